@@ -1,0 +1,3 @@
+import type { CatalogueSection } from './entry.js';
+
+export const identity = {} as const satisfies CatalogueSection;

@@ -1,0 +1,36 @@
+import type { CatalogueEntry, CatalogueSection } from './entry.js';
+import { identity } from './identity.js';
+import { kubernetes } from './kubernetes.js';
+import { reading } from './reading.js';
+import { resources } from './resources.js';
+import { structure } from './structure.js';
+import { workloads } from './workloads.js';
+
+export type { CatalogueEntry } from './entry.js';
+
+/** The rules under the headings that the documentation gives them. */
+export const catalogueSections: Readonly<Record<string, CatalogueSection>> = {
+  'Reading YAML': reading,
+  'Kinds and versions': identity,
+  'Fields and types': structure,
+  'Kubernetes validation': kubernetes,
+  'Workloads across pools': workloads,
+  'Other OpenYurt kinds': resources,
+};
+
+const entries = {
+  ...reading,
+  ...identity,
+  ...structure,
+  ...kubernetes,
+  ...workloads,
+  ...resources,
+};
+
+export type RuleId = keyof typeof entries;
+
+export const catalogue: Readonly<Record<RuleId, CatalogueEntry>> = entries;
+
+export function isRuleId(id: string): id is RuleId {
+  return Object.hasOwn(catalogue, id);
+}

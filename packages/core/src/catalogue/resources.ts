@@ -1,0 +1,3 @@
+import type { CatalogueSection } from './entry.js';
+
+export const resources = {} as const satisfies CatalogueSection;

@@ -1,0 +1,10 @@
+export * from './choice.js';
+export type * from './diagnostic.js';
+export * from './errors.js';
+export type * from './finding.js';
+export * from './json.js';
+export * from './limits.js';
+export * from './path.js';
+export * from './settings.js';
+export * from './suggest.js';
+export * from './wording.js';

@@ -1,0 +1,29 @@
+import { isList, isObject, ownValue } from './json.js';
+
+/** Keys and list indexes that lead from the root of a resource to one of its values. */
+export type Path = readonly (string | number)[];
+
+const plainKey = /^[A-Za-z_$][\w$-]*$/;
+
+/** Writes a path as Kubernetes' messages do: `spec.pools[0]`, `metadata.labels[example.com/a]`. */
+export function formatPath(path: Path): string {
+  let text = '';
+  for (const step of path) {
+    if (typeof step === 'number' || !plainKey.test(step)) text += `[${step}]`;
+    else text += text === '' ? step : `.${step}`;
+  }
+  return text;
+}
+
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.length <= path.length && prefix.every((step, index) => step === path[index]);
+}
+
+export function valueAt(root: unknown, path: Path): unknown {
+  let value = root;
+  for (const step of path) {
+    if (typeof step === 'number') value = isList(value) ? value[step] : undefined;
+    else value = isObject(value) ? ownValue(value, step) : undefined;
+  }
+  return value;
+}

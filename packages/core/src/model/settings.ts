@@ -1,0 +1,16 @@
+import { type KubernetesMinor, newestKubernetes, type Runtime } from '@yurt-toolkit/schemas';
+import type { Severity } from './finding.js';
+
+export interface Settings {
+  /** `auto` judges each resource by the newest release that runs its kind and version natively. */
+  readonly openyurt: Runtime | 'auto';
+  readonly kubernetes: KubernetesMinor;
+  /** Severities that replace the catalogue's, by rule id. */
+  readonly rules: Readonly<Record<string, Severity | 'off'>>;
+}
+
+export const defaultSettings: Settings = {
+  openyurt: 'auto',
+  kubernetes: newestKubernetes,
+  rules: {},
+};

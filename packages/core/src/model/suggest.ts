@@ -1,0 +1,53 @@
+export interface Suggestion {
+  readonly word: string;
+  /** Whether nothing else could have been meant, so that a repair may use it. */
+  readonly certain: boolean;
+}
+
+/** The candidate that `typed` most likely stands for. */
+export function suggest(typed: string, candidates: Iterable<string>): Suggestion | undefined {
+  const folded = fold(typed);
+  const tolerance = Math.min(3, Math.floor((folded.length + 1) / 4));
+  let best: string[] = [];
+  let bestDistance = tolerance;
+  for (const candidate of candidates) {
+    const other = fold(candidate);
+    if (Math.abs(other.length - folded.length) > bestDistance) continue;
+    const distance = editDistance(folded, other);
+    if (distance < bestDistance) best = [];
+    if (distance <= bestDistance) {
+      best.push(candidate);
+      bestDistance = distance;
+    }
+  }
+  const [word] = best;
+  if (word === undefined) return undefined;
+  const isSlip = bestDistance === 0 || (bestDistance === 1 && folded.length > 3);
+  return { word, certain: best.length === 1 && isSlip };
+}
+
+function fold(word: string): string {
+  return word.toLowerCase().replaceAll(/[-_ ]/g, '');
+}
+
+/** Insertions, deletions, substitutions and swaps of neighbours each count as one. */
+function editDistance(from: string, to: string): number {
+  let twoAbove: number[] = [];
+  let above = Array.from({ length: to.length + 1 }, (_, column) => column);
+  for (let row = 1; row <= from.length; row++) {
+    const current = [row];
+    for (let column = 1; column <= to.length; column++) {
+      const differs = from[row - 1] === to[column - 1] ? 0 : 1;
+      const swapped = from[row - 1] === to[column - 2] && from[row - 2] === to[column - 1];
+      current[column] = Math.min(
+        (above[column] ?? Infinity) + 1,
+        (current[column - 1] ?? Infinity) + 1,
+        (above[column - 1] ?? Infinity) + differs,
+        swapped ? (twoAbove[column - 2] ?? Infinity) + 1 : Infinity,
+      );
+    }
+    twoAbove = above;
+    above = current;
+  }
+  return above[to.length] ?? 0;
+}

@@ -1,0 +1,25 @@
+const longestQuote = 80;
+const longestList = 5;
+
+/** Shows a user's value in a message: quoted, on one line and of bounded length. */
+export function quote(value: string | number | boolean): string {
+  if (typeof value !== 'string') return String(value);
+  return JSON.stringify(value.length > longestQuote ? `${value.slice(0, longestQuote)}…` : value);
+}
+
+/** Joins phrases as a sentence would: `a, b or c`. */
+export function joinWords(words: readonly string[], conjunction: 'and' | 'or'): string {
+  if (words.length <= 1) return words.join('');
+  return `${words.slice(0, -1).join(', ')} ${conjunction} ${words.slice(-1).join('')}`;
+}
+
+/** Quotes users' names, cutting a long list short: `"a", "b" and 298 more`. */
+export function quoteSome(names: readonly string[], conjunction: 'and' | 'or' = 'and'): string {
+  const shown = names.slice(0, longestList).map(quote);
+  if (names.length > longestList) shown.push(`${names.length - longestList} more`);
+  return joinWords(shown, conjunction);
+}
+
+export function count(amount: number, noun: string, plural: string = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}

@@ -1,0 +1,2 @@
+export * from './releases/versions.js';
+export type * from './shape.js';

@@ -1,0 +1,24 @@
+/** OpenYurt's releases, oldest first. */
+export const releases = ['0.6', '1.3', '1.4', '1.5', '1.6', '1.7'] as const;
+export type Release = (typeof releases)[number];
+export const latestRelease: Release = '1.7';
+
+/** What admits and runs a resource: one of OpenYurt's releases, or this product's controller. */
+export type Runtime = Release | 'embedded';
+
+/** The minor number of a Kubernetes version: 34 for 1.34. */
+export type KubernetesMinor = number;
+export const oldestKubernetes: KubernetesMinor = 18;
+export const newestKubernetes: KubernetesMinor = 34;
+
+/** Whose judgement applies to one resource. */
+export interface Target {
+  readonly openyurt: Runtime;
+  readonly kubernetes: KubernetesMinor;
+}
+
+/** An inclusive range, open at an end that is left out. */
+export interface Range<T> {
+  readonly since?: T;
+  readonly until?: T;
+}
