@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { complete } from '../completion/complete.js';
+import { createProgram } from '../definitions/index.js';
+
+process.stdout.write(await complete(createProgram(), process.argv.slice(2)));

@@ -1,0 +1,36 @@
+import { UserError } from '@yurt-toolkit/core/model';
+import { type Command, CommanderError } from 'commander';
+import { printError, watchOutput } from '../terminal/index.js';
+import { exitStatus } from './exit-status.js';
+
+/** Runs one command line and leaves its status in `process.exitCode`. */
+export async function runProgram(program: Command, args: readonly string[]): Promise<void> {
+  watchOutput(failFatally);
+  process.on('uncaughtException', failFatally);
+  try {
+    await program.parseAsync(args.length === 0 ? ['--help'] : args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) fail(error);
+    // Commander has already printed the help, the version or its complaint.
+    else if (error.exitCode !== 0) process.exitCode = exitStatus.failed;
+  }
+}
+
+function fail(error: unknown): void {
+  process.exitCode = exitStatus.failed;
+  if (error instanceof UserError) {
+    printError(error.message);
+  } else if (process.env.YURT_DEBUG) {
+    console.error(error);
+  } else {
+    printError(
+      `yurt-toolkit failed unexpectedly: ${String(error)}\n` +
+        'This is a fault of ours. Run it again with YURT_DEBUG=1, and report what it prints.',
+    );
+  }
+}
+
+function failFatally(error: unknown): never {
+  fail(error);
+  process.exit();
+}

@@ -1,0 +1,41 @@
+import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { bin } from '../package.json';
+import { bundledLicences } from './licences.js';
+
+const entryPoints = {
+  'kubectl-yurt': 'kubectl-plugin/src/bin/kubectl-yurt.ts',
+  'kubectl_complete-yurt': 'kubectl-plugin/src/bin/kubectl_complete-yurt.ts',
+};
+
+mkdirSync('dist', { recursive: true });
+for (const name of readdirSync('dist')) {
+  if (name !== 'types') rmSync(join('dist', name), { recursive: true });
+}
+
+const { metafile } = await build({
+  entryPoints,
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  // Every entry shares one copy of the core, and a command's code loads only when it runs.
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  // The package's punycode import makes Node 22 print a deprecation warning.
+  alias: { 'whatwg-url': 'node:url' },
+  // CommonJS dependencies call `require` for Node's own modules.
+  banner: {
+    js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);",
+  },
+  legalComments: 'none',
+  metafile: true,
+  logLevel: 'warning',
+});
+
+for (const file of Object.values(bin)) chmodSync(file, 0o755);
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledLicences(metafile));
