@@ -1,6 +1,6 @@
 import type { CatalogueEntry, CatalogueSection } from './entry.js';
 import { identity } from './identity.js';
-import { kubernetes } from './kubernetes.js';
+import { kubernetes } from './kubernetes/index.js';
 import { reading } from './reading.js';
 import { resources } from './resources.js';
 import { structure } from './structure.js';

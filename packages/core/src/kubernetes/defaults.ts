@@ -1,0 +1,97 @@
+import type { Container, PodSpec, Probe, Quantity, Volume } from '@yurt-toolkit/schemas';
+import { setOwn } from '../model/index.js';
+import { defaultPullPolicy } from './images.js';
+import { formatQuantity, parseQuantity, roundUpToMillis } from './quantity.js';
+
+export interface PodDefaultOptions {
+  /** As OpenYurt's webhooks do it: containers pull `Always`, and startup probes are left alone. */
+  readonly asOpenYurt?: boolean;
+}
+
+export const defaultGracePeriod = 30;
+const defaultFileMode = 0o644;
+
+/** A copy of a pod template's spec, with the defaults that the API server gives it. */
+export function withPodDefaults(podSpec: PodSpec, { asOpenYurt }: PodDefaultOptions = {}): PodSpec {
+  // Not structuredClone, which would keep values that YAML aliases share as one object.
+  const spec = JSON.parse(JSON.stringify(podSpec)) as PodSpec;
+  fill(spec, {
+    dnsPolicy: 'ClusterFirst',
+    restartPolicy: 'Always',
+    schedulerName: 'default-scheduler',
+    securityContext: {},
+  });
+  spec.terminationGracePeriodSeconds ??= defaultGracePeriod;
+  if (asOpenYurt)
+    spec.containers?.forEach((container) => fill(container, { imagePullPolicy: 'Always' }));
+  for (const container of [...(spec.initContainers ?? []), ...(spec.containers ?? [])]) {
+    fillContainer(container);
+    if (!asOpenYurt) fillProbe(container.startupProbe);
+  }
+  spec.volumes?.forEach(fillVolume);
+  roundAmounts(spec.overhead);
+  return spec;
+}
+
+/** Go cannot tell these fields' zero values from their absence, so `''` and `0` are replaced too. */
+function fill<T extends object>(object: T | undefined, defaults: NoInfer<Partial<T>>): void {
+  if (object === undefined) return;
+  for (const field of Object.keys(defaults) as (keyof T)[]) {
+    if (!object[field]) object[field] = defaults[field] as T[keyof T];
+  }
+}
+
+function fillContainer(container: Container): void {
+  fill(container, {
+    imagePullPolicy: defaultPullPolicy(container.image),
+    terminationMessagePath: '/dev/termination-log',
+    terminationMessagePolicy: 'File',
+  });
+  container.ports?.forEach((port) => fill(port, { protocol: 'TCP' }));
+  container.env?.forEach(({ valueFrom }) => fill(valueFrom?.fieldRef, { apiVersion: 'v1' }));
+  roundAmounts(container.resources?.limits);
+  roundAmounts(container.resources?.requests);
+  fillProbe(container.livenessProbe);
+  fillProbe(container.readinessProbe);
+  fillHttpGet(container.lifecycle?.postStart);
+  fillHttpGet(container.lifecycle?.preStop);
+}
+
+function fillProbe(probe: Probe | undefined): void {
+  fill(probe, { timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3 });
+  fillHttpGet(probe);
+  if (probe?.grpc) probe.grpc.service ??= '';
+}
+
+function fillHttpGet(handler: Pick<Probe, 'httpGet'> | undefined): void {
+  fill(handler?.httpGet, { path: '/', scheme: 'HTTP' });
+}
+
+function fillVolume(volume: Volume): void {
+  if (Object.keys(volume).every((field) => field === 'name')) volume.emptyDir = {};
+  const { secret, configMap, downwardAPI, projected, hostPath, azureDisk } = volume;
+  for (const source of [secret, configMap, downwardAPI, projected]) {
+    if (source) source.defaultMode ??= defaultFileMode;
+  }
+  for (const source of [volume, ...(projected?.sources ?? [])]) {
+    source.downwardAPI?.items?.forEach(({ fieldRef }) => fill(fieldRef, { apiVersion: 'v1' }));
+  }
+  for (const { serviceAccountToken } of projected?.sources ?? []) {
+    if (serviceAccountToken) serviceAccountToken.expirationSeconds ??= 3600;
+  }
+  if (hostPath) hostPath.type ??= '';
+  fill(volume.ephemeral?.volumeClaimTemplate?.spec, { volumeMode: 'Filesystem' });
+  fill(volume.iscsi, { iscsiInterface: 'default' });
+  fill(volume.rbd, { pool: 'rbd', user: 'admin', keyring: '/etc/ceph/keyring' });
+  fill(volume.scaleIO, { storageMode: 'ThinProvisioned', fsType: 'xfs' });
+  fill(azureDisk, { cachingMode: 'ReadWrite', kind: 'Shared', fsType: 'ext4', readOnly: false });
+}
+
+function roundAmounts(amounts: Record<string, Quantity> | undefined): void {
+  if (amounts === undefined) return;
+  for (const [name, amount] of Object.entries(amounts)) {
+    const parsed = parseQuantity(amount);
+    if (parsed)
+      setOwn(amounts, name, formatQuantity({ ...parsed, nanos: roundUpToMillis(parsed.nanos) }));
+  }
+}

@@ -1,0 +1,116 @@
+import { quote } from '../model/index.js';
+import type { Site } from './site.js';
+
+const dnsLabel = /^[a-z0-9](?:[a-z0-9-]*[a-z0-9])?$/;
+const dnsSubdomain = /^[a-z0-9](?:[a-z0-9-]*[a-z0-9])?(?:\.[a-z0-9](?:[a-z0-9-]*[a-z0-9])?)*$/;
+const labelWord = /^[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?$/;
+
+export const longestLabel = 63;
+export const longestSubdomain = 253;
+
+export function isDnsLabel(name: string): boolean {
+  return name.length <= longestLabel && dnsLabel.test(name);
+}
+
+export function isDnsSubdomain(name: string): boolean {
+  return name.length <= longestSubdomain && dnsSubdomain.test(name);
+}
+
+export function isLabelValue(value: string): boolean {
+  return value === '' || isLabelWord(value);
+}
+
+/** The form of label and annotation keys: `name` or `example.com/name`. */
+export function isQualifiedName(name: string): boolean {
+  const slash = name.indexOf('/');
+  if (slash < 0) return isLabelWord(name);
+  return isDnsSubdomain(name.slice(0, slash)) && isLabelWord(name.slice(slash + 1));
+}
+
+export function isConfigMapKey(key: string): boolean {
+  const isPlain = key.length <= longestSubdomain && /^[\w.-]+$/.test(key);
+  return isPlain && key !== '.' && !key.startsWith('..');
+}
+
+/** The server completes a prefix, so it may end in a dash. */
+export function isNamePrefix(prefix: string): boolean {
+  const isOpen = prefix.length > 1 && prefix.endsWith('-');
+  return isDnsSubdomain(isOpen ? `${prefix.slice(0, -2)}a` : prefix);
+}
+
+function isLabelWord(word: string): boolean {
+  return word.length <= longestLabel && labelWord.test(word);
+}
+
+interface Spelling {
+  readonly longest: number;
+  readonly stray: RegExp;
+  readonly alphabet: string;
+}
+
+const spellings = {
+  label: {
+    longest: longestLabel,
+    stray: /[^a-z0-9-]/u,
+    alphabet: 'lowercase letters, digits and "-"',
+  },
+  subdomain: {
+    longest: longestSubdomain,
+    stray: /[^a-z0-9.-]/u,
+    alphabet: 'lowercase letters, digits, "-" and "."',
+  },
+  word: { longest: longestLabel, stray: /[^\w.-]/u, alphabet: 'letters, digits, "-", "_" and "."' },
+} as const satisfies Record<string, Spelling>;
+
+/** Says why a name is refused and what to do, to follow a subject such as `The name "x"`. */
+export function spellingFault(name: string, spelling: keyof typeof spellings): string {
+  const { longest, stray, alphabet } = spellings[spelling];
+  if (name === '') return `is empty. Use ${alphabet}.`;
+  const character = stray.exec(name)?.[0];
+  if (character !== undefined) return `contains ${quote(character)}. Use only ${alphabet}.`;
+  if (name.length > longest) return `has ${name.length} characters. Shorten it to ${longest}.`;
+  const hasGoodEnds = /^[a-z0-9]/i.test(name) && /[a-z0-9]$/i.test(name);
+  return hasGoodEnds
+    ? 'has a stray "." or "-". Put a letter or digit on both sides of each dot.'
+    : 'starts or ends with punctuation. Start and end it with a letter or digit.';
+}
+
+export function qualifiedNameFault(name: string): string {
+  const [prefix = '', word, ...rest] = name.split('/');
+  if (word === undefined) return spellingFault(name, 'word');
+  if (rest.length > 0) return 'has more than one "/". Write it as "example.com/name".';
+  return isDnsSubdomain(prefix)
+    ? `has a part after the "/" that ${spellingFault(word, 'word')}`
+    : `has a prefix that ${spellingFault(prefix, 'subdomain')}`;
+}
+
+/** Checks a required name that may hold no dot. Returns whether it is valid. */
+export function checkDnsLabel(name: string | undefined, site: Site): boolean {
+  if (name !== undefined && isDnsLabel(name)) return true;
+  reportName(name, site, 'label');
+  return false;
+}
+
+/** Checks the required name of an object, or a host name. Returns whether it is valid. */
+export function checkDnsSubdomain(name: string | undefined, site: Site): boolean {
+  if (name !== undefined && isDnsSubdomain(name)) return true;
+  reportName(name, site, 'subdomain');
+  return false;
+}
+
+/** Checks a required name in the form of a label key. */
+export function checkQualifiedName(name: string | undefined, site: Site): void {
+  if (!name) site.missing();
+  else if (!isQualifiedName(name)) {
+    site.report('invalid-name', `The ${site.field} ${quote(name)} ${qualifiedNameFault(name)}`);
+  }
+}
+
+export function reportName(
+  name: string | undefined,
+  site: Site,
+  spelling: 'label' | 'subdomain',
+): void {
+  if (!name) site.missing();
+  else site.report('invalid-name', `The name ${quote(name)} ${spellingFault(name, spelling)}`);
+}

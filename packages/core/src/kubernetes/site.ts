@@ -1,0 +1,95 @@
+import type { RuleId } from '../catalogue/index.js';
+import { type Finding, type Path, quote, type Repair, type Report } from '../model/index.js';
+import {
+  type Behaviour,
+  firstVersionWith,
+  newestServer,
+  type ValidationOptions,
+} from './behaviours.js';
+
+type Step = Path[number];
+type Details = Omit<Finding, 'rule' | 'path' | 'message'>;
+
+interface Root {
+  readonly path: Path;
+  readonly options: ValidationOptions;
+  readonly report: Report;
+}
+
+/** A place in the object being checked. Its path is only put together when a fault is reported. */
+export class Site {
+  private constructor(
+    private readonly root: Root,
+    private readonly parent?: Site,
+    private readonly step?: Step,
+  ) {}
+
+  static of(path: Path, report: Report, options: ValidationOptions = newestServer): Site {
+    return new Site({ path, options, report });
+  }
+
+  at(step: Step, next?: Step): Site {
+    const child = new Site(this.root, this, step);
+    return next === undefined ? child : child.at(next);
+  }
+
+  get path(): Path {
+    const { parent, step } = this;
+    return parent === undefined || step === undefined ? this.root.path : [...parent.path, step];
+  }
+
+  /** The name of the field, or of the list that holds the item. */
+  get field(): string {
+    if (typeof this.step === 'string') return this.step;
+    return this.path.findLast((step) => typeof step === 'string') ?? 'value';
+  }
+
+  /** False for a webhook, which never sees the pods and claims that a spec leads to. */
+  get judgesPods(): boolean {
+    return this.root.options.webhook !== true;
+  }
+
+  has(behaviour: Behaviour): boolean {
+    return this.root.options.kubernetes >= firstVersionWith(behaviour, !this.judgesPods);
+  }
+
+  /** Calls `check` on each item of the list at `field`. */
+  each<T>(
+    field: string,
+    items: readonly T[] | undefined,
+    check: (item: T, site: Site) => void,
+  ): void {
+    if (items === undefined) return;
+    const list = this.at(field);
+    items.forEach((item, index) => check(item, list.at(index)));
+  }
+
+  report(rule: RuleId, message: string, details?: Details): void {
+    this.root.report({ rule, path: this.path, message, ...details });
+  }
+
+  add(finding: Finding): void {
+    this.root.report(finding);
+  }
+
+  missing(advice = 'Give it a value.'): void {
+    this.report('missing-field', `${quote(this.field)} is required. ${advice}`);
+  }
+
+  changeTo(value: string | number | boolean): Repair {
+    const changes = [{ action: 'set', path: this.path, value }] as const;
+    return { title: `Change to ${quote(value)}`, changes };
+  }
+
+  removal(): Repair {
+    const changes = [{ action: 'remove', path: this.path }] as const;
+    return { title: `Remove ${quote(this.field)}`, changes };
+  }
+}
+
+/** Gives a check the signature that code outside this folder uses. */
+export function byPath<T>(
+  check: (value: T, site: Site) => void,
+): (value: T, path: Path, report: Report) => void {
+  return (value, path, report) => check(value, Site.of(path, report));
+}

@@ -1,0 +1,66 @@
+import type { Taint, Toleration } from '@yurt-toolkit/schemas';
+import { quote } from '../model/index.js';
+import { checkChoiceOrEmpty, checkRequiredChoice, checkUnique } from './fields.js';
+import { isLabelValue, isQualifiedName, qualifiedNameFault, spellingFault } from './names.js';
+import type { Site } from './site.js';
+
+const effects = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
+
+export function toleratesTaint(toleration: Toleration, taint: Taint): boolean {
+  const { key, operator, value = '', effect } = toleration;
+  if ((effect && effect !== taint.effect) || (key && key !== taint.key)) return false;
+  return (
+    operator === 'Exists' || ((!operator || operator === 'Equal') && value === (taint.value ?? ''))
+  );
+}
+
+export function checkTolerations(tolerations: readonly Toleration[] | undefined, site: Site): void {
+  tolerations?.forEach((toleration, index) => checkToleration(toleration, site.at(index)));
+}
+
+function checkToleration(toleration: Toleration, site: Site): void {
+  const { key, operator, value, effect, tolerationSeconds } = toleration;
+  checkKeyAndValue(toleration, site, 'invalid-toleration');
+  if (operator === 'Exists') {
+    if (value) {
+      const message = 'The operator "Exists" matches any value. Remove "value", or use "Equal".';
+      site.at('value').report('invalid-toleration', message);
+    }
+  } else if (checkChoiceOrEmpty(operator, site.at('operator'), ['Equal', 'Exists']) && !key) {
+    const message =
+      'A toleration without a key must have the operator "Exists". Add the key of the taint, or set that operator to tolerate every taint.';
+    site.at('operator').report('invalid-toleration', message);
+  }
+  const isKnownEffect = checkChoiceOrEmpty(effect, site.at('effect'), effects);
+  if (isKnownEffect && tolerationSeconds !== undefined && effect !== 'NoExecute') {
+    const message =
+      '"tolerationSeconds" only applies to the effect "NoExecute". Remove it, or set that effect.';
+    site.at('tolerationSeconds').report('invalid-toleration', message);
+  }
+}
+
+/** The checks that a Node's taints get. */
+export function checkTaints(taints: readonly Taint[] | undefined, site: Site): void {
+  const seen = new Map<string, Site>();
+  taints?.forEach((taint, index) => {
+    const item = site.at(index);
+    if (!taint.key) item.at('key').missing();
+    checkKeyAndValue(taint, item, 'invalid-taint');
+    if (checkRequiredChoice(taint.effect, item.at('effect'), effects) && taint.key) {
+      checkUnique(`${taint.key}:${taint.effect ?? ''}`, item, seen, 'taint', 'invalid-taint');
+    }
+  });
+}
+
+function checkKeyAndValue(
+  { key, value, operator }: Toleration,
+  site: Site,
+  rule: 'invalid-taint' | 'invalid-toleration',
+): void {
+  if (key && !isQualifiedName(key)) {
+    site.at('key').report(rule, `The key ${quote(key)} ${qualifiedNameFault(key)}`);
+  }
+  if (value && operator !== 'Exists' && !isLabelValue(value)) {
+    site.at('value').report(rule, `The value ${quote(value)} ${spellingFault(value, 'word')}`);
+  }
+}
