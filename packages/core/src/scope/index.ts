@@ -1,23 +1,3 @@
-import type { Kind, Resource, ResourceOfKind, Target } from '@yurt-toolkit/schemas';
-import type { Place } from '../model/index.js';
-
-export interface ScopeEntry<R extends Resource = Resource> {
-  /** As it was written, without defaults. */
-  readonly resource: R;
-  readonly target: Target;
-  /** Absent on an object that was read from a cluster. */
-  readonly place?: Place;
-}
-
-/** The resources that meet each other: one build, one environment or one cluster. */
-export interface Scope {
-  /** True against a cluster, where what is absent is really absent. */
-  readonly complete: boolean;
-  /** In input order, one entry for each object. */
-  all<K extends Kind>(kind: K): readonly ScopeEntry<ResourceOfKind<K>>[];
-  find<K extends Kind>(
-    kind: K,
-    name: string,
-    namespace?: string,
-  ): ScopeEntry<ResourceOfKind<K>> | undefined;
-}
+export { createScope } from './create.js';
+export { identityOf } from './identity.js';
+export type { Scope, ScopeEntry } from './scope.js';

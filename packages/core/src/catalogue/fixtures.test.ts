@@ -1,0 +1,53 @@
+import { describe, expect, it } from 'vitest';
+import { readRuleFixtures } from '../../../../scripts/rule-fixtures.js';
+import { parseKubernetesVersion, parseOpenYurtVersion } from '../identify/index.js';
+import { check, fixed, problems } from '../testing/index.js';
+import { catalogue, catalogueSections } from './index.js';
+
+const fixtures = readRuleFixtures();
+
+describe('the catalogue', () => {
+  it('has one fixture for each rule', () => {
+    expect(Object.keys(fixtures).sort()).toEqual(Object.keys(catalogue).sort());
+  });
+
+  it('has each id once, in kebab case', () => {
+    const ids = Object.values(catalogueSections).flatMap((section) => Object.keys(section));
+    expect(ids).toEqual([...new Set(ids)]);
+    expect(ids.filter((id) => !/^[a-z0-9]+(-[a-z0-9]+)*$/.test(id))).toEqual([]);
+  });
+});
+
+describe.each(Object.entries(fixtures))('%s', (rule, fixture) => {
+  const options = {
+    openyurt: parseOpenYurtVersion(fixture.openyurt ?? 'auto'),
+    kubernetes: fixture.kubernetes ? parseKubernetesVersion(fixture.kubernetes) : undefined,
+    complete: fixture.cluster,
+    stored: fixture.update ? fixture.right : undefined,
+  };
+
+  it('finds the wrong example’s marked lines, and nothing else', () => {
+    const found = check(fixture.wrong, options).filter(
+      (diagnostic) => diagnostic.rule === rule || diagnostic.severity !== 'info',
+    );
+    expect(fixture.lines).not.toEqual([]);
+    expect(found.map((diagnostic) => `${diagnostic.line} ${diagnostic.rule}`)).toEqual(
+      fixture.lines.map((line) => `${line} ${rule}`),
+    );
+    for (const { message } of found) expect(message).toMatch(/^[^\n]+[.?]$/);
+  });
+
+  it('is silent on the right example', () => {
+    expect(problems(fixture.right, options)).toEqual([]);
+    expect(check(fixture.right, options).map((found) => found.rule)).not.toContain(rule);
+  });
+
+  it('leaves only what it cannot repair, and repairs nothing the second time', () => {
+    const unrepairable = check(fixture.wrong, options).filter(
+      ({ fix, severity }) => !fix && severity !== 'info',
+    );
+    const repaired = fixed(fixture.wrong, options);
+    expect(problems(repaired, options)).toHaveLength(unrepairable.length);
+    expect(fixed(repaired, options)).toBe(repaired);
+  });
+});

@@ -1,0 +1,29 @@
+import type { Kind, ResourceOfKind } from '@yurt-toolkit/schemas';
+import { identityOf } from './identity.js';
+import type { Scope, ScopeEntry } from './scope.js';
+
+type EntryOf<K extends Kind> = ScopeEntry<ResourceOfKind<K>>;
+
+/** Of two entries for one object the later counts, as when both are applied. */
+export function createScope(
+  entries: Iterable<ScopeEntry>,
+  { complete = false }: { readonly complete?: boolean } = {},
+): Scope {
+  const byIdentity = new Map<string, ScopeEntry>();
+  for (const entry of entries) {
+    const { kind, metadata } = entry.resource;
+    if (metadata.name) byIdentity.set(identityOf(kind, metadata.name, metadata.namespace), entry);
+  }
+  const byKind = new Map<Kind, ScopeEntry[]>();
+  for (const entry of byIdentity.values()) {
+    const ofKind = byKind.get(entry.resource.kind) ?? [];
+    ofKind.push(entry);
+    byKind.set(entry.resource.kind, ofKind);
+  }
+  return {
+    complete,
+    all: <K extends Kind>(kind: K) => (byKind.get(kind) ?? []) as unknown as EntryOf<K>[],
+    find: <K extends Kind>(kind: K, name: string, namespace?: string) =>
+      byIdentity.get(identityOf(kind, name, namespace)) as EntryOf<K> | undefined,
+  };
+}

@@ -1,0 +1,57 @@
+import type { Resource } from '@yurt-toolkit/schemas';
+import { defaultSettings, type Diagnostic, type Settings } from '../model/index.js';
+import { createScope, type Scope } from '../scope/index.js';
+import { analyseFile, type FileReport, scopeEntries, validateSources } from '../validate/index.js';
+
+export interface CheckOptions extends Partial<Settings> {
+  /** Treats the input as all that a cluster holds. */
+  complete?: boolean;
+  /** The stored objects that the input updates. */
+  stored?: string;
+}
+
+function settingsOf({ openyurt, kubernetes, rules }: CheckOptions): Settings {
+  return {
+    openyurt: openyurt ?? defaultSettings.openyurt,
+    kubernetes: kubernetes ?? defaultSettings.kubernetes,
+    rules: rules ?? defaultSettings.rules,
+  };
+}
+
+function entriesOf(yaml: string, options: CheckOptions) {
+  return analyseFile('test.yaml', yaml, settingsOf(options)).documents.flatMap(scopeEntries);
+}
+
+export function resourcesOf(yaml: string, options: CheckOptions = {}): Resource[] {
+  return entriesOf(yaml, options).map(({ resource }) => resource);
+}
+
+export function scopeOf(yaml: string, options: CheckOptions = {}): Scope {
+  return createScope(entriesOf(yaml, options), options);
+}
+
+function validateText(yaml: string, options: CheckOptions, fix: boolean): FileReport {
+  const stored = scopeOf(options.stored ?? '', options);
+  const previous = ({ kind, metadata }: Resource) =>
+    stored.find(kind, metadata.name ?? '', metadata.namespace)?.resource;
+  const source = { file: 'test.yaml', settings: settingsOf(options), read: () => yaml };
+  const [report] = validateSources([source], { complete: options.complete, previous, fix });
+  return report!;
+}
+
+/** Every diagnostic for a text, those of severity `info` too. */
+export function check(yaml: string, options: CheckOptions = {}): readonly Diagnostic[] {
+  return validateText(yaml, options, false).diagnostics;
+}
+
+/** The errors and warnings for a text, each as `line severity rule`. */
+export function problems(yaml: string, options: CheckOptions = {}): string[] {
+  return check(yaml, options)
+    .filter(({ severity }) => severity !== 'info')
+    .map(({ line, severity, rule }) => `${line} ${severity} ${rule}`);
+}
+
+/** The text as `--fix` would leave it. */
+export function fixed(yaml: string, options: CheckOptions = {}): string {
+  return validateText(yaml, options, true).text;
+}

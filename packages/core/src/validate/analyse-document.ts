@@ -1,0 +1,72 @@
+import { unpackLists } from '../identify/index.js';
+import { repairIndentation } from '../indentation/index.js';
+import type { Place, Settings, SourceDocument, TextFinding } from '../model/index.js';
+import { readDocument } from '../read/index.js';
+import type { ScopeEntry } from '../scope/index.js';
+import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
+
+export interface PlacedObject extends ObjectAnalysis {
+  readonly place: Place;
+}
+
+/** The document as it reads once its indentation is mended. */
+export interface Reindented {
+  readonly text: string;
+  /** Unlike every other position in an analysis, theirs are in the text as it was written. */
+  readonly findings: readonly TextFinding[];
+  originalOffset(offset: number): number;
+}
+
+/** All that can be said of a document on its own. It holds while text and settings stay the same. */
+export interface DocumentAnalysis {
+  readonly document: SourceDocument;
+  readonly settings: Settings;
+  /** False after a syntax error that re-indenting does not cure. */
+  readonly readable: boolean;
+  readonly objects: readonly PlacedObject[];
+  readonly textFindings: readonly TextFinding[];
+  readonly reindented?: Reindented;
+}
+
+/** Throws `LimitError` for a document past one of the limits. */
+export function analyseDocument(document: SourceDocument, settings: Settings): DocumentAnalysis {
+  const written = analyseText(document.text, document, settings);
+  if (written.readable && !written.objects.some(({ misshapen }) => misshapen)) return written;
+  const reindented = repairIndentation(document.text, settings);
+  if (reindented === undefined) return written;
+  return { ...analyseText(reindented.text, document, settings), reindented };
+}
+
+function analyseText(text: string, document: SourceDocument, settings: Settings): DocumentAnalysis {
+  const { value, findings } = readDocument(text);
+  const readable = value !== undefined;
+  const objects = (readable && value !== null ? unpackLists(value) : []).map((listed) => ({
+    ...analyseObject(listed.value, settings),
+    place: { document, path: listed.path },
+  }));
+  // Other kinds are skipped, unless a duplicate key has hidden one of ours behind them.
+  const isRelevant =
+    !readable ||
+    objects.some(({ ours }) => ours) ||
+    (findings.length > 0 && /apiVersion\W+\w+\.openyurt\.io/.test(text));
+  return { document, settings, readable, objects, textFindings: isRelevant ? findings : [] };
+}
+
+/** Reuses an analysis for the same text at another position, as after an edit above it. */
+export function moveAnalysis(
+  analysis: DocumentAnalysis,
+  document: SourceDocument,
+): DocumentAnalysis {
+  const objects = analysis.objects.map((object) => ({
+    ...object,
+    place: { document, path: object.place.path },
+  }));
+  return { ...analysis, document, objects };
+}
+
+/** The document's resources, for `createScope`. */
+export function scopeEntries({ objects }: DocumentAnalysis): ScopeEntry[] {
+  return objects.flatMap(({ resource, target, place }) =>
+    resource && target ? [{ resource, target, place }] : [],
+  );
+}

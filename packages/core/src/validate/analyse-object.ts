@@ -1,0 +1,75 @@
+import { isClean, type KindDefinition, type Resource, type Target } from '@yurt-toolkit/schemas';
+import { chooseTarget, recognise } from '../identify/index.js';
+import { type Finding, isList, isObject, type Path, type Settings } from '../model/index.js';
+import { checkStructure } from '../structure/index.js';
+
+/** All that can be said of one object without knowing any other. */
+export interface ObjectAnalysis {
+  /** As it was read. */
+  readonly value: unknown;
+  /** Whether it is an OpenYurt resource, or was meant to be one. */
+  readonly ours: boolean;
+  readonly definition?: KindDefinition;
+  readonly target?: Target;
+  /** What the author meant, if that fits the resource's type. */
+  readonly resource?: Resource;
+  /** Whether the target acts on this kind and version at all. */
+  readonly runs: boolean;
+  /** Whether its kind, fields or types are at fault, as they are in mis-indented text. */
+  readonly misshapen: boolean;
+  readonly findings: readonly Finding[];
+  /** Maps a path in `resource` to the one in `value`, where a key was misspelt, say. */
+  readonly writtenPath?: (path: Path) => Path;
+}
+
+const bareList: Finding = {
+  rule: 'not-an-object',
+  path: [0],
+  message:
+    'kubectl does not take a bare list of resources. Separate them with "---", or put them ' +
+    'under the "items" of a List.',
+};
+
+export function analyseObject(value: unknown, settings: Settings): ObjectAnalysis {
+  const recognition = isObject(value) ? recognise(value, settings) : undefined;
+  if (recognition?.definition === undefined || !isObject(value)) {
+    const findings = recognition?.findings ?? (holdsResources(value, settings) ? [bareList] : []);
+    const ours = findings.length > 0;
+    return { value, ours, runs: false, misshapen: ours, findings };
+  }
+
+  const { definition } = recognition;
+  const { target, runs, finding } = chooseTarget(definition, settings);
+  const findings = [...recognition.findings, ...(finding ? [finding] : [])];
+  const known = { value, ours: true, definition, target, runs };
+  if (recognition.findings.length === 0 && isClean(definition, value, target)) {
+    return { ...known, resource: value as unknown as Resource, misshapen: false, findings };
+  }
+
+  const meant = withMeantType(value, definition, recognition.findings);
+  const structure = checkStructure(meant, definition.shape, target, definition);
+  return {
+    ...known,
+    resource: structure.sound ? (structure.value as Resource) : undefined,
+    misshapen: recognition.findings.length + structure.findings.length > 0,
+    findings: [...findings, ...structure.findings],
+    writtenPath: (path) => structure.writtenPath(path),
+  };
+}
+
+function holdsResources(value: unknown, settings: Settings): boolean {
+  return isList(value) && value.some((item) => isObject(item) && recognise(item, settings));
+}
+
+/** Corrects a faulty `kind` or `apiVersion`, which has its finding, so that the rest is checked. */
+function withMeantType(
+  value: Record<string, unknown>,
+  definition: KindDefinition,
+  findings: readonly Finding[],
+): Record<string, unknown> {
+  const meant = { ...value };
+  for (const key of ['apiVersion', 'kind'] as const) {
+    if (findings.some(({ path }) => path[0] === key)) meant[key] = definition[key];
+  }
+  return meant;
+}

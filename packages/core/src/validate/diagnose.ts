@@ -1,0 +1,149 @@
+import { ignoredRules } from '../locate/index.js';
+import {
+  type Diagnostic,
+  type Finding,
+  formatPath,
+  type Path,
+  type Related,
+  type RelatedLocation,
+  type Severity,
+  type SourceDocument,
+  type TextFinding,
+} from '../model/index.js';
+import type { DocumentAnalysis, PlacedObject } from './analyse-document.js';
+import type { Definitions } from './definitions.js';
+import { Locator } from './locator.js';
+import { findingsOf, mapPaths, severityOf, type Surroundings } from './run-rules.js';
+
+export interface DiagnoseOptions extends Surroundings {
+  /** Given, an object that was defined before is reported. */
+  readonly definitions?: Definitions;
+  /** Leaves out findings of severity `info`, which saves locating them. */
+  readonly omitInfo?: boolean;
+}
+
+interface ObjectFinding {
+  readonly object: PlacedObject;
+  readonly finding: Finding;
+  readonly elsewhere?: RelatedLocation;
+}
+
+/** A finding at its span in the text as written, with its related places resolved. */
+interface Located extends Omit<TextFinding, 'related'> {
+  readonly related?: readonly RelatedLocation[] | undefined;
+}
+
+/** Runs the rules on a document, and gives all its findings their positions, in order. */
+export function diagnose(analysis: DocumentAnalysis, options: DiagnoseOptions): Diagnostic[] {
+  const { document, settings, reindented, textFindings } = analysis;
+  const shownAs = (finding: Finding | Located): Severity | undefined => {
+    const severity = severityOf(finding, settings);
+    return severity === 'off' || (severity === 'info' && options.omitInfo) ? undefined : severity;
+  };
+  const findings = objectFindings(analysis, options).filter(({ finding }) => shownAs(finding));
+  if (findings.length + textFindings.length === 0 && reindented === undefined) return [];
+
+  const placer = new Placer(analysis);
+  const located = [
+    ...(reindented?.findings ?? []).map((finding) => placer.placeIndentation(finding)),
+    ...textFindings.map((finding) => placer.placeText(finding)),
+    ...findings.map((finding) => placer.placeFinding(finding)),
+  ].sort((left, right) => left.span.start - right.span.start);
+
+  const isIgnored = ignoredRules(document.text);
+  const diagnostics = new Map<string, Diagnostic>();
+  for (const finding of located) {
+    const severity = shownAs(finding);
+    if (severity === undefined || isIgnored(finding.rule, finding.span)) continue;
+    // A value that is reached through several aliases is still one mistake.
+    const key = `${finding.span.start} ${finding.rule} ${finding.message}`;
+    if (!diagnostics.has(key)) diagnostics.set(key, placer.diagnostic(finding, severity));
+  }
+  return [...diagnostics.values()];
+}
+
+function objectFindings(analysis: DocumentAnalysis, options: DiagnoseOptions): ObjectFinding[] {
+  const found: ObjectFinding[] = [];
+  for (const object of analysis.objects) {
+    for (const finding of findingsOf(object, analysis.settings, options)) {
+      found.push({ object, finding });
+    }
+    const repeat = options.definitions?.record(object);
+    if (repeat) {
+      const elsewhere = { ...repeat.first, message: 'It is first defined here.' };
+      found.push({ object, finding: repeat.finding, elsewhere });
+    }
+  }
+  return found;
+}
+
+/** Turns one document's findings of each sort into diagnostics. */
+class Placer {
+  private readonly own: Locator;
+  private readonly others = new Map<SourceDocument, Locator>();
+
+  constructor({ document, reindented }: DocumentAnalysis) {
+    this.own = new Locator(document, reindented);
+  }
+
+  placeIndentation(finding: TextFinding): Located {
+    const related = finding.related?.map(({ message, span }) => ({
+      ...this.own.location(span),
+      message,
+    }));
+    return { ...finding, related };
+  }
+
+  placeText(finding: TextFinding): Located {
+    return this.placeIndentation({
+      ...finding,
+      span: this.own.writtenSpan(finding.span),
+      fix: finding.fix && this.own.writtenFix(finding.fix),
+      related: finding.related?.map((other) => ({
+        ...other,
+        span: this.own.writtenSpan(other.span),
+      })),
+    });
+  }
+
+  placeFinding({ object, finding, elsewhere }: ObjectFinding): Located {
+    const inDocument = (path: Path): Path => [...object.place.path, ...path];
+    const { rule, message, severity, path, anchor, repair, related } = mapPaths(
+      finding,
+      inDocument,
+    );
+    return {
+      rule,
+      message,
+      severity,
+      path: finding.path,
+      span: this.own.spanOf(path, anchor),
+      fix: repair && this.own.fixFor(repair),
+      related: elsewhere ? [elsewhere] : related?.map((other) => this.placeRelated(other)),
+    };
+  }
+
+  diagnostic(finding: Located, severity: Severity): Diagnostic {
+    const { span, rule, path, message, fix, related } = finding;
+    return {
+      ...this.own.location(span),
+      severity,
+      rule,
+      path: formatPath(path),
+      message,
+      ...(fix && { fix: this.own.fixInFile(fix) }),
+      ...(related && related.length > 0 && { related }),
+    };
+  }
+
+  private placeRelated({ message, path, place }: Related): RelatedLocation {
+    const locator = place ? this.locatorFor(place.document) : this.own;
+    return { ...locator.location(locator.spanOf([...(place?.path ?? []), ...path])), message };
+  }
+
+  private locatorFor(document: SourceDocument): Locator {
+    const locator = this.others.get(document) ?? new Locator(document);
+    this.others.set(document, locator);
+    return locator;
+  }
+}

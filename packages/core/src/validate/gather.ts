@@ -1,0 +1,44 @@
+import { UserError } from '../model/index.js';
+import { splitDocuments } from '../read/index.js';
+import type { ScopeEntry } from '../scope/index.js';
+import { scopeEntries } from './analyse-document.js';
+import { analyseDocuments, type Source } from './source.js';
+
+/** The kinds that rules look up. Workloads, of which there may be very many, are not among them. */
+const referredKinds =
+  /kind\W+(?:NodePool|YurtAppOverrider|YurtIngress|PlatformAdmin|Device|Gateway)/i;
+const overriderSubjects = /YurtApp(?:Set|Daemon)/;
+
+/** Collects the resources that others depend on, without reading the rest as YAML. */
+export function gatherScopeEntries(sources: readonly Source[]): ScopeEntry[] {
+  const entries = [...entriesMatching(sources, referredKinds)];
+  const subjects = new Set(
+    entries.flatMap(({ resource }) =>
+      resource.kind === 'YurtAppOverrider' ? [resource.subject.name] : [],
+    ),
+  );
+  if (subjects.size === 0) return entries;
+  for (const entry of entriesMatching(sources, overriderSubjects)) {
+    if (subjects.has(entry.resource.metadata.name ?? '')) entries.push(entry);
+  }
+  return entries;
+}
+
+function* entriesMatching(sources: readonly Source[], pattern: RegExp): Generator<ScopeEntry> {
+  for (const source of sources) {
+    const text = readIfPossible(source);
+    if (!pattern.test(text)) continue;
+    const matching = splitDocuments(source.file, text).filter((part) => pattern.test(part.text));
+    yield* analyseDocuments(matching, source.settings).documents.flatMap(scopeEntries);
+  }
+}
+
+/** An unreadable file is reported when its own turn comes. */
+function readIfPossible(source: Source): string {
+  try {
+    return source.read();
+  } catch (error) {
+    if (error instanceof UserError) return '';
+    throw error;
+  }
+}

@@ -1,0 +1,24 @@
+export {
+  analyseDocument,
+  type DocumentAnalysis,
+  moveAnalysis,
+  type PlacedObject,
+  scopeEntries,
+} from './analyse-document.js';
+export { analyseObject, type ObjectAnalysis } from './analyse-object.js';
+export { Definitions } from './definitions.js';
+export { diagnose, type DiagnoseOptions } from './diagnose.js';
+export { type FixOutcome, fixText } from './fix.js';
+export { Locator } from './locator.js';
+export {
+  checkObject,
+  type ObjectCheck,
+  type RatedFinding,
+  type Surroundings,
+} from './run-rules.js';
+export { analyseFile, type FileAnalysis, type Source } from './source.js';
+export {
+  type FileReport,
+  validateSources,
+  type ValidateSourcesOptions,
+} from './validate-sources.js';

@@ -1,0 +1,53 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** A rule's wrong and right example, written as one diff. `docs/architecture.md` has the format. */
+export interface RuleFixture {
+  readonly wrong: string;
+  readonly right: string;
+  /** The 1-based lines of `wrong` on which the rule's findings start. */
+  readonly lines: readonly number[];
+  readonly openyurt?: string;
+  readonly kubernetes?: string;
+  /** Whether `right` is the stored object, and `wrong` an update of it. */
+  readonly update: boolean;
+  /** Whether the example stands for all that a cluster holds. */
+  readonly cluster: boolean;
+}
+
+const folder = new URL('../packages/core/fixtures/', import.meta.url);
+const marker = /\s*# <-$/;
+
+/** All fixtures, by rule id. */
+export function readRuleFixtures(): Record<string, RuleFixture> {
+  const files = readdirSync(folder).filter((file) => file.endsWith('.diff'));
+  return Object.fromEntries(
+    files.map((file) => [
+      file.replace(/\.diff$/, ''),
+      parseFixture(readFileSync(new URL(file, folder), 'utf8')),
+    ]),
+  );
+}
+
+function parseFixture(text: string): RuleFixture {
+  const lines = text.trimEnd().split('\n');
+  const options = new Map(
+    lines
+      .filter((line) => line.startsWith('@'))
+      .map((line) => line.split(' '))
+      .map(([, name, value]) => [name, value]),
+  );
+  const without = (sign: string): string[] =>
+    lines.filter((line) => line[0] !== '@' && line[0] !== sign).map((line) => line.slice(1));
+  const unmarked = (example: string[]): string =>
+    example.map((line) => `${line.replace(marker, '')}\n`).join('');
+  const wrong = without('+');
+  return {
+    wrong: unmarked(wrong),
+    right: unmarked(without('-')),
+    lines: wrong.flatMap((line, index) => (marker.test(line) ? [index + 1] : [])),
+    openyurt: options.get('openyurt'),
+    kubernetes: options.get('kubernetes'),
+    update: options.has('update'),
+    cluster: options.has('cluster'),
+  };
+}

@@ -1,0 +1,66 @@
+import { type CatalogueEntry, catalogueSections } from '@yurt-toolkit/core/catalogue';
+import { readRuleFixtures, type RuleFixture } from './rule-fixtures.js';
+
+const introduction = `# Rules
+
+<!-- Generated from packages/core/src/catalogue and packages/core/fixtures by "npm run docs". -->
+
+A rule has the same id, words and position in the plugin, the editor and the webhook.
+\`kubectl yurt explain RULE\` prints its entry, and [configuration](configuration.md) shows how to
+change its severity or silence it in one place. A severity may differ by target, where one release
+refuses what another accepts.
+
+| Severity | When |
+| --- | --- |
+| error | The API server or the target's webhook refuses the resource, or a workload, pod or claim that it yields; the target's controller can never act on it; or a field is unknown |
+| warning | It is accepted but almost surely not what was meant; only the scheduler or kubelet would refuse it; or a correct manifest crashes the target's controller or is misread by it |
+| info | Advice, and faults of the target that only a later edit would meet |
+`;
+
+/** The text of `docs/rules.md`. */
+export function rulesPage(): string {
+  const fixtures = readRuleFixtures();
+  const sections = Object.entries(catalogueSections).map(([heading, section]) => {
+    const rules = Object.entries(section);
+    const rows = rules.map(
+      ([id, { severity, summary }]) => `| [${id}](#${id}) | ${severity} | ${cell(summary)} |`,
+    );
+    return {
+      index: [`**${heading}**\n`, '| Rule | Severity | Summary |', '| --- | --- | --- |', ...rows],
+      body: [`## ${heading}\n`, ...rules.map(([id, entry]) => ruleEntry(id, entry, fixtures[id]))],
+    };
+  });
+  return [
+    introduction,
+    ...sections.flatMap(({ index }) => [...index, '']),
+    ...sections.flatMap(({ body }) => body),
+  ].join('\n');
+}
+
+function cell(text: string): string {
+  return text.replaceAll('|', '\\|');
+}
+
+function ruleEntry(id: string, entry: CatalogueEntry, fixture: RuleFixture | undefined): string {
+  if (fixture === undefined) throw new Error(`Add packages/core/fixtures/${id}.diff.`);
+  const where = `line${fixture.lines.length > 1 ? 's' : ''} ${fixture.lines.join(', ')}`;
+  return [
+    `### ${id}\n`,
+    `**${entry.severity}.** ${entry.summary} ${entry.explanation}\n`,
+    `<details><summary>Example${circumstances(fixture)}</summary>\n`,
+    `Wrong${fixture.update ? ', as an update of the right one' : ''} (${where}):\n`,
+    `\`\`\`yaml\n${fixture.wrong}\`\`\`\n`,
+    'Right:\n',
+    `\`\`\`yaml\n${fixture.right}\`\`\`\n`,
+    '</details>\n',
+  ].join('\n');
+}
+
+function circumstances({ openyurt, kubernetes, cluster }: RuleFixture): string {
+  const parts = [
+    openyurt && `OpenYurt ${openyurt}`,
+    kubernetes && `Kubernetes ${kubernetes}`,
+    cluster && 'against a cluster',
+  ].filter(Boolean);
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
+}
