@@ -1,0 +1,5 @@
+export { ignoredRules } from './ignore.js';
+export { LineIndex, type Position } from './lines.js';
+export type { Member, TreeNode } from './nodes.js';
+export { applyEdits } from './text-edits.js';
+export { type DocumentTree, parseTree, type Spot } from './tree.js';

@@ -1,0 +1,22 @@
+import type { RuleId } from '../catalogue/index.js';
+import type { Fix, Span, TextFinding } from '../model/finding.js';
+
+/** Stops the reading of a document that kubectl would refuse. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly span: Span,
+  ) {
+    super(message);
+  }
+}
+
+/** A fault in the text. No such message quotes a value, which may be a Secret's. */
+export function textFault(
+  message: string,
+  { start, end }: Span,
+  fix?: Fix,
+  rule: RuleId = 'yaml-syntax',
+): TextFinding {
+  return { rule, path: [], message, span: { start, end }, ...(fix && { fix }) };
+}
