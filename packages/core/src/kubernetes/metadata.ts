@@ -18,13 +18,13 @@ export type StringMap = Readonly<Record<string, string>>;
 const mostAnnotationBytes = 256 * 1024;
 const standardFinalizers = ['kubernetes', 'orphan', 'foregroundDeletion'];
 
-/** The checks that every object gets. A missing namespace is fine: the client supplies one. */
+/** The checks that every object gets. Whether it needs a name is the caller's to say. */
 export function checkObjectMeta(metadata: ObjectMeta | undefined, site: Site): void {
   const { name, generateName, namespace, finalizers } = metadata ?? {};
   if (generateName && !isNamePrefix(generateName)) {
     reportName(generateName.replace(/-$/, 'a'), site.at('generateName'), 'subdomain');
   }
-  if (name || !generateName) checkDnsSubdomain(name, site.at('name'));
+  if (name) checkDnsSubdomain(name, site.at('name'));
   if (namespace) checkDnsLabel(namespace, site.at('namespace'));
   checkRange(metadata?.generation, site.at('generation'), 0);
   checkLabels(metadata?.labels, site.at('labels'));
