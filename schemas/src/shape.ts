@@ -48,10 +48,14 @@ export interface Field {
   readonly shape: Shape;
   /** Absent on Kubernetes' fields, whose text is added when the product is built. */
   readonly description?: string;
-  /** A range means that only those releases require the field. */
+  /** A range means that only those releases require the field. Ask `isRequired`. */
   readonly required?: boolean | Range<Release>;
+  /** Narrows `required` to these Kubernetes versions. */
+  readonly requiredByKubernetes?: Range<KubernetesMinor>;
   /** The OpenYurt releases that have the field; absent means all that serve its kind. */
   readonly releases?: Range<Release>;
+  /** A field of this product's own CRDs, which no OpenYurt release has. */
+  readonly embeddedOnly?: boolean;
   /** The Kubernetes versions that have the field; absent means all. */
   readonly kubernetes?: Range<KubernetesMinor>;
   /** For documentation. The core's defaults are what fills a field in. */

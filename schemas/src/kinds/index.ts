@@ -1,0 +1,42 @@
+import type { KindDefinition } from '../definition.js';
+import { device, deviceProfile, deviceService } from './devices.js';
+import { gateway } from './gateway.js';
+import { nodeBucket } from './node-bucket.js';
+import { nodePool } from './node-pool.js';
+import { platformAdmin } from './platform-admin.js';
+import { poolService } from './pool-service.js';
+import { unitedDeployment } from './united-deployment.js';
+import { yurtAppDaemon } from './yurt-app-daemon.js';
+import { yurtAppOverrider } from './yurt-app-overrider.js';
+import { yurtAppSet } from './yurt-app-set.js';
+import { yurtIngress } from './yurt-ingress.js';
+import { yurtStaticSet } from './yurt-static-set.js';
+
+/** Every version of every kind that some release serves; a kind's versions are oldest first. */
+export const definitions: readonly KindDefinition[] = [
+  yurtAppSet,
+  nodePool,
+  yurtAppDaemon,
+  yurtAppOverrider,
+  yurtStaticSet,
+  platformAdmin,
+  device,
+  deviceService,
+  deviceProfile,
+  gateway,
+  poolService,
+  nodeBucket,
+  unitedDeployment,
+  yurtIngress,
+].flat();
+
+export function findDefinition(apiVersion: string, kind: string): KindDefinition | undefined {
+  return definitions.find(
+    (definition) => definition.kind === kind && definition.apiVersion === apiVersion,
+  );
+}
+
+/** A kind's versions, oldest first. */
+export function definitionsOf(kind: string): KindDefinition[] {
+  return definitions.filter((definition) => definition.kind === kind);
+}
