@@ -1,0 +1,193 @@
+import { type KubeconfigOptions, loadProfile, type Profile } from '../connection/kubeconfig.js';
+import {
+  type CallOptions,
+  type Request,
+  Transport,
+  type TransportOptions,
+} from '../connection/transport.js';
+import { hasProblem } from '../errors/errors.js';
+import { badAnswerError } from '../errors/network.js';
+import { Discovery } from './discovery.js';
+import { listAll, type ListOptions, type ObjectList } from './list.js';
+import {
+  type ApiResource,
+  collectionPath,
+  isLiveObject,
+  type LiveObject,
+  type Manifest,
+  type ObjectKey,
+  segment,
+} from './objects.js';
+import { listAndWatch, type WatchEvent, type WatchOptions } from './watch.js';
+
+/** Aborting `signal` closes the client. */
+export type ClientOptions = KubeconfigOptions & TransportOptions;
+
+export interface WriteOptions extends CallOptions {
+  readonly fieldManager?: string | undefined;
+  readonly dryRun?: boolean | undefined;
+  readonly subresource?: 'status' | undefined;
+  readonly fieldValidation?: 'Strict' | 'Warn' | 'Ignore' | undefined;
+}
+
+export interface ApplyOptions extends WriteOptions {
+  readonly fieldManager: string;
+  /** Takes fields that other managers own, instead of failing with a conflict. */
+  readonly force?: boolean | undefined;
+}
+
+export interface PatchOptions extends WriteOptions {
+  /** A JSON merge patch by default. */
+  readonly type?: 'merge' | 'json' | 'strategic-merge' | undefined;
+}
+
+export interface DeleteOptions extends CallOptions {
+  readonly preconditions?: { readonly uid?: string; readonly resourceVersion?: string };
+  /** `Background` by default. */
+  readonly propagationPolicy?: 'Background' | 'Foreground' | 'Orphan';
+}
+
+export interface Applied {
+  readonly object: LiveObject;
+  readonly created: boolean;
+}
+
+/** Reads the kubeconfig. Nothing is sent until the first call. */
+export async function connect(options: ClientOptions = {}): Promise<ClusterClient> {
+  const profile = await loadProfile(options);
+  return new ClusterClient(profile, new Transport(profile, options));
+}
+
+/** Objects travel as plain JSON, unchanged. Every failure is a `ClusterError`. */
+export class ClusterClient {
+  readonly server: string;
+  readonly context: string;
+  /** From the options, else the context, else `default`. */
+  readonly namespace: string;
+  readonly inCluster: boolean;
+  readonly discovery: Discovery;
+
+  constructor(
+    profile: Profile,
+    private readonly transport: Transport,
+  ) {
+    this.server = transport.server;
+    this.context = profile.context;
+    this.namespace = profile.namespace;
+    this.inCluster = profile.inCluster;
+    this.discovery = new Discovery(transport);
+  }
+
+  /** Gives `undefined` if the object is absent. If its whole kind is, fails with `not-served`. */
+  async get(
+    resource: ApiResource,
+    key: ObjectKey,
+    options: CallOptions = {},
+  ): Promise<LiveObject | undefined> {
+    try {
+      const path = this.pathOf(resource, key);
+      return (await this.exchangeObject({ ...options, method: 'GET', path })).object;
+    } catch (error) {
+      if (hasProblem(error, 'not-found')) return undefined;
+      throw error;
+    }
+  }
+
+  list(resource: ApiResource, options: ListOptions = {}): Promise<ObjectList> {
+    return listAll(this.transport, resource, options);
+  }
+
+  watch(resource: ApiResource, options: WatchOptions = {}): AsyncGenerator<WatchEvent> {
+    return listAndWatch(this.transport, resource, options);
+  }
+
+  async create(
+    resource: ApiResource,
+    object: Manifest,
+    options: WriteOptions = {},
+  ): Promise<LiveObject> {
+    const path = collectionPath(resource, this.namespaceOf(object.metadata));
+    return (await this.write({ method: 'POST', path, body: object }, options)).object;
+  }
+
+  async replace(
+    resource: ApiResource,
+    object: Manifest,
+    options: WriteOptions = {},
+  ): Promise<LiveObject> {
+    const path = this.pathOf(resource, object.metadata, options.subresource);
+    return (await this.write({ method: 'PUT', path, body: object }, options)).object;
+  }
+
+  async patch(
+    resource: ApiResource,
+    key: ObjectKey,
+    patch: unknown,
+    options: PatchOptions = {},
+  ): Promise<LiveObject> {
+    const path = this.pathOf(resource, key, options.subresource);
+    const contentType = `application/${options.type ?? 'merge'}-patch+json`;
+    return (await this.write({ method: 'PATCH', path, body: patch, contentType }, options)).object;
+  }
+
+  /** Server-side apply. */
+  apply(resource: ApiResource, object: Manifest, options: ApplyOptions): Promise<Applied> {
+    const request: Request = {
+      method: 'PATCH',
+      path: this.pathOf(resource, object.metadata, options.subresource),
+      query: { force: options.force ?? false },
+      body: object,
+      contentType: 'application/apply-patch+yaml',
+      idempotent: true,
+    };
+    return this.write(request, options);
+  }
+
+  /** Gives false if the object was already gone. */
+  async delete(
+    resource: ApiResource,
+    key: ObjectKey,
+    options: DeleteOptions = {},
+  ): Promise<boolean> {
+    const { preconditions, propagationPolicy = 'Background' } = options;
+    const body = { apiVersion: 'v1', kind: 'DeleteOptions', preconditions, propagationPolicy };
+    const path = this.pathOf(resource, key);
+    // Without a UID, a second attempt could delete a successor of the same name.
+    const idempotent = preconditions?.uid !== undefined;
+    try {
+      await this.transport.request({ ...options, method: 'DELETE', path, body, idempotent });
+      return true;
+    } catch (error) {
+      if (hasProblem(error, 'not-found')) return false;
+      throw error;
+    }
+  }
+
+  /** Ends every call, watch and connection. */
+  close(): void {
+    this.transport.close();
+  }
+
+  private write(request: Request, options: WriteOptions): Promise<Applied> {
+    const { fieldManager, fieldValidation } = options;
+    const dryRun = options.dryRun ? 'All' : undefined;
+    const query = { ...request.query, fieldManager, fieldValidation, dryRun };
+    return this.exchangeObject({ ...options, ...request, query });
+  }
+
+  private async exchangeObject(request: Request): Promise<Applied> {
+    const { code, body } = await this.transport.request(request);
+    if (!isLiveObject(body)) throw badAnswerError(this.server, 'an object');
+    return { object: body, created: code === 201 };
+  }
+
+  private pathOf(resource: ApiResource, key: ObjectKey | undefined, subresource?: string): string {
+    const path = `${collectionPath(resource, this.namespaceOf(key))}/${segment(key?.name ?? '')}`;
+    return subresource === undefined ? path : `${path}/${subresource}`;
+  }
+
+  private namespaceOf(key: ObjectKey | undefined): string {
+    const namespace = key?.namespace ?? '';
+    return namespace === '' ? this.namespace : namespace;
+  }
+}

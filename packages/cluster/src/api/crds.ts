@@ -1,0 +1,58 @@
+import { quote, valueAt } from '@yurt-toolkit/core/model';
+import { backoff, pause } from '../connection/backoff.js';
+import { ClusterError } from '../errors/errors.js';
+import { oneLine, sentence } from '../errors/wording.js';
+import { builtIn } from './built-in.js';
+import type { ClusterClient } from './client.js';
+import type { ApiResource } from './objects.js';
+import { conditionsOf, listAt, textAt } from './read.js';
+
+const establishMilliseconds = 60_000;
+
+/** The versions that a CRD, live or from a file, serves. */
+export function servedBy(crd: unknown): ApiResource[] {
+  const group = textAt(crd, ['spec', 'group']) ?? '';
+  const kind = textAt(crd, ['spec', 'names', 'kind']) ?? '';
+  const plural = textAt(crd, ['spec', 'names', 'plural']) ?? '';
+  const namespaced = textAt(crd, ['spec', 'scope']) === 'Namespaced';
+  return listAt(crd, ['spec', 'versions'])
+    .filter((version) => valueAt(version, ['served']) === true)
+    .map((version) => `${group}/${textAt(version, ['name']) ?? ''}`)
+    .map((apiVersion) => ({ apiVersion, kind, plural, namespaced }));
+}
+
+/** Waits until a CRD is established and discovery lists each version that it serves. */
+export async function waitUntilServed(client: ClusterClient, name: string): Promise<void> {
+  const deadline = Date.now() + establishMilliseconds;
+  for (let attempt = 1; !(await isServed(client, name)); attempt++) {
+    if (Date.now() > deadline) {
+      throw new ClusterError(
+        'timeout',
+        `The CRD ${quote(name)} was not established within a minute. Look at its conditions with "kubectl describe crd".`,
+      );
+    }
+    await pause(backoff(attempt, 1000) / 2);
+  }
+}
+
+async function isServed(client: ClusterClient, name: string): Promise<boolean> {
+  const crd = await client.get(builtIn.crds, { name });
+  const conditions = conditionsOf(crd);
+  const clash = conditions.find(
+    ({ type, status }) => type === 'NamesAccepted' && status === 'False',
+  );
+  if (clash) {
+    throw new ClusterError(
+      'invalid',
+      `The CRD ${quote(name)} cannot be served: ${sentence(oneLine(clash.message))} Change its names, or those of the other CRD.`,
+    );
+  }
+  if (!conditions.some(({ type, status }) => type === 'Established' && status === 'True')) {
+    return false;
+  }
+  client.discovery.forget();
+  const found = servedBy(crd).map(({ apiVersion, kind }) =>
+    client.discovery.find(apiVersion, kind),
+  );
+  return !(await Promise.all(found)).includes(undefined);
+}

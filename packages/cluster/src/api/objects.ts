@@ -1,0 +1,95 @@
+import { isObject, quote, UserError } from '@yurt-toolkit/core/model';
+
+/** Where a kind lives in the API. A `KindDefinition` of the schemas is one. */
+export interface ApiResource {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly namespaced: boolean;
+}
+
+/** An object's `metadata` is one. A namespaced kind defaults to the client's namespace. */
+export interface ObjectKey {
+  readonly name?: string | undefined;
+  readonly namespace?: string | undefined;
+}
+
+/** Any object that can be sent. */
+export interface Manifest {
+  readonly metadata?: ObjectKey | undefined;
+}
+
+export interface OwnerReference {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly uid: string;
+  readonly controller?: boolean;
+  readonly blockOwnerDeletion?: boolean;
+}
+
+export interface ManagedFieldsEntry {
+  readonly manager?: string;
+  readonly operation?: string;
+  readonly apiVersion?: string;
+  readonly subresource?: string;
+  readonly time?: string;
+  readonly fieldsType?: string;
+  readonly fieldsV1?: FieldSet;
+}
+
+/** A tree of steps such as `f:spec` and `k:{"name":"app"}`, in which `.` means the node itself. */
+export interface FieldSet {
+  readonly [step: string]: FieldSet;
+}
+
+export interface LiveMetadata {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly uid: string;
+  readonly resourceVersion: string;
+  readonly generation?: number;
+  readonly creationTimestamp?: string;
+  readonly deletionTimestamp?: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+  readonly finalizers?: readonly string[];
+  readonly ownerReferences?: readonly OwnerReference[];
+  readonly managedFields?: readonly ManagedFieldsEntry[];
+}
+
+/** An object as the server gave it. The server vouches for `metadata`; the rest is unchecked. */
+export interface LiveObject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: LiveMetadata;
+  readonly [field: string]: unknown;
+}
+
+export function isLiveObject(value: unknown): value is LiveObject {
+  return isObject(value) && isObject(value.metadata);
+}
+
+/** The API group of an `apiVersion`, which is empty for the core group. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
+export function apiVersionPath(apiVersion: string): string {
+  const root = apiVersion.includes('/') ? '/apis' : '/api';
+  return `${root}/${apiVersion.split('/').map(segment).join('/')}`;
+}
+
+/** Without a namespace, the collection spans all of them. */
+export function collectionPath(resource: ApiResource, namespace: string | undefined): string {
+  const scope = resource.namespaced && namespace ? `/namespaces/${segment(namespace)}` : '';
+  return `${apiVersionPath(resource.apiVersion)}${scope}/${resource.plural}`;
+}
+
+export function segment(name: string): string {
+  // These would be folded into the path, and so address another object.
+  if (name === '' || name === '.' || name === '..' || name.includes('/')) {
+    throw new UserError(`${quote(name)} cannot be a name in Kubernetes. Choose another.`);
+  }
+  return encodeURIComponent(name);
+}

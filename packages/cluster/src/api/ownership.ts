@@ -1,0 +1,60 @@
+import { ownValue } from '@yurt-toolkit/core/model';
+import type { ClusterClient, WriteOptions } from './client.js';
+import type { ApiResource, FieldSet, LiveObject, ManagedFieldsEntry } from './objects.js';
+
+export interface TakeoverOptions extends WriteOptions {
+  readonly fieldManager: string;
+  /** Picks the managers whose fields change hands. Entries for a subresource are never offered. */
+  readonly from: (entry: ManagedFieldsEntry) => boolean;
+}
+
+/**
+ * Makes `fieldManager` the applier of other managers' fields, so that its next apply meets no
+ * conflict with them and removes those that it leaves out. No value changes, and nothing is sent
+ * if there is nothing to take. Fails with a `conflict` if the object has changed since `live`.
+ */
+export async function takeOverFields(
+  client: ClusterClient,
+  resource: ApiResource,
+  live: LiveObject,
+  options: TakeoverOptions,
+): Promise<LiveObject> {
+  const { fieldManager, from } = options;
+  const { managedFields: entries = [], resourceVersion } = live.metadata;
+  const isOurs = (entry: ManagedFieldsEntry): boolean =>
+    entry.manager === fieldManager && entry.operation === 'Apply';
+  const main = entries.filter((entry) => !entry.subresource);
+  const theirs = main.filter((entry) => !isOurs(entry) && from(entry));
+  const merged = [...main.filter(isOurs), ...theirs];
+  const [first] = merged;
+  if (first === undefined || theirs.length === 0) return live;
+
+  // An entry holds the fields of one API version, and only the server can convert them.
+  const alike = merged.filter((entry) => entry.apiVersion === first.apiVersion);
+  const fieldsV1 = alike.map((entry) => entry.fieldsV1 ?? {}).reduce(unite);
+  const managedFields = [
+    { ...first, manager: fieldManager, operation: 'Apply', fieldsV1 },
+    ...entries.filter((entry) => !merged.includes(entry)),
+  ];
+  const patch = { metadata: { resourceVersion, managedFields } };
+  return client.patch(resource, live.metadata, patch, options);
+}
+
+export function unite(left: FieldSet, right: FieldSet): FieldSet {
+  const united = { ...left };
+  for (const [step, below] of Object.entries(right)) {
+    const other = ownValue(left, step);
+    united[step] = other === undefined ? below : uniteMembers(other, below);
+  }
+  return united;
+}
+
+/** An empty set means the node itself, which has to be spelled `.` once it has children. */
+function uniteMembers(left: FieldSet, right: FieldSet): FieldSet {
+  const united = unite(left, right);
+  return isLeaf(left) === isLeaf(right) ? united : { '.': {}, ...united };
+}
+
+export function isLeaf(set: FieldSet): boolean {
+  return Object.keys(set).length === 0;
+}

@@ -1,0 +1,48 @@
+import { request as plainRequest, type IncomingMessage, type RequestOptions } from 'node:http';
+import { request as secureRequest } from 'node:https';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+
+export function send(url: URL, options: RequestOptions, body?: string): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    const request = url.protocol === 'https:' ? secureRequest : plainRequest;
+    request(url, options, resolve).on('error', reject).end(body);
+  });
+}
+
+/** Gives `undefined` for a body that is not JSON. */
+export async function readJson(response: IncomingMessage): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of response) chunks.push(chunk as Buffer);
+  const bytes = Buffer.concat(chunks);
+  const isPacked = response.headers['content-encoding'] === 'gzip';
+  return parseJson((isPacked ? await promisify(gunzip)(bytes) : bytes).toString());
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Yields whole lines only: a last one that was cut short is dropped. */
+export async function* readLines(response: IncomingMessage): AsyncGenerator<string> {
+  let unfinished = '';
+  for await (const chunk of response.setEncoding('utf8')) {
+    const [first = '', ...rest] = (chunk as string).split('\n');
+    const lines = [unfinished + first, ...rest];
+    unfinished = lines.pop() ?? '';
+    yield* lines;
+  }
+}
+
+/** The texts of headers such as `Warning: 299 - "unknown field \"spec.x\""`. */
+export function readWarnings(response: IncomingMessage): string[] {
+  if (response.headers.warning === undefined) return [];
+  const header = Buffer.from(response.headers.warning, 'latin1').toString();
+  return [...header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = '']) =>
+    text.replaceAll(/\\(.)/g, '$1'),
+  );
+}

@@ -1,0 +1,210 @@
+import { setMaxListeners } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import { ApiError, ClusterError, hasProblem } from '../errors/errors.js';
+import { badAnswerError, networkError, timeoutError } from '../errors/network.js';
+import { apiError } from '../errors/status.js';
+import { hideSecretValues, oneLine } from '../errors/wording.js';
+import { backoff, pause } from './backoff.js';
+import { type Access, Credentials } from './credentials.js';
+import { Exchange } from './exchange.js';
+import { parseJson, readJson, readLines, readWarnings, send } from './http.js';
+import type { Profile } from './kubeconfig.js';
+
+/** Each may be set for a client, and for one call. */
+export interface CallOptions {
+  /** The call rejects with the signal's reason. */
+  readonly signal?: AbortSignal | undefined;
+  /** For each attempt; 60 seconds by default, and 0 for no limit. */
+  readonly timeoutMilliseconds?: number | undefined;
+  /** How often a request that is safe to repeat is repeated; 4 by default. */
+  readonly retries?: number | undefined;
+  readonly onWarning?: ((warning: string) => void) | undefined;
+}
+
+export interface Request extends CallOptions {
+  readonly method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  readonly path: string;
+  readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  readonly body?: unknown;
+  readonly contentType?: string;
+  readonly accept?: string | undefined;
+  /** Whether making it twice does no more than making it once. A GET always is. */
+  readonly idempotent?: boolean;
+}
+
+export interface Answer {
+  readonly code: number;
+  readonly body: unknown;
+}
+
+export interface TransportOptions extends CallOptions {
+  readonly userAgent?: string | undefined;
+}
+
+const defaultTimeout = 60_000;
+const defaultRetries = 4;
+const longestRetryDelay = 10_000;
+
+/** JSON over kept-alive connections to one API server. */
+export class Transport {
+  /** The server's address, fit to print. */
+  readonly server: string;
+  private readonly base: string;
+  private readonly credentials: Credentials;
+  private readonly closing = new AbortController();
+
+  constructor(
+    profile: Profile,
+    private readonly options: TransportOptions,
+  ) {
+    this.server = profile.server.origin;
+    this.base = this.server + profile.server.pathname.replace(/\/$/, '');
+    this.credentials = new Credentials(profile);
+    setMaxListeners(0, this.closing.signal);
+    options.signal?.addEventListener('abort', this.close);
+    if (options.signal?.aborted) this.close();
+  }
+
+  async request(request: Request): Promise<Answer> {
+    const exchange = this.begin(request);
+    try {
+      return await this.attempt(request, exchange, async (response) => {
+        const body = await readJson(response);
+        if (body === undefined) throw badAnswerError(this.server, 'JSON');
+        return { code: response.statusCode ?? 0, body };
+      });
+    } finally {
+      exchange.end();
+    }
+  }
+
+  /** Yields the JSON value on each line of an answer, and fails if it falls silent for too long. */
+  async *stream(request: Request, silenceMilliseconds: number): AsyncGenerator {
+    const exchange = this.begin(request);
+    try {
+      const response = await this.attempt(request, exchange, (opened) => Promise.resolve(opened));
+      this.limit(exchange, silenceMilliseconds);
+      for await (const line of readLines(response)) {
+        exchange.failAfter(0);
+        yield parseJson(line);
+        this.limit(exchange, silenceMilliseconds);
+      }
+    } catch (error) {
+      throw this.explain(error, exchange);
+    } finally {
+      exchange.end();
+    }
+  }
+
+  /** Waits, unless the signal aborts or the transport is closed first. */
+  async pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
+    const exchange = this.begin({ signal });
+    try {
+      await pause(milliseconds, exchange.signal);
+    } finally {
+      exchange.end();
+    }
+  }
+
+  readonly close = (): void => {
+    this.options.signal?.removeEventListener('abort', this.close);
+    this.closing.abort(this.options.signal?.reason);
+    this.credentials.close();
+  };
+
+  private begin({ signal }: CallOptions): Exchange {
+    // One signal often serves hundreds of calls at once, which is no leak.
+    if (signal) setMaxListeners(0, signal);
+    return new Exchange(signal, this.closing.signal);
+  }
+
+  private limit(exchange: Exchange, milliseconds: number): void {
+    exchange.failAfter(milliseconds, () => {
+      this.credentials.dropIdleConnections();
+      return timeoutError(this.server, milliseconds);
+    });
+  }
+
+  private async attempt<T>(
+    request: Request,
+    exchange: Exchange,
+    read: (response: IncomingMessage) => Promise<T>,
+  ): Promise<T> {
+    const { options } = this;
+    const timeout = request.timeoutMilliseconds ?? options.timeoutMilliseconds ?? defaultTimeout;
+    const retries = request.retries ?? options.retries ?? defaultRetries;
+    let failures = 0;
+    let renewed = false;
+    for (;;) {
+      exchange.signal.throwIfAborted();
+      this.limit(exchange, timeout);
+      const access = this.credentials.current();
+      try {
+        return await read(await this.open(request, await exchange.race(access), exchange.signal));
+      } catch (thrown) {
+        const error = this.explain(thrown, exchange);
+        exchange.failAfter(0);
+        if (hasProblem(error, 'unauthorized') && !renewed) {
+          renewed = true;
+          this.credentials.reject(access);
+          continue;
+        }
+        if (++failures > retries || !isSafeToRetry(request, error)) throw error;
+        await pause(retryDelay(error, failures), exchange.signal);
+      }
+    }
+  }
+
+  private async open(
+    request: Request,
+    access: Access,
+    signal: AbortSignal,
+  ): Promise<IncomingMessage> {
+    const { method, path, body } = request;
+    const url = new URL(this.base + path);
+    for (const [name, value] of Object.entries(request.query ?? {})) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    const text = body === undefined ? undefined : JSON.stringify(body);
+    const headers = {
+      ...access.headers,
+      accept: request.accept ?? 'application/json',
+      'user-agent': this.options.userAgent ?? 'yurt-toolkit',
+      ...(request.query?.watch === undefined && { 'accept-encoding': 'gzip' }),
+      ...(text !== undefined && {
+        'content-type': request.contentType ?? 'application/json',
+        'content-length': Buffer.byteLength(text),
+      }),
+    };
+    const response = await send(url, { ...access, method, headers, signal }, text);
+    const onWarning = request.onWarning ?? this.options.onWarning;
+    for (const warning of readWarnings(response)) {
+      onWarning?.(oneLine(hideSecretValues(warning, body)));
+    }
+    const code = response.statusCode ?? 0;
+    if (code < 300) return response;
+    const answer = await readJson(response);
+    const retryAfter = response.headers['retry-after'];
+    throw apiError({ server: this.server, path, code, answer, sent: body, retryAfter });
+  }
+
+  private explain(error: unknown, exchange: Exchange): unknown {
+    if (exchange.signal.aborted) return exchange.signal.reason;
+    return error instanceof ClusterError ? error : networkError(error, this.server);
+  }
+}
+
+/** A 429 is given before the request is looked at. After any other failure it may have been made. */
+function isSafeToRetry(request: Request, error: unknown): boolean {
+  if (hasProblem(error, 'throttled')) return true;
+  if (request.method !== 'GET' && request.idempotent !== true) return false;
+  if (!(error instanceof ApiError)) return hasProblem(error, 'interrupted');
+  const { code, message, retryAfterSeconds } = error.status;
+  const isPassing = code > 501 || retryAfterSeconds !== undefined || message.includes('etcdserver');
+  return error.problem === 'server' && isPassing && !message.includes('too large');
+}
+
+function retryDelay(error: unknown, failures: number): number {
+  const asked = error instanceof ApiError ? (error.status.retryAfterSeconds ?? 0) * 1000 : 0;
+  return Math.min(Math.max(asked, backoff(failures, longestRetryDelay)), longestRetryDelay);
+}

@@ -1,0 +1,118 @@
+import { isList, quote, valueAt } from '@yurt-toolkit/core/model';
+import { ApiError, type ApiProblem, type ServerStatus } from './errors.js';
+import { webhookFailure } from './webhook.js';
+import { hideSecretValues, oneLine, sentence } from './wording.js';
+
+export interface Refusal {
+  readonly server: string;
+  readonly path: string;
+  readonly code: number;
+  /** A `Status`, unless something else answered. */
+  readonly answer: unknown;
+  readonly sent?: unknown;
+  readonly retryAfter?: string | undefined;
+}
+
+export function apiError(refusal: Refusal): ApiError {
+  const status = readStatus(refusal);
+  const { problem, message } = webhookFailure(status.message) ?? explain(status, refusal);
+  return new ApiError(problem, message, status);
+}
+
+function readStatus({ code, answer, sent, retryAfter }: Refusal): ServerStatus {
+  const textAt = (value: unknown, key: string): string => {
+    const text = valueAt(value, [key]);
+    return typeof text === 'string' ? oneLine(hideSecretValues(text, sent)) : '';
+  };
+  const causes = valueAt(answer, ['details', 'causes']);
+  const seconds = Number(retryAfter ?? valueAt(answer, ['details', 'retryAfterSeconds']));
+  return {
+    code,
+    reason: textAt(answer, 'reason'),
+    // A proxy's own page is left out, since it may echo the request's headers.
+    message: textAt(answer, 'message') || `HTTP status ${code}`,
+    causes: (isList(causes) ? causes : []).map((cause) => ({
+      reason: textAt(cause, 'reason'),
+      field: textAt(cause, 'field'),
+      message: textAt(cause, 'message'),
+    })),
+    retryAfterSeconds: seconds >= 0 ? seconds : undefined,
+  };
+}
+
+interface Explanation {
+  readonly problem: ApiProblem;
+  readonly message: string;
+}
+
+function explain(status: ServerStatus, refusal: Refusal): Explanation {
+  const { server } = refusal;
+  const said = sentence(status.message);
+  // A webhook chooses its own status code, and an apply that does not fit its schema gets 500.
+  if (/denied the request|failed to create typed patch object|error decoding YAML/.test(said)) {
+    return { problem: 'invalid', message: said };
+  }
+  switch (status.code) {
+    case 400:
+    case 413:
+    case 422:
+      return { problem: 'invalid', message: said };
+    case 401:
+      return {
+        problem: 'unauthorized',
+        message: `The cluster at ${server} does not accept your credential: it has expired or is for another cluster. Sign in again, or get a new kubeconfig.`,
+      };
+    case 403:
+      return explainForbidden(said);
+    case 404:
+      return explainNotFound(said, refusal);
+    case 409:
+      return {
+        problem: status.reason === 'AlreadyExists' ? 'already-exists' : 'conflict',
+        message: said,
+      };
+    case 410:
+      return { problem: 'expired', message: `${said} Try again.` };
+    case 429:
+      return {
+        problem: 'throttled',
+        message: `The cluster at ${server} is turning requests away (429): ${said} Wait a moment, then try again.`,
+      };
+    default:
+      return {
+        problem: 'server',
+        message: `The cluster at ${server} could not serve the request (${status.code}): ${said} Try again, and if it persists check the API server's health.`,
+      };
+  }
+}
+
+/** Quotas and admission plugins answer 403 too, about the object rather than about the user. */
+function explainForbidden(said: string): Explanation {
+  if (/ is forbidden: (?!User "|user ")/.test(said)) return { problem: 'invalid', message: said };
+  const step =
+    "Ask the cluster's administrator for a role that allows it, or use another --context.";
+  return { problem: 'forbidden', message: `${said} ${step}` };
+}
+
+function explainNotFound(said: string, { answer, path }: Refusal): Explanation {
+  if (valueAt(answer, ['details', 'name']) !== undefined) {
+    const isNamespace = valueAt(answer, ['details', 'kind']) === 'namespaces';
+    const step = isNamespace ? 'Create the namespace, or choose another.' : 'Check its name.';
+    return { problem: 'not-found', message: `${said} ${step}` };
+  }
+  const [, apiVersion, plural] =
+    /^\/apis\/([^/]+\/[^/]+)\/(?:namespaces\/[^/]+\/)?([^/]+)/.exec(path) ?? [];
+  const message =
+    apiVersion === undefined || plural === undefined
+      ? `The cluster does not serve ${quote(path)}. Check that the kubeconfig names an API server.`
+      : describeUnserved(plural, apiVersion);
+  return { problem: 'not-served', message };
+}
+
+/** Says that a kind is missing from a cluster, and how to get it. */
+export function describeUnserved(kind: string, apiVersion: string): string {
+  const step = apiVersion.includes('.openyurt.io/')
+    ? 'Its CRD is missing or stale: "kubectl yurt install" creates it, and "kubectl yurt doctor" checks it.'
+    : 'Check the kind and its apiVersion, or install its CRD first.';
+  return `The cluster does not serve ${oneLine(kind)} in ${oneLine(apiVersion)}. ${step}`;
+}

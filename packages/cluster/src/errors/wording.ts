@@ -1,0 +1,45 @@
+import { isObject } from '@yurt-toolkit/core/model';
+
+const longestText = 2000;
+const hidden = '(hidden)';
+
+/** Makes another program's text fit for one line of a terminal or log. */
+export function oneLine(text: string): string {
+  const line = text.replaceAll(/[\p{Cc}\s]+/gu, ' ').trim();
+  return line.length > longestText ? `${line.slice(0, longestText)}…` : line;
+}
+
+export function sentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+/** Servers and webhooks quote what they refuse, as it was sent or in a spelling of their own. */
+export function hideSecretValues(text: string, body: unknown): string {
+  if (!isObject(body) || body.kind !== 'Secret') return text;
+  let safe = text
+    .replaceAll(/Invalid value: (?:"(?:[^"\\]|\\.)*"|.*?(?=: ))/g, `Invalid value: ${hidden}`)
+    .replaceAll(/, (?:got|error found in) .*/gs, '');
+  for (const value of secretSpellings(body).sort((a, b) => b.length - a.length)) {
+    safe = safe.replaceAll(value, hidden);
+  }
+  return safe;
+}
+
+function secretSpellings(secret: Record<string, unknown>): string[] {
+  const plain = textValues(secret.stringData);
+  const encoded = textValues(secret.data);
+  return [
+    ...plain,
+    ...encoded,
+    ...plain.map((value) => Buffer.from(value).toString('base64')),
+    ...encoded.map((value) => Buffer.from(value, 'base64').toString()),
+    // A shorter value occurs in any sentence, and hiding it there would give it away.
+  ].filter((value) => value.length > 3);
+}
+
+function textValues(values: unknown): string[] {
+  if (!isObject(values)) return [];
+  return Object.values(values).map((value) =>
+    typeof value === 'string' ? value : JSON.stringify(value),
+  );
+}

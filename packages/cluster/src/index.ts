@@ -1,0 +1,19 @@
+export { builtIn } from './api/built-in.js';
+export { type ClientOptions, type ClusterClient, connect } from './api/client.js';
+export { servedBy, waitUntilServed } from './api/crds.js';
+export type { ListOptions } from './api/list.js';
+export {
+  type ApiResource,
+  groupOf,
+  type LiveMetadata,
+  type LiveObject,
+  type ManagedFieldsEntry,
+  type ObjectKey,
+  type OwnerReference,
+} from './api/objects.js';
+export { takeOverFields } from './api/ownership.js';
+export { type Condition, conditionsOf, listAt, numberAt, textAt } from './api/read.js';
+export type { WatchEvent, WatchOptions } from './api/watch.js';
+export { backoff, pause } from './connection/backoff.js';
+export { ApiError, ClusterError, hasProblem, ifReadable } from './errors/errors.js';
+export { oneLine } from './errors/wording.js';
