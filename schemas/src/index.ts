@@ -1,3 +1,4 @@
+export { isClean } from './clean.js';
 export type { KindDefinition, PrinterColumn } from './definition.js';
 export { isDateTime } from './formats.js';
 export type * from './generated/types.js';
