@@ -1,5 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
+const slow = {
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: 60_000, interval: 100 } },
+};
+
 export default defineConfig({
   test: {
     projects: [
@@ -12,15 +18,9 @@ export default defineConfig({
           testTimeout: 60_000,
         },
       },
-      {
-        test: {
-          name: 'end-to-end',
-          include: ['test/**/*.test.ts'],
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
-          expect: { poll: { timeout: 60_000, interval: 100 } },
-        },
-      },
+      { test: { name: 'end-to-end', include: ['test/**/*.test.ts'], ...slow } },
+      // These read other people's files, which the project does not hold.
+      { test: { name: 'conformance', include: ['test/conformance/*.check.ts'], ...slow } },
     ],
   },
 });

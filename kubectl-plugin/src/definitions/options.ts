@@ -58,3 +58,6 @@ export function targetOptions(): Option[] {
 export function outputOption(formats: readonly string[]): Option {
   return new Option('-o, --output <format>', 'output format').choices(formats).default(formats[0]);
 }
+
+export const objectFormats = ['yaml', 'json'] as const;
+export type ObjectFormat = (typeof objectFormats)[number];

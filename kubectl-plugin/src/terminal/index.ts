@@ -2,3 +2,4 @@ export * from './colours.js';
 export * from './harmless.js';
 export * from './output.js';
 export * from './progress.js';
+export * from './width.js';

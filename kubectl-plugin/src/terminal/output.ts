@@ -3,6 +3,7 @@ import { coloursFor } from './colours.js';
 import { harmlessLines } from './harmless.js';
 
 const closing = new AbortController();
+let hasStatusLine = false;
 
 /**
  * Fires when the reader of stdout has gone, as `head` does. Further output is dropped and the
@@ -19,23 +20,37 @@ export function watchOutput(onFailure: (error: UserError) => void): void {
   process.stderr.on('error', () => undefined);
 }
 
-/** Writes a result to stdout as it is. Awaiting it keeps a slow reader from filling memory. */
-export async function print(data: string | Uint8Array): Promise<void> {
-  if (data.length === 0 || outputClosed.aborted) return;
-  await new Promise((resolve) => process.stdout.write(data, resolve));
+/** Replaces the terminal's last line, which has no line end. Empty text erases it. */
+export function showStatusLine(text: string): void {
+  if (hasStatusLine || text !== '') process.stderr.write(`\r\u001b[K${text}`);
+  hasStatusLine = text !== '';
+}
+
+/** Writes a result as it is. Awaiting it keeps a slow reader from filling memory. */
+export async function print(
+  data: string | Uint8Array,
+  stream: NodeJS.WriteStream = process.stdout,
+): Promise<void> {
+  if (data.length === 0 || (stream === process.stdout && outputClosed.aborted)) return;
+  showStatusLine('');
+  await new Promise((resolve) => stream.write(data, resolve));
 }
 
 /** Writes a line about the run to stderr. Users' text in it is made harmless. */
 export function printNote(message: string): void {
-  process.stderr.write(`${harmlessLines(message)}\n`);
+  printLabelled('', message);
 }
 
 export function printWarning(message: string): void {
   const { bold, yellow } = coloursFor(process.stderr);
-  process.stderr.write(`${bold(yellow('warning:'))} ${harmlessLines(message)}\n`);
+  printLabelled(`${bold(yellow('warning:'))} `, message);
 }
 
 export function printError(message: string): void {
   const { bold, red } = coloursFor(process.stderr);
-  process.stderr.write(`${bold(red('error:'))} ${harmlessLines(message)}\n`);
+  printLabelled(`${bold(red('error:'))} `, message);
+}
+
+function printLabelled(label: string, message: string): void {
+  void print(`${label}${harmlessLines(message)}\n`, process.stderr);
 }

@@ -1,0 +1,64 @@
+import { quote, quoteSome, suggest, UserError } from '@yurt-toolkit/core/model';
+import { isRenderable, render, type Rendering } from '@yurt-toolkit/core/render';
+import { createScope } from '@yurt-toolkit/core/scope';
+import type { Resource } from '@yurt-toolkit/schemas';
+import type { RenderOptions } from '../definitions/render.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { checkInput, openInput, usableResources } from '../input/index.js';
+import { printObjects } from '../reporters/index.js';
+import { printError, printNote, printWarning } from '../terminal/index.js';
+
+interface NamedRendering extends Rendering {
+  readonly name: string;
+}
+
+export async function run(paths: string[], options: RenderOptions): Promise<ExitStatus> {
+  const input = await openInput(paths, options);
+  const entries = usableResources(await checkInput(input));
+  if (!Array.isArray(entries)) return entries;
+
+  const scope = createScope([...input.pools, ...entries]);
+  const renderings = entries
+    .filter(({ resource }) => isRenderable(resource))
+    .map(({ resource, target }) => ({
+      name: nameOf(resource),
+      ...render(resource, scope, target),
+    }));
+  explain(renderings, scope.all('NodePool').length > 0);
+  if (renderings.length === 0 && entries.length > 0) {
+    printWarning('Nothing to render: no resource in the input makes workloads for pools.');
+  }
+  if (options.pool !== undefined) checkPool(options.pool, renderings);
+
+  const isWanted = ({ pool }: { readonly pool?: string }): boolean =>
+    options.pool === undefined || pool === undefined || pool === options.pool;
+  const problems = renderings.flatMap(({ name, problems }) =>
+    problems.filter(isWanted).map(({ message }) => `${name} cannot be rendered: ${message}`),
+  );
+  for (const problem of new Set(problems)) printError(problem);
+  if (problems.length > 0) return exitStatus.refused;
+
+  const wanted = renderings.flatMap(({ objects }) => objects.filter(isWanted));
+  const objects = wanted.map(({ object }) => object);
+  await printObjects(objects, options.output);
+  return exitStatus.success;
+}
+
+function nameOf({ kind, metadata }: Resource): string {
+  return `${kind} ${quote(metadata.name ?? metadata.generateName ?? '')}`;
+}
+
+function explain(renderings: readonly NamedRendering[], hasPools: boolean): void {
+  const notes = renderings.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`));
+  for (const note of notes) printNote(note);
+  if (notes.length > 0 && !hasPools) printNote('To supply NodePools, add "--nodepools PATH".');
+}
+
+function checkPool(pool: string, renderings: readonly Rendering[]): void {
+  const pools = [...new Set(renderings.flatMap((rendering) => rendering.pools))];
+  if (pools.includes(pool)) return;
+  const likely = suggest(pool, pools);
+  const known = pools.length > 0 ? `Choose from ${quoteSome(pools)}.` : 'None has any pool.';
+  const advice = likely ? `Did you mean ${quote(likely.word)}?` : known;
+  throw new UserError(`No resource in the input runs in the pool ${quote(pool)}. ${advice}`);
+}

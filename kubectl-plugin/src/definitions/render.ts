@@ -1,0 +1,37 @@
+import { Option } from 'commander';
+import type { CommandDefinition } from '../frame/command.js';
+import {
+  inputOptions,
+  type InputOptions,
+  type ObjectFormat,
+  objectFormats,
+  outputOption,
+  pathsArgument,
+  targetOptions,
+  type TargetOptions,
+} from './options.js';
+
+export interface RenderOptions extends InputOptions, TargetOptions {
+  readonly output: ObjectFormat;
+  readonly pool?: string;
+}
+
+export const render: CommandDefinition = {
+  name: 'render',
+  summary: "Print each pool's workload",
+  description:
+    'Print what the controller would create, with NodePools from the input or from --nodepools. Input with errors is refused.',
+  argument: pathsArgument(),
+  options: [
+    ...inputOptions(),
+    new Option('--pool <name>', 'print only what this pool gets'),
+    outputOption(objectFormats),
+    ...targetOptions(),
+  ],
+  examples: {
+    'See what one pool gets': 'render -f set.yaml --nodepools pools.yaml --pool hamburg',
+    "Ask the API server for its verdict on every pool's workload":
+      'kubectl yurt render -f manifests | kubectl create --dry-run=server -f -',
+  },
+  load: () => import('../commands/render.js'),
+};

@@ -1,0 +1,45 @@
+import {
+  type FileReport,
+  type Source,
+  validateSources,
+  type ValidateSourcesOptions,
+} from '@yurt-toolkit/core/validate';
+import { Report } from '../reporters/index.js';
+import { Progress } from '../terminal/index.js';
+import type { Input } from './open.js';
+
+/** Validates the input one file at a time, with progress on a terminal. */
+export function* validateInput(
+  input: { readonly sources: readonly Source[]; readonly pools: Input['pools'] },
+  options: ValidateSourcesOptions,
+): Generator<FileReport> {
+  const progress = new Progress();
+  const supplied = [...(options.supplied ?? []), ...input.pools];
+  let done = 0;
+  for (const file of validateSources(input.sources, { ...options, supplied })) {
+    yield file;
+    progress.show(`Checked ${++done} of ${input.sources.length} files`);
+  }
+  progress.clear();
+}
+
+export interface CheckedInput {
+  readonly files: readonly FileReport[];
+  /** Its `status` says whether the command may go on. */
+  readonly report: Report;
+}
+
+/** For a command whose result is something else: validates all input, with findings on stderr. */
+export async function checkInput(
+  input: Input,
+  options: ValidateSourcesOptions = {},
+): Promise<CheckedInput> {
+  const report = new Report({ format: 'text', stream: process.stderr });
+  const files: FileReport[] = [];
+  for (const failure of input.failures) report.fail(failure);
+  for (const file of validateInput(input, { ...options, omitInfo: true })) {
+    await report.add(file);
+    files.push(file);
+  }
+  return { files, report };
+}

@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { count, quoteSome, UserError } from '@yurt-toolkit/core/model';
+import { displayPath, FileSearch, type SearchOptions } from '@yurt-toolkit/workspace';
+import { printNote, printWarning } from '../terminal/index.js';
+import { type InputSource, openFile, StandardInput } from './source.js';
+
+export interface Collection {
+  readonly sources: readonly InputSource[];
+  /** Why paths were left unread. */
+  readonly failures: readonly string[];
+}
+
+/** Opens what paths on the command line stand for, and says on stderr what it leaves out. */
+export async function collectSources(
+  paths: readonly string[],
+  options: SearchOptions,
+): Promise<Collection> {
+  const search = new FileSearch(options);
+  const sources: InputSource[] = [];
+  for (const path of new Set(paths.flatMap(splitList))) {
+    checkIsPath(path);
+    if (path === '-') sources.push(await StandardInput.open(options.settings));
+    else
+      for (const found of search.find(path)) sources.push(await openFile(found, options.settings));
+  }
+
+  const { unreadFolders, ignored, problems } = search;
+  if (unreadFolders.length > 0) {
+    const names = quoteSome(unreadFolders.map(displayPath));
+    printWarning(
+      `Left ${count(unreadFolders.length, 'subfolder')} unread: ${names}. Add -R to read subfolders.`,
+    );
+  }
+  if (ignored.length > 0) {
+    printNote(`Ignored, as .yurt.yaml asks: ${quoteSome(ignored.map(displayPath))}.`);
+  }
+  return { sources, failures: problems.map(({ message }) => message) };
+}
+
+/** kubectl takes `-f a.yaml,b.yaml`. */
+function splitList(path: string): string[] {
+  return path.includes(',') && !existsSync(path) ? path.split(',') : [path];
+}
+
+function checkIsPath(path: string): void {
+  if (path === '') throw new UserError('A path is empty. Name a file, a folder, or - for stdin.');
+  if (/^https?:\/\//.test(path)) {
+    throw new UserError('URLs are not fetched. Download the file, or pipe it in with "-f -".');
+  }
+}

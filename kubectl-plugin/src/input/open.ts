@@ -1,0 +1,47 @@
+import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
+import { type Settings, UserError } from '@yurt-toolkit/core/model';
+import type { ScopeEntry } from '@yurt-toolkit/core/scope';
+import { ProjectSettings } from '@yurt-toolkit/workspace';
+import type { InputOptions, TargetOptions } from '../definitions/options.js';
+import { type Collection, collectSources } from './collect.js';
+import { readNodePools } from './nodepools.js';
+
+export interface Input extends Collection {
+  /** From `--nodepools`. */
+  readonly pools: readonly ScopeEntry[];
+}
+
+export interface OpenOptions {
+  /** Versions that win over `.yurt.yaml`, though not over the flags: a cluster's, say. */
+  readonly detected?: Partial<Settings>;
+  /** Leaves out an ignored file even when it is named, as a hook that passes every file needs. */
+  readonly ignoreNamed?: boolean;
+}
+
+/** Finds the input of a command. Files are read later, one at a time. */
+export async function openInput(
+  paths: readonly string[],
+  options: InputOptions & TargetOptions,
+  { detected, ignoreNamed = false }: OpenOptions = {},
+): Promise<Input> {
+  const settings = new ProjectSettings({ ...detected, ...targetFlags(options) });
+  const all = [...(options.filename ?? []), ...paths];
+  if (all.length === 0) {
+    throw new UserError('No input. Name a file or a folder, or pass "-f -" to read stdin.');
+  }
+  const search = { settings, recursive: options.recursive };
+  const collection = await collectSources(all, { ...search, keepNamed: !ignoreNamed });
+  const pools = await readNodePools(options.nodepools ?? [], { ...search, keepNamed: true });
+  return { ...collection, pools };
+}
+
+/** The versions that flags set. A flag that was not given has no key. */
+export function targetFlags(options: TargetOptions): Partial<Settings> {
+  const { openyurtVersion, kubernetesVersion } = options;
+  return {
+    ...(openyurtVersion !== undefined && { openyurt: parseOpenYurtVersion(openyurtVersion) }),
+    ...(kubernetesVersion !== undefined && {
+      kubernetes: parseKubernetesVersion(kubernetesVersion),
+    }),
+  };
+}

@@ -1,0 +1,33 @@
+import type { Diagnostic } from '@yurt-toolkit/core/model';
+import { harmless } from '../terminal/index.js';
+import { reportedPath, type Reporter } from './reporter.js';
+import { summaryLine } from './summary.js';
+
+const commands = { error: 'error', warning: 'warning', info: 'notice' } as const;
+
+/** Workflow commands, which GitHub Actions shows as annotations on the changed lines. */
+export function githubReporter(): Reporter {
+  return {
+    start: '',
+    file: ({ diagnostics }) => diagnostics.map(toAnnotation).join(''),
+    end: (summary) =>
+      summary.failures.map((failure) => `::error::${escapeData(failure)}\n`).join('') +
+      summaryLine(summary),
+  };
+}
+
+function toAnnotation(diagnostic: Diagnostic): string {
+  const { file, line, column, endLine, endColumn, severity, rule, message } = diagnostic;
+  // GitHub takes columns only for an annotation on one line.
+  const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : '';
+  const place = `file=${escapeProperty(reportedPath(file))},line=${line},endLine=${endLine}`;
+  return `::${commands[severity]} ${place}${columns},title=${rule}::${escapeData(message)}\n`;
+}
+
+function escapeData(text: string): string {
+  return harmless(text.replace(/[%\r\n]/g, encodeURIComponent));
+}
+
+function escapeProperty(text: string): string {
+  return escapeData(text).replace(/[:,]/g, encodeURIComponent);
+}

@@ -1,0 +1,22 @@
+import type { Diagnostic } from '@yurt-toolkit/core/model';
+import { JsonList, toJsonLine } from './json-list.js';
+import { isFixable, reportedPath, type Reporter } from './reporter.js';
+
+export function jsonReporter(): Reporter {
+  const list = new JsonList();
+  return {
+    start: '{\n  "diagnostics": [',
+    file: ({ diagnostics }) => list.add(diagnostics.map(toEntry)),
+    end({ files, resources, skipped, errors, warnings }) {
+      const summary = toJsonLine({ files, resources, skipped, errors, warnings });
+      return `\n  ],\n  "summary": ${summary}\n}\n`;
+    },
+  };
+}
+
+function toEntry(diagnostic: Diagnostic): object {
+  const { line, column, endLine, endColumn, severity, rule, path, message } = diagnostic;
+  const file = reportedPath(diagnostic.file);
+  const fixable = isFixable(diagnostic);
+  return { file, line, column, endLine, endColumn, severity, rule, path, message, fixable };
+}

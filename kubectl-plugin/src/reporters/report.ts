@@ -1,0 +1,88 @@
+import type { FileReport } from '@yurt-toolkit/core/validate';
+import type { ReportFormat } from '../definitions/validate.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { coloursFor, print, printError } from '../terminal/index.js';
+import { githubReporter } from './github.js';
+import { jsonReporter } from './json.js';
+import { junitReporter } from './junit.js';
+import { type CheckedFile, isFixable, type Reporter, type Summary } from './reporter.js';
+import { sarifReporter } from './sarif.js';
+import { textReporter } from './text.js';
+
+export interface ReportOptions {
+  readonly format: ReportFormat;
+  readonly stream: NodeJS.WriteStream;
+  /** Warnings fail the run too. */
+  readonly strict?: boolean;
+}
+
+const reporters: Record<ReportFormat, (options: ReportOptions) => Reporter> = {
+  text: ({ stream }) => textReporter(coloursFor(stream)),
+  json: jsonReporter,
+  sarif: sarifReporter,
+  github: githubReporter,
+  junit: ({ strict = false }) => junitReporter(strict),
+};
+
+/** Prints findings as they come, and keeps count. */
+export class Report {
+  readonly summary: Summary = {
+    files: 0,
+    resources: 0,
+    skipped: 0,
+    errors: 0,
+    warnings: 0,
+    fixable: 0,
+    failures: [],
+  };
+  private readonly reporter: Reporter;
+  private unwritten: string;
+
+  constructor(private readonly options: ReportOptions) {
+    this.reporter = reporters[options.format](options);
+    this.unwritten = this.reporter.start;
+  }
+
+  get status(): ExitStatus {
+    const { failures, errors, warnings } = this.summary;
+    if (failures.length > 0) return exitStatus.failed;
+    const isRefused = errors > 0 || (this.options.strict && warnings > 0);
+    return isRefused ? exitStatus.refused : exitStatus.success;
+  }
+
+  async add(file: FileReport): Promise<void> {
+    const { source, text, diagnostics, documents, failures } = file;
+    for (const failure of failures) this.fail(failure);
+    if (failures.length > 0 && documents.length === 0) return;
+    this.summary.files++;
+    this.summary.resources += file.resources;
+    this.summary.skipped += file.skipped;
+    await this.addFindings({ file: source.file, text, diagnostics });
+  }
+
+  /** For findings that arise after validation, such as a server's. */
+  async addFindings(checked: CheckedFile): Promise<void> {
+    for (const diagnostic of checked.diagnostics) {
+      if (diagnostic.severity === 'error') this.summary.errors++;
+      if (diagnostic.severity === 'warning') this.summary.warnings++;
+      if (isFixable(diagnostic)) this.summary.fixable++;
+    }
+    await this.write(this.reporter.file(checked));
+  }
+
+  /** Records input that could not be read or written. The run goes on, and ends with status 2. */
+  fail(message: string): void {
+    this.summary.failures.push(message);
+    printError(message);
+  }
+
+  async end(): Promise<void> {
+    await this.write(this.reporter.end(this.summary));
+  }
+
+  private async write(piece: string): Promise<void> {
+    const text = this.unwritten + piece;
+    this.unwritten = '';
+    await print(text, this.options.stream);
+  }
+}

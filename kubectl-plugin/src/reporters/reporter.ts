@@ -1,0 +1,37 @@
+import type { Diagnostic } from '@yurt-toolkit/core/model';
+import { portablePath } from '@yurt-toolkit/workspace';
+
+export interface CheckedFile {
+  readonly file: string;
+  readonly text: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface Summary {
+  files: number;
+  resources: number;
+  skipped: number;
+  errors: number;
+  warnings: number;
+  /** Of the errors and warnings, those that `--fix` would repair. */
+  fixable: number;
+  /** Why files, or parts of them, could not be read or written. */
+  readonly failures: string[];
+}
+
+/** Each method gives the next piece of a report, so that none is ever held whole. */
+export interface Reporter {
+  readonly start: string;
+  file(checked: CheckedFile): string;
+  end(summary: Readonly<Summary>): string;
+}
+
+/** `--fix` leaves advice alone, even where an editor offers a repair. */
+export function isFixable({ fix, severity }: Diagnostic): boolean {
+  return fix !== undefined && severity !== 'info';
+}
+
+/** Reports for programs name every file from the working folder. */
+export function reportedPath(file: string): string {
+  return portablePath('.', file);
+}
