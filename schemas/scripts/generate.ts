@@ -11,6 +11,7 @@ const stampFile = join(output, 'inputs.sha256');
 // Loaded on demand, so that a run with nothing to do ends at once.
 const generators: Record<string, () => Promise<string>> = {
   'types.ts': async () => (await import('./generate/types.js')).typesSource(),
+  'descriptions.ts': async () => (await import('./generate/descriptions.js')).descriptionsSource(),
   'validators.js': async () => (await import('./generate/validators.js')).validatorsSource(),
   'validators.d.ts': async () => (await import('./generate/validators.js')).validatorDeclarations(),
 };
