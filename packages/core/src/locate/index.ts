@@ -1,4 +1,4 @@
-export { ignoredRules } from './ignore.js';
+export { ignoredRules, ignoreEdit } from './ignore.js';
 export { LineIndex, type Position } from './lines.js';
 export type { Member, TreeNode } from './nodes.js';
 export { applyEdits } from './text-edits.js';

@@ -1,7 +1,11 @@
 import { CST, Lexer, Parser } from 'yaml';
 import { limits } from '../model/limits.js';
+import { toStandard } from '../read/dialect.js';
+import { parseStandard } from '../read/events.js';
+import { Refusal } from '../read/faults/fault.js';
 import { checkSize, tooDeep } from '../read/limits.js';
 import { isMergeKey, keyName, plainValue, taggedValue } from '../read/scalars.js';
+import { scan } from '../read/tokens.js';
 import {
   type CollectionNode,
   type Member,
@@ -30,12 +34,32 @@ const scalarStyles = {
 
 /** Finds where everything is written, making what it can of broken text. Throws `LimitError`. */
 export function parseNodes(text: string): ParsedText {
-  checkSize(text);
-  // `yaml` knows no lone CR, which kubectl takes for a line break.
-  const document = firstDocument(text.replaceAll(/\r(?!\n)/g, '\n'));
-  const builder = new NodeBuilder(text);
+  checkSize(text.length);
+  const scanned = scan(text);
+  let standard = toStandard(scanned);
+  // In broken text, `yaml` confines an open quote or bracket by the indentation as it was typed.
+  if (standard.respelt && parseStandard(standard.text) instanceof Refusal) {
+    standard = { text: scanned.text, respelt: false, originalOffset: (offset) => offset };
+  }
+  const document = firstDocument(standard.text);
+  const builder = new NodeBuilder(standard.text);
   const root = builder.node(document?.value, document?.start ?? [], 0, 0);
-  return { text, root, entangled: builder.entangled };
+  if (standard.respelt) moveBack(root, standard.originalOffset);
+  return { text, root, entangled: builder.entangled || standard.respelt };
+}
+
+const offsetFields = ['start', 'end', 'outerStart', 'indicator', 'comma'] as const;
+
+/** Gives a new tree the offsets of the text as it was written. */
+function moveBack(part: TreeNode | Member, originalOffset: (offset: number) => number): void {
+  const offsets: Partial<Record<(typeof offsetFields)[number], number>> = part;
+  for (const field of offsetFields) {
+    if (offsets[field] !== undefined) offsets[field] = originalOffset(offsets[field]);
+  }
+  if ('members' in part) for (const member of part.members) moveBack(member, originalOffset);
+  if (!('step' in part)) return;
+  if (part.key !== undefined) moveBack(part.key, originalOffset);
+  moveBack(part.value, originalOffset);
 }
 
 function firstDocument(text: string): CST.Document | undefined {

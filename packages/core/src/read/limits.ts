@@ -1,8 +1,8 @@
 import { LimitError } from '../model/errors.js';
 import { limits } from '../model/limits.js';
 
-export function checkSize(text: string): void {
-  if (text.length <= limits.documentCharacters) return;
+export function checkSize(characters: number): void {
+  if (characters <= limits.documentCharacters) return;
   throw new LimitError(
     `A document is longer than the limit of ${limits.documentCharacters} characters. Split it into several with "---".`,
   );

@@ -12,7 +12,7 @@ import type { Span } from '../model/finding.js';
 import { isList, isObject, type Json, type JsonObject, setOwn } from '../model/json.js';
 import { limits } from '../model/limits.js';
 import { tooDeep, tooManyValues } from './limits.js';
-import { Refusal } from './refusal.js';
+import { Refusal } from './faults/fault.js';
 import { isMergeKey, keyName, plainValue, taggedValue } from './scalars.js';
 
 type NodeEvent = ScalarEvent | MappingEvent | SequenceEvent | AliasEvent;
