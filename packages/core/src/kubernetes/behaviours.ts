@@ -23,8 +23,6 @@ const notYet = Infinity;
 const behaviours = {
   // Feature gates, under their own names. While one is off the server drops its fields unread.
   AnyVolumeDataSource: { since: 24 },
-  ContainerRestartRules: { since: notYet },
-  CrossNamespaceVolumeDataSource: { since: notYet },
   DynamicResourceAllocation: { since: 34 },
   EnvFiles: { since: notYet },
   EphemeralContainers: { since: 23 },
@@ -70,13 +68,14 @@ const behaviours = {
   zeroSleep: { since: 33, librarySince: notYet },
   sidecarResizePolicy: { since: 33, librarySince: notYet },
   spreadKeysMergeIntoSelector: { since: 34 },
+  statefulSetHistoryLimitCanChange: { since: 31 },
 
   // What later versions refuse.
   deletionCostIsChecked: { since: 22 },
   hugePagesAreWhole: { since: 22 },
   affinitySelectorValuesAreChecked: { since: 26 },
   spreadSelectorIsChecked: { since: 27 },
-  tokenPathsMustDiffer: { since: 30 },
+
   hostSysctlsAreChecked: { since: 29 },
   nodeAffinityValuesAreChecked: { since: 33 },
   statefulSetTemplateIsChecked: { since: 33 },

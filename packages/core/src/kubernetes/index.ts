@@ -1,8 +1,14 @@
+import type { Report } from '../model/index.js';
+import type { ValidationOptions } from './behaviours.js';
 import { checkAnnotations, checkLabels, checkObjectMeta } from './metadata.js';
 import { checkNodeSelectorTerm } from './node-selectors.js';
+import { checkStaticPod } from './pod/static-pod.js';
+import { checkLonePod } from './pod/template.js';
 import { checkLabelSelector } from './selectors.js';
-import { byPath } from './site.js';
+import { byPath, byPathWithOptions, Site } from './site.js';
 import { checkTaints, checkTolerations } from './taints.js';
+import { checkWorkloadUpdate } from './workload/update.js';
+import { checkWorkload, type Workload } from './workload/workload.js';
 
 export { isIpAddress } from './addresses.js';
 export type { ValidationOptions } from './behaviours.js';
@@ -26,3 +32,25 @@ export const validateLabelSelector = byPath(checkLabelSelector);
 export const validateNodeSelectorTerm = byPath(checkNodeSelectorTerm);
 export const validateTolerations = byPath(checkTolerations);
 export const validateTaints = byPath(checkTaints);
+
+export const validatePodTemplate = byPathWithOptions(checkLonePod);
+export const validateStaticPod = byPathWithOptions(checkStaticPod);
+
+/** Judges an undefaulted workload, told apart by its `kind`, and the pods and claims it creates. */
+export function validateWorkload(
+  workload: Workload,
+  options: ValidationOptions,
+  report: Report,
+): void {
+  checkWorkload(workload, Site.of([], report, options));
+}
+
+/** Reports the fields that differ from `old` and may not. `validateWorkload` judges the rest. */
+export function validateWorkloadUpdate(
+  workload: Workload,
+  old: Workload,
+  options: ValidationOptions,
+  report: Report,
+): void {
+  checkWorkloadUpdate(workload, old, Site.of([], report, options));
+}

@@ -14,6 +14,7 @@ interface Root {
   readonly path: Path;
   readonly options: ValidationOptions;
   readonly report: Report;
+  findings: number;
 }
 
 /** A place in the object being checked. Its path is only put together when a fault is reported. */
@@ -25,7 +26,7 @@ export class Site {
   ) {}
 
   static of(path: Path, report: Report, options: ValidationOptions = newestServer): Site {
-    return new Site({ path, options, report });
+    return new Site({ path, options, report, findings: 0 });
   }
 
   at(step: Step, next?: Step): Site {
@@ -65,11 +66,19 @@ export class Site {
   }
 
   report(rule: RuleId, message: string, details?: Details): void {
-    this.root.report({ rule, path: this.path, message, ...details });
+    this.add({ rule, path: this.path, message, ...details });
   }
 
   add(finding: Finding): void {
+    this.root.findings++;
     this.root.report(finding);
+  }
+
+  /** Runs a check, and says whether it reported nothing. */
+  passes(check: () => void): boolean {
+    const before = this.root.findings;
+    check();
+    return this.root.findings === before;
   }
 
   missing(advice = 'Give it a value.'): void {
@@ -92,4 +101,11 @@ export function byPath<T>(
   check: (value: T, site: Site) => void,
 ): (value: T, path: Path, report: Report) => void {
   return (value, path, report) => check(value, Site.of(path, report));
+}
+
+/** The same, for a check whose verdict depends on the options. */
+export function byPathWithOptions<T>(
+  check: (value: T, site: Site) => void,
+): (value: T, path: Path, options: ValidationOptions, report: Report) => void {
+  return (value, path, options, report) => check(value, Site.of(path, report, options));
 }

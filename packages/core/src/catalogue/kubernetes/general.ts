@@ -66,4 +66,34 @@ export const general = {
     explanation:
       'The API server drops the field, and then refuses the volume, variable or hook as empty. If your cluster has the gate on, turn this rule off.',
   },
+  'forbidden-field': {
+    severity: 'error',
+    summary: 'A field is not allowed in this place.',
+    explanation:
+      'Init containers take no probes or hooks unless they are sidecars. The pods of a workload take no deadline, and no template takes ephemeral containers.',
+  },
+  'overridden-entry': {
+    severity: 'warning',
+    summary: 'A later entry of the same name replaces an earlier one.',
+    explanation:
+      'Kubernetes accepts two variables or claim templates of one name, and uses the last. Remove the one that is not meant.',
+  },
+  'invalid-quantity': {
+    severity: 'error',
+    summary: 'An amount is not written as a Kubernetes quantity.',
+    explanation:
+      'Units are case-sensitive and have no "B": "Ki", "Mi" and "Gi" are powers of 1,024, "k", "M" and "G" powers of 1,000, and "m" is a thousandth. The repair reads "MB" and "GB" as the binary units.',
+  },
+  'suspicious-quantity': {
+    severity: 'warning',
+    summary: 'An amount is valid, but far smaller than was meant.',
+    explanation:
+      'For memory and storage, "400m" is four tenths of a byte. A unit with no number, as an empty template variable leaves it, is 0.',
+  },
+  'invalid-path': {
+    severity: 'error',
+    summary: 'A path is absolute where it must be relative, or the reverse, or climbs with "..".',
+    explanation:
+      'Files in a volume and "subPath" are relative to the volume, and must stay inside it. Where the volume appears is set by "mountPath".',
+  },
 } as const satisfies CatalogueSection;

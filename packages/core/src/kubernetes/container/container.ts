@@ -1,0 +1,96 @@
+import type { Container } from '@yurt-toolkit/schemas';
+import { quote } from '../../model/index.js';
+import { choicesOf } from '../choices.js';
+import { checkChoice, checkRequiredChoice, checkUnique } from '../fields.js';
+import { checkImage } from '../images.js';
+import { checkDnsLabel } from '../names.js';
+import type { PodContainer, PodContext } from '../pod/context.js';
+import type { Site } from '../site.js';
+import type { Volumes } from '../volumes/volumes.js';
+import { checkEnvironment } from './environment.js';
+import { checkMounts } from './mounts.js';
+import { checkPorts } from './ports.js';
+import { checkLifecycle, checkProbes } from './probes.js';
+import { checkClaimUses, checkResources } from './resources.js';
+
+const longRunningFields = ['livenessProbe', 'readinessProbe', 'startupProbe', 'lifecycle'] as const;
+
+export function checkContainers(pod: PodContext, volumes: Volumes): void {
+  const names = new Map<string, Site>();
+  const sharedHostPorts = new Map<string, Site>();
+  for (const entry of pod.containers) {
+    const { container, site, role } = entry;
+    if (checkDnsLabel(container.name, site.at('name'))) {
+      checkUnique(container.name ?? '', site.at('name'), names, 'container name');
+    }
+    checkImage(container.image, site.at('image'));
+    for (const field of ['imagePullPolicy', 'terminationMessagePolicy'] as const) {
+      if (container[field])
+        checkChoice(container[field], site.at(field), choicesOf('Container', field));
+    }
+    // Init containers are taken to run one at a time, so each has the host's ports to itself.
+    checkPorts(entry, pod, role === 'regular' ? sharedHostPorts : new Map<string, Site>());
+    checkEnvironment(container, site);
+    checkMounts(container, site, volumes);
+    checkResources(container.resources, site.at('resources'), 'container');
+    checkClaimUses(container.resources?.claims, site.at('resources'), pod.spec);
+    checkRestartPolicy(entry);
+    checkResizePolicy(entry, pod);
+    if (role === 'init') checkRunsToCompletion(container, site);
+    else {
+      checkProbes(container, site);
+      checkLifecycle(container, site, pod.spec);
+    }
+  }
+}
+
+function checkRestartPolicy({ container, site, role }: PodContainer): void {
+  if (container.restartPolicy === undefined) return;
+  const policy = site.at('restartPolicy');
+  if (role === 'sidecar') checkChoice(container.restartPolicy, policy, ['Always']);
+  else if (role === 'regular') {
+    const message =
+      'Only an init container has its own "restartPolicy". Remove it: that of the pod applies.';
+    policy.report('invalid-restart-policy', message, { anchor: 'key' });
+  }
+}
+
+function checkResizePolicy({ container, site, role }: PodContainer, { spec }: PodContext): void {
+  if (!container.resizePolicy?.length || !site.has('InPlacePodVerticalScaling')) return;
+  if (role !== 'regular' && !site.has('sidecarResizePolicy')) {
+    site
+      .at('resizePolicy')
+      .report('forbidden-field', 'An init container takes no "resizePolicy". Remove it.');
+    return;
+  }
+  const seen = new Map<string, Site>();
+  site.each(
+    'resizePolicy',
+    container.resizePolicy,
+    ({ resourceName = '', restartPolicy }, item) => {
+      if (checkRequiredChoice(resourceName, item.at('resourceName'), ['cpu', 'memory'])) {
+        checkUnique(resourceName, item.at('resourceName'), seen, 'resource');
+      }
+      checkRequiredChoice(restartPolicy, item.at('restartPolicy'), [
+        'NotRequired',
+        'RestartContainer',
+      ]);
+      if (restartPolicy === 'RestartContainer' && spec.restartPolicy === 'Never') {
+        const message =
+          'A pod that never restarts cannot restart a container to resize it. Use "NotRequired".';
+        item.at('restartPolicy').report('invalid-restart-policy', message);
+      }
+    },
+  );
+}
+
+function checkRunsToCompletion(container: Container, site: Site): void {
+  for (const field of longRunningFields) {
+    if (container[field] === undefined) continue;
+    const sidecar = site.has('SidecarContainers')
+      ? ', or add "restartPolicy: Always" to make a sidecar'
+      : '';
+    const message = `An init container runs once and takes no ${quote(field)}. Remove it${sidecar}.`;
+    site.at(field).report('forbidden-field', message);
+  }
+}

@@ -1,0 +1,89 @@
+import type { Container, ContainerPort, IntOrString } from '@yurt-toolkit/schemas';
+import { quote, quoteSome } from '../../model/index.js';
+import { choicesOf } from '../choices.js';
+import { checkChoice, checkRange, checkUnique } from '../fields.js';
+import type { PodContainer, PodContext } from '../pod/context.js';
+import type { Site } from '../site.js';
+
+const highestPort = 65535;
+const longestPortName = 15;
+
+export function checkPorts(
+  { container, site, role }: PodContainer,
+  { spec }: PodContext,
+  hostPorts: Map<string, Site>,
+): void {
+  if (container.ports === undefined) return;
+  const names = new Map<string, Site>();
+  site.each('ports', container.ports, (port, item) => {
+    const { name, containerPort, hostPort, protocol } = port;
+    if (name && checkPortName(name, item.at('name')))
+      checkUnique(name, item.at('name'), names, 'port name');
+    if (protocol)
+      checkChoice(protocol, item.at('protocol'), choicesOf('ContainerPort', 'protocol'));
+    const isValid = checkPortNumber(containerPort, item.at('containerPort'));
+    if (!hostPort) {
+      // On the host's network, a pod is given each container port as a host port.
+      if (isValid && spec.hostNetwork && site.judgesPods)
+        claimHostPort(port, 'containerPort', item, hostPorts);
+    } else if (checkPortNumber(hostPort, item.at('hostPort'))) {
+      if (isValid && spec.hostNetwork && role === 'regular' && hostPort !== containerPort) {
+        const message = `With "hostNetwork", ports are not mapped, so "hostPort" must equal "containerPort" (${containerPort ?? 0}). Make them the same, or remove "hostPort".`;
+        item.at('hostPort').report('host-network-port', message);
+      } else claimHostPort(port, 'hostPort', item, hostPorts);
+    }
+  });
+}
+
+function claimHostPort(
+  port: ContainerPort,
+  field: 'hostPort' | 'containerPort',
+  site: Site,
+  hostPorts: Map<string, Site>,
+): void {
+  const number = `${port[field] ?? 0}/${port.protocol ? port.protocol : 'TCP'}`;
+  const address = port.hostIP ? `${port.hostIP}:${number}` : number;
+  checkUnique(address, site.at(field), hostPorts, 'host port', 'host-port-conflict');
+}
+
+export function checkPortNumber(port: number | undefined, site: Site): boolean {
+  if (port !== undefined) return checkRange(port, site, 1, highestPort);
+  site.missing('Give the number of the port.');
+  return false;
+}
+
+/** Checks the port that a probe or a hook connects to. */
+export function checkPortReference(
+  port: IntOrString | undefined,
+  site: Site,
+  container: Container,
+): void {
+  if (typeof port !== 'string') checkPortNumber(port, site);
+  else if (/^\d{1,5}$/.test(port)) {
+    const message = `In quotes, ${quote(port)} is read as the name of a port. Remove the quotes.`;
+    site.report('invalid-port-name', message, { repair: site.changeTo(Number(port)) });
+  } else if (checkPortName(port, site) && !container.ports?.some(({ name }) => name === port)) {
+    const names = (container.ports ?? []).flatMap(({ name }) => (name ? [name] : []));
+    // A port that is misnamed has its own finding, and is probably the one that was meant.
+    if (names.some((name) => portNameFault(name) !== undefined)) return;
+    const named = names.length > 0 ? `${quoteSome(names, 'or')}, or ` : '';
+    const message = `This container has no port named ${quote(port)}, so the kubelet cannot connect. Use ${named}a number.`;
+    site.report('unknown-port-name', message);
+  }
+}
+
+function checkPortName(name: string, site: Site): boolean {
+  const fault = portNameFault(name);
+  if (fault !== undefined)
+    site.report('invalid-port-name', `The port name ${quote(name)} ${fault}`);
+  return fault === undefined;
+}
+
+function portNameFault(name: string): string | undefined {
+  if (/[^a-z0-9-]/.test(name)) return 'is not valid. Use only lowercase letters, digits and "-".';
+  if (name.length > longestPortName)
+    return `has ${name.length} characters. Shorten it to ${longestPortName}.`;
+  if (!/[a-z]/.test(name)) return 'has no letter. Add one.';
+  if (/^-|--|-$/.test(name)) return 'has a stray "-". Put a letter or digit on both sides of each.';
+  return undefined;
+}

@@ -1,0 +1,170 @@
+import type { PodSpec, Quantity, ResourceClaim, ResourceRequirements } from '@yurt-toolkit/schemas';
+import { ownValue, quote, suggest } from '../../model/index.js';
+import { type Amounts, checkAmount, checkNotMilliBytes } from '../amounts.js';
+import { checkUnique } from '../fields.js';
+import { checkDnsLabel, isQualifiedName, qualifiedNameFault } from '../names.js';
+import { divideUp, nanosPerUnit, parseQuantity, roundUpToMillis } from '../quantity.js';
+import type { Site } from '../site.js';
+
+type Owner = 'container' | 'pod';
+
+const hugePages = 'hugepages-';
+const standardNames: Record<Owner, readonly string[]> = {
+  container: ['cpu', 'memory', 'ephemeral-storage'],
+  pod: ['cpu', 'memory'],
+};
+const noAmounts: ReadonlyMap<string, bigint> = new Map();
+
+export function isHugePages(name: string): boolean {
+  return name.startsWith(hugePages);
+}
+
+/** A resource that a device plugin or an administrator adds to nodes, such as a GPU. */
+function isExtended(name: string): boolean {
+  return name.includes('/') && !name.includes('kubernetes.io/');
+}
+
+export function checkResources(
+  resources: ResourceRequirements | undefined,
+  site: Site,
+  owner: Owner,
+): void {
+  if (resources === undefined) return;
+  const limits = checkAmounts(resources.limits, site.at('limits'), owner);
+  const requests = checkAmounts(resources.requests, site.at('requests'), owner);
+  for (const [name, request] of requests) {
+    const limit = limits.get(name);
+    const written = ownValue(resources.limits, name);
+    if (isExtended(name) || isHugePages(name)) {
+      if (written === undefined || (limit !== undefined && limit !== request)) {
+        const message = `${quote(name)} cannot be overcommitted, so its request and limit must be equal. Give the amount under "limits" alone, or the same under both.`;
+        site.at('requests', name).report('request-must-equal-limit', message);
+      }
+    } else if (limit !== undefined && request > limit) {
+      const message = `The ${name} request ${quote(ownValue(resources.requests, name) ?? '')} is above its limit ${quote(written ?? '')}. Lower the request, or raise the limit.`;
+      const related = [{ message: 'The limit.', path: site.at('limits', name).path }];
+      site.at('requests', name).report('request-above-limit', message, { related });
+    }
+  }
+  checkHugePagesHaveCompany([resources.limits, resources.requests], site);
+}
+
+export function checkHugePagesHaveCompany(
+  lists: readonly (Amounts | undefined)[],
+  site: Site,
+): void {
+  if (lists.some((list) => list?.cpu !== undefined || list?.memory !== undefined)) return;
+  if (lists.some((list) => Object.keys(list ?? {}).some(isHugePages))) {
+    site.report(
+      'invalid-huge-pages',
+      'Huge pages cannot be asked for alone. Add an amount of "memory" or "cpu".',
+    );
+  }
+}
+
+/** Returns the amounts that are valid, as the server rounds them. */
+export function checkAmounts(
+  amounts: Amounts | undefined,
+  list: Site,
+  owner: Owner,
+): ReadonlyMap<string, bigint> {
+  if (amounts === undefined) return noAmounts;
+  const valid = new Map<string, bigint>();
+  for (const [name, quantity] of Object.entries(amounts)) {
+    const site = list.at(name);
+    const isNamedWell = checkResourceName(name, site, owner, amounts);
+    const nanos = checkAmount(quantity, site);
+    if (!isNamedWell || nanos === undefined) continue;
+    const rounded = roundUpToMillis(nanos);
+    if (checkGranularity(name, rounded, quantity, site)) valid.set(name, rounded);
+  }
+  return valid;
+}
+
+function checkResourceName(name: string, site: Site, owner: Owner, siblings: Amounts): boolean {
+  const standard = standardNames[owner];
+  if (standard.includes(name)) return true;
+  const likely = name.includes('/') ? undefined : suggest(name, standard);
+  const fault = likely
+    ? `is unknown. Did you mean ${quote(likely.word)}?`
+    : resourceNameFault(name, owner);
+  if (fault === undefined) return true;
+  const repair =
+    likely?.certain && !Object.hasOwn(siblings, likely.word)
+      ? {
+          title: `Rename to ${quote(likely.word)}`,
+          changes: [{ action: 'rename', path: site.path, key: likely.word } as const],
+        }
+      : undefined;
+  site.report('unknown-resource', `The resource ${quote(name)} ${fault}`, {
+    anchor: 'key',
+    repair,
+  });
+  return false;
+}
+
+function resourceNameFault(name: string, owner: Owner): string | undefined {
+  if (!isQualifiedName(name)) return qualifiedNameFault(name);
+  if (isHugePages(name)) return undefined;
+  if (owner === 'pod')
+    return 'cannot be set for a whole pod. Use "cpu", "memory" or huge pages, or move it to a container.';
+  if (!name.includes('/')) {
+    return 'is unknown. Use "cpu", "memory", "ephemeral-storage", "hugepages-2Mi" or a name with a domain, such as "nvidia.com/gpu".';
+  }
+  const clashesWithQuota = name.startsWith('requests.') || !isQualifiedName(`requests.${name}`);
+  return isExtended(name) && clashesWithQuota
+    ? 'has a domain that quotas cannot name. Use the name that the node reports.'
+    : undefined;
+}
+
+function checkGranularity(name: string, nanos: bigint, quantity: Quantity, site: Site): boolean {
+  if (isHugePages(name))
+    return !site.has('hugePagesAreWhole') || checkWholePages(name, nanos, quantity, site);
+  if (name === 'memory' || name === 'ephemeral-storage') checkNotMilliBytes(quantity, site);
+  else if (isExtended(name) && nanos % nanosPerUnit !== 0n) {
+    site.report(
+      'fractional-resource',
+      `${quote(name)} is counted in whole units, and ${quote(quantity)} is a fraction. Use a whole number.`,
+    );
+    return false;
+  }
+  return true;
+}
+
+function checkWholePages(name: string, nanos: bigint, quantity: Quantity, site: Site): boolean {
+  const size = name.slice(hugePages.length);
+  const page = parseQuantity(size)?.nanos ?? 0n;
+  if (page <= 0n || page % nanosPerUnit !== 0n) {
+    const message = `${quote(size)} is not a page size. Write it as in "hugepages-2Mi" or "hugepages-1Gi".`;
+    site.report('invalid-huge-pages', message, { anchor: 'key' });
+    return false;
+  }
+  if ((divideUp(nanos, nanosPerUnit) * nanosPerUnit) % page === 0n) return true;
+  site.report(
+    'invalid-huge-pages',
+    `${quote(quantity)} is not a whole number of pages. Use a multiple of ${size}.`,
+  );
+  return false;
+}
+
+/** Checks a container's uses of the pod's `resourceClaims`. */
+export function checkClaimUses(
+  claims: readonly ResourceClaim[] | undefined,
+  site: Site,
+  pod: PodSpec,
+): void {
+  if (claims === undefined || !site.has('DynamicResourceAllocation')) return;
+  const declared = new Set(pod.resourceClaims?.map(({ name }) => name));
+  const usedWhole = new Set(claims.filter(({ request }) => !request).map(({ name }) => name));
+  const seen = new Map<string, Site>();
+  site.each('claims', claims, ({ name, request }, item) => {
+    if (request) checkDnsLabel(request, item.at('request'));
+    if (!name) item.at('name').missing('Name an entry of the pod\'s "resourceClaims".');
+    else if (declared.has(name)) {
+      checkUnique(usedWhole.has(name) ? name : `${name}/${request ?? ''}`, item, seen, 'claim');
+    } else {
+      const message = `The pod has no resource claim named ${quote(name)}. Add it under "resourceClaims".`;
+      item.at('name').report('unknown-resource-claim', message);
+    }
+  });
+}

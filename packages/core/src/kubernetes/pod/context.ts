@@ -1,0 +1,38 @@
+import type { Container, PodSpec } from '@yurt-toolkit/schemas';
+import type { StringMap } from '../metadata.js';
+import type { Site } from '../site.js';
+
+/** What a workload's controller adds to each pod that it creates from the template. */
+export interface PodAdditions {
+  /** The names of claim templates. Each becomes a volume, in place of any of the same name. */
+  readonly claims: readonly string[];
+  readonly labelKeys: readonly string[];
+}
+
+export interface PodContainer {
+  readonly container: Container;
+  readonly site: Site;
+  /** A sidecar is an init container that keeps running. */
+  readonly role: 'init' | 'sidecar' | 'regular';
+}
+
+/** What the checks of one part of a pod need to know about the rest. */
+export interface PodContext {
+  readonly spec: PodSpec;
+  readonly labels: StringMap | undefined;
+  readonly additions: PodAdditions;
+  /** In the order in which they start. */
+  readonly containers: readonly PodContainer[];
+}
+
+export function listContainers(spec: PodSpec, site: Site): PodContainer[] {
+  const containers: PodContainer[] = [];
+  site.each('initContainers', spec.initContainers, (container, item) => {
+    const keepsRunning = container.restartPolicy !== undefined && site.has('SidecarContainers');
+    containers.push({ container, site: item, role: keepsRunning ? 'sidecar' : 'init' });
+  });
+  site.each('containers', spec.containers, (container, item) => {
+    containers.push({ container, site: item, role: 'regular' });
+  });
+  return containers;
+}

@@ -1,0 +1,108 @@
+import type { PodResourceClaim, ResourceRequirements } from '@yurt-toolkit/schemas';
+import { ownValue, quote } from '../../model/index.js';
+import { type Amounts, checkSyntaxOfAll } from '../amounts.js';
+import {
+  checkAmounts,
+  checkHugePagesHaveCompany,
+  checkResources,
+  isHugePages,
+} from '../container/resources.js';
+import { checkOneOf, checkUnique } from '../fields.js';
+import { checkDnsLabel, checkDnsSubdomain } from '../names.js';
+import { formatQuantity, parseQuantity, roundUpToMillis } from '../quantity.js';
+import type { Site } from '../site.js';
+import type { PodContainer, PodContext } from './context.js';
+
+const claimSources = { fields: ['resourceClaimName', 'resourceClaimTemplateName'] } as const;
+
+/** The resources that belong to the pod as a whole. */
+export function checkPodResources({ spec, containers }: PodContext, site: Site): void {
+  if (spec.overhead !== undefined) {
+    checkAmounts(spec.overhead, site.at('overhead'), 'container');
+    checkHugePagesHaveCompany([spec.overhead], site.at('overhead'));
+  }
+  if (spec.resourceClaims !== undefined && site.has('DynamicResourceAllocation')) {
+    checkResourceClaims(spec.resourceClaims, site);
+  }
+  if (spec.resources === undefined) return;
+  const budget = site.at('resources');
+  if (site.has('PodLevelResources')) checkBudget(spec.resources, budget, containers);
+  else
+    for (const side of ['limits', 'requests'] as const)
+      checkSyntaxOfAll(spec.resources[side], budget.at(side));
+}
+
+function checkResourceClaims(claims: readonly PodResourceClaim[], site: Site): void {
+  const names = new Map<string, Site>();
+  site.each('resourceClaims', claims, (claim, item) => {
+    if (checkDnsLabel(claim.name, item.at('name')))
+      checkUnique(claim.name ?? '', item.at('name'), names, 'claim name');
+    const source = checkOneOf(claim, item, claimSources);
+    if (source !== undefined) checkDnsSubdomain(claim[source], item.at(source));
+  });
+}
+
+function checkBudget(
+  budget: ResourceRequirements,
+  site: Site,
+  containers: readonly PodContainer[],
+): void {
+  checkResources(budget, site, 'pod');
+  if (budget.claims !== undefined) {
+    const message =
+      'Only a container can use a resource claim. Move "claims" to the resources of one.';
+    site.at('claims').report('forbidden-field', message);
+  }
+  for (const name of Object.keys({ ...budget.limits, ...budget.requests })) {
+    // A pod that has a limit and no request is given its containers' total as the request.
+    const side = ownValue(budget.requests, name) === undefined ? 'limits' : 'requests';
+    const allowed = amountOf(budget[side], name);
+    const needed = peakRequest(containers, name, site.judgesPods || isHugePages(name));
+    if (allowed !== undefined && needed > allowed) {
+      const total = formatQuantity({
+        nanos: needed,
+        format: name === 'cpu' ? 'decimal' : 'binary',
+      });
+      const message = `The containers together ask for ${total} of ${quote(name)}, which is more than the pod has. Raise this amount, or lower theirs.`;
+      site.at(side, name).report('pod-resources-exceeded', message);
+    } else checkContainerLimits(name, amountOf(budget.limits, name), containers);
+  }
+}
+
+function checkContainerLimits(
+  name: string,
+  podLimit: bigint | undefined,
+  containers: readonly PodContainer[],
+): void {
+  if (podLimit === undefined) return;
+  for (const { container, site, role } of containers) {
+    if (role !== 'regular' || (amountOf(container.resources?.limits, name) ?? 0n) <= podLimit)
+      continue;
+    const message = `This container's limit of ${quote(name)} is above that of the pod. Lower it, or raise the pod's.`;
+    site.at('resources', 'limits').at(name).report('pod-resources-exceeded', message);
+  }
+}
+
+/** The most that the containers ask for at any one time. Sidecars run beside all that follow. */
+function peakRequest(
+  containers: readonly PodContainer[],
+  name: string,
+  limitsCount: boolean,
+): bigint {
+  let running = 0n;
+  let peak = 0n;
+  for (const { container, role } of containers) {
+    const { requests, limits } = container.resources ?? {};
+    const request =
+      amountOf(requests, name) ?? (limitsCount ? amountOf(limits, name) : undefined) ?? 0n;
+    if (running + request > peak) peak = running + request;
+    if (role !== 'init') running += request;
+  }
+  return peak;
+}
+
+/** Undefined also for an amount that is malformed or negative, which has its own finding. */
+function amountOf(amounts: Amounts | undefined, name: string): bigint | undefined {
+  const nanos = parseQuantity(ownValue(amounts, name) ?? '')?.nanos;
+  return nanos === undefined || nanos < 0n ? undefined : roundUpToMillis(nanos);
+}

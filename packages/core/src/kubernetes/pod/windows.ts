@@ -1,0 +1,132 @@
+import type { WindowsSecurityContextOptions } from '@yurt-toolkit/schemas';
+import { quote } from '../../model/index.js';
+import type { Behaviour } from '../behaviours.js';
+import { checkRequiredChoice } from '../fields.js';
+import { checkDnsSubdomain } from '../names.js';
+import type { Site } from '../site.js';
+import type { PodContext } from './context.js';
+
+const mostCredentialBytes = 64 * 1024;
+const netBiosDomain = /^[^\\/:*?"<>|.][^\\/:*?"<>|]{0,14}$/;
+const dnsDomain = /^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?(?:\.[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?)*$/i;
+const userName = /^(?![. ]+$)[^"/\\:;|=,+*?<>@[\]]{1,104}$/;
+
+const inEveryContext = [
+  'appArmorProfile',
+  'seLinuxOptions',
+  'seccompProfile',
+  'runAsUser',
+  'runAsGroup',
+];
+/** The fields that a pod for each system may not have. */
+const foreignFields = {
+  linux: { spec: [], pod: ['windowsOptions'], container: ['windowsOptions'] },
+  windows: {
+    spec: ['hostUsers', 'hostPID', 'hostIPC', 'shareProcessNamespace', 'resources'],
+    pod: [
+      ...inEveryContext,
+      'fsGroup',
+      'fsGroupChangePolicy',
+      'sysctls',
+      'supplementalGroups',
+      'supplementalGroupsPolicy',
+      'seLinuxChangePolicy',
+    ],
+    container: [
+      ...inEveryContext,
+      'capabilities',
+      'readOnlyRootFilesystem',
+      'privileged',
+      'allowPrivilegeEscalation',
+      'procMount',
+    ],
+  },
+};
+const gates: Readonly<Record<string, Behaviour>> = {
+  hostUsers: 'UserNamespacesSupport',
+  resources: 'PodLevelResources',
+  supplementalGroupsPolicy: 'SupplementalGroupsPolicy',
+  seLinuxChangePolicy: 'SELinuxChangePolicy',
+};
+
+export function checkOperatingSystem({ spec, containers }: PodContext, site: Site): void {
+  if (spec.os === undefined || !site.has('IdentifyPodOS')) return;
+  const system = spec.os.name;
+  checkRequiredChoice(system, site.at('os', 'name'), Object.keys(foreignFields));
+  if (system !== 'linux' && system !== 'windows') return;
+
+  const refuse = (object: object | undefined, owner: Site, fields: readonly string[]): void => {
+    for (const [field, value] of Object.entries(object ?? {})) {
+      if (!fields.includes(field) || !isInEffect(field, value, owner)) continue;
+      const message = `A pod for ${quote(system)} cannot have ${quote(field)}. Remove it, or change "os".`;
+      owner.at(field).report('wrong-operating-system', message, { anchor: 'key' });
+    }
+  };
+  refuse(spec, site, foreignFields[system].spec);
+  refuse(spec.securityContext, site.at('securityContext'), foreignFields[system].pod);
+  for (const entry of containers) {
+    refuse(
+      entry.container.securityContext,
+      entry.site.at('securityContext'),
+      foreignFields[system].container,
+    );
+  }
+}
+
+function isInEffect(field: string, value: unknown, site: Site): boolean {
+  if (field === 'hostPID' || field === 'hostIPC') return value === true;
+  if (Array.isArray(value)) return value.length > 0 || field === 'supplementalGroups';
+  const gate = gates[field];
+  return value !== undefined && (gate === undefined || site.has(gate));
+}
+
+export function checkWindowsOptions(options: WindowsSecurityContextOptions, site: Site): void {
+  const {
+    gmsaCredentialSpecName: name,
+    gmsaCredentialSpec: credentials,
+    runAsUserName: user,
+  } = options;
+  if (name !== undefined) checkDnsSubdomain(name, site.at('gmsaCredentialSpecName'));
+  if (credentials === '' || (credentials?.length ?? 0) > mostCredentialBytes) {
+    const message =
+      'A credential spec takes from 1 byte to 64 KiB. Remove it, and use "gmsaCredentialSpecName".';
+    site.at('gmsaCredentialSpec').report('invalid-windows-options', message);
+  }
+  if (user !== undefined && !isWindowsAccount(user)) {
+    const message = `${quote(user)} is not a Windows account. Write "User" or "DOMAIN\\User", with up to 104 characters in the user's name and no punctuation such as "@" or "/".`;
+    site.at('runAsUserName').report('invalid-windows-options', message);
+  }
+}
+
+function isWindowsAccount(account: string): boolean {
+  const backslash = account.indexOf('\\');
+  if (/\p{Cc}/u.test(account) || !userName.test(account.slice(backslash + 1))) return false;
+  if (backslash < 0) return true;
+  const domain = account.slice(0, backslash);
+  return domain.length < 256 && (netBiosDomain.test(domain) || dnsDomain.test(domain));
+}
+
+/** Host-process containers run directly on a Windows node, and cannot share a pod with others. */
+export function checkHostProcess({ spec, containers }: PodContext, site: Site): void {
+  if (!site.has('WindowsHostProcessContainers')) return;
+  const shared = spec.securityContext?.windowsOptions?.hostProcess;
+  const settings = containers.map(
+    ({ container }) => container.securityContext?.windowsOptions?.hostProcess,
+  );
+  if (shared !== true && !settings.includes(true)) return;
+  const odd = containers.filter(
+    (_, index) => (settings[index] ?? shared ?? false) !== (shared ?? true),
+  );
+  for (const entry of odd) {
+    const message =
+      '"hostProcess" must be the same for a pod and all its containers. Set it once, in the security context of the pod.';
+    entry.site
+      .at('securityContext', 'windowsOptions')
+      .at('hostProcess')
+      .report('invalid-windows-options', message);
+  }
+  if (odd.length === 0 && !spec.hostNetwork) {
+    const message = 'Host-process containers use the network of the node. Set "hostNetwork: true".';
+    site.at('hostNetwork').report('invalid-windows-options', message);
+  }
+}

@@ -1,0 +1,13 @@
+import type { Volume } from '@yurt-toolkit/schemas';
+import type { Site } from '../site.js';
+
+export type SourceName = Exclude<keyof Volume, 'name'>;
+
+/** A check for every source, so that a new one in the schemas does not compile without its own. */
+export type SourceChecks = {
+  readonly [K in SourceName]: (
+    source: NonNullable<Volume[K]>,
+    site: Site,
+    volumeName: string,
+  ) => void;
+};

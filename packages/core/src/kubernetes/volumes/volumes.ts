@@ -1,0 +1,83 @@
+import type { Volume } from '@yurt-toolkit/schemas';
+import { unknownChoice } from '../../model/index.js';
+import { checkAmount, checkNotMilliBytes } from '../amounts.js';
+import { choicesOf } from '../choices.js';
+import { checkChoice, checkOneOf, checkRequired, checkUnique, type OneOf } from '../fields.js';
+import { checkDnsLabel, isDnsLabel } from '../names.js';
+import { checkNoBackstep, checkRelativePath } from '../paths.js';
+import type { PodContext } from '../pod/context.js';
+import type { Site } from '../site.js';
+import { checkEphemeralVolume } from './claims.js';
+import { fileSources } from './files.js';
+import type { SourceChecks, SourceName } from './source.js';
+import { storageSources } from './storage.js';
+
+export interface Volumes {
+  readonly byName: ReadonlyMap<string, 'claim' | 'other'>;
+  /** A mount that finds no volume then probably means the one whose name was reported. */
+  readonly hasMisnamed: boolean;
+}
+
+const sourceChecks: SourceChecks = {
+  ...fileSources,
+  ...storageSources,
+  emptyDir({ medium, sizeLimit }, site) {
+    checkAmount(sizeLimit, site.at('sizeLimit'));
+    checkNotMilliBytes(sizeLimit, site.at('sizeLimit'));
+    if (medium && medium !== 'Memory' && !/^HugePages(-|$)/.test(medium)) {
+      site.add(
+        unknownChoice(site.at('medium').path, medium, ['Memory', 'HugePages'], 'unknown-medium'),
+      );
+    }
+  },
+  hostPath({ path, type }, site) {
+    if (path) checkNoBackstep(path, site.at('path'));
+    else site.at('path').missing('Name the file or folder on the node.');
+    if (type)
+      checkChoice(type, site.at('type'), choicesOf('HostPathVolumeSource', 'type').filter(Boolean));
+  },
+  gitRepo(source, site) {
+    checkRequired(source, site, ['repository']);
+    checkRelativePath(source.directory, site.at('directory'));
+  },
+  persistentVolumeClaim: (source, site) => checkRequired(source, site, ['claimName']),
+  ephemeral: checkEphemeralVolume,
+  image: (source, site) => checkRequired(source, site, ['reference']),
+};
+
+/** A volume that names no source is an empty folder. */
+const sources: OneOf<SourceName> = {
+  fields: Object.keys(sourceChecks) as SourceName[],
+  gates: { image: 'ImageVolume', ephemeral: 'GenericEphemeralVolume' },
+  optional: true,
+};
+
+export function checkVolumes({ spec, additions }: PodContext, site: Site): Volumes {
+  const claims = new Set(additions.claims);
+  const byName = new Map<string, 'claim' | 'other'>(
+    additions.claims.map((name) => [name, 'claim']),
+  );
+  const seen = new Map<string, Site>();
+  let hasMisnamed = !additions.claims.every(isDnsLabel);
+  site.each('volumes', spec.volumes, (volume, item) => {
+    const { name = '' } = volume;
+    if (claims.has(name)) return;
+    const isNamedWell =
+      checkDnsLabel(name, item.at('name')) &&
+      checkUnique(name, item.at('name'), seen, 'volume name');
+    if (!isNamedWell) hasMisnamed = true;
+    const source = checkOneOf(volume, item, sources);
+    if (source !== undefined) checkSource(source, volume[source], item.at(source), name);
+    byName.set(name, (volume.persistentVolumeClaim ?? volume.ephemeral) ? 'claim' : 'other');
+  });
+  return { byName, hasMisnamed };
+}
+
+function checkSource<K extends SourceName>(
+  name: K,
+  source: Volume[K],
+  site: Site,
+  volumeName: string,
+): void {
+  if (source !== undefined) sourceChecks[name](source, site, volumeName);
+}

@@ -1,0 +1,102 @@
+import type {
+  ObjectMeta,
+  PersistentVolumeClaim,
+  StatefulSet,
+  StatefulSetSpec,
+  StatefulSetUpdateStrategy,
+} from '@yurt-toolkit/schemas';
+import { quote } from '../../model/index.js';
+import { checkSyntaxOfAll } from '../amounts.js';
+import { choicesOf } from '../choices.js';
+import { checkChoice, checkChoiceOrEmpty, checkRange } from '../fields.js';
+import { checkFinalizerDomains, checkObjectMeta } from '../metadata.js';
+import { checkDnsLabel, isDnsSubdomain, longestLabel } from '../names.js';
+import type { PodAdditions } from '../pod/context.js';
+import type { Site } from '../site.js';
+import { checkClaimSpec } from '../volumes/claims.js';
+
+const labelKeys = [
+  'controller-revision-hash',
+  'statefulset.kubernetes.io/pod-name',
+  'apps.kubernetes.io/pod-index',
+];
+/** Each pod is labelled with the name, a dash and a hash of up to ten characters. */
+const longestName = longestLabel - 11;
+const generatedSuffix = 'xxxxx';
+
+export function statefulSetAdditions({ volumeClaimTemplates = [] }: StatefulSetSpec): PodAdditions {
+  return { claims: volumeClaimTemplates.map(({ metadata }) => metadata?.name ?? ''), labelKeys };
+}
+
+export function checkStatefulSet({ metadata, spec = {} }: StatefulSet, root: Site): void {
+  if (root.judgesPods) checkNameFitsPods(metadata ?? {}, root.at('metadata'));
+  const site = root.at('spec');
+  if (spec.serviceName) checkDnsLabel(spec.serviceName, site.at('serviceName'));
+  checkChoiceOrEmpty(
+    spec.podManagementPolicy,
+    site.at('podManagementPolicy'),
+    choicesOf('StatefulSetSpec', 'podManagementPolicy'),
+  );
+  if (spec.updateStrategy) checkUpdateStrategy(spec.updateStrategy, site.at('updateStrategy'));
+  if (site.has('StatefulSetMinReadySeconds'))
+    checkRange(spec.minReadySeconds, site.at('minReadySeconds'), 0);
+  if (site.has('StatefulSetStartOrdinal'))
+    checkRange(spec.ordinals?.start, site.at('ordinals', 'start'), 0);
+  const retention = spec.persistentVolumeClaimRetentionPolicy;
+  if (retention !== undefined && site.has('StatefulSetAutoDeletePVC')) {
+    for (const event of ['whenDeleted', 'whenScaled'] as const) {
+      checkChoiceOrEmpty(retention[event], site.at('persistentVolumeClaimRetentionPolicy', event), [
+        'Retain',
+        'Delete',
+      ]);
+    }
+  }
+  const names = new Set<string | undefined>();
+  site.each('volumeClaimTemplates', spec.volumeClaimTemplates, (claim, item) => {
+    checkClaimTemplate(claim, item);
+    const name = claim.metadata?.name;
+    if (name && names.has(name)) {
+      const message = `A second claim template is named ${quote(name)}, and only this one is used. Rename or remove one of them.`;
+      item.at('metadata', 'name').report('overridden-entry', message);
+    }
+    names.add(name);
+  });
+}
+
+function checkNameFitsPods({ name, generateName = '' }: ObjectMeta, metadata: Site): void {
+  const site = metadata.at(name ? 'name' : 'generateName');
+  const full = name ? name : generateName + generatedSuffix;
+  if (!isDnsSubdomain(full)) return;
+  if (full.includes('.')) {
+    const message = `The StatefulSet ${quote(full)} has a dot in its name, which the host names of its pods cannot have. Remove the dot.`;
+    site.report('invalid-name', message);
+  } else if (full.length > longestName) {
+    const message = `The StatefulSet ${quote(full)} has a name of ${full.length} characters, and its pods cannot be created with more than ${longestName}. Shorten it by ${full.length - longestName}.`;
+    site.report('generated-name-too-long', message);
+  }
+}
+
+function checkUpdateStrategy({ type, rollingUpdate }: StatefulSetUpdateStrategy, site: Site): void {
+  checkChoiceOrEmpty(type, site.at('type'), choicesOf('StatefulSetUpdateStrategy', 'type'));
+  if (type === 'OnDelete' && rollingUpdate !== undefined) {
+    const message =
+      'The type "OnDelete" takes no "rollingUpdate". Remove it, or use the type "RollingUpdate".';
+    site.at('rollingUpdate').report('invalid-strategy', message);
+  } else checkRange(rollingUpdate?.partition, site.at('rollingUpdate', 'partition'), 0);
+}
+
+function checkClaimTemplate(
+  { metadata = {}, spec, status }: PersistentVolumeClaim,
+  site: Site,
+): void {
+  if (site.judgesPods || site.has('statefulSetTemplateIsChecked')) {
+    checkDnsLabel(metadata.name, site.at('metadata', 'name'));
+    checkClaimSpec(spec, site.at('spec'));
+  }
+  checkSyntaxOfAll(status?.capacity, site.at('status', 'capacity'));
+  checkSyntaxOfAll(status?.allocatedResources, site.at('status', 'allocatedResources'));
+  if (!site.judgesPods) return;
+  // The controller gives each claim its own name, and the namespace of the set.
+  checkObjectMeta({ ...metadata, name: undefined, namespace: undefined }, site.at('metadata'));
+  checkFinalizerDomains(metadata.finalizers, site.at('metadata'));
+}

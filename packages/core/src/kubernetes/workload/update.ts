@@ -1,0 +1,57 @@
+import type { PersistentVolumeClaim, StatefulSetSpec } from '@yurt-toolkit/schemas';
+import { deepEqual, isList, isObject, quote } from '../../model/index.js';
+import type { Amounts } from '../amounts.js';
+import { parseQuantity } from '../quantity.js';
+import type { Site } from '../site.js';
+import { isStatefulSet, type Workload } from './workload.js';
+
+/** Each field that cannot change, as the server sees it once it has applied its defaults. */
+type FrozenFields = Readonly<Record<string, (spec: StatefulSetSpec) => unknown>>;
+
+const ofEveryWorkload: FrozenFields = { selector: ({ selector }) => withoutEmpty(selector) };
+const ofStatefulSet: FrozenFields = {
+  ...ofEveryWorkload,
+  serviceName: ({ serviceName = '' }) => serviceName,
+  podManagementPolicy: ({ podManagementPolicy }) => podManagementPolicy === 'Parallel',
+  volumeClaimTemplates: ({ volumeClaimTemplates = [] }) => volumeClaimTemplates.map(storedClaim),
+};
+const ofOlderStatefulSet: FrozenFields = {
+  ...ofStatefulSet,
+  revisionHistoryLimit: ({ revisionHistoryLimit = 10 }) => revisionHistoryLimit,
+};
+
+/** Only the rules that an update adds to those of `checkWorkload`. */
+export function checkWorkloadUpdate(workload: Workload, old: Workload, root: Site): void {
+  const ofSet = root.has('statefulSetHistoryLimitCanChange') ? ofStatefulSet : ofOlderStatefulSet;
+  for (const [field, stored] of Object.entries(isStatefulSet(workload) ? ofSet : ofEveryWorkload)) {
+    if (deepEqual(stored(workload.spec ?? {}), stored(old.spec ?? {}))) continue;
+    const message = `${quote(field)} cannot change once a ${workload.kind ?? 'workload'} exists. Restore its value, or create a new resource under another name.`;
+    root.at('spec', field).report('immutable-workload-field', message, { anchor: 'key' });
+  }
+}
+
+function storedClaim({ metadata, spec = {}, status }: PersistentVolumeClaim): unknown {
+  const { volumeMode = 'Filesystem', volumeName = '', resources } = spec;
+  const amounts = { limits: byValue(resources?.limits), requests: byValue(resources?.requests) };
+  return withoutEmpty({
+    metadata,
+    spec: { ...spec, volumeMode, volumeName, resources: amounts },
+    status: { phase: 'Pending', ...status },
+  });
+}
+
+function byValue(amounts: Amounts = {}): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(amounts).map(([name, amount]) => [name, parseQuantity(amount)?.nanos]),
+  );
+}
+
+/** The server stores an empty list or map as an absent one. */
+function withoutEmpty(value: unknown): unknown {
+  if (isList(value)) return value.length === 0 ? undefined : value.map(withoutEmpty);
+  if (!isObject(value)) return value ?? undefined;
+  const entries = Object.entries(value)
+    .map(([key, item]) => [key, withoutEmpty(item)] as const)
+    .filter(([, item]) => item !== undefined);
+  return entries.length === 0 ? undefined : Object.fromEntries(entries);
+}

@@ -1,0 +1,122 @@
+import type { Deployment, LabelSelector, PodSpec, StatefulSet } from '@yurt-toolkit/schemas';
+import { ownValue, quote } from '../../model/index.js';
+import { checkRange } from '../fields.js';
+import { checkFinalizerDomains, checkObjectMeta, type StringMap } from '../metadata.js';
+import { isLabelValue, isQualifiedName } from '../names.js';
+import { checkFieldsOfClasses } from '../pod/scheduling.js';
+import { checkPodTemplate } from '../pod/template.js';
+import { checkLabelSelector, matchesExpression } from '../selectors.js';
+import type { Site } from '../site.js';
+import { checkDeploymentSpec, deploymentAdditions } from './deployment.js';
+import { checkStatefulSet, statefulSetAdditions } from './stateful-set.js';
+
+export type Workload = Deployment | StatefulSet;
+
+export function isStatefulSet(workload: Workload): workload is StatefulSet {
+  return workload.kind === 'StatefulSet';
+}
+
+export function checkWorkload(workload: Workload, root: Site): void {
+  if (root.judgesPods) checkMetadata(workload, root.at('metadata'));
+  const site = root.at('spec');
+  const { spec } = workload;
+  if (spec === undefined) {
+    site.missing('Give the "selector" and the "template" of the pods.');
+    return;
+  }
+  checkRange(spec.replicas, site.at('replicas'), 0);
+  let additions = deploymentAdditions;
+  if (isStatefulSet(workload)) {
+    checkStatefulSet(workload, root);
+    additions = statefulSetAdditions(spec);
+  } else checkDeploymentSpec(spec, site);
+
+  const { selector, template } = spec;
+  const isUsable = checkSelector(selector, site.at('selector'));
+  if (template === undefined) {
+    site.at('template').missing('Describe the pods to create.');
+    return;
+  }
+  if (selector && isUsable) checkSelectsPods(selector, template.metadata?.labels, site);
+  checkPodTemplate(template, site.at('template'), additions);
+  if (template.spec !== undefined) checkRunsForever(template.spec, site.at('template', 'spec'));
+}
+
+function checkMetadata({ metadata }: Workload, site: Site): void {
+  if (!metadata?.name && !metadata?.generateName) site.at('name').missing();
+  checkObjectMeta(metadata, site);
+  checkFinalizerDomains(metadata?.finalizers, site);
+}
+
+/** Returns whether the selector is valid. */
+function checkSelector(selector: LabelSelector | undefined, site: Site): boolean {
+  if (selector === undefined) {
+    site.missing('Repeat the labels of the pod template under "selector.matchLabels".');
+    return false;
+  }
+  if (!selector.matchExpressions?.length && Object.keys(selector.matchLabels ?? {}).length === 0) {
+    const message =
+      'An empty selector would take every pod of the namespace. Repeat the labels of the pod template under "matchLabels".';
+    site.report('invalid-selector', message);
+    return false;
+  }
+  return site.passes(() => checkLabelSelector(selector, site));
+}
+
+function checkSelectsPods(
+  selector: LabelSelector,
+  labels: StringMap | undefined,
+  spec: Site,
+): void {
+  const fault = findMismatch(selector, labels);
+  // A malformed label has its own finding, and is probably the one that the selector wants.
+  if (fault === undefined || Object.entries(labels ?? {}).some(isMalformedLabel)) return;
+  const labelsSite = spec.at('template', 'metadata').at('labels');
+  const site = ownValue(labels, fault.key) === undefined ? labelsSite : labelsSite.at(fault.key);
+  site.report(
+    'selector-mismatch',
+    `${fault.cause}, so the workload would not find its own pods. Make the labels and the selector agree.`,
+    {
+      related: [{ message: 'The selector.', path: spec.at('selector').path }],
+    },
+  );
+}
+
+function isMalformedLabel([key, value]: [string, string]): boolean {
+  return !isQualifiedName(key) || !isLabelValue(value);
+}
+
+function findMismatch(
+  { matchLabels = {}, matchExpressions }: LabelSelector,
+  labels: StringMap | undefined,
+): { key: string; cause: string } | undefined {
+  for (const [key, wanted] of Object.entries(matchLabels)) {
+    const value = ownValue(labels, key);
+    if (value === wanted) continue;
+    const actual =
+      value === undefined ? 'the pod template lacks it' : `the pod template has ${quote(value)}`;
+    return {
+      key,
+      cause: `The selector wants the label ${quote(key)} to be ${quote(wanted)}, but ${actual}`,
+    };
+  }
+  const key = matchExpressions?.find((expression) => !matchesExpression(expression, labels))?.key;
+  return key === undefined
+    ? undefined
+    : { key, cause: `The pod template fails the selector's test of the label ${quote(key)}` };
+}
+
+function checkRunsForever(spec: PodSpec, site: Site): void {
+  if (spec.restartPolicy && spec.restartPolicy !== 'Always') {
+    const policy = site.at('restartPolicy');
+    const message = `The pods of a workload always restart, so "restartPolicy" cannot be ${quote(spec.restartPolicy)}. Use "Always", or a Job for work that ends.`;
+    policy.report('invalid-restart-policy', message, { repair: policy.changeTo('Always') });
+  }
+  if (spec.activeDeadlineSeconds !== undefined) {
+    const deadline = site.at('activeDeadlineSeconds');
+    const message =
+      'The pods of a workload run until they are replaced, and take no "activeDeadlineSeconds". Remove it.';
+    deadline.report('forbidden-field', message, { anchor: 'key', repair: deadline.removal() });
+  }
+  if (site.judgesPods) checkFieldsOfClasses(spec, site);
+}
