@@ -1,12 +1,26 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { bin } from '../package.json';
 import { bundledLicences } from './licences.js';
+import { readRuleFixtures } from './rule-fixtures.js';
 
 const entryPoints = {
   'kubectl-yurt': 'kubectl-plugin/src/bin/kubectl-yurt.ts',
   'kubectl_complete-yurt': 'kubectl-plugin/src/bin/kubectl_complete-yurt.ts',
+};
+
+/** Gives `explain` the examples that the rules' tests run. */
+const ruleExamples: Plugin = {
+  name: 'rule-examples',
+  setup(bundler) {
+    const namespace = 'rule-examples';
+    bundler.onResolve({ filter: /^bundled:rule-examples$/ }, ({ path }) => ({ path, namespace }));
+    bundler.onLoad({ filter: /./, namespace }, () => ({
+      contents: JSON.stringify(readRuleFixtures()),
+      loader: 'json',
+    }));
+  },
 };
 
 mkdirSync('dist', { recursive: true });
@@ -32,6 +46,7 @@ const { metafile } = await build({
   banner: {
     js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);",
   },
+  plugins: [ruleExamples],
   legalComments: 'none',
   metafile: true,
   logLevel: 'warning',

@@ -15,6 +15,8 @@ const licenceFile = /^(licen[cs]e|copying|notice)/i;
 export function bundledLicences(metafile: Metafile): string {
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
   const folders = new Set(inputs.flatMap((file) => packageFolder.exec(file)?.[0] ?? []));
+  // Hover and `explain` show the descriptions of Kubernetes' fields from this package's typings.
+  folders.add('node_modules/@kubernetes/client-node');
   const sections = [...folders].map(describePackage).sort();
   const heading = 'This bundle includes the following packages, each under its own licence.';
   return `${[heading, ...sections].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;

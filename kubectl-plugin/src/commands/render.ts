@@ -4,7 +4,7 @@ import { createScope } from '@yurt-toolkit/core/scope';
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { RenderOptions } from '../definitions/render.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { checkInput, openInput, usableResources } from '../input/index.js';
+import { checkInput, openInput, suppliedEntries, usableResources } from '../input/index.js';
 import { printObjects } from '../reporters/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
 
@@ -17,14 +17,14 @@ export async function run(paths: string[], options: RenderOptions): Promise<Exit
   const entries = usableResources(await checkInput(input));
   if (!Array.isArray(entries)) return entries;
 
-  const scope = createScope([...input.pools, ...entries]);
+  const scope = createScope([...suppliedEntries(input), ...entries], input.live);
   const renderings = entries
     .filter(({ resource }) => isRenderable(resource))
     .map(({ resource, target }) => ({
       name: nameOf(resource),
       ...render(resource, scope, target),
     }));
-  explain(renderings, scope.all('NodePool').length > 0);
+  explain(renderings, scope.complete || scope.all('NodePool').length > 0);
   if (renderings.length === 0 && entries.length > 0) {
     printWarning('Nothing to render: no resource in the input makes workloads for pools.');
   }
@@ -48,10 +48,10 @@ function nameOf({ kind, metadata }: Resource): string {
   return `${kind} ${quote(metadata.name ?? metadata.generateName ?? '')}`;
 }
 
-function explain(renderings: readonly NamedRendering[], hasPools: boolean): void {
+function explain(renderings: readonly NamedRendering[], knowsPools: boolean): void {
   const notes = renderings.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`));
   for (const note of notes) printNote(note);
-  if (notes.length > 0 && !hasPools) printNote('To supply NodePools, add "--nodepools PATH".');
+  if (notes.length > 0 && !knowsPools) printNote('To supply NodePools, add "--nodepools PATH".');
 }
 
 function checkPool(pool: string, renderings: readonly Rendering[]): void {

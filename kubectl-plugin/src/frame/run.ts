@@ -8,12 +8,19 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
   watchOutput(failFatally);
   process.on('uncaughtException', failFatally);
   try {
-    await program.parseAsync(args.length === 0 ? ['--help'] : args, { from: 'user' });
+    await program.parseAsync(args.length === 0 ? ['--help'] : args.map(joinShortFlag), {
+      from: 'user',
+    });
   } catch (error) {
     if (!(error instanceof CommanderError)) fail(error);
     // Commander has already printed the help, the version or its complaint.
     else if (error.exitCode !== 0) process.exitCode = exitStatus.failed;
   }
+}
+
+/** kubectl takes `-o=json`, where commander would make the `=` part of the value. */
+function joinShortFlag(argument: string): string {
+  return argument.replace(/^(-[a-zA-Z])=(?=.)/, '$1');
 }
 
 function fail(error: unknown): void {

@@ -6,17 +6,17 @@ import {
 } from '@yurt-toolkit/core/validate';
 import { Report } from '../reporters/index.js';
 import { Progress } from '../terminal/index.js';
-import type { Input } from './open.js';
+import { type Input, suppliedEntries } from './open.js';
 
 /** Validates the input one file at a time, with progress on a terminal. */
 export function* validateInput(
-  input: { readonly sources: readonly Source[]; readonly pools: Input['pools'] },
-  options: ValidateSourcesOptions,
+  input: Pick<Input, 'live' | 'pools'> & { readonly sources: readonly Source[] },
+  options: Pick<ValidateSourcesOptions, 'fix' | 'omitInfo'>,
 ): Generator<FileReport> {
   const progress = new Progress();
-  const supplied = [...(options.supplied ?? []), ...input.pools];
+  const surroundings = { ...input.live, supplied: suppliedEntries(input) };
   let done = 0;
-  for (const file of validateSources(input.sources, { ...options, supplied })) {
+  for (const file of validateSources(input.sources, { ...surroundings, ...options })) {
     yield file;
     progress.show(`Checked ${++done} of ${input.sources.length} files`);
   }
@@ -30,14 +30,11 @@ export interface CheckedInput {
 }
 
 /** For a command whose result is something else: validates all input, with findings on stderr. */
-export async function checkInput(
-  input: Input,
-  options: ValidateSourcesOptions = {},
-): Promise<CheckedInput> {
+export async function checkInput(input: Input): Promise<CheckedInput> {
   const report = new Report({ format: 'text', stream: process.stderr });
   const files: FileReport[] = [];
   for (const failure of input.failures) report.fail(failure);
-  for (const file of validateInput(input, { ...options, omitInfo: true })) {
+  for (const file of validateInput(input, { omitInfo: true })) {
     await report.add(file);
     files.push(file);
   }

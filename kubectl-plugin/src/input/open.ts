@@ -1,6 +1,7 @@
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
 import type { ScopeEntry } from '@yurt-toolkit/core/scope';
+import type { ValidateSourcesOptions } from '@yurt-toolkit/core/validate';
 import { ProjectSettings } from '@yurt-toolkit/workspace';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { type Collection, collectSources } from './collect.js';
@@ -9,6 +10,8 @@ import { readNodePools } from './nodepools.js';
 export interface Input extends Collection {
   /** From `--nodepools`. */
   readonly pools: readonly ScopeEntry[];
+  /** What a cluster holds, for input that is judged against one. */
+  readonly live?: Pick<ValidateSourcesOptions, 'supplied' | 'complete' | 'previous'>;
 }
 
 export interface OpenOptions {
@@ -33,6 +36,11 @@ export async function openInput(
   const collection = await collectSources(all, { ...search, keepNamed: !ignoreNamed });
   const pools = await readNodePools(options.nodepools ?? [], { ...search, keepNamed: true });
   return { ...collection, pools };
+}
+
+/** The resources that count without being checked. Of two for one object, the later wins. */
+export function suppliedEntries({ live, pools }: Pick<Input, 'live' | 'pools'>): ScopeEntry[] {
+  return [...(live?.supplied ?? []), ...pools];
 }
 
 /** The versions that flags set. A flag that was not given has no key. */

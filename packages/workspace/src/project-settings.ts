@@ -65,6 +65,7 @@ export class ProjectSettings {
   private complete(written: Partial<Settings>): Settings {
     const { overrides } = this;
     return {
+      ...overrides,
       openyurt: overrides.openyurt ?? written.openyurt ?? defaultSettings.openyurt,
       kubernetes: overrides.kubernetes ?? written.kubernetes ?? defaultSettings.kubernetes,
       rules: { ...written.rules, ...overrides.rules },

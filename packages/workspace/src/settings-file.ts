@@ -103,11 +103,7 @@ function checkRules(rules: unknown): Settings['rules'] {
   const severities: Record<string, Severity | 'off'> = {};
   for (const [rule, value] of Object.entries(rules)) {
     const path = ['rules', rule];
-    if (!isRuleId(rule)) {
-      const advice =
-        didYouMean(rule, Object.keys(catalogue)) ?? '"kubectl yurt explain" lists the rules.';
-      throw new SettingError(path, `${quote(rule)} is not a rule. ${advice}`, 'key');
-    }
+    if (!isRuleId(rule)) throw new SettingError(path, unknownRuleMessage(rule), 'key');
     // Kubernetes' YAML reads a bare `off` as false.
     const level = value === false ? 'off' : levels.find((known) => known === value);
     if (level === undefined) throw new SettingError(path, `Set ${quote(rule)} to ${choices}.`);
@@ -132,6 +128,11 @@ function checkIgnore(patterns: unknown): RegExp[] {
     }
     return compileIgnorePattern(pattern);
   });
+}
+
+export function unknownRuleMessage(rule: string): string {
+  const advice = didYouMean(rule, Object.keys(catalogue)) ?? '"kubectl yurt explain" lists them.';
+  return `${quote(rule)} is not a rule. ${advice}`;
 }
 
 function didYouMean(typed: string, candidates: readonly string[]): string | undefined {

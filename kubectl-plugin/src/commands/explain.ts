@@ -1,0 +1,26 @@
+import { isRuleId } from '@yurt-toolkit/core/catalogue';
+import { explainField } from '@yurt-toolkit/core/explain';
+import { UserError } from '@yurt-toolkit/core/model';
+import { ProjectSettings, unknownRuleMessage } from '@yurt-toolkit/workspace';
+import type { ExplainOptions } from '../definitions/explain.js';
+import { formatField } from '../explain/field.js';
+import { formatOverview } from '../explain/overview.js';
+import { formatRule } from '../explain/rule.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { targetFlags } from '../input/index.js';
+import { coloursFor, print } from '../terminal/index.js';
+
+export async function run([subject]: string[], options: ExplainOptions): Promise<ExitStatus> {
+  await print(explain(subject, options));
+  return exitStatus.success;
+}
+
+function explain(subject: string | undefined, options: ExplainOptions): string {
+  const colours = coloursFor(process.stdout);
+  if (subject === undefined) return formatOverview(colours);
+  if (isRuleId(subject)) return formatRule(subject, colours);
+  // Every rule id has a hyphen, and no kind has.
+  if (/^[^.]*-/.test(subject)) throw new UserError(unknownRuleMessage(subject));
+  const settings = new ProjectSettings(targetFlags(options)).forFolder('.');
+  return formatField(explainField(subject, { apiVersion: options.apiVersion, settings }), colours);
+}

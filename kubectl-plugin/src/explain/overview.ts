@@ -1,0 +1,16 @@
+import { catalogueSections } from '@yurt-toolkit/core/catalogue';
+import { definitions } from '@yurt-toolkit/schemas';
+import { type Colours, wrap } from '../terminal/index.js';
+
+/** All that can be explained: the kinds, then the rules under their headings. */
+export function formatOverview({ bold }: Colours): string {
+  const kinds = new Set(definitions.map(({ kind }) => kind.toLowerCase()));
+  const sections = Object.entries(catalogueSections).map(([heading, rules]) => {
+    const width = Math.max(...Object.keys(rules).map((id) => id.length));
+    const rows = Object.entries(rules).map(
+      ([id, { severity, summary }]) => `  ${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}\n`,
+    );
+    return `${bold(`Rules: ${heading}`)}\n${rows.join('')}`;
+  });
+  return [`${bold('Kinds')}\n${wrap([...kinds].join(', '), 2)}`, ...sections].join('\n');
+}

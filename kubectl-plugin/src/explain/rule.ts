@@ -1,0 +1,36 @@
+import { catalogue, type RuleId } from '@yurt-toolkit/core/catalogue';
+import examples, { type RuleExample } from 'bundled:rule-examples';
+import { type Colours, harmless, wrap } from '../terminal/index.js';
+
+export function formatRule(id: RuleId, colours: Colours): string {
+  const { severity, summary, explanation } = catalogue[id];
+  const example = examples[id];
+  const silencing = `To silence one place, write "# yurt-ignore: ${id}" on or above its line. To change the severity, set it under "rules" in .yurt.yaml.`;
+  return [
+    `${colours.bold(id)} (${severity})\n`,
+    wrap(summary, 2),
+    wrap(explanation, 2),
+    ...(example ? formatExample(example, colours) : []),
+    wrap(silencing, 0),
+  ].join('\n');
+}
+
+function formatExample(example: RuleExample, { bold, red }: Colours): string[] {
+  const { wrong, right, lines, openyurt, kubernetes, update, cluster } = example;
+  const circumstances = [
+    update && 'as an update of the right one',
+    cluster && 'on a cluster that holds nothing else',
+    openyurt && `for OpenYurt ${openyurt}`,
+    kubernetes && `for Kubernetes ${kubernetes}`,
+  ].filter(Boolean);
+  const listing = (text: string, marked: readonly number[]): string[] =>
+    text
+      .trimEnd()
+      .split('\n')
+      .map((line) => harmless(line.replaceAll('\t', '→')))
+      .map((line, index) => (marked.includes(index + 1) ? red(`> ${line}`) : `  ${line}`));
+  return [
+    [bold(`${['Wrong', ...circumstances].join(', ')}:`), ...listing(wrong, lines), ''].join('\n'),
+    [bold('Right:'), ...listing(right, []), ''].join('\n'),
+  ];
+}

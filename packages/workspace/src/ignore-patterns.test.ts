@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { compileIgnorePattern } from './ignore-patterns.js';
+
+test.each([
+  ['vendor', 'vendor/', true],
+  ['vendor', 'a/vendor/b.yaml', true],
+  ['vendor', 'vendored/b.yaml', false],
+  ['vendor/', 'a/vendor/b.yaml', true],
+  ['vendor/', 'a/vendor', false],
+  ['/vendor', 'a/vendor/b.yaml', false],
+  ['./vendor', 'vendor/b.yaml', true],
+  ['vendor/**', 'vendor/a/b.yaml', true],
+  ['old/*.yaml', 'old/a.yaml', true],
+  ['old/*.yaml', 'old/deep/a.yaml', false],
+  ['old/*.yaml', 'new/old/a.yaml', false],
+  ['**/drafts/*.yaml', 'drafts/a.yaml', true],
+  ['**/drafts/*.yaml', 'x/y/drafts/a.yaml', true],
+  ['*.tpl.yaml', 'a/b.tpl.yaml', true],
+  ['*.tpl.yaml', 'a/b-tpl.yaml', false],
+  ['set-?.yaml', 'set-1.yaml', true],
+  ['set-?.yaml', 'set-10.yaml', false],
+  ['a+b (old).yaml', 'a+b (old).yaml', true],
+])('%s against %s is %s', (pattern, path, matches) => {
+  expect(compileIgnorePattern(pattern).test(path)).toBe(matches);
+});
