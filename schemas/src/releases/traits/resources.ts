@@ -1,4 +1,56 @@
 import type { Trait } from './trait.js';
 
-/** How releases differ for the kinds that render no workload. */
-export const resourceTraits = {} satisfies Record<string, Trait>;
+/** What differs between releases for the kinds that own no Deployments or StatefulSets. */
+export const resourceTraits = {
+  // NodePool
+  poolSelectorOverwritten: { until: '1.3' },
+  poolHasOldTypeLabel: { since: '1.3', until: '1.3' },
+  poolTypeEnforced: { since: '1.4', embedded: true },
+  poolHasTypeLabel: { since: '1.5', embedded: true },
+  poolDefaultedOnlyOnCreate: { since: '1.4' },
+  poolHasHostNetwork: { since: '1.4', embedded: true },
+  poolHostNetworkAnnotationRead: { since: '1.5', embedded: true },
+  poolHasLeaders: { since: '1.7', embedded: true },
+  poolConversionDropsLabels: { until: '0.6' },
+  poolConversionDropsHostNetwork: { since: '1.7' },
+  poolConversionResetsLeaders: { since: '1.7' },
+
+  // Nodes
+  nodeJoinsByPoolLabel: { since: '1.4', embedded: true },
+  nodeWebhookNeedsPool: { since: '1.4' },
+  nodePoolLabelRemovable: { since: '1.7', embedded: true },
+  nodeHasTypeLabel: { since: '1.4', until: '1.4' },
+  nodeEdgeWorkerLabelGuarded: { since: '1.7' },
+  nodeHasAutonomyDuration: { since: '1.6', embedded: true },
+
+  // Services, DaemonSets, pods and YurtStaticSet
+  serviceHiddenUnlessKept: { until: '1.4' },
+  serviceHiddenOnRequest: { since: '1.5', embedded: true },
+  serviceHasPoolServices: { since: '1.5', embedded: true },
+  podCanAvoidHostNetworkPools: { since: '1.5', embedded: true },
+  daemonSetHasAutoStrategy: { until: '1.6' },
+  upgradeStrategyIgnoresCase: { since: '1.5', embedded: true },
+  staticSetHasWebhook: { since: '1.3' },
+  staticSetJudgesStoredObject: { since: '1.3' },
+
+  // Gateway
+  gatewayJudgedAsBeta: { since: '1.4', embedded: true },
+  gatewayConversionResetsEndpoints: { since: '1.4' },
+  gatewayJudgesStoredObject: { until: '1.3' },
+  gatewayReadsExtraCidrs: { since: '1.5', embedded: true },
+
+  // YurtAppSet
+  appSetConversionDropsPoolSettings: { since: '1.5' },
+
+  // PlatformAdmin
+  edgexHasNapa: { since: '1.5', embedded: true },
+  platformAdminHasWebhook: { since: '1.4', until: '1.5', embedded: true },
+  platformAdminJudgesStoredObject: { since: '1.4', until: '1.5' },
+  platformAdminIgnoresRegistry: { since: '1.4' },
+  platformAdminKeepsFirstSettings: { since: '1.4' },
+  platformAdminKeepsRemovedPools: { since: '1.4' },
+  platformAdminsShareOneFramework: { since: '1.4' },
+  platformAdminOmitsSecurityServices: { since: '1.4' },
+  platformAdminMiscountsPools: { since: '1.6' },
+  iotDockTooOldForNapa: { since: '1.5' },
+} satisfies Record<string, Trait>;

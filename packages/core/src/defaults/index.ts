@@ -1,0 +1,37 @@
+import type { Resource, Target } from '@yurt-toolkit/schemas';
+import { withGatewayDefaults } from './gateway.js';
+import { withIngressDefaults } from './ingress.js';
+import { withNodePoolDefaults } from './node-pool.js';
+import { withPlatformAdminDefaults } from './platform-admin.js';
+import { withStaticSetDefaults } from './static-set.js';
+import { withWorkloadDefaults } from './workloads.js';
+
+/**
+ * The resource as the target's defaulting leaves it on creation, in the version that it was written
+ * in. Idempotent. The result may share unchanged parts with the input.
+ */
+export function applyDefaults<R extends Resource>(resource: R, target: Target): R {
+  return withDefaults(resource, target) as R;
+}
+
+function withDefaults(resource: Resource, target: Target): Resource {
+  switch (resource.kind) {
+    case 'YurtAppSet':
+    case 'UnitedDeployment':
+    case 'YurtAppDaemon':
+    case 'YurtAppOverrider':
+      return withWorkloadDefaults(resource, target);
+    case 'NodePool':
+      return withNodePoolDefaults(resource, target);
+    case 'YurtStaticSet':
+      return withStaticSetDefaults(resource, target);
+    case 'Gateway':
+      return withGatewayDefaults(resource);
+    case 'PlatformAdmin':
+      return withPlatformAdminDefaults(resource, target);
+    case 'YurtIngress':
+      return withIngressDefaults(resource);
+    default:
+      return resource;
+  }
+}

@@ -1,0 +1,9 @@
+/** OpenYurt's labels and annotations that tie nodes, pools and gateways together. */
+export const poolLabel = 'apps.openyurt.io/nodepool';
+export const desiredPoolLabel = 'apps.openyurt.io/desired-nodepool';
+export const poolTypeLabel = 'nodepool.openyurt.io/type';
+/** What 1.3 calls the type label. */
+export const oldPoolTypeLabel = 'openyurt.io/node-pool-type';
+/** A label on nodes, and on a pool the annotation that stands for `spec.hostNetwork`. */
+export const hostNetworkKey = 'nodepool.openyurt.io/hostnetwork';
+export const gatewayLabel = 'raven.openyurt.io/gateway';

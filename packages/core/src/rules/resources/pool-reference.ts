@@ -1,0 +1,37 @@
+import { type Finding, type Path, quote, suggest } from '../../model/index.js';
+import type { RuleContext } from '../rule.js';
+
+interface Outcome {
+  /** What follows from the pool's absence, as a clause: `it gets no workload`. */
+  readonly consequence: string;
+  /** Whether the target's webhook refuses the object. That is certain only against a cluster. */
+  readonly refused?: boolean;
+}
+
+/** Looking for the likely name costs a pass over all pools, so a large fleet goes without. */
+const mostPoolsToCompare = 2000;
+
+/** Reports a NodePool that is named but absent. Offline input without any pool says nothing. */
+export function checkPoolExists(
+  name: string,
+  path: Path,
+  { scope, report }: Pick<RuleContext, 'scope' | 'report'>,
+  { consequence, refused = false }: Outcome,
+): void {
+  if (scope.find('NodePool', name) !== undefined) return;
+  const pools = scope.all('NodePool');
+  if (pools.length === 0 && !scope.complete) return;
+  const known = pools.length > mostPoolsToCompare ? [] : pools;
+  const likely = suggest(
+    name,
+    known.map(({ resource }) => resource.metadata.name ?? ''),
+  );
+  const where = scope.complete ? 'on the cluster' : 'in the input';
+  const next = likely ? `Did you mean ${quote(likely.word)}?` : 'Create it, or correct the name.';
+  const finding: Finding = {
+    rule: 'missing-nodepool',
+    path,
+    message: `There is no NodePool ${quote(name)} ${where}, so ${consequence}. ${next}`,
+  };
+  report(refused && scope.complete ? { ...finding, severity: 'error' } : finding);
+}
