@@ -2,7 +2,7 @@ import type { CatalogueEntry, CatalogueSection } from './entry.js';
 import { identity } from './identity.js';
 import { kubernetes } from './kubernetes/index.js';
 import { reading } from './reading.js';
-import { resources } from './resources.js';
+import { resources } from './resources/index.js';
 import { structure } from './structure.js';
 import { workloads } from './workloads.js';
 

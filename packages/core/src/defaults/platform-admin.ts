@@ -9,8 +9,5 @@ type PlatformAdmin = ResourceOfKind<'PlatformAdmin'>;
  */
 export function withPlatformAdminDefaults(admin: PlatformAdmin, target: Target): PlatformAdmin {
   const version = admin.spec?.version || defaultEdgexVersion(target).name;
-  if (admin.apiVersion === 'iot.openyurt.io/v1alpha1') {
-    return { ...admin, spec: { ...admin.spec, version } };
-  }
   return { ...admin, spec: { ...admin.spec, version, platform: admin.spec?.platform || 'edgex' } };
 }

@@ -7,3 +7,4 @@ export const oldPoolTypeLabel = 'openyurt.io/node-pool-type';
 /** A label on nodes, and on a pool the annotation that stands for `spec.hostNetwork`. */
 export const hostNetworkKey = 'nodepool.openyurt.io/hostnetwork';
 export const gatewayLabel = 'raven.openyurt.io/gateway';
+export const poolSelectorAnnotation = 'service.openyurt.io/nodepool-labelselector';

@@ -17,10 +17,8 @@ export const resourceTraits = {
 
   // Nodes
   nodeJoinsByPoolLabel: { since: '1.4', embedded: true },
-  nodeWebhookNeedsPool: { since: '1.4' },
+  nodeWebhookGuardsPools: { since: '1.4' },
   nodePoolLabelRemovable: { since: '1.7', embedded: true },
-  nodeHasTypeLabel: { since: '1.4', until: '1.4' },
-  nodeEdgeWorkerLabelGuarded: { since: '1.7' },
   nodeHasAutonomyDuration: { since: '1.6', embedded: true },
 
   // Services, DaemonSets, pods and YurtStaticSet
@@ -30,12 +28,9 @@ export const resourceTraits = {
   podCanAvoidHostNetworkPools: { since: '1.5', embedded: true },
   daemonSetHasAutoStrategy: { until: '1.6' },
   upgradeStrategyIgnoresCase: { since: '1.5', embedded: true },
-  staticSetHasWebhook: { since: '1.3' },
-  staticSetJudgesStoredObject: { since: '1.3' },
 
   // Gateway
   gatewayJudgedAsBeta: { since: '1.4', embedded: true },
-  gatewayConversionResetsEndpoints: { since: '1.4' },
   gatewayJudgesStoredObject: { until: '1.3' },
   gatewayReadsExtraCidrs: { since: '1.5', embedded: true },
 

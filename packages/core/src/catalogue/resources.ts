@@ -1,3 +1,0 @@
-import type { CatalogueSection } from './entry.js';
-
-export const resources = {} as const satisfies CatalogueSection;

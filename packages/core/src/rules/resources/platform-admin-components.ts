@@ -1,0 +1,106 @@
+import { hasTrait, type Target } from '@yurt-toolkit/schemas';
+import {
+  allEdgexVersions,
+  edgexComponents,
+  type EdgexVersion,
+  findEdgexVersion,
+  iotDock,
+  securityServices,
+} from '../../edgex/index.js';
+import type { Site } from '../../kubernetes/site.js';
+import { joinWords, quote, quoteSome, suggest } from '../../model/index.js';
+import type { Rule, RuleContext } from '../rule.js';
+import type { PlatformAdmin } from './platform-admin-pools.js';
+import { repeatFinder, specOf } from './shared.js';
+
+/** A set's revisions are named after it with up to 11 more characters, and go in a label. */
+const longestSetName = 52;
+
+export const checkComponents: Rule<PlatformAdmin> = (admin, context) => {
+  const { target } = context;
+  const { components = [], security = false } = admin.spec ?? {};
+  const version = findEdgexVersion(admin.spec?.version, target);
+  if (version === undefined) return;
+  const site = specOf(context);
+  const isNew = repeatFinder('component');
+  site.each('components', components, ({ name }, item) => {
+    const nameSite = item.at('name');
+    if (!isNew(name, nameSite)) return;
+    if (name === iotDock) checkDock(version, nameSite, target);
+    else checkComponentName(name, version, security, nameSite);
+  });
+
+  const names = components.map(({ name }) => name);
+  if (security && hasTrait(target, 'platformAdminOmitsSecurityServices')) {
+    checkSecurityServices(names, version, site.at('security'));
+  }
+  if (admin.apiVersion === 'iot.openyurt.io/v1beta1') {
+    checkSetNames(admin.metadata.name ?? '', [...version.required, ...names], context);
+  }
+};
+
+function checkComponentName(
+  name: string,
+  version: EdgexVersion,
+  security: boolean,
+  site: Site,
+): void {
+  const known = edgexComponents(version, security);
+  if (known.includes(name)) return;
+  const cause = `EdgeX ${version.name} has no component ${quote(name)}, so it is silently skipped.`;
+  const others = allEdgexVersions.filter((other) => edgexComponents(other, true).includes(name));
+  if (version.secure.includes(name)) {
+    const message = `${quote(name)} exists only in secure mode, so it is silently skipped. Set "security: true", or remove it.`;
+    site.report('unknown-edgex-component', message);
+  } else if (others.length > 0) {
+    const names = others.map((other) => other.name);
+    const next = `Remove it, or use a version that has it: ${joinWords(names, 'or')}.`;
+    site.report('unknown-edgex-component', `${cause} ${next}`);
+  } else {
+    const likely = suggest(name, known) ?? suggest(`edgex-${name}`, known);
+    const next = likely
+      ? `Did you mean ${quote(likely.word)}?`
+      : 'If it is your own, describe it in the ConfigMap platformadmin-framework.';
+    const details = likely?.certain ? { repair: site.changeTo(likely.word) } : {};
+    site.report('unknown-edgex-component', `${cause} ${next}`, details);
+  }
+}
+
+function checkDock({ name }: EdgexVersion, site: Site, target: Target): void {
+  if (name === 'hanoi' || name === 'ireland') {
+    const message = `No ${iotDock} supports EdgeX ${name}, so its pod keeps failing. Use "minnesota".`;
+    site.report('iot-dock-version-mismatch', message);
+  } else if (name === 'napa' && hasTrait(target, 'iotDockTooOldForNapa')) {
+    site.report(
+      'iot-dock-version-mismatch',
+      `For EdgeX napa, OpenYurt ${target.openyurt} deploys ${iotDock} v1.4.0, which rejects napa. Use "minnesota", or set a newer image in the ConfigMap platformadmin-framework.`,
+    );
+  }
+}
+
+function checkSecurityServices(names: string[], version: EdgexVersion, site: Site): void {
+  const missing = securityServices.filter(
+    (service) => version.secure.includes(service) && !names.includes(service),
+  );
+  if (missing.length === 0) return;
+  site.report(
+    'edgex-security-incomplete',
+    `Secure mode does not add the services that it depends on. List ${quoteSome(missing)} under "components".`,
+  );
+}
+
+function checkSetNames(
+  name: string,
+  components: readonly string[],
+  { report }: RuleContext<PlatformAdmin>,
+): void {
+  const longest = components.reduce((a, b) => (b.length > a.length ? b : a));
+  const room = longestSetName - longest.length - 1;
+  if (name.length <= room) return;
+  const next = room > 0 ? `this name to ${room} characters` : "that component's name";
+  report({
+    rule: 'component-name-too-long',
+    path: ['metadata', 'name'],
+    message: `The YurtAppSet ${quote(`${name}-${longest}`)} would have more than ${longestSetName} characters, which leaves too few for its revision label, so its workloads may be refused. Shorten ${next}.`,
+  });
+}

@@ -1,0 +1,80 @@
+import { hasTrait, type ResourceOfKind } from '@yurt-toolkit/schemas';
+import { Site } from '../../kubernetes/site.js';
+import { type Path, quote, quoteSome } from '../../model/index.js';
+import type { Rule, RuleContext } from '../rule.js';
+import { earlierRival, lookupBy, relatedTo } from './lookup.js';
+import { checkPoolExists } from './pool-reference.js';
+import { repeatFinder } from './shared.js';
+
+export type PlatformAdmin = ResourceOfKind<'PlatformAdmin'>;
+
+const adminsOfPool = lookupBy<PlatformAdmin>(poolsOf);
+
+function poolsOf(admin: PlatformAdmin): readonly string[] {
+  if (admin.apiVersion === 'iot.openyurt.io/v1beta1') return admin.spec?.nodepools ?? [];
+  return admin.spec?.poolName ? [admin.spec.poolName] : [];
+}
+
+function poolsPath(admin: PlatformAdmin): Path {
+  return ['spec', admin.apiVersion === 'iot.openyurt.io/v1beta1' ? 'nodepools' : 'poolName'];
+}
+
+export const checkAdminPools: Rule<PlatformAdmin> = (admin, context) => {
+  const isList = admin.apiVersion === 'iot.openyurt.io/v1beta1';
+  const site = Site.of(poolsPath(admin), context.report);
+  const pools = poolsOf(admin);
+  if (pools.length === 0 && !isList) site.missing('Name the NodePool that EdgeX is to run in.');
+  if (pools.length === 0 && isList) {
+    const message = 'No pool is listed, so EdgeX runs nowhere. Add a NodePool under "nodepools".';
+    site.report('no-pool-listed', message);
+  }
+
+  const isNew = repeatFinder('pool');
+  pools.forEach((pool, index) => {
+    const item = isList ? site.at(index) : site;
+    if (!isNew(pool, item)) return;
+    const refused = hasTrait(context.target, 'platformAdminHasWebhook');
+    checkPoolExists(pool, item.path, context, { consequence: 'EdgeX cannot run there', refused });
+    checkPoolIsFree(admin, pool, item, context);
+  });
+
+  if (new Set(pools).size > 1 && hasTrait(context.target, 'platformAdminMiscountsPools')) {
+    site.report(
+      'platformadmin-never-ready',
+      `OpenYurt ${context.target.openyurt} counts each component once per pool, so this PlatformAdmin runs but never reports ready. Write one per pool, or use the embedded controller.`,
+    );
+  }
+};
+
+function checkPoolIsFree(
+  admin: PlatformAdmin,
+  pool: string,
+  site: Site,
+  { scope, target }: RuleContext<PlatformAdmin>,
+): void {
+  const rival = earlierRival(admin, adminsOfPool(scope.all('PlatformAdmin'), pool));
+  if (rival === undefined) return;
+  const { name = '', namespace } = rival.resource.metadata;
+  // The webhook tells PlatformAdmins apart by name alone.
+  const refused = hasTrait(target, 'platformAdminHasWebhook') && name !== admin.metadata.name;
+  site.report(
+    'pool-already-taken',
+    `The PlatformAdmin ${quote(namespace ? `${namespace}/${name}` : name)} already runs EdgeX in the pool ${quote(pool)}, and a pool should have only one. Remove the pool from one of them, or merge their components.`,
+    {
+      severity: refused ? 'error' : 'warning',
+      related: relatedTo(rival, 'The other PlatformAdmin.'),
+    },
+  );
+}
+
+export const checkRemovedPools: Rule<PlatformAdmin> = (admin, { previous, target, report }) => {
+  if (previous === undefined || !hasTrait(target, 'platformAdminKeepsRemovedPools')) return;
+  const kept = new Set(poolsOf(admin));
+  const removed = poolsOf(previous).filter((pool) => !kept.has(pool));
+  if (removed.length === 0) return;
+  report({
+    rule: 'change-not-applied',
+    path: poolsPath(admin),
+    message: `OpenYurt ${target.openyurt} leaves EdgeX running in ${quoteSome(removed)}. Take the pool out of each component's YurtAppSet as well.`,
+  });
+};

@@ -1,0 +1,68 @@
+import type { Path } from '../../model/index.js';
+import { daemonSetKeys } from './daemon-set.js';
+import { checkSwitch, type WellKnownKey } from './key.js';
+import { nodeKeys } from './node.js';
+import { serviceKeys } from './service.js';
+
+/** Something that has labels and annotations, with the keys that OpenYurt reads on it. */
+export interface Carrier {
+  /** With its article, as messages name it. */
+  readonly noun: string;
+  readonly keys: readonly WellKnownKey[];
+}
+
+const podKeys: readonly WellKnownKey[] = [
+  {
+    key: 'apps.openyurt.io/exclude-host-network-pool',
+    section: 'annotations',
+    only: { trait: 'podCanAvoidHostNetworkPools', otherwise: 'Before 1.5, use a node affinity.' },
+    check: checkSwitch,
+  },
+];
+
+const service: Carrier = { noun: 'a Service', keys: serviceKeys };
+const daemonSet: Carrier = { noun: 'a DaemonSet', keys: daemonSetKeys };
+const node: Carrier = { noun: 'a Node', keys: nodeKeys };
+const pod: Carrier = { noun: 'a pod or pod template', keys: podKeys };
+/** OpenYurt reads nothing here, but keys that were meant for the others end up on it. */
+const bystander: Carrier = { noun: 'another kind', keys: [] };
+
+export const carriers: readonly Carrier[] = [service, daemonSet, node, pod];
+
+type Part = readonly [path: Path, carrier: Carrier];
+
+const podTemplate: Part = [['spec', 'template'], pod];
+const workload: readonly Part[] = [[[], bystander], podTemplate];
+
+function templatesUnder(...path: string[]): Part[] {
+  return ['deploymentTemplate', 'statefulSetTemplate'].map((template) => [
+    [...path, template, 'spec', 'template'],
+    pod,
+  ]);
+}
+
+const alphaWorkload: readonly Part[] = [
+  [[], bystander],
+  ...templatesUnder('spec', 'workloadTemplate'),
+];
+
+/** The parts of an object that carry keys, by its API version and kind. */
+export const partsByType: ReadonlyMap<string, readonly Part[]> = new Map<string, readonly Part[]>([
+  ['v1 Service', [[[], service]]],
+  ['v1 Node', [[[], node]]],
+  ['v1 Pod', [[[], pod]]],
+  ['apps/v1 DaemonSet', [[[], daemonSet], podTemplate]],
+  ['apps/v1 Deployment', workload],
+  ['apps/v1 StatefulSet', workload],
+  ['apps/v1 ReplicaSet', workload],
+  ['batch/v1 Job', workload],
+  ['batch/v1 CronJob', [[['spec', 'jobTemplate', 'spec', 'template'], pod]]],
+  ['apps.openyurt.io/v1alpha1 YurtStaticSet', workload],
+  ['apps.openyurt.io/v1alpha1 UnitedDeployment', alphaWorkload],
+  ['apps.openyurt.io/v1alpha1 YurtAppDaemon', alphaWorkload],
+  ['apps.openyurt.io/v1alpha1 YurtAppSet', alphaWorkload],
+  [
+    'apps.openyurt.io/v1beta1 YurtAppSet',
+    [[[], bystander], ...templatesUnder('spec', 'workload', 'workloadTemplate')],
+  ],
+]);
