@@ -1,0 +1,3 @@
+import type { ControllerDefinition } from '../runtime/controller.js';
+
+export const controllers: readonly ControllerDefinition[] = [];

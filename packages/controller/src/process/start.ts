@@ -1,0 +1,126 @@
+import { type ClusterClient, connect } from '@yurt-toolkit/cluster';
+import { UserError } from '@yurt-toolkit/core/model';
+import { newestKubernetes, oldestKubernetes } from '@yurt-toolkit/schemas';
+import { pino } from 'pino';
+import { controllers as provided } from '../controllers/index.js';
+import { Lifetime } from '../runtime/lifetime.js';
+import { logFailure, type Logger } from '../runtime/logger.js';
+import { Metrics } from '../runtime/metrics.js';
+import { healthServer, metricsServer } from './endpoints.js';
+import { listen, type Listener, parseAddress } from './listen.js';
+import { Manager } from './manager.js';
+import type { ControllerHandle, ControllerOptions } from './options.js';
+import { type Selection, selectControllers } from './selection.js';
+
+const defaultLeaseSeconds = 15;
+
+/** pino's JSON lines on stderr. */
+export function createLogger(level: keyof Logger = 'info'): Logger {
+  return pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+}
+
+/**
+ * Starts the controllers in this process. It rejects, leaving nothing open, if an option is wrong
+ * or the cluster cannot be reached. From then on no failure stops it: only `stop()` and `signal` do.
+ */
+export async function startController(options: ControllerOptions = {}): Promise<ControllerHandle> {
+  const log = options.logger ?? createLogger();
+  const selection = chooseControllers(options, log);
+  const { leaseSeconds = defaultLeaseSeconds } = options;
+  if (!Number.isInteger(leaseSeconds) || leaseSeconds < 1) {
+    throw new UserError('The Lease must last a whole number of seconds. Use 1 or more.');
+  }
+  options.signal?.throwIfAborted();
+
+  const lifetime = new Lifetime(options.signal, (error) => logFailure(log, {}, error));
+  const listeners = new Map<string, Listener>();
+  // This client outlives the lifetime, to hand the Lease over.
+  const client = await connectWith(options);
+  let manager: Manager | undefined;
+  const stopped = aborted(lifetime.signal).then(async () => {
+    await lifetime.end();
+    await manager?.releaseLease();
+    client.close();
+    await Promise.all([...listeners.values()].map((listener) => listener.close()));
+  });
+  const stop = async (): Promise<void> => {
+    await Promise.all([lifetime.end(), stopped]);
+  };
+
+  try {
+    const minor = await Promise.race([client.discovery.kubernetesMinor(), stopped]);
+    lifetime.signal.throwIfAborted();
+    const namespace =
+      options.workingNamespace ?? (client.inCluster ? client.namespace : 'kube-system');
+    const metrics = new Metrics();
+    const running = new Manager(
+      {
+        controllers: provided.filter(({ name }) => selection.enabled.includes(name)),
+        named: selection.named,
+        lease: options.leaderElect === false ? undefined : { namespace, leaseSeconds },
+        client,
+        connect: (signal) => connectWith(options, signal),
+        kubernetes: Math.max(oldestKubernetes, Math.min(minor ?? Infinity, newestKubernetes)),
+        log,
+        metrics,
+      },
+      lifetime,
+    );
+    manager = running;
+
+    const endpoints = [
+      ['health', options.healthProbeAddr, 10272, healthServer(() => running.status())],
+      ['metrics', options.metricsAddr, 10271, metricsServer(metrics)],
+    ] as const;
+    for (const [purpose, written = '0', port, server] of endpoints) {
+      const usual = `${client.inCluster ? '' : '127.0.0.1'}:${port}`;
+      const address = parseAddress(written === 'default' ? usual : written, purpose);
+      if (address) listeners.set(purpose, await listen(server, address, purpose));
+    }
+    lifetime.signal.throwIfAborted();
+
+    const addresses = Object.fromEntries(
+      [...listeners].map(([name, { address }]) => [name, address]),
+    );
+    log.info({ server: client.server, controllers: selection.enabled, ...addresses }, 'Started.');
+    running.start();
+    const ready = running.changes.until(() => running.status().ready, lifetime.signal);
+    // A caller that never awaits readiness must not get an unhandled rejection by stopping.
+    lifetime.adopt(ready);
+    return { ready, stopped, addresses, status: () => running.status(), stop };
+  } catch (error) {
+    await stop();
+    await Promise.all([...listeners.values()].map((listener) => listener.close()));
+    throw error;
+  }
+}
+
+function chooseControllers(options: ControllerOptions, log: Logger): Selection {
+  const names = provided.map(({ name }) => name);
+  const selection = selectControllers([options.controllers ?? []].flat(), names);
+  for (const controller of selection.notProvided) {
+    const message =
+      controller === 'yurtappoverrider'
+        ? 'Not provided here on its own: yurtappset and yurtappdaemon apply overriders.'
+        : "Not provided here. Run OpenYurt's own manager for this controller.";
+    log.warn({ controller }, message);
+  }
+  if (selection.enabled.length === 0) {
+    throw new UserError(
+      `The list of controllers leaves none to run. Add "*", or name some of ${names.join(', ')}.`,
+    );
+  }
+  return selection;
+}
+
+function connectWith(options: ControllerOptions, signal?: AbortSignal): Promise<ClusterClient> {
+  const { kubeconfig, context, as, requestTimeoutMilliseconds: timeoutMilliseconds } = options;
+  return connect({ kubeconfig, context, as, timeoutMilliseconds, signal });
+}
+
+function aborted(signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal.aborted) resolve();
+    else signal.addEventListener('abort', () => resolve());
+  });
+}

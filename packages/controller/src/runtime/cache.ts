@@ -1,0 +1,107 @@
+import type { ApiResource, ClusterClient, ClusterError, LiveObject } from '@yurt-toolkit/cluster';
+import type { Changes } from './changes.js';
+import { Lifetime } from './lifetime.js';
+import { logFailure, type Logger } from './logger.js';
+import { Store } from './store.js';
+
+export interface CacheSpec {
+  readonly resource: ApiResource;
+  readonly namespace?: string;
+  readonly labelSelector?: string;
+  readonly fieldSelector?: string;
+  readonly metadataOnly?: boolean;
+  /** Drops what no reconciler reads, to save memory. Define one once: it is known by identity. */
+  readonly trim?: (object: LiveObject) => LiveObject;
+}
+
+export interface CacheSurroundings {
+  readonly client: ClusterClient;
+  readonly log: Logger;
+  /** Told whenever a cache becomes fresh or stale. */
+  readonly changes: Changes;
+}
+
+/** A store that a watch keeps up to date. */
+export class Cache extends Store {
+  /** Whether the last list was complete, and the watch has not failed since. */
+  fresh = false;
+  failure: ClusterError | undefined;
+
+  constructor(readonly spec: CacheSpec) {
+    super();
+  }
+
+  override written(object: LiveObject): void {
+    super.written(this.spec.trim?.(object) ?? object);
+  }
+
+  /** Runs until the signal aborts. */
+  async follow({ client, log, changes }: CacheSurroundings, signal: AbortSignal): Promise<void> {
+    const { resource } = this.spec;
+    for await (const event of client.watch(resource, { ...this.spec, signal })) {
+      if (event.type !== 'LISTED' && event.type !== 'FAILED') {
+        this.watched(event.object, event.type === 'DELETED');
+        continue;
+      }
+      const failure = event.type === 'FAILED' ? event.error : undefined;
+      if (failure && failure.message !== this.failure?.message) {
+        logFailure(log, { watch: resource.plural }, failure);
+      }
+      if (event.type === 'LISTED') this.listed(event.items);
+      this.failure = failure;
+      this.fresh = failure === undefined;
+      changes.announce();
+    }
+  }
+}
+
+interface SharedCache {
+  readonly cache: Cache;
+  readonly lifetime: Lifetime;
+  users: number;
+}
+
+/** Gives controllers that watch the same objects one cache between them. */
+export class CachePool {
+  private readonly shared = new Set<SharedCache>();
+
+  constructor(
+    private readonly surroundings: CacheSurroundings,
+    private readonly owner: Lifetime,
+  ) {}
+
+  /** The cache is kept up to date until `signal` has aborted for each of its users. */
+  acquire(spec: CacheSpec, signal: AbortSignal): Cache {
+    const entry =
+      [...this.shared].find(({ cache }) => isSameWatch(cache.spec, spec)) ?? this.start(spec);
+    entry.users++;
+    const release = (): void => {
+      if (--entry.users > 0) return;
+      this.shared.delete(entry);
+      this.owner.adopt(entry.lifetime.end());
+    };
+    if (signal.aborted) release();
+    else signal.addEventListener('abort', release, { once: true });
+    return entry.cache;
+  }
+
+  private start(spec: CacheSpec): SharedCache {
+    const fields = { watch: spec.resource.plural };
+    const lifetime = new Lifetime(this.owner.signal, (error) =>
+      logFailure(this.surroundings.log, fields, error),
+    );
+    const entry = { cache: new Cache(spec), lifetime, users: 0 };
+    lifetime.adopt(entry.cache.follow(this.surroundings, lifetime.signal));
+    this.shared.add(entry);
+    return entry;
+  }
+}
+
+function isSameWatch(left: CacheSpec, right: CacheSpec): boolean {
+  const options = ['namespace', 'labelSelector', 'fieldSelector', 'metadataOnly', 'trim'] as const;
+  return (
+    left.resource.apiVersion === right.resource.apiVersion &&
+    left.resource.kind === right.resource.kind &&
+    options.every((option) => left[option] === right[option])
+  );
+}

@@ -1,0 +1,43 @@
+import type { ClusterClient, ObjectKey } from '@yurt-toolkit/cluster';
+import type { Kind, KubernetesMinor } from '@yurt-toolkit/schemas';
+import type { Cache, CacheSpec } from './cache.js';
+import type { StoredKind } from './crds.js';
+import type { EventRecorder } from './events.js';
+import type { Logger } from './logger.js';
+import type { ChangeListener } from './store.js';
+
+/** One kind's controller. The runtime starts it when its CRDs are there, and anew if they change. */
+export interface ControllerDefinition {
+  /** Upstream's alias, as `--controllers` takes it. */
+  readonly name: string;
+  /** Upstream's name for it as the source of events. */
+  readonly eventSource: string;
+  /** It waits for the CRDs of these kinds. */
+  readonly kinds: readonly Kind[];
+  /** It runs with or without these. */
+  readonly optionalKinds?: readonly Kind[];
+  /** Sets up the watches, and gives the function that brings one object to its desired state. */
+  start(context: ControllerContext): Reconcile;
+}
+
+/**
+ * Runs only while every watched cache is fresh, and never twice at once for one key. If it
+ * throws, the key is tried again with backoff.
+ */
+export type Reconcile = (key: ObjectKey) => Promise<void>;
+
+export interface ControllerContext {
+  /** It closes, ending calls under way, the moment that the controller stops or loses the Lease. */
+  readonly client: ClusterClient;
+  readonly signal: AbortSignal;
+  readonly log: Logger;
+  readonly events: EventRecorder;
+  readonly kubernetes: KubernetesMinor;
+  /** For one of `kinds`. */
+  readonly stored: (kind: Kind) => StoredKind;
+  /** For one of `optionalKinds`. */
+  readonly storedIfPresent: (kind: Kind) => StoredKind | undefined;
+  /** Call it during `start`. Before the first pass, the listener hears of every existing object. */
+  readonly watch: (spec: CacheSpec, listener: ChangeListener) => Cache;
+  readonly enqueue: (key: ObjectKey, afterMilliseconds?: number) => void;
+}

@@ -1,0 +1,73 @@
+import {
+  type ApiResource,
+  builtIn,
+  conditionsOf,
+  listAt,
+  type LiveObject,
+  textAt,
+} from '@yurt-toolkit/cluster';
+import { valueAt } from '@yurt-toolkit/core/model';
+import { definitionsOf, type Kind, type KindDefinition } from '@yurt-toolkit/schemas';
+import { crdLabel } from '@yurt-toolkit/schemas/crds';
+import type { Cache, CachePool } from './cache.js';
+import type { Changes } from './changes.js';
+
+/** A kind in the version that the cluster stores, which can be read with no conversion webhook. */
+export interface StoredKind {
+  readonly definition: KindDefinition & ApiResource;
+  readonly crd: LiveObject;
+  /** Whether `kubectl yurt install` made the CRD, or OpenYurt did. */
+  readonly ours: boolean;
+}
+
+export type CrdState = StoredKind | { readonly problem: string };
+
+const install = 'Run "kubectl yurt install".';
+const upgrade = 'Run "kubectl yurt install --upgrade".';
+
+export function crdNameOf(kind: Kind): string {
+  const [definition] = definitionsOf(kind);
+  return `${definition?.plural ?? ''}.${definition?.group ?? ''}`;
+}
+
+/** Whether a controller can work with a CRD and, if not, why and what to do. */
+export function judgeCrd(kind: Kind, crd: LiveObject | undefined): CrdState {
+  const subject = `The CRD ${crdNameOf(kind)}`;
+  if (crd === undefined) return { problem: `${subject} is missing. ${install}` };
+  if (crd.metadata.deletionTimestamp !== undefined) {
+    return { problem: `${subject} is being deleted. Wait until it is gone. ${install}` };
+  }
+  const stored = listAt(crd, ['spec', 'versions']).find((version) => valueAt(version, ['storage']));
+  const version = textAt(stored, ['name']) ?? '';
+  const definition = definitionsOf(kind).find((known) => known.version === version);
+  if (!definition?.embedded || valueAt(stored, ['served']) !== true) {
+    const why = definition?.embedded ? 'it does not serve' : 'this controller does not run';
+    return { problem: `${subject} is stale: it stores ${version}, which ${why}. ${upgrade}` };
+  }
+  if (!conditionsOf(crd).some(({ type, status }) => type === 'Established' && status === 'True')) {
+    return { problem: `${subject} is not established. If that lasts, run "kubectl yurt doctor".` };
+  }
+  return { definition, crd, ours: crd.metadata.labels?.[crdLabel] !== undefined };
+}
+
+/** Follows the CRDs of some kinds, each by name, since a cluster's other CRDs may be huge. */
+export class CrdMonitor {
+  private readonly caches = new Map<Kind, Cache>();
+
+  constructor(kinds: readonly Kind[], pool: CachePool, changes: Changes, signal: AbortSignal) {
+    for (const kind of new Set(kinds)) {
+      const fieldSelector = `metadata.name=${crdNameOf(kind)}`;
+      const cache = pool.acquire({ resource: builtIn.crds, fieldSelector }, signal);
+      cache.subscribe(() => changes.announce());
+      this.caches.set(kind, cache);
+    }
+  }
+
+  /** Undefined until the CRD has first been read. During an outage, the last known state. */
+  stateOf(kind: Kind): CrdState | undefined {
+    const cache = this.caches.get(kind);
+    const [crd] = cache?.list() ?? [];
+    if (crd !== undefined || cache?.fresh) return judgeCrd(kind, crd);
+    return cache?.failure && { problem: cache.failure.message };
+  }
+}

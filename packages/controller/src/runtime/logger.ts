@@ -1,0 +1,30 @@
+import { ClusterError } from '@yurt-toolkit/cluster';
+
+type LogMethod = (fields: Record<string, unknown>, message: string) => void;
+
+/** A pino logger is one. */
+export interface Logger {
+  readonly debug: LogMethod;
+  readonly info: LogMethod;
+  readonly warn: LogMethod;
+  readonly error: LogMethod;
+}
+
+/** A logger that adds `shared` to every line. */
+export function withFields(log: Logger, shared: Record<string, unknown>): Logger {
+  const at =
+    (level: keyof Logger): LogMethod =>
+    (fields, message) =>
+      log[level]({ ...shared, ...fields }, message);
+  return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The cluster's failures explain themselves. Any other is our fault, and needs its stack. */
+export function logFailure(log: Logger, fields: Record<string, unknown>, error: unknown): void {
+  if (error instanceof ClusterError) log.warn(fields, error.message);
+  else log.error({ ...fields, err: error }, messageOf(error));
+}
