@@ -8,8 +8,9 @@ const workspace = fileURLToPath(new URL('..', import.meta.url));
 const output = join(workspace, 'src', 'generated');
 const stampFile = join(output, 'inputs.sha256');
 
-// Loaded on demand, so that a run with nothing to do ends at once.
+// Loaded on demand, so that a run with nothing to do ends at once. The others import the first.
 const generators: Record<string, () => Promise<string>> = {
+  'kubernetes.ts': async () => (await import('./generate/kubernetes.js')).kubernetesSource(),
   'types.ts': async () => (await import('./generate/types.js')).typesSource(),
   'descriptions.ts': async () => (await import('./generate/descriptions.js')).descriptionsSource(),
   'validators.js': async () => (await import('./generate/validators.js')).validatorsSource(),

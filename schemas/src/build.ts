@@ -40,8 +40,24 @@ export function mapOf(values: Shape): MapShape {
 
 export type Fields = Readonly<Record<string, Field>>;
 
+/** Its fields are listed on first use: most runs need few shapes, and a clean file needs none. */
+export class LazyObject implements ObjectShape {
+  readonly type = 'object';
+  private listed: ReadonlyMap<string, Field> | undefined;
+
+  constructor(
+    readonly name: string,
+    readonly owner: ObjectShape['owner'],
+    private readonly listFields: () => [string, Field][],
+  ) {}
+
+  get fields(): ReadonlyMap<string, Field> {
+    return (this.listed ??= new Map(this.listFields()));
+  }
+}
+
 export function object(name: string, fields: Fields): ObjectShape {
-  return { type: 'object', name, owner: 'openyurt', fields: new Map(Object.entries(fields)) };
+  return new LazyObject(name, 'openyurt', () => Object.entries(fields));
 }
 
 type FieldOptions = Omit<Field, 'shape' | 'description'>;

@@ -1,5 +1,5 @@
-import records from '../kubernetes/types.json' with { type: 'json' };
 import * as build from './build.js';
+import { fieldsAsJson, type KubernetesTypeName } from './generated/kubernetes.js';
 import type { KubernetesMinor, Range } from './releases/versions.js';
 import type { Field, ObjectShape, Shape } from './shape.js';
 
@@ -13,10 +13,6 @@ export interface FieldRecord extends Range<KubernetesMinor> {
   readonly patchStrategy?: string;
   readonly mergeKey?: string;
 }
-
-export type KubernetesTypeName = keyof typeof records;
-
-const types = records as Record<KubernetesTypeName, Record<string, FieldRecord>>;
 
 const scalars: Readonly<Record<string, Shape>> = {
   string: build.string,
@@ -32,26 +28,18 @@ const scalars: Readonly<Record<string, Shape>> = {
 const shapes = new Map<string, ObjectShape>();
 
 export function kubernetesTypeNames(): KubernetesTypeName[] {
-  return Object.keys(types) as KubernetesTypeName[];
+  return Object.keys(fieldsAsJson) as KubernetesTypeName[];
 }
 
-/** Fields are built on first use: most runs need few types, and a clean file needs none. */
 export function kubernetesShape(name: KubernetesTypeName): ObjectShape {
-  const known = shapes.get(name);
-  if (known) return known;
-  let fields: Map<string, Field> | undefined;
-  const shape: ObjectShape = {
-    type: 'object',
-    name,
-    owner: 'kubernetes',
-    get fields() {
-      return (fields ??= new Map(
-        Object.entries(types[name]).map(([key, record]) => [key, fieldOf(record)]),
-      ));
-    },
-  };
+  const shape = shapes.get(name) ?? new build.LazyObject(name, 'kubernetes', () => fieldsOf(name));
   shapes.set(name, shape);
   return shape;
+}
+
+function fieldsOf(name: KubernetesTypeName): [string, Field][] {
+  const records = JSON.parse(fieldsAsJson[name]) as Record<string, FieldRecord>;
+  return Object.entries(records).map(([key, record]) => [key, fieldOf(record)]);
 }
 
 function fieldOf(record: FieldRecord): Field {
@@ -82,12 +70,13 @@ export function spelledOut(name: KubernetesTypeName): ObjectShape {
   return spellOutObject(kubernetesShape(name));
 }
 
-function spellOutObject({ name, fields }: ObjectShape): ObjectShape {
-  const entries = [...fields].map(([key, { shape, required }]): [string, Field] => [
-    key,
-    { shape: spellOut(shape), required },
-  ]);
-  return { type: 'object', name, owner: 'openyurt', fields: new Map(entries) };
+function spellOutObject(original: ObjectShape): ObjectShape {
+  return new build.LazyObject(original.name, 'openyurt', () =>
+    [...original.fields].map(([key, { shape, required }]) => [
+      key,
+      { shape: spellOut(shape), required },
+    ]),
+  );
 }
 
 function spellOut(shape: Shape): Shape {

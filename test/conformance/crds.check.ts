@@ -24,7 +24,7 @@ const notCompared = new Set([
 const patchKeepsFields =
   'v1alpha1.schema.spec.topology.pools.items.patch.x-kubernetes-preserve-unknown-fields: true';
 const intended: Record<string, { theirs?: string[]; ours?: string[] }> = {
-  // 0.6 prunes every patch to {}. A rule reports that, and so needs to see the patch.
+  // 0.6 prunes every patch to {}, but rules must still be able to read it.
   '0.6 YurtAppSet': { ours: [patchKeepsFields] },
   '0.6 UnitedDeployment': { ours: [patchKeepsFields] },
   // No author writes a status.

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { definitions } from '../../src/kinds/index.js';
-import { objectsUnder } from './shapes.js';
+import { objectsUnder } from './objects.js';
 
 const models = new URL('gen/models/', import.meta.resolve('@kubernetes/client-node'));
 

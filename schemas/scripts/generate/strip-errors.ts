@@ -24,5 +24,5 @@ export function withoutErrorReports(source: string): string {
     stripped,
   );
   if (leftOver) throw new Error(`ajv emitted code that needs a new rewrite: ${leftOver[0]}`);
-  return transformSync(stripped, { minifySyntax: true }).code;
+  return transformSync(stripped, { minify: true, format: 'esm' }).code;
 }

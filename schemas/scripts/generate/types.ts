@@ -1,7 +1,7 @@
 import { definitions } from '../../src/kinds/index.js';
 import { kubernetesShape, kubernetesTypeNames } from '../../src/kubernetes.js';
 import type { Field, ObjectShape, Shape } from '../../src/shape.js';
-import { objectsUnder } from './shapes.js';
+import { objectsUnder } from './objects.js';
 
 function union(values: readonly string[]): string {
   return values.map((value) => `'${value}'`).join(' | ');

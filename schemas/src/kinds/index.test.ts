@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { objectsUnder } from '../../scripts/generate/shapes.js';
+import { objectsUnder } from '../../scripts/generate/objects.js';
 import { descriptionOf } from '../descriptions/index.js';
 import { definitions, hasField, newestKubernetes, releases } from '../index.js';
 
