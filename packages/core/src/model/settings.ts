@@ -5,6 +5,8 @@ export interface Settings {
   /** `auto` judges each resource by the newest release that runs its kind and version natively. */
   readonly openyurt: Runtime | 'auto';
   readonly kubernetes: KubernetesMinor;
+  /** Where a namespaced resource goes if it names none, as with kubectl's `-n`. */
+  readonly namespace?: string | undefined;
   /** Severities that replace the catalogue's, by rule id. */
   readonly rules: Readonly<Record<string, Severity | 'off'>>;
 }

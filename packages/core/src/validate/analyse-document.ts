@@ -1,6 +1,7 @@
 import { unpackLists } from '../identify/index.js';
 import { repairIndentation } from '../indentation/index.js';
-import type { Place, Settings, SourceDocument, TextFinding } from '../model/index.js';
+import { type DocumentTree, parseTree } from '../locate/index.js';
+import type { Path, Place, Settings, SourceDocument, TextFinding } from '../model/index.js';
 import { readDocument } from '../read/index.js';
 import type { ScopeEntry } from '../scope/index.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
@@ -25,23 +26,38 @@ export interface DocumentAnalysis {
   readonly readable: boolean;
   readonly objects: readonly PlacedObject[];
   readonly textFindings: readonly TextFinding[];
+  readonly indentationChecked?: boolean;
   readonly reindented?: Reindented;
 }
 
 /** Throws `LimitError` for a document past one of the limits. */
 export function analyseDocument(document: SourceDocument, settings: Settings): DocumentAnalysis {
   const written = analyseText(document.text, document, settings);
-  if (written.readable && !written.objects.some(({ misshapen }) => misshapen)) return written;
-  const reindented = repairIndentation(document.text, settings);
-  if (reindented === undefined) return written;
-  return { ...analyseText(reindented.text, document, settings), reindented };
+  const looksRight =
+    written.textFindings.length === 0 && !written.objects.some(({ misshapen }) => misshapen);
+  return looksRight ? written : withMendedIndentation(written);
+}
+
+/** Indentation is looked at only once something else is wrong, to keep clean documents cheap. */
+export function withMendedIndentation(written: DocumentAnalysis): DocumentAnalysis {
+  const { document, settings, indentationChecked } = written;
+  if (indentationChecked) return written;
+  const reindented = repairIndentation(document.text);
+  const mended = reindented ? analyseText(reindented.text, document, settings) : written;
+  return { ...mended, reindented, indentationChecked: true };
 }
 
 function analyseText(text: string, document: SourceDocument, settings: Settings): DocumentAnalysis {
   const { value, findings } = readDocument(text);
   const readable = value !== undefined;
+  let tree: DocumentTree | undefined;
+  const spellingAt = (path: Path): string | undefined => {
+    tree ??= parseTree(text);
+    const node = tree.nodeAt(path);
+    return node && text.slice(node.start, node.end);
+  };
   const objects = (readable && value !== null ? unpackLists(value) : []).map((listed) => ({
-    ...analyseObject(listed.value, settings),
+    ...analyseObject(listed.value, settings, (path) => spellingAt([...listed.path, ...path])),
     place: { document, path: listed.path },
   }));
   // Other kinds are skipped, unless a duplicate key has hidden one of ours behind them.

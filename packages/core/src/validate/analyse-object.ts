@@ -30,7 +30,12 @@ const bareList: Finding = {
     'under the "items" of a List.',
 };
 
-export function analyseObject(value: unknown, settings: Settings): ObjectAnalysis {
+/** `spelling` gives the text of the scalar at a path, where the object has a text. */
+export function analyseObject(
+  value: unknown,
+  settings: Settings,
+  spelling?: (path: Path) => string | undefined,
+): ObjectAnalysis {
   const recognition = isObject(value) ? recognise(value, settings) : undefined;
   if (recognition?.definition === undefined || !isObject(value)) {
     const findings = recognition?.findings ?? (holdsResources(value, settings) ? [bareList] : []);
@@ -43,18 +48,31 @@ export function analyseObject(value: unknown, settings: Settings): ObjectAnalysi
   const findings = [...recognition.findings, ...(finding ? [finding] : [])];
   const known = { value, ours: true, definition, target, runs };
   if (recognition.findings.length === 0 && isClean(definition, value, target)) {
-    return { ...known, resource: value as unknown as Resource, misshapen: false, findings };
+    const resource = inNamespace(value as unknown as Resource, definition, settings);
+    return { ...known, resource, misshapen: false, findings };
   }
 
   const meant = withMeantType(value, definition, recognition.findings);
-  const structure = checkStructure(meant, definition.shape, target, definition);
+  const structure = checkStructure(meant, definition.shape, target, definition, spelling);
   return {
     ...known,
-    resource: structure.sound ? (structure.value as Resource) : undefined,
+    resource: structure.sound
+      ? inNamespace(structure.value as Resource, definition, settings)
+      : undefined,
     misshapen: recognition.findings.length + structure.findings.length > 0,
     findings: [...findings, ...structure.findings],
     writtenPath: (path) => structure.writtenPath(path),
   };
+}
+
+function inNamespace(
+  resource: Resource,
+  definition: KindDefinition,
+  { namespace }: Settings,
+): Resource {
+  if (namespace === undefined || !definition.namespaced || resource.metadata.namespace)
+    return resource;
+  return { ...resource, metadata: { ...resource.metadata, namespace } };
 }
 
 function holdsResources(value: unknown, settings: Settings): boolean {

@@ -10,7 +10,11 @@ import {
   type SourceDocument,
   type TextFinding,
 } from '../model/index.js';
-import type { DocumentAnalysis, PlacedObject } from './analyse-document.js';
+import {
+  type DocumentAnalysis,
+  type PlacedObject,
+  withMendedIndentation,
+} from './analyse-document.js';
 import type { Definitions } from './definitions.js';
 import { Locator } from './locator.js';
 import { findingsOf, mapPaths, severityOf, type Surroundings } from './run-rules.js';
@@ -42,6 +46,15 @@ export function diagnose(analysis: DocumentAnalysis, options: DiagnoseOptions): 
   };
   const findings = objectFindings(analysis, options).filter(({ finding }) => shownAs(finding));
   if (findings.length + textFindings.length === 0 && reindented === undefined) return [];
+
+  // A stray dash can leave every field in order, and show only in what the rules find.
+  if (
+    !analysis.indentationChecked &&
+    findings.some(({ finding }) => shownAs(finding) === 'error')
+  ) {
+    const mended = withMendedIndentation(analysis);
+    if (mended.reindented) return diagnose(mended, options);
+  }
 
   const placer = new Placer(analysis);
   const located = [
