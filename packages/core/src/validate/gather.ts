@@ -6,7 +6,7 @@ import { analyseDocuments, type Source } from './source.js';
 
 /** The kinds that rules look up. Workloads, of which there may be very many, are not among them. */
 const referredKinds =
-  /kind\W+(?:NodePool|YurtAppOverrider|YurtIngress|PlatformAdmin|Device|Gateway)/i;
+  /kind\W+(?:NodePool|YurtAppOverrider|YurtStaticSet|YurtIngress|PlatformAdmin|Device|Gateway)/i;
 const overriderSubjects = /YurtApp(?:Set|Daemon)/;
 
 /** Collects the resources that others depend on, without reading the rest as YAML. */

@@ -67,6 +67,7 @@ export function findingsOf(
   } else if (resource && target && analysis.runs) {
     const context = { target, scope, previous: previous?.(resource), report };
     checkMetadata(resource, context);
+    checkWellKnownKeys(resource, context);
     for (const rule of rulesByKind[resource.kind] ?? []) rule(resource, context);
   }
   return findings;

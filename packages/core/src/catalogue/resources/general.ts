@@ -48,6 +48,18 @@ export const general = {
     explanation:
       "A PlatformAdmin's version, security and removed pools, a YurtStaticSet's file name alone, and an unmanaged device keep running as they were. The message gives the way to apply the change.",
   },
+  'immutable-field': {
+    severity: 'error',
+    summary: 'An update changes something that a pool or its node keeps for life.',
+    explanation:
+      "The webhooks refuse a new type, hostNetwork or interConnectivity on a NodePool, and a new value in a node's pool label. Create another pool, and move the nodes there.",
+  },
+  'stored-object-invalid': {
+    severity: 'error',
+    summary: 'The webhook refuses the update because of the object that it would replace.',
+    explanation:
+      'The webhooks of YurtStaticSet, of Gateway in 1.3 and of PlatformAdmin in 1.4 and 1.5 judge the stored object too. One that is invalid, for example because its pool is gone, cannot be corrected by an update.',
+  },
   'default-only-on-create': {
     severity: 'info',
     summary: "A NodePool's update leaves out a field that is filled in only on creation.",

@@ -67,10 +67,13 @@ function checkPoolIsFree(
   );
 }
 
-export const checkRemovedPools: Rule<PlatformAdmin> = (admin, { previous, target, report }) => {
+export const checkRemovedPools: Rule<PlatformAdmin> = (admin, context) => {
+  const { previous, scope, target, report } = context;
   if (previous === undefined || !hasTrait(target, 'platformAdminKeepsRemovedPools')) return;
   const kept = new Set(poolsOf(admin));
-  const removed = poolsOf(previous).filter((pool) => !kept.has(pool));
+  const removed = poolsOf(previous).filter(
+    (pool) => !kept.has(pool) && (!scope.complete || scope.find('NodePool', pool)),
+  );
   if (removed.length === 0) return;
   report({
     rule: 'change-not-applied',

@@ -1,5 +1,4 @@
 import type { Resource } from '@yurt-toolkit/schemas';
-import { catalogue } from '../../catalogue/index.js';
 import { longestLabel } from '../../kubernetes/names.js';
 import { Site } from '../../kubernetes/site.js';
 import {
@@ -11,6 +10,7 @@ import {
   unknownChoice,
 } from '../../model/index.js';
 import type { Rule, RuleContext } from '../rule.js';
+import { isError } from '../workloads/findings.js';
 
 export function specOf({ report }: Pick<RuleContext, 'report'>): Site {
   return Site.of(['spec'], report);
@@ -78,15 +78,13 @@ export function checkStoredObject<R extends Resource>(
   const refusalOf = (object: R): Finding | undefined => {
     const findings: Finding[] = [];
     webhook(object, { ...context, report: (finding) => findings.push(finding) });
-    return findings.find(
-      (finding) => (finding.severity ?? catalogue[finding.rule].severity) === 'error',
-    );
+    return findings.find(isError);
   };
   const refusal = refusalOf(previous);
   if (refusal === undefined || refusalOf(resource) !== undefined) return;
   report({
     rule: 'stored-object-invalid',
     path: ['metadata', 'name'],
-    message: `OpenYurt ${target.openyurt} refuses every update of this ${resource.kind}, because the stored one is invalid at ${formatPath(refusal.path)}. Delete it, and create it again.`,
+    message: `OpenYurt ${target.openyurt} refuses every update of this ${resource.kind}, because the stored one is invalid at ${formatPath(refusal.path)}. Restore what it lacks, or delete it and create it again.`,
   });
 }

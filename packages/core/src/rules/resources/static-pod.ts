@@ -1,7 +1,14 @@
-import type { PodTemplateSpec, YurtStaticSetV1alpha1 } from '@yurt-toolkit/schemas';
-import { validateStaticPod } from '../../kubernetes/index.js';
-import { quote } from '../../model/index.js';
-import type { Rule } from '../rule.js';
+import {
+  kubernetesLibraryOf,
+  kubernetesShape,
+  type PodTemplateSpec,
+  type YurtStaticSetV1alpha1,
+} from '@yurt-toolkit/schemas';
+import { validatePodTemplate, validateStaticPod } from '../../kubernetes/index.js';
+import { formatPath, joinWords, type Path, quote } from '../../model/index.js';
+import { dropUnknownFields } from '../../structure/index.js';
+import type { Rule, RuleContext } from '../rule.js';
+import { isError } from '../workloads/findings.js';
 import { specOf } from './shared.js';
 
 type StaticSet = YurtStaticSetV1alpha1;
@@ -24,16 +31,64 @@ export const checkPodIdentity: Rule<StaticSet> = ({ metadata, spec }, context) =
 };
 
 export const checkStaticPod: Rule<StaticSet> = (set, context) => {
+  const { target, report } = context;
   const template = podOf(set);
   if (template === undefined) {
     specOf(context).at('template').missing('Describe the static pod there.');
     return;
   }
-  const { kubernetes } = context.target;
-  validateStaticPod(template, templatePath, { kubernetes }, context.report);
+  const reported = new Set<string>();
+  validateStaticPod(template, templatePath, { kubernetes: target.kubernetes }, (finding) => {
+    reported.add(formatPath(finding.path));
+    report(finding);
+  });
+  checkPodAsWebhook(set, {
+    ...context,
+    report: (finding) => {
+      if (!isError(finding) || reported.has(formatPath(finding.path))) return;
+      const { path, anchor } = finding;
+      const message = `The webhook of OpenYurt ${target.openyurt} is stricter than Kubernetes 1.${target.kubernetes}, and is likely to refuse this. ${finding.message}`;
+      report({ rule: 'webhook-stricter-than-server', path, anchor, message });
+    },
+  });
+  checkStartupProbes(template, context);
 };
 
-export const checkAdmittedPod: Rule<StaticSet> = checkStaticPod;
+/** The webhook validates with its own Kubernetes library, and none of a server's leniencies. */
+export const checkPodAsWebhook: Rule<StaticSet> = (set, { target, report }) => {
+  if (target.openyurt === 'embedded') return;
+  const kubernetes = kubernetesLibraryOf(target.openyurt);
+  const shape = kubernetesShape('PodTemplateSpec');
+  const decoded = dropUnknownFields(podOf(set) ?? {}, shape, { ...target, kubernetes });
+  const options = { kubernetes, webhook: true };
+  validatePodTemplate(decoded as PodTemplateSpec, templatePath, options, report);
+};
+
+/** The webhook validates a startup probe without first giving it Kubernetes' defaults. */
+function checkStartupProbes({ spec }: PodTemplateSpec, context: RuleContext<StaticSet>): void {
+  const pod = specOf(context).at('template', 'spec');
+  pod.each('containers', spec?.containers, ({ startupProbe }, container) => {
+    if (startupProbe === undefined) return;
+    const { successThreshold, httpGet } = startupProbe;
+    const probe = container.at('startupProbe');
+    const needed: [isSet: unknown, path: Path, value: string | number][] = [
+      [successThreshold, ['successThreshold'], 1],
+      [!httpGet || httpGet.path, ['httpGet', 'path'], '/'],
+      [!httpGet || httpGet.scheme, ['httpGet', 'scheme'], 'HTTP'],
+    ];
+    const missing = needed.filter(([isSet]) => !isSet);
+    if (missing.length === 0) return;
+    const settings = missing.map(([, path, value]) => quote(`${formatPath(path)}: ${value}`));
+    const changes = missing.map(
+      ([, path, value]) => ({ action: 'set', path: [...probe.path, ...path], value }) as const,
+    );
+    probe.report(
+      'refused-by-webhook',
+      `The webhook gives a startup probe no defaults, and then refuses it as incomplete. Add ${joinWords(settings, 'and')}, as Kubernetes would.`,
+      { repair: { title: "Spell out Kubernetes' defaults", changes } },
+    );
+  });
+}
 
 /** The template without the name and namespace, which are overwritten before anything reads them. */
 function podOf({ spec }: StaticSet): PodTemplateSpec | undefined {

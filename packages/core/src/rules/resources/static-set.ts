@@ -8,7 +8,7 @@ import { deepEqual, quote } from '../../model/index.js';
 import type { Rule } from '../rule.js';
 import { relatedTo } from './lookup.js';
 import { checkStoredObject, specOf } from './shared.js';
-import { checkAdmittedPod } from './static-pod.js';
+import { checkPodAsWebhook } from './static-pod.js';
 
 type StaticSet = YurtStaticSetV1alpha1;
 
@@ -97,7 +97,7 @@ export const checkStaticSetUpdate: Rule<StaticSet> = (set, context) => {
   if (previous === undefined) return;
   checkStoredObject(set, context, (object, quietContext) => {
     checkStaticSetAdmission(object, quietContext);
-    checkAdmittedPod(object, quietContext);
+    checkPodAsWebhook(object, quietContext);
   });
   const [now, before] = [applyDefaults(set, target).spec, applyDefaults(previous, target).spec];
   if (!now?.staticPodManifest || now.staticPodManifest === before?.staticPodManifest) return;
