@@ -17,3 +17,6 @@ export type { WatchEvent, WatchOptions } from './api/watch.js';
 export { backoff, pause } from './connection/backoff.js';
 export { ApiError, ClusterError, hasProblem, ifReadable } from './errors/errors.js';
 export { oneLine } from './errors/wording.js';
+export { detectKubernetes, detectRuntime, leaseName, listOwnCrds } from './target/detect.js';
+export { findManager, type UpstreamManager } from './target/manager.js';
+export { likeliestRelease, servedDefinitions } from './target/served.js';

@@ -50,7 +50,7 @@ describe('ending early', () => {
   it("rejects with the signal's reason", async () => {
     const controller = new AbortController();
     const { client } = await faultyServer([() => controller.abort(new Error('enough'))]);
-    await expect(client.list(configMaps, controller)).rejects.toThrow('enough');
+    await expect(client.list(configMaps, { signal: controller.signal })).rejects.toThrow('enough');
   });
 
   it('keeps one connection alive, and leaves none open once closed', async () => {

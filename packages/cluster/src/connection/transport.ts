@@ -19,6 +19,8 @@ export interface CallOptions {
   /** How often a request that is safe to repeat is repeated; 4 by default. */
   readonly retries?: number | undefined;
   readonly onWarning?: ((warning: string) => void) | undefined;
+  /** Told of each failure after which the request is repeated. */
+  readonly onRetry?: ((error: ClusterError) => void) | undefined;
 }
 
 export interface Request extends CallOptions {
@@ -149,7 +151,9 @@ export class Transport {
           this.credentials.reject(access);
           continue;
         }
+        if (!(error instanceof ClusterError)) throw error;
         if (++failures > retries || !isSafeToRetry(request, error)) throw error;
+        (request.onRetry ?? options.onRetry)?.(error);
         await pause(retryDelay(error, failures), exchange.signal);
       }
     }
@@ -195,7 +199,7 @@ export class Transport {
 }
 
 /** A 429 is given before the request is looked at. After any other failure it may have been made. */
-function isSafeToRetry(request: Request, error: unknown): boolean {
+function isSafeToRetry(request: Request, error: ClusterError): boolean {
   if (hasProblem(error, 'throttled')) return true;
   if (request.method !== 'GET' && request.idempotent !== true) return false;
   if (!(error instanceof ApiError)) return hasProblem(error, 'interrupted');
@@ -204,7 +208,7 @@ function isSafeToRetry(request: Request, error: unknown): boolean {
   return error.problem === 'server' && isPassing && !message.includes('too large');
 }
 
-function retryDelay(error: unknown, failures: number): number {
+function retryDelay(error: ClusterError, failures: number): number {
   const asked = error instanceof ApiError ? (error.status.retryAfterSeconds ?? 0) * 1000 : 0;
   return Math.min(Math.max(asked, backoff(failures, longestRetryDelay)), longestRetryDelay);
 }

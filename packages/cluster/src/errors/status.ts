@@ -45,13 +45,14 @@ interface Explanation {
   readonly message: string;
 }
 
+/** A webhook chooses its own status code, and an apply that cannot be decoded gets 500. */
+const faultOfTheObject =
+  /denied (the )?request|typed patch object|failed to convert (new|patched) object|illegal base64/;
+
 function explain(status: ServerStatus, refusal: Refusal): Explanation {
   const { server } = refusal;
   const said = sentence(status.message);
-  // A webhook chooses its own status code, and an apply that does not fit its schema gets 500.
-  if (/denied the request|failed to create typed patch object|error decoding YAML/.test(said)) {
-    return { problem: 'invalid', message: said };
-  }
+  if (faultOfTheObject.test(said)) return { problem: 'invalid', message: said };
   switch (status.code) {
     case 400:
     case 413:

@@ -1,0 +1,50 @@
+import {
+  type ClusterClient,
+  connect,
+  detectKubernetes,
+  detectRuntime,
+} from '@yurt-toolkit/cluster';
+import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
+import { version } from '../../../package.json';
+import type { ClusterOptions } from '../definitions/cluster-options.js';
+import type { TargetOptions } from '../definitions/options.js';
+import { targetFlags } from '../input/index.js';
+import { printNote } from '../terminal/index.js';
+
+/** Runs work against the cluster that the flags choose, and then closes every connection. */
+export async function withCluster<T>(
+  options: ClusterOptions,
+  work: (client: ClusterClient) => Promise<T>,
+): Promise<T> {
+  const client = await connect({
+    kubeconfig: options.kubeconfig,
+    context: options.context,
+    namespace: options.namespace,
+    as: options.as,
+    timeoutMilliseconds: options.requestTimeout,
+    userAgent: `kubectl-yurt/${version}`,
+  });
+  try {
+    return await work(client);
+  } finally {
+    client.close();
+  }
+}
+
+/** Takes each version from its flag, else from the cluster, and says on stderr which it took. */
+export async function clusterSettings(
+  client: ClusterClient,
+  options: TargetOptions,
+): Promise<Settings> {
+  const flags = targetFlags(options);
+  const kubernetes = flags.kubernetes ?? (await detectKubernetes(client));
+  const { openyurt, evidence } =
+    flags.openyurt === undefined || flags.openyurt === 'auto'
+      ? await detectRuntime(client)
+      : { openyurt: flags.openyurt, evidence: 'from --openyurt-version' };
+  const runtime = /^\d/.test(openyurt) ? `OpenYurt ${openyurt}` : openyurt;
+  printNote(
+    `Target in context ${client.context}: ${runtime}, ${evidence}; Kubernetes 1.${kubernetes}.`,
+  );
+  return { ...defaultSettings, openyurt, kubernetes };
+}

@@ -1,0 +1,96 @@
+import type { Settings } from '@yurt-toolkit/core/model';
+import type { PlacedObject } from '@yurt-toolkit/core/validate';
+import { builtIn } from '../api/built-in.js';
+import type { ClusterClient } from '../api/client.js';
+import { textAt } from '../api/read.js';
+import type { LiveObjects } from '../facts/live-objects.js';
+import { harmOfCrdChange } from './crd-change.js';
+import { Kinds } from './kinds.js';
+import { prepare, type Prepared } from './prepare.js';
+import { displayName, type Remark, type Step } from './step.js';
+
+export interface PlanOptions {
+  readonly settings: Settings;
+  readonly live: LiveObjects;
+  readonly enforceNamespace: boolean;
+}
+
+export interface Plan {
+  readonly steps: readonly Step[];
+  /** If any is an error, nothing may be applied. */
+  readonly remarks: readonly Remark[];
+}
+
+/** Works out, by reading alone, what applying the input means and what forbids it. */
+export async function planApply(
+  client: ClusterClient,
+  input: readonly PlacedObject[],
+  { settings, live, enforceNamespace }: PlanOptions,
+): Promise<Plan> {
+  const remarks: Remark[] = [];
+  const report = (remark: Remark): void => void remarks.push(remark);
+  const crds = input.map(({ value }) => value).filter(isCrd);
+  const kinds = new Kinds(client, crds, settings);
+  const context = { kinds, settings, namespace: client.namespace, enforceNamespace, report };
+  const all = await Promise.all(input.map((source) => prepare(source, context)));
+  const prepared = keepLastDefinitions(
+    all.filter((entry) => entry !== undefined),
+    report,
+  );
+  await live.load(prepared);
+
+  const newNamespaces = new Set<string | undefined>(
+    prepared
+      .filter((entry) => entry.resource.kind === builtIn.namespaces.kind && !live.get(entry))
+      .map(({ name }) => name),
+  );
+  const steps: Step[] = [];
+  for (const entry of prepared) {
+    const { source, resource, payload } = entry;
+    const isServed = await client.discovery.find(resource.apiVersion, resource.kind);
+    const awaitsInput = !isServed || newNamespaces.has(entry.namespace);
+    const stored = live.get(entry);
+    steps.push({ ...entry, live: stored, awaitsInput });
+    const harm = stored && isCrd(payload) && (await harmOfCrdChange(client, stored, payload));
+    if (!harm) continue;
+    const message = `${harm} Use "kubectl yurt install --upgrade -f" with this file, which backs them up and converts them.`;
+    report({
+      source,
+      severity: 'error',
+      rule: 'crd-loses-data',
+      path: ['metadata', 'name'],
+      message,
+    });
+  }
+  return { steps, remarks };
+}
+
+function isCrd(value: unknown): boolean {
+  const { apiVersion, kind } = builtIn.crds;
+  return textAt(value, ['apiVersion']) === apiVersion && textAt(value, ['kind']) === kind;
+}
+
+/** Applied one after the other the last would win, but applied side by side either might. */
+function keepLastDefinitions(
+  all: readonly Prepared[],
+  report: (remark: Remark) => void,
+): Prepared[] {
+  const kept = new Map<string, Prepared>();
+  for (const entry of all) {
+    const identity = `${entry.namespace ?? ''}/${displayName(entry)}`;
+    const source = kept.get(identity)?.source;
+    kept.set(identity, entry);
+    // Validation reports OpenYurt's own kinds.
+    if (source === undefined || source.ours) continue;
+    const { file, line } = entry.source.place.document;
+    const message = `This object is defined again at ${file}:${line}, and only that is applied. Remove one of the two.`;
+    report({
+      source,
+      severity: 'warning',
+      rule: 'duplicate-object',
+      path: ['metadata', 'name'],
+      message,
+    });
+  }
+  return [...kept.values()];
+}

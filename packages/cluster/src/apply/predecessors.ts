@@ -1,0 +1,76 @@
+import { deepEqual, isList, isObject, ownValue, valueAt } from '@yurt-toolkit/core/model';
+import { builtIn } from '../api/built-in.js';
+import type { FieldSet, LiveObject, ManagedFieldsEntry } from '../api/objects.js';
+import { isLeaf, unite } from '../api/ownership.js';
+import { lastAppliedKey } from './content.js';
+import type { Step } from './step.js';
+
+const lastAppliedField = ['f:metadata', 'f:annotations', `f:${lastAppliedKey}`];
+
+/** Whether the entry is an earlier `kubectl apply`'s, whose manifest ours replaces. */
+export function isPredecessor(entry: ManagedFieldsEntry): boolean {
+  if (entry.subresource) return false;
+  if (entry.manager === 'kubectl' && entry.operation === 'Apply') return true;
+  const ownsAnnotation = valueAt(entry.fieldsV1, lastAppliedField) !== undefined;
+  return ownsAnnotation || entry.manager === 'kubectl-client-side-apply';
+}
+
+/** Tools that write a CRD once and never come back to it, so that no one is left to conflict with. */
+const crdCreators = [
+  'helm',
+  'helm.exe',
+  'Go-http-client',
+  'kubectl',
+  'kubectl-create',
+  'kubectl-replace',
+];
+
+/** The managers whose fields are taken without `--force-conflicts`. */
+export function yieldingManagers({ live, resource }: Step): Set<string | undefined> {
+  const { managedFields = [], annotations } = live?.metadata ?? {};
+  // Helm does upgrade a CRD that is among a chart's templates, and marks it so.
+  const isInRelease = ownValue(annotations, 'meta.helm.sh/release-name') !== undefined;
+  return new Set([
+    // The server's name for whoever wrote the object before its fields had managers.
+    'before-first-apply',
+    ...managedFields.filter(isPredecessor).map(({ manager }) => manager),
+    ...(resource.kind === builtIn.crds.kind && !isInRelease ? crdCreators : []),
+  ]);
+}
+
+/** The object less the fields that only predecessors own: what a takeover would make of it. */
+export function withoutAbandonedFields(object: LiveObject): LiveObject {
+  const entries = object.metadata.managedFields ?? [];
+  const fieldsOf = (owners: readonly ManagedFieldsEntry[]): FieldSet =>
+    owners.map(({ fieldsV1 = {} }) => fieldsV1).reduce(unite, {});
+  const copy = structuredClone(object);
+  const kept = fieldsOf(entries.filter((entry) => !isPredecessor(entry)));
+  prune(copy, fieldsOf(entries.filter(isPredecessor)), kept);
+  return copy;
+}
+
+function prune(parent: unknown, abandoned: FieldSet, kept: FieldSet): void {
+  for (const [step, below] of Object.entries(abandoned)) {
+    const key = keyFor(step, parent);
+    if (key === undefined) continue;
+    const keptBelow = ownValue(kept, step);
+    if (keptBelow !== undefined || !(isLeaf(below) || '.' in below)) {
+      prune(valueAt(parent, [key]), below, keptBelow ?? {});
+    } else if (isList(parent)) {
+      parent.splice(Number(key), 1);
+    } else if (isObject(parent)) {
+      Reflect.deleteProperty(parent, key);
+    }
+  }
+}
+
+/** `f:` names a field, `k:` an item of a list by its keys, and `v:` one by its value. */
+function keyFor(step: string, parent: unknown): string | number | undefined {
+  if (step.startsWith('f:')) return step.slice(2);
+  if (!isList(parent) || !/^[kv]:/.test(step)) return undefined;
+  const wanted: unknown = JSON.parse(step.slice(2));
+  const index = parent.findIndex((item) =>
+    isObject(item) && isObject(wanted) ? deepEqual({ ...item, ...wanted }, item) : item === wanted,
+  );
+  return index < 0 ? undefined : index;
+}

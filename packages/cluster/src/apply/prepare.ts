@@ -1,0 +1,133 @@
+import { convertObject, upstreamLosses } from '@yurt-toolkit/core/convert';
+import { isObject, joinWords, type Path, quote, type Settings } from '@yurt-toolkit/core/model';
+import type { PlacedObject } from '@yurt-toolkit/core/validate';
+import type { ApiResource } from '../api/objects.js';
+import { textAt } from '../api/read.js';
+import { describeUnserved } from '../errors/status.js';
+import { type Address, isUsableName } from '../facts/live-objects.js';
+import { contentOf } from './content.js';
+import type { Kinds } from './kinds.js';
+import type { Payload, Remark } from './step.js';
+
+export interface Preparation {
+  readonly kinds: Kinds;
+  readonly settings: Settings;
+  /** For objects that name none. */
+  readonly namespace: string;
+  /** Set by `-n`: an object in another namespace is then a mistake, as it is for kubectl. */
+  readonly enforceNamespace: boolean;
+  readonly report: (remark: Remark) => void;
+}
+
+export interface Prepared extends Address {
+  readonly source: PlacedObject;
+  readonly payload: Payload;
+}
+
+type Fields = Record<string, unknown>;
+
+/** Decides where an object goes and in what form, or reports why it cannot go at all. */
+export async function prepare(
+  source: PlacedObject,
+  context: Preparation,
+): Promise<Prepared | undefined> {
+  const refuse = (rule: string, path: Path, message: string): undefined => {
+    context.report({ source, severity: 'error', rule, path, message });
+    return undefined;
+  };
+  // Where the text is at fault and is applied all the same, what its author meant is sent.
+  const value: unknown = (source.misshapen ? source.resource : undefined) ?? source.value;
+  const [apiVersion, kind] = [textAt(value, ['apiVersion']), textAt(value, ['kind'])];
+  if (!isObject(value) || !apiVersion || !kind || !/^([\w][\w.-]*\/)?\w+$/.test(apiVersion)) {
+    const message = `This document is no Kubernetes object: it needs an "apiVersion" such as apps/v1, and a "kind". Add them, or leave the file out.`;
+    return refuse('cannot-apply', [], message);
+  }
+  if (kind === 'Kustomization' && apiVersion.startsWith('kustomize.config.k8s.io/')) {
+    return refuse(
+      'cannot-apply',
+      ['kind'],
+      'A kustomization is not applied itself. Apply what it builds.',
+    );
+  }
+
+  const placed = await placeKind(source, value, { apiVersion, kind }, context);
+  if (typeof placed === 'string') return refuse('kind-not-served', ['apiVersion'], placed);
+  const { resource, object } = placed;
+  const name = textAt(value, ['metadata', 'name']);
+  if (!isUsableName(name)) {
+    const message = `To be applied, an object needs a name, in quotes if it is a number, and without "/" or "%". Set metadata.name.`;
+    return refuse('cannot-apply', ['metadata', 'name'], message);
+  }
+
+  const { metadata, ...content } = contentOf(object);
+  const written = metadata.namespace ?? '';
+  const namespace = written === '' ? context.namespace : written;
+  delete metadata.namespace;
+  if (!resource.namespaced) {
+    return { source, resource, name, payload: { ...content, metadata: { ...metadata, name } } };
+  }
+  if (typeof namespace !== 'string' || !isUsableName(namespace)) {
+    const message = 'This is not the name of a namespace. Correct it, or put a number in quotes.';
+    return refuse('cannot-apply', ['metadata', 'namespace'], message);
+  }
+  if (context.enforceNamespace && namespace !== context.namespace) {
+    const message = `This object is in the namespace ${quote(namespace)}, but -n says ${quote(context.namespace)}. Remove one of the two.`;
+    return refuse('cannot-apply', ['metadata', 'namespace'], message);
+  }
+  const payload = { ...content, metadata: { ...metadata, name, namespace } };
+  return { source, resource, namespace, name, payload };
+}
+
+interface Placed {
+  readonly resource: ApiResource;
+  readonly object: Fields;
+}
+
+/** Finds the served version to send, converting to it on our own CRDs; or says why there is none. */
+async function placeKind(
+  source: PlacedObject,
+  object: Fields,
+  { apiVersion, kind }: Pick<ApiResource, 'apiVersion' | 'kind'>,
+  context: Preparation,
+): Promise<Placed | string> {
+  const { kinds, report } = context;
+  const isOurs = source.definition !== undefined && (await kinds.isOurs(source.definition));
+  const resource = await kinds.find(apiVersion, kind);
+  if (resource !== undefined) {
+    if (!isOurs) await refuseLosses(source, context);
+    return { resource, object };
+  }
+  const versions = await kinds.versionsOf(apiVersion, kind);
+  const [served] = versions;
+  if (served === undefined) return describeUnserved(kind, apiVersion);
+  const converted = isOurs ? convertObject(contentOf(object), served.apiVersion) : undefined;
+  if (converted === undefined) {
+    const others = joinWords(
+      versions.map((version) => version.apiVersion),
+      'and',
+    );
+    const stale = source.ours
+      ? ' If its CRD is stale, "kubectl yurt doctor" says how to upgrade it.'
+      : '';
+    return `The cluster serves ${kind} as ${others}, not as ${apiVersion}. Write it in that version.${stale}`;
+  }
+  const message = `Converted from ${apiVersion} to ${served.apiVersion}, the version that the cluster serves.`;
+  report({ source, severity: 'info', rule: 'converted', path: ['apiVersion'], message });
+  return { resource: served, object: converted };
+}
+
+async function refuseLosses(source: PlacedObject, context: Preparation): Promise<void> {
+  const { definition, resource } = source;
+  const openyurt = definition && (await context.kinds.releaseOf(definition));
+  if (resource === undefined || openyurt === undefined) return;
+  const { kubernetes } = context.settings;
+  for (const { path, lost } of upstreamLosses(resource, { openyurt, kubernetes })) {
+    context.report({
+      source,
+      severity: 'error',
+      rule: 'lost-in-conversion',
+      path: source.writtenPath?.(path) ?? path,
+      message: `The cluster has the CRD of OpenYurt ${openyurt}, whose conversion would drop ${lost}. Write this ${resource.kind} in its newest version: "kubectl yurt migrate --to ${openyurt}" does that.`,
+    });
+  }
+}

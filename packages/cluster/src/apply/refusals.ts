@@ -1,0 +1,89 @@
+import { type Path, quote } from '@yurt-toolkit/core/model';
+import { ApiError, type ClusterError } from '../errors/errors.js';
+import { sentence } from '../errors/wording.js';
+import { followFieldPath } from './field-path.js';
+import type { Remark, Step } from './step.js';
+
+export interface FieldFault {
+  readonly field: string;
+  readonly message: string;
+}
+
+export interface Conflict {
+  readonly field: string;
+  readonly manager: string;
+}
+
+const namePath = ['metadata', 'name'];
+
+export function conflictsOf(error: unknown): Conflict[] {
+  const causes = error instanceof ApiError ? error.status.causes : [];
+  return causes
+    .filter(({ reason }) => reason === 'FieldManagerConflict')
+    .map(({ field, message }) => ({ field, manager: /"([^"]*)"/.exec(message)?.[1] ?? '' }));
+}
+
+/** An apply that does not fit its schema is refused with no causes, only a list in the message. */
+export function schemaFaultsOf(error: unknown): FieldFault[] {
+  if (!(error instanceof ApiError) || !error.message.includes('typed patch object')) return [];
+  const faults = error.status.message.matchAll(/ (\.\S+): (.*?)(?= \.\S+: |$)/g);
+  return [...faults].map(([, field = '', message = '']) => ({ field, message }));
+}
+
+/** Puts each cause of a refusal at the field that it names. */
+export function explainRefusal(step: Step, error: ClusterError, conflicts: Conflict[]): Remark[] {
+  const remark = (rule: string, path: Path, message: string): Remark => ({
+    source: step.source,
+    severity: 'error',
+    rule,
+    path,
+    message,
+  });
+  if (conflicts.length > 0) {
+    return conflicts.map(({ field, manager }) =>
+      remark(
+        'field-conflict',
+        locate(step, field),
+        `The manager ${quote(manager)} has set ${field.slice(1)} to another value. Remove the field from the manifest to leave it to that manager, or take it with --force-conflicts.`,
+      ),
+    );
+  }
+  const faults = fieldFaultsOf(error);
+  if (faults.length === 0) {
+    const field = error.problem === 'invalid' ? fieldNamedIn(error.message) : '';
+    return [remark('server-refusal', locate(step, field), error.message)];
+  }
+  const refuser = /admission webhook ("[^"]*")/.exec(error.message)?.[1];
+  const subject = refuser === undefined ? 'The API server' : `The webhook ${refuser}`;
+  return faults.map(({ field, message }) => {
+    const text = `${subject} refuses ${field.replace(/^\./, '')}: ${sentence(message)}`;
+    return remark('server-refusal', locate(step, field), text);
+  });
+}
+
+export function explainWarning(step: Step, warning: string): Remark {
+  const isAboutVersion = warning.startsWith(`${step.resource.apiVersion} `);
+  return {
+    source: step.source,
+    severity: 'warning',
+    rule: 'server-warning',
+    path: isAboutVersion ? ['apiVersion'] : locate(step, fieldNamedIn(warning)),
+    message: `The API server warns: ${sentence(warning)}`,
+  };
+}
+
+function fieldFaultsOf(error: ClusterError): readonly FieldFault[] {
+  if (!(error instanceof ApiError) || error.problem !== 'invalid') return [];
+  const { causes } = error.status;
+  const named = causes.filter(({ field }) => field !== '' && field !== '<nil>');
+  return named.length > 0 ? named : schemaFaultsOf(error);
+}
+
+function fieldNamedIn(text: string): string {
+  return /(?<![\w./-])(?:spec|metadata)\.[^\s":]+/.exec(text)?.[0] ?? '';
+}
+
+function locate({ source }: Step, field: string): Path {
+  const { path } = followFieldPath(field, source.value);
+  return path.length > 0 ? path : namePath;
+}

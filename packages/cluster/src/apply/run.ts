@@ -1,0 +1,68 @@
+import PQueue from 'p-queue';
+import { builtIn } from '../api/built-in.js';
+import type { ClusterClient } from '../api/client.js';
+import { waitUntilServed } from '../api/crds.js';
+import { ClusterError } from '../errors/errors.js';
+import { concurrency } from '../facts/live-objects.js';
+import { inStages } from './order.js';
+import type { Step } from './step.js';
+import { isGeneral, type StepResult, type WriteSettings, writeStep } from './write.js';
+
+export interface RunSettings extends WriteSettings {
+  /** No step starts once it fires. Those under way finish, so that their outcome is known. */
+  readonly stop?: AbortSignal | undefined;
+}
+
+/**
+ * Applies the steps, and yields a result for every one, in the order of their stages. A refusal
+ * skips the later stages, which may depend on it; a failure of the cluster skips all that is left.
+ */
+export async function* runSteps(
+  client: ClusterClient,
+  steps: readonly Step[],
+  settings: RunSettings,
+): AsyncGenerator<StepResult> {
+  const queue = new PQueue({ concurrency });
+  let halted = false;
+  const attempt = async (step: Step): Promise<StepResult> => {
+    if (halted || settings.stop?.aborted) return { step, outcome: 'skipped', remarks: [] };
+    const result = await runStep(client, step, settings);
+    if (result.error && isGeneral(result.error)) halted = true;
+    return result;
+  };
+  for (const stage of inStages(steps)) {
+    let hasFailed = false;
+    for (const pending of stage.map((step) => queue.add(() => attempt(step)))) {
+      const result = await pending;
+      hasFailed ||= result.error !== undefined;
+      yield result;
+    }
+    if (hasFailed && !settings.dryRun) halted = true;
+  }
+}
+
+/** What would happen to each step, judged without sending it. */
+export function predictSteps(steps: readonly Step[]): StepResult[] {
+  return inStages(steps).flat().map(predict);
+}
+
+function predict(step: Step): StepResult {
+  return { step, outcome: step.live ? 'configured' : 'created', remarks: [] };
+}
+
+async function runStep(
+  client: ClusterClient,
+  step: Step,
+  settings: RunSettings,
+): Promise<StepResult> {
+  if (settings.dryRun && step.awaitsInput) return predict(step);
+  const result = await writeStep(client, step, settings);
+  if (settings.dryRun || result.error || step.resource.kind !== builtIn.crds.kind) return result;
+  try {
+    await waitUntilServed(client, step.name);
+    return result;
+  } catch (error) {
+    if (!(error instanceof ClusterError)) throw error;
+    return { ...result, error };
+  }
+}

@@ -1,0 +1,33 @@
+import type { Path } from '@yurt-toolkit/core/model';
+import type { PlacedObject } from '@yurt-toolkit/core/validate';
+import { groupOf, type LiveObject, type ObjectKey } from '../api/objects.js';
+import type { Address } from '../facts/live-objects.js';
+
+export interface Payload {
+  readonly metadata: ObjectKey;
+  readonly [field: string]: unknown;
+}
+
+/** One object of the input, ready to be sent. */
+export interface Step extends Address {
+  readonly source: PlacedObject;
+  readonly payload: Payload;
+  readonly live: LiveObject | undefined;
+  /** Its namespace or CRD is made by an earlier step, so a dry run cannot reach it. */
+  readonly awaitsInput: boolean;
+}
+
+/** Something to say about an object of the input, at a path in it as it was written. */
+export interface Remark {
+  readonly source: PlacedObject;
+  readonly severity: 'error' | 'warning' | 'info';
+  readonly rule: string;
+  readonly path: Path;
+  readonly message: string;
+}
+
+/** As kubectl names an object: `deployment.apps/web`. */
+export function displayName({ resource, name }: Address): string {
+  const group = groupOf(resource.apiVersion);
+  return `${resource.kind.toLowerCase()}${group && `.${group}`}/${name}`;
+}

@@ -1,0 +1,154 @@
+import { deepEqual } from '@yurt-toolkit/core/model';
+import type { Applied, ClusterClient } from '../api/client.js';
+import type { LiveObject } from '../api/objects.js';
+import { takeOverFields } from '../api/ownership.js';
+import { ApiError, ClusterError, hasProblem } from '../errors/errors.js';
+import { contentOf } from './content.js';
+import { mend } from './mend.js';
+import { isPredecessor, withoutAbandonedFields, yieldingManagers } from './predecessors.js';
+import { type Conflict, conflictsOf, explainRefusal, explainWarning } from './refusals.js';
+import type { Remark, Step } from './step.js';
+
+export const fieldManager = 'kubectl-yurt';
+
+export interface WriteSettings {
+  readonly dryRun?: boolean | undefined;
+  readonly forceConflicts?: boolean | undefined;
+  readonly dropUnknownFields?: boolean | undefined;
+}
+
+export type Outcome =
+  | 'created'
+  | 'configured'
+  | 'unchanged'
+  | 'refused'
+  /** The request may have arrived, but no answer did. */
+  | 'unconfirmed'
+  | 'skipped';
+
+export interface StepResult {
+  readonly step: Step;
+  readonly outcome: Outcome;
+  /** What the server holds now, or would hold after a dry run. */
+  readonly object?: LiveObject | undefined;
+  readonly error?: ClusterError | undefined;
+  readonly remarks: readonly Remark[];
+}
+
+const takeoverAttempts = 5;
+
+/** Applies one object. A failure of the cluster's is part of the result, and is not thrown. */
+export async function writeStep(
+  client: ClusterClient,
+  step: Step,
+  settings: WriteSettings,
+): Promise<StepResult> {
+  const write = new Write(client, step, settings);
+  try {
+    const { object, created } = await (settings.dryRun ? write.preview() : write.commit());
+    const isSame = step.live && deepEqual(contentOf(step.live), contentOf(object));
+    const outcome = isSame ? 'unchanged' : 'configured';
+    return { step, outcome: created ? 'created' : outcome, object, remarks: write.remarks() };
+  } catch (error) {
+    if (!(error instanceof ClusterError)) throw error;
+    const refusal = error instanceof ApiError && !isGeneral(error);
+    const remarks = refusal ? explainRefusal(step, error, write.conflicts) : [];
+    const mayHaveArrived = hasProblem(error, 'interrupted', 'timeout', 'bad-answer', 'server');
+    const outcome = mayHaveArrived || write.hasLostAnswer ? 'unconfirmed' : 'refused';
+    return { step, outcome, error, remarks: [...write.remarks(), ...remarks] };
+  }
+}
+
+/** Whether a failure is of the cluster or the way to it, and would meet any other object too. */
+export function isGeneral(error: ClusterError): boolean {
+  return !(error instanceof ApiError) || hasProblem(error, 'unauthorized', 'throttled', 'server');
+}
+
+class Write {
+  /** Those that made the last attempt fail. */
+  conflicts: Conflict[] = [];
+  /** Whether an attempt may have been made though the last one surely was not. */
+  hasLostAnswer = false;
+  private readonly warnings = new Set<string>();
+
+  constructor(
+    private readonly client: ClusterClient,
+    private readonly step: Step,
+    private readonly settings: WriteSettings,
+  ) {}
+
+  remarks(): Remark[] {
+    return [...this.warnings].map((warning) => explainWarning(this.step, warning));
+  }
+
+  /** Taking over first spares the object a state in which it has both old and new fields. */
+  async commit(): Promise<Applied> {
+    if (this.step.live) await this.takeOver(this.step.live);
+    const applied = await this.send();
+    // On an object that had no managers, the first apply is what reveals them.
+    if (!applied.object.metadata.managedFields?.some(isPredecessor)) return applied;
+    await this.takeOver(applied.object);
+    return this.send();
+  }
+
+  /** A dry run cannot take fields over, so their removal is made here and then defaulted there. */
+  async preview(): Promise<Applied> {
+    const applied = await this.send();
+    if (!applied.object.metadata.managedFields?.some(isPredecessor)) return applied;
+    const pruned = withoutAbandonedFields(applied.object);
+    try {
+      const object = await this.client.replace(this.step.resource, pruned, { dryRun: true });
+      return { ...applied, object };
+    } catch (error) {
+      if (!hasProblem(error, 'conflict', 'forbidden')) throw error;
+      return { ...applied, object: pruned };
+    }
+  }
+
+  private async takeOver(first: LiveObject): Promise<void> {
+    const { client, step } = this;
+    let live: LiveObject | undefined = first;
+    for (let attempt = 1; live !== undefined; attempt++) {
+      try {
+        await takeOverFields(client, step.resource, live, { fieldManager, from: isPredecessor });
+        return;
+      } catch (error) {
+        if (attempt === takeoverAttempts || !hasProblem(error, 'conflict', 'not-found'))
+          throw error;
+        live = await client.get(step.resource, step);
+      }
+    }
+  }
+
+  private async send(): Promise<Applied> {
+    const { dryRun, dropUnknownFields = false } = this.settings;
+    const onWarning = (warning: string): void => void this.warnings.add(warning);
+    const onRetry = (error: ClusterError): void => {
+      this.hasLostAnswer ||= !hasProblem(error, 'throttled');
+    };
+    let { payload } = this.step;
+    let force = this.settings.forceConflicts;
+    for (;;) {
+      try {
+        const options = { fieldManager, dryRun, force, onWarning, onRetry };
+        return await this.client.apply(this.step.resource, payload, options);
+      } catch (error) {
+        const mended = mend(payload, error, dropUnknownFields);
+        if (mended) {
+          payload = mended.payload;
+          for (const field of mended.dropped) onWarning(`unknown field "${field}" was left out`);
+        } else if (!force && this.yields(conflictsOf(error))) {
+          force = true;
+        } else {
+          throw error;
+        }
+      }
+    }
+  }
+
+  private yields(conflicts: readonly Conflict[]): boolean {
+    const yielding = yieldingManagers(this.step);
+    this.conflicts = conflicts.filter(({ manager }) => !yielding.has(manager));
+    return conflicts.length > 0 && this.conflicts.length === 0;
+  }
+}

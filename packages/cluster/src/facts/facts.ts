@@ -1,0 +1,126 @@
+import { convert } from '@yurt-toolkit/core/convert';
+import type { Settings } from '@yurt-toolkit/core/model';
+import type { ScopeEntry } from '@yurt-toolkit/core/scope';
+import { analyseObject } from '@yurt-toolkit/core/validate';
+import type { Kind, KindDefinition, Resource } from '@yurt-toolkit/schemas';
+import type { ClusterClient } from '../api/client.js';
+import type { LiveObject } from '../api/objects.js';
+import { ifReadable } from '../errors/errors.js';
+import { servedDefinitions } from '../target/served.js';
+import { type Address, isUsableName, type LiveObjects } from './live-objects.js';
+
+/** What a cluster adds to validation, in the form that the core takes. */
+export interface Facts {
+  readonly supplied: readonly ScopeEntry[];
+  /** False if some kind in `unreadable` could hold what a rule looks for. */
+  readonly complete: boolean;
+  readonly previous: (resource: Resource) => Resource | undefined;
+  /** The plural names of the kinds that RBAC hid. */
+  readonly unreadable: readonly string[];
+}
+
+export interface FactsOptions {
+  readonly settings: Settings;
+  readonly live: LiveObjects;
+  /** Adds the workload resources that the input's NodePools may affect. */
+  readonly withAffected?: boolean | undefined;
+}
+
+const workloadKinds: readonly Kind[] = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
+const deviceKinds: readonly Kind[] = ['Device', 'DeviceService', 'DeviceProfile'];
+
+/** The kinds, besides the NodePools and Gateways that any Node may name, that the rules of a kind look up. */
+const lookedUp: Partial<Record<Kind, readonly Kind[]>> = {
+  YurtAppSet: ['YurtAppOverrider'],
+  YurtAppDaemon: ['YurtAppOverrider'],
+  YurtAppOverrider: ['YurtAppOverrider', ...workloadKinds],
+  YurtIngress: ['YurtIngress'],
+  PlatformAdmin: ['PlatformAdmin'],
+  YurtStaticSet: ['YurtStaticSet'],
+  Device: deviceKinds,
+  DeviceService: deviceKinds,
+  DeviceProfile: deviceKinds,
+};
+
+/** Reads what the input's resources refer to, and the objects that they would replace. */
+export async function readFacts(
+  client: ClusterClient,
+  input: readonly Resource[],
+  { settings, live, withAffected }: FactsOptions,
+): Promise<Facts> {
+  const newest = await newestServed(client);
+  const kinds = new Set(input.map(({ kind }) => kind));
+  const wanted = new Set<Kind>([
+    'NodePool',
+    'Gateway',
+    ...[...kinds].flatMap((kind) => lookedUp[kind] ?? []),
+  ]);
+  if (withAffected && kinds.has('NodePool')) {
+    for (const kind of [...workloadKinds, 'YurtAppOverrider'] as const) wanted.add(kind);
+  }
+  const listed = [...wanted].flatMap((kind) => newest.get(kind) ?? []);
+  const namespaces = new Set([
+    client.namespace,
+    ...input.flatMap((r) => r.metadata.namespace ?? []),
+  ]);
+  const addressOf = ({ kind, metadata }: Resource): Address | undefined => {
+    const resource = newest.get(kind);
+    if (resource === undefined || !isUsableName(metadata.name)) return undefined;
+    const namespace = resource.namespaced ? (metadata.namespace ?? client.namespace) : undefined;
+    return isUsableName(namespace ?? '-')
+      ? { resource, namespace, name: metadata.name }
+      : undefined;
+  };
+
+  const [lists] = await Promise.all([
+    Promise.all(listed.map((kind) => listWhereAllowed(client, kind, [...namespaces]))),
+    live.load(input.flatMap((resource) => addressOf(resource) ?? [])),
+  ]);
+  const unreadable = listed.filter((_, index) => !lists[index]).map(({ plural }) => plural);
+  return {
+    supplied: lists.flatMap((items = []) =>
+      items.flatMap((item) => liveEntry(item, settings) ?? []),
+    ),
+    complete: unreadable.length === 0,
+    unreadable,
+    previous(resource) {
+      const address = addressOf(resource);
+      const stored = address && live.get(address);
+      const entry = stored && liveEntry(stored, settings);
+      return entry && convert(entry.resource, resource.apiVersion);
+    },
+  };
+}
+
+/** The newest version is the stored one, and so can be read while a conversion webhook is down. */
+export async function newestServed(client: ClusterClient): Promise<Map<Kind, KindDefinition>> {
+  const served = await servedDefinitions(client);
+  return new Map(served.reverse().map((definition) => [definition.kind, definition]));
+}
+
+/** Undefined for an object that is not OpenYurt's, or is too malformed to have a meaning. */
+export function liveEntry(object: unknown, settings: Settings): ScopeEntry | undefined {
+  const { resource, target } = analyseObject(object, settings);
+  return resource && target && { resource, target };
+}
+
+async function listWhereAllowed(
+  client: ClusterClient,
+  kind: KindDefinition,
+  namespaces: readonly string[],
+): Promise<readonly LiveObject[] | undefined> {
+  const everywhere = await ifReadable(client.list(kind, { trim: withoutManagedFields }));
+  if (everywhere || !kind.namespaced) return everywhere?.items;
+  const lists = await Promise.all(
+    namespaces
+      .filter(isUsableName)
+      .map((namespace) => ifReadable(client.list(kind, { namespace, trim: withoutManagedFields }))),
+  );
+  return lists.includes(undefined) ? undefined : lists.flatMap((list) => list?.items ?? []);
+}
+
+export function withoutManagedFields(object: LiveObject): LiveObject {
+  const metadata = { ...object.metadata };
+  delete metadata.managedFields;
+  return { ...object, metadata };
+}

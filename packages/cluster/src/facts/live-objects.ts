@@ -1,0 +1,80 @@
+import PQueue from 'p-queue';
+import type { ClusterClient } from '../api/client.js';
+import type { ApiResource, LiveObject } from '../api/objects.js';
+import { hasProblem, ifReadable } from '../errors/errors.js';
+
+/** An object's place in the API. The namespace is absent on a cluster-wide kind. */
+export interface Address {
+  readonly resource: ApiResource;
+  readonly namespace?: string | undefined;
+  readonly name: string;
+}
+
+export const concurrency = 16;
+
+/** Above this many objects of one kind and namespace, one list is cheaper than reading each. */
+const mostSingleReads = 20;
+
+/** The stored forms of the objects that a command is about, each read once. */
+export class LiveObjects {
+  private readonly objects = new Map<string, LiveObject | undefined>();
+  private readonly forbidden = new Map<string, unknown>();
+  private readonly queue = new PQueue({ concurrency });
+
+  constructor(private readonly client: ClusterClient) {}
+
+  async load(addresses: readonly Address[]): Promise<void> {
+    const groups = new Map<string, Address[]>();
+    for (const address of addresses) {
+      if (this.objects.has(keyOf(address))) continue;
+      const collection = keyOf({ ...address, name: '' });
+      const group = groups.get(collection) ?? [];
+      groups.set(collection, group);
+      group.push(address);
+    }
+    await Promise.all([...groups.values()].map((group) => this.loadGroup(group)));
+  }
+
+  /** Undefined if the object is absent, or may not be read. */
+  get(address: Address): LiveObject | undefined {
+    return this.objects.get(keyOf(address));
+  }
+
+  /** For a caller that cannot do without: throws if any read was forbidden. */
+  requireAll(): void {
+    for (const error of this.forbidden.values()) throw error;
+  }
+
+  private async loadGroup(group: readonly Address[]): Promise<void> {
+    const [first] = group;
+    const list =
+      first && group.length > mostSingleReads
+        ? await ifReadable(this.client.list(first.resource, { namespace: first.namespace }))
+        : undefined;
+    if (list === undefined) {
+      await this.queue.addAll(group.map((address) => () => this.loadOne(address)));
+      return;
+    }
+    const byName = new Map(list.items.map((object) => [object.metadata.name, object]));
+    for (const address of group) this.objects.set(keyOf(address), byName.get(address.name));
+  }
+
+  private async loadOne(address: Address): Promise<void> {
+    const key = keyOf(address);
+    this.objects.set(key, undefined);
+    try {
+      this.objects.set(key, await this.client.get(address.resource, address));
+    } catch (error) {
+      if (hasProblem(error, 'forbidden')) this.forbidden.set(key, error);
+      else if (!hasProblem(error, 'not-served')) throw error;
+    }
+  }
+}
+
+export function isUsableName(name: string | undefined): name is string {
+  return name !== undefined && !/^\.{0,2}$|[/%]/.test(name);
+}
+
+function keyOf({ resource, namespace = '', name }: Address): string {
+  return `${resource.apiVersion}/${resource.plural}/${namespace}/${name}`;
+}

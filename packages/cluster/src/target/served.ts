@@ -1,0 +1,39 @@
+import {
+  definitions,
+  definitionsOf,
+  findDefinition,
+  type KindDefinition,
+  type Release,
+  releases,
+} from '@yurt-toolkit/schemas';
+import type { ClusterClient } from '../api/client.js';
+
+/** OpenYurt's kinds and versions that the cluster serves, each kind's newest version first. */
+export async function servedDefinitions(client: ClusterClient): Promise<KindDefinition[]> {
+  const groups = [...new Set(definitions.map(({ group }) => group))];
+  const served = await Promise.all(groups.map((group) => client.discovery.resourcesOfGroup(group)));
+  return served.flat().flatMap(({ apiVersion, kind }) => findDefinition(apiVersion, kind) ?? []);
+}
+
+/** The release whose CRDs are most like those served. Of several: `expected`, else the newest. */
+export function likeliestRelease(
+  served: readonly KindDefinition[],
+  expected?: string,
+): Release | undefined {
+  if (served.length === 0) return undefined;
+  const versions = [...new Set(served.map(({ kind }) => kind))].flatMap(definitionsOf);
+  const differences = releases.map(
+    (release) =>
+      versions.filter((version) => version.served.includes(release) !== served.includes(version))
+        .length,
+  );
+  const fewest = Math.min(...differences);
+  const likeliest = releases.filter((_, index) => differences[index] === fewest);
+  return likeliest.find((release) => release === expected) ?? likeliest.at(-1);
+}
+
+/** Only our CRDs serve the newest YurtAppSet alone. That shows even to those who may not read CRDs. */
+export function servesOnlyNewestSets(served: readonly KindDefinition[]): boolean {
+  const [only, ...others] = served.filter(({ kind }) => kind === 'YurtAppSet');
+  return others.length === 0 && only === definitionsOf('YurtAppSet').at(-1);
+}

@@ -1,0 +1,33 @@
+import type { Target } from '@yurt-toolkit/schemas';
+import type { WorkloadResource } from '../render/index.js';
+import { identityOf, type Scope } from '../scope/index.js';
+import { diffPools, type PoolDiff, type Side } from './pools.js';
+
+export interface ResourceDiff {
+  /** The new resource, or the old one if it is removed. */
+  readonly resource: WorkloadResource;
+  readonly pools: readonly PoolDiff[];
+}
+
+const workloadKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as const;
+
+/**
+ * The pools of every workload resource in either scope. One that is the same in both is judged
+ * too, since a NodePool or an overrider may have changed under it.
+ */
+export function diffResources(before: Scope, after: Scope): ResourceDiff[] {
+  const [old, next] = [sidesOf(before), sidesOf(after)];
+  return [...new Map([...old, ...next])].map(([identity, { resource, target }]) => ({
+    resource,
+    pools: diffPools(old.get(identity), next.get(identity), target),
+  }));
+}
+
+function sidesOf(scope: Scope): Map<string, Side & { readonly target: Target }> {
+  const sides = new Map<string, Side & { readonly target: Target }>();
+  for (const { resource, target } of workloadKinds.flatMap((kind) => scope.all(kind))) {
+    const { name = '', namespace } = resource.metadata;
+    sides.set(identityOf(resource.kind, name, namespace), { resource, scope, target });
+  }
+  return sides;
+}
