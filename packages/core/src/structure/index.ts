@@ -1,0 +1,3 @@
+export { checkStructure, type StructureCheck } from './check.js';
+export { dropUnknownFields } from './drop.js';
+export type { Spelling } from './walk.js';
