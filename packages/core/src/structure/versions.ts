@@ -43,9 +43,7 @@ export function explainOtherApiVersion(
   const { definition } = walk;
   if (definition === undefined) return undefined;
   const path = walk.here(key);
-  const versions = otherVersions(definition)
-    .filter((other) => hasPath(other.shape, path))
-    .map((other) => other.version);
+  const versions = inOtherApiVersion(definition, path);
   if (versions.length === 0) return undefined;
   const owners = `${definition.kind} ${joinWords(versions, 'and')}`;
   const advice = counterpart === undefined ? 'Remove it' : `Use ${quote(counterpart)}`;
@@ -74,6 +72,13 @@ export function blameApiVersion(
     message: `${cause} Set apiVersion to ${quote(best.other.apiVersion)}, or rewrite it for ${definition.version}.`,
     related: foreign.map(({ path }) => ({ path, message: `Not a field of ${definition.version}` })),
   };
+}
+
+/** The kind's other API versions that have a field at a path. */
+export function inOtherApiVersion(definition: KindDefinition, path: Path): string[] {
+  return otherVersions(definition)
+    .filter((other) => hasPath(other.shape, path))
+    .map((other) => other.version);
 }
 
 function otherVersions(definition: KindDefinition): KindDefinition[] {

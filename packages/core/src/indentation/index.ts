@@ -1,0 +1,1 @@
+export { type RepairedText, repairIndentation } from './repair.js';

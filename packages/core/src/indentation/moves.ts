@@ -1,0 +1,63 @@
+import { indentOf, type Line } from './outline.js';
+import type { Style } from './style.js';
+
+/** One correction: a run of lines shifted together, perhaps with a dash added or removed. */
+export interface Move {
+  /** The indexes of its first and last lines. */
+  readonly first: number;
+  readonly last: number;
+  /** Columns to the right, as measured after any dashes. */
+  readonly shift: number;
+  readonly dash?: DashChange;
+}
+
+export interface DashChange {
+  readonly action: 'add' | 'remove';
+  /** The columns from an added dash to its item. */
+  readonly width: number;
+  /** Whether the first line's siblings change too. */
+  readonly onSiblings: boolean;
+}
+
+/** A key typed straight after its dash, as in `-name: a`. */
+const gluedDash = /^-[A-Za-z]/;
+
+/** A line of the run that starts at `head`, as the move leaves it. */
+export function movedLine(line: Line, head: Line, { shift, dash }: Omit<Move, 'last'>): Line {
+  const column = line.column + shift;
+  const dashes = line.dashes.map((dashColumn) => dashColumn + shift);
+  const isSibling = indentOf(line) === indentOf(head) && line.dashes.length === head.dashes.length;
+  if (dash === undefined || !(line === head || (dash.onSiblings && isSibling))) {
+    return { ...line, column, dashes };
+  }
+  if (dash.action === 'remove') return { ...line, column, dashes: dashes.slice(1) };
+  const withDash = { ...line, column, dashes: [column - dash.width] };
+  if (line.key === undefined || !gluedDash.test(line.key)) return withDash;
+  return { ...withDash, key: line.key.slice(1), contentStart: line.contentStart + 1 };
+}
+
+/** Each way to start a move on a line, given the deepest column that it could belong to. */
+export function openings(
+  first: number,
+  head: Line,
+  deepest: number,
+  style: Style,
+): Omit<Move, 'last'>[] {
+  const moves: Omit<Move, 'last'>[] = [];
+  const widths = new Set([2, style.dashWidth]);
+  for (let indent = 0; indent <= deepest; indent++) {
+    if (indent !== indentOf(head)) moves.push({ first, shift: indent - indentOf(head) });
+    for (const onSiblings of [false, true]) {
+      if (head.dashes.length > 0) {
+        const shift = indent + (head.column - (head.dashes[1] ?? head.column)) - head.column;
+        moves.push({ first, shift, dash: { action: 'remove', width: 0, onSiblings } });
+      } else if (!onSiblings || head.key === undefined) {
+        for (const width of widths) {
+          const shift = indent + width - head.column;
+          moves.push({ first, shift, dash: { action: 'add', width, onSiblings } });
+        }
+      }
+    }
+  }
+  return moves;
+}

@@ -1,0 +1,63 @@
+import { applyEdits } from '../locate/index.js';
+import type { TextEdit, TextFinding } from '../model/index.js';
+import { readDocument } from '../read/index.js';
+import { describeMove } from './describe.js';
+import { editsOfMove, offsetMapper } from './edits.js';
+import { judge } from './judge.js';
+import { movedLine } from './moves.js';
+import { outline } from './outline.js';
+import { Reader } from './reader.js';
+import { faintFaults, faultsSince } from './reading.js';
+import { resourceSchema } from './schema.js';
+import { tryMoves } from './search.js';
+
+export interface RepairedText {
+  /** The document as its author meant it, with every line at the same number. */
+  readonly text: string;
+  /** One for each mistake, with offsets into the original. */
+  readonly findings: TextFinding[];
+  readonly originalOffset: (offset: number) => number;
+}
+
+/** The lines that may be read in trials, which bounds the time that a hopeless document takes. */
+const trialBudget = 200_000;
+
+/**
+ * Finds the slips of indentation and of list dashes in an OpenYurt document. At each fault it tries
+ * the moves nearby, and keeps the one after which the lines best fit the schema.
+ */
+export function repairIndentation(text: string): RepairedText | undefined {
+  const lines = text.includes('openyurt.io/') ? outline(text) : undefined;
+  if (lines === undefined || resourceSchema(lines, 0) === undefined) return undefined;
+  const reader = new Reader(lines);
+  const effortLimit = trialBudget + 4 * lines.length;
+  const findings: TextFinding[] = [];
+  const edits: TextEdit[][] = [];
+  let earliest = 0;
+
+  for (let index = 0; index <= lines.length; index++) {
+    const faults = faultsSince(reader.before(index), reader.before(index + 1));
+    if (faults.every(({ kind }) => faintFaults.has(kind))) continue;
+    const search = tryMoves(reader, index, earliest, effortLimit);
+    if (search === undefined) break;
+    const verdict = judge(reader, index, search.trials, search.horizon);
+    const head = verdict && lines[verdict.trial.move.first];
+    if (verdict === undefined || head === undefined) {
+      if (faults.some(({ kind }) => kind === 'syntax')) return undefined;
+      continue;
+    }
+    const { move } = verdict.trial;
+    const written = lines.slice(move.first, move.last + 1);
+    const moved = written.map((line) => movedLine(line, head, move));
+    const moveEdits = editsOfMove(text, written, moved, move.shift);
+    findings.push(describeMove(verdict, head, written, moveEdits));
+    edits.push(moveEdits);
+    reader.replace(move.first, moved);
+    earliest = move.last + 1;
+  }
+
+  if (findings.length === 0) return undefined;
+  const repaired = applyEdits(text, edits.flat());
+  if (readDocument(repaired).value === undefined) return undefined;
+  return { text: repaired, findings, originalOffset: offsetMapper(edits.flat()) };
+}
