@@ -159,8 +159,7 @@ function checkRequired(
   walk: Walk,
 ): void {
   for (const [key, field] of shape.fields) {
-    if (field.required === undefined || ownValue(meant, key) !== undefined) continue;
-    if (!hasField(field, walk.target) || !isRequired(field, walk.target)) continue;
+    if (!isRequired(field, walk.target) || ownValue(meant, key) !== undefined) continue;
     walk.refuse(missingField(key, field, ownValue(written, key) === null, walk));
   }
 }

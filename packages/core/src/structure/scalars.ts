@@ -1,11 +1,9 @@
-import type { ScalarShape } from '@yurt-toolkit/schemas';
+import { isDateTime, type ScalarShape } from '@yurt-toolkit/schemas';
 import { count, quote, suggest, unknownChoice } from '../model/index.js';
 import { hasScalarType } from './fit.js';
 import { typeMismatch, wrongType } from './messages.js';
 import type { Walk } from './walk.js';
 
-const dateTime =
-  /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 const decimal = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;
 const plainWord = /^[\w.+-]+$/;
 const booleans = new Map([
@@ -93,7 +91,7 @@ function checkString(text: string, shape: ScalarShape, walk: Walk): string {
 /** What to do about a string that its shape refuses. */
 function stringFault(text: string, shape: ScalarShape): string | undefined {
   const { format, pattern, minLength = 0, maxLength = Infinity } = shape;
-  if (format === 'date-time' && !dateTime.test(text)) {
+  if (format === 'date-time' && !isDateTime(text)) {
     return 'Write a date and time such as "2025-01-31T08:00:00Z".';
   }
   if (text.length < minLength) return `Give it at least ${count(minLength, 'character')}.`;

@@ -17,8 +17,10 @@ const faultsToBlameVersion = 2;
 export function explainOtherTarget(key: string, field: Field, walk: Walk): Finding {
   const { openyurt, kubernetes } = walk.target;
   const place = { path: walk.here(key), anchor: 'key' } as const;
-  if (field.releases && !hasField({ ...field, kubernetes: undefined }, walk.target)) {
-    const where = `OpenYurt ${describeRange(field.releases, String)}, not in ${openyurt}`;
+  if (!hasField({ ...field, kubernetes: undefined }, walk.target)) {
+    const where = field.releases
+      ? `OpenYurt ${describeRange(field.releases, String)}, not in ${openyurt}`
+      : `yurt-toolkit's own CRDs, not in those of OpenYurt ${openyurt}`;
     const message = `${quote(key)} exists in ${where}. Remove it, or target a release that has it.`;
     return { rule: 'field-of-other-release', ...place, message };
   }
