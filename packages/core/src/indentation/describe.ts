@@ -13,17 +13,17 @@ interface Wording {
   readonly title: string;
 }
 
-/** The finding for a move. `written` holds its lines as they were typed. */
+/** The finding for a move. `head` is its first line as it was typed. */
 export function describeMove(
   verdict: Verdict,
   head: Line,
-  written: readonly Line[],
+
   edits: readonly TextEdit[],
 ): TextFinding {
   const { trial, certain, cured } = verdict;
   const { rule, cause, advice, title } = trial.move.dash
     ? describeDash(trial, head)
-    : describeShift(verdict, head, written.length);
+    : describeShift(verdict, head);
   const keyEnd = Math.min(head.end, head.contentStart + (head.key ?? head.value).length);
   const start = head.start + indentOf(head);
   // kubectl accepts a repeated key and a folded item, though neither does what was meant.
@@ -60,11 +60,13 @@ function subjectOf(head: Line): string {
   return head.key === undefined ? 'This line' : quote(head.key);
 }
 
-function describeShift({ trial, certain, rivals }: Verdict, head: Line, lines: number): Wording {
-  const { shift } = trial.move;
+function describeShift({ trial, certain, rivals }: Verdict, head: Line): Wording {
+  const { first, last, shift } = trial.move;
   const subject = subjectOf(head);
   const place = placeOf(trial);
-  const otherPlaces = new Set(rivals.filter((rival) => isShiftOf(rival.move, trial.move)).map(placeOf));
+  const otherPlaces = new Set(
+    rivals.filter((rival) => isShiftOf(rival.move, trial.move)).map(placeOf),
+  );
   otherPlaces.delete(place);
   const rule = 'wrong-indentation';
   const title = `${shift > 0 ? 'Indent' : 'Unindent'} to put it ${place}`;
@@ -77,7 +79,7 @@ function describeShift({ trial, certain, rivals }: Verdict, head: Line, lines: n
     shift > 0
       ? `${subject} should ${certain ? '' : 'probably '}be indented ${place}.`
       : `${subject} is indented too far: it ${certain ? '' : 'probably '}belongs ${place}.`;
-  const what = lines === 1 ? 'it' : `it and the next ${lines === 2 ? 'line' : `${lines - 1} lines`}`;
+  const what = last === first ? 'it' : 'it and the lines that go with it';
   const distance = `${count(Math.abs(shift), 'space')} to the ${shift > 0 ? 'right' : 'left'}`;
   return { rule, title, cause, advice: `Move ${what} ${distance}.` };
 }

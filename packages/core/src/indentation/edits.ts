@@ -1,16 +1,26 @@
-import type { TextEdit } from '../model/index.js';
+import type { Span, TextEdit } from '../model/index.js';
 import type { Line } from './outline.js';
 
 /** The edits that turn a run of lines into its moved form, comments within it included. */
 export function editsOfMove(
   text: string,
-  written: readonly Line[],
+
   moved: readonly Line[],
   shift: number,
 ): TextEdit[] {
   return moved.flatMap((line, index) => {
-    const end = written[index + 1]?.start ?? line.end;
-    return [...editLead(text, line), ...shiftLinesWithin(text, line.contentStart, end, shift)];
+    const nextStart = moved[index + 1]?.start ?? line.end;
+    return [
+      ...editLead(text, line),
+      // The further lines of a quoted or flow value must stay deeper than its key.
+      ...shiftLinesWithin(
+        text,
+        { start: line.contentStart, end: line.end },
+        shift,
+        line.column + 1,
+      ),
+      ...shiftLinesWithin(text, { start: line.end, end: nextStart }, shift, 0),
+    ];
   });
 }
 
@@ -25,13 +35,13 @@ function editLead(text: string, line: Line): TextEdit[] {
   return [{ start: line.start, end, text: lead.slice(0, lead.length - kept) }];
 }
 
-/** Shifts the comments and continued values that start between two offsets. */
-function shiftLinesWithin(text: string, from: number, to: number, shift: number): TextEdit[] {
-  if (shift === 0) return [];
-  return [...text.slice(from, to).matchAll(/\n( +)(?=\S)|\n(?=[^\s#])/g)].map((match) => {
-    const start = from + match.index + 1;
-    const removed = Math.min(Math.max(0, -shift), match[1]?.length ?? 0);
-    return { start, end: start + removed, text: ' '.repeat(Math.max(0, shift)) };
+/** Shifts the lines that start within a span, though not to the left of a column. */
+function shiftLinesWithin(text: string, span: Span, shift: number, floor: number): TextEdit[] {
+  return [...text.slice(span.start, span.end).matchAll(/(?<=\n) *(?=\S)/g)].flatMap((indent) => {
+    const start = span.start + indent.index;
+    if (shift > 0) return { start, end: start, text: ' '.repeat(shift) };
+    const removed = Math.min(-shift, indent[0].length - floor);
+    return removed > 0 ? { start, end: start + removed, text: '' } : [];
   });
 }
 

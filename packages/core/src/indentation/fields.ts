@@ -2,9 +2,9 @@ import type { ObjectShape, Shape } from '@yurt-toolkit/schemas';
 import { suggest } from '../model/index.js';
 import type { Line } from './outline.js';
 import { addFault, type Block, type Entry, hasKey, type Reading } from './reading.js';
-import { expectedFields, isFieldName } from './schema.js';
+import { anyResource, anything, expectedFields, isFieldName } from './schema.js';
 
-const number = /^[-+]?\.?\d[\d_.]*$/;
+const number = /^[-+]?\d+(?:\.\d+)?$/;
 const boolean = /^(?:true|false|yes|no|on|off)$/i;
 const nothing = /^(?:null|~)$/i;
 const mergeKey = '<<';
@@ -68,7 +68,8 @@ function checkMapEntry(
 
 /** Whether the value written on a line is of the right sort. */
 export function suits({ form, value }: Line, shape: Shape | undefined): boolean {
-  if (shape === undefined || shape.type === 'any' || form === 'none' || form === 'alias') return true;
+  if (shape === undefined || shape.type === 'any' || form === 'none' || form === 'alias')
+    return true;
   if (form === 'plain' && nothing.test(value)) return true;
   switch (shape.type) {
     case 'array':
@@ -87,11 +88,17 @@ export function suits({ form, value }: Line, shape: Shape | undefined): boolean 
 
 /** Notes the fields that an object lacks, once its last entry is known. */
 export function closeBlock(reading: Reading, last: Entry): void {
-  const { shape, firstLine, parent, resource } = last.block;
-  if (shape?.type !== 'object') return;
-  const isOwnMetadata = parent?.step === 'metadata' && parent.block.shape === resource?.shape;
-  const expected = isOwnMetadata && !hasKey(last, 'generateName') ? ['name'] : expectedFields(shape);
-  for (const key of expected) {
-    if (!hasKey(last, key) && !hasKey(last, mergeKey)) addFault(reading, 'missing', firstLine, key);
+  for (const key of expectedKeys(last)) {
+    if (hasKey(last, key) || hasKey(last, mergeKey)) continue;
+    addFault(reading, 'missing', last.block.firstLine, key);
   }
+}
+
+function expectedKeys(last: Entry): readonly string[] {
+  const { shape, parent, resource } = last.block;
+  if (shape === anything && parent?.shape === anyResource)
+    return ['apiVersion', 'kind', 'metadata'];
+  if (shape?.type !== 'object') return [];
+  const isOwnMetadata = parent?.step === 'metadata' && parent.block.shape === resource?.shape;
+  return isOwnMetadata && !hasKey(last, 'generateName') ? ['name'] : expectedFields(shape);
 }

@@ -70,7 +70,7 @@ export class Reader {
       return;
     }
     if (!suits(line, reading.entry?.shape)) {
-      addFault(reading, reading.entry?.line === index ? 'mistyped' : 'nesting', index);
+      addFault(reading, line.key === undefined ? 'nesting' : 'mistyped', index);
     }
     if (line.form === 'none') reading.accepts = 'value';
     else reading.accepts = line.form === 'plain' || line.form === 'literal' ? line.form : 'nothing';
@@ -97,7 +97,7 @@ export class Reader {
 
   private open(reading: Reading, column: number, isList: boolean, index: number): Block {
     const { entry } = reading;
-    reading.irregularity += this.irregularity(entry, column, isList);
+    this.checkStyle(reading, column, isList);
     const shape = entry ? entry.shape : anyResource;
     if (shape === anyResource && !isList) {
       if (!this.resources.has(index)) this.resources.set(index, resourceSchema(this.lines, index));
@@ -109,14 +109,16 @@ export class Reader {
     return newBlock(entry, column, isList, index, fits ? shape : undefined);
   }
 
-  private irregularity(parent: Entry | undefined, column: number, isList: boolean): number {
-    if (parent === undefined) return column === 0 ? 0 : 1;
+  private checkStyle(reading: Reading, column: number, isList: boolean): void {
     const { step, listStep, dashWidth } = this.style;
-    const width = column - parent.block.column;
-    if (parent.block.isList) return width === dashWidth ? 0 : 1;
-    if (width === (isList ? listStep : step)) return 0;
-    // Many files mix both styles of list.
-    return isList && (width === 0 || width === step) ? 1 / 64 : 1;
+    const outer = reading.entry?.block;
+    const width = column - (outer?.column ?? 0);
+    let usual = isList ? listStep : step;
+    if (outer === undefined) usual = 0;
+    else if (outer.isList) usual = dashWidth;
+    if (width === usual) return;
+    if (isList && (width === 0 || width === step)) reading.listsOutOfStyle++;
+    else reading.irregularBlocks++;
   }
 }
 
@@ -165,20 +167,25 @@ function continueScalar(reading: Reading, line: Line, index: number): boolean {
   const { entry, accepts } = reading;
   const indent = indentOf(line);
   if (entry === undefined || indent <= entry.block.column) return false;
-  if (accepts === 'plain' && line.key === undefined) {
-    if (line.dashes.length > 0) addFault(reading, 'folded', index);
-    else if (line.literalIndent !== undefined) addFault(reading, 'syntax', index);
-    return true;
-  }
-  if (accepts !== 'literal') return false;
-  reading.literal ??= { column: indent, holdsYaml: line.key !== undefined };
-  const depth = indent - reading.literal.column;
-  if (depth < 0) return false;
+  if (accepts === 'literal') return continueLiteral(reading, entry.block, line, index);
+  if (accepts !== 'plain' || line.key !== undefined) return false;
+  addFault(reading, line.dashes.length > 0 ? 'folded' : 'continued', index);
+  return true;
+}
+
+function continueLiteral(reading: Reading, block: Block, line: Line, index: number): boolean {
+  const indent = indentOf(line);
+  const literal = (reading.literal ??= { column: indent, first: line });
+  if (indent < literal.column) return false;
   // A move must neither change a block scalar's own indentation nor hide a key in it.
-  const isText = line.key === undefined && line.dashes.length === 0;
-  if (line.literalIndent === undefined ? !isText : depth !== line.literalIndent) {
+  const isIntact =
+    line.literalIndent === undefined
+      ? line.key === undefined && line.dashes.length === 0
+      : line.literalIndent - (literal.first.literalIndent ?? 0) === indent - literal.column;
+  const holdsYaml = literal.first.key !== undefined;
+  if (!isIntact) {
     addFault(reading, 'syntax', index);
-  } else if (line.key && !reading.literal.holdsYaml && namesField(line.key, entry.block)) {
+  } else if (line.key !== undefined && !holdsYaml && namesField(line.key, block)) {
     addFault(reading, 'lookalike', index);
   }
   return true;

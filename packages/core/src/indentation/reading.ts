@@ -1,5 +1,6 @@
 import type { Shape } from '@yurt-toolkit/schemas';
 import type { Path } from '../model/index.js';
+import type { Line } from './outline.js';
 import type { ResourceSchema } from './schema.js';
 
 export type FaultKind =
@@ -19,6 +20,8 @@ export type FaultKind =
   | 'swallowed'
   /** A field's name where any text is allowed. */
   | 'lookalike'
+  /** A further line of a plain scalar. */
+  | 'continued'
   | 'empty'
   | 'mistyped';
 
@@ -32,7 +35,12 @@ export const graveFaults: ReadonlySet<FaultKind> = new Set([
 ]);
 
 /** Faults that only help to choose between moves: alone, they are no reason to look for one. */
-export const faintFaults: ReadonlySet<FaultKind> = new Set(['lookalike', 'empty', 'mistyped']);
+export const faintFaults: ReadonlySet<FaultKind> = new Set([
+  'lookalike',
+  'continued',
+  'empty',
+  'mistyped',
+]);
 
 export interface Fault {
   readonly kind: FaultKind;
@@ -75,12 +83,14 @@ export interface Reading {
   /** What a deeper line would be: the entry's value, more of its scalar, or an error. */
   accepts: 'value' | 'plain' | 'literal' | 'nothing';
   /** The block scalar being read, once its first line is known. */
-  literal: { readonly column: number; readonly holdsYaml: boolean } | undefined;
+  literal: { readonly column: number; readonly first: Line } | undefined;
   /** The latest fault. */
   fault: Fault | undefined;
   faultCount: number;
   /** How many blocks are indented unlike the rest of the document. */
-  irregularity: number;
+  irregularBlocks: number;
+  /** How many lists have the other of the two usual styles, which many files mix. */
+  listsOutOfStyle: number;
   /** A hash of each line's depth, equal for readings that mean the same. */
   meaning: number;
 }
@@ -91,7 +101,8 @@ export const emptyReading: Readonly<Reading> = {
   literal: undefined,
   fault: undefined,
   faultCount: 0,
-  irregularity: 0,
+  irregularBlocks: 0,
+  listsOutOfStyle: 0,
   meaning: 0,
 };
 

@@ -47,10 +47,9 @@ export function repairIndentation(text: string): RepairedText | undefined {
       continue;
     }
     const { move } = verdict.trial;
-    const written = lines.slice(move.first, move.last + 1);
-    const moved = written.map((line) => movedLine(line, head, move));
-    const moveEdits = editsOfMove(text, written, moved, move.shift);
-    findings.push(describeMove(verdict, head, written, moveEdits));
+    const moved = lines.slice(move.first, move.last + 1).map((line) => movedLine(line, head, move));
+    const moveEdits = editsOfMove(text, moved, move.shift);
+    findings.push(describeMove(verdict, head, moveEdits));
     edits.push(moveEdits);
     reader.replace(move.first, moved);
     earliest = move.last + 1;
