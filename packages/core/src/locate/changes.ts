@@ -2,7 +2,8 @@ import type { Change, TextEdit } from '../model/finding.js';
 import { deepEqual, isObject, type Json, type JsonObject, setOwn } from '../model/json.js';
 import { type Path, valueAt } from '../model/path.js';
 import { readDocument } from '../read/document.js';
-import { hasMembers, MemberEditor } from './members.js';
+import { onOneLine } from './lines.js';
+import { fitsOneLine, hasMembers, MemberEditor } from './members.js';
 import { follow, isCollection, resolved, type Slot, slotsOf, valueOf } from './nodes.js';
 import { type ParsedText, parseNodes } from './parse.js';
 import { blockText, doubleQuoted, inlineText, type Style } from './style.js';
@@ -40,12 +41,33 @@ export class ChangeEditor {
   /** Where an edit could reach other values, the result is read back to see that it didn't. */
   private checkedEdits(change: Change): Edits {
     const { text, entangled } = this.parsed;
-    if (!entangled) return this.edits(change);
+    if (!entangled || this.staysInPlace(change)) return this.edits(change);
     const before = readDocument(text).value;
     const edits = before === undefined ? undefined : this.edits(change);
     if (before === undefined || edits === undefined) return undefined;
     const after = readDocument(applyEdits(text, edits)).value;
     return deepEqual(after, this.expected(before, change)) ? edits : undefined;
+  }
+
+  /** Whether it only respells a key or a one-line scalar that no alias or merge shares. */
+  private staysInPlace(change: Change): boolean {
+    const { text, root } = this.parsed;
+    const trail = follow(root, change.path);
+    const isUnshared = trail.every(
+      ({ parent, member }, i) =>
+        parent === (trail[i - 1]?.member.value ?? root) &&
+        slotsOf(parent).size === parent.members.length &&
+        [parent, member.key ?? parent, member.value].every(
+          (node) => node.outerStart === node.start,
+        ),
+    );
+    const slot = trail.length === change.path.length ? trail.at(-1) : undefined;
+    if (slot === undefined || !isUnshared) return false;
+    if (change.action === 'rename') return !slot.parent.members.some(({ merges }) => merges);
+    const { start, value } = slot.member;
+    if (value.kind !== 'scalar' || value.end === value.start || !onOneLine(text, start, value.end))
+      return false;
+    return change.action === 'quote' || (change.action === 'set' && fitsOneLine(change.value));
   }
 
   private edits(change: Change): Edits {
@@ -123,9 +145,9 @@ export class ChangeEditor {
       return [{ start: parent.start, end: parent.end, text: JSON.stringify(empty) }];
     }
     const edits = this.members.remove(slot);
-    const isRepeated = parent.members.some(
-      (other) => other !== member && other.step === member.step,
-    );
+    const isRepeated =
+      slotsOf(parent).size < parent.members.length &&
+      parent.members.some((other) => other !== member && other.step === member.step);
     if (!isRepeated) return edits;
     const rest = this.after(edits).edits({ action: 'remove', path });
     return rest && composeEdits(edits, rest);

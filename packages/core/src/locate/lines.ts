@@ -24,7 +24,10 @@ export class LineIndex {
   /** A position past the end of its line, or of the text, gives that end. */
   offsetAt({ line, column }: Position): number {
     const start = this.starts[Math.max(0, line - 1)] ?? this.text.length;
-    return Math.min(start + Math.max(0, column - 1), lineEnd(this.text, start));
+    const next = this.starts[Math.max(1, line)];
+    const end =
+      next === undefined ? this.text.length : lineEnd(this.text, Math.max(start, next - 2));
+    return Math.min(start + Math.max(0, column - 1), end);
   }
 }
 

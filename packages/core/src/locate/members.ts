@@ -15,9 +15,9 @@ export class MemberEditor {
   replace({ parent, member }: Slot, value: Json): TextEdit[] {
     const old = member.value;
     const keepsFlow = 'flow' in old && old.flow && old.members.length > 0;
-    const isOneLine = typeof value === 'string' ? !value.includes('\n') : !hasMembers(value);
+
     const followsIndicator = onOneLine(this.text, member.indicator ?? old.start, old.start);
-    if (parent.flow || keepsFlow || (isOneLine && followsIndicator && isInline(old))) {
+    if (parent.flow || keepsFlow || (fitsOneLine(value) && followsIndicator && isInline(old))) {
       return [this.overwrite(member, flowText(value, this.style, this.margin(member), old))];
     }
     const holder = parent.kind === 'map' ? { k: value } : [value];
@@ -139,6 +139,10 @@ export class MemberEditor {
   private endsLine(offset: number): boolean {
     return /^[ \t]*(#|\r|\n|$)/.test(this.text.slice(offset));
   }
+}
+
+export function fitsOneLine(value: Json): boolean {
+  return typeof value === 'string' ? !value.includes('\n') : !hasMembers(value);
 }
 
 export function hasMembers(value: Json): boolean {

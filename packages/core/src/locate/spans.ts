@@ -31,7 +31,7 @@ function label(text: string, { key, value, start }: Member): Span {
 
 function entry(text: string, member: Member): Span {
   if (!onOneLine(text, member.start, member.value.start)) return label(text, member);
-  return { start: member.start, end: opening(text, member.value).end };
+  return firstLine(text, { start: member.start, end: opening(text, member.value).end });
 }
 
 /** A node's first line, without a comment. */

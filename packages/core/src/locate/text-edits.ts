@@ -30,32 +30,27 @@ export function composeEdits(first: readonly TextEdit[], second: readonly TextEd
 
 /** Adds an edit, whose offsets count in the edited text, joining it with those that it touches. */
 function absorb(edits: TextEdit[], edit: TextEdit): TextEdit[] {
-  const before: TextEdit[] = [];
-  const after: TextEdit[] = [];
-  let { start, text } = edit;
-  let end: number | undefined;
   let growth = 0;
-  for (const earlier of edits) {
+  const placed = edits.map((earlier) => {
     const from = earlier.start + growth;
     const to = from + earlier.text.length;
-    if (from > edit.end || after.length > 0) {
-      after.push(earlier);
-      continue;
-    }
     growth = to - earlier.end;
-    if (to < edit.start) {
-      before.push(earlier);
-      start = edit.start - growth;
-      continue;
-    }
-    if (from <= edit.start) {
-      start = earlier.start;
-      text = earlier.text.slice(0, edit.start - from) + text;
-    }
-    if (to >= edit.end) {
-      end = earlier.end;
-      text += earlier.text.slice(edit.end - from);
-    }
-  }
-  return [...before, { start, end: end ?? edit.end - growth, text }, ...after];
+    return { earlier, from, to };
+  });
+  const before = placed.filter(({ to }) => to < edit.start);
+  const touched = placed.filter(({ from, to }) => to >= edit.start && from <= edit.end);
+  const original = (offset: number, preceding: (typeof placed)[number] | undefined): number =>
+    preceding === undefined ? offset : preceding.earlier.end + Math.max(0, offset - preceding.to);
+
+  const [first] = touched;
+  const last = touched.at(-1);
+  const start = Math.min(original(edit.start, before.at(-1)), first?.earlier.start ?? Infinity);
+  const end = original(edit.end, last ?? before.at(-1));
+  const prefix = first?.earlier.text.slice(0, Math.max(0, edit.start - first.from)) ?? '';
+  const suffix = last?.earlier.text.slice(edit.end - last.from) ?? '';
+  return edits.toSpliced(before.length, touched.length, {
+    start,
+    end,
+    text: prefix + edit.text + suffix,
+  });
 }

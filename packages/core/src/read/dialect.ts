@@ -31,7 +31,11 @@ export function toStandard(scanned: Scan): StandardText {
   const tokens = scanned.tokens.slice(0, read);
   const edits = inOrder([
     ...continuationIndents(text, tokens),
-    ...tokens.flatMap((token) => respell(text, token)),
+    ...tokens.flatMap((token, index) => respell(text, token, tokens[index - 1])),
+    // js-yaml takes any tab on a line with brackets for indentation.
+    ...scanned.harmlessTabs
+      .filter(({ start }) => start < text.length)
+      .map(({ start, end }) => ({ start, end, text: ' '.repeat(end - start) })),
     ...scanned.comments
       .filter(({ start }) => start < text.length && /\S/.test(text.charAt(start - 1)))
       .map(({ start }) => insertion(start, ' ')),
@@ -75,14 +79,15 @@ function continuationIndents(text: string, tokens: readonly Token[]): TextEdit[]
   return edits;
 }
 
-function respell(text: string, token: Token): TextEdit[] {
+function respell(text: string, token: Token, previous: Token | undefined): TextEdit[] {
   const { type, start, end } = token;
   const inFlow = token.brackets > 0;
   if (type === 'quoted' && text[start] === '"') return respellEscapes(text, token);
   if ((type === 'question' && inFlow) || type === 'alias') {
     return /\s/.test(text.charAt(end)) ? [] : [insertion(end, ' ')];
   }
-  if (type === 'header' && token.column === token.indent) return [insertion(start, ' ')];
+  if (type === 'header' && token.column === token.indent && previous?.type === 'colon')
+    return [insertion(start, ' ')];
   if (type === 'plain' && inFlow && onOneLine(text, start, end)) {
     const written = text.slice(start, end);
     if (/^-$|:$/.test(written)) return [{ start, end, text: JSON.stringify(written) }];

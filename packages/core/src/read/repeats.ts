@@ -21,6 +21,9 @@ interface Repeat {
   readonly later: Member;
 }
 
+/** Each repair looks through its map, so their number is bounded. The rest follow next time. */
+const mostRepairs = 100;
+
 /** The findings for keys that a map names more than once. */
 export function repeatedKeys(text: string): TextFinding[] {
   const parsed = parseNodes(text);
@@ -48,9 +51,9 @@ export function repeatedKeys(text: string): TextFinding[] {
   };
   const duplicates = repeats
     .filter(({ parent }) => !joinedMaps.has(parent))
-    .map((repeat): TextFinding => {
+    .map((repeat, index): TextFinding => {
       const { path, earlier, later } = repeat;
-      const fix = removal(repeat);
+      const fix = index < mostRepairs ? removal(repeat) : undefined;
       const startsItem = typeof path.at(-2) === 'number' && earlier === repeat.parent.members[0];
       const advice = startsItem && !fix ? ', or add a dash if a new item starts here' : '';
       return {

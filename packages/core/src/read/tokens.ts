@@ -40,11 +40,13 @@ export interface Scan {
   readonly comments: readonly Span[];
   /** Runs of space, from their first tab, where kubectl allows no tab. */
   readonly tabs: readonly Span[];
+  /** The other such runs, in a block map or list. */
+  readonly harmlessTabs: readonly Span[];
 }
 
 const marker = /(---|\.\.\.)(?=[ \t\r\n])|%(YAML|TAG) [^\r\n]*/y;
 const header = /[|>]([-+][1-9]?|[1-9][-+]?)?(?=[ \t]*[#\r\n])/y;
-const anchorOrAlias = /[&*][\w-]+(?=[ \t\r\n?:,\]}])/y;
+const anchorOrAlias = /[&*][\w-]+(?=[ \t\r\n,\]}])|\*[\w-]+(?=:)/y;
 const tag = /[^ \t\r\n]+/y;
 const spaces = / */y;
 const blanks = /[ \t]*/y;
@@ -64,6 +66,7 @@ class Scanner {
   private readonly tokens: Token[] = [];
   private readonly comments: Span[] = [];
   private readonly tabs: Span[] = [];
+  private readonly harmlessTabs: Span[] = [];
   private readonly outerIndents: number[] = [];
   private indent = -1;
   private brackets = 0;
@@ -78,7 +81,7 @@ class Scanner {
   }
 
   run(): Omit<Scan, 'json'> {
-    const { text, tokens, comments, tabs } = this;
+    const { text, tokens, comments, tabs, harmlessTabs } = this;
     while (this.skipSpace()) {
       const start = this.at;
       const column = start - this.lineStart;
@@ -89,7 +92,7 @@ class Scanner {
       tokens.push({ type, start, end: this.at, column, indent, brackets });
       if (type === 'header') this.skipBlockScalar(text.slice(start, this.at));
     }
-    return { text, tokens, comments, tabs };
+    return { text, tokens, comments, tabs, harmlessTabs };
   }
 
   private endOf(pattern: RegExp, from: number): number {
@@ -116,6 +119,7 @@ class Scanner {
           ? start - this.lineStart <= this.indent
           : this.brackets === 0 && this.keyMayStart;
         if (refused) this.tabs.push({ start, end: this.at });
+        else if (this.indent >= 0) this.harmlessTabs.push({ start, end: this.at });
       } else if (character === '#') {
         this.take(restOfLine);
         this.comments.push({ start, end: this.at });

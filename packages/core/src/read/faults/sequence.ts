@@ -32,7 +32,9 @@ const checks: readonly Check[] = [
 ];
 
 /** The first token that kubectl would not accept where it stands. */
-export function misplacedToken({ text, tokens }: Scan): TextFinding | undefined {
+export function misplacedToken(scanned: Scan): TextFinding | undefined {
+  const { text } = scanned;
+  const tokens = scanned.tokens.filter(({ type }) => type !== 'anchor' && type !== 'tag');
   for (const [index, token] of tokens.entries()) {
     const context = { text, token, previous: tokens[index - 1], next: tokens[index + 1] };
     for (const check of checks) {
@@ -121,7 +123,8 @@ function reservedInBrackets({ text, token, previous }: Context): TextFinding | u
       token,
     );
   }
-  if (type === 'question' ? startsItem : type !== 'colon' || !startsItem) return undefined;
+  const lacksKey = startsItem || previous?.type === 'colon';
+  if (type === 'question' ? startsItem : type !== 'colon' || !lacksKey) return undefined;
   const message = `Inside brackets, kubectl takes this "${text.charAt(start)}" for syntax. Put the value in quotes.`;
   const from = previous?.type === 'plain' ? previous.start : start;
   const whole = /^[^\s,[\]{}]+(?=\s*[,\]}])/.exec(text.slice(from))?.[0];
@@ -205,7 +208,7 @@ function missingComma(offset: number): TextFinding {
 }
 
 function colonInValue({ text, token, previous, next }: Context): TextFinding | undefined {
-  if (token.type !== 'plain' || next?.type !== 'colon' || !followsKey(text, token, previous))
+  if (!valueEnds.has(token.type) || next?.type !== 'colon' || !followsKey(text, token, previous))
     return undefined;
   if (!onOneLine(text, token.start, next.start)) return undefined;
   const message =
@@ -213,7 +216,9 @@ function colonInValue({ text, token, previous, next }: Context): TextFinding | u
   const looksLikeKey = /^(\S+ +)?[a-z][\w./-]*$/.test(text.slice(token.start, token.end));
   if (token.brackets > 0) return fault(message, token);
   const value = restOfValue(text, token.start);
-  return looksLikeKey ? fault(message, value) : needsQuotes(message, text, value);
+  return looksLikeKey || token.type !== 'plain'
+    ? fault(message, value)
+    : needsQuotes(message, text, value);
 }
 
 function valueAfterValue({ text, token, previous, next }: Context): TextFinding | undefined {
