@@ -23,6 +23,9 @@ function targetIsOneOf(chosen: readonly Runtime[]): Code {
 /** Keywords that are one condition, under which a value passes. */
 const conditions: Record<string, (context: KeywordCxt) => Code> = {
   dateTime: ({ data }) => _`isDateTime(${data})`,
+  // ajv's own `minLength` and `maxLength` would import ajv at run time.
+  shortest: ({ data, schemaCode }) => _`[...${data}].length >= ${schemaCode}`,
+  longest: ({ data, schemaCode }) => _`[...${data}].length <= ${schemaCode}`,
   existsIn: ({ schema }) => targetIsOneOf(schema as Runtime[]),
   existsInKubernetes: ({ schema }) => {
     const { since = oldestKubernetes, until = Infinity } = schema as Range<KubernetesMinor>;

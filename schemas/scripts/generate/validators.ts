@@ -35,7 +35,7 @@ function runtimesWhere(holds: typeof hasField, field: Field): Runtime[] {
 
 function stringSchema(shape: ScalarShape): SchemaObject {
   const { enum: values, pattern, minLength, maxLength } = shape;
-  return { enum: values, pattern, minLength, maxLength };
+  return { enum: values, pattern, shortest: minLength, longest: maxLength };
 }
 
 function schemaOf(shape: Shape, owner: ObjectShape['owner']): SchemaObject {
@@ -101,9 +101,6 @@ export function validatorsSource(): string {
     messages: false,
     passContext: true,
     validateSchema: false,
-    // Counting code points would need ajv at run time. The warning about this option is muted.
-    unicode: false,
-    logger: false,
   });
   addKeywords(ajv);
   const exported = Object.fromEntries(

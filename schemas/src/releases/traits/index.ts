@@ -4,9 +4,9 @@ import { resourceTraits } from './resources.js';
 import type { Trait } from './trait.js';
 import { workloadTraits } from './workloads.js';
 
-export type TraitName = keyof typeof workloadTraits | keyof typeof resourceTraits;
+const traits = { ...workloadTraits, ...resourceTraits };
 
-const traits: Record<TraitName, Trait> = { ...workloadTraits, ...resourceTraits };
+export type TraitName = keyof typeof traits;
 
 export function hasTrait({ openyurt }: Pick<Target, 'openyurt'>, name: TraitName): boolean {
   const trait: Trait = traits[name];
