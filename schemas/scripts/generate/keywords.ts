@@ -21,11 +21,16 @@ function targetIsOneOf(chosen: readonly Runtime[]): Code {
 }
 
 /** Keywords that are one condition, under which a value passes. */
-const conditions: Record<string, (context: KeywordCxt) => Code> = {
+type Conditions = Record<string, (context: KeywordCxt) => Code>;
+
+const stringConditions: Conditions = {
   dateTime: ({ data }) => _`isDateTime(${data})`,
   // ajv's own `minLength` and `maxLength` would import ajv at run time.
   shortest: ({ data, schemaCode }) => _`[...${data}].length >= ${schemaCode}`,
   longest: ({ data, schemaCode }) => _`[...${data}].length <= ${schemaCode}`,
+};
+
+const targetConditions: Conditions = {
   existsIn: ({ schema }) => targetIsOneOf(schema as Runtime[]),
   existsInKubernetes: ({ schema }) => {
     const { since = oldestKubernetes, until = Infinity } = schema as Range<KubernetesMinor>;
@@ -49,10 +54,15 @@ function refuseOtherFields(context: KeywordCxt): void {
   });
 }
 
-export function addKeywords(ajv: Ajv): void {
+function addConditions(ajv: Ajv, conditions: Conditions, type?: 'string'): void {
   for (const [keyword, condition] of Object.entries(conditions)) {
-    ajv.addKeyword({ keyword, code: (context) => context.pass(_`(${condition(context)})`) });
+    ajv.addKeyword({ keyword, type, code: (context) => context.pass(_`(${condition(context)})`) });
   }
+}
+
+export function addKeywords(ajv: Ajv): void {
+  addConditions(ajv, stringConditions, 'string');
+  addConditions(ajv, targetConditions);
   ajv.addKeyword({ keyword: 'onlyFields', type: 'object', code: refuseOtherFields });
   ajv.addKeyword({ keyword: 'requiredIn', type: 'object', code: refuseMissingFields });
 }
