@@ -22,3 +22,17 @@ export interface Range<T> {
   readonly since?: T;
   readonly until?: T;
 }
+
+const kubernetesLibraries: Readonly<Record<Release, KubernetesMinor>> = {
+  '0.6': 22,
+  '1.3': 22,
+  '1.4': 22,
+  '1.5': 28,
+  '1.6': 31,
+  '1.7': 34,
+};
+
+/** The Kubernetes whose types and validation a release's manager was built with. */
+export function kubernetesLibraryOf(release: Release): KubernetesMinor {
+  return kubernetesLibraries[release];
+}

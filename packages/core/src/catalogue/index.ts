@@ -4,7 +4,7 @@ import { kubernetes } from './kubernetes/index.js';
 import { reading } from './reading.js';
 import { resources } from './resources/index.js';
 import { structure } from './structure.js';
-import { workloads } from './workloads.js';
+import { workloads } from './workloads/index.js';
 
 export type { CatalogueEntry } from './entry.js';
 

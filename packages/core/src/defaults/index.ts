@@ -19,7 +19,6 @@ function withDefaults(resource: Resource, target: Target): Resource {
     case 'YurtAppSet':
     case 'UnitedDeployment':
     case 'YurtAppDaemon':
-    case 'YurtAppOverrider':
       return withWorkloadDefaults(resource, target);
     case 'NodePool':
       return withNodePoolDefaults(resource, target);

@@ -4,6 +4,7 @@ export * from './errors.js';
 export type * from './finding.js';
 export * from './json.js';
 export * from './limits.js';
+export * from './map-paths.js';
 export * from './path.js';
 export * from './settings.js';
 export * from './suggest.js';

@@ -3,6 +3,7 @@ import {
   type Diagnostic,
   type Finding,
   formatPath,
+  mapPaths,
   type Path,
   type Related,
   type RelatedLocation,
@@ -17,7 +18,7 @@ import {
 } from './analyse-document.js';
 import type { Definitions } from './definitions.js';
 import { Locator } from './locator.js';
-import { findingsOf, mapPaths, severityOf, type Surroundings } from './run-rules.js';
+import { findingsOf, severityOf, type Surroundings } from './run-rules.js';
 
 export interface DiagnoseOptions extends Surroundings {
   /** Given, an object that was defined before is reported. */

@@ -1,6 +1,6 @@
 import { type Kind, latestRelease, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { catalogue, type RuleId } from '../catalogue/index.js';
-import { type Finding, ownValue, type Path, type Settings, type Severity } from '../model/index.js';
+import { type Finding, mapPaths, ownValue, type Settings, type Severity } from '../model/index.js';
 import { checkMetadata } from '../rules/metadata.js';
 import { resourceRules } from '../rules/resources/index.js';
 import type { Rule } from '../rules/rule.js';
@@ -75,18 +75,4 @@ export function findingsOf(
 
 function targetForOtherKinds({ openyurt, kubernetes }: Settings): Target {
   return { openyurt: openyurt === 'auto' ? latestRelease : openyurt, kubernetes };
-}
-
-/** Rewrites every path of a finding that leads into its own resource. */
-export function mapPaths(finding: Finding, map: (path: Path) => Path): Finding {
-  const { repair, related } = finding;
-  return {
-    ...finding,
-    path: map(finding.path),
-    repair: repair && {
-      ...repair,
-      changes: repair.changes.map((change) => ({ ...change, path: map(change.path) })),
-    },
-    related: related?.map((other) => (other.place ? other : { ...other, path: map(other.path) })),
-  };
 }

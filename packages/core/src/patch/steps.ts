@@ -1,0 +1,44 @@
+import type { Shape } from '@yurt-toolkit/schemas';
+import { isList, isObject, ownValue, type Path, setOwn } from '../model/index.js';
+
+/** The shape one step below `shape`, if it has such a step. */
+export function childShape(shape: Shape | undefined, step: string | number): Shape | undefined {
+  switch (shape?.type) {
+    case 'object':
+      return shape.fields.get(String(step))?.shape;
+    case 'array':
+      return shape.items;
+    case 'map':
+      return shape.values;
+    case 'any':
+      return shape;
+    default:
+      return undefined;
+  }
+}
+
+/** A copy of `object` with one key set, or removed if `value` is undefined. */
+export function withKey(
+  object: Readonly<Record<string, unknown>>,
+  key: string,
+  value: unknown,
+): Record<string, unknown> {
+  const copy = { ...object };
+  if (value === undefined) Reflect.deleteProperty(copy, key);
+  else setOwn(copy, key, value);
+  return copy;
+}
+
+/** Sets a value, adding the maps above it. Only the containers on the path are copied. */
+export function withValue<T>(root: T, path: Path, value: unknown): T {
+  const descend = (node: unknown, depth: number): unknown => {
+    const step = path[depth];
+    if (step === undefined) return value;
+    if (typeof step === 'number' && isList(node)) {
+      return node.with(step, descend(node[step], depth + 1));
+    }
+    const object = isObject(node) ? node : {};
+    return withKey(object, String(step), descend(ownValue(object, String(step)), depth + 1));
+  };
+  return descend(root, 0) as T;
+}

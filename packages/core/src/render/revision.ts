@@ -1,0 +1,56 @@
+import {
+  findDefinition,
+  hasTrait,
+  kubernetesShape,
+  type PodTemplateSpec,
+  type Shape,
+  type Target,
+} from '@yurt-toolkit/schemas';
+import { withWorkloadDefaults } from '../defaults/workloads.js';
+import { deepEqual, isObject, valueAt } from '../model/index.js';
+import { childShape, goJson, goValue, withValue } from '../patch/index.js';
+import { wellKnownKeys } from './keys.js';
+import { fnv32, spellHash } from './names.js';
+import { isBetaSet, type WorkloadResource } from './resource.js';
+import { unfold } from './stored-form.js';
+
+export interface Revision {
+  /** The ControllerRevision's name, which is also the value of the workloads' revision label. */
+  readonly name: string;
+  readonly hash: string;
+  /** The ControllerRevision's `data`, as the JSON text that was hashed. */
+  readonly data: string;
+}
+
+const longestOwnerInName = 223;
+
+/** The revision that the target's controller would record for a resource. */
+export function revisionOf(
+  stored: WorkloadResource,
+  collisionCount: number,
+  target: Target,
+): Revision {
+  const resource = withWorkloadDefaults(unfold(stored).resource, target);
+  const path = ['spec', isBetaSet(resource) ? 'workload' : 'workloadTemplate'];
+  const root = findDefinition(resource.apiVersion, resource.kind)?.shape;
+  const shape = path.reduce<Shape | undefined>(childShape, root);
+  const nullTimestamps = hasTrait(target, 'writesNullCreationTimestamp');
+  const content = shape && goValue(valueAt(resource, path), shape, nullTimestamps);
+  const replacement = { $patch: 'replace', ...(isObject(content) ? content : {}) };
+  const data = goJson(withValue({}, path, replacement));
+  const hash = spellHash(fnv32(`${data}${collisionCount}`));
+  const owner = (resource.metadata.name ?? '').slice(0, longestOwnerInName);
+  return { name: `${owner}-${hash}`, hash, data };
+}
+
+const revisionLabelPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
+
+/** Whether two rendered pod templates make the same pods, whichever revisions they belong to. */
+export function samePodTemplate(
+  left: PodTemplateSpec | undefined,
+  right: PodTemplateSpec | undefined,
+): boolean {
+  const comparable = (template: PodTemplateSpec | undefined): unknown =>
+    goValue(withValue(template ?? {}, revisionLabelPath, ''), kubernetesShape('PodTemplateSpec'));
+  return deepEqual(comparable(left), comparable(right));
+}

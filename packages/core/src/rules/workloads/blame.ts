@@ -1,0 +1,134 @@
+import {
+  type Change,
+  type Finding,
+  formatPath,
+  type Path,
+  type Report,
+  startsWith,
+} from '../../model/index.js';
+import { Build, type BuildOptions } from '../../render/build.js';
+import type { Origin, Workload } from '../../render/rendering.js';
+import type { Start } from '../../render/start.js';
+import type { Step } from '../../render/steps.js';
+
+export type Validator = (workload: Workload, report: Report) => void;
+
+/** One workload to build and judge. */
+export interface Trial {
+  readonly start: Start;
+  readonly steps: readonly Step[];
+  readonly options: BuildOptions;
+  readonly validate: Validator;
+}
+
+/** A finding about a workload, moved to where its cause is written. */
+export interface Fault {
+  readonly finding: Finding;
+  readonly source: Origin['source'];
+  /** Absent if the template itself is at fault. */
+  readonly step?: Step | undefined;
+}
+
+export function faultsOf(build: Build, trial: Trial): Fault[] {
+  if (build.failure !== undefined) {
+    const { finding, step } = build.failure;
+    return [{ finding, step, source: step.source }];
+  }
+  const findings = findingsIn(build, trial);
+  if (findings.length === 0) return [];
+  const history = new History(trial);
+  return findings.map((finding) => {
+    const fault = atOrigin(finding, build);
+    const cause = fault.step ? undefined : history.stepThatBrings(keyOf(finding, build));
+    return cause === undefined ? fault : atStep(cause, finding, fault);
+  });
+}
+
+/** Moves a finding, its repair and its related paths to where the values were written. */
+export function atOrigin(finding: Finding, build: Build): Fault {
+  const { source, path } = build.originOf(finding.path);
+  const step = stepAt({ source, path }, build);
+  const changes = finding.repair?.changes.map((change) => movedChange(change, build, step));
+  const isRepairable = changes?.every((change) => change !== undefined) ?? false;
+  const repair = finding.repair &&
+    isRepairable && { ...finding.repair, changes: changes as Change[] };
+  const related = finding.related?.flatMap((other) => {
+    const origin = build.originOf(other.path);
+    return origin.source === source ? [{ ...other, path: origin.path }] : [];
+  });
+  return { finding: { ...finding, path, repair: repair || undefined, related }, source, step };
+}
+
+function findingsIn(build: Build, { validate }: Trial): Finding[] {
+  const findings: Finding[] = [];
+  if (build.failure === undefined) validate(build.workload, (finding) => findings.push(finding));
+  return findings;
+}
+
+/** The same for a fault before and after steps that move it within a list. */
+function keyOf({ rule, path }: Finding, build: Build): string {
+  const origin = build.originOf(path);
+  return `${rule} ${formatPath(origin.source === 'controller' ? path : origin.path)}`;
+}
+
+function stepAt({ source, path }: Origin, build: Build): Step | undefined {
+  const wrote = (step: Step): boolean => step.source === source && startsWith(path, step.path);
+  return build.trail.find(({ step }) => wrote(step))?.step;
+}
+
+/** A repair must stay within the template or the one step, and must not spell out a placeholder. */
+function movedChange(change: Change, build: Build, step: Step | undefined): Change | undefined {
+  const origin = build.originOf(change.path);
+  if (origin.source === 'controller' || stepAt(origin, build) !== step) return undefined;
+  if (step === undefined || step.action === 'merge') return { ...change, path: origin.path };
+  if (step.action === 'patch' && step.placeholder !== undefined) return undefined;
+  const isWholeValue = origin.path.length <= step.path.length + 1;
+  const needsKey = change.action === 'remove' || change.action === 'rename';
+  return isWholeValue && needsKey ? undefined : { ...change, path: origin.path };
+}
+
+function atStep(step: Step, { rule, path, message, severity }: Finding, original: Fault): Fault {
+  const related: { message: string; path: Path }[] =
+    original.source === step.source
+      ? [{ message: 'The value that the change leaves at fault.', path: original.finding.path }]
+      : [];
+  const finding = {
+    rule,
+    severity,
+    path: step.path,
+    message: `This change leaves a fault at ${formatPath(path)}. ${message}`,
+    related,
+  };
+  return { finding, source: step.source, step };
+}
+
+/** The faults that a workload has after each number of its steps, worked out as they are needed. */
+class History {
+  private readonly keysAfter = new Map<number, ReadonlySet<string>>();
+
+  constructor(private readonly trial: Trial) {}
+
+  /** For a fault that the finished workload has; undefined if it was there from the start. */
+  stepThatBrings(key: string): Step | undefined {
+    const { steps } = this.trial;
+    if (steps.length === 0 || this.has(0, key)) return undefined;
+    let [without, including] = [0, steps.length];
+    while (including - without > 1) {
+      const middle = Math.floor((without + including) / 2);
+      if (this.has(middle, key)) including = middle;
+      else without = middle;
+    }
+    return steps[including - 1];
+  }
+
+  private has(stepCount: number, key: string): boolean {
+    let keys = this.keysAfter.get(stepCount);
+    if (keys === undefined) {
+      const { start, steps, options } = this.trial;
+      const build = new Build(start, steps.slice(0, stepCount), options);
+      keys = new Set(findingsIn(build, this.trial).map((finding) => keyOf(finding, build)));
+      this.keysAfter.set(stepCount, keys);
+    }
+    return keys.has(key);
+  }
+}

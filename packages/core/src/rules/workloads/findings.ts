@@ -1,0 +1,48 @@
+import type { Target } from '@yurt-toolkit/schemas';
+import { catalogue } from '../../catalogue/index.js';
+import { type Finding, formatPath, type Path, type Report } from '../../model/index.js';
+import type { Scope } from '../../scope/index.js';
+
+export interface Context {
+  readonly target: Target;
+  readonly scope: Scope;
+  readonly report: Report;
+}
+
+export function isError({ rule, severity }: Finding): boolean {
+  return (severity ?? catalogue[rule].severity) === 'error';
+}
+
+/** How a message names the target. */
+export function nameOf({ openyurt }: Target): string {
+  return openyurt === 'embedded' ? 'The controller' : `OpenYurt ${openyurt}`;
+}
+
+/**
+ * Gathers one resource's findings. Its template is judged as written, as rendered and as a webhook
+ * sees it, and a value that fails several of these is reported by the first.
+ */
+export class Findings {
+  private readonly byPath = new Map<string, Finding[]>();
+
+  readonly report: Report = (finding) => {
+    const key = formatPath(finding.path);
+    const earlier = this.byPath.get(key) ?? [];
+    if (earlier.some(isError)) return;
+    const placeholder = earlier.find(({ rule }) => rule === 'unreplaced-placeholder');
+    if (isError(finding)) {
+      // A placeholder that stays in a name or a label is the cause of that value's error.
+      this.byPath.set(key, [placeholder ? { ...placeholder, severity: 'error' } : finding]);
+    } else if (!earlier.some(({ message }) => message === finding.message)) {
+      this.byPath.set(key, [...earlier, finding]);
+    }
+  };
+
+  all(): Finding[] {
+    return this.byPath.size === 0 ? [] : [...this.byPath.values()].flat();
+  }
+}
+
+export function removal(path: Path, title: string): Finding['repair'] {
+  return { title, changes: [{ action: 'remove', path }] };
+}

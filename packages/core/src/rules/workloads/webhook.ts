@@ -1,0 +1,114 @@
+import { hasTrait, kubernetesLibraryOf } from '@yurt-toolkit/schemas';
+import {
+  validatePodTemplate,
+  validateWorkload,
+  type ValidationOptions,
+} from '../../kubernetes/index.js';
+import { type Finding, formatPath, type Report } from '../../model/index.js';
+import { type Blueprint, isConverted } from '../../render/blueprint.js';
+import { Build } from '../../render/build.js';
+import { placeholders } from '../../render/keys.js';
+import type { Workload } from '../../render/rendering.js';
+import { isBetaSet, type Template } from '../../render/resource.js';
+import { fromResource, podSpecPath, type Start } from '../../render/start.js';
+import type { Step } from '../../render/steps.js';
+import { stepsOfTweaks } from '../../render/tweaks.js';
+import { dropUnknownFields } from '../../structure/index.js';
+import { type Fault, faultsOf, type Trial } from './blame.js';
+import { olderLibraryOf } from './departures.js';
+import { type Context, isError, nameOf } from './findings.js';
+import { isFaulty } from './steps.js';
+
+type Judge = (workload: Workload, options: ValidationOptions, report: Report) => void;
+
+const judgePods: Judge = ({ spec }, options, report) =>
+  validatePodTemplate(spec?.template ?? {}, ['spec', 'template'], options, report);
+
+/** OpenYurt's webhooks do not judge the real render, and refuse some of what would run. */
+export function checkAsWebhook(blueprint: Blueprint, context: Context): void {
+  const { resource, template, tweaks, target } = blueprint;
+  if (!hasTrait(target, 'upstreamWorkloadWebhooks')) return;
+  if (isBetaSet(resource) || isConverted(resource, target)) {
+    const trials = tweaks.length === 0 ? [[]] : tweaks.map((tweak) => stepsOfTweaks([tweak]));
+    for (const steps of trials) checkBare(blueprint, steps, validateWorkload, context);
+  } else if (template.kind === 'Deployment') {
+    checkStartupProbes(template, context);
+    checkBare(blueprint, [], judgePods, context);
+  }
+}
+
+function checkBare(
+  { template, shape, target }: Blueprint,
+  steps: readonly Step[],
+  judge: Judge,
+  { report }: Context,
+): void {
+  if (target.openyurt === 'embedded' || steps.some(isFaulty)) return;
+  const older = olderLibraryOf(target);
+  const trialWith = (options: ValidationOptions): Trial => ({
+    start: bareStart(template),
+    steps,
+    options: { shape, target, poolName: '', decodesOverOld: true },
+    validate: (workload, found) =>
+      judge(
+        older ? (dropUnknownFields(workload, shape, older) as Workload) : workload,
+        options,
+        found,
+      ),
+  });
+  const trial = trialWith({ kubernetes: kubernetesLibraryOf(target.openyurt), webhook: true });
+  const build = new Build(trial.start, steps, trial.options);
+  const faults = faultsOf(build, trial).filter(({ finding }) => isError(finding));
+  if (faults.length === 0) return;
+
+  const byServer = faultsOf(build, trialWith({ kubernetes: target.kubernetes }));
+  const refusedByServer = new Set(byServer.map(({ finding }) => formatPath(finding.path)));
+  const webhook = `The webhook of ${nameOf(target)}`;
+  for (const fault of faults) {
+    const { path, message, anchor } = fault.finding;
+    if (refusedByServer.has(formatPath(path))) {
+      report({ rule: 'refused-by-webhook', path, anchor, message: `${webhook} ${refusal(fault)}` });
+    } else {
+      const cause = `${webhook} is stricter than Kubernetes 1.${target.kubernetes}, and is likely to refuse this.`;
+      report({
+        rule: 'webhook-stricter-than-server',
+        path,
+        anchor,
+        message: `${cause} ${message}`,
+      });
+    }
+  }
+}
+
+function refusal({ finding, step }: Fault): string {
+  if (step === undefined) {
+    return `checks the template before anything is added to it for a pool, and refuses it. ${finding.message}`;
+  }
+  const usesName = step.action === 'patch' && step.placeholder !== undefined;
+  const method =
+    usesName && finding.rule !== 'patch-does-not-apply'
+      ? `checks this tweak with nothing in place of ${placeholders.tweak}`
+      : 'applies each tweak alone to the bare template spec, with no metadata and nothing added for the pool';
+  return `${method}, and refuses it. ${finding.message}`;
+}
+
+function bareStart({ kind, path, spec }: Template): Start {
+  const workload = { apiVersion: 'apps/v1', kind, metadata: {}, spec };
+  return { workload, reserved: [], originOf: (inner) => fromResource(...path, ...inner) };
+}
+
+/** The mutating webhook leaves startup probes without the default that validation insists on. */
+function checkStartupProbes(template: Template, { target, report }: Context): void {
+  template.spec.template?.spec?.containers?.forEach(({ startupProbe }, index) => {
+    if (startupProbe === undefined || startupProbe.successThreshold) return;
+    const probe = [...template.path, ...podSpecPath, 'containers', index, 'startupProbe'];
+    const changes = [{ action: 'set', path: [...probe, 'successThreshold'], value: 1 }] as const;
+    const finding: Finding = {
+      rule: 'webhook-stricter-than-server',
+      path: probe,
+      message: `The webhook of ${nameOf(target)} gives a startup probe no defaults, and is then likely to refuse it. Add "successThreshold: 1", which is what Kubernetes would use.`,
+      repair: { title: 'Add "successThreshold: 1"', changes },
+    };
+    report(finding);
+  });
+}
