@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { bin } from '../package.json';
+import { jsYamlSpeed } from './js-yaml-speed.js';
 import { bundledLicences } from './licences.js';
 import { readRuleFixtures } from './rule-fixtures.js';
 
@@ -46,7 +47,7 @@ const { metafile } = await build({
   banner: {
     js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);",
   },
-  plugins: [ruleExamples],
+  plugins: [ruleExamples, jsYamlSpeed],
   legalComments: 'none',
   metafile: true,
   logLevel: 'warning',

@@ -31,7 +31,7 @@ export function toStandard(scanned: Scan): StandardText {
   const tokens = scanned.tokens.slice(0, read);
   const edits = inOrder([
     ...continuationIndents(text, tokens),
-    ...tokens.flatMap((token, index) => respell(text, token, tokens[index - 1])),
+    ...respellings(text, tokens),
     // js-yaml takes any tab on a line with brackets for indentation.
     ...scanned.harmlessTabs
       .filter(({ start }) => start < text.length)
@@ -79,10 +79,19 @@ function continuationIndents(text: string, tokens: readonly Token[]): TextEdit[]
   return edits;
 }
 
+function respellings(text: string, tokens: readonly Token[]): TextEdit[] {
+  const edits: TextEdit[] = [];
+  tokens.forEach((token, index) => {
+    for (const edit of respell(text, token, tokens[index - 1])) edits.push(edit);
+  });
+  return edits;
+}
+
 function respell(text: string, token: Token, previous: Token | undefined): TextEdit[] {
   const { type, start, end } = token;
   const inFlow = token.brackets > 0;
-  if (type === 'quoted' && text[start] === '"') return respellEscapes(text, token);
+  if (type === 'quoted' && text[start] === '"' && text.slice(start, end).includes('\\'))
+    return respellEscapes(text, token);
   if ((type === 'question' && inFlow) || type === 'alias') {
     return /\s/.test(text.charAt(end)) ? [] : [insertion(end, ' ')];
   }

@@ -24,7 +24,17 @@ export interface Reading {
 }
 
 /** Without any of these, kubectl reads whatever YAML 1.2 does, and in the same way. */
-const dialectal = /[^\n\r -~]|[?&!\\]|:[,[\]{}]|[\s[{,]:|\n[.%]|^[.%]|\r-/;
+const dialectal = new RegExp(
+  [
+    /[^\n\r -~\xA1-\u2001\u2061-\u2211\u2213-\u2FFF\u3001-\uFEFE\uFF00-\uFFFD]/, // tabs, controls, lookalikes
+    /\\([/uU]|\r?\n[ \r]*\n)/, // escapes
+    /[\s[{,]&[\w-]*[^\w\s&-]|[:-] &&/, // odd anchor names
+    /\?|:[,[\]{}]|[\s[{,]:|[[{,] ?!/, // indicators that differ inside brackets
+    /(^|\n)[.%]|\r-/, // ends of documents
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
 
 /** Reads one document of `splitDocuments` as kubectl does. Throws `LimitError`. */
 export function readDocument(text: string): Reading {

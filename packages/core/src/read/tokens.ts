@@ -201,13 +201,12 @@ class Scanner {
       while (text[end - 1] === ' ' || text[end - 1] === '\t') end--;
       this.at = end;
       this.lineStart = lineStart;
-      const gap = text.slice(end, next).split('\n');
-      const column = gap.at(-1)?.length ?? 0;
-      const hasEarlyTab = gap.some(
-        (line, i) => i > 0 && line.slice(0, this.indent + 1).includes('\t'),
-      );
-      if (gap.length === 1 || hasEarlyTab || text[next] === '#') return;
-      if (this.brackets === 0 && column <= this.indent) return;
+      if (this.endOf(blanks, end) === next) return;
+      const gap = text.slice(end, next);
+      const column = gap.length - gap.lastIndexOf('\n') - 1;
+      if (text[next] === '#' || (this.brackets === 0 && column <= this.indent)) return;
+      const isEarlyTab = (line: string): boolean => line.slice(0, this.indent + 1).includes('\t');
+      if (gap.split('\n').slice(1).some(isEarlyTab)) return;
       if (column === 0 && text[next] !== '%' && this.endOf(marker, next) > next) return;
       from = next;
       lineStart = next - column;

@@ -14,6 +14,7 @@ const trailingInvisible = new RegExp(`(?<![${invisible}])[${invisible}]+$`);
 const afterIndicator = new RegExp(`^(?:-|[\\w./-]+:)([${invisible}]+)`);
 const typographicDash = new RegExp(`^[\u2010-\u2015\u2212\u2022](?=[ ${wide}])`);
 const typographicQuotes = /^[“”„][^“”"\\]*[“”]$|^[‘’][^‘’']*[‘’]$/;
+const lookalike = new RegExp(`[${invisible}\u2010-\u2022\u2212]`);
 const tabWidths = [2, 4, 8];
 
 function codePoint(character: string): string {
@@ -69,6 +70,7 @@ interface Pasted {
 
 /** Characters from a web page or word processor that look like YAML's own. */
 export function pastedCharacters({ text, tokens }: Scan): Pasted[] {
+  if (!lookalike.test(text)) return [];
   return tokens.flatMap((token, index) => {
     if (token.type !== 'plain') return [];
     const isKey = tokens[index + 1]?.type === 'colon';
