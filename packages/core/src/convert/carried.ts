@@ -13,6 +13,8 @@ import type { Step } from './step.js';
 /** Holds what an object's present version cannot. docs/stored-formats.md has the format. */
 export const conversionAnnotation = 'yurt-toolkit/conversion';
 const format = 1;
+/** Half of what all annotations of an object may take. */
+const longestStatus = 128 * 1024;
 
 interface CarriedField extends Difference {
   /** The digest of what a plain conversion gives at the path while nobody has edited it. */
@@ -45,7 +47,7 @@ export function fieldsToCarry(
   const returned = wayBack.map(converted);
   const digestOfUnit = unitDigests(returned, wayBack);
   const present = new Map<Difference, unknown>();
-  const lost = differences(editable(original), editable(returned), []);
+  const lost = withoutHugeStatus(differences(editable(original), editable(returned), []));
   if (lost.length === 0) return undefined;
   withDifferences(editable(returned), lost, (difference, value) => {
     present.set(difference, value);
@@ -55,6 +57,13 @@ export function fieldsToCarry(
     ...difference,
     unedited: digestOfUnit(difference.path) ?? digestOf(present.get(difference)),
   }));
+}
+
+/** A controller writes the status again, but an annotation that is too long fails the request. */
+function withoutHugeStatus(lost: Difference[]): Difference[] {
+  const ofStatus = lost.filter(({ path }) => path[0] === 'status');
+  if (JSON.stringify(ofStatus).length <= longestStatus) return lost;
+  return lost.filter(({ path }) => path[0] !== 'status');
 }
 
 /** Takes a step, and puts back the fields that were carried for its version. */

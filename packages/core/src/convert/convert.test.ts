@@ -150,7 +150,7 @@ describe('YurtAppSet', () => {
           workloadTemplate: { deploymentTemplate: { spec: { selector, template } } },
           workloadTweaks: [{ pools: ['porto'], tweaks: { replicas: 2 } }],
         },
-        legacy: { format: 1, digest: 'DIGEST', pools },
+        legacy: { format: 1, digest: '7138eff019c2d535', pools },
       }),
     );
     expect(legacyOf(stored)).toEqual({ state: 'current', set: alpha });
@@ -193,6 +193,19 @@ describe('YurtAppSet', () => {
       spec.topology.pools[0].patch = { a: 1 };
     });
     expect(legacyOf(edited).set.spec.topology.pools[0].patch).toEqual({ a: 1 });
+  });
+
+  it('stores thousands of pools without an annotation', () => {
+    const many = Array.from({ length: 3000 }, (_, index) => ({ ...pools[0], name: `p${index}` }));
+    const workloadSummary = many.map(({ name }) => ({
+      workloadName: name,
+      replicas: 2,
+      readyReplicas: 2,
+    }));
+    const spec = { ...alpha.spec, topology: { pools: many } };
+    const large = convert({ ...alpha, spec, status: { workloadSummary } }, apps('v1beta1'));
+    expect(large.metadata.annotations).toBeUndefined();
+    expect(convert(large, apps('v1alpha1')).spec).toEqual(spec);
   });
 
   it('does not bring an old status back once the controller has written a new one', () => {

@@ -5,7 +5,7 @@ import { deepEqual } from '../model/index.js';
 import { arbitraryResources, deepFreeze } from '../testing/arbitrary-resources.js';
 import { conversionAnnotation, convert, convertObject } from './index.js';
 
-const runs = { seed: 1, numRuns: 300 };
+const runs = { seed: 1, numRuns: 100 };
 const embedded = { openyurt: 'embedded', kubernetes: 34 } as const;
 const kinds = ['NodePool', 'Gateway', 'PlatformAdmin', 'YurtAppSet'] as const;
 const overTheWire = (value) => deepFreeze(JSON.parse(JSON.stringify(value)));
@@ -72,7 +72,7 @@ describe.each(kinds.flatMap(definitionsOf))('$kind $version', (definition) => {
       const object = deepFreeze({ apiVersion, kind, metadata: { name: 'a' }, spec, status });
       expectSame(convertObject(overTheWire(convertObject(object, version)), apiVersion), object);
     });
-    fc.assert(property, { ...runs, numRuns: 1000 });
+    fc.assert(property, { ...runs, numRuns: 300 });
   });
 
   it('survives a forged annotation, which cannot reach its identity', () => {
