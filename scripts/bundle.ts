@@ -9,6 +9,7 @@ import { readRuleFixtures } from './rule-fixtures.js';
 const entryPoints = {
   'kubectl-yurt': 'kubectl-plugin/src/bin/kubectl-yurt.ts',
   'kubectl_complete-yurt': 'kubectl-plugin/src/bin/kubectl_complete-yurt.ts',
+  core: 'packages/core/src/index.ts',
 };
 
 /** Gives `explain` the examples that the rules' tests run. */

@@ -8,9 +8,13 @@ import {
   programName,
 } from '../frame/command.js';
 import { harmlessLines } from '../terminal/index.js';
+import { defaultCommand } from './default.js';
+import { explain } from './explain.js';
+import { render } from './render.js';
+import { validate } from './validate.js';
 
 /** In the order that help lists them. */
-const commands: readonly CommandDefinition[] = [];
+const commands: readonly CommandDefinition[] = [validate, defaultCommand, render, explain];
 
 export function createProgram(): Command {
   const program = new Command(programName)
