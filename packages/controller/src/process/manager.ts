@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import type { ClusterClient } from '@yurt-toolkit/cluster';
+import { type ClusterClient, leaseName } from '@yurt-toolkit/cluster';
 import type { KubernetesMinor } from '@yurt-toolkit/schemas';
 import { CachePool } from '../runtime/cache.js';
 import { Changes } from '../runtime/changes.js';
@@ -27,8 +27,6 @@ export interface ManagerOptions {
   readonly log: Logger;
   readonly metrics: Metrics;
 }
-
-const leaseName = 'yurt-toolkit';
 
 /** Decides which controllers may run at each moment, and reports on them. */
 export class Manager {
