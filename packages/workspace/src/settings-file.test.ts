@@ -37,7 +37,7 @@ test.each([
   ['ignore: vendor', '1:1: "ignore" must be a list'],
   ['ignore: ["!keep.yaml"]', '1:10: "!keep.yaml" is not a supported pattern'],
   ['- a', '1:1: Settings must be a map'],
-  ['rules: {}\n---\nignore: []', '2:1: Settings are one document'],
+  ['rules: {}\n---\nignore: []', '3:1: Settings are one document'],
   ['rules: {', '1:'],
 ])('refuses %j', (text, message) => {
   expect(() => parse(text)).toThrow(`.yurt.yaml:${message}`);

@@ -47,7 +47,7 @@ export function parseSettingsFile(name: string, text: string): SettingsFile {
     .map((document) => ({ ...document, ...readDocument(document.text) }))
     .filter(({ value }) => value !== null);
   if (first === undefined) return { settings: {}, ignore: [] };
-  if (second) throw failure(second.offset, 'Settings are one document. Remove the "---".');
+  if (second) throw failure(second.offset, 'Settings are one document. Remove the "---" above.');
   const [fault] = first.findings;
   if (fault) throw failure(first.offset + fault.span.start, fault.message);
   try {
