@@ -10,6 +10,7 @@ const entryPoints = {
   'kubectl-yurt': 'kubectl-plugin/src/bin/kubectl-yurt.ts',
   'kubectl_complete-yurt': 'kubectl-plugin/src/bin/kubectl_complete-yurt.ts',
   core: 'packages/core/src/index.ts',
+  controller: 'packages/controller/src/index.ts',
 };
 
 /** Gives `explain` the examples that the rules' tests run. */

@@ -11,10 +11,17 @@ import { harmlessLines } from '../terminal/index.js';
 import { defaultCommand } from './default.js';
 import { explain } from './explain.js';
 import { render } from './render.js';
+import { runController } from './run-controller.js';
 import { validate } from './validate.js';
 
 /** In the order that help lists them. */
-const commands: readonly CommandDefinition[] = [validate, defaultCommand, render, explain];
+const commands: readonly CommandDefinition[] = [
+  validate,
+  defaultCommand,
+  render,
+  explain,
+  runController,
+];
 
 export function createProgram(): Command {
   const program = new Command(programName)

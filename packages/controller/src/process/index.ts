@@ -1,1 +1,1 @@
-export { createLogger } from './start.js';
+export { createLogger } from '../runtime/logger.js';

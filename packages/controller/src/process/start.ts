@@ -1,10 +1,9 @@
 import { type ClusterClient, connect } from '@yurt-toolkit/cluster';
 import { UserError } from '@yurt-toolkit/core/model';
 import { newestKubernetes, oldestKubernetes } from '@yurt-toolkit/schemas';
-import { pino } from 'pino';
 import { controllers as provided } from '../controllers/index.js';
 import { Lifetime } from '../runtime/lifetime.js';
-import { logFailure, type Logger } from '../runtime/logger.js';
+import { createLogger, logFailure, type Logger } from '../runtime/logger.js';
 import { Metrics } from '../runtime/metrics.js';
 import { healthServer, metricsServer } from './endpoints.js';
 import { listen, type Listener, parseAddress } from './listen.js';
@@ -13,11 +12,6 @@ import type { ControllerHandle, ControllerOptions } from './options.js';
 import { type Selection, selectControllers } from './selection.js';
 
 const defaultLeaseSeconds = 15;
-
-/** pino's JSON lines on stderr. */
-export function createLogger(level: keyof Logger = 'info'): Logger {
-  return pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
-}
 
 /**
  * Starts the controllers in this process. It rejects, leaving nothing open, if an option is wrong

@@ -1,4 +1,5 @@
 import { ClusterError } from '@yurt-toolkit/cluster';
+import { pino } from 'pino';
 
 type LogMethod = (fields: Record<string, unknown>, message: string) => void;
 
@@ -8,6 +9,11 @@ export interface Logger {
   readonly info: LogMethod;
   readonly warn: LogMethod;
   readonly error: LogMethod;
+}
+
+/** pino's JSON lines on stderr. */
+export function createLogger(level: keyof Logger = 'info'): Logger {
+  return pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
 }
 
 /** A logger that adds `shared` to every line. */
