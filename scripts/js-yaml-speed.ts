@@ -12,6 +12,8 @@ export const jsYamlSpeed: Plugin = {
   name: 'js-yaml-speed',
   setup(bundler) {
     bundler.onLoad({ filter: /[\\/]js-yaml\.mjs$/ }, ({ path }) => {
+      // The Kubernetes client has an older js-yaml of its own, for kubeconfigs.
+      if (path.includes('@kubernetes')) return undefined;
       const source = readFileSync(path, 'utf8');
       if (!source.includes(leadingSpread)) {
         throw new Error('js-yaml has changed. Measure whether js-yaml-speed.ts is still needed.');
