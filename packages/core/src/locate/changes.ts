@@ -11,6 +11,8 @@ import { applyEdits, composeEdits, insertion } from './text-edits.js';
 
 type Edits = TextEdit[] | undefined;
 
+const blockHeader = /[|>][-+\d]*$/m;
+
 /** Turns changes to values into edits to text. */
 export class ChangeEditor {
   private readonly members: MemberEditor;
@@ -41,7 +43,11 @@ export class ChangeEditor {
   /** Where an edit could reach other values, the result is read back to see that it didn't. */
   private checkedEdits(change: Change): Edits {
     const { text, entangled } = this.parsed;
-    if (!entangled || this.staysInPlace(change)) return this.edits(change);
+    if (!entangled || this.staysInPlace(change)) {
+      const edits = this.edits(change);
+      // A new block scalar could take in the comments and blank lines below it.
+      if (!edits?.some((edit) => blockHeader.test(edit.text))) return edits;
+    }
     const before = readDocument(text).value;
     const edits = before === undefined ? undefined : this.edits(change);
     if (before === undefined || edits === undefined) return undefined;

@@ -1,8 +1,8 @@
 import { CST, Lexer, Parser } from 'yaml';
 import { limits } from '../model/limits.js';
 import { toStandard } from '../read/dialect.js';
-import { parseStandard } from '../read/events.js';
-import { Refusal } from '../read/faults/fault.js';
+import { isStandard } from '../read/events.js';
+
 import { checkSize, tooDeep } from '../read/limits.js';
 import { isMergeKey, keyName, plainValue, taggedValue } from '../read/scalars.js';
 import { scan } from '../read/tokens.js';
@@ -38,7 +38,7 @@ export function parseNodes(text: string): ParsedText {
   const scanned = scan(text);
   let standard = toStandard(scanned);
   // In broken text, `yaml` confines an open quote or bracket by the indentation as it was typed.
-  if (standard.respelt && parseStandard(standard.text) instanceof Refusal) {
+  if (standard.respelt && !isStandard(standard.text)) {
     standard = { text: scanned.text, respelt: false, originalOffset: (offset) => offset };
   }
   const document = firstDocument(standard.text);
@@ -190,7 +190,8 @@ class NodeBuilder {
   private item(item: CST.CollectionItem, index: number, depth: number): Member | undefined {
     const dash = find(item.start, 'seq-item-ind');
     const token = item.value ?? item.key;
-    if (!dash && !token && !item.start.some(isProperty)) return undefined;
+    const isLeftOut = (part: CST.SourceToken): boolean => isProperty(part) || part.source === '?';
+    if (!dash && !token && !item.start.some(isLeftOut)) return undefined;
     const value =
       this.pair(item, depth + 1) ?? this.node(token, item.start, dash ? endOf(dash) : 0, depth);
     return {
@@ -206,7 +207,8 @@ class NodeBuilder {
 
   /** `[a: 1]` holds a map without braces. */
   private pair(item: CST.CollectionItem, depth: number): CollectionNode | undefined {
-    const member = find(item.sep, 'map-value-ind') && this.entry(item, depth);
+    const indicator = find(item.sep, 'map-value-ind') ?? find(item.start, 'explicit-key-ind');
+    const member = indicator && this.entry(item, depth);
     if (member === undefined) return undefined;
     this.entangled = true;
     const { start, end } = member;

@@ -92,9 +92,8 @@ function respell(text: string, token: Token, previous: Token | undefined): TextE
   const inFlow = token.brackets > 0;
   if (type === 'quoted' && text[start] === '"' && text.slice(start, end).includes('\\'))
     return respellEscapes(text, token);
-  if ((type === 'question' && inFlow) || type === 'alias') {
-    return /\s/.test(text.charAt(end)) ? [] : [insertion(end, ' ')];
-  }
+  if (type === 'question' && /\S/.test(text.charAt(end))) return [insertion(end, ' ')];
+  if (type === 'alias' && text[end] === ':') return [insertion(end, ' ')];
   if (type === 'header' && token.column === token.indent && previous?.type === 'colon')
     return [insertion(start, ' ')];
   if (type === 'plain' && inFlow && onOneLine(text, start, end)) {

@@ -28,9 +28,9 @@ const dialectal = new RegExp(
   [
     /[^\n\r -~\xA1-\u2001\u2061-\u2211\u2213-\u2FFF\u3001-\uFEFE\uFF00-\uFFFD]/, // tabs, controls, lookalikes
     /\\([/uU]|\r?\n[ \r]*\n)/, // escapes
-    /[\s[{,]&[\w-]*[^\w\s&-]|[:-] &&/, // odd anchor names
-    /\?|:[,[\]{}]|[\s[{,]:|[[{,] ?!/, // indicators that differ inside brackets
-    /(^|\n)[.%]|\r-/, // ends of documents
+    /&(?<=[\s[{,]&)([\w-]*[^\w\s&-]|(?<=[:-] &)&)/, // odd anchor names
+    /\?|:([,[\]{}]|(?<=[\s[{,]:))|!(?<=[[{,] ?!)/, // indicators that differ inside brackets
+    /[.%](?<![^\n].)|\r-/, // ends of documents
   ]
     .map(({ source }) => source)
     .join('|'),

@@ -11,6 +11,8 @@ export interface Parsed {
   readonly repeatsKeys: boolean;
 }
 
+const options = { maxDepth: limits.nestingDepth + 2 };
+
 const misaligned =
   'This line does not line up with the keys or list items above it. Indent it like those it belongs with.';
 const messages: readonly (readonly [RegExp, string])[] = [
@@ -30,10 +32,19 @@ const messages: readonly (readonly [RegExp, string])[] = [
   ],
 ];
 
+export function isStandard(text: string): boolean {
+  try {
+    parseEvents(text, options);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Reads YAML 1.2 syntax with kubectl's meaning. Throws `LimitError`. */
 export function parseStandard(text: string): Parsed | Refusal {
   try {
-    const events = parseEvents(text, { maxDepth: limits.nestingDepth + 2 });
+    const events = parseEvents(text, options);
     const builder = new ValueBuilder(text, events);
     return { value: builder.build(), repeatsKeys: builder.repeatsKeys };
   } catch (error) {

@@ -109,7 +109,7 @@ export class ValueBuilder {
       const plain = event.style === SCALAR_STYLE.PLAIN;
       if (isMergeKey(text, plain, this.tagOf(event))) return mergeKey;
       if (event.tagStart === absent && event.anchorStart === absent) {
-        return (plain ? keyName(plainValue(text), text) : text) ?? refuseKey(event);
+        return (plain ? keyName(plainValue(text), text) : text) ?? this.refuseKey(event);
       }
     }
     const value = this.value(event, depth);
@@ -119,7 +119,16 @@ export class ValueBuilder {
         spanOf(event),
       );
     }
-    return keyName(value, text ?? String(value)) ?? refuseKey(event);
+    return keyName(value, text ?? String(value)) ?? this.refuseKey(event);
+  }
+
+  private refuseKey(event: NodeEvent): never {
+    // A key that was left out has no position, so its value stands in.
+    const written = spanOf(event).start === absent ? (this.take() ?? event) : event;
+    throw new Refusal(
+      'This key is empty, null or too large a number to become a JSON key. Put it in quotes.',
+      spanOf(written),
+    );
   }
 
   private tagOf(event: ScalarEvent): string | undefined {
@@ -161,13 +170,6 @@ function merge(map: JsonObject, sources: readonly Json[], key: NodeEvent): void 
     }
     for (const [name, value] of Object.entries(source)) setOwn(map, name, value);
   }
-}
-
-function refuseKey(event: NodeEvent): never {
-  throw new Refusal(
-    'This key is empty, null or too large a number to become a JSON key. Put it in quotes.',
-    spanOf(event),
-  );
 }
 
 function spanOf(event: NodeEvent): Span {
