@@ -72,12 +72,6 @@ export const general = {
     explanation:
       'Nodes join by carrying the name in a label, which takes 63 characters. A longer name is accepted, but no node can ever join.',
   },
-  'not-an-ip-address': {
-    severity: 'error',
-    summary: 'A field that takes an IP address holds something else.',
-    explanation:
-      "A Gateway's publicIP and a YurtIngress's ingress_ips take plain IPv4 or IPv6 addresses: no host names, ports or ranges.",
-  },
   'written-by-controller': {
     severity: 'warning',
     summary: 'A NodeBucket or PoolService was written or edited by hand.',

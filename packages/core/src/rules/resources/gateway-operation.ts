@@ -28,7 +28,7 @@ export const checkGatewayMembers: Rule<Gateway> = (gateway, context) => {
     const { nodeName } = endpoint;
     const name = site.at('endpoints', index).at('nodeName');
     if (!nodeName) return;
-    isNew('type' in endpoint ? `${nodeName} (${endpoint.type})` : nodeName, name);
+    isNew('type' in endpoint ? `${nodeName} (${String(endpoint.type)})` : nodeName, name);
     if (isDnsSubdomain(nodeName)) return;
     name.report(
       'gateway-elects-nobody',

@@ -72,7 +72,7 @@ function checkPublicIp(publicIP: string, endpoint: Site, isAssigned: boolean): v
 export function checkIpAddress(address: string, site: Site): void {
   if (isIpAddress(address)) return;
   site.report(
-    'not-an-ip-address',
+    'invalid-ip-address',
     `${quote(address)} is not an IP address. Write a plain IPv4 or IPv6 address, with no host name, port or prefix length.`,
   );
 }

@@ -27,6 +27,7 @@ import { checkPodIdentity, checkStaticPod } from './static-pod.js';
 import {
   checkManifestName,
   checkMaxUnavailable,
+  checkSetName,
   checkSimilarNames,
   checkStaticSetAdmission,
   checkStaticSetUpdate,
@@ -49,6 +50,7 @@ export const resourceRules: { readonly [K in Kind]?: readonly Rule<ResourceOfKin
     checkMaxUnavailable,
     checkPodIdentity,
     checkStaticPod,
+    checkSetName,
     checkSimilarNames,
     checkStaticSetUpdate,
   ],

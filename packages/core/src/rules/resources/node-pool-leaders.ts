@@ -1,5 +1,5 @@
 import { hasTrait, type NodePoolSpecV1beta2 } from '@yurt-toolkit/schemas';
-import { checkChoiceOrEmpty, checkRange, checkRequired } from '../../kubernetes/fields.js';
+import { checkChoiceOrEmpty, checkRange } from '../../kubernetes/fields.js';
 import { validateLabels } from '../../kubernetes/index.js';
 import type { Site } from '../../kubernetes/site.js';
 import type { Rule, RuleContext } from '../rule.js';
@@ -17,9 +17,11 @@ export const checkLeaders: Rule<NodePool> = (pool, context) => {
     checkElection(spec, site);
   }
   checkLeaderReplicas(spec, site.at('leaderReplicas'), context);
-  site.each('poolScopeMetadata', spec.poolScopeMetadata, (entry, item) =>
-    checkRequired(entry, item, ['version', 'resource']),
-  );
+  site.each('poolScopeMetadata', spec.poolScopeMetadata, ({ version, resource }, item) => {
+    if (version && resource) return;
+    const message = 'This entry names nothing to share. Fill in "version" and "resource".';
+    item.at(version ? 'resource' : 'version').report('ignored-setting', message);
+  });
 };
 
 function checkElection(spec: NodePoolSpecV1beta2, site: Site): void {

@@ -99,7 +99,8 @@ export function hostNetworkSource(pool: NodePool, target: Target): Path | undefi
     case 'apps.openyurt.io/v1alpha1':
       return hasTrait(target, 'poolHostNetworkAnnotationRead') ? byAnnotation : undefined;
     case 'apps.openyurt.io/v1beta1':
-      if (hasTrait(target, 'poolConversionDropsHostNetwork')) return byAnnotation;
+      if (hasTrait(target, 'poolConversionDropsHostNetwork'))
+        return byAnnotation && (byField ?? byAnnotation);
       // Only a pool that is converted to v1beta2 has its annotation read.
       return field === undefined && hasTrait(target, 'poolHasLeaders') ? byAnnotation : byField;
     case 'apps.openyurt.io/v1beta2':

@@ -9,7 +9,7 @@ interface Outcome {
 }
 
 /** Looking for the likely name costs a pass over all pools, so a large fleet goes without. */
-const mostPoolsToCompare = 2000;
+const mostPoolsToCompare = 500;
 
 /** Reports a NodePool that is named but absent. Offline input without any pool says nothing. */
 export function checkPoolExists(

@@ -66,6 +66,7 @@ const creations = [
   ['embedded', pool('leaderReplicas: -1'), 'error out-of-range leaderReplicas'],
 
   ['1.7', staticSet(''), ''],
+  ['1.7', staticSet('').replace('name: gauge', `name: ${'a'.repeat(238)}`), 'error invalid-name name'],
   ['1.7', staticSet('', '', ''), 'error missing-field staticPodManifest'],
   ['1.7', bareStaticSet('staticPodManifest: a'), 'error missing-field template'],
   ['1.4', staticSet('upgradeStrategy: {type: ota}'), 'error unknown-value type'],
@@ -102,7 +103,7 @@ const creations = [
   ['1.7', napa('') + admin('version: napa, nodepools: [porto]', 'name: b'), 'warning pool-already-taken nodepools[0]'],
 
   ['0.6', ingress('pools: [{name: a, ingress_ips: [10.0.0.1]}]'), ''],
-  ['0.6', ingress('pools: [{name: a, ingress_ips: [10.0.0.0/8]}]'), 'error not-an-ip-address ingress_ips[0]'],
+  ['0.6', ingress('pools: [{name: a, ingress_ips: [10.0.0.0/8]}]'), 'error invalid-ip-address ingress_ips[0]'],
   ['0.6', ingress('pools: [{name: a}]') + ingress('pools: [{name: a}]', 'name: b'), 'error pool-already-taken name'],
 
   ['1.7', device('nodePool: porto'), ''],

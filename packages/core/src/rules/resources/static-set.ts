@@ -3,6 +3,7 @@ import { applyDefaults } from '../../defaults/index.js';
 import { isStrategy, rollingUpgrade } from '../../defaults/static-set.js';
 import { checkChoice } from '../../kubernetes/fields.js';
 import { isConfigMapKey } from '../../kubernetes/index.js';
+import { longestSubdomain } from '../../kubernetes/names.js';
 import type { Site } from '../../kubernetes/site.js';
 import { deepEqual, quote } from '../../model/index.js';
 import type { Rule } from '../rule.js';
@@ -13,6 +14,7 @@ import { checkPodAsWebhook } from './static-pod.js';
 type StaticSet = YurtStaticSetV1alpha1;
 
 export const upgradeStrategies = [rollingUpgrade, 'OTA'];
+const configMapPrefix = 'yurt-static-set-';
 
 /** What the webhook refuses, the pod aside. */
 export const checkStaticSetAdmission: Rule<StaticSet> = ({ spec }, context) => {
@@ -77,6 +79,16 @@ function checkBatchSize(size: string | number, site: Site): void {
     );
   }
 }
+
+export const checkSetName: Rule<StaticSet> = ({ metadata: { name = '' } }, { report }) => {
+  const room = longestSubdomain - configMapPrefix.length;
+  if (name.length <= room || name.length > longestSubdomain) return;
+  report({
+    rule: 'invalid-name',
+    path: ['metadata', 'name'],
+    message: `The set's ConfigMap is named ${quote(configMapPrefix)} and this name, which is too long for that. Shorten it to ${room} characters.`,
+  });
+};
 
 export const checkSimilarNames: Rule<StaticSet> = ({ metadata }, { scope, report }) => {
   const { name = '', namespace } = metadata;

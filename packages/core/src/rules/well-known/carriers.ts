@@ -9,6 +9,8 @@ export interface Carrier {
   /** With its article, as messages name it. */
   readonly noun: string;
   readonly keys: readonly WellKnownKey[];
+  /** The field that holds the labels and annotations, if it is not `metadata`. */
+  readonly holder?: string;
 }
 
 const podKeys: readonly WellKnownKey[] = [
@@ -24,6 +26,12 @@ const service: Carrier = { noun: 'a Service', keys: serviceKeys };
 const daemonSet: Carrier = { noun: 'a DaemonSet', keys: daemonSetKeys };
 const node: Carrier = { noun: 'a Node', keys: nodeKeys };
 const pod: Carrier = { noun: 'a pod or pod template', keys: podKeys };
+/** A pool hands these to its nodes. Its own rules judge the labels. */
+const poolMembers: Carrier = {
+  ...node,
+  keys: nodeKeys.filter(({ section }) => section === 'annotations'),
+  holder: 'spec',
+};
 /** OpenYurt reads nothing here, but keys that were meant for the others end up on it. */
 const bystander: Carrier = { noun: 'another kind', keys: [] };
 
@@ -46,6 +54,11 @@ const alphaWorkload: readonly Part[] = [
   ...templatesUnder('spec', 'workloadTemplate'),
 ];
 
+const pool: readonly Part[] = [
+  [[], bystander],
+  [[], poolMembers],
+];
+
 /** The parts of an object that carry keys, by its API version and kind. */
 export const partsByType: ReadonlyMap<string, readonly Part[]> = new Map<string, readonly Part[]>([
   ['v1 Service', [[[], service]]],
@@ -57,6 +70,9 @@ export const partsByType: ReadonlyMap<string, readonly Part[]> = new Map<string,
   ['apps/v1 ReplicaSet', workload],
   ['batch/v1 Job', workload],
   ['batch/v1 CronJob', [[['spec', 'jobTemplate', 'spec', 'template'], pod]]],
+  ['apps.openyurt.io/v1alpha1 NodePool', pool],
+  ['apps.openyurt.io/v1beta1 NodePool', pool],
+  ['apps.openyurt.io/v1beta2 NodePool', pool],
   ['apps.openyurt.io/v1alpha1 YurtStaticSet', workload],
   ['apps.openyurt.io/v1alpha1 UnitedDeployment', alphaWorkload],
   ['apps.openyurt.io/v1alpha1 YurtAppDaemon', alphaWorkload],

@@ -19,13 +19,15 @@ export function checkWellKnownKeys(object: unknown, context: Context): void {
 }
 
 function checkPart(object: unknown, path: Path, carrier: Carrier, context: Context): void {
-  if (!isObject(object) || !isObject(object.metadata)) return;
+  const { holder = 'metadata' } = carrier;
+  const metadata = isObject(object) ? object[holder] : undefined;
+  if (!isObject(metadata)) return;
   for (const section of sections) {
-    const entries = object.metadata[section];
+    const entries = metadata[section];
     if (!isObject(entries)) continue;
     for (const key of Object.keys(entries)) {
       if (!looksLikeOurs.test(key)) continue;
-      const site = Site.of([...path, 'metadata', section, key], context.report);
+      const site = Site.of([...path, holder, section, key], context.report);
       const known = carrier.keys.find((each) => each.key === key && each.section === section);
       if (known !== undefined) checkUse(known, entries[key], site, object, context);
       else if (!checkPlace(key, carrier, site)) checkSpelling(key, section, carrier, entries, site);

@@ -72,6 +72,7 @@ it.each([
   ['1.7', object('v1', 'Pod', 'annotations', 'apps.openyurt.io/binding: "true"', ''), 'warning misplaced-key'],
   ['1.7', object('v1', 'Service', 'labels', 'apps.openyurt.io/nodepool: a', ''), ''],
   ['1.7', object('example.com/v1', 'Service', 'annotations', 'openyurt.io/topologyKeys: 1', ''), ''],
+  ['1.7', `${pool('a')}spec: {annotations: {node.openyurt.io/autonomy-duration: 1d}}`, 'warning invalid-key-value'],
   ['1.7', appSet(`${avoidsHostNetwork}: "true"`), ''],
   ['1.7', appSet(`${avoidsHostNetwork}: "yes"`), 'warning invalid-key-value'],
 ])('judges for %s: %s', (openyurt, yaml, expected) => {
