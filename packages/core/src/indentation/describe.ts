@@ -17,13 +17,13 @@ interface Wording {
 export function describeMove(
   verdict: Verdict,
   head: Line,
-
-  edits: readonly TextEdit[],
+ lines: readonly Line[],
+ edits: readonly TextEdit[],
 ): TextFinding {
   const { trial, certain, cured } = verdict;
   const { rule, cause, advice, title } = trial.move.dash
     ? describeDash(trial, head)
-    : describeShift(verdict, head);
+    : describeShift(verdict, head, lines);
   const keyEnd = Math.min(head.end, head.contentStart + (head.key ?? head.value).length);
   const start = head.start + indentOf(head);
   // kubectl accepts a repeated key and a folded item, though neither does what was meant.
@@ -60,7 +60,7 @@ function subjectOf(head: Line): string {
   return head.key === undefined ? 'This line' : quote(head.key);
 }
 
-function describeShift({ trial, certain, rivals }: Verdict, head: Line): Wording {
+function describeShift({ trial, certain, rivals }: Verdict, head: Line, lines: readonly Line[]): Wording {
   const { first, last, shift } = trial.move;
   const subject = subjectOf(head);
   const place = placeOf(trial);
@@ -75,13 +75,23 @@ function describeShift({ trial, certain, rivals }: Verdict, head: Line): Wording
     const cause = `${subject} is wrongly indented: it could belong ${places}.`;
     return { rule, title, cause, advice: 'Line it up with the other keys there.' };
   }
+  const doubtfulKey = keyInDoubt(trial.move, rivals, lines);
+  const hedge = certain || doubtfulKey !== undefined ? '' : 'probably ';
   const cause =
     shift > 0
-      ? `${subject} should ${certain ? '' : 'probably '}be indented ${place}.`
-      : `${subject} is indented too far: it ${certain ? '' : 'probably '}belongs ${place}.`;
+      ? `${subject} should ${hedge}be indented ${place}.`
+      : `${subject} is indented too far: it ${hedge}belongs ${place}.`;
   const what = last === first ? 'it' : 'it and the lines that go with it';
   const distance = `${count(Math.abs(shift), 'space')} to the ${shift > 0 ? 'right' : 'left'}`;
-  return { rule, title, cause, advice: `Move ${what} ${distance}.` };
+  const caution =
+    doubtfulKey === undefined ? '' : ` Mind ${quote(doubtfulKey)} below, which fits either level.`;
+  return { rule, title, cause, advice: `Move ${what} ${distance}.${caution}` };
+}
+
+/** The key at which two moves from the same line part ways. */
+function keyInDoubt(move: Move, rivals: readonly Trial[], lines: readonly Line[]): string | undefined {
+  const rival = rivals.find((other) => isShiftOf(other.move, move) && other.move.last !== move.last);
+  return rival && lines[Math.min(rival.move.last, move.last) + 1]?.key;
 }
 
 function isShiftOf(move: Move, other: Move): boolean {

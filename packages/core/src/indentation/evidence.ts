@@ -2,7 +2,7 @@ import { inOtherApiVersion } from '../structure/index.js';
 import type { Line } from './outline.js';
 import type { Reader } from './reader.js';
 import { type Entry, type Fault, type FaultKind, faultsSince, pathOf } from './reading.js';
-import { isFieldOfChild } from './schema.js';
+import { expectedFields, isFieldOfChild } from './schema.js';
 import type { Trial } from './search.js';
 
 type Confidence = 'certain' | 'likely' | 'unfounded';
@@ -77,8 +77,14 @@ function weighDash({ trial, head, moved, cured }: Evidence, reader: Reader): Con
   if (head.key === undefined)
     return /\s/.test(head.value) && head.form === 'plain' ? 'likely' : 'certain';
   if (cured.length > 1 || !has(cured, 'duplicate')) return 'certain';
-  // A single repeated key starts a new item only if it also started the one above.
-  return reader.lines[item?.previous?.line ?? -1]?.key === head.key ? 'certain' : 'unfounded';
+  // One repeated key may be just that. It starts an item if it started the one above, further up,
+  // or if no item can do without it.
+  const above = item?.previous?.line ?? -1;
+  const followsItself = reader.lines[trial.move.first - 1]?.key === head.key;
+  if (followsItself && head.key !== 'name') return 'unfounded';
+  const shape = moved?.block.shape;
+  const isEssential = shape?.type === 'object' && expectedFields(shape).includes(head.key);
+  return isEssential || reader.lines[above]?.key === head.key ? 'certain' : 'unfounded';
 }
 
 function weighShift(evidence: Evidence): Confidence {

@@ -42,7 +42,10 @@ export function namesField(key: string, { resource }: Block): boolean {
 /** A typo is read as its field, so that it neither causes a move nor hinders one. */
 function fieldMeant(key: string, shape: ObjectShape, block: Block): string | undefined {
   if (shape.fields.has(key) || key.startsWith('-') || namesField(key, block)) return undefined;
-  return suggest(key, shape.fields.keys())?.word;
+  const typos = block.resource?.typos;
+  const id = `${shape.name}.${key}`;
+  if (typos?.has(id) === false) typos.set(id, suggest(key, shape.fields.keys())?.word);
+  return typos?.get(id);
 }
 
 function checkMapEntry(

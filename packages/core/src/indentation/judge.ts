@@ -1,7 +1,8 @@
 import { gatherEvidence, weigh } from './evidence.js';
-import { indentOf } from './outline.js';
+import type { Move } from './moves.js';
+import { indentOf, type Line } from './outline.js';
 import type { Reader } from './reader.js';
-import { faintFaults, type Fault, faultsSince, graveFaults } from './reading.js';
+import { type Fault, graveFaults } from './reading.js';
 import type { Trial } from './search.js';
 
 /** A move that explains a fault. */
@@ -30,9 +31,7 @@ export function judge(
   trials: readonly Trial[],
   horizon: number,
 ): Verdict | undefined {
-  const symptoms = faultsSince(reader.before(faulty), reader.before(faulty + 1)).filter(
-    ({ kind }) => !faintFaults.has(kind),
-  );
+  const symptoms = reader.symptomsAt(faulty);
   const ranked = trials
     .map((trial) => ({ trial, oddity: oddityOf(trial, reader) }))
     .sort((left, right) => compareFit(left, right) || compareSize(left.trial, right.trial));
@@ -72,22 +71,28 @@ function compareSize(left: Trial, right: Trial): number {
 }
 
 /** How much would be unusual about the slip that a move undoes, and about the text it leaves. */
-function oddityOf({ move, atHead, reading }: Trial, { lines }: Reader): number {
-  const head = lines[move.first];
-  if (move.dash === undefined || head === undefined) return reading.irregularBlocks;
-  const isAdded = move.dash.action === 'add';
-  // A dash is typed or lost either in place of two spaces, or pushing the line along.
-  const width = isAdded ? move.dash.width : indentOf(head) - head.column;
-  const isTwoSlips = move.shift !== 0 && move.shift !== width;
-  // The items of a list tend to start with the same key.
-  const list = atHead.entry?.block.parent?.block;
-  const firstKey = list?.isList && list.firstLine < move.first && lines[list.firstLine]?.key;
-  const breaksPattern = typeof firstKey === 'string' && (firstKey === head.key) !== isAdded;
-  return reading.irregularBlocks + Number(isTwoSlips) + Number(breaksPattern);
+function oddityOf(trial: Trial, { lines }: Reader): number {
+  const head = lines[trial.move.first];
+  const oddities = head ? [undoesTwoSlips(trial.move, head), breaksPattern(trial, head, lines)] : [];
+  return trial.reading.irregularBlocks + oddities.filter(Boolean).length;
+}
+
+/** A dash is typed or lost either in place of two spaces, or pushing the line along. */
+function undoesTwoSlips({ shift, dash }: Move, head: Line): boolean {
+  if (dash === undefined || shift === 0) return false;
+  return shift !== (dash.action === 'add' ? dash.width : indentOf(head) - head.column);
+}
+
+/** The items of a list tend to start with the same key. */
+function breaksPattern({ move, atHead }: Trial, head: Line, lines: readonly Line[]): boolean {
+  const item = atHead.entry?.block.parent;
+  if (!item?.block.isList || item.block.firstLine === move.first) return false;
+  const startsItem = item.line === move.first;
+  const hasUsualKey = lines[item.block.firstLine]?.key === head.key;
+  return startsItem ? !hasUsualKey : hasUsualKey && move.dash !== undefined;
 }
 
 function stopsAtAnotherMistake({ reach, move }: Trial, faulty: number, reader: Reader): boolean {
   if (reach - Math.max(move.last, faulty) > linesToTrust) return true;
-  const faults = faultsSince(reader.before(reach), reader.before(reach + 1));
-  return faults.some(({ kind }) => graveFaults.has(kind));
+  return reader.symptomsAt(reach).some(({ kind }) => graveFaults.has(kind));
 }

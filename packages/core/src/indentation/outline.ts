@@ -21,7 +21,7 @@ export interface Line {
 
 const lead = /^ *(?:-(?: +|$))*/;
 const properties = /^(?:[&!]\S*(?:\s+|$))+/;
-const keyPattern = /^(?:"([^"]*)"|'([^']*)'|([^\s"'[{#|>*](?:[^:#]|:(?=\S)|(?<=\S)#)*))[ \t]*:(?:\s+|$)/;
+const keyPattern = /^(?:"([^"]*)" *|'([^']*)' *|([^\s"'[{#|>*](?:[^:#]|:(?=\S)|(?<=\S)#)*)):(?:\s+|$)/;
 const ignored = /^(?:\s*(?:#|$)|(?:---|\.\.\.)\s*(?:#|$)|%)/;
 /** Tabs, explicit keys and stated indentation, around which no move is known to be safe. */
 const unsupported = /^(?:\t|\? |[|>][+-]?\d)/;
@@ -79,7 +79,7 @@ function endOfLine(text: string, from: number): number {
 
 function readLine(source: string, start: number, literalIndent?: number): Line {
   const prefix = lead.exec(source)?.[0] ?? '';
-  const dashes = [...prefix.matchAll(/-/g)].map((dash) => dash.index);
+  const dashes = prefix.includes('-') ? [...prefix.matchAll(/-/g)].map(({ index }) => index) : [];
   const content = source.slice(prefix.length).replace(properties, '');
   const entry = keyPattern.exec(content.slice(0, longestKey));
   const rest = content.slice(entry?.[0].length ?? 0).replace(properties, '');

@@ -35,7 +35,7 @@ export const graveFaults: ReadonlySet<FaultKind> = new Set([
 ]);
 
 /** Faults that only help to choose between moves: alone, they are no reason to look for one. */
-export const faintFaults: ReadonlySet<FaultKind> = new Set([
+const faintFaults: ReadonlySet<FaultKind> = new Set([
   'lookalike',
   'continued',
   'empty',
@@ -118,6 +118,11 @@ export function faultsSince(earlier: Reading, later: Reading): Fault[] {
     faults.push(fault);
   }
   return faults;
+}
+
+/** The faults that a line brings to light, and that a move might cure. */
+export function symptomsBetween(before: Reading, after: Reading): Fault[] {
+  return faultsSince(before, after).filter(({ kind }) => !faintFaults.has(kind));
 }
 
 /** No object has more fields, and looking no further keeps a huge map linear. */

@@ -7,7 +7,7 @@ import { judge } from './judge.js';
 import { movedLine } from './moves.js';
 import { outline } from './outline.js';
 import { Reader } from './reader.js';
-import { faintFaults, faultsSince } from './reading.js';
+
 import { resourceSchema } from './schema.js';
 import { tryMoves } from './search.js';
 
@@ -20,7 +20,7 @@ export interface RepairedText {
 }
 
 /** The lines that may be read in trials, which bounds the time that a hopeless document takes. */
-const trialBudget = 200_000;
+const trialBudget = 100_000;
 
 /**
  * Finds the slips of indentation and of list dashes in an OpenYurt document. At each fault it tries
@@ -36,20 +36,20 @@ export function repairIndentation(text: string): RepairedText | undefined {
   let earliest = 0;
 
   for (let index = 0; index <= lines.length; index++) {
-    const faults = faultsSince(reader.before(index), reader.before(index + 1));
-    if (faults.every(({ kind }) => faintFaults.has(kind))) continue;
+    const symptoms = reader.symptomsAt(index);
+    if (symptoms.length === 0) continue;
     const search = tryMoves(reader, index, earliest, effortLimit);
     if (search === undefined) break;
     const verdict = judge(reader, index, search.trials, search.horizon);
     const head = verdict && lines[verdict.trial.move.first];
     if (verdict === undefined || head === undefined) {
-      if (faults.some(({ kind }) => kind === 'syntax')) return undefined;
+      if (symptoms.some(({ kind }) => kind === 'syntax')) return undefined;
       continue;
     }
     const { move } = verdict.trial;
     const moved = lines.slice(move.first, move.last + 1).map((line) => movedLine(line, head, move));
     const moveEdits = editsOfMove(text, moved, move.shift);
-    findings.push(describeMove(verdict, head, moveEdits));
+    findings.push(describeMove(verdict, head, lines, moveEdits));
     edits.push(moveEdits);
     reader.replace(move.first, moved);
     earliest = move.last + 1;

@@ -27,6 +27,8 @@ const listShape: ObjectShape = {
 export interface ResourceSchema {
   readonly shape: ObjectShape;
   readonly definition?: KindDefinition;
+  /** The fields that its unknown keys were taken for, since trials ask again and again. */
+  readonly typos: Map<string, string | undefined>;
 }
 
 /** The schema of the document, or of the item of a `List`, that starts on a line. */
@@ -42,9 +44,9 @@ export function resourceSchema(lines: readonly Line[], first: number): ResourceS
     if (line.column < (shallowest[line.key]?.column ?? Infinity)) shallowest[line.key] = line;
   }
   const kind = wordOf(shallowest.kind);
-  if (kind.endsWith('List')) return { shape: listShape };
+  if (kind.endsWith('List')) return { shape: listShape, typos: new Map() };
   const definition = findDefinition(wordOf(shallowest.apiVersion), kind);
-  return definition && { shape: definition.shape, definition };
+  return definition && { shape: definition.shape, definition, typos: new Map() };
 }
 
 function wordOf(line: Line | undefined): string {

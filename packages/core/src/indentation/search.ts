@@ -1,7 +1,7 @@
 import { type Move, movedLine, openings } from './moves.js';
 import { indentOf, type Line } from './outline.js';
 import type { Reader } from './reader.js';
-import { ancestry, type Fault, faultsSince, graveFaults, type Reading } from './reading.js';
+import { ancestry, faultsSince, graveFaults, type Reading } from './reading.js';
 
 /** A move, and how the document reads with it. */
 export interface Trial {
@@ -17,6 +17,7 @@ export interface Trial {
 /** A fault can show this many lines after its cause, or at the end of the cause's block. */
 const nearbyLines = 4;
 const furthestCause = 300;
+const deepestColumn = 200;
 /** How many lines past the longest move are read to compare moves. */
 const lookahead = 40;
 
@@ -30,14 +31,15 @@ export function tryMoves(
   const starts = suspects(reader, faulty).filter((first) => first >= earliest);
   const from = reader.before(Math.min(faulty, ...starts));
   const settled = new Set(faultsSince(from, reader.before(faulty)).map(({ id }) => id));
-  const isObstacle = (fault: Fault): boolean =>
-    graveFaults.has(fault.kind) && !settled.has(fault.id);
+  const symptoms = reader.symptomsAt(faulty);
   const readOn: ReadOn = (reading, line, index) => {
     if (reader.effort > effortLimit) return undefined;
     const next = reader.read(reading, line, index);
-    return next.fault !== reading.fault && faultsSince(reading, next).some(isObstacle)
-      ? undefined
-      : next;
+    if (next.fault === reading.fault) return next;
+    const faults = faultsSince(reading, next);
+    const isBlocked = faults.some(({ kind, id }) => graveFaults.has(kind) && !settled.has(id));
+    const curesNothing = symptoms.every(({ id }) => faults.some((fault) => fault.id === id));
+    return isBlocked || curesNothing ? undefined : next;
   };
   const readTo = (trial: Trial, horizon: number): Trial => {
     let { reach, reading } = trial;
@@ -60,7 +62,7 @@ export function tryMoves(
   return reader.effort > effortLimit ? undefined : { trials, horizon };
 }
 
-/** Reads one more line, unless it has a grave fault. */
+/** Reads one more line, unless it has a grave fault or the very faults to be cured. */
 type ReadOn = (reading: Reading, line: Line | undefined, index: number) => Reading | undefined;
 
 /** The lines whose indentation could have caused a fault. */
@@ -88,7 +90,7 @@ function movesFrom(first: number, reader: Reader, readOn: ReadOn): Trial[] {
   const deepest = start.literal?.column ?? innermost + Math.max(step, dashWidth, 4);
 
   const trials: Trial[] = [];
-  for (const opening of openings(first, head, deepest, reader.style)) {
+  for (const opening of openings(first, head, Math.min(deepest, deepestColumn), reader.style)) {
     const movedHead = movedLine(head, head, opening);
     const atHead = readOn(start, movedHead, first);
     if (atHead === undefined || !isStructural(head, movedHead, start, atHead)) continue;
