@@ -1,15 +1,18 @@
 import {
   type ClusterClient,
+  ClusterError,
   connect,
   detectKubernetes,
   detectRuntime,
+  isGeneral,
 } from '@yurt-toolkit/cluster';
 import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
 import { version } from '../../../package.json';
 import type { ClusterOptions } from '../definitions/cluster-options.js';
 import type { TargetOptions } from '../definitions/options.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { targetFlags } from '../input/index.js';
-import { printNote } from '../terminal/index.js';
+import { printError, printNote } from '../terminal/index.js';
 
 /** Runs work against the cluster that the flags choose, and then closes every connection. */
 export async function withCluster<T>(
@@ -47,4 +50,23 @@ export async function clusterSettings(
     `Target in context ${client.context}: ${runtime}, ${evidence}; Kubernetes 1.${kubernetes}.`,
   );
   return { ...defaultSettings, openyurt, kubernetes };
+}
+
+/** The cluster's answer "no" is a refusal. Getting no answer is a failure. */
+export function exitStatusFor(error: ClusterError): ExitStatus {
+  return isGeneral(error) ? exitStatus.failed : exitStatus.refused;
+}
+
+/** `withCluster` for a command that exits with 1 when the cluster refuses it something. */
+export async function runOnCluster(
+  options: ClusterOptions,
+  work: (client: ClusterClient) => Promise<ExitStatus>,
+): Promise<ExitStatus> {
+  try {
+    return await withCluster(options, work);
+  } catch (error) {
+    if (!(error instanceof ClusterError)) throw error;
+    printError(error.message);
+    return exitStatusFor(error);
+  }
 }

@@ -2,9 +2,10 @@ import { quote, quoteSome, suggest, UserError } from '@yurt-toolkit/core/model';
 import { isRenderable, render, type Rendering } from '@yurt-toolkit/core/render';
 import { createScope } from '@yurt-toolkit/core/scope';
 import type { Resource } from '@yurt-toolkit/schemas';
+import { openInputFor } from '../cluster/optional.js';
 import type { RenderOptions } from '../definitions/render.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { checkInput, openInput, suppliedEntries, usableResources } from '../input/index.js';
+import { checkInput, suppliedEntries, usableResources } from '../input/index.js';
 import { printObjects } from '../reporters/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
 
@@ -13,7 +14,7 @@ interface NamedRendering extends Rendering {
 }
 
 export async function run(paths: string[], options: RenderOptions): Promise<ExitStatus> {
-  const input = await openInput(paths, options);
+  const input = await openInputFor(paths, options);
   const entries = usableResources(await checkInput(input));
   if (!Array.isArray(entries)) return entries;
 

@@ -1,14 +1,15 @@
 import { UserError } from '@yurt-toolkit/core/model';
+import { openInputFor } from '../cluster/optional.js';
 import type { ValidateOptions } from '../definitions/validate.js';
 import type { ExitStatus } from '../frame/exit-status.js';
-import { type Input, openInput, StandardInput, validateInput } from '../input/index.js';
+import { type Input, StandardInput, validateInput } from '../input/index.js';
 import { formatRepair, Report } from '../reporters/index.js';
 import { coloursFor, print, printWarning } from '../terminal/index.js';
 
 export async function run(paths: string[], options: ValidateOptions): Promise<ExitStatus> {
   const { output: format, fix, strict } = options;
   const isWholeTree = options.recursive && paths.length === 0 && !options.filename;
-  const input = await openInput(isWholeTree ? ['.'] : paths, options, { ignoreNamed: true });
+  const input = await openInputFor(isWholeTree ? ['.'] : paths, options, { ignoreNamed: true });
 
   // Repaired standard input takes stdout for itself.
   const filtered = fix

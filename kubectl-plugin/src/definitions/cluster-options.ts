@@ -1,5 +1,11 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { pathOption } from './options.js';
+import {
+  inputOptions,
+  type InputOptions,
+  pathOption,
+  targetOptions,
+  type TargetOptions,
+} from './options.js';
 
 export interface ClusterOptions {
   readonly kubeconfig?: string;
@@ -13,6 +19,15 @@ export interface ClusterOptions {
 /** For a command that works offline unless asked. */
 export interface OptionalClusterOptions extends ClusterOptions {
   readonly cluster?: boolean;
+}
+
+const validationModes = ['strict', 'warn', 'ignore'] as const;
+type ValidationMode = (typeof validationModes)[number];
+
+/** For a command that sends manifests to a cluster. */
+export interface SubmitOptions extends ClusterOptions, InputOptions, TargetOptions {
+  readonly validate: ValidationMode;
+  readonly forceConflicts?: boolean;
 }
 
 /** kubectl's flags for choosing a cluster. */
@@ -29,6 +44,33 @@ export function clusterOptions(): Option[] {
 export function optionalClusterOptions(): Option[] {
   const description = "use the cluster's release, NodePools and stored objects";
   return [new Option('--cluster', description), ...clusterOptions()];
+}
+
+export function submitOptions(): Option[] {
+  const validate = new Option(
+    '--validate <mode>',
+    'refuse input with errors, report them, or skip the check',
+  )
+    .choices(validationModes)
+    .argParser(parseValidationMode)
+    .default('strict');
+  return [
+    ...inputOptions(),
+    validate,
+    new Option('--force-conflicts', 'take fields that another manager has set'),
+    // Scripts that were written for kubectl pass it.
+    new Option('--server-side').hideHelp(),
+    ...clusterOptions(),
+    ...targetOptions(),
+  ];
+}
+
+/** kubectl also takes `true` and `false`. */
+function parseValidationMode(typed: string): ValidationMode {
+  const word = typed.replace(/^true$/, 'strict').replace(/^false$/, 'ignore');
+  const mode = validationModes.find((known) => known === word);
+  if (mode === undefined) throw new InvalidArgumentError('Use strict, warn or ignore.');
+  return mode;
 }
 
 /** Its value is in milliseconds. */

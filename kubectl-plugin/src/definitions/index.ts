@@ -8,10 +8,13 @@ import {
   programName,
 } from '../frame/command.js';
 import { harmlessLines } from '../terminal/index.js';
+import { apply } from './apply.js';
 import { defaultCommand } from './default.js';
+import { diff } from './diff.js';
 import { explain } from './explain.js';
 import { render } from './render.js';
 import { runController } from './run-controller.js';
+import { status } from './status.js';
 import { validate } from './validate.js';
 
 /** In the order that help lists them. */
@@ -20,6 +23,9 @@ const commands: readonly CommandDefinition[] = [
   defaultCommand,
   render,
   explain,
+  diff,
+  apply,
+  status,
   runController,
 ];
 

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../frame/command.js';
+import { optionalClusterOptions, type OptionalClusterOptions } from './cluster-options.js';
 import {
   inputOptions,
   type InputOptions,
@@ -11,7 +12,7 @@ import {
   type TargetOptions,
 } from './options.js';
 
-export interface RenderOptions extends InputOptions, TargetOptions {
+export interface RenderOptions extends InputOptions, TargetOptions, OptionalClusterOptions {
   readonly output: ObjectFormat;
   readonly pool?: string;
 }
@@ -27,6 +28,7 @@ export const render: CommandDefinition = {
     new Option('--pool <name>', 'print only what this pool gets'),
     outputOption(objectFormats),
     ...targetOptions(),
+    ...optionalClusterOptions(),
   ],
   examples: {
     'See what one pool gets': 'render -f set.yaml --nodepools pools.yaml --pool hamburg',

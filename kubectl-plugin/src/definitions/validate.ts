@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../frame/command.js';
+import { optionalClusterOptions, type OptionalClusterOptions } from './cluster-options.js';
 import {
   inputOptions,
   type InputOptions,
@@ -12,7 +13,7 @@ import {
 const reportFormats = ['text', 'json', 'sarif', 'github', 'junit'] as const;
 export type ReportFormat = (typeof reportFormats)[number];
 
-export interface ValidateOptions extends InputOptions, TargetOptions {
+export interface ValidateOptions extends InputOptions, TargetOptions, OptionalClusterOptions {
   readonly output: ReportFormat;
   readonly fix?: boolean;
   readonly strict?: boolean;
@@ -32,6 +33,7 @@ export const validate: CommandDefinition = {
     new Option('--show-info', 'show advice too (json and sarif always do)'),
     outputOption(reportFormats),
     ...targetOptions(),
+    ...optionalClusterOptions(),
   ],
   examples: {
     'Check one file': 'validate -f set.yaml',

@@ -15,7 +15,7 @@ export { takeOverFields } from './api/ownership.js';
 export { type Condition, conditionsOf, listAt, numberAt, textAt } from './api/read.js';
 export type { WatchEvent, WatchOptions } from './api/watch.js';
 export { backoff, pause } from './connection/backoff.js';
-export { ApiError, ClusterError, hasProblem, ifReadable } from './errors/errors.js';
+export { ApiError, ClusterError, hasProblem, ifReadable, isGeneral } from './errors/errors.js';
 export { oneLine } from './errors/wording.js';
 export { detectKubernetes, detectRuntime, leaseName, listOwnCrds } from './target/detect.js';
 export { findManager, type UpstreamManager } from './target/manager.js';

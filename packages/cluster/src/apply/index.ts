@@ -2,4 +2,4 @@ export { contentOf } from './content.js';
 export { type Plan, planApply } from './plan.js';
 export { predictSteps, runSteps } from './run.js';
 export { displayName, type Remark, type Step } from './step.js';
-export { fieldManager, isGeneral, type StepResult } from './write.js';
+export type { StepResult } from './write.js';

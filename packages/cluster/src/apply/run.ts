@@ -2,11 +2,11 @@ import PQueue from 'p-queue';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { waitUntilServed } from '../api/crds.js';
-import { ClusterError } from '../errors/errors.js';
+import { ClusterError, isGeneral } from '../errors/errors.js';
 import { concurrency } from '../facts/live-objects.js';
 import { inStages } from './order.js';
 import type { Step } from './step.js';
-import { isGeneral, type StepResult, type WriteSettings, writeStep } from './write.js';
+import { type StepResult, type WriteSettings, writeStep } from './write.js';
 
 export interface RunSettings extends WriteSettings {
   /** No step starts once it fires. Those under way finish, so that their outcome is known. */

@@ -2,7 +2,7 @@ import { deepEqual } from '@yurt-toolkit/core/model';
 import type { Applied, ClusterClient } from '../api/client.js';
 import type { LiveObject } from '../api/objects.js';
 import { takeOverFields } from '../api/ownership.js';
-import { ApiError, ClusterError, hasProblem } from '../errors/errors.js';
+import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
 import { contentOf } from './content.js';
 import { mend } from './mend.js';
 import { isPredecessor, withoutAbandonedFields, yieldingManagers } from './predecessors.js';
@@ -51,17 +51,11 @@ export async function writeStep(
     return { step, outcome: created ? 'created' : outcome, object, remarks: write.remarks() };
   } catch (error) {
     if (!(error instanceof ClusterError)) throw error;
-    const refusal = error instanceof ApiError && !isGeneral(error);
-    const remarks = refusal ? explainRefusal(step, error, write.conflicts) : [];
+    const remarks = isGeneral(error) ? [] : explainRefusal(step, error, write.conflicts);
     const mayHaveArrived = hasProblem(error, 'interrupted', 'timeout', 'bad-answer', 'server');
     const outcome = mayHaveArrived || write.hasLostAnswer ? 'unconfirmed' : 'refused';
     return { step, outcome, error, remarks: [...write.remarks(), ...remarks] };
   }
-}
-
-/** Whether a failure is of the cluster or the way to it, and would meet any other object too. */
-export function isGeneral(error: ClusterError): boolean {
-  return !(error instanceof ApiError) || hasProblem(error, 'unauthorized', 'throttled', 'server');
 }
 
 class Write {

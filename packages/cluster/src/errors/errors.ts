@@ -1,16 +1,16 @@
 import { UserError } from '@yurt-toolkit/core/model';
 
-/** Why no usable answer came from the API server. */
-export type ConnectionProblem =
-  | 'kubeconfig'
-  | 'credential'
-  | 'certificate'
-  | 'unreachable'
-  /** The connection broke after the request left, so a write may have been made. */
-  | 'interrupted'
-  /** A write may have been made here too. */
-  | 'timeout'
-  | 'bad-answer';
+/** Why no usable answer came from the API server. After the last three, a write may have been made. */
+const connectionProblems = [
+  'kubeconfig',
+  'credential',
+  'certificate',
+  'unreachable',
+  'interrupted',
+  'timeout',
+  'bad-answer',
+] as const;
+type ConnectionProblem = (typeof connectionProblems)[number];
 
 /** Why the API server refused a request. */
 export type ApiProblem =
@@ -76,6 +76,12 @@ export function hasProblem(
   ...problems: readonly ClusterError['problem'][]
 ): boolean {
   return error instanceof ClusterError && problems.includes(error.problem);
+}
+
+/** Whether a failure is of the cluster or the way to it, and so would meet any other request too. */
+export function isGeneral({ problem }: ClusterError): boolean {
+  const general = ['unauthorized', 'throttled', 'server', ...connectionProblems];
+  return general.includes(problem);
 }
 
 /** Gives `undefined` for a read that RBAC forbids, or of a kind that the cluster lacks. */

@@ -41,6 +41,9 @@ const faults = [
 
 const otherFault = { state: 'gave no usable answer', step: "Look at its manager's log" };
 
+const withoutConversion =
+  ' If "kubectl yurt install" made the CRD, "kubectl yurt install --upgrade --no-conversion" does away with the webhook.';
+
 export function webhookFailure(serverMessage: string): WebhookFailure | undefined {
   const converting = conversion.exec(serverMessage);
   const match = converting ?? admission.exec(serverMessage) ?? crash.exec(serverMessage);
@@ -51,8 +54,9 @@ export function webhookFailure(serverMessage: string): WebhookFailure | undefine
   const cause = detail.replace(/Post "?\S+/, '');
   const { state, step } = faults.find(({ sign }) => sign.test(cause)) ?? otherFault;
   const subject = converting ? `The conversion webhook of ${name}` : `The webhook ${quote(name)}`;
+  const wayBack = converting && name.includes('.openyurt.io/') ? withoutConversion : '';
   return {
     problem: converting ? 'conversion-webhook' : 'admission-webhook',
-    message: `${subject} ${state}: ${sentence(detail)} ${step}; "kubectl yurt doctor" checks the installation.`,
+    message: `${subject} ${state}: ${sentence(detail)} ${step}; "kubectl yurt doctor" checks the installation.${wayBack}`,
   };
 }

@@ -1,10 +1,11 @@
 import { convert } from '@yurt-toolkit/core/convert';
 import type { Settings } from '@yurt-toolkit/core/model';
 import type { ScopeEntry } from '@yurt-toolkit/core/scope';
-import { analyseObject } from '@yurt-toolkit/core/validate';
+import { analyseObject, type ObjectAnalysis } from '@yurt-toolkit/core/validate';
 import type { Kind, KindDefinition, Resource } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
 import type { LiveObject } from '../api/objects.js';
+import { textAt } from '../api/read.js';
 import { ifReadable } from '../errors/errors.js';
 import { servedDefinitions } from '../target/served.js';
 import { type Address, isUsableName, type LiveObjects } from './live-objects.js';
@@ -29,52 +30,38 @@ export interface FactsOptions {
 const workloadKinds: readonly Kind[] = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
 const deviceKinds: readonly Kind[] = ['Device', 'DeviceService', 'DeviceProfile'];
 
-/** The kinds, besides the NodePools and Gateways that any Node may name, that the rules of a kind look up. */
-const lookedUp: Partial<Record<Kind, readonly Kind[]>> = {
-  YurtAppSet: ['YurtAppOverrider'],
-  YurtAppDaemon: ['YurtAppOverrider'],
-  YurtAppOverrider: ['YurtAppOverrider', ...workloadKinds],
-  YurtIngress: ['YurtIngress'],
-  PlatformAdmin: ['PlatformAdmin'],
-  YurtStaticSet: ['YurtStaticSet'],
-  Device: deviceKinds,
-  DeviceService: deviceKinds,
-  DeviceProfile: deviceKinds,
-};
+/** The kinds, besides NodePool, that the rules for a kind look up. */
+const lookedUp = new Map<string | undefined, readonly Kind[]>([
+  ['YurtAppSet', ['YurtAppOverrider']],
+  ['YurtAppDaemon', ['YurtAppOverrider']],
+  ['YurtAppOverrider', ['YurtAppOverrider', ...workloadKinds]],
+  ['YurtIngress', ['YurtIngress']],
+  ['YurtStaticSet', ['YurtStaticSet']],
+  ['PlatformAdmin', ['PlatformAdmin']],
+  ['Node', ['Gateway']],
+  ...deviceKinds.map((kind) => [kind, deviceKinds] as const),
+]);
 
-/** Reads what the input's resources refer to, and the objects that they would replace. */
+/** Reads what the input's objects refer to, and the resources that they would replace. */
 export async function readFacts(
   client: ClusterClient,
-  input: readonly Resource[],
-  { settings, live, withAffected }: FactsOptions,
+  input: readonly ObjectAnalysis[],
+  { settings, live, withAffected = false }: FactsOptions,
 ): Promise<Facts> {
   const newest = await newestServed(client);
-  const kinds = new Set(input.map(({ kind }) => kind));
-  const wanted = new Set<Kind>([
-    'NodePool',
-    'Gateway',
-    ...[...kinds].flatMap((kind) => lookedUp[kind] ?? []),
-  ]);
-  if (withAffected && kinds.has('NodePool')) {
-    for (const kind of [...workloadKinds, 'YurtAppOverrider'] as const) wanted.add(kind);
-  }
-  const listed = [...wanted].flatMap((kind) => newest.get(kind) ?? []);
-  const namespaces = new Set([
-    client.namespace,
-    ...input.flatMap((r) => r.metadata.namespace ?? []),
-  ]);
-  const addressOf = ({ kind, metadata }: Resource): Address | undefined => {
+  const listed = kindsToList(input, withAffected).flatMap((kind) => newest.get(kind) ?? []);
+  const addressOf = ({ kind, metadata: { name, namespace } }: Resource): Address | undefined => {
     const resource = newest.get(kind);
-    if (resource === undefined || !isUsableName(metadata.name)) return undefined;
-    const namespace = resource.namespaced ? (metadata.namespace ?? client.namespace) : undefined;
-    return isUsableName(namespace ?? '-')
-      ? { resource, namespace, name: metadata.name }
-      : undefined;
+    if (resource === undefined || !isUsableName(name)) return undefined;
+    if (!resource.namespaced) return { resource, name };
+    return isUsableName(namespace) ? { resource, namespace, name } : undefined;
   };
+  const addresses = input.flatMap(({ resource }) => (resource && addressOf(resource)) ?? []);
+  const namespaces = [...new Set(addresses.flatMap(({ namespace }) => namespace ?? []))];
 
   const [lists] = await Promise.all([
-    Promise.all(listed.map((kind) => listWhereAllowed(client, kind, [...namespaces]))),
-    live.load(input.flatMap((resource) => addressOf(resource) ?? [])),
+    Promise.all(listed.map((kind) => listWhereAllowed(client, kind, namespaces))),
+    live.load(addresses),
   ]);
   const unreadable = listed.filter((_, index) => !lists[index]).map(({ plural }) => plural);
   return {
@@ -90,6 +77,14 @@ export async function readFacts(
       return entry && convert(entry.resource, resource.apiVersion);
     },
   };
+}
+
+function kindsToList(input: readonly ObjectAnalysis[], withAffected: boolean): Kind[] {
+  const kinds = new Set(input.map(({ value }) => textAt(value, ['kind'])));
+  // An overrider looks up all that a NodePool can affect.
+  if (withAffected && kinds.has('NodePool')) kinds.add('YurtAppOverrider');
+  const referred = [...kinds].flatMap((kind) => lookedUp.get(kind) ?? []);
+  return [...new Set<Kind>(['NodePool', ...referred])];
 }
 
 /** The newest version is the stored one, and so can be read while a conversion webhook is down. */
@@ -112,9 +107,9 @@ async function listWhereAllowed(
   const everywhere = await ifReadable(client.list(kind, { trim: withoutManagedFields }));
   if (everywhere || !kind.namespaced) return everywhere?.items;
   const lists = await Promise.all(
-    namespaces
-      .filter(isUsableName)
-      .map((namespace) => ifReadable(client.list(kind, { namespace, trim: withoutManagedFields }))),
+    namespaces.map((namespace) =>
+      ifReadable(client.list(kind, { namespace, trim: withoutManagedFields })),
+    ),
   );
   return lists.includes(undefined) ? undefined : lists.flatMap((list) => list?.items ?? []);
 }

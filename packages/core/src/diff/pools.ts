@@ -1,4 +1,5 @@
 import { hasTrait, kubernetesShape, type Target } from '@yurt-toolkit/schemas';
+import { convert } from '../convert/index.js';
 import { toleratesTaint } from '../kubernetes/index.js';
 import { deepEqual } from '../model/index.js';
 import { goValue } from '../patch/index.js';
@@ -42,10 +43,11 @@ const notes = {
 
 /** What the target's controller does to each pool when a resource or its scope changes. */
 export function diffPools(
-  before: Side | undefined,
-  after: Side | undefined,
+  oldSide: Side | undefined,
+  newSide: Side | undefined,
   target: Target,
 ): PoolDiff[] {
+  const [before, after] = [oldSide, newSide].map((side) => side && asStored(side, target));
   const old = workloadsOf(before, target);
   const next = workloadsOf(after, target);
   const judge = before && after ? judgeFor(before, after, target) : undefined;
@@ -58,6 +60,13 @@ export function diffPools(
     if (!next.isUnrenderable(pool)) return { ...sides, change: 'delete' };
     return { ...sides, after: from, change: 'none', note: notes.unrenderable };
   });
+}
+
+/** OpenYurt runs what its conversion makes of a v1alpha1 set, in which replicas are tweaks. */
+function asStored(side: Side, target: Target): Side {
+  if (side.resource.kind !== 'YurtAppSet' || !hasTrait(target, 'convertsAlphaSets')) return side;
+  const set = convert(side.resource, 'apps.openyurt.io/v1beta1');
+  return { ...side, resource: { ...set, spec: set.spec && { ...set.spec, legacy: undefined } } };
 }
 
 interface Workloads {

@@ -32,6 +32,8 @@ export const workloadTraits = {
   stripsDaemonPlacement: { since: '1.4', until: '1.4' },
   /** Overriders act through a webhook on Deployments, and never exclude a pool. */
   overridesInWebhook: { since: '1.4', until: '1.6' },
+  /** A new revision relabels the pods of every pool, and little else makes it write a workload. */
+  rollsOutByRevision: {},
   /** Embedded metadata is serialised with `"creationTimestamp":null`, which revisions hash. */
   writesNullCreationTimestamp: { until: '1.6' },
 } satisfies Record<string, Trait>;

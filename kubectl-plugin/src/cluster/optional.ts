@@ -1,0 +1,24 @@
+import { UserError } from '@yurt-toolkit/core/model';
+import type { OptionalClusterOptions } from '../definitions/cluster-options.js';
+import type { InputOptions, TargetOptions } from '../definitions/options.js';
+import { type Input, openInput, type OpenOptions } from '../input/index.js';
+
+/** `openInput` for a command with `--cluster`. Without that flag, none of the client is loaded. */
+export async function openInputFor(
+  paths: readonly string[],
+  options: InputOptions & TargetOptions & OptionalClusterOptions,
+  open: OpenOptions = {},
+): Promise<Input> {
+  if (!options.cluster) {
+    if (options.kubeconfig ?? options.context ?? options.as) {
+      throw new UserError(
+        '--kubeconfig, --context and --as have no effect offline. Add --cluster.',
+      );
+    }
+    const { namespace } = options;
+    return openInput(paths, options, namespace ? { ...open, detected: { namespace } } : open);
+  }
+  const { withCluster } = await import('./connect.js');
+  const { openClusterInput } = await import('./input.js');
+  return withCluster(options, (client) => openClusterInput(client, paths, options, open));
+}

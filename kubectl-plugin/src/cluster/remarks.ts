@@ -1,0 +1,37 @@
+import type { Remark } from '@yurt-toolkit/cluster/apply';
+import { type Diagnostic, formatPath, type SourceDocument } from '@yurt-toolkit/core/model';
+import { type DocumentAnalysis, type FileReport, Locator } from '@yurt-toolkit/core/validate';
+import { Report } from '../reporters/index.js';
+
+/** Shows on stderr, at their source lines, both findings and what the cluster has to say. */
+export class Remarks {
+  readonly report = new Report({ format: 'text', stream: process.stderr });
+  private readonly analyses: ReadonlyMap<SourceDocument, DocumentAnalysis>;
+  private readonly locators = new Map<SourceDocument, Locator>();
+  private readonly texts = new Map<string, string>();
+
+  constructor(documents: readonly DocumentAnalysis[]) {
+    this.analyses = new Map(documents.map((analysis) => [analysis.document, analysis]));
+  }
+
+  addFile(file: FileReport): Promise<void> {
+    this.texts.set(file.source.file, file.text);
+    return this.report.add(file);
+  }
+
+  async show(diagnostics: readonly Diagnostic[]): Promise<void> {
+    for (const file of new Set(diagnostics.map((diagnostic) => diagnostic.file))) {
+      const own = diagnostics.filter((diagnostic) => diagnostic.file === file);
+      await this.report.addFindings({ file, text: this.texts.get(file) ?? '', diagnostics: own });
+    }
+  }
+
+  readonly locate = ({ source, severity, rule, path, message }: Remark): Diagnostic => {
+    const { document, path: start } = source.place;
+    const locator =
+      this.locators.get(document) ?? new Locator(document, this.analyses.get(document)?.reindented);
+    this.locators.set(document, locator);
+    const location = locator.location(locator.spanOf([...start, ...path]));
+    return { ...location, severity, rule, path: formatPath(path), message };
+  };
+}

@@ -1,0 +1,108 @@
+import type { ClusterClient } from '@yurt-toolkit/cluster';
+import { displayName, type Plan, planApply, type Step } from '@yurt-toolkit/cluster/apply';
+import { count, type Diagnostic } from '@yurt-toolkit/core/model';
+import type { SubmitOptions } from '../definitions/cluster-options.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { validateInput } from '../input/index.js';
+import { printError, printNote, printWarning } from '../terminal/index.js';
+import type { ClusterInput } from './input.js';
+import { Remarks } from './remarks.js';
+
+/** Input that may be sent to the cluster. */
+export interface Submission {
+  readonly steps: readonly Step[];
+  readonly remarks: Remarks;
+  /** Whether validation ran and found no error. */
+  readonly isSound: boolean;
+}
+
+/**
+ * Validates and plans all input. If anything forbids sending it, says so after `refusal` (such as
+ * "Nothing was applied") and gives the status to exit with.
+ */
+export async function prepareSubmission(
+  client: ClusterClient,
+  input: ClusterInput,
+  options: SubmitOptions,
+  refusal: string,
+): Promise<Submission | ExitStatus> {
+  const { documents, settings, stored } = input;
+  const objects = documents.flatMap((document) => document.objects);
+  const enforceNamespace = options.namespace !== undefined;
+  const plan = await planApply(client, objects, { settings, live: stored, enforceNamespace });
+  const remarks = new Remarks(documents);
+  const obstacles = plan.remarks.filter(({ severity }) => severity !== 'info').map(remarks.locate);
+  const isSound = await check(input, options.validate, obstacles, remarks);
+
+  const { errors, fixable, failures } = remarks.report.summary;
+  const unreadable = documents.find(({ readable }) => !readable)?.document;
+  if (failures.length > 0 || errors > 0 || unreadable) {
+    const repair = fixable > 0 ? ` "kubectl yurt validate --fix" can repair ${fixable}.` : '';
+    const silenced =
+      unreadable &&
+      `${unreadable.file}:${unreadable.line} starts a document that is not valid YAML.`;
+    const cause = errors > 0 ? `the input has ${count(errors, 'error')}.${repair}` : silenced;
+    printError(`${refusal}: ${cause ?? 'some input cannot be read.'}`);
+    return failures.length > 0 ? exitStatus.failed : exitStatus.refused;
+  }
+  if (plan.steps.length === 0) {
+    printError(`${refusal}: the input holds no object. Check the paths.`);
+    return exitStatus.refused;
+  }
+  explainChanges(input, plan.steps, plan.remarks);
+  return { steps: plan.steps, remarks, isSound };
+}
+
+/** Shows findings as the mode says, and the plan's obstacles, which hold in every mode. */
+async function check(
+  input: ClusterInput,
+  mode: SubmitOptions['validate'],
+  obstacles: readonly Diagnostic[],
+  remarks: Remarks,
+): Promise<boolean> {
+  for (const failure of input.failures) remarks.report.fail(failure);
+  const lineOf = ({ file, line }: Diagnostic): string => `${file}:${line}`;
+  const ruleAt = (finding: Diagnostic): string => `${lineOf(finding)} ${finding.rule}`;
+  const superseded = new Set(obstacles.map(ruleAt));
+  const faultyLines = new Set<string>();
+  let isSound = mode !== 'ignore';
+  for (const file of validateInput(input, { omitInfo: true })) {
+    isSound &&= !file.diagnostics.some(({ severity }) => severity === 'error');
+    const isReadable = file.documents.every(({ readable }) => readable);
+    const diagnostics = file.diagnostics
+      .filter((finding) => !superseded.has(ruleAt(finding)))
+      .flatMap((finding): Diagnostic[] => {
+        if (mode === 'strict' || !isReadable) return [finding];
+        return mode === 'warn' ? [{ ...finding, severity: 'warning' }] : [];
+      });
+    for (const finding of diagnostics) {
+      if (finding.severity === 'error') faultyLines.add(lineOf(finding));
+    }
+    await remarks.addFile({ ...file, diagnostics });
+  }
+  await remarks.show(obstacles.filter((obstacle) => !faultyLines.has(lineOf(obstacle))));
+  return isSound;
+}
+
+/** Says where what is sent is not what was written. */
+function explainChanges(
+  input: ClusterInput,
+  steps: readonly Step[],
+  remarks: Plan['remarks'],
+): void {
+  const notes = remarks.filter(({ severity }) => severity === 'info');
+  const conversions = new Map(notes.map(({ source, message }) => [source, message]));
+  const reindented = new Set(
+    input.documents.filter((analysis) => analysis.reindented).map(({ document }) => document),
+  );
+  for (const step of steps) {
+    const { source } = step;
+    if ((source.misshapen && source.resource) || reindented.has(source.place.document)) {
+      printWarning(
+        `${displayName(step)} is taken as it seems to be meant: with its indentation and spelling mended, and without unknown fields.`,
+      );
+    }
+    const conversion = conversions.get(source);
+    if (conversion !== undefined) printNote(`${displayName(step)}: ${conversion}`);
+  }
+}

@@ -1,0 +1,64 @@
+import type { ClusterClient } from '@yurt-toolkit/cluster';
+import { displayName, predictSteps, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { count, UserError } from '@yurt-toolkit/core/model';
+import { explainFailures, isApplied, printAccount } from '../cluster/account.js';
+import { runOnCluster } from '../cluster/connect.js';
+import { openClusterInput } from '../cluster/input.js';
+import { prepareSubmission, type Submission } from '../cluster/submission.js';
+import { waitForRollouts } from '../cluster/wait.js';
+import type { ApplyOptions } from '../definitions/apply.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { harmless, print, printNote } from '../terminal/index.js';
+
+const suffixes = { none: '', client: ' (dry run)', server: ' (server dry run)' } as const;
+
+export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus> {
+  const { dryRun = 'none', wait } = options;
+  if (wait && dryRun !== 'none') {
+    throw new UserError('A dry run starts nothing to wait for. Leave out --wait or --dry-run.');
+  }
+  return runOnCluster(options, async (client) => {
+    const input = await openClusterInput(client, paths, options);
+    const submission = await prepareSubmission(client, input, options, 'Nothing was applied');
+    if (typeof submission === 'number') return submission;
+
+    const results = await send(client, submission, options);
+    const status = explainFailures(results, submission.isSound);
+    const unjudged = results.filter((result) => isApplied(result) && !result.object).length;
+    if (dryRun === 'server' && unjudged > 0) {
+      printNote(
+        `The server could not judge ${count(unjudged, 'object')} whose namespace or CRD is yet to be applied.`,
+      );
+    }
+    if (status !== exitStatus.success && dryRun === 'none') printAccount(results);
+    if (status !== exitStatus.success || !wait) return status;
+    return waitForRollouts(client, submission.steps, input.settings, options.timeout);
+  });
+}
+
+async function send(
+  client: ClusterClient,
+  { steps, remarks }: Submission,
+  { dryRun = 'none', forceConflicts, validate }: ApplyOptions,
+): Promise<StepResult[]> {
+  // The first interrupt lets the requests under way finish, so that the account is exact.
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort();
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  const settings = {
+    dryRun: dryRun === 'server',
+    forceConflicts,
+    dropUnknownFields: validate !== 'strict',
+    stop: interruption.signal,
+  };
+  const results: StepResult[] = [];
+  const outcomes = dryRun === 'client' ? predictSteps(steps) : runSteps(client, steps, settings);
+  for await (const result of outcomes) {
+    results.push(result);
+    await remarks.show(result.remarks.map(remarks.locate));
+    if (!isApplied(result)) continue;
+    await print(`${harmless(displayName(result.step))} ${result.outcome}${suffixes[dryRun]}\n`);
+  }
+  process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+  return results;
+}

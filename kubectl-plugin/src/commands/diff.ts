@@ -1,0 +1,78 @@
+import { contentOf, displayName, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { liveEntry } from '@yurt-toolkit/cluster/facts';
+import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
+import { createScope, type Scope } from '@yurt-toolkit/core/scope';
+import { explainFailures } from '../cluster/account.js';
+import { withCluster } from '../cluster/connect.js';
+import { type ClusterInput, openClusterInput } from '../cluster/input.js';
+import { prepareSubmission } from '../cluster/submission.js';
+import type { DiffOptions } from '../definitions/diff.js';
+import { formatPoolSummary, formatWorkloadDiffs } from '../diff/pools.js';
+import { maskSecrets } from '../diff/secrets.js';
+import { formatHunks, hunksBetween } from '../diff/unified.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { suppliedEntries } from '../input/index.js';
+import { coloursFor, print, printError } from '../terminal/index.js';
+
+/** As for `kubectl diff`, where 1 is no failure. */
+const diffStatus = { same: 0, different: 1, failed: 2 } as const;
+
+export function run(paths: string[], options: DiffOptions): Promise<ExitStatus> {
+  return withCluster(options, async (client) => {
+    const input = await openClusterInput(client, paths, options, { withAffected: true });
+    const submission = await prepareSubmission(client, input, options, 'Nothing was compared');
+    if (typeof submission === 'number') return diffStatus.failed;
+    input.stored.requireAll();
+
+    const { steps, remarks, isSound } = submission;
+    const { forceConflicts, validate } = options;
+    const settings = { dryRun: true, forceConflicts, dropUnknownFields: validate !== 'strict' };
+    const results: StepResult[] = [];
+    for await (const result of runSteps(client, steps, settings)) {
+      await remarks.show(result.remarks.map(remarks.locate));
+      results.push(result);
+    }
+    if (explainFailures(results, isSound) !== exitStatus.success) {
+      printError('Nothing was compared, since applying this input would fail.');
+      return diffStatus.failed;
+    }
+    return printDiff(results, poolDiffs(input, results));
+  });
+}
+
+/** Where a dry run cannot reach an object, the manifest stands for what would be stored. */
+function outcomeOf({ object, step }: StepResult): object {
+  return object ?? step.payload;
+}
+
+function poolDiffs(input: ClusterInput, results: readonly StepResult[]): ResourceDiff[] {
+  const ours = results.filter(({ step }) => step.source.ours);
+  const scopeWith = (objects: readonly unknown[]): Scope => {
+    const entries = objects.flatMap((object) => liveEntry(object, input.settings) ?? []);
+    return createScope([...suppliedEntries(input), ...entries], input.live);
+  };
+  return diffResources(
+    scopeWith(ours.map(({ step }) => step.live)),
+    scopeWith(ours.map(outcomeOf)),
+  );
+}
+
+async function printDiff(
+  results: readonly StepResult[],
+  pools: readonly ResourceDiff[],
+): Promise<ExitStatus> {
+  const colours = coloursFor(process.stdout);
+  const changed = results.filter(({ outcome }) => outcome !== 'unchanged');
+  if (changed.length === 0) return diffStatus.same;
+  for (const result of changed) {
+    const { live, namespace } = result.step;
+    const [before, after] = maskSecrets([live && contentOf(live), contentOf(outcomeOf(result))]);
+    const name = `${displayName(result.step)}${namespace === undefined ? '' : ` in ${namespace}`}`;
+    await print(
+      formatHunks(`live ${name}`, `merged ${name}`, hunksBetween(before, after), colours),
+    );
+  }
+  for (const diff of pools) await print(formatWorkloadDiffs(diff, colours));
+  if (pools.length > 0) await print(`\n${formatPoolSummary(pools, colours)}`);
+  return diffStatus.different;
+}

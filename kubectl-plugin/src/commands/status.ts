@@ -1,0 +1,105 @@
+import { type ClusterClient, ClusterError } from '@yurt-toolkit/cluster';
+import {
+  assess,
+  followSnapshots,
+  parseSubjects,
+  readSnapshot,
+  type ResourceHealth,
+  select,
+  type Selection,
+  type Subject,
+} from '@yurt-toolkit/cluster/status';
+import { quote, type Settings } from '@yurt-toolkit/core/model';
+import { clusterSettings, runOnCluster } from '../cluster/connect.js';
+import { formatHealth, titleOf } from '../cluster/health.js';
+import type { StatusOptions } from '../definitions/status.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import {
+  coloursFor,
+  harmlessLines,
+  outputClosed,
+  print,
+  printError,
+  printNote,
+  printWarning,
+} from '../terminal/index.js';
+
+type Format = StatusOptions['output'];
+
+export function run(args: string[], options: StatusOptions): Promise<ExitStatus> {
+  const subjects = parseSubjects(args);
+  return runOnCluster(options, async (client) => {
+    const settings = await clusterSettings(client, options);
+    const namespace = options.allNamespaces ? undefined : client.namespace;
+    const selection = await select(client, subjects, namespace);
+    const resources = assess(await readSnapshot(client, selection), selection, settings);
+    const isFound = reportAbsence(subjects, resources, namespace);
+    if (!isFound && resources.length === 0) return exitStatus.refused;
+    if (options.watch) await watch(client, selection, settings, options.output);
+    else await print(format(resources, options.output, 2));
+    return isFound ? exitStatus.success : exitStatus.refused;
+  });
+}
+
+/** Gives false if a resource that was asked for by name is missing. */
+function reportAbsence(
+  subjects: readonly Subject[],
+  resources: readonly ResourceHealth[],
+  namespace: string | undefined,
+): boolean {
+  const where = namespace === undefined ? '' : ` in the namespace ${quote(namespace)}`;
+  const advice = namespace === undefined ? '' : ' Choose another with -n, or all with -A.';
+  let isFound = true;
+  for (const {
+    definition: { kind, namespaced },
+    name,
+  } of subjects) {
+    if (name === undefined || resources.some((r) => r.kind === kind && r.name === name)) continue;
+    printError(`There is no ${kind} ${quote(name)}${namespaced ? `${where}.${advice}` : '.'}`);
+    isFound = false;
+  }
+  if (isFound && resources.length === 0) printNote(`No resources found${where}.${advice}`);
+  return isFound;
+}
+
+function format(resources: readonly ResourceHealth[], output: Format, indent = 0): string {
+  if (output === 'json') return `${harmlessLines(JSON.stringify({ resources }, null, indent))}\n`;
+  const colours = coloursFor(process.stdout);
+  return resources.map((resource) => formatHealth(resource, colours)).join('\n');
+}
+
+/** Text shows each resource that changed. JSON gives the whole report again, on one line. */
+async function watch(
+  client: ClusterClient,
+  selection: Selection,
+  settings: Settings,
+  output: Format,
+): Promise<void> {
+  let shown: Map<string, string> | undefined;
+  let isLost = false;
+  try {
+    for await (const news of followSnapshots(client, selection, outputClosed)) {
+      if (news instanceof ClusterError) {
+        if (!isLost) printWarning(`${news.message} Still trying.`);
+        isLost = true;
+        continue;
+      }
+      if (isLost) printNote('Watching again.');
+      isLost = false;
+      const resources = assess(news, selection, settings);
+      const now = new Map(
+        resources.map((resource) => [titleOf(resource), JSON.stringify(resource)]),
+      );
+      const changed = resources.filter((r) => shown?.get(titleOf(r)) !== now.get(titleOf(r)));
+      const deleted = [...(shown?.keys() ?? [])].filter((title) => !now.has(title));
+      if (shown && changed.length + deleted.length === 0) continue;
+      shown = now;
+      const farewells = deleted.map((title) => harmlessLines(`${title}  deleted\n`)).join('');
+      await print(
+        output === 'json' ? format(resources, output) : `${format(changed, output)}${farewells}\n`,
+      );
+    }
+  } catch (error) {
+    if (!outputClosed.aborted) throw error;
+  }
+}

@@ -1,0 +1,66 @@
+import { isList, isObject } from '@yurt-toolkit/core/model';
+import { toYaml } from '@yurt-toolkit/core/read';
+import { structuredPatch } from 'diff';
+import { type Colours, harmless } from '../terminal/index.js';
+
+/** Finding the least edit takes quadratic time. Past this many lines, all are shown as replaced. */
+const maxEditLength = 4000;
+
+/** The hunks of a unified diff between two objects, either of which may be absent. */
+export function hunksBetween(before: unknown, after: unknown, context = 3): string[] {
+  const [old, next] = [textOf(before), textOf(after)];
+  if (old === next) return [];
+  const options = { context, maxEditLength };
+  const patch = old && next ? structuredPatch('', '', old, next, '', '', options) : undefined;
+  return (patch?.hunks ?? [wholeHunk(old, next)]).flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...hunk.lines,
+  ]);
+}
+
+interface Hunk {
+  readonly oldStart: number;
+  readonly oldLines: number;
+  readonly newStart: number;
+  readonly newLines: number;
+  readonly lines: readonly string[];
+}
+
+function wholeHunk(old: string, next: string): Hunk {
+  const removed = old.split('\n').slice(0, -1);
+  const added = next.split('\n').slice(0, -1);
+  return {
+    oldStart: Math.min(removed.length, 1),
+    oldLines: removed.length,
+    newStart: Math.min(added.length, 1),
+    newLines: added.length,
+    lines: [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)],
+  };
+}
+
+export function formatHunks(
+  from: string,
+  to: string,
+  lines: readonly string[],
+  colours: Colours,
+): string {
+  const tints: Readonly<Record<string, (text: string) => string>> = {
+    '-': colours.red,
+    '+': colours.green,
+    '@': colours.cyan,
+  };
+  const heading = [`--- ${from}`, `+++ ${to}`].map((line) => colours.bold(harmless(line)));
+  const body = lines.map((line) => (tints[line.charAt(0)] ?? String)(harmless(line)));
+  return `${[...heading, ...body].join('\n')}\n`;
+}
+
+function textOf(object: unknown): string {
+  return object === undefined ? '' : toYaml(withSortedKeys(object));
+}
+
+function withSortedKeys(value: unknown): unknown {
+  if (isList(value)) return value.map(withSortedKeys);
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(entries.map(([key, child]) => [key, withSortedKeys(child)]));
+}

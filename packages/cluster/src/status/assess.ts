@@ -1,0 +1,151 @@
+import { formatPath, type Settings, valueAt } from '@yurt-toolkit/core/model';
+import { checkObject } from '@yurt-toolkit/core/validate';
+import type { LiveObject } from '../api/objects.js';
+import { type Condition, conditionsOf, numberAt, textAt } from '../api/read.js';
+import { Evidence } from './evidence.js';
+import {
+  type Assessment,
+  progressing,
+  ready,
+  type ResourceHealth,
+  stuck,
+  type Tally,
+  type Verdict,
+} from './health.js';
+import { judgePools } from './pools.js';
+import type { Selection, Snapshot } from './snapshot.js';
+import { describeWorkload, isObserved, judgeWorkload } from './workload.js';
+
+type Assess = (object: LiveObject, evidence: Evidence) => Assessment;
+
+const assessors = new Map<string, Assess>([
+  ['YurtAppSet', assessSet],
+  ['YurtAppDaemon', assessSet],
+  ['UnitedDeployment', assessSet],
+  ['PlatformAdmin', assessPlatformAdmin],
+  ['YurtStaticSet', assessStaticSet],
+  ['NodePool', assessNodePool],
+  ['Deployment', assessWorkload],
+  ['StatefulSet', assessWorkload],
+]);
+
+/** Reasons that only say "not ready yet", which the pools tell in more detail. */
+const plainUnreadiness = ['NotAllWorkloadsReady', 'NoWorkloadFound'];
+const unattended =
+  'No controller has acted on its latest spec. If that lasts, run "kubectl yurt doctor".';
+
+export function hasHealth(kind: string): boolean {
+  return assessors.has(kind);
+}
+
+/** The health of each selected resource, in order of namespace, kind and name. */
+export function assess(
+  snapshot: Snapshot,
+  selection: Selection,
+  settings: Settings,
+): ResourceHealth[] {
+  const evidence = new Evidence(snapshot, settings);
+  const sortKey = ({ namespace = '', kind, name }: ResourceHealth): string =>
+    `${namespace} ${kind} ${name}`;
+  return (snapshot.resources ?? [])
+    .filter(selection.includes)
+    .flatMap((object) => {
+      const { apiVersion, kind, metadata } = object;
+      const assessment = assessors.get(kind)?.(object, evidence);
+      const identity = { apiVersion, kind, namespace: metadata.namespace, name: metadata.name };
+      return assessment ? [{ ...identity, ...assessment }] : [];
+    })
+    .sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
+}
+
+function assessSet(object: LiveObject, evidence: Evidence): Assessment {
+  const pools = judgePools(object, evidence);
+  const readyPools = pools.filter(({ state }) => state === 'ready').length;
+  const tally: Tally = { unit: 'pools', ready: readyPools, total: pools.length };
+  const isComplete = pools.length > 0 && readyPools === pools.length;
+  // A controller that crashes on status, as some releases do, may still have made the first workloads.
+  const isCurrent = isObserved(object) || (isComplete && object.metadata.generation === 1);
+  const failure = isCurrent ? conditionsOf(object).find(isFailure) : undefined;
+
+  const judge = (): Verdict => {
+    if (object.metadata.deletionTimestamp) return progressing('It is being deleted.');
+    if (isComplete && isCurrent && !failure) return ready;
+    if (failure) return stuck(describeCondition(failure));
+    const needsController = !isCurrent || pools.some(({ workload }) => workload === undefined);
+    const fault = needsController ? storedFault(object, evidence) : undefined;
+    if (fault !== undefined) return stuck(fault);
+    if (pools.length === 0 && evidence.scope.complete) {
+      return stuck(
+        'It selects no NodePool. Check its pools and selector against "kubectl get nodepools --show-labels".',
+      );
+    }
+    const warning = needsController ? evidence.warningAbout(object) : undefined;
+    const reason = warning ?? (isCurrent ? undefined : unattended);
+    return {
+      state: pools.some(({ state }) => state === 'stuck') ? 'stuck' : 'progressing',
+      reason,
+    };
+  };
+  return { ...judge(), tally, revision: textAt(object, ['status', 'currentRevision']), pools };
+}
+
+function isFailure({ type, status, reason }: Condition): boolean {
+  if (type.endsWith('Failure')) return status === 'True' || reason === 'Error';
+  return status === 'False' && !plainUnreadiness.includes(reason);
+}
+
+function describeCondition({ type, status, reason, message }: Condition): string {
+  return [`${type} is ${status}`, reason, message].filter(Boolean).join(': ');
+}
+
+/** Objects that were stored with no webhook running can be anything. */
+function storedFault(object: LiveObject, { settings, scope }: Evidence): string | undefined {
+  const { findings } = checkObject(object, settings, { scope });
+  const error = findings.find(({ severity }) => severity === 'error');
+  return error && `${formatPath(error.path)}: ${error.message}`;
+}
+
+function assessWorkload(object: LiveObject, evidence: Evidence): Assessment {
+  const { readyReplicas, replicas } = describeWorkload(object);
+  const tally: Tally = { unit: 'pods', ready: readyReplicas, total: replicas };
+  return { ...judgeWorkload(object, evidence), tally, pools: [] };
+}
+
+function assessPlatformAdmin(object: LiveObject, evidence: Evidence): Assessment {
+  const tally = tallyOf(object, 'components', 'readyComponentNum', 'unreadyComponentNum');
+  if (valueAt(object, ['status', 'ready']) === true) return { ...ready, tally, pools: [] };
+  const fault = storedFault(object, evidence);
+  const waiting = conditionsOf(object).find(({ status }) => status === 'False');
+  const otherwise = object.status === undefined ? unattended : undefined;
+  const reason = waiting ? describeCondition(waiting) : otherwise;
+  return { ...(fault === undefined ? progressing(reason) : stuck(fault)), tally, pools: [] };
+}
+
+function assessStaticSet(object: LiveObject, evidence: Evidence): Assessment {
+  const counted = (field: string): number => numberAt(object, ['status', field]) ?? 0;
+  const tally: Tally = {
+    unit: 'pods',
+    ready: counted('readyNumber'),
+    total: counted('totalNumber'),
+  };
+  const behind = tally.total - counted('upgradedNumber');
+  const isOnDemand = /^ota$/i.test(textAt(object, ['spec', 'upgradeStrategy', 'type']) ?? '');
+  const isDone = tally.ready >= tally.total && (behind <= 0 || isOnDemand);
+  const reason = object.status === undefined ? unattended : evidence.warningAbout(object);
+  const verdict = object.status !== undefined && isDone ? ready : progressing(reason);
+  return { ...verdict, tally, pools: [] };
+}
+
+function assessNodePool(object: LiveObject): Assessment {
+  const tally = tallyOf(object, 'nodes', 'readyNodeNum', 'unreadyNodeNum');
+  const isReady = tally.total > 0 && tally.ready === tally.total;
+  const reason = tally.total === 0 ? 'No node has joined it.' : 'Some of its nodes are not ready.';
+  return { ...(isReady ? ready : stuck(reason)), tally, pools: [] };
+}
+
+function tallyOf(object: LiveObject, unit: Tally['unit'], good: string, bad: string): Tally {
+  const [readyParts = 0, others = 0] = [good, bad].map((field) =>
+    numberAt(object, ['status', field]),
+  );
+  return { unit, ready: readyParts, total: readyParts + others };
+}

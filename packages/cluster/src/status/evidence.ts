@@ -1,0 +1,77 @@
+import { ownValue, type Settings } from '@yurt-toolkit/core/model';
+import { wellKnownKeys } from '@yurt-toolkit/core/render';
+import { createScope, type Scope } from '@yurt-toolkit/core/scope';
+import type { LiveObject } from '../api/objects.js';
+import { textAt } from '../api/read.js';
+import { liveEntry } from '../facts/facts.js';
+import type { Snapshot } from './snapshot.js';
+
+/** A snapshot, indexed for the questions that health asks. */
+export class Evidence {
+  readonly scope: Scope;
+  private readonly workloads: Index;
+  private readonly pods: Index;
+  private readonly events: Index;
+
+  constructor(
+    snapshot: Snapshot,
+    readonly settings: Settings,
+  ) {
+    const pools = snapshot.nodePools?.flatMap((pool) => liveEntry(pool, settings) ?? []);
+    this.scope = createScope(pools ?? [], { complete: pools !== undefined });
+    this.workloads = indexBy(snapshot.workloads, ownerKey);
+    this.pods = indexBy(snapshot.pods, poolKey);
+    this.events = indexBy(snapshot.events, (event) => textAt(event, ['involvedObject', 'uid']));
+  }
+
+  /** Those that it controls, and those that it is about to adopt. */
+  workloadsOf({ kind, metadata: { uid, namespace = '', name } }: LiveObject): LiveObject[] {
+    const orphans = kind === 'YurtAppSet' ? this.workloads.get(`${namespace}/${name}`) : undefined;
+    return [...(this.workloads.get(uid) ?? []), ...(orphans ?? [])];
+  }
+
+  /** The pods of every workload in the same namespace and pool. */
+  podsBeside(workload: LiveObject): readonly LiveObject[] {
+    return this.pods.get(poolKey(workload)) ?? [];
+  }
+
+  /** The text of the latest warning about an object. */
+  warningAbout({ metadata }: LiveObject): string | undefined {
+    const timeOf = (event: LiveObject): string =>
+      textAt(event, ['lastTimestamp']) ?? event.metadata.creationTimestamp ?? '';
+    const events = this.events.get(metadata.uid) ?? [];
+    const latest = events.toSorted((a, b) => timeOf(a).localeCompare(timeOf(b))).at(-1);
+    return textAt(latest, ['message']);
+  }
+}
+
+export function poolOf({ metadata }: LiveObject): string {
+  return ownValue(metadata.labels, wellKnownKeys.poolLabel) ?? '';
+}
+
+function poolKey(object: LiveObject): string {
+  return `${object.metadata.namespace ?? ''}/${poolOf(object)}`;
+}
+
+function ownerKey({
+  metadata: { ownerReferences = [], namespace = '', labels },
+}: LiveObject): string {
+  const owner = ownerReferences.find(({ controller }) => controller) ?? ownerReferences[0];
+  return owner?.uid ?? `${namespace}/${ownValue(labels, wellKnownKeys.setLabel) ?? ''}`;
+}
+
+type Index = ReadonlyMap<string | undefined, readonly LiveObject[]>;
+
+function indexBy(
+  objects: readonly LiveObject[] | undefined,
+  keyOf: (object: LiveObject) => string | undefined,
+): Index {
+  const index = new Map<string | undefined, LiveObject[]>();
+  for (const object of objects ?? []) {
+    const key = keyOf(object);
+    const group = index.get(key) ?? [];
+    index.set(key, group);
+    group.push(object);
+  }
+  return index;
+}

@@ -1,0 +1,145 @@
+import { once } from 'node:events';
+import { valueAt } from '@yurt-toolkit/core/model';
+import { wellKnownKeys } from '@yurt-toolkit/core/render';
+import { builtIn } from '../api/built-in.js';
+import type { ClusterClient } from '../api/client.js';
+import type { ListOptions } from '../api/list.js';
+import type { ApiResource, LiveObject } from '../api/objects.js';
+import { pause } from '../connection/backoff.js';
+import { type ClusterError, hasProblem, ifReadable } from '../errors/errors.js';
+import { newestServed, withoutManagedFields } from '../facts/facts.js';
+
+/** What to report on. */
+export interface Selection {
+  readonly kinds: readonly ApiResource[];
+  /** `undefined` stands for all of them. */
+  readonly namespaces: readonly (string | undefined)[];
+  readonly includes: (object: LiveObject) => boolean;
+}
+
+type Role = 'resources' | 'workloads' | 'nodePools' | 'pods' | 'events';
+
+/** The objects that health is judged from. A role that RBAC hides is absent. */
+export type Snapshot = Readonly<Partial<Record<Role, readonly LiveObject[]>>>;
+
+interface Feed extends ListOptions {
+  readonly role: Role;
+  readonly resource: ApiResource;
+}
+
+/** Without these there is nothing to say. The others only add reasons. */
+const essential: readonly Role[] = ['resources', 'workloads'];
+const settleMilliseconds = 200;
+
+async function feedsFor(client: ClusterClient, { kinds, namespaces }: Selection): Promise<Feed[]> {
+  const labelSelector = wellKnownKeys.poolLabel;
+  const nodePools = (await newestServed(client)).get('NodePool');
+  const feeds: Feed[] = [
+    ...kinds.map((resource): Feed => ({ role: 'resources', resource, trim: withoutManagedFields })),
+    { role: 'workloads', resource: builtIn.deployments, labelSelector, trim: withoutTemplate },
+    { role: 'workloads', resource: builtIn.statefulSets, labelSelector, trim: withoutTemplate },
+    { role: 'pods', resource: builtIn.pods, labelSelector, trim: withoutSpec },
+    { role: 'events', resource: builtIn.events, fieldSelector: 'type=Warning', trim: withoutSpec },
+  ];
+  if (nodePools) feeds.push({ role: 'nodePools', resource: nodePools, trim: withoutManagedFields });
+  return feeds.flatMap((feed) =>
+    feed.resource.namespaced ? namespaces.map((namespace) => ({ ...feed, namespace })) : [feed],
+  );
+}
+
+function withoutTemplate(workload: LiveObject): LiveObject {
+  const spec = { ...(valueAt(workload, ['spec']) as object), template: undefined };
+  return { ...withoutManagedFields(workload), spec };
+}
+
+function withoutSpec(object: LiveObject): LiveObject {
+  return { ...withoutManagedFields(object), spec: undefined };
+}
+
+/**
+ * Reads the resources before their workloads, so that a generation which a controller has reported
+ * is never judged by workloads from before it acted.
+ */
+export async function readSnapshot(
+  client: ClusterClient,
+  selection: Selection,
+  signal?: AbortSignal,
+): Promise<Snapshot> {
+  const feeds = await feedsFor(client, selection);
+  const contents = new Map<Feed, readonly LiveObject[] | undefined>();
+  const read = async (feed: Feed): Promise<void> => {
+    const list = client.list(feed.resource, { ...feed, signal });
+    contents.set(feed, (await (essential.includes(feed.role) ? list : ifReadable(list)))?.items);
+  };
+  await Promise.all(feeds.filter(({ role }) => role === 'resources').map(read));
+  await Promise.all(feeds.filter(({ role }) => role !== 'resources').map(read));
+  return gather(feeds, (feed) => contents.get(feed));
+}
+
+/** Yields a snapshot at first and after changes, and an error when the cluster is lost. */
+export async function* followSnapshots(
+  client: ClusterClient,
+  selection: Selection,
+  signal: AbortSignal,
+): AsyncGenerator<Snapshot | ClusterError> {
+  const feeds = await feedsFor(client, selection);
+  const changes = new EventTarget();
+  const mirrors = new Map(feeds.map((feed) => [feed, new Mirror(feed, changes)]));
+  const all = [...mirrors.values()];
+  const following = Promise.all(all.map((mirror) => mirror.follow(client, signal)));
+  // It fails only when the signal fires or the client closes, maybe after the caller has left.
+  following.catch(() => undefined);
+  for (;;) {
+    if (!all.some(({ isNews }) => isNews)) await Promise.race([once(changes, 'change'), following]);
+    await pause(settleMilliseconds, signal);
+    for (const mirror of all) mirror.isNews = false;
+    const failure = all.find((mirror) => mirror.failure)?.failure;
+    if (failure) yield failure;
+    else if (all.every(({ hasAnswered }) => hasAnswered)) {
+      yield gather(feeds, (feed) => mirrors.get(feed)?.objects?.values());
+    }
+  }
+}
+
+class Mirror {
+  objects: Map<string, LiveObject> | undefined;
+  failure: ClusterError | undefined;
+  hasAnswered = false;
+  isNews = false;
+
+  constructor(
+    private readonly feed: Feed,
+    private readonly changes: EventTarget,
+  ) {}
+
+  async follow(client: ClusterClient, signal: AbortSignal): Promise<void> {
+    const { feed } = this;
+    for await (const event of client.watch(feed.resource, { ...feed, signal })) {
+      if (event.type === 'LISTED') {
+        this.objects = new Map(event.items.map((object) => [object.metadata.uid, object]));
+        this.failure = undefined;
+      } else if (event.type === 'FAILED') {
+        const isHidden = hasProblem(event.error, 'forbidden', 'not-served');
+        this.failure = isHidden && !essential.includes(feed.role) ? undefined : event.error;
+      } else if (event.type === 'DELETED') {
+        this.objects?.delete(event.object.metadata.uid);
+      } else {
+        this.objects?.set(event.object.metadata.uid, event.object);
+      }
+      this.hasAnswered = this.isNews = true;
+      this.changes.dispatchEvent(new Event('change'));
+    }
+  }
+}
+
+function gather(
+  feeds: readonly Feed[],
+  contentOf: (feed: Feed) => Iterable<LiveObject> | undefined,
+): Snapshot {
+  const snapshot: Partial<Record<Role, LiveObject[]>> = {};
+  for (const feed of feeds) {
+    const content = contentOf(feed);
+    if (content) snapshot[feed.role] = [...(snapshot[feed.role] ?? []), ...content];
+  }
+  return snapshot;
+}
