@@ -1,0 +1,100 @@
+// What the server adds to LSP. It imports nothing, so that a client can bundle it alone.
+
+/** The section that the server pulls with `workspace/configuration`, for each workspace folder. */
+export const settingsSection = 'yurt';
+
+/** A `.yurt.yaml` wins over each of these, so that the editor and CI agree. Empty means unset. */
+export interface EditorSettings {
+  readonly openyurtVersion?: string;
+  readonly kubernetesVersion?: string;
+  readonly rules?: Readonly<Record<string, 'error' | 'warning' | 'info' | 'off'>>;
+}
+
+export interface InitializationOptions extends EditorSettings {
+  /** Whether the workspace's content may make the server run programs. False by default. */
+  readonly trusted?: boolean;
+  /** Those of `clientCommands` that the client can run. The server sends no others. */
+  readonly commands?: readonly string[];
+}
+
+export const clientCommands = {
+  /** The code lens's. Its one argument is a `PreviewSubject`. */
+  preview: 'yurt.preview',
+  /** Follows the completion of a key whose values are known. */
+  suggest: 'editor.action.triggerSuggest',
+} as const;
+
+export const methods = {
+  /** Request: `RenderParams` to `RenderResult`. */
+  render: 'yurt/render',
+  /** Request: `TargetParams` to `TargetResult`. */
+  target: 'yurt/target',
+  /** Request: `SnippetsParams` to `ResourceSnippet[]`. */
+  snippets: 'yurt/snippets',
+  /** Notification from the server: `PreviewChangedParams`. */
+  previewChanged: 'yurt/previewChanged',
+} as const;
+
+export interface PreviewSubject {
+  /** An open document, or a file of the workspace. */
+  readonly uri: string;
+  /** One resource, named as the code lens names it. By default, all those of the document. */
+  readonly resource?: string;
+}
+
+export interface RenderParams extends PreviewSubject {
+  /** By default, every pool. */
+  readonly pool?: string;
+}
+
+export interface RenderResult {
+  /** The workloads as YAML documents. Empty if there are none, and then `notes` says why. */
+  readonly yaml: string;
+  /** Every pool of the subject, whichever was asked for. */
+  readonly pools: readonly string[];
+  /** One-line sentences on what was assumed, and on what could not be rendered. */
+  readonly notes: readonly string[];
+}
+
+export interface TargetParams {
+  readonly uri: string;
+}
+
+export interface EffectiveSetting {
+  /** As a user would write it: `auto`, `embedded` or `1.6`; for Kubernetes, `1.30`. */
+  readonly value: string;
+  readonly source: 'file' | 'editor' | 'default';
+  /** What it can be set to, newest first. */
+  readonly choices: readonly string[];
+}
+
+export interface TargetResult {
+  readonly openyurtVersion: EffectiveSetting;
+  readonly kubernetesVersion: EffectiveSetting;
+  /** The URI of the `.yurt.yaml` that governs the document, even if it sets no version. */
+  readonly settingsFile?: string;
+  /** Whether the document holds OpenYurt resources. */
+  readonly hasResources: boolean;
+  /** The releases that judge those resources. Under `auto` there may be several. */
+  readonly judgedBy: readonly string[];
+}
+
+export interface SnippetsParams {
+  /** The document whose target applies. By default, that of the first workspace folder. */
+  readonly uri?: string;
+}
+
+export interface ResourceSnippet {
+  readonly label: string;
+  readonly kind: string;
+  readonly apiVersion: string;
+  readonly description: string;
+  /** One YAML document in LSP's snippet syntax, with no `---`. */
+  readonly body: string;
+}
+
+/** Sent after an edit, and after a change of settings or of another file. */
+export interface PreviewChangedParams {
+  /** The documents whose rendering or target may be different now. */
+  readonly uris: readonly string[];
+}
