@@ -57,9 +57,10 @@ const behaviours = {
 
   // What later versions accept.
   privilegedContainers: { since: 18, librarySince: notYet },
+  sctp: { since: 19 },
   hugePagesInDownwardApi: { since: 22, librarySince: 27 },
   severalHugePageSizes: { since: 19, librarySince: 22 },
-  slashesInSysctlNames: { since: 23 },
+  slashesInSysctlNames: { since: 25 },
   longDnsSearchLists: { since: 26, librarySince: 28 },
   readWriteOncePod: { since: 27, librarySince: 29 },
   hostIpsInDownwardApi: { since: 29, librarySince: 32 },
@@ -67,18 +68,22 @@ const behaviours = {
   relaxedDnsSearches: { since: 33, librarySince: notYet },
   zeroSleep: { since: 33, librarySince: notYet },
   sidecarResizePolicy: { since: 33, librarySince: notYet },
+  strayRestartPoliciesAreDropped: { since: 34, librarySince: notYet },
   spreadKeysMergeIntoSelector: { since: 34 },
   statefulSetHistoryLimitCanChange: { since: 31 },
 
   // What later versions refuse.
   deletionCostIsChecked: { since: 22 },
   hugePagesAreWhole: { since: 22 },
-  affinitySelectorValuesAreChecked: { since: 26 },
+  readinessGracePeriodIsChecked: { since: 22 },
+  selectorValuesAreChecked: { since: 26 },
   spreadSelectorIsChecked: { since: 27 },
 
   hostSysctlsAreChecked: { since: 29 },
   nodeAffinityValuesAreChecked: { since: 33 },
-  statefulSetTemplateIsChecked: { since: 33 },
+  dataSourceGroupIsChecked: { since: 29 },
+  statefulSetTemplateIsChecked: { since: 34 },
+  statefulSetClaimsAreChecked: { since: 34 },
   userNamespacesExcludeDevices: { since: 34 },
 } as const satisfies Record<string, Availability>;
 

@@ -13,12 +13,6 @@ export const controllers = {
     explanation:
       '"rollingUpdate" goes only with the type "RollingUpdate". "maxSurge" and "maxUnavailable" are numbers or percentages, and not both 0. The progress deadline, 600 seconds by default, is longer than "minReadySeconds".',
   },
-  'generated-name-too-long': {
-    severity: 'error',
-    summary: 'The name of a StatefulSet is too long for its pods.',
-    explanation:
-      'Each pod gets a label made of that name and a hash, and a label value has at most 63 characters. That leaves 52 for the name, which is made of the names of the resource and the pool and five more characters.',
-  },
   'immutable-workload-field': {
     severity: 'error',
     summary: 'An update changes a field that a workload keeps for life.',

@@ -45,14 +45,14 @@ export function checkContainers(pod: PodContext, volumes: Volumes): void {
 }
 
 function checkRestartPolicy({ container, site, role }: PodContainer): void {
-  if (container.restartPolicy === undefined) return;
-  const policy = site.at('restartPolicy');
-  if (role === 'sidecar') checkChoice(container.restartPolicy, policy, ['Always']);
-  else if (role === 'regular') {
-    const message =
-      'Only an init container has its own "restartPolicy". Remove it: that of the pod applies.';
-    policy.report('invalid-restart-policy', message, { anchor: 'key' });
-  }
+  if (container.restartPolicy === undefined || role === 'sidecar') return;
+  if (role === 'init' && !site.has('SidecarContainers')) return;
+  const message =
+    role === 'init'
+      ? 'The only "restartPolicy" of an init container is "Always", which makes it a sidecar. Use that, or remove it.'
+      : 'Only an init container has its own "restartPolicy". Remove it: that of the pod applies.';
+  const severity = site.has('strayRestartPoliciesAreDropped') ? 'warning' : 'error';
+  site.at('restartPolicy').report('invalid-restart-policy', message, { severity });
 }
 
 function checkResizePolicy({ container, site, role }: PodContainer, { spec }: PodContext): void {

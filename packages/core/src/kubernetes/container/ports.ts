@@ -19,8 +19,7 @@ export function checkPorts(
     const { name, containerPort, hostPort, protocol } = port;
     if (name && checkPortName(name, item.at('name')))
       checkUnique(name, item.at('name'), names, 'port name');
-    if (protocol)
-      checkChoice(protocol, item.at('protocol'), choicesOf('ContainerPort', 'protocol'));
+    if (protocol) checkProtocol(protocol, item.at('protocol'));
     const isValid = checkPortNumber(containerPort, item.at('containerPort'));
     if (!hostPort) {
       // On the host's network, a pod is given each container port as a host port.
@@ -33,6 +32,11 @@ export function checkPorts(
       } else claimHostPort(port, 'hostPort', item, hostPorts);
     }
   });
+}
+
+function checkProtocol(protocol: string, site: Site): void {
+  const protocols = choicesOf('ContainerPort', 'protocol');
+  checkChoice(protocol, site, site.has('sctp') ? protocols : ['TCP', 'UDP']);
 }
 
 function claimHostPort(

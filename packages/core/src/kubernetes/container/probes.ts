@@ -40,7 +40,7 @@ function checkReadinessProbe(probe: Probe, site: Site): void {
   checkRange(probe.successThreshold, site.at('successThreshold'), 0);
   if (
     probe.terminationGracePeriodSeconds !== undefined &&
-    site.has('ProbeTerminationGracePeriod')
+    site.has('readinessGracePeriodIsChecked')
   ) {
     const grace = site.at('terminationGracePeriodSeconds');
     const message =

@@ -47,6 +47,14 @@ export function checkResources(
     }
   }
   checkHugePagesHaveCompany([resources.limits, resources.requests], site);
+  if (!site.has('severalHugePageSizes') && [...limits.keys()].filter(isHugePages).length > 1) {
+    site
+      .at('limits')
+      .report(
+        'invalid-huge-pages',
+        'This version of Kubernetes takes one size of huge pages. Remove the others.',
+      );
+  }
 }
 
 export function checkHugePagesHaveCompany(

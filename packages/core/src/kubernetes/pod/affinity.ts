@@ -48,7 +48,7 @@ function checkWeight(weight: number | undefined, site: Site): void {
 }
 
 function checkPodTerm(term: PodAffinityTerm, site: Site, pod: PodContext): void {
-  const checksValues = site.has('affinitySelectorValuesAreChecked');
+  const checksValues = site.has('selectorValuesAreChecked');
   checkLabelSelector(term.labelSelector, site.at('labelSelector'), checksValues);
   if (site.has('PodAffinityNamespaceSelector')) {
     checkLabelSelector(term.namespaceSelector, site.at('namespaceSelector'), checksValues);

@@ -7,6 +7,8 @@ export interface PodAdditions {
   /** The names of claim templates. Each becomes a volume, in place of any of the same name. */
   readonly claims: readonly string[];
   readonly labelKeys: readonly string[];
+  /** A StatefulSet replaces `hostname` and `subdomain`. */
+  readonly isOfStatefulSet?: boolean;
 }
 
 export interface PodContainer {
@@ -28,7 +30,7 @@ export interface PodContext {
 export function listContainers(spec: PodSpec, site: Site): PodContainer[] {
   const containers: PodContainer[] = [];
   site.each('initContainers', spec.initContainers, (container, item) => {
-    const keepsRunning = container.restartPolicy !== undefined && site.has('SidecarContainers');
+    const keepsRunning = container.restartPolicy === 'Always' && site.has('SidecarContainers');
     containers.push({ container, site: item, role: keepsRunning ? 'sidecar' : 'init' });
   });
   site.each('containers', spec.containers, (container, item) => {

@@ -74,8 +74,10 @@ export function checkProfileAnnotation(
     const message = `The pod has no container named ${quote(name)}. End the key with the name of one.`;
     site.report('invalid-security-profile', message, { anchor: 'key' });
   } else if (value === '' || checkSpelling(value, site)) {
-    const profile =
-      container.securityContext?.appArmorProfile ?? pod.spec.securityContext?.appArmorProfile;
+    // On a pod, unlike a template, the annotation becomes the container's own profile.
+    const isTemplate = !pod.additions.isOfStatefulSet || site.has('statefulSetTemplateIsChecked');
+    const inherited = isTemplate ? pod.spec.securityContext?.appArmorProfile : undefined;
+    const profile = container.securityContext?.appArmorProfile ?? inherited;
     checkAgreement(value, site, profile, 'appArmorProfile');
   }
 }

@@ -1,4 +1,4 @@
-import type { PodSpec, PodTemplateSpec } from '@yurt-toolkit/schemas';
+import type { ObjectMeta, PodTemplateSpec } from '@yurt-toolkit/schemas';
 import { choicesOf } from '../choices.js';
 import { checkContainers } from '../container/container.js';
 import { checkChoice, checkRange, largestInt32 } from '../fields.js';
@@ -39,12 +39,7 @@ export function checkPodTemplate(
   additions: PodAdditions,
 ): void {
   const meta = template.at('metadata');
-  checkLabels(metadata?.labels, meta.at('labels'));
-  checkAnnotations(metadata?.annotations, meta.at('annotations'));
-  if (template.judgesPods) {
-    checkFinalizers(metadata?.finalizers, meta);
-    checkFinalizerDomains(metadata?.finalizers, meta);
-  }
+  checkPodMetadata(metadata, meta);
 
   const site = template.at('spec');
   if (spec === undefined) {
@@ -71,14 +66,24 @@ export function checkPodTemplate(
   checkHostProcess(pod, site);
   checkScheduling(pod, site);
   checkNameResolution(spec, site);
-  checkPodNames(spec, site);
+  checkPodNames(pod, site);
 }
 
-function checkPodNames(spec: PodSpec, site: Site): void {
+/** A pod takes nothing else from the metadata of its template. */
+export function checkPodMetadata(metadata: ObjectMeta | undefined, site: Site): void {
+  checkLabels(metadata?.labels, site.at('labels'));
+  checkAnnotations(metadata?.annotations, site.at('annotations'));
+  if (!site.judgesPods) return;
+  checkFinalizers(metadata?.finalizers, site);
+  checkFinalizerDomains(metadata?.finalizers, site);
+}
+
+function checkPodNames({ spec, additions }: PodContext, site: Site): void {
   const account = spec.serviceAccountName ? 'serviceAccountName' : 'serviceAccount';
   if (spec[account]) checkDnsSubdomain(spec[account], site.at(account));
-  if (spec.hostname) checkDnsLabel(spec.hostname, site.at('hostname'));
-  if (spec.subdomain) checkDnsLabel(spec.subdomain, site.at('subdomain'));
+  for (const field of ['hostname', 'subdomain'] as const) {
+    if (spec[field] && !additions.isOfStatefulSet) checkDnsLabel(spec[field], site.at(field));
+  }
   site.each('readinessGates', spec.readinessGates, ({ conditionType }, gate) => {
     checkQualifiedName(conditionType, gate.at('conditionType'));
   });

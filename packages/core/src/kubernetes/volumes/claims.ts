@@ -41,11 +41,7 @@ export function checkClaimSpec(spec: PersistentVolumeClaimSpec | undefined, site
   }
   checkAccessModes(spec.accessModes ?? [], site);
   checkSize(spec, site.at('resources'));
-  checkLabelSelector(
-    spec.selector,
-    site.at('selector'),
-    site.has('affinitySelectorValuesAreChecked'),
-  );
+  checkLabelSelector(spec.selector, site.at('selector'), site.has('selectorValuesAreChecked'));
   checkChoice(
     spec.volumeMode,
     site.at('volumeMode'),
@@ -56,6 +52,20 @@ export function checkClaimSpec(spec: PersistentVolumeClaimSpec | undefined, site
     checkDnsSubdomain(spec.volumeAttributesClassName, site.at('volumeAttributesClassName'));
   }
   checkDataSources(spec, site);
+}
+
+/** When it creates a claim, the server drops the data sources that it cannot use. */
+export function withUsableSources(spec: PersistentVolumeClaimSpec): PersistentVolumeClaimSpec {
+  const dataSourceRef = spec.dataSourceRef?.namespace ? undefined : spec.dataSourceRef;
+  const { apiGroup = '', kind } = spec.dataSource ?? {};
+  const isUsable =
+    (kind === 'PersistentVolumeClaim' && apiGroup === '') ||
+    (kind === 'VolumeSnapshot' && apiGroup === 'snapshot.storage.k8s.io');
+  return {
+    ...spec,
+    dataSourceRef,
+    dataSource: isUsable || dataSourceRef ? spec.dataSource : undefined,
+  };
 }
 
 function checkAccessModes(modes: readonly string[], site: Site): void {
@@ -112,8 +122,10 @@ function checkDataSources(
 
 function checkDataSource(source: TypedObjectReference, site: Site): void {
   checkRequired(source, site, ['kind', 'name']);
-  if (source.apiGroup) checkDnsSubdomain(source.apiGroup, site.at('apiGroup'));
-  else if (source.kind && source.kind !== 'PersistentVolumeClaim') {
+  if (source.apiGroup) {
+    if (site.has('dataSourceGroupIsChecked'))
+      checkDnsSubdomain(source.apiGroup, site.at('apiGroup'));
+  } else if (source.kind && source.kind !== 'PersistentVolumeClaim') {
     const example = source.kind === 'VolumeSnapshot' ? ': "snapshot.storage.k8s.io"' : '';
     const message = `Without "apiGroup", the source must be a PersistentVolumeClaim. Add the group of ${quote(source.kind)}${example}.`;
     site.at('kind').report('invalid-claim', message);

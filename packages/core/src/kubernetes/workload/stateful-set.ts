@@ -13,7 +13,7 @@ import { checkFinalizerDomains, checkObjectMeta } from '../metadata.js';
 import { checkDnsLabel, isDnsSubdomain, longestLabel } from '../names.js';
 import type { PodAdditions } from '../pod/context.js';
 import type { Site } from '../site.js';
-import { checkClaimSpec } from '../volumes/claims.js';
+import { checkClaimSpec, withUsableSources } from '../volumes/claims.js';
 
 const labelKeys = [
   'controller-revision-hash',
@@ -25,13 +25,20 @@ const longestName = longestLabel - 11;
 const generatedSuffix = 'xxxxx';
 
 export function statefulSetAdditions({ volumeClaimTemplates = [] }: StatefulSetSpec): PodAdditions {
-  return { claims: volumeClaimTemplates.map(({ metadata }) => metadata?.name ?? ''), labelKeys };
+  return {
+    claims: volumeClaimTemplates.map(({ metadata }) => metadata?.name ?? ''),
+    labelKeys,
+    isOfStatefulSet: true,
+  };
 }
 
 export function checkStatefulSet({ metadata, spec = {} }: StatefulSet, root: Site): void {
   if (root.judgesPods) checkNameFitsPods(metadata ?? {}, root.at('metadata'));
   const site = root.at('spec');
-  if (spec.serviceName) checkDnsLabel(spec.serviceName, site.at('serviceName'));
+  // It becomes the subdomain of each pod.
+  if (spec.serviceName && (site.judgesPods || site.has('statefulSetTemplateIsChecked'))) {
+    checkDnsLabel(spec.serviceName, site.at('serviceName'));
+  }
   checkChoiceOrEmpty(
     spec.podManagementPolicy,
     site.at('podManagementPolicy'),
@@ -69,10 +76,10 @@ function checkNameFitsPods({ name, generateName = '' }: ObjectMeta, metadata: Si
   if (!isDnsSubdomain(full)) return;
   if (full.includes('.')) {
     const message = `The StatefulSet ${quote(full)} has a dot in its name, which the host names of its pods cannot have. Remove the dot.`;
-    site.report('invalid-name', message);
+    site.report('generated-name-invalid', message);
   } else if (full.length > longestName) {
     const message = `The StatefulSet ${quote(full)} has a name of ${full.length} characters, and its pods cannot be created with more than ${longestName}. Shorten it by ${full.length - longestName}.`;
-    site.report('generated-name-too-long', message);
+    site.report('generated-name-invalid', message);
   }
 }
 
@@ -89,13 +96,12 @@ function checkClaimTemplate(
   { metadata = {}, spec, status }: PersistentVolumeClaim,
   site: Site,
 ): void {
-  if (site.judgesPods || site.has('statefulSetTemplateIsChecked')) {
-    checkDnsLabel(metadata.name, site.at('metadata', 'name'));
-    checkClaimSpec(spec, site.at('spec'));
-  }
+  if (site.has('statefulSetClaimsAreChecked')) checkClaimSpec(spec, site.at('spec'));
+  else if (site.judgesPods) checkClaimSpec(spec && withUsableSources(spec), site.at('spec'));
   checkSyntaxOfAll(status?.capacity, site.at('status', 'capacity'));
   checkSyntaxOfAll(status?.allocatedResources, site.at('status', 'allocatedResources'));
   if (!site.judgesPods) return;
+  checkDnsLabel(metadata.name, site.at('metadata', 'name'));
   // The controller gives each claim its own name, and the namespace of the set.
   checkObjectMeta({ ...metadata, name: undefined, namespace: undefined }, site.at('metadata'));
   checkFinalizerDomains(metadata.finalizers, site.at('metadata'));

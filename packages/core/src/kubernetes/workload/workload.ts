@@ -4,7 +4,7 @@ import { checkRange } from '../fields.js';
 import { checkFinalizerDomains, checkObjectMeta, type StringMap } from '../metadata.js';
 import { isLabelValue, isQualifiedName } from '../names.js';
 import { checkFieldsOfClasses } from '../pod/scheduling.js';
-import { checkPodTemplate } from '../pod/template.js';
+import { checkPodMetadata, checkPodTemplate } from '../pod/template.js';
 import { checkLabelSelector, matchesExpression } from '../selectors.js';
 import type { Site } from '../site.js';
 import { checkDeploymentSpec, deploymentAdditions } from './deployment.js';
@@ -38,7 +38,10 @@ export function checkWorkload(workload: Workload, root: Site): void {
     return;
   }
   if (selector && isUsable) checkSelectsPods(selector, template.metadata?.labels, site);
-  checkPodTemplate(template, site.at('template'), additions);
+  const isSeen =
+    site.judgesPods || !additions.isOfStatefulSet || site.has('statefulSetTemplateIsChecked');
+  if (isSeen) checkPodTemplate(template, site.at('template'), additions);
+  else checkPodMetadata(template.metadata, site.at('template', 'metadata'));
   if (template.spec !== undefined) checkRunsForever(template.spec, site.at('template', 'spec'));
 }
 
