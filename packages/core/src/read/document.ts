@@ -29,6 +29,7 @@ const dialectal = new RegExp(
     /[^\n\r -~\xA1-\u2001\u2061-\u2211\u2213-\u2FFF\u3001-\uFEFE\uFF00-\uFFFD]/, // tabs, controls, lookalikes
     /\\([/uU]|\r?\n[ \r]*\n)/, // escapes
     /&(?<=[\s[{,]&)([\w-]*[^\w\s&-]|(?<=[:-] &)&)/, // odd anchor names
+    /[&!](?<=: +.).*:\s/, // a second key on a line, which js-yaml allows after an anchor or tag
     /\?|:([,[\]{}]|(?<=[\s[{,]:))|!(?<=[[{,] ?!)/, // indicators that differ inside brackets
     /[.%](?<![^\n].)|\r-/, // ends of documents
   ]
