@@ -18,7 +18,15 @@ const options: ts.CompilerOptions = {
   // `npm run typecheck` checks; here it would only slow every install.
   noCheck: true,
 };
-const program = ts.createProgram(entries, options);
+// A workspace is found through node_modules, and declared only if its files are named as roots.
+const discovery = ts.createProgram(entries, options);
+const sources = discovery.getSourceFiles().filter((file) => !file.isDeclarationFile);
+const program = ts.createProgram(
+  sources.map((file) => file.fileName),
+  options,
+  undefined,
+  discovery,
+);
 
 rmSync(output, { recursive: true, force: true });
 const reached = new Set(entries);
