@@ -53,7 +53,7 @@ export const pods = {
     severity: 'error',
     summary: 'An IP address is malformed.',
     explanation:
-      'Name servers and host aliases take an IPv4 or IPv6 address, with no port or prefix length, and no host name.',
+      'Name servers, host aliases, the publicIP of a Gateway and the ingress_ips of a YurtIngress take an IPv4 or IPv6 address, with no port or prefix length, and no host name.',
   },
   'invalid-label-keys': {
     severity: 'error',
