@@ -1,5 +1,6 @@
 import type { Report } from '../model/index.js';
 import type { ValidationOptions } from './behaviours.js';
+import { checkImage } from './images.js';
 import { checkAnnotations, checkLabels, checkObjectMeta } from './metadata.js';
 import { checkNodeSelectorTerm } from './node-selectors.js';
 import { checkStaticPod } from './pod/static-pod.js';
@@ -31,6 +32,7 @@ export const validateAnnotations = byPath(checkAnnotations);
 export const validateLabelSelector = byPath(checkLabelSelector);
 export const validateNodeSelectorTerm = byPath(checkNodeSelectorTerm);
 export const validateTolerations = byPath(checkTolerations);
+export const validateImage = byPath(checkImage);
 export const validateTaints = byPath(checkTaints);
 
 export const validatePodTemplate = byPathWithOptions(checkLonePod);

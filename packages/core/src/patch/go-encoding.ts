@@ -52,7 +52,7 @@ const pointerStrings = new Set([
 /** What Go writes for one field of a struct; undefined if it leaves the field out. */
 export function goField(owner: ObjectShape, key: string, value: unknown): unknown {
   if (value !== undefined && !isOmitted(owner, key, value)) return value;
-  return ownValue(ownValue(alwaysWritten, owner.name), key);
+  return ownValue(alwaysWritten[owner.name], key);
 }
 
 function isOmitted(owner: ObjectShape, key: string, value: unknown): boolean {

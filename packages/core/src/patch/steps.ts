@@ -17,13 +17,27 @@ export function childShape(shape: Shape | undefined, step: string | number): Sha
   }
 }
 
+/**
+ * A new map with the keys of each in turn. A spread would do, but Node 20 gives every object that
+ * starts with one a hidden class of its own, which slows all the code that reads it later.
+ */
+export function combine<T>(
+  ...maps: (Readonly<Record<string, T>> | undefined)[]
+): Record<string, T> {
+  const combined: Record<string, T> = {};
+  for (const map of maps) {
+    for (const key in map) setOwn(combined, key, map[key] as T);
+  }
+  return combined;
+}
+
 /** A copy of `object` with one key set, or removed if `value` is undefined. */
 export function withKey(
   object: Readonly<Record<string, unknown>>,
   key: string,
   value: unknown,
 ): Record<string, unknown> {
-  const copy = { ...object };
+  const copy = combine(object);
   if (value === undefined) Reflect.deleteProperty(copy, key);
   else setOwn(copy, key, value);
   return copy;

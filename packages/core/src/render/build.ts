@@ -20,8 +20,6 @@ import {
 import { type EditTrace, type Trace, traceBack } from './trail.js';
 
 export interface BuildOptions extends Subject {
-  /** What replaces a placeholder. */
-  readonly poolName: string;
   /** Applies JSON patches as OpenYurt's releases do, and not as RFC 6902 says. */
   readonly decodesOverOld?: boolean;
 }
@@ -48,7 +46,9 @@ export class Build {
 
   constructor(
     private readonly start: Start,
-    steps: readonly Step[],
+    readonly steps: readonly Step[],
+    /** What replaces a placeholder. */
+    readonly poolName: string,
     private readonly options: BuildOptions,
   ) {
     this.workload = this.beforeBatch = start.workload;
@@ -60,7 +60,7 @@ export class Build {
       return;
     }
     this.endBatch();
-    if (steps.some(({ action }) => action === 'patch' || action === 'merge')) this.overrule();
+    if (this.trail.some((trace) => this.mayReachReserved(trace))) this.overrule();
   }
 
   originOf(path: Path): Origin {
@@ -105,11 +105,11 @@ export class Build {
   private patch(step: PatchStep): Finding | undefined {
     const { operation, placeholder } = step;
     if (operation === undefined) return undefined;
-    const { poolName, decodesOverOld } = this.options;
-    const value = placeholder
-      ? substitute(operation.value, placeholder, poolName)
-      : operation.value;
-    const outcome = applyOperation(this.workload, { ...operation, value }, decodesOverOld);
+    const { decodesOverOld } = this.options;
+    const forPool = placeholder
+      ? { ...operation, value: substitute(operation.value, placeholder, this.poolName) }
+      : operation;
+    const outcome = applyOperation(this.workload, forPool, decodesOverOld);
     if ('failure' in outcome) {
       // Once more as it was written, so that a repair keeps the placeholder.
       const written = applyOperation(this.workload, operation, decodesOverOld);
@@ -154,11 +154,18 @@ export class Build {
     this.divergences.push({ traces, standard, released: this.withReserved(this.workload) });
   }
 
+  private mayReachReserved(trace: Trace): boolean {
+    return (
+      !('edit' in trace) || this.start.reserved.some((path) => startsWith(path, trace.edit.path))
+    );
+  }
+
   private overrule(): void {
     const restored = this.withReserved(this.workload);
     for (const path of restored === this.workload ? [] : this.start.reserved) {
       const patched = valueAt(this.workload, path);
-      if (patched === undefined || patched === valueAt(restored, path)) continue;
+      const isOwn = patched === valueAt(restored, path) || patched === this.poolName;
+      if (patched === undefined || isOwn) continue;
       this.overruled.push({ origin: this.originOf(path), path });
     }
     this.workload = restored;

@@ -79,12 +79,7 @@ function renderWritten(
     const rival = poolByWorkload.get(name);
     poolByWorkload.set(name, pool.name);
     const start = blueprint.start({ pool, name, revision });
-    const { shape } = blueprint;
-    const build = new Build(start, blueprint.stepsFor(pool), {
-      shape,
-      target,
-      poolName: pool.name,
-    });
+    const build = new Build(start, blueprint.stepsFor(pool), pool.name, blueprint);
     if (build.failure !== undefined) {
       const { finding, step } = build.failure;
       problems.push({

@@ -1,4 +1,5 @@
 import { ownValue, type Path, startsWith } from '../model/index.js';
+import { combine } from '../patch/index.js';
 import { wellKnownKeys } from './keys.js';
 import type { Origin } from './rendering.js';
 import type { Template, WorkloadResource } from './resource.js';
@@ -25,15 +26,13 @@ const reserved = [
 export function startSet(set: WorkloadResource, template: Template, stamp: Stamp): Start {
   const podSpec = template.spec.template?.spec;
   const podLabels = template.kind === 'StatefulSet' ? template.metadata?.labels : undefined;
+  const nodeSelector = combine(podSpec?.nodeSelector, { [nodeLabel]: stamp.pool.name });
   const workload = assemble(set, template, stamp, {
     labels: { [setLabel]: set.metadata.name ?? '' },
     annotations: { [poolAnnotation]: stamp.pool.name },
     selector: template.spec.selector,
     podLabels,
-    podSpec: {
-      ...podSpec,
-      nodeSelector: { ...podSpec?.nodeSelector, [nodeLabel]: stamp.pool.name },
-    },
+    podSpec: Object.assign({}, podSpec, { nodeSelector }),
   });
   const originOf = (path: Path): Origin => {
     const label = startsWith(path, podLabelsPath) ? path[podLabelsPath.length] : undefined;

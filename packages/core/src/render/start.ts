@@ -1,5 +1,6 @@
 import type { LabelSelector, ObjectMeta, PodSpec } from '@yurt-toolkit/schemas';
 import { type Path, startsWith } from '../model/index.js';
+import { combine } from '../patch/index.js';
 import { wellKnownKeys } from './keys.js';
 import type { Pool } from './pools.js';
 import type { Origin, Workload } from './rendering.js';
@@ -69,19 +70,17 @@ export function assemble(
 ): Workload {
   const own = { [poolLabel]: pool.name, [revisionLabel]: revision };
   const metadata: ObjectMeta = namespace ? { name, namespace } : { name };
-  metadata.labels = { ...written?.labels, ...parts.labels, ...own };
-  metadata.annotations = { ...written?.annotations, ...parts.annotations };
-  const matchLabels = { ...parts.selector?.matchLabels, [poolLabel]: pool.name };
+  metadata.labels = combine(written?.labels, parts.labels, own);
+  metadata.annotations = combine(written?.annotations, parts.annotations);
+  const matchLabels = combine(parts.selector?.matchLabels, { [poolLabel]: pool.name });
+  const selector = Object.assign({}, parts.selector, { matchLabels });
   const podMetadata = spec.template?.metadata;
-  const labels = { ...podMetadata?.labels, ...parts.podLabels, ...own };
+  const labels = combine(podMetadata?.labels, parts.podLabels, own);
+  const template = { metadata: Object.assign({}, podMetadata, { labels }), spec: parts.podSpec };
   return {
     apiVersion: 'apps/v1',
     kind,
     metadata,
-    spec: {
-      ...spec,
-      selector: { ...parts.selector, matchLabels },
-      template: { metadata: { ...podMetadata, labels }, spec: parts.podSpec },
-    },
+    spec: Object.assign({}, spec, { selector, template }),
   };
 }

@@ -16,6 +16,6 @@ export function unfold(resource: WorkloadResource): Unfolded {
 
 function storedPath(path: Path): Path {
   if (startsWith(path, ['spec', 'workloadTemplate'])) return ['spec', 'workload', ...path.slice(1)];
-  const isLegacy = path[0] === 'spec' && (path[1] === 'topology' || path[1] === 'selector');
-  return isLegacy ? ['spec', 'legacy', ...path.slice(1)] : path;
+  if (startsWith(path, ['spec', 'topology'])) return ['spec', 'legacy', ...path.slice(2)];
+  return startsWith(path, ['spec', 'selector']) ? ['spec', 'legacy', ...path.slice(1)] : path;
 }

@@ -1,25 +1,8 @@
-import {
-  type Change,
-  type Finding,
-  formatPath,
-  type Path,
-  type Report,
-  startsWith,
-} from '../../model/index.js';
-import { Build, type BuildOptions } from '../../render/build.js';
-import type { Origin, Workload } from '../../render/rendering.js';
-import type { Start } from '../../render/start.js';
+import { type Change, type Finding, formatPath, type Path, startsWith } from '../../model/index.js';
+import type { Build } from '../../render/build.js';
+import type { Origin } from '../../render/rendering.js';
 import type { Step } from '../../render/steps.js';
-
-export type Validator = (workload: Workload, report: Report) => void;
-
-/** One workload to build and judge. */
-export interface Trial {
-  readonly start: Start;
-  readonly steps: readonly Step[];
-  readonly options: BuildOptions;
-  readonly validate: Validator;
-}
+import type { Trial } from './trial.js';
 
 /** A finding about a workload, moved to where its cause is written. */
 export interface Fault {
@@ -34,9 +17,9 @@ export function faultsOf(build: Build, trial: Trial): Fault[] {
     const { finding, step } = build.failure;
     return [{ finding, step, source: step.source }];
   }
-  const findings = findingsIn(build, trial);
+  const findings = trial.findingsIn(build);
   if (findings.length === 0) return [];
-  const history = new History(trial);
+  const history = new History(trial, build);
   return findings.map((finding) => {
     const fault = atOrigin(finding, build);
     const cause = fault.step ? undefined : history.stepThatBrings(keyOf(finding, build));
@@ -57,12 +40,6 @@ export function atOrigin(finding: Finding, build: Build): Fault {
     return origin.source === source ? [{ ...other, path: origin.path }] : [];
   });
   return { finding: { ...finding, path, repair: repair || undefined, related }, source, step };
-}
-
-function findingsIn(build: Build, { validate }: Trial): Finding[] {
-  const findings: Finding[] = [];
-  if (build.failure === undefined) validate(build.workload, (finding) => findings.push(finding));
-  return findings;
 }
 
 /** The same for a fault before and after steps that move it within a list. */
@@ -106,11 +83,14 @@ function atStep(step: Step, { rule, path, message, severity }: Finding, original
 class History {
   private readonly keysAfter = new Map<number, ReadonlySet<string>>();
 
-  constructor(private readonly trial: Trial) {}
+  constructor(
+    private readonly trial: Trial,
+    private readonly finished: Build,
+  ) {}
 
   /** For a fault that the finished workload has; undefined if it was there from the start. */
   stepThatBrings(key: string): Step | undefined {
-    const { steps } = this.trial;
+    const { steps } = this.finished;
     if (steps.length === 0 || this.has(0, key)) return undefined;
     let [without, including] = [0, steps.length];
     while (including - without > 1) {
@@ -124,9 +104,9 @@ class History {
   private has(stepCount: number, key: string): boolean {
     let keys = this.keysAfter.get(stepCount);
     if (keys === undefined) {
-      const { start, steps, options } = this.trial;
-      const build = new Build(start, steps.slice(0, stepCount), options);
-      keys = new Set(findingsIn(build, this.trial).map((finding) => keyOf(finding, build)));
+      const { steps, poolName } = this.finished;
+      const build = this.trial.build(steps.slice(0, stepCount), poolName);
+      keys = new Set(this.trial.findingsIn(build).map((finding) => keyOf(finding, build)));
       this.keysAfter.set(stepCount, keys);
     }
     return keys.has(key);

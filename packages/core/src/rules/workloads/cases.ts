@@ -1,7 +1,6 @@
-import type { Blueprint } from '../../render/blueprint.js';
+import { type Blueprint, isConverted } from '../../render/blueprint.js';
 import type { Pool } from '../../render/pools.js';
 import { isTopologySet } from '../../render/resource.js';
-import type { Stamp } from '../../render/start.js';
 import type { Step } from '../../render/steps.js';
 import { stepsOfTweaks, tweakFinder } from '../../render/tweaks.js';
 
@@ -17,7 +16,8 @@ export function casesOf(blueprint: Blueprint): Case[] {
   const known = knownCases(blueprint);
   const { tweaks } = blueprint;
   const cases = known.length > 0 ? known : [madeUpCase(blueprint, 'pool')];
-  const covered = new Set(cases.flatMap(({ steps }) => steps));
+  const covered = new Set<Step>();
+  for (const { steps } of cases) for (const step of steps) covered.add(step);
   const uncovered = tweaks.filter(({ basics, patches }) => {
     const step = basics[0] ?? patches[0];
     return step !== undefined && !covered.has(step);
@@ -37,17 +37,17 @@ export function madeUpCase(blueprint: Blueprint, name: string): Case {
   return { example, pools: [], steps: blueprint.stepsFor(example) };
 }
 
-/** Names are judged by rules of their own, so any that are valid will do. */
-export function stampFor(pool: Pool): Stamp {
-  return { pool, name: 'workload', revision: 'revision' };
+/** Whether each pool brings a node term and tolerations of its own. */
+export function isPlacedByPool({ resource, target }: Blueprint): boolean {
+  return isTopologySet(resource) && !isConverted(resource, target);
 }
 
 /** Gives a key that is equal for two pools only if their workloads are alike. */
 export function caseKeys(blueprint: Blueprint): (pool: Pool, steps: readonly Step[]) => string {
   const numbers = new Map(blueprint.steps.map((step, index) => [step, index]));
-  const isPlacedByPool = isTopologySet(blueprint.resource) && blueprint.tweaks.length === 0;
+  const isPlaced = isPlacedByPool(blueprint);
   return (pool, steps) =>
-    isPlacedByPool || steps.some((step) => step.action === 'patch' && step.placeholder)
+    isPlaced || steps.some((step) => step.action === 'patch' && step.placeholder)
       ? `/${pool.name}`
       : steps.map((step) => numbers.get(step)).join();
 }

@@ -1,8 +1,16 @@
-import { type Finding, quote, quoteSome, startsWith, suggest } from '../../model/index.js';
+import {
+  deepEqual,
+  type Finding,
+  quote,
+  quoteSome,
+  startsWith,
+  suggest,
+} from '../../model/index.js';
 import type { Blueprint } from '../../render/blueprint.js';
 import type { Build } from '../../render/build.js';
 import type { Origin } from '../../render/rendering.js';
 import type { ImageStep, Step } from '../../render/steps.js';
+import type { EditTrace } from '../../render/trail.js';
 
 /** Finds the replicas and images that reach no pool's workload. */
 export class Effects {
@@ -15,15 +23,15 @@ export class Effects {
     private readonly source: Origin['source'],
   ) {}
 
-  note(build: Build, steps: readonly Step[]): void {
+  note({ steps, trail }: Build): void {
     for (const step of steps) this.tried.add(step);
-    const laterPaths = new Set<string>();
-    for (const trace of build.trail.toReversed()) {
-      if (!('edit' in trace)) continue;
-      const path = trace.edit.path.join('/');
-      this.applied.add(trace.step);
-      if (!laterPaths.has(path)) this.lasting.add(trace.step);
-      laterPaths.add(path);
+    const edits = trail.filter((trace) => 'edit' in trace);
+    for (const [index, { step, edit }] of edits.entries()) {
+      if (step.action === 'patch' || this.lasting.has(step)) continue;
+      this.applied.add(step);
+      const setsAgain = (later: EditTrace, place: number): boolean =>
+        place > index && deepEqual(later.edit.path, edit.path);
+      if (edits.findLast(setsAgain) === undefined) this.lasting.add(step);
     }
   }
 

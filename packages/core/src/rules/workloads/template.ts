@@ -10,6 +10,7 @@ import {
 } from '../../model/index.js';
 import { isConverted } from '../../render/blueprint.js';
 import { isBetaSet, type Template, type WorkloadResource } from '../../render/resource.js';
+import { podSpecPath } from '../../render/start.js';
 import { type Context, nameOf } from './findings.js';
 
 /** Checks what the render would hide or ignore. False if there is too little to render. */
@@ -28,6 +29,12 @@ export function checkTemplate(
   if (template.spec.template === undefined) {
     const message = `"template" is required: it describes the ${template.kind}'s pods. Add it, with their labels and containers.`;
     report({ rule: 'missing-field', path: [...template.path, 'spec', 'template'], message });
+    return false;
+  }
+  if (template.spec.template.spec === undefined) {
+    const message =
+      'The pod template needs a "spec". Add it, with at least one entry under "containers".';
+    report({ rule: 'missing-field', path: [...template.path, ...podSpecPath], message });
     return false;
   }
   if (hasSelector && !runsAsBeta && hasTrait(target, 'upstreamWorkloadWebhooks')) {

@@ -4,7 +4,7 @@ import { validateWorkloadUpdate } from '../../kubernetes/index.js';
 import { deepEqual, type Finding, isObject, quote } from '../../model/index.js';
 import { goValue } from '../../patch/index.js';
 import { type Blueprint, blueprintAsRun, isConverted } from '../../render/blueprint.js';
-import { Build } from '../../render/build.js';
+import type { Build } from '../../render/build.js';
 import type { Pool } from '../../render/pools.js';
 import {
   isBetaSet,
@@ -15,8 +15,8 @@ import {
 import { atOrigin } from './blame.js';
 import { type Case, caseKeys, madeUpCase } from './cases.js';
 import { type Context, nameOf } from './findings.js';
-import { trialOf } from './renders.js';
 import { Tally } from './tally.js';
+import { trialFor } from './trial.js';
 
 const rule = 'forbidden-workload-update';
 const changeable = new Set(['template', 'replicas', 'strategy', 'updateStrategy']);
@@ -116,9 +116,5 @@ function survivingCases(blueprint: Blueprint, old: Blueprint): Case[] {
 }
 
 function buildOf(blueprint: Blueprint, example: Pool): Build {
-  const { start, steps, options } = trialOf(blueprint, {
-    example,
-    steps: blueprint.stepsFor(example),
-  });
-  return new Build(start, steps, options);
+  return trialFor(blueprint, example).build(blueprint.stepsFor(example), example.name);
 }

@@ -6,7 +6,6 @@ import {
 } from '../../kubernetes/index.js';
 import { type Finding, formatPath, type Report } from '../../model/index.js';
 import { type Blueprint, isConverted } from '../../render/blueprint.js';
-import { Build } from '../../render/build.js';
 import { placeholders } from '../../render/keys.js';
 import type { Workload } from '../../render/rendering.js';
 import { isBetaSet, type Template } from '../../render/resource.js';
@@ -14,10 +13,11 @@ import { fromResource, podSpecPath, type Start } from '../../render/start.js';
 import type { Step } from '../../render/steps.js';
 import { stepsOfTweaks } from '../../render/tweaks.js';
 import { dropUnknownFields } from '../../structure/index.js';
-import { type Fault, faultsOf, type Trial } from './blame.js';
+import { type Fault, faultsOf } from './blame.js';
 import { olderLibraryOf } from './departures.js';
 import { type Context, isError, nameOf } from './findings.js';
 import { isFaulty } from './steps.js';
+import { Trial } from './trial.js';
 
 type Judge = (workload: Workload, options: ValidationOptions, report: Report) => void;
 
@@ -29,44 +29,51 @@ export function checkAsWebhook(blueprint: Blueprint, context: Context): void {
   const { resource, template, tweaks, target } = blueprint;
   if (!hasTrait(target, 'upstreamWorkloadWebhooks')) return;
   if (isBetaSet(resource) || isConverted(resource, target)) {
-    const trials = tweaks.length === 0 ? [[]] : tweaks.map((tweak) => stepsOfTweaks([tweak]));
-    for (const steps of trials) checkBare(blueprint, steps, validateWorkload, context);
+    const alone = tweaks.length === 0 ? [[]] : tweaks.map((tweak) => stepsOfTweaks([tweak]));
+    checkBare(blueprint, alone, validateWorkload, context);
   } else if (template.kind === 'Deployment') {
     checkStartupProbes(template, context);
-    checkBare(blueprint, [], judgePods, context);
+    checkBare(blueprint, [[]], judgePods, context);
   }
 }
 
 function checkBare(
   { template, shape, target }: Blueprint,
-  steps: readonly Step[],
+  stepLists: readonly (readonly Step[])[],
   judge: Judge,
-  { report }: Context,
+  context: Context,
 ): void {
-  if (target.openyurt === 'embedded' || steps.some(isFaulty)) return;
+  if (target.openyurt === 'embedded') return;
   const older = olderLibraryOf(target);
-  const trialWith = (options: ValidationOptions): Trial => ({
-    start: bareStart(template),
-    steps,
-    options: { shape, target, poolName: '', decodesOverOld: true },
-    validate: (workload, found) =>
-      judge(
-        older ? (dropUnknownFields(workload, shape, older) as Workload) : workload,
-        options,
-        found,
-      ),
-  });
-  const trial = trialWith({ kubernetes: kubernetesLibraryOf(target.openyurt), webhook: true });
-  const build = new Build(trial.start, steps, trial.options);
-  const faults = faultsOf(build, trial).filter(({ finding }) => isError(finding));
-  if (faults.length === 0) return;
+  const decoded = (workload: Workload): Workload =>
+    older ? (dropUnknownFields(workload, shape, older) as Workload) : workload;
+  const start = bareStart(template);
+  const trialWith = (options: ValidationOptions): Trial =>
+    new Trial(start, { shape, target, decodesOverOld: true }, (workload, report) =>
+      judge(decoded(workload), options, report),
+    );
+  const webhook = trialWith({ kubernetes: kubernetesLibraryOf(target.openyurt), webhook: true });
+  for (const steps of stepLists) {
+    if (steps.some(isFaulty)) continue;
+    const build = webhook.build(steps, '');
+    const faults = faultsOf(build, webhook).filter(({ finding }) => isError(finding));
+    if (faults.length === 0) continue;
+    const byServer = faultsOf(build, trialWith({ kubernetes: target.kubernetes }));
+    reportRefusals(faults, byServer, context);
+  }
+}
 
-  const byServer = faultsOf(build, trialWith({ kubernetes: target.kubernetes }));
-  const refusedByServer = new Set(byServer.map(({ finding }) => formatPath(finding.path)));
+/** What a server would refuse as well is certain. The rest is inferred from the webhook's source. */
+function reportRefusals(
+  faults: readonly Fault[],
+  byServer: readonly Fault[],
+  { target, report }: Context,
+): void {
+  const certain = new Set(byServer.map(({ finding }) => formatPath(finding.path)));
   const webhook = `The webhook of ${nameOf(target)}`;
   for (const fault of faults) {
     const { path, message, anchor } = fault.finding;
-    if (refusedByServer.has(formatPath(path))) {
+    if (certain.has(formatPath(path))) {
       report({ rule: 'refused-by-webhook', path, anchor, message: `${webhook} ${refusal(fault)}` });
     } else {
       const cause = `${webhook} is stricter than Kubernetes 1.${target.kubernetes}, and is likely to refuse this.`;
