@@ -149,6 +149,12 @@ describe.skipIf(lacksCluster(version))('the client', () => {
     expect(readFileSync(runs, 'utf8')).toBe('xx');
   });
 
+  it('reads a token from a file beside the kubeconfig', async () => {
+    writeFileSync(join(cluster.folder, 'token'), `${cluster.token}\n`);
+    const other = await clientWith({ tokenFile: 'token' });
+    expect(await other.get(builtIn.namespaces, { name: 'default' })).toBeDefined();
+  });
+
   it("goes through the kubeconfig's proxy on one connection", async () => {
     let tunnels = 0;
     const proxy = createServer().on('connect', (_, socket) => {

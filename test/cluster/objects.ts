@@ -35,3 +35,62 @@ export function widgetCrd(versions: Record<string, string[]> = { v1: ['size'] },
     },
   };
 }
+
+export function namespace(name: string) {
+  return { apiVersion: 'v1', kind: 'Namespace', metadata: { name } };
+}
+
+export function pool(name: string, labels: Record<string, string> = {}) {
+  const apiVersion = 'apps.openyurt.io/v1beta2';
+  return { apiVersion, kind: 'NodePool', metadata: { name, labels }, spec: { type: 'Edge' } };
+}
+
+export function workloadSpec(app: string, container: object = {}) {
+  const containers = [{ name: 'app', image: 'example.com/app:1', ...container }];
+  return {
+    selector: { matchLabels: { app } },
+    template: { metadata: { labels: { app } }, spec: { containers } },
+  };
+}
+
+export function deployment(name: string, container: object = {}, spec: object = {}) {
+  const apiVersion = 'apps/v1';
+  return {
+    apiVersion,
+    kind: 'Deployment',
+    metadata: { name },
+    spec: { ...workloadSpec(name, container), ...spec },
+  };
+}
+
+export function appSet(name: string, spec: object, workloadTweaks: object[] = [], container = {}) {
+  const workloadTemplate = { deploymentTemplate: { spec: workloadSpec(name, container) } };
+  return {
+    apiVersion: 'apps.openyurt.io/v1beta1',
+    kind: 'YurtAppSet',
+    metadata: { name },
+    spec: { ...spec, workload: { workloadTemplate, workloadTweaks } },
+  };
+}
+
+/** A v1alpha1 set over the NodePool `a`, with more settings for that pool. */
+export function alphaSet(name: string, settings: object = {}) {
+  const spec = workloadSpec(name);
+  const matchExpressions = [{ key: 'apps.openyurt.io/nodepool', operator: 'In', values: ['a'] }];
+  return {
+    apiVersion: 'apps.openyurt.io/v1alpha1',
+    kind: 'YurtAppSet',
+    metadata: { name },
+    spec: {
+      selector: spec.selector,
+      workloadTemplate: { deploymentTemplate: { metadata: spec.template.metadata, spec } },
+      topology: {
+        pools: [{ name: 'a', replicas: 1, nodeSelectorTerm: { matchExpressions }, ...settings }],
+      },
+    },
+  };
+}
+
+export function inNamespace<T extends { metadata: object }>(name: string, object: T): T {
+  return { ...object, metadata: { ...object.metadata, namespace: name } };
+}

@@ -29,7 +29,13 @@ export async function prepareSubmission(
   const { documents, settings, stored } = input;
   const objects = documents.flatMap((document) => document.objects);
   const enforceNamespace = options.namespace !== undefined;
-  const plan = await planApply(client, objects, { settings, live: stored, enforceNamespace });
+  const asMeant = options.validate === 'warn';
+  const plan = await planApply(client, objects, {
+    settings,
+    live: stored,
+    enforceNamespace,
+    asMeant,
+  });
   const remarks = new Remarks(documents);
   const obstacles = plan.remarks.filter(({ severity }) => severity !== 'info').map(remarks.locate);
   const isSound = await check(input, options.validate, obstacles, remarks);
@@ -49,7 +55,7 @@ export async function prepareSubmission(
     printError(`${refusal}: the input holds no object. Check the paths.`);
     return exitStatus.refused;
   }
-  explainChanges(input, plan.steps, plan.remarks);
+  explainChanges(input, plan, asMeant);
   return { steps: plan.steps, remarks, isSound };
 }
 
@@ -85,11 +91,7 @@ async function check(
 }
 
 /** Says where what is sent is not what was written. */
-function explainChanges(
-  input: ClusterInput,
-  steps: readonly Step[],
-  remarks: Plan['remarks'],
-): void {
+function explainChanges(input: ClusterInput, { steps, remarks }: Plan, asMeant: boolean): void {
   const notes = remarks.filter(({ severity }) => severity === 'info');
   const conversions = new Map(notes.map(({ source, message }) => [source, message]));
   const reindented = new Set(
@@ -97,12 +99,14 @@ function explainChanges(
   );
   for (const step of steps) {
     const { source } = step;
-    if ((source.misshapen && source.resource) || reindented.has(source.place.document)) {
-      printWarning(
-        `${displayName(step)} is taken as it seems to be meant: with its indentation and spelling mended, and without unknown fields.`,
-      );
+    const name = displayName(step);
+    if (reindented.has(source.place.document)) {
+      printWarning(`${name} is taken with its indentation repaired.`);
+    }
+    if (asMeant && source.misshapen && source.resource) {
+      printWarning(`${name} is taken with misspelt fields corrected, and unknown ones left out.`);
     }
     const conversion = conversions.get(source);
-    if (conversion !== undefined) printNote(`${displayName(step)}: ${conversion}`);
+    if (conversion !== undefined) printNote(`${name}: ${conversion}`);
   }
 }

@@ -13,6 +13,7 @@ export interface PlanOptions {
   readonly settings: Settings;
   readonly live: LiveObjects;
   readonly enforceNamespace: boolean;
+  readonly asMeant: boolean;
 }
 
 export interface Plan {
@@ -25,13 +26,19 @@ export interface Plan {
 export async function planApply(
   client: ClusterClient,
   input: readonly PlacedObject[],
-  { settings, live, enforceNamespace }: PlanOptions,
+  options: PlanOptions,
 ): Promise<Plan> {
+  const { settings, live } = options;
   const remarks: Remark[] = [];
-  const report = (remark: Remark): void => void remarks.push(remark);
+  const unserved = new Set<string>();
+  const report = (remark: Remark): void => {
+    // A missing CRD is one cause, however many objects need it.
+    if (!unserved.has(remark.message)) remarks.push(remark);
+    if (remark.rule === 'kind-not-served') unserved.add(remark.message);
+  };
   const crds = input.map(({ value }) => value).filter(isCrd);
   const kinds = new Kinds(client, crds, settings);
-  const context = { kinds, settings, namespace: client.namespace, enforceNamespace, report };
+  const context = { ...options, kinds, namespace: client.namespace, report };
   const all = await Promise.all(input.map((source) => prepare(source, context)));
   const prepared = keepLastDefinitions(
     all.filter((entry) => entry !== undefined),

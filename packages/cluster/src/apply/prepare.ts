@@ -16,6 +16,8 @@ export interface Preparation {
   readonly namespace: string;
   /** Set by `-n`: an object in another namespace is then a mistake, as it is for kubectl. */
   readonly enforceNamespace: boolean;
+  /** Sends what the author of a resource with faulty fields meant, rather than what is written. */
+  readonly asMeant: boolean;
   readonly report: (remark: Remark) => void;
 }
 
@@ -35,8 +37,9 @@ export async function prepare(
     context.report({ source, severity: 'error', rule, path, message });
     return undefined;
   };
-  // Where the text is at fault and is applied all the same, what its author meant is sent.
-  const value: unknown = (source.misshapen ? source.resource : undefined) ?? source.value;
+  // A well-formed resource differs from its text only in having no nulls, which an apply may refuse.
+  const meant = context.asMeant || !source.misshapen ? source.resource : undefined;
+  const value: unknown = meant ?? source.value;
   const [apiVersion, kind] = [textAt(value, ['apiVersion']), textAt(value, ['kind'])];
   if (!isObject(value) || !apiVersion || !kind || !/^([\w][\w.-]*\/)?\w+$/.test(apiVersion)) {
     const message = `This document is no Kubernetes object: it needs an "apiVersion" such as apps/v1, and a "kind". Add them, or leave the file out.`;
@@ -59,7 +62,10 @@ export async function prepare(
     return refuse('cannot-apply', ['metadata', 'name'], message);
   }
 
-  const { metadata, ...content } = contentOf(object);
+  const { metadata, ...rest } = contentOf(object);
+  // Kubernetes and OpenYurt report their kinds' status themselves. Another CRD may take it as data.
+  const isReported = /^[^.]*$|\.(k8s|openyurt)\.io\//.test(apiVersion);
+  const content = isReported ? rest : { ...rest, status: object.status };
   const written = metadata.namespace ?? '';
   const namespace = written === '' ? context.namespace : written;
   delete metadata.namespace;

@@ -1,8 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import type { Cluster, KubeConfig, User } from '@kubernetes/client-node';
 import { isList, isObject, quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
+import { readDocument } from '@yurt-toolkit/core/read';
+import { listAt, textAt } from '../api/read.js';
 import { ClusterError } from '../errors/errors.js';
 import { oneLine } from '../errors/wording.js';
 import { proxyFromEnvironment } from './proxy.js';
@@ -60,7 +62,7 @@ export async function loadProfile(options: KubeconfigOptions): Promise<Profile> 
   return {
     context: context.name,
     server,
-    namespace: options.namespace ?? context.namespace ?? 'default',
+    namespace: [options.namespace, context.namespace].find(Boolean) ?? 'default',
     inCluster,
     createConfig() {
       const config = new KubeConfig();
@@ -92,7 +94,21 @@ function loadFile(config: KubeConfig, file: string): KubeConfig {
     );
   }
   for (const user of config.users) prepareExecPlugin(user.exec, dirname(file));
+  config.users = withTokenFiles(config.users, file);
   return config;
+}
+
+/** The library overlooks a user's `tokenFile`, though it can follow one as an auth provider. */
+function withTokenFiles(users: readonly User[], file: string): User[] {
+  const text = readFileSync(file, 'utf8');
+  const written = text.includes('tokenFile') ? listAt(readDocument(text).value, ['users']) : [];
+  return users.map((user) => {
+    const entry = written.find((candidate) => textAt(candidate, ['name']) === user.name);
+    const path = textAt(entry, ['user', 'tokenFile']);
+    if (!path) return user;
+    const config = { tokenFile: resolve(dirname(file), path) };
+    return { ...user, token: undefined, authProvider: { name: 'tokenFile', config } };
+  });
 }
 
 /** Gives a credential plugin what kubectl gives it, and the library does not. */

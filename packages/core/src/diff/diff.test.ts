@@ -1,0 +1,132 @@
+import type { Resource, Runtime } from '@yurt-toolkit/schemas';
+import { describe, expect, it } from 'vitest';
+import { createScope } from '../scope/index.js';
+import { diffResources } from './index.js';
+
+const labels = { app: 'web' };
+const selector = { matchLabels: labels };
+const resource = (version: string, kind: string, name: string, spec: object, metadata = {}) =>
+  ({
+    apiVersion: `apps.openyurt.io/${version}`,
+    kind,
+    metadata: { name, ...metadata },
+    spec,
+  }) as Resource;
+
+function template(container = {}, spec = {}) {
+  const containers = [{ name: 'app', image: 'app:1', ...container }];
+  const pod = { metadata: { labels }, spec: { containers } };
+  return {
+    deploymentTemplate: { metadata: { labels }, spec: { selector, template: pod, ...spec } },
+  };
+}
+
+const pool = (name: string, poolLabels = {}, taints: object[] = []) =>
+  resource('v1beta1', 'NodePool', name, { type: 'Edge', taints }, { labels: poolLabels });
+const set = (workloadTweaks: object[] = [], workloadTemplate = template(), pools = ['a', 'b']) =>
+  resource('v1beta1', 'YurtAppSet', 'web', {
+    pools,
+    workload: { workloadTemplate, workloadTweaks },
+  });
+const daemon = (workloadTemplate = template()) =>
+  resource('v1alpha1', 'YurtAppDaemon', 'web', {
+    selector,
+    nodepoolSelector: {},
+    workloadTemplate,
+  });
+
+function alphaSet(replicas: number) {
+  const pools = Object.entries({ a: replicas, b: 1 }).map(([name, count]) => {
+    const matchExpressions = [{ key: 'apps.openyurt.io/nodepool', operator: 'In', values: [name] }];
+    return { name, replicas: count, nodeSelectorTerm: { matchExpressions } };
+  });
+  return resource('v1alpha1', 'YurtAppSet', 'web', {
+    selector,
+    workloadTemplate: template(),
+    topology: { pools },
+  });
+}
+
+function changes(before: Resource[], after: Resource[], openyurt: Runtime): string {
+  const [old, next] = [before, after].map((resources) => {
+    const entries = [pool('a'), pool('b'), ...resources].map((entry) => ({
+      resource: entry,
+      target: { openyurt, kubernetes: 34 },
+    }));
+    return createScope(entries, { complete: true });
+  });
+  const pools = diffResources(old!, next!).flatMap((diff) => diff.pools);
+  return pools
+    .map(({ pool: name, change }) => `${name}:${change}`)
+    .sort()
+    .join(' ');
+}
+
+const inA = (tweaks: object) => [{ pools: ['a'], tweaks }];
+const large = [{ nodepoolSelector: { matchLabels: { size: 'large' } }, tweaks: { replicas: 5 } }];
+const tainted = pool('a', {}, [{ key: 'edge', effect: 'NoSchedule' }]);
+const memory = (amount: string) => template({ resources: { limits: { memory: amount } } });
+const brokenPatch = inA({ patches: [{ operation: 'remove', path: '/no/such' }] });
+
+describe('the change to each pool', () => {
+  it.each<[string, Resource[], Resource[], string, string?]>([
+    ['nothing', [set()], [set()], 'a:none b:none'],
+    ['a new set', [], [set()], 'a:create b:create'],
+    ['a removed set', [set()], [], 'a:delete b:delete'],
+    ['a deselected pool', [set()], [set([], template(), ['a'])], 'a:none b:delete'],
+    ['an image', [set()], [set([], template({ image: 'app:2' }))], 'a:restart b:restart'],
+    ['a quantity, respelt', [set([], memory('1024Mi'))], [set([], memory('1Gi'))], 'a:none b:none'],
+    [
+      "one pool's replicas",
+      [set()],
+      [set(inA({ replicas: 2 }))],
+      'a:scale b:none',
+      'a:restart b:restart',
+    ],
+    [
+      'a rollout setting',
+      [set()],
+      [set([], template({}, { minReadySeconds: 5 }))],
+      'a:update b:update',
+      'a:restart b:restart',
+    ],
+    [
+      'a pool relabelled into a tweak',
+      [set(large)],
+      [set(large), pool('a', { size: 'large' })],
+      'a:scale b:none',
+      'a:none b:none',
+    ],
+    [
+      'a pool that cannot be rendered',
+      [set()],
+      [set(brokenPatch)],
+      'a:none b:none',
+      'a:none b:restart',
+    ],
+    ['replicas in v1alpha1', [alphaSet(1)], [alphaSet(2)], 'a:scale b:none', 'a:restart b:restart'],
+    [
+      "a daemon's replicas",
+      [daemon()],
+      [daemon(template({}, { replicas: 2 }))],
+      'a:scale b:scale',
+      'a:restart b:restart',
+    ],
+    ['a new pool under a daemon', [daemon()], [daemon(), pool('c')], 'a:none b:none c:create'],
+    ['a new taint under a daemon', [daemon()], [daemon(), tainted], 'a:restart b:none'],
+    [
+      'a removed taint under a daemon',
+      [daemon(), tainted],
+      [daemon()],
+      'a:restart b:none',
+      'a:none b:none',
+    ],
+  ])('after %s', (_, before, after, embedded, upstream = embedded) => {
+    expect(changes(before, after, 'embedded')).toBe(embedded);
+    expect(changes(before, after, '1.6')).toBe(upstream);
+  });
+
+  it('is a scaling where v1alpha1 runs natively', () => {
+    expect(changes([alphaSet(1)], [alphaSet(2)], '1.4')).toBe('a:scale b:none');
+  });
+});

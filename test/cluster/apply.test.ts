@@ -1,0 +1,233 @@
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { describe, expect, it } from 'vitest';
+import { lacksCluster } from '../harness/binaries.js';
+import {
+  alphaSet,
+  appSet,
+  configMap,
+  deployment,
+  inNamespace,
+  namespace,
+  pool,
+  version,
+  widgetCrd,
+  workloadSpec,
+} from './objects.js';
+import { placeOf, Session, succeeded, yamlOf } from './session.js';
+
+describe.skipIf(lacksCluster(version))('apply', () => {
+  const session = new Session();
+  const inPoolA = { pools: ['a'] };
+  const containerOf = (set) =>
+    set.spec.workload.workloadTemplate.deploymentTemplate.spec.template.spec.containers[0];
+
+  it('names a missing CRD once, and writes nothing', async () => {
+    const { status, stderr } = await session.yurt(
+      'apply',
+      configMap('early'),
+      pool('a'),
+      pool('b'),
+    );
+    expect(status).toBe(1);
+    expect(stderr.match(/does not serve NodePool.*"kubectl yurt install"/g)).toHaveLength(1);
+    expect(await session.get('configmap/early')).toBeUndefined();
+  });
+
+  it('orders namespaces, CRDs and pools before what needs them, and can be repeated', async () => {
+    const crds = buildCrds();
+    const input = [
+      inNamespace('shop', appSet('web', inPoolA)),
+      pool('a'),
+      ...crds,
+      namespace('shop'),
+    ];
+    const lines = (outcome: string) =>
+      [
+        'namespace/shop',
+        ...crds.map(
+          ({ metadata }) => `customresourcedefinition.apiextensions.k8s.io/${metadata.name}`,
+        ),
+        'nodepool.apps.openyurt.io/a',
+        'yurtappset.apps.openyurt.io/web',
+      ]
+        .map((name) => `${name} ${outcome}\n`)
+        .join('');
+
+    const client = succeeded(await session.yurt('apply --dry-run=client', ...input));
+    expect(client.stdout).toBe(lines('created (dry run)'));
+    const server = succeeded(await session.yurt('apply --dry-run=server', ...input));
+    expect(server.stdout).toBe(lines('created (server dry run)'));
+    expect(server.stderr).toContain('could not judge 2 objects');
+    expect(await session.get('namespace/shop')).toBeUndefined();
+
+    expect(succeeded(await session.yurt('apply', ...input)).stdout).toBe(lines('created'));
+    expect(succeeded(await session.yurt('apply', ...input)).stdout).toBe(lines('unchanged'));
+  });
+
+  it('writes nothing if any resource has an error', async () => {
+    const input = [
+      configMap('bystander'),
+      appSet('bad', inPoolA, [], { imagePullPolicy: 'Sometimes' }),
+    ];
+    const { status, stdout, stderr } = await session.yurt('apply', ...input);
+    expect([status, stdout]).toEqual([1, '']);
+    expect(stderr).toContain(placeOf('Sometimes', input));
+    expect(stderr).toContain('Nothing was applied: the input has 1 error.');
+    expect(await session.get('configmap/bystander')).toBeUndefined();
+  });
+
+  it('refuses an illegal update of the stored object in the namespace of -n', async () => {
+    const changed = appSet('web', inPoolA);
+    changed.spec.workload.workloadTemplate.deploymentTemplate.spec = workloadSpec('other');
+    const { status, stderr } = await session.yurt('apply -n shop', changed);
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/error: .*selector/);
+    succeeded(await session.yurt('apply --dry-run=server', changed));
+  });
+
+  it.each([
+    ['has no name', '', { ...configMap('x'), metadata: { generateName: 'x-' } }, /needs a name/],
+    ['is named like a path', '', configMap('../x'), /needs a name/],
+    ['has no kind', '', { replicas: 3 }, /no Kubernetes object/],
+    [
+      'has an unknown kind',
+      '',
+      { ...configMap('x'), kind: 'ConfigMop' },
+      /does not serve ConfigMop/,
+    ],
+    [
+      'has a removed version',
+      '',
+      { ...deployment('x'), apiVersion: 'apps/v1beta1' },
+      /as apps\/v1,/,
+    ],
+    ['is not where -n says', ' -n shop', inNamespace('default', configMap('x')), /-n says "shop"/],
+    ['is not YAML', ' --validate=ignore', 'kind: [\n', /Nothing was applied/],
+  ])('refuses a document that %s', async (_, flags, object, expected) => {
+    const { status, stdout, stderr } = await session.yurt(`apply${flags}`, configMap('ok'), object);
+    expect([status, stdout]).toEqual([1, '']);
+    expect(stderr).toMatch(expected);
+  });
+
+  it('applies faulty fields and indentation as they were meant under --validate=warn', async () => {
+    const faulty = yamlOf([
+      appSet('lax', inPoolA, [], { imagePullPolici: 'Never', colour: 'red' }),
+    ]).replace(/ {2}(matchLabels:\n) {2}/, '$1');
+    const other = deployment('lax', { colour: 'red' });
+    expect((await session.yurt('apply', faulty)).status).toBe(1);
+    expect((await session.yurt('apply', other)).stderr).toContain(placeOf('colour', [other]));
+
+    const { stderr } = succeeded(await session.yurt('apply --validate=warn', faulty, other));
+    expect(stderr).not.toContain('error:');
+    expect(stderr).toContain('indentation repaired');
+    expect(stderr).toMatch(/unknown field "spec.template.*colour" was left out/);
+    const stored = await session.get('yurtappset/lax');
+    expect(stored.spec).toEqual(appSet('lax', inPoolA, [], { imagePullPolicy: 'Never' }).spec);
+    expect(await session.get('deployment/lax')).toBeDefined();
+  });
+
+  it('sends a resource as it is written under --validate=ignore', async () => {
+    const set = appSet('raw', { ...inPoolA, unknown: 1 }, [], { future: true });
+    succeeded(await session.yurt('apply --validate=false', set));
+    expect(containerOf(await session.get('yurtappset/raw')).future).toBe(true);
+  });
+
+  it('applies nulls, exported objects and ports without a protocol', async () => {
+    const set = appSet('exported', { ...inPoolA, nodepoolSelector: null });
+    const ports = deployment('ports', { ports: [{ containerPort: 80 }, { containerPort: 81 }] });
+    succeeded(await session.yurt('apply', set, ports));
+    const exported = await session.kubectl(
+      'get yas/exported deploy/ports -o yaml --show-managed-fields',
+    );
+    await session.kubectl('label yas/exported later=yes');
+    succeeded(await session.yurt('apply', exported));
+  });
+
+  it('converts a version that our CRDs do not serve, and v1beta1 then replaces it', async () => {
+    const tolerations = [{ key: 'edge', operator: 'Exists' }];
+    const old = alphaSet('old', { tolerations });
+    const { stderr } = succeeded(await session.yurt('apply', old));
+    expect(stderr).toContain(
+      'Converted from apps.openyurt.io/v1alpha1 to apps.openyurt.io/v1beta1',
+    );
+    expect((await session.get('yas/old')).spec.legacy.pools[0].tolerations).toEqual(tolerations);
+    expect((await session.yurt('apply', old)).stdout).toContain('unchanged');
+    succeeded(await session.yurt('apply', appSet('old', inPoolA)));
+    expect((await session.get('yas/old')).spec).toEqual(appSet('old', inPoolA).spec);
+  });
+
+  it.each(['apply', 'apply --server-side'])('takes over from kubectl %s', async (command) => {
+    const name = command.replace(' -', '');
+    const env = [{ name: 'OLD', value: '1' }];
+    await session.kubectl(command, appSet(name, inPoolA, [], { env }), deployment(name, { env }));
+    await session.kubectl(`label deployment/${name} team=other`);
+    const container = { image: 'example.com/app:2' };
+    const input = [appSet(name, inPoolA, [], container), deployment(name, container)];
+
+    expect((await session.yurt('diff', input[1]!)).stdout).toMatch(/^- +- name: OLD$/m);
+    expect(succeeded(await session.yurt('apply', ...input)).stdout).toMatch(
+      /configured\n.*configured\n/,
+    );
+    expect(containerOf(await session.get(`yas/${name}`))).toEqual({ name: 'app', ...container });
+    const { metadata, spec } = await session.get(`deployment/${name}`);
+    expect(spec.template.spec.containers[0].env).toBeUndefined();
+    expect([metadata.labels, metadata.generation]).toEqual([{ team: 'other' }, 2]);
+    expect((await session.yurt('diff', ...input)).status).toBe(0);
+  });
+
+  it('takes over an object whose fields have no managers', async () => {
+    await session.kubectl('apply', configMap('ancient', { kept: '1', dropped: '1' }));
+    await session.kubectl(
+      'patch configmap/ancient --type=merge -p {"metadata":{"managedFields":[{}]}}',
+    );
+    succeeded(await session.yurt('apply', configMap('ancient', { kept: '2' })));
+    expect((await session.get('configmap/ancient')).data).toEqual({ kept: '2' });
+  });
+
+  it('names the other manager in a conflict, and yields to --force-conflicts', async () => {
+    const ours = configMap('shared', { colour: 'red' });
+    await session.kubectl(
+      'apply --server-side --field-manager=painter',
+      configMap('shared', { colour: 'blue' }),
+    );
+    const { status, stderr } = await session.yurt('apply', ours);
+    expect(status).toBe(1);
+    expect(stderr).toMatch(
+      new RegExp(`${placeOf('colour', [ours])}.*"painter".*--force-conflicts`),
+    );
+    succeeded(await session.yurt('apply --force-conflicts', ours));
+    expect((await session.get('configmap/shared')).data).toEqual(ours.data);
+  });
+
+  it('updates a CRD that Helm created, unless stored objects would lose data', async () => {
+    await session.kubectl('create --field-manager=helm', widgetCrd({ v1: ['size'] }));
+    const widget = {
+      apiVersion: 'example.com/v1',
+      kind: 'Widget',
+      metadata: { name: 'w' },
+      spec: { size: 'big' },
+    };
+    succeeded(await session.yurt('apply', widgetCrd({ v1: ['size', 'colour'] }), widget));
+
+    for (const versions of [{ v1: ['colour'] }, { v1: ['size'], v2: ['sizes'] }]) {
+      const { status, stderr } = await session.yurt('apply --validate=ignore', widgetCrd(versions));
+      expect(status).toBe(1);
+      expect(stderr).toMatch(
+        /1 stored Widget lose data, such as spec.size of "w".*install --upgrade/,
+      );
+    }
+    succeeded(await session.yurt('apply', widgetCrd({ v1: ['size'], v2: ['size'] })));
+    expect((await session.get('widget/w')).spec).toEqual({ size: 'big' });
+  });
+
+  it('applies many objects, and the last definition of one that is given twice', async () => {
+    const many = Array.from({ length: 40 }, (_, index) => configMap(`many-${index}`));
+    const first = succeeded(
+      await session.yurt('apply', ...many, configMap('many-0', { last: 'yes' })),
+    );
+    expect(first.stdout).toBe(many.map((_, index) => `configmap/many-${index} created\n`).join(''));
+    expect(first.stderr).toContain('defined again');
+    const second = succeeded(await session.yurt('apply', ...many));
+    expect(second.stdout.match(/^.* configured$/gm)).toEqual(['configmap/many-0 configured']);
+  });
+});

@@ -1,0 +1,182 @@
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { lacksCluster } from '../harness/binaries.js';
+import { appSet, inNamespace, namespace, pool, version } from './objects.js';
+import { Session, succeeded } from './session.js';
+
+const setsPath = '/apis/apps.openyurt.io/v1beta1/namespaces/default/yurtappsets';
+const running = {
+  phase: 'Running',
+  conditions: [{ type: 'Ready', status: 'True' }],
+  containerStatuses: null,
+};
+
+describe.skipIf(lacksCluster(version))('status and apply --wait', () => {
+  const session = new Session(() => [...buildCrds(), pool('a'), pool('b'), namespace('other')]);
+  beforeAll(() => session.cluster.startControllerManager());
+
+  /** Does what any controller would, so that these tests hold for OpenYurt's as for ours. */
+  async function reconcile(name: string, status: object = {}) {
+    const set = await session.get(`yas/${name}`);
+    const { apiVersion, kind, metadata } = set;
+    const ownerReferences = [{ apiVersion, kind, name, uid: metadata.uid, controller: true }];
+    const { items } = JSON.parse(
+      succeeded(await session.yurt('render --cluster -o json', set)).stdout,
+    );
+    for (const item of items) item.metadata.ownerReferences = ownerReferences;
+    await session.kubectl('apply', ...items);
+    const counts = { readyWorkloads: 0, totalWorkloads: items.length };
+    const patch = {
+      status: {
+        ...counts,
+        observedGeneration: metadata.generation,
+        currentRevision: `${name}-1`,
+        ...status,
+      },
+    };
+    expect(
+      (await session.cluster.request('PATCH', `${setsPath}/${name}/status`, patch)).status,
+    ).toBe(200);
+  }
+
+  /** Stands in for the scheduler and the kubelet. */
+  async function setPodStatus(app: string, poolName: string, status: object) {
+    const pods = '/api/v1/namespaces/default/pods';
+    const list = async () =>
+      (
+        await session.cluster.request(
+          'GET',
+          `${pods}?labelSelector=app=${app},apps.openyurt.io/pool-name=${poolName}`,
+        )
+      ).body.items;
+    await expect.poll(list).not.toEqual([]);
+    for (const { metadata } of await list()) {
+      await session.cluster.request('PATCH', `${pods}/${metadata.name}/status`, { status });
+    }
+  }
+
+  const text = async (args = '') => succeeded(await session.yurt(`status${args}`)).stdout;
+  const json = async (args: string) => JSON.parse(await text(`${args} -o json`)).resources;
+
+  it('says that no controller has acted, and --wait times out with the reason', async () => {
+    const { status, stdout, stderr } = await session.yurt(
+      'apply --wait --timeout=2s',
+      appSet('web', { pools: ['a', 'b'] }),
+    );
+    expect([status, stdout]).toEqual([1, 'yurtappset.apps.openyurt.io/web created\n']);
+    expect(stderr).toContain('did not finish within 2s');
+    expect(await text()).toMatch(
+      /default\/web +progressing +0\/2 pools ready\n│ +No controller has acted/,
+    );
+  });
+
+  it('shows why each pool is stuck', async () => {
+    await reconcile('web');
+    const waiting = { reason: 'ImagePullBackOff', message: 'no such \u001b[31mimage' };
+    const container = {
+      name: 'app',
+      image: 'x',
+      imageID: '',
+      ready: false,
+      restartCount: 0,
+      state: { waiting },
+    };
+    await setPodStatus('web', 'a', { containerStatuses: [container] });
+    const unscheduled = {
+      type: 'PodScheduled',
+      status: 'False',
+      message: '0/2 nodes are available',
+    };
+    await setPodStatus('web', 'b', { conditions: [unscheduled] });
+    const tree = await text(' yas web');
+    expect(tree).toMatch(/default\/web +stuck +0\/2 pools ready +revision web-1\n/);
+    expect(tree).toMatch(
+      /├─ a +stuck +Deployment web-a-\w+ +0\/1 ready.*\n│ .*ImagePullBackOff: no such \\u001b/,
+    );
+    expect(tree).toMatch(/└─ b +stuck .*\n .*cannot be scheduled: 0\/2 nodes are available\n/);
+  });
+
+  it('follows a rollout pool by pool, through a restart of the API server', async () => {
+    const watch = session.start('status --watch -o json');
+    const wait = session.start('apply --wait', appSet('web', { pools: ['a', 'b'] }));
+    const latest = () => JSON.parse(watch.output.stdout.split('\n').at(-2) ?? '{}').resources?.[0];
+    await expect.poll(() => latest()?.state).toBe('stuck');
+    await setPodStatus('web', 'a', running);
+    await expect.poll(() => latest().tally.ready).toBe(1);
+    await expect.poll(() => wait.output.stderr).toContain('web, pool a: 1/1 ready');
+    expect(wait.child.exitCode).toBeNull();
+
+    await session.cluster.stopApiServer();
+    await expect.poll(() => watch.output.stderr).toContain('Still trying');
+    await session.cluster.startApiServer();
+    await setPodStatus('web', 'b', running);
+    expect(await wait.status).toBe(0);
+    expect(wait.output.stdout).toContain('yurtappset.apps.openyurt.io/web ready\n');
+    await expect.poll(latest).toMatchObject({
+      state: 'ready',
+      tally: { unit: 'pools', ready: 2, total: 2 },
+      pools: [
+        { name: 'a', workload: { kind: 'Deployment', replicas: 1, readyReplicas: 1 } },
+        { name: 'b' },
+      ],
+    });
+  });
+
+  it('does not take the last rollout for the new one', async () => {
+    const changed = appSet('web', { pools: ['a', 'b'] }, [], { image: 'example.com/app:2' });
+    expect((await session.yurt('apply --wait --timeout=1s', changed)).status).toBe(1);
+  });
+
+  it("shows a controller's failure, an invalid stored object and missing pools", async () => {
+    const failed = {
+      type: 'AppUpdated',
+      status: 'False',
+      reason: 'UpdateWorkloadError',
+      message: 'quota exceeded',
+    };
+    await reconcile('web', { conditions: [failed] });
+    expect(await json(' yurtappsets/web')).toMatchObject([
+      { state: 'stuck', reason: expect.stringContaining('quota exceeded') },
+    ]);
+
+    const sets = [
+      appSet('invalid', { pools: ['a'] }, [], { image: '' }),
+      appSet('lost', { pools: ['z'] }),
+      appSet('unselective', { nodepoolSelector: { matchLabels: { no: 'pool' } } }),
+    ];
+    await session.kubectl('create', ...sets.map((set) => inNamespace('other', set)));
+    expect(await json(' -n other')).toMatchObject([
+      { state: 'stuck', reason: expect.stringMatching(/^spec\.workload.*image/) },
+      {
+        state: 'stuck',
+        pools: [{ name: 'z', reason: expect.stringContaining('no such NodePool') }],
+      },
+      { state: 'stuck', reason: expect.stringContaining('selects no NodePool') },
+    ]);
+    expect((await json(' -A')).map(({ name }) => name)).toEqual([
+      'web',
+      'invalid',
+      'lost',
+      'unselective',
+    ]);
+  });
+
+  it('works for a user who can read neither pools nor pods', async () => {
+    await session.grant('viewer', 'list', 'yurtappsets,deployments,statefulsets');
+    await expect
+      .poll(() => json(' yas --as=viewer'))
+      .toMatchObject([{ pools: [{ name: 'a' }, { name: 'b' }] }]);
+  });
+
+  it('names what it cannot find', async () => {
+    expect(await session.yurt('status yas/absent')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('no YurtAppSet "absent" in the namespace "default"'),
+    });
+    expect(await session.yurt('status yurtapset/web')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Did you mean "yurtappset"?'),
+    });
+    expect(await json(' -n empty')).toEqual([]);
+  });
+});
