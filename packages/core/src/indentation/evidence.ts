@@ -2,7 +2,7 @@ import { inOtherApiVersion } from '../structure/index.js';
 import type { Line } from './outline.js';
 import type { Reader } from './reader.js';
 import { type Entry, type Fault, type FaultKind, faultsSince, pathOf } from './reading.js';
-import { expectedFields, isFieldOfChild } from './schema.js';
+import { anyResource, expectedFields, isFieldOfChild } from './schema.js';
 import type { Trial } from './search.js';
 
 type Confidence = 'certain' | 'likely' | 'unfounded';
@@ -48,6 +48,7 @@ function has(faults: readonly Fault[], ...kinds: FaultKind[]): boolean {
 /** Tells a slip of indentation from other mistakes that a move would happen to hide. */
 export function weigh(evidence: Evidence, reader: Reader): Confidence {
   const { trial, cured, caused, moved } = evidence;
+  if (startsUnknownResource(evidence)) return 'unfounded';
   const harms = caused.filter((fault) => isHarm(fault, evidence));
   if (has(cured, 'syntax')) {
     if (has(harms, 'stray', 'swallowed', 'mistyped', 'lookalike')) return 'unfounded';
@@ -58,6 +59,13 @@ export function weigh(evidence: Evidence, reader: Reader): Confidence {
     return 'unfounded';
   }
   return trial.move.dash === undefined ? weighShift(evidence) : weighDash(evidence, reader);
+}
+
+/** Any lines would do as an item of a `List` whose kind is unknown. */
+function startsUnknownResource({ trial, head, moved }: Evidence): boolean {
+  const item = moved?.block.parent;
+  if (item?.shape !== anyResource || item.line !== trial.move.first) return false;
+  return moved?.block.resource === undefined && head.key !== 'apiVersion';
 }
 
 /** Other new faults may have been there all along, where the schema could not see them. */
@@ -89,16 +97,14 @@ function weighDash({ trial, head, moved, cured }: Evidence, reader: Reader): Con
 
 function weighShift(evidence: Evidence): Confidence {
   const { trial, head, written, moved, cured } = evidence;
-  if (head.key === undefined || head.dashes.length > 0) return 'certain';
-  if (moved?.block.shape?.type !== 'object') return weighFreeKey(head.key, evidence);
-
   const cameFromObject =
     written?.line === trial.move.first && written.block.shape?.type === 'object';
-  if (cured.every(({ kind }) => kind === 'missing')) {
-    // The "name" of a port is no stand-in for that of its container.
-    if (cameFromObject) return 'unfounded';
-    return head.key === 'name' ? 'likely' : 'certain';
-  }
+  const onlySupplies = cured.every(({ kind }) => kind === 'missing');
+  // The "name" of a port is no stand-in for that of its container.
+  if (onlySupplies && cameFromObject) return 'unfounded';
+  if (head.key === undefined || head.dashes.length > 0) return 'certain';
+  if (moved?.block.shape?.type !== 'object') return weighFreeKey(head.key, evidence);
+  if (onlySupplies) return head.key === 'name' ? 'likely' : 'certain';
   if (cured.length > 1) return 'certain';
   if (has(cured, 'duplicate')) return trial.move.shift > 0 ? 'likely' : 'unfounded';
   if (has(cured, 'swallowed') && moved.block.shape.name === 'ObjectMeta') return 'unfounded';
@@ -108,13 +114,14 @@ function weighShift(evidence: Evidence): Confidence {
 }
 
 /** A map such as `labels` takes any key, so something else must show that this one is its own. */
-function weighFreeKey(key: string, { moved, cured }: Evidence): Confidence {
+function weighFreeKey(key: string, { written, moved, cured }: Evidence): Confidence {
   if (has(cured, 'empty', 'nesting')) return 'certain';
-  const shape = moved?.block.shape;
-  if (shape?.type !== 'map' || has(cured, 'duplicate')) return 'unfounded';
+  if (moved?.block.shape?.type !== 'map' || has(cured, 'duplicate')) return 'unfounded';
   if (/[./]/.test(key)) return 'certain';
-  if (/[A-Z]/.test(key)) return 'unfounded';
-  return shape.values.type === 'quantity' && has(cured, 'stray') ? 'certain' : 'likely';
+  const levels = moved.block.depth - (written?.block.depth ?? 0);
+  if (/[A-Z]/.test(key) || levels > 2) return 'unfounded';
+  const isResource = moved.block.shape.values.type === 'quantity' && has(cured, 'stray');
+  return isResource ? 'certain' : 'likely';
 }
 
 function isOfOtherVersion(entry: Entry | undefined): boolean {

@@ -32,17 +32,19 @@ export function judge(
   horizon: number,
 ): Verdict | undefined {
   const symptoms = reader.symptomsAt(faulty);
-  const ranked = trials
+  const ranked = withoutSprawl(trials, faulty)
     .map((trial) => ({ trial, oddity: oddityOf(trial, reader) }))
     .sort((left, right) => compareFit(left, right) || compareSize(left.trial, right.trial));
   const accepted: (Ranked & Omit<Verdict, 'rivals'>)[] = [];
+  const meanings = new Set<number>();
   for (const candidate of ranked) {
     const { trial } = candidate;
     if (accepted[0] !== undefined && compareFit(accepted[0], candidate) !== 0) break;
-    if (accepted.some((other) => other.trial.reading.meaning === trial.reading.meaning)) continue;
+    if (meanings.has(trial.reading.meaning)) continue;
     if (trial.reach < horizon && !stopsAtAnotherMistake(trial, faulty, reader)) continue;
     const evidence = gatherEvidence(trial, reader);
     if (!evidence?.cured.some(({ id }) => symptoms.some((symptom) => symptom.id === id))) continue;
+    meanings.add(trial.reading.meaning);
     const confidence = weigh(evidence, reader);
     if (confidence === 'unfounded') continue;
     accepted.push({ ...candidate, cured: evidence.cured, certain: confidence === 'certain' });
@@ -50,6 +52,21 @@ export function judge(
   const [best, ...others] = accepted;
   const rivals = others.map(({ trial }) => trial);
   return best && { ...best, rivals, certain: best.certain && rivals.length === 0 };
+}
+
+/**
+ * Two slips can be evened out by shifting all the lines between them, which leaves a block oddly
+ * indented. Such a move gives way to one that reads cleanly as far as the second slip.
+ */
+function withoutSprawl(trials: readonly Trial[], faulty: number): readonly Trial[] {
+  const [cleanest] = trials
+    .filter((trial) => trial.reach - Math.max(trial.move.last, faulty) > linesToTrust)
+    .sort((a, b) => a.reading.irregularBlocks - b.reading.irregularBlocks || b.reach - a.reach);
+  if (cleanest === undefined) return trials;
+  return trials.filter(
+    ({ move, atHead }) =>
+      move.last + 1 < cleanest.reach || atHead.irregularBlocks <= cleanest.reading.irregularBlocks,
+  );
 }
 
 function compareFit(left: Ranked, right: Ranked): number {
@@ -71,10 +88,22 @@ function compareSize(left: Trial, right: Trial): number {
 }
 
 /** How much would be unusual about the slip that a move undoes, and about the text it leaves. */
-function oddityOf(trial: Trial, { lines }: Reader): number {
-  const head = lines[trial.move.first];
-  const oddities = head ? [undoesTwoSlips(trial.move, head), breaksPattern(trial, head, lines)] : [];
-  return trial.reading.irregularBlocks + oddities.filter(Boolean).length;
+function oddityOf(trial: Trial, reader: Reader): number {
+  const head = reader.lines[trial.move.first];
+  if (head === undefined) return 0;
+  return (
+    trial.reading.irregularBlocks +
+    Number(undoesTwoSlips(trial.move, head)) +
+    Number(breaksPattern(trial, head, reader.lines)) +
+    Number(tradesForRecentField(trial, reader))
+  );
+}
+
+/** A container's "resources", valid where they stand, are unlikely to be the pod's. */
+function tradesForRecentField({ move, atHead }: Trial, reader: Reader): boolean {
+  const shape = atHead.entry?.block.shape;
+  const field = shape?.type === 'object' ? shape.fields.get(String(atHead.entry?.step)) : undefined;
+  return field?.kubernetes?.since !== undefined && reader.symptomsAt(move.first).length === 0;
 }
 
 /** A dash is typed or lost either in place of two spaces, or pushing the line along. */

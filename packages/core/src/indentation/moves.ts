@@ -19,8 +19,10 @@ export interface DashChange {
   readonly onSiblings: boolean;
 }
 
-/** A key typed straight after its dash, as in `-name: a`. */
-const gluedDash = /^-[A-Za-z]/;
+/** Whether a key is typed straight after its dash, as in `-name: a`. */
+function hasGluedDash({ key = '' }: Line): boolean {
+  return /^-[A-Za-z]/.test(key);
+}
 
 /** A line of the run that starts at `head`, as the move leaves it. */
 export function movedLine(line: Line, head: Line, { shift, dash }: Omit<Move, 'last'>): Line {
@@ -31,9 +33,9 @@ export function movedLine(line: Line, head: Line, { shift, dash }: Omit<Move, 'l
     return { ...line, column, dashes };
   }
   if (dash.action === 'remove') return { ...line, column, dashes: dashes.slice(1) };
-  const withDash = { ...line, column, dashes: [column - dash.width] };
-  if (line.key === undefined || !gluedDash.test(line.key)) return withDash;
-  return { ...withDash, key: line.key.slice(1), contentStart: line.contentStart + 1 };
+  if (!hasGluedDash(line)) return { ...line, column, dashes: [column - dash.width] };
+  const unglued = { key: line.key?.slice(1), contentStart: line.contentStart + 1 };
+  return { ...line, ...unglued, column: column + 1, dashes: [column + 1 - dash.width] };
 }
 
 /** Each way to start a move on a line, given the deepest column that it could belong to. */
@@ -53,7 +55,7 @@ export function openings(
         moves.push({ first, shift, dash: { action: 'remove', width: 0, onSiblings } });
       } else if (!onSiblings || head.key === undefined) {
         for (const width of widths) {
-          const shift = indent + width - head.column;
+          const shift = indent + width - head.column - Number(hasGluedDash(head));
           moves.push({ first, shift, dash: { action: 'add', width, onSiblings } });
         }
       }

@@ -42,7 +42,8 @@ export function checkStructure(
   const walk = new Walk(target, definition, spelling);
   const meant = visit(value, shape, walk);
   const blame = blameApiVersion(walk, (other) => {
-    return checkStructure(value, other, { ...target, openyurt: 'embedded' }).findings;
+    const { findings } = checkStructure(value, other, { ...target, openyurt: 'embedded' });
+    return findings.filter(({ path }) => path[0] !== 'apiVersion');
   });
   return {
     findings: blame ? [blame] : walk.distinctFindings(),
