@@ -4,6 +4,7 @@ import { build, type Plugin } from 'esbuild';
 import { bin } from '../package.json';
 import { jsYamlSpeed } from './js-yaml-speed.js';
 import { bundledLicences } from './licences.js';
+import { lessAtStartUp, prepareQuickStart } from './quick-start.js';
 import { readRuleFixtures } from './rule-fixtures.js';
 
 const entryPoints = {
@@ -49,11 +50,12 @@ const { metafile } = await build({
   banner: {
     js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);",
   },
-  plugins: [ruleExamples, jsYamlSpeed],
+  plugins: [ruleExamples, jsYamlSpeed, lessAtStartUp],
   legalComments: 'none',
   metafile: true,
   logLevel: 'warning',
 });
 
+await prepareQuickStart(metafile);
 for (const file of Object.values(bin)) chmodSync(file, 0o755);
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledLicences(metafile));

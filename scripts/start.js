@@ -7,4 +7,4 @@ setUp();
 if (process.argv.length === 2) process.argv.push('validate', '-R', join(root, 'examples'));
 // npm moves to the project's root, but paths are typed from where the user stands.
 process.chdir(process.env.INIT_CWD ?? '.');
-await import(pathToFileURL(join(root, 'dist', 'kubectl-yurt.js')).href);
+await import(pathToFileURL(join(root, 'dist', 'kubectl-yurt.cjs')).href);

@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { type Outcome, run, type RunOptions } from './process.js';
 
 export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
-export const pluginFile = join(projectRoot, 'dist', 'kubectl-yurt.js');
+export const pluginFile = join(projectRoot, 'dist', 'kubectl-yurt.cjs');
 
 /** Runs the built `kubectl yurt`, by default in the project's root. */
 export function yurt(args: readonly string[], options: RunOptions = {}): Promise<Outcome> {

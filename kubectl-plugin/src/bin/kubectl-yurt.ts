@@ -1,5 +1,4 @@
-#!/usr/bin/env node
 import { createProgram } from '../definitions/index.js';
 import { runProgram } from '../frame/run.js';
 
-await runProgram(createProgram(), process.argv.slice(2));
+void runProgram(createProgram(), process.argv.slice(2));

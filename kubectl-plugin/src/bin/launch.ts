@@ -1,0 +1,6 @@
+#!/usr/bin/env node
+// Built as CommonJS, so that Node need not start its loader of ES modules.
+import { join } from 'node:path';
+import { ChunkLoader } from './chunk-loader.js';
+
+new ChunkLoader(require).load(join(__dirname, 'plugin', 'kubectl-yurt.js'));
