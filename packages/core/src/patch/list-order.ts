@@ -43,3 +43,18 @@ export function orderMerged(
   }
   return ordered.concat(others.slice(next));
 }
+
+/**
+ * The original as an explicit order sees it. Kubernetes deletes and appends in place, so new items
+ * that fill the room left by deleted ones count as the original's last.
+ */
+export function placesAfterDeletion(
+  original: readonly unknown[],
+  merged: readonly unknown[],
+  mergeKey: string | undefined,
+): unknown[] {
+  const [inOriginal, inMerged] = [positionsIn(original, mergeKey), positionsIn(merged, mergeKey)];
+  const kept = original.filter((item) => inMerged.has(identityOf(item, mergeKey)));
+  const added = merged.filter((item) => !inOriginal.has(identityOf(item, mergeKey)));
+  return [...kept, ...added].slice(0, original.length);
+}

@@ -9,7 +9,7 @@ import {
   orderPrefix,
   patchDirective,
 } from './directives.js';
-import { orderMerged, positionsIn } from './list-order.js';
+import { orderMerged, placesAfterDeletion, positionsIn } from './list-order.js';
 import { childShape } from './steps.js';
 
 type Fields = Record<string, unknown>;
@@ -171,7 +171,11 @@ function setOrder(
   }
   const list = ownValue(merged, key);
   if (!isList(list)) return;
-  const before = withoutDirectiveItems(ownValue(original, key));
+  const before = placesAfterDeletion(
+    withoutDirectiveItems(ownValue(original, key)),
+    list,
+    mergeKey,
+  );
   setOwn<unknown>(merged, key, orderMerged(list, order, before, mergeKey));
 }
 
