@@ -16,7 +16,6 @@ EnvFiles:
 EphemeralContainers: { spec: { ephemeralContainers: [{ name: debug, image: busybox }] } }
 GenericEphemeralVolume:
   spec: { volumes: [{ name: data, ephemeral: { volumeClaimTemplate: { spec: *claim } } }] }
-GRPCContainerProbe: { container: { livenessProbe: { grpc: { port: 9000 } } } }
 IdentifyPodOS: { spec: { os: { name: plan9 } } }
 ImageVolume: { spec: { volumes: [{ name: models, image: { reference: models:1 } }] } }
 InPlacePodVerticalScaling: { container: { resizePolicy: [{ resourceName: gpu, restartPolicy: NotRequired }] } }
@@ -88,7 +87,7 @@ spreadKeysMergeIntoSelector:
 
 deletionCostIsChecked: { metadata: { annotations: { controller.kubernetes.io/pod-deletion-cost: high } } }
 hugePagesAreWhole: { container: { resources: { limits: { cpu: 1, hugepages-2Mi: 3Mi } } } }
-readinessGracePeriodIsChecked:
+ProbeTerminationGracePeriod, readiness:
   container: { readinessProbe: { tcpSocket: { port: 80 }, terminationGracePeriodSeconds: 5 } }
 selectorValuesAreChecked:
   spec:

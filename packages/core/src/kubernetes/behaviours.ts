@@ -27,7 +27,6 @@ const behaviours = {
   EnvFiles: { since: notYet },
   EphemeralContainers: { since: 23 },
   GenericEphemeralVolume: { since: 21 },
-  GRPCContainerProbe: { since: 24 },
   IdentifyPodOS: { since: 24 },
   ImageVolume: { since: notYet },
   InPlacePodVerticalScaling: { since: 33 },
@@ -58,7 +57,7 @@ const behaviours = {
   // What later versions accept.
   privilegedContainers: { since: 18, librarySince: notYet },
   sctp: { since: 19 },
-  hugePagesInDownwardApi: { since: 22, librarySince: 27 },
+  hugePagesInDownwardApi: { since: 23, librarySince: 27 },
   severalHugePageSizes: { since: 19, librarySince: 22 },
   slashesInSysctlNames: { since: 25 },
   longDnsSearchLists: { since: 26, librarySince: 28 },
@@ -74,8 +73,7 @@ const behaviours = {
 
   // What later versions refuse.
   deletionCostIsChecked: { since: 22 },
-  hugePagesAreWhole: { since: 22 },
-  readinessGracePeriodIsChecked: { since: 22 },
+  hugePagesAreWhole: { since: 21 },
   selectorValuesAreChecked: { since: 26 },
   spreadSelectorIsChecked: { since: 27 },
 

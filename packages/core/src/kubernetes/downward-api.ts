@@ -108,7 +108,9 @@ export function checkResourceFieldRef(
     checkRequiredChoice(resource, site.at('resource'), resources);
   const divisors = resource.endsWith('.cpu') ? cpuDivisors : byteDivisors;
   const nanos = checkQuantitySyntax(divisor, site.at('divisor'));
-  if (isKnown && nanos && divisor !== undefined && !divisors.includes(canonicalQuantity(divisor))) {
+  if (!isKnown || !nanos || divisor === undefined) return;
+  // The server compares spellings, and keeps the sign of an amount that is otherwise canonical.
+  if (!divisors.includes(canonicalQuantity(divisor)) || /^\+1\D*$/.test(String(divisor))) {
     const message = `${quote(divisor)} is not a divisor for ${quote(resource)}. Use ${alternatives(divisors)}.`;
     site.at('divisor').report('invalid-field-reference', message);
   }

@@ -76,10 +76,11 @@ export function checkAnnotations(annotations: StringMap | undefined, site: Site)
 }
 
 export function checkFinalizers(finalizers: readonly string[] | undefined, metadata: Site): void {
+  const waitsForChildren = finalizers?.includes('foregroundDeletion');
   metadata.each('finalizers', finalizers, (name, site) => {
     if (!isQualifiedName(name)) {
       site.report('invalid-metadata', `The finalizer ${quote(name)} ${qualifiedNameFault(name)}`);
-    } else if (name === 'orphan' && finalizers?.includes('foregroundDeletion')) {
+    } else if (name === 'orphan' && waitsForChildren) {
       const message =
         'The finalizers "orphan" and "foregroundDeletion" contradict each other. Keep one.';
       site.report('invalid-metadata', message);
@@ -100,13 +101,14 @@ export function checkFinalizerDomains(
 }
 
 function checkOwners(owners: readonly OwnerReference[] | undefined, metadata: Site): void {
+  const first = owners?.find(({ controller }) => controller);
   metadata.each('ownerReferences', owners, (owner, site) => {
     checkRequired(owner, site, ['apiVersion', 'kind', 'name', 'uid']);
     if (owner.apiVersion && !/^([^/]*\/)?[^/]+$/.test(owner.apiVersion)) {
       const message = `${quote(owner.apiVersion)} is not an API version. Write it as "apps/v1" or "v1".`;
       site.at('apiVersion').report('invalid-metadata', message);
     }
-    if (owner.controller && owners?.find(({ controller }) => controller) !== owner) {
+    if (owner.controller && owner !== first) {
       const message = 'Only one owner can be the controller. Remove "controller" from the others.';
       site.at('controller').report('invalid-metadata', message);
     }

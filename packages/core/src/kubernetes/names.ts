@@ -1,4 +1,5 @@
 import { quote } from '../model/index.js';
+import { checkUnique } from './fields.js';
 import type { Site } from './site.js';
 
 const dnsLabel = /^[a-z0-9](?:[a-z0-9-]*[a-z0-9])?$/;
@@ -89,6 +90,16 @@ export function checkDnsLabel(name: string | undefined, site: Site): boolean {
   if (name !== undefined && isDnsLabel(name)) return true;
   reportName(name, site, 'label');
   return false;
+}
+
+/** Checks the name by which an entry of a list is known. Returns whether it is valid and new. */
+export function checkUniqueLabel(
+  name: string | undefined,
+  site: Site,
+  seen: Map<string, Site>,
+  noun: string,
+): boolean {
+  return checkDnsLabel(name, site) && checkUnique(name ?? '', site, seen, noun);
 }
 
 /** Checks the required name of an object, or a host name. Returns whether it is valid. */

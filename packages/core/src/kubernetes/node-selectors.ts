@@ -1,11 +1,11 @@
 import type { NodeSelectorRequirement, NodeSelectorTerm } from '@yurt-toolkit/schemas';
+import { quote } from '../model/index.js';
+import { choicesOf } from './choices.js';
 import { checkRequiredChoice } from './fields.js';
 import { checkLabelValue } from './metadata.js';
 import { checkDnsSubdomain } from './names.js';
 import { checkExpression } from './selectors.js';
 import type { Site } from './site.js';
-
-const operators = ['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt'];
 
 export function checkNodeSelectorTerm(
   term: NodeSelectorTerm | undefined,
@@ -13,10 +13,23 @@ export function checkNodeSelectorTerm(
   checksValues = false,
 ): void {
   site.each('matchExpressions', term?.matchExpressions, (expression, item) => {
-    checkExpression(expression, item, operators);
-    if (checksValues) item.each('values', expression.values, checkLabelValue);
+    const isValid = item.passes(() => {
+      checkExpression(expression, item, choicesOf('NodeSelectorRequirement', 'operator'));
+      if (checksValues) item.each('values', expression.values, checkLabelValue);
+    });
+    if (isValid) checkComparesNumbers(expression, item);
   });
   site.each('matchFields', term?.matchFields, checkFieldExpression);
+}
+
+/** The API server accepts any value here, and the scheduler then fails on it. */
+function checkComparesNumbers(
+  { operator, values: [value = ''] = [] }: NodeSelectorRequirement,
+  site: Site,
+): void {
+  if ((operator !== 'Gt' && operator !== 'Lt') || /^[+-]?\d+$/.test(value)) return;
+  const message = `The operator ${quote(operator)} compares whole numbers, so the scheduler cannot use ${quote(value)}. Give a whole number, or use "In".`;
+  site.at('values', 0).report('invalid-selector', message, { severity: 'warning' });
 }
 
 function checkFieldExpression(

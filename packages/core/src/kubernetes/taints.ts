@@ -1,10 +1,9 @@
 import type { Taint, Toleration } from '@yurt-toolkit/schemas';
 import { quote } from '../model/index.js';
+import { choicesOf } from './choices.js';
 import { checkChoiceOrEmpty, checkRequiredChoice, checkUnique } from './fields.js';
 import { isLabelValue, isQualifiedName, qualifiedNameFault, spellingFault } from './names.js';
 import type { Site } from './site.js';
-
-const effects = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
 
 export function toleratesTaint(toleration: Toleration, taint: Taint): boolean {
   const { key, operator, value = '', effect } = toleration;
@@ -26,12 +25,19 @@ function checkToleration(toleration: Toleration, site: Site): void {
       const message = 'The operator "Exists" matches any value. Remove "value", or use "Equal".';
       site.at('value').report('invalid-toleration', message);
     }
-  } else if (checkChoiceOrEmpty(operator, site.at('operator'), ['Equal', 'Exists']) && !key) {
+  } else if (
+    checkChoiceOrEmpty(operator, site.at('operator'), choicesOf('Toleration', 'operator')) &&
+    !key
+  ) {
     const message =
       'A toleration without a key must have the operator "Exists". Add the key of the taint, or set that operator to tolerate every taint.';
     site.at('operator').report('invalid-toleration', message);
   }
-  const isKnownEffect = checkChoiceOrEmpty(effect, site.at('effect'), effects);
+  const isKnownEffect = checkChoiceOrEmpty(
+    effect,
+    site.at('effect'),
+    choicesOf('Toleration', 'effect'),
+  );
   if (isKnownEffect && tolerationSeconds !== undefined && effect !== 'NoExecute') {
     const message =
       '"tolerationSeconds" only applies to the effect "NoExecute". Remove it, or set that effect.';
@@ -46,7 +52,10 @@ export function checkTaints(taints: readonly Taint[] | undefined, site: Site): v
     const item = site.at(index);
     if (!taint.key) item.at('key').missing();
     checkKeyAndValue(taint, item, 'invalid-taint');
-    if (checkRequiredChoice(taint.effect, item.at('effect'), effects) && taint.key) {
+    if (
+      checkRequiredChoice(taint.effect, item.at('effect'), choicesOf('Taint', 'effect')) &&
+      taint.key
+    ) {
       checkUnique(`${taint.key}:${taint.effect ?? ''}`, item, seen, 'taint', 'invalid-taint');
     }
   });

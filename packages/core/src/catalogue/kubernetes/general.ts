@@ -62,9 +62,9 @@ export const general = {
   },
   'feature-gate-off': {
     severity: 'error',
-    summary: 'The only source or action given needs a feature gate that is off by default.',
+    summary: 'A volume, variable or hook depends on a feature gate that is off by default.',
     explanation:
-      'The API server drops the field, and then refuses the volume, variable or hook as empty. If your cluster has the gate on, turn this rule off.',
+      'The API server drops the field, and then refuses what is left as empty. An image volume is dropped whole, with its mounts, which is a warning. If your cluster has the gate on, turn this rule off.',
   },
   'forbidden-field': {
     severity: 'error',

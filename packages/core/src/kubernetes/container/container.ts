@@ -3,7 +3,7 @@ import { quote } from '../../model/index.js';
 import { choicesOf } from '../choices.js';
 import { checkChoice, checkRequiredChoice, checkUnique } from '../fields.js';
 import { checkImage } from '../images.js';
-import { checkDnsLabel } from '../names.js';
+import { checkUniqueLabel } from '../names.js';
 import type { PodContainer, PodContext } from '../pod/context.js';
 import type { Site } from '../site.js';
 import type { Volumes } from '../volumes/volumes.js';
@@ -16,13 +16,11 @@ import { checkClaimUses, checkResources } from './resources.js';
 const longRunningFields = ['livenessProbe', 'readinessProbe', 'startupProbe', 'lifecycle'] as const;
 
 export function checkContainers(pod: PodContext, volumes: Volumes): void {
-  const names = new Map<string, Site>();
+  checkNames(pod);
   const sharedHostPorts = new Map<string, Site>();
   for (const entry of pod.containers) {
     const { container, site, role } = entry;
-    if (checkDnsLabel(container.name, site.at('name'))) {
-      checkUnique(container.name ?? '', site.at('name'), names, 'container name');
-    }
+
     checkImage(container.image, site.at('image'));
     for (const field of ['imagePullPolicy', 'terminationMessagePolicy'] as const) {
       if (container[field])
@@ -40,6 +38,17 @@ export function checkContainers(pod: PodContext, volumes: Volumes): void {
     else {
       checkProbes(container, site);
       checkLifecycle(container, site, pod.spec);
+    }
+  }
+}
+
+/** Where an init container and a regular one share a name, the init container is reported. */
+function checkNames({ containers }: PodContext): void {
+  const names = new Map<string, Site>();
+  for (const isRegular of [true, false]) {
+    for (const { container, site, role } of containers) {
+      if ((role === 'regular') === isRegular)
+        checkUniqueLabel(container.name, site.at('name'), names, 'container name');
     }
   }
 }

@@ -6,6 +6,9 @@ import { checkNoBackstep, checkRelativePath } from '../paths.js';
 import type { Site } from '../site.js';
 import type { Volumes } from '../volumes/volumes.js';
 
+/** Keeps the search for a likely name from growing with the square of the pod. */
+const mostVolumesCompared = 100;
+
 export function checkMounts(container: Container, site: Site, volumes: Volumes): void {
   const { volumeMounts, volumeDevices } = container;
   if (volumeMounts === undefined && volumeDevices === undefined) return;
@@ -45,11 +48,12 @@ export function checkMounts(container: Container, site: Site, volumes: Volumes):
 function checkVolumeExists(name: string | undefined, site: Site, volumes: Volumes): boolean {
   if (!name) site.missing("Name one of the pod's volumes.");
   else if (volumes.byName.has(name)) return true;
-  else if (!volumes.hasMisnamed) reportUnknownVolume(name, site, [...volumes.byName.keys()]);
+  else if (!volumes.hasMisnamed) reportUnknownVolume(name, site, volumes);
   return false;
 }
 
-function reportUnknownVolume(name: string, site: Site, known: readonly string[]): void {
+function reportUnknownVolume(name: string, site: Site, { byName }: Volumes): void {
+  const known = byName.size <= mostVolumesCompared ? [...byName.keys()] : [];
   const cause = `The pod has no volume named ${quote(name)}.`;
   const likely = suggest(name, known);
   if (likely === undefined) {

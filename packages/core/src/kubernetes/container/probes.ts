@@ -15,7 +15,6 @@ const timings = [
 ] as const;
 const probeActions = {
   fields: ['exec', 'httpGet', 'tcpSocket', 'grpc'],
-  gates: { grpc: 'GRPCContainerProbe' },
 } as const;
 const hookActions = {
   fields: ['exec', 'httpGet', 'tcpSocket', 'sleep'],
@@ -38,10 +37,7 @@ export function checkProbes(container: Container, containerSite: Site): void {
 
 function checkReadinessProbe(probe: Probe, site: Site): void {
   checkRange(probe.successThreshold, site.at('successThreshold'), 0);
-  if (
-    probe.terminationGracePeriodSeconds !== undefined &&
-    site.has('readinessGracePeriodIsChecked')
-  ) {
+  if (probe.terminationGracePeriodSeconds !== undefined) {
     const grace = site.at('terminationGracePeriodSeconds');
     const message =
       'A readiness probe never stops the container, so it takes no grace period. Remove it.';

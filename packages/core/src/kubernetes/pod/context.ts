@@ -21,6 +21,8 @@ export interface PodContainer {
 /** What the checks of one part of a pod need to know about the rest. */
 export interface PodContext {
   readonly spec: PodSpec;
+  /** The place of `spec`. */
+  readonly site: Site;
   readonly labels: StringMap | undefined;
   readonly additions: PodAdditions;
   /** In the order in which they start. */

@@ -7,6 +7,13 @@ import type { Site } from '../site.js';
 import type { PodContext } from './context.js';
 
 type Profile = SeccompProfile | AppArmorProfile;
+type Profiles = Pick<SecurityContext, 'seccompProfile' | 'appArmorProfile'>;
+
+/** A pod or a container. */
+interface Owner {
+  readonly context: Profiles | undefined;
+  readonly site: Site;
+}
 
 const podSeccomp = 'seccomp.security.alpha.kubernetes.io/pod';
 const containerSeccomp = 'container.seccomp.security.alpha.kubernetes.io/';
@@ -14,10 +21,7 @@ const containerAppArmor = 'container.apparmor.security.beta.kubernetes.io/';
 const localhost = 'localhost/';
 const longestAppArmorName = 4095;
 
-export function checkProfiles(
-  { seccompProfile, appArmorProfile }: Pick<SecurityContext, 'seccompProfile' | 'appArmorProfile'>,
-  context: Site,
-): void {
+export function checkProfiles({ seccompProfile, appArmorProfile }: Profiles, context: Site): void {
   if (seccompProfile !== undefined) {
     const site = context.at('seccompProfile');
     const file = checkProfile(seccompProfile, site, choicesOf('SeccompProfile', 'type'));
@@ -66,27 +70,27 @@ export function checkProfileAnnotation(
   const isAppArmor = key.startsWith(containerAppArmor);
   if (!isAppArmor && key !== podSeccomp && !key.startsWith(containerSeccomp)) return;
   const name = key.slice(key.indexOf('/') + 1);
-  const container = pod.containers.find((entry) => entry.container.name === name)?.container;
+  const entry = pod.containers.find(({ container }) => container.name === name);
+  const ofPod = { context: pod.spec.securityContext, site: pod.site };
+  const ofContainer = entry && { context: entry.container.securityContext, site: entry.site };
   if (!isAppArmor) {
-    const owner = key === podSeccomp ? pod.spec : container;
-    checkSeccompAnnotation(value, site, owner?.securityContext?.seccompProfile);
-  } else if (container === undefined) {
+    checkSeccompAnnotation(value, site, key === podSeccomp ? ofPod : ofContainer);
+  } else if (ofContainer === undefined) {
     const message = `The pod has no container named ${quote(name)}. End the key with the name of one.`;
     site.report('invalid-security-profile', message, { anchor: 'key' });
   } else if (value === '' || checkSpelling(value, site)) {
     // On a pod, unlike a template, the annotation becomes the container's own profile.
     const isTemplate = !pod.additions.isOfStatefulSet || site.has('statefulSetTemplateIsChecked');
-    const inherited = isTemplate ? pod.spec.securityContext?.appArmorProfile : undefined;
-    const profile = container.securityContext?.appArmorProfile ?? inherited;
-    checkAgreement(value, site, profile, 'appArmorProfile');
+    const inherits = isTemplate && ofContainer.context?.appArmorProfile === undefined;
+    checkAgreement(value, site, inherits ? ofPod : ofContainer, 'appArmorProfile');
   }
 }
 
-function checkSeccompAnnotation(value: string, site: Site, profile: Profile | undefined): void {
+function checkSeccompAnnotation(value: string, site: Site, owner: Owner | undefined): void {
   const current = value === 'docker/default' ? 'runtime/default' : value;
   const file = value.startsWith(localhost) ? value.slice(localhost.length) : undefined;
-  if (checkSpelling(current, site) && checkRelativePath(file, site)) {
-    checkAgreement(current, site, profile, 'seccompProfile');
+  if (checkSpelling(current, site) && checkRelativePath(file, site) && owner) {
+    checkAgreement(current, site, owner, 'seccompProfile');
   }
 }
 
@@ -104,14 +108,19 @@ function checkSpelling(value: string, site: Site): boolean {
 
 function checkAgreement(
   value: string,
-  site: Site,
-  profile: Profile | undefined,
-  field: string,
+  annotation: Site,
+  owner: Owner,
+  field: keyof Profiles,
 ): void {
+  const profile = owner.context?.[field];
   const expected = profile && asAnnotation(profile);
   if (expected === undefined || expected === value) return;
-  const message = `This annotation asks for ${quote(value)}, but ${quote(field)} for ${quote(expected)}. Remove the annotation, which is deprecated.`;
-  site.report('invalid-security-profile', message);
+  const message = `This profile is ${quote(expected)}, but an annotation of the pod asks for ${quote(value)}. Remove the annotation, which is deprecated.`;
+  const related = [{ message: 'The annotation.', path: annotation.path }];
+  owner.site
+    .at('securityContext', field)
+    .at('type')
+    .report('invalid-security-profile', message, { related });
 }
 
 function asAnnotation({ type, localhostProfile }: Profile): string | undefined {

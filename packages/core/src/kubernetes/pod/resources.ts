@@ -7,8 +7,8 @@ import {
   checkResources,
   isHugePages,
 } from '../container/resources.js';
-import { checkOneOf, checkUnique } from '../fields.js';
-import { checkDnsLabel, checkDnsSubdomain } from '../names.js';
+import { checkOneOf } from '../fields.js';
+import { checkDnsSubdomain, checkUniqueLabel } from '../names.js';
 import { formatQuantity, parseQuantity, roundUpToMillis } from '../quantity.js';
 import type { Site } from '../site.js';
 import type { PodContainer, PodContext } from './context.js';
@@ -35,8 +35,7 @@ export function checkPodResources({ spec, containers }: PodContext, site: Site):
 function checkResourceClaims(claims: readonly PodResourceClaim[], site: Site): void {
   const names = new Map<string, Site>();
   site.each('resourceClaims', claims, (claim, item) => {
-    if (checkDnsLabel(claim.name, item.at('name')))
-      checkUnique(claim.name ?? '', item.at('name'), names, 'claim name');
+    checkUniqueLabel(claim.name, item.at('name'), names, 'claim name');
     const source = checkOneOf(claim, item, claimSources);
     if (source !== undefined) checkDnsSubdomain(claim[source], item.at(source));
   });

@@ -48,6 +48,7 @@ export function checkPodTemplate(
   }
   const pod: PodContext = {
     spec,
+    site,
     labels: metadata?.labels,
     additions,
     containers: listContainers(spec, site),

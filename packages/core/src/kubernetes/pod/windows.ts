@@ -87,6 +87,11 @@ export function checkWindowsOptions(options: WindowsSecurityContextOptions, site
     runAsUserName: user,
   } = options;
   if (name !== undefined) checkDnsSubdomain(name, site.at('gmsaCredentialSpecName'));
+  if (options.hostProcess !== undefined && !site.has('WindowsHostProcessContainers')) {
+    const message =
+      '"hostProcess" needs the feature gate WindowsHostProcessContainers, which is off in this version. Remove it.';
+    site.at('hostProcess').report('feature-gate-off', message);
+  }
   if (credentials === '' || (credentials?.length ?? 0) > mostCredentialBytes) {
     const message =
       'A credential spec takes from 1 byte to 64 KiB. Remove it, and use "gmsaCredentialSpecName".';
@@ -126,7 +131,12 @@ export function checkHostProcess({ spec, containers }: PodContext, site: Site): 
       .report('invalid-windows-options', message);
   }
   if (odd.length === 0 && !spec.hostNetwork) {
-    const message = 'Host-process containers use the network of the node. Set "hostNetwork: true".';
-    site.at('hostNetwork').report('invalid-windows-options', message);
+    const message =
+      'Host-process containers use the network of the node. Set "hostNetwork: true" on the pod.';
+    const owner = shared ? site : (containers[0]?.site ?? site);
+    owner
+      .at('securityContext', 'windowsOptions')
+      .at('hostProcess')
+      .report('invalid-windows-options', message);
   }
 }

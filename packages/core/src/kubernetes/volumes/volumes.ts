@@ -2,8 +2,8 @@ import type { Volume } from '@yurt-toolkit/schemas';
 import { unknownChoice } from '../../model/index.js';
 import { checkAmount, checkNotMilliBytes } from '../amounts.js';
 import { choicesOf } from '../choices.js';
-import { checkChoice, checkOneOf, checkRequired, checkUnique, type OneOf } from '../fields.js';
-import { checkDnsLabel, isDnsLabel } from '../names.js';
+import { checkChoice, checkOneOf, checkRequired, type OneOf } from '../fields.js';
+import { checkUniqueLabel, isDnsLabel } from '../names.js';
 import { checkNoBackstep, checkRelativePath } from '../paths.js';
 import type { PodContext } from '../pod/context.js';
 import type { Site } from '../site.js';
@@ -48,7 +48,7 @@ const sourceChecks: SourceChecks = {
 /** A volume that names no source is an empty folder. */
 const sources: OneOf<SourceName> = {
   fields: Object.keys(sourceChecks) as SourceName[],
-  gates: { image: 'ImageVolume', ephemeral: 'GenericEphemeralVolume' },
+  gates: { ephemeral: 'GenericEphemeralVolume' },
   optional: true,
 };
 
@@ -62,13 +62,20 @@ export function checkVolumes({ spec, additions }: PodContext, site: Site): Volum
   site.each('volumes', spec.volumes, (volume, item) => {
     const { name = '' } = volume;
     if (claims.has(name)) return;
-    const isNamedWell =
-      checkDnsLabel(name, item.at('name')) &&
-      checkUnique(name, item.at('name'), seen, 'volume name');
-    if (!isNamedWell) hasMisnamed = true;
+    byName.set(name, (volume.persistentVolumeClaim ?? volume.ephemeral) ? 'claim' : 'other');
+    if (volume.image !== undefined && !site.has('ImageVolume')) {
+      byName.set(name, 'other');
+      const message =
+        'The API server drops this volume and its mounts, unless its feature gate ImageVolume is on. Use another source, or turn this rule off if your cluster has the gate on.';
+      item.at('image').report('feature-gate-off', message, { severity: 'warning' });
+      return;
+    }
+    if (!checkUniqueLabel(name, item.at('name'), seen, 'volume name')) hasMisnamed = true;
+    // Older servers store a StatefulSet unchecked, and read the emptied volume back as a folder.
+    if (volume.ephemeral && additions.isOfStatefulSet && !site.has('GenericEphemeralVolume'))
+      return;
     const source = checkOneOf(volume, item, sources);
     if (source !== undefined) checkSource(source, volume[source], item.at(source), name);
-    byName.set(name, (volume.persistentVolumeClaim ?? volume.ephemeral) ? 'claim' : 'other');
   });
   return { byName, hasMisnamed };
 }

@@ -35,6 +35,7 @@ function storedClaim({ metadata, spec = {}, status }: PersistentVolumeClaim): un
   const amounts = { limits: byValue(resources?.limits), requests: byValue(resources?.requests) };
   return withoutEmpty({
     metadata,
+    hasSelector: spec.selector !== undefined,
     spec: { ...spec, volumeMode, volumeName, resources: amounts },
     status: { phase: 'Pending', ...status },
   });
