@@ -1,3 +1,4 @@
+export { decode } from './decode.js';
 export { wellKnownKeys } from './keys.js';
 export type { Pool } from './pools.js';
 export { render, type RenderOptions, selectedPools } from './render.js';

@@ -1,0 +1,73 @@
+import type { LiveObject } from '@yurt-toolkit/cluster';
+import { type Finding, formatPath, isObject, ownValue } from '@yurt-toolkit/core/model';
+import { childShape } from '@yurt-toolkit/core/patch';
+import { decode } from '@yurt-toolkit/core/render';
+import {
+  isClean,
+  isRequired,
+  type Kind,
+  type KindDefinition,
+  type KubernetesMinor,
+  type ResourceOfKind,
+  type Target,
+} from '@yurt-toolkit/schemas';
+
+const migratingAnnotation = 'yurt-toolkit/migrating';
+const lastApplied = 'kubectl.kubernetes.io/last-applied-configuration';
+
+export type Reading<K extends Kind> =
+  | { readonly resource: ResourceOfKind<K>; readonly faults?: undefined }
+  | { readonly resource?: undefined; readonly faults: readonly Finding[] };
+
+export function targetOn(kubernetes: KubernetesMinor): Target {
+  return { openyurt: 'embedded', kubernetes };
+}
+
+/** A live object as the core takes it: with no unknown field, no status and no defaults yet. */
+export function readResource<K extends Kind>(
+  live: LiveObject,
+  definition: KindDefinition,
+  target: Target,
+): Reading<K> {
+  const written = { ...live };
+  delete written.status;
+  const { value, fatal } = isClean(definition, written, target)
+    ? { value: written, fatal: [] }
+    : decode(written, definition.shape, target, definition);
+  return fatal.length > 0 ? { faults: fatal } : { resource: value as ResourceOfKind<K> };
+}
+
+/** While it is moved to another stored version, nothing may be done to or for an object. */
+export function isMigrating({ metadata }: LiveObject): boolean {
+  return ownValue(metadata.annotations, migratingAnnotation) !== undefined;
+}
+
+/**
+ * Whether the spec lacks a field that its CRD requires, as when it was stored in another version
+ * and is read with no conversion. Any write, even of its status, would erase what is stored.
+ */
+export function wasReadBackEmpty(
+  { spec }: LiveObject,
+  definition: KindDefinition,
+  target: Target,
+): boolean {
+  const shape = childShape(definition.shape, 'spec');
+  if (shape?.type !== 'object' || !isObject(spec)) return false;
+  return [...shape.fields].some(([key, field]) => isRequired(field, target) && !(key in spec));
+}
+
+/** A finding in words that name the field, for a condition or an event. */
+export function describeFinding({ path, message }: Pick<Finding, 'path' | 'message'>): string {
+  return path.length === 0 ? message : `${formatPath(path)}: ${message}`;
+}
+
+/** A cache's `trim` that drops the bulkiest metadata. What it leaves must not be sent back whole. */
+export function withoutBookkeeping(object: LiveObject): LiveObject {
+  const metadata = { ...object.metadata };
+  delete metadata.managedFields;
+  if (ownValue(metadata.annotations, lastApplied) !== undefined) {
+    const kept = Object.entries(metadata.annotations ?? {}).filter(([key]) => key !== lastApplied);
+    metadata.annotations = Object.fromEntries(kept);
+  }
+  return { ...object, metadata };
+}

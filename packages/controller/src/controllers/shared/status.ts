@@ -1,0 +1,46 @@
+import { type ClusterClient, listAt, type LiveObject, textAt } from '@yurt-toolkit/cluster';
+import { deepEqual, isList, isObject, valueAt } from '@yurt-toolkit/core/model';
+import type { StoredKind } from '../../runtime/crds.js';
+import { fieldManager } from './ownership.js';
+
+/**
+ * Sets these fields of the object's status, removes those given as `undefined` and keeps the rest.
+ * Nothing is sent if nothing would change, and a `conflict` is thrown if `live` is out of date.
+ * Gives the object as it now is: hand it to the cache's `written`.
+ */
+export async function writeStatus(
+  client: ClusterClient,
+  stored: StoredKind,
+  live: LiveObject,
+  fields: Readonly<Record<string, unknown>>,
+): Promise<LiveObject> {
+  const old = isObject(live.status) ? live.status : {};
+  const status = pruned({ ...old, ...fields }, statusSchema(stored));
+  if (deepEqual(status, old)) return live;
+  const patch = [
+    { op: 'replace', path: '/metadata/resourceVersion', value: live.metadata.resourceVersion },
+    { op: 'add', path: '/status', value: status },
+  ];
+  const options = { type: 'json', subresource: 'status', fieldManager } as const;
+  return client.patch(stored.definition, live.metadata, patch, options);
+}
+
+function statusSchema({ crd, definition }: StoredKind): unknown {
+  const version = listAt(crd, ['spec', 'versions']).find(
+    (listed) => textAt(listed, ['name']) === definition.version,
+  );
+  return valueAt(version, ['schema', 'openAPIV3Schema', 'properties', 'status']);
+}
+
+/** What the installed CRD keeps of a value. A field that it drops would be written for ever. */
+function pruned(value: unknown, schema: unknown): unknown {
+  if (!isObject(schema) || schema['x-kubernetes-preserve-unknown-fields'] === true) return value;
+  if (isList(value)) return value.map((item) => pruned(item, schema.items));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => {
+      const below = valueAt(schema, ['properties', key]) ?? schema.additionalProperties;
+      return below === undefined ? [] : [[key, pruned(item, below)]];
+    }),
+  );
+}
