@@ -100,7 +100,7 @@ describe.skipIf(lacksCluster(version))('with live pools and sets', () => {
     });
 
     it('validates against what is really absent, and against stored objects', async () => {
-      const changed = appSet('other', { pools: ['z'] });
+      const changed = appSet('other', { pools: ['a', 'z'] });
       changed.metadata.name = 'web';
       const rules = async (flags: string) =>
         JSON.parse(
