@@ -78,6 +78,12 @@ describe('bytes', () => {
     expect(piped.diagnostics).toEqual([{ ...diagnostics[0], file: '<stdin>' }]);
   });
 
+  test('line ends that hide documents from kubectl are named as the cause', async () => {
+    const input = `${pool('a')}---\n${pool('b')}`.replaceAll('\n', '\r');
+    const { diagnostics } = await validateJson(['-'], { input });
+    expect(diagnostics).toMatchObject([{ line: 8, message: expect.stringContaining('lone CR') }]);
+  });
+
   test('bytes that are not UTF-8 are read as kubectl reads them, with one warning', async () => {
     const cwd = folderWith({ 'a.yaml': Buffer.from(`# Köln\n${pool()}`, 'latin1') });
     const { status, stderr } = await yurt(['validate', 'a.yaml'], { cwd });

@@ -122,8 +122,11 @@ function indentedStart(scanned: Scan, { value }: Parsed): TextFinding | undefine
 function ignoredText(scanned: Scan): TextFinding | undefined {
   const unread = scanned.tokens.slice(tokensRead(scanned)).find(({ type }) => type !== 'marker');
   if (unread === undefined) return undefined;
+  const message = /\r---/.test(scanned.text.slice(0, unread.start))
+    ? 'kubectl ignores everything from here on, because it finds no "---" between lines that end in a lone CR. Save the file with LF or CRLF line ends.'
+    : 'kubectl ignores everything from here to the next "---" line, because the document has ended. Put "---" above a new resource, or line this up with the first line.';
   return fault(
-    'kubectl ignores everything from here to the next "---" line, because the document has ended. Put "---" above a new resource, or line this up with the first line.',
+    message,
     firstLine(scanned.text, { start: unread.start, end: scanned.text.length }),
     undefined,
     'ignored-text',
