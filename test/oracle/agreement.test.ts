@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { defaultKubernetes } from '../harness/binaries.js';
-import { lacksCluster, TestCluster } from '../harness/cluster.js';
+import { defaultKubernetes, lacksCluster } from '../harness/binaries.js';
+import { TestCluster } from '../harness/cluster.js';
 import { Comparison } from './compare.js';
 import { loadSeeds } from './seeds.js';
 import { apiServerFlags } from './server.js';

@@ -2,12 +2,11 @@ import type { Report } from '../model/index.js';
 import type { ValidationOptions } from './behaviours.js';
 import { checkImage } from './images.js';
 import { checkAnnotations, checkLabels, checkObjectMeta } from './metadata.js';
-import { checkNodeSelectorTerm } from './node-selectors.js';
 import { checkStaticPod } from './pod/static-pod.js';
 import { checkLonePod } from './pod/template.js';
 import { checkLabelSelector } from './selectors.js';
 import { byPath, byPathWithOptions, Site } from './site.js';
-import { checkTaints, checkTolerations } from './taints.js';
+import { checkTaints } from './taints.js';
 import { checkWorkloadUpdate } from './workload/update.js';
 import { checkWorkload, type Workload } from './workload/workload.js';
 
@@ -30,8 +29,6 @@ export const validateObjectMeta = byPath(checkObjectMeta);
 export const validateLabels = byPath(checkLabels);
 export const validateAnnotations = byPath(checkAnnotations);
 export const validateLabelSelector = byPath(checkLabelSelector);
-export const validateNodeSelectorTerm = byPath(checkNodeSelectorTerm);
-export const validateTolerations = byPath(checkTolerations);
 export const validateImage = byPath(checkImage);
 export const validateTaints = byPath(checkTaints);
 

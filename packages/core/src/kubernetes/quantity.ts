@@ -7,7 +7,7 @@ export interface ParsedQuantity {
 }
 
 export const nanosPerUnit = 1_000_000_000n;
-export const nanosPerMilli = 1_000_000n;
+const nanosPerMilli = 1_000_000n;
 
 const grammar = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|[eE]([+-]?\d+)|([numkMGTPE]))?$/;
 /** By powers of 1,000, starting at one billionth. */
@@ -18,9 +18,22 @@ const largestBinary = (2n ** 63n - 1n) * nanosPerUnit;
 /** Bounds the arithmetic on input such as `1e999999999`, far beyond any amount that is used. */
 const largestPower = 1000;
 
+/** Nearly every amount is a small whole number of one of these, which takes one multiplication. */
+const commonForm = /^(\d{1,9})(m|Mi|Gi|)$/;
+const commonUnits = new Map<string | undefined, ParsedQuantity | undefined>(
+  ['m', 'Mi', 'Gi', ''].map((unit) => [unit, parseAnyForm(`1${unit}`)]),
+);
+
 /** Reads an amount such as `250m`, `1.5Gi` or `1e3`. Undefined if Kubernetes cannot. */
 export function parseQuantity(quantity: Quantity): ParsedQuantity | undefined {
-  const text = String(quantity).replace(/^ +/, '');
+  const common = commonForm.exec(String(quantity));
+  const unit = commonUnits.get(common?.[2]);
+  if (common === null || unit === undefined) return parseAnyForm(String(quantity));
+  return { nanos: BigInt(common[1] ?? 0) * unit.nanos, format: unit.format };
+}
+
+function parseAnyForm(written: string): ParsedQuantity | undefined {
+  const text = written.replace(/^ +/, '');
   const match = text === '' || /[\t\n\r]/.test(text) ? null : grammar.exec(text.trimEnd());
   if (match === null) return undefined;
   const [, sign, whole = '', fraction = '', binary, exponent, decimal = ''] = match;

@@ -1,0 +1,49 @@
+import { describe, expect, it } from 'vitest';
+import { withPodDefaults } from './index.js';
+
+const probe = { httpGet: { port: 80 } };
+
+describe('pod defaults', () => {
+  it.each([
+    ['web', 'Always'],
+    ['localhost:5000/web', 'Always'],
+    ['web:latest', 'Always'],
+    ['web:1', 'IfNotPresent'],
+    [`web@sha256:${'0'.repeat(64)}`, 'IfNotPresent'],
+  ])('pull %s with the policy %s', (image, policy) => {
+    expect(withPodDefaults({ containers: [{ image }] }).containers![0]!.imagePullPolicy).toBe(
+      policy,
+    );
+  });
+
+  it('keep explicit zeros where Go can tell them from absence, and leave the input alone', () => {
+    const spec = {
+      terminationGracePeriodSeconds: 0,
+      containers: [
+        { livenessProbe: { ...probe, periodSeconds: 0 }, resources: { limits: { cpu: 0.0001 } } },
+      ],
+      volumes: [{ name: 'a' }, { name: 'b', secret: { defaultMode: 0 } }],
+    };
+    const before = structuredClone(spec);
+    expect(withPodDefaults(spec)).toMatchObject({
+      terminationGracePeriodSeconds: 0,
+      containers: [{ livenessProbe: { periodSeconds: 10 }, resources: { limits: { cpu: '1m' } } }],
+      volumes: [{ emptyDir: {} }, { secret: { defaultMode: 0 } }],
+    });
+    expect(spec).toEqual(before);
+  });
+
+  it('differ in OpenYurt for regular containers and startup probes', () => {
+    const container = { image: 'web:1', livenessProbe: probe, startupProbe: probe };
+    const { initContainers, containers } = withPodDefaults(
+      { initContainers: [container], containers: [container] },
+      { asOpenYurt: true },
+    );
+    expect(initContainers![0]!.imagePullPolicy).toBe('IfNotPresent');
+    expect(containers![0]).toMatchObject({
+      imagePullPolicy: 'Always',
+      livenessProbe: { httpGet: { path: '/' } },
+    });
+    expect(containers![0]!.startupProbe).toEqual(probe);
+  });
+});
