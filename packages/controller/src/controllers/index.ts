@@ -1,3 +1,4 @@
 import type { ControllerDefinition } from '../runtime/controller.js';
+import { nodePoolController } from './node-pool/index.js';
 
-export const controllers: readonly ControllerDefinition[] = [];
+export const controllers: readonly ControllerDefinition[] = [nodePoolController];

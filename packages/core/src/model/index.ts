@@ -3,6 +3,7 @@ export type * from './diagnostic.js';
 export * from './errors.js';
 export type * from './finding.js';
 export * from './json.js';
+export * from './keys.js';
 export * from './limits.js';
 export * from './map-paths.js';
 export * from './path.js';

@@ -1,0 +1,100 @@
+import { builtIn, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
+import { deepEqual, quote } from '@yurt-toolkit/core/model';
+import type { Cache } from '../../runtime/cache.js';
+import type { ControllerContext, ControllerDefinition } from '../../runtime/controller.js';
+import { messageOf } from '../../runtime/logger.js';
+import type { Index } from '../../runtime/store.js';
+import {
+  describeFinding,
+  fieldManager,
+  isMigrating,
+  targetOn,
+  withoutBookkeeping,
+  writeStatus,
+} from '../shared/index.js';
+import { type Attributes, attributesPatch, noAttributes } from './attributes.js';
+import { isReady, poolFacts, poolOf, trimNode } from './nodes.js';
+import { wantedAttributes } from './wanted.js';
+
+/** The queue's key for the nodes that are in no pool. No NodePool can have this name. */
+const noPool = '(none)';
+const byPool: Index = (node) => [poolOf(node) ?? noPool];
+
+export const nodePoolController: ControllerDefinition = {
+  name: 'nodepool',
+  eventSource: 'nodepool-controller',
+  kinds: ['NodePool'],
+  start(context) {
+    const reconciler = new NodePoolReconciler(context);
+    return ({ name = '' }) => reconciler.reconcile(name);
+  },
+};
+
+class NodePoolReconciler {
+  private readonly pools: Cache;
+  private readonly nodes: Cache;
+
+  constructor(private readonly context: ControllerContext) {
+    const { watch, enqueue, stored } = context;
+    const resource = stored('NodePool').definition;
+    this.pools = watch({ resource, trim: withoutBookkeeping }, (_, pool) => {
+      if (pool) enqueue(pool.metadata);
+    });
+    this.nodes = watch({ resource: builtIn.nodes, trim: trimNode }, (before, after) => {
+      if (before && after && deepEqual(poolFacts(before), poolFacts(after))) return;
+      for (const node of [before, after]) if (node) enqueue({ name: poolOf(node) ?? noPool });
+    });
+  }
+
+  async reconcile(name: string): Promise<void> {
+    const members = this.nodes.lookUp(byPool, name);
+    if (name === noPool) return this.syncNodes(members, noAttributes);
+
+    // A deleted pool's nodes keep what they have: so they would if its CRD were deleted by mistake.
+    const pool = this.pools.get({ name });
+    if (pool === undefined || pool.metadata.deletionTimestamp || isMigrating(pool)) return;
+    const { client, events, kubernetes } = this.context;
+    const stored = this.context.stored('NodePool');
+    const readyNodeNum = members.filter(isReady).length;
+    const status = {
+      readyNodeNum,
+      unreadyNodeNum: members.length - readyNodeNum,
+      nodes: members.length > 0 ? members.map(({ metadata }) => metadata.name).sort() : undefined,
+    };
+    const current = await writeStatus(client, stored, pool, status);
+    if (current !== pool) this.pools.written(current);
+
+    const { attributes, faults } = wantedAttributes(pool, stored.definition, targetOn(kubernetes));
+    if (attributes) return this.syncNodes(members, attributes, pool);
+    const message = `Its nodes are left as they are. ${faults.map(describeFinding).join(' ')}`;
+    events.record(pool, 'Warning', 'InvalidSpec', message);
+  }
+
+  /** One node that refuses its update holds up no other. */
+  private async syncNodes(
+    nodes: readonly LiveObject[],
+    attributes: Attributes,
+    pool?: LiveObject,
+  ): Promise<void> {
+    const failures: unknown[] = [];
+    for (const node of nodes) {
+      try {
+        await this.syncNode(node, attributes);
+      } catch (error) {
+        this.context.signal.throwIfAborted();
+        failures.push(error);
+        if (pool === undefined || hasProblem(error, 'conflict', 'not-found')) continue;
+        const message = `Node ${quote(node.metadata.name)}: ${messageOf(error)}`;
+        this.context.events.record(pool, 'Warning', 'FailedUpdateNode', message);
+      }
+    }
+    if (failures.length > 0) throw failures[0];
+  }
+
+  private async syncNode(node: LiveObject, attributes: Attributes): Promise<void> {
+    const patch = attributesPatch(node, attributes);
+    if (patch === undefined) return;
+    const { client } = this.context;
+    this.nodes.written(await client.patch(builtIn.nodes, node.metadata, patch, { fieldManager }));
+  }
+}

@@ -1,0 +1,26 @@
+import { conditionsOf, type LiveObject } from '@yurt-toolkit/cluster';
+import { desiredPoolLabel, ownValue, poolLabel, valueAt } from '@yurt-toolkit/core/model';
+import { withoutBookkeeping } from '../shared/index.js';
+
+/** The pool label decides. The `desired-nodepool` label of 0.6 and 1.3 only fills an empty one. */
+export function poolOf({ metadata: { labels } }: LiveObject): string | undefined {
+  const names = [ownValue(labels, poolLabel), ownValue(labels, desiredPoolLabel)];
+  return names.find((name) => name !== undefined && name !== '');
+}
+
+export function isReady(node: LiveObject): boolean {
+  return conditionsOf(node).some(({ type, status }) => type === 'Ready' && status === 'True');
+}
+
+/** Most of a node is its list of images and its heartbeats, which no pool depends on. */
+export function trimNode(node: LiveObject): LiveObject {
+  const { apiVersion, kind, metadata } = withoutBookkeeping(node);
+  const conditions = [{ type: 'Ready', status: isReady(node) ? 'True' : 'False' }];
+  const taints = valueAt(node, ['spec', 'taints']);
+  return { apiVersion, kind, metadata, spec: { taints }, status: { conditions } };
+}
+
+/** All of a trimmed node that its pool reads or writes. */
+export function poolFacts({ metadata, spec, status }: LiveObject): unknown {
+  return [metadata.labels, metadata.annotations, spec, status];
+}

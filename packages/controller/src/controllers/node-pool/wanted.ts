@@ -1,0 +1,55 @@
+import type { LiveObject } from '@yurt-toolkit/cluster';
+import { validateAnnotations, validateLabels, validateTaints } from '@yurt-toolkit/core/kubernetes';
+import {
+  desiredPoolLabel,
+  type Finding,
+  hostNetworkKey,
+  poolLabel,
+  valueAt,
+} from '@yurt-toolkit/core/model';
+import { convert } from '@yurt-toolkit/core/convert';
+import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
+import { readResource } from '../shared/index.js';
+import { type Attributes, recordAnnotation } from './attributes.js';
+
+export type Wanted =
+  | { readonly attributes: Attributes; readonly faults?: undefined }
+  | { readonly attributes?: undefined; readonly faults: readonly Finding[] };
+
+/** What a pool's nodes should carry, or why the API server would refuse it on every one of them. */
+export function wantedAttributes(
+  live: LiveObject,
+  definition: KindDefinition,
+  target: Target,
+): Wanted {
+  const { resource, faults: unreadable } = readResource<'NodePool'>(live, definition, target);
+  if (resource === undefined) return { faults: unreadable };
+  const { labels = {}, annotations = {}, taints = [] } = resource.spec ?? {};
+
+  const faults: Finding[] = [];
+  const report = (finding: Finding): void => {
+    if (finding.rule !== 'duplicate-entry') faults.push(finding);
+  };
+  validateLabels(labels, ['spec', 'labels'], report);
+  validateAnnotations(annotations, ['spec', 'annotations'], report);
+  validateTaints(taints, ['spec', 'taints'], report);
+  if (faults.length > 0) return { faults };
+
+  const newest = convert(resource, 'apps.openyurt.io/v1beta2');
+  const onHostNetwork = valueAt(newest, ['spec', 'hostNetwork']) === true;
+  return {
+    attributes: {
+      labels: {
+        // A pool that set these would move its nodes out of itself.
+        ...without(labels, [poolLabel, desiredPoolLabel]),
+        ...(onHostNetwork && { [hostNetworkKey]: 'true' }),
+      },
+      annotations: without(annotations, [recordAnnotation]),
+      taints,
+    },
+  };
+}
+
+function without(map: Record<string, string>, keys: readonly string[]): Record<string, string> {
+  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
+}
