@@ -63,7 +63,7 @@ function readClosely(text: string): Reading {
     !(parsed instanceof Refusal) &&
     !pasted.some(({ certain }) => certain)
   ) {
-    const warnings = [pastedFinding(pasted), ignoredText(scanned)];
+    const warnings = [pastedFinding(pasted), ignoredText(scanned, text)];
     return accepted(
       text,
       parsed,
@@ -119,10 +119,10 @@ function indentedStart(scanned: Scan, { value }: Parsed): TextFinding | undefine
   return fault('The first line is indented more than those below it. Line them up.', first);
 }
 
-function ignoredText(scanned: Scan): TextFinding | undefined {
+function ignoredText(scanned: Scan, written: string): TextFinding | undefined {
   const unread = scanned.tokens.slice(tokensRead(scanned)).find(({ type }) => type !== 'marker');
   if (unread === undefined) return undefined;
-  const message = /\r---/.test(scanned.text.slice(0, unread.start))
+  const message = /\r---/.test(written.slice(0, unread.start))
     ? 'kubectl ignores everything from here on, because it finds no "---" between lines that end in a lone CR. Save the file with LF or CRLF line ends.'
     : 'kubectl ignores everything from here to the next "---" line, because the document has ended. Put "---" above a new resource, or line this up with the first line.';
   return fault(
