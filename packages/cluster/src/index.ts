@@ -18,5 +18,7 @@ export { backoff, pause } from './connection/backoff.js';
 export { ApiError, ClusterError, hasProblem, ifReadable, isGeneral } from './errors/errors.js';
 export { oneLine } from './errors/wording.js';
 export { detectKubernetes, detectRuntime, leaseName, listOwnCrds } from './target/detect.js';
+export { findUpstreamLeases, isHeld } from './target/leases.js';
 export { findManager, type UpstreamManager } from './target/manager.js';
+export { type Selection, selectControllers } from './target/selection.js';
 export { likeliestRelease, servedDefinitions } from './target/served.js';

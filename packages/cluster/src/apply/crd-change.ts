@@ -48,22 +48,22 @@ export async function harmOfCrdChange(
   return undefined;
 }
 
-function versionsOf(crd: unknown): readonly unknown[] {
+export function versionsOf(crd: unknown): readonly unknown[] {
   return listAt(crd, ['spec', 'versions']);
 }
 
-function storageVersion(crd: unknown): string {
+export function storageVersion(crd: unknown): string {
   const stored = versionsOf(crd).find((version) => valueAt(version, ['storage']) === true);
   return textAt(stored, ['name']) ?? '';
 }
 
-function schemaOf(crd: unknown, name: string): unknown {
+export function schemaOf(crd: unknown, name: string): unknown {
   const version = versionsOf(crd).find((candidate) => textAt(candidate, ['name']) === name);
   return valueAt(version, ['schema', 'openAPIV3Schema']);
 }
 
 /** The fields that say something and that a structural schema has no place for. */
-function prunedPaths(value: unknown, schema: unknown, path: Path): Path[] {
+export function prunedPaths(value: unknown, schema: unknown, path: Path): Path[] {
   if (isList(value)) {
     const items = valueAt(schema, ['items']);
     return items ? value.flatMap((item, index) => prunedPaths(item, items, [...path, index])) : [];

@@ -23,6 +23,7 @@ const crdCreators = [
   'kubectl',
   'kubectl-create',
   'kubectl-replace',
+  'kubectl-yurt-install',
 ];
 
 /** The managers whose fields are taken without `--force-conflicts`. */

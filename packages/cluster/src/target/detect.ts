@@ -6,6 +6,7 @@ import type { ClusterClient } from '../api/client.js';
 import type { LiveObject } from '../api/objects.js';
 import { textAt } from '../api/read.js';
 import { ifReadable } from '../errors/errors.js';
+import { leasesNamed } from './leases.js';
 import { findManager } from './manager.js';
 import { likeliestRelease, servedDefinitions, servesOnlyNewestSets } from './served.js';
 
@@ -25,7 +26,7 @@ export interface DetectedRuntime {
 /** Finds out whose controller runs a cluster's resources. A forbidden read falls through. */
 export async function detectRuntime(client: ClusterClient): Promise<DetectedRuntime> {
   const [leases, manager, ownCrds, served] = await Promise.all([
-    findLeases(client),
+    leasesNamed(client, leaseName),
     findManager(client),
     listOwnCrds(client),
     servedDefinitions(client),
@@ -57,15 +58,6 @@ export async function listOwnCrds(client: ClusterClient): Promise<string[] | und
   const options = { labelSelector: crdLabel, metadataOnly: true };
   const list = await ifReadable(client.list(builtIn.crds, options));
   return list?.items.map(({ metadata }) => metadata.name);
-}
-
-async function findLeases(client: ClusterClient): Promise<readonly LiveObject[]> {
-  const fieldSelector = `metadata.name=${leaseName}`;
-  const everywhere = await ifReadable(client.list(builtIn.leases, { fieldSelector }));
-  if (everywhere) return everywhere.items;
-  const usual = { namespace: 'kube-system', name: leaseName };
-  const lease = await ifReadable(client.get(builtIn.leases, usual));
-  return lease ? [lease] : [];
 }
 
 function isAbandoned(lease: LiveObject): boolean {

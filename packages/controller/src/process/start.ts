@@ -1,4 +1,9 @@
-import { type ClusterClient, connect } from '@yurt-toolkit/cluster';
+import {
+  type ClusterClient,
+  connect,
+  type Selection,
+  selectControllers,
+} from '@yurt-toolkit/cluster';
 import { UserError } from '@yurt-toolkit/core/model';
 import { newestKubernetes, oldestKubernetes } from '@yurt-toolkit/schemas';
 import { controllers as provided } from '../controllers/index.js';
@@ -9,7 +14,6 @@ import { healthServer, metricsServer } from './endpoints.js';
 import { listen, type Listener, parseAddress } from './listen.js';
 import { Manager } from './manager.js';
 import type { ControllerHandle, ControllerOptions } from './options.js';
-import { type Selection, selectControllers } from './selection.js';
 
 const defaultLeaseSeconds = 15;
 
