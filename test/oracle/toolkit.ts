@@ -32,5 +32,11 @@ export function judge(
     apiVersion: 'apps/v1',
     metadata: { name: 'web' },
   };
-  return { errors: findings.filter(({ severity }) => severity === 'error'), workload };
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  // The pool's label would make an empty selector valid, and claim the pods of every other set.
+  const selector = template.spec?.selector;
+  if (selector?.matchExpressions?.length || Object.keys(selector?.matchLabels ?? {}).length > 0) {
+    return { errors, workload };
+  }
+  return { errors, workload: { ...workload, spec: { ...workload.spec, selector } } };
 }

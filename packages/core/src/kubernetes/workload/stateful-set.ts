@@ -8,8 +8,8 @@ import type {
 import { quote } from '../../model/index.js';
 import { checkSyntaxOfAll } from '../amounts.js';
 import { choicesOf } from '../choices.js';
-import { checkChoice, checkChoiceOrEmpty, checkRange } from '../fields.js';
-import { checkFinalizerDomains, checkObjectMeta } from '../metadata.js';
+import { checkChoiceOrEmpty, checkRange } from '../fields.js';
+import { checkFinalizerDomains, checkObjectMeta, type StringMap } from '../metadata.js';
 import { checkDnsLabel, isDnsSubdomain, longestLabel } from '../names.js';
 import type { PodAdditions } from '../pod/context.js';
 import type { Site } from '../site.js';
@@ -60,7 +60,7 @@ export function checkStatefulSet({ metadata, spec = {} }: StatefulSet, root: Sit
   }
   const names = new Set<string | undefined>();
   site.each('volumeClaimTemplates', spec.volumeClaimTemplates, (claim, item) => {
-    checkClaimTemplate(claim, item);
+    checkClaimTemplate(claim, item, spec.selector?.matchLabels);
     const name = claim.metadata?.name;
     if (name && names.has(name)) {
       const message = `A second claim template is named ${quote(name)}, and only this one is used. Rename or remove one of them.`;
@@ -95,6 +95,7 @@ function checkUpdateStrategy({ type, rollingUpdate }: StatefulSetUpdateStrategy,
 function checkClaimTemplate(
   { metadata = {}, spec, status }: PersistentVolumeClaim,
   site: Site,
+  selected: StringMap = {},
 ): void {
   if (site.has('statefulSetClaimsAreChecked')) checkClaimSpec(spec, site.at('spec'));
   else if (site.judgesPods) checkClaimSpec(spec && withUsableSources(spec), site.at('spec'));
@@ -102,7 +103,13 @@ function checkClaimTemplate(
   checkSyntaxOfAll(status?.allocatedResources, site.at('status', 'allocatedResources'));
   if (!site.judgesPods) return;
   checkDnsLabel(metadata.name, site.at('metadata', 'name'));
-  // The controller gives each claim its own name, and the namespace of the set.
-  checkObjectMeta({ ...metadata, name: undefined, namespace: undefined }, site.at('metadata'));
+  // The controller gives each claim its own name, and the set's namespace and selected labels.
+  const ownLabels = Object.entries(metadata.labels ?? {}).filter(
+    ([key]) => !Object.hasOwn(selected, key),
+  );
+  checkObjectMeta(
+    { ...metadata, labels: Object.fromEntries(ownLabels), name: undefined, namespace: undefined },
+    site.at('metadata'),
+  );
   checkFinalizerDomains(metadata.finalizers, site.at('metadata'));
 }

@@ -34,7 +34,7 @@ function storedClaim({ metadata, spec = {}, status }: PersistentVolumeClaim): un
   const { volumeMode = 'Filesystem', volumeName = '', resources } = spec;
   const amounts = { limits: byValue(resources?.limits), requests: byValue(resources?.requests) };
   return withoutEmpty({
-    metadata,
+    metadata: Object.fromEntries(Object.entries(metadata ?? {}).filter(([, value]) => value)),
     hasSelector: spec.selector !== undefined,
     spec: { ...spec, volumeMode, volumeName, resources: amounts },
     status: { phase: 'Pending', ...status },
