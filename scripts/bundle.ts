@@ -10,6 +10,7 @@ import { readRuleFixtures } from './rule-fixtures.js';
 const entryPoints = {
   'kubectl-yurt': 'kubectl-plugin/src/bin/kubectl-yurt.ts',
   'kubectl_complete-yurt': 'kubectl-plugin/src/bin/kubectl_complete-yurt.ts',
+  'yurt-language-server': 'packages/language-server/src/bin.ts',
   core: 'packages/core/src/index.ts',
   controller: 'packages/controller/src/index.ts',
 };

@@ -3,12 +3,25 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
 import { displayPath, portablePath } from './paths.js';
 import { readTextFile } from './read.js';
-import { parseSettingsFile, settingsFileName } from './settings-file.js';
+import { parseSettingsFile, type SettingsFile, settingsFileName } from './settings-file.js';
 
 interface Project {
   readonly folder: string;
   readonly settings: Settings;
   readonly ignore: readonly RegExp[];
+  readonly origin?: SettingsOrigin;
+}
+
+/** A `.yurt.yaml`, and what it sets. */
+export interface SettingsOrigin {
+  readonly file: string;
+  readonly written: Partial<Settings>;
+}
+
+/** Undefined if there is no such file. */
+export function readSettingsFile(path: string): SettingsFile | undefined {
+  if (!existsSync(path)) return undefined;
+  return parseSettingsFile(displayPath(path), readTextFile(path).text);
 }
 
 /**
@@ -18,8 +31,11 @@ interface Project {
 export class ProjectSettings {
   private readonly projects = new Map<string, Project>();
 
-  /** `overrides` come from flags or an editor, and win over every file. */
-  constructor(private readonly overrides: Partial<Settings> = {}) {}
+  /** `overrides` come from flags, and win over every file. An editor has its own `read`. */
+  constructor(
+    private readonly overrides: Partial<Settings> = {},
+    private readonly read: typeof readSettingsFile = readSettingsFile,
+  ) {}
 
   /** Files under one `.yurt.yaml` get the very same object. */
   forFile(path: string): Settings {
@@ -28,6 +44,10 @@ export class ProjectSettings {
 
   forFolder(path: string): Settings {
     return this.projectOf(resolve(path)).settings;
+  }
+
+  originOf(folder: string): SettingsOrigin | undefined {
+    return this.projectOf(resolve(folder)).origin;
   }
 
   ignoresFile(path: string): boolean {
@@ -53,9 +73,10 @@ export class ProjectSettings {
 
   private load(folder: string): Project {
     const path = join(folder, settingsFileName);
-    if (existsSync(path)) {
-      const { settings, ignore } = parseSettingsFile(displayPath(path), readTextFile(path).text);
-      return { folder, settings: this.complete(settings), ignore };
+    const found = this.read(path);
+    if (found !== undefined) {
+      const origin = { file: path, written: found.settings };
+      return { folder, settings: this.complete(found.settings), ignore: found.ignore, origin };
     }
     const parent = dirname(folder);
     if (parent !== folder) return this.projectOf(parent);

@@ -1,6 +1,6 @@
 import { catalogue, isRuleId } from '@yurt-toolkit/core/catalogue';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
-import { LineIndex, parseTree } from '@yurt-toolkit/core/locate';
+import { LineIndex, parseTree, type Position } from '@yurt-toolkit/core/locate';
 import {
   type Anchor,
   isList,
@@ -26,6 +26,17 @@ export interface SettingsFile {
   readonly ignore: readonly RegExp[];
 }
 
+/** A mistake in a settings file. Its message starts with the place, and `reason` is the rest. */
+export class SettingsFileError extends UserError {
+  constructor(
+    name: string,
+    readonly position: Position,
+    readonly reason: string,
+  ) {
+    super(`${name}:${position.line}:${position.column}: ${reason}`);
+  }
+}
+
 /** A mistake in the settings, before it is given a line. */
 class SettingError extends Error {
   constructor(
@@ -39,10 +50,8 @@ class SettingError extends Error {
 
 /** Reads the text of a `.yurt.yaml`. The first mistake is thrown as a `UserError` at its line. */
 export function parseSettingsFile(name: string, text: string): SettingsFile {
-  const failure = (offset: number, message: string): UserError => {
-    const { line, column } = new LineIndex(text).positionAt(offset);
-    return new UserError(`${name}:${line}:${column}: ${message}`);
-  };
+  const failure = (offset: number, message: string): UserError =>
+    new SettingsFileError(name, new LineIndex(text).positionAt(offset), message);
   const [first, second] = splitDocuments(name, text)
     .map((document) => ({ ...document, ...readDocument(document.text) }))
     .filter(({ value }) => value !== null);

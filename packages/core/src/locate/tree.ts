@@ -4,7 +4,7 @@ import { ChangeEditor } from './changes.js';
 import { follow, isCollection, type Member, slotsOf, type TreeNode } from './nodes.js';
 import { type ParsedText, parseNodes } from './parse.js';
 import { spanOf } from './spans.js';
-import { styleOf } from './style.js';
+import { type Style, styleOf } from './style.js';
 
 /** What is written at an offset. */
 export interface Spot {
@@ -29,8 +29,12 @@ export class DocumentTree {
    * Undefined where that can't be done without changing another value, as through an anchor.
    */
   editsFor(changes: readonly Change[]): TextEdit[] | undefined {
-    this.editor ??= new ChangeEditor(this.parsed, styleOf(this.parsed));
+    this.editor ??= new ChangeEditor(this.parsed, this.style());
     return this.editor.editsFor(changes);
+  }
+
+  style(): Style {
+    return styleOf(this.parsed);
   }
 
   nodeAt(path: Path): TreeNode | undefined {

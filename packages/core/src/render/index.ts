@@ -1,6 +1,6 @@
 export { decode } from './decode.js';
 export { wellKnownKeys } from './keys.js';
-export type { Pool } from './pools.js';
+export { choosePools, type Pool } from './pools.js';
 export { render, type RenderOptions, selectedPools } from './render.js';
 export type { Origin, RenderedObject, Rendering, RenderProblem, Workload } from './rendering.js';
 export { isRenderable, type WorkloadResource } from './resource.js';

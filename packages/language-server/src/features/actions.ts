@@ -1,0 +1,110 @@
+import { ignoreEdit } from '@yurt-toolkit/core/locate';
+import type { Diagnostic as Finding, TextEdit } from '@yurt-toolkit/core/model';
+import { fixText } from '@yurt-toolkit/core/validate';
+import {
+  type CodeAction,
+  CodeActionKind,
+  type CodeActionParams,
+  CodeActionTriggerKind,
+  type Range,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
+import { Manifest } from '../manifest/manifest.js';
+import { fixAllKind } from './action-kinds.js';
+import { toDiagnostic } from './diagnostics.js';
+import { findingsIn } from './findings.js';
+import type { Subject } from './subject.js';
+
+/** A selection of a whole large file asks for no more than a menu can show. */
+const mostFindings = 50;
+
+export function codeActions(
+  subject: Subject,
+  { range, context }: Pick<CodeActionParams, 'range' | 'context'>,
+): CodeAction[] {
+  const { manifest, environment, workspace } = subject;
+  if (workspace.isIgnored(manifest.file)) return [];
+  const isWanted = (kind: string): boolean =>
+    context.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? true;
+  const findings = findingsIn(manifest, environment);
+  const here = isWanted(CodeActionKind.QuickFix)
+    ? findings.filter((finding) => isOnLines(finding, range)).slice(0, mostFindings)
+    : [];
+  const fixable = findings.filter(({ fix, severity }) => fix && severity !== 'info');
+
+  const actions = here.flatMap((finding) => repair(subject, finding));
+  if (actions.length > 0 && fixable.length > 1) {
+    actions.push(...fixAll(subject, CodeActionKind.QuickFix));
+  } else if (fixable.length > 0 && isWanted(fixAllKind)) {
+    // Editors ask at every move of the cursor, for a light bulb that shows no source action.
+    const isForLightBulb = !context.only && context.triggerKind === CodeActionTriggerKind.Automatic;
+    if (!isForLightBulb) actions.push(...fixAll(subject, fixAllKind));
+  }
+  return [...actions, ...here.flatMap((finding) => ignoreHere(subject, finding))];
+}
+
+/** The whole line counts, so that the cursor need not be on the underlined word. */
+function isOnLines({ line, endLine }: Finding, { start, end }: Range): boolean {
+  return line - 1 <= end.line && start.line <= endLine - 1;
+}
+
+function repair(subject: Subject, finding: Finding): CodeAction[] {
+  const { fix } = finding;
+  return fix ? [{ ...quickFix(subject, finding, fix.title, fix.edits), isPreferred: true }] : [];
+}
+
+function ignoreHere(subject: Subject, finding: Finding): CodeAction[] {
+  const { manifest } = subject;
+  const offset = manifest.offsetAt({ line: finding.line - 1, character: finding.column - 1 });
+  const document = manifest.documentAt(offset);
+  // Silencing a syntax error would hide that nothing else in the document is checked.
+  if (!document?.analysis?.readable) return [];
+  const { text, offset: origin } = document.source;
+  const edit = ignoreEdit(text, offset - origin, finding.rule);
+  if (edit === undefined) return [];
+  const inFile = { start: origin + edit.start, end: origin + edit.end, text: edit.text };
+  return [quickFix(subject, finding, `Ignore ${finding.rule} here`, [inFile])];
+}
+
+function quickFix(
+  subject: Subject,
+  finding: Finding,
+  title: string,
+  edits: readonly TextEdit[],
+): CodeAction {
+  const diagnostics = [toDiagnostic(finding)];
+  return { title, kind: CodeActionKind.QuickFix, diagnostics, edit: editOf(subject, edits) };
+}
+
+/** The same rounds of repairs as `validate --fix`. */
+function fixAll(subject: Subject, kind: string): CodeAction[] {
+  const { manifest, environment } = subject;
+  let draft = manifest;
+  const { text } = fixText(manifest.text, (draftText) => {
+    draft = new Manifest(manifest.file, draftText, manifest.settings, draft);
+    return findingsIn(draft, { scope: environment.scope });
+  });
+  if (text === manifest.text) return [];
+  const edit = editOf(subject, [changedLines(manifest.text, text)]);
+  return [{ title: 'Fix all OpenYurt problems in this file', kind, edit }];
+}
+
+/** One edit from the first line that differs to the last, which leaves the cursor be elsewhere. */
+function changedLines(before: string, after: string): TextEdit {
+  const [old, next] = [before.split(/(?<=\n)/), after.split(/(?<=\n)/)];
+  const most = Math.min(old.length, next.length);
+  let head = 0;
+  while (head < most && old[head] === next[head]) head++;
+  let tail = 0;
+  while (head + tail < most && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
+  return {
+    start: old.slice(0, head).join('').length,
+    end: old.slice(0, old.length - tail).join('').length,
+    text: next.slice(head, next.length - tail).join(''),
+  };
+}
+
+function editOf({ manifest, workspace }: Subject, edits: readonly TextEdit[]): WorkspaceEdit {
+  const changes = edits.map((edit) => ({ range: manifest.rangeOf(edit), newText: edit.text }));
+  return { changes: { [workspace.uriOf(manifest.file)]: changes } };
+}

@@ -1,0 +1,54 @@
+// What is offered before a document says what it is.
+import type { Settings } from '@yurt-toolkit/core/model';
+import { definitions, definitionsOf, type KindDefinition } from '@yurt-toolkit/schemas';
+import type { WrittenObject } from '../../manifest/written-object.js';
+import { nativeDefinitions } from '../snippets/index.js';
+import { probe } from './cursor.js';
+import type { KeySuggestion, ValueSuggestion } from './suggestion.js';
+
+const headerKeys = ['apiVersion', 'kind'];
+const commonKeys: readonly unknown[] = [...headerKeys, 'metadata', 'spec', probe];
+
+/** Whether an object of no known kind may yet become one of ours. */
+function isUndecided(object: WrittenObject): boolean {
+  const { apiVersion, kind } = object;
+  if (apiVersion.includes('openyurt.io')) return true;
+  const isOpen = (text: string): boolean => text === '' || text === probe;
+  if (!isOpen(apiVersion)) return false;
+  if (!isOpen(kind)) return definitionsOf(kind).length > 0;
+  return object.stepsAt([]).every((step) => commonKeys.includes(step));
+}
+
+export function headerKeySuggestions(object: WrittenObject): KeySuggestion[] {
+  const missing = isUndecided(object) ? headerKeys.filter((key) => !object.has([key])) : [];
+  return missing.map((key) => ({ key, shape: { type: 'string' }, required: true }));
+}
+
+/** The kinds that go with the `apiVersion` that is written, or the other way round. */
+export function headerValues(
+  object: WrittenObject,
+  key: 'apiVersion' | 'kind',
+  settings: Settings,
+): ValueSuggestion[] {
+  if (!isUndecided(object)) return [];
+  const other = key === 'kind' ? 'apiVersion' : 'kind';
+  const offered = servedDefinitions(settings);
+  const fitting = offered.filter((definition) => definition[other] === object[other]);
+  const suggestions = new Map<string, ValueSuggestion>();
+  for (const definition of fitting.length > 0 || definitionsOf(object.kind).length > 0
+    ? fitting
+    : offered) {
+    const value = definition[key];
+    const documentation = key === 'kind' ? definition.description : undefined;
+    if (!suggestions.has(value)) suggestions.set(value, { value, documentation });
+  }
+  return [...suggestions.values()];
+}
+
+/** Those that need no conversion come first. */
+function servedDefinitions(settings: Settings): KindDefinition[] {
+  const { openyurt } = settings;
+  const isServed = ({ served }: KindDefinition): boolean =>
+    served.some((release) => release === openyurt);
+  return [...nativeDefinitions(settings), ...definitions.filter(isServed)];
+}

@@ -1,0 +1,139 @@
+import type { Span } from '@yurt-toolkit/core/model';
+import type { Shape } from '@yurt-toolkit/schemas';
+import { CompletionItemKind } from 'vscode-languageserver';
+import { isJsonPatch, shapeAt } from '../../manifest/shapes.js';
+import { objectAt } from '../../manifest/written-object.js';
+import type { Subject } from '../subject.js';
+import { hasColon, type Slot, type Word } from './cursor.js';
+import { headerKeySuggestions, headerValues } from './header.js';
+import type { Insertion, Writer } from './insertion.js';
+import { keySuggestions } from './keys.js';
+import type { KeySuggestion, Place, ValueSuggestion } from './suggestion.js';
+import { commonPointers, pointerSteps } from './template.js';
+import { valueSuggestions } from './values.js';
+
+/** A suggestion with its text, before it is put in a client's terms. */
+export interface Offer extends Insertion {
+  readonly label: string;
+  readonly kind: CompletionItemKind;
+  readonly detail?: string | undefined;
+  readonly documentation?: string | undefined;
+  /** What it replaces, if that is not the word. */
+  readonly span?: Span;
+  /** Whether there is more to suggest straight after it. */
+  readonly continues?: boolean;
+}
+
+/** `wasAsked` is false if a typed space opened the list: Enter must then still start a new line. */
+export function offersAt(
+  subject: Subject,
+  word: Word,
+  slot: Slot,
+  writer: Writer,
+  wasAsked: boolean,
+): Offer[] {
+  const { settings } = subject.manifest;
+  // The path of a member stops at its map, which may be the object itself.
+  const { object, path: inner } = objectAt(slot.tree, [...slot.path, ''], settings);
+  const path = inner.slice(0, -1);
+  const [first] = path;
+  if (slot.role === 'value' && path.length === 1 && (first === 'apiVersion' || first === 'kind')) {
+    return headerValues(object, first, settings).map((value) => valueOffer(value, writer));
+  }
+  if (object.schema === undefined) {
+    const keys = path.length === 0 && slot.role === 'member' ? headerKeySuggestions(object) : [];
+    return keys.map((key) => ({ ...keyOffer(key, writer), continues: !hasColon(word) }));
+  }
+
+  const place = { subject, object, target: object.schema.target, path };
+  const shape = shapeAt(object, path);
+  if (shape === undefined) return [];
+  if (slot.role === 'member' && isMap(shape)) {
+    return keySuggestions(place, shape).map((key) => ({
+      ...keyOffer(key, writer),
+      continues:
+        !hasColon(word) && hasSuggestions({ ...place, path: [...path, key.key] }, key.shape),
+    }));
+  }
+  if (slot.role === 'member' && (!slot.startsItem || hasColon(word))) return [];
+  if (isMap(shape) || shape.type === 'array') {
+    const isFree =
+      slot.role === 'value' && !slot.inFlow && word.quote === '' && word.after.trim() === '';
+    return wasAsked && isFree ? offersBelow(place, shape, word, writer) : [];
+  }
+  const isPointer = path.at(-1) === 'path' && isJsonPatch(shapeAt(object, path.slice(0, -1)));
+  if (isPointer) return pointerOffers(place, word, writer);
+  return valueSuggestions(place, shape).map((value) => valueOffer(value, writer));
+}
+
+function isMap({ type }: Shape): boolean {
+  return type === 'object' || type === 'map';
+}
+
+function hasSuggestions(place: Place, shape: Shape): boolean {
+  if (shape.type === 'array')
+    return hasSuggestions({ ...place, path: [...place.path, 0] }, shape.items);
+  if (shape.type === 'map') return keySuggestions(place, shape).length > 0;
+  return shape.type === 'object' || valueSuggestions(place, shape).length > 0;
+}
+
+function keyOffer({ key, shape, detail, documentation }: KeySuggestion, writer: Writer): Offer {
+  return {
+    label: key,
+    kind: CompletionItemKind.Property,
+    detail,
+    documentation,
+    ...writer.key(key, shape),
+  };
+}
+
+function valueOffer({ value, detail, documentation }: ValueSuggestion, writer: Writer): Offer {
+  return {
+    label: String(value),
+    kind: CompletionItemKind.Value,
+    detail,
+    documentation,
+    ...writer.value(value),
+  };
+}
+
+/** After `key: ` where a map or a list belongs, its first key or item goes on the next line. */
+function offersBelow(place: Place, holder: Shape, word: Word, writer: Writer): Offer[] {
+  const shape = holder.type === 'array' ? holder.items : holder;
+  const inner = holder.type === 'array' ? { ...place, path: [...place.path, 0] } : place;
+  const span = {
+    start: word.start - (word.before.length - word.before.trimEnd().length),
+    end: word.end,
+  };
+  if (isMap(shape)) {
+    return keySuggestions(inner, shape).map((key) => ({
+      ...keyOffer(key, writer),
+      ...writer.below(holder, (column) => writer.keyAt(column, key.key, key.shape)),
+      span,
+    }));
+  }
+  return valueSuggestions(inner, shape).map((value) => ({
+    ...valueOffer(value, writer),
+    ...writer.below(holder, () => writer.scalar(value.value)),
+    span,
+  }));
+}
+
+/** A pointer is completed one step at a time. */
+function pointerOffers(place: Place, word: Word, writer: Writer): Offer[] {
+  const slash = word.typed.lastIndexOf('/');
+  if (slash === -1) return commonPointers(place).map((pointer) => valueOffer(pointer, writer));
+  const start = word.start + slash + 1;
+  const untyped = word.text.slice(word.typed.length);
+  const span = { start, end: word.start + word.typed.length + untyped.search(/\/|$/) };
+  return pointerSteps(place, word.typed.slice(0, slash)).map(
+    ({ value, detail, documentation }) => ({
+      label: String(value),
+      kind: CompletionItemKind.Field,
+      detail,
+      documentation,
+      text: String(value),
+      span,
+    }),
+  );
+}

@@ -1,0 +1,27 @@
+import type { Path } from '@yurt-toolkit/core/model';
+import type { Shape, Target } from '@yurt-toolkit/schemas';
+import type { WrittenObject } from '../../manifest/written-object.js';
+import type { Subject } from '../subject.js';
+
+/** The place in a resource for which something is suggested. */
+export interface Place {
+  readonly subject: Subject;
+  readonly object: WrittenObject;
+  readonly target: Target;
+  readonly path: Path;
+}
+
+interface Described {
+  readonly detail?: string | undefined;
+  readonly documentation?: string | undefined;
+}
+
+export interface ValueSuggestion extends Described {
+  readonly value: string | number | boolean;
+}
+
+export interface KeySuggestion extends Described {
+  readonly key: string;
+  readonly shape: Shape;
+  readonly required?: boolean;
+}

@@ -1,0 +1,102 @@
+// Suggestions that come from the workload template: its containers, and pointers into it.
+import { describeField } from '@yurt-toolkit/core/explain';
+import type { Path } from '@yurt-toolkit/core/model';
+import { formatPointer, resolvePointer } from '@yurt-toolkit/core/patch';
+import { treeOfText } from '../../manifest/manifest.js';
+import { workloadShape } from '../../manifest/shapes.js';
+import { WrittenObject } from '../../manifest/written-object.js';
+import { folderOf } from '../../workspace/workspace.js';
+import type { Place, ValueSuggestion } from './suggestion.js';
+
+const podSpec = ['spec', 'template', 'spec'];
+
+/** The resource itself or, for an overrider, its subject in the same folder. */
+export function templateOwner({ subject, object }: Place): WrittenObject | undefined {
+  if (object.kind !== 'YurtAppOverrider') return object;
+  const { workspace, manifest } = subject;
+  const [name, kind] = [object.textAt(['subject', 'name']), object.textAt(['subject', 'kind'])];
+  const found = [...workspace.summaries()]
+    .filter(([file]) => folderOf(file) === folderOf(manifest.file))
+    .filter(([, { objects }]) => objects.some(({ resource }) => resource?.metadata.name === name))
+    .flatMap(([, summary]) => summary.workloads())
+    .find(
+      ({ resource }) =>
+        resource.metadata.name === name && resource.kind === (kind ?? resource.kind),
+    );
+  if (found?.place === undefined) return undefined;
+  return new WrittenObject(
+    treeOfText(found.place.document.text),
+    found.place.path,
+    manifest.settings,
+  );
+}
+
+/** The names in lists of the pod template, such as `containers` or `volumes`. */
+export function namesInPod(place: Place, lists: readonly string[]): ValueSuggestion[] {
+  const owner = templateOwner(place);
+  if (owner === undefined) return [];
+  const pod = [...(owner.template?.path ?? []), ...podSpec];
+  return lists.flatMap((list) =>
+    owner.stepsAt([...pod, list]).flatMap((index) => {
+      const value = owner.textAt([...pod, list, index, 'name']);
+      return value === undefined
+        ? []
+        : { value, detail: owner.textAt([...pod, list, index, 'image']) };
+    }),
+  );
+}
+
+/** Whole pointers to what patches most often change, for a `path` that is still empty. */
+export function commonPointers(place: Place): ValueSuggestion[] {
+  const owner = templateOwner(place);
+  const list = [...podSpec, 'containers'];
+  const containers = owner?.textsAt([...(owner.template?.path ?? []), ...list], 'name') ?? [];
+  return [
+    ...containers.flatMap((name, index) =>
+      [[], ['image'], ['env'], ['args'], ['resources']].map((field) => ({
+        value: formatPointer([...list, index, ...field]),
+        detail: name,
+      })),
+    ),
+    ...[podSpec, ['spec', 'replicas'], ['spec'], ['metadata']].map((steps) => ({
+      value: formatPointer(steps),
+    })),
+  ];
+}
+
+/** The steps that can follow a pointer, with those that the template has first. */
+export function pointerSteps(place: Place, pointer: string): ValueSuggestion[] {
+  const { object, path, target } = place;
+  const root = workloadShape(object);
+  const resolved =
+    pointer === '' ? { steps: [], shape: root } : resolvePointer(pointer, root, target);
+  if (!('shape' in resolved)) return [];
+  const { shape, steps } = resolved;
+  const owner = templateOwner(place);
+  const inOwner: Path = [
+    ...(owner?.template?.path ?? []),
+    ...steps.map((step) => (/^\d+$/.test(step) ? Number(step) : step)),
+  ];
+  const present = owner?.template ? owner.stepsAt(inOwner) : [];
+
+  if (shape.type === 'object') {
+    const isPatchable = (name: string): boolean =>
+      shape !== root || name === 'spec' || name === 'metadata';
+    return [...new Set([...present.map(String), ...shape.fields.keys()])]
+      .filter(isPatchable)
+      .flatMap((name) => {
+        const field = describeField(shape, name, target);
+        return field?.available
+          ? { value: name, detail: field.type, documentation: field.description }
+          : [];
+      });
+  }
+  const existing = present.map((step) => ({
+    value: formatPointer([step]).slice(1),
+    detail: owner?.textAt([...inOwner, step, 'name']) ?? owner?.textAt([...inOwner, step]),
+  }));
+  const adds = (object.textAt([...path.slice(0, -1), 'operation']) ?? 'add') === 'add';
+  return shape.type === 'array' && adds
+    ? [...existing, { value: '-', detail: 'After the last item' }]
+    : existing;
+}

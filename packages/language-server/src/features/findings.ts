@@ -1,0 +1,62 @@
+import type { Diagnostic, SourceDocument } from '@yurt-toolkit/core/model';
+import type { Scope } from '@yurt-toolkit/core/scope';
+import { type Definitions, diagnose } from '@yurt-toolkit/core/validate';
+import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
+import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
+
+interface Surroundings {
+  readonly scope: Scope;
+  readonly definitions?: Definitions;
+}
+
+/**
+ * The documents that get diagnostics. What cannot be read is reported only in a file that holds
+ * something of ours, since kubectl then fails on that too.
+ */
+export function judgedDocuments(manifest: Manifest): readonly ManifestDocument[] {
+  const { documents } = manifest;
+  if (isHelmTemplate(manifest)) return [];
+  return documents.some(isOurs)
+    ? documents
+    : documents.filter(({ analysis }) => analysis?.readable);
+}
+
+/** What `validate` reports for the file. Rules run only on documents that a change can affect. */
+export function findingsIn(manifest: Manifest, surroundings: Surroundings): Diagnostic[] {
+  return judgedDocuments(manifest).flatMap((document) => findingsOf(document, surroundings));
+}
+
+export function findingsOf(
+  { source, analysis, memo }: ManifestDocument,
+  { scope, definitions }: Surroundings,
+): readonly Diagnostic[] {
+  if (analysis === undefined) return [];
+  const isRedefined = analysis.objects.some((object) => definitions?.record(object));
+  if (isRedefined || source.column > 1) return diagnose(analysis, { scope, definitions });
+  const { at, found } = memo.findings.get(scope, (recorded) => ({
+    at: source,
+    found: diagnose(analysis, { scope: recorded }),
+  }));
+  // A related place may be in another document, which moves on its own.
+  if (found.some(({ related }) => related)) memo.findings.forget();
+  return found.map((finding) => moved(finding, at, source));
+}
+
+function moved(finding: Diagnostic, from: SourceDocument, to: SourceDocument): Diagnostic {
+  const lines = to.line - from.line;
+  const distance = to.offset - from.offset;
+  const { line, endLine, fix } = finding;
+  return {
+    ...finding,
+    line: line + lines,
+    endLine: endLine + lines,
+    fix: fix && {
+      title: fix.title,
+      edits: fix.edits.map(({ start, end, text }) => ({
+        start: start + distance,
+        end: end + distance,
+        text,
+      })),
+    },
+  };
+}

@@ -1,0 +1,103 @@
+// Where manifests name a pool.
+import type { TreeNode } from '@yurt-toolkit/core/locate';
+import {
+  desiredPoolLabel,
+  type Path,
+  poolLabel,
+  type Settings,
+  type Span,
+} from '@yurt-toolkit/core/model';
+import { wellKnownKeys } from '@yurt-toolkit/core/render';
+import type { Kind } from '@yurt-toolkit/schemas';
+import { type ManifestDocument, treeOf } from '../../manifest/manifest.js';
+import { type WrittenObject, writtenObjects } from '../../manifest/written-object.js';
+
+/** The fields that hold a pool's name, with `*` for an index. */
+const poolFields: Partial<Record<Kind, readonly string[]>> = {
+  YurtAppSet: [
+    'spec.pools.*',
+    'spec.workload.workloadTweaks.*.pools.*',
+    'spec.topology.pools.*.name',
+  ],
+  UnitedDeployment: ['spec.topology.pools.*.name'],
+  YurtAppOverrider: ['entries.*.pools.*'],
+  PlatformAdmin: ['spec.poolName', 'spec.nodepools.*'],
+  Device: ['spec.nodePool'],
+  DeviceService: ['spec.nodePool'],
+  DeviceProfile: ['spec.nodePool'],
+  YurtIngress: ['spec.pools.*.name'],
+};
+
+/** Labels whose value is a pool's name, in an object of any kind. */
+const poolLabels: readonly unknown[] = [
+  poolLabel,
+  desiredPoolLabel,
+  wellKnownKeys.poolLabel,
+  'openyurt.io/pool-name',
+];
+
+export interface PoolMention {
+  readonly name: string;
+  /** Of the name alone, without quotes or an overrider's `-`. */
+  readonly span: Span;
+  /** Whether the name is the whole of a plain scalar. */
+  readonly bare: boolean;
+  /** Whether it is a NodePool's own name. */
+  readonly defines: boolean;
+}
+
+/** Whether the value at a path refers to a pool by name. */
+export function refersToPool(object: WrittenObject, path: Path): boolean {
+  if (poolLabels.includes(path.at(-1))) return true;
+  if (path.at(-2) === 'values')
+    return poolLabels.includes(object.textAt([...path.slice(0, -2), 'key']));
+  const fields = object.schema && poolFields[object.schema.definition.kind];
+  return fields?.includes(patternOf(path)) ?? false;
+}
+
+export function patternOf(path: Path): string {
+  return path.map((step) => (typeof step === 'number' ? '*' : step)).join('.');
+}
+
+/** In order of position. A name that is reached through aliases counts once, at its anchor. */
+export function poolMentions(document: ManifestDocument, settings: Settings): PoolMention[] {
+  const tree = treeOf(document);
+  const mentions = new Map<number, PoolMention>();
+  // Only in a document that was read have aliases been found to expand within the limit.
+  const followsAliases = document.analysis?.readable ?? false;
+  for (const object of writtenObjects(tree, settings)) {
+    const kind = object.schema?.definition.kind;
+    const visit = (written: TreeNode | undefined, path: Path): void => {
+      const node = written?.kind === 'alias' && followsAliases ? written.target : written;
+      if (node === undefined || node.kind === 'alias' || path[0] === 'status') return;
+      if (node.kind !== 'scalar') {
+        for (const { step, value, merges } of node.members)
+          visit(value, merges ? path : [...path, step]);
+        return;
+      }
+      const defines = kind === 'NodePool' && patternOf(path) === 'metadata.name';
+      if (!defines && !refersToPool(object, path)) return;
+      const name = kind === 'YurtAppOverrider' ? node.text.replace(/^-/, '') : node.text;
+      const end = node.style === 'plain' ? node.end : node.end - 1;
+      const span = { start: end - name.length, end };
+      const isLiteral =
+        /^\w[\w.-]*$/.test(name) && document.source.text.slice(span.start, end) === name;
+      if (isLiteral && !mentions.get(end)?.defines)
+        mentions.set(end, { name, span, bare: span.start === node.start, defines });
+    };
+    visit(tree.nodeAt(object.root), []);
+  }
+  return [...mentions.values()].sort((left, right) => left.span.start - right.span.start);
+}
+
+/** `offset` counts from the start of the document. The cursor may be on a quote. */
+export function mentionAt(
+  document: ManifestDocument,
+  offset: number,
+  settings: Settings,
+): PoolMention | undefined {
+  return poolMentions(document, settings).find(({ span, bare }) => {
+    const margin = bare ? 0 : 1;
+    return span.start - margin <= offset && offset <= span.end + margin;
+  });
+}

@@ -1,0 +1,146 @@
+import { basename } from 'node:path';
+import { isDnsSubdomain, isLabelValue } from '@yurt-toolkit/core/kubernetes';
+import { joinWords, quote, UserError } from '@yurt-toolkit/core/model';
+import { toYaml } from '@yurt-toolkit/core/read';
+import type {
+  Location,
+  Position,
+  Range,
+  ReferenceParams,
+  RenameParams,
+  TextEdit,
+  WorkspaceEdit,
+} from 'vscode-languageserver';
+import { folderOf, type Workspace } from '../../workspace/workspace.js';
+import type { Subject } from '../subject.js';
+import { mentionAt, type PoolMention, poolMentions } from './mentions.js';
+
+interface Occurrence extends PoolMention, Location {
+  readonly file: string;
+}
+
+export function definition(subject: Subject, position: Position): Location[] {
+  const name = mentionUnder(subject, position)?.name;
+  if (name === undefined) return [];
+  const { workspace, environment } = subject;
+  const definitions = environment.pools.get(name)?.definitions ?? [];
+  const files = new Set(definitions.flatMap(({ place }) => place?.document.file ?? []));
+  const all = [...files].flatMap((file) => occurrencesIn(workspace, file, name));
+  return all.filter(({ defines }) => defines).map(toLocation);
+}
+
+export function references(
+  subject: Subject,
+  { position, context }: Pick<ReferenceParams, 'position' | 'context'>,
+): Location[] {
+  const name = mentionUnder(subject, position)?.name;
+  const all = name === undefined ? [] : occurrencesOf(subject, name);
+  return all.filter(({ defines }) => context.includeDeclaration || !defines).map(toLocation);
+}
+
+export function prepareRename(
+  subject: Subject,
+  position: Position,
+): { range: Range; placeholder: string } | null {
+  const mention = mentionUnder(subject, position);
+  if (mention === undefined) return null;
+  refuseForeignPool(subject, mention.name);
+  return { range: mention.range, placeholder: mention.name };
+}
+
+/** Throws `UserError` where the result would be invalid, or would reach into another environment. */
+export function rename(
+  subject: Subject,
+  { position, newName }: Pick<RenameParams, 'position' | 'newName'>,
+): WorkspaceEdit | null {
+  const name = mentionUnder(subject, position)?.name;
+  if (name === undefined || name === newName) return null;
+  refuseForeignPool(subject, name);
+  if (!isDnsSubdomain(newName) || !isLabelValue(newName)) {
+    throw new UserError(
+      `A pool cannot be called ${quote(newName)}. Use up to 63 lowercase letters, digits, "-" and ".".`,
+    );
+  }
+  const occurrences = occurrencesOf(subject, name);
+  for (const file of new Set(occurrences.map((occurrence) => occurrence.file))) {
+    refuseSharedName(subject.workspace, file, name);
+    if (subject.workspace.environmentOf(file).pools.get(newName)?.serves) {
+      throw new UserError(`There already is a NodePool ${quote(newName)}. Choose another name.`);
+    }
+  }
+  // A name such as `no` or `1.10` is a string only in quotes.
+  const spelling = toYaml(newName).trimEnd();
+  const changes = new Map<string, TextEdit[]>();
+  for (const { uri, range, bare } of occurrences) {
+    const edits = changes.get(uri) ?? [];
+    edits.push({ range, newText: bare ? spelling : newName });
+    changes.set(uri, edits);
+  }
+  return { changes: Object.fromEntries(changes) };
+}
+
+function mentionUnder(
+  { manifest }: Subject,
+  position: Position,
+): { name: string; range: Range } | undefined {
+  const offset = manifest.offsetAt(position);
+  const document = manifest.documentAt(offset);
+  const mention =
+    document && mentionAt(document, offset - document.source.offset, manifest.settings);
+  return mention && { name: mention.name, range: manifest.rangeOf(mention.span, document) };
+}
+
+/** The folders whose NodePool a file means by a name. One that nobody defines stays in its folder. */
+function homesOf(workspace: Workspace, file: string, name: string): string[] {
+  const definitions = workspace.environmentOf(file).pools.get(name)?.definitions;
+  const files = definitions?.flatMap(({ place }) => place?.document.file ?? []) ?? [file];
+  return [...new Set(files.map(folderOf))];
+}
+
+/** Every mention that means the same pool as the subject's does. */
+function occurrencesOf({ workspace, manifest }: Subject, name: string): Occurrence[] {
+  const homes = homesOf(workspace, manifest.file, name);
+  return [...new Set([manifest.file, ...workspace.summaries().keys()])]
+    .filter((file) => workspace.textOf(file)?.includes(name))
+    .filter((file) => homesOf(workspace, file, name).some((home) => homes.includes(home)))
+    .flatMap((file) => occurrencesIn(workspace, file, name));
+}
+
+function occurrencesIn(workspace: Workspace, file: string, name: string): Occurrence[] {
+  const manifest = workspace.manifestOf(file);
+  if (manifest === undefined) return [];
+  const uri = workspace.uriOf(file);
+  return manifest.documents
+    .filter(({ source }) => source.text.includes(name))
+    .flatMap((document) =>
+      poolMentions(document, manifest.settings)
+        .filter((mention) => mention.name === name)
+        .map((mention) => ({
+          ...mention,
+          file,
+          uri,
+          range: manifest.rangeOf(mention.span, document),
+        })),
+    );
+}
+
+function refuseForeignPool({ workspace, manifest, environment }: Subject, name: string): void {
+  refuseSharedName(workspace, manifest.file, name);
+  if (environment.pools.get(name)?.serves !== false) return;
+  const [home = ''] = homesOf(workspace, manifest.file, name);
+  throw new UserError(
+    `The NodePool ${quote(name)} belongs to the folder ${quote(basename(home))}, which is another environment. Rename it there.`,
+  );
+}
+
+function refuseSharedName(workspace: Workspace, file: string, name: string): void {
+  const homes = homesOf(workspace, file, name).map((home) => quote(basename(home)));
+  if (homes.length <= 1) return;
+  throw new UserError(
+    `In ${quote(basename(file))}, ${quote(name)} stands for a NodePool in each of the folders ${joinWords(homes, 'and')}, so renaming one would break another. Use search and replace to rename them all.`,
+  );
+}
+
+function toLocation({ uri, range }: Occurrence): Location {
+  return { uri, range };
+}

@@ -1,0 +1,108 @@
+import { type DocumentTree, LineIndex, parseTree } from '@yurt-toolkit/core/locate';
+import {
+  type Diagnostic,
+  LimitError,
+  type Settings,
+  type SourceDocument,
+  type Span,
+} from '@yurt-toolkit/core/model';
+import { splitDocuments } from '@yurt-toolkit/core/read';
+import {
+  analyseDocument,
+  type DocumentAnalysis,
+  moveAnalysis,
+  type PlacedObject,
+} from '@yurt-toolkit/core/validate';
+import type { Position, Range } from 'vscode-languageserver';
+import { ScopedResult } from './scoped-result.js';
+
+/** What has been worked out for one document's text. It outlives edits to the other documents. */
+class Memo {
+  tree?: DocumentTree;
+  readonly findings = new ScopedResult<{ at: SourceDocument; found: readonly Diagnostic[] }>();
+  readonly lensTitles = new ScopedResult<readonly (string | undefined)[]>();
+}
+
+export interface ManifestDocument {
+  readonly source: SourceDocument;
+  /** Absent on a document that is past a limit, and then `refusal` says which. */
+  readonly analysis?: DocumentAnalysis;
+  readonly refusal?: string;
+  readonly memo: Memo;
+}
+
+/** One version of a file's text, with each of its documents analysed. */
+export class Manifest {
+  readonly documents: readonly ManifestDocument[];
+  private lineIndex: LineIndex | undefined;
+
+  /** Only the documents that `previous` does not have are read. */
+  constructor(
+    readonly file: string,
+    readonly text: string,
+    readonly settings: Settings,
+    previous?: Manifest,
+  ) {
+    const reusable = previous?.settings === settings ? previous.documents : [];
+    const known = new Map(reusable.map((document) => [document.source.text, document]));
+    this.documents = splitDocuments(file, text).map((source) => {
+      const same = known.get(source.text);
+      if (same === undefined) return readDocument(source, settings);
+      return { ...same, source, analysis: same.analysis && moveAnalysis(same.analysis, source) };
+    });
+  }
+
+  get objects(): PlacedObject[] {
+    return this.documents.flatMap(({ analysis }) => analysis?.objects ?? []);
+  }
+
+  /** Undefined on a `---` line, which belongs to no document. */
+  documentAt(offset: number): ManifestDocument | undefined {
+    const document = this.documents.findLast(({ source }) => source.offset <= offset);
+    if (document === undefined) return undefined;
+    const end = document.source.offset + document.source.text.length;
+    return offset < end || end === this.text.length ? document : undefined;
+  }
+
+  offsetAt({ line, character }: Position): number {
+    return this.lines.offsetAt({ line: line + 1, column: character + 1 });
+  }
+
+  positionAt(offset: number): Position {
+    const { line, column } = this.lines.positionAt(offset);
+    return { line: line - 1, character: column - 1 };
+  }
+
+  /** The span counts from the start of `document`, or else from that of the file. */
+  rangeOf({ start, end }: Span, document?: ManifestDocument): Range {
+    const origin = document?.source.offset ?? 0;
+    return { start: this.positionAt(origin + start), end: this.positionAt(origin + end) };
+  }
+
+  private get lines(): LineIndex {
+    return (this.lineIndex ??= new LineIndex(this.text));
+  }
+}
+
+export function readDocument(source: SourceDocument, settings: Settings): ManifestDocument {
+  try {
+    return { source, analysis: analyseDocument(source, settings), memo: new Memo() };
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    return { source, refusal: error.message, memo: new Memo() };
+  }
+}
+
+/** Text that is past a limit has an empty tree. */
+export function treeOfText(text: string): DocumentTree {
+  try {
+    return parseTree(text);
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    return parseTree('');
+  }
+}
+
+export function treeOf({ source, analysis, memo }: ManifestDocument): DocumentTree {
+  return (memo.tree ??= treeOfText(analysis ? source.text : ''));
+}

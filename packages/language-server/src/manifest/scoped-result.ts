@@ -1,0 +1,47 @@
+import type { Scope, ScopeEntry } from '@yurt-toolkit/core/scope';
+
+/** Whether a scope still gives an answer that it gave before. */
+type Check = (scope: Scope) => boolean;
+
+/** A result that is kept for as long as the scope answers its questions in the same way. */
+export class ScopedResult<T> {
+  private kept: { readonly value: T; readonly checks: readonly Check[] } | undefined;
+
+  get(scope: Scope, compute: (scope: Scope) => T): T {
+    if (this.kept?.checks.every((holds) => holds(scope))) return this.kept.value;
+    const checks = new Map<string, Check>();
+    const value = compute(recording(scope, checks));
+    this.kept = { value, checks: [...checks.values()] };
+    return value;
+  }
+
+  forget(): void {
+    this.kept = undefined;
+  }
+}
+
+function recording(scope: Scope, checks: Map<string, Check>): Scope {
+  return {
+    complete: scope.complete,
+    all(kind) {
+      const entries = scope.all(kind);
+      checks.set(kind, (later) => sameResources(entries, later.all(kind)));
+      return entries;
+    },
+    find(kind, name, namespace) {
+      const entry = scope.find(kind, name, namespace);
+      const check: Check = (later) =>
+        later.find(kind, name, namespace)?.resource === entry?.resource;
+      checks.set(JSON.stringify([kind, name, namespace]), check);
+      return entry;
+    },
+  };
+}
+
+/** An entry is made anew when its document moves, but its resource only when it is edited. */
+function sameResources(left: readonly ScopeEntry[], right: readonly ScopeEntry[]): boolean {
+  return (
+    left.length === right.length &&
+    left.every(({ resource }, index) => resource === right[index]?.resource)
+  );
+}

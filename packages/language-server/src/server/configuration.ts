@@ -1,0 +1,57 @@
+import { isList, isObject, type Settings } from '@yurt-toolkit/core/model';
+import { type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver';
+import { settingsSection } from '../protocol/index.js';
+import { readEditorSettings } from '../workspace/editor-settings.js';
+import { uriOfFile } from '../workspace/files.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+/** Gets the editor's settings: by asking where the client answers, and else as it sends them. */
+export class Configuration {
+  private sent: Record<string, unknown> = {};
+  private readonly warned = new Set<string>();
+  private requests = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly workspace: Workspace,
+    private readonly canPull: boolean,
+  ) {}
+
+  /** Takes the section, or settings that hold it. */
+  receive(settings: unknown): void {
+    if (!isObject(settings)) return;
+    const section = settings[settingsSection] ?? settings;
+    if (!isObject(section) || Object.keys(settings).length === 0) return;
+    this.sent = section;
+    this.workspace.setEditorSettings(new Map([[undefined, this.read(section)]]));
+  }
+
+  async pull(): Promise<void> {
+    if (!this.canPull) return;
+    const request = ++this.requests;
+    const roots = [undefined, ...this.workspace.roots];
+    const items = roots.map((root) => ({
+      section: settingsSection,
+      scopeUri: root && uriOfFile(root),
+    }));
+    const answers: unknown = await this.connection.workspace.getConfiguration(items);
+    if (request !== this.requests || !isList(answers)) return;
+    const sections = answers.map((answer) =>
+      isObject(answer) && Object.keys(answer).length > 0 ? answer : this.sent,
+    );
+    this.workspace.setEditorSettings(
+      new Map(roots.map((root, index) => [root, this.read(sections[index])])),
+    );
+  }
+
+  private read(section: unknown): Partial<Settings> {
+    return readEditorSettings(section, (message) => {
+      if (!this.warned.has(message))
+        void this.connection.sendNotification(ShowMessageNotification.type, {
+          type: MessageType.Warning,
+          message,
+        });
+      this.warned.add(message);
+    });
+  }
+}

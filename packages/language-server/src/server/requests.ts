@@ -1,0 +1,111 @@
+import { UserError } from '@yurt-toolkit/core/model';
+import {
+  type CancellationToken,
+  type Connection,
+  ErrorCodes,
+  LSPErrorCodes,
+  ResponseError,
+  type TextDocumentIdentifier,
+} from 'vscode-languageserver';
+import type * as allFeatures from '../features/index.js';
+import { type Subject, subjectOf } from '../features/subject.js';
+import {
+  methods,
+  type RenderParams,
+  type SnippetsParams,
+  type TargetParams,
+} from '../protocol/index.js';
+import { fileOf } from '../workspace/files.js';
+import type { Session } from './session.js';
+
+type Features = typeof allFeatures;
+type Handler<P, R> = (params: P, token: CancellationToken) => Promise<R>;
+type AboutDocument = { readonly textDocument: TextDocumentIdentifier };
+
+/** Connects each request to its feature. */
+export function answerRequests(connection: Connection, current: () => Session | undefined): void {
+  /** `needsIndex` is for answers that would be wrong, and not just poorer, without every file. */
+  function answer<P, R>(
+    respond: (features: Features, params: P, session: Session) => R,
+    needsIndex = false,
+  ): Handler<P, R> {
+    return async (params, token) => {
+      const session = current();
+      if (session === undefined) {
+        throw new ResponseError(ErrorCodes.ServerNotInitialized, 'Send "initialize" first.');
+      }
+      // Loaded late, with Kubernetes' documentation, so as not to delay the first diagnostics.
+      const features = await import('../features/index.js');
+      if (needsIndex) await session.workspace.index.idle();
+      if (token.isCancellationRequested) {
+        throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');
+      }
+      try {
+        return respond(features, params, session);
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        throw new ResponseError(LSPErrorCodes.RequestFailed, error.message);
+      }
+    };
+  }
+
+  function about<P extends AboutDocument, R>(
+    respond: (features: Features, subject: Subject, params: P, session: Session) => R,
+    needsIndex = false,
+  ): Handler<P, R | null> {
+    return answer((features, params, session) => {
+      const subject = subjectOf(session.workspace, params.textDocument.uri);
+      return subject ? respond(features, subject, params, session) : null;
+    }, needsIndex);
+  }
+
+  connection.onCompletion(
+    about((features, subject, params, { client }) => features.complete(subject, params, client)),
+  );
+  connection.onHover(
+    about((features, subject, { position }, { client }) =>
+      features.hover(subject, position, client),
+    ),
+  );
+  connection.onCodeAction(
+    about((features, subject, params) => features.codeActions(subject, params)),
+  );
+  connection.onDocumentSymbol(
+    about((features, subject, _, { client }) => features.outline(subject, client)),
+  );
+  connection.onCodeLens(
+    about((features, subject, _, { client }) => features.codeLenses(subject, client)),
+  );
+  connection.onDefinition(
+    about((features, subject, { position }) => features.definition(subject, position), true),
+  );
+  connection.onReferences(
+    about((features, subject, params) => features.references(subject, params), true),
+  );
+  connection.onPrepareRename(
+    about((features, subject, { position }) => features.prepareRename(subject, position), true),
+  );
+  connection.onRenameRequest(
+    about((features, subject, params) => features.rename(subject, params), true),
+  );
+
+  connection.onRequest(
+    methods.render,
+    answer((features, params: RenderParams, { workspace, previewed }) => {
+      previewed.add(params.uri);
+      return features.preview(subjectOf(workspace, params.uri), params);
+    }, true),
+  );
+  connection.onRequest(
+    methods.target,
+    answer((features, { uri }: TargetParams, { workspace }) =>
+      features.effectiveTarget(workspace, fileOf(uri)),
+    ),
+  );
+  connection.onRequest(
+    methods.snippets,
+    answer((features, params: SnippetsParams | undefined, { workspace }) =>
+      features.resourceSnippets(workspace.settingsFor(fileOf(params?.uri ?? '')).settings),
+    ),
+  );
+}

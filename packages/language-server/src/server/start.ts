@@ -1,0 +1,58 @@
+import {
+  CodeActionKind,
+  type Connection,
+  FileChangeType,
+  type ServerCapabilities,
+  TextDocuments,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { version } from '../../../../package.json';
+import { fixAllKind } from '../features/action-kinds.js';
+import { answerRequests } from './requests.js';
+import { Session } from './session.js';
+
+export interface ServerOptions {
+  /** Where the `rules.md` is that diagnostics link to. */
+  readonly rulesPage: URL;
+}
+
+const capabilities: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  completionProvider: { triggerCharacters: [' ', '/'] },
+  hoverProvider: true,
+  codeActionProvider: {
+    codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.SourceFixAll, fixAllKind],
+  },
+  definitionProvider: true,
+  referencesProvider: true,
+  renameProvider: { prepareProvider: true },
+  documentSymbolProvider: { label: 'OpenYurt' },
+  codeLensProvider: {},
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+/** Serves a connection until the client ends it. */
+export function startServer(connection: Connection, { rulesPage }: ServerOptions): void {
+  let session: Session | undefined;
+  connection.onInitialize((params) => {
+    session ??= new Session(connection, params, rulesPage);
+    return { capabilities, serverInfo: { name: 'yurt-language-server', version } };
+  });
+  connection.onInitialized(() => session?.initialized());
+  connection.onShutdown(() => session?.stop());
+  connection.onDidChangeConfiguration(({ settings }) => session?.settingsChanged(settings));
+  connection.onDidChangeWatchedFiles(({ changes }) => session?.filesChanged(changes));
+
+  const documents = new TextDocuments(TextDocument);
+  documents.onDidChangeContent(({ document }) => session?.documentChanged(document));
+  documents.onDidClose(({ document }) => session?.documentClosed(document.uri));
+  // Not every client watches files.
+  documents.onDidSave(({ document }) =>
+    session?.filesChanged([{ uri: document.uri, type: FileChangeType.Changed }]),
+  );
+  documents.listen(connection);
+
+  answerRequests(connection, () => session);
+  connection.listen();
+}

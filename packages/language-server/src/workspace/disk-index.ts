@@ -1,0 +1,142 @@
+import { lstatSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Settings, UserError } from '@yurt-toolkit/core/model';
+import { splitDocuments } from '@yurt-toolkit/core/read';
+import type { ScopeEntry } from '@yurt-toolkit/core/scope';
+import type { PlacedObject } from '@yurt-toolkit/core/validate';
+import {
+  FileSearch,
+  isManifestName,
+  type ProjectSettings,
+  readTextFile,
+} from '@yurt-toolkit/workspace';
+import { Manifest, readDocument } from '../manifest/manifest.js';
+import { isWithin } from './files.js';
+import { entriesOf, type FileSummary, identityOnly, isWorkload, usesPools } from './summary.js';
+
+/** How long the index works before it lets the server answer. */
+const sliceMilliseconds = 2;
+
+export interface IndexHost {
+  project(): ProjectSettings;
+  settingsFor(file: string): Settings;
+  /** Whether a path is in a workspace folder, and in none of its skipped folders. */
+  covers(path: string): boolean;
+  /** Called each time that the index has caught up. */
+  settled(): void;
+  failed(error: unknown): void;
+}
+
+interface IndexedFile {
+  readonly settings: Settings;
+  /** Absent on a file that has nothing to do with OpenYurt. */
+  readonly summary?: FileSummary;
+}
+
+/** The text of a file on disk. One that has vanished or cannot be read holds nothing. */
+export function savedText(file: string): string {
+  try {
+    return readTextFile(file).text;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return '';
+  }
+}
+
+/** Summaries of the workspace's files as they are saved, kept up in the background. */
+export class DiskIndex {
+  readonly files = new Map<string, IndexedFile>();
+  /** Paths to visit, each with whether its content may have changed. */
+  private readonly pending = new Map<string, boolean>();
+  private work: Promise<void> | undefined;
+  private sliceStart = 0;
+
+  constructor(private readonly host: IndexHost) {}
+
+  /** Reads a file or folder again, or forgets one that is gone. */
+  refresh(path: string): void {
+    this.enqueue(path, true);
+  }
+
+  /** Follows a change of settings: only files whose own have changed are read again. */
+  reconsider(folder: string): void {
+    this.enqueue(folder, this.pending.get(folder) ?? false);
+  }
+
+  async idle(): Promise<void> {
+    await this.work;
+  }
+
+  private enqueue(path: string, changed: boolean): void {
+    this.pending.set(path, changed);
+    this.work ??= this.drain();
+  }
+
+  private async drain(): Promise<void> {
+    await nextTurn();
+    for (const [path, changed] of this.pending) {
+      this.pending.delete(path);
+      await this.visit(path, changed).catch((error: unknown) => this.host.failed(error));
+    }
+    this.work = undefined;
+    this.host.settled();
+  }
+
+  private async visit(path: string, changed: boolean): Promise<void> {
+    const found = new Set<string>();
+    for await (const file of this.search(path)) {
+      found.add(file);
+      const settings = this.host.settingsFor(file);
+      if (!changed && this.files.get(file)?.settings === settings) continue;
+      this.files.set(file, { settings, summary: await this.summarise(file, settings) });
+    }
+    if (found.has(path)) return;
+    for (const file of this.files.keys()) {
+      if (isWithin(path, file) && !found.has(file)) this.files.delete(file);
+    }
+  }
+
+  /** Goes one folder at a time, to pause in between. A link to a folder is not followed. */
+  private async *search(path: string): AsyncGenerator<string> {
+    await this.pause();
+    if (!this.host.covers(path)) return;
+    const search = new FileSearch({ settings: this.host.project() });
+    for (const file of search.find(path)) {
+      if (!file.isStream && isManifestName(file.path)) yield file.path;
+    }
+    for (const folder of search.unreadFolders) {
+      if (!lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink())
+        yield* this.search(folder);
+    }
+  }
+
+  private async summarise(file: string, settings: Settings): Promise<FileSummary | undefined> {
+    await this.pause();
+    const text = savedText(file);
+    if (!text.includes('openyurt.io')) return undefined;
+    const entries: ScopeEntry[] = [];
+    const objects: PlacedObject[] = [];
+    for (const source of splitDocuments(file, text)) {
+      if (!source.text.includes('openyurt.io')) continue;
+      await this.pause();
+      const document = readDocument(source, settings);
+      for (const entry of entriesOf([document])) if (!isWorkload(entry)) entries.push(entry);
+      for (const object of document.analysis?.objects ?? []) objects.push(...identityOnly(object));
+    }
+    return { entries, objects, usesPools: usesPools(text), workloads: workloadsOn(file, settings) };
+  }
+
+  private async pause(): Promise<void> {
+    if (performance.now() - this.sliceStart < sliceMilliseconds) return;
+    await nextTurn();
+    this.sliceStart = performance.now();
+  }
+}
+
+function workloadsOn(file: string, settings: Settings): () => readonly ScopeEntry[] {
+  let workloads: readonly ScopeEntry[] | undefined;
+  return () =>
+    (workloads ??= entriesOf(new Manifest(file, savedText(file), settings).documents).filter(
+      isWorkload,
+    ));
+}

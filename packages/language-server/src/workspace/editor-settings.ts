@@ -1,0 +1,57 @@
+import { isRuleId } from '@yurt-toolkit/core/catalogue';
+import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
+import {
+  isObject,
+  joinWords,
+  quote,
+  type Settings,
+  type Severity,
+  UserError,
+} from '@yurt-toolkit/core/model';
+import { unknownRuleMessage } from '@yurt-toolkit/workspace';
+import { settingsSection } from '../protocol/index.js';
+
+const levels = ['error', 'warning', 'info', 'off'] as const;
+
+/** Reads the `yurt` section. A faulty setting is passed to `warn`, and the others still count. */
+export function readEditorSettings(
+  section: unknown,
+  warn: (message: string) => void,
+): Partial<Settings> {
+  if (!isObject(section)) return {};
+  const attempt = <T>(key: string, read: () => T): T | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      warn(`The setting ${settingsSection}.${key} is ignored: ${error.message}`);
+      return undefined;
+    }
+  };
+  const version = <T>(key: string, parse: (text: string) => T): T | undefined =>
+    attempt(key, () => readVersion(section[key], parse));
+
+  const rules: Record<string, Severity | 'off'> = {};
+  for (const [rule, value] of Object.entries(isObject(section.rules) ? section.rules : {})) {
+    const level = attempt('rules', () => readLevel(rule, value));
+    if (level !== undefined) rules[rule] = level;
+  }
+  return {
+    openyurt: version('openyurtVersion', parseOpenYurtVersion),
+    kubernetes: version('kubernetesVersion', parseKubernetesVersion),
+    rules,
+  };
+}
+
+function readVersion<T>(value: unknown, parse: (text: string) => T): T | undefined {
+  if (value === undefined || value === null || value === '') return undefined;
+  if (typeof value === 'string') return parse(value);
+  throw new UserError('A version must be a string, such as "1.30". Put it in quotes.');
+}
+
+function readLevel(rule: string, value: unknown): Severity | 'off' {
+  if (!isRuleId(rule)) throw new UserError(unknownRuleMessage(rule));
+  const level = levels.find((known) => known === value);
+  if (level === undefined) throw new UserError(`Set ${quote(rule)} to ${joinWords(levels, 'or')}.`);
+  return level;
+}

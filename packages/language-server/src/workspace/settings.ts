@@ -1,0 +1,62 @@
+import { defaultSettings, type Settings, UserError } from '@yurt-toolkit/core/model';
+import {
+  parseSettingsFile,
+  ProjectSettings,
+  readSettingsFile,
+  type SettingsFile,
+} from '@yurt-toolkit/workspace';
+
+/** The settings for a folder, and the two places that they come from. */
+export interface ResolvedSettings {
+  readonly settings: Settings;
+  readonly settingsFile?: string;
+  readonly written: Partial<Settings>;
+  readonly editor: Partial<Settings>;
+}
+
+/** Lays each folder's `.yurt.yaml` over the editor's settings. */
+export class WorkspaceSettings {
+  project = this.newProject();
+  /** The settings files that were needed and are at fault. Each counts as empty meanwhile. */
+  readonly faults = new Map<string, UserError>();
+  /** Equal settings are one object, so that a reload that changes nothing keeps every analysis. */
+  private readonly distinct = new Map<string, Settings>();
+
+  constructor(private readonly unsavedText: (file: string) => string | undefined) {}
+
+  reload(): void {
+    const needed = [...this.faults.keys()];
+    this.faults.clear();
+    this.project = this.newProject();
+    for (const file of needed) this.read(file);
+  }
+
+  resolve(folder: string | undefined, editor: Partial<Settings>): ResolvedSettings {
+    const origin = folder === undefined ? undefined : this.project.originOf(folder);
+    const written = origin?.written ?? {};
+    const merged = {
+      openyurt: written.openyurt ?? editor.openyurt ?? defaultSettings.openyurt,
+      kubernetes: written.kubernetes ?? editor.kubernetes ?? defaultSettings.kubernetes,
+      rules: { ...editor.rules, ...written.rules },
+    };
+    const key = JSON.stringify(merged);
+    const settings = this.distinct.get(key) ?? merged;
+    this.distinct.set(key, settings);
+    return { settings, settingsFile: origin?.file, written, editor };
+  }
+
+  private newProject(): ProjectSettings {
+    return new ProjectSettings({}, (file) => this.read(file));
+  }
+
+  private read(file: string): SettingsFile | undefined {
+    try {
+      const text = this.unsavedText(file);
+      return text === undefined ? readSettingsFile(file) : parseSettingsFile(file, text);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      this.faults.set(file, error);
+      return { settings: {}, ignore: [] };
+    }
+  }
+}
