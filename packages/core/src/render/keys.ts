@@ -1,3 +1,5 @@
+import { poolLabel as nodeLabel } from '../model/keys.js';
+
 /** The labels and annotations that OpenYurt's controllers put on workloads and their pods. */
 export const wellKnownKeys = {
   poolLabel: 'apps.openyurt.io/pool-name',
@@ -6,7 +8,7 @@ export const wellKnownKeys = {
   poolAnnotation: 'apps.openyurt.io/ref-nodepool',
   patchAnnotation: 'apps.openyurt.io/patch',
   /** On a node: the pool that it is in. */
-  nodeLabel: 'apps.openyurt.io/nodepool',
+  nodeLabel,
 } as const;
 
 /** What stands for the pool's name in the value of a patch. */

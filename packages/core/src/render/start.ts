@@ -73,6 +73,7 @@ export function assemble(
   metadata.labels = combine(written?.labels, parts.labels, own);
   metadata.annotations = combine(written?.annotations, parts.annotations);
   const matchLabels = combine(parts.selector?.matchLabels, { [poolLabel]: pool.name });
+  // Object.assign and not spreads, for the reason that `combine` gives.
   const selector = Object.assign({}, parts.selector, { matchLabels });
   const podMetadata = spec.template?.metadata;
   const labels = combine(podMetadata?.labels, parts.podLabels, own);
