@@ -4,6 +4,7 @@ export { servedBy, waitUntilServed } from './api/crds.js';
 export type { ListOptions } from './api/list.js';
 export {
   type ApiResource,
+  type FieldSet,
   groupOf,
   type LiveMetadata,
   type LiveObject,
@@ -11,7 +12,7 @@ export {
   type ObjectKey,
   type OwnerReference,
 } from './api/objects.js';
-export { takeOverFields } from './api/ownership.js';
+export { takeOverFields, unite } from './api/ownership.js';
 export { type Condition, conditionsOf, listAt, numberAt, textAt } from './api/read.js';
 export type { WatchEvent, WatchOptions } from './api/watch.js';
 export { backoff, pause } from './connection/backoff.js';

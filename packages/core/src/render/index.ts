@@ -3,5 +3,12 @@ export { wellKnownKeys } from './keys.js';
 export { choosePools, type Pool } from './pools.js';
 export { render, type RenderOptions, selectedPools } from './render.js';
 export type { Origin, RenderedObject, Rendering, RenderProblem, Workload } from './rendering.js';
-export { isRenderable, type WorkloadResource } from './resource.js';
+export {
+  isBetaSet,
+  isRenderable,
+  type Template,
+  templateOf,
+  type WorkloadResource,
+} from './resource.js';
 export { type Revision, revisionOf, samePodTemplate } from './revision.js';
+export { unfold } from './stored-form.js';

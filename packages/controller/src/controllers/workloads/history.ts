@@ -1,0 +1,191 @@
+import { builtIn, groupOf, hasProblem, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
+import { isLabelValue } from '@yurt-toolkit/core/kubernetes';
+import { isObject, ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
+import { goJson } from '@yurt-toolkit/core/patch';
+import { isBetaSet, type Revision, revisionOf, wellKnownKeys } from '@yurt-toolkit/core/render';
+import { findDefinition } from '@yurt-toolkit/schemas';
+import type { Index } from '../../runtime/store.js';
+import {
+  byController,
+  controllerOf,
+  fieldManager,
+  isStillThere,
+  ownerReferenceTo,
+  readResource,
+  referencesWith,
+  withoutBookkeeping,
+} from '../shared/index.js';
+import { Blocked } from './faults.js';
+import type { Intent } from './intent.js';
+import type { View } from './view.js';
+
+const hashLabel = 'controller.kubernetes.io/hash';
+const revisions = builtIn.controllerRevisions;
+
+export interface CurrentRevision {
+  readonly name: string;
+  readonly collisionCount: number;
+}
+
+/** Most revisions in a cluster are those of StatefulSets and DaemonSets. */
+export function trimRevision(revision: LiveObject): LiveObject {
+  const owner = controllerOf(revision);
+  if (owner === undefined || groupOf(owner.apiVersion) === 'apps.openyurt.io') {
+    return withoutBookkeeping(revision);
+  }
+  const { name, namespace, uid, resourceVersion } = revision.metadata;
+  const metadata = { name, namespace, uid, resourceVersion, ownerReferences: [owner] };
+  return { apiVersion: revision.apiVersion, kind: revision.kind, metadata };
+}
+
+/** Finds ownerless revisions by the name of the resource that made them. */
+const orphansByMaker: Index = (revision) => {
+  const { name, namespace = '', labels, deletionTimestamp } = revision.metadata;
+  const suffix = `-${ownValue(labels, hashLabel) ?? ''}`;
+  const content = valueAt(revision, ['data', 'spec']);
+  const isOpenYurts = isObject(content) && ('workload' in content || 'workloadTemplate' in content);
+  const isFree = controllerOf(revision) === undefined && deletionTimestamp === undefined;
+  return isOpenYurts && isFree && name.endsWith(suffix)
+    ? [`${namespace}/${name.slice(0, -suffix.length)}`]
+    : [];
+};
+
+/** The ControllerRevisions of one generation of a resource. */
+export class History {
+  private readonly data: string;
+  /** By UID: a revision's data never changes. */
+  private readonly verdicts = new Map<string, boolean>();
+
+  constructor(
+    private readonly view: View,
+    private readonly intent: Intent,
+  ) {
+    this.data = revisionOf(intent.resource, 0, view.target).data;
+  }
+
+  /** Makes the spec's revision the newest. Of several that fit, one that is `inUse` is chosen. */
+  async record(owner: LiveObject, inUse: ReadonlySet<string>): Promise<CurrentRevision> {
+    await this.claim(owner);
+    const owned = this.owned(owner);
+    const fitting = owned.filter((revision) => this.fits(revision));
+    const current = fitting.findLast(({ metadata }) => inUse.has(metadata.name)) ?? fitting.at(-1);
+    const next = numberOf(owned.at(-1)) + 1;
+    const collisionCount = numberAt(owner, ['status', 'collisionCount']) ?? 0;
+    if (current === undefined) return this.create(owner, next, collisionCount);
+    if (current !== owned.at(-1)) await this.patch(current, { revision: next });
+    return { name: current.metadata.name, collisionCount };
+  }
+
+  /** Deletes the oldest revisions, but never the current one, until `limit` are left. */
+  async truncate(owner: LiveObject, current: string, limit: number): Promise<void> {
+    const owned = this.owned(owner);
+    for (const { metadata } of owned.slice(0, Math.max(0, owned.length - limit))) {
+      if (metadata.name === current) continue;
+      const preconditions = { uid: metadata.uid };
+      await this.view.context.client.delete(revisions, metadata, { preconditions });
+    }
+  }
+
+  /** Oldest first. */
+  private owned({ metadata }: LiveObject): LiveObject[] {
+    const age = ({ metadata: { creationTimestamp = '', name } }: LiveObject): string =>
+      `${creationTimestamp} ${name}`;
+    return this.view.revisions
+      .lookUp(byController, metadata.uid)
+      .filter((revision) => revision.metadata.namespace === metadata.namespace)
+      .sort((left, right) => numberOf(left) - numberOf(right) || (age(left) < age(right) ? -1 : 1));
+  }
+
+  /** Adopts orphans, and repoints references: one to a version not served is never collected. */
+  private async claim(owner: LiveObject): Promise<void> {
+    const { context, owners } = this.view;
+    const { namespace = '', name } = owner.metadata;
+    const unclaimed = [
+      ...this.view.revisions.lookUp(orphansByMaker, `${namespace}/${name}`),
+      ...this.owned(owner).filter((each) => controllerOf(each)?.apiVersion !== owner.apiVersion),
+    ];
+    if (unclaimed.length === 0) return;
+    if (!(await isStillThere(context.client, owners.definition, owner))) return;
+    for (const revision of unclaimed) {
+      await this.patch(revision, {}, { ownerReferences: referencesWith(revision, owner) });
+    }
+  }
+
+  /** By meaning, since each release of OpenYurt serialises the same spec in its own way. */
+  private fits(revision: LiveObject): boolean {
+    const { uid } = revision.metadata;
+    const verdict =
+      this.verdicts.get(uid) ??
+      (goJson(revision.data) === this.data || this.normalData(revision) === this.data);
+    this.verdicts.set(uid, verdict);
+    return verdict;
+  }
+
+  private normalData(revision: LiveObject): string | undefined {
+    const { written } = this.intent;
+    const { target } = this.view;
+    const key = isBetaSet(written) ? 'workload' : 'workloadTemplate';
+    const content = valueAt(revision, ['data', 'spec', key]);
+    const definition = findDefinition(written.apiVersion, written.kind);
+    if (!isObject(content) || definition === undefined) return undefined;
+    const { apiVersion, kind } = written;
+    const spec = { ...written.spec, [key]: content };
+    const past = { apiVersion, kind, metadata: revision.metadata, spec };
+    const { resource } = readResource<'YurtAppSet' | 'YurtAppDaemon'>(past, definition, target);
+    return resource && revisionOf(resource, 0, target).data;
+  }
+
+  private async create(owner: LiveObject, number: number, first: number): Promise<CurrentRevision> {
+    const { client } = this.view.context;
+    for (let collisionCount = first; ; collisionCount++) {
+      const revision = revisionOf(this.intent.resource, collisionCount, this.view.target);
+      const { name } = revision;
+      if (!isLabelValue(name)) {
+        throw new Blocked(
+          `metadata.name: The revision ${quote(name)} goes into a label, which takes 63 characters. Use a name of at most 52.`,
+        );
+      }
+      const key = { name, namespace: owner.metadata.namespace };
+      let holder = this.view.revisions.get(key);
+      try {
+        const manifest = this.manifest(owner, revision, number);
+        holder ??= await client.create(revisions, manifest, { fieldManager });
+      } catch (error) {
+        if (hasProblem(error, 'already-exists')) holder = await client.get(revisions, key);
+        if (holder === undefined) throw error;
+      }
+      this.view.revisions.written(holder);
+      if (this.fits(holder)) return { name, collisionCount };
+    }
+  }
+
+  private manifest(owner: LiveObject, { name, hash, data }: Revision, revision: number): object {
+    const { written, template } = this.intent;
+    const labels = isBetaSet(written)
+      ? { ...owner.metadata.labels, [wellKnownKeys.setLabel]: owner.metadata.name }
+      : { ...template.metadata?.labels, ...written.spec?.selector.matchLabels };
+    return {
+      apiVersion: revisions.apiVersion,
+      kind: revisions.kind,
+      metadata: {
+        name,
+        namespace: owner.metadata.namespace,
+        labels: { ...labels, [hashLabel]: hash },
+        ownerReferences: [ownerReferenceTo(owner)],
+      },
+      data: JSON.parse(data) as unknown,
+      revision,
+    };
+  }
+
+  private async patch({ metadata }: LiveObject, fields: object, inMetadata = {}): Promise<void> {
+    const { resourceVersion } = metadata;
+    const patch = { ...fields, metadata: { ...inMetadata, resourceVersion } };
+    const { client } = this.view.context;
+    this.view.revisions.written(await client.patch(revisions, metadata, patch, { fieldManager }));
+  }
+}
+
+function numberOf(revision: LiveObject | undefined): number {
+  return numberAt(revision, ['revision']) ?? 0;
+}

@@ -1,0 +1,80 @@
+import type { LiveObject } from '@yurt-toolkit/cluster';
+import { applyDefaults } from '@yurt-toolkit/core/defaults';
+import { validateLabelSelector } from '@yurt-toolkit/core/kubernetes';
+import { type Finding, quote } from '@yurt-toolkit/core/model';
+import {
+  isBetaSet,
+  type Template,
+  templateOf,
+  unfold,
+  type WorkloadResource,
+} from '@yurt-toolkit/core/render';
+import { crdNameOf } from '../../runtime/crds.js';
+import { describeFinding, readResource } from '../shared/index.js';
+import { Blocked, isRefusable } from './faults.js';
+import type { View } from './view.js';
+
+/** What a resource asks for, whichever version holds it. */
+export interface Intent {
+  /** As it is stored. */
+  readonly resource: WorkloadResource;
+  /** As its author wrote it, which for a set that is stored as v1beta1 may be v1alpha1. */
+  readonly written: WorkloadResource;
+  readonly template: Template;
+  readonly historyLimit: number;
+  /** Whether its pools are NodePools, and not just names in `spec.topology`. */
+  readonly selectsNodePools: boolean;
+}
+
+/** Throws `Blocked` for a fault that keeps every pool from being rendered. */
+export function readIntent(live: LiveObject, view: View): Intent {
+  const { resource, faults } = readResource<'YurtAppSet' | 'YurtAppDaemon'>(
+    live,
+    view.owners.definition,
+    view.target,
+  );
+  if (faults) throw blockedBy(faults);
+  const written = unfold(resource).resource;
+  const template = templateOf(written);
+  if ('rule' in template) throw blockedBy([template]);
+  const selectorFaults = malformedSelectors(written);
+  if (selectorFaults.length > 0) throw blockedBy(selectorFaults);
+  const selectsNodePools = isBetaSet(written) || written.kind === 'YurtAppDaemon';
+  if (selectsNodePools && view.pools === undefined) {
+    throw new Blocked(
+      `The CRD ${crdNameOf('NodePool')} is missing, stale or being deleted, so the pools are not known. Run "kubectl yurt doctor".`,
+    );
+  }
+  const historyLimit = applyDefaults(resource, view.target).spec?.revisionHistoryLimit ?? 0;
+  return { resource, written, template, historyLimit, selectsNodePools };
+}
+
+/** An overrider that cannot be read is in no scope, and a render would quietly undo its work. */
+export function requireReadableOverriders(live: LiveObject, intent: Intent, view: View): void {
+  if (view.overriders === undefined || isBetaSet(intent.written)) return;
+  for (const overrider of view.overridersOf(live)) {
+    const { faults } = readResource(overrider, view.overriders.definition, view.target);
+    if (faults) throw blockedBy(faults, `YurtAppOverrider ${quote(overrider.metadata.name)}, `);
+  }
+}
+
+function blockedBy(faults: readonly Finding[], prefix = ''): Blocked {
+  return new Blocked(prefix + faults.slice(0, 3).map(describeFinding).join(' '));
+}
+
+/** A malformed selector matches nothing, which would delete workloads or undo their tweaks. */
+function malformedSelectors(written: WorkloadResource): Finding[] {
+  const findings: Finding[] = [];
+  const report = (finding: Finding): void => {
+    if (isRefusable(finding)) findings.push(finding);
+  };
+  if (isBetaSet(written) || written.kind === 'YurtAppDaemon') {
+    validateLabelSelector(written.spec?.nodepoolSelector, ['spec', 'nodepoolSelector'], report);
+  }
+  const tweaks = isBetaSet(written) ? written.spec?.workload.workloadTweaks : undefined;
+  for (const [index, { nodepoolSelector }] of (tweaks ?? []).entries()) {
+    const path = ['spec', 'workload', 'workloadTweaks', index, 'nodepoolSelector'];
+    validateLabelSelector(nodepoolSelector, path, report);
+  }
+  return findings;
+}

@@ -1,0 +1,129 @@
+import { type ApiResource, builtIn, type LiveObject, textAt } from '@yurt-toolkit/cluster';
+import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
+import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/scope';
+import type { Target } from '@yurt-toolkit/schemas';
+import type { Cache } from '../../runtime/cache.js';
+import type { ControllerContext } from '../../runtime/controller.js';
+import type { StoredKind } from '../../runtime/crds.js';
+import type { ChangeListener, Index } from '../../runtime/store.js';
+import {
+  controllerKey,
+  controllerOf,
+  readResource,
+  targetOn,
+  withoutBookkeeping,
+} from '../shared/index.js';
+import { isChild, trimWorkload } from './children.js';
+import { trimRevision } from './history.js';
+
+/** A rollout changes many workloads at once, and one pass should answer for them all. */
+const gatherMilliseconds = 100;
+
+const byNamespace: Index = ({ metadata }) => [metadata.namespace ?? ''];
+
+/** A kind whose CRD is there, with its objects. */
+export interface Watched extends StoredKind {
+  readonly cache: Cache;
+}
+
+/** The cluster as one controller sees it. It queues each resource that a change concerns. */
+export class View {
+  readonly target: Target;
+  readonly owners: Watched;
+  readonly pools: Watched | undefined;
+  readonly overriders: Watched | undefined;
+  readonly deployments: Cache;
+  readonly statefulSets: Cache;
+  readonly revisions: Cache;
+  /** Workloads can outlive the NodePool CRD. These are the pools that the present one has had. */
+  readonly poolsSeen = new Set<string>();
+  private builtScope: Scope | undefined;
+
+  constructor(
+    readonly context: ControllerContext,
+    kind: 'YurtAppSet' | 'YurtAppDaemon',
+  ) {
+    const watch = (stored: StoredKind, listener: ChangeListener): Watched => ({
+      ...stored,
+      cache: context.watch({ resource: stored.definition, trim: withoutBookkeeping }, listener),
+    });
+    const pools = context.storedIfPresent('NodePool');
+    const overriders = context.storedIfPresent('YurtAppOverrider');
+    this.target = targetOn(context.kubernetes);
+    this.owners = watch(context.stored(kind), (before, after) =>
+      context.enqueue((after ?? before)?.metadata ?? {}),
+    );
+    this.pools = pools && watch(pools, this.onScopeChange);
+    this.overriders = overriders && watch(overriders, this.onScopeChange);
+    const watchChildren = (resource: ApiResource, trim = trimWorkload): Cache =>
+      context.watch({ resource, trim }, this.onChildChange);
+    this.deployments = watchChildren(builtIn.deployments);
+    this.statefulSets = watchChildren(builtIn.statefulSets);
+    this.revisions = watchChildren(builtIn.controllerRevisions, trimRevision);
+  }
+
+  /** The same object until a NodePool or an overrider changes in a way that a render can see. */
+  get scope(): Scope {
+    this.builtScope ??= createScope(
+      [...this.entries(this.pools), ...this.entries(this.overriders)],
+      {
+        complete: true,
+      },
+    );
+    return this.builtScope;
+  }
+
+  workloads(kind: string | undefined): Cache {
+    return kind === 'StatefulSet' ? this.statefulSets : this.deployments;
+  }
+
+  overridersOf({ kind, metadata }: LiveObject): LiveObject[] {
+    return (this.overriders?.cache.lookUp(byNamespace, metadata.namespace ?? '') ?? []).filter(
+      (overrider) =>
+        textAt(overrider, ['subject', 'kind']) === kind &&
+        textAt(overrider, ['subject', 'name']) === metadata.name,
+    );
+  }
+
+  private entries(watched: Watched | undefined): ScopeEntry[] {
+    if (watched === undefined) return [];
+    const { target } = this;
+    const read = (object: LiveObject): ScopeEntry['resource'] | undefined =>
+      readResource(object, watched.definition, target).resource;
+    return watched.cache
+      .list()
+      .sort((left, right) => (left.metadata.name < right.metadata.name ? -1 : 1))
+      .flatMap((object) => {
+        // A pool with a malformed spec still exists, and keeps its workloads.
+        const { apiVersion, kind, metadata } = object;
+        const resource = read(object) ?? read({ apiVersion, kind, metadata });
+        return resource ? [{ resource, target }] : [];
+      });
+  }
+
+  private readonly onScopeChange: ChangeListener = (before, after) => {
+    const rendered = (object: LiveObject | undefined): unknown[] =>
+      ['uid', 'generation', 'labels', 'annotations'].map((key) => valueAt(object?.metadata, [key]));
+    if (deepEqual(rendered(before), rendered(after))) return;
+    if (after?.kind === 'NodePool') this.poolsSeen.add(after.metadata.name);
+    this.builtScope = undefined;
+    for (const { metadata } of this.owners.cache.list()) {
+      this.context.enqueue(metadata, gatherMilliseconds);
+    }
+  };
+
+  private readonly onChildChange: ChangeListener = (before, after) => {
+    if (before && after && isChild(before) && isChild(after)) {
+      if (before.stamp === after.stamp && deepEqual(before.progress, after.progress)) return;
+    }
+    const keys = [before, after].flatMap(
+      (child) => (child && controllerKey(child, this.owners.definition)) ?? [],
+    );
+    const isOrphan = after !== undefined && isChild(after) && controllerOf(after) === undefined;
+    if (isOrphan) {
+      const neighbours = this.owners.cache.lookUp(byNamespace, after.metadata.namespace ?? '');
+      keys.push(...neighbours.map(({ metadata }) => metadata));
+    }
+    for (const key of keys) this.context.enqueue(key, gatherMilliseconds);
+  };
+}

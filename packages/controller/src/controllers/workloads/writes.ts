@@ -1,0 +1,124 @@
+import { ApiError, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
+import { validateWorkload, validateWorkloadUpdate } from '@yurt-toolkit/core/kubernetes';
+import { quote } from '@yurt-toolkit/core/model';
+import type { RenderedObject, Workload } from '@yurt-toolkit/core/render';
+import { controllerOf, fieldManager, ownerReferenceTo } from '../shared/index.js';
+import { isChild, resourceFor, trimWorkload } from './children.js';
+import { sameMetadata, samePods, sameSpec } from './compare.js';
+import { Obstructed, requireSound } from './faults.js';
+import { fittedTo, sparingPods, successorOf } from './successor.js';
+import type { View } from './view.js';
+
+/** One pool's workload, as it should be. */
+export interface Goal {
+  readonly view: View;
+  readonly owner: LiveObject;
+  readonly rendered: RenderedObject;
+}
+
+export interface Written {
+  readonly workload: LiveObject;
+  /** Absent if it already was as it should be. */
+  readonly action?: 'create' | 'update';
+}
+
+const attempts = 5;
+
+/** Only ever a POST, so that an object which has the name is never overwritten. */
+export async function createWorkload(goal: Goal): Promise<Written> {
+  const { view, owner, rendered } = goal;
+  const { client, kubernetes } = view.context;
+  const { object } = rendered;
+  const resource = resourceFor(object.kind);
+  requireSound(rendered, (report) => validateWorkload(object, { kubernetes }, report));
+  const metadata = { ...object.metadata, ownerReferences: [ownerReferenceTo(owner)] };
+  const cached = view.workloads(object.kind).get(metadata);
+  if (cached) throw nameTaken(cached);
+  try {
+    const workload = await client.create(resource, { ...object, metadata }, { fieldManager });
+    return { workload, action: 'create' };
+  } catch (error) {
+    const holder = hasProblem(error, 'already-exists') && (await client.get(resource, metadata));
+    if (!holder) throw error;
+    // It is ours if the answer to an earlier create was lost.
+    const trimmed = trimWorkload(holder);
+    const isThisPools = isChild(trimmed) && trimmed.pool === rendered.pool;
+    if (!isThisPools || controllerOf(holder)?.uid !== owner.metadata.uid) throw nameTaken(holder);
+    return updateWorkload(goal, holder);
+  }
+}
+
+/** Also adopts a workload that has no controller. Gives it as it is if nothing need change. */
+export async function updateWorkload(goal: Goal, cached: LiveObject): Promise<Written> {
+  const { client } = goal.view.context;
+  let live = cached;
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await replaceOrOverrule(goal, live);
+    } catch (error) {
+      if (attempt === attempts || !hasProblem(error, 'conflict')) throw error;
+      const now = await client.get(resourceFor(live.kind), live.metadata);
+      const isSame = now?.metadata.uid === live.metadata.uid && !now.metadata.deletionTimestamp;
+      if (!isSame || controllerOf(now)?.uid !== controllerOf(live)?.uid) throw error;
+      live = now;
+    }
+  }
+}
+
+async function replaceOrOverrule(goal: Goal, live: LiveObject): Promise<Written> {
+  const { owner, rendered, view } = goal;
+  const { kubernetes } = view.context;
+  const desired = fittedTo(live, rendered.object);
+  try {
+    return await replace(goal, live, desired, successorOf(live, desired, owner, 'share'));
+  } catch (error) {
+    if (!isInvalid(error)) throw error;
+    requireSound(rendered, (report) =>
+      validateWorkloadUpdate(desired, live as Workload, { kubernetes }, report),
+    );
+    // Another manager's field cannot stand beside ours: a second handler in a probe, say.
+    return replace(goal, live, desired, successorOf(live, desired, owner, 'replace'));
+  }
+}
+
+async function replace(
+  { owner, rendered, view }: Goal,
+  live: LiveObject,
+  desired: Workload,
+  successor: LiveObject,
+): Promise<Written> {
+  const { client, kubernetes } = view.context;
+  const resource = resourceFor(live.kind);
+  let next = sparingPods(successor, live, rendered, owner);
+  if (sameSpec(next, live)) {
+    if (sameMetadata(next, live)) return { workload: live };
+    next = { ...next, spec: live.spec };
+  } else {
+    requireSound(rendered, (report) => validateWorkload(desired, { kubernetes }, report));
+    // Only the server knows all of its defaults, and what its admission webhooks will change.
+    const trial = await client
+      .replace(resource, next, { fieldManager, dryRun: true })
+      .catch(unlessDryRunIsUnsupported);
+    if (trial && sameSpec(trial, live) && sameMetadata(trial, live)) return { workload: live };
+    if (!samePods(trial ?? next, live)) next = successor;
+  }
+  return { workload: await client.replace(resource, next, { fieldManager }), action: 'update' };
+}
+
+/** Before Kubernetes 1.22, a webhook could declare side effects, and so refuse every dry run. */
+function unlessDryRunIsUnsupported(error: unknown): undefined {
+  if (error instanceof ApiError && error.message.includes('does not support dry run')) return;
+  throw error;
+}
+
+function isInvalid(error: unknown): boolean {
+  return error instanceof ApiError && error.status.code === 422 && error.status.causes.length > 0;
+}
+
+function nameTaken(holder: LiveObject): Obstructed {
+  const other = controllerOf(holder);
+  const whose = other ? `belongs to the ${other.kind} ${quote(other.name)}` : "is not this pool's";
+  return new Obstructed(
+    `The ${holder.kind} ${quote(holder.metadata.name)} already exists and ${whose}. Delete it, or give this resource another name.`,
+  );
+}
