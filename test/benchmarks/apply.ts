@@ -9,7 +9,7 @@ import { TestCluster } from '../harness/cluster.js';
 import { type Outcome, run } from '../harness/process.js';
 
 const [resources = 500, rounds = 5] = process.argv.slice(2).map(Number);
-const plugin = join(import.meta.dirname, '../../dist/kubectl-yurt.js');
+const plugin = join(import.meta.dirname, '../../dist/kubectl-yurt.cjs');
 const pools = ['a', 'b', 'c'];
 const container = {
   ports: [{ name: 'http', containerPort: 8080 }],

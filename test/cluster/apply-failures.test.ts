@@ -133,7 +133,7 @@ describe.skipIf(lacksCluster(version))('apply, when something fails', () => {
       async () => ({ service: { namespace: 'default', name: 'gone' } }),
     ],
     [
-      'has a certificate that',
+      'has a certificate that the API server does not trust',
       async () => ({ ...(await serve(() => undefined)), caBundle: base64(rootCertificates[0]!) }),
     ],
     ['crashed while handling', () => serve((response) => response.destroy())],

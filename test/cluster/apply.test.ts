@@ -152,6 +152,7 @@ describe.skipIf(lacksCluster(version))('apply', () => {
     );
     expect((await session.get('yas/old')).spec.legacy.pools[0].tolerations).toEqual(tolerations);
     expect((await session.yurt('apply', old)).stdout).toContain('unchanged');
+    expect((await session.yurt('diff', appSet('old', inPoolA))).stdout).toMatch(/^- +legacy:$/m);
     succeeded(await session.yurt('apply', appSet('old', inPoolA)));
     expect((await session.get('yas/old')).spec).toEqual(appSet('old', inPoolA).spec);
   });

@@ -70,6 +70,7 @@ describe.skipIf(lacksCluster(version))('with live pools and sets', () => {
 
     it('masks Secrets, stored or new', async () => {
       const input = secret({ kept: 'kept-value', turned: 'new-value' });
+      Object.assign(input.metadata, { annotations: { original: JSON.stringify(input) } });
       const { status, stdout } = await session.yurt(
         'diff',
         input,

@@ -1,5 +1,5 @@
 import { type ClusterError, hasProblem, isGeneral } from '@yurt-toolkit/cluster';
-import { displayName, type Step, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { fullName, type StepResult } from '@yurt-toolkit/cluster/apply';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { printError, printNote } from '../terminal/index.js';
 import { exitStatusFor } from './connect.js';
@@ -41,10 +41,7 @@ export function printAccount(results: readonly StepResult[]): void {
   );
   for (const [outcome, heading] of Object.entries(headings)) {
     const steps = results.filter((result) => result.outcome === outcome).map(({ step }) => step);
-    if (steps.length > 0) printNote([`${heading}:`, ...steps.map(accountLine)].join('\n'));
+    if (steps.length > 0)
+      printNote([`${heading}:`, ...steps.map((step) => `  ${fullName(step)}`)].join('\n'));
   }
-}
-
-function accountLine(step: Step): string {
-  return `  ${displayName(step)}${step.namespace === undefined ? '' : ` in ${step.namespace}`}`;
 }

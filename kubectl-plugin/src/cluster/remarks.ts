@@ -1,4 +1,4 @@
-import type { Remark } from '@yurt-toolkit/cluster/apply';
+import type { Remark, StepResult } from '@yurt-toolkit/cluster/apply';
 import { type Diagnostic, formatPath, type SourceDocument } from '@yurt-toolkit/core/model';
 import { type DocumentAnalysis, type FileReport, Locator } from '@yurt-toolkit/core/validate';
 import { Report } from '../reporters/index.js';
@@ -20,10 +20,19 @@ export class Remarks {
   }
 
   async show(diagnostics: readonly Diagnostic[]): Promise<void> {
-    for (const file of new Set(diagnostics.map((diagnostic) => diagnostic.file))) {
-      const own = diagnostics.filter((diagnostic) => diagnostic.file === file);
+    const byFile = new Map<string, Diagnostic[]>();
+    for (const diagnostic of diagnostics) {
+      const own = byFile.get(diagnostic.file) ?? [];
+      byFile.set(diagnostic.file, own);
+      own.push(diagnostic);
+    }
+    for (const [file, own] of byFile) {
       await this.report.addFindings({ file, text: this.texts.get(file) ?? '', diagnostics: own });
     }
+  }
+
+  showFor(results: readonly StepResult[]): Promise<void> {
+    return this.show(results.flatMap(({ remarks }) => remarks.map(this.locate)));
   }
 
   readonly locate = ({ source, severity, rule, path, message }: Remark): Diagnostic => {

@@ -55,10 +55,10 @@ async function send(
   const outcomes = dryRun === 'client' ? predictSteps(steps) : runSteps(client, steps, settings);
   for await (const result of outcomes) {
     results.push(result);
-    await remarks.show(result.remarks.map(remarks.locate));
     if (!isApplied(result)) continue;
     await print(`${harmless(displayName(result.step))} ${result.outcome}${suffixes[dryRun]}\n`);
   }
   process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+  await remarks.showFor(results);
   return results;
 }

@@ -1,4 +1,4 @@
-import { contentOf, displayName, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { contentOf, fullName, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
 import { liveEntry } from '@yurt-toolkit/cluster/facts';
 import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
 import { createScope, type Scope } from '@yurt-toolkit/core/scope';
@@ -28,10 +28,8 @@ export function run(paths: string[], options: DiffOptions): Promise<ExitStatus> 
     const { forceConflicts, validate } = options;
     const settings = { dryRun: true, forceConflicts, dropUnknownFields: validate !== 'strict' };
     const results: StepResult[] = [];
-    for await (const result of runSteps(client, steps, settings)) {
-      await remarks.show(result.remarks.map(remarks.locate));
-      results.push(result);
-    }
+    for await (const result of runSteps(client, steps, settings)) results.push(result);
+    await remarks.showFor(results);
     if (explainFailures(results, isSound) !== exitStatus.success) {
       printError('Nothing was compared, since applying this input would fail.');
       return diffStatus.failed;
@@ -65,9 +63,9 @@ async function printDiff(
   const changed = results.filter(({ outcome }) => outcome !== 'unchanged');
   if (changed.length === 0) return diffStatus.same;
   for (const result of changed) {
-    const { live, namespace } = result.step;
+    const { live } = result.step;
     const [before, after] = maskSecrets([live && contentOf(live), contentOf(outcomeOf(result))]);
-    const name = `${displayName(result.step)}${namespace === undefined ? '' : ` in ${namespace}`}`;
+    const name = fullName(result.step);
     await print(
       formatHunks(`live ${name}`, `merged ${name}`, hunksBetween(before, after), colours),
     );

@@ -1,5 +1,5 @@
-export { contentOf } from './content.js';
+export { contentOf } from '../api/content.js';
 export { type Plan, planApply } from './plan.js';
 export { predictSteps, runSteps } from './run.js';
-export { displayName, type Remark, type Step } from './step.js';
+export { displayName, fullName, type Remark, type Step } from './step.js';
 export type { StepResult } from './write.js';

@@ -7,7 +7,7 @@ import type { LiveObjects } from '../facts/live-objects.js';
 import { harmOfCrdChange } from './crd-change.js';
 import { Kinds } from './kinds.js';
 import { prepare, type Prepared } from './prepare.js';
-import { displayName, type Remark, type Step } from './step.js';
+import { fullName, type Remark, type Step } from './step.js';
 
 export interface PlanOptions {
   readonly settings: Settings;
@@ -84,7 +84,7 @@ function keepLastDefinitions(
 ): Prepared[] {
   const kept = new Map<string, Prepared>();
   for (const entry of all) {
-    const identity = `${entry.namespace ?? ''}/${displayName(entry)}`;
+    const identity = fullName(entry);
     const source = kept.get(identity)?.source;
     kept.set(identity, entry);
     // Validation reports OpenYurt's own kinds.

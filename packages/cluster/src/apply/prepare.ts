@@ -1,11 +1,11 @@
 import { convertObject, upstreamLosses } from '@yurt-toolkit/core/convert';
 import { isObject, joinWords, type Path, quote, type Settings } from '@yurt-toolkit/core/model';
 import type { PlacedObject } from '@yurt-toolkit/core/validate';
+import { contentOf } from '../api/content.js';
 import type { ApiResource } from '../api/objects.js';
 import { textAt } from '../api/read.js';
 import { describeUnserved } from '../errors/status.js';
 import { type Address, isUsableName } from '../facts/live-objects.js';
-import { contentOf } from './content.js';
 import type { Kinds } from './kinds.js';
 import type { Payload, Remark } from './step.js';
 

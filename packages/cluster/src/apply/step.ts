@@ -3,6 +3,8 @@ import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import { groupOf, type LiveObject, type ObjectKey } from '../api/objects.js';
 import type { Address } from '../facts/live-objects.js';
 
+export const fieldManager = 'kubectl-yurt';
+
 export interface Payload {
   readonly metadata: ObjectKey;
   readonly [field: string]: unknown;
@@ -30,4 +32,10 @@ export interface Remark {
 export function displayName({ resource, name }: Address): string {
   const group = groupOf(resource.apiVersion);
   return `${resource.kind.toLowerCase()}${group && `.${group}`}/${name}`;
+}
+
+/** With its namespace: `deployment.apps/web in default`. */
+export function fullName(address: Address): string {
+  const { namespace } = address;
+  return namespace === undefined ? displayName(address) : `${displayName(address)} in ${namespace}`;
 }

@@ -1,15 +1,14 @@
 import { deepEqual } from '@yurt-toolkit/core/model';
 import type { Applied, ClusterClient } from '../api/client.js';
-import type { LiveObject } from '../api/objects.js';
+import { contentOf } from '../api/content.js';
+import type { LiveObject, ManagedFieldsEntry } from '../api/objects.js';
 import { takeOverFields } from '../api/ownership.js';
 import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
-import { contentOf } from './content.js';
+import { patchWithoutLeftovers } from './leftovers.js';
 import { mend } from './mend.js';
 import { isPredecessor, withoutAbandonedFields, yieldingManagers } from './predecessors.js';
 import { type Conflict, conflictsOf, explainRefusal, explainWarning } from './refusals.js';
-import type { Remark, Step } from './step.js';
-
-export const fieldManager = 'kubectl-yurt';
+import { fieldManager, type Remark, type Step } from './step.js';
 
 export interface WriteSettings {
   readonly dryRun?: boolean | undefined;
@@ -58,6 +57,11 @@ export async function writeStep(
   }
 }
 
+/** Our own patch of leftovers is recorded apart from our applies, as another manager would be. */
+function isTakenOver(entry: ManagedFieldsEntry): boolean {
+  return isPredecessor(entry) || (entry.manager === fieldManager && entry.operation === 'Update');
+}
+
 class Write {
   /** Those that made the last attempt fail. */
   conflicts: Conflict[] = [];
@@ -80,7 +84,7 @@ class Write {
     if (this.step.live) await this.takeOver(this.step.live);
     const applied = await this.send();
     // On an object that had no managers, the first apply is what reveals them.
-    if (!applied.object.metadata.managedFields?.some(isPredecessor)) return applied;
+    if (!applied.object.metadata.managedFields?.some(isTakenOver)) return applied;
     await this.takeOver(applied.object);
     return this.send();
   }
@@ -104,7 +108,7 @@ class Write {
     let live: LiveObject | undefined = first;
     for (let attempt = 1; live !== undefined; attempt++) {
       try {
-        await takeOverFields(client, step.resource, live, { fieldManager, from: isPredecessor });
+        await takeOverFields(client, step.resource, live, { fieldManager, from: isTakenOver });
         return;
       } catch (error) {
         if (attempt === takeoverAttempts || !hasProblem(error, 'conflict', 'not-found'))
@@ -122,15 +126,21 @@ class Write {
     };
     let { payload } = this.step;
     let force = this.settings.forceConflicts;
+    let isPatched = false;
     for (;;) {
+      const options = { fieldManager, dryRun, force, onWarning, onRetry };
       try {
-        const options = { fieldManager, dryRun, force, onWarning, onRetry };
         return await this.client.apply(this.step.resource, payload, options);
       } catch (error) {
         const mended = mend(payload, error, dropUnknownFields);
+        const patch = isPatched ? undefined : patchWithoutLeftovers(this.step, payload, error);
         if (mended) {
           payload = mended.payload;
           for (const field of mended.dropped) onWarning(`unknown field "${field}" was left out`);
+        } else if (patch !== undefined) {
+          const object = await this.client.patch(this.step.resource, this.step, patch, options);
+          if (dryRun) return { object, created: false };
+          isPatched = true;
         } else if (!force && this.yields(conflictsOf(error))) {
           force = true;
         } else {

@@ -1,9 +1,10 @@
 import { convert } from '@yurt-toolkit/core/convert';
-import type { Settings } from '@yurt-toolkit/core/model';
+import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
 import type { ScopeEntry } from '@yurt-toolkit/core/scope';
 import { analyseObject, type ObjectAnalysis } from '@yurt-toolkit/core/validate';
 import type { Kind, KindDefinition, Resource } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
+import { contentOf } from '../api/content.js';
 import type { LiveObject } from '../api/objects.js';
 import { textAt } from '../api/read.js';
 import { ifReadable } from '../errors/errors.js';
@@ -73,7 +74,10 @@ export async function readFacts(
     previous(resource) {
       const address = addressOf(resource);
       const stored = address && live.get(address);
-      const entry = stored && liveEntry(stored, settings);
+      // What does not change cannot be an illegal update, and most objects of a large input do not.
+      if (stored === undefined || deepEqual(contentOf(stored), contentOf(resource)))
+        return undefined;
+      const entry = liveEntry(stored, settings);
       return entry && convert(entry.resource, resource.apiVersion);
     },
   };

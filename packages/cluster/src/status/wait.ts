@@ -13,7 +13,8 @@ const shortestInterval = 500;
 
 /** Whether applying it starts a rollout. A NodePool's nodes come whenever they are plugged in. */
 export function rollsOut({ resource }: Address): boolean {
-  return hasHealth(resource.kind) && resource.kind !== 'NodePool';
+  const isKnownGroup = /^(apps|\w+\.openyurt\.io)\//.test(resource.apiVersion);
+  return isKnownGroup && hasHealth(resource.kind) && resource.kind !== 'NodePool';
 }
 
 /**

@@ -1,2 +1,2 @@
-export { diffPools, type PoolChange, poolChanges, type PoolDiff, type Side } from './pools.js';
+export { type PoolChange, poolChanges, type PoolDiff } from './pools.js';
 export { diffResources, type ResourceDiff } from './resources.js';
