@@ -57,14 +57,17 @@ try {
       await cluster.request('POST', '/api/v1/namespaces', { metadata: { name: namespace } });
       for (const work of ['create', 'repeat']) {
         const seconds = await secondsFor(() => apply(['-n', namespace, '-f', file]));
-        if (round > 0) (times[`${tool} ${work}`] ??= []).push(seconds);
+        (times[`${tool} ${work}`] ??= []).push(seconds);
       }
     }
   }
 
   console.log(`${resources} YurtAppSets, median wall time of ${rounds} rounds:`);
   for (const work of ['create', 'repeat']) {
-    const [ours, theirs] = [median(times[`yurt ${work}`]!), median(times[`kubectl ${work}`]!)];
+    const [ours, theirs] = [
+      median(times[`yurt ${work}`]!.slice(1)),
+      median(times[`kubectl ${work}`]!.slice(1)),
+    ];
     const ratio = (ours / theirs).toFixed(2);
     console.log(
       `${work}: kubectl yurt ${ours.toFixed(2)} s, kubectl ${theirs.toFixed(2)} s, ratio ${ratio} (bar: 1)`,

@@ -97,7 +97,10 @@ describe.skipIf(lacksCluster(version))("apply with OpenYurt's own CRDs", () => {
       const manifest = read('founding-statefulset.yaml');
       expect((await session.yurt('apply', manifest)).status).toBe(1);
       succeeded(await session.yurt('apply --validate=warn', manifest));
-      const stored = await session.kubectl('get yurtappsets -o json');
+      const served = crds === 'ours' ? 'v1beta1' : 'v1alpha1';
+      const stored = await session.kubectl(
+        `get --raw /apis/apps.openyurt.io/${served}/yurtappsets`,
+      );
       const { stdout } = succeeded(
         await session.yurt('render --cluster --openyurt-version embedded -o json', stored),
       );

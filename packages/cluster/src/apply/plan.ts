@@ -40,8 +40,9 @@ export async function planApply(
   const kinds = new Kinds(client, crds, settings);
   const context = { ...options, kinds, namespace: client.namespace, report };
   const all = await Promise.all(input.map((source) => prepare(source, context)));
+  for (const refusal of all.filter((entry) => 'rule' in entry)) report(refusal);
   const prepared = keepLastDefinitions(
-    all.filter((entry) => entry !== undefined),
+    all.filter((entry) => 'payload' in entry),
     report,
   );
   await live.load(prepared);

@@ -28,15 +28,18 @@ export interface Prepared extends Address {
 
 type Fields = Record<string, unknown>;
 
-/** Decides where an object goes and in what form, or reports why it cannot go at all. */
+/** Decides where an object goes and in what form, or gives the reason why it cannot go at all. */
 export async function prepare(
   source: PlacedObject,
   context: Preparation,
-): Promise<Prepared | undefined> {
-  const refuse = (rule: string, path: Path, message: string): undefined => {
-    context.report({ source, severity: 'error', rule, path, message });
-    return undefined;
-  };
+): Promise<Prepared | Remark> {
+  const refuse = (rule: string, path: Path, message: string): Remark => ({
+    source,
+    severity: 'error',
+    rule,
+    path,
+    message,
+  });
   // A well-formed resource differs from its text only in having no nulls, which an apply may refuse.
   const meant = context.asMeant || !source.misshapen ? source.resource : undefined;
   const value: unknown = meant ?? source.value;
