@@ -47,7 +47,7 @@ export class Manifest {
     const known = new Map(reusable.map((document) => [document.source.text, document]));
     this.documents = splitDocuments(file, text).map((source) => {
       const same = known.get(source.text);
-      if (same === undefined) return readDocument(source, settings);
+      if (same === undefined) return analysedDocument(source, settings);
       return { ...same, source, analysis: same.analysis && moveAnalysis(same.analysis, source) };
     });
   }
@@ -84,7 +84,7 @@ export class Manifest {
   }
 }
 
-export function readDocument(source: SourceDocument, settings: Settings): ManifestDocument {
+export function analysedDocument(source: SourceDocument, settings: Settings): ManifestDocument {
   try {
     return { source, analysis: analyseDocument(source, settings), memo: new Memo() };
   } catch (error) {

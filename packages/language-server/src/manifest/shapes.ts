@@ -7,7 +7,7 @@ import type { WrittenObject } from './written-object.js';
 export function shapeAt(object: WrittenObject, path: Path): Shape | undefined {
   let shape: Shape | undefined = object.schema?.definition.shape;
   for (const [depth, step] of path.entries()) {
-    const parent = shape;
+    const parent: Shape | undefined = shape;
     if ((parent?.type === 'array') !== (typeof step === 'number')) return undefined;
     shape = childShape(parent, step);
     if (shape?.type === 'any' && parent?.type === 'object') {

@@ -10,7 +10,7 @@ import {
   type ProjectSettings,
   readTextFile,
 } from '@yurt-toolkit/workspace';
-import { Manifest, readDocument } from '../manifest/manifest.js';
+import { analysedDocument, Manifest } from '../manifest/manifest.js';
 import { isWithin } from './files.js';
 import { entriesOf, type FileSummary, identityOnly, isWorkload, usesPools } from './summary.js';
 
@@ -119,7 +119,7 @@ export class DiskIndex {
     for (const source of splitDocuments(file, text)) {
       if (!source.text.includes('openyurt.io')) continue;
       await this.pause();
-      const document = readDocument(source, settings);
+      const document = analysedDocument(source, settings);
       for (const entry of entriesOf([document])) if (!isWorkload(entry)) entries.push(entry);
       for (const object of document.analysis?.objects ?? []) objects.push(...identityOnly(object));
     }

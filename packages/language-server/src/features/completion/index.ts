@@ -8,13 +8,15 @@ import {
   InsertTextMode,
   type Range,
 } from 'vscode-languageserver';
+import { isOurs } from '../../manifest/ownership.js';
 import { clientCommands } from '../../protocol/index.js';
 import type { Client } from '../../server/client.js';
 import { resourceSnippets } from '../snippets/index.js';
 import { escapeSnippet, withDefaults } from '../snippets/syntax.js';
 import type { Subject } from '../subject.js';
-import { slotsAt, type Word, wordAt } from './cursor.js';
+import { type Slot, slotsAt, type Word, wordAt } from './cursor.js';
 import { Writer } from './insertion.js';
+import { mendedAround } from './mend.js';
 import { type Offer, offersAt } from './offers.js';
 
 /** What every item of one answer shares. */
@@ -48,12 +50,17 @@ export function complete(
   };
   const bySpace = context?.triggerCharacter === ' ';
   // Spaces that indent a line are not a question.
-  const slots = bySpace && word.before.trim() === '' ? [] : slotsAt(text, word);
-  const offered = slots.map((slot) => {
-    const style = { ...slot.tree.style(), ...(/^\s*\{\s*"/.test(text) && { json: true }) };
-    return offersAt(subject, word, slot, new Writer(word, slot, style), !bySpace);
-  });
-  const [own = [], newItem = []] = offered;
+  if (bySpace && word.before.trim() === '') return { isIncomplete: false, items: [] };
+  const offersIn = (slots: readonly Slot[]): Offer[][] =>
+    slots.map((slot) => {
+      // The probe has no quotes, so it hides that a document is JSON if it is the first key.
+      const style = { ...slot.tree.style(), json: /^\s*\{\s*"/.test(text) };
+      return offersAt(subject, word, slot, new Writer(word, slot, style), !bySpace);
+    });
+  const asWritten = offersIn(slotsAt(text, word));
+  const isLost = asWritten.flat().length === 0 && isOurs(document);
+  const mended = isLost ? mendedAround(text, word) : undefined;
+  const [own = [], newItem = []] = mended ? offersIn(slotsAt(mended.text, mended.word)) : asWritten;
   const items = [
     ...own.map((offer) => toItem(offer, request)),
     // Beside the keys of the map around a list, those of a new item have to look different.

@@ -1,5 +1,6 @@
 // What follows `metadata.name` in a new resource. The name is tab stop 1.
-import type { KindDefinition } from '@yurt-toolkit/schemas';
+import { edgexVersions } from '@yurt-toolkit/core/edgex';
+import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
 
 interface Body {
   readonly variant?: string;
@@ -78,7 +79,7 @@ const gatewayNodes = block(
 );
 
 /** NodeBucket and PoolService have none, since only controllers write them. */
-export function bodiesOf({ kind, version }: KindDefinition): Body[] {
+export function bodiesOf({ kind, version }: KindDefinition, target: Target): Body[] {
   switch (kind) {
     case 'YurtAppSet':
       return version === 'v1beta1' ? appSets : topologySets;
@@ -108,11 +109,11 @@ export function bodiesOf({ kind, version }: KindDefinition): Body[] {
       return withSpec('my-pool', 'type: ${2|Edge,Cloud|}');
     case 'YurtStaticSet':
       return withSpec(app, `staticPodManifest: \${2:${app}}`, podTemplate);
-    case 'PlatformAdmin':
-      return withSpec(
-        'edgex',
-        version === 'v1alpha2' ? `poolName: ${pool}` : block('nodepools', item(pool)),
-      );
+    case 'PlatformAdmin': {
+      const pools = version === 'v1alpha2' ? `poolName: ${pool}` : block('nodepools', item(pool));
+      const names = edgexVersions(target).map(({ name }) => name);
+      return withSpec('edgex', pools, 'platform: edgex', `version: \${3|${names.join(',')}|}`);
+    }
     case 'Device':
       return withSpec(
         'my-device',

@@ -1,7 +1,12 @@
+import { chooseTarget } from '@yurt-toolkit/core/identify';
 import type { Settings } from '@yurt-toolkit/core/model';
-import { definitions, type KindDefinition, latestRelease } from '@yurt-toolkit/schemas';
+import { readDocument } from '@yurt-toolkit/core/read';
+import { createScope } from '@yurt-toolkit/core/scope';
+import { checkObject } from '@yurt-toolkit/core/validate';
+import { definitions, type KindDefinition } from '@yurt-toolkit/schemas';
 import type { ResourceSnippet } from '../../protocol/index.js';
 import { bodiesOf } from './bodies.js';
+import { withDefaults } from './syntax.js';
 
 /** The versions that the target runs without conversion, with each kind's newest first. */
 export function nativeDefinitions({ openyurt }: Settings): KindDefinition[] {
@@ -13,26 +18,35 @@ export function nativeDefinitions({ openyurt }: Settings): KindDefinition[] {
   );
 }
 
-/** A new resource of each kind that people write, in the version that suits the target. */
+const snippetsBySettings = new WeakMap<Settings, ResourceSnippet[]>();
+
+/** A new resource of each kind that people write and that the target runs without a fault. */
 export function resourceSnippets(settings: Settings): ResourceSnippet[] {
   const native = nativeDefinitions(settings);
-  return native
-    .filter((definition) => native.find(({ kind }) => kind === definition.kind) === definition)
-    .filter((definition) => isCurrent(definition, settings))
-    .flatMap((definition) => {
-      const { kind, apiVersion, description } = definition;
-      return bodiesOf(definition).map(({ variant, name, fields }) => ({
-        label: variant === undefined ? kind : `${kind} (${variant})`,
-        kind,
-        apiVersion,
-        description,
-        body: `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata:\n  name: \${1:${name}}\n${fields}\n`,
-      }));
-    });
+  const snippets =
+    snippetsBySettings.get(settings) ??
+    native
+      .filter((definition) => native.find(({ kind }) => kind === definition.kind) === definition)
+      .flatMap((definition) => snippetsOf(definition, settings))
+      .filter((snippet) => validates(snippet, settings));
+  snippetsBySettings.set(settings, snippets);
+  return snippets;
 }
 
-/** Nobody should start on a kind that would at once be reported as outdated, or as not run. */
-function isCurrent({ native, embedded }: KindDefinition, { openyurt }: Settings): boolean {
-  if (openyurt === 'embedded') return embedded;
-  return openyurt !== 'auto' || native.includes(latestRelease);
+function snippetsOf(definition: KindDefinition, settings: Settings): ResourceSnippet[] {
+  const { kind, apiVersion, description } = definition;
+  const { target } = chooseTarget(definition, settings);
+  return bodiesOf(definition, target).map(({ variant, name, fields }) => ({
+    label: variant === undefined ? kind : `${kind} (${variant})`,
+    kind,
+    apiVersion,
+    description,
+    body: `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata:\n  name: \${1:${name}}\n${fields}\n`,
+  }));
+}
+
+function validates({ body }: ResourceSnippet, settings: Settings): boolean {
+  const { value } = readDocument(withDefaults(body));
+  const { findings } = checkObject(value, settings, { scope: createScope([]) });
+  return findings.every(({ severity }) => severity === 'info');
 }

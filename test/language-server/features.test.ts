@@ -1,0 +1,200 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { yurt } from '../harness/plugin.js';
+import type { Editor } from './editor.js';
+import { appSet, editorWith, pool } from './fixtures.js';
+
+const pools = [pool('a', '{size: large}'), pool('b', '{size: large}'), pool('c')].join('---\n');
+const tweak = '    workloadTweaks:\n      - pools: ["a"]\n        tweaks: {replicas: 3}\n';
+
+describe('code actions', () => {
+  const right = `${pool('a')}---\n${appSet('pools: [a]')}`;
+  const wrong = right
+    .replace('type: Edge', 'type: edge')
+    .replace('image:', 'imgae:')
+    .replace('  selector:', 'selector:');
+
+  async function actionsAt(editor: Editor, line: number, only?: string[]) {
+    const range = { start: { line, character: 0 }, end: { line, character: 0 } };
+    const actions = await editor.ask('codeAction', 'a.yaml', {
+      range,
+      context: { diagnostics: [], only },
+    });
+    return actions.map(({ edit, ...action }) => ({
+      ...action,
+      text: editor.edited('a.yaml', edit.changes[editor.uri('a.yaml')]),
+    }));
+  }
+
+  test('a finding can be repaired or ignored, wherever its document has moved', async () => {
+    const editor = await editorWith();
+    const faulty = pool('b').replace('type:', 'tpye:');
+    await editor.show('a.yaml', `${pool('a')}---\n${faulty}`);
+    const above = `# 😀\n${pool('a')}---\n`;
+    await editor.show('a.yaml', above + faulty);
+    const [repair, ignore] = await actionsAt(editor, 15, ['quickfix']);
+    expect(repair).toMatchObject({ isPreferred: true, text: above + pool('b') });
+    expect(ignore.text).toBe(
+      above + faulty.replace('  tpye', '  # yurt-ignore: unknown-field\n  tpye'),
+    );
+    expect(await editor.show('a.yaml', ignore.text)).toEqual([]);
+  });
+
+  test.each(['source.fixAll', 'source.fixAll.yurt'])('%s does what --fix does', async (kind) => {
+    const editor = await editorWith({ 'a.yaml': wrong });
+    await editor.show('a.yaml');
+    const [action, ...others] = await actionsAt(editor, 0, [kind]);
+    await yurt(['validate', '--fix', 'a.yaml'], { cwd: editor.folder });
+    expect(action.text).toBe(readFileSync(join(editor.folder, 'a.yaml'), 'utf8'));
+    expect(action.text).toBe(right);
+    expect(others).toEqual([]);
+  });
+});
+
+describe('hover', () => {
+  async function hover(editor: Editor, marked: string): Promise<string | undefined> {
+    const position = await editor.point('web.yaml', marked);
+    return (await editor.ask('hover', 'web.yaml', { position }))?.contents.value;
+  }
+
+  test('a field shows its type, default, documentation and releases', async () => {
+    const editor = await editorWith();
+    const limit = await hover(editor, appSet('revision|HistoryLimit: 3'));
+    expect(limit).toMatch(
+      /`integer`[^]*ControllerRevisions[^]*Default: `10`[^]*OpenYurt 1.5, 1.6 and 1.7/,
+    );
+    const users = await hover(editor, appSet('pools: [a]', '              host|Users: true'));
+    expect(users).toMatch(/`boolean`[^]*user namespace[^]*Kubernetes 1.25 and later/);
+    expect(await hover(editor, 'apiVersion: v1\nki|nd: Pod')).toBeUndefined();
+  });
+
+  test("a selector shows its pools, and a pool's own text stays text", async () => {
+    const editor = await editorWith({
+      'pools.yaml': `${pools}---\n${pool('d', '{x: "`[a](b)\\n<i>"}')}`,
+    });
+    const selector = await hover(editor, appSet('nodepool|Selector: {matchLabels: {size: large}}'));
+    expect(selector).toContain('**Matches 2 of 4 pools**: `a`, `b`');
+    expect(await hover(editor, appSet('pools: [|d]'))).toContain(
+      'Labels: `` x=`[a](b)\uFFFD<i> ``',
+    );
+  });
+});
+
+describe('pool names', () => {
+  const users = (name: string) => `apiVersion: iot.openyurt.io/v1beta1
+kind: PlatformAdmin
+spec: {nodepools: [${name}]}
+---
+apiVersion: iot.openyurt.io/v1alpha1
+kind: Device
+spec: {nodePool: '${name}', description: a}
+---
+apiVersion: apps.openyurt.io/v1alpha1
+kind: YurtAppOverrider
+entries: [{pools: ["*", -${name}]}]
+---
+apiVersion: apps.openyurt.io/v1alpha1
+kind: YurtAppSet
+spec:
+  topology:
+    pools:
+      - name: ${name}
+        nodeSelectorTerm:
+          matchExpressions:
+            - {key: apps.openyurt.io/nodepool, operator: In, values: [${name}]}
+            - {key: zone, operator: In, values: [a]}
+---
+apiVersion: v1
+kind: Node
+metadata: {name: a, labels: {apps.openyurt.io/nodepool: ${name}}}
+`;
+  const files = {
+    'prod/pools.yaml': pools,
+    'prod/users.yaml': users('a'),
+    'staging/pools.yaml': pools,
+    'staging/users.yaml': users('a'),
+  };
+
+  test('definition, references and rename cover every kind, in one environment', async () => {
+    const editor = await editorWith(files);
+    const position = await editor.point('prod/web.yaml', appSet('pools: [|a]', tweak));
+    const ask = (method: string, params?: object) =>
+      editor.ask(method, 'prod/web.yaml', { position, ...params });
+    const range = { start: { line: 3, character: 8 }, end: { line: 3, character: 9 } };
+    expect(await ask('definition')).toEqual([{ uri: editor.uri('prod/pools.yaml'), range }]);
+    expect(await ask('references', { context: { includeDeclaration: false } })).toHaveLength(8);
+    expect(await ask('prepareRename')).toMatchObject({ placeholder: 'a' });
+
+    const { changes } = await ask('rename', { newName: 'z' });
+    const renamed = Object.entries(changes).map(([uri, edits]) => [uri, editor.edited(uri, edits)]);
+    expect(Object.fromEntries(renamed)).toEqual({
+      [editor.uri('prod/web.yaml')]: appSet('pools: [z]', tweak.replace('"a"', '"z"')),
+      [editor.uri('prod/pools.yaml')]: pools.replace('name: a', 'name: z'),
+      [editor.uri('prod/users.yaml')]: users('z'),
+    });
+
+    const quoted = (await ask('rename', { newName: 'no' })).changes[editor.uri('prod/web.yaml')];
+    expect(quoted.map(({ newText }) => newText)).toEqual(['"no"', 'no']);
+    await expect(ask('rename', { newName: 'b' })).rejects.toThrow('already');
+    await expect(ask('rename', { newName: 'Z z' })).rejects.toThrow('cannot be called');
+  });
+
+  test("rename refuses another environment's pool, and a name that several define", async () => {
+    const editor = await editorWith({ ...files, 'prod/only.yaml': pool('only') });
+    const rename = async (marked: string) => {
+      const position = await editor.point('base/web.yaml', marked);
+      return editor.ask('rename', 'base/web.yaml', { position, newName: 'z' });
+    };
+    await expect(rename(appSet('pools: [|only]'))).rejects.toThrow('another environment');
+    await expect(rename(appSet('pools: [|a]'))).rejects.toThrow('"prod" and "staging"');
+  });
+});
+
+test('the outline lists resources with their pools, containers and tweaks', async () => {
+  const editor = await editorWith();
+  await editor.show('a.yaml', `${pool('a')}---\n${appSet('pools: [a, b]', tweak)}`);
+  const names = ({ name, detail, children = [] }) => [
+    `${detail} ${name}`,
+    ...children.flatMap(names),
+  ];
+  expect((await editor.ask('documentSymbol', 'a.yaml')).map(names)).toEqual([
+    ['NodePool a'],
+    ['YurtAppSet web', 'pool a', 'pool b', 'container web', 'tweak a'],
+  ]);
+});
+
+test('the lens counts pools and replicas, and leads to what render prints', async () => {
+  const initializationOptions = { commands: ['yurt.preview'] };
+  const editor = await editorWith(
+    { 'pools.yaml': pools, 'web.yaml': appSet('nodepoolSelector: {}', tweak) },
+    { initializationOptions },
+  );
+  await editor.show('web.yaml');
+  const lens = async () => (await editor.ask('codeLens', 'web.yaml'))[0].command;
+  const {
+    title,
+    command,
+    arguments: [subject],
+  } = await lens();
+  expect([title, command]).toEqual(['3 pools, 7 replicas', 'yurt.preview']);
+
+  const printed = await yurt(['render', '.', '--pool', 'a'], { cwd: editor.folder });
+  expect(await editor.request('yurt/render', { ...subject, pool: 'a' })).toEqual({
+    yaml: printed.stdout,
+    pools: ['a', 'b', 'c'],
+    notes: [],
+  });
+
+  editor.received.length = 0;
+  await editor.show('pools.yaml', pool('a'));
+  expect((await lens()).title).toBe('1 pool, 3 replicas');
+  await expect
+    .poll(() => editor.messages('yurt/previewChanged').flatMap(({ uris }) => uris))
+    .toContain(subject.uri);
+
+  await editor.show('web.yaml', `${appSet('pools: [a]')}  x: [`);
+  expect((await editor.request('yurt/render', subject)).notes).toEqual([
+    expect.stringMatching(/^Line 23 has an error/),
+  ]);
+});
