@@ -73,9 +73,13 @@ export function findClusterBinaries(version?: string): ClusterBinaries | undefin
 }
 
 /** For `describe.skipIf`. A missing tool skips its tests with advice, and fails the run in CI. */
-export function lacks(tool: unknown, name: string): boolean {
+export function lacks(
+  tool: unknown,
+  name: string,
+  remedy = 'Put it on PATH, or install micromamba so that the tests can get it.',
+): boolean {
   if (tool) return false;
-  const advice = `${name} not found. Put it on PATH, or install micromamba so that the tests can get it.`;
+  const advice = `${name} not found. ${remedy}`;
   if (process.env.CI) throw new Error(advice);
   console.warn(`Skipping tests: ${advice}`);
   return true;

@@ -1,0 +1,67 @@
+// Builds the VSIX, in the project's root or at the path that is given as an argument.
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, parse, resolve } from 'node:path';
+import { createVSIX } from '@vscode/vsce';
+import { build } from 'esbuild';
+import { name, version } from '../../package.json';
+import { jsYamlSpeed } from '../../scripts/js-yaml-speed.js';
+import { bundledLicences } from '../../scripts/licences.js';
+import { lessAtStartUp } from '../../scripts/quick-start.js';
+import { rulesPage } from '../../scripts/rules-page.js';
+import { icon, main } from '../package.json';
+import { packagedFiles } from '../src/packaged-files.js';
+import { packagedManifest } from './manifest.js';
+
+const packagePath = resolve(process.argv[2] ?? `${name}-${version}.vsix`);
+const staging = mkdtempSync(join(tmpdir(), 'yurt-extension-'));
+
+try {
+  await stage();
+  await createVSIX({
+    cwd: staging,
+    packagePath,
+    dependencies: false,
+    allowMissingRepository: true,
+  });
+} finally {
+  rmSync(staging, { recursive: true });
+}
+
+async function stage(): Promise<void> {
+  const { metafile } = await build({
+    entryPoints: {
+      [parse(main).name]: 'extension/src/client-main.ts',
+      [parse(packagedFiles.server).name]: 'extension/src/server-main.ts',
+    },
+    outdir: staging,
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20',
+    external: ['vscode'],
+    minifyWhitespace: true,
+    minifySyntax: true,
+    plugins: [jsYamlSpeed, lessAtStartUp],
+    legalComments: 'none',
+    metafile: true,
+    logLevel: 'warning',
+  });
+  // The rules' page links to the others.
+  cpSync('docs', join(staging, 'docs'), { recursive: true });
+  const written = {
+    'package.json': JSON.stringify(packagedManifest(), undefined, 2),
+    'README.md': withoutImages(readFileSync('extension/README.md', 'utf8')),
+    'THIRD-PARTY-LICENSES.txt': bundledLicences(metafile),
+    [packagedFiles.rules]: rulesPage(),
+  };
+  for (const [file, text] of Object.entries(written)) writeFileSync(join(staging, file), text);
+  cpSync('LICENSE', join(staging, 'LICENSE'));
+  cpSync(join('extension', icon), join(staging, icon));
+}
+
+/** An extension's page loads images only from the web, and would show these as broken. */
+function withoutImages(markdown: string): string {
+  return markdown.replace(/^!\[.*\]\(.*\)\s*/gm, '');
+}

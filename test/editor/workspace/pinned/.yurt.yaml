@@ -1,0 +1,1 @@
+openyurtVersion: 1.6
