@@ -11,7 +11,9 @@ import { harmlessLines } from '../terminal/index.js';
 import { apply } from './apply.js';
 import { defaultCommand } from './default.js';
 import { diff } from './diff.js';
+import { doctor } from './doctor.js';
 import { explain } from './explain.js';
+import { install } from './install.js';
 import { render } from './render.js';
 import { runController } from './run-controller.js';
 import { status } from './status.js';
@@ -26,6 +28,8 @@ const commands: readonly CommandDefinition[] = [
   diff,
   apply,
   status,
+  install,
+  doctor,
   runController,
 ];
 

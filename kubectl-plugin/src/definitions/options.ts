@@ -26,10 +26,16 @@ export function pathsArgument(): Argument {
   return completedBy(new Argument('[paths...]', 'files or folders, as with -f'), 'files');
 }
 
-export function inputOptions(): Option[] {
+export function fileOptions(): Option[] {
   return [
     repeatable(pathOption('-f, --filename <path>', 'a file, a folder, or - for stdin; repeatable')),
     new Option('-R, --recursive', 'read subfolders too'),
+  ];
+}
+
+export function inputOptions(): Option[] {
+  return [
+    ...fileOptions(),
     repeatable(pathOption('--nodepools <path>', 'take NodePools from here, without checking them')),
   ];
 }

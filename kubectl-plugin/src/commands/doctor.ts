@@ -1,0 +1,43 @@
+import { type Diagnosis, diagnoseCluster } from '@yurt-toolkit/cluster/doctor';
+import { parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
+import { count, UserError } from '@yurt-toolkit/core/model';
+import type { Runtime } from '@yurt-toolkit/schemas';
+import { clusterSettings, withCluster } from '../cluster/connect.js';
+import type { DoctorOptions } from '../definitions/doctor.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { coloursFor, harmless, harmlessLines, print, printWarning } from '../terminal/index.js';
+
+export function run(_args: string[], options: DoctorOptions): Promise<ExitStatus> {
+  const upgradeTo = options.upgradeTo === undefined ? undefined : parseRuntime(options.upgradeTo);
+  return withCluster(options, async (client) => {
+    const settings = await clusterSettings(client, options);
+    const diagnosis = await diagnoseCluster(client, settings, upgradeTo);
+    if (options.output === 'json') {
+      const target = { openyurt: settings.openyurt, kubernetes: `1.${settings.kubernetes}` };
+      await print(`${harmlessLines(JSON.stringify({ target, ...diagnosis }, null, 2))}\n`);
+    } else {
+      await printDiagnosis(diagnosis);
+    }
+    return diagnosis.problems.length > 0 ? exitStatus.refused : exitStatus.success;
+  });
+}
+
+function parseRuntime(text: string): Runtime {
+  const runtime = parseOpenYurtVersion(text);
+  if (runtime !== 'auto') return runtime;
+  throw new UserError('--upgrade-to needs a release, such as 1.7, or "embedded".');
+}
+
+async function printDiagnosis({ problems, unchecked, summary }: Diagnosis): Promise<void> {
+  const { bold, dim, red, green } = coloursFor(process.stdout);
+  for (const { subject, reason } of unchecked) printWarning(`Not checked: ${subject}. ${reason}`);
+  for (const { id, subject, message, repair } of problems) {
+    const heading = `${bold(harmless(subject))} ${dim(`[${id}]`)}`;
+    await print(`${heading}\n  ${harmless(message)}\n  Repair: ${harmless(repair)}\n\n`);
+  }
+  const verdict =
+    problems.length > 0 ? red(count(problems.length, 'problem')) : green('No problems');
+  const gaps = unchecked.length > 0 ? `; ${count(unchecked.length, 'part')} not checked` : '';
+  const seen = `${count(summary.crds, 'CRD')} and ${count(summary.objects, 'object')}`;
+  await print(`${verdict} found (${seen}${gaps}).\n`);
+}

@@ -1,0 +1,136 @@
+import { resolve } from 'node:path';
+import { type ClusterClient, groupOf } from '@yurt-toolkit/cluster';
+import { contentOf } from '@yurt-toolkit/cluster/apply';
+import {
+  checkPlan,
+  type Crd,
+  type InstallPlan,
+  type InstallResult,
+  isOurs,
+  planInstall,
+  predictInstall,
+  rehearse,
+  runInstall,
+  signOf,
+} from '@yurt-toolkit/cluster/install';
+import { count, UserError } from '@yurt-toolkit/core/model';
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { runOnCluster } from '../cluster/connect.js';
+import type { InstallOptions } from '../definitions/install.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { readCrdFiles } from '../install/crd-files.js';
+import { printObjects } from '../reporters/index.js';
+import { harmless, print, printError, printNote, printWarning } from '../terminal/index.js';
+
+const suffixes = { none: '', client: ' (dry run)', server: ' (server dry run)' } as const;
+
+export async function run(paths: string[], options: InstallOptions): Promise<ExitStatus> {
+  const { dryRun = 'none', upgrade = false, output } = options;
+  const hasFiles = paths.length > 0 || options.filename !== undefined;
+  checkFlags(options, hasFiles);
+  const crds = hasFiles ? await readCrdFiles(paths, options) : buildCrds();
+  if (dryRun === 'client' && output && !upgrade) {
+    await printObjects(crds, output);
+    return exitStatus.success;
+  }
+  return runOnCluster(options, async (client) => {
+    const plan = await prepare(client, crds, options);
+    const status = await carryOut(client, plan, options);
+    if (!upgrade) adviseAfterInstall(plan, hasFiles);
+    const printable = plan.changes.map(({ crd }) => contentOf(crd));
+    if (output) await printObjects(printable, output);
+    return status;
+  });
+}
+
+function checkFlags(options: InstallOptions, hasFiles: boolean): void {
+  const [flag] = [
+    !options.conversion && '--no-conversion',
+    options.backup !== undefined && '--backup',
+    options.allowDataLoss && '--allow-data-loss',
+  ].filter((given) => typeof given === 'string');
+  if (flag !== undefined && !options.upgrade) {
+    throw new UserError(`${flag} is for an upgrade. Add --upgrade, or leave it out.`);
+  }
+  if (!options.conversion && hasFiles) {
+    throw new UserError('--no-conversion is for our own CRDs only. Leave out the files.');
+  }
+}
+
+/** All that may refuse the command comes before its first write. */
+async function prepare(
+  client: ClusterClient,
+  crds: readonly Crd[],
+  options: InstallOptions,
+): Promise<InstallPlan> {
+  const time = new Date().toISOString().replaceAll(/[-:.]/g, '');
+  const plan = await planInstall(client, {
+    crds,
+    upgrade: options.upgrade ?? false,
+    dropConversion: !options.conversion,
+    allowDataLoss: options.allowDataLoss ?? false,
+    backupFile: options.backup === undefined ? undefined : resolve(options.backup),
+    defaultBackupFile: resolve(`yurt-backup-${time}.json`),
+  });
+  await checkPlan(client, plan);
+  if (options.dryRun !== 'client') await rehearse(client, plan);
+  return plan;
+}
+
+async function carryOut(
+  client: ClusterClient,
+  plan: InstallPlan,
+  { dryRun = 'none', output }: InstallOptions,
+): Promise<ExitStatus> {
+  const listener = { note: printNote, warn: printWarning };
+  const results = dryRun === 'none' ? runInstall(client, plan, listener) : predictInstall(plan);
+  let status: ExitStatus = exitStatus.success;
+  try {
+    for await (const result of results) {
+      const line = harmless(describe(result)) + suffixes[dryRun];
+      await print(`${line}\n`, output ? process.stderr : process.stdout);
+      if (result.heldBy) explainHold(result);
+      if (result.heldBy === 'losses') status = exitStatus.refused;
+    }
+  } catch (error) {
+    if (plan.backup.files.length > 0) {
+      printNote(
+        `The upgrade is unfinished. Keep ${plan.backup.path}, and run this again to resume.`,
+      );
+    }
+    throw error;
+  }
+  return status;
+}
+
+function describe({ object, outcome, rewritten }: InstallResult): string {
+  const type = `${object.kind.toLowerCase()}.${groupOf(object.apiVersion)}`;
+  const detail = rewritten ? ` (${count(rewritten, 'object')} rewritten)` : '';
+  return `${type}/${object.metadata.name} ${outcome}${detail}`;
+}
+
+function explainHold({ object, heldBy }: InstallResult): void {
+  const state = `${object.metadata.name} serves its new version, but stores the old one`;
+  if (heldBy === 'webhook') {
+    printWarning(
+      `${state} until its conversion webhook answers. Upgrade the manager, then run this again.`,
+    );
+  } else {
+    printError(
+      `${state}, since converting would lose data. Rewrite those objects in the new version ("kubectl yurt migrate" helps), then run this again with --allow-data-loss.`,
+    );
+  }
+}
+
+function adviseAfterInstall({ changes, upstream }: InstallPlan, hasFiles: boolean): void {
+  const left = changes.filter(({ action }) => action === 'leave');
+  if (left.some(({ crd }) => hasFiles || !isOurs(crd))) {
+    printNote('Existing CRDs were left alone. Add --upgrade to replace them safely.');
+  }
+  const sign = signOf(upstream);
+  if (sign && changes.some(({ action, crd }) => action === 'create' && isOurs(crd))) {
+    printWarning(
+      `OpenYurt's manager is installed (${sign}), and our CRDs may lack versions that it needs. "kubectl yurt doctor" tells.`,
+    );
+  }
+}

@@ -1,0 +1,32 @@
+import { releases } from '@yurt-toolkit/schemas';
+import { Option } from 'commander';
+import type { CommandDefinition } from '../frame/command.js';
+import { completedBy } from '../frame/completer.js';
+import { type ClusterOptions, clusterOptions } from './cluster-options.js';
+import { outputOption, type TargetOptions, targetOptions } from './options.js';
+
+export interface DoctorOptions extends ClusterOptions, TargetOptions {
+  readonly upgradeTo?: string;
+  readonly output: 'text' | 'json';
+}
+
+export const doctor: CommandDefinition = {
+  name: 'doctor',
+  summary: "Find what is wrong with a cluster's OpenYurt installation",
+  description:
+    'Check the CRDs, webhooks, leader Leases and stored objects, in all namespaces. Each problem comes with the command that repairs it. Nothing is written.',
+  options: [
+    completedBy(
+      new Option('--upgrade-to <release>', 'also list what moving to this release would break'),
+      () => [...releases, 'embedded'].map((value) => ({ value })),
+    ),
+    outputOption(['text', 'json']),
+    ...clusterOptions(),
+    ...targetOptions(),
+  ],
+  examples: {
+    'Check the installation': 'doctor',
+    'See what an upgrade would break': 'doctor --upgrade-to 1.7',
+  },
+  load: () => import('../commands/doctor.js'),
+};

@@ -1,0 +1,83 @@
+import { count, quoteSome } from '@yurt-toolkit/core/model';
+import { definitions, type Runtime } from '@yurt-toolkit/schemas';
+import type { LiveObject } from '../api/objects.js';
+import { numberAt } from '../api/read.js';
+import { keyOf } from '../install/crd.js';
+import { controllerFor, isScaledDown, turnsOff } from '../install/upstream.js';
+import { isHeld } from '../target/leases.js';
+import { crdNames, type Examination } from './examination.js';
+import { hasLapsed } from './leases.js';
+import { deviceKinds } from './needed-crds.js';
+import type { Problem } from './problem.js';
+import { kubectl, migrateCommand, reviveCommand, runControllerCommand } from './repairs.js';
+
+type Cause = Pick<Problem, 'message' | 'repair'>;
+
+/** All the objects of one kind. */
+export interface Population {
+  readonly kind: string;
+  readonly subject: string;
+  readonly objects: readonly LiveObject[];
+}
+
+/** The kinds whose status tells whether a controller has seen their spec. */
+const observedKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
+
+export function checkControllers(examination: Examination): Problem[] {
+  return populations(examination).flatMap((population) => {
+    const cause = whyUnreconciled(population, examination);
+    return cause ? [{ id: 'unreconciled-object', subject: population.subject, ...cause }] : [];
+  });
+}
+
+export function populations(examination: Examination): Population[] {
+  return [...new Set(examination.objects.map(({ kind }) => kind))].map((kind) => {
+    const objects = examination.objects.filter((object) => object.kind === kind);
+    const subject = `${count(objects.length, kind)}: ${quoteSome(objects.map(keyOf))}`;
+    return { kind, subject, objects };
+  });
+}
+
+/** Why a runtime has nothing to act on a kind with, if so. */
+export function lackOfController(kind: string, runtime: Runtime): Cause | undefined {
+  const versions = definitions.filter((definition) => definition.kind === kind);
+  if (runtime === 'embedded') {
+    if (deviceKinds.includes(kind) || versions.some(({ embedded }) => embedded)) return undefined;
+    return {
+      message: `The embedded controller does not run a ${kind}. Keep OpenYurt's manager for these, or delete those that are not needed.`,
+      repair: `kubectl get ${crdNames.get(kind) ?? ''} -A`,
+    };
+  }
+  if (versions.some(({ native }) => native.includes(runtime))) return undefined;
+  return {
+    message: `OpenYurt ${runtime} has no controller for a ${kind}, so nothing reconciles them. Rewrite their manifests in a kind that it runs.`,
+    repair: migrateCommand(runtime),
+  };
+}
+
+function whyUnreconciled(
+  { kind, objects }: Population,
+  { upstream, ownLeases, settings, seesControllers }: Examination,
+): Cause | undefined {
+  const { manager, heldLease } = upstream;
+  if (ownLeases.some(isHeld) && !lackOfController(kind, 'embedded')) return undefined;
+  const runtime = manager && settings.openyurt === 'embedded' ? manager.release : settings.openyurt;
+  const lack = runtime && runtime !== 'auto' ? lackOfController(kind, runtime) : undefined;
+  if (lack) return lack;
+  if (manager && turnsOff(manager, kind)) {
+    const message = `The manager's --controllers flag leaves out ${controllerFor(kind) ?? ''}, so nothing reconciles them. Put it back.`;
+    return { message, repair: kubectl('edit', manager.deployment) };
+  }
+  // A lapsed Lease is reported itself, and a controller without an election holds none.
+  const isStopped = !heldLease && (!manager || isScaledDown(manager)) && !ownLeases.some(hasLapsed);
+  if (!seesControllers || !isStopped || !objects.some(isUnobserved)) return undefined;
+  return {
+    message: 'No controller is running, and some have a spec that none has acted on.',
+    repair: reviveCommand(upstream) ?? runControllerCommand,
+  };
+}
+
+function isUnobserved(object: LiveObject): boolean {
+  const observed = numberAt(object, ['status', 'observedGeneration']);
+  return observedKinds.includes(object.kind) && observed !== object.metadata.generation;
+}

@@ -1,0 +1,39 @@
+import type { Settings } from '@yurt-toolkit/core/model';
+import type { Runtime } from '@yurt-toolkit/schemas';
+import type { ClusterClient } from '../api/client.js';
+import { checkControllers } from './controllers.js';
+import { checkCrds } from './crds.js';
+import { examine, type Gap } from './examination.js';
+import { checkLeases } from './leases.js';
+import { checkObjects } from './objects.js';
+import type { Problem } from './problem.js';
+import { checkUpgrade } from './upgrade.js';
+import { checkWebhooks } from './webhooks.js';
+
+export interface Diagnosis {
+  readonly problems: readonly Problem[];
+  readonly unchecked: readonly Gap[];
+  readonly summary: { readonly crds: number; readonly objects: number; readonly problems: number };
+}
+
+/** Looks an installation over. It only reads. */
+export async function diagnoseCluster(
+  client: ClusterClient,
+  settings: Settings,
+  upgradeTo: Runtime | undefined,
+): Promise<Diagnosis> {
+  const examination = await examine(client, settings);
+  const checks = [checkCrds, checkWebhooks, checkLeases].map((check) => check(examination));
+  const problems = [
+    ...(await Promise.all(checks)).flat(),
+    ...checkControllers(examination),
+    ...checkObjects(examination),
+    ...(upgradeTo ? checkUpgrade(examination, upgradeTo) : []),
+  ];
+  const { reader, crds, objects } = examination;
+  return {
+    problems,
+    unchecked: reader.gaps.toSorted((left, right) => left.subject.localeCompare(right.subject)),
+    summary: { crds: crds?.size ?? 0, objects: objects.length, problems: problems.length },
+  };
+}

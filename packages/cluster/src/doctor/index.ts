@@ -1,0 +1,1 @@
+export { type Diagnosis, diagnoseCluster } from './diagnose.js';

@@ -1,0 +1,88 @@
+import { formatPath, type Settings } from '@yurt-toolkit/core/model';
+import { createScope } from '@yurt-toolkit/core/scope';
+import { checkObject, type RatedFinding } from '@yurt-toolkit/core/validate';
+import { definitions, findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
+import type { LiveObject } from '../api/objects.js';
+import { liveEntry, withoutManagedFields } from '../facts/facts.js';
+import { describeObject, isMarked, leftoverVersions, usesWebhook } from '../install/crd.js';
+import { inVersion } from '../install/losses.js';
+import type { Examination } from './examination.js';
+import type { Problem } from './problem.js';
+import { kubectl } from './repairs.js';
+
+type Judge = Settings['openyurt'];
+
+/** Offline some of these are mere advice, since a webhook may yet fill the gap. Here it has not. */
+const crashes: readonly string[] = [
+  'statefulset-crashes-manager',
+  'history-limit-left-to-webhook',
+  'daemon-affinity-crashes-manager',
+  'selector-without-match-labels',
+];
+
+/** Which controller runs a kind is judged for the whole kind, not for each object. */
+const aboutTheKind: readonly string[] = ['kind-not-served', 'version-not-served', 'no-controller'];
+
+export interface Flaw {
+  readonly object: LiveObject;
+  readonly finding: RatedFinding;
+}
+
+export function checkObjects(examination: Examination): Problem[] {
+  return flawsUnder(examination.settings.openyurt, examination).map((flaw) => ({
+    id: crashes.includes(flaw.finding.rule) ? 'object-crashes-manager' : 'invalid-object',
+    ...describeFlaw(flaw),
+  }));
+}
+
+export function describeFlaw({ object, finding }: Flaw): Omit<Problem, 'id'> {
+  const { path, message, rule } = finding;
+  return {
+    subject: describeObject(object),
+    message: `${path.length > 0 ? `${formatPath(path)}: ` : ''}${message} (${rule})`,
+    repair: kubectl('edit', object),
+  };
+}
+
+/** What a runtime would refuse, or crash on, in the stored objects. */
+export function flawsUnder(openyurt: Judge, examination: Examination): Flaw[] {
+  const settings = { ...examination.settings, openyurt };
+  const judged = examination.objects
+    .filter((object) => !mayBePruned(object, examination))
+    .map((object) => ({ object, value: asSeenBy(object, openyurt) }));
+  const entries = judged.flatMap(({ value }) => liveEntry(value, settings) ?? []);
+  const complete = examination.complete && judged.length === examination.objects.length;
+  const scope = createScope(entries, { complete });
+  return judged.flatMap(({ object, value }) => {
+    const { findings } = checkObject(value, settings, { scope });
+    return findings.filter(isGrave).map((finding) => ({ object, finding }));
+  });
+}
+
+/** The version that a release stores the object's kind in, if it does not serve the object's own. */
+export function replacementVersion(
+  { apiVersion, kind }: LiveObject,
+  release: Judge,
+): KindDefinition | undefined {
+  const isIt = (candidate: string): boolean => candidate === release;
+  if (findDefinition(apiVersion, kind)?.served.some(isIt)) return undefined;
+  return definitions.find((each) => each.kind === kind && each.stored.some(isIt));
+}
+
+/** Its CRD is reported, and an edit would make the loss final. */
+function mayBePruned(object: LiveObject, { crds }: Examination): boolean {
+  const crd = crds?.get(object.kind);
+  const isMixed = crd !== undefined && !usesWebhook(crd) && leftoverVersions(crd).length > 0;
+  return isMixed || isMarked(object);
+}
+
+function asSeenBy(object: LiveObject, runtime: Judge): object {
+  const written = { ...withoutManagedFields(object) };
+  delete written.status;
+  const replacement = replacementVersion(object, runtime);
+  return replacement ? inVersion(written, replacement.apiVersion) : written;
+}
+
+function isGrave({ rule, severity }: RatedFinding): boolean {
+  return crashes.includes(rule) || (severity === 'error' && !aboutTheKind.includes(rule));
+}

@@ -1,0 +1,63 @@
+import { upstreamLosses } from '@yurt-toolkit/core/convert';
+import { joinWords } from '@yurt-toolkit/core/model';
+import type { Runtime } from '@yurt-toolkit/schemas';
+import { liveEntry } from '../facts/facts.js';
+import { describeObject } from '../install/crd.js';
+import { lackOfController, populations } from './controllers.js';
+import type { Examination } from './examination.js';
+import { shortfalls } from './needed-crds.js';
+import { describeFlaw, type Flaw, flawsUnder, replacementVersion } from './objects.js';
+import type { Problem } from './problem.js';
+import { migrateCommand, upgradeCommand } from './repairs.js';
+
+/** What works today, and would not after a move to another runtime. */
+export function checkUpgrade(examination: Examination, runtime: Runtime): Problem[] {
+  const checks = [crdsToUpgrade, unconverted, lostInConversion, abandoned, newFlaws];
+  return checks.flatMap((check) => check(examination, runtime));
+}
+
+function crdsToUpgrade(examination: Examination, runtime: Runtime): Problem[] {
+  return shortfalls(examination, runtime).map((problem) => ({
+    ...problem,
+    id: 'upgrade-needs-crds',
+    repair: upgradeCommand(runtime),
+  }));
+}
+
+/** A release that stops serving the stored version has no conversion for it either. */
+function unconverted(examination: Examination, runtime: Runtime): Problem[] {
+  return populations(examination).flatMap(({ kind, subject, objects: [object] }): Problem[] => {
+    const next = object && replacementVersion(object, runtime);
+    if (next === undefined) return [];
+    const example = kind === 'PlatformAdmin' ? ', such as poolName' : '';
+    const message = `OpenYurt ${runtime} reads them as ${next.version} without converting them. If the CRD is replaced by hand, they lose the fields that have moved${example}.`;
+    return [{ id: 'upgrade-loses-data', subject, message, repair: upgradeCommand(runtime) }];
+  });
+}
+
+function lostInConversion({ objects, settings }: Examination, openyurt: Runtime): Problem[] {
+  return objects.flatMap((object): Problem[] => {
+    const resource = liveEntry({ ...object, status: undefined }, settings)?.resource;
+    const losses = resource ? upstreamLosses(resource, { ...settings, openyurt }) : [];
+    if (losses.length === 0) return [];
+    const parts = losses.map(({ lost }) => lost);
+    const message = `The conversion of OpenYurt ${openyurt} would drop ${joinWords(parts, 'and')}. Rewrite its manifest in the newest version.`;
+    const subject = describeObject(object);
+    return [{ id: 'upgrade-loses-data', subject, message, repair: migrateCommand(openyurt) }];
+  });
+}
+
+function abandoned(examination: Examination, runtime: Runtime): Problem[] {
+  return populations(examination).flatMap(({ kind, subject }): Problem[] => {
+    const lack = lackOfController(kind, runtime);
+    return lack ? [{ id: 'upgrade-breaks-object', subject, ...lack }] : [];
+  });
+}
+
+function newFlaws(examination: Examination, runtime: Runtime): Problem[] {
+  const keyOf = ({ object, finding }: Flaw): string => `${object.metadata.uid} ${finding.rule}`;
+  const present = new Set(flawsUnder(examination.settings.openyurt, examination).map(keyOf));
+  return flawsUnder(runtime, examination)
+    .filter((flaw) => flaw.finding.rule !== 'lost-in-conversion' && !present.has(keyOf(flaw)))
+    .map((flaw) => ({ id: 'upgrade-breaks-object', ...describeFlaw(flaw) }));
+}

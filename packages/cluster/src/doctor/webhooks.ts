@@ -1,0 +1,162 @@
+import { X509Certificate } from 'node:crypto';
+import { valueAt } from '@yurt-toolkit/core/model';
+import { builtIn } from '../api/built-in.js';
+import type { ApiResource, LiveObject } from '../api/objects.js';
+import { listAt, textAt } from '../api/read.js';
+import { ClusterError, hasProblem, ifReadable, isGeneral } from '../errors/errors.js';
+import { isOurs, managedByLabel, resourceOf, servedVersions, usesWebhook } from '../install/crd.js';
+import { type Examination, type Reader, subjectOfCrd } from './examination.js';
+import type { Fault, Problem } from './problem.js';
+import { dropConversionCommand, kubectl, reviveCommand, upgradeCommand } from './repairs.js';
+
+const endpointSlices: ApiResource = {
+  apiVersion: 'discovery.k8s.io/v1',
+  kind: 'EndpointSlice',
+  plural: 'endpointslices',
+  namespaced: true,
+};
+
+/** It judges by what the API server says, and never calls a webhook itself. */
+export async function checkWebhooks(examination: Examination): Promise<Problem[]> {
+  const { reader, crds } = examination;
+  const lists = await Promise.all(
+    [builtIn.mutatingWebhooks, builtIn.validatingWebhooks].map((resource) =>
+      reader.attempt('Webhook configurations', reader.client.list(resource)),
+    ),
+  );
+  const configurations = lists.flatMap((list) => list?.items ?? []).filter(isOpenYurts);
+  const converted = [...(crds?.values() ?? [])].filter(usesWebhook);
+  const problems = await Promise.all([
+    ...converted.map((crd) => checkConversion(crd, examination)),
+    ...configurations.map((configuration) => checkAdmission(configuration, examination)),
+  ]);
+  return problems.flat();
+}
+
+function isOwnConfiguration({ metadata }: LiveObject): boolean {
+  return metadata.labels?.[managedByLabel.key] === managedByLabel.value;
+}
+
+function isOpenYurts(configuration: LiveObject): boolean {
+  const groups = listAt(configuration, ['webhooks'])
+    .flatMap((webhook) => listAt(webhook, ['rules']))
+    .flatMap((rule) => listAt(rule, ['apiGroups']));
+  return (
+    configuration.metadata.name.startsWith('yurt-manager-') ||
+    groups.some((group) => String(group).endsWith('.openyurt.io'))
+  );
+}
+
+async function checkAdmission(
+  configuration: LiveObject,
+  { reader, upstream }: Examination,
+): Promise<Problem[]> {
+  const addresses = listAt(configuration, ['webhooks']).map((webhook) =>
+    valueAt(webhook, ['clientConfig']),
+  );
+  // Its entries differ in little but their paths, and so share their faults.
+  const distinct = new Map(addresses.map((address) => [sharedPart(address), address]));
+  const faults = await Promise.all([...distinct.values()].map((each) => faultsOf(each, reader)));
+  const subject = `${configuration.kind} ${configuration.metadata.name}`;
+  const repair = isOwnConfiguration(configuration)
+    ? dropConversionCommand
+    : (reviveCommand(upstream) ?? kubectl('delete', configuration));
+  return faults.flat().map(({ id, message }) => ({
+    id,
+    subject,
+    message: `Its webhook ${message} Writes that it must admit fail with "failed calling webhook".`,
+    repair,
+  }));
+}
+
+function sharedPart(address: unknown): string {
+  const paths = [['service', 'namespace'], ['service', 'name'], ['caBundle']];
+  return paths.map((path) => textAt(address, path)).join('/');
+}
+
+async function checkConversion(crd: LiveObject, examination: Examination): Promise<Problem[]> {
+  const { reader, upstream } = examination;
+  const address = valueAt(crd, ['spec', 'conversion', 'webhook', 'clientConfig']);
+  const found = (await faultsOf(address, reader)).map(({ id, message }) => ({
+    id,
+    message: `Its conversion webhook ${message} Objects can be read only in the version that they are stored in.`,
+  }));
+  const faults = found.length > 0 ? found : await tryConversion(crd, examination);
+  const subject = subjectOfCrd(resourceOf(crd).kind);
+  // Deleting the CRD would end the errors too, along with every object.
+  const repair = isOurs(crd)
+    ? dropConversionCommand
+    : (reviveCommand(upstream) ?? upgradeCommand('embedded'));
+  return faults.map(({ id, message }) => ({ id, subject, message, repair }));
+}
+
+/** Has the API server convert one object to each served version. */
+async function tryConversion(crd: LiveObject, { reader }: Examination): Promise<Fault[]> {
+  const { client } = reader;
+  try {
+    const [sample] = (await client.list(resourceOf(crd), { metadataOnly: true })).items;
+    if (sample === undefined) return [];
+    for (const version of servedVersions(crd)) {
+      await client.get(resourceOf(crd, version), sample.metadata, { retries: 0 });
+    }
+  } catch (error) {
+    if (!(error instanceof ClusterError) || isGeneral(error)) throw error;
+    // The client's message goes on to recommend this very command.
+    const message = error.message.replace(/; "kubectl yurt doctor".*/, '.');
+    if (hasProblem(error, 'conversion-webhook')) return [{ id: 'conversion-failing', message }];
+  }
+  return [];
+}
+
+/** Each message goes on from "Its webhook". */
+async function faultsOf(address: unknown, reader: Reader): Promise<Fault[]> {
+  const service = await reader.attempt('Webhook Services', serviceFault(address, reader));
+  // A manager that has never run has not injected its CA either.
+  const authority = authorityFault(address, service === undefined);
+  return [service, authority].filter((fault) => fault !== undefined);
+}
+
+async function serviceFault(address: unknown, { client }: Reader): Promise<Fault | undefined> {
+  const namespace = textAt(address, ['service', 'namespace']);
+  const name = textAt(address, ['service', 'name']);
+  if (namespace === undefined || name === undefined) return undefined;
+  const opening = `is behind the Service ${namespace}/${name}, which`;
+  const service = await client.get(builtIn.services, { namespace, name });
+  if (service === undefined) {
+    return { id: 'webhook-service-missing', message: `${opening} does not exist.` };
+  }
+  if (textAt(service, ['spec', 'type']) === 'ExternalName') return undefined;
+  const subsets = listAt(await client.get(builtIn.endpoints, { namespace, name }), ['subsets']);
+  if (subsets.some((subset) => listAt(subset, ['addresses']).length > 0)) return undefined;
+  const labelSelector = `kubernetes.io/service-name=${name}`;
+  const slices = await ifReadable(client.list(endpointSlices, { namespace, labelSelector }));
+  const hasReady = (slices?.items ?? [])
+    .flatMap((slice) => listAt(slice, ['endpoints']))
+    .some((endpoint) => valueAt(endpoint, ['conditions', 'ready']) !== false);
+  if (hasReady) return undefined;
+  return { id: 'webhook-without-endpoints', message: `${opening} has no ready endpoints.` };
+}
+
+function authorityFault(address: unknown, mustHaveOne: boolean): Fault | undefined {
+  const id = 'webhook-ca-unusable';
+  const pem = Buffer.from(textAt(address, ['caBundle']) ?? '', 'base64').toString();
+  const blocks = pem.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g) ?? [];
+  const expiries = blocks.flatMap((block) => expiryOf(block) ?? []);
+  if (expiries.length === 0) {
+    // No public authority signs the name of a Service, but one may sign a URL's.
+    const isNeeded = mustHaveOne && valueAt(address, ['service']) !== undefined;
+    return isNeeded ? { id, message: 'has no certificate in its caBundle.' } : undefined;
+  }
+  const last = new Date(Math.max(...expiries));
+  if (last.getTime() > Date.now()) return undefined;
+  const day = last.toISOString().replace(/T.*/, '');
+  return { id, message: `has a CA certificate that expired on ${day}.` };
+}
+
+function expiryOf(pem: string): number | undefined {
+  try {
+    return Date.parse(new X509Certificate(pem).validTo);
+  } catch {
+    return undefined;
+  }
+}

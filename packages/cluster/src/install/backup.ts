@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { format as formatPath, parse as parsePath } from 'node:path';
+import { UserError, valueAt } from '@yurt-toolkit/core/model';
+import { isLiveObject, type LiveObject } from '../api/objects.js';
+import { listAt, numberAt } from '../api/read.js';
+import { parseJson } from '../connection/http.js';
+import { withoutManagedFields } from '../facts/facts.js';
+import { resourceOf } from './crd.js';
+
+/** docs/stored-formats.md has the format. */
+const headerKey = 'yurt-toolkit/backup';
+const format = 1;
+
+export interface Snapshot {
+  readonly crds: readonly LiveObject[];
+  readonly objects: readonly LiveObject[];
+  readonly webhookConfigurations?: readonly LiveObject[];
+}
+
+/** The CRDs in a backup file's content, or `undefined` if the value is something else. */
+export function crdsInBackup(value: unknown): readonly unknown[] | undefined {
+  if (valueAt(value, [headerKey]) === undefined) return undefined;
+  return listAt(value, [headerKey, 'crds']);
+}
+
+/** A file, and the numbered ones that hold what changed after it. None is ever written twice. */
+export class Backup {
+  readonly files: string[] = [];
+  /** By UID. A later file's copy replaces an earlier one's. */
+  private readonly saved = new Map<string, LiveObject>();
+
+  /** Reads the files that are already there. */
+  constructor(readonly path: string) {
+    while (existsSync(this.nextFile())) {
+      const file = this.nextFile();
+      this.remember(file, readSnapshot(file));
+    }
+  }
+
+  copyOf({ metadata }: LiveObject): LiveObject | undefined {
+    return this.saved.get(metadata.uid);
+  }
+
+  objectsOf(crd: LiveObject): LiveObject[] {
+    const { kind } = resourceOf(crd);
+    return [...this.saved.values()].filter((object) => object.kind === kind);
+  }
+
+  /** Whether the copy of an object is missing, or has another version or spec. */
+  lacks(object: LiveObject): boolean {
+    const copy = this.copyOf(object);
+    return (
+      copy?.apiVersion !== object.apiVersion ||
+      copy.metadata.generation !== object.metadata.generation
+    );
+  }
+
+  /** Gives the new file's path once all of it is on the disk. */
+  add(snapshot: Snapshot): string {
+    const file = this.nextFile();
+    const { crds, objects, webhookConfigurations = [] } = snapshot;
+    const header = { format, created: new Date(), crds, webhookConfigurations };
+    const items = objects.map((object) => JSON.stringify(withoutManagedFields(object)));
+    const opening = `{"apiVersion": "v1", "kind": "List", "items": [\n`;
+    const closing = `\n], "${headerKey}": ${JSON.stringify(header)}}\n`;
+    writeNewFile(file, opening + items.join(',\n') + closing);
+    this.remember(file, snapshot);
+    return file;
+  }
+
+  private remember(file: string, { crds, objects }: Snapshot): void {
+    this.files.push(file);
+    for (const object of [...crds, ...objects]) this.saved.set(object.metadata.uid, object);
+  }
+
+  private nextFile(): string {
+    if (this.files.length === 0) return this.path;
+    const { dir, name, ext } = parsePath(this.path);
+    return formatPath({ dir, name: `${name}.${this.files.length + 1}`, ext });
+  }
+}
+
+function readSnapshot(file: string): Snapshot {
+  const content = parseJson(attempt(`read ${file}`, () => readFileSync(file, 'utf8')));
+  const found = numberAt(content, [headerKey, 'format']);
+  if (found === undefined) {
+    throw new UserError(
+      `${file} exists and is not a whole backup, so it is left alone. Name another file with --backup.`,
+    );
+  }
+  if (found > format) {
+    throw new UserError(`${file} is from a later yurt-toolkit. Finish the upgrade with that one.`);
+  }
+  return {
+    crds: listAt(content, [headerKey, 'crds']).filter(isLiveObject),
+    objects: listAt(content, ['items']).filter(isLiveObject),
+  };
+}
+
+/** A killed process leaves the whole file or none. Templates may hold passwords, hence the mode. */
+function writeNewFile(file: string, text: string): void {
+  const partial = `${file}.${randomUUID()}.partial`;
+  attempt(`write the backup ${file}`, () => {
+    try {
+      writeFileSync(partial, text, { mode: 0o600, flag: 'wx', flush: true });
+      if (existsSync(file)) throw new Error('another program has just created it');
+      renameSync(partial, file);
+    } finally {
+      rmSync(partial, { force: true });
+    }
+  });
+}
+
+function attempt<T>(purpose: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    const [cause] = (error instanceof Error ? error.message : String(error)).split(', ');
+    throw new UserError(`Cannot ${purpose}: ${cause ?? ''}. Name another file with --backup.`);
+  }
+}

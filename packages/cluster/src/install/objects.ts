@@ -1,0 +1,130 @@
+import { deepEqual } from '@yurt-toolkit/core/model';
+import type { ClusterClient } from '../api/client.js';
+import type { ApiResource, LiveObject } from '../api/objects.js';
+import { hasProblem } from '../errors/errors.js';
+import {
+  type Crd,
+  describeObject,
+  fieldManager,
+  fieldsOf,
+  isMarked,
+  migratingAnnotation,
+  resourceOf,
+  servesApiVersion,
+} from './crd.js';
+import { inVersion } from './losses.js';
+import { without } from './stages.js';
+import { awaitsContent } from './stored.js';
+
+export interface Rewriting {
+  readonly client: ClusterClient;
+  /** The CRD as it will be left. */
+  readonly crd: Crd;
+  readonly warn: (message: string) => void;
+}
+
+/** Tells our controllers to leave an object alone until it is converted. */
+export async function mark(
+  client: ClusterClient,
+  resource: ApiResource,
+  { metadata }: LiveObject,
+): Promise<void> {
+  const annotations = { [migratingAnnotation]: resource.apiVersion };
+  const patch = { metadata: { resourceVersion: metadata.resourceVersion, annotations } };
+  try {
+    await client.patch(resource, metadata, patch, { fieldManager });
+  } catch (error) {
+    // Nobody else can write such an object either, so it needs no mark.
+    if (!hasProblem(error, 'conversion-webhook')) throw error;
+  }
+}
+
+/** An apply fails on an object with such an entry, or cannot tell who owns which field. */
+export function hasStaleManagers({ metadata }: LiveObject, crd: Crd): boolean {
+  return (metadata.managedFields ?? []).some(
+    ({ apiVersion }) => !servesApiVersion(crd, apiVersion),
+  );
+}
+
+export function needsRepair(object: LiveObject, crd: Crd): boolean {
+  return isMarked(object) || hasStaleManagers(object, crd);
+}
+
+/** Stores an object again in the storage version, with the content of its earlier copy if due. */
+export async function rewrite(
+  live: LiveObject,
+  copy: LiveObject | undefined,
+  rewriting: Rewriting,
+): Promise<void> {
+  const annotations = without(live.metadata.annotations, [migratingAnnotation]);
+  if (copy === undefined || !awaitsContent(live, copy) || isWhole(live, copy)) {
+    await patchFields(live, { annotations }, hasStaleManagers(live, rewriting.crd), rewriting);
+    return;
+  }
+  // Only the spec and status read back pruned, so edits to the metadata are all in `live`.
+  const source = { ...copy, metadata: { ...live.metadata, annotations } };
+  const converted = inVersion(source, live.apiVersion);
+  const isEdited = live.metadata.generation !== copy.metadata.generation;
+  const spec = isEdited ? withEdit(live, copy, converted) : converted.spec;
+  const needsStatus = isMarked(live) || !deepEqual(spec, live.spec);
+  const latest = needsStatus ? await writeStatus(live, converted.status, rewriting) : live;
+  await patchFields(latest, { spec, annotations: converted.metadata.annotations }, true, rewriting);
+  if (isEdited) {
+    rewriting.warn(`${describeObject(live)} was edited during the upgrade. The edit is kept.`);
+  }
+}
+
+function isWhole(live: LiveObject, copy: LiveObject): boolean {
+  const isEdited = live.metadata.generation !== copy.metadata.generation;
+  return copy.apiVersion === live.apiVersion && (isEdited || deepEqual(copy.spec, live.spec));
+}
+
+/** An edit that uses the new version's own fields stands alone. Any other gets them added. */
+function withEdit(live: LiveObject, copy: LiveObject, converted: LiveObject): unknown {
+  const edited = fieldsOf(live.spec);
+  const introduced = without(fieldsOf(converted.spec), Object.keys(fieldsOf(copy.spec)));
+  const standsAlone = Object.keys(introduced).some((key) => Object.hasOwn(edited, key));
+  return standsAlone ? edited : { ...edited, ...introduced };
+}
+
+/** It comes first, since the server checks the stored status along with a new spec. */
+async function writeStatus(
+  live: LiveObject,
+  status: unknown,
+  rewriting: Rewriting,
+): Promise<LiveObject> {
+  if (deepEqual(status ?? undefined, live.status)) return live;
+  const { client, crd, warn } = rewriting;
+  const patch = [guard(live), { op: 'add', path: '/status', value: status ?? null }];
+  const options = { type: 'json', subresource: 'status', fieldManager } as const;
+  try {
+    return await client.patch(resourceOf(crd), live.metadata, patch, options);
+  } catch (error) {
+    if (status === undefined || !hasProblem(error, 'invalid')) throw error;
+    warn(
+      `The new CRD refuses the status of ${describeObject(live)}. Its controller writes another.`,
+    );
+    return writeStatus(live, undefined, rewriting);
+  }
+}
+
+async function patchFields(
+  live: LiveObject,
+  { spec, annotations = {} }: { spec?: unknown; annotations: object | undefined },
+  resetsManagers: boolean,
+  { client, crd }: Rewriting,
+): Promise<void> {
+  const patch = [
+    guard(live),
+    { op: 'add', path: '/metadata/annotations', value: annotations },
+    ...(spec === undefined ? [] : [{ op: 'add', path: '/spec', value: spec }]),
+    // The server ignores an empty list, and takes this one to mean "none".
+    ...(resetsManagers ? [{ op: 'add', path: '/metadata/managedFields', value: [{}] }] : []),
+  ];
+  await client.patch(resourceOf(crd), live.metadata, patch, { type: 'json', fieldManager });
+}
+
+/** Makes a JSON patch fail with a conflict if the object has changed since it was read. */
+function guard({ metadata }: LiveObject): object {
+  return { op: 'replace', path: '/metadata/resourceVersion', value: metadata.resourceVersion };
+}

@@ -1,0 +1,137 @@
+import { existsSync } from 'node:fs';
+import { builtIn } from '../api/built-in.js';
+import type { ClusterClient } from '../api/client.js';
+import type { LiveObject } from '../api/objects.js';
+import { storageVersion } from '../apply/crd-change.js';
+import { Backup } from './backup.js';
+import {
+  backupNamedBy,
+  type Crd,
+  isOurs,
+  leftoverVersions,
+  managedByLabel,
+  resourceOf,
+  servedVersions,
+  usesWebhook,
+} from './crd.js';
+import { listDependents, strandedBy } from './dependents.js';
+import { needsRepair } from './objects.js';
+import { finalCrd, isInPlace } from './stages.js';
+import { readStored, withEarlierCopies } from './stored.js';
+import { findUpstream, type Upstream } from './upstream.js';
+
+export interface InstallRequest {
+  readonly crds: readonly Crd[];
+  readonly upgrade: boolean;
+  /** Returns our CRDs to one served version each, and removes our webhooks. */
+  readonly dropConversion: boolean;
+  readonly allowDataLoss: boolean;
+  /** The file that the user chose. It overrides the one that an interrupted upgrade names. */
+  readonly backupFile: string | undefined;
+  readonly defaultBackupFile: string;
+}
+
+export interface Upgrade {
+  readonly action: 'upgrade';
+  /** The CRD as it will be left. */
+  readonly crd: Crd;
+  readonly live: LiveObject;
+  /** Each in a version that shows all of it. */
+  readonly objects: readonly LiveObject[];
+  /** Whether the CRD's webhook converts the objects. Otherwise we do. */
+  readonly byWebhook: boolean;
+}
+
+export type Change = Upgrade | { readonly action: 'create' | 'leave'; readonly crd: Crd };
+
+export interface InstallPlan {
+  readonly request: InstallRequest;
+  readonly changes: readonly Change[];
+  readonly upgrades: readonly Upgrade[];
+  /** Those to be deleted. */
+  readonly webhookConfigurations: readonly LiveObject[];
+  readonly upstream: Upstream;
+  readonly backup: Backup;
+}
+
+/** Decides what to do with each CRD. It only reads. */
+export async function planInstall(
+  client: ClusterClient,
+  request: InstallRequest,
+): Promise<InstallPlan> {
+  const wanted = ownersLast(request.crds);
+  const [lives, upstream, webhookConfigurations] = await Promise.all([
+    Promise.all(wanted.map(({ metadata }) => client.get(builtIn.crds, metadata))),
+    findUpstream(client),
+    request.dropConversion ? listOwnWebhooks(client) : [],
+  ]);
+  const named = lives.flatMap((live) =>
+    live && request.upgrade ? (backupNamedBy(live) ?? []) : [],
+  );
+  const backup = new Backup(
+    request.backupFile ?? named.find(existsSync) ?? request.defaultBackupFile,
+  );
+  const dependents = request.upgrade && lives.some(Boolean) ? await listDependents(client) : [];
+
+  const changes: Change[] = [];
+  for (const [index, crd] of wanted.entries()) {
+    const live = lives[index];
+    if (live === undefined) {
+      changes.push({ action: 'create', crd });
+    } else if (!request.upgrade || (request.dropConversion && !isOurs(live))) {
+      changes.push({ action: 'leave', crd: live });
+    } else {
+      const upgrade = await planUpgrade(client, crd, live, { ...request, backup });
+      const isDue = hasWork(upgrade) || strandedBy(upgrade.crd, dependents).length > 0;
+      changes.push(isDue ? upgrade : { action: 'leave', crd: live });
+    }
+  }
+  const upgrades = changes.filter((change) => change.action === 'upgrade');
+  return { request, changes, upgrades, webhookConfigurations, upstream, backup };
+}
+
+/** A PlatformAdmin's YurtAppSets are written when it is converted, so they must be done by then. */
+function ownersLast(crds: readonly Crd[]): Crd[] {
+  const rank = (crd: Crd): number => Number(resourceOf(crd).kind === 'PlatformAdmin');
+  return crds.toSorted((left, right) => rank(left) - rank(right));
+}
+
+async function listOwnWebhooks(client: ClusterClient): Promise<LiveObject[]> {
+  const lists = [builtIn.mutatingWebhooks, builtIn.validatingWebhooks].map((resource) =>
+    client.list(resource, { labelSelector: `${managedByLabel.key}=${managedByLabel.value}` }),
+  );
+  return (await Promise.all(lists)).flatMap(({ items }) => items);
+}
+
+async function planUpgrade(
+  client: ClusterClient,
+  wanted: Crd,
+  live: LiveObject,
+  { backup, dropConversion }: { backup: Backup; dropConversion: boolean },
+): Promise<Upgrade> {
+  const isResumed = backupNamedBy(live) !== undefined;
+  const original = (isResumed ? backup.copyOf(live) : undefined) ?? live;
+  const crd = finalCrd(wanted, { live, original, dropConversion });
+  // A webhook is no help with a version that it may not know, or with objects stored in several.
+  const isUniform =
+    leftoverVersions(live).length === 0 && servedVersions(crd).includes(storageVersion(live));
+  const byWebhook = usesWebhook(crd) && (usesWebhook(live) || isUniform);
+  const earlier = isResumed && !byWebhook ? backup.objectsOf(live) : [];
+  const objects = withEarlierCopies(await readStored(client, live), earlier, live);
+  return { action: 'upgrade', crd, live, objects, byWebhook };
+}
+
+function hasWork(upgrade: Upgrade): boolean {
+  const { crd, live, objects } = upgrade;
+  return (
+    !isInPlace(crd, live) ||
+    backupNamedBy(live) !== undefined ||
+    changesStorage(upgrade) ||
+    objects.some((object) => needsRepair(object, crd))
+  );
+}
+
+/** Whether some object may be stored in another version than the one it is to have. */
+export function changesStorage({ crd, live }: Upgrade): boolean {
+  return storageVersion(live) !== storageVersion(crd) || leftoverVersions(live).length > 0;
+}

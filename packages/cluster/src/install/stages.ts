@@ -1,0 +1,114 @@
+import { deepEqual, isList, isObject, valueAt } from '@yurt-toolkit/core/model';
+import { crdLabel } from '@yurt-toolkit/schemas/crds';
+import type { LiveObject } from '../api/objects.js';
+import { lastAppliedKey } from '../apply/content.js';
+import { storageVersion, versionsOf } from '../apply/crd-change.js';
+import {
+  type Crd,
+  fieldsOf,
+  isOurs,
+  leftoverVersions,
+  nameOfVersion,
+  servedVersions,
+  upgradingAnnotation,
+  usesWebhook,
+} from './crd.js';
+
+const noConversion = { strategy: 'None' };
+
+export interface Outset {
+  readonly live: LiveObject;
+  /** The CRD as it was before an interrupted upgrade began; otherwise `live`. */
+  readonly original: Crd;
+  readonly dropConversion: boolean;
+}
+
+/** What a live CRD is to become: `wanted`, with what the cluster has added to it. */
+export function finalCrd(wanted: Crd, outset: Outset): Crd {
+  const { live } = outset;
+  const labels = { ...without(live.metadata.labels, [crdLabel]), ...wanted.metadata.labels };
+  const annotations = without({ ...live.metadata.annotations, ...wanted.metadata.annotations }, [
+    lastAppliedKey,
+    upgradingAnnotation,
+  ]);
+  const conversion = valueAt(conversionSource(wanted, outset), ['spec', 'conversion']);
+  const metadata = { name: wanted.metadata.name, labels, annotations };
+  const crd = withSpec({ ...wanted, metadata }, { conversion: conversion ?? noConversion });
+  return isOurs(crd) && usesWebhook(crd) ? serving(crd, versionsOf(crd).map(nameOfVersion)) : crd;
+}
+
+function conversionSource(wanted: Crd, { live, original, dropConversion }: Outset): Crd {
+  // The webhook belongs to the controller that is being replaced.
+  if (dropConversion || isOurs(original) !== isOurs(wanted)) return wanted;
+  if (usesWebhook(live)) return live;
+  const keepsVersions =
+    storageVersion(original) === storageVersion(wanted) &&
+    deepEqual(servedVersions(original), servedVersions(wanted));
+  return keepsVersions ? original : wanted;
+}
+
+/** Lists, unserved, each version that `crd` lacks and that objects may be stored in. */
+export function keepingStoredVersions(crd: Crd, live: LiveObject): Crd {
+  const stored = [storageVersion(live), ...leftoverVersions(live)];
+  return withVersionsOf(crd, live, stored);
+}
+
+/** `crd`, also listing those of another's versions that it lacks, unserved. */
+export function withVersionsOf(crd: Crd, other: Crd, names: readonly string[]): Crd {
+  const listed = versionsOf(crd).map(nameOfVersion);
+  const added = versionsOf(other)
+    .filter((version) => names.includes(nameOfVersion(version)))
+    .filter((version) => !listed.includes(nameOfVersion(version)))
+    .map((version) => ({ ...fieldsOf(version), served: false, storage: false }));
+  // OpenYurt's manager injects its CA only if it knows the first version.
+  return withSpec(crd, { versions: [...versionsOf(crd), ...added] });
+}
+
+export function serving(crd: Crd, names: readonly string[]): Crd {
+  const versions = versionsOf(crd).map((version) =>
+    names.includes(nameOfVersion(version)) ? { ...fieldsOf(version), served: true } : version,
+  );
+  return withSpec(crd, { versions });
+}
+
+export function storing(crd: Crd, name: string): Crd {
+  const versions = versionsOf(crd).map((version) => ({
+    ...fieldsOf(version),
+    storage: nameOfVersion(version) === name,
+  }));
+  return serving(withSpec(crd, { versions }), [name]);
+}
+
+export function withoutConversion(crd: Crd): Crd {
+  return withSpec(crd, { conversion: noConversion });
+}
+
+/** Whether writing `crd` would change nothing that matters. The server fills in some names. */
+export function isInPlace(crd: Crd, live: LiveObject): boolean {
+  const names = { ...fieldsOf(valueAt(crd, ['spec', 'names'])) };
+  const liveNames = fieldsOf(valueAt(live, ['spec', 'names']));
+  names.listKind ??= liveNames.listKind;
+  names.singular ??= liveNames.singular;
+  const essence = (of: Crd): unknown =>
+    withoutEmptyLists([versionsOf(of), of.metadata.labels ?? {}, usesWebhook(of)]);
+  return deepEqual(withoutEmptyLists(names), liveNames) && deepEqual(essence(crd), essence(live));
+}
+
+/** The server leaves them out of what it stores. */
+function withoutEmptyLists(value: unknown): unknown {
+  if (isList(value)) return value.length === 0 ? undefined : value.map(withoutEmptyLists);
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).map(([key, child]) => [key, withoutEmptyLists(child)]);
+  return Object.fromEntries(entries);
+}
+
+function withSpec(crd: Crd, fields: object): Crd {
+  return { ...crd, spec: { ...fieldsOf(crd.spec), ...fields } };
+}
+
+export function without<T>(
+  map: Readonly<Record<string, T>> | undefined,
+  keys: readonly string[],
+): Record<string, T> {
+  return Object.fromEntries(Object.entries(map ?? {}).filter(([key]) => !keys.includes(key)));
+}

@@ -1,0 +1,70 @@
+import type { ClusterClient } from '../api/client.js';
+import type { LiveObject } from '../api/objects.js';
+import { storageVersion } from '../apply/crd-change.js';
+import { hasProblem } from '../errors/errors.js';
+import { isMarked, leftoverVersions, resourceOf, servedVersions, usesWebhook } from './crd.js';
+
+/** A CRD's objects, each in a version that shows all of it, as far as served versions allow. */
+export async function readStored(
+  client: ClusterClient,
+  crd: LiveObject,
+): Promise<readonly LiveObject[]> {
+  const storage = storageVersion(crd);
+  const served = servedVersions(crd);
+  const stored = [storage, ...leftoverVersions(crd)].filter((name) => served.includes(name));
+  const [first, ...others] = stored.length > 0 ? stored : served;
+  if (first === undefined) return [];
+  const list = async (version: string): Promise<readonly LiveObject[]> =>
+    (await client.list(resourceOf(crd, version))).items;
+  if (usesWebhook(crd)) return firstReadable(first, others, list);
+
+  // With no webhook, any version but the one that an object is stored in shows only a part of it.
+  const fullest = new Map((await list(first)).map((object) => [object.metadata.uid, object]));
+  for (const version of others) {
+    for (const object of await list(version)) {
+      const rival = fullest.get(object.metadata.uid);
+      if (rival && showsMore(object, rival)) fullest.set(object.metadata.uid, object);
+    }
+  }
+  return [...fullest.values()];
+}
+
+/** While the webhook is down, only the version that every object is stored in can be listed. */
+async function firstReadable(
+  version: string,
+  [next, ...rest]: readonly string[],
+  list: (version: string) => Promise<readonly LiveObject[]>,
+): Promise<readonly LiveObject[]> {
+  try {
+    return await list(version);
+  } catch (error) {
+    if (next === undefined || !hasProblem(error, 'conversion-webhook')) throw error;
+    return firstReadable(next, rest, list);
+  }
+}
+
+function showsMore(object: LiveObject, rival: LiveObject): boolean {
+  const size = ({ spec, status }: LiveObject): number => JSON.stringify([spec, status]).length;
+  const isSameState = object.metadata.resourceVersion === rival.metadata.resourceVersion;
+  return isSameState && size(object) > size(rival);
+}
+
+/** The objects that were just read, with the earlier copy of each that now reads back pruned. */
+export function withEarlierCopies(
+  read: readonly LiveObject[],
+  earlier: readonly LiveObject[],
+  crd: LiveObject,
+): LiveObject[] {
+  const copies = new Map(earlier.map((object) => [object.metadata.uid, object]));
+  const { apiVersion } = resourceOf(crd);
+  return read.map((object) => {
+    const copy = copies.get(object.metadata.uid);
+    const isRelabelled = object.apiVersion === apiVersion && copy?.apiVersion !== apiVersion;
+    return copy && isRelabelled && awaitsContent(object, copy) ? copy : object;
+  });
+}
+
+/** Once the mark is gone, a new generation means that it was converted or replaced whole. */
+export function awaitsContent(live: LiveObject, copy: LiveObject): boolean {
+  return isMarked(live) || live.metadata.generation === copy.metadata.generation;
+}

@@ -1,0 +1,170 @@
+import 'reflect-metadata';
+import { X509CertificateGenerator } from '@peculiar/x509';
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { describe, expect, it } from 'vitest';
+import { lacksCluster } from '../harness/binaries.js';
+import {
+  admission,
+  alphaAdmin,
+  crdOf,
+  Installation,
+  lease,
+  manager,
+  ownedBy,
+  pathOf,
+  setCrd,
+} from './installation.js';
+import { alphaSet, appSet, pool, version, workloadSpec } from './objects.js';
+import { succeeded } from './session.js';
+
+async function caBundle(notAfter: string): Promise<string> {
+  const algorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
+  const certificate = await X509CertificateGenerator.createSelfSigned({
+    name: 'CN=test',
+    notBefore: new Date('2000-01-01'),
+    notAfter: new Date(notAfter),
+    signingAlgorithm: algorithm,
+    keys: await crypto.subtle.generateKey(algorithm, false, ['sign', 'verify']),
+  });
+  return Buffer.from(certificate.toString('pem')).toString('base64');
+}
+
+describe.skipIf(lacksCluster(version))('doctor', () => {
+  const site = new Installation();
+  const set = appSet('web', { pools: ['a'] });
+  const betaPool = { ...pool('a'), apiVersion: 'apps.openyurt.io/v1beta1' };
+  const { selector, template } = workloadSpec('agent');
+  const daemon = {
+    apiVersion: 'apps.openyurt.io/v1alpha1',
+    kind: 'YurtAppDaemon',
+    metadata: { name: 'agent' },
+    spec: {
+      selector,
+      nodepoolSelector: {},
+      workloadTemplate: {
+        deploymentTemplate: { metadata: template.metadata, spec: { selector, template } },
+      },
+    },
+  };
+
+  async function expectProblem(flags: string, id: string, ...words: string[]) {
+    const { problems } = await site.doctor(flags);
+    const texts = problems.map((problem: object) => Object.values(problem).join(' | '));
+    const match = (text: string) => [id, ...words].every((word) => text.includes(word));
+    expect(texts.filter(match), texts.join('\n')).toHaveLength(1);
+  }
+
+  it('names the command that installs, then gives a short all-clear, and never writes', async () => {
+    const before = await site.yurt('doctor');
+    expect(before.stdout).toMatch(/\[crd-missing\]\n.*\n {2}Repair: kubectl yurt install\n/);
+    expect(before.status).toBe(1);
+    await site.create(...buildCrds(), pool('a'), set, lease('yurt-toolkit', 0));
+    const { stdout } = succeeded(await site.yurt('doctor'));
+    expect(stdout).toBe('No problems found (4 CRDs and 2 objects).\n');
+    expect(await site.intercept('doctor --upgrade-to 1.7', [], () => 'kill')).toEqual({
+      status: 1,
+      writes: 0,
+    });
+  });
+
+  it('finds the CRD that Helm left behind, by the image or the flag', async () => {
+    await site.create(crdOf('PlatformAdmin', '1.5'));
+    const words = ['platformadmins', 'v1beta1', 'kubectl yurt install --upgrade -f'];
+    await expectProblem('--openyurt-version 1.6', 'crd-stale', ...words);
+    await site.create(manager('v1.6.0', '-nodebucket,*'));
+    await expectProblem('', 'crd-stale', ...words);
+    const { problems } = await site.doctor();
+    expect(JSON.stringify(problems)).toContain('poolservices');
+    expect(JSON.stringify(problems)).not.toMatch(/nodebuckets|devices/);
+  });
+
+  it('tells a missing Service, one with no endpoints and an expired CA apart', async () => {
+    const service = { namespace: 'default', name: 'hook' };
+    const address = { service, caBundle: await caBundle('2049-01-01') };
+    await site.create(...buildCrds({ serveAllVersions: true, conversion: address }).slice(0, 1));
+    const configuration = await site.create(admission('yurt-manager-validating', address));
+    await expectProblem(
+      '',
+      'webhook-service-missing',
+      'nodepools',
+      'default/hook',
+      '--no-conversion',
+    );
+    await expectProblem('', 'webhook-service-missing', 'delete validatingwebhookconfiguration');
+
+    // With no CRD that names it, the API server has no cause to dial the Service.
+    await site.reset();
+    const named = { apiVersion: 'v1', metadata: { name: 'hook' } };
+    await site.create(...buildCrds(), admission(configuration.metadata.name, address));
+    await site.create({ ...named, kind: 'Service', spec: { ports: [{ port: 443 }] } });
+    expect(await site.problemIds()).toEqual(['webhook-without-endpoints']);
+    const subsets = [{ addresses: [{ ip: '192.0.2.1' }], ports: [{ port: 443 }] }];
+    await site.create({ ...named, kind: 'Endpoints', subsets });
+    expect(await site.problemIds()).toEqual([]);
+    const { webhooks } = admission('', { service, caBundle: await caBundle('2001-02-03') });
+    await site.patch(pathOf(configuration), { webhooks });
+    await expectProblem('', 'webhook-ca-unusable', 'expired on 2001-02-03');
+  });
+
+  it('finds a stale Lease, and objects that nothing reconciles', async () => {
+    await site.create(...buildCrds(), pool('a'), set);
+    await expectProblem('', 'unreconciled-object', 'default/web', 'run-controller');
+    await site.create(lease('yurt-toolkit', 3600));
+    expect(await site.problemIds()).toEqual(['stale-lease']);
+    await site.create(daemon, manager('v1.7.0'), lease('cloud-yurt-manager', 3600));
+    await expectProblem(
+      '',
+      'stale-lease',
+      'rollout restart deployment yurt-manager -n kube-system',
+    );
+    await expectProblem('', 'unreconciled-object', 'YurtAppDaemon', 'migrate --to 1.7');
+  });
+
+  it('finds stored objects that are invalid or crash the manager', async () => {
+    const broken = appSet('broken', { pools: ['a'] }, [], { name: 'Bad_Name' });
+    await site.create(...buildCrds(), pool('a'), broken, daemon);
+    await expectProblem(
+      '',
+      'invalid-object',
+      'Bad_Name',
+      'edit yurtappset.apps.openyurt.io broken',
+    );
+    expect(await site.problemIds()).not.toContain('object-crashes-manager');
+    await expectProblem('--openyurt-version 1.6', 'object-crashes-manager', 'revisionHistoryLimit');
+  });
+
+  it('finds owner references to an unserved version, which its command repairs', async () => {
+    const owner = await site.create(...buildCrds(), lease('yurt-toolkit', 0), pool('a'), set);
+    await site.create(ownedBy({ ...owner, apiVersion: 'apps.openyurt.io/v1alpha1' }));
+    await site.patch(`${setCrd}/status`, { status: { storedVersions: ['v1alpha1', 'v1beta1'] } });
+    expect(await site.problemIds()).toEqual(['leftover-stored-version']);
+    await site.patch(`${setCrd}/status`, { status: { storedVersions: ['v1beta1'] } });
+    const [problem] = (await site.doctor()).problems;
+    expect(problem.id).toBe('stale-owner-reference');
+    succeeded(await site.yurt(problem.repair.replace('kubectl yurt ', '')));
+    expect(await site.problemIds()).toEqual([]);
+  });
+
+  it('lists what an upgrade would break', async () => {
+    const kinds = ['NodePool', 'YurtAppSet', 'YurtAppDaemon', 'PlatformAdmin'] as const;
+    await site.create(...kinds.map((kind) => crdOf(kind, '1.4')));
+    const patched = alphaSet('till', { patch: { spec: { paused: true } } });
+    await site.create(betaPool, patched, daemon, alphaAdmin('a'), manager('v1.4.4'));
+    const flags = '--upgrade-to 1.7';
+    await expectProblem(flags, 'upgrade-needs-crds', 'nodepools', 'v1beta2');
+    await expectProblem(flags, 'upgrade-loses-data', 'the patch of pool', 'migrate --to 1.7');
+    await expectProblem(flags, 'upgrade-loses-data', 'poolName', 'install --upgrade -f');
+    await expectProblem(flags, 'upgrade-breaks-object', 'YurtAppDaemon', 'migrate --to 1.7');
+  });
+
+  it('goes on past what it may not read, and says what that was', async () => {
+    await site.create(...buildCrds(), appSet('broken', { pools: ['a'] }, [], { name: 'Bad_Name' }));
+    await site.kubectl('create clusterrole sets --verb=list --resource=yurtappsets');
+    await site.kubectl('create clusterrolebinding sets --clusterrole=sets --user=ann');
+    const { problems, unchecked } = await site.doctor('--as ann');
+    expect(problems).toMatchObject([{ id: 'invalid-object' }]);
+    expect(unchecked.map(({ subject }: never) => subject)).toEqual(
+      expect.arrayContaining(['CRDs', 'nodepools', 'Webhook configurations']),
+    );
+  });
+});
