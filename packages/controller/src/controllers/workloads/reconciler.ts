@@ -7,7 +7,7 @@ import {
   type ObjectKey,
 } from '@yurt-toolkit/cluster';
 import { ownValue } from '@yurt-toolkit/core/model';
-import { render, type Rendering, wellKnownKeys } from '@yurt-toolkit/core/render';
+import { isBetaSet, render, type Rendering, wellKnownKeys } from '@yurt-toolkit/core/render';
 import type { Scope } from '@yurt-toolkit/core/scope';
 import { keyText } from '../../runtime/keys.js';
 import { isMigrating, wasReadBackEmpty, writeStatus } from '../shared/index.js';
@@ -19,6 +19,9 @@ import { type Intent, readIntent, requireReadableOverriders } from './intent.js'
 import { type Memory, Rollout } from './rollout.js';
 import { describeFailures, statusOf } from './status.js';
 import type { View } from './view.js';
+
+const staleLegacy =
+  'spec.legacy: It is ignored, because the pools or tweaks have changed since this set was stored from v1alpha1. Remove it, or apply the v1alpha1 manifest again.';
 
 /** What was worked out from one generation, so that a workload's new status costs no render. */
 interface Plan {
@@ -37,6 +40,7 @@ interface Dossier extends Memory {
 interface Progress {
   readonly failures: Failure[];
   kind?: string;
+  ignoresLegacy?: boolean;
   revision?: CurrentRevision;
   rendering?: Rendering;
 }
@@ -88,6 +92,7 @@ export class Reconciler {
     const plan = this.planFor(owner, dossier);
     const { intent, history } = plan;
     progress.kind = intent.template.kind;
+    progress.ignoresLegacy = isBetaSet(intent.written) && intent.written.spec?.legacy !== undefined;
     const revising = <T>(work: Promise<T>): Promise<T> =>
       work.catch((error: unknown) => {
         if (error instanceof ClusterError && !hasProblem(error, 'conflict')) {
@@ -152,10 +157,10 @@ export class Reconciler {
     const isNews = (text: string): boolean =>
       isNewSpec || !conditionsOf(owner).some(({ message }) => message.includes(text));
     for (const action of new Set(progress.failures.map((failure) => failure.action))) {
-      const causes = describeFailures(progress.failures.filter((each) => each.action === action));
-      const reason = this.dialect.warningEvents[action];
-      for (const cause of causes.filter(isNews)) this.warn(owner, reason, cause);
+      const message = describeFailures(progress.failures.filter((each) => each.action === action));
+      if (isNews(message)) this.warn(owner, this.dialect.warningEvents[action], message);
     }
+    if (isNewSpec && progress.ignoresLegacy === true) this.warn(owner, 'StaleLegacy', staleLegacy);
     const noPool = conditionsOf(now).find(({ reason }) => reason === 'NoFindPools');
     if (noPool && isNews(noPool.message)) this.warn(owner, noPool.reason, noPool.message);
   }

@@ -40,7 +40,7 @@ export function statusOf(standing: Standing, dialect: Dialect): Fields {
 }
 
 /** Each cause once, with the pools that it concerns. */
-export function describeFailures(failures: readonly Failure[]): string[] {
+export function describeFailures(failures: readonly Failure[]): string {
   const poolsByCause = new Map<string, string[]>();
   const sorted = failures.toSorted((left, right) => compare(left.pool ?? '', right.pool ?? ''));
   for (const { pool, message } of sorted) {
@@ -53,7 +53,8 @@ export function describeFailures(failures: readonly Failure[]): string[] {
     return pools.length === 0 ? message : subject + message;
   });
   const hidden = causes.splice(mostCausesShown);
-  return hidden.length === 0 ? causes : [...causes, `And ${count(hidden.length, 'more cause')}.`];
+  if (hidden.length > 0) causes.push(`And ${count(hidden.length, 'more cause')}.`);
+  return causes.join(' ');
 }
 
 const figures: Record<Dialect['status'], (standing: Standing, revision: string) => Fields> = {
@@ -104,14 +105,14 @@ function actionConditions(
   const wanted = conditions.flatMap(({ type, actions, reason, always }): WantedCondition[] => {
     const own = failures.filter(({ action }) => actions.includes(action));
     if (own.length > 0) {
-      return [{ type, status: 'False', reason, message: describeFailures(own).join(' ') }];
+      return [{ type, status: 'False', reason, message: describeFailures(own) }];
     }
     return always === true || present.has(type) || actions.some(wasTaken)
       ? [{ type, status: 'True' }]
       : [];
   });
   if (failureCondition === undefined || failures.length === 0) return wanted;
-  const message = describeFailures(failures).join(' ');
+  const message = describeFailures(failures);
   return [...wanted, { type: failureCondition, status: 'True', reason: 'Error', message }];
 }
 

@@ -93,33 +93,47 @@ export function sparingPods(
     podRevisionPath,
     ...(isSelectedByPool ? [] : [[...podMetadata, 'labels', poolLabel]]),
   ];
-  let sparing = spared.reduce((object, path) => withValue(object, path, valueAt(live, path)), next);
-  if (textAt(live, podRevisionPath) !== textAt(next, podRevisionPath)) return sparing;
+  const sparing = spared.reduce(
+    (object, path) => withValue(object, path, valueAt(live, path)),
+    next,
+  );
+  const isSameRevision = textAt(live, podRevisionPath) === textAt(next, podRevisionPath);
+  if (!isSameRevision) return sparing;
 
   // Where no webhook ran, OpenYurt's controller made this revision's pods without its `Always`.
-  const owned = valueAt(
-    ourFields(live),
-    containersPath.map((key) => `f:${key}`),
+  return containersWithDefaultPolicy(rendered, owner)
+    .filter((name) => valueAt(ourFields(live), ownedPolicyPath(name)) !== undefined)
+    .reduce(
+      (object, name) =>
+        withValue(object, policyPath(next, name), valueAt(live, policyPath(live, name))),
+      sparing,
+    );
+}
+
+/** The containers whose pull policy comes from OpenYurt's default, and not from the author. */
+function containersWithDefaultPolicy(
+  { object, originOf }: RenderedObject,
+  owner: LiveObject,
+): string[] {
+  return (object.spec?.template?.spec?.containers ?? []).flatMap(
+    ({ name = '', imagePullPolicy }) => {
+      const { source, path } = originOf(policyPath(object, name));
+      const isWritten = source !== 'resource' || valueAt(owner, path) !== undefined;
+      return imagePullPolicy === undefined || isWritten ? [] : [name];
+    },
   );
-  const indexIn = (object: unknown, name: string | undefined): number =>
-    listAt(object, containersPath).findIndex((each) => textAt(each, ['name']) === name);
-  for (const { name } of rendered.object.spec?.template?.spec?.containers ?? []) {
-    const policyIn = (object: unknown): Path => [
-      ...containersPath,
-      indexIn(object, name),
-      'imagePullPolicy',
-    ];
-    const { source, path } = rendered.originOf(policyIn(rendered.object));
-    const isDefaulted =
-      valueAt(rendered.object, policyIn(rendered.object)) !== undefined &&
-      source === 'resource' &&
-      valueAt(owner, path) === undefined;
-    const isUnedited = valueAt(owned, [`k:${JSON.stringify({ name })}`, 'f:imagePullPolicy']);
-    if (isDefaulted && isUnedited !== undefined) {
-      sparing = withValue(sparing, policyIn(next), valueAt(live, policyIn(live)));
-    }
-  }
-  return sparing;
+}
+
+function policyPath(workload: unknown, name: string): Path {
+  const index = listAt(workload, containersPath).findIndex(
+    (each) => textAt(each, ['name']) === name,
+  );
+  return [...containersPath, index, 'imagePullPolicy'];
+}
+
+function ownedPolicyPath(name: string): Path {
+  const containers = containersPath.map((key) => `f:${key}`);
+  return [...containers, `k:${JSON.stringify({ name })}`, 'f:imagePullPolicy'];
 }
 
 /** Undefined if the server has kept no record. */

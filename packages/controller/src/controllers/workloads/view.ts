@@ -38,6 +38,7 @@ export class View {
   /** Workloads can outlive the NodePool CRD. These are the pools that the present one has had. */
   readonly poolsSeen = new Set<string>();
   private builtScope: Scope | undefined;
+  private isQueueing = false;
 
   constructor(
     readonly context: ControllerContext,
@@ -107,9 +108,15 @@ export class View {
     if (deepEqual(rendered(before), rendered(after))) return;
     if (after?.kind === 'NodePool') this.poolsSeen.add(after.metadata.name);
     this.builtScope = undefined;
-    for (const { metadata } of this.owners.cache.list()) {
-      this.context.enqueue(metadata, gatherMilliseconds);
-    }
+    // A list brings a thousand pools in one go.
+    if (this.isQueueing) return;
+    this.isQueueing = true;
+    queueMicrotask(() => {
+      this.isQueueing = false;
+      for (const { metadata } of this.owners.cache.list()) {
+        this.context.enqueue(metadata, gatherMilliseconds);
+      }
+    });
   };
 
   private readonly onChildChange: ChangeListener = (before, after) => {

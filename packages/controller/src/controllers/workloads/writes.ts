@@ -3,7 +3,7 @@ import { validateWorkload, validateWorkloadUpdate } from '@yurt-toolkit/core/kub
 import { quote } from '@yurt-toolkit/core/model';
 import type { RenderedObject, Workload } from '@yurt-toolkit/core/render';
 import { controllerOf, fieldManager, ownerReferenceTo } from '../shared/index.js';
-import { isChild, resourceFor, trimWorkload } from './children.js';
+import { isChild, resourceFor, trimWorkload, wholeObject } from './children.js';
 import { sameMetadata, samePods, sameSpec } from './compare.js';
 import { Obstructed, requireSound } from './faults.js';
 import { fittedTo, sparingPods, successorOf } from './successor.js';
@@ -33,19 +33,28 @@ export async function createWorkload(goal: Goal): Promise<Written> {
   requireSound(rendered, (report) => validateWorkload(object, { kubernetes }, report));
   const metadata = { ...object.metadata, ownerReferences: [ownerReferenceTo(owner)] };
   const cached = view.workloads(object.kind).get(metadata);
-  if (cached) throw nameTaken(cached);
+  if (cached) return resume(goal, cached);
   try {
     const workload = await client.create(resource, { ...object, metadata }, { fieldManager });
     return { workload, action: 'create' };
   } catch (error) {
     const holder = hasProblem(error, 'already-exists') && (await client.get(resource, metadata));
     if (!holder) throw error;
-    // It is ours if the answer to an earlier create was lost.
-    const trimmed = trimWorkload(holder);
-    const isThisPools = isChild(trimmed) && trimmed.pool === rendered.pool;
-    if (!isThisPools || controllerOf(holder)?.uid !== owner.metadata.uid) throw nameTaken(holder);
-    return updateWorkload(goal, holder);
+    return resume(goal, trimWorkload(holder));
   }
+}
+
+/** What has the name is ours if the answer to an earlier create was lost. */
+function resume(goal: Goal, holder: LiveObject): Promise<Written> {
+  const other = controllerOf(holder);
+  const isOurs = other?.uid === goal.owner.metadata.uid;
+  if (isOurs && isChild(holder) && holder.pool === goal.rendered.pool) {
+    return updateWorkload(goal, wholeObject(holder));
+  }
+  const whose = other ? `belongs to the ${other.kind} ${quote(other.name)}` : "is not this pool's";
+  throw new Obstructed(
+    `The ${holder.kind} ${quote(holder.metadata.name)} already exists and ${whose}. Delete it, or give this resource another name.`,
+  );
 }
 
 /** Also adopts a workload that has no controller. Gives it as it is if nothing need change. */
@@ -113,12 +122,4 @@ function unlessDryRunIsUnsupported(error: unknown): undefined {
 
 function isInvalid(error: unknown): boolean {
   return error instanceof ApiError && error.status.code === 422 && error.status.causes.length > 0;
-}
-
-function nameTaken(holder: LiveObject): Obstructed {
-  const other = controllerOf(holder);
-  const whose = other ? `belongs to the ${other.kind} ${quote(other.name)}` : "is not this pool's";
-  return new Obstructed(
-    `The ${holder.kind} ${quote(holder.metadata.name)} already exists and ${whose}. Delete it, or give this resource another name.`,
-  );
 }

@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { definitionsOf, type Kind, type Release, releases } from '@yurt-toolkit/schemas';
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { version } from '../cluster/objects.js';
+import { installCrds, TestController } from '../controller/harness.js';
+import {
+  alphaSet,
+  betaSet,
+  daemon,
+  newTemplate,
+  nodePool,
+  template,
+  topologyPool,
+} from '../controller/resources.js';
+import { Site, statefulSets, writesAtRest } from '../controller/site.js';
+import { lacksCluster } from '../harness/binaries.js';
+import { TestCluster } from '../harness/cluster.js';
+import { projectRoot, yurt } from '../harness/plugin.js';
+
+const shared = join(projectRoot, '../shared/third-party');
+const founding = join(shared, 'founding-statefulset.yaml');
+
+function storedVersion(kind: Kind, release: Release): string {
+  return definitionsOf(kind).find(({ stored }) => stored.includes(release))!.version;
+}
+
+describe.skipIf(lacksCluster(version))(
+  "the workload controllers, with OpenYurt's own files",
+  () => {
+    let cluster: TestCluster;
+    let controller: TestController;
+    let site: Site;
+
+    async function installRelease(release: Release) {
+      const files = ['nodepools', 'yurtappsets', 'yurtappdaemons'].flatMap((plural) => [
+        '-f',
+        join(shared, 'crds', release, `apps.openyurt.io_${plural}.yaml`),
+      ]);
+      await site.kubectl('create', ...files);
+      await site.kubectl('wait', '--for=condition=Established', ...files);
+    }
+
+    beforeAll(async () => {
+      cluster = await TestCluster.start({ version });
+      cluster.startControllerManager('deployment,replicaset,statefulset');
+      controller = await TestController.start(cluster, ['--controllers=yurtappset,yurtappdaemon']);
+    });
+    beforeEach(async () => {
+      site = await Site.open(cluster);
+    });
+    afterEach(async () => {
+      await site.kubectl('delete', 'crds', '--all');
+      expect(controller.errors).toEqual([]);
+    });
+    afterAll(async () => {
+      await controller?.kill();
+      await cluster?.stop();
+    });
+
+    const hasItsStatefulSet = () =>
+      expect
+        .poll(() => site.list(statefulSets))
+        .toMatchObject([{ spec: { replicas: 1 }, status: { replicas: 1 } }]);
+
+    it("run the founding StatefulSet set on 0.6's CRDs, with no webhook", async () => {
+      await installRelease('0.6');
+      await site.kubectl('create', '-f', founding);
+      await hasItsStatefulSet();
+    });
+
+    it('run it on our CRDs, through "apply --validate=warn"', async () => {
+      await installCrds(cluster, buildCrds());
+      const flags = ['--kubeconfig', cluster.kubeconfig, '-n', site.name];
+      expect(await yurt(['apply', '--validate=warn', '-f', founding, ...flags])).toMatchObject({
+        status: 0,
+      });
+      await hasItsStatefulSet();
+    });
+
+    it.each(releases)(
+      'run a set and a daemon on the CRDs of %s, and come to rest',
+      async (release) => {
+        await installRelease(release);
+        await site.create(
+          nodePool('north', { tier: 'edge' }, {}, storedVersion('NodePool', release)),
+        );
+        const isAlpha = storedVersion('YurtAppSet', release) === 'v1alpha1';
+        const set = isAlpha
+          ? alphaSet([topologyPool('north', { replicas: 1 })])
+          : betaSet({ pools: ['north'] });
+        for (const resource of [set, daemon({ tier: 'edge' })]) {
+          const first = await site.run(resource);
+          const second = await site.edit(
+            first,
+            newTemplate(first, template({ image: 'nginx:1.28' })),
+          );
+          expect(second.status.currentRevision).not.toBe(first.status.currentRevision);
+        }
+        expect(await site.pools()).toEqual(['north', 'north']);
+        // A pass that finds nothing to do must not rewrite a status that the CRD has pruned.
+        const writes = await writesAtRest(cluster);
+        await site.create(nodePool('unselected', {}, {}, storedVersion('NodePool', release)));
+        expect(await writesAtRest(cluster)).toBe(writes);
+      },
+    );
+  },
+);

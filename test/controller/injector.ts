@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished } from 'vitest';
+import { template } from './resources.js';
+import { deployments, type Site } from './site.js';
+
+const mirror = 'mirror.example.com/';
+const containers = '/spec/template/spec/containers';
+
+/**
+ * Until the test ends, an admission webhook points the first container of each of the site's
+ * Deployments at a mirror, and gives new ones a sidecar.
+ */
+export async function injectIn(site: Site): Promise<void> {
+  // The API server's own certificate is valid for the loopback address.
+  const cert = readFileSync(site.cluster.caFile);
+  const key = readFileSync(site.cluster.caFile.replace(/crt$/, 'key'));
+  const server = createServer({ cert, key }, async (request, response) => {
+    const review = JSON.parse(await text(request));
+    const { uid, operation, object } = review.request;
+    const image = mirror + object.spec.template.spec.containers[0].image.replace(mirror, '');
+    const sidecar = {
+      op: 'add',
+      path: `${containers}/-`,
+      value: { name: 'proxy', image: 'envoy:1' },
+    };
+    const operations = [
+      { op: 'replace', path: `${containers}/0/image`, value: image },
+      ...(operation === 'CREATE' ? [sidecar] : []),
+    ];
+    const patch = Buffer.from(JSON.stringify(operations)).toString('base64');
+    const answer = { uid, allowed: true, patchType: 'JSONPatch', patch };
+    response.setHeader('content-type', 'application/json');
+    response.end(
+      JSON.stringify({ apiVersion: review.apiVersion, kind: review.kind, response: answer }),
+    );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `https://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+
+  const labels = { injected: site.name };
+  await site.patch(
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: site.name } },
+    { metadata: { labels } },
+  );
+  const configuration = await site.create({
+    apiVersion: 'admissionregistration.k8s.io/v1',
+    kind: 'MutatingWebhookConfiguration',
+    metadata: { name: site.name },
+    webhooks: [
+      {
+        name: 'inject.example.com',
+        clientConfig: { url, caBundle: cert.toString('base64') },
+        namespaceSelector: { matchLabels: labels },
+        rules: [
+          {
+            apiGroups: ['apps'],
+            apiVersions: ['v1'],
+            resources: ['deployments'],
+            operations: ['CREATE', 'UPDATE'],
+          },
+        ],
+        sideEffects: 'None',
+        admissionReviewVersions: ['v1'],
+      },
+    ],
+  });
+  onTestFinished(async () => {
+    await site.delete(configuration);
+    server.close();
+    server.closeAllConnections();
+  });
+
+  const probe = { ...template(), metadata: { name: 'probe' } };
+  const tryOut = () => site.cluster.request('POST', `${site.path(deployments)}?dryRun=All`, probe);
+  await expect.poll(async () => JSON.stringify(await tryOut())).toContain(mirror);
+}

@@ -1,0 +1,237 @@
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { version } from '../cluster/objects.js';
+import { lacksCluster } from '../harness/binaries.js';
+import { TestCluster } from '../harness/cluster.js';
+import { installCrds, TestController } from './harness.js';
+import { alpha, betaSet, daemon, newTemplate, nodePool, template } from './resources.js';
+import { aWhile, deployments, revisions, Site } from './site.js';
+
+const leases = '/apis/coordination.k8s.io/v1/namespaces/kube-system/leases';
+const leaseTime = () => new Date().toISOString().replace('Z', '000Z');
+const fleet = Array.from({ length: 60 }, (_, index) => `pool-${10 + index}`);
+const pools = fleet.slice(0, 2);
+const idle = (image: string) => template({ image }, { replicas: 0 });
+
+describe.skipIf(lacksCluster(version))('the workload controllers, when things go wrong', () => {
+  let cluster: TestCluster;
+  let site: Site;
+  let started: TestController[] = [];
+
+  async function start(...flags: string[]) {
+    const usual = ['--controllers=-platformadmin,-nodepool,*', '--leader-elect-lease-duration=6s'];
+    const controller = await TestController.start(cluster, [...usual, ...flags]);
+    started.push(controller);
+    return controller;
+  }
+
+  async function createPools(names: string[]) {
+    await Promise.all(
+      names.map((name) =>
+        site.create(nodePool(name, { tier: name < fleet[2]! ? 'first' : 'later' })),
+      ),
+    );
+  }
+
+  const uids = async () => (await site.list(deployments)).map(({ metadata }) => metadata.uid);
+  const stateOf = (controller: TestController) =>
+    expect.poll(() => controller.stateOf('yurtappset'));
+  const lease = async () => (await cluster.request('GET', `${leases}/yurt-toolkit`)).body.spec;
+
+  beforeAll(async () => {
+    cluster = await TestCluster.start({ version });
+  });
+  beforeEach(async () => {
+    site = await Site.open(cluster);
+  });
+  afterEach(async () => {
+    await Promise.all(started.map((controller) => controller.stop()));
+    const errors = started.flatMap((controller) => controller.errors);
+    started = [];
+    await site.kubectl('delete', 'yurtappsets,yurtappdaemons', '--all');
+    expect(errors).toEqual([]);
+  });
+  afterAll(() => cluster?.stop());
+
+  it('start with no CRD, say what is missing, and begin when it is installed', async () => {
+    const controller = await start();
+    expect(controller.logs).toContainEqual(
+      expect.objectContaining({
+        msg: expect.stringMatching(/yurtappsets.apps.openyurt.io is missing.*yurt install/),
+      }),
+    );
+    expect((await controller.probe('/healthz')).status).toBe(200);
+    await installCrds(cluster, buildCrds());
+    cluster.startControllerManager();
+    await createPools(fleet);
+    await site.create(betaSet({ pools }));
+    await expect.poll(() => site.pools()).toEqual(pools);
+  });
+
+  it('run a YurtAppDaemon that was stored first, with no history limit, and keep 10 revisions', async () => {
+    const stored = await site.create(
+      daemon({ tier: 'first' }, { deploymentTemplate: idle('nginx:0') }),
+    );
+    await start();
+    await site.observed(stored);
+    expect(await site.pools()).toEqual(pools);
+    for (let tag = 1; tag <= 12; tag++)
+      await site.edit(stored, newTemplate(stored, idle(`nginx:${tag}`)));
+    const numbers = (await site.list(revisions)).map(({ revision }) => revision);
+    expect(numbers.sort((a, b) => a - b)).toEqual([4, 5, 6, 7, 8, 9, 10, 11, 12, 13]);
+    expect((await site.get(stored)).spec).not.toHaveProperty('revisionHistoryLimit');
+  });
+
+  describe('end in exactly the desired workloads', () => {
+    /** Disturbs a rollout that creates, updates and deletes, as soon as it has begun. */
+    async function disturb(disturbance: () => Promise<unknown>) {
+      const [before, after] = [fleet.slice(0, 40), fleet.slice(10)];
+      const set = await site.run(
+        betaSet({ pools: before }, { deploymentTemplate: idle('nginx:1') }),
+      );
+      const kept = (await uids()).slice(10);
+      const [leader] = started;
+      const lines = leader!.logs.length;
+      const change = { op: 'replace', path: '/spec/pools', value: after };
+      await site.patch(set, [change, ...newTemplate(set, idle('nginx:2'))]);
+      const hasBegun = () =>
+        leader!.logs.slice(lines).some(({ msg }) => /^(Cre|Upd)ated/.test(msg));
+      await expect.poll(hasBegun, { interval: 1 }).toBe(true);
+      await disturbance();
+
+      await site.observed(set);
+      await expect.poll(() => site.pools()).toEqual(after);
+      const images = async () =>
+        (await site.list(deployments)).map(({ spec }) => spec.template.spec.containers[0].image);
+      await expect.poll(images).toEqual(after.map(() => 'nginx:2'));
+      expect((await uids()).slice(0, kept.length)).toEqual(kept);
+      expect(await site.list(revisions)).toHaveLength(2);
+    }
+
+    it('after kill -9 in mid-rollout', async () => {
+      const first = await start('--log-level=debug');
+      await disturb(async () => {
+        await first.kill();
+        expect(await site.pools()).toContain(fleet[0]);
+        await start();
+      });
+    });
+
+    it('after a change of leader', async () => {
+      const first = await start('--log-level=debug');
+      const second = await start();
+      expect(second.stateOf('yurtappset')).toBe('standby');
+      await disturb(() => first.kill());
+      expect(second.stateOf('yurtappset')).toBe('running');
+    });
+
+    it('after a restart of the API server', async () => {
+      const controller = await start('--log-level=debug');
+      await disturb(async () => {
+        await cluster.stopApiServer();
+        await stateOf(controller).toBe('waiting');
+        expect((await controller.probe('/healthz')).status).toBe(200);
+        await cluster.startApiServer();
+      });
+    });
+  });
+
+  it('hand the Lease over on SIGTERM, and exit with 0', async () => {
+    const controller = await start();
+    await stateOf(controller).toBe('running');
+    expect(await controller.stop()).toBe(0);
+    expect((await lease()).holderIdentity).toBe('');
+  });
+
+  it('stop writing when the Lease is lost, and go on when it is free', async () => {
+    const controller = await start();
+    await stateOf(controller).toBe('running');
+    const give = (holderIdentity: string, leaseDurationSeconds: number) =>
+      cluster.request('PATCH', `${leases}/yurt-toolkit`, {
+        spec: { holderIdentity, leaseDurationSeconds, renewTime: leaseTime() },
+      });
+    await give('rival', 3600);
+    await stateOf(controller).toBe('standby');
+    await site.create(betaSet({ pools }));
+    await aWhile();
+    expect(await site.pools()).toEqual([]);
+    await give('', 1);
+    await expect.poll(() => site.pools()).toEqual(pools);
+  });
+
+  it("run only the controllers that are named while OpenYurt's manager is alive", async () => {
+    const spec = { holderIdentity: 'upstream', leaseDurationSeconds: 3600, renewTime: leaseTime() };
+    await cluster.request('POST', leases, { metadata: { name: 'cloud-yurt-manager' }, spec });
+    const controller = await start('--controllers=yurtappdaemon');
+    const set = await site.create(betaSet({ pools }));
+    await site.run(daemon({ tier: 'first' }));
+    await aWhile();
+    expect(controller.stateOf('yurtappset')).toBe('waiting');
+    expect(await site.get(set)).toEqual(set);
+    await cluster.request('DELETE', `${leases}/cloud-yurt-manager`);
+    await site.observed(set);
+    expect(await site.list(deployments)).toHaveLength(4);
+  });
+
+  it('delete nothing while the NodePools cannot be listed', async () => {
+    const first = await start();
+    await site.run(betaSet({ pools }));
+    await first.stop();
+    const before = await uids();
+    const rbac = '/apis/rbac.authorization.k8s.io/v1/clusterroles';
+    const rules = [
+      {
+        apiGroups: ['', 'apps', 'coordination.k8s.io', 'apiextensions.k8s.io'],
+        resources: ['*'],
+        verbs: ['*'],
+      },
+      {
+        apiGroups: [alpha.split('/')[0]],
+        resources: ['yurtappsets', 'yurtappsets/status'],
+        verbs: ['*'],
+      },
+    ];
+    await cluster.request('POST', rbac, { metadata: { name: 'no-pools' }, rules });
+    await site.kubectl(
+      'create',
+      'clusterrolebinding',
+      'no-pools',
+      '--clusterrole=no-pools',
+      '--user=no-pools',
+    );
+    const second = await start('--as=no-pools');
+    await expect
+      .poll(() => JSON.stringify(second.logs))
+      .toMatch(/Waiting. nodepools.* is forbidden/);
+    await aWhile();
+    expect(await uids()).toEqual(before);
+  });
+
+  it('keep every workload when the NodePool CRD is deleted and installed again', async () => {
+    const controller = await start();
+    const set = await site.run(betaSet({ pools }));
+    await site.run(daemon({ tier: 'first' }));
+    const before = await uids();
+    await site.kubectl('delete', 'crd', 'nodepools.apps.openyurt.io');
+    await expect.poll(() => controller.stateOf('yurtappdaemon')).toBe('waiting');
+    await expect
+      .poll(() => site.condition(set, 'AppDispatched'))
+      .toMatchObject({
+        status: 'False',
+        message: expect.stringContaining('nodepools.apps.openyurt.io is missing'),
+      });
+    await aWhile();
+    expect(await uids()).toEqual(before);
+
+    await installCrds(cluster, buildCrds());
+    await expect.poll(() => controller.stateOf('yurtappdaemon')).toBe('running');
+    await aWhile();
+    await createPools(pools);
+    await expect
+      .poll(() => site.condition(set, 'PoolFound'))
+      .toMatchObject({ message: expect.stringMatching(/^2 pools/) });
+    expect(await uids()).toEqual(before);
+    await site.delete(nodePool(pools[0]!));
+    await expect.poll(() => site.pools()).toEqual([pools[1], pools[1]]);
+  });
+});

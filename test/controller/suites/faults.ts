@@ -1,0 +1,147 @@
+import { expect, it } from 'vitest';
+import { betaSet, daemon, newTemplate, statefulTemplate, template } from '../resources.js';
+import { deployments, type Site, statefulSets } from '../site.js';
+
+const pools = ['north', 'south'];
+const written = 'spec.workload.workloadTemplate.deploymentTemplate';
+
+/** Needs the NodePools `north` and `south`, labelled `tier: edge`. */
+export function faults(current: () => Site): void {
+  async function identities(kind = deployments) {
+    const workloads = await current().list(kind);
+    return workloads.map(({ metadata, spec }) => ({ uid: metadata.uid, spec }));
+  }
+
+  const malformed = { matchExpressions: [{ key: 'tier', operator: 'Is', values: ['edge'] }] };
+  it.each([
+    [
+      'a wrong type',
+      template({}, { replicas: 'two' }),
+      'AppDispatched',
+      `${written}.spec.replicas`,
+    ],
+    [
+      'what Kubernetes refuses',
+      template({ name: 'Web' }),
+      'AppUpdated',
+      `${written}.spec.template.spec.containers[0].name`,
+    ],
+    ['no template', null, 'AppDispatched', 'spec.workload.workloadTemplate'],
+  ])(
+    'names the field of %s, keeps the workloads, and recovers',
+    async (_, deploymentTemplate, type, field) => {
+      const site = current();
+      const set = await site.run(betaSet({ pools }));
+      const before = await identities();
+      await site.edit(set, { spec: { workload: { workloadTemplate: { deploymentTemplate } } } });
+      const naming = expect.stringContaining(`${field}: `);
+      expect(await site.condition(set, type)).toMatchObject({ status: 'False', message: naming });
+      await expect.poll(() => site.events(set)).toContainEqual(naming);
+      expect(await identities()).toEqual(before);
+
+      await site.edit(set, [{ op: 'replace', path: '/spec', value: set.spec }]);
+      expect(await site.condition(set, type)).toEqual({
+        type,
+        status: 'True',
+        lastTransitionTime: expect.any(String),
+      });
+      expect(await identities()).toEqual(before);
+    },
+  );
+
+  it('does not take a malformed selector for one that matches nothing', async () => {
+    const site = current();
+    const made = await site.run(daemon({ tier: 'edge' }));
+    await site.edit(made, [{ op: 'replace', path: '/spec/nodepoolSelector', value: malformed }]);
+    expect(await site.condition(made, 'WorkLoadFailure')).toMatchObject({
+      status: 'True',
+      message: expect.stringContaining('spec.nodepoolSelector.matchExpressions[0].operator'),
+    });
+    expect(await site.pools()).toEqual(pools);
+  });
+
+  it("lets one pool's bad patch hold up no other pool", async () => {
+    const site = current();
+    const patches = [{ operation: 'remove', path: '/spec/template/spec/volumes/3' }];
+    const set = await site.run(
+      betaSet({ pools }, undefined, [{ pools: ['north'], tweaks: { patches } }]),
+    );
+    expect(await site.pools()).toEqual(['south']);
+    expect((await site.condition(set, 'AppDispatched')).message).toMatch(
+      /^Pool "north": spec.workload.workloadTweaks\[0\].tweaks.patches\[0\]/,
+    );
+  });
+
+  it('drops an unknown field, and does not guess what it meant', async () => {
+    const site = current();
+    await site.run(
+      betaSet({ pools: ['north'] }, { deploymentTemplate: template({}, { replicaz: 3 }) }),
+    );
+    expect(await site.list(deployments)).toMatchObject([{ spec: { replicas: 1 } }]);
+  });
+
+  it('runs with a negative history limit, and says that it is wrong', async () => {
+    const site = current();
+    const set = await site.run(betaSet({ pools, revisionHistoryLimit: -1 }));
+    expect(await site.pools()).toEqual(pools);
+    expect((await site.condition(set, 'AppDispatched')).message).toMatch(
+      /^spec.revisionHistoryLimit/,
+    );
+  });
+
+  it.each([
+    ['serviceName', { statefulSetTemplate: { spec: { serviceName: 'other' } } }],
+    ['volumeClaimTemplates', { statefulSetTemplate: { spec: { volumeClaimTemplates: [] } } }],
+    ['deploymentTemplate', { statefulSetTemplate: null, deploymentTemplate: template() }],
+  ])('never recreates a StatefulSet for a change of %s', async (field, workloadTemplate) => {
+    const site = current();
+    const set = await site.run(
+      betaSet({ pools: ['north'] }, { statefulSetTemplate: statefulTemplate() }),
+    );
+    const before = await identities(statefulSets);
+    await site.edit(set, { spec: { workload: { workloadTemplate } } });
+    expect(await site.condition(set, 'AppUpdated')).toMatchObject({
+      status: 'False',
+      reason: 'UpdateWorkloadError',
+      message: expect.stringMatching(`spec.workload.workloadTemplate.*${field}: `),
+    });
+    expect([await identities(statefulSets), await site.pools()]).toEqual([before, []]);
+    await site.delete(set);
+  });
+
+  it('never recreates a Deployment for a change of selector', async () => {
+    const site = current();
+    const set = await site.run(betaSet({ pools: ['north'] }));
+    const before = await identities();
+    await site.edit(
+      set,
+      newTemplate(set, JSON.parse(JSON.stringify(template()).replaceAll('"app"', '"name"'))),
+    );
+    expect((await site.condition(set, 'AppUpdated')).message).toContain(
+      `${written}.spec.selector: `,
+    );
+    expect(await identities()).toEqual(before);
+    await site.delete(set);
+  });
+
+  it("stores the server's refusal, and tries again by itself", async () => {
+    const site = current();
+    const hard = { 'count/deployments.apps': '0' };
+    const quota = await site.create({
+      apiVersion: 'v1',
+      kind: 'ResourceQuota',
+      metadata: { name: 'none' },
+      spec: { hard },
+    });
+    await site.patch(quota, { status: { hard, used: hard } }, '/status');
+    const set = await site.run(betaSet({ pools: ['north'] }));
+    expect(await site.condition(set, 'AppDispatched')).toMatchObject({
+      status: 'False',
+      reason: 'CreateWorkloadError',
+      message: expect.stringContaining('quota'),
+    });
+    await site.delete(quota);
+    await expect.poll(() => site.condition(set, 'AppDispatched')).toMatchObject({ status: 'True' });
+    expect(await site.pools()).toEqual(['north']);
+  });
+}
