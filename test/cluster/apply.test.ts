@@ -176,6 +176,18 @@ describe.skipIf(lacksCluster(version))('apply', () => {
     expect((await session.yurt('diff', ...input)).status).toBe(0);
   });
 
+  it('removes what the manifest no longer has', async () => {
+    const nodepoolSelector = { matchExpressions: [{ key: 'site', operator: 'Exists' }] };
+    const full = appSet('shrinking', { ...inPoolA, nodepoolSelector, revisionHistoryLimit: 3 });
+    succeeded(await session.yurt('apply', full, deployment('shrinking', { workingDir: '/old' })));
+    const lean = [appSet('shrinking', inPoolA), deployment('shrinking')] as const;
+    expect((await session.yurt('diff', ...lean)).stdout).toMatch(/^- +nodepoolSelector:$/m);
+    succeeded(await session.yurt('apply', ...lean));
+    expect((await session.get('yas/shrinking')).spec).toEqual(lean[0].spec);
+    expect(JSON.stringify((await session.get('deployment/shrinking')).spec)).not.toContain('/old');
+    expect((await session.yurt('diff', ...lean)).status).toBe(0);
+  });
+
   it('takes over an object whose fields have no managers', async () => {
     await session.kubectl('apply', configMap('ancient', { kept: '1', dropped: '1' }));
     await session.kubectl(

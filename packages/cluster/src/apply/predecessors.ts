@@ -39,14 +39,17 @@ export function yieldingManagers({ live, resource }: Step): Set<string | undefin
   ]);
 }
 
-/** The object less the fields that only predecessors own: what a takeover would make of it. */
-export function withoutAbandonedFields(object: LiveObject): LiveObject {
+/** The object less the fields that the `former` entries had and that no one but a predecessor has. */
+export function withoutAbandonedFields(
+  object: LiveObject,
+  former: readonly ManagedFieldsEntry[],
+): LiveObject {
   const entries = object.metadata.managedFields ?? [];
   const fieldsOf = (owners: readonly ManagedFieldsEntry[]): FieldSet =>
     owners.map(({ fieldsV1 = {} }) => fieldsV1).reduce(unite, {});
   const copy = structuredClone(object);
   const kept = fieldsOf(entries.filter((entry) => !isPredecessor(entry)));
-  prune(copy, fieldsOf(entries.filter(isPredecessor)), kept);
+  prune(copy, fieldsOf(former), kept);
   return copy;
 }
 
@@ -55,13 +58,14 @@ function prune(parent: unknown, abandoned: FieldSet, kept: FieldSet): void {
     const key = keyFor(step, parent);
     if (key === undefined) continue;
     const keptBelow = ownValue(kept, step);
-    if (keptBelow !== undefined || !(isLeaf(below) || '.' in below)) {
-      prune(valueAt(parent, [key]), below, keptBelow ?? {});
-    } else if (isList(parent)) {
-      parent.splice(Number(key), 1);
-    } else if (isObject(parent)) {
-      Reflect.deleteProperty(parent, key);
-    }
+    const child = valueAt(parent, [key]);
+    prune(child, below, keptBelow ?? {});
+    // An emptied map must go too: an empty selector, for one, matches everything.
+    const isWhollyAbandoned =
+      isLeaf(below) || '.' in below || child === null || deepEqual(child, {});
+    if (keptBelow !== undefined || !isWhollyAbandoned) continue;
+    if (isList(parent)) parent.splice(Number(key), 1);
+    else if (isObject(parent)) Reflect.deleteProperty(parent, key);
   }
 }
 

@@ -34,7 +34,8 @@ export interface StepResult {
   readonly remarks: readonly Remark[];
 }
 
-const takeoverAttempts = 5;
+const conflictAttempts = 5;
+const removesFieldsSince = 20;
 
 /** Applies one object. A failure of the cluster's is part of the result, and is not thrown. */
 export async function writeStep(
@@ -52,7 +53,7 @@ export async function writeStep(
     if (!(error instanceof ClusterError)) throw error;
     const remarks = isGeneral(error) ? [] : explainRefusal(step, error, write.conflicts);
     const mayHaveArrived = hasProblem(error, 'interrupted', 'timeout', 'bad-answer', 'server');
-    const outcome = mayHaveArrived || write.hasLostAnswer ? 'unconfirmed' : 'refused';
+    const outcome = mayHaveArrived || write.mayBeWritten ? 'unconfirmed' : 'refused';
     return { step, outcome, error, remarks: [...write.remarks(), ...remarks] };
   }
 }
@@ -66,7 +67,7 @@ class Write {
   /** Those that made the last attempt fail. */
   conflicts: Conflict[] = [];
   /** Whether an attempt may have been made though the last one surely was not. */
-  hasLostAnswer = false;
+  mayBeWritten = false;
   private readonly warnings = new Set<string>();
 
   constructor(
@@ -82,25 +83,55 @@ class Write {
   /** Taking over first spares the object a state in which it has both old and new fields. */
   async commit(): Promise<Applied> {
     if (this.step.live) await this.takeOver(this.step.live);
-    const applied = await this.send();
+    let applied = await this.send();
     // On an object that had no managers, the first apply is what reveals them.
-    if (!applied.object.metadata.managedFields?.some(isTakenOver)) return applied;
-    await this.takeOver(applied.object);
-    return this.send();
+    if (applied.object.metadata.managedFields?.some(isTakenOver)) {
+      await this.takeOver(applied.object);
+      applied = await this.send();
+    }
+    return this.removeFields(applied, await this.unremovedEntries());
   }
 
-  /** A dry run cannot take fields over, so their removal is made here and then defaulted there. */
+  /** A dry run cannot take fields over, so it has to remove the predecessors' fields itself. */
   async preview(): Promise<Applied> {
     const applied = await this.send();
-    if (!applied.object.metadata.managedFields?.some(isPredecessor)) return applied;
-    const pruned = withoutAbandonedFields(applied.object);
-    try {
-      const object = await this.client.replace(this.step.resource, pruned, { dryRun: true });
-      return { ...applied, object };
-    } catch (error) {
-      if (!hasProblem(error, 'conflict', 'forbidden')) throw error;
-      return { ...applied, object: pruned };
+    const predecessors = applied.object.metadata.managedFields?.filter(isPredecessor) ?? [];
+    return this.removeFields(applied, [...predecessors, ...(await this.unremovedEntries())]);
+  }
+
+  /** Old servers remove the list items and map keys that an apply leaves out, but no other field. */
+  private async unremovedEntries(): Promise<ManagedFieldsEntry[]> {
+    const { live, resource } = this.step;
+    if (!live || (await this.client.discovery.kubernetesMinor()) >= removesFieldsSince) return [];
+    return (live.metadata.managedFields ?? [])
+      .filter((entry) => entry.apiVersion === resource.apiVersion)
+      .filter((entry) => entry.manager === fieldManager || isPredecessor(entry));
+  }
+
+  /** The server has the last word, since it fills in the defaults of what is removed. */
+  private async removeFields(applied: Applied, former: ManagedFieldsEntry[]): Promise<Applied> {
+    const {
+      client,
+      step,
+      settings: { dryRun },
+    } = this;
+    let current = applied.object;
+    for (let attempt = 1; former.length > 0; attempt++) {
+      const pruned = withoutAbandonedFields(current, former);
+      if (deepEqual(pruned, current)) break;
+      try {
+        const object = await client.replace(step.resource, pruned, { fieldManager, dryRun });
+        return { ...applied, object };
+      } catch (error) {
+        if (dryRun && hasProblem(error, 'conflict', 'forbidden'))
+          return { ...applied, object: pruned };
+        // The apply itself has been made by now.
+        this.mayBeWritten = true;
+        if (attempt === conflictAttempts || !hasProblem(error, 'conflict')) throw error;
+        current = (await client.get(step.resource, step)) ?? current;
+      }
     }
+    return { ...applied, object: current };
   }
 
   private async takeOver(first: LiveObject): Promise<void> {
@@ -111,7 +142,7 @@ class Write {
         await takeOverFields(client, step.resource, live, { fieldManager, from: isTakenOver });
         return;
       } catch (error) {
-        if (attempt === takeoverAttempts || !hasProblem(error, 'conflict', 'not-found'))
+        if (attempt === conflictAttempts || !hasProblem(error, 'conflict', 'not-found'))
           throw error;
         live = await client.get(step.resource, step);
       }
@@ -122,7 +153,7 @@ class Write {
     const { dryRun, dropUnknownFields = false } = this.settings;
     const onWarning = (warning: string): void => void this.warnings.add(warning);
     const onRetry = (error: ClusterError): void => {
-      this.hasLostAnswer ||= !hasProblem(error, 'throttled');
+      this.mayBeWritten ||= !hasProblem(error, 'throttled');
     };
     let { payload } = this.step;
     let force = this.settings.forceConflicts;
