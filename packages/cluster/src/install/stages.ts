@@ -1,7 +1,7 @@
 import { deepEqual, isList, isObject, valueAt } from '@yurt-toolkit/core/model';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import type { LiveObject } from '../api/objects.js';
-import { lastAppliedKey } from '../apply/content.js';
+import { lastAppliedKey } from '../api/content.js';
 import { storageVersion, versionsOf } from '../apply/crd-change.js';
 import {
   type Crd,
