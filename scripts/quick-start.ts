@@ -5,6 +5,13 @@ import { bin } from '../package.json';
 
 const shared = { format: 'cjs', platform: 'node', target: 'node20', logLevel: 'warning' } as const;
 
+/** The programs that start from saved bytecode, each with the script that saves it. */
+const warmUps = {
+  'kubectl-yurt': 'scripts/warm-up.ts',
+  'yurt-language-server': 'scripts/warm-up-server.ts',
+} as const;
+const programs = Object.keys(warmUps) as (keyof typeof warmUps)[];
+
 /** Keeps what two dependencies would load, and we never use, out of every run. */
 export const lessAtStartUp: Plugin = {
   name: 'less-at-start-up',
@@ -25,9 +32,9 @@ export const lessAtStartUp: Plugin = {
   },
 };
 
-/** Turns the plugin's chunks into functions for `ChunkLoader`, and saves their bytecode. */
+/** Turns the programs' chunks into functions for `ChunkLoader`, and saves their bytecode. */
 export async function prepareQuickStart({ outputs }: Metafile): Promise<void> {
-  const chunks = new Set(['dist/kubectl-yurt.js']);
+  const chunks = new Set(programs.map((program) => `dist/${program}.js`));
   for (const chunk of chunks) {
     for (const { path, external } of outputs[chunk]?.imports ?? []) if (!external) chunks.add(path);
   }
@@ -43,13 +50,16 @@ export async function prepareQuickStart({ outputs }: Metafile): Promise<void> {
     define: { 'import.meta.url': 'chunkFile' },
     supported: { 'dynamic-import': false },
   });
-  await build({
-    ...shared,
-    entryPoints: ['kubectl-plugin/src/bin/launch.ts'],
-    outfile: bin['kubectl-yurt'],
-    bundle: true,
-  });
-  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/warm-up.ts'], {
-    stdio: ['ignore', 'ignore', 'inherit'],
-  });
+  for (const program of programs) {
+    await build({
+      ...shared,
+      entryPoints: ['kubectl-plugin/src/bin/launch.ts'],
+      outfile: bin[program],
+      bundle: true,
+      define: { entryChunk: JSON.stringify(`${program}.js`) },
+    });
+    execFileSync(process.execPath, ['--import', 'tsx', warmUps[program]], {
+      stdio: ['ignore', 'ignore', 'inherit'],
+    });
+  }
 }

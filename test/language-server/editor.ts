@@ -12,7 +12,7 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 
 export const serverFile = fileURLToPath(
-  new URL('../../dist/yurt-language-server.js', import.meta.url),
+  new URL('../../dist/yurt-language-server.cjs', import.meta.url),
 );
 
 /** What VS Code declares, as far as the server looks. */

@@ -3,4 +3,7 @@
 import { join } from 'node:path';
 import { ChunkLoader } from './chunk-loader.js';
 
-new ChunkLoader(require).load(join(__dirname, 'plugin', 'kubectl-yurt.js'));
+/** The build makes one launcher for each program. */
+declare const entryChunk: string;
+
+new ChunkLoader(require).load(join(__dirname, 'plugin', entryChunk));

@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import { createConnection } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { startServer } from './index.js';
@@ -14,8 +16,9 @@ if (flags.includes('--version')) {
 } else if (flags.includes('--help') || flags.includes('-h')) {
   console.log(usage);
 } else if (flags.includes('--stdio')) {
-  // This file is built into dist/, which is installed beside docs/.
-  startServer(createConnection(), { rulesPage: new URL('../docs/rules.md', import.meta.url) });
+  const ownPackage = createRequire(import.meta.url).resolve('yurt-toolkit/package.json');
+  const rulesPage = new URL('docs/rules.md', pathToFileURL(ownPackage));
+  startServer(createConnection(), { rulesPage });
 } else {
   console.error(usage);
   process.exitCode = 2;

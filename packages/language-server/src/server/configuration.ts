@@ -17,12 +17,14 @@ export class Configuration {
     private readonly canPull: boolean,
   ) {}
 
-  /** Takes the section, or settings that hold it. */
+  /** Takes the section, or settings that hold it. Those for other servers change nothing. */
   receive(settings: unknown): void {
     if (!isObject(settings)) return;
-    const section = settings[settingsSection] ?? settings;
-    if (!isObject(section) || Object.keys(settings).length === 0) return;
+    const section = settings[settingsSection] ?? (holdsSettings(settings) ? settings : undefined);
+    if (!isObject(section)) return;
     this.sent = section;
+    // Once the client has been asked, its next answer decides, folder by folder.
+    if (this.requests > 0) return;
     this.workspace.setEditorSettings(new Map([[undefined, this.read(section)]]));
   }
 
@@ -36,9 +38,7 @@ export class Configuration {
     }));
     const answers: unknown = await this.connection.workspace.getConfiguration(items);
     if (request !== this.requests || !isList(answers)) return;
-    const sections = answers.map((answer) =>
-      isObject(answer) && Object.keys(answer).length > 0 ? answer : this.sent,
-    );
+    const sections = answers.map((answer) => (holdsSettings(answer) ? answer : this.sent));
     this.workspace.setEditorSettings(
       new Map(roots.map((root, index) => [root, this.read(sections[index])])),
     );
@@ -54,4 +54,9 @@ export class Configuration {
       this.warned.add(message);
     });
   }
+}
+
+function holdsSettings(value: unknown): boolean {
+  const keys = ['openyurtVersion', 'kubernetesVersion', 'rules'];
+  return isObject(value) && keys.some((key) => key in value);
 }
