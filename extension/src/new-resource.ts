@@ -1,12 +1,12 @@
-import { SnippetString, type TextEditor, window, workspace } from 'vscode';
+import { type Position, SnippetString, type TextEditor, window, workspace } from 'vscode';
 import { isYaml } from './documents.js';
+import { manifestOf } from './preview/address.js';
 import type { Server } from './server.js';
 
 /** Adds the resource to the end of the active manifest or empty file, or else starts a new file. */
 export async function newResource(server: Server): Promise<void> {
   const active = window.activeTextEditor;
-  const onDisk = active?.document.isUntitled ? undefined : active?.document.uri;
-  const snippets = await server.snippetsFor(onDisk?.scheme === 'file' ? onDisk : undefined);
+  const snippets = await server.snippetsFor(active && manifestOf(active.document.uri));
   const choice = await window.showQuickPick(
     snippets.map(({ label, apiVersion, description, body }) => ({
       label,
@@ -19,9 +19,17 @@ export async function newResource(server: Server): Promise<void> {
   if (choice === undefined) return;
 
   const editor = active && (await takesResources(server, active)) ? active : await newYamlEditor();
-  const text = editor.document.getText();
-  const end = editor.document.positionAt(text.length);
-  await editor.insertSnippet(new SnippetString(separatorAfter(text) + choice.body), end);
+  const { document } = editor;
+  const end = (): Position => document.lineAt(document.lineCount - 1).range.end;
+  // Not part of the snippet, whose lines would all take the indentation of the file's last line.
+  await editor.edit((edit) => edit.insert(end(), separatorAfter(document.getText())), {
+    undoStopBefore: true,
+    undoStopAfter: false,
+  });
+  await editor.insertSnippet(new SnippetString(choice.body), end(), {
+    undoStopBefore: false,
+    undoStopAfter: true,
+  });
 }
 
 async function takesResources(server: Server, { document }: TextEditor): Promise<boolean> {

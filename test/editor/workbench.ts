@@ -7,10 +7,12 @@ const attemptTimeout = 8000;
 /** VS Code's window, in the terms of a user. */
 export class Workbench {
   readonly targetItem: Locator;
-  readonly picker: Locator;
+  private readonly picker: Locator;
+  private readonly problemCount: Locator;
 
   constructor(readonly page: Page) {
     this.targetItem = page.locator('.statusbar-item[id$=".target"]');
+    this.problemCount = page.locator('[id="status.problems"]');
     this.picker = page.locator('.quick-input-widget');
   }
 
@@ -36,8 +38,8 @@ export class Workbench {
 
   async open(file: string): Promise<void> {
     const row = this.row(file);
-    await this.page.locator('.explorer-folders-view').waitFor();
     await this.repeatUntil(row, async () => {
+      await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('Control+P');
       await this.picker.locator('input').fill(file, { timeout: attemptTimeout });
     });
@@ -58,6 +60,20 @@ export class Workbench {
   async pick(question: string, label: string): Promise<void> {
     await this.picker.getByPlaceholder(question).waitFor();
     await this.row(label).click();
+  }
+
+  async complete(suggestion: string): Promise<void> {
+    const row = this.page.locator('.suggest-widget.visible .focused', { hasText: suggestion });
+    await this.repeatUntil(row, async () => {
+      await this.page.keyboard.press('Escape');
+      await this.page.keyboard.press('Control+Space');
+    });
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** The numbers of errors and of warnings in the status bar. */
+  async problems(): Promise<number[]> {
+    return (await this.problemCount.innerText()).match(/\d+/g)!.slice(0, 2).map(Number);
   }
 
   /** Puts the cursor at the end of the first line on screen that holds `text`. */

@@ -25,6 +25,8 @@ const userSettings = {
   'editor.stickyScroll.enabled': false,
   'extensions.ignoreRecommendations': true,
   'files.autoSave': 'off',
+  // It would offer the ports of other tests' servers, in notifications that cover the editor.
+  'remote.autoForwardPorts': false,
   'security.workspace.trust.startupPrompt': 'never',
   'security.workspace.trust.banner': 'never',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
@@ -65,6 +67,7 @@ export class TestEditor {
     const page = await this.browser.newPage({ viewport: { width: 1280, height: 900 } });
     page.setDefaultTimeout(120_000);
     await page.goto(`${url}?folder=${encodeURIComponent(this.folder)}`);
+    await page.getByRole('treeitem').first().waitFor();
     return page;
   }
 
