@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { describeField } from '@yurt-toolkit/core/explain';
 import { count, isObject, joinWords, type Path, valueAt } from '@yurt-toolkit/core/model';
 import { choosePools } from '@yurt-toolkit/core/render';
-import type { KindDefinition, LabelSelector, Target } from '@yurt-toolkit/schemas';
+import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
 import type { Hover, Position } from 'vscode-languageserver';
 import { type ManifestDocument, treeOf } from '../manifest/manifest.js';
 import { shapeAt } from '../manifest/shapes.js';
@@ -103,9 +103,7 @@ function aboutSelector(
   const scope = environment.generousScope;
   const known = scope.all('NodePool').length;
   if (known === 0) return ['The workspace has no NodePool to match this selector against.'];
-  const names = choosePools([], selector as LabelSelector, scope, analysed.target).map(
-    ({ name }) => name,
-  );
+  const names = choosePools([], selector, scope, analysed.target).map(({ name }) => name);
   const matches = strong(`Matches ${names.length} of ${count(known, 'pool')}`);
   return [names.length > 0 ? `${matches}: ${listed(names, code)}` : matches];
 }
