@@ -128,7 +128,10 @@ export class Installation extends Session {
   async reset(): Promise<void> {
     this.folder = folderWith();
     for (const path of this.made.splice(0)) await this.cluster.request('DELETE', path);
-    await this.cluster.request('DELETE', crds);
+    // Deleting the collection would leave their objects in etcd.
+    for (const { metadata } of (await this.read(crds)).items) {
+      await this.cluster.request('DELETE', `${crds}/${metadata.name}`);
+    }
     await expect.poll(async () => (await this.read(crds)).items).toEqual([]);
   }
 
@@ -165,7 +168,7 @@ export class Installation extends Session {
         return status;
       };
       await expect.poll(post).not.toBe(404);
-      expect(stored).toMatchObject({ kind: object.kind });
+      expect(stored, JSON.stringify(stored)).toMatchObject({ kind: object.kind });
       if (!/openyurt|apiextensions/.test(object.apiVersion)) this.made.push(path);
     }
     return stored!;

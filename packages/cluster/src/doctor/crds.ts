@@ -6,7 +6,7 @@ import { storageVersion } from '../apply/crd-change.js';
 import {
   backupNamedBy,
   describeObject,
-  isMarked,
+  isMigrating,
   isOurs,
   leftoverVersions,
   resourceOf,
@@ -68,7 +68,7 @@ function stateOf(
 
 function interruption(crd: LiveObject, objects: readonly LiveObject[]): Fault | undefined {
   const backup = backupNamedBy(crd);
-  if (backup === undefined && !objects.some(isMarked)) return undefined;
+  if (backup === undefined && !objects.some(isMigrating)) return undefined;
   const kept = backup === undefined ? '' : ` Its backup is ${backup}.`;
   const message = `Its upgrade was interrupted, and some objects may read back empty. Run the same upgrade again.${kept}`;
   return { id: 'upgrade-unfinished', message };

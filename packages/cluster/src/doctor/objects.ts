@@ -4,7 +4,7 @@ import { checkObject, type RatedFinding } from '@yurt-toolkit/core/validate';
 import { definitions, findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
 import type { LiveObject } from '../api/objects.js';
 import { liveEntry, withoutManagedFields } from '../facts/facts.js';
-import { describeObject, isMarked, leftoverVersions, usesWebhook } from '../install/crd.js';
+import { describeObject, hidesContent, isMigrating } from '../install/crd.js';
 import { inVersion } from '../install/losses.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
@@ -72,8 +72,7 @@ export function replacementVersion(
 /** Its CRD is reported, and an edit would make the loss final. */
 function mayBePruned(object: LiveObject, { crds }: Examination): boolean {
   const crd = crds?.get(object.kind);
-  const isMixed = crd !== undefined && !usesWebhook(crd) && leftoverVersions(crd).length > 0;
-  return isMixed || isMarked(object);
+  return isMigrating(object) || (crd !== undefined && hidesContent(crd));
 }
 
 function asSeenBy(object: LiveObject, runtime: Judge): object {

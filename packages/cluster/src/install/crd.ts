@@ -37,7 +37,7 @@ export function backupNamedBy({ metadata }: Crd): string | undefined {
   return ownValue(metadata.annotations, upgradingAnnotation);
 }
 
-export function isMarked({ metadata }: LiveObject): boolean {
+export function isMigrating({ metadata }: LiveObject): boolean {
   return ownValue(metadata.annotations, migratingAnnotation) !== undefined;
 }
 
@@ -59,6 +59,11 @@ export function servedVersions(crd: Crd): string[] {
 export function leftoverVersions(live: LiveObject): string[] {
   const stored = listAt(live, ['status', 'storedVersions']).map(String);
   return stored.filter((version) => version !== storageVersion(live));
+}
+
+/** Whether some objects may read back pruned, so that a write would erase what they have stored. */
+export function hidesContent(live: LiveObject): boolean {
+  return !usesWebhook(live) && leftoverVersions(live).length > 0;
 }
 
 export function resourceOf(crd: Crd, version = storageVersion(crd)): ApiResource {

@@ -2,7 +2,7 @@ import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { type ApiResource, groupOf, type LiveObject, type OwnerReference } from '../api/objects.js';
 import { hasProblem } from '../errors/errors.js';
-import { type Crd, fieldManager, resourceOf, servesApiVersion } from './crd.js';
+import { type Crd, fieldManager, hidesContent, resourceOf, servesApiVersion } from './crd.js';
 import { changeEach } from './each.js';
 
 /** What OpenYurt's controllers and ours create for a kind that has more than one version. */
@@ -24,7 +24,8 @@ export interface Dependents {
 /** The objects that an OpenYurt resource owns. */
 export async function listDependents(client: ClusterClient): Promise<Dependents[]> {
   const crds = await Promise.all(ownedCrds.map((name) => client.get(builtIn.crds, { name })));
-  const resources = [...ownedBuiltIns, ...crds.flatMap((crd) => (crd ? [resourceOf(crd)] : []))];
+  const writable = crds.flatMap((crd) => (crd && !hidesContent(crd) ? [resourceOf(crd)] : []));
+  const resources = [...ownedBuiltIns, ...writable];
   return Promise.all(
     resources.map(async (resource) => ({ resource, objects: await listOwned(client, resource) })),
   );

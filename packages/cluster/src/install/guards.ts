@@ -2,7 +2,7 @@ import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { storageVersion } from '../apply/crd-change.js';
 import { ClusterError, hasProblem } from '../errors/errors.js';
-import { backupNamedBy, isOurs, leftoverVersions, resourceOf, usesWebhook } from './crd.js';
+import { backupNamedBy, hidesContent, isOurs, resourceOf } from './crd.js';
 import { listed, refusal } from './each.js';
 import { lossesUnder } from './losses.js';
 import { changesStorage, type InstallPlan, type Upgrade } from './plan.js';
@@ -71,8 +71,7 @@ function checkIsStaying({ live }: Upgrade): void {
 
 function checkBackup({ live }: Upgrade, { backup }: InstallPlan): void {
   const named = backupNamedBy(live);
-  const hasSwitched = leftoverVersions(live).length > 0 && !usesWebhook(live);
-  if (named === undefined || !hasSwitched || backup.copyOf(live)) return;
+  if (named === undefined || !hidesContent(live) || backup.copyOf(live)) return;
   const { name } = live.metadata;
   throw refusal(
     `The upgrade of ${name} was interrupted, and resumes from its backup ${named}. Name that file, or a copy, with --backup. ` +

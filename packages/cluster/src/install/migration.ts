@@ -7,7 +7,7 @@ import { pause } from '../connection/backoff.js';
 import { hasProblem } from '../errors/errors.js';
 import {
   type Crd,
-  isMarked,
+  isMigrating,
   leftoverVersions,
   resourceOf,
   servedVersions,
@@ -146,7 +146,7 @@ export class Migration {
     const resource = resourceOf(this.live);
     // A write would erase an object that is stored in yet another version.
     const due = this.objects.filter(
-      (object) => object.apiVersion === resource.apiVersion && !isMarked(object),
+      (object) => object.apiVersion === resource.apiVersion && !isMigrating(object),
     );
     await changeEach(this.client, resource, due, (object) => mark(this.client, resource, object));
   }
@@ -176,7 +176,6 @@ export class Migration {
     const isMixed = leftoverVersions(this.live).length > 0;
     const { items } = await client.list(resource);
     const due = items.filter((object) => isMixed || needsRepair(object, crd));
-    if (isMixed && due.length > 0) await pause(settleMilliseconds);
     const rewriting = { client, crd, warn: this.listener.warn };
     await changeEach(client, resource, due, (object) =>
       rewrite(object, copies.get(object.metadata.uid), rewriting),
@@ -187,9 +186,11 @@ export class Migration {
   /** Writes a CRD that is a stage on the way, and so still names the backup. */
   private async write(stage: Crd): Promise<void> {
     if (isInPlace(stage, this.live)) return;
+    const isSwitch = storageVersion(stage) !== storageVersion(this.live);
     const { metadata } = stage;
     const annotations = { ...metadata.annotations, [upgradingAnnotation]: this.plan.backup.path };
     this.live = await replaceCrd(this.client, { ...stage, metadata: { ...metadata, annotations } });
     await waitUntilServed(this.client, metadata.name);
+    if (isSwitch && this.objects.length > 0) await pause(settleMilliseconds);
   }
 }

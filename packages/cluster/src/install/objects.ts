@@ -7,7 +7,7 @@ import {
   describeObject,
   fieldManager,
   fieldsOf,
-  isMarked,
+  isMigrating,
   migratingAnnotation,
   resourceOf,
   servesApiVersion,
@@ -47,7 +47,7 @@ export function hasStaleManagers({ metadata }: LiveObject, crd: Crd): boolean {
 }
 
 export function needsRepair(object: LiveObject, crd: Crd): boolean {
-  return isMarked(object) || hasStaleManagers(object, crd);
+  return isMigrating(object) || hasStaleManagers(object, crd);
 }
 
 /** Stores an object again in the storage version, with the content of its earlier copy if due. */
@@ -66,7 +66,7 @@ export async function rewrite(
   const converted = inVersion(source, live.apiVersion);
   const isEdited = live.metadata.generation !== copy.metadata.generation;
   const spec = isEdited ? withEdit(live, copy, converted) : converted.spec;
-  const needsStatus = isMarked(live) || !deepEqual(spec, live.spec);
+  const needsStatus = isMigrating(live) || !deepEqual(spec, live.spec);
   const latest = needsStatus ? await writeStatus(live, converted.status, rewriting) : live;
   await patchFields(latest, { spec, annotations: converted.metadata.annotations }, true, rewriting);
   if (isEdited) {

@@ -2,7 +2,7 @@ import type { ClusterClient } from '../api/client.js';
 import type { LiveObject } from '../api/objects.js';
 import { storageVersion } from '../apply/crd-change.js';
 import { hasProblem } from '../errors/errors.js';
-import { isMarked, leftoverVersions, resourceOf, servedVersions, usesWebhook } from './crd.js';
+import { isMigrating, leftoverVersions, resourceOf, servedVersions, usesWebhook } from './crd.js';
 
 /** A CRD's objects, each in a version that shows all of it, as far as served versions allow. */
 export async function readStored(
@@ -66,5 +66,5 @@ export function withEarlierCopies(
 
 /** Once the mark is gone, a new generation means that it was converted or replaced whole. */
 export function awaitsContent(live: LiveObject, copy: LiveObject): boolean {
-  return isMarked(live) || live.metadata.generation === copy.metadata.generation;
+  return isMigrating(live) || live.metadata.generation === copy.metadata.generation;
 }
