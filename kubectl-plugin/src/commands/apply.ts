@@ -3,14 +3,13 @@ import { displayName, predictSteps, runSteps, type StepResult } from '@yurt-tool
 import { count, UserError } from '@yurt-toolkit/core/model';
 import { explainFailures, isApplied, printAccount } from '../cluster/account.js';
 import { runOnCluster } from '../cluster/connect.js';
+import { dryRunSuffixes } from '../cluster/dry-run.js';
 import { openClusterInput } from '../cluster/input.js';
 import { prepareSubmission, type Submission } from '../cluster/submission.js';
 import { waitForRollouts } from '../cluster/wait.js';
 import type { ApplyOptions } from '../definitions/apply.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { harmless, print, printNote } from '../terminal/index.js';
-
-const suffixes = { none: '', client: ' (dry run)', server: ' (server dry run)' } as const;
 
 export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus> {
   const { dryRun = 'none', wait } = options;
@@ -56,7 +55,9 @@ async function send(
   for await (const result of outcomes) {
     results.push(result);
     if (!isApplied(result)) continue;
-    await print(`${harmless(displayName(result.step))} ${result.outcome}${suffixes[dryRun]}\n`);
+    await print(
+      `${harmless(displayName(result.step))} ${result.outcome}${dryRunSuffixes[dryRun]}\n`,
+    );
   }
   process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
   await remarks.showFor(results);

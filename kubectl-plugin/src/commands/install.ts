@@ -16,13 +16,12 @@ import {
 import { count, UserError } from '@yurt-toolkit/core/model';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { runOnCluster } from '../cluster/connect.js';
+import { dryRunSuffixes } from '../cluster/dry-run.js';
 import type { InstallOptions } from '../definitions/install.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { readCrdFiles } from '../install/crd-files.js';
 import { printObjects } from '../reporters/index.js';
 import { harmless, print, printError, printNote, printWarning } from '../terminal/index.js';
-
-const suffixes = { none: '', client: ' (dry run)', server: ' (server dry run)' } as const;
 
 export async function run(paths: string[], options: InstallOptions): Promise<ExitStatus> {
   const { dryRun = 'none', upgrade = false, output } = options;
@@ -87,7 +86,7 @@ async function carryOut(
   let status: ExitStatus = exitStatus.success;
   try {
     for await (const result of results) {
-      const line = harmless(describe(result)) + suffixes[dryRun];
+      const line = harmless(describe(result)) + dryRunSuffixes[dryRun];
       await print(`${line}\n`, output ? process.stderr : process.stdout);
       if (result.heldBy) explainHold(result);
       if (result.heldBy === 'losses') status = exitStatus.refused;
