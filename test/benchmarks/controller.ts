@@ -35,7 +35,10 @@ function median(values: number[]): number {
 }
 
 async function metric(controller: TestController, name: string): Promise<number> {
-  const text = await (await controller.probe('/metrics')).text();
+  const text = await controller.probe('/metrics').then(
+    (answer) => answer.text(),
+    () => '',
+  );
   return Number(new RegExp(`^${name}\\S* (\\S+)`, 'm').exec(text)?.[1]);
 }
 
@@ -70,6 +73,7 @@ try {
     };
     times.ours.push(await secondsFor(converge));
     peak = Math.max(peak, await mebibytes(controller));
+    console.error(`Set ${round + 1}: ${times.ours.at(-1)!.toFixed(2)} s, ${peak} MiB`);
   }
   await controller.stop();
 
@@ -77,6 +81,7 @@ try {
   const passes = 'controller_runtime_reconcile_total\\{controller="yurtappset"';
   while (!((await metric(controller, passes)) >= setCount)) await sleep(200);
   const restarted = await mebibytes(controller);
+  console.error(`After a restart: ${restarted} MiB`);
   await controller.stop();
 
   // The same objects, with no controller running to slow the server down.

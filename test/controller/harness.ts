@@ -40,7 +40,9 @@ export class TestController {
     flags: readonly string[] = [],
   ): Promise<TestController> {
     const controller = new TestController(cluster, flags);
-    await controller.until('became ready', async () => (await controller.probe('/readyz')).ok);
+    // A busy process may close an idle connection just as it is used again.
+    const isReady = async () => (await controller.probe('/readyz').catch(() => undefined))?.ok;
+    await controller.until('became ready', async () => (await isReady()) === true);
     return controller;
   }
 

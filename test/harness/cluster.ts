@@ -71,7 +71,9 @@ export class TestCluster {
     const headers = { authorization: `Bearer ${this.token}`, 'content-type': contentType };
     const ca = readFileSync(this.caFile);
     const sent = request(this.url + path, { method, headers, ca, agent: this.agent });
-    sent.end(body === undefined ? undefined : JSON.stringify(body));
+    const json = body === undefined ? '' : JSON.stringify(body);
+    // Node leaves the length out of a DELETE, whose options the server then never reads.
+    sent.setHeader('content-length', Buffer.byteLength(json)).end(json);
     const [response] = (await once(sent, 'response')) as [IncomingMessage];
     const answer = await text(response);
     return {

@@ -1,5 +1,6 @@
 export { builtIn } from './api/built-in.js';
 export { type ClientOptions, type ClusterClient, connect } from './api/client.js';
+export { lastAppliedKey } from './api/content.js';
 export { servedBy, waitUntilServed } from './api/crds.js';
 export type { ListOptions } from './api/list.js';
 export {

@@ -1,4 +1,4 @@
-import type { LiveObject } from '@yurt-toolkit/cluster';
+import { lastAppliedKey, type LiveObject } from '@yurt-toolkit/cluster';
 import { type Finding, formatPath, isObject, ownValue } from '@yurt-toolkit/core/model';
 import { childShape } from '@yurt-toolkit/core/patch';
 import { decode } from '@yurt-toolkit/core/render';
@@ -13,7 +13,6 @@ import {
 } from '@yurt-toolkit/schemas';
 
 const migratingAnnotation = 'yurt-toolkit/migrating';
-const lastApplied = 'kubectl.kubernetes.io/last-applied-configuration';
 
 export type Reading<K extends Kind> =
   | { readonly resource: ResourceOfKind<K>; readonly faults?: undefined }
@@ -65,8 +64,10 @@ export function describeFinding({ path, message }: Pick<Finding, 'path' | 'messa
 export function withoutBookkeeping(object: LiveObject): LiveObject {
   const metadata = { ...object.metadata };
   delete metadata.managedFields;
-  if (ownValue(metadata.annotations, lastApplied) !== undefined) {
-    const kept = Object.entries(metadata.annotations ?? {}).filter(([key]) => key !== lastApplied);
+  if (ownValue(metadata.annotations, lastAppliedKey) !== undefined) {
+    const kept = Object.entries(metadata.annotations ?? {}).filter(
+      ([key]) => key !== lastAppliedKey,
+    );
     metadata.annotations = Object.fromEntries(kept);
   }
   return { ...object, metadata };
