@@ -1,3 +1,4 @@
+export { isMigrating } from '@yurt-toolkit/cluster';
 export { type WantedCondition, withConditions } from './conditions.js';
 export {
   byController,
@@ -10,7 +11,6 @@ export {
 } from './ownership.js';
 export {
   describeFinding,
-  isMigrating,
   readResource,
   targetOn,
   wasReadBackEmpty,

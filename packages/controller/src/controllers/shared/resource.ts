@@ -12,8 +12,6 @@ import {
   type Target,
 } from '@yurt-toolkit/schemas';
 
-const migratingAnnotation = 'yurt-toolkit/migrating';
-
 export type Reading<K extends Kind> =
   | { readonly resource: ResourceOfKind<K>; readonly faults?: undefined }
   | { readonly resource?: undefined; readonly faults: readonly Finding[] };
@@ -34,11 +32,6 @@ export function readResource<K extends Kind>(
     ? { value: written, fatal: [] }
     : decode(written, definition.shape, target, definition);
   return fatal.length > 0 ? { faults: fatal } : { resource: value as ResourceOfKind<K> };
-}
-
-/** While it is moved to another stored version, nothing may be done to or for an object. */
-export function isMigrating({ metadata }: LiveObject): boolean {
-  return ownValue(metadata.annotations, migratingAnnotation) !== undefined;
 }
 
 /**
