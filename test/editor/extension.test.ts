@@ -16,6 +16,7 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
 
   const manifest = () => workbench.textIn(workbench.column(0));
   const preview = () => workbench.textIn(workbench.column(1));
+  const webview = () => page.frameLocator('iframe.webview').frameLocator('#active-frame');
   const target = async () => (await workbench.targetItem.allInnerTexts()).join().trim();
 
   beforeAll(async () => {
@@ -41,8 +42,7 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
     });
 
     await hover.getByText('wrong-indentation').click();
-    const rules = page.frameLocator('iframe.webview').frameLocator('#active-frame');
-    const heading = rules.getByRole('heading', { name: 'wrong-indentation' });
+    const heading = webview().getByRole('heading', { name: 'wrong-indentation' });
     const distanceFromTop = () => heading.evaluate((one) => one.getBoundingClientRect().top);
     await heading.waitFor();
     await expect.poll(distanceFromTop).toBeLessThan(100);
@@ -163,5 +163,22 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
     await workbench.pick('The kind of resource', 'YurtAppSet (Deployment)');
     await expect.poll(manifest).toMatch(/^apiVersion: .*\nkind: YurtAppSet\n/);
     await expect.poll(target).toBe('OpenYurt embedded');
+  });
+
+  test.each([
+    ['field.json', 'JSON'],
+    ['compose.site.yaml', 'Compose'],
+  ])('checks %s, and leaves it the language %s', async (file, language) => {
+    await workbench.open(file);
+    await workbench.line('Egde').waitFor();
+    await workbench.column(0).locator('.squiggly-error').waitFor();
+    expect(await page.locator('[id="status.editor.mode"]').innerText()).toContain(language);
+  });
+
+  test('shows its README without broken images', async () => {
+    await workbench.runCommand('Extensions: Show Installed Extensions');
+    await page.locator('.extension-list-item', { hasText: 'OpenYurt Toolkit' }).click();
+    await webview().getByRole('heading', { name: 'Problems and repairs' }).waitFor();
+    expect(await webview().locator('img').count()).toBe(0);
   });
 });

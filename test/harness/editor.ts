@@ -102,7 +102,9 @@ export class TestEditor {
     const { program, flags, env } = this.codeServer();
     const address = ['--auth', 'none', '--bind-addr', '127.0.0.1:0'];
     const offline = ['--disable-telemetry', '--disable-update-check'];
-    const server = spawn(program, [...flags, ...address, ...offline], {
+    // An interrupted run never calls `stop`, and its signal does not reach a detached process.
+    const lifetime = ['--idle-timeout-seconds', '300'];
+    const server = spawn(program, [...flags, ...address, ...offline, ...lifetime], {
       env: { ...process.env, ...env },
       stdio: ['ignore', 'pipe', 'ignore'],
       detached: true,
