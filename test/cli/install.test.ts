@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import {
   cpSync,
   existsSync,
@@ -11,10 +11,10 @@ import {
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { findKubectl, findOnPath, lacks } from '../harness/binaries.js';
 import { folderWith, projectRoot } from '../harness/plugin.js';
-import { run } from '../harness/process.js';
+import { kill, run } from '../harness/process.js';
 import { misindentedSet, pool } from './manifests.js';
 
 const kubectl = findKubectl()!;
@@ -65,19 +65,36 @@ async function expectPluginIn(binFolder: string) {
   expect(completed.stdout).toMatch(/^validate\t/);
 }
 
+async function expectLanguageServerIn(binFolder: string) {
+  const env = { PATH: dirname(process.execPath) };
+  const params = { processId: null, rootUri: null, capabilities: {} };
+  const request = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params });
+  const server = spawn(join(binFolder, 'yurt-language-server'), ['--stdio'], { env });
+  onTestFinished(() => kill(server));
+  let answer = '';
+  server.stdout.setEncoding('utf8').on('data', (text) => (answer += text));
+  server.stdin.write(`Content-Length: ${request.length}\r\n\r\n${request}`);
+  await expect.poll(() => answer).toContain('"hoverProvider"');
+}
+
 async function expectTypedImportIn(project: string) {
   const program = `import { type Diagnostic, validate } from 'yurt-toolkit/core';
+import { type ControllerOptions, startController } from 'yurt-toolkit/controller';
 const [first]: readonly Diagnostic[] = validate(${JSON.stringify(pool('a', 'Fog'))}).diagnostics;
 // @ts-expect-error A line is a number.
 const line: string | undefined = first?.line;
 console.log(line);
+const options: ControllerOptions = { controllers: 'nodepol' };
+await startController(options).catch((error: Error) => console.log(error.message));
 `;
   writeFileSync(join(project, 'main.mts'), program);
   const tsc = join(projectRoot, 'node_modules/typescript/bin/tsc');
   const flags = ['--strict', '--module', 'nodenext', '--skipLibCheck', 'false'];
   const compiled = await run(process.execPath, [tsc, ...flags, 'main.mts'], { cwd: project });
   expect(compiled).toMatchObject({ status: 0, stdout: '' });
-  expect((await run(process.execPath, ['main.mjs'], { cwd: project })).stdout).toBe('6\n');
+  expect((await run(process.execPath, ['main.mjs'], { cwd: project })).stdout).toMatch(
+    /^6\n.*Did you mean "nodepool"/,
+  );
 }
 
 describe.skipIf(lacks(kubectl, 'kubectl'))('a fresh clone', { timeout }, () => {
@@ -119,6 +136,7 @@ describe.skipIf(lacks(kubectl, 'kubectl'))('a fresh clone', { timeout }, () => {
 
     await npm(project, 'install', source);
     await expectPluginIn(join(project, 'node_modules', '.bin'));
+    await expectLanguageServerIn(join(project, 'node_modules', '.bin'));
     await expectTypedImportIn(project);
     const licences = join(project, 'node_modules/yurt-toolkit/dist/THIRD-PARTY-LICENSES.txt');
     expect(readFileSync(licences, 'utf8')).toMatch(/^commander .*Permission is hereby granted/ms);

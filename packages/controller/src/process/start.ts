@@ -4,7 +4,8 @@ import {
   type Selection,
   selectControllers,
 } from '@yurt-toolkit/cluster';
-import { UserError } from '@yurt-toolkit/core/model';
+import { isDnsLabel } from '@yurt-toolkit/core/kubernetes';
+import { quote, UserError } from '@yurt-toolkit/core/model';
 import { newestKubernetes, oldestKubernetes } from '@yurt-toolkit/schemas';
 import { controllers as provided } from '../controllers/index.js';
 import { Lifetime } from '../runtime/lifetime.js';
@@ -27,6 +28,11 @@ export async function startController(options: ControllerOptions = {}): Promise<
   const { leaseSeconds = defaultLeaseSeconds } = options;
   if (!Number.isInteger(leaseSeconds) || leaseSeconds < 1) {
     throw new UserError('The Lease must last a whole number of seconds. Use 1 or more.');
+  }
+  if (options.workingNamespace !== undefined && !isDnsLabel(options.workingNamespace)) {
+    throw new UserError(
+      `${quote(options.workingNamespace)} is not a namespace's name. Use lower-case letters, digits and "-".`,
+    );
   }
   options.signal?.throwIfAborted();
 

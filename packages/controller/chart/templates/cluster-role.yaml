@@ -1,0 +1,78 @@
+{{- $controllers := include "yurt-toolkit.controllers" . | splitList " " }}
+{{- $workloadControllers := without $controllers "nodepool" -}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: yurt-toolkit
+  labels:
+    {{- include "yurt-toolkit.labels" . | nindent 4 }}
+rules:
+  # To notice OpenYurt's own manager.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [yurt-manager, cloud-yurt-manager, yurt-app-manager]
+    verbs: [list]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames:
+      - nodepools.apps.openyurt.io
+      - yurtappsets.apps.openyurt.io
+      - yurtappdaemons.apps.openyurt.io
+      - yurtappoverriders.apps.openyurt.io
+    verbs: [get, list, watch]
+  - apiGroups: [apps.openyurt.io]
+    resources: [nodepools]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+
+  {{- if has "nodepool" $controllers }}
+  - apiGroups: [apps.openyurt.io]
+    resources: [nodepools/status]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch, patch]
+  {{- end }}
+
+  {{- range $workloadControllers }}
+  - apiGroups: [apps.openyurt.io]
+    resources: [{{ . }}s]
+    verbs: [get, list, watch]
+  - apiGroups: [apps.openyurt.io]
+    resources: [{{ . }}s/status]
+    verbs: [patch]
+  # Some clusters ask for this of whoever sets blockOwnerDeletion.
+  - apiGroups: [apps.openyurt.io]
+    resources: [{{ . }}s/finalizers]
+    verbs: [update]
+  {{- end }}
+
+  {{- if $workloadControllers }}
+  - apiGroups: [apps.openyurt.io]
+    resources: [yurtappoverriders]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [deployments, statefulsets]
+    verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [apps]
+    resources: [controllerrevisions]
+    verbs: [get, list, watch, create, patch, delete]
+  {{- end }}
+
+  {{- if .Values.webhooks.enabled }}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [create]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [yurt-toolkit]
+    verbs: [get, update]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames:
+      - nodepools.apps.openyurt.io
+      - yurtappsets.apps.openyurt.io
+    verbs: [patch]
+  {{- end }}

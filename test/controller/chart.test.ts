@@ -1,0 +1,189 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { selectControllers } from '@yurt-toolkit/cluster';
+import { version } from '../../package.json';
+import { findProgram, lacks, lacksCluster } from '../harness/binaries.js';
+import { TestCluster } from '../harness/cluster.js';
+import { projectRoot, yurt } from '../harness/plugin.js';
+import { run } from '../harness/process.js';
+import { addNode, startPendingPods } from '../playground/kubelet.js';
+import { TestController } from './harness.js';
+import { betaSet, daemon, newTemplate, nodePool, statefulTemplate, template } from './resources.js';
+import { revisions, Site, statefulSets } from './site.js';
+
+const helmFile = findProgram('helm', 'kubernetes-helm')!;
+const chart = join(projectRoot, 'packages/controller/chart');
+const namespace = 'yurt-system';
+const image = '--set=image.repository=example.com/yurt-toolkit';
+const all = ['nodepool', 'yurtappset', 'yurtappdaemon'];
+
+describe.skipIf(lacks(helmFile, 'Helm'))('the chart’s values', () => {
+  const render = (...flags: string[]) => run(helmFile, ['template', 'test', chart, ...flags]);
+  const controllers = (list: string) => `--set-json=controllers=${JSON.stringify(list)}`;
+
+  it('has the package’s version', () => {
+    expect(readFileSync(join(chart, 'Chart.yaml'), 'utf8')).toContain(`appVersion: ${version}\n`);
+  });
+
+  it.each([
+    [[], 'pass --set image.repository=NAME'],
+    [[image, controllers('-nodepool')], 'leaves none to run'],
+    [[image, '--set=webhooks.enable=true'], 'enable'],
+  ])('refuses %j', async (flags, cause) => {
+    expect(await render(...flags)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(cause),
+    });
+  });
+
+  it.each([
+    '',
+    '-nodelifecycle,*',
+    '*, -yurt-app-set-controller',
+    'yurtappdaemon,-yurtappdaemon',
+    '-nodepool,nodepool,yurtappset',
+  ])('grants rights to the controllers that %j runs', async (list) => {
+    const { stdout } = await render(image, controllers(list));
+    const granted = all.filter((name) => stdout.includes(`[${name}s/status]`));
+    expect(granted).toEqual(selectControllers([list], all).enabled);
+  });
+});
+
+describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart', () => {
+  let cluster: TestCluster;
+  let site: Site;
+  let accountConfig: string;
+
+  const read = async (path: string) => (await cluster.request('GET', path)).body;
+  const plugin = (args: string[], input?: string) =>
+    yurt([...args, `--kubeconfig=${cluster.kubeconfig}`], { input });
+  const asAccount = (...args: string[]) =>
+    cluster.kubectl([`--kubeconfig=${accountConfig}`, `--namespace=${namespace}`, ...args]);
+  const may = async (request: string) =>
+    (await asAccount('auth', 'can-i', ...request.split(' '))).stdout.trim() === 'yes';
+  const complaints = ({ logs }: TestController) =>
+    logs.filter(({ level, msg }) => level >= 50 || /forbid|RBAC|may not|not allowed/i.test(msg));
+
+  async function helm(verb: string, ...flags: string[]) {
+    const place = [`--kubeconfig=${cluster.kubeconfig}`, `--namespace=${namespace}`];
+    const env = { KUBECACHEDIR: join(cluster.folder, 'cache') };
+    const args = [verb, 'yurt-toolkit', chart, image, ...place, ...flags];
+    const outcome = await run(helmFile, args, { env });
+    expect(outcome.status, outcome.stderr).toBe(0);
+    return outcome;
+  }
+
+  /** Runs what the pod would, with its account's token, but on free loopback ports. */
+  async function runDeployment(): Promise<TestController> {
+    const { spec } = await read(`/apis/apps/v1/namespaces/${namespace}/deployments/yurt-toolkit`);
+    const [command, ...flags] = spec.template.spec.containers[0].args as string[];
+    expect(command).toBe('run-controller');
+    const accounts = `/api/v1/namespaces/${namespace}/serviceaccounts`;
+    const path = `${accounts}/${spec.template.spec.serviceAccountName}/token`;
+    const { body } = await cluster.request('POST', path, { spec: {} });
+    cluster.writeKubeconfig(accountConfig, { token: body.status.token });
+    const controller = await TestController.start(
+      { kubeconfig: accountConfig },
+      flags.map((flag) => flag.replace(/-addr=:\d+$/, '-addr=127.0.0.1:0')),
+    );
+    onTestFinished(async () => void (await controller.stop()));
+    return controller;
+  }
+
+  async function withKubelet<T>(work: Promise<T>): Promise<T> {
+    const isDone = () => Promise.race([work.then(() => true), sleep(200, false)]);
+    while (!(await isDone())) await startPendingPods(cluster);
+    return work;
+  }
+
+  beforeAll(async () => {
+    const apiServerFlags = [
+      '--enable-admission-plugins=OwnerReferencesPermissionEnforcement',
+      // A Service with no endpoints then fails at once, and its cluster IP is never dialled.
+      '--enable-aggregator-routing',
+    ];
+    cluster = await TestCluster.start({ apiServerFlags });
+    accountConfig = join(cluster.folder, 'account-kubeconfig');
+    site = await Site.open(cluster);
+    expect(await plugin(['install'])).toMatchObject({ status: 0 });
+    cluster.startControllerManager();
+    const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+    await cluster.request('POST', '/api/v1/namespaces', { metadata: { name: namespace, labels } });
+    expect((await helm('install')).stdout).toContain('kubectl yurt install');
+  });
+
+  afterAll(() => cluster?.stop());
+
+  it('has a pod that the restricted Pod Security Standard admits', async () => {
+    const pods = async () => (await read(`/api/v1/namespaces/${namespace}/pods`)).items;
+    await expect.poll(pods).toHaveLength(1);
+    const [{ spec }] = await pods();
+    expect(spec.containers[0].securityContext.readOnlyRootFilesystem).toBe(true);
+  });
+
+  it('reconciles under its account, as apply --wait and status see', async () => {
+    const controller = await runDeployment();
+    const shop = { site: 'shop' };
+    const lyon = await site.create(nodePool('lyon', shop));
+    await site.create(nodePool('porto', shop, { labels: { tier: 'small' } }));
+    await addNode(cluster, 'porto-1', 'porto');
+    const nodeLabels = async () => (await read('/api/v1/nodes/porto-1')).metadata.labels;
+    await expect.poll(nodeLabels).toMatchObject({ tier: 'small' });
+
+    const set = betaSet({ nodepoolSelector: { matchLabels: shop }, revisionHistoryLimit: 1 });
+    const stateful = daemon(shop, { statefulSetTemplate: statefulTemplate() });
+    const manifests = [set, { ...stateful, metadata: { name: 'store' } }];
+    const list = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: manifests });
+    const applying = plugin(['apply', '-n', site.name, '-f', '-', '--wait', '--timeout=90s'], list);
+    const applied = await withKubelet(applying);
+    expect(applied.status, applied.stdout + applied.stderr).toBe(0);
+    expect(await site.pools()).toEqual(['lyon', 'porto']);
+    expect(await site.pools(statefulSets)).toEqual(['lyon', 'porto']);
+    const { stdout } = await plugin(['status', '-n', site.name]);
+    expect(stdout).toMatch(/YurtAppSet \S+\/web +ready +2\/2 pools ready/);
+    expect(stdout).toMatch(/YurtAppDaemon \S+\/store +ready +2\/2 pools ready/);
+
+    // Updates, a rollback, pruned history and a removed pool need the remaining verbs.
+    for (const tag of ['1.28', '1.27', '1.29']) {
+      await site.edit(set, newTemplate(set, template({ image: `nginx:${tag}` })));
+    }
+    await site.delete(lyon);
+    await expect.poll(() => site.pools()).toEqual(['porto']);
+    await expect.poll(() => site.pools(statefulSets)).toEqual(['porto']);
+    const history = async () =>
+      (await site.list(revisions)).filter(
+        ({ metadata }) => metadata.ownerReferences[0].kind === 'YurtAppSet',
+      ).length;
+    await expect.poll(history).toBeLessThan(3);
+    expect(await site.events(set)).not.toEqual([]);
+    expect(await controller.stop()).toBe(0);
+    expect(complaints(controller)).toEqual([]);
+    expect((await asAccount('get', 'secrets')).stderr).toContain('Forbidden');
+    expect(await may('create validatingwebhookconfigurations')).toBe(false);
+  });
+
+  it('notices OpenYurt’s manager in any namespace', async () => {
+    const renewTime = new Date().toISOString().replace('Z', '000Z');
+    const lease = await site.create({
+      apiVersion: 'coordination.k8s.io/v1',
+      kind: 'Lease',
+      metadata: { name: 'cloud-yurt-manager' },
+      spec: { holderIdentity: 'manager', leaseDurationSeconds: 600, renewTime },
+    });
+    onTestFinished(async () => void (await site.delete(lease)));
+    const controller = await runDeployment();
+    await expect.poll(() => controller.stateOf('yurtappset')).toBe('waiting');
+  });
+
+  it('takes away the rights of a controller that is left out', async () => {
+    await helm('upgrade', '--set=controllers=yurtappdaemon');
+    const controller = await runDeployment();
+    await expect.poll(() => controller.stateOf('yurtappdaemon')).toBe('running');
+    expect(await may('create deployments')).toBe(true);
+    expect(await may('patch nodes')).toBe(false);
+    expect(await may('list yurtappsets')).toBe(false);
+    expect(complaints(controller)).toEqual([]);
+  });
+});

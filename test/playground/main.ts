@@ -1,0 +1,98 @@
+// `npm run playground`: a throwaway control plane on loopback, with pools, nodes and the controller.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { mkdirSync, openSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findClusterBinaries } from '../harness/binaries.js';
+import { TestCluster } from '../harness/cluster.js';
+import { kill, run } from '../harness/process.js';
+import { addNode, startPendingPods } from './kubelet.js';
+
+const plugin = join(process.cwd(), 'dist', 'kubectl-yurt.cjs');
+const nodesByPool = { hamburg: 2, lyon: 1, central: 1 };
+
+const interruption = new AbortController();
+// npm passes Ctrl-C on, so it arrives twice, and the second must not cut the clean-up short.
+for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => interruption.abort());
+
+try {
+  await play(interruption.signal);
+} catch (error) {
+  if (!interruption.signal.aborted) {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  }
+}
+
+async function play(signal: AbortSignal): Promise<void> {
+  console.log('Starting a control plane…');
+  if (!findClusterBinaries()) {
+    throw new Error(
+      'The playground needs etcd, kube-apiserver, kube-controller-manager and kubectl. Put them on PATH, or install micromamba so that it can get them.',
+    );
+  }
+  const cluster = await TestCluster.start();
+  const log = join(cluster.folder, 'controller.log');
+  let controller: ChildProcess | undefined;
+  try {
+    await furnish(cluster);
+    controller = startController(cluster, log);
+    console.log(welcome(cluster.kubeconfig, linkPrograms(cluster), log));
+    while (controller.exitCode === null) {
+      await startPendingPods(cluster);
+      await sleep(500, undefined, { signal });
+    }
+    throw new Error(`The controller has stopped:\n${readFileSync(log, 'utf8').slice(-2000)}`);
+  } finally {
+    await kill(controller);
+    await cluster.stop();
+    console.log('The playground is removed.');
+  }
+}
+
+async function furnish(cluster: TestCluster): Promise<void> {
+  const env = { KUBECONFIG: cluster.kubeconfig };
+  for (const args of [['install'], ['apply', '-f', 'examples/pools.yaml']]) {
+    const { status, stdout, stderr } = await run(process.execPath, [plugin, ...args], { env });
+    if (status !== 0) throw new Error(stdout + stderr);
+  }
+  cluster.startControllerManager();
+  for (const [pool, count] of Object.entries(nodesByPool)) {
+    for (let n = 1; n <= count; n++) await addNode(cluster, `${pool}-${n}`, pool);
+  }
+}
+
+function startController(cluster: TestCluster, log: string): ChildProcess {
+  const flags = [`--kubeconfig=${cluster.kubeconfig}`, '--health-probe-addr=0', '--metrics-addr=0'];
+  return spawn(process.execPath, [plugin, 'run-controller', ...flags], {
+    stdio: ['ignore', 'ignore', openSync(log, 'a')],
+  });
+}
+
+/** Gives a folder for PATH, so that `kubectl yurt` works with nothing installed. */
+function linkPrograms(cluster: TestCluster): string {
+  const folder = join(cluster.folder, 'bin');
+  mkdirSync(folder);
+  symlinkSync(cluster.binaries.kubectl, join(folder, 'kubectl'));
+  symlinkSync(plugin, join(folder, 'kubectl-yurt'));
+  return folder;
+}
+
+function welcome(kubeconfig: string, programs: string, log: string): string {
+  return `
+The playground is ready. In another terminal, in this folder:
+
+  export KUBECONFIG="${kubeconfig}" PATH="${programs}:$PATH"
+
+Things to try:
+
+  kubectl get nodepools
+  kubectl yurt apply -f examples/storefront.yaml --wait
+  kubectl label nodepool central example.com/site=shop --overwrite
+  kubectl yurt status
+  kubectl get deployments,pods
+  tail "${log}"
+
+Pods are reported as ready, but no container runs. Ctrl-C removes everything.
+`;
+}
