@@ -76,7 +76,10 @@ describe.skipIf(lacksCluster(version))('install --upgrade, when it is disturbed'
     expect((await specOf(a)).nodepools).toEqual(['between-runs']);
     expect((await specOf(b)).nodepools).toEqual(['last-moment']);
     expect((await specOf(c)).nodepools).toEqual(['c']);
-    expect(site.backups()).toHaveLength(3);
+    const texts = site.backups().map((name) => readFileSync(join(site.folder, name), 'utf8'));
+    expect(texts).toHaveLength(3);
+    expect(texts.join('')).toContain('last-moment');
+    expect(texts.join('')).not.toContain('"yurt-toolkit/migrating":"');
   });
 
   it('keeps what was written in the new version, and revives no deleted object', async () => {

@@ -14,7 +14,7 @@ import { kubectl, migrateCommand, reviveCommand, runControllerCommand } from './
 type Cause = Pick<Problem, 'message' | 'repair'>;
 
 /** All the objects of one kind. */
-export interface Population {
+interface Population {
   readonly kind: string;
   readonly subject: string;
   readonly objects: readonly LiveObject[];

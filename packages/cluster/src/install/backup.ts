@@ -6,7 +6,8 @@ import { isLiveObject, type LiveObject } from '../api/objects.js';
 import { listAt, numberAt } from '../api/read.js';
 import { parseJson } from '../connection/http.js';
 import { withoutManagedFields } from '../facts/facts.js';
-import { resourceOf } from './crd.js';
+import { isMigrating, migratingAnnotation, resourceOf } from './crd.js';
+import { without } from './stages.js';
 
 /** docs/stored-formats.md has the format. */
 const headerKey = 'yurt-toolkit/backup';
@@ -61,7 +62,7 @@ export class Backup {
     const file = this.nextFile();
     const { crds, objects, webhookConfigurations = [] } = snapshot;
     const header = { format, created: new Date(), crds, webhookConfigurations };
-    const items = objects.map((object) => JSON.stringify(withoutManagedFields(object)));
+    const items = objects.map((object) => JSON.stringify(restorable(object)));
     const opening = `{"apiVersion": "v1", "kind": "List", "items": [\n`;
     const closing = `\n], "${headerKey}": ${JSON.stringify(header)}}\n`;
     writeNewFile(file, opening + items.join(',\n') + closing);
@@ -79,6 +80,14 @@ export class Backup {
     const { dir, name, ext } = parsePath(this.path);
     return formatPath({ dir, name: `${name}.${this.files.length + 1}`, ext });
   }
+}
+
+/** Were it restored with the mark on, no controller would ever touch it. */
+function restorable(object: LiveObject): LiveObject {
+  const bare = withoutManagedFields(object);
+  if (!isMigrating(bare)) return bare;
+  const annotations = without(bare.metadata.annotations, [migratingAnnotation]);
+  return { ...bare, metadata: { ...bare.metadata, annotations } };
 }
 
 function readSnapshot(file: string): Snapshot {

@@ -25,6 +25,7 @@ import {
   serving,
   storing,
   withoutConversion,
+  withoutRequiredSpecFields,
   withVersionsOf,
 } from './stages.js';
 import { readStored, withEarlierCopies } from './stored.js';
@@ -114,7 +115,8 @@ export class Migration {
   }
 
   private async switchWithoutWebhook(): Promise<void> {
-    const switched = withoutConversion(keepingStoredVersions(this.crd, this.live));
+    const next = changesStorage(this.upgrade) ? withoutRequiredSpecFields(this.crd) : this.crd;
+    const switched = withoutConversion(keepingStoredVersions(next, this.live));
     const isMoving = storageVersion(this.live) !== storageVersion(this.crd);
     await this.observe();
     if (isMoving) await this.markObjects();

@@ -16,7 +16,7 @@ import { inVersion } from './losses.js';
 import { without } from './stages.js';
 import { awaitsContent } from './stored.js';
 
-export interface Rewriting {
+interface Rewriting {
   readonly client: ClusterClient;
   /** The CRD as it will be left. */
   readonly crd: Crd;
@@ -93,9 +93,9 @@ async function writeStatus(
   status: unknown,
   rewriting: Rewriting,
 ): Promise<LiveObject> {
-  if (deepEqual(status ?? undefined, live.status)) return live;
+  if (deepEqual(status, live.status)) return live;
   const { client, crd, warn } = rewriting;
-  const patch = [guard(live), { op: 'add', path: '/status', value: status ?? null }];
+  const patch = [guard(live), { op: status ? 'add' : 'remove', path: '/status', value: status }];
   const options = { type: 'json', subresource: 'status', fieldManager } as const;
   try {
     return await client.patch(resourceOf(crd), live.metadata, patch, options);

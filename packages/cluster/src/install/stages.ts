@@ -2,7 +2,7 @@ import { deepEqual, isList, isObject, valueAt } from '@yurt-toolkit/core/model';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import type { LiveObject } from '../api/objects.js';
 import { lastAppliedKey } from '../api/content.js';
-import { storageVersion, versionsOf } from '../apply/crd-change.js';
+import { schemaOf, storageVersion, versionsOf } from '../apply/crd-change.js';
 import {
   type Crd,
   fieldsOf,
@@ -16,7 +16,7 @@ import {
 
 const noConversion = { strategy: 'None' };
 
-export interface Outset {
+interface Outset {
   readonly live: LiveObject;
   /** The CRD as it was before an interrupted upgrade began; otherwise `live`. */
   readonly original: Crd;
@@ -81,6 +81,14 @@ export function storing(crd: Crd, name: string): Crd {
 
 export function withoutConversion(crd: Crd): Crd {
   return withSpec(crd, { conversion: noConversion });
+}
+
+/** Old servers check the spec when a status is written, and a pruned spec lacks what is required. */
+export function withoutRequiredSpecFields(crd: Crd): Crd {
+  const copy = structuredClone(crd);
+  const spec = valueAt(schemaOf(copy, storageVersion(copy)), ['properties', 'spec']);
+  if (isObject(spec)) delete spec.required;
+  return copy;
 }
 
 /** Whether writing `crd` would change nothing that matters. The server fills in some names. */

@@ -20,7 +20,7 @@ export function createCrd(
   return client.create(builtIn.crds, crd, { ...options, fieldManager });
 }
 
-export async function readCrd(client: ClusterClient, { metadata }: Crd): Promise<LiveObject> {
+async function readCrd(client: ClusterClient, { metadata }: Crd): Promise<LiveObject> {
   const live = await client.get(builtIn.crds, metadata);
   if (live) return live;
   throw refusal(`The CRD ${metadata.name} was deleted during the upgrade. Run this again.`);
