@@ -125,6 +125,8 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
 
   it('reconciles under its account, as apply --wait and status see', async () => {
     const controller = await runDeployment();
+    // A new controller needs its rights in the chart.
+    expect(controller.logs.find(({ msg }) => msg === 'Started.')?.controllers).toEqual(all);
     const shop = { site: 'shop' };
     const lyon = await site.create(nodePool('lyon', shop));
     await site.create(nodePool('porto', shop, { labels: { tier: 'small' } }));

@@ -74,5 +74,6 @@ rules:
     resourceNames:
       - nodepools.apps.openyurt.io
       - yurtappsets.apps.openyurt.io
-    verbs: [patch]
+      - platformadmins.iot.openyurt.io
+    verbs: [get, list, watch, patch]
   {{- end }}
