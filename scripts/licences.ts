@@ -11,12 +11,13 @@ interface Manifest {
 const packageFolder = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 const licenceFile = /^(licen[cs]e|copying|notice)/i;
 
-/** The licence texts of the packages whose code went into a bundle. */
-export function bundledLicences(metafile: Metafile): string {
+/** The licence texts of the packages whose code went into a bundle, and of `unseen` ones. */
+export function bundledLicences(metafile: Metafile, unseen: readonly string[] = []): string {
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
   const folders = new Set(inputs.flatMap((file) => packageFolder.exec(file)?.[0] ?? []));
   // Hover and `explain` show the descriptions of Kubernetes' fields from this package's typings.
   folders.add('node_modules/@kubernetes/client-node');
+  for (const name of unseen) folders.add(`node_modules/${name}`);
   const sections = [...folders].map(describePackage).sort();
   const heading = 'This bundle includes the following packages, each under its own licence.';
   return `${[heading, ...sections].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;

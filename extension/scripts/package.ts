@@ -13,6 +13,9 @@ import { icon, main } from '../package.json';
 import { packagedFiles } from '../src/packaged-files.js';
 import { packagedManifest } from './manifest.js';
 
+/** The client's minimatch is published as one file, with its dependencies in it. */
+const insideMinimatch = ['@isaacs/nonrecursive-glob-match', 'balanced-match', 'brace-expansion'];
+
 const packagePath = resolve(process.argv[2] ?? `${name}-${version}.vsix`);
 const staging = mkdtempSync(join(tmpdir(), 'yurt-extension-'));
 
@@ -53,7 +56,7 @@ async function stage(): Promise<void> {
   const written = {
     'package.json': JSON.stringify(packagedManifest(), undefined, 2),
     'README.md': withoutImages(readFileSync('extension/README.md', 'utf8')),
-    'THIRD-PARTY-LICENSES.txt': bundledLicences(metafile),
+    'THIRD-PARTY-LICENSES.txt': bundledLicences(metafile, insideMinimatch),
     [packagedFiles.rules]: rulesPage(),
   };
   for (const [file, text] of Object.entries(written)) writeFileSync(join(staging, file), text);

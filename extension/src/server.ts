@@ -12,7 +12,12 @@ import {
   type TargetResult,
 } from '@yurt-toolkit/language-server/protocol';
 import { EventEmitter, type ExtensionContext, type Uri, window, workspace } from 'vscode';
-import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
+import {
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+  TransportKind,
+} from 'vscode-languageclient/node';
 import { servedDocuments } from './documents.js';
 import { packagedFiles } from './packaged-files.js';
 import { withRuleLink } from './rules-page.js';
@@ -36,6 +41,8 @@ export class Server {
       { module, transport: TransportKind.ipc },
       {
         documentSelector: servedDocuments,
+        // A request that a restart cuts off belongs in the log. A server that fails is still shown.
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: (): InitializationOptions => ({
           trusted: workspace.isTrusted,
           commands: Object.values(clientCommands),

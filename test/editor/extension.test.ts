@@ -27,6 +27,8 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
 
   afterEach(async () => {
     await page.screenshot({ path: join(projectRoot, '.cache', 'screenshots', `${++step}.png`) });
+    const errors = page.locator('.notification-list-item:has(.codicon-error)');
+    expect(await errors.allInnerTexts()).toEqual([]);
   });
 
   afterAll(() => editor.stop());
