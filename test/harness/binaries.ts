@@ -49,8 +49,13 @@ export function findProgram(program: string, condaPackage: string): string | und
   );
 }
 
+/** Tests compare us with kubectl, so the pinned one comes before whichever is on `PATH`. */
 export function findKubectl(): string | undefined {
-  return findProgram('kubectl', `kubernetes-client=${defaultKubernetes}`);
+  return (
+    findIn([process.env.KUBEBUILDER_ASSETS], 'kubectl') ??
+    fromCondaForge('kubectl', `kubernetes-client=${defaultKubernetes}`) ??
+    findOnPath('kubectl')
+  );
 }
 
 export interface ClusterBinaries {
