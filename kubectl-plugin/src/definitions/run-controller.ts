@@ -13,6 +13,10 @@ export interface RunControllerOptions extends ClusterOptions {
   readonly leaderElectLeaseDuration?: number;
   readonly healthProbeAddr?: string;
   readonly metricsAddr?: string;
+  readonly webhookUrl?: string;
+  readonly webhookService?: string;
+  readonly webhookAddr?: string;
+  readonly webhookFailurePolicy?: 'Ignore' | 'Fail';
   readonly logLevel: (typeof logLevels)[number];
 }
 
@@ -49,6 +53,22 @@ export const runController: CommandDefinition = {
     ),
     addressOption('--health-probe-addr', '/healthz and /readyz', 10272),
     addressOption('--metrics-addr', '/metrics', 10271),
+    new Option(
+      '--webhook-url <url>',
+      'serve webhooks, which the API server reaches at https://HOST:PORT',
+    ),
+    new Option(
+      '--webhook-service <name>',
+      'serve webhooks, behind port 443 of this Service in the working namespace',
+    ),
+    new Option(
+      '--webhook-addr <address>',
+      "where the webhooks listen (default: the URL's; for a Service, port 10273)",
+    ),
+    new Option(
+      '--webhook-failure-policy <policy>',
+      'what becomes of a write that cannot be checked (default: Ignore)',
+    ).choices(['Ignore', 'Fail']),
     new Option('--log-level <level>', 'the least that is logged')
       .choices(logLevels)
       .default('info'),
@@ -56,6 +76,8 @@ export const runController: CommandDefinition = {
   ],
   examples: {
     'Run every controller against the current context': 'run-controller',
+    'Also serve webhooks to a local API server':
+      'run-controller --webhook-url https://127.0.0.1:10273',
     'Leave one out': "run-controller --controllers='-platformadmin,*'",
     "Run YurtAppDaemons beside OpenYurt 1.7's manager":
       'run-controller --controllers yurtappdaemon',

@@ -24,4 +24,4 @@ export { findUpstreamLeases, isHeld } from './target/leases.js';
 export { findManager, type UpstreamManager } from './target/manager.js';
 export { type Selection, selectControllers } from './target/selection.js';
 export { likeliestRelease, servedDefinitions } from './target/served.js';
-export { isMigrating, managedByLabel } from './install/crd.js';
+export { backupNamedBy, isMigrating, managedByLabel } from './install/crd.js';

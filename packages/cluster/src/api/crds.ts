@@ -22,7 +22,11 @@ export function servedBy(crd: unknown): ApiResource[] {
 }
 
 /** Waits until a CRD is established and discovery lists each version that it serves. */
-export async function waitUntilServed(client: ClusterClient, name: string): Promise<void> {
+export async function waitUntilServed(
+  client: ClusterClient,
+  name: string,
+  signal?: AbortSignal,
+): Promise<void> {
   const deadline = Date.now() + establishMilliseconds;
   for (let attempt = 1; !(await isServed(client, name)); attempt++) {
     if (Date.now() > deadline) {
@@ -31,7 +35,7 @@ export async function waitUntilServed(client: ClusterClient, name: string): Prom
         `The CRD ${quote(name)} was not established within a minute. Look at its conditions with "kubectl describe crd".`,
       );
     }
-    await pause(backoff(attempt, 1000) / 2);
+    await pause(backoff(attempt, 1000) / 2, signal);
   }
 }
 

@@ -31,6 +31,7 @@ export interface ManagerOptions {
 /** Decides which controllers may run at each moment, and reports on them. */
 export class Manager {
   readonly changes = new Changes();
+  readonly caches: CachePool;
   readonly crds: CrdMonitor;
   private readonly election: Election | undefined;
   private readonly upstream: UpstreamLookout;
@@ -50,11 +51,17 @@ export class Manager {
     this.upstream = new UpstreamLookout(client, log, onChange);
 
     const caches = new CachePool({ client, log, changes }, lifetime);
+    this.caches = caches;
     const kinds = controllers.flatMap((each) => [...each.kinds, ...(each.optionalKinds ?? [])]);
     this.crds = new CrdMonitor(kinds, caches, changes, lifetime.signal);
     const obstacle = (name: string): ControllerStatus | undefined => this.obstacle(name);
     const surroundings = { ...options, caches, crds: this.crds, changes, obstacle };
     this.supervisors = controllers.map((definition) => new Supervisor(definition, surroundings));
+  }
+
+  /** Undefined if there is no election. */
+  get role(): Election['standing']['role'] | undefined {
+    return this.election?.standing.role;
   }
 
   start(): void {

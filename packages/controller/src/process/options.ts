@@ -20,6 +20,14 @@ export interface ControllerOptions {
   readonly healthProbeAddr?: string | undefined;
   /** The same for `/metrics`. */
   readonly metricsAddr?: string | undefined;
+  /** `https://HOST:PORT`, at which the API server reaches this process. It turns webhooks on. */
+  readonly webhookUrl?: string | undefined;
+  /** In its place: a Service in the working namespace, whose port 443 leads to this process. */
+  readonly webhookService?: string | undefined;
+  /** `HOST:PORT` or `:PORT` to listen on. By default the URL's, or port 10273 for a Service. */
+  readonly webhookAddr?: string | undefined;
+  /** What becomes of a write that cannot be checked. `Ignore`, the default, admits it. */
+  readonly webhookFailurePolicy?: 'Ignore' | 'Fail' | undefined;
   /** By default, pino's JSON lines on stderr. */
   readonly logger?: Logger | undefined;
   /** Aborting it does what `stop()` does. */
@@ -27,7 +35,7 @@ export interface ControllerOptions {
 }
 
 export interface ProcessStatus {
-  /** Whether every controller runs or has said why it does not. */
+  /** Whether every controller runs or has said why it does not, and any webhooks are served. */
   readonly ready: boolean;
   readonly leader: boolean;
   readonly controllers: Readonly<Record<string, ControllerStatus>>;
@@ -39,7 +47,7 @@ export interface ControllerHandle {
   /** Resolves once it has stopped and nothing is left open. */
   readonly stopped: Promise<void>;
   /** Where it listens, as `host:port`. */
-  readonly addresses: Readonly<Partial<Record<'health' | 'metrics', string>>>;
+  readonly addresses: Readonly<Partial<Record<'health' | 'metrics' | 'webhooks', string>>>;
   status(): ProcessStatus;
   /** Stops writing at once, and hands the Lease over. It may be called again. */
   stop(): Promise<void>;

@@ -11,10 +11,12 @@ import { controllers as provided } from '../controllers/index.js';
 import { Lifetime } from '../runtime/lifetime.js';
 import { createLogger, logFailure, type Logger } from '../runtime/logger.js';
 import { Metrics } from '../runtime/metrics.js';
+import type { Webhooks } from '../webhooks/index.js';
+import { webhookSettings } from '../webhooks/settings.js';
 import { healthServer, metricsServer } from './endpoints.js';
 import { listen, type Listener, parseAddress } from './listen.js';
 import { Manager } from './manager.js';
-import type { ControllerHandle, ControllerOptions } from './options.js';
+import type { ControllerHandle, ControllerOptions, ProcessStatus } from './options.js';
 
 const defaultLeaseSeconds = 15;
 
@@ -52,28 +54,45 @@ export async function startController(options: ControllerOptions = {}): Promise<
   };
 
   try {
-    const minor = await Promise.race([client.discovery.kubernetesMinor(), stopped]);
-    lifetime.signal.throwIfAborted();
     const namespace =
       options.workingNamespace ?? (client.inCluster ? client.namespace : 'kube-system');
+    const settings = webhookSettings(options, { namespace, inCluster: client.inCluster });
+    const minor = await Promise.race([client.discovery.kubernetesMinor(), stopped]);
+    lifetime.signal.throwIfAborted();
     const metrics = new Metrics();
+    const shared = {
+      controllers: provided.filter(({ name }) => selection.enabled.includes(name)),
+      client,
+      kubernetes: Math.max(oldestKubernetes, Math.min(minor ?? Infinity, newestKubernetes)),
+      log,
+      metrics,
+    };
     const running = new Manager(
       {
-        controllers: provided.filter(({ name }) => selection.enabled.includes(name)),
+        ...shared,
         named: selection.named,
         lease: options.leaderElect === false ? undefined : { namespace, leaseSeconds },
-        client,
         connect: (signal) => connectWith(options, signal),
-        kubernetes: Math.max(oldestKubernetes, Math.min(minor ?? Infinity, newestKubernetes)),
-        log,
-        metrics,
       },
       lifetime,
     );
     manager = running;
 
+    let webhooks: Webhooks | undefined;
+    if (settings) {
+      // The certificate library is large, and changes the global Reflect as it loads.
+      const { createWebhooks } = await import('../webhooks/index.js');
+      const { signal } = lifetime;
+      webhooks = createWebhooks(settings, { ...shared, namespace, manager, signal });
+      listeners.set('webhooks', await listen(webhooks.server, settings.listenOn, 'webhooks'));
+    }
+    const status = (): ProcessStatus => {
+      const now = running.status();
+      return { ...now, ready: now.ready && (webhooks?.registrar.ready ?? true) };
+    };
+
     const endpoints = [
-      ['health', options.healthProbeAddr, 10272, healthServer(() => running.status())],
+      ['health', options.healthProbeAddr, 10272, healthServer(status)],
       ['metrics', options.metricsAddr, 10271, metricsServer(metrics)],
     ] as const;
     for (const [purpose, written = '0', port, server] of endpoints) {
@@ -88,10 +107,11 @@ export async function startController(options: ControllerOptions = {}): Promise<
     );
     log.info({ server: client.server, controllers: selection.enabled, ...addresses }, 'Started.');
     running.start();
-    const ready = running.changes.until(() => running.status().ready, lifetime.signal);
+    if (webhooks) lifetime.adopt(webhooks.registrar.keepInStep(lifetime.signal));
+    const ready = running.changes.until(() => status().ready, lifetime.signal);
     // A caller that never awaits readiness must not get an unhandled rejection by stopping.
     lifetime.adopt(ready);
-    return { ready, stopped, addresses, status: () => running.status(), stop };
+    return { ready, stopped, addresses, status, stop };
   } catch (error) {
     await stop();
     await Promise.all([...listeners.values()].map((listener) => listener.close()));

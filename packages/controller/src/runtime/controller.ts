@@ -12,7 +12,7 @@ export interface ControllerDefinition {
   readonly name: string;
   /** Upstream's name for it as the source of events. */
   readonly eventSource: string;
-  /** It waits for the CRDs of these kinds. */
+  /** It waits for the CRDs of these kinds. The first is the one that it runs. */
   readonly kinds: readonly Kind[];
   /** It runs with or without these. */
   readonly optionalKinds?: readonly Kind[];

@@ -16,4 +16,4 @@ export {
   wasReadBackEmpty,
   withoutBookkeeping,
 } from './resource.js';
-export { writeStatus } from './status.js';
+export { pruned, writeStatus } from './status.js';

@@ -33,7 +33,7 @@ function statusSchema({ crd, definition }: StoredKind): unknown {
 }
 
 /** What the installed CRD keeps of a value. A field that it drops would be written for ever. */
-function pruned(value: unknown, schema: unknown): unknown {
+export function pruned(value: unknown, schema: unknown): unknown {
   if (!isObject(schema) || schema['x-kubernetes-preserve-unknown-fields'] === true) return value;
   if (isList(value)) return value.map((item) => pruned(item, schema.items));
   if (!isObject(value)) return value;

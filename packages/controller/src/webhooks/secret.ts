@@ -1,0 +1,79 @@
+import { builtIn, type ClusterClient, managedByLabel, textAt } from '@yurt-toolkit/cluster';
+import { fieldManager } from '../controllers/shared/index.js';
+import {
+  canSign,
+  createAuthority,
+  day,
+  type KeyPair,
+  lifeLeft,
+  validCertificates,
+} from './certificates.js';
+
+/** What the replicas agree on. */
+export interface Shared {
+  readonly authority: KeyPair;
+  /** The authority's certificate, and then earlier ones that a replica may still serve under. */
+  readonly bundle: readonly string[];
+  /** Names the settings that are registered. Replicas with other settings only serve. */
+  readonly registered: string;
+}
+
+export interface Proposal {
+  readonly namespace: string;
+  /** Names this replica's settings. */
+  readonly settings: string;
+  /** Whether they should replace another's. */
+  readonly insists: boolean;
+  /** The last bundle that this replica saw, in case the Secret has been lost. */
+  readonly knownBundle: readonly string[];
+}
+
+const name = 'yurt-toolkit-webhook-certs';
+const registeredAnnotation = 'yurt-toolkit/registered';
+const formatAnnotation = 'yurt-toolkit/format';
+const authorityLife = 365 * day;
+const renewalMargin = 90 * day;
+const longestBundle = 3;
+
+/**
+ * Reads the Secret, first making, mending or renewing it if need be. It fails with a conflict if
+ * another replica wrote first.
+ */
+export async function agreeOnSecret(
+  client: ClusterClient,
+  { namespace, settings, insists, knownBundle }: Proposal,
+  signal: AbortSignal,
+): Promise<Shared> {
+  const live = await client.get(builtIn.secrets, { namespace, name }, { signal });
+  const read = (key: string): string =>
+    Buffer.from(textAt(live, ['data', key]) ?? '', 'base64').toString();
+  const stored = validCertificates(read('ca.crt'));
+  const current = { cert: stored[0] ?? '', key: read('ca.key') };
+  const isGood = canSign(current) && lifeLeft(current.cert) > renewalMargin;
+  const before = textAt(live, ['metadata', 'annotations', registeredAnnotation]);
+  const registered = insists ? settings : (before ?? settings);
+  if (isGood && registered === before) return { authority: current, bundle: stored, registered };
+
+  const authority = isGood ? current : await createAuthority(authorityLife);
+  const trusted = new Set([authority.cert, ...stored, ...(isGood ? [] : knownBundle)]);
+  const bundle = [...trusted].slice(0, longestBundle);
+  const labels = { ...live?.metadata.labels, [managedByLabel.key]: managedByLabel.value };
+  const annotations = {
+    ...live?.metadata.annotations,
+    [formatAnnotation]: '1',
+    [registeredAnnotation]: registered,
+  };
+  const secret = {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    ...live,
+    metadata: { ...live?.metadata, namespace, name, labels, annotations },
+    data: { 'ca.crt': base64(bundle.join('')), 'ca.key': base64(authority.key) },
+  };
+  await client[live ? 'replace' : 'create'](builtIn.secrets, secret, { signal, fieldManager });
+  return { authority, bundle, registered };
+}
+
+export function base64(text: string): string {
+  return Buffer.from(text).toString('base64');
+}

@@ -1,0 +1,95 @@
+import { builtIn, type ClusterClient, type LiveObject } from '@yurt-toolkit/cluster';
+import type { RuleId } from '@yurt-toolkit/core/catalogue';
+import {
+  count,
+  desiredPoolLabel,
+  type Finding,
+  poolLabel,
+  quote,
+  quoteSome,
+} from '@yurt-toolkit/core/model';
+import { isLabelValue } from '@yurt-toolkit/core/kubernetes';
+import { createScope } from '@yurt-toolkit/core/scope';
+import { checkObject } from '@yurt-toolkit/core/validate';
+import type { KindDefinition, Resource, Target } from '@yurt-toolkit/schemas';
+import { poolOf } from '../controllers/node-pool/nodes.js';
+import { describeFinding, readResource } from '../controllers/shared/index.js';
+import { isRefusable } from '../controllers/workloads/faults.js';
+import { type Admission, leavesSpecAlone, type Verdict } from './admission.js';
+
+/** Errors to an author that the controllers pass over, as an unknown field that a patch sets. */
+const passedOver: ReadonlySet<RuleId> = new Set([
+  'unknown-field',
+  'misplaced-field',
+  'field-of-other-api-version',
+  'field-of-other-release',
+  'field-of-other-kubernetes',
+  'membership-label-in-pool',
+]);
+
+const mostReasons = 5;
+/** Within the time that the API server waits for us. */
+const nodeListMilliseconds = 8000;
+
+/** Denies what cannot run and illegal updates, and warns of whatever else an author would see. */
+export function judgeWrite(admission: Admission, target: Target): Verdict {
+  if (leavesSpecAlone(admission)) return {};
+  const { object, old, definition } = admission;
+  // No update is illegal that replaces something which could not run.
+  const before = old && obstaclesTo(old, definition, target);
+  const previous = before?.obstacles.length === 0 ? before.resource : undefined;
+  const { obstacles } = obstaclesTo(object, definition, target, previous);
+
+  const reasons = new Set(obstacles.map(describeFinding));
+  const written = { ...object };
+  delete written.status;
+  const remarks = findingsOf(written, target, previous).map(describeFinding);
+  const warnings = [...new Set(remarks)].filter((remark) => !reasons.has(remark));
+  if (reasons.size === 0) return { warnings };
+  const shown = [...reasons].slice(0, mostReasons);
+  if (reasons.size > mostReasons) shown.push(`And ${reasons.size - mostReasons} more.`);
+  return { denial: shown.join('\n'), warnings };
+}
+
+/** Judges an object as its controller reads it: with unknown fields dropped, and nothing guessed. */
+function obstaclesTo(
+  object: LiveObject,
+  definition: KindDefinition,
+  target: Target,
+  previous?: Resource,
+): { readonly resource?: Resource; readonly obstacles: readonly Finding[] } {
+  const { resource, faults } = readResource(object, definition, target);
+  if (faults) return { obstacles: faults };
+  const obstacles = findingsOf(resource, target, previous).filter((finding) => {
+    const isRepeatedTaint = resource.kind === 'NodePool' && finding.rule === 'duplicate-entry';
+    return isRefusable(finding) && !passedOver.has(finding.rule) && !isRepeatedTaint;
+  });
+  return { resource, obstacles };
+}
+
+/** Other objects have no say, since the order in which they are applied must not matter. */
+function findingsOf(value: unknown, target: Target, previous: Resource | undefined): Finding[] {
+  const surroundings = { scope: createScope([]), previous: () => previous };
+  const { findings } = checkObject(value, { ...target, rules: {} }, surroundings);
+  return findings.filter(({ severity }) => severity !== 'info');
+}
+
+export async function judgeDeletion(
+  { object, definition }: Admission,
+  client: ClusterClient,
+): Promise<Verdict> {
+  const { name } = object.metadata;
+  if (definition.kind !== 'NodePool' || typeof name !== 'string' || !isLabelValue(name)) return {};
+  const options = { metadataOnly: true, retries: 0, timeoutMilliseconds: nodeListMilliseconds };
+  const lists = await Promise.all(
+    [poolLabel, desiredPoolLabel].map((label) =>
+      client.list(builtIn.nodes, { ...options, labelSelector: `${label}=${name}` }),
+    ),
+  );
+  const members = lists.flatMap(({ items }) => items).filter((node) => poolOf(node) === name);
+  const names = [...new Set(members.map(({ metadata }) => metadata.name))].sort();
+  if (names.length === 0) return {};
+  return {
+    denial: `The NodePool ${quote(name)} still has ${count(names.length, 'node')}: ${quoteSome(names)}. Move its nodes to another pool, or delete them, first.`,
+  };
+}

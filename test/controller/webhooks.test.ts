@@ -1,0 +1,308 @@
+import { X509Certificate } from 'node:crypto';
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import { request } from 'node:https';
+import { connect } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { TLSSocket } from 'node:tls';
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { createAuthority, day } from '../../packages/controller/src/webhooks/certificates.js';
+import { version } from '../cluster/objects.js';
+import { lacksCluster } from '../harness/binaries.js';
+import { TestCluster } from '../harness/cluster.js';
+import { folderWith, yurt } from '../harness/plugin.js';
+import { freePort } from '../harness/process.js';
+import { installCrds, TestController, writesTo } from './harness.js';
+import {
+  alpha,
+  alphaSet,
+  beta,
+  betaSet,
+  daemon,
+  nodePool,
+  statefulTemplate,
+  template,
+  topologyPool,
+} from './resources.js';
+import { aWhile, nodeLabel, Site, statefulSets } from './site.js';
+
+const secretPath = '/api/v1/namespaces/kube-system/secrets/yurt-toolkit-webhook-certs';
+const configurations = '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations';
+const crdPath = (plural: string) =>
+  `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${plural}.apps.openyurt.io`;
+const base64 = (text: string) => Buffer.from(text).toString('base64');
+const patiently = { timeout: 90_000, interval: 500 };
+
+describe.skipIf(lacksCluster(version))('the webhooks', () => {
+  let cluster: TestCluster;
+  let site: Site;
+  let first: TestController;
+  let second: TestController | undefined;
+  let firstUrl: string;
+  let secondUrl: string;
+
+  const start = (...flags: string[]) =>
+    TestController.start(cluster, ['--webhook-failure-policy=Fail', ...flags]);
+  const read = async (path: string) => (await cluster.request('GET', path)).body;
+  const registered = async () =>
+    (await read(`${configurations}/yurt-toolkit`)).webhooks[0].clientConfig;
+  const create = (object: object) =>
+    cluster.kubectl(['create', '-n', site.name, '-f', '-'], JSON.stringify(object));
+
+  /** Calls a replica as the API server would, trusting only what is registered. */
+  async function call(url: string, body: unknown, servername?: string) {
+    const ca = Buffer.from((await registered()).caBundle, 'base64');
+    const sent = request(url, { method: 'POST', ca, agent: false, servername });
+    sent.end(typeof body === 'string' ? body : JSON.stringify(body));
+    const [response] = (await once(sent, 'response')) as [IncomingMessage];
+    const issuer = (response.socket as TLSSocket).getPeerX509Certificate()!.issuer;
+    return { status: response.statusCode, issuer, body: await json(response) };
+  }
+
+  beforeAll(async () => {
+    cluster = await TestCluster.start({ version });
+    await installCrds(cluster, buildCrds());
+    firstUrl = `https://127.0.0.1:${await freePort()}`;
+    secondUrl = `https://127.0.0.1:${await freePort()}`;
+    first = await start(`--webhook-url=${firstUrl}`);
+    await aWhile();
+  });
+  beforeEach(async () => {
+    site = await Site.open(cluster);
+  });
+  afterEach(() => expect([...first.errors, ...(second?.errors ?? [])]).toEqual([]));
+  afterAll(async () => {
+    await Promise.all([first?.kill(), second?.kill()]);
+    await cluster?.stop();
+  });
+
+  it('admit a StatefulSet set with a mis-indented selector, and warn of it', async () => {
+    const slip = { selector: null, matchLabels: { app: 'web' }, serviceName: 'web' };
+    const pools = [topologyPool('nowhere', { replicas: 1 })];
+    const set = alphaSet(pools, { statefulSetTemplate: template({}, slip) });
+    expect(await create(set)).toMatchObject({
+      status: 0,
+      // Older API servers cannot pass warnings on.
+      ...(!version?.startsWith('1.18') && { stderr: expect.stringMatching(/Warning: .*selector/) }),
+    });
+    await expect.poll(() => site.list(statefulSets)).toMatchObject([{ spec: { replicas: 1 } }]);
+  });
+
+  it('deny what cannot run, naming the field', async () => {
+    const deploymentTemplate = template({ ports: [{ containerPort: 70_000 }] });
+    const set = betaSet({ pools: ['north'] }, { deploymentTemplate });
+    await expect(site.create(set)).rejects.toThrow(/denied.*ports\[0\]\.containerPort/);
+  });
+
+  it('do not take a misspelt field for the one that was meant', async () => {
+    const deploymentTemplate = template({ image: undefined, imag: 'nginx' });
+    await expect(site.create(daemon({}, { deploymentTemplate }))).rejects.toThrow(/denied.*image/);
+  });
+
+  it('deny illegal updates', async () => {
+    const pool = await site.create(nodePool('fixed'));
+    await expect(site.patch(pool, { spec: { type: 'Cloud' } })).rejects.toThrow(
+      /cannot be changed/,
+    );
+    const set = await site.create(
+      betaSet({ pools: ['north'] }, { statefulSetTemplate: statefulTemplate() }),
+    );
+    const path = '/spec/workload/workloadTemplate/statefulSetTemplate/spec/serviceName';
+    await expect(site.patch(set, [{ op: 'replace', path, value: 'other' }])).rejects.toThrow(
+      /denied.*serviceName/,
+    );
+  });
+
+  it('never stand in the way of a migration, a finalizer or a repair', async () => {
+    const selecting = (app: string) => ({
+      deploymentTemplate: template({}, { selector: { matchLabels: { app } } }),
+    });
+    const broken = betaSet({ pools: ['north'] }, selecting('other'));
+    await expect(site.create(broken)).rejects.toThrow(/denied/);
+    const annotations = { 'yurt-toolkit/migrating': alpha };
+    await site.create({ ...broken, metadata: { name: 'web', annotations } });
+    await site.patch(broken, { metadata: { annotations: null } });
+    const held = await site.patch(broken, { metadata: { finalizers: ['example.com/hold'] } });
+    expect(held.metadata.generation).toBe(1);
+    await site.patch(broken, betaSet({}, selecting('web')));
+  });
+
+  it("add defaults, and leave the user's fields as they are", async () => {
+    const written = { resorces: {}, resources: { limits: { cpu: '0.5' } } };
+    const { spec } = await site.create(
+      daemon({ a: 'b' }, { deploymentTemplate: template(written) }),
+    );
+    expect(spec.revisionHistoryLimit).toBe(10);
+    expect(spec.workloadTemplate.deploymentTemplate.spec.template.spec.containers).toMatchObject([
+      { ...written, terminationMessagePolicy: 'File' },
+    ]);
+    expect(await site.create({ ...nodePool('bare'), spec: undefined })).toMatchObject({
+      metadata: { labels: { 'nodepool.openyurt.io/type': 'edge' } },
+      spec: { type: 'Edge', leaderReplicas: 1 },
+    });
+  });
+
+  it('refuse to delete a NodePool while it has nodes', async () => {
+    const pool = await site.create(nodePool('busy'));
+    const metadata = { name: 'node-1', labels: { [nodeLabel]: 'busy' } };
+    await cluster.request('POST', '/api/v1/nodes', { apiVersion: 'v1', kind: 'Node', metadata });
+    await expect(site.delete(pool)).rejects.toThrow(/1 node: "node-1"/);
+    await cluster.request('DELETE', '/api/v1/nodes/node-1');
+    await site.delete(pool);
+    expect(await site.get(pool)).toBeUndefined();
+  });
+
+  it('lose nothing on a round trip through v1alpha1', async () => {
+    const patch = { spec: { minReadySeconds: 5 } };
+    const tolerations = [{ key: 'edge', operator: 'Exists' }];
+    const set = alphaSet([topologyPool('north', { replicas: 2, patch, tolerations })]);
+    await site.create(set);
+    await site.patch({ ...set, apiVersion: beta }, { spec: { revisionHistoryLimit: 3 } });
+    expect((await site.get(set)).spec).toMatchObject({ ...set.spec, revisionHistoryLimit: 3 });
+
+    const pool = await site.create(nodePool('led', {}, { leaderReplicas: 3 }));
+    await site.patch({ ...pool, apiVersion: alpha }, { spec: { labels: { a: 'b' } } });
+    expect((await site.get(pool)).spec).toEqual({ ...pool.spec, labels: { a: 'b' } });
+  });
+
+  it('answer v1beta1 reviews in kind', async () => {
+    const object = nodePool('old');
+    const apiVersion = 'admission.k8s.io/v1beta1';
+    const admission = { apiVersion, request: { uid: '1', operation: 'CREATE', object } };
+    expect((await call(`${firstUrl}/validate`, admission)).body).toMatchObject({
+      apiVersion,
+      response: { uid: '1', allowed: true },
+    });
+    const conversion = {
+      apiVersion: 'apiextensions.k8s.io/v1beta1',
+      request: { uid: '2', desiredAPIVersion: alpha, objects: [object] },
+    };
+    expect((await call(`${firstUrl}/convert`, conversion)).body).toMatchObject({
+      apiVersion: conversion.apiVersion,
+      response: { uid: '2', convertedObjects: [{ apiVersion: alpha }] },
+    });
+  });
+
+  it('bound their warnings', async () => {
+    const unknown = Array.from({ length: 40 }, (_, n) => [`${n}\n${'x'.repeat(500)}`, 1]);
+    const object = daemon({}, { deploymentTemplate: template(Object.fromEntries(unknown)) });
+    const { body } = await call(`${firstUrl}/validate`, {
+      request: { uid: '1', operation: 'CREATE', object },
+    });
+    const warnings = Array(16).fill(expect.stringMatching(/^.{1,256}$/));
+    expect(body).toMatchObject({ response: { allowed: true, warnings } });
+  });
+
+  it('give any request a well-formed answer', async () => {
+    const deep = `${'['.repeat(100_000)}${']'.repeat(100_000)}`;
+    const object = `{"apiVersion":"${beta}","kind":"YurtAppSet","metadata":{},"spec":${deep}}`;
+    const nested = `{"request":{"uid":"1","operation":"UPDATE","object":${object},"oldObject":${object},"desiredAPIVersion":"${beta}","objects":[${object}]}}`;
+    const wrong = { request: { uid: 1, object: [], objects: [null], desiredAPIVersion: 'x' } };
+    for (const body of ['', '{', 'null', '[]', {}, wrong, nested]) {
+      expect((await call(`${firstUrl}/validate`, body)).body).toMatchObject({
+        kind: 'AdmissionReview',
+        response: { allowed: false, status: { message: expect.any(String) } },
+      });
+      expect((await call(`${firstUrl}/mutate`, body)).body).toMatchObject({
+        response: { allowed: expect.any(Boolean) },
+      });
+      expect((await call(`${firstUrl}/convert`, body)).body).toMatchObject({
+        kind: 'ConversionReview',
+        response: { result: { status: 'Failure' } },
+      });
+    }
+    expect((await call(`${firstUrl}/mutate`, ' '.repeat(9 * 2 ** 20))).body).toMatchObject({
+      response: { allowed: false, status: { code: 413 } },
+    });
+    expect(await call(`${firstUrl}/other`, {})).toMatchObject({
+      status: 404,
+      body: { kind: 'Status' },
+    });
+  });
+
+  it("leave alone a CRD that is being upgraded or is not ours, and mend the others'", async () => {
+    const path = crdPath('platformadmins').replace('.apps.', '.iot.');
+    const edit = (patch: object) => cluster.request('PATCH', path, patch);
+    const strategy = async () => (await read(path)).spec.conversion.strategy;
+    const spec = { conversion: { strategy: 'None', webhook: null } };
+    const { labels } = (await read(path)).metadata;
+    await edit({ spec, metadata: { annotations: { 'yurt-toolkit/upgrading': 'backup.json' } } });
+    await aWhile();
+    await edit({ metadata: { annotations: null, labels: null } });
+    await aWhile();
+    expect(await strategy()).toBe('None');
+    await edit({ metadata: { labels } });
+    await expect.poll(strategy).toBe('Webhook');
+  });
+
+  it('share one authority between replicas at different addresses, with no writes at rest', async () => {
+    const kinds = ['secrets', 'customresourcedefinitions'].concat(
+      ['mutating', 'validating'].map((sort) => `${sort}webhookconfigurations`),
+    );
+    await aWhile();
+    const writes = await writesTo(cluster, kinds);
+    second = await start('--webhook-service=hooks', `--webhook-addr=${new URL(secondUrl).host}`);
+    const { issuer } = await call(`${secondUrl}/validate`, {}, 'hooks.kube-system.svc');
+    expect((await call(`${firstUrl}/validate`, {})).issuer).toBe(issuer);
+    await sleep(12_000);
+    expect(await writesTo(cluster, kinds)).toBe(writes);
+    await second.stop();
+  });
+
+  it('renew an authority that is about to expire, and serve on under the new one', async () => {
+    const old = await createAuthority(2 * day);
+    const { issuer } = await call(`${firstUrl}/validate`, {});
+    const bundle = Buffer.from((await registered()).caBundle, 'base64').toString();
+    const data = { 'ca.crt': base64(old.cert + bundle), 'ca.key': base64(old.key) };
+    await cluster.request('PATCH', secretPath, { data });
+    // Every call on the way must verify against what is registered at that moment.
+    for (let round = 0; (await call(`${firstUrl}/validate`, {})).issuer === issuer; round++) {
+      expect(round).toBeLessThan(120);
+      await sleep(500);
+    }
+    const renewed = Buffer.from((await read(secretPath)).data['ca.crt'], 'base64').toString();
+    expect(renewed).toContain(old.cert);
+    expect(Date.parse(new X509Certificate(renewed).validTo)).toBeGreaterThan(
+      Date.now() + 300 * day,
+    );
+    expect((await site.create(daemon({ a: 'b' }))).spec.revisionHistoryLimit).toBe(10);
+  });
+
+  it("move to the next leader's address", async () => {
+    second = await start(`--webhook-url=${secondUrl}`);
+    expect((await registered()).url).toBe(`${firstUrl}/validate`);
+    const silent = connect(Number(new URL(firstUrl).port), '127.0.0.1').on(
+      'error',
+      () => undefined,
+    );
+    await once(silent, 'connect');
+    expect(await first.stop()).toBe(0);
+    const conversionUrl = async () =>
+      (await read(crdPath('yurtappsets'))).spec.conversion.webhook.clientConfig.url;
+    await expect.poll(conversionUrl, patiently).toBe(`${secondUrl}/convert`);
+    await aWhile();
+    expect((await create(alphaSet([topologyPool('north')]))).status).toBe(0);
+  });
+
+  it('are undone by "install --upgrade --no-conversion" once they are dead', async () => {
+    const set = alphaSet([topologyPool('north', { replicas: 2 })]);
+    await site.observed(await site.create(set));
+    const stored = await site.get({ ...set, apiVersion: beta });
+    await second!.kill();
+    const flags = ['--upgrade', '--no-conversion', '--kubeconfig', cluster.kubeconfig];
+    expect(await yurt(['install', ...flags], { cwd: folderWith({}) })).toMatchObject({ status: 0 });
+    expect((await read(configurations)).items).toEqual([]);
+    expect((await read(crdPath('yurtappsets'))).spec.conversion).toEqual({ strategy: 'None' });
+    expect((await site.get(stored)).spec).toEqual(stored.spec);
+    await applyAgain(stored);
+  });
+
+  /** A server-side apply is what a dead webhook breaks, even in the stored version. */
+  async function applyAgain({ apiVersion, kind, spec }: Record<string, unknown>) {
+    const args = ['apply', '--server-side', '--force-conflicts', '-n', site.name, '-f', '-'];
+    const text = JSON.stringify({ apiVersion, kind, metadata: { name: 'web' }, spec });
+    await expect.poll(() => cluster.kubectl(args, text)).toMatchObject({ status: 0 });
+  }
+});
