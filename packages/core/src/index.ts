@@ -1,4 +1,7 @@
 // The public API, `yurt-toolkit/core`. What is exported here stays in every later release.
+export { applyDefaults, render, type RenderResult } from './api/objects.js';
+export type { TargetOptions, ValidateOptions } from './api/options.js';
+export { fix, type FixResult, validate, type ValidationResult } from './api/text.js';
 export { type CatalogueEntry, catalogue as rules, type RuleId } from './catalogue/index.js';
 export {
   type Diagnostic,
@@ -10,11 +13,3 @@ export {
   type TextEdit,
   UserError,
 } from './model/index.js';
-export {
-  fix,
-  type FixResult,
-  type TargetOptions,
-  validate,
-  type ValidateOptions,
-  type ValidationResult,
-} from './validate/validate-text.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { check, fixed, problems } from '../testing/index.js';
-import { validate } from '../validate/validate-text.js';
+import { validate } from '../api/text.js';
 import { parseKubernetesVersion, parseOpenYurtVersion } from './versions.js';
 
 const pool = (apiVersion: string, kind = 'NodePool', rest = '') =>

@@ -1,0 +1,24 @@
+import { parseKubernetesVersion, parseOpenYurtVersion } from '../identify/index.js';
+import { defaultSettings, LimitError, type Settings } from '../model/index.js';
+import { type FileReport, validateSources } from '../validate/index.js';
+import type { ValidateOptions } from './options.js';
+
+export function settingsFrom(options: ValidateOptions): Settings {
+  const { openyurtVersion = 'auto', kubernetesVersion, rules = {} } = options;
+  const kubernetes =
+    kubernetesVersion === undefined
+      ? defaultSettings.kubernetes
+      : parseKubernetesVersion(kubernetesVersion);
+  return { openyurt: parseOpenYurtVersion(openyurtVersion), kubernetes, rules };
+}
+
+export function reportOn(text: string, options: ValidateOptions, repair: boolean): FileReport {
+  const source = {
+    file: options.file ?? 'input',
+    settings: settingsFrom(options),
+    read: () => text,
+  };
+  const report = validateSources([source], { fix: repair }).next().value as FileReport;
+  if (report.failures.length > 0) throw new LimitError(report.failures.join('\n'));
+  return report;
+}

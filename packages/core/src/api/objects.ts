@@ -1,0 +1,50 @@
+import { applyDefaults as withDefaults } from '../defaults/index.js';
+import type { Diagnostic } from '../model/diagnostic.js';
+import { formatPath, UserError } from '../model/index.js';
+import { render as renderResource } from '../render/index.js';
+import { createScope } from '../scope/index.js';
+import { analyseObject, scopeEntries } from '../validate/index.js';
+import { reportOn, settingsFrom } from './engine.js';
+import type { TargetOptions, ValidateOptions } from './options.js';
+
+export interface RenderResult {
+  /** Each pool's workload. Empty if `diagnostics` holds an error. */
+  readonly objects: readonly object[];
+  /** What had to be assumed, or why there is nothing to render. */
+  readonly notes: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Renders the resources in a text for the NodePools in it, as `kubectl yurt render` does. */
+export function render(text: string, options: ValidateOptions = {}): RenderResult {
+  const { diagnostics, documents } = reportOn(text, options, false);
+  if (diagnostics.some(({ severity }) => severity === 'error')) {
+    return { objects: [], notes: [], diagnostics };
+  }
+  const entries = documents.flatMap(scopeEntries);
+  const scope = createScope(entries);
+  const renderings = entries.map(({ resource, target }) => renderResource(resource, scope, target));
+  return {
+    // Workloads share values with each other, and a caller may well edit one.
+    objects: renderings.flatMap(({ objects }) =>
+      objects.map(({ object }) => structuredClone(object)),
+    ),
+    notes: renderings.flatMap(({ notes }) => notes),
+    diagnostics,
+  };
+}
+
+/**
+ * A copy of an OpenYurt resource with its defaults filled in.
+ * Throws `UserError` for another kind, or for a resource with a wrong field or type.
+ */
+export function applyDefaults<R extends object>(resource: R, options: TargetOptions = {}): R {
+  const analysis = analyseObject(resource, settingsFrom(options));
+  if (analysis.misshapen || !analysis.resource || !analysis.target) {
+    const faults = analysis.findings.map(({ path, message }) => `${formatPath(path)}: ${message}`);
+    throw new UserError(
+      faults.join('\n') || 'This is not an OpenYurt resource. Check its apiVersion and kind.',
+    );
+  }
+  return structuredClone(withDefaults(analysis.resource, analysis.target)) as R;
+}
