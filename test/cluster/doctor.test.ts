@@ -117,7 +117,7 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
       'stale-lease',
       'rollout restart deployment yurt-manager -n kube-system',
     );
-    await expectProblem('', 'unreconciled-object', 'YurtAppDaemon', 'migrate --to 1.7');
+    await expectProblem('', 'unreconciled-object', 'YurtAppDaemon', '-o yaml');
   });
 
   it('finds stored objects that are invalid or crash the manager', async () => {
@@ -152,9 +152,9 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
     await site.create(betaPool, patched, daemon, alphaAdmin('a'), manager('v1.4.4'));
     const flags = '--upgrade-to 1.7';
     await expectProblem(flags, 'upgrade-needs-crds', 'nodepools', 'v1beta2');
-    await expectProblem(flags, 'upgrade-loses-data', 'the patch of pool', 'migrate --to 1.7');
+    await expectProblem(flags, 'upgrade-loses-data', 'the patch of pool', '-o yaml');
     await expectProblem(flags, 'upgrade-loses-data', 'poolName', 'install --upgrade -f');
-    await expectProblem(flags, 'upgrade-breaks-object', 'YurtAppDaemon', 'migrate --to 1.7');
+    await expectProblem(flags, 'upgrade-breaks-object', 'YurtAppDaemon', '-o yaml');
   });
 
   it('goes on past what it may not read, and says what that was', async () => {

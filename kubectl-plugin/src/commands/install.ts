@@ -116,7 +116,7 @@ function explainHold({ object, heldBy }: InstallResult): void {
     );
   } else {
     printError(
-      `${state}, since converting would lose data. Rewrite those objects in the new version ("kubectl yurt migrate" helps), then run this again with --allow-data-loss.`,
+      `${state}, since converting would lose data. Rewrite those objects in the new version, then run this again with --allow-data-loss.`,
     );
   }
 }

@@ -9,7 +9,7 @@ import { crdNames, type Examination } from './examination.js';
 import { hasLapsed } from './leases.js';
 import { deviceKinds } from './needed-crds.js';
 import type { Problem } from './problem.js';
-import { kubectl, migrateCommand, reviveCommand, runControllerCommand } from './repairs.js';
+import { kubectl, reviveCommand, runControllerCommand } from './repairs.js';
 
 type Cause = Pick<Problem, 'message' | 'repair'>;
 
@@ -41,17 +41,18 @@ export function populations(examination: Examination): Population[] {
 /** Why a runtime has nothing to act on a kind with, if so. */
 export function lackOfController(kind: string, runtime: Runtime): Cause | undefined {
   const versions = definitions.filter((definition) => definition.kind === kind);
+  const exportCommand = `kubectl get ${crdNames.get(kind) ?? ''} -A -o yaml`;
   if (runtime === 'embedded') {
     if (deviceKinds.includes(kind) || versions.some(({ embedded }) => embedded)) return undefined;
     return {
       message: `The embedded controller does not run a ${kind}. Keep OpenYurt's manager for these, or delete those that are not needed.`,
-      repair: `kubectl get ${crdNames.get(kind) ?? ''} -A`,
+      repair: exportCommand,
     };
   }
   if (versions.some(({ native }) => native.includes(runtime))) return undefined;
   return {
-    message: `OpenYurt ${runtime} has no controller for a ${kind}, so nothing reconciles them. Rewrite their manifests in a kind that it runs.`,
-    repair: migrateCommand(runtime),
+    message: `OpenYurt ${runtime} has no controller for a ${kind}, so nothing reconciles them. Export them, and rewrite them as a kind that it runs.`,
+    repair: exportCommand,
   };
 }
 

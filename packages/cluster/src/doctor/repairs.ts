@@ -1,5 +1,5 @@
 import type { Settings } from '@yurt-toolkit/core/model';
-import { latestRelease, type Runtime } from '@yurt-toolkit/schemas';
+import { latestRelease } from '@yurt-toolkit/schemas';
 import { groupOf, type LiveObject } from '../api/objects.js';
 import { isScaledDown, type Upstream } from '../install/upstream.js';
 
@@ -20,10 +20,6 @@ function filesOf(runtime: Settings['openyurt']): string {
   const release = runtime === 'auto' ? latestRelease : runtime;
   const chart = release === '0.6' ? 'yurt-app-manager' : 'yurt-manager';
   return ` -f openyurt-${release}/charts/${chart}/crds`;
-}
-
-export function migrateCommand(runtime: Runtime): string {
-  return `kubectl yurt migrate --to ${runtime} -f MANIFESTS`;
 }
 
 /** A kubectl command on one object. The server allows nothing in these names that a shell reads. */

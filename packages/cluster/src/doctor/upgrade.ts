@@ -8,7 +8,7 @@ import type { Examination } from './examination.js';
 import { shortfalls } from './needed-crds.js';
 import { describeFlaw, type Flaw, flawsUnder, replacementVersion } from './objects.js';
 import type { Problem } from './problem.js';
-import { migrateCommand, upgradeCommand } from './repairs.js';
+import { kubectl, upgradeCommand } from './repairs.js';
 
 /** What works today, and would not after a move to another runtime. */
 export function checkUpgrade(examination: Examination, runtime: Runtime): Problem[] {
@@ -41,9 +41,9 @@ function lostInConversion({ objects, settings }: Examination, openyurt: Runtime)
     const losses = resource ? upstreamLosses(resource, { ...settings, openyurt }) : [];
     if (losses.length === 0) return [];
     const parts = losses.map(({ lost }) => lost);
-    const message = `The conversion of OpenYurt ${openyurt} would drop ${joinWords(parts, 'and')}. Rewrite its manifest in the newest version.`;
+    const message = `The conversion of OpenYurt ${openyurt} would drop ${joinWords(parts, 'and')}. Export it first, and rewrite it in the newest version.`;
     const subject = describeObject(object);
-    return [{ id: 'upgrade-loses-data', subject, message, repair: migrateCommand(openyurt) }];
+    return [{ id: 'upgrade-loses-data', subject, message, repair: kubectl('get -o yaml', object) }];
   });
 }
 
