@@ -10,6 +10,7 @@ test.each([
   [[`${podSpec}.hostUsers`, '--kubernetes-version=1.22'], /1\.25 and later, so not in the chosen/],
   [['unknown-field'], /^unknown-field \(error\)\n.*^Wrong.*^> .*^Right:.*yurt-ignore/ms],
   [[], /^Kinds\n.*yurtappset.*^ {2}unknown-field +error +\w/ms],
+  [['field-conflict'], /--force-conflicts/],
 ])('explains %j', async (args, expected) => {
   const { status, stdout } = await yurt(['explain', ...args]);
   expect(status).toBe(0);

@@ -3,6 +3,7 @@ import { explainField } from '@yurt-toolkit/core/explain';
 import { UserError } from '@yurt-toolkit/core/model';
 import { ProjectSettings, unknownRuleMessage } from '@yurt-toolkit/workspace';
 import type { ExplainOptions } from '../definitions/explain.js';
+import { clusterFindings, formatClusterFinding } from '../explain/cluster-findings.js';
 import { formatField } from '../explain/field.js';
 import { formatOverview } from '../explain/overview.js';
 import { formatRule } from '../explain/rule.js';
@@ -19,6 +20,8 @@ function explain(subject: string | undefined, options: ExplainOptions): string {
   const colours = coloursFor(process.stdout);
   if (subject === undefined) return formatOverview(colours);
   if (isRuleId(subject)) return formatRule(subject, colours);
+  const meaning = clusterFindings.get(subject);
+  if (meaning !== undefined) return formatClusterFinding(subject, meaning, colours);
   // Every rule id has a hyphen, and no kind has.
   if (/^[^.]*-/.test(subject)) throw new UserError(unknownRuleMessage(subject));
   const settings = new ProjectSettings(targetFlags(options)).forFolder('.');

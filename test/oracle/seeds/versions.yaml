@@ -117,3 +117,5 @@ userNamespacesExcludeDevices:
   container: { volumeDevices: [{ name: data, devicePath: /dev/xvda }] }
   spec: { hostUsers: false, volumes: [{ name: data, persistentVolumeClaim: { claimName: data } }] }
 a missing serviceName: { set: { serviceName: '' } }
+tokenPathIsChecked:
+  spec: { volumes: [{ name: token, projected: { sources: [{ serviceAccountToken: { path: /token } }] } }] }

@@ -1,11 +1,12 @@
 import {
   definitionsOf,
+  findDefinition,
   type KindDefinition,
   latestRelease,
   type Release,
   type Target,
 } from '@yurt-toolkit/schemas';
-import type { Finding, Settings } from '../model/index.js';
+import { type Finding, type Settings, valueAt } from '../model/index.js';
 
 export interface TargetChoice {
   readonly target: Target;
@@ -16,10 +17,20 @@ export interface TargetChoice {
 
 const replacedByAppSet = ['UnitedDeployment', 'YurtAppDaemon', 'YurtAppOverrider'];
 
-/** Decides whose judgement applies to a kind and version, and whether that runtime takes it. */
-export function chooseTarget(definition: KindDefinition, settings: Settings): TargetChoice {
+/**
+ * Decides whose judgement applies to a kind and version, and whether that runtime takes it.
+ * `value` is the object itself, where there is one.
+ */
+export function chooseTarget(
+  definition: KindDefinition,
+  settings: Settings,
+  value?: unknown,
+): TargetChoice {
   const { openyurt, kubernetes } = settings;
-  const home = definition.native.at(-1) ?? definition.served.at(-1) ?? latestRelease;
+  const home =
+    (subjectOf(definition, value) ?? definition).native.at(-1) ??
+    definition.served.at(-1) ??
+    latestRelease;
   const atHome = { openyurt: home, kubernetes };
   if (openyurt === 'auto') {
     const finding = home === latestRelease ? undefined : outdated(definition, home);
@@ -39,6 +50,13 @@ export function chooseTarget(definition: KindDefinition, settings: Settings): Ta
   }
   const finding = native === definition ? undefined : converted(definition, native, openyurt);
   return { target, runs: true, finding };
+}
+
+/** An overrider acts on a YurtAppSet only in the releases that run that set as v1alpha1. */
+function subjectOf({ kind }: KindDefinition, value: unknown): KindDefinition | undefined {
+  const isOfSet =
+    kind === 'YurtAppOverrider' && valueAt(value, ['subject', 'kind']) === 'YurtAppSet';
+  return isOfSet ? findDefinition('apps.openyurt.io/v1alpha1', 'YurtAppSet') : undefined;
 }
 
 function nativeVersion({ kind }: KindDefinition, release: Release): KindDefinition | undefined {

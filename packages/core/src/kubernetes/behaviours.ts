@@ -79,6 +79,7 @@ const behaviours = {
 
   hostSysctlsAreChecked: { since: 29 },
   nodeAffinityValuesAreChecked: { since: 33 },
+  tokenPathIsChecked: { since: 30 },
   dataSourceGroupIsChecked: { since: 29 },
   statefulSetTemplateIsChecked: { since: 34 },
   statefulSetClaimsAreChecked: { since: 34 },

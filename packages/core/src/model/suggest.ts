@@ -22,12 +22,23 @@ export function suggest(typed: string, candidates: Iterable<string>): Suggestion
   }
   const [word] = best;
   if (word === undefined) return undefined;
-  const isSlip = bestDistance === 0 || (bestDistance === 1 && folded.length > 3);
+  // "web-2" is a sibling of "web-1" or "web" at least as often as a slip for it.
+  const isSlip =
+    bestDistance === 0 ||
+    (bestDistance === 1 && folded.length > 3 && digitsOf(folded) === digitsOf(word));
   return { word, certain: best.length === 1 && isSlip };
 }
 
+function digitsOf(word: string): string {
+  return word.replaceAll(/\D/g, '');
+}
+
+/** Evens out case, separators, full-width letters and the invisible characters of pasted text. */
 function fold(word: string): string {
-  return word.toLowerCase().replaceAll(/[-_ ]/g, '');
+  return word
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll(/[-_ \u00ad\u200b-\u200f\u2060\ufeff]/g, '');
 }
 
 /** Insertions, deletions, substitutions and swaps of neighbours each count as one. */

@@ -115,8 +115,13 @@ export function withOverrider(
 export function tooManyPatches({ steps }: Blueprint): Finding | undefined {
   const patches = steps.filter(({ action }) => action === 'patch');
   const first = patches[limits.patchesPerResource];
-  const message = `There are ${patches.length} patches, and the limit is ${limits.patchesPerResource}. Split the resource, or let one patch serve many pools with a placeholder.`;
-  return first && { rule: 'out-of-range', path: first.path, message };
+  return (
+    first && { rule: 'out-of-range', path: first.path, message: pastPatchLimit(patches.length) }
+  );
+}
+
+export function pastPatchLimit(count: number): string {
+  return `There are ${count} patches, and the limit is ${limits.patchesPerResource}. Split the resource, or let one patch serve many pools with a placeholder.`;
 }
 
 type Basis = Pick<Blueprint, 'resource' | 'template' | 'shape' | 'target' | 'pools'>;

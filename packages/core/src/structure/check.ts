@@ -11,6 +11,7 @@ import {
 import { type Finding, isList, isObject, ownValue, type Path, setOwn } from '../model/index.js';
 import { mapItems, mapValues } from './copy.js';
 import { resembles } from './fit.js';
+import { labelsForSelector, needlessSpec, selectorForLabels } from './levels.js';
 import { emptyItem, loneItem, missingField, wrongType } from './messages.js';
 import { startsGoDecoding, zeroValue } from './nulls.js';
 import { checkScalar } from './scalars.js';
@@ -102,6 +103,11 @@ function visitLoneItem(item: unknown, { items }: ArrayShape, walk: Walk): unknow
 }
 
 function visitMap(map: Record<string, unknown>, { values }: MapShape, walk: Walk): unknown {
+  const asSelector = values.type === 'string' ? selectorForLabels(map, walk) : undefined;
+  if (asSelector !== undefined) {
+    walk.refuse(asSelector);
+    return map;
+  }
   return mapValues(map, (value, key) => {
     if (value !== null || values.type === 'any') return visitChild(key, value, values, walk);
     return walk.decodedByGo ? zeroValue(values) : undefined;
@@ -109,6 +115,11 @@ function visitMap(map: Record<string, unknown>, { values }: MapShape, walk: Walk
 }
 
 function visitObject(object: Record<string, unknown>, shape: ObjectShape, walk: Walk): unknown {
+  const atOtherLevel = labelsForSelector(object, shape, walk) ?? needlessSpec(object, shape, walk);
+  if (atOtherLevel !== undefined) {
+    walk.refuse(atOtherLevel);
+    return object;
+  }
   const decodedByGo = walk.decodedByGo || startsGoDecoding(shape, walk.frames.length === 0);
   walk.frames.push({ shape, value: object, depth: walk.path.length, decodedByGo });
   const unknownKeys: string[] = [];
@@ -150,6 +161,13 @@ function adoptUnknownField(
     // Faults found against a mere guess may be no faults at all.
     walk.findings.length = reported;
     walk.sound = false;
+  }
+  // A field that became a list when it was renamed is one mistake, with one repair.
+  const wrapping = walk.findings[reported]?.repair?.changes[0];
+  if (finding.repair && wrapping?.action === 'wrap-in-list' && typeof value === 'string') {
+    const changes = [wrapping, ...finding.repair.changes];
+    const repair = { title: `${finding.repair.title}, as a list`, changes };
+    walk.findings.splice(reported - 1, 2, { ...finding, repair });
   }
 }
 

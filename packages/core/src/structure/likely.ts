@@ -2,6 +2,15 @@ import { hasField, type ObjectShape, type Target } from '@yurt-toolkit/schemas';
 import { suggest, type Suggestion } from '../model/index.js';
 import { resembles } from './fit.js';
 
+/** What another kind, version or standard calls the very same field, in lower case. */
+const synonyms: ReadonlyMap<string, string> = new Map([
+  ['imageclaim', 'targetImage'],
+  ['nodepools', 'poolName'],
+  ['op', 'operation'],
+  ['poolname', 'nodepools'],
+  ['targetimage', 'imageClaim'],
+]);
+
 /** Names from neighbouring fields, Docker Compose and everyday speech, in lower case. */
 const confusions: ReadonlyMap<string, readonly string[]> = new Map([
   ['arguments', ['args']],
@@ -10,6 +19,7 @@ const confusions: ReadonlyMap<string, readonly string[]> = new Map([
   ['environment', ['env']],
   ['envvars', ['env']],
   ['key', ['name']],
+  ['kind', ['resource']],
   ['labels', ['matchLabels']],
   ['mounts', ['volumeMounts']],
   ['name', ['secretName', 'claimName', 'key']],
@@ -46,6 +56,10 @@ export function likelyField(
   if (slip?.certain && suited.includes(slip.word)) return slip;
   const inflected = suited.find((name) => singular(name.toLowerCase()) === singular(lower));
   if (inflected !== undefined) return { word: inflected, certain: true };
+  const synonym = synonyms.get(lower);
+  if (synonym !== undefined && names.includes(synonym)) {
+    return { word: synonym, certain: typeof value === 'string' };
+  }
 
   const word =
     confusions.get(lower)?.find((name) => suited.includes(name)) ??

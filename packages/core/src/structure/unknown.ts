@@ -34,16 +34,15 @@ export function explainUnknownField(
   const isTaken = likely !== undefined && ownValue(siblings, likely.word) !== undefined;
   const standsFor = isTaken ? undefined : likely?.word;
 
+  const ofOtherVersion = explainOtherApiVersion(key, standsFor, walk);
   if (standsFor !== undefined && likely?.certain) {
-    const finding = unknown(`Did you mean ${quote(standsFor)}?`);
+    const finding = ofOtherVersion ?? unknown(`Did you mean ${quote(standsFor)}?`);
     // An empty key of the right name is still in the text, and renaming would repeat it.
     if (ownValue(walk.frames.at(-1)?.value, standsFor) === null) return { finding, standsFor };
     const changes = [{ action: 'rename', path, key: standsFor }] as const;
     const repair = { title: `Rename to ${quote(standsFor)}`, changes };
     return { finding: { ...finding, repair }, standsFor };
   }
-
-  const ofOtherVersion = explainOtherApiVersion(key, standsFor, walk);
   if (ofOtherVersion !== undefined) return { finding: ofOtherVersion, standsFor };
 
   const homes = findHomes(key, value, walk);
@@ -72,7 +71,7 @@ function isPlainlyHome(homes: readonly Home[], walk: Walk): boolean {
 
 function location(walk: Walk): string {
   const key = walk.path.findLast((step) => typeof step === 'string');
-  if (key === undefined) return 'at the top level';
+  if (key === undefined) return walk.definition ? 'at the top level' : 'of this value';
   return typeof walk.path.at(-1) === 'number' ? `of an item of ${quote(key)}` : `of ${quote(key)}`;
 }
 

@@ -41,7 +41,7 @@ export class Walk {
   /** What a message calls the current value. */
   subject(): string {
     const key = this.path.findLast((step) => typeof step === 'string');
-    if (key === undefined) return 'The document';
+    if (key === undefined) return this.definition ? 'The document' : 'The value';
     return typeof this.path.at(-1) === 'number' ? `An item of ${quote(key)}` : quote(key);
   }
 

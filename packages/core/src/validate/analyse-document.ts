@@ -5,6 +5,7 @@ import type { Path, Place, Settings, SourceDocument, TextFinding } from '../mode
 import { readDocument } from '../read/index.js';
 import type { ScopeEntry } from '../scope/index.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
+import { enforcePatchLimit } from './patch-limit.js';
 
 export interface PlacedObject extends ObjectAnalysis {
   readonly place: Place;
@@ -41,10 +42,17 @@ export function analyseDocument(document: SourceDocument, settings: Settings): D
 /** Indentation is looked at only once something else is wrong, to keep clean documents cheap. */
 export function withMendedIndentation(written: DocumentAnalysis): DocumentAnalysis {
   const { document, settings, indentationChecked } = written;
-  if (indentationChecked) return written;
+  if (indentationChecked || hasNeedlessSpec(written)) return written;
   const reindented = repairIndentation(document.text);
   const mended = reindented ? analyseText(reindented.text, document, settings) : written;
   return { ...mended, reindented, indentationChecked: true };
+}
+
+/** No move of lines removes a level, though one may seem to mend a part of what is under it. */
+function hasNeedlessSpec({ objects }: DocumentAnalysis): boolean {
+  return objects.some(({ findings }) =>
+    findings.some(({ rule, path }) => rule === 'wrong-nesting' && path.at(-1) === 'spec'),
+  );
 }
 
 function analyseText(text: string, document: SourceDocument, settings: Settings): DocumentAnalysis {
@@ -60,6 +68,7 @@ function analyseText(text: string, document: SourceDocument, settings: Settings)
     ...analyseObject(listed.value, settings, (path) => spellingAt([...listed.path, ...path])),
     place: { document, path: listed.path },
   }));
+  for (const { resource } of objects) if (resource) enforcePatchLimit(resource);
   // Other kinds are skipped, unless a duplicate key has hidden one of ours behind them.
   const isRelevant =
     !readable ||

@@ -44,7 +44,7 @@ export function analyseObject(
   }
 
   const { definition } = recognition;
-  const { target, runs, finding } = chooseTarget(definition, settings);
+  const { target, runs, finding } = chooseTarget(definition, settings, value);
   const findings = [...recognition.findings, ...(finding ? [finding] : [])];
   const known = { value, ours: true, definition, target, runs };
   if (recognition.findings.length === 0 && isClean(definition, value, target)) {

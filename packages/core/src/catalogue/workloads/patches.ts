@@ -33,7 +33,8 @@ export const patches = {
   'unknown-container': {
     severity: 'warning',
     summary: 'An image is set for a container that the template does not have.',
-    explanation: 'The name is not checked, so the pool silently keeps the old image.',
+    explanation:
+      "The name is not checked, so the pool silently keeps the old image. A v1alpha1 pool's patch adds a second container as well.",
   },
   'tweak-without-effect': {
     severity: 'warning',

@@ -5,7 +5,7 @@ export const releases = {
     severity: 'error',
     summary: "OpenYurt's webhook refuses a set whose workloads would be valid.",
     explanation:
-      "From 1.5 the webhook does not check the real workloads. It applies each tweak alone to the template's bare spec, which has no metadata and nothing that the controller adds, with an empty pool name. Earlier ones refuse a StatefulSet's partition. A YurtStaticSet's startup probe must spell out Kubernetes' defaults.",
+      "From 1.5 the webhook does not check the real workloads. It applies each tweak alone to the template's bare spec, which has no metadata and nothing that the controller adds, with an empty pool name. Earlier ones refuse a StatefulSet's partition. In v1alpha1 resources, a startup probe must spell out Kubernetes' defaults.",
   },
   'webhook-stricter-than-server': {
     severity: 'warning',

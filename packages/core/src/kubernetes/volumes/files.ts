@@ -50,7 +50,7 @@ function checkProjection(projection: VolumeProjection, item: Site, paths: Map<st
       shortestTokenSeconds,
       longestTokenSeconds,
     );
-    checkFilePath(path, site.at('path'));
+    if (!path || site.has('tokenPathIsChecked')) checkFilePath(path, site.at('path'));
     return;
   }
   if (kind === 'downwardAPI') site.each('items', projection.downwardAPI?.items, checkDownwardFile);

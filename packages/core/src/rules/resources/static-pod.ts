@@ -5,9 +5,10 @@ import {
   type YurtStaticSetV1alpha1,
 } from '@yurt-toolkit/schemas';
 import { validatePodTemplate, validateStaticPod } from '../../kubernetes/index.js';
-import { formatPath, joinWords, type Path, quote } from '../../model/index.js';
+import { formatPath, quote } from '../../model/index.js';
 import { dropUnknownFields } from '../../structure/index.js';
-import type { Rule, RuleContext } from '../rule.js';
+import type { Rule } from '../rule.js';
+import { checkStartupProbes } from '../startup-probes.js';
 import { isError } from '../workloads/findings.js';
 import { specOf } from './shared.js';
 
@@ -51,7 +52,7 @@ export const checkStaticPod: Rule<StaticSet> = (set, context) => {
       report({ rule: 'webhook-stricter-than-server', path, anchor, message });
     },
   });
-  checkStartupProbes(template, context);
+  checkStartupProbes(template.spec, specOf(context).at('template', 'spec'));
 };
 
 /** The webhook validates with its own Kubernetes library, and none of a server's leniencies. */
@@ -63,32 +64,6 @@ export const checkPodAsWebhook: Rule<StaticSet> = (set, { target, report }) => {
   const options = { kubernetes, webhook: true };
   validatePodTemplate(decoded as PodTemplateSpec, templatePath, options, report);
 };
-
-/** The webhook validates a startup probe without first giving it Kubernetes' defaults. */
-function checkStartupProbes({ spec }: PodTemplateSpec, context: RuleContext<StaticSet>): void {
-  const pod = specOf(context).at('template', 'spec');
-  pod.each('containers', spec?.containers, ({ startupProbe }, container) => {
-    if (startupProbe === undefined) return;
-    const { successThreshold, httpGet } = startupProbe;
-    const probe = container.at('startupProbe');
-    const needed: [isSet: unknown, path: Path, value: string | number][] = [
-      [successThreshold, ['successThreshold'], 1],
-      [!httpGet || httpGet.path, ['httpGet', 'path'], '/'],
-      [!httpGet || httpGet.scheme, ['httpGet', 'scheme'], 'HTTP'],
-    ];
-    const missing = needed.filter(([isSet]) => !isSet);
-    if (missing.length === 0) return;
-    const settings = missing.map(([, path, value]) => quote(`${formatPath(path)}: ${value}`));
-    const changes = missing.map(
-      ([, path, value]) => ({ action: 'set', path: [...probe.path, ...path], value }) as const,
-    );
-    probe.report(
-      'refused-by-webhook',
-      `The webhook gives a startup probe no defaults, and then refuses it as incomplete. Add ${joinWords(settings, 'and')}, as Kubernetes would.`,
-      { repair: { title: "Spell out Kubernetes' defaults", changes } },
-    );
-  });
-}
 
 /** The template without the name and namespace, which are overwritten before anything reads them. */
 function podOf({ spec }: StaticSet): PodTemplateSpec | undefined {

@@ -33,7 +33,7 @@ export class Findings {
     if (isError(finding)) {
       // A placeholder that stays in a name or a label is the cause of that value's error.
       this.byPath.set(key, [placeholder ? { ...placeholder, severity: 'error' } : finding]);
-    } else if (!earlier.some(({ message }) => message === finding.message)) {
+    } else if (!placeholder && !earlier.some(({ message }) => message === finding.message)) {
       this.byPath.set(key, [...earlier, finding]);
     }
   };

@@ -1,6 +1,7 @@
-import type { LabelSelector } from '@yurt-toolkit/schemas';
+import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
 import { isDnsSubdomain, matchesSelector, validateLabelSelector } from '../../kubernetes/index.js';
-import { type Path, quote, quoteSome } from '../../model/index.js';
+import { Site } from '../../kubernetes/site.js';
+import { type Path, poolTypeLabel, quote, quoteSome } from '../../model/index.js';
 import { labelsOf, selectorPath } from '../../render/pools.js';
 import {
   isBetaSet,
@@ -61,7 +62,7 @@ export function checkPoolSelector(selector: LabelSelector, path: Path, context: 
   const faults: Parameters<typeof report>[0][] = [];
   validateLabelSelector(selector, path, (finding) => faults.push(finding));
   faults.forEach(report);
-  if (faults.length > 0) return false;
+  if (faults.length > 0 || !checkTypeLabel(selector, path, context)) return false;
 
   const pools = scope.all('NodePool');
   if (pools.length === 0 && !scope.complete) return true;
@@ -82,5 +83,20 @@ export function checkPoolSelector(selector: LabelSelector, path: Path, context: 
     const message = `This selector matches no NodePool ${where}. Correct it, or add the labels to a NodePool's metadata.labels.`;
     report({ rule: 'selector-matches-no-pool', path, message });
   }
+  return false;
+}
+
+/** The webhook writes a pool's type label in lower case, unlike the `type` that it comes from. */
+function checkTypeLabel(
+  { matchLabels }: LabelSelector,
+  path: Path,
+  { target, report }: Context,
+): boolean {
+  const type = matchLabels?.[poolTypeLabel];
+  if ((type !== 'Edge' && type !== 'Cloud') || !hasTrait(target, 'poolHasTypeLabel')) return true;
+  const label = Site.of([...path, 'matchLabels', poolTypeLabel], report);
+  const meant = type.toLowerCase();
+  const message = `This selector matches no NodePool: a pool's type label is always in lower case. Write ${quote(meant)}.`;
+  label.report('selector-matches-no-pool', message, { repair: label.changeTo(meant) });
   return false;
 }

@@ -1,4 +1,4 @@
-import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
+import { hasTrait, isRequired, kubernetesShape, type LabelSelector } from '@yurt-toolkit/schemas';
 import { matchesSelector } from '../../kubernetes/index.js';
 import {
   deepEqual,
@@ -9,6 +9,7 @@ import {
   quote,
 } from '../../model/index.js';
 import { isConverted } from '../../render/blueprint.js';
+import { wellKnownKeys } from '../../render/keys.js';
 import { isBetaSet, type Template, type WorkloadResource } from '../../render/resource.js';
 import { podSpecPath } from '../../render/start.js';
 import { type Context, nameOf } from './findings.js';
@@ -21,7 +22,11 @@ export function checkTemplate(
 ): boolean {
   const { target, report } = context;
   const runsAsBeta = isBetaSet(resource) || isConverted(resource, target);
-  if (template.kind === 'StatefulSet') checkStatefulSetSupport(resource, template, context);
+  if (template.kind === 'StatefulSet') {
+    checkStatefulSetSupport(resource, template, context);
+    checkServiceName(template, context);
+  }
+  if (runsAsBeta) checkPoolLabel(template, context);
   checkIgnoredMetadata(resource, template, context);
   const hasSelector = runsAsBeta
     ? checkOwnSelector(resource, template, context)
@@ -62,6 +67,28 @@ function checkStatefulSetSupport(
     const message = `${nameOf(target)} creates this set's StatefulSets, and then its manager crashes on their status. Use a deploymentTemplate, ${ours}.`;
     report({ rule: 'statefulset-crashes-manager', path, message });
   }
+}
+
+/** No API server refuses its absence, though the API's schema long called it required. */
+function checkServiceName({ path, spec }: Template, { target, report }: Context): void {
+  const field = kubernetesShape('StatefulSetSpec').fields.get('serviceName');
+  if (spec.serviceName || field === undefined || !isRequired(field, target)) return;
+  report({
+    rule: 'missing-field',
+    severity: 'warning',
+    path: [...path, 'spec', 'serviceName'],
+    message: `Kubernetes 1.${target.kubernetes} lists "serviceName" as required. Its server accepts a StatefulSet without one, but the pods get no DNS names. Name a headless Service.`,
+  });
+}
+
+function checkPoolLabel({ path, spec }: Template, { report }: Context): void {
+  const { nodeLabel } = wellKnownKeys;
+  if (ownValue(spec.template?.spec?.nodeSelector, nodeLabel) === undefined) return;
+  report({
+    rule: 'ignored-template-field',
+    path: [...path, ...podSpecPath, 'nodeSelector', nodeLabel],
+    message: `Each workload gets its own pool's name in ${nodeLabel}, so this value is never used. Remove it, and choose pools in the set's spec.`,
+  });
 }
 
 function checkIgnoredMetadata(

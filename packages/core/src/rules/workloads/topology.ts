@@ -9,6 +9,7 @@ import { requiredAffinityPath } from '../../render/start-topology.js';
 import { checkConversionLosses } from '../resources/conversion-losses.js';
 import { checkPoolExists } from '../resources/pool-reference.js';
 import { type Context, nameOf, removal } from './findings.js';
+import { checkPatchedContainers } from './patched-containers.js';
 
 const uncopiedFields = ['minReadySeconds', 'ordinals', 'persistentVolumeClaimRetentionPolicy'];
 
@@ -20,7 +21,7 @@ export function checkTopology(set: TopologySet, template: Template, context: Con
     const path = [...topologyPath, index];
     checkName(pool.name, [...path, 'name'], seen, context);
     checkTerm(pool, path, template, context);
-    checkPatch(pool, [...path, 'patch'], context);
+    checkPatch(pool, [...path, 'patch'], template, context);
     if (template.spec.replicas === undefined) checkReplicas(pool, path, context);
   }
   if (template.spec.replicas !== undefined)
@@ -91,6 +92,7 @@ function checkTerm(pool: TopologyPool, path: Path, template: Template, context: 
 function checkPatch(
   { patch = {}, replicas = 0 }: TopologyPool,
   path: Path,
+  template: Template,
   { target, report }: Context,
 ): void {
   if (Object.keys(patch).length > 0 && hasTrait(target, 'prunesPoolPatches')) {
@@ -98,6 +100,7 @@ function checkPatch(
     report({ rule: 'pool-patch-not-stored', path, message });
     return;
   }
+  checkPatchedContainers(patch, path, template, report);
   const patched = valueAt(patch, ['spec', 'replicas']);
   if (
     typeof patched === 'number' &&

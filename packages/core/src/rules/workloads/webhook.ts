@@ -4,7 +4,8 @@ import {
   validateWorkload,
   type ValidationOptions,
 } from '../../kubernetes/index.js';
-import { type Finding, formatPath, type Report } from '../../model/index.js';
+import { Site } from '../../kubernetes/site.js';
+import { formatPath, type Report } from '../../model/index.js';
 import { type Blueprint, isConverted } from '../../render/blueprint.js';
 import { placeholders } from '../../render/keys.js';
 import type { Workload } from '../../render/rendering.js';
@@ -13,6 +14,7 @@ import { fromResource, podSpecPath, type Start } from '../../render/start.js';
 import type { Step } from '../../render/steps.js';
 import { stepsOfTweaks } from '../../render/tweaks.js';
 import { dropUnknownFields } from '../../structure/index.js';
+import { checkStartupProbes } from '../startup-probes.js';
 import { type Fault, faultsOf } from './blame.js';
 import { olderLibraryOf } from './departures.js';
 import { type Context, isError, nameOf } from './findings.js';
@@ -32,7 +34,8 @@ export function checkAsWebhook(blueprint: Blueprint, context: Context): void {
     const alone = tweaks.length === 0 ? [[]] : tweaks.map((tweak) => stepsOfTweaks([tweak]));
     checkBare(blueprint, alone, validateWorkload, context);
   } else if (template.kind === 'Deployment') {
-    checkStartupProbes(template, context);
+    const pod = Site.of([...template.path, ...podSpecPath], context.report);
+    checkStartupProbes(template.spec.template?.spec, pod);
     checkBare(blueprint, [[]], judgePods, context);
   }
 }
@@ -102,20 +105,4 @@ function refusal({ finding, step }: Fault): string {
 function bareStart({ kind, path, spec }: Template): Start {
   const workload = { apiVersion: 'apps/v1', kind, metadata: {}, spec };
   return { workload, reserved: [], originOf: (inner) => fromResource(...path, ...inner) };
-}
-
-/** The mutating webhook leaves startup probes without the default that validation insists on. */
-function checkStartupProbes(template: Template, { target, report }: Context): void {
-  template.spec.template?.spec?.containers?.forEach(({ startupProbe }, index) => {
-    if (startupProbe === undefined || startupProbe.successThreshold) return;
-    const probe = [...template.path, ...podSpecPath, 'containers', index, 'startupProbe'];
-    const changes = [{ action: 'set', path: [...probe, 'successThreshold'], value: 1 }] as const;
-    const finding: Finding = {
-      rule: 'webhook-stricter-than-server',
-      path: probe,
-      message: `The webhook of ${nameOf(target)} gives a startup probe no defaults, and is then likely to refuse it. Add "successThreshold: 1", which is what Kubernetes would use.`,
-      repair: { title: 'Add "successThreshold: 1"', changes },
-    };
-    report(finding);
-  });
 }

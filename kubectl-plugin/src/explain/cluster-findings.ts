@@ -1,0 +1,27 @@
+import { type Colours, wrap } from '../terminal/index.js';
+
+/** What `apply` and `diff` report from a cluster's answers, beside the catalogue's rules. */
+export const clusterFindings: ReadonlyMap<string, string> = new Map([
+  ['cannot-apply', 'The document lacks a kind or a usable name, or contradicts -n.'],
+  [
+    'crd-loses-data',
+    'Under this CRD, stored objects would lose fields or their served version. "install --upgrade -f" makes such a change safely.',
+  ],
+  [
+    'field-conflict',
+    'Another manager has set the field to another value. Remove the field, or take it over with --force-conflicts.',
+  ],
+  [
+    'server-refusal',
+    'The API server or a webhook refused the object, in the words that the finding quotes.',
+  ],
+  [
+    'server-warning',
+    'The API server or a webhook accepted the object, with the warning that the finding quotes.',
+  ],
+]);
+
+export function formatClusterFinding(id: string, meaning: string, { bold }: Colours): string {
+  const origin = 'It comes from the cluster rather than from a rule, so no setting silences it.';
+  return [`${bold(id)}\n`, wrap(meaning, 2), wrap(origin, 0)].join('\n');
+}

@@ -1,0 +1,155 @@
+// Mistakes as operators make them: each has one finding, and its repair leaves none.
+import { describe, expect, it } from 'vitest';
+import { LimitError, limits, suggest } from '../model/index.js';
+import { check, fixed } from '../testing/index.js';
+import {
+  alphaSet,
+  betaSet,
+  daemon,
+  deployments,
+  overrider,
+  patching,
+  statefulSets,
+  textOf,
+  topologyPool,
+} from '../testing/workloads.js';
+import { validate } from './validate-text.js';
+
+function verdict(text: string, options = {}) {
+  return check(text, options)
+    .filter(({ severity, rule }) => severity !== 'info' && rule !== 'outdated-version')
+    .map(({ severity, rule }) => `${severity} ${rule}`);
+}
+
+const admin = (version: string, spec: object) => ({
+  apiVersion: `iot.openyurt.io/${version}`,
+  kind: 'PlatformAdmin',
+  metadata: { name: 'edgex' },
+  spec: { version: 'minnesota', ...spec },
+});
+const tweaked = (tweaks: object) => betaSet({ tweaks: [{ pools: ['east'], tweaks }] });
+const selecting = (nodepoolSelector: object) => betaSet({ choice: { nodepoolSelector } });
+const withPod = (pod: object) => betaSet({ template: deployments(pod) });
+const patchedWith = (container: object) =>
+  alphaSet([
+    topologyPool('east', { patch: { spec: { template: { spec: { containers: [container] } } } } }),
+  ]);
+const probed = deployments({
+  containers: [{ name: 'web', image: 'nginx', startupProbe: { httpGet: { port: 80 } } }],
+});
+const { subject, entries, ...bareOverrider } = overrider('YurtAppSet', [
+  { pools: ['east'], items: [{ replicas: 2 }] },
+]);
+
+describe('one finding', () => {
+  it.each([
+    [
+      'poolName in v1beta1',
+      admin('v1beta1', { poolName: 'porto' }),
+      'error field-of-other-api-version',
+    ],
+    [
+      '"op" in a patch',
+      tweaked({ patches: [{ op: 'add', path: '/spec/replicas', value: 2 }] }),
+      'error unknown-field',
+    ],
+    [
+      'imageClaim in a tweak',
+      tweaked({ containerImages: [{ name: 'web', imageClaim: 'web:2' }] }),
+      'error unknown-field',
+    ],
+    [
+      'labels without matchLabels',
+      selecting({ tier: 'shop', site: 'east' }),
+      'error wrong-nesting',
+    ],
+    [
+      'a type label in capitals',
+      selecting({ matchLabels: { 'nodepool.openyurt.io/type': 'Edge' } }),
+      'warning selector-matches-no-pool',
+    ],
+    ["a set's startup probe", alphaSet(undefined, probed), 'error refused-by-webhook'],
+    ["a daemon's startup probe", daemon(probed), 'error refused-by-webhook'],
+    ['a key in full-width letters', withPod({ ｈｏｓｔｎａｍｅ: 'web' }), 'error unknown-field'],
+  ])('and a repair for %s', (_, resource, expected) => {
+    expect(verdict(textOf(resource))).toEqual([expected]);
+    expect(verdict(fixed(textOf(resource)))).toEqual([]);
+  });
+
+  it.each([
+    [
+      'nodepools in v1alpha2',
+      admin('v1alpha2', { nodepools: ['a', 'b'] }),
+      'error field-of-other-api-version',
+    ],
+    [
+      'an overrider with a spec',
+      { ...bareOverrider, spec: { subject, entries } },
+      'error wrong-nesting',
+    ],
+    [
+      'matchLabels in a nodeSelector',
+      withPod({ nodeSelector: { matchLabels: { a: 'b' } } }),
+      'error wrong-nesting',
+    ],
+    [
+      'the pool label in a nodeSelector',
+      withPod({ nodeSelector: { 'apps.openyurt.io/nodepool': 'east' } }),
+      'warning ignored-template-field',
+    ],
+    [
+      'a placeholder in an image',
+      tweaked({ containerImages: [{ name: 'web', targetImage: 'web:{{nodepool-name}}' }] }),
+      'warning unreplaced-placeholder',
+    ],
+    [
+      'a merge patch that misses its container',
+      patchedWith({ name: 'proxy', image: 'mirror.example/nginx:2' }),
+      'warning unknown-container',
+    ],
+    [
+      'a container with another number',
+      tweaked({ containerImages: [{ name: 'web2', targetImage: 'web:2' }] }),
+      'warning unknown-container',
+    ],
+  ])('and no repair for %s', (_, resource, expected) => {
+    expect(verdict(textOf(resource))).toEqual([expected]);
+    expect(fixed(textOf(resource))).toBe(textOf(resource));
+  });
+});
+
+it.each([
+  ['an overrider whose set is elsewhere', { ...bareOverrider, subject, entries }],
+  ['a merge patch that adds a sidecar', patchedWith({ name: 'logs', image: 'fluent-bit:3' })],
+])('accepts %s', (_, resource) => {
+  expect(verdict(textOf(resource))).toEqual([]);
+});
+
+it('follows the Kubernetes version', () => {
+  const nameless = textOf(betaSet({ template: statefulSets({}, { serviceName: undefined }) }));
+  expect(verdict(nameless, { openyurt: 'embedded', kubernetes: 32 })).toEqual([
+    'warning missing-field',
+  ]);
+  expect(verdict(nameless, { openyurt: 'embedded', kubernetes: 33 })).toEqual([]);
+
+  const sources = [{ serviceAccountToken: { path: '/token' } }];
+  const token = textOf(withPod({ volumes: [{ name: 'token', projected: { sources } }] }));
+  expect(verdict(token, { openyurt: 'embedded', kubernetes: 29 })).toEqual([]);
+  expect(verdict(token, { openyurt: 'embedded', kubernetes: 30 })).toEqual(['error invalid-path']);
+});
+
+it("calls a patch's value a value", () => {
+  const set = betaSet({ tweaks: [patching(['east'], ['add', '/spec/replicas', '2'])] });
+  expect(check(textOf(set))[0]?.message).toMatch(/^The value must be a whole number/);
+});
+
+it('is unsure of a name that differs in its number', () => {
+  expect(suggest('edge-2', ['edge-1'])).toEqual({ word: 'edge-1', certain: false });
+  expect(suggest('egde-1', ['edge-1'])).toEqual({ word: 'edge-1', certain: true });
+});
+
+it('refuses more patches than the limit', () => {
+  const patch = { operation: 'add', path: '/spec/replicas', value: 1 };
+  const patches = Array.from({ length: limits.patchesPerResource + 1 }, () => patch);
+  expect(() => validate(JSON.stringify(tweaked({ patches })))).toThrow(LimitError);
+});
