@@ -38,6 +38,11 @@ describe.skipIf(lacks(helmFile, 'Helm'))('the chart’s values', () => {
     });
   });
 
+  it('keeps a tag that looks like a number', async () => {
+    const { stdout } = await render(image, '--set-json=image.tag=20250131');
+    expect(stdout).toContain('image: "example.com/yurt-toolkit:20250131"');
+  });
+
   it.each([
     '',
     '-nodelifecycle,*',
@@ -186,6 +191,34 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     expect(await may('create deployments')).toBe(true);
     expect(await may('patch nodes')).toBe(false);
     expect(await may('list yurtappsets')).toBe(false);
+    expect(complaints(controller)).toEqual([]);
+  });
+
+  it('registers its webhooks at its Service, and reads no other Secret', async () => {
+    await helm('upgrade', '--reset-values', '--set=webhooks.enabled=true');
+    const secrets = `/api/v1/namespaces/${namespace}/secrets`;
+    await cluster.request('POST', secrets, { metadata: { name: 'other' } });
+    const controller = await runDeployment();
+
+    const configurations = '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations';
+    const clientConfig = async () =>
+      (await read(`${configurations}/yurt-toolkit`)).webhooks?.[0].clientConfig;
+    const { service, caBundle } = await clientConfig();
+    const { spec } = await read(`/api/v1/namespaces/${service.namespace}/services/${service.name}`);
+    expect(spec.ports).toMatchObject([{ port: service.port, targetPort: 'webhook' }]);
+    const crds = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
+    const { conversion } = (await read(`${crds}/nodepools.apps.openyurt.io`)).spec;
+    expect(conversion.webhook.clientConfig).toMatchObject({ service: { name: service.name } });
+
+    // A spoiled authority is replaced, which takes the rights to update.
+    const spoiled = { data: { 'ca.key': '' } };
+    await cluster.request('PATCH', `${secrets}/yurt-toolkit-webhook-certs`, spoiled);
+    await expect.poll(async () => (await clientConfig()).caBundle).not.toBe(caBundle);
+
+    await site.edit(betaSet({}), { spec: { revisionHistoryLimit: 2 } });
+    expect((await asAccount('get', 'secret', 'other')).stderr).toContain('Forbidden');
+    expect((await asAccount('get', 'secrets')).stderr).toContain('Forbidden');
+    expect(await may('update validatingwebhookconfigurations/other')).toBe(false);
     expect(complaints(controller)).toEqual([]);
   });
 });

@@ -37,8 +37,12 @@ async function play(signal: AbortSignal): Promise<void> {
   try {
     await furnish(cluster);
     controller = startController(cluster, log);
-    console.log(welcome(cluster.kubeconfig, linkPrograms(cluster), log));
-    while (controller.exitCode === null) {
+    let isAnnounced = false;
+    while (controller.exitCode === null && controller.signalCode === null) {
+      if (!isAnnounced && (await poolsAreCounted(cluster))) {
+        console.log(welcome(cluster.kubeconfig, linkPrograms(cluster), log));
+        isAnnounced = true;
+      }
       await startPendingPods(cluster);
       await sleep(500, undefined, { signal });
     }
@@ -67,6 +71,11 @@ function startController(cluster: TestCluster, log: string): ChildProcess {
   return spawn(process.execPath, [plugin, 'run-controller', ...flags], {
     stdio: ['ignore', 'ignore', openSync(log, 'a')],
   });
+}
+
+async function poolsAreCounted(cluster: TestCluster): Promise<boolean> {
+  const { body } = await cluster.request('GET', '/apis/apps.openyurt.io/v1beta2/nodepools');
+  return body.items.every((pool: { status?: { nodes?: string[] } }) => pool.status?.nodes);
 }
 
 /** Gives a folder for PATH, so that `kubectl yurt` works with nothing installed. */

@@ -1,4 +1,6 @@
 {{- $repository := required "No image is published. Build the project's Dockerfile, push it, and pass --set image.repository=NAME." .Values.image.repository -}}
+{{- /* Helm reads a tag such as 20250131 as a number, and would print it with an exponent. */ -}}
+{{- $tag := .Values.image.tag | default .Chart.AppVersion | toJson | trimAll "\"" -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -33,7 +35,7 @@ spec:
         {{- end }}
       containers:
         - name: controller
-          image: {{ printf "%s:%v" $repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          image: {{ printf "%s:%s" $repository $tag | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - run-controller
