@@ -47,7 +47,7 @@ export const structure = {
     severity: 'error',
     summary: 'The resource is written for another API version than it declares.',
     explanation:
-      'Several of its fields fit another version of the kind, so the apiVersion is the likely mistake. Declare the version that it is written for; `kubectl yurt migrate` can then rewrite it for a newer release.',
+      'Several of its fields fit another version of the kind, so the apiVersion is the likely mistake. Declare the version that it is written for.',
   },
   'field-of-other-release': {
     severity: 'error',

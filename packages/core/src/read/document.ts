@@ -11,7 +11,7 @@ import {
 } from './faults/characters.js';
 import { unclosedDelimiter } from './faults/delimiters.js';
 import { fault, Refusal } from './faults/fault.js';
-import { foreignText, refusedSeparator } from './faults/foreign.js';
+import { commentInJson, foreignText, refusedSeparator } from './faults/foreign.js';
 import { misplacedToken } from './faults/sequence.js';
 import { checkSize } from './limits.js';
 import { repeatedKeys } from './repeats.js';
@@ -42,6 +42,8 @@ export function readDocument(text: string): Reading {
   checkSize(text.length);
   const separator = refusedSeparator(text);
   if (separator !== undefined) return refused(text, separator);
+  const comment = commentInJson(text);
+  if (comment !== undefined) return refused(text, comment);
   if (!dialectal.test(text)) {
     const parsed = parseStandard(text.endsWith('\n') ? text : `${text}\n`);
     if (!(parsed instanceof Refusal)) return accepted(text, parsed, []);

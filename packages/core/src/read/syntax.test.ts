@@ -53,6 +53,7 @@ const mistakes: [string, number, string, string?][] = [
   ['a:\n– b: 1\n  c: 2\n', 2, 'typographic dash', 'a:\n- b: 1\n  c: 2\n'],
   ['a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> topic\n', 2, 'merge conflict'],
   ['a: 1\n{{- if .Values.b }}\nb: 1\n{{- end }}\n', 2, 'helm template'],
+  ['{\n  "a": 1, // s3cret\n  "b": 2\n}\n', 2, 'JSON has none'],
   ['```yaml\na: 1\n```\n', 1, 'code fence'],
   ['----\na: 1\n', 1, 'separator', '---\na: 1\n'],
   ['%YAML 1.2\n', 1, 'directives'],

@@ -1,6 +1,6 @@
 import { firstLine } from '../../locate/lines.js';
 import type { TextFinding } from '../../model/finding.js';
-import type { Scan } from '../tokens.js';
+import { scan, type Scan, type Token } from '../tokens.js';
 import { fault, spanAt } from './fault.js';
 
 const templateAction =
@@ -16,6 +16,25 @@ export function refusedSeparator(text: string): TextFinding | undefined {
     line,
     onlyDashes ? { title: 'Change to "---"', edits: [{ ...line, text: '---' }] } : undefined,
   );
+}
+
+/** YAML 1.2 would read the comment as the start of the next key, where kubectl refuses it. */
+export function commentInJson(document: string): TextFinding | undefined {
+  if (!/^\s*\{/.test(document) || !/\/\/ |\/\*/.test(document)) return undefined;
+  const { text, tokens } = scan(document);
+  const comment = tokens.find(
+    (token) => isSlashComment(text, token) && text.slice(token.start, token.end).includes('\n'),
+  );
+  return comment && slashComment(text, comment);
+}
+
+function isSlashComment(text: string, { type, start }: Token): boolean {
+  return type === 'plain' && (text.startsWith('// ', start) || text.startsWith('/*', start));
+}
+
+function slashComment(text: string, token: Token): TextFinding {
+  const message = 'Comments in YAML start with "#", and JSON has none. Change or remove this one.';
+  return fault(message, firstLine(text, token));
 }
 
 /** Text in another notation, which explains whatever else is wrong with a document. */
@@ -37,12 +56,7 @@ export function foreignText({ text, tokens }: Scan): TextFinding | undefined {
         'unrendered-template',
       );
     }
-    const comment = token.type === 'plain' ? /^(\/\/ |\/\*)/.exec(written)?.[0] : undefined;
-    if (comment !== undefined) {
-      const message =
-        'Comments in YAML start with "#", and JSON has none. Change or remove this one.';
-      return fault(message, firstLine(text, token));
-    }
+    if (isSlashComment(text, token)) return slashComment(text, token);
   }
   const fence = /^```/m.exec(text);
   if (fence === null) return undefined;
