@@ -64,7 +64,7 @@ test.each(['text', 'json', 'sarif', 'github', 'junit'])(
   async (format) => {
     const secret = 'kind: Secret\nstringData:\n  password: "hunter2\n  pin: hunter2: x\n';
     const hostile = `${pool()}  "\\e[2J\\u202e\\x9b": 1 # \u202e\n`;
-    const input = `${hostile}---\n${secret}---\nkind: Secret\ndata:\n  a: *hunter2\n---\n# ${escape}[2J\n`;
+    const input = `${hostile}---\n${secret}---\nkind: Secret\ndata:\n  a: *hunter2\n---\nkind: Secret\ndata:\n  a: @hunter2\n---\n# ${escape}[2J\n`;
     const { status, stdout, stderr } = await yurt(['validate', '-', '-o', format], { input });
     expect(status).toBe(1);
     expect(stdout).toContain('u202e');

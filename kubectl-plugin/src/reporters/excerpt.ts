@@ -31,9 +31,13 @@ export class Excerpts {
     }
   }
 
+  hides(line: number): boolean {
+    return this.secretLines.has(line);
+  }
+
   /** Undefined for a line that may belong to a Secret. */
   at({ line, column, endLine, endColumn }: Location): Excerpt | undefined {
-    if (this.secretLines.has(line)) return undefined;
+    if (this.hides(line)) return undefined;
     const start = this.lines.offsetAt({ line, column });
     const before = this.text.slice(start - Math.min(column - 1, lead), start);
     const [ahead = ''] = this.text.slice(start, start + trail + 1).split(/[\r\n]/, 1);

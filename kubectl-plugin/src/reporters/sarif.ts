@@ -2,6 +2,7 @@ import { catalogue, isRuleId } from '@yurt-toolkit/core/catalogue';
 import { LineIndex } from '@yurt-toolkit/core/locate';
 import type { Diagnostic, Fix, Location } from '@yurt-toolkit/core/model';
 import { name, version } from '../../../package.json';
+import { Excerpts } from './excerpt.js';
 import { JsonList, toJsonLine } from './json-list.js';
 import { reportedPath, type Reporter } from './reporter.js';
 
@@ -18,7 +19,12 @@ export function sarifReporter(): Reporter {
       if (diagnostics.length === 0) return '';
       const lines = new LineIndex(text);
       for (const { rule } of diagnostics) rules.add(rule);
-      return results.add(diagnostics.map((diagnostic) => toResult(diagnostic, lines)));
+      // A fix repeats the text that it replaces, which may be a Secret's value.
+      const excerpts = new Excerpts(text);
+      const shown = diagnostics.map((found) =>
+        excerpts.hides(found.line) ? { ...found, fix: undefined } : found,
+      );
+      return results.add(shown.map((diagnostic) => toResult(diagnostic, lines)));
     },
     end({ failures }) {
       const tool = { driver: { name, version, rules: [...rules].map(toRule) } };

@@ -7,7 +7,7 @@ import { type CrdNames, type CrdVersion, namesOf, scopeOf, versionOf } from './c
 export const crdLabel = 'yurt-toolkit/crd';
 
 /** Raise it when an installed CRD must be upgraded before the controller can run against it. */
-export const crdFormat = '1';
+const crdFormat = '1';
 
 /** Where the API server finds the conversion webhook: a `url` or a `service`, path included. */
 export interface ConversionAddress {

@@ -102,7 +102,12 @@ export class ChangeEditor {
 
   private replace(slot: Slot, path: Path, value: Json): Edits {
     const node = slot.member.value;
-    if (deepEqual(valueOf(node), value)) return [];
+    const old = valueOf(node);
+    if (deepEqual(old, value)) return [];
+    const [key] = isObject(value) ? Object.keys(value) : [];
+    if (key !== undefined && deepEqual({ [key]: old }, value)) {
+      return this.members.wrapInMap(slot, key) ?? this.members.replace(slot, value);
+    }
     const parts = slotsOf(node);
     const isAlike = Array.isArray(value)
       ? node.kind === 'list' && value.length === parts.size

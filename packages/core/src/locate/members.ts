@@ -119,13 +119,28 @@ export class MemberEditor {
     if (!style.indentsLists && parent.kind === 'map' && columnOf(text, start) >= keyColumn + 2) {
       return [{ start: start - 2, end: start - 1, text: '-' }];
     }
-    const edits = [insertion(start, '- ')];
-    for (
-      let line = nextLineStart(text, start);
-      line < value.end;
-      line = nextLineStart(text, line)
-    ) {
-      if (lineEnd(text, line) > line) edits.push(insertion(line, '  '));
+    return [insertion(start, '- '), ...this.indentBelow(start, value.end, '  ')];
+  }
+
+  /** Puts a block map under a new key. Undefined for any other value. */
+  wrapInMap({ member: { value } }: Slot, key: string): TextEdit[] | undefined {
+    const { text, style } = this;
+    const first = value.kind === 'map' && !value.flow ? value.members[0] : undefined;
+    const margin = first && this.margin(first);
+    if (first === undefined || margin === undefined) return undefined;
+    const step = ' '.repeat(style.indent);
+    const head = `${margin}${inlineText(key, style)}:${style.lineBreak}${step}`;
+    return [
+      insertion(lineStart(text, first.start), head),
+      ...this.indentBelow(first.start, value.end, step),
+    ];
+  }
+
+  private indentBelow(start: number, end: number, space: string): TextEdit[] {
+    const { text } = this;
+    const edits: TextEdit[] = [];
+    for (let line = nextLineStart(text, start); line < end; line = nextLineStart(text, line)) {
+      if (lineEnd(text, line) > line) edits.push(insertion(line, space));
     }
     return edits;
   }

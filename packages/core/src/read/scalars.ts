@@ -56,7 +56,7 @@ function integerValue(text: string): bigint | undefined {
 }
 
 /** `!!int` for both of its spellings. */
-export function shortTag(tag: string): string {
+function shortTag(tag: string): string {
   return tag.replace(/^!<tag:yaml\.org,2002:(.*)>$/, '!!$1');
 }
 

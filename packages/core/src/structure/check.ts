@@ -135,7 +135,9 @@ function visitObject(object: Record<string, unknown>, shape: ObjectShape, walk: 
   // Rules would only repeat, in other words, that an object which lost every field is empty.
   const lostEveryField = unknownKeys.length > 0 && Object.keys(meant).length === 0;
   if (lostEveryField) walk.sound = false;
-  if (shape.owner === 'openyurt') checkRequired(object, meant, shape, walk);
+  // The server sets a resource's status aside before it validates, so `status: {}` is accepted.
+  const isStatus = walk.definition !== undefined && walk.path[0] === 'status';
+  if (shape.owner === 'openyurt' && !isStatus) checkRequired(object, meant, shape, walk);
   walk.frames.pop();
   return meant;
 }

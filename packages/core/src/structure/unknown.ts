@@ -43,10 +43,11 @@ export function explainUnknownField(
     const repair = { title: `Rename to ${quote(standsFor)}`, changes };
     return { finding: { ...finding, repair }, standsFor };
   }
-  if (ofOtherVersion !== undefined) return { finding: ofOtherVersion, standsFor };
 
   const homes = findHomes(key, value, walk);
   const [home] = homes;
+  const movedOneLevel = homes.length === 1 && home?.distance === 1;
+  if (ofOtherVersion && !movedOneLevel) return { finding: ofOtherVersion, standsFor };
   if (home !== undefined && (standsFor === undefined || isPlainlyHome(homes, walk))) {
     walk.recordHome(home.path);
     const message = `${cause} Move it ${describeHomes(homes)}.`;

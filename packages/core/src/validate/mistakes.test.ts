@@ -1,5 +1,6 @@
 // Mistakes as operators make them: each has one finding, and its repair leaves none.
 import { describe, expect, it } from 'vitest';
+import { validate } from '../index.js';
 import { LimitError, limits, suggest } from '../model/index.js';
 import { check, fixed } from '../testing/index.js';
 import {
@@ -13,7 +14,6 @@ import {
   textOf,
   topologyPool,
 } from '../testing/workloads.js';
-import { validate } from './validate-text.js';
 
 function verdict(text: string, options = {}) {
   return check(text, options)
@@ -78,6 +78,22 @@ describe('one finding', () => {
 
   it.each([
     [
+      'a template without "workload"',
+      { ...betaSet(), spec: { pools: ['east'], workloadTemplate: deployments() } },
+      'error misplaced-field',
+    ],
+    [
+      'a pool chosen by a label that no node has',
+      alphaSet([
+        topologyPool('east', {
+          nodeSelectorTerm: {
+            matchExpressions: [{ key: 'openyurt.io/nodepool', operator: 'Exists' }],
+          },
+        }),
+      ]),
+      'warning misspelt-key',
+    ],
+    [
       'nodepools in v1alpha2',
       admin('v1alpha2', { nodepools: ['a', 'b'] }),
       'error field-of-other-api-version',
@@ -120,6 +136,7 @@ describe('one finding', () => {
 
 it.each([
   ['an overrider whose set is elsewhere', { ...bareOverrider, subject, entries }],
+  ['an empty status', { ...betaSet(), status: {} }],
   ['a merge patch that adds a sidecar', patchedWith({ name: 'logs', image: 'fluent-bit:3' })],
 ])('accepts %s', (_, resource) => {
   expect(verdict(textOf(resource))).toEqual([]);
@@ -152,4 +169,11 @@ it('refuses more patches than the limit', () => {
   const patch = { operation: 'add', path: '/spec/replicas', value: 1 };
   const patches = Array.from({ length: limits.patchesPerResource + 1 }, () => patch);
   expect(() => validate(JSON.stringify(tweaked({ patches })))).toThrow(LimitError);
+});
+
+it('keeps comments and quotes as it adds matchLabels', () => {
+  const labels = (margin: string) => `${margin}tier: 'shop' # why\n${margin}site: east\n`;
+  const set = (selector: string) =>
+    textOf(selecting({ key: 'here' })).replace('    key: here\n', selector);
+  expect(fixed(set(labels('    ')))).toBe(set(`    matchLabels:\n${labels('      ')}`));
 });

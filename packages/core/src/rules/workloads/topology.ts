@@ -1,6 +1,7 @@
 import { hasTrait, type TopologyPool } from '@yurt-toolkit/schemas';
 import { upstreamPoolNames } from '../../convert/index.js';
 import { isDnsLabel } from '../../kubernetes/index.js';
+import { Site } from '../../kubernetes/site.js';
 import { type Finding, type Path, quote, valueAt } from '../../model/index.js';
 import { wellKnownKeys } from '../../render/keys.js';
 import { nodePoolsOf } from '../../render/pools.js';
@@ -11,6 +12,7 @@ import { checkPoolExists } from '../resources/pool-reference.js';
 import { type Context, nameOf, removal } from './findings.js';
 import { checkPatchedContainers } from './patched-containers.js';
 
+const nodeLabelLookalike = /^(\w+\.)?openyurt\.io\/(node-?pools?|pool-name)$/i;
 const uncopiedFields = ['minReadySeconds', 'ordinals', 'persistentVolumeClaimRetentionPolicy'];
 
 /** For a set that the target runs as it is written. */
@@ -66,6 +68,7 @@ function checkTerm(pool: TopologyPool, path: Path, template: Template, context: 
     const consequence = 'no node has that label';
     checkPoolExists(nodePool.name, [...path, ...nodePool.path], context, { consequence });
   }
+  checkPoolKeys(pool, path, context);
   if (!hasTrait(target, 'readsOnlyPoolExpressions')) return;
   const { matchExpressions = [], matchFields = [] } = pool.nodeSelectorTerm ?? {};
   const ownTerms = valueAt(template.spec.template?.spec, requiredAffinityPath);
@@ -87,6 +90,16 @@ function checkTerm(pool: TopologyPool, path: Path, template: Template, context: 
     const message = `${nameOf(target)} gives a pool without nodeSelectorTerm.matchExpressions an empty term, which matches no node, so its pods stay Pending. ${termAdvice(pool)}`;
     report({ rule: 'pool-without-expressions', path, message });
   }
+}
+
+function checkPoolKeys({ nodeSelectorTerm }: TopologyPool, path: Path, { report }: Context): void {
+  const { nodeLabel } = wellKnownKeys;
+  const term = Site.of([...path, 'nodeSelectorTerm'], report);
+  term.each('matchExpressions', nodeSelectorTerm?.matchExpressions, ({ key = '' }, expression) => {
+    if (key === nodeLabel || !nodeLabelLookalike.test(key)) return;
+    const message = `OpenYurt gives no node the label ${quote(key)}. Did you mean ${quote(nodeLabel)}?`;
+    expression.at('key').report('misspelt-key', message);
+  });
 }
 
 function checkPatch(
