@@ -94,6 +94,33 @@ describe('one finding', () => {
       'warning misspelt-key',
     ],
     [
+      'a patch that the release merges into a conflict',
+      betaSet({
+        template: deployments({ volumes: [{ name: 'data', emptyDir: {} }] }),
+        tweaks: [
+          patching(
+            ['east'],
+            [
+              'replace',
+              '/spec/template/spec/volumes/0',
+              { name: 'data', hostPath: { path: '/data' } },
+            ],
+          ),
+        ],
+      }),
+      'error patch-merged-by-release',
+    ],
+    [
+      'a probe whose only action the release drops',
+      alphaSet(
+        undefined,
+        deployments({
+          containers: [{ name: 'web', image: 'nginx', readinessProbe: { grpc: { port: 80 } } }],
+        }),
+      ),
+      'error field-dropped-by-release',
+    ],
+    [
       'nodepools in v1alpha2',
       admin('v1alpha2', { nodepools: ['a', 'b'] }),
       'error field-of-other-api-version',

@@ -39,8 +39,33 @@ export class Findings {
   };
 
   all(): Finding[] {
-    return this.byPath.size === 0 ? [] : [...this.byPath.values()].flat();
+    return this.byPath.size === 0 ? [] : withoutConsequences([...this.byPath.values()].flat());
   }
+}
+
+/** Where a release's quirk is why a workload is refused, the quirk is the one error. */
+function withoutConsequences(findings: readonly Finding[]): Finding[] {
+  const quirks = new Map<string, Finding>();
+  for (const finding of findings) {
+    const { rule, path } = finding;
+    if (rule === 'patch-merged-by-release')
+      quirks.set(`conflicting-fields ${formatPath(path)}`, finding);
+    if (rule === 'field-dropped-by-release')
+      quirks.set(`refused-by-webhook ${formatPath(path.slice(0, -1))}`, finding);
+  }
+  if (quirks.size === 0) return [...findings];
+  const causeOf = ({ rule, path }: Finding): Finding | undefined => {
+    const patchOrSelf = path.includes('value') ? path.slice(0, path.indexOf('value')) : path;
+    return quirks.get(`${rule} ${formatPath(patchOrSelf)}`);
+  };
+  const causes = new Set(findings.map(causeOf));
+  return findings
+    .filter((finding) => causeOf(finding) === undefined)
+    .map((finding) =>
+      causes.has(finding)
+        ? { ...finding, severity: 'error', message: `The workload is refused. ${finding.message}` }
+        : finding,
+    );
 }
 
 export function removal(path: Path, title: string): Finding['repair'] {

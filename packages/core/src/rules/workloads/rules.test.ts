@@ -196,10 +196,7 @@ describe('a release', () => {
       ['replace', `${container}/livenessProbe`, { exec: { command: ['true'] } }],
     );
     const set = betaSet({ template, tweaks: [tweak] });
-    expect(found(set).map(({ rule }) => rule)).toEqual([
-      'patch-merged-by-release',
-      'conflicting-fields',
-    ]);
+    expect(found(set)).toMatchObject([{ rule: 'patch-merged-by-release', severity: 'error' }]);
     expect(found(set, embedded)).toEqual([]);
   });
 
