@@ -75,7 +75,8 @@ function meantVersions(
   const faults = versions.map((definition) => {
     const { target, runs } = chooseTarget(definition, settings);
     if (!runs) return Infinity;
-    return checkStructure(object, definition.shape, target, definition).findings.length;
+    const retyped = { ...object, apiVersion: definition.apiVersion, kind: definition.kind };
+    return checkStructure(retyped, definition.shape, target, definition).findings.length;
   });
   const fewest = Math.min(...faults);
   return versions.filter((_, index) => faults[index] === fewest);
