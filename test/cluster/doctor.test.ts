@@ -106,6 +106,14 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
     await expectProblem('', 'webhook-ca-unusable', 'expired on 2001-02-03');
   });
 
+  it('does not offer our CRDs as the repair for a kind that has none among them', async () => {
+    const address = { service: { namespace: 'default', name: 'gone' } };
+    await site.create(crdOf('Gateway', '1.6', address), crdOf('NodePool', '1.6', address));
+    const flags = '--openyurt-version 1.6';
+    await expectProblem(flags, 'webhook-service-missing', 'gateways', 'helm upgrade --install');
+    await expectProblem(flags, 'webhook-service-missing', 'nodepools', 'yurt install --upgrade');
+  });
+
   it('finds a stale Lease, and objects that nothing reconciles', async () => {
     await site.create(...buildCrds(), pool('a'), set);
     await expectProblem('', 'unreconciled-object', 'default/web', 'run-controller');
@@ -118,6 +126,15 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
       'rollout restart deployment yurt-manager -n kube-system',
     );
     await expectProblem('', 'unreconciled-object', 'YurtAppDaemon', '-o yaml');
+  });
+
+  it("says that nothing reconciles a PlatformAdmin, unless OpenYurt's manager runs", async () => {
+    const spec = { version: 'minnesota', platform: 'edgex', nodepools: ['a'] };
+    const admin = { ...alphaAdmin('a'), apiVersion: 'iot.openyurt.io/v1beta1', spec };
+    await site.create(...buildCrds(), pool('a'), admin, lease('yurt-toolkit', 0));
+    await expectProblem('', 'unreconciled-object', 'does not run a PlatformAdmin');
+    await site.create(lease('cloud-yurt-manager', 0));
+    expect(await site.problemIds('--openyurt-version embedded')).toEqual([]);
   });
 
   it('finds stored objects that are invalid or crash the manager', async () => {

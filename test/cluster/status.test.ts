@@ -1,7 +1,8 @@
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { appSet, inNamespace, namespace, pool, version } from './objects.js';
+import { crdOf, pathOf } from './installation.js';
+import { appSet, inNamespace, namespace, pool, version, workloadSpec } from './objects.js';
 import { Session, succeeded } from './session.js';
 
 const setsPath = '/apis/apps.openyurt.io/v1beta1/namespaces/default/yurtappsets';
@@ -168,6 +169,53 @@ describe.skipIf(lacksCluster(version))('status and apply --wait', () => {
       .toMatchObject([{ pools: [{ name: 'a' }, { name: 'b' }] }]);
   });
 
+  async function report(object: Parameters<typeof pathOf>[0], status: object) {
+    const answer = await session.cluster.request('PATCH', `${pathOf(object)}/status`, { status });
+    expect(answer.status, answer.body.message).toBe(200);
+  }
+
+  it("counts a NodePool's nodes", async () => {
+    await report(pool('a'), { readyNodeNum: 2, unreadyNodeNum: 1 });
+    expect(await text(' nodepools')).toMatch(
+      /NodePool a +stuck +2\/3 nodes ready\n +Some of its nodes[^]*NodePool b .*\n +No node has/,
+    );
+    await report(pool('a'), { readyNodeNum: 3, unreadyNodeNum: 0 });
+    expect(await json(' nodepool/a')).toMatchObject([{ state: 'ready' }]);
+  });
+
+  it("counts a PlatformAdmin's components", async () => {
+    const admin = {
+      apiVersion: 'iot.openyurt.io/v1beta1',
+      kind: 'PlatformAdmin',
+      metadata: { name: 'edgex' },
+      spec: { version: 'minnesota', platform: 'edgex', nodepools: ['a'] },
+    };
+    await session.kubectl('create', admin);
+    expect(await text(' pa')).toMatch(/edgex +progressing .*\n +No controller has acted/);
+    const waiting = { type: 'ComponentAvailable', status: 'False', reason: 'Provisioning' };
+    await report(admin, { readyComponentNum: 1, unreadyComponentNum: 2, conditions: [waiting] });
+    expect(await text(' pa')).toMatch(/1\/3 components ready\n +ComponentAvailable is False/);
+    await report(admin, { ready: true, readyComponentNum: 3, unreadyComponentNum: 0 });
+    expect(await json(' pa')).toMatchObject([{ state: 'ready', tally: { ready: 3, total: 3 } }]);
+  });
+
+  it("awaits a YurtStaticSet's upgrade, unless each node upgrades on demand", async () => {
+    const staticSet = {
+      apiVersion: 'apps.openyurt.io/v1alpha1',
+      kind: 'YurtStaticSet',
+      metadata: { name: 'agent' },
+      spec: { staticPodManifest: 'agent', template: workloadSpec('agent').template },
+    };
+    succeeded(await session.yurt('apply', crdOf('YurtStaticSet', '1.7')));
+    await session.kubectl('create', staticSet);
+    expect(await text(' yurtstaticsets')).toContain('No controller has acted');
+    await report(staticSet, { totalNumber: 2, readyNumber: 2, upgradedNumber: 1 });
+    expect(await text(' yurtstaticsets')).toMatch(/agent +progressing +2\/2 pods ready/);
+    const spec = { upgradeStrategy: { type: 'OTA' } };
+    await session.cluster.request('PATCH', pathOf(staticSet), { spec });
+    expect(await json(' yurtstaticsets')).toMatchObject([{ state: 'ready' }]);
+  });
+
   it('names what it cannot find', async () => {
     expect(await session.yurt('status yas/absent')).toMatchObject({
       status: 1,
@@ -178,5 +226,7 @@ describe.skipIf(lacksCluster(version))('status and apply --wait', () => {
       stderr: expect.stringContaining('Did you mean "yurtappset"?'),
     });
     expect(await json(' -n empty')).toEqual([]);
+    await session.kubectl('delete nodepools --all');
+    expect((await session.yurt('status nodepools')).stderr).toContain('No resources found.\n');
   });
 });

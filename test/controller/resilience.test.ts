@@ -4,6 +4,7 @@ import { version } from '../cluster/objects.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { TestCluster } from '../harness/cluster.js';
 import { installCrds, TestController } from './harness.js';
+import { loseAnswersToCreates } from './lossy-relay.js';
 import { alpha, betaSet, daemon, newTemplate, nodePool, template } from './resources.js';
 import { aWhile, deployments, revisions, Site } from './site.js';
 
@@ -123,6 +124,19 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
       expect(second.stateOf('yurtappset')).toBe('standby');
       await disturb(() => first.kill());
       expect(second.stateOf('yurtappset')).toBe('running');
+    });
+
+    it('after the answers to its creates are lost', async () => {
+      const { kubeconfig, lost } = await loseAnswersToCreates(cluster);
+      await start(`--kubeconfig=${kubeconfig}`);
+      const set = await site.create(betaSet({ pools }));
+      await expect
+        .poll(() => site.condition(set, 'AppDispatched'))
+        .toMatchObject({ status: 'True' });
+      await aWhile();
+      expect(lost.toSorted()).toEqual(['ControllerRevision', 'Deployment', 'Deployment']);
+      expect(await site.pools()).toEqual(pools);
+      expect(await site.list(revisions)).toHaveLength(1);
     });
 
     it('after a restart of the API server', async () => {

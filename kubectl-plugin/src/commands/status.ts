@@ -58,7 +58,11 @@ function reportAbsence(
     printError(`There is no ${kind} ${quote(name)}${namespaced ? `${where}.${advice}` : '.'}`);
     isFound = false;
   }
-  if (isFound && resources.length === 0) printNote(`No resources found${where}.${advice}`);
+  if (isFound && resources.length === 0) {
+    const isNamespaced =
+      subjects.length === 0 || subjects.some(({ definition }) => definition.namespaced);
+    printNote(`No resources found${isNamespaced ? `${where}.${advice}` : '.'}`);
+  }
   return isFound;
 }
 

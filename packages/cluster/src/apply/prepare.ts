@@ -136,7 +136,7 @@ async function refuseLosses(source: PlacedObject, context: Preparation): Promise
       severity: 'error',
       rule: 'lost-in-conversion',
       path: source.writtenPath?.(path) ?? path,
-      message: `The cluster has the CRD of OpenYurt ${openyurt}, whose conversion would drop ${lost}. Write this ${resource.kind} in its newest version: "kubectl yurt migrate --to ${openyurt}" does that.`,
+      message: `The cluster has the CRD of OpenYurt ${openyurt}, whose conversion would drop ${lost}. Write this ${resource.kind} in its newest version, whose fields "kubectl yurt explain ${resource.kind.toLowerCase()}" lists.`,
     });
   }
 }

@@ -23,6 +23,9 @@ interface Population {
 /** The kinds whose status tells whether a controller has seen their spec. */
 const observedKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
 
+/** The embedded controller has a CRD and rules for this kind, but does not act on it. */
+const onlyInstalled = 'PlatformAdmin';
+
 export function checkControllers(examination: Examination): Problem[] {
   return populations(examination).flatMap((population) => {
     const cause = whyUnreconciled(population, examination);
@@ -43,9 +46,10 @@ export function lackOfController(kind: string, runtime: Runtime): Cause | undefi
   const versions = definitions.filter((definition) => definition.kind === kind);
   const exportCommand = `kubectl get ${crdNames.get(kind) ?? ''} -A -o yaml`;
   if (runtime === 'embedded') {
-    if (deviceKinds.includes(kind) || versions.some(({ embedded }) => embedded)) return undefined;
+    const isRun = kind !== onlyInstalled && versions.some(({ embedded }) => embedded);
+    if (isRun || deviceKinds.includes(kind)) return undefined;
     return {
-      message: `The embedded controller does not run a ${kind}. Keep OpenYurt's manager for these, or delete those that are not needed.`,
+      message: `The embedded controller does not run a ${kind}, so nothing reconciles them without OpenYurt's manager. Run that for these, or delete those that are not needed.`,
       repair: exportCommand,
     };
   }
@@ -62,7 +66,8 @@ function whyUnreconciled(
 ): Cause | undefined {
   const { manager, heldLease } = upstream;
   if (ownLeases.some(isHeld) && !lackOfController(kind, 'embedded')) return undefined;
-  const runtime = manager && settings.openyurt === 'embedded' ? manager.release : settings.openyurt;
+  const isBesideUpstream = settings.openyurt === 'embedded' && Boolean(manager ?? heldLease);
+  const runtime = isBesideUpstream ? manager?.release : settings.openyurt;
   const lack = runtime && runtime !== 'auto' ? lackOfController(kind, runtime) : undefined;
   if (lack) return lack;
   if (manager && turnsOff(manager, kind)) {

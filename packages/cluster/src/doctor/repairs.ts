@@ -1,6 +1,8 @@
 import type { Settings } from '@yurt-toolkit/core/model';
 import { latestRelease } from '@yurt-toolkit/schemas';
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { groupOf, type LiveObject } from '../api/objects.js';
+import { resourceOf } from '../install/crd.js';
 import { isScaledDown, type Upstream } from '../install/upstream.js';
 
 export const dropConversionCommand = 'kubectl yurt install --upgrade --no-conversion';
@@ -14,12 +16,21 @@ export function upgradeCommand(runtime: Settings['openyurt']): string {
   return `kubectl yurt install --upgrade${filesOf(runtime)}`;
 }
 
-/** A release's CRDs, in a checkout of its source. */
+/** With OpenYurt's manager gone, our CRD does without its webhook; other kinds need it back. */
+export function conversionRepair(kind: string, runtime: Settings['openyurt']): string {
+  const canBeOurs = buildCrds().some((crd) => resourceOf(crd).kind === kind);
+  if (canBeOurs) return upgradeCommand('embedded');
+  return `helm upgrade --install yurt-manager ${chartOf(runtime)} -n kube-system`;
+}
+
 function filesOf(runtime: Settings['openyurt']): string {
-  if (runtime === 'embedded') return '';
-  const release = runtime === 'auto' ? latestRelease : runtime;
-  const chart = release === '0.6' ? 'yurt-app-manager' : 'yurt-manager';
-  return ` -f openyurt-${release}/charts/${chart}/crds`;
+  return runtime === 'embedded' ? '' : ` -f ${chartOf(runtime)}/crds`;
+}
+
+/** A release's chart, in a checkout of its source. */
+function chartOf(runtime: Settings['openyurt']): string {
+  const release = runtime === 'auto' || runtime === 'embedded' ? latestRelease : runtime;
+  return `openyurt-${release}/charts/${release === '0.6' ? 'yurt-app-manager' : 'yurt-manager'}`;
 }
 
 /** A kubectl command on one object. The server allows nothing in these names that a shell reads. */

@@ -7,7 +7,7 @@ import { ClusterError, hasProblem, ifReadable, isGeneral } from '../errors/error
 import { isOurs, managedByLabel, resourceOf, servedVersions, usesWebhook } from '../install/crd.js';
 import { type Examination, type Reader, subjectOfCrd } from './examination.js';
 import type { Fault, Problem } from './problem.js';
-import { dropConversionCommand, kubectl, reviveCommand, upgradeCommand } from './repairs.js';
+import { conversionRepair, dropConversionCommand, kubectl, reviveCommand } from './repairs.js';
 
 const endpointSlices: ApiResource = {
   apiVersion: 'discovery.k8s.io/v1',
@@ -75,18 +75,19 @@ function sharedPart(address: unknown): string {
 }
 
 async function checkConversion(crd: LiveObject, examination: Examination): Promise<Problem[]> {
-  const { reader, upstream } = examination;
+  const { reader, settings, upstream } = examination;
+  const { kind } = resourceOf(crd);
   const address = valueAt(crd, ['spec', 'conversion', 'webhook', 'clientConfig']);
   const found = (await faultsOf(address, reader)).map(({ id, message }) => ({
     id,
     message: `Its conversion webhook ${message} Objects can be read only in the version that they are stored in.`,
   }));
   const faults = found.length > 0 ? found : await tryConversion(crd, examination);
-  const subject = subjectOfCrd(resourceOf(crd).kind);
+  const subject = subjectOfCrd(kind);
   // Deleting the CRD would end the errors too, along with every object.
   const repair = isOurs(crd)
     ? dropConversionCommand
-    : (reviveCommand(upstream) ?? upgradeCommand('embedded'));
+    : (reviveCommand(upstream) ?? conversionRepair(kind, settings.openyurt));
   return faults.map(({ id, message }) => ({ id, subject, message, repair }));
 }
 
