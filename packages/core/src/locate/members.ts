@@ -71,6 +71,10 @@ export class MemberEditor {
   /** Removes one of several members. */
   remove({ parent, member }: Slot): TextEdit[] {
     if (parent.flow) return this.removeFromFlow(parent, member);
+    // A comment beside it stays, unless it would come to silence a finding on the next line.
+    const rest = this.text.slice(member.end, lineEnd(this.text, member.end));
+    const gap = /^[ \t]+(?=#(?!\s*yurt-ignore))/.exec(rest)?.[0];
+    if (gap !== undefined) return [deletion(member.start, member.end + gap.length)];
     if (startsLine(this.text, member.start)) return [this.removeLines(member.start, member.end)];
     // It shares its line with a dash, which passes to whatever comes next.
     const end = lineEnd(this.text, member.end);
