@@ -11,7 +11,7 @@ import {
   type TargetParams,
   type TargetResult,
 } from '@yurt-toolkit/language-server/protocol';
-import { EventEmitter, type ExtensionContext, type Uri, window, workspace } from 'vscode';
+import { EventEmitter, type ExtensionContext, type Uri, window } from 'vscode';
 import {
   LanguageClient,
   RevealOutputChannelOn,
@@ -44,7 +44,6 @@ export class Server {
         // A request that a restart cuts off belongs in the log. A server that fails is still shown.
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: (): InitializationOptions => ({
-          trusted: workspace.isTrusted,
           commands: Object.values(clientCommands),
         }),
         middleware: {

@@ -174,6 +174,12 @@ describe('what is offered', () => {
       inSet('nodepoolSelector:\n  matchExpressions:\n    - {key: example.com/site, values: [|]}'),
       ['shop', 'data-centre'],
     ],
+    [
+      'operators',
+      inSet('nodepoolSelector:\n  matchExpressions:\n    - operator: |'),
+      ['In', 'NotIn', 'Exists', 'DoesNotExist'],
+    ],
+    ['resources', inPod('    resources:\n      limits:\n        cpu: 1\n        |'), ['memory']],
     ['containers', inTweak('- tweaks:\n    containerImages:\n      - name: |'), ['web']],
     ['volumes', inPod('    volumeMounts:\n      - name: |\nvolumes:\n  - name: data'), ['data']],
     ['indexes', inPatch('- operation: add\n  path: /spec/template/spec/containers/|'), ['0', '-']],
@@ -209,6 +215,10 @@ describe('what is offered', () => {
 
   test.each([
     [inSet('nodepoolSelector:\n  matchLabels:\n    |'), 'example.com/site'],
+    [
+      inPod('    env:\n      - valueFrom:\n          fieldRef:\n            fieldPath: |'),
+      'spec.nodeName',
+    ],
     [inPatch('- path: |'), '/spec/template/spec/containers/0/image'],
     [inAdmin('spec:\n  version: |'), 'napa'],
     [inAdmin('spec:\n  version: hanoi\n  security: true\n  components:\n    - name: |'), 'kong'],
@@ -250,12 +260,16 @@ describe('what is offered', () => {
     ).not.toContain('napa');
   });
 
-  test("an overrider is offered its subject's containers", async () => {
+  test("an overrider is offered its subject, and that one's containers", async () => {
     const editor = await editorWith({ 'set.yaml': appSet('pools: [a]') });
     const overrider = head('YurtAppOverrider', 'apps.openyurt.io/v1alpha1');
     const text = overrider(
       'subject: {name: web}\nentries:\n- items:\n  - image:\n      containerName: |',
     );
     expect(await labelsAt(text, editor)).toEqual(['web']);
+    expect(await labelsAt(overrider('subject:\n  name: |'), editor)).toEqual(['web']);
+    expect(await labelsAt(overrider('subject:\n  kind: YurtAppDaemon\n  name: |'), editor)).toEqual(
+      [],
+    );
   });
 });

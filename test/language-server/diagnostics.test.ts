@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { readRuleFixtures } from '../../scripts/rule-fixtures.js';
-import { yurt } from '../harness/plugin.js';
+import { folderWith, yurt } from '../harness/plugin.js';
+import { Editor } from './editor.js';
 import { appSet, editorWith, pool } from './fixtures.js';
 
 const severities = [undefined, 'error', 'warning', 'info'];
@@ -148,6 +149,18 @@ describe('settings', () => {
     ]);
   });
 
+  test('those that are sent count when the client never answers for them', async () => {
+    const editor = new Editor(folderWith({}));
+    onTestFinished(() => editor.stop());
+    editor.connection.onRequest('workspace/configuration', () => new Promise(() => undefined));
+    await editor.initialize();
+    expect(await editor.show('a.yaml', pool('a'))).toEqual([]);
+    await editor.notify('workspace/didChangeConfiguration', {
+      settings: { yurt: { openyurtVersion: '1.4' } },
+    });
+    await expect.poll(() => editor.rules('a.yaml')).toEqual(['version-not-served']);
+  });
+
   test('a broken .yurt.yaml is reported on itself, and checking goes on', async () => {
     const editor = await editorWith({ '.yurt.yaml': 'rules: {}\nopenyurtVersoin: 1.6' });
     expect(await editor.show('a.yaml', misspelt)).toMatchObject([{ code: 'unknown-field' }]);
@@ -193,13 +206,27 @@ describe('the workspace', () => {
         event: { added: folders(added), removed: folders(removed) },
       });
     };
-    expect(await editor.show('one/web.yaml', appSet('pools: [b]'))).toEqual([]);
     await change(['one'], []);
+    await editor.show('one/web.yaml', appSet('pools: [b]'));
     await expect.poll(() => editor.rules('one/web.yaml')).toEqual(['missing-nodepool']);
     await change(['two'], []);
     await expect.poll(() => editor.rules('one/web.yaml')).toEqual([]);
     await change([], ['two']);
     await expect.poll(() => editor.rules('one/web.yaml')).toEqual(['missing-nodepool']);
+  });
+
+  test('without a workspace folder, the files beside an open one count', async () => {
+    const editor = await editorWith(
+      { 'a.yaml': pool('a'), 'b.yaml': pool('b'), 'far/below/c.yaml': pool('c') },
+      { rootUri: null, workspaceFolders: null },
+    );
+    await editor.show('far/below/web.yaml', appSet('pools: [a]'));
+    await editor.show('a.yaml');
+    await editor.indexed();
+    expect(await editor.show('far/below/web.yaml', appSet('pools: [a, c]'))).toHaveLength(1);
+    expect(await editor.show('web.yaml', appSet('pools: [a, b, c]'))).toMatchObject([
+      { code: 'missing-nodepool', message: expect.stringContaining('NodePool "c"') },
+    ]);
   });
 
   test('ignored paths, node_modules and dot-folders hold no pools', async () => {

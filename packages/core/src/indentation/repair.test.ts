@@ -37,17 +37,19 @@ describe('a block that is too shallow', () => {
   );
 
   test('gives one finding, on its key, that names its parent', () => {
-    expect(check(wrong, { openyurt: '1.4' }).filter((it) => it.severity === 'error')).toMatchObject([
-      {
-        rule: 'wrong-indentation',
-        line: 16,
-        column: 9,
-        endLine: 16,
-        endColumn: 20,
-        message:
-          '"matchLabels" should be indented under "selector". Move it and the lines that go with it 2 spaces to the right.',
-      },
-    ]);
+    expect(check(wrong, { openyurt: '1.4' }).filter((it) => it.severity === 'error')).toMatchObject(
+      [
+        {
+          rule: 'wrong-indentation',
+          line: 16,
+          column: 9,
+          endLine: 16,
+          endColumn: 20,
+          message:
+            '"matchLabels" should be indented under "selector". Move it and the lines that go with it 2 spaces to the right.',
+        },
+      ],
+    );
   });
 
   test('is repaired without touching the key after it', () => {
@@ -125,6 +127,16 @@ test('reports a typo within a mis-indented block too, at its own column', () => 
     [13, 9, 'wrong-indentation'],
     [14, 11, 'unknown-field'],
   ]);
+});
+
+test.each([
+  ['an item', '  res', 12],
+  ['a map', 'nodeSelector:\n  disk: ssd\n  site east', 14],
+  ['a nested item', '  env:\n  - name: A\n    value:a', 14],
+])('a key with no colon at the end of %s is not joined to the value above', (_, lines, line) => {
+  const text = withContainer(lines);
+  expect(problems(text)).toEqual([`${line} error yaml-syntax`]);
+  expect(repairIndentation(text)).toBeUndefined();
 });
 
 test('offers no fix where a key fits two levels', () => {

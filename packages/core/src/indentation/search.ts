@@ -39,7 +39,9 @@ export function tryMoves(
     const faults = faultsSince(reading, next);
     const isBlocked = faults.some(({ kind, id }) => graveFaults.has(kind) && !settled.has(id));
     const curesNothing = symptoms.every(({ id }) => faults.some((fault) => fault.id === id));
-    return isBlocked || curesNothing ? undefined : next;
+    // A key without its colon would do as more of the scalar above, once that is moved left.
+    const swallowsLine = index === faulty && faults.some(({ kind }) => kind === 'continued');
+    return isBlocked || curesNothing || swallowsLine ? undefined : next;
   };
   const readTo = (trial: Trial, horizon: number): Trial => {
     let { reach, reading } = trial;

@@ -11,8 +11,6 @@ export interface EditorSettings {
 }
 
 export interface InitializationOptions extends EditorSettings {
-  /** Whether the workspace's content may make the server run programs. False by default. */
-  readonly trusted?: boolean;
   /** Those of `clientCommands` that the client can run. The server sends no others. */
   readonly commands?: readonly string[];
 }

@@ -9,8 +9,6 @@ export interface Client {
   readonly nestedSymbols: boolean;
   readonly previews: boolean;
   readonly suggests: boolean;
-  /** Whether the workspace's content may make the server run programs. */
-  readonly trusted: boolean;
 }
 
 export function clientOf(params: InitializeParams): Client {
@@ -23,6 +21,5 @@ export function clientOf(params: InitializeParams): Client {
     nestedSymbols: textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport ?? false,
     previews: commands.includes(clientCommands.preview),
     suggests: commands.includes(clientCommands.suggest),
-    trusted: options.trusted === true,
   };
 }

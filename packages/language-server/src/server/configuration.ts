@@ -10,6 +10,7 @@ export class Configuration {
   private sent: Record<string, unknown> = {};
   private readonly warned = new Set<string>();
   private requests = 0;
+  private hasAnswered = false;
 
   constructor(
     private readonly connection: Connection,
@@ -23,8 +24,8 @@ export class Configuration {
     const section = settings[settingsSection] ?? (holdsSettings(settings) ? settings : undefined);
     if (!isObject(section)) return;
     this.sent = section;
-    // Once the client has been asked, its next answer decides, folder by folder.
-    if (this.requests > 0) return;
+    // Once the client has answered, its next answer decides, folder by folder.
+    if (this.hasAnswered) return;
     this.workspace.setEditorSettings(new Map([[undefined, this.read(section)]]));
   }
 
@@ -38,6 +39,7 @@ export class Configuration {
     }));
     const answers: unknown = await this.connection.workspace.getConfiguration(items);
     if (request !== this.requests || !isList(answers)) return;
+    this.hasAnswered = true;
     const sections = answers.map((answer) => (holdsSettings(answer) ? answer : this.sent));
     this.workspace.setEditorSettings(
       new Map(roots.map((root, index) => [root, this.read(sections[index])])),

@@ -68,6 +68,8 @@ export class DiskIndex {
   }
 
   private enqueue(path: string, changed: boolean): void {
+    // Deleting it first sends it to the back of the queue.
+    this.pending.delete(path);
     this.pending.set(path, changed);
     this.work ??= this.drain();
   }

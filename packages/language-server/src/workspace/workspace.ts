@@ -31,22 +31,25 @@ export class Workspace {
   roots: readonly string[] = [];
   private editorSettings: EditorSettingsByRoot = new Map();
   private readonly manifests = new Map<string, Manifest>();
+  /** Without a workspace folder, those of opened resources are indexed, but no subfolders. */
+  private readonly looseFolders = new Set<string>();
   private environments: Environments | undefined;
 
   constructor(private readonly events: WorkspaceEvents) {
     this.index = new DiskIndex({
       project: () => this.settings.project,
       settingsFor: (file) => this.settingsFor(file).settings,
-      covers: (path) => this.rootOf(isManifestName(path) ? dirname(path) : path) !== undefined,
+      covers: (path) => this.isIndexed(isManifestName(path) ? dirname(path) : path),
       settled: () => this.invalidate(),
       failed: (error) => events.failed(error),
     });
   }
 
   setRoots(roots: readonly string[]): void {
-    const all = new Set([...this.roots, ...roots]);
+    const all = new Set([...this.roots, ...roots, ...this.looseFolders]);
     this.roots = roots;
-    for (const root of all) this.index.reconsider(root);
+    // A folder's visit forgets what it doesn't reach, so those inside it have to come after it.
+    for (const root of [...all].sort()) this.index.reconsider(root);
     this.invalidate();
   }
 
@@ -58,6 +61,7 @@ export class Workspace {
   setDocument(document: OpenDocument): void {
     const file = fileOf(document.uri);
     this.open.set(file, document);
+    if (isOnDisk(file) && document.text.includes('openyurt.io')) this.indexLoose(dirname(file));
     if (isSettingsFile(file)) this.reloadSettings();
     else this.invalidate();
   }
@@ -73,7 +77,7 @@ export class Workspace {
   /** A file or folder on disk was written, made or removed. */
   fileChanged(path: string): void {
     if (isSettingsFile(path)) this.reloadSettings();
-    else if (this.rootOf(dirname(path)) !== undefined) this.index.refresh(path);
+    else if (this.isIndexed(dirname(path))) this.index.refresh(path);
   }
 
   uriOf(file: string): string {
@@ -141,6 +145,16 @@ export class Workspace {
       folders.set(path, folder);
     }
     return folders;
+  }
+
+  private indexLoose(folder: string): void {
+    if (this.roots.length > 0 || this.looseFolders.has(folder)) return;
+    this.looseFolders.add(folder);
+    this.setRoots(this.roots);
+  }
+
+  private isIndexed(folder: string): boolean {
+    return this.looseFolders.has(folder) || this.rootOf(folder) !== undefined;
   }
 
   /** Undefined outside the workspace, and inside a folder that the index skips. */

@@ -1,6 +1,7 @@
 import { describeField } from '@yurt-toolkit/core/explain';
 import { poolLabel } from '@yurt-toolkit/core/model';
 import type { MapShape, ObjectShape, Shape } from '@yurt-toolkit/schemas';
+import { patternOf } from '../pools/mentions.js';
 import { isPoolLabelMap, poolLabelKeys } from './pools.js';
 import type { KeySuggestion, Place } from './suggestion.js';
 
@@ -19,7 +20,7 @@ const authoredMetadata = [
 export function keySuggestions(place: Place, shape: Shape): KeySuggestion[] {
   const present = new Set(place.object.stepsAt(place.path));
   const all = shape.type === 'object' ? fieldsOf(shape, place) : [];
-  if (shape.type === 'map') all.push(...labelKeys(shape, place));
+  if (shape.type === 'map') all.push(...mapKeys(shape, place));
   return all
     .filter(({ key }) => !present.has(key))
     .sort((left, right) => Number(right.required ?? false) - Number(left.required ?? false));
@@ -39,13 +40,18 @@ function fieldsOf(shape: ObjectShape, { target }: Place): KeySuggestion[] {
   });
 }
 
-function labelKeys({ values }: MapShape, place: Place): KeySuggestion[] {
+function mapKeys({ values }: MapShape, place: Place): KeySuggestion[] {
   if (isPoolLabelMap(place)) {
     return poolLabelKeys(place).map(({ value, detail }) => ({
       key: String(value),
       shape: values,
       detail,
     }));
+  }
+  const pattern = patternOf(place.path);
+  if (/\.resources\.(limits|requests)$/.test(pattern)) {
+    const isClaim = pattern.includes('volumeClaimTemplate');
+    return (isClaim ? ['storage'] : ['cpu', 'memory']).map((key) => ({ key, shape: values }));
   }
   const selectsNodes = place.path.slice(-2).includes('nodeSelector');
   return selectsNodes ? [{ key: poolLabel, shape: values, detail: "A node's pool" }] : [];

@@ -3,6 +3,7 @@ import { describeField } from '@yurt-toolkit/core/explain';
 import { poolLabel } from '@yurt-toolkit/core/model';
 import type { Shape } from '@yurt-toolkit/schemas';
 import { shapeAt } from '../../manifest/shapes.js';
+import { folderOf } from '../../workspace/workspace.js';
 import { patternOf, refersToPool } from '../pools/mentions.js';
 import { probe } from './cursor.js';
 import { isPoolLabelMap, poolLabelKeys, poolLabelValues, poolNames } from './pools.js';
@@ -13,7 +14,23 @@ type Source = (place: Place) => ValueSuggestion[];
 
 const containers: Source = (place) => namesInPod(place, ['containers', 'initContainers']);
 
-/** Values that depend on the resource or the workspace, by the end of their path. */
+function oneOf(...values: string[]): Source {
+  return () => values.map((value) => ({ value }));
+}
+
+const ownFields = ['metadata.name', 'metadata.namespace', 'metadata.uid'];
+const runtimeFields = ['spec.nodeName', 'spec.serviceAccountName', 'status.hostIP', 'status.podIP'];
+
+/** A volume can show fewer of a pod's fields than a variable can. */
+const podFields: Source = (place) =>
+  oneOf(
+    ...ownFields,
+    ...(place.path.includes('downwardAPI')
+      ? ['metadata.labels', 'metadata.annotations']
+      : runtimeFields),
+  )(place);
+
+/** Values that the schema does not list, by the end of their path. */
 const sources: readonly (readonly [RegExp, Source])[] = [
   [/(containerImages\.\*\.name|\.image\.containerName)$/, containers],
   [/\.patch\..*\.containers\.\*\.name$/, (place) => namesInPod(place, ['containers'])],
@@ -25,6 +42,9 @@ const sources: readonly (readonly [RegExp, Source])[] = [
     /nodeSelector(Term|Terms\.\*)?\.matchExpressions\.\*\.key$/,
     () => [{ value: poolLabel, detail: "A node's pool" }],
   ],
+  [/[sS]elector\.matchExpressions\.\*\.operator$/, oneOf('In', 'NotIn', 'Exists', 'DoesNotExist')],
+  [/\.fieldRef\.fieldPath$/, podFields],
+  [/^subject\.name$/, subjects],
   [/^spec\.version$/, versions],
   [/^spec\.components\.\*\.name$/, components],
 ];
@@ -75,6 +95,19 @@ function volumes(place: Place): ValueSuggestion[] {
 
 function expressionValues(place: Place): ValueSuggestion[] {
   return poolLabelValues(place, place.object.textAt([...place.path.slice(0, -2), 'key']) ?? '');
+}
+
+function subjects({ subject: { workspace, manifest }, object }: Place): ValueSuggestion[] {
+  const kind = object.textAt(['subject', 'kind']);
+  const kinds = kind ? [kind] : ['YurtAppSet', 'YurtAppDaemon'];
+  return [...workspace.summaries()]
+    .filter(([file]) => folderOf(file) === folderOf(manifest.file))
+    .flatMap(([, { objects }]) => objects)
+    .flatMap(({ resource }) =>
+      resource?.metadata.name && kinds.includes(resource.kind)
+        ? { value: resource.metadata.name, detail: resource.kind }
+        : [],
+    );
 }
 
 function versions({ target }: Place): ValueSuggestion[] {
