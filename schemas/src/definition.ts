@@ -27,7 +27,7 @@ interface KindFacts {
   readonly categories: Readonly<Record<string, Range<Release>>>;
   readonly statusSubresource: boolean;
   readonly description: string;
-  /** Whether this product's controller runs it. */
+  /** Whether the `embedded` target takes it. */
   readonly embedded: boolean;
 }
 
