@@ -17,8 +17,8 @@ interface Wording {
 export function describeMove(
   verdict: Verdict,
   head: Line,
- lines: readonly Line[],
- edits: readonly TextEdit[],
+  lines: readonly Line[],
+  edits: readonly TextEdit[],
 ): TextFinding {
   const { trial, certain, cured } = verdict;
   const { rule, cause, advice, title } = trial.move.dash
@@ -60,7 +60,11 @@ function subjectOf(head: Line): string {
   return head.key === undefined ? 'This line' : quote(head.key);
 }
 
-function describeShift({ trial, certain, rivals }: Verdict, head: Line, lines: readonly Line[]): Wording {
+function describeShift(
+  { trial, certain, rivals }: Verdict,
+  head: Line,
+  lines: readonly Line[],
+): Wording {
   const { first, last, shift } = trial.move;
   const subject = subjectOf(head);
   const place = placeOf(trial);
@@ -89,8 +93,14 @@ function describeShift({ trial, certain, rivals }: Verdict, head: Line, lines: r
 }
 
 /** The key at which two moves from the same line part ways. */
-function keyInDoubt(move: Move, rivals: readonly Trial[], lines: readonly Line[]): string | undefined {
-  const rival = rivals.find((other) => isShiftOf(other.move, move) && other.move.last !== move.last);
+function keyInDoubt(
+  move: Move,
+  rivals: readonly Trial[],
+  lines: readonly Line[],
+): string | undefined {
+  const rival = rivals.find(
+    (other) => isShiftOf(other.move, move) && other.move.last !== move.last,
+  );
   return rival && lines[Math.min(rival.move.last, move.last) + 1]?.key;
 }
 

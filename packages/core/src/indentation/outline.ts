@@ -1,5 +1,6 @@
 /** What follows a line's dashes and key. `none` leaves the value to the lines below. */
-export type ValueForm = 'none' | 'plain' | 'quoted' | 'flow-list' | 'flow-map' | 'alias' | 'literal';
+export type ValueForm =
+  'none' | 'plain' | 'quoted' | 'flow-list' | 'flow-map' | 'alias' | 'literal';
 
 /** A line that is neither blank nor a comment, with any further lines of a quoted or flow value. */
 export interface Line {
@@ -21,7 +22,8 @@ export interface Line {
 
 const lead = /^ *(?:-(?: +|$))*/;
 const properties = /^(?:[&!]\S*(?:\s+|$))+/;
-const keyPattern = /^(?:"([^"]*)" *|'([^']*)' *|([^\s"'[{#|>*](?:[^:#]|:(?=\S)|(?<=\S)#)*)):(?:\s+|$)/;
+const keyPattern =
+  /^(?:"([^"]*)" *|'([^']*)' *|([^\s"'[{#|>*](?:[^:#]|:(?=\S)|(?<=\S)#)*)):(?:\s+|$)/;
 const ignored = /^(?:\s*(?:#|$)|(?:---|\.\.\.)\s*(?:#|$)|%)/;
 /** Tabs, explicit keys and stated indentation, around which no move is known to be safe. */
 const unsupported = /^(?:\t|\? |[|>][+-]?\d)/;
@@ -42,11 +44,25 @@ export function indentOf(line: Line): number {
   return line.dashes[0] ?? line.column;
 }
 
+/**
+ * Whether a map opens with a bare word, as while a key is being typed. YAML takes the word for the
+ * value of the key above, and moving lines to fit that reading would wreck a correct block.
+ */
+export function hasUnfinishedKey(lines: readonly Line[]): boolean {
+  return lines.some((line, index) => {
+    const [above, below] = [lines[index - 1], lines[index + 1]];
+    const isBareWord = line.key === undefined && line.form === 'plain' && line.dashes.length === 0;
+    const opensBlock = above?.form === 'none' && above.column < line.column;
+    const hasSibling = below?.key !== undefined && indentOf(below) === line.column;
+    return isBareWord && opensBlock && hasSibling && line.literalIndent === undefined;
+  });
+}
+
 /** Lists the lines of a document, broken or not; undefined where that cannot be done safely. */
 export function outline(text: string): Line[] | undefined {
   const lines: Line[] = [];
   let literalColumn = Infinity;
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const end = endOfLine(text, start);
     const source = text.slice(start, end).trimEnd();
     const indent = source.search(/[^ ]/);

@@ -1,7 +1,15 @@
 import type { Shape } from '@yurt-toolkit/schemas';
 import { closeBlock, namesField, readKey, suits } from './fields.js';
 import { indentOf, type Line } from './outline.js';
-import { addFault, type Block, emptyReading, type Entry, type Fault, type Reading, symptomsBetween } from './reading.js';
+import {
+  addFault,
+  type Block,
+  emptyReading,
+  type Entry,
+  type Fault,
+  type Reading,
+  symptomsBetween,
+} from './reading.js';
 import { anyResource, anything, resourceSchema, type ResourceSchema } from './schema.js';
 import { type Style, styleOf } from './style.js';
 
@@ -30,7 +38,7 @@ export class Reader {
     return reading;
   }
 
-    symptomsAt(index: number): Fault[] {
+  symptomsAt(index: number): Fault[] {
     return symptomsBetween(this.before(index), this.before(index + 1));
   }
 

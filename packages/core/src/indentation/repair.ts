@@ -5,9 +5,8 @@ import { describeMove } from './describe.js';
 import { editsOfMove, offsetMapper } from './edits.js';
 import { judge } from './judge.js';
 import { movedLine } from './moves.js';
-import { outline } from './outline.js';
+import { hasUnfinishedKey, outline } from './outline.js';
 import { Reader } from './reader.js';
-
 import { resourceSchema } from './schema.js';
 import { tryMoves } from './search.js';
 
@@ -29,6 +28,7 @@ const trialBudget = 100_000;
 export function repairIndentation(text: string): RepairedText | undefined {
   const lines = text.includes('openyurt.io/') ? outline(text) : undefined;
   if (lines === undefined || resourceSchema(lines, 0) === undefined) return undefined;
+  if (hasUnfinishedKey(lines)) return undefined;
   const reader = new Reader(lines);
   const effortLimit = trialBudget + 4 * lines.length;
   const findings: TextFinding[] = [];

@@ -127,14 +127,19 @@ describe('a null', () => {
   });
 
   test('is a zero value in the lists and maps that Go decodes', () => {
-    const { findings, value } = checkContainer({ args: [null], resources: { limits: { a: null } } });
+    const { findings, value } = checkContainer({
+      args: [null],
+      resources: { limits: { a: null } },
+    });
     expect(findings).toEqual([]);
     expect(value).toEqual(withContainer({ args: [''], resources: { limits: { a: '0' } } }));
   });
 });
 
 function pathsIn(value: unknown, path: Path = []): Path[] {
-  const entries = isList(value) ? [...value.entries()] : Object.entries(isObject(value) ? value : {});
+  const entries = isList(value)
+    ? [...value.entries()]
+    : Object.entries(isObject(value) ? value : {});
   return entries.flatMap(([step, child]) => [[...path, step], ...pathsIn(child, [...path, step])]);
 }
 

@@ -1,4 +1,4 @@
-import { firstLine, lineEnd, onOneLine, startsLine } from '../../locate/lines.js';
+import { firstLine, lineEnd, lineStart, onOneLine, startsLine } from '../../locate/lines.js';
 import type { Fix, Span, TextFinding } from '../../model/finding.js';
 import type { Scan, Token, TokenType } from '../tokens.js';
 import { fault, insertionFix, spanAt } from './fault.js';
@@ -146,7 +146,10 @@ function keyOverLines({ text, token, previous, next }: Context): TextFinding | u
   if (onOneLine(text, token.start, token.end) || !onOneLine(text, token.end, next.start))
     return undefined;
   const first = firstLine(text, token);
-  if (!followsKey(text, token, previous)) return missingColon(text, first, true);
+  if (!followsKey(text, token, previous)) {
+    const lastLine = text.slice(lineStart(text, token.end), token.end);
+    return missingColon(text, first, lastLine.search(/\S/) > token.column);
+  }
   if (token.brackets > 0) return missingComma(first.end);
   if (!/[ -~\p{L}\p{N}]/u.test(text.slice(first.start, first.end))) {
     return fault(
