@@ -47,14 +47,42 @@ async function mebibytes(controller: TestController): Promise<number> {
   return Math.round(Number(stdout) / 1024);
 }
 
+// A server speeds up as it warms, so each side has its own, and they take turns. The bare creates'
+// has no controller to slow it down.
 const cluster = await TestCluster.start();
+const bareCluster = await TestCluster.start();
 const client = await connect({ kubeconfig: cluster.kubeconfig });
+const bareClient = await connect({ kubeconfig: bareCluster.kubeconfig });
 const queue = new PQueue({ concurrency });
+const { objects } = render(
+  betaSet({ pools: names }, { deploymentTemplate }) as Resource,
+  createScope([]),
+  {
+    openyurt: 'embedded',
+    kubernetes: newestKubernetes,
+  },
+);
+
+async function secondsForBareCreates(namespace: string): Promise<number> {
+  await bareClient.create(builtIn.namespaces, { metadata: { name: namespace } });
+  const creates = objects.map(
+    ({ object }) =>
+      () =>
+        bareClient.create(builtIn.deployments, {
+          ...object,
+          metadata: { ...object.metadata, namespace },
+        }),
+  );
+  return secondsFor(() => queue.addAll(creates));
+}
+
 let controller: TestController | undefined;
 try {
-  await installCrds(cluster, buildCrds());
   const pools = '/apis/apps.openyurt.io/v1beta2/nodepools';
-  await queue.addAll(names.map((name) => () => cluster.request('POST', pools, nodePool(name))));
+  for (const each of [cluster, bareCluster]) {
+    await installCrds(each, buildCrds());
+    await queue.addAll(names.map((name) => () => each.request('POST', pools, nodePool(name))));
+  }
 
   const times = { ours: [] as number[], bare: [] as number[] };
   let peak = 0;
@@ -73,7 +101,9 @@ try {
     };
     times.ours.push(await secondsFor(converge));
     peak = Math.max(peak, await mebibytes(controller));
-    console.error(`Set ${round + 1}: ${times.ours.at(-1)!.toFixed(2)} s, ${peak} MiB`);
+    times.bare.push(await secondsForBareCreates(metadata.namespace));
+    const [ours, bare] = [times.ours, times.bare].map((side) => side.at(-1)!.toFixed(2));
+    console.error(`Set ${round + 1}: ${ours} s, bare creates ${bare} s, ${peak} MiB`);
   }
   await controller.stop();
 
@@ -84,26 +114,6 @@ try {
   console.error(`After a restart: ${restarted} MiB`);
   await controller.stop();
 
-  // The same objects, with no controller running to slow the server down.
-  const set = betaSet({ pools: names }, { deploymentTemplate }) as Resource;
-  const { objects } = render(set, createScope([]), {
-    openyurt: 'embedded',
-    kubernetes: newestKubernetes,
-  });
-  for (let round = 0; round < setCount; round++) {
-    const namespace = `bare-${round}`;
-    await client.create(builtIn.namespaces, { metadata: { name: namespace } });
-    const creates = objects.map(
-      ({ object }) =>
-        () =>
-          client.create(builtIn.deployments, {
-            ...object,
-            metadata: { ...object.metadata, namespace },
-          }),
-    );
-    times.bare.push(await secondsFor(() => queue.addAll(creates)));
-  }
-
   const [ours, bare] = [median(times.ours), median(times.bare)];
   console.log(
     `One set over ${poolCount} pools, median of ${setCount}: ${ours.toFixed(2)} s; bare creates ${bare.toFixed(2)} s; ratio ${(ours / bare).toFixed(2)} (bar: 1.5)`,
@@ -113,6 +123,7 @@ try {
   );
 } finally {
   client.close();
+  bareClient.close();
   await controller?.kill();
-  await cluster.stop();
+  await Promise.all([cluster.stop(), bareCluster.stop()]);
 }
