@@ -1,6 +1,7 @@
 import { listAt, type LiveObject, textAt } from '@yurt-toolkit/cluster';
 import { applyDefaults } from '@yurt-toolkit/core/defaults';
 import { isList, isObject, ownValue, type Path, valueAt } from '@yurt-toolkit/core/model';
+import { formatPointer } from '@yurt-toolkit/core/patch';
 import type { Target } from '@yurt-toolkit/schemas';
 import { pruned, readResource } from '../controllers/shared/index.js';
 import { type Admission, leavesSpecAlone, type Verdict } from './admission.js';
@@ -33,7 +34,7 @@ export function addDefaults(
   };
   const patch = [...additions(object, resource, wanted, [])].map(({ path, value }) => ({
     op: 'add',
-    path: path.map((step) => `/${String(step).replace(/~/g, '~0').replace(/\//g, '~1')}`).join(''),
+    path: formatPointer(path),
     value,
   }));
   return { patch };
