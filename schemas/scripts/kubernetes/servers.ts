@@ -13,6 +13,8 @@ export interface OpenApiSchema {
   readonly required?: string[];
   readonly 'x-kubernetes-patch-strategy'?: string;
   readonly 'x-kubernetes-patch-merge-key'?: string;
+  readonly 'x-kubernetes-list-map-keys'?: string[];
+  readonly 'x-kubernetes-group-version-kind'?: { group: string; version: string; kind: string }[];
 }
 
 export type OpenApiDefinitions = Record<string, OpenApiSchema>;

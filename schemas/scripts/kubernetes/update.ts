@@ -1,9 +1,10 @@
-// Rewrites schemas/kubernetes/types.json from real API servers: `npm run update:kubernetes`.
+// Rewrites schemas/kubernetes/ from real API servers: `npm run update:kubernetes`.
 import { writeFileSync } from 'node:fs';
 import type { FieldRecord } from '../../src/kubernetes.js';
 import type { KubernetesMinor, Range } from '../../src/releases/versions.js';
 import { collectTypes, type ServerTypes, type Sighting } from './collect.js';
-import { definitionsFrom, serverVersions } from './servers.js';
+import { formatDefinitions, mergingOnly } from './merging.js';
+import { definitionsFrom, type OpenApiDefinitions, serverVersions } from './servers.js';
 
 const minors = serverVersions.map((version) => Number(version.split('.')[1]));
 
@@ -63,3 +64,13 @@ writeFileSync(
   `{\n${types.join(',\n')}\n}\n`,
 );
 console.log(`Wrote ${types.length} types from ${servers.length} servers.`);
+
+// kustomize has the kinds of 1.21 built in, some of which newer servers have dropped.
+const everyDefinition: OpenApiDefinitions = {};
+for (const version of ['1.21.2', ...serverVersions.slice(-1)]) {
+  Object.assign(everyDefinition, await definitionsFrom(version));
+}
+writeFileSync(
+  new URL('../../kubernetes/merging.json', import.meta.url),
+  `${formatDefinitions(mergingOnly(everyDefinition))}\n`,
+);

@@ -1,0 +1,438 @@
+# Generated from yurt-toolkit's schemas. Copy the folder again after an upgrade.
+nameReference:
+- kind: ConfigMap
+  fieldSpecs:
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/projected/sources/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/projected/sources/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/projected/sources/configMap/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/projected/sources/configMap/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/projected/sources/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/projected/sources/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/projected/sources/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/projected/sources/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/projected/sources/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/projected/sources/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/containers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/containers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/ephemeralContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/ephemeralContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/initContainers/env/valueFrom/configMapKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/initContainers/envFrom/configMapRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/configMap/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/projected/sources/configMap/name"}
+- kind: Secret
+  fieldSpecs:
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/storageos/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/storageos/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/storageos/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/storageos/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/storageos/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/storageos/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/storageos/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/storageos/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/storageos/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/storageos/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/containers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/containers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/ephemeralContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/ephemeralContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/imagePullSecrets/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/initContainers/env/valueFrom/secretKeyRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/initContainers/envFrom/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/azureFile/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/cephfs/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/cinder/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/csi/nodePublishSecretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/flexVolume/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/iscsi/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/projected/sources/secret/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/rbd/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/scaleIO/secretRef/name"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/secret/secretName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/storageos/secretRef/name"}
+- kind: ServiceAccount
+  fieldSpecs:
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/serviceAccountName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/serviceAccountName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/serviceAccountName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/serviceAccountName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/serviceAccountName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/serviceAccountName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/serviceAccountName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/serviceAccountName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/serviceAccountName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/serviceAccountName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/serviceAccountName"}
+- kind: PersistentVolumeClaim
+  fieldSpecs:
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/persistentVolumeClaim/claimName"}
+- kind: Service
+  fieldSpecs:
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/serviceName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/serviceName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/serviceName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/serviceName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/serviceName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/serviceName"}
+- kind: PriorityClass
+  fieldSpecs:
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/priorityClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/priorityClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/priorityClassName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/priorityClassName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/priorityClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/priorityClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/priorityClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/priorityClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/priorityClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/priorityClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/priorityClassName"}
+- kind: StorageClass
+  fieldSpecs:
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate/spec/volumeClaimTemplates/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/topology/pools/patch/spec/volumeClaimTemplates/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate/spec/volumeClaimTemplates/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate/spec/volumeClaimTemplates/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate/spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate/spec/volumeClaimTemplates/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/template/spec/volumes/ephemeral/volumeClaimTemplate/spec/storageClassName"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/topology/pools/patch/spec/volumeClaimTemplates/spec/storageClassName"}
+- kind: NodePool
+  fieldSpecs:
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/pools"}
+  - {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTweaks/pools"}
+  - {group: iot.openyurt.io, version: v1alpha2, kind: PlatformAdmin, path: "spec/poolName"}
+  - {group: iot.openyurt.io, version: v1beta1, kind: PlatformAdmin, path: "spec/nodepools"}
+  - {group: iot.openyurt.io, version: v1alpha1, kind: Device, path: "spec/nodePool"}
+  - {group: iot.openyurt.io, version: v1alpha1, kind: DeviceService, path: "spec/nodePool"}
+  - {group: iot.openyurt.io, version: v1alpha1, kind: DeviceProfile, path: "spec/nodePool"}
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtIngress, path: "spec/pools/name"}
+- kind: YurtAppSet
+  fieldSpecs:
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppOverrider, path: "subject/name"}
+- kind: YurtAppDaemon
+  fieldSpecs:
+  - {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppOverrider, path: "subject/name"}
+commonLabels:
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/labels", create: true}
+templateLabels:
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate[]/spec/template/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate[]/metadata/labels", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/labels", create: true}
+commonAnnotations:
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate[]/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/deploymentTemplate[]/spec/template/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate[]/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppSet, path: "spec/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate[]/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate[]/spec/template/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate[]/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate[]/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate[]/spec/template/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate[]/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtStaticSet, path: "spec/template/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate[]/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/deploymentTemplate[]/spec/template/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate[]/metadata/annotations", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: UnitedDeployment, path: "spec/workloadTemplate/statefulSetTemplate[]/spec/template/metadata/annotations", create: true}
+images:
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTweaks/tweaks/containerImages/targetImage"}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppOverrider, path: "entries/items/image/imageClaim"}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtIngress, path: "spec/ingress_controller_image"}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtIngress, path: "spec/ingress_webhook_certgen_image"}
+replicas:
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/deploymentTemplate[]/spec/replicas", create: true}
+- {group: apps.openyurt.io, version: v1beta1, kind: YurtAppSet, path: "spec/workload/workloadTemplate/statefulSetTemplate[]/spec/replicas", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/deploymentTemplate[]/spec/replicas", create: true}
+- {group: apps.openyurt.io, version: v1alpha1, kind: YurtAppDaemon, path: "spec/workloadTemplate/statefulSetTemplate[]/spec/replicas", create: true}
