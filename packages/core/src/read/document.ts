@@ -3,6 +3,7 @@ import type { Span, TextFinding } from '../model/finding.js';
 import { isObject, type Json } from '../model/json.js';
 import { tokensRead, toStandard } from './dialect.js';
 import { type Parsed, parseStandard } from './events.js';
+import { readEverydayYaml } from './everyday.js';
 import {
   controlCharacter,
   pastedCharacters,
@@ -40,6 +41,11 @@ const dialectal = new RegExp(
 /** Reads one document of `splitDocuments` as kubectl does. Throws `LimitError`. */
 export function readDocument(text: string): Reading {
   checkSize(text.length);
+  const value = readEverydayYaml(text);
+  return value === undefined ? readAnyYaml(text) : { value, findings: [] };
+}
+
+export function readAnyYaml(text: string): Reading {
   const separator = refusedSeparator(text);
   if (separator !== undefined) return refused(text, separator);
   const comment = commentInJson(text);

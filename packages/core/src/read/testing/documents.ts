@@ -151,21 +151,20 @@ export const documents = fc
 
 const slips = [...' \n\t"\'[]{},:-#&*!|>?%@\\\u00A0', ': ', '- ', '  ', '\n...\n', ''];
 
-/** Documents with a few characters typed or lost. */
-export const mistypedDocuments = fc
-  .tuple(
-    documents,
-    fc.array(fc.tuple(fc.nat(9999), fc.nat(1), fc.constantFrom(...slips)), {
-      minLength: 1,
-      maxLength: 2,
-    }),
-  )
-  .map(([text, edits]) =>
-    edits
-      .reduce(
-        (characters, [at, lost, typed]) =>
-          characters.toSpliced(at % characters.length, lost, typed),
-        [...text],
-      )
-      .join(''),
-  );
+/** The same texts, with a few characters typed or lost. */
+export function mistyped(texts: fc.Arbitrary<string>): fc.Arbitrary<string> {
+  const slip = fc.tuple(fc.nat(9999), fc.nat(1), fc.constantFrom(...slips));
+  return fc
+    .tuple(texts, fc.array(slip, { minLength: 1, maxLength: 2 }))
+    .map(([text, edits]) =>
+      edits
+        .reduce(
+          (characters, [at, lost, typed]) =>
+            characters.toSpliced(at % characters.length, lost, typed),
+          [...text],
+        )
+        .join(''),
+    );
+}
+
+export const mistypedDocuments = mistyped(documents);
