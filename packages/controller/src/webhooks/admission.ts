@@ -1,5 +1,11 @@
 import { type LiveObject, textAt } from '@yurt-toolkit/cluster';
-import { deepEqual, isObject, valueAt } from '@yurt-toolkit/core/model';
+import {
+  deepEqual,
+  enforceNestingLimit,
+  isObject,
+  LimitError,
+  valueAt,
+} from '@yurt-toolkit/core/model';
 import { findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
 import { isMigrating } from '../controllers/shared/index.js';
 import { logFailure, type Logger, messageOf } from '../runtime/logger.js';
@@ -50,12 +56,13 @@ export function admissionRoute(
       // The write that ends a migration also removes its annotation.
       const isMoving = isMigrating(object) || (old !== undefined && isMigrating(old));
       if (!definition?.embedded || isMoving) return { allowed: true };
+      for (const each of [object, old]) enforceNestingLimit(each);
       return responseOf(await decide({ operation, definition, object, old }));
     } catch (error) {
-      // A RangeError is the stack running out on the request's nesting, and no fault of ours.
-      if (!(error instanceof RangeError)) logFailure(log, { webhook: definition?.kind }, error);
+      const isPastLimit = error instanceof LimitError;
+      if (!isPastLimit) logFailure(log, { webhook: definition?.kind }, error);
       const message = `The request could not be checked: ${messageOf(error)}`;
-      if (failurePolicy === 'Fail') return refusal({ code: 500, message });
+      if (failurePolicy === 'Fail') return refusal({ code: isPastLimit ? 413 : 500, message });
       return responseOf({ warnings: [message] });
     }
   }
@@ -65,7 +72,7 @@ export function admissionRoute(
     largestMebibytes: 8,
     answer: async (review) =>
       reviewWith('AdmissionReview', review, await respondTo(valueAt(review, ['request']))),
-    refuse: (why) => reviewWith('AdmissionReview', undefined, refusal(why)),
+    refuse: (why, review) => reviewWith('AdmissionReview', review, refusal(why)),
   };
 }
 

@@ -9,7 +9,7 @@ export const conversionRoute: Route = {
   // The API server sends a whole list in one review.
   largestMebibytes: 64,
   answer: (review) => reviewWith('ConversionReview', review, convertAll(review)),
-  refuse: ({ message }) => reviewWith('ConversionReview', undefined, failure(message)),
+  refuse: ({ message }, review) => reviewWith('ConversionReview', review, failure(message)),
 };
 
 function convertAll(review: unknown): object {

@@ -14,7 +14,7 @@ export interface Route {
   readonly largestMebibytes: number;
   /** Never rejects, whatever the review holds. */
   readonly answer: (review: unknown) => object | Promise<object>;
-  readonly refuse: (why: Unreadable) => object;
+  readonly refuse: (why: Unreadable, review?: unknown) => object;
 }
 
 const mebibyte = 1024 * 1024;
@@ -44,13 +44,15 @@ export function webhookServer(
       const message = `The request is over the limit of ${route.largestMebibytes} MiB. Send less at once.`;
       return JSON.stringify(route.refuse({ code: 413, message }));
     }
+    let review: unknown;
     try {
-      return JSON.stringify(await route.answer(JSON.parse(body)));
+      review = JSON.parse(body);
+      return JSON.stringify(await route.answer(review));
     } catch (error) {
       // JSON.stringify throws a RangeError on nesting that JSON.parse has accepted.
       if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
       const message = 'The request is not JSON, or is nested too deeply. Send a review as JSON.';
-      return JSON.stringify(route.refuse({ code: 400, message }));
+      return JSON.stringify(route.refuse({ code: 400, message }, review));
     }
   }
 

@@ -1,6 +1,6 @@
 import { applyDefaults as withDefaults } from '../defaults/index.js';
 import type { Diagnostic } from '../model/diagnostic.js';
-import { formatPath, UserError } from '../model/index.js';
+import { enforceNestingLimit, formatPath, UserError } from '../model/index.js';
 import { render as renderResource } from '../render/index.js';
 import { createScope } from '../scope/index.js';
 import { analyseObject, scopeEntries } from '../validate/index.js';
@@ -39,6 +39,7 @@ export function render(text: string, options: ValidateOptions = {}): RenderResul
  * Throws `UserError` for another kind, or for a resource with a wrong field or type.
  */
 export function applyDefaults<R extends object>(resource: R, options: TargetOptions = {}): R {
+  enforceNestingLimit(resource);
   const analysis = analyseObject(resource, settingsFrom(options));
   if (analysis.misshapen || !analysis.resource || !analysis.target) {
     const faults = analysis.findings.map(({ path, message }) => `${formatPath(path)}: ${message}`);

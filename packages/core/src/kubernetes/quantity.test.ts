@@ -15,12 +15,13 @@ describe('quantities', () => {
     ['1E', '1E'],
     ['0.0000000001', '1n'],
     ['-0', '0'],
+    ['\u00a01Gi ', '1Gi'],
     ['9Ei', '9223372036854775807'],
   ])('%s is stored as %s', (written, stored) => {
     expect(canonicalQuantity(written)).toBe(stored);
   });
 
-  it.each(['', '1K', '512mb', '1 Gi', '1e', '1.2.3', '0x10', '1Gi\n'])(
+  it.each(['', '1K', '512mb', '1 Gi', '1e', '1.2.3', '0x10', '1Gi\n', '1\ufeff', ' '])(
     '%j is malformed',
     (text) => {
       expect(parseQuantity(text)).toBeUndefined();

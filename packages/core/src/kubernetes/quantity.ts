@@ -10,12 +10,14 @@ export const nanosPerUnit = 1_000_000_000n;
 const nanosPerMilli = 1_000_000n;
 
 const grammar = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|[eE]([+-]?\d+)|([numkMGTPE]))?$/;
+/** The server trims only the spaces that JSON writes unescaped, so no tab or line end. */
+const padded = /^[\p{Zs}\u0085]*([!-~]+)[\p{Zs}\u0085]*$/u;
 /** By powers of 1,000, starting at one billionth. */
 const decimalSuffixes = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 /** By powers of 1,024. */
 const binarySuffixes = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 const largestBinary = (2n ** 63n - 1n) * nanosPerUnit;
-/** Bounds the arithmetic on input such as `1e999999999`, far beyond any amount that is used. */
+/** Bounds the arithmetic on `1e999999999` or a million digits, far beyond any amount in use. */
 const largestPower = 1000;
 
 /** Nearly every amount is a small whole number of one of these, which takes one multiplication. */
@@ -33,8 +35,8 @@ export function parseQuantity(quantity: Quantity): ParsedQuantity | undefined {
 }
 
 function parseAnyForm(written: string): ParsedQuantity | undefined {
-  const text = written.replace(/^ +/, '');
-  const match = text === '' || /[\t\n\r]/.test(text) ? null : grammar.exec(text.trimEnd());
+  const text = written.length > largestPower ? undefined : padded.exec(written)?.[1];
+  const match = text === undefined ? null : grammar.exec(text);
   if (match === null) return undefined;
   const [, sign, whole = '', fraction = '', binary, exponent, decimal = ''] = match;
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { matchesSelector, parseSelector, toleratesTaint } from './index.js';
 
-const labels = { tier: 'edge', zone: 'a', empty: '' };
+const labels = { tier: 'edge', zone: 'a', empty: '', racks: '3' };
 
 describe('selectors', () => {
   it.each([
@@ -13,6 +13,8 @@ describe('selectors', () => {
     ['zone in (a, b),!canary', true],
     ['zone notin (b,a)', false],
     ['empty=', true],
+    ['racks>2,\nzone in (a,\nb)', true],
+    ['racks<3', false],
     ['other=', false],
     ['constructor', false],
   ])('%j matches: %s', (text, matches) => {
@@ -20,9 +22,12 @@ describe('selectors', () => {
     expect(matchesSelector(parseSelector(text), labels)).toBe(matches);
   });
 
-  it.each(['a b', 'a=b c', 'a in (b', 'a,', '=a', 'a in b'])('%j is malformed', (text) => {
-    expect(parseSelector(text)).toBeUndefined();
-  });
+  it.each(['a b', 'a=b c', 'a in (b', 'a,', '=a', 'a in b', 'a>b', 'a\u00a0=b'])(
+    '%j is malformed',
+    (text) => {
+      expect(parseSelector(text)).toBeUndefined();
+    },
+  );
 
   it('tells an absent selector from an empty one', () => {
     expect(matchesSelector(undefined, labels)).toBe(false);

@@ -35,6 +35,11 @@ export function matchesExpression(
       return value !== undefined;
     case 'DoesNotExist':
       return value === undefined;
+    // Only kubectl's notation has these two.
+    case '<':
+      return /^\d+$/.test(value ?? '') && Number(value) < Number(values[0]);
+    case '>':
+      return /^\d+$/.test(value ?? '') && Number(value) > Number(values[0]);
     default:
       return false;
   }
@@ -42,6 +47,8 @@ export function matchesExpression(
 
 /** Reads kubectl's notation, as in `tier=edge,zone in (a,b),!canary`. Undefined if malformed. */
 export function parseSelector(text: string): LabelSelector | undefined {
+  // Kubernetes knows no other spaces than these, and stumbles over a pair of commas that ends a list.
+  if (/\s|[^,](,,)+\)/.test(text.replaceAll(/[ \t\r\n]/g, ''))) return undefined;
   if (text.trim() === '') return {};
   const matchExpressions: LabelSelectorRequirement[] = [];
   for (const term of splitTerms(text)) {
@@ -70,13 +77,15 @@ function splitTerms(text: string): string[] {
 
 function parseTerm(term: string): LabelSelectorRequirement {
   const match =
-    /^([^\s!=]+)\s*(!=|==?)(.*)$/.exec(term) ?? /^(\S+)\s+(in|notin)\s*\((.*)\)$/.exec(term);
+    /^([^\s!=<>]+)\s*(!=|==?|[<>](?=\s*\d{1,18}$))(.*)$/s.exec(term) ??
+    /^(\S+)\s+(in|notin)\s*\((.*)\)$/s.exec(term);
   if (match === null) {
     return term.startsWith('!')
       ? { key: term.slice(1).trim(), operator: 'DoesNotExist' }
       : { key: term, operator: 'Exists' };
   }
   const [, key = '', sign, list = ''] = match;
+  if (sign === '<' || sign === '>') return { key, operator: sign, values: [list.trim()] };
   const operator = sign === '!=' || sign === 'notin' ? 'NotIn' : 'In';
   return { key, operator, values: list.split(',').map((value) => value.trim()) };
 }

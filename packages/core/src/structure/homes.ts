@@ -31,7 +31,10 @@ export function findHomes(key: string, value: unknown, walk: Walk): Home[] {
       .filter(({ steps }) => (valueAt(frame.value, steps) ?? null) === null)
       .filter(({ steps, levels }) => {
         // A field such as "name" fits in many optional blocks: a far one must be in use.
-        return levelsUp + levels <= 1 || valueAt(frame.value, steps.slice(0, -1)) !== undefined;
+        // A "spec" is not optional, and without its line its fields fall under "metadata".
+        const block = steps.slice(0, -1);
+        const isSpec = levelsUp === 1 && block.join() === 'spec';
+        return levelsUp + levels <= 1 || isSpec || valueAt(frame.value, block) !== undefined;
       })
       .map(({ steps, levels }) => ({ path: [...base, ...steps], distance: levelsUp + levels }));
   });

@@ -1,0 +1,19 @@
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { lacksCluster } from '../harness/binaries.js';
+import { SharedCluster } from './cluster.js';
+import { type Tally, trySeed } from './fuzzer.js';
+import { targets } from './targets/index.js';
+
+describe.skipIf(lacksCluster())('the first seed of the fuzzer for', () => {
+  const cluster = new SharedCluster();
+  afterAll(() => cluster.stop());
+
+  it.each(Object.entries(targets))('%s', async (_, target) => {
+    const fuzzer = await target(cluster.get);
+    onTestFinished(async () => void (await fuzzer.stop?.()));
+    const tally: Tally = {};
+    expect(await trySeed(fuzzer, 1, tally)).toBeUndefined();
+    // Passing would mean little if nearly all cases were of one sort.
+    expect(Math.max(...Object.values(tally))).toBeLessThan(fuzzer.casesPerSeed * 0.9);
+  });
+});
