@@ -1,16 +1,15 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { bin } from '../package.json';
 import { jsYamlSpeed } from './js-yaml-speed.js';
+import { lessAtStartUp } from './less-at-start-up.js';
 import { bundledLicences } from './licences.js';
-import { lessAtStartUp, prepareQuickStart } from './quick-start.js';
+import { buildBins } from './quick-start.js';
 import { readRuleFixtures } from './rule-fixtures.js';
 
 const entryPoints = {
-  'kubectl-yurt': 'kubectl-plugin/src/bin/kubectl-yurt.ts',
   'kubectl_complete-yurt': 'kubectl-plugin/src/bin/kubectl_complete-yurt.ts',
-  'yurt-language-server': 'packages/language-server/src/bin.ts',
   core: 'packages/core/src/index.ts',
   controller: 'packages/controller/src/index.ts',
 };
@@ -33,30 +32,34 @@ for (const name of readdirSync('dist')) {
   if (name !== 'types') rmSync(join('dist', name), { recursive: true });
 }
 
-const { metafile } = await build({
-  entryPoints,
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
+const options: BuildOptions = {
   bundle: true,
-  // Every entry shares one copy of the core, and a command's code loads only when it runs.
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
   // The package's punycode import makes Node 22 print a deprecation warning.
   alias: { 'whatwg-url': 'node:url' },
+  plugins: [ruleExamples, jsYamlSpeed, lessAtStartUp],
+  legalComments: 'none',
+  logLevel: 'warning',
+};
+
+const { metafile } = await build({
+  ...options,
+  entryPoints,
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  // The exports share one copy of the core, so that `instanceof` holds between them.
+  splitting: true,
+  format: 'esm',
   // CommonJS dependencies call `require` for Node's own modules.
   banner: {
     js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);",
   },
-  plugins: [ruleExamples, jsYamlSpeed, lessAtStartUp],
-  legalComments: 'none',
   metafile: true,
-  logLevel: 'warning',
 });
 
-await prepareQuickStart(metafile);
+const metafiles = [metafile, ...(await buildBins(options))];
 for (const file of Object.values(bin)) chmodSync(file, 0o755);
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledLicences(metafile));
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledLicences(metafiles));

@@ -12,8 +12,12 @@ const packageFolder = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 const licenceFile = /^(licen[cs]e|copying|notice)/i;
 
 /** The licence texts of the packages whose code went into a bundle, and of `unseen` ones. */
-export function bundledLicences(metafile: Metafile, unseen: readonly string[] = []): string {
-  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+export function bundledLicences(
+  metafiles: readonly Metafile[],
+  unseen: readonly string[] = [],
+): string {
+  const outputs = metafiles.flatMap((metafile) => Object.values(metafile.outputs));
+  const inputs = outputs.flatMap((output) => Object.keys(output.inputs));
   const folders = new Set(inputs.flatMap((file) => packageFolder.exec(file)?.[0] ?? []));
   // Hover and `explain` show the descriptions of Kubernetes' fields from this package's typings.
   folders.add('node_modules/@kubernetes/client-node');

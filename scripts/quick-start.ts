@@ -1,65 +1,85 @@
 import { execFileSync } from 'node:child_process';
-import { join, resolve } from 'node:path';
-import { build, type Metafile, type Plugin } from 'esbuild';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import { bin } from '../package.json';
 
-const shared = { format: 'cjs', platform: 'node', target: 'node20', logLevel: 'warning' } as const;
+/** What the bins run, each with the script that saves its bytecode. */
+const bundles = [
+  {
+    name: 'validate-offline',
+    entry: 'kubectl-plugin/src/bin/validate-offline.ts',
+    warmUp: 'scripts/warm-up.ts',
+    isOffline: true,
+  },
+  {
+    name: 'kubectl-yurt',
+    entry: 'kubectl-plugin/src/bin/kubectl-yurt.ts',
+    warmUp: 'scripts/warm-up.ts',
+    isOffline: false,
+  },
+  {
+    name: 'yurt-language-server',
+    entry: 'packages/language-server/src/bin.ts',
+    warmUp: 'scripts/warm-up-server.ts',
+    isOffline: false,
+  },
+];
 
-/** The programs that start from saved bytecode, each with the script that saves it. */
-const warmUps = {
-  'kubectl-yurt': 'scripts/warm-up.ts',
-  'yurt-language-server': 'scripts/warm-up-server.ts',
-} as const;
-const programs = Object.keys(warmUps) as (keyof typeof warmUps)[];
+const launchers = {
+  [bin['kubectl-yurt']]: 'kubectl-plugin/src/bin/launch-plugin.ts',
+  [bin['yurt-language-server']]: 'kubectl-plugin/src/bin/launch-server.ts',
+};
 
-/** Keeps what two dependencies would load, and we never use, out of every run. */
-export const lessAtStartUp: Plugin = {
-  name: 'less-at-start-up',
+/** Leaves out what only `--cluster` imports. The launcher gives that flag to the whole plugin. */
+const withoutCluster: Plugin = {
+  name: 'without-cluster',
   setup(bundler) {
-    // Only yaml's ES module build lets the bundler drop all but its parser.
-    bundler.onResolve({ filter: /^yaml$|^\./ }, ({ path, resolveDir }) => {
-      const yaml = resolve('node_modules/yaml/browser');
-      if (path === 'yaml') return { path: join(yaml, 'index.js'), sideEffects: false };
-      return resolveDir.startsWith(yaml)
-        ? { path: join(resolveDir, path), sideEffects: false }
-        : null;
-    });
-    // commander needs child processes only for subcommands that are programs of their own.
-    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      importer.includes(join('node_modules', 'commander')) ? { path, namespace: 'unused' } : null,
+    bundler.onResolve({ filter: /^\./ }, ({ kind, importer }) =>
+      kind === 'dynamic-import' && importer.endsWith(join('cluster', 'optional.ts'))
+        ? { external: true }
+        : null,
     );
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
   },
 };
 
-/** Turns the programs' chunks into functions for `ChunkLoader`, and saves their bytecode. */
-export async function prepareQuickStart({ outputs }: Metafile): Promise<void> {
-  const chunks = new Set(programs.map((program) => `dist/${program}.js`));
-  for (const chunk of chunks) {
-    for (const { path, external } of outputs[chunk]?.imports ?? []) if (!external) chunks.add(path);
-  }
-  await build({
-    ...shared,
-    entryPoints: [...chunks],
-    outbase: 'dist',
-    outdir: 'dist/plugin',
-    minifyWhitespace: true,
-    banner: { js: '(function (module, require, chunkFile) {' },
-    footer: { js: '})' },
-    // It serves only to call `createRequire`, which takes a path as well as a URL.
-    define: { 'import.meta.url': 'chunkFile' },
-    supported: { 'dynamic-import': false },
-  });
-  for (const program of programs) {
-    await build({
-      ...shared,
-      entryPoints: ['kubectl-plugin/src/bin/launch.ts'],
-      outfile: bin[program],
-      bundle: true,
-      define: { entryChunk: JSON.stringify(`${program}.js`) },
+/**
+ * Builds the bins, and each bundle as one function for `CompiledBundle`. Split into chunks, every
+ * call from one to another would go through a getter.
+ */
+export async function buildBins(options: BuildOptions): Promise<Metafile[]> {
+  const metafiles: Metafile[] = [];
+  for (const { name, entry, warmUp, isOffline } of bundles) {
+    const outfile = `dist/bundles/${name}.js`;
+    const { metafile } = await build({
+      ...options,
+      entryPoints: [entry],
+      outfile,
+      format: 'cjs',
+      banner: { js: '(function (require, bundleFile) {' },
+      footer: { js: '})' },
+      // It serves only to call `createRequire`, which takes a path as well as a URL.
+      define: { 'import.meta.url': 'bundleFile' },
+      supported: { 'dynamic-import': false },
+      plugins: [...(isOffline ? [withoutCluster] : []), ...(options.plugins ?? [])],
+      metafile: true,
     });
-    execFileSync(process.execPath, ['--import', 'tsx', warmUps[program]], {
+    metafiles.push(metafile);
+    writeFileSync(outfile, asAscii(readFileSync(outfile, 'utf8')));
+    execFileSync(process.execPath, ['--import', 'tsx', warmUp, outfile], {
       stdio: ['ignore', 'ignore', 'inherit'],
     });
   }
+  for (const [outfile, entry] of Object.entries(launchers)) {
+    await build({ ...options, entryPoints: [entry], outfile, format: 'cjs' });
+  }
+  return metafiles;
+}
+
+/** esbuild escapes other characters everywhere but in regular expressions. */
+function asAscii(code: string): string {
+  return code.replaceAll(
+    /[\x80-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

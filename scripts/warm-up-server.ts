@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
-import { ChunkLoader } from '../kubectl-plugin/src/bin/chunk-loader.js';
+import { CompiledBundle } from '../kubectl-plugin/src/bin/compiled-bundle.js';
 
 const example = 'examples/storefront.yaml';
 const text = readFileSync(example, 'utf8').replace('replicas: 1', 'replicas: x');
@@ -18,13 +18,13 @@ const messages = [
 
 const [stdin, stdout] = [new PassThrough(), new PassThrough()];
 Object.defineProperties(process, { stdin: { value: stdin }, stdout: { value: stdout } });
+const bundle = new CompiledBundle(resolve(process.argv[2] ?? ''));
 process.argv.splice(2, Infinity, '--stdio');
-const loader = new ChunkLoader(createRequire(import.meta.url));
-loader.load(resolve('dist/plugin/yurt-language-server.js'));
+bundle.run(createRequire(import.meta.url));
 
 stdout.on('data', (output: Buffer) => {
   if (!output.includes('publishDiagnostics')) return;
-  loader.saveBytecode();
+  bundle.saveBytecode();
   process.exit(0);
 });
 for (const message of messages) {

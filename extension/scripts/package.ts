@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 import { name, version } from '../../package.json';
 import { jsYamlSpeed } from '../../scripts/js-yaml-speed.js';
 import { bundledLicences } from '../../scripts/licences.js';
-import { lessAtStartUp } from '../../scripts/quick-start.js';
+import { lessAtStartUp } from '../../scripts/less-at-start-up.js';
 import { rulesPage } from '../../scripts/rules-page.js';
 import { icon, main } from '../package.json';
 import { packagedFiles } from '../src/packaged-files.js';
@@ -56,7 +56,7 @@ async function stage(): Promise<void> {
   const written = {
     'package.json': JSON.stringify(packagedManifest(), undefined, 2),
     'README.md': withoutImages(readFileSync('extension/README.md', 'utf8')),
-    'THIRD-PARTY-LICENSES.txt': bundledLicences(metafile, insideMinimatch),
+    'THIRD-PARTY-LICENSES.txt': bundledLicences([metafile], insideMinimatch),
     [packagedFiles.rules]: rulesPage(),
   };
   for (const [file, text] of Object.entries(written)) writeFileSync(join(staging, file), text);

@@ -1,4 +1,5 @@
-import { createProgram } from '../definitions/index.js';
+import { commands } from '../definitions/index.js';
+import { createProgram } from '../frame/program.js';
 import { runProgram } from '../frame/run.js';
 
-void runProgram(createProgram(), process.argv.slice(2));
+void runProgram(createProgram(commands), process.argv.slice(2));

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { complete } from '../completion/complete.js';
-import { createProgram } from '../definitions/index.js';
+import { commands } from '../definitions/index.js';
+import { createProgram } from '../frame/program.js';
 
-process.stdout.write(await complete(createProgram(), process.argv.slice(2)));
+process.stdout.write(await complete(createProgram(commands), process.argv.slice(2)));

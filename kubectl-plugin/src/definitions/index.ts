@@ -1,13 +1,4 @@
-import { Command } from 'commander';
-import { version } from '../../../package.json';
-import {
-  addCommand,
-  type CommandDefinition,
-  formatExamples,
-  helpHint,
-  programName,
-} from '../frame/command.js';
-import { harmlessLines } from '../terminal/index.js';
+import type { CommandDefinition } from '../frame/command.js';
 import { apply } from './apply.js';
 import { defaultCommand } from './default.js';
 import { diff } from './diff.js';
@@ -20,7 +11,7 @@ import { status } from './status.js';
 import { validate } from './validate.js';
 
 /** In the order that help lists them. */
-const commands: readonly CommandDefinition[] = [
+export const commands: readonly CommandDefinition[] = [
   validate,
   defaultCommand,
   render,
@@ -32,25 +23,3 @@ const commands: readonly CommandDefinition[] = [
   doctor,
   runController,
 ];
-
-export function createProgram(): Command {
-  const program = new Command(programName)
-    .description('Write, check, apply and run OpenYurt resources.')
-    .version(`yurt-toolkit ${version}`, '--version', 'print the version')
-    .helpOption('-h, --help', 'show this help')
-    .helpCommand('help [command]', "Show a command's options and examples")
-    .showHelpAfterError(helpHint(programName))
-    .configureOutput({ outputError: (text, write) => write(harmlessLines(text)) })
-    .exitOverride()
-    .addHelpText(
-      'after',
-      formatExamples({
-        'Check a folder of manifests, and repair what can be repaired':
-          'validate --fix -R manifests',
-        "See each pool's workload": 'render -f set.yaml --nodepools pools.yaml',
-        'Look up a field': 'explain yurtappset.spec.workload.workloadTweaks',
-      }),
-    );
-  for (const definition of commands) addCommand(program, definition);
-  return program;
-}

@@ -1,0 +1,32 @@
+import { Command } from 'commander';
+import { version } from '../../../package.json';
+import { harmlessLines } from '../terminal/index.js';
+import {
+  addCommand,
+  type CommandDefinition,
+  formatExamples,
+  helpHint,
+  programName,
+} from './command.js';
+
+export function createProgram(commands: readonly CommandDefinition[]): Command {
+  const program = new Command(programName)
+    .description('Write, check, apply and run OpenYurt resources.')
+    .version(`yurt-toolkit ${version}`, '--version', 'print the version')
+    .helpOption('-h, --help', 'show this help')
+    .helpCommand('help [command]', "Show a command's options and examples")
+    .showHelpAfterError(helpHint(programName))
+    .configureOutput({ outputError: (text, write) => write(harmlessLines(text)) })
+    .exitOverride()
+    .addHelpText(
+      'after',
+      formatExamples({
+        'Check a folder of manifests, and repair what can be repaired':
+          'validate --fix -R manifests',
+        "See each pool's workload": 'render -f set.yaml --nodepools pools.yaml',
+        'Look up a field': 'explain yurtappset.spec.workload.workloadTweaks',
+      }),
+    );
+  for (const definition of commands) addCommand(program, definition);
+  return program;
+}
