@@ -1,3 +1,4 @@
+export { readEdgexCatalogue } from './edgex-catalogue.js';
 export { type DecodedText, encodeLike } from './encoding.js';
 export { FileSearch, type FoundFile, isManifestName, type SearchOptions } from './file-search.js';
 export { displayPath, portablePath } from './paths.js';

@@ -1,6 +1,7 @@
 import { applyDefaults as withDefaults } from '../defaults/index.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { enforceNestingLimit, formatPath, UserError } from '../model/index.js';
+import { frameworksAmong } from '../edgex/index.js';
 import { render as renderResource } from '../render/index.js';
 import { createScope } from '../scope/index.js';
 import { analyseObject, scopeEntries } from '../validate/index.js';
@@ -8,7 +9,7 @@ import { reportOn, settingsFrom } from './engine.js';
 import type { TargetOptions, ValidateOptions } from './options.js';
 
 export interface RenderResult {
-  /** Each pool's workload. Empty if `diagnostics` holds an error. */
+  /** Each pool's workload, and each PlatformAdmin's objects. Empty if `diagnostics` holds an error. */
   readonly objects: readonly object[];
   /** What had to be assumed, or why there is nothing to render. */
   readonly notes: readonly string[];
@@ -22,14 +23,16 @@ export function render(text: string, options: ValidateOptions = {}): RenderResul
     return { objects: [], notes: [], diagnostics };
   }
   const entries = documents.flatMap(scopeEntries);
-  const scope = createScope(entries);
+  const scope = createScope(entries, { edgex: { frameworks: frameworksAmong(documents) } });
   const renderings = entries.map(({ resource, target }) => renderResource(resource, scope, target));
+  const rendered = renderings.flatMap(({ objects }) => objects.map(({ object }) => object));
   return {
     // Workloads share values with each other, and a caller may well edit one.
-    objects: renderings.flatMap(({ objects }) =>
-      objects.map(({ object }) => structuredClone(object)),
-    ),
-    notes: renderings.flatMap(({ notes }) => notes),
+    objects: [...new Set(rendered)].map((object) => structuredClone(object)),
+    notes: renderings.flatMap(({ notes, problems }) => [
+      ...notes,
+      ...problems.map(({ message }) => message),
+    ]),
     diagnostics,
   };
 }

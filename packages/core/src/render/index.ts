@@ -1,4 +1,7 @@
 export { decode } from './decode.js';
+export { componentSets, renderInPools } from './components.js';
+export type { ComponentSet, EdgexObject } from './edgex-objects.js';
+export { type EdgexPlan, type Installation, planEdgex } from './edgex-plan.js';
 export { wellKnownKeys } from './keys.js';
 export { choosePools, type Pool } from './pools.js';
 export { render, type RenderOptions, selectedPools } from './render.js';
@@ -6,6 +9,7 @@ export type { Origin, RenderedObject, Rendering, RenderProblem, Workload } from 
 export {
   isBetaSet,
   isRenderable,
+  ownsObjects,
   type Template,
   templateOf,
   type WorkloadResource,

@@ -1,18 +1,22 @@
 import { findDefinition, isClean, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { withWorkloadDefaults } from '../defaults/workloads.js';
+import type { PlatformAdmin } from '../edgex/order.js';
 import { mapPaths, type Path, quote, quoteSome } from '../model/index.js';
 import type { Scope } from '../scope/index.js';
 import { type Blueprint, blueprintOf, tooManyPatches, withOverrider } from './blueprint.js';
 import { Build } from './build.js';
 import { decode } from './decode.js';
+import type { EdgexObject } from './edgex-objects.js';
 import { workloadName } from './names.js';
 import { overriderOf } from './overrides.js';
+import { renderPlatformAdmin } from './platform-admin.js';
 import { type Pool, poolsOf } from './pools.js';
-import type { Origin, RenderedObject, Rendering, RenderProblem } from './rendering.js';
+import type { Origin, RenderedObject, Rendering, RenderProblem, Workload } from './rendering.js';
 import {
   isBetaSet,
   isRenderable,
   isTopologySet,
+  ownsObjects,
   templateOf,
   type WorkloadResource,
 } from './resource.js';
@@ -29,17 +33,32 @@ export interface RenderOptions {
  * resource needs no defaults and may be malformed: what is wrong is returned, never thrown.
  */
 export function render(
+  resource: WorkloadResource,
+  scope: Scope,
+  target: Target,
+  options?: RenderOptions,
+): Rendering;
+export function render(
+  resource: Resource,
+  scope: Scope,
+  target: Target,
+  options?: RenderOptions,
+): Rendering<Workload | EdgexObject>;
+export function render(
   resource: Resource,
   scope: Scope,
   target: Target,
   options: RenderOptions = {},
-): Rendering {
+): Rendering<Workload | EdgexObject> {
   const definition = findDefinition(resource.apiVersion, resource.kind);
-  if (definition === undefined || !isRenderable(resource)) return nothing([]);
+  if (definition === undefined || !ownsObjects(resource)) return nothing([]);
   const { value, fatal } = isClean(definition, resource, target)
     ? { value: resource, fatal: [] }
     : decode(resource, definition.shape, target, definition);
   if (fatal.length > 0) return nothing(fatal);
+  if (resource.kind === 'PlatformAdmin') {
+    return renderPlatformAdmin(value as PlatformAdmin, scope, target);
+  }
 
   const { resource: written, storedPath } = unfold(value as WorkloadResource);
   const rendering = renderWritten(withWorkloadDefaults(written, target), scope, target, options);

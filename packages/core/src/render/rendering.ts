@@ -5,10 +5,10 @@ import type { ScopeEntry } from '../scope/index.js';
 export type Workload = Deployment | StatefulSet;
 
 /** The objects that a resource should own. They share values with the input: copy to change. */
-export interface Rendering {
+export interface Rendering<O = Workload> {
   /** Every pool that the resource selects, also those that a problem left without objects. */
   readonly pools: readonly string[];
-  readonly objects: readonly RenderedObject[];
+  readonly objects: readonly RenderedObject<O>[];
   readonly problems: readonly RenderProblem[];
   /** Sentences that say what had to be assumed, or why there is nothing to render. */
   readonly notes: readonly string[];
@@ -16,10 +16,10 @@ export interface Rendering {
   readonly overrider?: ScopeEntry<YurtAppOverriderV1alpha1> | undefined;
 }
 
-export interface RenderedObject {
+export interface RenderedObject<O = Workload> {
   /** Absent on an object that serves all pools. */
   readonly pool?: string;
-  readonly object: Workload;
+  readonly object: O;
   /** Says who set the value at a path in `object`, or who left it out. */
   readonly originOf: (path: Path) => Origin;
 }

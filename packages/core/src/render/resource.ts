@@ -31,6 +31,11 @@ export function isRenderable(resource: Resource): resource is WorkloadResource {
   return kind === 'YurtAppSet' || kind === 'UnitedDeployment' || kind === 'YurtAppDaemon';
 }
 
+/** Whether `render` makes anything of it: workloads, or a PlatformAdmin's objects. */
+export function ownsObjects(resource: Resource): boolean {
+  return isRenderable(resource) || resource.kind === 'PlatformAdmin';
+}
+
 export function isBetaSet(resource: WorkloadResource): resource is YurtAppSetV1beta1 {
   return resource.apiVersion === 'apps.openyurt.io/v1beta1';
 }

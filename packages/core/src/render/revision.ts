@@ -7,6 +7,7 @@ import {
   type Target,
 } from '@yurt-toolkit/schemas';
 import { withWorkloadDefaults } from '../defaults/workloads.js';
+import { isComponentSet } from '../edgex/keys.js';
 import { deepEqual, isObject, valueAt } from '../model/index.js';
 import { childShape, goJson, goValue, withValue } from '../patch/index.js';
 import { wellKnownKeys } from './keys.js';
@@ -24,6 +25,15 @@ export interface Revision {
 
 const longestOwnerInName = 223;
 
+/** A label takes 63 characters, and a revision's name ends in a dash and a hash of up to 10. */
+export const longestRevisionOwner = 52;
+export const longestLabelValue = 63;
+
+/** Whether its name is cut in its revisions'. Nobody chooses the name of a PlatformAdmin's set. */
+export function hasShortRevisions(resource: WorkloadResource, target: Target): boolean {
+  return isComponentSet(resource) && !hasTrait(target, 'componentRevisionsKeepWholeName');
+}
+
 /** The revision that the target's controller would record for a resource. */
 export function revisionOf(
   stored: WorkloadResource,
@@ -39,7 +49,8 @@ export function revisionOf(
   const replacement = { $patch: 'replace', ...(isObject(content) ? content : {}) };
   const data = goJson(withValue({}, path, replacement));
   const hash = spellHash(fnv32(`${data}${collisionCount}`));
-  const owner = (resource.metadata.name ?? '').slice(0, longestOwnerInName);
+  const room = hasShortRevisions(stored, target) ? longestRevisionOwner : longestOwnerInName;
+  const owner = (resource.metadata.name ?? '').slice(0, room);
   return { name: `${owner}-${hash}`, hash, data };
 }
 

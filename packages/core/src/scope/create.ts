@@ -7,7 +7,7 @@ type EntryOf<K extends Kind> = ScopeEntry<ResourceOfKind<K>>;
 /** Of two entries for one object the later counts, as when both are applied. */
 export function createScope(
   entries: Iterable<ScopeEntry>,
-  { complete = false }: { readonly complete?: boolean } = {},
+  { complete = false, edgex }: Partial<Pick<Scope, 'complete' | 'edgex'>> = {},
 ): Scope {
   const byIdentity = new Map<string, ScopeEntry>();
   for (const entry of entries) {
@@ -22,6 +22,7 @@ export function createScope(
   }
   return {
     complete,
+    edgex,
     all: <K extends Kind>(kind: K) => (byKind.get(kind) ?? []) as unknown as EntryOf<K>[],
     find: <K extends Kind>(kind: K, name: string, namespace?: string) =>
       byIdentity.get(identityOf(kind, name, namespace)) as EntryOf<K> | undefined,

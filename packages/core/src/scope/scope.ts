@@ -1,4 +1,5 @@
 import type { Kind, Resource, ResourceOfKind, Target } from '@yurt-toolkit/schemas';
+import type { EdgexCatalogue } from '../edgex/catalogue.js';
 import type { Place } from '../model/index.js';
 
 export interface ScopeEntry<R extends Resource = Resource> {
@@ -9,10 +10,19 @@ export interface ScopeEntry<R extends Resource = Resource> {
   readonly place?: Place;
 }
 
+/** What PlatformAdmins are rendered from, besides themselves. */
+export interface EdgexSupplies {
+  /** Absent where it is not known what the controller has loaded. */
+  readonly catalogue?: EdgexCatalogue | undefined;
+  /** Framework ConfigMaps, unchecked. Of two in one namespace the later counts. */
+  readonly frameworks?: readonly unknown[] | undefined;
+}
+
 /** The resources that meet each other: one build, one environment or one cluster. */
 export interface Scope {
   /** True against a cluster, where what is absent is really absent. */
   readonly complete: boolean;
+  readonly edgex?: EdgexSupplies | undefined;
   /** In input order, one entry for each object. */
   all<K extends Kind>(kind: K): readonly ScopeEntry<ResourceOfKind<K>>[];
   find<K extends Kind>(

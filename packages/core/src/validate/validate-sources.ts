@@ -1,5 +1,5 @@
 import { type Diagnostic, UserError } from '../model/index.js';
-import { createScope, type ScopeEntry } from '../scope/index.js';
+import { createScope, type EdgexSupplies, type ScopeEntry } from '../scope/index.js';
 import type { DocumentAnalysis } from './analyse-document.js';
 import { Definitions } from './definitions.js';
 import { diagnose, type DiagnoseOptions } from './diagnose.js';
@@ -12,6 +12,7 @@ export interface ValidateSourcesOptions extends Pick<DiagnoseOptions, 'previous'
   readonly supplied?: readonly ScopeEntry[];
   /** Whether `supplied` is all that the cluster holds. */
   readonly complete?: boolean;
+  readonly edgex?: EdgexSupplies | undefined;
   /** Repairs each text first. Writing it back is the caller's job. */
   readonly fix?: boolean;
 }
@@ -35,8 +36,8 @@ export function* validateSources(
   sources: readonly Source[],
   options: ValidateSourcesOptions = {},
 ): Generator<FileReport> {
-  const { supplied = [], complete, previous, omitInfo, fix = false } = options;
-  const scope = createScope([...supplied, ...gatherScopeEntries(sources)], { complete });
+  const { supplied = [], complete, edgex, previous, omitInfo, fix = false } = options;
+  const scope = createScope([...supplied, ...gatherScopeEntries(sources)], { complete, edgex });
   const surroundings = { scope, previous, omitInfo, definitions: new Definitions() };
   for (const source of sources) yield validateSource(source, surroundings, fix);
 }

@@ -5,7 +5,19 @@ export const iot = {
     severity: 'warning',
     summary: 'A PlatformAdmin names a component that its EdgeX version lacks.',
     explanation:
-      'The controller skips it without a message. A component of your own is fine if the ConfigMap platformadmin-framework describes it: mark its line with "# yurt-ignore: unknown-edgex-component".',
+      'OpenYurt skips it without a message; the embedded controller deploys the rest and does not report ready. A component of your own is fine if the ConfigMap platformadmin-framework describes it: mark its line with "# yurt-ignore: unknown-edgex-component".',
+  },
+  'edgex-catalogue-needed': {
+    severity: 'info',
+    summary: 'The embedded controller needs a catalogue for this EdgeX version, or for security.',
+    explanation:
+      'Only plain napa is built in. For the rest, start the controller with "--edgex-catalogue FOLDER". Its webhook knows what is loaded, and there this is a warning.',
+  },
+  'malformed-edgex-parts': {
+    severity: 'error',
+    summary: "The description of a PlatformAdmin's own components cannot be read.",
+    explanation:
+      'The annotations AdditionalDeployments and AdditionalServices each hold a JSON list of objects with "metadata" and "spec". While one is malformed, or the ConfigMap platformadmin-framework is, the controller changes nothing.',
   },
   'iot-dock-version-mismatch': {
     severity: 'warning',
@@ -23,7 +35,7 @@ export const iot = {
     severity: 'warning',
     summary: "A PlatformAdmin's name makes the names of its YurtAppSets too long.",
     explanation:
-      "Each set is named after the PlatformAdmin and the component. Its revision's name adds up to 11 characters and must fit in a label, so beyond 52 characters a set fails for most revisions. With napa and minnesota that leaves 14 for the PlatformAdmin.",
+      "Each set is named after the PlatformAdmin and the component. Its revision's name adds up to 11 characters and must fit in a label, so beyond 52 characters a set fails for most revisions. With napa and minnesota that leaves 14 for the PlatformAdmin. The embedded controller shortens the revision's name, which leaves 25, and beyond that this is an error.",
   },
   'platformadmin-never-ready': {
     severity: 'warning',

@@ -23,6 +23,7 @@ import {
 } from './platform-admin.js';
 import { checkComponents } from './platform-admin-components.js';
 import { checkAdminPools, checkRemovedPools } from './platform-admin-pools.js';
+import { checkAdditions, checkCatalogue, checkRegistry } from './platform-admin-sources.js';
 import { checkPodIdentity, checkStaticPod } from './static-pod.js';
 import {
   checkManifestName,
@@ -59,6 +60,9 @@ export const resourceRules: { readonly [K in Kind]?: readonly Rule<ResourceOfKin
     checkPlatform,
     checkAdminPools,
     checkComponents,
+    checkCatalogue,
+    checkAdditions,
+    checkRegistry,
     checkIgnoredSettings,
     checkSharedFramework,
     checkAdminUpdate,

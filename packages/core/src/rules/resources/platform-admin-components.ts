@@ -5,16 +5,15 @@ import {
   type EdgexVersion,
   findEdgexVersion,
   iotDock,
+  type PlatformAdmin,
   securityServices,
 } from '../../edgex/index.js';
 import type { Site } from '../../kubernetes/site.js';
 import { joinWords, quote, quoteSome, suggest } from '../../model/index.js';
+import { planFor } from '../../render/platform-admin.js';
+import { longestLabelValue, longestRevisionOwner } from '../../render/revision.js';
 import type { Rule, RuleContext } from '../rule.js';
-import type { PlatformAdmin } from './platform-admin-pools.js';
 import { repeatFinder, specOf } from './shared.js';
-
-/** A set's revisions are named after it with up to 11 more characters, and go in a label. */
-const longestSetName = 52;
 
 export const checkComponents: Rule<PlatformAdmin> = (admin, context) => {
   const { target } = context;
@@ -27,7 +26,12 @@ export const checkComponents: Rule<PlatformAdmin> = (admin, context) => {
     const nameSite = item.at('name');
     if (!isNew(name, nameSite)) return;
     if (name === iotDock) checkDock(version, nameSite, target);
-    else checkComponentName(name, version, security, nameSite);
+    else if (
+      !edgexComponents(version, security).includes(name) &&
+      !isDescribed(name, admin, context)
+    ) {
+      reportComponentName(name, version, security, nameSite);
+    }
   });
 
   const names = components.map(({ name }) => name);
@@ -39,18 +43,23 @@ export const checkComponents: Rule<PlatformAdmin> = (admin, context) => {
   }
 };
 
-function checkComponentName(
+/** Whether a framework or catalogue that is at hand has it. */
+function isDescribed(name: string, admin: PlatformAdmin, { scope, target }: RuleContext): boolean {
+  const components = scope.edgex && planFor(admin, scope, target).installation?.components;
+  return components?.some((component) => component.name === name) ?? false;
+}
+
+function reportComponentName(
   name: string,
   version: EdgexVersion,
   security: boolean,
   site: Site,
 ): void {
   const known = edgexComponents(version, security);
-  if (known.includes(name)) return;
-  const cause = `EdgeX ${version.name} has no component ${quote(name)}, so it is silently skipped.`;
+  const cause = `EdgeX ${version.name} has no component ${quote(name)}, so it is skipped.`;
   const others = allEdgexVersions.filter((other) => edgexComponents(other, true).includes(name));
   if (version.secure.includes(name)) {
-    const message = `${quote(name)} exists only in secure mode, so it is silently skipped. Set "security: true", or remove it.`;
+    const message = `${quote(name)} exists only in secure mode, so it is skipped. Set "security: true", or remove it.`;
     site.report('unknown-edgex-component', message);
   } else if (others.length > 0) {
     const names = others.map((other) => other.name);
@@ -92,15 +101,21 @@ function checkSecurityServices(names: string[], version: EdgexVersion, site: Sit
 function checkSetNames(
   name: string,
   components: readonly string[],
-  { report }: RuleContext<PlatformAdmin>,
+  { report, target }: RuleContext<PlatformAdmin>,
 ): void {
+  const isCertain = !hasTrait(target, 'componentRevisionsKeepWholeName');
+  const longestSetName = isCertain ? longestLabelValue : longestRevisionOwner;
   const longest = components.reduce((a, b) => (b.length > a.length ? b : a));
   const room = longestSetName - longest.length - 1;
   if (name.length <= room) return;
   const next = room > 0 ? `this name to ${room} characters` : "that component's name";
+  const outcome = isCertain
+    ? 'which no label can hold, so its workloads are refused'
+    : 'which leaves too few for its revision label, so its workloads may be refused';
   report({
     rule: 'component-name-too-long',
+    ...(isCertain && { severity: 'error' }),
     path: ['metadata', 'name'],
-    message: `The YurtAppSet ${quote(`${name}-${longest}`)} would have more than ${longestSetName} characters, which leaves too few for its revision label, so its workloads may be refused. Shorten ${next}.`,
+    message: `The YurtAppSet ${quote(`${name}-${longest}`)} would have more than ${longestSetName} characters, ${outcome}. Shorten ${next}.`,
   });
 }

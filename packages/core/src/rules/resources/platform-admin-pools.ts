@@ -1,4 +1,5 @@
-import { hasTrait, type ResourceOfKind } from '@yurt-toolkit/schemas';
+import { hasTrait } from '@yurt-toolkit/schemas';
+import { type PlatformAdmin, poolsOfAdmin as poolsOf } from '../../edgex/index.js';
 import { Site } from '../../kubernetes/site.js';
 import { type Path, quote, quoteSome } from '../../model/index.js';
 import type { Rule, RuleContext } from '../rule.js';
@@ -6,14 +7,7 @@ import { earlierRival, lookupBy, relatedTo } from './lookup.js';
 import { checkPoolExists } from './pool-reference.js';
 import { repeatFinder } from './shared.js';
 
-export type PlatformAdmin = ResourceOfKind<'PlatformAdmin'>;
-
 const adminsOfPool = lookupBy<PlatformAdmin>(poolsOf);
-
-function poolsOf(admin: PlatformAdmin): readonly string[] {
-  if (admin.apiVersion === 'iot.openyurt.io/v1beta1') return admin.spec?.nodepools ?? [];
-  return admin.spec?.poolName ? [admin.spec.poolName] : [];
-}
 
 function poolsPath(admin: PlatformAdmin): Path {
   return ['spec', admin.apiVersion === 'iot.openyurt.io/v1beta1' ? 'nodepools' : 'poolName'];
@@ -55,8 +49,8 @@ function checkPoolIsFree(
   const rival = earlierRival(admin, adminsOfPool(scope.all('PlatformAdmin'), pool));
   if (rival === undefined) return;
   const { name = '', namespace } = rival.resource.metadata;
-  // The webhook tells PlatformAdmins apart by name alone.
-  const refused = hasTrait(target, 'platformAdminHasWebhook') && name !== admin.metadata.name;
+  const escapes = name === admin.metadata.name && hasTrait(target, 'platformAdminsToldByNameAlone');
+  const refused = hasTrait(target, 'platformAdminHasWebhook') && !escapes;
   site.report(
     'pool-already-taken',
     `The PlatformAdmin ${quote(namespace ? `${namespace}/${name}` : name)} already runs EdgeX in the pool ${quote(pool)}, and a pool should have only one. Remove the pool from one of them, or merge their components.`,

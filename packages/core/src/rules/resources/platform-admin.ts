@@ -1,11 +1,17 @@
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { defaultEdgexVersion, edgexVersions, findEdgexVersion } from '../../edgex/index.js';
+import {
+  additionsKeys,
+  defaultEdgexVersion,
+  edgexVersions,
+  findEdgexVersion,
+  type PlatformAdmin,
+} from '../../edgex/index.js';
 import { checkChoiceOrEmpty } from '../../kubernetes/fields.js';
 import { Site } from '../../kubernetes/site.js';
 import { deepEqual, joinWords, ownValue, quote, unknownChoice } from '../../model/index.js';
 import type { Rule } from '../rule.js';
 import { earlierRival, lookupBy, namespaceOf, relatedTo } from './lookup.js';
-import { checkAdminPools, type PlatformAdmin } from './platform-admin-pools.js';
+import { checkAdminPools } from './platform-admin-pools.js';
 import { checkStoredObject, checkUnenforcedChoice, specOf } from './shared.js';
 
 const framework = 'the ConfigMap platformadmin-framework';
@@ -19,7 +25,9 @@ export const checkPlatform: Rule<PlatformAdmin> = ({ spec }, context) => {
 
   const site = specOf(context).at('version');
   if (spec?.version) {
-    if (!findEdgexVersion(spec.version, target)) reportVersion(spec.version, site, target);
+    const isLoaded = context.scope.edgex?.catalogue?.required.has(spec.version);
+    if (!isLoaded && !findEdgexVersion(spec.version, target))
+      reportVersion(spec.version, site, target);
   } else if (!hasWebhook) {
     const { name } = defaultEdgexVersion(target);
     site.report(
@@ -54,8 +62,8 @@ export const checkIgnoredSettings: Rule<PlatformAdmin> = (admin, context) => {
         { anchor: 'key' },
       );
   }
-  if (admin.apiVersion !== 'iot.openyurt.io/v1beta1') return;
-  for (const key of ['AdditionalDeployments', 'AdditionalServices']) {
+  if (!hasTrait(target, 'platformAdminIgnoresAdditions')) return;
+  for (const key of Object.values(additionsKeys)) {
     if (ownValue(admin.metadata.annotations, key) === undefined) continue;
     Site.of(['metadata', 'annotations', key], report).report(
       'ignored-setting',

@@ -4,16 +4,20 @@ import type { Blueprint } from '../../render/blueprint.js';
 import { suffixLength, workloadPrefix } from '../../render/names.js';
 import type { Pool } from '../../render/pools.js';
 import type { WorkloadResource } from '../../render/resource.js';
+import {
+  hasShortRevisions,
+  longestLabelValue,
+  longestRevisionOwner,
+} from '../../render/revision.js';
 import type { Context } from './findings.js';
 
 const namePath = ['metadata', 'name'];
 
-/** A label takes 63 characters, and a revision's name ends in a dash and a hash of up to 10. */
-const longestRevisionOwner = 52;
-
-export function checkOwnerName({ kind, metadata }: WorkloadResource, { report }: Context): void {
+export function checkOwnerName(resource: WorkloadResource, { report, target }: Context): void {
+  const { kind, metadata } = resource;
   const { name = '' } = metadata;
   if (name.length <= longestRevisionOwner || !isDnsSubdomain(name)) return;
+  if (name.length <= longestLabelValue && hasShortRevisions(resource, target)) return;
   const message = `The name of a ${kind} goes into a label with a hash of up to 11 characters after it, so it can have ${longestRevisionOwner} characters, not ${name.length}. Shorten it.`;
   report({ rule: 'generated-name-invalid', path: namePath, message });
 }
