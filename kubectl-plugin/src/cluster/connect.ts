@@ -49,7 +49,7 @@ export async function clusterSettings(
   printNote(
     `Target in context ${client.context}: ${runtime}, ${evidence}; Kubernetes 1.${kubernetes}.`,
   );
-  return { ...defaultSettings, openyurt, kubernetes };
+  return { ...defaultSettings, openyurt, kubernetes, literal: true };
 }
 
 /** The cluster's answer "no" is a refusal. Getting no answer is a failure. */

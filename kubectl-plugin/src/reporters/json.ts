@@ -15,8 +15,8 @@ export function jsonReporter(): Reporter {
 }
 
 function toEntry(diagnostic: Diagnostic): object {
-  const { line, column, endLine, endColumn, severity, rule, path, message } = diagnostic;
+  const { line, column, endLine, endColumn, severity, rule, path, message, source } = diagnostic;
   const file = reportedPath(diagnostic.file);
   const fixable = isFixable(diagnostic);
-  return { file, line, column, endLine, endColumn, severity, rule, path, message, fixable };
+  return { file, line, column, endLine, endColumn, severity, rule, path, message, fixable, source };
 }

@@ -15,6 +15,8 @@ export const newestKubernetes: KubernetesMinor = 34;
 export interface Target {
   readonly openyurt: Runtime;
   readonly kubernetes: KubernetesMinor;
+  /** The resource has Flux's variables, such as `${NAME}`, which are filled in on its way there. */
+  readonly variables?: boolean;
 }
 
 /** An inclusive range, open at an end that is left out. */

@@ -43,7 +43,7 @@ export function render(text: string, options: ValidateOptions = {}): RenderResul
  */
 export function applyDefaults<R extends object>(resource: R, options: TargetOptions = {}): R {
   enforceNestingLimit(resource);
-  const analysis = analyseObject(resource, settingsFrom(options));
+  const analysis = analyseObject(resource, settingsFrom(options), undefined, true);
   if (analysis.misshapen || !analysis.resource || !analysis.target) {
     const faults = analysis.findings.map(({ path, message }) => `${formatPath(path)}: ${message}`);
     throw new UserError(

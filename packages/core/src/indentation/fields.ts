@@ -1,5 +1,5 @@
 import type { ObjectShape, Shape } from '@yurt-toolkit/schemas';
-import { suggest } from '../model/index.js';
+import { holdsVariable, suggest } from '../model/index.js';
 import type { Line } from './outline.js';
 import { addFault, type Block, type Entry, hasKey, type Reading } from './reading.js';
 import { anyResource, anything, expectedFields, isFieldName } from './schema.js';
@@ -61,7 +61,7 @@ function checkMapEntry(
   const isRefused = values.type === 'string' && (isNumber || isBoolean || isFlow);
   if (!namesField(key, block)) {
     if (isRefused) addFault(reading, 'mistyped', index);
-  } else if (isRefused || (values.type === 'quantity' && !/^["']?[\d.]/.test(value))) {
+  } else if (isRefused || (values.type === 'quantity' && !/^["']?[\d.$]/.test(value))) {
     addFault(reading, 'swallowed', index);
   } else if (/[A-Z]|^namespace$/.test(key)) {
     // Other names of fields, such as "name" and "type", are everyday labels.
@@ -73,7 +73,7 @@ function checkMapEntry(
 export function suits({ form, value }: Line, shape: Shape | undefined): boolean {
   if (shape === undefined || shape.type === 'any' || form === 'none' || form === 'alias')
     return true;
-  if (form === 'plain' && nothing.test(value)) return true;
+  if ((form === 'plain' && nothing.test(value)) || holdsVariable(value)) return true;
   switch (shape.type) {
     case 'array':
       return form === 'flow-list';

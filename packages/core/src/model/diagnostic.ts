@@ -19,6 +19,8 @@ export interface Diagnostic extends Location {
   readonly rule: string;
   readonly path: string;
   readonly message: string;
+  /** The chart's template that made the document, in Helm's output. The message names it too. */
+  readonly source?: string;
   /** Its offsets count from the start of the file. */
   readonly fix?: Fix;
   readonly related?: readonly RelatedLocation[];

@@ -9,4 +9,5 @@ export * from './map-paths.js';
 export * from './path.js';
 export * from './settings.js';
 export * from './suggest.js';
+export * from './variables.js';
 export * from './wording.js';

@@ -7,6 +7,8 @@ export interface Settings {
   readonly kubernetes: KubernetesMinor;
   /** Where a namespaced resource goes if it names none, as with kubectl's `-n`. */
   readonly namespace?: string | undefined;
+  /** Takes `${NAME}` as the cluster would, where offline it is a value that Flux fills in. */
+  readonly literal?: boolean;
   /** Severities that replace the catalogue's, by rule id. */
   readonly rules: Readonly<Record<string, Severity | 'off'>>;
 }

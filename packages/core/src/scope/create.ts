@@ -20,9 +20,11 @@ export function createScope(
     ofKind.push(entry);
     byKind.set(entry.resource.kind, ofKind);
   }
+  const withVariables = [...byIdentity.values()].filter(({ target }) => target.variables);
   return {
     complete,
     edgex,
+    withVariables: withVariables.length > 0 ? withVariables : undefined,
     all: <K extends Kind>(kind: K) => (byKind.get(kind) ?? []) as unknown as EntryOf<K>[],
     find: <K extends Kind>(kind: K, name: string, namespace?: string) =>
       byIdentity.get(identityOf(kind, name, namespace)) as EntryOf<K> | undefined,

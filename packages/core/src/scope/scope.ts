@@ -23,6 +23,8 @@ export interface Scope {
   /** True against a cluster, where what is absent is really absent. */
   readonly complete: boolean;
   readonly edgex?: EdgexSupplies | undefined;
+  /** The entries that hold Flux's variables, if there are any. */
+  readonly withVariables?: readonly ScopeEntry[] | undefined;
   /** In input order, one entry for each object. */
   all<K extends Kind>(kind: K): readonly ScopeEntry<ResourceOfKind<K>>[];
   find<K extends Kind>(

@@ -8,7 +8,16 @@ import {
   type Shape,
   type Target,
 } from '@yurt-toolkit/schemas';
-import { type Finding, isList, isObject, ownValue, type Path, setOwn } from '../model/index.js';
+import {
+  blameVariable,
+  type Finding,
+  holdsVariable,
+  isList,
+  isObject,
+  ownValue,
+  type Path,
+  setOwn,
+} from '../model/index.js';
 import { mapItems, mapValues } from './copy.js';
 import { resembles } from './fit.js';
 import { labelsForSelector, needlessSpec, selectorForLabels } from './levels.js';
@@ -47,7 +56,7 @@ export function checkStructure(
     return findings.filter(({ path }) => path[0] !== 'apiVersion');
   });
   return {
-    findings: blame ? [blame] : walk.distinctFindings(),
+    findings: blame ? [blame] : walk.distinctFindings().map((found) => blameVariable(found, value)),
     value: meant,
     sound: walk.sound && !blame,
     writtenPath: (path) => walk.writtenPath(path),
@@ -64,13 +73,16 @@ function visit(value: unknown, shape: Shape, walk: Walk): unknown {
       break;
     case 'array':
       if (isList(value)) return visitList(value, shape, walk);
-      if (resembles(value, shape.items)) return visitLoneItem(value, shape, walk);
+      if (!holdsVariable(value) && resembles(value, shape.items))
+        return visitLoneItem(value, shape, walk);
       break;
     case 'any':
       if (!shape.objectOnly || isObject(value)) return value;
       break;
     default:
-      return checkScalar(value, shape, walk);
+      return walk.target.variables && holdsVariable(value)
+        ? value
+        : checkScalar(value, shape, walk);
   }
   walk.refuse(wrongType(value, shape, walk));
   return value;
@@ -152,7 +164,7 @@ function adoptUnknownField(
 ): void {
   const { finding, standsFor } = explainUnknownField(key, value, meant, shape, walk);
   walk.report(finding);
-  if (finding.rule === 'misplaced-field') walk.sound = false;
+  if (finding.rule === 'misplaced-field' || holdsVariable(key)) walk.sound = false;
   const field = standsFor === undefined ? undefined : shape.fields.get(standsFor);
   if (standsFor === undefined || field === undefined || value === null) return;
 

@@ -1,5 +1,5 @@
 import type { ScalarShape, Shape } from '@yurt-toolkit/schemas';
-import { isList, isObject } from '../model/index.js';
+import { holdsVariable, isList, isObject } from '../model/index.js';
 
 export function hasScalarType(value: unknown, { type }: ScalarShape): boolean {
   switch (type) {
@@ -34,6 +34,6 @@ export function resembles(value: unknown, shape: Shape): boolean {
     case 'string':
       return typeof value !== 'object';
     default:
-      return hasScalarType(value, shape);
+      return hasScalarType(value, shape) || holdsVariable(value);
   }
 }

@@ -10,8 +10,9 @@ export interface CheckOptions extends Partial<Settings> {
   stored?: string;
 }
 
-function settingsOf({ openyurt, kubernetes, rules }: CheckOptions): Settings {
+function settingsOf({ openyurt, kubernetes, rules, literal }: CheckOptions): Settings {
   return {
+    literal,
     openyurt: openyurt ?? defaultSettings.openyurt,
     kubernetes: kubernetes ?? defaultSettings.kubernetes,
     rules: rules ?? defaultSettings.rules,

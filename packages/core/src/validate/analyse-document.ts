@@ -64,8 +64,14 @@ function analyseText(text: string, document: SourceDocument, settings: Settings)
     const node = tree.nodeAt(path);
     return node && text.slice(node.start, node.end);
   };
+  const variables = !settings.literal && text.includes('${');
   const objects = (readable && value !== null ? unpackLists(value) : []).map((listed) => ({
-    ...analyseObject(listed.value, settings, (path) => spellingAt([...listed.path, ...path])),
+    ...analyseObject(
+      listed.value,
+      settings,
+      (path) => spellingAt([...listed.path, ...path]),
+      variables,
+    ),
     place: { document, path: listed.path },
   }));
   for (const { resource } of objects) if (resource) enforcePatchLimit(resource);

@@ -2,6 +2,7 @@ import { isClean, type KindDefinition, type Resource, type Target } from '@yurt-
 import { chooseTarget, recognise } from '../identify/index.js';
 import { type Finding, isList, isObject, type Path, type Settings } from '../model/index.js';
 import { checkStructure } from '../structure/index.js';
+import { hasUnknownType, isAboutVariable } from '../variables/index.js';
 
 /** All that can be said of one object without knowing any other. */
 export interface ObjectAnalysis {
@@ -9,6 +10,8 @@ export interface ObjectAnalysis {
   readonly value: unknown;
   /** Whether it is an OpenYurt resource, or was meant to be one. */
   readonly ours: boolean;
+  /** Whether its text has Flux's variables, and they count as unknown. */
+  readonly variables?: boolean;
   readonly definition?: KindDefinition;
   readonly target?: Target;
   /** What the author meant, if that fits the resource's type. */
@@ -30,23 +33,31 @@ const bareList: Finding = {
     'under the "items" of a List.',
 };
 
-/** `spelling` gives the text of the scalar at a path, where the object has a text. */
+/**
+ * `spelling` gives the text of the scalar at a path, where the object has a text. With `variables`,
+ * `${NAME}` stands for a value that is not known yet.
+ */
 export function analyseObject(
   value: unknown,
   settings: Settings,
   spelling?: (path: Path) => string | undefined,
+  variables = false,
 ): ObjectAnalysis {
+  if (variables && hasUnknownType(value)) {
+    return { value, ours: false, runs: false, misshapen: false, findings: [] };
+  }
   const recognition = isObject(value) ? recognise(value, settings) : undefined;
   if (recognition?.definition === undefined || !isObject(value)) {
     const findings = recognition?.findings ?? (holdsResources(value, settings) ? [bareList] : []);
     const ours = findings.length > 0;
-    return { value, ours, runs: false, misshapen: ours, findings };
+    return { value, ours, variables, runs: false, misshapen: ours, findings };
   }
 
   const { definition } = recognition;
-  const { target, runs, finding } = chooseTarget(definition, settings, value);
+  const { target: chosen, runs, finding } = chooseTarget(definition, settings, value);
+  const target = variables ? { ...chosen, variables } : chosen;
   const findings = [...recognition.findings, ...(finding ? [finding] : [])];
-  const known = { value, ours: true, definition, target, runs };
+  const known = { value, ours: true, variables, definition, target, runs };
   if (recognition.findings.length === 0 && isClean(definition, value, target)) {
     const resource = inNamespace(value as unknown as Resource, definition, settings);
     return { ...known, resource, misshapen: false, findings };
@@ -54,13 +65,14 @@ export function analyseObject(
 
   const meant = withMeantType(value, definition, recognition.findings);
   const structure = checkStructure(meant, definition.shape, target, definition, spelling);
+  const faults = structure.findings.filter((fault) => !variables || !isAboutVariable(fault, value));
   return {
     ...known,
     resource: structure.sound
       ? inNamespace(structure.value as Resource, definition, settings)
       : undefined,
-    misshapen: recognition.findings.length + structure.findings.length > 0,
-    findings: [...findings, ...structure.findings],
+    misshapen: recognition.findings.length + faults.length > 0,
+    findings: [...findings, ...faults],
     writtenPath: (path) => structure.writtenPath(path),
   };
 }

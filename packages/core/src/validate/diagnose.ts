@@ -11,12 +11,15 @@ import {
   type SourceDocument,
   type TextFinding,
 } from '../model/index.js';
+import { isAboutVariable } from '../variables/index.js';
 import {
   type DocumentAnalysis,
   type PlacedObject,
   withMendedIndentation,
 } from './analyse-document.js';
 import type { Definitions } from './definitions.js';
+import { helmSourceOf } from './helm-source.js';
+import { rulesIgnoredBy } from './ignore-annotation.js';
 import { Locator } from './locator.js';
 import { findingsOf, severityOf, type Surroundings } from './run-rules.js';
 
@@ -69,6 +72,7 @@ export function diagnose(analysis: DocumentAnalysis, options: DiagnoseOptions): 
   for (const finding of located) {
     const severity = shownAs(finding);
     if (severity === undefined || isIgnored(finding.rule, finding.span)) continue;
+    if (ignoresTextFinding(analysis, finding.rule)) continue;
     // A value that is reached through several aliases is still one mistake.
     const key = `${finding.span.start} ${finding.rule} ${finding.message}`;
     if (!diagnostics.has(key)) diagnostics.set(key, placer.diagnostic(finding, severity));
@@ -80,10 +84,10 @@ function objectFindings(analysis: DocumentAnalysis, options: DiagnoseOptions): O
   const found: ObjectFinding[] = [];
   for (const object of analysis.objects) {
     for (const finding of findingsOf(object, analysis.settings, options)) {
-      found.push({ object, finding });
+      if (!rulesIgnoredBy(object.value).includes(finding.rule)) found.push({ object, finding });
     }
     const repeat = options.definitions?.record(object);
-    if (repeat) {
+    if (repeat && !isSilenced(repeat.finding, object)) {
       const elsewhere = { ...repeat.first, message: 'It is first defined here.' };
       found.push({ object, finding: repeat.finding, elsewhere });
     }
@@ -91,13 +95,25 @@ function objectFindings(analysis: DocumentAnalysis, options: DiagnoseOptions): O
   return found;
 }
 
+function isSilenced(finding: Finding, { value, variables }: PlacedObject): boolean {
+  if (variables && isAboutVariable(finding, value)) return true;
+  return rulesIgnoredBy(value).includes(finding.rule);
+}
+
+/** Faults of the text are the whole document's, so each of its objects must ignore them. */
+function ignoresTextFinding({ objects }: DocumentAnalysis, rule: string): boolean {
+  return objects.length > 0 && objects.every(({ value }) => rulesIgnoredBy(value).includes(rule));
+}
+
 /** Turns one document's findings of each sort into diagnostics. */
 class Placer {
   private readonly own: Locator;
+  private readonly source: string | undefined;
   private readonly others = new Map<SourceDocument, Locator>();
 
   constructor({ document, reindented }: DocumentAnalysis) {
     this.own = new Locator(document, reindented);
+    this.source = helmSourceOf(document);
   }
 
   placeIndentation(finding: TextFinding): Located {
@@ -139,12 +155,14 @@ class Placer {
 
   diagnostic(finding: Located, severity: Severity): Diagnostic {
     const { span, rule, path, message, fix, related } = finding;
+    const { source } = this;
     return {
       ...this.own.location(span),
       severity,
       rule,
       path: formatPath(path),
-      message,
+      message: source === undefined ? message : `In ${source}: ${message}`,
+      ...(source !== undefined && { source }),
       ...(fix && { fix: this.own.fixInFile(fix) }),
       ...(related && related.length > 0 && { related }),
     };

@@ -1,13 +1,22 @@
 import { type Kind, latestRelease, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { catalogue, type RuleId } from '../catalogue/index.js';
-import { type Finding, mapPaths, ownValue, type Settings, type Severity } from '../model/index.js';
+import {
+  blameVariable,
+  type Finding,
+  mapPaths,
+  ownValue,
+  type Settings,
+  type Severity,
+} from '../model/index.js';
 import { checkMetadata } from '../rules/metadata.js';
 import { resourceRules } from '../rules/resources/index.js';
-import type { Rule } from '../rules/rule.js';
+import type { Rule, RuleContext } from '../rules/rule.js';
 import { checkWellKnownKeys } from '../rules/well-known/index.js';
 import { workloadRules } from '../rules/workloads/index.js';
 import type { Scope } from '../scope/index.js';
+import { independentFindings } from '../variables/index.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
+import { rulesIgnoredBy } from './ignore-annotation.js';
 
 /** What an object is judged against, besides its target. */
 export interface Surroundings {
@@ -37,7 +46,9 @@ export function checkObject(
   const analysis = analyseObject(value, settings);
   const findings = findingsOf(analysis, settings, surroundings).flatMap((finding) => {
     const severity = severityOf(finding, settings);
-    return severity === 'off' ? [] : [{ ...finding, severity }];
+    // On a cluster an error stands, since no annotation makes the object run.
+    const isIgnored = severity !== 'error' && rulesIgnoredBy(value).includes(finding.rule);
+    return severity === 'off' || isIgnored ? [] : [{ ...finding, severity }];
   });
   return { ...analysis, findings };
 }
@@ -57,20 +68,39 @@ export function findingsOf(
   settings: Settings,
   { scope, previous }: Surroundings,
 ): Finding[] {
-  const { resource, target, writtenPath } = analysis;
-  const findings = [...analysis.findings];
-  const report = (finding: Finding): void => {
-    findings.push(writtenPath ? mapPaths(finding, writtenPath) : finding);
+  const { resource, target, writtenPath, ours, variables = false } = analysis;
+  if (ours && !(resource && target && analysis.runs)) return [...analysis.findings];
+  const judge = (object: unknown, among: Scope): Finding[] => {
+    const findings: Finding[] = [];
+    const report = (finding: Finding): void => void findings.push(finding);
+    if (resource && target) {
+      runRules(object as Resource, {
+        target,
+        scope: among,
+        previous: previous?.(resource),
+        report,
+      });
+    } else {
+      checkWellKnownKeys(object, { target: targetForOtherKinds(settings), scope: among, report });
+    }
+    return findings;
   };
-  if (!analysis.ours) {
-    checkWellKnownKeys(analysis.value, { target: targetForOtherKinds(settings), scope, report });
-  } else if (resource && target && analysis.runs) {
-    const context = { target, scope, previous: previous?.(resource), report };
-    checkMetadata(resource, context);
-    checkWellKnownKeys(resource, context);
-    for (const rule of rulesByKind[resource.kind] ?? []) rule(resource, context);
+
+  const object = resource ?? analysis.value;
+  let found = judge(object, scope);
+  if (found.length > 0 && (variables || scope.withVariables)) {
+    const shape = analysis.definition?.shape;
+    found = independentFindings(found, { object, shape, scope, hasVariables: variables, judge });
   }
-  return findings;
+  if (!variables) found = found.map((finding) => blameVariable(finding, object));
+  if (writtenPath) found = found.map((finding) => mapPaths(finding, writtenPath));
+  return [...analysis.findings, ...found];
+}
+
+function runRules(resource: Resource, context: RuleContext): void {
+  checkMetadata(resource, context);
+  checkWellKnownKeys(resource, context);
+  for (const rule of rulesByKind[resource.kind] ?? []) rule(resource, context);
 }
 
 function targetForOtherKinds({ openyurt, kubernetes }: Settings): Target {

@@ -23,6 +23,7 @@ export class ScopedResult<T> {
 function recording(scope: Scope, checks: Map<string, Check>): Scope {
   return {
     complete: scope.complete,
+    withVariables: scope.withVariables,
     all(kind) {
       const entries = scope.all(kind);
       checks.set(kind, (later) => sameResources(entries, later.all(kind)));

@@ -1,0 +1,2 @@
+export { hasUnknownType, isAboutVariable } from './find.js';
+export { independentFindings } from './independent.js';
