@@ -1,6 +1,7 @@
 import { contentOf, fullName, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
 import { liveEntry } from '@yurt-toolkit/cluster/facts';
 import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
+import { isFramework } from '@yurt-toolkit/core/edgex';
 import { createScope, type Scope } from '@yurt-toolkit/core/scope';
 import { explainFailures } from '../cluster/account.js';
 import { withCluster } from '../cluster/connect.js';
@@ -11,7 +12,7 @@ import { formatPoolSummary, formatWorkloadDiffs } from '../diff/pools.js';
 import { maskSecrets } from '../diff/secrets.js';
 import { formatHunks, hunksBetween } from '../diff/unified.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { suppliedEntries } from '../input/index.js';
+import { edgexSupplies, suppliedEntries } from '../input/index.js';
 import { coloursFor, print, printError } from '../terminal/index.js';
 
 /** As for `kubectl diff`, where 1 is no failure. */
@@ -44,14 +45,15 @@ function outcomeOf({ object, step }: StepResult): object {
 }
 
 function poolDiffs(input: ClusterInput, results: readonly StepResult[]): ResourceDiff[] {
-  const ours = results.filter(({ step }) => step.source.ours);
+  const relevant = results.filter(({ step }) => step.source.ours || isFramework(step.payload));
   const scopeWith = (objects: readonly unknown[]): Scope => {
     const entries = objects.flatMap((object) => liveEntry(object, input.settings) ?? []);
-    return createScope([...suppliedEntries(input), ...entries], input.live);
+    const edgex = edgexSupplies(input, objects.filter(isFramework));
+    return createScope([...suppliedEntries(input), ...entries], { ...input.live, edgex });
   };
   return diffResources(
-    scopeWith(ours.map(({ step }) => step.live)),
-    scopeWith(ours.map(outcomeOf)),
+    scopeWith(relevant.map(({ step }) => step.live)),
+    scopeWith(relevant.map(outcomeOf)),
   );
 }
 

@@ -1,29 +1,33 @@
+import { frameworksAmong } from '@yurt-toolkit/core/edgex';
 import { quote, quoteSome, suggest, UserError } from '@yurt-toolkit/core/model';
-import { isRenderable, render, type Rendering } from '@yurt-toolkit/core/render';
+import { ownsObjects, render, type Rendering, renderInPools } from '@yurt-toolkit/core/render';
 import { createScope } from '@yurt-toolkit/core/scope';
 import type { Resource } from '@yurt-toolkit/schemas';
 import { openInputFor } from '../cluster/optional.js';
 import type { RenderOptions } from '../definitions/render.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { checkInput, suppliedEntries, usableResources } from '../input/index.js';
+import { checkInput, edgexSupplies, suppliedEntries, usableResources } from '../input/index.js';
 import { printObjects } from '../reporters/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
 
-interface NamedRendering extends Rendering {
+interface NamedRendering extends Rendering<object> {
   readonly name: string;
 }
 
 export async function run(paths: string[], options: RenderOptions): Promise<ExitStatus> {
   const input = await openInputFor(paths, options);
-  const entries = usableResources(await checkInput(input));
+  const checked = await checkInput(input);
+  const entries = usableResources(checked);
   if (!Array.isArray(entries)) return entries;
 
-  const scope = createScope([...suppliedEntries(input), ...entries], input.live);
+  const frameworks = frameworksAmong(checked.files.flatMap(({ documents }) => documents));
+  const edgex = edgexSupplies(input, frameworks);
+  const scope = createScope([...suppliedEntries(input), ...entries], { ...input.live, edgex });
   const renderings = entries
-    .filter(({ resource }) => isRenderable(resource))
+    .filter(({ resource }) => ownsObjects(resource))
     .map(({ resource, target }) => ({
       name: nameOf(resource),
-      ...render(resource, scope, target),
+      ...(options.pool === undefined ? render : renderInPools)(resource, scope, target),
     }));
   explain(renderings, scope.complete || scope.all('NodePool').length > 0);
   if (renderings.length === 0 && entries.length > 0) {
@@ -40,7 +44,8 @@ export async function run(paths: string[], options: RenderOptions): Promise<Exit
   if (problems.length > 0) return exitStatus.refused;
 
   const wanted = renderings.flatMap(({ objects }) => objects.filter(isWanted));
-  const objects = wanted.map(({ object }) => object);
+  // PlatformAdmins in one namespace share some of their objects.
+  const objects = [...new Set(wanted.map(({ object }) => object))];
   await printObjects(objects, options.output);
   return exitStatus.success;
 }
@@ -52,10 +57,11 @@ function nameOf({ kind, metadata }: Resource): string {
 function explain(renderings: readonly NamedRendering[], knowsPools: boolean): void {
   const notes = renderings.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`));
   for (const note of notes) printNote(note);
-  if (notes.length > 0 && !knowsPools) printNote('To supply NodePools, add "--nodepools PATH".');
+  if (notes.some((note) => note.includes('NodePool')) && !knowsPools)
+    printNote('To supply NodePools, add "--nodepools PATH".');
 }
 
-function checkPool(pool: string, renderings: readonly Rendering[]): void {
+function checkPool(pool: string, renderings: readonly Rendering<object>[]): void {
   const pools = [...new Set(renderings.flatMap((rendering) => rendering.pools))];
   if (pools.includes(pool)) return;
   const likely = suggest(pool, pools);

@@ -5,6 +5,7 @@ import { completedBy } from '../frame/completer.js';
 export interface InputOptions {
   readonly filename?: readonly string[];
   readonly recursive?: boolean;
+  readonly edgexCatalogue?: string;
   readonly nodepools?: readonly string[];
 }
 
@@ -22,6 +23,13 @@ export function pathOption(flags: string, description: string): Option {
   return completedBy(new Option(flags, description), 'files');
 }
 
+export function catalogueOption(): Option {
+  return pathOption(
+    '--edgex-catalogue <folder>',
+    "OpenYurt's EdgeX catalogue, for PlatformAdmins other than plain napa",
+  );
+}
+
 export function pathsArgument(): Argument {
   return completedBy(new Argument('[paths...]', 'files or folders, as with -f'), 'files');
 }
@@ -37,6 +45,7 @@ export function inputOptions(): Option[] {
   return [
     ...fileOptions(),
     repeatable(pathOption('--nodepools <path>', 'take NodePools from here, without checking them')),
+    catalogueOption(),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../frame/command.js';
 import { type ClusterOptions, clusterOptions, durationOption } from './cluster-options.js';
-import { repeatable } from './options.js';
+import { catalogueOption, repeatable } from './options.js';
 
 const logLevels = ['debug', 'info', 'warn', 'error'] as const;
 
@@ -17,6 +17,7 @@ export interface RunControllerOptions extends ClusterOptions {
   readonly webhookService?: string;
   readonly webhookAddr?: string;
   readonly webhookFailurePolicy?: 'Ignore' | 'Fail';
+  readonly edgexCatalogue?: string;
   readonly logLevel: (typeof logLevels)[number];
 }
 
@@ -69,6 +70,7 @@ export const runController: CommandDefinition = {
       '--webhook-failure-policy <policy>',
       'what becomes of a write that cannot be checked (default: Ignore)',
     ).choices(['Ignore', 'Fail']),
+    catalogueOption(),
     new Option('--log-level <level>', 'the least that is logged')
       .choices(logLevels)
       .default('info'),

@@ -6,15 +6,19 @@ import {
 } from '@yurt-toolkit/core/validate';
 import { Report } from '../reporters/index.js';
 import { Progress } from '../terminal/index.js';
-import { type Input, suppliedEntries } from './open.js';
+import { edgexSupplies, type Input, suppliedEntries } from './open.js';
 
 /** Validates the input one file at a time, with progress on a terminal. */
 export function* validateInput(
-  input: Pick<Input, 'live' | 'pools'> & { readonly sources: readonly Source[] },
+  input: Pick<Input, 'live' | 'pools' | 'catalogue'> & { readonly sources: readonly Source[] },
   options: Pick<ValidateSourcesOptions, 'fix' | 'omitInfo'>,
 ): Generator<FileReport> {
   const progress = new Progress();
-  const surroundings = { ...input.live, supplied: suppliedEntries(input) };
+  const surroundings = {
+    ...input.live,
+    supplied: suppliedEntries(input),
+    edgex: edgexSupplies(input),
+  };
   let done = 0;
   for (const file of validateSources(input.sources, { ...surroundings, ...options })) {
     yield file;

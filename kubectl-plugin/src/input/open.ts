@@ -1,8 +1,9 @@
+import type { EdgexCatalogue } from '@yurt-toolkit/core/edgex';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
-import type { ScopeEntry } from '@yurt-toolkit/core/scope';
+import type { EdgexSupplies, ScopeEntry } from '@yurt-toolkit/core/scope';
 import type { ValidateSourcesOptions } from '@yurt-toolkit/core/validate';
-import { ProjectSettings } from '@yurt-toolkit/workspace';
+import { ProjectSettings, readEdgexCatalogue } from '@yurt-toolkit/workspace';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { type Collection, collectSources } from './collect.js';
 import { readNodePools } from './nodepools.js';
@@ -11,7 +12,9 @@ export interface Input extends Collection {
   /** From `--nodepools`. */
   readonly pools: readonly ScopeEntry[];
   /** What a cluster holds, for input that is judged against one. */
-  readonly live?: Pick<ValidateSourcesOptions, 'supplied' | 'complete' | 'previous'>;
+  readonly live?: Pick<ValidateSourcesOptions, 'supplied' | 'complete' | 'previous' | 'edgex'>;
+  /** From `--edgex-catalogue`. */
+  readonly catalogue?: EdgexCatalogue | undefined;
 }
 
 export interface OpenOptions {
@@ -35,12 +38,22 @@ export async function openInput(
   const search = { settings, recursive: options.recursive };
   const collection = await collectSources(all, { ...search, keepNamed: !ignoreNamed });
   const pools = await readNodePools(options.nodepools ?? [], { ...search, keepNamed: true });
-  return { ...collection, pools };
+  const folder = options.edgexCatalogue;
+  const catalogue = folder === undefined ? undefined : readEdgexCatalogue(folder);
+  return { ...collection, pools, catalogue };
 }
 
 /** The resources that count without being checked. Of two for one object, the later wins. */
 export function suppliedEntries({ live, pools }: Pick<Input, 'live' | 'pools'>): ScopeEntry[] {
   return [...(live?.supplied ?? []), ...pools];
+}
+
+/** What PlatformAdmins are rendered from. The given frameworks replace the cluster's. */
+export function edgexSupplies(
+  { live, catalogue }: Pick<Input, 'live' | 'catalogue'>,
+  frameworks: readonly unknown[] = [],
+): EdgexSupplies {
+  return { catalogue, frameworks: [...(live?.edgex?.frameworks ?? []), ...frameworks] };
 }
 
 /** The versions that flags set. A flag that was not given has no key. */

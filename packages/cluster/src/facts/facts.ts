@@ -1,8 +1,10 @@
 import { convert } from '@yurt-toolkit/core/convert';
+import { frameworkName, isFramework } from '@yurt-toolkit/core/edgex';
 import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
-import type { ScopeEntry } from '@yurt-toolkit/core/scope';
+import type { EdgexSupplies, ScopeEntry } from '@yurt-toolkit/core/scope';
 import { analyseObject, type ObjectAnalysis } from '@yurt-toolkit/core/validate';
 import type { Kind, KindDefinition, Resource } from '@yurt-toolkit/schemas';
+import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { contentOf } from '../api/content.js';
 import type { LiveObject } from '../api/objects.js';
@@ -17,6 +19,7 @@ export interface Facts {
   /** False if some kind in `unreadable` could hold what a rule looks for. */
   readonly complete: boolean;
   readonly previous: (resource: Resource) => Resource | undefined;
+  readonly edgex: EdgexSupplies;
   /** The plural names of the kinds that RBAC hid. */
   readonly unreadable: readonly string[];
 }
@@ -60,8 +63,9 @@ export async function readFacts(
   const addresses = input.flatMap(({ resource }) => (resource && addressOf(resource)) ?? []);
   const namespaces = [...new Set(addresses.flatMap(({ namespace }) => namespace ?? []))];
 
-  const [lists] = await Promise.all([
+  const [lists, frameworks] = await Promise.all([
     Promise.all(listed.map((kind) => listWhereAllowed(client, kind, namespaces))),
+    readFrameworks(client, input, settings),
     live.load(addresses),
   ]);
   const unreadable = listed.filter((_, index) => !lists[index]).map(({ plural }) => plural);
@@ -71,6 +75,7 @@ export async function readFacts(
     ),
     complete: unreadable.length === 0,
     unreadable,
+    edgex: { frameworks },
     previous(resource) {
       const address = addressOf(resource);
       const stored = address && live.get(address);
@@ -87,8 +92,26 @@ function kindsToList(input: readonly ObjectAnalysis[], withAffected: boolean): K
   const kinds = new Set(input.map(({ value }) => textAt(value, ['kind'])));
   // An overrider looks up all that a NodePool can affect.
   if (withAffected && kinds.has('NodePool')) kinds.add('YurtAppOverrider');
+  if (withAffected && input.some(({ value }) => isFramework(value))) kinds.add('PlatformAdmin');
   const referred = [...kinds].flatMap((kind) => lookedUp.get(kind) ?? []);
   return [...new Set<Kind>(['NodePool', ...referred])];
+}
+
+/** The framework of each namespace in which the input has a PlatformAdmin, or a framework. */
+async function readFrameworks(
+  client: ClusterClient,
+  input: readonly ObjectAnalysis[],
+  settings: Settings,
+): Promise<LiveObject[]> {
+  const namespaces = input
+    .filter(({ resource, value }) => resource?.kind === 'PlatformAdmin' || isFramework(value))
+    .map(({ value }) => textAt(value, ['metadata', 'namespace']) ?? settings.namespace);
+  const frameworks = await Promise.all(
+    [...new Set(namespaces.filter(isUsableName))].map((namespace) =>
+      ifReadable(client.get(builtIn.configMaps, { namespace, name: frameworkName })),
+    ),
+  );
+  return frameworks.filter((framework) => framework !== undefined);
 }
 
 /** The newest version is the stored one, and so can be read while a conversion webhook is down. */

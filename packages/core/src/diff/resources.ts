@@ -1,11 +1,11 @@
-import type { Target } from '@yurt-toolkit/schemas';
-import type { WorkloadResource } from '../render/index.js';
+import type { Resource, Target } from '@yurt-toolkit/schemas';
 import { identityOf, type Scope } from '../scope/index.js';
+import { diffPlatformAdmins } from './platform-admins.js';
 import { diffPools, type PoolDiff, type Side } from './pools.js';
 
 export interface ResourceDiff {
   /** The new resource, or the old one if it is removed. */
-  readonly resource: WorkloadResource;
+  readonly resource: Resource;
   readonly pools: readonly PoolDiff[];
 }
 
@@ -17,10 +17,14 @@ const workloadKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as con
  */
 export function diffResources(before: Scope, after: Scope): ResourceDiff[] {
   const [old, next] = [sidesOf(before), sidesOf(after)];
-  return [...new Map([...old, ...next])].map(([identity, { resource, target }]) => ({
-    resource,
-    pools: diffPools(old.get(identity), next.get(identity), target),
-  }));
+  const edgex = diffPlatformAdmins(before, after);
+  const plain = [...new Map([...old, ...next])]
+    .filter(([identity]) => !edgex.has(identity))
+    .map(([identity, { resource, target }]) => ({
+      resource,
+      pools: diffPools(old.get(identity), next.get(identity), target),
+    }));
+  return [...plain, ...edgex.values()];
 }
 
 function sidesOf(scope: Scope): Map<string, Side & { readonly target: Target }> {

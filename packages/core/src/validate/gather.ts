@@ -1,7 +1,8 @@
+import { frameworkName, frameworksAmong } from '../edgex/keys.js';
 import { UserError } from '../model/index.js';
 import { splitDocuments } from '../read/index.js';
-import type { ScopeEntry } from '../scope/index.js';
-import { scopeEntries } from './analyse-document.js';
+import type { EdgexSupplies, ScopeEntry } from '../scope/index.js';
+import { type DocumentAnalysis, scopeEntries } from './analyse-document.js';
 import { analyseDocuments, type Source } from './source.js';
 
 /** The kinds that rules look up. Workloads, of which there may be very many, are not among them. */
@@ -24,12 +25,30 @@ export function gatherScopeEntries(sources: readonly Source[]): ScopeEntry[] {
   return entries;
 }
 
+/** Adds the input's framework ConfigMaps, which are looked for only if a PlatformAdmin needs them. */
+export function gatherEdgex(
+  sources: readonly Source[],
+  entries: readonly ScopeEntry[],
+  known: EdgexSupplies | undefined,
+): EdgexSupplies | undefined {
+  if (!entries.some(({ resource }) => resource.kind === 'PlatformAdmin')) return known;
+  const written = frameworksAmong([...documentsMatching(sources, new RegExp(frameworkName))]);
+  return { ...known, frameworks: [...(known?.frameworks ?? []), ...written] };
+}
+
 function* entriesMatching(sources: readonly Source[], pattern: RegExp): Generator<ScopeEntry> {
+  for (const document of documentsMatching(sources, pattern)) yield* scopeEntries(document);
+}
+
+function* documentsMatching(
+  sources: readonly Source[],
+  pattern: RegExp,
+): Generator<DocumentAnalysis> {
   for (const source of sources) {
     const text = readIfPossible(source);
     if (!pattern.test(text)) continue;
     const matching = splitDocuments(source.file, text).filter((part) => pattern.test(part.text));
-    yield* analyseDocuments(matching, source.settings).documents.flatMap(scopeEntries);
+    yield* analyseDocuments(matching, source.settings).documents;
   }
 }
 

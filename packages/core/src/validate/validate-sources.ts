@@ -4,7 +4,7 @@ import type { DocumentAnalysis } from './analyse-document.js';
 import { Definitions } from './definitions.js';
 import { diagnose, type DiagnoseOptions } from './diagnose.js';
 import { fixText } from './fix.js';
-import { gatherScopeEntries } from './gather.js';
+import { gatherEdgex, gatherScopeEntries } from './gather.js';
 import { analyseFile, type Source } from './source.js';
 
 export interface ValidateSourcesOptions extends Pick<DiagnoseOptions, 'previous' | 'omitInfo'> {
@@ -37,7 +37,8 @@ export function* validateSources(
   options: ValidateSourcesOptions = {},
 ): Generator<FileReport> {
   const { supplied = [], complete, edgex, previous, omitInfo, fix = false } = options;
-  const scope = createScope([...supplied, ...gatherScopeEntries(sources)], { complete, edgex });
+  const entries = [...supplied, ...gatherScopeEntries(sources)];
+  const scope = createScope(entries, { complete, edgex: gatherEdgex(sources, entries, edgex) });
   const surroundings = { scope, previous, omitInfo, definitions: new Definitions() };
   for (const source of sources) yield validateSource(source, surroundings, fix);
 }

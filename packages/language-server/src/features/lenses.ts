@@ -1,13 +1,15 @@
+import { type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/edgex';
 import { count } from '@yurt-toolkit/core/model';
-import { isRenderable, render } from '@yurt-toolkit/core/render';
+import { componentSets, isRenderable, render } from '@yurt-toolkit/core/render';
 import type { Scope } from '@yurt-toolkit/core/scope';
 import type { PlacedObject } from '@yurt-toolkit/core/validate';
+import type { Target } from '@yurt-toolkit/schemas';
 import type { CodeLens } from 'vscode-languageserver';
 import { treeOf } from '../manifest/manifest.js';
 import { clientCommands, type PreviewSubject } from '../protocol/index.js';
 import type { Client } from '../server/client.js';
 import { judgedDocuments } from './findings.js';
-import { previewName } from './preview.js';
+import { previewName, withFrameworksOf } from './preview.js';
 import type { Subject } from './subject.js';
 
 /** One lens above each resource that makes workloads: `3 pools, 7 replicas`. */
@@ -21,8 +23,16 @@ export function codeLenses(
     const titles = document.memo.lensTitles.get(environment.generousScope, (scope) =>
       objects.map((object) => titleOf(object, scope)),
     );
-    return objects.flatMap(({ resource, place }, index) => {
-      const title = titles[index];
+    return objects.flatMap(({ resource, target, runs, place }, index) => {
+      // Not remembered, since it also depends on a framework in another document.
+      const title =
+        resource?.kind === 'PlatformAdmin' && target && runs
+          ? adminTitle(
+              resource,
+              withFrameworksOf(manifest.documents, environment.generousScope),
+              target,
+            )
+          : titles[index];
       if (resource === undefined || title === undefined) return [];
       const start = treeOf(document).nodeAt(place.path)?.start ?? 0;
       const subject: PreviewSubject = { uri, resource: previewName(resource) };
@@ -32,6 +42,12 @@ export function codeLenses(
       return { range: manifest.rangeOf({ start, end: start }, document), command };
     });
   });
+}
+
+function adminTitle(admin: PlatformAdmin, scope: Scope, target: Target): string {
+  const pools = count(new Set(poolsOfAdmin(admin)).size, 'pool');
+  const sets = componentSets(admin, scope, target);
+  return sets ? `${pools}, ${count(sets.length, 'component')}` : pools;
 }
 
 function titleOf({ resource, target, runs }: PlacedObject, scope: Scope): string | undefined {

@@ -1,7 +1,8 @@
+import { frameworksAmong } from '@yurt-toolkit/core/edgex';
 import { quote } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/read';
-import { isRenderable, render } from '@yurt-toolkit/core/render';
-import { identityOf } from '@yurt-toolkit/core/scope';
+import { ownsObjects, render, renderInPools } from '@yurt-toolkit/core/render';
+import { identityOf, type Scope } from '@yurt-toolkit/core/scope';
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { ManifestDocument } from '../manifest/manifest.js';
 import { isOurs } from '../manifest/ownership.js';
@@ -24,16 +25,17 @@ export function preview(subject: Subject | undefined, params: RenderParams): Ren
     };
   }
   const { manifest, environment } = subject;
+  const scope = withFrameworksOf(manifest.documents, environment.generousScope);
   const isWanted = ({ pool }: { readonly pool?: string }): boolean =>
     params.pool === undefined || pool === undefined || pool === params.pool;
   const renderings = entriesOf(manifest.documents)
-    .filter(({ resource }) => isRenderable(resource))
+    .filter(({ resource }) => ownsObjects(resource))
     .filter(
       ({ resource }) => params.resource === undefined || previewName(resource) === params.resource,
     )
     .map(({ resource, target }) => ({
       name: `${resource.kind} ${quote(resource.metadata.name ?? '')}`,
-      ...render(resource, environment.generousScope, target),
+      ...(params.pool === undefined ? render : renderInPools)(resource, scope, target),
     }));
 
   const pools = [...new Set(renderings.flatMap((rendering) => rendering.pools))];
@@ -46,8 +48,16 @@ export function preview(subject: Subject | undefined, params: RenderParams): Ren
     ]),
   ];
   if (objects.length === 0 && notes.length === 0) notes.push(whyNothing(params, renderings.length));
-  const yaml = objects.map(({ object }) => toYaml(object)).join('---\n');
+  const distinct = [...new Set(objects.map(({ object }) => object))];
+  const yaml = distinct.map((object) => toYaml(object)).join('---\n');
   return { yaml, pools, notes: [...new Set(notes)] };
+}
+
+/** A framework ConfigMap in the same file counts for a PlatformAdmin. */
+export function withFrameworksOf(documents: readonly ManifestDocument[], scope: Scope): Scope {
+  const frameworks = frameworksAmong(documents.flatMap(({ analysis }) => analysis ?? []));
+  if (frameworks.length === 0) return scope;
+  return { ...scope, edgex: { frameworks: [...(scope.edgex?.frameworks ?? []), ...frameworks] } };
 }
 
 /** What is shown for a faulty resource is what its author seems to mean, which would not be applied. */
@@ -61,6 +71,6 @@ function errorNote({ environment }: Subject, document: ManifestDocument): string
 function whyNothing({ resource, pool }: RenderParams, found: number): string {
   if (found > 0) return `Nothing here runs in the pool ${quote(pool ?? '')}. Choose another pool.`;
   return resource === undefined
-    ? 'Nothing here makes workloads for pools. Open a YurtAppSet, YurtAppDaemon or UnitedDeployment.'
+    ? 'Nothing here makes workloads for pools. Open a YurtAppSet, YurtAppDaemon, UnitedDeployment or PlatformAdmin.'
     : `The document no longer holds ${quote(resource)}. Open its preview again.`;
 }

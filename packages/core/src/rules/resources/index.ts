@@ -23,7 +23,12 @@ import {
 } from './platform-admin.js';
 import { checkComponents } from './platform-admin-components.js';
 import { checkAdminPools, checkRemovedPools } from './platform-admin-pools.js';
-import { checkAdditions, checkCatalogue, checkRegistry } from './platform-admin-sources.js';
+import {
+  checkAdditions,
+  checkCatalogue,
+  checkFramework,
+  checkRegistry,
+} from './platform-admin-sources.js';
 import { checkPodIdentity, checkStaticPod } from './static-pod.js';
 import {
   checkManifestName,
@@ -61,6 +66,7 @@ export const resourceRules: { readonly [K in Kind]?: readonly Rule<ResourceOfKin
     checkAdminPools,
     checkComponents,
     checkCatalogue,
+    checkFramework,
     checkAdditions,
     checkRegistry,
     checkIgnoredSettings,

@@ -17,6 +17,13 @@ export const checkCatalogue: Rule<PlatformAdmin> = (admin, { scope, target, repo
   report(scope.edgex?.catalogue ? { ...problem, severity: 'warning' } : problem);
 };
 
+/** A warning, since it may be a stored one that is mended later. */
+export const checkFramework: Rule<PlatformAdmin> = (admin, { scope, target, report }) => {
+  if (!scope.edgex?.frameworks?.length) return;
+  const problem = planFor(admin, scope, target).installation?.problem;
+  if (problem?.path.length === 0) report({ ...problem, path: ['kind'], severity: 'warning' });
+};
+
 export const checkAdditions: Rule<PlatformAdmin> = (admin, { target, report }) => {
   try {
     additionsOf(admin, target);
