@@ -8,6 +8,8 @@ export interface RuleFixture {
   readonly lines: readonly number[];
   readonly openyurt?: string;
   readonly kubernetes?: string;
+  /** The release that the example is migrated to, for a rule that only `migrate` reports. */
+  readonly migrate?: string;
   /** Whether `right` is the stored object, and `wrong` an update of it. */
   readonly update: boolean;
   /** Whether the example stands for all that a cluster holds. */
@@ -47,6 +49,7 @@ function parseFixture(text: string): RuleFixture {
     lines: wrong.flatMap((line, index) => (marker.test(line) ? [index + 1] : [])),
     openyurt: options.get('openyurt'),
     kubernetes: options.get('kubernetes'),
+    migrate: options.get('migrate'),
     update: options.has('update'),
     cluster: options.has('cluster'),
   };

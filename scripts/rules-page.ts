@@ -56,11 +56,12 @@ function ruleEntry(id: string, entry: CatalogueEntry, fixture: RuleFixture | und
   ].join('\n');
 }
 
-function circumstances({ openyurt, kubernetes, cluster }: RuleFixture): string {
+function circumstances({ openyurt, kubernetes, cluster, migrate }: RuleFixture): string {
   const parts = [
     openyurt && `OpenYurt ${openyurt}`,
     kubernetes && `Kubernetes ${kubernetes}`,
     cluster && 'against a cluster',
+    migrate && `migrated to ${migrate}`,
   ].filter(Boolean);
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }

@@ -5,6 +5,7 @@ import { diff } from './diff.js';
 import { doctor } from './doctor.js';
 import { explain } from './explain.js';
 import { install } from './install.js';
+import { migrate } from './migrate.js';
 import { render } from './render.js';
 import { runController } from './run-controller.js';
 import { status } from './status.js';
@@ -16,6 +17,7 @@ export const commands: readonly CommandDefinition[] = [
   defaultCommand,
   render,
   explain,
+  migrate,
   diff,
   apply,
   status,

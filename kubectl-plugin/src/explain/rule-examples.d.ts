@@ -7,6 +7,7 @@ declare module 'bundled:rule-examples' {
     readonly lines: readonly number[];
     readonly openyurt?: string;
     readonly kubernetes?: string;
+    readonly migrate?: string;
     readonly update: boolean;
     readonly cluster: boolean;
   }

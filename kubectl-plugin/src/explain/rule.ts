@@ -11,17 +11,18 @@ export function formatRule(id: RuleId, colours: Colours): string {
     wrap(summary, 2),
     wrap(explanation, 2),
     ...(example ? formatExample(example, colours) : []),
-    wrap(silencing, 0),
+    ...(example?.migrate ? [] : [wrap(silencing, 0)]),
   ].join('\n');
 }
 
 function formatExample(example: RuleExample, { bold, red }: Colours): string[] {
-  const { wrong, right, lines, openyurt, kubernetes, update, cluster } = example;
+  const { wrong, right, lines, openyurt, kubernetes, update, cluster, migrate } = example;
   const circumstances = [
     update && 'as an update of the right one',
     cluster && 'on a cluster that holds nothing else',
     openyurt && `for OpenYurt ${openyurt}`,
     kubernetes && `for Kubernetes ${kubernetes}`,
+    migrate && `under "migrate --to ${migrate}"`,
   ].filter(Boolean);
   const listing = (text: string, marked: readonly number[]): string[] =>
     text

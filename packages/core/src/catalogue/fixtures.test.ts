@@ -1,3 +1,4 @@
+import type { Release } from '@yurt-toolkit/schemas';
 import { describe, expect, it } from 'vitest';
 import { readRuleFixtures } from '../../../../scripts/rule-fixtures.js';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '../identify/index.js';
@@ -24,6 +25,7 @@ describe.each(Object.entries(fixtures))('%s', (rule, fixture) => {
     kubernetes: fixture.kubernetes ? parseKubernetesVersion(fixture.kubernetes) : undefined,
     complete: fixture.cluster,
     stored: fixture.update ? fixture.right : undefined,
+    migrate: fixture.migrate as Release | undefined,
   };
 
   it('finds the wrong example’s marked lines, and nothing else', () => {

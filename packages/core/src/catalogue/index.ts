@@ -1,6 +1,7 @@
 import type { CatalogueEntry, CatalogueSection } from './entry.js';
 import { identity } from './identity.js';
 import { kubernetes } from './kubernetes/index.js';
+import { migration } from './migration.js';
 import { reading } from './reading.js';
 import { resources } from './resources/index.js';
 import { structure } from './structure.js';
@@ -16,6 +17,7 @@ export const catalogueSections: Readonly<Record<string, CatalogueSection>> = {
   'Kubernetes validation': kubernetes,
   'Workloads across pools': workloads,
   'Other OpenYurt kinds': resources,
+  Migrating: migration,
 };
 
 const entries = {
@@ -25,6 +27,7 @@ const entries = {
   ...kubernetes,
   ...workloads,
   ...resources,
+  ...migration,
 };
 
 export type RuleId = keyof typeof entries;

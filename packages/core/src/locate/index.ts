@@ -4,3 +4,4 @@ export type { Member, TreeNode } from './nodes.js';
 export { inlineText, type Style } from './style.js';
 export { applyEdits } from './text-edits.js';
 export { type DocumentTree, parseTree, type Spot } from './tree.js';
+export { type Move, rewriteDocument } from './rewrite.js';

@@ -1,4 +1,5 @@
-import type { Resource } from '@yurt-toolkit/schemas';
+import type { Resource, Runtime } from '@yurt-toolkit/schemas';
+import { type MigratedFile, migrateSources } from '../migrate/index.js';
 import { defaultSettings, type Diagnostic, type Settings } from '../model/index.js';
 import { createScope, type Scope } from '../scope/index.js';
 import { analyseFile, type FileReport, scopeEntries, validateSources } from '../validate/index.js';
@@ -8,6 +9,8 @@ export interface CheckOptions extends Partial<Settings> {
   complete?: boolean;
   /** The stored objects that the input updates. */
   stored?: string;
+  /** Gives the findings of a migration to this release, instead of those of validation. */
+  migrate?: Runtime | undefined;
 }
 
 function settingsOf({ openyurt, kubernetes, rules, literal }: CheckOptions): Settings {
@@ -42,7 +45,14 @@ function validateText(yaml: string, options: CheckOptions, fix: boolean): FileRe
 
 /** Every diagnostic for a text, those of severity `info` too. */
 export function check(yaml: string, options: CheckOptions = {}): readonly Diagnostic[] {
+  if (options.migrate) return migrated(yaml, options.migrate, options).diagnostics;
   return validateText(yaml, options, false).diagnostics;
+}
+
+/** A text's migration to a release. */
+export function migrated(yaml: string, to: Runtime, options: CheckOptions = {}): MigratedFile {
+  const source = { file: 'test.yaml', settings: settingsOf(options), read: () => yaml };
+  return migrateSources([source], { to })[0]!;
 }
 
 /** The errors and warnings for a text, each as `line severity rule`. */

@@ -1,0 +1,75 @@
+import { parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
+import { type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
+import { UserError } from '@yurt-toolkit/core/model';
+import type { MigrateOptions } from '../definitions/migrate.js';
+import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type InputSource, openInput, StandardInput } from '../input/index.js';
+import { Report } from '../reporters/index.js';
+import { formatOutcomes, migrationSummary } from '../reporters/migration.js';
+import { coloursFor, print, printNote } from '../terminal/index.js';
+
+export async function run(paths: string[], options: MigrateOptions): Promise<ExitStatus> {
+  const to = parseOpenYurtVersion(options.to);
+  if (to === 'auto') throw new UserError('--to takes a release, such as 1.7, or "embedded".');
+  const input = await openInput(paths, options);
+  const files = migrateSources(input.sources, { to, supplied: input.pools });
+
+  const report = new Report({ format: 'text', stream: process.stderr });
+  for (const failure of [...input.failures, ...files.flatMap(({ failures }) => failures)]) {
+    report.fail(failure);
+  }
+  if (report.status === exitStatus.failed) {
+    // What could not be read may be an overrider, or a NodePool with taints.
+    printNote('Nothing was migrated, because a part of the input could not be read.');
+    return report.status;
+  }
+
+  const colours = coloursFor(process.stderr);
+  for (const file of files) {
+    const { source, before, diagnostics } = file;
+    await report.addFindings({ file: source.file, text: before, diagnostics });
+    await print(formatOutcomes(file, colours), process.stderr);
+  }
+  const written = options.write ? await write(files, report) : undefined;
+  if (!options.write) await printAll(files);
+  await print(migrationSummary(files, to, written), process.stderr);
+  return report.status;
+}
+
+/** Returns how many files were replaced. Standard input is printed. */
+async function write(files: readonly MigratedFile[], report: Report): Promise<number> {
+  let written = 0;
+  for (const file of files.toSorted((a, b) => Number(a.isDonor) - Number(b.isDonor))) {
+    const source = file.source as InputSource;
+    if (source instanceof StandardInput) await printAll([file]);
+    if (source instanceof StandardInput || file.after === file.before) continue;
+    if (file.isDonor && report.status === exitStatus.failed) {
+      report.fail(`${source.file} is left as it was, so that its overrider is not lost.`);
+      continue;
+    }
+    try {
+      source.write(file.before, file.after);
+      written++;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      report.fail(error.message);
+    }
+  }
+  return written;
+}
+
+async function printAll(files: readonly MigratedFile[]): Promise<void> {
+  const [first, ...others] = files;
+  if (first?.source instanceof StandardInput && others.length === 0) {
+    first.source.write(first.before, first.after);
+    return print(first.source.bytes());
+  }
+  const texts = files.filter(({ isEmptied }) => !isEmptied).map(({ after }) => after);
+  await print(texts.length === 1 ? texts.join('') : texts.map(asDocuments).join(''));
+}
+
+/** A separator first, or kubectl would take a stream that opens with JSON for JSON throughout. */
+function asDocuments(text: string): string {
+  const start = text.startsWith('---') ? '' : '---\n';
+  return start + text + (text.endsWith('\n') ? '' : '\n');
+}

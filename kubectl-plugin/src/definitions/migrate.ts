@@ -1,0 +1,46 @@
+import { releases } from '@yurt-toolkit/schemas';
+import { Option } from 'commander';
+import type { CommandDefinition } from '../frame/command.js';
+import { completedBy } from '../frame/completer.js';
+import {
+  inputOptions,
+  type InputOptions,
+  pathsArgument,
+  targetOptions,
+  type TargetOptions,
+} from './options.js';
+
+export interface MigrateOptions extends InputOptions, TargetOptions {
+  readonly to: string;
+  readonly write?: boolean;
+}
+
+const runtimes = [...releases, 'embedded'];
+
+export const migrate: CommandDefinition = {
+  name: 'migrate',
+  summary: 'Rewrite manifests for another OpenYurt release',
+  description:
+    'Rewrite each resource in the kind and version that a release runs, keeping comments and all else in the files. Each pool is rendered before and after, and stderr says what differs, what restarts and what to delete by hand. What cannot be migrated is left as it was. --openyurt-version names the release that runs the input now.',
+  argument: pathsArgument(),
+  options: [
+    completedBy(
+      new Option(
+        '--to <release>',
+        `the release to write for: ${runtimes.join(', ')}`,
+      ).makeOptionMandatory(),
+      () => runtimes.map((value) => ({ value })),
+    ),
+    new Option('--write', 'replace the files, instead of printing the result'),
+    ...inputOptions(),
+    ...targetOptions(),
+  ],
+  examples: {
+    'See what a file becomes': 'migrate --to 1.7 -f set.yaml',
+    'Rewrite a repository that 1.4 runs':
+      'migrate --to 1.7 --openyurt-version 1.4 --write -R manifests',
+    "Take a daemon with its overrider, and keep the tolerations of its pools' taints":
+      'migrate --to 1.7 daemon.yaml overrider.yaml --nodepools pools.yaml',
+  },
+  load: () => import('../commands/migrate.js'),
+};

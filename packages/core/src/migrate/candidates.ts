@@ -1,0 +1,121 @@
+import type { Target } from '@yurt-toolkit/schemas';
+import { chooseTarget } from '../identify/index.js';
+import { type Settings, UserError, valueAt } from '../model/index.js';
+import { identityOf } from '../scope/index.js';
+import {
+  analyseFile,
+  type DocumentAnalysis,
+  type PlacedObject,
+  type Source,
+} from '../validate/index.js';
+
+export interface ReadFile {
+  readonly source: Source;
+  readonly text: string;
+  readonly documents: readonly DocumentAnalysis[];
+  /** Why the file, or a part of it, could not be read. */
+  readonly failures: readonly string[];
+}
+
+/** An OpenYurt resource of the input. */
+export interface Candidate {
+  readonly source: Source;
+  readonly analysis: DocumentAnalysis;
+  readonly object: PlacedObject;
+}
+
+export function readSource(source: Source): ReadFile {
+  let text: string;
+  try {
+    text = source.read();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { source, text: '', documents: [], failures: [error.message] };
+  }
+  // Nothing can be silenced here: what is misread would be lost.
+  const settings: Settings = { ...source.settings, rules: {} };
+  const { documents, failures } = analyseFile(source.file, text, settings);
+  if (!documents.some(isMisshapen)) return { source, text, documents, failures };
+  // The settings may name another release than it was written for. `embedded` has the fields of all.
+  const lenient = analyseFile(source.file, text, { ...settings, openyurt: 'embedded' }).documents;
+  const best = documents.map((analysis, index) => {
+    const other = lenient[index];
+    return isMisshapen(analysis) && other && !isMisshapen(other) ? other : analysis;
+  });
+  return { source, text, documents: best, failures };
+}
+
+function isMisshapen({ objects, reindented }: DocumentAnalysis): boolean {
+  return reindented !== undefined || objects.some(({ misshapen }) => misshapen);
+}
+
+export function candidatesIn({ source, documents }: ReadFile): Candidate[] {
+  return documents.flatMap((analysis) =>
+    analysis.objects.filter(({ ours }) => ours).map((object) => ({ source, analysis, object })),
+  );
+}
+
+/** The release in the settings, if that runs the resource; or else the last one that does. */
+export function ranUnder({ source: { settings }, object }: Candidate): Target | undefined {
+  if (object.definition === undefined) return undefined;
+  const { target, runs } = chooseTarget(object.definition, settings, object.value);
+  if (runs) return target;
+  return chooseTarget(object.definition, { ...settings, openyurt: 'auto' }, object.value).target;
+}
+
+export function nameIn({ object }: Candidate): string {
+  return textAt(object.value, 'metadata', 'name');
+}
+
+/** Tells the candidate from others, were it of this kind. */
+export function identityAs(
+  kind: 'YurtAppSet' | 'YurtAppDaemon',
+  candidate: Candidate,
+  name = nameIn(candidate),
+): string {
+  const namespace = textAt(candidate.object.value, 'metadata', 'namespace');
+  return identityOf(kind, name, namespace || candidate.source.settings.namespace);
+}
+
+/**
+ * The resources that each overrider is for. Where several have its subject's name, as in a folder
+ * for each environment, it is for those that lie nearest.
+ */
+export function subjectsOf(candidates: readonly Candidate[]): Map<Candidate, Candidate[]> {
+  const byIdentity = new Map<string, Candidate[]>();
+  for (const candidate of candidates) {
+    const kind = candidate.object.definition?.kind;
+    if (kind !== 'YurtAppSet' && kind !== 'YurtAppDaemon') continue;
+    const identity = identityAs(kind, candidate);
+    byIdentity.set(identity, [...(byIdentity.get(identity) ?? []), candidate]);
+  }
+  const subjects = new Map<Candidate, Candidate[]>();
+  for (const overrider of candidates) {
+    const { definition, value } = overrider.object;
+    if (definition?.kind !== 'YurtAppOverrider') continue;
+    const kind = textAt(value, 'subject', 'kind');
+    const name = textAt(value, 'subject', 'name');
+    const isOverridable = kind === 'YurtAppSet' || kind === 'YurtAppDaemon';
+    const named = (isOverridable && byIdentity.get(identityAs(kind, overrider, name))) || [];
+    const best = Math.max(...named.map((subject) => nearness(overrider, subject)));
+    subjects.set(
+      overrider,
+      named.filter((subject) => nearness(overrider, subject) === best),
+    );
+  }
+  return subjects;
+}
+
+/** How many steps the paths of two files share. */
+export function nearness(one: Pick<Candidate, 'source'>, other: Pick<Candidate, 'source'>): number {
+  const steps = other.source.file.split(/[/\\]/);
+  const differing = one.source.file
+    .split(/[/\\]/)
+    .findIndex((step, index) => step !== steps[index]);
+  return differing < 0 ? steps.length : differing;
+}
+
+function textAt(value: unknown, ...path: string[]): string {
+  const text = valueAt(value, path);
+  return typeof text === 'string' ? text : '';
+}

@@ -1,0 +1,167 @@
+import type { KindDefinition, Runtime, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
+import { catalogue, type RuleId } from '../catalogue/index.js';
+import type { Fields } from '../convert/fields.js';
+import { type Finding, quote, valueAt } from '../model/index.js';
+import { nameOf } from '../rules/workloads/findings.js';
+import type { Scope } from '../scope/index.js';
+import { type Candidate, identityAs, nameIn, ranUnder, subjectsOf } from './candidates.js';
+import { type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
+import { errorsIn, migrateObject } from './migrate-object.js';
+import { successorOf } from './successor.js';
+
+/** What becomes of a resource, with its overrider if it has one. */
+export interface Decision {
+  readonly candidate: Candidate;
+  readonly overrider?: Candidate | undefined;
+  readonly wanted?: KindDefinition | undefined;
+  /** Absent for a resource that is as the target wants it. */
+  readonly draft?: Draft | undefined;
+}
+
+export interface Circumstances {
+  readonly to: Runtime;
+  readonly scopeOf: (candidate: Candidate) => Scope;
+  /** The texts of the documents that could not be read. */
+  readonly unreadable: readonly string[];
+}
+
+/** They say that a release does not run the resource, which is what a migration is for. */
+const aboutVersions = new Set<RuleId>(['kind-not-served', 'version-not-served', 'no-controller']);
+
+export function isMigrated(decision: Decision): decision is Decision & { draft: Draft } {
+  return decision.draft !== undefined && !decision.draft.remarks.some(isRefusal);
+}
+
+/** A decision for each resource. An overrider that goes with its subject has none of its own. */
+export function decide(candidates: readonly Candidate[], circumstances: Circumstances): Decision[] {
+  const { to } = circumstances;
+  const overridersOf = new Map<Candidate, Candidate[]>();
+  const bound = new Set<Candidate>();
+  for (const [overrider, subjects] of subjectsOf(candidates)) {
+    for (const subject of subjects.filter((each) => becomesBetaSet(each, to))) {
+      overridersOf.set(subject, [...(overridersOf.get(subject) ?? []), overrider]);
+      bound.add(overrider);
+    }
+  }
+  const rivalOf = rivalFinder(candidates, to);
+  return candidates
+    .filter((candidate) => !bound.has(candidate))
+    .map((candidate) => {
+      const { definition } = candidate.object;
+      const wanted = definition && successorOf(definition, to);
+      const overriders = overridersOf.get(candidate) ?? [];
+      const [overrider] = overriders;
+      const obstacles = [
+        ...faultsOf(candidate, 'resource'),
+        ...(overrider ? faultsOf(overrider, 'overrider') : []),
+        ...dependencies(candidate, overriders, circumstances),
+        ...rivalOf(candidate),
+      ];
+      const decision = { candidate, overrider, wanted };
+      const draft = obstacles.length > 0 ? refused(obstacles) : draftFor(decision, circumstances);
+      return { ...decision, draft };
+    });
+}
+
+function becomesBetaSet({ object: { definition } }: Candidate, to: Runtime): boolean {
+  const wanted = definition && successorOf(definition, to);
+  const isBetaSet = wanted?.kind === 'YurtAppSet' && wanted.version === 'v1beta1';
+  return isBetaSet && definition !== wanted && definition?.kind !== 'YurtAppOverrider';
+}
+
+function draftFor(
+  { candidate, overrider, wanted }: Decision,
+  { to: openyurt, scopeOf }: Circumstances,
+): Draft | undefined {
+  const { resource, value } = candidate.object;
+  const release = ranUnder(candidate);
+  if (resource === undefined || release === undefined) return undefined;
+  const variables = candidate.object.variables === true || overrider?.object.variables === true;
+  const from = { ...release, variables };
+  const to = { ...from, openyurt };
+  if (wanted === undefined) {
+    const message = `${nameOf(to)} has no ${resource.kind}, and nothing that takes its place. Remove it, or stay on ${nameOf(from)}.`;
+    return refused([refusal(['kind'], message)]);
+  }
+  if (resource.kind === 'YurtAppOverrider' && wanted.kind !== resource.kind) {
+    const { kind = 'subject', name } = resource.subject;
+    const message = `An overrider becomes tweaks of its subject, and the input has no v1alpha1 ${kind} ${quote(name)} in its namespace. Pass both files at once or, if the subject is v1beta1 already, write the entries as its workloadTweaks.`;
+    return refused([refusal(['subject', 'name'], message)]);
+  }
+  const job = {
+    written: value as Fields,
+    resource,
+    overrider: overrider?.object.resource as YurtAppOverriderV1alpha1 | undefined,
+    scope: scopeOf(candidate),
+    settings: candidate.source.settings,
+    from,
+    to,
+  };
+  const draft = migrateObject(job, wanted);
+  const errors = draft === undefined ? errorsIn(job) : [];
+  return errors.length > 0 ? refused(errors) : draft;
+}
+
+/** What keeps a resource from being read as its author meant it. */
+function faultsOf({ analysis, object }: Candidate, source: Remark['source']): Remark[] {
+  const isError = ({ rule, severity }: Finding): boolean =>
+    (severity ?? catalogue[rule].severity) === 'error' && !aboutVersions.has(rule);
+  const errors = object.findings
+    .filter(isError)
+    .map((one): Remark => ({ ...one, source, severity: 'error' }));
+  if (errors.length > 0 || (object.resource && !analysis.reindented)) return errors;
+  const message =
+    'This cannot be migrated until it reads as it is meant. Run "kubectl yurt validate --fix" on it first.';
+  return [{ ...refusal(['kind'], message), source }];
+}
+
+/** A set that went without its overrider would lose the overrides unnoticed. */
+function dependencies(
+  candidate: Candidate,
+  overriders: readonly Candidate[],
+  { to, unreadable }: Circumstances,
+): Remark[] {
+  if (!becomesBetaSet(candidate, to)) return [];
+  if (overriders.length > 1) {
+    const files = overriders.map(({ source }) => quote(source.file)).join(', ');
+    const message = `It is the subject of ${overriders.length} YurtAppOverriders (in ${files}), and a set can take over only one. Merge them, or migrate a copy of it with each.`;
+    return [refusal(['metadata', 'name'], message)];
+  }
+  if (overriders.length > 0) return [];
+  const path = ['status', 'overriderRef'];
+  const recorded = valueAt(candidate.object.value, path);
+  if (typeof recorded === 'string' && recorded !== '') {
+    const message = `Its YurtAppOverrider ${quote(recorded)} is not in the input, so the overrides would be lost. Export that too, and pass both.`;
+    return [refusal(path, message)];
+  }
+  const mayOverride = (text: string): boolean =>
+    text.includes('YurtAppOverrider') && text.includes(nameIn(candidate));
+  const message =
+    'A document that cannot be read seems to be its YurtAppOverrider. Mend that first, or its overrides would be lost.';
+  return unreadable.some(mayOverride) ? [refusal(['metadata', 'name'], message)] : [];
+}
+
+/** Two resources of different kinds may share a name, which two YurtAppSets may not. */
+function rivalFinder(
+  candidates: readonly Candidate[],
+  to: Runtime,
+): (candidate: Candidate) => Remark[] {
+  const kindsByIdentity = new Map<string, Set<string>>();
+  const endsAsSet = ({ object: { definition } }: Candidate): boolean =>
+    definition !== undefined &&
+    definition.kind !== 'YurtAppOverrider' &&
+    successorOf(definition, to)?.kind === 'YurtAppSet';
+  for (const candidate of candidates.filter(endsAsSet)) {
+    const identity = identityAs('YurtAppSet', candidate);
+    const kinds = kindsByIdentity.get(identity) ?? new Set();
+    kindsByIdentity.set(identity, kinds.add(candidate.object.definition?.kind ?? ''));
+  }
+  return (candidate) => {
+    const kind = candidate.object.definition?.kind;
+    if (kind === 'YurtAppSet' || !endsAsSet(candidate)) return [];
+    const kinds = kindsByIdentity.get(identityAs('YurtAppSet', candidate)) ?? [];
+    const rival = [...kinds].find((other) => other !== kind);
+    const message = `As a YurtAppSet it would overwrite the ${rival} of the same name. Rename one of the two.`;
+    return rival === undefined ? [] : [refusal(['metadata', 'name'], message)];
+  };
+}

@@ -1,0 +1,77 @@
+import type { Resource, Target, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
+import type { Fields } from '../convert/fields.js';
+import type { Finding, Path, Settings } from '../model/index.js';
+import type { Origin } from '../render/index.js';
+import type { Scope } from '../scope/index.js';
+
+/** One resource to migrate. */
+export interface Job<R extends Resource = Resource> {
+  /** As it was read: the result is made from this, so that it holds what the author wrote. */
+  readonly written: Fields;
+  readonly resource: R;
+  readonly overrider?: YurtAppOverriderV1alpha1 | undefined;
+  readonly scope: Scope;
+  readonly settings: Settings;
+  /** What ran it so far. */
+  readonly from: Target;
+  readonly to: Target;
+}
+
+/** A finding in the resource or its overrider. */
+export interface Remark extends Finding {
+  readonly source?: Origin['source'] | undefined;
+}
+
+/** Says which old value a new one continues, so that its text and comments go along. */
+export interface Descent {
+  readonly source?: Origin['source'] | undefined;
+  readonly from: Path;
+  readonly to: Path;
+  readonly commentsOnly?: boolean;
+}
+
+/** A result that is still to be checked. */
+export interface Draft {
+  readonly value: Fields;
+  readonly descents: readonly Descent[];
+  /** Errors keep the draft from being used. */
+  readonly remarks: readonly Remark[];
+  /** Sentences for the report: what was added or left out, and what applying it does. */
+  readonly notes: readonly string[];
+  /** Compares what the result runs with what ran before. */
+  readonly prove?: (result: Resource) => Proof;
+}
+
+export interface Proof {
+  readonly remarks: readonly Remark[];
+  readonly notes: readonly string[];
+}
+
+export function refusal(at: Path | Origin, message: string): Remark {
+  return { rule: 'cannot-migrate', severity: 'error', ...placeOf(at), message };
+}
+
+export function caution(at: Path | Origin, message: string): Remark {
+  return { rule: 'changed-by-migration', severity: 'warning', ...placeOf(at), message };
+}
+
+export function refused(remarks: readonly Remark[]): Draft {
+  return { value: {}, descents: [], remarks, notes: [] };
+}
+
+export function isRefusal({ severity }: Remark): boolean {
+  return severity === 'error';
+}
+
+function placeOf(at: Path | Origin): Origin {
+  return 'source' in at ? at : { source: 'resource', path: at };
+}
+
+/** Replaces one key of a map with any number of others, in its place. */
+export function inPlaceOf(object: Fields, key: string, fields: Fields): Fields {
+  if (!Object.hasOwn(object, key)) return { ...object, ...fields };
+  const entries = Object.entries(object).flatMap((entry) =>
+    entry[0] === key ? Object.entries(fields) : [entry],
+  );
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,2 @@
+export { type MigratedFile, migrateSources, type Outcome } from './migrate-sources.js';
+export { successorOf } from './successor.js';

@@ -1,0 +1,144 @@
+import { hasTrait, type KindDefinition, type Target } from '@yurt-toolkit/schemas';
+import type { RuleId } from '../catalogue/index.js';
+import type { Fields } from '../convert/fields.js';
+import { upstreamLosses } from '../convert/index.js';
+import { deepEqual, type Finding, quote, startsWith } from '../model/index.js';
+import { isBetaSet, isRenderable, type Origin } from '../render/index.js';
+import { nameOf } from '../rules/workloads/findings.js';
+import { analyseObject, type ObjectCheck } from '../validate/index.js';
+import { findingsOf, severityOf } from '../validate/run-rules.js';
+import {
+  caution,
+  type Draft,
+  isRefusal,
+  type Job,
+  refusal,
+  refused,
+  type Remark,
+} from './draft.js';
+import { withoutRecords } from './exported.js';
+import { alphaDraft } from './sets/to-alpha.js';
+import { betaDrafts } from './sets/to-beta.js';
+import { effectsOf } from './sets/effects.js';
+import { inVersion } from './versions.js';
+
+/** The rules that say that a release did not act on something which the result states. */
+const dormantRules = new Set<RuleId>([
+  'match-fields-ignored',
+  'pool-patch-not-stored',
+  'ignored-template-field',
+  'overrider-never-binds',
+]);
+
+/** The resource as `wanted`, checked and proven; or the refusals; or undefined if it is that already. */
+export function migrateObject(given: Job, wanted: KindDefinition): Draft | undefined {
+  const { manifest, notes } = withoutRecords(given.written);
+  const job = { ...given, written: manifest };
+  let first: Draft | undefined;
+  for (const draft of draftsOf(job, wanted)) {
+    if (deepEqual(draft.value, manifest) && draft.remarks.length === 0) return undefined;
+    const judged = draft.remarks.some(isRefusal) ? draft : judge(draft, job);
+    first ??= judged;
+    if (judged.remarks.some(isRefusal)) continue;
+    const remarks = [...dormantParts(job), ...judged.remarks];
+    return { ...judged, remarks, notes: [...notes, ...judged.notes] };
+  }
+  return first && refused(first.remarks.filter(isRefusal));
+}
+
+/** Why the target would not run a resource that needs no migration. */
+export function errorsIn(job: Job): Remark[] {
+  return check(job.written, job.to, job).findings.filter(isRefusal);
+}
+
+function check(value: unknown, { openyurt, variables }: Target, job: Job): ObjectCheck {
+  const settings = { ...job.settings, openyurt };
+  const analysis = analyseObject(value, settings, undefined, variables);
+  const findings = findingsOf(analysis, settings, { scope: job.scope }).flatMap((finding) => {
+    const severity = severityOf(finding, settings);
+    return severity === 'off' ? [] : [{ ...finding, severity }];
+  });
+  return { ...analysis, findings };
+}
+
+function draftsOf(job: Job, wanted: KindDefinition): Iterable<Draft> {
+  const { resource, written } = job;
+  if (!isRenderable(resource)) return [inVersion(job, wanted)];
+  if (resource.kind === wanted.kind && resource.apiVersion === wanted.apiVersion) return [];
+  if (isBetaSet(resource)) return [alphaDraft({ ...job, resource })];
+  if (wanted.version === 'v1beta1') return betaDrafts({ ...job, resource });
+  // A UnitedDeployment and a v1alpha1 YurtAppSet differ in name only.
+  const notes = effectsOf({ ...job, resource }, []);
+  return [{ value: { ...written, kind: wanted.kind }, descents: [], remarks: [], notes }];
+}
+
+/** Adds what the proof and the target's own rules say of the result, at the lines of the original. */
+function judge(draft: Draft, job: Job): Draft {
+  const { resource, findings } = check(draft.value, job.to, job);
+  const proof = resource && draft.prove?.(resource);
+  if (proof?.remarks.some(isRefusal)) return refused(proof.remarks);
+  const ofResult = findings.flatMap((finding): Remark[] => {
+    if (finding.severity === 'info' || finding.rule === 'not-run-by-embedded') return [];
+    const { rule, severity } = finding;
+    const message = `Once migrated for ${nameOf(job.to)}: ${finding.message}`;
+    return [{ rule, severity, ...originOf(finding, draft), message }];
+  });
+  const remarks = [
+    ...draft.remarks,
+    ...(proof?.remarks ?? []),
+    ...ofResult,
+    ...lostVariables(job, draft.value),
+  ];
+  return { ...draft, remarks, notes: [...(proof?.notes ?? []), ...draft.notes] };
+}
+
+function originOf({ path }: Finding, { descents }: Draft): Origin {
+  const [nearest] = descents
+    .filter(({ to }) => startsWith(path, to))
+    .sort((left, right) => right.to.length - left.to.length);
+  if (nearest === undefined) return { source: 'resource', path };
+  return {
+    source: nearest.source ?? 'resource',
+    path: [...nearest.from, ...path.slice(nearest.to.length)],
+  };
+}
+
+/** Nothing is known of a value that Flux fills in later, so it must come through as it is. */
+function lostVariables({ written }: Job, value: Fields): Remark[] {
+  const result = JSON.stringify(value);
+  const variables = new Set(JSON.stringify(written).match(/\$\{[^}"]+\}/g));
+  return [...variables]
+    .filter((variable) => !result.includes(variable))
+    .map((variable) =>
+      refusal(
+        ['kind'],
+        `The variable ${quote(variable)} stands where the result depends on its value. Write the value in its place, migrate, and put the variable back.`,
+      ),
+    );
+}
+
+function dormantParts(job: Job): Remark[] {
+  const { written, resource, overrider, from } = job;
+  const message = `${nameOf(from)} did not act on this as it is written, and the result does. Remove it first, unless you want that.`;
+  const parts = [
+    ['resource', written],
+    ['overrider', overrider],
+  ] as const;
+  const ignored = parts.flatMap(([source, value]) =>
+    check(value, from, job)
+      .findings.filter(({ rule, severity }) => dormantRules.has(rule) && severity !== 'info')
+      .map(({ path }) => caution({ source, path }, message)),
+  );
+  const dropped = upstreamLosses(resource, from).map(({ path, lost }) =>
+    caution(
+      path,
+      `${nameOf(from)} dropped ${lost}, and the result keeps it. Remove it first, unless you want that.`,
+    ),
+  );
+  const wasUnconfined =
+    resource.kind === 'YurtAppDaemon' &&
+    hasTrait(from, 'stripsDaemonPlacement') &&
+    !hasTrait(job.to, 'stripsDaemonPlacement');
+  const unconfined = `${nameOf(from)} did not keep a YurtAppDaemon's pods in their pools, and the result does. Check that each pool has room for them.`;
+  return [...ignored, ...dropped, ...(wasUnconfined ? [caution(['kind'], unconfined)] : [])];
+}

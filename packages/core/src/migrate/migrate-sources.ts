@@ -1,0 +1,223 @@
+import type { Runtime } from '@yurt-toolkit/schemas';
+import { type Diagnostic, formatPath, type Location, type Place, quote } from '../model/index.js';
+import { createScope, type Scope, type ScopeEntry } from '../scope/index.js';
+import {
+  diagnose,
+  type DocumentAnalysis,
+  Locator,
+  type PlacedObject,
+  scopeEntries,
+  type Source,
+} from '../validate/index.js';
+import {
+  type Candidate,
+  candidatesIn,
+  nameIn,
+  nearness,
+  ranUnder,
+  type ReadFile,
+  readSource,
+} from './candidates.js';
+import { decide, type Decision, isMigrated } from './decide.js';
+import { refusal, refused, type Remark } from './draft.js';
+import { type Fates, rewriteFile, type Rewritten } from './rewrite-file.js';
+
+export interface MigrateOptions {
+  readonly to: Runtime;
+  /** NodePools that count but are not migrated. The input's own replace them. */
+  readonly supplied?: readonly ScopeEntry[];
+  /** Chooses the resources to migrate. An overrider and its subject go together. */
+  readonly only?: (place: Place) => boolean;
+}
+
+/** What became of one resource. */
+export interface Outcome {
+  readonly state: 'migrated' | 'refused' | 'current';
+  /** Of its `apiVersion`, in the text as it was. */
+  readonly location: Location;
+  /** Such as `YurtAppDaemon "web" (v1alpha1)`. */
+  readonly subject: string;
+  /** The release that it was taken to run under. */
+  readonly from?: Runtime | undefined;
+  /** Such as `YurtAppSet v1beta1`. */
+  readonly successor?: string | undefined;
+  readonly notes: readonly string[];
+}
+
+export interface MigratedFile {
+  readonly source: Source;
+  /** The text that positions refer to. */
+  readonly before: string;
+  readonly after: string;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly outcomes: readonly Outcome[];
+  /** Whether an overrider has left it for another file, which is then to be saved first. */
+  readonly isDonor: boolean;
+  /** Whether nothing else was in it. */
+  readonly isEmptied: boolean;
+  /** Why the file, or a part of it, could not be read. */
+  readonly failures: readonly string[];
+}
+
+/** Rewrites files that belong together for a release. What cannot be migrated stays as it is. */
+export function migrateSources(
+  sources: readonly Source[],
+  { to, supplied = [], only }: MigrateOptions,
+): MigratedFile[] {
+  const files = sources.map(readSource);
+  const unreadable = files.flatMap(({ documents }) =>
+    documents.filter(({ readable }) => !readable).map(({ document }) => document.text),
+  );
+  const all = decide(files.flatMap(candidatesIn), {
+    to,
+    scopeOf: scopeFinder(files, supplied),
+    unreadable,
+  });
+  const chosen = all.filter(
+    (decision) => !only || partsOf(decision).some(({ object }) => only(object.place)),
+  );
+  const { decisions, results } = rewriteAll(files, chosen);
+
+  const reports = new Map(
+    sources.map((source) => [
+      source,
+      { diagnostics: [] as Diagnostic[], outcomes: [] as Outcome[] },
+    ]),
+  );
+  const donors = new Set<Source>();
+  const places = new Places();
+  for (const decision of decisions) {
+    const { candidate, overrider, draft } = decision;
+    reports.get(candidate.source)?.outcomes.push(outcomeOf(decision, places));
+    for (const remark of draft?.remarks ?? []) {
+      const holder = remark.source === 'overrider' ? (overrider ?? candidate) : candidate;
+      reports.get(holder.source)?.diagnostics.push(places.diagnostic(holder, remark));
+    }
+    if (overrider && overrider.source !== candidate.source && isMigrated(decision))
+      donors.add(overrider.source);
+  }
+  return results.map(({ file: { source, text, documents, failures }, text: after, isEmptied }) => {
+    const { diagnostics = [], outcomes = [] } = reports.get(source) ?? {};
+    const found = [...documents.flatMap(textErrors), ...diagnostics].sort(
+      (a, b) => a.line - b.line,
+    );
+    return {
+      source,
+      before: text,
+      after,
+      diagnostics: found,
+      outcomes,
+      isDonor: donors.has(source),
+      isEmptied,
+      failures,
+    };
+  });
+}
+
+function partsOf({ candidate, overrider }: Decision): Candidate[] {
+  return overrider ? [candidate, overrider] : [candidate];
+}
+
+/** Of NodePools with one name, as each environment's folder may have, the nearest counts. */
+function scopeFinder(
+  files: readonly ReadFile[],
+  supplied: readonly ScopeEntry[],
+): (candidate: Candidate) => Scope {
+  const entries = files.map((file) => ({
+    source: file.source,
+    entries: file.documents.flatMap(scopeEntries),
+  }));
+  const shared = createScope([...supplied, ...entries.flatMap((file) => file.entries)]);
+  const pools = entries
+    .map((file) => ({
+      ...file,
+      entries: file.entries.filter(({ resource }) => resource.kind === 'NodePool'),
+    }))
+    .filter((file) => file.entries.length > 0);
+  const names = pools.flatMap((file) => file.entries.map(({ resource }) => resource.metadata.name));
+  if (new Set(names).size === names.length) return () => shared;
+  return (candidate) => {
+    const nearestLast = pools.toSorted((a, b) => nearness(a, candidate) - nearness(b, candidate));
+    const own = candidate.analysis;
+    return createScope([
+      ...supplied,
+      ...nearestLast.flatMap((file) => file.entries),
+      ...scopeEntries(own),
+    ]);
+  };
+}
+
+/** A document that cannot be rewritten stays, and then so must the overriders meant for it. */
+function rewriteAll(
+  files: readonly ReadFile[],
+  decisions: readonly Decision[],
+): { decisions: readonly Decision[]; results: (Rewritten & { file: ReadFile })[] } {
+  const fates = fatesOf(decisions);
+  const results = files.map((file) => ({ file, ...rewriteFile(file, fates) }));
+  const stuck = new Set(results.flatMap((result) => result.stuck));
+  if (stuck.size === 0) return { decisions, results };
+  const message =
+    'This document uses YAML that cannot be rearranged without changing a value, such as a block of text that keeps its last blank lines. Write that more plainly.';
+  const fewer = decisions.map((decision) => {
+    const isStuck =
+      isMigrated(decision) && partsOf(decision).some(({ analysis }) => stuck.has(analysis));
+    return isStuck ? { ...decision, draft: refused([refusal(['apiVersion'], message)]) } : decision;
+  });
+  return rewriteAll(files, fewer);
+}
+
+function fatesOf(decisions: readonly Decision[]): Fates {
+  const fates = new Map<PlacedObject, Decision | 'absorbed'>();
+  const needed = new Set(
+    decisions.filter((one) => !isMigrated(one)).map(({ overrider }) => overrider),
+  );
+  for (const decision of decisions.filter(isMigrated)) {
+    const { candidate, overrider } = decision;
+    fates.set(candidate.object, decision);
+    if (overrider && !needed.has(overrider)) fates.set(overrider.object, 'absorbed');
+  }
+  return fates;
+}
+
+/** Syntax errors and slips of indentation. */
+function textErrors(analysis: DocumentAnalysis): Diagnostic[] {
+  if (analysis.readable && !analysis.reindented) return [];
+  const found = diagnose({ ...analysis, objects: [] }, { scope: createScope([]) });
+  return found.filter(({ severity }) => severity === 'error');
+}
+
+function outcomeOf(decision: Decision, places: Places): Outcome {
+  const { candidate, overrider, wanted, draft } = decision;
+  const { definition } = candidate.object;
+  const name = `${definition?.kind ?? 'Resource'} ${quote(nameIn(candidate))}`;
+  const own = definition ? `${name} (${definition.version})` : name;
+  const unmigrated = draft === undefined ? 'current' : 'refused';
+  return {
+    state: isMigrated(decision) ? 'migrated' : unmigrated,
+    location: places.location(candidate, { path: ['apiVersion'] }),
+    subject: overrider ? `${own} with YurtAppOverrider ${quote(nameIn(overrider))}` : own,
+    from: ranUnder(candidate)?.openyurt,
+    successor: wanted && `${wanted.kind} ${wanted.version}`,
+    notes: draft?.notes ?? [],
+  };
+}
+
+/** Finds paths in the input, parsing each document once. */
+class Places {
+  private readonly locators = new Map<DocumentAnalysis, Locator>();
+
+  location(
+    { analysis, object }: Candidate,
+    { path, anchor }: Pick<Remark, 'path' | 'anchor'>,
+  ): Location {
+    const locator =
+      this.locators.get(analysis) ?? new Locator(analysis.document, analysis.reindented);
+    this.locators.set(analysis, locator);
+    return locator.location(locator.spanOf([...object.place.path, ...path], anchor));
+  }
+
+  diagnostic(candidate: Candidate, remark: Remark): Diagnostic {
+    const { rule, message, path, severity = 'error' } = remark;
+    return { ...this.location(candidate, remark), severity, rule, path: formatPath(path), message };
+  }
+}

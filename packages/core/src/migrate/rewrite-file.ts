@@ -1,0 +1,126 @@
+import type { Fields } from '../convert/fields.js';
+import { applyEdits, type Move, rewriteDocument } from '../locate/index.js';
+import { lineBreakOf } from '../locate/lines.js';
+import {
+  formatPath,
+  isList,
+  isObject,
+  type JsonObject,
+  type Path,
+  type SourceDocument,
+  type TextEdit,
+} from '../model/index.js';
+import { readDocument } from '../read/index.js';
+import type { DocumentAnalysis, PlacedObject } from '../validate/index.js';
+import type { ReadFile } from './candidates.js';
+import type { Decision } from './decide.js';
+
+/** What happens to the objects that change: each has a decision, or is an overrider that goes. */
+export type Fates = ReadonlyMap<PlacedObject, Decision | 'absorbed'>;
+
+/** The comments that open a document and are set off by a blank line describe the file. */
+const fileHeader = /^(?:[ \t]*#.*\r?\n)+(?:[ \t]*\r?\n)+/;
+const emptyList = '{"apiVersion": "v1", "kind": "List", "items": []}';
+
+export interface Rewritten {
+  readonly text: string;
+  /** The documents for which no text was found that reads as intended. They are as they were. */
+  readonly stuck: readonly DocumentAnalysis[];
+  /** Whether it held only overriders, which have gone into their subjects. */
+  readonly isEmptied: boolean;
+}
+
+export function rewriteFile({ text, documents }: ReadFile, fates: Fates): Rewritten {
+  const edits: TextEdit[] = [];
+  const stuck: DocumentAnalysis[] = [];
+  const isGone = ({ objects }: DocumentAnalysis): boolean =>
+    objects.length > 0 &&
+    objects.every((object) => object.place.path.length === 0 && fates.get(object) === 'absorbed');
+  const lastKept = documents.findLastIndex(
+    (one) => !isGone(one) && (one.objects.length > 0 || !one.readable),
+  );
+  for (const [index, analysis] of documents.entries()) {
+    const { document, objects } = analysis;
+    if (isGone(analysis)) {
+      edits.push(
+        removal(
+          document,
+          documents[index - 1]?.document,
+          documents[index + 1]?.document,
+          index < lastKept,
+        ),
+      );
+    } else if (objects.some((object) => fates.has(object))) {
+      const written = rewritten(analysis, fates);
+      if (written === undefined) stuck.push(analysis);
+      else edits.push({ start: document.offset, end: endOf(document), text: written });
+    }
+  }
+  const isEmptied = lastKept < 0 && documents.some(isGone);
+  const result = applyEdits(text, edits);
+  return { text: isEmptied ? placeholder(text, result) : result, stuck, isEmptied };
+}
+
+function endOf({ offset, text }: SourceDocument): number {
+  return offset + text.length;
+}
+
+/** Takes a document out with one separator: the one after it if more follows, else the one before. */
+function removal(
+  document: SourceDocument,
+  previous: SourceDocument | undefined,
+  next: SourceDocument | undefined,
+  isFollowed: boolean,
+): TextEdit {
+  const header = headerOf(document);
+  if (isFollowed && next) return { start: document.offset, end: next.offset, text: header };
+  const start = previous && header === '' ? endOf(previous) : document.offset;
+  return { start, end: endOf(document), text: header };
+}
+
+function headerOf({ text, offset }: SourceDocument): string {
+  return offset === 0 ? (fileHeader.exec(text)?.[0] ?? '') : '';
+}
+
+/** The file stays, since a kustomization may list it. */
+function placeholder(original: string, rest: string): string {
+  const lineBreak = lineBreakOf(original);
+  if (original.trimStart().startsWith('{')) return emptyList + lineBreak;
+  return `${rest}# The YurtAppOverrider that was here has become workloadTweaks of its subject.${lineBreak}`;
+}
+
+function rewritten({ document, objects }: DocumentAnalysis, fates: Fates): string | undefined {
+  const objectAt = new Map(objects.map((object) => [formatPath(object.place.path), object]));
+  const moves: Move[] = [];
+  const rebuild = (value: unknown, from: Path, to: Path): unknown => {
+    const object = objectAt.get(formatPath(from));
+    const fate = object && fates.get(object);
+    if (typeof fate === 'object') moves.push(...movesOf(fate, to));
+    if (from.length > 0) moves.push({ from, to });
+    if (object !== undefined) return typeof fate === 'object' ? fate.draft?.value : object.value;
+    if (!isObject(value) || !isList(value.items)) return value;
+    const kept = [...value.items.entries()].filter(([index]) => {
+      const item = objectAt.get(formatPath([...from, 'items', index]));
+      return item === undefined || fates.get(item) !== 'absorbed';
+    });
+    const items = kept.map(([index, item], place) =>
+      rebuild(item, [...from, 'items', index], [...to, 'items', place]),
+    );
+    // A list that is named after its items' kind would no longer be true to its name.
+    const type: Fields = value.kind === 'List' ? {} : { apiVersion: 'v1', kind: 'List' };
+    return { ...value, ...type, items };
+  };
+  const value = rebuild(readDocument(document.text).value, [], []);
+  return rewriteDocument(document.text, value as JsonObject, moves);
+}
+
+function movesOf({ candidate, overrider, draft }: Decision, at: Path): Move[] {
+  return (draft?.descents ?? []).flatMap(({ source, from, to, commentsOnly }) => {
+    const place = (source === 'overrider' ? overrider : candidate)?.object.place;
+    if (place === undefined) return [];
+    const { document, path } = place;
+    const isGuest = document !== candidate.object.place.document && path.length === 0;
+    const text = isGuest ? document.text.slice(headerOf(document).length) : document.text;
+    return [{ text, from: [...path, ...from], to: [...at, ...to], commentsOnly }];
+  });
+}

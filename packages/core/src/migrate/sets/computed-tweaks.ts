@@ -1,0 +1,125 @@
+import { type Fields, listAt, withFields } from '../../convert/fields.js';
+import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
+import { formatPointer, withValue } from '../../patch/index.js';
+import type { Build } from '../../render/build.js';
+import type { Origin, Workload } from '../../render/index.js';
+import { podSpecPath } from '../../render/start.js';
+import type { Descent } from '../draft.js';
+import { below, patchesBetween, type Side } from './json-patches.js';
+import { itemKey, withSafeOrder } from './quirks.js';
+import type { Site } from './sites.js';
+import { asStored, authored, shapeOf } from './workloads.js';
+
+/** An item of `workloadTweaks`. The paths of its descents lead into it. */
+export interface Tweak {
+  readonly value: Fields;
+  readonly descents: readonly Descent[];
+}
+
+/** What a pool ran, in a form that OpenYurt's patches can reach from the template. */
+export interface Goal {
+  readonly site: Site;
+  readonly workload: Workload;
+  readonly originOf: (path: Path) => Origin;
+}
+
+export function goalOf(site: Site, build: Build, base: Workload): Goal {
+  const ran = authored(build.workload, site.after.name);
+  const ordered = withSafeOrder(base, ran, shapeOf(base)) as Workload;
+  const workload = asWritten(
+    { written: base, stored: asStored(base) },
+    { written: ordered, stored: asStored(ordered) },
+  ) as Workload;
+  return { site, workload, originOf: (path) => build.originOf(pathBefore(workload, ran, path)) };
+}
+
+/** Spells as the template does whatever is stored the same, so that no default is written out. */
+function asWritten(base: Side, ran: Side): unknown {
+  if (base.written !== undefined && deepEqual(base.stored, ran.stored)) return base.written;
+  const inner = (step: string | number): unknown => asWritten(below(base, step), below(ran, step));
+  if (isList(ran.written)) return ran.written.map((_, index) => inner(index));
+  if (!isObject(ran.written)) return ran.written;
+  return Object.fromEntries(Object.keys(ran.written).map((key) => [key, inner(key)]));
+}
+
+/** Follows items by their keys, since they may have been put in another order. */
+function pathBefore(after: unknown, before: unknown, [step, ...rest]: Path): Path {
+  if (step === undefined) return [];
+  const item = valueAt(after, [step]);
+  const isSame = (other: unknown): boolean => itemKey(other) === itemKey(item);
+  const isMoved = isList(before) && !isSame(valueAt(before, [step]));
+  const old = isMoved ? before.findIndex(isSame) : step;
+  return [old, ...pathBefore(item, valueAt(before, [old]), rest)];
+}
+
+/** The tweak that makes a pool's workload of the template; none if it is that already. */
+export function tweakTowards(
+  { site, workload, originOf }: Goal,
+  template: Workload,
+  isScaledLater: boolean,
+): Tweak[] {
+  const descents: Descent[] = [];
+  const descend = (path: Path, ...to: Path): void => {
+    const { source, path: from } = originOf(path);
+    // What is still in the template keeps its comments there.
+    const isOwn = source === 'overrider' || from[1] === 'topology';
+    const hasLeft = source === 'resource' && valueAt(template, path) === undefined;
+    if (isOwn || hasLeft) descents.push({ source, from, to: ['tweaks', ...to] });
+  };
+
+  const replicasPath = ['spec', 'replicas'];
+  const replicas = valueAt(workload, replicasPath);
+  const isStated = originOf(replicasPath).path[1] === 'topology';
+  const setsReplicas = !isScaledLater && (isStated || replicas !== valueAt(template, replicasPath));
+  if (setsReplicas) descend(replicasPath, 'replicas');
+  let base = withValue(template, replicasPath, replicas);
+
+  const containerImages: Fields[] = [];
+  for (const { name, image, wantedAt, baseAt } of changedImages(template, workload)) {
+    descend(wantedAt, 'containerImages', containerImages.length, 'targetImage');
+    containerImages.push({ name, targetImage: image });
+    base = withValue(base, baseAt, image);
+  }
+
+  const patches = patchesBetween(base, workload).map(({ operation, steps, path, value }, index) => {
+    const isList = path.at(-1) === 'tolerations';
+    const origin = isList ? originOf([...path, 0]) : undefined;
+    if (origin?.path[1] === 'topology' && operation !== 'remove') {
+      descents.push({ from: origin.path.slice(0, -1), to: ['tweaks', 'patches', index, 'value'] });
+    } else if (operation !== 'remove') {
+      descend(path, 'patches', index, 'value');
+    }
+    return withFields({ operation, path: formatPointer(steps) }, { value });
+  });
+
+  const tweaks = withFields(
+    {},
+    {
+      replicas: setsReplicas ? replicas : undefined,
+      containerImages: containerImages.length > 0 ? containerImages : undefined,
+      patches: patches.length > 0 ? patches : undefined,
+    },
+  );
+  if (Object.keys(tweaks).length === 0) return [];
+  return [{ value: { pools: [site.after.name], tweaks }, descents }];
+}
+
+interface ImageChange {
+  readonly name: unknown;
+  readonly image: unknown;
+  readonly wantedAt: Path;
+  readonly baseAt: Path;
+}
+
+function changedImages(base: Workload, wanted: Workload): ImageChange[] {
+  return ['containers', 'initContainers'].flatMap((list) => {
+    const path = [...podSpecPath, list];
+    const names = listAt(base, path).map((container) => valueAt(container, ['name']));
+    return listAt(wanted, path).flatMap((container, index) => {
+      const [name, image] = [valueAt(container, ['name']), valueAt(container, ['image'])];
+      const baseAt = [...path, names.indexOf(name), 'image'];
+      if (!names.includes(name) || image === valueAt(base, baseAt)) return [];
+      return [{ name, image, baseAt, wantedAt: [...path, index, 'image'] }];
+    });
+  });
+}

@@ -1,0 +1,76 @@
+import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
+import { isDnsSubdomain } from '../../kubernetes/index.js';
+import { quote } from '../../model/index.js';
+import { templateOf, wellKnownKeys, type WorkloadResource } from '../../render/index.js';
+import { nameOf } from '../../rules/workloads/findings.js';
+import type { Job } from '../draft.js';
+import { isEmpty } from '../values.js';
+import type { Site } from './sites.js';
+
+/** What applying a resource's successor does to the running workloads, and what is left to do. */
+export function effectsOf(job: Job<WorkloadResource>, sites: readonly Site[]): string[] {
+  const { resource, overrider, from, to } = job;
+  const template = templateOf(resource);
+  const kind = 'kind' in template ? template.kind : 'Deployment';
+  const renames = sites
+    .filter(({ before, after }) => before.name !== after.name)
+    .map(
+      ({ before, after }) =>
+        `The pool ${quote(before.name)} now goes by its NodePool's name, ${quote(after.name)}, in its workload's name and labels.`,
+    );
+  const claims = `New StatefulSets get new volume claims: copy the data over before you delete the old ones, which are kept.`;
+  const hasClaims = 'spec' in template && !isEmpty(template.spec.volumeClaimTemplates);
+  const replaced = hasClaims ? [claims] : [];
+  const ofOverrider = overrider ? [deletion(overrider)] : [];
+  const byHand = (commands: readonly string[]): string[] =>
+    commands.map((command) => `Once the new pods are ready, delete by hand: ${command}`);
+
+  if (resource.kind !== 'YurtAppSet') {
+    const note = `Applying it replaces the workloads: the YurtAppSet is a new object, and makes its own ${kind}s beside those of the ${resource.kind}.`;
+    return [...renames, note, ...replaced, ...byHand([deletion(resource), ...ofOverrider])];
+  }
+  const keepsWorkloads = to.openyurt === 'embedded' || hasTrait(from, 'convertsAlphaSets');
+  if (keepsWorkloads) {
+    const isRenamed = renames.length > 0 && !hasTrait(from, 'convertsAlphaSets');
+    const note = `Applying it restarts the pods of every pool${isRenamed ? ', and replaces the workloads of those that are renamed' : ''}.`;
+    return [...renames, note, ...(isRenamed ? replaced : []), ...byHand(ofOverrider)];
+  }
+  const note = `The upgrade to ${nameOf(to)} replaces the workloads: its controller makes new ${kind}s and leaves the old ones running, unowned. Applying this afterwards restarts the new pods.`;
+  const selector = oldWorkloads(
+    resource.spec && 'selector' in resource.spec ? resource.spec.selector : {},
+  );
+  const command = `kubectl delete ${kind.toLowerCase()} -l ${word(selector)}${inNamespace(resource)}`;
+  return [...renames, note, ...replaced, ...byHand([command, ...ofOverrider])];
+}
+
+interface Named {
+  readonly kind: string;
+  readonly metadata: { readonly name?: string; readonly namespace?: string };
+}
+
+function deletion(object: Named): string {
+  const name = word(object.metadata.name ?? '');
+  return `kubectl delete ${object.kind.toLowerCase()} ${name}${inNamespace(object)}`;
+}
+
+function inNamespace({ metadata: { namespace } }: Named): string {
+  return namespace ? ` -n ${word(namespace)}` : '';
+}
+
+/** Only v1beta1's controller labels a workload with its set. */
+function oldWorkloads({ matchLabels = {}, matchExpressions = [] }: LabelSelector): string {
+  const expressions = matchExpressions.map(({ key, operator = 'In', values = [] }) => {
+    if (operator === 'Exists' || operator === 'DoesNotExist') {
+      return `${operator === 'Exists' ? '' : '!'}${key}`;
+    }
+    return `${key} ${operator.toLowerCase()} (${values.join(',')})`;
+  });
+  const labels = Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`);
+  return [...labels, ...expressions, wellKnownKeys.poolLabel, `!${wellKnownKeys.setLabel}`].join(
+    ',',
+  );
+}
+
+function word(text: string): string {
+  return isDnsSubdomain(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,83 @@
+import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
+
+import type { Workload } from '../../render/index.js';
+import { isEmpty } from '../values.js';
+import { itemKey } from './quirks.js';
+import { asStored } from './workloads.js';
+
+export interface Patch {
+  readonly operation: 'add' | 'remove' | 'replace';
+  readonly steps: Path;
+  readonly value?: unknown;
+  /** Where the wanted workload has the value. */
+  readonly path: Path;
+}
+
+/** A value as it is written, and as the API server would store it. */
+export interface Side {
+  readonly written: unknown;
+  readonly stored: unknown;
+}
+
+/**
+ * The JSON patches that turn one workload into another. None relies on what a controller adds,
+ * because OpenYurt's webhook tries each tweak on the template's bare spec.
+ */
+export function patchesBetween(base: Workload, wanted: Workload): Patch[] {
+  const old = { written: base, stored: asStored(base) };
+  const next = { written: wanted, stored: asStored(wanted) };
+  const ofMetadata = ['labels', 'annotations'].flatMap((key): Patch[] => {
+    const path = ['metadata', key];
+    if (deepEqual(valueAt(old.stored, path), valueAt(next.stored, path))) return [];
+    return [{ operation: 'add', steps: path, path, value: valueAt(wanted, path) ?? {} }];
+  });
+
+  return [...ofMetadata, ...between(below(old, 'spec'), below(next, 'spec'), ['spec'])];
+}
+
+export function below({ written, stored }: Side, step: string | number): Side {
+  return { written: valueAt(written, [step]), stored: valueAt(stored, [step]) };
+}
+
+function between(old: Side, next: Side, path: Path): Patch[] {
+  if (deepEqual(old.stored, next.stored)) return [];
+  // OpenYurt cannot remove a key, but it can empty a list.
+  const value = next.written ?? next.stored ?? (isList(old.written) ? [] : undefined);
+  if (value === undefined) return [{ operation: 'remove', steps: path, path }];
+  if (isEmpty(old.written) || (old.stored === undefined && typeof old.written !== 'object')) {
+    return [{ operation: 'add', steps: path, path, value }];
+  }
+  if (isObject(old.written) && isObject(value)) {
+    const keys = new Set([...Object.keys(value), ...Object.keys(old.written)]);
+    return [...keys].flatMap((key) => between(below(old, key), below(next, key), [...path, key]));
+  }
+  return betweenLists(old, next, path) ?? [{ operation: 'replace', steps: path, path, value }];
+}
+
+/** Item by item; undefined where replacing the list says it better. */
+function betweenLists(old: Side, next: Side, path: Path): Patch[] | undefined {
+  if (!isList(old.stored) || !isList(next.stored)) return undefined;
+  const before = old.stored.map(itemKey);
+  const after = next.stored.map(itemKey);
+  const kept = before.filter((identity) => after.includes(identity));
+  const staysInOrder = deepEqual(
+    kept,
+    after.filter((identity) => before.includes(identity)),
+  );
+  const isAmbiguous = new Set(kept).size < kept.length;
+  const isOfScalars = !old.stored.every(isObject);
+  if (kept.length === 0 || !staysInOrder || isAmbiguous || isOfScalars) return undefined;
+
+  const removals = before.flatMap((identity, index): Patch[] =>
+    after.includes(identity) ? [] : [{ operation: 'remove', steps: [...path, index], path }],
+  );
+  const lastKept = after.findLastIndex((identity) => before.includes(identity));
+  const changes = after.flatMap((identity, index): Patch[] => {
+    const [at, item] = [[...path, index], below(next, index)];
+    const oldIndex = before.indexOf(identity);
+    if (oldIndex >= 0) return between(below(old, oldIndex), item, at);
+    const steps = index > lastKept ? [...path, '-'] : at;
+    return [{ operation: 'add', steps, path: at, value: item.written }];
+  });
+  return [...removals.reverse(), ...changes];
+}

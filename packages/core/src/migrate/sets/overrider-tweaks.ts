@@ -1,0 +1,120 @@
+import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
+import { type Fields, listAt, withFields } from '../../convert/fields.js';
+import { type Path, quote, valueAt } from '../../model/index.js';
+import { formatPointer } from '../../patch/index.js';
+import type { Workload } from '../../render/index.js';
+import { placeholders } from '../../render/keys.js';
+import { podSpecPath } from '../../render/start.js';
+import { substitute } from '../../render/steps.js';
+import { type Descent, refusal, type Remark } from '../draft.js';
+import type { Tweak } from './computed-tweaks.js';
+import type { Site } from './sites.js';
+
+type Entry = YurtAppOverriderV1alpha1['entries'][number];
+type Item = NonNullable<Entry['items']>[number];
+
+const source = 'overrider';
+
+export function exclusions({ entries }: YurtAppOverriderV1alpha1): Remark[] {
+  return entries.flatMap(({ pools }, index) =>
+    pools.flatMap((name, place) => {
+      if (!name.startsWith('-')) return [];
+      const message = `A tweak cannot leave out a pool by name, as ${quote(name)} is meant to. List the pools that the entry is for, or give the others a label and select them by it afterwards.`;
+      return [refusal({ source, path: ['entries', index, 'pools', place] }, message)];
+    }),
+  );
+}
+
+/** The pools whose replicas an item of the overrider sets. */
+export function scaledBy(
+  overrider: YurtAppOverriderV1alpha1 | undefined,
+  sites: readonly Site[],
+): Set<Site> {
+  const scaling = overrider?.entries.filter(({ items }) =>
+    items?.some(({ replicas }) => replicas !== undefined),
+  );
+  const names = new Set(scaling?.flatMap(({ pools }) => pools));
+  return new Set(sites.filter(({ before }) => names.has('*') || names.has(before.name)));
+}
+
+/** A tweak for each entry, which says the same in the same order. */
+export function overriderTweaks(
+  { entries }: YurtAppOverriderV1alpha1,
+  sites: readonly Site[],
+  template: Workload,
+): Tweak[] {
+  const nodePools = new Map(sites.map(({ before, after }) => [before.name, after.name]));
+  const patched: string[] = [];
+  return entries.map((entry, index) => {
+    const at = ['entries', index];
+    const choice = entry.pools.includes('*')
+      ? { nodepoolSelector: {} }
+      : { pools: entry.pools.map((name) => nodePools.get(name) ?? name) };
+    const { value: tweaks, descents } = tweaksOf(entry, at, template, patched);
+    patched.push(...(entry.patches ?? []).map(({ path }) => path));
+    const chosen: Descent = { source, from: [...at, 'pools'], to: Object.keys(choice) };
+    return {
+      value: { ...choice, tweaks },
+      descents: [{ source, from: at, to: [] }, chosen, ...descents],
+    };
+  });
+}
+
+function tweaksOf(entry: Entry, at: Path, template: Workload, patched: readonly string[]): Tweak {
+  const descents: Descent[] = [];
+  const descend = (from: Path, ...to: Path): void => {
+    descents.push({ source, from: [...at, ...from], to: ['tweaks', ...to] });
+  };
+  let replicas: number | undefined;
+  const images: Fields[] = [];
+  const patches: Fields[] = [];
+  for (const [place, item] of (entry.items ?? []).entries()) {
+    const from = ['items', place];
+    const late = asPatch(item, template);
+    // Replicas and images are set before the patches of every tweak, even earlier ones.
+    if (late && patched.some((earlier) => `${late.path}/`.startsWith(`${earlier}/`))) {
+      descend(from, 'patches', patches.length);
+      patches.push(late);
+    } else if (item.replicas !== undefined) {
+      descend([...from, 'replicas'], 'replicas');
+      descents.push({
+        source,
+        from: [...at, ...from],
+        to: ['tweaks', 'replicas'],
+        commentsOnly: true,
+      });
+      replicas = item.replicas;
+    } else if (item.image !== undefined) {
+      const to = ['containerImages', images.length];
+      descend(from, ...to);
+      descend([...from, 'image', 'containerName'], ...to, 'name');
+      descend([...from, 'image', 'imageClaim'], ...to, 'targetImage');
+      images.push({ name: item.image.containerName, targetImage: item.image.imageClaim });
+    }
+  }
+  descend(['patches'], 'patches');
+  for (const [place, patch] of (entry.patches ?? []).entries()) {
+    descend(['patches', place], 'patches', patches.length);
+    const value = substitute(patch.value, placeholders.overrider, placeholders.tweak);
+    patches.push(withFields({ ...patch }, { value }));
+  }
+  descents.push({ source, from: [...at, 'items'], to: ['tweaks'], commentsOnly: true });
+  const containerImages = images.length > 0 ? images : undefined;
+  const fields = { replicas, containerImages, patches: patches.length > 0 ? patches : undefined };
+  return { value: withFields({}, fields), descents };
+}
+
+function asPatch(
+  { replicas, image }: Item,
+  template: Workload,
+): (Fields & { path: string }) | undefined {
+  if (replicas !== undefined) return { operation: 'add', path: '/spec/replicas', value: replicas };
+  for (const list of ['containers', 'initContainers']) {
+    const index = listAt(template, [...podSpecPath, list]).findIndex(
+      (container) => valueAt(container, ['name']) === image?.containerName,
+    );
+    const path = formatPointer([...podSpecPath, list, index, 'image']);
+    if (index >= 0) return { operation: 'replace', path, value: image?.imageClaim };
+  }
+  return undefined;
+}

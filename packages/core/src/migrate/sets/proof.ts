@@ -1,0 +1,111 @@
+import { count, formatPath, type Path, quoteSome, startsWith, valueAt } from '../../model/index.js';
+import type { Blueprint } from '../../render/blueprint.js';
+import type { Build } from '../../render/build.js';
+import type { Origin } from '../../render/index.js';
+import { podLabelsPath } from '../../render/start.js';
+import { nameOf } from '../../rules/workloads/findings.js';
+import { caution, type Proof, refusal, type Remark } from '../draft.js';
+import { differingPaths } from '../values.js';
+import { inOrderOf } from './quirks.js';
+import type { Site } from './sites.js';
+import { asStored, authored, buildFor, isConfined } from './workloads.js';
+
+/** A way in which a pool's workload differs. `words` follow "In POOLS, ". */
+interface Difference {
+  readonly origin: Origin;
+  readonly words: string;
+  readonly isHarmless?: boolean;
+}
+
+const longestValue = 60;
+
+/** Renders each pool before and after, and reports every difference once, naming its pools. */
+export function prove(sites: readonly Site[], before: Blueprint, after: Blueprint): Proof {
+  const found = new Map<string, { difference: Difference; sites: Site[] }>();
+  for (const site of sites) {
+    for (const difference of differencesAt(site, before, after)) {
+      const key = JSON.stringify(difference);
+      const group = found.get(key) ?? { difference, sites: [] };
+      group.sites.push(site);
+      found.set(key, group);
+    }
+  }
+  const remarks = [...found.values()].map(({ difference, sites: where }): Remark => {
+    const { origin, words, isHarmless } = difference;
+    return (isHarmless ? caution : refusal)(origin, `In ${namesOf(where)}, ${words}`);
+  });
+  const differing = new Set([...found.values()].flatMap((group) => group.sites));
+  const same = sites.filter((site) => !differing.has(site));
+  const note = `Rendered before and after: ${namesOf(same)} ${same.length === 1 ? 'runs' : 'run'} the same workload, but for the controller's labels and the form of the pool constraint.`;
+  return { remarks, notes: same.length > 0 ? [note] : [] };
+}
+
+function namesOf(sites: readonly Site[]): string {
+  const names = sites.filter(({ isStandIn }) => !isStandIn).map(({ before }) => before.name);
+  if (names.length === 0) return 'any pool that the input does not name';
+  const named = `${names.length > 5 ? `${count(names.length, 'pool')}, ` : ''}${quoteSome(names)}`;
+  return names.length < sites.length ? `${named}, and any other pool` : named;
+}
+
+function differencesAt(site: Site, before: Blueprint, after: Blueprint): Difference[] {
+  const [old, next] = [buildFor(before, site.before), buildFor(after, site.after)];
+  const ofPool: Origin = { source: 'resource', path: site.before.path };
+  if (old.failure !== undefined) {
+    const { step, finding } = old.failure;
+    const words = `${nameOf(before.target)} cannot make the workload. ${finding.message}`;
+    return [{ origin: { source: step.source, path: finding.path }, words }];
+  }
+  if (next.failure !== undefined) {
+    return [{ origin: ofPool, words: `the tweaks would fail. ${next.failure.finding.message}` }];
+  }
+  const nodePool = site.after.name;
+  if (isConfined(old.workload, nodePool) !== isConfined(next.workload, nodePool)) {
+    const words =
+      'a patch changes what keeps the pods in their NodePool, which v1beta1 does with a node selector of its own. Take that out of the patch.';
+    return [{ origin: ofPool, words }];
+  }
+
+  const originOf = (path: Path): Origin => blame(old, path) ?? ofPool;
+  const differences: Difference[] = [];
+  const ran = asStored(authored(old.workload, nodePool));
+  const runs = inOrderOf(
+    ran,
+    asStored(authored(next.workload, nodePool)),
+    after.shape,
+    ({ path }) => {
+      const words = `the items of ${formatPath(path)} come in another order, with the template's own first: OpenYurt mixes up the fields of items that a JSON patch moves.`;
+      differences.push({ origin: originOf([...path, 0]), words, isHarmless: true });
+      return true;
+    },
+  );
+  for (const path of differingPaths(ran, runs)) {
+    const [was, is] = [valueAt(ran, path), valueAt(runs, path)];
+    if (
+      was === undefined &&
+      startsWith(path, podLabelsPath) &&
+      after.template.kind === 'StatefulSet'
+    ) {
+      const label = path.slice(podLabelsPath.length);
+      const words = `the pods gain the label ${formatPath(label)}: v1beta1 copies a StatefulSet's labels to its pods. Check that no Service or policy selects by it.`;
+      differences.push({
+        origin: originOf(['metadata', 'labels', ...label]),
+        words,
+        isHarmless: true,
+      });
+    } else {
+      const words = `${formatPath(path)} is ${shown(was)} and would be ${shown(is)}: no tweak was found that ${nameOf(after.target)} applies with the same result. Change this, or write the v1beta1 set by hand.`;
+      differences.push({ origin: originOf(path), words });
+    }
+  }
+  return differences;
+}
+
+function blame(build: Build, path: Path): Origin | undefined {
+  const origin = build.originOf(path);
+  return origin.source === 'controller' ? undefined : origin;
+}
+
+function shown(value: unknown): string {
+  const text = value === undefined ? 'absent' : JSON.stringify(value);
+  return text.length > longestValue ? `${text.slice(0, longestValue)}…` : text;
+}

@@ -1,0 +1,109 @@
+import type { YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
+import { type Fields, listAt, withFields } from '../../convert/fields.js';
+import { withPodDefaults } from '../../kubernetes/index.js';
+import { isObject, type Path, valueAt } from '../../model/index.js';
+import { withValue } from '../../patch/index.js';
+import {
+  type Template,
+  templateOf,
+  wellKnownKeys,
+  type Workload,
+  type WorkloadResource,
+} from '../../render/index.js';
+import { podSpecPath } from '../../render/start.js';
+import { nameOf } from '../../rules/workloads/findings.js';
+import { type Draft, inPlaceOf, type Job, refusal, refused, type Remark } from '../draft.js';
+import { withoutPath } from '../values.js';
+import { prove } from './proof.js';
+import { authored, buildFor, runBy } from './workloads.js';
+
+const tweaksPath = ['spec', 'workload', 'workloadTweaks'];
+const containersPath = [...podSpecPath, 'containers'];
+
+/** A v1alpha1 YurtAppSet, for a release that has no v1beta1. */
+export function alphaDraft(job: Job<YurtAppSetV1beta1>): Draft {
+  const { written, resource, scope, from, to } = job;
+  const template = templateOf(resource);
+  if ('rule' in template) return refused([{ ...template, severity: 'error' }]);
+  const obstacles = selectorsIn(job);
+  if (obstacles.length > 0) return refused(obstacles);
+
+  const ran = runBy(from, job);
+  const own = valueAt(written, template.path) as Fields;
+  const selector = valueAt(own, ['spec', 'selector']);
+  const pools = ran.pools.map((pool) =>
+    topologyPool(pool.name, authored(buildFor(ran, pool).workload, pool.name), template),
+  );
+  const holderPath = template.path.slice(0, -1);
+  const holder = valueAt(
+    withValue(written, template.path, alphaTemplate(own, selector)),
+    holderPath,
+  );
+  const outer = inPlaceOf(written.spec as Fields, 'workload', {
+    selector,
+    workloadTemplate: holder,
+  });
+  const limit = valueAt(own, ['spec', 'revisionHistoryLimit']);
+  const spec = {
+    ...inPlaceOf(outer, 'pools', { topology: { pools } }),
+    ...(limit !== undefined && { revisionHistoryLimit: limit }),
+  };
+  const sites = ran.pools.map((pool) => ({ before: pool, after: pool }));
+  return {
+    value: { ...written, apiVersion: 'apps.openyurt.io/v1alpha1', spec },
+    descents: [
+      { from: holderPath, to: ['spec', 'workloadTemplate'] },
+      { from: ['spec', 'workload'], to: ['spec', 'workloadTemplate'], commentsOnly: true },
+      { from: ['spec', 'pools'], to: ['spec', 'topology', 'pools'], commentsOnly: true },
+      { from: tweaksPath, to: ['spec', 'topology'], commentsOnly: true },
+    ],
+    remarks: [],
+    notes: ['Applying it restarts the pods of every pool.'],
+    prove: (result) =>
+      prove(sites, ran, runBy(to, { resource: result as WorkloadResource, scope })),
+  };
+}
+
+function selectorsIn({ written, to }: Job): Remark[] {
+  const holders: Path[] = [
+    ['spec'],
+    ...listAt(written, tweaksPath).map((_, index) => [...tweaksPath, index]),
+  ];
+  const message = `${nameOf(to)} has YurtAppSet only as v1alpha1, which cannot choose pools by their labels. List the pools by name.`;
+  return holders
+    .map((path) => [...path, 'nodepoolSelector'])
+    .filter((path) => isObject(valueAt(written, path)))
+    .map((path) => refusal(path, message));
+}
+
+/** v1alpha1 wants the selector's labels on the template, no replicas, and pulls `Always` unasked. */
+function alphaTemplate(written: Fields, selector: unknown): Fields {
+  let template = withoutPath(written, ['spec', 'replicas']);
+  const labels = valueAt(selector, ['matchLabels']);
+  for (const [key, label] of isObject(labels) ? Object.entries(labels) : []) {
+    template = withValue(template, ['metadata', 'labels', key], label);
+  }
+  const { containers = [] } = withPodDefaults(valueAt(written, podSpecPath) ?? {});
+  return containers.reduce(
+    (stated, { imagePullPolicy }, index) =>
+      withValue(stated, [...containersPath, index, 'imagePullPolicy'], imagePullPolicy),
+    template,
+  );
+}
+
+/** Replicas and images carry over. The proof refuses whatever else a tweak changed. */
+function topologyPool(name: string, workload: Workload, template: Template): Fields {
+  const matchExpressions = [{ key: wellKnownKeys.nodeLabel, operator: 'In', values: [name] }];
+  let patch: Fields | undefined;
+  for (const list of ['containers', 'initContainers'] as const) {
+    const before = template.spec.template?.spec?.[list] ?? [];
+    const changed = (workload.spec?.template?.spec?.[list] ?? [])
+      .filter((container) =>
+        before.some((old) => old.name === container.name && old.image !== container.image),
+      )
+      .map((container) => ({ name: container.name, image: container.image }));
+    if (changed.length > 0) patch = withValue(patch ?? {}, [...podSpecPath, list], changed);
+  }
+  const replicas = workload.spec?.replicas ?? 1;
+  return withFields({ name, nodeSelectorTerm: { matchExpressions }, replicas }, { patch });
+}

@@ -1,0 +1,202 @@
+import { hasTrait, kubernetesShape } from '@yurt-toolkit/schemas';
+import { type Fields, withFields, without } from '../../convert/fields.js';
+import { formatPath, joinWords, type Path, quoteSome, valueAt } from '../../model/index.js';
+import { withValue } from '../../patch/index.js';
+import type { Blueprint } from '../../render/blueprint.js';
+import {
+  type Template,
+  templateOf,
+  type Workload,
+  type WorkloadResource,
+} from '../../render/index.js';
+import { selectorPath } from '../../render/pools.js';
+import { topologyPath } from '../../render/resource.js';
+import { nameOf } from '../../rules/workloads/findings.js';
+import {
+  caution,
+  type Descent,
+  type Draft,
+  inPlaceOf,
+  type Job,
+  refused,
+  type Remark,
+} from '../draft.js';
+import { withoutPath } from '../values.js';
+import { type Goal, goalOf, type Tweak, tweakTowards } from './computed-tweaks.js';
+import { effectsOf } from './effects.js';
+import { exclusions, overriderTweaks, scaledBy } from './overrider-tweaks.js';
+import { prove } from './proof.js';
+import { survivors } from './quirks.js';
+import { type Site, sitesOf } from './sites.js';
+import { betaTemplate, underWorkload } from './template.js';
+import { buildFor, runBy } from './workloads.js';
+
+const tweaksPath = ['spec', 'workload', 'workloadTweaks'];
+
+interface Plan {
+  readonly job: Job<WorkloadResource>;
+  readonly template: Template;
+  readonly sites: readonly Site[];
+}
+
+/** A tweak, with the pool that it was worked out for. */
+interface SiteTweak extends Tweak {
+  readonly site?: Site;
+}
+
+/**
+ * A v1beta1 YurtAppSet for an older set or a YurtAppDaemon. The first draft keeps an overrider's
+ * entries as they were written; the second, for when that fails, works out each pool's tweak.
+ */
+export function* betaDrafts(job: Job<WorkloadResource>): Generator<Draft> {
+  const { resource, overrider, from } = job;
+  const template = templateOf(resource);
+  if ('rule' in template) return yield refused([{ ...template, severity: 'error' }]);
+  const { sites, refusals } = sitesOf(job);
+  const obstacles = [...refusals, ...(overrider ? exclusions(overrider) : [])];
+  if (obstacles.length > 0) return yield refused(obstacles);
+
+  const plan = { job, template, sites };
+  const own = computed(
+    plan,
+    runBy(from, { ...job, overrider: undefined }),
+    scaledBy(overrider, sites),
+  );
+  if (overrider === undefined) return yield assemble(plan, own.shared, own.tweaks);
+  const entries = overriderTweaks(overrider, sites, workloadOf(own.shared.value, template));
+  yield assemble(plan, own.shared, [...own.tweaks, ...entries]);
+  const all = computed(plan, runBy(from, job), new Set());
+  yield assemble(plan, all.shared, all.tweaks);
+}
+
+function workloadOf({ metadata, spec }: Fields, { kind }: Template): Workload {
+  const own = {
+    labels: valueAt(metadata, ['labels']),
+    annotations: valueAt(metadata, ['annotations']),
+  };
+  return { apiVersion: 'apps/v1', kind, metadata: withFields({}, own), spec } as Workload;
+}
+
+function computed(
+  { job, template, sites }: Plan,
+  ran: Blueprint,
+  scaledLater: ReadonlySet<Site>,
+): { shared: Draft; tweaks: SiteTweak[] } {
+  let shared = betaTemplate(job, template);
+  const whole = workloadOf(shared.value, template);
+  const goals = sites
+    .filter(({ isStandIn }) => !isStandIn)
+    .map((site) => goalOf(site, buildFor(ran, site.before), whole));
+  // A selector can choose pools that nobody has named, and those need the whole template.
+  if (job.resource.kind !== 'YurtAppDaemon') shared = withoutSurvivors(shared, goals, template);
+  const base = workloadOf(shared.value, template);
+  const tweaks = goals.flatMap((goal) =>
+    tweakTowards(goal, base, scaledLater.has(goal.site)).map((tweak) => ({
+      ...tweak,
+      site: goal.site,
+    })),
+  );
+  return { shared, tweaks };
+}
+
+/** What one pool lacks leaves the template, and the tweaks of the others add it. */
+function withoutSurvivors(shared: Draft, goals: readonly Goal[], template: Template): Draft {
+  const base = workloadOf(shared.value, template);
+  const paths = new Map<string, Path>();
+  for (const { workload } of goals) {
+    for (const path of survivors(base, workload, kubernetesShape(template.kind))) {
+      paths.set(formatPath(path), path);
+    }
+  }
+  if (paths.size === 0) return shared;
+  const value = [...paths.values()].reduce((rest, path) => withoutPath(rest, path), shared.value);
+  const note = `The template no longer has ${joinWords([...paths.keys()], 'and')}, which a patch of OpenYurt's cannot remove. The pools that need it get it from their tweaks.`;
+  return { ...shared, value, notes: [...shared.notes, note] };
+}
+
+function assemble(plan: Plan, shared: Draft, tweaks: readonly SiteTweak[]): Draft {
+  const { job, template, sites } = plan;
+  const { written, scope, from, to } = job;
+  const holderPath = template.path.slice(0, -1);
+  const holder = valueAt(withValue(written, template.path, shared.value), holderPath);
+  const workload = withFields(
+    { workloadTemplate: holder },
+    { workloadTweaks: tweaks.length > 0 ? tweaks.map(({ value }) => value) : undefined },
+  );
+  const pools = sites.filter(({ entry }) => entry).map(({ after }) => after.name);
+  const outer = without(written.spec as Fields, ['selector']);
+  const placed = inPlaceOf(outer, 'topology', pools.length > 0 ? { pools } : {});
+  const spec = inPlaceOf(placed, 'workloadTemplate', { workload });
+  return {
+    value: { ...written, apiVersion: 'apps.openyurt.io/v1beta1', kind: 'YurtAppSet', spec },
+    descents: [
+      { from: holderPath, to: underWorkload(holderPath) },
+      ...shared.descents,
+      ...descentsOfPools(sites, tweaks),
+      { source: 'overrider', from: [], to: tweaksPath, commentsOnly: true },
+    ],
+    remarks: [...shared.remarks, ...unknownTaints(job)],
+    notes: [...shared.notes, ...notesOnPools(plan), ...effectsOf(job, sites)],
+    prove: (result) =>
+      prove(sites, runBy(from, job), runBy(to, { resource: result as WorkloadResource, scope })),
+  };
+}
+
+/** A pool's comments go to its tweak or, if it needs none, to its name in `spec.pools`. */
+function descentsOfPools(sites: readonly Site[], tweaks: readonly SiteTweak[]): Descent[] {
+  const ofTweaks = tweaks.flatMap(({ site, descents }, index): Descent[] => {
+    const at = [...tweaksPath, index];
+    const inner = descents.map((descent) => ({ ...descent, to: [...at, ...descent.to] }));
+    if (site?.entry === undefined) return inner;
+    const { path } = site.entry;
+    const ofPatch = { from: [...path, 'patch'], to: [...at, 'tweaks'], commentsOnly: true };
+    return [{ from: path, to: at }, ...inner, ofPatch];
+  });
+  const ofNames = sites.flatMap(({ entry }, index): Descent[] => {
+    const to = ['spec', 'pools', index];
+    return entry
+      ? [
+          { from: entry.namePath, to },
+          { from: entry.path, to, commentsOnly: true },
+        ]
+      : [];
+  });
+  return [
+    { from: topologyPath, to: ['spec', 'pools'] },
+    { from: ['spec', 'topology'], to: ['spec', 'pools'] },
+    ...ofTweaks,
+    ...ofNames,
+  ];
+}
+
+function unknownTaints({ resource, scope }: Job): Remark[] {
+  if (resource.kind !== 'YurtAppDaemon' || scope.all('NodePool').length > 0) return [];
+  const message =
+    'A YurtAppDaemon tolerates the taints of its NodePools and a YurtAppSet does not, and the input has no NodePool to take them from. If any has taints, migrate with --nodepools.';
+  return [caution(selectorPath, message)];
+}
+
+function notesOnPools({ job, sites }: Plan): string[] {
+  const { resource, written, overrider, from } = job;
+  if (resource.kind === 'YurtAppDaemon') {
+    return ['A NodePool that gets a taint later will need a tweak that tolerates it.'];
+  }
+  const scaled = scaledBy(overrider, sites);
+  const isStated = ({ entry }: Site): boolean =>
+    valueAt(written, [...(entry?.path ?? []), 'replicas']) !== undefined;
+  const idle = sites.filter((site) => !isStated(site) && !scaled.has(site));
+  const overruled = [...scaled].filter(isStated);
+  const names = (some: readonly Site[]): string => quoteSome(some.map(({ before }) => before.name));
+  const notes: string[] = [];
+  if (idle.length > 0 && hasTrait(from, 'unsetPoolReplicasAreZero')) {
+    notes.push(
+      `The replicas are now stated for ${names(idle)}: in ${nameOf(from)}, a pool without them has 0.`,
+    );
+  }
+  if (overruled.length > 0) {
+    notes.push(
+      `The pool's own replicas are left out for ${names(overruled)}, since the overrider's replaced them.`,
+    );
+  }
+  return notes;
+}

@@ -1,0 +1,99 @@
+import { hasTrait, kubernetesShape, type Shape, type Target } from '@yurt-toolkit/schemas';
+import { listAt } from '../../convert/fields.js';
+import { withWorkloadDefaults } from '../../defaults/workloads.js';
+import { withPodDefaults } from '../../kubernetes/index.js';
+import { deepEqual, type Path, valueAt } from '../../model/index.js';
+import { goValue, withValue } from '../../patch/index.js';
+import { type Blueprint, blueprintOf, withOverrider } from '../../render/blueprint.js';
+import { Build } from '../../render/build.js';
+import {
+  type Pool,
+  type Template,
+  templateOf,
+  wellKnownKeys,
+  type Workload,
+  type WorkloadResource,
+} from '../../render/index.js';
+import { nodeSelectorPath, podLabelsPath, podSpecPath } from '../../render/start.js';
+import { requiredAffinityPath } from '../../render/start-topology.js';
+import type { Job } from '../draft.js';
+import { isEmpty, withoutPath } from '../values.js';
+
+const { nodeLabel, patchAnnotation, poolAnnotation, poolLabel, revisionLabel, setLabel } =
+  wellKnownKeys;
+
+const bookkeeping: readonly Path[] = [
+  ['metadata', 'name'],
+  ['metadata', 'namespace'],
+  ...[poolLabel, revisionLabel, setLabel].map((key) => ['metadata', 'labels', key]),
+  ...[poolAnnotation, patchAnnotation].map((key) => ['metadata', 'annotations', key]),
+  ...[poolLabel, revisionLabel].map((key) => [...podLabelsPath, key]),
+  ['spec', 'selector', 'matchLabels', poolLabel],
+];
+const termsPath = [...podSpecPath, ...requiredAffinityPath, 'nodeSelectorTerms'];
+const serverDefaults = { replicas: 1, revisionHistoryLimit: 10 };
+
+/** How a target runs a resource that has one template, its webhook's defaults included. */
+export function runBy(
+  target: Target,
+  { resource, overrider, scope }: Pick<Job<WorkloadResource>, 'resource' | 'overrider' | 'scope'>,
+): Blueprint {
+  const admitted = withWorkloadDefaults(resource, target);
+  const own = blueprintOf(admitted, templateOf(admitted) as Template, scope, target);
+  return overrider ? withOverrider(own, overrider) : own;
+}
+
+/** A pool's workload, with the way in which the target applies JSON patches. */
+export function buildFor(blueprint: Blueprint, pool: Pool): Build {
+  const start = blueprint.start({ pool, name: 'workload', revision: 'revision' });
+  const decodesOverOld = hasTrait(blueprint.target, 'decodesPatchesOverOld');
+  return new Build(start, blueprint.stepsFor(pool), pool.name, { ...blueprint, decodesOverOld });
+}
+
+/** Without what a controller adds: its labels, and the constraint to the NodePool in either form. */
+export function authored(workload: Workload, nodePool: string): Workload {
+  const bare = bookkeeping.reduce((rest, path) => withoutPath(rest, path, 1), workload);
+  const selected = valueAt(bare, nodeSelectorPath) === nodePool;
+  const unselected = selected ? withoutPath(bare, nodeSelectorPath, 1) : bare;
+  if (!hasPoolTerms(bare, nodePool)) return unselected;
+  const terms = listAt(bare, termsPath).map((term) => {
+    const others = listAt(term, ['matchExpressions']).filter((one) => !selects(one, nodePool));
+    return withValue(term, ['matchExpressions'], others.length > 0 ? others : undefined);
+  });
+  // Terms are alternatives, so one that asks for nothing more makes the others needless.
+  if (terms.some(isEmpty)) return withoutPath(unselected, termsPath, requiredAffinityPath.length);
+  return withValue(unselected, termsPath, terms);
+}
+
+export function isConfined(workload: Workload, nodePool: string): boolean {
+  return valueAt(workload, nodeSelectorPath) === nodePool || hasPoolTerms(workload, nodePool);
+}
+
+function hasPoolTerms(workload: Workload, nodePool: string): boolean {
+  const terms = listAt(workload, termsPath);
+  const isNarrowed = (term: unknown): boolean =>
+    listAt(term, ['matchExpressions']).some((one) => selects(one, nodePool));
+  return terms.length > 0 && terms.every(isNarrowed);
+}
+
+function selects(expression: unknown, nodePool: string): boolean {
+  const values = [...new Set(listAt(expression, ['values']))];
+  const actual = withValue(expression, ['values'], values);
+  return deepEqual(actual, { key: nodeLabel, operator: 'In', values: [nodePool] });
+}
+
+export function shapeOf({ kind }: Workload): Shape {
+  return kubernetesShape(kind === 'StatefulSet' ? kind : 'Deployment');
+}
+
+/** As the API server would store it, so that two spellings of one workload are equal. */
+export function asStored(workload: Workload): unknown {
+  const encoded = goValue(workload, shapeOf(workload)) as Workload;
+  const podSpec = withPodDefaults(encoded.spec?.template?.spec ?? {});
+  const spec = { ...serverDefaults, ...encoded.spec };
+  const claims = listAt(spec, ['volumeClaimTemplates']).map((claim) =>
+    withValue(claim, ['status'], undefined),
+  );
+  const stored = withValue({ ...encoded, spec }, podSpecPath, podSpec);
+  return claims.length > 0 ? withValue(stored, ['spec', 'volumeClaimTemplates'], claims) : stored;
+}
