@@ -2,8 +2,7 @@ import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { bin } from '../package.json';
-import { jsYamlSpeed } from './js-yaml-speed.js';
-import { lessAtStartUp } from './less-at-start-up.js';
+import { lessAtStartUp, quickSyntax } from './tuning.js';
 import { bundledLicences } from './licences.js';
 import { buildBins } from './quick-start.js';
 import { readRuleFixtures } from './rule-fixtures.js';
@@ -38,9 +37,10 @@ const options: BuildOptions = {
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
+  supported: quickSyntax,
   // The package's punycode import makes Node 22 print a deprecation warning.
   alias: { 'whatwg-url': 'node:url' },
-  plugins: [ruleExamples, jsYamlSpeed, lessAtStartUp],
+  plugins: [ruleExamples, lessAtStartUp],
   legalComments: 'none',
   logLevel: 'warning',
 };

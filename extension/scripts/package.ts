@@ -5,10 +5,9 @@ import { join, parse, resolve } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
 import { name, version } from '../../package.json';
-import { jsYamlSpeed } from '../../scripts/js-yaml-speed.js';
 import { bundledLicences } from '../../scripts/licences.js';
-import { lessAtStartUp } from '../../scripts/less-at-start-up.js';
 import { rulesPage } from '../../scripts/rules-page.js';
+import { lessAtStartUp, quickSyntax } from '../../scripts/tuning.js';
 import { icon, main } from '../package.json';
 import { packagedFiles } from '../src/packaged-files.js';
 import { packagedManifest } from './manifest.js';
@@ -46,7 +45,8 @@ async function stage(): Promise<void> {
     external: ['vscode'],
     minifyWhitespace: true,
     minifySyntax: true,
-    plugins: [jsYamlSpeed, lessAtStartUp],
+    supported: quickSyntax,
+    plugins: [lessAtStartUp],
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',

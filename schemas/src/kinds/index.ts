@@ -30,13 +30,16 @@ export const definitions: readonly KindDefinition[] = [
   yurtIngress,
 ].flat();
 
+const byKind = new Map<string, KindDefinition[]>();
+for (const definition of definitions) {
+  byKind.set(definition.kind, [...definitionsOf(definition.kind), definition]);
+}
+
 export function findDefinition(apiVersion: string, kind: string): KindDefinition | undefined {
-  return definitions.find(
-    (definition) => definition.kind === kind && definition.apiVersion === apiVersion,
-  );
+  return definitionsOf(kind).find((definition) => definition.apiVersion === apiVersion);
 }
 
 /** A kind's versions, oldest first. */
-export function definitionsOf(kind: string): KindDefinition[] {
-  return definitions.filter((definition) => definition.kind === kind);
+export function definitionsOf(kind: string): readonly KindDefinition[] {
+  return byKind.get(kind) ?? [];
 }

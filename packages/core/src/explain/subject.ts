@@ -40,7 +40,7 @@ function unknownKind(alias: string): UserError {
 
 /** A kind's versions, the likeliest first: the one that the target runs, then the newest. */
 export function versionsByLikelihood(kind: Kind, { openyurt }: Settings): KindDefinition[] {
-  const newestFirst = definitionsOf(kind).reverse();
+  const newestFirst = definitionsOf(kind).toReversed();
   if (openyurt === 'auto' || openyurt === 'embedded') return newestFirst;
   const rank = ({ native, served }: KindDefinition): number =>
     Number(native.includes(openyurt)) + Number(served.includes(openyurt));
@@ -49,7 +49,7 @@ export function versionsByLikelihood(kind: Kind, { openyurt }: Settings): KindDe
 
 /** Finds a version that is named with or without its group. */
 export function findVersion(kind: Kind, wanted: string): KindDefinition {
-  const versions = definitionsOf(kind).reverse();
+  const versions = definitionsOf(kind).toReversed();
   const found = versions.find(({ version, apiVersion }) => [version, apiVersion].includes(wanted));
   if (found !== undefined) return found;
   const choices = joinWords(

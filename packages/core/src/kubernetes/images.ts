@@ -11,12 +11,12 @@ const reference = new RegExp(
 /** A name of 255 characters, with a tag and a digest. */
 const longestReference = 520;
 
-function parseImage(image: string): RegExpExecArray | null {
-  return image.length > longestReference ? null : reference.exec(image);
+export function isImageReference(image: string): boolean {
+  return image.length <= longestReference && reference.test(image);
 }
 
 export function defaultPullPolicy(image = ''): string {
-  const match = parseImage(image);
+  const match = isImageReference(image) ? reference.exec(image) : null;
   if (match === null) return 'IfNotPresent';
   const [, tag, pinned] = match;
   return tag === 'latest' || (tag ?? pinned) === undefined ? 'Always' : 'IfNotPresent';
@@ -25,7 +25,7 @@ export function defaultPullPolicy(image = ''): string {
 export function checkImage(image: string | undefined, site: Site): void {
   if (!image) {
     site.missing('Name the image to run.');
-  } else if (site.judgesPods && parseImage(image) === null) {
+  } else if (site.judgesPods && !isImageReference(image)) {
     const trimmed = image.trim();
     if (trimmed === image) {
       site.report('malformed-image', `No node can pull ${quote(image)}: ${imageFault(image)}`);
@@ -40,7 +40,7 @@ function imageFault(image: string): string {
   if (/[${}<>]/.test(image)) return 'it still holds a placeholder. Fill that in.';
   if (image.includes('://')) return 'an image is not a URL. Remove the part up to "://".';
   if (image.endsWith(':')) return 'its tag is empty. Add the tag, or remove the ":".';
-  if (parseImage(image.toLowerCase()))
+  if (isImageReference(image.toLowerCase()))
     return 'its name has capitals. Fill in any placeholder, and write the rest in lowercase.';
   return 'it is not an image reference. Write it as "registry/name:tag" or "registry/name@sha256:digest".';
 }

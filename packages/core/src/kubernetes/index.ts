@@ -1,6 +1,5 @@
 import type { Report } from '../model/index.js';
 import type { ValidationOptions } from './behaviours.js';
-import { checkImage } from './images.js';
 import { checkAnnotations, checkLabels, checkObjectMeta } from './metadata.js';
 import { checkStaticPod } from './pod/static-pod.js';
 import { checkLonePod } from './pod/template.js';
@@ -13,6 +12,7 @@ import { checkWorkload, type Workload } from './workload/workload.js';
 export { isIpAddress } from './addresses.js';
 export type { ValidationOptions } from './behaviours.js';
 export { withPodDefaults } from './defaults.js';
+export { isImageReference } from './images.js';
 export {
   isConfigMapKey,
   isDnsLabel,
@@ -29,7 +29,6 @@ export const validateObjectMeta = byPath(checkObjectMeta);
 export const validateLabels = byPath(checkLabels);
 export const validateAnnotations = byPath(checkAnnotations);
 export const validateLabelSelector = byPath(checkLabelSelector);
-export const validateImage = byPath(checkImage);
 export const validateTaints = byPath(checkTaints);
 
 export const validatePodTemplate = byPathWithOptions(checkLonePod);

@@ -16,7 +16,11 @@ export function formatPath(path: Path): string {
 }
 
 export function startsWith(path: Path, prefix: Path): boolean {
-  return prefix.length <= path.length && prefix.every((step, index) => step === path[index]);
+  // From the end, where paths that differ mostly do.
+  for (let index = prefix.length - 1; index >= 0; index--) {
+    if (prefix[index] !== path[index]) return false;
+  }
+  return true;
 }
 
 export function valueAt(root: unknown, path: Path): unknown {

@@ -15,8 +15,8 @@ const wordCharacters = bytesMatching(/[\w./-]/);
 const plainStarts = bytesMatching(/[\w$(./+=~-]/);
 const longestKey = 500;
 
-/** Keys met before, by a hash of their bytes. V8 is much quicker with a string that it knows. */
-const knownKeys = new Array<string>(1024).fill('name');
+/** Keys met before, by a 15-bit hash. V8 is much quicker with a string that it knows. */
+const knownKeys = new Map<number, string>();
 
 const encoder = new TextEncoder();
 
@@ -40,15 +40,14 @@ export class Cursor {
     let end = this.at;
     let hashed = 0;
     for (; wordCharacters[this.byte(end)] === 1; end++) {
-      hashed = (hashed * 31 + this.byte(end)) & 0xfffff;
+      hashed = (hashed * 31 + this.byte(end)) & 0x7fff;
     }
     if (this.byte(end) !== colon || this.byte(end + 1) > space) return undefined;
-    const slot = hashed % knownKeys.length;
-    let key = knownKeys[slot];
+    let key = knownKeys.get(hashed);
     if (key === undefined || !this.spells(key, end)) {
       key = ordinaryKey(this.text.slice(this.at, end));
       if (key === undefined) return undefined;
-      knownKeys[slot] = key;
+      knownKeys.set(hashed, key);
     }
     this.at = end + 1;
     return key;

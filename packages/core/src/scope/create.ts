@@ -27,6 +27,8 @@ export function createScope(
     withVariables: withVariables.length > 0 ? withVariables : undefined,
     all: <K extends Kind>(kind: K) => (byKind.get(kind) ?? []) as unknown as EntryOf<K>[],
     find: <K extends Kind>(kind: K, name: string, namespace?: string) =>
-      byIdentity.get(identityOf(kind, name, namespace)) as EntryOf<K> | undefined,
+      byKind.has(kind)
+        ? (byIdentity.get(identityOf(kind, name, namespace)) as EntryOf<K> | undefined)
+        : undefined,
   };
 }

@@ -1,7 +1,7 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { additionsOf, type PlatformAdmin } from '../../edgex/order.js';
 import { Malformed } from '../../edgex/parts.js';
-import { validateImage } from '../../kubernetes/index.js';
+import { isImageReference } from '../../kubernetes/index.js';
 import { quote } from '../../model/index.js';
 import { imageIn } from '../../render/edgex-objects.js';
 import { planFor } from '../../render/platform-admin.js';
@@ -37,8 +37,7 @@ export const checkRegistry: Rule<PlatformAdmin> = ({ spec }, context) => {
   const registry = spec?.imageRegistry;
   if (!registry || hasTrait(context.target, 'platformAdminIgnoresRegistry')) return;
   const image = imageIn(registry, 'openyurt/redis');
-  validateImage(image, [], () => {
-    const message = `With this registry an image is called ${quote(image)}, which no node can pull. Write a host and perhaps a path, such as "registry.example.com:5000/mirror".`;
-    specOf(context).at('imageRegistry').report('malformed-image', message);
-  });
+  if (isImageReference(image)) return;
+  const message = `With this registry an image is called ${quote(image)}, which no node can pull. Write a host and perhaps a path, such as "registry.example.com:5000/mirror".`;
+  specOf(context).at('imageRegistry').report('malformed-image', message);
 };

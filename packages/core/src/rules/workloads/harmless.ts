@@ -1,39 +1,31 @@
-import { isLabelValue, isQualifiedName, validateImage } from '../../kubernetes/index.js';
-import { type Path, startsWith, valueAt } from '../../model/index.js';
-import type { Build } from '../../render/build.js';
+import { isImageReference, isLabelValue, isQualifiedName } from '../../kubernetes/index.js';
+import { startsWith } from '../../model/index.js';
 import type { Workload } from '../../render/rendering.js';
 import { podLabelsPath } from '../../render/start.js';
-import type { Trace } from '../../render/trail.js';
+import { type PatchStep, type Step, substitute } from '../../render/steps.js';
 
 /**
- * Whether a build's steps cannot have made a sound workload faulty. Most tweaks set only replicas,
- * images and new pod labels, which nothing else depends on, and so need no second validation.
+ * Whether a step is sure to apply, and cannot make a sound workload faulty. Most tweaks set only
+ * replicas, images and new pod labels, which nothing else depends on.
  */
-export function isHarmless({ trail, workload }: Build): boolean {
-  return trail.every((trace) => isHarmlessTrace(trace, workload));
-}
-
-function isHarmlessTrace(trace: Trace, workload: Workload): boolean {
-  if (!('edit' in trace)) return false;
-  const { step, edit } = trace;
+export function isHarmless(step: Step, start: Workload, poolName: string): boolean {
   if (step.action === 'replicas') return step.replicas >= 0;
-  if (step.action === 'image') return isSoundImage(step.image);
-  return edit.displaced === undefined && isSoundPodLabel(edit.path, workload);
+  if (step.action === 'image') return isImageReference(step.image);
+  return step.action === 'patch' && addsSoundLabel(step, start, poolName);
 }
 
-function isSoundImage(image: string): boolean {
-  let isSound = true;
-  validateImage(image, [], () => (isSound = false));
-  return isSound;
-}
-
-function isSoundPodLabel(path: Path, workload: Workload): boolean {
-  const key = startsWith(path, podLabelsPath) ? path[podLabelsPath.length] : undefined;
-  const value = valueAt(workload, path);
-  if (typeof key !== 'string' || typeof value !== 'string') return false;
+function addsSoundLabel(step: PatchStep, { spec }: Workload, poolName: string): boolean {
+  const { operation, placeholder, fatal } = step;
+  if (operation === undefined || fatal !== undefined) return false;
+  const { steps } = operation.pointer;
+  const key = startsWith(steps, podLabelsPath) ? steps[podLabelsPath.length] : undefined;
+  const value = placeholder ? substitute(operation.value, placeholder, poolName) : operation.value;
+  if (key === undefined || typeof value !== 'string') return false;
+  // Go leaves out an empty map, and a patch cannot add to what is absent.
+  const keys = Object.keys(spec?.template?.metadata?.labels ?? {});
+  if (keys.length === 0 || keys.includes(key)) return false;
   // A selector's expressions, and the keys that scheduling adds to selectors, can test any label.
-  const { affinity, topologySpreadConstraints } = workload.spec?.template?.spec ?? {};
-  const isTested =
-    workload.spec?.selector?.matchExpressions ?? affinity ?? topologySpreadConstraints;
+  const { affinity, topologySpreadConstraints } = spec?.template?.spec ?? {};
+  const isTested = spec?.selector?.matchExpressions ?? affinity ?? topologySpreadConstraints;
   return isTested === undefined && isQualifiedName(key) && isLabelValue(value);
 }

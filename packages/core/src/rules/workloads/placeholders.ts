@@ -13,6 +13,7 @@ const lookalike = /\{\{\s*\.?(?:node)?[-_]?pool(?:[-_.]?name)?\s*\}\}/gi;
 
 /** Finds placeholders that nothing replaces: the wrong one, or one outside a patch's value. */
 export function checkPlaceholders(resource: { readonly kind: string }, report: Report): void {
+  if (!hasBraces(resource)) return;
   const path: (string | number)[] = [];
   const visit = (value: unknown): void => {
     if (typeof value === 'string') {
@@ -32,6 +33,14 @@ export function checkPlaceholders(resource: { readonly kind: string }, report: R
   for (const [key, value] of Object.entries(resource)) {
     if (key === 'spec' || key === 'entries') descend(key, value);
   }
+}
+
+/** Nearly no resource has any, and this tells so without keeping track of paths. */
+function hasBraces(value: unknown): boolean {
+  if (typeof value !== 'object') return typeof value === 'string' && value.includes('{{');
+  if (isList(value)) return value.some(hasBraces);
+  for (const key in value) if (hasBraces(value[key as keyof object])) return true;
+  return false;
 }
 
 /** The placeholder that is replaced at a path, if any is. */

@@ -24,12 +24,15 @@ export class Trial {
   }
 
   findingsIn(build: Build): Finding[] {
-    if (build.failure !== undefined) return [];
-    if (isHarmless(build)) {
-      this.isStartSound ??= this.judge(this.start.workload).length === 0;
-      if (this.isStartSound) return [];
-    }
-    return this.judge(build.workload);
+    const isSettled = build.failure !== undefined || this.vouchesFor(build.steps, build.poolName);
+    return isSettled ? [] : this.judge(build.workload);
+  }
+
+  /** Whether the steps are sure to give a sound workload, which then needs no judging. */
+  vouchesFor(steps: readonly Step[], poolName: string): boolean {
+    const { workload } = this.start;
+    if (!steps.every((step) => isHarmless(step, workload, poolName))) return false;
+    return (this.isStartSound ??= this.judge(workload).length === 0);
   }
 
   private judge(workload: Workload): Finding[] {

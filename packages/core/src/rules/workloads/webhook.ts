@@ -57,7 +57,7 @@ function checkBare(
     );
   const webhook = trialWith({ kubernetes: kubernetesLibraryOf(target.openyurt), webhook: true });
   for (const steps of stepLists) {
-    if (steps.some(isFaulty)) continue;
+    if (steps.some(isFaulty) || webhook.vouchesFor(steps, '')) continue;
     const build = webhook.build(steps, '');
     const faults = faultsOf(build, webhook).filter(({ finding }) => isError(finding));
     if (faults.length === 0) continue;

@@ -1,6 +1,12 @@
 import { join, resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 
+/**
+ * Node 20 gives every object that starts with a spread a hidden class of its own, which slows all
+ * the code that reads it, js-yaml's threefold. esbuild's stand-in for a spread does not.
+ */
+export const quickSyntax = { 'object-rest-spread': false };
+
 /** Keeps what two dependencies would load, and we never use, out of every run. */
 export const lessAtStartUp: Plugin = {
   name: 'less-at-start-up',
