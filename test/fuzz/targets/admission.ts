@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:https';
 import { json } from 'node:stream/consumers';
+import { textAt } from '@yurt-toolkit/cluster';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { definitions } from '@yurt-toolkit/schemas';
 import fc from 'fast-check';
@@ -36,7 +37,7 @@ function requests(): fc.Arbitrary<{ path: string; body: string }> {
         objects: fc.constant([object]),
         desiredAPIVersion: fc
           .constantFrom('v1alpha1', 'v1alpha2', 'v1beta1', 'v1beta2')
-          .map((version) => String(valueAt(object, ['apiVersion'])).replace(/\w+$/, version)),
+          .map((version) => (textAt(object, ['apiVersion']) ?? '').replace(/\w+$/, version)),
       }),
     }),
   );

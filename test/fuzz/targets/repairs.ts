@@ -32,8 +32,8 @@ function declaredTargets({ text, options }: Sample, diagnostic: Diagnostic): Pat
   const settings = settingsFrom(options);
   const { documents } = analyseFile('input', text, settings);
   const index = documents.findLastIndex(({ document }) => document.line <= diagnostic.line);
-  const { objects, readable, reindented } = documents[index]!;
-  if (!readable || reindented) return undefined;
+  const { objects, readable } = documents[index]!;
+  if (!readable) return undefined;
   const scope = createScope(documents.flatMap(scopeEntries));
   return objects.flatMap((object) =>
     findingsOf(object, settings, { scope })
@@ -43,14 +43,21 @@ function declaredTargets({ text, options }: Sample, diagnostic: Diagnostic): Pat
   );
 }
 
-function checkRepair(sample: Sample, diagnostic: Diagnostic): void {
+const movesLines = ({ rule }: Diagnostic) => /^wrong-indentation$|-dash$/.test(rule);
+const obscuresValues = (diagnostic: Diagnostic) =>
+  movesLines(diagnostic) || ['pasted-character', 'ignored-text'].includes(diagnostic.rule);
+
+function checkRepair(sample: Sample, diagnostic: Diagnostic, all: readonly Diagnostic[]): void {
   const { text } = sample;
   const { title, edits } = diagnostic.fix!;
   const repaired = applyEdits(text, edits);
   assert.notEqual(repaired, text, `"${title}" changes nothing.`);
+  if (movesLines(diagnostic)) {
+    assert.equal(repaired.replaceAll(/[- ]/g, ''), text.replaceAll(/[- ]/g, ''), title);
+  }
   const [before, after] = [valuesIn(text), valuesIn(repaired)];
-  const targets = declaredTargets(sample, diagnostic);
-  if (targets === undefined || diagnostic.rule === 'pasted-character') {
+  const targets = all.some(obscuresValues) ? undefined : declaredTargets(sample, diagnostic);
+  if (targets === undefined) {
     // What such a text meant is unknown, but the other documents must stay as they are.
     const changed = new Set(differences(before, after).map(([index]) => index));
     assert.ok(changed.size <= 1, `"${title}" changes several documents.`);
@@ -73,7 +80,7 @@ function isFullyChecked({ text, options }: Sample): boolean {
 function check(sample: Mistyped): string {
   const { text, options, hasOneMistake } = sample;
   const before = findingsIn(text, options);
-  for (const diagnostic of before) if (diagnostic.fix) checkRepair(sample, diagnostic);
+  for (const diagnostic of before) if (diagnostic.fix) checkRepair(sample, diagnostic, before);
   const fixed = fix(text, options);
   if (fixed.repaired.length === 0) return before.length > 0 ? 'with no repair' : 'with no finding';
   assert.equal(fix(fixed.text, options).text, fixed.text, 'A second run repairs more.');

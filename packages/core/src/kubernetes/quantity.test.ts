@@ -21,7 +21,7 @@ describe('quantities', () => {
     expect(canonicalQuantity(written)).toBe(stored);
   });
 
-  it.each(['', '1K', '512mb', '1 Gi', '1e', '1.2.3', '0x10', '1Gi\n', '1\ufeff', ' '])(
+  it.each(['', '1K', '512mb', '1 Gi', '1e', '1.2.3', '0x10', '1Gi\n', 'Pi', '1\ufeff', ' '])(
     '%j is malformed',
     (text) => {
       expect(parseQuantity(text)).toBeUndefined();

@@ -40,6 +40,10 @@ function parseAnyForm(written: string): ParsedQuantity | undefined {
   if (match === null) return undefined;
   const [, sign, whole = '', fraction = '', binary, exponent, decimal = ''] = match;
 
+  // No digits at all are zero, but only where the server calculates in 64 bits.
+  const needsDigits = binary === 'Pi' || binary === 'Ei' || Number(exponent) < -9;
+  if (needsDigits && whole + fraction === '') return undefined;
+
   let size = BigInt(whole + fraction);
   if (binary !== undefined) size <<= BigInt(10 * binarySuffixes.indexOf(binary));
   const power = 3 * decimalSuffixes.indexOf(decimal) + Number(exponent ?? 0) - fraction.length;

@@ -35,6 +35,13 @@ export class ChangeEditor {
     return edits.filter(({ start, end, text }) => this.parsed.text.slice(start, end) !== text);
   }
 
+  /** Whether `editsFor` is sure to do without reading the whole text again. */
+  isQuick([change, ...more]: readonly Change[]): boolean {
+    if (change === undefined || more.length > 0) return false;
+    if (this.parsed.entangled) return this.staysInPlace(change);
+    return change.action !== 'set' || fitsOneLine(change.value);
+  }
+
   private after(edits: readonly TextEdit[]): ChangeEditor {
     if (edits.length === 0) return this;
     return new ChangeEditor(parseNodes(applyEdits(this.parsed.text, edits)), this.style);

@@ -1,6 +1,6 @@
 import type { Span, TextEdit } from '../model/finding.js';
 import { scan, type Scan } from '../read/tokens.js';
-import { lastAtOrBefore, lineBreakOf, lineEnd, lineStart, startsLine } from './lines.js';
+import { lastAtOrBefore, lineBreakOf, lineEnd, LineIndex, lineStart, startsLine } from './lines.js';
 import { insertion } from './text-edits.js';
 
 const directive = /^#+\s*yurt-ignore:\s*([\w-]+(?:\s*,\s*[\w-]+)*)/;
@@ -27,10 +27,13 @@ function directivesIn({ text, tokens, comments }: Scan): Directive[] {
 /** Tells whether a `# yurt-ignore` comment of the document silences a rule's finding at a span. */
 export function ignoredRules(text: string): (rule: string, span: Span) => boolean {
   if (!text.includes('yurt-ignore')) return () => false;
+  const lines = new LineIndex(text);
+  const keyOf = (offset: number, rule: string): string =>
+    `${lines.positionAt(offset).line} ${rule}`;
   const ignored = new Set(
-    directivesIn(scan(text)).flatMap(({ rules, line }) => rules.map((rule) => `${line} ${rule}`)),
+    directivesIn(scan(text)).flatMap(({ rules, line }) => rules.map((rule) => keyOf(line, rule))),
   );
-  return (rule, span) => ignored.has(`${lineStart(text, span.start)} ${rule}`);
+  return (rule, span) => ignored.has(keyOf(span.start, rule));
 }
 
 /** The edit that silences a rule on an offset's line. Undefined in JSON and inside a scalar. */

@@ -126,9 +126,15 @@ export class MemberEditor {
     return [insertion(start, '- '), ...this.indentBelow(start, value.end, '  ')];
   }
 
-  /** Puts a block map under a new key. Undefined for any other value. */
+  /** Puts a map under a new key. Undefined where the value can as well be written anew. */
   wrapInMap({ member: { value } }: Slot, key: string): TextEdit[] | undefined {
     const { text, style } = this;
+    if ('flow' in value && value.flow && text.slice(value.start, value.end).includes('#')) {
+      return [
+        insertion(value.outerStart, `{${inlineText(key, style)}: `),
+        insertion(value.end, '}'),
+      ];
+    }
     const first = value.kind === 'map' && !value.flow ? value.members[0] : undefined;
     const margin = first && this.margin(first);
     if (first === undefined || margin === undefined) return undefined;

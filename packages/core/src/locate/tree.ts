@@ -29,8 +29,16 @@ export class DocumentTree {
    * Undefined where that can't be done without changing another value, as through an anchor.
    */
   editsFor(changes: readonly Change[]): TextEdit[] | undefined {
-    this.editor ??= new ChangeEditor(this.parsed, this.style());
-    return this.editor.editsFor(changes);
+    return this.changeEditor().editsFor(changes);
+  }
+
+  /** About how many characters `editsFor` may have to read again. */
+  effortOf(changes: readonly Change[]): number {
+    return this.changeEditor().isQuick(changes) ? 0 : changes.length * this.parsed.text.length;
+  }
+
+  private changeEditor(): ChangeEditor {
+    return (this.editor ??= new ChangeEditor(this.parsed, this.style()));
   }
 
   style(): Style {

@@ -4,16 +4,21 @@ export interface Suggestion {
   readonly certain: boolean;
 }
 
+/** Past these there is no suggestion, so that the search never grows with the input. */
+export const mostCandidates = 500;
+const longestWord = 128;
+
 /** The candidate that `typed` most likely stands for. */
 export function suggest(typed: string, candidates: Iterable<string>): Suggestion | undefined {
+  if (typed.length > longestWord) return undefined;
   const folded = fold(typed);
   const tolerance = Math.min(3, Math.floor((folded.length + 1) / 4));
   let best: string[] = [];
   let bestDistance = tolerance;
-  for (const candidate of candidates) {
+  for (const candidate of fewOf(candidates)) {
     const other = fold(candidate);
     if (Math.abs(other.length - folded.length) > bestDistance) continue;
-    const distance = editDistance(folded, other);
+    const distance = editDistance(folded, other, bestDistance);
     if (distance < bestDistance) best = [];
     if (distance <= bestDistance) {
       best.push(candidate);
@@ -29,6 +34,16 @@ export function suggest(typed: string, candidates: Iterable<string>): Suggestion
   return { word, certain: best.length === 1 && isSlip };
 }
 
+function fewOf(candidates: Iterable<string>): string[] {
+  const few: string[] = [];
+  let seen = 0;
+  for (const candidate of candidates) {
+    if (++seen > mostCandidates) return [];
+    if (candidate.length <= longestWord) few.push(candidate);
+  }
+  return few;
+}
+
 function digitsOf(word: string): string {
   return word.replaceAll(/\D/g, '');
 }
@@ -41,8 +56,8 @@ function fold(word: string): string {
     .replaceAll(/[-_ \u00ad\u200b-\u200f\u2060\ufeff]/g, '');
 }
 
-/** Insertions, deletions, substitutions and swaps of neighbours each count as one. */
-function editDistance(from: string, to: string): number {
+/** Insertions, deletions, substitutions and swaps of neighbours each count as one. Infinity past `most`. */
+function editDistance(from: string, to: string, most: number): number {
   let twoAbove: number[] = [];
   let above = Array.from({ length: to.length + 1 }, (_, column) => column);
   for (let row = 1; row <= from.length; row++) {
@@ -57,6 +72,7 @@ function editDistance(from: string, to: string): number {
         swapped ? (twoAbove[column - 2] ?? Infinity) + 1 : Infinity,
       );
     }
+    if (current.every((distance) => distance > most)) return Infinity;
     twoAbove = above;
     above = current;
   }

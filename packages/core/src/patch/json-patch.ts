@@ -11,7 +11,7 @@ import {
 } from '../model/index.js';
 import { goField } from './go-encoding.js';
 import { formatPointer, type Pointer } from './pointer.js';
-import { childShape, withKey } from './steps.js';
+import { childShape, combine, setKey } from './steps.js';
 
 export interface Operation {
   readonly action: 'add' | 'remove' | 'replace';
@@ -41,11 +41,14 @@ type Outcome<T> =
  * Applies one RFC 6902 operation, copying only the containers on its path. As in the library that
  * OpenYurt uses, `replace` may set a key that is absent, and a negative index counts from the end.
  * With `omitEmpty`, empty lists, maps and zero values are absent, as they are once Go encodes them.
+ * `copies` gathers the containers that were copied, and those in it are changed in place: a long
+ * series of operations would otherwise copy a growing list each time.
  */
 export function applyOperation<T>(
   document: T,
   operation: Operation,
   omitEmpty = false,
+  copies?: Set<unknown>,
 ): Outcome<T> {
   const { steps, root } = operation.pointer;
   const path: (string | number)[] = [];
@@ -76,7 +79,7 @@ export function applyOperation<T>(
   let action: Edit['action'] = value === undefined ? 'remove' : 'set';
   if (operation.action === 'add' && isList(parents.at(-1))) action = 'insert';
   const edit = { action, path, displaced: node };
-  return { document: rebuild(parents, edit, value) as T, edit };
+  return { document: rebuild(parents, edit, value, copies) as T, edit };
 }
 
 function readKey(
@@ -100,14 +103,22 @@ function rebuild(
   parents: readonly (unknown[] | Record<string, unknown>)[],
   { action, path }: Edit,
   value: unknown,
+  copies: Set<unknown> | undefined,
 ): unknown {
   return parents.reduceRight((child: unknown, parent, depth) => {
-    if (!isList(parent)) return withKey(parent, String(path[depth]), child);
+    const copy = copies?.has(parent) ? parent : shallowCopy(parent);
+    copies?.add(copy);
     const index = Number(path[depth]);
-    if (depth < parents.length - 1 || action === 'set') return parent.with(index, child);
-    if (action === 'remove') return parent.toSpliced(index, 1);
-    return child === undefined ? parent : parent.toSpliced(index, 0, child);
+    if (!isList(copy)) setKey(copy, String(path[depth]), child);
+    else if (depth < parents.length - 1 || action === 'set') copy[index] = child;
+    else if (action === 'remove') copy.splice(index, 1);
+    else if (child !== undefined) copy.splice(index, 0, child);
+    return copy;
   }, value);
+}
+
+function shallowCopy(container: unknown[] | Record<string, unknown>): typeof container {
+  return isList(container) ? container.slice() : combine(container);
 }
 
 function missingItem(operation: Operation, depth: number, list: unknown[]): PatchFailure {

@@ -1,5 +1,5 @@
 import { hasField, type ObjectShape, type Shape, type Target } from '@yurt-toolkit/schemas';
-import { quote, suggest } from '../model/index.js';
+import { limits, quote, suggest } from '../model/index.js';
 import { childShape } from './steps.js';
 
 /** An RFC 6901 pointer that fits a shape. */
@@ -32,6 +32,9 @@ export function resolvePointer(
 ): Pointer | PointerFault {
   if (!text.startsWith('/')) return unrooted(text, root, target);
   const steps = text.slice(1).split('/').map(unescapeStep);
+  if (steps.length > limits.nestingDepth) {
+    return { message: `A patch path has at most ${limits.nestingDepth} steps. Shorten this one.` };
+  }
   let parent: Shape | undefined;
   let shape: Shape = root;
   for (const [depth, step] of steps.entries()) {

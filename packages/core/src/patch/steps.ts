@@ -31,16 +31,10 @@ export function combine<T>(
   return combined;
 }
 
-/** A copy of `object` with one key set, or removed if `value` is undefined. */
-export function withKey(
-  object: Readonly<Record<string, unknown>>,
-  key: string,
-  value: unknown,
-): Record<string, unknown> {
-  const copy = combine(object);
-  if (value === undefined) Reflect.deleteProperty(copy, key);
-  else setOwn(copy, key, value);
-  return copy;
+/** Sets a key in place, or removes it if `value` is undefined. */
+export function setKey(object: Record<string, unknown>, key: string, value: unknown): void {
+  if (value === undefined) Reflect.deleteProperty(object, key);
+  else setOwn(object, key, value);
 }
 
 /** Sets a value, adding the maps above it. Only the containers on the path are copied. */
@@ -51,8 +45,9 @@ export function withValue<T>(root: T, path: Path, value: unknown): T {
     if (typeof step === 'number' && isList(node)) {
       return node.with(step, descend(node[step], depth + 1));
     }
-    const object = isObject(node) ? node : {};
-    return withKey(object, String(step), descend(ownValue(object, String(step)), depth + 1));
+    const copy = isObject(node) ? combine(node) : {};
+    setKey(copy, String(step), descend(ownValue(copy, String(step)), depth + 1));
+    return copy;
   };
   return descend(root, 0) as T;
 }

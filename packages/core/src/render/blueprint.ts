@@ -7,7 +7,7 @@ import {
 import { upstreamPoolNames } from '../convert/index.js';
 import { type Finding, isObject, limits } from '../model/index.js';
 import type { Scope } from '../scope/index.js';
-import { overrides, readOverrides } from './overrides.js';
+import { overrideFinder, readOverrides } from './overrides.js';
 import { choosePools, type Pool, poolsOf } from './pools.js';
 import {
   isBetaSet,
@@ -101,13 +101,11 @@ export function withOverrider(
   overrider: YurtAppOverriderV1alpha1,
 ): Blueprint {
   const entries = readOverrides(overrider, blueprint);
+  const overridesFor = overrideFinder(entries);
   return {
     ...blueprint,
     steps: [...blueprint.steps, ...entries.flatMap(({ steps }) => steps)],
-    stepsFor: (pool) => [
-      ...blueprint.stepsFor(pool),
-      ...entries.flatMap((entry) => (overrides(entry, pool.name) ? entry.steps : [])),
-    ],
+    stepsFor: (pool) => [...blueprint.stepsFor(pool), ...overridesFor(pool.name)],
   };
 }
 

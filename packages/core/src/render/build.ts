@@ -31,6 +31,8 @@ export interface Divergence {
   readonly released: Workload;
 }
 
+const manySteps = 20;
+
 /** One pool's workload: its start, with steps applied until one fails. */
 export class Build {
   workload: Workload;
@@ -43,6 +45,8 @@ export class Build {
   /** The patches since the last decoding, and the workload before them. */
   private batch: EditTrace[] = [];
   private beforeBatch: Workload;
+  /** The containers that only `workload` holds. Keeping track pays only for many steps. */
+  private readonly copies: Set<unknown> | undefined;
 
   constructor(
     private readonly start: Start,
@@ -52,6 +56,7 @@ export class Build {
     private readonly options: BuildOptions,
   ) {
     this.workload = this.beforeBatch = start.workload;
+    this.copies = steps.length > manySteps ? new Set() : undefined;
     for (const step of steps) {
       if (!this.continuesBatch(step)) this.endBatch();
       const finding = this.apply(step);
@@ -109,7 +114,7 @@ export class Build {
     const forPool = placeholder
       ? { ...operation, value: substitute(operation.value, placeholder, this.poolName) }
       : operation;
-    const outcome = applyOperation(this.workload, forPool, decodesOverOld);
+    const outcome = applyOperation(this.workload, forPool, decodesOverOld, this.copies);
     if ('failure' in outcome) {
       // Once more as it was written, so that a repair keeps the placeholder.
       const written = applyOperation(this.workload, operation, decodesOverOld);
@@ -132,6 +137,7 @@ export class Build {
     }
     const { document } = outcome;
     const merged = step.findings.length > 0 ? decode(document, shape, target).value : document;
+    this.copies?.clear();
     this.trail.push({ step, original: this.workload, merged: document, shape });
     this.workload = merged as Workload;
     return undefined;
@@ -148,6 +154,7 @@ export class Build {
       ({ edit }) => edit.action === 'remove' || typeof edit.displaced === 'object',
     );
     this.batch = [];
+    this.copies?.clear();
     if (traces.length === 0) return;
     const standard = this.withReserved(this.workload);
     this.workload = decodeOver(this.beforeBatch, this.workload, this.options.shape) as Workload;

@@ -70,6 +70,15 @@ export function readOverrides(overrider: YurtAppOverriderV1alpha1, subject: Subj
   });
 }
 
-export function overrides({ pools }: Pick<Override, 'pools'>, pool: string): boolean {
-  return (pools.has(pool) || pools.has('*')) && !pools.has(`-${pool}`);
+/** Finds each pool's steps without going through the entries that name only other pools. */
+export function overrideFinder(entries: readonly Override[]): (pool: string) => Step[] {
+  const byName = new Map<string, number[]>();
+  for (const [index, { pools }] of entries.entries()) {
+    for (const name of pools) if (!byName.get(name)?.push(index)) byName.set(name, [index]);
+  }
+  return (pool) =>
+    [...new Set([...(byName.get(pool) ?? []), ...(byName.get('*') ?? [])])]
+      .sort((left, right) => left - right)
+      .flatMap((index) => entries[index] ?? [])
+      .flatMap(({ pools, steps }) => (pools.has(`-${pool}`) ? [] : steps));
 }

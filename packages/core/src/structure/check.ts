@@ -20,7 +20,12 @@ import {
 } from '../model/index.js';
 import { mapItems, mapValues } from './copy.js';
 import { resembles } from './fit.js';
-import { labelsForSelector, needlessSpec, selectorForLabels } from './levels.js';
+import {
+  labelsForSelector,
+  needlessSpec,
+  selectorForLabels,
+  templateWithoutKind,
+} from './levels.js';
 import { emptyItem, loneItem, missingField, wrongType } from './messages.js';
 import { startsGoDecoding, zeroValue } from './nulls.js';
 import { checkScalar } from './scalars.js';
@@ -127,7 +132,10 @@ function visitMap(map: Record<string, unknown>, { values }: MapShape, walk: Walk
 }
 
 function visitObject(object: Record<string, unknown>, shape: ObjectShape, walk: Walk): unknown {
-  const atOtherLevel = labelsForSelector(object, shape, walk) ?? needlessSpec(object, shape, walk);
+  const atOtherLevel =
+    labelsForSelector(object, shape, walk) ??
+    needlessSpec(object, shape, walk) ??
+    templateWithoutKind(object, shape, walk);
   if (atOtherLevel !== undefined) {
     walk.refuse(atOtherLevel);
     return object;

@@ -1,6 +1,21 @@
 import type { ScalarShape, Shape } from '@yurt-toolkit/schemas';
 import { holdsVariable, isList, isObject } from '../model/index.js';
 
+const decimal = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;
+const booleans = new Map([
+  ['true', true],
+  ['yes', true],
+  ['on', true],
+  ['false', false],
+  ['no', false],
+  ['off', false],
+]);
+
+/** What a string would be without its quotes, if that is a number or a boolean. */
+export function readUnquoted(text: string): number | boolean | undefined {
+  return decimal.test(text) ? Number(text) : booleans.get(text.toLowerCase());
+}
+
 export function hasScalarType(value: unknown, { type }: ScalarShape): boolean {
   switch (type) {
     case 'string':
@@ -34,6 +49,7 @@ export function resembles(value: unknown, shape: Shape): boolean {
     case 'string':
       return typeof value !== 'object';
     default:
-      return hasScalarType(value, shape) || holdsVariable(value);
+      if (hasScalarType(value, shape) || holdsVariable(value)) return true;
+      return typeof value === 'string' && hasScalarType(readUnquoted(value), shape);
   }
 }

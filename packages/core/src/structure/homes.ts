@@ -29,14 +29,16 @@ export function findHomes(key: string, value: unknown, walk: Walk): Home[] {
       .filter(({ field }) => hasField(field, walk.target) && resembles(value, field.shape))
       .filter(({ levels }) => levels === 0 || levelsUp + levels <= furthestHome)
       .filter(({ steps }) => (valueAt(frame.value, steps) ?? null) === null)
-      .filter(({ steps, levels }) => {
-        // A field such as "name" fits in many optional blocks: a far one must be in use.
-        // A "spec" is not optional, and without its line its fields fall under "metadata".
-        const block = steps.slice(0, -1);
-        const isSpec = levelsUp === 1 && block.join() === 'spec';
-        return levelsUp + levels <= 1 || isSpec || valueAt(frame.value, block) !== undefined;
+      .map(({ steps, levels }) => {
+        const isInUse = valueAt(frame.value, steps.slice(0, -1)) !== undefined;
+        // Without the line "spec:", its fields fall under "metadata": one slip, however far.
+        const lacksSpec = !isInUse && levelsUp === 1 && levels === 1 && steps[0] === 'spec';
+        return { path: [...base, ...steps], distance: lacksSpec ? 1 : levelsUp + levels, isInUse };
       })
-      .map(({ steps, levels }) => ({ path: [...base, ...steps], distance: levelsUp + levels }));
+      .filter(({ distance, isInUse }) => {
+        // A field such as "name" fits in many optional blocks: a far one must be in use.
+        return distance <= 1 || isInUse;
+      });
   });
   const nearest = Math.min(...homes.map((home) => home.distance));
   return homes.filter((home) => home.distance === nearest);

@@ -59,3 +59,23 @@ export function needlessSpec(object: Fields, shape: ObjectShape, walk: Walk): Fi
     message: `There is no "spec" at this level. Remove it, and move ${quoteSome(keys)} up one level.`,
   };
 }
+
+/** A workload written straight into `workloadTemplate`, with no level that names its kind. */
+export function templateWithoutKind(
+  object: Fields,
+  shape: ObjectShape,
+  walk: Walk,
+): Finding | undefined {
+  if (!shape.fields.has('deploymentTemplate')) return undefined;
+  const keys = Object.keys(object);
+  const moved = keys.filter((key) => key === 'metadata' || key === 'spec');
+  const [first] = moved;
+  const isOfWorkload = (key: string): boolean => [...moved, 'apiVersion', 'kind'].includes(key);
+  if (first === undefined || !keys.every(isOfWorkload)) return undefined;
+  return {
+    rule,
+    path: walk.here(first),
+    anchor: 'key',
+    message: `${walk.subject()} does not take a workload directly. Put ${quoteSome(moved)} under "deploymentTemplate" or "statefulSetTemplate".`,
+  };
+}

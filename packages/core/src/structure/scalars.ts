@@ -1,19 +1,10 @@
 import { isDateTime, type ScalarShape } from '@yurt-toolkit/schemas';
 import { count, quote, suggest, unknownChoice } from '../model/index.js';
-import { hasScalarType } from './fit.js';
+import { hasScalarType, readUnquoted } from './fit.js';
 import { typeMismatch, wrongType } from './messages.js';
 import type { Walk } from './walk.js';
 
-const decimal = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;
 const plainWord = /^[\w.+-]+$/;
-const booleans = new Map([
-  ['true', true],
-  ['yes', true],
-  ['on', true],
-  ['false', false],
-  ['no', false],
-  ['off', false],
-]);
 
 /** Checks a value where a scalar belongs, and returns the scalar that was meant. */
 export function checkScalar(value: unknown, shape: ScalarShape, walk: Walk): unknown {
@@ -41,10 +32,6 @@ function cureType(value: unknown, shape: ScalarShape, walk: Walk): unknown {
     repair: { title, changes: [{ action: 'set', path, value: unquoted }] },
   });
   return unquoted;
-}
-
-function readUnquoted(text: string): number | boolean | undefined {
-  return decimal.test(text) ? Number(text) : booleans.get(text.toLowerCase());
 }
 
 function cureUnquoted(value: number | boolean, shape: ScalarShape, walk: Walk): string | undefined {

@@ -11,6 +11,7 @@ interface Explanation {
   readonly standsFor?: string;
 }
 
+const namesPools = /^((node)?pools?|topology)$/i;
 const mostFieldsListed = 8;
 const mostHomesListed = 3;
 
@@ -30,6 +31,12 @@ export function explainUnknownField(
   const unknown = (advice: string): Finding => {
     return { rule: 'unknown-field', path, anchor: 'key', message: `${cause} ${advice}` };
   };
+  if (walk.definition?.kind === 'YurtAppDaemon' && walk.path.length === 1 && namesPools.test(key)) {
+    walk.recordHome(walk.here('nodepoolSelector'));
+    const advice =
+      'A YurtAppDaemon chooses pools by label. Use "nodepoolSelector", or a YurtAppSet.';
+    return { finding: unknown(advice) };
+  }
   const likely = likelyField(key, value, shape, walk.target);
   const isTaken = likely !== undefined && ownValue(siblings, likely.word) !== undefined;
   const standsFor = isTaken ? undefined : likely?.word;

@@ -2,12 +2,16 @@ import { type DocumentTree, LineIndex, parseTree } from '../locate/index.js';
 import type { Anchor, Fix, Location, Path, Repair, SourceDocument, Span } from '../model/index.js';
 import type { Reindented } from './analyse-document.js';
 
+/** Characters read again for one document's repairs. Repairs past it follow in the next round. */
+const repairBudget = 500_000;
+
 /**
  * Finds paths in one document. Paths and repairs refer to the re-indented text, if there is one;
  * the spans and edits that come back refer to the text as it was written.
  */
 export class Locator {
   private parsed: DocumentTree | undefined;
+  private effort = 0;
   private readonly lines: LineIndex;
 
   constructor(
@@ -22,6 +26,9 @@ export class Locator {
   }
 
   fixFor({ title, changes }: Repair): Fix | undefined {
+    const effort = this.tree().effortOf(changes);
+    if (effort > 0 && this.effort > repairBudget) return undefined;
+    this.effort += effort;
     const edits = this.tree().editsFor(changes);
     return edits && this.writtenFix({ title, edits });
   }

@@ -155,6 +155,25 @@ describe('one finding', () => {
       tweaked({ containerImages: [{ name: 'web2', targetImage: 'web:2' }] }),
       'warning unknown-container',
     ],
+    [
+      "a placeholder in a patch's path",
+      betaSet({
+        tweaks: [
+          patching(['east'], ['add', '/spec/template/metadata/labels/{{nodepool-name}}', 'a']),
+        ],
+      }),
+      'error unreplaced-placeholder',
+    ],
+    [
+      'pools on a daemon',
+      { ...daemon(), spec: { ...daemon().spec, nodepoolSelector: undefined, pools: ['east'] } },
+      'error unknown-field',
+    ],
+    [
+      'a workload directly under workloadTemplate',
+      betaSet({ template: deployments().deploymentTemplate }),
+      'error wrong-nesting',
+    ],
   ])('and no repair for %s', (_, resource, expected) => {
     expect(verdict(textOf(resource))).toEqual([expected]);
     expect(fixed(textOf(resource))).toBe(textOf(resource));
@@ -203,4 +222,20 @@ it('keeps comments and quotes as it adds matchLabels', () => {
   const set = (selector: string) =>
     textOf(selecting({ key: 'here' })).replace('    key: here\n', selector);
   expect(fixed(set(labels('    ')))).toBe(set(`    matchLabels:\n${labels('      ')}`));
+});
+
+it('repairs a misspelt key whose number is in quotes', () => {
+  expect(fixed(textOf(tweaked({ replica: '2' })))).toBe(textOf(tweaked({ replicas: 2 })));
+});
+
+it('sees that fields under metadata lack their "spec" line', () => {
+  const text = textOf(admin('v1beta1', {})).replace('spec:\n', '');
+  expect(verdict(text)).toEqual(['error misplaced-field']);
+});
+
+it('keeps a comment in brackets as it adds matchLabels', () => {
+  const set = (selector: string) =>
+    textOf(selecting({ key: 'here' })).replace('\n    key: here', ` ${selector}`);
+  const labels = '{tier: shop, # why\n    site: east}';
+  expect(fixed(set(labels))).toBe(set(`{matchLabels: ${labels}}`));
 });

@@ -1,4 +1,4 @@
-import { type Finding, type Path, quote, suggest } from '../../model/index.js';
+import { type Finding, mostCandidates, type Path, quote, suggest } from '../../model/index.js';
 import type { RuleContext } from '../rule.js';
 
 interface Outcome {
@@ -7,9 +7,6 @@ interface Outcome {
   /** Whether the target's webhook refuses the object. That is certain only against a cluster. */
   readonly refused?: boolean;
 }
-
-/** Looking for the likely name costs a pass over all pools, so a large fleet goes without. */
-const mostPoolsToCompare = 500;
 
 /** Reports a NodePool that is named but absent. Offline input without any pool says nothing. */
 export function checkPoolExists(
@@ -21,7 +18,7 @@ export function checkPoolExists(
   if (scope.find('NodePool', name) !== undefined) return;
   const pools = scope.all('NodePool');
   if (pools.length === 0 && !scope.complete) return;
-  const known = pools.length > mostPoolsToCompare ? [] : pools;
+  const known = pools.length > mostCandidates ? [] : pools;
   const likely = suggest(
     name,
     known.map(({ resource }) => resource.metadata.name ?? ''),

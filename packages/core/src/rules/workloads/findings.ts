@@ -39,8 +39,28 @@ export class Findings {
   };
 
   all(): Finding[] {
-    return this.byPath.size === 0 ? [] : withoutConsequences([...this.byPath.values()].flat());
+    if (this.byPath.size === 0) return [];
+    return withoutConsequences(blamingPlaceholders([...this.byPath.values()].flat()));
   }
+}
+
+/** A placeholder that stays in a patch's path is the cause of that patch's errors. */
+function blamingPlaceholders(findings: readonly Finding[]): Finding[] {
+  const patchOf = ({ path }: Finding): string =>
+    formatPath(path.slice(0, path.indexOf('patches') + 2));
+  const isCause = ({ rule, path }: Finding): boolean =>
+    rule === 'unreplaced-placeholder' && isPatchPath(path);
+  const blamed = new Set(findings.filter(isCause).map(patchOf));
+  const failing = new Set(findings.filter(isError).map(patchOf));
+  return findings.flatMap((finding) => {
+    if (!blamed.has(patchOf(finding))) return finding;
+    if (!isCause(finding)) return isError(finding) ? [] : finding;
+    return failing.has(patchOf(finding)) ? { ...finding, severity: 'error' } : finding;
+  });
+}
+
+export function isPatchPath(path: Path): boolean {
+  return path.at(-1) === 'path' && path.at(-3) === 'patches';
 }
 
 /** Where a release's quirk is why a workload is refused, the quirk is the one error. */

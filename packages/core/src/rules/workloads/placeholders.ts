@@ -7,6 +7,7 @@ import {
   type Report,
 } from '../../model/index.js';
 import { placeholders } from '../../render/keys.js';
+import { isPatchPath } from './findings.js';
 
 /** Either placeholder, and the ways in which people misspell them. */
 const lookalike = /\{\{\s*\.?(?:node)?[-_]?pool(?:[-_.]?name)?\s*\}\}/gi;
@@ -65,6 +66,9 @@ function unreplaced(text: string, path: Path): Finding | undefined {
   }
   // Anything else in braces may be meant for the application's own templates.
   if (found !== placeholders.tweak && found !== placeholders.overrider) return undefined;
-  const message = `${quote(found)} stays as it is: the pool's name is filled in only in the "value" of a tweak's or an overrider's patch. Set this field with such a patch.`;
+  const advice = isPatchPath(path)
+    ? 'Patch the map above it, with this key in the value.'
+    : 'Set this field with such a patch.';
+  const message = `${quote(found)} stays as it is: the pool's name is filled in only in the "value" of a tweak's or an overrider's patch. ${advice}`;
   return { rule, path, message };
 }
