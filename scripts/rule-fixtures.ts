@@ -30,6 +30,17 @@ export function readRuleFixtures(): Record<string, RuleFixture> {
   );
 }
 
+/** The files of an example that has several, each after a `# file: PATH` line, by path. */
+export function filesOf(example: string): Map<string, { text: string; firstLine: number }> {
+  const headers = [...example.matchAll(/^# file: (.+)\n/gm)];
+  return new Map(
+    headers.map(({ 0: header, 1: path = '', index }, position) => {
+      const text = example.slice(index + header.length, headers[position + 1]?.index);
+      return [path, { text, firstLine: example.slice(0, index).split('\n').length + 1 }];
+    }),
+  );
+}
+
 function parseFixture(text: string): RuleFixture {
   const lines = text.trimEnd().split('\n');
   const options = new Map(

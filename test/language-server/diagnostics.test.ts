@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { readRuleFixtures } from '../../scripts/rule-fixtures.js';
+import { filesOf, readRuleFixtures } from '../../scripts/rule-fixtures.js';
 import { folderWith, yurt } from '../harness/plugin.js';
 import { Editor } from './editor.js';
 import { appSet, editorWith, pool } from './fixtures.js';
@@ -24,7 +24,7 @@ function asPlugin({ range: { start, end }, severity, code, message }) {
 describe('agreement with validate', () => {
   test("every rule's example has the same ids, words and ranges", async () => {
     const fixtures = Object.entries(readRuleFixtures()).filter(
-      ([rule, { wrong }]) => wrong.includes('.openyurt.io/v') && rule !== 'unrendered-template',
+      ([rule, { wrong }]) => wrong.includes('.openyurt.io/v') && filesOf(wrong).size === 0 && rule !== 'unrendered-template',
     );
     const files = Object.fromEntries(fixtures.map(([rule, { wrong }]) => [`${rule}.yaml`, wrong]));
     files['wide.yaml'] = pool('a', '{"😀😀": x, b: 1}').replaceAll('\n', '\r\n');

@@ -28,7 +28,11 @@ export async function openClusterInput(
   const settings = { ...(await clusterSettings(client, options)), namespace: client.namespace };
   // The flag is already in the settings, where "auto" has come to mean the cluster's release.
   const flags = { ...options, openyurtVersion: undefined };
-  const input = await openInput(paths, flags, { ...open, detected: settings });
+  const input = await openInput(paths, flags, {
+    ...open,
+    detected: settings,
+    forOneCluster: !open.asRepository,
+  });
   const documents = input.sources.flatMap(documentsOf);
   const objects = documents.flatMap((document) => document.objects);
   const stored = new LiveObjects(client);

@@ -25,7 +25,7 @@ import { harmless, print, printError, printNote, printWarning } from '../termina
 
 export async function run(paths: string[], options: InstallOptions): Promise<ExitStatus> {
   const { dryRun = 'none', upgrade = false, output } = options;
-  const hasFiles = paths.length > 0 || options.filename !== undefined;
+  const hasFiles = paths.length > 0 || (options.filename ?? options.kustomize) !== undefined;
   checkFlags(options, hasFiles);
   const crds = hasFiles ? await readCrdFiles(paths, options) : buildCrds();
   if (dryRun === 'client' && output && !upgrade) {

@@ -1,12 +1,10 @@
-import { frameworksAmong } from '@yurt-toolkit/core/edgex';
 import { quote, quoteSome, suggest, UserError } from '@yurt-toolkit/core/model';
 import { ownsObjects, render, type Rendering, renderInPools } from '@yurt-toolkit/core/render';
-import { createScope } from '@yurt-toolkit/core/scope';
 import type { Resource } from '@yurt-toolkit/schemas';
 import { openInputFor } from '../cluster/optional.js';
 import type { RenderOptions } from '../definitions/render.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { checkInput, edgexSupplies, suppliedEntries, usableResources } from '../input/index.js';
+import { checkInput, scopeOf, usableResources } from '../input/index.js';
 import { printObjects } from '../reporters/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
 
@@ -16,20 +14,26 @@ interface NamedRendering extends Rendering<object> {
 
 export async function run(paths: string[], options: RenderOptions): Promise<ExitStatus> {
   const input = await openInputFor(paths, options);
-  const checked = await checkInput(input);
-  const entries = usableResources(checked);
+  const entries = usableResources(await checkInput(input));
   if (!Array.isArray(entries)) return entries;
 
-  const frameworks = frameworksAmong(checked.files.flatMap(({ documents }) => documents));
-  const edgex = edgexSupplies(input, frameworks);
-  const scope = createScope([...suppliedEntries(input), ...entries], { ...input.live, edgex });
+  const scopes = new Map(
+    input.environments.flatMap((environment) => {
+      const scope = scopeOf(input, environment);
+      return environment.sources.map(({ file }) => [file, scope] as const);
+    }),
+  );
+  const renderer = options.pool === undefined ? render : renderInPools;
   const renderings = entries
     .filter(({ resource }) => ownsObjects(resource))
-    .map(({ resource, target }) => ({
-      name: nameOf(resource),
-      ...(options.pool === undefined ? render : renderInPools)(resource, scope, target),
-    }));
-  explain(renderings, scope.complete || scope.all('NodePool').length > 0);
+    .flatMap(({ resource, target, place }) => {
+      const scope = place && scopes.get(place.document.file);
+      return scope ? { name: nameOf(resource), ...renderer(resource, scope, target) } : [];
+    });
+  const knowsPools = [...scopes.values()].some(
+    (scope) => scope.complete || scope.all('NodePool').length > 0,
+  );
+  explain(renderings, knowsPools);
   if (renderings.length === 0 && entries.length > 0) {
     printWarning('Nothing to render: no resource in the input makes workloads for pools.');
   }

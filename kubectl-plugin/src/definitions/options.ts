@@ -4,6 +4,7 @@ import { completedBy } from '../frame/completer.js';
 
 export interface InputOptions {
   readonly filename?: readonly string[];
+  readonly kustomize?: readonly string[];
   readonly recursive?: boolean;
   readonly edgexCatalogue?: string;
   readonly nodepools?: readonly string[];
@@ -37,6 +38,7 @@ export function pathsArgument(): Argument {
 export function fileOptions(): Option[] {
   return [
     repeatable(pathOption('-f, --filename <path>', 'a file, a folder, or - for stdin; repeatable')),
+    repeatable(pathOption('-k, --kustomize <folder>', 'a kustomization to build; repeatable')),
     new Option('-R, --recursive', 'read subfolders too'),
   ];
 }

@@ -39,6 +39,7 @@ export const validate: CommandDefinition = {
     'Check one file': 'validate -f set.yaml',
     'Check a tree for OpenYurt 1.6, and repair what has only one repair':
       'validate -R manifests --openyurt-version 1.6 --fix',
+    'Check an overlay, with findings in its bases and patches': 'validate -k overlays/production',
     'Check what Helm would install': 'helm template ./chart | kubectl yurt validate -f -',
     'Annotate a pull request, and fail on warnings': 'validate -R . --strict -o github',
   },

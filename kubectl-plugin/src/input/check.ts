@@ -1,30 +1,29 @@
 import {
   type FileReport,
-  type Source,
   validateSources,
   type ValidateSourcesOptions,
 } from '@yurt-toolkit/core/validate';
 import { Report } from '../reporters/index.js';
 import { Progress } from '../terminal/index.js';
-import { edgexSupplies, type Input, suppliedEntries } from './open.js';
+import { surroundingsOf } from './environments.js';
+import type { Input } from './open.js';
 
 /** Validates the input one file at a time, with progress on a terminal. */
 export function* validateInput(
-  input: Pick<Input, 'live' | 'pools' | 'catalogue'> & { readonly sources: readonly Source[] },
+  input: Input,
   options: Pick<ValidateSourcesOptions, 'fix' | 'omitInfo'>,
 ): Generator<FileReport> {
   const progress = new Progress();
-  const surroundings = {
-    ...input.live,
-    supplied: suppliedEntries(input),
-    edgex: edgexSupplies(input),
-  };
   let done = 0;
-  for (const file of validateSources(input.sources, { ...surroundings, ...options })) {
-    yield file;
-    progress.show(`Checked ${++done} of ${input.sources.length} files`);
+  for (const environment of input.environments.filter(({ outcome }) => !outcome)) {
+    const surroundings = { ...surroundingsOf(input, environment), ...options };
+    for (const file of validateSources(environment.sources, surroundings)) {
+      yield file;
+      progress.show(`Checked ${++done} of ${input.sources.length} files`);
+    }
   }
   progress.clear();
+  if (input.overlays) yield* input.overlays.reports(input, options.omitInfo);
 }
 
 export interface CheckedInput {

@@ -1,4 +1,5 @@
 export { type CheckedInput, checkInput, validateInput } from './check.js';
+export { type InputEnvironment, scopeOf } from './environments.js';
 export {
   edgexSupplies,
   type Input,

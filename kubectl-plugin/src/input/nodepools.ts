@@ -1,7 +1,12 @@
 import { UserError } from '@yurt-toolkit/core/model';
 import type { ScopeEntry } from '@yurt-toolkit/core/scope';
-import { analyseFile, type DocumentAnalysis, scopeEntries } from '@yurt-toolkit/core/validate';
-import type { SearchOptions } from '@yurt-toolkit/workspace';
+import {
+  analyseFile,
+  type DocumentAnalysis,
+  scopeEntries,
+  type Source,
+} from '@yurt-toolkit/core/validate';
+import { kustomizationIn, type ProjectSettings, type SearchOptions } from '@yurt-toolkit/workspace';
 import { printWarning } from '../terminal/index.js';
 import { collectSources } from './collect.js';
 
@@ -9,19 +14,33 @@ import { collectSources } from './collect.js';
 export async function readNodePools(
   paths: readonly string[],
   options: SearchOptions,
+  asker = '--nodepools',
 ): Promise<ScopeEntry[]> {
   if (paths.length === 0) return [];
-  const { sources, failures } = await collectSources(paths, options);
+  const built = await builtAmong(paths, options.settings);
+  const plain = paths.filter((path) => !built.has(path));
+  const { sources, failures } = await collectSources(plain, options);
   refuse(failures);
-  const pools = sources.flatMap((source) => {
+  const pools = [...sources, ...built.values()].flatMap((source) => {
     const file = analyseFile(source.file, source.read(), source.settings);
     refuse([...file.failures, ...file.documents.filter(mayHideAPool).map(describeUnusable)]);
     return file.documents
       .flatMap(scopeEntries)
       .filter(({ resource }) => resource.kind === 'NodePool');
   });
-  if (pools.length === 0) printWarning('--nodepools gave no NodePool. Check its path.');
+  if (pools.length === 0) printWarning(`${asker} gave no NodePool. Check its path.`);
   return pools;
+}
+
+/** A folder with a kustomization stands for its build. */
+async function builtAmong(
+  paths: readonly string[],
+  settings: ProjectSettings,
+): Promise<ReadonlyMap<string, Source>> {
+  const folders = paths.filter((path) => kustomizationIn(path) !== undefined);
+  if (folders.length === 0) return new Map();
+  const { buildsOf } = await import('./overlays.js');
+  return buildsOf(folders, settings);
 }
 
 function mayHideAPool({ readable, objects, document }: DocumentAnalysis): boolean {

@@ -5,10 +5,16 @@ import type { EdgexSupplies, ScopeEntry } from '@yurt-toolkit/core/scope';
 import type { ValidateSourcesOptions } from '@yurt-toolkit/core/validate';
 import { ProjectSettings, readEdgexCatalogue } from '@yurt-toolkit/workspace';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
+import { arrange, type Arrangement, type ArrangeOptions } from './arrange.js';
 import { type Collection, collectSources } from './collect.js';
 import { readNodePools } from './nodepools.js';
+import type { InputSource } from './source.js';
 
-export interface Input extends Collection {
+export interface Input extends Collection, Arrangement {
+  /** The files that stand alone, then what kustomize has built. */
+  readonly sources: readonly InputSource[];
+  /** The input as it is once files have been rewritten. */
+  refresh(): Promise<Input>;
   /** From `--nodepools`. */
   readonly pools: readonly ScopeEntry[];
   /** What a cluster holds, for input that is judged against one. */
@@ -17,7 +23,7 @@ export interface Input extends Collection {
   readonly catalogue?: EdgexCatalogue | undefined;
 }
 
-export interface OpenOptions {
+export interface OpenOptions extends ArrangeOptions {
   /** Versions that win over `.yurt.yaml`, though not over the flags: a cluster's, say. */
   readonly detected?: Partial<Settings>;
   /** Leaves out an ignored file even when it is named, as a hook that passes every file needs. */
@@ -28,19 +34,28 @@ export interface OpenOptions {
 export async function openInput(
   paths: readonly string[],
   options: InputOptions & TargetOptions,
-  { detected, ignoreNamed = false }: OpenOptions = {},
+  { detected, ignoreNamed = false, ...how }: OpenOptions = {},
 ): Promise<Input> {
   const settings = new ProjectSettings({ ...detected, ...targetFlags(options) });
   const all = [...(options.filename ?? []), ...paths];
-  if (all.length === 0) {
-    throw new UserError('No input. Name a file or a folder, or pass "-f -" to read stdin.');
+  const kustomizations = options.kustomize ?? [];
+  if (all.length + kustomizations.length === 0) {
+    throw new UserError(
+      'No input. Name a file or a folder, a kustomization with -k, or pass "-f -" to read stdin.',
+    );
   }
   const search = { settings, recursive: options.recursive };
   const collection = await collectSources(all, { ...search, keepNamed: !ignoreNamed });
   const pools = await readNodePools(options.nodepools ?? [], { ...search, keepNamed: true });
   const folder = options.edgexCatalogue;
   const catalogue = folder === undefined ? undefined : readEdgexCatalogue(folder);
-  return { ...collection, pools, catalogue };
+  const request = { ...how, settings, kustomizations, named: all };
+  const refresh = async (): Promise<Input> => {
+    const arranged = await arrange(collection.sources, request);
+    const failures = [...collection.failures, ...arranged.failures];
+    return { ...arranged, failures, pools, catalogue, refresh };
+  };
+  return refresh();
 }
 
 /** The resources that count without being checked. Of two for one object, the later wins. */

@@ -18,5 +18,19 @@ function toEntry(diagnostic: Diagnostic): object {
   const { line, column, endLine, endColumn, severity, rule, path, message, source } = diagnostic;
   const file = reportedPath(diagnostic.file);
   const fixable = isFixable(diagnostic);
-  return { file, line, column, endLine, endColumn, severity, rule, path, message, fixable, source };
+  const overlays = diagnostic.overlays?.map(reportedPath);
+  return {
+    file,
+    line,
+    column,
+    endLine,
+    endColumn,
+    severity,
+    rule,
+    path,
+    message,
+    fixable,
+    source,
+    overlays,
+  };
 }

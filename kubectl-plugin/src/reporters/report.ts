@@ -30,6 +30,7 @@ export class Report {
     files: 0,
     resources: 0,
     skipped: 0,
+    templates: 0,
     errors: 0,
     warnings: 0,
     fixable: 0,
@@ -58,6 +59,11 @@ export class Report {
     this.summary.resources += file.resources;
     this.summary.skipped += file.skipped;
     await this.addFindings({ file: source.file, text, diagnostics });
+  }
+
+  skipTemplates(amount: number): void {
+    this.summary.skipped += amount;
+    this.summary.templates += amount;
   }
 
   /** For findings that arise after validation, such as a server's. */

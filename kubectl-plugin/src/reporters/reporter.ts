@@ -11,6 +11,8 @@ export interface Summary {
   files: number;
   resources: number;
   skipped: number;
+  /** Of those skipped, the templates of Helm charts. */
+  templates: number;
   errors: number;
   warnings: number;
   /** Of the errors and warnings, those that `--fix` would repair. */

@@ -3,7 +3,7 @@ import type { Summary } from './reporter.js';
 
 /** The report's last line. It is empty when nothing could be read, as the errors then say it all. */
 export function summaryLine(summary: Readonly<Summary>): string {
-  const { files, resources, skipped, errors, warnings, fixable, failures } = summary;
+  const { files, resources, skipped, templates, errors, warnings, fixable, failures } = summary;
   if (files === 0 && failures.length > 0) return '';
   const problems = [
     ...(errors > 0 ? [count(errors, 'error')] : []),
@@ -14,7 +14,11 @@ export function summaryLine(summary: Readonly<Summary>): string {
     `Checked ${count(resources, 'resource')} in ${count(files, 'file')}: ${verdict}.`,
   ];
   if (fixable > 0) sentences.push(`--fix can repair ${fixable}.`);
-  if (skipped > 0) sentences.push(`Skipped ${otherKinds(skipped)}.`);
+  const leftOut = [
+    ...(skipped > templates ? [otherKinds(skipped - templates)] : []),
+    ...(templates > 0 ? [count(templates, 'chart template')] : []),
+  ];
+  if (skipped > 0) sentences.push(`Skipped ${joinWords(leftOut, 'and')}.`);
   if (failures.length > 0) sentences.push('Some input could not be read or written.');
   return `${sentences.join(' ')}\n`;
 }

@@ -1,7 +1,16 @@
 export { readEdgexCatalogue } from './edgex-catalogue.js';
 export { type DecodedText, encodeLike } from './encoding.js';
+export {
+  type Environment,
+  environmentsAmong,
+  isPool,
+  type Member,
+  type PoolEntry,
+  usesPools,
+  type VisiblePool,
+} from './environments.js';
 export { FileSearch, type FoundFile, isManifestName, type SearchOptions } from './file-search.js';
-export { displayPath, portablePath } from './paths.js';
+export { displayPath, isWithin, portablePath } from './paths.js';
 export { isSettingsFile, ProjectSettings, readSettingsFile } from './project-settings.js';
 export { readTextFile, readTextStream } from './read.js';
 export {
@@ -11,4 +20,5 @@ export {
   settingsFileName,
   unknownRuleMessage,
 } from './settings-file.js';
+export { kustomizationIn, Surroundings } from './surroundings.js';
 export { rewriteTextFile } from './write.js';

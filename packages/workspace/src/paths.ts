@@ -11,3 +11,8 @@ export function displayPath(path: string): string {
   const isFarAway = isAbsolute(path) && fromHere.startsWith('../');
   return isFarAway ? resolve(path).replaceAll(sep, '/') : fromHere;
 }
+
+/** Whether an absolute path is `folder` or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}

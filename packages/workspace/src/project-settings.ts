@@ -1,15 +1,30 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
-import { displayPath, portablePath } from './paths.js';
+import { displayPath, isWithin, portablePath } from './paths.js';
 import { readTextFile } from './read.js';
-import { parseSettingsFile, type SettingsFile, settingsFileName } from './settings-file.js';
+import {
+  type EnvironmentEntry,
+  parseSettingsFile,
+  type SettingsFile,
+  settingsFileName,
+} from './settings-file.js';
 
 interface Project {
   readonly folder: string;
   readonly settings: Settings;
   readonly ignore: readonly RegExp[];
   readonly origin?: SettingsOrigin;
+  /** Each path of an environment, the longest first. */
+  readonly parts: readonly (readonly [string, DeclaredEnvironment])[];
+}
+
+/** An entry of `environments` in a `.yurt.yaml`. */
+export interface DeclaredEnvironment {
+  /** Absolute. */
+  readonly nodepools: readonly string[];
+  readonly settings: Settings;
+  readonly origin: SettingsOrigin;
 }
 
 /** A `.yurt.yaml`, and what it sets. */
@@ -37,17 +52,23 @@ export class ProjectSettings {
     private readonly read: typeof readSettingsFile = readSettingsFile,
   ) {}
 
-  /** Files under one `.yurt.yaml` get the very same object. */
+  /** Files under one `.yurt.yaml`, and in one of its environments or in none, get the very same object. */
   forFile(path: string): Settings {
-    return this.forFolder(dirname(path));
+    return this.scopeOf(dirname(path), path).settings;
   }
 
   forFolder(path: string): Settings {
-    return this.projectOf(resolve(path)).settings;
+    return this.scopeOf(path, path).settings;
   }
 
-  originOf(folder: string): SettingsOrigin | undefined {
-    return this.projectOf(resolve(folder)).origin;
+  /** An environment may list a single `file` of the folder. */
+  originOf(folder: string, file: string = folder): SettingsOrigin | undefined {
+    return this.scopeOf(folder, file).origin;
+  }
+
+  environmentOf(file: string): DeclaredEnvironment | undefined {
+    const scope = this.scopeOf(dirname(file), file);
+    return 'nodepools' in scope ? scope : undefined;
   }
 
   ignoresFile(path: string): boolean {
@@ -56,6 +77,11 @@ export class ProjectSettings {
 
   ignoresFolder(path: string): boolean {
     return this.ignores(path, path, '/');
+  }
+
+  private scopeOf(folder: string, path: string): Project | DeclaredEnvironment {
+    const project = this.projectOf(resolve(folder));
+    return project.parts.find(([part]) => isWithin(part, resolve(path)))?.[1] ?? project;
   }
 
   private ignores(within: string, path: string, ending: string): boolean {
@@ -76,11 +102,35 @@ export class ProjectSettings {
     const found = this.read(path);
     if (found !== undefined) {
       const origin = { file: path, written: found.settings };
-      return { folder, settings: this.complete(found.settings), ignore: found.ignore, origin };
+      const parts = (found.environments ?? [])
+        .flatMap((entry) => this.partsOf(entry, origin))
+        .sort(([left], [right]) => right.length - left.length);
+      return {
+        folder,
+        settings: this.complete(found.settings),
+        ignore: found.ignore,
+        origin,
+        parts,
+      };
     }
     const parent = dirname(folder);
     if (parent !== folder) return this.projectOf(parent);
-    return { folder, settings: this.complete({}), ignore: [] };
+    return { folder, settings: this.complete({}), ignore: [], parts: [] };
+  }
+
+  private partsOf(
+    entry: EnvironmentEntry,
+    { file, written: general }: SettingsOrigin,
+  ): Project['parts'] {
+    const fromFile = (path: string): string => resolve(dirname(file), path);
+    const written = {
+      ...general,
+      openyurt: entry.settings.openyurt ?? general.openyurt,
+      kubernetes: entry.settings.kubernetes ?? general.kubernetes,
+    };
+    const nodepools = entry.nodepools.map(fromFile);
+    const environment = { nodepools, settings: this.complete(written), origin: { file, written } };
+    return entry.paths.map((path) => [fromFile(path), environment]);
   }
 
   private complete(written: Partial<Settings>): Settings {

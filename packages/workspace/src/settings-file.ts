@@ -18,12 +18,21 @@ import { compileIgnorePattern } from './ignore-patterns.js';
 
 export const settingsFileName = '.yurt.yaml';
 
-const keys = ['openyurtVersion', 'kubernetesVersion', 'rules', 'ignore'];
+const keys = ['openyurtVersion', 'kubernetesVersion', 'rules', 'ignore', 'environments'];
+const environmentKeys = ['paths', 'nodepools', 'openyurtVersion', 'kubernetesVersion'];
 const levels = ['error', 'warning', 'info', 'off'] as const;
 
 export interface SettingsFile {
   readonly settings: Partial<Settings>;
   readonly ignore: readonly RegExp[];
+  readonly environments?: readonly EnvironmentEntry[];
+}
+
+/** Its paths are as written: from the folder of the settings file. */
+export interface EnvironmentEntry {
+  readonly paths: readonly string[];
+  readonly nodepools: readonly string[];
+  readonly settings: Partial<Settings>;
 }
 
 /** A mistake in a settings file. Its message starts with the place, and `reason` is the rest. */
@@ -69,33 +78,80 @@ export function parseSettingsFile(name: string, text: string): SettingsFile {
 }
 
 function checkSettings(value: unknown, text: string): SettingsFile {
-  if (!isObject(value)) {
-    throw new SettingError([], `Settings must be a map of ${joinWords(keys, 'or')}.`);
-  }
-  const unknown = Object.keys(value).find((key) => !keys.includes(key));
-  if (unknown !== undefined) {
-    const advice = didYouMean(unknown, keys) ?? `Use ${joinWords(keys, 'or')}.`;
-    throw new SettingError([unknown], `${quote(unknown)} is not a setting. ${advice}`, 'key');
-  }
-  const openyurt = checkVersion(value, 'openyurtVersion', text, parseOpenYurtVersion);
-  const kubernetes = checkVersion(value, 'kubernetesVersion', text, parseKubernetesVersion);
+  checkKeys(value, [], keys);
   const rules = checkRules(value.rules ?? {});
-  return { settings: { openyurt, kubernetes, rules }, ignore: checkIgnore(value.ignore ?? []) };
+  return {
+    settings: { ...checkVersions(value, [], text), rules },
+    ignore: checkIgnore(value.ignore ?? []),
+    environments: checkEnvironments(value.environments ?? [], text),
+  };
+}
+
+function checkKeys(
+  value: unknown,
+  path: Path,
+  known: readonly string[],
+): asserts value is Record<string, unknown> {
+  const choices = joinWords(known, 'or');
+  const subject = path.length === 0 ? 'Settings' : 'An environment';
+  if (!isObject(value)) throw new SettingError(path, `${subject} must be a map of ${choices}.`);
+  const unknown = Object.keys(value).find((key) => !known.includes(key));
+  if (unknown === undefined) return;
+  const advice = didYouMean(unknown, known) ?? `Use ${choices}.`;
+  throw new SettingError(
+    [...path, unknown],
+    `${quote(unknown)} is not a setting. ${advice}`,
+    'key',
+  );
+}
+
+function checkEnvironments(entries: unknown, text: string): EnvironmentEntry[] {
+  if (!isList(entries)) {
+    const message = '"environments" must be a list. Start each with "- paths:".';
+    throw new SettingError(['environments'], message, 'key');
+  }
+  return entries.map((entry, index) => {
+    const path = ['environments', index];
+    checkKeys(entry, path, environmentKeys);
+    const paths = checkPaths(entry.paths, [...path, 'paths']);
+    if (paths.length === 0) {
+      throw new SettingError(path, 'An environment needs "paths". List its folders or files.');
+    }
+    const nodepools = checkPaths(entry.nodepools, [...path, 'nodepools']);
+    return { paths, nodepools, settings: checkVersions(entry, path, text) };
+  });
+}
+
+function checkPaths(value: unknown, path: Path): string[] {
+  return [value ?? []].flat().map((entry: unknown, index) => {
+    if (typeof entry === 'string' && /^[^*?]+$/.test(entry)) return entry;
+    const message =
+      'This must be the path of a folder or a file, without wildcards. Name each one.';
+    throw new SettingError(isList(value) ? [...path, index] : path, message);
+  });
+}
+
+function checkVersions(map: Record<string, unknown>, path: Path, text: string): Partial<Settings> {
+  const check = <T>(key: string, parse: (text: string) => T): T | undefined =>
+    checkVersion(map[key], [...path, key], text, parse);
+  return {
+    openyurt: check('openyurtVersion', parseOpenYurtVersion),
+    kubernetes: check('kubernetesVersion', parseKubernetesVersion),
+  };
 }
 
 function checkVersion<T>(
-  settings: Record<string, unknown>,
-  key: string,
+  value: unknown,
+  path: Path,
   text: string,
   parse: (text: string) => T,
 ): T | undefined {
-  const value = settings[key];
   if (value === undefined || value === null) return undefined;
   try {
     // YAML reads 1.30 as the number 1.3, so only the text says what was meant.
-    return parse(typeof value === 'string' ? value : typedValue(text, [key]));
+    return parse(typeof value === 'string' ? value : typedValue(text, path));
   } catch (error) {
-    throw error instanceof UserError ? new SettingError([key], error.message) : error;
+    throw error instanceof UserError ? new SettingError(path, error.message) : error;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Release } from '@yurt-toolkit/schemas';
 import { describe, expect, it } from 'vitest';
-import { readRuleFixtures } from '../../../../scripts/rule-fixtures.js';
+import { filesOf, readRuleFixtures } from '../../../../scripts/rule-fixtures.js';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '../identify/index.js';
 import { check, fixed, problems } from '../testing/index.js';
 import { catalogue, catalogueSections } from './index.js';
@@ -19,7 +19,10 @@ describe('the catalogue', () => {
   });
 });
 
-describe.each(Object.entries(fixtures))('%s', (rule, fixture) => {
+// Those with several files need kustomize: see test/kustomize/.
+const ofOneFile = Object.entries(fixtures).filter(([, { wrong }]) => filesOf(wrong).size === 0);
+
+describe.each(ofOneFile)('%s', (rule, fixture) => {
   const options = {
     openyurt: parseOpenYurtVersion(fixture.openyurt ?? 'auto'),
     kubernetes: fixture.kubernetes ? parseKubernetesVersion(fixture.kubernetes) : undefined,

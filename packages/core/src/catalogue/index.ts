@@ -1,6 +1,7 @@
 import type { CatalogueEntry, CatalogueSection } from './entry.js';
 import { identity } from './identity.js';
 import { kubernetes } from './kubernetes/index.js';
+import { kustomize } from './kustomize.js';
 import { migration } from './migration.js';
 import { reading } from './reading.js';
 import { resources } from './resources/index.js';
@@ -17,6 +18,7 @@ export const catalogueSections: Readonly<Record<string, CatalogueSection>> = {
   'Kubernetes validation': kubernetes,
   'Workloads across pools': workloads,
   'Other OpenYurt kinds': resources,
+  'What kustomize builds': kustomize,
   Migrating: migration,
 };
 
@@ -27,6 +29,7 @@ const entries = {
   ...kubernetes,
   ...workloads,
   ...resources,
+  ...kustomize,
   ...migration,
 };
 

@@ -21,6 +21,8 @@ export interface Diagnostic extends Location {
   readonly message: string;
   /** The chart's template that made the document, in Helm's output. The message names it too. */
   readonly source?: string;
+  /** The kustomizations whose builds have it. The message names them too. */
+  readonly overlays?: readonly string[];
   /** Its offsets count from the start of the file. */
   readonly fix?: Fix;
   readonly related?: readonly RelatedLocation[];

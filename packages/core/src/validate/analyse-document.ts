@@ -33,10 +33,15 @@ export interface DocumentAnalysis {
 
 /** Throws `LimitError` for a document past one of the limits. */
 export function analyseDocument(document: SourceDocument, settings: Settings): DocumentAnalysis {
-  const written = analyseText(document.text, document, settings);
+  const written = analyseAsWritten(document, settings);
   const looksRight =
     written.textFindings.length === 0 && !written.objects.some(({ misshapen }) => misshapen);
   return looksRight ? written : withMendedIndentation(written);
+}
+
+/** Without a look at the indentation. */
+export function analyseAsWritten(document: SourceDocument, settings: Settings): DocumentAnalysis {
+  return analyseText(document.text, document, settings);
 }
 
 /** Indentation is looked at only once something else is wrong, to keep clean documents cheap. */

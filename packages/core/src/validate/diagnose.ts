@@ -30,7 +30,7 @@ export interface DiagnoseOptions extends Surroundings {
   readonly omitInfo?: boolean;
 }
 
-interface ObjectFinding {
+export interface ObjectFinding {
   readonly object: PlacedObject;
   readonly finding: Finding;
   readonly elsewhere?: RelatedLocation;
@@ -80,7 +80,10 @@ export function diagnose(analysis: DocumentAnalysis, options: DiagnoseOptions): 
   return [...diagnostics.values()];
 }
 
-function objectFindings(analysis: DocumentAnalysis, options: DiagnoseOptions): ObjectFinding[] {
+export function objectFindings(
+  analysis: DocumentAnalysis,
+  options: DiagnoseOptions,
+): ObjectFinding[] {
   const found: ObjectFinding[] = [];
   for (const object of analysis.objects) {
     for (const finding of findingsOf(object, analysis.settings, options)) {

@@ -36,6 +36,11 @@ export function gatherEdgex(
   return { ...known, frameworks: [...(known?.frameworks ?? []), ...written] };
 }
 
+/** The resources in the documents that may hold a NodePool. */
+export function gatherPools(source: Source): ScopeEntry[] {
+  return [...entriesMatching([source], /kind\W+NodePool/i)];
+}
+
 function* entriesMatching(sources: readonly Source[], pattern: RegExp): Generator<ScopeEntry> {
   for (const document of documentsMatching(sources, pattern)) yield* scopeEntries(document);
 }

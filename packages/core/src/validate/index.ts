@@ -9,16 +9,19 @@ export { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 export { Definitions } from './definitions.js';
 export { diagnose, type DiagnoseOptions } from './diagnose.js';
 export { type FixOutcome, fixText } from './fix.js';
+export { gatherPools } from './gather.js';
 export { Locator } from './locator.js';
 export {
   checkObject,
   type ObjectCheck,
   type RatedFinding,
+  severityOf,
   type Surroundings,
 } from './run-rules.js';
 export { analyseFile, type FileAnalysis, type Source } from './source.js';
 export {
   type FileReport,
+  scopeAmong,
   validateSources,
   type ValidateSourcesOptions,
 } from './validate-sources.js';

@@ -1,5 +1,5 @@
 import { type Diagnostic, UserError } from '../model/index.js';
-import { createScope, type EdgexSupplies, type ScopeEntry } from '../scope/index.js';
+import { createScope, type Scope, type ScopeEntry, type ScopeOptions } from '../scope/index.js';
 import type { DocumentAnalysis } from './analyse-document.js';
 import { Definitions } from './definitions.js';
 import { diagnose, type DiagnoseOptions } from './diagnose.js';
@@ -7,12 +7,10 @@ import { fixText } from './fix.js';
 import { gatherEdgex, gatherScopeEntries } from './gather.js';
 import { analyseFile, type Source } from './source.js';
 
-export interface ValidateSourcesOptions extends Pick<DiagnoseOptions, 'previous' | 'omitInfo'> {
+export interface ValidateSourcesOptions
+  extends ScopeOptions, Pick<DiagnoseOptions, 'previous' | 'omitInfo'> {
   /** Resources that count but are not checked. The input's own replace them. */
   readonly supplied?: readonly ScopeEntry[];
-  /** Whether `supplied` is all that the cluster holds. */
-  readonly complete?: boolean;
-  readonly edgex?: EdgexSupplies | undefined;
   /** Repairs each text first. Writing it back is the caller's job. */
   readonly fix?: boolean;
 }
@@ -36,11 +34,17 @@ export function* validateSources(
   sources: readonly Source[],
   options: ValidateSourcesOptions = {},
 ): Generator<FileReport> {
-  const { supplied = [], complete, edgex, previous, omitInfo, fix = false } = options;
-  const entries = [...supplied, ...gatherScopeEntries(sources)];
-  const scope = createScope(entries, { complete, edgex: gatherEdgex(sources, entries, edgex) });
+  const { previous, omitInfo, fix = false } = options;
+  const scope = scopeAmong(sources, options);
   const surroundings = { scope, previous, omitInfo, definitions: new Definitions() };
   for (const source of sources) yield validateSource(source, surroundings, fix);
+}
+
+/** What the rules see of files that belong together. */
+export function scopeAmong(sources: readonly Source[], options: ValidateSourcesOptions): Scope {
+  const { supplied = [], complete, edgex, beyond } = options;
+  const entries = [...supplied, ...gatherScopeEntries(sources)];
+  return createScope(entries, { complete, beyond, edgex: gatherEdgex(sources, entries, edgex) });
 }
 
 function validateSource(source: Source, options: DiagnoseOptions, fix: boolean): FileReport {

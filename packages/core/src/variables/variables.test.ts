@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readRuleFixtures } from '../../../../scripts/rule-fixtures.js';
+import { filesOf, readRuleFixtures } from '../../../../scripts/rule-fixtures.js';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '../identify/index.js';
 import { holdsVariable } from '../model/index.js';
 import { check, fixed, problems } from '../testing/index.js';
@@ -16,7 +16,7 @@ function withVariables(text: string): { line: number; text: string }[] {
 
 describe('with a variable for any one scalar of a rule’s example', () => {
   const fixtures = Object.entries(readRuleFixtures())
-    .filter(([, { cluster, update }]) => !cluster && !update)
+    .filter(([, { cluster, update, wrong }]) => !cluster && !update && filesOf(wrong).size === 0)
     .map(([rule, fixture]) => {
       const openyurt = parseOpenYurtVersion(fixture.openyurt ?? 'auto');
       const kubernetes = parseKubernetesVersion(fixture.kubernetes ?? '1.34');

@@ -1,0 +1,149 @@
+import { existsSync } from 'node:fs';
+import { dirname, parse, resolve } from 'node:path';
+import { UserError } from '@yurt-toolkit/core/model';
+import type { Scope, ScopeEntry, ScopeOptions } from '@yurt-toolkit/core/scope';
+import {
+  gatherPools,
+  scopeAmong,
+  type Source,
+  type ValidateSourcesOptions,
+} from '@yurt-toolkit/core/validate';
+import {
+  displayPath,
+  environmentsAmong,
+  isPool,
+  type Member,
+  type ProjectSettings,
+  usesPools,
+} from '@yurt-toolkit/workspace';
+import type { Outcome } from '@yurt-toolkit/workspace/repository';
+import type { Request } from './arrange.js';
+import { readNodePools } from './nodepools.js';
+import { edgexSupplies, type Input } from './open.js';
+import type { InputSource } from './source.js';
+
+/** The files, or the one build, whose resources meet each other. */
+export interface InputEnvironment extends Pick<ScopeOptions, 'beyond'> {
+  /** Absolute: an overlay's folder, or that of the first file. */
+  readonly folder: string;
+  /** For an overlay, what kustomize printed, if it could be built. */
+  readonly sources: readonly InputSource[];
+  readonly outcome?: Outcome | undefined;
+  /** The pools from elsewhere that serve it. */
+  readonly supplied: readonly ScopeEntry[];
+}
+
+interface InputMember extends Member {
+  readonly sources: readonly InputSource[];
+  readonly outcome?: Outcome;
+}
+
+export function surroundingsOf(
+  input: Input,
+  environment: InputEnvironment,
+): ValidateSourcesOptions {
+  const supplied = [...(input.live?.supplied ?? []), ...environment.supplied, ...input.pools];
+  return { ...input.live, supplied, beyond: environment.beyond, edgex: edgexSupplies(input) };
+}
+
+export function scopeOf(input: Input, environment: InputEnvironment): Scope {
+  return scopeAmong(environment.sources, surroundingsOf(input, environment));
+}
+
+export async function divide(
+  files: readonly InputSource[],
+  outcomes: readonly Outcome[],
+  { settings, asRepository, forOneCluster, kustomizations }: Request,
+): Promise<InputEnvironment[]> {
+  const folder = dirname(files[0]?.file ?? '');
+  const isLone = ({ file }: Source): boolean =>
+    dirname(file) === folder && settings.environmentOf(file) === undefined;
+  if (outcomes.length === 0 && files.every(isLone)) {
+    return [{ folder: resolve(folder), sources: files, supplied: [] }];
+  }
+
+  // A single -k beside -f is what the files are meant to join.
+  const joinsFiles = kustomizations.length === 1 && outcomes.length === 1;
+  const members = [
+    ...files.map((source) => memberOf(resolve(source.file), [source], forOneCluster)),
+    ...outcomes.map((outcome): InputMember => {
+      const { overlay, build } = outcome;
+      const sources = build ? [{ ...build.output, write: () => refuseToWrite(overlay.name) }] : [];
+      const member = memberOf(overlay.node.file, sources, joinsFiles || forOneCluster);
+      return Object.assign(member, { isBuild: true, outcome });
+    }),
+  ];
+  const options = {
+    grouping: forOneCluster ? 'none' : asRepository ? 'folders' : 'names',
+    declaredPools: await declaredPools(members, settings),
+  } as const;
+  return environmentsAmong(members, settings, options).map(
+    ({ members: own, supplied, beyond }) => ({
+      folder: dirname(own[0]?.path ?? ''),
+      sources: own.flatMap(({ sources }) => sources),
+      outcome: own[0]?.outcome,
+      supplied,
+      beyond,
+    }),
+  );
+}
+
+function memberOf(path: string, sources: readonly InputSource[], servesAll = false): InputMember {
+  const [source] = sources;
+  const text = source ? textIfReadable(source) : '';
+  const pools = source
+    ? gatherPools({ file: source.file, settings: source.settings, read: () => text })
+    : [];
+  const { root } = parse(path);
+  return {
+    path,
+    root,
+    sources,
+    servesAll,
+    pools: pools.filter(isPool),
+    usesPools: usesPools(text),
+  };
+}
+
+/** An unreadable file is reported when its own turn comes. */
+function textIfReadable(source: Source): string {
+  try {
+    return source.read();
+  } catch (error) {
+    if (error instanceof UserError) return '';
+    throw error;
+  }
+}
+
+function refuseToWrite(name: string): never {
+  throw new UserError(
+    `Cannot rewrite what kustomize built from ${name}. Name its bases and patches with -f instead.`,
+  );
+}
+
+/** The pools that a `.yurt.yaml` names, unless the input has them already, to be checked. */
+async function declaredPools(
+  members: readonly Member[],
+  settings: ProjectSettings,
+): Promise<Member[]> {
+  const declared = new Set(members.flatMap(({ path }) => settings.environmentOf(path) ?? []));
+  const found = new Map<string, Member>();
+  for (const { nodepools, origin } of declared) {
+    const asker = `"nodepools" in ${displayPath(origin.file)}`;
+    for (const path of nodepools.filter((one) => !found.has(one))) {
+      if (!existsSync(path)) {
+        throw new UserError(
+          `${asker} names ${displayPath(path)}, which does not exist. Correct the path.`,
+        );
+      }
+      if (members.some((member) => member.path === path)) continue;
+      const pools = await readNodePools(
+        [path],
+        { settings, recursive: true, keepNamed: true },
+        asker,
+      );
+      found.set(path, { path, root: undefined, pools: pools.filter(isPool), usesPools: false });
+    }
+  }
+  return [...found.values()];
+}

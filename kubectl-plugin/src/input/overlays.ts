@@ -1,0 +1,187 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { type Diagnostic, quoteSome, UserError } from '@yurt-toolkit/core/model';
+import {
+  analyseFile,
+  Definitions,
+  type DocumentAnalysis,
+  type FileReport,
+  type Source,
+} from '@yurt-toolkit/core/validate';
+import { displayPath, type ProjectSettings } from '@yurt-toolkit/workspace';
+import {
+  briefly,
+  buildOverlays,
+  diagnoseOutcome,
+  mergeFindings,
+  type Outcome,
+  type Overlay,
+  Repository,
+  topAbove,
+} from '@yurt-toolkit/workspace/repository';
+import type { Request } from './arrange.js';
+import { scopeOf } from './environments.js';
+import type { Input } from './open.js';
+import { type InputSource, StandardInput } from './source.js';
+
+/** The kustomizations of a run: those of `-k`, and those that use the files that were named. */
+export class Overlays {
+  private constructor(
+    private readonly repository: Repository,
+    private readonly request: Request,
+    private readonly asked: ReadonlySet<Overlay>,
+    /** The paths of the named files that overlays use. */
+    private readonly used: readonly string[],
+    /** The named files that stand alone. */
+    readonly plain: readonly InputSource[],
+    readonly outcomes: readonly Outcome[],
+  ) {}
+
+  /** `near` holds the folders of the kustomizations that are nearest to the files. */
+  static async open(
+    files: readonly InputSource[],
+    near: ReadonlySet<string>,
+    request: Request,
+  ): Promise<Overlays> {
+    const tops = [...new Set([...near].map(topAbove))];
+    const repository = new Repository({ tops, settings: request.settings });
+    const asked = new Set(request.kustomizations.map((folder) => overlayAt(folder, repository)));
+    const roleOf = (source: InputSource): string =>
+      source instanceof StandardInput ? 'manifest' : repository.roleOf(source.file);
+    const plain = files.filter((source) => roleOf(source) === 'manifest');
+    const used = files
+      .filter((source) => !['manifest', 'data'].includes(roleOf(source)))
+      .map(({ file }) => resolve(file));
+    const overlays = new Set([...asked, ...used.flatMap((path) => repository.overlaysOf(path))]);
+    const outcomes = await buildOverlays([...overlays], { asked });
+    return new Overlays(repository, request, asked, used, plain, outcomes);
+  }
+
+  /** Why a kustomization of `-k` gave nothing. `validate` leaves a syntax error to its finding. */
+  failures(): string[] {
+    return this.outcomes
+      .filter(({ overlay, build }) => this.asked.has(overlay) && !build)
+      .filter((outcome) => !this.request.asRepository || !hasSyntaxError(outcome))
+      .map(describeFailure);
+  }
+
+  notes(): string[] {
+    const byCause = new Map<string, string[]>();
+    for (const { overlay, obstacle, failure } of this.outcomes) {
+      // Otherwise the failure is a finding in the report.
+      const isUnseen = failure !== undefined && !this.used.includes(overlay.node.file);
+      const cause = isUnseen ? `kustomize fails (${briefly(failure)})` : obstacle;
+      if (cause === undefined || this.asked.has(overlay)) continue;
+      byCause.set(cause, [...(byCause.get(cause) ?? []), overlay.name]);
+    }
+    return [...byCause].map(
+      ([cause, names]) =>
+        `Did not build ${quoteSome(names)}, since ${cause}. Files that need a build were checked only for field names, types and indentation.`,
+    );
+  }
+
+  /** One for each file that the user asked about, with the findings of all builds in it. */
+  *reports(input: Input, omitInfo = false): Generator<FileReport> {
+    const { files } = this.repository;
+    const findings = this.findings(input, omitInfo);
+    const built = this.outcomes.filter(({ overlay }) => this.asked.has(overlay));
+    const inBuilds = new Set(built.flatMap(({ overlay }) => checkedFilesOf(overlay)));
+    const { settings, asRepository } = this.request;
+    for (const path of new Set([...this.used, ...inBuilds])) {
+      const [file, text] = [files.nameOf(path), files.textOf(path)];
+      const source = { file, settings: settings.forFile(path), read: () => text };
+      const builds = built.flatMap(
+        ({ overlay, build }) => (overlay.node.file === path && build) || [],
+      );
+      const isCounted = !inBuilds.has(path) && this.repository.roleOf(path) !== 'patch';
+      const parts = isCounted ? [analyseFile(file, text, source.settings)] : builds;
+      const documents = parts.flatMap((part) => part.documents);
+      const isIgnored = asRepository && settings.ignoresFile(path);
+      yield {
+        source,
+        text,
+        documents,
+        diagnostics: isIgnored ? [] : (findings.get(file) ?? []),
+        repaired: [],
+        failures: [files.failureOf(path) ?? [], ...parts.map((part) => part.failures)].flat(),
+        ...countsOf(documents),
+      };
+    }
+  }
+
+  private findings(input: Input, omitInfo: boolean): Map<string, Diagnostic[]> {
+    const definitions = this.request.forOneCluster ? new Definitions() : undefined;
+    const previous = input.live?.previous;
+    return mergeFindings(
+      input.environments.flatMap((environment) => {
+        const { outcome } = environment;
+        if (outcome === undefined) return [];
+        const scope = scopeOf(input, environment);
+        const found = diagnoseOutcome(outcome, { scope, previous, definitions, omitInfo });
+        return [
+          [outcome, found.filter(({ severity }) => !omitInfo || severity !== 'info')] as const,
+        ];
+      }),
+    );
+  }
+}
+
+/** What kustomize prints for each folder. Throws `UserError` if one cannot be built. */
+export async function buildsOf(
+  folders: readonly string[],
+  settings: ProjectSettings,
+): Promise<Map<string, Source>> {
+  const repository = new Repository({ tops: [], settings });
+  const builds = new Map<string, Source>();
+  for (const folder of folders) {
+    const overlay = overlayAt(folder, repository);
+    for (const outcome of await buildOverlays([overlay], { asked: new Set([overlay]) })) {
+      if (outcome.build) builds.set(folder, outcome.build.output);
+      // Without kustomize, the folder's own files are the best there is.
+      else if (outcome.failure !== undefined) throw new UserError(describeFailure(outcome));
+    }
+  }
+  return builds;
+}
+
+function overlayAt(folder: string, repository: Repository): Overlay {
+  if (folder === '' || !existsSync(folder)) {
+    throw new UserError(
+      `Cannot build ${folder}: it does not exist. Give -k a local folder that holds a kustomization.yaml.`,
+    );
+  }
+  const overlay = repository.overlayAt(folder);
+  if (overlay) return overlay;
+  const name = displayPath(folder);
+  throw new UserError(
+    statSync(folder).isDirectory()
+      ? `Cannot build ${name}: it holds no kustomization.yaml. Name an overlay's folder, or use -f.`
+      : `Cannot build ${name}: it is a file. Give -k the folder ${displayPath(dirname(folder))}, or use -f.`,
+  );
+}
+
+function describeFailure({ overlay, failure, obstacle = '' }: Outcome): string {
+  const start = `Cannot build ${overlay.name}`;
+  if (failure === undefined)
+    return `${start}: ${obstacle}. Install it, or pipe a build in with "-f -".`;
+  const advice = overlay.node.obstacles[0]
+    ? `As ${overlay.node.obstacles[0]}, build it yourself and pipe it in with "-f -".`
+    : 'Correct that, and check with "kustomize build".';
+  return `${start}: ${briefly(failure)}. ${advice}`;
+}
+
+function hasSyntaxError({ overlay, failure }: Outcome): boolean {
+  const isUnreadable = (path: string): boolean =>
+    overlay.files.documentsOf(path).some(({ value }) => value === undefined);
+  return failure !== undefined && checkedFilesOf(overlay).some(isUnreadable);
+}
+
+function checkedFilesOf({ node }: Overlay): string[] {
+  return [...node.uses].flatMap(([path, use]) => (use === 'data' ? [] : path));
+}
+
+function countsOf(documents: readonly DocumentAnalysis[]): { resources: number; skipped: number } {
+  const objects = documents.flatMap((analysis) => analysis.objects);
+  const resources = objects.filter(({ ours }) => ours).length;
+  return { resources, skipped: objects.length - resources };
+}

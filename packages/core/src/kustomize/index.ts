@@ -1,0 +1,4 @@
+export { Build } from './build.js';
+export { diagnoseInput } from './input.js';
+export { type Kustomization, type Patch, within, type Written } from './model.js';
+export { listAt, mapAt, textAt } from './values.js';

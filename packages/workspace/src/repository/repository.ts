@@ -1,0 +1,126 @@
+import { join, resolve } from 'node:path';
+import { type Settings, UserError } from '@yurt-toolkit/core/model';
+import { portablePath } from '../paths.js';
+import type { ProjectSettings } from '../project-settings.js';
+import { kustomizationNames, Surroundings } from '../surroundings.js';
+import { type FileOptions, Files } from './files.js';
+import { deployedBy, isFluxObject, mayHoldFluxObjects } from './flux.js';
+import { Graph, type Node, type Use } from './graph.js';
+import { foldersUnder } from './walk.js';
+
+/**
+ * How a file is checked. A `manifest` stands alone. A `template` of a chart and `data` are not
+ * checked. The others are checked through the overlays that use them.
+ */
+export type Role = Use | 'manifest' | 'template';
+
+/** A kustomization that is built for its own sake. */
+export interface Overlay {
+  /** What findings call it. */
+  readonly name: string;
+  readonly node: Node;
+  readonly files: Files;
+  readonly settings: Settings;
+}
+
+export interface RepositoryOptions extends FileOptions {
+  /** The folders under which overlays are looked for. See `topAbove`. */
+  readonly tops: readonly string[];
+  readonly settings: ProjectSettings;
+  /** What findings call an overlay's folder. By default the same as `nameOf`. */
+  readonly overlayNameOf?: (path: string) => string;
+}
+
+/** If a file has several uses, the first of these decides its role. */
+const precedence: readonly Use[] = ['kustomization', 'resource', 'patch', 'data'];
+
+/** The kustomizations of one state of a repository. It runs nothing. Make a new one to see changes. */
+export class Repository {
+  readonly files: Files;
+  private readonly graph: Graph;
+  private readonly surroundings = new Surroundings();
+  private readonly overlays = new Map<Node, Overlay>();
+  private users: ReadonlyMap<string, readonly Overlay[]> | undefined;
+
+  constructor(private readonly options: RepositoryOptions) {
+    this.files = new Files(options);
+    this.graph = new Graph(this.files);
+  }
+
+  roleOf(path: string): Role {
+    const file = resolve(path);
+    const uses = this.overlaysOf(file).map(({ node }) => node.uses.get(file));
+    const use = precedence.find((candidate) => uses.includes(candidate));
+    if (use !== undefined) return use;
+    if (this.surroundings.chartOfTemplate(file) !== undefined) return 'template';
+    return this.surroundings.isChartData(file) ? 'data' : 'manifest';
+  }
+
+  /** The overlays that use a file, however indirectly. */
+  overlaysOf(path: string): readonly Overlay[] {
+    this.users ??= this.findUsers();
+    return this.users.get(resolve(path)) ?? [];
+  }
+
+  /** The kustomization in a folder, as an overlay even if others use it. */
+  overlayAt(folder: string): Overlay | undefined {
+    const node = this.graph.nodeAt(resolve(folder));
+    return node && this.overlayFor(node);
+  }
+
+  private overlayFor(node: Node): Overlay {
+    const { files, options } = this;
+    const nameOf = options.overlayNameOf ?? files.nameOf;
+    const overlay = this.overlays.get(node) ?? {
+      name: nameOf(isFluxObject(node) ? node.file : node.folder),
+      node,
+      files,
+      settings: options.settings.forFile(node.file),
+    };
+    this.overlays.set(node, overlay);
+    return overlay;
+  }
+
+  private findUsers(): Map<string, Overlay[]> {
+    const { found, deployed } = this.search();
+    const used = new Set([...found, ...deployed].flatMap(({ children }) => children));
+    const outermost = new Set([...found.filter((node) => !used.has(node)), ...deployed]);
+    const users = new Map<string, Overlay[]>();
+    for (const node of outermost) {
+      for (const file of node.uses.keys()) {
+        const overlays = users.get(file) ?? [];
+        users.set(file, overlays);
+        overlays.push(this.overlayFor(node));
+      }
+    }
+    return users;
+  }
+
+  private search(): { found: Node[]; deployed: Node[] } {
+    const { tops, settings } = this.options;
+    const found: Node[] = [];
+    const deployed: Node[] = [];
+    for (const top of tops) {
+      for (const [folder, names] of foldersUnder(top, (path) => isIgnored(path, settings))) {
+        const hasOne = names.some((name) => kustomizationNames.includes(name));
+        const node = hasOne ? this.graph.nodeAt(folder) : undefined;
+        if (node) found.push(node);
+        const fromTop = portablePath(top, folder);
+        for (const name of names.filter((one) => mayHoldFluxObjects(`${fromTop}/${one}`))) {
+          deployed.push(...deployedBy(join(folder, name), top, this.graph));
+        }
+      }
+    }
+    return { found, deployed };
+  }
+}
+
+/** A faulty `.yurt.yaml` far from the input must not stop the run. */
+function isIgnored(folder: string, settings: ProjectSettings): boolean {
+  try {
+    return settings.ignoresFolder(folder);
+  } catch (error) {
+    if (error instanceof UserError) return true;
+    throw error;
+  }
+}

@@ -1,0 +1,59 @@
+// The cheap tests that spare plain manifests all the work of `repository/`.
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+
+export const kustomizationNames: readonly string[] = [
+  'kustomization.yaml',
+  'kustomization.yml',
+  'Kustomization',
+];
+
+export function kustomizationIn(folder: string): string | undefined {
+  return kustomizationNames.map((name) => join(folder, name)).find((path) => existsSync(path));
+}
+
+export function isTopOfRepository(folder: string): boolean {
+  return existsSync(join(folder, '.git'));
+}
+
+/** Looks at each folder once, so make a new one to see changes. */
+export class Surroundings {
+  private readonly kustomizations = new Map<string, string | undefined>();
+  private readonly charts = new Map<string, string | undefined>();
+
+  /** The nearest folder at or above `folder`, in its repository, that holds a kustomization. */
+  kustomizationAbove(folder: string): string | undefined {
+    if (this.kustomizations.has(folder)) return this.kustomizations.get(folder);
+    const here = resolve(folder);
+    let found = kustomizationIn(here) === undefined ? undefined : here;
+    if (found === undefined && dirname(here) !== here && !isTopOfRepository(here)) {
+      found = this.kustomizationAbove(dirname(here));
+    }
+    this.kustomizations.set(folder, found);
+    return found;
+  }
+
+  /** The folder of the Helm chart that has the file among its templates. */
+  chartOfTemplate(path: string): string | undefined {
+    const folder = dirname(path);
+    if (!this.charts.has(folder)) this.charts.set(folder, chartAround(resolve(folder)));
+    return this.charts.get(folder);
+  }
+
+  /** Values may have any shape, even that of a resource. */
+  isChartData(path: string): boolean {
+    const folder = dirname(path);
+    if (!/values|^Chart\.yaml$/.test(basename(path))) return false;
+    return isChart(folder) || (basename(folder) === 'ci' && isChart(dirname(folder)));
+  }
+}
+
+function chartAround(folder: string): string | undefined {
+  const parent = dirname(folder);
+  if (parent === folder) return undefined;
+  return basename(folder) === 'templates' && isChart(parent) ? parent : chartAround(parent);
+}
+
+function isChart(folder: string): boolean {
+  return existsSync(join(folder, 'Chart.yaml'));
+}
