@@ -1,5 +1,12 @@
 import { convertObject, upstreamLosses } from '@yurt-toolkit/core/convert';
-import { isObject, joinWords, type Path, quote, type Settings } from '@yurt-toolkit/core/model';
+import {
+  isObject,
+  joinWords,
+  migrateCommand,
+  type Path,
+  quote,
+  type Settings,
+} from '@yurt-toolkit/core/model';
 import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import { contentOf } from '../api/content.js';
 import type { ApiResource } from '../api/objects.js';
@@ -116,7 +123,7 @@ async function placeKind(
       'and',
     );
     const stale = source.ours
-      ? ' If its CRD is stale, "kubectl yurt doctor" says how to upgrade it.'
+      ? ' "kubectl yurt migrate" does that. If its CRD is stale, "kubectl yurt doctor" says how to upgrade it.'
       : '';
     return `The cluster serves ${kind} as ${others}, not as ${apiVersion}. Write it in that version.${stale}`;
   }
@@ -136,7 +143,7 @@ async function refuseLosses(source: PlacedObject, context: Preparation): Promise
       severity: 'error',
       rule: 'lost-in-conversion',
       path: source.writtenPath?.(path) ?? path,
-      message: `The cluster has the CRD of OpenYurt ${openyurt}, whose conversion would drop ${lost}. Write this ${resource.kind} in its newest version, whose fields "kubectl yurt explain ${resource.kind.toLowerCase()}" lists.`,
+      message: `The cluster has the CRD of OpenYurt ${openyurt}, whose conversion would drop ${lost}. Rewrite this ${resource.kind} in its newest version with ${migrateCommand(openyurt)}.`,
     });
   }
 }

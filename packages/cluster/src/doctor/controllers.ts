@@ -1,3 +1,4 @@
+import { successorOf } from '@yurt-toolkit/core/migrate';
 import { count, quoteSome } from '@yurt-toolkit/core/model';
 import { definitions, type Runtime } from '@yurt-toolkit/schemas';
 import type { LiveObject } from '../api/objects.js';
@@ -9,7 +10,7 @@ import { crdNames, type Examination } from './examination.js';
 import { hasLapsed } from './leases.js';
 import { deviceKinds } from './needed-crds.js';
 import type { Problem } from './problem.js';
-import { kubectl, reviveCommand, runControllerCommand } from './repairs.js';
+import { kubectl, migration, reviveCommand, runControllerCommand } from './repairs.js';
 
 type Cause = Pick<Problem, 'message' | 'repair'>;
 
@@ -25,6 +26,12 @@ const observedKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
 
 /** The embedded controller has a CRD and rules for this kind, but does not act on it. */
 const onlyInstalled = 'PlatformAdmin';
+
+/** What `migrate` must see beside a kind: subjects and overriders go together, and taints count. */
+const companions = new Map([
+  ['YurtAppDaemon', ['YurtAppOverrider', 'NodePool']],
+  ['YurtAppOverrider', ['YurtAppSet', 'YurtAppDaemon', 'NodePool']],
+]);
 
 export function checkControllers(examination: Examination): Problem[] {
   return populations(examination).flatMap((population) => {
@@ -42,7 +49,11 @@ export function populations(examination: Examination): Population[] {
 }
 
 /** Why a runtime has nothing to act on a kind with, if so. */
-export function lackOfController(kind: string, runtime: Runtime): Cause | undefined {
+export function lackOfController(
+  kind: string,
+  runtime: Runtime,
+  examination?: Examination,
+): Cause | undefined {
   const versions = definitions.filter((definition) => definition.kind === kind);
   const exportCommand = `kubectl get ${crdNames.get(kind) ?? ''} -A -o yaml`;
   if (runtime === 'embedded') {
@@ -54,21 +65,34 @@ export function lackOfController(kind: string, runtime: Runtime): Cause | undefi
     };
   }
   if (versions.some(({ native }) => native.includes(runtime))) return undefined;
+  const cause = `OpenYurt ${runtime} has no controller for a ${kind}, so nothing reconciles them.`;
+  const successor = versions[0] && successorOf(versions[0], runtime);
+  if (successor === undefined) {
+    return { message: `${cause} Export them, and delete them.`, repair: exportCommand };
+  }
+  const stored = new Set(examination?.objects.map((object) => object.kind));
+  const kinds = new Set([
+    kind,
+    ...(companions.get(kind) ?? []).filter((other) => stored.has(other)),
+  ]);
+  const names = [...kinds].map((each) => crdNames.get(each)).join(',');
   return {
-    message: `OpenYurt ${runtime} has no controller for a ${kind}, so nothing reconciles them. Export them, and rewrite them as a kind that it runs.`,
-    repair: exportCommand,
+    message: `${cause} Migrate their manifests to a ${successor.kind} or, if there are none, an export.`,
+    repair: migration(`kubectl get ${names} -A -o yaml`, runtime),
   };
 }
 
 function whyUnreconciled(
   { kind, objects }: Population,
-  { upstream, ownLeases, settings, seesControllers }: Examination,
+  examination: Examination,
 ): Cause | undefined {
+  const { upstream, ownLeases, settings, seesControllers } = examination;
   const { manager, heldLease } = upstream;
   if (ownLeases.some(isHeld) && !lackOfController(kind, 'embedded')) return undefined;
   const isBesideUpstream = settings.openyurt === 'embedded' && Boolean(manager ?? heldLease);
   const runtime = isBesideUpstream ? manager?.release : settings.openyurt;
-  const lack = runtime && runtime !== 'auto' ? lackOfController(kind, runtime) : undefined;
+  const lack =
+    runtime && runtime !== 'auto' ? lackOfController(kind, runtime, examination) : undefined;
   if (lack) return lack;
   if (manager && turnsOff(manager, kind)) {
     const message = `The manager's --controllers flag leaves out ${controllerFor(kind) ?? ''}, so nothing reconciles them. Put it back.`;

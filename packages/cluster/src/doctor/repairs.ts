@@ -1,5 +1,5 @@
 import type { Settings } from '@yurt-toolkit/core/model';
-import { latestRelease } from '@yurt-toolkit/schemas';
+import { latestRelease, type Runtime } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { groupOf, type LiveObject } from '../api/objects.js';
 import { resourceOf } from '../install/crd.js';
@@ -39,6 +39,11 @@ export function kubectl(verb: string, { apiVersion, kind, metadata }: LiveObject
   const type = kind.toLowerCase() + (group.endsWith('.openyurt.io') ? `.${group}` : '');
   const namespace = metadata.namespace === undefined ? '' : ` -n ${metadata.namespace}`;
   return `kubectl ${verb} ${type} ${metadata.name}${namespace}`;
+}
+
+/** Prints what some objects become for a runtime. `exportCommand` prints them as they are. */
+export function migration(exportCommand: string, runtime: Runtime): string {
+  return `${exportCommand} | kubectl yurt migrate --to ${runtime} -f -`;
 }
 
 /** Gets an installed manager going again. */

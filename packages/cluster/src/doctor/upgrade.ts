@@ -8,7 +8,7 @@ import type { Examination } from './examination.js';
 import { shortfalls } from './needed-crds.js';
 import { describeFlaw, type Flaw, flawsUnder, replacementVersion } from './objects.js';
 import type { Problem } from './problem.js';
-import { kubectl, upgradeCommand } from './repairs.js';
+import { kubectl, migration, upgradeCommand } from './repairs.js';
 
 /** What works today, and would not after a move to another runtime. */
 export function checkUpgrade(examination: Examination, runtime: Runtime): Problem[] {
@@ -41,15 +41,16 @@ function lostInConversion({ objects, settings }: Examination, openyurt: Runtime)
     const losses = resource ? upstreamLosses(resource, { ...settings, openyurt }) : [];
     if (losses.length === 0) return [];
     const parts = losses.map(({ lost }) => lost);
-    const message = `The conversion of OpenYurt ${openyurt} would drop ${joinWords(parts, 'and')}. Export it first, and rewrite it in the newest version.`;
+    const message = `The conversion of OpenYurt ${openyurt} would drop ${joinWords(parts, 'and')}. Migrate its manifest first or, if there is none, an export.`;
     const subject = describeObject(object);
-    return [{ id: 'upgrade-loses-data', subject, message, repair: kubectl('get -o yaml', object) }];
+    const repair = migration(kubectl('get -o yaml', object), openyurt);
+    return [{ id: 'upgrade-loses-data', subject, message, repair }];
   });
 }
 
 function abandoned(examination: Examination, runtime: Runtime): Problem[] {
   return populations(examination).flatMap(({ kind, subject }): Problem[] => {
-    const lack = lackOfController(kind, runtime);
+    const lack = lackOfController(kind, runtime, examination);
     return lack ? [{ id: 'upgrade-breaks-object', subject, ...lack }] : [];
   });
 }

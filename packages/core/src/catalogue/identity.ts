@@ -16,25 +16,25 @@ export const identity = {
     severity: 'error',
     summary: 'The target release has no such kind.',
     explanation:
-      'kubectl answers "no matches for kind". UnitedDeployment and YurtIngress ended with 0.6 and YurtAppOverrider with 1.6, and other kinds came later than 1.3. Use the kind that replaced it, or choose the release that you run with `--openyurt-version`.',
+      'kubectl answers "no matches for kind". UnitedDeployment and YurtIngress ended with 0.6 and YurtAppOverrider with 1.6, and other kinds came later than 1.3. Move to the kind that replaced it with `kubectl yurt migrate`, or choose the release that you run with `--openyurt-version`.',
   },
   'version-not-served': {
     severity: 'error',
     summary: 'The target release has the kind, but not in this version.',
     explanation:
-      'kubectl answers "no matches for kind". The versions of a kind differ in their fields, so changing `apiVersion` alone is seldom enough.',
+      'kubectl answers "no matches for kind". The versions of a kind differ in their fields, so changing `apiVersion` alone is seldom enough. `kubectl yurt migrate` rewrites the fields too.',
   },
   'no-controller': {
     severity: 'error',
     summary: 'The target release stores the kind, but nothing acts on it.',
     explanation:
-      'OpenYurt 1.7 still ships the YurtAppDaemon CRD without its controller, so the object is accepted and no workload appears. A YurtAppSet with a `nodepoolSelector` does the same job.',
+      'OpenYurt 1.7 still ships the YurtAppDaemon CRD without its controller, so the object is accepted and no workload appears. A YurtAppSet with a `nodepoolSelector` does the same job, and `kubectl yurt migrate` writes it.',
   },
   'outdated-version': {
     severity: 'warning',
     summary: 'No release was named, and the latest does not run this kind and version natively.',
     explanation:
-      'The resource is checked against the last release that does, and a later one may refuse it or drop parts of it. Name the release that you run, with `--openyurt-version` or in `.yurt.yaml`, or move to the current version.',
+      'The resource is checked against the last release that does, and a later one may refuse it or drop parts of it. Name the release that you run, with `--openyurt-version` or in `.yurt.yaml`, or move to the current version with `kubectl yurt migrate`.',
   },
   'converted-version': {
     severity: 'info',

@@ -41,13 +41,13 @@ export const structure = {
     severity: 'error',
     summary: 'A field belongs to another API version of the kind.',
     explanation:
-      "Fields are added, renamed and removed between API versions. Use this version's fields, or declare the version that has this one.",
+      "Fields are added, renamed and removed between API versions. Use this version's fields, or declare the version that has this one. To move a whole resource to another version, leave `apiVersion` as it was and run `kubectl yurt migrate`.",
   },
   'api-version-mismatch': {
     severity: 'error',
     summary: 'The resource is written for another API version than it declares.',
     explanation:
-      'Several of its fields fit another version of the kind, so the apiVersion is the likely mistake. Declare the version that it is written for.',
+      'Several of its fields fit another version of the kind, so the apiVersion is the likely mistake. Declare the version that it is written for; `kubectl yurt migrate` can then rewrite it for another.',
   },
   'field-of-other-release': {
     severity: 'error',

@@ -6,7 +6,7 @@ import {
   type Release,
   type Target,
 } from '@yurt-toolkit/schemas';
-import { type Finding, type Settings, valueAt } from '../model/index.js';
+import { type Finding, migrateCommand, type Settings, valueAt } from '../model/index.js';
 
 export interface TargetChoice {
   readonly target: Target;
@@ -65,11 +65,16 @@ function nativeVersion({ kind }: KindDefinition, release: Release): KindDefiniti
 
 function wayForward(definition: KindDefinition, release: Release): string | undefined {
   const native = nativeVersion(definition, release);
-  if (native !== undefined) return `rewrite it as ${native.apiVersion}`;
+  const command = `with ${migrateCommand(release)}`;
+  if (native !== undefined) return `rewrite it as ${native.apiVersion} ${command}`;
   if (!replacedByAppSet.includes(definition.kind)) return undefined;
-  return definition.kind === 'YurtAppOverrider'
-    ? 'move its entries to the workloadTweaks of a v1beta1 YurtAppSet'
-    : 'rewrite it as a YurtAppSet';
+  if (definition.kind !== 'YurtAppOverrider') return `rewrite it as a YurtAppSet ${command}`;
+  const hasTweaks = findDefinition('apps.openyurt.io/v1beta1', 'YurtAppSet')?.served.includes(
+    release,
+  );
+  return hasTweaks
+    ? `move its entries to the workloadTweaks of a v1beta1 YurtAppSet ${command}`
+    : undefined;
 }
 
 function releaseSpan(span: readonly Release[]): string {
@@ -128,6 +133,6 @@ function converted(definition: KindDefinition, native: KindDefinition, release: 
     path: ['apiVersion'],
     message:
       `OpenYurt ${release} converts ${definition.kind} ${definition.version} to ${native.version} ` +
-      `before it acts on it. Write ${native.apiVersion} to avoid the conversion.`,
+      `before it acts on it. To avoid the conversion, rewrite it as ${native.apiVersion} with ${migrateCommand(release)}.`,
   };
 }

@@ -109,6 +109,9 @@ function faultsOf({ analysis, object }: Candidate, source: Remark['source']): Re
   const errors = object.findings
     .filter(isError)
     .map((one): Remark => ({ ...one, source, severity: 'error' }));
+  for (const { rule, path, message, span } of analysis.reindented?.findings ?? []) {
+    errors.push({ rule, path, message, span, source, severity: 'error' });
+  }
   if (errors.length > 0 || (object.resource && !analysis.reindented)) return errors;
   const message =
     'This cannot be migrated until it reads as it is meant. Run "kubectl yurt validate --fix" on it first.';

@@ -1,6 +1,6 @@
 import type { Resource, Target, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
 import type { Fields } from '../convert/fields.js';
-import type { Finding, Path, Settings } from '../model/index.js';
+import type { Finding, Path, Settings, Span } from '../model/index.js';
 import type { Origin } from '../render/index.js';
 import type { Scope } from '../scope/index.js';
 
@@ -20,6 +20,8 @@ export interface Job<R extends Resource = Resource> {
 /** A finding in the resource or its overrider. */
 export interface Remark extends Finding {
   readonly source?: Origin['source'] | undefined;
+  /** For a fault of the text, which no path names. */
+  readonly span?: Span;
 }
 
 /** Says which old value a new one continues, so that its text and comments go along. */
@@ -30,6 +32,9 @@ export interface Descent {
   readonly commentsOnly?: boolean;
 }
 
+/** The most that applying a result does to what runs. */
+export type Effect = 'replaces workloads' | 'restarts pods';
+
 /** A result that is still to be checked. */
 export interface Draft {
   readonly value: Fields;
@@ -38,6 +43,7 @@ export interface Draft {
   readonly remarks: readonly Remark[];
   /** Sentences for the report: what was added or left out, and what applying it does. */
   readonly notes: readonly string[];
+  readonly effect?: Effect;
   /** Compares what the result runs with what ran before. */
   readonly prove?: (result: Resource) => Proof;
 }

@@ -20,6 +20,7 @@ import { withoutRecords } from './exported.js';
 import { alphaDraft } from './sets/to-alpha.js';
 import { betaDrafts } from './sets/to-beta.js';
 import { effectsOf } from './sets/effects.js';
+import { storedDrafts } from './sets/stored.js';
 import { inVersion } from './versions.js';
 
 /** The rules that say that a release did not act on something which the result states. */
@@ -64,12 +65,14 @@ function check(value: unknown, { openyurt, variables }: Target, job: Job): Objec
 function draftsOf(job: Job, wanted: KindDefinition): Iterable<Draft> {
   const { resource, written } = job;
   if (!isRenderable(resource)) return [inVersion(job, wanted)];
+  const stored = storedDrafts({ ...job, resource }, wanted.version);
+  if (stored !== undefined) return stored;
   if (resource.kind === wanted.kind && resource.apiVersion === wanted.apiVersion) return [];
   if (isBetaSet(resource)) return [alphaDraft({ ...job, resource })];
   if (wanted.version === 'v1beta1') return betaDrafts({ ...job, resource });
   // A UnitedDeployment and a v1alpha1 YurtAppSet differ in name only.
-  const notes = effectsOf({ ...job, resource }, []);
-  return [{ value: { ...written, kind: wanted.kind }, descents: [], remarks: [], notes }];
+  const effects = effectsOf({ ...job, resource }, []);
+  return [{ value: { ...written, kind: wanted.kind }, descents: [], remarks: [], ...effects }];
 }
 
 /** Adds what the proof and the target's own rules say of the result, at the lines of the original. */

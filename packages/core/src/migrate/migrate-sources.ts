@@ -19,7 +19,7 @@ import {
   readSource,
 } from './candidates.js';
 import { decide, type Decision, isMigrated } from './decide.js';
-import { refusal, refused, type Remark } from './draft.js';
+import { type Effect, refusal, refused, type Remark } from './draft.js';
 import { type Fates, rewriteFile, type Rewritten } from './rewrite-file.js';
 
 export interface MigrateOptions {
@@ -41,6 +41,7 @@ export interface Outcome {
   readonly from?: Runtime | undefined;
   /** Such as `YurtAppSet v1beta1`. */
   readonly successor?: string | undefined;
+  readonly effect?: Effect | undefined;
   readonly notes: readonly string[];
 }
 
@@ -98,7 +99,7 @@ export function migrateSources(
   }
   return results.map(({ file: { source, text, documents, failures }, text: after, isEmptied }) => {
     const { diagnostics = [], outcomes = [] } = reports.get(source) ?? {};
-    const found = [...documents.flatMap(textErrors), ...diagnostics].sort(
+    const found = [...documents.flatMap(syntaxErrors), ...diagnostics].sort(
       (a, b) => a.line - b.line,
     );
     return {
@@ -179,10 +180,9 @@ function fatesOf(decisions: readonly Decision[]): Fates {
   return fates;
 }
 
-/** Syntax errors and slips of indentation. */
-function textErrors(analysis: DocumentAnalysis): Diagnostic[] {
-  if (analysis.readable && !analysis.reindented) return [];
-  const found = diagnose({ ...analysis, objects: [] }, { scope: createScope([]) });
+function syntaxErrors(analysis: DocumentAnalysis): Diagnostic[] {
+  if (analysis.readable) return [];
+  const found = diagnose(analysis, { scope: createScope([]) });
   return found.filter(({ severity }) => severity === 'error');
 }
 
@@ -198,6 +198,7 @@ function outcomeOf(decision: Decision, places: Places): Outcome {
     subject: overrider ? `${own} with YurtAppOverrider ${quote(nameIn(overrider))}` : own,
     from: ranUnder(candidate)?.openyurt,
     successor: wanted && `${wanted.kind} ${wanted.version}`,
+    effect: draft?.effect,
     notes: draft?.notes ?? [],
   };
 }
@@ -208,12 +209,12 @@ class Places {
 
   location(
     { analysis, object }: Candidate,
-    { path, anchor }: Pick<Remark, 'path' | 'anchor'>,
+    { path, anchor, span }: Pick<Remark, 'path' | 'anchor' | 'span'>,
   ): Location {
     const locator =
       this.locators.get(analysis) ?? new Locator(analysis.document, analysis.reindented);
     this.locators.set(analysis, locator);
-    return locator.location(locator.spanOf([...object.place.path, ...path], anchor));
+    return locator.location(span ?? locator.spanOf([...object.place.path, ...path], anchor));
   }
 
   diagnostic(candidate: Candidate, remark: Remark): Diagnostic {

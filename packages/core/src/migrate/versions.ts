@@ -1,8 +1,15 @@
 import { hasTrait, type KindDefinition, type Resource } from '@yurt-toolkit/schemas';
 import { annotationOf, editMap, type Fields, withAnnotation } from '../convert/fields.js';
-import { conversionAnnotation, convertObject } from '../convert/index.js';
+import { conversionAnnotation, convertObject, upstreamLosses } from '../convert/index.js';
 import { applyDefaults } from '../defaults/index.js';
-import { formatPath, hostNetworkKey, isObject, type Path, valueAt } from '../model/index.js';
+import {
+  deepEqual,
+  formatPath,
+  hostNetworkKey,
+  isObject,
+  type Path,
+  valueAt,
+} from '../model/index.js';
 import { nameOf } from '../rules/workloads/findings.js';
 import { dropUnknownFields } from '../structure/index.js';
 import { type Draft, inPlaceOf, type Job, refusal, refused, type Remark } from './draft.js';
@@ -54,7 +61,10 @@ function lostPaths({ written, resource, from }: Job, value: Fields): Path[] {
   );
 }
 
-function poolRemarks({ written, to }: Job, value: Fields): Pick<Draft, 'remarks' | 'notes'> {
+function poolRemarks(
+  { written, resource, to }: Job,
+  value: Fields,
+): Pick<Draft, 'remarks' | 'notes'> {
   const remarks: Remark[] = [];
   const path = ['spec', 'hostNetwork'];
   if (valueAt(written, path) === true && !hasTrait(to, 'poolHasHostNetwork')) {
@@ -68,6 +78,12 @@ function poolRemarks({ written, to }: Job, value: Fields): Pick<Draft, 'remarks'
   }
   if (isGone(['metadata', 'annotations', hostNetworkKey])) {
     notes.push(`The annotation ${hostNetworkKey} has become spec.hostNetwork.`);
+  }
+  if (upstreamLosses(resource, to).some((loss) => deepEqual(loss.path, path))) {
+    const annotation = `${hostNetworkKey}=true`;
+    notes.push(
+      `Before the upgrade, give the stored pool the annotation ${annotation}: ${nameOf(to)} reads its hostNetwork from nowhere else, and refuses a change of it.`,
+    );
   }
   return { remarks, notes };
 }
@@ -100,5 +116,5 @@ function platformAdminDraft({ written, resource, from, to }: Job, converted: Fie
     return kept;
   });
   const descents = [{ from: ['spec', oldKey], to: ['spec', newKey] }];
-  return { value, descents, remarks, notes };
+  return { value, descents, remarks, notes, effect: 'replaces workloads' };
 }

@@ -23,3 +23,8 @@ export function quoteSome(names: readonly string[], conjunction: 'and' | 'or' = 
 export function count(amount: number, noun: string, plural: string = `${noun}s`): string {
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
+
+/** Names the command that rewrites a manifest for a release, in quotes. */
+export function migrateCommand(release: string): string {
+  return `"kubectl yurt migrate --to ${release}"`;
+}

@@ -13,6 +13,7 @@ import { Manifest } from '../manifest/manifest.js';
 import { fixAllKind } from './action-kinds.js';
 import { toDiagnostic } from './diagnostics.js';
 import { findingsIn } from './findings.js';
+import { migrationFor } from './migration.js';
 import type { Subject } from './subject.js';
 
 /** A selection of a whole large file asks for no more than a menu can show. */
@@ -40,7 +41,13 @@ export function codeActions(
     const isForLightBulb = !context.only && context.triggerKind === CodeActionTriggerKind.Automatic;
     if (!isForLightBulb) actions.push(...fixAll(subject, fixAllKind));
   }
-  return [...actions, ...here.flatMap((finding) => ignoreHere(subject, finding))];
+  const migrations = here.flatMap((finding) => migrate(subject, finding));
+  const distinct = new Map(migrations.map((action) => [JSON.stringify(action.edit), action]));
+  return [
+    ...actions,
+    ...distinct.values(),
+    ...here.flatMap((finding) => ignoreHere(subject, finding)),
+  ];
 }
 
 /** The whole line counts, so that the cursor need not be on the underlined word. */
@@ -51,6 +58,19 @@ function isOnLines({ line, endLine }: Finding, { start, end }: Range): boolean {
 function repair(subject: Subject, finding: Finding): CodeAction[] {
   const { fix } = finding;
   return fix ? [{ ...quickFix(subject, finding, fix.title, fix.edits), isPreferred: true }] : [];
+}
+
+function migrate(subject: Subject, finding: Finding): CodeAction[] {
+  const { workspace } = subject;
+  const migration = migrationFor(subject, finding);
+  if (migration === undefined) return [];
+  const changes = migration.files.flatMap(({ source, before, after }) => {
+    const manifest = workspace.manifestOf(source.file);
+    const edit = manifest && editOf({ workspace, manifest }, [changedLines(before, after)]);
+    return Object.entries(edit?.changes ?? {});
+  });
+  const edit = { changes: Object.fromEntries(changes) };
+  return [{ ...quickFix(subject, finding, migration.title, []), edit }];
 }
 
 function ignoreHere(subject: Subject, finding: Finding): CodeAction[] {
@@ -104,7 +124,10 @@ function changedLines(before: string, after: string): TextEdit {
   };
 }
 
-function editOf({ manifest, workspace }: Subject, edits: readonly TextEdit[]): WorkspaceEdit {
+function editOf(
+  { manifest, workspace }: Pick<Subject, 'manifest' | 'workspace'>,
+  edits: readonly TextEdit[],
+): WorkspaceEdit {
   const changes = edits.map((edit) => ({ range: manifest.rangeOf(edit), newText: edit.text }));
   return { changes: { [workspace.uriOf(manifest.file)]: changes } };
 }

@@ -3,12 +3,15 @@ import { isDnsSubdomain } from '../../kubernetes/index.js';
 import { quote } from '../../model/index.js';
 import { templateOf, wellKnownKeys, type WorkloadResource } from '../../render/index.js';
 import { nameOf } from '../../rules/workloads/findings.js';
-import type { Job } from '../draft.js';
+import type { Draft, Job } from '../draft.js';
 import { isEmpty } from '../values.js';
 import type { Site } from './sites.js';
 
 /** What applying a resource's successor does to the running workloads, and what is left to do. */
-export function effectsOf(job: Job<WorkloadResource>, sites: readonly Site[]): string[] {
+export function effectsOf(
+  job: Job<WorkloadResource>,
+  sites: readonly Site[],
+): Pick<Draft, 'notes' | 'effect'> {
   const { resource, overrider, from, to } = job;
   const template = templateOf(resource);
   const kind = 'kind' in template ? template.kind : 'Deployment';
@@ -27,20 +30,23 @@ export function effectsOf(job: Job<WorkloadResource>, sites: readonly Site[]): s
 
   if (resource.kind !== 'YurtAppSet') {
     const note = `Applying it replaces the workloads: the YurtAppSet is a new object, and makes its own ${kind}s beside those of the ${resource.kind}.`;
-    return [...renames, note, ...replaced, ...byHand([deletion(resource), ...ofOverrider])];
+    const notes = [...renames, note, ...replaced, ...byHand([deletion(resource), ...ofOverrider])];
+    return { notes, effect: 'replaces workloads' };
   }
   const keepsWorkloads = to.openyurt === 'embedded' || hasTrait(from, 'convertsAlphaSets');
   if (keepsWorkloads) {
     const isRenamed = renames.length > 0 && !hasTrait(from, 'convertsAlphaSets');
     const note = `Applying it restarts the pods of every pool${isRenamed ? ', and replaces the workloads of those that are renamed' : ''}.`;
-    return [...renames, note, ...(isRenamed ? replaced : []), ...byHand(ofOverrider)];
+    const notes = [...renames, note, ...(isRenamed ? replaced : []), ...byHand(ofOverrider)];
+    return { notes, effect: isRenamed ? 'replaces workloads' : 'restarts pods' };
   }
-  const note = `The upgrade to ${nameOf(to)} replaces the workloads: its controller makes new ${kind}s and leaves the old ones running, unowned. Applying this afterwards restarts the new pods.`;
+  const note = `The upgrade to ${nameOf(to)} replaces the workloads: its controller makes new ${kind}s and leaves the old ones running, unowned. Applying this restarts the pods of any that it has made by then.`;
   const selector = oldWorkloads(
     resource.spec && 'selector' in resource.spec ? resource.spec.selector : {},
   );
   const command = `kubectl delete ${kind.toLowerCase()} -l ${word(selector)}${inNamespace(resource)}`;
-  return [...renames, note, ...replaced, ...byHand([command, ...ofOverrider])];
+  const notes = [...renames, note, ...replaced, ...byHand([command, ...ofOverrider])];
+  return { notes, effect: 'replaces workloads' };
 }
 
 interface Named {

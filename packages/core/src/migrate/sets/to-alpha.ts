@@ -59,6 +59,7 @@ export function alphaDraft(job: Job<YurtAppSetV1beta1>): Draft {
     ],
     remarks: [],
     notes: ['Applying it restarts the pods of every pool.'],
+    effect: 'restarts pods',
     prove: (result) =>
       prove(sites, ran, runBy(to, { resource: result as WorkloadResource, scope })),
   };

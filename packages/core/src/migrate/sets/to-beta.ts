@@ -124,6 +124,7 @@ function assemble(plan: Plan, shared: Draft, tweaks: readonly SiteTweak[]): Draf
     { workloadTweaks: tweaks.length > 0 ? tweaks.map(({ value }) => value) : undefined },
   );
   const pools = sites.filter(({ entry }) => entry).map(({ after }) => after.name);
+  const effects = effectsOf(job, sites);
   const outer = without(written.spec as Fields, ['selector']);
   const placed = inPlaceOf(outer, 'topology', pools.length > 0 ? { pools } : {});
   const spec = inPlaceOf(placed, 'workloadTemplate', { workload });
@@ -136,7 +137,8 @@ function assemble(plan: Plan, shared: Draft, tweaks: readonly SiteTweak[]): Draf
       { source: 'overrider', from: [], to: tweaksPath, commentsOnly: true },
     ],
     remarks: [...shared.remarks, ...unknownTaints(job)],
-    notes: [...shared.notes, ...notesOnPools(plan), ...effectsOf(job, sites)],
+    notes: [...shared.notes, ...notesOnPools(plan), ...effects.notes],
+    effect: effects.effect,
     prove: (result) =>
       prove(sites, runBy(from, job), runBy(to, { resource: result as WorkloadResource, scope })),
   };

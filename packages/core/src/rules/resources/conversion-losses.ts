@@ -1,6 +1,7 @@
 import type { Resource } from '@yurt-toolkit/schemas';
 import { type Loss, upstreamLosses } from '../../convert/index.js';
 import { hostNetworkKey } from '../../model/keys.js';
+import { migrateCommand } from '../../model/wording.js';
 import type { RuleContext } from '../rule.js';
 
 export function checkConversionLosses(
@@ -10,7 +11,7 @@ export function checkConversionLosses(
   for (const loss of upstreamLosses(resource, target)) {
     if (isRefusedAnyway(loss)) continue;
     const cause = `OpenYurt ${target.openyurt} stores this ${resource.kind} in another version, and its conversion silently drops ${loss.lost}.`;
-    const message = `${cause} ${wayOut(resource, loss)}`;
+    const message = `${cause} ${wayOut(resource, loss, target.openyurt)}`;
     report({ rule: 'lost-in-conversion', path: loss.path, message });
   }
 }
@@ -20,8 +21,9 @@ function isRefusedAnyway({ path }: Loss): boolean {
   return path[1] === 'selector' || (path[1] === 'topology' && path.length === 4);
 }
 
-function wayOut(resource: Resource, { path }: Loss): string {
-  if (resource.kind !== 'NodePool') return 'Write the set as v1beta1, with workloadTweaks.';
+function wayOut(resource: Resource, { path }: Loss, release: string): string {
+  if (resource.kind !== 'NodePool')
+    return `Write the set as v1beta1, with workloadTweaks: ${migrateCommand(release)} does that.`;
   if (path[1] === 'labels') return 'Write the pool as v1alpha1.';
   return `Write the pool as v1beta2, or annotate it ${hostNetworkKey}: "true".`;
 }

@@ -1,0 +1,36 @@
+import { annotationOf } from '../../convert/fields.js';
+import { conversionAnnotation, convertObject } from '../../convert/index.js';
+import type { Path } from '../../model/index.js';
+import { unfold, type WorkloadResource } from '../../render/index.js';
+import { type Draft, type Job, refusal, refused } from '../draft.js';
+import { betaDrafts } from './to-beta.js';
+
+/** Drafts for a set that our own conversion has marked; undefined for any other. */
+export function storedDrafts(job: Job<WorkloadResource>, version: string): Draft[] | undefined {
+  if (annotationOf(job.written, conversionAnnotation) !== undefined) {
+    const message =
+      'This is an older view of a v1beta1 set, and a part of that is only in this annotation. Export it as v1beta1 instead.';
+    return version === 'v1beta1' && job.resource.apiVersion.endsWith('v1alpha1')
+      ? [refused([refusal(['metadata', 'annotations', conversionAnnotation], message)])]
+      : undefined;
+  }
+  const { resource, storedPath } = unfold(job.resource);
+  const written = convertObject(job.written, resource.apiVersion);
+  if (!storedPath || !written || job.to.openyurt === 'embedded') return undefined;
+  if (version === 'v1alpha1') {
+    const descents = [
+      { from: ['spec', 'workload', 'workloadTemplate'], to: ['spec', 'workloadTemplate'] },
+    ];
+    return [{ value: written, descents, remarks: [], notes: [] }];
+  }
+  const from = { ...job.from, openyurt: 'embedded' } as const;
+  const asStored = <T extends { readonly path: Path }>(remark: T): T => ({
+    ...remark,
+    path: storedPath(remark.path),
+  });
+  return Array.from(betaDrafts({ ...job, written, resource, from }), (draft) => ({
+    ...draft,
+    descents: draft.descents.map((descent) => ({ ...descent, from: storedPath(descent.from) })),
+    remarks: draft.remarks.map(asStored),
+  }));
+}
