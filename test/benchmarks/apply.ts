@@ -1,5 +1,4 @@
-// Times `kubectl yurt apply` beside `kubectl apply --server-side`, on a real API server.
-// Build first, then run: npx tsx test/benchmarks/apply.ts [resources] [rounds]
+// `kubectl yurt apply` beside `kubectl apply --server-side`, on a real API server.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { toYaml } from '@yurt-toolkit/core/read';
@@ -7,31 +6,31 @@ import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { appSet, pool } from '../cluster/objects.js';
 import { TestCluster } from '../harness/cluster.js';
 import { type Outcome, run } from '../harness/process.js';
+import { median, type Options, type Row, secondsFor } from './rows.js';
 
-const [resources = 500, rounds = 5] = process.argv.slice(2).map(Number);
+const resources = 500;
 const plugin = join(import.meta.dirname, '../../dist/kubectl-yurt.cjs');
 const pools = ['a', 'b', 'c'];
+const tweaks = [{ pools: ['a'], tweaks: { replicas: 2 } }];
 const container = {
   ports: [{ name: 'http', containerPort: 8080 }],
   env: [{ name: 'MODE', value: 'edge' }],
   resources: { requests: { cpu: '100m', memory: '64Mi' }, limits: { memory: '128Mi' } },
 };
+const works = [`Creating ${resources} YurtAppSets`, 'Applying them again'];
 
-async function secondsFor(command: () => Promise<Outcome>): Promise<number> {
-  const start = performance.now();
-  const { status, stderr } = await command();
-  if (status !== 0) throw new Error(stderr);
-  return (performance.now() - start) / 1000;
+export async function measureApply(options: Options): Promise<Row[]> {
+  const cluster = await TestCluster.start();
+  try {
+    return await measureOn(cluster, options);
+  } finally {
+    await cluster.stop();
+  }
 }
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
-}
-
-const cluster = await TestCluster.start();
-try {
+async function measureOn(cluster: TestCluster, { rounds, scratch }: Options): Promise<Row[]> {
   const write = (name: string, objects: object[]): string => {
-    const file = join(cluster.folder, name);
+    const file = join(scratch, name);
     writeFileSync(file, objects.map((object) => toYaml(object)).join('---\n'));
     return file;
   };
@@ -40,14 +39,12 @@ try {
       run(process.execPath, [plugin, 'apply', '--kubeconfig', cluster.kubeconfig, ...args]),
     kubectl: (args: string[]) => cluster.kubectl(['apply', '--server-side', ...args]),
   };
-  const tweaks = [{ pools: ['a'], tweaks: { replicas: 2 } }];
   const sets = Array.from({ length: resources }, (_, index) =>
     appSet(`app-${index}`, { pools }, tweaks, container),
   );
   const file = write('sets.yaml', sets);
-  await secondsFor(() =>
-    tools.yurt(['-f', write('base.yaml', [...buildCrds(), ...pools.map((name) => pool(name))])]),
-  );
+  const base = write('base.yaml', [...buildCrds(), ...pools.map((name) => pool(name))]);
+  await succeed(tools.yurt(['-f', base]));
 
   const times: Record<string, number[]> = {};
   // Round 0 warms the server and fills kubectl's cache of discovery and schemas.
@@ -55,24 +52,22 @@ try {
     for (const [tool, apply] of Object.entries(tools)) {
       const namespace = `${tool}-${round}`;
       await cluster.request('POST', '/api/v1/namespaces', { metadata: { name: namespace } });
-      for (const work of ['create', 'repeat']) {
-        const seconds = await secondsFor(() => apply(['-n', namespace, '-f', file]));
-        (times[`${tool} ${work}`] ??= []).push(seconds);
+      for (const work of works) {
+        const seconds = await secondsFor(() => succeed(apply(['-n', namespace, '-f', file])));
+        if (round > 0) (times[`${tool} ${work}`] ??= []).push(seconds);
       }
     }
   }
+  return works.map((work) => ({
+    work,
+    unit: 's',
+    ours: median(times[`yurt ${work}`]),
+    against: { name: 'kubectl', figure: median(times[`kubectl ${work}`]) },
+    bar: 1,
+  }));
+}
 
-  console.log(`${resources} YurtAppSets, median wall time of ${rounds} rounds:`);
-  for (const work of ['create', 'repeat']) {
-    const [ours, theirs] = [
-      median(times[`yurt ${work}`]!.slice(1)),
-      median(times[`kubectl ${work}`]!.slice(1)),
-    ];
-    const ratio = (ours / theirs).toFixed(2);
-    console.log(
-      `${work}: kubectl yurt ${ours.toFixed(2)} s, kubectl ${theirs.toFixed(2)} s, ratio ${ratio} (bar: 1)`,
-    );
-  }
-} finally {
-  await cluster.stop();
+async function succeed(command: Promise<Outcome>): Promise<void> {
+  const { status, stderr } = await command;
+  if (status !== 0) throw new Error(stderr);
 }

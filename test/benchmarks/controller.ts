@@ -1,7 +1,6 @@
-// Times one YurtAppSet over many pools beside bare creates, and weighs the controller's process.
-// Build first, then run: npx tsx test/benchmarks/controller.ts [pools] [sets]
+// One YurtAppSet over many pools beside bare creates, and the weight of the controller's process.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { builtIn, connect, numberAt } from '@yurt-toolkit/cluster';
+import { builtIn, type ClusterClient, connect, numberAt } from '@yurt-toolkit/cluster';
 import { render } from '@yurt-toolkit/core/render';
 import { createScope } from '@yurt-toolkit/core/scope';
 import { newestKubernetes, type Resource } from '@yurt-toolkit/schemas';
@@ -11,8 +10,11 @@ import { installCrds, TestController } from '../controller/harness.js';
 import { beta, betaSet, nodePool, template } from '../controller/resources.js';
 import { TestCluster } from '../harness/cluster.js';
 import { run } from '../harness/process.js';
+import { median, type Row, secondsFor } from './rows.js';
 
-const [poolCount = 1000, setCount = 5] = process.argv.slice(2).map(Number);
+const poolCount = 1000;
+/** Each set is also one round. */
+const setCount = 5;
 /** As many as the controller makes at once for one resource. */
 const concurrency = 16;
 const names = Array.from({ length: poolCount }, (_, index) => `pool-${index}`);
@@ -24,14 +26,80 @@ const deploymentTemplate = template({
   resources: { requests: { cpu: '100m', memory: '64Mi' }, limits: { memory: '128Mi' } },
 });
 
-async function secondsFor(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
+const queue = new PQueue({ concurrency });
+
+export async function measureController(): Promise<Row[]> {
+  // A server speeds up as it warms, so each side has its own, and they take turns. The bare
+  // creates' has no controller to slow it down.
+  const clusters = [await TestCluster.start(), await TestCluster.start()];
+  const [cluster] = clusters;
+  const [client, bareClient] = await Promise.all(
+    clusters.map(({ kubeconfig }) => connect({ kubeconfig })),
+  );
+  let controller: TestController | undefined;
+  try {
+    for (const each of clusters) await addPools(each);
+    const times = { ours: [] as number[], bare: [] as number[] };
+    let peak = 0;
+    controller = await TestController.start(cluster);
+    for (let round = 0; round < setCount; round++) {
+      times.ours.push(await secondsToConverge(client, `set-${round}`));
+      peak = Math.max(peak, await mebibytes(controller));
+      times.bare.push(await secondsForBareCreates(bareClient, `set-${round}`));
+    }
+    await controller.stop();
+
+    controller = await TestController.start(cluster);
+    const passes = 'controller_runtime_reconcile_total\\{controller="yurtappset"';
+    while (!((await metric(controller, passes)) >= setCount)) await sleep(200);
+    const against = { name: 'bare creates', figure: median(times.bare) };
+    return [
+      { work: 'One set over 1,000 pools', unit: 's', ours: median(times.ours), against, bar: 1.5 },
+      { work: 'Memory with 5,000 workloads', unit: 'MiB', ours: peak, bar: 250 },
+      {
+        work: 'The same after a restart',
+        unit: 'MiB',
+        ours: await mebibytes(controller),
+        bar: 250,
+      },
+    ];
+  } finally {
+    client.close();
+    bareClient.close();
+    await controller?.kill();
+    await Promise.all(clusters.map((each) => each.stop()));
+  }
 }
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
+async function addPools(cluster: TestCluster): Promise<void> {
+  const pools = '/apis/apps.openyurt.io/v1beta2/nodepools';
+  await installCrds(cluster, buildCrds());
+  await queue.addAll(names.map((name) => () => cluster.request('POST', pools, nodePool(name))));
+}
+
+async function secondsToConverge(client: ClusterClient, namespace: string): Promise<number> {
+  await client.create(builtIn.namespaces, { metadata: { name: namespace } });
+  const metadata = { name: 'web', namespace };
+  const set = { ...betaSet({ nodepoolSelector: {} }, { deploymentTemplate }), metadata };
+  const total = async () =>
+    numberAt(await client.get(sets, metadata), ['status', 'totalWorkloads']);
+  return secondsFor(async () => {
+    await client.create(sets, set);
+    while ((await total()) !== poolCount) await sleep(50);
+  });
+}
+
+async function secondsForBareCreates(client: ClusterClient, namespace: string): Promise<number> {
+  await client.create(builtIn.namespaces, { metadata: { name: namespace } });
+  const set = betaSet({ pools: names }, { deploymentTemplate }) as Resource;
+  const target = { openyurt: 'embedded', kubernetes: newestKubernetes } as const;
+  const workloads = render(set, createScope([]), target).objects.map(({ object }) => ({
+    ...object,
+    metadata: { ...object.metadata, namespace },
+  }));
+  return secondsFor(() =>
+    queue.addAll(workloads.map((workload) => () => client.create(builtIn.deployments, workload))),
+  );
 }
 
 async function metric(controller: TestController, name: string): Promise<number> {
@@ -45,85 +113,4 @@ async function metric(controller: TestController, name: string): Promise<number>
 async function mebibytes(controller: TestController): Promise<number> {
   const { stdout } = await run('ps', ['-o', 'rss=', '-p', String(controller.process.pid)]);
   return Math.round(Number(stdout) / 1024);
-}
-
-// A server speeds up as it warms, so each side has its own, and they take turns. The bare creates'
-// has no controller to slow it down.
-const cluster = await TestCluster.start();
-const bareCluster = await TestCluster.start();
-const client = await connect({ kubeconfig: cluster.kubeconfig });
-const bareClient = await connect({ kubeconfig: bareCluster.kubeconfig });
-const queue = new PQueue({ concurrency });
-const { objects } = render(
-  betaSet({ pools: names }, { deploymentTemplate }) as Resource,
-  createScope([]),
-  {
-    openyurt: 'embedded',
-    kubernetes: newestKubernetes,
-  },
-);
-
-async function secondsForBareCreates(namespace: string): Promise<number> {
-  await bareClient.create(builtIn.namespaces, { metadata: { name: namespace } });
-  const creates = objects.map(
-    ({ object }) =>
-      () =>
-        bareClient.create(builtIn.deployments, {
-          ...object,
-          metadata: { ...object.metadata, namespace },
-        }),
-  );
-  return secondsFor(() => queue.addAll(creates));
-}
-
-let controller: TestController | undefined;
-try {
-  const pools = '/apis/apps.openyurt.io/v1beta2/nodepools';
-  for (const each of [cluster, bareCluster]) {
-    await installCrds(each, buildCrds());
-    await queue.addAll(names.map((name) => () => each.request('POST', pools, nodePool(name))));
-  }
-
-  const times = { ours: [] as number[], bare: [] as number[] };
-  let peak = 0;
-  controller = await TestController.start(cluster);
-  for (let round = 0; round < setCount; round++) {
-    const metadata = { name: 'web', namespace: `set-${round}` };
-    await client.create(builtIn.namespaces, { metadata: { name: metadata.namespace } });
-    const converge = async () => {
-      await client.create(sets, {
-        ...betaSet({ nodepoolSelector: {} }, { deploymentTemplate }),
-        metadata,
-      });
-      const total = async () =>
-        numberAt(await client.get(sets, metadata), ['status', 'totalWorkloads']);
-      while ((await total()) !== poolCount) await sleep(50);
-    };
-    times.ours.push(await secondsFor(converge));
-    peak = Math.max(peak, await mebibytes(controller));
-    times.bare.push(await secondsForBareCreates(metadata.namespace));
-    const [ours, bare] = [times.ours, times.bare].map((side) => side.at(-1)!.toFixed(2));
-    console.error(`Set ${round + 1}: ${ours} s, bare creates ${bare} s, ${peak} MiB`);
-  }
-  await controller.stop();
-
-  controller = await TestController.start(cluster);
-  const passes = 'controller_runtime_reconcile_total\\{controller="yurtappset"';
-  while (!((await metric(controller, passes)) >= setCount)) await sleep(200);
-  const restarted = await mebibytes(controller);
-  console.error(`After a restart: ${restarted} MiB`);
-  await controller.stop();
-
-  const [ours, bare] = [median(times.ours), median(times.bare)];
-  console.log(
-    `One set over ${poolCount} pools, median of ${setCount}: ${ours.toFixed(2)} s; bare creates ${bare.toFixed(2)} s; ratio ${(ours / bare).toFixed(2)} (bar: 1.5)`,
-  );
-  console.log(
-    `RSS with ${poolCount * setCount} workloads: ${peak} MiB after creating them, ${restarted} MiB after a restart (bar: 250)`,
-  );
-} finally {
-  client.close();
-  bareClient.close();
-  await controller?.kill();
-  await Promise.all([cluster.stop(), bareCluster.stop()]);
 }

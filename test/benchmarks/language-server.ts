@@ -1,18 +1,13 @@
-// Measures the language server beside yaml-language-server, through the same client.
-//   npx tsx test/benchmarks/language-server.ts [--peer PROGRAM] [--runs 5]
+// The language server beside yaml-language-server, through the same client.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { parseArgs } from 'node:util';
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { Editor, serverFile } from '../language-server/editor.js';
+import { writePeerSchema } from './peer-schema.js';
+import { median, type Options, type Row } from './rows.js';
 
-const { values } = parseArgs({
-  options: { peer: { type: 'string' }, runs: { type: 'string', default: '5' } },
-});
 const documents = 90;
 const editsPerRun = 10;
 const workspaceFiles = 1000;
@@ -68,30 +63,60 @@ const limitLine = (documents / 2) * appSet('a').split('\n').length + 5;
 /** A mistake that both servers report, so that an answer shows that the work was done. */
 const small = appSet('app').replace('revisionHistoryLimit: 5', 'revisionHistoryLimit: x');
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'yurt-benchmark-')));
-const [empty, crowded] = [join(scratch, 'empty'), join(scratch, 'crowded')];
+interface Server {
+  readonly command: readonly string[];
+  /** The file from which the peer takes the CRD's schema. */
+  readonly schema: string;
+}
 
-function prepare(): void {
+const rows = [
+  ['first', 'Start to first diagnostics', 'ms', 0.25],
+  ['crowded', 'The same among 1,000 files', 'ms', 0.25],
+  ['edit', 'Diagnostics after an edit in 5,040 lines', 'ms', 0.1],
+  ['completion', 'Completion after an edit there', 'ms', 0.25],
+  ['memory', 'Memory afterwards', 'MiB', 1],
+] as const;
+
+export async function measureLanguageServer({
+  rounds,
+  scratch,
+  findPeer,
+}: Options): Promise<Row[]> {
+  const [empty, crowded] = [join(scratch, 'empty'), join(scratch, 'crowded')];
   mkdirSync(empty);
   for (let n = 0; n < workspaceFiles; n++) {
     const folder = join(crowded, `team-${n % 50}`);
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, `app-${n}.yaml`), appSet(`app-${n}`));
   }
-  const crd = buildCrds({}).find(({ spec }) => spec.names.kind === 'YurtAppSet')!;
-  const { schema } = crd.spec.versions.find(({ name }) => name === 'v1beta1')!;
-  writeFileSync(join(scratch, 'schema.json'), JSON.stringify(schema.openAPIV3Schema));
+  const schema = writePeerSchema(scratch);
+  const measure = async (...command: string[]) => ({
+    first: await firstDiagnostics({ command, schema }, empty),
+    crowded: await firstDiagnostics({ command, schema }, crowded),
+    ...(await editing({ command, schema }, empty)),
+  });
+
+  const peer = findPeer('yaml-language-server');
+  const [ours, theirs]: Awaited<ReturnType<typeof measure>>[][] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    ours.push(await measure(process.execPath, serverFile));
+    if (peer !== undefined) theirs.push(await measure(peer));
+  }
+  return rows.map(([key, work, unit, bar]) => {
+    const [own, figure] = [ours, theirs].map((runs) => median(runs.map((run) => run[key])));
+    return { work, unit, ours: own, against: { name: 'yaml-language-server', figure }, bar };
+  });
 }
 
-/** The peer gets the CRD's schema from a local file, and has its online stores turned off. */
-async function start(command: readonly string[], folder: string): Promise<Editor> {
+/** The peer has its online stores turned off. */
+async function start({ command, schema }: Server, folder: string): Promise<Editor> {
   const editor = new Editor(folder, command);
   editor.settings.yaml = {
     validate: true,
     completion: true,
     schemaStore: { enable: false },
     kubernetesCRDStore: { enable: false },
-    schemas: { [pathToFileURL(join(scratch, 'schema.json')).href]: '*.yaml' },
+    schemas: { [pathToFileURL(schema).href]: '*.yaml' },
   };
   return editor.initialize();
 }
@@ -102,11 +127,11 @@ async function timed(what: string, work: () => Promise<boolean>): Promise<number
   return performance.now() - begin;
 }
 
-async function firstDiagnostics(command: readonly string[], folder: string): Promise<number> {
+async function firstDiagnostics(server: Server, folder: string): Promise<number> {
   let editor: Editor | undefined;
   try {
     return await timed('first diagnostics', async () => {
-      editor = await start(command, folder);
+      editor = await start(server, folder);
       return (await editor.show('open.yaml', small)).length > 0;
     });
   } finally {
@@ -114,8 +139,8 @@ async function firstDiagnostics(command: readonly string[], folder: string): Pro
   }
 }
 
-async function editing(command: readonly string[]) {
-  const editor = await start(command, empty);
+async function editing(server: Server, folder: string) {
+  const editor = await start(server, folder);
   const at = (character: number) => ({ line: limitLine, character });
   const type = (text: string) =>
     editor.change('large.yaml', [{ range: { start: at(24), end: at(99) }, text }]);
@@ -157,53 +182,4 @@ async function editing(command: readonly string[]) {
   } finally {
     await editor.stop();
   }
-}
-
-async function measure(command: readonly string[]) {
-  const first = await firstDiagnostics(command, empty);
-  return { first, crowded: await firstDiagnostics(command, crowded), ...(await editing(command)) };
-}
-
-function median(numbers: readonly number[]): number {
-  return numbers.toSorted((left, right) => left - right)[numbers.length >> 1]!;
-}
-
-const rows = [
-  ['first', 'Start to first diagnostics, ms', 0.25],
-  ['crowded', `The same among ${workspaceFiles} files, ms`, 0.25],
-  ['edit', `Diagnostics after an edit in ${large.split('\n').length} lines, ms`, 0.1],
-  ['completion', 'Completion after an edit there, ms', 0.25],
-  ['memory', 'Resident memory afterwards, MiB', 1],
-] as const;
-
-const onPath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .map((folder) => join(folder, 'yaml-language-server'));
-const peer = (values.peer ? [values.peer] : onPath).find((program) => existsSync(program));
-if (peer === undefined) {
-  console.log(
-    'yaml-language-server is absent, so there is no comparison. Put it on PATH, or give --peer.',
-  );
-}
-
-try {
-  prepare();
-  const [ours, theirs]: Awaited<ReturnType<typeof measure>>[][] = [[], []];
-  for (let run = 0; run < Number(values.runs); run++) {
-    ours.push(await measure([process.execPath, serverFile]));
-    if (peer !== undefined) theirs.push(await measure([peer]));
-  }
-  const table = rows.map(([key, label, bar]) => {
-    const [own, other] = [ours, theirs].map((runs) => median(runs.map((run) => run[key])));
-    const beside = peer && {
-      peer: +other.toFixed(1),
-      ratio: +(own / other).toFixed(2),
-      bar,
-      holds: own / other <= bar,
-    };
-    return [label, { ours: +own.toFixed(1), ...beside }];
-  });
-  console.table(Object.fromEntries(table));
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
 }

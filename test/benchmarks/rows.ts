@@ -1,0 +1,55 @@
+/** One figure of ours, beside what it is held against. */
+export interface Row {
+  readonly work: string;
+  readonly unit: 's' | 'ms' | 'MiB';
+  readonly ours: number;
+  /** Absent where the bar is a fixed amount. `figure` is undefined if the peer is absent. */
+  readonly against?: { readonly name: string; readonly figure: number | undefined };
+  /** The most that is allowed: a ratio, or an amount if nothing is held against it. */
+  readonly bar: number;
+}
+
+export interface Options {
+  readonly rounds: number;
+  /** An empty folder, which is removed afterwards. */
+  readonly scratch: string;
+  /** The path of a peer's program. Says so if it is absent. */
+  readonly findPeer: (name: 'kubeconform' | 'yaml-language-server') => string | undefined;
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((left, right) => left - right)[values.length >> 1]!;
+}
+
+export async function secondsFor(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+/** Undefined if there is nothing to compare with. */
+export function holds({ ours, against, bar }: Row): boolean | undefined {
+  if (against === undefined) return ours <= bar;
+  return against.figure === undefined ? undefined : ours / against.figure <= bar;
+}
+
+/** As Markdown, for docs/performance.md. */
+export function formatRows(rows: readonly Row[]): string {
+  const lines = [
+    ['Work', 'Ours', 'Against', 'Ratio', 'Bar', 'Holds'],
+    Array<string>(6).fill('---'),
+    ...rows.map(cellsOf),
+  ];
+  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+function cellsOf(row: Row): string[] {
+  const { work, unit, ours, against, bar } = row;
+  const amount = (figure: number) => `${figure.toFixed(unit === 's' ? 2 : 0)} ${unit}`;
+  const verdict = holds(row) ? 'yes' : 'no';
+  if (against === undefined) return [work, amount(ours), '', '', amount(bar), verdict];
+  const { name, figure } = against;
+  if (figure === undefined) return [work, amount(ours), `${name}: absent`, '', `${bar}`, ''];
+  const ratio = (ours / figure).toFixed(2);
+  return [work, amount(ours), `${name}: ${amount(figure)}`, ratio, `${bar}`, verdict];
+}

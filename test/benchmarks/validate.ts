@@ -1,0 +1,133 @@
+// `validate`, beside kubeconform, bare Node and itself on other input.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { faultySet, wideSet, writeFleet, yurtAppSet } from './inputs.js';
+import { writePeerSchema } from './peer-schema.js';
+import type { Options, Row } from './rows.js';
+import { type Job, peakMemory, timeInTurns } from './usage.js';
+
+const plugin = join(import.meta.dirname, '../../dist/kubectl-yurt.cjs');
+const fleetSize = 10_000;
+const faultyShare = 20;
+/** Short runs vary more. */
+const shortRunsPerRound = 8;
+
+export async function measureValidate(options: Options): Promise<Row[]> {
+  return [...(await fleets(options)), ...(await singleFiles(options))];
+}
+
+function validate(path: string, resources: number, verdict = 'no problems'): Job {
+  const expected = new RegExp(`Checked ${resources} resources? in .*: ${verdict}`);
+  return { command: [process.execPath, plugin, 'validate', '-f', path], expected };
+}
+
+async function fleets({ rounds, scratch, findPeer }: Options): Promise<Row[]> {
+  const sometimesFaulty = (n: number) =>
+    n % faultyShare === 0 ? faultySet(n, n / faultyShare) : yurtAppSet(n);
+  const fleet = writeFleet(join(scratch, 'fleet'), fleetSize);
+  const faultyFleet = writeFleet(join(scratch, 'faulty'), fleetSize, sometimesFaulty);
+  const jobs = {
+    clean: validate(fleet, fleetSize),
+    faulty: validate(faultyFleet, fleetSize, `${fleetSize / faultyShare} errors`),
+    large: validate(writeFleet(join(scratch, 'large'), fleetSize * 10), fleetSize * 10),
+  };
+  const program = findPeer('kubeconform');
+  const peerJobs = program && {
+    peer: {
+      command: [program, '-summary', '-schema-location', writePeerSchema(scratch), fleet],
+      expected: new RegExp(`Valid: ${fleetSize}, Invalid: 0, Errors: 0`),
+    },
+  };
+  const times = await timeInTurns<string>({ ...jobs, ...peerJobs }, rounds);
+  const { clean, faulty, large } = times;
+  const peer = program ? times.peer : undefined;
+  const memory = await peakMemory(jobs.clean, scratch);
+  const largeMemory = await peakMemory(jobs.large, scratch);
+
+  const kubeconform = (figure?: number) => ({ name: 'kubeconform', figure });
+  const corpus = (figure: number) => ({ name: 'the corpus', figure });
+  return [
+    {
+      work: 'The corpus, CPU',
+      unit: 's',
+      ours: clean.cpu,
+      against: kubeconform(peer?.cpu),
+      bar: 0.5,
+    },
+    {
+      work: 'The corpus, wall',
+      unit: 's',
+      ours: clean.wall,
+      against: kubeconform(peer?.wall),
+      bar: 1,
+    },
+    { work: 'The corpus, memory', unit: 'MiB', ours: memory, bar: 200 },
+    {
+      work: 'With mistakes, CPU',
+      unit: 's',
+      ours: faulty.cpu,
+      against: corpus(clean.cpu),
+      bar: 1.5,
+    },
+    {
+      work: 'With mistakes, wall',
+      unit: 's',
+      ours: faulty.wall,
+      against: corpus(clean.wall),
+      bar: 1.5,
+    },
+    {
+      work: 'Ten times as much, wall',
+      unit: 's',
+      ours: large.wall,
+      against: corpus(clean.wall),
+      bar: 11,
+    },
+    {
+      work: 'Ten times as much, memory',
+      unit: 'MiB',
+      ours: largeMemory,
+      against: corpus(memory),
+      bar: 2,
+    },
+  ];
+}
+
+async function singleFiles({ rounds, scratch }: Options): Promise<Row[]> {
+  const write = (name: string, text: string): string => {
+    writeFileSync(join(scratch, name), text);
+    return join(scratch, name);
+  };
+  const threeMistakes = [0, 1, 2].map((n) => faultySet(n, n)).join('---\n');
+  const jobs = {
+    bare: { command: [process.execPath, '-e', '0'], expected: /^$/ },
+    clean: validate(write('clean.yaml', yurtAppSet(0)), 1),
+    faulty: validate(write('faulty.yaml', threeMistakes), 3, '3 errors'),
+  };
+  const short = await timeInTurns(jobs, rounds * shortRunsPerRound);
+  const pools = {
+    few: validate(write('few.yaml', wideSet(200, 200)), 201),
+    many: validate(write('many.yaml', wideSet(2000, 200)), 2001),
+  };
+  const { few, many } = await timeInTurns(pools, rounds);
+
+  const bare = { name: '`node -e 0`', figure: short.bare.wall * 1000 };
+  const fewer = { name: '200 pools', figure: few.wall * 1000 };
+  return [
+    { work: 'One clean file', unit: 'ms', ours: short.clean.wall * 1000, against: bare, bar: 2.5 },
+    {
+      work: 'One file with findings',
+      unit: 'ms',
+      ours: short.faulty.wall * 1000,
+      against: bare,
+      bar: 3.5,
+    },
+    {
+      work: 'One set over 2,000 pools',
+      unit: 'ms',
+      ours: many.wall * 1000,
+      against: fewer,
+      bar: 11,
+    },
+  ];
+}
