@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { bin } from '../package.json';
-import { lessAtStartUp, quickSyntax } from './tuning.js';
+import { jsYamlSpeed, lessAtStartUp } from './tuning.js';
 import { bundledLicences } from './licences.js';
 import { buildBins } from './quick-start.js';
 import { readRuleFixtures } from './rule-fixtures.js';
@@ -37,10 +37,9 @@ const options: BuildOptions = {
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
-  supported: quickSyntax,
   // The package's punycode import makes Node 22 print a deprecation warning.
   alias: { 'whatwg-url': 'node:url' },
-  plugins: [ruleExamples, lessAtStartUp],
+  plugins: [ruleExamples, jsYamlSpeed, lessAtStartUp],
   legalComments: 'none',
   logLevel: 'warning',
 };

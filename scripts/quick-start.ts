@@ -60,7 +60,7 @@ export async function buildBins(options: BuildOptions): Promise<Metafile[]> {
       footer: { js: '})' },
       // It serves only to call `createRequire`, which takes a path as well as a URL.
       define: { 'import.meta.url': 'bundleFile' },
-      supported: { ...options.supported, 'dynamic-import': false },
+      supported: { 'dynamic-import': false },
       plugins: [...(isOffline ? [withoutCluster] : []), ...(options.plugins ?? [])],
       metafile: true,
     });

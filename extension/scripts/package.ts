@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 import { name, version } from '../../package.json';
 import { bundledLicences } from '../../scripts/licences.js';
 import { rulesPage } from '../../scripts/rules-page.js';
-import { lessAtStartUp, quickSyntax } from '../../scripts/tuning.js';
+import { jsYamlSpeed, lessAtStartUp } from '../../scripts/tuning.js';
 import { icon, main } from '../package.json';
 import { packagedFiles } from '../src/packaged-files.js';
 import { packagedManifest } from './manifest.js';
@@ -45,8 +45,7 @@ async function stage(): Promise<void> {
     external: ['vscode'],
     minifyWhitespace: true,
     minifySyntax: true,
-    supported: quickSyntax,
-    plugins: [lessAtStartUp],
+    plugins: [jsYamlSpeed, lessAtStartUp],
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',

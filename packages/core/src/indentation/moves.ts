@@ -38,16 +38,16 @@ export function movedLine(line: Line, head: Line, { shift, dash }: Omit<Move, 'l
   return { ...line, ...unglued, column: column + 1, dashes: [column + 1 - dash.width] };
 }
 
-/** Each way to start a move on a line, given the deepest column that it could belong to. */
+/** Each way to start a move on a line, given the columns that it could belong to. */
 export function openings(
   first: number,
   head: Line,
-  deepest: number,
+  indents: readonly number[],
   style: Style,
 ): Omit<Move, 'last'>[] {
   const moves: Omit<Move, 'last'>[] = [];
   const widths = new Set([2, style.dashWidth]);
-  for (let indent = 0; indent <= deepest; indent++) {
+  for (const indent of indents) {
     if (indent !== indentOf(head)) moves.push({ first, shift: indent - indentOf(head) });
     for (const onSiblings of [false, true]) {
       if (head.dashes.length > 0) {

@@ -2,6 +2,7 @@ import { type Move, movedLine, openings } from './moves.js';
 import { indentOf, type Line } from './outline.js';
 import type { Reader } from './reader.js';
 import { ancestry, faultsSince, graveFaults, type Reading } from './reading.js';
+import type { Style } from './style.js';
 
 /** A move, and how the document reads with it. */
 export interface Trial {
@@ -87,18 +88,19 @@ function movesFrom(first: number, reader: Reader, readOn: ReadOn): Trial[] {
   const head = reader.lines[first];
   if (head === undefined) return [];
   const start = reader.before(first);
-  const { step, dashWidth } = reader.style;
-  const innermost = start.entry?.block.column ?? 0;
-  const deepest = start.literal?.column ?? innermost + Math.max(step, dashWidth, 4);
-
   const trials: Trial[] = [];
-  for (const opening of openings(first, head, Math.min(deepest, deepestColumn), reader.style)) {
+  for (const opening of openings(
+    first,
+    head,
+    possibleIndents(start, head, reader.style),
+    reader.style,
+  )) {
     const movedHead = movedLine(head, head, opening);
     const atHead = readOn(start, movedHead, first);
     if (atHead === undefined || !isStructural(head, movedHead, start, atHead)) continue;
     let reading: Reading | undefined = atHead;
     for (let last = first; reading !== undefined; last++) {
-      trials.push({ move: { ...opening, last }, atHead, reach: last + 1, reading });
+      trials.push({ move: { last, ...opening }, atHead, reach: last + 1, reading });
       const next = reader.lines[last + 1];
       if (next === undefined || (opening.shift === 0 && !opening.dash?.onSiblings)) break;
       const moved = movedLine(next, head, opening);
@@ -107,6 +109,20 @@ function movesFrom(first: number, reader: Reader, readOn: ReadOn): Trial[] {
     }
   }
   return trials;
+}
+
+/** Where a line can start: in a block that is open, or as the value or more text of the last entry. */
+function possibleIndents({ entry, accepts, literal }: Reading, line: Line, style: Style): number[] {
+  const indents = new Set(
+    ancestry(entry)
+      .map(({ block }) => block.column)
+      .reverse(),
+  );
+  const isComplete = accepts === 'nothing' || (accepts === 'plain' && line.key !== undefined);
+  const innermost = entry?.block.column ?? 0;
+  const deepest = literal?.column ?? innermost + Math.max(style.step, style.dashWidth, 4);
+  for (let indent = innermost; !isComplete && indent <= deepest; indent++) indents.add(indent);
+  return [...indents].filter((indent) => indent <= deepestColumn);
 }
 
 /** Any text would do as more of the scalar above, so making it that proves nothing. */

@@ -101,20 +101,22 @@ class NodeBuilder {
     const tag = find(properties, 'tag')?.source;
     const last = properties.at(-1);
     const start = token?.offset ?? (last === undefined ? emptyAt : endOf(last));
-    const written = {
-      start,
-      outerStart: properties[0]?.offset ?? start,
-      tagged: tag !== undefined,
-    };
+    const outerStart = properties[0]?.offset ?? start;
+    const tagged = tag !== undefined;
     if (token?.type === 'alias') {
       this.entangled = true;
       const target = this.anchors.get(token.source.slice(1));
-      return { kind: 'alias', ...written, end: endOf(token), target };
+      return { kind: 'alias', start, outerStart, tagged, end: endOf(token), target };
     }
     if (anchor !== undefined) this.anchors.set(anchor, undefined);
     const node: ScalarNode | CollectionNode = CST.isCollection(token)
-      ? { ...written, ...this.collection(token, depth + 1) }
-      : { ...written, ...this.scalar(CST.isScalar(token) ? token : undefined, tag, start) };
+      ? { start, outerStart, tagged, ...this.collection(token, depth + 1) }
+      : {
+          start,
+          outerStart,
+          tagged,
+          ...this.scalar(CST.isScalar(token) ? token : undefined, tag, start),
+        };
     if (anchor !== undefined) this.anchors.set(anchor, this.anchors.get(anchor) ?? node);
     return node;
   }

@@ -6,6 +6,7 @@ import { definitionsOf, type Kind } from '@yurt-toolkit/schemas';
  */
 export function identityOf(kind: Kind, name: string, namespace: string | undefined): string {
   const namespaced = definitionsOf(kind)[0]?.namespaced ?? false;
-  if (!namespaced) return `${kind}/${name}`;
-  return `${kind}/${namespace === undefined || namespace === '' ? 'default' : namespace}/${name}`;
+  const home = namespace === undefined || namespace === '' ? 'default' : namespace;
+  // Joining copies the characters. A template would point into the file's text, and keep it alive.
+  return (namespaced ? [kind, home, name] : [kind, name]).join('/');
 }

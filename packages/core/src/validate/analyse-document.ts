@@ -71,13 +71,13 @@ function analyseText(text: string, document: SourceDocument, settings: Settings)
   };
   const variables = !settings.literal && text.includes('${');
   const objects = (readable && value !== null ? unpackLists(value) : []).map((listed) => ({
+    place: { document, path: listed.path },
     ...analyseObject(
       listed.value,
       settings,
       (path) => spellingAt([...listed.path, ...path]),
       variables,
     ),
-    place: { document, path: listed.path },
   }));
   for (const { resource } of objects) if (resource) enforcePatchLimit(resource);
   // Other kinds are skipped, unless a duplicate key has hidden one of ours behind them.

@@ -60,20 +60,20 @@ export function analyseObject(
   const known = { value, ours: true, variables, definition, target, runs };
   if (recognition.findings.length === 0 && isClean(definition, value, target)) {
     const resource = inNamespace(value as unknown as Resource, definition, settings);
-    return { ...known, resource, misshapen: false, findings };
+    return { resource, misshapen: false, findings, ...known };
   }
 
   const meant = withMeantType(value, definition, recognition.findings);
   const structure = checkStructure(meant, definition.shape, target, definition, spelling);
   const faults = structure.findings.filter((fault) => !variables || !isAboutVariable(fault, value));
   return {
-    ...known,
     resource: structure.sound
       ? inNamespace(structure.value as Resource, definition, settings)
       : undefined,
     misshapen: recognition.findings.length + faults.length > 0,
     findings: [...findings, ...faults],
     writtenPath: (path) => structure.writtenPath(path),
+    ...known,
   };
 }
 
