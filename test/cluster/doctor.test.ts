@@ -128,13 +128,13 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
     await expectProblem('', 'unreconciled-object', 'YurtAppDaemon', '-o yaml');
   });
 
-  it("says that nothing reconciles a PlatformAdmin, unless OpenYurt's manager runs", async () => {
+  it('says that nothing reconciles a PlatformAdmin only while no controller runs', async () => {
     const spec = { version: 'minnesota', platform: 'edgex', nodepools: ['a'] };
     const admin = { ...alphaAdmin('a'), apiVersion: 'iot.openyurt.io/v1beta1', spec };
-    await site.create(...buildCrds(), pool('a'), admin, lease('yurt-toolkit', 0));
-    await expectProblem('', 'unreconciled-object', 'does not run a PlatformAdmin');
-    await site.create(lease('cloud-yurt-manager', 0));
-    expect(await site.problemIds('--openyurt-version embedded')).toEqual([]);
+    await site.create(...buildCrds(), pool('a'), admin);
+    await expectProblem('', 'unreconciled-object', 'PlatformAdmin', 'run-controller');
+    await site.create(lease('yurt-toolkit', 0));
+    expect(await site.problemIds()).toEqual([]);
   });
 
   it('finds stored objects that are invalid or crash the manager', async () => {

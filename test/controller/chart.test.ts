@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { loadAll } from 'js-yaml';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { selectControllers } from '@yurt-toolkit/cluster';
 import { version } from '../../package.json';
@@ -9,6 +10,7 @@ import { TestCluster } from '../harness/cluster.js';
 import { projectRoot, yurt } from '../harness/plugin.js';
 import { run } from '../harness/process.js';
 import { addNode, startPendingPods } from '../playground/kubelet.js';
+import { configMaps, platformAdmin, services, sets, untilReady } from './edgex.js';
 import { TestController } from './harness.js';
 import { betaSet, daemon, newTemplate, nodePool, statefulTemplate, template } from './resources.js';
 import { revisions, Site, statefulSets } from './site.js';
@@ -17,7 +19,7 @@ const helmFile = findProgram('helm', 'kubernetes-helm')!;
 const chart = join(projectRoot, 'packages/controller/chart');
 const namespace = 'yurt-system';
 const image = '--set=image.repository=example.com/yurt-toolkit';
-const all = ['nodepool', 'yurtappset', 'yurtappdaemon'];
+const all = ['nodepool', 'yurtappset', 'yurtappdaemon', 'platformadmin'];
 
 describe.skipIf(lacks(helmFile, 'Helm'))('the chart’s values', () => {
   const render = (...flags: string[]) => run(helmFile, ['template', 'test', chart, ...flags]);
@@ -43,12 +45,21 @@ describe.skipIf(lacks(helmFile, 'Helm'))('the chart’s values', () => {
     expect(stdout).toContain('image: "example.com/yurt-toolkit:20250131"');
   });
 
+  it('mounts an EdgeX catalogue, and passes it', async () => {
+    const { stdout } = await render(image, '--set=edgexCatalogue.volume.configMap.name=edgex');
+    const { spec } = loadAll(stdout).find(({ kind }) => kind === 'Deployment').spec.template;
+    const [{ args, volumeMounts }] = spec.containers;
+    expect(spec.volumes).toEqual([{ name: volumeMounts[0].name, configMap: { name: 'edgex' } }]);
+    expect(args).toContain(`--edgex-catalogue=${volumeMounts[0].mountPath}`);
+  });
+
   it.each([
     '',
     '-nodelifecycle,*',
     '*, -yurt-app-set-controller',
     'yurtappdaemon,-yurtappdaemon',
     '-nodepool,nodepool,yurtappset',
+    '-platform-admin-controller,*',
   ])('grants rights to the controllers that %j runs', async (list) => {
     const { stdout } = await render(image, controllers(list));
     const granted = all.filter((name) => stdout.includes(`[${name}s/status]`));
@@ -171,6 +182,19 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     expect(await may('create validatingwebhookconfigurations')).toBe(false);
   });
 
+  it('runs a PlatformAdmin under its account', async () => {
+    const controller = await runDeployment();
+    const edge = await Site.open(cluster);
+    const admin = await edge.create(platformAdmin('edge', { nodepools: ['porto'] }));
+    await untilReady(edge, admin);
+    const change = { imageRegistry: 'mirror.example', components: [{ name: 'edgex-ui-go' }] };
+    await untilReady(edge, await edge.patch(admin, { spec: change }));
+    await edge.delete(admin);
+    await expect.poll(() => edge.get(admin)).toBeUndefined();
+    for (const kind of [sets, services, configMaps]) expect(await edge.list(kind)).toEqual([]);
+    expect(complaints(controller)).toEqual([]);
+  });
+
   it('notices OpenYurt’s manager in any namespace', async () => {
     const renewTime = new Date().toISOString().replace('Z', '000Z');
     const lease = await site.create({
@@ -191,6 +215,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     expect(await may('create deployments')).toBe(true);
     expect(await may('patch nodes')).toBe(false);
     expect(await may('list yurtappsets')).toBe(false);
+    expect(await may('get configmaps')).toBe(false);
     expect(complaints(controller)).toEqual([]);
   });
 

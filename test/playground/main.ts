@@ -97,6 +97,7 @@ Things to try:
 
   kubectl get nodepools
   kubectl yurt apply -f examples/storefront.yaml --wait
+  kubectl yurt apply -f examples/edgex.yaml --wait
   kubectl label nodepool central example.com/site=shop --overwrite
   kubectl yurt status
   kubectl get deployments,pods

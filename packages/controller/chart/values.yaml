@@ -22,6 +22,11 @@ webhooks:
   # Ignore admits an object unchecked while no replica answers. Fail refuses it.
   failurePolicy: Ignore
 
+edgexCatalogue:
+  # For PlatformAdmins other than plain napa: a volume with OpenYurt's manifest.yaml,
+  # config-nosecty.json and config.json, such as {configMap: {name: edgex-catalogue}}.
+  volume: {}
+
 ports:
   metrics: 10271
   healthProbe: 10272

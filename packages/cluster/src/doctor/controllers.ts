@@ -24,9 +24,6 @@ interface Population {
 /** The kinds whose status tells whether a controller has seen their spec. */
 const observedKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
 
-/** The embedded controller has a CRD and rules for this kind, but does not act on it. */
-const onlyInstalled = 'PlatformAdmin';
-
 /** What `migrate` must see beside a kind: subjects and overriders go together, and taints count. */
 const companions = new Map([
   ['YurtAppDaemon', ['YurtAppOverrider', 'NodePool']],
@@ -57,7 +54,7 @@ export function lackOfController(
   const versions = definitions.filter((definition) => definition.kind === kind);
   const exportCommand = `kubectl get ${crdNames.get(kind) ?? ''} -A -o yaml`;
   if (runtime === 'embedded') {
-    const isRun = kind !== onlyInstalled && versions.some(({ embedded }) => embedded);
+    const isRun = versions.some(({ embedded }) => embedded);
     if (isRun || deviceKinds.includes(kind)) return undefined;
     return {
       message: `The embedded controller does not run a ${kind}, so nothing reconciles them without OpenYurt's manager. Run that for these, or delete those that are not needed.`,
@@ -108,6 +105,7 @@ function whyUnreconciled(
 }
 
 function isUnobserved(object: LiveObject): boolean {
+  if (object.kind === 'PlatformAdmin') return object.status === undefined;
   const observed = numberAt(object, ['status', 'observedGeneration']);
   return observedKinds.includes(object.kind) && observed !== object.metadata.generation;
 }

@@ -12,6 +12,7 @@ import {
   type Tally,
   type Verdict,
 } from './health.js';
+import { isAdminObserved, judgeAdminPools } from './platform-admin.js';
 import { judgePools } from './pools.js';
 import type { Selection, Snapshot } from './snapshot.js';
 import { describeWorkload, isObserved, judgeWorkload } from './workload.js';
@@ -113,12 +114,24 @@ function assessWorkload(object: LiveObject, evidence: Evidence): Assessment {
 
 function assessPlatformAdmin(object: LiveObject, evidence: Evidence): Assessment {
   const tally = tallyOf(object, 'components', 'readyComponentNum', 'unreadyComponentNum');
-  if (valueAt(object, ['status', 'ready']) === true) return { ...ready, tally, pools: [] };
-  const fault = storedFault(object, evidence);
-  const waiting = conditionsOf(object).find(({ status }) => status === 'False');
-  const otherwise = object.status === undefined ? unattended : undefined;
-  const reason = waiting ? describeCondition(waiting) : otherwise;
-  return { ...(fault === undefined ? progressing(reason) : stuck(fault)), tally, pools: [] };
+  const pools = judgeAdminPools(object, evidence);
+  const isCurrent = object.status !== undefined && isAdminObserved(object, evidence);
+  const isReported = isCurrent && valueAt(object, ['status', 'ready']) === true;
+  const unmet = isCurrent ? conditionsOf(object).filter(({ status }) => status === 'False') : [];
+
+  const judge = (): Verdict => {
+    if (object.metadata.deletionTimestamp) return progressing('It is being deleted.');
+    const failure = unmet.find(({ reason }) => reason.endsWith('Failed'));
+    if (failure) return stuck(describeCondition(failure));
+    if (pools.some(({ state }) => state === 'stuck')) return { state: 'stuck' };
+    if (isReported) return pools.every(({ state }) => state === 'ready') ? ready : progressing();
+    // The embedded controller has reported any fault itself, and knows its own catalogue.
+    const isJudged = isCurrent && evidence.settings.openyurt === 'embedded';
+    const fault = isJudged ? undefined : storedFault(object, evidence);
+    if (fault !== undefined) return stuck(fault);
+    return progressing(isCurrent ? unmet[0] && describeCondition(unmet[0]) : unattended);
+  };
+  return { ...judge(), tally, pools };
 }
 
 function assessStaticSet(object: LiveObject, evidence: Evidence): Assessment {

@@ -12,6 +12,7 @@ export class Evidence {
   private readonly workloads: Index;
   private readonly pods: Index;
   private readonly events: Index;
+  private readonly componentSets: Index;
 
   constructor(
     snapshot: Snapshot,
@@ -21,6 +22,7 @@ export class Evidence {
     this.scope = createScope(pools ?? [], { complete: pools !== undefined });
     this.workloads = indexBy(snapshot.workloads, ownerKey);
     this.pods = indexBy(snapshot.pods, poolKey);
+    this.componentSets = indexBy(snapshot.componentSets, ({ metadata }) => metadata.namespace);
     this.events = indexBy(snapshot.events, (event) => textAt(event, ['involvedObject', 'uid']));
   }
 
@@ -28,6 +30,13 @@ export class Evidence {
   workloadsOf({ kind, metadata: { uid, namespace = '', name } }: LiveObject): LiveObject[] {
     const orphans = kind === 'YurtAppSet' ? this.workloads.get(`${namespace}/${name}`) : undefined;
     return [...(this.workloads.get(uid) ?? []), ...(orphans ?? [])];
+  }
+
+  /** The YurtAppSets that a PlatformAdmin owns, alone or with others. */
+  componentSetsOf({ metadata: { uid, namespace } }: LiveObject): LiveObject[] {
+    return (this.componentSets.get(namespace) ?? []).filter(({ metadata }) =>
+      metadata.ownerReferences?.some((owner) => owner.uid === uid),
+    );
   }
 
   /** The pods of every workload in the same namespace and pool. */

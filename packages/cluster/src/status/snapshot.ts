@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { edgexKeys } from '@yurt-toolkit/core/edgex';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { wellKnownKeys } from '@yurt-toolkit/core/render';
 import { builtIn } from '../api/built-in.js';
@@ -17,7 +18,7 @@ export interface Selection {
   readonly includes: (object: LiveObject) => boolean;
 }
 
-type Role = 'resources' | 'workloads' | 'nodePools' | 'pods' | 'events';
+type Role = 'resources' | 'componentSets' | 'workloads' | 'nodePools' | 'pods' | 'events';
 
 /** The objects that health is judged from. A role that RBAC hides is absent. */
 export type Snapshot = Readonly<Partial<Record<Role, readonly LiveObject[]>>>;
@@ -33,7 +34,8 @@ const settleMilliseconds = 200;
 
 async function feedsFor(client: ClusterClient, { kinds, namespaces }: Selection): Promise<Feed[]> {
   const labelSelector = wellKnownKeys.poolLabel;
-  const nodePools = (await newestServed(client)).get('NodePool');
+  const newest = await newestServed(client);
+  const [nodePools, sets] = [newest.get('NodePool'), newest.get('YurtAppSet')];
   const feeds: Feed[] = [
     ...kinds.map((resource): Feed => ({ role: 'resources', resource, trim: withoutManagedFields })),
     { role: 'workloads', resource: builtIn.deployments, labelSelector, trim: withoutTemplate },
@@ -42,6 +44,10 @@ async function feedsFor(client: ClusterClient, { kinds, namespaces }: Selection)
     { role: 'events', resource: builtIn.events, fieldSelector: 'type=Warning', trim: withoutSpec },
   ];
   if (nodePools) feeds.push({ role: 'nodePools', resource: nodePools, trim: withoutManagedFields });
+  if (sets && kinds.some(({ kind }) => kind === 'PlatformAdmin')) {
+    const generated = { labelSelector: edgexKeys.generateLabel, trim: withoutManagedFields };
+    feeds.push({ role: 'componentSets', resource: sets, ...generated });
+  }
   return feeds.flatMap((feed) =>
     feed.resource.namespaced ? namespaces.map((namespace) => ({ ...feed, namespace })) : [feed],
   );
@@ -71,8 +77,11 @@ export async function readSnapshot(
     const list = client.list(feed.resource, { ...feed, signal });
     contents.set(feed, (await (essential.includes(feed.role) ? list : ifReadable(list)))?.items);
   };
-  await Promise.all(feeds.filter(({ role }) => role === 'resources').map(read));
-  await Promise.all(feeds.filter(({ role }) => role !== 'resources').map(read));
+  const owners: readonly Role[] = ['resources', 'componentSets'];
+  for (const owner of owners) {
+    await Promise.all(feeds.filter(({ role }) => role === owner).map(read));
+  }
+  await Promise.all(feeds.filter(({ role }) => !owners.includes(role)).map(read));
   return gather(feeds, (feed) => contents.get(feed));
 }
 

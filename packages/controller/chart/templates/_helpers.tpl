@@ -23,6 +23,7 @@ decides, and "*" or an empty list turns on the rest.
   "nodepool" "nodepool-controller"
   "yurtappset" "yurt-app-set-controller"
   "yurtappdaemon" "yurt-app-daemon-controller"
+  "platformadmin" "platform-admin-controller"
 }}
 {{- $items := .Values.controllers | default "" | nospace | splitList "," | compact }}
 {{- $running := list }}

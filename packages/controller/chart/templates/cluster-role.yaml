@@ -1,5 +1,5 @@
 {{- $controllers := include "yurt-toolkit.controllers" . | splitList " " }}
-{{- $workloadControllers := without $controllers "nodepool" -}}
+{{- $workloadControllers := without $controllers "nodepool" "platformadmin" -}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -59,6 +59,29 @@ rules:
   - apiGroups: [apps]
     resources: [controllerrevisions]
     verbs: [get, list, watch, create, patch, delete]
+  {{- end }}
+
+  {{- if has "platformadmin" $controllers }}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [platformadmins.iot.openyurt.io]
+    verbs: [get, list, watch]
+  - apiGroups: [iot.openyurt.io]
+    resources: [platformadmins]
+    verbs: [list, watch, patch]
+  - apiGroups: [iot.openyurt.io]
+    resources: [platformadmins/status]
+    verbs: [patch]
+  - apiGroups: [iot.openyurt.io]
+    resources: [platformadmins/finalizers]
+    verbs: [update]
+  - apiGroups: [apps.openyurt.io]
+    resources: [yurtappsets]
+    verbs: [get, list, watch, create, update, delete]
+  # A framework may name any ConfigMap or Service. Only those with OpenYurt's label are watched.
+  - apiGroups: [""]
+    resources: [configmaps, services]
+    verbs: [get, list, watch, create, update, delete]
   {{- end }}
 
   {{- if .Values.webhooks.enabled }}

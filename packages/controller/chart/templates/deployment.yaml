@@ -49,6 +49,9 @@ spec:
             - --webhook-addr=:{{ .Values.ports.webhook }}
             - --webhook-failure-policy={{ .Values.webhooks.failurePolicy }}
             {{- end }}
+            {{- if (.Values.edgexCatalogue | default dict).volume }}
+            - --edgex-catalogue=/edgex-catalogue
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
@@ -81,6 +84,15 @@ spec:
               drop: [ALL]
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
+      {{- with (.Values.edgexCatalogue | default dict).volume }}
+          volumeMounts:
+            - name: edgex-catalogue
+              mountPath: /edgex-catalogue
+              readOnly: true
+      volumes:
+        - name: edgex-catalogue
+          {{- toYaml . | nindent 10 }}
+      {{- end }}
       {{- with .Values.image.pullSecrets }}
       imagePullSecrets:
         {{- toYaml . | nindent 8 }}

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { type ClusterClient, leaseName } from '@yurt-toolkit/cluster';
+import type { EdgexCatalogue } from '@yurt-toolkit/core/edgex';
 import type { KubernetesMinor } from '@yurt-toolkit/schemas';
 import { CachePool } from '../runtime/cache.js';
 import { Changes } from '../runtime/changes.js';
@@ -24,6 +25,7 @@ export interface ManagerOptions {
   readonly client: ClusterClient;
   readonly connect: (signal: AbortSignal) => Promise<ClusterClient>;
   readonly kubernetes: KubernetesMinor;
+  readonly edgexCatalogue: EdgexCatalogue;
   readonly log: Logger;
   readonly metrics: Metrics;
 }

@@ -28,6 +28,8 @@ export interface ControllerOptions {
   readonly webhookAddr?: string | undefined;
   /** What becomes of a write that cannot be checked. `Ignore`, the default, admits it. */
   readonly webhookFailurePolicy?: 'Ignore' | 'Fail' | undefined;
+  /** A folder with OpenYurt's EdgeX catalogue, for PlatformAdmins other than plain napa. */
+  readonly edgexCatalogue?: string | undefined;
   /** By default, pino's JSON lines on stderr. */
   readonly logger?: Logger | undefined;
   /** Aborting it does what `stop()` does. */

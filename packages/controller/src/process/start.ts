@@ -4,9 +4,11 @@ import {
   type Selection,
   selectControllers,
 } from '@yurt-toolkit/cluster';
+import { builtInCatalogue } from '@yurt-toolkit/core/edgex';
 import { isDnsLabel } from '@yurt-toolkit/core/kubernetes';
 import { quote, UserError } from '@yurt-toolkit/core/model';
 import { newestKubernetes, oldestKubernetes } from '@yurt-toolkit/schemas';
+import { readEdgexCatalogue } from '@yurt-toolkit/workspace';
 import { controllers as provided } from '../controllers/index.js';
 import { Lifetime } from '../runtime/lifetime.js';
 import { createLogger, logFailure, type Logger } from '../runtime/logger.js';
@@ -36,6 +38,8 @@ export async function startController(options: ControllerOptions = {}): Promise<
       `${quote(options.workingNamespace)} is not a namespace's name. Use lower-case letters, digits and "-".`,
     );
   }
+  const folder = options.edgexCatalogue;
+  const edgexCatalogue = folder === undefined ? builtInCatalogue : readEdgexCatalogue(folder);
   options.signal?.throwIfAborted();
 
   const lifetime = new Lifetime(options.signal, (error) => logFailure(log, {}, error));
@@ -64,6 +68,7 @@ export async function startController(options: ControllerOptions = {}): Promise<
       controllers: provided.filter(({ name }) => selection.enabled.includes(name)),
       client,
       kubernetes: Math.max(oldestKubernetes, Math.min(minor ?? Infinity, newestKubernetes)),
+      edgexCatalogue,
       log,
       metrics,
     };

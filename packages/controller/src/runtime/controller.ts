@@ -1,4 +1,5 @@
 import type { ClusterClient, ObjectKey } from '@yurt-toolkit/cluster';
+import type { EdgexCatalogue } from '@yurt-toolkit/core/edgex';
 import type { Kind, KubernetesMinor } from '@yurt-toolkit/schemas';
 import type { Cache, CacheSpec } from './cache.js';
 import type { StoredKind } from './crds.js';
@@ -16,6 +17,8 @@ export interface ControllerDefinition {
   readonly kinds: readonly Kind[];
   /** It runs with or without these. */
   readonly optionalKinds?: readonly Kind[];
+  /** It runs on while the CRD of its kind is being deleted, which waits for its finalizer. */
+  readonly hasFinalizer?: boolean;
   /** Sets up the watches, and gives the function that brings one object to its desired state. */
   start(context: ControllerContext): Reconcile;
 }
@@ -33,6 +36,7 @@ export interface ControllerContext {
   readonly log: Logger;
   readonly events: EventRecorder;
   readonly kubernetes: KubernetesMinor;
+  readonly edgexCatalogue: EdgexCatalogue;
   /** For one of `kinds`. */
   readonly stored: (kind: Kind) => StoredKind;
   /** For one of `optionalKinds`. */

@@ -20,7 +20,10 @@ export interface StoredKind {
   readonly ours: boolean;
 }
 
-export type CrdState = StoredKind | { readonly problem: string };
+export type CrdState =
+  | StoredKind
+  /** `departing` is set if the CRD is being deleted, and nothing else is wrong with it. */
+  | { readonly problem: string; readonly departing?: StoredKind | undefined };
 
 const install = 'Run "kubectl yurt install".';
 const upgrade = 'Run "kubectl yurt install --upgrade".';
@@ -35,8 +38,14 @@ export function judgeCrd(kind: Kind, crd: LiveObject | undefined): CrdState {
   const subject = `The CRD ${crdNameOf(kind)}`;
   if (crd === undefined) return { problem: `${subject} is missing. ${install}` };
   if (crd.metadata.deletionTimestamp !== undefined) {
-    return { problem: `${subject} is being deleted. Wait until it is gone. ${install}` };
+    const state = judgeVersions(kind, crd, subject);
+    const departing = 'definition' in state ? state : undefined;
+    return { problem: `${subject} is being deleted. Wait until it is gone. ${install}`, departing };
   }
+  return judgeVersions(kind, crd, subject);
+}
+
+function judgeVersions(kind: Kind, crd: LiveObject, subject: string): CrdState {
   const stored = listAt(crd, ['spec', 'versions']).find((version) => valueAt(version, ['storage']));
   const version = textAt(stored, ['name']) ?? '';
   const definition = definitionsOf(kind).find((known) => known.version === version);

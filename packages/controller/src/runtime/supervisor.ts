@@ -1,9 +1,10 @@
 import { type ClusterClient, pause } from '@yurt-toolkit/cluster';
+import type { EdgexCatalogue } from '@yurt-toolkit/core/edgex';
 import type { Kind, KubernetesMinor } from '@yurt-toolkit/schemas';
 import type { Cache, CachePool } from './cache.js';
 import type { Changes } from './changes.js';
 import type { ControllerContext, ControllerDefinition } from './controller.js';
-import type { CrdMonitor, StoredKind } from './crds.js';
+import type { CrdMonitor, CrdState, StoredKind } from './crds.js';
 import { EventRecorder } from './events.js';
 import { keyText } from './keys.js';
 import { Lifetime } from './lifetime.js';
@@ -17,6 +18,7 @@ import { work } from './workers.js';
 export interface SupervisorSurroundings {
   readonly connect: (signal: AbortSignal) => Promise<ClusterClient>;
   readonly kubernetes: KubernetesMinor;
+  readonly edgexCatalogue: EdgexCatalogue;
   readonly caches: CachePool;
   readonly crds: CrdMonitor;
   readonly changes: Changes;
@@ -79,21 +81,27 @@ export class Supervisor {
 
   private obstacle(): ControllerStatus | undefined {
     const { name, kinds, optionalKinds = [] } = this.definition;
-    const { crds, obstacle } = this.surroundings;
-    const outside = obstacle(name);
+    const outside = this.surroundings.obstacle(name);
     if (outside) return outside;
-    if ([...kinds, ...optionalKinds].some((kind) => !crds.stateOf(kind))) return starting;
-    for (const state of kinds.map((kind) => crds.stateOf(kind))) {
+    if ([...kinds, ...optionalKinds].some((kind) => !this.stateOf(kind))) return starting;
+    for (const state of kinds.map((kind) => this.stateOf(kind))) {
       if (state && 'problem' in state) return { state: 'waiting', reason: state.problem };
     }
     return undefined;
+  }
+
+  private stateOf(kind: Kind): CrdState | undefined {
+    const { kinds, hasFinalizer } = this.definition;
+    const state = this.surroundings.crds.stateOf(kind);
+    const isFinishing = hasFinalizer && kind === kinds[0] && state && 'problem' in state;
+    return isFinishing ? (state.departing ?? state) : state;
   }
 
   private storedKinds(): Map<Kind, StoredKind> {
     const { kinds, optionalKinds = [] } = this.definition;
     const stored = new Map<Kind, StoredKind>();
     for (const kind of [...kinds, ...optionalKinds]) {
-      const state = this.surroundings.crds.stateOf(kind);
+      const state = this.stateOf(kind);
       if (state && 'definition' in state) stored.set(kind, state);
     }
     return stored;
@@ -107,7 +115,7 @@ export class Supervisor {
   }
 
   private async start(lifetime: Lifetime): Promise<void> {
-    const { connect, kubernetes, caches, changes, metrics } = this.surroundings;
+    const { connect, kubernetes, edgexCatalogue, caches, changes, metrics } = this.surroundings;
     const { name: controller, eventSource } = this.definition;
     const { signal } = lifetime;
     const { log } = this;
@@ -120,6 +128,7 @@ export class Supervisor {
       signal,
       log,
       kubernetes,
+      edgexCatalogue,
       events: new EventRecorder(client, eventSource, lifetime),
       storedIfPresent: (kind) => kinds.get(kind),
       stored: (kind) => {

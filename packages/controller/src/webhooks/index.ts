@@ -1,5 +1,7 @@
 import type { Server } from 'node:https';
 import type { ClusterClient } from '@yurt-toolkit/cluster';
+import type { EdgexCatalogue } from '@yurt-toolkit/core/edgex';
+import { createScope } from '@yurt-toolkit/core/scope';
 import type { Kind, KubernetesMinor } from '@yurt-toolkit/schemas';
 import { targetOn } from '../controllers/shared/index.js';
 import type { Manager } from '../process/manager.js';
@@ -7,9 +9,10 @@ import type { ControllerDefinition } from '../runtime/controller.js';
 import { CrdMonitor } from '../runtime/crds.js';
 import type { Logger } from '../runtime/logger.js';
 import type { Metrics } from '../runtime/metrics.js';
-import { type Admission, admissionRoute, type Verdict } from './admission.js';
+import { type Admission, admissionRoute, leavesSpecAlone, type Verdict } from './admission.js';
 import { conversionRoute } from './conversion.js';
 import { addDefaults } from './defaulting.js';
+import { scopeForAdmin } from './platform-admin.js';
 import { convertedKinds, Registrar } from './registrar.js';
 import { paths } from './registration.js';
 import { hangUpOnAbort, webhookServer } from './server.js';
@@ -20,6 +23,7 @@ export interface WebhookSurroundings {
   readonly controllers: readonly ControllerDefinition[];
   readonly client: ClusterClient;
   readonly kubernetes: KubernetesMinor;
+  readonly edgexCatalogue: EdgexCatalogue;
   readonly log: Logger;
   readonly metrics: Metrics;
   readonly namespace: string;
@@ -35,7 +39,15 @@ export interface Webhooks {
 /** The caller makes the server listen, and then starts the registrar. */
 export function createWebhooks(
   settings: WebhookSettings,
-  { controllers, kubernetes, manager, metrics, signal, ...surroundings }: WebhookSurroundings,
+  {
+    controllers,
+    kubernetes,
+    edgexCatalogue: catalogue,
+    manager,
+    metrics,
+    signal,
+    ...surroundings
+  }: WebhookSurroundings,
 ): Webhooks {
   const { client, log } = surroundings;
   const { caches, changes } = manager;
@@ -47,10 +59,16 @@ export function createWebhooks(
     const state = crds.stateOf(admission.definition.kind);
     return addDefaults(admission, state && 'crd' in state ? state.crd : undefined, target);
   };
-  const validate = (admission: Admission): Verdict | Promise<Verdict> =>
-    admission.operation === 'DELETE'
-      ? judgeDeletion(admission, client)
-      : judgeWrite(admission, target);
+  const validate = async (admission: Admission): Promise<Verdict> => {
+    if (admission.operation === 'DELETE') return judgeDeletion(admission, client);
+    if (leavesSpecAlone(admission)) return {};
+    // Other objects have no say, where they need none: the order of applying must not matter.
+    const scope =
+      admission.definition.kind === 'PlatformAdmin'
+        ? await scopeForAdmin(admission, { client, crds, target, catalogue })
+        : createScope([]);
+    return judgeWrite(admission, { target, scope });
+  };
   const routes = new Map([
     [paths.mutate, admissionRoute(mutate, settings.failurePolicy, log)],
     [paths.validate, admissionRoute(validate, settings.failurePolicy, log)],

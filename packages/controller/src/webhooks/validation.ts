@@ -9,13 +9,13 @@ import {
   quoteSome,
 } from '@yurt-toolkit/core/model';
 import { isLabelValue } from '@yurt-toolkit/core/kubernetes';
-import { createScope } from '@yurt-toolkit/core/scope';
+import type { Scope } from '@yurt-toolkit/core/scope';
 import { checkObject } from '@yurt-toolkit/core/validate';
 import type { KindDefinition, Resource, Target } from '@yurt-toolkit/schemas';
 import { poolOf } from '../controllers/node-pool/nodes.js';
 import { describeFinding, readResource } from '../controllers/shared/index.js';
 import { isRefusable } from '../controllers/workloads/faults.js';
-import { type Admission, leavesSpecAlone, type Verdict } from './admission.js';
+import type { Admission, Verdict } from './admission.js';
 
 /** Errors to an author that the controllers pass over, as an unknown field that a patch sets. */
 const passedOver: ReadonlySet<RuleId> = new Set([
@@ -31,19 +31,24 @@ const mostReasons = 5;
 /** Within the time that the API server waits for us. */
 const nodeListMilliseconds = 8000;
 
+/** What a write is judged by, and among. */
+interface Setting {
+  readonly target: Target;
+  readonly scope: Scope;
+}
+
 /** Denies what cannot run and illegal updates, and warns of whatever else an author would see. */
-export function judgeWrite(admission: Admission, target: Target): Verdict {
-  if (leavesSpecAlone(admission)) return {};
+export function judgeWrite(admission: Admission, setting: Setting): Verdict {
   const { object, old, definition } = admission;
   // No update is illegal that replaces something which could not run.
-  const before = old && obstaclesTo(old, definition, target);
+  const before = old && obstaclesTo(old, definition, setting);
   const previous = before?.obstacles.length === 0 ? before.resource : undefined;
-  const { obstacles } = obstaclesTo(object, definition, target, previous);
+  const { obstacles } = obstaclesTo(object, definition, setting, previous);
 
   const reasons = new Set(obstacles.map(describeFinding));
   const written = { ...object };
   delete written.status;
-  const remarks = findingsOf(written, target, previous).map(describeFinding);
+  const remarks = findingsOf(written, setting, previous).map(describeFinding);
   const warnings = [...new Set(remarks)].filter((remark) => !reasons.has(remark));
   if (reasons.size === 0) return { warnings };
   const shown = [...reasons].slice(0, mostReasons);
@@ -55,21 +60,24 @@ export function judgeWrite(admission: Admission, target: Target): Verdict {
 function obstaclesTo(
   object: LiveObject,
   definition: KindDefinition,
-  target: Target,
+  setting: Setting,
   previous?: Resource,
 ): { readonly resource?: Resource; readonly obstacles: readonly Finding[] } {
-  const { resource, faults } = readResource(object, definition, target);
+  const { resource, faults } = readResource(object, definition, setting.target);
   if (faults) return { obstacles: faults };
-  const obstacles = findingsOf(resource, target, previous).filter((finding) => {
+  const obstacles = findingsOf(resource, setting, previous).filter((finding) => {
     const isRepeatedTaint = resource.kind === 'NodePool' && finding.rule === 'duplicate-entry';
     return isRefusable(finding) && !passedOver.has(finding.rule) && !isRepeatedTaint;
   });
   return { resource, obstacles };
 }
 
-/** Other objects have no say, since the order in which they are applied must not matter. */
-function findingsOf(value: unknown, target: Target, previous: Resource | undefined): Finding[] {
-  const surroundings = { scope: createScope([]), previous: () => previous };
+function findingsOf(
+  value: unknown,
+  { target, scope }: Setting,
+  previous: Resource | undefined,
+): Finding[] {
+  const surroundings = { scope, previous: () => previous };
   const { findings } = checkObject(value, { ...target, rules: {} }, surroundings);
   return findings.filter(({ severity }) => severity !== 'info');
 }

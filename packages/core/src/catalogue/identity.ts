@@ -46,7 +46,7 @@ export const identity = {
     severity: 'warning',
     summary: 'The embedded controller does not run this kind.',
     explanation:
-      'It runs NodePool, YurtAppSet, and YurtAppDaemon with its YurtAppOverrider. Other kinds need OpenYurt’s own controllers, and are checked against the last release that runs them.',
+      'It runs NodePool, YurtAppSet, PlatformAdmin, and YurtAppDaemon with its YurtAppOverrider. Other kinds need OpenYurt’s own controllers, and are checked against the last release that runs them.',
   },
   'not-an-object': {
     severity: 'error',

@@ -3,6 +3,7 @@ import type {
   ObjectMeta,
   ResourceOfKind,
   ServiceSpec,
+  TopologyPool,
 } from '@yurt-toolkit/schemas';
 import { edgexKeys, frameworkName } from '../edgex/keys.js';
 import type { Variables } from '../edgex/parts.js';
@@ -76,14 +77,14 @@ export function setObject(
     const spec = { pools: [...pools], workload: { workloadTemplate, workloadTweaks } };
     return { apiVersion, kind, metadata, spec };
   }
-  const topology = {
-    pools: pools.map((pool) => {
-      const matchExpressions = [{ key: wellKnownKeys.nodeLabel, operator: 'In', values: [pool] }];
-      return { name: pool, nodeSelectorTerm: { matchExpressions }, replicas };
-    }),
-  };
+  const topology = { pools: pools.map((pool) => topologyPoolFor(pool, replicas)) };
   const spec = { selector: { matchLabels: labels }, workloadTemplate, topology };
   return { apiVersion, kind, metadata, spec };
+}
+
+export function topologyPoolFor(name: string, replicas: number): TopologyPool {
+  const matchExpressions = [{ key: wellKnownKeys.nodeLabel, operator: 'In', values: [name] }];
+  return { name, nodeSelectorTerm: { matchExpressions }, replicas };
 }
 
 /** Pulls from a registry every image that names none of its own. */

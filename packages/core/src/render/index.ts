@@ -1,6 +1,6 @@
 export { decode } from './decode.js';
 export { componentSets, renderInPools } from './components.js';
-export type { ComponentSet, EdgexObject } from './edgex-objects.js';
+export { type ComponentSet, type EdgexObject, topologyPoolFor } from './edgex-objects.js';
 export { type EdgexPlan, type Installation, planEdgex } from './edgex-plan.js';
 export { wellKnownKeys } from './keys.js';
 export { choosePools, type Pool } from './pools.js';

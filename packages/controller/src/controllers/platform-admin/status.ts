@@ -1,0 +1,144 @@
+import { conditionsOf, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
+import { count, quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
+import type { ComponentSet, EdgexObject, EdgexPlan, Installation } from '@yurt-toolkit/core/render';
+import { keyText } from '../../runtime/keys.js';
+import {
+  describeFinding,
+  type WantedCondition,
+  withConditions,
+  writeStatus,
+} from '../shared/index.js';
+import type { Member } from './members.js';
+import { poolsOf } from './sets.js';
+import type { View } from './view.js';
+
+/** Where a pass left one PlatformAdmin. */
+export interface Outcome {
+  readonly plan: EdgexPlan;
+  readonly installation: Installation;
+  /** Why an object could not be written. */
+  readonly failures: ReadonlyMap<EdgexObject, string>;
+}
+
+interface Standing {
+  readonly configMapFaults: readonly string[];
+  readonly componentFaults: readonly string[];
+  /** What is only a matter of time, if anything is. */
+  readonly wait?: string | undefined;
+  /** Absent if the components are not known, so that the last count stays. */
+  readonly counts?: { readonly readyComponentNum: number; readonly unreadyComponentNum: number };
+}
+
+const mostFaultsShown = 3;
+
+export async function report(member: Member, outcome: Outcome, view: View): Promise<void> {
+  const { configMapFaults, componentFaults, wait, counts } = standingOf(outcome, view);
+  const conditions = [
+    conditionFor('Configmap', configMapFaults),
+    conditionFor('Component', componentFaults, wait),
+  ];
+  const before = member.live;
+  member.written(
+    await writeStatus(view.context.client, view.adminKind, before, {
+      initialized: true,
+      ready: conditions.every(({ status }) => status === 'True'),
+      ...counts,
+      conditions: withConditions(before, conditions),
+    }),
+  );
+  await member.markObserved();
+
+  // Only news is an event, so that a restart of the controller writes nothing.
+  const told = new Set(conditionsOf(before).map(({ message }) => message));
+  for (const { reason, message } of conditions) {
+    if (!reason?.endsWith('Failed') || message === undefined || told.has(message)) continue;
+    told.add(message);
+    warn(member, reason, message, view);
+  }
+  if (member.live === before) return;
+  for (const remark of outcome.plan.remarks) warn(member, 'FrameworkFieldIgnored', remark, view);
+}
+
+export function warn({ live }: Member, reason: string, message: string, view: View): void {
+  const { events, log } = view.context;
+  events.record(live, 'Warning', reason, message);
+  log.warn({ object: keyText(live.metadata) }, message);
+}
+
+function conditionFor(subject: string, faults: readonly string[], wait?: string): WantedCondition {
+  const type = `${subject}Available`;
+  if (faults.length > 0) {
+    const message = [...new Set(faults)].slice(0, mostFaultsShown).join(' ');
+    return { type, status: 'False', reason: `${subject}ProvisioningFailed`, message };
+  }
+  if (wait === undefined) return { type, status: 'True' };
+  return { type, status: 'False', reason: `${subject}Provisioning`, message: wait };
+}
+
+function standingOf({ plan, installation, failures }: Outcome, view: View): Standing {
+  const { problem, pools, configMaps, components, lacks } = installation;
+  if (problem) {
+    const faults = [describeFinding(problem)];
+    return { configMapFaults: faults, componentFaults: faults };
+  }
+  const failuresOf = (objects: readonly (EdgexObject | undefined)[]): string[] =>
+    objects.flatMap((object) => (object && failures.get(object)) ?? []);
+  const judged = components.map(({ name, service, set }) => {
+    const live = set && view.sets.get(set.metadata);
+    const faults = [...failuresOf([service, set]), ...(set && live ? faultsOf(live, set) : [])];
+    const runs = set === undefined || (live !== undefined && isReady(live, set));
+    return { name, faults, isReady: runs && faults.length === 0 };
+  });
+  const awaited = judged.filter(({ isReady }) => !isReady).map(({ name }) => name);
+  const progress = awaited.length > 0 ? `Waiting for ${quoteSome(awaited)}.` : undefined;
+  return {
+    configMapFaults: failuresOf([plan.framework, ...configMaps]),
+    componentFaults: [...lacks, ...judged.flatMap(({ faults }) => faults)],
+    wait: pools.length === 0 ? 'No pool is named, so EdgeX runs nowhere. Name one.' : progress,
+    counts: {
+      readyComponentNum: judged.length - awaited.length,
+      unreadyComponentNum: awaited.length + lacks.length,
+    },
+  };
+}
+
+function counted(live: LiveObject, field: string): number {
+  return numberAt(live, ['status', field]) ?? 0;
+}
+
+function isCurrent(live: LiveObject): boolean {
+  const observed = numberAt(live, ['status', 'observedGeneration']);
+  return observed === undefined || observed === live.metadata.generation;
+}
+
+/** Once for all its pools. */
+function isReady(live: LiveObject, wanted: ComponentSet): boolean {
+  const pools = poolsOf(wanted);
+  if (pools.length === 0 || !isCurrent(live)) return false;
+  if (wanted.apiVersion === 'apps.openyurt.io/v1beta1') {
+    const total = counted(live, 'totalWorkloads');
+    return total >= pools.length && counted(live, 'readyWorkloads') === total;
+  }
+  return (
+    pools.every((pool) => valueAt(live, ['status', 'poolReplicas', pool]) !== undefined) &&
+    counted(live, 'readyReplicas') >= counted(live, 'replicas')
+  );
+}
+
+/** What the set's own controller could not do. */
+function faultsOf(live: LiveObject, wanted: ComponentSet): string[] {
+  if (!isCurrent(live)) return [];
+  const subject = `The YurtAppSet ${quote(live.metadata.name)}`;
+  const conditions = conditionsOf(live);
+  const failure = conditions.find(
+    ({ status, reason }) => status === 'False' && /Error$/.test(reason),
+  );
+  if (failure) return [`${subject} reports: ${failure.message}`];
+  const pools = poolsOf(wanted);
+  const wasCounted = conditions.some(({ type }) => type === 'PoolFound');
+  const absent = pools.length - counted(live, 'totalWorkloads');
+  if (!wasCounted || absent <= 0) return [];
+  return [
+    `No workload runs in ${count(absent, 'pool')} of ${quoteSome(pools)}. Check that each NodePool exists.`,
+  ];
+}

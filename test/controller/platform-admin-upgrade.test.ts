@@ -1,0 +1,182 @@
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { dump } from 'js-yaml';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { crdOf } from '../cluster/installation.js';
+import { version } from '../cluster/objects.js';
+import { lacksCluster } from '../harness/binaries.js';
+import { TestCluster } from '../harness/cluster.js';
+import { yurt } from '../harness/plugin.js';
+import {
+  component,
+  framework,
+  generateLabel,
+  imagesOf,
+  named,
+  namesOf,
+  platformAdmin,
+  required,
+  services,
+  sets,
+  untilReady,
+} from './edgex.js';
+import { installCrds, TestController } from './harness.js';
+import { alpha, nodePool } from './resources.js';
+import { aWhile, deployments, Site, writesAtRest } from './site.js';
+
+const crdName = 'platformadmins.iot.openyurt.io';
+
+// One controller process lives through all of these, in this order.
+describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD changes', () => {
+  let cluster: TestCluster;
+  let controller: TestController;
+  let site: Site;
+
+  const alphaSets = { ...sets, apiVersion: alpha };
+  const alphaAdmin = (name: string, spec = {}) =>
+    platformAdmin(name, { version: 'napa', poolName: name, ...spec }, 'v1alpha2');
+  const workloads = async () =>
+    (await site.list(deployments)).map(({ metadata, spec }) => [metadata.uid, spec]);
+  const state = () => controller.stateOf('platformadmin');
+
+  async function upgrade() {
+    const flags = ['install', '--upgrade', `--kubeconfig=${cluster.kubeconfig}`];
+    const { status, stderr } = await yurt(flags, { cwd: cluster.folder });
+    expect(status, stderr).toBe(0);
+    await expect.poll(state).toBe('running');
+  }
+
+  beforeAll(async () => {
+    cluster = await TestCluster.start({ version });
+    const pools = buildCrds().filter(({ spec }) => spec.names.kind === 'NodePool');
+    await installCrds(cluster, [...pools, crdOf('YurtAppSet', '1.4')]);
+    site = await Site.open(cluster);
+    for (const name of ['north', 'south', 'west']) await site.create(nodePool(name));
+    controller = await TestController.start(cluster);
+  });
+  afterAll(async () => {
+    await controller?.kill();
+    await cluster?.stop();
+  });
+
+  it('waits for its CRD while the others run, and then shares v1alpha1 sets', async () => {
+    expect([state(), controller.stateOf('yurtappset')]).toEqual(['waiting', 'running']);
+    await installCrds(cluster, [crdOf('PlatformAdmin', '1.4')]);
+    cluster.startControllerManager();
+    const { name, deployment } = component('broker', 'mosquitto:2');
+    const annotations = {
+      AdditionalDeployments: JSON.stringify([{ metadata: { name }, spec: deployment }]),
+    };
+    const admins = [
+      alphaAdmin('north', { components: [{ name: 'yurt-iot-dock' }] }),
+      { ...alphaAdmin('south'), metadata: { name: 'south', annotations } },
+      alphaAdmin('west'),
+    ];
+    for (const admin of admins) await site.create(admin);
+    for (const admin of admins) await untilReady(site, admin);
+    expect(await namesOf(site, alphaSets)).toEqual(['broker', ...required, 'yurt-iot-dock']);
+    expect(await site.list(deployments)).toHaveLength(17);
+
+    await site.delete(alphaAdmin('west'));
+    const redisPools = async () => Object.keys(await imagesOf(site, 'edgex-redis')).sort();
+    await expect.poll(redisPools).toEqual(['north', 'south']);
+    await writesAtRest(cluster);
+  });
+
+  it('writes nothing to a PlatformAdmin whose pool a new CRD hides', async () => {
+    const before = await workloads();
+    const swap = async (release: '1.4' | '1.6') => {
+      const versions = (['1.4', '1.6'] as const).map((each) => ({
+        ...crdOf('PlatformAdmin', each).spec.versions[0],
+        storage: each === release,
+      }));
+      const patch = JSON.stringify({ spec: { versions } });
+      await site.kubectl('patch', 'crd', crdName, '--type=merge', '-p', patch);
+    };
+    await swap('1.6');
+    await expect
+      .poll(() => site.events(alphaAdmin('north')))
+      .toContainEqual(expect.stringMatching(/Unreadable/));
+    await aWhile();
+    expect(await workloads()).toEqual(before);
+    await swap('1.4');
+    await expect
+      .poll(async () => (await site.get(alphaAdmin('north'))).spec.poolName)
+      .toBe('north');
+  });
+
+  it('loses no pool and touches no workload when both kinds move to v1beta1', async () => {
+    const before = await workloads();
+    await upgrade();
+    const north = await untilReady(site, platformAdmin('north', {}));
+    expect(north.spec.nodepools).toEqual(['north']);
+    await writesAtRest(cluster);
+    expect(await workloads()).toEqual(before);
+
+    await site.patch(north, { spec: { nodepools: ['north', 'west'] } });
+    await untilReady(site, north);
+    expect(await workloads()).toEqual(expect.arrayContaining(before));
+    expect(await site.list(deployments)).toHaveLength(before.length + 6);
+  });
+
+  it('lets its CRD be deleted, waits for a stale one, and starts after install --upgrade', async () => {
+    await site.kubectl('delete', 'crd', crdName, '--timeout=60s');
+    await expect.poll(() => site.list(sets)).toEqual([]);
+    const stale = crdOf('PlatformAdmin', '1.4');
+    const versions = [{ ...stale.spec.versions[0], name: 'v1alpha1' }];
+    await installCrds(cluster, [{ ...stale, spec: { ...stale.spec, versions } }]);
+    await expect.poll(() => controller.logs.at(-1)?.msg).toMatch(/is stale.*install --upgrade/);
+    expect(controller.stateOf('yurtappset')).toBe('running');
+    await upgrade();
+  });
+
+  it('takes over what OpenYurt made, with no catalogue and no change to a pod', async () => {
+    await controller.stop();
+    site = await Site.open(cluster);
+    const spec = { version: 'minnesota', platform: 'edgex', nodepools: ['north'] };
+    const admin = await site.create(platformAdmin('edge', spec));
+    const owned = (kind: typeof sets, name: string, role: string) => {
+      const { apiVersion, metadata } = admin;
+      const ownerReferences = [{ apiVersion, kind: admin.kind, name: 'edge', uid: metadata.uid }];
+      return { ...kind, metadata: { name, labels: { [generateLabel]: role }, ownerReferences } };
+    };
+    const components = required.map((name) => {
+      const entry = component(name, `openyurt/${name}:3.0.0`);
+      // As Go writes it.
+      Object.assign(entry.deployment, { strategy: {} });
+      Object.assign(entry.deployment.template.metadata, { creationTimestamp: null });
+      Object.assign(entry.deployment.template.spec.containers[0]!, { resources: {} });
+      return entry;
+    });
+    const configMaps = [{ metadata: { name: 'common-variables', creationTimestamp: null } }];
+    const data = { framework: dump({ components, configMaps }) };
+    await site.create({ ...owned(framework, framework.metadata.name, 'Framework'), data });
+    for (const { name, deployment, service } of components) {
+      await site.create({ ...owned(services, name, 'Service'), spec: service });
+      const deploymentTemplate = { metadata: { labels: { app: name } }, spec: deployment };
+      const workloadTweaks = ['north', 'south'].map((pool) => ({
+        pools: [pool],
+        tweaks: { replicas: 1 },
+      }));
+      const workload = { workloadTemplate: { deploymentTemplate }, workloadTweaks };
+      // OpenYurt never took out "south".
+      await site.create({
+        ...owned(sets, `edge-${name}`, 'Deployment'),
+        spec: { pools: ['north', 'south'], workload },
+      });
+    }
+    controller = await TestController.start(cluster, ['--controllers=yurtappset']);
+    await expect.poll(workloads).toHaveLength(10);
+    const before = await workloads();
+    const { clusterIP } = (await site.get(named(services, 'edgex-redis'))).spec;
+    await controller.stop();
+
+    controller = await TestController.start(cluster);
+    await untilReady(site, admin);
+    await expect.poll(() => site.pools()).toEqual(required.map(() => 'north'));
+    const podsOf = (list) => list.map(([uid, { template }]) => [uid, template]);
+    expect(podsOf(before)).toEqual(expect.arrayContaining(podsOf(await workloads())));
+    expect((await site.get(framework)).data).toEqual(data);
+    expect((await site.get(named(services, 'edgex-redis'))).spec.clusterIP).toBe(clusterIP);
+    expect(controller.errors).toEqual([]);
+  });
+});

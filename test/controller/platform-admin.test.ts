@@ -1,0 +1,265 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { version } from '../cluster/objects.js';
+import { lacksCluster } from '../harness/binaries.js';
+import { TestCluster } from '../harness/cluster.js';
+import { yurt } from '../harness/plugin.js';
+import { freePort } from '../harness/process.js';
+import { addNode } from '../playground/kubelet.js';
+import {
+  catalogueFiles,
+  component,
+  configMaps,
+  editFramework,
+  framework,
+  generateLabel,
+  imagesOf,
+  named,
+  namesOf,
+  platformAdmin,
+  readFramework,
+  required,
+  services,
+  sets,
+  untilReady,
+} from './edgex.js';
+import { TestController, writesTo } from './harness.js';
+import { nodePool } from './resources.js';
+import { aWhile, deployments, Site, writesAtRest } from './site.js';
+
+describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
+  let cluster: TestCluster;
+  let controller: TestController;
+  let site: Site;
+  let north: string;
+  let south: string;
+  let flags: string[];
+
+  const plugin = (args: string, input?: object) =>
+    yurt([...args.split(' '), '-n', site.name, `--kubeconfig=${cluster.kubeconfig}`], {
+      input: JSON.stringify(input),
+    });
+  const failure = (admin, type = 'ComponentAvailable') =>
+    expect.poll(async () => {
+      const { status, reason, message } = (await site.condition(admin, type)) ?? {};
+      return `${status} ${reason}: ${message}`;
+    });
+  const everything = async () =>
+    (await Promise.all([sets, services, configMaps, deployments].map((kind) => site.list(kind))))
+      .flat()
+      .map(({ kind, metadata }) => `${kind} ${metadata.name}`);
+
+  beforeAll(async () => {
+    cluster = await TestCluster.start({ version });
+    expect(await yurt(['install', `--kubeconfig=${cluster.kubeconfig}`])).toMatchObject({
+      status: 0,
+    });
+    cluster.startControllerManager();
+    for (const [file, text] of Object.entries(catalogueFiles())) {
+      writeFileSync(join(cluster.folder, file), text);
+    }
+    const port = await freePort();
+    flags = [`--edgex-catalogue=${cluster.folder}`, `--webhook-url=https://127.0.0.1:${port}`];
+    controller = await TestController.start(cluster, flags);
+  });
+  beforeEach(async () => {
+    site = await Site.open(cluster);
+    [north, south] = [`north-${site.name}`, `south-${site.name}`];
+    for (const pool of [north, south]) await site.create(nodePool(pool));
+  });
+  afterEach(() => expect(controller.errors).toEqual([]));
+  afterAll(async () => {
+    await controller?.kill();
+    await cluster?.stop();
+  });
+
+  it('takes two pools through creation, readiness, a pool’s removal and deletion', async () => {
+    for (const pool of [north, south]) await addNode(cluster, `${pool}-1`, pool);
+    // Its longest set has more characters than a revision's label leaves room for.
+    const manifest = platformAdmin('cold-store-sensors', { nodepools: [north, south] });
+    const admin = await site.create(manifest);
+    expect(admin.spec).toMatchObject({ version: 'napa', platform: 'edgex' });
+    await failure(admin).toMatch(/^False ComponentProvisioning: Waiting for/);
+    expect((await plugin('status pa')).stdout).toMatch(
+      /0\/5 components ready[^]*north.*\n.*edgex-/,
+    );
+
+    const { status, metadata } = await untilReady(site, admin);
+    expect(status).toMatchObject({
+      initialized: true,
+      readyComponentNum: 5,
+      unreadyComponentNum: 0,
+    });
+    expect(status.conditions).toMatchObject([
+      { type: 'ConfigmapAvailable', status: 'True' },
+      { type: 'ComponentAvailable', status: 'True' },
+    ]);
+    expect(metadata.finalizers).toEqual(['iot.openyurt.io']);
+    expect(await namesOf(site, sets)).toEqual(required.map((name) => `cold-store-sensors-${name}`));
+    expect(await site.list(deployments)).toHaveLength(10);
+    expect((await site.get(framework)).metadata).toMatchObject({
+      labels: { [generateLabel]: 'Framework' },
+      finalizers: ['kubernetes.io/platformadmin-framework'],
+      ownerReferences: [{ uid: metadata.uid }],
+    });
+    expect((await site.get(named(services, 'edgex-redis'))).metadata).toMatchObject({
+      labels: { [generateLabel]: 'Service' },
+      annotations: { 'openyurt.io/topologyKeys': 'openyurt.io/nodepool' },
+    });
+    expect((await plugin('status pa')).stdout).toMatch(/ready +5\/5 comp.*\n.*north.* ready\n/);
+    const rendered = JSON.parse((await plugin('render -f - --cluster -o json', manifest)).stdout);
+    expect(rendered.items).toHaveLength(11);
+    for (const object of rendered.items) expect(await site.get(object)).toMatchObject(object);
+
+    const kinds = ['platformadmins', 'yurtappsets', 'services', 'configmaps'];
+    await writesAtRest(cluster);
+    const atRest = await writesTo(cluster, kinds);
+    await controller.stop();
+    controller = await TestController.start(cluster, flags);
+    await aWhile();
+    expect(await writesTo(cluster, kinds)).toBe(atRest);
+
+    const smaller = { ...manifest, spec: { nodepools: [north] } };
+    expect((await plugin('diff -f - --force-conflicts', smaller)).stdout).toContain(
+      '5 pools are removed',
+    );
+    const applied = await plugin('apply -f - --force-conflicts --wait', smaller);
+    expect(applied.status, applied.stderr).toBe(0);
+    await expect.poll(() => site.pools()).toEqual(required.map(() => north));
+    expect(JSON.stringify((await site.list(sets)).map(({ spec }) => spec))).not.toContain(south);
+
+    await site.delete(admin);
+    await expect.poll(() => site.get(admin)).toBeUndefined();
+    await expect.poll(everything).toEqual([]);
+  });
+
+  it('follows and keeps edits to the framework, and changes nothing while it is broken', async () => {
+    const admin = await site.create(platformAdmin('edge', { nodepools: [north] }));
+    await expect.poll(() => imagesOf(site, 'edgex-redis')).toHaveProperty(north);
+    await editFramework(
+      site,
+      ({ components, configMaps }) => {
+        const redis = components.find(({ name }) => name === 'edgex-redis');
+        redis.deployment.template.spec.containers[0].image = 'redis:7.2';
+        redis.service.type = 'NodePort';
+        configMaps[0].data = { LEVEL: 'debug' };
+        components.push(component('broker', 'quay.example/mosquitto:2'));
+      },
+      '# Ours.\n',
+    );
+    await expect.poll(() => imagesOf(site, 'edgex-redis')).toEqual({ [north]: 'redis:7.2' });
+    expect((await site.get(named(configMaps, 'common-variables'))).data).toEqual({
+      LEVEL: 'debug',
+    });
+    expect((await site.get(named(services, 'edgex-redis'))).spec.type).toBe('NodePort');
+
+    const components = ['broker', 'edgex-ui-go', 'yurt-iot-dock'].map((name) => ({ name }));
+    const spec = { nodepools: [north], imageRegistry: 'mirror.example', components };
+    const { stdout } = await plugin('diff -f - --force-conflicts', platformAdmin('edge', spec));
+    expect(stdout).toMatch(/^\+.*image: mirror.example\/redis:7.2$/m);
+    await site.patch(admin, { spec });
+    expect((await untilReady(site, admin)).status.readyComponentNum).toBe(8);
+    const images = async () =>
+      Promise.all(['edgex-redis', 'edgex-ui-go', 'broker'].map((name) => imagesOf(site, name)));
+    const mirrored = ['mirror.example/redis:7.2', 'mirror.example/openyurt/edgex-ui:3.1.0'];
+    const expected = [...mirrored, 'quay.example/mosquitto:2'].map((image) => ({ [north]: image }));
+    expect(await images()).toEqual(expected);
+    const text = (await site.get(framework)).data.framework;
+    expect(text).toMatch(/^# Ours/);
+
+    await site.patch(framework, { data: { framework: 'components: [' } });
+    await failure(admin, 'ConfigmapAvailable').toMatch(
+      /^False ConfigmapProvisioningFailed: .*Line 1/,
+    );
+    expect((await site.get(admin)).status.ready).toBe(false);
+    expect((await plugin('status pa')).stdout).toMatch(/stuck.*\n.*framework is broken/);
+    expect((await site.get(framework)).data.framework).toBe('components: [');
+    expect(await images()).toEqual(expected);
+
+    await site.patch(framework, { data: { framework: text } });
+    await site.patch(admin, { spec: { components: [{ name: 'edgex-ui' }] } });
+    await failure(admin).toMatch(/ComponentProvisioningFailed: .*"edgex-ui"/);
+    expect(await namesOf(site, sets)).toEqual(required.map((name) => `edge-${name}`));
+    const entries = (await readFramework(site)).components.map(({ name }) => name);
+    expect(entries.sort()).toEqual(['broker', ...required]);
+    expect(await namesOf(site, services)).not.toContain('broker');
+  });
+
+  it('puts back what is deleted or edited, but keeps a pool’s own tweak', async () => {
+    const admin = await site.create(platformAdmin('edge', { nodepools: [north] }));
+    const [set, service] = [named(sets, 'edge-edgex-redis'), named(services, 'edgex-redis')];
+    await expect.poll(() => site.get(set)).toBeDefined();
+    const value = { pools: [north], tweaks: { replicas: 2 } };
+    await site.patch(set, [{ op: 'add', path: '/spec/workload/workloadTweaks/-', value }]);
+    await site.patch(service, { spec: { selector: { app: 'other' } } });
+    await site.delete(named(configMaps, 'common-variables'));
+    await site.patch(admin, { spec: { nodepools: [north, south] } });
+    await expect.poll(async () => (await site.get(set)).spec.pools).toEqual([north, south]);
+    expect((await site.get(set)).spec.workload.workloadTweaks).toContainEqual(value);
+    expect((await site.get(service)).spec.selector).toEqual({ app: 'edgex-redis' });
+    expect(await namesOf(site, configMaps)).toContain('common-variables');
+
+    await site.delete(admin, 'Orphan');
+    await expect.poll(() => site.get(admin)).toBeUndefined();
+    expect(await site.list(sets)).toHaveLength(5);
+    expect((await site.get(framework)).metadata.finalizers).toBeUndefined();
+  });
+
+  it('lets PlatformAdmins with different components and versions share a namespace', async () => {
+    const components = [{ name: 'edgex-core-data' }];
+    const first = await site.create(platformAdmin('a', { nodepools: [north], components }));
+    await expect.poll(() => site.get(framework)).toBeDefined();
+    const second = await site.create(
+      platformAdmin('b', { nodepools: [south], components: [{ name: 'edgex-kuiper' }] }),
+    );
+    expect((await untilReady(site, first)).status.readyComponentNum).toBe(6);
+    expect((await untilReady(site, second)).status.readyComponentNum).toBe(6);
+    expect(Object.keys(await imagesOf(site, 'edgex-kuiper'))).toEqual([south]);
+    expect((await readFramework(site)).components).toHaveLength(7);
+
+    await site.patch(second, { spec: { version: 'odesa', security: true, components: null } });
+    await expect
+      .poll(() => imagesOf(site, 'edgex-redis'))
+      .toEqual({ [north]: 'openyurt/redis:7.0.15-alpine', [south]: 'valkey:8-tls' });
+    const variables = async (name: string) => (await site.get(named(configMaps, name)))?.data;
+    expect(await variables('common-variables-odesa-secure')).toEqual({ MODE: 'secure' });
+    expect(await variables('common-variables')).toBeUndefined();
+    await writesAtRest(cluster);
+
+    await site.delete(first);
+    await expect.poll(() => namesOf(site, sets)).toEqual(['b-edgex-redis']);
+    await expect.poll(() => variables('common-variables')).toEqual({ MODE: 'secure' });
+    expect((await site.get(framework)).metadata).toMatchObject({
+      finalizers: ['kubernetes.io/platformadmin-framework'],
+      ownerReferences: [{ name: 'b' }],
+    });
+  });
+
+  it('says what to pass for a version with no catalogue, and deletes what never got ready', async () => {
+    const admin = await site.create(
+      platformAdmin('old', { version: 'levski', nodepools: [north] }),
+    );
+    await failure(admin).toMatch(/ComponentProvisioningFailed: .*levski.*--edgex-catalogue FOLDER/);
+    await site.create({ ...named(services, 'edgex-redis'), spec: { ports: [{ port: 1 }] } });
+    await site.patch(admin, { spec: { version: 'napa', nodepools: [north, 'nowhere'] } });
+    await failure(admin).toMatch(/NodePool exists.*Service "edgex-redis" already exists/);
+
+    await site.delete(admin);
+    await expect.poll(() => site.get(admin)).toBeUndefined();
+    await expect.poll(everything).toEqual(['Service edgex-redis']);
+  });
+
+  it('denies a wrong platform, version or registry, and a pool that another has', async () => {
+    const admin = await site.create(
+      platformAdmin('edge', { version: 'odesa', nodepools: [north] }),
+    );
+    const create = (spec: object) => site.create(platformAdmin('other', spec));
+    await expect(create({ platform: 'kubeedge' })).rejects.toThrow('spec.platform');
+    await expect(create({ version: 'Napa' })).rejects.toThrow('spec.version');
+    await expect(create({ imageRegistry: 'https://a.example' })).rejects.toThrow('imageRegistry');
+    await expect(create({ nodepools: [north] })).rejects.toThrow('already runs EdgeX');
+    site = await Site.open(cluster);
+    await expect(site.create(platformAdmin('edge', admin.spec))).rejects.toThrow('already runs');
+  });
+});
