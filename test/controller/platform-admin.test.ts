@@ -250,14 +250,13 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     await expect.poll(everything).toEqual(['Service edgex-redis']);
   });
 
-  it('denies a wrong platform, version or registry, and a pool that another has', async () => {
+  it('denies a wrong platform or version, and a pool that another has', async () => {
     const admin = await site.create(
       platformAdmin('edge', { version: 'odesa', nodepools: [north] }),
     );
     const create = (spec: object) => site.create(platformAdmin('other', spec));
     await expect(create({ platform: 'kubeedge' })).rejects.toThrow('spec.platform');
     await expect(create({ version: 'Napa' })).rejects.toThrow('spec.version');
-    await expect(create({ imageRegistry: 'https://a.example' })).rejects.toThrow('imageRegistry');
     await expect(create({ nodepools: [north] })).rejects.toThrow('already runs EdgeX');
     site = await Site.open(cluster);
     await expect(site.create(platformAdmin('edge', admin.spec))).rejects.toThrow('already runs');

@@ -131,6 +131,9 @@ export class Site {
 }
 
 const written = [
+  'platformadmins',
+  'services',
+  'configmaps',
   'deployments',
   'statefulsets',
   'controllerrevisions',

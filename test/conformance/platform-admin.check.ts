@@ -1,0 +1,100 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { allEdgexVersions, builtInCatalogue, edgexComponents } from '@yurt-toolkit/core/edgex';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { version } from '../cluster/objects.js';
+import { imagesOf, platformAdmin, untilReady } from '../controller/edgex.js';
+import { TestController } from '../controller/harness.js';
+import { nodePool } from '../controller/resources.js';
+import { deployments, Site, writesAtRest } from '../controller/site.js';
+import { lacksCluster } from '../harness/binaries.js';
+import { TestCluster } from '../harness/cluster.js';
+import { projectRoot, yurt } from '../harness/plugin.js';
+
+const shared = join(projectRoot, '../shared/third-party');
+const folder = join(shared, 'edgex');
+const catalogueFlag = `--edgex-catalogue=${folder}`;
+
+it("has OpenYurt's plain napa built in", () => {
+  const { versions } = JSON.parse(readFileSync(join(folder, 'config-nosecty.json'), 'utf8'));
+  const theirs = versions.find(({ versionName }) => versionName === 'napa');
+  // Go leaves empty values, and its catalogue has named items in no fixed order.
+  const plain = (parts) =>
+    JSON.parse(JSON.stringify(parts), (key, value) => {
+      if (key === 'creationTimestamp' || JSON.stringify([key, value]) === '["resources",{}]')
+        return;
+      return Array.isArray(value) ? value.toSorted((a, b) => (a.name < b.name ? -1 : 1)) : value;
+    });
+  const { components, configMaps } = theirs;
+  expect(plain(builtInCatalogue.parts('napa'))).toEqual(plain({ components, configMaps }));
+});
+
+describe.skipIf(lacksCluster(version))("a PlatformAdmin, with OpenYurt's own files", () => {
+  let cluster: TestCluster;
+  let site: Site;
+  let controller: TestController | undefined;
+
+  const crdFiles = (release: string, names: string[]) =>
+    names.flatMap((name) => ['-f', join(shared, 'crds', release, `${name}.yaml`)]);
+  const crdsOf = (release: string) =>
+    crdFiles(release, [
+      'apps.openyurt.io_nodepools',
+      'apps.openyurt.io_yurtappsets',
+      'iot.openyurt.io_platformadmins',
+    ]);
+
+  beforeAll(async () => {
+    cluster = await TestCluster.start({ version });
+    cluster.startControllerManager();
+  });
+  beforeEach(async () => {
+    site = await Site.open(cluster);
+  });
+  afterEach(() => controller?.kill());
+  afterAll(() => cluster?.stop());
+
+  const editions = allEdgexVersions.flatMap((edgex) =>
+    [false, true].map((security) => ({ edgex, security })),
+  );
+  it.each(editions)(
+    'renders all of $edgex.name, security $security, as the API server accepts it',
+    async ({ edgex, security }) => {
+      const components = edgexComponents(edgex, security).map((name) => ({ name }));
+      const spec = { version: edgex.name, security, nodepools: ['north'], components };
+      const flags = ['--openyurt-version=embedded', '--pool=north', '-o=json', catalogueFlag];
+      const input = JSON.stringify(platformAdmin('edge', spec));
+      const { stdout, stderr } = await yurt(['render', '-f-', ...flags], { input });
+      expect(stdout, stderr).not.toBe('');
+      const workloads = JSON.parse(stdout).items.filter(({ kind }) => kind === 'Deployment');
+      expect(workloads).toHaveLength(components.length);
+      const created = await cluster.kubectl(['create', '--dry-run=server', '-f', '-'], stdout);
+      expect(created.status, created.stderr).toBe(0);
+    },
+  );
+
+  it.each([
+    ['1.4', 'v1alpha2', 'v1beta1'],
+    ['1.5', 'v1alpha2', 'v1beta1'],
+    ['1.6', 'v1beta1', 'v1beta1'],
+    ['1.7', 'v1beta1', 'v1beta2'],
+  ])('runs on the CRDs of %s', async (release, adminVersion, poolVersion) => {
+    await site.kubectl('create', ...crdsOf(release));
+    await site.kubectl('wait', '--for=condition=Established', ...crdsOf(release));
+    await site.create(nodePool('north', {}, {}, poolVersion));
+    controller = await TestController.start(cluster, [catalogueFlag, '--leader-elect=false']);
+    const pools = adminVersion === 'v1beta1' ? { nodepools: ['north'] } : { poolName: 'north' };
+    const spec = { ...pools, components: [{ name: 'yurt-iot-dock' }] };
+    const admin = await site.create(platformAdmin('edge', spec, adminVersion));
+    expect((await untilReady(site, admin)).status.readyComponentNum).toBe(6);
+
+    await site.patch(admin, { spec: { version: 'levski', security: true } });
+    expect((await untilReady(site, admin)).status.readyComponentNum).toBe(8);
+    expect(await imagesOf(site, 'edgex-redis')).toEqual({ north: 'redis:7.0.5-alpine' });
+    await writesAtRest(cluster);
+
+    await site.kubectl('delete', 'platformadmin', 'edge');
+    await expect.poll(() => site.list(deployments), { timeout: 120_000 }).toEqual([]);
+    expect(controller.errors).toEqual([]);
+    await site.kubectl('delete', ...crdsOf(release));
+  });
+});
