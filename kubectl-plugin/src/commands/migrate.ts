@@ -1,9 +1,14 @@
+import { dirname } from 'node:path';
 import { parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
-import { type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
-import { UserError } from '@yurt-toolkit/core/model';
+import { type Kustomized, type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
+import { count, UserError } from '@yurt-toolkit/core/model';
+import { createScope, type Scope } from '@yurt-toolkit/core/scope';
+import type { Source } from '@yurt-toolkit/core/validate';
+import { ProjectSettings, Surroundings } from '@yurt-toolkit/workspace';
+import { kustomizedIn, Repository, topAbove } from '@yurt-toolkit/workspace/repository';
 import type { MigrateOptions } from '../definitions/migrate.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { type InputSource, openInput, StandardInput } from '../input/index.js';
+import { type Input, type InputSource, openInput, scopeOf, StandardInput } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { formatOutcomes, migrationSummary } from '../reporters/migration.js';
 import { coloursFor, print, printNote } from '../terminal/index.js';
@@ -11,8 +16,17 @@ import { coloursFor, print, printNote } from '../terminal/index.js';
 export async function run(paths: string[], options: MigrateOptions): Promise<ExitStatus> {
   const to = parseOpenYurtVersion(options.to);
   if (to === 'auto') throw new UserError('--to takes a release, such as 1.7, or "embedded".');
+  if (options.kustomize) {
+    throw new UserError(
+      'migrate rewrites source files, and -k gives what kustomize builds. Name the folders with -R, or pipe a build in with "-f -".',
+    );
+  }
   const input = await openInput(paths, options);
-  const files = migrateSources(input.sources, { to, supplied: input.pools });
+  const files = migrateSources(input.sources, {
+    to,
+    scopeOf: scopeFinder(input),
+    kustomizedOf: kustomizedFinder(input),
+  });
 
   const report = new Report({ format: 'text', stream: process.stderr });
   for (const failure of [...input.failures, ...files.flatMap(({ failures }) => failures)]) {
@@ -24,6 +38,10 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
     return report.status;
   }
 
+  if (input.templates > 0)
+    printNote(
+      `Skipped ${count(input.templates, 'template')} of Helm charts. To see what they must come to, pipe in "helm template".`,
+    );
   const colours = coloursFor(process.stderr);
   for (const file of files) {
     const { source, before, diagnostics } = file;
@@ -34,6 +52,27 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
   if (!options.write) await printAll(files);
   await print(migrationSummary(files, to, written), process.stderr);
   return report.status;
+}
+
+function scopeFinder(input: Input): (source: Source) => Scope {
+  const scopes = new Map<Source, Scope>();
+  for (const environment of input.environments) {
+    const scope = scopeOf(input, environment);
+    for (const source of environment.sources) scopes.set(source, scope);
+  }
+  return (source) => scopes.get(source) ?? createScope(input.pools);
+}
+
+function kustomizedFinder({ sources }: Input): (file: string) => Kustomized | undefined {
+  const surroundings = new Surroundings();
+  const near = sources.flatMap((source) =>
+    source instanceof StandardInput
+      ? []
+      : (surroundings.kustomizationAbove(dirname(source.file)) ?? []),
+  );
+  const tops = [...new Set([...new Set(near)].map(topAbove))];
+  const repository = new Repository({ tops, settings: new ProjectSettings({}) });
+  return (file) => kustomizedIn(repository, file);
 }
 
 /** Returns how many files were replaced. Standard input is printed. */

@@ -32,7 +32,8 @@ export const migrate: CommandDefinition = {
       () => runtimes.map((value) => ({ value })),
     ),
     new Option('--write', 'replace the files, instead of printing the result'),
-    ...inputOptions(),
+    // -k is taken only to say why it is refused.
+    ...inputOptions().map((option) => option.hideHelp(option.short === '-k')),
     ...targetOptions(),
   ],
   examples: {

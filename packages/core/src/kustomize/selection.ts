@@ -43,7 +43,10 @@ export function isTargeted(history: History, target: unknown): boolean {
   );
 }
 
-function matchesAny(pattern: string | undefined, values: readonly (string | undefined)[]): boolean {
+export function matchesAny(
+  pattern: string | undefined,
+  values: readonly (string | undefined)[],
+): boolean {
   if (!pattern) return true;
   try {
     const whole = new RegExp(`^(?:${pattern})$`);

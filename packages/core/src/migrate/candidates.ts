@@ -24,7 +24,8 @@ export interface Candidate {
   readonly object: PlacedObject;
 }
 
-export function readSource(source: Source): ReadFile {
+/** A fragment is passed over, whatever it holds. */
+export function readSource(source: Source, isFragment = false): ReadFile {
   let text: string;
   try {
     text = source.read();
@@ -32,6 +33,7 @@ export function readSource(source: Source): ReadFile {
     if (!(error instanceof UserError)) throw error;
     return { source, text: '', documents: [], failures: [error.message] };
   }
+  if (isFragment) return { source, text, documents: [], failures: [] };
   // Nothing can be silenced here: what is misread would be lost.
   const settings: Settings = { ...source.settings, rules: {} };
   const { documents, failures } = analyseFile(source.file, text, settings);
@@ -107,7 +109,7 @@ export function subjectsOf(candidates: readonly Candidate[]): Map<Candidate, Can
 }
 
 /** How many steps the paths of two files share. */
-export function nearness(one: Pick<Candidate, 'source'>, other: Pick<Candidate, 'source'>): number {
+function nearness(one: Candidate, other: Candidate): number {
   const steps = other.source.file.split(/[/\\]/);
   const differing = one.source.file
     .split(/[/\\]/)

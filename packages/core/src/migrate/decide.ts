@@ -4,8 +4,10 @@ import type { Fields } from '../convert/fields.js';
 import { type Finding, quote, valueAt } from '../model/index.js';
 import { nameOf } from '../rules/workloads/findings.js';
 import type { Scope } from '../scope/index.js';
+import type { Source } from '../validate/index.js';
 import { type Candidate, identityAs, nameIn, ranUnder, subjectsOf } from './candidates.js';
 import { type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
+import { kustomizeObstacles, type KustomizedOf } from './kustomized.js';
 import { errorsIn, migrateObject } from './migrate-object.js';
 import { successorOf } from './successor.js';
 
@@ -20,7 +22,8 @@ export interface Decision {
 
 export interface Circumstances {
   readonly to: Runtime;
-  readonly scopeOf: (candidate: Candidate) => Scope;
+  readonly scopeOf: (source: Source) => Scope;
+  readonly kustomizedOf: KustomizedOf;
   /** The texts of the documents that could not be read. */
   readonly unreadable: readonly string[];
 }
@@ -59,7 +62,11 @@ export function decide(candidates: readonly Candidate[], circumstances: Circumst
       ];
       const decision = { candidate, overrider, wanted };
       const draft = obstacles.length > 0 ? refused(obstacles) : draftFor(decision, circumstances);
-      return { ...decision, draft };
+      const patched =
+        draft && !draft.remarks.some(isRefusal)
+          ? kustomizeObstacles(decision, circumstances.kustomizedOf)
+          : [];
+      return { ...decision, draft: patched.length > 0 ? refused(patched) : draft };
     });
 }
 
@@ -71,7 +78,7 @@ function becomesBetaSet({ object: { definition } }: Candidate, to: Runtime): boo
 
 function draftFor(
   { candidate, overrider, wanted }: Decision,
-  { to: openyurt, scopeOf }: Circumstances,
+  { to: openyurt, scopeOf, kustomizedOf }: Circumstances,
 ): Draft | undefined {
   const { resource, value } = candidate.object;
   const release = ranUnder(candidate);
@@ -92,13 +99,15 @@ function draftFor(
     written: value as Fields,
     resource,
     overrider: overrider?.object.resource as YurtAppOverriderV1alpha1 | undefined,
-    scope: scopeOf(candidate),
+    scope: scopeOf(candidate.source),
     settings: candidate.source.settings,
     from,
     to,
   };
   const draft = migrateObject(job, wanted);
-  const errors = draft === undefined ? errorsIn(job) : [];
+  // A base is judged through its overlays, which `validate` does.
+  const isWhole = kustomizedOf(candidate.source.file) === undefined;
+  const errors = draft === undefined && isWhole ? errorsIn(job) : [];
   return errors.length > 0 ? refused(errors) : draft;
 }
 

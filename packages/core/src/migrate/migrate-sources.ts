@@ -1,6 +1,6 @@
 import type { Runtime } from '@yurt-toolkit/schemas';
 import { type Diagnostic, formatPath, type Location, type Place, quote } from '../model/index.js';
-import { createScope, type Scope, type ScopeEntry } from '../scope/index.js';
+import { createScope, type Scope } from '../scope/index.js';
 import {
   diagnose,
   type DocumentAnalysis,
@@ -13,19 +13,20 @@ import {
   type Candidate,
   candidatesIn,
   nameIn,
-  nearness,
   ranUnder,
   type ReadFile,
   readSource,
 } from './candidates.js';
 import { decide, type Decision, isMigrated } from './decide.js';
 import { type Effect, refusal, refused, type Remark } from './draft.js';
+import type { KustomizedOf } from './kustomized.js';
 import { type Fates, rewriteFile, type Rewritten } from './rewrite-file.js';
 
 export interface MigrateOptions {
   readonly to: Runtime;
-  /** NodePools that count but are not migrated. The input's own replace them. */
-  readonly supplied?: readonly ScopeEntry[];
+  /** The NodePools that a file's resources meet. By default, those of all the files. */
+  readonly scopeOf?: (source: Source) => Scope;
+  readonly kustomizedOf?: KustomizedOf;
   /** Chooses the resources to migrate. An overrider and its subject go together. */
   readonly only?: (place: Place) => boolean;
 }
@@ -63,15 +64,17 @@ export interface MigratedFile {
 /** Rewrites files that belong together for a release. What cannot be migrated stays as it is. */
 export function migrateSources(
   sources: readonly Source[],
-  { to, supplied = [], only }: MigrateOptions,
+  { to, scopeOf, kustomizedOf = () => undefined, only }: MigrateOptions,
 ): MigratedFile[] {
-  const files = sources.map(readSource);
+  const files = sources.map((source) => readSource(source, kustomizedOf(source.file)?.isFragment));
+  const shared = createScope(files.flatMap(({ documents }) => documents.flatMap(scopeEntries)));
   const unreadable = files.flatMap(({ documents }) =>
     documents.filter(({ readable }) => !readable).map(({ document }) => document.text),
   );
   const all = decide(files.flatMap(candidatesIn), {
     to,
-    scopeOf: scopeFinder(files, supplied),
+    scopeOf: scopeOf ?? (() => shared),
+    kustomizedOf,
     unreadable,
   });
   const chosen = all.filter(
@@ -117,35 +120,6 @@ export function migrateSources(
 
 function partsOf({ candidate, overrider }: Decision): Candidate[] {
   return overrider ? [candidate, overrider] : [candidate];
-}
-
-/** Of NodePools with one name, as each environment's folder may have, the nearest counts. */
-function scopeFinder(
-  files: readonly ReadFile[],
-  supplied: readonly ScopeEntry[],
-): (candidate: Candidate) => Scope {
-  const entries = files.map((file) => ({
-    source: file.source,
-    entries: file.documents.flatMap(scopeEntries),
-  }));
-  const shared = createScope([...supplied, ...entries.flatMap((file) => file.entries)]);
-  const pools = entries
-    .map((file) => ({
-      ...file,
-      entries: file.entries.filter(({ resource }) => resource.kind === 'NodePool'),
-    }))
-    .filter((file) => file.entries.length > 0);
-  const names = pools.flatMap((file) => file.entries.map(({ resource }) => resource.metadata.name));
-  if (new Set(names).size === names.length) return () => shared;
-  return (candidate) => {
-    const nearestLast = pools.toSorted((a, b) => nearness(a, candidate) - nearness(b, candidate));
-    const own = candidate.analysis;
-    return createScope([
-      ...supplied,
-      ...nearestLast.flatMap((file) => file.entries),
-      ...scopeEntries(own),
-    ]);
-  };
 }
 
 /** A document that cannot be rewritten stays, and then so must the overriders meant for it. */

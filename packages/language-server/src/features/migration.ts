@@ -33,7 +33,7 @@ export function migrationFor(subject: Subject, finding: Finding): Migration | un
   const to = openyurt === 'auto' ? latestRelease : openyurt;
   const files = migrateSources(sourcesAround(subject, document.analysis.objects), {
     to,
-    supplied: environment.generousScope.all('NodePool'),
+    scopeOf: () => environment.generousScope,
     only: ({ document: { file, offset: start } }) =>
       file === manifest.file && start === document.source.offset,
   });

@@ -137,7 +137,7 @@ function assemble(plan: Plan, shared: Draft, tweaks: readonly SiteTweak[]): Draf
       { source: 'overrider', from: [], to: tweaksPath, commentsOnly: true },
     ],
     remarks: [...shared.remarks, ...unknownTaints(job)],
-    notes: [...shared.notes, ...notesOnPools(plan), ...effects.notes],
+    notes: [...shared.notes, ...notesOnPools(plan), ...absentOverrider(job), ...effects.notes],
     effect: effects.effect,
     prove: (result) =>
       prove(sites, runBy(from, job), runBy(to, { resource: result as WorkloadResource, scope })),
@@ -169,6 +169,12 @@ function descentsOfPools(sites: readonly Site[], tweaks: readonly SiteTweak[]): 
     ...ofTweaks,
     ...ofNames,
   ];
+}
+
+function absentOverrider({ overrider, from }: Job): string[] {
+  const note =
+    'The input has no YurtAppOverrider for it. If there is one, migrate the two together instead.';
+  return overrider === undefined && hasTrait(from, 'overridesInWebhook') ? [note] : [];
 }
 
 function unknownTaints({ resource, scope }: Job): Remark[] {
