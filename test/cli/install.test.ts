@@ -138,6 +138,8 @@ describe.skipIf(lacks(kubectl, 'kubectl'))('a fresh clone', { timeout }, () => {
     await expectPluginIn(join(project, 'node_modules', '.bin'));
     await expectLanguageServerIn(join(project, 'node_modules', '.bin'));
     await expectTypedImportIn(project);
+    const component = join(project, 'node_modules/yurt-toolkit/kustomize/kustomization.yaml');
+    expect(readFileSync(component, 'utf8')).toContain('kind: Component');
     const licences = join(project, 'node_modules/yurt-toolkit/dist/THIRD-PARTY-LICENSES.txt');
     expect(readFileSync(licences, 'utf8')).toMatch(/^commander .*Permission is hereby granted/ms);
   });

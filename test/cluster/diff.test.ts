@@ -54,6 +54,24 @@ describe.skipIf(lacksCluster(version))('with live pools and sets', () => {
       expect(stdout).toMatch(/new revision label[^]*\n3 pools restart.\n$/);
     });
 
+    it('gives the same pools as JSON', async () => {
+      const { stdout } = await session.yurt('diff -o json', web(tweaks));
+      expect(JSON.parse(stdout).pools).toContainEqual({
+        resource: 'YurtAppSet/default/web',
+        pool: 'a',
+        change: 'scale',
+      });
+    });
+
+    it("takes Flux's variables literally, as apply and validate --cluster do", async () => {
+      const unfilled = web([{ pools: ['a'], tweaks: { replicas: '${REPLICAS:=2}' } }]);
+      for (const command of ['diff', 'apply', 'validate --cluster']) {
+        const { status, stdout, stderr } = await session.yurt(command, unfilled);
+        expect(status).toBe(command === 'diff' ? 2 : 1);
+        expect(stdout + stderr).toContain('a variable that nothing has filled in');
+      }
+    });
+
     it('shows a change that all pools share once', async () => {
       const { stdout } = await session.yurt('diff', web([], { image: 'example.com/app:2' }));
       expect(stdout.match(/^\+\+\+ workload.*/gm)).toEqual([

@@ -8,17 +8,19 @@ import { withCluster } from '../cluster/connect.js';
 import { type ClusterInput, openClusterInput } from '../cluster/input.js';
 import { prepareSubmission } from '../cluster/submission.js';
 import type { DiffOptions } from '../definitions/diff.js';
+import type { ObjectChange } from '../diff/comparison.js';
+import { compareOffline } from '../diff/offline.js';
 import { formatPoolSummary, formatWorkloadDiffs } from '../diff/pools.js';
+import { diffStatus, printComparison } from '../diff/report.js';
 import { maskSecrets } from '../diff/secrets.js';
 import { formatHunks, hunksBetween } from '../diff/unified.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { edgexSupplies, suppliedEntries } from '../input/index.js';
 import { coloursFor, print, printError } from '../terminal/index.js';
 
-/** As for `kubectl diff`, where 1 is no failure. */
-const diffStatus = { same: 0, different: 1, failed: 2 } as const;
-
-export function run(paths: string[], options: DiffOptions): Promise<ExitStatus> {
+export async function run(paths: string[], options: DiffOptions): Promise<ExitStatus> {
+  const { from, output } = options;
+  if (from) return printComparison(await compareOffline(from, paths, options), output);
   return withCluster(options, async (client) => {
     const input = await openClusterInput(client, paths, options, { withAffected: true });
     const submission = await prepareSubmission(client, input, options, 'Nothing was compared');
@@ -35,7 +37,9 @@ export function run(paths: string[], options: DiffOptions): Promise<ExitStatus> 
       printError('Nothing was compared, since applying this input would fail.');
       return diffStatus.failed;
     }
-    return printDiff(results, poolDiffs(input, results));
+    const [resources, objects] = [poolDiffs(input, results), changedObjects(results)];
+    if (output === 'text') return printDiff(objects, resources);
+    return printComparison({ resources, objects, illegalUpdates: [], caveats: [] }, output);
   });
 }
 
@@ -57,20 +61,25 @@ function poolDiffs(input: ClusterInput, results: readonly StepResult[]): Resourc
   );
 }
 
+function changedObjects(results: readonly StepResult[]): ObjectChange[] {
+  return results
+    .filter(({ outcome }) => outcome !== 'unchanged')
+    .map((result) => ({
+      name: fullName(result.step),
+      before: result.step.live && contentOf(result.step.live),
+      after: contentOf(outcomeOf(result)),
+    }));
+}
+
 async function printDiff(
-  results: readonly StepResult[],
+  changed: readonly ObjectChange[],
   pools: readonly ResourceDiff[],
 ): Promise<ExitStatus> {
   const colours = coloursFor(process.stdout);
-  const changed = results.filter(({ outcome }) => outcome !== 'unchanged');
   if (changed.length === 0) return diffStatus.same;
-  for (const result of changed) {
-    const { live } = result.step;
-    const [before, after] = maskSecrets([live && contentOf(live), contentOf(outcomeOf(result))]);
-    const name = fullName(result.step);
-    await print(
-      formatHunks(`live ${name}`, `merged ${name}`, hunksBetween(before, after), colours),
-    );
+  for (const { name, before, after } of changed) {
+    const hunks = hunksBetween(...maskSecrets([before, after]));
+    await print(formatHunks(`live ${name}`, `merged ${name}`, hunks, colours));
   }
   for (const diff of pools) await print(formatWorkloadDiffs(diff, colours));
   if (pools.length > 0) await print(`\n${formatPoolSummary(pools, colours)}`);

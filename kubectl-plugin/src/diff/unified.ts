@@ -44,14 +44,17 @@ export function formatHunks(
   lines: readonly string[],
   colours: Colours,
 ): string {
+  const heading = [`--- ${from}`, `+++ ${to}`].map((line) => colours.bold(harmless(line)));
+  return `${[...heading, ...tintHunks(lines, colours)].join('\n')}\n`;
+}
+
+export function tintHunks(lines: readonly string[], colours: Colours): string[] {
   const tints: Readonly<Record<string, (text: string) => string>> = {
     '-': colours.red,
     '+': colours.green,
     '@': colours.cyan,
   };
-  const heading = [`--- ${from}`, `+++ ${to}`].map((line) => colours.bold(harmless(line)));
-  const body = lines.map((line) => (tints[line.charAt(0)] ?? String)(harmless(line)));
-  return `${[...heading, ...body].join('\n')}\n`;
+  return lines.map((line) => (tints[line.charAt(0)] ?? String)(harmless(line)));
 }
 
 function textOf(object: unknown): string {

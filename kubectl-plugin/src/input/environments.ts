@@ -31,6 +31,8 @@ export interface InputEnvironment extends Pick<ScopeOptions, 'beyond'> {
   readonly outcome?: Outcome | undefined;
   /** The pools from elsewhere that serve it. */
   readonly supplied: readonly ScopeEntry[];
+  /** Its resources' old versions, where they are not a cluster's. */
+  readonly previous?: ValidateSourcesOptions['previous'];
 }
 
 interface InputMember extends Member {
@@ -43,7 +45,8 @@ export function surroundingsOf(
   environment: InputEnvironment,
 ): ValidateSourcesOptions {
   const supplied = [...(input.live?.supplied ?? []), ...environment.supplied, ...input.pools];
-  return { ...input.live, supplied, beyond: environment.beyond, edgex: edgexSupplies(input) };
+  const { beyond, previous = input.live?.previous } = environment;
+  return { ...input.live, supplied, beyond, previous, edgex: edgexSupplies(input) };
 }
 
 export function scopeOf(input: Input, environment: InputEnvironment): Scope {

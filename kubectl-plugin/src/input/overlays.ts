@@ -111,10 +111,9 @@ export class Overlays {
 
   private findings(input: Input, omitInfo: boolean): Map<string, Diagnostic[]> {
     const definitions = this.request.forOneCluster ? new Definitions() : undefined;
-    const previous = input.live?.previous;
     return mergeFindings(
       input.environments.flatMap((environment) => {
-        const { outcome } = environment;
+        const { outcome, previous = input.live?.previous } = environment;
         if (outcome === undefined) return [];
         const scope = scopeOf(input, environment);
         const found = diagnoseOutcome(outcome, { scope, previous, definitions, omitInfo });

@@ -23,9 +23,7 @@ export function usableResources({ files, report }: CheckedInput): ScopeEntry[] |
   const documents = files.flatMap((file) => file.documents);
   const unusable = documents.filter(isUnusable);
   for (const analysis of unusable) {
-    printError(
-      `${placeOf(analysis)}: This document cannot be used, for a finding that is silenced. Turn its rule back on to see it.`,
-    );
+    printError(`${placeOf(analysis)}: This document cannot be used, ${causeOf(analysis)}`);
   }
   if (unusable.length > 0) return exitStatus.refused;
   for (const analysis of documents.filter(isReinterpreted)) {
@@ -41,6 +39,12 @@ export function usableResources({ files, report }: CheckedInput): ScopeEntry[] |
 
 function isUnusable({ readable, objects }: DocumentAnalysis): boolean {
   return !readable || objects.some(({ ours, resource }) => ours && !resource);
+}
+
+function causeOf({ objects }: DocumentAnalysis): string {
+  return objects.some(({ variables, misshapen }) => variables && !misshapen)
+    ? 'since a variable stands for a whole list, map or field in it. Substitute that first.'
+    : 'for a finding that is silenced. Turn its rule back on to see it.';
 }
 
 function isReinterpreted({ reindented, objects }: DocumentAnalysis): boolean {

@@ -14,7 +14,7 @@ export function jsonReporter(): Reporter {
   };
 }
 
-function toEntry(diagnostic: Diagnostic): object {
+export function toEntry(diagnostic: Diagnostic): object {
   const { line, column, endLine, endColumn, severity, rule, path, message, source } = diagnostic;
   const file = reportedPath(diagnostic.file);
   const fixable = isFixable(diagnostic);

@@ -48,8 +48,8 @@ export function diffPools(
   target: Target,
 ): PoolDiff[] {
   const [before, after] = [oldSide, newSide].map((side) => side && asStored(side, target));
-  const old = workloadsOf(before, target);
-  const next = workloadsOf(after, target);
+  const old = workloadsOf(before, after, target);
+  const next = workloadsOf(after, before, target);
   const judge = before && after ? judgeFor(before, after, target) : undefined;
   const pools = new Set([...next.workloads.keys(), ...old.workloads.keys()]);
   return [...pools].map((pool): PoolDiff => {
@@ -74,12 +74,27 @@ interface Workloads {
   isUnrenderable(pool: string): boolean;
 }
 
-function workloadsOf(side: Side | undefined, target: Target): Workloads {
+/**
+ * Offline, a pool that a set names is taken to exist. That does not hold for one whose NodePool only
+ * the other side has, unless this side has none at all.
+ */
+function lacksPool({ resource, scope }: Side, other: Side | undefined, pool: string): boolean {
+  const needsNodePools =
+    resource.apiVersion === 'apps.openyurt.io/v1beta1' && !resource.spec?.legacy;
+  return (
+    needsNodePools &&
+    scope.all('NodePool').length > 0 &&
+    scope.find('NodePool', pool) === undefined &&
+    other?.scope.find('NodePool', pool) !== undefined
+  );
+}
+
+function workloadsOf(side: Side | undefined, other: Side | undefined, target: Target): Workloads {
   const rendering = side && render(side.resource, side.scope, target, { revision });
   const faulty = new Set(rendering?.problems.map(({ pool }) => pool));
   const workloads = new Map<string, Workload>();
   for (const { pool, object } of rendering?.objects ?? []) {
-    if (pool !== undefined) workloads.set(pool, object);
+    if (side && pool !== undefined && !lacksPool(side, other, pool)) workloads.set(pool, object);
   }
   return { workloads, isUnrenderable: (pool) => faulty.has(pool) || faulty.has(undefined) };
 }

@@ -20,10 +20,11 @@ export function diffResources(before: Scope, after: Scope): ResourceDiff[] {
   const edgex = diffPlatformAdmins(before, after);
   const plain = [...new Map([...old, ...next])]
     .filter(([identity]) => !edgex.has(identity))
-    .map(([identity, { resource, target }]) => ({
-      resource,
-      pools: diffPools(old.get(identity), next.get(identity), target),
-    }));
+    .map(([identity, { resource, target }]) => {
+      const from = old.get(identity);
+      const forBoth = from?.target.variables ? { ...target, variables: true } : target;
+      return { resource, pools: diffPools(from, next.get(identity), forBoth) };
+    });
   return [...plain, ...edgex.values()];
 }
 

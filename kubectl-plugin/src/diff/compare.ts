@@ -1,0 +1,78 @@
+import { diffResources } from '@yurt-toolkit/core/diff';
+import { frameworksAmong } from '@yurt-toolkit/core/edgex';
+import { ownsObjects } from '@yurt-toolkit/core/render';
+import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/scope';
+import { scopeEntries } from '@yurt-toolkit/core/validate';
+import { edgexSupplies, type Input } from '../input/index.js';
+import type { Comparison, ObjectChange } from './comparison.js';
+import { differs, type Pair, written } from './pairs.js';
+import { nameOf, type Occurrence, type Site } from './snapshot.js';
+
+/** Compares the pools and the objects of two snapshots. `input` is the new one's. */
+export function compare(
+  pairs: readonly Pair[],
+  input: Input,
+): Pick<Comparison, 'resources' | 'objects'> {
+  const owners = pairs.filter(({ before, after }) => isOwner(after ?? before));
+  const hasSeveral = new Set(owners.map((pair) => siteOf(pair)?.name)).size > 1;
+  const environmentOf = (pair: Pair): string | undefined =>
+    hasSeveral ? siteOf(pair)?.name : undefined;
+
+  const resources = bySites(owners).flatMap((alike) => {
+    const scopeOf = (side: keyof Pair): Scope =>
+      scopeWith(
+        alike.flatMap((pair) => pair[side] ?? []),
+        input,
+      );
+    const environment = alike[0] && environmentOf(alike[0]);
+    return diffResources(scopeOf('before'), scopeOf('after')).map((diff) => ({
+      ...diff,
+      environment,
+    }));
+  });
+  const objects = pairs.filter(differs).map((pair): ObjectChange => {
+    const { object } = pair.after ?? pair.before ?? {};
+    return {
+      name: (object && nameOf(object)) ?? '',
+      before: pair.before && written(pair.before.object),
+      after: pair.after && written(pair.after.object),
+      environment: environmentOf(pair),
+    };
+  });
+  return { resources, objects };
+}
+
+function siteOf({ before, after }: Pair): Site | undefined {
+  return (after ?? before)?.site;
+}
+
+function isOwner(occurrence: Occurrence | undefined): boolean {
+  const resource = occurrence?.object.resource;
+  return resource !== undefined && ownsObjects(resource);
+}
+
+/** Groups the pairs that lead from one environment to one other. */
+function bySites(pairs: readonly Pair[]): Pair[][] {
+  const groups = new Map<string, Pair[]>();
+  for (const pair of pairs) {
+    const key = JSON.stringify([pair.before?.site.name, pair.after?.site.name]);
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(pair);
+  }
+  return [...groups.values()];
+}
+
+/** Some owners of workloads from one environment, among all else that it holds. */
+function scopeWith(owners: readonly Occurrence[], input: Input): Scope {
+  const site = owners[0]?.site;
+  if (site === undefined) return createScope([]);
+  const { environment, documents } = site;
+  const chosen = new Set(owners.map(({ object }) => object.resource));
+  const isWanted = ({ resource }: ScopeEntry): boolean =>
+    chosen.has(resource) || !ownsObjects(resource);
+  return createScope(
+    [...environment.supplied, ...input.pools, ...documents.flatMap(scopeEntries).filter(isWanted)],
+    { edgex: edgexSupplies(input, frameworksAmong(documents)) },
+  );
+}

@@ -1,0 +1,107 @@
+import { count } from '@yurt-toolkit/core/model';
+import { harmless } from '../terminal/index.js';
+import { type Comparison, withEnvironment } from './comparison.js';
+import { groupPools, listPools, type PoolGroup } from './groups.js';
+import { maskSecrets } from './secrets.js';
+import { hunksBetween } from './unified.js';
+import { describeIllegal, leadOf, titleOf, verbFor } from './wording.js';
+
+/** GitHub refuses a comment of more than 65,536 characters. Each part keeps within its share. */
+const bytesFor = { caveats: 4000, illegal: 12_000, pools: 20_000, diffs: 12_000 };
+const mostDiffLines = 60;
+const longestLine = 600;
+
+/** For a pull request's comment. Users' text is only ever inside code, where nothing is markup. */
+export function markdownOf(comparison: Comparison): string {
+  const { objects, illegalUpdates, caveats } = comparison;
+  const resources = comparison.resources
+    .map((diff) => ({
+      title: code(withEnvironment(titleOf(diff.resource), diff)),
+      groups: groupPools(diff.pools),
+    }))
+    .filter(({ groups }) => groups.length > 0);
+  const groups = resources.flatMap(({ title, groups }) =>
+    groups.map((group, index) => ({ title, group, isFirst: index === 0 })),
+  );
+  const edited = groups.filter(
+    ({ group }) => group.hunks.length > 0 && !['create', 'delete'].includes(group.change),
+  );
+
+  const illegal = within(
+    bytesFor.illegal,
+    illegalUpdates,
+    (update) => `- ${code(describeIllegal(update))}\n`,
+  );
+  const pools = within(
+    bytesFor.pools,
+    groups,
+    ({ title, group, isFirst }) => (isFirst ? `- **${title}**\n` : '') + poolItem(group),
+  );
+  const workloadDiffs = within(bytesFor.diffs, edited, ({ title, group }) =>
+    diffBlock(`${title}: ${listPools(group, code)}`, group.hunks),
+  );
+  const objectDiffs = within(bytesFor.diffs, objects, (object) =>
+    diffBlock(
+      code(withEnvironment(object.name, object)),
+      hunksBetween(...maskSecrets([object.before, object.after])),
+    ),
+  );
+  return [
+    `### ${leadOf(comparison)}\n`,
+    within(bytesFor.caveats, caveats, (caveat) => `> ${code(caveat)}\n\n`),
+    illegal && `#### Illegal updates\n\n${illegal}`,
+    pools && `#### Pools\n\n${pools}`,
+    folded('Changes to workloads', workloadDiffs),
+    folded(count(objects.length, 'object changes', 'objects change'), objectDiffs),
+  ]
+    .filter((part) => part !== '')
+    .join('\n');
+}
+
+function poolItem(group: PoolGroup): string {
+  const { change, note, pools } = group;
+  const outcome = `${count(pools.length, 'pool')} ${verbFor(change, pools.length)}`;
+  return `  - ${outcome}: ${listPools(group, code)}${note ? `. ${note}` : ''}\n`;
+}
+
+/** Formats items for as long as they fit, and says how many did not. */
+function within<T>(bytes: number, items: readonly T[], format: (item: T) => string): string {
+  let text = '';
+  for (const [index, item] of items.entries()) {
+    const longer = text + format(item);
+    if (Buffer.byteLength(longer) > bytes) {
+      return `${text}\n_${items.length - index} more did not fit. Run the diff with \`-o text\` to see all._\n`;
+    }
+    text = longer;
+  }
+  return text;
+}
+
+function folded(summary: string, body: string): string {
+  return body && `<details><summary>${summary}</summary>\n\n${body}\n</details>\n`;
+}
+
+function diffBlock(heading: string, hunks: readonly string[]): string {
+  const lines = hunks.slice(0, mostDiffLines).map(clipped);
+  const rest = hunks.length - lines.length;
+  if (rest > 0) lines.push(`@@ ${count(rest, 'more line')} @@`);
+  const body = lines.join('\n');
+  const fence = backticksAround(body, 3);
+  return `${heading}\n\n${fence}diff\n${body}\n${fence}\n\n`;
+}
+
+function code(text: string): string {
+  const body = clipped(text);
+  const fence = backticksAround(body, 1);
+  return fence.length > 1 || body === '' ? `${fence} ${body} ${fence}` : fence + body + fence;
+}
+
+function clipped(text: string): string {
+  return harmless(text.length > longestLine ? `${text.slice(0, longestLine)}…` : text);
+}
+
+/** More backticks than any run in the text, which therefore cannot end the code. */
+function backticksAround(text: string, least: number): string {
+  const runs = text.match(/`+/g) ?? [];
+  return '`'.repeat(runs.reduce((most, run) => Math.max(most, run.length + 1), least));
+}

@@ -1,0 +1,77 @@
+// `diff --from`: two versions of the input, with no cluster.
+import { existsSync } from 'node:fs';
+import { quoteSome, UserError } from '@yurt-toolkit/core/model';
+import type { DiffOptions } from '../definitions/diff.js';
+import { checkUpdates } from './check.js';
+import { compare } from './compare.js';
+import type { Comparison } from './comparison.js';
+import { differs, isOpaque, type Pair, pairUp } from './pairs.js';
+import { nameOf, type Snapshot, takeSnapshot } from './snapshot.js';
+import { titleOf } from './wording.js';
+
+/** Throws `UserError` if the new side is unfit to compare, once its findings are on stderr. */
+export async function compareOffline(
+  from: readonly string[],
+  paths: readonly string[],
+  options: DiffOptions,
+): Promise<Comparison> {
+  const missing = from.find((path) => path !== '-' && !existsSync(path));
+  if (missing !== undefined) {
+    throw new UserError(
+      `Cannot read ${missing}: it does not exist. Give --from the old file or folder, or - for stdin.`,
+    );
+  }
+  const next = await takeSnapshot(paths, options);
+  const onlyNew = { filename: [], kustomize: [], nodepools: [], edgexCatalogue: undefined };
+  const old = await takeSnapshot(from, { ...options, ...onlyNew });
+  const pairs = withoutUnbuilt(pairUp(old, next), next);
+  const illegalUpdates = await checkUpdates(next, pairs, options.validate);
+  const found = compare(pairs, next.input);
+  const caveats = [...gapsIn(old), ...next.input.notes, ...uncompared(pairs), ...poolless(found)];
+  return { ...found, illegalUpdates, caveats };
+}
+
+/** An overlay that could not be built has not lost its resources. */
+function withoutUnbuilt(pairs: readonly Pair[], { sites, input }: Snapshot): Pair[] {
+  const unbuilt = sites.filter(({ environment }) => environment.outcome?.obstacle);
+  if (unbuilt.length > 0 && !sites.some(({ environment }) => environment.outcome?.build)) {
+    throw new UserError(['Nothing was compared.', ...input.failures, ...input.notes].join(' '));
+  }
+  const names = new Set(unbuilt.map(({ name }) => name));
+  return pairs.filter(({ before, after }) => after ?? !names.has(before?.site.name ?? ''));
+}
+
+function gapsIn({ sites, failures }: Snapshot): string[] {
+  const unreadable = sites.flatMap(({ name, environment: { outcome }, documents }) => [
+    ...(outcome?.failure !== undefined && failures.length === 0 ? [name] : []),
+    ...documents
+      .filter(({ readable, objects }) => !readable || objects.some(isOpaque))
+      .map(({ document }) => `${document.file}:${document.line}`),
+  ]);
+  const gaps = unreadable.length > 0 ? [`Cannot use ${quoteSome(unreadable)}.`] : [];
+  return [...failures, ...gaps].map(
+    (gap) => `In the old version: ${gap} What it held counts as absent.`,
+  );
+}
+
+function uncompared(pairs: readonly Pair[]): string[] {
+  const names = pairs
+    .filter(differs)
+    .flatMap(({ after }) => (after && isOpaque(after.object) && nameOf(after.object)) || []);
+  if (names.length === 0) return [];
+  return [
+    `The pools of ${quoteSome(names)} were not compared, because of an ignored error, or a variable that stands for a whole list or map.`,
+  ];
+}
+
+function poolless({ resources, objects }: Pick<Comparison, 'resources' | 'objects'>): string[] {
+  const changed = new Set(objects.map(({ name }) => name));
+  const names = resources
+    .filter(({ pools }) => pools.length === 0)
+    .map(({ resource }) => titleOf(resource))
+    .filter((name) => changed.has(name));
+  if (names.length === 0) return [];
+  return [
+    `The input has no NodePool for ${quoteSome(names)}. To see what happens to the pools, add "--nodepools PATH".`,
+  ];
+}

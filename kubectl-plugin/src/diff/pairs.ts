@@ -1,0 +1,97 @@
+import { sep } from 'node:path';
+import { contentOf } from '@yurt-toolkit/cluster/apply';
+import { applyDefaults } from '@yurt-toolkit/core/defaults';
+import { deepEqual } from '@yurt-toolkit/core/model';
+import type { PlacedObject } from '@yurt-toolkit/core/validate';
+import { identityOf, type Occurrence, type Site, type Snapshot } from './snapshot.js';
+
+/** One object, before and after. At least one of the two is there. */
+export interface Pair {
+  readonly before?: Occurrence | undefined;
+  readonly after?: Occurrence | undefined;
+}
+
+/** Finds each object's old self: in the same environment or, if it has moved, the most alike. */
+export function pairUp(old: Snapshot, next: Snapshot): Pair[] {
+  const [before, after] = [occurrencesIn(old), occurrencesIn(next)];
+  const haveOneBuild = [old, next].every(({ sites }) => sites.filter(isBuild).length <= 1);
+  const likeness = (from: Site, to: Site): number => {
+    const shared = sharedEnding(from.environment.folder, to.environment.folder);
+    const areAlternatives = isBuild(from) && isBuild(to) && !haveOneBuild && shared === 0;
+    return areAlternatives ? -1 : shared;
+  };
+
+  return [...new Set([...after.keys(), ...before.keys()])].flatMap((identity) => {
+    const unpaired = new Map(before.get(identity));
+    const pairs: Pair[] = [];
+    const moved: Occurrence[] = [];
+    for (const [name, occurrence] of after.get(identity) ?? []) {
+      if (unpaired.has(name)) pairs.push({ before: unpaired.get(name), after: occurrence });
+      else moved.push(occurrence);
+      unpaired.delete(name);
+    }
+    const candidates = moved
+      .flatMap((to) =>
+        [...unpaired.values()].map((from) => ({ from, to, rank: likeness(from.site, to.site) })),
+      )
+      .filter(({ rank }) => rank >= 0)
+      .sort((left, right) => right.rank - left.rank);
+    const added = new Set(moved);
+    for (const { from, to } of candidates) {
+      if (!added.has(to) || !unpaired.delete(from.site.name)) continue;
+      added.delete(to);
+      pairs.push({ before: from, after: to });
+    }
+    return [
+      ...pairs,
+      ...[...added].map((occurrence) => ({ after: occurrence })),
+      ...[...unpaired.values()].map((occurrence) => ({ before: occurrence })),
+    ];
+  });
+}
+
+function isBuild({ environment }: Site): boolean {
+  return environment.outcome !== undefined;
+}
+
+/** By identity, then by environment. Of two in one environment the later counts, as in `apply`. */
+function occurrencesIn({ sites }: Snapshot): Map<string, Map<string, Occurrence>> {
+  const all = new Map<string, Map<string, Occurrence>>();
+  for (const site of sites) {
+    for (const object of site.documents.flatMap(({ objects }) => objects)) {
+      const identity = identityOf(object);
+      if (identity === undefined) continue;
+      const bySite = all.get(identity) ?? new Map<string, Occurrence>();
+      all.set(identity, bySite.set(site.name, { site, object }));
+    }
+  }
+  return all;
+}
+
+function sharedEnding(left: string, right: string): number {
+  const [steps, others] = [left.split(sep).reverse(), right.split(sep).reverse()];
+  const parting = steps.findIndex((step, index) => step !== others[index]);
+  return parting === -1 ? steps.length : parting;
+}
+
+/** Whether it is one of OpenYurt's, but too little of it is known to render it. */
+export function isOpaque({ ours, resource }: PlacedObject): boolean {
+  return ours && resource === undefined;
+}
+
+export function differs({ before, after }: Pair): boolean {
+  if (before === undefined || after === undefined) return true;
+  if (deepEqual(before.object.value, after.object.value)) return false;
+  return !deepEqual(stored(before.object), stored(after.object));
+}
+
+export function written({ resource, value }: PlacedObject): object {
+  return contentOf(resource ?? (value as object));
+}
+
+/** An export from a cluster has its defaults and namespace spelt out, and is still the same. */
+function stored(object: PlacedObject): object {
+  const { resource, target } = object;
+  const content = contentOf(resource && target ? applyDefaults(resource, target) : written(object));
+  return { ...content, metadata: { ...content.metadata, namespace: undefined } };
+}

@@ -1,0 +1,103 @@
+// One side of an offline diff.
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { isObject, UserError, valueAt } from '@yurt-toolkit/core/model';
+import { analyseFile, type DocumentAnalysis, type PlacedObject } from '@yurt-toolkit/core/validate';
+import { isWithin, kustomizationIn, portablePath } from '@yurt-toolkit/workspace';
+import type { DiffOptions } from '../definitions/diff.js';
+import { type Input, type InputEnvironment, openInput } from '../input/index.js';
+
+export interface Site {
+  /** The way to its folder from the paths that were given, which two checkouts have in common. */
+  readonly name: string;
+  readonly environment: InputEnvironment;
+  readonly documents: readonly DocumentAnalysis[];
+}
+
+export interface Snapshot {
+  readonly input: Input;
+  readonly sites: readonly Site[];
+  /** Why files or documents could not be read. */
+  readonly failures: readonly string[];
+}
+
+export interface Occurrence {
+  readonly site: Site;
+  readonly object: PlacedObject;
+}
+
+export async function takeSnapshot(
+  paths: readonly string[],
+  options: DiffOptions,
+): Promise<Snapshot> {
+  const { recursive = false, namespace } = options;
+  const all = [...(options.filename ?? []), ...paths];
+  const isOverlay = (path: string): boolean => !recursive && kustomizationIn(path) !== undefined;
+  const kustomize = [...(options.kustomize ?? []), ...all.filter(isOverlay)];
+  const filename = all.filter((path) => !isOverlay(path));
+  // A file that is named stands for itself, like the old version that it is compared with.
+  const asRepository = recursive && filename.some(isFolder);
+  const request = { ...options, filename, kustomize };
+  const input = await openInput([], request, { asRepository, detected: { namespace } });
+
+  const root = commonFolder([...filename, ...kustomize]);
+  const failures = [...input.failures];
+  const sites = input.environments.map((environment) => ({
+    name: portablePath(root, environment.folder) || '.',
+    environment,
+    documents: environment.outcome?.build?.documents ?? documentsOf(environment, failures),
+  }));
+  return { input, sites, failures };
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+function commonFolder(paths: readonly string[]): string {
+  const folders = paths.map((path) => resolve(isFolder(path) ? path : dirname(path)));
+  let common = folders[0] ?? resolve();
+  const holdsAll = (): boolean => folders.every((folder) => isWithin(common, folder));
+  while (!holdsAll() && dirname(common) !== common) common = dirname(common);
+  return common;
+}
+
+function documentsOf({ sources }: InputEnvironment, failures: string[]): DocumentAnalysis[] {
+  return sources.flatMap((source) => {
+    try {
+      const file = analyseFile(source.file, source.read(), source.settings);
+      for (const failure of file.failures) failures.push(failure);
+      return file.documents;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      failures.push(error.message);
+      return [];
+    }
+  });
+}
+
+/** The hash that kustomize adds to a generated name. */
+const generatedSuffix = /-[245-9bcdfghkmt]{10}$/;
+
+/** Such as `ConfigMap shops/settings`. Undefined for what is no Kubernetes object. */
+export function nameOf({ resource, value }: PlacedObject): string | undefined {
+  const object = resource ?? value;
+  const [kind, metadata] = [valueAt(object, ['kind']), valueAt(object, ['metadata'])];
+  if (typeof kind !== 'string' || !isObject(metadata)) return undefined;
+  const { name, namespace } = metadata;
+  // A kustomization is never applied, and may hold a Secret's values.
+  const isKustomizes = String(valueAt(object, ['apiVersion'])).startsWith('kustomize.config.');
+  if (typeof name !== 'string' || isKustomizes) return undefined;
+  return `${kind} ${typeof namespace === 'string' && namespace ? `${namespace}/` : ''}${name}`;
+}
+
+/** What an object keeps from one version to the next. */
+export function identityOf(object: PlacedObject): string | undefined {
+  const { definition, resource } = object;
+  const isGlobal = definition?.namespaced === false && resource !== undefined;
+  const name = isGlobal ? `${resource.kind} ${resource.metadata.name ?? ''}` : nameOf(object);
+  const lasting = name?.replace(' default/', ' ');
+  if (lasting === undefined || object.ours) return lasting;
+  // Other projects have kinds of the same names as OpenYurt's.
+  return `other ${/^(ConfigMap|Secret) /.test(lasting) ? lasting.replace(generatedSuffix, '') : lasting}`;
+}

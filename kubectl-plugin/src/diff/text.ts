@@ -1,0 +1,37 @@
+import { type Colours, harmless } from '../terminal/index.js';
+import { type Comparison, withEnvironment } from './comparison.js';
+import { groupPools, listPools } from './groups.js';
+import { maskSecrets } from './secrets.js';
+import { formatHunks, hunksBetween, tintHunks } from './unified.js';
+import { describeIllegal, leadOf, titleOf } from './wording.js';
+
+const indent = ' '.repeat(11);
+
+/** The outcome first, then each group of pools with its workload's change, then the objects. */
+export function* textOf(comparison: Comparison, colours: Colours): Generator<string> {
+  const { resources, objects, illegalUpdates } = comparison;
+  yield `${colours.bold(leadOf(comparison))}\n`;
+
+  if (illegalUpdates.length > 0) yield `\n${colours.bold(colours.red('Illegal updates'))}\n`;
+  for (const update of illegalUpdates) yield `  ${harmless(describeIllegal(update))}\n`;
+
+  for (const diff of resources) {
+    const groups = groupPools(diff.pools);
+    const title = harmless(withEnvironment(titleOf(diff.resource), diff));
+    if (groups.length > 0) yield `\n${colours.bold(title)}\n`;
+    for (const group of groups) {
+      const { change, note, hunks } = group;
+      // A whole workload would bury the rest, and the resource's own diff follows.
+      const isWhole = change === 'create' || change === 'delete';
+      const details = [...(note ? [note] : []), ...(isWhole ? [] : tintHunks(hunks, colours))];
+      yield `  ${change.padEnd(8)} ${listPools(group, harmless)}\n`;
+      yield details.map((line) => `${indent}${line}\n`).join('');
+    }
+  }
+
+  for (const object of objects) {
+    const name = withEnvironment(object.name, object);
+    const hunks = hunksBetween(...maskSecrets([object.before, object.after]));
+    yield `\n${formatHunks(`old ${name}`, `new ${name}`, hunks, colours)}`;
+  }
+}
