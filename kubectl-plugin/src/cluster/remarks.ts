@@ -2,10 +2,11 @@ import type { Remark, StepResult } from '@yurt-toolkit/cluster/apply';
 import { type Diagnostic, formatPath, type SourceDocument } from '@yurt-toolkit/core/model';
 import { type DocumentAnalysis, type FileReport, Locator } from '@yurt-toolkit/core/validate';
 import { Report } from '../reporters/index.js';
+import { stderr } from '../terminal/index.js';
 
 /** Shows on stderr, at their source lines, both findings and what the cluster has to say. */
 export class Remarks {
-  readonly report = new Report({ format: 'text', stream: process.stderr });
+  readonly report = new Report({ format: 'text', stream: stderr });
   private readonly analyses: ReadonlyMap<SourceDocument, DocumentAnalysis>;
   private readonly locators = new Map<SourceDocument, Locator>();
   private readonly texts = new Map<string, string>();

@@ -3,7 +3,7 @@ import type { Step } from '@yurt-toolkit/cluster/apply';
 import { pollHealth, type ResourceHealth, rollsOut } from '@yurt-toolkit/cluster/status';
 import type { Settings } from '@yurt-toolkit/core/model';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { coloursFor, harmless, print, printError, printNote } from '../terminal/index.js';
+import { coloursFor, harmless, print, printError, printNote, stderr } from '../terminal/index.js';
 import { formatHealth, poolProgress, resourceName } from './health.js';
 
 /** Follows the rollouts that the steps started, with a line on stderr whenever a pool moves. */
@@ -33,8 +33,8 @@ export async function waitForRollouts(
   printError(
     `Everything was applied, but the rollout did not finish within ${timeout / 1000}s. Follow it with "kubectl yurt status --watch", or raise --timeout.`,
   );
-  const colours = coloursFor(process.stderr);
-  await print(unready.map((resource) => formatHealth(resource, colours)).join(''), process.stderr);
+  const colours = coloursFor(stderr);
+  await print(unready.map((resource) => formatHealth(resource, colours)).join(''), stderr);
   return exitStatus.refused;
 }
 

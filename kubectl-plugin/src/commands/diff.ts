@@ -16,7 +16,7 @@ import { maskSecrets } from '../diff/secrets.js';
 import { formatHunks, hunksBetween } from '../diff/unified.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { edgexSupplies, suppliedEntries } from '../input/index.js';
-import { coloursFor, print, printError } from '../terminal/index.js';
+import { coloursFor, print, printError, stdout } from '../terminal/index.js';
 
 export async function run(paths: string[], options: DiffOptions): Promise<ExitStatus> {
   const { from, output } = options;
@@ -75,7 +75,7 @@ async function printDiff(
   changed: readonly ObjectChange[],
   pools: readonly ResourceDiff[],
 ): Promise<ExitStatus> {
-  const colours = coloursFor(process.stdout);
+  const colours = coloursFor(stdout);
   if (changed.length === 0) return diffStatus.same;
   for (const { name, before, after } of changed) {
     const hunks = hunksBetween(...maskSecrets([before, after]));

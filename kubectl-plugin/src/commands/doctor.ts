@@ -5,7 +5,14 @@ import type { Runtime } from '@yurt-toolkit/schemas';
 import { clusterSettings, withCluster } from '../cluster/connect.js';
 import type { DoctorOptions } from '../definitions/doctor.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { coloursFor, harmless, harmlessLines, print, printWarning } from '../terminal/index.js';
+import {
+  coloursFor,
+  harmless,
+  harmlessLines,
+  print,
+  printWarning,
+  stdout,
+} from '../terminal/index.js';
 
 export function run(_args: string[], options: DoctorOptions): Promise<ExitStatus> {
   const upgradeTo = options.upgradeTo === undefined ? undefined : parseRuntime(options.upgradeTo);
@@ -29,7 +36,7 @@ function parseRuntime(text: string): Runtime {
 }
 
 async function printDiagnosis({ problems, unchecked, summary }: Diagnosis): Promise<void> {
-  const { bold, dim, red, green } = coloursFor(process.stdout);
+  const { bold, dim, red, green } = coloursFor(stdout);
   for (const { subject, reason } of unchecked) printWarning(`Not checked: ${subject}. ${reason}`);
   for (const { id, subject, message, repair } of problems) {
     const heading = `${bold(harmless(subject))} ${dim(`[${id}]`)}`;

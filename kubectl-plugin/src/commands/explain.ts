@@ -9,7 +9,7 @@ import { formatOverview } from '../explain/overview.js';
 import { formatRule } from '../explain/rule.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { targetFlags } from '../input/index.js';
-import { coloursFor, print } from '../terminal/index.js';
+import { coloursFor, print, stdout } from '../terminal/index.js';
 
 export async function run([subject]: string[], options: ExplainOptions): Promise<ExitStatus> {
   await print(explain(subject, options));
@@ -17,7 +17,7 @@ export async function run([subject]: string[], options: ExplainOptions): Promise
 }
 
 function explain(subject: string | undefined, options: ExplainOptions): string {
-  const colours = coloursFor(process.stdout);
+  const colours = coloursFor(stdout);
   if (subject === undefined) return formatOverview(colours);
   if (isRuleId(subject)) return formatRule(subject, colours);
   const meaning = clusterFindings.get(subject);

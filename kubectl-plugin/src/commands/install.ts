@@ -21,7 +21,15 @@ import type { InstallOptions } from '../definitions/install.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { readCrdFiles } from '../install/crd-files.js';
 import { printObjects } from '../reporters/index.js';
-import { harmless, print, printError, printNote, printWarning } from '../terminal/index.js';
+import {
+  harmless,
+  print,
+  printError,
+  printNote,
+  printWarning,
+  stderr,
+  stdout,
+} from '../terminal/index.js';
 
 export async function run(paths: string[], options: InstallOptions): Promise<ExitStatus> {
   const { dryRun = 'none', upgrade = false, output } = options;
@@ -87,7 +95,7 @@ async function carryOut(
   try {
     for await (const result of results) {
       const line = harmless(describe(result)) + dryRunSuffixes[dryRun];
-      await print(`${line}\n`, output ? process.stderr : process.stdout);
+      await print(`${line}\n`, output ? stderr : stdout);
       if (result.heldBy) explainHold(result);
       if (result.heldBy === 'losses') status = exitStatus.refused;
     }

@@ -11,7 +11,7 @@ import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { type Input, type InputSource, openInput, scopeOf, StandardInput } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { formatOutcomes, migrationSummary } from '../reporters/migration.js';
-import { coloursFor, print, printNote } from '../terminal/index.js';
+import { coloursFor, print, printNote, stderr } from '../terminal/index.js';
 
 export async function run(paths: string[], options: MigrateOptions): Promise<ExitStatus> {
   const to = parseOpenYurtVersion(options.to);
@@ -28,7 +28,7 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
     kustomizedOf: kustomizedFinder(input),
   });
 
-  const report = new Report({ format: 'text', stream: process.stderr });
+  const report = new Report({ format: 'text', stream: stderr });
   for (const failure of [...input.failures, ...files.flatMap(({ failures }) => failures)]) {
     report.fail(failure);
   }
@@ -42,15 +42,15 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
     printNote(
       `Skipped ${count(input.templates, 'template')} of Helm charts. To see what they must come to, pipe in "helm template".`,
     );
-  const colours = coloursFor(process.stderr);
+  const colours = coloursFor(stderr);
   for (const file of files) {
     const { source, before, diagnostics } = file;
     await report.addFindings({ file: source.file, text: before, diagnostics });
-    await print(formatOutcomes(file, colours), process.stderr);
+    await print(formatOutcomes(file, colours), stderr);
   }
   const written = options.write ? await write(files, report) : undefined;
   if (!options.write) await printAll(files);
-  await print(migrationSummary(files, to, written), process.stderr);
+  await print(migrationSummary(files, to, written), stderr);
   return report.status;
 }
 

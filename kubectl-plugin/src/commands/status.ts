@@ -17,11 +17,12 @@ import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import {
   coloursFor,
   harmlessLines,
-  outputClosed,
   print,
   printError,
   printNote,
   printWarning,
+  stdout,
+  whenOutputCloses,
 } from '../terminal/index.js';
 
 type Format = StatusOptions['output'];
@@ -68,7 +69,7 @@ function reportAbsence(
 
 function format(resources: readonly ResourceHealth[], output: Format, indent = 0): string {
   if (output === 'json') return `${harmlessLines(JSON.stringify({ resources }, null, indent))}\n`;
-  const colours = coloursFor(process.stdout);
+  const colours = coloursFor(stdout);
   return resources.map((resource) => formatHealth(resource, colours)).join('\n');
 }
 
@@ -81,6 +82,7 @@ async function watch(
 ): Promise<void> {
   let shown: Map<string, string> | undefined;
   let isLost = false;
+  const outputClosed = whenOutputCloses();
   try {
     for await (const news of followSnapshots(client, selection, outputClosed)) {
       if (news instanceof ClusterError) {

@@ -3,7 +3,7 @@ import type { ValidateOptions } from '../definitions/validate.js';
 import type { ExitStatus } from '../frame/exit-status.js';
 import { StandardInput, validateInput } from '../input/index.js';
 import { Report } from '../reporters/index.js';
-import { print, printWarning } from '../terminal/index.js';
+import { print, printWarning, stderr, stdout } from '../terminal/index.js';
 
 export async function run(paths: string[], options: ValidateOptions): Promise<ExitStatus> {
   const { output: format, fix, strict } = options;
@@ -18,11 +18,11 @@ export async function run(paths: string[], options: ValidateOptions): Promise<Ex
   const filtered = fix
     ? input.sources.find((source) => source instanceof StandardInput)
     : undefined;
-  const stream = filtered ? process.stderr : process.stdout;
+  const stream = filtered ? stderr : stdout;
   const report = new Report({ format, stream, strict });
   if (fix) {
     const { repair } = await import('../input/repair.js');
-    input = await repair(input, report, format === 'text' ? stream : process.stderr);
+    input = await repair(input, report, format === 'text' ? stream : stderr);
   }
   for (const failure of input.failures) report.fail(failure);
   for (const note of input.notes) printWarning(note);

@@ -6,6 +6,7 @@ import type { Resource } from '@yurt-toolkit/schemas';
 import type { DiffOptions } from '../definitions/diff.js';
 import { validateInput } from '../input/index.js';
 import { Report } from '../reporters/index.js';
+import { stderr } from '../terminal/index.js';
 import { differs, type Pair } from './pairs.js';
 import type { Occurrence, Site, Snapshot } from './snapshot.js';
 import { titleOf } from './wording.js';
@@ -28,7 +29,7 @@ export async function checkUpdates(
 ): Promise<Diagnostic[]> {
   const previousIn = previousResources(pairs);
   const environments = sites.map((site) => ({ ...site.environment, previous: previousIn(site) }));
-  const report = new Report({ format: 'text', stream: process.stderr });
+  const report = new Report({ format: 'text', stream: stderr });
   for (const failure of input.failures) report.fail(failure);
 
   const isIllegal = ({ rule, severity }: Diagnostic): boolean =>

@@ -1,6 +1,6 @@
 import type { DiffFormat } from '../definitions/diff.js';
 import type { ExitStatus } from '../frame/exit-status.js';
-import { coloursFor, print, printError, printWarning } from '../terminal/index.js';
+import { coloursFor, print, printError, printWarning, stdout } from '../terminal/index.js';
 import { changesPools, type Comparison } from './comparison.js';
 import { jsonOf } from './json.js';
 import { markdownOf } from './markdown.js';
@@ -19,7 +19,7 @@ export async function printComparison(
   if (format === 'json') await print(jsonOf(comparison));
   if (format === 'markdown') await print(markdownOf(comparison));
   if (format === 'text' && !isSame) {
-    for (const piece of textOf(comparison, coloursFor(process.stdout))) await print(piece);
+    for (const piece of textOf(comparison, coloursFor(stdout))) await print(piece);
   }
   if (illegalUpdates.length === 0) return isSame ? diffStatus.same : diffStatus.different;
   printError('Applying this input would fail, because of its illegal updates.');

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
-import { harmlessLines } from '../terminal/index.js';
+import { harmlessLines, print, stderr } from '../terminal/index.js';
 import {
   addCommand,
   type CommandDefinition,
@@ -16,7 +16,11 @@ export function createProgram(commands: readonly CommandDefinition[]): Command {
     .helpOption('-h, --help', 'show this help')
     .helpCommand('help [command]', "Show a command's options and examples")
     .showHelpAfterError(helpHint(programName))
-    .configureOutput({ outputError: (text, write) => write(harmlessLines(text)) })
+    .configureOutput({
+      writeOut: (text) => void print(text),
+      writeErr: (text) => void print(text, stderr),
+      outputError: (text, write) => write(harmlessLines(text)),
+    })
     .exitOverride()
     .addHelpText(
       'after',

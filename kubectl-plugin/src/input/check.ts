@@ -4,7 +4,7 @@ import {
   type ValidateSourcesOptions,
 } from '@yurt-toolkit/core/validate';
 import { Report } from '../reporters/index.js';
-import { Progress } from '../terminal/index.js';
+import { Progress, stderr } from '../terminal/index.js';
 import { surroundingsOf } from './environments.js';
 import type { Input } from './open.js';
 
@@ -34,7 +34,7 @@ export interface CheckedInput {
 
 /** For a command whose result is something else: validates all input, with findings on stderr. */
 export async function checkInput(input: Input): Promise<CheckedInput> {
-  const report = new Report({ format: 'text', stream: process.stderr });
+  const report = new Report({ format: 'text', stream: stderr });
   const files: FileReport[] = [];
   for (const failure of input.failures) report.fail(failure);
   for (const file of validateInput(input, { omitInfo: true })) {

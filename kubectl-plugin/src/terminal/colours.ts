@@ -1,14 +1,18 @@
-import picocolors from 'picocolors';
+import { styleText } from 'node:util';
+import type { Channel } from './channel.js';
 
-export type Colours = ReturnType<typeof picocolors.createColors>;
+const styles = ['bold', 'dim', 'red', 'green', 'yellow', 'blue', 'cyan'] as const;
+
+export type Colours = Readonly<Record<(typeof styles)[number], (text: string) => string>>;
 
 /** Colour is for terminals. `FORCE_COLOR` asks for it anywhere, and `NO_COLOR` overrules both. */
-export function coloursFor(stream: NodeJS.WriteStream): Colours {
+export function coloursFor(channel: Channel): Colours {
   const { NO_COLOR, FORCE_COLOR } = process.env;
-  const wanted = FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : isTerminal(stream);
-  return picocolors.createColors(wanted && !NO_COLOR);
-}
-
-export function isTerminal(stream: { readonly isTTY?: boolean }): boolean {
-  return stream.isTTY === true && process.env.TERM !== 'dumb';
+  const wanted = FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : channel.isTerminal;
+  const painters = styles.map((style) => [
+    style,
+    (text: string) =>
+      wanted && !NO_COLOR ? styleText(style, text, { validateStream: false }) : text,
+  ]);
+  return Object.fromEntries(painters) as Colours;
 }

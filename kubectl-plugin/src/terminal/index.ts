@@ -1,3 +1,4 @@
+export * from './channel.js';
 export * from './colours.js';
 export * from './harmless.js';
 export * from './output.js';

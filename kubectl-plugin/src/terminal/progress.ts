@@ -1,4 +1,4 @@
-import { isTerminal } from './colours.js';
+import { stderr } from './channel.js';
 import { harmless } from './harmless.js';
 import { showStatusLine } from './output.js';
 
@@ -11,8 +11,8 @@ export class Progress {
 
   /** It draws only when called, since synchronous work gives a timer no turn. */
   show(text: string): void {
-    if (Date.now() < this.nextFrame || !isTerminal(process.stderr)) return;
-    showStatusLine(harmless(text).slice(0, (process.stderr.columns || 80) - 1));
+    if (Date.now() < this.nextFrame || !stderr.isTerminal) return;
+    showStatusLine(harmless(text).slice(0, stderr.columns - 1));
     this.nextFrame = Date.now() + frameMilliseconds;
   }
 

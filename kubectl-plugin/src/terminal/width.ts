@@ -1,3 +1,5 @@
+import { stdout } from './channel.js';
+
 const printableAscii = /^[ -~]*$/;
 
 /** How many cells of a terminal `text` fills. It must hold no control character. */
@@ -18,7 +20,7 @@ function widthOfGrapheme(grapheme: string): number {
 
 /** Breaks prose into indented lines that fit the terminal, and at most 100 columns. */
 export function wrap(text: string, indent: number): string {
-  const room = Math.max(20, Math.min(process.stdout.columns || 80, 100) - indent - 1);
+  const room = Math.max(20, Math.min(stdout.columns, 100) - indent - 1);
   const line = new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S+`, 'g');
   return (text.match(line) ?? []).map((words) => `${' '.repeat(indent)}${words}\n`).join('');
 }
