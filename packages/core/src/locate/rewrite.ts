@@ -2,9 +2,10 @@ import type { Span } from '../model/finding.js';
 import { deepEqual, type JsonObject } from '../model/json.js';
 import type { Path } from '../model/path.js';
 import { readDocument } from '../read/document.js';
+import type { Provenance } from './copier.js';
 import { lastAtOrBefore } from './lines.js';
 import { Regions } from './regions.js';
-import { pathKey, type Provenance, TreeWriter } from './tree-writer.js';
+import { pathKey, TreeWriter } from './tree-writer.js';
 
 /** Says that a value of the new document, with all below it, continues one that was written. */
 export interface Move {
@@ -44,7 +45,7 @@ export function rewriteDocument(
     const destinations = new Map(
       ofDocument.toReversed().map(({ from, to }) => [pathKey(from), to]),
     );
-    for (const comment of outside(document.comments, draft.copied.get(document) ?? [])) {
+    for (const comment of outside(document.comments, draft.copier.copied.get(document) ?? [])) {
       const moved = follow(document.ownerOf(comment), destinations);
       if (moved === undefined && document !== own) continue;
       const home = nearest(moved ?? document.ownerOf(comment), draft.commentable);

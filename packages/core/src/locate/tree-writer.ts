@@ -1,24 +1,18 @@
-import type { Span } from '../model/finding.js';
 import { deepEqual, isObject, type Json, type JsonObject, ownValue } from '../model/json.js';
 import type { Path } from '../model/path.js';
-import { columnOf, lineEnd, lineStart, onOneLine, startsLine } from './lines.js';
+import { Copier, isBlock, type Provenance } from './copier.js';
+import { columnOf, lineStart, onOneLine, startsLine } from './lines.js';
 import { fitsOneLine, hasMembers } from './members.js';
 import {
   type CollectionNode,
   isCollection,
   resolved,
-  type Slot,
   slotsOf,
   type TreeNode,
   valueOf,
 } from './nodes.js';
 import type { Regions } from './regions.js';
 import { blockText, inlineText, type Style } from './style.js';
-
-/** The member that a new one continues. */
-export interface Provenance extends Slot {
-  readonly document: Regions;
-}
 
 /** A member to write. */
 interface Entry {
@@ -33,18 +27,16 @@ interface Written {
   readonly body: string;
 }
 
-const lineBreaks = /\r\n?|\n/;
-
 export function pathKey(path: Path): string {
   return JSON.stringify(path);
 }
 
 /** Writes a value once, copying the text of every member that equals the one it continues. */
 export class TreeWriter {
-  readonly copied = new Map<Regions, Span[]>();
+  readonly copier: Copier;
   /** The paths above which a comment can stand. */
   readonly commentable = new Set<string>();
-  private readonly anchors = new Map<string, TreeNode>();
+  private readonly flowIndent: string;
   private readonly style: Style;
 
   constructor(
@@ -54,6 +46,8 @@ export class TreeWriter {
     private readonly strays: ReadonlyMap<string, readonly string[]>,
   ) {
     this.style = own.style;
+    this.copier = new Copier(own.style.lineBreak);
+    this.flowIndent = /^\t/m.test(own.text) ? '\t' : ' '.repeat(own.style.indent);
   }
 
   document(value: JsonObject): string {
@@ -68,8 +62,8 @@ export class TreeWriter {
       ? this.lines(this.blockMembers(entries, margin), margin)
       : this.flowCollection(value, entries, margin, spansLines(text, root) ?? false);
     const comments = this.straysAbove([], margin).map((line) => line + this.style.lineBreak);
-    const after = this.copy(own, end, text.length);
-    return this.copy(own, 0, start) + comments.join('') + body + after;
+    const after = this.copier.copy(own, end, text.length);
+    return this.copier.copy(own, 0, start) + comments.join('') + body + after;
   }
 
   private entriesOf(path: Path, value: Json, document?: Regions, node?: TreeNode): Entry[] {
@@ -89,7 +83,7 @@ export class TreeWriter {
     if (!origin || node?.kind !== 'map' || !merge || node.members[0] !== merge) return entries;
     // A leading `<<` stays, as long as the map still has every key that it brings.
     const merged = valueOf(merge.value);
-    if (!isObject(merged) || !isObject(value) || !this.resolves(merge.value)) return entries;
+    if (!isObject(merged) || !isObject(value) || !this.copier.resolves(merge.value)) return entries;
     if (Object.keys(merged).some((key) => !Object.hasOwn(value, key))) return entries;
     const isBrought = (entry: Entry): boolean =>
       entry.origin?.parent !== node &&
@@ -122,12 +116,13 @@ export class TreeWriter {
     const { indicator, value: node } = member;
     const isInline = !isBlock(node) && onOneLine(document.text, member.start, node.end);
     const isSameSort = (typeof path.at(-1) === 'number') === (parent.kind === 'list');
-    if (!(isInline || (isSameSort && !parent.flow)) || !this.take(entry)) return undefined;
+    if (!(isInline || (isSameSort && !parent.flow)) || !this.copier.take(origin, entry.value))
+      return undefined;
     if (parent.flow || indicator === undefined) {
-      return ` ${this.copy(document, node.outerStart, node.end)}`;
+      return ` ${this.copier.copy(document, node.outerStart, node.end)}`;
     }
-    const rest = this.copy(document, indicator + 1, document.of(member).end);
-    return this.shift(rest, columnOf(document.text, member.start), margin);
+    const rest = this.copier.copy(document, indicator + 1, document.of(member).end);
+    return this.copier.shift(rest, columnOf(document.text, member.start), margin);
   }
 
   private newBlock(entry: Entry, margin: string): Written {
@@ -143,7 +138,7 @@ export class TreeWriter {
       isAlike && node.flow && node.members.length > 0 && !origin?.document.style.json;
     if (!hasMembers(value) || staysFlow) {
       const text = this.newFlow(entry, margin, false);
-      return { lead: [], body: ` ${text}${this.besides(origin)}` };
+      return { lead: [], body: ` ${text}${this.copier.besides(origin)}` };
     }
     const usual = Array.isArray(value) && !style.indentsLists ? 0 : style.indent;
     const written = isAlike && !isItem ? indentOf(origin, node) : undefined;
@@ -156,7 +151,7 @@ export class TreeWriter {
       const lines = this.lines([{ ...first, lead: first.lead.slice(gap) }, ...others], inner);
       return {
         lead: first.lead.slice(0, gap),
-        body: this.besides(origin) + style.lineBreak + lines,
+        body: this.copier.besides(origin) + style.lineBreak + lines,
       };
     }
     const lead = first.lead.map((line) => (line.trim() === '' ? '' : margin + line.trimStart()));
@@ -165,11 +160,9 @@ export class TreeWriter {
   }
 
   private flowCollection(value: Json, entries: Entry[], margin: string, isTall: boolean): string {
-    const { lineBreak, indent } = this.style;
+    const { lineBreak } = this.style;
     const [open, close] = Array.isArray(value) ? ['[', ']'] : ['{', '}'];
-    const inner = isTall
-      ? margin + (/^\t/m.test(this.own.text) ? '\t' : ' '.repeat(indent))
-      : margin;
+    const inner = isTall ? margin + this.flowIndent : margin;
     const members = entries.map((entry, index) => {
       const lead = isTall ? this.leadOf(entry, inner) : [];
       const key = typeof entry.path.at(-1) === 'number' ? '' : `${this.keyOf(entry)} `;
@@ -181,13 +174,14 @@ export class TreeWriter {
   }
 
   private copiedFlow(entry: Entry, margin: string): string | undefined {
-    if (entry.origin === undefined || !this.speaksAlike(entry.origin)) return undefined;
-    const { document, parent, member } = entry.origin;
+    const { origin } = entry;
+    if (origin === undefined || !this.speaksAlike(origin)) return undefined;
+    const { document, parent, member } = origin;
     const { value: node, start } = member;
     const fits = node.kind === 'scalar' ? parent.flow && node.end > node.start : !isBlock(node);
-    if (!fits || !this.take(entry)) return undefined;
-    const text = this.copy(document, node.outerStart, node.end);
-    return this.shift(text, marginAt(document.text, start).length, margin);
+    if (!fits || !this.copier.take(origin, entry.value)) return undefined;
+    const text = this.copier.copy(document, node.outerStart, node.end);
+    return this.copier.shift(text, marginAt(document.text, start).length, margin);
   }
 
   private newFlow(entry: Entry, margin: string, isParentTall: boolean): string {
@@ -217,9 +211,9 @@ export class TreeWriter {
     if (origin === undefined || !this.speaksAlike(origin)) return strays;
     const { document, member } = origin;
     const { start, end } = document.of(member).lead;
-    const text = this.copy(document, start, end);
-    const shifted = this.shift(`\n${text}`, columnOf(document.text, member.start), margin);
-    return [...shifted.split(lineBreaks).slice(1, -1), ...strays];
+    const text = this.copier.copy(document, start, end);
+    const shifted = this.copier.shift(`\n${text}`, columnOf(document.text, member.start), margin);
+    return [...shifted.split(this.style.lineBreak).slice(1, -1), ...strays];
   }
 
   private straysAbove(path: Path, margin: string): string[] {
@@ -227,69 +221,9 @@ export class TreeWriter {
     return comments.map((comment) => margin + comment);
   }
 
-  /** The comment beside a member's key or its one-line value. */
-  private besides(origin: Provenance | undefined): string {
-    if (origin === undefined || origin.parent.flow) return '';
-    const { document, member } = origin;
-    const isOneLine = !isBlock(member.value) && onOneLine(document.text, member.start, member.end);
-    const start = isOneLine ? member.end : (member.indicator ?? member.end) + 1;
-    const end = lineEnd(document.text, start);
-    return /^\s+#/.test(document.text.slice(start, end)) ? this.copy(document, start, end) : '';
-  }
-
-  /** Whether the old text says the new value here. If so, its anchors count as written. */
-  private take({ value, origin }: Entry): boolean {
-    const node = origin?.member.value;
-    if (!origin || !node || !deepEqual(valueOf(node), value) || !this.resolves(node)) return false;
-    for (const inner of descendants(node)) {
-      const properties = origin.document.text.slice(inner.outerStart, inner.start);
-      const name = /&(\S+)/.exec(properties)?.[1];
-      if (name !== undefined) this.anchors.set(name, inner);
-    }
-    return true;
-  }
-
-  /** Whether each alias in a node would still find its anchor before it. */
-  private resolves(node: TreeNode): boolean {
-    const inside = descendants(node);
-    const aliases = inside.filter((inner) => inner.kind === 'alias');
-    if (aliases.length === 0) return true;
-    const known = new Set([...this.anchors.values(), ...inside]);
-    return aliases.every(({ target }) => target !== undefined && known.has(target));
-  }
-
-  private copy(document: Regions, start: number, end: number): string {
-    const spans = this.copied.get(document) ?? [];
-    spans.push({ start, end });
-    this.copied.set(document, spans);
-    return document.text.slice(start, end);
-  }
-
-  /** Moves the lines after the first from one margin to another. */
-  private shift(text: string, column: number, margin: string): string {
-    const moved = text.split(lineBreaks).map((line, index) => {
-      if (index === 0 || line === '' || column === margin.length) return line;
-      return margin + line.slice(Math.min(column, line.search(/\S|$/)));
-    });
-    return moved.join(this.style.lineBreak);
-  }
-
   private lines(members: readonly Written[], margin: string): string {
     return members.flatMap(({ lead, body }) => [...lead, margin + body]).join(this.style.lineBreak);
   }
-}
-
-function isBlock(node: TreeNode): boolean {
-  return isCollection(node) ? !node.flow : node.kind === 'scalar' && node.style === 'block';
-}
-
-function descendants(node: TreeNode): TreeNode[] {
-  if (!isCollection(node)) return [node];
-  const below = node.members.flatMap(({ key, value }) => [
-    ...(key ? [key] : []),
-    ...descendants(value),
-  ]);
-  return [node, ...below];
 }
 
 function marginAt(text: string, offset: number): string {

@@ -115,12 +115,15 @@ function rewritten({ document, objects }: DocumentAnalysis, fates: Fates): strin
 }
 
 function movesOf({ candidate, overrider, draft }: Decision, at: Path): Move[] {
+  const own = candidate.object.place;
+  const guest = overrider?.object.place;
+  const guestText = guest?.document.text.slice(
+    guest.path.length === 0 ? headerOf(guest.document).length : 0,
+  );
   return (draft?.descents ?? []).flatMap(({ source, from, to, commentsOnly }) => {
-    const place = (source === 'overrider' ? overrider : candidate)?.object.place;
-    if (place === undefined) return [];
-    const { document, path } = place;
-    const isGuest = document !== candidate.object.place.document && path.length === 0;
-    const text = isGuest ? document.text.slice(headerOf(document).length) : document.text;
-    return [{ text, from: [...path, ...from], to: [...at, ...to], commentsOnly }];
+    const [place, text] = source === 'overrider' ? [guest, guestText] : [own, undefined];
+    return place
+      ? [{ text, from: [...place.path, ...from], to: [...at, ...to], commentsOnly }]
+      : [];
   });
 }

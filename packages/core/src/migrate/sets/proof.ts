@@ -36,7 +36,7 @@ export function prove(sites: readonly Site[], before: Blueprint, after: Blueprin
   });
   const differing = new Set([...found.values()].flatMap((group) => group.sites));
   const same = sites.filter((site) => !differing.has(site));
-  const note = `Rendered before and after: ${namesOf(same)} ${same.length === 1 ? 'runs' : 'run'} the same workload, but for the controller's labels and the form of the pool constraint.`;
+  const note = `Rendered before and after, the workload is the same in ${namesOf(same)}, but for the controller's labels and the form of the pool constraint.`;
   return { remarks, notes: same.length > 0 ? [note] : [] };
 }
 
@@ -44,7 +44,7 @@ function namesOf(sites: readonly Site[]): string {
   const names = sites.filter(({ isStandIn }) => !isStandIn).map(({ before }) => before.name);
   if (names.length === 0) return 'any pool that the input does not name';
   const named = `${names.length > 5 ? `${count(names.length, 'pool')}, ` : ''}${quoteSome(names)}`;
-  return names.length < sites.length ? `${named}, and any other pool` : named;
+  return names.length < sites.length ? `${named} and any other pool` : named;
 }
 
 function differencesAt(site: Site, before: Blueprint, after: Blueprint): Difference[] {
@@ -93,7 +93,7 @@ function differencesAt(site: Site, before: Blueprint, after: Blueprint): Differe
         isHarmless: true,
       });
     } else {
-      const words = `${formatPath(path)} is ${shown(was)} and would be ${shown(is)}: no tweak was found that ${nameOf(after.target)} applies with the same result. Change this, or write the v1beta1 set by hand.`;
+      const words = `${formatPath(path)} is ${shown(was)} and would be ${shown(is)}: migrate finds no form of this that ${nameOf(after.target)} runs alike. Take it out, migrate, and add it back by hand.`;
       differences.push({ origin: originOf(path), words });
     }
   }

@@ -1,0 +1,68 @@
+import { describe, expect, test } from 'vitest';
+import {
+  alphaSet,
+  daemon,
+  nodePool,
+  overrider,
+  textOf,
+  topologyPool,
+} from '../../packages/core/src/testing/workloads.js';
+import { yurt } from '../harness/plugin.js';
+import type { Editor } from './editor.js';
+import { editorWith } from './fixtures.js';
+
+async function migrationsAt(editor: Editor, name: string, line: number) {
+  const range = { start: { line, character: 0 }, end: { line, character: 0 } };
+  const actions = await editor.ask('codeAction', name, { range, context: { diagnostics: [] } });
+  return actions.filter(({ title }) => title.startsWith('Migrate'));
+}
+
+describe('the code action that migrates', () => {
+  test('does to one resource what the command does', async () => {
+    const set = `${textOf(alphaSet()).replace('\n', ' # 😀\n')}`.replaceAll('\n', '\r\n');
+    const rest = `---\r\n${textOf(nodePool('east')).replaceAll('\n', '\r\n')}`;
+    const editor = await editorWith({ 'a.yaml': set + rest });
+    await editor.show('a.yaml');
+    const [action, ...others] = await migrationsAt(editor, 'a.yaml', 0);
+    expect(others).toEqual([]);
+    expect(action).toMatchObject({
+      title: 'Migrate to YurtAppSet v1beta1 for OpenYurt 1.7 (replaces workloads)',
+      diagnostics: [{ code: 'outdated-version' }],
+    });
+    const { stdout } = await yurt(['migrate', '--to', '1.7', '-f', '-'], { input: set });
+    expect(editor.edited('a.yaml', action.edit.changes[editor.uri('a.yaml')])).toBe(stdout + rest);
+  });
+
+  test('moves an overrider out of another file, asked from either', async () => {
+    const editor = await editorWith({
+      '.yurt.yaml': 'openyurtVersion: "1.7"\n',
+      'daemon.yaml': textOf(daemon()),
+      'sites.yaml': textOf(
+        overrider('YurtAppDaemon', [{ pools: ['east'], items: [{ replicas: 3 }] }]),
+      ),
+      'pools.yaml': textOf(
+        nodePool('east', {}, { taints: [{ key: 'edge', effect: 'NoSchedule' }] }),
+      ),
+    });
+    for (const name of ['daemon.yaml', 'sites.yaml']) {
+      await editor.show(name);
+      const [{ edit }] = await migrationsAt(editor, name, 1);
+      const edited = (file: string) => editor.edited(file, edit.changes[editor.uri(file)]);
+      expect(edited('daemon.yaml')).toMatch(/kind: YurtAppSet[^]*key: edge[^]*replicas: 3/);
+      expect(edited('sites.yaml')).not.toContain('entries');
+    }
+  });
+
+  test('is not offered where the command would refuse', async () => {
+    const editor = await editorWith({
+      'a.yaml': textOf(alphaSet([topologyPool('a'), { ...topologyPool('a'), name: 'b' }])),
+      'base/kustomization.yaml': 'resources: [set.yaml]\npatches: [{path: patch.yaml}]\n',
+      'base/set.yaml': textOf(alphaSet()),
+      'base/patch.yaml': textOf(alphaSet()),
+    });
+    for (const name of ['a.yaml', 'base/set.yaml', 'base/patch.yaml']) {
+      await editor.show(name);
+      expect(await migrationsAt(editor, name, 0), name).toEqual([]);
+    }
+  });
+});
