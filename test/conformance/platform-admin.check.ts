@@ -92,7 +92,8 @@ describe.skipIf(lacksCluster(version))("a PlatformAdmin, with OpenYurt's own fil
     expect(await imagesOf(site, 'edgex-redis')).toEqual({ north: 'redis:7.0.5-alpine' });
     await writesAtRest(cluster);
 
-    await site.kubectl('delete', 'platformadmin', 'edge');
+    await site.delete(admin);
+    await expect.poll(() => site.get(admin)).toBeUndefined();
     await expect.poll(() => site.list(deployments), { timeout: 120_000 }).toEqual([]);
     expect(controller.errors).toEqual([]);
     await site.kubectl('delete', ...crdsOf(release));

@@ -198,3 +198,19 @@ test('the lens counts pools and replicas, and leads to what render prints', asyn
     expect.stringMatching(/^Line 23 has an error/),
   ]);
 });
+
+test('a PlatformAdmin has a lens, and the preview that render prints', async () => {
+  const text = readFileSync(new URL('../../examples/edgex.yaml', import.meta.url), 'utf8');
+  const initializationOptions = { commands: ['yurt.preview'] };
+  const editor = await editorWith({ 'edgex.yaml': text }, { initializationOptions });
+  await editor.show('edgex.yaml');
+  const [{ command }] = await editor.ask('codeLens', 'edgex.yaml');
+  expect(command.title).toBe('1 pool, 5 components');
+  for (const pool of [undefined, 'hamburg']) {
+    const flags = pool ? ['--pool', pool] : [];
+    const { stdout } = await yurt(['render', '.', ...flags], { cwd: editor.folder });
+    expect(stdout).toContain(pool ? 'kind: Deployment' : 'kind: YurtAppSet');
+    const preview = await editor.request('yurt/render', { ...command.arguments[0], pool });
+    expect(preview).toEqual({ yaml: stdout, pools: ['hamburg'], notes: [] });
+  }
+});

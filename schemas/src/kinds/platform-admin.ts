@@ -40,7 +40,7 @@ const commonSpec: Fields = {
   ),
   imageRegistry: optional(
     string,
-    "Meant as the registry for the components' images. OpenYurt's controller never reads it.",
+    'Goes in front of each image that names no registry. Only the embedded controller reads it.',
   ),
 };
 

@@ -1,4 +1,5 @@
-import type { Parts, Component } from './parts.js';
+import type { Volume } from '@yurt-toolkit/schemas';
+import type { Component, Parts } from './parts.js';
 
 const variables = 'common-variables';
 
@@ -8,8 +9,21 @@ interface Outline {
   /** With a port it gets a Service. */
   readonly port?: number;
   readonly env?: Readonly<Record<string, string>>;
-  /** Empty folders, by volume name. A component with none gets the node's time zone. */
-  readonly scratch?: Readonly<Record<string, string>>;
+  readonly mounts: readonly Mount[];
+}
+
+interface Mount {
+  readonly mountPath: string;
+  readonly volume: Volume;
+}
+
+const timeZone: Mount = {
+  mountPath: '/etc/localtime',
+  volume: { name: 'anonymous-volume1', hostPath: { path: '/etc/localtime', type: 'FileOrCreate' } },
+};
+
+function scratch(name: string, mountPath: string): Mount {
+  return { mountPath, volume: { name, emptyDir: {} } };
 }
 
 /** EdgeX 3.1 without security. */
@@ -19,13 +33,18 @@ export function plainNapa(): Parts {
     component(consul, {
       image: 'consul:1.16.6',
       port: 8500,
-      scratch: { 'consul-config': '/consul/config', 'consul-data': '/consul/data' },
+      mounts: [scratch('consul-config', '/consul/config'), scratch('consul-data', '/consul/data')],
     }),
-    component(redis, { image: 'redis:7.0.15-alpine', port: 6379, scratch: { 'db-data': '/data' } }),
+    component(redis, {
+      image: 'redis:7.0.15-alpine',
+      port: 6379,
+      mounts: [scratch('db-data', '/data')],
+    }),
     microservice('core-metadata', 59881),
     microservice('core-command', 59882, { EXTERNALMQTT_URL: 'tcp://edgex-mqtt-broker:1883' }),
     component('edgex-core-common-config-bootstrapper', {
       image: 'core-common-config-bootstrapper:3.1.1',
+      mounts: [timeZone],
       env: {
         EDGEX_SECURITY_SECRET_STORE: 'false',
         ALL_SERVICES_REGISTRY_HOST: consul,
@@ -63,7 +82,7 @@ function microservice(
 ): Component {
   const name = `edgex-${role}`;
   const usual = { EDGEX_SECURITY_SECRET_STORE: 'false', SERVICE_HOST: name };
-  return component(name, { image, port, env: { ...usual, ...env } });
+  return component(name, { image, port, env: { ...usual, ...env }, mounts: [timeZone] });
 }
 
 function kuiper(redis: string): Component {
@@ -77,19 +96,13 @@ function kuiper(redis: string): Component {
   for (const prefix of ['EDGEX__DEFAULT__', 'CONNECTION__EDGEX__REDISMSGBUS__']) {
     for (const [key, value] of Object.entries(bus)) env[prefix + key] = value;
   }
-  const scratch = Object.fromEntries(
-    ['data', 'etc', 'log', 'plugins'].map((folder) => [`kuiper-${folder}`, `/kuiper/${folder}`]),
-  );
-  return component('edgex-kuiper', { image: 'ekuiper:1.11.5-alpine', port, env, scratch });
+  const folders = ['data', 'etc', 'log', 'plugins'];
+  const mounts = [timeZone, ...folders.map((name) => scratch(`kuiper-${name}`, `/kuiper/${name}`))];
+  return component('edgex-kuiper', { image: 'ekuiper:1.11.5-alpine', port, env, mounts });
 }
 
-function component(name: string, { image, port, env, scratch }: Outline): Component {
+function component(name: string, { image, port, env, mounts }: Outline): Component {
   const labels = { app: name };
-  const timeZone = '/etc/localtime';
-  const mounts = Object.entries(scratch ?? { 'anonymous-volume1': timeZone });
-  const source = scratch
-    ? { emptyDir: {} }
-    : { hostPath: { path: timeZone, type: 'FileOrCreate' } };
   const tcp = port === undefined ? undefined : { name: `tcp-${port}`, protocol: 'TCP' };
   const container = {
     name,
@@ -98,9 +111,9 @@ function component(name: string, { image, port, env, scratch }: Outline): Compon
     ...(tcp && { ports: [{ ...tcp, containerPort: port }] }),
     envFrom: [{ configMapRef: { name: variables } }],
     ...(env && { env: Object.entries(env).map(([key, value]) => ({ name: key, value })) }),
-    volumeMounts: mounts.map(([volume, mountPath]) => ({ name: volume, mountPath })),
+    volumeMounts: mounts.map(({ volume, mountPath }) => ({ name: volume.name, mountPath })),
   };
-  const volumes = mounts.map(([volume]) => ({ name: volume, ...source }));
+  const volumes = mounts.map(({ volume }) => volume);
   return {
     name,
     deployment: {

@@ -5,6 +5,9 @@ import type { ComponentSet, EdgexObject } from './edgex-objects.js';
 import { render } from './render.js';
 import type { Rendering, Workload } from './rendering.js';
 
+/** A set comes from the plan for one scope and target, and many PlatformAdmins may share it. */
+const workloadsBySet = new WeakMap<ComponentSet, Rendering>();
+
 /** The YurtAppSets that a PlatformAdmin should own, or undefined if it cannot be rendered. */
 export function componentSets(
   admin: PlatformAdmin,
@@ -27,7 +30,11 @@ export function renderInPools(
   const rendering = render(resource, scope, target);
   if (resource.kind !== 'PlatformAdmin') return rendering;
   const sets = rendering.objects.map(({ object }) => object).filter(isSet);
-  const inner = sets.map((set) => render(set, scope, target));
+  const inner = sets.map((set) => {
+    const workloads = workloadsBySet.get(set) ?? render(set, scope, target);
+    workloadsBySet.set(set, workloads);
+    return workloads;
+  });
   // A set may be shared with another PlatformAdmin, and so have further pools.
   const isOwn = ({ pool }: { readonly pool?: string }): boolean =>
     pool === undefined || rendering.pools.includes(pool);

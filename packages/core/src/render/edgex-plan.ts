@@ -40,7 +40,8 @@ export interface EdgexPlan {
   readonly framework?: ConfigMap | undefined;
   /** A sentence on each field of the framework that is passed over. */
   readonly remarks: readonly string[];
-  readonly installations: readonly Installation[];
+  /** By the PlatformAdmin's name. */
+  readonly installations: ReadonlyMap<string | undefined, Installation>;
 }
 
 export interface Installation {
@@ -71,7 +72,7 @@ export function planEdgex(admins: readonly PlatformAdmin[], setting: EdgexSettin
     if (!(error instanceof Malformed)) throw error;
     const message = `The ConfigMap ${frameworkName} is broken. ${error.message}`;
     const problem: Finding = { rule: 'malformed-edgex-parts', path: [], message };
-    return { remarks: [], installations: admins.map((admin) => blocked(admin, problem)) };
+    return { remarks: [], installations: byName(admins.map((admin) => blocked(admin, problem))) };
   }
 
   const orders = admins.toSorted(oldestFirst).map((admin) => orderOf(admin, catalogue, target));
@@ -96,8 +97,12 @@ export function planEdgex(admins: readonly PlatformAdmin[], setting: EdgexSettin
   return {
     framework: text === undefined ? undefined : frameworkObject(text, shelf.edition, namespace),
     remarks: framework.remarks.map((remark) => `In the ConfigMap ${frameworkName}, ${remark}`),
-    installations,
+    installations: byName(installations),
   };
+}
+
+function byName(installations: readonly Installation[]): EdgexPlan['installations'] {
+  return new Map(installations.map((each) => [each.admin.metadata.name, each]));
 }
 
 function blocked(admin: PlatformAdmin, problem: Finding): Installation {

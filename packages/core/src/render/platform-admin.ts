@@ -1,15 +1,12 @@
 import type { Target } from '@yurt-toolkit/schemas';
 import type { PlatformAdmin } from '../edgex/order.js';
-import { valueAt } from '../model/index.js';
+import { deepEqual, valueAt } from '../model/index.js';
 import type { Scope } from '../scope/index.js';
 import type { EdgexObject } from './edgex-objects.js';
 import { type EdgexPlan, type Installation, planEdgex } from './edgex-plan.js';
 import type { Origin, Rendering } from './rendering.js';
 
 const originOf = (): Origin => ({ source: 'controller', path: [] });
-
-/** Remembered, because each PlatformAdmin of a namespace needs the plan for all of them. */
-const plans = new WeakMap<Scope, Map<string, EdgexPlan>>();
 
 export function renderPlatformAdmin(
   admin: PlatformAdmin,
@@ -31,30 +28,50 @@ export function renderPlatformAdmin(
   return { pools, objects, problems: [], notes };
 }
 
+/** The PlatformAdmins of one namespace in a scope, by name, and their plans by target. */
+interface Neighbourhood {
+  readonly admins: Map<string | undefined, PlatformAdmin>;
+  readonly plans: Map<string, EdgexPlan>;
+  framework?: unknown;
+}
+
+/** Remembered, because each PlatformAdmin of a namespace needs the plan for all of them. */
+const neighbourhoods = new WeakMap<Scope, Map<string, Neighbourhood>>();
+
 /** The plan for a PlatformAdmin's namespace, with the PlatformAdmin's own share of it. */
 export function planFor(
   admin: PlatformAdmin,
   scope: Scope,
   target: Target,
 ): EdgexPlan & { readonly installation: Installation | undefined } {
-  const { name = '' } = admin.metadata;
-  const namespace = namespaceOf(admin);
-  const { catalogue, frameworks = [] } = scope.edgex ?? {};
-  const plan = (): EdgexPlan => {
-    const neighbours = scope
-      .all('PlatformAdmin')
-      .map(({ resource }) => resource)
-      .filter((other) => namespaceOf(other) === namespace && other.metadata.name !== name);
-    const framework = frameworks.findLast((configMap) => namespaceOf(configMap) === namespace);
-    return planEdgex([admin, ...neighbours], { target, catalogue, framework });
+  const { name } = admin.metadata;
+  const { admins, plans, framework } = neighbourhoodOf(namespaceOf(admin), scope);
+  const setting = { target, framework, catalogue: scope.edgex?.catalogue };
+  const key = `${target.openyurt} ${target.kubernetes}`;
+  const isInScope = deepEqual(admins.get(name), admin);
+  const plan =
+    (isInScope ? plans.get(key) : undefined) ??
+    planEdgex([...new Map(admins).set(name, admin).values()], setting);
+  if (isInScope) plans.set(key, plan);
+  return { ...plan, installation: plan.installations.get(name) };
+}
+
+function neighbourhoodOf(namespace: string, scope: Scope): Neighbourhood {
+  const known = neighbourhoods.get(scope);
+  const all = known ?? new Map<string, Neighbourhood>();
+  const at = (key: string): Neighbourhood => {
+    const found = all.get(key) ?? { admins: new Map(), plans: new Map() };
+    all.set(key, found);
+    return found;
   };
-  const isInScope = scope.find('PlatformAdmin', name, namespace)?.resource === admin;
-  const known = (isInScope ? plans.get(scope) : undefined) ?? new Map<string, EdgexPlan>();
-  if (isInScope) plans.set(scope, known);
-  const key = `${namespace} ${target.openyurt} ${target.kubernetes}`;
-  const found = known.get(key) ?? plan();
-  known.set(key, found);
-  return { ...found, installation: found.installations.find((each) => each.admin === admin) };
+  if (known === undefined) {
+    for (const { resource } of scope.all('PlatformAdmin')) {
+      at(namespaceOf(resource)).admins.set(resource.metadata.name, resource);
+    }
+    for (const each of scope.edgex?.frameworks ?? []) at(namespaceOf(each)).framework = each;
+    neighbourhoods.set(scope, all);
+  }
+  return at(namespace);
 }
 
 function namespaceOf(object: unknown): string {

@@ -32,7 +32,7 @@ export async function reconcileNamespace(namespace: string, view: View): Promise
   const plan = planFor(staying, framework, view);
   const installations = new Map<Member, Installation>();
   for (const member of staying.filter(({ hold }) => hold === undefined)) {
-    const installation = plan?.installations.find(({ admin }) => admin === member.admin);
+    const installation = plan?.installations.get(member.live.metadata.name);
     if (installation) installations.set(member, installation);
   }
   const idle = staying.filter((member) => installations.get(member)?.problem ?? member.hold);
