@@ -19,7 +19,7 @@ export async function waitForRollouts(
   const said = new Map<string, string>();
   let latest: readonly ResourceHealth[] | undefined;
   for await (latest of pollHealth(client, awaited, settings, signal)) {
-    for (const resource of latest) showProgress(resource, said);
+    for (const resource of latest) sayWhatChanged(resource, said);
     if (latest.length < awaited.length) {
       printError('An object was deleted while its rollout was awaited. Apply it again.');
       return exitStatus.refused;
@@ -38,7 +38,7 @@ export async function waitForRollouts(
   return exitStatus.refused;
 }
 
-function showProgress(resource: ResourceHealth, said: Map<string, string>): void {
+function sayWhatChanged(resource: ResourceHealth, said: Map<string, string>): void {
   const name = resourceName(resource);
   const say = (subject: string, progress: string | undefined): void => {
     const key = `${resource.namespace ?? ''}/${subject}`;

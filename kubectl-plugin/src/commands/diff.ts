@@ -16,7 +16,7 @@ import { maskSecrets } from '../diff/secrets.js';
 import { formatHunks, hunksBetween } from '../diff/unified.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { edgexSupplies, suppliedEntries } from '../input/index.js';
-import { coloursFor, print, printError, stdout } from '../terminal/index.js';
+import { coloursFor, print, printError, showProgress, stdout } from '../terminal/index.js';
 
 export async function run(paths: string[], options: DiffOptions): Promise<ExitStatus> {
   const { from, output } = options;
@@ -31,7 +31,10 @@ export async function run(paths: string[], options: DiffOptions): Promise<ExitSt
     const { forceConflicts, validate } = options;
     const settings = { dryRun: true, forceConflicts, dropUnknownFields: validate !== 'strict' };
     const results: StepResult[] = [];
-    for await (const result of runSteps(client, steps, settings)) results.push(result);
+    for await (const result of runSteps(client, steps, settings)) {
+      results.push(result);
+      showProgress(() => `Compared ${results.length} of ${steps.length} objects`);
+    }
     await remarks.showFor(results);
     if (explainFailures(results, isSound) !== exitStatus.success) {
       printError('Nothing was compared, since applying this input would fail.');

@@ -12,13 +12,17 @@ import {
   print,
   printWarning,
   stdout,
+  withProgress,
 } from '../terminal/index.js';
 
 export function run(_args: string[], options: DoctorOptions): Promise<ExitStatus> {
   const upgradeTo = options.upgradeTo === undefined ? undefined : parseRuntime(options.upgradeTo);
   return withCluster(options, async (client) => {
     const settings = await clusterSettings(client, options);
-    const diagnosis = await diagnoseCluster(client, settings, upgradeTo);
+    const diagnosis = await withProgress(
+      'Examining the cluster',
+      diagnoseCluster(client, settings, upgradeTo),
+    );
     if (options.output === 'json') {
       const target = { openyurt: settings.openyurt, kubernetes: `1.${settings.kubernetes}` };
       await print(`${harmlessLines(JSON.stringify({ target, ...diagnosis }, null, 2))}\n`);

@@ -1,6 +1,6 @@
 import { UserError } from '@yurt-toolkit/core/model';
 import { type Command, CommanderError } from 'commander';
-import { printError, watchOutput } from '../terminal/index.js';
+import { clearProgress, printError, watchOutput } from '../terminal/index.js';
 import { exitStatus } from './exit-status.js';
 
 /** Runs one command line and leaves its status in `process.exitCode`. */
@@ -16,6 +16,7 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
     // Commander has already printed the help, the version or its complaint.
     else if (error.exitCode !== 0) process.exitCode = exitStatus.failed;
   }
+  clearProgress();
 }
 
 /** kubectl takes `-o=json`, where commander would make the `=` part of the value. */

@@ -2,6 +2,7 @@
 import { dirname, resolve } from 'node:path';
 import { quote } from '@yurt-toolkit/core/model';
 import { displayPath, type ProjectSettings, Surroundings } from '@yurt-toolkit/workspace';
+import { withProgress } from '../terminal/index.js';
 import { divide, type InputEnvironment } from './environments.js';
 import type { Overlays } from './overlays.js';
 import { type InputSource, StandardInput } from './source.js';
@@ -57,10 +58,11 @@ export async function arrange(
         : (surroundings.kustomizationAbove(dirname(source.file)) ?? []),
     ),
   );
-  const overlays =
-    kustomized.size + request.kustomizations.length > 0
-      ? await (await import('./overlays.js')).Overlays.open(files, kustomized, request)
-      : undefined;
+  let overlays: Overlays | undefined;
+  if (kustomized.size + request.kustomizations.length > 0) {
+    const { Overlays } = await import('./overlays.js');
+    overlays = await withProgress('Running kustomize', Overlays.open(files, kustomized, request));
+  }
   const plain = overlays?.plain ?? files;
   const environments = await divide(plain, overlays?.outcomes ?? [], request);
   return {

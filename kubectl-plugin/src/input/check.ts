@@ -1,10 +1,11 @@
+import type { SourceDocument } from '@yurt-toolkit/core/model';
 import {
   type FileReport,
   validateSources,
   type ValidateSourcesOptions,
 } from '@yurt-toolkit/core/validate';
 import { Report } from '../reporters/index.js';
-import { Progress, stderr } from '../terminal/index.js';
+import { clearProgress, showProgress, stderr } from '../terminal/index.js';
 import { surroundingsOf } from './environments.js';
 import type { Input } from './open.js';
 
@@ -13,16 +14,17 @@ export function* validateInput(
   input: Input,
   options: Pick<ValidateSourcesOptions, 'fix' | 'omitInfo'>,
 ): Generator<FileReport> {
-  const progress = new Progress();
   let done = 0;
+  const onDocument = ({ file, line }: SourceDocument): void =>
+    showProgress(() => `Checking file ${done + 1} of ${input.sources.length}: ${file}:${line}`);
   for (const environment of input.environments.filter(({ outcome }) => !outcome)) {
-    const surroundings = { ...surroundingsOf(input, environment), ...options };
+    const surroundings = { onDocument, ...surroundingsOf(input, environment), ...options };
     for (const file of validateSources(environment.sources, surroundings)) {
       yield file;
-      progress.show(`Checked ${++done} of ${input.sources.length} files`);
+      done++;
     }
   }
-  progress.clear();
+  clearProgress();
   if (input.overlays) yield* input.overlays.reports(input, options.omitInfo);
 }
 

@@ -11,7 +11,7 @@ import {
   readTextStream,
   rewriteTextFile,
 } from '@yurt-toolkit/workspace';
-import { printWarning } from '../terminal/index.js';
+import { printWarning, showProgress } from '../terminal/index.js';
 
 export interface InputSource extends Source {
   /** Replaces the text, atomically. Throws `UserError` if that would be unsafe. */
@@ -27,6 +27,7 @@ export async function openFile(found: FoundFile, settings: ProjectSettings): Pro
     // A pipe, such as the shell's <(...), lives in no project of its own.
     settings: streamed ? settings.forFolder('.') : settings.forFile(found.path),
     read() {
+      showProgress(() => `Reading ${file}`);
       const decoded = streamed || readTextFile(found.path, file);
       if (decoded.lossy && !hasWarned) warnOfLoss(file, decoded);
       hasWarned = true;

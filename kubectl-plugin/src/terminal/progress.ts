@@ -2,21 +2,33 @@ import { stderr } from './channel.js';
 import { harmless } from './harmless.js';
 import { showStatusLine } from './output.js';
 
-const quietMilliseconds = 1000;
-const frameMilliseconds = 100;
+const quietSeconds = 1;
+const frameSeconds = 0.1;
+let nextFrame = quietSeconds;
 
-/** One line on a terminal's stderr, once a run has lasted a second. Any other output erases it. */
-export class Progress {
-  private nextFrame = Date.now() + quietMilliseconds;
+/**
+ * One line on a terminal's stderr, once the run has lasted a second. Any other output erases it.
+ * It draws only when called, since synchronous work gives a timer no turn.
+ */
+export function showProgress(describe: () => string): void {
+  if (process.uptime() < nextFrame || !stderr.isTerminal) return;
+  showStatusLine(harmless(describe()).slice(0, stderr.columns - 1));
+  nextFrame = process.uptime() + frameSeconds;
+}
 
-  /** It draws only when called, since synchronous work gives a timer no turn. */
-  show(text: string): void {
-    if (Date.now() < this.nextFrame || !stderr.isTerminal) return;
-    showStatusLine(harmless(text).slice(0, stderr.columns - 1));
-    this.nextFrame = Date.now() + frameMilliseconds;
-  }
+export function clearProgress(): void {
+  showStatusLine('');
+}
 
-  clear(): void {
-    showStatusLine('');
+/** Shows the activity, and how long it has taken, until the work ends. */
+export async function withProgress<T>(activity: string, work: Promise<T>): Promise<T> {
+  const start = process.uptime();
+  const describe = (): string => `${activity} (${Math.round(process.uptime() - start)} s)`;
+  const timer = setInterval(() => showProgress(describe), frameSeconds * 1000);
+  try {
+    return await work;
+  } finally {
+    clearInterval(timer);
+    clearProgress();
   }
 }

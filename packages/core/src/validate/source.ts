@@ -20,10 +20,15 @@ export function analyseFile(file: string, text: string, settings: Settings): Fil
   return analyseDocuments(splitDocuments(file, text), settings);
 }
 
-export function analyseDocuments(all: readonly SourceDocument[], settings: Settings): FileAnalysis {
+export function analyseDocuments(
+  all: readonly SourceDocument[],
+  settings: Settings,
+  onDocument?: (document: SourceDocument) => void,
+): FileAnalysis {
   const documents: DocumentAnalysis[] = [];
   const failures: string[] = [];
   for (const document of all) {
+    onDocument?.(document);
     try {
       documents.push(analyseDocument(document, settings));
     } catch (error) {

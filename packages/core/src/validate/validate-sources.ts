@@ -1,11 +1,12 @@
-import { type Diagnostic, UserError } from '../model/index.js';
+import { type Diagnostic, type SourceDocument, UserError } from '../model/index.js';
+import { splitDocuments } from '../read/index.js';
 import { createScope, type Scope, type ScopeEntry, type ScopeOptions } from '../scope/index.js';
 import type { DocumentAnalysis } from './analyse-document.js';
 import { Definitions } from './definitions.js';
 import { diagnose, type DiagnoseOptions } from './diagnose.js';
 import { fixText } from './fix.js';
 import { gatherEdgex, gatherScopeEntries } from './gather.js';
-import { analyseFile, type Source } from './source.js';
+import { analyseDocuments, analyseFile, type Source } from './source.js';
 
 export interface ValidateSourcesOptions
   extends ScopeOptions, Pick<DiagnoseOptions, 'previous' | 'omitInfo'> {
@@ -13,6 +14,8 @@ export interface ValidateSourcesOptions
   readonly supplied?: readonly ScopeEntry[];
   /** Repairs each text first. Writing it back is the caller's job. */
   readonly fix?: boolean;
+  /** Called before each step of the work on a document, to show progress. */
+  readonly onDocument?: (document: SourceDocument) => void;
 }
 
 export interface FileReport {
@@ -34,10 +37,10 @@ export function* validateSources(
   sources: readonly Source[],
   options: ValidateSourcesOptions = {},
 ): Generator<FileReport> {
-  const { previous, omitInfo, fix = false } = options;
+  const { previous, omitInfo } = options;
   const scope = scopeAmong(sources, options);
   const surroundings = { scope, previous, omitInfo, definitions: new Definitions() };
-  for (const source of sources) yield validateSource(source, surroundings, fix);
+  for (const source of sources) yield validateSource(source, surroundings, options);
 }
 
 /** What the rules see of files that belong together. */
@@ -47,7 +50,11 @@ export function scopeAmong(sources: readonly Source[], options: ValidateSourcesO
   return createScope(entries, { complete, beyond, edgex: gatherEdgex(sources, entries, edgex) });
 }
 
-function validateSource(source: Source, options: DiagnoseOptions, fix: boolean): FileReport {
+function validateSource(
+  source: Source,
+  options: DiagnoseOptions,
+  { fix, onDocument }: ValidateSourcesOptions,
+): FileReport {
   let written: string;
   try {
     written = source.read();
@@ -59,8 +66,15 @@ function validateSource(source: Source, options: DiagnoseOptions, fix: boolean):
   const { text, repaired } = fix
     ? fixText(written, (draft) => repairableFindings(source, draft, options))
     : { text: written, repaired: [] };
-  const { documents, failures } = analyseFile(source.file, text, source.settings);
-  const diagnostics = documents.flatMap((analysis) => diagnose(analysis, options));
+  const { documents, failures } = analyseDocuments(
+    splitDocuments(source.file, text),
+    source.settings,
+    onDocument,
+  );
+  const diagnostics = documents.flatMap((analysis) => {
+    onDocument?.(analysis.document);
+    return diagnose(analysis, options);
+  });
   const objects = documents.flatMap((analysis) => analysis.objects);
   const resources = objects.filter(({ ours }) => ours).length;
   const skipped = objects.length - resources;
