@@ -18,6 +18,9 @@ if (!(minutes >= 0) || !Number.isInteger(firstSeed) || positionals.some((name) =
   process.exit(2);
 }
 
+// The servers are stopped as this process exits, which a signal alone would not let it do.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+
 const cluster = new SharedCluster();
 try {
   for (const name of known) {

@@ -12,15 +12,17 @@ export interface RunOptions {
   input?: string | Buffer;
   cwd?: string;
   env?: Record<string, string | undefined>;
+  /** Milliseconds after which the program is killed, and its status is null. */
+  timeout?: number;
 }
 
 /** Runs a program to its end. A failing status is an outcome to assert on, not an exception. */
 export async function run(
   program: string,
   args: readonly string[],
-  { input, cwd, env }: RunOptions = {},
+  { input, cwd, env, timeout }: RunOptions = {},
 ): Promise<Outcome> {
-  const child = spawn(program, args, { cwd, env: { ...process.env, ...env } });
+  const child = spawn(program, args, { cwd, timeout, env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));

@@ -1,5 +1,13 @@
 import type { RuleId } from '../catalogue/index.js';
-import { type Finding, type Path, quote, type Repair, type Report } from '../model/index.js';
+import {
+  type Finding,
+  limits,
+  pastFindingLimit,
+  type Path,
+  quote,
+  type Repair,
+  type Report,
+} from '../model/index.js';
 import {
   type Behaviour,
   firstVersionWith,
@@ -70,8 +78,9 @@ export class Site {
   }
 
   add(finding: Finding): void {
-    this.root.findings++;
-    this.root.report(finding);
+    const before = this.root.findings++;
+    if (before < limits.findingsPerCheck) this.root.report(finding);
+    else if (before === limits.findingsPerCheck) this.root.report(pastFindingLimit(finding));
   }
 
   /** Runs a check, and says whether it reported nothing. */

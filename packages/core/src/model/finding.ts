@@ -55,6 +55,8 @@ export interface SourceDocument {
   /** The 1-based line and column of that start. */
   readonly line: number;
   readonly column: number;
+  /** Set on the rest of a file that has more documents than the limit. */
+  readonly isSurplus?: boolean;
 }
 
 /** Where a resource was written. */

@@ -1,13 +1,19 @@
 import { LimitError } from './errors.js';
+import type { Finding } from './finding.js';
 
 /** Each is far above real use: etcd stores no object over 1.5 MiB. See docs/limits.md. */
 export const limits = {
   fileBytes: 64 * 1024 * 1024,
+  documentsPerFile: 250_000,
   documentCharacters: 4 * 1024 * 1024,
   nestingDepth: 100,
   /** Values in one document once its aliases are expanded. */
   expandedValues: 1_000_000,
+  /** The same for each value that is written, or many short documents could fill the memory. */
+  expansionFactor: 100,
   patchesPerResource: 10_000,
+  /** A finding takes far more memory than the two characters that can cause it. */
+  findingsPerCheck: 10_000,
 } as const;
 
 /** For an object that was not read from text, which may even contain itself. */
@@ -19,4 +25,10 @@ export function enforceNestingLimit(value: unknown, depth = 1): void {
     );
   }
   for (const member of Object.values(value)) enforceNestingLimit(member, depth + 1);
+}
+
+/** Stands for a finding past the limit and for all after it, any of which may be an error. */
+export function pastFindingLimit({ path }: Finding): Finding {
+  const message = `This resource has more faults than the limit of ${limits.findingsPerCheck}, and those from here on are not listed. Mend the others first.`;
+  return { rule: 'out-of-range', path, message };
 }

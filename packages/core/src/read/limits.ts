@@ -8,6 +8,12 @@ export function checkSize(characters: number): void {
   );
 }
 
+export function tooManyDocuments(): LimitError {
+  return new LimitError(
+    `The file has more documents than the limit of ${limits.documentsPerFile}, and the rest is not read. Split it into smaller files.`,
+  );
+}
+
 export function tooDeep(): LimitError {
   return new LimitError(
     `A document is nested deeper than the limit of ${limits.nestingDepth} levels. Check its brackets and indentation.`,
@@ -16,6 +22,6 @@ export function tooDeep(): LimitError {
 
 export function tooManyValues(): LimitError {
   return new LimitError(
-    `A document's aliases expand past the limit of ${limits.expandedValues} values. Use fewer aliases of aliases.`,
+    `A document's aliases expand past the limit of ${limits.expansionFactor} times its own values, or ${limits.expandedValues} in all. Use fewer aliases of aliases.`,
   );
 }

@@ -1,4 +1,5 @@
 import type { SourceDocument, Span } from '../model/finding.js';
+import { limits } from '../model/limits.js';
 
 const separator = /---[^\S\n]*(#[^\n]*)?(\n|$)/y;
 
@@ -15,15 +16,20 @@ export function splitDocuments(file: string, text: string): SourceDocument[] {
   let lineStart = first;
   let lineEnd = text.indexOf('\n');
   const all = rest === text.length && rest > first ? spans : spans.concat(yamlParts(text, rest));
-  return all.map(({ start, end }) => {
-    while (lineEnd !== -1 && lineEnd < start) {
-      line++;
-      lineStart = lineEnd + 1;
-      lineEnd = text.indexOf('\n', lineStart);
-    }
-    const column = start - lineStart + 1;
-    return { file, text: text.slice(start, end), offset: start, line, column };
-  });
+  const documents = all
+    .slice(0, limits.documentsPerFile + 1)
+    .map(({ start, end }): SourceDocument => {
+      while (lineEnd !== -1 && lineEnd < start) {
+        line++;
+        lineStart = lineEnd + 1;
+        lineEnd = text.indexOf('\n', lineStart);
+      }
+      const column = start - lineStart + 1;
+      return { file, text: text.slice(start, end), offset: start, line, column };
+    });
+  const surplus = documents[limits.documentsPerFile];
+  if (surplus === undefined) return documents;
+  return documents.with(-1, { ...surplus, text: text.slice(surplus.offset), isSurplus: true });
 }
 
 function yamlParts(text: string, from: number): Span[] {
@@ -31,6 +37,7 @@ function yamlParts(text: string, from: number): Span[] {
   let start = from;
   for (let at = text.indexOf('---', from); at !== -1; at = text.indexOf('---', at + 3)) {
     if (at < start || (at !== from && text[at - 1] !== '\n')) continue;
+    if (parts.length > limits.documentsPerFile) break;
     if (at > start) parts.push({ start, end: at });
     separator.lastIndex = at;
     start = separator.test(text) ? separator.lastIndex : at;
@@ -43,6 +50,7 @@ function jsonObjects(text: string, from: number): Span[] {
   const objects: Span[] = [];
   const restOfLine = /[ \t\r]*(#[^\n]*)?\n?/y;
   for (let start = from; ; start = restOfLine.lastIndex) {
+    if (objects.length > limits.documentsPerFile) return objects;
     const end = objectEnd(text, start);
     if (end === undefined || !isJson(text.slice(start, end))) return objects;
     restOfLine.lastIndex = end;

@@ -149,12 +149,16 @@ export class ValueBuilder {
   /** Aliases get copies, so that nothing downstream meets one object at two paths. */
   private copy(value: Json, depth: number): Json {
     this.expandedValues += typeof value === 'string' ? 1 + value.length / charactersPerValue : 1;
-    if (this.expandedValues > limits.expandedValues) throw tooManyValues();
+    const allowance = limits.expansionFactor * this.events.length + this.text.length;
+    if (this.expandedValues > Math.min(allowance, limits.expandedValues)) throw tooManyValues();
     if (typeof value !== 'object' || value === null) return value;
     if (depth >= limits.nestingDepth) throw tooDeep();
     if (Array.isArray(value)) return value.map((item) => this.copy(item, depth + 1));
     const map: JsonObject = {};
-    for (const [key, item] of Object.entries(value)) setOwn(map, key, this.copy(item, depth + 1));
+    for (const [key, item] of Object.entries(value)) {
+      this.expandedValues += key.length / charactersPerValue;
+      setOwn(map, key, this.copy(item, depth + 1));
+    }
     return map;
   }
 }

@@ -1,5 +1,5 @@
 import type { KindDefinition, ObjectShape, Target } from '@yurt-toolkit/schemas';
-import { type Finding, type Path, quote } from '../model/index.js';
+import { type Finding, limits, pastFindingLimit, type Path, quote } from '../model/index.js';
 
 /** The text of the scalar at a path as it was typed, such as `0644` for the number 420. */
 export type Spelling = (path: Path) => string | undefined;
@@ -19,6 +19,7 @@ export class Walk {
   readonly path: (string | number)[] = [];
   readonly frames: Frame[] = [];
   sound = true;
+  private surplus: Finding | undefined;
   /** The paths, as JSON, along which misplaced fields belong. */
   private readonly homes = new Set<string>();
   /** The written steps that stand for a step of the returned value, where the two differ. */
@@ -47,12 +48,17 @@ export class Walk {
 
   /** Reports a fault after which the walk still knows what was meant. */
   report(finding: Finding): void {
-    this.findings.push(finding);
+    if (this.findings.length < limits.findingsPerCheck) {
+      this.findings.push(finding);
+    } else {
+      this.surplus ??= pastFindingLimit(finding);
+      this.sound = false;
+    }
   }
 
   /** Reports a fault that leaves the value unfit for rules. */
   refuse(finding: Finding): void {
-    this.findings.push(finding);
+    this.report(finding);
     this.sound = false;
   }
 
@@ -64,6 +70,7 @@ export class Walk {
 
   /** The findings, less those that call a field missing which was written at another level. */
   distinctFindings(): Finding[] {
+    if (this.surplus !== undefined) return [...this.findings, this.surplus];
     if (this.homes.size === 0) return this.findings;
     return this.findings.filter(
       ({ rule, path }) => rule !== 'missing-field' || !this.homes.has(JSON.stringify(path)),

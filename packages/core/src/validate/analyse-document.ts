@@ -2,7 +2,7 @@ import { unpackLists } from '../identify/index.js';
 import { repairIndentation } from '../indentation/index.js';
 import { type DocumentTree, parseTree } from '../locate/index.js';
 import type { Path, Place, Settings, SourceDocument, TextFinding } from '../model/index.js';
-import { readDocument } from '../read/index.js';
+import { readDocument, tooManyDocuments } from '../read/index.js';
 import type { ScopeEntry } from '../scope/index.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 import { enforcePatchLimit } from './patch-limit.js';
@@ -41,6 +41,7 @@ export function analyseDocument(document: SourceDocument, settings: Settings): D
 
 /** Without a look at the indentation. */
 export function analyseAsWritten(document: SourceDocument, settings: Settings): DocumentAnalysis {
+  if (document.isSurplus) throw tooManyDocuments();
   return analyseText(document.text, document, settings);
 }
 
