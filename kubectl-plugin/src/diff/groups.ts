@@ -1,5 +1,5 @@
 import { type PoolChange, poolChanges, type PoolDiff } from '@yurt-toolkit/core/diff';
-import { deepEqual } from '@yurt-toolkit/core/model';
+import { isList, isObject } from '@yurt-toolkit/core/model';
 import type { Workload } from '@yurt-toolkit/core/render';
 import { hunksBetween } from './unified.js';
 
@@ -12,16 +12,21 @@ export interface PoolGroup {
   readonly hunks: readonly string[];
 }
 
-/** Groups pools whose changed lines are the same, but for each one's own name. */
+/** Groups pools whose workloads change alike, but for each one's own name. */
 export function groupPools(pools: readonly PoolDiff[]): PoolGroup[] {
   const groups = new Map<string, PoolGroup>();
   for (const diff of pools) {
     const { pool, change, note } = diff;
     if (change === 'none' && note === undefined) continue;
-    const hunks = hunksOf(diff);
-    const edits = hunks.filter((line) => /^[-+]/.test(line)).join('\n');
+    const [before, after] = change === 'none' ? [] : [shown(diff.before), shown(diff.after)];
+    const edits = editsBetween(before, after);
     const key = JSON.stringify([change, note, withoutWord(edits, pool)]);
-    const group = groups.get(key) ?? { change, note, pools: [], hunks };
+    const group = groups.get(key) ?? {
+      change,
+      note,
+      pools: [],
+      hunks: edits === '' ? [] : hunksBetween(before, after),
+    };
     groups.set(key, group);
     group.pools.push(diff);
   }
@@ -29,9 +34,18 @@ export function groupPools(pools: readonly PoolDiff[]): PoolGroup[] {
   return [...groups.values()].sort((left, right) => rank(left) - rank(right));
 }
 
-function hunksOf({ change, before, after }: PoolDiff): string[] {
-  if (change === 'none' || deepEqual(shown(before), shown(after))) return [];
-  return hunksBetween(shown(before), shown(after));
+/** The values that differ, as text. This is far quicker than a diff of lines for every pool. */
+function editsBetween(before: unknown, after: unknown): string {
+  if (before === after) return '';
+  const areAlike = (isObject(before) && isObject(after)) || (isList(before) && isList(after));
+  if (!areAlike) return JSON.stringify([before, after]);
+  const [old, next] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  let text = '';
+  for (const key of new Set([...old.keys(), ...next.keys()])) {
+    const edits = editsBetween(old.get(key), next.get(key));
+    if (edits !== '') text += `${key}{${edits}}`;
+  }
+  return text;
 }
 
 /** A running workload may have another name than a new one would get, and keeps it. */

@@ -2,7 +2,7 @@ import { isClean, type KindDefinition, type Resource, type Target } from '@yurt-
 import { chooseTarget, recognise } from '../identify/index.js';
 import { type Finding, isList, isObject, type Path, type Settings } from '../model/index.js';
 import { checkStructure } from '../structure/index.js';
-import { hasUnknownType, isAboutVariable } from '../variables/index.js';
+import { hasUnknownType, isAboutVariable, withStandIns } from '../variables/index.js';
 
 /** All that can be said of one object without knowing any other. */
 export interface ObjectAnalysis {
@@ -16,6 +16,8 @@ export interface ObjectAnalysis {
   readonly target?: Target;
   /** What the author meant, if that fits the resource's type. */
   readonly resource?: Resource;
+  /** What rules judge instead, if only a variable in the place of a list or map is in the way. */
+  readonly approximation?: Resource | undefined;
   /** Whether the target acts on this kind and version at all. */
   readonly runs: boolean;
   /** Whether its kind, fields or types are at fault, as they are in mis-indented text. */
@@ -64,12 +66,15 @@ export function analyseObject(
   }
 
   const meant = withMeantType(value, definition, recognition.findings);
-  const structure = checkStructure(meant, definition.shape, target, definition, spelling);
+  const filled = variables ? withStandIns(meant, definition.shape) : meant;
+  const structure = checkStructure(filled, definition.shape, target, definition, spelling);
   const faults = structure.findings.filter((fault) => !variables || !isAboutVariable(fault, value));
+  const resource = structure.sound
+    ? inNamespace(structure.value as Resource, definition, settings)
+    : undefined;
   return {
-    resource: structure.sound
-      ? inNamespace(structure.value as Resource, definition, settings)
-      : undefined,
+    resource: filled === meant ? resource : undefined,
+    approximation: filled === meant ? undefined : resource,
     misshapen: recognition.findings.length + faults.length > 0,
     findings: [...findings, ...faults],
     writtenPath: (path) => structure.writtenPath(path),

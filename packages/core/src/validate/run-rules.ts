@@ -14,7 +14,7 @@ import type { Rule, RuleContext } from '../rules/rule.js';
 import { checkWellKnownKeys } from '../rules/well-known/index.js';
 import { workloadRules } from '../rules/workloads/index.js';
 import type { Scope } from '../scope/index.js';
-import { independentFindings } from '../variables/index.js';
+import { independentFindings, isAboutVariable } from '../variables/index.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 import { rulesIgnoredBy } from './ignore-annotation.js';
 
@@ -68,7 +68,8 @@ export function findingsOf(
   settings: Settings,
   { scope, previous }: Surroundings,
 ): Finding[] {
-  const { resource, target, writtenPath, ours, variables = false } = analysis;
+  const { target, writtenPath, ours, approximation, variables = false } = analysis;
+  const resource = analysis.resource ?? approximation;
   if (ours && !(resource && target && analysis.runs)) return [...analysis.findings];
   const judge = (object: unknown, among: Scope): Finding[] => {
     const findings: Finding[] = [];
@@ -88,6 +89,7 @@ export function findingsOf(
 
   const object = resource ?? analysis.value;
   let found = judge(object, scope);
+  if (approximation) found = found.filter((finding) => !isAboutVariable(finding, analysis.value));
   if (found.length > 0 && (variables || scope.withVariables)) {
     const shape = analysis.definition?.shape;
     found = independentFindings(found, { object, shape, scope, hasVariables: variables, judge });

@@ -12,14 +12,23 @@ export interface Scalar {
   readonly value: unknown;
 }
 
-export function* scalarsIn(value: unknown, path: Path = []): Generator<Scalar> {
-  if (isList(value)) {
-    for (const [index, item] of value.entries()) yield* scalarsIn(item, [...path, index]);
-  } else if (isObject(value)) {
-    for (const [key, child] of Object.entries(value)) yield* scalarsIn(child, [...path, key]);
-  } else {
-    yield { path, value };
-  }
+type Test = (value: unknown, path: Path) => boolean;
+
+export function scalarsIn(root: unknown, isWanted: Test = () => true): Scalar[] {
+  const found: Scalar[] = [];
+  const path: (string | number)[] = [];
+  const descend = (step: string | number, value: unknown): void => {
+    path.push(step);
+    visit(value);
+    path.pop();
+  };
+  const visit = (value: unknown): void => {
+    if (isList(value)) value.forEach((item, index) => descend(index, item));
+    else if (isObject(value)) for (const key in value) descend(key, value[key]);
+    else if (isWanted(value, path)) found.push({ path: [...path], value });
+  };
+  visit(root);
+  return found;
 }
 
 const variablesByObject = new WeakMap<object, readonly Scalar[]>();
@@ -29,16 +38,19 @@ export function variablesIn(object: unknown): readonly Scalar[] {
   if (!isObject(object)) return [];
   const variables =
     variablesByObject.get(object) ??
-    [...scalarsIn(object)].filter(
-      ({ path, value }) => holdsVariable(value) || path.some(holdsVariable),
-    );
+    scalarsIn(object, (value, path) => holdsVariable(value) || holdsVariable(path.at(-1)));
   variablesByObject.set(object, variables);
   return variables;
 }
 
-/** Whether a finding judges a variable itself. A fault in the key beside one does not. */
+/** Whether a finding judges a variable, or a part of one. A fault in the key beside one does not. */
 export function isAboutVariable({ path, anchor }: Finding, root: unknown): boolean {
-  return path.some(holdsVariable) || (anchor !== 'key' && holdsVariable(valueAt(root, path)));
+  let value = root;
+  for (const step of path) {
+    if (holdsVariable(step) || holdsVariable(value)) return true;
+    value = valueAt(value, [step]);
+  }
+  return anchor !== 'key' && holdsVariable(value);
 }
 
 export function hasUnknownType(object: unknown): boolean {

@@ -6,11 +6,13 @@ import { type Scalar, scalarsIn, variablesIn } from './find.js';
 const mostClues = 8;
 /** Messages quote users' values, and name Kubernetes' own, such as Always, in mid-sentence. */
 const namedValue = /"(?:\w+: )?([^"]+)"|(?<=[a-z:,] )[A-Z]\w+/g;
+/** Most variables are in these fields, which no rule compares with another. */
+const freeText = /\b(env\/value|image|targetImage|args|command)$/;
 const smallAndLarge = [0, 1, 65_535];
 
 /** What a variable would have to equal, if a finding is that something has no match. */
 function cluesTo({ path, message }: Finding, object: unknown): unknown[] {
-  const written = [...scalarsIn(valueAt(object, path))].map(({ value }) => value);
+  const written = scalarsIn(valueAt(object, path)).map(({ value }) => value);
   const named = Array.from(message.matchAll(namedValue), ([word, quoted]) => quoted ?? word);
   return [...new Set([...written.slice(0, mostClues), ...named.slice(0, mostClues)])];
 }
@@ -49,7 +51,7 @@ function isLabel({ path }: Scalar): boolean {
 /** A selector needs all its labels to match at once. */
 function withMatchingLabels<T>(object: T, labels: readonly Scalar[]): T {
   const known = new Map<unknown, unknown>();
-  for (const { path, value } of [...scalarsIn(object)].filter(isLabel)) {
+  for (const { path, value } of scalarsIn(object).filter(isLabel)) {
     const isFirst = !known.has(path.at(-1));
     const isDemanded = path.at(-2) === 'matchLabels' && !path.includes('nodepoolSelector');
     if (isFirst || (isDemanded && !holdsVariable(value))) known.set(path.at(-1), value);
@@ -75,6 +77,7 @@ export function* guessesFor<T>(
     const { path } = variable;
     const holder = path.slice(0, isLabel(variable) ? -1 : undefined);
     const field = holder.filter((step) => typeof step === 'string').join('/');
+    if (freeText.test(field)) continue;
     const alike = byField.get(field) ?? [];
     alike.push(variable);
     byField.set(field, alike);

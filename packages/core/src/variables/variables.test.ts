@@ -135,8 +135,22 @@ describe.each<[string, [string | RegExp, string]]>([
 
 describe('a variable', () => {
   it('may stand for a whole list or map', () => {
-    expect(problems(edited([/pools:\n +- porto/, 'pools: ${POOLS}']))).toEqual([]);
-    expect(problems(edited([/requests:\n.*/, 'requests: ${REQUESTS}']))).toEqual([]);
+    for (const key of [
+      'pools',
+      'requests',
+      'resources',
+      'volumes',
+      'labels',
+      'selector',
+      'tweaks',
+    ]) {
+      const block = new RegExp(`(?<=^( +))${key}:(\\n\\1 .*)+`, 'm');
+      const text = edited([block, `${key}: \${ALL}`]);
+      expect(problems(text), key).toEqual([]);
+      expect(problems(text.replace('- name: web', '- name: Web')).join(), key).toMatch(
+        /^\d+ error invalid-name$/,
+      );
+    }
     expect(
       problems(
         edited(['/spec/replicas', '/spec/template/spec/tolerations'], ['value: 3', 'value: ${T}']),

@@ -1,5 +1,5 @@
 import { type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/edgex';
-import { count } from '@yurt-toolkit/core/model';
+import { count, holdsVariable } from '@yurt-toolkit/core/model';
 import { componentSets, isRenderable, render } from '@yurt-toolkit/core/render';
 import type { Scope } from '@yurt-toolkit/core/scope';
 import type { PlacedObject } from '@yurt-toolkit/core/validate';
@@ -58,6 +58,8 @@ function titleOf({ resource, target, runs }: PlacedObject, scope: Scope): string
       ? `${count(pools.length, 'pool')}, ${pools.length - objects.length} with errors`
       : undefined;
   if (pools.length === 0 && scope.all('NodePool').length === 0) return 'No known pools';
+  if (objects.some(({ object }) => holdsVariable(object.spec?.replicas)))
+    return count(pools.length, 'pool');
   // The API server gives one replica to a workload that names no number.
   const replicas = objects.reduce((sum, { object }) => sum + (object.spec?.replicas ?? 1), 0);
   return `${count(pools.length, 'pool')}, ${count(replicas, 'replica')}`;

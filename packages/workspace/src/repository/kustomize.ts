@@ -38,7 +38,8 @@ function attempt(program: string, args: string[], signal?: AbortSignal): Promise
     execFile(program, args, options, (error, output, log) => {
       if (error === null) resolve({ output });
       else if (signal?.aborted) reject(new Error('The build was cancelled.', { cause: error }));
-      else if (error.code === 'ENOENT') resolve(undefined);
+      // A folder of the program's name on PATH, or one that may not be searched, gives EACCES.
+      else if (error.code === 'ENOENT' || error.code === 'EACCES') resolve(undefined);
       else if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
         resolve({ failure: `its output is past the limit of ${limits.fileBytes / 2 ** 20} MiB` });
       } else if (error.killed) resolve({ failure: `it takes more than ${buildSeconds} seconds` });
