@@ -1,5 +1,13 @@
 import type { Remark, StepResult } from '@yurt-toolkit/cluster/apply';
-import { type Diagnostic, formatPath, type SourceDocument } from '@yurt-toolkit/core/model';
+import type { Build } from '@yurt-toolkit/core/kustomize';
+import {
+  type Diagnostic,
+  formatPath,
+  type Location,
+  type Path,
+  type Place,
+  type SourceDocument,
+} from '@yurt-toolkit/core/model';
 import { type DocumentAnalysis, type FileReport, Locator } from '@yurt-toolkit/core/validate';
 import { Report } from '../reporters/index.js';
 import { stderr } from '../terminal/index.js';
@@ -11,7 +19,10 @@ export class Remarks {
   private readonly locators = new Map<SourceDocument, Locator>();
   private readonly texts = new Map<string, string>();
 
-  constructor(documents: readonly DocumentAnalysis[]) {
+  constructor(
+    documents: readonly DocumentAnalysis[],
+    private readonly builds: readonly Build[],
+  ) {
     this.analyses = new Map(documents.map((analysis) => [analysis.document, analysis]));
   }
 
@@ -37,11 +48,17 @@ export class Remarks {
   }
 
   readonly locate = ({ source, severity, rule, path, message }: Remark): Diagnostic => {
-    const { document, path: start } = source.place;
+    const location = this.locationOf(source.place, path);
+    return { ...location, severity, rule, path: formatPath(path), message };
+  };
+
+  private locationOf(place: Place, path: Path): Location {
+    const { document, path: start } = place;
+    const build = this.builds.find(({ output }) => output.file === document.file);
+    if (build) return build.locate(place, path);
     const locator =
       this.locators.get(document) ?? new Locator(document, this.analyses.get(document)?.reindented);
     this.locators.set(document, locator);
-    const location = locator.location(locator.spanOf([...start, ...path]));
-    return { ...location, severity, rule, path: formatPath(path), message };
-  };
+    return locator.location(locator.spanOf([...start, ...path]));
+  }
 }

@@ -36,7 +36,10 @@ export async function prepareSubmission(
     enforceNamespace,
     asMeant,
   });
-  const remarks = new Remarks(documents);
+  const remarks = new Remarks(
+    documents,
+    input.environments.flatMap(({ outcome }) => outcome?.build ?? []),
+  );
   const obstacles = plan.remarks.filter(({ severity }) => severity !== 'info').map(remarks.locate);
   const isSound = await check(input, options.validate, obstacles, remarks);
 

@@ -1,8 +1,14 @@
 // Gives each file of the input its role. Only what lies near a kustomization loads `overlays.ts`.
 import { dirname, resolve } from 'node:path';
-import { quote } from '@yurt-toolkit/core/model';
-import { displayPath, type ProjectSettings, Surroundings } from '@yurt-toolkit/workspace';
-import { withProgress } from '../terminal/index.js';
+import { count, quote } from '@yurt-toolkit/core/model';
+import { readIfPossible } from '@yurt-toolkit/core/validate';
+import {
+  displayPath,
+  mayHoldFluxObjects,
+  type ProjectSettings,
+  Surroundings,
+} from '@yurt-toolkit/workspace';
+import { printNote, withProgress } from '../terminal/index.js';
 import { divide, type InputEnvironment } from './environments.js';
 import type { Overlays } from './overlays.js';
 import { type InputSource, StandardInput } from './source.js';
@@ -36,6 +42,10 @@ export interface Arrangement {
   readonly notes: readonly string[];
 }
 
+/** Under Flux, a kustomization may use a patch from outside its own folder. */
+const sharedPatch = /(^|\/)(patches|shared|common)\/|patch[^/]*$/;
+const inHiddenFolder = /(^|\/)\.[^./][^/]*\//;
+
 export async function arrange(
   found: readonly InputSource[],
   request: Request,
@@ -46,24 +56,30 @@ export async function arrange(
   const files = found.filter(
     (source) => !chartOf(source) && !surroundings.isChartData(source.file),
   );
-  const named = new Set(templates.length > 0 ? request.named.map((path) => resolve(path)) : []);
+  const named = new Set(request.named.map((path) => resolve(path)));
+  const isNamed = (source: InputSource): boolean =>
+    source instanceof StandardInput || named.has(resolve(source.file));
   const hints = templates
-    .filter(({ file }) => named.has(resolve(file)))
+    .filter(isNamed)
     .map((source) => templateHint(source.file, chartOf(source) ?? '.'));
 
-  const kustomized = new Set(
-    (request.asRepository ? files : []).flatMap((source) =>
-      source instanceof StandardInput
-        ? []
-        : (surroundings.kustomizationAbove(dirname(source.file)) ?? []),
-    ),
+  if (!request.asRepository && templates.length > hints.length) {
+    printNote(`Left out ${count(templates.length, 'chart template')}. Pipe in "helm template".`);
+  }
+
+  const near = new Set(
+    request.asRepository ? files.flatMap((source) => kustomizedAt(source, surroundings) ?? []) : [],
   );
   let overlays: Overlays | undefined;
-  if (kustomized.size + request.kustomizations.length > 0) {
+  if (near.size + request.kustomizations.length > 0) {
     const { Overlays } = await import('./overlays.js');
-    overlays = await withProgress('Running kustomize', Overlays.open(files, kustomized, request));
+    overlays = await withProgress('Running kustomize', Overlays.open(files, near, request));
   }
-  const plain = overlays?.plain ?? files;
+  // A repository also holds the settings of other tools, which need not even be YAML.
+  const isMixed = near.size + templates.length > 0;
+  const isOtherTools = (source: InputSource): boolean =>
+    request.asRepository === true && (isMixed || inHiddenFolder.test(source.file)) && !isNamed(source) && !mayBeManifest(source);
+  const plain = (overlays?.plain ?? files).filter((source) => !isOtherTools(source));
   const environments = await divide(plain, overlays?.outcomes ?? [], request);
   return {
     sources: [...plain, ...environments.flatMap((one) => (one.outcome ? one.sources : []))],
@@ -73,6 +89,25 @@ export async function arrange(
     environments,
     overlays,
   };
+}
+
+/** The folder around which to look for the overlays that use a file, if any may. */
+function kustomizedAt(source: InputSource, surroundings: Surroundings): string | undefined {
+  if (source instanceof StandardInput) return undefined;
+  const folder = dirname(source.file);
+  const above = surroundings.kustomizationAbove(folder);
+  if (above !== undefined) return above;
+  if (sharedPatch.test(source.file)) return resolve(folder);
+  if (!mayHoldFluxObjects(source.file)) return undefined;
+  return readIfPossible(source).includes('kustomize.toolkit.fluxcd.io')
+    ? resolve(folder)
+    : undefined;
+}
+
+/** One that cannot be read may be, and is reported in its turn. */
+function mayBeManifest(source: InputSource): boolean {
+  const text = readIfPossible(source);
+  return text === '' || /apiVersion|openyurt\.io|^metadata:/im.test(text);
 }
 
 function templateHint(file: string, chart: string): string {

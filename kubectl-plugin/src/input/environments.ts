@@ -1,23 +1,18 @@
 import { existsSync } from 'node:fs';
-import { dirname, parse, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { UserError } from '@yurt-toolkit/core/model';
 import type { Scope, ScopeEntry, ScopeOptions } from '@yurt-toolkit/core/scope';
-import {
-  gatherPools,
-  scopeAmong,
-  type Source,
-  type ValidateSourcesOptions,
-} from '@yurt-toolkit/core/validate';
+import { scopeAmong, type ValidateSourcesOptions } from '@yurt-toolkit/core/validate';
 import {
   displayPath,
   environmentsAmong,
   isPool,
   type Member,
   type ProjectSettings,
-  usesPools,
 } from '@yurt-toolkit/workspace';
 import type { Outcome } from '@yurt-toolkit/workspace/repository';
 import type { Request } from './arrange.js';
+import { InputMember } from './member.js';
 import { readNodePools } from './nodepools.js';
 import { edgexSupplies, type Input } from './open.js';
 import type { InputSource } from './source.js';
@@ -33,11 +28,6 @@ export interface InputEnvironment extends Pick<ScopeOptions, 'beyond'> {
   readonly supplied: readonly ScopeEntry[];
   /** Its resources' old versions, where they are not a cluster's. */
   readonly previous?: ValidateSourcesOptions['previous'];
-}
-
-interface InputMember extends Member {
-  readonly sources: readonly InputSource[];
-  readonly outcome?: Outcome;
 }
 
 export function surroundingsOf(
@@ -58,22 +48,14 @@ export async function divide(
   outcomes: readonly Outcome[],
   { settings, asRepository, forOneCluster, kustomizations }: Request,
 ): Promise<InputEnvironment[]> {
-  const folder = dirname(files[0]?.file ?? '');
-  const isLone = ({ file }: Source): boolean =>
-    dirname(file) === folder && settings.environmentOf(file) === undefined;
-  if (outcomes.length === 0 && files.every(isLone)) {
-    return [{ folder: resolve(folder), sources: files, supplied: [] }];
-  }
-
   // A single -k beside -f is what the files are meant to join.
   const joinsFiles = kustomizations.length === 1 && outcomes.length === 1;
   const members = [
-    ...files.map((source) => memberOf(resolve(source.file), [source], forOneCluster)),
+    ...files.map((source) => new InputMember(resolve(source.file), source, forOneCluster)),
     ...outcomes.map((outcome): InputMember => {
       const { overlay, build } = outcome;
-      const sources = build ? [{ ...build.output, write: () => refuseToWrite(overlay.name) }] : [];
-      const member = memberOf(overlay.node.file, sources, joinsFiles || forOneCluster);
-      return Object.assign(member, { isBuild: true, outcome });
+      const source = build && { ...build.output, write: () => refuseToWrite(overlay.name) };
+      return new InputMember(overlay.node.file, source, joinsFiles || forOneCluster, outcome);
     }),
   ];
   const options = {
@@ -83,39 +65,12 @@ export async function divide(
   return environmentsAmong(members, settings, options).map(
     ({ members: own, supplied, beyond }) => ({
       folder: dirname(own[0]?.path ?? ''),
-      sources: own.flatMap(({ sources }) => sources),
+      sources: own.flatMap(({ source }) => source ?? []),
       outcome: own[0]?.outcome,
       supplied,
       beyond,
     }),
   );
-}
-
-function memberOf(path: string, sources: readonly InputSource[], servesAll = false): InputMember {
-  const [source] = sources;
-  const text = source ? textIfReadable(source) : '';
-  const pools = source
-    ? gatherPools({ file: source.file, settings: source.settings, read: () => text })
-    : [];
-  const { root } = parse(path);
-  return {
-    path,
-    root,
-    sources,
-    servesAll,
-    pools: pools.filter(isPool),
-    usesPools: usesPools(text),
-  };
-}
-
-/** An unreadable file is reported when its own turn comes. */
-function textIfReadable(source: Source): string {
-  try {
-    return source.read();
-  } catch (error) {
-    if (error instanceof UserError) return '';
-    throw error;
-  }
 }
 
 function refuseToWrite(name: string): never {

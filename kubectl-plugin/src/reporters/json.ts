@@ -18,7 +18,7 @@ export function toEntry(diagnostic: Diagnostic): object {
   const { line, column, endLine, endColumn, severity, rule, path, message, source } = diagnostic;
   const file = reportedPath(diagnostic.file);
   const fixable = isFixable(diagnostic);
-  const overlays = diagnostic.overlays?.map(reportedPath);
+  const overlays = diagnostic.overlays?.map((overlay) => reportedPath(overlay) || '.');
   return {
     file,
     line,

@@ -1,14 +1,14 @@
 export { readEdgexCatalogue } from './edgex-catalogue.js';
 export { type DecodedText, encodeLike } from './encoding.js';
+export { environmentsAmong } from './environments/divide.js';
 export {
   type Environment,
-  environmentsAmong,
   isPool,
   type Member,
   type PoolEntry,
   usesPools,
   type VisiblePool,
-} from './environments.js';
+} from './environments/members.js';
 export { FileSearch, type FoundFile, isManifestName, type SearchOptions } from './file-search.js';
 export { displayPath, isWithin, portablePath } from './paths.js';
 export { isSettingsFile, ProjectSettings, readSettingsFile } from './project-settings.js';
@@ -20,5 +20,5 @@ export {
   settingsFileName,
   unknownRuleMessage,
 } from './settings-file.js';
-export { kustomizationIn, Surroundings } from './surroundings.js';
+export { kustomizationIn, mayHoldFluxObjects, Surroundings } from './surroundings.js';
 export { rewriteTextFile } from './write.js';

@@ -102,8 +102,9 @@ export class ProjectSettings {
     const found = this.read(path);
     if (found !== undefined) {
       const origin = { file: path, written: found.settings };
-      const parts = (found.environments ?? [])
-        .flatMap((entry) => this.partsOf(entry, origin))
+      const { environments = [] } = found;
+      const parts = environments
+        .flatMap((entry) => this.partsOf(entry, environments, origin))
         .sort(([left], [right]) => right.length - left.length);
       return {
         folder,
@@ -120,6 +121,7 @@ export class ProjectSettings {
 
   private partsOf(
     entry: EnvironmentEntry,
+    all: readonly EnvironmentEntry[],
     { file, written: general }: SettingsOrigin,
   ): Project['parts'] {
     const fromFile = (path: string): string => resolve(dirname(file), path);
@@ -130,7 +132,11 @@ export class ProjectSettings {
     };
     const nodepools = entry.nodepools.map(fromFile);
     const environment = { nodepools, settings: this.complete(written), origin: { file, written } };
-    return entry.paths.map((path) => [fromFile(path), environment]);
+    // Its pools are a part of it, unless it shares them.
+    const others = all.filter((other) => other !== entry);
+    const shared = others.flatMap((other) => [...other.paths, ...other.nodepools]).map(fromFile);
+    const own = nodepools.filter((path) => !shared.includes(path));
+    return [...entry.paths.map(fromFile), ...own].map((path) => [path, environment]);
   }
 
   private complete(written: Partial<Settings>): Settings {

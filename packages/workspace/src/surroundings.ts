@@ -16,6 +16,11 @@ export function isTopOfRepository(folder: string): boolean {
   return existsSync(join(folder, '.git'));
 }
 
+/** Only files in Flux's usual places are opened, since reading a whole repository is slow. */
+export function mayHoldFluxObjects(path: string): boolean {
+  return /(cluster|flux|tenant|sync|kustomization.|\bks\b).*\.ya?ml$/i.test(path);
+}
+
 /** Looks at each folder once, so make a new one to see changes. */
 export class Surroundings {
   private readonly kustomizations = new Map<string, string | undefined>();

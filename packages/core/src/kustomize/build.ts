@@ -10,12 +10,17 @@ import {
   type SourceDocument,
   startsWith,
 } from '../model/index.js';
-import type { DocumentAnalysis, PlacedObject } from '../validate/analyse-document.js';
+import { splitDocuments } from '../read/index.js';
+import {
+  analyseAsWritten,
+  type DocumentAnalysis,
+  type PlacedObject,
+} from '../validate/analyse-document.js';
 import { type DiagnoseOptions, objectFindings } from '../validate/diagnose.js';
 import { rulesIgnoredBy } from '../validate/ignore-annotation.js';
 import { Locator } from '../validate/locator.js';
 import { severityOf } from '../validate/run-rules.js';
-import { analyseFile, type FileAnalysis, type Source } from '../validate/source.js';
+import { analyseDocuments, type FileAnalysis, type Source } from '../validate/source.js';
 import { historiesOf, type History, matchHistories } from './history.js';
 import type { Kustomization } from './model.js';
 import { type Origin, originOf, repairIn } from './origin.js';
@@ -33,7 +38,9 @@ export class Build implements FileAnalysis {
     private readonly kustomization: Kustomization,
     readonly output: Source,
   ) {
-    const { documents, failures } = analyseFile(output.file, output.read(), output.settings);
+    const printed = splitDocuments(output.file, output.read());
+    // The indentation is kustomize's own, so it is never the mistake.
+    const { documents, failures } = analyseDocuments(printed, output.settings, undefined, analyseAsWritten);
     this.documents = documents;
     this.failures = failures;
     const values = documents.flatMap(({ objects }) => objects.map(({ value }) => value));

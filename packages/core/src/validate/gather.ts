@@ -36,11 +36,6 @@ export function gatherEdgex(
   return { ...known, frameworks: [...(known?.frameworks ?? []), ...written] };
 }
 
-/** The resources in the documents that may hold a NodePool. */
-export function gatherPools(source: Source): ScopeEntry[] {
-  return [...entriesMatching([source], /kind\W+NodePool/i)];
-}
-
 function* entriesMatching(sources: readonly Source[], pattern: RegExp): Generator<ScopeEntry> {
   for (const document of documentsMatching(sources, pattern)) yield* scopeEntries(document);
 }
@@ -58,7 +53,7 @@ function* documentsMatching(
 }
 
 /** An unreadable file is reported when its own turn comes. */
-function readIfPossible(source: Source): string {
+export function readIfPossible(source: Source): string {
   try {
     return source.read();
   } catch (error) {

@@ -9,7 +9,7 @@ export { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 export { Definitions } from './definitions.js';
 export { diagnose, type DiagnoseOptions } from './diagnose.js';
 export { type FixOutcome, fixText } from './fix.js';
-export { gatherPools } from './gather.js';
+export { gatherScopeEntries, readIfPossible } from './gather.js';
 export { Locator } from './locator.js';
 export {
   checkObject,

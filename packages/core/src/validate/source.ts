@@ -24,13 +24,14 @@ export function analyseDocuments(
   all: readonly SourceDocument[],
   settings: Settings,
   onDocument?: (document: SourceDocument) => void,
+  analyse: typeof analyseDocument = analyseDocument,
 ): FileAnalysis {
   const documents: DocumentAnalysis[] = [];
   const failures: string[] = [];
   for (const document of all) {
     onDocument?.(document);
     try {
-      documents.push(analyseDocument(document, settings));
+      documents.push(analyse(document, settings));
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       failures.push(`${document.file}:${document.line}: ${error.message}`);

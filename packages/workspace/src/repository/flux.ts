@@ -17,11 +17,6 @@ const changes = [
   'nameSuffix',
 ];
 
-/** Only files in Flux's usual places are opened, since reading a whole repository is slow. */
-export function mayHoldFluxObjects(pathFromTop: string): boolean {
-  return /(cluster|flux|tenant|sync|kustomization.|\bks\b).*\.ya?ml$/i.test(pathFromTop);
-}
-
 /** What the Flux objects of a file deploy: a kustomization as it is, or one that Flux would write. */
 export function deployedBy(file: string, top: string, graph: Graph): Node[] {
   if (!graph.files.textOf(file).includes('kustomize.toolkit.fluxcd.io')) return [];

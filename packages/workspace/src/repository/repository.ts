@@ -2,9 +2,9 @@ import { join, resolve } from 'node:path';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
 import { portablePath } from '../paths.js';
 import type { ProjectSettings } from '../project-settings.js';
-import { kustomizationNames, Surroundings } from '../surroundings.js';
+import { kustomizationNames, mayHoldFluxObjects, Surroundings } from '../surroundings.js';
 import { type FileOptions, Files } from './files.js';
-import { deployedBy, isFluxObject, mayHoldFluxObjects } from './flux.js';
+import { deployedBy, isFluxObject } from './flux.js';
 import { Graph, type Node, type Use } from './graph.js';
 import { foldersUnder } from './walk.js';
 

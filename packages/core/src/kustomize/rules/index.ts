@@ -1,5 +1,6 @@
+import { leftoverDirectives } from './directives.js';
 import { labelsThatMissPods } from './labels.js';
-import { leftoverDirectives, replacedLists } from './lists.js';
+import { replacedLists } from './lists.js';
 import { renamedReferences } from './references.js';
 import type { BuildFinding, BuildRule, BuiltObject } from './rule.js';
 

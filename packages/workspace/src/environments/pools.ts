@@ -1,112 +1,10 @@
-// Which resources meet each other. A repository holds alternatives, such as prod/ and staging/,
-// that never do. So each build and each folder is an environment, and only NodePools reach further.
-import { dirname, sep } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { deepEqual } from '@yurt-toolkit/core/model';
-import type { ScopeEntry } from '@yurt-toolkit/core/scope';
-import type { ResourceOfKind } from '@yurt-toolkit/schemas';
-import { environmentNames } from './environment-names.js';
-import { isWithin } from './paths.js';
-import type { DeclaredEnvironment, ProjectSettings } from './project-settings.js';
+import { isWithin } from '../paths.js';
+import type { Environment, Member, Placed, PoolEntry, VisiblePool } from './members.js';
 
-export type PoolEntry = ScopeEntry<ResourceOfKind<'NodePool'>>;
-
-/** A plain file, or the build of an overlay. */
-export interface Member {
-  /** Absolute. For a build, the path of its kustomization. */
-  readonly path: string;
-  readonly isBuild?: boolean;
-  /** How far up its pools may reach. Without one, it keeps them to its own folder. */
-  readonly root: string | undefined;
-  /** Its pools serve every environment that has not declared its own. */
-  readonly servesAll?: boolean;
-  readonly pools: readonly PoolEntry[];
-  /** Whether it holds a kind that runs in pools. */
-  readonly usesPools: boolean;
-}
-
-/** The nearest NodePools of one name. There are several where files are equally near. */
-export interface VisiblePool {
-  readonly definitions: PoolEntry[];
-  /** Whether they are meant for the environment, and not just to be seen from it. */
-  readonly serves: boolean;
-  readonly nearness: number;
-}
-
-export interface Environment<M extends Member> {
-  readonly members: readonly M[];
-  /** The pools of other environments that count here too: `supplied` for `createScope`. */
-  readonly supplied: readonly PoolEntry[];
-  /** Finds a pool that may or may not be meant, so that it is never called missing: `beyond`. */
-  readonly beyond: (name: string) => PoolEntry | undefined;
-  /** Every pool of the input, its own too, for suggestions and for going to a definition. */
-  visiblePools(): Map<string, VisiblePool>;
-}
-
-export interface EnvironmentOptions {
-  /**
-   * What keeps plain files apart: by default their folders; else only `names` of different
-   * environments in their paths; or nothing.
-   */
-  readonly grouping?: 'folders' | 'names' | 'none';
-  /** Files that only `nodepools` of a `.yurt.yaml` brought in, which serve nobody else. */
-  readonly declaredPools?: readonly Member[];
-}
-
-const poolUser = /kind\W+(?:YurtApp|UnitedDeployment|PlatformAdmin|Device|YurtIngress)/;
-
-/** The kinds are read from the text, so that a syntax error doesn't redraw the environments. */
-export function usesPools(text: string): boolean {
-  return poolUser.test(text);
-}
-
-export function isPool(entry: ScopeEntry): entry is PoolEntry {
-  return entry.resource.kind === 'NodePool' && Boolean(entry.resource.metadata.name);
-}
-
-/** Divides members into environments, in the order of their first members. */
-export function environmentsAmong<M extends Member>(
-  members: readonly M[],
-  settings: ProjectSettings,
-  { grouping = 'folders', declaredPools = [] }: EnvironmentOptions = {},
-): Environment<M>[] {
-  const namesOf = environmentNames(members.map(({ path }) => path));
-  const placed = members.map((member) => ({
-    member,
-    names: namesOf(member.path),
-    declared: settings.environmentOf(member.path),
-  }));
-  const groups = new Map<unknown, Placed<M>[]>();
-  const keyOf =
-    grouping === 'folders' ? keyByFolder : keyByNames(grouping === 'none' ? [] : placed);
-  for (const one of placed) {
-    const key = one.member.isBuild ? one : keyOf(one);
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(one);
-  }
-  const pools = new PoolIndex(placed, declaredPools);
-  return [...groups.values()].map((group) => pools.environmentOf(group));
-}
-
-interface Placed<M extends Member = Member> {
-  readonly member: M;
-  /** The words of its path that name an environment. */
-  readonly names: readonly string[];
-  readonly declared?: DeclaredEnvironment | undefined;
-}
-
-function keyByFolder({ member, declared }: Placed): unknown {
-  return declared ?? dirname(member.path);
-}
-
-function keyByNames(all: readonly Placed[]): (one: Placed) => unknown {
-  const keyOf = ({ names, declared }: Placed): unknown => declared ?? names.join('/');
-  const users = all.filter(({ member }) => !member.isBuild && member.usesPools);
-  const alternatives = new Set(users.map(keyOf).filter((key) => key !== ''));
-  return alternatives.size > 1 ? keyOf : () => '';
-}
-
-class PoolIndex {
+/** Which NodePools serve which environment. */
+export class PoolIndex {
   private readonly holders: readonly Placed[];
   /** By the folder tree that their pools serve. Under `undefined` are those that serve all. */
   private readonly byReach = new Map<string | undefined, Placed[]>();
@@ -193,7 +91,10 @@ class PoolIndex {
   private isApart(holder: Placed, user: Placed): boolean {
     const { root, isBuild, usesPools: isSelfContained } = holder.member;
     if (root === undefined || (user.declared?.nodepools.length ?? 0) > 0) return true;
-    return this.isForAnother(holder, user) || (isBuild === true && isSelfContained);
+    // infrastructure/prod and apps/prod are parts of one whole.
+    const folderOf = ({ member }: Placed): string => basename(dirname(member.path));
+    const isNamesake = holder.names.length > 0 && folderOf(holder) === folderOf(user);
+    return this.isForAnother(holder, user) || (isBuild === true && isSelfContained && !isNamesake);
   }
 }
 
@@ -230,7 +131,7 @@ function lineage({ path, root }: Member): string[] {
 }
 
 /** The rank counts first, then the deeper common ancestor, then the fewer steps down from it. */
-function nearnessOf(from: string, to: string, rank: number): number {
+export function nearnessOf(from: string, to: string, rank: number): number {
   const deepest = 1000;
   const [fromSteps, toSteps] = [from.split(sep), to.split(sep)];
   const parting = toSteps.findIndex((step, depth) => step !== fromSteps[depth]);
@@ -242,7 +143,7 @@ function nameOf({ resource }: PoolEntry): string {
   return resource.metadata.name ?? '';
 }
 
-function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   const values = map.get(key) ?? [];
   map.set(key, values);
   values.push(value);
