@@ -95,8 +95,8 @@ spec:
                 args:
                 - |
                   # text
-                # resources: {}
                 imagePullPolicy: Always
+                # resources: {}
     workloadTweaks:
     # the canary
     - pools:

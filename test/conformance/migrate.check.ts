@@ -19,14 +19,10 @@ const examples = JSON.parse(read('cases.json')).map((example) => {
 const accepted = examples.filter(({ errors }) => errors.length === 0);
 
 describe("migrate and the examples in OpenYurt's documentation", () => {
-  it('refuses a valid one only for a reason that holds', () => {
-    const refused = examples.filter(
-      (example) => example.expect === 'valid' && example.errors.length > 0,
-    );
-    expect(Object.fromEntries(refused.map(({ file, errors }) => [file, errors]))).toEqual({
-      // 1.4 ignores the annotation. Later releases read it, and refuse it on a Cloud pool.
-      'proposal-host-network-pool-1_4.yaml': ['host-network-on-cloud-pool'],
-    });
+  it('refuses no valid one', () => {
+    const valid = examples.filter((example) => example.expect === 'valid');
+    expect(valid.length).toBeGreaterThan(20);
+    expect(valid.filter(({ errors }) => errors.length > 0).map(({ file }) => file)).toEqual([]);
   });
 
   it.each(accepted)('makes $file valid for 1.7, once and for all', ({ after }) => {

@@ -1,12 +1,11 @@
-import { dirname } from 'node:path';
 import { parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
-import { type Kustomized, type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
+import { type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
 import { count, joinWords, quote, UserError } from '@yurt-toolkit/core/model';
 import { createScope, type Scope } from '@yurt-toolkit/core/scope';
 import type { Source } from '@yurt-toolkit/core/validate';
 import { releases, type Runtime } from '@yurt-toolkit/schemas';
-import { ProjectSettings, Surroundings } from '@yurt-toolkit/workspace';
-import { kustomizedIn, Repository, topAbove } from '@yurt-toolkit/workspace/repository';
+
+import { kustomizedAmong } from '@yurt-toolkit/workspace/repository';
 import type { MigrateOptions } from '../definitions/migrate.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { type Input, type InputSource, openInput, scopeOf, StandardInput } from '../input/index.js';
@@ -22,10 +21,11 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
     );
   }
   const input = await openInput(paths, options);
+  const onDisk = input.sources.filter((source) => !(source instanceof StandardInput));
   const files = migrateSources(input.sources, {
     to,
     scopeOf: scopeFinder(input),
-    kustomizedOf: kustomizedFinder(input),
+    kustomizedOf: kustomizedAmong(onDisk.map(({ file }) => file)),
   });
 
   const report = new Report({ format: 'text', stream: stderr });
@@ -73,18 +73,6 @@ function scopeFinder(input: Input): (source: Source) => Scope {
     for (const source of environment.sources) scopes.set(source, scope);
   }
   return (source) => scopes.get(source) ?? createScope(input.pools);
-}
-
-function kustomizedFinder({ sources }: Input): (file: string) => Kustomized | undefined {
-  const surroundings = new Surroundings();
-  const near = sources.flatMap((source) =>
-    source instanceof StandardInput
-      ? []
-      : (surroundings.kustomizationAbove(dirname(source.file)) ?? []),
-  );
-  const tops = [...new Set([...new Set(near)].map(topAbove))];
-  const repository = new Repository({ tops, settings: new ProjectSettings({}) });
-  return (file) => kustomizedIn(repository, file);
 }
 
 /** Returns how many files were replaced. Standard input is printed. */

@@ -1,6 +1,6 @@
 import type { Span } from '../model/finding.js';
 import { deepEqual, type Json } from '../model/json.js';
-import { lineEnd, onOneLine } from './lines.js';
+import { columnOf, lineEnd, onOneLine } from './lines.js';
 import { isCollection, type Slot, type TreeNode, valueOf } from './nodes.js';
 import type { Regions } from './regions.js';
 
@@ -57,6 +57,16 @@ export class Copier {
     const start = isOneLine ? member.end : (member.indicator ?? member.end) + 1;
     const end = lineEnd(document.text, start);
     return /^\s+#/.test(document.text.slice(start, end)) ? this.copy(document, start, end) : '';
+  }
+
+  /** The comments that end a block, after its last member. */
+  tail(origin: Provenance | undefined, margin: string): string {
+    const node = origin?.member.value;
+    const last = isCollection(node) && !node.flow ? node.members.at(-1) : undefined;
+    if (origin === undefined || last === undefined) return '';
+    const { document, member } = origin;
+    const text = this.copy(document, document.of(last).end, document.of(member).end);
+    return this.shift(text, columnOf(document.text, member.start), margin);
   }
 
   /** Moves the lines after the first from one margin to another. */

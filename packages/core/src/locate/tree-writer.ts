@@ -145,18 +145,19 @@ export class TreeWriter {
     const inner = margin + ' '.repeat(isItem ? '- '.length : (written ?? usual));
     const [first, ...others] = this.blockMembers(this.childrenOf(entry), inner);
     if (first === undefined) return { lead: [], body: '' };
+    const tail = this.copier.tail(origin, margin);
     if (!isItem) {
       // A blank line that set a member off now sets off the key that was put around it.
       const gap = origin ? 0 : [...first.lead, first.body].findIndex((line) => line.trim() !== '');
       const lines = this.lines([{ ...first, lead: first.lead.slice(gap) }, ...others], inner);
       return {
         lead: first.lead.slice(0, gap),
-        body: this.copier.besides(origin) + style.lineBreak + lines,
+        body: this.copier.besides(origin) + style.lineBreak + lines + tail,
       };
     }
     const lead = first.lead.map((line) => (line.trim() === '' ? '' : margin + line.trimStart()));
     const lines = this.lines([{ lead: [], body: first.body }, ...others], inner);
-    return { lead, body: ` ${lines.slice(inner.length)}` };
+    return { lead, body: ` ${lines.slice(inner.length)}${tail}` };
   }
 
   private flowCollection(value: Json, entries: Entry[], margin: string, isTall: boolean): string {

@@ -6,7 +6,7 @@ import type { Decision } from './decide.js';
 import { refusal, type Remark } from './draft.js';
 
 /** What kustomizations do with a file. */
-export interface Kustomized {
+interface Kustomized {
   /** It is a patch or another input of theirs, and holds no whole resource. */
   readonly isFragment: boolean;
   /** The names of the overlays that use it. */

@@ -2,6 +2,8 @@ import { type MigratedFile, migrateSources, type Outcome } from '@yurt-toolkit/c
 import { count, type Diagnostic as Finding, valueAt } from '@yurt-toolkit/core/model';
 import type { PlacedObject, Source } from '@yurt-toolkit/core/validate';
 import { latestRelease } from '@yurt-toolkit/schemas';
+import { kustomizedAmong } from '@yurt-toolkit/workspace/repository';
+import { isOnDisk } from '../workspace/files.js';
 import { folderOf } from '../workspace/workspace.js';
 import type { Subject } from './subject.js';
 
@@ -31,8 +33,10 @@ export function migrationFor(subject: Subject, finding: Finding): Migration | un
 
   const { openyurt } = manifest.settings;
   const to = openyurt === 'auto' ? latestRelease : openyurt;
-  const files = migrateSources(sourcesAround(subject, document.analysis.objects), {
+  const sources = sourcesAround(subject, document.analysis.objects);
+  const files = migrateSources(sources, {
     to,
+    kustomizedOf: kustomizedAmong(sources.map(({ file }) => file).filter(isOnDisk)),
     scopeOf: () => environment.generousScope,
     only: ({ document: { file, offset: start } }) =>
       file === manifest.file && start === document.source.offset,

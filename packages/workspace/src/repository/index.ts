@@ -3,4 +3,4 @@ export { briefly } from './failure.js';
 export { diagnoseOutcome, mergeFindings } from './judge.js';
 export { type Overlay, Repository, type Role } from './repository.js';
 export { topAbove } from './walk.js';
-export { kustomizedIn } from './kustomized.js';
+export { kustomizedAmong } from './kustomized.js';
