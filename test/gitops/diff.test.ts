@@ -187,6 +187,19 @@ test('a resource that moves to another folder does not change', async () => {
   expect([outcome.status, changesIn(outcome)]).toEqual([0, 'a none']);
 });
 
+test('environments that share a folder stay apart', async () => {
+  const [before, after] = [[], [scale('a', 2)]].map((tweaks) => textOf([set(tweaks), a]));
+  const cwd = folderWith({
+    'x/prod.yaml': before!,
+    'x/staging.yaml': before!,
+    'y/prod.yaml': after!,
+    'y/staging.yaml': before!,
+  });
+  expect(changesIn(await diff('--from x y -o json', { cwd }))).toBe(
+    'prod.yaml a restart, staging.yaml a none',
+  );
+});
+
 test('Markdown keeps users’ text inside code, hides Secrets, and fits in a comment', async () => {
   const hostile = '```\n@all <img src=x> `x`';
   const other = (kind: string, name: string, data: object) => ({

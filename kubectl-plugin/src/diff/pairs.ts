@@ -18,7 +18,7 @@ export function pairUp(old: Snapshot, next: Snapshot): Pair[] {
   const likeness = (from: Site, to: Site): number => {
     const shared = sharedEnding(from.environment.folder, to.environment.folder);
     const areAlternatives = isBuild(from) && isBuild(to) && !haveOneBuild && shared === 0;
-    return areAlternatives ? -1 : shared;
+    return areAlternatives ? -1 : shared + sharedEnding(from.file, to.file);
   };
 
   return [...new Set([...after.keys(), ...before.keys()])].flatMap((identity) => {

@@ -10,6 +10,8 @@ import { type Input, type InputEnvironment, openInput } from '../input/index.js'
 export interface Site {
   /** The way to its folder from the paths that were given, which two checkouts have in common. */
   readonly name: string;
+  /** Absolute: its kustomization, or its first file. */
+  readonly file: string;
   readonly environment: InputEnvironment;
   readonly documents: readonly DocumentAnalysis[];
 }
@@ -42,12 +44,38 @@ export async function takeSnapshot(
 
   const root = commonFolder([...filename, ...kustomize]);
   const failures = [...input.failures];
+  const nameOfSite = siteNamer(root, input.environments);
   const sites = input.environments.map((environment) => ({
-    name: portablePath(root, environment.folder) || '.',
+    name: nameOfSite(environment),
+    file: firstFileOf(environment),
     environment,
     documents: environment.outcome?.build?.documents ?? documentsOf(environment, failures),
   }));
   return { input, sites, failures };
+}
+
+function firstFileOf({ outcome, sources, folder }: InputEnvironment): string {
+  return resolve(outcome?.overlay.node.file ?? sources[0]?.file ?? folder);
+}
+
+/** Environments that share a folder go by their files, and those that share a file are numbered. */
+function siteNamer(
+  root: string,
+  all: readonly InputEnvironment[],
+): (environment: InputEnvironment) => string {
+  const uses = new Map<string, number>();
+  const use = (path: string): number => {
+    const amount = (uses.get(path) ?? 0) + 1;
+    uses.set(path, amount);
+    return amount;
+  };
+  for (const { folder } of all) use(folder);
+  return (environment) => {
+    if (uses.get(environment.folder) === 1) return portablePath(root, environment.folder) || '.';
+    const file = firstFileOf(environment);
+    const place = use(file);
+    return portablePath(root, file) + (place > 1 ? ` (${place})` : '');
+  };
 }
 
 function isFolder(path: string): boolean {
