@@ -167,6 +167,10 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     expect(await images()).toEqual(expected);
     const text = (await site.get(framework)).data.framework;
     expect(text).toMatch(/^# Ours/);
+    const newer = { ...framework, data: { framework: text.replace('redis:7.2', 'redis:7.4') } };
+    expect((await plugin('diff -f - --force-conflicts', newer)).stdout).toMatch(
+      /edge-edgex-redis\n +restart +north.*\n1 pool restarts/,
+    );
 
     await site.patch(framework, { data: { framework: 'components: [' } });
     await failure(admin, 'ConfigmapAvailable').toMatch(
@@ -199,6 +203,10 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     expect((await site.get(set)).spec.workload.workloadTweaks).toContainEqual(value);
     expect((await site.get(service)).spec.selector).toEqual({ app: 'edgex-redis' });
     expect(await namesOf(site, configMaps)).toContain('common-variables');
+
+    await site.patch(admin, { spec: { nodepools: null } });
+    await failure(admin).toMatch(/No pool is named/);
+    await expect.poll(() => site.pools()).toEqual([]);
 
     await site.delete(admin, 'Orphan');
     await expect.poll(() => site.get(admin)).toBeUndefined();
