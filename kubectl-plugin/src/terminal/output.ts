@@ -1,7 +1,7 @@
 import { UserError } from '@yurt-toolkit/core/model';
 import { type Channel, stderr, stdout } from './channel.js';
 import { coloursFor } from './colours.js';
-import { harmlessLines } from './harmless.js';
+import { harmless, harmlessLines } from './harmless.js';
 
 let hasStatusLine = false;
 
@@ -52,5 +52,7 @@ export function printError(message: string): void {
 }
 
 function printLabelled(label: string, message: string): void {
-  void print(`${label}${harmlessLines(message)}\n`, stderr);
+  // In GitHub Actions a line that starts with "::" is a command, and a file's name can hold one.
+  const lines = harmlessLines(message).replaceAll(/\n(?=[^\S\n]*::)/g, harmless);
+  void print(`${label}${lines}\n`, stderr);
 }

@@ -1,12 +1,15 @@
 import { stdout } from './channel.js';
 
-const printableAscii = /^[ -~]*$/;
+/** ASCII, and the two signs that excerpts add. */
+const narrow = /^[ -~…→]*$/;
+let segmenter: Intl.Segmenter | undefined;
 
 /** How many cells of a terminal `text` fills. It must hold no control character. */
 export function displayWidth(text: string): number {
-  if (printableAscii.test(text)) return text.length;
+  if (narrow.test(text)) return text.length;
   let width = 0;
-  for (const { segment } of new Intl.Segmenter().segment(text)) width += widthOfGrapheme(segment);
+  segmenter ??= new Intl.Segmenter();
+  for (const { segment } of segmenter.segment(text)) width += widthOfGrapheme(segment);
   return width;
 }
 

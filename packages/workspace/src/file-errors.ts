@@ -8,6 +8,7 @@ const causes: Readonly<Record<string, string>> = {
   EACCES: 'permission denied. Check the permissions of it and its folder.',
   EPERM: 'permission denied. Check the permissions of it and its folder.',
   ELOOP: 'it is a symbolic link that leads back to itself. Repair or remove the link.',
+  EILSEQ: 'its name is not valid UTF-8. Rename it.',
   EROFS: 'its file system is read-only. Work on a copy.',
   ENOSPC: 'the disk is full. Free some space and try again.',
 };
@@ -16,6 +17,7 @@ const causes: Readonly<Record<string, string>> = {
 export function fileError(action: 'read' | 'write', path: string, error: unknown): UserError {
   if (error instanceof UserError) return error;
   if (!(error instanceof Error && 'code' in error)) throw error;
-  const cause = causes[String(error.code)] ?? `${error.message}.`;
+  const code = error.code === 'ENOENT' && path.includes('\ufffd') ? 'EILSEQ' : String(error.code);
+  const cause = causes[code] ?? `${error.message}.`;
   return new UserError(`Cannot ${action} ${displayPath(path)}: ${cause}`, { cause: error });
 }

@@ -14,7 +14,11 @@ function deployment() {
 function apply(action, path, value?, document: object = deployment(), omitEmpty = false) {
   const pointer = resolvePointer(path, shape, target);
   if ('message' in pointer) return pointer;
-  const outcome = applyOperation(document, { action, pointer, value }, omitEmpty);
+  const outcome = applyOperation(
+    document,
+    { action, pointer, value },
+    omitEmpty ? document : undefined,
+  );
   return 'failure' in outcome ? outcome.failure : outcome.document;
 }
 

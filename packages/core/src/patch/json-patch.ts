@@ -40,20 +40,22 @@ type Outcome<T> =
 /**
  * Applies one RFC 6902 operation, copying only the containers on its path. As in the library that
  * OpenYurt uses, `replace` may set a key that is absent, and a negative index counts from the end.
- * With `omitEmpty`, empty lists, maps and zero values are absent, as they are once Go encodes them.
+ * `encoded` is the document before the first operation, if Go encoded it then: its empty lists, maps
+ * and zero values are absent, while those that operations have made are not.
  * `copies` gathers the containers that were copied, and those in it are changed in place: a long
  * series of operations would otherwise copy a growing list each time.
  */
 export function applyOperation<T>(
   document: T,
   operation: Operation,
-  omitEmpty = false,
+  encoded?: T,
   copies?: Set<unknown>,
 ): Outcome<T> {
   const { steps, root } = operation.pointer;
   const path: (string | number)[] = [];
   const parents: (unknown[] | Record<string, unknown>)[] = [];
   let node: unknown = document;
+  let original: unknown = encoded;
   let shape: Shape | undefined = root;
   for (const [depth, step] of steps.entries()) {
     if (isList(node)) {
@@ -63,10 +65,12 @@ export function applyOperation<T>(
       parents.push(node);
       path.push(index);
       node = node[index];
+      original = isList(original) ? original[index] : undefined;
     } else if (isObject(node)) {
       parents.push(node);
       path.push(step);
-      node = readKey(node, step, shape, omitEmpty);
+      original = isObject(original) ? ownValue(original, step) : undefined;
+      node = readKey(node, step, shape, original);
     } else {
       return { failure: missingKey(operation, depth - 1, parents.at(-1)) };
     }
@@ -86,10 +90,10 @@ function readKey(
   object: Record<string, unknown>,
   key: string,
   shape: Shape | undefined,
-  omitEmpty: boolean,
+  encoded: unknown,
 ): unknown {
   const value = ownValue(object, key);
-  if (shape?.type !== 'object' || (value !== undefined && !omitEmpty)) return value;
+  if (shape?.type !== 'object' || (value !== undefined && value !== encoded)) return value;
   return goField(shape, key, value) ?? undefined;
 }
 

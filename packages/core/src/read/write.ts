@@ -10,6 +10,9 @@ export interface Layout {
 
 export const kubectlLayout: Layout = { indent: 2, indentsLists: false };
 
+/** These reorder the text around them on a screen, so they are written as escapes. */
+const bidiMark = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/;
+
 let schema: Schema | undefined;
 
 /** Has the writer quote whatever kubectl, or any YAML version, would not read as a string. */
@@ -17,7 +20,7 @@ function cautiousSchema(): Schema {
   return (schema ??= DUMP_SCHEMA.withTags(
     defineScalarTag('!kubectl', {
       implicit: true,
-      resolve: (text) => (plainValue(text) === text ? NOT_RESOLVED : null),
+      resolve: (text) => (plainValue(text) === text && !bidiMark.test(text) ? NOT_RESOLVED : null),
       identify: () => false,
     }),
   ));
@@ -25,7 +28,18 @@ function cautiousSchema(): Schema {
 
 /** Block-style YAML that kubectl reads back as the same value. Undefined fields are left out. */
 export function toYaml(value: unknown, layout: Layout = kubectlLayout): string {
+  const text = write(value, layout, false);
+  if (!bidiMark.test(text)) return text;
+  // A block scalar has no escapes.
+  return write(value, layout, true).replaceAll(
+    new RegExp(bidiMark, 'g'),
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function write(value: unknown, layout: Layout, forceQuotes: boolean): string {
   return dump(value, {
+    forceQuotes,
     schema: cautiousSchema(),
     indent: layout.indent,
     seqNoIndent: !layout.indentsLists,

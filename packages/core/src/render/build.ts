@@ -114,14 +114,15 @@ export class Build {
     const forPool = placeholder
       ? { ...operation, value: substitute(operation.value, placeholder, this.poolName) }
       : operation;
-    const outcome = applyOperation(this.workload, forPool, decodesOverOld, this.copies);
+    if (this.batch.length === 0) this.beforeBatch = this.workload;
+    const encoded = decodesOverOld ? this.beforeBatch : undefined;
+    const outcome = applyOperation(this.workload, forPool, encoded, this.copies);
     if ('failure' in outcome) {
       // Once more as it was written, so that a repair keeps the placeholder.
-      const written = applyOperation(this.workload, operation, decodesOverOld);
+      const written = applyOperation(this.workload, operation, encoded);
       return patchFinding(step, 'failure' in written ? written.failure : outcome.failure);
     }
     const trace = { step, edit: outcome.edit };
-    if (this.batch.length === 0) this.beforeBatch = this.workload;
     if (decodesOverOld) this.batch.push(trace);
     this.trail.push(trace);
     this.workload = outcome.document;

@@ -239,3 +239,19 @@ it('keeps a comment in brackets as it adds matchLabels', () => {
   const labels = '{tier: shop, # why\n    site: east}';
   expect(fixed(set(labels))).toBe(set(`{matchLabels: ${labels}}`));
 });
+
+it.each(['1.7', 'embedded'])(
+  'lets patches fill what they have added or emptied, for %s',
+  (openyurt) => {
+    const [pod, web] = ['/spec/template/spec', '/spec/template/spec/containers/0'];
+    const tweak = patching(
+      ['east'],
+      ['add', `${pod}/containers/-`, { name: 'log', image: 'log:1', env: [] }],
+      ['add', `${pod}/containers/1/env/-`, { name: 'A' }],
+      ['add', `${web}/args`, ['a']],
+      ['remove', `${web}/args/0`],
+      ['add', `${web}/args/-`, 'b'],
+    );
+    expect(verdict(textOf(betaSet({ tweaks: [tweak] })), { openyurt })).toEqual([]);
+  },
+);
