@@ -1,5 +1,6 @@
 import { chmodSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { valueAt } from '@yurt-toolkit/core/model';
 import { readDocument } from '@yurt-toolkit/core/read';
 import { describe, expect, test } from 'vitest';
 import { findKubectl, findOnPath, lacks } from '../harness/binaries.js';
@@ -58,12 +59,14 @@ describe.skipIf(process.platform === 'win32' || lacksTools)('in a git repository
 
   test('the workflow’s steps annotate a mistake and write the comment', async () => {
     const { shell, edit } = await repository();
-    const steps: { name?: string; run: string }[] = (readDocument(workflow).value as any).jobs.check
-      .steps;
+    const steps = valueAt(readDocument(workflow).value, ['jobs', 'check', 'steps']) as Record<
+      string,
+      string
+    >[];
     const step = async (name: string) => {
       const RUNNER_TEMP = folderWith({ summary: '' });
       const GITHUB_STEP_SUMMARY = join(RUNNER_TEMP, 'summary');
-      const script = steps.find((one) => one.name === name)!.run;
+      const script = steps.find((one) => one.name === name)!.run!;
       const outcome = await shell(script, { RUNNER_TEMP, GITHUB_STEP_SUMMARY });
       return { ...outcome, summary: readFileSync(GITHUB_STEP_SUMMARY, 'utf8') };
     };

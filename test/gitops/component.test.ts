@@ -94,7 +94,9 @@ describe.each([
     cpSync(join(projectRoot, 'kustomize'), join(folder, 'openyurt'), { recursive: true });
     const { status, stdout, stderr } = await run(program!, [verb, join(folder, 'overlay')]);
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-    const objects: any[] = splitDocuments('', stdout).map(({ text }) => readDocument(text).value);
+    const objects = splitDocuments('', stdout).map(({ text }) =>
+      JSON.parse(JSON.stringify(readDocument(text).value)),
+    );
     return {
       stdout,
       named: (end: string) => objects.find(({ metadata }) => metadata.name.endsWith(end)),

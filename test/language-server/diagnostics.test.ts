@@ -24,10 +24,18 @@ function asPlugin({ range: { start, end }, severity, code, message }) {
 describe('agreement with validate', () => {
   test("every rule's example has the same ids, words and ranges", async () => {
     const fixtures = Object.entries(readRuleFixtures()).filter(
-      ([rule, { wrong }]) => wrong.includes('.openyurt.io/v') && filesOf(wrong).size === 0 && rule !== 'unrendered-template',
+      ([rule, { wrong }]) =>
+        wrong.includes('.openyurt.io/v') &&
+        filesOf(wrong).size === 0 &&
+        rule !== 'unrendered-template',
     );
     const files = Object.fromEntries(fixtures.map(([rule, { wrong }]) => [`${rule}.yaml`, wrong]));
     files['wide.yaml'] = pool('a', '{"😀😀": x, b: 1}').replaceAll('\n', '\r\n');
+    files['flux.yaml'] = pool('${SITE}', '{a: 1}').replace('Edge', '${TYPE}');
+    files['ignoring.yaml'] = misspelt.replace(
+      'metadata:',
+      'metadata:\n  annotations:\n    yurt-toolkit/ignore: unknown-field',
+    );
     const editor = await editorWith({});
     // One input is one scope to the plugin, so the library call behind it checks each file alone.
     const { validate } = await import('../../dist/core.js');

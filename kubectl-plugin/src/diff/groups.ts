@@ -12,13 +12,17 @@ export interface PoolGroup {
   readonly hunks: readonly string[];
 }
 
-/** Groups pools whose workloads change alike, but for each one's own name. */
-export function groupPools(pools: readonly PoolDiff[]): PoolGroup[] {
+/**
+ * Groups pools whose workloads change alike, but for each one's own name. A workload that is created
+ * or deleted is shown only `inFull`, since it would bury the rest.
+ */
+export function groupPools(pools: readonly PoolDiff[], { inFull = false } = {}): PoolGroup[] {
   const groups = new Map<string, PoolGroup>();
   for (const diff of pools) {
     const { pool, change, note } = diff;
     if (change === 'none' && note === undefined) continue;
-    const [before, after] = change === 'none' ? [] : [shown(diff.before), shown(diff.after)];
+    const isShown = change !== 'none' && (inFull || (diff.before && diff.after));
+    const [before, after] = isShown ? [shown(diff.before), shown(diff.after)] : [];
     const edits = editsBetween(before, after);
     const key = JSON.stringify([change, note, withoutWord(edits, pool)]);
     const group = groups.get(key) ?? {

@@ -23,9 +23,7 @@ export function markdownOf(comparison: Comparison): string {
   const groups = resources.flatMap(({ title, groups }) =>
     groups.map((group, index) => ({ title, group, isFirst: index === 0 })),
   );
-  const edited = groups.filter(
-    ({ group }) => group.hunks.length > 0 && !['create', 'delete'].includes(group.change),
-  );
+  const edited = groups.filter(({ group }) => group.hunks.length > 0);
 
   const illegal = within(
     bytesFor.illegal,
@@ -61,7 +59,12 @@ export function markdownOf(comparison: Comparison): string {
 function poolItem(group: PoolGroup): string {
   const { change, note, pools } = group;
   const outcome = `${count(pools.length, 'pool')} ${verbFor(change, pools.length)}`;
-  return `  - ${outcome}: ${listPools(group, code)}${note ? `. ${note}` : ''}\n`;
+  return `  - ${outcome}: ${listPools(group, code)}${note ? `. ${prose(note)}` : ''}\n`;
+}
+
+/** A note may quote users' text. */
+function prose(text: string): string {
+  return /^[A-Za-z ,.']*$/.test(text) ? text : code(text);
 }
 
 /** Formats items for as long as they fit, and says how many did not. */

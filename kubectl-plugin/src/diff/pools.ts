@@ -13,7 +13,7 @@ import { headline, titleOf } from './wording.js';
 
 /** The change to each pool's workload. Pools whose changed lines are the same share one diff. */
 export function formatWorkloadDiffs({ resource, pools }: ResourceDiff, colours: Colours): string {
-  return groupPools(pools)
+  return groupPools(pools, { inFull: true })
     .filter(({ hunks }) => hunks.length > 0)
     .map((group) => {
       const [first = '', ...others] = group.pools.map(({ pool }) => pool);
@@ -38,7 +38,7 @@ function rowsFor(change: PoolChange, all: readonly PoolDiff[]): string[] {
   return [...new Set(pools.map(({ note }) => note))].flatMap((note) => {
     const names = pools.filter((pool) => pool.note === note).map(nameWithScale);
     const row = harmless(`  ${change.padEnd(8)} ${names.join(', ')}`);
-    return note === undefined ? [row] : [row, `${' '.repeat(11)}${note}`];
+    return note === undefined ? [row] : [row, `${' '.repeat(11)}${harmless(note)}`];
   });
 }
 

@@ -21,9 +21,7 @@ export function* textOf(comparison: Comparison, colours: Colours): Generator<str
     if (groups.length > 0) yield `\n${colours.bold(title)}\n`;
     for (const group of groups) {
       const { change, note, hunks } = group;
-      // A whole workload would bury the rest, and the resource's own diff follows.
-      const isWhole = change === 'create' || change === 'delete';
-      const details = [...(note ? [note] : []), ...(isWhole ? [] : tintHunks(hunks, colours))];
+      const details = [...(note ? [harmless(note)] : []), ...tintHunks(hunks, colours)];
       yield `  ${change.padEnd(8)} ${listPools(group, harmless)}\n`;
       yield details.map((line) => `${indent}${line}\n`).join('');
     }
