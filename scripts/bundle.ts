@@ -2,10 +2,10 @@ import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { bin } from '../package.json';
-import { jsYamlSpeed, lessAtStartUp } from './tuning.js';
 import { bundledLicences } from './licences.js';
 import { buildBins } from './quick-start.js';
 import { readRuleFixtures } from './rule-fixtures.js';
+import { jsYamlSpeed, lessAtStartUp } from './tuning.js';
 
 const entryPoints = {
   'kubectl_complete-yurt': 'kubectl-plugin/src/bin/kubectl_complete-yurt.ts',

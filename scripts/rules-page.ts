@@ -1,5 +1,9 @@
-import { type CatalogueEntry, catalogueSections } from '@yurt-toolkit/core/catalogue';
-import { readRuleFixtures, type RuleFixture } from './rule-fixtures.js';
+import {
+  type CatalogueEntry,
+  catalogueSections,
+  type RuleFixture,
+} from '@yurt-toolkit/core/catalogue';
+import { readRuleFixtures } from './rule-fixtures.js';
 
 const introduction = `# Rules
 

@@ -41,8 +41,9 @@ export function install() {
 export function build(scripts) {
   const seen = fingerprint();
   rmSync(stamp, { force: true });
-  for (const script of scripts)
+  for (const script of scripts) {
     npm(['run', '--silent', '--global=false', '--prefix', root, script]);
+  }
   mkdirSync(dirname(stamp), { recursive: true });
   writeFileSync(stamp, seen);
 }

@@ -17,7 +17,9 @@ export const jsYamlSpeed: Plugin = {
       if (path.includes('@kubernetes')) return undefined;
       const source = readFileSync(path, 'utf8');
       if (!source.includes(leadingSpread)) {
-        throw new Error('js-yaml has changed. Measure whether js-yaml-speed.ts is still needed.');
+        throw new Error(
+          'js-yaml has changed. Measure whether jsYamlSpeed in scripts/tuning.ts is still needed.',
+        );
       }
       return { contents: source.replace(leadingSpread, `filename: "", ${leadingSpread}`) };
     });

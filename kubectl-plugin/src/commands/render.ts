@@ -1,4 +1,4 @@
-import { quote, quoteSome, suggest, UserError } from '@yurt-toolkit/core/model';
+import { quote, quoteSome, suggestOr, UserError } from '@yurt-toolkit/core/model';
 import { ownsObjects, render, type Rendering, renderInPools } from '@yurt-toolkit/core/render';
 import type { Resource } from '@yurt-toolkit/schemas';
 import { openInputFor } from '../cluster/optional.js';
@@ -68,8 +68,7 @@ function explain(renderings: readonly NamedRendering[], knowsPools: boolean): vo
 function checkPool(pool: string, renderings: readonly Rendering<object>[]): void {
   const pools = [...new Set(renderings.flatMap((rendering) => rendering.pools))];
   if (pools.includes(pool)) return;
-  const likely = suggest(pool, pools);
   const known = pools.length > 0 ? `Choose from ${quoteSome(pools)}.` : 'None has any pool.';
-  const advice = likely ? `Did you mean ${quote(likely.word)}?` : known;
+  const advice = suggestOr(pool, pools, known);
   throw new UserError(`No resource in the input runs in the pool ${quote(pool)}. ${advice}`);
 }

@@ -1,5 +1,5 @@
-import { catalogue, type RuleId } from '@yurt-toolkit/core/catalogue';
-import examples, { type RuleExample } from 'bundled:rule-examples';
+import { catalogue, type RuleFixture, type RuleId } from '@yurt-toolkit/core/catalogue';
+import examples from 'bundled:rule-examples';
 import { type Colours, harmless, wrap } from '../terminal/index.js';
 
 export function formatRule(id: RuleId, colours: Colours): string {
@@ -15,7 +15,7 @@ export function formatRule(id: RuleId, colours: Colours): string {
   ].join('\n');
 }
 
-function formatExample(example: RuleExample, { bold, red }: Colours): string[] {
+function formatExample(example: RuleFixture, { bold, red }: Colours): string[] {
   const { wrong, right, lines, openyurt, kubernetes, update, cluster, migrate } = example;
   const circumstances = [
     update && 'as an update of the right one',

@@ -91,14 +91,20 @@ const workloadSummary = object('WorkloadSummary', {
   availableCondition: required(string, 'The status of its `Available` condition.'),
 });
 
+const sinceOverriders = { releases: { since: '1.4' } } as const;
+
 /** Status fields that came with YurtAppOverrider. */
 export const overriderStatus: Fields = {
-  overriderRef: optional(string, 'The name of the YurtAppOverrider that adjusts this resource.', {
-    releases: { since: '1.4' },
-  }),
-  workloadSummary: optional(listOf(workloadSummary), 'The health of each workload.', {
-    releases: { since: '1.4' },
-  }),
+  overriderRef: optional(
+    string,
+    'The name of the YurtAppOverrider that adjusts this resource.',
+    sinceOverriders,
+  ),
+  workloadSummary: optional(
+    listOf(workloadSummary),
+    'The health of each workload.',
+    sinceOverriders,
+  ),
 };
 
 export const templateColumn: PrinterColumn = column(
@@ -111,7 +117,5 @@ export const overriderColumn: PrinterColumn = column(
   'OverriderRef',
   'string',
   '.status.overriderRef',
-  {
-    releases: { since: '1.4' },
-  },
+  sinceOverriders,
 );

@@ -1,7 +1,7 @@
 import { applyDefaults as withDefaults } from '../defaults/index.js';
+import { frameworksAmong } from '../edgex/index.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { enforceNestingLimit, formatPath, UserError } from '../model/index.js';
-import { frameworksAmong } from '../edgex/index.js';
 import { render as renderResource } from '../render/index.js';
 import { createScope } from '../scope/index.js';
 import { analyseObject, scopeEntries } from '../validate/index.js';

@@ -3,7 +3,7 @@ import type { CatalogueSection } from './entry.js';
 export const identity = {
   'unknown-kind': {
     severity: 'error',
-    summary: 'The API group is OpenYurt’s, but no release has this kind.',
+    summary: "The API group is OpenYurt's, but no release has this kind.",
     explanation: 'Kinds are case-sensitive. The message names the likely one.',
   },
   'unknown-api-version': {
@@ -46,7 +46,7 @@ export const identity = {
     severity: 'warning',
     summary: 'The embedded controller does not run this kind.',
     explanation:
-      'It runs NodePool, YurtAppSet, PlatformAdmin, and YurtAppDaemon with its YurtAppOverrider. Other kinds need OpenYurt’s own controllers, and are checked against the last release that runs them.',
+      "It runs NodePool, YurtAppSet, PlatformAdmin, and YurtAppDaemon with its YurtAppOverrider. Other kinds need OpenYurt's own controllers, and are checked against the last release that runs them.",
   },
   'not-an-object': {
     severity: 'error',

@@ -1,3 +1,4 @@
+import type { Finding } from '../model/finding.js';
 import type { CatalogueEntry, CatalogueSection } from './entry.js';
 import { identity } from './identity.js';
 import { kubernetes } from './kubernetes/index.js';
@@ -9,6 +10,7 @@ import { structure } from './structure.js';
 import { workloads } from './workloads/index.js';
 
 export type { CatalogueEntry } from './entry.js';
+export type { RuleFixture } from './fixture.js';
 
 /** The rules under the headings that the documentation gives them. */
 export const catalogueSections: Readonly<Record<string, CatalogueSection>> = {
@@ -39,4 +41,9 @@ export const catalogue: Readonly<Record<RuleId, CatalogueEntry>> = entries;
 
 export function isRuleId(id: string): id is RuleId {
   return Object.hasOwn(catalogue, id);
+}
+
+/** By the finding's own severity or its rule's, before any settings change it. */
+export function isError({ rule, severity }: Finding): boolean {
+  return (severity ?? catalogue[rule].severity) === 'error';
 }

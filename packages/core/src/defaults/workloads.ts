@@ -8,7 +8,7 @@ import {
 import { withPodDefaults } from '../kubernetes/index.js';
 import { isBetaSet, type WorkloadResource } from '../render/resource.js';
 
-const revisionHistoryLimit = 10;
+export const defaultHistoryLimit = 10;
 
 interface TemplateSpec {
   selector?: LabelSelector;
@@ -21,7 +21,7 @@ export function withWorkloadDefaults<R extends WorkloadResource>(resource: R, ta
   if (resource.spec === undefined) return resource;
   const limited =
     resource.spec.revisionHistoryLimit === undefined
-      ? { ...resource, spec: { ...resource.spec, revisionHistoryLimit } }
+      ? { ...resource, spec: { ...resource.spec, revisionHistoryLimit: defaultHistoryLimit } }
       : resource;
   const general: WorkloadResource = limited;
   if (isBetaSet(general) || general.spec?.workloadTemplate === undefined) return limited;

@@ -1,7 +1,7 @@
-import { definitions, findDefinition, kubernetesShape } from '@yurt-toolkit/schemas';
+import { definitions, kubernetesShape } from '@yurt-toolkit/schemas';
 import { describe, expect, it } from 'vitest';
 import { defaultSettings, type Settings, UserError } from '../model/index.js';
-import { describeField, explainField, fieldAt } from './index.js';
+import { describeField, explainField } from './index.js';
 
 const podSpec = 'yas.spec.workload.workloadTemplate.deploymentTemplate.spec.template.spec';
 const under = (settings: Partial<Settings>) => ({ settings: { ...defaultSettings, ...settings } });
@@ -103,23 +103,4 @@ describe('describeField', () => {
       })?.required;
     expect([requiredIn(32), requiredIn(33)]).toEqual([true, false]);
   });
-});
-
-describe('fieldAt', () => {
-  const { shape } = findDefinition('iot.openyurt.io/v1alpha1', 'Device')!;
-
-  it('passes through map keys and list indexes', () => {
-    expect(fieldAt(shape, ['spec', 'deviceProperties', 'name', 'putURL'])?.name).toBe('putURL');
-    expect(fieldAt(shape, ['spec', 'labels', 3])).toMatchObject({
-      name: 'labels',
-      shape: { type: 'string' },
-    });
-  });
-
-  it.each([[[]], [[0]], [['spec', 0]], [['spec', 'labels', 'a']], [['spec', 'toString']]])(
-    'finds nothing at %j',
-    (path) => {
-      expect(fieldAt(shape, path)).toBeUndefined();
-    },
-  );
 });

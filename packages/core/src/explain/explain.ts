@@ -1,4 +1,5 @@
 import {
+  type Field,
   hasField,
   type KindDefinition,
   latestRelease,
@@ -11,7 +12,7 @@ import {
 import { chooseTarget } from '../identify/target.js';
 import { defaultSettings, quote, type Settings, suggest, UserError } from '../model/index.js';
 import { describeField, describeLimits, type FieldDescription, type Limits } from './describe.js';
-import { fieldAt, type FieldLocation, nearestPathTo, objectIn } from './navigate.js';
+import { nearestPathTo, objectIn } from './navigate.js';
 import { findVersion, parseSubject, versionsByLikelihood } from './subject.js';
 
 export interface ExplainOptions {
@@ -30,10 +31,17 @@ export interface Explanation extends FieldDescription {
   readonly fields: readonly FieldDescription[];
 }
 
+/** A field on a path, as `name` of `parent`. */
+interface Step {
+  readonly parent: ObjectShape;
+  readonly name: string;
+  readonly field: Field;
+}
+
 /** A path followed in one version of a kind, for as long as it names fields. */
 interface Trail {
   readonly definition: KindDefinition;
-  readonly steps: readonly FieldLocation[];
+  readonly steps: readonly Step[];
   /** The object whose fields could come next. */
   readonly end: ObjectShape | undefined;
 }
@@ -52,13 +60,13 @@ export function explainField(text: string, options: ExplainOptions = {}): Explan
 }
 
 function follow(definition: KindDefinition, names: readonly string[]): Trail {
-  const steps: FieldLocation[] = [];
+  const steps: Step[] = [];
   let end: ObjectShape | undefined = definition.shape;
   for (const name of names) {
-    const step: FieldLocation | undefined = end && fieldAt(end, [name]);
-    if (step === undefined) break;
-    steps.push(step);
-    end = objectIn(step.shape);
+    const field: Field | undefined = end?.fields.get(name);
+    if (end === undefined || field === undefined) break;
+    steps.push({ parent: end, name, field });
+    end = objectIn(field.shape);
   }
   return { definition, steps, end };
 }
@@ -96,7 +104,7 @@ function describeFields(parent: ObjectShape, target: Target): FieldDescription[]
 }
 
 /** An inner limit, where there is one, is narrower than those above it. */
-function limitsAlong({ served }: KindDefinition, steps: readonly FieldLocation[]): Limits {
+function limitsAlong({ served }: KindDefinition, steps: readonly Step[]): Limits {
   const fields = steps.map(({ field }) => field);
   const embeddedOnly = fields.some((field) => field.embeddedOnly);
   const releaseRanges = [rangeOf(served), ...fields.map((field) => field.releases)];

@@ -1,3 +1,2 @@
 export { describeField, type FieldDescription } from './describe.js';
 export { type Explanation, explainField, type ExplainOptions } from './explain.js';
-export { fieldAt, type FieldLocation } from './navigate.js';

@@ -1,38 +1,4 @@
-import type { Field, ObjectShape, Shape } from '@yurt-toolkit/schemas';
-import type { Path } from '../model/index.js';
-
-export interface FieldLocation {
-  /** The innermost field on the path, as `name` of `parent`. */
-  readonly parent: ObjectShape;
-  readonly name: string;
-  readonly field: Field;
-  /** The shape of the value at the path: the field's own, or that of one of its entries. */
-  readonly shape: Shape;
-}
-
-/** Where a path in a document leads. An empty path, or one that leaves the schema, gives nothing. */
-export function fieldAt(root: ObjectShape, path: Path): FieldLocation | undefined {
-  let location: FieldLocation | undefined;
-  for (const step of path) {
-    location = stepFrom(location, location?.shape ?? root, step);
-    if (location === undefined) return undefined;
-  }
-  return location;
-}
-
-function stepFrom(
-  location: FieldLocation | undefined,
-  shape: Shape,
-  step: string | number,
-): FieldLocation | undefined {
-  if (typeof step === 'number') {
-    return location && shape.type === 'array' ? { ...location, shape: shape.items } : undefined;
-  }
-  if (shape.type === 'map') return location && { ...location, shape: shape.values };
-  if (shape.type !== 'object') return undefined;
-  const field = shape.fields.get(step);
-  return field && { parent: shape, name: step, field, shape: field.shape };
-}
+import type { ObjectShape, Shape } from '@yurt-toolkit/schemas';
 
 /** What a list or a map holds, at any depth; any other shape is its own element. */
 export function elementOf(shape: Shape): Shape {

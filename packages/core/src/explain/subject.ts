@@ -1,5 +1,5 @@
 import { definitions, definitionsOf, type Kind, type KindDefinition } from '@yurt-toolkit/schemas';
-import { joinWords, quote, type Settings, suggest, UserError } from '../model/index.js';
+import { joinWords, quote, type Settings, suggestOr, UserError } from '../model/index.js';
 
 /** What a dotted path asks about. */
 export interface Subject {
@@ -31,10 +31,8 @@ export function parseSubject(text: string): Subject {
 
 function unknownKind(alias: string): UserError {
   const kinds = [...new Set(definitions.map(({ kind }) => kind.toLowerCase()))];
-  const likely = suggest(alias, definitionByAlias.keys());
-  const nextStep = likely
-    ? `Did you mean ${quote(likely.word)}?`
-    : `Start the path with ${joinWords(kinds, 'or')}.`;
+  const advice = `Start the path with ${joinWords(kinds, 'or')}.`;
+  const nextStep = suggestOr(alias, definitionByAlias.keys(), advice);
   return new UserError(`${quote(alias)} is not an OpenYurt kind. ${nextStep}`);
 }
 

@@ -83,7 +83,7 @@ function releaseSpan(span: readonly Release[]): string {
 
 function outdated(definition: KindDefinition, home: Release): Finding {
   const way = wayForward(definition, latestRelease);
-  const pin = `set the OpenYurt version to the one that you run`;
+  const pin = 'set the OpenYurt version to the one that you run';
   return {
     rule: 'outdated-version',
     path: ['apiVersion'],

@@ -2,12 +2,7 @@ import type { Span, TextEdit } from '../model/index.js';
 import type { Line } from './outline.js';
 
 /** The edits that turn a run of lines into its moved form, comments within it included. */
-export function editsOfMove(
-  text: string,
-
-  moved: readonly Line[],
-  shift: number,
-): TextEdit[] {
+export function editsOfMove(text: string, moved: readonly Line[], shift: number): TextEdit[] {
   return moved.flatMap((line, index) => {
     const nextStart = moved[index + 1]?.start ?? line.end;
     return [
@@ -43,19 +38,4 @@ function shiftLinesWithin(text: string, span: Span, shift: number, floor: number
     const removed = Math.min(-shift, indent[0].length - floor);
     return removed > 0 ? { start, end: start + removed, text: '' } : [];
   });
-}
-
-/** Maps offsets in the edited text back to the original. `edits` are in the order of the text. */
-export function offsetMapper(edits: readonly TextEdit[]): (offset: number) => number {
-  let growth = 0;
-  const landed = edits.map((edit) => {
-    const start = edit.start + growth;
-    growth += edit.text.length - (edit.end - edit.start);
-    return { edit, start, end: start + edit.text.length };
-  });
-  return (offset) => {
-    const nearest = landed.findLast(({ start }) => start <= offset);
-    if (nearest === undefined) return offset;
-    return offset < nearest.end ? nearest.edit.start : nearest.edit.end + offset - nearest.end;
-  };
 }

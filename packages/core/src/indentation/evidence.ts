@@ -82,8 +82,9 @@ function weighDash({ trial, head, moved, cured }: Evidence, reader: Reader): Con
     // "- name: a" under "labels" may be an entry in the style of "env".
     return moved?.block.shape?.type === 'map' && head.key === 'name' ? 'unfounded' : 'certain';
   }
-  if (head.key === undefined)
+  if (head.key === undefined) {
     return /\s/.test(head.value) && head.form === 'plain' ? 'likely' : 'certain';
+  }
   if (cured.length > 1 || !has(cured, 'duplicate')) return 'certain';
   // One repeated key may be just that. It starts an item if it started the one above, further up,
   // or if no item can do without it.

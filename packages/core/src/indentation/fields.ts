@@ -71,8 +71,9 @@ function checkMapEntry(
 
 /** Whether the value written on a line is of the right sort. */
 export function suits({ form, value }: Line, shape: Shape | undefined): boolean {
-  if (shape === undefined || shape.type === 'any' || form === 'none' || form === 'alias')
+  if (shape === undefined || shape.type === 'any' || form === 'none' || form === 'alias') {
     return true;
+  }
   if ((form === 'plain' && nothing.test(value)) || holdsVariable(value)) return true;
   switch (shape.type) {
     case 'array':
@@ -99,8 +100,9 @@ export function closeBlock(reading: Reading, last: Entry): void {
 
 function expectedKeys(last: Entry): readonly string[] {
   const { shape, parent, resource } = last.block;
-  if (shape === anything && parent?.shape === anyResource)
+  if (shape === anything && parent?.shape === anyResource) {
     return ['apiVersion', 'kind', 'metadata'];
+  }
   if (shape?.type !== 'object') return [];
   const isOwnMetadata = parent?.step === 'metadata' && parent.block.shape === resource?.shape;
   return isOwnMetadata && !hasKey(last, 'generateName') ? ['name'] : expectedFields(shape);

@@ -1,1 +1,1 @@
-export { type RepairedText, repairIndentation } from './repair.js';
+export { repairIndentation } from './repair.js';

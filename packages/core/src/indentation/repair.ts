@@ -1,8 +1,8 @@
-import { applyEdits } from '../locate/index.js';
+import { applyEdits, offsetMapper } from '../locate/text-edits.js';
 import type { TextEdit, TextFinding } from '../model/index.js';
 import { readDocument } from '../read/index.js';
 import { describeMove } from './describe.js';
-import { editsOfMove, offsetMapper } from './edits.js';
+import { editsOfMove } from './edits.js';
 import { judge } from './judge.js';
 import { movedLine } from './moves.js';
 import { hasUnfinishedKey, outline } from './outline.js';

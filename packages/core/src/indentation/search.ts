@@ -89,12 +89,8 @@ function movesFrom(first: number, reader: Reader, readOn: ReadOn): Trial[] {
   if (head === undefined) return [];
   const start = reader.before(first);
   const trials: Trial[] = [];
-  for (const opening of openings(
-    first,
-    head,
-    possibleIndents(start, head, reader.style),
-    reader.style,
-  )) {
+  const indents = possibleIndents(start, head, reader.style);
+  for (const opening of openings(first, head, indents, reader.style)) {
     const movedHead = movedLine(head, head, opening);
     const atHead = readOn(start, movedHead, first);
     if (atHead === undefined || !isStructural(head, movedHead, start, atHead)) continue;

@@ -76,7 +76,6 @@ const behaviours = {
   hugePagesAreWhole: { since: 21 },
   selectorValuesAreChecked: { since: 26 },
   spreadSelectorIsChecked: { since: 27 },
-
   hostSysctlsAreChecked: { since: 29 },
   nodeAffinityValuesAreChecked: { since: 33 },
   tokenPathIsChecked: { since: 30 },

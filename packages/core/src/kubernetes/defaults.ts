@@ -22,8 +22,9 @@ export function withPodDefaults(podSpec: PodSpec, { asOpenYurt }: PodDefaultOpti
     securityContext: {},
   });
   spec.terminationGracePeriodSeconds ??= defaultGracePeriod;
-  if (asOpenYurt)
+  if (asOpenYurt) {
     spec.containers?.forEach((container) => fill(container, { imagePullPolicy: 'Always' }));
+  }
   for (const container of [...(spec.initContainers ?? []), ...(spec.containers ?? [])]) {
     fillContainer(container);
     if (!asOpenYurt) fillProbe(container.startupProbe);
@@ -91,7 +92,8 @@ function roundAmounts(amounts: Record<string, Quantity> | undefined): void {
   if (amounts === undefined) return;
   for (const [name, amount] of Object.entries(amounts)) {
     const parsed = parseQuantity(amount);
-    if (parsed)
+    if (parsed) {
       setOwn(amounts, name, formatQuantity({ ...parsed, nanos: roundUpToMillis(parsed.nanos) }));
+    }
   }
 }

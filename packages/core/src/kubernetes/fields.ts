@@ -13,11 +13,9 @@ export function checkRange(
   highest = Infinity,
 ): boolean {
   if (value === undefined || (value >= lowest && value <= highest)) return true;
-  const range = highest === Infinity ? `${lowest} or more` : `from ${lowest} to ${highest}`;
-  site.report(
-    'out-of-range',
-    `${value} is out of range for ${quote(site.field)}. Use a number ${range}.`,
-  );
+  const range =
+    highest === Infinity ? `${lowest} or more` : `a number from ${lowest} to ${highest}`;
+  site.report('out-of-range', `${value} is out of range for ${quote(site.field)}. Use ${range}.`);
   return false;
 }
 

@@ -40,7 +40,8 @@ function imageFault(image: string): string {
   if (/[${}<>]/.test(image)) return 'it still holds a placeholder. Fill that in.';
   if (image.includes('://')) return 'an image is not a URL. Remove the part up to "://".';
   if (image.endsWith(':')) return 'its tag is empty. Add the tag, or remove the ":".';
-  if (isImageReference(image.toLowerCase()))
+  if (isImageReference(image.toLowerCase())) {
     return 'its name has capitals. Fill in any placeholder, and write the rest in lowercase.';
+  }
   return 'it is not an image reference. Write it as "registry/name:tag" or "registry/name@sha256:digest".';
 }

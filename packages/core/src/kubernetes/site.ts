@@ -1,10 +1,12 @@
 import type { RuleId } from '../catalogue/index.js';
 import {
+  changeTo,
   type Finding,
   limits,
   pastFindingLimit,
   type Path,
   quote,
+  removal,
   type Repair,
   type Report,
 } from '../model/index.js';
@@ -95,13 +97,11 @@ export class Site {
   }
 
   changeTo(value: string | number | boolean): Repair {
-    const changes = [{ action: 'set', path: this.path, value }] as const;
-    return { title: `Change to ${quote(value)}`, changes };
+    return changeTo(this.path, value);
   }
 
   removal(): Repair {
-    const changes = [{ action: 'remove', path: this.path }] as const;
-    return { title: `Remove ${quote(this.field)}`, changes };
+    return removal(this.path, `Remove ${quote(this.field)}`);
   }
 }
 

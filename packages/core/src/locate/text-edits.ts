@@ -1,4 +1,5 @@
 import type { TextEdit } from '../model/finding.js';
+import { lastAtOrBefore } from './lines.js';
 
 /** Applies edits that don't overlap. Insertions at one offset keep their order. */
 export function applyEdits(text: string, edits: readonly TextEdit[]): string {
@@ -9,6 +10,23 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
     copied = edit.end;
   }
   return result + text.slice(copied);
+}
+
+/** Maps offsets in the edited text back to the original. `edits` are in the order of the text. */
+export function offsetMapper(edits: readonly TextEdit[]): (offset: number) => number {
+  let growth = 0;
+  const starts = edits.map(({ start, end, text }) => {
+    const shifted = start + growth;
+    growth += text.length - (end - start);
+    return shifted;
+  });
+  return (offset) => {
+    const index = lastAtOrBefore(starts, offset);
+    const edit = edits[index];
+    if (edit === undefined) return offset;
+    const past = offset - (starts[index] ?? 0);
+    return past < edit.text.length ? edit.start : edit.end + past - edit.text.length;
+  };
 }
 
 export function inOrder(edits: readonly TextEdit[]): TextEdit[] {

@@ -1,8 +1,8 @@
 import type { KindDefinition, Runtime, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
-import { catalogue, type RuleId } from '../catalogue/index.js';
+import { isError, type RuleId } from '../catalogue/index.js';
 import type { Fields } from '../convert/fields.js';
-import { type Finding, quote, valueAt } from '../model/index.js';
-import { nameOf } from '../rules/workloads/findings.js';
+import { quote, valueAt } from '../model/index.js';
+import { nameOf } from '../rules/wording.js';
 import type { Scope } from '../scope/index.js';
 import type { Source } from '../validate/index.js';
 import { type Candidate, identityAs, nameIn, ranUnder, subjectsOf } from './candidates.js';
@@ -113,10 +113,8 @@ function draftFor(
 
 /** What keeps a resource from being read as its author meant it. */
 function faultsOf({ analysis, object }: Candidate, source: Remark['source']): Remark[] {
-  const isError = ({ rule, severity }: Finding): boolean =>
-    (severity ?? catalogue[rule].severity) === 'error' && !aboutVersions.has(rule);
   const errors = object.findings
-    .filter(isError)
+    .filter((one) => isError(one) && !aboutVersions.has(one.rule))
     .map((one): Remark => ({ ...one, source, severity: 'error' }));
   for (const { rule, path, message, span } of analysis.reindented?.findings ?? []) {
     errors.push({ rule, path, message, span, source, severity: 'error' });

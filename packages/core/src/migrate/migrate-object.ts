@@ -4,7 +4,7 @@ import type { Fields } from '../convert/fields.js';
 import { upstreamLosses } from '../convert/index.js';
 import { deepEqual, type Finding, quote, startsWith } from '../model/index.js';
 import { isBetaSet, isRenderable, type Origin } from '../render/index.js';
-import { nameOf } from '../rules/workloads/findings.js';
+import { nameOf } from '../rules/wording.js';
 import { analyseObject, type ObjectCheck } from '../validate/index.js';
 import { findingsOf, severityOf } from '../validate/run-rules.js';
 import {

@@ -10,7 +10,7 @@ import {
   type Path,
   valueAt,
 } from '../model/index.js';
-import { nameOf } from '../rules/workloads/findings.js';
+import { nameOf } from '../rules/wording.js';
 import { dropUnknownFields } from '../structure/index.js';
 import { type Draft, inPlaceOf, type Job, refusal, refused, type Remark } from './draft.js';
 import { differingPaths, isEmpty } from './values.js';

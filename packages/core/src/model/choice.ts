@@ -1,6 +1,7 @@
 import type { RuleId } from '../catalogue/index.js';
 import type { Finding } from './finding.js';
 import type { Path } from './path.js';
+import { changeTo } from './repairs.js';
 import { suggest } from './suggest.js';
 import { joinWords, quote } from './wording.js';
 
@@ -19,6 +20,5 @@ export function unknownChoice(
   }
   const message = `${cause} Did you mean ${quote(likely.word)}?`;
   if (!likely.certain) return { rule, path, message };
-  const changes = [{ action: 'set', path, value: likely.word }] as const;
-  return { rule, path, message, repair: { title: `Change to ${quote(likely.word)}`, changes } };
+  return { rule, path, message, repair: changeTo(path, likely.word) };
 }

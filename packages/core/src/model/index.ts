@@ -7,6 +7,7 @@ export * from './keys.js';
 export * from './limits.js';
 export * from './map-paths.js';
 export * from './path.js';
+export * from './repairs.js';
 export * from './settings.js';
 export * from './suggest.js';
 export * from './variables.js';

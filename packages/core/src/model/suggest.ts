@@ -1,3 +1,5 @@
+import { quote } from './wording.js';
+
 export interface Suggestion {
   readonly word: string;
   /** Whether nothing else could have been meant, so that a repair may use it. */
@@ -32,6 +34,12 @@ export function suggest(typed: string, candidates: Iterable<string>): Suggestion
     bestDistance === 0 ||
     (bestDistance === 1 && folded.length > 3 && digitsOf(folded) === digitsOf(word));
   return { word, certain: best.length === 1 && isSlip };
+}
+
+/** A message's next step: the likely candidate as a question, or else `advice`. */
+export function suggestOr(typed: string, candidates: Iterable<string>, advice: string): string {
+  const likely = suggest(typed, candidates);
+  return likely ? `Did you mean ${quote(likely.word)}?` : advice;
 }
 
 function fewOf(candidates: Iterable<string>): string[] {

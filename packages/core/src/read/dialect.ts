@@ -1,5 +1,5 @@
-import { lastAtOrBefore, lineEnd, nextLineStart, onOneLine } from '../locate/lines.js';
-import { applyEdits, deletion, inOrder, insertion } from '../locate/text-edits.js';
+import { lineEnd, nextLineStart, onOneLine } from '../locate/lines.js';
+import { applyEdits, deletion, inOrder, insertion, offsetMapper } from '../locate/text-edits.js';
 import type { TextEdit } from '../model/finding.js';
 import { checkSize } from './limits.js';
 import type { Scan, Token } from './tokens.js';
@@ -40,21 +40,11 @@ export function toStandard(scanned: Scan): StandardText {
       .filter(({ start }) => start < text.length && /\S/.test(text.charAt(start - 1)))
       .map(({ start }) => insertion(start, ' ')),
   ]);
-
-  let growth = 0;
-  const starts = edits.map(({ start, end, text }) => {
-    const shifted = start + growth;
-    growth += text.length - (end - start);
-    return shifted;
-  });
-  const originalOffset = (offset: number): number => {
-    const index = lastAtOrBefore(starts, offset);
-    const edit = edits[index];
-    if (edit === undefined) return offset;
-    const past = offset - (starts[index] ?? 0);
-    return past < edit.text.length ? edit.start : edit.end + past - edit.text.length;
+  return {
+    text: applyEdits(text, edits),
+    respelt: edits.length > 0,
+    originalOffset: offsetMapper(edits),
   };
-  return { text: applyEdits(text, edits), respelt: edits.length > 0, originalOffset };
 }
 
 /** kubectl lets the further lines of quotes and brackets start at any column. */
@@ -90,12 +80,14 @@ function respellings(text: string, tokens: readonly Token[]): TextEdit[] {
 function respell(text: string, token: Token, previous: Token | undefined): TextEdit[] {
   const { type, start, end } = token;
   const inFlow = token.brackets > 0;
-  if (type === 'quoted' && text[start] === '"' && text.slice(start, end).includes('\\'))
+  if (type === 'quoted' && text[start] === '"' && text.slice(start, end).includes('\\')) {
     return respellEscapes(text, token);
+  }
   if (type === 'question' && /\S/.test(text.charAt(end))) return [insertion(end, ' ')];
   if (type === 'alias' && text[end] === ':') return [insertion(end, ' ')];
-  if (type === 'header' && token.column === token.indent && previous?.type === 'colon')
+  if (type === 'header' && token.column === token.indent && previous?.type === 'colon') {
     return [insertion(start, ' ')];
+  }
   if (type === 'plain' && inFlow && onOneLine(text, start, end)) {
     const written = text.slice(start, end);
     if (/^-$|:$/.test(written)) return [{ start, end, text: JSON.stringify(written) }];

@@ -66,17 +66,12 @@ function readClosely(text: string): Reading {
 
   const pasted = pastedCharacters(scanned);
   const error = syntaxError(scanned, parsed);
-  if (
-    error === undefined &&
-    !(parsed instanceof Refusal) &&
-    !pasted.some(({ certain }) => certain)
-  ) {
-    const warnings = [pastedFinding(pasted), ignoredText(scanned, text)];
-    return accepted(
-      text,
-      parsed,
-      warnings.filter((warning) => warning !== undefined),
+  const isMisread = pasted.some(({ certain }) => certain);
+  if (error === undefined && !(parsed instanceof Refusal) && !isMisread) {
+    const warnings = [pastedFinding(pasted), ignoredText(scanned, text)].filter(
+      (warning) => warning !== undefined,
     );
+    return accepted(text, parsed, warnings);
   }
   const misleading = pastedFinding(pasted.filter(({ shapes }) => shapes));
   const cause =
@@ -120,10 +115,12 @@ function syntaxError(scanned: Scan, parsed: Parsed | Refusal): TextFinding | und
 function indentedStart(scanned: Scan, { value }: Parsed): TextFinding | undefined {
   const [first] = scanned.tokens;
   const unread = scanned.tokens[tokensRead(scanned)];
-  if (first === undefined || unread === undefined || unread.column >= first.column)
+  if (first === undefined || unread === undefined || unread.column >= first.column) {
     return undefined;
-  if (unread.type === 'marker' || (isObject(value) && 'kind' in value && 'metadata' in value))
+  }
+  if (unread.type === 'marker' || (isObject(value) && 'kind' in value && 'metadata' in value)) {
     return undefined;
+  }
   return fault('The first line is indented more than those below it. Line them up.', first);
 }
 
@@ -152,8 +149,9 @@ function refused(text: string, finding: TextFinding | undefined): Reading {
 
 /** A parser names a point, which may be past the end. This gives the text there, on one line. */
 function visible(text: string, { start, end }: Span): Span {
-  if (end > start && start >= 0)
+  if (end > start && start >= 0) {
     return { start, end: lineEnd(text, start, Math.min(end, text.length)) };
+  }
   const point = Math.max(0, Math.min(start, text.trimEnd().length - 1));
   const rest = firstLine(text, { start: point, end: text.length });
   return rest.end > rest.start ? rest : { start: lineStart(text, point), end: point + 1 };

@@ -21,7 +21,7 @@ const messages: readonly (readonly [RegExp, string])[] = [
     /flow|found ','/,
     'The brackets and commas here do not add up. Check them, and quote any that are text.',
   ],
-  [/tag/, 'YAML reads "!" as the start of a tag, and this is none. Put the value in quotes.'],
+  [/tag/, 'YAML reads "!" as the start of a tag, and this is not one. Put the value in quotes.'],
   [
     /alias|anchor/,
     'A value takes one anchor, and an alias takes none. Remove one, or quote the value.',

@@ -40,7 +40,7 @@ export function repeatedKeys(text: string): TextFinding[] {
     path,
     message: `Another resource seems to start here, and kubectl lets its keys replace those above. Add ${path.length === 1 ? 'a line with "---"' : 'a list dash'} before it.`,
     span: keySpan(later),
-    related: [{ message: 'The resource that is lost', span: keySpan(earlier) }],
+    related: [{ message: 'The resource that is lost.', span: keySpan(earlier) }],
   }));
 
   const removal = ({ parent, earlier, later }: Repeat): Fix | undefined => {
@@ -61,7 +61,7 @@ export function repeatedKeys(text: string): TextFinding[] {
         path,
         message: `${quote(later.step)} is set twice in this map, and kubectl keeps only the last. Remove one${advice}.`,
         span: keySpan(later),
-        related: [{ message: 'The value that is overridden', span: keySpan(earlier) }],
+        related: [{ message: 'The value that is overridden.', span: keySpan(earlier) }],
         ...(fix && { fix }),
       };
     });
@@ -84,7 +84,9 @@ function collect(node: TreeNode, path: Path, repeats: Repeat[]): void {
 function joinedResources(repeats: readonly Repeat[]): Repeat[] {
   const byMap = new Map<CollectionNode, Repeat[]>();
   for (const repeat of repeats) {
-    if (!byMap.get(repeat.parent)?.push(repeat)) byMap.set(repeat.parent, [repeat]);
+    const inMap = byMap.get(repeat.parent) ?? [];
+    inMap.push(repeat);
+    byMap.set(repeat.parent, inMap);
   }
   return [...byMap.values()].flatMap((inMap) => {
     const steps = new Set(inMap.map(({ later }) => later.step));

@@ -85,8 +85,9 @@ class Scanner {
     while (this.skipSpace()) {
       const start = this.at;
       const column = start - this.lineStart;
-      while (this.brackets === 0 && this.indent > column)
+      while (this.brackets === 0 && this.indent > column) {
         this.indent = this.outerIndents.pop() ?? -1;
+      }
       const { indent, brackets } = this;
       const type = this.indicator(column) ?? this.content(column);
       tokens.push({ type, start, end: this.at, column, indent, brackets });

@@ -71,7 +71,12 @@ export function isConverted(resource: WorkloadResource, target: Target): boolean
   return isAlphaSet && hasTrait(target, 'convertsAlphaSets');
 }
 
-/** What such a target makes of the set: NodePools by name, each with its replicas. */
+/** Whether the target runs it as a v1beta1 set, as written or converted. */
+export function runsAsBeta(resource: WorkloadResource, target: Target): boolean {
+  return isBetaSet(resource) || isConverted(resource, target);
+}
+
+/** What a converting target makes of the set: NodePools by name, each with its replicas. */
 function convertedBlueprint(
   set: TopologySet,
   template: Template,

@@ -5,7 +5,7 @@ import { additionsOf, type Order } from '../edgex/order.js';
 import { type Component, Malformed, type Parts } from '../edgex/parts.js';
 import type { Shelf } from '../edgex/shelf.js';
 import { edgexComponents, edgexVersions, findEdgexVersion } from '../edgex/versions.js';
-import { type Finding, joinWords, quote, suggest } from '../model/index.js';
+import { type Finding, joinWords, quote, suggestOr } from '../model/index.js';
 import { fromRegistry } from './edgex-objects.js';
 
 /** The parts that one PlatformAdmin gets. */
@@ -87,7 +87,6 @@ function whyLacking(name: string, order: Order, catalogue: EdgexCatalogue, targe
   if (stock === undefined && usual.includes(name)) {
     return `${cause} ${needsCatalogue(order, catalogue)}`;
   }
-  const likely = suggest(name, [...usual, ...(stock ?? [])]);
   const advice = `Correct its name, or describe it in the ConfigMap ${frameworkName}.`;
-  return `${cause} ${likely ? `Did you mean ${quote(likely.word)}?` : advice}`;
+  return `${cause} ${suggestOr(name, [...usual, ...(stock ?? [])], advice)}`;
 }

@@ -1,5 +1,5 @@
 import type { ObjectShape, Target } from '@yurt-toolkit/schemas';
-import { type Finding, isList, isObject, mapPaths, type Path, quote } from '../model/index.js';
+import { changeTo, type Finding, isList, isObject, mapPaths, type Path } from '../model/index.js';
 import {
   type Operation,
   type PointerFault,
@@ -102,9 +102,7 @@ export function mergeStep(patch: Record<string, unknown>, path: Path, subject: S
 
 function pointerFinding({ message, meant }: PointerFault, path: Path): Finding {
   const finding = { rule: 'invalid-patch-path', path, message } as const;
-  if (meant === undefined) return finding;
-  const changes = [{ action: 'set', path, value: meant }] as const;
-  return { ...finding, repair: { title: `Change to ${quote(meant)}`, changes } };
+  return meant === undefined ? finding : { ...finding, repair: changeTo(path, meant) };
 }
 
 function under(prefix: Path, finding: Finding): Finding {

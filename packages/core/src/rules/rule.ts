@@ -2,13 +2,17 @@ import type { Resource, Target } from '@yurt-toolkit/schemas';
 import type { Report } from '../model/index.js';
 import type { Scope } from '../scope/index.js';
 
-export interface RuleContext<R extends Resource = Resource> {
+/** What any check is given. */
+export interface Context {
   readonly target: Target;
   readonly scope: Scope;
-  /** The object that this one would replace, in the same API version, when it is known. */
-  readonly previous?: R | undefined;
   /** Paths lead into the resource being checked. Another resource's faults are found in its turn. */
   readonly report: Report;
+}
+
+export interface RuleContext<R extends Resource = Resource> extends Context {
+  /** The object that this one would replace, in the same API version, when it is known. */
+  readonly previous?: R | undefined;
 }
 
 /** Judges a resource as it was written. Its fields are known to exist and have the right types. */

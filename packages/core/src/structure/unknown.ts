@@ -1,5 +1,5 @@
 import { hasField, type ObjectShape } from '@yurt-toolkit/schemas';
-import { type Finding, formatPath, joinWords, ownValue, quote } from '../model/index.js';
+import { type Finding, formatPath, joinWords, ownValue, quote, renameTo } from '../model/index.js';
 import { findHomes, type Home } from './homes.js';
 import { likelyField } from './likely.js';
 import { explainOtherApiVersion, explainOtherTarget } from './versions.js';
@@ -46,9 +46,7 @@ export function explainUnknownField(
     const finding = ofOtherVersion ?? unknown(`Did you mean ${quote(standsFor)}?`);
     // An empty key of the right name is still in the text, and renaming would repeat it.
     if (ownValue(walk.frames.at(-1)?.value, standsFor) === null) return { finding, standsFor };
-    const changes = [{ action: 'rename', path, key: standsFor }] as const;
-    const repair = { title: `Rename to ${quote(standsFor)}`, changes };
-    return { finding: { ...finding, repair }, standsFor };
+    return { finding: { ...finding, repair: renameTo(path, standsFor) }, standsFor };
   }
 
   const homes = findHomes(key, value, walk);

@@ -20,11 +20,11 @@ export function checkContainers(pod: PodContext, volumes: Volumes): void {
   const sharedHostPorts = new Map<string, Site>();
   for (const entry of pod.containers) {
     const { container, site, role } = entry;
-
     checkImage(container.image, site.at('image'));
     for (const field of ['imagePullPolicy', 'terminationMessagePolicy'] as const) {
-      if (container[field])
+      if (container[field]) {
         checkChoice(container[field], site.at(field), choicesOf('Container', field));
+      }
     }
     // Init containers are taken to run one at a time, so each has the host's ports to itself.
     checkPorts(entry, pod, role === 'regular' ? sharedHostPorts : new Map<string, Site>());
@@ -47,8 +47,9 @@ function checkNames({ containers }: PodContext): void {
   const names = new Map<string, Site>();
   for (const isRegular of [true, false]) {
     for (const { container, site, role } of containers) {
-      if ((role === 'regular') === isRegular)
+      if ((role === 'regular') === isRegular) {
         checkUniqueLabel(container.name, site.at('name'), names, 'container name');
+      }
     }
   }
 }
@@ -67,9 +68,8 @@ function checkRestartPolicy({ container, site, role }: PodContainer): void {
 function checkResizePolicy({ container, site, role }: PodContainer, { spec }: PodContext): void {
   if (!container.resizePolicy?.length || !site.has('InPlacePodVerticalScaling')) return;
   if (role !== 'regular' && !site.has('sidecarResizePolicy')) {
-    site
-      .at('resizePolicy')
-      .report('forbidden-field', 'An init container takes no "resizePolicy". Remove it.');
+    const message = 'An init container takes no "resizePolicy". Remove it.';
+    site.at('resizePolicy').report('forbidden-field', message);
     return;
   }
   const seen = new Map<string, Site>();

@@ -52,12 +52,8 @@ function checkNotOverridden(
   earlier: EnvVar | undefined,
   site: Site,
 ): void {
-  if (
-    earlier === undefined ||
-    deepEqual(earlier, variable) ||
-    variable.value?.includes(`$(${name})`)
-  )
-    return;
+  if (earlier === undefined || deepEqual(earlier, variable)) return;
+  if (variable.value?.includes(`$(${name})`)) return;
   const message = `The variable ${quote(name)} is set again, and its earlier value is lost. Remove one of them.`;
   site.at('name').report('overridden-entry', message);
 }

@@ -1,5 +1,5 @@
 import type { Container, VolumeMount } from '@yurt-toolkit/schemas';
-import { quote, quoteSome, suggest } from '../../model/index.js';
+import { quote, quoteSome, suggestOr } from '../../model/index.js';
 import { choicesOf } from '../choices.js';
 import { checkChoice, checkUnique, reportConflict } from '../fields.js';
 import { checkNoBackstep, checkRelativePath } from '../paths.js';
@@ -33,15 +33,16 @@ export function checkMounts(container: Container, site: Site, volumes: Volumes):
       checkUnique(name, nameSite, devices, 'device')
     ) {
       if (volumes.byName.get(name) !== 'claim') {
-        const message = `Only a claim can be a block device, and the volume ${quote(name)} is none. Mount it under "volumeMounts".`;
+        const message = `Only a claim can be a block device, and the volume ${quote(name)} is not one. Mount it under "volumeMounts".`;
         nameSite.report('invalid-mount', message);
       } else if (mounted.has(name)) {
         const message = `The volume ${quote(name)} is both mounted and used as a block device. Keep one of the two.`;
         nameSite.report('invalid-mount', message);
       }
     }
-    if (checkNoBackstep(devicePath, item.at('devicePath')))
+    if (checkNoBackstep(devicePath, item.at('devicePath'))) {
       checkTargetPath(devicePath, item.at('devicePath'), paths);
+    }
   });
 }
 
@@ -54,15 +55,10 @@ function checkVolumeExists(name: string | undefined, site: Site, volumes: Volume
 
 function reportUnknownVolume(name: string, site: Site, { byName }: Volumes): void {
   const known = byName.size <= mostVolumesCompared ? [...byName.keys()] : [];
-  const cause = `The pod has no volume named ${quote(name)}.`;
-  const likely = suggest(name, known);
-  if (likely === undefined) {
-    const others = known.length > 0 ? `, or use ${quoteSome(known, 'or')}` : '';
-    site.report('unknown-volume', `${cause} Add it under "volumes"${others}.`);
-  } else {
-    // No repair: "data2" beside "data1" is as likely a volume that was never added.
-    site.report('unknown-volume', `${cause} Did you mean ${quote(likely.word)}?`);
-  }
+  const others = known.length > 0 ? `, or use ${quoteSome(known, 'or')}` : '';
+  const advice = suggestOr(name, known, `Add it under "volumes"${others}.`);
+  // No repair: "data2" beside "data1" is as likely a volume that was never added.
+  site.report('unknown-volume', `The pod has no volume named ${quote(name)}. ${advice}`);
 }
 
 function checkTargetPath(path: string | undefined, site: Site, paths: Map<string, Site>): void {

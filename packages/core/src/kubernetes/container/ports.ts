@@ -1,11 +1,11 @@
 import type { Container, ContainerPort, IntOrString } from '@yurt-toolkit/schemas';
 import { quote, quoteSome } from '../../model/index.js';
+import { highestPort } from '../addresses.js';
 import { choicesOf } from '../choices.js';
 import { checkChoice, checkRange, checkUnique } from '../fields.js';
 import type { PodContainer, PodContext } from '../pod/context.js';
 import type { Site } from '../site.js';
 
-const highestPort = 65535;
 const longestPortName = 15;
 
 export function checkPorts(
@@ -17,14 +17,16 @@ export function checkPorts(
   const names = new Map<string, Site>();
   site.each('ports', container.ports, (port, item) => {
     const { name, containerPort, hostPort, protocol } = port;
-    if (name && checkPortName(name, item.at('name')))
+    if (name && checkPortName(name, item.at('name'))) {
       checkUnique(name, item.at('name'), names, 'port name');
+    }
     if (protocol) checkProtocol(protocol, item.at('protocol'));
     const isValid = checkPortNumber(containerPort, item.at('containerPort'));
     if (!hostPort) {
       // On the host's network, a pod is given each container port as a host port.
-      if (isValid && spec.hostNetwork && site.judgesPods)
+      if (isValid && spec.hostNetwork && site.judgesPods) {
         claimHostPort(port, 'containerPort', item, hostPorts);
+      }
     } else if (checkPortNumber(hostPort, item.at('hostPort'))) {
       if (isValid && spec.hostNetwork && role === 'regular' && hostPort !== containerPort) {
         const message = `With "hostNetwork", ports are not mapped, so "hostPort" must equal "containerPort" (${containerPort ?? 0}). Make them the same, or remove "hostPort".`;
@@ -78,15 +80,17 @@ export function checkPortReference(
 
 function checkPortName(name: string, site: Site): boolean {
   const fault = portNameFault(name);
-  if (fault !== undefined)
+  if (fault !== undefined) {
     site.report('invalid-port-name', `The port name ${quote(name)} ${fault}`);
+  }
   return fault === undefined;
 }
 
 function portNameFault(name: string): string | undefined {
   if (/[^a-z0-9-]/.test(name)) return 'is not valid. Use only lowercase letters, digits and "-".';
-  if (name.length > longestPortName)
+  if (name.length > longestPortName) {
     return `has ${name.length} characters. Shorten it to ${longestPortName}.`;
+  }
   if (!/[a-z]/.test(name)) return 'has no letter. Add one.';
   if (/^-|--|-$/.test(name)) return 'has a stray "-". Put a letter or digit on both sides of each.';
   return undefined;

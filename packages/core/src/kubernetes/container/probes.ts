@@ -87,8 +87,9 @@ function checkAction(
     checkPortReference(tcpSocket?.port, site.at('port'), container);
   } else if (httpGet !== undefined) {
     checkPortReference(httpGet.port, site.at('port'), container);
-    if (httpGet.scheme)
+    if (httpGet.scheme) {
       checkChoice(httpGet.scheme, site.at('scheme'), choicesOf('HTTPGetAction', 'scheme'));
+    }
     site.each('httpHeaders', httpGet.httpHeaders, ({ name }, header) =>
       checkHeaderName(name, header.at('name')),
     );

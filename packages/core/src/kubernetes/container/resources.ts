@@ -1,5 +1,5 @@
 import type { PodSpec, Quantity, ResourceClaim, ResourceRequirements } from '@yurt-toolkit/schemas';
-import { ownValue, quote, suggest } from '../../model/index.js';
+import { ownValue, quote, renameTo, suggest } from '../../model/index.js';
 import { type Amounts, checkAmount, checkNotMilliBytes } from '../amounts.js';
 import { checkUnique } from '../fields.js';
 import { checkDnsLabel, isQualifiedName, qualifiedNameFault } from '../names.js';
@@ -48,12 +48,8 @@ export function checkResources(
   }
   checkHugePagesHaveCompany([resources.limits, resources.requests], site);
   if (!site.has('severalHugePageSizes') && [...limits.keys()].filter(isHugePages).length > 1) {
-    site
-      .at('limits')
-      .report(
-        'invalid-huge-pages',
-        'This version of Kubernetes takes one size of huge pages. Remove the others.',
-      );
+    const message = 'This version of Kubernetes takes one size of huge pages. Remove the others.';
+    site.at('limits').report('invalid-huge-pages', message);
   }
 }
 
@@ -97,16 +93,10 @@ function checkResourceName(name: string, site: Site, owner: Owner, siblings: Amo
     ? `is unknown. Did you mean ${quote(likely.word)}?`
     : resourceNameFault(name, owner);
   if (fault === undefined) return true;
-  const repair =
-    likely?.certain && !Object.hasOwn(siblings, likely.word)
-      ? {
-          title: `Rename to ${quote(likely.word)}`,
-          changes: [{ action: 'rename', path: site.path, key: likely.word } as const],
-        }
-      : undefined;
+  const canRename = likely?.certain && !Object.hasOwn(siblings, likely.word);
   site.report('unknown-resource', `The resource ${quote(name)} ${fault}`, {
     anchor: 'key',
-    repair,
+    repair: canRename ? renameTo(site.path, likely.word) : undefined,
   });
   return false;
 }
@@ -114,8 +104,9 @@ function checkResourceName(name: string, site: Site, owner: Owner, siblings: Amo
 function resourceNameFault(name: string, owner: Owner): string | undefined {
   if (!isQualifiedName(name)) return qualifiedNameFault(name);
   if (isHugePages(name)) return undefined;
-  if (owner === 'pod')
+  if (owner === 'pod') {
     return 'cannot be set for a whole pod. Use "cpu", "memory" or huge pages, or move it to a container.';
+  }
   if (!name.includes('/')) {
     return 'is unknown. Use "cpu", "memory", "ephemeral-storage", "hugepages-2Mi" or a name with a domain, such as "nvidia.com/gpu".';
   }
@@ -126,8 +117,9 @@ function resourceNameFault(name: string, owner: Owner): string | undefined {
 }
 
 function checkGranularity(name: string, nanos: bigint, quantity: Quantity, site: Site): boolean {
-  if (isHugePages(name))
+  if (isHugePages(name)) {
     return !site.has('hugePagesAreWhole') || checkWholePages(name, nanos, quantity, site);
+  }
   if (name === 'memory' || name === 'ephemeral-storage') checkNotMilliBytes(quantity, site);
   else if (isExtended(name) && nanos % nanosPerUnit !== 0n) {
     site.report(

@@ -13,8 +13,9 @@ const preferred = 'preferredDuringSchedulingIgnoredDuringExecution';
 
 export function checkAffinity(pod: PodContext, affinitySite: Site): void {
   const { affinity } = pod.spec;
-  if (affinity?.nodeAffinity)
+  if (affinity?.nodeAffinity) {
     checkNodeAffinity(affinity.nodeAffinity, affinitySite.at('nodeAffinity'));
+  }
   for (const field of ['podAffinity', 'podAntiAffinity'] as const) {
     const rules = affinity?.[field];
     if (rules === undefined) continue;

@@ -27,8 +27,9 @@ export function checkPodAnnotations(
 
 function checkDeletionCost(value: string, site: Site): void {
   const cost = /^(0|[1-9]\d*|-\d+)$/.test(value) ? Number(value) : NaN;
-  if ((cost >= -largestInt32 - 1 && cost <= largestInt32) || !site.has('deletionCostIsChecked'))
+  if ((cost >= -largestInt32 - 1 && cost <= largestInt32) || !site.has('deletionCostIsChecked')) {
     return;
+  }
   const message = `${quote(value)} is not a deletion cost. Use a 32-bit whole number, with no "+" or leading zero.`;
   site.report('invalid-annotation', message);
 }

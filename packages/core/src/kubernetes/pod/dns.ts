@@ -1,6 +1,5 @@
 import type { PodDNSConfig, PodSpec } from '@yurt-toolkit/schemas';
-import { quote } from '../../model/index.js';
-import { isIpAddress } from '../addresses.js';
+import { checkIpAddress } from '../addresses.js';
 import { choicesOf } from '../choices.js';
 import { checkChoice, checkRequired } from '../fields.js';
 import { checkDnsSubdomain, longestSubdomain } from '../names.js';
@@ -21,14 +20,13 @@ export function checkNameResolution(
   if (dnsPolicy === 'None' && !dnsConfig?.nameservers?.length) {
     const message =
       'With "dnsPolicy: None" the pod has no name server. List one under "dnsConfig.nameservers".';
-    (dnsConfig ? site.at('dnsConfig', 'nameservers') : site.at('dnsPolicy')).report(
-      'invalid-dns-config',
-      message,
-    );
+    const faulty = dnsConfig ? site.at('dnsConfig', 'nameservers') : site.at('dnsPolicy');
+    faulty.report('invalid-dns-config', message);
   }
   if (dnsConfig !== undefined) checkDnsConfig(dnsConfig, site.at('dnsConfig'));
   site.each('hostAliases', hostAliases, ({ ip, hostnames }, alias) => {
-    checkAddress(ip, alias.at('ip'));
+    if (ip === undefined) alias.at('ip').missing('Give an IP address.');
+    else checkIpAddress(ip, alias.at('ip'));
     alias.each('hostnames', hostnames, checkDnsSubdomain);
   });
 }
@@ -41,7 +39,7 @@ function checkDnsConfig(
     const message = `A pod can have ${mostNameservers} name servers, and this one has ${nameservers.length}. Remove the rest.`;
     site.at('nameservers').report('invalid-dns-config', message);
   }
-  site.each('nameservers', nameservers, checkAddress);
+  site.each('nameservers', nameservers, checkIpAddress);
   const { domains, characters } = searchLimits[site.has('longDnsSearchLists') ? 'long' : 'old'];
   if (searches.length > domains || searches.join(' ').length > characters) {
     const message = `A pod can search ${domains} domains, of ${characters} characters together. Shorten the list.`;
@@ -58,14 +56,4 @@ function checkSearchDomain(search: string, site: Site): void {
     (domain.length <= longestSubdomain &&
       domain.split('.').every((label) => relaxedSearchLabel.test(label)));
   if (!isRelaxedForm || !site.has('relaxedDnsSearches')) checkDnsSubdomain(domain || search, site);
-}
-
-function checkAddress(address: string | undefined, site: Site): void {
-  if (address === undefined) site.missing('Give an IP address.');
-  else if (!isIpAddress(address)) {
-    site.report(
-      'invalid-ip-address',
-      `${quote(address)} is not an IP address. Write it as "192.0.2.10" or "2001:db8::10".`,
-    );
-  }
 }

@@ -45,8 +45,9 @@ export function checkKeysAreNew(term: Term, site: Site): void {
 
 function countTests({ labelSelector }: Term): Map<string, number> {
   const tests = new Map(Object.keys(labelSelector?.matchLabels ?? {}).map((key) => [key, 1]));
-  for (const { key = '' } of labelSelector?.matchExpressions ?? [])
+  for (const { key = '' } of labelSelector?.matchExpressions ?? []) {
     tests.set(key, (tests.get(key) ?? 0) + 1);
+  }
   return tests;
 }
 

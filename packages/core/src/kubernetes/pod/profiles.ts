@@ -48,8 +48,9 @@ function checkProfile(
 ): string | undefined {
   if (!checkRequiredChoice(type, site.at('type'), types)) return undefined;
   if (type === 'Localhost') {
-    if (localhostProfile === undefined)
+    if (localhostProfile === undefined) {
       site.at('localhostProfile').missing('Name the profile on the node.');
+    }
     return localhostProfile;
   }
   if (localhostProfile !== undefined) {

@@ -27,9 +27,11 @@ export function checkPodResources({ spec, containers }: PodContext, site: Site):
   if (spec.resources === undefined) return;
   const budget = site.at('resources');
   if (site.has('PodLevelResources')) checkBudget(spec.resources, budget, containers);
-  else
-    for (const side of ['limits', 'requests'] as const)
+  else {
+    for (const side of ['limits', 'requests'] as const) {
       checkSyntaxOfAll(spec.resources[side], budget.at(side));
+    }
+  }
 }
 
 function checkResourceClaims(claims: readonly PodResourceClaim[], site: Site): void {
@@ -75,8 +77,9 @@ function checkContainerLimits(
 ): void {
   if (podLimit === undefined) return;
   for (const { container, site, role } of containers) {
-    if (role !== 'regular' || (amountOf(container.resources?.limits, name) ?? 0n) <= podLimit)
+    if (role !== 'regular' || (amountOf(container.resources?.limits, name) ?? 0n) <= podLimit) {
       continue;
+    }
     const message = `This container's limit of ${quote(name)} is above that of the pod. Lower it, or raise the pod's.`;
     site.at('resources', 'limits').at(name).report('pod-resources-exceeded', message);
   }

@@ -17,10 +17,12 @@ export function checkScheduling(pod: PodContext, site: Site): void {
   checkAffinity(pod, site.at('affinity'));
   checkTopologySpread(pod, site);
   if (spec.nodeName) checkDnsSubdomain(spec.nodeName, site.at('nodeName'));
-  if (spec.priorityClassName)
+  if (spec.priorityClassName) {
     checkDnsSubdomain(spec.priorityClassName, site.at('priorityClassName'));
-  if (spec.runtimeClassName !== undefined)
+  }
+  if (spec.runtimeClassName !== undefined) {
     checkDnsSubdomain(spec.runtimeClassName, site.at('runtimeClassName'));
+  }
   if (spec.preemptionPolicy !== undefined && site.has('NonPreemptingPriority')) {
     checkChoice(
       spec.preemptionPolicy,
@@ -52,8 +54,9 @@ export function checkFieldsOfClasses(spec: PodSpec, site: Site): void {
   };
   if (!spec.priorityClassName) {
     if (spec.priority) warn('priority', 'PriorityClass', 'priorityClassName');
-    if (spec.preemptionPolicy === 'Never')
+    if (spec.preemptionPolicy === 'Never') {
       warn('preemptionPolicy', 'PriorityClass', 'priorityClassName');
+    }
   }
   if (
     spec.overhead !== undefined &&

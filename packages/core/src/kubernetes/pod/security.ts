@@ -18,8 +18,9 @@ export function checkSecurity(pod: PodContext, site: Site): void {
   if (spec.securityContext) checkPodContext(spec.securityContext, site.at('securityContext'), spec);
   for (const entry of containers) {
     const { securityContext } = entry.container;
-    if (securityContext)
+    if (securityContext) {
       checkContainerContext(securityContext, entry.site.at('securityContext'), spec);
+    }
   }
   checkNamespaces(pod, site);
   if (spec.os?.name !== 'windows') checkNonRoot(pod, site);
@@ -29,8 +30,9 @@ function checkCommonContext(context: PodSecurityContext | SecurityContext, site:
   checkId(context.runAsUser, site.at('runAsUser'));
   checkId(context.runAsGroup, site.at('runAsGroup'));
   checkProfiles(context, site);
-  if (context.windowsOptions)
+  if (context.windowsOptions) {
     checkWindowsOptions(context.windowsOptions, site.at('windowsOptions'));
+  }
 }
 
 function checkId(id: number | undefined, site: Site): void {
@@ -91,12 +93,8 @@ function checkContainerContext(context: SecurityContext, site: Site, spec: PodSp
   const { privileged, procMount } = context;
   checkCommonContext(context, site);
   if (privileged && !site.has('privilegedContainers')) {
-    site
-      .at('privileged')
-      .report(
-        'forbidden-field',
-        'Privileged containers are not allowed. Grant single capabilities instead.',
-      );
+    const message = 'Privileged containers are not allowed. Grant single capabilities instead.';
+    site.at('privileged').report('forbidden-field', message);
   }
   if (context.allowPrivilegeEscalation === false) {
     const isAdmin = context.capabilities?.add?.includes('CAP_SYS_ADMIN') === true;

@@ -12,13 +12,14 @@ export function checkTopologySpread(pod: PodContext, spec: Site): void {
   const actions = choicesOf('TopologySpreadConstraint', 'whenUnsatisfiable');
   spec.each('topologySpreadConstraints', pod.spec.topologySpreadConstraints, (constraint, site) => {
     const { maxSkew, topologyKey, whenUnsatisfiable = '' } = constraint;
-    if (maxSkew === undefined)
+    if (maxSkew === undefined) {
       site.at('maxSkew').missing('Give the largest difference in pods, such as 1.');
-    else checkRange(maxSkew, site.at('maxSkew'), 1);
-    if (!topologyKey)
+    } else checkRange(maxSkew, site.at('maxSkew'), 1);
+    if (!topologyKey) {
       site
         .at('topologyKey')
         .missing('Name a label of nodes, such as "topology.kubernetes.io/zone".');
+    }
     if (
       checkRequiredChoice(whenUnsatisfiable, site.at('whenUnsatisfiable'), actions) &&
       topologyKey
@@ -50,8 +51,9 @@ function checkDomains(constraint: TopologySpreadConstraint, site: Site): void {
 
 function checkCountedPods(constraint: TopologySpreadConstraint, site: Site, pod: PodContext): void {
   const { labelSelector, matchLabelKeys } = constraint;
-  if (site.has('spreadSelectorIsChecked'))
+  if (site.has('spreadSelectorIsChecked')) {
     checkLabelSelector(labelSelector, site.at('labelSelector'));
+  }
   if (matchLabelKeys?.length && site.has('MatchLabelKeysInPodTopologySpread')) {
     checkLabelKeys(constraint, 'matchLabelKeys', site);
     if (site.has('spreadKeysMergeIntoSelector')) checkKeysMerge(constraint, site, pod);

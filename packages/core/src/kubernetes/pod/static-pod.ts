@@ -30,8 +30,9 @@ const inEnvironment: References = [
 
 export function checkStaticPod(template: PodTemplateSpec, site: Site): void {
   checkLonePod(template, site);
-  if (template.spec !== undefined && site.judgesPods)
+  if (template.spec !== undefined && site.judgesPods) {
     checkStandsAlone(template.spec, site.at('spec'));
+  }
 }
 
 function checkStandsAlone(spec: PodSpec, site: Site): void {

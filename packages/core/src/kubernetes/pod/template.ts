@@ -23,12 +23,13 @@ import { checkHostProcess, checkOperatingSystem } from './windows.js';
 export function checkLonePod(template: PodTemplateSpec, site: Site): void {
   checkPodTemplate(template, site, { claims: [], labelKeys: [] });
   const { restartPolicy, activeDeadlineSeconds } = template.spec ?? {};
-  if (restartPolicy)
+  if (restartPolicy) {
     checkChoice(
       restartPolicy,
       site.at('spec', 'restartPolicy'),
       choicesOf('PodSpec', 'restartPolicy'),
     );
+  }
   checkRange(activeDeadlineSeconds, site.at('spec', 'activeDeadlineSeconds'), 1, largestInt32);
 }
 

@@ -76,12 +76,9 @@ function checkAccessModes(modes: readonly string[], site: Site): void {
   site.each('accessModes', modes, (mode, item) => checkChoice(mode, item, choices));
   const known = new Set(modes.filter((mode) => choices.includes(mode)));
   if (known.size > 1 && known.has('ReadWriteOncePod')) {
-    site
-      .at('accessModes')
-      .report(
-        'invalid-claim',
-        '"ReadWriteOncePod" excludes every other access mode. Keep it alone, or remove it.',
-      );
+    const message =
+      '"ReadWriteOncePod" excludes every other access mode. Keep it alone, or remove it.';
+    site.at('accessModes').report('invalid-claim', message);
   }
 }
 
@@ -107,8 +104,9 @@ function checkDataSources(
   if (dataSource) checkDataSource(dataSource, site.at('dataSource'));
   if (dataSourceRef === undefined || !site.has('AnyVolumeDataSource')) return;
   checkDataSource(dataSourceRef, site.at('dataSourceRef'));
-  if (dataSourceRef.namespace)
+  if (dataSourceRef.namespace) {
     checkDnsLabel(dataSourceRef.namespace, site.at('dataSourceRef', 'namespace'));
+  }
   if (dataSource === undefined) return;
   const fields = ['apiGroup', 'kind', 'name'] as const;
   if (
@@ -123,8 +121,9 @@ function checkDataSources(
 function checkDataSource(source: TypedObjectReference, site: Site): void {
   checkRequired(source, site, ['kind', 'name']);
   if (source.apiGroup) {
-    if (site.has('dataSourceGroupIsChecked'))
+    if (site.has('dataSourceGroupIsChecked')) {
       checkDnsSubdomain(source.apiGroup, site.at('apiGroup'));
+    }
   } else if (source.kind && source.kind !== 'PersistentVolumeClaim') {
     const example = source.kind === 'VolumeSnapshot' ? ': "snapshot.storage.k8s.io"' : '';
     const message = `Without "apiGroup", the source must be a PersistentVolumeClaim. Add the group of ${quote(source.kind)}${example}.`;

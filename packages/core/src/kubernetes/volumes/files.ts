@@ -74,8 +74,9 @@ function checkDownwardFile(file: DownwardAPIVolumeFile, site: Site): void {
   checkMode(file.mode, site.at('mode'));
   checkOneOf(file, site, fileContents);
   if (file.fieldRef) checkFieldRef(file.fieldRef, site.at('fieldRef'), 'volume');
-  if (file.resourceFieldRef)
+  if (file.resourceFieldRef) {
     checkResourceFieldRef(file.resourceFieldRef, site.at('resourceFieldRef'), 'volume');
+  }
 }
 
 function checkMode(mode: number | undefined, site: Site): void {

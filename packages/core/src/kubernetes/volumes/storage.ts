@@ -51,16 +51,17 @@ export const storageSources = {
       const message = `${quote(driver)} cannot name a CSI driver. Use a domain name of up to ${longestLabel} characters.`;
       site.at('driver').report('invalid-name', message);
     }
-    if (nodePublishSecretRef)
+    if (nodePublishSecretRef) {
       checkDnsSubdomain(nodePublishSecretRef.name, site.at('nodePublishSecretRef', 'name'));
+    }
   },
   fc({ targetWWNs = [], wwids = [], lun }, site) {
     if (targetWWNs.length === 0) {
       if (wwids.length === 0) site.at('targetWWNs').missing('List the targets, or use "wwids".');
     } else if (wwids.length > 0) reportConflict(site.at('wwids'), 'targetWWNs');
-    else if (lun === undefined)
+    else if (lun === undefined) {
       site.at('lun').missing('Give the number of the unit at the targets.');
-    else checkRange(lun, site.at('lun'), 0, highestUnit);
+    } else checkRange(lun, site.at('lun'), 0, highestUnit);
   },
   flexVolume(source, site) {
     checkRequired(source, site, ['driver']);
@@ -76,8 +77,9 @@ export const storageSources = {
     if (!datasetName) {
       if (!datasetUUID) site.at('datasetName').missing('Name the dataset, or use "datasetUUID".');
     } else if (datasetUUID) reportConflict(site.at('datasetUUID'), 'datasetName');
-    else if (datasetName.includes('/'))
+    else if (datasetName.includes('/')) {
       refuse(site.at('datasetName'), 'The name of a dataset takes no "/". Remove it.');
+    }
   },
   gcePersistentDisk(source, site) {
     checkRequired(source, site, ['pdName']);
@@ -88,12 +90,8 @@ export const storageSources = {
   nfs(source, site) {
     checkRequired(source, site, ['server', 'path']);
     if (source.path && !source.path.startsWith('/')) {
-      site
-        .at('path')
-        .report(
-          'invalid-path',
-          `The path of an NFS export is absolute. Start ${quote(source.path)} with "/".`,
-        );
+      const message = `The path of an NFS export is absolute. Start ${quote(source.path)} with "/".`;
+      site.at('path').report('invalid-path', message);
     }
   },
   photonPersistentDisk: (source, site) => checkRequired(source, site, ['pdID']),

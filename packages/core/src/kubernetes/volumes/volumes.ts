@@ -33,8 +33,9 @@ const sourceChecks: SourceChecks = {
   hostPath({ path, type }, site) {
     if (path) checkNoBackstep(path, site.at('path'));
     else site.at('path').missing('Name the file or folder on the node.');
-    if (type)
+    if (type) {
       checkChoice(type, site.at('type'), choicesOf('HostPathVolumeSource', 'type').filter(Boolean));
+    }
   },
   gitRepo(source, site) {
     checkRequired(source, site, ['repository']);
@@ -72,8 +73,9 @@ export function checkVolumes({ spec, additions }: PodContext, site: Site): Volum
     }
     if (!checkUniqueLabel(name, item.at('name'), seen, 'volume name')) hasMisnamed = true;
     // Older servers store a StatefulSet unchecked, and read the emptied volume back as a folder.
-    if (volume.ephemeral && additions.isOfStatefulSet && !site.has('GenericEphemeralVolume'))
+    if (volume.ephemeral && additions.isOfStatefulSet && !site.has('GenericEphemeralVolume')) {
       return;
+    }
     const source = checkOneOf(volume, item, sources);
     if (source !== undefined) checkSource(source, volume[source], item.at(source), name);
   });

@@ -41,9 +41,8 @@ function checkStrategy({ type, rollingUpdate }: DeploymentStrategy, strategy: Si
       'With "maxSurge" and "maxUnavailable" both 0, no pod could ever be replaced. Raise one of them.';
     site.at('maxUnavailable').report('invalid-strategy', message);
   } else if (typeof rollingUpdate.maxUnavailable === 'string' && (unavailable ?? 0) > 100) {
-    site
-      .at('maxUnavailable')
-      .report('invalid-strategy', 'No more than all pods can be unavailable. Use "100%" or less.');
+    const message = 'No more than all pods can be unavailable. Use "100%" or less.';
+    site.at('maxUnavailable').report('invalid-strategy', message);
   }
 }
 

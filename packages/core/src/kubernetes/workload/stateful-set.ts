@@ -45,10 +45,12 @@ export function checkStatefulSet({ metadata, spec = {} }: StatefulSet, root: Sit
     choicesOf('StatefulSetSpec', 'podManagementPolicy'),
   );
   if (spec.updateStrategy) checkUpdateStrategy(spec.updateStrategy, site.at('updateStrategy'));
-  if (site.has('StatefulSetMinReadySeconds'))
+  if (site.has('StatefulSetMinReadySeconds')) {
     checkRange(spec.minReadySeconds, site.at('minReadySeconds'), 0);
-  if (site.has('StatefulSetStartOrdinal'))
+  }
+  if (site.has('StatefulSetStartOrdinal')) {
     checkRange(spec.ordinals?.start, site.at('ordinals', 'start'), 0);
+  }
   const retention = spec.persistentVolumeClaimRetentionPolicy;
   if (retention !== undefined && site.has('StatefulSetAutoDeletePVC')) {
     for (const event of ['whenDeleted', 'whenScaled'] as const) {

@@ -2,7 +2,7 @@ import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
 import { isDnsSubdomain } from '../../kubernetes/index.js';
 import { quote } from '../../model/index.js';
 import { templateOf, wellKnownKeys, type WorkloadResource } from '../../render/index.js';
-import { nameOf } from '../../rules/workloads/findings.js';
+import { nameOf } from '../../rules/wording.js';
 import type { Draft, Job } from '../draft.js';
 import { isEmpty } from '../values.js';
 import type { Site } from './sites.js';

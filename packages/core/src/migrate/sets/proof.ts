@@ -3,7 +3,7 @@ import type { Blueprint } from '../../render/blueprint.js';
 import type { Build } from '../../render/build.js';
 import type { Origin } from '../../render/index.js';
 import { podLabelsPath } from '../../render/start.js';
-import { nameOf } from '../../rules/workloads/findings.js';
+import { nameOf } from '../../rules/wording.js';
 import { caution, type Proof, refusal, type Remark } from '../draft.js';
 import { differingPaths } from '../values.js';
 import { inOrderOf } from './quirks.js';

@@ -5,7 +5,7 @@ import { withValue } from '../../patch/index.js';
 import type { Template, WorkloadResource } from '../../render/index.js';
 import { podSpecPath } from '../../render/start.js';
 import { requiredAffinityPath } from '../../render/start-topology.js';
-import { nameOf } from '../../rules/workloads/findings.js';
+import { nameOf } from '../../rules/wording.js';
 import { caution, type Descent, type Draft, type Job } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
 

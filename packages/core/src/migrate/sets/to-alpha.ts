@@ -11,7 +11,7 @@ import {
   type WorkloadResource,
 } from '../../render/index.js';
 import { podSpecPath } from '../../render/start.js';
-import { nameOf } from '../../rules/workloads/findings.js';
+import { nameOf } from '../../rules/wording.js';
 import { type Draft, inPlaceOf, type Job, refusal, refused, type Remark } from '../draft.js';
 import { withoutPath } from '../values.js';
 import { prove } from './proof.js';

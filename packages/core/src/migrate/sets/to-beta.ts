@@ -11,7 +11,7 @@ import {
 } from '../../render/index.js';
 import { selectorPath } from '../../render/pools.js';
 import { topologyPath } from '../../render/resource.js';
-import { nameOf } from '../../rules/workloads/findings.js';
+import { nameOf } from '../../rules/wording.js';
 import {
   caution,
   type Descent,

@@ -141,10 +141,12 @@ function dashAfterKey({ text, token, previous }: Context): TextFinding | undefin
 
 /** A value has swallowed the lines below it, up to the colon of a key. */
 function keyOverLines({ text, token, previous, next }: Context): TextFinding | undefined {
-  if (token.type !== 'plain' || next?.type !== 'colon' || previous?.type === 'question')
+  if (token.type !== 'plain' || next?.type !== 'colon' || previous?.type === 'question') {
     return undefined;
-  if (onOneLine(text, token.start, token.end) || !onOneLine(text, token.end, next.start))
+  }
+  if (onOneLine(text, token.start, token.end) || !onOneLine(text, token.end, next.start)) {
     return undefined;
+  }
   const first = firstLine(text, token);
   if (!followsKey(text, token, previous)) {
     const lastLine = text.slice(lineStart(text, token.end), token.end);
@@ -157,21 +159,18 @@ function keyOverLines({ text, token, previous, next }: Context): TextFinding | u
       first,
     );
   }
+  const firstEnd = lineEnd(text, token.start);
+  const secondStart = firstEnd + text.slice(firstEnd).search(/\S/);
   return fault(
     'This line is indented under a key that already has a value. Line it up with that key, or remove that value.',
-    firstLine(
-      text,
-      spanAt(
-        lineEnd(text, token.start) + text.slice(lineEnd(text, token.start)).search(/\S/),
-        text.length,
-      ),
-    ),
+    firstLine(text, spanAt(secondStart, text.length)),
   );
 }
 
 function colonBelowKey({ text, token, previous, next }: Context): TextFinding | undefined {
-  if (token.brackets === 0 || next?.type !== 'colon' || previous?.type === 'question')
+  if (token.brackets === 0 || next?.type !== 'colon' || previous?.type === 'question') {
     return undefined;
+  }
   if (!valueStarts.has(token.type) || onOneLine(text, token.start, next.start)) return undefined;
   return fault('A key and its colon must be on one line. Join them.', next);
 }
@@ -179,10 +178,12 @@ function colonBelowKey({ text, token, previous, next }: Context): TextFinding | 
 function keyWithoutColon({ text, token, next }: Context): TextFinding | undefined {
   const { type, start, brackets } = token;
   if (!valueStarts.has(type) || brackets > 0 || token.column !== token.indent) return undefined;
-  if (type === 'open' || (next?.type === 'colon' && onOneLine(text, start, next.start)))
+  if (type === 'open' || (next?.type === 'colon' && onOneLine(text, start, next.start))) {
     return undefined;
-  if (next?.start === token.end && text[next.start] === ':')
+  }
+  if (next?.start === token.end && text[next.start] === ':') {
     return missingSpace('colon', next.start + 1);
+  }
   return missingColon(text, firstLine(text, token), false);
 }
 
@@ -211,8 +212,9 @@ function missingComma(offset: number): TextFinding {
 }
 
 function colonInValue({ text, token, previous, next }: Context): TextFinding | undefined {
-  if (!valueEnds.has(token.type) || next?.type !== 'colon' || !followsKey(text, token, previous))
+  if (!valueEnds.has(token.type) || next?.type !== 'colon' || !followsKey(text, token, previous)) {
     return undefined;
+  }
   if (!onOneLine(text, token.start, next.start)) return undefined;
   const message =
     'A colon and a space inside a value start another key. Put the value in quotes, or move that key to a line of its own.';
@@ -225,8 +227,9 @@ function colonInValue({ text, token, previous, next }: Context): TextFinding | u
 }
 
 function valueAfterValue({ text, token, previous, next }: Context): TextFinding | undefined {
-  if (previous === undefined || !valueEnds.has(previous.type) || !valueStarts.has(token.type))
+  if (previous === undefined || !valueEnds.has(previous.type) || !valueStarts.has(token.type)) {
     return undefined;
+  }
   if (token.brackets > 0) {
     return missingComma(previous.end);
   }
@@ -237,8 +240,9 @@ function valueAfterValue({ text, token, previous, next }: Context): TextFinding 
       firstLine(text, token),
     );
   }
-  if (next?.type === 'colon' || token.column !== previous.column || token.column <= token.indent)
+  if (next?.type === 'colon' || token.column !== previous.column || token.column <= token.indent) {
     return undefined;
+  }
   return fault(
     'Several values follow one key. Start each with "- " to make a list.',
     firstLine(text, previous),

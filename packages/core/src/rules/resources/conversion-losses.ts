@@ -22,8 +22,9 @@ function isRefusedAnyway({ path }: Loss): boolean {
 }
 
 function wayOut(resource: Resource, { path }: Loss, release: string): string {
-  if (resource.kind !== 'NodePool')
+  if (resource.kind !== 'NodePool') {
     return `Write the set as v1beta1, with workloadTweaks: ${migrateCommand(release)} does that.`;
+  }
   if (path[1] === 'labels') return 'Write the pool as v1alpha1.';
   return `Write the pool as v1beta2, or annotate it ${hostNetworkKey}: "true".`;
 }

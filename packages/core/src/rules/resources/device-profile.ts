@@ -1,8 +1,7 @@
 import type { DeviceProfileV1alpha1 } from '@yurt-toolkit/schemas';
 import type { Site } from '../../kubernetes/site.js';
-import { quote } from '../../model/index.js';
+import { quote, suggestOr } from '../../model/index.js';
 import type { Rule } from '../rule.js';
-import { likelyOr } from './devices.js';
 import { checkUnenforcedChoice, repeatFinder, specOf } from './shared.js';
 
 const accessModes = ['R', 'W', 'RW', 'WR'];
@@ -32,12 +31,8 @@ export const checkDeviceProfile: Rule<DeviceProfileV1alpha1> = ({ spec }, contex
     checkUnenforcedChoice(command.readWrite, item.at('readWrite'), accessModes);
     item.each('resourceOperations', command.resourceOperations, ({ deviceResource }, operation) => {
       if (deviceResource === undefined || resources.has(deviceResource)) return;
-      operation
-        .at('deviceResource')
-        .report(
-          'unknown-device-reference',
-          `This profile has no resource ${quote(deviceResource)}. ${likelyOr(deviceResource, resources, 'Add it under "deviceResources".')}`,
-        );
+      const message = `This profile has no resource ${quote(deviceResource)}. ${suggestOr(deviceResource, resources, 'Add it under "deviceResources".')}`;
+      operation.at('deviceResource').report('unknown-device-reference', message);
     });
   });
 };

@@ -1,10 +1,10 @@
 import type { DeviceV1alpha1, ResourceOfKind } from '@yurt-toolkit/schemas';
 import type { Site } from '../../kubernetes/site.js';
-import { deepEqual, ownValue, quote, suggest } from '../../model/index.js';
+import { deepEqual, ownValue, quote, suggestOr } from '../../model/index.js';
 import type { Scope, ScopeEntry } from '../../scope/index.js';
+import { lookupBy } from '../lookup.js';
+import { checkPoolExists } from '../pool-reference.js';
 import type { Rule } from '../rule.js';
-import { lookupBy } from './lookup.js';
-import { checkPoolExists } from './pool-reference.js';
 import { checkUnenforcedChoice, specOf } from './shared.js';
 
 type Managed = ResourceOfKind<'Device' | 'DeviceService'>;
@@ -35,12 +35,8 @@ export const checkManaged: Rule<Managed> = ({ kind, spec }, context) => {
   const before = context.previous?.spec;
   if (before === undefined || spec?.managed) return;
   if (deepEqual({ ...spec, managed: undefined }, { ...before, managed: undefined })) return;
-  site
-    .at('managed')
-    .report(
-      'change-not-applied',
-      `Changes to a ${kind} reach EdgeX only while it is managed. Set "managed: true".`,
-    );
+  const message = `Changes to a ${kind} reach EdgeX only while it is managed. Set "managed: true".`;
+  site.at('managed').report('change-not-applied', message);
 };
 
 export const checkDevice: Rule<DeviceV1alpha1> = ({ spec }, context) => {
@@ -64,13 +60,8 @@ export const checkDevice: Rule<DeviceV1alpha1> = ({ spec }, context) => {
   const offered = new Set([...deviceResources, ...deviceCommands].map(({ name }) => name));
   for (const [key, { name }] of Object.entries(deviceProperties)) {
     if (offered.has(name)) continue;
-    site
-      .at('deviceProperties', key)
-      .at('name')
-      .report(
-        'unknown-device-reference',
-        `The profile ${quote(profileName)} has no resource or command ${quote(name)}. ${likelyOr(name, offered, 'Add it there.')}`,
-      );
+    const message = `The profile ${quote(profileName)} has no resource or command ${quote(name)}. ${suggestOr(name, offered, 'Add it there.')}`;
+    site.at('deviceProperties', key).at('name').report('unknown-device-reference', message);
   }
 };
 
@@ -96,9 +87,4 @@ function findInEdgex(
   const message = `No ${kind} in the pool ${quote(pool)} has the EdgeX name ${quote(name)}. ${next}`;
   site.report('unknown-device-reference', message);
   return undefined;
-}
-
-export function likelyOr(typed: string, known: Iterable<string>, otherwise: string): string {
-  const likely = suggest(typed, known);
-  return likely ? `Did you mean ${quote(likely.word)}?` : otherwise;
 }

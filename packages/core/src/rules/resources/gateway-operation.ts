@@ -1,5 +1,6 @@
 // What the webhook lets through, and the Raven controllers then ignore or fail on.
 import { type GatewaySpecV1beta1, hasTrait } from '@yurt-toolkit/schemas';
+import { highestPort } from '../../kubernetes/addresses.js';
 import { checkRange } from '../../kubernetes/fields.js';
 import { isDnsSubdomain, isIpAddress } from '../../kubernetes/index.js';
 import { Site } from '../../kubernetes/site.js';
@@ -7,21 +8,16 @@ import { ownValue, quote } from '../../model/index.js';
 import { gatewayLabel } from '../../model/keys.js';
 import type { Rule } from '../rule.js';
 import { betaVersion, type Gateway } from './gateway.js';
-import { checkNameFitsLabel, isOwnSelector, repeatFinder, specOf } from './shared.js';
+import { checkNameFitsLabel, isCustomSelector, repeatFinder, specOf } from './shared.js';
 
-const highestPort = 65535;
 const extraCidrsAnnotation = 'raven.openyurt.io/extra-allowed-source-cidrs';
 
 export const checkGatewayMembers: Rule<Gateway> = (gateway, context) => {
   const site = specOf(context);
   checkNameFitsLabel(gateway, gatewayLabel, context);
-  if (isOwnSelector(gateway.spec?.nodeSelector, gatewayLabel, gateway.metadata.name)) {
-    site
-      .at('nodeSelector')
-      .report(
-        'overwritten-field',
-        `The selector is overwritten, and never chooses a Gateway's nodes. Remove it, and give each node the label ${gatewayLabel} with the Gateway's name.`,
-      );
+  if (isCustomSelector(gateway.spec?.nodeSelector, gatewayLabel, gateway.metadata.name)) {
+    const message = `The selector is overwritten, and never chooses a Gateway's nodes. Remove it, and give each node the label ${gatewayLabel} with the Gateway's name.`;
+    site.at('nodeSelector').report('overwritten-field', message);
   }
   const isNew = repeatFinder('endpoint');
   gateway.spec?.endpoints?.forEach((endpoint, index) => {
@@ -61,7 +57,7 @@ function checkReplicas(spec: GatewaySpecV1beta1, type: 'tunnel' | 'proxy', site:
   const replicas = spec[field]?.Replicas;
   const index = spec.endpoints?.findIndex((endpoint) => endpoint.type === type) ?? -1;
   if (replicas !== undefined && replicas < 0) {
-    const message = `${replicas} is no number of endpoints to elect. Write 1, or 0 for none.`;
+    const message = `${replicas} is not a number of endpoints to elect. Write 1, or 0 for none.`;
     site.at(field, 'Replicas').report('out-of-range', message, { severity: 'warning' });
   }
   if (index < 0 || replicas) return;

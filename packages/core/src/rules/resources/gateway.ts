@@ -1,10 +1,10 @@
 import { hasTrait, type ResourceOfKind } from '@yurt-toolkit/schemas';
 import { convert } from '../../convert/index.js';
 import { tunnelPort } from '../../defaults/gateway.js';
+import { checkIpAddress } from '../../kubernetes/addresses.js';
 import { checkChoiceOrEmpty, checkRange, checkRequiredChoice } from '../../kubernetes/fields.js';
-import { isIpAddress } from '../../kubernetes/index.js';
 import type { Site } from '../../kubernetes/site.js';
-import { count, quote } from '../../model/index.js';
+import { count } from '../../model/index.js';
 import type { Rule } from '../rule.js';
 import { checkStoredObject, checkUnenforcedChoice, specOf } from './shared.js';
 
@@ -22,13 +22,11 @@ export const checkGatewayAdmission: Rule<Gateway> = (gateway, context) => {
   const checkExposeType = isBeta ? checkChoiceOrEmpty : checkUnenforcedChoice;
   checkExposeType(exposeType, site.at('exposeType'), exposeTypes);
   if (endpoints.length === 0) {
+    const message =
+      'The Gateway has no endpoint, so no node carries its traffic. List a node under "endpoints".';
     site
       .at('endpoints')
-      .report(
-        'gateway-elects-nobody',
-        'The Gateway has no endpoint, so no node carries its traffic. List a node under "endpoints".',
-        { severity: isBeta ? 'warning' : 'error' },
-      );
+      .report('gateway-elects-nobody', message, { severity: isBeta ? 'warning' : 'error' });
   }
 
   site.each<Endpoint>('endpoints', endpoints, ({ nodeName, publicIP }, item) => {
@@ -49,12 +47,8 @@ export const checkGatewayAdmission: Rule<Gateway> = (gateway, context) => {
   checkRange(Math.max(tunnelConfig?.Replicas ?? 0, 0), site.at('tunnelConfig', 'Replicas'), 0, 1);
   const proxies = gateway.spec?.endpoints?.filter(({ type }) => type === 'proxy').length ?? 0;
   if (proxyConfig !== undefined && proxyConfig.Replicas > Math.max(proxies, 1)) {
-    site
-      .at('proxyConfig', 'Replicas')
-      .report(
-        'gateway-too-few-proxies',
-        `${proxyConfig.Replicas} proxies are to be elected from ${count(proxies, 'endpoint')} of type "proxy". Add endpoints, or lower "Replicas".`,
-      );
+    const message = `${proxyConfig.Replicas} proxies are to be elected from ${count(proxies, 'endpoint')} of type "proxy". Add endpoints, or lower "Replicas".`;
+    site.at('proxyConfig', 'Replicas').report('gateway-too-few-proxies', message);
   }
 };
 
@@ -69,23 +63,11 @@ function checkPublicIp(publicIP: string, endpoint: Site, isAssigned: boolean): v
   }
 }
 
-export function checkIpAddress(address: string, site: Site): void {
-  if (isIpAddress(address)) return;
-  site.report(
-    'invalid-ip-address',
-    `${quote(address)} is not an IP address. Write a plain IPv4 or IPv6 address, with no host name, port or prefix length.`,
-  );
-}
-
 function checkNoneBehindNat(endpoints: readonly Endpoint[], exposeType: string, spec: Site): void {
   spec.each('endpoints', endpoints, ({ underNAT }, item) => {
     if (!underNAT) return;
-    item
-      .at('underNAT')
-      .report(
-        'gateway-nat-conflict',
-        `An endpoint behind NAT cannot be exposed as ${exposeType}. Remove "underNAT", or the Gateway's "exposeType".`,
-      );
+    const message = `An endpoint behind NAT cannot be exposed as ${exposeType}. Remove "underNAT", or the Gateway's "exposeType".`;
+    item.at('underNAT').report('gateway-nat-conflict', message);
   });
 }
 
@@ -93,13 +75,10 @@ function checkSameNat(endpoints: readonly Endpoint[], spec: Site): void {
   const expected = endpoints[0]?.underNAT ?? false;
   spec.each('endpoints', endpoints, ({ underNAT = false }, item) => {
     if (underNAT === expected) return;
-    item
-      .at('underNAT')
-      .report(
-        'gateway-nat-conflict',
-        `"underNAT" is ${String(underNAT)} here and ${String(expected)} on the first endpoint. Give all endpoints the same value, or put them in separate Gateways.`,
-        { related: [{ message: 'The first endpoint.', path: spec.at('endpoints', 0).path }] },
-      );
+    const message = `"underNAT" is ${String(underNAT)} here and ${String(expected)} on the first endpoint. Give all endpoints the same value, or put them in separate Gateways.`;
+    item.at('underNAT').report('gateway-nat-conflict', message, {
+      related: [{ message: 'The first endpoint.', path: spec.at('endpoints', 0).path }],
+    });
   });
 }
 

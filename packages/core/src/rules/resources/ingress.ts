@@ -1,10 +1,10 @@
 import type { YurtIngressV1alpha1 } from '@yurt-toolkit/schemas';
+import { checkIpAddress } from '../../kubernetes/addresses.js';
 import { checkRange } from '../../kubernetes/fields.js';
 import { quote } from '../../model/index.js';
+import { earlierRival, lookupBy, relatedTo } from '../lookup.js';
+import { checkPoolExists } from '../pool-reference.js';
 import type { Rule } from '../rule.js';
-import { checkIpAddress } from './gateway.js';
-import { earlierRival, lookupBy, relatedTo } from './lookup.js';
-import { checkPoolExists } from './pool-reference.js';
 import { repeatFinder, specOf } from './shared.js';
 
 const ingressesOfPool = lookupBy<YurtIngressV1alpha1>(

@@ -29,27 +29,21 @@ function checkElection(spec: NodePoolSpecV1beta2, site: Site): void {
   const isMarked = spec.leaderElectionStrategy === 'mark';
   const hasSelector = Object.keys(leaderNodeLabelSelector).length > 0;
   if (isMarked && !hasSelector) {
-    site
-      .at('leaderElectionStrategy')
-      .report(
-        'leader-selector-missing',
-        'The strategy "mark" can elect no leader without "leaderNodeLabelSelector". Add the labels of the candidate nodes there, or use "random".',
-        { severity: enableLeaderElection ? 'error' : 'warning' },
-      );
+    const message =
+      'The strategy "mark" can elect no leader without "leaderNodeLabelSelector". Add the labels of the candidate nodes there, or use "random".';
+    site.at('leaderElectionStrategy').report('leader-selector-missing', message, {
+      severity: enableLeaderElection ? 'error' : 'warning',
+    });
   } else if (hasSelector && !isMarked) {
-    site
-      .at('leaderNodeLabelSelector')
-      .report(
-        'ignored-setting',
-        'The strategy is "random", which ignores this selector. Set "leaderElectionStrategy: mark".',
-      );
+    const message =
+      'The strategy is "random", which ignores this selector. Set "leaderElectionStrategy: mark".';
+    site.at('leaderNodeLabelSelector').report('ignored-setting', message);
   } else if (enableLeaderElection === undefined && (isMarked || leaderReplicas > 1)) {
+    const message =
+      'No leader is elected, because election is off by default. Set "enableLeaderElection: true".';
     site
       .at(isMarked ? 'leaderElectionStrategy' : 'leaderReplicas')
-      .report(
-        'ignored-setting',
-        'No leader is elected, because election is off by default. Set "enableLeaderElection: true".',
-      );
+      .report('ignored-setting', message);
   }
 }
 

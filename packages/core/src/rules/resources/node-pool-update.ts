@@ -83,11 +83,7 @@ function checkWriteThroughOlderVersion(previous: NodePool, { target, report }: R
 function checkOmittedDefaults(pool: NodePool, context: RuleContext): void {
   const fields = pool.apiVersion === newest ? ['type', 'leaderElectionStrategy'] : ['type'];
   for (const field of fields.filter((name) => !valueAt(pool, ['spec', name]))) {
-    specOf(context)
-      .at(field)
-      .report(
-        'default-only-on-create',
-        `OpenYurt ${context.target.openyurt} fills in ${quote(field)} only on creation, and refuses a replacement that lacks it. State it.`,
-      );
+    const message = `OpenYurt ${context.target.openyurt} fills in ${quote(field)} only on creation, and refuses a replacement that lacks it. State it.`;
+    specOf(context).at(field).report('default-only-on-create', message);
   }
 }

@@ -8,7 +8,7 @@ import { Site } from '../../kubernetes/site.js';
 import { ownValue, type Path, quote, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, hostNetworkKey, poolLabel } from '../../model/keys.js';
 import type { Rule } from '../rule.js';
-import { checkNameFitsLabel, checkUnenforcedChoice, isOwnSelector, specOf } from './shared.js';
+import { checkNameFitsLabel, checkUnenforcedChoice, isCustomSelector, specOf } from './shared.js';
 
 export type NodePool = ResourceOfKind<'NodePool'>;
 
@@ -49,15 +49,11 @@ export const checkNodeSettings: Rule<NodePool> = (pool, context) => {
 export const checkOverwrittenPoolFields: Rule<NodePool> = (pool, context) => {
   const { target, report } = context;
   const { name, labels } = pool.metadata;
-  if (isOwnSelector(valueAt(pool, ['spec', 'selector']), poolLabel, name)) {
+  if (isCustomSelector(valueAt(pool, ['spec', 'selector']), poolLabel, name)) {
     const label = hasTrait(target, 'nodeJoinsByPoolLabel') ? poolLabel : desiredPoolLabel;
     const fate = hasTrait(target, 'poolSelectorOverwritten') ? 'overwritten' : 'dropped';
-    specOf(context)
-      .at('selector')
-      .report(
-        'overwritten-field',
-        `The selector is ${fate}, and never chooses a pool's nodes. Remove it, and give each node the label ${label} with the pool's name.`,
-      );
+    const message = `The selector is ${fate}, and never chooses a pool's nodes. Remove it, and give each node the label ${label} with the pool's name.`;
+    specOf(context).at('selector').report('overwritten-field', message);
   }
 
   const key = typeLabelOf(target);
@@ -99,8 +95,9 @@ export function hostNetworkSource(pool: NodePool, target: Target): Path | undefi
     case 'apps.openyurt.io/v1alpha1':
       return hasTrait(target, 'poolHostNetworkAnnotationRead') ? byAnnotation : undefined;
     case 'apps.openyurt.io/v1beta1':
-      if (hasTrait(target, 'poolConversionDropsHostNetwork'))
+      if (hasTrait(target, 'poolConversionDropsHostNetwork')) {
         return byAnnotation && (byField ?? byAnnotation);
+      }
       // Only a pool that is converted to v1beta2 has its annotation read.
       return field === undefined && hasTrait(target, 'poolHasLeaders') ? byAnnotation : byField;
     case 'apps.openyurt.io/v1beta2':

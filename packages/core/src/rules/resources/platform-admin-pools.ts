@@ -2,9 +2,9 @@ import { hasTrait } from '@yurt-toolkit/schemas';
 import { type PlatformAdmin, poolsOfAdmin as poolsOf } from '../../edgex/index.js';
 import { Site } from '../../kubernetes/site.js';
 import { type Path, quote, quoteSome } from '../../model/index.js';
+import { earlierRival, lookupBy, relatedTo } from '../lookup.js';
+import { checkPoolExists } from '../pool-reference.js';
 import type { Rule, RuleContext } from '../rule.js';
-import { earlierRival, lookupBy, relatedTo } from './lookup.js';
-import { checkPoolExists } from './pool-reference.js';
 import { repeatFinder } from './shared.js';
 
 const adminsOfPool = lookupBy<PlatformAdmin>(poolsOf);

@@ -9,8 +9,8 @@ import {
 import { checkChoiceOrEmpty } from '../../kubernetes/fields.js';
 import { Site } from '../../kubernetes/site.js';
 import { deepEqual, joinWords, ownValue, quote, unknownChoice } from '../../model/index.js';
+import { earlierRival, lookupBy, namespaceOf, relatedTo } from '../lookup.js';
 import type { Rule } from '../rule.js';
-import { earlierRival, lookupBy, namespaceOf, relatedTo } from './lookup.js';
 import { checkAdminPools } from './platform-admin-pools.js';
 import { checkStoredObject, checkUnenforcedChoice, specOf } from './shared.js';
 
@@ -26,8 +26,9 @@ export const checkPlatform: Rule<PlatformAdmin> = ({ spec }, context) => {
   const site = specOf(context).at('version');
   if (spec?.version) {
     const isLoaded = context.scope.edgex?.catalogue?.required.has(spec.version);
-    if (!isLoaded && !findEdgexVersion(spec.version, target))
+    if (!isLoaded && !findEdgexVersion(spec.version, target)) {
       reportVersion(spec.version, site, target);
+    }
   } else if (!hasWebhook) {
     const { name } = defaultEdgexVersion(target);
     site.report(
@@ -54,13 +55,8 @@ function reportVersion(typed: string, site: Site, target: Target): void {
 export const checkIgnoredSettings: Rule<PlatformAdmin> = (admin, context) => {
   const { target, report } = context;
   if (admin.spec?.imageRegistry && hasTrait(target, 'platformAdminIgnoresRegistry')) {
-    specOf(context)
-      .at('imageRegistry')
-      .report(
-        'ignored-setting',
-        `OpenYurt ${target.openyurt} never reads "imageRegistry". Edit the images in ${framework}, or use the embedded controller.`,
-        { anchor: 'key' },
-      );
+    const message = `OpenYurt ${target.openyurt} never reads "imageRegistry". Edit the images in ${framework}, or use the embedded controller.`;
+    specOf(context).at('imageRegistry').report('ignored-setting', message, { anchor: 'key' });
   }
   if (!hasTrait(target, 'platformAdminIgnoresAdditions')) return;
   for (const key of Object.values(additionsKeys)) {
@@ -98,13 +94,12 @@ export const checkSharedFramework: Rule<PlatformAdmin> = (admin, context) => {
   const rival = earlierRival(admin, neighbours);
   const fields = rival ? differingSettings(admin, rival.resource, target) : [];
   if (rival === undefined || fields[0] === undefined) return;
+  const message = `This PlatformAdmin differs in ${joinWords(fields, 'and')} from ${quote(rival.resource.metadata.name ?? '')}, but all in a namespace share ${framework} and undo each other's settings. Make them alike, or give each its own namespace.`;
   specOf(context)
     .at(fields[0])
-    .report(
-      'platformadmins-disagree',
-      `This PlatformAdmin differs in ${joinWords(fields, 'and')} from ${quote(rival.resource.metadata.name ?? '')}, but all in a namespace share ${framework} and undo each other's settings. Make them alike, or give each its own namespace.`,
-      { related: relatedTo(rival, 'The other PlatformAdmin.') },
-    );
+    .report('platformadmins-disagree', message, {
+      related: relatedTo(rival, 'The other PlatformAdmin.'),
+    });
 };
 
 export const checkAdminUpdate: Rule<PlatformAdmin> = (admin, context) => {
@@ -119,11 +114,7 @@ export const checkAdminUpdate: Rule<PlatformAdmin> = (admin, context) => {
   if (!hasTrait(target, 'platformAdminKeepsFirstSettings')) return;
   for (const field of differingSettings(admin, previous, target)) {
     if (field === 'components') continue;
-    specOf(context)
-      .at(field)
-      .report(
-        'change-not-applied',
-        `A new ${quote(field)} does not change the components that already run. Edit them in ${framework}, or create the PlatformAdmin anew.`,
-      );
+    const message = `A new ${quote(field)} does not change the components that already run. Edit them in ${framework}, or create the PlatformAdmin anew.`;
+    specOf(context).at(field).report('change-not-applied', message);
   }
 };

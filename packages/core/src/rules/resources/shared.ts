@@ -1,4 +1,5 @@
 import type { Resource } from '@yurt-toolkit/schemas';
+import { isError } from '../../catalogue/index.js';
 import { longestLabel } from '../../kubernetes/names.js';
 import { Site } from '../../kubernetes/site.js';
 import {
@@ -10,7 +11,6 @@ import {
   unknownChoice,
 } from '../../model/index.js';
 import type { Rule, RuleContext } from '../rule.js';
-import { isError } from '../workloads/findings.js';
 
 export function specOf({ report }: Pick<RuleContext, 'report'>): Site {
   return Site.of(['spec'], report);
@@ -57,7 +57,7 @@ export function checkNameFitsLabel(
 }
 
 /** Whether a selector says more than the membership label that the webhook puts in its place. */
-export function isOwnSelector(selector: unknown, label: string, name = ''): boolean {
+export function isCustomSelector(selector: unknown, label: string, name = ''): boolean {
   const harmless: Json[] = [
     {},
     { matchLabels: {} },

@@ -4,30 +4,27 @@ import {
   type PodTemplateSpec,
   type YurtStaticSetV1alpha1,
 } from '@yurt-toolkit/schemas';
+import { isError } from '../../catalogue/index.js';
 import { validatePodTemplate, validateStaticPod } from '../../kubernetes/index.js';
 import { formatPath, quote } from '../../model/index.js';
 import { dropUnknownFields } from '../../structure/index.js';
+import { namespaceOf } from '../lookup.js';
 import type { Rule } from '../rule.js';
 import { checkStartupProbes } from '../startup-probes.js';
-import { isError } from '../workloads/findings.js';
+import { foundOnlyByWebhook } from '../wording.js';
 import { specOf } from './shared.js';
 
 type StaticSet = YurtStaticSetV1alpha1;
 
 const templatePath = ['spec', 'template'];
 
-export const checkPodIdentity: Rule<StaticSet> = ({ metadata, spec }, context) => {
-  const own = { name: metadata.name, namespace: metadata.namespace || 'default' };
+export const checkPodIdentity: Rule<StaticSet> = (set, context) => {
+  const own = { name: set.metadata.name, namespace: namespaceOf(set) };
   for (const field of ['name', 'namespace'] as const) {
-    const written = spec?.template?.metadata?.[field];
+    const written = set.spec?.template?.metadata?.[field];
     if (!written || written === own[field]) continue;
-    specOf(context)
-      .at('template', 'metadata')
-      .at(field)
-      .report(
-        'overwritten-field',
-        `The pod takes the set's own ${field}, so a static pod with the ${field} ${quote(written)} is never found. Give the set that ${field}, or remove it here.`,
-      );
+    const message = `The pod takes the set's own ${field}, so a static pod with the ${field} ${quote(written)} is never found. Give the set that ${field}, or remove it here.`;
+    specOf(context).at('template', 'metadata').at(field).report('overwritten-field', message);
   }
 };
 
@@ -47,9 +44,7 @@ export const checkStaticPod: Rule<StaticSet> = (set, context) => {
     ...context,
     report: (finding) => {
       if (!isError(finding) || reported.has(formatPath(finding.path))) return;
-      const { path, anchor } = finding;
-      const message = `The webhook of OpenYurt ${target.openyurt} is stricter than Kubernetes 1.${target.kubernetes}, and is likely to refuse this. ${finding.message}`;
-      report({ rule: 'webhook-stricter-than-server', path, anchor, message });
+      report(foundOnlyByWebhook(finding, target));
     },
   });
   checkStartupProbes(template.spec, specOf(context).at('template', 'spec'));

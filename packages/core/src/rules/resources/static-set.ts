@@ -6,8 +6,8 @@ import { isConfigMapKey } from '../../kubernetes/index.js';
 import { longestSubdomain } from '../../kubernetes/names.js';
 import type { Site } from '../../kubernetes/site.js';
 import { deepEqual, quote } from '../../model/index.js';
+import { relatedTo } from '../lookup.js';
 import type { Rule } from '../rule.js';
-import { relatedTo } from './lookup.js';
 import { checkStoredObject, specOf } from './shared.js';
 import { checkPodAsWebhook } from './static-pod.js';
 
@@ -118,10 +118,7 @@ export const checkStaticSetUpdate: Rule<StaticSet> = (set, context) => {
     { ...spec?.template?.metadata, namespace: undefined, creationTimestamp: undefined },
   ];
   if (!deepEqual(podOf(now), podOf(before))) return;
-  specOf(context)
-    .at('staticPodManifest')
-    .report(
-      'change-not-applied',
-      'The ConfigMap is rewritten only when the template changes, so it keeps the old file name. Change the template too, for example by adding an annotation.',
-    );
+  const message =
+    'The ConfigMap is rewritten only when the template changes, so it keeps the old file name. Change the template too, for example by adding an annotation.';
+  specOf(context).at('staticPodManifest').report('change-not-applied', message);
 };

@@ -38,7 +38,7 @@ function checkBatchSize(use: Use): void {
   const { value, site, object, context } = use;
   const strategy = textAt(object, 'annotations', strategyKey);
   if (!/^\+?\d+%?$/.test(value)) {
-    const message = `${quote(value)} is no number of pods, so the upgrade fails. Write a number such as "2", or a percentage such as "10%".`;
+    const message = `${quote(value)} is not a number of pods, so the upgrade fails. Write a number such as "2", or a percentage such as "10%".`;
     site.report('invalid-key-value', message);
   } else if (strategy === undefined || isStrategy(strategy, 'OTA', context.target)) {
     // A misspelt or misplaced strategy has a finding of its own.

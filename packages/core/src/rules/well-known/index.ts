@@ -1,8 +1,10 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { Site } from '../../kubernetes/site.js';
-import { isObject, type Path, quote, suggest, valueAt } from '../../model/index.js';
+import { isObject, type Path, quote, renameTo, suggest, valueAt } from '../../model/index.js';
+import type { Context } from '../rule.js';
+import { nameOf } from '../wording.js';
 import { type Carrier, carriers, partsByType } from './carriers.js';
-import type { Context, Section, WellKnownKey } from './key.js';
+import type { Section, WellKnownKey } from './key.js';
 
 const sections: readonly Section[] = ['labels', 'annotations'];
 /** Most keys are none of ours, and this is the quick way to pass over them. */
@@ -59,7 +61,7 @@ function checkUse(
       'Labels and annotations take text, not a list or a map. Write one quoted string.';
     site.report('wrong-type', message);
   } else if (only !== undefined && !hasTrait(context.target, only.trait)) {
-    const message = `The targeted OpenYurt (${context.target.openyurt}) does not read this key. ${only.otherwise}`;
+    const message = `${nameOf(context.target)} does not read this key. ${only.otherwise}`;
     site.report('key-of-other-release', message, { anchor: 'key' });
   } else {
     check({ value: value ?? '', site, object, context });
@@ -88,20 +90,19 @@ function checkSpelling(
   site: Site,
 ): void {
   const keys = carrier.keys.filter((each) => each.section === section).map(({ key }) => key);
-  const withOtherPrefix = keys.find((key) => nameOf(key) === nameOf(typed));
+  const withOtherPrefix = keys.find((key) => withoutPrefix(key) === withoutPrefix(typed));
   const likely = suggest(typed, keys) ?? { word: withOtherPrefix, certain: false };
   if (likely.word === undefined || Object.hasOwn(entries, likely.word)) return;
-  const changes = [{ action: 'rename', path: site.path, key: likely.word }] as const;
   site.report(
     'misspelt-key',
     `OpenYurt does not read ${quote(typed)}. Did you mean ${quote(likely.word)}?`,
     {
       anchor: 'key',
-      repair: likely.certain ? { title: `Rename to ${quote(likely.word)}`, changes } : undefined,
+      repair: likely.certain ? renameTo(site.path, likely.word) : undefined,
     },
   );
 }
 
-function nameOf(key: string): string {
+function withoutPrefix(key: string): string {
   return key.slice(key.indexOf('/') + 1).toLowerCase();
 }

@@ -1,10 +1,9 @@
 import type { TraitName } from '@yurt-toolkit/schemas';
 import type { Site } from '../../kubernetes/site.js';
 import { quote, valueAt } from '../../model/index.js';
-import type { RuleContext } from '../rule.js';
+import type { Context } from '../rule.js';
 
 export type Section = 'labels' | 'annotations';
-export type Context = Pick<RuleContext, 'target' | 'scope' | 'report'>;
 
 export interface Use {
   readonly value: string;

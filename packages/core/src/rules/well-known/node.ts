@@ -1,11 +1,11 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { checkLabelValue } from '../../kubernetes/metadata.js';
 import { isLabelValue } from '../../kubernetes/names.js';
-import { quote, valueAt } from '../../model/index.js';
+import { quote, renameTo, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, gatewayLabel, hostNetworkKey, poolLabel } from '../../model/keys.js';
-import { lookupBy } from '../resources/lookup.js';
+import { lookupBy } from '../lookup.js';
+import { checkPoolExists } from '../pool-reference.js';
 import type { NodePool } from '../resources/node-pool.js';
-import { checkPoolExists } from '../resources/pool-reference.js';
 import { checkSwitch, reportNoEffect, textAt, type Use, type WellKnownKey } from './key.js';
 
 const autonomyKey = 'node.beta.openyurt.io/autonomy';
@@ -58,11 +58,10 @@ function checkPoolLabel(use: Use): void {
   if (hasTrait(context.target, 'nodeJoinsByPoolLabel')) {
     checkJoin(use);
   } else if (textAt(object, 'labels', desiredPoolLabel) === undefined) {
-    const changes = [{ action: 'rename', path: site.path, key: desiredPoolLabel }] as const;
     site.report(
       'key-of-other-release',
       `In OpenYurt ${context.target.openyurt} the controller writes this label, and it puts no node in a pool. Use ${desiredPoolLabel}.`,
-      { anchor: 'key', repair: { title: `Rename to ${quote(desiredPoolLabel)}`, changes } },
+      { anchor: 'key', repair: renameTo(site.path, desiredPoolLabel) },
     );
   }
 }

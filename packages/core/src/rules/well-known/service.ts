@@ -2,7 +2,7 @@ import { applyDefaults } from '../../defaults/index.js';
 import { isDnsSubdomain, matchesSelector, parseSelector } from '../../kubernetes/index.js';
 import { isObject, joinWords, quote, unknownChoice, valueAt } from '../../model/index.js';
 import { poolSelectorAnnotation } from '../../model/keys.js';
-import { checkPoolExists } from '../resources/pool-reference.js';
+import { checkPoolExists } from '../pool-reference.js';
 import { checkSwitch, reportNoEffect, type Use, type WellKnownKey } from './key.js';
 
 const poolTopology = 'openyurt.io/nodepool';

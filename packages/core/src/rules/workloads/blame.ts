@@ -1,4 +1,11 @@
-import { type Change, type Finding, formatPath, type Path, startsWith } from '../../model/index.js';
+import {
+  type Change,
+  type Finding,
+  formatPath,
+  type Path,
+  type Repair,
+  startsWith,
+} from '../../model/index.js';
 import type { Build } from '../../render/build.js';
 import type { Origin } from '../../render/rendering.js';
 import type { Step } from '../../render/steps.js';
@@ -31,15 +38,12 @@ export function faultsOf(build: Build, trial: Trial): Fault[] {
 export function atOrigin(finding: Finding, build: Build): Fault {
   const { source, path } = build.originOf(finding.path);
   const step = stepAt({ source, path }, build);
-  const changes = finding.repair?.changes.map((change) => movedChange(change, build, step));
-  const isRepairable = changes?.every((change) => change !== undefined) ?? false;
-  const repair = finding.repair &&
-    isRepairable && { ...finding.repair, changes: changes as Change[] };
+  const repair = finding.repair && movedRepair(finding.repair, build, step);
   const related = finding.related?.flatMap((other) => {
     const origin = build.originOf(other.path);
     return origin.source === source ? [{ ...other, path: origin.path }] : [];
   });
-  return { finding: { ...finding, path, repair: repair || undefined, related }, source, step };
+  return { finding: { ...finding, path, repair, related }, source, step };
 }
 
 /** The same for a fault before and after steps that move it within a list. */
@@ -51,6 +55,11 @@ function keyOf({ rule, path }: Finding, build: Build): string {
 function stepAt({ source, path }: Origin, build: Build): Step | undefined {
   const wrote = (step: Step): boolean => step.source === source && startsWith(path, step.path);
   return build.trail.find(({ step }) => wrote(step))?.step;
+}
+
+function movedRepair(repair: Repair, build: Build, step: Step | undefined): Repair | undefined {
+  const changes = repair.changes.map((change) => movedChange(change, build, step));
+  return changes.every((change) => change !== undefined) ? { ...repair, changes } : undefined;
 }
 
 /** A repair must stay within the template or the one step, and must not spell out a placeholder. */

@@ -3,7 +3,8 @@ import { quoteSome } from '../../model/index.js';
 import type { Template } from '../../render/resource.js';
 import { podSpecPath } from '../../render/start.js';
 import { requiredAffinityPath } from '../../render/start-topology.js';
-import { type Context, nameOf } from './findings.js';
+import type { Context } from '../rule.js';
+import { nameOf } from '../wording.js';
 
 export function checkDaemonTemplate(template: Template, { target, report }: Context): void {
   const { nodeSelector = {}, affinity } = template.spec.template?.spec ?? {};
@@ -11,7 +12,7 @@ export function checkDaemonTemplate(template: Template, { target, report }: Cont
   const rule = 'daemon-placement-dropped';
   const advice = 'Remove it, or use a YurtAppSet with a nodepoolSelector, which keeps it.';
   if (Object.keys(nodeSelector).length > 0) {
-    const message = `A YurtAppDaemon replaces the pods' nodeSelector with the pool's label, so ${quoteSome(Object.keys(nodeSelector))} is not honoured. ${advice}`;
+    const message = `A YurtAppDaemon replaces the pods' nodeSelector with the pool's label, so it does not honour ${quoteSome(Object.keys(nodeSelector))}. ${advice}`;
     report({ rule, path: [...path, 'nodeSelector'], message });
   }
   if (affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution !== undefined) {

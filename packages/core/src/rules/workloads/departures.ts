@@ -3,8 +3,8 @@ import { formatPath, isList, isObject, type Path, quote, valueAt } from '../../m
 import type { Blueprint } from '../../render/blueprint.js';
 import type { Build, Divergence } from '../../render/build.js';
 import { dropUnknownFields } from '../../structure/index.js';
+import { nameOf } from '../wording.js';
 import { atOrigin, type Fault } from './blame.js';
-import { nameOf } from './findings.js';
 
 /** Where a workload is not what its author wrote, or not what `render` shows. */
 export function departuresOf(build: Build, { shape, target }: Blueprint): Fault[] {
@@ -16,10 +16,8 @@ export function departuresOf(build: Build, { shape, target }: Blueprint): Fault[
   }
   const library = olderLibraryOf(target);
   if (library === undefined) return faults;
-  for (const path of extraPaths(
-    build.workload,
-    dropUnknownFields(build.workload, shape, library),
-  )) {
+  const decoded = dropUnknownFields(build.workload, shape, library);
+  for (const path of extraPaths(build.workload, decoded)) {
     const message = `${nameOf(target)} is built on Kubernetes 1.${library.kubernetes}, which has no ${quote(String(path.at(-1)))} here, so it silently drops the field. Remove it, or upgrade OpenYurt.`;
     faults.push(
       atOrigin({ rule: 'field-dropped-by-release', path, message, anchor: 'key' }, build),

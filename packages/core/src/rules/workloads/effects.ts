@@ -1,4 +1,5 @@
 import {
+  changeTo,
   deepEqual,
   type Finding,
   quote,
@@ -64,8 +65,6 @@ export class Effects {
     const choices = names.length > 0 ? `Use ${quoteSome(names, 'or')}.` : 'Name its containers.';
     const advice = likely ? `Did you mean ${quote(likely.word)}?` : choices;
     const finding = { rule: 'unknown-container', path, message: `${cause} ${advice}` } as const;
-    if (!likely?.certain) return finding;
-    const changes = [{ action: 'set', path, value: likely.word }] as const;
-    return { ...finding, repair: { title: `Change to ${quote(likely.word)}`, changes } };
+    return likely?.certain ? { ...finding, repair: changeTo(path, likely.word) } : finding;
   }
 }

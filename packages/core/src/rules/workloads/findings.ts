@@ -1,22 +1,5 @@
-import type { Target } from '@yurt-toolkit/schemas';
-import { catalogue } from '../../catalogue/index.js';
+import { isError } from '../../catalogue/index.js';
 import { type Finding, formatPath, type Path, type Report } from '../../model/index.js';
-import type { Scope } from '../../scope/index.js';
-
-export interface Context {
-  readonly target: Target;
-  readonly scope: Scope;
-  readonly report: Report;
-}
-
-export function isError({ rule, severity }: Finding): boolean {
-  return (severity ?? catalogue[rule].severity) === 'error';
-}
-
-/** How a message names the target. */
-export function nameOf({ openyurt }: Target): string {
-  return openyurt === 'embedded' ? 'The controller' : `OpenYurt ${openyurt}`;
-}
 
 /**
  * Gathers one resource's findings. Its template is judged as written, as rendered and as a webhook
@@ -68,10 +51,12 @@ function withoutConsequences(findings: readonly Finding[]): Finding[] {
   const quirks = new Map<string, Finding>();
   for (const finding of findings) {
     const { rule, path } = finding;
-    if (rule === 'patch-merged-by-release')
+    if (rule === 'patch-merged-by-release') {
       quirks.set(`conflicting-fields ${formatPath(path)}`, finding);
-    if (rule === 'field-dropped-by-release')
+    }
+    if (rule === 'field-dropped-by-release') {
       quirks.set(`refused-by-webhook ${formatPath(path.slice(0, -1))}`, finding);
+    }
   }
   if (quirks.size === 0) return [...findings];
   const causeOf = ({ rule, path }: Finding): Finding | undefined => {
@@ -86,8 +71,4 @@ function withoutConsequences(findings: readonly Finding[]): Finding[] {
         ? { ...finding, severity: 'error', message: `The workload is refused. ${finding.message}` }
         : finding,
     );
-}
-
-export function removal(path: Path, title: string): Finding['repair'] {
-  return { title, changes: [{ action: 'remove', path }] };
 }

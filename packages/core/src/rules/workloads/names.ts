@@ -9,7 +9,7 @@ import {
   longestLabelValue,
   longestRevisionOwner,
 } from '../../render/revision.js';
-import type { Context } from './findings.js';
+import type { Context } from '../rule.js';
 
 const namePath = ['metadata', 'name'];
 

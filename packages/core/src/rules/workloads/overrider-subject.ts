@@ -9,7 +9,8 @@ import { overridersNaming } from '../../render/overrides.js';
 import { isBetaSet, templateOf } from '../../render/resource.js';
 import { unfold } from '../../render/stored-form.js';
 import type { ScopeEntry } from '../../scope/index.js';
-import { type Context, nameOf } from './findings.js';
+import type { Context } from '../rule.js';
+import { nameOf, whereIn } from '../wording.js';
 
 type SubjectKind = 'YurtAppSet' | 'YurtAppDaemon';
 
@@ -41,8 +42,7 @@ export function bindSubject(
   const obstacle = subjectObstacle(kind, entry, context) ?? versionObstacle(subject, context);
   if (obstacle !== undefined) report(obstacle);
   else if (entry === undefined && (scope.complete || scope.all(kind).length > 0)) {
-    const where = scope.complete ? 'on the cluster' : 'in the input';
-    const message = `There is no ${kind} ${quote(name)} in this overrider's namespace ${where}, so it changes nothing. Correct the name or the namespace.`;
+    const message = `There is no ${kind} ${quote(name)} in this overrider's namespace ${whereIn(scope)}, so it changes nothing. Correct the name or the namespace.`;
     report({ rule: 'missing-subject', path: ['subject', 'name'], message });
   }
   return obstacle === undefined ? entry : undefined;
@@ -82,8 +82,9 @@ function versionObstacle(
   { apiVersion }: OverriderSubject,
   { target }: Context,
 ): Finding | undefined {
-  if (apiVersion ? apiVersion === boundVersion : !hasTrait(target, 'overridesInWebhook'))
+  if (apiVersion ? apiVersion === boundVersion : !hasTrait(target, 'overridesInWebhook')) {
     return undefined;
+  }
   const path = ['subject', 'apiVersion'];
   if (apiVersion === 'apps.openyurt.io/v1beta1') {
     return {

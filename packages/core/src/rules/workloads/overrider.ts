@@ -10,9 +10,10 @@ import { type Blueprint, blueprintAsRun, withOverrider } from '../../render/blue
 import { readOverrides } from '../../render/overrides.js';
 import type { Step } from '../../render/steps.js';
 import { unfold } from '../../render/stored-form.js';
-import type { RuleContext } from '../rule.js';
+import type { Context, RuleContext } from '../rule.js';
+import { nameOf } from '../wording.js';
 import { type Case, casesOf, madeUpCase } from './cases.js';
-import { type Context, Findings, nameOf } from './findings.js';
+import { Findings } from './findings.js';
 import { bindSubject } from './overrider-subject.js';
 import { checkPlaceholders } from './placeholders.js';
 import { checkRenders } from './renders.js';

@@ -1,7 +1,7 @@
 import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
 import { isDnsSubdomain, matchesSelector, validateLabelSelector } from '../../kubernetes/index.js';
 import { Site } from '../../kubernetes/site.js';
-import { type Path, poolTypeLabel, quote, quoteSome } from '../../model/index.js';
+import { type Finding, type Path, poolTypeLabel, quote, quoteSome } from '../../model/index.js';
 import { labelsOf, selectorPath } from '../../render/pools.js';
 import {
   isBetaSet,
@@ -9,8 +9,9 @@ import {
   topologyPath,
   type WorkloadResource,
 } from '../../render/resource.js';
-import { checkPoolExists } from '../resources/pool-reference.js';
-import type { Context } from './findings.js';
+import { checkPoolExists } from '../pool-reference.js';
+import type { Context } from '../rule.js';
+import { whereIn } from '../wording.js';
 
 export function checkPoolChoice(resource: WorkloadResource, context: Context): void {
   const { report } = context;
@@ -59,7 +60,7 @@ export function checkPoolName(name: string, path: Path, { report }: Context): bo
 /** Whether the selector is well formed and, as far as can be known, matches some NodePool. */
 export function checkPoolSelector(selector: LabelSelector, path: Path, context: Context): boolean {
   const { scope, target, report } = context;
-  const faults: Parameters<typeof report>[0][] = [];
+  const faults: Finding[] = [];
   validateLabelSelector(selector, path, (finding) => faults.push(finding));
   faults.forEach(report);
   if (faults.length > 0 || !checkTypeLabel(selector, path, context)) return false;
@@ -79,8 +80,7 @@ export function checkPoolSelector(selector: LabelSelector, path: Path, context: 
     ];
     report({ rule: 'selector-aimed-at-node-labels', path, message, related });
   } else {
-    const where = scope.complete ? 'on the cluster' : 'in the input';
-    const message = `This selector matches no NodePool ${where}. Correct it, or add the labels to a NodePool's metadata.labels.`;
+    const message = `This selector matches no NodePool ${whereIn(scope)}. Correct it, or add the labels to a NodePool's metadata.labels.`;
     report({ rule: 'selector-matches-no-pool', path, message });
   }
   return false;

@@ -1,10 +1,10 @@
 import type { Blueprint } from '../../render/blueprint.js';
 import type { Origin, Workload } from '../../render/rendering.js';
+import type { Context } from '../rule.js';
 import { faultsOf } from './blame.js';
 import { type Case, casesOf, isPlacedByPool } from './cases.js';
 import { departuresOf } from './departures.js';
 import { Effects } from './effects.js';
-import type { Context } from './findings.js';
 import { isFaulty } from './steps.js';
 import { checkTaints } from './taints.js';
 import { Tally } from './tally.js';

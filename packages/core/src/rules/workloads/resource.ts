@@ -2,7 +2,7 @@ import { hasTrait } from '@yurt-toolkit/schemas';
 import { legacyOf } from '../../convert/index.js';
 import { withWorkloadDefaults } from '../../defaults/workloads.js';
 import { mapPaths } from '../../model/index.js';
-import { blueprintAsRun, isConverted, tooManyPatches } from '../../render/blueprint.js';
+import { blueprintAsRun, isConverted, runsAsBeta, tooManyPatches } from '../../render/blueprint.js';
 import {
   isBetaSet,
   isTopologySet,
@@ -10,9 +10,10 @@ import {
   type WorkloadResource,
 } from '../../render/resource.js';
 import { unfold } from '../../render/stored-form.js';
-import type { RuleContext } from '../rule.js';
+import type { Context, RuleContext } from '../rule.js';
+import { nameOf } from '../wording.js';
 import { checkDaemonTemplate } from './daemon.js';
-import { type Context, Findings, nameOf } from './findings.js';
+import { Findings } from './findings.js';
 import { checkGeneratedNames, checkOwnerName } from './names.js';
 import { checkPlaceholders } from './placeholders.js';
 import { checkPoolChoice } from './pool-choice.js';
@@ -38,8 +39,9 @@ export function checkWorkloadResource(
   const findings = new Findings();
   const old = previous && unfold(previous).resource;
   checkWritten(resource, old, { target, scope, report: findings.report });
-  for (const finding of findings.all())
+  for (const finding of findings.all()) {
     report(storedPath ? mapPaths(finding, storedPath) : finding);
+  }
 }
 
 function checkWritten(
@@ -95,8 +97,7 @@ function checkHistoryLimit(resource: WorkloadResource, { target, report }: Conte
   }
   const isDereferenced =
     resource.kind !== 'UnitedDeployment' &&
-    !isBetaSet(resource) &&
-    !isConverted(resource, target) &&
+    !runsAsBeta(resource, target) &&
     hasTrait(target, 'needsHistoryLimit');
   if (limit === undefined && isDereferenced) {
     const message = `${nameOf(target)} relies on its webhook to fill in revisionHistoryLimit, and its manager crashes on a ${resource.kind} that was stored while the webhook was not yet installed. Set it to 10.`;

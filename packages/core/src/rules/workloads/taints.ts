@@ -6,8 +6,8 @@ import { overriderOf } from '../../render/overrides.js';
 import type { Pool } from '../../render/pools.js';
 import type { Workload } from '../../render/rendering.js';
 import { isBetaSet } from '../../render/resource.js';
+import type { Context } from '../rule.js';
 import type { Case } from './cases.js';
-import type { Context } from './findings.js';
 
 /** Reports each taint that keeps pods out of pools once, where the first of them is chosen. */
 export function checkTaints(
@@ -22,20 +22,18 @@ export function checkTaints(
     for (const pool of where.pools) {
       for (const [index, taint] of pool.taints.entries()) {
         const repels = taint.effect === 'NoSchedule' || taint.effect === 'NoExecute';
-        if (!repels || tolerations.some((toleration) => toleratesTaint(toleration, taint)))
+        if (!repels || tolerations.some((toleration) => toleratesTaint(toleration, taint))) {
           continue;
+        }
         const entry = blocked.get(formatTaint(taint)) ?? { pool, index, names: [] };
         entry.names.push(pool.name);
         blocked.set(formatTaint(taint), entry);
       }
     }
   }
+  if (blocked.size === 0) return;
   // An overrider's patches may add the tolerations.
-  if (
-    blocked.size === 0 ||
-    overriderOf(resource, scope)?.resource.entries.some(({ patches }) => patches)
-  )
-    return;
+  if (overriderOf(resource, scope)?.resource.entries.some(({ patches }) => patches)) return;
   const holder = isBetaSet(resource) ? 'a tweak' : 'the pool';
   for (const [taint, { pool, index, names }] of blocked) {
     const place = pool.entry?.place;

@@ -1,9 +1,9 @@
+import { isError } from '../../catalogue/index.js';
 import { type Finding, formatPath, quoteSome } from '../../model/index.js';
 import type { Blueprint } from '../../render/blueprint.js';
 import type { Origin } from '../../render/rendering.js';
 import type { Fault } from './blame.js';
 import type { Case } from './cases.js';
-import { isError } from './findings.js';
 
 interface Seen {
   readonly fault: Fault;

@@ -12,7 +12,9 @@ import { isConverted } from '../../render/blueprint.js';
 import { wellKnownKeys } from '../../render/keys.js';
 import { isBetaSet, type Template, type WorkloadResource } from '../../render/resource.js';
 import { podSpecPath } from '../../render/start.js';
-import { type Context, nameOf } from './findings.js';
+import { namespaceOf } from '../lookup.js';
+import type { Context } from '../rule.js';
+import { nameOf } from '../wording.js';
 
 /** Checks what the render would hide or ignore. False if there is too little to render. */
 export function checkTemplate(
@@ -92,17 +94,18 @@ function checkPoolLabel({ path, spec }: Template, { report }: Context): void {
 }
 
 function checkIgnoredMetadata(
-  { kind, metadata }: WorkloadResource,
+  resource: WorkloadResource,
   template: Template,
   { report }: Context,
 ): void {
+  const { kind } = resource;
   const { name, namespace } = template.metadata ?? {};
   const rule = 'ignored-template-field';
   if (name) {
     const message = `The template's name is not used: each ${template.kind} is named after the ${kind} and its pool. Remove it.`;
     report({ rule, severity: 'info', path: [...template.path, 'metadata', 'name'], message });
   }
-  if (namespace && namespace !== (metadata.namespace ?? 'default')) {
+  if (namespace && namespace !== namespaceOf(resource)) {
     const message = `The template's namespace is not used: workloads go to the namespace of the ${kind}. Move it to that one's metadata.`;
     report({ rule, path: [...template.path, 'metadata', 'namespace'], message });
   }
@@ -114,8 +117,9 @@ function checkOwnSelector(
   context: Context,
 ): boolean {
   const path = [...template.path, 'spec', 'selector'];
-  if (template.spec.selector !== undefined)
+  if (template.spec.selector !== undefined) {
     return checkSelector(template.spec.selector, path, context);
+  }
   if (isBetaSet(resource) || resource.spec === undefined) {
     const message = `"selector" is required in the ${template.kind}'s spec. Add it, with "matchLabels" that the pod template has.`;
     context.report({ rule: 'missing-field', path, message });
@@ -133,8 +137,9 @@ function checkOuterSelector(
   template: Template,
   context: Context,
 ): boolean {
-  if (spec === undefined || !checkSelector(spec.selector, ['spec', 'selector'], context))
+  if (spec === undefined || !checkSelector(spec.selector, ['spec', 'selector'], context)) {
     return false;
+  }
   const own = template.spec.selector;
   if (own !== undefined && !isEmpty(own) && !deepEqual(own, spec.selector)) {
     const message =

@@ -1,15 +1,17 @@
 import { hasTrait, type TopologyPool } from '@yurt-toolkit/schemas';
 import { upstreamPoolNames } from '../../convert/index.js';
+import { defaultHistoryLimit } from '../../defaults/workloads.js';
 import { isDnsLabel } from '../../kubernetes/index.js';
 import { Site } from '../../kubernetes/site.js';
-import { type Finding, type Path, quote, valueAt } from '../../model/index.js';
+import { type Finding, type Path, quote, removal, valueAt } from '../../model/index.js';
 import { wellKnownKeys } from '../../render/keys.js';
 import { nodePoolsOf } from '../../render/pools.js';
 import { type Template, topologyPath, type TopologySet } from '../../render/resource.js';
 import { requiredAffinityPath } from '../../render/start-topology.js';
+import { checkPoolExists } from '../pool-reference.js';
 import { checkConversionLosses } from '../resources/conversion-losses.js';
-import { checkPoolExists } from '../resources/pool-reference.js';
-import { type Context, nameOf, removal } from './findings.js';
+import type { Context } from '../rule.js';
+import { nameOf } from '../wording.js';
 import { checkPatchedContainers } from './patched-containers.js';
 
 const nodeLabelLookalike = /^(\w+\.)?openyurt\.io\/(node-?pools?|pool-name)$/i;
@@ -26,8 +28,9 @@ export function checkTopology(set: TopologySet, template: Template, context: Con
     checkPatch(pool, [...path, 'patch'], template, context);
     if (template.spec.replicas === undefined) checkReplicas(pool, path, context);
   }
-  if (template.spec.replicas !== undefined)
+  if (template.spec.replicas !== undefined) {
     context.report(replicasInTemplate(pools, template, context));
+  }
   checkUncopiedFields(set, template, context);
 }
 
@@ -163,7 +166,7 @@ function checkUncopiedFields(
   const { revisionHistoryLimit } = template.spec;
   if (
     revisionHistoryLimit !== undefined &&
-    revisionHistoryLimit !== (set.spec?.revisionHistoryLimit ?? 10)
+    revisionHistoryLimit !== (set.spec?.revisionHistoryLimit ?? defaultHistoryLimit)
   ) {
     const message = `Workloads get the revisionHistoryLimit of the ${set.kind}, not the template's. Set it directly under spec.`;
     report({

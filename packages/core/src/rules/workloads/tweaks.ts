@@ -1,10 +1,10 @@
 import { matchesSelector } from '../../kubernetes/index.js';
-import { type Path, quote, suggest } from '../../model/index.js';
+import { type Path, quote, suggestOr } from '../../model/index.js';
 import type { Blueprint } from '../../render/blueprint.js';
 import { isBetaSet } from '../../render/resource.js';
 import type { Tweak } from '../../render/tweaks.js';
-import { checkPoolExists } from '../resources/pool-reference.js';
-import type { Context } from './findings.js';
+import { checkPoolExists } from '../pool-reference.js';
+import type { Context } from '../rule.js';
 import { checkPoolName, checkPoolSelector } from './pool-choice.js';
 
 const rule = 'tweak-without-effect';
@@ -47,10 +47,11 @@ export function namedPoolChecker(
       checkPoolExists(name, path, context, { consequence: 'nothing is changed for it' });
     } else if (selected.size > 0) {
       // A resource that selects nothing has that one finding.
-      const likely = suggest(name, selected);
-      const advice = likely
-        ? `Did you mean ${quote(likely.word)}?`
-        : `Add the pool to the ${resource.kind}, or remove it here.`;
+      const advice = suggestOr(
+        name,
+        selected,
+        `Add the pool to the ${resource.kind}, or remove it here.`,
+      );
       const message = `The ${resource.kind} has no workload in the pool ${quote(name)}, so nothing is changed for it. ${advice}`;
       context.report({ rule: 'pool-not-selected', path, message });
     }

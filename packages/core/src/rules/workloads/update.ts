@@ -3,18 +3,14 @@ import { withWorkloadDefaults } from '../../defaults/workloads.js';
 import { validateWorkloadUpdate } from '../../kubernetes/index.js';
 import { deepEqual, type Finding, isObject, quote } from '../../model/index.js';
 import { goValue } from '../../patch/index.js';
-import { type Blueprint, blueprintAsRun, isConverted } from '../../render/blueprint.js';
+import { type Blueprint, blueprintAsRun, runsAsBeta } from '../../render/blueprint.js';
 import type { Build } from '../../render/build.js';
 import type { Pool } from '../../render/pools.js';
-import {
-  isBetaSet,
-  isTopologySet,
-  topologyPath,
-  type WorkloadResource,
-} from '../../render/resource.js';
+import { isTopologySet, topologyPath, type WorkloadResource } from '../../render/resource.js';
+import type { Context } from '../rule.js';
+import { nameOf } from '../wording.js';
 import { atOrigin } from './blame.js';
 import { type Case, caseKeys, madeUpCase } from './cases.js';
-import { type Context, nameOf } from './findings.js';
 import { Tally } from './tally.js';
 import { trialFor } from './trial.js';
 
@@ -29,11 +25,11 @@ export function checkUpdate(
   const { resource, template, target } = blueprint;
   const old = blueprintAsRun(withWorkloadDefaults(previous, target), context.scope, target);
   if (old === undefined) return;
-  const runsAsBeta = isBetaSet(resource) || isConverted(resource, target);
-  const isGuarded = !runsAsBeta && hasTrait(target, 'upstreamWorkloadWebhooks');
+  const isBeta = runsAsBeta(resource, target);
+  const isGuarded = !isBeta && hasTrait(target, 'upstreamWorkloadWebhooks');
   if (isGuarded) frozenPoolFields(blueprint, old).forEach(context.report);
   if (template.kind !== old.template.kind) {
-    if (!runsAsBeta) return;
+    if (!isBeta) return;
     const message = `This YurtAppSet runs ${old.template.kind}s, and cannot be changed to ${template.kind}s. Create a set with another name, and then delete this one.`;
     context.report({ rule, path: template.path, message });
     return;

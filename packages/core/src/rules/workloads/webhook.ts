@@ -1,4 +1,5 @@
 import { hasTrait, kubernetesLibraryOf } from '@yurt-toolkit/schemas';
+import { isError } from '../../catalogue/index.js';
 import {
   validatePodTemplate,
   validateWorkload,
@@ -6,18 +7,19 @@ import {
 } from '../../kubernetes/index.js';
 import { Site } from '../../kubernetes/site.js';
 import { formatPath, type Report } from '../../model/index.js';
-import { type Blueprint, isConverted } from '../../render/blueprint.js';
+import { type Blueprint, runsAsBeta } from '../../render/blueprint.js';
 import { placeholders } from '../../render/keys.js';
 import type { Workload } from '../../render/rendering.js';
-import { isBetaSet, type Template } from '../../render/resource.js';
+import type { Template } from '../../render/resource.js';
 import { fromResource, podSpecPath, type Start } from '../../render/start.js';
 import type { Step } from '../../render/steps.js';
 import { stepsOfTweaks } from '../../render/tweaks.js';
 import { dropUnknownFields } from '../../structure/index.js';
+import type { Context } from '../rule.js';
 import { checkStartupProbes } from '../startup-probes.js';
+import { foundOnlyByWebhook, nameOf } from '../wording.js';
 import { type Fault, faultsOf } from './blame.js';
 import { olderLibraryOf } from './departures.js';
-import { type Context, isError, nameOf } from './findings.js';
 import { isFaulty } from './steps.js';
 import { Trial } from './trial.js';
 
@@ -30,7 +32,7 @@ const judgePods: Judge = ({ spec }, options, report) =>
 export function checkAsWebhook(blueprint: Blueprint, context: Context): void {
   const { resource, template, tweaks, target } = blueprint;
   if (!hasTrait(target, 'upstreamWorkloadWebhooks')) return;
-  if (isBetaSet(resource) || isConverted(resource, target)) {
+  if (runsAsBeta(resource, target)) {
     const alone = tweaks.length === 0 ? [[]] : tweaks.map((tweak) => stepsOfTweaks([tweak]));
     checkBare(blueprint, alone, validateWorkload, context);
   } else if (template.kind === 'Deployment') {
@@ -75,17 +77,11 @@ function reportRefusals(
   const certain = new Set(byServer.map(({ finding }) => formatPath(finding.path)));
   const webhook = `The webhook of ${nameOf(target)}`;
   for (const fault of faults) {
-    const { path, message, anchor } = fault.finding;
+    const { path, anchor } = fault.finding;
     if (certain.has(formatPath(path))) {
       report({ rule: 'refused-by-webhook', path, anchor, message: `${webhook} ${refusal(fault)}` });
     } else {
-      const cause = `${webhook} is stricter than Kubernetes 1.${target.kubernetes}, and is likely to refuse this.`;
-      report({
-        rule: 'webhook-stricter-than-server',
-        path,
-        anchor,
-        message: `${cause} ${message}`,
-      });
+      report(foundOnlyByWebhook(fault.finding, target));
     }
   }
 }

@@ -1,5 +1,6 @@
-import { type Finding, mostCandidates, type Path, quote, suggest } from '../../model/index.js';
-import type { RuleContext } from '../rule.js';
+import { type Finding, mostCandidates, type Path, quote, suggestOr } from '../model/index.js';
+import type { RuleContext } from './rule.js';
+import { whereIn } from './wording.js';
 
 interface Outcome {
   /** What follows from the pool's absence, as a clause: `it gets no workload`. */
@@ -19,16 +20,12 @@ export function checkPoolExists(
   const pools = scope.all('NodePool');
   if (pools.length === 0 && !scope.complete) return;
   const known = pools.length > mostCandidates ? [] : pools;
-  const likely = suggest(
-    name,
-    known.map(({ resource }) => resource.metadata.name ?? ''),
-  );
-  const where = scope.complete ? 'on the cluster' : 'in the input';
-  const next = likely ? `Did you mean ${quote(likely.word)}?` : 'Create it, or correct the name.';
+  const names = known.map(({ resource }) => resource.metadata.name ?? '');
+  const next = suggestOr(name, names, 'Create it, or correct the name.');
   const finding: Finding = {
     rule: 'missing-nodepool',
     path,
-    message: `There is no NodePool ${quote(name)} ${where}, so ${consequence}. ${next}`,
+    message: `There is no NodePool ${quote(name)} ${whereIn(scope)}, so ${consequence}. ${next}`,
   };
   report(refused && scope.complete ? { ...finding, severity: 'error' } : finding);
 }

@@ -1,6 +1,6 @@
 import type { Resource } from '@yurt-toolkit/schemas';
-import type { Path, Related } from '../../model/index.js';
-import type { ScopeEntry } from '../../scope/index.js';
+import type { Path, Related } from '../model/index.js';
+import type { ScopeEntry } from '../scope/index.js';
 
 type Entries<R extends Resource> = readonly ScopeEntry<R>[];
 
