@@ -4,7 +4,12 @@ import { type DocumentFilter, languages, type TextDocument } from 'vscode';
 const schemes = ['file', 'untitled', 'vscode-vfs'];
 
 /** The Kubernetes extension calls all YAML under `templates/` `helm`, even outside a chart. */
-const yamlFilters = [{ language: 'yaml' }, { language: 'helm' }, { pattern: '**/*.{yaml,yml}' }];
+const yamlFilters = [
+  { language: 'yaml' },
+  { language: 'helm' },
+  { pattern: '**/*.{yaml,yml}' },
+  { pattern: '**/Kustomization' },
+];
 
 const yamlDocuments = schemes.flatMap((scheme) => yamlFilters.map((one) => ({ scheme, ...one })));
 

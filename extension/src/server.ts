@@ -11,7 +11,7 @@ import {
   type TargetParams,
   type TargetResult,
 } from '@yurt-toolkit/language-server/protocol';
-import { EventEmitter, type ExtensionContext, type Uri, window } from 'vscode';
+import { EventEmitter, type ExtensionContext, type Uri, window, workspace } from 'vscode';
 import {
   LanguageClient,
   RevealOutputChannelOn,
@@ -45,6 +45,7 @@ export class Server {
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: (): InitializationOptions => ({
           commands: Object.values(clientCommands),
+          trusted: workspace.isTrusted,
         }),
         middleware: {
           handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(withRuleLink)),

@@ -4,22 +4,9 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { filesOf, readRuleFixtures } from '../../scripts/rule-fixtures.js';
 import { folderWith, yurt } from '../harness/plugin.js';
 import { Editor } from './editor.js';
-import { appSet, editorWith, pool } from './fixtures.js';
+import { appSet, asPlugin, editorWith, pool } from './fixtures.js';
 
-const severities = [undefined, 'error', 'warning', 'info'];
 const misspelt = pool('a').replace('type:', 'tpye:');
-
-function asPlugin({ range: { start, end }, severity, code, message }) {
-  const place = { line: start.line + 1, column: start.character + 1 };
-  return {
-    ...place,
-    endLine: end.line + 1,
-    endColumn: end.character + 1,
-    severity: severities[severity],
-    rule: code,
-    message,
-  };
-}
 
 describe('agreement with validate', () => {
   test("every rule's example has the same ids, words and ranges", async () => {

@@ -46,8 +46,12 @@ export class Editor {
   constructor(
     readonly folder: string,
     [program, ...args]: readonly string[] = [process.execPath, serverFile],
+    env = process.env,
   ) {
-    this.process = spawn(program!, [...args, '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+    this.process = spawn(program!, [...args, '--stdio'], {
+      env,
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
     const connection = createProtocolConnection(this.process.stdout!, this.process.stdin!);
     this.connection = connection;
     this.process.on('exit', () => connection.dispose());

@@ -14,6 +14,21 @@ export async function editorWith(
   return editor;
 }
 
+const severities = [undefined, 'error', 'warning', 'info'];
+
+/** A diagnostic in the terms of `validate -o json`. */
+export function asPlugin({ range: { start, end }, severity, code, message }) {
+  return {
+    line: start.line + 1,
+    column: start.character + 1,
+    endLine: end.line + 1,
+    endColumn: end.character + 1,
+    severity: severities[severity],
+    rule: code,
+    message,
+  };
+}
+
 export function pool(name: string, labels = '{}'): string {
   return `apiVersion: apps.openyurt.io/v1beta2
 kind: NodePool

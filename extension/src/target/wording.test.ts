@@ -10,7 +10,12 @@ test.each([
   ['1.6', 'file', ['1.6'], 'OpenYurt 1.6 (.yurt.yaml)'],
   ['embedded', 'editor', ['embedded'], 'OpenYurt embedded'],
 ])('%s from the %s, judged by %j, reads "%s"', (value, source, judgedBy, text) => {
-  const target = { openyurtVersion: setting(value, source), hasResources: true, judgedBy };
+  const target = {
+    openyurtVersion: setting(value, source),
+    hasResources: true,
+    judgedBy,
+    notes: [],
+  };
   expect(statusText({ ...target, kubernetesVersion: setting('1.34', 'default') })).toBe(text);
   expect(statusText({ ...target, kubernetesVersion: setting('1.30', 'editor') })).toBe(
     `${text} · Kubernetes 1.30`,

@@ -6,7 +6,11 @@ const origins: Record<EffectiveSetting['source'], string> = {
   default: 'the default',
 };
 
-export function statusText({ openyurtVersion, kubernetesVersion, judgedBy }: TargetResult): string {
+export function statusText(target: TargetResult): string {
+  return target.notes.length > 0 ? `${versions(target)} · $(info) not built` : versions(target);
+}
+
+function versions({ openyurtVersion, kubernetesVersion, judgedBy }: TargetResult): string {
   const isResolved = openyurtVersion.value === 'auto' && judgedBy.length > 0;
   const release = isResolved ? judgedBy.join(', ') : openyurtVersion.value;
   const remarks = [isResolved && 'auto', openyurtVersion.source === 'file' && '.yurt.yaml'];
@@ -17,10 +21,11 @@ export function statusText({ openyurtVersion, kubernetesVersion, judgedBy }: Tar
     : `${openyurt} · Kubernetes ${kubernetesVersion.value}`;
 }
 
-export function statusTooltip({ openyurtVersion, kubernetesVersion }: TargetResult): string {
+export function statusTooltip({ openyurtVersion, kubernetesVersion, notes }: TargetResult): string {
   return [
     `OpenYurt release: ${withOrigin(openyurtVersion)}`,
     `Kubernetes version: ${withOrigin(kubernetesVersion)}`,
+    ...notes,
     'Click to change what this file is checked against.',
   ].join('\n');
 }

@@ -20,5 +20,5 @@ export {
   settingsFileName,
   unknownRuleMessage,
 } from './settings-file.js';
-export { kustomizationIn, mayHoldFluxObjects, Surroundings } from './surroundings.js';
+export { kustomizationIn, kustomizationNames, mayHoldFluxObjects, Surroundings } from './surroundings.js';
 export { rewriteTextFile } from './write.js';

@@ -84,6 +84,14 @@ export class Build implements FileAnalysis {
     );
   }
 
+  /** Where an object of the output is defined, and then each patch that it got. */
+  sourcesOf({ value }: PlacedObject): Place[] {
+    const layers = this.histories.get(value)?.layers ?? [];
+    return layers.map(
+      ({ written, path }) => written.shownAt ?? { document: written.document, path },
+    );
+  }
+
   private origin({ value }: PlacedObject, path: Path, anchor?: Anchor): Origin {
     const history = this.histories.get(value);
     const origin = history && originOf(history, value, path, anchor);

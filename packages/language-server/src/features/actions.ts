@@ -12,7 +12,7 @@ import {
 import { Manifest } from '../manifest/manifest.js';
 import { fixAllKind } from './action-kinds.js';
 import { toDiagnostic } from './diagnostics.js';
-import { findingsIn } from './findings.js';
+import { findingsFor, findingsIn } from './findings.js';
 import { migrationFor } from './migration.js';
 import type { Subject } from './subject.js';
 
@@ -23,11 +23,11 @@ export function codeActions(
   subject: Subject,
   { range, context }: Pick<CodeActionParams, 'range' | 'context'>,
 ): CodeAction[] {
-  const { manifest, environment, workspace } = subject;
-  if (workspace.isIgnored(manifest.file)) return [];
+  const { manifest, workspace } = subject;
+  if (workspace.isUnchecked(manifest.file)) return [];
   const isWanted = (kind: string): boolean =>
     context.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? true;
-  const findings = findingsIn(manifest, environment);
+  const findings = findingsFor(workspace, manifest);
   const here = isWanted(CodeActionKind.QuickFix)
     ? findings.filter((finding) => isOnLines(finding, range)).slice(0, mostFindings)
     : [];
@@ -96,11 +96,14 @@ function quickFix(
   return { title, kind: CodeActionKind.QuickFix, diagnostics, edit: editOf(subject, edits) };
 }
 
-/** The same rounds of repairs as `validate --fix`. */
+/** The same rounds of repairs as `validate --fix`, or its first where each takes a build. */
 function fixAll(subject: Subject, kind: string): CodeAction[] {
-  const { manifest, environment } = subject;
+  const { manifest, environment, workspace } = subject;
   let draft = manifest;
   const { text } = fixText(manifest.text, (draftText) => {
+    if (workspace.roles.isKustomized(manifest.file)) {
+      return draftText === manifest.text ? findingsFor(workspace, manifest) : [];
+    }
     draft = new Manifest(manifest.file, draftText, manifest.settings, draft);
     return findingsIn(draft, { scope: environment.scope });
   });

@@ -3,7 +3,7 @@ import { isSettingsFile, SettingsFileError } from '@yurt-toolkit/workspace';
 import { type Diagnostic, DiagnosticSeverity, Range } from 'vscode-languageserver';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { findingsIn, judgedDocuments } from './findings.js';
+import { findingsFor, judgedDocuments } from './findings.js';
 
 const source = 'yurt';
 const severities = {
@@ -23,11 +23,11 @@ export function diagnosticsFor(
     const fault = workspace.settings.faults.get(file);
     return fault ? [settingsFault(fault, workspace.textOf(file))] : [];
   }
-  const manifest = workspace.isIgnored(file) ? undefined : workspace.manifestOf(file);
+  const manifest = workspace.isUnchecked(file) ? undefined : workspace.manifestOf(file);
   if (manifest === undefined) return [];
   return [
     ...judgedDocuments(manifest).flatMap((document) => refusalOf(manifest, document)),
-    ...findingsIn(manifest, workspace.environmentOf(file)).map((finding) => ({
+    ...findingsFor(workspace, manifest).map((finding) => ({
       ...toDiagnostic(finding),
       codeDescription: { href: `${rulesPage}#${finding.rule}` },
       relatedInformation: finding.related?.map((other) => ({

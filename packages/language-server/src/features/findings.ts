@@ -3,6 +3,7 @@ import type { Scope } from '@yurt-toolkit/core/scope';
 import { type Definitions, diagnose } from '@yurt-toolkit/core/validate';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
 import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
+import type { Workspace } from '../workspace/workspace.js';
 
 interface Surroundings {
   readonly scope: Scope;
@@ -21,7 +22,18 @@ export function judgedDocuments(manifest: Manifest): readonly ManifestDocument[]
     : documents.filter(({ analysis }) => analysis?.readable);
 }
 
-/** What `validate` reports for the file. Rules run only on documents that a change can affect. */
+/** What `validate -R` reports for the file. */
+export function findingsFor(workspace: Workspace, manifest: Manifest): Diagnostic[] {
+  const { file, documents } = manifest;
+  const { roles, environments } = workspace;
+  if (roles.of(file) === 'manifest') return findingsIn(manifest, environments.ofFile(file));
+  const overlays = workspace.overlaysOf(file);
+  if (overlays.length === 0) return [];
+  if (!documents.some(isOurs) && !overlays.some((view) => view.concernsOpenYurt)) return [];
+  return roles.overlays?.findingsIn(file, (view) => environments.ofOverlay(view).scope) ?? [];
+}
+
+/** For a file that stands alone. Rules run only on documents that a change can affect. */
 export function findingsIn(manifest: Manifest, surroundings: Surroundings): Diagnostic[] {
   return judgedDocuments(manifest).flatMap((document) => findingsOf(document, surroundings));
 }

@@ -5,43 +5,65 @@ import type { Scope } from '@yurt-toolkit/core/scope';
 import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import type { Target } from '@yurt-toolkit/schemas';
 import type { CodeLens } from 'vscode-languageserver';
-import { treeOf } from '../manifest/manifest.js';
+import { treeOf, treeOfText } from '../manifest/manifest.js';
 import { clientCommands, type PreviewSubject } from '../protocol/index.js';
 import type { Client } from '../server/client.js';
+import { deploymentsOf, previewName } from './deployments.js';
 import { judgedDocuments } from './findings.js';
-import { previewName, withFrameworksOf } from './preview.js';
 import type { Subject } from './subject.js';
 
-/** One lens above each resource that makes workloads: `3 pools, 7 replicas`. */
-export function codeLenses(
-  { manifest, environment, workspace }: Subject,
-  client: Client,
-): CodeLens[] {
+/** No more fit on the line above a base. */
+const mostOverlays = 4;
+
+interface Lens {
+  readonly title: string;
+  readonly resource: string;
+  readonly offset: number;
+}
+
+/** One lens above each resource that makes workloads, `3 pools, 7 replicas`, for each overlay. */
+export function codeLenses(subject: Subject, client: Client): CodeLens[] {
+  const { manifest, workspace } = subject;
   const uri = workspace.uriOf(manifest.file);
+  const isPlain = workspace.roles.of(manifest.file) === 'manifest';
+  const lenses = isPlain ? plainLenses(subject) : overlayLenses(subject);
+  return lenses.map(({ title, resource, offset }) => {
+    const previewed: PreviewSubject = { uri, resource };
+    const command = client.previews
+      ? { title, command: clientCommands.preview, arguments: [previewed] }
+      : { title, command: '' };
+    return { range: manifest.rangeOf({ start: offset, end: offset }), command };
+  });
+}
+
+function plainLenses({ manifest, environment }: Subject): Lens[] {
   return judgedDocuments(manifest).flatMap((document) => {
     const objects = document.analysis?.objects ?? [];
     const titles = document.memo.lensTitles.get(environment.generousScope, (scope) =>
       objects.map((object) => titleOf(object, scope)),
     );
-    return objects.flatMap(({ resource, target, runs, place }, index) => {
-      // Not remembered, since it also depends on a framework in another document.
-      const title =
-        resource?.kind === 'PlatformAdmin' && target && runs
-          ? adminTitle(
-              resource,
-              withFrameworksOf(manifest.documents, environment.generousScope),
-              target,
-            )
-          : titles[index];
+    return objects.flatMap(({ resource, place }, index) => {
+      const title = titles[index];
       if (resource === undefined || title === undefined) return [];
       const start = treeOf(document).nodeAt(place.path)?.start ?? 0;
-      const subject: PreviewSubject = { uri, resource: previewName(resource) };
-      const command = client.previews
-        ? { title, command: clientCommands.preview, arguments: [subject] }
-        : { title, command: '' };
-      return { range: manifest.rangeOf({ start, end: start }, document), command };
+      return { title, resource: previewName(resource), offset: document.source.offset + start };
     });
   });
+}
+
+function overlayLenses(subject: Subject): Lens[] {
+  const deployments = deploymentsOf(subject).slice(0, mostOverlays);
+  return deployments.flatMap(({ overlay = '', isUnbuilt, scope, contributions }) =>
+    contributions.flatMap(({ object, from }) => {
+      const counts = from && titleOf(object, scope);
+      if (!counts || object.resource === undefined) return [];
+      return {
+        title: `${overlay}${isUnbuilt ? ' (not built)' : ''}: ${counts}`,
+        resource: previewName(object.resource, overlay),
+        offset: from.offset + (treeOfText(from.text).nodeAt([])?.start ?? 0),
+      };
+    }),
+  );
 }
 
 function adminTitle(admin: PlatformAdmin, scope: Scope, target: Target): string {
@@ -51,7 +73,9 @@ function adminTitle(admin: PlatformAdmin, scope: Scope, target: Target): string 
 }
 
 function titleOf({ resource, target, runs }: PlacedObject, scope: Scope): string | undefined {
-  if (!resource || !target || !runs || !isRenderable(resource)) return undefined;
+  if (!resource || !target || !runs) return undefined;
+  if (resource.kind === 'PlatformAdmin') return adminTitle(resource, scope, target);
+  if (!isRenderable(resource)) return undefined;
   const { pools, objects, problems } = render(resource, scope, target);
   if (problems.length > 0)
     return pools.length > 0

@@ -1,20 +1,13 @@
-import { frameworksAmong } from '@yurt-toolkit/core/edgex';
-import { quote } from '@yurt-toolkit/core/model';
+import { quote, quoteSome } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/read';
 import { ownsObjects, render, renderInPools } from '@yurt-toolkit/core/render';
-import { identityOf, type Scope } from '@yurt-toolkit/core/scope';
-import type { Resource } from '@yurt-toolkit/schemas';
+import type { Scope, ScopeEntry } from '@yurt-toolkit/core/scope';
 import type { ManifestDocument } from '../manifest/manifest.js';
 import { isOurs } from '../manifest/ownership.js';
 import type { RenderParams, RenderResult } from '../protocol/index.js';
-import { entriesOf } from '../workspace/summary.js';
-import { findingsOf } from './findings.js';
+import { type Deployment, deploymentsOf, previewName } from './deployments.js';
+import { findingsFor, findingsOf } from './findings.js';
 import type { Subject } from './subject.js';
-
-/** Names a resource in a way that survives edits around it. */
-export function previewName({ kind, metadata }: Resource): string {
-  return identityOf(kind, metadata.name ?? '', metadata.namespace);
-}
 
 export function preview(subject: Subject | undefined, params: RenderParams): RenderResult {
   if (subject === undefined) {
@@ -24,24 +17,24 @@ export function preview(subject: Subject | undefined, params: RenderParams): Ren
       notes: ['The document is closed. Open it again to see its workloads.'],
     };
   }
-  const { manifest, environment } = subject;
-  const scope = withFrameworksOf(manifest.documents, environment.generousScope);
+  const deployments = deploymentsOf(subject);
   const isWanted = ({ pool }: { readonly pool?: string }): boolean =>
     params.pool === undefined || pool === undefined || pool === params.pool;
-  const renderings = entriesOf(manifest.documents)
-    .filter(({ resource }) => ownsObjects(resource))
-    .filter(
-      ({ resource }) => params.resource === undefined || previewName(resource) === params.resource,
-    )
-    .map(({ resource, target }) => ({
+  // Overlays are alternatives, so only one is shown.
+  const shown = deployments.find((one) => resourcesIn(one, params).length > 0);
+  const renderings = (shown ? resourcesIn(shown, params) : []).map(
+    ({ resource, target, scope }) => ({
       name: `${resource.kind} ${quote(resource.metadata.name ?? '')}`,
       ...(params.pool === undefined ? render : renderInPools)(resource, scope, target),
-    }));
+    }),
+  );
 
   const pools = [...new Set(renderings.flatMap((rendering) => rendering.pools))];
   const objects = renderings.flatMap((rendering) => rendering.objects.filter(isWanted));
   const notes = [
-    ...manifest.documents.flatMap((document) => errorNote(subject, document)),
+    ...(deployments.some(({ overlay }) => overlay !== undefined)
+      ? overlayNotes(subject, deployments, shown)
+      : subject.manifest.documents.flatMap((document) => errorNote(subject, document))),
     ...renderings.flatMap(({ name, notes, problems }) => [
       ...notes.map((note) => `${name}: ${note}`),
       ...problems.filter(isWanted).map(({ message }) => `${name} cannot be rendered: ${message}`),
@@ -53,11 +46,39 @@ export function preview(subject: Subject | undefined, params: RenderParams): Ren
   return { yaml, pools, notes: [...new Set(notes)] };
 }
 
-/** A framework ConfigMap in the same file counts for a PlatformAdmin. */
-export function withFrameworksOf(documents: readonly ManifestDocument[], scope: Scope): Scope {
-  const frameworks = frameworksAmong(documents.flatMap(({ analysis }) => analysis ?? []));
-  if (frameworks.length === 0) return scope;
-  return { ...scope, edgex: { frameworks: [...(scope.edgex?.frameworks ?? []), ...frameworks] } };
+function resourcesIn(
+  { overlay, scope, contributions }: Deployment,
+  params: RenderParams,
+): (ScopeEntry & { readonly scope: Scope })[] {
+  return contributions.flatMap(({ object: { resource, target } }) => {
+    if (!resource || !target || !ownsObjects(resource)) return [];
+    const isAsked = [undefined, previewName(resource, overlay)].includes(params.resource);
+    return isAsked ? { resource, target, scope } : [];
+  });
+}
+
+function overlayNotes(
+  { workspace, manifest }: Subject,
+  deployments: readonly Deployment[],
+  shown: Deployment | undefined,
+): string[] {
+  const notes = workspace.shortfallsOf(manifest.file).map(({ message }) => message);
+  const error = findingsFor(workspace, manifest).find(({ severity }) => severity === 'error');
+  if (error) notes.push(`Line ${error.line} has an error: ${error.message}`);
+  if (shown?.overlay === undefined) return notes;
+  const name = quote(shown.overlay);
+  notes.push(
+    shown.isUnbuilt
+      ? `With the pools of ${name}, but without its changes.`
+      : `As ${name} builds it.`,
+  );
+  const others = deployments.flatMap((one) => (one === shown ? [] : (one.overlay ?? [])));
+  if (others.length > 0) {
+    notes.push(
+      `The file is also in ${quoteSome(others)}. Preview a kustomization to see its build.`,
+    );
+  }
+  return notes;
 }
 
 /** What is shown for a faulty resource is what its author seems to mean, which would not be applied. */

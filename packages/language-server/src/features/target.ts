@@ -2,6 +2,7 @@ import { newestKubernetes, oldestKubernetes, releases } from '@yurt-toolkit/sche
 import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
 import type { EffectiveSetting, TargetResult } from '../protocol/index.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { deploymentsOf } from './deployments.js';
 
 const openyurtChoices = ['auto', 'embedded', ...releases.toReversed()];
 const kubernetesChoices = Array.from(
@@ -16,7 +17,17 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
     return editor[key] === undefined ? 'default' : 'editor';
   };
   const manifest = workspace.manifestOf(file);
-  const judges = (manifest?.objects ?? []).flatMap(({ target }) => target?.openyurt ?? []);
+  const overlays = workspace.overlaysOf(file);
+  const contributions = manifest
+    ? deploymentsOf({ workspace, manifest, environment: workspace.environmentOf(file) }).flatMap(
+        (one) => one.contributions,
+      )
+    : [];
+  const objects =
+    contributions.length > 0 ? contributions.map(({ object }) => object) : manifest?.objects;
+  const judges = (objects ?? []).flatMap(({ target }) => target?.openyurt ?? []);
+  const holdsOurs =
+    manifest !== undefined && manifest.documents.some(isOurs) && !isHelmTemplate(manifest);
   return {
     openyurtVersion: {
       value: settings.openyurt,
@@ -30,7 +41,9 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
     },
     settingsFile: settingsFile && workspace.uriOf(settingsFile),
     hasResources:
-      manifest !== undefined && manifest.documents.some(isOurs) && !isHelmTemplate(manifest),
+      overlays.some((view) => view.concernsOpenYurt) ||
+      (holdsOurs && workspace.roles.of(file) !== 'template'),
     judgedBy: [...new Set(judges)],
+    notes: workspace.shortfallsOf(file).map(({ message }) => message),
   };
 }

@@ -1,3 +1,4 @@
+import { deepEqual } from '@yurt-toolkit/core/model';
 import type { Scope, ScopeEntry } from '@yurt-toolkit/core/scope';
 
 /** Whether a scope still gives an answer that it gave before. */
@@ -23,7 +24,15 @@ export class ScopedResult<T> {
 function recording(scope: Scope, checks: Map<string, Check>): Scope {
   return {
     complete: scope.complete,
-    withVariables: scope.withVariables,
+    get withVariables() {
+      const entries = scope.withVariables;
+      checks.set('variables', (later) => sameResources(entries ?? [], later.withVariables ?? []));
+      return entries;
+    },
+    get edgex() {
+      checks.set('edgex', (later) => deepEqual(later.edgex?.frameworks, scope.edgex?.frameworks));
+      return scope.edgex;
+    },
     all(kind) {
       const entries = scope.all(kind);
       checks.set(kind, (later) => sameResources(entries, later.all(kind)));

@@ -13,6 +13,11 @@ export interface EditorSettings {
 export interface InitializationOptions extends EditorSettings {
   /** Those of `clientCommands` that the client can run. The server sends no others. */
   readonly commands?: readonly string[];
+  /**
+   * Lets the server run kustomize and helm on the files of the workspace folders. It is not a
+   * setting, since a repository can bring its own settings.
+   */
+  readonly trusted?: boolean;
 }
 
 export const clientCommands = {
@@ -71,10 +76,12 @@ export interface TargetResult {
   readonly kubernetesVersion: EffectiveSetting;
   /** The URI of the `.yurt.yaml` that governs the document, even if it sets no version. */
   readonly settingsFile?: string;
-  /** Whether the document holds OpenYurt resources. */
+  /** Whether the document holds OpenYurt resources, or goes into a build that does. */
   readonly hasResources: boolean;
   /** The releases that judge those resources. Under `auto` there may be several. */
   readonly judgedBy: readonly string[];
+  /** Why the document is checked less than it could be, such as an overlay that was not built. */
+  readonly notes: readonly string[];
 }
 
 export interface SnippetsParams {

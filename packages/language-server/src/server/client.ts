@@ -9,6 +9,7 @@ export interface Client {
   readonly nestedSymbols: boolean;
   readonly previews: boolean;
   readonly suggests: boolean;
+  readonly trustsWorkspace: boolean;
 }
 
 export function clientOf(params: InitializeParams): Client {
@@ -21,5 +22,6 @@ export function clientOf(params: InitializeParams): Client {
     nestedSymbols: textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport ?? false,
     previews: commands.includes(clientCommands.preview),
     suggests: commands.includes(clientCommands.suggest),
+    trustsWorkspace: options.trusted === true,
   };
 }

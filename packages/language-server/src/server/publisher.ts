@@ -7,7 +7,8 @@ const pauseMilliseconds = 120;
 export interface PublisherHost {
   /** The files that can have diagnostics. */
   files(): Iterable<string>;
-  diagnose(file: string): Diagnostic[];
+  /** Undefined while the file waits for a build. Its diagnostics then stay as they are. */
+  diagnose(file: string): Diagnostic[] | undefined;
   send(file: string, diagnostics: Diagnostic[]): void;
   /** Called after a file that was edited, and after all files. */
   published(edited?: string): void;
@@ -17,6 +18,8 @@ export interface PublisherHost {
 /** Decides when to diagnose: an edited file at once, and the others after a pause, if they differ. */
 export class Publisher {
   private readonly edited = new Set<string>();
+  /** Edited files that are still owed their diagnostics. */
+  private readonly held = new Set<string>();
   private readonly sent = new Map<string, string>();
   private editTimer: NodeJS.Timeout | undefined;
   private refreshTimer: NodeJS.Timeout | undefined;
@@ -45,11 +48,13 @@ export class Publisher {
 
   fileClosed(file: string): void {
     this.edited.delete(file);
+    this.held.delete(file);
     this.sent.delete(file);
   }
 
   anythingChanged(): void {
     this.changes++;
+    for (const file of this.held) this.fileEdited(file);
     clearTimeout(this.refreshTimer);
     this.refreshTimer = setTimeout(() => void this.refresh(), pauseMilliseconds);
   }
@@ -60,8 +65,9 @@ export class Publisher {
     if (!this.running) return;
     const start = performance.now();
     for (const file of this.edited) {
-      this.publish(file, true);
-      this.host.published(file);
+      this.held.add(file);
+      this.publish(file);
+      if (!this.held.has(file)) this.host.published(file);
     }
     this.edited.clear();
     const end = performance.now();
@@ -72,20 +78,23 @@ export class Publisher {
     const { changes } = this;
     for (const file of new Set([...this.host.files(), ...this.sent.keys()])) {
       if (!this.running || this.changes !== changes) return;
-      this.publish(file, false);
+      this.publish(file);
       await nextTurn();
     }
     if (this.running) this.host.published();
   }
 
-  private publish(file: string, always: boolean): void {
+  private publish(file: string): void {
     try {
       const diagnostics = this.host.diagnose(file);
+      if (diagnostics === undefined) return;
+      const isOwed = this.held.delete(file);
       const digest = JSON.stringify(diagnostics);
-      if (always || digest !== (this.sent.get(file) ?? '[]')) this.host.send(file, diagnostics);
+      if (isOwed || digest !== (this.sent.get(file) ?? '[]')) this.host.send(file, diagnostics);
       if (diagnostics.length > 0) this.sent.set(file, digest);
       else this.sent.delete(file);
     } catch (error) {
+      this.held.delete(file);
       this.host.failed(error);
     }
   }

@@ -22,12 +22,21 @@ type Features = typeof allFeatures;
 type Handler<P, R> = (params: P, token: CancellationToken) => Promise<R>;
 type AboutDocument = { readonly textDocument: TextDocumentIdentifier };
 
+/** What an answer waits for, where it would be wrong, and not just poorer, without it. */
+interface Needs<P> {
+  readonly index?: boolean;
+  /** The URI of the document whose builds it needs. */
+  readonly buildsOf?: (params: P) => string;
+}
+
+const everyFile = { index: true };
+const itsBuilds = { buildsOf: ({ textDocument }: AboutDocument) => textDocument.uri };
+
 /** Connects each request to its feature. */
 export function answerRequests(connection: Connection, current: () => Session | undefined): void {
-  /** `needsIndex` is for answers that would be wrong, and not just poorer, without every file. */
   function answer<P, R>(
     respond: (features: Features, params: P, session: Session) => R,
-    needsIndex = false,
+    needs: Needs<P> = {},
   ): Handler<P, R> {
     return async (params, token) => {
       const session = current();
@@ -36,7 +45,8 @@ export function answerRequests(connection: Connection, current: () => Session | 
       }
       // Loaded late, with Kubernetes' documentation, so as not to delay the first diagnostics.
       const features = await import('../features/index.js');
-      if (needsIndex) await session.workspace.index.idle();
+      if (needs.index) await session.workspace.index.idle();
+      if (needs.buildsOf) await session.workspace.built(fileOf(needs.buildsOf(params)));
       if (token.isCancellationRequested) {
         throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');
       }
@@ -51,12 +61,12 @@ export function answerRequests(connection: Connection, current: () => Session | 
 
   function about<P extends AboutDocument, R>(
     respond: (features: Features, subject: Subject, params: P, session: Session) => R,
-    needsIndex = false,
+    needs?: Needs<AboutDocument>,
   ): Handler<P, R | null> {
-    return answer((features, params, session) => {
+    return answer<P, R | null>((features, params, session) => {
       const subject = subjectOf(session.workspace, params.textDocument.uri);
       return subject ? respond(features, subject, params, session) : null;
-    }, needsIndex);
+    }, needs);
   }
 
   connection.onCompletion(
@@ -68,7 +78,7 @@ export function answerRequests(connection: Connection, current: () => Session | 
     ),
   );
   connection.onCodeAction(
-    about((features, subject, params) => features.codeActions(subject, params)),
+    about((features, subject, params) => features.codeActions(subject, params), itsBuilds),
   );
   connection.onDocumentSymbol(
     about((features, subject, _, { client }) => features.outline(subject, client)),
@@ -77,24 +87,30 @@ export function answerRequests(connection: Connection, current: () => Session | 
     about((features, subject, _, { client }) => features.codeLenses(subject, client)),
   );
   connection.onDefinition(
-    about((features, subject, { position }) => features.definition(subject, position), true),
+    about((features, subject, { position }) => features.definition(subject, position), everyFile),
   );
   connection.onReferences(
-    about((features, subject, params) => features.references(subject, params), true),
+    about((features, subject, params) => features.references(subject, params), everyFile),
   );
   connection.onPrepareRename(
-    about((features, subject, { position }) => features.prepareRename(subject, position), true),
+    about(
+      (features, subject, { position }) => features.prepareRename(subject, position),
+      everyFile,
+    ),
   );
   connection.onRenameRequest(
-    about((features, subject, params) => features.rename(subject, params), true),
+    about((features, subject, params) => features.rename(subject, params), everyFile),
   );
 
   connection.onRequest(
     methods.render,
-    answer((features, params: RenderParams, { workspace, previewed }) => {
-      previewed.add(params.uri);
-      return features.preview(subjectOf(workspace, params.uri), params);
-    }, true),
+    answer(
+      (features, params: RenderParams, { workspace, previewed }) => {
+        previewed.add(params.uri);
+        return features.preview(subjectOf(workspace, params.uri), params);
+      },
+      { index: true, buildsOf: ({ uri }) => uri },
+    ),
   );
   connection.onRequest(
     methods.target,

@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isManifestName, isSettingsFile, settingsFileName } from '@yurt-toolkit/workspace';
+import { settingsFileName } from '@yurt-toolkit/workspace';
 import {
   CodeLensRefreshRequest,
   type Connection,
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
-  FileChangeType,
   type FileEvent,
   type InitializeParams,
+  MessageType,
+  ShowMessageNotification,
+  type ShowMessageParams,
   WatchKind,
   type WorkspaceFoldersChangeEvent,
 } from 'vscode-languageserver';
@@ -26,6 +28,8 @@ const settingsPatienceMilliseconds = 1000;
 const watchers = [
   { globPattern: '**/*.{yaml,yml,json}' },
   { globPattern: `**/${settingsFileName}` },
+  // What else goes into a build, and can change its findings.
+  { globPattern: '**/{Kustomization,*.tpl,*.env}' },
   // When a folder is moved or removed, only the folder itself is reported.
   { globPattern: '**/*', kind: WatchKind.Create | WatchKind.Delete },
 ];
@@ -38,6 +42,7 @@ export class Session {
   readonly previewed = new Set<string>();
   private readonly publisher: Publisher;
   private readonly configuration: Configuration;
+  private readonly explainedCauses = new Set<string>();
 
   constructor(
     private readonly connection: Connection,
@@ -46,11 +51,18 @@ export class Session {
   ) {
     const failed = (error: unknown): void => this.logFailure(error);
     this.client = clientOf(params);
-    const workspace = new Workspace({ changed: () => this.publisher.anythingChanged(), failed });
+    const workspace = new Workspace(
+      { changed: () => this.publisher.anythingChanged(), failed },
+      this.client.trustsWorkspace,
+    );
     this.workspace = workspace;
     this.publisher = new Publisher({
       files: () => [...workspace.open.keys(), ...workspace.settings.faults.keys()],
-      diagnose: (file) => diagnosticsFor(workspace, file, rulesPage.href),
+      diagnose: (file) => {
+        if (workspace.roles.isPending(file)) return undefined;
+        this.explainShortfalls(file);
+        return diagnosticsFor(workspace, file, rulesPage.href);
+      },
       send: (file, diagnostics) => {
         const { version } = workspace.open.get(file) ?? {};
         this.watch(
@@ -85,6 +97,7 @@ export class Session {
 
   stop(): void {
     this.publisher.stop();
+    this.workspace.roles.stop();
     this.workspace.setRoots([]);
   }
 
@@ -101,12 +114,7 @@ export class Session {
   }
 
   filesChanged(events: readonly FileEvent[]): void {
-    for (const { uri, type } of events) {
-      const path = fileOf(uri);
-      const matters =
-        type !== FileChangeType.Changed || isManifestName(path) || isSettingsFile(path);
-      if (matters) this.workspace.fileChanged(path);
-    }
+    for (const { uri } of events) this.workspace.fileChanged(fileOf(uri));
   }
 
   settingsChanged(settings: unknown): void {
@@ -119,6 +127,16 @@ export class Session {
     const kept = this.workspace.roots.filter((root) => !gone.includes(root));
     this.workspace.setRoots([...kept, ...added.map(({ uri }) => fileOf(uri)).filter(isOnDisk)]);
     this.watch(this.configuration.pull());
+  }
+
+  /** Says once why less is checked. What a repository itself causes is left to `yurt/target`. */
+  private explainShortfalls(file: string): void {
+    for (const { lastingCause, message } of this.workspace.shortfallsOf(file)) {
+      if (lastingCause === undefined || this.explainedCauses.has(lastingCause)) continue;
+      this.explainedCauses.add(lastingCause);
+      const params: ShowMessageParams = { type: MessageType.Info, message };
+      this.watch(this.connection.sendNotification(ShowMessageNotification.type, params));
+    }
   }
 
   /** Tells the client that what it derived from one edited file, or from any, may be stale. */

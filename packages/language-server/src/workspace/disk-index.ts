@@ -1,5 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { frameworksAmong } from '@yurt-toolkit/core/edgex';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
 import { splitDocuments } from '@yurt-toolkit/core/read';
 import type { ScopeEntry } from '@yurt-toolkit/core/scope';
@@ -7,12 +8,21 @@ import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import {
   FileSearch,
   isManifestName,
+  isPool,
+  isWithin,
   type ProjectSettings,
   readTextFile,
+  usesPools,
 } from '@yurt-toolkit/workspace';
 import { analysedDocument, Manifest } from '../manifest/manifest.js';
-import { isWithin } from './files.js';
-import { entriesOf, type FileSummary, identityOnly, isWorkload, usesPools } from './summary.js';
+import {
+  analysesOf,
+  concernsOpenYurt,
+  entriesOf,
+  type FileSummary,
+  identityOnly,
+  isWorkload,
+} from './summary.js';
 
 /** How long the index works before it lets the server answer. */
 const sliceMilliseconds = 2;
@@ -115,17 +125,26 @@ export class DiskIndex {
   private async summarise(file: string, settings: Settings): Promise<FileSummary | undefined> {
     await this.pause();
     const text = savedText(file);
-    if (!text.includes('openyurt.io')) return undefined;
+    if (!concernsOpenYurt(text)) return undefined;
     const entries: ScopeEntry[] = [];
     const objects: PlacedObject[] = [];
+    const frameworks: unknown[] = [];
     for (const source of splitDocuments(file, text)) {
-      if (!source.text.includes('openyurt.io')) continue;
+      if (!concernsOpenYurt(source.text)) continue;
       await this.pause();
       const document = analysedDocument(source, settings);
       for (const entry of entriesOf([document])) if (!isWorkload(entry)) entries.push(entry);
       for (const object of document.analysis?.objects ?? []) objects.push(...identityOnly(object));
+      frameworks.push(...frameworksAmong(analysesOf([document])));
     }
-    return { entries, objects, usesPools: usesPools(text), workloads: workloadsOn(file, settings) };
+    return {
+      entries,
+      pools: entries.filter(isPool),
+      frameworks,
+      objects,
+      usesPools: usesPools(text),
+      workloads: workloadsOn(file, settings),
+    };
   }
 
   private async pause(): Promise<void> {

@@ -1,165 +1,133 @@
-// Which resources meet each other. A repository holds alternatives, such as prod/ and staging/,
-// that never do, so each folder is an environment of its own, and only NodePools reach further.
-import { dirname, sep } from 'node:path';
+// What the rules and the features see from inside an environment.
 import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/scope';
 import { Definitions } from '@yurt-toolkit/core/validate';
-import type { ResourceOfKind } from '@yurt-toolkit/schemas';
-import { isWithin } from './files.js';
+import type { Environment as Group, PoolEntry, VisiblePool } from '@yurt-toolkit/workspace';
+import { type Contents, Division, type KeyedMember, summariesOfOverlay } from './division.js';
+import type { OverlayView } from './overlays/overlay-view.js';
 import type { FileSummary } from './summary.js';
 
-export type PoolEntry = ScopeEntry<ResourceOfKind<'NodePool'>>;
-
-export interface Folder {
-  readonly path: string;
-  /** The workspace folder that holds it. Without one, it keeps its pools to itself. */
-  readonly root: string | undefined;
-  readonly files: Map<string, FileSummary>;
-}
-
-/** The nearest NodePools of one name. There are several where folders are equally near. */
-export interface VisiblePool {
-  readonly definitions: PoolEntry[];
-  /** Whether they are meant for the environment, and not just to be seen from it. */
-  readonly serves: boolean;
-  readonly nearness: number;
-}
-
 export interface Environment {
-  /**
-   * What the rules judge by. A name finds any visible pool, but only the pools that serve the
-   * folder are listed, so that no other makes a name count as missing or a selector as unmatched.
-   */
+  /** What the rules judge by. */
   readonly scope: Scope;
-  /** For previews and suggestions: the same, but it lists every visible pool if none serves. */
+  /** For previews and suggestions: the same, but it lists pools even where it is unsure of them. */
   readonly generousScope: Scope;
   readonly pools: ReadonlyMap<string, VisiblePool>;
-  /** Where the folder first defines each object. */
+  /** Its files, or its build. */
+  readonly summaries: readonly FileSummary[];
+  /** Where it first defines each object. */
   readonly definitions: Definitions;
-}
-
-interface PoolFolder {
-  readonly folder: Folder;
-  readonly pools: readonly PoolEntry[];
-  /** The folder tree that its pools serve. Undefined means the whole workspace. */
-  readonly reach: string | undefined;
 }
 
 /** The environments of one state of the workspace, each worked out when it is first asked for. */
 export class Environments {
-  private readonly known = new Map<string, Environment>();
-  private readonly poolFolders: readonly PoolFolder[];
+  readonly division: Division;
+  private readonly known = new Map<Group<KeyedMember>, Environment>();
 
-  constructor(private readonly folders: ReadonlyMap<string, Folder>) {
-    const inUse = treesThatUsePools(folders.values());
-    this.poolFolders = [...folders.values()]
-      .map((folder) => ({ folder, pools: entriesIn(folder).filter(isPool) }))
-      .filter(({ pools }) => pools.length > 0)
-      .map((holder) => ({
-        ...holder,
-        reach: lineage(holder.folder).find((tree) => inUse.has(tree)),
-      }))
-      .sort((left, right) => (left.folder.path < right.folder.path ? -1 : 1));
+  constructor(
+    private readonly contents: Contents,
+    previous?: Division,
+  ) {
+    this.division = Division.of(contents, previous);
   }
 
-  of(path: string, root: string | undefined): Environment {
-    const folder = this.folders.get(path) ?? { path, root, files: new Map() };
-    const environment = this.known.get(path) ?? this.create(folder);
-    this.known.set(path, environment);
+  /** A file that is no member, such as an ignored one, sees what it would see as one. */
+  ofFile(file: string): Environment {
+    const { contents } = this;
+    const group = this.division.groupOf(file);
+    if (group === undefined) {
+      const plain = new Set([...contents.plain, file]);
+      return new Environments({ ...contents, plain }).ofFile(file);
+    }
+    return this.of(group, () =>
+      group.members.flatMap(({ key }) => contents.summaries.get(key) ?? []),
+    );
+  }
+
+  ofOverlay(view: OverlayView): Environment {
+    const group = this.division.groupOf(view.key);
+    if (group === undefined) return this.ofFile(view.outcome.overlay.node.file);
+    return this.of(group, () => summariesOfOverlay(view, this.contents));
+  }
+
+  /** A base runs in each of its overlays, so it can name the pools of any. */
+  ofOverlays(views: readonly OverlayView[]): Environment {
+    const all = views.map((view) => this.ofOverlay(view));
+    const [only] = all;
+    if (only && all.length === 1) return only;
+    const pools = poolsOfAll(all);
+    const summaries = [...new Set(all.flatMap((environment) => environment.summaries))];
+    const scope = createScope([...definitionsOf(mostLikely(pools)), ...entriesIn(summaries)]);
+    return { scope, generousScope: scope, pools, summaries, definitions: new Definitions() };
+  }
+
+  private of(group: Group<KeyedMember>, summaries: () => readonly FileSummary[]): Environment {
+    const environment = this.known.get(group) ?? this.create(group, summaries());
+    this.known.set(group, environment);
     return environment;
   }
 
-  private create(folder: Folder): Environment {
-    const pools = this.poolsVisibleFrom(folder);
-    const visible = [...pools.values()];
-    const serving = visible.filter(({ serves }) => serves);
-    const own = entriesIn(folder).filter((entry) => !isPool(entry));
-    const local = [...own, ...overriderSubjects(folder, own)];
-    const scopeWith = (listed: readonly VisiblePool[]): Scope =>
-      createScope([...listed.flatMap(({ definitions }) => definitions), ...local]);
+  private create(group: Group<KeyedMember>, summaries: readonly FileSummary[]): Environment {
+    const { beyond, members } = group;
+    const own = entriesIn(summaries);
+    const frameworks = summaries.flatMap((summary) => summary.frameworks);
+    const options = { beyond, edgex: frameworks.length > 0 ? { frameworks } : undefined };
+    // Nothing may count as missing or unmatched among pools that kustomize may yet change.
+    const isSure = !group.supplied.some((pool) => this.division.isUnbuilt(pool));
+    const scope = createScope([...(isSure ? group.supplied : []), ...own], options);
 
-    const everything = scopeWith(visible);
-    const listing = serving.length === visible.length ? everything : scopeWith(serving);
-    const scope: Scope = { ...everything, all: (kind) => listing.all(kind) };
+    const pools = group.visiblePools();
+    if (members[0]?.isBuild) {
+      for (const [name, { serves }] of pools) if (!serves && !beyond(name)) pools.delete(name);
+    }
+    const likely = mostLikely(pools);
+    const isComplete = likely.length === scope.all('NodePool').length;
+    const generousScope = isComplete
+      ? scope
+      : createScope([...definitionsOf(likely), ...own], options);
+
     const definitions = new Definitions();
-    for (const { objects } of summariesIn(folder)) {
-      for (const object of objects) definitions.record(object);
+    for (const { objects } of summaries) for (const object of objects) definitions.record(object);
+    return { scope, generousScope, pools, summaries, definitions };
+  }
+}
+
+/** The pools that serve or, if none does, all that can be seen. */
+function mostLikely(pools: ReadonlyMap<string, VisiblePool>): VisiblePool[] {
+  const serving = [...pools.values()].filter(({ serves }) => serves);
+  return serving.length > 0 ? serving : [...pools.values()];
+}
+
+function definitionsOf(pools: readonly VisiblePool[]): PoolEntry[] {
+  return pools.flatMap(({ definitions }) => definitions);
+}
+
+function poolsOfAll(environments: readonly Environment[]): Map<string, VisiblePool> {
+  const all = new Map<string, VisiblePool>();
+  for (const [name, pool] of environments.flatMap(({ pools }) => [...pools])) {
+    const known = all.get(name);
+    if (known?.serves === pool.serves) {
+      const definitions = [...new Set([...known.definitions, ...pool.definitions])];
+      all.set(name, { ...known, definitions });
+    } else if (!known?.serves) {
+      all.set(name, pool);
     }
-    return { scope, generousScope: serving.length > 0 ? scope : everything, pools, definitions };
   }
-
-  private poolsVisibleFrom(from: Folder): Map<string, VisiblePool> {
-    const visible = new Map<string, VisiblePool>();
-    for (const { folder, pools, reach } of this.poolFolders) {
-      const isOwn = folder.path === from.path;
-      if (!isOwn && folder.root === undefined) continue;
-      const isReached =
-        from.root !== undefined && (reach === undefined || isWithin(reach, from.path));
-      const serves = isOwn || isReached;
-      const nearness = nearnessOf(from.path, folder.path, serves);
-      for (const pool of pools) {
-        const name = pool.resource.metadata.name ?? '';
-        const best = visible.get(name);
-        if (best?.nearness === nearness) best.definitions.push(pool);
-        else if (!best || best.nearness < nearness) {
-          visible.set(name, { definitions: [pool], serves, nearness });
-        }
-      }
-    }
-    return visible;
-  }
-}
-
-/** A folder's pools serve the smallest tree around it in which something runs in pools. */
-function treesThatUsePools(folders: Iterable<Folder>): Set<string> {
-  const users = [...folders].filter(({ files }) =>
-    [...files.values()].some((file) => file.usesPools),
-  );
-  return new Set(users.flatMap(lineage));
-}
-
-/** The folder and those above it, up to its workspace folder. */
-function lineage({ path, root }: Folder): string[] {
-  const folders = [path];
-  for (let folder = path; root !== undefined && folder.length > root.length;) {
-    folder = dirname(folder);
-    folders.push(folder);
-  }
-  return folders;
-}
-
-/** Serving counts first, then the deeper common ancestor, then the fewer steps down from it. */
-function nearnessOf(from: string, to: string, serves: boolean): number {
-  const deepest = 1000;
-  const [fromSteps, toSteps] = [from.split(sep), to.split(sep)];
-  const parting = toSteps.findIndex((step, depth) => step !== fromSteps[depth]);
-  const shared = parting === -1 ? toSteps.length : parting;
-  return ((serves ? deepest : 0) + shared) * deepest - toSteps.length;
-}
-
-/** In the order in which `validate` reads them, which decides which of two is the duplicate. */
-function summariesIn({ files }: Folder): FileSummary[] {
-  return [...files].sort(([left], [right]) => (left < right ? -1 : 1)).map(([, file]) => file);
-}
-
-function entriesIn(folder: Folder): ScopeEntry[] {
-  return summariesIn(folder).flatMap(({ entries }) => entries);
-}
-
-function isPool(entry: ScopeEntry): entry is PoolEntry {
-  return entry.resource.kind === 'NodePool' && Boolean(entry.resource.metadata.name);
+  return all;
 }
 
 /** As in `validate`, a workload is in scope only if an overrider names it. */
-function overriderSubjects(folder: Folder, entries: readonly ScopeEntry[]): ScopeEntry[] {
+function entriesIn(summaries: readonly FileSummary[]): ScopeEntry[] {
+  const entries = summaries.flatMap((summary) => summary.entries);
   const names = new Set(
     entries.flatMap(({ resource }) =>
       resource.kind === 'YurtAppOverrider' ? [resource.subject.name] : [],
     ),
   );
-  if (names.size === 0) return [];
+  if (names.size === 0) return entries;
   const isNamed = ({ resource }: Partial<ScopeEntry>): boolean =>
     names.has(resource?.metadata.name ?? '');
-  return summariesIn(folder)
+  const subjects = summaries
     .filter(({ objects }) => objects.some(isNamed))
     .flatMap((summary) => summary.workloads().filter(isNamed));
+  return [...entries, ...subjects];
 }

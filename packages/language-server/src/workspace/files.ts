@@ -1,5 +1,5 @@
 // A "file" is an absolute path, or the URI of a document that has none, such as an untitled one.
-import { isAbsolute, resolve, sep } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 export function fileOf(uri: string): string {
@@ -17,9 +17,4 @@ export function uriOfFile(file: string): string {
 
 export function isOnDisk(file: string): boolean {
   return isAbsolute(file);
-}
-
-/** A folder is within itself. */
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }

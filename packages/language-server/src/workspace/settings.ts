@@ -31,8 +31,13 @@ export class WorkspaceSettings {
     for (const file of needed) this.read(file);
   }
 
-  resolve(folder: string | undefined, editor: Partial<Settings>): ResolvedSettings {
-    const origin = folder === undefined ? undefined : this.project.originOf(folder);
+  /** `file` may be in an environment that has its own versions. */
+  resolve(
+    folder: string | undefined,
+    file: string | undefined,
+    editor: Partial<Settings>,
+  ): ResolvedSettings {
+    const origin = folder === undefined ? undefined : this.project.originOf(folder, file);
     const written = origin?.written ?? {};
     const merged = {
       openyurt: written.openyurt ?? editor.openyurt ?? defaultSettings.openyurt,

@@ -1,13 +1,22 @@
+import { frameworkName, frameworksAmong } from '@yurt-toolkit/core/edgex';
 import { isRenderable } from '@yurt-toolkit/core/render';
 import type { ScopeEntry } from '@yurt-toolkit/core/scope';
-import { type PlacedObject, scopeEntries } from '@yurt-toolkit/core/validate';
+import {
+  type DocumentAnalysis,
+  type PlacedObject,
+  scopeEntries,
+} from '@yurt-toolkit/core/validate';
 import type { Resource } from '@yurt-toolkit/schemas';
+import { isPool, type PoolEntry, usesPools } from '@yurt-toolkit/workspace';
 import type { ManifestDocument } from '../manifest/manifest.js';
 
-/** What the other files need to know of one. */
+/** What the other files need to know of one, or of a build. */
 export interface FileSummary {
   /** Its resources, except for workloads, which are large and which only overriders look up. */
   readonly entries: readonly ScopeEntry[];
+  readonly pools: readonly PoolEntry[];
+  /** The ConfigMaps from which PlatformAdmins are rendered. */
+  readonly frameworks: readonly unknown[];
   /** Every resource, with enough of it to tell that it is defined twice. */
   readonly objects: readonly PlacedObject[];
   /** Whether it holds a kind that runs in pools. */
@@ -15,15 +24,29 @@ export interface FileSummary {
   workloads(): readonly ScopeEntry[];
 }
 
-const poolUser = /kind\W+(?:YurtApp|UnitedDeployment|PlatformAdmin|Device|YurtIngress)/;
+/** Any other text has nothing for a summary. */
+export function concernsOpenYurt(text: string): boolean {
+  return text.includes('openyurt.io') || text.includes(frameworkName);
+}
 
-/** The kinds are read from the text, so that a syntax error doesn't redraw the environments. */
-export function usesPools(text: string): boolean {
-  return poolUser.test(text);
+export function summaryOf(text: string, documents: readonly DocumentAnalysis[]): FileSummary {
+  const entries = documents.flatMap(scopeEntries);
+  return {
+    entries: entries.filter((entry) => !isWorkload(entry)),
+    pools: entries.filter(isPool),
+    frameworks: frameworksAmong(documents),
+    objects: documents.flatMap(({ objects }) => objects),
+    usesPools: usesPools(text),
+    workloads: () => entries.filter(isWorkload),
+  };
+}
+
+export function analysesOf(documents: readonly ManifestDocument[]): DocumentAnalysis[] {
+  return documents.flatMap(({ analysis }) => analysis ?? []);
 }
 
 export function entriesOf(documents: readonly ManifestDocument[]): ScopeEntry[] {
-  return documents.flatMap(({ analysis }) => (analysis ? scopeEntries(analysis) : []));
+  return analysesOf(documents).flatMap(scopeEntries);
 }
 
 export function isWorkload({ resource }: ScopeEntry): boolean {

@@ -1,12 +1,17 @@
 import { dirname, sep } from 'node:path';
 import type { Settings } from '@yurt-toolkit/core/model';
-import { isManifestName, isSettingsFile } from '@yurt-toolkit/workspace';
+import { isManifestName, isSettingsFile, isWithin } from '@yurt-toolkit/workspace';
 import { Manifest } from '../manifest/manifest.js';
+import { DeclaredPools } from './declared-pools.js';
 import { DiskIndex, savedText } from './disk-index.js';
-import { type Environment, Environments, type Folder } from './environments.js';
-import { fileOf, isOnDisk, isWithin, uriOfFile } from './files.js';
+import type { Contents, Division } from './division.js';
+import { type Environment, Environments } from './environments.js';
+import { fileOf, isOnDisk, uriOfFile } from './files.js';
+import type { OverlayView } from './overlays/overlay-view.js';
+import type { Shortfall } from './overlays/shortfalls.js';
+import { Roles } from './roles.js';
 import { type ResolvedSettings, WorkspaceSettings } from './settings.js';
-import { entriesOf, type FileSummary, isWorkload, usesPools } from './summary.js';
+import { analysesOf, concernsOpenYurt, type FileSummary, summaryOf } from './summary.js';
 
 export interface OpenDocument {
   readonly uri: string;
@@ -28,19 +33,42 @@ export class Workspace {
   readonly open = new Map<string, OpenDocument>();
   readonly settings = new WorkspaceSettings((file) => this.open.get(file)?.text);
   readonly index: DiskIndex;
+  readonly roles: Roles;
   roots: readonly string[] = [];
   private editorSettings: EditorSettingsByRoot = new Map();
   private readonly manifests = new Map<string, Manifest>();
   /** Without a workspace folder, those of opened resources are indexed, but no subfolders. */
   private readonly looseFolders = new Set<string>();
-  private environments: Environments | undefined;
+  private readonly openSummaries = new WeakMap<Manifest, FileSummary>();
+  private declaredPools = new DeclaredPools();
+  private current: Environments | undefined;
+  private division: Division | undefined;
+  private readonly waiting: (() => void)[] = [];
 
-  constructor(private readonly events: WorkspaceEvents) {
+  constructor(
+    private readonly events: WorkspaceEvents,
+    isTrusted: boolean,
+  ) {
     this.index = new DiskIndex({
       project: () => this.settings.project,
       settingsFor: (file) => this.settingsFor(file).settings,
       covers: (path) => this.isIndexed(isManifestName(path) ? dirname(path) : path),
-      settled: () => this.invalidate(),
+      settled: () => {
+        this.roles.indexSettled();
+        this.invalidate();
+      },
+      failed: (error) => events.failed(error),
+    });
+    this.roles = new Roles({
+      isTrusted,
+      project: () => this.settings.project,
+      settingsFor: (file) => this.settingsFor(file).settings,
+      rootAround: (path) => this.innermostRoot(path),
+      openText: (file) => this.open.get(file)?.text,
+      openFiles: () => [...this.open.keys()].filter(isOnDisk),
+      knownFiles: () => [...this.index.files.keys(), ...this.open.keys()].filter(isOnDisk),
+      summaries: () => this.summaries(),
+      changed: () => this.invalidate(),
       failed: (error) => events.failed(error),
     });
   }
@@ -60,7 +88,10 @@ export class Workspace {
 
   setDocument(document: OpenDocument): void {
     const file = fileOf(document.uri);
+    const isNew = !this.open.has(file);
     this.open.set(file, document);
+    if (isNew) this.roles.opened(file);
+    else this.roles.edited(file, document.text);
     if (isOnDisk(file) && document.text.includes('openyurt.io')) this.indexLoose(dirname(file));
     if (isSettingsFile(file)) this.reloadSettings();
     else this.invalidate();
@@ -70,14 +101,20 @@ export class Workspace {
     const file = fileOf(uri);
     this.open.delete(file);
     this.manifests.delete(file);
+    this.roles.overlays?.reconsider();
     this.fileChanged(file);
     this.invalidate();
   }
 
   /** A file or folder on disk was written, made or removed. */
   fileChanged(path: string): void {
+    // Git writes there all the time.
+    if (path.split(sep).includes('.git')) return;
+    this.declaredPools = new DeclaredPools();
+    this.roles.savedOrRemoved(path);
     if (isSettingsFile(path)) this.reloadSettings();
     else if (this.isIndexed(dirname(path))) this.index.refresh(path);
+    else this.invalidate();
   }
 
   uriOf(file: string): string {
@@ -89,10 +126,14 @@ export class Workspace {
     const folder = isOnDisk(file) ? dirname(file) : this.roots[0];
     const root = folder === undefined ? undefined : this.innermostRoot(folder);
     const editor = this.editorSettings.get(root) ?? this.editorSettings.get(undefined) ?? {};
-    return this.settings.resolve(folder, editor);
+    return this.settings.resolve(folder, isOnDisk(file) ? file : folder, editor);
   }
 
-  isIgnored(file: string): boolean {
+  isUnchecked(file: string): boolean {
+    return this.isIgnored(file) || ['template', 'data'].includes(this.roles.of(file));
+  }
+
+  private isIgnored(file: string): boolean {
     return isOnDisk(file) && this.settings.project.ignoresFile(file);
   }
 
@@ -112,10 +153,32 @@ export class Workspace {
     return manifest;
   }
 
+  /** Those through which a file is checked. */
+  overlaysOf(file: string): OverlayView[] {
+    return (this.roles.isKustomized(file) && this.roles.overlays?.of(file)) || [];
+  }
+
+  shortfallsOf(file: string): Shortfall[] {
+    return (this.roles.isKustomized(file) && this.roles.overlays?.shortfallsOf(file)) || [];
+  }
+
+  get environments(): Environments {
+    this.current ??= new Environments(this.contents(), this.division);
+    this.division = this.current.division;
+    return this.current;
+  }
+
   environmentOf(file: string): Environment {
-    this.environments ??= new Environments(this.folders());
-    const folder = folderOf(file);
-    return this.environments.of(folder, this.rootOf(folder));
+    const overlays = this.overlaysOf(file);
+    const { environments } = this;
+    return overlays.length > 0 ? environments.ofOverlays(overlays) : environments.ofFile(file);
+  }
+
+  /** Waits for the builds that a file needs, though not for a slow one. */
+  async built(file: string): Promise<void> {
+    while (this.roles.isPending(file)) {
+      await new Promise<void>((resume) => this.waiting.push(resume));
+    }
   }
 
   /** The files that mention OpenYurt and are not ignored, as they are in the editor. */
@@ -124,27 +187,42 @@ export class Workspace {
     for (const [file, { summary }] of this.index.files) {
       if (summary && !this.open.has(file)) summaries.set(file, summary);
     }
-    for (const [file, { text }] of this.open) {
-      const counts = text.includes('openyurt.io') && !this.isIgnored(file);
-      const manifest = counts ? this.manifestOf(file) : undefined;
-      if (manifest) summaries.set(file, summaryOf(manifest));
+    for (const file of this.open.keys()) {
+      const summary = this.isIgnored(file) ? undefined : this.openSummary(file);
+      if (summary) summaries.set(file, summary);
     }
     return summaries;
   }
 
-  private folders(): Map<string, Folder> {
-    const folders = new Map<string, Folder>();
-    for (const [file, summary] of this.summaries()) {
-      const path = folderOf(file);
-      const folder: Folder = folders.get(path) ?? {
-        path,
-        root: this.rootOf(path),
-        files: new Map(),
-      };
-      folder.files.set(file, summary);
-      folders.set(path, folder);
-    }
-    return folders;
+  private openSummary(file: string): FileSummary | undefined {
+    const counts = concernsOpenYurt(this.open.get(file)?.text ?? '');
+    const manifest = counts ? this.manifestOf(file) : undefined;
+    if (manifest === undefined) return undefined;
+    const summary =
+      this.openSummaries.get(manifest) ?? summaryOf(manifest.text, analysesOf(manifest.documents));
+    this.openSummaries.set(manifest, summary);
+    return summary;
+  }
+
+  private contents(): Contents {
+    const { project } = this.settings;
+    const summaries = this.summaries();
+    const files = [...summaries.keys(), ...this.open.keys()];
+    return {
+      project,
+      summaries,
+      plain: new Set(files.filter((file) => this.roles.of(file) === 'manifest')),
+      overlays: this.roles.overlays?.all() ?? [],
+      rootOf: (folder) => this.rootOf(folder),
+      declaredAt: (path) =>
+        this.declaredPools
+          .filesAt(path, project)
+          .map((file) => [
+            file,
+            this.openSummary(file)?.pools ??
+              this.declaredPools.poolsIn(file, this.settingsFor(file).settings),
+          ]),
+    };
   }
 
   private indexLoose(folder: string): void {
@@ -171,11 +249,14 @@ export class Workspace {
 
   private reloadSettings(): void {
     this.settings.reload();
+    this.declaredPools = new DeclaredPools();
+    this.roles.overlays?.reconsider();
     this.setRoots(this.roots);
   }
 
   private invalidate(): void {
-    this.environments = undefined;
+    this.current = undefined;
+    for (const resume of this.waiting.splice(0)) resume();
     this.events.changed();
   }
 }
@@ -187,14 +268,4 @@ export function folderOf(file: string): string {
 
 function isSkippedFolder(name: string): boolean {
   return name.startsWith('.') || name === 'node_modules';
-}
-
-function summaryOf(manifest: Manifest): FileSummary {
-  const entries = entriesOf(manifest.documents);
-  return {
-    entries: entries.filter((entry) => !isWorkload(entry)),
-    objects: manifest.objects,
-    usesPools: usesPools(manifest.text),
-    workloads: () => entries.filter(isWorkload),
-  };
 }

@@ -76,7 +76,7 @@ async function buildOverlay(
 }
 
 /** A component cannot stand alone, and most of a repository has nothing to do with OpenYurt. */
-function isWorthBuilding({ node, files }: Overlay): boolean {
+export function isWorthBuilding({ node, files }: Overlay): boolean {
   if (node.fields.kind === 'Component') return false;
   if (node.charts.length > 0) return true;
   return [...node.uses].some(([path, use]) => use !== 'data' && /yurt/i.test(files.textOf(path)));

@@ -5,20 +5,18 @@ import { formatPointer, resolvePointer } from '@yurt-toolkit/core/patch';
 import { treeOfText } from '../../manifest/manifest.js';
 import { workloadShape } from '../../manifest/shapes.js';
 import { WrittenObject } from '../../manifest/written-object.js';
-import { folderOf } from '../../workspace/workspace.js';
 import type { Place, ValueSuggestion } from './suggestion.js';
 
 const podSpec = ['spec', 'template', 'spec'];
 
-/** The resource itself or, for an overrider, its subject in the same folder. */
+/** The resource itself or, for an overrider, its subject in the same environment. */
 export function templateOwner({ subject, object }: Place): WrittenObject | undefined {
   if (object.kind !== 'YurtAppOverrider') return object;
-  const { workspace, manifest } = subject;
+  const { environment, manifest } = subject;
   const [name, kind] = [object.textAt(['subject', 'name']), object.textAt(['subject', 'kind'])];
-  const found = [...workspace.summaries()]
-    .filter(([file]) => folderOf(file) === folderOf(manifest.file))
-    .filter(([, { objects }]) => objects.some(({ resource }) => resource?.metadata.name === name))
-    .flatMap(([, summary]) => summary.workloads())
+  const found = environment.summaries
+    .filter(({ objects }) => objects.some(({ resource }) => resource?.metadata.name === name))
+    .flatMap((summary) => summary.workloads())
     .find(
       ({ resource }) =>
         resource.metadata.name === name && resource.kind === (kind ?? resource.kind),

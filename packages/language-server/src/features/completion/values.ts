@@ -3,7 +3,6 @@ import { describeField } from '@yurt-toolkit/core/explain';
 import { poolLabel } from '@yurt-toolkit/core/model';
 import type { Shape } from '@yurt-toolkit/schemas';
 import { shapeAt } from '../../manifest/shapes.js';
-import { folderOf } from '../../workspace/workspace.js';
 import { patternOf, refersToPool } from '../pools/mentions.js';
 import { probe } from './cursor.js';
 import { isPoolLabelMap, poolLabelKeys, poolLabelValues, poolNames } from './pools.js';
@@ -97,12 +96,11 @@ function expressionValues(place: Place): ValueSuggestion[] {
   return poolLabelValues(place, place.object.textAt([...place.path.slice(0, -2), 'key']) ?? '');
 }
 
-function subjects({ subject: { workspace, manifest }, object }: Place): ValueSuggestion[] {
+function subjects({ subject: { environment }, object }: Place): ValueSuggestion[] {
   const kind = object.textAt(['subject', 'kind']);
   const kinds = kind ? [kind] : ['YurtAppSet', 'YurtAppDaemon'];
-  return [...workspace.summaries()]
-    .filter(([file]) => folderOf(file) === folderOf(manifest.file))
-    .flatMap(([, { objects }]) => objects)
+  return environment.summaries
+    .flatMap(({ objects }) => objects)
     .flatMap(({ resource }) =>
       resource?.metadata.name && kinds.includes(resource.kind)
         ? { value: resource.metadata.name, detail: resource.kind }

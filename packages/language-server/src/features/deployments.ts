@@ -1,0 +1,56 @@
+// What a file's text ends up as: itself or, in a kustomization, one thing for each overlay.
+import type { SourceDocument } from '@yurt-toolkit/core/model';
+import { identityOf, type Scope } from '@yurt-toolkit/core/scope';
+import type { PlacedObject } from '@yurt-toolkit/core/validate';
+import type { Resource } from '@yurt-toolkit/schemas';
+import type { OverlayView } from '../workspace/overlays/overlay-view.js';
+import type { Subject } from './subject.js';
+
+export interface Contribution {
+  readonly object: PlacedObject;
+  /** The document of the file that defines or patches it, if there is one. */
+  readonly from?: SourceDocument | undefined;
+}
+
+export interface Deployment {
+  /** Absent for a plain file. */
+  readonly overlay?: string;
+  /** Whether the objects lack the changes that their overlay makes. */
+  readonly isUnbuilt?: boolean;
+  readonly scope: Scope;
+  readonly contributions: readonly Contribution[];
+}
+
+/** Names a resource in a way that survives edits around it. */
+export function previewName({ kind, metadata }: Resource, overlay?: string): string {
+  const identity = identityOf(kind, metadata.name ?? '', metadata.namespace);
+  return overlay === undefined ? identity : `${overlay}:${identity}`;
+}
+
+export function deploymentsOf(subject: Subject): Deployment[] {
+  const { workspace, manifest, environment } = subject;
+  const views = workspace.overlaysOf(manifest.file);
+  if (views.length > 0) return views.map((view) => deploymentIn(view, subject));
+  const isPlain = workspace.roles.of(manifest.file) === 'manifest';
+  return isPlain ? [{ scope: environment.generousScope, contributions: asWritten(subject) }] : [];
+}
+
+function deploymentIn(view: OverlayView, subject: Subject): Deployment {
+  const { workspace, manifest } = subject;
+  const { overlay, build } = view.outcome;
+  const scope = workspace.environments.ofOverlay(view).generousScope;
+  const use = overlay.node.uses.get(manifest.file);
+  if (build === undefined) {
+    const contributions = use === 'resource' ? asWritten(subject) : [];
+    return { overlay: overlay.name, isUnbuilt: true, scope, contributions };
+  }
+  const contributions = (view.built?.objects ?? []).flatMap((object) => {
+    const place = build.sourcesOf(object).find(({ document }) => document.file === manifest.file);
+    return place || use === 'kustomization' ? { object, from: place?.document } : [];
+  });
+  return { overlay: overlay.name, scope, contributions };
+}
+
+function asWritten({ manifest }: Subject): Contribution[] {
+  return manifest.objects.map((object) => ({ object, from: object.place.document }));
+}

@@ -1,0 +1,30 @@
+import type { Settings } from '@yurt-toolkit/core/model';
+import { gatherPools } from '@yurt-toolkit/core/validate';
+import { FileSearch, isPool, type PoolEntry, type ProjectSettings } from '@yurt-toolkit/workspace';
+import { savedText } from './disk-index.js';
+
+/**
+ * The saved files that `nodepools` of a `.yurt.yaml` names, which may be where the index does not
+ * look. Each is read once, so make a new one to see changes.
+ */
+export class DeclaredPools {
+  private readonly files = new Map<string, readonly string[]>();
+  private readonly pools = new Map<string, readonly PoolEntry[]>();
+
+  filesAt(path: string, settings: ProjectSettings): readonly string[] {
+    let files = this.files.get(path);
+    if (files === undefined) {
+      const found = new FileSearch({ settings, recursive: true, keepNamed: true }).find(path);
+      files = [...found].flatMap((file) => (file.isStream ? [] : file.path));
+      this.files.set(path, files);
+    }
+    return files;
+  }
+
+  poolsIn(file: string, settings: Settings): readonly PoolEntry[] {
+    const read = (): string => savedText(file);
+    const pools = this.pools.get(file) ?? gatherPools({ file, settings, read }).filter(isPool);
+    this.pools.set(file, pools);
+    return pools;
+  }
+}

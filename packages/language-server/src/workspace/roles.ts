@@ -1,0 +1,86 @@
+import { basename, dirname } from 'node:path';
+import { kustomizationNames, Surroundings } from '@yurt-toolkit/workspace';
+import type { Role } from '@yurt-toolkit/workspace/repository';
+import { isOnDisk } from './files.js';
+import type { Overlays, OverlaysHost } from './overlays/overlays.js';
+
+/** Says how each file is checked. It loads the code for overlays once it meets a kustomization. */
+export class Roles {
+  overlays: Overlays | undefined;
+  private surroundings = new Surroundings();
+  private isLoading = false;
+  private isStopped = false;
+
+  constructor(private readonly host: OverlaysHost) {}
+
+  of(file: string): Role {
+    if (!isOnDisk(file)) return 'manifest';
+    if (this.surroundings.chartOfTemplate(file) !== undefined) return 'template';
+    if (this.surroundings.isChartData(file)) return 'data';
+    return this.overlays?.roleOf(file) ?? 'manifest';
+  }
+
+  /** Whether a file is checked through the overlays that use it. */
+  isKustomized(file: string): boolean {
+    return ['resource', 'patch', 'kustomization'].includes(this.of(file));
+  }
+
+  /** Whether the file's findings have to wait. Those of a plain file never wait for a build. */
+  isPending(file: string): boolean {
+    if (this.overlays) return isOnDisk(file) && this.overlays.isPending(file);
+    return this.isLoading && this.kustomizationNear(file) !== undefined;
+  }
+
+  opened(file: string): void {
+    // An editor that does not watch files gives no other hint that they have changed.
+    this.surroundings = new Surroundings();
+    const near = this.kustomizationNear(file);
+    if (near === undefined || this.overlays?.hasSearched(near)) this.overlays?.reconsider();
+    else if (this.overlays) this.overlays.refresh();
+    else void this.load();
+  }
+
+  edited(file: string, text: string): void {
+    if (!this.overlays || !isOnDisk(file)) return;
+    const mayBeFlux = text.includes('kustomize.toolkit.fluxcd.io');
+    if (mayBeFlux || this.overlays.uses(file)) this.overlays.reconsider();
+  }
+
+  savedOrRemoved(path: string): void {
+    this.surroundings = new Surroundings();
+    this.overlays?.reconsider(path);
+  }
+
+  indexSettled(): void {
+    if (this.overlays) this.overlays.reconsider();
+    else if (this.kustomized().size > 0) void this.load();
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    this.overlays?.stop();
+    this.overlays = undefined;
+  }
+
+  private async load(): Promise<void> {
+    if (this.isLoading) return;
+    this.isLoading = true;
+    const { Overlays } = await import('./overlays/overlays.js');
+    if (this.isStopped) return;
+    this.overlays = new Overlays(this.host, () => this.kustomized());
+    this.overlays.refresh();
+  }
+
+  /** The kustomizations of a workspace that has nothing of OpenYurt's count only near an open file. */
+  private kustomized(): Set<string> {
+    const ours = [...this.host.summaries().keys()];
+    const known = ours.length > 0 ? [...this.host.knownFiles()] : [];
+    const named = known.filter((file) => kustomizationNames.includes(basename(file)));
+    const files = [...this.host.openFiles(), ...ours, ...named];
+    return new Set(files.flatMap((file) => this.kustomizationNear(file) ?? []));
+  }
+
+  private kustomizationNear(file: string): string | undefined {
+    return isOnDisk(file) ? this.surroundings.kustomizationAbove(dirname(file)) : undefined;
+  }
+}

@@ -1,0 +1,298 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { lacks } from '../harness/binaries.js';
+import { folderWith, yurt } from '../harness/plugin.js';
+import { findKustomize } from '../harness/tools.js';
+import type { Editor } from './editor.js';
+import { appSet, asPlugin, pool } from './fixtures.js';
+import {
+  base,
+  canary,
+  changed,
+  type Changes,
+  editorOn,
+  exampleWith,
+  memory,
+  pathWithTools,
+  positionOf,
+  production,
+  soon,
+  watchedTools,
+} from './gitops.js';
+
+const lacksKustomize = lacks(findKustomize(), 'kustomize');
+const lacksShell = process.platform === 'win32';
+const tooLittleMemory: Changes[string] = [['256Mi', '32Mi']];
+
+/** Opens every manifest, expects what `validate -R` says of each, and gives that as `file rule`. */
+async function agreement(editor: Editor, files: Record<string, string>, PATH = pathWithTools()) {
+  const names = Object.keys(files).filter((name) => /\.(yaml|json)$/.test(name));
+  const { stdout } = await yurt(['validate', '-R', '-o', 'json', '.'], {
+    cwd: editor.folder,
+    env: { PATH },
+  });
+  const { diagnostics } = JSON.parse(stdout);
+  const reported = names.map((name) => [
+    name,
+    diagnostics
+      .filter(({ file }) => file === name)
+      .map(({ line, column, endLine, endColumn, severity, rule, message }) => ({
+        line,
+        column,
+        endLine,
+        endColumn,
+        severity,
+        rule,
+        message,
+      })),
+  ]);
+  await Promise.all(names.map((name) => editor.show(name)));
+  await soon(() =>
+    Object.fromEntries(names.map((name) => [name, editor.diagnostics(name)!.map(asPlugin)])),
+  ).toEqual(Object.fromEntries(reported));
+  return diagnostics.map(({ file, rule }) => `${file} ${rule}`).sort();
+}
+
+async function actionsAt(editor: Editor, name: string, line: number) {
+  const at = { line, character: 0 };
+  return editor.ask('codeAction', name, {
+    range: { start: at, end: at },
+    context: { diagnostics: [] },
+  });
+}
+
+const lensesOf = async (editor: Editor, name: string) =>
+  (await editor.ask('codeLens', name)).map(({ command }) => command.title);
+
+describe.skipIf(lacksKustomize)('agreement with validate -R', () => {
+  test.each<[string, Changes, string[]]>([
+    ['the example', {}, []],
+    [
+      'what kustomize does without the component',
+      { 'base/kustomization.yaml': [[/components:\n.*\n/, '']] },
+      [
+        `${base} renamed-reference`,
+        `${production} labels-miss-pods`,
+        `${memory} missing-field`,
+        `${memory} patch-replaces-list`,
+        'overlays/staging/kustomization.yaml labels-miss-pods',
+      ],
+    ],
+    [
+      'mistakes in a base, in patches and in a kustomization',
+      {
+        [base]: [['containerPort: 8080', 'containerPort: 80800']],
+        [memory]: [
+          ...tooLittleMemory,
+          ['resources:', 'imagePullPolcy: Never\n                  resources:'],
+        ],
+        [canary]: [['turin', 'lab']],
+        'overlays/broken/kustomization.yaml': 'resources: [../../base, absent.yaml]\n',
+      },
+      [
+        `${base} out-of-range`,
+        `${base} request-above-limit`,
+        'overlays/broken/kustomization.yaml build-fails',
+        `${canary} missing-nodepool`,
+        `${memory} unknown-field`,
+      ],
+    ],
+    [
+      'variables, annotations, templates and environments',
+      {
+        '.yurt.yaml': [
+          'ignore: [inventory/]',
+          'environments:',
+          '  - {paths: [overlays/staging], openyurtVersion: "1.4"}',
+          '  - {paths: [apps/eu.yaml], nodepools: [inventory/eu.yaml]}',
+        ].join('\n'),
+        'inventory/eu.yaml': pool('lyon'),
+        'apps/eu.yaml': appSet('pools: [lyon, turin, "${POOL}"]').replace(
+          'replicas: 2',
+          'replicas: ${N}',
+        ),
+        'apps/quiet.yaml': appSet('pools: [a]\n  pols: []').replace(
+          'name: web',
+          'name: quiet\n  annotations: {yurt-toolkit/ignore: unknown-field}',
+        ),
+        'charts/price-display/templates/plain.yaml': pool('a').replace('type:', 'tpye:'),
+      },
+      [
+        'apps/eu.yaml missing-nodepool',
+        `${base} version-not-served`,
+        ...Array(2).fill('overlays/staging/pools.yaml version-not-served'),
+      ],
+    ],
+  ])('%s', async (_, changes, expected) => {
+    const files = exampleWith(changes);
+    expect(await agreement(await editorOn(files), files)).toEqual(expected);
+  });
+
+  test('the pools of a kustomization serve plain files as it builds them', async () => {
+    const files = {
+      '.git/HEAD': '',
+      'pools/kustomization.yaml': 'resources: [a.yaml]\nlabels: [{pairs: {site: shop}}]\n',
+      'pools/a.yaml': pool('a'),
+      'apps/web.yaml': appSet('nodepoolSelector: {matchLabels: {site: shop}}\n  pools: [b]'),
+    };
+    const editor = await editorOn(files);
+    await editor.show('apps/web.yaml');
+    await soon(() => editor.rules('apps/web.yaml')).toContain('missing-nodepool');
+    await agreement(editor, files);
+
+    const distrustful = await editorOn(files, { options: {} });
+    await distrustful.show('pools/a.yaml');
+    const selecting = appSet('nodepoolSelector: {matchLabels: {site: shop}}');
+    expect(await distrustful.show('apps/web.yaml', selecting)).toEqual([]);
+  });
+});
+
+describe.skipIf(lacksKustomize)('a trusted workspace', () => {
+  test('findings follow unsaved and saved edits to any file of the build', async () => {
+    const files = exampleWith();
+    const editor = await editorOn(files);
+    const messages = (name: string) => editor.diagnostics(name)!.map(({ message }) => message);
+    const pools = 'overlays/production/pools.yaml';
+    const withoutTurin = changed(files[pools], ['turin', 'milan']);
+    await editor.show(canary);
+    await editor.show(pools, withoutTurin);
+    await soon(() => messages(canary)).toEqual([expect.stringContaining('"overlays/production"')]);
+
+    await editor.show(production, changed(files[production], [/ {2}- path: canary[^]*/, '']));
+    await soon(() => messages(canary)).toEqual([]);
+    await editor.close(production);
+    await editor.close(pools);
+
+    writeFileSync(join(editor.folder, pools), withoutTurin);
+    await editor.watched(pools, 2);
+    await soon(() => editor.rules(canary)).toEqual(['missing-nodepool']);
+  });
+
+  test('quick fixes and "Ignore" edit the file that set the value', async () => {
+    const files = exampleWith({
+      [base]: [['readinessProbe', 'readinesProbe']],
+      [canary]: [['turin', 'porto']],
+    });
+    const editor = await editorOn(files);
+    const apply = async (name: string, title: RegExp) => {
+      await editor.show(name);
+      await soon(() => editor.rules(name)).toHaveLength(1);
+      const actions = await actionsAt(editor, name, editor.diagnostics(name)![0].range.start.line);
+      const { edit } = actions.find((action) => title.test(action.title));
+      const text = editor.edited(name, edit.changes[editor.uri(name)]);
+      await editor.show(name, text);
+      return text;
+    };
+    expect(await apply(base, /readinessProbe/)).toBe(exampleWith()[base]);
+    expect(await apply(canary, /^Ignore/)).toContain('# yurt-ignore: missing-nodepool');
+    await soon(() => lensesOf(editor, canary)).toHaveLength(1);
+    expect([editor.rules(base), editor.rules(canary)]).toEqual([[], []]);
+  });
+
+  test("lenses, previews, suggestions and navigation use the file's own overlays", async () => {
+    const files = exampleWith();
+    const editor = await editorOn(files, {
+      options: { trusted: true, commands: ['yurt.preview'] },
+    });
+    await editor.show(base);
+    await soon(() => lensesOf(editor, base)).toEqual([
+      'overlays/production: 3 pools, 5 replicas',
+      'overlays/staging: 2 pools, 4 replicas',
+    ]);
+    const [, staging] = await editor.ask('codeLens', base);
+    const preview = await editor.request('yurt/render', staging.command.arguments[0]);
+    expect(preview).toMatchObject({
+      pools: ['flagship', 'lab'],
+      yaml: expect.stringContaining('2.5.0-rc.1'),
+    });
+
+    await editor.show(memory);
+    const patched = await editor.request('yurt/render', { uri: editor.uri(memory), pool: 'turin' });
+    expect(patched.yaml).toMatch(/checkout:2\.4\.1[^]*memory: 256Mi/);
+
+    const position = await editor.point(memory, `${files[memory]}  pools:\n    - |`);
+    const { items } = await editor.ask('completion', memory, { position });
+    expect(items.map(({ label }) => label)).toEqual(['flagship', 'ghent', 'turin']);
+    const named = await editor.point(memory, `${files[memory]}  pools:\n    - flag|ship`);
+    expect(await editor.ask('definition', memory, { position: named })).toMatchObject([
+      { uri: editor.uri('overlays/production/pools.yaml') },
+    ]);
+    const hover = await editor.ask('hover', memory, {
+      position: positionOf(files[memory], 'limits'),
+    });
+    expect(hover.contents.value).toContain('**limits**');
+  });
+});
+
+describe.skipIf(lacksKustomize || lacksShell)('running kustomize', () => {
+  const planted = { [memory]: tooLittleMemory, [base]: [['ports:', 'prots:']] } satisfies Changes;
+  const notesOf = async (editor: Editor) =>
+    (await editor.request('yurt/target', { uri: editor.uri(base) })).notes;
+
+  test('nothing runs without trust, which no setting gives', async () => {
+    const files = exampleWith(planted);
+    const tools = watchedTools(`exec "${findKustomize()}" "$@"`);
+    const editor = await editorOn(files, { PATH: tools.PATH, options: {} });
+    editor.settings.yurt = { trusted: true, rules: {} };
+    await editor.notify('workspace/didChangeConfiguration', { settings: editor.settings });
+    const found = await agreement(editor, files, folderWith());
+    expect(found).toEqual([`${base} unknown-field`]);
+    await editor.show(base, `# Unsaved.\n${files[base]}`);
+    await editor.request('yurt/render', { uri: editor.uri(base) });
+    expect(await lensesOf(editor, base)).toContain(
+      'overlays/staging (not built): 2 pools, 4 replicas',
+    );
+    expect(await notesOf(editor)).toEqual([expect.stringContaining('not trusted')]);
+    expect(editor.messages('window/showMessage')).toMatchObject([
+      { type: 3, message: expect.stringContaining('not trusted') },
+    ]);
+    expect(tools.runs()).toEqual([]);
+
+    await (await editorOn(files, { PATH: tools.PATH })).show(base);
+    await soon(tools.runs).toHaveLength(2);
+  });
+
+  test('trust in a folder does not reach the overlays outside it', async () => {
+    const tools = watchedTools('exit 1');
+    const editor = await editorOn(exampleWith(), { PATH: tools.PATH, root: 'base' });
+    expect(await editor.show('checkout.yaml')).toEqual([]);
+    expect(editor.messages('window/showMessage')).toMatchObject([
+      { message: expect.stringContaining('inside a workspace folder') },
+    ]);
+    expect(tools.runs()).toEqual([]);
+  });
+
+  test('without kustomize, it says so and agrees with the plugin', async () => {
+    const [files, PATH] = [exampleWith(planted), folderWith()];
+    const editor = await editorOn(files, { PATH });
+    expect(await agreement(editor, files, PATH)).toEqual([`${base} unknown-field`]);
+    await soon(() => notesOf(editor)).toEqual([expect.stringContaining('on PATH')]);
+  });
+
+  test('a build that hangs holds up no plain file, and ends once it is stale', async () => {
+    const files = exampleWith({ 'plain.yaml': pool('a') });
+    const tools = watchedTools('exec sleep 50');
+    const editor = await editorOn(files, { PATH: tools.PATH });
+    const isAlive = (id: number) => {
+      try {
+        return process.kill(id, 0);
+      } catch {
+        return false;
+      }
+    };
+    void editor.show(memory);
+    await soon(tools.runs).toHaveLength(1);
+    expect(await editor.show('plain.yaml', pool('a').replace('type', 'tpye'))).toHaveLength(1);
+    expect(tools.runs().map(isAlive)).toEqual([true]);
+
+    for (const key of ['l', 'li', 'lim'])
+      void editor.show(memory, files[memory].replace('limits', key));
+    expect(await editor.show(memory, files[memory].replace('limits', 'limit'))).toMatchObject([
+      { code: 'unknown-field' },
+    ]);
+    await soon(() => tools.runs().map(isAlive)).toEqual([false, true]);
+    await editor.request('shutdown');
+    await soon(() => tools.runs().map(isAlive)).toEqual([false, false]);
+  });
+});
