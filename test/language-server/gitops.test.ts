@@ -225,6 +225,33 @@ describe.skipIf(lacksKustomize)('a trusted workspace', () => {
   });
 });
 
+test('a patch is completed from what it patches, and rename reaches it, even without trust', async () => {
+  const files = exampleWith();
+  const editor = await editorOn(files, { options: {} });
+  const suggestions = async (name: string, ...pair: [string, string]) => {
+    const position = await editor.point(name, changed(files[name], pair));
+    return (await editor.ask('completion', name, { position })).items.map(({ label }) => label);
+  };
+  expect(await suggestions(memory, 'name: web', 'name: |')).toEqual(['web']);
+  expect(await suggestions(canary, 'name: web', 'name: |')).toEqual(['web']);
+  expect(await suggestions(canary, 'turin', '|')).toEqual(['flagship', 'ghent', 'turin']);
+  expect(await suggestions(canary, 'tweaks:\n', 'tweaks:\n      |\n')).toContain('replicas');
+  await editor.show(canary);
+  const hover = await editor.ask('hover', canary, {
+    position: positionOf(files[canary], 'targetImage'),
+  });
+  expect(hover.contents.value).toContain('**targetImage**');
+  await editor.close(canary);
+
+  const pools = 'overlays/production/pools.yaml';
+  await editor.show(pools);
+  const rename = () =>
+    editor.ask('rename', pools, { position: positionOf(files[pools], 'turin'), newName: 'milan' });
+  expect(Object.keys((await rename()).changes)).toEqual([editor.uri(pools), editor.uri(canary)]);
+  await editor.show(production, `${files[production]}  - {patch: '[]', target: {name: turin}}\n`);
+  await expect(rename()).rejects.toThrow('"production/kustomization.yaml" also names "turin"');
+});
+
 describe.skipIf(lacksKustomize || lacksShell)('running kustomize', () => {
   const planted = { [memory]: tooLittleMemory, [base]: [['ports:', 'prots:']] } satisfies Changes;
   const notesOf = async (editor: Editor) =>

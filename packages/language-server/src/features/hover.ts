@@ -26,8 +26,8 @@ export function hover(subject: Subject, position: Position, client: Client): Hov
     return null;
 
   const markup = client.markdownHover ? markdown : plainText;
-  const { object, path } = objectAt(tree, spot.path, manifest.settings);
-  const mention = mentionAt(document, offset, manifest.settings);
+  const { object, path } = objectAt(tree, spot.path, manifest);
+  const mention = mentionAt(document, offset, manifest);
   const pool = mention && environment.pools.get(mention.name)?.definitions.at(-1);
   const paragraphs = pool
     ? aboutPool(pool, markup)

@@ -23,7 +23,7 @@ export function outline(
 ): DocumentSymbol[] | SymbolInformation[] | null {
   if (!manifest.documents.some(isOurs)) return null;
   const symbols = manifest.documents.flatMap((document) =>
-    writtenObjects(treeOf(document), manifest.settings)
+    writtenObjects(treeOf(document), manifest)
       .filter(({ kind }) => kind.trim() !== '')
       .map((object) => toSymbol(manifest, document, object, resourceEntry(object))),
   );

@@ -15,6 +15,7 @@ import {
 } from '@yurt-toolkit/core/validate';
 import type { Position, Range } from 'vscode-languageserver';
 import { ScopedResult } from './scoped-result.js';
+import type { Header, Reading } from './written-object.js';
 
 /** What has been worked out for one document's text. It outlives edits to the other documents. */
 class Memo {
@@ -32,7 +33,7 @@ export interface ManifestDocument {
 }
 
 /** One version of a file's text, with each of its documents analysed. */
-export class Manifest {
+export class Manifest implements Reading {
   readonly documents: readonly ManifestDocument[];
   private lineIndex: LineIndex | undefined;
 
@@ -42,6 +43,7 @@ export class Manifest {
     readonly text: string,
     readonly settings: Settings,
     previous?: Manifest,
+    readonly patchTarget: () => Header | undefined = () => undefined,
   ) {
     const reusable = previous?.settings === settings ? previous.documents : [];
     const known = new Map(reusable.map((document) => [document.source.text, document]));

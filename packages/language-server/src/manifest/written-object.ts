@@ -1,7 +1,25 @@
 import { chooseTarget, recognise } from '@yurt-toolkit/core/identify';
 import type { DocumentTree, TreeNode } from '@yurt-toolkit/core/locate';
-import type { Path, Settings } from '@yurt-toolkit/core/model';
+import { type Path, type Settings, startsWith } from '@yurt-toolkit/core/model';
 import { definitionsOf, type KindDefinition, type Target } from '@yurt-toolkit/schemas';
+
+export interface Header {
+  readonly kind: string;
+  readonly apiVersion: string;
+}
+
+/** What the meaning of a file's text depends on. */
+export interface Reading {
+  readonly settings: Settings;
+  /** For a file that a kustomization uses as a JSON patch, what it is applied to. */
+  patchTarget(): Header | undefined;
+}
+
+/** The `value` of a JSON patch operation is the part of its target that is at `start`. */
+interface Part {
+  readonly header: Header;
+  readonly start: Path;
+}
 
 /** An object as far as it has been typed. Unlike an analysis, it exists for broken text too. */
 export class WrittenObject {
@@ -10,21 +28,26 @@ export class WrittenObject {
   /** Absent unless it is one of OpenYurt's. */
   readonly schema?: { readonly definition: KindDefinition; readonly target: Target };
 
-  /** `root` is empty, except for an item of a List. Every other path starts there. */
+  /** The path in the object of what is at `root`. */
+  readonly start: Path;
+
+  /** `root` is empty, except for an item of a List and for a `part`. */
   constructor(
     readonly tree: DocumentTree,
     readonly root: Path,
     settings: Settings,
+    part?: Part,
   ) {
-    this.kind = this.textAt(['kind']) ?? '';
-    this.apiVersion = this.textAt(['apiVersion']) ?? '';
+    this.start = part?.start ?? [];
+    this.kind = part?.header.kind ?? this.textAt(['kind']) ?? '';
+    this.apiVersion = part?.header.apiVersion ?? this.textAt(['apiVersion']) ?? '';
     const recognition = recognise({ apiVersion: this.apiVersion, kind: this.kind }, settings);
     const definition = recognition && (recognition.definition ?? definitionsOf(this.kind).at(-1));
     this.schema = definition && { definition, target: chooseTarget(definition, settings).target };
   }
 
   has(path: Path): boolean {
-    return this.tree.nodeAt([...this.root, ...path]) !== undefined;
+    return this.nodeAt(path) !== undefined;
   }
 
   /** Undefined for a map, a list or a value that was left out. */
@@ -38,7 +61,8 @@ export class WrittenObject {
 
   /** The keys or indexes at a path. */
   stepsAt(path: Path): (string | number)[] {
-    return this.tree.childrenOf([...this.root, ...path]).map(({ step }) => step);
+    const inTree = this.inTree(path);
+    return inTree ? this.tree.childrenOf(inTree).map(({ step }) => step) : [];
   }
 
   /** The text of each item of a list, or of one field of each. */
@@ -58,28 +82,67 @@ export class WrittenObject {
     return templates.find(({ path }) => this.has(path));
   }
 
+  private inTree(path: Path): Path | undefined {
+    const { root, start } = this;
+    return startsWith(path, start) ? [...root, ...path.slice(start.length)] : undefined;
+  }
+
+  private nodeAt(path: Path): TreeNode | undefined {
+    const inTree = this.inTree(path);
+    return inTree && this.tree.nodeAt(inTree);
+  }
+
   private scalarAt(path: Path): Extract<TreeNode, { kind: 'scalar' }> | undefined {
-    const node = this.tree.nodeAt([...this.root, ...path]);
+    const node = this.nodeAt(path);
     const content = node?.kind === 'alias' ? node.target : node;
     return content?.kind === 'scalar' ? content : undefined;
   }
 }
 
-/** A document's objects: itself, or the items of a List. */
-export function writtenObjects(tree: DocumentTree, settings: Settings): WrittenObject[] {
+/** A document's objects: itself, the items of a List, or the values of a JSON patch. */
+export function writtenObjects(tree: DocumentTree, reading: Reading): WrittenObject[] {
+  const { settings } = reading;
   const whole = new WrittenObject(tree, [], settings);
+  const header = tree.nodeAt([])?.kind === 'list' ? reading.patchTarget() : undefined;
+  if (header)
+    return whole.stepsAt([]).flatMap((step) => patchValue(whole, step, header, settings) ?? []);
   if (!whole.kind.endsWith('List')) return [whole];
   return whole.stepsAt(['items']).map((step) => new WrittenObject(tree, ['items', step], settings));
 }
 
-/** The object that a path of the document leads into, and the rest of the path. */
+/** The object that a path of the document leads into, and the path in that object. */
 export function objectAt(
   tree: DocumentTree,
   path: Path,
-  settings: Settings,
+  reading: Reading,
 ): { object: WrittenObject; path: Path } {
+  const { settings } = reading;
   const whole = new WrittenObject(tree, [], settings);
-  const isItem = whole.kind.endsWith('List') && path[0] === 'items' && path.length > 2;
+  const [step, key] = path;
+  if (typeof step === 'number' && key === 'value') {
+    const header = reading.patchTarget();
+    const object = header && patchValue(whole, step, header, settings);
+    if (object) return { object, path: [...object.start, ...path.slice(2)] };
+  }
+  const isItem = whole.kind.endsWith('List') && step === 'items' && path.length > 2;
   if (!isItem) return { object: whole, path };
   return { object: new WrittenObject(tree, path.slice(0, 2), settings), path: path.slice(2) };
+}
+
+function patchValue(
+  patch: WrittenObject,
+  operation: string | number,
+  header: Header,
+  settings: Settings,
+): WrittenObject | undefined {
+  const pointer = patch.textAt([operation, 'path']);
+  if (!pointer?.startsWith('/')) return undefined;
+  const start = pointer.slice(1).split('/').map(stepOf);
+  return new WrittenObject(patch.tree, [operation, 'value'], settings, { header, start });
+}
+
+/** The items of a list all have one shape, so the end of one may as well be its start. */
+function stepOf(token: string): string | number {
+  if (token === '-') return 0;
+  return /^\d+$/.test(token) ? Number(token) : token.replaceAll('~1', '/').replaceAll('~0', '~');
 }

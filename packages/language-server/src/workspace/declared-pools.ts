@@ -1,5 +1,5 @@
 import type { Settings } from '@yurt-toolkit/core/model';
-import { gatherPools } from '@yurt-toolkit/core/validate';
+import { analyseFile, scopeEntries } from '@yurt-toolkit/core/validate';
 import { FileSearch, isPool, type PoolEntry, type ProjectSettings } from '@yurt-toolkit/workspace';
 import { savedText } from './disk-index.js';
 
@@ -22,8 +22,9 @@ export class DeclaredPools {
   }
 
   poolsIn(file: string, settings: Settings): readonly PoolEntry[] {
-    const read = (): string => savedText(file);
-    const pools = this.pools.get(file) ?? gatherPools({ file, settings, read }).filter(isPool);
+    const read = (): PoolEntry[] =>
+      analyseFile(file, savedText(file), settings).documents.flatMap(scopeEntries).filter(isPool);
+    const pools = this.pools.get(file) ?? read();
     this.pools.set(file, pools);
     return pools;
   }

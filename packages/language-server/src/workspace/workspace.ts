@@ -148,7 +148,11 @@ export class Workspace {
     const { settings } = this.settingsFor(file);
     const previous = this.manifests.get(file);
     if (previous?.text === text && previous.settings === settings) return previous;
-    const manifest = new Manifest(file, text, settings, previous);
+    const manifest = new Manifest(file, text, settings, previous, () =>
+      this.overlaysOf(file)
+        .map((view) => view.patchTargetOf(file))
+        .find(Boolean),
+    );
     if (this.open.has(file)) this.manifests.set(file, manifest);
     return manifest;
   }

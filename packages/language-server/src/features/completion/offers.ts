@@ -34,7 +34,7 @@ export function offersAt(
 ): Offer[] {
   const { settings } = subject.manifest;
   // The path of a member stops at its map, which may be the object itself.
-  const { object, path: inner } = objectAt(slot.tree, [...slot.path, ''], settings);
+  const { object, path: inner } = objectAt(slot.tree, [...slot.path, ''], subject.manifest);
   const path = inner.slice(0, -1);
   const [first] = path;
   if (slot.role === 'value' && path.length === 1 && (first === 'apiVersion' || first === 'kind')) {

@@ -9,18 +9,23 @@ import type { Place, ValueSuggestion } from './suggestion.js';
 
 const podSpec = ['spec', 'template', 'spec'];
 
-/** The resource itself or, for an overrider, its subject in the same environment. */
+/** The resource itself or, for an overrider or a patch, what it changes in its environment. */
 export function templateOwner({ subject, object }: Place): WrittenObject | undefined {
-  if (object.kind !== 'YurtAppOverrider') return object;
-  const { environment, manifest } = subject;
-  const [name, kind] = [object.textAt(['subject', 'name']), object.textAt(['subject', 'kind'])];
-  const found = environment.summaries
-    .filter(({ objects }) => objects.some(({ resource }) => resource?.metadata.name === name))
+  const { workspace, environment, manifest } = subject;
+  const isOverrider = object.kind === 'YurtAppOverrider';
+  if (!isOverrider && workspace.roles.of(manifest.file) !== 'patch') return object;
+  const name = object.textAt([isOverrider ? 'subject' : 'metadata', 'name']);
+  const kind = isOverrider ? object.textAt(['subject', 'kind']) : object.kind;
+  const candidates = environment.summaries
+    .filter(
+      ({ objects }) =>
+        !isOverrider || objects.some(({ resource }) => resource?.metadata.name === name),
+    )
     .flatMap((summary) => summary.workloads())
-    .find(
-      ({ resource }) =>
-        resource.metadata.name === name && resource.kind === (kind ?? resource.kind),
-    );
+    .filter(({ resource }) => resource.kind === (kind ?? resource.kind));
+  // A JSON patch names nothing, and an overlay may have changed the name.
+  const only = !isOverrider && candidates.length === 1 ? candidates[0] : undefined;
+  const found = candidates.find(({ resource }) => resource.metadata.name === name) ?? only;
   if (found?.place === undefined) return undefined;
   return new WrittenObject(
     treeOfText(found.place.document.text),

@@ -34,6 +34,7 @@ const sources: readonly (readonly [RegExp, Source])[] = [
   [/(containerImages\.\*\.name|\.image\.containerName)$/, containers],
   [/\.patch\..*\.containers\.\*\.name$/, (place) => namesInPod(place, ['containers'])],
   [/\.patch\..*\.initContainers\.\*\.name$/, (place) => namesInPod(place, ['initContainers'])],
+  [/Template\.spec\.template\.spec\.containers\.\*\.name$/, patchedContainers],
   [/\.volumeMounts\.\*\.name$/, volumes],
   [/nodepoolSelector\.matchExpressions\.\*\.key$/, poolLabelKeys],
   [/nodepoolSelector\.matchExpressions\.\*\.values\.\*$/, expressionValues],
@@ -90,6 +91,12 @@ function volumes(place: Place): ValueSuggestion[] {
     ...namesInPod(place, ['volumes']),
     ...object.textsAt(claims, 'metadata', 'name').map((value) => ({ value })),
   ];
+}
+
+/** In a whole resource, a container's name is new. */
+function patchedContainers(place: Place): ValueSuggestion[] {
+  const { workspace, manifest } = place.subject;
+  return workspace.roles.of(manifest.file) === 'patch' ? namesInPod(place, ['containers']) : [];
 }
 
 function expressionValues(place: Place): ValueSuggestion[] {

@@ -1,16 +1,10 @@
 // Where manifests name a pool.
 import type { TreeNode } from '@yurt-toolkit/core/locate';
-import {
-  desiredPoolLabel,
-  type Path,
-  poolLabel,
-  type Settings,
-  type Span,
-} from '@yurt-toolkit/core/model';
+import { desiredPoolLabel, type Path, poolLabel, type Span } from '@yurt-toolkit/core/model';
 import { wellKnownKeys } from '@yurt-toolkit/core/render';
 import type { Kind } from '@yurt-toolkit/schemas';
 import { type ManifestDocument, treeOf } from '../../manifest/manifest.js';
-import { type WrittenObject, writtenObjects } from '../../manifest/written-object.js';
+import { type Reading, type WrittenObject, writtenObjects } from '../../manifest/written-object.js';
 
 /** The fields that hold a pool's name, with `*` for an index. */
 const poolFields: Partial<Record<Kind, readonly string[]>> = {
@@ -60,12 +54,12 @@ export function patternOf(path: Path): string {
 }
 
 /** In order of position. A name that is reached through aliases counts once, at its anchor. */
-export function poolMentions(document: ManifestDocument, settings: Settings): PoolMention[] {
+export function poolMentions(document: ManifestDocument, reading: Reading): PoolMention[] {
   const tree = treeOf(document);
   const mentions = new Map<number, PoolMention>();
   // Only in a document that was read have aliases been found to expand within the limit.
   const followsAliases = document.analysis?.readable ?? false;
-  for (const object of writtenObjects(tree, settings)) {
+  for (const object of writtenObjects(tree, reading)) {
     const kind = object.schema?.definition.kind;
     const visit = (written: TreeNode | undefined, path: Path): void => {
       const node = written?.kind === 'alias' && followsAliases ? written.target : written;
@@ -85,7 +79,7 @@ export function poolMentions(document: ManifestDocument, settings: Settings): Po
       if (isLiteral && !mentions.get(end)?.defines)
         mentions.set(end, { name, span, bare: span.start === node.start, defines });
     };
-    visit(tree.nodeAt(object.root), []);
+    visit(tree.nodeAt(object.root), object.start);
   }
   return [...mentions.values()].sort((left, right) => left.span.start - right.span.start);
 }
@@ -94,9 +88,9 @@ export function poolMentions(document: ManifestDocument, settings: Settings): Po
 export function mentionAt(
   document: ManifestDocument,
   offset: number,
-  settings: Settings,
+  reading: Reading,
 ): PoolMention | undefined {
-  return poolMentions(document, settings).find(({ span, bare }) => {
+  return poolMentions(document, reading).find(({ span, bare }) => {
     const margin = bare ? 0 : 1;
     return span.start - margin <= offset && offset <= span.end + margin;
   });

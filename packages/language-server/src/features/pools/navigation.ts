@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { isDnsSubdomain, isLabelValue } from '@yurt-toolkit/core/kubernetes';
-import { joinWords, quote, UserError } from '@yurt-toolkit/core/model';
+import { joinWords, quote, UserError, valueAt } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/read';
+import type { Role } from '@yurt-toolkit/workspace/repository';
 import type {
   Location,
   Position,
@@ -11,9 +12,17 @@ import type {
   TextEdit,
   WorkspaceEdit,
 } from 'vscode-languageserver';
+import type { OverlayView } from '../../workspace/overlays/overlay-view.js';
 import { folderOf, type Workspace } from '../../workspace/workspace.js';
 import type { Subject } from '../subject.js';
 import { mentionAt, type PoolMention, poolMentions } from './mentions.js';
+
+const patchFields = [
+  ['patches'],
+  ['patchesStrategicMerge'],
+  ['patchesJson6902'],
+  ['spec', 'patches'],
+];
 
 interface Occurrence extends PoolMention, Location {
   readonly file: string;
@@ -64,6 +73,7 @@ export function rename(
   const occurrences = occurrencesOf(subject, name);
   for (const file of new Set(occurrences.map((occurrence) => occurrence.file))) {
     refuseSharedName(subject.workspace, file, name);
+    refuseInlinePatches(subject.workspace, file, name);
     if (subject.workspace.environmentOf(file).pools.get(newName)?.serves) {
       throw new UserError(`There already is a NodePool ${quote(newName)}. Choose another name.`);
     }
@@ -85,8 +95,7 @@ function mentionUnder(
 ): { name: string; range: Range } | undefined {
   const offset = manifest.offsetAt(position);
   const document = manifest.documentAt(offset);
-  const mention =
-    document && mentionAt(document, offset - document.source.offset, manifest.settings);
+  const mention = document && mentionAt(document, offset - document.source.offset, manifest);
   return mention && { name: mention.name, range: manifest.rangeOf(mention.span, document) };
 }
 
@@ -100,7 +109,8 @@ function homesOf(workspace: Workspace, file: string, name: string): string[] {
 /** Every mention that means the same pool as the subject's does. */
 function occurrencesOf({ workspace, manifest }: Subject, name: string): Occurrence[] {
   const homes = homesOf(workspace, manifest.file, name);
-  return [...new Set([manifest.file, ...workspace.summaries().keys()])]
+  const patches = filesUsedAs('patch', workspace.roles.overlays?.all() ?? []);
+  return [...new Set([manifest.file, ...workspace.summaries().keys(), ...patches])]
     .filter((file) => workspace.textOf(file)?.includes(name))
     .filter((file) => homesOf(workspace, file, name).some((home) => homes.includes(home)))
     .flatMap((file) => occurrencesIn(workspace, file, name));
@@ -113,7 +123,7 @@ function occurrencesIn(workspace: Workspace, file: string, name: string): Occurr
   return manifest.documents
     .filter(({ source }) => source.text.includes(name))
     .flatMap((document) =>
-      poolMentions(document, manifest.settings)
+      poolMentions(document, manifest)
         .filter((mention) => mention.name === name)
         .map((mention) => ({
           ...mention,
@@ -139,6 +149,27 @@ function refuseSharedName(workspace: Workspace, file: string, name: string): voi
   throw new UserError(
     `In ${quote(basename(file))}, ${quote(name)} stands for a NodePool in each of the folders ${joinWords(homes, 'and')}, so renaming one would break another. Use search and replace to rename them all.`,
   );
+}
+
+/** What a kustomization says of a pool is text to it, in which no name is known for sure. */
+function refuseInlinePatches(workspace: Workspace, file: string, name: string): void {
+  const namesIt = (patch: unknown): boolean =>
+    [patch, valueAt(patch, ['patch']), valueAt(patch, ['target', 'name'])].some(
+      (text) => typeof text === 'string' && text.split(/[^\w.-]+/).includes(name),
+    );
+  for (const path of filesUsedAs('kustomization', workspace.overlaysOf(file))) {
+    const patches = (workspace.manifestOf(path)?.objects ?? []).flatMap(({ value }) =>
+      patchFields.flatMap((field) => valueAt(value, field)),
+    );
+    if (!patches.some(namesIt)) continue;
+    throw new UserError(
+      `A patch in ${quote(`${basename(folderOf(path))}/${basename(path)}`)} also names ${quote(name)}, and would be left behind. Use search and replace.`,
+    );
+  }
+}
+
+function filesUsedAs(role: Role, overlays: readonly OverlayView[]): Set<string> {
+  return new Set(overlays.flatMap((view) => view.filesUsedAs(role)));
 }
 
 function toLocation({ uri, range }: Occurrence): Location {

@@ -1,9 +1,16 @@
 import { sep } from 'node:path';
+import { historiesOf, textAt } from '@yurt-toolkit/core/kustomize';
 import type { Diagnostic } from '@yurt-toolkit/core/model';
 import type { Scope } from '@yurt-toolkit/core/scope';
 import type { PoolEntry } from '@yurt-toolkit/workspace';
-import { diagnoseOutcome, isWorthBuilding, type Outcome } from '@yurt-toolkit/workspace/repository';
+import {
+  diagnoseOutcome,
+  isWorthBuilding,
+  type Outcome,
+  type Role,
+} from '@yurt-toolkit/workspace/repository';
 import { ScopedResult } from '../../manifest/scoped-result.js';
+import type { Header } from '../../manifest/written-object.js';
 import { type FileSummary, summaryOf } from '../summary.js';
 import { keyOf } from './builds.js';
 
@@ -17,6 +24,7 @@ export class OverlayView {
   readonly built: FileSummary | undefined;
   /** The built pools, each at the place where it was written. */
   readonly builtPools: readonly PoolEntry[] | undefined;
+  private histories: ReturnType<typeof historiesOf> | undefined;
   private readonly found = new ScopedResult<readonly Diagnostic[]>();
 
   /** kustomize's words name files from `root`, as they do when `validate` runs there. */
@@ -24,9 +32,7 @@ export class OverlayView {
     const { overlay, build, failure } = outcome;
     this.key = keyOf(overlay);
     this.outcome = { ...outcome, failure: root ? failure?.replaceAll(root + sep, '') : failure };
-    this.resourceFiles = [...overlay.node.uses].flatMap(([path, use]) =>
-      use === 'resource' ? path : [],
-    );
+    this.resourceFiles = this.filesUsedAs('resource');
     if (build === undefined) return;
     this.built = summaryOf(build.output.read(), build.documents);
     this.builtPools = this.built.objects.flatMap((object) => {
@@ -36,8 +42,23 @@ export class OverlayView {
     });
   }
 
+  filesUsedAs(role: Role): string[] {
+    return [...this.outcome.overlay.node.uses].flatMap(([path, use]) => (use === role ? path : []));
+  }
+
   get concernsOpenYurt(): boolean {
     return isWorthBuilding(this.outcome.overlay);
+  }
+
+  /** The first of OpenYurt's objects that a file patches. This needs no build. */
+  patchTargetOf(file: string): Header | undefined {
+    for (const { kind, layers } of (this.histories ??= historiesOf(this.outcome.overlay.node))) {
+      const [resource, ...patches] = layers;
+      const apiVersion = textAt(resource?.value, 'apiVersion');
+      const isPatched = patches.some(({ written }) => written.document.file === file);
+      if (isPatched && apiVersion?.includes('openyurt.io')) return { kind, apiVersion };
+    }
+    return undefined;
   }
 
   /** In all its files. */
