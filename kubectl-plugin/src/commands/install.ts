@@ -124,7 +124,7 @@ function explainHold({ object, heldBy }: InstallResult): void {
     );
   } else {
     printError(
-      `${state}, since converting would lose data. Rewrite those objects in the new version, then run this again with --allow-data-loss.`,
+      `${state}, since converting would lose data. Rewrite their manifests with "kubectl yurt migrate", run this again with --allow-data-loss, and then apply them.`,
     );
   }
 }

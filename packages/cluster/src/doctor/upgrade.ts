@@ -1,5 +1,5 @@
 import { upstreamLosses } from '@yurt-toolkit/core/convert';
-import { joinWords } from '@yurt-toolkit/core/model';
+import { joinWords, migrateCommand } from '@yurt-toolkit/core/model';
 import type { Runtime } from '@yurt-toolkit/schemas';
 import { liveEntry } from '../facts/facts.js';
 import { describeObject } from '../install/crd.js';
@@ -30,7 +30,7 @@ function unconverted(examination: Examination, runtime: Runtime): Problem[] {
     const next = object && replacementVersion(object, runtime);
     if (next === undefined) return [];
     const example = kind === 'PlatformAdmin' ? ', such as poolName' : '';
-    const message = `OpenYurt ${runtime} reads them as ${next.version} without converting them. If the CRD is replaced by hand, they lose the fields that have moved${example}.`;
+    const message = `OpenYurt ${runtime} reads them as ${next.version} without converting them. If the CRD is replaced by hand, they lose the fields that have moved${example}. Their manifests need ${migrateCommand(runtime)} too.`;
     return [{ id: 'upgrade-loses-data', subject, message, repair: upgradeCommand(runtime) }];
   });
 }

@@ -1,5 +1,5 @@
 import type { Fields } from '../convert/fields.js';
-import { formatPath, joinWords, type Path, valueAt } from '../model/index.js';
+import { joinWords, type Path, valueAt } from '../model/index.js';
 import { withoutPath } from './values.js';
 
 const ofMetadata = [
@@ -25,7 +25,7 @@ export function withoutRecords(written: Fields): { manifest: Fields; notes: stri
     written,
   );
   const names = joinWords(
-    present.map((path) => formatPath(path.slice(-1))),
+    present.map((path) => String(path.at(-1))),
     'and',
   );
   const note = `What the cluster recorded about the old object is left out: ${names}.`;

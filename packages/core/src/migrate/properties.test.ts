@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Document, isScalar, visit } from 'yaml';
+import { readRuleFixtures } from '../../../../scripts/rule-fixtures.js';
 import { withPodDefaults } from '../kubernetes/index.js';
 import { render } from '../render/index.js';
 import { createScope } from '../scope/index.js';
@@ -210,4 +211,26 @@ describe('any set or daemon, however it is written', () => {
     fc.assert(property, { seed: 17, numRuns: 60 });
     expect(outcomes.migrated).toBeGreaterThan(outcomes.refused * 9);
   }, 120_000);
+});
+
+describe("the rules' examples, wrong and right", () => {
+  const texts = Object.values(readRuleFixtures()).flatMap(({ wrong, right }) => [wrong, right]);
+
+  it.each(['1.4', '1.7'])(
+    'change for %s only if something is migrated, and only once',
+    (to) => {
+      for (const text of texts) {
+        const { after, outcomes, diagnostics } = migrated(text, to);
+        const states = outcomes.map(({ state }) => state);
+        expect(after !== text, text).toBe(states.includes('migrated'));
+        expect(migrated(after, to).after, text).toBe(after);
+        if (!states.includes('refused')) continue;
+        expect(
+          diagnostics.map(({ severity }) => severity),
+          text,
+        ).toContain('error');
+      }
+    },
+    60_000,
+  );
 });

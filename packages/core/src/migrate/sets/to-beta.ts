@@ -51,10 +51,16 @@ interface SiteTweak extends Tweak {
 export function* betaDrafts(job: Job<WorkloadResource>): Generator<Draft> {
   const { resource, overrider, from } = job;
   const template = templateOf(resource);
-  if ('rule' in template) return yield refused([{ ...template, severity: 'error' }]);
+  if ('rule' in template) {
+    yield refused([{ ...template, severity: 'error' }]);
+    return;
+  }
   const { sites, refusals } = sitesOf(job);
   const obstacles = [...refusals, ...(overrider ? exclusions(overrider) : [])];
-  if (obstacles.length > 0) return yield refused(obstacles);
+  if (obstacles.length > 0) {
+    yield refused(obstacles);
+    return;
+  }
 
   const plan = { job, template, sites };
   const own = computed(
@@ -62,7 +68,10 @@ export function* betaDrafts(job: Job<WorkloadResource>): Generator<Draft> {
     runBy(from, { ...job, overrider: undefined }),
     scaledBy(overrider, sites),
   );
-  if (overrider === undefined) return yield assemble(plan, own.shared, own.tweaks);
+  if (overrider === undefined) {
+    yield assemble(plan, own.shared, own.tweaks);
+    return;
+  }
   const entries = overriderTweaks(overrider, sites, workloadOf(own.shared.value, template));
   yield assemble(plan, own.shared, [...own.tweaks, ...entries]);
   const all = computed(plan, runBy(from, job), new Set());
