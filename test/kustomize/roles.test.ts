@@ -1,5 +1,5 @@
-import { readdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readdirSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { configMap, misspeltPool, pool } from '../cli/manifests.js';
 import { findKubectl } from '../harness/binaries.js';
@@ -81,6 +81,17 @@ describe.skipIf(lacksKustomize())('a correct repository', () => {
     expect(listing()).toEqual(before);
   });
 
+  it('knows a base that an overlay reaches through a link', async () => {
+    const repository = new TestRepository({
+      'z/kustomization.yaml': 'resources: [set.yaml]\n',
+      'z/set.yaml': appSet('porto').replace('pools: [porto]', 'revisionHistoryLimit: SET_ME'),
+      'a/kustomization.yaml': 'resources: [link]\npatches: [{ path: patch.yaml }]\n',
+      'a/patch.yaml': `${patchHead.replace('checkout', 'web')}spec: { pools: [porto], revisionHistoryLimit: 1 }\n`,
+    });
+    symlinkSync(join(repository.folder, 'z'), join(repository.folder, 'a', 'link'), 'junction');
+    expect(await repository.places()).toEqual([]);
+  });
+
   it('says to pipe in helm template when a template is named', async () => {
     const template = 'charts/price-display/templates/set.yaml';
     const repository = TestRepository.example();
@@ -141,6 +152,18 @@ describe.skipIf(lacksKustomize())('what cannot be built', () => {
     const file = 'overlays/production/kustomization.yaml';
     const repository = TestRepository.example().append(file, 'images: [\n');
     expect(await repository.findings()).toMatchObject([{ file, rule: 'yaml-syntax' }]);
+  });
+
+  it('has one error for a duplicate, at the second of the two', async () => {
+    const pools = 'overlays/staging/pools.yaml';
+    const twoPools = TestRepository.example().append(pools, `---\n${pool('lab')}`);
+    expect(await twoPools.places(['-k', 'overlays/staging'])).toEqual([
+      `${twoPools.at(pools, 'name: lab')} duplicate-resource`,
+    ]);
+    const twoKeys = TestRepository.example().replace(base, /^ +replicas: 1\n/m, '$&$&');
+    expect(await twoKeys.findings()).toMatchObject([
+      { file: base, rule: 'duplicate-key', severity: 'error' },
+    ]);
   });
 
   it('is reported if kustomizations include each other', async () => {

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { type Diagnostic, quoteSome, UserError } from '@yurt-toolkit/core/model';
+import { createScope } from '@yurt-toolkit/core/scope';
 import {
   analyseFile,
   Definitions,
@@ -51,17 +52,17 @@ export class Overlays {
     const plain = files.filter((source) => roleOf(source) === 'manifest');
     const used = files
       .filter((source) => !['manifest', 'data'].includes(roleOf(source)))
-      .map(({ file }) => resolve(file));
+      .map(({ file }) => repository.pathOf(file));
     const overlays = new Set([...asked, ...used.flatMap((path) => repository.overlaysOf(path))]);
     const outcomes = await buildOverlays([...overlays], { asked });
     return new Overlays(repository, request, asked, used, plain, outcomes);
   }
 
-  /** Why a kustomization of `-k` gave nothing. `validate` leaves a syntax error to its finding. */
+  /** Why a kustomization of `-k` gave nothing. `validate` leaves it to a finding, if one says it. */
   failures(): string[] {
     return this.outcomes
       .filter(({ overlay, build }) => this.asked.has(overlay) && !build)
-      .filter((outcome) => !this.request.asRepository || !hasSyntaxError(outcome))
+      .filter((outcome) => !this.request.asRepository || !isExplained(outcome))
       .map(describeFailure);
   }
 
@@ -117,9 +118,11 @@ export class Overlays {
         if (outcome === undefined) return [];
         const scope = scopeOf(input, environment);
         const found = diagnoseOutcome(outcome, { scope, previous, definitions, omitInfo });
-        return [
-          [outcome, found.filter(({ severity }) => !omitInfo || severity !== 'info')] as const,
-        ];
+        // Under -k, a failed build is unreadable input, and `failures` has said so.
+        const isShown = (one: Diagnostic): boolean =>
+          !(omitInfo && one.severity === 'info') &&
+          !(isBuildFailure(one) && this.asked.has(outcome.overlay));
+        return [[outcome, found.filter(isShown)] as const];
       }),
     );
   }
@@ -169,10 +172,15 @@ function describeFailure({ overlay, failure, obstacle = '' }: Outcome): string {
   return `${start}: ${briefly(failure)}. ${advice}`;
 }
 
-function hasSyntaxError({ overlay, failure }: Outcome): boolean {
-  const isUnreadable = (path: string): boolean =>
-    overlay.files.documentsOf(path).some(({ value }) => value === undefined);
-  return failure !== undefined && checkedFilesOf(overlay).some(isUnreadable);
+/** Whether the cause of a failed build is a finding of its own, such as a syntax error. */
+function isExplained(outcome: Outcome): boolean {
+  if (outcome.failure === undefined) return false;
+  const found = diagnoseOutcome(outcome, { scope: createScope([]) });
+  return found.some(({ severity }) => severity === 'error') && !found.some(isBuildFailure);
+}
+
+function isBuildFailure({ rule }: Diagnostic): boolean {
+  return rule === 'build-fails';
 }
 
 function checkedFilesOf({ node }: Overlay): string[] {

@@ -6,6 +6,7 @@ import {
   type Location,
   type Path,
   type Place,
+  quote,
   type Severity,
   type SourceDocument,
   startsWith,
@@ -25,6 +26,7 @@ import { historiesOf, type History, matchHistories } from './history.js';
 import type { Kustomization } from './model.js';
 import { type Origin, originOf, repairIn } from './origin.js';
 import { type BuildFinding, type BuiltObject, checkBuilt } from './rules/index.js';
+import { textAt } from './values.js';
 
 /** What kustomize printed for a kustomization, with the way back to the files that it read. */
 export class Build implements FileAnalysis {
@@ -40,7 +42,12 @@ export class Build implements FileAnalysis {
   ) {
     const printed = splitDocuments(output.file, output.read());
     // The indentation is kustomize's own, so it is never the mistake.
-    const { documents, failures } = analyseDocuments(printed, output.settings, undefined, analyseAsWritten);
+    const { documents, failures } = analyseDocuments(
+      printed,
+      output.settings,
+      undefined,
+      analyseAsWritten,
+    );
     this.documents = documents;
     this.failures = failures;
     const values = documents.flatMap(({ objects }) => objects.map(({ value }) => value));
@@ -121,7 +128,7 @@ export class Build implements FileAnalysis {
       severity,
       rule,
       path: formatPath(path),
-      message,
+      message: this.histories.has(object.value) ? message : `In ${nameOf(object)}: ${message}`,
       ...(fix && { fix: locator.fixInFile(fix) }),
       ...(related && related.length > 0 && { related }),
     };
@@ -137,6 +144,11 @@ export class Build implements FileAnalysis {
     this.locators.set(document, locator);
     return locator;
   }
+}
+
+/** For an object of a chart or a remote resource, whose finding cannot be shown at its text. */
+function nameOf({ value }: PlacedObject): string {
+  return `${textAt(value, 'kind') ?? 'the object'} ${quote(textAt(value, 'metadata', 'name') ?? '')}`;
 }
 
 function explains({ object, covers }: BuildFinding, other: PlacedObject, path: Path): boolean {

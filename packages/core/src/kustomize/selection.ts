@@ -10,6 +10,8 @@ export interface AddedLabel {
   readonly inSelectors: boolean;
 }
 
+const mostRepeats = 5;
+
 export function addedLabels({ fields, place }: Kustomization): AddedLabel[] {
   const labelsAt = (path: Path, inSelectors: boolean): AddedLabel[] =>
     Object.entries(mapAt(fields, ...path)).map(([key, value]) => ({
@@ -47,7 +49,7 @@ export function matchesAny(
   pattern: string | undefined,
   values: readonly (string | undefined)[],
 ): boolean {
-  if (!pattern) return true;
+  if (!pattern || mayBacktrack(pattern)) return true;
   try {
     const whole = new RegExp(`^(?:${pattern})$`);
     return values.some((value) => whole.test(value ?? 'default'));
@@ -55,6 +57,11 @@ export function matchesAny(
     // Go may read a pattern that JavaScript cannot. A patch is blamed only for values that it holds.
     return true;
   }
+}
+
+/** Go matches in linear time, where JavaScript could take for ever. */
+function mayBacktrack(pattern: string): boolean {
+  return /\)[*+{]/.test(pattern) || pattern.split(/[*+?{(]/).length > mostRepeats;
 }
 
 const requirement = /(!?)([\w./-]+)\s*(?:(!=|==?)\s*([\w.-]*)|(in|notin)\s*\(([^)]*)\))?/g;

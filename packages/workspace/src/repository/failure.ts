@@ -1,24 +1,55 @@
-import { listAt, textAt, within } from '@yurt-toolkit/core/kustomize';
-import { type Diagnostic, formatPath, type Place } from '@yurt-toolkit/core/model';
-import { Locator, severityOf } from '@yurt-toolkit/core/validate';
 import { existsSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
+import { historiesOf, listAt, textAt, within } from '@yurt-toolkit/core/kustomize';
+import { type Diagnostic, formatPath, type Place } from '@yurt-toolkit/core/model';
+import { Locator, severityOf } from '@yurt-toolkit/core/validate';
 import type { Node } from './graph.js';
 import type { Overlay } from './repository.js';
 
-const rule = 'build-fails';
 const referringFields = ['resources', 'bases', 'components', 'patches', 'patchesStrategicMerge'];
 const longestReason = 400;
 
+/** The findings of an overlay that kustomize refuses, with one error for the cause. */
+export function withCause(
+  found: readonly Diagnostic[],
+  overlay: Overlay,
+  failure: string,
+): Diagnostic[] {
+  const key = /mapping key ("[^"]*") already defined/.exec(failure)?.[1];
+  const repeat = found.find(
+    (one) => one.rule === 'duplicate-key' && key && one.message.includes(key),
+  );
+  if (repeat === undefined) return [...found, ...failureFinding(overlay, failure)];
+  const message = `${key ?? ''} is set twice in this map, which kustomize refuses. Remove one.`;
+  return found.map((one) => (one === repeat ? { ...one, severity: 'error', message } : one));
+}
+
 /** kustomize gives no line, so this is the reference, field or patch that its words name. */
-export function failureFinding({ node, settings }: Overlay, failure: string): Diagnostic[] {
-  const severity = severityOf({ rule }, settings);
+function failureFinding({ node, settings }: Overlay, failure: string): Diagnostic[] {
+  const twin = secondDefinition(node, failure);
+  const rule = twin ? 'duplicate-resource' : 'build-fails';
+  const severity = severityOf({ rule, severity: 'error' }, settings);
   if (severity === 'off') return [];
-  const { document, path } = culpritIn(node, failure, new Set()) ?? node.place;
+  const { document, path } = twin ?? culpritIn(node, failure, new Set()) ?? node.place;
   const locator = new Locator(document);
-  const message = `kustomize cannot build this: ${briefly(failure)}. Correct that, and check with "kustomize build".`;
+  const message = twin
+    ? 'Another resource of the build has this kind and name, which kustomize refuses. Rename or remove one.'
+    : `kustomize cannot build this: ${briefly(failure)}. Correct that, and check with "kustomize build".`;
   const location = locator.location(locator.spanOf(path));
   return [{ ...location, severity, rule, path: formatPath(path), message }];
+}
+
+function secondDefinition(node: Node, failure: string): Place | undefined {
+  const [, kind, name] = /already registered id: (\w+)\.\S*?\/(\S+)\.[^.\s]+/.exec(failure) ?? [];
+  if (kind === undefined) return undefined;
+  const definitions = historiesOf(node)
+    .filter((history) => history.kind === kind && history.names.includes(name ?? ''))
+    .flatMap(({ layers }) => layers[0] ?? []);
+  // One that is merely included twice is the kustomization's fault.
+  const second = definitions.find(({ value }) => value !== definitions[0]?.value);
+  return (
+    second && { document: second.written.document, path: [...second.path, 'metadata', 'name'] }
+  );
 }
 
 export function briefly(failure: string): string {

@@ -1,6 +1,6 @@
 // Follows a kustomization's references, without running anything.
-import { existsSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import {
   type Kustomization,
   listAt,
@@ -11,6 +11,7 @@ import {
   type Written,
 } from '@yurt-toolkit/core/kustomize';
 import { isObject, type Path, type Place, quote, valueAt } from '@yurt-toolkit/core/model';
+import { isWithin } from '../paths.js';
 import { kustomizationIn } from '../surroundings.js';
 import { type Files, inlineDocuments } from './files.js';
 import { manifestsIn } from './walk.js';
@@ -20,13 +21,25 @@ export type Use = 'kustomization' | 'resource' | 'patch' | 'data';
 
 const dataFields = ['configurations', 'crds'];
 const pluginFields = ['generators', 'transformers', 'validators'];
+/** Including one kustomization twice at each level doubles the work each time. */
+const mostInclusions = 10_000;
 const remote = /^(\w+::)?([\w+]+:\/\/|[\w.-]+@[\w.-]+:|[\w-]+(\.[\w-]+)+\/)/;
 
 /** Reads each kustomization once. */
 export class Graph {
   private readonly nodes = new Map<string, Node | undefined>();
 
-  constructor(readonly files: Files) {}
+  constructor(
+    readonly files: Files,
+    private readonly tops: readonly string[],
+  ) {}
+
+  /** A folder as it is reached from the top without links, so that it has only one name. */
+  unlinked(folder: string): string {
+    const top = this.tops.find((candidate) => isWithin(candidate, folder));
+    if (top === undefined || !existsSync(folder)) return folder;
+    return resolve(top, relative(realpathSync.native(top), realpathSync.native(folder)));
+  }
 
   /** Undefined without a kustomization, and for one that includes itself. */
   nodeAt(folder: string): Node | undefined {
@@ -56,6 +69,7 @@ export class Node implements Kustomization {
   readonly charts: string[] = [];
   /** Whether values may be changed by something whose reach is not followed. */
   hasReplacements: boolean;
+  private inclusions = 1;
   private readonly resourcePaths: (Node | string)[] = [];
 
   constructor(
@@ -107,11 +121,16 @@ export class Node implements Kustomization {
     if (remote.test(reference) && !existsSync(path)) {
       this.obstacles.push('it has a remote resource');
     }
-    const child = isFile(path) ? undefined : this.graph.nodeAt(path);
+    const child = isFile(path) ? undefined : this.graph.nodeAt(this.graph.unlinked(path));
     if (child === undefined) return undefined;
     this.children.push(child);
+    if (this.inclusions + child.inclusions > mostInclusions) {
+      this.obstacles.unshift(`it includes kustomizations more than ${mostInclusions} times`);
+      return undefined;
+    }
+    this.inclusions += child.inclusions;
     for (const [file, use] of child.uses) this.uses.set(file, as ?? use);
-    this.obstacles.push(...child.obstacles);
+    this.obstacles.push(...new Set(child.obstacles));
     this.charts.push(...child.charts);
     this.hasReplacements ||= child.hasReplacements;
     return child;

@@ -3,7 +3,7 @@ import { diagnoseInput } from '@yurt-toolkit/core/kustomize';
 import { deepEqual, type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
 import type { DiagnoseOptions } from '@yurt-toolkit/core/validate';
 import type { Outcome } from './build.js';
-import { failureFinding } from './failure.js';
+import { withCause } from './failure.js';
 
 interface Shared {
   diagnostic: Diagnostic;
@@ -19,8 +19,10 @@ export function diagnoseOutcome(outcome: Outcome, options: DiagnoseOptions): Dia
     hasReplacements: node.hasReplacements,
   });
   if (build !== undefined) return input.with(build.diagnose(options, input.garbled));
-  const isUnexplained = failure !== undefined && input.garbled.size === 0;
-  return [...input.with([]), ...(isUnexplained ? failureFinding(overlay, failure) : [])];
+  const found = input.with([]);
+  return failure === undefined || input.garbled.size > 0
+    ? found
+    : withCause(found, overlay, failure);
 }
 
 /** By file, in order. A fault that several overlays share is one finding, which names them all. */

@@ -53,8 +53,11 @@ function reasonIn(log: string): string {
   const lines = log.split('\n').filter((line) => !line.startsWith('# Warning'));
   const message = lines.join(' ').replace(/\s+/g, ' ').trim();
   return message
-    .replace(/^error: /i, '')
+    .replace(/^error: (map\[string\]interface \{\}\(nil\): )?/i, '')
     .replace(/^.*(accumulation of path '[^']*': |accumulating (resources|components): )/, '')
-    .replace(/^accumulation err='.*?accumulating resources from ('[^']*'): (.*?)': .*$/, '$1: $2')
+    .replace(
+      /^accumulation err='.*?(?:accumulating|merging) resources from ('[^']*'): (.*?)': .*$/,
+      '$1: $2',
+    )
     .replace(/^('[^']*'): evalsymlink failure.*/, '$1 does not exist');
 }

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
 import { portablePath } from '../paths.js';
 import type { ProjectSettings } from '../project-settings.js';
@@ -40,15 +40,15 @@ export class Repository {
   private readonly graph: Graph;
   private readonly surroundings = new Surroundings();
   private readonly overlays = new Map<Node, Overlay>();
-  private users: ReadonlyMap<string, readonly Overlay[]> | undefined;
+  private known: ReadonlyMap<string, readonly Overlay[]> | undefined;
 
   constructor(private readonly options: RepositoryOptions) {
     this.files = new Files(options);
-    this.graph = new Graph(this.files);
+    this.graph = new Graph(this.files, options.tops);
   }
 
   roleOf(path: string): Role {
-    const file = resolve(path);
+    const file = this.pathOf(path);
     const uses = this.overlaysOf(file).map(({ node }) => node.uses.get(file));
     const use = precedence.find((candidate) => uses.includes(candidate));
     if (use !== undefined) return use;
@@ -56,16 +56,26 @@ export class Repository {
     return this.surroundings.isChartData(file) ? 'data' : 'manifest';
   }
 
+  /** The absolute path by which overlays know a file that may be reached through a linked folder. */
+  pathOf(path: string): string {
+    const file = resolve(path);
+    if (this.users.has(file)) return file;
+    return join(this.graph.unlinked(dirname(file)), basename(file));
+  }
+
   /** The overlays that use a file, however indirectly. */
   overlaysOf(path: string): readonly Overlay[] {
-    this.users ??= this.findUsers();
-    return this.users.get(resolve(path)) ?? [];
+    return this.users.get(this.pathOf(path)) ?? [];
   }
 
   /** The kustomization in a folder, as an overlay even if others use it. */
   overlayAt(folder: string): Overlay | undefined {
     const node = this.graph.nodeAt(resolve(folder));
     return node && this.overlayFor(node);
+  }
+
+  private get users(): ReadonlyMap<string, readonly Overlay[]> {
+    return (this.known ??= this.findUsers());
   }
 
   private overlayFor(node: Node): Overlay {
