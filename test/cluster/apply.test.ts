@@ -88,7 +88,7 @@ describe.skipIf(lacksCluster(version))('apply', () => {
   it.each([
     ['has no name', '', { ...configMap('x'), metadata: { generateName: 'x-' } }, /needs a name/],
     ['is named like a path', '', configMap('../x'), /needs a name/],
-    ['has no kind', '', { replicas: 3 }, /no Kubernetes object/],
+    ['has no kind', '', { replicas: 3 }, /not a Kubernetes object/],
     [
       'has an unknown kind',
       '',

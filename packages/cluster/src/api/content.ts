@@ -1,29 +1,39 @@
 import { isObject } from '@yurt-toolkit/core/model';
+import type { LiveObject } from './objects.js';
+import { fieldsOf } from './read.js';
 
 export const lastAppliedKey = 'kubectl.kubernetes.io/last-applied-configuration';
 
-const serverMetadata = new Set([
+const serverMetadata = [
   'creationTimestamp',
   'generation',
   'managedFields',
   'resourceVersion',
   'selfLink',
   'uid',
-]);
+];
 
 /** What an author can say about an object: all but its status and the server's bookkeeping. */
 export function contentOf(object: object): { metadata: Record<string, unknown> } {
-  const { metadata } = object as Record<string, unknown>;
-  const own = without(metadata, (key) => serverMetadata.has(key));
-  if (isObject(own.annotations)) {
-    const annotations = without(own.annotations, (key) => key === lastAppliedKey);
-    own.annotations = annotations;
-    if (Object.keys(annotations).length === 0) delete own.annotations;
+  const fields = fieldsOf(object);
+  const metadata = without(fieldsOf(fields.metadata), serverMetadata);
+  if (isObject(metadata.annotations)) {
+    const annotations = without(metadata.annotations, [lastAppliedKey]);
+    metadata.annotations = annotations;
+    if (Object.keys(annotations).length === 0) delete metadata.annotations;
   }
-  return { ...without(object, (key) => key === 'status'), metadata: own };
+  return { ...without(fields, ['status']), metadata };
 }
 
-function without(object: unknown, isLeftOut: (key: string) => boolean): Record<string, unknown> {
-  const entries = isObject(object) ? Object.entries(object) : [];
-  return Object.fromEntries(entries.filter(([key]) => !isLeftOut(key)));
+export function withoutManagedFields(object: LiveObject): LiveObject {
+  const metadata = { ...object.metadata };
+  delete metadata.managedFields;
+  return { ...object, metadata };
+}
+
+export function without<T>(
+  map: Readonly<Record<string, T>> | undefined,
+  keys: readonly string[],
+): Record<string, T> {
+  return Object.fromEntries(Object.entries(map ?? {}).filter(([key]) => !keys.includes(key)));
 }

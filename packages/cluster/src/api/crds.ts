@@ -1,25 +1,13 @@
-import { quote, valueAt } from '@yurt-toolkit/core/model';
+import { quote } from '@yurt-toolkit/core/model';
 import { backoff, pause } from '../connection/backoff.js';
 import { ClusterError } from '../errors/errors.js';
 import { oneLine, sentence } from '../errors/wording.js';
 import { builtIn } from './built-in.js';
 import type { ClusterClient } from './client.js';
-import type { ApiResource } from './objects.js';
-import { conditionsOf, listAt, textAt } from './read.js';
+import { servedBy } from './crd-spec.js';
+import { conditionsOf } from './read.js';
 
 const establishMilliseconds = 60_000;
-
-/** The versions that a CRD, live or from a file, serves. */
-export function servedBy(crd: unknown): ApiResource[] {
-  const group = textAt(crd, ['spec', 'group']) ?? '';
-  const kind = textAt(crd, ['spec', 'names', 'kind']) ?? '';
-  const plural = textAt(crd, ['spec', 'names', 'plural']) ?? '';
-  const namespaced = textAt(crd, ['spec', 'scope']) === 'Namespaced';
-  return listAt(crd, ['spec', 'versions'])
-    .filter((version) => valueAt(version, ['served']) === true)
-    .map((version) => `${group}/${textAt(version, ['name']) ?? ''}`)
-    .map((apiVersion) => ({ apiVersion, kind, plural, namespaced }));
-}
 
 /** Waits until a CRD is established and discovery lists each version that it serves. */
 export async function waitUntilServed(

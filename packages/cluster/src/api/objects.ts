@@ -70,9 +70,21 @@ export function isLiveObject(value: unknown): value is LiveObject {
   return isObject(value) && isObject(value.metadata);
 }
 
+export function keyOf({ metadata: { namespace, name } }: LiveObject): string {
+  return namespace === undefined ? name : `${namespace}/${name}`;
+}
+
+export function describeObject(object: LiveObject): string {
+  return `${object.kind} ${keyOf(object)}`;
+}
+
 /** The API group of an `apiVersion`, which is empty for the core group. */
 export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
+export function isOpenYurtGroup(group: string): boolean {
+  return group.endsWith('.openyurt.io');
 }
 
 export function apiVersionPath(apiVersion: string): string {

@@ -1,6 +1,6 @@
-import { isList, valueAt, type Path } from '@yurt-toolkit/core/model';
+// Readers for the unchecked parts of a live object. A value of another type counts as absent.
+import { isList, isObject, type Path, valueAt } from '@yurt-toolkit/core/model';
 
-/** Readers for the unchecked parts of a live object. A value of another type counts as absent. */
 export function textAt(root: unknown, path: Path): string | undefined {
   const value = valueAt(root, path);
   return typeof value === 'string' ? value : undefined;
@@ -14,6 +14,11 @@ export function numberAt(root: unknown, path: Path): number | undefined {
 export function listAt(root: unknown, path: Path): readonly unknown[] {
   const value = valueAt(root, path);
   return isList(value) ? value : [];
+}
+
+/** The fields of a map, and none for any other value. */
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return isObject(value) ? value : {};
 }
 
 export interface Condition {

@@ -52,15 +52,13 @@ export async function prepare(
   const value: unknown = meant ?? source.value;
   const [apiVersion, kind] = [textAt(value, ['apiVersion']), textAt(value, ['kind'])];
   if (!isObject(value) || !apiVersion || !kind || !/^([\w][\w.-]*\/)?\w+$/.test(apiVersion)) {
-    const message = `This document is no Kubernetes object: it needs an "apiVersion" such as apps/v1, and a "kind". Add them, or leave the file out.`;
+    const message = `This document is not a Kubernetes object: it needs an "apiVersion" such as apps/v1, and a "kind". Add them, or leave the file out.`;
     return refuse('cannot-apply', [], message);
   }
   if (kind === 'Kustomization' && apiVersion.startsWith('kustomize.config.k8s.io/')) {
-    return refuse(
-      'cannot-apply',
-      ['kind'],
-      'A kustomization is not applied itself. Apply what it builds.',
-    );
+    const message =
+      'A kustomization is not applied itself. To apply what it builds, name its folder with -k.';
+    return refuse('cannot-apply', ['kind'], message);
   }
 
   const placed = await placeKind(source, value, { apiVersion, kind }, context);

@@ -110,11 +110,8 @@ class Write {
 
   /** The server has the last word, since it fills in the defaults of what is removed. */
   private async removeFields(applied: Applied, former: ManagedFieldsEntry[]): Promise<Applied> {
-    const {
-      client,
-      step,
-      settings: { dryRun },
-    } = this;
+    const { client, step } = this;
+    const { dryRun } = this.settings;
     let current = applied.object;
     for (let attempt = 1; former.length > 0; attempt++) {
       const pruned = withoutAbandonedFields(current, former);
@@ -124,7 +121,9 @@ class Write {
         return { ...applied, object };
       } catch (error) {
         if (dryRun && hasProblem(error, 'conflict', 'forbidden'))
-          return { ...applied, object: pruned };
+          {
+return { ...applied, object: pruned };
+}
         // The apply itself has been made by now.
         this.mayBeWritten = true;
         if (attempt === conflictAttempts || !hasProblem(error, 'conflict')) throw error;
@@ -143,7 +142,9 @@ class Write {
         return;
       } catch (error) {
         if (attempt === conflictAttempts || !hasProblem(error, 'conflict', 'not-found'))
-          throw error;
+          {
+throw error;
+}
         live = await client.get(step.resource, step);
       }
     }

@@ -1,14 +1,14 @@
 import { successorOf } from '@yurt-toolkit/core/migrate';
 import { count, quoteSome } from '@yurt-toolkit/core/model';
-import { definitions, type Runtime } from '@yurt-toolkit/schemas';
-import type { LiveObject } from '../api/objects.js';
+import { definitionsOf, type Runtime } from '@yurt-toolkit/schemas';
+import { keyOf, type LiveObject } from '../api/objects.js';
 import { numberAt } from '../api/read.js';
-import { keyOf } from '../install/crd.js';
-import { controllerFor, isScaledDown, turnsOff } from '../install/upstream.js';
+import { controllerFor, turnsOff } from '../install/upstream.js';
+import { deviceKinds } from '../target/device-kinds.js';
 import { isHeld } from '../target/leases.js';
+import { isScaledDown } from '../target/manager.js';
 import { crdNames, type Examination } from './examination.js';
 import { hasLapsed } from './leases.js';
-import { deviceKinds } from './needed-crds.js';
 import type { Problem } from './problem.js';
 import { kubectl, migration, reviveCommand, runControllerCommand } from './repairs.js';
 
@@ -51,11 +51,11 @@ export function lackOfController(
   runtime: Runtime,
   examination?: Examination,
 ): Cause | undefined {
-  const versions = definitions.filter((definition) => definition.kind === kind);
+  const versions = definitionsOf(kind);
   const exportCommand = `kubectl get ${crdNames.get(kind) ?? ''} -A -o yaml`;
   if (runtime === 'embedded') {
     const isRun = versions.some(({ embedded }) => embedded);
-    if (isRun || deviceKinds.includes(kind)) return undefined;
+    if (isRun || deviceKinds.some((device) => device === kind)) return undefined;
     return {
       message: `The embedded controller does not run a ${kind}, so nothing reconciles them without OpenYurt's manager. Run that for these, or delete those that are not needed.`,
       repair: exportCommand,

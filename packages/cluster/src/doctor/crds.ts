@@ -1,17 +1,9 @@
 import { count, joinWords } from '@yurt-toolkit/core/model';
-import { definitions } from '@yurt-toolkit/schemas';
-import type { LiveObject } from '../api/objects.js';
+import { definitionsOf } from '@yurt-toolkit/schemas';
+import { resourceOf, storageVersion, usesWebhook } from '../api/crd-spec.js';
+import { describeObject, type LiveObject } from '../api/objects.js';
 import { conditionsOf } from '../api/read.js';
-import { storageVersion } from '../apply/crd-change.js';
-import {
-  backupNamedBy,
-  describeObject,
-  isMigrating,
-  isOurs,
-  leftoverVersions,
-  resourceOf,
-  usesWebhook,
-} from '../install/crd.js';
+import { backupNamedBy, isMigrating, isOurs, leftoverVersions } from '../install/crd.js';
 import { type Dependents, listDependents, strandedBy } from '../install/dependents.js';
 import { hasStaleManagers } from '../install/objects.js';
 import { type Examination, subjectOfCrd } from './examination.js';
@@ -76,7 +68,7 @@ function interruption(crd: LiveObject, objects: readonly LiveObject[]): Fault | 
 
 function oldStorage(crd: LiveObject, runtime: string): Fault | undefined {
   const present = storageVersion(crd);
-  const versions = definitions.filter(({ kind }) => kind === resourceOf(crd).kind);
+  const versions = definitionsOf(resourceOf(crd).kind);
   const newer = versions.slice(versions.findIndex(({ version }) => version === present) + 1);
   const due = newer.find(({ stored }) => stored.some((release) => release === runtime));
   if (due === undefined) return undefined;

@@ -4,11 +4,11 @@ import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import type { LiveObject } from '../api/objects.js';
 import { ClusterError, isGeneral } from '../errors/errors.js';
-import { newestServed } from '../facts/facts.js';
 import { readStored } from '../install/stored.js';
 import { findUpstream, type Upstream } from '../install/upstream.js';
 import { leaseName } from '../target/detect.js';
 import { leasesNamed } from '../target/leases.js';
+import { newestServed } from '../target/served.js';
 
 /** A part of the cluster that could not be read, and why. */
 export interface Gap {

@@ -1,6 +1,5 @@
-import type { LiveObject } from '../api/objects.js';
+import { describeObject, type LiveObject } from '../api/objects.js';
 import { textAt } from '../api/read.js';
-import { describeObject } from '../install/crd.js';
 import { findUpstreamLeases, isHeld } from '../target/leases.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';

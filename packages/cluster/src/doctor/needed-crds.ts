@@ -7,17 +7,15 @@ import {
   type Runtime,
 } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { resourceOf, servedVersions, storageVersion } from '../api/crd-spec.js';
 import type { LiveObject } from '../api/objects.js';
-import { storageVersion } from '../apply/crd-change.js';
-import { isOurs, resourceOf, servedVersions } from '../install/crd.js';
+import { isOurs } from '../install/crd.js';
 import { finalCrd, isInPlace } from '../install/stages.js';
 import { turnsOff } from '../install/upstream.js';
+import { deviceKinds } from '../target/device-kinds.js';
 import { type Examination, subjectOfCrd } from './examination.js';
 import type { Problem } from './problem.js';
 import { installCommand, upgradeCommand } from './repairs.js';
-
-/** yurt-iot-dock brings and runs these, whichever manager there is. */
-export const deviceKinds: readonly string[] = ['Device', 'DeviceService', 'DeviceProfile'];
 
 /** The CRDs that are missing or stale for a runtime. */
 export function shortfalls({ crds, upstream }: Examination, runtime: Runtime): Problem[] {

@@ -1,10 +1,11 @@
 import { formatPath, type Settings } from '@yurt-toolkit/core/model';
 import { createScope } from '@yurt-toolkit/core/scope';
 import { checkObject, type RatedFinding } from '@yurt-toolkit/core/validate';
-import { definitions, findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
-import type { LiveObject } from '../api/objects.js';
-import { liveEntry, withoutManagedFields } from '../facts/facts.js';
-import { describeObject, hidesContent, isMigrating } from '../install/crd.js';
+import { definitionsOf, findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
+import { withoutManagedFields } from '../api/content.js';
+import { describeObject, type LiveObject } from '../api/objects.js';
+import { liveEntry } from '../facts/facts.js';
+import { hidesContent, isMigrating } from '../install/crd.js';
 import { inVersion } from '../install/losses.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
@@ -66,7 +67,7 @@ export function replacementVersion(
 ): KindDefinition | undefined {
   const isIt = (candidate: string): boolean => candidate === release;
   if (findDefinition(apiVersion, kind)?.served.some(isIt)) return undefined;
-  return definitions.find((each) => each.kind === kind && each.stored.some(isIt));
+  return definitionsOf(kind).find(({ stored }) => stored.some(isIt));
 }
 
 /** Its CRD is reported, and an edit would make the loss final. */

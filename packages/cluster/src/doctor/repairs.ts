@@ -1,9 +1,10 @@
 import type { Settings } from '@yurt-toolkit/core/model';
 import { latestRelease, type Runtime } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { groupOf, type LiveObject } from '../api/objects.js';
-import { resourceOf } from '../install/crd.js';
-import { isScaledDown, type Upstream } from '../install/upstream.js';
+import { resourceOf } from '../api/crd-spec.js';
+import { groupOf, isOpenYurtGroup, type LiveObject } from '../api/objects.js';
+import type { Upstream } from '../install/upstream.js';
+import { isScaledDown } from '../target/manager.js';
 
 export const dropConversionCommand = 'kubectl yurt install --upgrade --no-conversion';
 export const runControllerCommand = 'kubectl yurt run-controller';
@@ -36,7 +37,7 @@ function chartOf(runtime: Settings['openyurt']): string {
 /** A kubectl command on one object. The server allows nothing in these names that a shell reads. */
 export function kubectl(verb: string, { apiVersion, kind, metadata }: LiveObject): string {
   const group = groupOf(apiVersion);
-  const type = kind.toLowerCase() + (group.endsWith('.openyurt.io') ? `.${group}` : '');
+  const type = kind.toLowerCase() + (isOpenYurtGroup(group) ? `.${group}` : '');
   const namespace = metadata.namespace === undefined ? '' : ` -n ${metadata.namespace}`;
   return `kubectl ${verb} ${type} ${metadata.name}${namespace}`;
 }

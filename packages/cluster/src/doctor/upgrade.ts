@@ -1,8 +1,8 @@
 import { upstreamLosses } from '@yurt-toolkit/core/convert';
 import { joinWords, migrateCommand } from '@yurt-toolkit/core/model';
 import type { Runtime } from '@yurt-toolkit/schemas';
+import { describeObject } from '../api/objects.js';
 import { liveEntry } from '../facts/facts.js';
-import { describeObject } from '../install/crd.js';
 import { lackOfController, populations } from './controllers.js';
 import type { Examination } from './examination.js';
 import { shortfalls } from './needed-crds.js';

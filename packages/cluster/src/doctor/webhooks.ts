@@ -1,10 +1,11 @@
 import { X509Certificate } from 'node:crypto';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
-import type { ApiResource, LiveObject } from '../api/objects.js';
+import { resourceOf, servedVersions, usesWebhook } from '../api/crd-spec.js';
+import { type ApiResource, isOpenYurtGroup, type LiveObject } from '../api/objects.js';
 import { listAt, textAt } from '../api/read.js';
 import { ClusterError, hasProblem, ifReadable, isGeneral } from '../errors/errors.js';
-import { isOurs, managedByLabel, resourceOf, servedVersions, usesWebhook } from '../install/crd.js';
+import { isOurs, managedByLabel } from '../install/crd.js';
 import { type Examination, type Reader, subjectOfCrd } from './examination.js';
 import type { Fault, Problem } from './problem.js';
 import { conversionRepair, dropConversionCommand, kubectl, reviveCommand } from './repairs.js';
@@ -43,7 +44,7 @@ function isOpenYurts(configuration: LiveObject): boolean {
     .flatMap((rule) => listAt(rule, ['apiGroups']));
   return (
     configuration.metadata.name.startsWith('yurt-manager-') ||
-    groups.some((group) => String(group).endsWith('.openyurt.io'))
+    groups.some((group) => isOpenYurtGroup(String(group)))
   );
 }
 

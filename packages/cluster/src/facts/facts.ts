@@ -6,11 +6,12 @@ import { analyseObject, type ObjectAnalysis } from '@yurt-toolkit/core/validate'
 import type { Kind, KindDefinition, Resource } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import { contentOf } from '../api/content.js';
+import { contentOf, withoutManagedFields } from '../api/content.js';
 import type { LiveObject } from '../api/objects.js';
 import { textAt } from '../api/read.js';
 import { ifReadable } from '../errors/errors.js';
-import { servedDefinitions } from '../target/served.js';
+import { deviceKinds } from '../target/device-kinds.js';
+import { newestServed } from '../target/served.js';
 import { type Address, isUsableName, type LiveObjects } from './live-objects.js';
 
 /** What a cluster adds to validation, in the form that the core takes. */
@@ -32,7 +33,6 @@ export interface FactsOptions {
 }
 
 const workloadKinds: readonly Kind[] = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
-const deviceKinds: readonly Kind[] = ['Device', 'DeviceService', 'DeviceProfile'];
 
 /** The kinds, besides NodePool, that the rules for a kind look up. */
 const lookedUp = new Map<string | undefined, readonly Kind[]>([
@@ -81,7 +81,9 @@ export async function readFacts(
       const stored = address && live.get(address);
       // What does not change cannot be an illegal update, and most objects of a large input do not.
       if (stored === undefined || deepEqual(contentOf(stored), contentOf(resource)))
-        return undefined;
+        {
+return undefined;
+}
       const entry = liveEntry(stored, settings);
       return entry && convert(entry.resource, resource.apiVersion);
     },
@@ -114,12 +116,6 @@ async function readFrameworks(
   return frameworks.filter((framework) => framework !== undefined);
 }
 
-/** The newest version is the stored one, and so can be read while a conversion webhook is down. */
-export async function newestServed(client: ClusterClient): Promise<Map<Kind, KindDefinition>> {
-  const served = await servedDefinitions(client);
-  return new Map(served.reverse().map((definition) => [definition.kind, definition]));
-}
-
 /** Undefined for an object that is not OpenYurt's, or is too malformed to have a meaning. */
 export function liveEntry(object: unknown, settings: Settings): ScopeEntry | undefined {
   const { resource, target } = analyseObject(object, settings);
@@ -139,10 +135,4 @@ async function listWhereAllowed(
     ),
   );
   return lists.includes(undefined) ? undefined : lists.flatMap((list) => list?.items ?? []);
-}
-
-export function withoutManagedFields(object: LiveObject): LiveObject {
-  const metadata = { ...object.metadata };
-  delete metadata.managedFields;
-  return { ...object, metadata };
 }

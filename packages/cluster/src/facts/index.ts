@@ -1,2 +1,2 @@
-export { type Facts, liveEntry, readFacts } from './facts.js';
+export { liveEntry, readFacts } from './facts.js';
 export { LiveObjects } from './live-objects.js';

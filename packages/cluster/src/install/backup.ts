@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { format as formatPath, parse as parsePath } from 'node:path';
 import { UserError, valueAt } from '@yurt-toolkit/core/model';
+import { without, withoutManagedFields } from '../api/content.js';
+import { resourceOf } from '../api/crd-spec.js';
 import { isLiveObject, type LiveObject } from '../api/objects.js';
 import { listAt, numberAt } from '../api/read.js';
 import { parseJson } from '../connection/http.js';
-import { withoutManagedFields } from '../facts/facts.js';
-import { isMigrating, migratingAnnotation, resourceOf } from './crd.js';
-import { without } from './stages.js';
+import { isMigrating, migratingAnnotation } from './crd.js';
 
 /** docs/stored-formats.md has the format. */
 const headerKey = 'yurt-toolkit/backup';

@@ -1,8 +1,8 @@
-import { isObject, ownValue, valueAt } from '@yurt-toolkit/core/model';
+import { ownValue } from '@yurt-toolkit/core/model';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
-import type { ApiResource, LiveObject } from '../api/objects.js';
-import { listAt, textAt } from '../api/read.js';
-import { storageVersion, versionsOf } from '../apply/crd-change.js';
+import { storageVersion, usesWebhook } from '../api/crd-spec.js';
+import type { LiveObject } from '../api/objects.js';
+import { listAt } from '../api/read.js';
 
 /** On a CRD whose upgrade has begun and not ended. Its value is the path of the backup. */
 export const upgradingAnnotation = 'yurt-toolkit/upgrading';
@@ -41,20 +41,6 @@ export function isMigrating({ metadata }: LiveObject): boolean {
   return ownValue(metadata.annotations, migratingAnnotation) !== undefined;
 }
 
-export function usesWebhook(crd: Crd): boolean {
-  return textAt(crd, ['spec', 'conversion', 'strategy']) === 'Webhook';
-}
-
-export function nameOfVersion(version: unknown): string {
-  return textAt(version, ['name']) ?? '';
-}
-
-export function servedVersions(crd: Crd): string[] {
-  return versionsOf(crd)
-    .filter((version) => valueAt(version, ['served']) === true)
-    .map(nameOfVersion);
-}
-
 /** The versions, besides the present storage version, that some object may still be stored in. */
 export function leftoverVersions(live: LiveObject): string[] {
   const stored = listAt(live, ['status', 'storedVersions']).map(String);
@@ -64,30 +50,4 @@ export function leftoverVersions(live: LiveObject): string[] {
 /** Whether some objects may read back pruned, so that a write would erase what they have stored. */
 export function hidesContent(live: LiveObject): boolean {
   return !usesWebhook(live) && leftoverVersions(live).length > 0;
-}
-
-export function resourceOf(crd: Crd, version = storageVersion(crd)): ApiResource {
-  return {
-    apiVersion: `${textAt(crd, ['spec', 'group']) ?? ''}/${version}`,
-    kind: textAt(crd, ['spec', 'names', 'kind']) ?? '',
-    plural: textAt(crd, ['spec', 'names', 'plural']) ?? '',
-    namespaced: textAt(crd, ['spec', 'scope']) === 'Namespaced',
-  };
-}
-
-export function servesApiVersion(crd: Crd, apiVersion: string | undefined): boolean {
-  return servedVersions(crd).some((name) => resourceOf(crd, name).apiVersion === apiVersion);
-}
-
-/** The fields of a map, and none for any other value. */
-export function fieldsOf(value: unknown): Record<string, unknown> {
-  return isObject(value) ? value : {};
-}
-
-export function keyOf({ metadata: { namespace, name } }: LiveObject): string {
-  return namespace === undefined ? name : `${namespace}/${name}`;
-}
-
-export function describeObject(object: LiveObject): string {
-  return `${object.kind} ${keyOf(object)}`;
 }

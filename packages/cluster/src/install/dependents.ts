@@ -1,8 +1,15 @@
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import { type ApiResource, groupOf, type LiveObject, type OwnerReference } from '../api/objects.js';
+import { resourceOf, servesApiVersion } from '../api/crd-spec.js';
+import {
+  type ApiResource,
+  groupOf,
+  isOpenYurtGroup,
+  type LiveObject,
+  type OwnerReference,
+} from '../api/objects.js';
 import { hasProblem } from '../errors/errors.js';
-import { type Crd, fieldManager, hidesContent, resourceOf, servesApiVersion } from './crd.js';
+import { type Crd, fieldManager, hidesContent } from './crd.js';
 import { changeEach } from './each.js';
 
 /** What OpenYurt's controllers and ours create for a kind that has more than one version. */
@@ -33,7 +40,7 @@ export async function listDependents(client: ClusterClient): Promise<Dependents[
 
 async function listOwned(client: ClusterClient, resource: ApiResource): Promise<LiveObject[]> {
   const isOpenYurt = ({ apiVersion }: OwnerReference): boolean =>
-    groupOf(apiVersion).endsWith('.openyurt.io');
+    isOpenYurtGroup(groupOf(apiVersion));
   try {
     const { items } = await client.list(resource, { metadataOnly: true });
     return items.filter(({ metadata }) => metadata.ownerReferences?.some(isOpenYurt));

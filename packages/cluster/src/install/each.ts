@@ -1,25 +1,12 @@
 import { count } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import type { ClusterClient } from '../api/client.js';
-import type { ApiResource, LiveObject } from '../api/objects.js';
+import { type ApiResource, describeObject, type LiveObject } from '../api/objects.js';
 import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
 import { concurrency } from '../facts/live-objects.js';
-import { describeObject } from './crd.js';
+import { listed, refusal } from './refusal.js';
 
 const attempts = 8;
-const longestList = 10;
-
-/** An operation that is refused for a reason of its own, rather than by the server. */
-export function refusal(message: string): ClusterError {
-  return new ClusterError('invalid', message);
-}
-
-/** Indented lines to follow a message, cut short if there are many. */
-export function listed(lines: readonly string[]): string {
-  const shown = lines.slice(0, longestList);
-  if (lines.length > longestList) shown.push(`and ${lines.length - longestList} more`);
-  return shown.map((line) => `\n  ${line}`).join('');
-}
 
 /**
  * Changes each object, reading it again whenever someone else was quicker. One that the server

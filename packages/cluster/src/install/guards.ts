@@ -1,11 +1,11 @@
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import { storageVersion } from '../apply/crd-change.js';
+import { resourceOf, storageVersion } from '../api/crd-spec.js';
 import { ClusterError, hasProblem } from '../errors/errors.js';
-import { backupNamedBy, hidesContent, isOurs, resourceOf } from './crd.js';
-import { listed, refusal } from './each.js';
+import { backupNamedBy, hidesContent, isOurs, upgradingAnnotation } from './crd.js';
 import { lossesUnder } from './losses.js';
 import { changesStorage, type InstallPlan, type Upgrade } from './plan.js';
+import { listed, refusal } from './refusal.js';
 import { keepingStoredVersions, storing } from './stages.js';
 import { controllerFor, mayReconcile, signOf } from './upstream.js';
 import { createCrd, replaceCrd } from './write-crd.js';
@@ -75,7 +75,7 @@ function checkBackup({ live }: Upgrade, { backup }: InstallPlan): void {
   const { name } = live.metadata;
   throw refusal(
     `The upgrade of ${name} was interrupted, and resumes from its backup ${named}. Name that file, or a copy, with --backup. ` +
-      `If it is lost, run "kubectl annotate crd ${name} yurt-toolkit/upgrading-" and then this again: ` +
+      `If it is lost, run "kubectl annotate crd ${name} ${upgradingAnnotation}-" and then this again: ` +
       `that recovers each object that has not been written since.`,
   );
 }

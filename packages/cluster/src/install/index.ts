@@ -1,6 +1,6 @@
 export { crdsInBackup } from './backup.js';
 export { type Crd, isOurs } from './crd.js';
 export { checkPlan, rehearse } from './guards.js';
-export { type InstallPlan, type InstallRequest, planInstall } from './plan.js';
+export { type InstallPlan, planInstall } from './plan.js';
 export { type InstallResult, predictInstall, runInstall } from './run.js';
 export { signOf } from './upstream.js';

@@ -1,10 +1,11 @@
 import { convertObject, legacyOf, upstreamLosses } from '@yurt-toolkit/core/convert';
 import { defaultSettings, formatPath } from '@yurt-toolkit/core/model';
 import { findDefinition, type Resource, type Target } from '@yurt-toolkit/schemas';
-import type { LiveObject } from '../api/objects.js';
-import { prunedPaths, schemaOf, storageVersion } from '../apply/crd-change.js';
+import { resourceOf, schemaOf, storageVersion } from '../api/crd-spec.js';
+import { describeObject, type LiveObject } from '../api/objects.js';
+import { prunedFields } from '../api/pruning.js';
 import { liveEntry } from '../facts/facts.js';
-import { type Crd, describeObject, isOurs, resourceOf } from './crd.js';
+import { type Crd, isOurs } from './crd.js';
 
 /** An object in another version. A kind that the core does not know is only relabelled. */
 export function inVersion(object: LiveObject, apiVersion: string): LiveObject {
@@ -17,8 +18,7 @@ export function lossesUnder(crd: Crd, objects: readonly LiveObject[]): string[] 
   const schema = schemaOf(crd, storageVersion(crd));
   return describeLosses(objects, (object) => {
     const converted = inVersion(object, apiVersion);
-    const content = { ...converted, apiVersion: null, kind: null, metadata: null, status: null };
-    return prunedPaths(content, schema, [])
+    return prunedFields(converted, schema)
       .map((path) => formatPath(path))
       .flatMap((path) => (path === 'spec.legacy' ? legacyLosses(converted, crd) : [path]));
   });

@@ -1,19 +1,11 @@
 import { findDefinition } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
+import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
 import { waitUntilServed } from '../api/crds.js';
 import type { LiveObject } from '../api/objects.js';
-import { storageVersion } from '../apply/crd-change.js';
 import { pause } from '../connection/backoff.js';
 import { hasProblem } from '../errors/errors.js';
-import {
-  type Crd,
-  isMigrating,
-  leftoverVersions,
-  resourceOf,
-  servedVersions,
-  upgradingAnnotation,
-  usesWebhook,
-} from './crd.js';
+import { type Crd, isMigrating, leftoverVersions, upgradingAnnotation } from './crd.js';
 import { listDependents, repoint, strandedBy } from './dependents.js';
 import { changeEach } from './each.js';
 import { lossesInWebhook } from './losses.js';

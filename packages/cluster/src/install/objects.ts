@@ -1,19 +1,12 @@
 import { deepEqual } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
-import type { ApiResource, LiveObject } from '../api/objects.js';
+import { without } from '../api/content.js';
+import { resourceOf, servesApiVersion } from '../api/crd-spec.js';
+import { type ApiResource, describeObject, type LiveObject } from '../api/objects.js';
+import { fieldsOf } from '../api/read.js';
 import { hasProblem } from '../errors/errors.js';
-import {
-  type Crd,
-  describeObject,
-  fieldManager,
-  fieldsOf,
-  isMigrating,
-  migratingAnnotation,
-  resourceOf,
-  servesApiVersion,
-} from './crd.js';
+import { type Crd, fieldManager, isMigrating, migratingAnnotation } from './crd.js';
 import { inVersion } from './losses.js';
-import { without } from './stages.js';
 import { awaitsContent } from './stored.js';
 
 interface Rewriting {

@@ -1,19 +1,10 @@
 import { existsSync } from 'node:fs';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
+import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
 import type { LiveObject } from '../api/objects.js';
-import { storageVersion } from '../apply/crd-change.js';
 import { Backup } from './backup.js';
-import {
-  backupNamedBy,
-  type Crd,
-  isOurs,
-  leftoverVersions,
-  managedByLabel,
-  resourceOf,
-  servedVersions,
-  usesWebhook,
-} from './crd.js';
+import { backupNamedBy, type Crd, isOurs, leftoverVersions, managedByLabel } from './crd.js';
 import { listDependents, strandedBy } from './dependents.js';
 import { needsRepair } from './objects.js';
 import { finalCrd, isInPlace } from './stages.js';

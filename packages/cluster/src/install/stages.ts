@@ -1,18 +1,17 @@
 import { deepEqual, isList, isObject, valueAt } from '@yurt-toolkit/core/model';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
-import type { LiveObject } from '../api/objects.js';
-import { lastAppliedKey } from '../api/content.js';
-import { schemaOf, storageVersion, versionsOf } from '../apply/crd-change.js';
 import {
-  type Crd,
-  fieldsOf,
-  isOurs,
-  leftoverVersions,
   nameOfVersion,
+  schemaOf,
   servedVersions,
-  upgradingAnnotation,
+  storageVersion,
   usesWebhook,
-} from './crd.js';
+  versionsOf,
+} from '../api/crd-spec.js';
+import type { LiveObject } from '../api/objects.js';
+import { lastAppliedKey, without } from '../api/content.js';
+import { fieldsOf } from '../api/read.js';
+import { type Crd, isOurs, leftoverVersions, upgradingAnnotation } from './crd.js';
 
 const noConversion = { strategy: 'None' };
 
@@ -112,11 +111,4 @@ function withoutEmptyLists(value: unknown): unknown {
 
 function withSpec(crd: Crd, fields: object): Crd {
   return { ...crd, spec: { ...fieldsOf(crd.spec), ...fields } };
-}
-
-export function without<T>(
-  map: Readonly<Record<string, T>> | undefined,
-  keys: readonly string[],
-): Record<string, T> {
-  return Object.fromEntries(Object.entries(map ?? {}).filter(([key]) => !keys.includes(key)));
 }

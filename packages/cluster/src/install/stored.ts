@@ -1,8 +1,8 @@
 import type { ClusterClient } from '../api/client.js';
+import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
 import type { LiveObject } from '../api/objects.js';
-import { storageVersion } from '../apply/crd-change.js';
 import { hasProblem } from '../errors/errors.js';
-import { isMigrating, leftoverVersions, resourceOf, servedVersions, usesWebhook } from './crd.js';
+import { isMigrating, leftoverVersions } from './crd.js';
 
 /** A CRD's objects, each in a version that shows all of it, as far as served versions allow. */
 export async function readStored(

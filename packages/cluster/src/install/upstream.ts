@@ -1,11 +1,10 @@
 import { ownValue, UserError } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
-import type { LiveObject } from '../api/objects.js';
+import { keyOf, type LiveObject } from '../api/objects.js';
 import { listAt, numberAt } from '../api/read.js';
 import { findUpstreamLeases, isHeld } from '../target/leases.js';
-import { findManager, type UpstreamManager } from '../target/manager.js';
+import { findManager, isScaledDown, type UpstreamManager } from '../target/manager.js';
 import { selectControllers } from '../target/selection.js';
-import { keyOf } from './crd.js';
 
 /** The signs of OpenYurt's own manager in a cluster. */
 export interface Upstream {
@@ -47,10 +46,6 @@ export function mayReconcile({ manager, heldLease }: Upstream, kind: string): bo
   if (manager === undefined || isScaledDown(manager)) return heldLease !== undefined;
   const pods = (field: string): number => numberAt(manager.deployment, ['status', field]) ?? 0;
   return !turnsOff(manager, kind) || pods('updatedReplicas') < pods('replicas');
-}
-
-export function isScaledDown({ deployment }: UpstreamManager): boolean {
-  return numberAt(deployment, ['spec', 'replicas']) === 0;
 }
 
 /** Whether its `--controllers` flag surely leaves out the controller of a kind. */

@@ -1,10 +1,10 @@
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
+import { storageVersion } from '../api/crd-spec.js';
 import type { LiveObject } from '../api/objects.js';
-import { storageVersion } from '../apply/crd-change.js';
 import { hasProblem } from '../errors/errors.js';
 import { type Crd, fieldManager, upgradingAnnotation } from './crd.js';
-import { refusal } from './each.js';
+import { refusal } from './refusal.js';
 
 interface CrdWriteOptions {
   readonly dryRun?: boolean;

@@ -62,9 +62,8 @@ function poolKey(object: LiveObject): string {
   return `${object.metadata.namespace ?? ''}/${poolOf(object)}`;
 }
 
-function ownerKey({
-  metadata: { ownerReferences = [], namespace = '', labels },
-}: LiveObject): string {
+function ownerKey({ metadata }: LiveObject): string {
+  const { ownerReferences = [], namespace = '', labels } = metadata;
   const owner = ownerReferences.find(({ controller }) => controller) ?? ownerReferences[0];
   return owner?.uid ?? `${namespace}/${ownValue(labels, wellKnownKeys.setLabel) ?? ''}`;
 }

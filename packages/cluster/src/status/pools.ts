@@ -10,12 +10,8 @@ import { describeWorkload, isObserved, judgeWorkload } from './workload.js';
 export function judgePools(object: LiveObject, evidence: Evidence): PoolHealth[] {
   const { scope, settings } = evidence;
   const entry = liveEntry(object, settings);
-  const selected = new Map(
-    (entry ? selectedPools(entry.resource, scope, entry.target) : []).map((pool) => [
-      pool.name,
-      pool,
-    ]),
-  );
+  const chosen = entry ? selectedPools(entry.resource, scope, entry.target) : [];
+  const selected = new Map(chosen.map((pool) => [pool.name, pool]));
   const pools = evidence.workloadsOf(object).map((workload): PoolHealth => {
     const name = poolOf(workload);
     const isLeaving = entry !== undefined && scope.complete && !selected.has(name);

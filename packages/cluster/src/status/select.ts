@@ -1,9 +1,9 @@
-import { joinWords, quote, suggest, UserError } from '@yurt-toolkit/core/model';
+import { joinWords, quote, suggestOr, UserError } from '@yurt-toolkit/core/model';
 import { definitions, type KindDefinition } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
 import { ClusterError } from '../errors/errors.js';
 import { describeUnserved } from '../errors/status.js';
-import { newestServed } from '../facts/facts.js';
+import { newestServed } from '../target/served.js';
 import { hasHealth } from './assess.js';
 import type { Selection } from './snapshot.js';
 
@@ -31,10 +31,7 @@ function findKind(typed: string): KindDefinition {
   );
   if (found) return found;
   const kinds = [...new Set(reportable.map(({ kind }) => kind.toLowerCase()))];
-  const likely = suggest(word, kinds);
-  const advice = likely
-    ? `Did you mean ${quote(likely.word)}?`
-    : `Write KIND or KIND/NAME, with ${joinWords(kinds, 'or')}.`;
+  const advice = suggestOr(word, kinds, `Write KIND or KIND/NAME, with ${joinWords(kinds, 'or')}.`);
   throw new UserError(`There is no status for the kind ${quote(typed)}. ${advice}`);
 }
 

@@ -4,11 +4,12 @@ import { valueAt } from '@yurt-toolkit/core/model';
 import { wellKnownKeys } from '@yurt-toolkit/core/render';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
+import { withoutManagedFields } from '../api/content.js';
 import type { ListOptions } from '../api/list.js';
 import type { ApiResource, LiveObject } from '../api/objects.js';
 import { pause } from '../connection/backoff.js';
 import { type ClusterError, hasProblem, ifReadable } from '../errors/errors.js';
-import { newestServed, withoutManagedFields } from '../facts/facts.js';
+import { newestServed } from '../target/served.js';
 
 /** What to report on. */
 export interface Selection {

@@ -3,13 +3,14 @@ import type { ClusterClient } from '../api/client.js';
 import type { LiveObject } from '../api/objects.js';
 import { pause } from '../connection/backoff.js';
 import { hasProblem } from '../errors/errors.js';
-import { newestServed } from '../facts/facts.js';
 import type { Address } from '../facts/live-objects.js';
+import { newestServed } from '../target/served.js';
 import { assess, hasHealth } from './assess.js';
 import type { ResourceHealth } from './health.js';
 import { readSnapshot, type Selection } from './snapshot.js';
 
 const shortestInterval = 500;
+const passingProblems = ['unreachable', 'interrupted', 'timeout', 'throttled', 'server'] as const;
 
 /** Whether applying it starts a rollout. A NodePool's nodes come whenever they are plugged in. */
 export function rollsOut({ resource }: Address): boolean {
@@ -34,15 +35,7 @@ export async function* pollHealth(
       yield assess(await readSnapshot(client, selection, signal), selection, settings);
     } catch (error) {
       if (signal?.aborted) return;
-      const isPassing = hasProblem(
-        error,
-        'unreachable',
-        'interrupted',
-        'timeout',
-        'throttled',
-        'server',
-      );
-      if (!isPassing) throw error;
+      if (!hasProblem(error, ...passingProblems)) throw error;
     }
     // On a large fleet, rest for longer than reading took.
     const interval = Math.max(shortestInterval, Math.min(2 * (Date.now() - start), 10_000));

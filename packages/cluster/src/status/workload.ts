@@ -81,7 +81,9 @@ function podFault(pod: LiveObject): string | undefined {
     ({ type, status }) => type === 'PodScheduled' && status === 'False',
   );
   if (unscheduled)
-    return `${name} cannot be scheduled: ${unscheduled.message || unscheduled.reason}`;
+    {
+return `${name} cannot be scheduled: ${unscheduled.message || unscheduled.reason}`;
+}
   const containers = ['initContainerStatuses', 'containerStatuses'].flatMap((list) =>
     listAt(pod, ['status', list]),
   );

@@ -27,9 +27,11 @@ export async function findManager(client: ClusterClient): Promise<UpstreamManage
     searches.map((search) => ifReadable(client.list(builtIn.deployments, search))),
   );
   const managers = lists.flatMap((list) => list?.items ?? []).flatMap(asManager);
-  const isScaledUp = ({ deployment }: UpstreamManager): boolean =>
-    numberAt(deployment, ['spec', 'replicas']) !== 0;
-  return managers.find(isScaledUp) ?? managers[0];
+  return managers.find((manager) => !isScaledDown(manager)) ?? managers[0];
+}
+
+export function isScaledDown({ deployment }: UpstreamManager): boolean {
+  return numberAt(deployment, ['spec', 'replicas']) === 0;
 }
 
 function asManager(deployment: LiveObject): UpstreamManager[] {

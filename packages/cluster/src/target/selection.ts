@@ -1,4 +1,4 @@
-import { joinWords, quote, suggest, UserError } from '@yurt-toolkit/core/model';
+import { joinWords, quote, suggestOr, UserError } from '@yurt-toolkit/core/model';
 
 /** Every controller of upstream's manager from 1.3 on: its alias, and its name less `-controller`. */
 const upstreamControllers: Readonly<Record<string, string | undefined>> = {
@@ -61,9 +61,7 @@ function aliasOf(name: string, provided: readonly string[]): string {
   for (const [alias, canonical] of Object.entries(upstreamControllers)) {
     if (name === alias || (canonical && name === `${canonical}-controller`)) return alias;
   }
-  const likely = suggest(name, Object.keys(upstreamControllers));
-  const nextStep = likely
-    ? `Did you mean ${quote(likely.word)}?`
-    : `Use ${joinWords([...provided, '*'], 'or')}, with "-" before a name to leave it out.`;
+  const advice = `Use ${joinWords([...provided, '*'], 'or')}, with "-" before a name to leave it out.`;
+  const nextStep = suggestOr(name, Object.keys(upstreamControllers), advice);
   throw new UserError(`There is no controller named ${quote(name)}. ${nextStep}`);
 }

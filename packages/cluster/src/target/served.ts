@@ -2,6 +2,7 @@ import {
   definitions,
   definitionsOf,
   findDefinition,
+  type Kind,
   type KindDefinition,
   type Release,
   releases,
@@ -13,6 +14,12 @@ export async function servedDefinitions(client: ClusterClient): Promise<KindDefi
   const groups = [...new Set(definitions.map(({ group }) => group))];
   const served = await Promise.all(groups.map((group) => client.discovery.resourcesOfGroup(group)));
   return served.flat().flatMap(({ apiVersion, kind }) => findDefinition(apiVersion, kind) ?? []);
+}
+
+/** The newest version is the stored one, and so can be read while a conversion webhook is down. */
+export async function newestServed(client: ClusterClient): Promise<Map<Kind, KindDefinition>> {
+  const served = await servedDefinitions(client);
+  return new Map(served.reverse().map((definition) => [definition.kind, definition]));
 }
 
 /** The release whose CRDs are most like those served. Of several: `expected`, else the newest. */
