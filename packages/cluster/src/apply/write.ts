@@ -120,10 +120,9 @@ class Write {
         const object = await client.replace(step.resource, pruned, { fieldManager, dryRun });
         return { ...applied, object };
       } catch (error) {
-        if (dryRun && hasProblem(error, 'conflict', 'forbidden'))
-          {
-return { ...applied, object: pruned };
-}
+        if (dryRun && hasProblem(error, 'conflict', 'forbidden')) {
+          return { ...applied, object: pruned };
+        }
         // The apply itself has been made by now.
         this.mayBeWritten = true;
         if (attempt === conflictAttempts || !hasProblem(error, 'conflict')) throw error;
@@ -141,10 +140,9 @@ return { ...applied, object: pruned };
         await takeOverFields(client, step.resource, live, { fieldManager, from: isTakenOver });
         return;
       } catch (error) {
-        if (attempt === conflictAttempts || !hasProblem(error, 'conflict', 'not-found'))
-          {
-throw error;
-}
+        if (attempt === conflictAttempts || !hasProblem(error, 'conflict', 'not-found')) {
+          throw error;
+        }
         live = await client.get(step.resource, step);
       }
     }

@@ -22,6 +22,17 @@ describe('loading a kubeconfig', () => {
     expect((await loadProfile({ env, namespace: 'other' })).namespace).toBe('other');
   });
 
+  it('takes an empty flag, as from an unset variable, for an absent one', async () => {
+    const kubeconfig = writeKubeconfig({
+      ...kubeconfigFor('https://127.0.0.1:1', 'edge'),
+      contexts: [{ name: 'edge', context: { cluster: 'edge', user: 'admin', namespace: 'team' } }],
+      users: [{ name: 'admin', user: { as: 'viewer' } }],
+    });
+    const profile = await loadProfile({ kubeconfig, context: '', namespace: '', as: '' });
+    expect([profile.context, profile.namespace]).toEqual(['edge', 'team']);
+    expect(profile.createConfig().getCurrentUser()?.impersonateUser).toBe('viewer');
+  });
+
   it('has no server to fall back on', async () => {
     await expect(loadProfile({ env: listOf('missing') })).rejects.toThrow(/^No kubeconfig found/);
     await expect(loadProfile({ kubeconfig: 'missing' })).rejects.toThrow(/cannot be read/);
@@ -66,5 +77,12 @@ describe('proxies from the environment', () => {
     const env = { https_proxy: 'proxy.example:3128', NO_PROXY };
     const expected = proxied ? 'http://proxy.example:3128' : undefined;
     expect(proxyFromEnvironment(new URL(server), env)).toBe(expected);
+  });
+
+  it('reads the lowercase variable where the uppercase one is empty', () => {
+    const server = new URL('https://api.example');
+    const env = { HTTPS_PROXY: '', https_proxy: 'proxy.example:3128', NO_PROXY: '' };
+    expect(proxyFromEnvironment(server, env)).toBe('http://proxy.example:3128');
+    expect(proxyFromEnvironment(server, { ...env, no_proxy: '.example' })).toBeUndefined();
   });
 });

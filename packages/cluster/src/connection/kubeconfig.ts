@@ -57,12 +57,12 @@ export async function loadProfile(options: KubeconfigOptions): Promise<Profile> 
   const user: User = {
     name: 'anonymous',
     ...named,
-    impersonateUser: options.as ?? named?.impersonateUser,
+    impersonateUser: options.as || named?.impersonateUser,
   };
   return {
     context: context.name,
     server,
-    namespace: [options.namespace, context.namespace].find(Boolean) ?? 'default',
+    namespace: options.namespace || context.namespace || 'default',
     inCluster,
     createConfig() {
       const config = new KubeConfig();
@@ -143,7 +143,7 @@ function loadInCluster(config: KubeConfig, env: NodeJS.ProcessEnv): KubeConfig {
 }
 
 function chooseContext(configs: readonly KubeConfig[], chosen?: string): KubeConfig['contexts'][0] {
-  const name = chosen ?? configs.find((config) => config.currentContext)?.currentContext;
+  const name = chosen || configs.find((config) => config.currentContext)?.currentContext;
   const context = firstNamed(configs, 'contexts', name);
   if (context !== undefined) return context;
   const names = configs.flatMap((config) => config.contexts.map((entry) => entry.name));

@@ -4,7 +4,7 @@ const loopback = ['localhost', '127.0.0.0/8', '::1'];
 
 /** The proxy that kubectl would take from `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. */
 export function proxyFromEnvironment(server: URL, env: NodeJS.ProcessEnv): string | undefined {
-  const read = (name: string): string => env[name] ?? env[name.toLowerCase()] ?? '';
+  const read = (name: string): string => env[name] || env[name.toLowerCase()] || '';
   const proxy = read(server.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
   if (proxy === '') return undefined;
   const exceptions = [...loopback, ...read('NO_PROXY').toLowerCase().split(',')];

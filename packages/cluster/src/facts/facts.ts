@@ -80,10 +80,9 @@ export async function readFacts(
       const address = addressOf(resource);
       const stored = address && live.get(address);
       // What does not change cannot be an illegal update, and most objects of a large input do not.
-      if (stored === undefined || deepEqual(contentOf(stored), contentOf(resource)))
-        {
-return undefined;
-}
+      if (stored === undefined || deepEqual(contentOf(stored), contentOf(resource))) {
+        return undefined;
+      }
       const entry = liveEntry(stored, settings);
       return entry && convert(entry.resource, resource.apiVersion);
     },

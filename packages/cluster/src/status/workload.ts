@@ -80,10 +80,9 @@ function podFault(pod: LiveObject): string | undefined {
   const unscheduled = conditionsOf(pod).find(
     ({ type, status }) => type === 'PodScheduled' && status === 'False',
   );
-  if (unscheduled)
-    {
-return `${name} cannot be scheduled: ${unscheduled.message || unscheduled.reason}`;
-}
+  if (unscheduled) {
+    return `${name} cannot be scheduled: ${unscheduled.message || unscheduled.reason}`;
+  }
   const containers = ['initContainerStatuses', 'containerStatuses'].flatMap((list) =>
     listAt(pod, ['status', list]),
   );
