@@ -126,6 +126,7 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     );
     const applied = await plugin('apply -f - --force-conflicts --wait', smaller);
     expect(applied.status, applied.stderr).toBe(0);
+    expect(applied.stdout + applied.stderr).not.toMatch(/: $/m);
     await expect.poll(() => site.pools()).toEqual(required.map(() => north));
     expect(JSON.stringify((await site.list(sets)).map(({ spec }) => spec))).not.toContain(south);
 

@@ -13,9 +13,9 @@ export function titleOf({ kind, namespace, name }: ResourceHealth): string {
 }
 
 /** One line on how far a pool has come. */
-export function poolProgress({ workload, reason }: PoolHealth): string {
+export function poolProgress({ workload, reason, state }: PoolHealth): string {
   const counts = workload && `${podCounts(workload).join(', ')}.`;
-  return [counts, reason].filter(Boolean).join(' ');
+  return [counts, reason].filter(Boolean).join(' ') || `It is ${state}.`;
 }
 
 function podCounts(workload: NonNullable<PoolHealth['workload']>): string[] {
