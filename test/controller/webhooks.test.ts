@@ -96,6 +96,15 @@ describe.skipIf(lacksCluster(version))('the webhooks', () => {
     await expect(site.create(set)).rejects.toThrow(/denied.*ports\[0\]\.containerPort/);
   });
 
+  it("take Flux's variables literally, whatever an annotation ignores", async () => {
+    const deploymentTemplate = template({ ports: [{ containerPort: '${PORT}' }] });
+    const set = betaSet({ pools: ['north'] }, { deploymentTemplate });
+    const metadata = { name: 'web', annotations: { 'yurt-toolkit/ignore': 'wrong-type' } };
+    await expect(site.create({ ...set, metadata })).rejects.toThrow(
+      /denied.*nothing has filled in/,
+    );
+  });
+
   it('do not take a misspelt field for the one that was meant', async () => {
     const deploymentTemplate = template({ image: undefined, imag: 'nginx' });
     await expect(site.create(daemon({}, { deploymentTemplate }))).rejects.toThrow(/denied.*image/);

@@ -1,5 +1,11 @@
 import { catalogue } from '@yurt-toolkit/core/catalogue';
-import { type Finding, formatPath, quote, type Report } from '@yurt-toolkit/core/model';
+import {
+  blameVariable,
+  type Finding,
+  formatPath,
+  quote,
+  type Report,
+} from '@yurt-toolkit/core/model';
 import type { RenderedObject, RenderProblem } from '@yurt-toolkit/core/render';
 import { describeFinding } from '../shared/index.js';
 import type { Action } from './dialects.js';
@@ -41,6 +47,6 @@ export function requireSound(rendered: RenderedObject, check: (report: Report) =
       overrider: `YurtAppOverrider, ${formatPath(path)}`,
       controller: `${formatPath(finding.path)} of its ${rendered.object.kind ?? 'workload'}`,
     }[source];
-    throw new Blocked(`${field}: ${finding.message}`);
+    throw new Blocked(`${field}: ${blameVariable(finding, rendered.object).message}`);
   });
 }
