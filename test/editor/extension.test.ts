@@ -177,6 +177,33 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
     expect(await page.locator('[id="status.editor.mode"]').innerText()).toContain(language);
   });
 
+  test('builds an overlay once the workspace is trusted, and says why not until then', async () => {
+    const errors = workbench.column(0).locator('.squiggly-error');
+    const lens = (title: string) => page.locator('.codelens-decoration').getByText(title);
+    await workbench.open('sizing.yaml');
+    await expect.poll(target).toContain('not built');
+    await page.locator('.notifications-toasts').getByText('the workspace is not trusted').waitFor();
+    expect(await errors.count()).toBe(0);
+
+    await workbench.runCommand('Workspaces: Manage Workspace Trust');
+    await page
+      .getByRole('button', { name: /^Trust(?! Parent)/ })
+      .first()
+      .click();
+    await page
+      .locator('.statusbar-item', { hasText: 'Restricted Mode' })
+      .waitFor({ state: 'hidden' });
+    await page.keyboard.press('Escape');
+    await workbench.open('sizing.yaml');
+    await errors.waitFor();
+    await expect.poll(target).toBe('OpenYurt embedded');
+
+    await workbench.goTo('replicas: -2');
+    for (const key of ['ArrowLeft', 'Backspace']) await page.keyboard.press(key);
+    await lens('shops/north: 1 pool, 2 replicas').waitFor();
+    await expect.poll(() => errors.count()).toBe(0);
+  });
+
   test('shows its README without broken images', async () => {
     await workbench.runCommand('Extensions: Show Installed Extensions');
     await page.locator('.extension-list-item', { hasText: 'OpenYurt Toolkit' }).click();

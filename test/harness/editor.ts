@@ -8,6 +8,7 @@ import { type Browser, chromium, type Page } from 'playwright-core';
 import { findOnPath, findProgram, lacks } from './binaries.js';
 import { projectRoot } from './plugin.js';
 import { run, type RunOptions } from './process.js';
+import { findKustomize } from './tools.js';
 
 const findCodeServer = () => findProgram('code-server', 'code-server=4.114.0');
 const findChromium = () => findOnPath('chromium') ?? findOnPath('chromium-browser');
@@ -15,7 +16,8 @@ const findChromium = () => findOnPath('chromium') ?? findOnPath('chromium-browse
 export function lacksEditor(): boolean {
   return (
     lacks(findChromium(), 'Chromium', 'Put it on PATH, as "apt-get install chromium" does.') ||
-    lacks(findCodeServer(), 'code-server')
+    lacks(findCodeServer(), 'code-server') ||
+    lacks(findKustomize(), 'kustomize')
   );
 }
 
@@ -90,7 +92,7 @@ export class TestEditor {
     ];
     const env = {
       // It runs `node`, and needs the one that came with it.
-      PATH: `${dirname(program)}${delimiter}${process.env.PATH}`,
+      PATH: [dirname(program), dirname(findKustomize()!), process.env.PATH].join(delimiter),
       XDG_CONFIG_HOME: this.home,
       XDG_DATA_HOME: this.home,
       EXTENSIONS_GALLERY: '{}',

@@ -273,3 +273,24 @@ describe('what is offered', () => {
     );
   });
 });
+
+test('.yurt.yaml has completion and hover of its own', async () => {
+  const editor = await editorWith();
+  const ask = async (method: string, marked: string) =>
+    editor.ask(method, '.yurt.yaml', { position: await editor.point('.yurt.yaml', marked) });
+  const labels = async (marked: string) =>
+    (await ask('completion', marked)).items.map(({ label }) => label);
+  expect(await labels('ignore: []\n|')).toEqual([
+    'openyurtVersion',
+    'kubernetesVersion',
+    'rules',
+    'environments',
+  ]);
+  expect(await labels('rules:\n  |')).toContain('unknown-field');
+  expect(await labels('rules:\n  unknown-field: |')).toEqual(['error', 'warning', 'info', 'off']);
+  expect(await labels('environments:\n  - paths: a\n    |')).toContain('nodepools');
+  expect(await labels('environments:\n  - openyurtVersion: |')).toContain('1.6');
+  expect((await ask('hover', 'rules: {unknown|-field: off}')).contents.value).toContain(
+    'error by default',
+  );
+});

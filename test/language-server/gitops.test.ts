@@ -129,6 +129,29 @@ describe.skipIf(lacksKustomize)('agreement with validate -R', () => {
     expect(await agreement(await editorOn(files), files)).toEqual(expected);
   });
 
+  test("a Flux object's patches, with no kustomization on disk", async () => {
+    const files = {
+      '.git/HEAD': '',
+      'apps/web.yaml': appSet('pools: [a]').replace('image: nginx:1.27', 'image: ""'),
+      'clusters/eu/apps.yaml': `apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: apps}
+spec:
+  path: ./apps
+  patches:
+    - target: {kind: YurtAppSet}
+      patch: |
+        - op: add
+          path: /spec/workload/workloadTemplate/deploymentTemplate/spec/template/spec/containers/0/image
+          value: nginx:1.27
+        - {op: add, path: /spec/revisionHistoryLimit, value: many}
+`,
+    };
+    expect(await agreement(await editorOn(files), files)).toEqual([
+      'clusters/eu/apps.yaml wrong-type',
+    ]);
+  });
+
   test('the pools of a kustomization serve plain files as it builds them', async () => {
     const files = {
       '.git/HEAD': '',

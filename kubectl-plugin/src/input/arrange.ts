@@ -1,13 +1,8 @@
 // Gives each file of the input its role. Only what lies near a kustomization loads `overlays.ts`.
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { count, quote } from '@yurt-toolkit/core/model';
 import { readIfPossible } from '@yurt-toolkit/core/validate';
-import {
-  displayPath,
-  mayHoldFluxObjects,
-  type ProjectSettings,
-  Surroundings,
-} from '@yurt-toolkit/workspace';
+import { displayPath, type ProjectSettings, Surroundings } from '@yurt-toolkit/workspace';
 import { printNote, withProgress } from '../terminal/index.js';
 import { divide, type InputEnvironment } from './environments.js';
 import type { Overlays } from './overlays.js';
@@ -42,8 +37,6 @@ export interface Arrangement {
   readonly notes: readonly string[];
 }
 
-/** Under Flux, a kustomization may use a patch from outside its own folder. */
-const sharedPatch = /(^|\/)(patches|shared|common)\/|patch[^/]*$/;
 const inHiddenFolder = /(^|\/)\.[^./][^/]*\//;
 
 export async function arrange(
@@ -78,7 +71,10 @@ export async function arrange(
   // A repository also holds the settings of other tools, which need not even be YAML.
   const isMixed = near.size + templates.length > 0;
   const isOtherTools = (source: InputSource): boolean =>
-    request.asRepository === true && (isMixed || inHiddenFolder.test(source.file)) && !isNamed(source) && !mayBeManifest(source);
+    request.asRepository === true &&
+    (isMixed || inHiddenFolder.test(source.file)) &&
+    !isNamed(source) &&
+    !mayBeManifest(source);
   const plain = (overlays?.plain ?? files).filter((source) => !isOtherTools(source));
   const environments = await divide(plain, overlays?.outcomes ?? [], request);
   return {
@@ -91,17 +87,9 @@ export async function arrange(
   };
 }
 
-/** The folder around which to look for the overlays that use a file, if any may. */
 function kustomizedAt(source: InputSource, surroundings: Surroundings): string | undefined {
   if (source instanceof StandardInput) return undefined;
-  const folder = dirname(source.file);
-  const above = surroundings.kustomizationAbove(folder);
-  if (above !== undefined) return above;
-  if (sharedPatch.test(source.file)) return resolve(folder);
-  if (!mayHoldFluxObjects(source.file)) return undefined;
-  return readIfPossible(source).includes('kustomize.toolkit.fluxcd.io')
-    ? resolve(folder)
-    : undefined;
+  return surroundings.overlaysNear(source.file, () => readIfPossible(source));
 }
 
 /** One that cannot be read may be, and is reported in its turn. */

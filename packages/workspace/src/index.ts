@@ -14,11 +14,19 @@ export { displayPath, isWithin, portablePath } from './paths.js';
 export { isSettingsFile, ProjectSettings, readSettingsFile } from './project-settings.js';
 export { readTextFile, readTextStream } from './read.js';
 export {
+  environmentKeys,
   parseSettingsFile,
+  ruleLevels,
+  settingKeys,
   type SettingsFile,
   SettingsFileError,
   settingsFileName,
   unknownRuleMessage,
 } from './settings-file.js';
-export { kustomizationIn, kustomizationNames, mayHoldFluxObjects, Surroundings } from './surroundings.js';
+export {
+  kustomizationIn,
+  kustomizationNames,
+  mentionsFluxObjects,
+  Surroundings,
+} from './surroundings.js';
 export { rewriteTextFile } from './write.js';

@@ -18,9 +18,20 @@ import { compileIgnorePattern } from './ignore-patterns.js';
 
 export const settingsFileName = '.yurt.yaml';
 
-const keys = ['openyurtVersion', 'kubernetesVersion', 'rules', 'ignore', 'environments'];
-const environmentKeys = ['paths', 'nodepools', 'openyurtVersion', 'kubernetesVersion'];
-const levels = ['error', 'warning', 'info', 'off'] as const;
+export const settingKeys = [
+  'openyurtVersion',
+  'kubernetesVersion',
+  'rules',
+  'ignore',
+  'environments',
+] as const;
+export const environmentKeys = [
+  'paths',
+  'nodepools',
+  'openyurtVersion',
+  'kubernetesVersion',
+] as const;
+export const ruleLevels = ['error', 'warning', 'info', 'off'] as const;
 
 export interface SettingsFile {
   readonly settings: Partial<Settings>;
@@ -78,7 +89,7 @@ export function parseSettingsFile(name: string, text: string): SettingsFile {
 }
 
 function checkSettings(value: unknown, text: string): SettingsFile {
-  checkKeys(value, [], keys);
+  checkKeys(value, [], settingKeys);
   const rules = checkRules(value.rules ?? {});
   return {
     settings: { ...checkVersions(value, [], text), rules },
@@ -161,7 +172,7 @@ function typedValue(text: string, path: Path): string {
 }
 
 function checkRules(rules: unknown): Settings['rules'] {
-  const choices = joinWords(levels, 'or');
+  const choices = joinWords(ruleLevels, 'or');
   if (!isObject(rules)) {
     throw new SettingError(['rules'], `"rules" must map rule ids to ${choices}.`, 'key');
   }
@@ -170,7 +181,7 @@ function checkRules(rules: unknown): Settings['rules'] {
     const path = ['rules', rule];
     if (!isRuleId(rule)) throw new SettingError(path, unknownRuleMessage(rule), 'key');
     // Kubernetes' YAML reads a bare `off` as false.
-    const level = value === false ? 'off' : levels.find((known) => known === value);
+    const level = value === false ? 'off' : ruleLevels.find((known) => known === value);
     if (level === undefined) throw new SettingError(path, `Set ${quote(rule)} to ${choices}.`);
     severities[rule] = level;
   }

@@ -21,6 +21,13 @@ export function mayHoldFluxObjects(path: string): boolean {
   return /(cluster|flux|tenant|sync|kustomization.|\bks\b).*\.ya?ml$/i.test(path);
 }
 
+export function mentionsFluxObjects(text: string): boolean {
+  return text.includes('kustomize.toolkit.fluxcd.io');
+}
+
+/** Under Flux, a kustomization may use a patch from outside its own folder. */
+const sharedPatch = /(^|\/)(patches|shared|common)\/|patch[^/]*$/;
+
 /** Looks at each folder once, so make a new one to see changes. */
 export class Surroundings {
   private readonly kustomizations = new Map<string, string | undefined>();
@@ -36,6 +43,19 @@ export class Surroundings {
     }
     this.kustomizations.set(folder, found);
     return found;
+  }
+
+  /**
+   * The folder around which to look for the overlays that use a file, if any may. `name` is its
+   * path from the working folder, with forward slashes.
+   */
+  overlaysNear(file: string, read: () => string, name: string = file): string | undefined {
+    const folder = dirname(file);
+    const above = this.kustomizationAbove(folder);
+    if (above !== undefined) return above;
+    const isNear =
+      sharedPatch.test(name) || (mayHoldFluxObjects(name) && mentionsFluxObjects(read()));
+    return isNear ? resolve(folder) : undefined;
   }
 
   /** The folder of the Helm chart that has the file among its templates. */

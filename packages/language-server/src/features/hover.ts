@@ -5,7 +5,7 @@ import { choosePools } from '@yurt-toolkit/core/render';
 import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
 import type { PoolEntry } from '@yurt-toolkit/workspace';
 import type { Hover, Position } from 'vscode-languageserver';
-import { type ManifestDocument, treeOf } from '../manifest/manifest.js';
+import { type Manifest, type ManifestDocument, treeOf } from '../manifest/manifest.js';
 import { shapeAt } from '../manifest/shapes.js';
 import { objectAt, type WrittenObject } from '../manifest/written-object.js';
 import type { Client } from '../server/client.js';
@@ -15,26 +15,44 @@ import type { Subject } from './subject.js';
 
 const mostListed = 20;
 
+/** The scalar under the pointer. */
+interface Spot {
+  readonly document: ManifestDocument;
+  /** From the start of the document. */
+  readonly offset: number;
+  readonly path: Path;
+}
+
 export function hover(subject: Subject, position: Position, client: Client): Hover | null {
   const { manifest, environment } = subject;
+  return hoverWith(manifest, position, client, (spot, markup) => {
+    const { document, offset } = spot;
+    const mention = mentionAt(document, offset, manifest);
+    const pool = mention && environment.pools.get(mention.name)?.definitions.at(-1);
+    if (pool) return aboutPool(pool, markup);
+    const { object, path } = objectAt(treeOf(document), spot.path, manifest);
+    return [
+      ...aboutSelector(subject, document, object, path, markup),
+      ...aboutField(object, path, markup),
+    ];
+  });
+}
+
+export function hoverWith(
+  manifest: Manifest,
+  position: Position,
+  client: Client,
+  describe: (spot: Spot, markup: Markup) => string[],
+): Hover | null {
   const document = manifest.documentAt(manifest.offsetAt(position));
   if (document === undefined) return null;
   const offset = manifest.offsetAt(position) - document.source.offset;
-  const tree = treeOf(document);
-  const spot = tree.spotAt(offset);
+  const spot = treeOf(document).spotAt(offset);
   if (spot.node.kind !== 'scalar' || offset < spot.node.start || offset > spot.node.end)
     return null;
 
   const markup = client.markdownHover ? markdown : plainText;
-  const { object, path } = objectAt(tree, spot.path, manifest);
-  const mention = mentionAt(document, offset, manifest);
-  const pool = mention && environment.pools.get(mention.name)?.definitions.at(-1);
-  const paragraphs = pool
-    ? aboutPool(pool, markup)
-    : [
-        ...aboutSelector(subject, document, object, path, markup),
-        ...aboutField(object, path, markup),
-      ];
+  const paragraphs = describe({ document, offset, path: spot.path }, markup);
   if (paragraphs.length === 0) return null;
   return {
     contents: { kind: markup.kind, value: paragraphs.join('\n\n') },

@@ -5,5 +5,6 @@ export { codeLenses } from './lenses.js';
 export { outline } from './outline.js';
 export { definition, prepareRename, references, rename } from './pools/navigation.js';
 export { preview } from './preview.js';
+export { completeSettings, hoverOnSettings } from './settings-file.js';
 export { resourceSnippets } from './snippets/index.js';
 export { effectiveTarget } from './target.js';

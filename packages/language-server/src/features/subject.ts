@@ -1,4 +1,6 @@
-import type { Manifest } from '../manifest/manifest.js';
+import { defaultSettings } from '@yurt-toolkit/core/model';
+import { isSettingsFile } from '@yurt-toolkit/workspace';
+import { Manifest } from '../manifest/manifest.js';
 import type { Environment } from '../workspace/environments.js';
 import { fileOf } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -8,6 +10,13 @@ export interface Subject {
   readonly workspace: Workspace;
   readonly manifest: Manifest;
   readonly environment: Environment;
+}
+
+/** The text of an open `.yurt.yaml`, which is no subject. */
+export function settingsFileAt(workspace: Workspace, uri: string): Manifest | undefined {
+  const file = fileOf(uri);
+  const text = isSettingsFile(file) ? workspace.textOf(file) : undefined;
+  return text === undefined ? undefined : new Manifest(file, text, defaultSettings);
 }
 
 export function subjectOf(workspace: Workspace, uri: string): Subject | undefined {

@@ -4,8 +4,8 @@ import type { EffectiveSetting, TargetResult } from '../protocol/index.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { deploymentsOf } from './deployments.js';
 
-const openyurtChoices = ['auto', 'embedded', ...releases.toReversed()];
-const kubernetesChoices = Array.from(
+export const openyurtChoices = ['auto', 'embedded', ...releases.toReversed()];
+export const kubernetesChoices = Array.from(
   { length: newestKubernetes - oldestKubernetes + 1 },
   (_, age) => `1.${newestKubernetes - age}`,
 );

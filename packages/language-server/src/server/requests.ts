@@ -8,7 +8,7 @@ import {
   type TextDocumentIdentifier,
 } from 'vscode-languageserver';
 import type * as allFeatures from '../features/index.js';
-import { type Subject, subjectOf } from '../features/subject.js';
+import { settingsFileAt, type Subject, subjectOf } from '../features/subject.js';
 import {
   methods,
   type RenderParams,
@@ -70,12 +70,20 @@ export function answerRequests(connection: Connection, current: () => Session | 
   }
 
   connection.onCompletion(
-    about((features, subject, params, { client }) => features.complete(subject, params, client)),
+    answer((features, params, { workspace, client }) => {
+      const subject = subjectOf(workspace, params.textDocument.uri);
+      if (subject) return features.complete(subject, params, client);
+      const settings = settingsFileAt(workspace, params.textDocument.uri);
+      return settings ? features.completeSettings(settings, params, client) : null;
+    }),
   );
   connection.onHover(
-    about((features, subject, { position }, { client }) =>
-      features.hover(subject, position, client),
-    ),
+    answer((features, { textDocument, position }, { workspace, client }) => {
+      const subject = subjectOf(workspace, textDocument.uri);
+      if (subject) return features.hover(subject, position, client);
+      const settings = settingsFileAt(workspace, textDocument.uri);
+      return settings ? features.hoverOnSettings(settings, position, client) : null;
+    }),
   );
   connection.onCodeAction(
     about((features, subject, params) => features.codeActions(subject, params), itsBuilds),

@@ -1,4 +1,5 @@
 import { lstatSync } from 'node:fs';
+import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { frameworksAmong } from '@yurt-toolkit/core/edgex';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
@@ -10,6 +11,8 @@ import {
   isManifestName,
   isPool,
   isWithin,
+  kustomizationNames,
+  mentionsFluxObjects,
   type ProjectSettings,
   readTextFile,
   usesPools,
@@ -40,7 +43,9 @@ export interface IndexHost {
 interface IndexedFile {
   readonly settings: Settings;
   /** Absent on a file that has nothing to do with OpenYurt. */
-  readonly summary?: FileSummary;
+  readonly summary?: FileSummary | undefined;
+  /** Whether it is a kustomization, or holds one of Flux's. */
+  readonly kustomizes: boolean;
 }
 
 /** The text of a file on disk. One that has vanished or cannot be read holds nothing. */
@@ -100,7 +105,14 @@ export class DiskIndex {
       found.add(file);
       const settings = this.host.settingsFor(file);
       if (!changed && this.files.get(file)?.settings === settings) continue;
-      this.files.set(file, { settings, summary: await this.summarise(file, settings) });
+      await this.pause();
+      const text = savedText(file);
+      const kustomizes = kustomizationNames.includes(basename(file)) || mentionsFluxObjects(text);
+      this.files.set(file, {
+        settings,
+        kustomizes,
+        summary: await this.summarise(file, text, settings),
+      });
     }
     if (found.has(path)) return;
     for (const file of this.files.keys()) {
@@ -122,9 +134,11 @@ export class DiskIndex {
     }
   }
 
-  private async summarise(file: string, settings: Settings): Promise<FileSummary | undefined> {
-    await this.pause();
-    const text = savedText(file);
+  private async summarise(
+    file: string,
+    text: string,
+    settings: Settings,
+  ): Promise<FileSummary | undefined> {
     if (!concernsOpenYurt(text)) return undefined;
     const entries: ScopeEntry[] = [];
     const objects: PlacedObject[] = [];

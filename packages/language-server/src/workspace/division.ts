@@ -10,7 +10,7 @@ import {
 } from '@yurt-toolkit/workspace';
 import { isOnDisk } from './files.js';
 import type { OverlayView } from './overlays/overlay-view.js';
-import type { FileSummary } from './summary.js';
+import { type FileSummary, subjectsAmong } from './summary.js';
 
 /** One state of the workspace. */
 export interface Contents {
@@ -30,6 +30,8 @@ export interface KeyedMember extends Member {
   readonly key: string;
   /** Its pools are as they were written, and kustomize may yet rename or relabel them. */
   readonly isUnbuilt?: boolean;
+  /** The names that `hasWorkload` knows. */
+  readonly workloads?: readonly string[];
 }
 
 /** Which files meet. Most edits change nothing about that, so it outlives them. */
@@ -73,13 +75,28 @@ export class Division {
 }
 
 function fileMember(file: string, contents: Contents): KeyedMember {
-  const { pools = [], usesPools = false } = contents.summaries.get(file) ?? {};
-  if (isOnDisk(file)) {
-    return { key: file, path: file, root: contents.rootOf(dirname(file)), pools, usesPools };
-  }
-  // A document with no place on disk is a folder of its own.
-  const path = resolve(sep, encodeURIComponent(file), 'document');
-  return { key: file, path, root: undefined, pools, usesPools };
+  const {
+    pools = [],
+    usesPools = false,
+    entries = [],
+    objects = [],
+  } = contents.summaries.get(file) ?? {};
+  const workloads = objects.flatMap(({ resource }) =>
+    resource?.kind === 'YurtAppSet' || resource?.kind === 'YurtAppDaemon'
+      ? (resource.metadata.name ?? [])
+      : [],
+  );
+  return {
+    key: file,
+    // A document with no place on disk is a folder of its own.
+    path: isOnDisk(file) ? file : resolve(sep, encodeURIComponent(file), 'document'),
+    root: isOnDisk(file) ? contents.rootOf(dirname(file)) : undefined,
+    pools,
+    usesPools,
+    subjects: subjectsAmong(entries),
+    workloads,
+    hasWorkload: (name) => workloads.includes(name),
+  };
 }
 
 function overlayMember(view: OverlayView, contents: Contents): KeyedMember {
@@ -130,7 +147,12 @@ function areSame(left: readonly KeyedMember[], right: readonly KeyedMember[]): b
     one.root === other.root &&
     one.usesPools === other.usesPools &&
     one.isUnbuilt === other.isUnbuilt &&
-    one.pools.length === other.pools.length &&
-    one.pools.every((pool, index) => pool === other.pools[index]);
+    hasSameItems(one.pools, other.pools) &&
+    hasSameItems(one.subjects, other.subjects) &&
+    hasSameItems(one.workloads, other.workloads);
   return left.length === right.length && left.every((one, index) => isSame(one, right[index]));
+}
+
+function hasSameItems(left: readonly unknown[] = [], right: readonly unknown[] = []): boolean {
+  return left.length === right.length && left.every((item, index) => item === right[index]);
 }

@@ -8,10 +8,8 @@ import {
   type Severity,
   UserError,
 } from '@yurt-toolkit/core/model';
-import { unknownRuleMessage } from '@yurt-toolkit/workspace';
+import { ruleLevels, unknownRuleMessage } from '@yurt-toolkit/workspace';
 import { settingsSection } from '../protocol/index.js';
-
-const levels = ['error', 'warning', 'info', 'off'] as const;
 
 /** Reads the `yurt` section. A faulty setting is passed to `warn`, and the others still count. */
 export function readEditorSettings(
@@ -51,7 +49,8 @@ function readVersion<T>(value: unknown, parse: (text: string) => T): T | undefin
 
 function readLevel(rule: string, value: unknown): Severity | 'off' {
   if (!isRuleId(rule)) throw new UserError(unknownRuleMessage(rule));
-  const level = levels.find((known) => known === value);
-  if (level === undefined) throw new UserError(`Set ${quote(rule)} to ${joinWords(levels, 'or')}.`);
+  const level = ruleLevels.find((known) => known === value);
+  if (level === undefined)
+    throw new UserError(`Set ${quote(rule)} to ${joinWords(ruleLevels, 'or')}.`);
   return level;
 }

@@ -4,7 +4,7 @@ import { Definitions } from '@yurt-toolkit/core/validate';
 import type { Environment as Group, PoolEntry, VisiblePool } from '@yurt-toolkit/workspace';
 import { type Contents, Division, type KeyedMember, summariesOfOverlay } from './division.js';
 import type { OverlayView } from './overlays/overlay-view.js';
-import type { FileSummary } from './summary.js';
+import { type FileSummary, subjectsAmong } from './summary.js';
 
 export interface Environment {
   /** What the rules judge by. */
@@ -118,11 +118,7 @@ function poolsOfAll(environments: readonly Environment[]): Map<string, VisiblePo
 /** As in `validate`, a workload is in scope only if an overrider names it. */
 function entriesIn(summaries: readonly FileSummary[]): ScopeEntry[] {
   const entries = summaries.flatMap((summary) => summary.entries);
-  const names = new Set(
-    entries.flatMap(({ resource }) =>
-      resource.kind === 'YurtAppOverrider' ? [resource.subject.name] : [],
-    ),
-  );
+  const names = new Set(subjectsAmong(entries));
   if (names.size === 0) return entries;
   const isNamed = ({ resource }: Partial<ScopeEntry>): boolean =>
     names.has(resource?.metadata.name ?? '');

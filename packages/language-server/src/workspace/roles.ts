@@ -1,8 +1,13 @@
-import { basename, dirname } from 'node:path';
-import { kustomizationNames, Surroundings } from '@yurt-toolkit/workspace';
+import { dirname } from 'node:path';
+import { mentionsFluxObjects, portablePath, Surroundings } from '@yurt-toolkit/workspace';
 import type { Role } from '@yurt-toolkit/workspace/repository';
 import { isOnDisk } from './files.js';
 import type { Overlays, OverlaysHost } from './overlays/overlays.js';
+
+export interface RolesHost extends OverlaysHost {
+  /** The indexed kustomizations, and the files with Flux's. */
+  kustomizationFiles(): string[];
+}
 
 /** Says how each file is checked. It loads the code for overlays once it meets a kustomization. */
 export class Roles {
@@ -11,7 +16,7 @@ export class Roles {
   private isLoading = false;
   private isStopped = false;
 
-  constructor(private readonly host: OverlaysHost) {}
+  constructor(private readonly host: RolesHost) {}
 
   of(file: string): Role {
     if (!isOnDisk(file)) return 'manifest';
@@ -42,8 +47,7 @@ export class Roles {
 
   edited(file: string, text: string): void {
     if (!this.overlays || !isOnDisk(file)) return;
-    const mayBeFlux = text.includes('kustomize.toolkit.fluxcd.io');
-    if (mayBeFlux || this.overlays.uses(file)) this.overlays.reconsider();
+    if (mentionsFluxObjects(text) || this.overlays.uses(file)) this.overlays.reconsider();
   }
 
   savedOrRemoved(path: string): void {
@@ -74,13 +78,17 @@ export class Roles {
   /** The kustomizations of a workspace that has nothing of OpenYurt's count only near an open file. */
   private kustomized(): Set<string> {
     const ours = [...this.host.summaries().keys()];
-    const known = ours.length > 0 ? [...this.host.knownFiles()] : [];
-    const named = known.filter((file) => kustomizationNames.includes(basename(file)));
-    const files = [...this.host.openFiles(), ...ours, ...named];
-    return new Set(files.flatMap((file) => this.kustomizationNear(file) ?? []));
+    const near = [...this.host.openFiles(), ...ours].flatMap(
+      (file) => this.kustomizationNear(file) ?? [],
+    );
+    const others = ours.length > 0 ? this.host.kustomizationFiles() : [];
+    return new Set([...near, ...others.map((file) => dirname(file))]);
   }
 
   private kustomizationNear(file: string): string | undefined {
-    return isOnDisk(file) ? this.surroundings.kustomizationAbove(dirname(file)) : undefined;
+    if (!isOnDisk(file)) return undefined;
+    const { host } = this;
+    const name = portablePath(host.rootAround(file) ?? dirname(dirname(file)), file);
+    return this.surroundings.overlaysNear(file, () => host.openText(file) ?? '', name);
   }
 }

@@ -49,6 +49,13 @@ export function entriesOf(documents: readonly ManifestDocument[]): ScopeEntry[] 
   return analysesOf(documents).flatMap(scopeEntries);
 }
 
+/** The names of the workloads that overriders act on. */
+export function subjectsAmong(entries: readonly ScopeEntry[]): string[] {
+  return entries.flatMap(({ resource }) =>
+    resource.kind === 'YurtAppOverrider' ? resource.subject.name : [],
+  );
+}
+
 export function isWorkload({ resource }: ScopeEntry): boolean {
   return isRenderable(resource);
 }

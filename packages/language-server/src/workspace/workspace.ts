@@ -67,6 +67,8 @@ export class Workspace {
       openText: (file) => this.open.get(file)?.text,
       openFiles: () => [...this.open.keys()].filter(isOnDisk),
       knownFiles: () => [...this.index.files.keys(), ...this.open.keys()].filter(isOnDisk),
+      kustomizationFiles: () =>
+        [...this.index.files].flatMap(([file, { kustomizes }]) => (kustomizes ? file : [])),
       summaries: () => this.summaries(),
       changed: () => this.invalidate(),
       failed: (error) => events.failed(error),

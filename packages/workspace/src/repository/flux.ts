@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { mapAt, textAt, type Written } from '@yurt-toolkit/core/kustomize';
 import { isWithin, portablePath } from '../paths.js';
-import { kustomizationIn } from '../surroundings.js';
+import { kustomizationIn, mentionsFluxObjects } from '../surroundings.js';
 import { type Graph, Node } from './graph.js';
 import { foldersUnder, manifestsIn } from './walk.js';
 
@@ -19,7 +19,7 @@ const changes = [
 
 /** What the Flux objects of a file deploy: a kustomization as it is, or one that Flux would write. */
 export function deployedBy(file: string, top: string, graph: Graph): Node[] {
-  if (!graph.files.textOf(file).includes('kustomize.toolkit.fluxcd.io')) return [];
+  if (!mentionsFluxObjects(graph.files.textOf(file))) return [];
   return graph.files.documentsOf(file).flatMap((written) => {
     const folder = folderOf(written, file, top);
     if (folder === undefined) return [];

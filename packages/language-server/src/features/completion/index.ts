@@ -8,6 +8,7 @@ import {
   InsertTextMode,
   type Range,
 } from 'vscode-languageserver';
+import type { Manifest } from '../../manifest/manifest.js';
 import { isOurs } from '../../manifest/ownership.js';
 import { clientCommands } from '../../protocol/index.js';
 import type { Client } from '../../server/client.js';
@@ -28,12 +29,25 @@ interface Request {
   readonly rangeOf: (span: Span) => Range;
 }
 
-export function complete(
-  subject: Subject,
-  { position, context }: Pick<CompletionParams, 'position' | 'context'>,
-  client: Client,
-): CompletionList {
+type Params = Pick<CompletionParams, 'position' | 'context'>;
+type Offering = (word: Word, slot: Slot, writer: Writer, wasAsked: boolean) => Offer[];
+
+export function complete(subject: Subject, params: Params, client: Client): CompletionList {
   const { manifest } = subject;
+  const offering: Offering = (...cursor) => offersAt(subject, ...cursor);
+  return completeWith(manifest, params, client, offering, (request) =>
+    snippetItems(subject, request),
+  );
+}
+
+/** `forBlank` gives what else there is for a document that holds nothing yet. */
+export function completeWith(
+  manifest: Manifest,
+  { position, context }: Params,
+  client: Client,
+  offering: Offering,
+  forBlank: (request: Request) => CompletionItem[] = () => [],
+): CompletionList {
   const offset = manifest.offsetAt(position);
   const document = manifest.documentAt(offset);
   if (document?.analysis === undefined) return { isIncomplete: false, items: [] };
@@ -55,7 +69,7 @@ export function complete(
     slots.map((slot) => {
       // The probe has no quotes, so it hides that a document is JSON if it is the first key.
       const style = { ...slot.tree.style(), json: /^\s*\{\s*"/.test(text) };
-      return offersAt(subject, word, slot, new Writer(word, slot, style), !bySpace);
+      return offering(word, slot, new Writer(word, slot, style), !bySpace);
     });
   const asWritten = offersIn(slotsAt(text, word));
   const isLost = asWritten.flat().length === 0 && isOurs(document);
@@ -68,7 +82,7 @@ export function complete(
       ...toItem(offer, request),
       ...(own.length > 0 && { label: `- ${offer.label}` }),
     })),
-    ...(isBlank(text, word) ? snippetItems(subject, request) : []),
+    ...(isBlank(text, word) ? forBlank(request) : []),
   ];
   const digits = String(items.length).length;
   return {

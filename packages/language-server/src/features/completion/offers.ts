@@ -77,7 +77,10 @@ function hasSuggestions(place: Place, shape: Shape): boolean {
   return shape.type === 'object' || valueSuggestions(place, shape).length > 0;
 }
 
-function keyOffer({ key, shape, detail, documentation }: KeySuggestion, writer: Writer): Offer {
+export function keyOffer(
+  { key, shape, detail, documentation }: KeySuggestion,
+  writer: Writer,
+): Offer {
   return {
     label: key,
     kind: CompletionItemKind.Property,
@@ -87,7 +90,10 @@ function keyOffer({ key, shape, detail, documentation }: KeySuggestion, writer: 
   };
 }
 
-function valueOffer({ value, detail, documentation }: ValueSuggestion, writer: Writer): Offer {
+export function valueOffer(
+  { value, detail, documentation }: ValueSuggestion,
+  writer: Writer,
+): Offer {
   return {
     label: String(value),
     kind: CompletionItemKind.Value,
