@@ -5,7 +5,7 @@ import { checkStaticPod } from './pod/static-pod.js';
 import { checkLonePod } from './pod/template.js';
 import { checkLabelSelector } from './selectors.js';
 import { byPath, byPathWithOptions, Site } from './site.js';
-import { checkTaints } from './taints.js';
+import { checkTaints, checkTaintsDiffer } from './taints.js';
 import { checkWorkloadUpdate } from './workload/update.js';
 import { checkWorkload, type Workload } from './workload/workload.js';
 
@@ -30,6 +30,7 @@ export const validateLabels = byPath(checkLabels);
 export const validateAnnotations = byPath(checkAnnotations);
 export const validateLabelSelector = byPath(checkLabelSelector);
 export const validateTaints = byPath(checkTaints);
+export const validateTaintsDiffer = byPath(checkTaintsDiffer);
 
 export const validatePodTemplate = byPathWithOptions(checkLonePod);
 export const validateStaticPod = byPathWithOptions(checkStaticPod);

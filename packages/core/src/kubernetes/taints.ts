@@ -45,19 +45,22 @@ function checkToleration(toleration: Toleration, site: Site): void {
   }
 }
 
-/** The checks that a Node's taints get. */
+/** The checks that each of a Node's taints gets. */
 export function checkTaints(taints: readonly Taint[] | undefined, site: Site): void {
-  const seen = new Map<string, Site>();
   taints?.forEach((taint, index) => {
     const item = site.at(index);
     if (!taint.key) item.at('key').missing();
     checkKeyAndValue(taint, item, 'invalid-taint');
-    if (
-      checkRequiredChoice(taint.effect, item.at('effect'), choicesOf('Taint', 'effect')) &&
-      taint.key
-    ) {
-      checkUnique(`${taint.key}:${taint.effect ?? ''}`, item, seen, 'taint', 'invalid-taint');
-    }
+    checkRequiredChoice(taint.effect, item.at('effect'), choicesOf('Taint', 'effect'));
+  });
+}
+
+/** A Node takes each key once for each effect. */
+export function checkTaintsDiffer(taints: readonly Taint[] | undefined, site: Site): void {
+  const seen = new Map<string, Site>();
+  taints?.forEach(({ key, effect = '' }, index) => {
+    if (!key || !choicesOf('Taint', 'effect').includes(effect)) return;
+    checkUnique(`${key}:${effect}`, site.at(index), seen, 'taint', 'invalid-taint');
   });
 }
 

@@ -41,7 +41,7 @@ export const general = {
     severity: 'error',
     summary: 'A taint is malformed or repeated.',
     explanation:
-      'The key and value of a taint are written like those of a label, and a node takes each key once for each effect.',
+      'The key and value of a taint are written like those of a label, and a node takes each key once for each effect. From OpenYurt 1.4 the first of two such taints is used, so a repeat is a warning.',
   },
   'out-of-range': {
     severity: 'error',

@@ -3,7 +3,12 @@ import { hasHostNetworkAnnotation } from '../../convert/node-pool.js';
 import { applyDefaults } from '../../defaults/index.js';
 import { typeLabelOf } from '../../defaults/node-pool.js';
 import { checkChoiceOrEmpty } from '../../kubernetes/fields.js';
-import { validateAnnotations, validateLabels, validateTaints } from '../../kubernetes/index.js';
+import {
+  validateAnnotations,
+  validateLabels,
+  validateTaints,
+  validateTaintsDiffer,
+} from '../../kubernetes/index.js';
 import { Site } from '../../kubernetes/site.js';
 import { ownValue, type Path, quote, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, hostNetworkKey, poolLabel } from '../../model/keys.js';
@@ -30,6 +35,10 @@ export const checkNodeSettings: Rule<NodePool> = (pool, context) => {
   validateLabels(labels, ['spec', 'labels'], context.report);
   validateAnnotations(annotations, ['spec', 'annotations'], context.report);
   validateTaints(taints, ['spec', 'taints'], context.report);
+  const severity = hasTrait(context.target, 'poolSkipsRepeatedTaints') ? 'warning' : 'error';
+  validateTaintsDiffer(taints, ['spec', 'taints'], (repeat) =>
+    context.report({ ...repeat, severity }),
+  );
 
   for (const key of [poolLabel, desiredPoolLabel]) {
     const value = ownValue(labels, key);

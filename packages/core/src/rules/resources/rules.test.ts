@@ -23,6 +23,8 @@ const profile = manifest('iot.openyurt.io/v1alpha1', 'DeviceProfile', 'probe');
 const bareStaticSet = manifest('apps.openyurt.io/v1alpha1', 'YurtStaticSet', 'gauge');
 const bareDevice = manifest('iot.openyurt.io/v1alpha1', 'Device', 'freezer');
 
+const repeatedTaint =
+  'taints: [{key: a, effect: NoSchedule}, {key: a, value: b, effect: NoSchedule}]';
 const device = (spec) => bareDevice(`notify: true, serviceName: rest, profileName: probe, ${spec}`);
 const staticSet = (spec, container = '', manifestName = 'gauge') =>
   bareStaticSet(
@@ -50,6 +52,9 @@ const creations = [
   ['1.4', betaPool('type: edge'), 'error unknown-value type'],
   ['1.7', pool('labels: {site: "a b"}'), 'error invalid-label site'],
   ['1.7', pool('taints: [{key: a, effect: Never}]'), 'error unknown-value effect'],
+  ['1.3', betaPool(repeatedTaint), 'error invalid-taint taints[1]'],
+  ['1.4', betaPool(repeatedTaint), 'warning invalid-taint taints[1]'],
+  ['embedded', pool(repeatedTaint), 'warning invalid-taint taints[1]'],
   ['1.4', alphaPool('selector: {matchLabels: {apps.openyurt.io/nodepool: porto}}'), ''],
   ['1.3', alphaPool('selector: {matchLabels: {site: porto}}'), 'warning overwritten-field selector'],
   ['0.6', betaPool('labels: {site: porto}'), 'warning lost-in-conversion labels'],
