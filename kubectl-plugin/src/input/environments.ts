@@ -58,8 +58,9 @@ export async function divide(
       return new InputMember(overlay.node.file, source, joinsFiles || forOneCluster, outcome);
     }),
   ];
+  const grouping = asRepository ? 'folders' : 'names';
   const options = {
-    grouping: forOneCluster ? 'none' : asRepository ? 'folders' : 'names',
+    grouping: forOneCluster ? 'none' : grouping,
     declaredPools: await declaredPools(members, settings),
   } as const;
   return environmentsAmong(members, settings, options).map(

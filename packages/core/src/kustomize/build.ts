@@ -26,7 +26,7 @@ import { historiesOf, type History, matchHistories } from './history.js';
 import type { Kustomization } from './model.js';
 import { type Origin, originOf, repairIn } from './origin.js';
 import { type BuildFinding, type BuiltObject, checkBuilt } from './rules/index.js';
-import { textAt } from './values.js';
+import { nameIn, textAt } from './values.js';
 
 /** What kustomize printed for a kustomization, with the way back to the files that it read. */
 export class Build implements FileAnalysis {
@@ -148,7 +148,7 @@ export class Build implements FileAnalysis {
 
 /** For an object of a chart or a remote resource, whose finding cannot be shown at its text. */
 function nameOf({ value }: PlacedObject): string {
-  return `${textAt(value, 'kind') ?? 'the object'} ${quote(textAt(value, 'metadata', 'name') ?? '')}`;
+  return `${textAt(value, 'kind') ?? 'the object'} ${quote(nameIn(value))}`;
 }
 
 function explains({ object, covers }: BuildFinding, other: PlacedObject, path: Path): boolean {

@@ -4,7 +4,7 @@ import { unpackLists } from '../identify/index.js';
 import { isList, isObject, type Path, type Place, valueAt } from '../model/index.js';
 import { type Kustomization, type Patch, within, type Written } from './model.js';
 import { addedLabels, isTargeted } from './selection.js';
-import { listAt, mapAt, textAt } from './values.js';
+import { listAt, mapAt, nameIn, textAt } from './values.js';
 
 /** A piece of text that gives an object some of its values. */
 export interface Layer {
@@ -55,7 +55,7 @@ function historiesIn(written: Written): History[] {
   if (!isObject(written.value)) return [];
   return unpackLists(written.value).map(({ value, path }) => ({
     kind: textAt(value, 'kind') ?? '',
-    names: [textAt(value, 'metadata', 'name') ?? ''],
+    names: [nameIn(value)],
     namespaces: [textAt(value, 'metadata', 'namespace')],
     labels: { ...mapAt(value, 'metadata', 'labels') },
     layers: [{ role: 'resource', written, path, value }],
@@ -103,7 +103,7 @@ function isNamedBy({ kind, names, namespaces }: History, patch: unknown): boolea
   const namespace = textAt(patch, 'metadata', 'namespace');
   return (
     valueAt(patch, ['kind']) === kind &&
-    names.includes(textAt(patch, 'metadata', 'name') ?? '') &&
+    names.includes(nameIn(patch)) &&
     (namespace === undefined || namespaces.some((had) => (had ?? 'default') === namespace))
   );
 }
@@ -131,7 +131,7 @@ export function matchHistories(
   const matches = new Map<unknown, History>();
   const match = (find: (kind: string, name: string) => readonly History[] | undefined): void => {
     for (const built of objects.filter((object) => !matches.has(object))) {
-      const candidates = find(textAt(built, 'kind') ?? '', textAt(built, 'metadata', 'name') ?? '');
+      const candidates = find(textAt(built, 'kind') ?? '', nameIn(built));
       const namespace = textAt(built, 'metadata', 'namespace');
       const best =
         candidates?.find(({ namespaces }) => namespaces[0] === namespace) ?? candidates?.[0];

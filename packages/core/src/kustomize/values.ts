@@ -31,3 +31,7 @@ export function* descendants(value: unknown, path: Path = []): Generator<[Path, 
 export function isDirective(step: string | number | undefined): boolean {
   return typeof step === 'string' && step.startsWith('$');
 }
+
+export function nameIn(object: unknown): string {
+  return textAt(object, 'metadata', 'name') ?? '';
+}

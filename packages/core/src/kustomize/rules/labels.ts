@@ -1,8 +1,7 @@
 import { ownValue, type Path, quote, quoteSome, valueAt } from '../../model/index.js';
 import { addedLabels } from '../selection.js';
-import { mapAt, textAt } from '../values.js';
-import { namespaceOf } from './references.js';
-import { addTheComponent, type BuildFinding, type BuiltObject } from './rule.js';
+import { mapAt, nameIn } from '../values.js';
+import { addTheComponent, type BuildFinding, type BuiltObject, mayMeet } from './rule.js';
 
 const podLabelPaths: readonly Path[] = [['spec', 'workload'], ['spec']].flatMap((holder) =>
   ['deploymentTemplate', 'statefulSetTemplate'].map((template) => [
@@ -19,8 +18,7 @@ export function* labelsThatMissPods(
   if (path === undefined) return;
   const podLabels = mapAt(object.value, ...path);
   for (const service of all) {
-    if (service.history.kind !== 'Service' || namespaceOf(service) !== namespaceOf(object))
-      continue;
+    if (service.history.kind !== 'Service' || !mayMeet(service, object)) continue;
     const written = service.history.layers.map(({ value }) => mapAt(value, 'spec', 'selector'));
     const meant = Object.fromEntries(written.flatMap((selector) => Object.entries(selector)));
     const isMeant = Object.keys(meant).length > 0 && unmatched(meant, podLabels).length === 0;
@@ -34,7 +32,7 @@ export function* labelsThatMissPods(
       );
     if (cause === undefined) continue;
 
-    const name = ({ value }: BuiltObject): string => quote(textAt(value, 'metadata', 'name') ?? '');
+    const name = ({ value }: BuiltObject): string => quote(nameIn(value));
     yield {
       object,
       origin: { place: cause.place, anchor: 'entry' },

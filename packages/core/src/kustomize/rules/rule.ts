@@ -2,6 +2,7 @@ import type { Finding, Path } from '../../model/index.js';
 import type { PlacedObject } from '../../validate/analyse-document.js';
 import type { History } from '../history.js';
 import type { Origin } from '../origin.js';
+import { textAt } from '../values.js';
 
 export interface BuiltObject extends PlacedObject {
   readonly history: History;
@@ -24,3 +25,9 @@ export type BuildRule = (
 ) => Iterable<BuildFinding>;
 
 export const addTheComponent = "add yurt-toolkit's kustomize component";
+
+/** An object without a namespace goes wherever it is applied. */
+export function mayMeet(left: BuiltObject, right: BuiltObject): boolean {
+  const [one, other] = [left, right].map(({ value }) => textAt(value, 'metadata', 'namespace'));
+  return one === undefined || other === undefined || one === other;
+}
