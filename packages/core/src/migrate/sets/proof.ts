@@ -2,6 +2,7 @@ import { count, formatPath, type Path, quoteSome, startsWith, valueAt } from '..
 import type { Blueprint } from '../../render/blueprint.js';
 import type { Build } from '../../render/build.js';
 import type { Origin } from '../../render/index.js';
+import { isTopologySet } from '../../render/resource.js';
 import { podLabelsPath } from '../../render/start.js';
 import { nameOf } from '../../rules/wording.js';
 import { caution, type Proof, refusal, type Remark } from '../draft.js';
@@ -26,7 +27,7 @@ export function prove(sites: readonly Site[], before: Blueprint, after: Blueprin
     for (const difference of differencesAt(site, before, after)) {
       const key = JSON.stringify(difference);
       const group = found.get(key) ?? { difference, sites: [] };
-      group.sites.push(site);
+      if (group.sites.at(-1) !== site) group.sites.push(site);
       found.set(key, group);
     }
   }
@@ -92,6 +93,13 @@ function differencesAt(site: Site, before: Blueprint, after: Blueprint): Differe
         words,
         isHarmless: true,
       });
+    } else if (
+      was === undefined &&
+      startsWith(path, ['metadata', 'labels']) &&
+      isTopologySet(after.resource)
+    ) {
+      const words = `the workload gains the labels of its selector, by which v1alpha1 finds it. Check that nothing else selects workloads by them.`;
+      differences.push({ origin: originOf(['spec', 'selector']), words, isHarmless: true });
     } else {
       const words = `${formatPath(path)} is ${shown(was)} and would be ${shown(is)}: migrate finds no form of this that ${nameOf(after.target)} runs alike. Take it out, migrate, and add it back by hand.`;
       differences.push({ origin: originOf(path), words });
