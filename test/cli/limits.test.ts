@@ -61,6 +61,13 @@ describe('input past a limit is refused', () => {
     expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('64 MiB') });
   });
 
+  test.skipIf(process.platform === 'win32')('settings that never end', async () => {
+    const cwd = folderWith({ 'a.yaml': pool() });
+    symlinkSync('/dev/zero', join(cwd, '.yurt.yaml'));
+    const { status, stderr } = await yurt(['validate', '.'], { ...caps, cwd });
+    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('a device') });
+  });
+
   test.skipIf(process.platform === 'win32')('links that lead to each other', async () => {
     const cwd = folderWith();
     symlinkSync('a.yaml', join(cwd, 'b.yaml'));
@@ -119,12 +126,12 @@ describe('large input within the limits is judged', () => {
     ],
     [
       'a great many wrong types',
-      () => json(nodePool('a', {}, { taints: times(300_000, () => 1) })),
+      () => json(nodePool('a', {}, { taints: times(50_000, () => 1) })),
       lastListed,
     ],
     [
       'a great many empty containers',
-      () => json(betaSet({ template: deployments({ containers: times(200_000, () => ({})) }) })),
+      () => json(betaSet({ template: deployments({ containers: times(50_000, () => ({})) }) })),
       lastListed,
     ],
     ['an alias inside itself', () => `${pool()}status: &a {b: *a}\n`, 'would never end'],

@@ -145,6 +145,15 @@ test('odd documents, URIs and positions are answered', async () => {
   expect(editor.messages('window/logMessage')).toEqual([]);
 });
 
+test('a document past a limit gets one error, and the next is still checked', async () => {
+  const editor = await editorWith();
+  const text = `${pool('a')}x: ${'['.repeat(100_000)}\n---\n${pool('B')}`;
+  expect(await editor.show('a.yaml', text)).toMatchObject([
+    { range: { start: { line: 0 } }, message: expect.stringContaining('limit of 100 levels') },
+    { code: 'invalid-name' },
+  ]);
+});
+
 test('messages out of order and cancelled requests do no harm', async () => {
   const editor = new Editor(folderWith());
   onTestFinished(() => editor.stop());

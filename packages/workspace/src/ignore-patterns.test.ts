@@ -23,3 +23,9 @@ test.each([
 ])('%s against %s is %s', (pattern, path, matches) => {
   expect(compileIgnorePattern(pattern).test(path)).toBe(matches);
 });
+
+test('many wildcards are matched without trying every way', () => {
+  const pattern = compileIgnorePattern(`${'*a'.repeat(40)}b`);
+  expect(pattern.test('a'.repeat(200))).toBe(false);
+  expect(pattern.test(`${'a'.repeat(200)}b`)).toBe(true);
+});

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
 import { displayPath, isWithin, portablePath } from './paths.js';
+import type { IgnorePattern } from './ignore-patterns.js';
 import { readTextFile } from './read.js';
 import {
   type EnvironmentEntry,
@@ -13,7 +14,7 @@ import {
 interface Project {
   readonly folder: string;
   readonly settings: Settings;
-  readonly ignore: readonly RegExp[];
+  readonly ignore: readonly IgnorePattern[];
   readonly origin?: SettingsOrigin;
   /** Each path of an environment, the longest first. */
   readonly parts: readonly (readonly [string, DeclaredEnvironment])[];

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { LimitError, limits } from '@yurt-toolkit/core/model';
+import { LimitError, limits, UserError } from '@yurt-toolkit/core/model';
 import { type DecodedText, decodeText } from './encoding.js';
 import { fileError } from './file-errors.js';
 import { displayPath } from './paths.js';
@@ -7,7 +7,11 @@ import { displayPath } from './paths.js';
 /** Reads a regular file. A pipe has no size to check beforehand: use `readTextStream`. */
 export function readTextFile(path: string, name: string = displayPath(path)): DecodedText {
   try {
-    checkSize(statSync(path).size, name);
+    const stats = statSync(path);
+    if (!stats.isFile() && !stats.isDirectory()) {
+      throw new UserError(`Cannot read ${name}: it is a pipe or a device. Replace it with a file.`);
+    }
+    checkSize(stats.size, name);
     return decodeText(readFileSync(path), name);
   } catch (error) {
     throw fileError('read', path, error);

@@ -2,6 +2,8 @@ import { catalogue, isRuleId } from '@yurt-toolkit/core/catalogue';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
 import { LineIndex, parseTree, type Position } from '@yurt-toolkit/core/locate';
 import {
+  LimitError,
+  type SourceDocument,
   type Anchor,
   isList,
   isObject,
@@ -13,8 +15,8 @@ import {
   suggest,
   UserError,
 } from '@yurt-toolkit/core/model';
-import { readDocument, splitDocuments } from '@yurt-toolkit/core/read';
-import { compileIgnorePattern } from './ignore-patterns.js';
+import { readDocument, type Reading, splitDocuments } from '@yurt-toolkit/core/read';
+import { compileIgnorePattern, type IgnorePattern } from './ignore-patterns.js';
 
 export const settingsFileName = '.yurt.yaml';
 
@@ -35,7 +37,7 @@ export const ruleLevels = ['error', 'warning', 'info', 'off'] as const;
 
 export interface SettingsFile {
   readonly settings: Partial<Settings>;
-  readonly ignore: readonly RegExp[];
+  readonly ignore: readonly IgnorePattern[];
   readonly environments?: readonly EnvironmentEntry[];
 }
 
@@ -72,8 +74,15 @@ class SettingError extends Error {
 export function parseSettingsFile(name: string, text: string): SettingsFile {
   const failure = (offset: number, message: string): UserError =>
     new SettingsFileError(name, new LineIndex(text).positionAt(offset), message);
+  const read = (document: SourceDocument): Reading => {
+    try {
+      return readDocument(document.text);
+    } catch (error) {
+      throw error instanceof LimitError ? failure(document.offset, error.message) : error;
+    }
+  };
   const [first, second] = splitDocuments(name, text)
-    .map((document) => ({ ...document, ...readDocument(document.text) }))
+    .map((document) => ({ ...document, ...read(document) }))
     .filter(({ value }) => value !== null);
   if (first === undefined) return { settings: {}, ignore: [] };
   if (second) throw failure(second.offset, 'Settings are one document. Remove the "---" above.');
@@ -188,7 +197,7 @@ function checkRules(rules: unknown): Settings['rules'] {
   return severities;
 }
 
-function checkIgnore(patterns: unknown): RegExp[] {
+function checkIgnore(patterns: unknown): IgnorePattern[] {
   if (!isList(patterns)) {
     const message = '"ignore" must be a list of paths. Start each with "- ".';
     throw new SettingError(['ignore'], message, 'key');

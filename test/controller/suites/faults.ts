@@ -26,6 +26,18 @@ export function faults(current: () => Site): void {
       'AppUpdated',
       `${written}.spec.template.spec.containers[0].name`,
     ],
+    [
+      'nesting past the limit',
+      template({}, { deep: JSON.parse(`${'['.repeat(3000)}${']'.repeat(3000)}`) }),
+      'AppDispatched',
+      'spec',
+    ],
+    [
+      'more faults than are listed',
+      template({ args: Array.from({ length: 50_000 }, () => 1) }),
+      'AppDispatched',
+      `${written}.spec.template.spec.containers[0].args[0]`,
+    ],
     ['no template', null, 'AppDispatched', 'spec.workload.workloadTemplate'],
   ])(
     'names the field of %s, keeps the workloads, and recovers',

@@ -50,3 +50,10 @@ describe('the public API', () => {
     expect(() => applyDefaults({ apiVersion: 'v1', kind: 'Pod' })).toThrow('not an OpenYurt');
   });
 });
+
+it('an object that contains itself is past the limit on nesting', () => {
+  const spec = { labels: {} };
+  spec.labels = spec;
+  const pool = { apiVersion: 'apps.openyurt.io/v1beta2', kind: 'NodePool', metadata: {}, spec };
+  expect(() => applyDefaults(pool)).toThrow(LimitError);
+});

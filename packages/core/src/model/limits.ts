@@ -16,15 +16,16 @@ export const limits = {
   findingsPerCheck: 10_000,
 } as const;
 
+export const pastNestingLimit = `The object is nested deeper than the limit of ${limits.nestingDepth} levels. Remove the deepest part.`;
+
 /** For an object that was not read from text, which may even contain itself. */
-export function enforceNestingLimit(value: unknown, depth = 1): void {
-  if (typeof value !== 'object' || value === null) return;
-  if (depth > limits.nestingDepth) {
-    throw new LimitError(
-      `The object is nested deeper than the limit of ${limits.nestingDepth} levels. Remove the deepest part.`,
-    );
-  }
-  for (const member of Object.values(value)) enforceNestingLimit(member, depth + 1);
+export function isTooDeep(value: unknown, depth = 1): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth > limits.nestingDepth || Object.values(value).some((it) => isTooDeep(it, depth + 1));
+}
+
+export function enforceNestingLimit(value: unknown): void {
+  if (isTooDeep(value)) throw new LimitError(pastNestingLimit);
 }
 
 /** Stands for a finding past the limit and for all after it, any of which may be an error. */

@@ -1,4 +1,5 @@
 import { type DocumentTree, LineIndex, parseTree } from '../locate/index.js';
+import { LimitError } from '../model/errors.js';
 import type { Anchor, Fix, Location, Path, Repair, SourceDocument, Span } from '../model/index.js';
 import type { Reindented } from './analyse-document.js';
 
@@ -82,7 +83,13 @@ export class Locator {
   }
 
   private tree(): DocumentTree {
-    this.parsed ??= parseTree(this.reindented?.text ?? this.document.text);
-    return this.parsed;
+    const { file, line, text } = this.document;
+    try {
+      return (this.parsed ??= parseTree(this.reindented?.text ?? text));
+    } catch (error) {
+      throw error instanceof LimitError
+        ? new LimitError(`${file}:${line}: ${error.message}`)
+        : error;
+    }
   }
 }

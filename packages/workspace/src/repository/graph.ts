@@ -138,7 +138,12 @@ export class Node implements Kustomization {
 
   private use(reference: string | undefined, use: Use): string | undefined {
     const path = resolve(this.folder, reference ?? '');
-    if (!isFile(path)) return undefined;
+    if (!isFile(path)) {
+      // kustomize would read it without end.
+      const isStream = existsSync(path) && !statSync(path).isDirectory();
+      if (isStream) this.obstacles.push(`${quote(reference ?? '')} is a pipe or a device`);
+      return undefined;
+    }
     if (use !== 'data' || !this.uses.has(path)) this.uses.set(path, use);
     return path;
   }
@@ -223,7 +228,8 @@ export class Node implements Kustomization {
         if (textAt(value, 'apiVersion') !== 'builtin') {
           this.obstacles.push(`it needs the plugin ${quote(kind)}`);
         } else if (kind.startsWith('Patch')) {
-          for (const path of listAt(value, 'paths')) this.addPatchFile(String(path));
+          const paths = listAt(value, 'paths').filter((path) => typeof path === 'string');
+          for (const path of paths) this.addPatchFile(path);
           this.addPatch(value, shownAt ?? { document, path: ['patch'] }, true);
         } else {
           this.readGenerator(value);

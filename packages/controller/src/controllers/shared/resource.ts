@@ -1,5 +1,12 @@
 import { lastAppliedKey, type LiveObject } from '@yurt-toolkit/cluster';
-import { type Finding, formatPath, isObject, ownValue } from '@yurt-toolkit/core/model';
+import {
+  type Finding,
+  formatPath,
+  isObject,
+  isTooDeep,
+  ownValue,
+  pastNestingLimit,
+} from '@yurt-toolkit/core/model';
 import { childShape } from '@yurt-toolkit/core/patch';
 import { decode } from '@yurt-toolkit/core/render';
 import {
@@ -28,6 +35,9 @@ export function readResource<K extends Kind>(
 ): Reading<K> {
   const written = { ...live };
   delete written.status;
+  if (isTooDeep(written)) {
+    return { faults: [{ rule: 'out-of-range', path: ['spec'], message: pastNestingLimit }] };
+  }
   const { value, fatal } = isClean(definition, written, target)
     ? { value: written, fatal: [] }
     : decode(written, definition.shape, target, definition);
