@@ -40,14 +40,16 @@ export class Roles {
     // An editor that does not watch files gives no other hint that they have changed.
     this.surroundings = new Surroundings();
     const near = this.kustomizationNear(file);
-    if (near === undefined || this.overlays?.hasSearched(near)) this.overlays?.reconsider();
-    else if (this.overlays) this.overlays.refresh();
-    else void this.load();
+    const { overlays } = this;
+    if (near !== undefined && overlays === undefined) void this.load();
+    else if (near !== undefined && !overlays?.hasSearched(near)) overlays?.refresh();
+    else if (isOnDisk(file) && overlays?.uses(file)) overlays.textChanged();
+    else overlays?.reconsider();
   }
 
   edited(file: string, text: string): void {
     if (!this.overlays || !isOnDisk(file)) return;
-    if (mentionsFluxObjects(text) || this.overlays.uses(file)) this.overlays.reconsider();
+    if (mentionsFluxObjects(text) || this.overlays.uses(file)) this.overlays.textChanged();
   }
 
   savedOrRemoved(path: string): void {

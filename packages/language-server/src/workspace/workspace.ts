@@ -110,8 +110,8 @@ export class Workspace {
 
   /** A file or folder on disk was written, made or removed. */
   fileChanged(path: string): void {
-    // Git writes there all the time.
-    if (path.split(sep).includes('.git')) return;
+    // Other tools write there all the time.
+    if (path.split(sep).some((name) => name === '.git' || name === 'node_modules')) return;
     this.declaredPools = new DeclaredPools();
     this.roles.savedOrRemoved(path);
     if (isSettingsFile(path)) this.reloadSettings();

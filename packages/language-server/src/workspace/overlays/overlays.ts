@@ -46,6 +46,8 @@ export class Overlays {
   private readonly views = new WeakMap<Outcome | Overlay, OverlayView>();
   /** The paths that have changed on disk since the last survey. */
   private saved: string[] = [];
+  /** Whether an open file may differ from the text that its findings are for. */
+  private isStale = false;
   private surveyTimer: NodeJS.Timeout | undefined;
   private patienceTimer: NodeJS.Timeout | undefined;
 
@@ -67,7 +69,7 @@ export class Overlays {
   /** Whether what is known of a file's overlays is about to be replaced. */
   isPending(file: string): boolean {
     const overlays = this.overlaysOf(file);
-    if (overlays.length > 0 && this.surveyTimer !== undefined) return true;
+    if (overlays.length > 0 && this.isStale) return true;
     return (
       this.patienceTimer !== undefined && overlays.some((one) => this.builds.isUnfinished(one))
     );
@@ -104,11 +106,18 @@ export class Overlays {
     return shortfallsAmong(this.of(file).map(({ outcome }) => outcome));
   }
 
-  /** Takes another look at the repository, once changes have paused. */
+  /** Holds back the findings of overlays until typing has paused, and the repository is read anew. */
+  textChanged(): void {
+    this.isStale = true;
+    clearTimeout(this.surveyTimer);
+    this.surveyTimer = undefined;
+    this.reconsider();
+  }
+
+  /** Takes another look at the repository soon. Files that keep changing do not put that off. */
   reconsider(savedPath?: string): void {
     if (savedPath !== undefined) this.saved.push(savedPath);
-    clearTimeout(this.surveyTimer);
-    this.surveyTimer = setTimeout(() => this.refresh(), pauseMilliseconds);
+    this.surveyTimer ??= setTimeout(() => this.refresh(), pauseMilliseconds);
   }
 
   hasSearched(folder: string): boolean {
@@ -126,6 +135,7 @@ export class Overlays {
     const { host } = this;
     clearTimeout(this.surveyTimer);
     this.surveyTimer = undefined;
+    this.isStale = false;
     try {
       this.readRepository();
       this.builds.want(this.wanted(), this.saved.splice(0));
