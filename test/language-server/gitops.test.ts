@@ -1,27 +1,22 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { lacks } from '../harness/binaries.js';
 import { folderWith, yurt } from '../harness/plugin.js';
 import { findKustomize } from '../harness/tools.js';
+import { base, canary, lacksKustomize, memory, production } from '../kustomize/repository.js';
 import type { Editor } from './editor.js';
 import { appSet, asPlugin, pool } from './fixtures.js';
 import {
-  base,
-  canary,
   changed,
   type Changes,
   editorOn,
   exampleWith,
-  memory,
   pathWithTools,
   positionOf,
-  production,
   soon,
   watchedTools,
 } from './gitops.js';
 
-const lacksKustomize = lacks(findKustomize(), 'kustomize');
 const lacksShell = process.platform === 'win32';
 const tooLittleMemory: Changes[string] = [['256Mi', '32Mi']];
 
@@ -65,7 +60,7 @@ async function actionsAt(editor: Editor, name: string, line: number) {
 const lensesOf = async (editor: Editor, name: string) =>
   (await editor.ask('codeLens', name)).map(({ command }) => command.title);
 
-describe.skipIf(lacksKustomize)('agreement with validate -R', () => {
+describe.skipIf(lacksKustomize())('agreement with validate -R', () => {
   test.each<[string, Changes, string[]]>([
     ['the example', {}, []],
     [
@@ -171,7 +166,48 @@ spec:
   });
 });
 
-describe.skipIf(lacksKustomize)('a trusted workspace', () => {
+test('overriders in a folder of their own, and a framework in another file, agree too', async () => {
+  const files = {
+    'sets/web.yaml': `apiVersion: apps.openyurt.io/v1alpha1
+kind: YurtAppDaemon
+metadata: {name: web}
+spec:
+  nodepoolSelector: {}
+  selector: {matchLabels: {app: web}}
+  workloadTemplate:
+    deploymentTemplate:
+      metadata: {labels: {app: web}}
+      spec:
+        template:
+          metadata: {labels: {app: web}}
+          spec: {containers: [{name: web, image: nginx}]}
+`,
+    'overriders/web.yaml': `apiVersion: apps.openyurt.io/v1alpha1
+kind: YurtAppOverrider
+metadata: {name: web}
+subject: {apiVersion: apps.openyurt.io/v1alpha1, kind: YurtAppDaemon, name: web}
+entries: [{pools: ['*'], items: [{image: {containerName: wbe, imageClaim: nginx}}]}]
+`,
+    'iot/admin.yaml': `apiVersion: iot.openyurt.io/v1beta1
+kind: PlatformAdmin
+metadata: {name: edgex}
+spec: {version: napa, nodepools: [a]}
+`,
+    'iot/framework.yaml': `apiVersion: v1
+kind: ConfigMap
+metadata: {name: platformadmin-framework}
+data: {framework: 'components: ['}
+`,
+  };
+  expect(await agreement(await editorOn(files), files)).toEqual(
+    expect.arrayContaining([
+      'iot/admin.yaml malformed-edgex-parts',
+      'overriders/web.yaml unknown-container',
+    ]),
+  );
+});
+
+describe.skipIf(lacksKustomize())('a trusted workspace', () => {
   test('findings follow unsaved and saved edits to any file of the build', async () => {
     const files = exampleWith();
     const editor = await editorOn(files);
@@ -275,7 +311,16 @@ test('a patch is completed from what it patches, and rename reaches it, even wit
   await expect(rename()).rejects.toThrow('"production/kustomization.yaml" also names "turin"');
 });
 
-describe.skipIf(lacksKustomize || lacksShell)('running kustomize', () => {
+test("an overlay's name cannot put a link in a message", async () => {
+  const files = { '[a](b)/kustomization.yaml': 'resources: [a.yaml]', '[a](b)/a.yaml': pool('a') };
+  const editor = await editorOn(files, { options: {} });
+  await editor.show('[a](b)/a.yaml');
+  expect(editor.messages('window/showMessage')).toMatchObject([
+    { message: expect.stringContaining('"[a] (b)"') },
+  ]);
+});
+
+describe.skipIf(lacksKustomize() || lacksShell)('running kustomize', () => {
   const planted = { [memory]: tooLittleMemory, [base]: [['ports:', 'prots:']] } satisfies Changes;
   const notesOf = async (editor: Editor) =>
     (await editor.request('yurt/target', { uri: editor.uri(base) })).notes;

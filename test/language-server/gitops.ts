@@ -5,11 +5,6 @@ import { folderWith, projectRoot } from '../harness/plugin.js';
 import { findHelm, findKustomize } from '../harness/tools.js';
 import { Editor } from './editor.js';
 
-export const base = 'base/checkout.yaml';
-export const memory = 'overlays/production/memory.yaml';
-export const canary = 'overlays/production/canary.yaml';
-export const production = 'overlays/production/kustomization.yaml';
-
 /** Builds are real, and the machine may be busy. */
 export const soon = <T>(read: () => T) => expect.poll(read, { timeout: 30_000 });
 

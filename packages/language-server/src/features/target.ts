@@ -1,4 +1,5 @@
 import { newestKubernetes, oldestKubernetes, releases } from '@yurt-toolkit/schemas';
+import type { Manifest } from '../manifest/manifest.js';
 import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
 import type { EffectiveSetting, TargetResult } from '../protocol/index.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -18,14 +19,6 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
   };
   const manifest = workspace.manifestOf(file);
   const overlays = workspace.overlaysOf(file);
-  const contributions = manifest
-    ? deploymentsOf({ workspace, manifest, environment: workspace.environmentOf(file) }).flatMap(
-        (one) => one.contributions,
-      )
-    : [];
-  const objects =
-    contributions.length > 0 ? contributions.map(({ object }) => object) : manifest?.objects;
-  const judges = (objects ?? []).flatMap(({ target }) => target?.openyurt ?? []);
   const holdsOurs =
     manifest !== undefined && manifest.documents.some(isOurs) && !isHelmTemplate(manifest);
   return {
@@ -43,7 +36,17 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
     hasResources:
       overlays.some((view) => view.concernsOpenYurt) ||
       (holdsOurs && workspace.roles.of(file) !== 'template'),
-    judgedBy: [...new Set(judges)],
+    judgedBy: manifest ? judgesOf(workspace, manifest) : [],
     notes: workspace.shortfallsOf(file).map(({ message }) => message),
   };
+}
+
+/** Each overlay of a base may have a target of its own. */
+function judgesOf(workspace: Workspace, manifest: Manifest): string[] {
+  const environment = workspace.environmentOf(manifest.file);
+  const deployed = deploymentsOf({ workspace, manifest, environment })
+    .flatMap(({ contributions }) => contributions)
+    .map(({ object }) => object);
+  const objects = deployed.length > 0 ? deployed : manifest.objects;
+  return [...new Set(objects.flatMap(({ target }) => target?.openyurt ?? []))];
 }

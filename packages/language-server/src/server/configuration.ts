@@ -1,9 +1,10 @@
 import { isList, isObject, type Settings } from '@yurt-toolkit/core/model';
-import { type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver';
+import { type Connection, MessageType } from 'vscode-languageserver';
 import { settingsSection } from '../protocol/index.js';
 import { readEditorSettings } from '../workspace/editor-settings.js';
 import { uriOfFile } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { showMessage } from './messages.js';
 
 /** Gets the editor's settings: by asking where the client answers, and else as it sends them. */
 export class Configuration {
@@ -49,10 +50,7 @@ export class Configuration {
   private read(section: unknown): Partial<Settings> {
     return readEditorSettings(section, (message) => {
       if (!this.warned.has(message))
-        void this.connection.sendNotification(ShowMessageNotification.type, {
-          type: MessageType.Warning,
-          message,
-        });
+        void showMessage(this.connection, MessageType.Warning, message);
       this.warned.add(message);
     });
   }

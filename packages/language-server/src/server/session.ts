@@ -8,8 +8,6 @@ import {
   type FileEvent,
   type InitializeParams,
   MessageType,
-  ShowMessageNotification,
-  type ShowMessageParams,
   WatchKind,
   type WorkspaceFoldersChangeEvent,
 } from 'vscode-languageserver';
@@ -20,6 +18,7 @@ import { fileOf, isOnDisk } from '../workspace/files.js';
 import { Workspace } from '../workspace/workspace.js';
 import { type Client, clientOf } from './client.js';
 import { Configuration } from './configuration.js';
+import { showMessage } from './messages.js';
 import { Publisher } from './publisher.js';
 
 /** How long the first diagnostics wait for a client that does not answer about its settings. */
@@ -134,8 +133,7 @@ export class Session {
     for (const { lastingCause, message } of this.workspace.shortfallsOf(file)) {
       if (lastingCause === undefined || this.explainedCauses.has(lastingCause)) continue;
       this.explainedCauses.add(lastingCause);
-      const params: ShowMessageParams = { type: MessageType.Info, message };
-      this.watch(this.connection.sendNotification(ShowMessageNotification.type, params));
+      this.watch(showMessage(this.connection, MessageType.Info, message));
     }
   }
 

@@ -130,7 +130,7 @@ export class Overlays {
     this.builds.want([]);
   }
 
-  /** Takes that look now. */
+  /** Reads the repository anew, and starts the builds that have become necessary. */
   refresh(): void {
     const { host } = this;
     clearTimeout(this.surveyTimer);
