@@ -23,8 +23,8 @@ const json = (...objects: object[]) => objects.map((each) => JSON.stringify(each
 
 const aliases = (levels: number) =>
   `${pool()}a0: &a0 x\n${lines(levels, (n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]\n`)}`;
-const labelPatches = (length: number) => {
-  const add = (n: number) => ['add', `/spec/template/metadata/labels/k${n}`, 'v'];
+const labelPatches = (length: number, value = 'v') => {
+  const add = (n: number) => ['add', `/spec/template/metadata/labels/k${n}`, value];
   return json(betaSet({ tweaks: [patching(['east'], ...times(length, add))] }));
 };
 const annotated = (entries: string) => pool().replace('spec:', `  annotations:\n${entries}spec:`);
@@ -87,6 +87,11 @@ describe('large input within the limits is judged', () => {
 
   test.each([
     ['the most patches', () => labelPatches(limits.patchesPerResource), 'no problems'],
+    [
+      'the most patches, all wrong',
+      () => labelPatches(limits.patchesPerResource, '-'),
+      '100 errors',
+    ],
     [
       'an entry for each of many pools',
       () => {

@@ -1,6 +1,7 @@
 import { type Path, valueAt } from '@yurt-toolkit/core/model';
 import { formatPointer } from '@yurt-toolkit/core/patch';
 import fc from 'fast-check';
+import { pathsIn } from '../../packages/core/src/testing/paths.js';
 import {
   alphaSet,
   betaSet,
@@ -12,7 +13,7 @@ import {
 import { Mutator } from '../oracle/mutator.js';
 import { loadSeeds, type Loose, type Template } from '../oracle/seeds.js';
 import { resourceGroups } from './corpus.js';
-import { awkwardWords, copyOf, differences, mutated, pathsIn, pick } from './values.js';
+import { awkwardWords, copyOf, differences, mutated, pick } from './values.js';
 
 export const embedded = { openyurt: 'embedded', kubernetes: 34 } as const;
 

@@ -1,5 +1,6 @@
 import { isList, isObject, type Path, setOwn, valueAt } from '@yurt-toolkit/core/model';
 import fc from 'fast-check';
+import { pathsIn } from '../../packages/core/src/testing/paths.js';
 import type { Loose } from '../oracle/seeds.js';
 import { numbers, quantities, strings } from '../oracle/values.js';
 
@@ -26,12 +27,6 @@ export const anyValues: fc.Arbitrary<Loose> = fc.letrec((tie) => ({
     fc.array(fc.tuple(awkwardWords, tie('value')), { maxLength: 2 }).map(Object.fromEntries),
   ),
 })).value;
-
-export function pathsIn(value: unknown, path: Path = []): Path[] {
-  if (!isList(value) && !isObject(value)) return [];
-  const members = isList(value) ? [...value.entries()] : Object.entries(value);
-  return members.flatMap(([step, item]) => [[...path, step], ...pathsIn(item, [...path, step])]);
-}
 
 export function pick<T>(items: readonly T[], number: number): T {
   return items[number % items.length]!;

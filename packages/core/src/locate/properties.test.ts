@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { type Change, type Json, type Path, setOwn, valueAt } from '../model/index.js';
+import { type Change, type Json, setOwn, valueAt } from '../model/index.js';
 import { readDocument } from '../read/index.js';
 import { documents, mistypedDocuments, values } from '../read/testing/documents.js';
+import { pathsIn } from '../testing/paths.js';
 import { applyEdits, parseTree } from './index.js';
 import { valueOf } from './nodes.js';
 
@@ -14,12 +15,6 @@ const sorted = (value: unknown) =>
       ? { map: Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)) }
       : item,
   );
-
-function pathsIn(value: unknown, path: Path = []): Path[] {
-  if (typeof value !== 'object' || value === null) return [];
-  const members = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
-  return members.flatMap(([step, item]) => [[...path, step], ...pathsIn(item, [...path, step])]);
-}
 
 const wishes = fc.record({
   action: fc.constantFrom('set', 'add', 'remove', 'rename', 'wrap-in-list'),

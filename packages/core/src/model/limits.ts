@@ -14,6 +14,8 @@ export const limits = {
   patchesPerResource: 10_000,
   /** A finding takes far more memory than the two characters that can cause it. */
   findingsPerCheck: 10_000,
+  /** A workload's findings times the tweaks and patches that made it. */
+  tracedSteps: 1_000_000,
 } as const;
 
 export const pastNestingLimit = `The object is nested deeper than the limit of ${limits.nestingDepth} levels. Remove the deepest part.`;

@@ -1,5 +1,6 @@
 import { kubernetesShape } from '@yurt-toolkit/schemas';
 import { describe, expect, it } from 'vitest';
+import { deepFreeze } from '../testing/arbitrary-resources.js';
 import { applyOperation, decodeOver, goJson, goValue, resolvePointer } from './index.js';
 
 const shape = kubernetesShape('Deployment');
@@ -111,4 +112,20 @@ describe('Go’s encoding', () => {
       tolerations: [{ key: 'c', value: 'b' }],
     });
   });
+});
+
+it('changes its own copies in place, and never the document or a value that it was given', () => {
+  const copies = new Set();
+  let document = deepFreeze({ metadata: { labels: { a: '1' } } });
+  const results = [
+    ['add', '/metadata/finalizers', deepFreeze(['x'])],
+    ['add', '/metadata/finalizers/0', 'y'],
+    ['add', '/metadata/labels/b', '2'],
+    ['remove', '/metadata/labels/a'],
+  ].map(([action, path, value]) => {
+    const operation = { action, pointer: resolvePointer(path, shape, target), value };
+    return (document = applyOperation(document, operation, undefined, copies).document);
+  });
+  expect(document).toEqual({ metadata: { labels: { b: '2' }, finalizers: ['y', 'x'] } });
+  expect(new Set(results).size).toBe(1);
 });

@@ -5,6 +5,7 @@ import { manifests } from '../indentation/testing/manifests.js';
 import { formatPath, isList, isObject, type Path, valueAt } from '../model/index.js';
 import { readDocument } from '../read/index.js';
 import { check, fixed, problems } from '../testing/index.js';
+import { pathsIn } from '../testing/paths.js';
 import { checkStructure, dropUnknownFields } from './index.js';
 
 const target: Target = { openyurt: '1.7', kubernetes: 34 };
@@ -135,13 +136,6 @@ describe('a null', () => {
     expect(value).toEqual(withContainer({ args: [''], resources: { limits: { a: '0' } } }));
   });
 });
-
-function pathsIn(value: unknown, path: Path = []): Path[] {
-  const entries = isList(value)
-    ? [...value.entries()]
-    : Object.entries(isObject(value) ? value : {});
-  return entries.flatMap(([step, child]) => [[...path, step], ...pathsIn(child, [...path, step])]);
-}
 
 test.each([manifests.appSet, manifests.olderAppSet, manifests.wideStaticSet])(
   'a sound value is clean, and the input is never changed (%#)',

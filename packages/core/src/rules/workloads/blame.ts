@@ -1,7 +1,9 @@
+import { isError } from '../../catalogue/index.js';
 import {
   type Change,
   type Finding,
   formatPath,
+  limits,
   type Path,
   type Repair,
   startsWith,
@@ -27,11 +29,18 @@ export function faultsOf(build: Build, trial: Trial): Fault[] {
   const findings = trial.findingsIn(build);
   if (findings.length === 0) return [];
   const history = new History(trial, build);
-  return findings.map((finding) => {
+  return traceable(findings, build).map((finding) => {
     const fault = atOrigin(finding, build);
     const cause = fault.step ? undefined : history.stepThatBrings(keyOf(finding, build));
     return cause === undefined ? fault : atStep(cause, finding, fault);
   });
+}
+
+/** Each finding is followed back through every step, so with very many of both some must wait. */
+function traceable(findings: Finding[], { trail }: Build): Finding[] {
+  const most = Math.ceil(limits.tracedSteps / (trail.length + 1));
+  if (findings.length <= most) return findings;
+  return findings.toSorted((a, b) => Number(isError(b)) - Number(isError(a))).slice(0, most);
 }
 
 /** Moves a finding, its repair and its related paths to where the values were written. */
