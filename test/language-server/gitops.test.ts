@@ -19,6 +19,20 @@ import {
 
 const lacksShell = process.platform === 'win32';
 const tooLittleMemory: Changes[string] = [['256Mi', '32Mi']];
+const daemon = `apiVersion: apps.openyurt.io/v1alpha1
+kind: YurtAppDaemon
+metadata: {name: web}
+spec:
+  nodepoolSelector: {}
+  selector: {matchLabels: {app: web}}
+  workloadTemplate:
+    deploymentTemplate:
+      metadata: {labels: {app: web}}
+      spec:
+        template:
+          metadata: {labels: {app: web}}
+          spec: {containers: [{name: web, image: nginx}]}
+`;
 
 /** Opens every manifest, expects what `validate -R` says of each, and gives that as `file rule`. */
 async function agreement(editor: Editor, files: Record<string, string>, PATH = pathWithTools()) {
@@ -168,20 +182,7 @@ spec:
 
 test('overriders in a folder of their own, and a framework in another file, agree too', async () => {
   const files = {
-    'sets/web.yaml': `apiVersion: apps.openyurt.io/v1alpha1
-kind: YurtAppDaemon
-metadata: {name: web}
-spec:
-  nodepoolSelector: {}
-  selector: {matchLabels: {app: web}}
-  workloadTemplate:
-    deploymentTemplate:
-      metadata: {labels: {app: web}}
-      spec:
-        template:
-          metadata: {labels: {app: web}}
-          spec: {containers: [{name: web, image: nginx}]}
-`,
+    'sets/web.yaml': daemon,
     'overriders/web.yaml': `apiVersion: apps.openyurt.io/v1alpha1
 kind: YurtAppOverrider
 metadata: {name: web}
@@ -247,6 +248,30 @@ describe.skipIf(lacksKustomize())('a trusted workspace', () => {
     expect(await apply(canary, /^Ignore/)).toContain('# yurt-ignore: missing-nodepool');
     await soon(() => lensesOf(editor, canary)).toHaveLength(1);
     expect([editor.rules(base), editor.rules(canary)]).toEqual([[], []]);
+  });
+
+  test('a base can be migrated, unless a patch would be left behind', async () => {
+    const titles = async (kustomization: string) => {
+      const editor = await editorOn({
+        '.git/HEAD': '',
+        'web.yaml': daemon,
+        'kustomization.yaml': kustomization,
+      });
+      await editor.show('web.yaml');
+      await soon(() => editor.rules('web.yaml')).toContain('outdated-version');
+      const { line } = editor
+        .diagnostics('web.yaml')!
+        .find(({ code }) => code === 'outdated-version')!.range.start;
+      return (await actionsAt(editor, 'web.yaml', line)).map(({ title }) => title).join();
+    };
+    const patch =
+      '- {op: add, path: /spec/workloadTemplate/deploymentTemplate/spec/replicas, value: 3}';
+    expect(await titles('resources: [web.yaml]')).toContain('Migrate');
+    expect(
+      await titles(
+        `resources: [web.yaml]\npatches: [{target: {kind: YurtAppDaemon}, patch: "${patch}"}]`,
+      ),
+    ).not.toContain('Migrate');
   });
 
   test("lenses, previews, suggestions and navigation use the file's own overlays", async () => {

@@ -26,9 +26,7 @@ export interface Migration {
 /** What `kubectl yurt migrate` makes of the resource that a finding is about, if it can. */
 export function migrationFor(subject: Subject, finding: Finding): Migration | undefined {
   const { manifest, environment } = subject;
-  // Patches would still be written for the old version.
-  const isKustomized = subject.workspace.roles.isKustomized(manifest.file);
-  if (!deprecations.has(finding.rule) || isKustomized) return undefined;
+  if (!deprecations.has(finding.rule)) return undefined;
   const offset = manifest.offsetAt({ line: finding.line - 1, character: finding.column - 1 });
   const document = manifest.documentAt(offset);
   if (document?.analysis === undefined) return undefined;
