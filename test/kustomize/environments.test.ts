@@ -20,6 +20,36 @@ describe('plain folders', () => {
     expect(await repository.places()).toEqual(['envs/prod/twin.yaml:4 duplicate-resource']);
   });
 
+  it('may not use one name in two files that are named, unless they are alternatives', async () => {
+    const repository = new TestRepository({
+      ...twoEnvironments,
+      'north/set.yaml': appSet('porto'),
+      'south/set.yaml': appSet('porto'),
+      'north/pools.yaml': pool('porto'),
+      'south/pools.yaml': pool('porto'),
+    });
+    const sets = ['north/set.yaml', 'south/set.yaml'];
+    expect(await repository.places(sets)).toEqual(['south/set.yaml:4 duplicate-resource']);
+    expect(await repository.places([...sets, 'north/pools.yaml', 'south/pools.yaml'])).toEqual([]);
+    expect(await repository.places(Object.keys(twoEnvironments))).toEqual([]);
+  });
+
+  it('bring together what is checked against each other, but not alternatives', async () => {
+    const admin = (name: string) => `apiVersion: iot.openyurt.io/v1beta1
+kind: PlatformAdmin
+metadata: { name: ${name} }
+spec: { version: minnesota, nodepools: [porto] }
+`;
+    const repository = new TestRepository({
+      'envs/prod/a/admin.yaml': admin('one'),
+      'envs/prod/b/admin.yaml': admin('two'),
+      'envs/qa/a/admin.yaml': admin('one'),
+      'envs/qa/b/admin.yaml': admin('one'),
+      'envs/uat/admin.yaml': admin('three'),
+    });
+    expect(await repository.findings()).toMatchObject([{ file: 'envs/prod/b/admin.yaml' }]);
+  });
+
   it('do not see the pools of another environment', async () => {
     const repository = new TestRepository({
       ...twoEnvironments,
@@ -146,7 +176,19 @@ describe.skipIf(lacksKustomize())('overlays', () => {
       'infrastructure/staging/pools.yaml': pool('lab'),
     });
     expect(await repository.findings()).toMatchObject(missingInStaging);
+    expect(await repository.findings(['apps/base/set.yaml'])).toMatchObject(missingInStaging);
     const supplied = ['-k', 'apps/staging', '--nodepools', 'infrastructure/staging'];
     expect(await repository.findings(supplied)).toMatchObject(missingInStaging);
+  });
+
+  it('see shared pools beside their own in a run of one file too', async () => {
+    const repository = new TestRepository({
+      'app/kustomization.yaml': overlay('set.yaml', 'pools.yaml'),
+      'app/set.yaml': appSet('porto, cloud'),
+      'app/pools.yaml': pool('porto'),
+      'pools/cloud.yaml': pool('cloud'),
+    });
+    expect(await repository.places()).toEqual([]);
+    expect(await repository.places(['app/set.yaml'])).toEqual([]);
   });
 });

@@ -241,6 +241,8 @@ describe.skipIf(lacksKustomize())('findings of a build', () => {
     expect(await repository.findings(['-k', '.'], { cwd })).toMatchObject([
       { file: `../../${base}`, overlays: ['.'] },
     ]);
+    const { stdout } = await repository.run(['validate', `../../${base}`], { cwd });
+    expect(stdout).toMatch(/^\.\.\/\.\.\/base.* builds of "\.\.\/production" and "\."/);
   });
 
   it('are silenced by a comment where they are shown', async () => {

@@ -1,5 +1,4 @@
 // Gives each file of the input its role. Only what lies near a kustomization loads `overlays.ts`.
-import { resolve } from 'node:path';
 import { count, quote } from '@yurt-toolkit/core/model';
 import { readIfPossible } from '@yurt-toolkit/core/validate';
 import { displayPath, type ProjectSettings, Surroundings } from '@yurt-toolkit/workspace';
@@ -22,8 +21,10 @@ export interface Request extends ArrangeOptions {
   readonly settings: ProjectSettings;
   /** The folders of `-k`. */
   readonly kustomizations: readonly string[];
-  /** The paths of `-f`. */
-  readonly named: readonly string[];
+  /** Whether a source was asked for by name, and not found in a folder. */
+  readonly isNamed: (source: InputSource) => boolean;
+  /** Whether `--nodepools` is given. */
+  readonly hasOwnPools: boolean;
 }
 
 export interface Arrangement {
@@ -49,9 +50,7 @@ export async function arrange(
   const files = found.filter(
     (source) => !chartOf(source) && !surroundings.isChartData(source.file),
   );
-  const named = new Set(request.named.map((path) => resolve(path)));
-  const isNamed = (source: InputSource): boolean =>
-    source instanceof StandardInput || named.has(resolve(source.file));
+  const { isNamed } = request;
   const hints = templates
     .filter(isNamed)
     .map((source) => templateHint(source.file, chartOf(source) ?? '.'));
@@ -76,7 +75,7 @@ export async function arrange(
     !isNamed(source) &&
     !mayBeManifest(source);
   const plain = (overlays?.plain ?? files).filter((source) => !isOtherTools(source));
-  const environments = await divide(plain, overlays?.outcomes ?? [], request);
+  const environments = await divide(plain, overlays ?? {}, request);
   return {
     sources: [...plain, ...environments.flatMap((one) => (one.outcome ? one.sources : []))],
     failures: [...(overlays?.failures() ?? []), ...(request.asRepository ? [] : hints)],

@@ -15,6 +15,7 @@ import type { Request } from './arrange.js';
 import { InputMember } from './member.js';
 import { readNodePools } from './nodepools.js';
 import { edgexSupplies, type Input } from './open.js';
+import type { Overlays } from './overlays.js';
 import type { InputSource } from './source.js';
 
 /** The files, or the one build, whose resources meet each other. */
@@ -45,23 +46,28 @@ export function scopeOf(input: Input, environment: InputEnvironment): Scope {
 
 export async function divide(
   files: readonly InputSource[],
-  outcomes: readonly Outcome[],
-  { settings, asRepository, forOneCluster, kustomizations }: Request,
+  { outcomes = [], bystanders }: Partial<Pick<Overlays, 'outcomes' | 'bystanders'>>,
+  { settings, asRepository, forOneCluster, kustomizations, isNamed }: Request,
 ): Promise<InputEnvironment[]> {
   // A single -k beside -f is what the files are meant to join.
   const joinsFiles = kustomizations.length === 1 && outcomes.length === 1;
   const members = [
-    ...files.map((source) => new InputMember(resolve(source.file), source, forOneCluster)),
-    ...outcomes.map((outcome): InputMember => {
+    ...files.map((source) => {
+      const standing = { servesAll: forOneCluster, isNamed: isNamed(source) };
+      return new InputMember(resolve(source.file), source, standing);
+    }),
+    ...outcomes.map((outcome) => {
       const { overlay, build } = outcome;
       const source = build && { ...build.output, write: () => refuseToWrite(overlay.name) };
-      return new InputMember(overlay.node.file, source, joinsFiles || forOneCluster, outcome);
+      const standing = { servesAll: joinsFiles || forOneCluster, outcome };
+      return new InputMember<InputSource>(overlay.node.file, source, standing);
     }),
   ];
   const grouping = asRepository ? 'folders' : 'names';
   const options = {
     grouping: forOneCluster ? 'none' : grouping,
     declaredPools: await declaredPools(members, settings),
+    bystanders,
   } as const;
   return environmentsAmong(members, settings, options).map(
     ({ members: own, supplied, beyond }) => ({

@@ -3,29 +3,45 @@ import {
   analyseFile,
   gatherScopeEntries,
   readIfPossible,
-  scopeEntries,
+  type Source,
 } from '@yurt-toolkit/core/validate';
-import { isPool, type Member, type PoolEntry, usesPools } from '@yurt-toolkit/workspace';
+import {
+  hasPeers,
+  identitiesOf,
+  isPool,
+  type Member,
+  type PoolEntry,
+  subjectsAmong,
+  usesPools,
+} from '@yurt-toolkit/workspace';
 import type { Outcome } from '@yurt-toolkit/workspace/repository';
-import type { InputSource } from './source.js';
 
-type Contents = Required<Pick<Member, 'pools' | 'usesPools' | 'subjects'>>;
+type Contents = Required<Pick<Member, 'pools' | 'usesPools' | 'hasPeers' | 'subjects'>>;
+
+interface Standing extends Pick<Member, 'servesAll' | 'isNamed'> {
+  readonly outcome?: Outcome | undefined;
+}
 
 /** A file or a build. It is read only if there are several environments to tell apart. */
-export class InputMember implements Member {
+export class InputMember<S extends Source = Source> implements Member {
   readonly root: string;
   readonly isBuild: boolean;
+  readonly isNamed: boolean;
+  readonly servesAll: boolean;
+  readonly outcome: Outcome | undefined;
   private known: Contents | undefined;
-  private names: ReadonlySet<string | undefined> | undefined;
+  private identities: readonly string[] | undefined;
 
   constructor(
     readonly path: string,
-    readonly source: InputSource | undefined,
-    readonly servesAll = false,
-    readonly outcome?: Outcome,
+    readonly source: S | undefined,
+    { servesAll = false, isNamed = false, outcome }: Standing = {},
   ) {
     this.root = parse(path).root;
     this.isBuild = outcome !== undefined;
+    this.isNamed = isNamed;
+    this.servesAll = servesAll;
+    this.outcome = outcome;
   }
 
   get pools(): readonly PoolEntry[] {
@@ -36,20 +52,22 @@ export class InputMember implements Member {
     return this.contents().usesPools;
   }
 
+  get hasPeers(): boolean {
+    return this.contents().hasPeers;
+  }
+
   get subjects(): readonly string[] {
     return this.contents().subjects;
   }
 
-  hasWorkload(name: string): boolean {
+  get defines(): readonly string[] {
     const { source } = this;
-    if (source === undefined || !this.usesPools) return false;
-    this.names ??= new Set(
-      analyseFile(source.file, readIfPossible(source), source.settings)
-        .documents.flatMap(scopeEntries)
-        .filter(({ resource }) => ['YurtAppSet', 'YurtAppDaemon'].includes(resource.kind))
-        .map(({ resource }) => resource.metadata.name),
-    );
-    return this.names.has(name);
+    if (source === undefined || !(this.usesPools || this.hasPeers)) return [];
+    if (this.identities === undefined) {
+      const { documents } = analyseFile(source.file, readIfPossible(source), source.settings);
+      this.identities = identitiesOf(documents.flatMap(({ objects }) => objects));
+    }
+    return this.identities;
   }
 
   private contents(): Contents {
@@ -57,7 +75,7 @@ export class InputMember implements Member {
   }
 }
 
-function contentsOf(source: InputSource | undefined): Contents {
+function contentsOf(source: Source | undefined): Contents {
   const text = source ? readIfPossible(source) : '';
   const entries = source
     ? gatherScopeEntries([{ file: source.file, settings: source.settings, read: () => text }])
@@ -65,8 +83,7 @@ function contentsOf(source: InputSource | undefined): Contents {
   return {
     pools: entries.filter(isPool),
     usesPools: usesPools(text),
-    subjects: entries.flatMap(({ resource }) =>
-      resource.kind === 'YurtAppOverrider' ? resource.subject.name : [],
-    ),
+    hasPeers: hasPeers(text),
+    subjects: subjectsAmong(entries),
   };
 }

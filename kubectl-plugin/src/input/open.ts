@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { EdgexCatalogue } from '@yurt-toolkit/core/edgex';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
@@ -8,7 +9,7 @@ import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { arrange, type Arrangement, type ArrangeOptions } from './arrange.js';
 import { type Collection, collectSources } from './collect.js';
 import { readNodePools } from './nodepools.js';
-import type { InputSource } from './source.js';
+import { type InputSource, StandardInput } from './source.js';
 
 export interface Input extends Collection, Arrangement {
   /** The files that stand alone, then what kustomize has built. */
@@ -49,7 +50,10 @@ export async function openInput(
   const pools = await readNodePools(options.nodepools ?? [], { ...search, keepNamed: true });
   const folder = options.edgexCatalogue;
   const catalogue = folder === undefined ? undefined : readEdgexCatalogue(folder);
-  const request = { ...how, settings, kustomizations, named: all };
+  const named = new Set(all.map((path) => resolve(path)));
+  const isNamed = (source: InputSource): boolean =>
+    source instanceof StandardInput || named.has(resolve(source.file));
+  const request = { ...how, settings, kustomizations, isNamed, hasOwnPools: pools.length > 0 };
   const refresh = async (): Promise<Input> => {
     const arranged = await arrange(collection.sources, request);
     const failures = [...collection.failures, ...arranged.failures];

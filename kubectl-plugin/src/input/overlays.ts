@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
 import { type Diagnostic, quoteSome, UserError } from '@yurt-toolkit/core/model';
 import { createScope } from '@yurt-toolkit/core/scope';
 import {
@@ -9,7 +9,12 @@ import {
   type FileReport,
   type Source,
 } from '@yurt-toolkit/core/validate';
-import { displayPath, type ProjectSettings } from '@yurt-toolkit/workspace';
+import {
+  displayPath,
+  type Member,
+  portablePath,
+  type ProjectSettings,
+} from '@yurt-toolkit/workspace';
 import {
   briefly,
   buildOverlays,
@@ -21,6 +26,7 @@ import {
   topAbove,
 } from '@yurt-toolkit/workspace/repository';
 import type { Request } from './arrange.js';
+import { bystandersIn } from './bystanders.js';
 import { scopeOf } from './environments.js';
 import type { Input } from './open.js';
 import { type InputSource, StandardInput } from './source.js';
@@ -36,6 +42,7 @@ export class Overlays {
     /** The named files that stand alone. */
     readonly plain: readonly InputSource[],
     readonly outcomes: readonly Outcome[],
+    readonly bystanders: readonly Member[],
   ) {}
 
   /** `near` holds the folders of the kustomizations that are nearest to the files. */
@@ -45,7 +52,8 @@ export class Overlays {
     request: Request,
   ): Promise<Overlays> {
     const tops = [...new Set([...near].map(topAbove))];
-    const repository = new Repository({ tops, settings: request.settings });
+    const nameOf = namerFor([...request.kustomizations, ...files.map(({ file }) => file)]);
+    const repository = new Repository({ tops, settings: request.settings, nameOf });
     const asked = new Set(request.kustomizations.map((folder) => overlayAt(folder, repository)));
     const roleOf = (source: InputSource): string =>
       source instanceof StandardInput ? 'manifest' : repository.roleOf(source.file);
@@ -55,7 +63,16 @@ export class Overlays {
       .map(({ file }) => repository.pathOf(file));
     const overlays = new Set([...asked, ...used.flatMap((path) => repository.overlaysOf(path))]);
     const outcomes = await buildOverlays([...overlays], { asked });
-    return new Overlays(repository, request, asked, used, plain, outcomes);
+
+    const isOfSingleFiles = asked.size === 0 && files.every(request.isNamed);
+    const needsPools = !request.hasOwnPools && outcomes.some(({ build }) => build);
+    const taken = [
+      ...plain.map(({ file }) => file),
+      ...outcomes.map((one) => one.overlay.node.file),
+    ];
+    const bystanders =
+      isOfSingleFiles && needsPools ? await bystandersIn(repository, taken, request.settings) : [];
+    return new Overlays(repository, request, asked, used, plain, outcomes, bystanders);
   }
 
   /** Why a kustomization of `-k` gave nothing. `validate` leaves it to a finding, if one says it. */
@@ -144,6 +161,12 @@ export async function buildsOf(
     }
   }
   return builds;
+}
+
+/** A base outside the working folder has an absolute name only if the user's own paths have. */
+function namerFor(given: readonly string[]): (path: string) => string {
+  const isFarAway = given.some((path) => isAbsolute(displayPath(path)));
+  return isFarAway ? displayPath : (path) => portablePath('.', path) || '.';
 }
 
 function overlayAt(folder: string, repository: Repository): Overlay {

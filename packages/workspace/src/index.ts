@@ -3,9 +3,12 @@ export { type DecodedText, encodeLike } from './encoding.js';
 export { environmentsAmong } from './environments/divide.js';
 export {
   type Environment,
+  hasPeers,
+  identitiesOf,
   isPool,
   type Member,
   type PoolEntry,
+  subjectsAmong,
   usesPools,
   type VisiblePool,
 } from './environments/members.js';
@@ -24,6 +27,7 @@ export {
   unknownRuleMessage,
 } from './settings-file.js';
 export {
+  isTopOfRepository,
   kustomizationIn,
   kustomizationNames,
   mentionsFluxObjects,

@@ -9,6 +9,7 @@ import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import {
   FileSearch,
   isManifestName,
+  hasPeers,
   isPool,
   isWithin,
   kustomizationNames,
@@ -157,6 +158,7 @@ export class DiskIndex {
       frameworks,
       objects,
       usesPools: usesPools(text),
+      hasPeers: hasPeers(text),
       workloads: workloadsOn(file, settings),
     };
   }

@@ -3,14 +3,16 @@ import { dirname, resolve, sep } from 'node:path';
 import {
   type Environment as Group,
   environmentsAmong,
+  identitiesOf,
   kustomizationIn,
   type Member,
   type PoolEntry,
   type ProjectSettings,
+  subjectsAmong,
 } from '@yurt-toolkit/workspace';
 import { isOnDisk } from './files.js';
 import type { OverlayView } from './overlays/overlay-view.js';
-import { type FileSummary, subjectsAmong } from './summary.js';
+import type { FileSummary } from './summary.js';
 
 /** One state of the workspace. */
 export interface Contents {
@@ -30,8 +32,6 @@ export interface KeyedMember extends Member {
   readonly key: string;
   /** Its pools are as they were written, and kustomize may yet rename or relabel them. */
   readonly isUnbuilt?: boolean;
-  /** The names that `hasWorkload` knows. */
-  readonly workloads?: readonly string[];
 }
 
 /** Which files meet. Most edits change nothing about that, so it outlives them. */
@@ -78,14 +78,10 @@ function fileMember(file: string, contents: Contents): KeyedMember {
   const {
     pools = [],
     usesPools = false,
+    hasPeers = false,
     entries = [],
     objects = [],
   } = contents.summaries.get(file) ?? {};
-  const workloads = objects.flatMap(({ resource }) =>
-    resource?.kind === 'YurtAppSet' || resource?.kind === 'YurtAppDaemon'
-      ? (resource.metadata.name ?? [])
-      : [],
-  );
   return {
     key: file,
     // A document with no place on disk is a folder of its own.
@@ -94,8 +90,8 @@ function fileMember(file: string, contents: Contents): KeyedMember {
     pools,
     usesPools,
     subjects: subjectsAmong(entries),
-    workloads,
-    hasWorkload: (name) => workloads.includes(name),
+    hasPeers,
+    defines: identitiesOf(objects),
   };
 }
 
@@ -146,10 +142,11 @@ function areSame(left: readonly KeyedMember[], right: readonly KeyedMember[]): b
     one.key === other?.key &&
     one.root === other.root &&
     one.usesPools === other.usesPools &&
+    one.hasPeers === other.hasPeers &&
     one.isUnbuilt === other.isUnbuilt &&
     hasSameItems(one.pools, other.pools) &&
     hasSameItems(one.subjects, other.subjects) &&
-    hasSameItems(one.workloads, other.workloads);
+    hasSameItems(one.defines, other.defines);
   return left.length === right.length && left.every((one, index) => isSame(one, right[index]));
 }
 

@@ -1,10 +1,15 @@
 // What the rules and the features see from inside an environment.
 import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/scope';
 import { Definitions } from '@yurt-toolkit/core/validate';
-import type { Environment as Group, PoolEntry, VisiblePool } from '@yurt-toolkit/workspace';
+import {
+  type Environment as Group,
+  type PoolEntry,
+  subjectsAmong,
+  type VisiblePool,
+} from '@yurt-toolkit/workspace';
 import { type Contents, Division, type KeyedMember, summariesOfOverlay } from './division.js';
 import type { OverlayView } from './overlays/overlay-view.js';
-import { type FileSummary, subjectsAmong } from './summary.js';
+import type { FileSummary } from './summary.js';
 
 export interface Environment {
   /** What the rules judge by. */

@@ -7,7 +7,7 @@ import {
   scopeEntries,
 } from '@yurt-toolkit/core/validate';
 import type { Resource } from '@yurt-toolkit/schemas';
-import { isPool, type PoolEntry, usesPools } from '@yurt-toolkit/workspace';
+import { hasPeers, isPool, type PoolEntry, usesPools } from '@yurt-toolkit/workspace';
 import type { ManifestDocument } from '../manifest/manifest.js';
 
 /** What the other files need to know of one, or of a build. */
@@ -21,6 +21,7 @@ export interface FileSummary {
   readonly objects: readonly PlacedObject[];
   /** Whether it holds a kind that runs in pools. */
   readonly usesPools: boolean;
+  readonly hasPeers: boolean;
   workloads(): readonly ScopeEntry[];
 }
 
@@ -37,6 +38,7 @@ export function summaryOf(text: string, documents: readonly DocumentAnalysis[]):
     frameworks: frameworksAmong(documents),
     objects: documents.flatMap(({ objects }) => objects),
     usesPools: usesPools(text),
+    hasPeers: hasPeers(text),
     workloads: () => entries.filter(isWorkload),
   };
 }
@@ -47,13 +49,6 @@ export function analysesOf(documents: readonly ManifestDocument[]): DocumentAnal
 
 export function entriesOf(documents: readonly ManifestDocument[]): ScopeEntry[] {
   return analysesOf(documents).flatMap(scopeEntries);
-}
-
-/** The names of the workloads that overriders act on. */
-export function subjectsAmong(entries: readonly ScopeEntry[]): string[] {
-  return entries.flatMap(({ resource }) =>
-    resource.kind === 'YurtAppOverrider' ? resource.subject.name : [],
-  );
 }
 
 export function isWorkload({ resource }: ScopeEntry): boolean {

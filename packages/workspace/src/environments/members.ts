@@ -1,4 +1,6 @@
-import type { ScopeEntry } from '@yurt-toolkit/core/scope';
+import { dirname } from 'node:path';
+import { identityOf, type ScopeEntry } from '@yurt-toolkit/core/scope';
+import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import type { ResourceOfKind } from '@yurt-toolkit/schemas';
 import type { DeclaredEnvironment } from '../project-settings.js';
 
@@ -18,8 +20,12 @@ export interface Member {
   readonly usesPools: boolean;
   /** The names of the workloads that its YurtAppOverriders act on. */
   readonly subjects?: readonly string[];
-  /** Whether it holds a YurtAppSet or YurtAppDaemon of that name. */
-  readonly hasWorkload?: (name: string) => boolean;
+  /** Whether it holds something that is checked against resources other than pools. */
+  readonly hasPeers?: boolean;
+  /** The identities of its resources. */
+  readonly defines?: readonly string[];
+  /** It was asked for by name, as are files that are applied together. */
+  readonly isNamed?: boolean;
 }
 
 /** The nearest NodePools of one name. There are several where files are equally near. */
@@ -52,6 +58,37 @@ const poolUser = /kind\W+(?:YurtApp|UnitedDeployment|PlatformAdmin|Device|YurtIn
 /** The kinds are read from the text, so that a syntax error doesn't redraw the environments. */
 export function usesPools(text: string): boolean {
   return poolUser.test(text);
+}
+
+const peer =
+  /kind\W+(?:Device|PlatformAdmin|YurtStaticSet|YurtIngress)|raven\.openyurt\.io|platformadmin-framework/;
+
+export function hasPeers(text: string): boolean {
+  return peer.test(text);
+}
+
+/** An export from a cluster, which has a uid, defines nothing. */
+export function identitiesOf(objects: readonly PlacedObject[]): string[] {
+  return objects.flatMap(({ resource }) => {
+    if (!resource?.metadata.name || resource.metadata.uid) return [];
+    return identityOf(resource.kind, resource.metadata.name, resource.metadata.namespace);
+  });
+}
+
+/** The names of the workloads that overriders act on. */
+export function subjectsAmong(entries: readonly ScopeEntry[]): string[] {
+  return entries.flatMap(({ resource }) =>
+    resource.kind === 'YurtAppOverrider' ? resource.subject.name : [],
+  );
+}
+
+/** Its folder and those above it, up to its root. */
+export function lineage({ path, root }: Member): string[] {
+  let folder = dirname(path);
+  const folders = [folder];
+  while (root !== undefined && folder.length > root.length)
+    folders.push((folder = dirname(folder)));
+  return folders;
 }
 
 export function isPool(entry: ScopeEntry): entry is PoolEntry {

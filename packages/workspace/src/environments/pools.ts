@@ -1,7 +1,14 @@
 import { basename, dirname, sep } from 'node:path';
 import { deepEqual } from '@yurt-toolkit/core/model';
 import { isWithin } from '../paths.js';
-import type { Environment, Member, Placed, PoolEntry, VisiblePool } from './members.js';
+import {
+  type Environment,
+  lineage,
+  type Member,
+  type Placed,
+  type PoolEntry,
+  type VisiblePool,
+} from './members.js';
 
 /** Which NodePools serve which environment. */
 export class PoolIndex {
@@ -119,15 +126,6 @@ function nearestPools(
 function areAlike([first, ...others]: readonly PoolEntry[]): boolean {
   const labelsOf = (pool?: PoolEntry): unknown => pool?.resource.metadata.labels;
   return others.every((other) => deepEqual(labelsOf(other), labelsOf(first)));
-}
-
-/** Its folder and those above it, up to its root. */
-function lineage({ path, root }: Member): string[] {
-  let folder = dirname(path);
-  const folders = [folder];
-  while (root !== undefined && folder.length > root.length)
-    folders.push((folder = dirname(folder)));
-  return folders;
 }
 
 /** The rank counts first, then the deeper common ancestor, then the fewer steps down from it. */

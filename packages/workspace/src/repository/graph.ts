@@ -247,6 +247,6 @@ export class Node implements Kustomization {
   }
 }
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile();
 }

@@ -1,11 +1,12 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
+import { isManifestName } from '../file-search.js';
 import { portablePath } from '../paths.js';
 import type { ProjectSettings } from '../project-settings.js';
 import { kustomizationNames, mayHoldFluxObjects, Surroundings } from '../surroundings.js';
 import { type FileOptions, Files } from './files.js';
 import { deployedBy, isFluxObject } from './flux.js';
-import { Graph, type Node, type Use } from './graph.js';
+import { Graph, isFile, type Node, type Use } from './graph.js';
 import { foldersUnder } from './walk.js';
 
 /**
@@ -37,6 +38,7 @@ const precedence: readonly Use[] = ['kustomization', 'resource', 'patch', 'data'
 /** The kustomizations of one state of a repository. It runs nothing. Make a new one to see changes. */
 export class Repository {
   readonly files: Files;
+  readonly tops: readonly string[];
   private readonly graph: Graph;
   private readonly surroundings = new Surroundings();
   private readonly overlays = new Map<Node, Overlay>();
@@ -44,6 +46,7 @@ export class Repository {
 
   constructor(private readonly options: RepositoryOptions) {
     this.files = new Files(options);
+    this.tops = options.tops;
     this.graph = new Graph(this.files, options.tops);
   }
 
@@ -72,6 +75,15 @@ export class Repository {
   overlayAt(folder: string): Overlay | undefined {
     const node = this.graph.nodeAt(resolve(folder));
     return node && this.overlayFor(node);
+  }
+
+  /** The files that stand alone and the overlays, in all the folders that are searched. */
+  contents(): { manifests: string[]; overlays: Overlay[] } {
+    const manifests = [...this.folders()]
+      .flatMap(({ folder, names }) => names.map((name) => join(folder, name)))
+      .filter((path) => isManifestName(path) && !this.options.settings.ignoresFile(path))
+      .filter((path) => isFile(path) && this.roleOf(path) === 'manifest');
+    return { manifests, overlays: [...new Set([...this.users.values()].flat())] };
   }
 
   private get users(): ReadonlyMap<string, readonly Overlay[]> {
@@ -107,21 +119,25 @@ export class Repository {
   }
 
   private search(): { found: Node[]; deployed: Node[] } {
-    const { tops, settings } = this.options;
     const found: Node[] = [];
     const deployed: Node[] = [];
-    for (const top of tops) {
-      for (const [folder, names] of foldersUnder(top, (path) => isIgnored(path, settings))) {
-        const hasOne = names.some((name) => kustomizationNames.includes(name));
-        const node = hasOne ? this.graph.nodeAt(folder) : undefined;
-        if (node) found.push(node);
-        const fromTop = portablePath(top, folder);
-        for (const name of names.filter((one) => mayHoldFluxObjects(`${fromTop}/${one}`))) {
-          deployed.push(...deployedBy(join(folder, name), top, this.graph));
-        }
+    for (const { top, folder, names } of this.folders()) {
+      const hasOne = names.some((name) => kustomizationNames.includes(name));
+      const node = hasOne ? this.graph.nodeAt(folder) : undefined;
+      if (node) found.push(node);
+      const fromTop = portablePath(top, folder);
+      for (const name of names.filter((one) => mayHoldFluxObjects(`${fromTop}/${one}`))) {
+        deployed.push(...deployedBy(join(folder, name), top, this.graph));
       }
     }
     return { found, deployed };
+  }
+
+  private *folders(): Generator<{ top: string; folder: string; names: string[] }> {
+    const skips = (folder: string): boolean => isIgnored(folder, this.options.settings);
+    for (const top of this.tops) {
+      for (const [folder, names] of foldersUnder(top, skips)) yield { top, folder, names };
+    }
   }
 }
 
