@@ -222,6 +222,9 @@ describe.skipIf(lacksCluster(version))('the webhooks', () => {
         response: { result: { status: 'Failure' } },
       });
     }
+    const bare = { ...nodePool('bare'), metadata: { name: 'bare', annotations: null } };
+    const review = { request: { uid: '1', operation: 'CREATE', object: bare } };
+    expect((await call(`${firstUrl}/validate`, review)).body.response.allowed).toBe(true);
     expect((await call(`${firstUrl}/mutate`, ' '.repeat(9 * 2 ** 20))).body).toMatchObject({
       response: { allowed: false, status: { code: 413 } },
     });

@@ -1,6 +1,6 @@
+export { harmless, harmlessLines } from '@yurt-toolkit/core/model';
 export * from './channel.js';
 export * from './colours.js';
-export * from './harmless.js';
 export * from './output.js';
 export * from './progress.js';
 export * from './width.js';

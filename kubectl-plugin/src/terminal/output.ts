@@ -1,7 +1,6 @@
-import { UserError } from '@yurt-toolkit/core/model';
+import { harmless, harmlessLines, UserError } from '@yurt-toolkit/core/model';
 import { type Channel, stderr, stdout } from './channel.js';
 import { coloursFor } from './colours.js';
-import { harmless, harmlessLines } from './harmless.js';
 
 let hasStatusLine = false;
 

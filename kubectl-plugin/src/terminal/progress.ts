@@ -1,5 +1,5 @@
+import { harmless } from '@yurt-toolkit/core/model';
 import { stderr } from './channel.js';
-import { harmless } from './harmless.js';
 import { showStatusLine } from './output.js';
 
 const quietSeconds = 1;

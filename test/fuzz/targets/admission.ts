@@ -62,6 +62,7 @@ function checkAdmission({ allowed, status, warnings = [], patch }: Loose, review
   if (!allowed) {
     // 500 would be an exception in the rules.
     assert.ok([400, 403, 413].includes(status.code) && status.message, JSON.stringify(status));
+    assert.doesNotMatch(status.message, /[^\n\P{Cc}]|\p{Bidi_Control}/u);
     return status.code === 403 ? 'denied' : 'refused as malformed or too deep';
   }
   if (patch === undefined) return 'admitted';
@@ -107,8 +108,9 @@ export const admission: FuzzTarget = async (getCluster) => {
     const sent = request(url + path, { method: 'POST', agent }).end(body);
     const [answer] = (await once(sent, 'response')) as [IncomingMessage];
     const { kind, response }: Loose = await json(answer);
-    assert.deepEqual(controller.errors, []);
+    const { errors } = controller;
     controller.logs.length = 0;
+    assert.deepEqual(errors, []);
     assert.equal(answer.statusCode, 200);
     assert.equal(kind, path === '/convert' ? 'ConversionReview' : 'AdmissionReview');
     const review = parsed(body);

@@ -1,4 +1,5 @@
 import { ClusterError } from '@yurt-toolkit/cluster';
+import { harmlessLines } from '@yurt-toolkit/core/model';
 import { pino } from 'pino';
 
 type LogMethod = (fields: Record<string, unknown>, message: string) => void;
@@ -13,7 +14,8 @@ export interface Logger {
 
 /** pino's JSON lines on stderr. */
 export function createLogger(level: keyof Logger = 'info'): Logger {
-  return pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  const write = (line: string): void => void process.stderr.write(harmlessLines(line));
+  return pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, { write });
 }
 
 /** A logger that adds `shared` to every line. */

@@ -14,10 +14,12 @@ export function isList(value: unknown): value is unknown[] {
 
 /** Reads a key that a user chose, which may be named like something on `Object.prototype`. */
 export function ownValue<T>(
-  object: Readonly<Record<string, T>> | undefined,
+  object: Readonly<Record<string, T>> | null | undefined,
   key: string,
 ): T | undefined {
-  return object !== undefined && Object.hasOwn(object, key) ? object[key] : undefined;
+  return object !== undefined && object !== null && Object.hasOwn(object, key)
+    ? object[key]
+    : undefined;
 }
 
 /** Writes a key that a user chose. Plain assignment to `__proto__` would replace the prototype. */

@@ -2,7 +2,7 @@ import { findDefinition, isClean, kubernetesShape, type Target } from '@yurt-too
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { manifests } from '../indentation/testing/manifests.js';
-import { formatPath, isList, isObject, type Path, valueAt } from '../model/index.js';
+import { formatPath, isList, valueAt } from '../model/index.js';
 import { readDocument } from '../read/index.js';
 import { check, fixed, problems } from '../testing/index.js';
 import { pathsIn } from '../testing/paths.js';

@@ -1,4 +1,9 @@
-import type { Diagnostic as Finding, Location, UserError } from '@yurt-toolkit/core/model';
+import {
+  type Diagnostic as Finding,
+  harmless,
+  type Location,
+  type UserError,
+} from '@yurt-toolkit/core/model';
 import { isSettingsFile, SettingsFileError } from '@yurt-toolkit/workspace';
 import { type Diagnostic, DiagnosticSeverity, Range } from 'vscode-languageserver';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
@@ -39,7 +44,8 @@ export function diagnosticsFor(
 }
 
 export function toDiagnostic(finding: Finding): Diagnostic {
-  const { severity, rule, message } = finding;
+  const { severity, rule } = finding;
+  const message = harmless(finding.message);
   return { range: rangeAt(finding), severity: severities[severity], code: rule, source, message };
 }
 

@@ -2,6 +2,7 @@ import { lastAppliedKey, type LiveObject } from '@yurt-toolkit/cluster';
 import {
   type Finding,
   formatPath,
+  harmless,
   isObject,
   isTooDeep,
   ownValue,
@@ -60,7 +61,7 @@ export function wasReadBackEmpty(
 
 /** A finding in words that name the field, for a condition or an event. */
 export function describeFinding({ path, message }: Pick<Finding, 'path' | 'message'>): string {
-  return path.length === 0 ? message : `${formatPath(path)}: ${message}`;
+  return harmless(path.length === 0 ? message : `${formatPath(path)}: ${message}`);
 }
 
 /** A cache's `trim` that drops the bulkiest metadata. What it leaves must not be sent back whole. */
