@@ -206,3 +206,14 @@ describe('migrate', () => {
     },
   );
 });
+
+it('migrates a daemon whose name a set has only in another environment', async () => {
+  const { migrate, read } = project({
+    'staging/web.yaml': textOf(alphaSet()),
+    'prod/web.yaml': textOf(daemon()),
+    'prod-too/web.yaml': textOf(alphaSet()),
+  });
+  expect((await migrate('--to 1.7 prod prod-too')).stderr).toContain('would overwrite');
+  expect((await migrate('--to 1.7 --write staging prod')).status).toBe(0);
+  expect(read('prod/web.yaml')).toContain('kind: YurtAppSet');
+});

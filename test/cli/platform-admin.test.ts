@@ -1,3 +1,4 @@
+import { betaSet } from '../../packages/core/src/testing/workloads.js';
 import { dump } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { catalogueFiles, component, framework, platformAdmin } from '../controller/edgex.js';
@@ -46,4 +47,15 @@ test('render takes other versions from --edgex-catalogue, and says so', async ()
     status: 1,
     stderr: expect.stringContaining('--edgex-catalogue FOLDER'),
   });
+});
+
+test('render leaves out, with a warning, what only OpenYurt has the catalogue for', async () => {
+  const files = {
+    'in/a.yaml': admin('a', { version: 'levski' }),
+    'in/b.yaml': dump(betaSet()),
+  };
+  const { status, stdout, stderr } = await yurt(['render', 'in'], { cwd: folderWith(files) });
+  expect(status).toBe(0);
+  expect(stdout).toContain('kind: Deployment');
+  expect(stderr).toMatch(/warning: PlatformAdmin "a" is left out.*--edgex-catalogue FOLDER/i);
 });

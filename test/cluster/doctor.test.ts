@@ -137,6 +137,22 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
     expect(await site.problemIds()).toEqual([]);
   });
 
+  it("takes an EdgeX version that the controller's catalogue has as valid", async () => {
+    const spec = { version: 'odesa', platform: 'edgex', nodepools: ['a'] };
+    const admin = { ...alphaAdmin('a'), apiVersion: 'iot.openyurt.io/v1beta1', spec };
+    const { metadata } = await site.create(
+      ...buildCrds(),
+      lease('yurt-toolkit', 0),
+      pool('a'),
+      admin,
+    );
+    await expectProblem('', 'invalid-object', '--edgex-catalogue FOLDER', 'edit');
+    const conditions = [{ type: 'ConfigmapAvailable', status: 'True' }];
+    const admins = `/apis/${admin.apiVersion}/namespaces/${metadata.namespace}/platformadmins`;
+    await site.patch(`${admins}/${metadata.name}/status`, { status: { conditions } });
+    expect(await site.problemIds()).toEqual([]);
+  });
+
   it('finds stored objects that are invalid or crash the manager', async () => {
     const broken = appSet('broken', { pools: ['a'] }, [], { name: 'Bad_Name' });
     await site.create(...buildCrds(), pool('a'), broken, daemon);

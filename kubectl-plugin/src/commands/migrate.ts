@@ -4,7 +4,6 @@ import { count, joinWords, quote, UserError } from '@yurt-toolkit/core/model';
 import { createScope, type Scope } from '@yurt-toolkit/core/scope';
 import type { Source } from '@yurt-toolkit/core/validate';
 import { releases, type Runtime } from '@yurt-toolkit/schemas';
-
 import { kustomizedAmong } from '@yurt-toolkit/workspace/repository';
 import type { MigrateOptions } from '../definitions/migrate.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
@@ -72,7 +71,8 @@ function scopeFinder(input: Input): (source: Source) => Scope {
     const scope = scopeOf(input, environment);
     for (const source of environment.sources) scopes.set(source, scope);
   }
-  return (source) => scopes.get(source) ?? createScope(input.pools);
+  const others = createScope(input.pools);
+  return (source) => scopes.get(source) ?? others;
 }
 
 /** Returns how many files were replaced. Standard input is printed. */

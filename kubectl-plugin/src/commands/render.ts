@@ -1,6 +1,6 @@
 import { quote, quoteSome, suggestOr, UserError } from '@yurt-toolkit/core/model';
 import { ownsObjects, render, type Rendering, renderInPools } from '@yurt-toolkit/core/render';
-import type { Resource } from '@yurt-toolkit/schemas';
+import { hasTrait, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { openInputFor } from '../cluster/optional.js';
 import type { RenderOptions } from '../definitions/render.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
@@ -28,7 +28,11 @@ export async function run(paths: string[], options: RenderOptions): Promise<Exit
     .filter(({ resource }) => ownsObjects(resource))
     .flatMap(({ resource, target, place }) => {
       const scope = place && scopes.get(place.document.file);
-      return scope ? { name: nameOf(resource), ...renderer(resource, scope, target) } : [];
+      if (scope === undefined) return [];
+      return excusingCatalogue(
+        { name: nameOf(resource), ...renderer(resource, scope, target) },
+        target,
+      );
     });
   const knowsPools = [...scopes.values()].some(
     (scope) => scope.complete || scope.all('NodePool').length > 0,
@@ -56,6 +60,14 @@ export async function run(paths: string[], options: RenderOptions): Promise<Exit
 
 function nameOf({ kind, metadata }: Resource): string {
   return `${kind} ${quote(metadata.name ?? metadata.generateName ?? '')}`;
+}
+
+/** OpenYurt's manager has every EdgeX version compiled in, so the manifest is not at fault. */
+function excusingCatalogue(rendering: NamedRendering, target: Target): NamedRendering {
+  const lack = rendering.problems.find(({ rule }) => rule === 'edgex-catalogue-needed');
+  if (lack === undefined || !hasTrait(target, 'edgexCatalogueCompiledIn')) return rendering;
+  printWarning(`${rendering.name} is left out, though OpenYurt runs it. ${lack.message}`);
+  return { ...rendering, problems: [] };
 }
 
 function explain(renderings: readonly NamedRendering[], knowsPools: boolean): void {

@@ -4,6 +4,7 @@ import { checkObject, type RatedFinding } from '@yurt-toolkit/core/validate';
 import { definitionsOf, findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
 import { withoutManagedFields } from '../api/content.js';
 import { describeObject, type LiveObject } from '../api/objects.js';
+import { conditionsOf } from '../api/read.js';
 import { liveEntry } from '../facts/facts.js';
 import { hidesContent, isMigrating } from '../install/crd.js';
 import { inVersion } from '../install/losses.js';
@@ -56,8 +57,18 @@ export function flawsUnder(openyurt: Judge, examination: Examination): Flaw[] {
   const scope = createScope(entries, { complete });
   return judged.flatMap(({ object, value }) => {
     const { findings } = checkObject(value, settings, { scope });
-    return findings.filter(isGrave).map((finding) => ({ object, finding }));
+    return findings
+      .map((finding) => ({ object, finding }))
+      .filter((flaw) => isGrave(flaw.finding) && !(openyurt === 'embedded' && isOwnVersion(flaw)));
   });
+}
+
+/** An EdgeX version that we do not know, and that the controller has found in its catalogue. */
+function isOwnVersion({ object, finding }: Flaw): boolean {
+  if (object.kind !== 'PlatformAdmin' || formatPath(finding.path) !== 'spec.version') return false;
+  return conditionsOf(object).some(
+    ({ type, status }) => type === 'ConfigmapAvailable' && status === 'True',
+  );
 }
 
 /** The version that a release stores the object's kind in, if it does not serve the object's own. */

@@ -8,6 +8,7 @@ import {
   type PlacedObject,
   type Source,
 } from '../validate/index.js';
+import { judgedAsServed } from './unserved.js';
 
 export interface ReadFile {
   readonly source: Source;
@@ -42,7 +43,8 @@ export function readSource(source: Source, isFragment = false): ReadFile {
   const lenient = analyseFile(source.file, text, { ...settings, openyurt: 'embedded' }).documents;
   const best = documents.map((analysis, index) => {
     const other = lenient[index];
-    return isMisshapen(analysis) && other && !isMisshapen(other) ? other : analysis;
+    if (isMisshapen(analysis) && other && !isMisshapen(other)) return other;
+    return { ...analysis, objects: analysis.objects.map((one) => judgedAsServed(one, settings)) };
   });
   return { source, text, documents: best, failures };
 }

@@ -46,7 +46,7 @@ export function decide(candidates: readonly Candidate[], circumstances: Circumst
       bound.add(overrider);
     }
   }
-  const rivalOf = rivalFinder(candidates, to);
+  const rivalOf = rivalFinder(candidates, circumstances);
   return candidates
     .filter((candidate) => !bound.has(candidate))
     .map((candidate) => {
@@ -151,27 +151,32 @@ function dependencies(
   return unreadable.some(mayOverride) ? [refusal(['metadata', 'name'], message)] : [];
 }
 
-/** Two resources of different kinds may share a name, which two YurtAppSets may not. */
+/** Two resources of different kinds may share a name, which two YurtAppSets that meet may not. */
 function rivalFinder(
   candidates: readonly Candidate[],
-  to: Runtime,
+  { to, scopeOf }: Circumstances,
 ): (candidate: Candidate) => Remark[] {
-  const kindsByIdentity = new Map<string, Set<string>>();
+  const kindOf = ({ object }: Candidate): string | undefined => object.definition?.kind;
   const endsAsSet = ({ object: { definition } }: Candidate): boolean =>
     definition !== undefined &&
     definition.kind !== 'YurtAppOverrider' &&
     successorOf(definition, to)?.kind === 'YurtAppSet';
+  const namesakes = new Map<string, Candidate[]>();
   for (const candidate of candidates.filter(endsAsSet)) {
     const identity = identityAs('YurtAppSet', candidate);
-    const kinds = kindsByIdentity.get(identity) ?? new Set();
-    kindsByIdentity.set(identity, kinds.add(candidate.object.definition?.kind ?? ''));
+    if (!namesakes.get(identity)?.push(candidate)) namesakes.set(identity, [candidate]);
   }
   return (candidate) => {
-    const kind = candidate.object.definition?.kind;
-    if (kind === 'YurtAppSet' || !endsAsSet(candidate)) return [];
-    const kinds = kindsByIdentity.get(identityAs('YurtAppSet', candidate)) ?? [];
-    const rival = [...kinds].find((other) => other !== kind);
-    const message = `As a YurtAppSet it would overwrite the ${rival} of the same name. Rename one of the two.`;
-    return rival === undefined ? [] : [refusal(['metadata', 'name'], message)];
+    if (kindOf(candidate) === 'YurtAppSet' || !endsAsSet(candidate)) return [];
+    const rival = namesakes
+      .get(identityAs('YurtAppSet', candidate))
+      ?.find(
+        (other) =>
+          kindOf(other) !== kindOf(candidate) &&
+          scopeOf(other.source) === scopeOf(candidate.source),
+      );
+    if (rival === undefined) return [];
+    const message = `As a YurtAppSet it would overwrite the ${kindOf(rival) ?? ''} of the same name in ${quote(rival.source.file)}. Rename one of the two.`;
+    return [refusal(['metadata', 'name'], message)];
   };
 }

@@ -43,7 +43,7 @@ export interface Draft {
   readonly remarks: readonly Remark[];
   /** Sentences for the report: what was added or left out, and what applying it does. */
   readonly notes: readonly string[];
-  readonly effect?: Effect;
+  readonly effect?: Effect | undefined;
   /** Compares what the result runs with what ran before. */
   readonly prove?: (result: Resource) => Proof;
 }

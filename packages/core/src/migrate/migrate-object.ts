@@ -21,6 +21,7 @@ import { alphaDraft } from './sets/to-alpha.js';
 import { betaDrafts } from './sets/to-beta.js';
 import { effectsOf } from './sets/effects.js';
 import { storedDrafts } from './sets/stored.js';
+import { asServed, fromUnserved, isUnserved } from './unserved.js';
 import { inVersion } from './versions.js';
 
 /** The rules that say that a release did not act on something which the result states. */
@@ -29,14 +30,16 @@ const dormantRules = new Set<RuleId>([
   'pool-patch-not-stored',
   'ignored-template-field',
   'overrider-never-binds',
+  'pool-exclusion-ignored',
 ]);
 
 /** The resource as `wanted`, checked and proven; or the refusals; or undefined if it is that already. */
 export function migrateObject(given: Job, wanted: KindDefinition): Draft | undefined {
   const { manifest, notes } = withoutRecords(given.written);
-  const job = { ...given, written: manifest };
+  const job = { ...given, written: isUnserved(manifest) ? asServed(manifest) : manifest };
   let first: Draft | undefined;
-  for (const draft of draftsOf(job, wanted)) {
+  for (const made of draftsOf(job, wanted)) {
+    const draft = isUnserved(manifest) ? fromUnserved(made, manifest) : made;
     if (deepEqual(draft.value, manifest) && draft.remarks.length === 0) return undefined;
     const judged = draft.remarks.some(isRefusal) ? draft : judge(draft, job);
     first ??= judged;

@@ -21,10 +21,11 @@ import { decide, type Decision, isMigrated } from './decide.js';
 import { type Effect, refusal, refused, type Remark } from './draft.js';
 import type { KustomizedOf } from './kustomized.js';
 import { type Fates, rewriteFile, type Rewritten } from './rewrite-file.js';
+import { isUnserved } from './unserved.js';
 
 export interface MigrateOptions {
   readonly to: Runtime;
-  /** The NodePools that a file's resources meet. By default, those of all the files. */
+  /** What a file's resources meet: one object for each environment. By default, all the files. */
   readonly scopeOf?: (source: Source) => Scope;
   readonly kustomizedOf?: KustomizedOf;
   /** Chooses the resources to migrate. An overrider and its subject go together. */
@@ -162,9 +163,10 @@ function syntaxErrors(analysis: DocumentAnalysis): Diagnostic[] {
 
 function outcomeOf(decision: Decision, places: Places): Outcome {
   const { candidate, overrider, wanted, draft } = decision;
-  const { definition } = candidate.object;
+  const { definition, value } = candidate.object;
   const name = `${definition?.kind ?? 'Resource'} ${quote(nameIn(candidate))}`;
-  const own = definition ? `${name} (${definition.version})` : name;
+  const version = isUnserved(value) ? 'v1alpha1' : definition?.version;
+  const own = version ? `${name} (${version})` : name;
   const unmigrated = draft === undefined ? 'current' : 'refused';
   return {
     state: isMigrated(decision) ? 'migrated' : unmigrated,

@@ -94,6 +94,40 @@ describe('other kinds', () => {
     );
   });
 
+  it('lets a PlatformAdmin keep its sets and additions under the embedded controller', () => {
+    const annotations = { AdditionalServices: '[]' };
+    const old = { ...admin('v1alpha2', { poolName: 'a' }), metadata: { name: 'a', annotations } };
+    expect(migrate([old], 'embedded').notes).toContain('restarts nothing');
+    expect(refusals([old])).toContain('ignores AdditionalServices');
+  });
+
+  it('takes further pools from the annotation that has them', () => {
+    const withPools = (AdditionalNodepools: string) => ({
+      ...admin('v1alpha2', { poolName: 'a' }),
+      metadata: { name: 'a', annotations: { AdditionalNodepools } },
+    });
+    const { result, warnings } = migrate([withPools('["a", "b"]')]);
+    expect([result.spec.nodepools, result.metadata]).toEqual([['a', 'b'], { name: 'a' }]);
+    expect(warnings).toContain('will also run in "b"');
+    expect(refusals([withPools('b')])).toContain('not a JSON list');
+  });
+
+  it('takes a PlatformAdmin v1alpha1 for the v1alpha2 that it stands for', () => {
+    const spec = { version: 'levski', poolName: 'a' };
+    const old = admin('v1alpha1', { ...spec, serviceType: 'NodePort' });
+    expect(migrate([old], '1.5').result).toEqual(admin('v1alpha2', spec));
+    expect(migrate([old]).result.spec.nodepools).toEqual(['a']);
+    expect(migrate([old]).warnings).toContain('No later version has serviceType');
+
+    const additionalServices = [{ metadata: { name: 'b' }, spec: { ports: [{ port: 80 }] } }];
+    const extended = admin('v1alpha1', { ...spec, additionalServices });
+    expect(migrate([extended], '1.5').result.metadata.annotations).toEqual({
+      AdditionalServices: JSON.stringify(additionalServices),
+    });
+    expect(refusals([extended])).toMatch(/^cannot-migrate \| additionalServices:/);
+    expect(refusals([admin('v1alpha1', { ...spec, colour: 'red' })])).toMatch(/^unknown-field/);
+  });
+
   it("makes tunnels of a Gateway's endpoints", () => {
     const { result } = migrate([gateway('v1alpha1', { endpoints: [{ nodeName: 'a' }] })]);
     expect(result.spec).toMatchObject({

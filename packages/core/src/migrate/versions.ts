@@ -1,21 +1,13 @@
 import { hasTrait, type KindDefinition, type Resource } from '@yurt-toolkit/schemas';
-import { annotationOf, editMap, type Fields, withAnnotation } from '../convert/fields.js';
+import { type Fields, withAnnotation } from '../convert/fields.js';
 import { conversionAnnotation, convertObject, upstreamLosses } from '../convert/index.js';
 import { applyDefaults } from '../defaults/index.js';
-import {
-  deepEqual,
-  formatPath,
-  hostNetworkKey,
-  isObject,
-  type Path,
-  valueAt,
-} from '../model/index.js';
+import { deepEqual, formatPath, hostNetworkKey, type Path, valueAt } from '../model/index.js';
 import { nameOf } from '../rules/wording.js';
 import { dropUnknownFields } from '../structure/index.js';
-import { type Draft, inPlaceOf, type Job, refusal, refused, type Remark } from './draft.js';
+import { type Draft, type Job, refusal, refused, type Remark } from './draft.js';
+import { platformAdminDraft } from './platform-admin.js';
 import { differingPaths, isEmpty } from './values.js';
-
-const extraComponents = ['AdditionalDeployments', 'AdditionalServices'];
 
 /** A NodePool, Gateway or PlatformAdmin in the version that the target runs. */
 export function inVersion(job: Job, wanted: KindDefinition): Draft {
@@ -32,7 +24,7 @@ export function inVersion(job: Job, wanted: KindDefinition): Draft {
   const draft = { value, descents: [], remarks, notes: [] };
   if (resource.kind === 'NodePool') return { ...draft, ...poolRemarks(job, value) };
   if (resource.apiVersion === wanted.apiVersion) return draft;
-  if (resource.kind === 'PlatformAdmin') return platformAdminDraft(job, value);
+  if (resource.kind === 'PlatformAdmin') return platformAdminDraft(job, wanted.apiVersion);
   return {
     ...draft,
     notes: ['Applying it changes nothing: the cluster converts it the same way.'],
@@ -86,35 +78,4 @@ function poolRemarks(
     );
   }
   return { remarks, notes };
-}
-
-function platformAdminDraft({ written, resource, from, to }: Job, converted: Fields): Draft {
-  const isUpgrade = resource.apiVersion === 'iot.openyurt.io/v1alpha2';
-  const [oldKey, newKey] = isUpgrade ? ['poolName', 'nodepools'] : ['nodepools', 'poolName'];
-  const remarks = extraComponents
-    .filter((key) => isUpgrade && annotationOf(written, key) !== undefined)
-    .map((key) =>
-      refusal(
-        ['metadata', 'annotations', key],
-        `${nameOf(to)} ignores the annotation ${key}, and would remove those components. Move them to the ConfigMap platformadmin-framework and to spec.components.`,
-      ),
-    );
-  const notes = [
-    "Applying it replaces the components' workloads, since their YurtAppSets get other names. Data in their emptyDir volumes is lost.",
-  ];
-  const defaults = applyDefaults(resource, from);
-  const value = editMap(converted, 'spec', (spec) => {
-    const pools = spec[newKey] === undefined ? {} : { [newKey]: spec[newKey] };
-    const kept = { ...inPlaceOf(isObject(written.spec) ? written.spec : {}, oldKey, pools) };
-    // The target may fill in another version of EdgeX, or none.
-    for (const key of ['version', 'platform'].filter((each) => !kept[each])) {
-      kept[key] = valueAt(defaults, ['spec', key]);
-      notes.push(
-        `spec.${key} is now stated as ${String(kept[key])}, the default in ${nameOf(from)}.`,
-      );
-    }
-    return kept;
-  });
-  const descents = [{ from: ['spec', oldKey], to: ['spec', newKey] }];
-  return { value, descents, remarks, notes, effect: 'replaces workloads' };
 }

@@ -27,7 +27,7 @@ export function select(
     const message = `There is no platform ${quote(platform)}. Write "edgex".`;
     return { rule: 'unknown-value', path: ['spec', 'platform'], message };
   }
-  if (required === undefined) return unknownVersion(order, catalogue, target);
+  if (required === undefined) return unknownVersion(order.version, catalogue, target);
   const parts = shelf.partsFor(order.edition);
   const offered = new Set(parts?.components.map(({ name }) => name));
   if (parts === undefined || required.some((name) => !offered.has(name))) {
@@ -61,10 +61,14 @@ export function select(
   };
 }
 
-function unknownVersion({ version }: Order, catalogue: EdgexCatalogue, target: Target): Finding {
+export function unknownVersion(
+  version: string,
+  catalogue: EdgexCatalogue,
+  target: Target,
+): Finding {
   const names = [...edgexVersions(target).map(({ name }) => name), ...catalogue.required.keys()];
   const choices = joinWords([...new Set(names)], 'or');
-  const message = `There is no EdgeX version ${quote(version)}. Use ${choices}, or pass "--edgex-catalogue FOLDER" with a catalogue that has it.`;
+  const message = `No catalogue at hand has the EdgeX version ${quote(version)}. Use ${choices}, or pass "--edgex-catalogue FOLDER" with one that has it.`;
   return { rule: 'unknown-value', path: ['spec', 'version'], message };
 }
 

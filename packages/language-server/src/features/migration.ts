@@ -34,10 +34,11 @@ export function migrationFor(subject: Subject, finding: Finding): Migration | un
   const { openyurt } = manifest.settings;
   const to = openyurt === 'auto' ? latestRelease : openyurt;
   const sources = sourcesAround(subject, document.analysis.objects);
+  const scope = environment.generousScope;
   const files = migrateSources(sources, {
     to,
     kustomizedOf: kustomizedAmong(sources.map(({ file }) => file).filter(isOnDisk)),
-    scopeOf: () => environment.generousScope,
+    scopeOf: () => scope,
     only: ({ document: { file, offset: start } }) =>
       file === manifest.file && start === document.source.offset,
   });

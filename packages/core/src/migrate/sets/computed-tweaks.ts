@@ -10,6 +10,8 @@ import { itemKey, withSafeOrder } from './quirks.js';
 import type { Site } from './sites.js';
 import { asStored, authored, shapeOf } from './workloads.js';
 
+const replicasPath = ['spec', 'replicas'];
+
 /** An item of `workloadTweaks`. The paths of its descents lead into it. */
 export interface Tweak {
   readonly value: Fields;
@@ -26,10 +28,12 @@ export interface Goal {
 export function goalOf(site: Site, build: Build, base: Workload): Goal {
   const ran = authored(build.workload, site.after.name);
   const ordered = withSafeOrder(base, ran, shapeOf(base)) as Workload;
-  const workload = asWritten(
+  const respelt = asWritten(
     { written: base, stored: asStored(base) },
     { written: ordered, stored: asStored(ordered) },
   ) as Workload;
+  // A pool that asks for one replica still says so, though that is the default.
+  const workload = withValue(respelt, replicasPath, valueAt(ran, replicasPath));
   return { site, workload, originOf: (path) => build.originOf(pathBefore(workload, ran, path)) };
 }
 
@@ -67,7 +71,6 @@ export function tweakTowards(
     if (isOwn || hasLeft) descents.push({ source, from, to: ['tweaks', ...to] });
   };
 
-  const replicasPath = ['spec', 'replicas'];
   const replicas = valueAt(workload, replicasPath);
   const isStated = originOf(replicasPath).path[1] === 'topology';
   const setsReplicas = !isScaledLater && (isStated || replicas !== valueAt(template, replicasPath));
@@ -82,8 +85,7 @@ export function tweakTowards(
   }
 
   const patches = patchesBetween(base, workload).map(({ operation, steps, path, value }, index) => {
-    const isList = path.at(-1) === 'tolerations';
-    const origin = isList ? originOf([...path, 0]) : undefined;
+    const origin = path.at(-1) === 'tolerations' ? originOf([...path, 0]) : undefined;
     if (origin?.path[1] === 'topology' && operation !== 'remove') {
       descents.push({ from: origin.path.slice(0, -1), to: ['tweaks', 'patches', index, 'value'] });
     } else if (operation !== 'remove') {

@@ -15,10 +15,19 @@ type Item = NonNullable<Entry['items']>[number];
 
 const source = 'overrider';
 
-export function exclusions({ entries }: YurtAppOverriderV1alpha1): Remark[] {
+function isFor({ pools }: Entry, name: string): boolean {
+  return (pools.includes('*') || pools.includes(name)) && !pools.includes(`-${name}`);
+}
+
+function isExclusion(name: string): boolean {
+  return name.startsWith('-');
+}
+
+/** A set's other pools can be listed. A daemon's cannot, since more may come. */
+export function exclusionsFromDaemon({ entries }: YurtAppOverriderV1alpha1): Remark[] {
   return entries.flatMap(({ pools }, index) =>
     pools.flatMap((name, place) => {
-      if (!name.startsWith('-')) return [];
+      if (!isExclusion(name) || !pools.includes('*')) return [];
       const message = `A tweak cannot leave out a pool by name, as ${quote(name)} is meant to. List the pools that the entry is for, or give the others a label and select them by it afterwards.`;
       return [refusal({ source, path: ['entries', index, 'pools', place] }, message)];
     }),
@@ -33,8 +42,7 @@ export function scaledBy(
   const scaling = overrider?.entries.filter(({ items }) =>
     items?.some(({ replicas }) => replicas !== undefined),
   );
-  const names = new Set(scaling?.flatMap(({ pools }) => pools));
-  return new Set(sites.filter(({ before }) => names.has('*') || names.has(before.name)));
+  return new Set(sites.filter(({ before }) => scaling?.some((entry) => isFor(entry, before.name))));
 }
 
 /** A tweak for each entry, which says the same in the same order. */
@@ -47,9 +55,7 @@ export function overriderTweaks(
   const patched: string[] = [];
   return entries.map((entry, index) => {
     const at = ['entries', index];
-    const choice = entry.pools.includes('*')
-      ? { nodepoolSelector: {} }
-      : { pools: entry.pools.map((name) => nodePools.get(name) ?? name) };
+    const choice = choiceOf(entry, nodePools);
     const { value: tweaks, descents } = tweaksOf(entry, at, template, patched);
     patched.push(...(entry.patches ?? []).map(({ path }) => path));
     const chosen: Descent = { source, from: [...at, 'pools'], to: Object.keys(choice) };
@@ -58,6 +64,16 @@ export function overriderTweaks(
       descents: [{ source, from: at, to: [] }, chosen, ...descents],
     };
   });
+}
+
+/** `nodePools` gives the NodePool of each of the subject's pools. */
+function choiceOf(entry: Entry, nodePools: ReadonlyMap<string, string>): Fields {
+  const isForAll = entry.pools.includes('*');
+  if (isForAll && !entry.pools.some(isExclusion)) return { nodepoolSelector: {} };
+  const names = isForAll ? [...nodePools.keys()] : entry.pools.filter((name) => !isExclusion(name));
+  return {
+    pools: names.filter((name) => isFor(entry, name)).map((name) => nodePools.get(name) ?? name),
+  };
 }
 
 function tweaksOf(entry: Entry, at: Path, template: Workload, patched: readonly string[]): Tweak {

@@ -1,6 +1,6 @@
 import type { Shape } from '@yurt-toolkit/schemas';
 import { deepEqual, isList, isObject, ownValue, type Path, valueAt } from '../../model/index.js';
-import { childShape, decodeOver } from '../../patch/index.js';
+import { childShape, decodeOver, goValue } from '../../patch/index.js';
 import { differingPaths, isEmpty } from '../values.js';
 
 /** The lists whose order changes nothing that a pod does. */
@@ -18,8 +18,13 @@ export function itemKey(item: unknown): string {
  * old one, so removed keys survive, and an item that moves inherits from the one that had its place.
  */
 export function survivors(base: unknown, wanted: unknown, shape: Shape | undefined): Path[] {
+  const isStoredIn = (value: unknown, path: Path): boolean =>
+    shape !== undefined && valueAt(goValue(value, shape), path) !== undefined;
+  // `emptyDir: {}` says something, where `resources: {}` does not.
+  const matters = (path: Path): boolean =>
+    !isEmpty(valueAt(base, path)) || (isStoredIn(base, path) && !isStoredIn(wanted, path));
   return differingPaths(decodeOver(base, wanted, shape), wanted).filter(
-    (path) => !isEmpty(valueAt(base, path)) && !isEmptiedList(base, wanted, path),
+    (path) => matters(path) && !isEmptiedList(base, wanted, path),
   );
 }
 

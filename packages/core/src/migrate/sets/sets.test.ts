@@ -79,6 +79,34 @@ describe('a v1alpha1 set', () => {
     ]);
   });
 
+  it('keeps a single replica stated', () => {
+    expect(migrate([alphaSet()]).tweaks).toEqual([{ pools: ['east'], tweaks: { replicas: 1 } }]);
+  });
+
+  it.each([
+    [{ name: 'data', emptyDir: null, hostPath: { path: '/data' } }, [{ name: 'data' }]],
+    [{ name: 'logs', hostPath: { path: '/logs' } }, [{ name: 'data', emptyDir: {} }]],
+  ])('lets no volume inherit an empty emptyDir, given %j', (volume, inTemplate) => {
+    const template = deployments({ volumes: [{ name: 'data', emptyDir: {} }] });
+    const pools = [topologyPool('east', inPod({ volumes: [volume] })), topologyPool('west')];
+    expect(migrate([alphaSet(pools, template)]).pod.volumes).toEqual(inTemplate);
+  });
+
+  it('lists the other pools where its overrider excludes one, and names the labels that go', () => {
+    const entries = [{ pools: ['*', '-east'], items: [{ replicas: 3 }] }];
+    const metadata = { name: 'sites', labels: { team: 'a' } };
+    const { tweaks, warnings, notes } = migrate([
+      { ...overrider('YurtAppSet', entries), metadata },
+      alphaSet([topologyPool('east', { replicas: 2 }), topologyPool('west')]),
+    ]);
+    expect(tweaks).toEqual([
+      { pools: ['east'], tweaks: { replicas: 2 } },
+      { pools: ['west'], tweaks: { replicas: 3 } },
+    ]);
+    expect(warnings).toContain('did not act on this');
+    expect(notes).toContain('are left out: "team"');
+  });
+
   it('appends a sidecar that would inherit from the first container, and says so', () => {
     const template = deployments({ containers: [{ ...web, ports: [{ containerPort: 80 }] }] });
     const side = { name: 'side', image: 'busybox:1' };

@@ -71,7 +71,7 @@ function daemonSites({ resource, overrider, scope, from, to }: Job<WorkloadResou
   const message = `The releases label NodePools differently, so this selector would choose otherwise for ${quoteSome(moved.map(({ name }) => name))}. Select by a label that the NodePools' manifests state.`;
 
   const named = new Set(overrider?.entries.flatMap(({ pools }) => pools));
-  const unknown = [...named].filter((name) => name !== '*' && !scope.find('NodePool', name));
+  const unknown = [...named].filter((name) => !/^[*-]/.test(name) && !scope.find('NodePool', name));
   const sites = [...after, ...unknown.map(plainPool)].map((pool) => ({
     before: pool,
     after: pool,

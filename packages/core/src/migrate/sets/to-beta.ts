@@ -24,7 +24,7 @@ import {
 import { withoutPath } from '../values.js';
 import { type Goal, goalOf, type Tweak, tweakTowards } from './computed-tweaks.js';
 import { effectsOf } from './effects.js';
-import { exclusions, overriderTweaks, scaledBy } from './overrider-tweaks.js';
+import { exclusionsFromDaemon, overriderTweaks, scaledBy } from './overrider-tweaks.js';
 import { prove } from './proof.js';
 import { survivors } from './quirks.js';
 import { type Site, sitesOf } from './sites.js';
@@ -56,7 +56,11 @@ export function* betaDrafts(job: Job<WorkloadResource>): Generator<Draft> {
     return;
   }
   const { sites, refusals } = sitesOf(job);
-  const obstacles = [...refusals, ...(overrider ? exclusions(overrider) : [])];
+  const isDaemon = resource.kind === 'YurtAppDaemon';
+  const obstacles = [
+    ...refusals,
+    ...(overrider && isDaemon ? exclusionsFromDaemon(overrider) : []),
+  ];
   if (obstacles.length > 0) {
     yield refused(obstacles);
     return;
@@ -146,7 +150,7 @@ function assemble(plan: Plan, shared: Draft, tweaks: readonly SiteTweak[]): Draf
       { source: 'overrider', from: [], to: tweaksPath, commentsOnly: true },
     ],
     remarks: [...shared.remarks, ...unknownTaints(job)],
-    notes: [...shared.notes, ...notesOnPools(plan), ...absentOverrider(job), ...effects.notes],
+    notes: [...shared.notes, ...notesOnPools(plan), ...notesOnOverrider(job), ...effects.notes],
     effect: effects.effect,
     prove: (result) =>
       prove(sites, runBy(from, job), runBy(to, { resource: result as WorkloadResource, scope })),
@@ -180,10 +184,16 @@ function descentsOfPools(sites: readonly Site[], tweaks: readonly SiteTweak[]): 
   ];
 }
 
-function absentOverrider({ overrider, from }: Job): string[] {
-  const note =
-    'The input has no YurtAppOverrider for it. If there is one, migrate the two together instead.';
-  return overrider === undefined && hasTrait(from, 'overridesInWebhook') ? [note] : [];
+function notesOnOverrider({ overrider, from }: Job): string[] {
+  if (overrider === undefined) {
+    const note =
+      'The input has no YurtAppOverrider for it. If there is one, migrate the two together instead.';
+    return hasTrait(from, 'overridesInWebhook') ? [note] : [];
+  }
+  const { labels, annotations } = overrider.metadata;
+  const keys = Object.keys({ ...labels, ...annotations });
+  const note = `The overrider's own labels and annotations are left out: ${quoteSome(keys)}.`;
+  return keys.length > 0 ? [note] : [];
 }
 
 function unknownTaints({ resource, scope }: Job): Remark[] {

@@ -1,6 +1,7 @@
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
 import {
   additionsKeys,
+  builtInCatalogue,
   defaultEdgexVersion,
   edgexVersions,
   findEdgexVersion,
@@ -8,9 +9,17 @@ import {
 } from '../../edgex/index.js';
 import { checkChoiceOrEmpty } from '../../kubernetes/fields.js';
 import { Site } from '../../kubernetes/site.js';
-import { deepEqual, joinWords, ownValue, quote, unknownChoice } from '../../model/index.js';
+import {
+  deepEqual,
+  joinWords,
+  ownValue,
+  quote,
+  suggest,
+  unknownChoice,
+} from '../../model/index.js';
+import { unknownVersion } from '../../render/edgex-selection.js';
 import { earlierRival, lookupBy, namespaceOf, relatedTo } from '../lookup.js';
-import type { Rule } from '../rule.js';
+import type { Rule, RuleContext } from '../rule.js';
 import { checkAdminPools } from './platform-admin-pools.js';
 import { checkStoredObject, checkUnenforcedChoice, specOf } from './shared.js';
 
@@ -27,7 +36,7 @@ export const checkPlatform: Rule<PlatformAdmin> = ({ spec }, context) => {
   if (spec?.version) {
     const isLoaded = context.scope.edgex?.catalogue?.required.has(spec.version);
     if (!isLoaded && !findEdgexVersion(spec.version, target)) {
-      reportVersion(spec.version, site, target);
+      reportVersion(spec.version, site, context);
     }
   } else if (!hasWebhook) {
     const { name } = defaultEdgexVersion(target);
@@ -39,17 +48,23 @@ export const checkPlatform: Rule<PlatformAdmin> = ({ spec }, context) => {
   }
 };
 
-function reportVersion(typed: string, site: Site, target: Target): void {
+function reportVersion(
+  typed: string,
+  site: Site,
+  { scope, target }: RuleContext<PlatformAdmin>,
+): void {
   const versions = edgexVersions(target);
+  const names = versions.map(({ name }) => name);
   const number = /^v?(\d+\.\d+)(?:\.\d+)?$/.exec(typed)?.[1];
   const meant = versions.find((version) => version.number === number);
-  if (meant === undefined) {
-    const names = versions.map(({ name }) => name);
+  if (meant !== undefined) {
+    const message = `EdgeX versions go by their code names. Write ${quote(meant.name)} for ${meant.number}.`;
+    site.report('unknown-value', message, { repair: site.changeTo(meant.name) });
+  } else if (suggest(typed, names) || hasTrait(target, 'edgexCatalogueCompiledIn')) {
     site.add(unknownChoice(site.path, typed, names));
-    return;
+  } else {
+    site.add(unknownVersion(typed, scope.edgex?.catalogue ?? builtInCatalogue, target));
   }
-  const message = `EdgeX versions go by their code names. Write ${quote(meant.name)} for ${meant.number}.`;
-  site.report('unknown-value', message, { repair: site.changeTo(meant.name) });
 }
 
 export const checkIgnoredSettings: Rule<PlatformAdmin> = (admin, context) => {

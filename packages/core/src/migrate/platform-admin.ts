@@ -1,0 +1,88 @@
+import { hasTrait } from '@yurt-toolkit/schemas';
+import {
+  annotationOf,
+  type Fields,
+  jsonAnnotationOf,
+  withAnnotation,
+  withFields,
+} from '../convert/fields.js';
+import { applyDefaults } from '../defaults/index.js';
+import { additionsKeys, type PlatformAdmin, poolsOfAdmin } from '../edgex/index.js';
+import { isList, isObject, quoteSome, valueAt } from '../model/index.js';
+import { nameOf } from '../rules/wording.js';
+import { caution, type Draft, inPlaceOf, type Job, refusal, type Remark } from './draft.js';
+
+/** Where OpenYurt's conversion puts the pools that v1alpha2 has no field for. */
+const furtherPoolsKey = 'AdditionalNodepools';
+const furtherPoolsPath = ['metadata', 'annotations', furtherPoolsKey];
+
+/** A PlatformAdmin in the other of its two versions. */
+export function platformAdminDraft(job: Job, apiVersion: string): Draft {
+  const { written, resource, to } = job;
+  const isUpgrade = resource.apiVersion === 'iot.openyurt.io/v1alpha2';
+  const [oldKey, newKey] = isUpgrade ? ['poolName', 'nodepools'] : ['nodepools', 'poolName'];
+  const pools = poolsOfAdmin(resource as PlatformAdmin);
+  const place = pools.length === 0 ? {} : { [newKey]: isUpgrade ? pools : pools[0] };
+  const spec = inPlaceOf(isObject(written.spec) ? written.spec : {}, oldKey, place);
+  const keepsSets = to.openyurt === 'embedded';
+  const note = keepsSets
+    ? 'Applying it restarts nothing: the components keep the YurtAppSets that they have.'
+    : "Applying it replaces the components' workloads, since their YurtAppSets get other names. Data in their emptyDir volumes is lost.";
+  const draft: Draft = {
+    value: { ...written, apiVersion, spec },
+    descents: [{ from: ['spec', oldKey], to: ['spec', newKey] }],
+    remarks: ignoredAdditions(job),
+    notes: [note],
+    effect: keepsSets ? undefined : 'replaces workloads',
+  };
+  return withOldDefaults(isUpgrade ? withFurtherPools(draft, pools, job) : draft, job);
+}
+
+function ignoredAdditions({ written, from, to }: Job): Remark[] {
+  const trait = 'platformAdminIgnoresAdditions';
+  if (hasTrait(from, trait) || !hasTrait(to, trait)) return [];
+  return Object.values(additionsKeys)
+    .filter((key) => annotationOf(written, key) !== undefined)
+    .map((key) =>
+      refusal(
+        ['metadata', 'annotations', key],
+        `${nameOf(to)} ignores ${key}, and would remove those components. Move them to the ConfigMap platformadmin-framework and to spec.components.`,
+      ),
+    );
+}
+
+function withFurtherPools(draft: Draft, pools: readonly string[], { written, from }: Job): Draft {
+  if (annotationOf(written, furtherPoolsKey) === undefined) return draft;
+  const further = jsonAnnotationOf(written, furtherPoolsKey);
+  if (!isList(further) || !further.every((pool) => typeof pool === 'string')) {
+    const message = `This names further pools, but is not a JSON list of names. Write it like '["lyon"]', or remove it.`;
+    return { ...draft, remarks: [...draft.remarks, refusal(furtherPoolsPath, message)] };
+  }
+  const added = [...new Set(further)].filter((pool) => !pools.includes(pool));
+  if (added.length === 0) return draft;
+  const message = `This has become part of spec.nodepools, so EdgeX will also run in ${quoteSome(added)}, where ${nameOf(from)} did not deploy it. Remove it first, unless you want that.`;
+  return {
+    ...draft,
+    value: withSpec(withAnnotation(draft.value, furtherPoolsKey, undefined), {
+      nodepools: [...pools, ...added],
+    }),
+    remarks: [...draft.remarks, caution(furtherPoolsPath, message)],
+  };
+}
+
+/** The target may fill in another version of EdgeX, or none. */
+function withOldDefaults(draft: Draft, { written, resource, from }: Job): Draft {
+  const defaults = applyDefaults(resource, from);
+  const unstated = ['version', 'platform']
+    .filter((key) => !valueAt(written, ['spec', key]))
+    .map((key) => [key, String(valueAt(defaults, ['spec', key]))] as const);
+  const notes = unstated.map(
+    ([key, value]) => `spec.${key} is now stated as ${value}, the default in ${nameOf(from)}.`,
+  );
+  const value = withSpec(draft.value, Object.fromEntries(unstated));
+  return { ...draft, value, notes: [...draft.notes, ...notes] };
+}
+
+function withSpec(admin: Fields, fields: Fields): Fields {
+  return { ...admin, spec: withFields(admin.spec as Fields, fields) };
+}
