@@ -1,19 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer, type Server } from 'node:http';
+import { createServer } from 'node:http';
 import { createServer as createTlsServer, request as forward } from 'node:https';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { buffer, json } from 'node:stream/consumers';
 import { convertObject } from '@yurt-toolkit/core/convert';
 import { definitionsOf, type Kind, type Release } from '@yurt-toolkit/schemas';
-import { beforeEach, expect, onTestFinished } from 'vitest';
+import { beforeEach, expect } from 'vitest';
 import { kubeconfigFor } from '../../packages/cluster/src/testing/faulty-server.js';
 import { namesOf, scopeOf, versionOf } from '../../schemas/src/crds/crd.js';
 import { folderWith, pluginFile, yurt } from '../harness/plugin.js';
+import { certificateOf, listen } from '../harness/servers.js';
 import { deployment, inNamespace } from './objects.js';
-import { Session, yamlOf } from './session.js';
+import { argumentsFor, Session, yamlOf } from './session.js';
 
 export const crds = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 export const deployments = '/apis/apps/v1/namespaces/default/deployments';
@@ -102,12 +102,6 @@ export function pathOf({ apiVersion, kind, metadata }: Typed, version?: string):
   return `${version ? root.replace(/\w+$/, version) : root}${scope}/${plural}/${metadata.name}`;
 }
 
-async function listen(server: Server): Promise<number> {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return (server.address() as AddressInfo).port;
-}
-
 /** A request of the plugin's that changes the cluster. */
 interface Write {
   number: number;
@@ -136,7 +130,7 @@ export class Installation extends Session {
   }
 
   override yurt(command: string, ...objects: (object | string)[]) {
-    const args = [...command.split(' '), ...(objects.length > 0 ? ['-f', '-'] : [])];
+    const args = argumentsFor(command, objects);
     const env = { KUBECONFIG: this.cluster.kubeconfig };
     return yurt(args, { input: yamlOf(objects), env, cwd: this.folder });
   }
@@ -193,8 +187,7 @@ export class Installation extends Session {
 
   /** Serves our conversion with the API server's own certificate, while `state.answers`. */
   async serveConversion() {
-    const { caFile } = this.cluster;
-    const tls = { cert: readFileSync(caFile), key: readFileSync(caFile.replace(/crt$/, 'key')) };
+    const tls = certificateOf(this.cluster);
     const state = { answers: true };
     const server = createTlsServer(tls, async (request, response) => {
       const review = (await json(request)) as Record<string, never>;
@@ -233,8 +226,7 @@ export class Installation extends Session {
     const kubeconfig = join(folderWith(), 'config');
     const server = `http://127.0.0.1:${await listen(relay)}`;
     writeFileSync(kubeconfig, JSON.stringify(kubeconfigFor(server)));
-    const files = objects.length > 0 ? ['-f', '-'] : [];
-    const args = [pluginFile, ...command.split(' '), '--kubeconfig', kubeconfig, ...files];
+    const args = [pluginFile, ...argumentsFor(command, objects), '--kubeconfig', kubeconfig];
     const child = spawn(process.execPath, args, {
       cwd: this.folder,
       stdio: ['pipe', 'ignore', 'ignore'],

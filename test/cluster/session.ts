@@ -13,6 +13,11 @@ export function yamlOf(objects: readonly (object | string)[]): string {
     .join('---\n');
 }
 
+/** The words of a command, which reads its objects from stdin if it has any. */
+export function argumentsFor(command: string, objects: readonly unknown[]): string[] {
+  return [...command.split(' '), ...(objects.length > 0 ? ['-f', '-'] : [])];
+}
+
 /** The place that a finding on the first line holding `text` must name. */
 export function placeOf(text: string, objects: readonly (object | string)[]): string {
   const index = yamlOf(objects)
@@ -42,13 +47,13 @@ export class Session {
 
   /** The objects go to stdin. */
   yurt(command: string, ...objects: (object | string)[]): Promise<Outcome> {
-    const args = [...command.split(' '), ...(objects.length > 0 ? ['-f', '-'] : [])];
+    const args = argumentsFor(command, objects);
     return yurt(args, { input: yamlOf(objects), env: { KUBECONFIG: this.cluster.kubeconfig } });
   }
 
   /** Starts the plugin, for a test that acts while it runs. */
   start(command: string, ...objects: object[]) {
-    const args = [...command.split(' '), ...(objects.length > 0 ? ['-f', '-'] : [])];
+    const args = argumentsFor(command, objects);
     const env = { ...process.env, KUBECONFIG: this.cluster.kubeconfig, NO_COLOR: '1' };
     const child = spawn(process.execPath, [pluginFile, ...args], { env });
     const output = { stdout: '', stderr: '' };
@@ -60,7 +65,7 @@ export class Session {
   }
 
   async kubectl(command: string, ...objects: (object | string)[]): Promise<string> {
-    const args = [...command.split(' '), ...(objects.length > 0 ? ['-f', '-'] : [])];
+    const args = argumentsFor(command, objects);
     return succeeded(await this.cluster.kubectl(args, yamlOf(objects))).stdout;
   }
 

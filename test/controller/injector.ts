@@ -1,9 +1,7 @@
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
+import { certificateOf, listen } from '../harness/servers.js';
 import { template } from './resources.js';
 import { deployments, type Site } from './site.js';
 
@@ -15,9 +13,7 @@ const containers = '/spec/template/spec/containers';
  * Deployments at a mirror, and gives new ones a sidecar.
  */
 export async function injectIn(site: Site): Promise<void> {
-  // The API server's own certificate is valid for the loopback address.
-  const cert = readFileSync(site.cluster.caFile);
-  const key = readFileSync(site.cluster.caFile.replace(/crt$/, 'key'));
+  const { cert, key } = certificateOf(site.cluster);
   const server = createServer({ cert, key }, async (request, response) => {
     const review = JSON.parse(await text(request));
     const { uid, operation, object } = review.request;
@@ -38,8 +34,7 @@ export async function injectIn(site: Site): Promise<void> {
       JSON.stringify({ apiVersion: review.apiVersion, kind: review.kind, response: answer }),
     );
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `https://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const url = `https://127.0.0.1:${await listen(server)}/`;
 
   const labels = { injected: site.name };
   await site.patch(
@@ -68,11 +63,7 @@ export async function injectIn(site: Site): Promise<void> {
       },
     ],
   });
-  onTestFinished(async () => {
-    await site.delete(configuration);
-    server.close();
-    server.closeAllConnections();
-  });
+  onTestFinished(async () => void (await site.delete(configuration)));
 
   const probe = { ...template(), metadata: { name: 'probe' } };
   const tryOut = () => site.cluster.request('POST', `${site.path(deployments)}?dryRun=All`, probe);

@@ -1,15 +1,13 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { request as forward } from 'node:https';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import {
   kubeconfigFor,
   writeKubeconfig,
 } from '../../packages/cluster/src/testing/faulty-server.js';
 import type { TestCluster } from '../harness/cluster.js';
+import { listen } from '../harness/servers.js';
 
 /**
  * A way to the cluster that hangs up whenever a workload or a revision has just been created.
@@ -34,8 +32,6 @@ export async function loseAnswersToCreates(cluster: TestCluster) {
     response.on('close', () => sent.destroy());
     sent.on('error', () => response.destroy()).end(body);
   });
-  await once(relay.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => relay.close().closeAllConnections());
-  const server = `http://127.0.0.1:${(relay.address() as AddressInfo).port}`;
+  const server = `http://127.0.0.1:${await listen(relay)}`;
   return { kubeconfig: writeKubeconfig(kubeconfigFor(server)), lost };
 }

@@ -100,6 +100,12 @@ describe.skipIf(lacksCluster(version))('the NodePool controller', () => {
     expect(await siteTaintsOf('quito-a')).toEqual([{ ...siteTaint, value: 'own' }]);
   });
 
+  it('gives nodes the first of two taints with one key and effect', async () => {
+    await addPool('lima', { taints: [siteTaint, { ...siteTaint, value: 'second' }] });
+    await addNode('lima-a', { [poolLabel]: 'lima' });
+    await expect.poll(() => siteTaintsOf('lima-a')).toEqual([siteTaint]);
+  });
+
   it('names the field of a pool that no node could take, and still counts its nodes', async () => {
     await addNode('leeds-a', { [poolLabel]: 'leeds' });
     await addPool('leeds', { labels: { tier: 'not a value' } });

@@ -20,7 +20,7 @@ export function findOnPath(program: string): string | undefined {
 }
 
 /** Finds a program of a conda-forge package in the cache, filling it if micromamba is installed. */
-export function fromCondaForge(program: string, condaPackage: string): string | undefined {
+function fromCondaForge(program: string, condaPackage: string): string | undefined {
   const prefix = join(cache, condaPackage.replace('=', '-'));
   const micromamba = findOnPath('micromamba');
   if (!existsSync(prefix) && micromamba) {

@@ -1,7 +1,7 @@
 export { builtIn } from './api/built-in.js';
 export { type ClientOptions, type ClusterClient, connect } from './api/client.js';
-export { lastAppliedKey } from './api/content.js';
-export { servedBy } from './api/crd-spec.js';
+export { lastAppliedKey, without } from './api/content.js';
+export { schemaOf, servedBy, servedVersions, storageVersion } from './api/crd-spec.js';
 export { waitUntilServed } from './api/crds.js';
 export {
   type ApiResource,
@@ -11,9 +11,10 @@ export {
   type ManagedFieldsEntry,
   type ObjectKey,
   type OwnerReference,
+  versionGuard,
 } from './api/objects.js';
 export { takeOverFields, unite } from './api/ownership.js';
-export { conditionsOf, listAt, numberAt, textAt } from './api/read.js';
+export { conditionsOf, hasCondition, listAt, numberAt, textAt } from './api/read.js';
 export { backoff, pause } from './connection/backoff.js';
 export { ApiError, ClusterError, hasProblem, isGeneral } from './errors/errors.js';
 export { oneLine } from './errors/wording.js';

@@ -5,7 +5,7 @@ import { oneLine, sentence } from '../errors/wording.js';
 import { builtIn } from './built-in.js';
 import type { ClusterClient } from './client.js';
 import { servedBy } from './crd-spec.js';
-import { conditionsOf } from './read.js';
+import { conditionsOf, hasCondition } from './read.js';
 
 const establishMilliseconds = 60_000;
 
@@ -29,8 +29,7 @@ export async function waitUntilServed(
 
 async function isServed(client: ClusterClient, name: string): Promise<boolean> {
   const crd = await client.get(builtIn.crds, { name });
-  const conditions = conditionsOf(crd);
-  const clash = conditions.find(
+  const clash = conditionsOf(crd).find(
     ({ type, status }) => type === 'NamesAccepted' && status === 'False',
   );
   if (clash) {
@@ -39,9 +38,7 @@ async function isServed(client: ClusterClient, name: string): Promise<boolean> {
       `The CRD ${quote(name)} cannot be served: ${sentence(oneLine(clash.message))} Change its names, or those of the other CRD.`,
     );
   }
-  if (!conditions.some(({ type, status }) => type === 'Established' && status === 'True')) {
-    return false;
-  }
+  if (!hasCondition(crd, 'Established')) return false;
   client.discovery.forget();
   const found = servedBy(crd).map(({ apiVersion, kind }) =>
     client.discovery.find(apiVersion, kind),

@@ -78,6 +78,11 @@ export function describeObject(object: LiveObject): string {
   return `${object.kind} ${keyOf(object)}`;
 }
 
+/** Leads a JSON patch, which then fails with a conflict if the object has changed since. */
+export function versionGuard({ metadata }: LiveObject): object {
+  return { op: 'replace', path: '/metadata/resourceVersion', value: metadata.resourceVersion };
+}
+
 /** The API group of an `apiVersion`, which is empty for the core group. */
 export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));

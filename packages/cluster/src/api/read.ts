@@ -36,3 +36,7 @@ export function conditionsOf(object: unknown): Condition[] {
     message: textAt(condition, ['message']) ?? '',
   }));
 }
+
+export function hasCondition(object: unknown, wanted: string): boolean {
+  return conditionsOf(object).some(({ type, status }) => type === wanted && status === 'True');
+}

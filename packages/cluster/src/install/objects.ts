@@ -2,7 +2,7 @@ import { deepEqual } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
 import { without } from '../api/content.js';
 import { resourceOf, servesApiVersion } from '../api/crd-spec.js';
-import { type ApiResource, describeObject, type LiveObject } from '../api/objects.js';
+import { type ApiResource, describeObject, type LiveObject, versionGuard } from '../api/objects.js';
 import { fieldsOf } from '../api/read.js';
 import { hasProblem } from '../errors/errors.js';
 import { type Crd, fieldManager, isMigrating, migratingAnnotation } from './crd.js';
@@ -88,7 +88,10 @@ async function writeStatus(
 ): Promise<LiveObject> {
   if (deepEqual(status, live.status)) return live;
   const { client, crd, warn } = rewriting;
-  const patch = [guard(live), { op: status ? 'add' : 'remove', path: '/status', value: status }];
+  const patch = [
+    versionGuard(live),
+    { op: status ? 'add' : 'remove', path: '/status', value: status },
+  ];
   const options = { type: 'json', subresource: 'status', fieldManager } as const;
   try {
     return await client.patch(resourceOf(crd), live.metadata, patch, options);
@@ -108,16 +111,11 @@ async function patchFields(
   { client, crd }: Rewriting,
 ): Promise<void> {
   const patch = [
-    guard(live),
+    versionGuard(live),
     { op: 'add', path: '/metadata/annotations', value: annotations },
     ...(spec === undefined ? [] : [{ op: 'add', path: '/spec', value: spec }]),
     // The server ignores an empty list, and takes this one to mean "none".
     ...(resetsManagers ? [{ op: 'add', path: '/metadata/managedFields', value: [{}] }] : []),
   ];
   await client.patch(resourceOf(crd), live.metadata, patch, { type: 'json', fieldManager });
-}
-
-/** Makes a JSON patch fail with a conflict if the object has changed since it was read. */
-function guard({ metadata }: LiveObject): object {
-  return { op: 'replace', path: '/metadata/resourceVersion', value: metadata.resourceVersion };
 }

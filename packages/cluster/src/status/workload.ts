@@ -3,7 +3,7 @@ import { ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
 import { wellKnownKeys } from '@yurt-toolkit/core/render';
 import type { LabelSelector } from '@yurt-toolkit/schemas';
 import type { LiveObject } from '../api/objects.js';
-import { conditionsOf, listAt, numberAt, textAt } from '../api/read.js';
+import { conditionsOf, hasCondition, listAt, numberAt, textAt } from '../api/read.js';
 import type { Evidence } from './evidence.js';
 import { progressing, ready, stuck, type Verdict, type WorkloadHealth } from './health.js';
 
@@ -51,7 +51,7 @@ export function judgeWorkload(workload: LiveObject, evidence: Evidence): Verdict
   }
   if (!isObserved(workload)) return progressing('Kubernetes has not acted on its latest spec yet.');
 
-  const [warning] = [workload, ...pods.filter((pod) => !isPodReady(pod))].flatMap(
+  const [warning] = [workload, ...pods.filter((pod) => !hasCondition(pod, 'Ready'))].flatMap(
     (object) => evidence.warningAbout(object) ?? [],
   );
   const overdue = conditions.find(({ reason }) => reason === 'ProgressDeadlineExceeded');
@@ -69,10 +69,6 @@ function isRolledOut(workload: LiveObject): boolean {
       : (numberAt(strategy, ['rollingUpdate', 'partition']) ?? 0);
   const existing = numberAt(workload, ['status', 'replicas']) ?? 0;
   return existing <= replicas && readyReplicas >= replicas && updatedReplicas >= replicas - spared;
-}
-
-function isPodReady(pod: LiveObject): boolean {
-  return conditionsOf(pod).some(({ type, status }) => type === 'Ready' && status === 'True');
 }
 
 function podFault(pod: LiveObject): string | undefined {

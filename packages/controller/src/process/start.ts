@@ -1,13 +1,14 @@
 import {
   type ClusterClient,
   connect,
-  type Selection,
+  detectKubernetes,
   selectControllers,
+  type Selection,
 } from '@yurt-toolkit/cluster';
 import { builtInCatalogue } from '@yurt-toolkit/core/edgex';
 import { isDnsLabel } from '@yurt-toolkit/core/kubernetes';
 import { quote, UserError } from '@yurt-toolkit/core/model';
-import { newestKubernetes, oldestKubernetes } from '@yurt-toolkit/schemas';
+import { newestKubernetes } from '@yurt-toolkit/schemas';
 import { readEdgexCatalogue } from '@yurt-toolkit/workspace';
 import { controllers as provided } from '../controllers/index.js';
 import { Lifetime } from '../runtime/lifetime.js';
@@ -30,14 +31,7 @@ export async function startController(options: ControllerOptions = {}): Promise<
   const log = options.logger ?? createLogger();
   const selection = chooseControllers(options, log);
   const { leaseSeconds = defaultLeaseSeconds } = options;
-  if (!Number.isInteger(leaseSeconds) || leaseSeconds < 1) {
-    throw new UserError('The Lease must last a whole number of seconds. Use 1 or more.');
-  }
-  if (options.workingNamespace !== undefined && !isDnsLabel(options.workingNamespace)) {
-    throw new UserError(
-      `${quote(options.workingNamespace)} is not a namespace's name. Use lower-case letters, digits and "-".`,
-    );
-  }
+  checkLease(leaseSeconds, options.workingNamespace);
   const folder = options.edgexCatalogue;
   const edgexCatalogue = folder === undefined ? builtInCatalogue : readEdgexCatalogue(folder);
   options.signal?.throwIfAborted();
@@ -61,13 +55,13 @@ export async function startController(options: ControllerOptions = {}): Promise<
     const namespace =
       options.workingNamespace ?? (client.inCluster ? client.namespace : 'kube-system');
     const settings = webhookSettings(options, { namespace, inCluster: client.inCluster });
-    const minor = await Promise.race([client.discovery.kubernetesMinor(), stopped]);
+    const kubernetes = await Promise.race([detectKubernetes(client), stopped]);
     lifetime.signal.throwIfAborted();
     const metrics = new Metrics();
     const shared = {
       controllers: provided.filter(({ name }) => selection.enabled.includes(name)),
       client,
-      kubernetes: Math.max(oldestKubernetes, Math.min(minor ?? Infinity, newestKubernetes)),
+      kubernetes: kubernetes ?? newestKubernetes,
       edgexCatalogue,
       log,
       metrics,
@@ -121,6 +115,17 @@ export async function startController(options: ControllerOptions = {}): Promise<
     await stop();
     await Promise.all([...listeners.values()].map((listener) => listener.close()));
     throw error;
+  }
+}
+
+function checkLease(leaseSeconds: number, namespace: string | undefined): void {
+  if (!Number.isInteger(leaseSeconds) || leaseSeconds < 1) {
+    throw new UserError('The Lease must last a whole number of seconds. Use 1 or more.');
+  }
+  if (namespace !== undefined && !isDnsLabel(namespace)) {
+    throw new UserError(
+      `${quote(namespace)} is not the name of a namespace. Use lowercase letters, digits and "-".`,
+    );
   }
 }
 

@@ -1,12 +1,11 @@
 import {
   type ApiResource,
   builtIn,
-  conditionsOf,
-  listAt,
+  hasCondition,
   type LiveObject,
-  textAt,
+  servedVersions,
+  storageVersion,
 } from '@yurt-toolkit/cluster';
-import { valueAt } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Kind, type KindDefinition } from '@yurt-toolkit/schemas';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import type { Cache, CachePool } from './cache.js';
@@ -34,7 +33,7 @@ export function crdNameOf(kind: Kind): string {
 }
 
 /** Whether a controller can work with a CRD and, if not, why and what to do. */
-export function judgeCrd(kind: Kind, crd: LiveObject | undefined): CrdState {
+function judgeCrd(kind: Kind, crd: LiveObject | undefined): CrdState {
   const subject = `The CRD ${crdNameOf(kind)}`;
   if (crd === undefined) return { problem: `${subject} is missing. ${install}` };
   if (crd.metadata.deletionTimestamp !== undefined) {
@@ -46,14 +45,13 @@ export function judgeCrd(kind: Kind, crd: LiveObject | undefined): CrdState {
 }
 
 function judgeVersions(kind: Kind, crd: LiveObject, subject: string): CrdState {
-  const stored = listAt(crd, ['spec', 'versions']).find((version) => valueAt(version, ['storage']));
-  const version = textAt(stored, ['name']) ?? '';
+  const version = storageVersion(crd);
   const definition = definitionsOf(kind).find((known) => known.version === version);
-  if (!definition?.embedded || valueAt(stored, ['served']) !== true) {
+  if (!definition?.embedded || !servedVersions(crd).includes(version)) {
     const why = definition?.embedded ? 'it does not serve' : 'this controller does not run';
     return { problem: `${subject} is stale: it stores ${version}, which ${why}. ${upgrade}` };
   }
-  if (!conditionsOf(crd).some(({ type, status }) => type === 'Established' && status === 'True')) {
+  if (!hasCondition(crd, 'Established')) {
     return { problem: `${subject} is not established. If that lasts, run "kubectl yurt doctor".` };
   }
   return { definition, crd, ours: crd.metadata.labels?.[crdLabel] !== undefined };

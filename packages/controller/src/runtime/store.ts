@@ -4,6 +4,8 @@ import { keyText } from './keys.js';
 /** The values under which an object can be looked up. Define one once: it is known by identity. */
 export type Index = (object: LiveObject) => readonly string[];
 
+export const byNamespace: Index = ({ metadata }) => [metadata.namespace ?? ''];
+
 /** One side is absent for a creation or a deletion. */
 export type ChangeListener = (
   before: LiveObject | undefined,

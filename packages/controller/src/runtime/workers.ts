@@ -42,9 +42,9 @@ async function attempt(key: string, { reconcile, signal, log }: Work): Promise<b
     await reconcile(parseKey(key));
     return true;
   } catch (error) {
-    if (hasProblem(error, 'conflict', 'already-exists'))
+    if (hasProblem(error, 'conflict', 'already-exists')) {
       log.debug({ object: key }, 'It changed meanwhile.');
-    else if (!signal.aborted) logFailure(log, { object: key }, error);
+    } else if (!signal.aborted) logFailure(log, { object: key }, error);
     return false;
   }
 }

@@ -1,4 +1,4 @@
-import { listAt, type LiveObject, textAt } from '@yurt-toolkit/cluster';
+import { type LiveObject, schemaOf } from '@yurt-toolkit/cluster';
 import { applyDefaults } from '@yurt-toolkit/core/defaults';
 import { isList, isObject, ownValue, type Path, valueAt } from '@yurt-toolkit/core/model';
 import { formatPointer } from '@yurt-toolkit/core/patch';
@@ -18,19 +18,17 @@ export function addDefaults(
   target: Target,
 ): Verdict {
   const { object, definition, operation } = admission;
-  const version = listAt(crd, ['spec', 'versions']).find(
-    (each) => textAt(each, ['name']) === definition.version,
-  );
-  if (version === undefined || operation === 'DELETE') return {};
+  const schema = schemaOf(crd, definition.version);
+  if (schema === undefined || operation === 'DELETE') return {};
   const { resource } = readResource(object, definition, target);
   if (resource === undefined) return {};
 
   const defaulted = applyDefaults(resource, target);
-  const schema = valueAt(version, ['schema', 'openAPIV3Schema', 'properties', 'spec']);
+  const specSchema = valueAt(schema, ['properties', 'spec']);
   const wanted = {
     metadata: defaulted.metadata,
     // Adding a finalizer must not raise the generation.
-    spec: leavesSpecAlone(admission) ? undefined : pruned(valueAt(defaulted, ['spec']), schema),
+    spec: leavesSpecAlone(admission) ? undefined : pruned(valueAt(defaulted, ['spec']), specSchema),
   };
   const patch = [...additions(object, resource, wanted, [])].map(({ path, value }) => ({
     op: 'add',

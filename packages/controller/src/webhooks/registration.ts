@@ -7,6 +7,7 @@ import {
   type LiveObject,
   managedByLabel,
   textAt,
+  versionGuard,
 } from '@yurt-toolkit/cluster';
 import { deepEqual, isObject, valueAt } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Kind } from '@yurt-toolkit/schemas';
@@ -99,6 +100,5 @@ export function conversionPatch(
   }
   if (changes.length === 0) return undefined;
   // An upgrade may have begun since the CRD was read.
-  const { resourceVersion } = crd.metadata;
-  return [{ op: 'replace', path: '/metadata/resourceVersion', value: resourceVersion }, ...changes];
+  return [versionGuard(crd), ...changes];
 }

@@ -1,20 +1,19 @@
 import { builtIn, type ClusterClient, type LiveObject } from '@yurt-toolkit/cluster';
 import type { RuleId } from '@yurt-toolkit/core/catalogue';
+import { isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import {
   count,
   desiredPoolLabel,
   type Finding,
-  poolLabel,
+  nodeLabel,
   quote,
   quoteSome,
 } from '@yurt-toolkit/core/model';
-import { isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import type { Scope } from '@yurt-toolkit/core/scope';
 import { checkObject } from '@yurt-toolkit/core/validate';
 import type { KindDefinition, Resource, Target } from '@yurt-toolkit/schemas';
 import { poolOf } from '../controllers/node-pool/nodes.js';
-import { describeFinding, readResource } from '../controllers/shared/index.js';
-import { isRefusable } from '../controllers/workloads/faults.js';
+import { describeFinding, isRefusable, readResource } from '../controllers/shared/index.js';
 import type { Admission, Verdict } from './admission.js';
 
 /** Errors to an author that the controllers pass over, as an unknown field that a patch sets. */
@@ -65,10 +64,9 @@ function obstaclesTo(
 ): { readonly resource?: Resource; readonly obstacles: readonly Finding[] } {
   const { resource, faults } = readResource(object, definition, setting.target);
   if (faults) return { obstacles: faults };
-  const obstacles = findingsOf(resource, setting, previous).filter((finding) => {
-    const isRepeatedTaint = resource.kind === 'NodePool' && finding.rule === 'duplicate-entry';
-    return isRefusable(finding) && !passedOver.has(finding.rule) && !isRepeatedTaint;
-  });
+  const obstacles = findingsOf(resource, setting, previous).filter(
+    (finding) => isRefusable(finding) && !passedOver.has(finding.rule),
+  );
   return { resource, obstacles };
 }
 
@@ -90,7 +88,7 @@ export async function judgeDeletion(
   if (definition.kind !== 'NodePool' || typeof name !== 'string' || !isLabelValue(name)) return {};
   const options = { metadataOnly: true, retries: 0, timeoutMilliseconds: nodeListMilliseconds };
   const lists = await Promise.all(
-    [poolLabel, desiredPoolLabel].map((label) =>
+    [nodeLabel, desiredPoolLabel].map((label) =>
       client.list(builtIn.nodes, { ...options, labelSelector: `${label}=${name}` }),
     ),
   );

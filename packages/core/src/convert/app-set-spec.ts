@@ -1,5 +1,5 @@
 import { isObject, valueAt } from '../model/index.js';
-import { poolLabel } from '../model/keys.js';
+import { nodeLabel } from '../model/keys.js';
 import { digestOf } from './digest.js';
 import { editMap, type Fields, listAt, withFields, without } from './fields.js';
 
@@ -73,7 +73,7 @@ function nearestAlphaFields(beta: Fields): Fields {
   const tweaked = tweakedReplicas(beta);
   const untweaked = templateField(beta, 'replicas');
   const pools = [...new Set(listAt(beta, ['pools']))].map((name) => {
-    const matchExpressions = [{ key: poolLabel, operator: 'In', values: [name] }];
+    const matchExpressions = [{ key: nodeLabel, operator: 'In', values: [name] }];
     const replicas = tweaked.get(name) ?? untweaked;
     return withFields({ name, nodeSelectorTerm: { matchExpressions } }, { replicas });
   });
@@ -105,7 +105,7 @@ export function replicaTweak(pool: unknown): Fields[] {
 
 function nodePoolsOf(pool: unknown): unknown[] {
   const expression = listAt(pool, ['nodeSelectorTerm', 'matchExpressions']).find(
-    (item) => isObject(item) && item.key === poolLabel && item.operator === 'In',
+    (item) => isObject(item) && item.key === nodeLabel && item.operator === 'In',
   );
   return listAt(expression, ['values']);
 }

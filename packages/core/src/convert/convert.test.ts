@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { hostNetworkKey, poolLabel } from '../model/keys.js';
+import { hostNetworkKey, nodeLabel } from '../model/keys.js';
 import { digestOf } from './digest.js';
 import { conversionAnnotation, convert, convertObject, legacyOf } from './index.js';
 
@@ -118,9 +118,9 @@ describe('YurtAppSet', () => {
     matchExpressions: [{ key, operator, values: [name] }],
   });
   const pools = [
-    { name: 'p', nodeSelectorTerm: inPool(poolLabel, 'In', 'porto'), replicas: 2, patch: { a: 1 } },
+    { name: 'p', nodeSelectorTerm: inPool(nodeLabel, 'In', 'porto'), replicas: 2, patch: { a: 1 } },
     { name: 'arm', nodeSelectorTerm: inPool('kubernetes.io/arch', 'In', 'arm64'), replicas: 1 },
-    { name: 'rest', nodeSelectorTerm: inPool(poolLabel, 'NotIn', 'osaka') },
+    { name: 'rest', nodeSelectorTerm: inPool(nodeLabel, 'NotIn', 'osaka') },
     { name: 'anywhere', tolerations: [{ operator: 'Exists' }] },
   ];
   const alpha = object(apps('v1alpha1'), 'YurtAppSet', {

@@ -6,7 +6,7 @@ import {
   type YurtAppSetV1alpha1,
 } from '@yurt-toolkit/schemas';
 import { deepEqual, type Path, quote } from '../model/index.js';
-import { poolLabel } from '../model/keys.js';
+import { nodeLabel } from '../model/keys.js';
 import { hasHostNetworkAnnotation } from './node-pool.js';
 
 type Topology = NonNullable<NonNullable<YurtAppSetV1alpha1['spec']>['topology']>;
@@ -34,7 +34,7 @@ export function upstreamLosses(resource: Resource, target: Target): Loss[] {
 /** What upstream's conversion reads as the names of a pool's NodePools, rightly or not. */
 export function upstreamPoolNames(pool: Pool): readonly string[] {
   const [first, ...others] = pool.nodeSelectorTerm?.matchExpressions ?? [];
-  const counts = first?.operator === 'In' || (first?.key === poolLabel && others.length === 0);
+  const counts = first?.operator === 'In' || (first?.key === nodeLabel && others.length === 0);
   return counts ? (first.values ?? []) : [];
 }
 
@@ -68,7 +68,7 @@ function poolLosses(pool: Pool, path: Path): Loss[] {
   if (names.length === 0) return [{ path: [...term, 'matchExpressions', 0], lost: named }];
 
   const losses: Loss[] = [];
-  if (first.key !== poolLabel || first.operator !== 'In') {
+  if (first.key !== nodeLabel || first.operator !== 'In') {
     const lost = `the key and operator that ${named} selects by, and reads their values as NodePool names`;
     losses.push({ path: [...term, 'matchExpressions', 0], lost });
   } else if (names.length > 1) {

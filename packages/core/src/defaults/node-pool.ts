@@ -4,7 +4,7 @@ import {
   type ResourceOfKind,
   type Target,
 } from '@yurt-toolkit/schemas';
-import { oldPoolTypeLabel, poolLabel, poolTypeLabel } from '../model/keys.js';
+import { nodeLabel, oldPoolTypeLabel, poolTypeLabel } from '../model/keys.js';
 
 type NodePool = ResourceOfKind<'NodePool'>;
 
@@ -18,7 +18,7 @@ export function withNodePoolDefaults(written: NodePool, target: Target): NodePoo
   if (pool.apiVersion === 'apps.openyurt.io/v1beta2') return withLeaderDefaults(pool);
   const { name } = pool.metadata;
   if (!name || !hasTrait(target, 'poolSelectorOverwritten')) return pool;
-  return { ...pool, spec: { ...pool.spec, selector: { matchLabels: { [poolLabel]: name } } } };
+  return { ...pool, spec: { ...pool.spec, selector: { matchLabels: { [nodeLabel]: name } } } };
 }
 
 function withType(pool: NodePool, target: Target): NodePool {

@@ -82,7 +82,7 @@ export class PartsReader {
   component(value: unknown, path: Path): Component {
     const { name, deployment, service } = mapWith(['name', 'deployment', 'service'], value, path);
     if (typeof name !== 'string' || !isDnsLabel(name)) {
-      const complaint = 'A component needs a name of lower-case letters, digits and "-".';
+      const complaint = 'A component needs a name of lowercase letters, digits and "-".';
       throw new Malformed([...path, 'name'], complaint);
     }
     const [pods, ports] = [kubernetesShape('DeploymentSpec'), kubernetesShape('ServiceSpec')];
@@ -108,7 +108,7 @@ export class PartsReader {
 function readVariables(value: unknown, path: Path): Variables {
   const name = valueAt(value, ['metadata', 'name']);
   if (typeof name !== 'string' || !isDnsSubdomain(name)) {
-    const complaint = 'A ConfigMap needs a name of lower-case letters, digits, "-" and ".".';
+    const complaint = 'A ConfigMap needs a name of lowercase letters, digits, "-" and ".".';
     throw new Malformed([...path, 'metadata', 'name'], complaint);
   }
   const data = valueAt(value, ['data']) ?? {};

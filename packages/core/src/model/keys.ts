@@ -1,5 +1,5 @@
 /** OpenYurt's labels and annotations that tie nodes, pools and gateways together. */
-export const poolLabel = 'apps.openyurt.io/nodepool';
+export const nodeLabel = 'apps.openyurt.io/nodepool';
 export const desiredPoolLabel = 'apps.openyurt.io/desired-nodepool';
 export const poolTypeLabel = 'nodepool.openyurt.io/type';
 /** What 1.3 calls the type label. */

@@ -1,4 +1,4 @@
-import { poolLabel as nodeLabel } from '../model/keys.js';
+import { nodeLabel } from '../model/keys.js';
 
 /** The labels and annotations that OpenYurt's controllers put on workloads and their pods. */
 export const wellKnownKeys = {

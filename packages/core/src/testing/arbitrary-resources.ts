@@ -7,10 +7,10 @@ import {
   type Target,
 } from '@yurt-toolkit/schemas';
 import fc from 'fast-check';
-import { hostNetworkKey, poolLabel } from '../model/keys.js';
+import { hostNetworkKey, nodeLabel } from '../model/keys.js';
 
 /** Few, so that values meet each other, and among them those that the code gives a meaning. */
-const words = ['a', 'b', '', 'In', poolLabel, 'true', 'napa', '10%', '__proto__'];
+const words = ['a', 'b', '', 'In', nodeLabel, 'true', 'napa', '10%', '__proto__'];
 const keys = fc.constantFrom('a', 'constructor', '__proto__', hostNetworkKey);
 const deepestOptional = 9;
 

@@ -2,8 +2,8 @@ import { listAt, type LiveObject, textAt } from '@yurt-toolkit/cluster';
 import {
   deepEqual,
   isObject,
+  nodeLabel,
   ownValue,
-  poolLabel,
   setOwn,
   valueAt,
 } from '@yurt-toolkit/core/model';
@@ -32,7 +32,7 @@ export function attributesPatch(node: LiveObject, wanted: Attributes): object | 
   const labels = mapPatch(liveLabels, recorded.labels, wanted.labels);
   const annotations = mapPatch(liveAnnotations, recorded.annotations, wanted.annotations);
   const pool = poolOf(node);
-  if (pool !== undefined && liveLabels[poolLabel] !== pool) labels[poolLabel] = pool;
+  if (pool !== undefined && liveLabels[nodeLabel] !== pool) labels[nodeLabel] = pool;
   const record = { ...wanted, taints: ours };
   if (!deepEqual(record, recorded)) annotations[recordAnnotation] = recordText(record);
 

@@ -1,15 +1,15 @@
-import { conditionsOf, type LiveObject } from '@yurt-toolkit/cluster';
-import { desiredPoolLabel, ownValue, poolLabel, valueAt } from '@yurt-toolkit/core/model';
+import { hasCondition, type LiveObject } from '@yurt-toolkit/cluster';
+import { desiredPoolLabel, nodeLabel, ownValue, valueAt } from '@yurt-toolkit/core/model';
 import { withoutBookkeeping } from '../shared/index.js';
 
 /** The pool label decides. The `desired-nodepool` label of 0.6 and 1.3 only fills an empty one. */
 export function poolOf({ metadata: { labels } }: LiveObject): string | undefined {
-  const names = [ownValue(labels, poolLabel), ownValue(labels, desiredPoolLabel)];
+  const names = [ownValue(labels, nodeLabel), ownValue(labels, desiredPoolLabel)];
   return names.find((name) => name !== undefined && name !== '');
 }
 
 export function isReady(node: LiveObject): boolean {
-  return conditionsOf(node).some(({ type, status }) => type === 'Ready' && status === 'True');
+  return hasCondition(node, 'Ready');
 }
 
 /** Most of a node is its list of images and its heartbeats, which no pool depends on. */

@@ -1,13 +1,14 @@
-import type { LiveObject } from '@yurt-toolkit/cluster';
+import { type LiveObject, without } from '@yurt-toolkit/cluster';
+import { convert } from '@yurt-toolkit/core/convert';
 import { validateAnnotations, validateLabels, validateTaints } from '@yurt-toolkit/core/kubernetes';
 import {
   desiredPoolLabel,
   type Finding,
   hostNetworkKey,
-  poolLabel,
+  nodeLabel,
+  type Report,
   valueAt,
 } from '@yurt-toolkit/core/model';
-import { convert } from '@yurt-toolkit/core/convert';
 import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
 import { readResource } from '../shared/index.js';
 import { type Attributes, recordAnnotation } from './attributes.js';
@@ -27,9 +28,7 @@ export function wantedAttributes(
   const { labels = {}, annotations = {}, taints = [] } = resource.spec ?? {};
 
   const faults: Finding[] = [];
-  const report = (finding: Finding): void => {
-    if (finding.rule !== 'duplicate-entry') faults.push(finding);
-  };
+  const report: Report = (finding) => faults.push(finding);
   validateLabels(labels, ['spec', 'labels'], report);
   validateAnnotations(annotations, ['spec', 'annotations'], report);
   validateTaints(taints, ['spec', 'taints'], report);
@@ -41,15 +40,11 @@ export function wantedAttributes(
     attributes: {
       labels: {
         // A pool that set these would move its nodes out of itself.
-        ...without(labels, [poolLabel, desiredPoolLabel]),
+        ...without(labels, [nodeLabel, desiredPoolLabel]),
         ...(onHostNetwork && { [hostNetworkKey]: 'true' }),
       },
       annotations: without(annotations, [recordAnnotation]),
       taints,
     },
   };
-}
-
-function without(map: Record<string, string>, keys: readonly string[]): Record<string, string> {
-  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
 }

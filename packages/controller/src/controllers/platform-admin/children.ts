@@ -2,8 +2,7 @@ import { groupOf, hasProblem, type LiveObject, type OwnerReference } from '@yurt
 import { edgexKeys, isFramework } from '@yurt-toolkit/core/edgex';
 import { deepEqual, isObject, ownValue, quote } from '@yurt-toolkit/core/model';
 import type { EdgexObject } from '@yurt-toolkit/core/render';
-import { fieldManager, ownerReferenceTo } from '../shared/index.js';
-import { Obstructed } from '../workloads/faults.js';
+import { fieldManager, Obstructed, ownerReferenceTo } from '../shared/index.js';
 import type { Member } from './members.js';
 import { nextServiceSpec } from './services.js';
 import { nextSetSpec, setSpecWithout } from './sets.js';

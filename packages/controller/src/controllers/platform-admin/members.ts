@@ -1,7 +1,7 @@
 import { listAt, type LiveObject } from '@yurt-toolkit/cluster';
 import { edgexKeys, type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/edgex';
 import { valueAt } from '@yurt-toolkit/core/model';
-import { describeFinding, fieldManager, isMigrating, readResource } from '../shared/index.js';
+import { describeFindings, fieldManager, isMigrating, readResource } from '../shared/index.js';
 import type { View } from './view.js';
 
 /** One PlatformAdmin during a pass over its namespace. */
@@ -19,7 +19,7 @@ export class Member {
     const { resource, faults } = readResource<'PlatformAdmin'>(live, definition, view.target);
     this.admin = resource;
     if (isMigrating(live)) this.hold = {};
-    else if (faults) this.hold = { warning: faults.slice(0, 3).map(describeFinding).join(' ') };
+    else if (faults) this.hold = { warning: describeFindings(faults) };
     else if (this.pools.length === 0 && this.hasPoolsOutOfSight()) {
       this.hold = {
         warning: `Its pools cannot be read as ${live.apiVersion}: it was stored in another version, and nothing converts it. Its components are left as they are. Run "kubectl yurt doctor".`,

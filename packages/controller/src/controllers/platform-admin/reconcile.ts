@@ -7,11 +7,10 @@ import {
   type Installation,
   planEdgex,
 } from '@yurt-toolkit/core/render';
-import { isMigrating } from '../shared/index.js';
-import { Obstructed } from '../workloads/faults.js';
+import { isMigrating, Obstructed, warn } from '../shared/index.js';
 import { Children } from './children.js';
 import { Member } from './members.js';
-import { report, warn } from './status.js';
+import { report } from './status.js';
 import type { View } from './view.js';
 
 const retryMilliseconds = 10_000;
@@ -25,7 +24,9 @@ export async function reconcileNamespace(namespace: string, view: View): Promise
   for (const member of staying) {
     // Before anything is made, so that one which never gets ready is cleaned up too.
     if (member.hold === undefined) await member.setFinalizer(true);
-    else if (member.hold.warning) warn(member, 'Unreadable', member.hold.warning, view);
+    else if (member.hold.warning) {
+      warn(view.context, member.live, 'Unreadable', member.hold.warning);
+    }
   }
 
   const framework = view.frameworks.get({ namespace, name: frameworkName });

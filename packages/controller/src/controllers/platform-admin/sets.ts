@@ -16,8 +16,7 @@ import {
   type YurtAppSetV1alpha1,
   type YurtAppSetV1beta1,
 } from '@yurt-toolkit/schemas';
-import { readResource, wasReadBackEmpty } from '../shared/index.js';
-import { Obstructed } from '../workloads/faults.js';
+import { Obstructed, readResource, wasReadBackEmpty } from '../shared/index.js';
 import type { View } from './view.js';
 
 /**

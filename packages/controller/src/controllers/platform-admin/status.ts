@@ -1,10 +1,10 @@
 import { conditionsOf, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
 import { count, quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
 import type { ComponentSet, EdgexObject, EdgexPlan, Installation } from '@yurt-toolkit/core/render';
-import { keyText } from '../../runtime/keys.js';
 import {
   describeFinding,
   type WantedCondition,
+  warn,
   withConditions,
   writeStatus,
 } from '../shared/index.js';
@@ -53,16 +53,12 @@ export async function report(member: Member, outcome: Outcome, view: View): Prom
   for (const { reason, message } of conditions) {
     if (!reason?.endsWith('Failed') || message === undefined || told.has(message)) continue;
     told.add(message);
-    warn(member, reason, message, view);
+    warn(view.context, member.live, reason, message);
   }
   if (member.live === before) return;
-  for (const remark of outcome.plan.remarks) warn(member, 'FrameworkFieldIgnored', remark, view);
-}
-
-export function warn({ live }: Member, reason: string, message: string, view: View): void {
-  const { events, log } = view.context;
-  events.record(live, 'Warning', reason, message);
-  log.warn({ object: keyText(live.metadata) }, message);
+  for (const remark of outcome.plan.remarks) {
+    warn(view.context, member.live, 'FrameworkFieldIgnored', remark);
+  }
 }
 
 function conditionFor(subject: string, faults: readonly string[], wait?: string): WantedCondition {

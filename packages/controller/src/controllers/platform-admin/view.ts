@@ -5,13 +5,11 @@ import type { Target } from '@yurt-toolkit/schemas';
 import type { Cache, CacheSpec } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';
 import type { StoredKind } from '../../runtime/crds.js';
-import type { Index } from '../../runtime/store.js';
+import { byNamespace } from '../../runtime/store.js';
 import { targetOn } from '../shared/index.js';
 
 /** One pass should answer for all the sets that a rollout changes. */
 const gatherMilliseconds = 100;
-
-const byNamespace: Index = ({ metadata }) => [metadata.namespace ?? ''];
 
 /** The PlatformAdmins and what they own. Other ConfigMaps and Services are never read. */
 export class View {

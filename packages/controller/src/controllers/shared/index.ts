@@ -1,6 +1,14 @@
 export { isMigrating } from '@yurt-toolkit/cluster';
 export { type WantedCondition, withConditions } from './conditions.js';
 export {
+  Blocked,
+  describeFinding,
+  describeFindings,
+  isRefusable,
+  Obstructed,
+  warn,
+} from './faults.js';
+export {
   byController,
   controllerKey,
   controllerOf,
@@ -9,11 +17,5 @@ export {
   ownerReferenceTo,
   referencesWith,
 } from './ownership.js';
-export {
-  describeFinding,
-  readResource,
-  targetOn,
-  wasReadBackEmpty,
-  withoutBookkeeping,
-} from './resource.js';
+export { readResource, targetOn, wasReadBackEmpty, withoutBookkeeping } from './resource.js';
 export { pruned, writeStatus } from './status.js';

@@ -1,8 +1,6 @@
-import { lastAppliedKey, type LiveObject } from '@yurt-toolkit/cluster';
+import { lastAppliedKey, type LiveObject, without } from '@yurt-toolkit/cluster';
 import {
   type Finding,
-  formatPath,
-  harmless,
   isObject,
   isTooDeep,
   ownValue,
@@ -59,20 +57,12 @@ export function wasReadBackEmpty(
   return [...shape.fields].some(([key, field]) => isRequired(field, target) && !(key in spec));
 }
 
-/** A finding in words that name the field, for a condition or an event. */
-export function describeFinding({ path, message }: Pick<Finding, 'path' | 'message'>): string {
-  return harmless(path.length === 0 ? message : `${formatPath(path)}: ${message}`);
-}
-
 /** A cache's `trim` that drops the bulkiest metadata. What it leaves must not be sent back whole. */
 export function withoutBookkeeping(object: LiveObject): LiveObject {
   const metadata = { ...object.metadata };
   delete metadata.managedFields;
   if (ownValue(metadata.annotations, lastAppliedKey) !== undefined) {
-    const kept = Object.entries(metadata.annotations ?? {}).filter(
-      ([key]) => key !== lastAppliedKey,
-    );
-    metadata.annotations = Object.fromEntries(kept);
+    metadata.annotations = without(metadata.annotations, [lastAppliedKey]);
   }
   return { ...object, metadata };
 }

@@ -1,4 +1,4 @@
-import { type ClusterClient, listAt, type LiveObject, textAt } from '@yurt-toolkit/cluster';
+import { type ClusterClient, type LiveObject, schemaOf, versionGuard } from '@yurt-toolkit/cluster';
 import { deepEqual, isList, isObject, valueAt } from '@yurt-toolkit/core/model';
 import type { StoredKind } from '../../runtime/crds.js';
 import { fieldManager } from './ownership.js';
@@ -15,21 +15,12 @@ export async function writeStatus(
   fields: Readonly<Record<string, unknown>>,
 ): Promise<LiveObject> {
   const old = isObject(live.status) ? live.status : {};
-  const status = pruned({ ...old, ...fields }, statusSchema(stored));
+  const schema = valueAt(schemaOf(stored.crd, stored.definition.version), ['properties', 'status']);
+  const status = pruned({ ...old, ...fields }, schema);
   if (deepEqual(status, old)) return live;
-  const patch = [
-    { op: 'replace', path: '/metadata/resourceVersion', value: live.metadata.resourceVersion },
-    { op: 'add', path: '/status', value: status },
-  ];
+  const patch = [versionGuard(live), { op: 'add', path: '/status', value: status }];
   const options = { type: 'json', subresource: 'status', fieldManager } as const;
   return client.patch(stored.definition, live.metadata, patch, options);
-}
-
-function statusSchema({ crd, definition }: StoredKind): unknown {
-  const version = listAt(crd, ['spec', 'versions']).find(
-    (listed) => textAt(listed, ['name']) === definition.version,
-  );
-  return valueAt(version, ['schema', 'openAPIV3Schema', 'properties', 'status']);
 }
 
 /** What the installed CRD keeps of a value. A field that it drops would be written for ever. */

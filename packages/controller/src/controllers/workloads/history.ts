@@ -6,6 +6,7 @@ import { isBetaSet, type Revision, revisionOf, wellKnownKeys } from '@yurt-toolk
 import { findDefinition } from '@yurt-toolkit/schemas';
 import type { Index } from '../../runtime/store.js';
 import {
+  Blocked,
   byController,
   controllerOf,
   fieldManager,
@@ -15,7 +16,6 @@ import {
   referencesWith,
   withoutBookkeeping,
 } from '../shared/index.js';
-import { Blocked } from './faults.js';
 import type { Intent } from './intent.js';
 import type { View } from './view.js';
 

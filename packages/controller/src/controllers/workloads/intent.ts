@@ -10,8 +10,7 @@ import {
   type WorkloadResource,
 } from '@yurt-toolkit/core/render';
 import { crdNameOf } from '../../runtime/crds.js';
-import { describeFinding, readResource } from '../shared/index.js';
-import { Blocked, isRefusable } from './faults.js';
+import { Blocked, describeFindings, isRefusable, readResource } from '../shared/index.js';
 import type { View } from './view.js';
 
 /** What a resource asks for, whichever version holds it. */
@@ -59,7 +58,7 @@ export function requireReadableOverriders(live: LiveObject, intent: Intent, view
 }
 
 function blockedBy(faults: readonly Finding[], prefix = ''): Blocked {
-  return new Blocked(prefix + faults.slice(0, 3).map(describeFinding).join(' '));
+  return new Blocked(prefix + describeFindings(faults));
 }
 
 /** A malformed selector matches nothing, which would delete workloads or undo their tweaks. */

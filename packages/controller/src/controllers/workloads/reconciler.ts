@@ -10,10 +10,10 @@ import { ownValue } from '@yurt-toolkit/core/model';
 import { isBetaSet, render, type Rendering, wellKnownKeys } from '@yurt-toolkit/core/render';
 import type { Scope } from '@yurt-toolkit/core/scope';
 import { keyText } from '../../runtime/keys.js';
-import { isMigrating, wasReadBackEmpty, writeStatus } from '../shared/index.js';
+import { Blocked, isMigrating, warn, wasReadBackEmpty, writeStatus } from '../shared/index.js';
 import { childrenOf } from './claims.js';
 import { type Dialect, dialectOf } from './dialects.js';
-import { Blocked, describeProblem, type Failure } from './faults.js';
+import { describeProblem, type Failure } from './faults.js';
 import { type CurrentRevision, History } from './history.js';
 import { type Intent, readIntent, requireReadableOverriders } from './intent.js';
 import { type Memory, Rollout } from './rollout.js';
@@ -55,7 +55,7 @@ export class Reconciler {
   }
 
   async reconcile(key: ObjectKey): Promise<void> {
-    const { owners, target } = this.view;
+    const { context, owners, target } = this.view;
     const owner = owners.cache.get(key);
     if (owner === undefined || owner.metadata.deletionTimestamp || isMigrating(owner)) {
       this.dossiers.delete(keyText(key));
@@ -63,7 +63,7 @@ export class Reconciler {
     }
     if (wasReadBackEmpty(owner, owners.definition, target)) {
       const message = `Its spec cannot be read as ${owner.apiVersion}: it was stored in another version, and nothing converts it. Its workloads are left as they are. Run "kubectl yurt doctor".`;
-      this.warn(owner, this.dialect.warningEvents.render, message);
+      warn(context, owner, this.dialect.warningEvents.render, message);
       return;
     }
     const known = this.dossiers.get(keyText(key));
@@ -80,8 +80,9 @@ export class Reconciler {
         progress.failures.push({ action: 'render', message: error.message });
       } else {
         // What failed belongs in the status, but the first error is the one worth logging.
-        if (progress.failures.length > 0)
+        if (progress.failures.length > 0) {
           await this.report(owner, dossier, progress).catch(() => undefined);
+        }
         throw error;
       }
     }
@@ -158,16 +159,12 @@ export class Reconciler {
       isNewSpec || !conditionsOf(owner).some(({ message }) => message.includes(text));
     for (const action of new Set(progress.failures.map((failure) => failure.action))) {
       const message = describeFailures(progress.failures.filter((each) => each.action === action));
-      if (isNews(message)) this.warn(owner, this.dialect.warningEvents[action], message);
+      if (isNews(message)) warn(context, owner, this.dialect.warningEvents[action], message);
     }
-    if (isNewSpec && progress.ignoresLegacy === true) this.warn(owner, 'StaleLegacy', staleLegacy);
+    if (isNewSpec && progress.ignoresLegacy === true) {
+      warn(context, owner, 'StaleLegacy', staleLegacy);
+    }
     const noPool = conditionsOf(now).find(({ reason }) => reason === 'NoFindPools');
-    if (noPool && isNews(noPool.message)) this.warn(owner, noPool.reason, noPool.message);
-  }
-
-  private warn(owner: LiveObject, reason: string, message: string): void {
-    const { events, log } = this.view.context;
-    events.record(owner, 'Warning', reason, message);
-    log.warn({ object: keyText(owner.metadata) }, message);
+    if (noPool && isNews(noPool.message)) warn(context, owner, noPool.reason, noPool.message);
   }
 }

@@ -9,11 +9,11 @@ import { deepEqual, formatPath, quote } from '@yurt-toolkit/core/model';
 import { isBetaSet, type RenderedObject, type Rendering } from '@yurt-toolkit/core/render';
 import PQueue from 'p-queue';
 import { keyText } from '../../runtime/keys.js';
-import { isMigrating } from '../shared/index.js';
+import { Blocked, isMigrating, Obstructed } from '../shared/index.js';
 import { type Child, resourceFor, stampOf, wholeObject } from './children.js';
 import { byPool, childrenOf, orphanFor } from './claims.js';
 import { type Action, dialectOf } from './dialects.js';
-import { Blocked, describeProblem, type Failure, Obstructed } from './faults.js';
+import { describeProblem, type Failure } from './faults.js';
 import type { Intent } from './intent.js';
 import { isReallyDeselected, restoreTimeLeft } from './removal.js';
 import type { View } from './view.js';
@@ -21,6 +21,7 @@ import { createWorkload, updateWorkload, type Written } from './writes.js';
 
 const concurrentWrites = 16;
 const longestRetryMilliseconds = 30_000;
+const pastTense = { create: 'Created', update: 'Updated', delete: 'Deleted' };
 
 /** How a workload last compared with its render. It holds until either changes, or `until`. */
 interface Verdict {
@@ -75,13 +76,12 @@ export class Rollout {
     // A pool that failed keeps all it has, since what was to replace it may not be there.
     const failed = new Set(this.failures.map(({ pool }) => pool));
     const selected = new Set(pools);
-    const unwanted = [...byPool(childrenOf(this.owner, this.view), kind)].flatMap(
-      ([pool, rivals]) => {
-        if (failed.has(pool)) return [];
-        const isLeaving = !selected.has(pool);
-        return rivals.slice(isLeaving ? 0 : 1).flatMap((child) => this.remove(child, isLeaving));
-      },
-    );
+    const present = byPool(childrenOf(this.owner, this.view), kind);
+    const unwanted = [...present].flatMap(([pool, rivals]) => {
+      if (failed.has(pool)) return [];
+      const isLeaving = !selected.has(pool);
+      return rivals.slice(isLeaving ? 0 : 1).flatMap((child) => this.remove(child, isLeaving));
+    });
     await this.perform(unwanted);
     this.memory.verdicts = this.verdicts;
   }
@@ -151,8 +151,9 @@ export class Rollout {
   }
 
   private async attempt({ key, pool, action, desired, stamp, run }: Task): Promise<void> {
-    if (this.interruption || !this.isCurrent(this.view.owners.cache.get(this.owner.metadata)))
+    if (this.interruption || !this.isCurrent(this.view.owners.cache.get(this.owner.metadata))) {
       return;
+    }
     const failures = (this.memory.verdicts.get(key)?.failures ?? 0) + 1;
     const retryAt = performance.now() + backoff(failures, longestRetryMilliseconds);
     try {
@@ -164,8 +165,8 @@ export class Rollout {
         this.keep(key, { desired, stamp, until: retryAt, failures });
         return;
       }
-      const isPools = error instanceof ClusterError ? !isGeneral(error) : isObstacle(error);
-      if (!isPools) this.interruption ??= { error };
+      const isOwnToPool = error instanceof ClusterError ? !isGeneral(error) : isObstacle(error);
+      if (!isOwnToPool) this.interruption ??= { error };
       if (!(error instanceof ClusterError || isObstacle(error))) return;
       const failure = { action, pool, message: error.message };
       const until = error instanceof Blocked ? Infinity : retryAt;
@@ -214,8 +215,6 @@ export class Rollout {
     return now.metadata.uid === uid && now.metadata.generation === generation;
   }
 }
-
-const pastTense = { create: 'Created', update: 'Updated', delete: 'Deleted' };
 
 function isObstacle(error: unknown): error is Blocked | Obstructed {
   return error instanceof Blocked || error instanceof Obstructed;

@@ -5,7 +5,7 @@ import type { Target } from '@yurt-toolkit/schemas';
 import type { Cache } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';
 import type { StoredKind } from '../../runtime/crds.js';
-import type { ChangeListener, Index } from '../../runtime/store.js';
+import { byNamespace, type ChangeListener } from '../../runtime/store.js';
 import {
   controllerKey,
   controllerOf,
@@ -18,8 +18,6 @@ import { trimRevision } from './history.js';
 
 /** A rollout changes many workloads at once, and one pass should answer for them all. */
 const gatherMilliseconds = 100;
-
-const byNamespace: Index = ({ metadata }) => [metadata.namespace ?? ''];
 
 /** A kind whose CRD is there, with its objects. */
 export interface Watched extends StoredKind {
@@ -65,13 +63,9 @@ export class View {
 
   /** The same object until a NodePool or an overrider changes in a way that a render can see. */
   get scope(): Scope {
-    this.builtScope ??= createScope(
-      [...this.entries(this.pools), ...this.entries(this.overriders)],
-      {
-        complete: true,
-      },
-    );
-    return this.builtScope;
+    if (this.builtScope) return this.builtScope;
+    const entries = [...this.entries(this.pools), ...this.entries(this.overriders)];
+    return (this.builtScope = createScope(entries, { complete: true }));
   }
 
   workloads(kind: string | undefined): Cache {

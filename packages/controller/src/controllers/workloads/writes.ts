@@ -2,10 +2,10 @@ import { ApiError, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
 import { validateWorkload, validateWorkloadUpdate } from '@yurt-toolkit/core/kubernetes';
 import { quote } from '@yurt-toolkit/core/model';
 import type { RenderedObject, Workload } from '@yurt-toolkit/core/render';
-import { controllerOf, fieldManager, ownerReferenceTo } from '../shared/index.js';
+import { controllerOf, fieldManager, Obstructed, ownerReferenceTo } from '../shared/index.js';
 import { isChild, resourceFor, trimWorkload, wholeObject } from './children.js';
 import { sameMetadata, samePods, sameSpec } from './compare.js';
-import { Obstructed, requireSound } from './faults.js';
+import { requireSound } from './faults.js';
 import { fittedTo, sparingPods, successorOf } from './successor.js';
 import type { View } from './view.js';
 

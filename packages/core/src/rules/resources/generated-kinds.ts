@@ -2,7 +2,7 @@
 import type { NodeBucketV1alpha1, PoolServiceV1alpha1 } from '@yurt-toolkit/schemas';
 import { Site } from '../../kubernetes/site.js';
 import { count, ownValue, quote } from '../../model/index.js';
-import { poolLabel, poolSelectorAnnotation } from '../../model/keys.js';
+import { nodeLabel, poolSelectorAnnotation } from '../../model/keys.js';
 import type { Rule } from '../rule.js';
 
 export const checkNodeBucket: Rule<NodeBucketV1alpha1> = (bucket, { report }) => {
@@ -15,7 +15,7 @@ export const checkNodeBucket: Rule<NodeBucketV1alpha1> = (bucket, { report }) =>
     report({
       rule: 'written-by-controller',
       path: ['kind'],
-      message: `The controller writes NodeBuckets, and they put no node in a pool. Remove this one, and give the nodes the label ${poolLabel}.`,
+      message: `The controller writes NodeBuckets, and they put no node in a pool. Remove this one, and give the nodes the label ${nodeLabel}.`,
     });
   }
 };

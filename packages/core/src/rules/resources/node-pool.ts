@@ -11,7 +11,7 @@ import {
 } from '../../kubernetes/index.js';
 import { Site } from '../../kubernetes/site.js';
 import { ownValue, type Path, quote, valueAt } from '../../model/index.js';
-import { desiredPoolLabel, hostNetworkKey, poolLabel } from '../../model/keys.js';
+import { desiredPoolLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
 import type { Rule } from '../rule.js';
 import { checkNameFitsLabel, checkUnenforcedChoice, isCustomSelector, specOf } from './shared.js';
 
@@ -31,7 +31,7 @@ export const checkPoolType: Rule<NodePool> = ({ spec }, context) => {
 /** Only the annotations are checked on admission. A bad label or taint fails every node update. */
 export const checkNodeSettings: Rule<NodePool> = (pool, context) => {
   const { labels, annotations, taints } = pool.spec ?? {};
-  checkNameFitsLabel(pool, poolLabel, context);
+  checkNameFitsLabel(pool, nodeLabel, context);
   validateLabels(labels, ['spec', 'labels'], context.report);
   validateAnnotations(annotations, ['spec', 'annotations'], context.report);
   validateTaints(taints, ['spec', 'taints'], context.report);
@@ -40,12 +40,12 @@ export const checkNodeSettings: Rule<NodePool> = (pool, context) => {
     context.report({ ...repeat, severity }),
   );
 
-  for (const key of [poolLabel, desiredPoolLabel]) {
+  for (const key of [nodeLabel, desiredPoolLabel]) {
     const value = ownValue(labels, key);
     if (value === undefined) continue;
     const site = specOf(context).at('labels', key);
     const decidesMembership =
-      key === poolLabel || !hasTrait(context.target, 'nodeJoinsByPoolLabel');
+      key === nodeLabel || !hasTrait(context.target, 'nodeJoinsByPoolLabel');
     const movesNodes = decidesMembership && value !== pool.metadata.name;
     site.report(
       'membership-label-in-pool',
@@ -58,8 +58,8 @@ export const checkNodeSettings: Rule<NodePool> = (pool, context) => {
 export const checkOverwrittenPoolFields: Rule<NodePool> = (pool, context) => {
   const { target, report } = context;
   const { name, labels } = pool.metadata;
-  if (isCustomSelector(valueAt(pool, ['spec', 'selector']), poolLabel, name)) {
-    const label = hasTrait(target, 'nodeJoinsByPoolLabel') ? poolLabel : desiredPoolLabel;
+  if (isCustomSelector(valueAt(pool, ['spec', 'selector']), nodeLabel, name)) {
+    const label = hasTrait(target, 'nodeJoinsByPoolLabel') ? nodeLabel : desiredPoolLabel;
     const fate = hasTrait(target, 'poolSelectorOverwritten') ? 'overwritten' : 'dropped';
     const message = `The selector is ${fate}, and never chooses a pool's nodes. Remove it, and give each node the label ${label} with the pool's name.`;
     specOf(context).at('selector').report('overwritten-field', message);

@@ -2,7 +2,7 @@ import { hasTrait } from '@yurt-toolkit/schemas';
 import { checkLabelValue } from '../../kubernetes/metadata.js';
 import { isLabelValue } from '../../kubernetes/names.js';
 import { quote, renameTo, valueAt } from '../../model/index.js';
-import { desiredPoolLabel, gatewayLabel, hostNetworkKey, poolLabel } from '../../model/keys.js';
+import { desiredPoolLabel, gatewayLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
 import { lookupBy } from '../lookup.js';
 import { checkPoolExists } from '../pool-reference.js';
 import type { NodePool } from '../resources/node-pool.js';
@@ -22,7 +22,7 @@ export const nodeKeys: readonly WellKnownKey[] = [
     only: { trait: 'nodeHasAutonomyDuration', otherwise: `Before 1.6, use ${autonomyKey}.` },
     check: checkAutonomyDuration,
   },
-  { key: poolLabel, section: 'labels', check: checkPoolLabel },
+  { key: nodeLabel, section: 'labels', check: checkPoolLabel },
   { key: desiredPoolLabel, section: 'labels', check: checkDesiredPool },
   { key: 'openyurt.io/is-edge-worker', section: 'labels', check: checkSwitch },
   {
@@ -68,13 +68,13 @@ function checkPoolLabel(use: Use): void {
 
 function checkDesiredPool(use: Use): void {
   const { value, site, object, context } = use;
-  const actual = textAt(object, 'labels', poolLabel);
+  const actual = textAt(object, 'labels', nodeLabel);
   if (!actual || !hasTrait(context.target, 'nodeJoinsByPoolLabel')) {
     checkJoin(use);
   } else if (actual !== value) {
     site.report(
       'key-without-effect',
-      `The node stays in the pool ${quote(actual)}: this label only fills in an empty ${poolLabel}. Remove it.`,
+      `The node stays in the pool ${quote(actual)}: this label only fills in an empty ${nodeLabel}. Remove it.`,
       { anchor: 'key' },
     );
   }

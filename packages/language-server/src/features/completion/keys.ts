@@ -1,5 +1,5 @@
 import { describeField } from '@yurt-toolkit/core/explain';
-import { poolLabel } from '@yurt-toolkit/core/model';
+import { nodeLabel } from '@yurt-toolkit/core/model';
 import type { MapShape, ObjectShape, Shape } from '@yurt-toolkit/schemas';
 import { patternOf } from '../pools/mentions.js';
 import { isPoolLabelMap, poolLabelKeys } from './pools.js';
@@ -54,5 +54,5 @@ function mapKeys({ values }: MapShape, place: Place): KeySuggestion[] {
     return (isClaim ? ['storage'] : ['cpu', 'memory']).map((key) => ({ key, shape: values }));
   }
   const selectsNodes = place.path.slice(-2).includes('nodeSelector');
-  return selectsNodes ? [{ key: poolLabel, shape: values, detail: "A node's pool" }] : [];
+  return selectsNodes ? [{ key: nodeLabel, shape: values, detail: "A node's pool" }] : [];
 }

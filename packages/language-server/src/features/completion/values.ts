@@ -1,6 +1,6 @@
 import { edgexComponents, edgexVersions, findEdgexVersion } from '@yurt-toolkit/core/edgex';
 import { describeField } from '@yurt-toolkit/core/explain';
-import { poolLabel } from '@yurt-toolkit/core/model';
+import { nodeLabel } from '@yurt-toolkit/core/model';
 import type { Shape } from '@yurt-toolkit/schemas';
 import { shapeAt } from '../../manifest/shapes.js';
 import { patternOf, refersToPool } from '../pools/mentions.js';
@@ -40,7 +40,7 @@ const sources: readonly (readonly [RegExp, Source])[] = [
   [/nodepoolSelector\.matchExpressions\.\*\.values\.\*$/, expressionValues],
   [
     /nodeSelector(Term|Terms\.\*)?\.matchExpressions\.\*\.key$/,
-    () => [{ value: poolLabel, detail: "A node's pool" }],
+    () => [{ value: nodeLabel, detail: "A node's pool" }],
   ],
   [/[sS]elector\.matchExpressions\.\*\.operator$/, oneOf('In', 'NotIn', 'Exists', 'DoesNotExist')],
   [/\.fieldRef\.fieldPath$/, podFields],

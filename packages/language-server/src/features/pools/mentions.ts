@@ -1,6 +1,6 @@
 // Where manifests name a pool.
 import type { TreeNode } from '@yurt-toolkit/core/locate';
-import { desiredPoolLabel, type Path, poolLabel, type Span } from '@yurt-toolkit/core/model';
+import { desiredPoolLabel, nodeLabel, type Path, type Span } from '@yurt-toolkit/core/model';
 import { wellKnownKeys } from '@yurt-toolkit/core/render';
 import type { Kind } from '@yurt-toolkit/schemas';
 import { type ManifestDocument, treeOf } from '../../manifest/manifest.js';
@@ -24,7 +24,7 @@ const poolFields: Partial<Record<Kind, readonly string[]>> = {
 
 /** Labels whose value is a pool's name, in an object of any kind. */
 const poolLabels: readonly unknown[] = [
-  poolLabel,
+  nodeLabel,
   desiredPoolLabel,
   wellKnownKeys.poolLabel,
   'openyurt.io/pool-name',
