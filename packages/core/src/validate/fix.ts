@@ -17,10 +17,14 @@ export function fixText(
 ): FixOutcome {
   let text = original;
   let repaired: readonly Diagnostic[] = [];
+  let previous: FixOutcome | undefined;
   for (let round = 0; round < mostRounds; round++) {
     const chosen = independentRepairs(check(text));
     const next = applyEdits(text, chosen.flatMap(editsOf));
     if (next === text) break;
+    // Of two repairs that undo each other, neither is right.
+    if (next === previous?.text) return previous;
+    previous = { text, repaired };
     text = next;
     repaired = repaired.concat(chosen);
   }

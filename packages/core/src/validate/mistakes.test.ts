@@ -14,6 +14,7 @@ import {
   textOf,
   topologyPool,
 } from '../testing/workloads.js';
+import { fixText } from './fix.js';
 
 function verdict(text: string, options = {}) {
   return check(text, options)
@@ -255,3 +256,11 @@ it.each(['1.7', 'embedded'])(
     expect(verdict(textOf(betaSet({ tweaks: [tweak] })), { openyurt })).toEqual([]);
   },
 );
+
+it('makes neither of two repairs that undo each other', () => {
+  const swap = (text: string) => {
+    const edits = [{ start: 0, end: 1, text: text === 'a' ? 'b' : 'a' }];
+    return [{ severity: 'error', fix: { title: 'Swap', edits } }];
+  };
+  expect(fixText('a', swap)).toEqual({ text: 'a', repaired: [] });
+});
