@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { builtIn, type WatchEvent } from '../index.js';
+import { builtIn } from '../index.js';
 import { answer, faultyServer, hangUp, staySilent, type Step } from '../testing/faulty-server.js';
+import type { WatchEvent } from './watch.js';
 
 const { configMaps } = builtIn;
 const named = (name: string, resourceVersion = '1') => ({ metadata: { name, resourceVersion } });
