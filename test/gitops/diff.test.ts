@@ -278,3 +278,21 @@ describe.skipIf(lacks(kustomize, 'kustomize'))('in the example repository', () =
     });
   });
 });
+
+test('a faulty .yurt.yaml in the old version gives way to the new one', async () => {
+  const cwd = folderWith({
+    'old/.yurt.yaml': 'openyurt: embedded\n',
+    'old/set.yaml': textOf([set([], named)]),
+    'new/.yurt.yaml': 'openyurtVersion: embedded\n',
+    'new/set.yaml': textOf([set([scale('a', 3)], named)]),
+  });
+  const outcome = await diff('--from old new -o json', { cwd });
+  expect(changesIn(outcome)).toBe('a scale, b none');
+  expect(outcome.stderr).toContain('Cannot use old/.yurt.yaml');
+});
+
+test('the lead does not say that no pool changes, where the pools are not known', async () => {
+  const { stdout, stderr } = await compare([set()], [set([], shops, { image: 'web:2' })]);
+  expect(stdout).toMatch(/^It is not known which pools change\./);
+  expect(stderr).toContain('--nodepools');
+});

@@ -57,6 +57,7 @@ targets:
   'charts/web/values.yaml': 'kind: YurtAppSet\nreplicas: 2\n',
   'charts/web/templates/deep/set.yaml':
     '{{- if .Values.on }}\nkind: {{ .Values.kind }}\n{{- end }}\n',
+  'charts/web/files/set.yaml': 'apiVersion: v1\nkind: {{ .Values.kind }}\n',
   'values/production.yaml': 'kind: YurtAppSet\nreplicas: 2\n',
   '.vscode/settings.json': '{\n  // Comments are allowed here.\n  "editor.tabSize": 2,\n}\n',
   'ansible/hosts.yml': 'hosts: {{ groups }}\n{% if x %}\n',

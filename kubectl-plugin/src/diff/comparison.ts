@@ -18,6 +18,8 @@ export interface Comparison {
   /** Only those that differ, of any kind. Secrets are not masked yet. */
   readonly objects: readonly ObjectChange[];
   readonly illegalUpdates: readonly Diagnostic[];
+  /** Whether a resource changes whose pools could not be compared. A caveat says why. */
+  readonly hasUnknownPools?: boolean;
   /** What the reader must know to trust the rest. */
   readonly caveats: readonly string[];
 }

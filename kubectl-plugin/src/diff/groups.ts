@@ -8,8 +8,8 @@ export interface PoolGroup {
   readonly change: PoolChange;
   readonly note: string | undefined;
   readonly pools: PoolDiff[];
-  /** The change to the first pool's workload. */
-  readonly hunks: readonly string[];
+  /** The change to the first pool's workload, if it is shown. It is slow, and may not fit. */
+  readonly hunks: (() => string[]) | undefined;
 }
 
 /**
@@ -29,7 +29,7 @@ export function groupPools(pools: readonly PoolDiff[], { inFull = false } = {}):
       change,
       note,
       pools: [],
-      hunks: edits === '' ? [] : hunksBetween(before, after),
+      hunks: edits === '' ? undefined : () => hunksBetween(before, after),
     };
     groups.set(key, group);
     group.pools.push(diff);

@@ -23,7 +23,7 @@ export function markdownOf(comparison: Comparison): string {
   const groups = resources.flatMap(({ title, groups }) =>
     groups.map((group, index) => ({ title, group, isFirst: index === 0 })),
   );
-  const edited = groups.filter(({ group }) => group.hunks.length > 0);
+  const edited = groups.filter(({ group }) => group.hunks);
 
   const illegal = within(
     bytesFor.illegal,
@@ -36,7 +36,7 @@ export function markdownOf(comparison: Comparison): string {
     ({ title, group, isFirst }) => (isFirst ? `- **${title}**\n` : '') + poolItem(group),
   );
   const workloadDiffs = within(bytesFor.diffs, edited, ({ title, group }) =>
-    diffBlock(`${title}: ${listPools(group, code)}`, group.hunks),
+    diffBlock(`${title}: ${listPools(group, code)}`, group.hunks?.() ?? []),
   );
   const objectDiffs = within(bytesFor.diffs, objects, (object) =>
     diffBlock(

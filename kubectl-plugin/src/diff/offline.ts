@@ -1,6 +1,12 @@
 // `diff --from`: two versions of the input, with no cluster.
 import { existsSync } from 'node:fs';
 import { quoteSome, UserError } from '@yurt-toolkit/core/model';
+import {
+  displayPath,
+  ProjectSettings,
+  readSettingsFile,
+  type SettingsFile,
+} from '@yurt-toolkit/workspace';
 import type { DiffOptions } from '../definitions/diff.js';
 import { checkUpdates } from './check.js';
 import { compare } from './compare.js';
@@ -23,12 +29,28 @@ export async function compareOffline(
   }
   const next = await takeSnapshot(paths, options);
   const onlyNew = { filename: [], kustomize: [], nodepools: [], edgexCatalogue: undefined };
-  const old = await takeSnapshot(from, { ...options, ...onlyNew });
+  const notes: string[] = [];
+  const old = await takeSnapshot(from, { ...options, ...onlyNew }, oldSettingsReader(next, notes));
   const pairs = withoutUnbuilt(pairUp(old, next), next);
   const illegalUpdates = await checkUpdates(next, pairs, options.validate);
   const found = compare(pairs, next.input);
-  const caveats = [...gapsIn(old), ...next.input.notes, ...uncompared(pairs), ...poolless(found)];
-  return { ...found, illegalUpdates, caveats };
+  const unknown = [...uncompared(pairs), ...poolless(found)];
+  const caveats = [...notes, ...gapsIn(old), ...next.input.notes, ...unknown];
+  return { ...found, illegalUpdates, caveats, hasUnknownPools: unknown.length > 0 };
+}
+
+/** A change may be the very repair of a `.yurt.yaml`, so the new one stands in for a faulty one. */
+function oldSettingsReader(next: Snapshot, notes: string[]): typeof readSettingsFile {
+  return (path): SettingsFile | undefined => {
+    try {
+      return readSettingsFile(path);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      notes.push(`In the old version: Cannot use ${displayPath(path)}. The new settings apply.`);
+      const origin = new ProjectSettings().originOf(next.root);
+      return origin && readSettingsFile(origin.file);
+    }
+  };
 }
 
 /** An overlay that could not be built has not lost its resources. */

@@ -14,12 +14,13 @@ import { headline, titleOf } from './wording.js';
 /** The change to each pool's workload. Pools whose changed lines are the same share one diff. */
 export function formatWorkloadDiffs({ resource, pools }: ResourceDiff, colours: Colours): string {
   return groupPools(pools, { inFull: true })
-    .filter(({ hunks }) => hunks.length > 0)
     .map((group) => {
+      const hunks = group.hunks?.() ?? [];
+      if (hunks.length === 0) return '';
       const [first = '', ...others] = group.pools.map(({ pool }) => pool);
       const subject = `workload of ${titleOf(resource)} in pool ${first}`;
       const likewise = others.length > 0 ? `, and likewise in ${quoteSome(others)}` : '';
-      return formatHunks(subject, subject + likewise, group.hunks, colours);
+      return formatHunks(subject, subject + likewise, hunks, colours);
     })
     .join('');
 }

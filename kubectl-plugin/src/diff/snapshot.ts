@@ -3,7 +3,12 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isObject, UserError, valueAt } from '@yurt-toolkit/core/model';
 import { analyseFile, type DocumentAnalysis, type PlacedObject } from '@yurt-toolkit/core/validate';
-import { isWithin, kustomizationIn, portablePath } from '@yurt-toolkit/workspace';
+import {
+  isWithin,
+  kustomizationIn,
+  portablePath,
+  type readSettingsFile,
+} from '@yurt-toolkit/workspace';
 import type { DiffOptions } from '../definitions/diff.js';
 import { type Input, type InputEnvironment, openInput } from '../input/index.js';
 
@@ -18,6 +23,8 @@ export interface Site {
 
 export interface Snapshot {
   readonly input: Input;
+  /** The folder that holds all the paths that were given. */
+  readonly root: string;
   readonly sites: readonly Site[];
   /** Why files or documents could not be read. */
   readonly failures: readonly string[];
@@ -31,6 +38,7 @@ export interface Occurrence {
 export async function takeSnapshot(
   paths: readonly string[],
   options: DiffOptions,
+  readSettings?: typeof readSettingsFile,
 ): Promise<Snapshot> {
   const { recursive = false, namespace } = options;
   const all = [...(options.filename ?? []), ...paths];
@@ -40,7 +48,11 @@ export async function takeSnapshot(
   // A file that is named stands for itself, like the old version that it is compared with.
   const asRepository = recursive && filename.some(isFolder);
   const request = { ...options, filename, kustomize };
-  const input = await openInput([], request, { asRepository, detected: { namespace } });
+  const input = await openInput([], request, {
+    asRepository,
+    readSettings,
+    detected: { namespace },
+  });
 
   const root = commonFolder([...filename, ...kustomize]);
   const failures = [...input.failures];
@@ -51,7 +63,7 @@ export async function takeSnapshot(
     environment,
     documents: environment.outcome?.build?.documents ?? documentsOf(environment, failures),
   }));
-  return { input, sites, failures };
+  return { input, root, sites, failures };
 }
 
 function firstFileOf({ outcome, sources, folder }: InputEnvironment): string {

@@ -21,7 +21,7 @@ export function* textOf(comparison: Comparison, colours: Colours): Generator<str
     if (groups.length > 0) yield `\n${colours.bold(title)}\n`;
     for (const group of groups) {
       const { change, note, hunks } = group;
-      const details = [...(note ? [harmless(note)] : []), ...tintHunks(hunks, colours)];
+      const details = [...(note ? [harmless(note)] : []), ...tintHunks(hunks?.() ?? [], colours)];
       yield `  ${change.padEnd(8)} ${listPools(group, harmless)}\n`;
       yield details.map((line) => `${indent}${line}\n`).join('');
     }

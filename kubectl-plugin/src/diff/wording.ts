@@ -1,7 +1,7 @@
 import { type PoolChange, poolChanges, type ResourceDiff } from '@yurt-toolkit/core/diff';
 import { count, type Diagnostic } from '@yurt-toolkit/core/model';
 import { reportedPath } from '../reporters/reporter.js';
-import type { Comparison } from './comparison.js';
+import { changesPools, type Comparison } from './comparison.js';
 
 const verbs: Readonly<Record<PoolChange, readonly [one: string, many: string]>> = {
   create: ['is created', 'are created'],
@@ -29,9 +29,12 @@ export function headline(diffs: readonly ResourceDiff[]): string {
   return phrases.length > 0 ? `${phrases.join(', ')}.` : "No pool's workload changes.";
 }
 
-export function leadOf({ resources, illegalUpdates: { length } }: Comparison): string {
+export function leadOf(comparison: Comparison): string {
+  const { resources, hasUnknownPools, illegalUpdates } = comparison;
+  const { length } = illegalUpdates;
   const refusal = length > 0 ? ` ${count(length, 'update is', 'updates are')} illegal.` : '';
-  return headline(resources) + refusal;
+  const isUnknown = hasUnknownPools && !changesPools(comparison);
+  return (isUnknown ? 'It is not known which pools change.' : headline(resources)) + refusal;
 }
 
 export function titleOf({ kind, metadata }: ResourceDiff['resource']): string {

@@ -39,7 +39,7 @@ async function builtAmong(
 ): Promise<ReadonlyMap<string, Source>> {
   const folders = paths.filter((path) => kustomizationIn(path) !== undefined);
   if (folders.length === 0) return new Map();
-  const { buildsOf } = await import('./overlays.js');
+  const { buildsOf } = await import('./kustomizations.js');
   return buildsOf(folders, settings);
 }
 

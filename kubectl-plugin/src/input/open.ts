@@ -4,7 +4,11 @@ import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
 import type { EdgexSupplies, ScopeEntry } from '@yurt-toolkit/core/scope';
 import type { ValidateSourcesOptions } from '@yurt-toolkit/core/validate';
-import { ProjectSettings, readEdgexCatalogue } from '@yurt-toolkit/workspace';
+import {
+  ProjectSettings,
+  readEdgexCatalogue,
+  type readSettingsFile,
+} from '@yurt-toolkit/workspace';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { arrange, type Arrangement, type ArrangeOptions } from './arrange.js';
 import { type Collection, collectSources } from './collect.js';
@@ -29,15 +33,16 @@ export interface OpenOptions extends ArrangeOptions {
   readonly detected?: Partial<Settings>;
   /** Leaves out an ignored file even when it is named, as a hook that passes every file needs. */
   readonly ignoreNamed?: boolean;
+  readonly readSettings?: typeof readSettingsFile | undefined;
 }
 
 /** Finds the input of a command. Files are read later, one at a time. */
 export async function openInput(
   paths: readonly string[],
   options: InputOptions & TargetOptions,
-  { detected, ignoreNamed = false, ...how }: OpenOptions = {},
+  { detected, ignoreNamed = false, readSettings, ...how }: OpenOptions = {},
 ): Promise<Input> {
-  const settings = new ProjectSettings({ ...detected, ...targetFlags(options) });
+  const settings = new ProjectSettings({ ...detected, ...targetFlags(options) }, readSettings);
   const all = [...(options.filename ?? []), ...paths];
   const kustomizations = options.kustomize ?? [];
   if (all.length + kustomizations.length === 0) {

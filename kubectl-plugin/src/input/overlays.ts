@@ -1,20 +1,13 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, isAbsolute } from 'node:path';
-import { type Diagnostic, quoteSome, UserError } from '@yurt-toolkit/core/model';
+import { isAbsolute } from 'node:path';
+import { type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
 import { createScope } from '@yurt-toolkit/core/scope';
 import {
   analyseFile,
   Definitions,
   type DocumentAnalysis,
   type FileReport,
-  type Source,
 } from '@yurt-toolkit/core/validate';
-import {
-  displayPath,
-  type Member,
-  portablePath,
-  type ProjectSettings,
-} from '@yurt-toolkit/workspace';
+import { displayPath, type Member, portablePath } from '@yurt-toolkit/workspace';
 import {
   briefly,
   buildOverlays,
@@ -28,6 +21,7 @@ import {
 import type { Request } from './arrange.js';
 import { bystandersIn } from './bystanders.js';
 import { scopeOf } from './environments.js';
+import { describeFailure, overlayAt } from './kustomizations.js';
 import type { Input } from './open.js';
 import { type InputSource, StandardInput } from './source.js';
 
@@ -145,54 +139,10 @@ export class Overlays {
   }
 }
 
-/** What kustomize prints for each folder. Throws `UserError` if one cannot be built. */
-export async function buildsOf(
-  folders: readonly string[],
-  settings: ProjectSettings,
-): Promise<Map<string, Source>> {
-  const repository = new Repository({ tops: [], settings });
-  const builds = new Map<string, Source>();
-  for (const folder of folders) {
-    const overlay = overlayAt(folder, repository);
-    for (const outcome of await buildOverlays([overlay], { asked: new Set([overlay]) })) {
-      if (outcome.build) builds.set(folder, outcome.build.output);
-      // Without kustomize, the folder's own files are the best there is.
-      else if (outcome.failure !== undefined) throw new UserError(describeFailure(outcome));
-    }
-  }
-  return builds;
-}
-
 /** A base outside the working folder has an absolute name only if the user's own paths have. */
 function namerFor(given: readonly string[]): (path: string) => string {
   const isFarAway = given.some((path) => isAbsolute(displayPath(path)));
   return isFarAway ? displayPath : (path) => portablePath('.', path) || '.';
-}
-
-function overlayAt(folder: string, repository: Repository): Overlay {
-  if (folder === '' || !existsSync(folder)) {
-    throw new UserError(
-      `Cannot build ${folder}: it does not exist. Give -k a local folder that holds a kustomization.yaml.`,
-    );
-  }
-  const overlay = repository.overlayAt(folder);
-  if (overlay) return overlay;
-  const name = displayPath(folder);
-  throw new UserError(
-    statSync(folder).isDirectory()
-      ? `Cannot build ${name}: it holds no kustomization.yaml. Name an overlay's folder, or use -f.`
-      : `Cannot build ${name}: it is a file. Give -k the folder ${displayPath(dirname(folder))}, or use -f.`,
-  );
-}
-
-function describeFailure({ overlay, failure, obstacle = '' }: Outcome): string {
-  const start = `Cannot build ${overlay.name}`;
-  if (failure === undefined)
-    return `${start}: ${obstacle}. Install it, or pipe a build in with "-f -".`;
-  const advice = overlay.node.obstacles[0]
-    ? `As ${overlay.node.obstacles[0]}, build it yourself and pipe it in with "-f -".`
-    : 'Correct that, and check with "kustomize build".';
-  return `${start}: ${briefly(failure)}. ${advice}`;
 }
 
 /** Whether the cause of a failed build is a finding of its own, such as a syntax error. */

@@ -61,22 +61,24 @@ export class Surroundings {
   /** The folder of the Helm chart that has the file among its templates. */
   chartOfTemplate(path: string): string | undefined {
     const folder = dirname(path);
-    if (!this.charts.has(folder)) this.charts.set(folder, chartAround(resolve(folder)));
+    if (!this.charts.has(folder))
+      this.charts.set(folder, chartAround(resolve(folder), 'templates'));
     return this.charts.get(folder);
   }
 
-  /** Values may have any shape, even that of a resource. */
+  /** Values may have any shape, even that of a resource, and templates may render `files/`. */
   isChartData(path: string): boolean {
     const folder = dirname(path);
+    if (folder.includes('files') && chartAround(resolve(folder), 'files')) return true;
     if (!/values|^Chart\.yaml$/.test(basename(path))) return false;
     return isChart(folder) || (basename(folder) === 'ci' && isChart(dirname(folder)));
   }
 }
 
-function chartAround(folder: string): string | undefined {
+function chartAround(folder: string, part: 'templates' | 'files'): string | undefined {
   const parent = dirname(folder);
   if (parent === folder) return undefined;
-  return basename(folder) === 'templates' && isChart(parent) ? parent : chartAround(parent);
+  return basename(folder) === part && isChart(parent) ? parent : chartAround(parent, part);
 }
 
 function isChart(folder: string): boolean {

@@ -14,7 +14,7 @@ import type { Rule, RuleContext } from '../rules/rule.js';
 import { checkWellKnownKeys } from '../rules/well-known/index.js';
 import { workloadRules } from '../rules/workloads/index.js';
 import type { Scope } from '../scope/index.js';
-import { independentFindings, isAboutVariable } from '../variables/index.js';
+import { blamesStandIn, independentFindings } from '../variables/index.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 import { rulesIgnoredBy } from './ignore-annotation.js';
 
@@ -89,9 +89,11 @@ export function findingsOf(
 
   const object = resource ?? analysis.value;
   let found = judge(object, scope);
-  if (approximation) found = found.filter((finding) => !isAboutVariable(finding, analysis.value));
+  const shape = analysis.definition?.shape;
+  if (approximation && shape) {
+    found = found.filter((finding) => !blamesStandIn(finding, analysis.value, shape));
+  }
   if (found.length > 0 && (variables || scope.withVariables)) {
-    const shape = analysis.definition?.shape;
     found = independentFindings(found, { object, shape, scope, hasVariables: variables, judge });
   }
   if (!variables) found = found.map((finding) => blameVariable(finding, object));

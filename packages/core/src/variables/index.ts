@@ -1,3 +1,3 @@
 export { hasUnknownType, isAboutVariable } from './find.js';
 export { independentFindings } from './independent.js';
-export { withStandIns } from './stand-ins.js';
+export { blamesStandIn, withStandIns } from './stand-ins.js';

@@ -14,7 +14,17 @@ function withVariables(text: string): { line: number; text: string }[] {
   });
 }
 
-describe('with a variable for any one scalar of a rule’s example', () => {
+/** The text once for each list or map, with a variable in its place. */
+function withWholeVariables(text: string): { line: number; text: string }[] {
+  return [...text.matchAll(/^(?=( +)([\w./-]+:)((?:\n\1[ -].*)+))/gm)].map((match) => {
+    const [, indent = '', key = '', block = ''] = match;
+    const start = text.slice(0, match.index) + indent + key;
+    const rest = text.slice(start.length + block.length);
+    return { line: start.split('\n').length, text: `${start} \${ALL}${rest}` };
+  });
+}
+
+describe('with a variable for any one value of a rule’s example', () => {
   const fixtures = Object.entries(readRuleFixtures())
     .filter(([, { cluster, update, wrong }]) => !cluster && !update && filesOf(wrong).size === 0)
     .map(([rule, fixture]) => {
@@ -23,14 +33,20 @@ describe('with a variable for any one scalar of a rule’s example', () => {
       return { rule, ...fixture, options: { openyurt, kubernetes } };
     });
 
-  it('the right example stays silent', () => {
-    const noisy = fixtures.flatMap(({ rule, right, options }) =>
-      withVariables(right).flatMap(({ line, text }) =>
-        problems(text, options).map((found) => `${rule}, ${text.split('\n')[line - 1]}: ${found}`),
-      ),
-    );
-    expect(noisy).toEqual([]);
-  }, 60_000);
+  it.each([withVariables, withWholeVariables])(
+    'the right example stays silent',
+    (vary) => {
+      const noisy = fixtures.flatMap(({ rule, right, options }) =>
+        vary(right).flatMap(({ line, text }) =>
+          problems(text, options).map(
+            (found) => `${rule}, ${text.split('\n')[line - 1]}: ${found}`,
+          ),
+        ),
+      );
+      expect(noisy).toEqual([]);
+    },
+    60_000,
+  );
 });
 
 const set = `apiVersion: apps.openyurt.io/v1beta1
@@ -156,6 +172,11 @@ describe('a variable', () => {
         edited(['/spec/replicas', '/spec/template/spec/tolerations'], ['value: 3', 'value: ${T}']),
       ),
     ).toEqual([]);
+  });
+
+  it('for a whole map hides no warning elsewhere', () => {
+    const text = edited([/requests:\n.*/, 'requests: ${ALL}']) + pool('faro', 'shop');
+    expect(problems(text)).toEqual(['7 warning missing-nodepool']);
   });
 
   it('does not hide a fault in its key, or in the indentation', () => {

@@ -21,7 +21,8 @@ function checkStrategy(use: Use): void {
   const { value, site, object, context } = use;
   if (isKnownStrategy(value, context.target)) {
     const spec = valueAt(object, ['spec']);
-    if (!isObject(spec) || valueAt(spec, ['updateStrategy', 'type']) === 'OnDelete') return;
+    const strategy = valueAt(spec, ['updateStrategy']) ?? {};
+    if (!isObject(spec) || !isObject(strategy) || strategy.type === 'OnDelete') return;
     reportNoEffect(
       use,
       'while Kubernetes upgrades the pods. Set spec.updateStrategy.type to OnDelete.',
