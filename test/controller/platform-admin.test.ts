@@ -205,6 +205,12 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     expect((await site.get(service)).spec.selector).toEqual({ app: 'edgex-redis' });
     expect(await namesOf(site, configMaps)).toContain('common-variables');
 
+    const { uid } = (await site.get(framework)).metadata;
+    await site.patch(framework, { metadata: { finalizers: null } });
+    await writesAtRest(cluster);
+    await site.delete(framework);
+    await expect.poll(async () => (await site.get(framework))?.metadata.uid ?? uid).not.toBe(uid);
+
     await site.patch(admin, { spec: { nodepools: null } });
     await failure(admin).toMatch(/No pool is named/);
     await expect.poll(() => site.pools()).toEqual([]);
@@ -259,7 +265,7 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     await expect.poll(everything).toEqual(['Service edgex-redis']);
   });
 
-  it('denies a wrong platform or version, and a pool that another has', async () => {
+  it('denies a wrong platform or version, and a pool that another has, but not a missing one', async () => {
     const admin = await site.create(
       platformAdmin('edge', { version: 'odesa', nodepools: [north] }),
     );
@@ -267,6 +273,11 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     await expect(create({ platform: 'kubeedge' })).rejects.toThrow('spec.platform');
     await expect(create({ version: 'Napa' })).rejects.toThrow('spec.version');
     await expect(create({ nodepools: [north] })).rejects.toThrow('already runs EdgeX');
+    const early = JSON.stringify(platformAdmin('early', { nodepools: ['nowhere'] }));
+    expect(await cluster.kubectl(['create', '-n', site.name, '-f', '-'], early)).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining('EdgeX cannot run in "nowhere"'),
+    });
     site = await Site.open(cluster);
     await expect(site.create(platformAdmin('edge', admin.spec))).rejects.toThrow('already runs');
   });

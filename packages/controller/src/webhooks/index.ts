@@ -12,7 +12,7 @@ import type { Metrics } from '../runtime/metrics.js';
 import { type Admission, admissionRoute, leavesSpecAlone, type Verdict } from './admission.js';
 import { conversionRoute } from './conversion.js';
 import { addDefaults } from './defaulting.js';
-import { scopeForAdmin } from './platform-admin.js';
+import { judgeAdmin } from './platform-admin.js';
 import { convertedKinds, Registrar } from './registrar.js';
 import { paths } from './registration.js';
 import { hangUpOnAbort, webhookServer } from './server.js';
@@ -62,12 +62,11 @@ export function createWebhooks(
   const validate = async (admission: Admission): Promise<Verdict> => {
     if (admission.operation === 'DELETE') return judgeDeletion(admission, client);
     if (leavesSpecAlone(admission)) return {};
+    if (admission.definition.kind === 'PlatformAdmin') {
+      return judgeAdmin(admission, { client, crds, target, catalogue });
+    }
     // Other objects have no say, where they need none: the order of applying must not matter.
-    const scope =
-      admission.definition.kind === 'PlatformAdmin'
-        ? await scopeForAdmin(admission, { client, crds, target, catalogue })
-        : createScope([]);
-    return judgeWrite(admission, { target, scope });
+    return judgeWrite(admission, { target, scope: createScope([]) });
   };
   const routes = new Map([
     [paths.mutate, admissionRoute(mutate, settings.failurePolicy, log)],

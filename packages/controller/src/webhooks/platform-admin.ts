@@ -1,12 +1,14 @@
 import { builtIn, type ClusterClient, type LiveObject } from '@yurt-toolkit/cluster';
 import { type EdgexCatalogue, frameworkName, poolsOfAdmin } from '@yurt-toolkit/core/edgex';
+import { quoteSome } from '@yurt-toolkit/core/model';
 import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/scope';
-import type { Target } from '@yurt-toolkit/schemas';
+import type { Kind, KindDefinition, Target } from '@yurt-toolkit/schemas';
 import { readResource } from '../controllers/shared/index.js';
 import type { CrdMonitor } from '../runtime/crds.js';
-import type { Admission } from './admission.js';
+import type { Admission, Verdict } from './admission.js';
+import { judgeWrite } from './validation.js';
 
-export interface AdminSurroundings {
+interface AdminSurroundings {
   readonly client: ClusterClient;
   readonly crds: CrdMonitor;
   readonly target: Target;
@@ -16,27 +18,48 @@ export interface AdminSurroundings {
 /** Within the time that the API server waits for us. */
 const patience = { retries: 0, timeoutMilliseconds: 8000 };
 
+export async function judgeAdmin(
+  admission: Admission,
+  surroundings: AdminSurroundings,
+): Promise<Verdict> {
+  const [scope, absent] = await Promise.all([
+    scopeForAdmin(admission, surroundings),
+    absentPools(admission, surroundings),
+  ]);
+  const verdict = judgeWrite(admission, { target: surroundings.target, scope });
+  if (absent.length === 0) return verdict;
+  // No denial: the NodePool may be applied a moment later, and a dry run never sees it.
+  const warning = `EdgeX cannot run in ${quoteSome(absent)} until there is a NodePool of that name. Create it, or correct the name.`;
+  return { ...verdict, warnings: [...(verdict.warnings ?? []), warning] };
+}
+
+async function absentPools(
+  { object, definition }: Admission,
+  { client, crds, target }: AdminSurroundings,
+): Promise<string[]> {
+  const kind = storedAs('NodePool', crds);
+  if (kind === undefined) return [];
+  const { items } = await client.list(kind, patience);
+  const present = new Set(items.map(({ metadata }) => metadata.name));
+  return poolsOf(object, definition, target).filter((pool) => !present.has(pool));
+}
+
 /**
  * What a PlatformAdmin is judged among: the catalogue, its framework, and the others that have a
  * pool which it is about to take. Pools that it already has are not disputed again.
  */
-export async function scopeForAdmin(
+async function scopeForAdmin(
   { object, old, definition }: Admission,
   { client, crds, target, catalogue }: AdminSurroundings,
 ): Promise<Scope> {
   const { namespace, name } = object.metadata;
-  const stored = crds.stateOf('PlatformAdmin');
-  const kind = stored && 'definition' in stored ? stored.definition : undefined;
+  const kind = storedAs('PlatformAdmin', crds);
   const [framework, all] = await Promise.all([
     client.get(builtIn.configMaps, { namespace, name: frameworkName }, patience),
     kind && client.list(kind, patience),
   ]);
-  const poolsOf = (admin: LiveObject | undefined): readonly string[] => {
-    const read = admin && readResource<'PlatformAdmin'>(admin, definition, target).resource;
-    return read ? poolsOfAdmin(read) : [];
-  };
-  const held = new Set(poolsOf(old));
-  const taken = poolsOf(object).filter((pool) => !held.has(pool));
+  const held = new Set(old && poolsOf(old, definition, target));
+  const taken = poolsOf(object, definition, target).filter((pool) => !held.has(pool));
   const rivals = (all?.items ?? []).flatMap((other): ScopeEntry[] => {
     const { metadata } = other;
     const isSelf = metadata.name === name && metadata.namespace === namespace;
@@ -46,4 +69,14 @@ export async function scopeForAdmin(
     return isRival ? [{ resource, target }] : [];
   });
   return createScope(rivals, { edgex: { catalogue, frameworks: framework ? [framework] : [] } });
+}
+
+function storedAs(kind: Kind, crds: CrdMonitor): KindDefinition | undefined {
+  const state = crds.stateOf(kind);
+  return state && 'definition' in state ? state.definition : undefined;
+}
+
+function poolsOf(admin: LiveObject, definition: KindDefinition, target: Target): readonly string[] {
+  const { resource } = readResource<'PlatformAdmin'>(admin, definition, target);
+  return resource ? poolsOfAdmin(resource) : [];
 }

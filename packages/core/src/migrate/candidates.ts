@@ -110,6 +110,18 @@ export function subjectsOf(candidates: readonly Candidate[]): Map<Candidate, Can
   return subjects;
 }
 
+/** Whether `kubectl apply -n` could give an overrider this subject, since only one has a namespace. */
+export function mayMeet(overrider: Candidate, subject: Candidate): boolean {
+  const { value } = overrider.object;
+  const hasNamespace = ({ object }: Candidate): boolean =>
+    textAt(object.value, 'metadata', 'namespace') !== '';
+  return (
+    textAt(value, 'subject', 'kind') === subject.object.definition?.kind &&
+    textAt(value, 'subject', 'name') === nameIn(subject) &&
+    hasNamespace(overrider) !== hasNamespace(subject)
+  );
+}
+
 /** How many steps the paths of two files share. */
 function nearness(one: Candidate, other: Candidate): number {
   const steps = other.source.file.split(/[/\\]/);

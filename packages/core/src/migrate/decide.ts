@@ -5,7 +5,7 @@ import { quote, valueAt } from '../model/index.js';
 import { nameOf } from '../rules/wording.js';
 import type { Scope } from '../scope/index.js';
 import type { Source } from '../validate/index.js';
-import { type Candidate, identityAs, nameIn, ranUnder, subjectsOf } from './candidates.js';
+import { type Candidate, identityAs, mayMeet, nameIn, ranUnder, subjectsOf } from './candidates.js';
 import { type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
 import { kustomizeObstacles, type KustomizedOf } from './kustomized.js';
 import { errorsIn, migrateObject } from './migrate-object.js';
@@ -40,7 +40,9 @@ export function decide(candidates: readonly Candidate[], circumstances: Circumst
   const { to } = circumstances;
   const overridersOf = new Map<Candidate, Candidate[]>();
   const bound = new Set<Candidate>();
+  const strays: Candidate[] = [];
   for (const [overrider, subjects] of subjectsOf(candidates)) {
+    if (subjects.length === 0) strays.push(overrider);
     for (const subject of subjects.filter((each) => becomesBetaSet(each, to))) {
       overridersOf.set(subject, [...(overridersOf.get(subject) ?? []), overrider]);
       bound.add(overrider);
@@ -57,7 +59,7 @@ export function decide(candidates: readonly Candidate[], circumstances: Circumst
       const obstacles = [
         ...faultsOf(candidate, 'resource'),
         ...(overrider ? faultsOf(overrider, 'overrider') : []),
-        ...dependencies(candidate, overriders, circumstances),
+        ...dependencies(candidate, overriders, strays, circumstances),
         ...rivalOf(candidate),
       ];
       const decision = { candidate, overrider, wanted };
@@ -129,6 +131,7 @@ function faultsOf({ analysis, object }: Candidate, source: Remark['source']): Re
 function dependencies(
   candidate: Candidate,
   overriders: readonly Candidate[],
+  strays: readonly Candidate[],
   { to, unreadable }: Circumstances,
 ): Remark[] {
   if (!becomesBetaSet(candidate, to)) return [];
@@ -143,6 +146,11 @@ function dependencies(
   if (typeof recorded === 'string' && recorded !== '') {
     const message = `Its YurtAppOverrider ${quote(recorded)} is not in the input, so the overrides would be lost. Export that too, and pass both.`;
     return [refusal(path, message)];
+  }
+  const stray = strays.find((overrider) => mayMeet(overrider, candidate));
+  if (stray !== undefined) {
+    const message = `The YurtAppOverrider ${quote(nameIn(stray))} in ${quote(stray.source.file)} names it, but only one of the two states a namespace. State it in both, or the overrides would be lost.`;
+    return [refusal(['metadata', 'name'], message)];
   }
   const mayOverride = (text: string): boolean =>
     text.includes('YurtAppOverrider') && text.includes(nameIn(candidate));

@@ -103,9 +103,7 @@ export function migrateSources(
   }
   return results.map(({ file: { source, text, documents, failures }, text: after, isEmptied }) => {
     const { diagnostics = [], outcomes = [] } = reports.get(source) ?? {};
-    const found = [...documents.flatMap(syntaxErrors), ...diagnostics].sort(
-      (a, b) => a.line - b.line,
-    );
+    const found = distinctInOrder([...documents.flatMap(syntaxErrors), ...diagnostics]);
     return {
       source,
       before: text,
@@ -117,6 +115,13 @@ export function migrateSources(
       failures,
     };
   });
+}
+
+/** Aliases lead several paths to one place. */
+function distinctInOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const keyOf = ({ line, column, message }: Diagnostic): string => `${line}:${column} ${message}`;
+  const distinct = new Map(diagnostics.map((one) => [keyOf(one), one]));
+  return [...distinct.values()].sort((a, b) => a.line - b.line);
 }
 
 function partsOf({ candidate, overrider }: Decision): Candidate[] {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { inPod, migrate, refusals } from '../testing/migration.js';
-import { betaSet, nodePool, topologyPool, workloadSpec } from '../testing/workloads.js';
+import { betaSet, nodePool, patching, topologyPool, workloadSpec } from '../testing/workloads.js';
 
 describe('a downgrade', () => {
   it('lists pools with their replicas and images', () => {
@@ -25,6 +25,13 @@ describe('a downgrade', () => {
     expect(migrate([betaSet({ template })], '1.4').warnings).toContain(
       'gains the labels of its selector',
     );
+  });
+
+  it('refuses JSON patches once, at their tweak', () => {
+    const tweaks = [
+      patching(['east'], ['add', '/spec/paused', true], ['add', '/spec/minReadySeconds', 1]),
+    ];
+    expect(refusals([betaSet({ tweaks })], '1.4')).toMatch(/^cannot-migrate \| patches: [^\n]*$/);
   });
 
   it('refuses what the older version cannot say', () => {

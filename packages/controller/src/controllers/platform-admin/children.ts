@@ -30,8 +30,10 @@ export class Children {
       this.view.cacheFor(wanted).get(wanted.metadata) ?? (await this.create(wanted, owners));
     if (live === undefined) return;
     const { labels, annotations, finalizers = [], deletionTimestamp } = live.metadata;
+    // Only on adoption: a user who takes it off means to delete the framework.
+    const isBeingAdopted = isFramework(wanted) && !live.metadata.ownerReferences?.some(isAdmin);
     const needsFinalizer =
-      isFramework(wanted) && !deletionTimestamp && !finalizers.includes(frameworkFinalizer);
+      isBeingAdopted && !deletionTimestamp && !finalizers.includes(frameworkFinalizer);
     const metadata = {
       ...live.metadata,
       labels: { ...labels, ...wanted.metadata.labels },

@@ -1,5 +1,5 @@
 import { conditionsOf, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
-import { count, quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
+import { quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
 import type { ComponentSet, EdgexObject, EdgexPlan, Installation } from '@yurt-toolkit/core/render';
 import {
   describeFinding,
@@ -134,7 +134,6 @@ function faultsOf(live: LiveObject, wanted: ComponentSet): string[] {
   const wasCounted = conditions.some(({ type }) => type === 'PoolFound');
   const absent = pools.length - counted(live, 'totalWorkloads');
   if (!wasCounted || absent <= 0) return [];
-  return [
-    `No workload runs in ${count(absent, 'pool')} of ${quoteSome(pools)}. Check that each NodePool exists.`,
-  ];
+  const where = absent < pools.length ? `${absent} of ${quoteSome(pools)}` : quoteSome(pools);
+  return [`No workload runs in ${where}. Check that each NodePool exists.`];
 }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { convert } from '../../convert/index.js';
+import { migrated } from '../../testing/index.js';
 import { inPod, migrate, refusals } from '../../testing/migration.js';
 import {
   alphaSet,
@@ -11,6 +12,7 @@ import {
   patching,
   podSpecPointer,
   statefulSets,
+  textOf,
   topologyPool,
 } from '../../testing/workloads.js';
 
@@ -210,6 +212,15 @@ describe('a v1alpha1 set', () => {
     expect(migrate([stored], '1.4').result).toEqual(set);
   });
 
+  it('gets one warning for a patch that two pools share by an alias', () => {
+    const pools = [topologyPool('east', { patch: 'A' }), topologyPool('west')];
+    const text = textOf({ ...alphaSet(pools), kind: 'UnitedDeployment' })
+      .replace('- name: east', '- &east\n      name: east')
+      .replace('patch: A', 'patch: {spec: {paused: true}}')
+      .replace('- name: west', '- <<: *east\n      name: west');
+    expect(migrated(text, '1.7').diagnostics).toMatchObject([{ rule: 'changed-by-migration' }]);
+  });
+
   it('is what a UnitedDeployment becomes for 1.4', () => {
     const { result, notes } = migrate([{ ...alphaSet(), kind: 'UnitedDeployment' }], '1.4');
     expect(result).toEqual(alphaSet());
@@ -307,6 +318,12 @@ describe('a YurtAppDaemon', () => {
       '"sites" is not in the input',
     );
     expect(refusals([daemon(), betaSet()])).toContain('would overwrite the YurtAppSet');
+  });
+
+  it('stays while only it, and not its overrider, states a namespace', () => {
+    const placed = { ...daemon(), metadata: { name: 'web', namespace: 'shop' } };
+    const unplaced = overrider('YurtAppDaemon', [entry(['east'], { items: [{ replicas: 2 }] })]);
+    expect(refusals([placed, unplaced])).toContain('only one of the two states a namespace');
   });
 
   it('is left alone for a release without v1beta1', () => {

@@ -25,7 +25,7 @@ export function alphaDraft(job: Job<YurtAppSetV1beta1>): Draft {
   const { written, resource, scope, from, to } = job;
   const template = templateOf(resource);
   if ('rule' in template) return refused([{ ...template, severity: 'error' }]);
-  const obstacles = selectorsIn(job);
+  const obstacles = [...selectorsIn(job), ...patchesIn(job)];
   if (obstacles.length > 0) return refused(obstacles);
 
   const ran = runBy(from, job);
@@ -75,6 +75,17 @@ function selectorsIn({ written, to }: Job): Remark[] {
     .map((path) => [...path, 'nodepoolSelector'])
     .filter((path) => isObject(valueAt(written, path)))
     .map((path) => refusal(path, message));
+}
+
+function patchesIn({ resource, to }: Job<YurtAppSetV1beta1>): Remark[] {
+  const message = `${nameOf(to)} has YurtAppSet only as v1alpha1, and migrate takes only replicas and images back to that. Take these out, migrate, and write them as the pools' "patch".`;
+  const carriesOver = ({ path }: { readonly path: string }): boolean =>
+    path === '/spec/replicas' || path.endsWith('/image');
+  return (resource.spec?.workload.workloadTweaks ?? []).flatMap(({ tweaks }, index) =>
+    (tweaks?.patches ?? []).every(carriesOver)
+      ? []
+      : [refusal([...tweaksPath, index, 'tweaks', 'patches'], message)],
+  );
 }
 
 /** v1alpha1 wants the selector's labels on the template, no replicas, and pulls `Always` unasked. */
