@@ -1,5 +1,5 @@
 import { catalogue } from '@yurt-toolkit/core/catalogue';
-import { newestKubernetes, oldestKubernetes, releases } from '@yurt-toolkit/schemas';
+import { kubernetesVersions, releases } from '@yurt-toolkit/schemas';
 import { version } from '../../package.json';
 import source from '../package.json';
 import { meanings } from '../src/target/wording.js';
@@ -23,9 +23,7 @@ function openyurtValues(): object {
 }
 
 function kubernetesValues(): object {
-  const versions: string[] = [];
-  for (let minor = newestKubernetes; minor >= oldestKubernetes; minor--)
-    versions.push(`1.${minor}`);
+  const versions = kubernetesVersions.toReversed();
   return { enum: ['', ...versions], enumItemLabels: ['The newest', ...versions] };
 }
 

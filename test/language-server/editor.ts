@@ -16,7 +16,7 @@ export const serverFile = fileURLToPath(
 );
 
 /** What VS Code declares, as far as the server looks. */
-export const richCapabilities = {
+const richCapabilities = {
   workspace: {
     configuration: true,
     workspaceFolders: true,

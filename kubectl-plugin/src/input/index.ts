@@ -1,4 +1,4 @@
-export { type CheckedInput, checkInput, validateInput } from './check.js';
+export { checkInput, validateInput } from './check.js';
 export { type InputEnvironment, scopeOf } from './environments.js';
 export {
   edgexSupplies,

@@ -1,6 +1,7 @@
 import type { Diagnostic } from '@yurt-toolkit/core/model';
+import { isFixable } from '@yurt-toolkit/core/validate';
 import { JsonList, toJsonLine } from './json-list.js';
-import { isFixable, reportedPath, type Reporter } from './reporter.js';
+import { reportedPath, type Reporter } from './reporter.js';
 
 export function jsonReporter(): Reporter {
   const list = new JsonList();

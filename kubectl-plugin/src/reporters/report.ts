@@ -1,11 +1,11 @@
-import type { FileReport } from '@yurt-toolkit/core/validate';
+import { type FileReport, isFixable } from '@yurt-toolkit/core/validate';
 import type { ReportFormat } from '../definitions/validate.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { type Channel, coloursFor, print, printError } from '../terminal/index.js';
 import { githubReporter } from './github.js';
 import { jsonReporter } from './json.js';
 import { junitReporter } from './junit.js';
-import { type CheckedFile, isFixable, type Reporter, type Summary } from './reporter.js';
+import type { CheckedFile, Reporter, Summary } from './reporter.js';
 import { sarifReporter } from './sarif.js';
 import { textReporter } from './text.js';
 

@@ -28,11 +28,6 @@ export interface Reporter {
   end(summary: Readonly<Summary>): string;
 }
 
-/** `--fix` leaves advice alone, even where an editor offers a repair. */
-export function isFixable({ fix, severity }: Diagnostic): boolean {
-  return fix !== undefined && severity !== 'info';
-}
-
 /** Reports for programs name every file from the working folder. */
 export function reportedPath(file: string): string {
   return portablePath('.', file);

@@ -1,7 +1,8 @@
 import type { Diagnostic, Location } from '@yurt-toolkit/core/model';
+import { isFixable } from '@yurt-toolkit/core/validate';
 import { type Colours, harmless } from '../terminal/index.js';
 import { Excerpts } from './excerpt.js';
-import { isFixable, type Reporter } from './reporter.js';
+import type { Reporter } from './reporter.js';
 import { summaryLine } from './summary.js';
 
 const tints = { error: 'red', warning: 'yellow', info: 'cyan' } as const;

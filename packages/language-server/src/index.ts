@@ -1,1 +1,1 @@
-export { type ServerOptions, startServer } from './server/start.js';
+export { startServer } from './server/start.js';

@@ -4,11 +4,9 @@ import {
   type KubernetesMinor,
   oldestKubernetes,
   type Range,
-  releases,
   type Runtime,
+  runtimes,
 } from '../../src/releases/versions.js';
-
-export const runtimes: readonly Runtime[] = [...releases, 'embedded'];
 
 function anyOf(alternatives: Code[]): Code {
   return alternatives.reduce((code, alternative) => _`${code} || ${alternative}`, _`false`);

@@ -2,9 +2,9 @@ import { Ajv, type SchemaObject } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { definitions } from '../../src/kinds/index.js';
 import { hasField, isRequired } from '../../src/releases/availability.js';
-import { newestKubernetes, type Runtime } from '../../src/releases/versions.js';
+import { newestKubernetes, type Runtime, runtimes } from '../../src/releases/versions.js';
 import type { Field, ObjectShape, ScalarShape, Shape } from '../../src/shape.js';
-import { addKeywords, runtimes } from './keywords.js';
+import { addKeywords } from './keywords.js';
 import { withoutErrorReports } from './strip-errors.js';
 
 const int32Range = { minimum: -(2 ** 31), maximum: 2 ** 31 - 1 };

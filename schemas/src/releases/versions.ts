@@ -5,11 +5,18 @@ export const latestRelease: Release = '1.7';
 
 /** What admits and runs a resource: one of OpenYurt's releases, or this product's controller. */
 export type Runtime = Release | 'embedded';
+export const runtimes: readonly Runtime[] = [...releases, 'embedded'];
 
 /** The minor number of a Kubernetes version: 34 for 1.34. */
 export type KubernetesMinor = number;
 export const oldestKubernetes: KubernetesMinor = 18;
 export const newestKubernetes: KubernetesMinor = 34;
+
+/** Every known version as users write it, oldest first. */
+export const kubernetesVersions: readonly string[] = Array.from(
+  { length: newestKubernetes - oldestKubernetes + 1 },
+  (_, index) => `1.${oldestKubernetes + index}`,
+);
 
 /** Whose judgement applies to one resource. */
 export interface Target {

@@ -1,4 +1,4 @@
-import { joinWords } from '@yurt-toolkit/core/model';
+import { joinWords, runtimeName } from '@yurt-toolkit/core/model';
 import {
   definitions,
   definitionsOf,
@@ -31,8 +31,7 @@ export function shortfalls({ crds, upstream }: Examination, runtime: Runtime): P
         : [];
     }
     if (runtime !== 'embedded' && upstream.manager && turnsOff(upstream.manager, kind)) return [];
-    const user = runtime === 'embedded' ? 'the embedded controller' : `OpenYurt ${runtime}`;
-    const message = `It is missing, and ${user} needs it.`;
+    const message = `It is missing, and ${runtimeName(runtime)} needs it.`;
     return [{ id: 'crd-missing', subject, message, repair: installCommand(runtime) }];
   });
 }

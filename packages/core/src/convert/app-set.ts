@@ -34,7 +34,7 @@ export const appSetLinks: readonly Link[] = [
   },
 ];
 
-export type Legacy =
+type Legacy =
   | { readonly state: 'absent' }
   /** Its pools, tweaks or selector were edited since: the set is an ordinary v1beta1 one. */
   | { readonly state: 'stale' }

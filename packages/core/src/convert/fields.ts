@@ -1,4 +1,4 @@
-import { isList, isObject, ownValue, setOwn, valueAt } from '../model/index.js';
+import { isList, isObject, ownValue, setKey, valueAt } from '../model/index.js';
 
 /** An object as a conversion webhook receives it: any field may be missing or of any type. */
 export type Fields = Readonly<Record<string, unknown>>;
@@ -12,10 +12,7 @@ export function listAt(root: unknown, path: readonly string[]): unknown[] {
 /** A copy with the given fields set, and without those that are given as `undefined`. */
 export function withFields(object: Fields, fields: Fields): Fields {
   const copy = { ...object };
-  for (const [key, value] of Object.entries(fields)) {
-    if (value === undefined) Reflect.deleteProperty(copy, key);
-    else setOwn(copy, key, value);
-  }
+  for (const [key, value] of Object.entries(fields)) setKey(copy, key, value);
   return copy;
 }
 

@@ -1,4 +1,4 @@
-export { type Legacy, legacyOf } from './app-set.js';
+export { legacyOf } from './app-set.js';
 export { conversionAnnotation } from './carried.js';
 export { convert, convertObject } from './convert.js';
 export { type Loss, upstreamLosses, upstreamPoolNames } from './upstream-losses.js';

@@ -3,14 +3,12 @@ import {
   type Resource,
   type ResourceOfKind,
   type Target,
+  type TopologyPool,
   type YurtAppSetV1alpha1,
 } from '@yurt-toolkit/schemas';
 import { deepEqual, type Path, quote } from '../model/index.js';
 import { nodeLabel } from '../model/keys.js';
 import { hasHostNetworkAnnotation } from './node-pool.js';
-
-type Topology = NonNullable<NonNullable<YurtAppSetV1alpha1['spec']>['topology']>;
-type Pool = NonNullable<Topology['pools']>[number];
 
 export interface Loss {
   readonly path: Path;
@@ -32,7 +30,7 @@ export function upstreamLosses(resource: Resource, target: Target): Loss[] {
 }
 
 /** What upstream's conversion reads as the names of a pool's NodePools, rightly or not. */
-export function upstreamPoolNames(pool: Pool): readonly string[] {
+export function upstreamPoolNames(pool: TopologyPool): readonly string[] {
   const [first, ...others] = pool.nodeSelectorTerm?.matchExpressions ?? [];
   const counts = first?.operator === 'In' || (first?.key === nodeLabel && others.length === 0);
   return counts ? (first.values ?? []) : [];
@@ -58,7 +56,7 @@ function selectorLosses({ spec }: YurtAppSetV1alpha1): Loss[] {
   return [{ path: ['spec', 'selector'], lost: "the set's selector" }];
 }
 
-function poolLosses(pool: Pool, path: Path): Loss[] {
+function poolLosses(pool: TopologyPool, path: Path): Loss[] {
   const named = `pool ${quote(pool.name)}`;
   const names = upstreamPoolNames(pool);
   const { matchExpressions = [], matchFields = [] } = pool.nodeSelectorTerm ?? {};

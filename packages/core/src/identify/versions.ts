@@ -3,6 +3,7 @@ import {
   newestKubernetes,
   oldestKubernetes,
   releases,
+  runtimes,
 } from '@yurt-toolkit/schemas';
 import { joinWords, quote, type Settings, UserError } from '../model/index.js';
 
@@ -14,7 +15,7 @@ export function parseOpenYurtVersion(text: string): Settings['openyurt'] {
   const majorAndMinor = versionNumber.exec(text)?.slice(1).join('.');
   const release = releases.find((candidate) => candidate === majorAndMinor);
   if (release !== undefined) return release;
-  const choices = joinWords([...releases, 'embedded', 'auto'], 'or');
+  const choices = joinWords([...runtimes, 'auto'], 'or');
   throw new UserError(`${quote(text)} is not a known OpenYurt version. Use ${choices}.`);
 }
 

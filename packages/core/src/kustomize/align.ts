@@ -1,5 +1,6 @@
 // Finds a value of a built object in a layer, where the items of a list may stand in other places.
 import { deepEqual, isList, isObject, type Path, valueAt } from '../model/index.js';
+import { parsePointer } from '../patch/index.js';
 import type { Layer } from './history.js';
 import { membersOf, textAt } from './values.js';
 
@@ -20,8 +21,7 @@ export function align(layer: Layer, built: unknown, path: Path): Alignment | und
 }
 
 export function pointerOf({ value }: Layer): string[] {
-  const steps = (textAt(value, 'path') ?? '').split('/').slice(1);
-  return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  return parsePointer(textAt(value, 'path') ?? '');
 }
 
 /** Whether an operation is aimed at `path`. Later operations may have moved an item that it added. */

@@ -2,7 +2,6 @@ import { CST, Lexer, Parser } from 'yaml';
 import { limits } from '../model/limits.js';
 import { toStandard } from '../read/dialect.js';
 import { isStandard } from '../read/events.js';
-
 import { checkSize, tooDeep } from '../read/limits.js';
 import { isMergeKey, keyName, plainValue, taggedValue } from '../read/scalars.js';
 import { scan } from '../read/tokens.js';

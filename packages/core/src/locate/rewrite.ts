@@ -46,7 +46,7 @@ export function rewriteDocument(
       ofDocument.toReversed().map(({ from, to }) => [pathKey(from), to]),
     );
     for (const comment of outside(document.comments, draft.copier.copied.get(document) ?? [])) {
-      const moved = follow(document.ownerOf(comment), destinations);
+      const moved = destinationOf(document.ownerOf(comment), destinations);
       if (moved === undefined && document !== own) continue;
       const home = nearest(moved ?? document.ownerOf(comment), draft.commentable);
       const lines = strays.get(home) ?? [];
@@ -71,7 +71,7 @@ function outside(comments: readonly Span[], spans: readonly Span[]): Span[] {
 }
 
 /** Where the innermost move that holds a path takes it. */
-function follow(path: Path, destinations: ReadonlyMap<string, Path>): Path | undefined {
+function destinationOf(path: Path, destinations: ReadonlyMap<string, Path>): Path | undefined {
   for (let length = path.length; length >= 0; length--) {
     const to = destinations.get(pathKey(path.slice(0, length)));
     if (to !== undefined) return [...to, ...path.slice(length)];

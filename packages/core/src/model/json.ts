@@ -32,6 +32,12 @@ export function setOwn<T>(object: Record<string, T>, key: string, value: T): voi
   }
 }
 
+/** Sets a key in place, or removes it if `value` is undefined. */
+export function setKey(object: Record<string, unknown>, key: string, value: unknown): void {
+  if (value === undefined) Reflect.deleteProperty(object, key);
+  else setOwn(object, key, value);
+}
+
 /** Equality by value, whatever the order of keys. A key set to `undefined` counts as absent. */
 export function deepEqual(left: unknown, right: unknown): boolean {
   if (left === right) return true;

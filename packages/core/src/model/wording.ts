@@ -1,3 +1,5 @@
+import type { Runtime } from '@yurt-toolkit/schemas';
+
 const longestQuote = 80;
 const longestList = 5;
 
@@ -27,4 +29,9 @@ export function count(amount: number, noun: string, plural: string = `${noun}s`)
 /** Names the command that rewrites a manifest for a release, in quotes. */
 export function migrateCommand(release: string): string {
   return `"kubectl yurt migrate --to ${release}"`;
+}
+
+/** Names a release, or this product's controller, inside a sentence. */
+export function runtimeName(runtime: Runtime): string {
+  return runtime === 'embedded' ? 'the embedded controller' : `OpenYurt ${runtime}`;
 }

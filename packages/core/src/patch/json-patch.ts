@@ -6,12 +6,13 @@ import {
   ownValue,
   type Path,
   quote,
+  setKey,
   setOwn,
   suggest,
 } from '../model/index.js';
 import { goField } from './go-encoding.js';
 import { formatPointer, type Pointer } from './pointer.js';
-import { childShape, combine, setKey } from './steps.js';
+import { childShape, combine } from './steps.js';
 
 export interface Operation {
   readonly action: 'add' | 'remove' | 'replace';

@@ -25,13 +25,17 @@ export function formatPointer(steps: readonly (string | number)[]): string {
   return steps.map((step) => `/${`${step}`.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 
+export function parsePointer(text: string): string[] {
+  return text.split('/').slice(1).map(unescapeStep);
+}
+
 export function resolvePointer(
   text: string,
   root: ObjectShape,
   target: Target,
 ): Pointer | PointerFault {
   if (!text.startsWith('/')) return unrooted(text, root, target);
-  const steps = text.slice(1).split('/').map(unescapeStep);
+  const steps = parsePointer(text);
   if (steps.length > limits.nestingDepth) {
     return { message: `A patch path has at most ${limits.nestingDepth} steps. Shorten this one.` };
   }

@@ -1,5 +1,5 @@
 import type { Shape } from '@yurt-toolkit/schemas';
-import { isList, isObject, ownValue, type Path, setOwn } from '../model/index.js';
+import { isList, isObject, ownValue, type Path, setKey, setOwn } from '../model/index.js';
 
 /** The shape one step below `shape`, if it has such a step. */
 export function childShape(shape: Shape | undefined, step: string | number): Shape | undefined {
@@ -29,12 +29,6 @@ export function combine<T>(
     for (const key in map) setOwn(combined, key, map[key] as T);
   }
   return combined;
-}
-
-/** Sets a key in place, or removes it if `value` is undefined. */
-export function setKey(object: Record<string, unknown>, key: string, value: unknown): void {
-  if (value === undefined) Reflect.deleteProperty(object, key);
-  else setOwn(object, key, value);
 }
 
 /** Sets a value, adding the maps above it. Only the containers on the path are copied. */

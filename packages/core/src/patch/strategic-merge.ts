@@ -1,5 +1,5 @@
 import type { Field, Shape } from '@yurt-toolkit/schemas';
-import { isList, isObject, ownValue, type Path, quote, setOwn } from '../model/index.js';
+import { isList, isObject, ownValue, type Path, quote, setKey, setOwn } from '../model/index.js';
 import {
   deletionPrefix,
   fieldOf,
@@ -14,7 +14,7 @@ import { childShape } from './steps.js';
 
 type Fields = Record<string, unknown>;
 
-export interface MergeFailure {
+interface MergeFailure {
   /** Leads into the patch. */
   readonly path: Path;
   readonly message: string;
@@ -54,8 +54,7 @@ function mergeMap(original: Fields, patch: Fields, shape: Shape | undefined, pat
     if (isDirective(key)) continue;
     const field = fieldOf(shape, key);
     const result = mergeValue(ownValue(merged, key), value, field, [...path, key]);
-    if (result === undefined) Reflect.deleteProperty(merged, key);
-    else setOwn<unknown>(merged, key, result);
+    setKey(merged, key, result);
   }
   for (const key of Object.keys(patch)) {
     if (key.startsWith(deletionPrefix)) deleteScalars(merged, patch, key, path);
@@ -141,11 +140,8 @@ function deleteScalars(merged: Fields, patch: Fields, directive: string, path: P
   const deleted = new Set(directiveList(patch, directive, path));
   const list = ownValue(merged, key);
   if (!isList(list)) return;
-  setOwn<unknown>(
-    merged,
-    key,
-    list.filter((item) => !deleted.has(item)),
-  );
+  const kept = list.filter((item) => !deleted.has(item));
+  setOwn<unknown>(merged, key, kept);
 }
 
 function setOrder(

@@ -21,8 +21,8 @@ export function mergedFrom(merge: Merge, path: Path): { inPatch: boolean; path: 
     merged = valueAt(merged, [step]);
     const originalStep = stepIn(original, step, merged, mergeKey);
     const patchStep = stepIn(patch, step, merged, mergeKey);
-    original = replaces(patch) ? undefined : valueAt(original, [originalStep]);
     const wasReplaced = replaces(patch);
+    original = wasReplaced ? undefined : valueAt(original, [originalStep]);
     patch = valueAt(patch, [patchStep]);
     inOriginal.push(originalStep);
     inPatch.push(patchStep);

@@ -2,6 +2,8 @@ import type { KindDefinition, Shape, Target } from '@yurt-toolkit/schemas';
 import type { Finding } from '../model/index.js';
 import { checkStructure, dropUnknownFields } from '../structure/index.js';
 
+const changesType = new Set(['wrong-type', 'unquoted-string', 'missing-dash', 'extra-dash']);
+
 export interface Decoded {
   readonly value: unknown;
   /** All that is wrong with the value as it was written. */
@@ -27,5 +29,3 @@ export function decode(
   const fatal = known.findings.filter(({ rule }) => !known.sound || changesType.has(rule));
   return { value: known.value, findings, fatal };
 }
-
-const changesType = new Set(['wrong-type', 'unquoted-string', 'missing-dash', 'extra-dash']);

@@ -74,7 +74,11 @@ export function readOverrides(overrider: YurtAppOverriderV1alpha1, subject: Subj
 export function overrideFinder(entries: readonly Override[]): (pool: string) => Step[] {
   const byName = new Map<string, number[]>();
   for (const [index, { pools }] of entries.entries()) {
-    for (const name of pools) if (!byName.get(name)?.push(index)) byName.set(name, [index]);
+    for (const name of pools) {
+      const indexes = byName.get(name) ?? [];
+      indexes.push(index);
+      byName.set(name, indexes);
+    }
   }
   return (pool) =>
     [...new Set([...(byName.get(pool) ?? []), ...(byName.get('*') ?? [])])]

@@ -109,7 +109,7 @@ function pathInPool(written: PodSpec, path: Path): Path | undefined {
   const appended = (listLength: number): Path | undefined => {
     const list = valueAt(written, path.slice(0, listLength));
     const index = Number(path[listLength]) - (isList(list) ? list.length : 0);
-    return index >= 0 ? [...path.slice(listLength - 1).with(1, index)] : undefined;
+    return index >= 0 ? path.slice(listLength - 1).with(1, index) : undefined;
   };
   if (path[0] === 'tolerations') return appended(1);
   const inTerm = startsWith(path, termsPath) ? appended(termsPath.length + 2) : undefined;

@@ -33,7 +33,7 @@ import { explainUnknownField } from './unknown.js';
 import { blameApiVersion } from './versions.js';
 import { type Spelling, Walk } from './walk.js';
 
-export interface StructureCheck {
+interface StructureCheck {
   readonly findings: Finding[];
   /** What the author meant: nulls resolved, unknown fields dropped or renamed, and types cured. */
   readonly value: unknown;

@@ -1,4 +1,4 @@
-import { setOwn } from '../model/index.js';
+import { setKey } from '../model/index.js';
 
 /** Maps a list, and returns the list itself if no item changed. */
 export function mapItems(
@@ -27,8 +27,7 @@ export function mapValues(
     const changed = change(value, key);
     if (Object.is(changed, value)) continue;
     copy ??= { ...object };
-    if (changed === undefined) Reflect.deleteProperty(copy, key);
-    else setOwn(copy, key, changed);
+    setKey(copy, key, changed);
   }
   return copy ?? object;
 }

@@ -1,4 +1,4 @@
-export { checkStructure, type StructureCheck } from './check.js';
+export { checkStructure } from './check.js';
 export { dropUnknownFields } from './drop.js';
 export type { Spelling } from './walk.js';
 export { inOtherApiVersion } from './versions.js';

@@ -1,7 +1,7 @@
 import { applyEdits } from '../locate/index.js';
 import type { Diagnostic, TextEdit } from '../model/index.js';
 
-export interface FixOutcome {
+interface FixOutcome {
   readonly text: string;
   /** Each has the position that it had just before it was repaired. */
   readonly repaired: readonly Diagnostic[];
@@ -31,6 +31,11 @@ export function fixText(
   return { text, repaired };
 }
 
+/** Advice is left alone, even where an editor offers a repair. */
+export function isFixable({ fix, severity }: Diagnostic): boolean {
+  return fix !== undefined && severity !== 'info';
+}
+
 function editsOf({ fix }: Diagnostic): readonly TextEdit[] {
   return fix?.edits ?? [];
 }
@@ -38,7 +43,7 @@ function editsOf({ fix }: Diagnostic): readonly TextEdit[] {
 /** Of repairs that overlap or touch, the first is taken and the others wait for the next round. */
 function independentRepairs(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const candidates = diagnostics
-    .filter((diagnostic) => diagnostic.severity !== 'info' && editsOf(diagnostic).length > 0)
+    .filter((diagnostic) => isFixable(diagnostic) && editsOf(diagnostic).length > 0)
     .map((diagnostic) => ({
       diagnostic,
       start: editsOf(diagnostic).reduce((least, { start }) => Math.min(least, start), Infinity),

@@ -8,7 +8,7 @@ export {
 export { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 export { Definitions } from './definitions.js';
 export { diagnose, type DiagnoseOptions } from './diagnose.js';
-export { type FixOutcome, fixText } from './fix.js';
+export { fixText, isFixable } from './fix.js';
 export { gatherScopeEntries, readIfPossible } from './gather.js';
 export { Locator } from './locator.js';
 export {

@@ -1,6 +1,6 @@
 import { ignoreEdit } from '@yurt-toolkit/core/locate';
 import type { Diagnostic as Finding, TextEdit } from '@yurt-toolkit/core/model';
-import { fixText } from '@yurt-toolkit/core/validate';
+import { fixText, isFixable } from '@yurt-toolkit/core/validate';
 import {
   type CodeAction,
   CodeActionKind,
@@ -31,7 +31,7 @@ export function codeActions(
   const here = isWanted(CodeActionKind.QuickFix)
     ? findings.filter((finding) => isOnLines(finding, range)).slice(0, mostFindings)
     : [];
-  const fixable = findings.filter(({ fix, severity }) => fix && severity !== 'info');
+  const fixable = findings.filter(isFixable);
 
   const actions = here.flatMap((finding) => repair(subject, finding));
   if (actions.length > 0 && fixable.length > 1) {
@@ -57,7 +57,8 @@ function isOnLines({ line, endLine }: Finding, { start, end }: Range): boolean {
 
 function repair(subject: Subject, finding: Finding): CodeAction[] {
   const { fix } = finding;
-  return fix ? [{ ...quickFix(subject, finding, fix.title, fix.edits), isPreferred: true }] : [];
+  if (fix === undefined) return [];
+  return [{ ...quickFix(finding, fix.title, editOf(subject, fix.edits)), isPreferred: true }];
 }
 
 function migrate(subject: Subject, finding: Finding): CodeAction[] {
@@ -69,8 +70,7 @@ function migrate(subject: Subject, finding: Finding): CodeAction[] {
     const edit = manifest && editOf({ workspace, manifest }, [changedLines(before, after)]);
     return Object.entries(edit?.changes ?? {});
   });
-  const edit = { changes: Object.fromEntries(changes) };
-  return [{ ...quickFix(subject, finding, migration.title, []), edit }];
+  return [quickFix(finding, migration.title, { changes: Object.fromEntries(changes) })];
 }
 
 function ignoreHere(subject: Subject, finding: Finding): CodeAction[] {
@@ -83,17 +83,11 @@ function ignoreHere(subject: Subject, finding: Finding): CodeAction[] {
   const edit = ignoreEdit(text, offset - origin, finding.rule);
   if (edit === undefined) return [];
   const inFile = { start: origin + edit.start, end: origin + edit.end, text: edit.text };
-  return [quickFix(subject, finding, `Ignore ${finding.rule} here`, [inFile])];
+  return [quickFix(finding, `Ignore ${finding.rule} here`, editOf(subject, [inFile]))];
 }
 
-function quickFix(
-  subject: Subject,
-  finding: Finding,
-  title: string,
-  edits: readonly TextEdit[],
-): CodeAction {
-  const diagnostics = [toDiagnostic(finding)];
-  return { title, kind: CodeActionKind.QuickFix, diagnostics, edit: editOf(subject, edits) };
+function quickFix(finding: Finding, title: string, edit: WorkspaceEdit): CodeAction {
+  return { title, kind: CodeActionKind.QuickFix, diagnostics: [toDiagnostic(finding)], edit };
 }
 
 /** The same rounds of repairs as `validate --fix`, or its first where each takes a build. */
@@ -112,7 +106,7 @@ function fixAll(subject: Subject, kind: string): CodeAction[] {
   return [{ title: 'Fix all OpenYurt problems in this file', kind, edit }];
 }
 
-/** One edit from the first line that differs to the last, which leaves the cursor be elsewhere. */
+/** One edit from the first line that differs to the last, so that a cursor outside them stays. */
 function changedLines(before: string, after: string): TextEdit {
   const [old, next] = [before.split(/(?<=\n)/), after.split(/(?<=\n)/)];
   const most = Math.min(old.length, next.length);

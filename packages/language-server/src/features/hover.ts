@@ -1,6 +1,13 @@
 import { basename, dirname } from 'node:path';
 import { describeField } from '@yurt-toolkit/core/explain';
-import { count, isObject, joinWords, type Path, valueAt } from '@yurt-toolkit/core/model';
+import {
+  count,
+  isObject,
+  joinWords,
+  type Path,
+  runtimeName,
+  valueAt,
+} from '@yurt-toolkit/core/model';
 import { choosePools } from '@yurt-toolkit/core/render';
 import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
 import type { PoolEntry } from '@yurt-toolkit/workspace';
@@ -91,13 +98,11 @@ function aboutKind(
   target: Target,
   { strong, code, prose }: Markup,
 ): string[] {
-  const judge =
-    target.openyurt === 'embedded' ? 'the embedded controller' : `OpenYurt ${target.openyurt}`;
   return [
     `${strong(definition.kind)} ${code(definition.apiVersion)}`,
     prose(definition.description),
     `Available in: ${servedBy(definition)}.`,
-    `Checked against ${judge} and Kubernetes 1.${target.kubernetes}.`,
+    `Checked against ${runtimeName(target.openyurt)} and Kubernetes 1.${target.kubernetes}.`,
   ];
 }
 

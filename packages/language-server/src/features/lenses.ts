@@ -8,9 +8,9 @@ import type { CodeLens } from 'vscode-languageserver';
 import { treeOf, treeOfText } from '../manifest/manifest.js';
 import { clientCommands, type PreviewSubject } from '../protocol/index.js';
 import type { Client } from '../server/client.js';
-import { deploymentsOf, previewName } from './deployments.js';
 import { judgedDocuments } from './findings.js';
 import type { Subject } from './subject.js';
+import { previewName, variantsOf } from './variants.js';
 
 /** No more fit on the line above a base. */
 const mostOverlays = 4;
@@ -52,8 +52,8 @@ function plainLenses({ manifest, environment }: Subject): Lens[] {
 }
 
 function overlayLenses(subject: Subject): Lens[] {
-  const deployments = deploymentsOf(subject).slice(0, mostOverlays);
-  return deployments.flatMap(({ overlay = '', isUnbuilt, scope, contributions }) =>
+  const variants = variantsOf(subject).slice(0, mostOverlays);
+  return variants.flatMap(({ overlay = '', isUnbuilt, scope, contributions }) =>
     contributions.flatMap(({ object, from }) => {
       const counts = from && titleOf(object, scope);
       if (!counts || object.resource === undefined) return [];
@@ -77,14 +77,15 @@ function titleOf({ resource, target, runs }: PlacedObject, scope: Scope): string
   if (resource.kind === 'PlatformAdmin') return adminTitle(resource, scope, target);
   if (!isRenderable(resource)) return undefined;
   const { pools, objects, problems } = render(resource, scope, target);
-  if (problems.length > 0)
+  const poolCount = count(pools.length, 'pool');
+  if (problems.length > 0) {
     return pools.length > 0
-      ? `${count(pools.length, 'pool')}, ${pools.length - objects.length} with errors`
+      ? `${poolCount}, ${pools.length - objects.length} with errors`
       : undefined;
+  }
   if (pools.length === 0 && scope.all('NodePool').length === 0) return 'No known pools';
-  if (objects.some(({ object }) => holdsVariable(object.spec?.replicas)))
-    return count(pools.length, 'pool');
+  if (objects.some(({ object }) => holdsVariable(object.spec?.replicas))) return poolCount;
   // The API server gives one replica to a workload that names no number.
   const replicas = objects.reduce((sum, { object }) => sum + (object.spec?.replicas ?? 1), 0);
-  return `${count(pools.length, 'pool')}, ${count(replicas, 'replica')}`;
+  return `${poolCount}, ${count(replicas, 'replica')}`;
 }

@@ -1,10 +1,9 @@
 import { type MigratedFile, migrateSources, type Outcome } from '@yurt-toolkit/core/migrate';
-import { count, type Diagnostic as Finding, valueAt } from '@yurt-toolkit/core/model';
+import { count, type Diagnostic as Finding, runtimeName, valueAt } from '@yurt-toolkit/core/model';
 import type { PlacedObject, Source } from '@yurt-toolkit/core/validate';
 import { latestRelease } from '@yurt-toolkit/schemas';
 import { kustomizedAmong } from '@yurt-toolkit/workspace/repository';
-import { isOnDisk } from '../workspace/files.js';
-import { folderOf } from '../workspace/workspace.js';
+import { folderOf, isOnDisk } from '../workspace/files.js';
 import type { Subject } from './subject.js';
 
 /** The findings to which a migration is the answer. */
@@ -49,9 +48,9 @@ export function migrationFor(subject: Subject, finding: Finding): Migration | un
   const warnings = files
     .flatMap(({ diagnostics }) => diagnostics)
     .filter(({ rule }) => rule === 'changed-by-migration');
-  const runtime = to === 'embedded' ? 'the embedded controller' : `OpenYurt ${to}`;
+
   return {
-    title: `Migrate to ${successorsOf(outcomes)} for ${runtime}${caveats(outcomes, warnings.length)}`,
+    title: `Migrate to ${successorsOf(outcomes)} for ${runtimeName(to)}${caveats(outcomes, warnings.length)}`,
     files: files.filter(({ before, after }) => after !== before),
   };
 }

@@ -1,13 +1,13 @@
-import { quote, quoteSome } from '@yurt-toolkit/core/model';
+import { type Diagnostic, quote, quoteSome } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/read';
 import { ownsObjects, render, renderInPools } from '@yurt-toolkit/core/render';
 import type { Scope, ScopeEntry } from '@yurt-toolkit/core/scope';
 import type { ManifestDocument } from '../manifest/manifest.js';
 import { isOurs } from '../manifest/ownership.js';
 import type { RenderParams, RenderResult } from '../protocol/index.js';
-import { type Deployment, deploymentsOf, previewName } from './deployments.js';
 import { findingsFor, findingsOf } from './findings.js';
 import type { Subject } from './subject.js';
+import { previewName, type Variant, variantsOf } from './variants.js';
 
 export function preview(subject: Subject | undefined, params: RenderParams): RenderResult {
   if (subject === undefined) {
@@ -17,11 +17,11 @@ export function preview(subject: Subject | undefined, params: RenderParams): Ren
       notes: ['The document is closed. Open it again to see its workloads.'],
     };
   }
-  const deployments = deploymentsOf(subject);
+  const variants = variantsOf(subject);
   const isWanted = ({ pool }: { readonly pool?: string }): boolean =>
     params.pool === undefined || pool === undefined || pool === params.pool;
   // Overlays are alternatives, so only one is shown.
-  const shown = deployments.find((one) => resourcesIn(one, params).length > 0);
+  const shown = variants.find((one) => resourcesIn(one, params).length > 0);
   const renderings = (shown ? resourcesIn(shown, params) : []).map(
     ({ resource, target, scope }) => ({
       name: `${resource.kind} ${quote(resource.metadata.name ?? '')}`,
@@ -32,8 +32,8 @@ export function preview(subject: Subject | undefined, params: RenderParams): Ren
   const pools = [...new Set(renderings.flatMap((rendering) => rendering.pools))];
   const objects = renderings.flatMap((rendering) => rendering.objects.filter(isWanted));
   const notes = [
-    ...(deployments.some(({ overlay }) => overlay !== undefined)
-      ? overlayNotes(subject, deployments, shown)
+    ...(variants.some(({ overlay }) => overlay !== undefined)
+      ? overlayNotes(subject, variants, shown)
       : subject.manifest.documents.flatMap((document) => errorNote(subject, document))),
     ...renderings.flatMap(({ name, notes, problems }) => [
       ...notes.map((note) => `${name}: ${note}`),
@@ -47,7 +47,7 @@ export function preview(subject: Subject | undefined, params: RenderParams): Ren
 }
 
 function resourcesIn(
-  { overlay, scope, contributions }: Deployment,
+  { overlay, scope, contributions }: Variant,
   params: RenderParams,
 ): (ScopeEntry & { readonly scope: Scope })[] {
   return contributions.flatMap(({ object: { resource, target } }) => {
@@ -59,12 +59,11 @@ function resourcesIn(
 
 function overlayNotes(
   { workspace, manifest }: Subject,
-  deployments: readonly Deployment[],
-  shown: Deployment | undefined,
+  variants: readonly Variant[],
+  shown: Variant | undefined,
 ): string[] {
   const notes = workspace.shortfallsOf(manifest.file).map(({ message }) => message);
-  const error = findingsFor(workspace, manifest).find(({ severity }) => severity === 'error');
-  if (error) notes.push(`Line ${error.line} has an error: ${error.message}`);
+  notes.push(...firstError(findingsFor(workspace, manifest)));
   if (shown?.overlay === undefined) return notes;
   const name = quote(shown.overlay);
   notes.push(
@@ -72,7 +71,7 @@ function overlayNotes(
       ? `With the pools of ${name}, but without its changes.`
       : `As ${name} builds it.`,
   );
-  const others = deployments.flatMap((one) => (one === shown ? [] : (one.overlay ?? [])));
+  const others = variants.flatMap((one) => (one === shown ? [] : (one.overlay ?? [])));
   if (others.length > 0) {
     notes.push(
       `The file is also in ${quoteSome(others)}. Preview a kustomization to see its build.`,
@@ -85,7 +84,11 @@ function overlayNotes(
 function errorNote({ environment }: Subject, document: ManifestDocument): string[] {
   if (!isOurs(document)) return [];
   if (document.refusal !== undefined) return [document.refusal];
-  const error = findingsOf(document, environment).find(({ severity }) => severity === 'error');
+  return firstError(findingsOf(document, environment));
+}
+
+function firstError(findings: readonly Diagnostic[]): string[] {
+  const error = findings.find(({ severity }) => severity === 'error');
   return error ? [`Line ${error.line} has an error: ${error.message}`] : [];
 }
 

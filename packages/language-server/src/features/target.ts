@@ -1,16 +1,12 @@
-import { newestKubernetes, oldestKubernetes, releases } from '@yurt-toolkit/schemas';
+import { kubernetesVersions, releases } from '@yurt-toolkit/schemas';
 import type { Manifest } from '../manifest/manifest.js';
 import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
 import type { EffectiveSetting, TargetResult } from '../protocol/index.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { deploymentsOf } from './deployments.js';
+import { variantsOf } from './variants.js';
 
 export const openyurtChoices = ['auto', 'embedded', ...releases.toReversed()];
-export const kubernetesChoices = Array.from(
-  { length: newestKubernetes - oldestKubernetes + 1 },
-  (_, age) => `1.${newestKubernetes - age}`,
-);
-
+export const kubernetesChoices = kubernetesVersions.toReversed();
 export function effectiveTarget(workspace: Workspace, file: string): TargetResult {
   const { settings, settingsFile, written, editor } = workspace.settingsFor(file);
   const sourceOf = (key: 'openyurt' | 'kubernetes'): EffectiveSetting['source'] => {
@@ -44,7 +40,7 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
 /** Each overlay of a base may have a target of its own. */
 function judgesOf(workspace: Workspace, manifest: Manifest): string[] {
   const environment = workspace.environmentOf(manifest.file);
-  const deployed = deploymentsOf({ workspace, manifest, environment })
+  const deployed = variantsOf({ workspace, manifest, environment })
     .flatMap(({ contributions }) => contributions)
     .map(({ object }) => object);
   const objects = deployed.length > 0 ? deployed : manifest.objects;

@@ -1,6 +1,7 @@
 import { chooseTarget, recognise } from '@yurt-toolkit/core/identify';
 import type { DocumentTree, TreeNode } from '@yurt-toolkit/core/locate';
 import { type Path, type Settings, startsWith } from '@yurt-toolkit/core/model';
+import { parsePointer } from '@yurt-toolkit/core/patch';
 import { definitionsOf, type KindDefinition, type Target } from '@yurt-toolkit/schemas';
 
 export interface Header {
@@ -137,12 +138,12 @@ function patchValue(
 ): WrittenObject | undefined {
   const pointer = patch.textAt([operation, 'path']);
   if (!pointer?.startsWith('/')) return undefined;
-  const start = pointer.slice(1).split('/').map(stepOf);
+  const start = parsePointer(pointer).map(stepOf);
   return new WrittenObject(patch.tree, [operation, 'value'], settings, { header, start });
 }
 
 /** The items of a list all have one shape, so the end of one may as well be its start. */
 function stepOf(token: string): string | number {
   if (token === '-') return 0;
-  return /^\d+$/.test(token) ? Number(token) : token.replaceAll('~1', '/').replaceAll('~0', '~');
+  return /^\d+$/.test(token) ? Number(token) : token;
 }

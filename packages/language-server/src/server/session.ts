@@ -64,7 +64,7 @@ export class Session {
       },
       send: (file, diagnostics) => {
         const { version } = workspace.open.get(file) ?? {};
-        this.watch(
+        this.logIfFails(
           connection.sendDiagnostics({ uri: workspace.uriOf(file), version, diagnostics }),
         );
       },
@@ -82,16 +82,16 @@ export class Session {
     const { client, workspace } = this.connection;
     const abilities = this.params.capabilities.workspace;
     if (abilities?.didChangeWatchedFiles?.dynamicRegistration) {
-      this.watch(client.register(DidChangeWatchedFilesNotification.type, { watchers }));
+      this.logIfFails(client.register(DidChangeWatchedFilesNotification.type, { watchers }));
     }
     if (abilities?.didChangeConfiguration?.dynamicRegistration) {
-      this.watch(client.register(DidChangeConfigurationNotification.type));
+      this.logIfFails(client.register(DidChangeConfigurationNotification.type));
     }
     if (abilities?.workspaceFolders) {
       workspace.onDidChangeWorkspaceFolders((event) => this.foldersChanged(event));
     }
     const answered = Promise.race([this.configuration.pull(), sleep(settingsPatienceMilliseconds)]);
-    this.watch(answered.finally(() => this.publisher.start()));
+    this.logIfFails(answered.finally(() => this.publisher.start()));
   }
 
   stop(): void {
@@ -109,7 +109,7 @@ export class Session {
   documentClosed(uri: string): void {
     this.workspace.closeDocument(uri);
     this.publisher.fileClosed(fileOf(uri));
-    this.watch(this.connection.sendDiagnostics({ uri, diagnostics: [] }));
+    this.logIfFails(this.connection.sendDiagnostics({ uri, diagnostics: [] }));
   }
 
   filesChanged(events: readonly FileEvent[]): void {
@@ -118,14 +118,14 @@ export class Session {
 
   settingsChanged(settings: unknown): void {
     this.configuration.receive(settings);
-    this.watch(this.configuration.pull());
+    this.logIfFails(this.configuration.pull());
   }
 
   private foldersChanged({ added, removed }: WorkspaceFoldersChangeEvent): void {
     const gone = removed.map(({ uri }) => fileOf(uri));
     const kept = this.workspace.roots.filter((root) => !gone.includes(root));
     this.workspace.setRoots([...kept, ...added.map(({ uri }) => fileOf(uri)).filter(isOnDisk)]);
-    this.watch(this.configuration.pull());
+    this.logIfFails(this.configuration.pull());
   }
 
   /** Says once why less is checked. What a repository itself causes is left to `yurt/target`. */
@@ -133,7 +133,7 @@ export class Session {
     for (const { lastingCause, message } of this.workspace.shortfallsOf(file)) {
       if (lastingCause === undefined || this.explainedCauses.has(lastingCause)) continue;
       this.explainedCauses.add(lastingCause);
-      this.watch(showMessage(this.connection, MessageType.Info, message));
+      this.logIfFails(showMessage(this.connection, MessageType.Info, message));
     }
   }
 
@@ -145,15 +145,15 @@ export class Session {
       const others = edited === undefined ? this.previewed : [];
       const uris = new Set([...files.map((file) => workspace.uriOf(file)), ...others]);
       const params: PreviewChangedParams = { uris: [...uris] };
-      this.watch(connection.sendNotification(methods.previewChanged, params));
+      this.logIfFails(connection.sendNotification(methods.previewChanged, params));
     }
     if (edited === undefined && this.params.capabilities.workspace?.codeLens?.refreshSupport) {
-      this.watch(connection.sendRequest(CodeLensRefreshRequest.type));
+      this.logIfFails(connection.sendRequest(CodeLensRefreshRequest.type));
     }
   }
 
   /** A client that refuses a request must not end the server. */
-  private watch(work: Promise<unknown>): void {
+  private logIfFails(work: Promise<unknown>): void {
     work.catch((error: unknown) => this.logFailure(error));
   }
 

@@ -12,7 +12,7 @@ import { fixAllKind } from '../features/action-kinds.js';
 import { answerRequests } from './requests.js';
 import { Session } from './session.js';
 
-export interface ServerOptions {
+interface ServerOptions {
   /** Where the `rules.md` is that diagnostics link to. */
   readonly rulesPage: URL;
 }

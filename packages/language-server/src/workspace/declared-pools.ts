@@ -1,7 +1,7 @@
 import type { Settings } from '@yurt-toolkit/core/model';
 import { analyseFile, scopeEntries } from '@yurt-toolkit/core/validate';
 import { FileSearch, isPool, type PoolEntry, type ProjectSettings } from '@yurt-toolkit/workspace';
-import { savedText } from './disk-index.js';
+import { savedText } from './files.js';
 
 /**
  * The saved files that `nodepools` of a `.yurt.yaml` names, which may be where the index does not

@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { frameworksAmong } from '@yurt-toolkit/core/edgex';
-import { type Settings, UserError } from '@yurt-toolkit/core/model';
+import type { Settings } from '@yurt-toolkit/core/model';
 import { splitDocuments } from '@yurt-toolkit/core/read';
 import type { ScopeEntry } from '@yurt-toolkit/core/scope';
 import type { PlacedObject } from '@yurt-toolkit/core/validate';
@@ -15,10 +15,10 @@ import {
   kustomizationNames,
   mentionsFluxObjects,
   type ProjectSettings,
-  readTextFile,
   usesPools,
 } from '@yurt-toolkit/workspace';
 import { analysedDocument, Manifest } from '../manifest/manifest.js';
+import { savedText } from './files.js';
 import {
   analysesOf,
   concernsOpenYurt,
@@ -47,16 +47,6 @@ interface IndexedFile {
   readonly summary?: FileSummary | undefined;
   /** Whether it is a kustomization, or holds one of Flux's. */
   readonly kustomizes: boolean;
-}
-
-/** The text of a file on disk. One that has vanished or cannot be read holds nothing. */
-export function savedText(file: string): string {
-  try {
-    return readTextFile(file).text;
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return '';
-  }
 }
 
 /** Summaries of the workspace's files as they are saved, kept up in the background. */
@@ -172,8 +162,11 @@ export class DiskIndex {
 
 function workloadsOn(file: string, settings: Settings): () => readonly ScopeEntry[] {
   let workloads: readonly ScopeEntry[] | undefined;
-  return () =>
-    (workloads ??= entriesOf(new Manifest(file, savedText(file), settings).documents).filter(
-      isWorkload,
-    ));
+  return () => {
+    if (workloads === undefined) {
+      const { documents } = new Manifest(file, savedText(file), settings);
+      workloads = entriesOf(documents).filter(isWorkload);
+    }
+    return workloads;
+  };
 }

@@ -57,7 +57,7 @@ export class Division {
       ...[...contents.plain].map((file) => fileMember(file, contents)),
       ...contents.overlays.map((view) => overlayMember(view, contents)),
     ].sort((left, right) => (left.path < right.path ? -1 : 1));
-    const declared = declaredPools(members, contents);
+    const declared = declaredMembers(members, contents);
     const fits =
       previous?.project === contents.project &&
       areSame(previous.members, members) &&
@@ -116,7 +116,7 @@ export function summariesOfOverlay(view: OverlayView, { summaries }: Contents): 
 }
 
 /** The pools that a `.yurt.yaml` names, unless a member has them already. */
-function declaredPools(members: readonly KeyedMember[], contents: Contents): KeyedMember[] {
+function declaredMembers(members: readonly KeyedMember[], contents: Contents): KeyedMember[] {
   const { project, plain, summaries, overlays } = contents;
   const declared = new Set(members.flatMap(({ path }) => project.environmentOf(path) ?? []));
   return [...new Set([...declared].flatMap(({ nodepools }) => nodepools))].flatMap((named) => {

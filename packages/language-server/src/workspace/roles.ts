@@ -59,7 +59,7 @@ export class Roles {
 
   indexSettled(): void {
     if (this.overlays) this.overlays.reconsider();
-    else if (this.kustomized().size > 0) void this.load();
+    else if (this.kustomizedFolders().size > 0) void this.load();
   }
 
   stop(): void {
@@ -73,12 +73,12 @@ export class Roles {
     this.isLoading = true;
     const { Overlays } = await import('./overlays/overlays.js');
     if (this.isStopped) return;
-    this.overlays = new Overlays(this.host, () => this.kustomized());
+    this.overlays = new Overlays(this.host, () => this.kustomizedFolders());
     this.overlays.refresh();
   }
 
-  /** The kustomizations of a workspace that has nothing of OpenYurt's count only near an open file. */
-  private kustomized(): Set<string> {
+  /** In a workspace that has nothing of OpenYurt's, only those near an open file count. */
+  private kustomizedFolders(): Set<string> {
     const ours = [...this.host.summaries().keys()];
     const near = [...this.host.openFiles(), ...ours].flatMap(
       (file) => this.kustomizationNear(file) ?? [],

@@ -1,12 +1,12 @@
 import { dirname, sep } from 'node:path';
 import type { Settings } from '@yurt-toolkit/core/model';
-import { isManifestName, isSettingsFile, isWithin } from '@yurt-toolkit/workspace';
+import { isManifestName, isSettingsFile, isWithin, type PoolEntry } from '@yurt-toolkit/workspace';
 import { Manifest } from '../manifest/manifest.js';
 import { DeclaredPools } from './declared-pools.js';
-import { DiskIndex, savedText } from './disk-index.js';
+import { DiskIndex } from './disk-index.js';
 import type { Contents, Division } from './division.js';
 import { type Environment, Environments } from './environments.js';
-import { fileOf, isOnDisk, uriOfFile } from './files.js';
+import { fileOf, isOnDisk, savedText, uriOfFile } from './files.js';
 import type { OverlayView } from './overlays/overlay-view.js';
 import type { Shortfall } from './overlays/shortfalls.js';
 import { Roles } from './roles.js';
@@ -63,7 +63,7 @@ export class Workspace {
       isTrusted,
       project: () => this.settings.project,
       settingsFor: (file) => this.settingsFor(file).settings,
-      rootAround: (path) => this.innermostRoot(path),
+      rootAround: (path) => this.rootAround(path),
       openText: (file) => this.open.get(file)?.text,
       openFiles: () => [...this.open.keys()].filter(isOnDisk),
       knownFiles: () => [...this.index.files.keys(), ...this.open.keys()].filter(isOnDisk),
@@ -126,7 +126,7 @@ export class Workspace {
   /** A document with no place on disk takes the settings of the first workspace folder. */
   settingsFor(file: string): ResolvedSettings {
     const folder = isOnDisk(file) ? dirname(file) : this.roots[0];
-    const root = folder === undefined ? undefined : this.innermostRoot(folder);
+    const root = folder === undefined ? undefined : this.rootAround(folder);
     const editor = this.editorSettings.get(root) ?? this.editorSettings.get(undefined) ?? {};
     return this.settings.resolve(folder, isOnDisk(file) ? file : folder, editor);
   }
@@ -161,11 +161,13 @@ export class Workspace {
 
   /** Those through which a file is checked. */
   overlaysOf(file: string): OverlayView[] {
-    return (this.roles.isKustomized(file) && this.roles.overlays?.of(file)) || [];
+    if (!this.roles.isKustomized(file)) return [];
+    return this.roles.overlays?.of(file) ?? [];
   }
 
   shortfallsOf(file: string): Shortfall[] {
-    return (this.roles.isKustomized(file) && this.roles.overlays?.shortfallsOf(file)) || [];
+    if (!this.roles.isKustomized(file)) return [];
+    return this.roles.overlays?.shortfallsOf(file) ?? [];
   }
 
   get environments(): Environments {
@@ -181,7 +183,7 @@ export class Workspace {
   }
 
   /** Waits for the builds that a file needs, though not for a slow one. */
-  async built(file: string): Promise<void> {
+  async whenBuilt(file: string): Promise<void> {
     while (this.roles.isPending(file)) {
       await new Promise<void>((resume) => this.waiting.push(resume));
     }
@@ -219,16 +221,15 @@ export class Workspace {
       summaries,
       plain: new Set(files.filter((file) => this.roles.of(file) === 'manifest')),
       overlays: this.roles.overlays?.all() ?? [],
-      rootOf: (folder) => this.rootOf(folder),
+      rootOf: (folder) => this.indexedRootOf(folder),
       declaredAt: (path) =>
-        this.declaredPools
-          .filesAt(path, project)
-          .map((file) => [
-            file,
-            this.openSummary(file)?.pools ??
-              this.declaredPools.poolsIn(file, this.settingsFor(file).settings),
-          ]),
+        this.declaredPools.filesAt(path, project).map((file) => [file, this.poolsIn(file)]),
     };
+  }
+
+  private poolsIn(file: string): readonly PoolEntry[] {
+    const unsaved = this.openSummary(file)?.pools;
+    return unsaved ?? this.declaredPools.poolsIn(file, this.settingsFor(file).settings);
   }
 
   private indexLoose(folder: string): void {
@@ -238,18 +239,19 @@ export class Workspace {
   }
 
   private isIndexed(folder: string): boolean {
-    return this.looseFolders.has(folder) || this.rootOf(folder) !== undefined;
+    return this.looseFolders.has(folder) || this.indexedRootOf(folder) !== undefined;
   }
 
   /** Undefined outside the workspace, and inside a folder that the index skips. */
-  private rootOf(folder: string): string | undefined {
-    const root = this.innermostRoot(folder);
+  private indexedRootOf(folder: string): string | undefined {
+    const root = this.rootAround(folder);
     if (root === undefined) return undefined;
     return folder.slice(root.length).split(sep).some(isSkippedFolder) ? undefined : root;
   }
 
-  private innermostRoot(folder: string): string | undefined {
-    const around = this.roots.filter((root) => isWithin(root, folder));
+  /** The innermost workspace folder that holds a path. */
+  private rootAround(path: string): string | undefined {
+    const around = this.roots.filter((root) => isWithin(root, path));
     return around.sort((left, right) => right.length - left.length)[0];
   }
 
@@ -265,11 +267,6 @@ export class Workspace {
     for (const resume of this.waiting.splice(0)) resume();
     this.events.changed();
   }
-}
-
-/** A document with no place on disk is a folder of its own. */
-export function folderOf(file: string): string {
-  return isOnDisk(file) ? dirname(file) : file;
 }
 
 function isSkippedFolder(name: string): boolean {

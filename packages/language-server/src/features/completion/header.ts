@@ -34,10 +34,9 @@ export function headerValues(
   const other = key === 'kind' ? 'apiVersion' : 'kind';
   const offered = servedDefinitions(settings);
   const fitting = offered.filter((definition) => definition[other] === object[other]);
+  const isNarrowed = fitting.length > 0 || definitionsOf(object.kind).length > 0;
   const suggestions = new Map<string, ValueSuggestion>();
-  for (const definition of fitting.length > 0 || definitionsOf(object.kind).length > 0
-    ? fitting
-    : offered) {
+  for (const definition of isNarrowed ? fitting : offered) {
     const value = definition[key];
     const documentation = key === 'kind' ? definition.description : undefined;
     if (!suggestions.has(value)) suggestions.set(value, { value, documentation });

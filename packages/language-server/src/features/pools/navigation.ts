@@ -12,8 +12,9 @@ import type {
   TextEdit,
   WorkspaceEdit,
 } from 'vscode-languageserver';
+import { folderOf } from '../../workspace/files.js';
 import type { OverlayView } from '../../workspace/overlays/overlay-view.js';
-import { folderOf, type Workspace } from '../../workspace/workspace.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import type { Subject } from '../subject.js';
 import { mentionAt, type PoolMention, poolMentions } from './mentions.js';
 

@@ -41,20 +41,21 @@ export interface OverlaysHost {
 export class Overlays {
   private repository: Repository | undefined;
   private searched: readonly string[] = [];
+  /** From each of the repository's overlays to its copy with the editor's settings. */
   private overlays = new Map<Overlay, Overlay>();
   private readonly builds: Builds;
   private readonly views = new WeakMap<Outcome | Overlay, OverlayView>();
-  /** The paths that have changed on disk since the last survey. */
+  /** The paths that have changed on disk since the last refresh. */
   private saved: string[] = [];
   /** Whether an open file may differ from the text that its findings are for. */
   private isStale = false;
-  private surveyTimer: NodeJS.Timeout | undefined;
+  private refreshTimer: NodeJS.Timeout | undefined;
   private patienceTimer: NodeJS.Timeout | undefined;
 
-  /** `kustomized` gives the folders of the kustomizations that are nearest to the known files. */
+  /** `kustomizedFolders` gives those of the kustomizations that are nearest to the known files. */
   constructor(
     private readonly host: OverlaysHost,
-    private readonly kustomized: () => Iterable<string>,
+    private readonly kustomizedFolders: () => Iterable<string>,
   ) {
     this.builds = new Builds({
       finished: () => host.changed(),
@@ -68,26 +69,19 @@ export class Overlays {
 
   /** Whether what is known of a file's overlays is about to be replaced. */
   isPending(file: string): boolean {
-    const overlays = this.overlaysOf(file);
-    if (overlays.length > 0 && this.isStale) return true;
-    return (
-      this.patienceTimer !== undefined && overlays.some((one) => this.builds.isUnfinished(one))
-    );
+    if (this.isStale && this.uses(file)) return true;
+    return this.patienceTimer !== undefined && this.isBuilding(file);
   }
 
   uses(file: string): boolean {
     return this.overlaysOf(file).length > 0;
   }
 
-  private isBuilding(file: string): boolean {
-    return this.overlaysOf(file).some((overlay) => this.builds.isUnfinished(overlay));
-  }
-
   all(): OverlayView[] {
     return [...this.overlays.values()].map((overlay) => this.viewOf(overlay));
   }
 
-  /** While an overlay is being built, this has its build before. */
+  /** While an overlay is being built, its view is that of its previous build. */
   of(file: string): OverlayView[] {
     return this.overlaysOf(file).map((overlay) => this.viewOf(overlay));
   }
@@ -109,15 +103,15 @@ export class Overlays {
   /** Holds back the findings of overlays until typing has paused, and the repository is read anew. */
   textChanged(): void {
     this.isStale = true;
-    clearTimeout(this.surveyTimer);
-    this.surveyTimer = undefined;
+    clearTimeout(this.refreshTimer);
+    this.refreshTimer = undefined;
     this.reconsider();
   }
 
   /** Takes another look at the repository soon. Files that keep changing do not put that off. */
   reconsider(savedPath?: string): void {
     if (savedPath !== undefined) this.saved.push(savedPath);
-    this.surveyTimer ??= setTimeout(() => this.refresh(), pauseMilliseconds);
+    this.refreshTimer ??= setTimeout(() => this.refresh(), pauseMilliseconds);
   }
 
   hasSearched(folder: string): boolean {
@@ -125,7 +119,7 @@ export class Overlays {
   }
 
   stop(): void {
-    clearTimeout(this.surveyTimer);
+    clearTimeout(this.refreshTimer);
     clearTimeout(this.patienceTimer);
     this.builds.want([]);
   }
@@ -133,8 +127,8 @@ export class Overlays {
   /** Reads the repository anew, and starts the builds that have become necessary. */
   refresh(): void {
     const { host } = this;
-    clearTimeout(this.surveyTimer);
-    this.surveyTimer = undefined;
+    clearTimeout(this.refreshTimer);
+    this.refreshTimer = undefined;
     this.isStale = false;
     try {
       this.readRepository();
@@ -148,6 +142,10 @@ export class Overlays {
       if ([...host.openFiles()].some((file) => this.isBuilding(file))) host.changed();
     }, patienceMilliseconds);
     host.changed();
+  }
+
+  private isBuilding(file: string): boolean {
+    return this.overlaysOf(file).some((overlay) => this.builds.isUnfinished(overlay));
   }
 
   private readRepository(): void {
@@ -174,7 +172,7 @@ export class Overlays {
   /** As for `validate`, a base is judged through overlays outside the workspace folder too. */
   private tops(): string[] {
     const tops = new Set(
-      [...this.kustomized()].flatMap((folder) => [
+      [...this.kustomizedFolders()].flatMap((folder) => [
         topAbove(folder),
         this.host.rootAround(folder) ?? folder,
       ]),

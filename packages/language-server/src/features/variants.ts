@@ -1,4 +1,4 @@
-// What a file's text ends up as: itself or, in a kustomization, one thing for each overlay.
+// What a file's text ends up as: itself or, in a kustomization, one variant for each overlay.
 import type { SourceDocument } from '@yurt-toolkit/core/model';
 import { identityOf, type Scope } from '@yurt-toolkit/core/scope';
 import type { PlacedObject } from '@yurt-toolkit/core/validate';
@@ -12,7 +12,7 @@ export interface Contribution {
   readonly from?: SourceDocument | undefined;
 }
 
-export interface Deployment {
+export interface Variant {
   /** Absent for a plain file. */
   readonly overlay?: string;
   /** Whether the objects lack the changes that their overlay makes. */
@@ -27,15 +27,15 @@ export function previewName({ kind, metadata }: Resource, overlay?: string): str
   return overlay === undefined ? identity : `${overlay}:${identity}`;
 }
 
-export function deploymentsOf(subject: Subject): Deployment[] {
+export function variantsOf(subject: Subject): Variant[] {
   const { workspace, manifest, environment } = subject;
   const views = workspace.overlaysOf(manifest.file);
-  if (views.length > 0) return views.map((view) => deploymentIn(view, subject));
+  if (views.length > 0) return views.map((view) => variantIn(view, subject));
   const isPlain = workspace.roles.of(manifest.file) === 'manifest';
   return isPlain ? [{ scope: environment.generousScope, contributions: asWritten(subject) }] : [];
 }
 
-function deploymentIn(view: OverlayView, subject: Subject): Deployment {
+function variantIn(view: OverlayView, subject: Subject): Variant {
   const { workspace, manifest } = subject;
   const { overlay, build } = view.outcome;
   const scope = workspace.environments.ofOverlay(view).generousScope;
