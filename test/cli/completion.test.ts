@@ -29,6 +29,8 @@ describe.skipIf(process.platform === 'win32' || lacks(kubectl, 'kubectl'))('kube
     ['render --output=j', ['json', noFiles]],
     ['validate --openyurt-version e', ['embedded', noFiles]],
     ['validate --kubernetes-version 1.1', ['1.18', '1.19', noFiles]],
+    ['apply --dry-run ', ['none', 'client', 'server', noFiles]],
+    ['install --dry-run --up', ['--upgrade', noFiles]],
     ['validate -f ', [files]],
     ['validate -R a.yaml ', [files]],
     ['explain unknown-fi', ['unknown-field', noFiles]],

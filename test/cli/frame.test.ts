@@ -37,6 +37,8 @@ test.each([
   [['validate', 'examples', '--openyurt-version', '2.0'], '"2.0" is not a known OpenYurt version'],
   [['render', 'examples', '--kubernetes-version=1.9'], '"1.9" is not a known Kubernetes version'],
   [['validate', '-f', '-', '--nodepools', '-'], 'Standard input can be read only once.'],
+  [['doctor', '--upgrade-to', '2.0'], 'or embedded, not "2.0"'],
+  [['apply', '--dry-run', '--wait', 'examples'], 'A dry run starts nothing to wait for.'],
 ])('%j is wrong usage', async (args, message) => {
   const { status, stdout, stderr } = await yurt(args);
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });

@@ -1,10 +1,9 @@
 import { type Diagnosis, diagnoseCluster } from '@yurt-toolkit/cluster/doctor';
-import { parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
-import { count, UserError } from '@yurt-toolkit/core/model';
-import type { Runtime } from '@yurt-toolkit/schemas';
+import { count } from '@yurt-toolkit/core/model';
 import { clusterSettings, withCluster } from '../cluster/connect.js';
 import type { DoctorOptions } from '../definitions/doctor.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { parseRuntime } from '../frame/runtime.js';
 import {
   coloursFor,
   harmless,
@@ -16,7 +15,8 @@ import {
 } from '../terminal/index.js';
 
 export function run(_args: string[], options: DoctorOptions): Promise<ExitStatus> {
-  const upgradeTo = options.upgradeTo === undefined ? undefined : parseRuntime(options.upgradeTo);
+  const upgradeTo =
+    options.upgradeTo === undefined ? undefined : parseRuntime('--upgrade-to', options.upgradeTo);
   return withCluster(options, async (client) => {
     const settings = await clusterSettings(client, options);
     const diagnosis = await withProgress(
@@ -31,12 +31,6 @@ export function run(_args: string[], options: DoctorOptions): Promise<ExitStatus
     }
     return diagnosis.problems.length > 0 ? exitStatus.refused : exitStatus.success;
   });
-}
-
-function parseRuntime(text: string): Runtime {
-  const runtime = parseOpenYurtVersion(text);
-  if (runtime !== 'auto') return runtime;
-  throw new UserError('--upgrade-to needs a release, such as 1.7, or "embedded".');
 }
 
 async function printDiagnosis({ problems, unchecked, summary }: Diagnosis): Promise<void> {

@@ -137,7 +137,7 @@ function adviseAfterInstall({ changes, upstream }: InstallPlan, hasFiles: boolea
   const sign = signOf(upstream);
   if (sign && changes.some(({ action, crd }) => action === 'create' && isOurs(crd))) {
     printWarning(
-      `OpenYurt's manager is installed (${sign}), and our CRDs may lack versions that it needs. "kubectl yurt doctor" tells.`,
+      `OpenYurt's manager is installed (${sign}), and our CRDs may lack versions that it needs. Run "kubectl yurt doctor" to see.`,
     );
   }
 }

@@ -1,19 +1,18 @@
-import { parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
 import { type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
-import { count, joinWords, quote, UserError } from '@yurt-toolkit/core/model';
+import { count, UserError } from '@yurt-toolkit/core/model';
 import { createScope, type Scope } from '@yurt-toolkit/core/scope';
 import type { Source } from '@yurt-toolkit/core/validate';
-import { releases, type Runtime } from '@yurt-toolkit/schemas';
 import { kustomizedAmong } from '@yurt-toolkit/workspace/repository';
 import type { MigrateOptions } from '../definitions/migrate.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { parseRuntime } from '../frame/runtime.js';
 import { type Input, type InputSource, openInput, scopeOf, StandardInput } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { formatOutcomes, migrationSummary } from '../reporters/migration.js';
 import { coloursFor, print, printNote, stderr } from '../terminal/index.js';
 
 export async function run(paths: string[], options: MigrateOptions): Promise<ExitStatus> {
-  const to = releaseOf(options.to);
+  const to = parseRuntime('--to', options.to);
   if (options.kustomize) {
     throw new UserError(
       'migrate rewrites source files, and -k gives what kustomize builds. Name the folders with -R, or pipe a build in with "-f -".',
@@ -51,18 +50,6 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
   if (!options.write) await printAll(files);
   await print(migrationSummary(files, to, written), stderr);
   return report.status;
-}
-
-function releaseOf(text: string): Runtime {
-  try {
-    const release = parseOpenYurtVersion(text);
-    if (release !== 'auto') return release;
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-  }
-  throw new UserError(
-    `--to takes ${joinWords([...releases, 'embedded'], 'or')}, not ${quote(text)}.`,
-  );
 }
 
 function scopeFinder(input: Input): (source: Source) => Scope {

@@ -51,11 +51,10 @@ function reportAbsence(
   const where = namespace === undefined ? '' : ` in the namespace ${quote(namespace)}`;
   const advice = namespace === undefined ? '' : ' Choose another with -n, or all with -A.';
   let isFound = true;
-  for (const {
-    definition: { kind, namespaced },
-    name,
-  } of subjects) {
-    if (name === undefined || resources.some((r) => r.kind === kind && r.name === name)) continue;
+  for (const { definition, name } of subjects) {
+    const { kind, namespaced } = definition;
+    if (name === undefined) continue;
+    if (resources.some((resource) => resource.kind === kind && resource.name === name)) continue;
     printError(`There is no ${kind} ${quote(name)}${namespaced ? `${where}.${advice}` : '.'}`);
     isFound = false;
   }
@@ -96,7 +95,9 @@ async function watch(
       const now = new Map(
         resources.map((resource) => [titleOf(resource), JSON.stringify(resource)]),
       );
-      const changed = resources.filter((r) => shown?.get(titleOf(r)) !== now.get(titleOf(r)));
+      const changed = resources.filter(
+        (resource) => shown?.get(titleOf(resource)) !== now.get(titleOf(resource)),
+      );
       const deleted = [...(shown?.keys() ?? [])].filter((title) => !now.has(title));
       if (shown && changed.length + deleted.length === 0) continue;
       shown = now;

@@ -40,6 +40,8 @@ async function offerFor(
   const pending = findOption(command, before.at(-1));
   if (pending?.required) return valuesOf(pending, typed);
   if (typed.startsWith('-')) return flagsOf(command);
+  // A flag whose value may be left out still takes the next word for it.
+  if (pending?.optional) return valuesOf(pending, typed);
 
   const [argument] = command.registeredArguments;
   const isGiven = before.some(

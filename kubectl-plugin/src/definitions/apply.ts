@@ -1,10 +1,16 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../frame/command.js';
-import { durationOption, submitOptions, type SubmitOptions } from './cluster-options.js';
+import {
+  type DryRunMode,
+  dryRunOption,
+  durationOption,
+  submitOptions,
+  type SubmitOptions,
+} from './cluster-options.js';
 import { pathsArgument } from './options.js';
 
 export interface ApplyOptions extends SubmitOptions {
-  readonly dryRun?: 'none' | 'client' | 'server';
+  readonly dryRun?: DryRunMode;
   readonly wait?: boolean;
   /** In milliseconds. */
   readonly timeout: number;
@@ -17,10 +23,7 @@ export const apply: CommandDefinition = {
     "Check all input against the cluster's release, NodePools and stored objects, and write nothing if there is an error. Then apply objects of any kind server-side, in dependency order.",
   argument: pathsArgument(),
   options: [
-    new Option(
-      '--dry-run <where>',
-      'write nothing; "server" has the API server judge each object',
-    ).choices(['none', 'client', 'server']),
+    dryRunOption(),
     new Option('--wait', "wait until every pool's workload is ready"),
     durationOption('--timeout <duration>', 'limit for --wait, or 0').default(300_000, '5m'),
     ...submitOptions(),

@@ -21,6 +21,9 @@ export interface OptionalClusterOptions extends ClusterOptions {
   readonly cluster?: boolean;
 }
 
+const dryRunModes = ['none', 'client', 'server'] as const;
+export type DryRunMode = (typeof dryRunModes)[number];
+
 const validationModes = ['strict', 'warn', 'ignore'] as const;
 type ValidationMode = (typeof validationModes)[number];
 
@@ -46,6 +49,20 @@ export function optionalClusterOptions(): Option[] {
   return [new Option('--cluster', description), ...clusterOptions()];
 }
 
+export function clusterTargetOptions(): Option[] {
+  return targetOptions({ openyurt: "the cluster's", kubernetes: "the cluster's" });
+}
+
+/** As in kubectl, the flag alone means `client`. */
+export function dryRunOption(): Option {
+  return new Option(
+    '--dry-run [where]',
+    'write nothing; "server" has the API server judge each object',
+  )
+    .choices(dryRunModes)
+    .preset('client');
+}
+
 export function submitOptions(): Option[] {
   const validate = new Option(
     '--validate <mode>',
@@ -61,7 +78,7 @@ export function submitOptions(): Option[] {
     // Scripts that were written for kubectl pass it.
     new Option('--server-side').hideHelp(),
     ...clusterOptions(),
-    ...targetOptions(),
+    ...clusterTargetOptions(),
   ];
 }
 

@@ -1,9 +1,6 @@
-import { releases } from '@yurt-toolkit/schemas';
-import { Option } from 'commander';
 import type { CommandDefinition } from '../frame/command.js';
-import { completedBy } from '../frame/completer.js';
-import { type ClusterOptions, clusterOptions } from './cluster-options.js';
-import { outputOption, type TargetOptions, targetOptions } from './options.js';
+import { type ClusterOptions, clusterOptions, clusterTargetOptions } from './cluster-options.js';
+import { outputOption, runtimeOption, type TargetOptions } from './options.js';
 
 export interface DoctorOptions extends ClusterOptions, TargetOptions {
   readonly upgradeTo?: string;
@@ -16,13 +13,10 @@ export const doctor: CommandDefinition = {
   description:
     'Check the CRDs, webhooks, leader Leases and stored objects, in all namespaces. Each problem comes with the command that repairs it. Nothing is written.',
   options: [
-    completedBy(
-      new Option('--upgrade-to <release>', 'also list what moving to this release would break'),
-      () => [...releases, 'embedded'].map((value) => ({ value })),
-    ),
+    runtimeOption('--upgrade-to', 'also list what moving to this release would break'),
     outputOption(['text', 'json']),
     ...clusterOptions(),
-    ...targetOptions(),
+    ...clusterTargetOptions(),
   ],
   examples: {
     'Check the installation': 'doctor',

@@ -1,6 +1,11 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../frame/command.js';
-import { type ClusterOptions, clusterOptions } from './cluster-options.js';
+import {
+  type ClusterOptions,
+  clusterOptions,
+  type DryRunMode,
+  dryRunOption,
+} from './cluster-options.js';
 import {
   fileOptions,
   type InputOptions,
@@ -16,7 +21,7 @@ export interface InstallOptions extends ClusterOptions, InputOptions {
   readonly conversion: boolean;
   readonly backup?: string;
   readonly allowDataLoss?: boolean;
-  readonly dryRun?: 'none' | 'client' | 'server';
+  readonly dryRun?: DryRunMode;
   readonly output?: ObjectFormat;
 }
 
@@ -32,9 +37,7 @@ export const install: CommandDefinition = {
     pathOption('--backup <file>', 'where --upgrade backs up (default: yurt-backup-TIME.json)'),
     new Option('--no-conversion', 'with --upgrade: do away with our webhooks'),
     new Option('--allow-data-loss', 'upgrade even if the new CRDs cannot hold all stored data'),
-    new Option('--dry-run [where]', 'write nothing; "server" has the API server judge each CRD')
-      .choices(['none', 'client', 'server'])
-      .preset('client'),
+    dryRunOption(),
     new Option('-o, --output <format>', 'print the CRDs').choices(objectFormats),
     ...clusterOptions(),
   ],

@@ -1,11 +1,10 @@
-import { releases } from '@yurt-toolkit/schemas';
 import { Option } from 'commander';
 import type { CommandDefinition } from '../frame/command.js';
-import { completedBy } from '../frame/completer.js';
 import {
   inputOptions,
   type InputOptions,
   pathsArgument,
+  runtimeOption,
   targetOptions,
   type TargetOptions,
 } from './options.js';
@@ -15,8 +14,6 @@ export interface MigrateOptions extends InputOptions, TargetOptions {
   readonly write?: boolean;
 }
 
-const runtimes = [...releases, 'embedded'];
-
 export const migrate: CommandDefinition = {
   name: 'migrate',
   summary: 'Rewrite manifests for another OpenYurt release',
@@ -24,13 +21,7 @@ export const migrate: CommandDefinition = {
     'Rewrite each resource in the kind and version that a release runs, keeping comments and all else in the files. Each pool is rendered before and after, and stderr says what differs, what restarts and what to delete by hand. What cannot be migrated is left as it was. --openyurt-version names the release that runs the input now.',
   argument: pathsArgument(),
   options: [
-    completedBy(
-      new Option(
-        '--to <release>',
-        `the release to write for: ${runtimes.join(', ')}`,
-      ).makeOptionMandatory(),
-      () => runtimes.map((value) => ({ value })),
-    ),
+    runtimeOption('--to', 'the release to write for').makeOptionMandatory(),
     new Option('--write', 'replace the files, instead of printing the result'),
     // -k is taken only to say why it is refused.
     ...inputOptions().map((option) => option.hideHelp(option.short === '-k')),

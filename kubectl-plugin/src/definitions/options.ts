@@ -1,6 +1,11 @@
-import { newestKubernetes, oldestKubernetes, releases } from '@yurt-toolkit/schemas';
+import {
+  kubernetesVersions,
+  newestKubernetes,
+  oldestKubernetes,
+  runtimes,
+} from '@yurt-toolkit/schemas';
 import { Argument, Option } from 'commander';
-import { completedBy } from '../frame/completer.js';
+import { completedBy, oneOf } from '../frame/completer.js';
 
 export interface InputOptions {
   readonly filename?: readonly string[];
@@ -46,29 +51,36 @@ export function fileOptions(): Option[] {
 export function inputOptions(): Option[] {
   return [
     ...fileOptions(),
-    repeatable(pathOption('--nodepools <path>', 'take NodePools from here, without checking them')),
+    repeatable(
+      pathOption('--nodepools <path>', 'NodePools to use without checking them; repeatable'),
+    ),
     catalogueOption(),
   ];
 }
 
-export function targetOptions(): Option[] {
-  const runtimes = ['auto', ...releases, 'embedded'];
-  const minors = Array.from(
-    { length: newestKubernetes - oldestKubernetes + 1 },
-    (_, index) => `1.${oldestKubernetes + index}`,
-  );
+const offlineDefaults = { openyurt: 'auto', kubernetes: 'the newest' };
+
+/** `defaults` is how help describes each flag's default. */
+export function targetOptions(defaults: typeof offlineDefaults = offlineDefaults): Option[] {
+  const choices = ['auto', ...runtimes];
   const openyurt = new Option(
     '--openyurt-version <release>',
-    `whose judgement applies: ${runtimes.join(', ')} (default: auto)`,
+    `whose judgement applies: ${choices.join(', ')} (default: ${defaults.openyurt})`,
   );
   const kubernetes = new Option(
     '--kubernetes-version <version>',
-    `which fields exist: 1.${oldestKubernetes} to 1.${newestKubernetes} (default: the newest)`,
+    `which fields exist: 1.${oldestKubernetes} to 1.${newestKubernetes} (default: ${defaults.kubernetes})`,
   );
   return [
-    completedBy(openyurt, () => runtimes.map((value) => ({ value }))),
-    completedBy(kubernetes, () => minors.map((value) => ({ value }))),
+    completedBy(openyurt, oneOf(choices)),
+    completedBy(kubernetes, oneOf(kubernetesVersions)),
   ];
+}
+
+/** For the release that something is to move to. `parseRuntime` reads its value. */
+export function runtimeOption(flag: string, description: string): Option {
+  const option = new Option(`${flag} <release>`, `${description}: ${runtimes.join(', ')}`);
+  return completedBy(option, oneOf(runtimes));
 }
 
 /** The first format is the default. */

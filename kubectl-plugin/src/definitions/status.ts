@@ -1,7 +1,7 @@
 import { Argument, Option } from 'commander';
 import type { CommandDefinition } from '../frame/command.js';
-import { clusterOptions, type ClusterOptions } from './cluster-options.js';
-import { outputOption, targetOptions, type TargetOptions } from './options.js';
+import { clusterOptions, type ClusterOptions, clusterTargetOptions } from './cluster-options.js';
+import { outputOption, type TargetOptions } from './options.js';
 
 export interface StatusOptions extends ClusterOptions, TargetOptions {
   readonly allNamespaces?: boolean;
@@ -20,7 +20,7 @@ export const status: CommandDefinition = {
     new Option('-w, --watch', 'keep running, and print each resource again when it changes'),
     outputOption(['text', 'json']),
     ...clusterOptions(),
-    ...targetOptions(),
+    ...clusterTargetOptions(),
   ],
   examples: {
     'See everything in the cluster': 'status -A',

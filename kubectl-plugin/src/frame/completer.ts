@@ -15,3 +15,7 @@ export type Completable = (Option | Argument) & { readonly completer?: Completer
 export function completedBy<T extends Option | Argument>(parameter: T, completer: Completer): T {
   return Object.assign(parameter, { completer });
 }
+
+export function oneOf(values: readonly string[]): Completer {
+  return () => values.map((value) => ({ value }));
+}

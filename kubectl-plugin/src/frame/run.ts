@@ -12,9 +12,12 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
       from: 'user',
     });
   } catch (error) {
-    if (!(error instanceof CommanderError)) fail(error);
-    // Commander has already printed the help, the version or its complaint.
-    else if (error.exitCode !== 0) process.exitCode = exitStatus.failed;
+    if (error instanceof CommanderError) {
+      // Commander has already printed the help, the version or its complaint.
+      if (error.exitCode !== 0) process.exitCode = exitStatus.failed;
+    } else {
+      fail(error);
+    }
   }
   clearProgress();
 }
