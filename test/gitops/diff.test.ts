@@ -296,3 +296,11 @@ test('the lead does not say that no pool changes, where the pools are not known'
   expect(stdout).toMatch(/^It is not known which pools change\./);
   expect(stderr).toContain('--nodepools');
 });
+
+test('an export does not hide a change to the manifest beside it', async () => {
+  const old = set([], named);
+  const exported = { ...old, metadata: { name: 'web', uid: '6f1c' } };
+  const next = set([], named, { image: 'web:2' });
+  const outcome = await compare([old, exported], [next, exported], '-o json');
+  expect(changesIn(outcome)).toBe('a restart, b restart');
+});

@@ -9,6 +9,7 @@ import {
   lacksKustomize,
   memory,
   patchHead,
+  production,
   staging,
   TestRepository,
 } from './repository.js';
@@ -212,5 +213,17 @@ describe.skipIf(lacksKustomize())('-k', () => {
       'flagship lab flagship ghent turin',
     );
     expect(await rendered('-k', 'overlays/staging', '-f', 'extra.yaml')).toBe('extra flagship lab');
+  });
+});
+
+describe.skipIf(lacksKustomize())('a kustomization that is not given to -k', () => {
+  it('makes render point to -k', async () => {
+    const { stderr } = await TestRepository.example().run(['render', 'overlays/production']);
+    expect(stderr).toContain('To build "overlays/production", give it to -k.');
+  });
+
+  it('stands for its build in diff --from', async () => {
+    const args = ['diff', '--from', production, '-k', 'overlays/production'];
+    expect(await TestRepository.example().run(args)).toMatchObject({ status: 0, stdout: '' });
   });
 });

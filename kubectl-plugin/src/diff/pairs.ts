@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { contentOf } from '@yurt-toolkit/cluster/apply';
 import { applyDefaults } from '@yurt-toolkit/core/defaults';
-import { deepEqual } from '@yurt-toolkit/core/model';
+import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
 import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import { identityOf, type Occurrence, type Site, type Snapshot } from './snapshot.js';
 
@@ -62,6 +62,8 @@ function occurrencesIn({ sites }: Snapshot): Map<string, Map<string, Occurrence>
       const identity = identityOf(object);
       if (identity === undefined) continue;
       const bySite = all.get(identity) ?? new Map<string, Occurrence>();
+      // An export from a cluster must not hide the manifest beside it.
+      if (bySite.has(site.name) && valueAt(object.value, ['metadata', 'uid'])) continue;
       all.set(identity, bySite.set(site.name, { site, object }));
     }
   }

@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { isObject, UserError, valueAt } from '@yurt-toolkit/core/model';
 import { analyseFile, type DocumentAnalysis, type PlacedObject } from '@yurt-toolkit/core/validate';
 import {
+  isKustomization,
   isWithin,
   kustomizationIn,
   portablePath,
@@ -41,7 +42,9 @@ export async function takeSnapshot(
   readSettings?: typeof readSettingsFile,
 ): Promise<Snapshot> {
   const { recursive = false, namespace } = options;
-  const all = [...(options.filename ?? []), ...paths];
+  const all = [...(options.filename ?? []), ...paths].map((path) =>
+    isKustomization(path) ? dirname(path) : path,
+  );
   const isOverlay = (path: string): boolean => !recursive && kustomizationIn(path) !== undefined;
   const kustomize = [...(options.kustomize ?? []), ...all.filter(isOverlay)];
   const filename = all.filter((path) => !isOverlay(path));

@@ -1,11 +1,13 @@
-import type { SourceDocument } from '@yurt-toolkit/core/model';
+import { dirname } from 'node:path';
+import { quote, type SourceDocument } from '@yurt-toolkit/core/model';
 import {
   type FileReport,
   validateSources,
   type ValidateSourcesOptions,
 } from '@yurt-toolkit/core/validate';
+import { isKustomization } from '@yurt-toolkit/workspace';
 import { Report } from '../reporters/index.js';
-import { clearProgress, showProgress, stderr } from '../terminal/index.js';
+import { clearProgress, printNote, showProgress, stderr } from '../terminal/index.js';
 import { surroundingsOf } from './environments.js';
 import type { Input } from './open.js';
 
@@ -42,6 +44,11 @@ export async function checkInput(input: Input): Promise<CheckedInput> {
   for (const file of validateInput(input, { omitInfo: true })) {
     await report.add(file);
     files.push(file);
+  }
+  const kustomization = input.sources.find(({ file }) => isKustomization(file));
+  if (kustomization && report.summary.errors > 0) {
+    const folder = quote(dirname(kustomization.file));
+    printNote(`Patches were taken as whole manifests. To build ${folder}, give it to -k.`);
   }
   return { files, report };
 }

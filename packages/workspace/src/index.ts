@@ -27,9 +27,9 @@ export {
   unknownRuleMessage,
 } from './settings-file.js';
 export {
+  isKustomization,
   isTopOfRepository,
   kustomizationIn,
-  kustomizationNames,
   mentionsFluxObjects,
   Surroundings,
 } from './surroundings.js';

@@ -2,11 +2,15 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 
-export const kustomizationNames: readonly string[] = [
+const kustomizationNames: readonly string[] = [
   'kustomization.yaml',
   'kustomization.yml',
   'Kustomization',
 ];
+
+export function isKustomization(path: string): boolean {
+  return kustomizationNames.includes(basename(path));
+}
 
 export function kustomizationIn(folder: string): string | undefined {
   return kustomizationNames.map((name) => join(folder, name)).find((path) => existsSync(path));

@@ -1,5 +1,4 @@
 import { lstatSync } from 'node:fs';
-import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { frameworksAmong } from '@yurt-toolkit/core/edgex';
 import type { Settings } from '@yurt-toolkit/core/model';
@@ -10,9 +9,9 @@ import {
   FileSearch,
   isManifestName,
   hasPeers,
+  isKustomization,
   isPool,
   isWithin,
-  kustomizationNames,
   mentionsFluxObjects,
   type ProjectSettings,
   usesPools,
@@ -98,7 +97,7 @@ export class DiskIndex {
       if (!changed && this.files.get(file)?.settings === settings) continue;
       await this.pause();
       const text = savedText(file);
-      const kustomizes = kustomizationNames.includes(basename(file)) || mentionsFluxObjects(text);
+      const kustomizes = isKustomization(file) || mentionsFluxObjects(text);
       this.files.set(file, {
         settings,
         kustomizes,

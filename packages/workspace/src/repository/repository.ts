@@ -3,7 +3,7 @@ import { type Settings, UserError } from '@yurt-toolkit/core/model';
 import { isManifestName } from '../file-search.js';
 import { portablePath } from '../paths.js';
 import type { ProjectSettings } from '../project-settings.js';
-import { kustomizationNames, mayHoldFluxObjects, Surroundings } from '../surroundings.js';
+import { isKustomization, mayHoldFluxObjects, Surroundings } from '../surroundings.js';
 import { type FileOptions, Files } from './files.js';
 import { deployedBy, isFluxObject } from './flux.js';
 import { Graph, isFile, type Node, type Use } from './graph.js';
@@ -122,8 +122,7 @@ export class Repository {
     const found: Node[] = [];
     const deployed: Node[] = [];
     for (const { top, folder, names } of this.folders()) {
-      const hasOne = names.some((name) => kustomizationNames.includes(name));
-      const node = hasOne ? this.graph.nodeAt(folder) : undefined;
+      const node = names.some(isKustomization) ? this.graph.nodeAt(folder) : undefined;
       if (node) found.push(node);
       const fromTop = portablePath(top, folder);
       for (const name of names.filter((one) => mayHoldFluxObjects(`${fromTop}/${one}`))) {
