@@ -105,7 +105,8 @@ function mistyped(samples: Sample[], mistakes: number, maxLength: number): fc.Ar
     .map(([{ text, options }, style, made]) => ({
       text: made.reduce((typed, slip) => slip(typed), style(text)),
       options,
-      hasOneMistake: mistakes + made.length === 1,
+      // A sample that is right in its form may still hold an error for its target.
+      hasOneMistake: Math.max(mistakes, errorsIn(text, options).length) + made.length === 1,
     }));
 }
 
