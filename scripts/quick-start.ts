@@ -61,6 +61,7 @@ export async function buildBins(options: BuildOptions): Promise<Metafile[]> {
       // It serves only to call `createRequire`, which takes a path as well as a URL.
       define: { 'import.meta.url': 'bundleFile' },
       supported: { 'dynamic-import': false },
+      minifyIdentifiers: isOffline,
       plugins: [...(isOffline ? [withoutCluster] : []), ...(options.plugins ?? [])],
       metafile: true,
     });

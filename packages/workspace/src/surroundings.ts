@@ -30,7 +30,7 @@ export function mentionsFluxObjects(text: string): boolean {
 }
 
 /** Under Flux, a kustomization may use a patch from outside its own folder. */
-const sharedPatch = /(^|\/)(patches|shared|common)\/|patch[^/]*$/;
+const sharedPatch = /(^|\/)(patches\/|(shared|common)\/[^/]*$)|patch[^/]*$/;
 
 /** Looks at each folder once, so make a new one to see changes. */
 export class Surroundings {

@@ -10,8 +10,6 @@ export const nanosPerUnit = 1_000_000_000n;
 const nanosPerMilli = 1_000_000n;
 
 const grammar = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|[eE]([+-]?\d+)|([numkMGTPE]))?$/;
-/** The server trims only the spaces that JSON writes unescaped, so no tab or line end. */
-const padded = /^[\p{Zs}\u0085]*([!-~]+)[\p{Zs}\u0085]*$/u;
 /** By powers of 1,000, starting at one billionth. */
 const decimalSuffixes = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 /** By powers of 1,024. */
@@ -22,9 +20,12 @@ const largestPower = 1000;
 
 /** Nearly every amount is a small whole number of one of these, which takes one multiplication. */
 const commonForm = /^(\d{1,9})(m|Mi|Gi|)$/;
-const commonUnits = new Map<string | undefined, ParsedQuantity | undefined>(
-  ['m', 'Mi', 'Gi', ''].map((unit) => [unit, parseAnyForm(`1${unit}`)]),
-);
+const commonUnits = new Map<string | undefined, ParsedQuantity>([
+  ['m', { nanos: nanosPerMilli, format: 'decimal' }],
+  ['', { nanos: nanosPerUnit, format: 'decimal' }],
+  ['Mi', { nanos: nanosPerUnit << 20n, format: 'binary' }],
+  ['Gi', { nanos: nanosPerUnit << 30n, format: 'binary' }],
+]);
 
 /** Reads an amount such as `250m`, `1.5Gi` or `1e3`. Undefined if Kubernetes cannot. */
 export function parseQuantity(quantity: Quantity): ParsedQuantity | undefined {
@@ -35,6 +36,8 @@ export function parseQuantity(quantity: Quantity): ParsedQuantity | undefined {
 }
 
 function parseAnyForm(written: string): ParsedQuantity | undefined {
+  // The server trims only the spaces that JSON writes unescaped, so no tab or line end.
+  const padded = /^[\p{Zs}\u0085]*([!-~]+)[\p{Zs}\u0085]*$/u;
   const text = written.length > largestPower ? undefined : padded.exec(written)?.[1];
   const match = text === undefined ? null : grammar.exec(text);
   if (match === null) return undefined;

@@ -1,5 +1,8 @@
-/** Control characters, line separators, and the marks that reorder the text around them. */
-const unsafe = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+/**
+ * Control characters, line separators, and the marks that reorder the text around them. Spelt
+ * out, since Unicode's properties are slow to load.
+ */
+const unsafe = /[^ -~\xa0-\u061b\u061d-\u200d\u2010-\u2027\u202f-\u2065\u206a-\uffff]/g;
 
 /** Makes users' text safe to show on one line, by spelling out what a terminal would act on. */
 export function harmless(text: string): string {
