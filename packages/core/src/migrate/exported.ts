@@ -1,4 +1,3 @@
-import type { Fields } from '../convert/fields.js';
 import { joinWords, type Path, valueAt } from '../model/index.js';
 import { withoutPath } from './values.js';
 
@@ -18,7 +17,7 @@ const recorded: readonly Path[] = [
   ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'],
 ];
 
-export function withoutRecords(written: Fields): { manifest: Fields; notes: string[] } {
+export function withoutRecords<T>(written: T): { manifest: T; notes: string[] } {
   const present = recorded.filter((path) => valueAt(written, path) !== undefined);
   const manifest = present.reduce(
     (rest, path) => withoutPath(rest, path, path.length - 2),

@@ -96,7 +96,8 @@ describe('a v1alpha1 set', () => {
 
   it('lists the other pools where its overrider excludes one, and names the labels that go', () => {
     const entries = [{ pools: ['*', '-east'], items: [{ replicas: 3 }] }];
-    const metadata = { name: 'sites', labels: { team: 'a' } };
+    const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{}' };
+    const metadata = { name: 'sites', labels: { team: 'a' }, annotations };
     const { tweaks, warnings, notes } = migrate([
       { ...overrider('YurtAppSet', entries), metadata },
       alphaSet([topologyPool('east', { replicas: 2 }), topologyPool('west')]),
@@ -106,7 +107,7 @@ describe('a v1alpha1 set', () => {
       { pools: ['west'], tweaks: { replicas: 3 } },
     ]);
     expect(warnings).toContain('did not act on this');
-    expect(notes).toContain('are left out: "team"');
+    expect(notes).toContain('are left out: "team".');
   });
 
   it('appends a sidecar that would inherit from the first container, and says so', () => {

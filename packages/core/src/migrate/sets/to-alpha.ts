@@ -82,7 +82,7 @@ function patchesIn({ resource, to }: Job<YurtAppSetV1beta1>): Remark[] {
   const carriesOver = ({ path }: { readonly path: string }): boolean =>
     path === '/spec/replicas' || path.endsWith('/image');
   return (resource.spec?.workload.workloadTweaks ?? []).flatMap(({ tweaks }, index) =>
-    (tweaks?.patches ?? []).every(carriesOver)
+    (tweaks.patches ?? []).every(carriesOver)
       ? []
       : [refusal([...tweaksPath, index, 'tweaks', 'patches'], message)],
   );

@@ -21,6 +21,7 @@ import {
   refused,
   type Remark,
 } from '../draft.js';
+import { withoutRecords } from '../exported.js';
 import { withoutPath } from '../values.js';
 import { type Goal, goalOf, type Tweak, tweakTowards } from './computed-tweaks.js';
 import { effectsOf } from './effects.js';
@@ -190,7 +191,7 @@ function notesOnOverrider({ overrider, from }: Job): string[] {
       'The input has no YurtAppOverrider for it. If there is one, migrate the two together instead.';
     return hasTrait(from, 'overridesInWebhook') ? [note] : [];
   }
-  const { labels, annotations } = overrider.metadata;
+  const { labels, annotations } = withoutRecords(overrider).manifest.metadata;
   const keys = Object.keys({ ...labels, ...annotations });
   const note = `The overrider's own labels and annotations are left out: ${quoteSome(keys)}.`;
   return keys.length > 0 ? [note] : [];
