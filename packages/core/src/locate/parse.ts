@@ -5,6 +5,7 @@ import { isStandard } from '../read/events.js';
 import { checkSize, tooDeep } from '../read/limits.js';
 import { isMergeKey, keyName, plainValue, taggedValue } from '../read/scalars.js';
 import { scan } from '../read/tokens.js';
+import { everydayTree } from './everyday-tree.js';
 import {
   type CollectionNode,
   type Member,
@@ -34,6 +35,11 @@ const scalarStyles = {
 /** Finds where everything is written, making what it can of broken text. Throws `LimitError`. */
 export function parseNodes(text: string): ParsedText {
   checkSize(text.length);
+  const root = everydayTree(text);
+  return root === undefined ? parseAnyNodes(text) : { text, root, entangled: false };
+}
+
+export function parseAnyNodes(text: string): ParsedText {
   const scanned = scan(text);
   let standard = toStandard(scanned);
   // In broken text, `yaml` confines an open quote or bracket by the indentation as it was typed.

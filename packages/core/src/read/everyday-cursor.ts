@@ -27,11 +27,11 @@ const encoder = new TextEncoder();
 export class Cursor {
   /** Of the key or dash that starts the present line or list item; -1 at the end of the text. */
   column = -1;
-  private at = 0;
+  at = 0;
   private readonly bytes: Uint8Array;
 
   constructor(private readonly text: string) {
-    this.bytes = encoder.encode(text);
+    this.bytes = encoder.encode(text.endsWith('\n') ? text : `${text}\n`);
     this.startLine();
   }
 
@@ -69,6 +69,11 @@ export class Cursor {
     if (this.skipSpaces() !== character.charCodeAt(0)) return false;
     this.at++;
     return true;
+  }
+
+  isAtKey(): boolean {
+    const end = this.wordEnd();
+    return this.byte(end) === colon && this.byte(end + 1) <= space;
   }
 
   isAtDash(): boolean {
@@ -112,7 +117,7 @@ export class Cursor {
   }
 
   /** Gives the byte after them. */
-  private skipSpaces(): number {
+  skipSpaces(): number {
     let end = this.at;
     while (this.byte(end) === space) end++;
     this.at = end;

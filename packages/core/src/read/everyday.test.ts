@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { parseAnyNodes, parseNodes } from '../locate/parse.js';
 import { readAnyYaml } from './document.js';
 import { readEverydayYaml } from './everyday.js';
 import { documents, mistyped } from './testing/documents.js';
@@ -33,6 +34,7 @@ function expectAgreement(text: string): boolean {
   const full = readAnyYaml(text);
   expect(full).toEqual({ value, findings: [] });
   expect(JSON.stringify(value)).toBe(JSON.stringify(full.value));
+  expect(parseNodes(text)).toEqual(parseAnyNodes(text));
   return true;
 }
 
@@ -55,7 +57,7 @@ describe('readEverydayYaml', () => {
     '__proto__: {}\n',
   ])('leaves %j to the full reader', (text) => expect(readEverydayYaml(text)).toBeUndefined());
 
-  it('agrees with the full reader on whatever it takes', () => {
+  it('agrees with the full readers on the value and the positions of whatever it takes', () => {
     const numRuns = 3000;
     const texts = fc.oneof(documents, mistyped(documents), mistyped(fc.constant(manifest)));
     let taken = 0;

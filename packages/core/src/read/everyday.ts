@@ -8,7 +8,7 @@ import { Cursor } from './everyday-cursor.js';
  * mistake, which `readDocument` then reads in full.
  */
 export function readEverydayYaml(text: string): JsonObject | undefined {
-  const cursor = new Cursor(text.endsWith('\n') ? text : `${text}\n`);
+  const cursor = new Cursor(text);
   const value = cursor.column === 0 ? readMap(cursor, cursor.key(), 1) : undefined;
   return cursor.column === -1 ? value : undefined;
 }
