@@ -6,10 +6,13 @@ import {
   type ValidateSourcesOptions,
 } from '@yurt-toolkit/core/validate';
 import { isKustomization } from '@yurt-toolkit/workspace';
+import { tuneCompiler } from '../frame/compiler.js';
 import { Report } from '../reporters/index.js';
 import { clearProgress, printNote, showProgress, stderr } from '../terminal/index.js';
 import { surroundingsOf } from './environments.js';
 import type { Input } from './open.js';
+
+const stepsOfLongRun = 100;
 
 /** Validates the input one file at a time, with progress on a terminal. */
 export function* validateInput(
@@ -17,8 +20,11 @@ export function* validateInput(
   options: Pick<ValidateSourcesOptions, 'fix' | 'omitInfo'>,
 ): Generator<FileReport> {
   let done = 0;
-  const onDocument = ({ file, line }: SourceDocument): void =>
+  let steps = 0;
+  const onDocument = ({ file, line }: SourceDocument): void => {
+    if (++steps === stepsOfLongRun) tuneCompiler();
     showProgress(() => `Checking file ${done + 1} of ${input.sources.length}: ${file}:${line}`);
+  };
   for (const environment of input.environments.filter(({ outcome }) => !outcome)) {
     const surroundings = { onDocument, ...surroundingsOf(input, environment), ...options };
     for (const file of validateSources(environment.sources, surroundings)) {

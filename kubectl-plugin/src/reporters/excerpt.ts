@@ -9,6 +9,8 @@ const trail = 100;
 
 const secretSigns = /\bkind\W+secret|\bstringData\b|\bkubernetes\.io\/(tls|dockerconfigjson)/i;
 const topLevelData = /^(?:\s{0,3}|[{,]\s*)["']?data\b/m;
+/** Much quicker than the two above, and found wherever they are. */
+const secretHint = /secret|(?<!meta)data\b|kubernetes\.io\/[td]/i;
 const configMap = /^kind: ConfigMap\s*$/m;
 
 export interface Excerpt {
@@ -24,7 +26,7 @@ export class Excerpts {
 
   constructor(private readonly text: string) {
     this.lines = new LineIndex(text);
-    for (const document of splitDocuments('', text)) {
+    for (const document of secretHint.test(text) ? splitDocuments('', text) : []) {
       if (!mayBeSecret(document.text)) continue;
       const last = this.lines.positionAt(document.offset + document.text.trimEnd().length).line;
       for (let line = document.line; line <= last; line++) this.secretLines.add(line);

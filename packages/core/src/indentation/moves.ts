@@ -30,12 +30,17 @@ export function movedLine(line: Line, head: Line, { shift, dash }: Omit<Move, 'l
   const dashes = line.dashes.map((dashColumn) => dashColumn + shift);
   const isSibling = indentOf(line) === indentOf(head) && line.dashes.length === head.dashes.length;
   if (dash === undefined || !(line === head || (dash.onSiblings && isSibling))) {
-    return { ...line, column, dashes };
+    return placed(line, column, dashes);
   }
-  if (dash.action === 'remove') return { ...line, column, dashes: dashes.slice(1) };
-  if (!hasGluedDash(line)) return { ...line, column, dashes: [column - dash.width] };
+  if (dash.action === 'remove') return placed(line, column, dashes.slice(1));
+  if (!hasGluedDash(line)) return placed(line, column, [column - dash.width]);
   const unglued = { key: line.key?.slice(1), contentStart: line.contentStart + 1 };
   return { ...line, ...unglued, column: column + 1, dashes: [column + 1 - dash.width] };
+}
+
+function placed(line: Line, column: number, dashes: readonly number[]): Line {
+  const { start, contentStart, end, key, form, value, literalIndent } = line;
+  return { start, contentStart, end, dashes, column, key, form, value, literalIndent };
 }
 
 /** Each way to start a move on a line, given the columns that it could belong to. */

@@ -4,6 +4,7 @@ import { indentOf, type Line } from './outline.js';
 import {
   addFault,
   type Block,
+  copyOf,
   emptyReading,
   type Entry,
   type Fault,
@@ -50,7 +51,7 @@ export class Reader {
   /** Continues a reading with one line, or with the end of the text. */
   read(earlier: Reading, line: Line | undefined, index: number): Reading {
     this.effort++;
-    const reading = { ...earlier };
+    const reading = copyOf(earlier);
     if (line === undefined) {
       closeBlocks(reading, -1, false);
     } else if (!continueScalar(reading, line, index)) {

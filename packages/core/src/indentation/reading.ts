@@ -106,6 +106,20 @@ export const emptyReading: Readonly<Reading> = {
   meaning: 0,
 };
 
+/** Spelt out, because under Node 20 a spread of a spread is many times slower. */
+export function copyOf(reading: Readonly<Reading>): Reading {
+  return {
+    entry: reading.entry,
+    accepts: reading.accepts,
+    literal: reading.literal,
+    fault: reading.fault,
+    faultCount: reading.faultCount,
+    irregularBlocks: reading.irregularBlocks,
+    listsOutOfStyle: reading.listsOutOfStyle,
+    meaning: reading.meaning,
+  };
+}
+
 export function addFault(reading: Reading, kind: FaultKind, line: number, key: string = ''): void {
   reading.fault = { kind, line, id: `${kind} ${line} ${key}`, previous: reading.fault };
   reading.faultCount++;

@@ -51,7 +51,7 @@ export function tryMoves(
       if (next === undefined) break;
       reading = next;
     }
-    return { ...trial, reach, reading };
+    return { move: trial.move, atHead: trial.atHead, reach, reading };
   };
 
   const passing = starts

@@ -51,7 +51,7 @@ export function withMendedIndentation(written: DocumentAnalysis): DocumentAnalys
   if (indentationChecked || hasNeedlessSpec(written)) return written;
   const reindented = repairIndentation(document.text);
   const mended = reindented ? analyseText(reindented.text, document, settings) : written;
-  return { ...mended, reindented, indentationChecked: true };
+  return { reindented, indentationChecked: true, ...mended };
 }
 
 /** No move of lines removes a level, though one may seem to mend a part of what is under it. */
