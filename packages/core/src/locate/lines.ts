@@ -11,8 +11,10 @@ export class LineIndex {
   private readonly starts = [0];
 
   constructor(private readonly text: string) {
-    const lineBreak = /\r\n?|\n/g;
-    while (lineBreak.test(text)) this.starts.push(lineBreak.lastIndex);
+    const lines = text.replaceAll(/\r(?!\n)/g, '\n');
+    for (let end = lines.indexOf('\n'); end !== -1; end = lines.indexOf('\n', end + 1)) {
+      this.starts.push(end + 1);
+    }
   }
 
   positionAt(offset: number): Position {

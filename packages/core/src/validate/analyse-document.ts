@@ -1,7 +1,14 @@
 import { unpackLists } from '../identify/index.js';
 import { repairIndentation } from '../indentation/index.js';
 import { type DocumentTree, parseTree } from '../locate/index.js';
-import type { Path, Place, Settings, SourceDocument, TextFinding } from '../model/index.js';
+import type {
+  Finding,
+  Path,
+  Place,
+  Settings,
+  SourceDocument,
+  TextFinding,
+} from '../model/index.js';
 import { readDocument, tooManyDocuments } from '../read/index.js';
 import type { ScopeEntry } from '../scope/index.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
@@ -35,8 +42,18 @@ export interface DocumentAnalysis {
 export function analyseDocument(document: SourceDocument, settings: Settings): DocumentAnalysis {
   const written = analyseAsWritten(document, settings);
   const looksRight =
-    written.textFindings.length === 0 && !written.objects.some(({ misshapen }) => misshapen);
+    written.textFindings.length === 0 &&
+    written.objects.every(
+      ({ misshapen, findings }) => !misshapen || findings.every(isOfValueAlone),
+    );
   return looksRight ? written : withMendedIndentation(written);
+}
+
+/** Whether a fault lies in a value itself, so that no slip of indentation can be its cause. */
+export function isOfValueAlone({ rule, path }: Finding): boolean {
+  if (rule === 'out-of-range' || rule === 'invalid-quantity') return true;
+  // A map of labels takes any key, so there it may be a field that has strayed into it.
+  return rule === 'unquoted-string' && path.slice(-2).some((step) => typeof step === 'number');
 }
 
 /** Without a look at the indentation. */

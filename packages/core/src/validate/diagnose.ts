@@ -3,6 +3,7 @@ import type { Diagnostic, Finding, Severity } from '../model/index.js';
 import { isAboutVariable } from '../variables/index.js';
 import {
   type DocumentAnalysis,
+  isOfValueAlone,
   type PlacedObject,
   withMendedIndentation,
 } from './analyse-document.js';
@@ -31,7 +32,7 @@ export function diagnose(analysis: DocumentAnalysis, options: DiagnoseOptions): 
   // A stray dash can leave every field in order, and show only in what the rules find.
   if (
     !analysis.indentationChecked &&
-    findings.some(({ finding }) => shownAs(finding) === 'error')
+    findings.some(({ finding }) => shownAs(finding) === 'error' && !isOfValueAlone(finding))
   ) {
     const mended = withMendedIndentation(analysis);
     if (mended.reindented) return diagnose(mended, options);
