@@ -116,7 +116,7 @@ describe.skipIf(lacks(kubectl, 'kubectl'))('a fresh clone', { timeout }, () => {
     expect(JSON.parse(second.stdout).summary.resources).toBe(3);
     expect(second.stderr).not.toContain('Building');
 
-    const source = join(clone, 'kubectl-plugin/src/definitions/index.ts');
+    const source = join(clone, 'kubectl-plugin/src/frame/program.ts');
     writeFileSync(source, readFileSync(source, 'utf8').replace('Write, check', 'Edited, check'));
     expect((await npm(clone, 'start', '--', '--help')).stdout).toContain('Edited, check');
   });

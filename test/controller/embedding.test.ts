@@ -90,7 +90,7 @@ describe.skipIf(lacksCluster())('the controller’s process', () => {
   it.each([
     ["{ controllers: 'yurtapset' }", 'Did you mean "yurtappset"?'],
     ['{ leaseSeconds: 0.5 }', 'whole number of seconds'],
-    ["{ workingNamespace: 'Yurt System' }", 'is not a namespace'],
+    ["{ workingNamespace: 'Yurt System' }", 'is not the name of a namespace'],
     ["{ healthProbeAddr: '127.0.0.1:0', metricsAddr: '8080' }", 'Use HOST:PORT'],
     ['{ signal: AbortSignal.abort() }', 'aborted'],
   ])('rejects %s', async (options, cause) => {
