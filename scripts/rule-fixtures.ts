@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import type { RuleFixture } from '@yurt-toolkit/core/catalogue';
+import type { RuleFixture } from '@yurt-toolkit/core/model';
 
 const folder = new URL('../packages/core/fixtures/', import.meta.url);
 const marker = /\s*# <-$/;

@@ -1,13 +1,10 @@
-import {
-  type CatalogueEntry,
-  catalogueSections,
-  type RuleFixture,
-} from '@yurt-toolkit/core/catalogue';
+import { catalogueSections } from '@yurt-toolkit/core/engine';
+import type { CatalogueEntry, RuleFixture } from '@yurt-toolkit/core/model';
 import { readRuleFixtures } from './rule-fixtures.js';
 
 const introduction = `# Rules
 
-<!-- Generated from packages/core/src/catalogue and packages/core/fixtures by "npm run docs". -->
+<!-- Generated from the catalogues in packages/core/src and packages/core/fixtures by "npm run docs". -->
 
 A rule has the same id, words and position in the plugin, the editor and the webhook.
 \`kubectl yurt explain RULE\` prints its entry, and [configuration](configuration.md) shows how to

@@ -1,4 +1,4 @@
-import { catalogue } from '@yurt-toolkit/core/catalogue';
+import { catalogue } from '@yurt-toolkit/core/engine';
 import { kubernetesVersions, releases } from '@yurt-toolkit/schemas';
 import { version } from '../../package.json';
 import source from '../package.json';

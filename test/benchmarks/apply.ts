@@ -1,7 +1,7 @@
 // `kubectl yurt apply` beside `kubectl apply --server-side`, on a real API server.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { toYaml } from '@yurt-toolkit/core/read';
+import { toYaml } from '@yurt-toolkit/core/yaml';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { appSet, pool } from '../cluster/objects.js';
 import { TestCluster } from '../harness/cluster.js';

@@ -1,8 +1,7 @@
 // One YurtAppSet over many pools beside bare creates, and the weight of the controller's process.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { builtIn, type ClusterClient, connect, numberAt } from '@yurt-toolkit/cluster';
-import { render } from '@yurt-toolkit/core/render';
-import { createScope } from '@yurt-toolkit/core/scope';
+import { createScope, render } from '@yurt-toolkit/core/kinds';
 import { newestKubernetes, type Resource } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import PQueue from 'p-queue';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { readDocument } from '@yurt-toolkit/core/read';
+import { readDocument } from '@yurt-toolkit/core/yaml';
 import { describe, expect, test } from 'vitest';
 import { betaSet, deployments, patching } from '../../packages/core/src/testing/workloads.js';
 import { folderWith, pluginFile, yurt } from '../harness/plugin.js';

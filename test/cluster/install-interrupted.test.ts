@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { legacyOf } from '@yurt-toolkit/core/convert';
+import { legacyOf } from '@yurt-toolkit/core/kinds';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';

@@ -1,6 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { convertObject, legacyOf } from '@yurt-toolkit/core/convert';
+import { convertObject, legacyOf } from '@yurt-toolkit/core/kinds';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';

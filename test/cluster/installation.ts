@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { createServer as createTlsServer, request as forward } from 'node:https';
 import { join } from 'node:path';
 import { buffer, json } from 'node:stream/consumers';
-import { convertObject } from '@yurt-toolkit/core/convert';
+import { convertObject } from '@yurt-toolkit/core/kinds';
 import { definitionsOf, type Kind, type Release } from '@yurt-toolkit/schemas';
 import { beforeEach, expect } from 'vitest';
 import { kubeconfigFor } from '../../packages/cluster/src/testing/faulty-server.js';

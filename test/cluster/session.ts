@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { toYaml } from '@yurt-toolkit/core/read';
+import { toYaml } from '@yurt-toolkit/core/yaml';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { TestCluster } from '../harness/cluster.js';
 import { pluginFile, yurt } from '../harness/plugin.js';

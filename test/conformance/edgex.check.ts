@@ -4,7 +4,7 @@ import {
   defaultEdgexVersion,
   edgexComponents,
   iotDock,
-} from '@yurt-toolkit/core/edgex';
+} from '@yurt-toolkit/core/kinds';
 import { load } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
 

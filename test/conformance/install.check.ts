@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { legacyOf } from '@yurt-toolkit/core/convert';
+import { legacyOf } from '@yurt-toolkit/core/kinds';
 import { releases } from '@yurt-toolkit/schemas';
 import { describe, expect, it } from 'vitest';
 import {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { allEdgexVersions, builtInCatalogue, edgexComponents } from '@yurt-toolkit/core/edgex';
+import { allEdgexVersions, builtInCatalogue, edgexComponents } from '@yurt-toolkit/core/kinds';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { version } from '../cluster/objects.js';
 import { imagesOf, platformAdmin, untilReady } from '../controller/edgex.js';

@@ -1,4 +1,4 @@
-import { convertObject } from '@yurt-toolkit/core/convert';
+import { convertObject } from '@yurt-toolkit/core/kinds';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { version } from '../cluster/objects.js';

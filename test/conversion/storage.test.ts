@@ -1,4 +1,4 @@
-import { convert, legacyOf } from '@yurt-toolkit/core/convert';
+import { convert, legacyOf } from '@yurt-toolkit/core/kinds';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';

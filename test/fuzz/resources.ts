@@ -1,5 +1,5 @@
+import { formatPointer } from '@yurt-toolkit/core/kubernetes';
 import { type Path, valueAt } from '@yurt-toolkit/core/model';
-import { formatPointer } from '@yurt-toolkit/core/patch';
 import fc from 'fast-check';
 import { pathsIn } from '../../packages/core/src/testing/paths.js';
 import {

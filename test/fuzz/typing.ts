@@ -1,7 +1,7 @@
 import { isList, isObject } from '@yurt-toolkit/core/model';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
-import { mistakesIn } from '../../packages/core/src/indentation/testing/mistakes.js';
+import { mistakesIn } from '../../packages/core/src/schema/indentation/testing/mistakes.js';
 import { valuesIn } from './corpus.js';
 import { pick } from './values.js';
 

@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { valueAt } from '@yurt-toolkit/core/model';
-import { readDocument } from '@yurt-toolkit/core/read';
+import { readDocument } from '@yurt-toolkit/core/yaml';
 import { describe, expect, test } from 'vitest';
 import { findKubectl, findOnPath, lacks } from '../harness/binaries.js';
 import { folderWith, pluginFile, projectRoot } from '../harness/plugin.js';

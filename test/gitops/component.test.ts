@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { readDocument, splitDocuments } from '@yurt-toolkit/core/read';
+import { readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
 import { describe, expect, test } from 'vitest';
 import { validateJson } from '../cli/manifests.js';
 import { findKubectl, lacks } from '../harness/binaries.js';

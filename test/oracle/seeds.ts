@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { readDocument } from '@yurt-toolkit/core/read';
-import { dropUnknownFields } from '@yurt-toolkit/core/structure';
+import { dropUnknownFields } from '@yurt-toolkit/core/schema';
+import { readDocument } from '@yurt-toolkit/core/yaml';
 import { kubernetesShape, type Target } from '@yurt-toolkit/schemas';
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- mutations reach into any value

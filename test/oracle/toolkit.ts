@@ -1,7 +1,6 @@
+import { checkObject } from '@yurt-toolkit/core/engine';
+import { createScope, render } from '@yurt-toolkit/core/kinds';
 import { defaultSettings, type Finding } from '@yurt-toolkit/core/model';
-import { render } from '@yurt-toolkit/core/render';
-import { createScope } from '@yurt-toolkit/core/scope';
-import { checkObject } from '@yurt-toolkit/core/validate';
 import type { Target } from '@yurt-toolkit/schemas';
 import type { Loose, Template } from './seeds.js';
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { toYaml } from '@yurt-toolkit/core/read';
+import { toYaml } from '@yurt-toolkit/core/yaml';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { findKubectl, lacks } from '../harness/binaries.js';

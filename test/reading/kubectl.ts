@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readDocument, splitDocuments } from '@yurt-toolkit/core/read';
+import { readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
 
 export type Outcome = unknown[] | 'refused';
 

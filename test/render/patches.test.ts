@@ -1,4 +1,4 @@
-import { applyOperation, resolvePointer, strategicMerge } from '@yurt-toolkit/core/patch';
+import { applyOperation, resolvePointer, strategicMerge } from '@yurt-toolkit/core/kubernetes';
 import { kubernetesShape } from '@yurt-toolkit/schemas';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';

@@ -1,5 +1,4 @@
-import { render } from '@yurt-toolkit/core/render';
-import { createScope } from '@yurt-toolkit/core/scope';
+import { createScope, render } from '@yurt-toolkit/core/kinds';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { check } from '../../packages/core/src/testing/index.js';
 import {

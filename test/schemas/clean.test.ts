@@ -1,4 +1,4 @@
-import { checkStructure } from '@yurt-toolkit/core/structure';
+import { checkStructure } from '@yurt-toolkit/core/schema';
 import {
   definitions,
   hasField,

@@ -1,7 +1,7 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
 import { LiveObjects, readFacts } from '@yurt-toolkit/cluster/facts';
+import { analyseFile, type DocumentAnalysis, type Source } from '@yurt-toolkit/core/engine';
 import { joinWords, type Settings, UserError } from '@yurt-toolkit/core/model';
-import { analyseFile, type DocumentAnalysis, type Source } from '@yurt-toolkit/core/validate';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { type Input, openInput, type OpenOptions } from '../input/index.js';
 import { printWarning } from '../terminal/index.js';

@@ -1,5 +1,10 @@
 import type { Remark, StepResult } from '@yurt-toolkit/cluster/apply';
-import type { Build } from '@yurt-toolkit/core/kustomize';
+import {
+  type Build,
+  type DocumentAnalysis,
+  type FileReport,
+  Locator,
+} from '@yurt-toolkit/core/engine';
 import {
   type Diagnostic,
   formatPath,
@@ -8,7 +13,6 @@ import {
   type Place,
   type SourceDocument,
 } from '@yurt-toolkit/core/model';
-import { type DocumentAnalysis, type FileReport, Locator } from '@yurt-toolkit/core/validate';
 import { Report } from '../reporters/index.js';
 import { stderr } from '../terminal/index.js';
 

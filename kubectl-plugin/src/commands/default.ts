@@ -1,4 +1,4 @@
-import { applyDefaults } from '@yurt-toolkit/core/defaults';
+import { applyDefaults } from '@yurt-toolkit/core/kinds';
 import type { DefaultOptions } from '../definitions/default.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { checkInput, openInput, usableResources } from '../input/index.js';

@@ -1,8 +1,7 @@
 import { contentOf, fullName, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
 import { liveEntry } from '@yurt-toolkit/cluster/facts';
 import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
-import { isFramework } from '@yurt-toolkit/core/edgex';
-import { createScope, type Scope } from '@yurt-toolkit/core/scope';
+import { createScope, isFramework, type Scope } from '@yurt-toolkit/core/kinds';
 import { explainFailures } from '../cluster/account.js';
 import { withCluster } from '../cluster/connect.js';
 import { type ClusterInput, openClusterInput } from '../cluster/input.js';

@@ -1,6 +1,6 @@
-import { isRuleId } from '@yurt-toolkit/core/catalogue';
-import { explainField } from '@yurt-toolkit/core/explain';
+import { isRuleId } from '@yurt-toolkit/core/engine';
 import { UserError } from '@yurt-toolkit/core/model';
+import { explainField } from '@yurt-toolkit/core/schema';
 import { ProjectSettings, unknownRuleMessage } from '@yurt-toolkit/workspace';
 import type { ExplainOptions } from '../definitions/explain.js';
 import { clusterFindings, formatClusterFinding } from '../explain/cluster-findings.js';

@@ -1,7 +1,7 @@
+import type { Source } from '@yurt-toolkit/core/engine';
+import { createScope, type Scope } from '@yurt-toolkit/core/kinds';
 import { type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
 import { count, UserError } from '@yurt-toolkit/core/model';
-import { createScope, type Scope } from '@yurt-toolkit/core/scope';
-import type { Source } from '@yurt-toolkit/core/validate';
 import { kustomizedAmong } from '@yurt-toolkit/workspace/repository';
 import type { MigrateOptions } from '../definitions/migrate.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';

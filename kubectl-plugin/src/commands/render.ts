@@ -1,5 +1,5 @@
+import { ownsObjects, render, type Rendering, renderInPools } from '@yurt-toolkit/core/kinds';
 import { quote, quoteSome, suggestOr, UserError } from '@yurt-toolkit/core/model';
-import { ownsObjects, render, type Rendering, renderInPools } from '@yurt-toolkit/core/render';
 import { hasTrait, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { openInputFor } from '../cluster/optional.js';
 import type { RenderOptions } from '../definitions/render.js';

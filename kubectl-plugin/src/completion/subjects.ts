@@ -1,6 +1,6 @@
-import { catalogue } from '@yurt-toolkit/core/catalogue';
-import { explainField } from '@yurt-toolkit/core/explain';
+import { catalogue } from '@yurt-toolkit/core/engine';
 import { UserError } from '@yurt-toolkit/core/model';
+import { explainField } from '@yurt-toolkit/core/schema';
 import { definitions } from '@yurt-toolkit/schemas';
 import type { Candidate } from '../frame/completer.js';
 

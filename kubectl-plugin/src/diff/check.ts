@@ -1,7 +1,6 @@
-import { convert } from '@yurt-toolkit/core/convert';
+import { checkObject, type Surroundings } from '@yurt-toolkit/core/engine';
+import { convert, createScope } from '@yurt-toolkit/core/kinds';
 import { count, type Diagnostic, UserError } from '@yurt-toolkit/core/model';
-import { createScope } from '@yurt-toolkit/core/scope';
-import { checkObject, type Surroundings } from '@yurt-toolkit/core/validate';
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { DiffOptions } from '../definitions/diff.js';
 import { validateInput } from '../input/index.js';

@@ -1,8 +1,12 @@
 import { diffResources } from '@yurt-toolkit/core/diff';
-import { frameworksAmong } from '@yurt-toolkit/core/edgex';
-import { ownsObjects } from '@yurt-toolkit/core/render';
-import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/scope';
-import { scopeEntries } from '@yurt-toolkit/core/validate';
+import { scopeEntries } from '@yurt-toolkit/core/engine';
+import {
+  createScope,
+  frameworksAmong,
+  ownsObjects,
+  type Scope,
+  type ScopeEntry,
+} from '@yurt-toolkit/core/kinds';
 import { edgexSupplies, type Input } from '../input/index.js';
 import type { Comparison, ObjectChange } from './comparison.js';
 import { differs, type Pair, written } from './pairs.js';

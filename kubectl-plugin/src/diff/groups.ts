@@ -1,6 +1,6 @@
 import { type PoolChange, poolChanges, type PoolDiff } from '@yurt-toolkit/core/diff';
+import type { Workload } from '@yurt-toolkit/core/kinds';
 import { isList, isObject } from '@yurt-toolkit/core/model';
-import type { Workload } from '@yurt-toolkit/core/render';
 import { hunksBetween } from './unified.js';
 
 /** Pools of one resource to which the same thing happens. */

@@ -1,8 +1,8 @@
 import { sep } from 'node:path';
 import { contentOf } from '@yurt-toolkit/cluster/apply';
-import { applyDefaults } from '@yurt-toolkit/core/defaults';
+import type { PlacedObject } from '@yurt-toolkit/core/engine';
+import { applyDefaults } from '@yurt-toolkit/core/kinds';
 import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
-import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import { identityOf, type Occurrence, type Site, type Snapshot } from './snapshot.js';
 
 /** One object, before and after. At least one of the two is there. */

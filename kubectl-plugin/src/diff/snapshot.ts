@@ -1,8 +1,8 @@
 // One side of an offline diff.
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { analyseFile, type DocumentAnalysis, type PlacedObject } from '@yurt-toolkit/core/engine';
 import { isObject, UserError, valueAt } from '@yurt-toolkit/core/model';
-import { analyseFile, type DocumentAnalysis, type PlacedObject } from '@yurt-toolkit/core/validate';
 import {
   isKustomization,
   isWithin,

@@ -1,5 +1,5 @@
 import { isList, isObject } from '@yurt-toolkit/core/model';
-import { toYaml } from '@yurt-toolkit/core/read';
+import { toYaml } from '@yurt-toolkit/core/yaml';
 import { structuredPatch } from 'diff';
 import { type Colours, harmless } from '../terminal/index.js';
 

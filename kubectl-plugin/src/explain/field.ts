@@ -1,4 +1,4 @@
-import type { Explanation, FieldDescription } from '@yurt-toolkit/core/explain';
+import type { Explanation, FieldDescription } from '@yurt-toolkit/core/schema';
 import { type Colours, wrap } from '../terminal/index.js';
 
 /** Laid out like `kubectl explain`. */

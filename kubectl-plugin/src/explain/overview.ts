@@ -1,4 +1,4 @@
-import { catalogueSections } from '@yurt-toolkit/core/catalogue';
+import { catalogueSections } from '@yurt-toolkit/core/engine';
 import { definitions } from '@yurt-toolkit/schemas';
 import { type Colours, wrap } from '../terminal/index.js';
 

@@ -1,5 +1,5 @@
-import { parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
 import { joinWords, quote, UserError } from '@yurt-toolkit/core/model';
+import { parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import { type Runtime, runtimes } from '@yurt-toolkit/schemas';
 
 /** Reads the value of a flag such as `--to`, for which `auto` would name nothing. */

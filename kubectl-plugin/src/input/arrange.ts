@@ -1,6 +1,6 @@
 // Gives each file of the input its role. Only what lies near a kustomization loads `overlays.ts`.
+import { readIfPossible } from '@yurt-toolkit/core/engine';
 import { count, quote } from '@yurt-toolkit/core/model';
-import { readIfPossible } from '@yurt-toolkit/core/validate';
 import { displayPath, type ProjectSettings, Surroundings } from '@yurt-toolkit/workspace';
 import { printNote, withProgress } from '../terminal/index.js';
 import { divide, type InputEnvironment } from './environments.js';

@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
-import { quote, type SourceDocument } from '@yurt-toolkit/core/model';
 import {
   type FileReport,
   validateSources,
   type ValidateSourcesOptions,
-} from '@yurt-toolkit/core/validate';
+} from '@yurt-toolkit/core/engine';
+import { quote, type SourceDocument } from '@yurt-toolkit/core/model';
 import { isKustomization } from '@yurt-toolkit/workspace';
 import { tuneCompiler } from '../frame/compiler.js';
 import { Report } from '../reporters/index.js';

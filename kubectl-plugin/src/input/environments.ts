@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { scopeAmong, type ValidateSourcesOptions } from '@yurt-toolkit/core/engine';
+import type { Scope, ScopeEntry, ScopeOptions } from '@yurt-toolkit/core/kinds';
 import { UserError } from '@yurt-toolkit/core/model';
-import type { Scope, ScopeEntry, ScopeOptions } from '@yurt-toolkit/core/scope';
-import { scopeAmong, type ValidateSourcesOptions } from '@yurt-toolkit/core/validate';
 import {
   displayPath,
   environmentsAmong,

@@ -1,8 +1,8 @@
 // The kustomizations that the user names, and why one of them cannot be built.
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Source } from '@yurt-toolkit/core/engine';
 import { UserError } from '@yurt-toolkit/core/model';
-import type { Source } from '@yurt-toolkit/core/validate';
 import { displayPath, type ProjectSettings } from '@yurt-toolkit/workspace';
 import {
   briefly,

@@ -4,7 +4,7 @@ import {
   gatherScopeEntries,
   readIfPossible,
   type Source,
-} from '@yurt-toolkit/core/validate';
+} from '@yurt-toolkit/core/engine';
 import {
   hasPeers,
   identitiesOf,

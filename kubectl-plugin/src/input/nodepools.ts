@@ -1,11 +1,11 @@
-import { UserError } from '@yurt-toolkit/core/model';
-import type { ScopeEntry } from '@yurt-toolkit/core/scope';
 import {
   analyseFile,
   type DocumentAnalysis,
   scopeEntries,
   type Source,
-} from '@yurt-toolkit/core/validate';
+} from '@yurt-toolkit/core/engine';
+import type { ScopeEntry } from '@yurt-toolkit/core/kinds';
+import { UserError } from '@yurt-toolkit/core/model';
 import { kustomizationIn, type ProjectSettings, type SearchOptions } from '@yurt-toolkit/workspace';
 import { printWarning } from '../terminal/index.js';
 import { collectSources } from './collect.js';

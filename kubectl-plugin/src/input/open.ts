@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
-import type { EdgexCatalogue } from '@yurt-toolkit/core/edgex';
-import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
+import type { ValidateSourcesOptions } from '@yurt-toolkit/core/engine';
+import type { EdgexCatalogue, EdgexSupplies, ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
-import type { EdgexSupplies, ScopeEntry } from '@yurt-toolkit/core/scope';
-import type { ValidateSourcesOptions } from '@yurt-toolkit/core/validate';
+import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import {
   ProjectSettings,
   readEdgexCatalogue,

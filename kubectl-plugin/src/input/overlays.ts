@@ -1,12 +1,12 @@
 import { isAbsolute } from 'node:path';
-import { type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
-import { createScope } from '@yurt-toolkit/core/scope';
 import {
   analyseFile,
   Definitions,
   type DocumentAnalysis,
   type FileReport,
-} from '@yurt-toolkit/core/validate';
+} from '@yurt-toolkit/core/engine';
+import { createScope } from '@yurt-toolkit/core/kinds';
+import { type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
 import { displayPath, type Member, portablePath } from '@yurt-toolkit/workspace';
 import {
   briefly,

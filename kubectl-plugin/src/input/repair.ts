@@ -1,5 +1,5 @@
+import { fixText, validateSources } from '@yurt-toolkit/core/engine';
 import { type Diagnostic, UserError } from '@yurt-toolkit/core/model';
-import { fixText, validateSources } from '@yurt-toolkit/core/validate';
 import { rewriteTextFile } from '@yurt-toolkit/workspace';
 import { formatRepair, type Report } from '../reporters/index.js';
 import { type Channel, coloursFor, print } from '../terminal/index.js';

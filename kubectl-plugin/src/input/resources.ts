@@ -1,6 +1,6 @@
+import { type DocumentAnalysis, scopeEntries } from '@yurt-toolkit/core/engine';
+import type { ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { count } from '@yurt-toolkit/core/model';
-import type { ScopeEntry } from '@yurt-toolkit/core/scope';
-import { type DocumentAnalysis, scopeEntries } from '@yurt-toolkit/core/validate';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { otherKinds } from '../reporters/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
+import type { Source } from '@yurt-toolkit/core/engine';
 import { UserError } from '@yurt-toolkit/core/model';
-import type { Source } from '@yurt-toolkit/core/validate';
 import {
   type DecodedText,
   displayPath,

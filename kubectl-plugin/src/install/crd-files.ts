@@ -1,10 +1,9 @@
 import { builtIn, textAt } from '@yurt-toolkit/cluster';
 import { contentOf } from '@yurt-toolkit/cluster/apply';
 import { type Crd, crdsInBackup } from '@yurt-toolkit/cluster/install';
-import { unpackLists } from '@yurt-toolkit/core/identify';
-import { LineIndex } from '@yurt-toolkit/core/locate';
 import { count, isObject, type SourceDocument, UserError } from '@yurt-toolkit/core/model';
-import { readDocument, splitDocuments } from '@yurt-toolkit/core/read';
+import { unpackLists } from '@yurt-toolkit/core/schema';
+import { LineIndex, readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
 import type { InputOptions } from '../definitions/options.js';
 import { openInput } from '../input/index.js';
 import { printNote } from '../terminal/index.js';

@@ -1,6 +1,5 @@
-import { LineIndex } from '@yurt-toolkit/core/locate';
 import type { Location } from '@yurt-toolkit/core/model';
-import { splitDocuments } from '@yurt-toolkit/core/read';
+import { LineIndex, splitDocuments } from '@yurt-toolkit/core/yaml';
 import { displayWidth, harmless } from '../terminal/index.js';
 
 /** Of a long line, this many characters are shown before the marker, and from its start on. */

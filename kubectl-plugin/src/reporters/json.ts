@@ -1,5 +1,5 @@
+import { isFixable } from '@yurt-toolkit/core/engine';
 import type { Diagnostic } from '@yurt-toolkit/core/model';
-import { isFixable } from '@yurt-toolkit/core/validate';
 import { JsonList, toJsonLine } from './json-list.js';
 import { reportedPath, type Reporter } from './reporter.js';
 

@@ -1,4 +1,4 @@
-import { toYaml } from '@yurt-toolkit/core/read';
+import { toYaml } from '@yurt-toolkit/core/yaml';
 import type { ObjectFormat } from '../definitions/options.js';
 import { harmlessLines, print } from '../terminal/index.js';
 

@@ -1,4 +1,4 @@
-import { type FileReport, isFixable } from '@yurt-toolkit/core/validate';
+import { type FileReport, isFixable } from '@yurt-toolkit/core/engine';
 import type { ReportFormat } from '../definitions/validate.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { type Channel, coloursFor, print, printError } from '../terminal/index.js';

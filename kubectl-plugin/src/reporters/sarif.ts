@@ -1,6 +1,6 @@
-import { catalogue, isRuleId } from '@yurt-toolkit/core/catalogue';
-import { LineIndex } from '@yurt-toolkit/core/locate';
+import { catalogue, isRuleId } from '@yurt-toolkit/core/engine';
 import type { Diagnostic, Fix, Location } from '@yurt-toolkit/core/model';
+import { LineIndex } from '@yurt-toolkit/core/yaml';
 import { name, version } from '../../../package.json';
 import { Excerpts } from './excerpt.js';
 import { JsonList, toJsonLine } from './json-list.js';

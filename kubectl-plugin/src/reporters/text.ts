@@ -1,5 +1,5 @@
+import { isFixable } from '@yurt-toolkit/core/engine';
 import type { Diagnostic, Location } from '@yurt-toolkit/core/model';
-import { isFixable } from '@yurt-toolkit/core/validate';
 import { type Colours, harmless } from '../terminal/index.js';
 import { Excerpts } from './excerpt.js';
 import type { Reporter } from './reporter.js';

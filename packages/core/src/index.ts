@@ -2,7 +2,8 @@
 export { applyDefaults, render, type RenderResult } from './api/objects.js';
 export type { TargetOptions, ValidateOptions } from './api/options.js';
 export { fix, type FixResult, validate, type ValidationResult } from './api/text.js';
-export { type CatalogueEntry, catalogue as rules, type RuleId } from './catalogue/index.js';
+export type { CatalogueEntry } from './model/index.js';
+export { catalogue as rules, type RuleId } from './engine/index.js';
 export {
   type Diagnostic,
   type Fix,

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type EdgexCatalogue, readCatalogue } from '@yurt-toolkit/core/edgex';
+import { type EdgexCatalogue, readCatalogue } from '@yurt-toolkit/core/kinds';
 import { displayPath } from './paths.js';
 import { readTextFile } from './read.js';
 

@@ -1,6 +1,4 @@
-import { catalogue, isRuleId } from '@yurt-toolkit/core/catalogue';
-import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
-import { LineIndex, parseTree, type Position } from '@yurt-toolkit/core/locate';
+import { catalogue, isRuleId } from '@yurt-toolkit/core/engine';
 import {
   LimitError,
   type SourceDocument,
@@ -15,7 +13,15 @@ import {
   suggest,
   UserError,
 } from '@yurt-toolkit/core/model';
-import { readDocument, type Reading, splitDocuments } from '@yurt-toolkit/core/read';
+import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
+import {
+  LineIndex,
+  parseTree,
+  type Position,
+  readDocument,
+  type Reading,
+  splitDocuments,
+} from '@yurt-toolkit/core/yaml';
 import { compileIgnorePattern, type IgnorePattern } from './ignore-patterns.js';
 
 export const settingsFileName = '.yurt.yaml';

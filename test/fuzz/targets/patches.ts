@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
+import { applyOperation, resolvePointer, strategicMerge } from '@yurt-toolkit/core/kubernetes';
 import { deepEqual, startsWith, valueAt } from '@yurt-toolkit/core/model';
-import { applyOperation, resolvePointer, strategicMerge } from '@yurt-toolkit/core/patch';
 import { kubernetesShape } from '@yurt-toolkit/schemas';
 import fc from 'fast-check';
 import { fix, render, type TargetOptions } from '../../../packages/core/src/index.js';

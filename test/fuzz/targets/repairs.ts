@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
-import { applyEdits } from '@yurt-toolkit/core/locate';
+import { analyseFile, scopeEntries } from '@yurt-toolkit/core/engine';
+import { createScope } from '@yurt-toolkit/core/kinds';
 import { type Change, formatPath, type Path, startsWith } from '@yurt-toolkit/core/model';
-import { createScope } from '@yurt-toolkit/core/scope';
-import { analyseFile, scopeEntries } from '@yurt-toolkit/core/validate';
+import { applyEdits } from '@yurt-toolkit/core/yaml';
 import fc from 'fast-check';
 import { settingsFrom } from '../../../packages/core/src/api/engine.js';
+import { findingsOf } from '../../../packages/core/src/engine/run-rules.js';
 import { type Diagnostic, fix } from '../../../packages/core/src/index.js';
-import { mistypedDocuments } from '../../../packages/core/src/read/testing/documents.js';
-import { findingsOf } from '../../../packages/core/src/validate/run-rules.js';
+import { mistypedDocuments } from '../../../packages/core/src/yaml/read/testing/documents.js';
 import { rightSamples, type Sample, valuesIn, wrongSamples } from '../corpus.js';
 import type { FuzzTarget } from '../fuzzer.js';
 import { slips, styles } from '../typing.js';

@@ -1,5 +1,5 @@
+import { withValue } from '@yurt-toolkit/core/kubernetes';
 import { type Path, valueAt } from '@yurt-toolkit/core/model';
-import { withValue } from '@yurt-toolkit/core/patch';
 import { ApiError } from '../errors/errors.js';
 import { followFieldPath } from './field-path.js';
 import { isPredecessor } from './predecessors.js';

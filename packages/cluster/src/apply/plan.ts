@@ -1,5 +1,5 @@
+import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import type { Settings } from '@yurt-toolkit/core/model';
-import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { textAt } from '../api/read.js';

@@ -1,4 +1,5 @@
-import { convertObject, upstreamLosses } from '@yurt-toolkit/core/convert';
+import type { PlacedObject } from '@yurt-toolkit/core/engine';
+import { convertObject, upstreamLosses } from '@yurt-toolkit/core/kinds';
 import {
   isObject,
   joinWords,
@@ -7,7 +8,6 @@ import {
   quote,
   type Settings,
 } from '@yurt-toolkit/core/model';
-import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import { contentOf } from '../api/content.js';
 import type { ApiResource } from '../api/objects.js';
 import { textAt } from '../api/read.js';

@@ -1,5 +1,5 @@
+import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import type { Path } from '@yurt-toolkit/core/model';
-import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import { groupOf, type LiveObject, type ObjectKey } from '../api/objects.js';
 import type { Address } from '../facts/live-objects.js';
 

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import type { Cluster, KubeConfig, User } from '@kubernetes/client-node';
 import { isList, isObject, quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
-import { readDocument } from '@yurt-toolkit/core/read';
+import { readDocument } from '@yurt-toolkit/core/yaml';
 import { listAt, textAt } from '../api/read.js';
 import { ClusterError } from '../errors/errors.js';
 import { oneLine } from '../errors/wording.js';

@@ -1,6 +1,6 @@
+import { checkObject, type RatedFinding } from '@yurt-toolkit/core/engine';
+import { createScope } from '@yurt-toolkit/core/kinds';
 import { formatPath, type Settings } from '@yurt-toolkit/core/model';
-import { createScope } from '@yurt-toolkit/core/scope';
-import { checkObject, type RatedFinding } from '@yurt-toolkit/core/validate';
 import { definitionsOf, findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
 import { withoutManagedFields } from '../api/content.js';
 import { describeObject, type LiveObject } from '../api/objects.js';

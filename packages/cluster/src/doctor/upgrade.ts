@@ -1,4 +1,4 @@
-import { upstreamLosses } from '@yurt-toolkit/core/convert';
+import { upstreamLosses } from '@yurt-toolkit/core/kinds';
 import { joinWords, migrateCommand } from '@yurt-toolkit/core/model';
 import type { Runtime } from '@yurt-toolkit/schemas';
 import { describeObject } from '../api/objects.js';

@@ -1,8 +1,12 @@
-import { convert } from '@yurt-toolkit/core/convert';
-import { frameworkName, isFramework } from '@yurt-toolkit/core/edgex';
+import { analyseObject, type ObjectAnalysis } from '@yurt-toolkit/core/engine';
+import {
+  convert,
+  type EdgexSupplies,
+  frameworkName,
+  isFramework,
+  type ScopeEntry,
+} from '@yurt-toolkit/core/kinds';
 import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
-import type { EdgexSupplies, ScopeEntry } from '@yurt-toolkit/core/scope';
-import { analyseObject, type ObjectAnalysis } from '@yurt-toolkit/core/validate';
 import type { Kind, KindDefinition, Resource } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';

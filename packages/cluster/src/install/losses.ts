@@ -1,4 +1,4 @@
-import { convertObject, legacyOf, upstreamLosses } from '@yurt-toolkit/core/convert';
+import { convertObject, legacyOf, upstreamLosses } from '@yurt-toolkit/core/kinds';
 import { defaultSettings, formatPath } from '@yurt-toolkit/core/model';
 import { findDefinition, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { resourceOf, schemaOf, storageVersion } from '../api/crd-spec.js';

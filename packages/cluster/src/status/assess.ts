@@ -1,5 +1,5 @@
+import { checkObject } from '@yurt-toolkit/core/engine';
 import { formatPath, type Settings, valueAt } from '@yurt-toolkit/core/model';
-import { checkObject } from '@yurt-toolkit/core/validate';
 import type { LiveObject } from '../api/objects.js';
 import { type Condition, conditionsOf, numberAt, textAt } from '../api/read.js';
 import { Evidence } from './evidence.js';

@@ -1,6 +1,5 @@
+import { createScope, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { ownValue, type Settings } from '@yurt-toolkit/core/model';
-import { wellKnownKeys } from '@yurt-toolkit/core/render';
-import { createScope, type Scope } from '@yurt-toolkit/core/scope';
 import type { LiveObject } from '../api/objects.js';
 import { textAt } from '../api/read.js';
 import { liveEntry } from '../facts/facts.js';

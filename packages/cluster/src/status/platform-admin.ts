@@ -1,4 +1,4 @@
-import { edgexKeys, poolsOfAdmin } from '@yurt-toolkit/core/edgex';
+import { edgexKeys, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
 import { count, ownValue } from '@yurt-toolkit/core/model';
 import type { LiveObject } from '../api/objects.js';
 import { textAt } from '../api/read.js';

@@ -1,4 +1,4 @@
-import { selectedPools } from '@yurt-toolkit/core/render';
+import { selectedPools } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '../api/objects.js';
 import { listAt, numberAt, textAt } from '../api/read.js';
 import { liveEntry } from '../facts/facts.js';

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
-import { edgexKeys } from '@yurt-toolkit/core/edgex';
+import { edgexKeys, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { valueAt } from '@yurt-toolkit/core/model';
-import { wellKnownKeys } from '@yurt-toolkit/core/render';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { withoutManagedFields } from '../api/content.js';

@@ -1,6 +1,6 @@
+import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { matchesSelector } from '@yurt-toolkit/core/kubernetes';
 import { ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
-import { wellKnownKeys } from '@yurt-toolkit/core/render';
 import type { LabelSelector } from '@yurt-toolkit/schemas';
 import type { LiveObject } from '../api/objects.js';
 import { conditionsOf, hasCondition, listAt, numberAt, textAt } from '../api/read.js';

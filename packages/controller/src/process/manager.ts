@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { type ClusterClient, leaseName } from '@yurt-toolkit/cluster';
-import type { EdgexCatalogue } from '@yurt-toolkit/core/edgex';
+import type { EdgexCatalogue } from '@yurt-toolkit/core/kinds';
 import type { KubernetesMinor } from '@yurt-toolkit/schemas';
 import { CachePool } from '../runtime/cache.js';
 import { Changes } from '../runtime/changes.js';

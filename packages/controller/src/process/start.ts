@@ -5,7 +5,7 @@ import {
   selectControllers,
   type Selection,
 } from '@yurt-toolkit/cluster';
-import { builtInCatalogue } from '@yurt-toolkit/core/edgex';
+import { builtInCatalogue } from '@yurt-toolkit/core/kinds';
 import { isDnsLabel } from '@yurt-toolkit/core/kubernetes';
 import { quote, UserError } from '@yurt-toolkit/core/model';
 import { newestKubernetes } from '@yurt-toolkit/schemas';

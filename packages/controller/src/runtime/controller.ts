@@ -1,5 +1,5 @@
 import type { ClusterClient, ObjectKey } from '@yurt-toolkit/cluster';
-import type { EdgexCatalogue } from '@yurt-toolkit/core/edgex';
+import type { EdgexCatalogue } from '@yurt-toolkit/core/kinds';
 import type { Kind, KubernetesMinor } from '@yurt-toolkit/schemas';
 import type { Cache, CacheSpec } from './cache.js';
 import type { StoredKind } from './crds.js';

@@ -1,7 +1,7 @@
 import { type LiveObject, schemaOf } from '@yurt-toolkit/cluster';
-import { applyDefaults } from '@yurt-toolkit/core/defaults';
+import { applyDefaults } from '@yurt-toolkit/core/kinds';
+import { formatPointer } from '@yurt-toolkit/core/kubernetes';
 import { isList, isObject, ownValue, type Path, valueAt } from '@yurt-toolkit/core/model';
-import { formatPointer } from '@yurt-toolkit/core/patch';
 import type { Target } from '@yurt-toolkit/schemas';
 import { pruned, readResource } from '../controllers/shared/index.js';
 import { type Admission, leavesSpecAlone, type Verdict } from './admission.js';

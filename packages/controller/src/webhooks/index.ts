@@ -1,7 +1,6 @@
 import type { Server } from 'node:https';
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import type { EdgexCatalogue } from '@yurt-toolkit/core/edgex';
-import { createScope } from '@yurt-toolkit/core/scope';
+import { createScope, type EdgexCatalogue } from '@yurt-toolkit/core/kinds';
 import type { Kind, KubernetesMinor } from '@yurt-toolkit/schemas';
 import { targetOn } from '../controllers/shared/index.js';
 import type { Manager } from '../process/manager.js';

@@ -1,7 +1,13 @@
 import { builtIn, type ClusterClient, type LiveObject } from '@yurt-toolkit/cluster';
-import { type EdgexCatalogue, frameworkName, poolsOfAdmin } from '@yurt-toolkit/core/edgex';
+import {
+  createScope,
+  type EdgexCatalogue,
+  frameworkName,
+  poolsOfAdmin,
+  type Scope,
+  type ScopeEntry,
+} from '@yurt-toolkit/core/kinds';
 import { quoteSome } from '@yurt-toolkit/core/model';
-import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/scope';
 import type { Kind, KindDefinition, Target } from '@yurt-toolkit/schemas';
 import { readResource } from '../controllers/shared/index.js';
 import type { CrdMonitor } from '../runtime/crds.js';

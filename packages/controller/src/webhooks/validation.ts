@@ -1,5 +1,6 @@
 import { builtIn, type ClusterClient, type LiveObject } from '@yurt-toolkit/cluster';
-import type { RuleId } from '@yurt-toolkit/core/catalogue';
+import { checkObject, type RuleId } from '@yurt-toolkit/core/engine';
+import type { Scope } from '@yurt-toolkit/core/kinds';
 import { isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import {
   count,
@@ -9,8 +10,6 @@ import {
   quote,
   quoteSome,
 } from '@yurt-toolkit/core/model';
-import type { Scope } from '@yurt-toolkit/core/scope';
-import { checkObject } from '@yurt-toolkit/core/validate';
 import type { KindDefinition, Resource, Target } from '@yurt-toolkit/schemas';
 import { poolOf } from '../controllers/node-pool/nodes.js';
 import { describeFinding, isRefusable, readResource } from '../controllers/shared/index.js';

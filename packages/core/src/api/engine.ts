@@ -1,6 +1,6 @@
-import { parseKubernetesVersion, parseOpenYurtVersion } from '../identify/index.js';
+import { type FileReport, validateSources } from '../engine/index.js';
 import { defaultSettings, LimitError, type Settings } from '../model/index.js';
-import { type FileReport, validateSources } from '../validate/index.js';
+import { parseKubernetesVersion, parseOpenYurtVersion } from '../schema/index.js';
 import type { ValidateOptions } from './options.js';
 
 export function settingsFrom(options: ValidateOptions): Settings {

@@ -1,10 +1,12 @@
-import { applyDefaults as withDefaults } from '../defaults/index.js';
-import { frameworksAmong } from '../edgex/index.js';
+import { analyseObject, scopeEntries } from '../engine/index.js';
+import {
+  applyDefaults as withDefaults,
+  createScope,
+  frameworksAmong,
+  render as renderResource,
+} from '../kinds/index.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { enforceNestingLimit, formatPath, UserError } from '../model/index.js';
-import { render as renderResource } from '../render/index.js';
-import { createScope } from '../scope/index.js';
-import { analyseObject, scopeEntries } from '../validate/index.js';
 import { reportOn, settingsFrom } from './engine.js';
 import type { TargetOptions, ValidateOptions } from './options.js';
 

@@ -1,6 +1,6 @@
 import type { Resource, Runtime } from '@yurt-toolkit/schemas';
 import { describe, expect, it } from 'vitest';
-import { createScope } from '../scope/index.js';
+import { createScope } from '../kinds/index.js';
 import { diffResources } from './index.js';
 
 const labels = { app: 'web' };

@@ -1,7 +1,14 @@
 import { hasTrait, type Resource, type Target } from '@yurt-toolkit/schemas';
-import { type PlatformAdmin, poolsOfAdmin } from '../edgex/index.js';
-import { type ComponentSet, componentSets, render } from '../render/index.js';
-import { identityOf, type Scope, type ScopeEntry } from '../scope/index.js';
+import {
+  type ComponentSet,
+  componentSets,
+  identityOf,
+  type PlatformAdmin,
+  poolsOfAdmin,
+  render,
+  type Scope,
+  type ScopeEntry,
+} from '../kinds/index.js';
 import { diffPools, type PoolDiff } from './pools.js';
 import type { ResourceDiff } from './resources.js';
 

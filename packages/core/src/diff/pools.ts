@@ -1,17 +1,16 @@
 import { hasTrait, kubernetesShape, type Target } from '@yurt-toolkit/schemas';
-import { convert } from '../convert/index.js';
-import { toleratesTaint } from '../kubernetes/index.js';
-import { deepEqual } from '../model/index.js';
-import { goValue } from '../patch/index.js';
 import {
+  convert,
   render,
   revisionOf,
   samePodTemplate,
+  type Scope,
   selectedPools,
   type Workload,
   type WorkloadResource,
-} from '../render/index.js';
-import type { Scope } from '../scope/index.js';
+} from '../kinds/index.js';
+import { goValue, toleratesTaint } from '../kubernetes/index.js';
+import { deepEqual } from '../model/index.js';
 
 /** A pool's change is the first of these that applies. */
 export const poolChanges = ['create', 'delete', 'restart', 'scale', 'update', 'none'] as const;

@@ -1,5 +1,5 @@
 import type { Resource, Target } from '@yurt-toolkit/schemas';
-import { identityOf, type Scope } from '../scope/index.js';
+import { identityOf, type Scope } from '../kinds/index.js';
 import { diffPlatformAdmins } from './platform-admins.js';
 import { diffPools, type PoolDiff, type Side } from './pools.js';
 

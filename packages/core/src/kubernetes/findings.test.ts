@@ -2,7 +2,7 @@
 // tell: where a finding is, how many there are, its repair, and the warnings.
 import { describe, expect, it } from 'vitest';
 import { type Finding, formatPath } from '../model/index.js';
-import { readDocument } from '../read/index.js';
+import { readDocument } from '../yaml/index.js';
 import { validateStaticPod, validateWorkload, validateWorkloadUpdate } from './index.js';
 
 interface Parts {

@@ -53,3 +53,15 @@ export function validateWorkloadUpdate(
 ): void {
   checkWorkloadUpdate(workload, old, Site.of([], report, options));
 }
+export { decodeOver, goJson, goValue } from './patch/go-encoding.js';
+export { applyOperation, type Edit, type Operation, type PatchFailure } from './patch/json-patch.js';
+export {
+  formatPointer,
+  parsePointer,
+  type Pointer,
+  type PointerFault,
+  resolvePointer,
+} from './patch/pointer.js';
+export { childShape, combine, withValue } from './patch/steps.js';
+export { strategicMerge } from './patch/strategic-merge.js';
+export { mergedFrom, withoutDirectives } from './patch/strategic-origin.js';

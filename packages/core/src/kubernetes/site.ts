@@ -1,4 +1,4 @@
-import type { RuleId } from '../catalogue/index.js';
+import type { RuleId } from '../engine/index.js';
 import {
   changeTo,
   type Finding,

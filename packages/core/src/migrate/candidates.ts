@@ -1,13 +1,13 @@
 import type { Target } from '@yurt-toolkit/schemas';
-import { chooseTarget } from '../identify/index.js';
-import { type Settings, UserError, valueAt } from '../model/index.js';
-import { identityOf } from '../scope/index.js';
 import {
   analyseFile,
   type DocumentAnalysis,
   type PlacedObject,
   type Source,
-} from '../validate/index.js';
+} from '../engine/index.js';
+import { identityOf } from '../kinds/index.js';
+import { type Settings, UserError, valueAt } from '../model/index.js';
+import { chooseTarget } from '../schema/index.js';
 import { judgedAsServed } from './unserved.js';
 
 export interface ReadFile {

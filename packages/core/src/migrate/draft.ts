@@ -1,8 +1,7 @@
 import type { Resource, Target, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
-import type { Fields } from '../convert/fields.js';
+import type { Origin, Scope } from '../kinds/index.js';
+import type { Fields } from '../kinds/shared/conversion/fields.js';
 import type { Finding, Path, Settings, Span } from '../model/index.js';
-import type { Origin } from '../render/index.js';
-import type { Scope } from '../scope/index.js';
 
 /** One resource to migrate. */
 export interface Job<R extends Resource = Resource> {

@@ -1,5 +1,5 @@
-import type { Patch } from '../kustomize/index.js';
-import { matchesAny } from '../kustomize/selection.js';
+import type { Patch } from '../engine/index.js';
+import { matchesAny } from '../engine/kustomize/selection.js';
 import { quote, quoteSome, valueAt } from '../model/index.js';
 import { type Candidate, nameIn } from './candidates.js';
 import type { Decision } from './decide.js';

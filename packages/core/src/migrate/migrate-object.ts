@@ -1,12 +1,10 @@
 import { hasTrait, type KindDefinition, type Target } from '@yurt-toolkit/schemas';
-import type { RuleId } from '../catalogue/index.js';
-import type { Fields } from '../convert/fields.js';
-import { upstreamLosses } from '../convert/index.js';
+import { analyseObject, type ObjectCheck, type RuleId, severityOf } from '../engine/index.js';
+import { findingsOf } from '../engine/run-rules.js';
+import { isBetaSet, isRenderable, type Origin, upstreamLosses } from '../kinds/index.js';
+import type { Fields } from '../kinds/shared/conversion/fields.js';
+import { nameOf } from '../kinds/shared/wording.js';
 import { deepEqual, type Finding, quote, startsWith } from '../model/index.js';
-import { isBetaSet, isRenderable, type Origin } from '../render/index.js';
-import { nameOf } from '../rules/wording.js';
-import { analyseObject, type ObjectCheck } from '../validate/index.js';
-import { findingsOf, severityOf } from '../validate/run-rules.js';
 import {
   caution,
   type Draft,
@@ -17,10 +15,10 @@ import {
   type Remark,
 } from './draft.js';
 import { withoutRecords } from './exported.js';
-import { alphaDraft } from './sets/to-alpha.js';
-import { betaDrafts } from './sets/to-beta.js';
 import { effectsOf } from './sets/effects.js';
 import { storedDrafts } from './sets/stored.js';
+import { alphaDraft } from './sets/to-alpha.js';
+import { betaDrafts } from './sets/to-beta.js';
 import { asServed, fromUnserved, isUnserved } from './unserved.js';
 import { inVersion } from './versions.js';
 

@@ -1,6 +1,4 @@
 import type { Runtime } from '@yurt-toolkit/schemas';
-import { type Diagnostic, formatPath, type Location, type Place, quote } from '../model/index.js';
-import { createScope, type Scope } from '../scope/index.js';
 import {
   diagnose,
   type DocumentAnalysis,
@@ -8,7 +6,9 @@ import {
   type PlacedObject,
   scopeEntries,
   type Source,
-} from '../validate/index.js';
+} from '../engine/index.js';
+import { createScope, type Scope } from '../kinds/index.js';
+import { type Diagnostic, formatPath, type Location, type Place, quote } from '../model/index.js';
 import {
   type Candidate,
   candidatesIn,

@@ -1,15 +1,14 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
+import { additionsKeys, applyDefaults, type PlatformAdmin, poolsOfAdmin } from '../kinds/index.js';
 import {
   annotationOf,
   type Fields,
   jsonAnnotationOf,
   withAnnotation,
   withFields,
-} from '../convert/fields.js';
-import { applyDefaults } from '../defaults/index.js';
-import { additionsKeys, type PlatformAdmin, poolsOfAdmin } from '../edgex/index.js';
+} from '../kinds/shared/conversion/fields.js';
+import { nameOf } from '../kinds/shared/wording.js';
 import { isList, isObject, quoteSome, valueAt } from '../model/index.js';
-import { nameOf } from '../rules/wording.js';
 import { caution, type Draft, inPlaceOf, type Job, refusal, type Remark } from './draft.js';
 
 /** Where OpenYurt's conversion puts the pools that v1alpha2 has no field for. */

@@ -2,9 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Document, isScalar, visit } from 'yaml';
 import { readRuleFixtures } from '../../../../scripts/rule-fixtures.js';
+import { createScope, render } from '../kinds/index.js';
 import { withPodDefaults } from '../kubernetes/index.js';
-import { render } from '../render/index.js';
-import { createScope } from '../scope/index.js';
 import { migrated, problems, resourcesOf, scopeOf } from '../testing/index.js';
 import {
   alphaSet,

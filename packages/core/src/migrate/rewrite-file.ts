@@ -1,6 +1,5 @@
-import type { Fields } from '../convert/fields.js';
-import { applyEdits, type Move, rewriteDocument } from '../locate/index.js';
-import { lineBreakOf } from '../locate/lines.js';
+import type { DocumentAnalysis, PlacedObject } from '../engine/index.js';
+import type { Fields } from '../kinds/shared/conversion/fields.js';
 import {
   formatPath,
   isList,
@@ -10,8 +9,8 @@ import {
   type SourceDocument,
   type TextEdit,
 } from '../model/index.js';
-import { readDocument } from '../read/index.js';
-import type { DocumentAnalysis, PlacedObject } from '../validate/index.js';
+import { applyEdits, type Move, readDocument, rewriteDocument } from '../yaml/index.js';
+import { lineBreakOf } from '../yaml/locate/lines.js';
 import type { ReadFile } from './candidates.js';
 import type { Decision } from './decide.js';
 

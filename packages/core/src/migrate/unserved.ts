@@ -1,9 +1,14 @@
 // OpenYurt's CRDs and proposals show a PlatformAdmin v1alpha1, which no release serves. The rest of
 // the core knows it only as a mistake, so it is migrated as the v1alpha2 that it stands for.
-import { editMap, type Fields, withAnnotation, without } from '../convert/fields.js';
-import { additionsKeys } from '../edgex/index.js';
+import { analyseObject, type PlacedObject } from '../engine/index.js';
+import { additionsKeys } from '../kinds/index.js';
+import {
+  editMap,
+  type Fields,
+  withAnnotation,
+  without,
+} from '../kinds/shared/conversion/fields.js';
 import { isList, type Path, type Settings, valueAt } from '../model/index.js';
-import { analyseObject, type PlacedObject } from '../validate/index.js';
 import { caution, type Draft, type Remark } from './draft.js';
 
 const additionFields = new Map<string, string>([

@@ -1,5 +1,5 @@
+import { withValue } from '../kubernetes/index.js';
 import { deepEqual, isList, isObject, ownValue, type Path, valueAt } from '../model/index.js';
-import { withValue } from '../patch/index.js';
 
 /** The outermost paths at which two values differ. */
 export function differingPaths(left: unknown, right: unknown, path: Path = []): Path[] {

@@ -1,10 +1,14 @@
 import { hasTrait, type KindDefinition, type Resource } from '@yurt-toolkit/schemas';
-import { type Fields, withAnnotation } from '../convert/fields.js';
-import { conversionAnnotation, convertObject, upstreamLosses } from '../convert/index.js';
-import { applyDefaults } from '../defaults/index.js';
+import {
+  applyDefaults,
+  conversionAnnotation,
+  convertObject,
+  upstreamLosses,
+} from '../kinds/index.js';
+import { type Fields, withAnnotation } from '../kinds/shared/conversion/fields.js';
+import { nameOf } from '../kinds/shared/wording.js';
 import { deepEqual, formatPath, hostNetworkKey, type Path, valueAt } from '../model/index.js';
-import { nameOf } from '../rules/wording.js';
-import { dropUnknownFields } from '../structure/index.js';
+import { dropUnknownFields } from '../schema/index.js';
 import { type Draft, type Job, refusal, refused, type Remark } from './draft.js';
 import { platformAdminDraft } from './platform-admin.js';
 import { differingPaths, isEmpty } from './values.js';

@@ -1,8 +1,8 @@
 import type { Resource, Runtime } from '@yurt-toolkit/schemas';
+import { analyseFile, type FileReport, scopeEntries, validateSources } from '../engine/index.js';
+import { createScope, type Scope } from '../kinds/index.js';
 import { type MigratedFile, migrateSources } from '../migrate/index.js';
 import { defaultSettings, type Diagnostic, type Settings } from '../model/index.js';
-import { createScope, type Scope } from '../scope/index.js';
-import { analyseFile, type FileReport, scopeEntries, validateSources } from '../validate/index.js';
 
 export interface CheckOptions extends Partial<Settings> {
   /** Treats the input as all that a cluster holds. */

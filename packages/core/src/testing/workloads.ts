@@ -1,5 +1,5 @@
 // Small workload resources for tests, as values. `textOf` makes a file of them.
-import { toYaml } from '../read/index.js';
+import { toYaml } from '../yaml/index.js';
 
 const selector = { matchLabels: { app: 'web' } };
 const alpha = 'apps.openyurt.io/v1alpha1';

@@ -1,6 +1,6 @@
-import { ignoreEdit } from '@yurt-toolkit/core/locate';
+import { fixText, isFixable } from '@yurt-toolkit/core/engine';
 import type { Diagnostic as Finding, TextEdit } from '@yurt-toolkit/core/model';
-import { fixText, isFixable } from '@yurt-toolkit/core/validate';
+import { ignoreEdit } from '@yurt-toolkit/core/yaml';
 import {
   type CodeAction,
   CodeActionKind,

@@ -1,6 +1,6 @@
+import { type Definitions, diagnose } from '@yurt-toolkit/core/engine';
+import type { Scope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic, SourceDocument } from '@yurt-toolkit/core/model';
-import type { Scope } from '@yurt-toolkit/core/scope';
-import { type Definitions, diagnose } from '@yurt-toolkit/core/validate';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
 import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
 import type { Workspace } from '../workspace/workspace.js';

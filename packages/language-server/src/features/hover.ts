@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { describeField } from '@yurt-toolkit/core/explain';
+import { choosePools } from '@yurt-toolkit/core/kinds';
 import {
   count,
   isObject,
@@ -8,7 +8,7 @@ import {
   runtimeName,
   valueAt,
 } from '@yurt-toolkit/core/model';
-import { choosePools } from '@yurt-toolkit/core/render';
+import { describeField } from '@yurt-toolkit/core/schema';
 import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
 import type { PoolEntry } from '@yurt-toolkit/workspace';
 import type { Hover, Position } from 'vscode-languageserver';

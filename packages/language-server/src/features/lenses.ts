@@ -1,8 +1,13 @@
-import { type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/edgex';
+import type { PlacedObject } from '@yurt-toolkit/core/engine';
+import {
+  componentSets,
+  isRenderable,
+  type PlatformAdmin,
+  poolsOfAdmin,
+  render,
+  type Scope,
+} from '@yurt-toolkit/core/kinds';
 import { count, holdsVariable } from '@yurt-toolkit/core/model';
-import { componentSets, isRenderable, render } from '@yurt-toolkit/core/render';
-import type { Scope } from '@yurt-toolkit/core/scope';
-import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import type { Target } from '@yurt-toolkit/schemas';
 import type { CodeLens } from 'vscode-languageserver';
 import { treeOf, treeOfText } from '../manifest/manifest.js';

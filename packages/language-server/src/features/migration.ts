@@ -1,6 +1,6 @@
+import type { PlacedObject, Source } from '@yurt-toolkit/core/engine';
 import { type MigratedFile, migrateSources, type Outcome } from '@yurt-toolkit/core/migrate';
 import { count, type Diagnostic as Finding, runtimeName, valueAt } from '@yurt-toolkit/core/model';
-import type { PlacedObject, Source } from '@yurt-toolkit/core/validate';
 import { latestRelease } from '@yurt-toolkit/schemas';
 import { kustomizedAmong } from '@yurt-toolkit/workspace/repository';
 import { folderOf, isOnDisk } from '../workspace/files.js';

@@ -1,7 +1,12 @@
+import {
+  ownsObjects,
+  render,
+  renderInPools,
+  type Scope,
+  type ScopeEntry,
+} from '@yurt-toolkit/core/kinds';
 import { type Diagnostic, quote, quoteSome } from '@yurt-toolkit/core/model';
-import { toYaml } from '@yurt-toolkit/core/read';
-import { ownsObjects, render, renderInPools } from '@yurt-toolkit/core/render';
-import type { Scope, ScopeEntry } from '@yurt-toolkit/core/scope';
+import { toYaml } from '@yurt-toolkit/core/yaml';
 import type { ManifestDocument } from '../manifest/manifest.js';
 import { isOurs } from '../manifest/ownership.js';
 import type { RenderParams, RenderResult } from '../protocol/index.js';

@@ -1,5 +1,5 @@
 // Completion and hover in a `.yurt.yaml`.
-import { catalogue, isRuleId } from '@yurt-toolkit/core/catalogue';
+import { catalogue, isRuleId } from '@yurt-toolkit/core/engine';
 import type { Path } from '@yurt-toolkit/core/model';
 import type { Shape } from '@yurt-toolkit/schemas';
 import { environmentKeys, ruleLevels, settingKeys } from '@yurt-toolkit/workspace';

@@ -1,7 +1,7 @@
 // What a file's text ends up as: itself or, in a kustomization, one variant for each overlay.
+import type { PlacedObject } from '@yurt-toolkit/core/engine';
+import { identityOf, type Scope } from '@yurt-toolkit/core/kinds';
 import type { SourceDocument } from '@yurt-toolkit/core/model';
-import { identityOf, type Scope } from '@yurt-toolkit/core/scope';
-import type { PlacedObject } from '@yurt-toolkit/core/validate';
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { OverlayView } from '../workspace/overlays/overlay-view.js';
 import type { Subject } from './subject.js';

@@ -1,4 +1,9 @@
-import { type DocumentTree, LineIndex, parseTree } from '@yurt-toolkit/core/locate';
+import {
+  analyseDocument,
+  type DocumentAnalysis,
+  moveAnalysis,
+  type PlacedObject,
+} from '@yurt-toolkit/core/engine';
 import {
   type Diagnostic,
   LimitError,
@@ -6,13 +11,7 @@ import {
   type SourceDocument,
   type Span,
 } from '@yurt-toolkit/core/model';
-import { splitDocuments } from '@yurt-toolkit/core/read';
-import {
-  analyseDocument,
-  type DocumentAnalysis,
-  moveAnalysis,
-  type PlacedObject,
-} from '@yurt-toolkit/core/validate';
+import { type DocumentTree, LineIndex, parseTree, splitDocuments } from '@yurt-toolkit/core/yaml';
 import type { Position, Range } from 'vscode-languageserver';
 import { ScopedResult } from './scoped-result.js';
 import type { Header, Reading } from './written-object.js';

@@ -1,5 +1,5 @@
+import type { Scope, ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { deepEqual } from '@yurt-toolkit/core/model';
-import type { Scope, ScopeEntry } from '@yurt-toolkit/core/scope';
 
 /** Whether a scope still gives an answer that it gave before. */
 type Check = (scope: Scope) => boolean;

@@ -1,5 +1,5 @@
+import { childShape, resolvePointer } from '@yurt-toolkit/core/kubernetes';
 import type { Path } from '@yurt-toolkit/core/model';
-import { childShape, resolvePointer } from '@yurt-toolkit/core/patch';
 import { kubernetesShape, type ObjectShape, type Shape } from '@yurt-toolkit/schemas';
 import type { WrittenObject } from './written-object.js';
 

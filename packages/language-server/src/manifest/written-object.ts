@@ -1,7 +1,7 @@
-import { chooseTarget, recognise } from '@yurt-toolkit/core/identify';
-import type { DocumentTree, TreeNode } from '@yurt-toolkit/core/locate';
+import { parsePointer } from '@yurt-toolkit/core/kubernetes';
 import { type Path, type Settings, startsWith } from '@yurt-toolkit/core/model';
-import { parsePointer } from '@yurt-toolkit/core/patch';
+import { chooseTarget, recognise } from '@yurt-toolkit/core/schema';
+import type { DocumentTree, TreeNode } from '@yurt-toolkit/core/yaml';
 import { definitionsOf, type KindDefinition, type Target } from '@yurt-toolkit/schemas';
 
 export interface Header {

@@ -1,5 +1,5 @@
+import { analyseFile, scopeEntries } from '@yurt-toolkit/core/engine';
 import type { Settings } from '@yurt-toolkit/core/model';
-import { analyseFile, scopeEntries } from '@yurt-toolkit/core/validate';
 import { FileSearch, isPool, type PoolEntry, type ProjectSettings } from '@yurt-toolkit/workspace';
 import { savedText } from './files.js';
 

@@ -1,10 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { frameworksAmong } from '@yurt-toolkit/core/edgex';
+import type { PlacedObject } from '@yurt-toolkit/core/engine';
+import { frameworksAmong, type ScopeEntry } from '@yurt-toolkit/core/kinds';
 import type { Settings } from '@yurt-toolkit/core/model';
-import { splitDocuments } from '@yurt-toolkit/core/read';
-import type { ScopeEntry } from '@yurt-toolkit/core/scope';
-import type { PlacedObject } from '@yurt-toolkit/core/validate';
+import { splitDocuments } from '@yurt-toolkit/core/yaml';
 import {
   FileSearch,
   isManifestName,

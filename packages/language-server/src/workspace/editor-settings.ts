@@ -1,5 +1,4 @@
-import { isRuleId } from '@yurt-toolkit/core/catalogue';
-import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/identify';
+import { isRuleId } from '@yurt-toolkit/core/engine';
 import {
   isObject,
   joinWords,
@@ -8,6 +7,7 @@ import {
   type Severity,
   UserError,
 } from '@yurt-toolkit/core/model';
+import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import { ruleLevels, unknownRuleMessage } from '@yurt-toolkit/workspace';
 import { settingsSection } from '../protocol/index.js';
 

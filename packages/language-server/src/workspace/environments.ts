@@ -1,6 +1,6 @@
 // What the rules and the features see from inside an environment.
-import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/scope';
-import { Definitions } from '@yurt-toolkit/core/validate';
+import { Definitions } from '@yurt-toolkit/core/engine';
+import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
 import {
   type Environment as Group,
   type PoolEntry,

@@ -1,11 +1,10 @@
-import { frameworkName, frameworksAmong } from '@yurt-toolkit/core/edgex';
-import { isRenderable } from '@yurt-toolkit/core/render';
-import type { ScopeEntry } from '@yurt-toolkit/core/scope';
+import { type DocumentAnalysis, type PlacedObject, scopeEntries } from '@yurt-toolkit/core/engine';
 import {
-  type DocumentAnalysis,
-  type PlacedObject,
-  scopeEntries,
-} from '@yurt-toolkit/core/validate';
+  frameworkName,
+  frameworksAmong,
+  isRenderable,
+  type ScopeEntry,
+} from '@yurt-toolkit/core/kinds';
 import type { Resource } from '@yurt-toolkit/schemas';
 import { hasPeers, isPool, type PoolEntry, usesPools } from '@yurt-toolkit/workspace';
 import type { ManifestDocument } from '../manifest/manifest.js';

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import { identityOf, type ScopeEntry } from '@yurt-toolkit/core/scope';
-import type { PlacedObject } from '@yurt-toolkit/core/validate';
+import type { PlacedObject } from '@yurt-toolkit/core/engine';
+import { identityOf, type ScopeEntry } from '@yurt-toolkit/core/kinds';
 import type { ResourceOfKind } from '@yurt-toolkit/schemas';
 import type { DeclaredEnvironment } from '../project-settings.js';
 

@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join, parse, resolve } from 'node:path';
-import { Build, listAt } from '@yurt-toolkit/core/kustomize';
+import { Build, listAt } from '@yurt-toolkit/core/engine';
 import { portablePath } from '../paths.js';
 import { isFluxObject } from './flux.js';
 import type { Node } from './graph.js';

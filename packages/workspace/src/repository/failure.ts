@@ -1,8 +1,14 @@
 import { existsSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
-import { historiesOf, listAt, textAt, within } from '@yurt-toolkit/core/kustomize';
+import {
+  historiesOf,
+  listAt,
+  Locator,
+  severityOf,
+  textAt,
+  within,
+} from '@yurt-toolkit/core/engine';
 import { type Diagnostic, formatPath, type Place } from '@yurt-toolkit/core/model';
-import { Locator, severityOf } from '@yurt-toolkit/core/validate';
 import type { Node } from './graph.js';
 import type { Overlay } from './repository.js';
 

@@ -1,7 +1,6 @@
-import type { Written } from '@yurt-toolkit/core/kustomize';
-import { parseTree } from '@yurt-toolkit/core/locate';
+import type { Written } from '@yurt-toolkit/core/engine';
 import { LimitError, type Place, type SourceDocument, UserError } from '@yurt-toolkit/core/model';
-import { readDocument, splitDocuments } from '@yurt-toolkit/core/read';
+import { parseTree, readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
 import { displayPath } from '../paths.js';
 import { readTextFile } from '../read.js';
 

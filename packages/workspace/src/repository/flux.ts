@@ -1,7 +1,7 @@
 // Flux's own Kustomization objects, which deploy a folder and may patch it on the way.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { mapAt, textAt, type Written } from '@yurt-toolkit/core/kustomize';
+import { mapAt, textAt, type Written } from '@yurt-toolkit/core/engine';
 import { isWithin, portablePath } from '../paths.js';
 import { kustomizationIn, mentionsFluxObjects } from '../surroundings.js';
 import { type Graph, Node } from './graph.js';

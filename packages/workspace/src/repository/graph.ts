@@ -9,7 +9,7 @@ import {
   textAt,
   within,
   type Written,
-} from '@yurt-toolkit/core/kustomize';
+} from '@yurt-toolkit/core/engine';
 import { isObject, type Path, type Place, quote, valueAt } from '@yurt-toolkit/core/model';
 import { isWithin } from '../paths.js';
 import { kustomizationIn } from '../surroundings.js';

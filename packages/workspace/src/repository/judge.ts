@@ -1,7 +1,6 @@
 // Turns the outcomes of builds into one list of findings, each in a file that the author can edit.
-import { diagnoseInput } from '@yurt-toolkit/core/kustomize';
+import { diagnoseInput, type DiagnoseOptions } from '@yurt-toolkit/core/engine';
 import { deepEqual, type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
-import type { DiagnoseOptions } from '@yurt-toolkit/core/validate';
 import type { Outcome } from './build.js';
 import { withCause } from './failure.js';
 

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import type { Patch } from '@yurt-toolkit/core/kustomize';
+import type { Patch } from '@yurt-toolkit/core/engine';
 import type { KustomizedOf } from '@yurt-toolkit/core/migrate';
 import { ProjectSettings } from '../project-settings.js';
 import { Surroundings } from '../surroundings.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { createScope } from '@yurt-toolkit/core/scope';
+import { createScope } from '@yurt-toolkit/core/kinds';
 import { expect, test } from 'vitest';
 import { ProjectSettings } from '../project-settings.js';
 import { readTextFile } from '../read.js';

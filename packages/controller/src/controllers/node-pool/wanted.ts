@@ -1,5 +1,5 @@
 import { type LiveObject, without } from '@yurt-toolkit/cluster';
-import { convert } from '@yurt-toolkit/core/convert';
+import { convert } from '@yurt-toolkit/core/kinds';
 import { validateAnnotations, validateLabels, validateTaints } from '@yurt-toolkit/core/kubernetes';
 import {
   desiredPoolLabel,

@@ -1,7 +1,6 @@
 import { groupOf, hasProblem, type LiveObject, type OwnerReference } from '@yurt-toolkit/cluster';
-import { edgexKeys, isFramework } from '@yurt-toolkit/core/edgex';
+import { edgexKeys, type EdgexObject, isFramework } from '@yurt-toolkit/core/kinds';
 import { deepEqual, isObject, ownValue, quote } from '@yurt-toolkit/core/model';
-import type { EdgexObject } from '@yurt-toolkit/core/render';
 import { fieldManager, Obstructed, ownerReferenceTo } from '../shared/index.js';
 import type { Member } from './members.js';
 import { nextServiceSpec } from './services.js';

@@ -1,5 +1,5 @@
 import { listAt, type LiveObject } from '@yurt-toolkit/cluster';
-import { edgexKeys, type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/edgex';
+import { edgexKeys, type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { describeFindings, fieldManager, isMigrating, readResource } from '../shared/index.js';
 import type { View } from './view.js';

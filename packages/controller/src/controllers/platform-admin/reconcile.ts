@@ -1,12 +1,12 @@
 import { ApiError, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
-import { frameworkName } from '@yurt-toolkit/core/edgex';
 import {
   type ComponentSet,
   type EdgexObject,
   type EdgexPlan,
+  frameworkName,
   type Installation,
   planEdgex,
-} from '@yurt-toolkit/core/render';
+} from '@yurt-toolkit/core/kinds';
 import { isMigrating, Obstructed, warn } from '../shared/index.js';
 import { Children } from './children.js';
 import { Member } from './members.js';

@@ -1,5 +1,5 @@
+import { goValue } from '@yurt-toolkit/core/kubernetes';
 import { deepEqual } from '@yurt-toolkit/core/model';
-import { goValue } from '@yurt-toolkit/core/patch';
 import { kubernetesShape, type ServiceSpec } from '@yurt-toolkit/schemas';
 
 /** The wanted spec, with what the server has allocated; or the live one itself if it is that. */

@@ -1,15 +1,15 @@
 import type { LiveObject } from '@yurt-toolkit/cluster';
-import { convert } from '@yurt-toolkit/core/convert';
-import { applyDefaults } from '@yurt-toolkit/core/defaults';
-import { deepEqual, quote, valueAt } from '@yurt-toolkit/core/model';
-import { goValue, withValue } from '@yurt-toolkit/core/patch';
 import {
+  applyDefaults,
   type ComponentSet,
+  convert,
   isBetaSet,
   templateOf,
   topologyPoolFor,
   unfold,
-} from '@yurt-toolkit/core/render';
+} from '@yurt-toolkit/core/kinds';
+import { goValue, withValue } from '@yurt-toolkit/core/kubernetes';
+import { deepEqual, quote, valueAt } from '@yurt-toolkit/core/model';
 import {
   kubernetesShape,
   type Target,

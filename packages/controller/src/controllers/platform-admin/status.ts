@@ -1,6 +1,6 @@
 import { conditionsOf, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
+import type { ComponentSet, EdgexObject, EdgexPlan, Installation } from '@yurt-toolkit/core/kinds';
 import { quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
-import type { ComponentSet, EdgexObject, EdgexPlan, Installation } from '@yurt-toolkit/core/render';
 import {
   describeFinding,
   type WantedCondition,

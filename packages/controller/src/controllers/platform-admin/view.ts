@@ -1,6 +1,5 @@
 import { type ApiResource, builtIn, type LiveObject } from '@yurt-toolkit/cluster';
-import { edgexKeys, frameworkName, isFramework } from '@yurt-toolkit/core/edgex';
-import type { EdgexObject } from '@yurt-toolkit/core/render';
+import { edgexKeys, type EdgexObject, frameworkName, isFramework } from '@yurt-toolkit/core/kinds';
 import type { Target } from '@yurt-toolkit/schemas';
 import type { Cache, CacheSpec } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';

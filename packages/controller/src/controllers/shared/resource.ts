@@ -1,4 +1,5 @@
 import { lastAppliedKey, type LiveObject, without } from '@yurt-toolkit/cluster';
+import { childShape } from '@yurt-toolkit/core/kubernetes';
 import {
   type Finding,
   isObject,
@@ -6,8 +7,7 @@ import {
   ownValue,
   pastNestingLimit,
 } from '@yurt-toolkit/core/model';
-import { childShape } from '@yurt-toolkit/core/patch';
-import { decode } from '@yurt-toolkit/core/render';
+import { decode } from '@yurt-toolkit/core/schema';
 import {
   isClean,
   isRequired,

@@ -7,8 +7,8 @@ import {
   numberAt,
   textAt,
 } from '@yurt-toolkit/cluster';
+import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { ownValue } from '@yurt-toolkit/core/model';
-import { wellKnownKeys } from '@yurt-toolkit/core/render';
 
 const { poolLabel, poolAnnotation } = wellKnownKeys;
 

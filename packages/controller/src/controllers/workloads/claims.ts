@@ -1,7 +1,7 @@
 import type { LiveObject } from '@yurt-toolkit/cluster';
+import { isBetaSet, wellKnownKeys, type Workload } from '@yurt-toolkit/core/kinds';
 import { matchesSelector } from '@yurt-toolkit/core/kubernetes';
 import { ownValue } from '@yurt-toolkit/core/model';
-import { isBetaSet, wellKnownKeys, type Workload } from '@yurt-toolkit/core/render';
 import type { Index } from '../../runtime/store.js';
 import { byController, controllerOf } from '../shared/index.js';
 import { type Child, isChild } from './children.js';

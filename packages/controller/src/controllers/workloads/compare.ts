@@ -1,7 +1,6 @@
 import type { LiveObject } from '@yurt-toolkit/cluster';
-import { withPodDefaults } from '@yurt-toolkit/core/kubernetes';
+import { goValue, withPodDefaults } from '@yurt-toolkit/core/kubernetes';
 import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
-import { goValue } from '@yurt-toolkit/core/patch';
 import {
   type DeploymentSpec,
   kubernetesShape,

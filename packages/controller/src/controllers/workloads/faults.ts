@@ -1,5 +1,5 @@
+import type { RenderedObject, RenderProblem } from '@yurt-toolkit/core/kinds';
 import { blameVariable, formatPath, quote, type Report } from '@yurt-toolkit/core/model';
-import type { RenderedObject, RenderProblem } from '@yurt-toolkit/core/render';
 import { Blocked, describeFinding, isRefusable } from '../shared/index.js';
 import type { Action } from './dialects.js';
 

@@ -1,8 +1,7 @@
 import { builtIn, groupOf, hasProblem, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
-import { isLabelValue } from '@yurt-toolkit/core/kubernetes';
+import { isBetaSet, type Revision, revisionOf, wellKnownKeys } from '@yurt-toolkit/core/kinds';
+import { goJson, isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import { isObject, ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
-import { goJson } from '@yurt-toolkit/core/patch';
-import { isBetaSet, type Revision, revisionOf, wellKnownKeys } from '@yurt-toolkit/core/render';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import type { Index } from '../../runtime/store.js';
 import {

@@ -1,14 +1,14 @@
 import type { LiveObject } from '@yurt-toolkit/cluster';
-import { applyDefaults } from '@yurt-toolkit/core/defaults';
-import { validateLabelSelector } from '@yurt-toolkit/core/kubernetes';
-import { type Finding, quote } from '@yurt-toolkit/core/model';
 import {
+  applyDefaults,
   isBetaSet,
   type Template,
   templateOf,
   unfold,
   type WorkloadResource,
-} from '@yurt-toolkit/core/render';
+} from '@yurt-toolkit/core/kinds';
+import { validateLabelSelector } from '@yurt-toolkit/core/kubernetes';
+import { type Finding, quote } from '@yurt-toolkit/core/model';
 import { crdNameOf } from '../../runtime/crds.js';
 import { Blocked, describeFindings, isRefusable, readResource } from '../shared/index.js';
 import type { View } from './view.js';

@@ -1,6 +1,6 @@
 import type { FieldSet } from '@yurt-toolkit/cluster';
+import { childShape } from '@yurt-toolkit/core/kubernetes';
 import { isList, isObject, ownValue, setOwn, valueAt } from '@yurt-toolkit/core/model';
-import { childShape } from '@yurt-toolkit/core/patch';
 import type { Shape } from '@yurt-toolkit/schemas';
 
 /** Values that Kubernetes gives to one owner as a whole, and not field by field. */

@@ -6,9 +6,14 @@ import {
   numberAt,
   type ObjectKey,
 } from '@yurt-toolkit/cluster';
+import {
+  isBetaSet,
+  render,
+  type Rendering,
+  type Scope,
+  wellKnownKeys,
+} from '@yurt-toolkit/core/kinds';
 import { ownValue } from '@yurt-toolkit/core/model';
-import { isBetaSet, render, type Rendering, wellKnownKeys } from '@yurt-toolkit/core/render';
-import type { Scope } from '@yurt-toolkit/core/scope';
 import { keyText } from '../../runtime/keys.js';
 import { Blocked, isMigrating, warn, wasReadBackEmpty, writeStatus } from '../shared/index.js';
 import { childrenOf } from './claims.js';

@@ -5,8 +5,8 @@ import {
   isGeneral,
   type LiveObject,
 } from '@yurt-toolkit/cluster';
+import { isBetaSet, type RenderedObject, type Rendering } from '@yurt-toolkit/core/kinds';
 import { deepEqual, formatPath, quote } from '@yurt-toolkit/core/model';
-import { isBetaSet, type RenderedObject, type Rendering } from '@yurt-toolkit/core/render';
 import PQueue from 'p-queue';
 import { keyText } from '../../runtime/keys.js';
 import { Blocked, isMigrating, Obstructed } from '../shared/index.js';

@@ -1,6 +1,6 @@
 import { conditionsOf, type LiveObject, numberAt, textAt } from '@yurt-toolkit/cluster';
+import { type Rendering, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { count, ownValue, quoteSome } from '@yurt-toolkit/core/model';
-import { type Rendering, wellKnownKeys } from '@yurt-toolkit/core/render';
 import { type WantedCondition, withConditions } from '../shared/index.js';
 import type { Child } from './children.js';
 import { type Action, type Dialect, everyConditionType } from './dialects.js';

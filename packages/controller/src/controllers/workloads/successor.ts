@@ -6,9 +6,9 @@ import {
   textAt,
   unite,
 } from '@yurt-toolkit/cluster';
+import { type RenderedObject, wellKnownKeys, type Workload } from '@yurt-toolkit/core/kinds';
+import { withValue } from '@yurt-toolkit/core/kubernetes';
 import { type Path, valueAt } from '@yurt-toolkit/core/model';
-import { withValue } from '@yurt-toolkit/core/patch';
-import { type RenderedObject, wellKnownKeys, type Workload } from '@yurt-toolkit/core/render';
 import { kubernetesShape } from '@yurt-toolkit/schemas';
 import { fieldManager, referencesWith } from '../shared/index.js';
 import { mergeFields } from './merge.js';

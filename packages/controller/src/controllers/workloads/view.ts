@@ -1,6 +1,6 @@
 import { type ApiResource, builtIn, type LiveObject, textAt } from '@yurt-toolkit/cluster';
+import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
-import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/scope';
 import type { Target } from '@yurt-toolkit/schemas';
 import type { Cache } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';

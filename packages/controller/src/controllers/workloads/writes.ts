@@ -1,7 +1,7 @@
 import { ApiError, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
+import type { RenderedObject, Workload } from '@yurt-toolkit/core/kinds';
 import { validateWorkload, validateWorkloadUpdate } from '@yurt-toolkit/core/kubernetes';
 import { quote } from '@yurt-toolkit/core/model';
-import type { RenderedObject, Workload } from '@yurt-toolkit/core/render';
 import { controllerOf, fieldManager, Obstructed, ownerReferenceTo } from '../shared/index.js';
 import { isChild, resourceFor, trimWorkload, wholeObject } from './children.js';
 import { sameMetadata, samePods, sameSpec } from './compare.js';

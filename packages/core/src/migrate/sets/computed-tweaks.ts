@@ -1,9 +1,9 @@
-import { type Fields, listAt, withFields } from '../../convert/fields.js';
+import type { Origin, Workload } from '../../kinds/index.js';
+import { type Fields, listAt, withFields } from '../../kinds/shared/conversion/fields.js';
+import type { Build } from '../../kinds/shared/render/build.js';
+import { podSpecPath } from '../../kinds/shared/render/start.js';
+import { formatPointer, withValue } from '../../kubernetes/index.js';
 import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
-import { formatPointer, withValue } from '../../patch/index.js';
-import type { Build } from '../../render/build.js';
-import type { Origin, Workload } from '../../render/index.js';
-import { podSpecPath } from '../../render/start.js';
 import type { Descent } from '../draft.js';
 import { below, patchesBetween, type Side } from './json-patches.js';
 import { itemKey, withSafeOrder } from './quirks.js';

@@ -1,8 +1,8 @@
 import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
+import { templateOf, wellKnownKeys, type WorkloadResource } from '../../kinds/index.js';
+import { nameOf } from '../../kinds/shared/wording.js';
 import { isDnsSubdomain } from '../../kubernetes/index.js';
 import { quote } from '../../model/index.js';
-import { templateOf, wellKnownKeys, type WorkloadResource } from '../../render/index.js';
-import { nameOf } from '../../rules/wording.js';
 import type { Draft, Job } from '../draft.js';
 import { isEmpty } from '../values.js';
 import type { Site } from './sites.js';

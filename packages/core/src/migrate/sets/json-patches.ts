@@ -1,6 +1,6 @@
 import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
 
-import type { Workload } from '../../render/index.js';
+import type { Workload } from '../../kinds/index.js';
 import { isEmpty } from '../values.js';
 import { itemKey } from './quirks.js';
 import { asStored } from './workloads.js';

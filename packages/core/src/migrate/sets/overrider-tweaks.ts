@@ -1,11 +1,11 @@
 import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
-import { type Fields, listAt, withFields } from '../../convert/fields.js';
+import type { Workload } from '../../kinds/index.js';
+import { type Fields, listAt, withFields } from '../../kinds/shared/conversion/fields.js';
+import { placeholders } from '../../kinds/shared/render/keys.js';
+import { podSpecPath } from '../../kinds/shared/render/start.js';
+import { substitute } from '../../kinds/shared/render/steps.js';
+import { formatPointer } from '../../kubernetes/index.js';
 import { type Path, quote, valueAt } from '../../model/index.js';
-import { formatPointer } from '../../patch/index.js';
-import type { Workload } from '../../render/index.js';
-import { placeholders } from '../../render/keys.js';
-import { podSpecPath } from '../../render/start.js';
-import { substitute } from '../../render/steps.js';
 import { type Descent, refusal, type Remark } from '../draft.js';
 import type { Tweak } from './computed-tweaks.js';
 import type { Site } from './sites.js';

@@ -1,10 +1,10 @@
+import type { Origin } from '../../kinds/index.js';
+import type { Blueprint } from '../../kinds/shared/render/blueprint.js';
+import type { Build } from '../../kinds/shared/render/build.js';
+import { isTopologySet } from '../../kinds/shared/render/resource.js';
+import { podLabelsPath } from '../../kinds/shared/render/start.js';
+import { nameOf } from '../../kinds/shared/wording.js';
 import { count, formatPath, type Path, quoteSome, startsWith, valueAt } from '../../model/index.js';
-import type { Blueprint } from '../../render/blueprint.js';
-import type { Build } from '../../render/build.js';
-import type { Origin } from '../../render/index.js';
-import { isTopologySet } from '../../render/resource.js';
-import { podLabelsPath } from '../../render/start.js';
-import { nameOf } from '../../rules/wording.js';
 import { caution, type Proof, refusal, type Remark } from '../draft.js';
 import { differingPaths } from '../values.js';
 import { inOrderOf } from './quirks.js';

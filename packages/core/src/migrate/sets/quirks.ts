@@ -1,6 +1,6 @@
 import type { Shape } from '@yurt-toolkit/schemas';
+import { childShape, decodeOver, goValue } from '../../kubernetes/index.js';
 import { deepEqual, isList, isObject, ownValue, type Path, valueAt } from '../../model/index.js';
-import { childShape, decodeOver, goValue } from '../../patch/index.js';
 import { differingPaths, isEmpty } from '../values.js';
 
 /** The lists whose order changes nothing that a pod does. */

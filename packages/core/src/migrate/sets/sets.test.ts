@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { convert } from '../../convert/index.js';
+import { convert } from '../../kinds/index.js';
 import { migrated } from '../../testing/index.js';
 import { inPod, migrate, refusals } from '../../testing/migration.js';
 import {

@@ -1,8 +1,8 @@
 import type { TopologyPool } from '@yurt-toolkit/schemas';
+import { choosePools, type Pool, wellKnownKeys, type WorkloadResource } from '../../kinds/index.js';
+import { nodePoolsOf, poolsOf, selectorPath } from '../../kinds/shared/render/pools.js';
+import { isTopologySet, topologyPath } from '../../kinds/shared/render/resource.js';
 import { type Path, quote, quoteSome } from '../../model/index.js';
-import { type Pool, wellKnownKeys, type WorkloadResource } from '../../render/index.js';
-import { choosePools, nodePoolsOf, poolsOf, selectorPath } from '../../render/pools.js';
-import { isTopologySet, topologyPath } from '../../render/resource.js';
 import { type Job, refusal, type Remark } from '../draft.js';
 
 /** A place where one workload runs, before the migration and after it. */

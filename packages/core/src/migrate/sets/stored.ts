@@ -1,7 +1,11 @@
-import { annotationOf } from '../../convert/fields.js';
-import { conversionAnnotation, convertObject } from '../../convert/index.js';
+import {
+  conversionAnnotation,
+  convertObject,
+  unfold,
+  type WorkloadResource,
+} from '../../kinds/index.js';
+import { annotationOf } from '../../kinds/shared/conversion/fields.js';
 import type { Path } from '../../model/index.js';
-import { unfold, type WorkloadResource } from '../../render/index.js';
 import { type Draft, type Job, refusal, refused } from '../draft.js';
 import { betaDrafts } from './to-beta.js';
 

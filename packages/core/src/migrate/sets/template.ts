@@ -1,11 +1,11 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
-import { type Fields, listAt } from '../../convert/fields.js';
+import { requiredAffinityPath } from '../../kinds/app-set/render-topology.js';
+import type { Template, WorkloadResource } from '../../kinds/index.js';
+import { type Fields, listAt } from '../../kinds/shared/conversion/fields.js';
+import { podSpecPath } from '../../kinds/shared/render/start.js';
+import { nameOf } from '../../kinds/shared/wording.js';
+import { withValue } from '../../kubernetes/index.js';
 import { deepEqual, isObject, type Path, quoteSome, valueAt } from '../../model/index.js';
-import { withValue } from '../../patch/index.js';
-import type { Template, WorkloadResource } from '../../render/index.js';
-import { podSpecPath } from '../../render/start.js';
-import { requiredAffinityPath } from '../../render/start-topology.js';
-import { nameOf } from '../../rules/wording.js';
 import { caution, type Descent, type Draft, type Job } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
 

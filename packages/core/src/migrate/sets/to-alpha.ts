@@ -1,17 +1,16 @@
 import type { YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
-import { type Fields, listAt, withFields } from '../../convert/fields.js';
-import { withPodDefaults } from '../../kubernetes/index.js';
-import { isObject, type Path, valueAt } from '../../model/index.js';
-import { withValue } from '../../patch/index.js';
 import {
   type Template,
   templateOf,
   wellKnownKeys,
   type Workload,
   type WorkloadResource,
-} from '../../render/index.js';
-import { podSpecPath } from '../../render/start.js';
-import { nameOf } from '../../rules/wording.js';
+} from '../../kinds/index.js';
+import { type Fields, listAt, withFields } from '../../kinds/shared/conversion/fields.js';
+import { podSpecPath } from '../../kinds/shared/render/start.js';
+import { nameOf } from '../../kinds/shared/wording.js';
+import { withPodDefaults, withValue } from '../../kubernetes/index.js';
+import { isObject, type Path, valueAt } from '../../model/index.js';
 import { type Draft, inPlaceOf, type Job, refusal, refused, type Remark } from '../draft.js';
 import { withoutPath } from '../values.js';
 import { prove } from './proof.js';

@@ -1,17 +1,17 @@
 import { hasTrait, kubernetesShape } from '@yurt-toolkit/schemas';
-import { type Fields, withFields, without } from '../../convert/fields.js';
-import { formatPath, joinWords, type Path, quoteSome, valueAt } from '../../model/index.js';
-import { withValue } from '../../patch/index.js';
-import type { Blueprint } from '../../render/blueprint.js';
 import {
   type Template,
   templateOf,
   type Workload,
   type WorkloadResource,
-} from '../../render/index.js';
-import { selectorPath } from '../../render/pools.js';
-import { topologyPath } from '../../render/resource.js';
-import { nameOf } from '../../rules/wording.js';
+} from '../../kinds/index.js';
+import { type Fields, withFields, without } from '../../kinds/shared/conversion/fields.js';
+import type { Blueprint } from '../../kinds/shared/render/blueprint.js';
+import { selectorPath } from '../../kinds/shared/render/pools.js';
+import { topologyPath } from '../../kinds/shared/render/resource.js';
+import { nameOf } from '../../kinds/shared/wording.js';
+import { withValue } from '../../kubernetes/index.js';
+import { formatPath, joinWords, type Path, quoteSome, valueAt } from '../../model/index.js';
 import {
   caution,
   type Descent,

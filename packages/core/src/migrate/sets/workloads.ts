@@ -1,11 +1,5 @@
 import { hasTrait, kubernetesShape, type Shape, type Target } from '@yurt-toolkit/schemas';
-import { listAt } from '../../convert/fields.js';
-import { withWorkloadDefaults } from '../../defaults/workloads.js';
-import { withPodDefaults } from '../../kubernetes/index.js';
-import { deepEqual, type Path, valueAt } from '../../model/index.js';
-import { goValue, withValue } from '../../patch/index.js';
-import { type Blueprint, blueprintOf, withOverrider } from '../../render/blueprint.js';
-import { Build } from '../../render/build.js';
+import { requiredAffinityPath } from '../../kinds/app-set/render-topology.js';
 import {
   type Pool,
   type Template,
@@ -13,9 +7,14 @@ import {
   wellKnownKeys,
   type Workload,
   type WorkloadResource,
-} from '../../render/index.js';
-import { nodeSelectorPath, podLabelsPath, podSpecPath } from '../../render/start.js';
-import { requiredAffinityPath } from '../../render/start-topology.js';
+} from '../../kinds/index.js';
+import { listAt } from '../../kinds/shared/conversion/fields.js';
+import { type Blueprint, blueprintOf, withOverrider } from '../../kinds/shared/render/blueprint.js';
+import { Build } from '../../kinds/shared/render/build.js';
+import { withWorkloadDefaults } from '../../kinds/shared/render/defaults.js';
+import { nodeSelectorPath, podLabelsPath, podSpecPath } from '../../kinds/shared/render/start.js';
+import { goValue, withPodDefaults, withValue } from '../../kubernetes/index.js';
+import { deepEqual, type Path, valueAt } from '../../model/index.js';
 import type { Job } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
 

@@ -1,7 +1,7 @@
 // Half-typed YAML says little about where it is. So the word at the cursor is replaced with a
 // well-formed probe, and the parser says where the probe landed.
-import type { DocumentTree } from '@yurt-toolkit/core/locate';
 import type { Path, Span } from '@yurt-toolkit/core/model';
+import type { DocumentTree } from '@yurt-toolkit/core/yaml';
 import { treeOfText } from '../../manifest/manifest.js';
 
 export const probe = 'yurtCursorProbe';

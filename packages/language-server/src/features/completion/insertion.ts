@@ -1,5 +1,5 @@
 // The text that a suggestion becomes, in the style of the text around it.
-import { inlineText, type Style } from '@yurt-toolkit/core/locate';
+import { inlineText, type Style } from '@yurt-toolkit/core/yaml';
 import type { Shape } from '@yurt-toolkit/schemas';
 import { hasColon, type Slot, type Word } from './cursor.js';
 

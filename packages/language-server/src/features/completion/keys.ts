@@ -1,5 +1,5 @@
-import { describeField } from '@yurt-toolkit/core/explain';
 import { nodeLabel } from '@yurt-toolkit/core/model';
+import { describeField } from '@yurt-toolkit/core/schema';
 import type { MapShape, ObjectShape, Shape } from '@yurt-toolkit/schemas';
 import { patternOf } from '../pools/mentions.js';
 import { isPoolLabelMap, poolLabelKeys } from './pools.js';

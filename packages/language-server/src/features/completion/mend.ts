@@ -1,5 +1,5 @@
-import { repairIndentation } from '@yurt-toolkit/core/indentation';
-import { LineIndex } from '@yurt-toolkit/core/locate';
+import { repairIndentation } from '@yurt-toolkit/core/schema';
+import { LineIndex } from '@yurt-toolkit/core/yaml';
 import { hasColon, type Word } from './cursor.js';
 
 const unfinishedKey = /^( *)\w(?=\w*[ \r]*$)/gm;

@@ -1,5 +1,5 @@
+import { choosePools, type Pool } from '@yurt-toolkit/core/kinds';
 import { ownValue, quoteSome } from '@yurt-toolkit/core/model';
-import { choosePools, type Pool } from '@yurt-toolkit/core/render';
 import { patternOf } from '../pools/mentions.js';
 import type { Place, ValueSuggestion } from './suggestion.js';
 import { templateOwner } from './template.js';

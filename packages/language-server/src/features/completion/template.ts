@@ -1,7 +1,7 @@
 // Suggestions that come from the workload template: its containers, and pointers into it.
-import { describeField } from '@yurt-toolkit/core/explain';
+import { formatPointer, resolvePointer } from '@yurt-toolkit/core/kubernetes';
 import type { Path } from '@yurt-toolkit/core/model';
-import { formatPointer, resolvePointer } from '@yurt-toolkit/core/patch';
+import { describeField } from '@yurt-toolkit/core/schema';
 import { treeOfText } from '../../manifest/manifest.js';
 import { workloadShape } from '../../manifest/shapes.js';
 import { WrittenObject } from '../../manifest/written-object.js';

@@ -1,6 +1,6 @@
-import { edgexComponents, edgexVersions, findEdgexVersion } from '@yurt-toolkit/core/edgex';
-import { describeField } from '@yurt-toolkit/core/explain';
+import { edgexComponents, edgexVersions, findEdgexVersion } from '@yurt-toolkit/core/kinds';
 import { nodeLabel } from '@yurt-toolkit/core/model';
+import { describeField } from '@yurt-toolkit/core/schema';
 import type { Shape } from '@yurt-toolkit/schemas';
 import { shapeAt } from '../../manifest/shapes.js';
 import { patternOf, refersToPool } from '../pools/mentions.js';

@@ -1,7 +1,7 @@
 // Where manifests name a pool.
-import type { TreeNode } from '@yurt-toolkit/core/locate';
+import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { desiredPoolLabel, nodeLabel, type Path, type Span } from '@yurt-toolkit/core/model';
-import { wellKnownKeys } from '@yurt-toolkit/core/render';
+import type { TreeNode } from '@yurt-toolkit/core/yaml';
 import type { Kind } from '@yurt-toolkit/schemas';
 import { type ManifestDocument, treeOf } from '../../manifest/manifest.js';
 import { type Reading, type WrittenObject, writtenObjects } from '../../manifest/written-object.js';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { isDnsSubdomain, isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import { joinWords, quote, UserError, valueAt } from '@yurt-toolkit/core/model';
-import { toYaml } from '@yurt-toolkit/core/read';
+import { toYaml } from '@yurt-toolkit/core/yaml';
 import type { Role } from '@yurt-toolkit/workspace/repository';
 import type {
   Location,

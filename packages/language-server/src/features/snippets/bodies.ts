@@ -1,5 +1,5 @@
 // What follows `metadata.name` in a new resource. The name is tab stop 1.
-import { edgexVersions } from '@yurt-toolkit/core/edgex';
+import { edgexVersions } from '@yurt-toolkit/core/kinds';
 import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
 
 interface Body {

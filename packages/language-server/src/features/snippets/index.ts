@@ -1,8 +1,8 @@
-import { chooseTarget } from '@yurt-toolkit/core/identify';
+import { checkObject } from '@yurt-toolkit/core/engine';
+import { createScope } from '@yurt-toolkit/core/kinds';
 import type { Settings } from '@yurt-toolkit/core/model';
-import { readDocument } from '@yurt-toolkit/core/read';
-import { createScope } from '@yurt-toolkit/core/scope';
-import { checkObject } from '@yurt-toolkit/core/validate';
+import { chooseTarget } from '@yurt-toolkit/core/schema';
+import { readDocument } from '@yurt-toolkit/core/yaml';
 import { definitions, type KindDefinition } from '@yurt-toolkit/schemas';
 import type { ResourceSnippet } from '../../protocol/index.js';
 import { bodiesOf } from './bodies.js';

@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
-import { historiesOf, textAt } from '@yurt-toolkit/core/kustomize';
+import { historiesOf, textAt } from '@yurt-toolkit/core/engine';
+import type { Scope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic } from '@yurt-toolkit/core/model';
-import type { Scope } from '@yurt-toolkit/core/scope';
 import type { PoolEntry } from '@yurt-toolkit/workspace';
 import {
   diagnoseOutcome,

@@ -1,6 +1,6 @@
 // Loaded only in a workspace that has a kustomization.
+import type { Scope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic, Settings } from '@yurt-toolkit/core/model';
-import type { Scope } from '@yurt-toolkit/core/scope';
 import { isWithin, portablePath, type ProjectSettings } from '@yurt-toolkit/workspace';
 import {
   isWorthBuilding,

@@ -1,0 +1,124 @@
+import type { ScopeEntry } from '../kinds/index.js';
+import type {
+  Finding,
+  Path,
+  Place,
+  Settings,
+  SourceDocument,
+  TextFinding,
+} from '../model/index.js';
+import { repairIndentation, unpackLists } from '../schema/index.js';
+import { type DocumentTree, parseTree, readDocument, tooManyDocuments } from '../yaml/index.js';
+import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
+import { enforcePatchLimit } from './patch-limit.js';
+
+export interface PlacedObject extends ObjectAnalysis {
+  readonly place: Place;
+}
+
+/** The document as it reads once its indentation is mended. */
+export interface Reindented {
+  readonly text: string;
+  /** Unlike every other position in an analysis, theirs are in the text as it was written. */
+  readonly findings: readonly TextFinding[];
+  originalOffset(offset: number): number;
+}
+
+/** All that can be said of a document on its own. It holds while text and settings stay the same. */
+export interface DocumentAnalysis {
+  readonly document: SourceDocument;
+  readonly settings: Settings;
+  /** False after a syntax error that re-indenting does not cure. */
+  readonly readable: boolean;
+  readonly objects: readonly PlacedObject[];
+  readonly textFindings: readonly TextFinding[];
+  readonly indentationChecked?: boolean;
+  readonly reindented?: Reindented;
+}
+
+/** Throws `LimitError` for a document past one of the limits. */
+export function analyseDocument(document: SourceDocument, settings: Settings): DocumentAnalysis {
+  const written = analyseAsWritten(document, settings);
+  const looksRight =
+    written.textFindings.length === 0 &&
+    written.objects.every(
+      ({ misshapen, findings }) => !misshapen || findings.every(isOfValueAlone),
+    );
+  return looksRight ? written : withMendedIndentation(written);
+}
+
+/** Whether a fault lies in a value itself, so that no slip of indentation can be its cause. */
+export function isOfValueAlone({ rule, path }: Finding): boolean {
+  if (rule === 'out-of-range' || rule === 'invalid-quantity') return true;
+  // A map of labels takes any key, so there it may be a field that has strayed into it.
+  return rule === 'unquoted-string' && path.slice(-2).some((step) => typeof step === 'number');
+}
+
+/** Without a look at the indentation. */
+export function analyseAsWritten(document: SourceDocument, settings: Settings): DocumentAnalysis {
+  if (document.isSurplus) throw tooManyDocuments();
+  return analyseText(document.text, document, settings);
+}
+
+/** Indentation is looked at only once something else is wrong, to keep clean documents cheap. */
+export function withMendedIndentation(written: DocumentAnalysis): DocumentAnalysis {
+  const { document, settings, indentationChecked } = written;
+  if (indentationChecked || hasNeedlessSpec(written)) return written;
+  const reindented = repairIndentation(document.text);
+  const mended = reindented ? analyseText(reindented.text, document, settings) : written;
+  return { reindented, indentationChecked: true, ...mended };
+}
+
+/** No move of lines removes a level, though one may seem to mend a part of what is under it. */
+function hasNeedlessSpec({ objects }: DocumentAnalysis): boolean {
+  return objects.some(({ findings }) =>
+    findings.some(({ rule, path }) => rule === 'wrong-nesting' && path.at(-1) === 'spec'),
+  );
+}
+
+function analyseText(text: string, document: SourceDocument, settings: Settings): DocumentAnalysis {
+  const { value, findings } = readDocument(text);
+  const readable = value !== undefined;
+  let tree: DocumentTree | undefined;
+  const spellingAt = (path: Path): string | undefined => {
+    tree ??= parseTree(text);
+    const node = tree.nodeAt(path);
+    return node && text.slice(node.start, node.end);
+  };
+  const variables = !settings.literal && text.includes('${');
+  const objects = (readable && value !== null ? unpackLists(value) : []).map((listed) => ({
+    place: { document, path: listed.path },
+    ...analyseObject(
+      listed.value,
+      settings,
+      (path) => spellingAt([...listed.path, ...path]),
+      variables,
+    ),
+  }));
+  for (const { resource } of objects) if (resource) enforcePatchLimit(resource);
+  // Other kinds are skipped, unless a duplicate key has hidden one of ours behind them.
+  const isRelevant =
+    !readable ||
+    objects.some(({ ours }) => ours) ||
+    (findings.length > 0 && /apiVersion\W+\w+\.openyurt\.io/.test(text));
+  return { document, settings, readable, objects, textFindings: isRelevant ? findings : [] };
+}
+
+/** Reuses an analysis for the same text at another position, as after an edit above it. */
+export function moveAnalysis(
+  analysis: DocumentAnalysis,
+  document: SourceDocument,
+): DocumentAnalysis {
+  const objects = analysis.objects.map((object) => ({
+    ...object,
+    place: { document, path: object.place.path },
+  }));
+  return { ...analysis, document, objects };
+}
+
+/** The document's resources, for `createScope`. */
+export function scopeEntries({ objects }: DocumentAnalysis): ScopeEntry[] {
+  return objects.flatMap(({ resource, target, place }) =>
+    resource && target ? [{ resource, target, place }] : [],
+  );
+}

@@ -1,0 +1,87 @@
+import type { Diagnostic, Finding, Severity } from '../model/index.js';
+import { ignoredRules } from '../yaml/index.js';
+import {
+  type DocumentAnalysis,
+  isOfValueAlone,
+  type PlacedObject,
+  withMendedIndentation,
+} from './analyse-document.js';
+import type { Definitions } from './definitions.js';
+import { rulesIgnoredBy } from './ignore-annotation.js';
+import { type Located, type ObjectFinding, Placer } from './placer.js';
+import { findingsOf, severityOf, type Surroundings } from './run-rules.js';
+import { isAboutVariable } from './variables/find.js';
+
+export interface DiagnoseOptions extends Surroundings {
+  /** Given, an object that was defined before is reported. */
+  readonly definitions?: Definitions;
+  /** Leaves out findings of severity `info`, which saves locating them. */
+  readonly omitInfo?: boolean;
+}
+
+/** Runs the rules on a document, and gives all its findings their positions, in order. */
+export function diagnose(analysis: DocumentAnalysis, options: DiagnoseOptions): Diagnostic[] {
+  const { document, settings, reindented, textFindings } = analysis;
+  const shownAs = (finding: Finding | Located): Severity | undefined => {
+    const severity = severityOf(finding, settings);
+    return severity === 'off' || (severity === 'info' && options.omitInfo) ? undefined : severity;
+  };
+  const findings = objectFindings(analysis, options).filter(({ finding }) => shownAs(finding));
+  if (findings.length + textFindings.length === 0 && reindented === undefined) return [];
+
+  // A stray dash can leave every field in order, and show only in what the rules find.
+  if (
+    !analysis.indentationChecked &&
+    findings.some(({ finding }) => shownAs(finding) === 'error' && !isOfValueAlone(finding))
+  ) {
+    const mended = withMendedIndentation(analysis);
+    if (mended.reindented) return diagnose(mended, options);
+  }
+
+  const placer = new Placer(analysis);
+  const located = [
+    ...(reindented?.findings ?? []).map((finding) => placer.placeIndentation(finding)),
+    ...textFindings.map((finding) => placer.placeText(finding)),
+    ...findings.map((finding) => placer.placeFinding(finding)),
+  ].sort((left, right) => left.span.start - right.span.start);
+
+  const isIgnored = ignoredRules(document.text);
+  const diagnostics = new Map<string, Diagnostic>();
+  for (const finding of located) {
+    const severity = shownAs(finding);
+    if (severity === undefined || isIgnored(finding.rule, finding.span)) continue;
+    if (ignoresTextFinding(analysis, finding.rule)) continue;
+    // A value that is reached through several aliases is still one mistake.
+    const key = `${finding.span.start} ${finding.rule} ${finding.message}`;
+    if (!diagnostics.has(key)) diagnostics.set(key, placer.diagnostic(finding, severity));
+  }
+  return [...diagnostics.values()];
+}
+
+export function objectFindings(
+  analysis: DocumentAnalysis,
+  options: DiagnoseOptions,
+): ObjectFinding[] {
+  const found: ObjectFinding[] = [];
+  for (const object of analysis.objects) {
+    for (const finding of findingsOf(object, analysis.settings, options)) {
+      if (!rulesIgnoredBy(object.value).includes(finding.rule)) found.push({ object, finding });
+    }
+    const repeat = options.definitions?.record(object);
+    if (repeat && !isSilenced(repeat.finding, object)) {
+      const elsewhere = { ...repeat.first, message: 'It is first defined here.' };
+      found.push({ object, finding: repeat.finding, elsewhere });
+    }
+  }
+  return found;
+}
+
+function isSilenced(finding: Finding, { value, variables }: PlacedObject): boolean {
+  if (variables && isAboutVariable(finding, value)) return true;
+  return rulesIgnoredBy(value).includes(finding.rule);
+}
+
+/** Faults of the text are the whole document's, so each of its objects must ignore them. */
+function ignoresTextFinding({ objects }: DocumentAnalysis, rule: string): boolean {
+  return objects.length > 0 && objects.every(({ value }) => rulesIgnoredBy(value).includes(rule));
+}

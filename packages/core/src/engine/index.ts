@@ -1,0 +1,33 @@
+export {
+  analyseDocument,
+  type DocumentAnalysis,
+  moveAnalysis,
+  type PlacedObject,
+  scopeEntries,
+} from './analyse-document.js';
+export { analyseObject, type ObjectAnalysis } from './analyse-object.js';
+export { Definitions } from './definitions.js';
+export { diagnose, type DiagnoseOptions } from './diagnose.js';
+export { fixText, isFixable } from './fix.js';
+export { gatherScopeEntries, readIfPossible } from './gather.js';
+export { Locator } from './locator.js';
+export {
+  checkObject,
+  type ObjectCheck,
+  type RatedFinding,
+  severityOf,
+  type Surroundings,
+} from './run-rules.js';
+export { analyseFile, type FileAnalysis, type Source } from './source.js';
+export {
+  type FileReport,
+  scopeAmong,
+  validateSources,
+  type ValidateSourcesOptions,
+} from './validate-sources.js';
+export { catalogue, catalogueSections, isError, isRuleId, type RuleId } from './catalogue.js';
+export { Build } from './kustomize/build.js';
+export { historiesOf } from './kustomize/history.js';
+export { diagnoseInput } from './kustomize/input.js';
+export { type Kustomization, type Patch, within, type Written } from './kustomize/model.js';
+export { listAt, mapAt, textAt } from './kustomize/values.js';

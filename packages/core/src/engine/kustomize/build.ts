@@ -1,0 +1,151 @@
+import {
+  type Anchor,
+  type Diagnostic,
+  formatPath,
+  type Location,
+  type Path,
+  type Place,
+  quote,
+  type Severity,
+  type SourceDocument,
+  startsWith,
+} from '../../model/index.js';
+import { ignoredRules, splitDocuments } from '../../yaml/index.js';
+import { analyseAsWritten, type DocumentAnalysis, type PlacedObject } from '../analyse-document.js';
+import { type DiagnoseOptions, objectFindings } from '../diagnose.js';
+import { rulesIgnoredBy } from '../ignore-annotation.js';
+import { Locator } from '../locator.js';
+import { severityOf } from '../run-rules.js';
+import { analyseDocuments, type FileAnalysis, type Source } from '../source.js';
+import { historiesOf, type History, matchHistories } from './history.js';
+import type { Kustomization } from './model.js';
+import { type Origin, originOf, repairIn } from './origin.js';
+import { type BuildFinding, type BuiltObject, checkBuilt } from './rules/index.js';
+import { nameIn, textAt } from './values.js';
+
+/** What kustomize printed for a kustomization, with the way back to the files that it read. */
+export class Build implements FileAnalysis {
+  readonly documents: readonly DocumentAnalysis[];
+  readonly failures: readonly string[];
+  private readonly histories: ReadonlyMap<unknown, History>;
+  private readonly analyses: ReadonlyMap<number, DocumentAnalysis>;
+  private readonly locators = new Map<SourceDocument, Locator>();
+
+  constructor(
+    private readonly kustomization: Kustomization,
+    readonly output: Source,
+  ) {
+    const printed = splitDocuments(output.file, output.read());
+    // The indentation is kustomize's own, so it is never the mistake.
+    const { documents, failures } = analyseDocuments(
+      printed,
+      output.settings,
+      undefined,
+      analyseAsWritten,
+    );
+    this.documents = documents;
+    this.failures = failures;
+    const values = documents.flatMap(({ objects }) => objects.map(({ value }) => value));
+    this.histories = matchHistories(historiesOf(kustomization), values);
+    this.analyses = new Map(documents.map((analysis) => [analysis.document.offset, analysis]));
+  }
+
+  /**
+   * The findings, each in the file that set its value. An object is passed over if a document
+   * that went into it is `garbled`, since kustomize has then built what nobody meant.
+   */
+  diagnose(options: DiagnoseOptions, garbled: ReadonlySet<SourceDocument>): Diagnostic[] {
+    const isMeant = (value: unknown): boolean =>
+      !this.histories.get(value)?.layers.some(({ written }) => garbled.has(written.document));
+    const built = this.documents
+      .flatMap(({ objects }) => objects)
+      .flatMap((object): BuiltObject[] => {
+        const history = this.histories.get(object.value);
+        return history && isMeant(object.value) ? [{ ...object, history }] : [];
+      });
+    const own = checkBuilt(built).filter(
+      ({ object, finding }) => !rulesIgnoredBy(object.value).includes(finding.rule),
+    );
+    const general = this.documents
+      .flatMap((analysis) => objectFindings(analysis, options))
+      .filter(({ object }) => isMeant(object.value))
+      .filter(({ object, finding }) => !own.some((other) => explains(other, object, finding.path)));
+    return [...general, ...own].flatMap((found) => this.place(found, options) ?? []);
+  }
+
+  /** Where the author wrote what is at a place in the output. Any other place is itself. */
+  locate(place: Place, path: Path = []): Location {
+    const { document, path: start } = place;
+    const object =
+      document.file === this.output.file
+        ? this.analyses.get(document.offset)?.objects[0]
+        : undefined;
+    const whole = [...start, ...path];
+    return this.locationOf(
+      object ? this.origin(object, whole) : { place: { document, path: whole } },
+    );
+  }
+
+  /** Where an object of the output is defined, and then each patch that it got. */
+  sourcesOf({ value }: PlacedObject): Place[] {
+    const layers = this.histories.get(value)?.layers ?? [];
+    return layers.map(
+      ({ written, path }) => written.shownAt ?? { document: written.document, path },
+    );
+  }
+
+  private origin({ value }: PlacedObject, path: Path, anchor?: Anchor): Origin {
+    const history = this.histories.get(value);
+    const origin = history && originOf(history, value, path, anchor);
+    return origin ?? { place: history?.generator ?? this.kustomization.place };
+  }
+
+  private place(found: BuildFinding, { omitInfo }: DiagnoseOptions): Diagnostic | undefined {
+    const { object, finding } = found;
+    const { rule, path, message, anchor, repair } = finding;
+    const severity: Severity | 'off' = severityOf(finding, this.output.settings);
+    if (severity === 'off' || (severity === 'info' && omitInfo)) return undefined;
+
+    const origin = found.origin ?? this.origin(object, path, anchor);
+    const { document } = origin.place;
+    const locator = this.locatorOf(document);
+    const span = locator.spanOf(origin.place.path, origin.anchor);
+    if (ignoredRules(document.text)(rule, span)) return undefined;
+
+    const repairThere = repair && origin.layer && repairIn(origin.layer, object.value, repair);
+    const fix = repairThere && locator.fixFor(repairThere);
+    const related = finding.related?.map((other) => ({
+      ...this.locate(other.place ?? object.place, other.path),
+      message: other.message,
+    }));
+    return {
+      ...locator.location(span),
+      severity,
+      rule,
+      path: formatPath(path),
+      message: this.histories.has(object.value) ? message : `In ${nameOf(object)}: ${message}`,
+      ...(fix && { fix: locator.fixInFile(fix) }),
+      ...(related && related.length > 0 && { related }),
+    };
+  }
+
+  private locationOf({ place, anchor }: Origin): Location {
+    const locator = this.locatorOf(place.document);
+    return locator.location(locator.spanOf(place.path, anchor));
+  }
+
+  private locatorOf(document: SourceDocument): Locator {
+    const locator = this.locators.get(document) ?? new Locator(document);
+    this.locators.set(document, locator);
+    return locator;
+  }
+}
+
+/** For an object of a chart or a remote resource, whose finding cannot be shown at its text. */
+function nameOf({ value }: PlacedObject): string {
+  return `${textAt(value, 'kind') ?? 'the object'} ${quote(nameIn(value))}`;
+}
+
+function explains({ object, covers }: BuildFinding, other: PlacedObject, path: Path): boolean {
+  return object.value === other.value && covers !== undefined && startsWith(path, covers);
+}

@@ -1,0 +1,31 @@
+import type { Path, Place, SourceDocument } from '../../model/index.js';
+
+/** A document of a kustomization's input, as its author wrote it. */
+export interface Written {
+  readonly document: SourceDocument;
+  /** Undefined after a syntax error. */
+  readonly value: unknown;
+  /** Where to show it, if it is held in a string whose characters are not the file's own. */
+  readonly shownAt?: Place;
+}
+
+/** Merge patches or a list of JSON patch operations, from a file or from inside a kustomization. */
+export interface Patch {
+  readonly documents: readonly Written[];
+  readonly target?: Readonly<Record<string, unknown>> | undefined;
+  /** Whether kustomize applies it after it has changed names and labels. */
+  readonly isLate: boolean;
+}
+
+/** A kustomization with its references followed. */
+export interface Kustomization {
+  readonly place: Place;
+  readonly fields: Readonly<Record<string, unknown>>;
+  readonly resources: readonly (Kustomization | Written)[];
+  readonly components: readonly Kustomization[];
+  readonly patches: readonly Patch[];
+}
+
+export function within({ document, path }: Place, ...steps: Path): Place {
+  return { document, path: [...path, ...steps] };
+}

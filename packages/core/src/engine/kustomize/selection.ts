@@ -1,0 +1,78 @@
+import { ownValue, type Path, type Place, valueAt } from '../../model/index.js';
+import type { History } from './history.js';
+import { type Kustomization, within } from './model.js';
+import { listAt, mapAt, textAt } from './values.js';
+
+export interface AddedLabel {
+  readonly key: string;
+  readonly value: unknown;
+  readonly place: Place;
+  readonly inSelectors: boolean;
+}
+
+const mostRepeats = 5;
+
+export function addedLabels({ fields, place }: Kustomization): AddedLabel[] {
+  const labelsAt = (path: Path, inSelectors: boolean): AddedLabel[] =>
+    Object.entries(mapAt(fields, ...path)).map(([key, value]) => ({
+      key,
+      value,
+      place: within(place, ...path, key),
+      inSelectors,
+    }));
+  return [
+    ...listAt(fields, 'labels').flatMap((entry, index) =>
+      labelsAt(['labels', index, 'pairs'], valueAt(entry, ['includeSelectors']) === true),
+    ),
+    ...labelsAt(['commonLabels'], true),
+  ];
+}
+
+/** Whether a patch's `target` takes in an object. */
+export function isTargeted(history: History, target: unknown): boolean {
+  const original = history.layers[0]?.value;
+  const [version = '', group = ''] = (textAt(original, 'apiVersion') ?? 'v1').split('/').reverse();
+  const fits = (key: string, values: readonly (string | undefined)[]): boolean =>
+    matchesAny(textAt(target, key), values);
+  return (
+    fits('kind', [history.kind]) &&
+    fits('group', [group]) &&
+    fits('version', [version]) &&
+    fits('name', history.names) &&
+    fits('namespace', history.namespaces) &&
+    selects(textAt(target, 'labelSelector'), history.labels) &&
+    selects(textAt(target, 'annotationSelector'), mapAt(original, 'metadata', 'annotations'))
+  );
+}
+
+export function matchesAny(
+  pattern: string | undefined,
+  values: readonly (string | undefined)[],
+): boolean {
+  if (!pattern || mayBacktrack(pattern)) return true;
+  try {
+    const whole = new RegExp(`^(?:${pattern})$`);
+    return values.some((value) => whole.test(value ?? 'default'));
+  } catch {
+    // Go may read a pattern that JavaScript cannot. A patch is blamed only for values that it holds.
+    return true;
+  }
+}
+
+/** Go matches in linear time, where JavaScript could take for ever. */
+function mayBacktrack(pattern: string): boolean {
+  return /\)[*+{]/.test(pattern) || pattern.split(/[*+?{(]/).length > mostRepeats;
+}
+
+const requirement = /(!?)([\w./-]+)\s*(?:(!=|==?)\s*([\w.-]*)|(in|notin)\s*\(([^)]*)\))?/g;
+
+function selects(selector: string | undefined, labels: Record<string, unknown>): boolean {
+  return [...(selector ?? '').matchAll(requirement)].every(
+    ([, not, key = '', operator, value, setOperator, values]) => {
+      const actual = ownValue(labels, key);
+      const allowed = (value ?? values)?.split(',').map((one) => one.trim());
+      const holds = allowed ? allowed.some((one) => one === actual) : actual !== undefined;
+      return holds !== (not === '!' || operator === '!=' || setOperator === 'notin');
+    },
+  );
+}

@@ -1,0 +1,95 @@
+import { LimitError } from '../model/errors.js';
+import type { Anchor, Fix, Location, Path, Repair, SourceDocument, Span } from '../model/index.js';
+import { type DocumentTree, LineIndex, parseTree } from '../yaml/index.js';
+import type { Reindented } from './analyse-document.js';
+
+/** Characters read again for one document's repairs. Repairs past it follow in the next round. */
+const repairBudget = 500_000;
+
+/**
+ * Finds paths in one document. Paths and repairs refer to the re-indented text, if there is one;
+ * the spans and edits that come back refer to the text as it was written.
+ */
+export class Locator {
+  private parsed: DocumentTree | undefined;
+  private effort = 0;
+  private readonly lines: LineIndex;
+
+  constructor(
+    private readonly document: SourceDocument,
+    private readonly reindented?: Reindented,
+  ) {
+    this.lines = new LineIndex(document.text);
+  }
+
+  spanOf(path: Path, anchor?: Anchor): Span {
+    return this.writtenSpan(this.tree().spanOf(path, anchor));
+  }
+
+  fixFor({ title, changes }: Repair): Fix | undefined {
+    const effort = this.tree().effortOf(changes);
+    if (effort > 0 && this.effort > repairBudget) return undefined;
+    this.effort += effort;
+    const edits = this.tree().editsFor(changes);
+    return edits && this.writtenFix({ title, edits });
+  }
+
+  writtenSpan(span: Span): Span {
+    const { reindented } = this;
+    if (reindented === undefined) return span;
+    return {
+      start: reindented.originalOffset(span.start),
+      end: reindented.originalOffset(span.end),
+    };
+  }
+
+  /** A repair that adds lines or touches moved ones has to wait until the indentation is mended. */
+  writtenFix(fix: Fix): Fix | undefined {
+    const { reindented, document } = this;
+    if (reindented === undefined) return fix;
+    const edits = fix.edits.map((edit) => ({ ...this.writtenSpan(edit), text: edit.text }));
+    const replacedWhenMended = fix.edits.map(({ start, end }) => reindented.text.slice(start, end));
+    const stillApplies = edits.every(
+      ({ start, end, text }, index) =>
+        !text.includes('\n') && document.text.slice(start, end) === replacedWhenMended[index],
+    );
+    return stillApplies ? { title: fix.title, edits } : undefined;
+  }
+
+  location(span: Span): Location {
+    const start = this.positionInFile(span.start);
+    const end = this.positionInFile(span.end);
+    return { file: this.document.file, ...start, endLine: end.line, endColumn: end.column };
+  }
+
+  fixInFile({ title, edits }: Fix): Fix {
+    const { offset } = this.document;
+    return {
+      title,
+      edits: edits.map(({ start, end, text }) => ({
+        start: start + offset,
+        end: end + offset,
+        text,
+      })),
+    };
+  }
+
+  private positionInFile(offset: number): { line: number; column: number } {
+    const { line, column } = this.lines.positionAt(offset);
+    return {
+      line: line + this.document.line - 1,
+      column: line === 1 ? column + this.document.column - 1 : column,
+    };
+  }
+
+  private tree(): DocumentTree {
+    const { file, line, text } = this.document;
+    try {
+      return (this.parsed ??= parseTree(this.reindented?.text ?? text));
+    } catch (error) {
+      throw error instanceof LimitError
+        ? new LimitError(`${file}:${line}: ${error.message}`)
+        : error;
+    }
+  }
+}

@@ -1,0 +1,113 @@
+import { type Kind, latestRelease, type Resource, type Target } from '@yurt-toolkit/schemas';
+import type { Scope } from '../kinds/index.js';
+import { resourceRules } from '../kinds/rules.js';
+import { checkMetadata } from '../kinds/shared/metadata.js';
+import type { Rule, RuleContext } from '../kinds/shared/rule.js';
+import { workloadRules } from '../kinds/shared/workload-rules/index.js';
+import { checkWellKnownKeys } from '../kinds/well-known-keys/rules.js';
+import {
+  blameVariable,
+  type Finding,
+  mapPaths,
+  ownValue,
+  type Settings,
+  type Severity,
+} from '../model/index.js';
+import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
+import { catalogue, type RuleId } from './catalogue.js';
+import { rulesIgnoredBy } from './ignore-annotation.js';
+import { independentFindings } from './variables/independent.js';
+import { blamesStandIn } from './variables/stand-ins.js';
+
+/** What an object is judged against, besides its target. */
+export interface Surroundings {
+  readonly scope: Scope;
+  /** The stored object that a resource would replace, in the resource's own API version. */
+  readonly previous?: (resource: Resource) => Resource | undefined;
+}
+
+export interface RatedFinding extends Finding {
+  readonly severity: Severity;
+}
+
+export interface ObjectCheck extends ObjectAnalysis {
+  readonly findings: readonly RatedFinding[];
+}
+
+const rulesByKind = { ...workloadRules, ...resourceRules } as Partial<
+  Record<Kind, readonly Rule<Resource>[]>
+>;
+
+/** Checks an object that has no text, such as one from a cluster or an admission request. */
+export function checkObject(
+  value: unknown,
+  settings: Settings,
+  surroundings: Surroundings,
+): ObjectCheck {
+  const analysis = analyseObject(value, settings);
+  const findings = findingsOf(analysis, settings, surroundings).flatMap((finding) => {
+    const severity = severityOf(finding, settings);
+    // On a cluster an error stands, since no annotation makes the object run.
+    const isIgnored = severity !== 'error' && rulesIgnoredBy(value).includes(finding.rule);
+    return severity === 'off' || isIgnored ? [] : [{ ...finding, severity }];
+  });
+  return { ...analysis, findings };
+}
+
+export function severityOf(
+  finding: { readonly rule: RuleId; readonly severity?: Severity },
+  settings: Settings,
+): Severity | 'off' {
+  return (
+    ownValue(settings.rules, finding.rule) ?? finding.severity ?? catalogue[finding.rule].severity
+  );
+}
+
+/** The analysis's own findings and those of the rules, with paths as the author wrote them. */
+export function findingsOf(
+  analysis: ObjectAnalysis,
+  settings: Settings,
+  { scope, previous }: Surroundings,
+): Finding[] {
+  const { target, writtenPath, ours, approximation, variables = false } = analysis;
+  const resource = analysis.resource ?? approximation;
+  if (ours && !(resource && target && analysis.runs)) return [...analysis.findings];
+  const judge = (object: unknown, among: Scope): Finding[] => {
+    const findings: Finding[] = [];
+    const report = (finding: Finding): void => void findings.push(finding);
+    if (resource && target) {
+      runRules(object as Resource, {
+        target,
+        scope: among,
+        previous: previous?.(resource),
+        report,
+      });
+    } else {
+      checkWellKnownKeys(object, { target: targetForOtherKinds(settings), scope: among, report });
+    }
+    return findings;
+  };
+
+  const object = resource ?? analysis.value;
+  let found = judge(object, scope);
+  const shape = analysis.definition?.shape;
+  if (approximation && shape) {
+    found = found.filter((finding) => !blamesStandIn(finding, analysis.value, shape));
+  }
+  if (found.length > 0 && (variables || scope.withVariables)) {
+    found = independentFindings(found, { object, shape, scope, hasVariables: variables, judge });
+  }
+  if (!variables) found = found.map((finding) => blameVariable(finding, object));
+  if (writtenPath) found = found.map((finding) => mapPaths(finding, writtenPath));
+  return [...analysis.findings, ...found];
+}
+
+function runRules(resource: Resource, context: RuleContext): void {
+  checkMetadata(resource, context);
+  checkWellKnownKeys(resource, context);
+  for (const rule of rulesByKind[resource.kind] ?? []) rule(resource, context);
+}
+
+function targetForOtherKinds({ openyurt, kubernetes }: Settings): Target {
+  return { openyurt: openyurt === 'auto' ? latestRelease : openyurt, kubernetes };
+}

@@ -1,4 +1,0 @@
-export { unpackLists } from './lists.js';
-export { recognise } from './recognise.js';
-export { chooseTarget } from './target.js';
-export { parseKubernetesVersion, parseOpenYurtVersion } from './versions.js';

@@ -1,1 +1,0 @@
-export { repairIndentation } from './repair.js';

@@ -1,0 +1,89 @@
+import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
+import type { Path } from '../../model/index.js';
+import { identityOf } from '../shared/identity.js';
+import { isBetaSet, type WorkloadResource } from '../shared/render/resource.js';
+import { patchStep, type Step, type Subject } from '../shared/render/steps.js';
+import type { Scope, ScopeEntry } from '../shared/scope.js';
+
+export type OverriderEntry = ScopeEntry<YurtAppOverriderV1alpha1>;
+
+/** One of an overrider's entries. */
+export interface Override {
+  readonly pools: ReadonlySet<string>;
+  readonly steps: readonly Step[];
+}
+
+const indexByScope = new WeakMap<Scope, Map<string, OverriderEntry[]>>();
+
+/** The overriders whose subject has this kind and name, in input order. */
+export function overridersNaming(
+  kind: 'YurtAppSet' | 'YurtAppDaemon',
+  { name = '', namespace }: { readonly name?: string; readonly namespace?: string },
+  scope: Scope,
+): readonly OverriderEntry[] {
+  const overriders = scope.all('YurtAppOverrider');
+  if (overriders.length === 0) return overriders;
+  const index = indexByScope.get(scope) ?? indexBySubject(overriders);
+  indexByScope.set(scope, index);
+  return index.get(identityOf(kind, name, namespace)) ?? [];
+}
+
+function indexBySubject(overriders: readonly OverriderEntry[]): Map<string, OverriderEntry[]> {
+  const index = new Map<string, OverriderEntry[]>();
+  for (const entry of overriders) {
+    const { subject, metadata } = entry.resource;
+    if (subject.kind !== 'YurtAppSet' && subject.kind !== 'YurtAppDaemon') continue;
+    const identity = identityOf(subject.kind, subject.name, metadata.namespace);
+    const naming = index.get(identity) ?? [];
+    naming.push(entry);
+    index.set(identity, naming);
+  }
+  return index;
+}
+
+/** The overrider that binds to a resource. A subject that gives no API version means this one. */
+export function overriderOf(resource: WorkloadResource, scope: Scope): OverriderEntry | undefined {
+  if (resource.kind === 'UnitedDeployment' || isBetaSet(resource)) return undefined;
+  return overridersNaming(resource.kind, resource.metadata, scope).find(
+    ({ resource: { subject } }) =>
+      !subject.apiVersion || subject.apiVersion === resource.apiVersion,
+  );
+}
+
+export function readOverrides(overrider: YurtAppOverriderV1alpha1, subject: Subject): Override[] {
+  const source = 'overrider';
+  return overrider.entries.map(({ pools, items = [], patches = [] }, index) => {
+    const at = (...steps: Path): Path => ['entries', index, ...steps];
+    const steps = items.flatMap(({ replicas, image }, place): Step[] => {
+      if (replicas !== undefined) {
+        return [{ action: 'replicas', source, path: at('items', place, 'replicas'), replicas }];
+      }
+      if (image === undefined) return [];
+      const path = at('items', place, 'image', 'imageClaim');
+      const containerPath = at('items', place, 'image', 'containerName');
+      const { imageClaim, containerName: container } = image;
+      return [{ action: 'image', source, path, image: imageClaim, container, containerPath }];
+    });
+    for (const [place, patch] of patches.entries()) {
+      steps.push(patchStep(patch, { source, path: at('patches', place) }, subject));
+    }
+    return { pools: new Set(pools), steps };
+  });
+}
+
+/** Finds each pool's steps without going through the entries that name only other pools. */
+export function overrideFinder(entries: readonly Override[]): (pool: string) => Step[] {
+  const byName = new Map<string, number[]>();
+  for (const [index, { pools }] of entries.entries()) {
+    for (const name of pools) {
+      const indexes = byName.get(name) ?? [];
+      indexes.push(index);
+      byName.set(name, indexes);
+    }
+  }
+  return (pool) =>
+    [...new Set([...(byName.get(pool) ?? []), ...(byName.get('*') ?? [])])]
+      .sort((left, right) => left - right)
+      .flatMap((index) => entries[index] ?? [])
+      .flatMap(({ pools, steps }) => (pools.has(`-${pool}`) ? [] : steps));
+}

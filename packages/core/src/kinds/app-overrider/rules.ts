@@ -1,0 +1,135 @@
+import {
+  hasTrait,
+  kubernetesShape,
+  type OverriderEntry,
+  type YurtAppOverriderV1alpha1,
+} from '@yurt-toolkit/schemas';
+import { type Path, quote } from '../../model/index.js';
+import { namedPoolChecker } from '../app-set/rules-tweaks.js';
+import { unfold } from '../app-set/stored-form.js';
+import { type Blueprint, blueprintAsRun, withOverrider } from '../shared/render/blueprint.js';
+import { withWorkloadDefaults } from '../shared/render/defaults.js';
+import type { Step } from '../shared/render/steps.js';
+import type { Context, RuleContext } from '../shared/rule.js';
+import { nameOf } from '../shared/wording.js';
+import { type Case, casesOf, madeUpCase } from '../shared/workload-rules/cases.js';
+import { Findings } from '../shared/workload-rules/findings.js';
+import { checkPlaceholders } from '../shared/workload-rules/placeholders.js';
+import { checkRenders } from '../shared/workload-rules/renders.js';
+import { checkSteps, isFaulty } from '../shared/workload-rules/steps.js';
+import { readOverrides } from './render.js';
+import { bindSubject } from './rules-subject.js';
+
+export function checkOverrider(
+  overrider: YurtAppOverriderV1alpha1,
+  { target, scope, previous, report }: RuleContext<YurtAppOverriderV1alpha1>,
+): void {
+  const findings = new Findings();
+  const context = { target, scope, report: findings.report };
+  for (const field of ['kind', 'name'] as const) {
+    if (previous === undefined || previous.subject[field] === overrider.subject[field]) continue;
+    const message = `The ${field} of an overrider's subject cannot change. Create another overrider for the new subject.`;
+    context.report({ rule: 'forbidden-workload-update', path: ['subject', field], message });
+  }
+  checkPlaceholders(overrider, context.report);
+  overrider.entries.forEach((entry, index) => checkEntry(entry, ['entries', index], context));
+
+  const subject = bindSubject(overrider, context);
+  const resource =
+    subject && withWorkloadDefaults(unfold(subject.resource).resource, subject.target);
+  const blueprint = resource && blueprintAsRun(resource, scope, subject.target);
+  if (blueprint === undefined) checkSteps(stepsWithoutSubject(overrider, context), context.report);
+  else checkOnSubject(overrider, withOverrider(blueprint, overrider), context);
+  findings.all().forEach(report);
+}
+
+function checkEntry(
+  { pools, items = [], patches = [] }: OverriderEntry,
+  path: Path,
+  context: Context,
+): void {
+  const { report } = context;
+  const rule = 'tweak-without-effect';
+  if (pools.length === 0) {
+    const message = 'This entry names no pool, so it is never applied. List pools, or "*" for all.';
+    report({ rule, path: [...path, 'pools'], message });
+  } else if (items.length + patches.length === 0) {
+    report({
+      rule,
+      path,
+      message: 'This entry changes nothing. Add "items" or "patches", or remove it.',
+    });
+  }
+  pools.forEach((name, index) => checkPoolPattern(name, pools, [...path, 'pools', index], context));
+  items.forEach(({ replicas, image }, index) => {
+    const item = [...path, 'items', index];
+    if (replicas !== undefined && image !== undefined) {
+      const message =
+        'An item that has "replicas" changes nothing else. Give "image" an item of its own, with a dash before it.';
+      report({ rule, path: [...item, 'image'], message });
+    } else if (replicas === undefined && image === undefined) {
+      report({
+        rule,
+        path: item,
+        message: 'This item changes nothing. Add "replicas" or "image", or remove it.',
+      });
+    } else if (replicas !== undefined && replicas < 0) {
+      const message = `"replicas" cannot be ${replicas}. Use 0 or more.`;
+      report({ rule: 'out-of-range', path: [...item, 'replicas'], message });
+    }
+  });
+}
+
+function checkPoolPattern(
+  name: string,
+  pools: readonly string[],
+  path: Path,
+  { target, report }: Context,
+): void {
+  if (name === '') {
+    const message = 'A pool\'s name cannot be empty. Name a pool, or write "*" for all.';
+    report({ rule: 'invalid-name', path, message });
+  }
+  if (!name.startsWith('-')) return;
+  if (!pools.includes('*')) {
+    const message = `${quote(name)} takes a pool out of "*", which this entry does not have. Add "*", or remove this.`;
+    report({ rule: 'tweak-without-effect', path, message });
+  } else if (hasTrait(target, 'overridesInWebhook')) {
+    const message = `${nameOf(target)} does not honour ${quote(name)}: "*" applies the entry to that pool all the same, though "render" leaves it out. List the other pools by name.`;
+    report({ rule: 'pool-exclusion-ignored', path, message });
+  }
+}
+
+/** With no subject to say which workload is patched, the kind that the patches fit best is taken. */
+function stepsWithoutSubject(overrider: YurtAppOverriderV1alpha1, { target }: Context): Step[] {
+  const stepsFor = (kind: 'Deployment' | 'StatefulSet'): Step[] =>
+    readOverrides(overrider, { shape: kubernetesShape(kind), target }).flatMap(
+      ({ steps }) => steps,
+    );
+  const [stateless, stateful] = [stepsFor('Deployment'), stepsFor('StatefulSet')];
+  return stateful.filter(isFaulty).length < stateless.filter(isFaulty).length
+    ? stateful
+    : stateless;
+}
+
+function checkOnSubject(
+  overrider: YurtAppOverriderV1alpha1,
+  blueprint: Blueprint,
+  context: Context,
+): void {
+  checkSteps(
+    blueprint.steps.filter(({ source }) => source === 'overrider'),
+    context.report,
+  );
+  const checkNamed = namedPoolChecker(blueprint, context);
+  const known = new Set(blueprint.pools.map(({ name }) => name));
+  const madeUp = new Map<string, Case>();
+  for (const [index, { pools }] of overrider.entries.entries()) {
+    for (const [place, name] of pools.entries()) {
+      if (name === '' || name === '*' || name.startsWith('-')) continue;
+      checkNamed(name, ['entries', index, 'pools', place]);
+      if (!known.has(name)) madeUp.set(name, madeUpCase(blueprint, name));
+    }
+  }
+  checkRenders(blueprint, context, 'overrider', [...casesOf(blueprint), ...madeUp.values()]);
+}

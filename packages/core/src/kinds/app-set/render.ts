@@ -1,0 +1,43 @@
+import { combine } from '../../kubernetes/index.js';
+import { ownValue, type Path, startsWith } from '../../model/index.js';
+import { wellKnownKeys } from '../shared/render/keys.js';
+import type { Origin } from '../shared/render/rendering.js';
+import type { Template, WorkloadResource } from '../shared/render/resource.js';
+import {
+  alwaysReserved,
+  assemble,
+  fromTemplate,
+  nodeSelectorPath,
+  podLabelsPath,
+  type Stamp,
+  type Start,
+} from '../shared/render/start.js';
+
+const { nodeLabel, poolAnnotation, setLabel } = wellKnownKeys;
+
+const reserved = [
+  ...alwaysReserved,
+  ['metadata', 'labels', setLabel],
+  ['metadata', 'annotations', poolAnnotation],
+  nodeSelectorPath,
+];
+
+/** A v1beta1 YurtAppSet confines pods with a node selector, and adds no tolerations. */
+export function startSet(set: WorkloadResource, template: Template, stamp: Stamp): Start {
+  const podSpec = template.spec.template?.spec;
+  const podLabels = template.kind === 'StatefulSet' ? template.metadata?.labels : undefined;
+  const nodeSelector = combine(podSpec?.nodeSelector, { [nodeLabel]: stamp.pool.name });
+  const workload = assemble(set, template, stamp, {
+    labels: { [setLabel]: set.metadata.name ?? '' },
+    annotations: { [poolAnnotation]: stamp.pool.name },
+    selector: template.spec.selector,
+    podLabels,
+    podSpec: Object.assign({}, podSpec, { nodeSelector }),
+  });
+  const originOf = (path: Path): Origin => {
+    const label = startsWith(path, podLabelsPath) ? path[podLabelsPath.length] : undefined;
+    const isCopied = typeof label === 'string' && ownValue(podLabels, label) !== undefined;
+    return fromTemplate(template, reserved, isCopied ? ['metadata', 'labels', label] : path);
+  };
+  return { workload, originOf, reserved };
+}

@@ -1,0 +1,75 @@
+import { matchesSelector } from '../../kubernetes/index.js';
+import { type Path, quote, suggestOr } from '../../model/index.js';
+import { checkPoolExists } from '../shared/pool-reference.js';
+import type { Blueprint } from '../shared/render/blueprint.js';
+import { isBetaSet } from '../shared/render/resource.js';
+import type { Context } from '../shared/rule.js';
+import { checkPoolName, checkPoolSelector } from '../shared/workload-rules/pool-choice.js';
+import type { Tweak } from './tweaks.js';
+
+const rule = 'tweak-without-effect';
+
+/** Checks whom each of a v1beta1 set's tweaks is aimed at. */
+export function checkTweaks(blueprint: Blueprint, context: Context): void {
+  if (blueprint.tweaks.length === 0) return;
+  const checkNamed = namedPoolChecker(blueprint, context);
+  for (const tweak of blueprint.tweaks) {
+    const { path, pools, selector, basics, patches } = tweak;
+    if (pools.length === 0 && selector === undefined) {
+      const message =
+        'This tweak has neither "pools" nor "nodepoolSelector", so it applies to no pool. Add one; "nodepoolSelector: {}" selects all.';
+      context.report({ rule, path, message });
+    }
+    if (basics.length + patches.length === 0) {
+      const message =
+        'This tweak changes nothing. Add "replicas", "containerImages" or "patches", or remove it.';
+      context.report({ rule, path: [...path, 'tweaks'], message });
+    }
+    pools.forEach((name, index) => {
+      const namePath = [...path, 'pools', index];
+      if (checkPoolName(name, namePath, context)) checkNamed(name, namePath);
+    });
+    if (selector !== undefined) checkSelected(tweak, blueprint, context);
+  }
+}
+
+/** Gives the check that a pool named in a tweak or an overrider is one that gets a workload. */
+export function namedPoolChecker(
+  { resource, pools }: Blueprint,
+  context: Context,
+): (name: string, path: Path) => void {
+  const listed = isBetaSet(resource) ? (resource.spec?.pools ?? []) : [];
+  const selected = new Set([...listed, ...pools.map(({ name }) => name)]);
+  const hasSelector = resource.spec !== undefined && 'nodepoolSelector' in resource.spec;
+  return (name, path) => {
+    if (selected.has(name)) return;
+    if (hasSelector && context.scope.find('NodePool', name) === undefined) {
+      checkPoolExists(name, path, context, { consequence: 'nothing is changed for it' });
+    } else if (selected.size > 0) {
+      // A resource that selects nothing has that one finding.
+      const advice = suggestOr(
+        name,
+        selected,
+        `Add the pool to the ${resource.kind}, or remove it here.`,
+      );
+      const message = `The ${resource.kind} has no workload in the pool ${quote(name)}, so nothing is changed for it. ${advice}`;
+      context.report({ rule: 'pool-not-selected', path, message });
+    }
+  };
+}
+
+function checkSelected(
+  { path, selector = {} }: Tweak,
+  { pools }: Blueprint,
+  context: Context,
+): void {
+  const selectorPath = [...path, 'nodepoolSelector'];
+  if (!checkPoolSelector(selector, selectorPath, context) || pools.length === 0) return;
+  const couldMatch = pools.some(
+    ({ entry, labels }) => entry === undefined || matchesSelector(selector, labels),
+  );
+  if (couldMatch) return;
+  const message =
+    'This selector matches only NodePools in which the set has no workload. Add them to the set, or correct the selector.';
+  context.report({ rule: 'pool-not-selected', path: selectorPath, message });
+}

@@ -1,0 +1,73 @@
+import type { LabelSelector, YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
+import { matchesSelector } from '../../kubernetes/index.js';
+import type { Path } from '../../model/index.js';
+import type { Pool } from '../shared/render/pools.js';
+import { type PatchStep, patchStep, type Step, type Subject } from '../shared/render/steps.js';
+
+/** Steps for the pools that are named or selected. */
+export interface Tweak {
+  /** Its place among the tweaks, which is the order in which they apply. */
+  readonly index: number;
+  readonly path: Path;
+  readonly pools: readonly string[];
+  readonly selector?: LabelSelector | undefined;
+  /** Replicas and images, which come before the patches of every tweak. */
+  readonly basics: readonly Step[];
+  readonly patches: readonly PatchStep[];
+}
+
+export function readTweaks(set: YurtAppSetV1beta1, subject: Subject): Tweak[] {
+  const source = 'resource';
+  return (set.spec?.workload.workloadTweaks ?? []).map((written, index) => {
+    const { replicas, containerImages = [], patches = [] } = written.tweaks;
+    const path = ['spec', 'workload', 'workloadTweaks', index];
+    const at = (...steps: Path): Path => [...path, 'tweaks', ...steps];
+    const basics: Step[] = containerImages.map(({ name, targetImage }, place) => ({
+      action: 'image',
+      source,
+      path: at('containerImages', place, 'targetImage'),
+      image: targetImage,
+      container: name,
+      containerPath: at('containerImages', place, 'name'),
+    }));
+    if (replicas !== undefined) {
+      basics.push({ action: 'replicas', source, path: at('replicas'), replicas });
+    }
+    return {
+      index,
+      path,
+      pools: written.pools ?? [],
+      selector: written.nodepoolSelector,
+      basics,
+      patches: patches.map((patch, place) =>
+        patchStep(patch, { source, path: at('patches', place) }, subject),
+      ),
+    };
+  });
+}
+
+/** Finds each pool's tweaks without going through every list of names again. */
+export function tweakFinder(tweaks: readonly Tweak[]): (pool: Pool) => readonly Tweak[] {
+  const byName = new Map<string, Tweak[]>();
+  for (const tweak of tweaks) {
+    for (const name of tweak.pools) {
+      const named = byName.get(name) ?? [];
+      if (named.at(-1) !== tweak) named.push(tweak);
+      byName.set(name, named);
+    }
+  }
+  const selecting = tweaks.filter(({ selector }) => selector !== undefined);
+  return ({ name, labels }) => {
+    const named = byName.get(name) ?? [];
+    if (selecting.length === 0) return named;
+    const selected = selecting.filter(({ selector }) => matchesSelector(selector, labels));
+    return [...new Set([...named, ...selected])].sort((a, b) => a.index - b.index);
+  };
+}
+
+export function stepsOfTweaks(tweaks: readonly Tweak[]): Step[] {
+  const steps: Step[] = [];
+  for (const { basics } of tweaks) for (const step of basics) steps.push(step);
+  for (const { patches } of tweaks) for (const step of patches) steps.push(step);
+  return steps;
+}

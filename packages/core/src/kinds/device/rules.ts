@@ -1,0 +1,90 @@
+import type { DeviceV1alpha1, ResourceOfKind } from '@yurt-toolkit/schemas';
+import type { Site } from '../../kubernetes/site.js';
+import { deepEqual, ownValue, quote, suggestOr } from '../../model/index.js';
+import { checkUnenforcedChoice, specOf } from '../shared/checks.js';
+import { lookupBy } from '../shared/lookup.js';
+import { checkPoolExists } from '../shared/pool-reference.js';
+import type { Rule } from '../shared/rule.js';
+import type { Scope, ScopeEntry } from '../shared/scope.js';
+
+type Managed = ResourceOfKind<'Device' | 'DeviceService'>;
+type Referred = ResourceOfKind<'DeviceProfile' | 'DeviceService'>;
+
+const edgexNameLabel = 'yurt-iot-dock/edgex-object.name';
+
+const inPool = lookupBy<Referred>(({ spec }) => [spec?.nodePool ?? '']);
+const withEdgexName = lookupBy<Referred>((object) => [edgexNameOf(object)]);
+
+function edgexNameOf({ metadata }: Referred): string {
+  return ownValue(metadata.labels, edgexNameLabel) ?? metadata.name ?? '';
+}
+
+export const checkDockPool: Rule<Managed | Referred> = ({ kind, spec }, context) => {
+  const site = specOf(context).at('nodePool');
+  if (spec?.nodePool) {
+    const consequence = `no yurt-iot-dock sends this ${kind} to EdgeX`;
+    checkPoolExists(spec.nodePool, site.path, context, { consequence });
+  } else {
+    site.missing(`Each yurt-iot-dock skips a ${kind} that does not name its pool, so name one.`);
+  }
+};
+
+export const checkManaged: Rule<Managed> = ({ kind, spec }, context) => {
+  const site = specOf(context);
+  checkUnenforcedChoice(spec?.adminState, site.at('adminState'), ['UNLOCKED', 'LOCKED']);
+  const before = context.previous?.spec;
+  if (before === undefined || spec?.managed) return;
+  if (deepEqual({ ...spec, managed: undefined }, { ...before, managed: undefined })) return;
+  const message = `Changes to a ${kind} reach EdgeX only while it is managed. Set "managed: true".`;
+  site.at('managed').report('change-not-applied', message);
+};
+
+export const checkDevice: Rule<DeviceV1alpha1> = ({ spec }, context) => {
+  if (spec === undefined) return;
+  const { scope } = context;
+  const site = specOf(context);
+  checkUnenforcedChoice(spec.operatingState, site.at('operatingState'), ['UP', 'DOWN', 'UNKNOWN']);
+  const { nodePool, serviceName, profileName, deviceProperties = {} } = spec;
+  if (!nodePool) return;
+  findInEdgex('DeviceService', serviceName, nodePool, site.at('serviceName'), scope);
+  const profile = findInEdgex(
+    'DeviceProfile',
+    profileName,
+    nodePool,
+    site.at('profileName'),
+    scope,
+  );
+  if (profile?.kind !== 'DeviceProfile') return;
+
+  const { deviceResources = [], deviceCommands = [] } = profile.spec ?? {};
+  const offered = new Set([...deviceResources, ...deviceCommands].map(({ name }) => name));
+  for (const [key, { name }] of Object.entries(deviceProperties)) {
+    if (offered.has(name)) continue;
+    const message = `The profile ${quote(profileName)} has no resource or command ${quote(name)}. ${suggestOr(name, offered, 'Add it there.')}`;
+    site.at('deviceProperties', key).at('name').report('unknown-device-reference', message);
+  }
+};
+
+/** The object may exist in EdgeX alone, so input with none of its kind says nothing. */
+function findInEdgex(
+  kind: Referred['kind'],
+  name: string,
+  pool: string,
+  site: Site,
+  scope: Scope,
+): Referred | undefined {
+  if (!name) {
+    site.missing(`Name the ${kind} as EdgeX knows it.`);
+    return undefined;
+  }
+  const all: readonly ScopeEntry<Referred>[] = scope.all(kind);
+  const found = withEdgexName(inPool(all, pool), name)[0]?.resource;
+  if (found !== undefined || all.length === 0) return found;
+  const sameName = inPool(all, pool).find(({ resource }) => resource.metadata.name === name);
+  const next = sameName
+    ? `Use its name in EdgeX, ${quote(edgexNameOf(sameName.resource))}.`
+    : 'Unless EdgeX already has it, add it or correct the name.';
+  const message = `No ${kind} in the pool ${quote(pool)} has the EdgeX name ${quote(name)}. ${next}`;
+  site.report('unknown-device-reference', message);
+  return undefined;
+}

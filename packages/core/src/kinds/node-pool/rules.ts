@@ -1,0 +1,120 @@
+import { hasTrait, type ResourceOfKind, type Target } from '@yurt-toolkit/schemas';
+import { checkChoiceOrEmpty } from '../../kubernetes/fields.js';
+import {
+  validateAnnotations,
+  validateLabels,
+  validateTaints,
+  validateTaintsDiffer,
+} from '../../kubernetes/index.js';
+import { Site } from '../../kubernetes/site.js';
+import { ownValue, type Path, quote, valueAt } from '../../model/index.js';
+import { desiredPoolLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
+import { applyDefaults } from '../defaults.js';
+import {
+  checkNameFitsLabel,
+  checkUnenforcedChoice,
+  isCustomSelector,
+  specOf,
+} from '../shared/checks.js';
+import type { Rule } from '../shared/rule.js';
+import { hasHostNetworkAnnotation } from './conversion.js';
+import { typeLabelOf } from './defaults.js';
+
+export type NodePool = ResourceOfKind<'NodePool'>;
+
+export const poolTypes = ['Edge', 'Cloud'];
+export const hostNetworkField: Path = ['spec', 'hostNetwork'];
+const hostNetworkAnnotation: Path = ['metadata', 'annotations', hostNetworkKey];
+
+export const checkPoolType: Rule<NodePool> = ({ spec }, context) => {
+  const check = hasTrait(context.target, 'poolTypeEnforced')
+    ? checkChoiceOrEmpty
+    : checkUnenforcedChoice;
+  check(spec?.type, specOf(context).at('type'), poolTypes);
+};
+
+/** Only the annotations are checked on admission. A bad label or taint fails every node update. */
+export const checkNodeSettings: Rule<NodePool> = (pool, context) => {
+  const { labels, annotations, taints } = pool.spec ?? {};
+  checkNameFitsLabel(pool, nodeLabel, context);
+  validateLabels(labels, ['spec', 'labels'], context.report);
+  validateAnnotations(annotations, ['spec', 'annotations'], context.report);
+  validateTaints(taints, ['spec', 'taints'], context.report);
+  const severity = hasTrait(context.target, 'poolSkipsRepeatedTaints') ? 'warning' : 'error';
+  validateTaintsDiffer(taints, ['spec', 'taints'], (repeat) =>
+    context.report({ ...repeat, severity }),
+  );
+
+  for (const key of [nodeLabel, desiredPoolLabel]) {
+    const value = ownValue(labels, key);
+    if (value === undefined) continue;
+    const site = specOf(context).at('labels', key);
+    const decidesMembership =
+      key === nodeLabel || !hasTrait(context.target, 'nodeJoinsByPoolLabel');
+    const movesNodes = decidesMembership && value !== pool.metadata.name;
+    site.report(
+      'membership-label-in-pool',
+      `A pool's labels go to the nodes that are already in it, and ${key} is how a node joins one. Remove it here, and set it on each node.`,
+      { anchor: 'key', severity: movesNodes ? 'error' : 'warning' },
+    );
+  }
+};
+
+export const checkOverwrittenPoolFields: Rule<NodePool> = (pool, context) => {
+  const { target, report } = context;
+  const { name, labels } = pool.metadata;
+  if (isCustomSelector(valueAt(pool, ['spec', 'selector']), nodeLabel, name)) {
+    const label = hasTrait(target, 'nodeJoinsByPoolLabel') ? nodeLabel : desiredPoolLabel;
+    const fate = hasTrait(target, 'poolSelectorOverwritten') ? 'overwritten' : 'dropped';
+    const message = `The selector is ${fate}, and never chooses a pool's nodes. Remove it, and give each node the label ${label} with the pool's name.`;
+    specOf(context).at('selector').report('overwritten-field', message);
+  }
+
+  const key = typeLabelOf(target);
+  const written = key && ownValue(labels, key);
+  if (key === undefined || written === undefined) return;
+  const actual = ownValue(applyDefaults(pool, target).metadata.labels, key) ?? '';
+  if (written === actual) return;
+  report({
+    rule: 'overwritten-field',
+    path: ['metadata', 'labels', key],
+    message: `This label is overwritten with ${quote(actual)}, the pool's type in lower case. Remove it, and set "type" in the spec.`,
+  });
+};
+
+export const checkHostNetwork: Rule<NodePool> = (pool, { target, report }) => {
+  const source = hostNetworkSource(pool, target);
+  if (source !== undefined && pool.spec?.type === 'Cloud') {
+    Site.of(source, report).report(
+      'host-network-on-cloud-pool',
+      'A Cloud pool cannot use the host network. Remove this setting, or make it an Edge pool.',
+    );
+  } else if (source === undefined && hasHostNetworkAnnotation(pool)) {
+    const next = hasTrait(target, 'poolHasHostNetwork')
+      ? 'Set "hostNetwork: true" in the spec of a v1beta1 or v1beta2 pool.'
+      : 'Host-network pools need OpenYurt 1.4.';
+    Site.of(hostNetworkAnnotation, report).report(
+      'ignored-setting',
+      `The annotation is not read on this pool, so it stays off the host network. ${next}`,
+    );
+  }
+};
+
+/** The setting through which the target puts this pool on the host network, if there is one. */
+export function hostNetworkSource(pool: NodePool, target: Target): Path | undefined {
+  const field = valueAt(pool, hostNetworkField);
+  const byField = field === true ? hostNetworkField : undefined;
+  const byAnnotation = hasHostNetworkAnnotation(pool) ? hostNetworkAnnotation : undefined;
+  switch (pool.apiVersion) {
+    case 'apps.openyurt.io/v1alpha1':
+      return hasTrait(target, 'poolHostNetworkAnnotationRead') ? byAnnotation : undefined;
+    case 'apps.openyurt.io/v1beta1':
+      if (hasTrait(target, 'poolConversionDropsHostNetwork')) {
+        return byAnnotation && (byField ?? byAnnotation);
+      }
+      // Only a pool that is converted to v1beta2 has its annotation read.
+      return field === undefined && hasTrait(target, 'poolHasLeaders') ? byAnnotation : byField;
+    case 'apps.openyurt.io/v1beta2':
+      return byField;
+  }
+}

@@ -1,0 +1,58 @@
+import type { CatalogueSection } from '../../model/index.js';
+
+export const iot = {
+  'unknown-edgex-component': {
+    severity: 'warning',
+    summary: 'A PlatformAdmin names a component that its EdgeX version lacks.',
+    explanation:
+      'OpenYurt skips it without a message; the embedded controller deploys the rest and does not report ready. A component of your own is fine if the ConfigMap platformadmin-framework describes it: mark its line with "# yurt-ignore: unknown-edgex-component".',
+  },
+  'edgex-catalogue-needed': {
+    severity: 'info',
+    summary: 'The embedded controller needs a catalogue for this EdgeX version, or for security.',
+    explanation:
+      'Only plain napa is built in. For the rest, start the controller with "--edgex-catalogue FOLDER". Its webhook knows what is loaded, and there this is a warning.',
+  },
+  'malformed-edgex-parts': {
+    severity: 'error',
+    summary: "The description of a PlatformAdmin's own components cannot be read.",
+    explanation:
+      'The annotations AdditionalDeployments and AdditionalServices each hold a JSON list of objects with "metadata" and "spec". While one is malformed, or the ConfigMap platformadmin-framework is, the controller changes nothing.',
+  },
+  'iot-dock-version-mismatch': {
+    severity: 'warning',
+    summary: 'The yurt-iot-dock that would be deployed rejects this EdgeX version.',
+    explanation:
+      'For every version but minnesota, OpenYurt deploys yurt-iot-dock v1.4.0, which knows jakarta to minnesota. That leaves out napa, the default.',
+  },
+  'edgex-security-incomplete': {
+    severity: 'warning',
+    summary: 'Secure EdgeX is asked for without the services that it depends on.',
+    explanation:
+      'With "security: true" the components wait for the secret store, but OpenYurt deploys it only if it is listed.',
+  },
+  'component-name-too-long': {
+    severity: 'warning',
+    summary: "A PlatformAdmin's name makes the names of its YurtAppSets too long.",
+    explanation:
+      "Each set is named after the PlatformAdmin and the component. Its revision's name adds up to 11 characters and must fit in a label, so beyond 52 characters a set fails for most revisions. With napa and minnesota that leaves 14 for the PlatformAdmin. The embedded controller shortens the revision's name, which leaves 25, and beyond that this is an error.",
+  },
+  'platformadmin-never-ready': {
+    severity: 'warning',
+    summary: 'A PlatformAdmin with several pools never reports ready.',
+    explanation:
+      'OpenYurt 1.6 and 1.7 add up the ready components of all pools and compare the sum with the number of components. EdgeX runs, but anything that waits for the status waits for ever.',
+  },
+  'platformadmins-disagree': {
+    severity: 'warning',
+    summary: 'PlatformAdmins in one namespace differ in version, security or components.',
+    explanation:
+      'They share one framework ConfigMap. The first fixes version and security for all, and each deletes the components that only the others list, hand edits included.',
+  },
+  'unknown-device-reference': {
+    severity: 'warning',
+    summary: 'A device or profile refers to a service, profile or resource that is not there.',
+    explanation:
+      "References use EdgeX's names: the label yurt-iot-dock/edgex-object.name, else the object's name. A service or profile may exist in EdgeX alone, so it is looked for only when others of its kind are present.",
+  },
+} as const satisfies CatalogueSection;

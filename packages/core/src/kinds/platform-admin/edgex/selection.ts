@@ -1,0 +1,96 @@
+import { hasTrait, type Target } from '@yurt-toolkit/schemas';
+import { type Finding, joinWords, quote, suggestOr } from '../../../model/index.js';
+import type { EdgexCatalogue } from '../edgex/catalogue.js';
+import { frameworkName } from '../edgex/keys.js';
+import { additionsOf, type Order } from '../edgex/order.js';
+import { type Component, Malformed, type Parts } from '../edgex/parts.js';
+import type { Shelf } from '../edgex/shelf.js';
+import { edgexComponents, edgexVersions, findEdgexVersion } from '../edgex/versions.js';
+import { fromRegistry } from './objects.js';
+
+/** The parts that one PlatformAdmin gets. */
+export interface Selection extends Parts {
+  /** Why each further component that it names cannot be deployed. */
+  readonly lacks: readonly string[];
+}
+
+/** A finding, if the PlatformAdmin cannot run at all. */
+export function select(
+  order: Order,
+  shelf: Shelf,
+  catalogue: EdgexCatalogue,
+  target: Target,
+): Selection | Finding {
+  const { admin, required, wanted } = order;
+  const { platform, imageRegistry } = admin.spec ?? {};
+  if (platform && platform !== 'edgex' && hasTrait(target, 'platformAdminHasWebhook')) {
+    const message = `There is no platform ${quote(platform)}. Write "edgex".`;
+    return { rule: 'unknown-value', path: ['spec', 'platform'], message };
+  }
+  if (required === undefined) return unknownVersion(order.version, catalogue, target);
+  const parts = shelf.partsFor(order.edition);
+  const offered = new Set(parts?.components.map(({ name }) => name));
+  if (parts === undefined || required.some((name) => !offered.has(name))) {
+    const path = ['spec', admin.spec?.security ? 'security' : 'version'];
+    return { rule: 'edgex-catalogue-needed', path, message: needsCatalogue(order, catalogue) };
+  }
+
+  let additions: Component[];
+  try {
+    additions = additionsOf(admin, target);
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error;
+    return { rule: 'malformed-edgex-parts', path: error.path, message: error.complaint };
+  }
+  const added = new Set(additions.map(({ name }) => name));
+  const components = [
+    ...parts.components.filter(({ name }) => wanted.includes(name) || added.has(name)),
+    ...additions.filter(({ name }) => !offered.has(name)),
+  ];
+  const registry = hasTrait(target, 'platformAdminIgnoresRegistry') ? undefined : imageRegistry;
+  return {
+    configMaps: parts.configMaps,
+    components: components.map((component) =>
+      registry && component.deployment
+        ? { ...component, deployment: fromRegistry(component.deployment, registry) }
+        : component,
+    ),
+    lacks: wanted
+      .filter((name) => !offered.has(name) && !added.has(name))
+      .map((name) => whyLacking(name, order, catalogue, target)),
+  };
+}
+
+export function unknownVersion(
+  version: string,
+  catalogue: EdgexCatalogue,
+  target: Target,
+): Finding {
+  const names = [...edgexVersions(target).map(({ name }) => name), ...catalogue.required.keys()];
+  const choices = joinWords([...new Set(names)], 'or');
+  const message = `No catalogue at hand has the EdgeX version ${quote(version)}. Use ${choices}, or pass "--edgex-catalogue FOLDER" with one that has it.`;
+  return { rule: 'unknown-value', path: ['spec', 'version'], message };
+}
+
+function needsCatalogue({ admin, version }: Order, catalogue: EdgexCatalogue): string {
+  const [security, file] = admin.spec?.security
+    ? [' with security', 'config.json']
+    : ['', 'config-nosecty.json'];
+  const cause =
+    catalogue.required.size > 0
+      ? `The catalogue has no EdgeX ${version}${security}.`
+      : `EdgeX ${version}${security} is not built in; only plain napa is.`;
+  return `${cause} Pass "--edgex-catalogue FOLDER", a folder with OpenYurt's manifest.yaml and a ${file} that has it.`;
+}
+
+function whyLacking(name: string, order: Order, catalogue: EdgexCatalogue, target: Target): string {
+  const version = findEdgexVersion(order.version, target);
+  const stock = catalogue.parts(order.edition)?.components.map((component) => component.name);
+  const usual = version ? edgexComponents(version, order.admin.spec?.security ?? false) : [];
+  const cause = `Nothing describes the component ${quote(name)}.`;
+  if (stock === undefined && usual.includes(name)) {
+    return `${cause} ${needsCatalogue(order, catalogue)}`;
+  }
+  const advice = `Correct its name, or describe it in the ConfigMap ${frameworkName}.`;
+  return `${cause} ${suggestOr(name, [...usual, ...(stock ?? [])], advice)}`;
+}

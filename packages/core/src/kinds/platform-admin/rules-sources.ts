@@ -1,0 +1,43 @@
+import { hasTrait } from '@yurt-toolkit/schemas';
+import { isImageReference } from '../../kubernetes/index.js';
+import { quote } from '../../model/index.js';
+import { specOf } from '../shared/checks.js';
+import type { Rule } from '../shared/rule.js';
+import { imageIn } from './edgex/objects.js';
+import { additionsOf, type PlatformAdmin } from './edgex/order.js';
+import { Malformed } from './edgex/parts.js';
+import { planFor } from './render.js';
+
+export const checkCatalogue: Rule<PlatformAdmin> = (admin, { scope, target, report }) => {
+  const { version, security } = admin.spec ?? {};
+  const isBuiltIn = (!version || version === 'napa') && !security;
+  if (isBuiltIn || hasTrait(target, 'edgexCatalogueCompiledIn')) return;
+  const problem = planFor(admin, scope, target).installation?.problem;
+  if (problem?.rule !== 'edgex-catalogue-needed') return;
+  report(scope.edgex?.catalogue ? { ...problem, severity: 'warning' } : problem);
+};
+
+/** A warning, since it may be a stored one that is mended later. */
+export const checkFramework: Rule<PlatformAdmin> = (admin, { scope, target, report }) => {
+  if (!scope.edgex?.frameworks?.length) return;
+  const problem = planFor(admin, scope, target).installation?.problem;
+  if (problem?.path.length === 0) report({ ...problem, path: ['kind'], severity: 'warning' });
+};
+
+export const checkAdditions: Rule<PlatformAdmin> = (admin, { target, report }) => {
+  try {
+    additionsOf(admin, target);
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error;
+    report({ rule: 'malformed-edgex-parts', path: error.path, message: error.complaint });
+  }
+};
+
+export const checkRegistry: Rule<PlatformAdmin> = ({ spec }, context) => {
+  const registry = spec?.imageRegistry;
+  if (!registry || hasTrait(context.target, 'platformAdminIgnoresRegistry')) return;
+  const image = imageIn(registry, 'openyurt/redis');
+  if (isImageReference(image)) return;
+  const message = `With this registry an image is called ${quote(image)}, which no node can pull. Write a host and perhaps a path, such as "registry.example.com:5000/mirror".`;
+  specOf(context).at('imageRegistry').report('malformed-image', message);
+};

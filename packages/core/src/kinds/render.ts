@@ -1,0 +1,166 @@
+import { findDefinition, isClean, type Resource, type Target } from '@yurt-toolkit/schemas';
+import { mapPaths, type Path, quote, quoteSome } from '../model/index.js';
+import { decode } from '../schema/index.js';
+import { overriderOf } from './app-overrider/render.js';
+import { unfold } from './app-set/stored-form.js';
+import type { EdgexObject } from './platform-admin/edgex/objects.js';
+import type { PlatformAdmin } from './platform-admin/edgex/order.js';
+import { renderPlatformAdmin } from './platform-admin/render.js';
+import {
+  type Blueprint,
+  blueprintOf,
+  tooManyPatches,
+  withOverrider,
+} from './shared/render/blueprint.js';
+import { Build } from './shared/render/build.js';
+import { withWorkloadDefaults } from './shared/render/defaults.js';
+import { workloadName } from './shared/render/names.js';
+import { type Pool, poolsOf } from './shared/render/pools.js';
+import type {
+  Origin,
+  RenderedObject,
+  Rendering,
+  RenderProblem,
+  Workload,
+} from './shared/render/rendering.js';
+import {
+  isBetaSet,
+  isRenderable,
+  isTopologySet,
+  ownsObjects,
+  templateOf,
+  type WorkloadResource,
+} from './shared/render/resource.js';
+import { revisionOf } from './shared/render/revision.js';
+import type { Scope } from './shared/scope.js';
+
+export interface RenderOptions {
+  /** The value of the revision labels. By default, the name that `revisionOf` gives. */
+  readonly revision?: string | undefined;
+}
+
+/**
+ * The objects that a resource should own, given the NodePools and overriders of a scope. The
+ * resource needs no defaults and may be malformed: what is wrong is returned, never thrown.
+ */
+export function render(
+  resource: WorkloadResource,
+  scope: Scope,
+  target: Target,
+  options?: RenderOptions,
+): Rendering;
+export function render(
+  resource: Resource,
+  scope: Scope,
+  target: Target,
+  options?: RenderOptions,
+): Rendering<Workload | EdgexObject>;
+export function render(
+  resource: Resource,
+  scope: Scope,
+  target: Target,
+  options: RenderOptions = {},
+): Rendering<Workload | EdgexObject> {
+  const definition = findDefinition(resource.apiVersion, resource.kind);
+  if (definition === undefined || !ownsObjects(resource)) return nothing([]);
+  const { value, fatal } = isClean(definition, resource, target)
+    ? { value: resource, fatal: [] }
+    : decode(resource, definition.shape, target, definition);
+  if (fatal.length > 0) return nothing(fatal);
+  if (resource.kind === 'PlatformAdmin') {
+    return renderPlatformAdmin(value as PlatformAdmin, scope, target);
+  }
+
+  const { resource: written, storedPath } = unfold(value as WorkloadResource);
+  const rendering = renderWritten(withWorkloadDefaults(written, target), scope, target, options);
+  return storedPath ? withStoredPaths(rendering, storedPath) : rendering;
+}
+
+/** The pools that a resource selects, without rendering anything. */
+export function selectedPools(resource: Resource, scope: Scope, target: Target): readonly Pool[] {
+  return isRenderable(resource) ? poolsOf(unfold(resource).resource, scope, target) : [];
+}
+
+function nothing(problems: readonly RenderProblem[]): Rendering {
+  return { pools: [], objects: [], problems, notes: [] };
+}
+
+function renderWritten(
+  resource: WorkloadResource,
+  scope: Scope,
+  target: Target,
+  options: RenderOptions,
+): Rendering {
+  const template = templateOf(resource);
+  if ('rule' in template) return nothing([template]);
+  const overrider = overriderOf(resource, scope);
+  const own = blueprintOf(resource, template, scope, target);
+  const blueprint = overrider ? withOverrider(own, overrider.resource) : own;
+  const excess = tooManyPatches(blueprint);
+  if (excess !== undefined) return nothing([{ ...excess, overrider }]);
+
+  const collisionCount = resource.status?.collisionCount ?? 0;
+  const revision = options.revision ?? revisionOf(resource, collisionCount, target).name;
+  const objects: RenderedObject[] = [];
+  const problems: RenderProblem[] = [];
+  const poolByWorkload = new Map<string, string>();
+  for (const pool of blueprint.pools) {
+    const name = workloadName(resource, pool.name);
+    const rival = poolByWorkload.get(name);
+    poolByWorkload.set(name, pool.name);
+    const start = blueprint.start({ pool, name, revision });
+    const build = new Build(start, blueprint.stepsFor(pool), pool.name, blueprint);
+    if (build.failure !== undefined) {
+      const { finding, step } = build.failure;
+      problems.push({
+        ...finding,
+        pool: pool.name,
+        ...(step.source === 'overrider' && { overrider }),
+      });
+    } else if (rival !== undefined) {
+      const message = `The workloads of the pools ${quoteSome([rival, pool.name])} would both be called ${quote(name)}. Shorten the name of the ${resource.kind}.`;
+      problems.push({ rule: 'generated-name-invalid', path: pool.path, message, pool: pool.name });
+    } else {
+      const originOf = (path: Path): Origin => build.originOf(path);
+      objects.push({ pool: pool.name, object: build.workload, originOf });
+    }
+  }
+  const pools = blueprint.pools.map(({ name }) => name);
+  return { pools, objects, problems, notes: notesOn(blueprint, scope), overrider };
+}
+
+function notesOn({ resource, pools, tweaks }: Blueprint, scope: Scope): string[] {
+  if (isTopologySet(resource)) return pools.length > 0 ? [] : ['spec.topology lists no pools.'];
+  const notes: string[] = [];
+  const plain = pools.filter(({ entry }) => entry === undefined).map(({ name }) => name);
+  if (plain.length > 0 && tweaks.some(({ selector }) => selector !== undefined)) {
+    notes.push(
+      `No NodePool was given for ${quoteSome(plain)}, so tweaks were matched as for a pool with no labels.`,
+    );
+  }
+  const hasSelector = resource.spec?.nodepoolSelector !== undefined;
+  if (hasSelector && !scope.complete && scope.all('NodePool').length === 0) {
+    notes.push('spec.nodepoolSelector has no NodePools to match, because none was given.');
+  } else if (pools.length === 0 && hasSelector) {
+    notes.push('spec.nodepoolSelector matches no NodePool.');
+  } else if (pools.length === 0) {
+    const hasNames = isBetaSet(resource) && (resource.spec?.pools?.length ?? 0) > 0;
+    notes.push(hasNames ? 'No NodePool in spec.pools exists.' : 'No pool is named or selected.');
+  }
+  return notes;
+}
+
+function withStoredPaths(rendering: Rendering, storedPath: (path: Path) => Path): Rendering {
+  const stored = (origin: Origin): Origin =>
+    origin.source === 'resource' ? { ...origin, path: storedPath(origin.path) } : origin;
+  return {
+    ...rendering,
+    objects: rendering.objects.map((rendered) => ({
+      ...rendered,
+      originOf: (path) => stored(rendered.originOf(path)),
+    })),
+    problems: rendering.problems.map((problem) =>
+      problem.overrider ? problem : { ...problem, ...mapPaths(problem, storedPath) },
+    ),
+  };
+}

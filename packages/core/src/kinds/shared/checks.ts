@@ -1,0 +1,90 @@
+import type { Resource } from '@yurt-toolkit/schemas';
+import { isError } from '../../engine/index.js';
+import { longestLabel } from '../../kubernetes/names.js';
+import { Site } from '../../kubernetes/site.js';
+import {
+  deepEqual,
+  type Finding,
+  formatPath,
+  type Json,
+  quote,
+  unknownChoice,
+} from '../../model/index.js';
+import type { Rule, RuleContext } from './rule.js';
+
+export function specOf({ report }: Pick<RuleContext, 'report'>): Site {
+  return Site.of(['spec'], report);
+}
+
+/** For a value that no webhook checks, so that a wrong one is accepted and then misread. */
+export function checkUnenforcedChoice(
+  value: string | undefined,
+  site: Site,
+  choices: readonly string[],
+): void {
+  if (!value || choices.includes(value)) return;
+  site.add({ ...unknownChoice(site.path, value, choices), severity: 'warning' });
+}
+
+/** Returns a test that says whether a key is new, and warns of each one that is not. */
+export function repeatFinder(noun: string): (key: string, site: Site) => boolean {
+  const seen = new Map<string, Site>();
+  return (key, site) => {
+    const first = seen.get(key);
+    if (first === undefined) {
+      seen.set(key, site);
+      return true;
+    }
+    site.report('repeated-entry', `The ${noun} ${quote(key)} is listed twice. Remove one.`, {
+      related: [{ message: 'First listed here.', path: first.path }],
+    });
+    return false;
+  };
+}
+
+/** Nodes join a pool or a gateway by carrying its name in a label. */
+export function checkNameFitsLabel(
+  { kind, metadata: { name = '' } }: Resource,
+  label: string,
+  { report }: Pick<RuleContext, 'report'>,
+): void {
+  if (name.length <= longestLabel) return;
+  report({
+    rule: 'name-too-long-for-label',
+    path: ['metadata', 'name'],
+    message: `No node can join this ${kind}: its name has ${name.length} characters, and the label ${label} takes ${longestLabel}. Shorten the name.`,
+  });
+}
+
+/** Whether a selector says more than the membership label that the webhook puts in its place. */
+export function isCustomSelector(selector: unknown, label: string, name = ''): boolean {
+  const harmless: Json[] = [
+    {},
+    { matchLabels: {} },
+    { matchLabels: { [label]: name } },
+    { matchExpressions: [{ key: label, operator: 'In', values: [name] }] },
+  ];
+  return selector !== undefined && !harmless.some((form) => deepEqual(form, selector));
+}
+
+/** Some webhooks judge the stored object too, so that an invalid one can never be corrected. */
+export function checkStoredObject<R extends Resource>(
+  resource: R,
+  context: RuleContext<R>,
+  webhook: Rule<R>,
+): void {
+  const { previous, target, report } = context;
+  if (previous === undefined) return;
+  const refusalOf = (object: R): Finding | undefined => {
+    const findings: Finding[] = [];
+    webhook(object, { ...context, report: (finding) => findings.push(finding) });
+    return findings.find(isError);
+  };
+  const refusal = refusalOf(previous);
+  if (refusal === undefined || refusalOf(resource) !== undefined) return;
+  report({
+    rule: 'stored-object-invalid',
+    path: ['metadata', 'name'],
+    message: `OpenYurt ${target.openyurt} refuses every update of this ${resource.kind}, because the stored one is invalid at ${formatPath(refusal.path)}. Restore what it lacks, or delete it and create it again.`,
+  });
+}

@@ -1,0 +1,167 @@
+import {
+  hasTrait,
+  kubernetesShape,
+  type Target,
+  type YurtAppOverriderV1alpha1,
+} from '@yurt-toolkit/schemas';
+import { type Finding, isObject, limits } from '../../../model/index.js';
+import { startDaemon } from '../../app-daemon/render.js';
+import { overrideFinder, readOverrides } from '../../app-overrider/render.js';
+import { startSet } from '../../app-set/render.js';
+import { startTopology } from '../../app-set/render-topology.js';
+import { readTweaks, stepsOfTweaks, type Tweak, tweakFinder } from '../../app-set/tweaks.js';
+import { upstreamPoolNames } from '../conversion/upstream-losses.js';
+import type { Scope } from '../scope.js';
+import { choosePools, type Pool, poolsOf } from './pools.js';
+import {
+  isBetaSet,
+  isTopologySet,
+  type Template,
+  templateOf,
+  topologyPath,
+  type TopologySet,
+  type WorkloadResource,
+} from './resource.js';
+import type { Stamp, Start } from './start.js';
+import { mergeStep, type Step, type Subject } from './steps.js';
+
+/** A resource, read once, from which the workload of any pool can be built. */
+export interface Blueprint extends Subject {
+  readonly resource: WorkloadResource;
+  readonly template: Template;
+  readonly pools: readonly Pool[];
+  readonly tweaks: readonly Tweak[];
+  /** Every step that any pool could get. */
+  readonly steps: readonly Step[];
+  readonly start: (stamp: Stamp) => Start;
+  readonly stepsFor: (pool: Pool) => readonly Step[];
+}
+
+/** The resource has its defaults, and fits its type. */
+export function blueprintOf(
+  resource: WorkloadResource,
+  template: Template,
+  scope: Scope,
+  target: Target,
+): Blueprint {
+  const shape = kubernetesShape(template.kind);
+  const basis = { resource, template, shape, target, pools: poolsOf(resource, scope, target) };
+  if (isBetaSet(resource)) return withTweaks(basis, readTweaks(resource, basis));
+  if (resource.kind !== 'YurtAppDaemon') return withTopology(basis, resource);
+  const start = (stamp: Stamp): Start => startDaemon(resource, template, stamp);
+  return { ...basis, tweaks: [], steps: [], start, stepsFor: () => [] };
+}
+
+/** The resource as the target runs it; undefined without exactly one template. */
+export function blueprintAsRun(
+  resource: WorkloadResource,
+  scope: Scope,
+  target: Target,
+): Blueprint | undefined {
+  const template = templateOf(resource);
+  if ('rule' in template) return undefined;
+  return isTopologySet(resource) && isConverted(resource, target)
+    ? convertedBlueprint(resource, template, scope, target)
+    : blueprintOf(resource, template, scope, target);
+}
+
+/** Whether the target runs a v1alpha1 set only as what its conversion to v1beta1 keeps. */
+export function isConverted(resource: WorkloadResource, target: Target): boolean {
+  const isAlphaSet = resource.kind === 'YurtAppSet' && !isBetaSet(resource);
+  return isAlphaSet && hasTrait(target, 'convertsAlphaSets');
+}
+
+/** Whether the target runs it as a v1beta1 set, as written or converted. */
+export function runsAsBeta(resource: WorkloadResource, target: Target): boolean {
+  return isBetaSet(resource) || isConverted(resource, target);
+}
+
+/** What a converting target makes of the set: NodePools by name, each with its replicas. */
+function convertedBlueprint(
+  set: TopologySet,
+  template: Template,
+  scope: Scope,
+  target: Target,
+): Blueprint {
+  const written = (set.spec?.topology?.pools ?? []).map((pool, index) => ({
+    index,
+    path: [...topologyPath, index],
+    pools: upstreamPoolNames(pool),
+    replicas: pool.replicas,
+  }));
+  const names = written.flatMap(({ pools, path }) => pools.map((name) => ({ name, path })));
+  const tweaks = written.flatMap(({ replicas, ...tweak }): Tweak[] => {
+    if (replicas === undefined || tweak.pools.length === 0) return [];
+    const path = [...tweak.path, 'replicas'];
+    const basics = [{ action: 'replicas', source: 'resource', path, replicas }] as const;
+    return [{ ...tweak, basics, patches: [] }];
+  });
+  const pools = choosePools(names, undefined, scope, target);
+  const shape = kubernetesShape(template.kind);
+  return withTweaks({ resource: set, template, shape, target, pools }, tweaks);
+}
+
+export function withOverrider(
+  blueprint: Blueprint,
+  overrider: YurtAppOverriderV1alpha1,
+): Blueprint {
+  const entries = readOverrides(overrider, blueprint);
+  const overridesFor = overrideFinder(entries);
+  return {
+    ...blueprint,
+    steps: [...blueprint.steps, ...entries.flatMap(({ steps }) => steps)],
+    stepsFor: (pool) => [...blueprint.stepsFor(pool), ...overridesFor(pool.name)],
+  };
+}
+
+/** The finding for a resource with more patches than the limit, if it has. */
+export function tooManyPatches({ steps }: Blueprint): Finding | undefined {
+  const patches = steps.filter(({ action }) => action === 'patch');
+  const first = patches[limits.patchesPerResource];
+  return (
+    first && { rule: 'out-of-range', path: first.path, message: pastPatchLimit(patches.length) }
+  );
+}
+
+export function pastPatchLimit(count: number): string {
+  return `There are ${count} patches, and the limit is ${limits.patchesPerResource}. Split the resource, or let one patch serve many pools with a placeholder.`;
+}
+
+type Basis = Pick<Blueprint, 'resource' | 'template' | 'shape' | 'target' | 'pools'>;
+
+function withTweaks(basis: Basis, tweaks: readonly Tweak[]): Blueprint {
+  const { resource, template, shape, target, pools } = basis;
+  const tweaksFor = tweakFinder(tweaks);
+  return {
+    resource,
+    template,
+    shape,
+    target,
+    pools,
+    tweaks,
+    steps: stepsOfTweaks(tweaks),
+    start: (stamp) => startSet(resource, template, stamp),
+    stepsFor: (pool) => stepsOfTweaks(tweaksFor(pool)),
+  };
+}
+
+function withTopology(basis: Basis, set: TopologySet): Blueprint {
+  const placed = (set.spec?.topology?.pools ?? []).map((written, index) => {
+    const { patch } = written;
+    const path = [...topologyPath, index, 'patch'];
+    return { written, index, steps: isObject(patch) ? [mergeStep(patch, path, basis)] : [] };
+  });
+  // Of two pools with one name the first counts.
+  const byName = new Map(placed.toReversed().map((pool) => [pool.written.name, pool]));
+  return {
+    ...basis,
+    tweaks: [],
+    steps: placed.flatMap(({ steps }) => steps),
+    start: (stamp) => {
+      const { name } = stamp.pool;
+      const pool = byName.get(name) ?? { written: { name }, index: placed.length };
+      return startTopology(set, basis.template, stamp, pool, basis.target);
+    },
+    stepsFor: ({ name }) => byName.get(name)?.steps ?? [],
+  };
+}

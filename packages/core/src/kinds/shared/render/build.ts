@@ -1,0 +1,208 @@
+import {
+  applyOperation,
+  decodeOver,
+  type PatchFailure,
+  strategicMerge,
+  withValue,
+} from '../../../kubernetes/index.js';
+import {
+  type Finding,
+  type Json,
+  type Path,
+  quote,
+  startsWith,
+  valueAt,
+} from '../../../model/index.js';
+import { decode } from '../../../schema/index.js';
+import type { Origin, Workload } from './rendering.js';
+import { nodeSelectorPath, podSpecPath, type Start } from './start.js';
+import {
+  type ImageStep,
+  type MergeStep,
+  type PatchStep,
+  type Step,
+  type Subject,
+  substitute,
+} from './steps.js';
+import { type EditTrace, type Trace, traceBack } from './trail.js';
+
+export interface BuildOptions extends Subject {
+  /** Applies JSON patches as OpenYurt's releases do, and not as RFC 6902 says. */
+  readonly decodesOverOld?: boolean;
+}
+
+/** Patches whose result was changed by being decoded over the old workload. */
+export interface Divergence {
+  readonly traces: readonly EditTrace[];
+  readonly standard: Workload;
+  readonly released: Workload;
+}
+
+const manySteps = 20;
+
+/** One pool's workload: its start, with steps applied until one fails. */
+export class Build {
+  workload: Workload;
+  failure?: { readonly step: Step; readonly finding: Finding };
+  readonly trail: Trace[] = [];
+  readonly divergences: Divergence[] = [];
+  /** Where steps set one of the controller's own values, which was then put back. */
+  readonly overruled: { readonly origin: Origin; readonly path: Path }[] = [];
+
+  /** The patches since the last decoding, and the workload before them. */
+  private batch: EditTrace[] = [];
+  private beforeBatch: Workload;
+  /** The containers that only `workload` holds. Keeping track pays only for many steps. */
+  private readonly copies: Set<unknown> | undefined;
+
+  constructor(
+    private readonly start: Start,
+    readonly steps: readonly Step[],
+    /** What replaces a placeholder. */
+    readonly poolName: string,
+    private readonly options: BuildOptions,
+  ) {
+    this.workload = this.beforeBatch = start.workload;
+    this.copies = steps.length > manySteps ? new Set() : undefined;
+    for (const step of steps) {
+      if (!this.continuesBatch(step)) this.endBatch();
+      const finding = this.apply(step);
+      if (finding === undefined) continue;
+      this.failure = { step, finding };
+      return;
+    }
+    this.endBatch();
+    if (this.trail.some((trace) => this.mayReachReserved(trace))) this.overrule();
+  }
+
+  originOf(path: Path): Origin {
+    const isKept = (prefix: Path): boolean =>
+      startsWith(path, prefix) &&
+      valueAt(this.workload, prefix) === valueAt(this.start.workload, prefix);
+    if (this.start.reserved.some(isKept)) return this.start.originOf(path);
+    const traced = traceBack(this.trail, path);
+    return 'before' in traced ? this.start.originOf(traced.before) : traced;
+  }
+
+  private apply(step: Step): Finding | undefined {
+    switch (step.action) {
+      case 'replicas':
+        this.set(step, ['spec', 'replicas'], step.replicas);
+        return undefined;
+      case 'image':
+        this.setImage(step);
+        return undefined;
+      case 'patch':
+        return step.fatal ?? this.patch(step);
+      case 'merge':
+        return step.fatal ?? this.merge(step);
+    }
+  }
+
+  private set(step: EditTrace['step'], path: Path, value: unknown): void {
+    const displaced = valueAt(this.workload, path);
+    this.workload = withValue(this.workload, path, value);
+    this.trail.push({ step, edit: { action: 'set', path, displaced } });
+  }
+
+  private setImage(step: ImageStep): void {
+    for (const list of ['containers', 'initContainers'] as const) {
+      this.workload.spec?.template?.spec?.[list]?.forEach(({ name }, index) => {
+        if (name === step.container)
+          this.set(step, [...podSpecPath, list, index, 'image'], step.image);
+      });
+    }
+  }
+
+  private patch(step: PatchStep): Finding | undefined {
+    const { operation, placeholder } = step;
+    if (operation === undefined) return undefined;
+    const { decodesOverOld } = this.options;
+    const forPool = placeholder
+      ? { ...operation, value: substitute(operation.value, placeholder, this.poolName) }
+      : operation;
+    if (this.batch.length === 0) this.beforeBatch = this.workload;
+    const encoded = decodesOverOld ? this.beforeBatch : undefined;
+    const outcome = applyOperation(this.workload, forPool, encoded, this.copies);
+    if ('failure' in outcome) {
+      // Once more as it was written, so that a repair keeps the placeholder.
+      const written = applyOperation(this.workload, operation, encoded);
+      return patchFinding(step, 'failure' in written ? written.failure : outcome.failure);
+    }
+    const trace = { step, edit: outcome.edit };
+    if (decodesOverOld) this.batch.push(trace);
+    this.trail.push(trace);
+    this.workload = outcome.document;
+    return undefined;
+  }
+
+  private merge(step: MergeStep): Finding | undefined {
+    const { shape, target } = this.options;
+    const outcome = strategicMerge(this.workload, step.patch, shape);
+    if ('failure' in outcome) {
+      const { path, message } = outcome.failure;
+      return { rule: 'invalid-merge-patch', path: [...step.path, ...path], message };
+    }
+    const { document } = outcome;
+    const merged = step.findings.length > 0 ? decode(document, shape, target).value : document;
+    this.copies?.clear();
+    this.trail.push({ step, original: this.workload, merged: document, shape });
+    this.workload = merged as Workload;
+    return undefined;
+  }
+
+  /** All of a set's patches are decoded together; an overrider's, entry by entry. */
+  private continuesBatch({ action, source, path }: Step): boolean {
+    return action === 'patch' && (source === 'resource' || this.batch[0]?.step.path[1] === path[1]);
+  }
+
+  private endBatch(): void {
+    if (this.batch.length === 0) return;
+    const traces = this.batch.filter(
+      ({ edit }) => edit.action === 'remove' || typeof edit.displaced === 'object',
+    );
+    this.batch = [];
+    this.copies?.clear();
+    if (traces.length === 0) return;
+    const standard = this.withReserved(this.workload);
+    this.workload = decodeOver(this.beforeBatch, this.workload, this.options.shape) as Workload;
+    this.divergences.push({ traces, standard, released: this.withReserved(this.workload) });
+  }
+
+  private mayReachReserved(trace: Trace): boolean {
+    return (
+      !('edit' in trace) || this.start.reserved.some((path) => startsWith(path, trace.edit.path))
+    );
+  }
+
+  private overrule(): void {
+    const restored = this.withReserved(this.workload);
+    for (const path of restored === this.workload ? [] : this.start.reserved) {
+      const patched = valueAt(this.workload, path);
+      const isOwn = patched === valueAt(restored, path) || patched === this.poolName;
+      if (patched === undefined || isOwn) continue;
+      this.overruled.push({ origin: this.originOf(path), path });
+    }
+    this.workload = restored;
+  }
+
+  /** A patch may send pods to another NodePool, but may not change any other reserved value. */
+  private withReserved(patched: Workload): Workload {
+    let workload = patched;
+    for (const path of this.start.reserved) {
+      const [own, value] = [valueAt(this.start.workload, path), valueAt(workload, path)];
+      if (value === own || (path === nodeSelectorPath && value !== undefined)) continue;
+      workload = withValue(workload, path, own);
+    }
+    return workload;
+  }
+}
+
+function patchFinding({ path }: PatchStep, { message, meant }: PatchFailure): Finding {
+  const finding = { rule: 'patch-does-not-apply', path: [...path, 'path'], message } as const;
+  if (meant === undefined) return finding;
+  const changes = Object.entries(meant).map(
+    ([key, value]) => ({ action: 'set', path: [...path, key], value: value as Json }) as const,
+  );
+  return { ...finding, repair: { title: `Patch ${quote(meant.path)}`, changes } };
+}

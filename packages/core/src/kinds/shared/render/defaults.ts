@@ -1,0 +1,57 @@
+import {
+  hasTrait,
+  type LabelSelector,
+  type PersistentVolumeClaim,
+  type PodTemplateSpec,
+  type Target,
+} from '@yurt-toolkit/schemas';
+import { withPodDefaults } from '../../../kubernetes/index.js';
+import { isBetaSet, type WorkloadResource } from '../render/resource.js';
+
+export const defaultHistoryLimit = 10;
+
+interface TemplateSpec {
+  selector?: LabelSelector;
+  template?: PodTemplateSpec;
+  volumeClaimTemplates?: PersistentVolumeClaim[];
+}
+
+/** What the target's mutating webhook gives a YurtAppSet, UnitedDeployment or YurtAppDaemon. */
+export function withWorkloadDefaults<R extends WorkloadResource>(resource: R, target: Target): R {
+  if (resource.spec === undefined) return resource;
+  const limited =
+    resource.spec.revisionHistoryLimit === undefined
+      ? { ...resource, spec: { ...resource.spec, revisionHistoryLimit: defaultHistoryLimit } }
+      : resource;
+  const general: WorkloadResource = limited;
+  if (isBetaSet(general) || general.spec?.workloadTemplate === undefined) return limited;
+  if (general.kind === 'YurtAppSet' && hasTrait(target, 'convertsAlphaSets')) return limited;
+
+  const { selector } = general.spec;
+  const workloadTemplate = { ...general.spec.workloadTemplate };
+  const { deploymentTemplate, statefulSetTemplate } = workloadTemplate;
+  if (deploymentTemplate !== undefined) {
+    const spec = withSpecDefaults(deploymentTemplate.spec, selector);
+    workloadTemplate.deploymentTemplate = { ...deploymentTemplate, spec };
+  }
+  if (statefulSetTemplate !== undefined) {
+    const spec = withSpecDefaults(statefulSetTemplate.spec, selector);
+    workloadTemplate.statefulSetTemplate = { ...statefulSetTemplate, spec };
+  }
+  return { ...limited, spec: { ...general.spec, workloadTemplate } };
+}
+
+function withSpecDefaults<S extends TemplateSpec>(written: S, selector: LabelSelector): S {
+  const spec = { ...written, selector };
+  if (spec.template?.spec !== undefined) {
+    const podSpec = withPodDefaults(spec.template.spec, { asOpenYurt: true });
+    spec.template = { ...spec.template, spec: podSpec };
+  }
+  if (spec.volumeClaimTemplates !== undefined) {
+    spec.volumeClaimTemplates = spec.volumeClaimTemplates.map((claim) => ({
+      ...claim,
+      status: { phase: 'Pending', ...claim.status },
+    }));
+  }
+  return spec;
+}

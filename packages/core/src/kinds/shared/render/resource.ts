@@ -1,0 +1,74 @@
+import type {
+  DeploymentSpec,
+  ObjectMeta,
+  Resource,
+  ResourceOfKind,
+  StatefulSetSpec,
+  UnitedDeploymentV1alpha1,
+  YurtAppSetV1alpha1,
+  YurtAppSetV1beta1,
+} from '@yurt-toolkit/schemas';
+import type { Finding, Path } from '../../../model/index.js';
+
+/** A resource that makes one workload for each pool. */
+export type WorkloadResource = ResourceOfKind<'YurtAppSet' | 'UnitedDeployment' | 'YurtAppDaemon'>;
+
+/** A resource that lists its pools under `spec.topology`. */
+export type TopologySet = YurtAppSetV1alpha1 | UnitedDeploymentV1alpha1;
+
+export interface Template {
+  readonly kind: 'Deployment' | 'StatefulSet';
+  /** Where it is in its resource. */
+  readonly path: Path;
+  readonly metadata?: ObjectMeta | undefined;
+  readonly spec: DeploymentSpec & StatefulSetSpec;
+}
+
+export const topologyPath = ['spec', 'topology', 'pools'] as const;
+
+export function isRenderable(resource: Resource): resource is WorkloadResource {
+  const { kind } = resource;
+  return kind === 'YurtAppSet' || kind === 'UnitedDeployment' || kind === 'YurtAppDaemon';
+}
+
+/** Whether `render` makes anything of it: workloads, or a PlatformAdmin's objects. */
+export function ownsObjects(resource: Resource): boolean {
+  return isRenderable(resource) || resource.kind === 'PlatformAdmin';
+}
+
+export function isBetaSet(resource: WorkloadResource): resource is YurtAppSetV1beta1 {
+  return resource.apiVersion === 'apps.openyurt.io/v1beta1';
+}
+
+export function isTopologySet(resource: WorkloadResource): resource is TopologySet {
+  return !isBetaSet(resource) && resource.kind !== 'YurtAppDaemon';
+}
+
+/** The resource's one template, or the finding that it has none or two. */
+export function templateOf(resource: WorkloadResource): Template | Finding {
+  const [holder, path] = isBetaSet(resource)
+    ? [resource.spec?.workload.workloadTemplate, ['spec', 'workload', 'workloadTemplate']]
+    : [resource.spec?.workloadTemplate, ['spec', 'workloadTemplate']];
+  const { deploymentTemplate, statefulSetTemplate } = holder ?? {};
+  if (deploymentTemplate !== undefined && statefulSetTemplate !== undefined) {
+    const keys = Object.keys(holder ?? {});
+    return {
+      rule: 'two-workload-templates',
+      path: [...path, ...keys.slice(-1)],
+      message: `A ${resource.kind} takes either "deploymentTemplate" or "statefulSetTemplate". Move one of them to a ${resource.kind} of its own.`,
+    };
+  }
+  if (deploymentTemplate !== undefined) {
+    const { metadata, spec } = deploymentTemplate;
+    return { kind: 'Deployment', path: [...path, 'deploymentTemplate'], metadata, spec };
+  }
+  if (statefulSetTemplate !== undefined) {
+    const { metadata, spec } = statefulSetTemplate;
+    return { kind: 'StatefulSet', path: [...path, 'statefulSetTemplate'], metadata, spec };
+  }
+  return {
+    rule: 'no-workload-template',
+    path,
+    message: `This ${resource.kind} has no workload to run. Add "deploymentTemplate" or "statefulSetTemplate" under ${path.join('.')}.`,
+  };
+}

@@ -1,0 +1,67 @@
+import {
+  findDefinition,
+  hasTrait,
+  kubernetesShape,
+  type PodTemplateSpec,
+  type Shape,
+  type Target,
+} from '@yurt-toolkit/schemas';
+import { childShape, goJson, goValue, withValue } from '../../../kubernetes/index.js';
+import { deepEqual, isObject, valueAt } from '../../../model/index.js';
+import { unfold } from '../../app-set/stored-form.js';
+import { isComponentSet } from '../../platform-admin/edgex/keys.js';
+import { withWorkloadDefaults } from './defaults.js';
+import { wellKnownKeys } from './keys.js';
+import { fnv32, spellHash } from './names.js';
+import { isBetaSet, type WorkloadResource } from './resource.js';
+
+export interface Revision {
+  /** The ControllerRevision's name, which is also the value of the workloads' revision label. */
+  readonly name: string;
+  readonly hash: string;
+  /** The ControllerRevision's `data`, as the JSON text that was hashed. */
+  readonly data: string;
+}
+
+const longestOwnerInName = 223;
+
+/** A label takes 63 characters, and a revision's name ends in a dash and a hash of up to 10. */
+export const longestRevisionOwner = 52;
+export const longestLabelValue = 63;
+
+/** Whether its name is cut in its revisions'. Nobody chooses the name of a PlatformAdmin's set. */
+export function hasShortRevisions(resource: WorkloadResource, target: Target): boolean {
+  return isComponentSet(resource) && !hasTrait(target, 'componentRevisionsKeepWholeName');
+}
+
+/** The revision that the target's controller would record for a resource. */
+export function revisionOf(
+  stored: WorkloadResource,
+  collisionCount: number,
+  target: Target,
+): Revision {
+  const resource = withWorkloadDefaults(unfold(stored).resource, target);
+  const path = ['spec', isBetaSet(resource) ? 'workload' : 'workloadTemplate'];
+  const root = findDefinition(resource.apiVersion, resource.kind)?.shape;
+  const shape = path.reduce<Shape | undefined>(childShape, root);
+  const nullTimestamps = hasTrait(target, 'writesNullCreationTimestamp');
+  const content = shape && goValue(valueAt(resource, path), shape, nullTimestamps);
+  const replacement = { $patch: 'replace', ...(isObject(content) ? content : {}) };
+  const data = goJson(withValue({}, path, replacement));
+  const hash = spellHash(fnv32(`${data}${collisionCount}`));
+  const room = hasShortRevisions(stored, target) ? longestRevisionOwner : longestOwnerInName;
+  const owner = (resource.metadata.name ?? '').slice(0, room);
+  return { name: `${owner}-${hash}`, hash, data };
+}
+
+const revisionLabelPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
+
+/** Whether two rendered pod templates make the same pods, whichever revisions they belong to. */
+export function samePodTemplate(
+  left: PodTemplateSpec | undefined,
+  right: PodTemplateSpec | undefined,
+): boolean {
+  const comparable = (template: PodTemplateSpec | undefined): unknown =>
+    goValue(withValue(template ?? {}, revisionLabelPath, ''), kubernetesShape('PodTemplateSpec'));
+  return deepEqual(comparable(left), comparable(right));
+}

@@ -1,0 +1,87 @@
+import type { LabelSelector, ObjectMeta, PodSpec } from '@yurt-toolkit/schemas';
+import { combine } from '../../../kubernetes/index.js';
+import { type Path, startsWith } from '../../../model/index.js';
+import { wellKnownKeys } from './keys.js';
+import type { Pool } from './pools.js';
+import type { Origin, Workload } from './rendering.js';
+import type { Template, WorkloadResource } from './resource.js';
+
+/** A pool's workload before any tweak, patch or overrider. */
+export interface Start {
+  readonly workload: Workload;
+  readonly originOf: (path: Path) => Origin;
+  /** The values by which the controller knows its workloads, which no patch may take away. */
+  readonly reserved: readonly Path[];
+}
+
+/** Which workload is wanted. */
+export interface Stamp {
+  readonly pool: Pool;
+  readonly name: string;
+  readonly revision: string;
+}
+
+type Labels = ObjectMeta['labels'];
+
+/** What differs between the kinds. */
+interface Parts {
+  readonly labels?: Labels;
+  readonly annotations: Labels;
+  readonly selector: LabelSelector | undefined;
+  readonly podLabels?: Labels;
+  readonly podSpec: PodSpec;
+}
+
+const { poolLabel, revisionLabel } = wellKnownKeys;
+
+export const podSpecPath = ['spec', 'template', 'spec'] as const;
+export const podLabelsPath = ['spec', 'template', 'metadata', 'labels'] as const;
+export const nodeSelectorPath = [...podSpecPath, 'nodeSelector', wellKnownKeys.nodeLabel] as const;
+
+export const alwaysReserved: readonly Path[] = [
+  ['apiVersion'],
+  ['kind'],
+  ['metadata', 'name'],
+  ['metadata', 'namespace'],
+  ['metadata', 'labels', poolLabel],
+  ['metadata', 'labels', revisionLabel],
+  ['spec', 'selector', 'matchLabels', poolLabel],
+  [...podLabelsPath, poolLabel],
+  [...podLabelsPath, revisionLabel],
+];
+
+export const fromController: Origin = { source: 'controller', path: [] };
+
+export function fromResource(...path: Path): Origin {
+  return { source: 'resource', path };
+}
+
+export function fromTemplate(template: Template, reserved: readonly Path[], path: Path): Origin {
+  const isReserved = reserved.some((prefix) => startsWith(path, prefix));
+  return isReserved ? fromController : fromResource(...template.path, ...path);
+}
+
+/** Puts a workload together, with the labels that every kind's controller adds. */
+export function assemble(
+  { metadata: { namespace } }: WorkloadResource,
+  { kind, metadata: written, spec }: Template,
+  { pool, name, revision }: Stamp,
+  parts: Parts,
+): Workload {
+  const own = { [poolLabel]: pool.name, [revisionLabel]: revision };
+  const metadata: ObjectMeta = namespace ? { name, namespace } : { name };
+  metadata.labels = combine(written?.labels, parts.labels, own);
+  metadata.annotations = combine(written?.annotations, parts.annotations);
+  const matchLabels = combine(parts.selector?.matchLabels, { [poolLabel]: pool.name });
+  // Object.assign and not spreads, for the reason that `combine` gives.
+  const selector = Object.assign({}, parts.selector, { matchLabels });
+  const podMetadata = spec.template?.metadata;
+  const labels = combine(podMetadata?.labels, parts.podLabels, own);
+  const template = { metadata: Object.assign({}, podMetadata, { labels }), spec: parts.podSpec };
+  return {
+    apiVersion: 'apps/v1',
+    kind,
+    metadata,
+    spec: Object.assign({}, spec, { selector, template }),
+  };
+}

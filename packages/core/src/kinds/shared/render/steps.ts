@@ -1,0 +1,133 @@
+import type { ObjectShape, Target } from '@yurt-toolkit/schemas';
+import {
+  type Operation,
+  type PointerFault,
+  resolvePointer,
+  withoutDirectives,
+} from '../../../kubernetes/index.js';
+import {
+  changeTo,
+  type Finding,
+  isList,
+  isObject,
+  mapPaths,
+  type Path,
+} from '../../../model/index.js';
+import { decode } from '../../../schema/index.js';
+import { placeholders } from './keys.js';
+
+/** One change to a pool's workload. */
+export type Step = ReplicasStep | ImageStep | PatchStep | MergeStep;
+
+interface Written {
+  readonly source: 'resource' | 'overrider';
+  readonly path: Path;
+}
+
+export interface ReplicasStep extends Written {
+  readonly action: 'replicas';
+  readonly replicas: number;
+}
+
+export interface ImageStep extends Written {
+  readonly action: 'image';
+  readonly image: string;
+  readonly container: string;
+  readonly containerPath: Path;
+}
+
+/** What is wrong with a patch whichever pool it is applied to. */
+interface Checked extends Written {
+  readonly findings: readonly Finding[];
+  /** The finding that keeps it from being applied. */
+  readonly fatal?: Finding | undefined;
+}
+
+export interface PatchStep extends Checked {
+  readonly action: 'patch';
+  /** Absent if its path leads nowhere. */
+  readonly operation?: Operation;
+  /** Present if the value holds it. */
+  readonly placeholder?: string | undefined;
+}
+
+export interface MergeStep extends Checked {
+  readonly action: 'merge';
+  readonly patch: Record<string, unknown>;
+}
+
+export interface WrittenPatch {
+  readonly operation: Operation['action'];
+  readonly path: string;
+  readonly value?: unknown;
+}
+
+/** The workload that steps are read for. */
+export interface Subject {
+  readonly shape: ObjectShape;
+  readonly target: Target;
+}
+
+export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: Subject): PatchStep {
+  const { source, path } = at;
+  const pointer = resolvePointer(patch.path, shape, target);
+  if ('message' in pointer) {
+    const finding = pointerFinding(pointer, [...path, 'path']);
+    const isDropped = pointer.unknownField === true && patch.operation !== 'remove';
+    const fatal = isDropped ? undefined : finding;
+    return { action: 'patch', source, path, findings: [finding], fatal };
+  }
+  if (patch.operation === 'remove' || (patch.value ?? null) === null) {
+    const operation = { action: patch.operation, pointer, value: undefined };
+    return { action: 'patch', source, path, operation, findings: [] };
+  }
+  const { value, findings, fatal } = decode(patch.value, pointer.shape, target);
+  const located = (finding: Finding): Finding => under([...path, 'value'], finding);
+  const placeholder = source === 'overrider' ? placeholders.overrider : placeholders.tweak;
+  return {
+    action: 'patch',
+    source,
+    path,
+    operation: { action: patch.operation, pointer, value },
+    placeholder: mentions(value, placeholder) ? placeholder : undefined,
+    findings: findings.map(located),
+    fatal: fatal[0] && located(fatal[0]),
+  };
+}
+
+export function mergeStep(patch: Record<string, unknown>, path: Path, subject: Subject): MergeStep {
+  const { findings, fatal } = decode(withoutDirectives(patch), subject.shape, subject.target);
+  return {
+    action: 'merge',
+    source: 'resource',
+    path,
+    patch,
+    findings: findings.map((finding) => under(path, finding)),
+    fatal: fatal[0] && under(path, fatal[0]),
+  };
+}
+
+function pointerFinding({ message, meant }: PointerFault, path: Path): Finding {
+  const finding = { rule: 'invalid-patch-path', path, message } as const;
+  return meant === undefined ? finding : { ...finding, repair: changeTo(path, meant) };
+}
+
+function under(prefix: Path, finding: Finding): Finding {
+  return mapPaths(finding, (path) => [...prefix, ...path]);
+}
+
+function mentions(value: unknown, text: string): boolean {
+  if (typeof value === 'string') return value.includes(text);
+  if (isList(value)) return value.some((item) => mentions(item, text));
+  return isObject(value) && Object.entries(value).some((entry) => mentions(entry, text));
+}
+
+/** Replaces a placeholder in every string of a value, keys included. */
+export function substitute(value: unknown, placeholder: string, pool: string): unknown {
+  if (typeof value === 'string') return value.replaceAll(placeholder, () => pool);
+  if (isList(value)) return value.map((item) => substitute(item, placeholder, pool));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    substitute(Object.entries(value), placeholder, pool) as [string, unknown][],
+  );
+}

@@ -1,0 +1,19 @@
+import type { Resource, Target } from '@yurt-toolkit/schemas';
+import type { Report } from '../../model/index.js';
+import type { Scope } from './scope.js';
+
+/** What any check is given. */
+export interface Context {
+  readonly target: Target;
+  readonly scope: Scope;
+  /** Paths lead into the resource being checked. Another resource's faults are found in its turn. */
+  readonly report: Report;
+}
+
+export interface RuleContext<R extends Resource = Resource> extends Context {
+  /** The object that this one would replace, in the same API version, when it is known. */
+  readonly previous?: R | undefined;
+}
+
+/** Judges a resource as it was written. Its fields are known to exist and have the right types. */
+export type Rule<R extends Resource> = (resource: R, context: RuleContext<R>) => void;

@@ -1,0 +1,35 @@
+import type { Kind, Resource, ResourceOfKind, Target } from '@yurt-toolkit/schemas';
+import type { Place } from '../../model/index.js';
+import type { EdgexCatalogue } from '../platform-admin/edgex/catalogue.js';
+
+export interface ScopeEntry<R extends Resource = Resource> {
+  /** As it was written, without defaults. */
+  readonly resource: R;
+  readonly target: Target;
+  /** Absent on an object that was read from a cluster. */
+  readonly place?: Place;
+}
+
+/** What PlatformAdmins are rendered from, besides themselves. */
+export interface EdgexSupplies {
+  /** Absent where it is not known what the controller has loaded. */
+  readonly catalogue?: EdgexCatalogue | undefined;
+  /** Framework ConfigMaps, unchecked. Of two in one namespace the later counts. */
+  readonly frameworks?: readonly unknown[] | undefined;
+}
+
+/** The resources that meet each other: one build, one environment or one cluster. */
+export interface Scope {
+  /** True against a cluster, where what is absent is really absent. */
+  readonly complete: boolean;
+  readonly edgex?: EdgexSupplies | undefined;
+  /** The entries that hold Flux's variables, if there are any. */
+  readonly withVariables?: readonly ScopeEntry[] | undefined;
+  /** In input order, one entry for each object. */
+  all<K extends Kind>(kind: K): readonly ScopeEntry<ResourceOfKind<K>>[];
+  find<K extends Kind>(
+    kind: K,
+    name: string,
+    namespace?: string,
+  ): ScopeEntry<ResourceOfKind<K>> | undefined;
+}

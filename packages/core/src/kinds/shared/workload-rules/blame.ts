@@ -1,0 +1,132 @@
+import { isError } from '../../../engine/index.js';
+import {
+  type Change,
+  type Finding,
+  formatPath,
+  limits,
+  type Path,
+  type Repair,
+  startsWith,
+} from '../../../model/index.js';
+import type { Build } from '../render/build.js';
+import type { Origin } from '../render/rendering.js';
+import type { Step } from '../render/steps.js';
+import type { Trial } from './trial.js';
+
+/** A finding about a workload, moved to where its cause is written. */
+export interface Fault {
+  readonly finding: Finding;
+  readonly source: Origin['source'];
+  /** Absent if the template itself is at fault. */
+  readonly step?: Step | undefined;
+}
+
+export function faultsOf(build: Build, trial: Trial): Fault[] {
+  if (build.failure !== undefined) {
+    const { finding, step } = build.failure;
+    return [{ finding, step, source: step.source }];
+  }
+  const findings = trial.findingsIn(build);
+  if (findings.length === 0) return [];
+  const history = new History(trial, build);
+  return traceable(findings, build).map((finding) => {
+    const fault = atOrigin(finding, build);
+    const cause = fault.step ? undefined : history.stepThatBrings(keyOf(finding, build));
+    return cause === undefined ? fault : atStep(cause, finding, fault);
+  });
+}
+
+/** Each finding is followed back through every step, so with very many of both some must wait. */
+function traceable(findings: Finding[], { trail }: Build): Finding[] {
+  const most = Math.ceil(limits.tracedSteps / (trail.length + 1));
+  if (findings.length <= most) return findings;
+  return findings.toSorted((a, b) => Number(isError(b)) - Number(isError(a))).slice(0, most);
+}
+
+/** Moves a finding, its repair and its related paths to where the values were written. */
+export function atOrigin(finding: Finding, build: Build): Fault {
+  const { source, path } = build.originOf(finding.path);
+  const step = stepAt({ source, path }, build);
+  const repair = finding.repair && movedRepair(finding.repair, build, step);
+  const related = finding.related?.flatMap((other) => {
+    const origin = build.originOf(other.path);
+    return origin.source === source ? [{ ...other, path: origin.path }] : [];
+  });
+  return { finding: { ...finding, path, repair, related }, source, step };
+}
+
+/** The same for a fault before and after steps that move it within a list. */
+function keyOf({ rule, path }: Finding, build: Build): string {
+  const origin = build.originOf(path);
+  return `${rule} ${formatPath(origin.source === 'controller' ? path : origin.path)}`;
+}
+
+function stepAt({ source, path }: Origin, build: Build): Step | undefined {
+  const wrote = (step: Step): boolean => step.source === source && startsWith(path, step.path);
+  return build.trail.find(({ step }) => wrote(step))?.step;
+}
+
+function movedRepair(repair: Repair, build: Build, step: Step | undefined): Repair | undefined {
+  const changes = repair.changes.map((change) => movedChange(change, build, step));
+  return changes.every((change) => change !== undefined) ? { ...repair, changes } : undefined;
+}
+
+/** A repair must stay within the template or the one step, and must not spell out a placeholder. */
+function movedChange(change: Change, build: Build, step: Step | undefined): Change | undefined {
+  const origin = build.originOf(change.path);
+  if (origin.source === 'controller' || stepAt(origin, build) !== step) return undefined;
+  if (step === undefined || step.action === 'merge') return { ...change, path: origin.path };
+  if (step.action === 'patch' && step.placeholder !== undefined) return undefined;
+  const isWholeValue = origin.path.length <= step.path.length + 1;
+  const needsKey = change.action === 'remove' || change.action === 'rename';
+  return isWholeValue && needsKey ? undefined : { ...change, path: origin.path };
+}
+
+function atStep(step: Step, { rule, path, message, severity }: Finding, original: Fault): Fault {
+  const related: { message: string; path: Path }[] =
+    original.source === step.source
+      ? [{ message: 'The value that the change leaves at fault.', path: original.finding.path }]
+      : [];
+  const finding = {
+    rule,
+    severity,
+    path: step.path,
+    message: `This change leaves a fault at ${formatPath(path)}. ${message}`,
+    related,
+  };
+  return { finding, source: step.source, step };
+}
+
+/** The faults that a workload has after each number of its steps, worked out as they are needed. */
+class History {
+  private readonly keysAfter = new Map<number, ReadonlySet<string>>();
+
+  constructor(
+    private readonly trial: Trial,
+    private readonly finished: Build,
+  ) {}
+
+  /** For a fault that the finished workload has; undefined if it was there from the start. */
+  stepThatBrings(key: string): Step | undefined {
+    const { steps } = this.finished;
+    if (steps.length === 0 || this.has(0, key)) return undefined;
+    let [without, including] = [0, steps.length];
+    while (including - without > 1) {
+      const middle = Math.floor((without + including) / 2);
+      if (this.has(middle, key)) including = middle;
+      else without = middle;
+    }
+    return steps[including - 1];
+  }
+
+  private has(stepCount: number, key: string): boolean {
+    let keys = this.keysAfter.get(stepCount);
+    if (keys === undefined) {
+      const { steps, poolName } = this.finished;
+      const build = this.trial.build(steps.slice(0, stepCount), poolName);
+      keys = new Set(this.trial.findingsIn(build).map((finding) => keyOf(finding, build)));
+      this.keysAfter.set(stepCount, keys);
+    }
+    return keys.has(key);
+  }
+}

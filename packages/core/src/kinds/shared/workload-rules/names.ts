@@ -1,0 +1,52 @@
+import { isDnsSubdomain, isLabelValue } from '../../../kubernetes/index.js';
+import { quote, quoteSome } from '../../../model/index.js';
+import type { Blueprint } from '../render/blueprint.js';
+import { suffixLength, workloadPrefix } from '../render/names.js';
+import type { Pool } from '../render/pools.js';
+import type { WorkloadResource } from '../render/resource.js';
+import { hasShortRevisions, longestLabelValue, longestRevisionOwner } from '../render/revision.js';
+import type { Context } from '../rule.js';
+
+const namePath = ['metadata', 'name'];
+
+export function checkOwnerName(resource: WorkloadResource, { report, target }: Context): void {
+  const { kind, metadata } = resource;
+  const { name = '' } = metadata;
+  if (name.length <= longestRevisionOwner || !isDnsSubdomain(name)) return;
+  if (name.length <= longestLabelValue && hasShortRevisions(resource, target)) return;
+  const message = `The name of a ${kind} goes into a label with a hash of up to 11 characters after it, so it can have ${longestRevisionOwner} characters, not ${name.length}. Shorten it.`;
+  report({ rule: 'generated-name-invalid', path: namePath, message });
+}
+
+/** A StatefulSet's name is its pods' host name, and goes into their revision label as well. */
+export function checkGeneratedNames(
+  { resource, template, pools }: Blueprint,
+  { report }: Context,
+): void {
+  const rule = 'generated-name-invalid';
+  for (const { name, path } of pools) {
+    if (isLabelValue(name) || !isDnsSubdomain(name)) continue;
+    const message = `The name of the pool ${quote(name)} goes into labels, which take 63 characters. Use a pool with a shorter name.`;
+    report({ rule, path, message });
+  }
+  const { name: owner = '' } = resource.metadata;
+  if (template.kind !== 'StatefulSet' || !isDnsSubdomain(owner)) return;
+  if (owner.length > longestRevisionOwner) return;
+
+  const dotted = pools.filter(({ name }) => name.includes('.'));
+  for (const { name, path } of owner.includes('.') ? [{ name: owner, path: namePath }] : dotted) {
+    const message = `${quote(name)} goes into the name of a StatefulSet, which cannot have dots. Use a name with dashes.`;
+    report({ rule, path, message });
+  }
+
+  const excess = ({ name }: Pick<Pool, 'name'>): number =>
+    workloadPrefix(owner, name).length + suffixLength - longestRevisionOwner;
+  const candidates = pools.length > 0 ? pools : [{ name: 'a' }];
+  const tooLong = candidates.filter((pool) => excess(pool) > 0);
+  if (tooLong.length === 0) return;
+  const most = tooLong.reduce((longest, pool) => Math.max(longest, excess(pool)), 0);
+  const where = pools.length > 0 ? quoteSome(tooLong.map(({ name }) => name)) : 'any pool';
+  const room = longestRevisionOwner - suffixLength - 2;
+  const message = `A StatefulSet cannot create pods if the names of its ${resource.kind} and its pool have more than ${room} characters together, as they do for ${where}. Shorten them by at least ${most}.`;
+  report({ rule, path: namePath, message });
+}

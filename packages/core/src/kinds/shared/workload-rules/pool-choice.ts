@@ -1,0 +1,106 @@
+import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
+import {
+  isDnsSubdomain,
+  matchesSelector,
+  validateLabelSelector,
+} from '../../../kubernetes/index.js';
+import { Site } from '../../../kubernetes/site.js';
+import { type Finding, type Path, poolTypeLabel, quote, quoteSome } from '../../../model/index.js';
+import { checkPoolExists } from '../pool-reference.js';
+import { labelsOf, selectorPath } from '../render/pools.js';
+import {
+  isBetaSet,
+  isTopologySet,
+  topologyPath,
+  type WorkloadResource,
+} from '../render/resource.js';
+import type { Context } from '../rule.js';
+import { whereIn } from '../wording.js';
+
+export function checkPoolChoice(resource: WorkloadResource, context: Context): void {
+  const { report } = context;
+  if (isTopologySet(resource)) {
+    if (resource.spec?.topology?.pools?.length) return;
+    const message = `This ${resource.kind} has no pools, so it runs nothing. List them under spec.topology.pools.`;
+    report({ rule: 'no-pools', path: topologyPath, message });
+    return;
+  }
+  const selector = resource.spec?.nodepoolSelector;
+  const names = (isBetaSet(resource) ? resource.spec?.pools : undefined) ?? [];
+  if (selector !== undefined) {
+    checkPoolSelector(selector, selectorPath, context);
+  } else if (names.length === 0) {
+    const message =
+      'This YurtAppSet selects no pool, so it runs nothing. Name pools in spec.pools, or add spec.nodepoolSelector; {} selects all.';
+    report({ rule: 'no-pools', path: ['spec', 'pools'], message });
+  }
+  const seen = new Set<string>();
+  for (const [index, name] of names.entries()) {
+    const path = ['spec', 'pools', index];
+    if (seen.has(name)) {
+      const message = `The pool ${quote(name)} is listed twice, and still gets one workload. Remove or correct this entry.`;
+      report({ rule: 'duplicate-entry', severity: 'warning', path, message });
+    } else if (checkPoolName(name, path, context)) {
+      checkPoolExists(name, path, context, { consequence: 'it gets no workload' });
+    }
+    seen.add(name);
+  }
+}
+
+/** Whether a NodePool could have this name. */
+export function checkPoolName(name: string, path: Path, { report }: Context): boolean {
+  if (isDnsSubdomain(name)) return true;
+  const advice = name.includes('*')
+    ? 'Names take no wildcards: use nodepoolSelector, where {} selects every pool.'
+    : 'Write one name for each entry, in lowercase letters, digits, "-" and ".".';
+  report({
+    rule: 'invalid-name',
+    path,
+    message: `No NodePool can be called ${quote(name)}. ${advice}`,
+  });
+  return false;
+}
+
+/** Whether the selector is well formed and, as far as can be known, matches some NodePool. */
+export function checkPoolSelector(selector: LabelSelector, path: Path, context: Context): boolean {
+  const { scope, target, report } = context;
+  const faults: Finding[] = [];
+  validateLabelSelector(selector, path, (finding) => faults.push(finding));
+  faults.forEach(report);
+  if (faults.length > 0 || !checkTypeLabel(selector, path, context)) return false;
+
+  const pools = scope.all('NodePool');
+  if (pools.length === 0 && !scope.complete) return true;
+  if (pools.some((entry) => matchesSelector(selector, labelsOf(entry, target)))) return true;
+  const byNodeLabels = pools.filter((entry) =>
+    matchesSelector(selector, { ...labelsOf(entry, target), ...entry.resource.spec?.labels }),
+  );
+  if (byNodeLabels.length > 0) {
+    const names = quoteSome(byNodeLabels.map(({ resource }) => resource.metadata.name ?? ''));
+    const message = `This selector matches no NodePool: it reads metadata.labels, and ${names} ${byNodeLabels.length === 1 ? 'has' : 'have'} the labels under spec.labels, which go to nodes. Add them to the NodePool's metadata.labels.`;
+    const place = byNodeLabels[0]?.place;
+    const related = place && [
+      { message: 'These labels go to nodes.', path: ['spec', 'labels'], place },
+    ];
+    report({ rule: 'selector-aimed-at-node-labels', path, message, related });
+  } else {
+    const message = `This selector matches no NodePool ${whereIn(scope)}. Correct it, or add the labels to a NodePool's metadata.labels.`;
+    report({ rule: 'selector-matches-no-pool', path, message });
+  }
+  return false;
+}
+
+/** The webhook writes a pool's type label in lower case, unlike the `type` that it comes from. */
+function checkTypeLabel(
+  { matchLabels }: LabelSelector,
+  path: Path,
+  { target, report }: Context,
+): boolean {
+  const type = matchLabels?.[poolTypeLabel];
+  if ((type !== 'Edge' && type !== 'Cloud') || !hasTrait(target, 'poolHasTypeLabel')) return true;
+  const label = Site.of([...path, 'matchLabels', poolTypeLabel], report);
+  const meant = type.toLowerCase();
+  const message = `This selector matches no NodePool: a pool's type label is always in lower case. Write ${quote(meant)}.`;
+  label.report('selector-matches-no-pool', message, { repair: label.changeTo(meant) });
+  return false;
+}

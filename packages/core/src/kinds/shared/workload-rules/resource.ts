@@ -1,0 +1,101 @@
+import { hasTrait } from '@yurt-toolkit/schemas';
+import { mapPaths } from '../../../model/index.js';
+import { checkDaemonTemplate } from '../../app-daemon/rules.js';
+import { legacyOf } from '../../app-set/conversion.js';
+import { checkConvertedSet, checkTopology } from '../../app-set/rules-topology.js';
+import { checkTweaks } from '../../app-set/rules-tweaks.js';
+import { unfold } from '../../app-set/stored-form.js';
+import { blueprintAsRun, isConverted, runsAsBeta, tooManyPatches } from '../render/blueprint.js';
+import { withWorkloadDefaults } from '../render/defaults.js';
+import { isBetaSet, isTopologySet, templateOf, type WorkloadResource } from '../render/resource.js';
+import type { Context, RuleContext } from '../rule.js';
+import { nameOf } from '../wording.js';
+import { Findings } from './findings.js';
+import { checkGeneratedNames, checkOwnerName } from './names.js';
+import { checkPlaceholders } from './placeholders.js';
+import { checkPoolChoice } from './pool-choice.js';
+import { checkRenders } from './renders.js';
+import { checkSteps } from './steps.js';
+import { checkTemplate } from './template.js';
+import { checkUpdate } from './update.js';
+import { checkAsWebhook } from './webhook.js';
+
+/** Judges a YurtAppSet, a UnitedDeployment or a YurtAppDaemon. */
+export function checkWorkloadResource(
+  stored: WorkloadResource,
+  { target, scope, previous, report }: RuleContext<WorkloadResource>,
+): void {
+  if (isBetaSet(stored) && legacyOf(stored).state === 'stale') {
+    const message =
+      'The pools or tweaks were changed after this set was stored from v1alpha1, so spec.legacy is ignored, and with it the patches, tolerations and node terms that it holds. Remove it, or apply the v1alpha1 manifest again.';
+    report({ rule: 'stale-legacy', path: ['spec', 'legacy'], message });
+  }
+  const { resource, storedPath } = unfold(stored);
+  const findings = new Findings();
+  const old = previous && unfold(previous).resource;
+  checkWritten(resource, old, { target, scope, report: findings.report });
+  for (const finding of findings.all()) {
+    report(storedPath ? mapPaths(finding, storedPath) : finding);
+  }
+}
+
+function checkWritten(
+  written: WorkloadResource,
+  previous: WorkloadResource | undefined,
+  context: Context,
+): void {
+  const { target, scope, report } = context;
+  if (written.spec === undefined) {
+    const message = `"spec" is required: without it a ${written.kind} runs nothing. Add it.`;
+    report({ rule: 'missing-field', path: ['spec'], message });
+    return;
+  }
+  checkOwnerName(written, context);
+  checkHistoryLimit(written, context);
+  checkPoolChoice(written, context);
+  if (isTopologySet(written) && isConverted(written, target)) checkConvertedSet(written, context);
+
+  const writtenTemplate = templateOf(written);
+  if ('rule' in writtenTemplate) {
+    report(writtenTemplate);
+    return;
+  }
+  checkPlaceholders(written, report);
+  if (isTopologySet(written) && !isConverted(written, target)) {
+    checkTopology(written, writtenTemplate, context);
+  }
+  if (written.kind === 'YurtAppDaemon') checkDaemonTemplate(writtenTemplate, context);
+  if (!checkTemplate(written, writtenTemplate, context)) return;
+
+  const resource = withWorkloadDefaults(written, target);
+  const blueprint = blueprintAsRun(resource, scope, target);
+  if (blueprint === undefined) return;
+  const excess = tooManyPatches(blueprint);
+  if (excess !== undefined) {
+    report(excess);
+    return;
+  }
+  checkGeneratedNames(blueprint, context);
+  if (isBetaSet(resource)) checkTweaks(blueprint, context);
+  checkSteps(blueprint.steps, report);
+  checkRenders(blueprint, context);
+  checkAsWebhook(blueprint, context);
+  if (previous !== undefined) checkUpdate(blueprint, previous, context);
+}
+
+function checkHistoryLimit(resource: WorkloadResource, { target, report }: Context): void {
+  const limit = resource.spec?.revisionHistoryLimit;
+  const path = ['spec', 'revisionHistoryLimit'];
+  if (limit !== undefined && limit < 0) {
+    const message = `revisionHistoryLimit is how many old revisions to keep, so it cannot be ${limit}. Use 0 or more, or leave it out for 10.`;
+    report({ rule: 'out-of-range', path, message });
+  }
+  const isDereferenced =
+    resource.kind !== 'UnitedDeployment' &&
+    !runsAsBeta(resource, target) &&
+    hasTrait(target, 'needsHistoryLimit');
+  if (limit === undefined && isDereferenced) {
+    const message = `${nameOf(target)} relies on its webhook to fill in revisionHistoryLimit, and its manager crashes on a ${resource.kind} that was stored while the webhook was not yet installed. Set it to 10.`;
+    report({ rule: 'history-limit-left-to-webhook', path, message });
+  }
+}

@@ -1,0 +1,51 @@
+import type { Taint } from '@yurt-toolkit/schemas';
+import { toleratesTaint } from '../../../kubernetes/index.js';
+import { quote, quoteSome } from '../../../model/index.js';
+import { overriderOf } from '../../app-overrider/render.js';
+import type { Blueprint } from '../render/blueprint.js';
+import type { Pool } from '../render/pools.js';
+import type { Workload } from '../render/rendering.js';
+import { isBetaSet } from '../render/resource.js';
+import type { Context } from '../rule.js';
+import type { Case } from './cases.js';
+
+/** Reports each taint that keeps pods out of pools once, where the first of them is chosen. */
+export function checkTaints(
+  { resource }: Blueprint,
+  built: readonly { readonly where: Case; readonly workload: Workload }[],
+  { scope, report }: Context,
+): void {
+  const blocked = new Map<string, { pool: Pool; index: number; names: string[] }>();
+  for (const { where, workload } of built) {
+    if (resource.kind === 'YurtAppDaemon' || workload.spec?.replicas === 0) continue;
+    const tolerations = workload.spec?.template?.spec?.tolerations ?? [];
+    for (const pool of where.pools) {
+      for (const [index, taint] of pool.taints.entries()) {
+        const repels = taint.effect === 'NoSchedule' || taint.effect === 'NoExecute';
+        if (!repels || tolerations.some((toleration) => toleratesTaint(toleration, taint))) {
+          continue;
+        }
+        const entry = blocked.get(formatTaint(taint)) ?? { pool, index, names: [] };
+        entry.names.push(pool.name);
+        blocked.set(formatTaint(taint), entry);
+      }
+    }
+  }
+  if (blocked.size === 0) return;
+  // An overrider's patches may add the tolerations.
+  if (overriderOf(resource, scope)?.resource.entries.some(({ patches }) => patches)) return;
+  const holder = isBetaSet(resource) ? 'a tweak' : 'the pool';
+  for (const [taint, { pool, index, names }] of blocked) {
+    const place = pool.entry?.place;
+    report({
+      rule: 'untolerated-pool-taint',
+      path: pool.path,
+      message: `The nodes of ${quoteSome(names)} have the taint ${quote(taint)}, which the pods do not tolerate, so they stay Pending. Add a toleration to the template or to ${holder}.`,
+      related: place && [{ message: 'The taint.', path: ['spec', 'taints', index], place }],
+    });
+  }
+}
+
+function formatTaint({ key = '', value, effect = '' }: Taint): string {
+  return value ? `${key}=${value}:${effect}` : `${key}:${effect}`;
+}

@@ -1,0 +1,115 @@
+import { hasTrait, kubernetesShape, type Shape } from '@yurt-toolkit/schemas';
+import { goValue, validateWorkloadUpdate } from '../../../kubernetes/index.js';
+import { deepEqual, type Finding, isObject, quote } from '../../../model/index.js';
+import { type Blueprint, blueprintAsRun, runsAsBeta } from '../render/blueprint.js';
+import type { Build } from '../render/build.js';
+import { withWorkloadDefaults } from '../render/defaults.js';
+import type { Pool } from '../render/pools.js';
+import { isTopologySet, topologyPath, type WorkloadResource } from '../render/resource.js';
+import type { Context } from '../rule.js';
+import { nameOf } from '../wording.js';
+import { atOrigin } from './blame.js';
+import { type Case, caseKeys, madeUpCase } from './cases.js';
+import { Tally } from './tally.js';
+import { trialFor } from './trial.js';
+
+const rule = 'forbidden-workload-update';
+const changeable = new Set(['template', 'replicas', 'strategy', 'updateStrategy']);
+
+export function checkUpdate(
+  blueprint: Blueprint,
+  previous: WorkloadResource,
+  context: Context,
+): void {
+  const { resource, template, target } = blueprint;
+  const old = blueprintAsRun(withWorkloadDefaults(previous, target), context.scope, target);
+  if (old === undefined) return;
+  const isBeta = runsAsBeta(resource, target);
+  const isGuarded = !isBeta && hasTrait(target, 'upstreamWorkloadWebhooks');
+  if (isGuarded) frozenPoolFields(blueprint, old).forEach(context.report);
+  if (template.kind !== old.template.kind) {
+    if (!isBeta) return;
+    const message = `This YurtAppSet runs ${old.template.kind}s, and cannot be changed to ${template.kind}s. Create a set with another name, and then delete this one.`;
+    context.report({ rule, path: template.path, message });
+    return;
+  }
+  const frozen = isGuarded ? frozenTemplateFields(blueprint, old) : [];
+  (frozen.length > 0 ? frozen : immutableFields(blueprint, old)).forEach(context.report);
+}
+
+function frozenTemplateFields(
+  { resource, template, target }: Blueprint,
+  old: Blueprint,
+): Finding[] {
+  const shape = kubernetesShape(`${template.kind}Spec`);
+  const [now, before] = [template, old.template].map(({ spec }) => goValue(spec, shape));
+  if (!isObject(now) || !isObject(before)) return [];
+  return [...shape.fields.keys()]
+    .filter((field) => !changeable.has(field) && !deepEqual(now[field], before[field]))
+    .map((field) => ({
+      rule,
+      path: field === 'selector' ? ['spec', field] : [...template.path, 'spec', field],
+      message: `The webhook of ${nameOf(target)} does not let ${quote(field)} change, only the pod template and the strategy. Undo the change, or replace the ${resource.kind}.`,
+    }));
+}
+
+function frozenPoolFields({ resource, target }: Blueprint, old: Blueprint): Finding[] {
+  if (!isTopologySet(resource) || !isTopologySet(old.resource)) return [];
+  const oldPools = new Map(old.resource.spec?.topology?.pools?.map((pool) => [pool.name, pool]));
+  const term = kubernetesShape('NodeSelectorTerm');
+  const tolerations: Shape = { type: 'array', items: kubernetesShape('Toleration') };
+  const fields = [
+    ['nodeSelectorTerm', term, {}],
+    ['tolerations', tolerations, []],
+  ] as const;
+  return (resource.spec?.topology?.pools ?? []).flatMap((pool, index) => {
+    const before = oldPools.get(pool.name) ?? pool;
+    return fields
+      .filter(
+        ([field, shape, empty]) =>
+          !deepEqual(goValue(pool[field] ?? empty, shape), goValue(before[field] ?? empty, shape)),
+      )
+      .map(([field]) => ({
+        rule,
+        path: [...topologyPath, index, field],
+        message: `The webhook of ${nameOf(target)} does not let the ${field} of a pool change. Undo the change, or give the pool ${quote(pool.name)} a new name, which replaces its workload.`,
+      }));
+  });
+}
+
+/** What the API server would refuse to change in the workloads that are already running. */
+function immutableFields(blueprint: Blueprint, old: Blueprint): Finding[] {
+  const cases = survivingCases(blueprint, old);
+  const tally = new Tally(blueprint, cases, 'resource');
+  for (const where of cases) {
+    const now = buildOf(blueprint, where.example);
+    const before = buildOf(old, where.example);
+    if (now.failure !== undefined || before.failure !== undefined) continue;
+    const options = { kubernetes: blueprint.target.kubernetes };
+    validateWorkloadUpdate(now.workload, before.workload, options, (finding) =>
+      tally.add(atOrigin(finding, now), where),
+    );
+  }
+  return tally.findings();
+}
+
+/** The pools that have a workload before and after, grouped where both are alike. */
+function survivingCases(blueprint: Blueprint, old: Blueprint): Case[] {
+  const isUnknown = blueprint.pools.length === 0 && old.pools.length === 0;
+  if (isUnknown) return [madeUpCase(blueprint, 'pool')];
+  const oldNames = new Set(old.pools.map(({ name }) => name));
+  const [keyOf, oldKeyOf] = [caseKeys(blueprint), caseKeys(old)];
+  const cases = new Map<string, Case>();
+  for (const pool of blueprint.pools.filter(({ name }) => oldNames.has(name))) {
+    const steps = blueprint.stepsFor(pool);
+    const key = `${keyOf(pool, steps)} ${oldKeyOf(pool, old.stepsFor(pool))}`;
+    const alike = cases.get(key) ?? { example: pool, pools: [], steps };
+    alike.pools.push(pool);
+    cases.set(key, alike);
+  }
+  return [...cases.values()];
+}
+
+function buildOf(blueprint: Blueprint, example: Pool): Build {
+  return trialFor(blueprint, example).build(blueprint.stepsFor(example), example.name);
+}

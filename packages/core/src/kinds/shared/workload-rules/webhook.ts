@@ -1,0 +1,104 @@
+import { hasTrait, kubernetesLibraryOf } from '@yurt-toolkit/schemas';
+import { isError } from '../../../engine/index.js';
+import {
+  validatePodTemplate,
+  validateWorkload,
+  type ValidationOptions,
+} from '../../../kubernetes/index.js';
+import { Site } from '../../../kubernetes/site.js';
+import { formatPath, type Report } from '../../../model/index.js';
+import { dropUnknownFields } from '../../../schema/index.js';
+import { stepsOfTweaks } from '../../app-set/tweaks.js';
+import { type Blueprint, runsAsBeta } from '../render/blueprint.js';
+import { placeholders } from '../render/keys.js';
+import type { Workload } from '../render/rendering.js';
+import type { Template } from '../render/resource.js';
+import { fromResource, podSpecPath, type Start } from '../render/start.js';
+import type { Step } from '../render/steps.js';
+import type { Context } from '../rule.js';
+import { checkStartupProbes } from '../startup-probes.js';
+import { foundOnlyByWebhook, nameOf } from '../wording.js';
+import { type Fault, faultsOf } from './blame.js';
+import { olderLibraryOf } from './departures.js';
+import { isFaulty } from './steps.js';
+import { Trial } from './trial.js';
+
+type Judge = (workload: Workload, options: ValidationOptions, report: Report) => void;
+
+const judgePods: Judge = ({ spec }, options, report) =>
+  validatePodTemplate(spec?.template ?? {}, ['spec', 'template'], options, report);
+
+/** OpenYurt's webhooks do not judge the real render, and refuse some of what would run. */
+export function checkAsWebhook(blueprint: Blueprint, context: Context): void {
+  const { resource, template, tweaks, target } = blueprint;
+  if (!hasTrait(target, 'upstreamWorkloadWebhooks')) return;
+  if (runsAsBeta(resource, target)) {
+    const alone = tweaks.length === 0 ? [[]] : tweaks.map((tweak) => stepsOfTweaks([tweak]));
+    checkBare(blueprint, alone, validateWorkload, context);
+  } else if (template.kind === 'Deployment') {
+    const pod = Site.of([...template.path, ...podSpecPath], context.report);
+    checkStartupProbes(template.spec.template?.spec, pod);
+    checkBare(blueprint, [[]], judgePods, context);
+  }
+}
+
+function checkBare(
+  { template, shape, target }: Blueprint,
+  stepLists: readonly (readonly Step[])[],
+  judge: Judge,
+  context: Context,
+): void {
+  if (target.openyurt === 'embedded') return;
+  const older = olderLibraryOf(target);
+  const decoded = (workload: Workload): Workload =>
+    older ? (dropUnknownFields(workload, shape, older) as Workload) : workload;
+  const start = bareStart(template);
+  const trialWith = (options: ValidationOptions): Trial =>
+    new Trial(start, { shape, target, decodesOverOld: true }, (workload, report) =>
+      judge(decoded(workload), options, report),
+    );
+  const webhook = trialWith({ kubernetes: kubernetesLibraryOf(target.openyurt), webhook: true });
+  for (const steps of stepLists) {
+    if (steps.some(isFaulty) || webhook.vouchesFor(steps, '')) continue;
+    const build = webhook.build(steps, '');
+    const faults = faultsOf(build, webhook).filter(({ finding }) => isError(finding));
+    if (faults.length === 0) continue;
+    const byServer = faultsOf(build, trialWith({ kubernetes: target.kubernetes }));
+    reportRefusals(faults, byServer, context);
+  }
+}
+
+/** What a server would refuse as well is certain. The rest is inferred from the webhook's source. */
+function reportRefusals(
+  faults: readonly Fault[],
+  byServer: readonly Fault[],
+  { target, report }: Context,
+): void {
+  const certain = new Set(byServer.map(({ finding }) => formatPath(finding.path)));
+  const webhook = `The webhook of ${nameOf(target)}`;
+  for (const fault of faults) {
+    const { path, anchor } = fault.finding;
+    if (certain.has(formatPath(path))) {
+      report({ rule: 'refused-by-webhook', path, anchor, message: `${webhook} ${refusal(fault)}` });
+    } else {
+      report(foundOnlyByWebhook(fault.finding, target));
+    }
+  }
+}
+
+function refusal({ finding, step }: Fault): string {
+  if (step === undefined) {
+    return `checks the template before anything is added to it for a pool, and refuses it. ${finding.message}`;
+  }
+  const usesName = step.action === 'patch' && step.placeholder !== undefined;
+  const method =
+    usesName && finding.rule !== 'patch-does-not-apply'
+      ? `checks this tweak with nothing in place of ${placeholders.tweak}`
+      : 'applies each tweak alone to the bare template spec, with no metadata and nothing added for the pool';
+  return `${method}, and refuses it. ${finding.message}`;
+}
+
+function bareStart({ kind, path, spec }: Template): Start {
+  const workload = { apiVersion: 'apps/v1', kind, metadata: {}, spec };
+  return { workload, reserved: [], originOf: (inner) => fromResource(...path, ...inner) };
+}

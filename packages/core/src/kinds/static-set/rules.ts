@@ -1,0 +1,124 @@
+import type { Target, YurtStaticSetV1alpha1 } from '@yurt-toolkit/schemas';
+import { checkChoice } from '../../kubernetes/fields.js';
+import { isConfigMapKey } from '../../kubernetes/index.js';
+import { longestSubdomain } from '../../kubernetes/names.js';
+import type { Site } from '../../kubernetes/site.js';
+import { deepEqual, quote } from '../../model/index.js';
+import { applyDefaults } from '../defaults.js';
+import { checkStoredObject, specOf } from '../shared/checks.js';
+import { relatedTo } from '../shared/lookup.js';
+import type { Rule } from '../shared/rule.js';
+import { isStrategy, rollingUpgrade } from './defaults.js';
+import { checkPodAsWebhook } from './rules-pod.js';
+
+type StaticSet = YurtStaticSetV1alpha1;
+
+export const upgradeStrategies = [rollingUpgrade, 'OTA'];
+const configMapPrefix = 'yurt-static-set-';
+
+/** What the webhook refuses, the pod aside. */
+export const checkStaticSetAdmission: Rule<StaticSet> = ({ spec }, context) => {
+  const site = specOf(context);
+  if (!spec?.staticPodManifest) {
+    site.at('staticPodManifest').missing(`Name the pod's file on the node, without ".yaml".`);
+  }
+  const type = spec?.upgradeStrategy?.type;
+  if (type && strategyOf(type, context.target) === undefined) {
+    checkChoice(type, site.at('upgradeStrategy', 'type'), upgradeStrategies);
+  }
+};
+
+function strategyOf(type: string | undefined, target: Target): string | undefined {
+  return upgradeStrategies.find((strategy) => isStrategy(type || rollingUpgrade, strategy, target));
+}
+
+export const checkManifestName: Rule<StaticSet> = ({ spec }, context) => {
+  const name = spec?.staticPodManifest;
+  if (!name) return;
+  const site = specOf(context).at('staticPodManifest');
+  const bare = name.replace(/^.*\//s, '').replace(/\.ya?ml$/, '');
+  const details = isConfigMapKey(bare) ? { repair: site.changeTo(bare) } : {};
+  if (!isConfigMapKey(name)) {
+    site.report(
+      'invalid-manifest-name',
+      `${quote(name)} cannot be a ConfigMap key, so the pod is never upgraded. Give the file's name alone, without its folder or ".yaml", in letters, digits, "-", "_" and ".".`,
+      details,
+    );
+  } else if (bare !== name) {
+    site.report(
+      'manifest-name-with-extension',
+      `The upgrade adds ".yaml" itself, and would look for ${quote(`${name}.yaml`)} on the node. Write ${quote(bare)}.`,
+      details,
+    );
+  }
+};
+
+export const checkMaxUnavailable: Rule<StaticSet> = ({ spec }, context) => {
+  const { type, maxUnavailable } = spec?.upgradeStrategy ?? {};
+  if (maxUnavailable === undefined) return;
+  const site = specOf(context).at('upgradeStrategy', 'maxUnavailable');
+  if (strategyOf(type, context.target) === 'OTA') {
+    const message = `OTA upgrades are started on each node, so "maxUnavailable" has no effect. Remove it, or use ${rollingUpgrade}.`;
+    site.report('ignored-setting', message, { anchor: 'key' });
+  } else {
+    checkBatchSize(maxUnavailable, site);
+  }
+};
+
+function checkBatchSize(size: string | number, site: Site): void {
+  const next = 'Write a number of nodes from 1, or a percentage such as "10%".';
+  if (typeof size === 'string' && !/^[+-]?\d+%$/.test(size)) {
+    const message = `The text ${quote(size)} is not a percentage, so every upgrade fails. ${next}`;
+    const isNumber = /^[1-9]\d{0,8}$/.test(size);
+    const details = isNumber ? { repair: site.changeTo(Number(size)) } : {};
+    site.report('invalid-max-unavailable', message, details);
+  } else if (Number.parseInt(String(size)) <= 0) {
+    site.report(
+      'invalid-max-unavailable',
+      `With ${quote(size)}, no node is ever upgraded. ${next}`,
+    );
+  }
+}
+
+export const checkSetName: Rule<StaticSet> = ({ metadata: { name = '' } }, { report }) => {
+  const room = longestSubdomain - configMapPrefix.length;
+  if (name.length <= room || name.length > longestSubdomain) return;
+  report({
+    rule: 'invalid-name',
+    path: ['metadata', 'name'],
+    message: `The set's ConfigMap is named ${quote(configMapPrefix)} and this name, which is too long for that. Shorten it to ${room} characters.`,
+  });
+};
+
+export const checkSimilarNames: Rule<StaticSet> = ({ metadata }, { scope, report }) => {
+  const { name = '', namespace } = metadata;
+  for (const { index } of name.matchAll(/-/g)) {
+    const shorter = scope.find('YurtStaticSet', name.slice(0, index), namespace);
+    if (shorter === undefined) continue;
+    report({
+      rule: 'static-set-names-overlap',
+      path: ['metadata', 'name'],
+      message: `During an upgrade, the set ${quote(name.slice(0, index))} takes this set's workers for its own, since this name starts with that one. Upgrade the two one after the other.`,
+      related: relatedTo(shorter, 'The other set.'),
+    });
+  }
+};
+
+export const checkStaticSetUpdate: Rule<StaticSet> = (set, context) => {
+  const { previous, target } = context;
+  if (previous === undefined) return;
+  checkStoredObject(set, context, (object, quietContext) => {
+    checkStaticSetAdmission(object, quietContext);
+    checkPodAsWebhook(object, quietContext);
+  });
+  const [now, before] = [applyDefaults(set, target).spec, applyDefaults(previous, target).spec];
+  if (!now?.staticPodManifest || now.staticPodManifest === before?.staticPodManifest) return;
+  const podOf = (spec: typeof before): unknown => [
+    spec?.template?.spec,
+    { ...spec?.template?.metadata, namespace: undefined, creationTimestamp: undefined },
+  ];
+  if (!deepEqual(podOf(now), podOf(before))) return;
+  const message =
+    'The ConfigMap is rewritten only when the template changes, so it keeps the old file name. Change the template too, for example by adding an annotation.';
+  specOf(context).at('staticPodManifest').report('change-not-applied', message);
+};

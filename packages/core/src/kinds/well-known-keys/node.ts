@@ -1,0 +1,108 @@
+import { hasTrait } from '@yurt-toolkit/schemas';
+import { checkLabelValue } from '../../kubernetes/metadata.js';
+import { isLabelValue } from '../../kubernetes/names.js';
+import { quote, renameTo, valueAt } from '../../model/index.js';
+import { desiredPoolLabel, gatewayLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
+import type { NodePool } from '../node-pool/rules.js';
+import { lookupBy } from '../shared/lookup.js';
+import { checkPoolExists } from '../shared/pool-reference.js';
+import { checkSwitch, reportNoEffect, textAt, type Use, type WellKnownKey } from './key.js';
+
+const autonomyKey = 'node.beta.openyurt.io/autonomy';
+const bindingKey = 'apps.openyurt.io/binding';
+const goDuration = /^[+-]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|us|µs|μs|ms|s|m|h))+)$/;
+const poolsOfNode = lookupBy<NodePool>(({ status }) => status?.nodes ?? []);
+
+export const nodeKeys: readonly WellKnownKey[] = [
+  { key: autonomyKey, section: 'annotations', check: checkSwitch },
+  { key: bindingKey, section: 'annotations', check: checkSwitch },
+  {
+    key: 'node.openyurt.io/autonomy-duration',
+    section: 'annotations',
+    only: { trait: 'nodeHasAutonomyDuration', otherwise: `Before 1.6, use ${autonomyKey}.` },
+    check: checkAutonomyDuration,
+  },
+  { key: nodeLabel, section: 'labels', check: checkPoolLabel },
+  { key: desiredPoolLabel, section: 'labels', check: checkDesiredPool },
+  { key: 'openyurt.io/is-edge-worker', section: 'labels', check: checkSwitch },
+  {
+    key: hostNetworkKey,
+    section: 'labels',
+    only: { trait: 'poolHasHostNetwork', otherwise: 'Host-network pools need 1.4.' },
+    check: checkSwitch,
+  },
+  { key: gatewayLabel, section: 'labels', check: checkGatewayLabel },
+];
+
+function checkAutonomyDuration(use: Use): void {
+  const { value, site, object } = use;
+  if (!goDuration.test(value)) {
+    const days = /^(\d{1,5})d$/.exec(value)?.[1];
+    site.report(
+      'invalid-key-value',
+      `${quote(value)} is not a duration, so the node's pods are not protected. Write it as "30m" or "2h"; hours are the largest unit.`,
+      days === undefined ? {} : { repair: site.changeTo(`${Number(days) * 24}h`) },
+    );
+    return;
+  }
+  const stronger = [autonomyKey, bindingKey].find(
+    (key) => textAt(object, 'annotations', key) === 'true',
+  );
+  const isLimited = !value.startsWith('-') && /[1-9]/.test(value);
+  if (stronger === undefined || !isLimited) return;
+  reportNoEffect(use, `beside ${stronger}, which keeps pods for ever. Remove one of the two.`);
+}
+
+function checkPoolLabel(use: Use): void {
+  const { site, object, context } = use;
+  if (hasTrait(context.target, 'nodeJoinsByPoolLabel')) {
+    checkJoin(use);
+  } else if (textAt(object, 'labels', desiredPoolLabel) === undefined) {
+    site.report(
+      'key-of-other-release',
+      `In OpenYurt ${context.target.openyurt} the controller writes this label, and it puts no node in a pool. Use ${desiredPoolLabel}.`,
+      { anchor: 'key', repair: renameTo(site.path, desiredPoolLabel) },
+    );
+  }
+}
+
+function checkDesiredPool(use: Use): void {
+  const { value, site, object, context } = use;
+  const actual = textAt(object, 'labels', nodeLabel);
+  if (!actual || !hasTrait(context.target, 'nodeJoinsByPoolLabel')) {
+    checkJoin(use);
+  } else if (actual !== value) {
+    site.report(
+      'key-without-effect',
+      `The node stays in the pool ${quote(actual)}: this label only fills in an empty ${nodeLabel}. Remove it.`,
+      { anchor: 'key' },
+    );
+  }
+}
+
+function checkJoin({ value, site, object, context }: Use): void {
+  const { scope, target } = context;
+  checkLabelValue(value, site);
+  if (!value || !isLabelValue(value)) return;
+  const refused = hasTrait(target, 'nodeWebhookGuardsPools');
+  checkPoolExists(value, site.path, context, { consequence: 'the node cannot join', refused });
+
+  const node = valueAt(object, ['metadata', 'name']);
+  if (!refused || !scope.complete || typeof node !== 'string') return;
+  const present = poolsOfNode(scope.all('NodePool'), node).map(({ resource }) => resource);
+  const pool = present[0]?.metadata.name;
+  if (pool === undefined || present.some(({ metadata }) => metadata.name === value)) return;
+  const next = hasTrait(target, 'nodePoolLabelRemovable')
+    ? 'Drain it and remove the label, then add the new one.'
+    : 'Drain and delete the node, then join it again with the new label.';
+  const message = `The node is in the pool ${quote(pool)}, and its pool label cannot be changed. ${next}`;
+  site.report('immutable-field', message);
+}
+
+function checkGatewayLabel({ value, site, context: { scope } }: Use): void {
+  checkLabelValue(value, site);
+  if (!value || !isLabelValue(value) || scope.find('Gateway', value) !== undefined) return;
+  if (scope.all('Gateway').length === 0 && !scope.complete) return;
+  const message = `There is no Gateway ${quote(value)} for the node to join. Create it, or correct the name.`;
+  site.report('invalid-key-value', message);
+}

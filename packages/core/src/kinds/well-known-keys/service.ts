@@ -1,0 +1,105 @@
+import { isDnsSubdomain, matchesSelector, parseSelector } from '../../kubernetes/index.js';
+import { isObject, joinWords, quote, unknownChoice, valueAt } from '../../model/index.js';
+import { poolSelectorAnnotation } from '../../model/keys.js';
+import { applyDefaults } from '../defaults.js';
+import { checkPoolExists } from '../shared/pool-reference.js';
+import { checkSwitch, reportNoEffect, type Use, type WellKnownKey } from './key.js';
+
+const poolTopology = 'openyurt.io/nodepool';
+const topologies = [poolTopology, 'kubernetes.io/hostname', 'kubernetes.io/zone'];
+
+export const serviceKeys: readonly WellKnownKey[] = [
+  { key: 'openyurt.io/topologyKeys', section: 'annotations', check: checkTopology },
+  { key: 'nodeport.openyurt.io/listen', section: 'annotations', check: checkListeners },
+  {
+    key: 'openyurt.io/skip-discard',
+    section: 'annotations',
+    only: {
+      trait: 'serviceHiddenUnlessKept',
+      otherwise: 'From 1.5, edge nodes see LoadBalancer Services by default: remove it.',
+    },
+    check: checkLoadBalancerSwitch,
+  },
+  {
+    key: 'svc.openyurt.io/discard',
+    section: 'annotations',
+    only: {
+      trait: 'serviceHiddenOnRequest',
+      otherwise: 'Before 1.5, LoadBalancer Services are hidden by default: remove it.',
+    },
+    check: checkLoadBalancerSwitch,
+  },
+  {
+    key: poolSelectorAnnotation,
+    section: 'annotations',
+    only: { trait: 'serviceHasPoolServices', otherwise: 'A load balancer per pool needs 1.5.' },
+    check: checkPoolSelector,
+  },
+];
+
+function checkTopology({ value, site }: Use): void {
+  if (topologies.includes(value)) return;
+  const cause = `${quote(value)} is not a topology, so traffic is not kept local.`;
+  const choices = joinWords(topologies.map(quote), 'or');
+  const { repair } = unknownChoice(site.path, value, topologies);
+  site.report('invalid-key-value', `${cause} Write exactly one of ${choices}.`, {
+    repair: /^[\w./]*\bnodepool$/i.test(value) ? site.changeTo(poolTopology) : repair,
+  });
+}
+
+/** Returns whether the Service is of one of the types. A fragment without a spec may be. */
+function checkType(use: Use, types: readonly string[]): boolean {
+  const spec = valueAt(use.object, ['spec']);
+  if (!isObject(spec) || types.some((type) => type === spec.type)) return true;
+  reportNoEffect(
+    use,
+    `unless the Service's type is ${joinWords(types, 'or')}. Set "type", or remove it.`,
+  );
+  return false;
+}
+
+function checkLoadBalancerSwitch(use: Use): void {
+  if (checkSwitch(use)) checkType(use, ['LoadBalancer']);
+}
+
+function checkListeners(use: Use): void {
+  const { value, site, context } = use;
+  if (!checkType(use, ['NodePort', 'LoadBalancer'])) return;
+  const items = value.split(',').map((item) => item.trim());
+  const named = items.filter((item) => item !== '' && item !== '*');
+  const malformed = named.find((item) => !isDnsSubdomain(item.replace(/^-/, '')));
+  if (malformed !== undefined) {
+    const message = `${quote(malformed)} cannot name a pool. List "pool", "-pool" or "*", with commas between them.`;
+    site.report('invalid-key-value', message);
+  } else if (items.every((item) => item === '' || item.startsWith('-'))) {
+    const message = `No pool listens, because those that are not mentioned do not. Name the pools that should, or add "*" for all others.`;
+    site.report('invalid-key-value', message);
+  } else {
+    for (const pool of new Set(named.map((item) => item.replace(/^-/, '')))) {
+      checkPoolExists(pool, site.path, context, { consequence: 'this entry has no effect' });
+    }
+  }
+}
+
+function checkPoolSelector(use: Use): void {
+  const { value, site, object, context } = use;
+  const selector = value.trim() ? parseSelector(value) : undefined;
+  if (selector === undefined) {
+    const message = `${quote(value)} is not a label selector, so no pool gets a load balancer. Write it as in "tier=edge,zone in (a,b)".`;
+    site.report('invalid-key-value', message);
+    return;
+  }
+  if (!checkType(use, ['LoadBalancer'])) return;
+  const spec = valueAt(object, ['spec']);
+  if (isObject(spec) && !spec.loadBalancerClass) {
+    reportNoEffect(use, 'without a "loadBalancerClass". Name the class of your load balancer.');
+    return;
+  }
+  const { scope, target } = context;
+  const pools = scope.all('NodePool');
+  const matchesAny = pools.some(({ resource }) =>
+    matchesSelector(selector, applyDefaults(resource, target).metadata.labels),
+  );
+  if (matchesAny || (pools.length === 0 && !scope.complete)) return;
+  reportNoEffect(use, `while it selects no pool. Match the pools' "metadata.labels".`);
+}

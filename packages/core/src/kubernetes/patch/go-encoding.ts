@@ -1,0 +1,129 @@
+import type { ObjectShape, Shape } from '@yurt-toolkit/schemas';
+import { isList, isObject, ownValue, setOwn } from '../../model/index.js';
+import { canonicalQuantity } from '../quantity.js';
+import { childShape } from './steps.js';
+
+/** Fields that Go writes even when they were left out, with the value that they then have. */
+const alwaysWritten: Readonly<Record<string, Readonly<Record<string, unknown>>>> = {
+  Deployment: { metadata: {}, spec: {}, status: {} },
+  StatefulSet: { metadata: {}, spec: {}, status: {} },
+  DeploymentSpec: { selector: null, strategy: {}, template: {} },
+  StatefulSetSpec: { selector: null, serviceName: '', template: {}, updateStrategy: {} },
+  PodTemplateSpec: { metadata: {}, spec: {} },
+  PodSpec: { containers: null },
+  Container: { resources: {} },
+  PersistentVolumeClaim: { metadata: {}, spec: {}, status: {} },
+  PersistentVolumeClaimTemplate: { metadata: {}, spec: {} },
+  PersistentVolumeClaimSpec: { resources: {} },
+  ResourceFieldSelector: { divisor: '0' },
+  GRPCAction: { service: null },
+};
+
+/** Numbers and booleans that are plain values in Go. The others are pointers, and keep a zero. */
+const plainScalars = new Set([
+  'failureThreshold',
+  'hostIPC',
+  'hostNetwork',
+  'hostPID',
+  'hostPort',
+  'initialDelaySeconds',
+  'minReadySeconds',
+  'paused',
+  'periodSeconds',
+  'readOnly',
+  'stdin',
+  'stdinOnce',
+  'successThreshold',
+  'timeoutSeconds',
+  'tty',
+]);
+const ownersOfPointers = new Set(['CSIVolumeSource', 'AzureDiskVolumeSource']);
+
+/** Strings that are pointers in Go, and for which the empty string has a meaning. */
+const pointerStrings = new Set([
+  'GRPCAction.service',
+  'HostPathVolumeSource.type',
+  'PersistentVolumeClaimSpec.storageClassName',
+  'PersistentVolumeClaimSpec.volumeAttributesClassName',
+  'PodDNSConfigOption.value',
+  'PodSpec.runtimeClassName',
+]);
+
+/** What Go writes for one field of a struct; undefined if it leaves the field out. */
+export function goField(owner: ObjectShape, key: string, value: unknown): unknown {
+  if (value !== undefined && !isOmitted(owner, key, value)) return value;
+  return ownValue(alwaysWritten[owner.name], key);
+}
+
+function isOmitted(owner: ObjectShape, key: string, value: unknown): boolean {
+  const field = owner.fields.get(key);
+  if (field === undefined || field.shape.type === 'any') return field === undefined;
+  if (value === null) return true;
+  if (field.required === true || field.shape.type === 'quantity') return false;
+  if (value === '') return !pointerStrings.has(`${owner.name}.${key}`);
+  if (value === 0 || value === false) {
+    return plainScalars.has(key) && !ownersOfPointers.has(owner.name);
+  }
+  if (isList(value)) return value.length === 0;
+  return field.shape.type === 'map' && isObject(value) && Object.keys(value).length === 0;
+}
+
+/** A value as it is after a round trip through Go's types. */
+export function goValue(value: unknown, shape: Shape, nullTimestamps = false): unknown {
+  if (shape.type === 'quantity' && (typeof value === 'string' || typeof value === 'number')) {
+    return canonicalQuantity(value);
+  }
+  if (shape.type === 'array' && isList(value)) {
+    return value.map((item) => goValue(item, shape.items, nullTimestamps));
+  }
+  if (!isObject(value)) return value;
+  if (shape.type === 'map') {
+    const entries = Object.entries(value);
+    return Object.fromEntries(
+      entries.map(([key, item]) => [key, goValue(item, shape.values, nullTimestamps)]),
+    );
+  }
+  if (shape.type !== 'object') return value;
+  const struct: Record<string, unknown> = {};
+  for (const [key, field] of shape.fields) {
+    const written = goField(shape, key, ownValue(value, key));
+    if (written !== undefined) struct[key] = goValue(written, field.shape, nullTimestamps);
+  }
+  if (nullTimestamps && shape.name === 'ObjectMeta') struct.creationTimestamp ??= null;
+  return struct;
+}
+
+/** JSON as Go writes a map: compact, with keys in order and the characters of HTML escaped. */
+export function goJson(value: unknown): string {
+  if (isList(value)) return `[${value.map(goJson).join(',')}]`;
+  if (isObject(value)) {
+    const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+    return `{${keys
+      .sort()
+      .map((key) => `${goJson(key)}:${goJson(value[key])}`)
+      .join(',')}}`;
+  }
+  return JSON.stringify(value ?? null).replaceAll(
+    /[<>&\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/**
+ * What Go is left with when it decodes `patched` into a variable that still holds `old`: keys
+ * that the JSON lacks survive, also in the item that held each place of a list before.
+ */
+export function decodeOver(old: unknown, patched: unknown, shape: Shape | undefined): unknown {
+  if (old === patched) return patched;
+  if (isList(old) && isList(patched)) {
+    return patched.map((item, index) => decodeOver(old[index], item, childShape(shape, index)));
+  }
+  if (!isObject(old) || !isObject(patched)) return patched;
+  if (shape?.type === 'map') return { ...old, ...patched };
+  const merged = { ...old };
+  for (const [key, value] of Object.entries(patched)) {
+    if (value === undefined) continue;
+    setOwn(merged, key, decodeOver(ownValue(old, key), value, childShape(shape, key)));
+  }
+  return merged;
+}

@@ -1,4 +1,0 @@
-export { readDocument, type Reading } from './document.js';
-export { tooManyDocuments } from './limits.js';
-export { splitDocuments } from './split.js';
-export { toYaml } from './write.js';

@@ -1,0 +1,31 @@
+import {
+  type KubernetesMinor,
+  newestKubernetes,
+  oldestKubernetes,
+  releases,
+  runtimes,
+} from '@yurt-toolkit/schemas';
+import { joinWords, quote, type Settings, UserError } from '../../model/index.js';
+
+const versionNumber = /^v?(\d+)\.(\d+)(?:\.\d+(?:[-+][\w.+-]+)?)?$/;
+
+/** Reads `1.6`, `1.6.0`, `v1.6.1`, `embedded` or `auto`. */
+export function parseOpenYurtVersion(text: string): Settings['openyurt'] {
+  if (text === 'auto' || text === 'embedded') return text;
+  const majorAndMinor = versionNumber.exec(text)?.slice(1).join('.');
+  const release = releases.find((candidate) => candidate === majorAndMinor);
+  if (release !== undefined) return release;
+  const choices = joinWords([...runtimes, 'auto'], 'or');
+  throw new UserError(`${quote(text)} is not a known OpenYurt version. Use ${choices}.`);
+}
+
+/** Reads `1.30`, `1.30.3` or `v1.30.3+k3s1`. */
+export function parseKubernetesVersion(text: string): KubernetesMinor {
+  const [, major, minorText] = versionNumber.exec(text) ?? [];
+  const minor = Number(minorText);
+  if (major === '1' && minor >= oldestKubernetes && minor <= newestKubernetes) return minor;
+  throw new UserError(
+    `${quote(text)} is not a known Kubernetes version. ` +
+      `Use one from 1.${oldestKubernetes} to 1.${newestKubernetes}.`,
+  );
+}

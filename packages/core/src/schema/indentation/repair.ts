@@ -1,0 +1,62 @@
+import type { TextEdit, TextFinding } from '../../model/index.js';
+import { applyEdits, readDocument } from '../../yaml/index.js';
+import { offsetMapper } from '../../yaml/locate/text-edits.js';
+import { describeMove } from './describe.js';
+import { editsOfMove } from './edits.js';
+import { judge } from './judge.js';
+import { movedLine } from './moves.js';
+import { hasUnfinishedKey, outline } from './outline.js';
+import { Reader } from './reader.js';
+import { resourceSchema } from './schema.js';
+import { tryMoves } from './search.js';
+
+export interface RepairedText {
+  /** The document as its author meant it, with every line at the same number. */
+  readonly text: string;
+  /** One for each mistake, with offsets into the original. */
+  readonly findings: TextFinding[];
+  readonly originalOffset: (offset: number) => number;
+}
+
+/** The lines that may be read in trials, which bounds the time that a hopeless document takes. */
+const trialBudget = 100_000;
+
+/**
+ * Finds the slips of indentation and of list dashes in an OpenYurt document. At each fault it tries
+ * the moves nearby, and keeps the one after which the lines best fit the schema.
+ */
+export function repairIndentation(text: string): RepairedText | undefined {
+  const lines = text.includes('openyurt.io/') ? outline(text) : undefined;
+  if (lines === undefined || resourceSchema(lines, 0) === undefined) return undefined;
+  if (hasUnfinishedKey(lines)) return undefined;
+  const reader = new Reader(lines);
+  const effortLimit = trialBudget + 4 * lines.length;
+  const findings: TextFinding[] = [];
+  const edits: TextEdit[][] = [];
+  let earliest = 0;
+
+  for (let index = 0; index <= lines.length; index++) {
+    const symptoms = reader.symptomsAt(index);
+    if (symptoms.length === 0) continue;
+    const search = tryMoves(reader, index, earliest, effortLimit);
+    if (search === undefined) break;
+    const verdict = judge(reader, index, search.trials, search.horizon);
+    const head = verdict && lines[verdict.trial.move.first];
+    if (verdict === undefined || head === undefined) {
+      if (symptoms.some(({ kind }) => kind === 'syntax')) return undefined;
+      continue;
+    }
+    const { move } = verdict.trial;
+    const moved = lines.slice(move.first, move.last + 1).map((line) => movedLine(line, head, move));
+    const moveEdits = editsOfMove(text, moved, move.shift);
+    findings.push(describeMove(verdict, head, lines, moveEdits));
+    edits.push(moveEdits);
+    reader.replace(move.first, moved);
+    earliest = move.last + 1;
+  }
+
+  if (findings.length === 0) return undefined;
+  const repaired = applyEdits(text, edits.flat());
+  if (readDocument(repaired).value === undefined) return undefined;
+  return { text: repaired, findings, originalOffset: offsetMapper(edits.flat()) };
+}

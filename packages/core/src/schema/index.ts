@@ -1,0 +1,12 @@
+export { decode } from './decode.js';
+export { describeField, type FieldDescription } from './explain/describe.js';
+export { type Explanation, explainField, type ExplainOptions } from './explain/explain.js';
+export { unpackLists } from './identify/lists.js';
+export { recognise } from './identify/recognise.js';
+export { chooseTarget } from './identify/target.js';
+export { parseKubernetesVersion, parseOpenYurtVersion } from './identify/versions.js';
+export { repairIndentation } from './indentation/repair.js';
+export { checkStructure } from './structure/check.js';
+export { dropUnknownFields } from './structure/drop.js';
+export { inOtherApiVersion } from './structure/versions.js';
+export type { Spelling } from './structure/walk.js';

@@ -1,0 +1,109 @@
+import { isDateTime, type ScalarShape } from '@yurt-toolkit/schemas';
+import { count, quote, suggest, unknownChoice } from '../../model/index.js';
+import { hasScalarType, readUnquoted } from './fit.js';
+import { typeMismatch, wrongType } from './messages.js';
+import type { Walk } from './walk.js';
+
+const plainWord = /^[\w.+-]+$/;
+
+/** Checks a value where a scalar belongs, and returns the scalar that was meant. */
+export function checkScalar(value: unknown, shape: ScalarShape, walk: Walk): unknown {
+  const typed = hasScalarType(value, shape) ? value : cureType(value, shape, walk);
+  if (typeof typed === 'string') return checkString(typed, shape, walk);
+  if (typeof typed === 'number') checkRange(typed, shape, walk);
+  return typed ?? value;
+}
+
+function cureType(value: unknown, shape: ScalarShape, walk: Walk): unknown {
+  if (shape.type === 'string' && (typeof value === 'number' || typeof value === 'boolean')) {
+    return cureUnquoted(value, shape, walk);
+  }
+  const unquoted = typeof value === 'string' ? readUnquoted(value) : undefined;
+  if (unquoted === undefined || !hasScalarType(unquoted, shape)) {
+    walk.refuse(wrongType(value, shape, walk));
+    return undefined;
+  }
+  const path = walk.here();
+  const title = `Write ${quote(unquoted)} without quotes`;
+  walk.report({
+    rule: 'wrong-type',
+    path,
+    message: `${typeMismatch(value, shape, walk)} ${title}.`,
+    repair: { title, changes: [{ action: 'set', path, value: unquoted }] },
+  });
+  return unquoted;
+}
+
+function cureUnquoted(value: number | boolean, shape: ScalarShape, walk: Walk): string | undefined {
+  const path = walk.here();
+  const spelling = walk.spelling?.(path);
+  // An alias or a tag is not the scalar's own spelling.
+  const text = spelling !== undefined && plainWord.test(spelling) ? spelling : String(value);
+  if (shape.enum !== undefined && !shape.enum.includes(text)) {
+    walk.refuse(unknownChoice(path, text, shape.enum));
+    return undefined;
+  }
+  if (stringFault(text, shape) !== undefined) return text;
+  const reading = `kubectl reads ${text} as ${explainReading(text, value)}`;
+  walk.report({
+    rule: 'unquoted-string',
+    path,
+    message: `${walk.subject()} must be a string, but ${reading}. Quote it: ${quote(text)}.`,
+    repair: { title: 'Quote it', changes: [{ action: 'quote', path }] },
+  });
+  return text;
+}
+
+function explainReading(text: string, value: number | boolean): string {
+  if (text === String(value)) return `a ${typeof value}`;
+  const octal = /^[-+]?0o?[0-7]+$/.test(text) ? 'octal for ' : '';
+  return `${octal}the ${typeof value} ${quote(value)}`;
+}
+
+function checkString(text: string, shape: ScalarShape, walk: Walk): string {
+  const fault = stringFault(text, shape);
+  if (fault !== undefined) {
+    const message = `${walk.subject()} cannot be ${quote(text)}. ${fault}`;
+    walk.refuse({ rule: 'malformed-string', path: walk.here(), message });
+    return text;
+  }
+  if (shape.enum === undefined || shape.enum.includes(text)) return text;
+  if (walk.frames.at(-1)?.shape.owner !== 'openyurt') return text;
+  walk.report(unknownChoice(walk.here(), text, shape.enum));
+  const likely = suggest(text, shape.enum)?.word;
+  if (likely === undefined) walk.sound = false;
+  return likely ?? text;
+}
+
+/** What to do about a string that its shape refuses. */
+function stringFault(text: string, shape: ScalarShape): string | undefined {
+  const { format, pattern, minLength = 0, maxLength = Infinity } = shape;
+  if (format === 'date-time' && !isDateTime(text)) {
+    return 'Write a date and time such as "2025-01-31T08:00:00Z".';
+  }
+  if (text.length < minLength) return `Give it at least ${count(minLength, 'character')}.`;
+  if (text.length > maxLength && Array.from(text).length > maxLength) {
+    return `Shorten it to ${count(maxLength, 'character')}.`;
+  }
+  if (pattern !== undefined && !new RegExp(pattern, 'u').test(text)) {
+    return `Make it match the pattern ${pattern}`;
+  }
+  return undefined;
+}
+
+function checkRange(number: number, shape: ScalarShape, walk: Walk): void {
+  const isInt32 = shape.format === 'int32' || shape.type === 'int-or-string';
+  const bits = isInt32 ? 32 : 64;
+  const limit = isInt32 || shape.type === 'integer' ? 2 ** (bits - 1) : Infinity;
+  let fault: string;
+  if (shape.minimum !== undefined && number < shape.minimum) {
+    fault = `is too small. Use ${shape.minimum} or more.`;
+  } else if (number < -limit || (isInt32 ? number >= limit : number > limit)) {
+    const largest = String(2n ** BigInt(bits - 1) - 1n);
+    fault = `does not fit in ${bits} bits. Use a number no further from zero than ${largest}.`;
+  } else {
+    return;
+  }
+  const message = `${walk.subject()} is ${number}, which ${fault}`;
+  walk.refuse({ rule: 'number-out-of-bounds', path: walk.here(), message });
+}

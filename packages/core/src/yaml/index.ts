@@ -1,0 +1,11 @@
+export { ignoredRules, ignoreEdit } from './locate/ignore.js';
+export { LineIndex, type Position } from './locate/lines.js';
+export type { Member, TreeNode } from './locate/nodes.js';
+export { type Move, rewriteDocument } from './locate/rewrite.js';
+export { inlineText, type Style } from './locate/style.js';
+export { applyEdits } from './locate/text-edits.js';
+export { type DocumentTree, parseTree, type Spot } from './locate/tree.js';
+export { readDocument, type Reading } from './read/document.js';
+export { tooManyDocuments } from './read/limits.js';
+export { splitDocuments } from './read/split.js';
+export { toYaml } from './read/write.js';
