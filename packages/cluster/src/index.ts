@@ -19,6 +19,7 @@ export { backoff, pause } from './connection/backoff.js';
 export { ApiError, ClusterError, hasProblem, isGeneral } from './errors/errors.js';
 export { oneLine } from './errors/wording.js';
 export { backupNamedBy, isMigrating, managedByLabel } from './install/crd.js';
+export { describeMissingPool, findMissingPools, type MissingPool } from './nodes/missing-pools.js';
 export { detectKubernetes, detectRuntime, leaseName } from './target/detect.js';
 export { findUpstreamLeases, isHeld } from './target/leases.js';
 export { type Selection, selectControllers } from './target/selection.js';

@@ -1,0 +1,38 @@
+import { count, nodeLabel, ownValue, quote, quoteSome } from '@yurt-toolkit/core/model';
+import { builtIn } from '../api/built-in.js';
+import type { ClusterClient } from '../api/client.js';
+import { newestServed } from '../target/served.js';
+
+/** A NodePool that does not exist, though the label of some nodes names it. */
+export interface MissingPool {
+  readonly pool: string;
+  readonly nodes: readonly string[];
+}
+
+/** Sorted by name. It fails if nodes or NodePools may not be listed. */
+export async function findMissingPools(client: ClusterClient): Promise<MissingPool[]> {
+  const nodes = await client.list(builtIn.nodes, { labelSelector: nodeLabel, metadataOnly: true });
+  const nodePools = (await newestServed(client)).get('NodePool');
+  const pools = nodePools && (await client.list(nodePools, { metadataOnly: true }));
+  const existing = new Set(pools?.items.map(({ metadata }) => metadata.name));
+
+  const members = new Map<string, string[]>();
+  for (const { metadata } of nodes.items) {
+    const pool = ownValue(metadata.labels, nodeLabel) ?? '';
+    if (pool === '' || existing.has(pool)) continue;
+    const names = members.get(pool) ?? [];
+    names.push(metadata.name);
+    members.set(pool, names);
+  }
+  return [...members]
+    .map(([pool, names]) => ({ pool, nodes: names.sort() }))
+    .sort((left, right) => left.pool.localeCompare(right.pool, 'en', { numeric: true }));
+}
+
+export function describeMissingPool({ pool, nodes }: MissingPool): string {
+  return (
+    `The NodePool ${quote(pool)} does not exist, but it is named in the label of ` +
+    `${count(nodes.length, 'node')}: ${quoteSome(nodes)}. Apply the NodePool again or, if the ` +
+    `site is closed, take the label ${nodeLabel} off its nodes.`
+  );
+}
