@@ -91,6 +91,8 @@ function assessSet(object: LiveObject, evidence: Evidence): Assessment {
 }
 
 function isFailure({ type, status, reason }: Condition): boolean {
+  if (type === 'Stalled') return status === 'True';
+  if (type === 'Ready' || type === 'Reconciling') return false;
   if (type.endsWith('Failure')) return status === 'True' || reason === 'Error';
   return status === 'False' && !plainUnreadiness.includes(reason);
 }
@@ -117,11 +119,13 @@ function assessPlatformAdmin(object: LiveObject, evidence: Evidence): Assessment
   const pools = judgeAdminPools(object, evidence);
   const isCurrent = object.status !== undefined && isAdminObserved(object, evidence);
   const isReported = isCurrent && valueAt(object, ['status', 'ready']) === true;
-  const unmet = isCurrent ? conditionsOf(object).filter(({ status }) => status === 'False') : [];
+  const unmet = isCurrent ? conditionsOf(object).filter(isFailure) : [];
 
   const judge = (): Verdict => {
     if (object.metadata.deletionTimestamp) return progressing('It is being deleted.');
-    const failure = unmet.find(({ reason }) => reason.endsWith('Failed'));
+    const failure = unmet.find(
+      ({ type, reason }) => type === 'Stalled' || reason.endsWith('Failed'),
+    );
     if (failure) return stuck(describeCondition(failure));
     if (pools.some(({ state }) => state === 'stuck')) return { state: 'stuck' };
     if (isReported) return pools.every(({ state }) => state === 'ready') ? ready : progressing();
