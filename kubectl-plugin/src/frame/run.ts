@@ -1,6 +1,7 @@
 import { UserError } from '@yurt-toolkit/core/model';
 import { type Command, CommanderError } from 'commander';
 import { clearProgress, printError, watchOutput } from '../terminal/index.js';
+import { normaliseArguments } from './arguments.js';
 import { exitStatus } from './exit-status.js';
 
 /** Runs one command line and leaves its status in `process.exitCode`. */
@@ -8,7 +9,7 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
   watchOutput(failFatally);
   process.on('uncaughtException', failFatally);
   try {
-    await program.parseAsync(args.length === 0 ? ['--help'] : args.map(joinShortFlag), {
+    await program.parseAsync(args.length === 0 ? ['--help'] : normaliseArguments(program, args), {
       from: 'user',
     });
   } catch (error) {
@@ -20,11 +21,6 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
     }
   }
   clearProgress();
-}
-
-/** kubectl takes `-o=json`, where commander would make the `=` part of the value. */
-function joinShortFlag(argument: string): string {
-  return argument.replace(/^(-[a-zA-Z])=(?=.)/, '$1');
 }
 
 function fail(error: unknown): void {

@@ -1,0 +1,32 @@
+import type { Command, Option } from 'commander';
+
+/** Rewrites the spellings that kubectl takes, and that commander would refuse or misread. */
+export function normaliseArguments(program: Command, args: readonly string[]): string[] {
+  const options = program.commands.find((command) => command.name() === args[0])?.options ?? [];
+  const normal: string[] = [];
+  const rest = [...args];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    if (word === '--') return [...normal, word, ...rest];
+    const [, flag = word, value] = /^(-[\w-]+)=(.*)$/s.exec(word) ?? [];
+    const option = options.find(({ short, long }) => flag === short || flag === long);
+    if (option === undefined) normal.push(word);
+    else if (value !== undefined) normal.push(...withValue(option, flag, value));
+    else if (option.required) normal.push(word, ...rest.splice(0, 1));
+    else if (option.optional && !isValueOf(option, rest[0])) {
+      // Commander would take the next word, such as a path, for the value.
+      normal.push(`${word}=${String(option.presetArg)}`);
+    } else normal.push(word);
+  }
+  return normal;
+}
+
+/** Commander makes the `=` of `-o=json` part of the value, and knows no `--wait=false`. */
+function withValue(option: Option, flag: string, value: string): string[] {
+  if (option.isBoolean() && value === 'true') return [flag];
+  if (option.isBoolean() && value === 'false') return [];
+  return [`${option.long ?? flag}=${value}`];
+}
+
+function isValueOf({ argChoices = [] }: Option, word = ''): boolean {
+  return [...argChoices, 'true', 'false'].includes(word);
+}
