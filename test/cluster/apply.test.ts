@@ -140,7 +140,7 @@ describe.skipIf(lacksCluster(version))('apply', () => {
       'get yas/exported deploy/ports -o yaml --show-managed-fields',
     );
     await session.kubectl('label yas/exported later=yes');
-    succeeded(await session.yurt('apply', exported));
+    succeeded(await session.yurt('apply --restore', exported));
   });
 
   it('converts a version that our CRDs do not serve, and v1beta1 then replaces it', async () => {

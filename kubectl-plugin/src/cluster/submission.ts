@@ -1,5 +1,6 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
 import { displayName, type Plan, planApply, type Step } from '@yurt-toolkit/cluster/apply';
+import { isBackupText } from '@yurt-toolkit/cluster/install';
 import { count, type Diagnostic } from '@yurt-toolkit/core/model';
 import type { SubmitOptions } from '../definitions/cluster-options.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
@@ -35,6 +36,7 @@ export async function prepareSubmission(
     live: stored,
     enforceNamespace,
     asMeant,
+    restore: options.restore === true || isOnlyBackups(input),
   });
   const remarks = new Remarks(
     documents,
@@ -60,6 +62,11 @@ export async function prepareSubmission(
   }
   explainChanges(input, plan, asMeant);
   return { steps: plan.steps, remarks, isSound };
+}
+
+/** A backup that merely lies in a folder of manifests must not undo the changes made since. */
+function isOnlyBackups({ documents }: ClusterInput): boolean {
+  return documents.every(({ document }) => isBackupText(document.text));
 }
 
 /** Shows findings as the mode says, and the plan's obstacles, which hold in every mode. */

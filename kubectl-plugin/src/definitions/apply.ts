@@ -32,6 +32,7 @@ export const apply: CommandDefinition = {
     'Apply a folder, and follow the rollout in each pool': 'apply -R -f manifests --wait',
     "Hear the API server's verdict without writing": 'apply -f set.yaml --dry-run=server',
     'Take back a field that "kubectl edit" changed': 'apply -f set.yaml --force-conflicts',
+    'Go back to an earlier export': 'apply -f export.yaml --restore --force-conflicts',
   },
   load: () => import('../commands/apply.js'),
 };

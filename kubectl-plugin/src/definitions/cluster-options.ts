@@ -31,6 +31,7 @@ type ValidationMode = (typeof validationModes)[number];
 export interface SubmitOptions extends ClusterOptions, InputOptions, TargetOptions {
   readonly validate: ValidationMode;
   readonly forceConflicts?: boolean;
+  readonly restore?: boolean;
 }
 
 /** kubectl's flags for choosing a cluster. */
@@ -63,22 +64,24 @@ export function dryRunOption(): Option {
     .preset('client');
 }
 
-export function submitOptions(): Option[] {
+export function submitOptions(target = clusterTargetOptions()): Option[] {
   const validate = new Option(
-    '--validate <mode>',
+    '--validate [mode]',
     'refuse input with errors, report them, or skip the check',
   )
     .choices(validationModes)
     .argParser(parseValidationMode)
-    .default('strict');
+    .default('strict')
+    .preset('strict');
   return [
     ...inputOptions(),
     validate,
     new Option('--force-conflicts', 'take fields that another manager has set'),
+    new Option('--restore', 'take exported objects even if they have changed on the cluster since'),
     // Scripts that were written for kubectl pass it.
     new Option('--server-side').hideHelp(),
     ...clusterOptions(),
-    ...clusterTargetOptions(),
+    ...target,
   ];
 }
 

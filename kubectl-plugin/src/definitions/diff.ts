@@ -1,6 +1,6 @@
 import type { CommandDefinition } from '../frame/command.js';
 import { submitOptions, type SubmitOptions } from './cluster-options.js';
-import { outputOption, pathOption, pathsArgument, repeatable } from './options.js';
+import { outputOption, pathOption, pathsArgument, repeatable, targetOptions } from './options.js';
 
 const formats = ['text', 'markdown', 'json'] as const;
 export type DiffFormat = (typeof formats)[number];
@@ -24,7 +24,12 @@ export const diff: CommandDefinition = {
       ),
     ),
     outputOption(formats),
-    ...submitOptions(),
+    ...submitOptions(
+      targetOptions({
+        openyurt: "the cluster's; with --from, .yurt.yaml's or auto",
+        kubernetes: "the cluster's; with --from, .yurt.yaml's or the newest",
+      }),
+    ),
   ],
   examples: {
     'See which pools an edit would restart': 'diff -f set.yaml',

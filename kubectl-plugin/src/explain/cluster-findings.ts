@@ -19,6 +19,10 @@ export const clusterFindings: ReadonlyMap<string, string> = new Map([
     'server-warning',
     'The API server or a webhook accepted the object, with the warning that the finding quotes.',
   ],
+  [
+    'stale-object',
+    'The manifest has a resourceVersion, and the stored object has changed since. Export it again, or go back to this copy with --restore.',
+  ],
 ]);
 
 export function formatClusterFinding(id: string, meaning: string, { bold }: Colours): string {

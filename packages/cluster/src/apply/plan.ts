@@ -7,6 +7,7 @@ import type { LiveObjects } from '../facts/live-objects.js';
 import { harmOfCrdChange } from './crd-change.js';
 import { Kinds } from './kinds.js';
 import { prepare, type Prepared } from './prepare.js';
+import { isStale, requiredVersion, staleRemark } from './staleness.js';
 import { fullName, type Remark, type Step } from './step.js';
 
 export interface PlanOptions {
@@ -14,6 +15,8 @@ export interface PlanOptions {
   readonly live: LiveObjects;
   readonly enforceNamespace: boolean;
   readonly asMeant: boolean;
+  /** Takes an exported object even if the stored one has changed since. */
+  readonly restore: boolean;
 }
 
 export interface Plan {
@@ -58,7 +61,10 @@ export async function planApply(
     const isServed = await client.discovery.find(resource.apiVersion, resource.kind);
     const awaitsInput = !isServed || newNamespaces.has(entry.namespace);
     const stored = live.get(entry);
-    steps.push({ ...entry, live: stored, awaitsInput });
+    const resourceVersion = options.restore ? undefined : requiredVersion(entry, stored);
+    const step = { ...entry, live: stored, resourceVersion, awaitsInput };
+    steps.push(step);
+    if (isStale(step)) report(staleRemark(step));
     const harm = stored && isCrd(payload) && (await harmOfCrdChange(client, stored, payload));
     if (!harm) continue;
     const message = `${harm} Use "kubectl yurt install --upgrade -f" with this file, which backs them up and converts them.`;

@@ -2,6 +2,7 @@ import { type Path, quote } from '@yurt-toolkit/core/model';
 import { ApiError, type ClusterError } from '../errors/errors.js';
 import { sentence } from '../errors/wording.js';
 import { followFieldPath } from './field-path.js';
+import { staleRemark } from './staleness.js';
 import type { Remark, Step } from './step.js';
 
 export interface FieldFault {
@@ -48,6 +49,7 @@ export function explainRefusal(step: Step, error: ClusterError, conflicts: Confl
       ),
     );
   }
+  if (error.problem === 'conflict' && step.resourceVersion) return [staleRemark(step)];
   const faults = fieldFaultsOf(error);
   if (faults.length === 0) {
     const field = error.problem === 'invalid' ? fieldNamedIn(error.message) : '';

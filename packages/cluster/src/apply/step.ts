@@ -15,6 +15,8 @@ export interface Step extends Address {
   readonly source: PlacedObject;
   readonly payload: Payload;
   readonly live: LiveObject | undefined;
+  /** The version of the stored object that the manifest was made from, if that must still hold. */
+  readonly resourceVersion: string | undefined;
   /** Its namespace or CRD is made by an earlier step, so a dry run cannot reach it. */
   readonly awaitsInput: boolean;
 }

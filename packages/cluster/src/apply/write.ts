@@ -5,10 +5,10 @@ import type { LiveObject, ManagedFieldsEntry } from '../api/objects.js';
 import { takeOverFields } from '../api/ownership.js';
 import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
 import { patchWithoutLeftovers } from './leftovers.js';
-import { mend } from './mend.js';
+import { adjustPayload } from './adjust.js';
 import { isPredecessor, withoutAbandonedFields, yieldingManagers } from './predecessors.js';
 import { type Conflict, conflictsOf, explainRefusal, explainWarning } from './refusals.js';
-import { fieldManager, type Remark, type Step } from './step.js';
+import { fieldManager, type Payload, type Remark, type Step } from './step.js';
 
 export interface WriteSettings {
   readonly dryRun?: boolean | undefined;
@@ -69,12 +69,16 @@ class Write {
   /** Whether an attempt may have been made though the last one surely was not. */
   mayBeWritten = false;
   private readonly warnings = new Set<string>();
+  /** What the stored object's version must be, until the first write has been made. */
+  private resourceVersion: string | undefined;
 
   constructor(
     private readonly client: ClusterClient,
     private readonly step: Step,
     private readonly settings: WriteSettings,
-  ) {}
+  ) {
+    this.resourceVersion = step.resourceVersion;
+  }
 
   remarks(): Remark[] {
     return [...this.warnings].map((warning) => explainWarning(this.step, warning));
@@ -157,27 +161,48 @@ class Write {
     let { payload } = this.step;
     let force = this.settings.forceConflicts;
     let isPatched = false;
+    let renewals = 0;
     for (;;) {
       const options = { fieldManager, dryRun, force, onWarning, onRetry };
       try {
-        return await this.client.apply(this.step.resource, payload, options);
+        const applied = await this.client.apply(this.step.resource, this.guarded(payload), options);
+        this.resourceVersion = undefined;
+        return applied;
       } catch (error) {
-        const mended = mend(payload, error, dropUnknownFields);
-        const patch = isPatched ? undefined : patchWithoutLeftovers(this.step, payload, error);
-        if (mended) {
-          payload = mended.payload;
-          for (const field of mended.dropped) onWarning(`unknown field "${field}" was left out`);
+        const adjusted = adjustPayload(payload, error, dropUnknownFields);
+        const patch = isPatched
+          ? undefined
+          : patchWithoutLeftovers(this.step, this.guarded(payload), error);
+        if (adjusted) {
+          payload = adjusted.payload;
+          for (const field of adjusted.dropped) onWarning(`unknown field "${field}" was left out`);
         } else if (patch !== undefined) {
           const object = await this.client.patch(this.step.resource, this.step, patch, options);
           if (dryRun) return { object, created: false };
           isPatched = true;
+          this.resourceVersion = undefined;
         } else if (!force && this.yields(conflictsOf(error))) {
           force = true;
-        } else {
+        } else if (++renewals === conflictAttempts || !(await this.renewVersion(error))) {
           throw error;
         }
       }
     }
+  }
+
+  private guarded(payload: Payload): Payload {
+    const metadata = { ...payload.metadata, resourceVersion: this.resourceVersion };
+    return { ...payload, metadata };
+  }
+
+  /** This very run moves the version on, by taking fields over or by causing a new status. */
+  private async renewVersion(error: unknown): Promise<boolean> {
+    const { live, resource } = this.step;
+    const isOutdated = hasProblem(error, 'conflict') && conflictsOf(error).length === 0;
+    if (!isOutdated || this.resourceVersion === undefined || live === undefined) return false;
+    const now = await this.client.get(resource, this.step);
+    this.resourceVersion = now?.metadata.resourceVersion;
+    return now !== undefined && deepEqual(contentOf(now), contentOf(live));
   }
 
   private yields(conflicts: readonly Conflict[]): boolean {

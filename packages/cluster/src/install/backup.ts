@@ -25,6 +25,10 @@ export function crdsInBackup(value: unknown): readonly unknown[] | undefined {
   return listAt(value, [headerKey, 'crds']);
 }
 
+export function isBackupText(text: string): boolean {
+  return text.includes(`"${headerKey}":`);
+}
+
 /** A file, and the numbered ones that hold what changed after it. None is ever written twice. */
 export class Backup {
   readonly files: string[] = [];

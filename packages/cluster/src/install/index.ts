@@ -1,4 +1,4 @@
-export { crdsInBackup } from './backup.js';
+export { crdsInBackup, isBackupText } from './backup.js';
 export { type Crd, isOurs } from './crd.js';
 export { checkPlan, rehearse } from './guards.js';
 export { type InstallPlan, planInstall } from './plan.js';

@@ -3,7 +3,7 @@ import { followFieldPath } from './field-path.js';
 import { type FieldFault, schemaFaultsOf } from './refusals.js';
 import type { Payload } from './step.js';
 
-export interface Mended {
+export interface Adjusted {
   readonly payload: Payload;
   /** The unknown fields that were taken out. */
   readonly dropped: readonly string[];
@@ -14,7 +14,11 @@ export interface Mended {
  * the validation mode, and before Kubernetes 1.20 a port that leaves its protocol to the default.
  * Gives `undefined` if the refusal has any other cause.
  */
-export function mend(refused: Payload, error: unknown, dropUnknown: boolean): Mended | undefined {
+export function adjustPayload(
+  refused: Payload,
+  error: unknown,
+  dropUnknown: boolean,
+): Adjusted | undefined {
   const payload = structuredClone(refused);
   const faults = schemaFaultsOf(error);
   const dropped = faults.filter((fault) => dropUnknown && dropField(payload, fault));

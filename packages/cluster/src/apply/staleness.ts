@@ -1,0 +1,34 @@
+// A manifest that names a resourceVersion applies only to that version, as with kubectl.
+import { deepEqual } from '@yurt-toolkit/core/model';
+import { contentOf } from '../api/content.js';
+import type { LiveObject } from '../api/objects.js';
+import { textAt } from '../api/read.js';
+import type { Prepared } from './prepare.js';
+import type { Remark, Step } from './step.js';
+
+const versionPath = ['metadata', 'resourceVersion'];
+
+/** None where the stored object is as the manifest has it, so that a run can be repeated. */
+export function requiredVersion(
+  { source, payload }: Prepared,
+  live: LiveObject | undefined,
+): string | undefined {
+  const version = textAt(source.value, versionPath);
+  if (version === undefined || version === '') return undefined;
+  return live && deepEqual(contentOf(live), contentOf(payload)) ? undefined : version;
+}
+
+export function isStale({ live, resourceVersion }: Step): boolean {
+  if (live === undefined || resourceVersion === undefined) return false;
+  return live.metadata.resourceVersion !== resourceVersion;
+}
+
+export function staleRemark({ source, resource }: Step): Remark {
+  return {
+    source,
+    severity: 'error',
+    rule: 'stale-object',
+    path: versionPath,
+    message: `This ${resource.kind} has changed on the cluster since it was exported, and applying it would undo that. Export it again and repeat your edit. To go back to this copy on purpose, add --restore.`,
+  };
+}
