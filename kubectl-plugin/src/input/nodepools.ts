@@ -5,7 +5,7 @@ import {
   type Source,
 } from '@yurt-toolkit/core/engine';
 import type { ScopeEntry } from '@yurt-toolkit/core/kinds';
-import { UserError } from '@yurt-toolkit/core/model';
+import { deepEqual, quote, UserError } from '@yurt-toolkit/core/model';
 import { kustomizationIn, type ProjectSettings, type SearchOptions } from '@yurt-toolkit/workspace';
 import { printWarning } from '../terminal/index.js';
 import { collectSources } from './collect.js';
@@ -23,12 +23,13 @@ export async function readNodePools(
   refuse(failures);
   const pools = [...sources, ...built.values()].flatMap((source) => {
     const file = analyseFile(source.file, source.read(), source.settings);
-    refuse([...file.failures, ...file.documents.filter(mayHideAPool).map(describeUnusable)]);
+    refuse([...file.failures, ...file.documents.flatMap(lostPools)]);
     return file.documents
       .flatMap(scopeEntries)
       .filter(({ resource }) => resource.kind === 'NodePool');
   });
   if (pools.length === 0) printWarning(`${asker} gave no NodePool. Check its path.`);
+  warnOfReplaced(pools, asker);
   return pools;
 }
 
@@ -43,13 +44,37 @@ async function builtAmong(
   return buildsOf(folders, settings);
 }
 
-function mayHideAPool({ readable, objects, document }: DocumentAnalysis): boolean {
-  if (!readable) return /NodePool/i.test(document.text);
-  return objects.some(({ definition, resource }) => definition?.kind === 'NodePool' && !resource);
+function lostPools(analysis: DocumentAnalysis): string[] {
+  const { file, line } = analysis.document;
+  const cause = causeOfLoss(analysis);
+  return cause ? [`${file}:${line}: Cannot take NodePools from this document. ${cause}`] : [];
 }
 
-function describeUnusable({ document }: DocumentAnalysis): string {
-  return `${document.file}:${document.line}: Cannot take NodePools from this document. Run "kubectl yurt validate" on the file to see why.`;
+function causeOfLoss(analysis: DocumentAnalysis): string | undefined {
+  const { readable, objects, textFindings, document } = analysis;
+  const seeWhy = 'Run "kubectl yurt validate" on the file to see why.';
+  // Without the "---" between two pools, the keys of the second replace those of the first.
+  const isGarbled = !readable || textFindings.some(({ rule }) => rule === 'missing-separator');
+  if (isGarbled && /NodePool/i.test(document.text)) return seeWhy;
+  for (const { ours, definition, resource } of objects) {
+    const mayBePool = ours && (definition?.kind ?? 'NodePool') === 'NodePool';
+    if (mayBePool && !resource) return seeWhy;
+    if (mayBePool && !resource?.metadata.name) return 'A NodePool has no name. Set metadata.name.';
+  }
+  return undefined;
+}
+
+function warnOfReplaced(pools: readonly ScopeEntry[], asker: string): void {
+  const labelsByName = new Map<string, unknown>();
+  for (const { resource } of pools) {
+    const { name = '', labels } = resource.metadata;
+    if (labelsByName.has(name) && !deepEqual(labelsByName.get(name), labels)) {
+      printWarning(
+        `${asker} gives the NodePool ${quote(name)} twice, with different labels. The last one counts. Remove the other.`,
+      );
+    }
+    labelsByName.set(name, labels);
+  }
 }
 
 function refuse(failures: readonly string[]): void {
