@@ -186,7 +186,7 @@ describe.skipIf(lacksCluster(version))('the client', () => {
       [/does not accept your credential.*Sign in again/, { token: 'hunter2' }],
       [/User "guest" cannot list.*Ask the cluster's administrator/, token, {}, { as: 'guest' }],
       [/printed no ExecCredential/, plugin('console.log("hunter2")')],
-      [/session over\. Sign in/, plugin('console.error("session\\nover"); process.exit(1)')],
+      [/ended with status 1\. Sign in/, plugin('process.exit(1)')],
       [/cannot run no-such-plugin/, { exec: { command: 'no-such-plugin' } }],
     ];
     for (const [expected, user, server, options] of cases) {

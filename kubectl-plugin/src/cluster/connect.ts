@@ -6,6 +6,7 @@ import {
   detectRuntime,
   isGeneral,
 } from '@yurt-toolkit/cluster';
+import { connectionOptions } from '@yurt-toolkit/cluster/connection';
 import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
 import { version } from '../../../package.json';
 import type { ClusterOptions } from '../definitions/cluster-options.js';
@@ -20,14 +21,13 @@ export async function withCluster<T>(
   work: (client: ClusterClient) => Promise<T>,
 ): Promise<T> {
   const client = await connect({
-    kubeconfig: options.kubeconfig,
-    context: options.context,
+    ...connectionOptions(options),
     namespace: options.namespace,
-    as: options.as,
     timeoutMilliseconds: options.requestTimeout,
     userAgent: `kubectl-yurt/${version}`,
   });
   try {
+    await client.signIn();
     return await work(client);
   } finally {
     client.close();

@@ -1,5 +1,4 @@
-import { UserError } from '@yurt-toolkit/core/model';
-import type { OptionalClusterOptions } from '../definitions/cluster-options.js';
+import { type OptionalClusterOptions, refuseConnectionFlags } from '../definitions/cluster-options.js';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { type Input, openInput, type OpenOptions } from '../input/index.js';
 
@@ -10,11 +9,7 @@ export async function openInputFor(
   open: OpenOptions = {},
 ): Promise<Input> {
   if (!options.cluster) {
-    if (options.kubeconfig ?? options.context ?? options.as) {
-      throw new UserError(
-        '--kubeconfig, --context and --as have no effect offline. Add --cluster.',
-      );
-    }
+    refuseConnectionFlags(options, 'Add --cluster.');
     const { namespace } = options;
     return openInput(paths, options, namespace ? { ...open, detected: { namespace } } : open);
   }

@@ -1,17 +1,17 @@
+import { type ConnectionOptions, connectionOptions } from '@yurt-toolkit/cluster/connection';
+import { UserError } from '@yurt-toolkit/core/model';
 import { InvalidArgumentError, Option } from 'commander';
 import {
   inputOptions,
   type InputOptions,
   pathOption,
+  repeatable,
   targetOptions,
   type TargetOptions,
 } from './options.js';
 
-export interface ClusterOptions {
-  readonly kubeconfig?: string;
-  readonly context?: string;
+export interface ClusterOptions extends ConnectionOptions {
   readonly namespace?: string;
-  readonly as?: string;
   /** In milliseconds. */
   readonly requestTimeout?: number;
 }
@@ -34,15 +34,34 @@ export interface SubmitOptions extends ClusterOptions, InputOptions, TargetOptio
   readonly restore?: boolean;
 }
 
-/** kubectl's flags for choosing a cluster. */
+/** kubectl's flags for choosing a cluster. Its `--cluster NAME` would clash with our `--cluster`. */
 export function clusterOptions(): Option[] {
-  return [
+  const connection = [
     pathOption('--kubeconfig <file>', 'the kubeconfig (default: KUBECONFIG, else ~/.kube/config)'),
     new Option('--context <name>', 'the context of the kubeconfig to use'),
-    new Option('-n, --namespace <name>', "the namespace (default: the context's)"),
+    new Option('--user <name>', 'the user of the kubeconfig to use'),
+    new Option('-s, --server <url>', "the API server's address"),
+    pathOption('--certificate-authority <file>', "the authority of the server's certificate"),
+    new Option('--tls-server-name <name>', "the name to expect in the server's certificate"),
+    new Option('--insecure-skip-tls-verify', "do not check the server's certificate"),
+    new Option('--token <token>', 'the bearer token to sign in with'),
     new Option('--as <user>', 'the user to impersonate'),
+    repeatable(new Option('--as-group <group>', 'a group to impersonate; repeat it for more')),
+    new Option('--as-uid <uid>', 'the UID to impersonate'),
     durationOption('--request-timeout <duration>', 'limit for each request, or 0 (default: 60s)'),
   ];
+  return [
+    new Option('-n, --namespace <name>', "the namespace (default: the context's)"),
+    ...connection.map((option) => option.helpGroup('Connection, as in kubectl:')),
+  ];
+}
+
+/** Whoever chooses a cluster for an offline run would take its result for that cluster's. */
+export function refuseConnectionFlags(options: ClusterOptions, advice: string): void {
+  const [name] = Object.entries(connectionOptions(options)).find(([, value]) => value) ?? [];
+  if (name === undefined) return;
+  const flag = name.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  throw new UserError(`--${flag} has no effect offline. ${advice}`);
 }
 
 export function optionalClusterOptions(): Option[] {

@@ -19,7 +19,7 @@ export function createProgram(commands: readonly CommandDefinition[]): Command {
     .configureOutput({
       writeOut: (text) => void print(text),
       writeErr: (text) => void print(text, stderr),
-      outputError: (text, write) => write(harmlessLines(text)),
+      outputError: (text, write) => write(harmlessLines(withoutFlagValue(text))),
     })
     .exitOverride()
     .addHelpText(
@@ -33,4 +33,9 @@ export function createProgram(commands: readonly CommandDefinition[]): Command {
     );
   for (const definition of commands) addCommand(program, definition);
   return program;
+}
+
+/** The value of a flag that we do not know may be a credential, as in `--password=…`. */
+function withoutFlagValue(complaint: string): string {
+  return complaint.replace(/(unknown option '--[\w-]+)=.*'/s, "$1'");
 }

@@ -1,4 +1,4 @@
-import { type KubeconfigOptions, loadProfile, type Profile } from '../connection/kubeconfig.js';
+import { loadProfile, type Profile, type ProfileOptions } from '../connection/profile.js';
 import {
   type CallOptions,
   type Request,
@@ -21,7 +21,7 @@ import {
 import { listAndWatch, type WatchEvent, type WatchOptions } from './watch.js';
 
 /** Aborting `signal` closes the client. */
-export type ClientOptions = KubeconfigOptions & TransportOptions;
+export type ClientOptions = ProfileOptions & TransportOptions;
 
 export interface WriteOptions extends CallOptions {
   readonly fieldManager?: string | undefined;
@@ -76,6 +76,11 @@ export class ClusterClient {
     this.namespace = profile.namespace;
     this.inCluster = profile.inCluster;
     this.discovery = new Discovery(transport);
+  }
+
+  /** Lets an exec plugin prompt before any request's time starts to run. */
+  signIn(): Promise<void> {
+    return this.transport.signIn();
   }
 
   /** Gives `undefined` if the object is absent. If its whole kind is, fails with `not-served`. */

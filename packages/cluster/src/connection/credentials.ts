@@ -1,46 +1,52 @@
-import type { Agent, OutgoingHttpHeaders } from 'node:http';
+import { type Agent, validateHeaderValue } from 'node:http';
 import type { RequestOptions } from 'node:https';
-import type { KubeConfig } from '@kubernetes/client-node';
+import { isIP } from 'node:net';
+import { checkServerIdentity } from 'node:tls';
 import { quote, valueAt } from '@yurt-toolkit/core/model';
 import { ClusterError } from '../errors/errors.js';
 import { oneLine, sentence } from '../errors/wording.js';
-import type { Profile } from './kubeconfig.js';
+import { authorization } from './authorization.js';
+import type { Endpoint } from './endpoint.js';
+import { type ExecCredential, runExecPlugin } from './exec-plugin.js';
+import { newClientConfig, type Profile } from './profile.js';
 
-export interface Access {
+/** The options of a request that say who sends it, and over which connections. */
+export interface Access extends Pick<RequestOptions, 'checkServerIdentity'> {
   readonly agent: Agent;
-  readonly headers: OutgoingHttpHeaders;
-  readonly auth: RequestOptions['auth'];
+  readonly headers: Readonly<Record<string, string[]>>;
 }
 
-/** Asking the library costs file reads, and a process for a plugin whose token has no expiry. */
-const reuseMilliseconds = 60_000;
+/** Files of tokens and certificates are read again this often, since they may be renewed. */
+const rereadMilliseconds = 60_000;
 
-/** Keeps a context's credentials fresh, and one pool of connections for its client certificate. */
+/** Keeps a context's credentials fresh, and one pool of connections for its certificates. */
 export class Credentials {
-  private config: KubeConfig;
   private access: Promise<Access> | undefined;
   private staleAt = 0;
-  private certificate = '';
+  private certificates = '';
   /** The newest comes first. Older ones may still carry watches. */
   private readonly agents: Agent[] = [];
 
-  constructor(private readonly profile: Profile) {
-    this.config = profile.createConfig();
-  }
+  /** `closing` ends a plugin that is still running. */
+  constructor(
+    private readonly profile: Profile,
+    private readonly closing: AbortSignal,
+  ) {}
 
   current(): Promise<Access> {
     if (this.access === undefined || Date.now() > this.staleAt) {
       this.staleAt = Infinity;
-      this.access = this.obtain();
+      this.access = this.obtain().catch((error: unknown) => {
+        this.staleAt = 0;
+        throw credentialError(error, this.profile.context);
+      });
     }
     return this.access;
   }
 
   /** Forgets what the server refused. Requests that fail together renew once. */
   reject(refused: Promise<Access>): void {
-    if (this.access !== refused) return;
-    this.config = this.profile.createConfig();
-    this.access = undefined;
+    if (this.access === refused) this.access = undefined;
   }
 
   /** When one connection has gone silent, those that waited beside it probably have too. */
@@ -54,51 +60,80 @@ export class Credentials {
   }
 
   private async obtain(): Promise<Access> {
-    const options: RequestOptions = {};
-    try {
-      await this.config.applyToHTTPSOptions(options);
-    } catch (error) {
-      this.staleAt = 0;
-      throw credentialError(error, this.profile.context);
-    }
-    this.staleAt = Date.now() + reuseMilliseconds;
-    const headers = { ...(options.headers as OutgoingHttpHeaders | undefined) };
-    // A token that was read from a file ends in a line break, which no header may hold.
-    if (typeof headers.Authorization === 'string') {
-      headers.Authorization = headers.Authorization.trim();
-    }
-    return { agent: this.agentFor(options), headers, auth: options.auth };
+    const { endpoint, user, impersonation } = this.profile;
+    const issued = user.exec && (await runExecPlugin(user.exec, endpoint, this.closing));
+    const agent = this.agentFor(await tlsOptions(this.profile, issued));
+    const credential = authorization(this.profile, issued?.token);
+    const headers = { ...impersonation, ...(credential && { authorization: [credential] }) };
+    this.staleAt = issued?.expiresAt ?? Date.now() + rereadMilliseconds;
+    return { agent, headers: encodeHeaders(headers), ...addressCheck(endpoint) };
   }
 
   private agentFor(options: RequestOptions): Agent {
-    const certificate = String(options.cert);
+    const certificates = `${String(options.ca)}${String(options.cert)}`;
     const [newest] = this.agents;
-    if (newest !== undefined && certificate === this.certificate) return newest;
+    if (newest !== undefined && certificates === this.certificates) return newest;
     this.dropIdleConnections();
-    this.certificate = certificate;
+    this.certificates = certificates;
     const agent = Object.assign(options.agent as Agent, { keepAlive: true });
     this.agents.unshift(agent);
     return agent;
   }
 }
 
+/** The library reads the certificates, and makes an agent that goes through the proxy. */
+async function tlsOptions(
+  { endpoint, user }: Profile,
+  issued: ExecCredential | undefined,
+): Promise<RequestOptions> {
+  const { server, caFile, caData, insecure, tlsServerName, proxy } = endpoint;
+  const cluster = {
+    name: 'cluster',
+    server: server.origin,
+    caFile,
+    caData,
+    skipTLSVerify: insecure || server.protocol === 'http:',
+    tlsServerName: isIP(tlsServerName) ? '' : tlsServerName,
+    // kubectl has a SOCKS proxy resolve the server's name.
+    proxyUrl: proxy?.href.replace(/^socks5:/, 'socks5h:'),
+  };
+  const { certFile, certData, keyFile, keyData } = user;
+  const config = await newClientConfig();
+  config.loadFromClusterAndUser(cluster, { name: 'user', certFile, certData, keyFile, keyData });
+  const options: RequestOptions = issued?.cert ? { cert: issued.cert, key: issued.key } : {};
+  await config.applyToHTTPSOptions(options);
+  return options;
+}
+
+/** TLS sends no IP address as a name, and Node would then check the wrong host's. */
+function addressCheck({ server, tlsServerName, proxy }: Endpoint): Omit<Access, 'agent' | 'headers'> {
+  const name = tlsServerName || server.hostname.replaceAll(/[[\]]/g, '');
+  if (!isIP(name) || !(tlsServerName || proxy)) return {};
+  return { checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate) };
+}
+
+/** The server reads headers as UTF-8, and Node writes them as Latin-1. */
+function encodeHeaders(headers: Profile['impersonation']): Access['headers'] {
+  const encoded = Object.entries(headers).map(([name, values]): [string, string[]] => {
+    const bytes = values.map((value) => Buffer.from(value).toString('latin1'));
+    for (const value of bytes) validateHeaderValue(name, value);
+    return [name, bytes];
+  });
+  return Object.fromEntries(encoded);
+}
+
 function credentialError(error: unknown, context: string): ClusterError {
   return new ClusterError(
     'credential',
-    `Cannot get credentials for the context ${quote(context)}: ${sentence(causeOf(error))} Sign in again, or correct the kubeconfig; "kubectl version" tries the same credentials.`,
+    `Cannot get credentials for the context ${quote(context)}: ${sentence(oneLine(causeOf(error)))} Sign in again, or correct the kubeconfig; "kubectl version" tries the same credentials.`,
   );
 }
 
 function causeOf(error: unknown): string {
-  const path = valueAt(error, ['path']);
-  if (typeof path === 'string') {
-    const isProgram = valueAt(error, ['spawnargs']) !== undefined;
-    const code = String(valueAt(error, ['code']));
-    return `cannot ${isProgram ? 'run' : 'read'} ${oneLine(path)} (${code})`;
-  }
-  // These messages quote the plugin's output or the proxy's address, and either may hold a secret.
-  if (error instanceof SyntaxError || error instanceof TypeError || !(error instanceof Error)) {
-    return 'its plugin printed no ExecCredential, or a setting is malformed';
-  }
-  return oneLine(error.message) || 'its plugin failed';
+  const [path, code] = [valueAt(error, ['path']), String(valueAt(error, ['code']))];
+  if (typeof path === 'string') return `cannot read ${path} (${code})`;
+  if (code === 'ERR_INVALID_CHAR') return 'its token or a name to impersonate holds a line break';
+  // Node's own messages may quote the setting, and that may hold a secret.
+  if (error instanceof TypeError || !(error instanceof Error)) return 'a setting is malformed';
+  return error.message;
 }

@@ -3,7 +3,7 @@ import { request as secureRequest } from 'node:https';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 
-export function send(url: URL, options: RequestOptions, body?: string): Promise<IncomingMessage> {
+export function send(url: URL, options: RequestOptions, body?: Buffer): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     const request = url.protocol === 'https:' ? secureRequest : plainRequest;
     request(url, options, resolve).on('error', reject).end(body);

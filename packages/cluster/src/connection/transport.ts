@@ -8,7 +8,7 @@ import { backoff, pause } from './backoff.js';
 import { type Access, Credentials } from './credentials.js';
 import { Exchange } from './exchange.js';
 import { parseJson, readJson, readLines, readWarnings, send } from './http.js';
-import type { Profile } from './kubeconfig.js';
+import type { Profile } from './profile.js';
 
 /** Each may be set for a client, and for one call. */
 export interface CallOptions {
@@ -52,6 +52,7 @@ export class Transport {
   /** The server's address, fit to print. */
   readonly server: string;
   private readonly base: string;
+  private readonly compresses: boolean;
   private readonly credentials: Credentials;
   private readonly closing = new AbortController();
 
@@ -59,12 +60,19 @@ export class Transport {
     profile: Profile,
     private readonly options: TransportOptions,
   ) {
-    this.server = profile.server.origin;
-    this.base = this.server + profile.server.pathname.replace(/\/$/, '');
-    this.credentials = new Credentials(profile);
+    const { server, disableCompression } = profile.endpoint;
+    this.server = server.origin;
+    this.base = this.server + server.pathname.replace(/\/$/, '');
+    this.compresses = !disableCompression;
+    this.credentials = new Credentials(profile, this.closing.signal);
     setMaxListeners(0, this.closing.signal);
     options.signal?.addEventListener('abort', this.close);
     if (options.signal?.aborted) this.close();
+  }
+
+  /** Gets credentials with no limit of time, since an exec plugin may wait for a person. */
+  async signIn(): Promise<void> {
+    await this.credentials.current();
   }
 
   async request(request: Request): Promise<Answer> {
@@ -169,18 +177,19 @@ export class Transport {
     for (const [name, value] of Object.entries(request.query ?? {})) {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
-    const text = body === undefined ? undefined : JSON.stringify(body);
+    // With a string for a body, Node would encode the headers a second time.
+    const bytes = body === undefined ? undefined : Buffer.from(JSON.stringify(body));
     const headers = {
       ...access.headers,
       accept: request.accept ?? 'application/json',
       'user-agent': this.options.userAgent ?? 'yurt-toolkit',
-      ...(request.query?.watch === undefined && { 'accept-encoding': 'gzip' }),
-      ...(text !== undefined && {
+      ...(this.compresses && request.query?.watch === undefined && { 'accept-encoding': 'gzip' }),
+      ...(bytes !== undefined && {
         'content-type': request.contentType ?? 'application/json',
-        'content-length': Buffer.byteLength(text),
+        'content-length': bytes.length,
       }),
     };
-    const response = await send(url, { ...access, method, headers, signal }, text);
+    const response = await send(url, { ...access, method, headers, signal }, bytes);
     const onWarning = request.onWarning ?? this.options.onWarning;
     for (const warning of readWarnings(response)) {
       onWarning?.(oneLine(hideSecretValues(warning, body)));

@@ -1,12 +1,8 @@
+import type { ConnectionOptions } from '@yurt-toolkit/cluster/connection';
 import type { Logger } from '../runtime/logger.js';
 import type { ControllerStatus } from '../runtime/status.js';
 
-export interface ControllerOptions {
-  /** One file. By default the files of `KUBECONFIG`, else `~/.kube/config`, else the pod's own. */
-  readonly kubeconfig?: string | undefined;
-  readonly context?: string | undefined;
-  /** The user to impersonate. */
-  readonly as?: string | undefined;
+export interface ControllerOptions extends ConnectionOptions {
   readonly requestTimeoutMilliseconds?: number | undefined;
   /** As for `--controllers`, such as `'-platformadmin,*'`. All by default. */
   readonly controllers?: string | readonly string[] | undefined;

@@ -5,7 +5,8 @@ import {
   selectControllers,
   type Selection,
 } from '@yurt-toolkit/cluster';
-import { builtInCatalogue } from '@yurt-toolkit/core/kinds';
+import { connectionOptions } from '@yurt-toolkit/cluster/connection';
+import { builtInCatalogue } from '@yurt-toolkit/core/edgex';
 import { isDnsLabel } from '@yurt-toolkit/core/kubernetes';
 import { quote, UserError } from '@yurt-toolkit/core/model';
 import { newestKubernetes } from '@yurt-toolkit/schemas';
@@ -148,8 +149,8 @@ function chooseControllers(options: ControllerOptions, log: Logger): Selection {
 }
 
 function connectWith(options: ControllerOptions, signal?: AbortSignal): Promise<ClusterClient> {
-  const { kubeconfig, context, as, requestTimeoutMilliseconds: timeoutMilliseconds } = options;
-  return connect({ kubeconfig, context, as, timeoutMilliseconds, signal });
+  const timeoutMilliseconds = options.requestTimeoutMilliseconds;
+  return connect({ ...connectionOptions(options), timeoutMilliseconds, signal });
 }
 
 function aborted(signal: AbortSignal): Promise<void> {

@@ -1,7 +1,7 @@
 import { delimiter } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { kubeconfigFor, writeKubeconfig } from '../testing/faulty-server.js';
-import { loadProfile } from './kubeconfig.js';
+import { loadProfile } from './profile.js';
 import { proxyFromEnvironment } from './proxy.js';
 
 describe('loading a kubeconfig', () => {
@@ -16,9 +16,9 @@ describe('loading a kubeconfig', () => {
       writeKubeconfig(kubeconfigFor('https://127.0.0.1:3', 'b')),
     );
     const current = await loadProfile({ env });
-    expect([current.server.port, current.namespace]).toEqual(['1', 'team']);
+    expect([current.endpoint.server.port, current.namespace]).toEqual(['1', 'team']);
     const chosen = await loadProfile({ env, context: 'b' });
-    expect([chosen.server.port, chosen.namespace]).toEqual(['3', 'default']);
+    expect([chosen.endpoint.server.port, chosen.namespace]).toEqual(['3', 'default']);
     expect((await loadProfile({ env, namespace: 'other' })).namespace).toBe('other');
   });
 
@@ -30,7 +30,7 @@ describe('loading a kubeconfig', () => {
     });
     const profile = await loadProfile({ kubeconfig, context: '', namespace: '', as: '' });
     expect([profile.context, profile.namespace]).toEqual(['edge', 'team']);
-    expect(profile.createConfig().getCurrentUser()?.impersonateUser).toBe('viewer');
+    expect(profile.impersonation).toEqual({ 'impersonate-user': ['viewer'] });
   });
 
   it('has no server to fall back on', async () => {
@@ -44,7 +44,7 @@ describe('loading a kubeconfig', () => {
   it("uses a pod's own address where there is no file", async () => {
     const env = { ...listOf('missing'), KUBERNETES_SERVICE_HOST: '127.0.0.1' };
     const profile = await loadProfile({ env: { ...env, KUBERNETES_SERVICE_PORT: '6443' } });
-    expect([profile.inCluster, profile.server.origin]).toEqual([true, 'https://127.0.0.1:6443']);
+    expect([profile.inCluster, profile.endpoint.server.origin]).toEqual([true, 'https://127.0.0.1:6443']);
   });
 
   it('lists the contexts when the chosen one is unknown', async () => {
@@ -52,6 +52,28 @@ describe('loading a kubeconfig', () => {
     await expect(loadProfile({ kubeconfig, context: 'egde' })).rejects.toThrow(
       'The kubeconfig has no context "egde". Pass --context with "edge".',
     );
+  });
+
+  it("takes the pod's cluster only if nothing names another", async () => {
+    const pod = { KUBERNETES_SERVICE_HOST: '127.0.0.1', POD_NAMESPACE: 'pod' };
+    const withContext = (context: object) => ({
+      ...pod,
+      ...listOf(writeKubeconfig({ 'current-context': 'a', contexts: [{ name: 'a', context }] })),
+    });
+    expect(await loadProfile({ env: withContext({}) })).toMatchObject({ inCluster: true, namespace: 'pod' });
+    expect((await loadProfile({ env: withContext({ namespace: 'team' }) })).namespace).toBe('team');
+    await expect(loadProfile({ env: withContext({ cluster: 'gone' }) })).rejects.toThrow(
+      'contexts[0].context.cluster names none of its clusters',
+    );
+    const elsewhere = await loadProfile({ env: withContext({}), server: 'https://127.0.0.1:1' });
+    expect(elsewhere).toMatchObject({ inCluster: false, user: { tokenFile: '' } });
+  });
+
+  it('sends no credential without TLS, but still impersonates', async () => {
+    const env = listOf('missing');
+    const profile = await loadProfile({ env, server: 'http://127.0.0.1:1', token: 'a', as: 'ann' });
+    expect(profile.user.token).toBe('');
+    expect(profile.impersonation).toEqual({ 'impersonate-user': ['ann'] });
   });
 
   it('gives the line of a syntax error without showing it', async () => {
