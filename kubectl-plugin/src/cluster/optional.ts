@@ -1,4 +1,7 @@
-import { type OptionalClusterOptions, refuseConnectionFlags } from '../definitions/cluster-options.js';
+import {
+  type OptionalClusterOptions,
+  refuseConnectionFlags,
+} from '../definitions/cluster-options.js';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { type Input, openInput, type OpenOptions } from '../input/index.js';
 

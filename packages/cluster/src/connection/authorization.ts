@@ -32,5 +32,7 @@ function unexpired(idToken: string | undefined): string {
   if (idToken === undefined) return '';
   const claims = parseJson(Buffer.from(idToken.split('.')[1] ?? '', 'base64url').toString());
   if ((numberAt(claims, ['exp']) ?? 0) * 1000 > Date.now()) return idToken;
-  throw new Error('the id-token of its auth-provider "oidc" has expired, and only kubectl renews it');
+  throw new Error(
+    'the id-token of its auth-provider "oidc" has expired, and only kubectl renews it',
+  );
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { isObject, quote, valueAt } from '@yurt-toolkit/core/model';
-import { readDocument, splitDocuments } from '@yurt-toolkit/core/read';
+import { readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
 import { ClusterError } from '../errors/errors.js';
 import { oneLine } from '../errors/wording.js';
 import { Section } from './kubeconfig-section.js';

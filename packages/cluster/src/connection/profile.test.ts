@@ -44,7 +44,10 @@ describe('loading a kubeconfig', () => {
   it("uses a pod's own address where there is no file", async () => {
     const env = { ...listOf('missing'), KUBERNETES_SERVICE_HOST: '127.0.0.1' };
     const profile = await loadProfile({ env: { ...env, KUBERNETES_SERVICE_PORT: '6443' } });
-    expect([profile.inCluster, profile.endpoint.server.origin]).toEqual([true, 'https://127.0.0.1:6443']);
+    expect([profile.inCluster, profile.endpoint.server.origin]).toEqual([
+      true,
+      'https://127.0.0.1:6443',
+    ]);
   });
 
   it('lists the contexts when the chosen one is unknown', async () => {
@@ -60,7 +63,10 @@ describe('loading a kubeconfig', () => {
       ...pod,
       ...listOf(writeKubeconfig({ 'current-context': 'a', contexts: [{ name: 'a', context }] })),
     });
-    expect(await loadProfile({ env: withContext({}) })).toMatchObject({ inCluster: true, namespace: 'pod' });
+    expect(await loadProfile({ env: withContext({}) })).toMatchObject({
+      inCluster: true,
+      namespace: 'pod',
+    });
     expect((await loadProfile({ env: withContext({ namespace: 'team' }) })).namespace).toBe('team');
     await expect(loadProfile({ env: withContext({ cluster: 'gone' }) })).rejects.toThrow(
       'contexts[0].context.cluster names none of its clusters',

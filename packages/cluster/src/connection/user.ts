@@ -35,7 +35,8 @@ export function resolveUser(user: Section, options: ConnectionOptions): User {
     throw user.refusal('username', 'and password cannot be used with a token. Remove one of them.');
   }
   const certificate = clientCertificate(user);
-  const hasCredential = token || tokenFile || username || certificate.certFile || certificate.certData;
+  const hasCredential =
+    token || tokenFile || username || certificate.certFile || certificate.certData;
   const exec = user.section('exec');
   return {
     token,
@@ -50,7 +51,10 @@ export function resolveUser(user: Section, options: ConnectionOptions): User {
 function clientCertificate(user: Section): Pick<User, `${'cert' | 'key'}${'File' | 'Data'}`> {
   user.refuseBoth('client-certificate', 'client-certificate-data');
   user.refuseBoth('client-key', 'client-key-data');
-  const [certFile, certData] = [user.path('client-certificate'), user.text('client-certificate-data')];
+  const [certFile, certData] = [
+    user.path('client-certificate'),
+    user.text('client-certificate-data'),
+  ];
   if (!certFile && !certData) return { certFile, certData, keyFile: '', keyData: '' };
   const [keyFile, keyData] = [user.path('client-key'), user.text('client-key-data')];
   if (!keyFile && !keyData) {
@@ -64,7 +68,10 @@ function idTokenOf(provider: Section | undefined): string | undefined {
   const name = provider.text('name');
   if (name === 'oidc') return provider.section('config')?.text('id-token') ?? '';
   const plugin = removedProviders[name] ?? 'an exec plugin';
-  throw provider.refusal('name', `is ${quote(name)}, which kubectl does not support. Use ${plugin}.`);
+  throw provider.refusal(
+    'name',
+    `is ${quote(name)}, which kubectl does not support. Use ${plugin}.`,
+  );
 }
 
 /** The headers that ask the server to act as someone else. Each flag replaces one field. */

@@ -6,7 +6,7 @@ import {
   type Selection,
 } from '@yurt-toolkit/cluster';
 import { connectionOptions } from '@yurt-toolkit/cluster/connection';
-import { builtInCatalogue } from '@yurt-toolkit/core/edgex';
+import { builtInCatalogue } from '@yurt-toolkit/core/kinds';
 import { isDnsLabel } from '@yurt-toolkit/core/kubernetes';
 import { quote, UserError } from '@yurt-toolkit/core/model';
 import { newestKubernetes } from '@yurt-toolkit/schemas';
