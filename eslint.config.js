@@ -17,7 +17,30 @@ const layers = {
 };
 const withoutIo = ['schemas', 'packages/core'];
 
-function importDirection([folder, allowed]) {
+/** The rooms of the core. Each may import only those before it. */
+const rooms = [
+  'model',
+  'yaml',
+  'schema',
+  'kubernetes',
+  'kinds',
+  'live',
+  'engine',
+  'diff',
+  'migrate',
+  'api',
+];
+
+function restrictImports(folder, patterns) {
+  return {
+    files: [`${folder}/**/*.ts`],
+    ignores: tests,
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+function forbiddenIn(folder) {
+  const allowed = layers[folder];
   const patterns = [
     {
       regex: `^@yurt-toolkit/(?!(${allowed.join('|')})(/|$))`,
@@ -34,11 +57,18 @@ function importDirection([folder, allowed]) {
   if (withoutIo.includes(folder)) {
     patterns.push({ regex: '^node:', message: `${folder} does no I/O: take the data as input.` });
   }
-  return {
-    files: [`${folder}/src/**/*.ts`],
-    ignores: tests,
-    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  return patterns;
+}
+
+/** A later setting of a rule replaces an earlier one, so a room repeats the core's patterns. */
+function forbiddenInRoom(room) {
+  const before = rooms.slice(0, rooms.indexOf(room));
+  const after = [...rooms.slice(before.length + 1), 'testing'];
+  const order = {
+    regex: `^(\\.\\./)+(${after.join('|')})/`,
+    message: `${room} may import only these rooms: ${before.join(', ') || 'none'}.`,
   };
+  return [...forbiddenIn('packages/core'), order];
 }
 
 export default defineConfig(
@@ -62,5 +92,6 @@ export default defineConfig(
   },
   { files: tests, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   { rules: { eqeqeq: 'error', 'no-nested-ternary': 'error', 'max-depth': ['error', 4] } },
-  Object.entries(layers).map(importDirection),
+  Object.keys(layers).map((folder) => restrictImports(`${folder}/src`, forbiddenIn(folder))),
+  rooms.map((room) => restrictImports(`packages/core/src/${room}`, forbiddenInRoom(room))),
 );

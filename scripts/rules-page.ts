@@ -1,5 +1,5 @@
 import { catalogueSections } from '@yurt-toolkit/core/engine';
-import type { CatalogueEntry, RuleFixture } from '@yurt-toolkit/core/model';
+import type { CatalogueEntry, CatalogueSection, RuleFixture } from '@yurt-toolkit/core/model';
 import { readRuleFixtures } from './rule-fixtures.js';
 
 const introduction = `# Rules
@@ -21,7 +21,7 @@ refuses what another accepts.
 /** The text of `docs/rules.md`. */
 export function rulesPage(): string {
   const fixtures = readRuleFixtures();
-  const sections = Object.entries(catalogueSections).map(([heading, section]) => {
+  const sections = Object.entries<CatalogueSection>(catalogueSections).map(([heading, section]) => {
     const rules = Object.entries(section);
     const rows = rules.map(
       ([id, { severity, summary }]) => `| [${id}](#${id}) | ${severity} | ${cell(summary)} |`,

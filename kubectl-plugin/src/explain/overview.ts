@@ -1,11 +1,12 @@
 import { catalogueSections } from '@yurt-toolkit/core/engine';
+import type { CatalogueSection } from '@yurt-toolkit/core/model';
 import { definitions } from '@yurt-toolkit/schemas';
 import { type Colours, wrap } from '../terminal/index.js';
 
 /** All that can be explained: the kinds, then the rules under their headings. */
 export function formatOverview({ bold }: Colours): string {
   const kinds = new Set(definitions.map(({ kind }) => kind.toLowerCase()));
-  const sections = Object.entries(catalogueSections).map(([heading, rules]) => {
+  const sections = Object.entries<CatalogueSection>(catalogueSections).map(([heading, rules]) => {
     const width = Math.max(...Object.keys(rules).map((id) => id.length));
     const rows = Object.entries(rules).map(
       ([id, { severity, summary }]) => `  ${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}\n`,

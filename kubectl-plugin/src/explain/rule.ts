@@ -1,5 +1,5 @@
-import { catalogue, type RuleId } from '@yurt-toolkit/core/engine';
-import type { RuleFixture } from '@yurt-toolkit/core/model';
+import { catalogue } from '@yurt-toolkit/core/engine';
+import type { RuleFixture, RuleId } from '@yurt-toolkit/core/model';
 import examples from 'bundled:rule-examples';
 import { type Colours, harmless, wrap } from '../terminal/index.js';
 

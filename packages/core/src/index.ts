@@ -2,14 +2,15 @@
 export { applyDefaults, render, type RenderResult } from './api/objects.js';
 export type { TargetOptions, ValidateOptions } from './api/options.js';
 export { fix, type FixResult, validate, type ValidationResult } from './api/text.js';
-export type { CatalogueEntry } from './model/index.js';
-export { catalogue as rules, type RuleId } from './engine/index.js';
+export { catalogue as rules } from './engine/index.js';
 export {
+  type CatalogueEntry,
   type Diagnostic,
   type Fix,
   LimitError,
   type Location,
   type RelatedLocation,
+  type RuleId,
   type Severity,
   type TextEdit,
   UserError,

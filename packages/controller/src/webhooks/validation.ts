@@ -1,5 +1,5 @@
 import { builtIn, type ClusterClient, type LiveObject } from '@yurt-toolkit/cluster';
-import { checkObject, type RuleId } from '@yurt-toolkit/core/engine';
+import { checkObject } from '@yurt-toolkit/core/engine';
 import type { Scope } from '@yurt-toolkit/core/kinds';
 import { isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import {
@@ -9,6 +9,7 @@ import {
   nodeLabel,
   quote,
   quoteSome,
+  type RuleId,
 } from '@yurt-toolkit/core/model';
 import type { KindDefinition, Resource, Target } from '@yurt-toolkit/schemas';
 import { poolOf } from '../controllers/node-pool/nodes.js';

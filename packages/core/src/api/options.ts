@@ -1,4 +1,4 @@
-import type { Severity } from '../model/finding.js';
+import type { Severity } from '../model/index.js';
 
 export interface TargetOptions {
   /** As for `--openyurt-version`: a release such as `1.6`, `embedded`, or `auto` (the default). */

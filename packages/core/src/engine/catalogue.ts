@@ -1,46 +1,27 @@
-import { resources } from '../kinds/catalogue.js';
-import { workloads } from '../kinds/shared/workload-rules/catalogue/index.js';
-import { kubernetes } from '../kubernetes/catalogue/index.js';
-import type { Finding } from '../model/finding.js';
-import type { CatalogueEntry, CatalogueSection } from '../model/index.js';
-import { identity } from '../schema/identify/catalogue.js';
-import { structure } from '../schema/structure/catalogue.js';
+import { resourceSections } from '../kinds/index.js';
+import { type CatalogueEntry, entriesOf, type RuleId } from '../model/index.js';
 import { reading } from '../yaml/catalogue.js';
 import { kustomize } from './kustomize/rules/catalogue.js';
 import { migration } from './migration-catalogue.js';
 
-/** The rules under the headings that the documentation gives them. */
-export const catalogueSections: Readonly<Record<string, CatalogueSection>> = {
+/** Every rule, under the heading that the documentation gives it. */
+export const catalogueSections = {
   'Reading YAML': reading,
-  'Kinds and versions': identity,
-  'Fields and types': structure,
-  'Kubernetes validation': kubernetes,
-  'Workloads across pools': workloads,
-  'Other OpenYurt kinds': resources,
+  ...resourceSections,
   'What kustomize builds': kustomize,
   Migrating: migration,
 };
 
-const entries = {
-  ...reading,
-  ...identity,
-  ...structure,
-  ...kubernetes,
-  ...workloads,
-  ...resources,
-  ...kustomize,
-  ...migration,
-};
+type Sections = typeof catalogueSections;
 
-export type RuleId = keyof typeof entries;
+declare module '../model/catalogue.js' {
+  interface Catalogue {
+    ruleId: { [Heading in keyof Sections]: keyof Sections[Heading] }[keyof Sections];
+  }
+}
 
-export const catalogue: Readonly<Record<RuleId, CatalogueEntry>> = entries;
+export const catalogue = entriesOf(catalogueSections) as Readonly<Record<RuleId, CatalogueEntry>>;
 
 export function isRuleId(id: string): id is RuleId {
   return Object.hasOwn(catalogue, id);
-}
-
-/** By the finding's own severity or its rule's, before any settings change it. */
-export function isError({ rule, severity }: Finding): boolean {
-  return (severity ?? catalogue[rule].severity) === 'error';
 }

@@ -25,7 +25,7 @@ export {
   validateSources,
   type ValidateSourcesOptions,
 } from './validate-sources.js';
-export { catalogue, catalogueSections, isError, isRuleId, type RuleId } from './catalogue.js';
+export { catalogue, catalogueSections, isRuleId } from './catalogue.js';
 export { Build } from './kustomize/build.js';
 export { historiesOf } from './kustomize/history.js';
 export { diagnoseInput } from './kustomize/input.js';

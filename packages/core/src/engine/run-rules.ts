@@ -10,11 +10,12 @@ import {
   type Finding,
   mapPaths,
   ownValue,
+  type RuleId,
   type Settings,
   type Severity,
 } from '../model/index.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
-import { catalogue, type RuleId } from './catalogue.js';
+import { catalogue } from './catalogue.js';
 import { rulesIgnoredBy } from './ignore-annotation.js';
 import { independentFindings } from './variables/independent.js';
 import { blamesStandIn } from './variables/stand-ins.js';

@@ -1,8 +1,13 @@
 export { legacyOf } from './app-set/conversion.js';
 export { unfold } from './app-set/stored-form.js';
+export { isError, resourceSections } from './catalogue.js';
 export { convert, convertObject } from './convert.js';
 export { applyDefaults } from './defaults.js';
-export { builtInCatalogue, type EdgexCatalogue, readCatalogue } from './platform-admin/edgex/catalogue.js';
+export {
+  builtInCatalogue,
+  type EdgexCatalogue,
+  readCatalogue,
+} from './platform-admin/edgex/catalogue.js';
 export {
   additionsKeys,
   edgexKeys,
@@ -11,7 +16,11 @@ export {
   isComponentSet,
   isFramework,
 } from './platform-admin/edgex/keys.js';
-export { type ComponentSet, type EdgexObject, topologyPoolFor } from './platform-admin/edgex/objects.js';
+export {
+  type ComponentSet,
+  type EdgexObject,
+  topologyPoolFor,
+} from './platform-admin/edgex/objects.js';
 export { type PlatformAdmin, poolsOfAdmin } from './platform-admin/edgex/order.js';
 export { type EdgexPlan, type Installation, planEdgex } from './platform-admin/edgex/plan.js';
 export {
@@ -27,12 +36,22 @@ export {
 export { render, type RenderOptions, selectedPools } from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
 export { conversionAnnotation } from './shared/conversion/carried.js';
-export { type Loss, upstreamLosses, upstreamPoolNames } from './shared/conversion/upstream-losses.js';
+export {
+  type Loss,
+  upstreamLosses,
+  upstreamPoolNames,
+} from './shared/conversion/upstream-losses.js';
 export { createScope, type ScopeOptions } from './shared/create-scope.js';
 export { identityOf } from './shared/identity.js';
 export { wellKnownKeys } from './shared/render/keys.js';
 export { choosePools, type Pool } from './shared/render/pools.js';
-export type { Origin, RenderedObject, Rendering, RenderProblem, Workload } from './shared/render/rendering.js';
+export type {
+  Origin,
+  RenderedObject,
+  Rendering,
+  RenderProblem,
+  Workload,
+} from './shared/render/rendering.js';
 export {
   isBetaSet,
   isRenderable,

@@ -1,5 +1,4 @@
-import type { RuleId } from '../engine/index.js';
-import { joinWords, quote, unknownChoice } from '../model/index.js';
+import { joinWords, quote, type RuleId, unknownChoice } from '../model/index.js';
 import { type Behaviour, firstVersionWith } from './behaviours.js';
 import type { Site } from './site.js';
 

@@ -54,7 +54,12 @@ export function validateWorkloadUpdate(
   checkWorkloadUpdate(workload, old, Site.of([], report, options));
 }
 export { decodeOver, goJson, goValue } from './patch/go-encoding.js';
-export { applyOperation, type Edit, type Operation, type PatchFailure } from './patch/json-patch.js';
+export {
+  applyOperation,
+  type Edit,
+  type Operation,
+  type PatchFailure,
+} from './patch/json-patch.js';
 export {
   formatPointer,
   parsePointer,

@@ -1,4 +1,3 @@
-import type { RuleId } from '../engine/index.js';
 import {
   changeTo,
   type Finding,
@@ -9,6 +8,7 @@ import {
   removal,
   type Repair,
   type Report,
+  type RuleId,
 } from '../model/index.js';
 import {
   type Behaviour,

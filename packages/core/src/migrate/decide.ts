@@ -1,9 +1,9 @@
 import type { KindDefinition, Runtime, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
-import { isError, type RuleId, type Source } from '../engine/index.js';
-import type { Scope } from '../kinds/index.js';
+import type { Source } from '../engine/index.js';
+import { isError, type Scope } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
-import { quote, valueAt } from '../model/index.js';
+import { quote, type RuleId, valueAt } from '../model/index.js';
 import { type Candidate, identityAs, mayMeet, nameIn, ranUnder, subjectsOf } from './candidates.js';
 import { type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
 import { kustomizeObstacles, type KustomizedOf } from './kustomized.js';

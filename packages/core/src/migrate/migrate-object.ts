@@ -1,10 +1,10 @@
 import { hasTrait, type KindDefinition, type Target } from '@yurt-toolkit/schemas';
-import { analyseObject, type ObjectCheck, type RuleId, severityOf } from '../engine/index.js';
+import { analyseObject, type ObjectCheck, severityOf } from '../engine/index.js';
 import { findingsOf } from '../engine/run-rules.js';
 import { isBetaSet, isRenderable, type Origin, upstreamLosses } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
-import { deepEqual, type Finding, quote, startsWith } from '../model/index.js';
+import { deepEqual, type Finding, quote, type RuleId, startsWith } from '../model/index.js';
 import {
   caution,
   type Draft,

@@ -1,4 +1,4 @@
-import type { Severity } from '../model/finding.js';
+export type Severity = 'error' | 'warning' | 'info';
 
 export interface CatalogueEntry {
   readonly severity: Severity;
@@ -8,4 +8,15 @@ export interface CatalogueEntry {
   readonly explanation: string;
 }
 
+/** Entries by rule id. */
 export type CatalogueSection = Readonly<Record<string, CatalogueEntry>>;
+
+/** Filled in by `engine/catalogue.ts`, so that the compiler checks ids without a room importing it. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface Catalogue {}
+
+export type RuleId = Catalogue['ruleId'];
+
+export function entriesOf(sections: Readonly<Record<string, CatalogueSection>>): CatalogueSection {
+  return Object.fromEntries(Object.values(sections).flatMap((section) => Object.entries(section)));
+}

@@ -1,4 +1,4 @@
-import type { RuleId } from '../engine/index.js';
+import type { RuleId } from './catalogue.js';
 import type { Finding } from './finding.js';
 import type { Path } from './path.js';
 import { changeTo } from './repairs.js';

@@ -1,4 +1,5 @@
-import type { Fix, Severity } from './finding.js';
+import type { Severity } from './catalogue.js';
+import type { Fix } from './finding.js';
 
 /** Lines and columns are 1-based, columns count UTF-16 code units, and the end is exclusive. */
 export interface Location {

@@ -1,8 +1,6 @@
-import type { RuleId } from '../engine/index.js';
+import type { RuleId, Severity } from './catalogue.js';
 import type { Json } from './json.js';
 import type { Path } from './path.js';
-
-export type Severity = 'error' | 'warning' | 'info';
 
 /** What to underline at a path: the key, the value, or both. */
 export type Anchor = 'key' | 'value' | 'entry';

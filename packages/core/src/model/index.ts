@@ -13,5 +13,5 @@ export * from './settings.js';
 export * from './suggest.js';
 export * from './variables.js';
 export * from './wording.js';
-export type * from './catalogue.js';
+export * from './catalogue.js';
 export type * from './rule-fixture.js';

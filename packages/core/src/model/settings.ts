@@ -1,5 +1,5 @@
 import { type KubernetesMinor, newestKubernetes, type Runtime } from '@yurt-toolkit/schemas';
-import type { Severity } from './finding.js';
+import type { Severity } from './catalogue.js';
 
 export interface Settings {
   /** `auto` judges each resource by the newest release that runs its kind and version natively. */

@@ -1,11 +1,10 @@
 import { createScope } from '../../kinds/index.js';
-import type { Diagnostic, Finding, Settings, SourceDocument } from '../../model/index.js';
+import type { Diagnostic, Finding, RuleId, Settings, SourceDocument } from '../../model/index.js';
 import {
   analyseAsWritten,
   type DocumentAnalysis,
   withMendedIndentation,
 } from '../analyse-document.js';
-import type { RuleId } from '../catalogue.js';
 import { diagnose } from '../diagnose.js';
 import { isDirective } from './values.js';
 

@@ -1,6 +1,6 @@
 import type { CatalogueSection } from '../../model/index.js';
 
-export const iot = {
+export const platformAdmin = {
   'unknown-edgex-component': {
     severity: 'warning',
     summary: 'A PlatformAdmin names a component that its EdgeX version lacks.',
@@ -48,11 +48,5 @@ export const iot = {
     summary: 'PlatformAdmins in one namespace differ in version, security or components.',
     explanation:
       'They share one framework ConfigMap. The first fixes version and security for all, and each deletes the components that only the others list, hand edits included.',
-  },
-  'unknown-device-reference': {
-    severity: 'warning',
-    summary: 'A device or profile refers to a service, profile or resource that is not there.',
-    explanation:
-      "References use EdgeX's names: the label yurt-iot-dock/edgex-object.name, else the object's name. A service or profile may exist in EdgeX alone, so it is looked for only when others of its kind are present.",
   },
 } as const satisfies CatalogueSection;

@@ -1,6 +1,6 @@
 import type { CatalogueSection } from '../../model/index.js';
 
-export const general = {
+export const severalKinds = {
   'missing-nodepool': {
     severity: 'warning',
     summary: 'A NodePool is named that does not exist.',
@@ -59,12 +59,6 @@ export const general = {
     summary: 'The webhook refuses the update because of the object that it would replace.',
     explanation:
       'The webhooks of YurtStaticSet, of Gateway in 1.3 and of PlatformAdmin in 1.4 and 1.5 judge the stored object too. One that is invalid, for example because its pool is gone, cannot be corrected by an update.',
-  },
-  'default-only-on-create': {
-    severity: 'info',
-    summary: "A NodePool's update leaves out a field that is filled in only on creation.",
-    explanation:
-      '"kubectl apply" usually keeps the stored value, but "kubectl replace" is refused. State the type and, in v1beta2, the election strategy.',
   },
   'name-too-long-for-label': {
     severity: 'error',

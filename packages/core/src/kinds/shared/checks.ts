@@ -1,5 +1,4 @@
 import type { Resource } from '@yurt-toolkit/schemas';
-import { isError } from '../../engine/index.js';
 import { longestLabel } from '../../kubernetes/names.js';
 import { Site } from '../../kubernetes/site.js';
 import {
@@ -10,6 +9,7 @@ import {
   quote,
   unknownChoice,
 } from '../../model/index.js';
+import { isError } from '../catalogue.js';
 import type { Rule, RuleContext } from './rule.js';
 
 export function specOf({ report }: Pick<RuleContext, 'report'>): Site {

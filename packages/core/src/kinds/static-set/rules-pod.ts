@@ -4,10 +4,10 @@ import {
   type PodTemplateSpec,
   type YurtStaticSetV1alpha1,
 } from '@yurt-toolkit/schemas';
-import { isError } from '../../engine/index.js';
 import { validatePodTemplate, validateStaticPod } from '../../kubernetes/index.js';
 import { formatPath, quote } from '../../model/index.js';
 import { dropUnknownFields } from '../../schema/index.js';
+import { isError } from '../catalogue.js';
 import { specOf } from '../shared/checks.js';
 import { namespaceOf } from '../shared/lookup.js';
 import type { Rule } from '../shared/rule.js';

@@ -1,6 +1,6 @@
 import type { CatalogueSection } from '../../model/index.js';
 
-export const keys = {
+export const wellKnownKeys = {
   'invalid-key-value': {
     severity: 'warning',
     summary:

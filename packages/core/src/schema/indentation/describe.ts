@@ -1,5 +1,11 @@
-import type { RuleId } from '../../engine/index.js';
-import { count, joinWords, quote, type TextEdit, type TextFinding } from '../../model/index.js';
+import {
+  count,
+  joinWords,
+  quote,
+  type RuleId,
+  type TextEdit,
+  type TextFinding,
+} from '../../model/index.js';
 import type { Verdict } from './judge.js';
 import type { Move } from './moves.js';
 import { indentOf, type Line } from './outline.js';

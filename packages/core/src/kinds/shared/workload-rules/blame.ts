@@ -1,4 +1,3 @@
-import { isError } from '../../../engine/index.js';
 import {
   type Change,
   type Finding,
@@ -8,6 +7,7 @@ import {
   type Repair,
   startsWith,
 } from '../../../model/index.js';
+import { isError } from '../../catalogue.js';
 import type { Build } from '../render/build.js';
 import type { Origin } from '../render/rendering.js';
 import type { Step } from '../render/steps.js';

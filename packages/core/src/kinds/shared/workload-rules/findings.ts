@@ -1,5 +1,5 @@
-import { isError } from '../../../engine/index.js';
 import { type Finding, formatPath, type Path, type Report } from '../../../model/index.js';
+import { isError } from '../../catalogue.js';
 
 /**
  * Gathers one resource's findings. Its template is judged as written, as rendered and as a webhook

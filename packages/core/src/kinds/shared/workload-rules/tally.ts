@@ -1,5 +1,5 @@
-import { isError } from '../../../engine/index.js';
 import { type Finding, formatPath, quoteSome } from '../../../model/index.js';
+import { isError } from '../../catalogue.js';
 import type { Blueprint } from '../render/blueprint.js';
 import type { Origin } from '../render/rendering.js';
 import type { Fault } from './blame.js';

@@ -1,5 +1,4 @@
 import { hasTrait, kubernetesLibraryOf } from '@yurt-toolkit/schemas';
-import { isError } from '../../../engine/index.js';
 import {
   validatePodTemplate,
   validateWorkload,
@@ -9,6 +8,7 @@ import { Site } from '../../../kubernetes/site.js';
 import { formatPath, type Report } from '../../../model/index.js';
 import { dropUnknownFields } from '../../../schema/index.js';
 import { stepsOfTweaks } from '../../app-set/tweaks.js';
+import { isError } from '../../catalogue.js';
 import { type Blueprint, runsAsBeta } from '../render/blueprint.js';
 import { placeholders } from '../render/keys.js';
 import type { Workload } from '../render/rendering.js';

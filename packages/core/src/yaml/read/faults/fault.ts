@@ -1,5 +1,4 @@
-import type { RuleId } from '../../../engine/index.js';
-import type { Fix, Span, TextFinding } from '../../../model/index.js';
+import type { Fix, RuleId, Span, TextFinding } from '../../../model/index.js';
 
 /** Stops the reading of a document that kubectl would refuse. */
 export class Refusal extends Error {
