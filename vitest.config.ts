@@ -1,6 +1,17 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-const slow = {
+const olderKubernetes = ['1.18.8', '1.30.3'];
+
+// Servers and tools written in Go then spend less on collecting garbage and on idle threads.
+const frugalGo = { GOGC: '400', GOMAXPROCS: '1' };
+// Every start of Node would parse these certificates, and only npm needs them.
+const loopbackOnly = { ...frugalGo, NODE_EXTRA_CA_CERTS: '' };
+
+const endToEnd = {
+  // A worker keeps its modules and its control plane from one file to the next.
+  isolate: false,
+  env: loopbackOnly,
   testTimeout: 300_000,
   hookTimeout: 300_000,
   expect: { poll: { timeout: 60_000, interval: 100 } },
@@ -8,6 +19,8 @@ const slow = {
 
 export default defineConfig({
   test: {
+    // More workers than cores, since a test of a cluster mostly waits.
+    maxWorkers: Math.min(availableParallelism() + 3, 8),
     projects: [
       {
         test: {
@@ -15,12 +28,31 @@ export default defineConfig({
           include: ['{schemas,packages,kubectl-plugin,extension}/**/*.test.ts'],
           // Nothing holds global state, and loading the schemas once per file would triple the run.
           isolate: false,
+          env: loopbackOnly,
           testTimeout: 60_000,
         },
       },
-      { test: { name: 'end-to-end', include: ['test/**/*.test.ts'], ...slow } },
+      {
+        test: {
+          ...endToEnd,
+          name: 'end-to-end',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/packaging/**'],
+        },
+      },
+      {
+        test: { ...endToEnd, name: 'slow:install', include: ['test/packaging/*.test.ts'], env: {} },
+      },
+      ...olderKubernetes.map((version) => ({
+        test: {
+          ...endToEnd,
+          name: `slow:kubernetes-${version}`,
+          include: ['test/cluster/{apply,install,status}.test.ts'],
+          env: { ...loopbackOnly, YURT_TEST_KUBERNETES: version },
+        },
+      })),
       // These read other people's files, which the project does not hold.
-      { test: { name: 'conformance', include: ['test/conformance/*.check.ts'], ...slow } },
+      { test: { ...endToEnd, name: 'conformance', include: ['test/conformance/*.check.ts'] } },
     ],
   },
 });

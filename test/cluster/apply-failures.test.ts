@@ -16,7 +16,7 @@ import { placeOf, Session, succeeded } from './session.js';
 type Handler = (response: ServerResponse, answer: (verdict: object) => void) => void;
 
 describe.skipIf(lacksCluster(version))('apply, when something fails', () => {
-  const session = new Session(() => [...buildCrds(), pool('a')]);
+  const session = new Session(() => [pool('a')], { crds: true });
   const set = appSet('web', { pools: ['a'] });
   const base64 = (text: string | Buffer) => Buffer.from(text).toString('base64');
 

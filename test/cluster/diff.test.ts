@@ -1,4 +1,3 @@
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
 import { appSet, configMap, inNamespace, namespace, pool, version } from './objects.js';
@@ -15,12 +14,14 @@ const secret = (stringData: object) => ({
 });
 
 describe.skipIf(lacksCluster(version))('with live pools and sets', () => {
-  const session = new Session(() => [
-    ...buildCrds(),
-    ...['a', 'b', 'c'].map((name) => pool(name, shop)),
-    web(),
-    secret({ kept: 'kept-value', turned: 'old-value' }),
-  ]);
+  const session = new Session(
+    () => [
+      ...['a', 'b', 'c'].map((name) => pool(name, shop)),
+      web(),
+      secret({ kept: 'kept-value', turned: 'old-value' }),
+    ],
+    { crds: true },
+  );
 
   describe('diff', () => {
     const tweaks = [

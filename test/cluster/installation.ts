@@ -10,6 +10,7 @@ import { definitionsOf, type Kind, type Release } from '@yurt-toolkit/schemas';
 import { beforeEach, expect } from 'vitest';
 import { kubeconfigFor } from '../../packages/cluster/src/testing/faulty-server.js';
 import { namesOf, scopeOf, versionOf } from '../../schemas/src/crds/crd.js';
+import { untilCrdsServed } from '../harness/crds.js';
 import { folderWith, pluginFile, yurt } from '../harness/plugin.js';
 import { certificateOf, listen } from '../harness/servers.js';
 import { deployment, inNamespace } from './objects.js';
@@ -112,7 +113,6 @@ interface Write {
 /** A cluster that is emptied before each test, and a new folder for the plugin to run in. */
 export class Installation extends Session {
   folder = '';
-  private made: string[] = [];
 
   constructor() {
     super();
@@ -121,12 +121,7 @@ export class Installation extends Session {
 
   async reset(): Promise<void> {
     this.folder = folderWith();
-    for (const path of this.made.splice(0)) await this.cluster.request('DELETE', path);
-    // Deleting the collection would leave their objects in etcd.
-    for (const { metadata } of (await this.read(crds)).items) {
-      await this.cluster.request('DELETE', `${crds}/${metadata.name}`);
-    }
-    await expect.poll(async () => (await this.read(crds)).items).toEqual([]);
+    await this.cluster.reset();
   }
 
   override yurt(command: string, ...objects: (object | string)[]) {
@@ -147,23 +142,15 @@ export class Installation extends Session {
     return (await this.doctor(flags)).problems.map(({ id }: { id: string }) => id);
   }
 
-  /** Gives the last object as it was stored. A new CRD is served a moment after it is made. */
+  /** Gives the last object as it was stored. */
   async create(...objects: Typed[]) {
     let stored;
-    for (const object of objects) {
-      const path = pathOf(object);
-      const post = async () => {
-        const { status, body } = await this.cluster.request(
-          'POST',
-          path.replace(/\/[^/]*$/, ''),
-          object,
-        );
-        stored = body;
-        return status;
-      };
-      await expect.poll(post).not.toBe(404);
+    for (const [index, object] of objects.entries()) {
+      const collection = pathOf(object).replace(/\/[^/]*$/, '');
+      stored = (await this.cluster.request('POST', collection, object)).body;
       expect(stored, JSON.stringify(stored)).toMatchObject({ kind: object.kind });
-      if (!/openyurt|apiextensions/.test(object.apiVersion)) this.made.push(path);
+      const isLastCrd = collection === crds && objects[index + 1]?.kind !== object.kind;
+      if (isLastCrd) await untilCrdsServed(this.cluster);
     }
     return stored!;
   }

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { toYaml } from '@yurt-toolkit/core/yaml';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { TestCluster } from '../harness/cluster.js';
+import { beforeAll, expect, onTestFinished } from 'vitest';
+import type { TestCluster } from '../harness/cluster.js';
 import { pluginFile, yurt } from '../harness/plugin.js';
 import { kill, type Outcome } from '../harness/process.js';
-import { version } from './objects.js';
+import { type SuiteOptions, useCluster } from '../harness/use-cluster.js';
 
 export function yamlOf(objects: readonly (object | string)[]): string {
   return objects
@@ -32,17 +32,16 @@ export function succeeded(outcome: Outcome): Outcome {
   return outcome;
 }
 
-/** Runs the built plugin and kubectl against one cluster, which the enclosing suite owns. */
+/** Runs the built plugin and kubectl against one cluster, which the enclosing suite has to itself. */
 export class Session {
-  cluster!: TestCluster;
+  readonly cluster: TestCluster;
 
-  constructor(initial: () => readonly (object | string)[] = () => []) {
+  constructor(initial: () => readonly (object | string)[] = () => [], options?: SuiteOptions) {
+    this.cluster = useCluster(options);
     beforeAll(async () => {
-      this.cluster = await TestCluster.start({ version });
       const objects = initial();
       if (objects.length > 0) succeeded(await this.yurt('apply', ...objects));
     });
-    afterAll(() => this.cluster.stop());
   }
 
   /** The objects go to stdin. */

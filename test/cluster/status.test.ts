@@ -1,5 +1,4 @@
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
 import { crdOf, pathOf } from './installation.js';
 import { appSet, inNamespace, namespace, pool, version, workloadSpec } from './objects.js';
@@ -13,8 +12,10 @@ const running = {
 };
 
 describe.skipIf(lacksCluster(version))('status and apply --wait', () => {
-  const session = new Session(() => [...buildCrds(), pool('a'), pool('b'), namespace('other')]);
-  beforeAll(() => session.cluster.startControllerManager());
+  const session = new Session(() => [pool('a'), pool('b'), namespace('other')], {
+    crds: true,
+    controllerManager: true,
+  });
 
   /** Does what any controller would, so that these tests hold for OpenYurt's as for ours. */
   async function reconcile(name: string, status: object = {}) {

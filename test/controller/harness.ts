@@ -1,10 +1,12 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestCluster } from '../harness/cluster.js';
 import { pluginFile } from '../harness/plugin.js';
-import { kill } from '../harness/process.js';
+import { isRunning, kill, killAtExit } from '../harness/process.js';
+import { until } from '../harness/until.js';
+
+export { installCrds } from '../harness/crds.js';
 
 export interface LogLine {
   /** pino's numbers: 30 is info, 40 a warning and 50 an error. Plain text counts as an error. */
@@ -13,16 +15,19 @@ export interface LogLine {
   [field: string]: unknown;
 }
 
-const patienceMilliseconds = 120_000;
+/** A cluster, which kills the controller when its suite ends, or only a way to reach one. */
+type Host = Pick<TestCluster, 'kubeconfig'> & Partial<Pick<TestCluster, 'addClient'>>;
+
+/** The controller gathers changes for 100 ms before it acts on them. */
+const quietMilliseconds = 300;
 
 /** The built `kubectl yurt run-controller`, as a process that listens on free loopback ports. */
 export class TestController {
   readonly logs: LogLine[] = [];
   readonly process: ChildProcess;
-  private readonly killNow = () => void this.process.kill('SIGKILL');
 
   /** Returns at once. Later flags override the harness's own. */
-  constructor(cluster: Pick<TestCluster, 'kubeconfig'>, flags: readonly string[] = []) {
+  constructor(cluster: Host, flags: readonly string[] = []) {
     const own = ['--health-probe-addr=127.0.0.1:0', '--metrics-addr=127.0.0.1:0'];
     const args = [pluginFile, 'run-controller', ...own, ...flags];
     const env = { ...process.env, KUBECONFIG: cluster.kubeconfig };
@@ -30,15 +35,12 @@ export class TestController {
     createInterface(this.process.stderr!).on('line', (line) =>
       this.logs.push(line.startsWith('{') ? JSON.parse(line) : { level: 50, msg: line }),
     );
-    process.once('exit', this.killNow);
-    this.process.once('exit', () => process.off('exit', this.killNow));
+    killAtExit(this.process);
+    cluster.addClient?.(this.process);
   }
 
   /** Resolves once `/readyz` passes: every controller runs, or has said why it does not. */
-  static async start(
-    cluster: Pick<TestCluster, 'kubeconfig'>,
-    flags: readonly string[] = [],
-  ): Promise<TestController> {
+  static async start(cluster: Host, flags: readonly string[] = []): Promise<TestController> {
     const controller = new TestController(cluster, flags);
     // A busy process may close an idle connection just as it is used again.
     const isReady = async () => (await controller.probe('/readyz').catch(() => undefined))?.ok;
@@ -62,9 +64,37 @@ export class TestController {
     return fetch(`http://${started()![path === '/metrics' ? 'metrics' : 'health']}${path}`);
   }
 
+  /** The sum of the series that start with this text, such as a metric's name. */
+  async metric(prefix: string): Promise<number> {
+    const lines = (await (await this.probe('/metrics')).text()).split('\n');
+    return sumOf(lines.filter((line) => line.startsWith(prefix)));
+  }
+
+  /** Waits until no reconciliation runs, and none follows from what the last ones wrote. */
+  async idle(): Promise<void> {
+    let last = { passes: -1, since: 0 };
+    await this.until('became idle', async () => {
+      const isBusy = (await this.metric('controller_runtime_active_workers')) > 0;
+      const passes = await this.metric('controller_runtime_reconcile_total');
+      if (isBusy || passes !== last.passes) last = { passes, since: Date.now() };
+      return Date.now() - last.since > quietMilliseconds;
+    });
+  }
+
+  /** For a test that a change has no effect: makes it, and waits until it has been dealt with. */
+  async afterReconciling<T>(change: () => Promise<T>): Promise<T> {
+    const passes = () => this.metric('controller_runtime_reconcile_total');
+    await this.idle();
+    const before = await passes();
+    const result = await change();
+    await this.until('reconciled the change', async () => (await passes()) > before);
+    await this.idle();
+    return result;
+  }
+
   /** Sends SIGTERM, and gives the exit status. */
   async stop(): Promise<number | null> {
-    if (this.isRunning()) {
+    if (isRunning(this.process)) {
       const closed = once(this.process, 'close');
       this.process.kill('SIGTERM');
       await closed;
@@ -77,41 +107,31 @@ export class TestController {
     return kill(this.process);
   }
 
-  private isRunning(): boolean {
-    return this.process.exitCode === null && this.process.signalCode === null;
-  }
-
   private async until(what: string, condition: () => boolean | Promise<boolean>): Promise<void> {
-    const deadline = Date.now() + patienceMilliseconds;
-    while (!(await condition())) {
-      if (!this.isRunning() || Date.now() > deadline) {
-        await this.kill();
-        const log = this.logs.map((line) => JSON.stringify(line)).join('\n');
-        throw new Error(`The controller never ${what}:\n${log}`);
-      }
-      await sleep(50);
+    try {
+      await until(`the controller ${what}`, async () => {
+        if (await condition()) return true;
+        if (!isRunning(this.process)) throw new Error('The controller has ended.');
+        return false;
+      });
+    } catch (cause) {
+      await this.kill();
+      const log = this.logs.map((line) => JSON.stringify(line)).join('\n');
+      throw new Error(`The controller never ${what}:\n${log}`, { cause });
     }
-  }
-}
-
-/** Applies CRDs server-side, and waits until they are served. */
-export async function installCrds(cluster: TestCluster, crds: readonly unknown[]): Promise<void> {
-  const list = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: crds });
-  for (const [args, input] of [
-    [['apply', '--server-side', '--force-conflicts', '-f', '-'], list],
-    [['wait', '--for=condition=Established', '--timeout=120s', '-f', '-'], list],
-  ] as const) {
-    const { status, stderr } = await cluster.kubectl(args, input);
-    if (status !== 0) throw new Error(stderr);
   }
 }
 
 /** How many requests that change these kinds the API server has answered, by its own count. */
 export async function writesTo(cluster: TestCluster, plurals: readonly string[]): Promise<number> {
   const { body } = await cluster.request('GET', '/metrics');
-  return (body as string)
+  const series = (body as string)
     .split('\n')
     .filter((line) => /^apiserver_request_total.*verb="(POST|PUT|PATCH|APPLY|DELETE)"/.test(line))
-    .filter((line) => plurals.some((plural) => line.includes(`,resource="${plural}"`)))
-    .reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+    .filter((line) => plurals.some((plural) => line.includes(`,resource="${plural}"`)));
+  return sumOf(series);
+}
+
+function sumOf(series: readonly string[]): number {
+  return series.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
 }

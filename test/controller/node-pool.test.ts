@@ -1,18 +1,17 @@
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
-import { version } from '../cluster/objects.js';
-import { installCrds, TestController, writesTo } from './harness.js';
+import { useCluster } from '../harness/use-cluster.js';
+import { writesTo } from './harness.js';
+import { useController } from './use-controller.js';
 
 const pools = '/apis/apps.openyurt.io/v1beta2/nodepools';
 const poolLabel = 'apps.openyurt.io/nodepool';
 const record = 'nodepool.openyurt.io/previous-attributes';
 const siteTaint = { key: 'site', value: 'shop', effect: 'NoSchedule' };
 
-describe.skipIf(lacksCluster(version))('the NodePool controller', () => {
-  let cluster: TestCluster;
-  let controller: TestController;
+describe.skipIf(lacksCluster())('the NodePool controller', () => {
+  const cluster = useCluster({ crds: true });
+  const controller = useController(cluster, ['--controllers=nodepool']);
 
   const read = async (path: string) => (await cluster.request('GET', path)).body;
   const node = (name: string) => read(`/api/v1/nodes/${name}`);
@@ -34,17 +33,6 @@ describe.skipIf(lacksCluster(version))('the NodePool controller', () => {
   function addNode(name: string, labels: object, taints: object[] = []) {
     return write('POST', '/api/v1/nodes', { metadata: { name, labels }, spec: { taints } });
   }
-
-  beforeAll(async () => {
-    cluster = await TestCluster.start({ version });
-    await installCrds(cluster, buildCrds());
-    controller = await TestController.start(cluster, ['--controllers=nodepool']);
-  });
-
-  afterAll(async () => {
-    await controller?.kill();
-    await cluster?.stop();
-  });
 
   it('counts a pool’s nodes, and keeps the status that others write', async () => {
     await addPool('porto', {});
@@ -118,12 +106,11 @@ describe.skipIf(lacksCluster(version))('the NodePool controller', () => {
   });
 
   it('writes nothing after a restart', async () => {
-    expect(controller.errors).toEqual([]);
-    expect(await controller.stop()).toBe(0);
+    await controller.current.idle();
     const before = await writesTo(cluster, ['nodes', 'nodepools']);
-    controller = await TestController.start(cluster, ['--controllers=nodepool']);
+    await controller.restart();
     await expect
-      .poll(async () => (await controller.probe('/metrics')).text())
+      .poll(async () => (await controller.current.probe('/metrics')).text())
       .toMatch(
         /^controller_runtime_reconcile_total\{controller="nodepool",result="success"\} [5-9]/m,
       );

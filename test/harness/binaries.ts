@@ -8,6 +8,8 @@ const cache =
 const suffix = process.platform === 'win32' ? '.exe' : '';
 
 export const defaultKubernetes = '1.34.3';
+/** Set it to a version such as `1.18.8` to run the tests on another Kubernetes. */
+export const requestedKubernetes = process.env.YURT_TEST_KUBERNETES;
 
 function findIn(folders: (string | undefined)[], program: string): string | undefined {
   return folders
@@ -90,6 +92,6 @@ export function lacks(
   return true;
 }
 
-export function lacksCluster(version?: string): boolean {
+export function lacksCluster(version = requestedKubernetes): boolean {
   return lacks(findClusterBinaries(version), 'A control plane (etcd, kube-apiserver, kubectl)');
 }

@@ -1,15 +1,16 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type ClusterBinaries, findClusterBinaries } from './binaries.js';
-import { freePort, kill, type Outcome, run } from './process.js';
+import { type ClusterBinaries, findClusterBinaries, requestedKubernetes } from './binaries.js';
+import { EtcdSnapshot } from './etcd.js';
+import { atExit, freePort, isRunning, kill, killAtExit, type Outcome, run } from './process.js';
+import { until } from './until.js';
 
 export interface ClusterOptions {
   /** A version that conda-forge has, such as `1.30.3`. */
@@ -24,42 +25,64 @@ export interface ApiResponse {
   warnings: string[];
 }
 
-const startUpMilliseconds = 240_000;
 const workloadControllers =
   'garbagecollector,deployment,replicaset,statefulset,daemonset,namespace';
+const systemNamespaces = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
 
 /** A real etcd and kube-apiserver on loopback, with no nodes. */
 export class TestCluster {
-  readonly folder = mkdtempSync(join(tmpdir(), 'yurt-cluster-'));
-  readonly kubeconfig = join(this.folder, 'kubeconfig');
-  readonly caFile = join(this.folder, 'certs', 'apiserver.crt');
+  private readonly home = join(tmpdir(), `yurt-cluster-${randomUUID().slice(0, 8)}`);
+  /** For a test's own files. `reset` empties it. */
+  readonly folder = join(this.home, 'scratch');
+  readonly kubeconfig = join(this.home, 'kubeconfig');
+  readonly caFile = join(this.home, 'certs', 'apiserver.crt');
   readonly token = randomUUID();
   url = '';
   private etcdUrl = '';
+  private readonly version: string | undefined;
   private readonly agent = new Agent({ keepAlive: true });
-  private readonly processes = new Map<string, ChildProcess>();
-  private readonly killAll = () => this.processes.forEach((child) => child.kill('SIGKILL'));
+  private etcd: ChildProcess | undefined;
+  private apiServer: ChildProcess | undefined;
+  private readonly clients = new Set<ChildProcess>();
+  private whenNew: { stored: EtcdSnapshot; groups: string } | undefined;
 
-  private constructor(
-    readonly binaries: ClusterBinaries,
-    private readonly options: ClusterOptions,
-  ) {}
+  /** Starts nothing. */
+  constructor(private readonly options: ClusterOptions = {}) {
+    this.version = options.version ?? requestedKubernetes;
+  }
 
   static async start(options: ClusterOptions = {}): Promise<TestCluster> {
-    const binaries = findClusterBinaries(options.version);
-    if (!binaries) throw new Error('No control plane found. Install micromamba, or see README.md.');
-    const cluster = new TestCluster(binaries, options);
-    process.once('exit', cluster.killAll);
-    try {
-      await cluster.startEtcd();
-      cluster.url = `https://127.0.0.1:${await freePort()}`;
-      cluster.writeCredentials();
-      await cluster.startApiServer();
-    } catch (error) {
-      await cluster.stop();
-      throw error;
-    }
+    const cluster = new TestCluster(options);
+    await cluster.reset();
     return cluster;
+  }
+
+  get binaries(): ClusterBinaries {
+    const binaries = findClusterBinaries(this.version);
+    if (!binaries) throw new Error('No control plane found. Install micromamba, or see README.md.');
+    return binaries;
+  }
+
+  /** Leaves the cluster running and as if new: without clients, and with nothing that a test made. */
+  async reset(): Promise<void> {
+    if (!this.whenNew) return this.boot();
+    const { stored, groups } = this.whenNew;
+    await this.stopClients();
+    await stored.restore();
+    if (!isRunning(this.apiServer)) await this.startApiServer();
+    await until('the CRDs are forgotten', async () => (await this.apiGroups()) === groups);
+    rmSync(this.folder, { recursive: true, force: true });
+    mkdirSync(this.folder);
+  }
+
+  /** Has `reset` and `stop` kill a process that talks to this cluster. */
+  addClient(child: ChildProcess): void {
+    this.clients.add(child);
+  }
+
+  async stopClients(): Promise<void> {
+    await Promise.all([...this.clients].map(kill));
+    this.clients.clear();
   }
 
   async request(
@@ -90,7 +113,7 @@ export class TestCluster {
 
   /** Call it after installing CRDs: its garbage collector takes 40 s to notice new ones. */
   startControllerManager(controllers = workloadControllers): void {
-    this.launch('controller-manager', this.binaries.controllerManager, [
+    const manager = this.launch('controller-manager', this.binaries.controllerManager, [
       `--kubeconfig=${this.kubeconfig}`,
       `--controllers=${controllers}`,
       '--leader-elect=false',
@@ -99,54 +122,79 @@ export class TestCluster {
       '--kube-api-burst=400',
       ...(this.opensInsecurePorts() ? ['--port=0'] : []),
     ]);
+    this.addClient(manager);
   }
 
   async stopApiServer(): Promise<void> {
-    await kill(this.processes.get('apiserver'));
+    await kill(this.apiServer);
   }
 
   async startApiServer(): Promise<void> {
-    const key = join(this.folder, 'service-account.key');
+    const key = join(this.home, 'service-account.key');
     const server = this.launch('apiserver', this.binaries.apiServer, [
       `--etcd-servers=${this.etcdUrl}`,
-      `--cert-dir=${join(this.folder, 'certs')}`,
+      `--cert-dir=${join(this.home, 'certs')}`,
       `--secure-port=${new URL(this.url).port}`,
       '--bind-address=127.0.0.1',
       '--advertise-address=127.0.0.1',
       '--endpoint-reconciler-type=none',
       '--service-cluster-ip-range=10.0.0.0/16',
-      `--token-auth-file=${join(this.folder, 'tokens.csv')}`,
+      `--token-auth-file=${join(this.home, 'tokens.csv')}`,
       '--authorization-mode=RBAC',
       `--service-account-key-file=${key}`,
       `--service-account-signing-key-file=${key}`,
       '--service-account-issuer=https://localhost',
       '--disable-admission-plugins=ServiceAccount',
       '--allow-privileged',
+      '--enable-priority-and-fairness=false',
       ...(this.opensInsecurePorts() ? ['--insecure-port=0'] : []),
       ...(this.options.apiServerFlags ?? []),
     ]);
-    const deadline = Date.now() + startUpMilliseconds;
-    while (!(await this.isReady())) {
-      if (server.exitCode !== null || Date.now() > deadline) {
-        const log = readFileSync(join(this.folder, 'apiserver.log'), 'utf8');
-        throw new Error(`kube-apiserver did not become ready:\n${log.slice(-2000)}`);
-      }
-      await sleep(200);
-    }
+    this.apiServer = server;
+    await until('kube-apiserver is ready', () => {
+      if (isRunning(server)) return this.isReady();
+      const log = readFileSync(join(this.home, 'apiserver.log'), 'utf8');
+      throw new Error(`kube-apiserver did not become ready:\n${log.slice(-2000)}`);
+    });
   }
 
   async stop(): Promise<void> {
     this.agent.destroy();
-    await Promise.all([...this.processes.values()].map(kill));
-    process.off('exit', this.killAll);
-    rmSync(this.folder, { recursive: true, force: true });
+    await Promise.all([this.stopClients(), kill(this.apiServer), kill(this.etcd)]);
+    this.whenNew = undefined;
+    this.removeFiles();
+  }
+
+  private async boot(): Promise<void> {
+    mkdirSync(this.folder, { recursive: true });
+    atExit(() => this.removeFiles());
+    try {
+      await this.startEtcd();
+      this.url = `https://127.0.0.1:${await freePort()}`;
+      this.writeCredentials();
+      await this.startApiServer();
+      const stored = await EtcdSnapshot.take(this.etcdUrl);
+      this.whenNew = { stored, groups: await this.apiGroups() };
+    } catch (error) {
+      await this.stop();
+      throw error;
+    }
+  }
+
+  private removeFiles(): void {
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private async apiGroups(): Promise<string> {
+    const { groups } = (await this.request('GET', '/apis')).body;
+    return String(groups.map(({ name }: { name: string }) => name).sort());
   }
 
   private async startEtcd(): Promise<void> {
     this.etcdUrl = `http://127.0.0.1:${await freePort()}`;
     const peer = `http://127.0.0.1:${await freePort()}`;
-    this.launch('etcd', this.binaries.etcd, [
-      `--data-dir=${join(this.folder, 'etcd')}`,
+    this.etcd = this.launch('etcd', this.binaries.etcd, [
+      `--data-dir=${join(this.home, 'etcd')}`,
       `--listen-client-urls=${this.etcdUrl}`,
       `--advertise-client-urls=${this.etcdUrl}`,
       `--listen-peer-urls=${peer}`,
@@ -159,8 +207,8 @@ export class TestCluster {
   private writeCredentials(): void {
     const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
     const pem = privateKey.export({ type: 'pkcs1', format: 'pem' });
-    writeFileSync(join(this.folder, 'service-account.key'), pem);
-    writeFileSync(join(this.folder, 'tokens.csv'), `${this.token},admin,1,"system:masters"\n`);
+    writeFileSync(join(this.home, 'service-account.key'), pem);
+    writeFileSync(join(this.home, 'tokens.csv'), `${this.token},admin,1,"system:masters"\n`);
     this.writeKubeconfig(this.kubeconfig, { token: this.token });
   }
 
@@ -179,10 +227,12 @@ export class TestCluster {
   }
 
   private async isReady(): Promise<boolean> {
+    const paths = ['/readyz', ...systemNamespaces.map((name) => `/api/v1/namespaces/${name}`)];
     try {
-      const ready = await this.request('GET', '/readyz');
-      const namespace = await this.request('GET', '/api/v1/namespaces/default');
-      return ready.status === 200 && namespace.status === 200;
+      for (const path of paths) {
+        if ((await this.request('GET', path)).status !== 200) return false;
+      }
+      return true;
     } catch {
       return false;
     }
@@ -190,14 +240,14 @@ export class TestCluster {
 
   /** Before 1.20, the servers listen without authentication unless told not to. */
   private opensInsecurePorts(): boolean {
-    return /^1\.1\d\./.test(this.options.version ?? '');
+    return /^1\.1\d\./.test(this.version ?? '');
   }
 
   private launch(name: string, program: string, flags: string[]): ChildProcess {
-    const log = openSync(join(this.folder, `${name}.log`), 'a');
+    const log = openSync(join(this.home, `${name}.log`), 'a');
     const child = spawn(program, flags, { stdio: ['ignore', log, log] });
     closeSync(log);
-    this.processes.set(name, child);
+    killAtExit(child);
     return child;
   }
 }

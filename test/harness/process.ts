@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 
 export interface Outcome {
   status: number | null;
@@ -32,17 +33,58 @@ export async function run(
   return { status, ...output };
 }
 
+export function isRunning(child: ChildProcess | undefined): child is ChildProcess {
+  return child !== undefined && child.exitCode === null && child.signalCode === null;
+}
+
 export async function kill(child: ChildProcess | undefined): Promise<void> {
-  if (child === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  if (!isRunning(child)) return;
   const exited = once(child, 'exit');
   child.kill('SIGKILL');
   await exited;
 }
 
+const lastActions: (() => void)[] = [];
+
+function runLastActions(): void {
+  while (lastActions.length > 0) lastActions.pop()!();
+}
+
+/** Acts when this process ends. The action that was added last comes first. */
+export function atExit(action: () => void): void {
+  lastActions.push(action);
+}
+
+process.once('exit', runLastActions);
+// Vitest ends its workers with a signal, which fires no `exit`.
+if (process.env.VITEST) {
+  for (const signal of ['SIGTERM', 'SIGINT']) {
+    process.once(signal, () => {
+      runLastActions();
+      process.kill(process.pid, signal);
+    });
+  }
+}
+
+export function killAtExit(child: ChildProcess): void {
+  atExit(() => child.kill('SIGKILL'));
+}
+
+// Below the range from which systems assign ports, so that no other socket takes one by chance
+// before its server listens, or while it restarts.
+const ports = { first: 10_000, last: 32_000 };
+
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
+  for (;;) {
+    const port = randomInt(ports.first, ports.last);
+    const server = createServer().listen(port, '127.0.0.1');
+    try {
+      await once(server, 'listening');
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') continue;
+      throw error;
+    }
+    await once(server.close(), 'close');
+    return port;
+  }
 }

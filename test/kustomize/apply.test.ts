@@ -1,4 +1,3 @@
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it } from 'vitest';
 import { namespace, version } from '../cluster/objects.js';
 import { Session, succeeded } from '../cluster/session.js';
@@ -6,7 +5,7 @@ import { lacksCluster } from '../harness/binaries.js';
 import { base, lacksKustomize, memory, TestRepository } from './repository.js';
 
 describe.skipIf(lacksKustomize() || lacksCluster(version))('-k against a cluster', () => {
-  const session = new Session(() => [...buildCrds(), namespace('shops')]);
+  const session = new Session(() => [namespace('shops')], { crds: true });
 
   function run(repository: TestRepository, command: string) {
     const target = ['-k', 'overlays/production', '--kubeconfig', session.cluster.kubeconfig];

@@ -15,7 +15,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { findKubectl, findOnPath, lacks } from '../harness/binaries.js';
 import { folderWith, projectRoot } from '../harness/plugin.js';
 import { kill, run } from '../harness/process.js';
-import { misindentedSet, pool } from './manifests.js';
+import { misindentedSet, pool } from '../cli/manifests.js';
 
 const kubectl = findKubectl()!;
 const timeout = 900_000;
