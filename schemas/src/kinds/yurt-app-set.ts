@@ -59,7 +59,7 @@ const legacy = object('YurtAppSetLegacy', {
   format: required(integer, 'The version of this record.'),
   digest: required(
     string,
-    'A digest of the pools and tweaks that were derived from this record. Once they differ from it, the record is ignored.',
+    'A digest of the pools and tweaks that were derived from this record. Once they differ from it, the set is held back until the record is removed.',
   ),
   selector: optional(labelSelector, 'The v1alpha1 `spec.selector`.'),
   pools: optional(listOf(topologyPool), 'The v1alpha1 `spec.topology.pools`.'),

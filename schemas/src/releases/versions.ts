@@ -24,6 +24,8 @@ export interface Target {
   readonly kubernetes: KubernetesMinor;
   /** The resource has Flux's variables, such as `${NAME}`, which are filled in on its way there. */
   readonly variables?: boolean;
+  /** A render keeps the fields that our Kubernetes types lack, for the cluster to judge. */
+  readonly keepsUnknownFields?: boolean;
 }
 
 /** An inclusive range, open at an end that is left out. */

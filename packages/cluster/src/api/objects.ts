@@ -1,4 +1,13 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { isObject, quote, UserError } from '@yurt-toolkit/core/model';
+
+export type {
+  FieldSet,
+  LiveMetadata,
+  LiveObject,
+  ManagedFieldsEntry,
+  OwnerReference,
+} from '@yurt-toolkit/core/live';
 
 /** Where a kind lives in the API. A `KindDefinition` of the schemas is one. */
 export interface ApiResource {
@@ -17,53 +26,6 @@ export interface ObjectKey {
 /** Any object that can be sent. */
 export interface Manifest {
   readonly metadata?: ObjectKey | undefined;
-}
-
-export interface OwnerReference {
-  readonly apiVersion: string;
-  readonly kind: string;
-  readonly name: string;
-  readonly uid: string;
-  readonly controller?: boolean;
-  readonly blockOwnerDeletion?: boolean;
-}
-
-export interface ManagedFieldsEntry {
-  readonly manager?: string;
-  readonly operation?: string;
-  readonly apiVersion?: string;
-  readonly subresource?: string;
-  readonly time?: string;
-  readonly fieldsType?: string;
-  readonly fieldsV1?: FieldSet;
-}
-
-/** A tree of steps such as `f:spec` and `k:{"name":"app"}`, in which `.` means the node itself. */
-export interface FieldSet {
-  readonly [step: string]: FieldSet;
-}
-
-export interface LiveMetadata {
-  readonly name: string;
-  readonly namespace?: string;
-  readonly uid: string;
-  readonly resourceVersion: string;
-  readonly generation?: number;
-  readonly creationTimestamp?: string;
-  readonly deletionTimestamp?: string;
-  readonly labels?: Readonly<Record<string, string>>;
-  readonly annotations?: Readonly<Record<string, string>>;
-  readonly finalizers?: readonly string[];
-  readonly ownerReferences?: readonly OwnerReference[];
-  readonly managedFields?: readonly ManagedFieldsEntry[];
-}
-
-/** An object as the server gave it. The server vouches for `metadata`; the rest is unchecked. */
-export interface LiveObject {
-  readonly apiVersion: string;
-  readonly kind: string;
-  readonly metadata: LiveMetadata;
-  readonly [field: string]: unknown;
 }
 
 export function isLiveObject(value: unknown): value is LiveObject {

@@ -1,6 +1,6 @@
-import { ownValue } from '@yurt-toolkit/core/model';
+import { isLeaf, unite } from '@yurt-toolkit/core/live';
 import type { ClusterClient, WriteOptions } from './client.js';
-import type { ApiResource, FieldSet, LiveObject, ManagedFieldsEntry } from './objects.js';
+import type { ApiResource, LiveObject, ManagedFieldsEntry } from './objects.js';
 
 export interface TakeoverOptions extends WriteOptions {
   readonly fieldManager: string;
@@ -40,21 +40,4 @@ export async function takeOverFields(
   return client.patch(resource, live.metadata, patch, options);
 }
 
-export function unite(left: FieldSet, right: FieldSet): FieldSet {
-  const united = { ...left };
-  for (const [step, below] of Object.entries(right)) {
-    const other = ownValue(left, step);
-    united[step] = other === undefined ? below : uniteMembers(other, below);
-  }
-  return united;
-}
-
-/** An empty set means the node itself, which has to be spelled `.` once it has children. */
-function uniteMembers(left: FieldSet, right: FieldSet): FieldSet {
-  const united = unite(left, right);
-  return isLeaf(left) === isLeaf(right) ? united : { '.': {}, ...united };
-}
-
-export function isLeaf(set: FieldSet): boolean {
-  return Object.keys(set).length === 0;
-}
+export { isLeaf, unite };

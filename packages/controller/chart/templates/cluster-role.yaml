@@ -53,6 +53,10 @@ rules:
   - apiGroups: [apps.openyurt.io]
     resources: [yurtappoverriders]
     verbs: [list, watch]
+  # A deleted NodePool keeps its workloads while nodes carry its label.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch]
   - apiGroups: [apps]
     resources: [deployments, statefulsets]
     verbs: [get, list, watch, create, update, delete]

@@ -8,8 +8,8 @@ import {
   textAt,
   waitUntilServed,
 } from '@yurt-toolkit/cluster';
+import { fieldManager } from '@yurt-toolkit/core/live';
 import type { Kind } from '@yurt-toolkit/schemas';
-import { fieldManager } from '../controllers/shared/index.js';
 import type { Changes } from '../runtime/changes.js';
 import type { CrdMonitor, StoredKind } from '../runtime/crds.js';
 import { logFailure, type Logger } from '../runtime/logger.js';

@@ -12,7 +12,7 @@ import {
   type RuleId,
 } from '@yurt-toolkit/core/model';
 import type { KindDefinition, Resource, Target } from '@yurt-toolkit/schemas';
-import { poolOf } from '../controllers/node-pool/nodes.js';
+import { poolOf } from '../controllers/shared/nodes.js';
 import { describeFinding, isRefusable, readResource } from '../controllers/shared/index.js';
 import type { Admission, Verdict } from './admission.js';
 

@@ -2,7 +2,7 @@ import { findDefinition, isClean, type Resource, type Target } from '@yurt-toolk
 import { mapPaths, type Path, quote, quoteSome } from '../model/index.js';
 import { decode } from '../schema/index.js';
 import { overriderOf } from './app-overrider/render.js';
-import { unfold } from './app-set/stored-form.js';
+import { staleLegacy, unfold } from './app-set/stored-form.js';
 import type { EdgexObject } from './platform-admin/edgex/objects.js';
 import type { PlatformAdmin } from './platform-admin/edgex/order.js';
 import { renderPlatformAdmin } from './platform-admin/render.js';
@@ -71,6 +71,8 @@ export function render(
     return renderPlatformAdmin(value as PlatformAdmin, scope, target);
   }
 
+  const stale = staleLegacy(value as WorkloadResource);
+  if (stale) return nothing([stale]);
   const { resource: written, storedPath } = unfold(value as WorkloadResource);
   const rendering = renderWritten(withWorkloadDefaults(written, target), scope, target, options);
   return storedPath ? withStoredPaths(rendering, storedPath) : rendering;
@@ -126,7 +128,9 @@ function renderWritten(
     }
   }
   const pools = blueprint.pools.map(({ name }) => name);
-  return { pools, objects, problems, notes: notesOn(blueprint, scope), overrider };
+  const named = isBetaSet(resource) && scope.complete ? new Set(resource.spec?.pools) : [];
+  const absent = [...named].filter((name) => scope.find('NodePool', name) === undefined);
+  return { pools, absent, objects, problems, notes: notesOn(blueprint, scope), overrider };
 }
 
 function notesOn({ resource, pools, tweaks }: Blueprint, scope: Scope): string[] {

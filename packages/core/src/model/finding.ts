@@ -19,6 +19,8 @@ export interface Finding {
   /** Only where a single repair makes sense: `--fix` applies it without asking. */
   readonly repair?: Repair;
   readonly related?: readonly Related[];
+  /** For an unknown field: each place where it may have been meant to stand. */
+  readonly meant?: readonly Path[];
 }
 
 export interface Related {

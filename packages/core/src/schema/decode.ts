@@ -2,6 +2,7 @@ import type { KindDefinition, Shape, Target } from '@yurt-toolkit/schemas';
 import type { Finding } from '../model/index.js';
 import { checkStructure } from './structure/check.js';
 import { dropUnknownFields } from './structure/drop.js';
+import { withUnknownFields } from './structure/keep.js';
 
 const changesType = new Set(['wrong-type', 'unquoted-string', 'missing-dash', 'extra-dash']);
 
@@ -14,8 +15,8 @@ export interface Decoded {
 }
 
 /**
- * Reads a value as a controller must: unknown fields are dropped and nothing is guessed, since
- * what a validator takes for a misspelling would otherwise run.
+ * Reads a value as a controller must: nothing is guessed, since what a validator takes for a
+ * misspelling would otherwise run. Unknown fields are dropped, unless the target keeps them.
  */
 export function decode(
   value: unknown,
@@ -28,5 +29,8 @@ export function decode(
   if (findings.length === 0) return { value: written.value, findings, fatal: [] };
   const known = checkStructure(dropUnknownFields(value, shape, target), shape, target, definition);
   const fatal = known.findings.filter(({ rule }) => !known.sound || changesType.has(rule));
-  return { value: known.value, findings, fatal };
+  const read = target.keepsUnknownFields
+    ? withUnknownFields(known.value, value, shape, target)
+    : known.value;
+  return { value: read, findings, fatal };
 }

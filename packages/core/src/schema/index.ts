@@ -8,5 +8,6 @@ export { parseKubernetesVersion, parseOpenYurtVersion } from './identify/version
 export { repairIndentation } from './indentation/repair.js';
 export { checkStructure } from './structure/check.js';
 export { dropUnknownFields } from './structure/drop.js';
+export { unknownFieldPaths, withUnknownFields } from './structure/keep.js';
 export { inOtherApiVersion } from './structure/versions.js';
 export type { Spelling } from './structure/walk.js';

@@ -8,7 +8,7 @@ import {
   valueAt,
 } from '@yurt-toolkit/core/model';
 import type { Taint } from '@yurt-toolkit/schemas';
-import { poolOf } from './nodes.js';
+import { poolOf } from '../shared/nodes.js';
 
 /** What a pool puts on its nodes. */
 export interface Attributes {

@@ -1,24 +1,19 @@
 import { builtIn, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
+import { fieldManager } from '@yurt-toolkit/core/live';
 import { deepEqual, quote } from '@yurt-toolkit/core/model';
 import type { Cache } from '../../runtime/cache.js';
 import type { ControllerContext, ControllerDefinition } from '../../runtime/controller.js';
 import { messageOf } from '../../runtime/logger.js';
-import type { Index } from '../../runtime/store.js';
 import {
   describeFinding,
-  fieldManager,
   isMigrating,
   targetOn,
   withoutBookkeeping,
   writeStatus,
 } from '../shared/index.js';
+import { isReady, nodesByPool, noPool, poolFacts, poolOf, trimNode } from '../shared/nodes.js';
 import { type Attributes, attributesPatch, noAttributes } from './attributes.js';
-import { isReady, poolFacts, poolOf, trimNode } from './nodes.js';
 import { wantedAttributes } from './wanted.js';
-
-/** The queue's key for the nodes that are in no pool. No NodePool can have this name. */
-const noPool = '(none)';
-const byPool: Index = (node) => [poolOf(node) ?? noPool];
 
 export const nodePoolController: ControllerDefinition = {
   name: 'nodepool',
@@ -47,7 +42,7 @@ class NodePoolReconciler {
   }
 
   async reconcile(name: string): Promise<void> {
-    const members = this.nodes.lookUp(byPool, name);
+    const members = this.nodes.lookUp(nodesByPool, name);
     if (name === noPool) return this.syncNodes(members, noAttributes);
 
     // A deleted pool's nodes keep what they have: so they would if its CRD were deleted by mistake.

@@ -1,7 +1,8 @@
 import { groupOf, hasProblem, type LiveObject, type OwnerReference } from '@yurt-toolkit/cluster';
 import { edgexKeys, type EdgexObject, isFramework } from '@yurt-toolkit/core/kinds';
+import { fieldManager, ownerReferenceTo } from '@yurt-toolkit/core/live';
 import { deepEqual, isObject, ownValue, quote } from '@yurt-toolkit/core/model';
-import { fieldManager, Obstructed, ownerReferenceTo } from '../shared/index.js';
+import { Obstructed } from '../shared/index.js';
 import type { Member } from './members.js';
 import { nextServiceSpec } from './services.js';
 import { nextSetSpec, setSpecWithout } from './sets.js';

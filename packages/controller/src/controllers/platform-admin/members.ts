@@ -1,7 +1,8 @@
 import { listAt, type LiveObject } from '@yurt-toolkit/cluster';
 import { edgexKeys, type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
+import { fieldManager } from '@yurt-toolkit/core/live';
 import { valueAt } from '@yurt-toolkit/core/model';
-import { describeFindings, fieldManager, isMigrating, readResource } from '../shared/index.js';
+import { describeFindings, isMigrating, readResource } from '../shared/index.js';
 import type { View } from './view.js';
 
 /** One PlatformAdmin during a pass over its namespace. */

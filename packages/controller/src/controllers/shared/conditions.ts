@@ -7,7 +7,8 @@ export interface WantedCondition {
   readonly message?: string | undefined;
 }
 
-const longestMessage = 2048;
+/** Kubernetes' own limit. The confirmation of a removal lists every pool. */
+const longestMessage = 32_768;
 
 /**
  * The object's conditions with these set, and those of the `removed` types gone. Each keeps its

@@ -8,14 +8,7 @@ export {
   Obstructed,
   warn,
 } from './faults.js';
-export {
-  byController,
-  controllerKey,
-  controllerOf,
-  fieldManager,
-  isStillThere,
-  ownerReferenceTo,
-  referencesWith,
-} from './ownership.js';
+export { kstatusConditions, type Obstacle } from './kstatus.js';
+export { byController, controllerKey, isStillThere } from './ownership.js';
 export { readResource, targetOn, wasReadBackEmpty, withoutBookkeeping } from './resource.js';
 export { pruned, writeStatus } from './status.js';

@@ -4,21 +4,9 @@ import {
   groupOf,
   type LiveObject,
   type ObjectKey,
-  type OwnerReference,
 } from '@yurt-toolkit/cluster';
+import { controllerOf } from '@yurt-toolkit/core/live';
 import type { Index } from '../../runtime/store.js';
-
-/** The name under which the controllers own fields. Clusters store it, so it never changes. */
-export const fieldManager = 'yurt-toolkit-controller';
-
-export function ownerReferenceTo({ apiVersion, kind, metadata }: LiveObject): OwnerReference {
-  const { name, uid } = metadata;
-  return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
-}
-
-export function controllerOf({ metadata }: LiveObject): OwnerReference | undefined {
-  return metadata.ownerReferences?.find(({ controller }) => controller);
-}
 
 /** The key of the object's controller, if that is of this kind in any version. */
 export function controllerKey(object: LiveObject, owner: ApiResource): ObjectKey | undefined {
@@ -36,12 +24,6 @@ export const byController: Index = (object) => {
   const uid = controllerOf(object)?.uid;
   return uid === undefined ? [] : [uid];
 };
-
-/** The object's owner references with `owner` as its controller, in the owner's API version. */
-export function referencesWith(object: LiveObject, owner: LiveObject): OwnerReference[] {
-  const others = object.metadata.ownerReferences?.filter(({ uid }) => uid !== owner.metadata.uid);
-  return [ownerReferenceTo(owner), ...(others ?? [])];
-}
 
 /** Asks the server, not a cache, whether an owner still exists and is not being deleted. */
 export async function isStillThere(

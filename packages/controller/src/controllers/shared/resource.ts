@@ -23,10 +23,10 @@ export type Reading<K extends Kind> =
   | { readonly resource?: undefined; readonly faults: readonly Finding[] };
 
 export function targetOn(kubernetes: KubernetesMinor): Target {
-  return { openyurt: 'embedded', kubernetes };
+  return { openyurt: 'embedded', kubernetes, keepsUnknownFields: true };
 }
 
-/** A live object as the core takes it: with no unknown field, no status and no defaults yet. */
+/** A live object as the core takes it: with its types checked, no status and no defaults yet. */
 export function readResource<K extends Kind>(
   live: LiveObject,
   definition: KindDefinition,

@@ -1,7 +1,7 @@
+import { fieldManager } from '@yurt-toolkit/core/live';
 import { type ClusterClient, type LiveObject, schemaOf, versionGuard } from '@yurt-toolkit/cluster';
 import { deepEqual, isList, isObject, valueAt } from '@yurt-toolkit/core/model';
 import type { StoredKind } from '../../runtime/crds.js';
-import { fieldManager } from './ownership.js';
 
 /**
  * Sets these fields of the object's status, removes those given as `undefined` and keeps the rest.

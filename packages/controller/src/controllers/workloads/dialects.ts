@@ -1,3 +1,4 @@
+import { removalHeld } from '@yurt-toolkit/core/live';
 import type { KindDefinition } from '@yurt-toolkit/schemas';
 
 /** What a pass does, and so what can fail. `render` and `revise` concern the whole resource. */
@@ -78,8 +79,9 @@ const daemon: Dialect = {
   warningEvents,
 };
 
-/** A set that was moved to another stored version still carries the conditions of the old one. */
+/** Those that come and go. A set that moved to another stored version still has the old one's. */
 export const everyConditionType: readonly string[] = [
+  removalHeld,
   'PoolFound',
   'AppReady',
   ...[betaSet, alphaSet, daemon].flatMap(({ conditions, failureCondition = [] }) =>

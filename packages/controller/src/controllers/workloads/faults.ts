@@ -1,5 +1,14 @@
 import type { RenderedObject, RenderProblem } from '@yurt-toolkit/core/kinds';
-import { blameVariable, formatPath, quote, type Report } from '@yurt-toolkit/core/model';
+import {
+  blameVariable,
+  count,
+  type Finding,
+  formatPath,
+  harmless,
+  quote,
+  quoteSome,
+  type Report,
+} from '@yurt-toolkit/core/model';
 import { Blocked, describeFinding, isRefusable } from '../shared/index.js';
 import type { Action } from './dialects.js';
 
@@ -10,6 +19,8 @@ export interface Failure {
   readonly message: string;
 }
 
+const mostCausesShown = 3;
+
 export function describeProblem(problem: RenderProblem): string {
   const name = problem.overrider?.resource.metadata.name;
   return `${name ? `YurtAppOverrider ${quote(name)}, ` : ''}${describeFinding(problem)}`;
@@ -18,13 +29,38 @@ export function describeProblem(problem: RenderProblem): string {
 /** Runs a check of a pool's workload, and throws its first error at the field that caused it. */
 export function requireSound(rendered: RenderedObject, check: (report: Report) => void): void {
   check((finding) => {
-    if (!isRefusable(finding)) return;
-    const { source, path } = rendered.originOf(finding.path);
-    const field = {
-      resource: formatPath(path),
-      overrider: `YurtAppOverrider, ${formatPath(path)}`,
-      controller: `${formatPath(finding.path)} of its ${rendered.object.kind ?? 'workload'}`,
-    }[source];
-    throw new Blocked(`${field}: ${blameVariable(finding, rendered.object).message}`);
+    if (isRefusable(finding)) throw blockedAt(finding, rendered);
   });
+}
+
+export function blockedAt(finding: Finding, rendered: RenderedObject): Blocked {
+  const { source, path } = rendered.originOf(finding.path);
+  const field = {
+    resource: formatPath(path),
+    overrider: `YurtAppOverrider, ${formatPath(path)}`,
+    controller: `${formatPath(finding.path)} of its ${rendered.object.kind ?? 'workload'}`,
+  }[source];
+  return new Blocked(harmless(`${field}: ${blameVariable(finding, rendered.object).message}`));
+}
+
+/** Each cause once, with the pools that it concerns. */
+export function describeFailures(failures: readonly Failure[]): string {
+  const poolsByCause = new Map<string, string[]>();
+  const sorted = failures.toSorted((left, right) => byText(left.pool, right.pool));
+  for (const { pool, message } of sorted) {
+    const pools = poolsByCause.get(message) ?? [];
+    if (pool !== undefined) pools.push(pool);
+    poolsByCause.set(message, pools);
+  }
+  const causes = [...poolsByCause].map(([message, pools]) => {
+    const subject = `${pools.length === 1 ? 'Pool' : 'Pools'} ${quoteSome(pools)}: `;
+    return pools.length === 0 ? message : subject + message;
+  });
+  const hidden = causes.splice(mostCausesShown);
+  if (hidden.length > 0) causes.push(`And ${count(hidden.length, 'more cause')}.`);
+  return causes.join(' ');
+}
+
+function byText(left = '', right = ''): number {
+  return Number(left > right) - Number(left < right);
 }

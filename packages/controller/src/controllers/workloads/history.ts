@@ -1,18 +1,20 @@
 import { builtIn, groupOf, hasProblem, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
 import { isBetaSet, type Revision, revisionOf, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { goJson, isLabelValue } from '@yurt-toolkit/core/kubernetes';
+import {
+  controllerOf,
+  fieldManager,
+  ownerReferenceTo,
+  referencesWith,
+} from '@yurt-toolkit/core/live';
 import { isObject, ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import type { Index } from '../../runtime/store.js';
 import {
   Blocked,
   byController,
-  controllerOf,
-  fieldManager,
   isStillThere,
-  ownerReferenceTo,
   readResource,
-  referencesWith,
   withoutBookkeeping,
 } from '../shared/index.js';
 import type { Intent } from './intent.js';

@@ -1,20 +1,44 @@
 import { builtIn, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
+import { removalWindowMilliseconds } from '@yurt-toolkit/core/live';
 import { deepEqual } from '@yurt-toolkit/core/model';
-import type { Child } from './children.js';
 import type { View, Watched } from './view.js';
 
-/** How long pools have to come back after their CRD was deleted and installed again. */
-const restoreMilliseconds = 10 * 60_000;
+/** One command relabels many pools, one after another, and should be judged as a whole. */
+const settleMilliseconds = 2000;
 
-/**
- * How much longer the workload's pool may still be on its way back. A CRD that is younger than the
- * workload was reinstalled, empty, and that says nothing of which pools are wanted.
- */
-export function restoreTimeLeft(child: Child, { pools, poolsSeen }: View): number {
-  const installed = Date.parse(pools?.crd.metadata.creationTimestamp ?? '');
-  const created = Date.parse(child.metadata.creationTimestamp ?? '');
-  if (poolsSeen.has(child.pool) || !(created < installed)) return 0;
-  return Math.max(0, installed + restoreMilliseconds - Date.now());
+/** One resource's removals in time. `now` is in milliseconds, on any clock that only goes forward. */
+export class RemovalLog {
+  private readonly removedAt = new Map<string, number>();
+  private leaving = { pools: '', since: 0 };
+
+  constructor(private readonly now: () => number = () => performance.now()) {}
+
+  record(pool: string): void {
+    this.removedAt.set(pool, this.now());
+  }
+
+  /** The pools that were recorded within the window. */
+  recent(): string[] {
+    for (const [pool, time] of this.removedAt) {
+      if (this.now() - time > removalWindowMilliseconds) this.removedAt.delete(pool);
+    }
+    return [...this.removedAt.keys()];
+  }
+
+  /** How much longer these pools must be the only ones that leave. An edit needs no such wait. */
+  timeToSettle(leaving: readonly string[], isEdited: boolean): number {
+    const pools = leaving.toSorted().join();
+    if (pools !== this.leaving.pools) {
+      this.leaving = { pools, since: isEdited ? -Infinity : this.now() };
+    }
+    return pools === '' ? 0 : Math.max(0, this.leaving.since + settleMilliseconds - this.now());
+  }
+}
+
+/** When the NodePool CRD was created, if that is so recent that pools may be on their way back. */
+export function recentlyInstalled({ crd }: Watched): string | undefined {
+  const created = crd.metadata.creationTimestamp;
+  return Date.now() - Date.parse(created ?? '') < removalWindowMilliseconds ? created : undefined;
 }
 
 /**

@@ -1,33 +1,34 @@
 import { conditionsOf, type LiveObject, numberAt, textAt } from '@yurt-toolkit/cluster';
-import { type Rendering, wellKnownKeys } from '@yurt-toolkit/core/kinds';
+import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
+import { isReady, isUpdated } from '@yurt-toolkit/core/live';
 import { count, ownValue, quoteSome } from '@yurt-toolkit/core/model';
 import { type WantedCondition, withConditions } from '../shared/index.js';
 import type { Child } from './children.js';
 import { type Action, type Dialect, everyConditionType } from './dialects.js';
-import type { Failure } from './faults.js';
+import { describeFailures, type Failure } from './faults.js';
+import { type Execution, healthConditions } from './health.js';
 import type { CurrentRevision } from './history.js';
 
 /** Where a pass left things. What could not be worked out is absent, and stays as it was. */
-export interface Standing {
+export interface Outcome {
   readonly owner: LiveObject;
   readonly children: readonly Child[];
   readonly failures: readonly Failure[];
   readonly taken: ReadonlySet<Action>;
   readonly kind?: string | undefined;
   readonly revision?: CurrentRevision | undefined;
-  readonly rendering?: Rendering | undefined;
+  readonly execution?: Execution | undefined;
 }
 
 type Fields = Record<string, unknown>;
 
-const mostCausesShown = 3;
-
-export function statusOf(standing: Standing, dialect: Dialect): Fields {
-  const { owner, revision } = standing;
+export function statusOf(outcome: Outcome, dialect: Dialect): Fields {
+  const { owner, revision } = outcome;
   const currentRevision = revision?.name ?? textAt(owner, ['status', 'currentRevision']) ?? '';
   const conditions = [
-    ...(dialect.status === 'counts' ? readiness(standing) : []),
-    ...actionConditions(standing, dialect),
+    ...(dialect.status === 'counts' ? readiness(outcome) : []),
+    ...actionConditions(outcome, dialect),
+    ...healthConditions(outcome),
   ];
   const obsolete = everyConditionType.filter((type) => !conditions.some((c) => c.type === type));
   return {
@@ -35,38 +36,20 @@ export function statusOf(standing: Standing, dialect: Dialect): Fields {
     currentRevision,
     collisionCount: revision?.collisionCount ?? numberAt(owner, ['status', 'collisionCount']),
     conditions: withConditions(owner, conditions, obsolete),
-    ...figures[dialect.status](standing, currentRevision),
+    ...figures[dialect.status](outcome, currentRevision),
   };
 }
 
-/** Each cause once, with the pools that it concerns. */
-export function describeFailures(failures: readonly Failure[]): string {
-  const poolsByCause = new Map<string, string[]>();
-  const sorted = failures.toSorted((left, right) => compare(left.pool ?? '', right.pool ?? ''));
-  for (const { pool, message } of sorted) {
-    const pools = poolsByCause.get(message) ?? [];
-    if (pool !== undefined) pools.push(pool);
-    poolsByCause.set(message, pools);
-  }
-  const causes = [...poolsByCause].map(([message, pools]) => {
-    const subject = `${pools.length === 1 ? 'Pool' : 'Pools'} ${quoteSome(pools)}: `;
-    return pools.length === 0 ? message : subject + message;
-  });
-  const hidden = causes.splice(mostCausesShown);
-  if (hidden.length > 0) causes.push(`And ${count(hidden.length, 'more cause')}.`);
-  return causes.join(' ');
-}
-
-const figures: Record<Dialect['status'], (standing: Standing, revision: string) => Fields> = {
+const figures: Record<Dialect['status'], (outcome: Outcome, revision: string) => Fields> = {
   counts: ({ children }, revision) => ({
     totalWorkloads: children.length,
-    readyWorkloads: children.filter(isReady).length,
-    updatedWorkloads: children.filter((child) => isUpdated(child, revision)).length,
+    readyWorkloads: readyAmong(children).length,
+    updatedWorkloads: children.filter((child) => isCurrent(child, revision)).length,
   }),
-  replicas: (standing) => {
-    const { children } = standing;
+  replicas: (outcome) => {
+    const { children } = outcome;
     return {
-      ...summary(standing),
+      ...summary(outcome),
       replicas: children.reduce((sum, { progress }) => sum + progress.wanted, 0),
       readyReplicas: children.reduce((sum, { progress }) => sum + progress.ready, 0),
       poolReplicas: Object.fromEntries(
@@ -74,18 +57,18 @@ const figures: Record<Dialect['status'], (standing: Standing, revision: string) 
       ),
     };
   },
-  pools: (standing) => ({
-    ...summary(standing),
-    ...(standing.rendering && { nodepools: standing.rendering.pools.toSorted() }),
+  pools: (outcome) => ({
+    ...summary(outcome),
+    ...(outcome.execution && { nodepools: outcome.execution.rendering.pools.toSorted() }),
   }),
 };
 
-function summary({ owner, children, kind, rendering }: Standing): Fields {
+function summary({ owner, children, kind, execution }: Outcome): Fields {
   return {
     templateType: kind ?? textAt(owner, ['status', 'templateType']) ?? '',
-    ...(rendering && { overriderRef: rendering.overrider?.resource.metadata.name }),
+    ...(execution && { overriderRef: execution.rendering.overrider?.resource.metadata.name }),
     workloadSummary: children
-      .toSorted((left, right) => compare(left.metadata.name, right.metadata.name))
+      .toSorted((left, right) => (left.metadata.name < right.metadata.name ? -1 : 1))
       .map(({ metadata, progress }) => ({
         workloadName: metadata.name,
         replicas: progress.existing,
@@ -96,7 +79,7 @@ function summary({ owner, children, kind, rendering }: Standing): Fields {
 }
 
 function actionConditions(
-  { owner, children, failures, taken }: Standing,
+  { owner, children, failures, taken }: Outcome,
   { conditions, failureCondition }: Dialect,
 ): WantedCondition[] {
   const present = new Set(conditionsOf(owner).map(({ type }) => type));
@@ -116,10 +99,12 @@ function actionConditions(
   return [...wanted, { type: failureCondition, status: 'True', reason: 'Error', message }];
 }
 
-function readiness({ children, rendering }: Standing): WantedCondition[] {
-  const readyPools = new Set(children.filter(isReady).map(({ pool }) => pool));
+function readiness({ children, execution }: Outcome): WantedCondition[] {
+  const rendering = execution?.rendering;
+  const readyPools = new Set(readyAmong(children).map(({ pool }) => pool));
   const pools = rendering?.pools ?? children.map(({ pool }) => pool);
-  const isComplete = children.every(isReady) && pools.every((pool) => readyPools.has(pool));
+  const isComplete =
+    readyAmong(children).length === children.length && pools.every((pool) => readyPools.has(pool));
   const whyNot = children.length === 0 ? 'NoWorkloadFound' : 'NotAllWorkloadsReady';
   const ready: WantedCondition =
     isComplete && children.length > 0
@@ -139,16 +124,10 @@ function readiness({ children, rendering }: Standing): WantedCondition[] {
   return [found, ready];
 }
 
-function isReady({ progress: { observed, wanted, existing, ready } }: Child): boolean {
-  return observed && ready >= Math.max(wanted, existing);
+function readyAmong(children: readonly Child[]): Child[] {
+  return children.filter(({ progress }) => isReady(progress));
 }
 
-function isUpdated({ metadata, progress }: Child, revision: string): boolean {
-  const { observed, wanted, existing, updated } = progress;
-  const isCurrent = ownValue(metadata.labels, wellKnownKeys.revisionLabel) === revision;
-  return isCurrent && observed && updated >= Math.max(wanted, existing);
-}
-
-function compare(left: string, right: string): number {
-  return Number(left > right) - Number(left < right);
+function isCurrent({ metadata, progress }: Child, revision: string): boolean {
+  return ownValue(metadata.labels, wellKnownKeys.revisionLabel) === revision && isUpdated(progress);
 }

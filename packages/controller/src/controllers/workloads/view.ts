@@ -1,18 +1,14 @@
 import { type ApiResource, builtIn, type LiveObject, textAt } from '@yurt-toolkit/cluster';
 import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
+import { controllerOf } from '@yurt-toolkit/core/live';
 import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
 import type { Target } from '@yurt-toolkit/schemas';
 import type { Cache } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';
 import type { StoredKind } from '../../runtime/crds.js';
 import { byNamespace, type ChangeListener } from '../../runtime/store.js';
-import {
-  controllerKey,
-  controllerOf,
-  readResource,
-  targetOn,
-  withoutBookkeeping,
-} from '../shared/index.js';
+import { controllerKey, readResource, targetOn, withoutBookkeeping } from '../shared/index.js';
+import { nodesByPool, poolOf, trimNode } from '../shared/nodes.js';
 import { isChild, trimWorkload } from './children.js';
 import { trimRevision } from './history.js';
 
@@ -33,8 +29,7 @@ export class View {
   readonly deployments: Cache;
   readonly statefulSets: Cache;
   readonly revisions: Cache;
-  /** Workloads can outlive the NodePool CRD. These are the pools that the present one has had. */
-  readonly poolsSeen = new Set<string>();
+  private readonly nodes: Cache;
   private builtScope: Scope | undefined;
   private isQueueing = false;
 
@@ -54,6 +49,7 @@ export class View {
     );
     this.pools = pools && watch(pools, this.onScopeChange);
     this.overriders = overriders && watch(overriders, this.onScopeChange);
+    this.nodes = context.watch({ resource: builtIn.nodes, trim: trimNode }, this.onNodeChange);
     const watchChildren = (resource: ApiResource, trim = trimWorkload): Cache =>
       context.watch({ resource, trim }, this.onChildChange);
     this.deployments = watchChildren(builtIn.deployments);
@@ -70,6 +66,12 @@ export class View {
 
   workloads(kind: string | undefined): Cache {
     return kind === 'StatefulSet' ? this.statefulSets : this.deployments;
+  }
+
+  /** Whether the NodePool is gone, while nodes still carry its label. */
+  hasStrandedNodes(pool: string): boolean {
+    const isGone = this.pools?.cache.get({ name: pool }) === undefined;
+    return isGone && this.nodes.lookUp(nodesByPool, pool).length > 0;
   }
 
   overridersOf({ kind, metadata }: LiveObject): LiveObject[] {
@@ -100,8 +102,17 @@ export class View {
     const rendered = (object: LiveObject | undefined): unknown[] =>
       ['uid', 'generation', 'labels', 'annotations'].map((key) => valueAt(object?.metadata, [key]));
     if (deepEqual(rendered(before), rendered(after))) return;
-    if (after?.kind === 'NodePool') this.poolsSeen.add(after.metadata.name);
     this.builtScope = undefined;
+    this.enqueueAll();
+  };
+
+  private readonly onNodeChange: ChangeListener = (before, after) => {
+    const left = before && poolOf(before);
+    if (left === undefined || left === (after && poolOf(after))) return;
+    if (this.pools?.cache.get({ name: left }) === undefined) this.enqueueAll();
+  };
+
+  private enqueueAll(): void {
     // A list brings a thousand pools in one go.
     if (this.isQueueing) return;
     this.isQueueing = true;
@@ -111,11 +122,12 @@ export class View {
         this.context.enqueue(metadata, gatherMilliseconds);
       }
     });
-  };
+  }
 
   private readonly onChildChange: ChangeListener = (before, after) => {
     if (before && after && isChild(before) && isChild(after)) {
-      if (before.stamp === after.stamp && deepEqual(before.progress, after.progress)) return;
+      if (before.fingerprint === after.fingerprint && deepEqual(before.progress, after.progress))
+        return;
     }
     const keys = [before, after].flatMap(
       (child) => (child && controllerKey(child, this.owners.definition)) ?? [],

@@ -1,12 +1,20 @@
 import { ApiError, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
 import type { RenderedObject, Workload } from '@yurt-toolkit/core/kinds';
 import { validateWorkload, validateWorkloadUpdate } from '@yurt-toolkit/core/kubernetes';
+import {
+  changeOf,
+  controllerOf,
+  fieldManager,
+  ownerReferenceTo,
+  planUpdate,
+  sameMetadata,
+  sameSpec,
+  type Update,
+} from '@yurt-toolkit/core/live';
 import { quote } from '@yurt-toolkit/core/model';
-import { controllerOf, fieldManager, Obstructed, ownerReferenceTo } from '../shared/index.js';
+import { Obstructed } from '../shared/index.js';
 import { isChild, resourceFor, trimWorkload, wholeObject } from './children.js';
-import { sameMetadata, samePods, sameSpec } from './compare.js';
 import { requireSound } from './faults.js';
-import { fittedTo, sparingPods, successorOf } from './successor.js';
 import type { View } from './view.js';
 
 /** One pool's workload, as it should be. */
@@ -27,10 +35,10 @@ const attempts = 5;
 /** Only ever a POST, so that an object which has the name is never overwritten. */
 export async function createWorkload(goal: Goal): Promise<Written> {
   const { view, owner, rendered } = goal;
-  const { client, kubernetes } = view.context;
+  const { client } = view.context;
   const { object } = rendered;
   const resource = resourceFor(object.kind);
-  requireSound(rendered, (report) => validateWorkload(object, { kubernetes }, report));
+  requireSound(rendered, (report) => validateWorkload(object, view.target, report));
   const metadata = { ...object.metadata, ownerReferences: [ownerReferenceTo(owner)] };
   const cached = view.workloads(object.kind).get(metadata);
   if (cached) return resume(goal, cached);
@@ -76,40 +84,36 @@ export async function updateWorkload(goal: Goal, cached: LiveObject): Promise<Wr
 
 async function replaceOrOverrule(goal: Goal, live: LiveObject): Promise<Written> {
   const { owner, rendered, view } = goal;
-  const { kubernetes } = view.context;
-  const desired = fittedTo(live, rendered.object);
+  const update = planUpdate(live, rendered, owner);
   try {
-    return await replace(goal, live, desired, successorOf(live, desired, owner, 'share'));
+    return await replace(goal, live, update);
   } catch (error) {
     if (!isInvalid(error)) throw error;
     requireSound(rendered, (report) =>
-      validateWorkloadUpdate(desired, live as Workload, { kubernetes }, report),
+      validateWorkloadUpdate(update.desired, live as Workload, view.target, report),
     );
     // Another manager's field cannot stand beside ours: a second handler in a probe, say.
-    return replace(goal, live, desired, successorOf(live, desired, owner, 'replace'));
+    return replace(goal, live, planUpdate(live, rendered, owner, 'replace'));
   }
 }
 
 async function replace(
-  { owner, rendered, view }: Goal,
+  { rendered, view }: Goal,
   live: LiveObject,
-  desired: Workload,
-  successor: LiveObject,
+  update: Update,
 ): Promise<Written> {
-  const { client, kubernetes } = view.context;
+  const { client } = view.context;
   const resource = resourceFor(live.kind);
-  let next = sparingPods(successor, live, rendered, owner);
-  if (sameSpec(next, live)) {
-    if (sameMetadata(next, live)) return { workload: live };
-    next = { ...next, spec: live.spec };
-  } else {
-    requireSound(rendered, (report) => validateWorkload(desired, { kubernetes }, report));
+  if (update.writes === 'nothing') return { workload: live };
+  let next = update.keepingPods;
+  if (update.writes === 'spec') {
+    requireSound(rendered, (report) => validateWorkload(update.desired, view.target, report));
     // Only the server knows all of its defaults, and what its admission webhooks will change.
     const trial = await client
       .replace(resource, next, { fieldManager, dryRun: true })
       .catch(unlessDryRunIsUnsupported);
     if (trial && sameSpec(trial, live) && sameMetadata(trial, live)) return { workload: live };
-    if (!samePods(trial ?? next, live)) next = successor;
+    if (changeOf(live, trial ?? next) === 'restart') next = update.restartingPods;
   }
   return { workload: await client.replace(resource, next, { fieldManager }), action: 'update' };
 }

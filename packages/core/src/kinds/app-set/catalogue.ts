@@ -8,11 +8,11 @@ export const appSet = {
       'In v1alpha1 each pool sets its own count, and the webhook refuses one in the template. It is removed for you only when every pool has its own. The embedded controller uses it for pools that have none, and warns.',
   },
   'stale-legacy': {
-    severity: 'warning',
+    severity: 'error',
     summary:
-      'A stored set was edited as v1beta1, so the v1alpha1 settings in spec.legacy no longer apply.',
+      'A set that was stored from v1alpha1 was edited in a way that would drop its settings.',
     explanation:
-      'spec.legacy holds what v1beta1 cannot express of a v1alpha1 set, with a digest of the pools and tweaks derived from it. Once those are edited it is ignored. Remove it, or apply the v1alpha1 manifest again.',
+      'spec.legacy holds what v1beta1 cannot express of a v1alpha1 set, with a digest of the pools and tweaks derived from it. Once those are edited, the controller leaves the workloads as they are. Make the edit in the v1alpha1 manifest and apply that, or remove spec.legacy to run the set without those settings.',
   },
   'pool-not-selected': {
     severity: 'warning',

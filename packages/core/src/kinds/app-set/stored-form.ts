@@ -1,4 +1,4 @@
-import { type Path, startsWith } from '../../model/index.js';
+import { type Finding, type Path, startsWith } from '../../model/index.js';
 import { isBetaSet, type WorkloadResource } from '../shared/render/resource.js';
 import { legacyOf } from './conversion.js';
 
@@ -12,6 +12,14 @@ export interface Unfolded {
 export function unfold(resource: WorkloadResource): Unfolded {
   const legacy = isBetaSet(resource) ? legacyOf(resource) : undefined;
   return legacy?.state === 'current' ? { resource: legacy.set, storedPath } : { resource };
+}
+
+/** Running such a set as v1beta1 would drop what only `spec.legacy` says, which nobody asked for. */
+export function staleLegacy(resource: WorkloadResource): Finding | undefined {
+  if (!isBetaSet(resource) || legacyOf(resource).state !== 'stale') return undefined;
+  const message =
+    'The pools or tweaks were edited after this set was stored from v1alpha1, which would drop the patches, tolerations and node terms in spec.legacy, and any overrider. Make the edit in the v1alpha1 manifest and apply that, or remove spec.legacy to run the set without them.';
+  return { rule: 'stale-legacy', path: ['spec', 'legacy'], message };
 }
 
 function storedPath(path: Path): Path {

@@ -38,6 +38,9 @@ export function explainUnknownField(
   const unknown = (advice: string): Finding => {
     return { rule: 'unknown-field', path, anchor: 'key', message: `${cause} ${advice}` };
   };
+  const misspelt = (word: string, advice: string): Finding => {
+    return { meant: [walk.here(word)], ...unknown(advice) };
+  };
   if (walk.definition?.kind === 'YurtAppDaemon' && walk.path.length === 1 && namesPools.test(key)) {
     walk.recordHome(walk.here('nodepoolSelector'));
     const advice =
@@ -50,7 +53,7 @@ export function explainUnknownField(
 
   const ofOtherVersion = explainOtherApiVersion(key, standsFor, walk);
   if (standsFor !== undefined && likely?.certain) {
-    const finding = ofOtherVersion ?? unknown(`Did you mean ${quote(standsFor)}?`);
+    const finding = ofOtherVersion ?? misspelt(standsFor, `Did you mean ${quote(standsFor)}?`);
     // An empty key of the right name is still in the text, and renaming would repeat it.
     if (ownValue(walk.frames.at(-1)?.value, standsFor) === null) return { finding, standsFor };
     return { finding: { ...finding, repair: renameTo(path, standsFor) }, standsFor };
@@ -63,13 +66,14 @@ export function explainUnknownField(
   if (home !== undefined && (standsFor === undefined || isPlainlyHome(homes, walk))) {
     walk.recordHome(home.path);
     const message = `${cause} Move it ${describeHomes(homes)}.`;
-    return { finding: { rule: 'misplaced-field', path, anchor: 'key', message } };
+    const meant = homes.map((each) => each.path);
+    return { finding: { rule: 'misplaced-field', path, anchor: 'key', message, meant } };
   }
   if (standsFor !== undefined) {
     return { finding: unknown(`Did you mean ${quote(standsFor)}?`), standsFor };
   }
   if (likely?.certain) {
-    return { finding: unknown(`Merge it into ${quote(likely.word)}, or remove it.`) };
+    return { finding: misspelt(likely.word, `Merge it into ${quote(likely.word)}, or remove it.`) };
   }
   return { finding: unknown(listFields(shape, walk)) };
 }

@@ -8,6 +8,8 @@ export type Workload = Deployment | StatefulSet;
 export interface Rendering<O = Workload> {
   /** Every pool that the resource selects, also those that a problem left without objects. */
   readonly pools: readonly string[];
+  /** The pools that it names, but that do not exist. */
+  readonly absent?: readonly string[];
   readonly objects: readonly RenderedObject<O>[];
   readonly problems: readonly RenderProblem[];
   /** Sentences that say what had to be assumed, or why there is nothing to render. */

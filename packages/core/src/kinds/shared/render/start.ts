@@ -1,4 +1,9 @@
-import type { LabelSelector, ObjectMeta, PodSpec } from '@yurt-toolkit/schemas';
+import {
+  kubernetesShape,
+  type LabelSelector,
+  type ObjectMeta,
+  type PodSpec,
+} from '@yurt-toolkit/schemas';
 import { combine } from '../../../kubernetes/index.js';
 import { type Path, startsWith } from '../../../model/index.js';
 import { wellKnownKeys } from './keys.js';
@@ -77,11 +82,23 @@ export function assemble(
   const selector = Object.assign({}, parts.selector, { matchLabels });
   const podMetadata = spec.template?.metadata;
   const labels = combine(podMetadata?.labels, parts.podLabels, own);
-  const template = { metadata: Object.assign({}, podMetadata, { labels }), spec: parts.podSpec };
+  const pods = { metadata: Object.assign({}, podMetadata, { labels }), spec: parts.podSpec };
+  const template = withUnknownFieldsOf(spec.template, 'PodTemplateSpec', pods);
   return {
     apiVersion: 'apps/v1',
     kind,
-    metadata,
+    metadata: withUnknownFieldsOf(written, 'ObjectMeta', metadata),
     spec: Object.assign({}, spec, { selector, template }),
   };
+}
+
+/** Any that decoding has kept must not get lost where a struct is built anew. */
+function withUnknownFieldsOf<T extends object>(
+  written: object | undefined,
+  type: 'ObjectMeta' | 'PodTemplateSpec',
+  built: T,
+): T {
+  const { fields } = kubernetesShape(type);
+  const unknown = Object.entries(written ?? {}).filter(([key]) => !fields.has(key));
+  return unknown.length === 0 ? built : { ...built, ...Object.fromEntries(unknown) };
 }

@@ -1,6 +1,8 @@
 import type { ObjectShape, Target } from '@yurt-toolkit/schemas';
 import {
   type Operation,
+  parsePointer,
+  type Pointer,
   type PointerFault,
   resolvePointer,
   withoutDirectives,
@@ -70,7 +72,7 @@ export interface Subject {
 
 export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: Subject): PatchStep {
   const { source, path } = at;
-  const pointer = resolvePointer(patch.path, shape, target);
+  const pointer = pointerOf(patch, shape, target);
   if ('message' in pointer) {
     const finding = pointerFinding(pointer, [...path, 'path']);
     const isDropped = pointer.unknownField === true && patch.operation !== 'remove';
@@ -105,6 +107,12 @@ export function mergeStep(patch: Record<string, unknown>, path: Path, subject: S
     findings: findings.map((finding) => under(path, finding)),
     fatal: fatal[0] && under(path, fatal[0]),
   };
+}
+
+function pointerOf(patch: WrittenPatch, root: ObjectShape, target: Target): Pointer | PointerFault {
+  const pointer = resolvePointer(patch.path, root, target);
+  const isKept = 'message' in pointer && pointer.unknownField && target.keepsUnknownFields;
+  return isKept ? { steps: parsePointer(patch.path), root, shape: { type: 'any' } } : pointer;
 }
 
 function pointerFinding({ message, meant }: PointerFault, path: Path): Finding {

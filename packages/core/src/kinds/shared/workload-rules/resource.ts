@@ -1,10 +1,9 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { mapPaths } from '../../../model/index.js';
 import { checkDaemonTemplate } from '../../app-daemon/rules.js';
-import { legacyOf } from '../../app-set/conversion.js';
 import { checkConvertedSet, checkTopology } from '../../app-set/rules-topology.js';
 import { checkTweaks } from '../../app-set/rules-tweaks.js';
-import { unfold } from '../../app-set/stored-form.js';
+import { staleLegacy, unfold } from '../../app-set/stored-form.js';
 import { blueprintAsRun, isConverted, runsAsBeta, tooManyPatches } from '../render/blueprint.js';
 import { withWorkloadDefaults } from '../render/defaults.js';
 import { isBetaSet, isTopologySet, templateOf, type WorkloadResource } from '../render/resource.js';
@@ -25,11 +24,8 @@ export function checkWorkloadResource(
   stored: WorkloadResource,
   { target, scope, previous, report }: RuleContext<WorkloadResource>,
 ): void {
-  if (isBetaSet(stored) && legacyOf(stored).state === 'stale') {
-    const message =
-      'The pools or tweaks were changed after this set was stored from v1alpha1, so spec.legacy is ignored, and with it the patches, tolerations and node terms that it holds. Remove it, or apply the v1alpha1 manifest again.';
-    report({ rule: 'stale-legacy', path: ['spec', 'legacy'], message });
-  }
+  const stale = staleLegacy(stored);
+  if (stale) report(stale);
   const { resource, storedPath } = unfold(stored);
   const findings = new Findings();
   const old = previous && unfold(previous).resource;

@@ -1,6 +1,11 @@
 import { hasCondition, type LiveObject } from '@yurt-toolkit/cluster';
 import { desiredPoolLabel, nodeLabel, ownValue, valueAt } from '@yurt-toolkit/core/model';
-import { withoutBookkeeping } from '../shared/index.js';
+import type { Index } from '../../runtime/store.js';
+import { withoutBookkeeping } from './resource.js';
+
+/** The key of the nodes that are in no pool. No NodePool can have this name. */
+export const noPool = '(none)';
+export const nodesByPool: Index = (node) => [poolOf(node) ?? noPool];
 
 /** The pool label decides. The `desired-nodepool` label of 0.6 and 1.3 only fills an empty one. */
 export function poolOf({ metadata: { labels } }: LiveObject): string | undefined {

@@ -1,7 +1,8 @@
-import type { FieldSet } from '@yurt-toolkit/cluster';
-import { childShape } from '@yurt-toolkit/core/kubernetes';
-import { isList, isObject, ownValue, setOwn, valueAt } from '@yurt-toolkit/core/model';
 import type { Shape } from '@yurt-toolkit/schemas';
+import { childShape } from '../kubernetes/index.js';
+import { isList, isObject, ownValue, setOwn, valueAt } from '../model/index.js';
+import type { FieldSet } from './object.js';
+import { isLeaf } from './ownership.js';
 
 /** Values that Kubernetes gives to one owner as a whole, and not field by field. */
 const atomicTypes = new Set([
@@ -54,7 +55,8 @@ function mergeField(
   if (desired === undefined && ours === undefined) return live;
   const shape = childShape(parent, key);
   const mergeKey = parent?.type === 'object' ? parent.fields.get(key)?.mergeKey : undefined;
-  if (isList(live) && mergeKey !== undefined && !isWhole(ours)) {
+  // A keyed list is owned item by item, also when the record of it is left with none of ours.
+  if (isList(live) && mergeKey !== undefined) {
     const wanted = isList(desired) ? desired : [];
     const items = mergeItems(live, wanted, ours, childShape(shape, 0), mergeKey);
     return items.length > 0 ? items : desired;
@@ -82,7 +84,8 @@ function mergeItems(
   const liveItems = new Map(live.map((item) => [identify(item), item]));
   const merged = desired.map((item) => {
     const [old, fields] = [liveItems.get(identify(item)), owned.get(identify(item))];
-    const isShared = isObject(old) && isObject(item) && !isWhole(fields);
+    // The server records an item with no members if it is one value, or if its key is repeated.
+    const isShared = isObject(old) && isObject(item) && !(fields && isLeaf(fields));
     return isShared ? mergeFields(old, item, fields, shape) : item;
   });
   const wanted = new Set(desired.map(identify));
@@ -90,11 +93,6 @@ function mergeItems(
     if (!wanted.has(identify(item)) && !owned.has(identify(item))) merged.splice(index, 0, item);
   }
   return merged;
-}
-
-/** The server records a list, or an item whose key is repeated, with no members if it is one value. */
-function isWhole(fields: FieldSet | undefined): boolean {
-  return fields !== undefined && Object.keys(fields).length === 0;
 }
 
 function isAtomic(shape: Shape | undefined, key: string): boolean {

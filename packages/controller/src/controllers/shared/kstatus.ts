@@ -1,0 +1,39 @@
+import type { WantedCondition } from './conditions.js';
+
+export interface Obstacle {
+  readonly reason: string;
+  readonly message: string;
+}
+
+export interface Health {
+  /** What time alone will not cure, the gravest first. */
+  readonly obstacles: readonly Obstacle[];
+  /** What is only a matter of time, if anything is. */
+  readonly waitingFor: string | undefined;
+  /** What to say once nothing is left to do. */
+  readonly done: string;
+}
+
+/** Enough for the causes, without the long confirmation that may follow them. */
+const longestSummary = 512;
+
+/** The conditions by which kstatus, and so Flux, judges a resource. Exactly one is True. */
+export function kstatusConditions({ obstacles, waitingFor, done }: Health): WantedCondition[] {
+  const [gravest] = obstacles;
+  if (gravest) {
+    const message = obstacles.map((obstacle) => obstacle.message).join(' ');
+    return conditionsWith('Stalled', gravest.reason, message);
+  }
+  return waitingFor === undefined
+    ? conditionsWith('Ready', 'AllPoolsReady', done)
+    : conditionsWith('Reconciling', 'Progressing', waitingFor);
+}
+
+function conditionsWith(present: string, reason: string, message: string): WantedCondition[] {
+  const summary =
+    message.length > longestSummary ? `${message.slice(0, longestSummary)}…` : message;
+  return ['Ready', 'Reconciling', 'Stalled'].map((type) => {
+    if (type === present) return { type, status: 'True', reason, message };
+    return { type, status: 'False', reason, message: type === 'Ready' ? summary : undefined };
+  });
+}

@@ -1,0 +1,90 @@
+import { conditionsOf, type LiveObject } from '@yurt-toolkit/cluster';
+import type { Rendering } from '@yurt-toolkit/core/kinds';
+import {
+  describeHold,
+  describeRelease,
+  isReady,
+  type Plan,
+  removalHeld,
+} from '@yurt-toolkit/core/live';
+import { count, quoteSome } from '@yurt-toolkit/core/model';
+import { kstatusConditions, type Obstacle, type WantedCondition } from '../shared/index.js';
+import type { Child } from './children.js';
+import { describeFailures, type Failure } from './faults.js';
+
+/** What a pass knows once it has rendered the resource and carried out its plan. */
+export interface Execution {
+  readonly rendering: Rendering;
+  readonly plan: Plan<Child>;
+  readonly pending: ReadonlySet<string>;
+}
+
+interface Facts {
+  readonly owner: LiveObject;
+  readonly children: readonly Child[];
+  readonly failures: readonly Failure[];
+  readonly execution?: Execution | undefined;
+}
+
+/** `Ready`, `Reconciling` and `Stalled`, and `RemovalHeld` while a removal is. */
+export function healthConditions(facts: Facts): WantedCondition[] {
+  const { children, failures, execution } = facts;
+  const hold = holdOf(facts);
+  const selected = new Set(execution?.rendering.pools);
+  const wanted = children.filter(({ pool }) => selected.has(pool));
+  const obstacles = [
+    obstacle('WorkloadFailure', describeFailures(failures)),
+    obstacle('NoPool', execution ? describeAbsentPools(execution.rendering) : ''),
+    obstacle('RolloutFailure', describeFailures(wanted.flatMap(rolloutFailure))),
+  ].flat();
+  const ready = new Set(wanted.filter(({ progress }) => isReady(progress)).map(({ pool }) => pool));
+  const unready = [...selected].filter((pool) => !ready.has(pool));
+  const awaited = [...new Set([...unready, ...(execution?.pending ?? [])])].sort();
+  const conditions = kstatusConditions({
+    obstacles: hold ? [hold, ...obstacles] : obstacles,
+    waitingFor: awaited.length > 0 ? `Waiting for ${describePools(awaited)}.` : undefined,
+    done: `Ready in ${describePools([...selected].sort())}.${describeStranded(execution)}`,
+  });
+  return hold ? [...conditions, { type: removalHeld, status: 'True', ...hold }] : conditions;
+}
+
+/** A pass that made no plan leaves a hold as it is. */
+function holdOf({ owner, execution }: Facts): Obstacle | undefined {
+  const hold = execution?.plan.hold;
+  const message = execution
+    ? hold && `${describeHold(hold)} ${describeRelease(hold)}`
+    : conditionsOf(owner).find(({ type }) => type === removalHeld)?.message;
+  return message === undefined ? undefined : { reason: removalHeld, message };
+}
+
+function obstacle(reason: string, message: string): Obstacle[] {
+  return message === '' ? [] : [{ reason, message }];
+}
+
+function describePools(pools: readonly string[]): string {
+  return `${count(pools.length, 'pool')}: ${quoteSome(pools)}`;
+}
+
+function describeAbsentPools({ pools, absent = [], notes }: Rendering): string {
+  if (absent.length > 0) {
+    return `There is no NodePool ${quoteSome(absent, 'or')}. Create it, or take it out of spec.pools.`;
+  }
+  return pools.length === 0 ? notes.join(' ') : '';
+}
+
+function rolloutFailure({ pool, progress }: Child): Failure[] {
+  if (progress.failure === undefined || isReady(progress)) return [];
+  const message =
+    progress.failure.cause === 'pods-refused'
+      ? `Its pods cannot be created: ${progress.failure.message}`
+      : 'The rollout passed its deadline. Run "kubectl yurt status" for the cause.';
+  return [{ action: 'update', pool, message }];
+}
+
+function describeStranded(execution: Execution | undefined): string {
+  const pools = (execution?.plan.steps ?? []).flatMap((step) =>
+    step.action === 'keep' && step.cause === 'has-nodes' ? [step.pool] : [],
+  );
+  if (pools.length === 0) return '';
+  return ` The workloads in ${quoteSome(pools.sort())} stay, because the NodePool is gone but nodes still carry its label.`;
+}

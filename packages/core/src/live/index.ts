@@ -1,0 +1,18 @@
+export { changeOf, sameMetadata, sameSpec, type WorkloadChange } from './change.js';
+export * from './confirmation.js';
+export * from './object.js';
+export {
+  controllerOf,
+  fieldManager,
+  isLeaf,
+  ownerReferenceTo,
+  referencesWith,
+  unite,
+} from './ownership.js';
+export { losesClaims, type Plan, planWorkloads, type Situation } from './plan.js';
+export * from './readiness.js';
+export * from './removal.js';
+export type { Deletion, Provision, Standstill, Step } from './steps.js';
+export { planUpdate, type Update } from './update.js';
+export { oldestFirst, poolOfWorkload, type PoolWorkload, summarize } from './workload.js';
+export { type UnknownFields, unknownFieldsOf } from './unknown-fields.js';

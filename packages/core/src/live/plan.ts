@@ -1,0 +1,132 @@
+import { withValue } from '../kubernetes/index.js';
+import { valueAt } from '../model/index.js';
+import {
+  type Confirmation,
+  confirmationFor,
+  confirmationOf,
+  spentConfirmationKey,
+} from './confirmation.js';
+import { deletesClaims, type Hold, type HoldReason, reasonToHold } from './removal.js';
+import { type Pools, type Provision, type Step, stepsFor } from './steps.js';
+import type { PoolWorkload } from './workload.js';
+
+/** What a resource's pools run, what they should run, and what bears on removing any of it. */
+export interface Situation<W = PoolWorkload> extends Pools<W> {
+  /** The resource's, as they are now: they change without a new generation. */
+  readonly annotations: Readonly<Record<string, string>> | undefined;
+  /** Whether nodes still carry the label of a pool whose NodePool is gone. */
+  readonly hasStrandedNodes?: (pool: string) => boolean;
+  /** The pools that lost their workloads, unconfirmed, within the window. */
+  readonly recentlyRemoved?: readonly string[];
+  /** Whether a removal is already held for this spec: see `isRemovalHeld`. */
+  readonly wasHeld?: boolean;
+  /** When the NodePool CRD was created, if that is within the window. */
+  readonly poolsInstalled?: string | undefined;
+}
+
+export interface Plan<W = PoolWorkload> {
+  readonly steps: readonly Step<W>[];
+  readonly hold?: Hold | undefined;
+}
+
+type StepWith<W> = Step<W> & { readonly workload: W };
+
+const replicasPath = ['spec', 'replicas'];
+const policyPath = ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenScaled'];
+
+/** What the controller does in each of a resource's pools. It reads and writes nothing itself. */
+export function planWorkloads<W extends PoolWorkload>(situation: Situation<W>): Plan<W> {
+  const confirmation = confirmationOf(situation.annotations);
+  const steps = stepsFor(situation).map((step) => withConfirmation(step, confirmation, situation));
+  const unconfirmed = steps.filter(
+    (step): step is StepWith<W> => isRemoval(step) && !isConfirmed(step, confirmation),
+  );
+  const reason = unconfirmed.length > 0 ? holdReason(steps, unconfirmed, situation) : undefined;
+  if (reason === undefined) return { steps };
+
+  const held = new Set<Step<W>>(unconfirmed);
+  const pools = [...new Set(unconfirmed.map(({ pool }) => pool))].sort();
+  const spent = unconfirmed.map(({ workload }) => workload.spentConfirmation);
+  return {
+    steps: steps.map((step) => (held.has(step) ? withheld(step) : step)),
+    hold: { reason, pools, confirmation: confirmationFor(pools, spent) },
+  };
+}
+
+/** Whether Kubernetes would delete volume claims because of this step. */
+export function losesClaims(step: Step): boolean {
+  if (step.action === 'delete') return step.workload.deletesClaims.whenDeleted;
+  if (step.action !== 'update') return false;
+  const { rendered, workload } = step;
+  const { wanted } = workload.progress;
+  if ((rendered.object.spec?.replicas ?? wanted) >= wanted) return false;
+  return valueAt(rendered.object, policyPath) === undefined
+    ? workload.deletesClaims.whenScaled
+    : deletesClaims(rendered.object, 'whenScaled');
+}
+
+function isRemoval(step: Step): boolean {
+  return isDeparture(step) || losesClaims(step);
+}
+
+function isDeparture(step: Step): boolean {
+  return step.action === 'delete' && step.cause === 'deselected';
+}
+
+function isConfirmed({ pool, workload }: Step, confirmation: Confirmation | undefined): boolean {
+  return (
+    confirmation?.pools.has(pool) === true && workload?.spentConfirmation !== confirmation.digest
+  );
+}
+
+function withConfirmation<W extends PoolWorkload>(
+  step: Step<W>,
+  confirmation: Confirmation | undefined,
+  { hasStrandedNodes }: Situation<W>,
+): Step<W> {
+  if (confirmation === undefined || !isConfirmed(step, confirmation)) {
+    const stays = isDeparture(step) && hasStrandedNodes?.(step.pool) === true;
+    const { pool, workload } = step;
+    return stays ? { action: 'keep', pool, workload, cause: 'has-nodes' } : step;
+  }
+  if (step.action === 'delete') return { ...step, isConfirmed: true };
+  // A confirmation that stays in Git must not cover the next slip too.
+  const usesItUp = step.action === 'create' || (step.action === 'update' && losesClaims(step));
+  const markPath = ['metadata', 'annotations', spentConfirmationKey];
+  return usesItUp ? withRendered(step, markPath, confirmation.digest) : step;
+}
+
+function holdReason<W extends PoolWorkload>(
+  steps: readonly Step<W>[],
+  unconfirmed: readonly StepWith<W>[],
+  { rendering, workloads, recentlyRemoved = [], wasHeld, poolsInstalled = '' }: Situation<W>,
+): HoldReason | undefined {
+  const selected = new Set(rendering.pools);
+  const gone = recentlyRemoved.filter((pool) => !selected.has(pool));
+  const leaving = steps.filter(isDeparture).map(({ pool }) => pool);
+  const reason = reasonToHold({
+    workloads: new Set([...gone, ...leaving]).size,
+    outOf: new Set([...gone, ...workloads.map(({ pool }) => pool)]).size,
+    poolsLeft: selected.size,
+    deletesClaims: unconfirmed.some(losesClaims),
+  });
+  if (reason !== undefined) return reason;
+  // A CRD that is younger than a workload was installed again, empty.
+  const predatesPools = ({ workload }: StepWith<W>): boolean =>
+    (workload.metadata.creationTimestamp ?? poolsInstalled) < poolsInstalled;
+  if (unconfirmed.some(predatesPools)) return 'pools-reinstalled';
+  return wasHeld === true ? 'held-before' : undefined;
+}
+
+/** The rest of an update goes on, with the pods that it has. */
+function withheld<W extends PoolWorkload>(step: Step<W>): Step<W> {
+  const { pool, workload } = step;
+  return step.action === 'update'
+    ? withRendered(step, replicasPath, step.workload.progress.wanted)
+    : { action: 'keep', pool, workload, cause: 'held' };
+}
+
+function withRendered<W>(step: Provision<W>, path: readonly string[], value: unknown): Step<W> {
+  const object = withValue(step.rendered.object, path, value);
+  return { ...step, rendered: { ...step.rendered, object } };
+}

@@ -1,0 +1,153 @@
+import { kubernetesShape } from '@yurt-toolkit/schemas';
+import { type RenderedObject, wellKnownKeys, type Workload } from '../kinds/index.js';
+import { withValue } from '../kubernetes/index.js';
+import { type Path, valueAt } from '../model/index.js';
+import {
+  changeOf,
+  podRevisionPath,
+  sameMetadata,
+  sameSpec,
+  type WorkloadChange,
+} from './change.js';
+import { spentConfirmationKey } from './confirmation.js';
+import { mergeFields } from './merge.js';
+import { listAt, type LiveObject, textAt } from './object.js';
+import { referencesWith, renderedFields, withRenderedFieldsAsOurs } from './ownership.js';
+
+const { poolLabel } = wellKnownKeys;
+const podMetadata = ['spec', 'template', 'metadata'];
+const selectedPoolPath = ['spec', 'selector', 'matchLabels', poolLabel];
+const containersPath = ['spec', 'template', 'spec', 'containers'];
+
+/** Kept unless the resource sets them, even if they are on record as ours. */
+const keptPaths: readonly Path[] = [
+  ['spec', 'replicas'],
+  [...podMetadata, 'annotations', 'kubectl.kubernetes.io/restartedAt'],
+  ['metadata', 'annotations', 'deployment.kubernetes.io/revision'],
+  ['metadata', 'annotations', spentConfirmationKey],
+];
+
+/** How a live workload comes to match its pool's render. */
+export interface Update {
+  readonly change: WorkloadChange;
+  /** What must be written. A new revision label or owner is `metadata`, with no `change`. */
+  readonly writes: 'spec' | 'metadata' | 'nothing';
+  /** The render, as this workload can take it. */
+  readonly desired: Workload;
+  /** What to write if the pods stay: it lacks what alone is no reason to restart them. */
+  readonly keepingPods: LiveObject;
+  /** What to write if they restart anyway. */
+  readonly restartingPods: LiveObject;
+}
+
+/** `share` keeps what other managers added to the spec, and `replace` drops it. */
+export function planUpdate(
+  live: LiveObject,
+  rendered: RenderedObject,
+  owner: LiveObject,
+  spec: 'share' | 'replace' = 'share',
+): Update {
+  const desired = fittedTo(live, rendered.object);
+  const restartingPods = merged(live, desired, owner, spec);
+  const keepingPods = withoutNeedlessRestart(restartingPods, live, rendered, owner);
+  if (!sameSpec(keepingPods, live)) {
+    const change = changeOf(live, keepingPods);
+    return { change, writes: 'spec', desired, keepingPods, restartingPods };
+  }
+  const relabelled = { ...keepingPods, spec: live.spec };
+  const writes = sameMetadata(relabelled, live) ? 'nothing' : 'metadata';
+  const change = writes === 'nothing' ? 'none' : changeOf(live, relabelled);
+  return { change, writes, desired, keepingPods: relabelled, restartingPods };
+}
+
+function fittedTo(live: LiveObject, rendered: Workload): Workload {
+  // OpenYurt 1.4 left the pool out of a YurtAppDaemon's selectors, which cannot change.
+  const fitted = withValuesOf(live, rendered, [['metadata', 'name'], selectedPoolPath]);
+  const unset = keptPaths.filter(
+    (path) => valueAt(fitted, path) === undefined && valueAt(live, path) !== undefined,
+  );
+  return withValuesOf(live, fitted, unset);
+}
+
+function withValuesOf<T>(live: LiveObject, object: T, paths: readonly Path[]): T {
+  return paths.reduce((result, path) => withValue(result, path, valueAt(live, path)), object);
+}
+
+/** The fields of whoever made the workload become ours, so that they go when the template drops them. */
+function merged(
+  live: LiveObject,
+  desired: Workload,
+  owner: LiveObject,
+  spec: 'share' | 'replace',
+): LiveObject {
+  const ours = renderedFields(live);
+  const { labels, annotations } = desired.metadata ?? {};
+  const metadata = mergeFields(
+    { labels: live.metadata.labels, annotations: live.metadata.annotations },
+    { labels, annotations },
+    ours?.['f:metadata'],
+    kubernetesShape('ObjectMeta'),
+  );
+  const isShared = spec === 'share' && ours !== undefined;
+  const shape = kubernetesShape(live.kind === 'StatefulSet' ? 'StatefulSet' : 'Deployment');
+  return {
+    ...live,
+    metadata: {
+      ...live.metadata,
+      ...metadata,
+      ownerReferences: referencesWith(live, owner),
+      managedFields: withRenderedFieldsAsOurs(live),
+    },
+    spec: isShared
+      ? mergeFields({ spec: live.spec }, { spec: desired.spec }, ours, shape).spec
+      : desired.spec,
+  };
+}
+
+function withoutNeedlessRestart(
+  next: LiveObject,
+  live: LiveObject,
+  rendered: RenderedObject,
+  owner: LiveObject,
+): LiveObject {
+  const isSelectedByPool = valueAt(live, selectedPoolPath) !== undefined;
+  const poolLabelPaths = isSelectedByPool ? [] : [[...podMetadata, 'labels', poolLabel]];
+  const relabelled = withValuesOf(live, next, [podRevisionPath, ...poolLabelPaths]);
+  const isSameRevision = textAt(live, podRevisionPath) === textAt(next, podRevisionPath);
+  if (!isSameRevision) return relabelled;
+
+  // Where no webhook ran, OpenYurt's controller made this revision's pods without its `Always`.
+  return containersWithDefaultPolicy(rendered, owner)
+    .filter((name) => valueAt(renderedFields(live), ownedPolicyPath(name)) !== undefined)
+    .reduce(
+      (object, name) =>
+        withValue(object, policyPath(next, name), valueAt(live, policyPath(live, name))),
+      relabelled,
+    );
+}
+
+/** The containers whose pull policy comes from OpenYurt's default, and not from the author. */
+function containersWithDefaultPolicy(
+  { object, originOf }: RenderedObject,
+  owner: LiveObject,
+): string[] {
+  return (object.spec?.template?.spec?.containers ?? []).flatMap(
+    ({ name = '', imagePullPolicy }) => {
+      const { source, path } = originOf(policyPath(object, name));
+      const isWritten = source !== 'resource' || valueAt(owner, path) !== undefined;
+      return imagePullPolicy === undefined || isWritten ? [] : [name];
+    },
+  );
+}
+
+function policyPath(workload: unknown, name: string): Path {
+  const index = listAt(workload, containersPath).findIndex(
+    (each) => textAt(each, ['name']) === name,
+  );
+  return [...containersPath, index, 'imagePullPolicy'];
+}
+
+function ownedPolicyPath(name: string): Path {
+  const containers = containersPath.map((key) => `f:${key}`);
+  return [...containers, `k:${JSON.stringify({ name })}`, 'f:imagePullPolicy'];
+}

@@ -1,0 +1,58 @@
+import { wellKnownKeys } from '../kinds/index.js';
+import { ownValue } from '../model/index.js';
+import { spentConfirmationKey } from './confirmation.js';
+import { type LiveObject, textAt } from './object.js';
+import { type Progress, progressOf } from './readiness.js';
+import { deletesClaims } from './removal.js';
+
+const { poolLabel, poolAnnotation } = wellKnownKeys;
+
+/** All that a plan needs of a live workload. It has no spec, so thousands can stay in memory. */
+export interface PoolWorkload extends LiveObject {
+  readonly pool: string;
+  readonly progress: Progress;
+  readonly deletesClaims: { readonly whenDeleted: boolean; readonly whenScaled: boolean };
+  readonly spentConfirmation: string | undefined;
+}
+
+/** Undefined for a workload that belongs to no pool. */
+export function summarize(workload: LiveObject): PoolWorkload | undefined {
+  const pool = poolOfWorkload(workload);
+  if (pool === undefined) return undefined;
+  const { name, namespace, uid, resourceVersion, ownerReferences } = workload.metadata;
+  const { labels, annotations, creationTimestamp, deletionTimestamp } = workload.metadata;
+  const identity = { name, namespace, uid, resourceVersion, ownerReferences };
+  return {
+    apiVersion: workload.apiVersion,
+    kind: workload.kind,
+    metadata: { labels, creationTimestamp, deletionTimestamp, ...identity },
+    pool,
+    progress: progressOf(workload),
+    deletesClaims: {
+      whenDeleted: deletesClaims(workload, 'whenDeleted'),
+      whenScaled: deletesClaims(workload, 'whenScaled'),
+    },
+    spentConfirmation: ownValue(annotations, spentConfirmationKey),
+  };
+}
+
+/** The selector comes first, because nobody can edit it. */
+export function poolOfWorkload(workload: LiveObject): string | undefined {
+  return (
+    textAt(workload, ['spec', 'selector', 'matchLabels', poolLabel]) ??
+    ownValue(workload.metadata.labels, poolLabel) ??
+    ownValue(workload.metadata.annotations, poolAnnotation)
+  );
+}
+
+/** The one that should stay comes first: the oldest has the volumes and the longest-serving pods. */
+export function oldestFirst<W extends PoolWorkload>(
+  workloads: readonly W[],
+  wantedKind: string | undefined,
+): W[] {
+  const rank = ({ kind, metadata }: W): string => {
+    const demerits = [kind !== wantedKind, metadata.deletionTimestamp !== undefined].map(Number);
+    return [...demerits, metadata.creationTimestamp, metadata.name].join();
+  };
+  return workloads.toSorted((left, right) => (rank(left) < rank(right) ? -1 : 1));
+}
