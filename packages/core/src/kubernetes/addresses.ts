@@ -1,5 +1,5 @@
 import { quote } from '../model/index.js';
-import type { Site } from './site.js';
+import type { Field } from './field.js';
 
 export const highestPort = 65535;
 
@@ -8,10 +8,10 @@ export function isIpAddress(text: string): boolean {
   return isIpv4(text) || isIpv6(text);
 }
 
-export function checkIpAddress(address: string, site: Site): void {
+export function checkIpAddress(address: string, field: Field): void {
   if (isIpAddress(address)) return;
   const message = `${quote(address)} is not an IP address. Write it as "192.0.2.10" or "2001:db8::10", with no host name, port or prefix length.`;
-  site.report('invalid-ip-address', message);
+  field.report('invalid-ip-address', message);
 }
 
 function isIpv4(text: string): boolean {

@@ -1,60 +1,60 @@
 import type { Quantity } from '@yurt-toolkit/schemas';
 import { quote } from '../model/index.js';
 import { parseQuantity } from './quantity.js';
-import type { Site } from './site.js';
+import type { Field } from './field.js';
 
 export type Amounts = Readonly<Record<string, Quantity>>;
 
 /** Checks an optional quantity that may not be negative, and returns it in billionths if valid. */
-export function checkAmount(quantity: Quantity | undefined, site: Site): bigint | undefined {
-  const nanos = checkQuantitySyntax(quantity, site);
+export function checkAmount(quantity: Quantity | undefined, field: Field): bigint | undefined {
+  const nanos = checkQuantitySyntax(quantity, field);
   if (nanos === undefined || nanos >= 0n) return nanos;
-  site.report('out-of-range', `The amount ${quote(quantity ?? '')} is negative. Use 0 or more.`);
+  field.report('out-of-range', `The amount ${quote(quantity ?? '')} is negative. Use 0 or more.`);
   return undefined;
 }
 
 /** The server decodes every quantity, also in fields that it then drops or never checks. */
 export function checkQuantitySyntax(
   quantity: Quantity | undefined,
-  site: Site,
+  field: Field,
 ): bigint | undefined {
   if (quantity === undefined) return undefined;
   const parsed = parseQuantity(quantity);
-  if (parsed === undefined) reportMalformed(String(quantity), site);
+  if (parsed === undefined) reportMalformed(String(quantity), field);
   else if (parsed.nanos === 0n && !/\d/.test(String(quantity))) {
     const message = `${quote(quantity)} has no number, so Kubernetes reads it as 0. Add the amount.`;
-    site.report('suspicious-quantity', message);
+    field.report('suspicious-quantity', message);
   }
   return parsed?.nanos;
 }
 
 /** Larger numbers of thousandths are how the server itself writes amounts such as `1.1Gi`. */
-export function checkNotMilliBytes(quantity: Quantity | undefined, site: Site): void {
+export function checkNotMilliBytes(quantity: Quantity | undefined, field: Field): void {
   if (typeof quantity !== 'string' || !/^[1-9]\d{0,5}m$/.test(quantity)) return;
   const meant = `${quantity.slice(0, -1)}Mi`;
   const message = `${quote(quantity)} counts thousandths of a byte. Did you mean ${quote(meant)}?`;
-  site.report('suspicious-quantity', message, { repair: site.changeTo(meant) });
+  field.report('suspicious-quantity', message, { repair: field.changeTo(meant) });
 }
 
-export function checkSyntaxOfAll(amounts: Amounts | undefined, site: Site): void {
+export function checkSyntaxOfAll(amounts: Amounts | undefined, field: Field): void {
   for (const [name, quantity] of Object.entries(amounts ?? {})) {
-    checkQuantitySyntax(quantity, site.at(name));
+    checkQuantitySyntax(quantity, field.at(name));
   }
 }
 
-function reportMalformed(text: string, site: Site): void {
-  const isCpu = site.field === 'cpu';
+function reportMalformed(text: string, field: Field): void {
+  const isCpu = field.key === 'cpu';
   const cause = `${quote(text)} is not a quantity.`;
   const meant = likelyQuantity(text.trim(), isCpu);
   if (meant === undefined) {
     const examples = isCpu ? '"2", "0.5" or "500m"' : '"512Mi", "2Gi" or "500M"';
-    site.report(
+    field.report(
       'invalid-quantity',
       `${cause} Write a number with an optional unit, such as ${examples}.`,
     );
   } else {
-    site.report('invalid-quantity', `${cause} Write it as ${quote(meant)}.`, {
-      repair: site.changeTo(meant),
+    field.report('invalid-quantity', `${cause} Write it as ${quote(meant)}.`, {
+      repair: field.changeTo(meant),
     });
   }
 }

@@ -1,10 +1,10 @@
 import type { ObjectFieldSelector, ResourceFieldSelector } from '@yurt-toolkit/schemas';
 import { quote, suggest } from '../model/index.js';
 import { checkQuantitySyntax } from './amounts.js';
-import { alternatives, checkChoiceOrEmpty, checkRequiredChoice } from './fields.js';
+import { alternatives, checkChoiceOrEmpty, checkRequiredChoice } from './field-checks.js';
 import { isQualifiedName, qualifiedNameFault } from './names.js';
 import { canonicalQuantity } from './quantity.js';
-import type { Site } from './site.js';
+import type { Field } from './field.js';
 
 type Consumer = 'variable' | 'volume';
 
@@ -41,36 +41,43 @@ const byteDivisors = [
   '1Ei',
 ];
 
-export function checkFieldRef(selector: ObjectFieldSelector, site: Site, consumer: Consumer): void {
-  checkChoiceOrEmpty(selector.apiVersion, site.at('apiVersion'), ['v1']);
-  checkFieldPath(selector.fieldPath, site.at('fieldPath'), consumer);
+export function checkFieldRef(
+  selector: ObjectFieldSelector,
+  field: Field,
+  consumer: Consumer,
+): void {
+  checkChoiceOrEmpty(selector.apiVersion, field.at('apiVersion'), ['v1']);
+  checkFieldPath(selector.fieldPath, field.at('fieldPath'), consumer);
 }
 
-function checkFieldPath(fieldPath: string | undefined, site: Site, consumer: Consumer): void {
+function checkFieldPath(fieldPath: string | undefined, field: Field, consumer: Consumer): void {
   if (!fieldPath) {
-    site.missing('Name a field of the pod, such as "metadata.name".');
+    field.missing('Name a field of the pod, such as "metadata.name".');
     return;
   }
   const allowed = fieldPaths[consumer].filter(
-    (path) => path !== 'status.hostIPs' || site.has('hostIpsInDownwardApi'),
+    (path) => path !== 'status.hostIPs' || field.has('hostIpsInDownwardApi'),
   );
   // "spec.host" is the name that the node had before Kubernetes 1.0.
   if (allowed.includes(fieldPath === 'spec.host' ? 'spec.nodeName' : fieldPath)) return;
 
   const [, map, key = ''] = /^metadata\.(labels|annotations)\['(.*)'\]$/s.exec(fieldPath) ?? [];
   if (map === undefined) {
-    reportUnavailable(fieldPath, site, consumer, allowed);
+    reportUnavailable(fieldPath, field, consumer, allowed);
     return;
   }
   const compared = map === 'annotations' ? key.toLowerCase() : key;
   if (!isQualifiedName(compared)) {
-    site.report('invalid-field-reference', `The key ${quote(key)} ${qualifiedNameFault(compared)}`);
+    field.report(
+      'invalid-field-reference',
+      `The key ${quote(key)} ${qualifiedNameFault(compared)}`,
+    );
   }
 }
 
 function reportUnavailable(
   fieldPath: string,
-  site: Site,
+  field: Field,
   consumer: Consumer,
   allowed: readonly string[],
 ): void {
@@ -86,32 +93,36 @@ function reportUnavailable(
       "metadata.labels['key']",
       "metadata.annotations['key']",
     ]);
-    site.report('invalid-field-reference', `${cause} Use ${choices}.`);
+    field.report('invalid-field-reference', `${cause} Use ${choices}.`);
   } else {
     const isCertain = likely.certain && fieldPath !== 'status.hostIPs';
-    const details = isCertain ? { repair: site.changeTo(likely.word) } : {};
-    site.report('invalid-field-reference', `${cause} Did you mean ${quote(likely.word)}?`, details);
+    const details = isCertain ? { repair: field.changeTo(likely.word) } : {};
+    field.report(
+      'invalid-field-reference',
+      `${cause} Did you mean ${quote(likely.word)}?`,
+      details,
+    );
   }
 }
 
 export function checkResourceFieldRef(
   { containerName, resource = '', divisor }: ResourceFieldSelector,
-  site: Site,
+  field: Field,
   consumer: Consumer,
 ): void {
   if (consumer === 'volume' && !containerName) {
-    site.at('containerName').missing('Name the container whose resources the file shows.');
+    field.at('containerName').missing('Name the container whose resources the file shows.');
   }
   const isHugePages = /^(limits|requests)\.hugepages-/.test(resource);
   const isKnown =
-    (isHugePages && site.has('hugePagesInDownwardApi')) ||
-    checkRequiredChoice(resource, site.at('resource'), resources);
+    (isHugePages && field.has('hugePagesInDownwardApi')) ||
+    checkRequiredChoice(resource, field.at('resource'), resources);
   const divisors = resource.endsWith('.cpu') ? cpuDivisors : byteDivisors;
-  const nanos = checkQuantitySyntax(divisor, site.at('divisor'));
+  const nanos = checkQuantitySyntax(divisor, field.at('divisor'));
   if (!isKnown || !nanos || divisor === undefined) return;
   // The server compares spellings, and keeps the sign of an amount that is otherwise canonical.
   if (!divisors.includes(canonicalQuantity(divisor)) || /^\+1\D*$/.test(String(divisor))) {
     const message = `${quote(divisor)} is not a divisor for ${quote(resource)}. Use ${alternatives(divisors)}.`;
-    site.at('divisor').report('invalid-field-reference', message);
+    field.at('divisor').report('invalid-field-reference', message);
   }
 }

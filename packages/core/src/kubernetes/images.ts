@@ -1,5 +1,5 @@
 import { quote } from '../model/index.js';
-import type { Site } from './site.js';
+import type { Field } from './field.js';
 
 const hostPart = '[A-Za-z0-9](?:[A-Za-z0-9-]*[A-Za-z0-9])?';
 const registry = `(?:${hostPart}(?:\\.${hostPart})*|\\[[\\da-fA-F:]+\\])(?::\\d+)?`;
@@ -22,16 +22,16 @@ export function defaultPullPolicy(image = ''): string {
   return tag === 'latest' || (tag ?? pinned) === undefined ? 'Always' : 'IfNotPresent';
 }
 
-export function checkImage(image: string | undefined, site: Site): void {
+export function checkImage(image: string | undefined, field: Field): void {
   if (!image) {
-    site.missing('Name the image to run.');
-  } else if (site.judgesPods && !isImageReference(image)) {
+    field.missing('Name the image to run.');
+  } else if (field.judgesPods && !isImageReference(image)) {
     const trimmed = image.trim();
     if (trimmed === image) {
-      site.report('malformed-image', `No node can pull ${quote(image)}: ${imageFault(image)}`);
+      field.report('malformed-image', `No node can pull ${quote(image)}: ${imageFault(image)}`);
     } else {
       const message = `The image ${quote(image)} starts or ends with white space, so no pod can be created. Remove it.`;
-      site.report('image-whitespace', message, trimmed ? { repair: site.changeTo(trimmed) } : {});
+      field.report('image-whitespace', message, trimmed ? { repair: field.changeTo(trimmed) } : {});
     }
   }
 }

@@ -4,7 +4,7 @@ import { checkAnnotations, checkLabels, checkObjectMeta } from './metadata.js';
 import { checkStaticPod } from './pod/static-pod.js';
 import { checkLonePod } from './pod/template.js';
 import { checkLabelSelector } from './selectors.js';
-import { byPath, byPathWithOptions, Site } from './site.js';
+import { byPath, byPathWithOptions, Field } from './field.js';
 import { checkTaints, checkTaintsDiffer } from './taints.js';
 import { checkWorkloadUpdate } from './workload/update.js';
 import { checkWorkload, type Workload } from './workload/workload.js';
@@ -41,7 +41,7 @@ export function validateWorkload(
   options: ValidationOptions,
   report: Report,
 ): void {
-  checkWorkload(workload, Site.of([], report, options));
+  checkWorkload(workload, Field.of([], report, options));
 }
 
 /** Reports the fields that differ from `old` and may not. `validateWorkload` judges the rest. */
@@ -51,7 +51,7 @@ export function validateWorkloadUpdate(
   options: ValidationOptions,
   report: Report,
 ): void {
-  checkWorkloadUpdate(workload, old, Site.of([], report, options));
+  checkWorkloadUpdate(workload, old, Field.of([], report, options));
 }
 export { decodeOver, goJson, goValue } from './patch/go-encoding.js';
 export {

@@ -1,6 +1,6 @@
 import type { ObjectMeta, OwnerReference } from '@yurt-toolkit/schemas';
 import { quote } from '../model/index.js';
-import { checkRange, checkRequired } from './fields.js';
+import { checkRange, checkRequired } from './field-checks.js';
 import {
   checkDnsLabel,
   checkDnsSubdomain,
@@ -11,7 +11,7 @@ import {
   reportName,
   spellingFault,
 } from './names.js';
-import type { Site } from './site.js';
+import type { Field } from './field.js';
 
 export type StringMap = Readonly<Record<string, string>>;
 
@@ -19,42 +19,46 @@ const mostAnnotationBytes = 256 * 1024;
 const standardFinalizers = ['kubernetes', 'orphan', 'foregroundDeletion'];
 
 /** The checks that every object gets. Whether it needs a name is the caller's to say. */
-export function checkObjectMeta(metadata: ObjectMeta | undefined, site: Site): void {
+export function checkObjectMeta(metadata: ObjectMeta | undefined, field: Field): void {
   const { name, generateName, namespace, finalizers } = metadata ?? {};
   if (generateName && !isNamePrefix(generateName)) {
-    reportName(generateName.replace(/-$/, 'a'), site.at('generateName'), 'subdomain');
+    reportName(generateName.replace(/-$/, 'a'), field.at('generateName'), 'subdomain');
   }
-  if (name) checkDnsSubdomain(name, site.at('name'));
-  if (namespace) checkDnsLabel(namespace, site.at('namespace'));
-  checkRange(metadata?.generation, site.at('generation'), 0);
-  checkLabels(metadata?.labels, site.at('labels'));
-  checkAnnotations(metadata?.annotations, site.at('annotations'));
-  checkOwners(metadata?.ownerReferences, site);
-  checkFinalizers(finalizers, site);
+  if (name) checkDnsSubdomain(name, field.at('name'));
+  if (namespace) checkDnsLabel(namespace, field.at('namespace'));
+  checkRange(metadata?.generation, field.at('generation'), 0);
+  checkLabels(metadata?.labels, field.at('labels'));
+  checkAnnotations(metadata?.annotations, field.at('annotations'));
+  checkOwners(metadata?.ownerReferences, field);
+  checkFinalizers(finalizers, field);
 }
 
-export function checkLabels(labels: StringMap | undefined, site: Site): void {
+export function checkLabels(labels: StringMap | undefined, field: Field): void {
   if (labels === undefined) return;
   for (const [key, value] of Object.entries(labels)) {
-    checkLabelKey(key, site.at(key), 'key');
-    checkLabelValue(value, site.at(key));
+    checkLabelKey(key, field.at(key), 'key');
+    checkLabelValue(value, field.at(key));
   }
 }
 
-export function checkLabelKey(key: string, site: Site, anchor: 'key' | 'value' = 'value'): boolean {
+export function checkLabelKey(
+  key: string,
+  field: Field,
+  anchor: 'key' | 'value' = 'value',
+): boolean {
   if (isQualifiedName(key)) return true;
-  site.report('invalid-label', `The label key ${quote(key)} ${qualifiedNameFault(key)}`, {
+  field.report('invalid-label', `The label key ${quote(key)} ${qualifiedNameFault(key)}`, {
     anchor,
   });
   return false;
 }
 
-export function checkLabelValue(value: string, site: Site): void {
+export function checkLabelValue(value: string, field: Field): void {
   if (isLabelValue(value)) return;
-  site.report('invalid-label', `The label value ${quote(value)} ${spellingFault(value, 'word')}`);
+  field.report('invalid-label', `The label value ${quote(value)} ${spellingFault(value, 'word')}`);
 }
 
-export function checkAnnotations(annotations: StringMap | undefined, site: Site): void {
+export function checkAnnotations(annotations: StringMap | undefined, field: Field): void {
   if (annotations === undefined) return;
   const entries = Object.entries(annotations);
   let characters = 0;
@@ -62,28 +66,28 @@ export function checkAnnotations(annotations: StringMap | undefined, site: Site)
     characters += key.length + value.length;
     if (isQualifiedName(key.toLowerCase())) continue;
     const message = `The annotation key ${quote(key)} ${qualifiedNameFault(key.toLowerCase())}`;
-    site.at(key).report('invalid-annotation', message, { anchor: 'key' });
+    field.at(key).report('invalid-annotation', message, { anchor: 'key' });
   }
   // No UTF-16 code unit takes more than three bytes.
   if (characters * 3 <= mostAnnotationBytes) return;
   const bytes = new TextEncoder().encode(entries.flat().join('')).length;
   if (bytes > mostAnnotationBytes) {
-    site.report(
+    field.report(
       'invalid-annotation',
       `The annotations take ${bytes} bytes, and ${mostAnnotationBytes} are allowed. Move large values to a ConfigMap.`,
     );
   }
 }
 
-export function checkFinalizers(finalizers: readonly string[] | undefined, metadata: Site): void {
+export function checkFinalizers(finalizers: readonly string[] | undefined, metadata: Field): void {
   const waitsForChildren = finalizers?.includes('foregroundDeletion');
-  metadata.each('finalizers', finalizers, (name, site) => {
+  metadata.each('finalizers', finalizers, (name, field) => {
     if (!isQualifiedName(name)) {
-      site.report('invalid-metadata', `The finalizer ${quote(name)} ${qualifiedNameFault(name)}`);
+      field.report('invalid-metadata', `The finalizer ${quote(name)} ${qualifiedNameFault(name)}`);
     } else if (name === 'orphan' && waitsForChildren) {
       const message =
         'The finalizers "orphan" and "foregroundDeletion" contradict each other. Keep one.';
-      site.report('invalid-metadata', message);
+      field.report('invalid-metadata', message);
     }
   });
 }
@@ -91,26 +95,26 @@ export function checkFinalizers(finalizers: readonly string[] | undefined, metad
 /** Kubernetes' own kinds ask this of finalizers; custom resources do not. */
 export function checkFinalizerDomains(
   finalizers: readonly string[] | undefined,
-  metadata: Site,
+  metadata: Field,
 ): void {
-  metadata.each('finalizers', finalizers, (name, site) => {
+  metadata.each('finalizers', finalizers, (name, field) => {
     if (name.includes('/') || !isQualifiedName(name) || standardFinalizers.includes(name)) return;
     const message = `The finalizer ${quote(name)} has no domain. Write it as ${quote(`example.com/${name}`)}.`;
-    site.report('invalid-metadata', message);
+    field.report('invalid-metadata', message);
   });
 }
 
-function checkOwners(owners: readonly OwnerReference[] | undefined, metadata: Site): void {
+function checkOwners(owners: readonly OwnerReference[] | undefined, metadata: Field): void {
   const first = owners?.find(({ controller }) => controller);
-  metadata.each('ownerReferences', owners, (owner, site) => {
-    checkRequired(owner, site, ['apiVersion', 'kind', 'name', 'uid']);
+  metadata.each('ownerReferences', owners, (owner, field) => {
+    checkRequired(owner, field, ['apiVersion', 'kind', 'name', 'uid']);
     if (owner.apiVersion && !/^([^/]*\/)?[^/]+$/.test(owner.apiVersion)) {
       const message = `${quote(owner.apiVersion)} is not an API version. Write it as "apps/v1" or "v1".`;
-      site.at('apiVersion').report('invalid-metadata', message);
+      field.at('apiVersion').report('invalid-metadata', message);
     }
     if (owner.controller && owner !== first) {
       const message = 'Only one owner can be the controller. Remove "controller" from the others.';
-      site.at('controller').report('invalid-metadata', message);
+      field.at('controller').report('invalid-metadata', message);
     }
   });
 }

@@ -1,6 +1,6 @@
 import { quote } from '../model/index.js';
-import { checkUnique } from './fields.js';
-import type { Site } from './site.js';
+import { checkUnique } from './field-checks.js';
+import type { Field } from './field.js';
 
 const dnsLabel = /^[a-z0-9](?:[a-z0-9-]*[a-z0-9])?$/;
 const dnsSubdomain = /^[a-z0-9](?:[a-z0-9-]*[a-z0-9])?(?:\.[a-z0-9](?:[a-z0-9-]*[a-z0-9])?)*$/;
@@ -86,42 +86,42 @@ export function qualifiedNameFault(name: string): string {
 }
 
 /** Checks a required name that may hold no dot. Returns whether it is valid. */
-export function checkDnsLabel(name: string | undefined, site: Site): boolean {
+export function checkDnsLabel(name: string | undefined, field: Field): boolean {
   if (name !== undefined && isDnsLabel(name)) return true;
-  reportName(name, site, 'label');
+  reportName(name, field, 'label');
   return false;
 }
 
 /** Checks the name by which an entry of a list is known. Returns whether it is valid and new. */
 export function checkUniqueLabel(
   name: string | undefined,
-  site: Site,
-  seen: Map<string, Site>,
+  field: Field,
+  seen: Map<string, Field>,
   noun: string,
 ): boolean {
-  return checkDnsLabel(name, site) && checkUnique(name ?? '', site, seen, noun);
+  return checkDnsLabel(name, field) && checkUnique(name ?? '', field, seen, noun);
 }
 
 /** Checks the required name of an object, or a host name. Returns whether it is valid. */
-export function checkDnsSubdomain(name: string | undefined, site: Site): boolean {
+export function checkDnsSubdomain(name: string | undefined, field: Field): boolean {
   if (name !== undefined && isDnsSubdomain(name)) return true;
-  reportName(name, site, 'subdomain');
+  reportName(name, field, 'subdomain');
   return false;
 }
 
 /** Checks a required name in the form of a label key. */
-export function checkQualifiedName(name: string | undefined, site: Site): void {
-  if (!name) site.missing();
+export function checkQualifiedName(name: string | undefined, field: Field): void {
+  if (!name) field.missing();
   else if (!isQualifiedName(name)) {
-    site.report('invalid-name', `The ${site.field} ${quote(name)} ${qualifiedNameFault(name)}`);
+    field.report('invalid-name', `The ${field.key} ${quote(name)} ${qualifiedNameFault(name)}`);
   }
 }
 
 export function reportName(
   name: string | undefined,
-  site: Site,
+  field: Field,
   spelling: 'label' | 'subdomain',
 ): void {
-  if (!name) site.missing();
-  else site.report('invalid-name', `The name ${quote(name)} ${spellingFault(name, spelling)}`);
+  if (!name) field.missing();
+  else field.report('invalid-name', `The name ${quote(name)} ${spellingFault(name, spelling)}`);
 }

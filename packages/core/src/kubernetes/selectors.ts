@@ -1,9 +1,9 @@
 import type { LabelSelector, LabelSelectorRequirement } from '@yurt-toolkit/schemas';
 import { ownValue, quote } from '../model/index.js';
-import { checkRequiredChoice } from './fields.js';
+import { checkRequiredChoice } from './field-checks.js';
 import { checkLabelKey, checkLabels, checkLabelValue, type StringMap } from './metadata.js';
 import { isLabelValue, isQualifiedName } from './names.js';
-import type { Site } from './site.js';
+import type { Field } from './field.js';
 
 const operators = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
 
@@ -92,12 +92,12 @@ function parseTerm(term: string): LabelSelectorRequirement {
 
 export function checkLabelSelector(
   selector: LabelSelector | undefined,
-  site: Site,
+  field: Field,
   checksValues = true,
 ): void {
   if (selector === undefined) return;
-  checkLabels(selector.matchLabels, site.at('matchLabels'));
-  site.each('matchExpressions', selector.matchExpressions, (expression, item) => {
+  checkLabels(selector.matchLabels, field.at('matchLabels'));
+  field.each('matchExpressions', selector.matchExpressions, (expression, item) => {
     checkExpression(expression, item, operators);
     if (checksValues) item.each('values', expression.values, checkLabelValue);
   });
@@ -106,15 +106,15 @@ export function checkLabelSelector(
 /** Checks the key, the operator and the number of values, for label and node selectors alike. */
 export function checkExpression(
   { key, operator = '', values = [] }: LabelSelectorRequirement,
-  site: Site,
+  field: Field,
   allowedOperators: readonly string[],
 ): void {
-  if (key) checkLabelKey(key, site.at('key'));
-  else site.at('key').missing('Name the label to test.');
-  if (!checkRequiredChoice(operator, site.at('operator'), allowedOperators)) return;
+  if (key) checkLabelKey(key, field.at('key'));
+  else field.at('key').missing('Name the label to test.');
+  if (!checkRequiredChoice(operator, field.at('operator'), allowedOperators)) return;
   const fault = valueCountFault(operator, values.length);
   if (fault !== undefined) {
-    site.at('values').report('invalid-selector', `The operator ${quote(operator)} ${fault}`);
+    field.at('values').report('invalid-selector', `The operator ${quote(operator)} ${fault}`);
   }
 }
 

@@ -1,9 +1,9 @@
 import type { Taint, Toleration } from '@yurt-toolkit/schemas';
 import { quote } from '../model/index.js';
 import { choicesOf } from './choices.js';
-import { checkChoiceOrEmpty, checkRequiredChoice, checkUnique } from './fields.js';
+import { checkChoiceOrEmpty, checkRequiredChoice, checkUnique } from './field-checks.js';
 import { isLabelValue, isQualifiedName, qualifiedNameFault, spellingFault } from './names.js';
-import type { Site } from './site.js';
+import type { Field } from './field.js';
 
 export function toleratesTaint(toleration: Toleration, taint: Taint): boolean {
   const { key, operator, value = '', effect } = toleration;
@@ -13,42 +13,45 @@ export function toleratesTaint(toleration: Toleration, taint: Taint): boolean {
   );
 }
 
-export function checkTolerations(tolerations: readonly Toleration[] | undefined, site: Site): void {
-  tolerations?.forEach((toleration, index) => checkToleration(toleration, site.at(index)));
+export function checkTolerations(
+  tolerations: readonly Toleration[] | undefined,
+  field: Field,
+): void {
+  tolerations?.forEach((toleration, index) => checkToleration(toleration, field.at(index)));
 }
 
-function checkToleration(toleration: Toleration, site: Site): void {
+function checkToleration(toleration: Toleration, field: Field): void {
   const { key, operator, value, effect, tolerationSeconds } = toleration;
-  checkKeyAndValue(toleration, site, 'invalid-toleration');
+  checkKeyAndValue(toleration, field, 'invalid-toleration');
   if (operator === 'Exists') {
     if (value) {
       const message = 'The operator "Exists" matches any value. Remove "value", or use "Equal".';
-      site.at('value').report('invalid-toleration', message);
+      field.at('value').report('invalid-toleration', message);
     }
   } else if (
-    checkChoiceOrEmpty(operator, site.at('operator'), choicesOf('Toleration', 'operator')) &&
+    checkChoiceOrEmpty(operator, field.at('operator'), choicesOf('Toleration', 'operator')) &&
     !key
   ) {
     const message =
       'A toleration without a key must have the operator "Exists". Add the key of the taint, or set that operator to tolerate every taint.';
-    site.at('operator').report('invalid-toleration', message);
+    field.at('operator').report('invalid-toleration', message);
   }
   const isKnownEffect = checkChoiceOrEmpty(
     effect,
-    site.at('effect'),
+    field.at('effect'),
     choicesOf('Toleration', 'effect'),
   );
   if (isKnownEffect && tolerationSeconds !== undefined && effect !== 'NoExecute') {
     const message =
       '"tolerationSeconds" only applies to the effect "NoExecute". Remove it, or set that effect.';
-    site.at('tolerationSeconds').report('invalid-toleration', message);
+    field.at('tolerationSeconds').report('invalid-toleration', message);
   }
 }
 
 /** The checks that each of a Node's taints gets. */
-export function checkTaints(taints: readonly Taint[] | undefined, site: Site): void {
+export function checkTaints(taints: readonly Taint[] | undefined, field: Field): void {
   taints?.forEach((taint, index) => {
-    const item = site.at(index);
+    const item = field.at(index);
     if (!taint.key) item.at('key').missing();
     checkKeyAndValue(taint, item, 'invalid-taint');
     checkRequiredChoice(taint.effect, item.at('effect'), choicesOf('Taint', 'effect'));
@@ -56,23 +59,23 @@ export function checkTaints(taints: readonly Taint[] | undefined, site: Site): v
 }
 
 /** A Node takes each key once for each effect. */
-export function checkTaintsDiffer(taints: readonly Taint[] | undefined, site: Site): void {
-  const seen = new Map<string, Site>();
+export function checkTaintsDiffer(taints: readonly Taint[] | undefined, field: Field): void {
+  const seen = new Map<string, Field>();
   taints?.forEach(({ key, effect = '' }, index) => {
     if (!key || !choicesOf('Taint', 'effect').includes(effect)) return;
-    checkUnique(`${key}:${effect}`, site.at(index), seen, 'taint', 'invalid-taint');
+    checkUnique(`${key}:${effect}`, field.at(index), seen, 'taint', 'invalid-taint');
   });
 }
 
 function checkKeyAndValue(
   { key, value, operator }: Toleration,
-  site: Site,
+  field: Field,
   rule: 'invalid-taint' | 'invalid-toleration',
 ): void {
   if (key && !isQualifiedName(key)) {
-    site.at('key').report(rule, `The key ${quote(key)} ${qualifiedNameFault(key)}`);
+    field.at('key').report(rule, `The key ${quote(key)} ${qualifiedNameFault(key)}`);
   }
   if (value && operator !== 'Exists' && !isLabelValue(value)) {
-    site.at('value').report(rule, `The value ${quote(value)} ${spellingFault(value, 'word')}`);
+    field.at('value').report(rule, `The value ${quote(value)} ${spellingFault(value, 'word')}`);
   }
 }

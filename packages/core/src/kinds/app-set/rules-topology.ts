@@ -1,6 +1,6 @@
 import { hasTrait, type TopologyPool } from '@yurt-toolkit/schemas';
 import { isDnsLabel } from '../../kubernetes/index.js';
-import { Site } from '../../kubernetes/site.js';
+import { Field } from '../../kubernetes/field.js';
 import { type Finding, type Path, quote, removal, valueAt } from '../../model/index.js';
 import { checkConversionLosses } from '../shared/conversion/rules.js';
 import { upstreamPoolNames } from '../shared/conversion/upstream-losses.js';
@@ -97,7 +97,7 @@ function checkTerm(pool: TopologyPool, path: Path, template: Template, context: 
 
 function checkPoolKeys({ nodeSelectorTerm }: TopologyPool, path: Path, { report }: Context): void {
   const { nodeLabel } = wellKnownKeys;
-  const term = Site.of([...path, 'nodeSelectorTerm'], report);
+  const term = Field.of([...path, 'nodeSelectorTerm'], report);
   term.each('matchExpressions', nodeSelectorTerm?.matchExpressions, ({ key = '' }, expression) => {
     if (key === nodeLabel || !nodeLabelLookalike.test(key)) return;
     const message = `OpenYurt gives no node the label ${quote(key)}. Did you mean ${quote(nodeLabel)}?`;

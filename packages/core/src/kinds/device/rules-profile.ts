@@ -1,5 +1,5 @@
 import type { DeviceProfileV1alpha1 } from '@yurt-toolkit/schemas';
-import type { Site } from '../../kubernetes/site.js';
+import type { Field } from '../../kubernetes/field.js';
 import { quote, suggestOr } from '../../model/index.js';
 import { checkUnenforcedChoice, repeatFinder, specOf } from '../shared/checks.js';
 import type { Rule } from '../shared/rule.js';
@@ -16,9 +16,9 @@ const elementTypes = [
 const valueTypes = ['Binary', ...elementTypes, ...elementTypes.map((type) => `${type}Array`)];
 
 export const checkDeviceProfile: Rule<DeviceProfileV1alpha1> = ({ spec }, context) => {
-  const site = specOf(context);
+  const field = specOf(context);
   const isNewResource = repeatFinder('resource');
-  site.each('deviceResources', spec?.deviceResources, ({ name, properties }, item) => {
+  field.each('deviceResources', spec?.deviceResources, ({ name, properties }, item) => {
     isNewResource(name, item.at('name'));
     checkUnenforcedChoice(properties.readWrite, item.at('properties', 'readWrite'), accessModes);
     checkValueType(properties.valueType, item.at('properties', 'valueType'));
@@ -26,7 +26,7 @@ export const checkDeviceProfile: Rule<DeviceProfileV1alpha1> = ({ spec }, contex
 
   const resources = new Set(spec?.deviceResources?.map(({ name }) => name));
   const isNewCommand = repeatFinder('command');
-  site.each('deviceCommands', spec?.deviceCommands, (command, item) => {
+  field.each('deviceCommands', spec?.deviceCommands, (command, item) => {
     isNewCommand(command.name, item.at('name'));
     checkUnenforcedChoice(command.readWrite, item.at('readWrite'), accessModes);
     item.each('resourceOperations', command.resourceOperations, ({ deviceResource }, operation) => {
@@ -38,8 +38,8 @@ export const checkDeviceProfile: Rule<DeviceProfileV1alpha1> = ({ spec }, contex
 };
 
 /** EdgeX reads these in any case. */
-function checkValueType(typed: string | undefined, site: Site): void {
+function checkValueType(typed: string | undefined, field: Field): void {
   const folded = typed?.toLowerCase();
   if (valueTypes.some((type) => type.toLowerCase() === folded)) return;
-  checkUnenforcedChoice(typed, site, valueTypes);
+  checkUnenforcedChoice(typed, field, valueTypes);
 }

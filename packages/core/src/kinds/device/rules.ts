@@ -1,5 +1,5 @@
 import type { DeviceV1alpha1, ResourceOfKind } from '@yurt-toolkit/schemas';
-import type { Site } from '../../kubernetes/site.js';
+import type { Field } from '../../kubernetes/field.js';
 import { deepEqual, ownValue, quote, suggestOr } from '../../model/index.js';
 import { checkUnenforcedChoice, specOf } from '../shared/checks.js';
 import { lookupBy } from '../shared/lookup.js';
@@ -20,38 +20,38 @@ function edgexNameOf({ metadata }: Referred): string {
 }
 
 export const checkDockPool: Rule<Managed | Referred> = ({ kind, spec }, context) => {
-  const site = specOf(context).at('nodePool');
+  const field = specOf(context).at('nodePool');
   if (spec?.nodePool) {
     const consequence = `no yurt-iot-dock sends this ${kind} to EdgeX`;
-    checkPoolExists(spec.nodePool, site.path, context, { consequence });
+    checkPoolExists(spec.nodePool, field.path, context, { consequence });
   } else {
-    site.missing(`Each yurt-iot-dock skips a ${kind} that does not name its pool, so name one.`);
+    field.missing(`Each yurt-iot-dock skips a ${kind} that does not name its pool, so name one.`);
   }
 };
 
 export const checkManaged: Rule<Managed> = ({ kind, spec }, context) => {
-  const site = specOf(context);
-  checkUnenforcedChoice(spec?.adminState, site.at('adminState'), ['UNLOCKED', 'LOCKED']);
+  const field = specOf(context);
+  checkUnenforcedChoice(spec?.adminState, field.at('adminState'), ['UNLOCKED', 'LOCKED']);
   const before = context.previous?.spec;
   if (before === undefined || spec?.managed) return;
   if (deepEqual({ ...spec, managed: undefined }, { ...before, managed: undefined })) return;
   const message = `Changes to a ${kind} reach EdgeX only while it is managed. Set "managed: true".`;
-  site.at('managed').report('change-not-applied', message);
+  field.at('managed').report('change-not-applied', message);
 };
 
 export const checkDevice: Rule<DeviceV1alpha1> = ({ spec }, context) => {
   if (spec === undefined) return;
   const { scope } = context;
-  const site = specOf(context);
-  checkUnenforcedChoice(spec.operatingState, site.at('operatingState'), ['UP', 'DOWN', 'UNKNOWN']);
+  const field = specOf(context);
+  checkUnenforcedChoice(spec.operatingState, field.at('operatingState'), ['UP', 'DOWN', 'UNKNOWN']);
   const { nodePool, serviceName, profileName, deviceProperties = {} } = spec;
   if (!nodePool) return;
-  findInEdgex('DeviceService', serviceName, nodePool, site.at('serviceName'), scope);
+  findInEdgex('DeviceService', serviceName, nodePool, field.at('serviceName'), scope);
   const profile = findInEdgex(
     'DeviceProfile',
     profileName,
     nodePool,
-    site.at('profileName'),
+    field.at('profileName'),
     scope,
   );
   if (profile?.kind !== 'DeviceProfile') return;
@@ -61,7 +61,7 @@ export const checkDevice: Rule<DeviceV1alpha1> = ({ spec }, context) => {
   for (const [key, { name }] of Object.entries(deviceProperties)) {
     if (offered.has(name)) continue;
     const message = `The profile ${quote(profileName)} has no resource or command ${quote(name)}. ${suggestOr(name, offered, 'Add it there.')}`;
-    site.at('deviceProperties', key).at('name').report('unknown-device-reference', message);
+    field.at('deviceProperties', key).at('name').report('unknown-device-reference', message);
   }
 };
 
@@ -70,11 +70,11 @@ function findInEdgex(
   kind: Referred['kind'],
   name: string,
   pool: string,
-  site: Site,
+  field: Field,
   scope: Scope,
 ): Referred | undefined {
   if (!name) {
-    site.missing(`Name the ${kind} as EdgeX knows it.`);
+    field.missing(`Name the ${kind} as EdgeX knows it.`);
     return undefined;
   }
   const all: readonly ScopeEntry<Referred>[] = scope.all(kind);
@@ -85,6 +85,6 @@ function findInEdgex(
     ? `Use its name in EdgeX, ${quote(edgexNameOf(sameName.resource))}.`
     : 'Unless EdgeX already has it, add it or correct the name.';
   const message = `No ${kind} in the pool ${quote(pool)} has the EdgeX name ${quote(name)}. ${next}`;
-  site.report('unknown-device-reference', message);
+  field.report('unknown-device-reference', message);
   return undefined;
 }

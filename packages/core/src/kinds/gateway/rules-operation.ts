@@ -1,9 +1,9 @@
 // What the webhook lets through, and the Raven controllers then ignore or fail on.
 import { type GatewaySpecV1beta1, hasTrait } from '@yurt-toolkit/schemas';
 import { highestPort } from '../../kubernetes/addresses.js';
-import { checkRange } from '../../kubernetes/fields.js';
+import { checkRange } from '../../kubernetes/field-checks.js';
 import { isDnsSubdomain, isIpAddress } from '../../kubernetes/index.js';
-import { Site } from '../../kubernetes/site.js';
+import { Field } from '../../kubernetes/field.js';
 import { ownValue, quote } from '../../model/index.js';
 import { gatewayLabel } from '../../model/keys.js';
 import { checkNameFitsLabel, isCustomSelector, repeatFinder, specOf } from '../shared/checks.js';
@@ -13,16 +13,16 @@ import { betaVersion, type Gateway } from './rules.js';
 const extraCidrsAnnotation = 'raven.openyurt.io/extra-allowed-source-cidrs';
 
 export const checkGatewayMembers: Rule<Gateway> = (gateway, context) => {
-  const site = specOf(context);
+  const field = specOf(context);
   checkNameFitsLabel(gateway, gatewayLabel, context);
   if (isCustomSelector(gateway.spec?.nodeSelector, gatewayLabel, gateway.metadata.name)) {
     const message = `The selector is overwritten, and never chooses a Gateway's nodes. Remove it, and give each node the label ${gatewayLabel} with the Gateway's name.`;
-    site.at('nodeSelector').report('overwritten-field', message);
+    field.at('nodeSelector').report('overwritten-field', message);
   }
   const isNew = repeatFinder('endpoint');
   gateway.spec?.endpoints?.forEach((endpoint, index) => {
     const { nodeName } = endpoint;
-    const name = site.at('endpoints', index).at('nodeName');
+    const name = field.at('endpoints', index).at('nodeName');
     if (!nodeName) return;
     isNew('type' in endpoint ? `${nodeName} (${String(endpoint.type)})` : nodeName, name);
     if (isDnsSubdomain(nodeName)) return;
@@ -35,48 +35,48 @@ export const checkGatewayMembers: Rule<Gateway> = (gateway, context) => {
 
 export const checkGatewayElection: Rule<Gateway> = (gateway, context) => {
   if (gateway.apiVersion !== betaVersion || gateway.spec === undefined) return;
-  const site = specOf(context);
-  checkReplicas(gateway.spec, 'tunnel', site);
-  checkReplicas(gateway.spec, 'proxy', site);
-  site.each('endpoints', gateway.spec.endpoints, (endpoint, item) => {
+  const field = specOf(context);
+  checkReplicas(gateway.spec, 'tunnel', field);
+  checkReplicas(gateway.spec, 'proxy', field);
+  field.each('endpoints', gateway.spec.endpoints, (endpoint, item) => {
     // 0 stands for the default.
-    for (const field of ['port', 'publicPort'] as const) {
-      checkRange(endpoint[field] || undefined, item.at(field), 1, highestPort);
+    for (const key of ['port', 'publicPort'] as const) {
+      checkRange(endpoint[key] || undefined, item.at(key), 1, highestPort);
     }
   });
   const isNew = repeatFinder('port');
-  for (const field of ['proxyHTTPPort', 'proxyHTTPSPort'] as const) {
-    const list = site.at('proxyConfig', field);
-    const ports = gateway.spec.proxyConfig?.[field]?.split(',').map((port) => port.trim()) ?? [];
+  for (const key of ['proxyHTTPPort', 'proxyHTTPSPort'] as const) {
+    const list = field.at('proxyConfig', key);
+    const ports = gateway.spec.proxyConfig?.[key]?.split(',').map((port) => port.trim()) ?? [];
     for (const port of ports) if (port && checkListedPort(port, list)) isNew(port, list);
   }
 };
 
-function checkReplicas(spec: GatewaySpecV1beta1, type: 'tunnel' | 'proxy', site: Site): void {
-  const field = `${type}Config` as const;
-  const replicas = spec[field]?.Replicas;
+function checkReplicas(spec: GatewaySpecV1beta1, type: 'tunnel' | 'proxy', field: Field): void {
+  const key = `${type}Config` as const;
+  const replicas = spec[key]?.Replicas;
   const index = spec.endpoints?.findIndex((endpoint) => endpoint.type === type) ?? -1;
   if (replicas !== undefined && replicas < 0) {
     const message = `${replicas} is not a number of endpoints to elect. Write 1, or 0 for none.`;
-    site.at(field, 'Replicas').report('out-of-range', message, { severity: 'warning' });
+    field.at(key, 'Replicas').report('out-of-range', message, { severity: 'warning' });
   }
   if (index < 0 || replicas) return;
-  const cause = `No ${type} endpoint is ever elected, because ${field}.Replicas`;
+  const cause = `No ${type} endpoint is ever elected, because ${key}.Replicas`;
   if (replicas === 0) {
     const message = `${cause} is 0. Set it to 1, or remove those endpoints.`;
-    site.at(field, 'Replicas').report('gateway-elects-nobody', message);
+    field.at(key, 'Replicas').report('gateway-elects-nobody', message);
     return;
   }
-  const changes = [{ action: 'set', path: site.at(field, 'Replicas').path, value: 1 }] as const;
-  site
+  const changes = [{ action: 'set', path: field.at(key, 'Replicas').path, value: 1 }] as const;
+  field
     .at('endpoints', index)
     .at('type')
     .report('gateway-elects-nobody', `${cause} has no default. Set it to 1.`, {
-      repair: { title: `Set ${field}.Replicas to 1`, changes },
+      repair: { title: `Set ${key}.Replicas to 1`, changes },
     });
 }
 
-function checkListedPort(port: string, list: Site): boolean {
+function checkListedPort(port: string, list: Field): boolean {
   if (/^[+-]?\d+$/.test(port)) return checkRange(Number(port), list, 1, highestPort);
   const message = `${quote(port)} is not a port number, and is skipped. List single numbers, with commas between them.`;
   list.report('ignored-setting', message);
@@ -86,20 +86,20 @@ function checkListedPort(port: string, list: Site): boolean {
 export const checkExtraCidrs: Rule<Gateway> = ({ metadata }, { target, report }) => {
   const text = ownValue(metadata.annotations, extraCidrsAnnotation);
   if (!text) return;
-  const site = Site.of(['metadata', 'annotations', extraCidrsAnnotation], report);
+  const field = Field.of(['metadata', 'annotations', extraCidrsAnnotation], report);
   if (!hasTrait(target, 'gatewayReadsExtraCidrs')) {
     const message = `OpenYurt ${target.openyurt} does not read this annotation. It needs 1.5 or later.`;
-    site.report('key-of-other-release', message, { anchor: 'key' });
+    field.report('key-of-other-release', message, { anchor: 'key' });
     return;
   }
   const items = text.split(',');
   const wrong = items.find((item) => !isCidr(item));
   if (wrong === undefined) return;
   const tidied = items.map((item) => item.trim()).filter(Boolean);
-  site.report(
+  field.report(
     'invalid-key-value',
     `${quote(wrong)} is not a CIDR range, and is passed on as it is. List ranges such as "10.0.0.0/24", with commas and no spaces between them.`,
-    tidied.every(isCidr) ? { repair: site.changeTo(tidied.join(',')) } : {},
+    tidied.every(isCidr) ? { repair: field.changeTo(tidied.join(',')) } : {},
   );
 };
 

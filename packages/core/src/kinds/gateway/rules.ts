@@ -1,7 +1,11 @@
 import { hasTrait, type ResourceOfKind } from '@yurt-toolkit/schemas';
 import { checkIpAddress } from '../../kubernetes/addresses.js';
-import { checkChoiceOrEmpty, checkRange, checkRequiredChoice } from '../../kubernetes/fields.js';
-import type { Site } from '../../kubernetes/site.js';
+import {
+  checkChoiceOrEmpty,
+  checkRange,
+  checkRequiredChoice,
+} from '../../kubernetes/field-checks.js';
+import type { Field } from '../../kubernetes/field.js';
 import { count } from '../../model/index.js';
 import { convert } from '../convert.js';
 import { checkStoredObject, checkUnenforcedChoice, specOf } from '../shared/checks.js';
@@ -16,54 +20,54 @@ const exposeTypes = ['PublicIP', 'LoadBalancer'];
 
 /** What the webhook refuses. From 1.4 it sees a v1alpha1 Gateway after conversion. */
 export const checkGatewayAdmission: Rule<Gateway> = (gateway, context) => {
-  const site = specOf(context);
+  const field = specOf(context);
   const { exposeType, endpoints = [] } = gateway.spec ?? {};
   const isBeta = hasTrait(context.target, 'gatewayJudgedAsBeta');
   const checkExposeType = isBeta ? checkChoiceOrEmpty : checkUnenforcedChoice;
-  checkExposeType(exposeType, site.at('exposeType'), exposeTypes);
+  checkExposeType(exposeType, field.at('exposeType'), exposeTypes);
   if (endpoints.length === 0) {
     const message =
       'The Gateway has no endpoint, so no node carries its traffic. List a node under "endpoints".';
-    site
+    field
       .at('endpoints')
       .report('gateway-elects-nobody', message, { severity: isBeta ? 'warning' : 'error' });
   }
 
-  site.each<Endpoint>('endpoints', endpoints, ({ nodeName, publicIP }, item) => {
+  field.each<Endpoint>('endpoints', endpoints, ({ nodeName, publicIP }, item) => {
     if (!nodeName) item.at('nodeName').missing('Name a node of this gateway.');
     if (publicIP) checkPublicIp(publicIP, item, !isBeta && exposeType === 'LoadBalancer');
   });
   if (isBeta && exposeType !== undefined && exposeTypes.includes(exposeType)) {
-    checkNoneBehindNat(endpoints, exposeType, site);
+    checkNoneBehindNat(endpoints, exposeType, field);
   } else {
-    checkSameNat(endpoints, site);
+    checkSameNat(endpoints, field);
   }
 
   if (gateway.apiVersion !== betaVersion) return;
-  site.each('endpoints', gateway.spec?.endpoints, ({ type }, item) =>
+  field.each('endpoints', gateway.spec?.endpoints, ({ type }, item) =>
     checkRequiredChoice(type, item.at('type'), ['tunnel', 'proxy']),
   );
   const { tunnelConfig, proxyConfig } = gateway.spec ?? {};
-  checkRange(Math.max(tunnelConfig?.Replicas ?? 0, 0), site.at('tunnelConfig', 'Replicas'), 0, 1);
+  checkRange(Math.max(tunnelConfig?.Replicas ?? 0, 0), field.at('tunnelConfig', 'Replicas'), 0, 1);
   const proxies = gateway.spec?.endpoints?.filter(({ type }) => type === 'proxy').length ?? 0;
   if (proxyConfig !== undefined && proxyConfig.Replicas > Math.max(proxies, 1)) {
     const message = `${proxyConfig.Replicas} proxies are to be elected from ${count(proxies, 'endpoint')} of type "proxy". Add endpoints, or lower "Replicas".`;
-    site.at('proxyConfig', 'Replicas').report('gateway-too-few-proxies', message);
+    field.at('proxyConfig', 'Replicas').report('gateway-too-few-proxies', message);
   }
 };
 
-function checkPublicIp(publicIP: string, endpoint: Site, isAssigned: boolean): void {
-  const site = endpoint.at('publicIP');
+function checkPublicIp(publicIP: string, endpoint: Field, isAssigned: boolean): void {
+  const field = endpoint.at('publicIP');
   if (isAssigned) {
     const message =
       'The load balancer gives this Gateway its address. Remove "publicIP", or "exposeType".';
-    site.report('conflicting-fields', message);
+    field.report('conflicting-fields', message);
   } else {
-    checkIpAddress(publicIP, site);
+    checkIpAddress(publicIP, field);
   }
 }
 
-function checkNoneBehindNat(endpoints: readonly Endpoint[], exposeType: string, spec: Site): void {
+function checkNoneBehindNat(endpoints: readonly Endpoint[], exposeType: string, spec: Field): void {
   spec.each('endpoints', endpoints, ({ underNAT }, item) => {
     if (!underNAT) return;
     const message = `An endpoint behind NAT cannot be exposed as ${exposeType}. Remove "underNAT", or the Gateway's "exposeType".`;
@@ -71,7 +75,7 @@ function checkNoneBehindNat(endpoints: readonly Endpoint[], exposeType: string, 
   });
 }
 
-function checkSameNat(endpoints: readonly Endpoint[], spec: Site): void {
+function checkSameNat(endpoints: readonly Endpoint[], spec: Field): void {
   const expected = endpoints[0]?.underNAT ?? false;
   spec.each('endpoints', endpoints, ({ underNAT = false }, item) => {
     if (underNAT === expected) return;

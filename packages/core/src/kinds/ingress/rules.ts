@@ -1,6 +1,6 @@
 import type { YurtIngressV1alpha1 } from '@yurt-toolkit/schemas';
 import { checkIpAddress } from '../../kubernetes/addresses.js';
-import { checkRange } from '../../kubernetes/fields.js';
+import { checkRange } from '../../kubernetes/field-checks.js';
 import { quote } from '../../model/index.js';
 import { repeatFinder, specOf } from '../shared/checks.js';
 import { earlierRival, lookupBy, relatedTo } from '../shared/lookup.js';
@@ -14,26 +14,26 @@ const ingressesOfPool = lookupBy<YurtIngressV1alpha1>(
 export const checkIngress: Rule<YurtIngressV1alpha1> = (ingress, context) => {
   const { scope } = context;
   const { pools = [], ingress_controller_replicas_per_pool: replicas } = ingress.spec ?? {};
-  const site = specOf(context);
-  checkRange(replicas, site.at('ingress_controller_replicas_per_pool'), 0);
+  const field = specOf(context);
+  checkRange(replicas, field.at('ingress_controller_replicas_per_pool'), 0);
   if (pools.length === 0) {
     const message = 'No pool is listed, so no ingress controller runs. Add one under "pools".';
-    site.at('pools').report('no-pool-listed', message);
+    field.at('pools').report('no-pool-listed', message);
   }
 
   const isNew = repeatFinder('pool');
-  site.each('pools', pools, ({ name, ingress_ips: addresses }, item) => {
-    const nameSite = item.at('name');
+  field.each('pools', pools, ({ name, ingress_ips: addresses }, item) => {
+    const nameField = item.at('name');
     item.each('ingress_ips', addresses, checkIpAddress);
-    if (!name) nameSite.missing('Name a NodePool.');
-    if (!name || !isNew(name, nameSite)) return;
+    if (!name) nameField.missing('Name a NodePool.');
+    if (!name || !isNew(name, nameField)) return;
     // The webhook skips its checks on a cluster that has no pool at all.
     const refused = scope.all('NodePool').length > 0;
     const consequence = 'no ingress controller can run there';
-    checkPoolExists(name, nameSite.path, context, { consequence, refused });
+    checkPoolExists(name, nameField.path, context, { consequence, refused });
     const rival = earlierRival(ingress, ingressesOfPool(scope.all('YurtIngress'), name));
     if (rival === undefined) return;
-    nameSite.report(
+    nameField.report(
       'pool-already-taken',
       `The YurtIngress ${quote(rival.resource.metadata.name ?? '')} already lists the pool ${quote(name)}, and a pool can have only one. Remove the pool from one of them.`,
       { related: relatedTo(rival, 'The other YurtIngress.') },

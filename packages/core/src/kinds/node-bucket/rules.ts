@@ -1,6 +1,6 @@
 // Kinds that controllers write. An export of one is fine; one that was typed by hand is not.
 import type { NodeBucketV1alpha1, PoolServiceV1alpha1 } from '@yurt-toolkit/schemas';
-import { Site } from '../../kubernetes/site.js';
+import { Field } from '../../kubernetes/field.js';
 import { count, ownValue, quote } from '../../model/index.js';
 import { nodeLabel, poolSelectorAnnotation } from '../../model/keys.js';
 import type { Rule } from '../shared/rule.js';
@@ -8,9 +8,9 @@ import type { Rule } from '../shared/rule.js';
 export const checkNodeBucket: Rule<NodeBucketV1alpha1> = (bucket, { report }) => {
   const { metadata, nodes, numNodes } = bucket;
   if (numNodes !== nodes.length) {
-    const site = Site.of(['numNodes'], report);
+    const field = Field.of(['numNodes'], report);
     const message = `"numNodes" is ${numNodes}, but the bucket lists ${count(nodes.length, 'node')}. Write ${nodes.length}.`;
-    site.report('written-by-controller', message, { repair: site.changeTo(nodes.length) });
+    field.report('written-by-controller', message, { repair: field.changeTo(nodes.length) });
   } else if (!metadata.ownerReferences?.length) {
     report({
       rule: 'written-by-controller',

@@ -1,7 +1,7 @@
 import { hasTrait, type NodePoolSpecV1beta2 } from '@yurt-toolkit/schemas';
-import { checkChoiceOrEmpty, checkRange } from '../../kubernetes/fields.js';
+import { checkChoiceOrEmpty, checkRange } from '../../kubernetes/field-checks.js';
 import { validateLabels } from '../../kubernetes/index.js';
-import type { Site } from '../../kubernetes/site.js';
+import type { Field } from '../../kubernetes/field.js';
 import { specOf } from '../shared/checks.js';
 import type { Rule, RuleContext } from '../shared/rule.js';
 import type { NodePool } from './rules.js';
@@ -9,39 +9,39 @@ import type { NodePool } from './rules.js';
 export const checkLeaders: Rule<NodePool> = (pool, context) => {
   if (pool.apiVersion !== 'apps.openyurt.io/v1beta2' || pool.spec === undefined) return;
   const { spec } = pool;
-  const site = specOf(context);
-  const selector = site.at('leaderNodeLabelSelector');
+  const field = specOf(context);
+  const selector = field.at('leaderNodeLabelSelector');
   validateLabels(spec.leaderNodeLabelSelector, selector.path, context.report);
-  const strategy = site.at('leaderElectionStrategy');
+  const strategy = field.at('leaderElectionStrategy');
   if (checkChoiceOrEmpty(spec.leaderElectionStrategy, strategy, ['random', 'mark'])) {
-    checkElection(spec, site);
+    checkElection(spec, field);
   }
-  checkLeaderReplicas(spec, site.at('leaderReplicas'), context);
-  site.each('poolScopeMetadata', spec.poolScopeMetadata, ({ version, resource }, item) => {
+  checkLeaderReplicas(spec, field.at('leaderReplicas'), context);
+  field.each('poolScopeMetadata', spec.poolScopeMetadata, ({ version, resource }, item) => {
     if (version && resource) return;
     const message = 'This entry names nothing to share. Fill in "version" and "resource".';
     item.at(version ? 'resource' : 'version').report('ignored-setting', message);
   });
 };
 
-function checkElection(spec: NodePoolSpecV1beta2, site: Site): void {
+function checkElection(spec: NodePoolSpecV1beta2, field: Field): void {
   const { enableLeaderElection, leaderNodeLabelSelector = {}, leaderReplicas = 1 } = spec;
   const isMarked = spec.leaderElectionStrategy === 'mark';
   const hasSelector = Object.keys(leaderNodeLabelSelector).length > 0;
   if (isMarked && !hasSelector) {
     const message =
       'The strategy "mark" can elect no leader without "leaderNodeLabelSelector". Add the labels of the candidate nodes there, or use "random".';
-    site.at('leaderElectionStrategy').report('leader-selector-missing', message, {
+    field.at('leaderElectionStrategy').report('leader-selector-missing', message, {
       severity: enableLeaderElection ? 'error' : 'warning',
     });
   } else if (hasSelector && !isMarked) {
     const message =
       'The strategy is "random", which ignores this selector. Set "leaderElectionStrategy: mark".';
-    site.at('leaderNodeLabelSelector').report('ignored-setting', message);
+    field.at('leaderNodeLabelSelector').report('ignored-setting', message);
   } else if (enableLeaderElection === undefined && (isMarked || leaderReplicas > 1)) {
     const message =
       'No leader is elected, because election is off by default. Set "enableLeaderElection: true".';
-    site
+    field
       .at(isMarked ? 'leaderElectionStrategy' : 'leaderReplicas')
       .report('ignored-setting', message);
   }
@@ -49,16 +49,16 @@ function checkElection(spec: NodePoolSpecV1beta2, site: Site): void {
 
 function checkLeaderReplicas(
   { leaderReplicas = 1, enableLeaderElection }: NodePoolSpecV1beta2,
-  site: Site,
+  field: Field,
   { target, previous }: RuleContext<NodePool>,
 ): void {
   if (leaderReplicas > 0) return;
   const isCreateOnly = hasTrait(target, 'poolDefaultedOnlyOnCreate');
   const keepsValue = isCreateOnly && previous !== undefined;
   if (leaderReplicas < 0 && (keepsValue || !isCreateOnly)) {
-    checkRange(leaderReplicas, site, 1);
+    checkRange(leaderReplicas, field, 1);
   } else if (!keepsValue && (leaderReplicas < 0 || enableLeaderElection)) {
-    site.report(
+    field.report(
       'overwritten-field',
       `${leaderReplicas} is replaced by 1 when the pool is created. Write 1 or more; for no leaders, turn "enableLeaderElection" off.`,
     );

@@ -1,12 +1,12 @@
 import { hasTrait, type ResourceOfKind, type Target } from '@yurt-toolkit/schemas';
-import { checkChoiceOrEmpty } from '../../kubernetes/fields.js';
+import { checkChoiceOrEmpty } from '../../kubernetes/field-checks.js';
 import {
   validateAnnotations,
   validateLabels,
   validateTaints,
   validateTaintsDiffer,
 } from '../../kubernetes/index.js';
-import { Site } from '../../kubernetes/site.js';
+import { Field } from '../../kubernetes/field.js';
 import { ownValue, type Path, quote, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
 import { applyDefaults } from '../defaults.js';
@@ -48,11 +48,11 @@ export const checkNodeSettings: Rule<NodePool> = (pool, context) => {
   for (const key of [nodeLabel, desiredPoolLabel]) {
     const value = ownValue(labels, key);
     if (value === undefined) continue;
-    const site = specOf(context).at('labels', key);
+    const field = specOf(context).at('labels', key);
     const decidesMembership =
       key === nodeLabel || !hasTrait(context.target, 'nodeJoinsByPoolLabel');
     const movesNodes = decidesMembership && value !== pool.metadata.name;
-    site.report(
+    field.report(
       'membership-label-in-pool',
       `A pool's labels go to the nodes that are already in it, and ${key} is how a node joins one. Remove it here, and set it on each node.`,
       { anchor: 'key', severity: movesNodes ? 'error' : 'warning' },
@@ -85,7 +85,7 @@ export const checkOverwrittenPoolFields: Rule<NodePool> = (pool, context) => {
 export const checkHostNetwork: Rule<NodePool> = (pool, { target, report }) => {
   const source = hostNetworkSource(pool, target);
   if (source !== undefined && pool.spec?.type === 'Cloud') {
-    Site.of(source, report).report(
+    Field.of(source, report).report(
       'host-network-on-cloud-pool',
       'A Cloud pool cannot use the host network. Remove this setting, or make it an Edge pool.',
     );
@@ -93,7 +93,7 @@ export const checkHostNetwork: Rule<NodePool> = (pool, { target, report }) => {
     const next = hasTrait(target, 'poolHasHostNetwork')
       ? 'Set "hostNetwork: true" in the spec of a v1beta1 or v1beta2 pool.'
       : 'Host-network pools need OpenYurt 1.4.';
-    Site.of(hostNetworkAnnotation, report).report(
+    Field.of(hostNetworkAnnotation, report).report(
       'ignored-setting',
       `The annotation is not read on this pool, so it stays off the host network. ${next}`,
     );

@@ -1,5 +1,5 @@
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import type { Site } from '../../kubernetes/site.js';
+import type { Field } from '../../kubernetes/field.js';
 import { joinWords, quote, quoteSome, suggest } from '../../model/index.js';
 import { repeatFinder, specOf } from '../shared/checks.js';
 import { longestLabelValue, longestRevisionOwner } from '../shared/render/revision.js';
@@ -20,23 +20,23 @@ export const checkComponents: Rule<PlatformAdmin> = (admin, context) => {
   const { components = [], security = false } = admin.spec ?? {};
   const version = findEdgexVersion(admin.spec?.version, target);
   if (version === undefined) return;
-  const site = specOf(context);
+  const field = specOf(context);
   const isNew = repeatFinder('component');
-  site.each('components', components, ({ name }, item) => {
-    const nameSite = item.at('name');
-    if (!isNew(name, nameSite)) return;
-    if (name === iotDock) checkDock(version, nameSite, target);
+  field.each('components', components, ({ name }, item) => {
+    const nameField = item.at('name');
+    if (!isNew(name, nameField)) return;
+    if (name === iotDock) checkDock(version, nameField, target);
     else if (
       !edgexComponents(version, security).includes(name) &&
       !isDescribed(name, admin, context)
     ) {
-      reportComponentName(name, version, security, nameSite);
+      reportComponentName(name, version, security, nameField);
     }
   });
 
   const names = components.map(({ name }) => name);
   if (security && hasTrait(target, 'platformAdminOmitsSecurityServices')) {
-    checkSecurityServices(names, version, site.at('security'));
+    checkSecurityServices(names, version, field.at('security'));
   }
   if (admin.apiVersion === 'iot.openyurt.io/v1beta1') {
     checkSetNames(admin.metadata.name ?? '', [...version.required, ...names], context);
@@ -53,46 +53,46 @@ function reportComponentName(
   name: string,
   version: EdgexVersion,
   security: boolean,
-  site: Site,
+  field: Field,
 ): void {
   const known = edgexComponents(version, security);
   const cause = `EdgeX ${version.name} has no component ${quote(name)}, so it is skipped.`;
   const others = allEdgexVersions.filter((other) => edgexComponents(other, true).includes(name));
   if (version.secure.includes(name)) {
     const message = `${quote(name)} exists only in secure mode, so it is skipped. Set "security: true", or remove it.`;
-    site.report('unknown-edgex-component', message);
+    field.report('unknown-edgex-component', message);
   } else if (others.length > 0) {
     const names = others.map((other) => other.name);
     const next = `Remove it, or use a version that has it: ${joinWords(names, 'or')}.`;
-    site.report('unknown-edgex-component', `${cause} ${next}`);
+    field.report('unknown-edgex-component', `${cause} ${next}`);
   } else {
     const likely = suggest(name, known) ?? suggest(`edgex-${name}`, known);
     const next = likely
       ? `Did you mean ${quote(likely.word)}?`
       : 'If it is your own, describe it in the ConfigMap platformadmin-framework.';
-    const details = likely?.certain ? { repair: site.changeTo(likely.word) } : {};
-    site.report('unknown-edgex-component', `${cause} ${next}`, details);
+    const details = likely?.certain ? { repair: field.changeTo(likely.word) } : {};
+    field.report('unknown-edgex-component', `${cause} ${next}`, details);
   }
 }
 
-function checkDock({ name }: EdgexVersion, site: Site, target: Target): void {
+function checkDock({ name }: EdgexVersion, field: Field, target: Target): void {
   if (name === 'hanoi' || name === 'ireland') {
     const message = `No ${iotDock} supports EdgeX ${name}, so its pod keeps failing. Use "minnesota".`;
-    site.report('iot-dock-version-mismatch', message);
+    field.report('iot-dock-version-mismatch', message);
   } else if (name === 'napa' && hasTrait(target, 'iotDockTooOldForNapa')) {
-    site.report(
+    field.report(
       'iot-dock-version-mismatch',
       `For EdgeX napa, OpenYurt ${target.openyurt} deploys ${iotDock} v1.4.0, which rejects napa. Use "minnesota", or set a newer image in the ConfigMap platformadmin-framework.`,
     );
   }
 }
 
-function checkSecurityServices(names: string[], version: EdgexVersion, site: Site): void {
+function checkSecurityServices(names: string[], version: EdgexVersion, field: Field): void {
   const missing = securityServices.filter(
     (service) => version.secure.includes(service) && !names.includes(service),
   );
   if (missing.length === 0) return;
-  site.report(
+  field.report(
     'edgex-security-incomplete',
     `Secure mode does not add the services that it depends on. List ${quoteSome(missing)} under "components".`,
   );

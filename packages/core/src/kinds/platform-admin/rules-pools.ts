@@ -1,5 +1,5 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
-import { Site } from '../../kubernetes/site.js';
+import { Field } from '../../kubernetes/field.js';
 import { type Path, quote, quoteSome } from '../../model/index.js';
 import { repeatFinder } from '../shared/checks.js';
 import { earlierRival, lookupBy, relatedTo } from '../shared/lookup.js';
@@ -15,17 +15,17 @@ function poolsPath(admin: PlatformAdmin): Path {
 
 export const checkAdminPools: Rule<PlatformAdmin> = (admin, context) => {
   const isList = admin.apiVersion === 'iot.openyurt.io/v1beta1';
-  const site = Site.of(poolsPath(admin), context.report);
+  const field = Field.of(poolsPath(admin), context.report);
   const pools = poolsOf(admin);
-  if (pools.length === 0 && !isList) site.missing('Name the NodePool that EdgeX is to run in.');
+  if (pools.length === 0 && !isList) field.missing('Name the NodePool that EdgeX is to run in.');
   if (pools.length === 0 && isList) {
     const message = 'No pool is listed, so EdgeX runs nowhere. Add a NodePool under "nodepools".';
-    site.report('no-pool-listed', message);
+    field.report('no-pool-listed', message);
   }
 
   const isNew = repeatFinder('pool');
   pools.forEach((pool, index) => {
-    const item = isList ? site.at(index) : site;
+    const item = isList ? field.at(index) : field;
     if (!isNew(pool, item)) return;
     const refused = hasTrait(context.target, 'platformAdminHasWebhook');
     checkPoolExists(pool, item.path, context, { consequence: 'EdgeX cannot run there', refused });
@@ -33,7 +33,7 @@ export const checkAdminPools: Rule<PlatformAdmin> = (admin, context) => {
   });
 
   if (new Set(pools).size > 1 && hasTrait(context.target, 'platformAdminMiscountsPools')) {
-    site.report(
+    field.report(
       'platformadmin-never-ready',
       `OpenYurt ${context.target.openyurt} counts each component once per pool, so this PlatformAdmin runs but never reports ready. Write one per pool, or use the embedded controller.`,
     );
@@ -43,7 +43,7 @@ export const checkAdminPools: Rule<PlatformAdmin> = (admin, context) => {
 function checkPoolIsFree(
   admin: PlatformAdmin,
   pool: string,
-  site: Site,
+  field: Field,
   { scope, target }: RuleContext<PlatformAdmin>,
 ): void {
   const rival = earlierRival(admin, adminsOfPool(scope.all('PlatformAdmin'), pool));
@@ -51,7 +51,7 @@ function checkPoolIsFree(
   const { name = '', namespace } = rival.resource.metadata;
   const escapes = name === admin.metadata.name && hasTrait(target, 'platformAdminsToldByNameAlone');
   const refused = hasTrait(target, 'platformAdminHasWebhook') && !escapes;
-  site.report(
+  field.report(
     'pool-already-taken',
     `The PlatformAdmin ${quote(namespace ? `${namespace}/${name}` : name)} already runs EdgeX in the pool ${quote(pool)}, and a pool should have only one. Remove the pool from one of them, or merge their components.`,
     {

@@ -1,6 +1,6 @@
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { checkChoiceOrEmpty } from '../../kubernetes/fields.js';
-import { Site } from '../../kubernetes/site.js';
+import { checkChoiceOrEmpty } from '../../kubernetes/field-checks.js';
+import { Field } from '../../kubernetes/field.js';
 import {
   deepEqual,
   joinWords,
@@ -28,25 +28,25 @@ export const checkPlatform: Rule<PlatformAdmin> = ({ spec }, context) => {
   const checkChoice = hasWebhook ? checkChoiceOrEmpty : checkUnenforcedChoice;
   checkChoice(spec?.platform, specOf(context).at('platform'), ['edgex']);
 
-  const site = specOf(context).at('version');
+  const field = specOf(context).at('version');
   if (spec?.version) {
     const isLoaded = context.scope.edgex?.catalogue?.required.has(spec.version);
     if (!isLoaded && !findEdgexVersion(spec.version, target)) {
-      reportVersion(spec.version, site, context);
+      reportVersion(spec.version, field, context);
     }
   } else if (!hasWebhook) {
     const { name } = defaultEdgexVersion(target);
-    site.report(
+    field.report(
       'missing-field',
       `OpenYurt ${target.openyurt} never fills in "version", and deploys no EdgeX without it. Set it to ${quote(name)}.`,
-      { repair: { ...site.changeTo(name), title: `Set "version" to ${quote(name)}` } },
+      { repair: { ...field.changeTo(name), title: `Set "version" to ${quote(name)}` } },
     );
   }
 };
 
 function reportVersion(
   typed: string,
-  site: Site,
+  field: Field,
   { scope, target }: RuleContext<PlatformAdmin>,
 ): void {
   const versions = edgexVersions(target);
@@ -55,11 +55,11 @@ function reportVersion(
   const meant = versions.find((version) => version.number === number);
   if (meant !== undefined) {
     const message = `EdgeX versions go by their code names. Write ${quote(meant.name)} for ${meant.number}.`;
-    site.report('unknown-value', message, { repair: site.changeTo(meant.name) });
+    field.report('unknown-value', message, { repair: field.changeTo(meant.name) });
   } else if (suggest(typed, names) || hasTrait(target, 'edgexCatalogueCompiledIn')) {
-    site.add(unknownChoice(site.path, typed, names));
+    field.add(unknownChoice(field.path, typed, names));
   } else {
-    site.add(unknownVersion(typed, scope.edgex?.catalogue ?? builtInCatalogue, target));
+    field.add(unknownVersion(typed, scope.edgex?.catalogue ?? builtInCatalogue, target));
   }
 }
 
@@ -72,7 +72,7 @@ export const checkIgnoredSettings: Rule<PlatformAdmin> = (admin, context) => {
   if (!hasTrait(target, 'platformAdminIgnoresAdditions')) return;
   for (const key of Object.values(additionsKeys)) {
     if (ownValue(admin.metadata.annotations, key) === undefined) continue;
-    Site.of(['metadata', 'annotations', key], report).report(
+    Field.of(['metadata', 'annotations', key], report).report(
       'ignored-setting',
       `The annotation ${key} is not read on a v1beta1 PlatformAdmin. Name each extra component under "components", and describe it in ${framework}.`,
       { anchor: 'key' },

@@ -1,6 +1,6 @@
 import type { Resource } from '@yurt-toolkit/schemas';
 import { longestLabel } from '../../kubernetes/names.js';
-import { Site } from '../../kubernetes/site.js';
+import { Field } from '../../kubernetes/field.js';
 import {
   deepEqual,
   type Finding,
@@ -12,30 +12,30 @@ import {
 import { isError } from '../catalogue.js';
 import type { Rule, RuleContext } from './rule.js';
 
-export function specOf({ report }: Pick<RuleContext, 'report'>): Site {
-  return Site.of(['spec'], report);
+export function specOf({ report }: Pick<RuleContext, 'report'>): Field {
+  return Field.of(['spec'], report);
 }
 
 /** For a value that no webhook checks, so that a wrong one is accepted and then misread. */
 export function checkUnenforcedChoice(
   value: string | undefined,
-  site: Site,
+  field: Field,
   choices: readonly string[],
 ): void {
   if (!value || choices.includes(value)) return;
-  site.add({ ...unknownChoice(site.path, value, choices), severity: 'warning' });
+  field.add({ ...unknownChoice(field.path, value, choices), severity: 'warning' });
 }
 
 /** Returns a test that says whether a key is new, and warns of each one that is not. */
-export function repeatFinder(noun: string): (key: string, site: Site) => boolean {
-  const seen = new Map<string, Site>();
-  return (key, site) => {
+export function repeatFinder(noun: string): (key: string, field: Field) => boolean {
+  const seen = new Map<string, Field>();
+  return (key, field) => {
     const first = seen.get(key);
     if (first === undefined) {
-      seen.set(key, site);
+      seen.set(key, field);
       return true;
     }
-    site.report('repeated-entry', `The ${noun} ${quote(key)} is listed twice. Remove one.`, {
+    field.report('repeated-entry', `The ${noun} ${quote(key)} is listed twice. Remove one.`, {
       related: [{ message: 'First listed here.', path: first.path }],
     });
     return false;

@@ -1,9 +1,9 @@
 import type { PodSpec } from '@yurt-toolkit/schemas';
-import type { Site } from '../../kubernetes/site.js';
+import type { Field } from '../../kubernetes/field.js';
 import { formatPath, joinWords, type Path, quote } from '../../model/index.js';
 
 /** OpenYurt's v1alpha1 webhooks validate a startup probe without giving it Kubernetes' defaults. */
-export function checkStartupProbes(spec: PodSpec | undefined, pod: Site): void {
+export function checkStartupProbes(spec: PodSpec | undefined, pod: Field): void {
   pod.each('containers', spec?.containers, ({ startupProbe }, container) => {
     if (startupProbe === undefined) return;
     const { successThreshold, httpGet } = startupProbe;

@@ -1,8 +1,8 @@
 import type { Target, YurtStaticSetV1alpha1 } from '@yurt-toolkit/schemas';
-import { checkChoice } from '../../kubernetes/fields.js';
+import { checkChoice } from '../../kubernetes/field-checks.js';
 import { isConfigMapKey } from '../../kubernetes/index.js';
 import { longestSubdomain } from '../../kubernetes/names.js';
-import type { Site } from '../../kubernetes/site.js';
+import type { Field } from '../../kubernetes/field.js';
 import { deepEqual, quote } from '../../model/index.js';
 import { applyDefaults } from '../defaults.js';
 import { checkStoredObject, specOf } from '../shared/checks.js';
@@ -18,13 +18,13 @@ const configMapPrefix = 'yurt-static-set-';
 
 /** What the webhook refuses, the pod aside. */
 export const checkStaticSetAdmission: Rule<StaticSet> = ({ spec }, context) => {
-  const site = specOf(context);
+  const field = specOf(context);
   if (!spec?.staticPodManifest) {
-    site.at('staticPodManifest').missing(`Name the pod's file on the node, without ".yaml".`);
+    field.at('staticPodManifest').missing(`Name the pod's file on the node, without ".yaml".`);
   }
   const type = spec?.upgradeStrategy?.type;
   if (type && strategyOf(type, context.target) === undefined) {
-    checkChoice(type, site.at('upgradeStrategy', 'type'), upgradeStrategies);
+    checkChoice(type, field.at('upgradeStrategy', 'type'), upgradeStrategies);
   }
 };
 
@@ -35,17 +35,17 @@ function strategyOf(type: string | undefined, target: Target): string | undefine
 export const checkManifestName: Rule<StaticSet> = ({ spec }, context) => {
   const name = spec?.staticPodManifest;
   if (!name) return;
-  const site = specOf(context).at('staticPodManifest');
+  const field = specOf(context).at('staticPodManifest');
   const bare = name.replace(/^.*\//s, '').replace(/\.ya?ml$/, '');
-  const details = isConfigMapKey(bare) ? { repair: site.changeTo(bare) } : {};
+  const details = isConfigMapKey(bare) ? { repair: field.changeTo(bare) } : {};
   if (!isConfigMapKey(name)) {
-    site.report(
+    field.report(
       'invalid-manifest-name',
       `${quote(name)} cannot be a ConfigMap key, so the pod is never upgraded. Give the file's name alone, without its folder or ".yaml", in letters, digits, "-", "_" and ".".`,
       details,
     );
   } else if (bare !== name) {
-    site.report(
+    field.report(
       'manifest-name-with-extension',
       `The upgrade adds ".yaml" itself, and would look for ${quote(`${name}.yaml`)} on the node. Write ${quote(bare)}.`,
       details,
@@ -56,24 +56,24 @@ export const checkManifestName: Rule<StaticSet> = ({ spec }, context) => {
 export const checkMaxUnavailable: Rule<StaticSet> = ({ spec }, context) => {
   const { type, maxUnavailable } = spec?.upgradeStrategy ?? {};
   if (maxUnavailable === undefined) return;
-  const site = specOf(context).at('upgradeStrategy', 'maxUnavailable');
+  const field = specOf(context).at('upgradeStrategy', 'maxUnavailable');
   if (strategyOf(type, context.target) === 'OTA') {
     const message = `OTA upgrades are started on each node, so "maxUnavailable" has no effect. Remove it, or use ${rollingUpgrade}.`;
-    site.report('ignored-setting', message, { anchor: 'key' });
+    field.report('ignored-setting', message, { anchor: 'key' });
   } else {
-    checkBatchSize(maxUnavailable, site);
+    checkBatchSize(maxUnavailable, field);
   }
 };
 
-function checkBatchSize(size: string | number, site: Site): void {
+function checkBatchSize(size: string | number, field: Field): void {
   const next = 'Write a number of nodes from 1, or a percentage such as "10%".';
   if (typeof size === 'string' && !/^[+-]?\d+%$/.test(size)) {
     const message = `The text ${quote(size)} is not a percentage, so every upgrade fails. ${next}`;
     const isNumber = /^[1-9]\d{0,8}$/.test(size);
-    const details = isNumber ? { repair: site.changeTo(Number(size)) } : {};
-    site.report('invalid-max-unavailable', message, details);
+    const details = isNumber ? { repair: field.changeTo(Number(size)) } : {};
+    field.report('invalid-max-unavailable', message, details);
   } else if (Number.parseInt(String(size)) <= 0) {
-    site.report(
+    field.report(
       'invalid-max-unavailable',
       `With ${quote(size)}, no node is ever upgraded. ${next}`,
     );

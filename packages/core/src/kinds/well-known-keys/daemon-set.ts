@@ -18,7 +18,7 @@ function isKnownStrategy(value: string, target: Target): boolean {
 }
 
 function checkStrategy(use: Use): void {
-  const { value, site, object, context } = use;
+  const { value, field, object, context } = use;
   if (isKnownStrategy(value, context.target)) {
     const spec = valueAt(object, ['spec']);
     const strategy = valueAt(spec, ['updateStrategy']) ?? {};
@@ -29,25 +29,25 @@ function checkStrategy(use: Use): void {
     );
   } else if (value.toLowerCase() === oldRollingName.toLowerCase()) {
     const message = `${quote(value)} is not a strategy in this release, so no pod is upgraded. Write ${quote(rollingUpgrade)}, which does the same.`;
-    site.report('invalid-key-value', message, { repair: site.changeTo(rollingUpgrade) });
+    field.report('invalid-key-value', message, { repair: field.changeTo(rollingUpgrade) });
   } else {
-    site.add(unknownChoice(site.path, value, upgradeStrategies, 'invalid-key-value'));
+    field.add(unknownChoice(field.path, value, upgradeStrategies, 'invalid-key-value'));
   }
 }
 
 function checkBatchSize(use: Use): void {
-  const { value, site, object, context } = use;
+  const { value, field, object, context } = use;
   const strategy = textAt(object, 'annotations', strategyKey);
   if (!/^\+?\d+%?$/.test(value)) {
     const message = `${quote(value)} is not a number of pods, so the upgrade fails. Write a number such as "2", or a percentage such as "10%".`;
-    site.report('invalid-key-value', message);
+    field.report('invalid-key-value', message);
   } else if (strategy === undefined || isStrategy(strategy, 'OTA', context.target)) {
     // A misspelt or misplaced strategy has a finding of its own.
     if (strategy === undefined && /update.?strat/i.test(keysOf(object))) return;
     reportNoEffect(use, `unless ${strategyKey} is ${rollingUpgrade}. Set that, or remove this.`);
   } else if (Number.parseInt(value) === 0) {
     const message = `${quote(value)} is read as "10%". Write that, or "1" for one pod at a time.`;
-    site.report('invalid-key-value', message);
+    field.report('invalid-key-value', message);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { TraitName } from '@yurt-toolkit/schemas';
-import type { Site } from '../../kubernetes/site.js';
+import type { Field } from '../../kubernetes/field.js';
 import { quote, valueAt } from '../../model/index.js';
 import type { Context } from '../shared/rule.js';
 
@@ -7,7 +7,7 @@ export type Section = 'labels' | 'annotations';
 
 export interface Use {
   readonly value: string;
-  readonly site: Site;
+  readonly field: Field;
   /** The object or pod template that carries the key. Nothing has checked it. */
   readonly object: unknown;
   readonly context: Context;
@@ -33,19 +33,19 @@ const switchSpellings = new Map([
 ]);
 
 /** For a key that only the exact text "true" turns on. Returns whether it is on. */
-export function checkSwitch({ value, site }: Use): boolean {
+export function checkSwitch({ value, field }: Use): boolean {
   if (value === 'true' || value === 'false') return value === 'true';
   const meant = switchSpellings.get(value.trim().toLowerCase());
-  site.report(
+  field.report(
     'invalid-key-value',
     `${quote(value)} is not understood here: only the exact text "true" turns this on. Write "true" or "false".`,
-    meant === undefined ? {} : { repair: site.changeTo(meant) },
+    meant === undefined ? {} : { repair: field.changeTo(meant) },
   );
   return false;
 }
 
-export function reportNoEffect({ site }: Use, causeAndNextStep: string): void {
-  site.report('key-without-effect', `This annotation has no effect ${causeAndNextStep}`, {
+export function reportNoEffect({ field }: Use, causeAndNextStep: string): void {
+  field.report('key-without-effect', `This annotation has no effect ${causeAndNextStep}`, {
     anchor: 'key',
   });
 }

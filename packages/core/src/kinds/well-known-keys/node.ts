@@ -35,13 +35,13 @@ export const nodeKeys: readonly WellKnownKey[] = [
 ];
 
 function checkAutonomyDuration(use: Use): void {
-  const { value, site, object } = use;
+  const { value, field, object } = use;
   if (!goDuration.test(value)) {
     const days = /^(\d{1,5})d$/.exec(value)?.[1];
-    site.report(
+    field.report(
       'invalid-key-value',
       `${quote(value)} is not a duration, so the node's pods are not protected. Write it as "30m" or "2h"; hours are the largest unit.`,
-      days === undefined ? {} : { repair: site.changeTo(`${Number(days) * 24}h`) },
+      days === undefined ? {} : { repair: field.changeTo(`${Number(days) * 24}h`) },
     );
     return;
   }
@@ -54,25 +54,25 @@ function checkAutonomyDuration(use: Use): void {
 }
 
 function checkPoolLabel(use: Use): void {
-  const { site, object, context } = use;
+  const { field, object, context } = use;
   if (hasTrait(context.target, 'nodeJoinsByPoolLabel')) {
     checkJoin(use);
   } else if (textAt(object, 'labels', desiredPoolLabel) === undefined) {
-    site.report(
+    field.report(
       'key-of-other-release',
       `In OpenYurt ${context.target.openyurt} the controller writes this label, and it puts no node in a pool. Use ${desiredPoolLabel}.`,
-      { anchor: 'key', repair: renameTo(site.path, desiredPoolLabel) },
+      { anchor: 'key', repair: renameTo(field.path, desiredPoolLabel) },
     );
   }
 }
 
 function checkDesiredPool(use: Use): void {
-  const { value, site, object, context } = use;
+  const { value, field, object, context } = use;
   const actual = textAt(object, 'labels', nodeLabel);
   if (!actual || !hasTrait(context.target, 'nodeJoinsByPoolLabel')) {
     checkJoin(use);
   } else if (actual !== value) {
-    site.report(
+    field.report(
       'key-without-effect',
       `The node stays in the pool ${quote(actual)}: this label only fills in an empty ${nodeLabel}. Remove it.`,
       { anchor: 'key' },
@@ -80,12 +80,12 @@ function checkDesiredPool(use: Use): void {
   }
 }
 
-function checkJoin({ value, site, object, context }: Use): void {
+function checkJoin({ value, field, object, context }: Use): void {
   const { scope, target } = context;
-  checkLabelValue(value, site);
+  checkLabelValue(value, field);
   if (!value || !isLabelValue(value)) return;
   const refused = hasTrait(target, 'nodeWebhookGuardsPools');
-  checkPoolExists(value, site.path, context, { consequence: 'the node cannot join', refused });
+  checkPoolExists(value, field.path, context, { consequence: 'the node cannot join', refused });
 
   const node = valueAt(object, ['metadata', 'name']);
   if (!refused || !scope.complete || typeof node !== 'string') return;
@@ -96,13 +96,13 @@ function checkJoin({ value, site, object, context }: Use): void {
     ? 'Drain it and remove the label, then add the new one.'
     : 'Drain and delete the node, then join it again with the new label.';
   const message = `The node is in the pool ${quote(pool)}, and its pool label cannot be changed. ${next}`;
-  site.report('immutable-field', message);
+  field.report('immutable-field', message);
 }
 
-function checkGatewayLabel({ value, site, context: { scope } }: Use): void {
-  checkLabelValue(value, site);
+function checkGatewayLabel({ value, field, context: { scope } }: Use): void {
+  checkLabelValue(value, field);
   if (!value || !isLabelValue(value) || scope.find('Gateway', value) !== undefined) return;
   if (scope.all('Gateway').length === 0 && !scope.complete) return;
   const message = `There is no Gateway ${quote(value)} for the node to join. Create it, or correct the name.`;
-  site.report('invalid-key-value', message);
+  field.report('invalid-key-value', message);
 }

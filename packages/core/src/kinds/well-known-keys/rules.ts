@@ -1,5 +1,5 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
-import { Site } from '../../kubernetes/site.js';
+import { Field } from '../../kubernetes/field.js';
 import { isObject, type Path, quote, renameTo, suggest, valueAt } from '../../model/index.js';
 import type { Context } from '../shared/rule.js';
 import { nameOf } from '../shared/wording.js';
@@ -29,10 +29,11 @@ function checkPart(object: unknown, path: Path, carrier: Carrier, context: Conte
     if (!isObject(entries)) continue;
     for (const key of Object.keys(entries)) {
       if (!looksLikeOurs.test(key)) continue;
-      const site = Site.of([...path, holder, section, key], context.report);
+      const field = Field.of([...path, holder, section, key], context.report);
       const known = carrier.keys.find((each) => each.key === key && each.section === section);
-      if (known !== undefined) checkUse(known, entries[key], site, object, context);
-      else if (!checkPlace(key, carrier, site)) checkSpelling(key, section, carrier, entries, site);
+      if (known !== undefined) checkUse(known, entries[key], field, object, context);
+      else if (!checkPlace(key, carrier, field))
+        checkSpelling(key, section, carrier, entries, field);
     }
   }
 }
@@ -40,43 +41,43 @@ function checkPart(object: unknown, path: Path, carrier: Carrier, context: Conte
 function checkUse(
   { only, check }: WellKnownKey,
   value: unknown,
-  site: Site,
+  field: Field,
   object: unknown,
   context: Context,
 ): void {
   if (typeof value === 'boolean' || typeof value === 'number') {
-    const changes = [{ action: 'quote', path: site.path }] as const;
-    site.report(
+    const changes = [{ action: 'quote', path: field.path }] as const;
+    field.report(
       'unquoted-string',
       `Labels and annotations take text, and the API server refuses this ${typeof value}. Put it in quotes.`,
       {
         repair:
           typeof value === 'boolean'
-            ? site.changeTo(String(value))
+            ? field.changeTo(String(value))
             : { title: 'Put it in quotes', changes },
       },
     );
   } else if (typeof value !== 'string' && value !== null) {
     const message =
       'Labels and annotations take text, not a list or a map. Write one quoted string.';
-    site.report('wrong-type', message);
+    field.report('wrong-type', message);
   } else if (only !== undefined && !hasTrait(context.target, only.trait)) {
     const message = `${nameOf(context.target)} does not read this key. ${only.otherwise}`;
-    site.report('key-of-other-release', message, { anchor: 'key' });
+    field.report('key-of-other-release', message, { anchor: 'key' });
   } else {
-    check({ value: value ?? '', site, object, context });
+    check({ value: value ?? '', field, object, context });
   }
 }
 
 /** Returns whether the key is one that OpenYurt reads somewhere else. */
-function checkPlace(key: string, carrier: Carrier, site: Site): boolean {
+function checkPlace(key: string, carrier: Carrier, field: Field): boolean {
   for (const home of carriers) {
     const known = home.keys.find((each) => each.key === key);
     if (known === undefined) continue;
     // People also tag other objects with a node's labels, to say where they belong.
     if (home !== carrier && known.section === 'labels') return true;
     const message = `OpenYurt reads ${key} only among the ${known.section} of ${home.noun}. Move it there.`;
-    site.report('misplaced-key', message, { anchor: 'key' });
+    field.report('misplaced-key', message, { anchor: 'key' });
     return true;
   }
   return false;
@@ -87,18 +88,18 @@ function checkSpelling(
   section: Section,
   carrier: Carrier,
   entries: object,
-  site: Site,
+  field: Field,
 ): void {
   const keys = carrier.keys.filter((each) => each.section === section).map(({ key }) => key);
   const withOtherPrefix = keys.find((key) => withoutPrefix(key) === withoutPrefix(typed));
   const likely = suggest(typed, keys) ?? { word: withOtherPrefix, certain: false };
   if (likely.word === undefined || Object.hasOwn(entries, likely.word)) return;
-  site.report(
+  field.report(
     'misspelt-key',
     `OpenYurt does not read ${quote(typed)}. Did you mean ${quote(likely.word)}?`,
     {
       anchor: 'key',
-      repair: likely.certain ? renameTo(site.path, likely.word) : undefined,
+      repair: likely.certain ? renameTo(field.path, likely.word) : undefined,
     },
   );
 }

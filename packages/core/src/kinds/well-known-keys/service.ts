@@ -37,13 +37,13 @@ export const serviceKeys: readonly WellKnownKey[] = [
   },
 ];
 
-function checkTopology({ value, site }: Use): void {
+function checkTopology({ value, field }: Use): void {
   if (topologies.includes(value)) return;
   const cause = `${quote(value)} is not a topology, so traffic is not kept local.`;
   const choices = joinWords(topologies.map(quote), 'or');
-  const { repair } = unknownChoice(site.path, value, topologies);
-  site.report('invalid-key-value', `${cause} Write exactly one of ${choices}.`, {
-    repair: /^[\w./]*\bnodepool$/i.test(value) ? site.changeTo(poolTopology) : repair,
+  const { repair } = unknownChoice(field.path, value, topologies);
+  field.report('invalid-key-value', `${cause} Write exactly one of ${choices}.`, {
+    repair: /^[\w./]*\bnodepool$/i.test(value) ? field.changeTo(poolTopology) : repair,
   });
 }
 
@@ -63,30 +63,30 @@ function checkLoadBalancerSwitch(use: Use): void {
 }
 
 function checkListeners(use: Use): void {
-  const { value, site, context } = use;
+  const { value, field, context } = use;
   if (!checkType(use, ['NodePort', 'LoadBalancer'])) return;
   const items = value.split(',').map((item) => item.trim());
   const named = items.filter((item) => item !== '' && item !== '*');
   const malformed = named.find((item) => !isDnsSubdomain(item.replace(/^-/, '')));
   if (malformed !== undefined) {
     const message = `${quote(malformed)} cannot name a pool. List "pool", "-pool" or "*", with commas between them.`;
-    site.report('invalid-key-value', message);
+    field.report('invalid-key-value', message);
   } else if (items.every((item) => item === '' || item.startsWith('-'))) {
     const message = `No pool listens, because those that are not mentioned do not. Name the pools that should, or add "*" for all others.`;
-    site.report('invalid-key-value', message);
+    field.report('invalid-key-value', message);
   } else {
     for (const pool of new Set(named.map((item) => item.replace(/^-/, '')))) {
-      checkPoolExists(pool, site.path, context, { consequence: 'this entry has no effect' });
+      checkPoolExists(pool, field.path, context, { consequence: 'this entry has no effect' });
     }
   }
 }
 
 function checkPoolSelector(use: Use): void {
-  const { value, site, object, context } = use;
+  const { value, field, object, context } = use;
   const selector = value.trim() ? parseSelector(value) : undefined;
   if (selector === undefined) {
     const message = `${quote(value)} is not a label selector, so no pool gets a load balancer. Write it as in "tier=edge,zone in (a,b)".`;
-    site.report('invalid-key-value', message);
+    field.report('invalid-key-value', message);
     return;
   }
   if (!checkType(use, ['LoadBalancer'])) return;

@@ -1,11 +1,11 @@
 import type { Container } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
 import { choicesOf } from '../choices.js';
-import { checkChoice, checkRequiredChoice, checkUnique } from '../fields.js';
+import { checkChoice, checkRequiredChoice, checkUnique } from '../field-checks.js';
 import { checkImage } from '../images.js';
 import { checkUniqueLabel } from '../names.js';
 import type { PodContainer, PodContext } from '../pod/context.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import type { Volumes } from '../volumes/volumes.js';
 import { checkEnvironment } from './environment.js';
 import { checkMounts } from './mounts.js';
@@ -17,63 +17,63 @@ const longRunningFields = ['livenessProbe', 'readinessProbe', 'startupProbe', 'l
 
 export function checkContainers(pod: PodContext, volumes: Volumes): void {
   checkNames(pod);
-  const sharedHostPorts = new Map<string, Site>();
+  const sharedHostPorts = new Map<string, Field>();
   for (const entry of pod.containers) {
-    const { container, site, role } = entry;
-    checkImage(container.image, site.at('image'));
-    for (const field of ['imagePullPolicy', 'terminationMessagePolicy'] as const) {
-      if (container[field]) {
-        checkChoice(container[field], site.at(field), choicesOf('Container', field));
+    const { container, field, role } = entry;
+    checkImage(container.image, field.at('image'));
+    for (const key of ['imagePullPolicy', 'terminationMessagePolicy'] as const) {
+      if (container[key]) {
+        checkChoice(container[key], field.at(key), choicesOf('Container', key));
       }
     }
     // Init containers are taken to run one at a time, so each has the host's ports to itself.
-    checkPorts(entry, pod, role === 'regular' ? sharedHostPorts : new Map<string, Site>());
-    checkEnvironment(container, site);
-    checkMounts(container, site, volumes);
-    checkResources(container.resources, site.at('resources'), 'container');
-    checkClaimUses(container.resources?.claims, site.at('resources'), pod.spec);
+    checkPorts(entry, pod, role === 'regular' ? sharedHostPorts : new Map<string, Field>());
+    checkEnvironment(container, field);
+    checkMounts(container, field, volumes);
+    checkResources(container.resources, field.at('resources'), 'container');
+    checkClaimUses(container.resources?.claims, field.at('resources'), pod.spec);
     checkRestartPolicy(entry);
     checkResizePolicy(entry, pod);
-    if (role === 'init') checkRunsToCompletion(container, site);
+    if (role === 'init') checkRunsToCompletion(container, field);
     else {
-      checkProbes(container, site);
-      checkLifecycle(container, site, pod.spec);
+      checkProbes(container, field);
+      checkLifecycle(container, field, pod.spec);
     }
   }
 }
 
 /** Where an init container and a regular one share a name, the init container is reported. */
 function checkNames({ containers }: PodContext): void {
-  const names = new Map<string, Site>();
+  const names = new Map<string, Field>();
   for (const isRegular of [true, false]) {
-    for (const { container, site, role } of containers) {
+    for (const { container, field, role } of containers) {
       if ((role === 'regular') === isRegular) {
-        checkUniqueLabel(container.name, site.at('name'), names, 'container name');
+        checkUniqueLabel(container.name, field.at('name'), names, 'container name');
       }
     }
   }
 }
 
-function checkRestartPolicy({ container, site, role }: PodContainer): void {
+function checkRestartPolicy({ container, field, role }: PodContainer): void {
   if (container.restartPolicy === undefined || role === 'sidecar') return;
-  if (role === 'init' && !site.has('SidecarContainers')) return;
+  if (role === 'init' && !field.has('SidecarContainers')) return;
   const message =
     role === 'init'
       ? 'The only "restartPolicy" of an init container is "Always", which makes it a sidecar. Use that, or remove it.'
       : 'Only an init container has its own "restartPolicy". Remove it: that of the pod applies.';
-  const severity = site.has('strayRestartPoliciesAreDropped') ? 'warning' : 'error';
-  site.at('restartPolicy').report('invalid-restart-policy', message, { severity });
+  const severity = field.has('strayRestartPoliciesAreDropped') ? 'warning' : 'error';
+  field.at('restartPolicy').report('invalid-restart-policy', message, { severity });
 }
 
-function checkResizePolicy({ container, site, role }: PodContainer, { spec }: PodContext): void {
-  if (!container.resizePolicy?.length || !site.has('InPlacePodVerticalScaling')) return;
-  if (role !== 'regular' && !site.has('sidecarResizePolicy')) {
+function checkResizePolicy({ container, field, role }: PodContainer, { spec }: PodContext): void {
+  if (!container.resizePolicy?.length || !field.has('InPlacePodVerticalScaling')) return;
+  if (role !== 'regular' && !field.has('sidecarResizePolicy')) {
     const message = 'An init container takes no "resizePolicy". Remove it.';
-    site.at('resizePolicy').report('forbidden-field', message);
+    field.at('resizePolicy').report('forbidden-field', message);
     return;
   }
-  const seen = new Map<string, Site>();
-  site.each(
+  const seen = new Map<string, Field>();
+  field.each(
     'resizePolicy',
     container.resizePolicy,
     ({ resourceName = '', restartPolicy }, item) => {
@@ -93,13 +93,13 @@ function checkResizePolicy({ container, site, role }: PodContainer, { spec }: Po
   );
 }
 
-function checkRunsToCompletion(container: Container, site: Site): void {
-  for (const field of longRunningFields) {
-    if (container[field] === undefined) continue;
-    const sidecar = site.has('SidecarContainers')
+function checkRunsToCompletion(container: Container, field: Field): void {
+  for (const key of longRunningFields) {
+    if (container[key] === undefined) continue;
+    const sidecar = field.has('SidecarContainers')
       ? ', or add "restartPolicy: Always" to make a sidecar'
       : '';
-    const message = `An init container runs once and takes no ${quote(field)}. Remove it${sidecar}.`;
-    site.at(field).report('forbidden-field', message);
+    const message = `An init container runs once and takes no ${quote(key)}. Remove it${sidecar}.`;
+    field.at(key).report('forbidden-field', message);
   }
 }

@@ -1,9 +1,9 @@
 import type { Container, EnvFromSource, EnvVar, EnvVarSource } from '@yurt-toolkit/schemas';
 import { deepEqual, quote } from '../../model/index.js';
 import { checkFieldRef, checkResourceFieldRef } from '../downward-api.js';
-import { checkOneOf, reportConflict } from '../fields.js';
+import { checkOneOf, reportConflict } from '../field-checks.js';
 import { checkDnsSubdomain, isConfigMapKey, isNamePrefix, reportName } from '../names.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 
 const valueSources = {
   fields: ['fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef', 'fileKeyRef'],
@@ -11,9 +11,9 @@ const valueSources = {
 } as const;
 const bulkSources = { fields: ['configMapRef', 'secretRef'] } as const;
 
-export function checkEnvironment({ env, envFrom }: Container, site: Site): void {
+export function checkEnvironment({ env, envFrom }: Container, field: Field): void {
   const earlier = new Map<string, EnvVar>();
-  site.each('env', env, (variable, item) => {
+  field.each('env', env, (variable, item) => {
     const { name, value, valueFrom } = variable;
     if (name) {
       checkVariableName(name, item.at('name'));
@@ -24,24 +24,24 @@ export function checkEnvironment({ env, envFrom }: Container, site: Site): void 
     if (value) reportConflict(item.at('valueFrom'), 'value');
     else checkValueSource(valueFrom, item.at('valueFrom'));
   });
-  site.each('envFrom', envFrom, checkBulkSource);
+  field.each('envFrom', envFrom, checkBulkSource);
 }
 
-function checkVariableName(name: string, site: Site): void {
+function checkVariableName(name: string, field: Field): void {
   if (/^(?!\.$|\.\.)[A-Za-z_.-][\w.-]*$/.test(name)) return;
   const cause = `${quote(name)} cannot name a variable.`;
   if (name.includes('=')) {
-    site.report(
+    field.report(
       'invalid-variable-name',
       `${cause} Remove the "=", and put what follows it in "value".`,
     );
-  } else if (!site.has('relaxedVariableNames')) {
-    site.report(
+  } else if (!field.has('relaxedVariableNames')) {
+    field.report(
       'invalid-variable-name',
       `${cause} Use letters, digits, "_", "-" and ".", and no digit first.`,
     );
   } else if (/[^ -~]/.test(name)) {
-    site.report('invalid-variable-name', `${cause} Use only printable ASCII characters.`);
+    field.report('invalid-variable-name', `${cause} Use only printable ASCII characters.`);
   }
 }
 
@@ -50,41 +50,41 @@ function checkNotOverridden(
   name: string,
   variable: EnvVar,
   earlier: EnvVar | undefined,
-  site: Site,
+  field: Field,
 ): void {
   if (earlier === undefined || deepEqual(earlier, variable)) return;
   if (variable.value?.includes(`$(${name})`)) return;
   const message = `The variable ${quote(name)} is set again, and its earlier value is lost. Remove one of them.`;
-  site.at('name').report('overridden-entry', message);
+  field.at('name').report('overridden-entry', message);
 }
 
-function checkValueSource(source: EnvVarSource, site: Site): void {
-  checkOneOf(source, site, valueSources);
-  if (source.fieldRef) checkFieldRef(source.fieldRef, site.at('fieldRef'), 'variable');
+function checkValueSource(source: EnvVarSource, field: Field): void {
+  checkOneOf(source, field, valueSources);
+  if (source.fieldRef) checkFieldRef(source.fieldRef, field.at('fieldRef'), 'variable');
   if (source.resourceFieldRef) {
-    checkResourceFieldRef(source.resourceFieldRef, site.at('resourceFieldRef'), 'variable');
+    checkResourceFieldRef(source.resourceFieldRef, field.at('resourceFieldRef'), 'variable');
   }
-  for (const field of ['configMapKeyRef', 'secretKeyRef'] as const) {
-    const reference = source[field];
+  for (const key of ['configMapKeyRef', 'secretKeyRef'] as const) {
+    const reference = source[key];
     if (reference === undefined) continue;
-    checkDnsSubdomain(reference.name, site.at(field, 'name'));
-    checkKey(reference.key, site.at(field, 'key'));
+    checkDnsSubdomain(reference.name, field.at(key, 'name'));
+    checkKey(reference.key, field.at(key, 'key'));
   }
 }
 
-function checkKey(key: string | undefined, site: Site): void {
-  if (!key) site.missing('Name the entry to read.');
+function checkKey(key: string | undefined, field: Field): void {
+  if (!key) field.missing('Name the entry to read.');
   else if (!isConfigMapKey(key)) {
     const message = `No ConfigMap or Secret can have the key ${quote(key)}. Use up to 253 letters, digits, "-", "_" and ".".`;
-    site.report('invalid-name', message);
+    field.report('invalid-name', message);
   }
 }
 
-function checkBulkSource(source: EnvFromSource, site: Site): void {
-  if (source.prefix) checkVariableName(source.prefix, site.at('prefix'));
-  const field = checkOneOf(source, site, bulkSources);
-  if (field === undefined) return;
-  const name = source[field]?.name ?? '';
+function checkBulkSource(source: EnvFromSource, field: Field): void {
+  if (source.prefix) checkVariableName(source.prefix, field.at('prefix'));
+  const key = checkOneOf(source, field, bulkSources);
+  if (key === undefined) return;
+  const name = source[key]?.name ?? '';
   // The server is as lenient with this name as with a prefix.
-  if (!isNamePrefix(name)) reportName(name, site.at(field, 'name'), 'subdomain');
+  if (!isNamePrefix(name)) reportName(name, field.at(key, 'name'), 'subdomain');
 }

@@ -2,20 +2,20 @@ import type { Container, ContainerPort, IntOrString } from '@yurt-toolkit/schema
 import { quote, quoteSome } from '../../model/index.js';
 import { highestPort } from '../addresses.js';
 import { choicesOf } from '../choices.js';
-import { checkChoice, checkRange, checkUnique } from '../fields.js';
+import { checkChoice, checkRange, checkUnique } from '../field-checks.js';
 import type { PodContainer, PodContext } from '../pod/context.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 
 const longestPortName = 15;
 
 export function checkPorts(
-  { container, site, role }: PodContainer,
+  { container, field, role }: PodContainer,
   { spec }: PodContext,
-  hostPorts: Map<string, Site>,
+  hostPorts: Map<string, Field>,
 ): void {
   if (container.ports === undefined) return;
-  const names = new Map<string, Site>();
-  site.each('ports', container.ports, (port, item) => {
+  const names = new Map<string, Field>();
+  field.each('ports', container.ports, (port, item) => {
     const { name, containerPort, hostPort, protocol } = port;
     if (name && checkPortName(name, item.at('name'))) {
       checkUnique(name, item.at('name'), names, 'port name');
@@ -24,7 +24,7 @@ export function checkPorts(
     const isValid = checkPortNumber(containerPort, item.at('containerPort'));
     if (!hostPort) {
       // On the host's network, a pod is given each container port as a host port.
-      if (isValid && spec.hostNetwork && site.judgesPods) {
+      if (isValid && spec.hostNetwork && field.judgesPods) {
         claimHostPort(port, 'containerPort', item, hostPorts);
       }
     } else if (checkPortNumber(hostPort, item.at('hostPort'))) {
@@ -36,52 +36,52 @@ export function checkPorts(
   });
 }
 
-function checkProtocol(protocol: string, site: Site): void {
+function checkProtocol(protocol: string, field: Field): void {
   const protocols = choicesOf('ContainerPort', 'protocol');
-  checkChoice(protocol, site, site.has('sctp') ? protocols : ['TCP', 'UDP']);
+  checkChoice(protocol, field, field.has('sctp') ? protocols : ['TCP', 'UDP']);
 }
 
 function claimHostPort(
   port: ContainerPort,
-  field: 'hostPort' | 'containerPort',
-  site: Site,
-  hostPorts: Map<string, Site>,
+  key: 'hostPort' | 'containerPort',
+  field: Field,
+  hostPorts: Map<string, Field>,
 ): void {
-  const number = `${port[field] ?? 0}/${port.protocol ? port.protocol : 'TCP'}`;
+  const number = `${port[key] ?? 0}/${port.protocol ? port.protocol : 'TCP'}`;
   const address = port.hostIP ? `${port.hostIP}:${number}` : number;
-  checkUnique(address, site.at(field), hostPorts, 'host port', 'host-port-conflict');
+  checkUnique(address, field.at(key), hostPorts, 'host port', 'host-port-conflict');
 }
 
-export function checkPortNumber(port: number | undefined, site: Site): boolean {
-  if (port !== undefined) return checkRange(port, site, 1, highestPort);
-  site.missing('Give the number of the port.');
+export function checkPortNumber(port: number | undefined, field: Field): boolean {
+  if (port !== undefined) return checkRange(port, field, 1, highestPort);
+  field.missing('Give the number of the port.');
   return false;
 }
 
 /** Checks the port that a probe or a hook connects to. */
 export function checkPortReference(
   port: IntOrString | undefined,
-  site: Site,
+  field: Field,
   container: Container,
 ): void {
-  if (typeof port !== 'string') checkPortNumber(port, site);
+  if (typeof port !== 'string') checkPortNumber(port, field);
   else if (/^\d{1,5}$/.test(port)) {
     const message = `In quotes, ${quote(port)} is read as the name of a port. Remove the quotes.`;
-    site.report('invalid-port-name', message, { repair: site.changeTo(Number(port)) });
-  } else if (checkPortName(port, site) && !container.ports?.some(({ name }) => name === port)) {
+    field.report('invalid-port-name', message, { repair: field.changeTo(Number(port)) });
+  } else if (checkPortName(port, field) && !container.ports?.some(({ name }) => name === port)) {
     const names = (container.ports ?? []).flatMap(({ name }) => (name ? [name] : []));
     // A port that is misnamed has its own finding, and is probably the one that was meant.
     if (names.some((name) => portNameFault(name) !== undefined)) return;
     const named = names.length > 0 ? `${quoteSome(names, 'or')}, or ` : '';
     const message = `This container has no port named ${quote(port)}, so the kubelet cannot connect. Use ${named}a number.`;
-    site.report('unknown-port-name', message);
+    field.report('unknown-port-name', message);
   }
 }
 
-function checkPortName(name: string, site: Site): boolean {
+function checkPortName(name: string, field: Field): boolean {
   const fault = portNameFault(name);
   if (fault !== undefined) {
-    site.report('invalid-port-name', `The port name ${quote(name)} ${fault}`);
+    field.report('invalid-port-name', `The port name ${quote(name)} ${fault}`);
   }
   return fault === undefined;
 }

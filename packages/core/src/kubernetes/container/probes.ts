@@ -2,8 +2,8 @@ import type { Container, LifecycleHandler, PodSpec, Probe } from '@yurt-toolkit/
 import { quote } from '../../model/index.js';
 import { choicesOf } from '../choices.js';
 import { defaultGracePeriod } from '../defaults.js';
-import { checkChoice, checkOneOf, checkRange } from '../fields.js';
-import type { Site } from '../site.js';
+import { checkChoice, checkOneOf, checkRange } from '../field-checks.js';
+import type { Field } from '../field.js';
 import { checkPortNumber, checkPortReference } from './ports.js';
 
 const probeFields = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
@@ -21,85 +21,85 @@ const hookActions = {
   gates: { sleep: 'PodLifecycleSleepAction' },
 } as const;
 
-export function checkProbes(container: Container, containerSite: Site): void {
-  for (const field of probeFields) {
-    const probe = container[field];
+export function checkProbes(container: Container, containerField: Field): void {
+  for (const key of probeFields) {
+    const probe = container[key];
     if (probe === undefined) continue;
-    const site = containerSite.at(field);
-    const action = checkOneOf(probe, site, probeActions);
-    if (action === 'grpc') checkPortNumber(probe.grpc?.port, site.at('grpc', 'port'));
-    else if (action !== undefined) checkAction(probe, action, site.at(action), container);
-    for (const timing of timings) checkRange(probe[timing], site.at(timing), 0);
-    if (field === 'readinessProbe') checkReadinessProbe(probe, site);
-    else checkRestartingProbe(probe, site);
+    const field = containerField.at(key);
+    const action = checkOneOf(probe, field, probeActions);
+    if (action === 'grpc') checkPortNumber(probe.grpc?.port, field.at('grpc', 'port'));
+    else if (action !== undefined) checkAction(probe, action, field.at(action), container);
+    for (const timing of timings) checkRange(probe[timing], field.at(timing), 0);
+    if (key === 'readinessProbe') checkReadinessProbe(probe, field);
+    else checkRestartingProbe(probe, field);
   }
 }
 
-function checkReadinessProbe(probe: Probe, site: Site): void {
-  checkRange(probe.successThreshold, site.at('successThreshold'), 0);
+function checkReadinessProbe(probe: Probe, field: Field): void {
+  checkRange(probe.successThreshold, field.at('successThreshold'), 0);
   if (probe.terminationGracePeriodSeconds !== undefined) {
-    const grace = site.at('terminationGracePeriodSeconds');
+    const grace = field.at('terminationGracePeriodSeconds');
     const message =
       'A readiness probe never stops the container, so it takes no grace period. Remove it.';
     grace.report('invalid-probe', message, { anchor: 'key', repair: grace.removal() });
   }
 }
 
-function checkRestartingProbe(probe: Probe, site: Site): void {
+function checkRestartingProbe(probe: Probe, field: Field): void {
   if (probe.successThreshold && probe.successThreshold !== 1) {
-    const threshold = site.at('successThreshold');
-    const message = `The "successThreshold" of a ${site.field} can only be 1. Set it to 1, or remove it.`;
+    const threshold = field.at('successThreshold');
+    const message = `The "successThreshold" of a ${field.key} can only be 1. Set it to 1, or remove it.`;
     threshold.report('invalid-probe', message, { repair: threshold.changeTo(1) });
   }
-  if (site.has('ProbeTerminationGracePeriod')) {
-    checkRange(probe.terminationGracePeriodSeconds, site.at('terminationGracePeriodSeconds'), 1);
+  if (field.has('ProbeTerminationGracePeriod')) {
+    checkRange(probe.terminationGracePeriodSeconds, field.at('terminationGracePeriodSeconds'), 1);
   }
 }
 
-export function checkLifecycle(container: Container, containerSite: Site, pod: PodSpec): void {
-  for (const field of ['postStart', 'preStop'] as const) {
-    const hook = container.lifecycle?.[field];
+export function checkLifecycle(container: Container, containerField: Field, pod: PodSpec): void {
+  for (const key of ['postStart', 'preStop'] as const) {
+    const hook = container.lifecycle?.[key];
     if (hook === undefined) continue;
-    const site = containerSite.at('lifecycle', field);
-    const action = checkOneOf(hook, site, hookActions);
-    if (action === 'sleep') checkSleep(hook.sleep?.seconds ?? 0, site.at('sleep', 'seconds'), pod);
-    else if (action !== undefined) checkAction(hook, action, site.at(action), container);
+    const field = containerField.at('lifecycle', key);
+    const action = checkOneOf(hook, field, hookActions);
+    if (action === 'sleep') checkSleep(hook.sleep?.seconds ?? 0, field.at('sleep', 'seconds'), pod);
+    else if (action !== undefined) checkAction(hook, action, field.at(action), container);
   }
 }
 
-function checkSleep(seconds: number, site: Site, pod: PodSpec): void {
+function checkSleep(seconds: number, field: Field, pod: PodSpec): void {
   const grace = pod.terminationGracePeriodSeconds ?? defaultGracePeriod;
-  if (checkRange(seconds, site, site.has('zeroSleep') ? 0 : 1) && seconds > grace) {
+  if (checkRange(seconds, field, field.has('zeroSleep') ? 0 : 1) && seconds > grace) {
     const message = `A sleep of ${seconds} seconds outlasts the pod's grace period of ${grace}. Shorten it, or raise "terminationGracePeriodSeconds".`;
-    site.report('sleep-outlasts-grace-period', message);
+    field.report('sleep-outlasts-grace-period', message);
   }
 }
 
 function checkAction(
   { exec, httpGet, tcpSocket }: Probe | LifecycleHandler,
   action: 'exec' | 'httpGet' | 'tcpSocket',
-  site: Site,
+  field: Field,
   container: Container,
 ): void {
   if (action === 'exec') {
-    if (!exec?.command?.length) site.at('command').missing('List the program and its arguments.');
+    if (!exec?.command?.length) field.at('command').missing('List the program and its arguments.');
   } else if (action === 'tcpSocket') {
-    checkPortReference(tcpSocket?.port, site.at('port'), container);
+    checkPortReference(tcpSocket?.port, field.at('port'), container);
   } else if (httpGet !== undefined) {
-    checkPortReference(httpGet.port, site.at('port'), container);
+    checkPortReference(httpGet.port, field.at('port'), container);
     if (httpGet.scheme) {
-      checkChoice(httpGet.scheme, site.at('scheme'), choicesOf('HTTPGetAction', 'scheme'));
+      checkChoice(httpGet.scheme, field.at('scheme'), choicesOf('HTTPGetAction', 'scheme'));
     }
-    site.each('httpHeaders', httpGet.httpHeaders, ({ name }, header) =>
+    field.each('httpHeaders', httpGet.httpHeaders, ({ name }, header) =>
       checkHeaderName(name, header.at('name')),
     );
   }
 }
 
-function checkHeaderName(name: string | undefined, site: Site): void {
-  if (!name) site.missing('Name the header.');
+function checkHeaderName(name: string | undefined, field: Field): void {
+  if (!name) field.missing('Name the header.');
   else if (/[^A-Za-z0-9-]/.test(name)) {
-    site.report(
+    field.report(
       'invalid-name',
       `${quote(name)} cannot name an HTTP header. Use only letters, digits and "-".`,
     );

@@ -1,10 +1,10 @@
 import type { PodSpec, Quantity, ResourceClaim, ResourceRequirements } from '@yurt-toolkit/schemas';
 import { ownValue, quote, renameTo, suggest } from '../../model/index.js';
 import { type Amounts, checkAmount, checkNotMilliBytes } from '../amounts.js';
-import { checkUnique } from '../fields.js';
+import { checkUnique } from '../field-checks.js';
 import { checkDnsLabel, isQualifiedName, qualifiedNameFault } from '../names.js';
 import { divideUp, nanosPerUnit, parseQuantity, roundUpToMillis } from '../quantity.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 
 type Owner = 'container' | 'pod';
 
@@ -26,40 +26,40 @@ function isExtended(name: string): boolean {
 
 export function checkResources(
   resources: ResourceRequirements | undefined,
-  site: Site,
+  field: Field,
   owner: Owner,
 ): void {
   if (resources === undefined) return;
-  const limits = checkAmounts(resources.limits, site.at('limits'), owner);
-  const requests = checkAmounts(resources.requests, site.at('requests'), owner);
+  const limits = checkAmounts(resources.limits, field.at('limits'), owner);
+  const requests = checkAmounts(resources.requests, field.at('requests'), owner);
   for (const [name, request] of requests) {
     const limit = limits.get(name);
     const written = ownValue(resources.limits, name);
     if (isExtended(name) || isHugePages(name)) {
       if (written === undefined || (limit !== undefined && limit !== request)) {
         const message = `${quote(name)} cannot be overcommitted, so its request and limit must be equal. Give the amount under "limits" alone, or the same under both.`;
-        site.at('requests', name).report('request-must-equal-limit', message);
+        field.at('requests', name).report('request-must-equal-limit', message);
       }
     } else if (limit !== undefined && request > limit) {
       const message = `The ${name} request ${quote(ownValue(resources.requests, name) ?? '')} is above its limit ${quote(written ?? '')}. Lower the request, or raise the limit.`;
-      const related = [{ message: 'The limit.', path: site.at('limits', name).path }];
-      site.at('requests', name).report('request-above-limit', message, { related });
+      const related = [{ message: 'The limit.', path: field.at('limits', name).path }];
+      field.at('requests', name).report('request-above-limit', message, { related });
     }
   }
-  checkHugePagesHaveCompany([resources.limits, resources.requests], site);
-  if (!site.has('severalHugePageSizes') && [...limits.keys()].filter(isHugePages).length > 1) {
+  checkHugePagesHaveCompany([resources.limits, resources.requests], field);
+  if (!field.has('severalHugePageSizes') && [...limits.keys()].filter(isHugePages).length > 1) {
     const message = 'This version of Kubernetes takes one size of huge pages. Remove the others.';
-    site.at('limits').report('invalid-huge-pages', message);
+    field.at('limits').report('invalid-huge-pages', message);
   }
 }
 
 export function checkHugePagesHaveCompany(
   lists: readonly (Amounts | undefined)[],
-  site: Site,
+  field: Field,
 ): void {
   if (lists.some((list) => list?.cpu !== undefined || list?.memory !== undefined)) return;
   if (lists.some((list) => Object.keys(list ?? {}).some(isHugePages))) {
-    site.report(
+    field.report(
       'invalid-huge-pages',
       'Huge pages cannot be asked for alone. Add an amount of "memory" or "cpu".',
     );
@@ -69,23 +69,23 @@ export function checkHugePagesHaveCompany(
 /** Returns the amounts that are valid, as the server rounds them. */
 export function checkAmounts(
   amounts: Amounts | undefined,
-  list: Site,
+  list: Field,
   owner: Owner,
 ): ReadonlyMap<string, bigint> {
   if (amounts === undefined) return noAmounts;
   const valid = new Map<string, bigint>();
   for (const [name, quantity] of Object.entries(amounts)) {
-    const site = list.at(name);
-    const isNamedWell = checkResourceName(name, site, owner, amounts);
-    const nanos = checkAmount(quantity, site);
+    const field = list.at(name);
+    const isNamedWell = checkResourceName(name, field, owner, amounts);
+    const nanos = checkAmount(quantity, field);
     if (!isNamedWell || nanos === undefined) continue;
     const rounded = roundUpToMillis(nanos);
-    if (checkGranularity(name, rounded, quantity, site)) valid.set(name, rounded);
+    if (checkGranularity(name, rounded, quantity, field)) valid.set(name, rounded);
   }
   return valid;
 }
 
-function checkResourceName(name: string, site: Site, owner: Owner, siblings: Amounts): boolean {
+function checkResourceName(name: string, field: Field, owner: Owner, siblings: Amounts): boolean {
   const standard = standardNames[owner];
   if (standard.includes(name)) return true;
   const likely = name.includes('/') ? undefined : suggest(name, standard);
@@ -94,9 +94,9 @@ function checkResourceName(name: string, site: Site, owner: Owner, siblings: Amo
     : resourceNameFault(name, owner);
   if (fault === undefined) return true;
   const canRename = likely?.certain && !Object.hasOwn(siblings, likely.word);
-  site.report('unknown-resource', `The resource ${quote(name)} ${fault}`, {
+  field.report('unknown-resource', `The resource ${quote(name)} ${fault}`, {
     anchor: 'key',
-    repair: canRename ? renameTo(site.path, likely.word) : undefined,
+    repair: canRename ? renameTo(field.path, likely.word) : undefined,
   });
   return false;
 }
@@ -116,13 +116,13 @@ function resourceNameFault(name: string, owner: Owner): string | undefined {
     : undefined;
 }
 
-function checkGranularity(name: string, nanos: bigint, quantity: Quantity, site: Site): boolean {
+function checkGranularity(name: string, nanos: bigint, quantity: Quantity, field: Field): boolean {
   if (isHugePages(name)) {
-    return !site.has('hugePagesAreWhole') || checkWholePages(name, nanos, quantity, site);
+    return !field.has('hugePagesAreWhole') || checkWholePages(name, nanos, quantity, field);
   }
-  if (name === 'memory' || name === 'ephemeral-storage') checkNotMilliBytes(quantity, site);
+  if (name === 'memory' || name === 'ephemeral-storage') checkNotMilliBytes(quantity, field);
   else if (isExtended(name) && nanos % nanosPerUnit !== 0n) {
-    site.report(
+    field.report(
       'fractional-resource',
       `${quote(name)} is counted in whole units, and ${quote(quantity)} is a fraction. Use a whole number.`,
     );
@@ -131,16 +131,16 @@ function checkGranularity(name: string, nanos: bigint, quantity: Quantity, site:
   return true;
 }
 
-function checkWholePages(name: string, nanos: bigint, quantity: Quantity, site: Site): boolean {
+function checkWholePages(name: string, nanos: bigint, quantity: Quantity, field: Field): boolean {
   const size = name.slice(hugePages.length);
   const page = parseQuantity(size)?.nanos ?? 0n;
   if (page <= 0n || page % nanosPerUnit !== 0n) {
     const message = `${quote(size)} is not a page size. Write it as in "hugepages-2Mi" or "hugepages-1Gi".`;
-    site.report('invalid-huge-pages', message, { anchor: 'key' });
+    field.report('invalid-huge-pages', message, { anchor: 'key' });
     return false;
   }
   if ((divideUp(nanos, nanosPerUnit) * nanosPerUnit) % page === 0n) return true;
-  site.report(
+  field.report(
     'invalid-huge-pages',
     `${quote(quantity)} is not a whole number of pages. Use a multiple of ${size}.`,
   );
@@ -150,14 +150,14 @@ function checkWholePages(name: string, nanos: bigint, quantity: Quantity, site: 
 /** Checks a container's uses of the pod's `resourceClaims`. */
 export function checkClaimUses(
   claims: readonly ResourceClaim[] | undefined,
-  site: Site,
+  field: Field,
   pod: PodSpec,
 ): void {
-  if (claims === undefined || !site.has('DynamicResourceAllocation')) return;
+  if (claims === undefined || !field.has('DynamicResourceAllocation')) return;
   const declared = new Set(pod.resourceClaims?.map(({ name }) => name));
   const usedWhole = new Set(claims.filter(({ request }) => !request).map(({ name }) => name));
-  const seen = new Map<string, Site>();
-  site.each('claims', claims, ({ name, request }, item) => {
+  const seen = new Map<string, Field>();
+  field.each('claims', claims, ({ name, request }, item) => {
     if (request) checkDnsLabel(request, item.at('request'));
     if (!name) item.at('name').missing('Name an entry of the pod\'s "resourceClaims".');
     else if (declared.has(name)) {

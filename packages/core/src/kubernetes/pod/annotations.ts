@@ -1,8 +1,8 @@
 import type { Toleration } from '@yurt-toolkit/schemas';
 import { isList, isObject, quote } from '../../model/index.js';
-import { largestInt32 } from '../fields.js';
+import { largestInt32 } from '../field-checks.js';
 import type { StringMap } from '../metadata.js';
-import { Site } from '../site.js';
+import { Field } from '../field.js';
 import { checkTolerations } from '../taints.js';
 import type { PodContext } from './context.js';
 import { checkProfileAnnotation } from './profiles.js';
@@ -10,35 +10,35 @@ import { checkProfileAnnotation } from './profiles.js';
 /** The annotations of a pod whose values the API server reads. */
 export function checkPodAnnotations(
   annotations: StringMap | undefined,
-  map: Site,
+  map: Field,
   pod: PodContext,
 ): void {
   for (const [key, value] of Object.entries(annotations ?? {})) {
-    const site = map.at(key);
-    if (key === 'controller.kubernetes.io/pod-deletion-cost') checkDeletionCost(value, site);
-    else if (key === 'scheduler.alpha.kubernetes.io/tolerations') checkOldTolerations(value, site);
+    const field = map.at(key);
+    if (key === 'controller.kubernetes.io/pod-deletion-cost') checkDeletionCost(value, field);
+    else if (key === 'scheduler.alpha.kubernetes.io/tolerations') checkOldTolerations(value, field);
     else if (key === 'kubernetes.io/config.mirror' && !pod.spec.nodeName) {
       const message =
         'The kubelet puts this annotation on the mirror of a static pod, and it needs "nodeName". Remove it.';
-      site.report('invalid-annotation', message, { anchor: 'key' });
-    } else checkProfileAnnotation(key, value, site, pod);
+      field.report('invalid-annotation', message, { anchor: 'key' });
+    } else checkProfileAnnotation(key, value, field, pod);
   }
 }
 
-function checkDeletionCost(value: string, site: Site): void {
+function checkDeletionCost(value: string, field: Field): void {
   const cost = /^(0|[1-9]\d*|-\d+)$/.test(value) ? Number(value) : NaN;
-  if ((cost >= -largestInt32 - 1 && cost <= largestInt32) || !site.has('deletionCostIsChecked')) {
+  if ((cost >= -largestInt32 - 1 && cost <= largestInt32) || !field.has('deletionCostIsChecked')) {
     return;
   }
   const message = `${quote(value)} is not a deletion cost. Use a 32-bit whole number, with no "+" or leading zero.`;
-  site.report('invalid-annotation', message);
+  field.report('invalid-annotation', message);
 }
 
-function checkOldTolerations(value: string, site: Site): void {
+function checkOldTolerations(value: string, field: Field): void {
   if (value === '' || areValidTolerations(value)) return;
   const message =
     'This annotation must hold a JSON list of valid tolerations, and no longer has any effect. Move them to "tolerations" in the spec.';
-  site.report('invalid-annotation', message);
+  field.report('invalid-annotation', message);
 }
 
 function areValidTolerations(json: string): boolean {
@@ -52,7 +52,7 @@ function areValidTolerations(json: string): boolean {
   let faults = 0;
   checkTolerations(
     tolerations,
-    Site.of([], () => faults++),
+    Field.of([], () => faults++),
   );
   return faults === 0;
 }

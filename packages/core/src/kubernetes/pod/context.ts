@@ -1,6 +1,6 @@
 import type { Container, PodSpec } from '@yurt-toolkit/schemas';
 import type { StringMap } from '../metadata.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 
 /** What a workload's controller adds to each pod that it creates from the template. */
 export interface PodAdditions {
@@ -13,7 +13,7 @@ export interface PodAdditions {
 
 export interface PodContainer {
   readonly container: Container;
-  readonly site: Site;
+  readonly field: Field;
   /** A sidecar is an init container that keeps running. */
   readonly role: 'init' | 'sidecar' | 'regular';
 }
@@ -22,21 +22,21 @@ export interface PodContainer {
 export interface PodContext {
   readonly spec: PodSpec;
   /** The place of `spec`. */
-  readonly site: Site;
+  readonly field: Field;
   readonly labels: StringMap | undefined;
   readonly additions: PodAdditions;
   /** In the order in which they start. */
   readonly containers: readonly PodContainer[];
 }
 
-export function listContainers(spec: PodSpec, site: Site): PodContainer[] {
+export function listContainers(spec: PodSpec, field: Field): PodContainer[] {
   const containers: PodContainer[] = [];
-  site.each('initContainers', spec.initContainers, (container, item) => {
-    const keepsRunning = container.restartPolicy === 'Always' && site.has('SidecarContainers');
-    containers.push({ container, site: item, role: keepsRunning ? 'sidecar' : 'init' });
+  field.each('initContainers', spec.initContainers, (container, item) => {
+    const keepsRunning = container.restartPolicy === 'Always' && field.has('SidecarContainers');
+    containers.push({ container, field: item, role: keepsRunning ? 'sidecar' : 'init' });
   });
-  site.each('containers', spec.containers, (container, item) => {
-    containers.push({ container, site: item, role: 'regular' });
+  field.each('containers', spec.containers, (container, item) => {
+    containers.push({ container, field: item, role: 'regular' });
   });
   return containers;
 }

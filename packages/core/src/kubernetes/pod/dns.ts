@@ -1,9 +1,9 @@
 import type { PodDNSConfig, PodSpec } from '@yurt-toolkit/schemas';
 import { checkIpAddress } from '../addresses.js';
 import { choicesOf } from '../choices.js';
-import { checkChoice, checkRequired } from '../fields.js';
+import { checkChoice, checkRequired } from '../field-checks.js';
 import { checkDnsSubdomain, longestSubdomain } from '../names.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 
 const mostNameservers = 3;
 const searchLimits = {
@@ -14,17 +14,17 @@ const relaxedSearchLabel = /^_?[a-z0-9](?:[a-z0-9_-]*[a-z0-9])?$/;
 
 export function checkNameResolution(
   { dnsPolicy, dnsConfig, hostAliases }: PodSpec,
-  site: Site,
+  field: Field,
 ): void {
-  if (dnsPolicy) checkChoice(dnsPolicy, site.at('dnsPolicy'), choicesOf('PodSpec', 'dnsPolicy'));
+  if (dnsPolicy) checkChoice(dnsPolicy, field.at('dnsPolicy'), choicesOf('PodSpec', 'dnsPolicy'));
   if (dnsPolicy === 'None' && !dnsConfig?.nameservers?.length) {
     const message =
       'With "dnsPolicy: None" the pod has no name server. List one under "dnsConfig.nameservers".';
-    const faulty = dnsConfig ? site.at('dnsConfig', 'nameservers') : site.at('dnsPolicy');
+    const faulty = dnsConfig ? field.at('dnsConfig', 'nameservers') : field.at('dnsPolicy');
     faulty.report('invalid-dns-config', message);
   }
-  if (dnsConfig !== undefined) checkDnsConfig(dnsConfig, site.at('dnsConfig'));
-  site.each('hostAliases', hostAliases, ({ ip, hostnames }, alias) => {
+  if (dnsConfig !== undefined) checkDnsConfig(dnsConfig, field.at('dnsConfig'));
+  field.each('hostAliases', hostAliases, ({ ip, hostnames }, alias) => {
     if (ip === undefined) alias.at('ip').missing('Give an IP address.');
     else checkIpAddress(ip, alias.at('ip'));
     alias.each('hostnames', hostnames, checkDnsSubdomain);
@@ -33,27 +33,28 @@ export function checkNameResolution(
 
 function checkDnsConfig(
   { nameservers = [], searches = [], options }: PodDNSConfig,
-  site: Site,
+  field: Field,
 ): void {
   if (nameservers.length > mostNameservers) {
     const message = `A pod can have ${mostNameservers} name servers, and this one has ${nameservers.length}. Remove the rest.`;
-    site.at('nameservers').report('invalid-dns-config', message);
+    field.at('nameservers').report('invalid-dns-config', message);
   }
-  site.each('nameservers', nameservers, checkIpAddress);
-  const { domains, characters } = searchLimits[site.has('longDnsSearchLists') ? 'long' : 'old'];
+  field.each('nameservers', nameservers, checkIpAddress);
+  const { domains, characters } = searchLimits[field.has('longDnsSearchLists') ? 'long' : 'old'];
   if (searches.length > domains || searches.join(' ').length > characters) {
     const message = `A pod can search ${domains} domains, of ${characters} characters together. Shorten the list.`;
-    site.at('searches').report('invalid-dns-config', message);
+    field.at('searches').report('invalid-dns-config', message);
   }
-  site.each('searches', searches, checkSearchDomain);
-  site.each('options', options, (option, item) => checkRequired(option, item, ['name']));
+  field.each('searches', searches, checkSearchDomain);
+  field.each('options', options, (option, item) => checkRequired(option, item, ['name']));
 }
 
-function checkSearchDomain(search: string, site: Site): void {
+function checkSearchDomain(search: string, field: Field): void {
   const domain = search.replace(/\.$/, '');
   const isRelaxedForm =
     search === '.' ||
     (domain.length <= longestSubdomain &&
       domain.split('.').every((label) => relaxedSearchLabel.test(label)));
-  if (!isRelaxedForm || !site.has('relaxedDnsSearches')) checkDnsSubdomain(domain || search, site);
+  if (!isRelaxedForm || !field.has('relaxedDnsSearches'))
+    checkDnsSubdomain(domain || search, field);
 }

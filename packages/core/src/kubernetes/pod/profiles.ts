@@ -1,9 +1,9 @@
 import type { AppArmorProfile, SeccompProfile, SecurityContext } from '@yurt-toolkit/schemas';
 import { quote, suggest } from '../../model/index.js';
 import { choicesOf } from '../choices.js';
-import { checkRequiredChoice } from '../fields.js';
+import { checkRequiredChoice } from '../field-checks.js';
 import { checkRelativePath } from '../paths.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import type { PodContext } from './context.js';
 
 type Profile = SeccompProfile | AppArmorProfile;
@@ -12,7 +12,7 @@ type Profiles = Pick<SecurityContext, 'seccompProfile' | 'appArmorProfile'>;
 /** A pod or a container. */
 interface Owner {
   readonly context: Profiles | undefined;
-  readonly site: Site;
+  readonly field: Field;
 }
 
 const podSeccomp = 'seccomp.security.alpha.kubernetes.io/pod';
@@ -21,21 +21,21 @@ const containerAppArmor = 'container.apparmor.security.beta.kubernetes.io/';
 const localhost = 'localhost/';
 const longestAppArmorName = 4095;
 
-export function checkProfiles({ seccompProfile, appArmorProfile }: Profiles, context: Site): void {
+export function checkProfiles({ seccompProfile, appArmorProfile }: Profiles, context: Field): void {
   if (seccompProfile !== undefined) {
-    const site = context.at('seccompProfile');
-    const file = checkProfile(seccompProfile, site, choicesOf('SeccompProfile', 'type'));
-    checkRelativePath(file, site.at('localhostProfile'));
+    const field = context.at('seccompProfile');
+    const file = checkProfile(seccompProfile, field, choicesOf('SeccompProfile', 'type'));
+    checkRelativePath(file, field.at('localhostProfile'));
   }
   if (appArmorProfile !== undefined) {
-    const site = context.at('appArmorProfile');
-    const name = checkProfile(appArmorProfile, site, choicesOf('AppArmorProfile', 'type'));
+    const field = context.at('appArmorProfile');
+    const name = checkProfile(appArmorProfile, field, choicesOf('AppArmorProfile', 'type'));
     if (
       name !== undefined &&
       (name === '' || name !== name.trim() || name.length > longestAppArmorName)
     ) {
       const message = `${quote(name)} cannot name an AppArmor profile. Give its name on the node, with no space around it.`;
-      site.at('localhostProfile').report('invalid-security-profile', message);
+      field.at('localhostProfile').report('invalid-security-profile', message);
     }
   }
 }
@@ -43,20 +43,20 @@ export function checkProfiles({ seccompProfile, appArmorProfile }: Profiles, con
 /** Returns the profile on the node that is asked for, if any. */
 function checkProfile(
   { type, localhostProfile }: Profile,
-  site: Site,
+  field: Field,
   types: readonly string[],
 ): string | undefined {
-  if (!checkRequiredChoice(type, site.at('type'), types)) return undefined;
+  if (!checkRequiredChoice(type, field.at('type'), types)) return undefined;
   if (type === 'Localhost') {
     if (localhostProfile === undefined) {
-      site.at('localhostProfile').missing('Name the profile on the node.');
+      field.at('localhostProfile').missing('Name the profile on the node.');
     }
     return localhostProfile;
   }
   if (localhostProfile !== undefined) {
     const message =
       '"localhostProfile" only goes with the type "Localhost". Remove it, or set that type.';
-    site.at('localhostProfile').report('invalid-security-profile', message, { anchor: 'key' });
+    field.at('localhostProfile').report('invalid-security-profile', message, { anchor: 'key' });
   }
   return undefined;
 }
@@ -65,51 +65,51 @@ function checkProfile(
 export function checkProfileAnnotation(
   key: string,
   value: string,
-  site: Site,
+  field: Field,
   pod: PodContext,
 ): void {
   const isAppArmor = key.startsWith(containerAppArmor);
   if (!isAppArmor && key !== podSeccomp && !key.startsWith(containerSeccomp)) return;
   const name = key.slice(key.indexOf('/') + 1);
   const entry = pod.containers.find(({ container }) => container.name === name);
-  const ofPod = { context: pod.spec.securityContext, site: pod.site };
-  const ofContainer = entry && { context: entry.container.securityContext, site: entry.site };
+  const ofPod = { context: pod.spec.securityContext, field: pod.field };
+  const ofContainer = entry && { context: entry.container.securityContext, field: entry.field };
   if (!isAppArmor) {
-    checkSeccompAnnotation(value, site, key === podSeccomp ? ofPod : ofContainer);
+    checkSeccompAnnotation(value, field, key === podSeccomp ? ofPod : ofContainer);
   } else if (ofContainer === undefined) {
     const message = `The pod has no container named ${quote(name)}. End the key with the name of one.`;
-    site.report('invalid-security-profile', message, { anchor: 'key' });
-  } else if (value === '' || checkSpelling(value, site)) {
+    field.report('invalid-security-profile', message, { anchor: 'key' });
+  } else if (value === '' || checkSpelling(value, field)) {
     // On a pod, unlike a template, the annotation becomes the container's own profile.
-    const isTemplate = !pod.additions.isOfStatefulSet || site.has('statefulSetTemplateIsChecked');
+    const isTemplate = !pod.additions.isOfStatefulSet || field.has('statefulSetTemplateIsChecked');
     const inherits = isTemplate && ofContainer.context?.appArmorProfile === undefined;
-    checkAgreement(value, site, inherits ? ofPod : ofContainer, 'appArmorProfile');
+    checkAgreement(value, field, inherits ? ofPod : ofContainer, 'appArmorProfile');
   }
 }
 
-function checkSeccompAnnotation(value: string, site: Site, owner: Owner | undefined): void {
+function checkSeccompAnnotation(value: string, field: Field, owner: Owner | undefined): void {
   const current = value === 'docker/default' ? 'runtime/default' : value;
   const file = value.startsWith(localhost) ? value.slice(localhost.length) : undefined;
-  if (checkSpelling(current, site) && checkRelativePath(file, site) && owner) {
-    checkAgreement(current, site, owner, 'seccompProfile');
+  if (checkSpelling(current, field) && checkRelativePath(file, field) && owner) {
+    checkAgreement(current, field, owner, 'seccompProfile');
   }
 }
 
-function checkSpelling(value: string, site: Site): boolean {
+function checkSpelling(value: string, field: Field): boolean {
   const builtIn = ['runtime/default', 'unconfined'];
   if (builtIn.includes(value) || value.startsWith(localhost)) return true;
   const likely = suggest(value, builtIn);
-  site.report(
+  field.report(
     'invalid-security-profile',
     `${quote(value)} is not a profile in an annotation. Use "runtime/default", "unconfined" or "localhost/" and a name.`,
-    likely?.certain ? { repair: site.changeTo(likely.word) } : {},
+    likely?.certain ? { repair: field.changeTo(likely.word) } : {},
   );
   return false;
 }
 
 function checkAgreement(
   value: string,
-  annotation: Site,
+  annotation: Field,
   owner: Owner,
   field: keyof Profiles,
 ): void {
@@ -118,7 +118,7 @@ function checkAgreement(
   if (expected === undefined || expected === value) return;
   const message = `This profile is ${quote(expected)}, but an annotation of the pod asks for ${quote(value)}. Remove the annotation, which is deprecated.`;
   const related = [{ message: 'The annotation.', path: annotation.path }];
-  owner.site
+  owner.field
     .at('securityContext', field)
     .at('type')
     .report('invalid-security-profile', message, { related });

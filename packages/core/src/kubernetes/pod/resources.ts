@@ -7,26 +7,26 @@ import {
   checkResources,
   isHugePages,
 } from '../container/resources.js';
-import { checkOneOf } from '../fields.js';
+import { checkOneOf } from '../field-checks.js';
 import { checkDnsSubdomain, checkUniqueLabel } from '../names.js';
 import { formatQuantity, parseQuantity, roundUpToMillis } from '../quantity.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import type { PodContainer, PodContext } from './context.js';
 
 const claimSources = { fields: ['resourceClaimName', 'resourceClaimTemplateName'] } as const;
 
 /** The resources that belong to the pod as a whole. */
-export function checkPodResources({ spec, containers }: PodContext, site: Site): void {
+export function checkPodResources({ spec, containers }: PodContext, field: Field): void {
   if (spec.overhead !== undefined) {
-    checkAmounts(spec.overhead, site.at('overhead'), 'container');
-    checkHugePagesHaveCompany([spec.overhead], site.at('overhead'));
+    checkAmounts(spec.overhead, field.at('overhead'), 'container');
+    checkHugePagesHaveCompany([spec.overhead], field.at('overhead'));
   }
-  if (spec.resourceClaims !== undefined && site.has('DynamicResourceAllocation')) {
-    checkResourceClaims(spec.resourceClaims, site);
+  if (spec.resourceClaims !== undefined && field.has('DynamicResourceAllocation')) {
+    checkResourceClaims(spec.resourceClaims, field);
   }
   if (spec.resources === undefined) return;
-  const budget = site.at('resources');
-  if (site.has('PodLevelResources')) checkBudget(spec.resources, budget, containers);
+  const budget = field.at('resources');
+  if (field.has('PodLevelResources')) checkBudget(spec.resources, budget, containers);
   else {
     for (const side of ['limits', 'requests'] as const) {
       checkSyntaxOfAll(spec.resources[side], budget.at(side));
@@ -34,9 +34,9 @@ export function checkPodResources({ spec, containers }: PodContext, site: Site):
   }
 }
 
-function checkResourceClaims(claims: readonly PodResourceClaim[], site: Site): void {
-  const names = new Map<string, Site>();
-  site.each('resourceClaims', claims, (claim, item) => {
+function checkResourceClaims(claims: readonly PodResourceClaim[], field: Field): void {
+  const names = new Map<string, Field>();
+  field.each('resourceClaims', claims, (claim, item) => {
     checkUniqueLabel(claim.name, item.at('name'), names, 'claim name');
     const source = checkOneOf(claim, item, claimSources);
     if (source !== undefined) checkDnsSubdomain(claim[source], item.at(source));
@@ -45,27 +45,27 @@ function checkResourceClaims(claims: readonly PodResourceClaim[], site: Site): v
 
 function checkBudget(
   budget: ResourceRequirements,
-  site: Site,
+  field: Field,
   containers: readonly PodContainer[],
 ): void {
-  checkResources(budget, site, 'pod');
+  checkResources(budget, field, 'pod');
   if (budget.claims !== undefined) {
     const message =
       'Only a container can use a resource claim. Move "claims" to the resources of one.';
-    site.at('claims').report('forbidden-field', message);
+    field.at('claims').report('forbidden-field', message);
   }
   for (const name of Object.keys({ ...budget.limits, ...budget.requests })) {
     // A pod that has a limit and no request is given its containers' total as the request.
     const side = ownValue(budget.requests, name) === undefined ? 'limits' : 'requests';
     const allowed = amountOf(budget[side], name);
-    const needed = peakRequest(containers, name, site.judgesPods || isHugePages(name));
+    const needed = peakRequest(containers, name, field.judgesPods || isHugePages(name));
     if (allowed !== undefined && needed > allowed) {
       const total = formatQuantity({
         nanos: needed,
         format: name === 'cpu' ? 'decimal' : 'binary',
       });
       const message = `The containers together ask for ${total} of ${quote(name)}, which is more than the pod has. Raise this amount, or lower theirs.`;
-      site.at(side, name).report('pod-resources-exceeded', message);
+      field.at(side, name).report('pod-resources-exceeded', message);
     } else checkContainerLimits(name, amountOf(budget.limits, name), containers);
   }
 }
@@ -76,12 +76,12 @@ function checkContainerLimits(
   containers: readonly PodContainer[],
 ): void {
   if (podLimit === undefined) return;
-  for (const { container, site, role } of containers) {
+  for (const { container, field, role } of containers) {
     if (role !== 'regular' || (amountOf(container.resources?.limits, name) ?? 0n) <= podLimit) {
       continue;
     }
     const message = `This container's limit of ${quote(name)} is above that of the pod. Lower it, or raise the pod's.`;
-    site.at('resources', 'limits').at(name).report('pod-resources-exceeded', message);
+    field.at('resources', 'limits').at(name).report('pod-resources-exceeded', message);
   }
 }
 

@@ -1,56 +1,56 @@
 import type { PodSpec } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
 import { choicesOf } from '../choices.js';
-import { checkChoice, checkUnique } from '../fields.js';
+import { checkChoice, checkUnique } from '../field-checks.js';
 import { checkLabels } from '../metadata.js';
 import { checkDnsSubdomain, checkQualifiedName } from '../names.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import { checkTolerations } from '../taints.js';
 import { checkAffinity } from './affinity.js';
 import type { PodContext } from './context.js';
 import { checkTopologySpread } from './spread.js';
 
-export function checkScheduling(pod: PodContext, site: Site): void {
+export function checkScheduling(pod: PodContext, field: Field): void {
   const { spec } = pod;
-  checkLabels(spec.nodeSelector, site.at('nodeSelector'));
-  checkTolerations(spec.tolerations, site.at('tolerations'));
-  checkAffinity(pod, site.at('affinity'));
-  checkTopologySpread(pod, site);
-  if (spec.nodeName) checkDnsSubdomain(spec.nodeName, site.at('nodeName'));
+  checkLabels(spec.nodeSelector, field.at('nodeSelector'));
+  checkTolerations(spec.tolerations, field.at('tolerations'));
+  checkAffinity(pod, field.at('affinity'));
+  checkTopologySpread(pod, field);
+  if (spec.nodeName) checkDnsSubdomain(spec.nodeName, field.at('nodeName'));
   if (spec.priorityClassName) {
-    checkDnsSubdomain(spec.priorityClassName, site.at('priorityClassName'));
+    checkDnsSubdomain(spec.priorityClassName, field.at('priorityClassName'));
   }
   if (spec.runtimeClassName !== undefined) {
-    checkDnsSubdomain(spec.runtimeClassName, site.at('runtimeClassName'));
+    checkDnsSubdomain(spec.runtimeClassName, field.at('runtimeClassName'));
   }
-  if (spec.preemptionPolicy !== undefined && site.has('NonPreemptingPriority')) {
+  if (spec.preemptionPolicy !== undefined && field.has('NonPreemptingPriority')) {
     checkChoice(
       spec.preemptionPolicy,
-      site.at('preemptionPolicy'),
+      field.at('preemptionPolicy'),
       choicesOf('PodSpec', 'preemptionPolicy'),
     );
   }
-  if (spec.schedulingGates?.length && site.has('PodSchedulingReadiness')) checkGates(spec, site);
+  if (spec.schedulingGates?.length && field.has('PodSchedulingReadiness')) checkGates(spec, field);
 }
 
-function checkGates({ schedulingGates, nodeName }: PodSpec, site: Site): void {
-  const seen = new Map<string, Site>();
-  site.each('schedulingGates', schedulingGates, ({ name }, gate) => {
+function checkGates({ schedulingGates, nodeName }: PodSpec, field: Field): void {
+  const seen = new Map<string, Field>();
+  field.each('schedulingGates', schedulingGates, ({ name }, gate) => {
     checkQualifiedName(name, gate.at('name'));
     if (name) checkUnique(name, gate.at('name'), seen, 'scheduling gate');
   });
-  if (nodeName && site.judgesPods) {
+  if (nodeName && field.judgesPods) {
     const message =
       'A pod that waits at "schedulingGates" cannot have a node already. Remove "nodeName" or the gates.';
-    site.at('nodeName').report('conflicting-fields', message);
+    field.at('nodeName').report('conflicting-fields', message);
   }
 }
 
 /** Admission copies these fields from a class, and refuses a pod that says otherwise. */
-export function checkFieldsOfClasses(spec: PodSpec, site: Site): void {
-  const warn = (field: string, kind: string, reference: string): void => {
-    const message = `${quote(field)} is filled in from the pod's ${kind}, and a pod that sets another value is refused. Remove it, and set ${quote(reference)}.`;
-    site.at(field).report('set-by-admission', message, { anchor: 'key' });
+export function checkFieldsOfClasses(spec: PodSpec, field: Field): void {
+  const warn = (key: string, kind: string, reference: string): void => {
+    const message = `${quote(key)} is filled in from the pod's ${kind}, and a pod that sets another value is refused. Remove it, and set ${quote(reference)}.`;
+    field.at(key).report('set-by-admission', message, { anchor: 'key' });
   };
   if (!spec.priorityClassName) {
     if (spec.priority) warn('priority', 'PriorityClass', 'priorityClassName');

@@ -1,6 +1,6 @@
 import type { PodSpec, PodTemplateSpec } from '@yurt-toolkit/schemas';
 import { type Path, valueAt } from '../../model/index.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import { listContainers } from './context.js';
 import { checkLonePod } from './template.js';
 
@@ -28,36 +28,36 @@ const inEnvironment: References = [
   [['secretRef'], 'Secret'],
 ];
 
-export function checkStaticPod(template: PodTemplateSpec, site: Site): void {
-  checkLonePod(template, site);
-  if (template.spec !== undefined && site.judgesPods) {
-    checkStandsAlone(template.spec, site.at('spec'));
+export function checkStaticPod(template: PodTemplateSpec, field: Field): void {
+  checkLonePod(template, field);
+  if (template.spec !== undefined && field.judgesPods) {
+    checkStandsAlone(template.spec, field.at('spec'));
   }
 }
 
-function checkStandsAlone(spec: PodSpec, site: Site): void {
-  reportReferences(spec, site, inSpec);
-  site.each('volumes', spec.volumes, (volume, item) => {
+function checkStandsAlone(spec: PodSpec, field: Field): void {
+  reportReferences(spec, field, inSpec);
+  field.each('volumes', spec.volumes, (volume, item) => {
     reportReferences(volume, item, inVolume);
     item.at('projected').each('sources', volume.projected?.sources, (source, projection) => {
       reportReferences(source, projection, inVolume);
     });
   });
-  for (const { container, site: owner } of listContainers(spec, site)) {
-    for (const field of ['env', 'envFrom'] as const) {
-      owner.each<object>(field, container[field], (entry, item) =>
+  for (const { container, field: owner } of listContainers(spec, field)) {
+    for (const key of ['env', 'envFrom'] as const) {
+      owner.each<object>(key, container[key], (entry, item) =>
         reportReferences(entry, item, inEnvironment),
       );
     }
   }
 }
 
-function reportReferences(object: object, site: Site, references: References): void {
+function reportReferences(object: object, field: Field, references: References): void {
   for (const [path, kind] of references) {
     if (!valueAt(object, path)) continue;
-    site.add({
+    field.add({
       rule: 'static-pod-reference',
-      path: [...site.path, ...path],
+      path: [...field.path, ...path],
       message: `A static pod runs without the API server and cannot use a ${kind}. Remove this, and put what the pod needs on the node, to mount with "hostPath".`,
     });
   }

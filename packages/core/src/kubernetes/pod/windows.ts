@@ -1,9 +1,9 @@
 import type { WindowsSecurityContextOptions } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
 import type { Behaviour } from '../behaviours.js';
-import { checkRequiredChoice } from '../fields.js';
+import { checkRequiredChoice } from '../field-checks.js';
 import { checkDnsSubdomain } from '../names.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import type { PodContext } from './context.js';
 
 const mostCredentialBytes = 64 * 1024;
@@ -49,57 +49,57 @@ const gates: Readonly<Record<string, Behaviour>> = {
   seLinuxChangePolicy: 'SELinuxChangePolicy',
 };
 
-export function checkOperatingSystem({ spec, containers }: PodContext, site: Site): void {
-  if (spec.os === undefined || !site.has('IdentifyPodOS')) return;
+export function checkOperatingSystem({ spec, containers }: PodContext, field: Field): void {
+  if (spec.os === undefined || !field.has('IdentifyPodOS')) return;
   const system = spec.os.name;
-  checkRequiredChoice(system, site.at('os', 'name'), Object.keys(foreignFields));
+  checkRequiredChoice(system, field.at('os', 'name'), Object.keys(foreignFields));
   if (system !== 'linux' && system !== 'windows') return;
 
-  const refuse = (object: object | undefined, owner: Site, fields: readonly string[]): void => {
-    for (const [field, value] of Object.entries(object ?? {})) {
-      if (!fields.includes(field) || !isInEffect(field, value, owner)) continue;
-      const message = `A pod for ${quote(system)} cannot have ${quote(field)}. Remove it, or change "os".`;
-      owner.at(field).report('wrong-operating-system', message, { anchor: 'key' });
+  const refuse = (object: object | undefined, owner: Field, fields: readonly string[]): void => {
+    for (const [key, value] of Object.entries(object ?? {})) {
+      if (!fields.includes(key) || !isInEffect(key, value, owner)) continue;
+      const message = `A pod for ${quote(system)} cannot have ${quote(key)}. Remove it, or change "os".`;
+      owner.at(key).report('wrong-operating-system', message, { anchor: 'key' });
     }
   };
-  refuse(spec, site, foreignFields[system].spec);
-  refuse(spec.securityContext, site.at('securityContext'), foreignFields[system].pod);
+  refuse(spec, field, foreignFields[system].spec);
+  refuse(spec.securityContext, field.at('securityContext'), foreignFields[system].pod);
   for (const entry of containers) {
     refuse(
       entry.container.securityContext,
-      entry.site.at('securityContext'),
+      entry.field.at('securityContext'),
       foreignFields[system].container,
     );
   }
 }
 
-function isInEffect(field: string, value: unknown, site: Site): boolean {
-  if (field === 'hostPID' || field === 'hostIPC') return value === true;
-  if (Array.isArray(value)) return value.length > 0 || field === 'supplementalGroups';
-  const gate = gates[field];
-  return value !== undefined && (gate === undefined || site.has(gate));
+function isInEffect(key: string, value: unknown, field: Field): boolean {
+  if (key === 'hostPID' || key === 'hostIPC') return value === true;
+  if (Array.isArray(value)) return value.length > 0 || key === 'supplementalGroups';
+  const gate = gates[key];
+  return value !== undefined && (gate === undefined || field.has(gate));
 }
 
-export function checkWindowsOptions(options: WindowsSecurityContextOptions, site: Site): void {
+export function checkWindowsOptions(options: WindowsSecurityContextOptions, field: Field): void {
   const {
     gmsaCredentialSpecName: name,
     gmsaCredentialSpec: credentials,
     runAsUserName: user,
   } = options;
-  if (name !== undefined) checkDnsSubdomain(name, site.at('gmsaCredentialSpecName'));
-  if (options.hostProcess !== undefined && !site.has('WindowsHostProcessContainers')) {
+  if (name !== undefined) checkDnsSubdomain(name, field.at('gmsaCredentialSpecName'));
+  if (options.hostProcess !== undefined && !field.has('WindowsHostProcessContainers')) {
     const message =
       '"hostProcess" needs the feature gate WindowsHostProcessContainers, which is off in this version. Remove it.';
-    site.at('hostProcess').report('feature-gate-off', message);
+    field.at('hostProcess').report('feature-gate-off', message);
   }
   if (credentials === '' || (credentials?.length ?? 0) > mostCredentialBytes) {
     const message =
       'A credential spec takes from 1 byte to 64 KiB. Remove it, and use "gmsaCredentialSpecName".';
-    site.at('gmsaCredentialSpec').report('invalid-windows-options', message);
+    field.at('gmsaCredentialSpec').report('invalid-windows-options', message);
   }
   if (user !== undefined && !isWindowsAccount(user)) {
     const message = `${quote(user)} is not a Windows account. Write "User" or "DOMAIN\\User", with up to 104 characters in the user's name and no punctuation such as "@" or "/".`;
-    site.at('runAsUserName').report('invalid-windows-options', message);
+    field.at('runAsUserName').report('invalid-windows-options', message);
   }
 }
 
@@ -112,8 +112,8 @@ function isWindowsAccount(account: string): boolean {
 }
 
 /** Host-process containers run directly on a Windows node, and cannot share a pod with others. */
-export function checkHostProcess({ spec, containers }: PodContext, site: Site): void {
-  if (!site.has('WindowsHostProcessContainers')) return;
+export function checkHostProcess({ spec, containers }: PodContext, field: Field): void {
+  if (!field.has('WindowsHostProcessContainers')) return;
   const shared = spec.securityContext?.windowsOptions?.hostProcess;
   const settings = containers.map(
     ({ container }) => container.securityContext?.windowsOptions?.hostProcess,
@@ -125,7 +125,7 @@ export function checkHostProcess({ spec, containers }: PodContext, site: Site): 
   for (const entry of odd) {
     const message =
       '"hostProcess" must be the same for a pod and all its containers. Set it once, in the security context of the pod.';
-    entry.site
+    entry.field
       .at('securityContext', 'windowsOptions')
       .at('hostProcess')
       .report('invalid-windows-options', message);
@@ -133,7 +133,7 @@ export function checkHostProcess({ spec, containers }: PodContext, site: Site): 
   if (odd.length === 0 && !spec.hostNetwork) {
     const message =
       'Host-process containers use the network of the node. Set "hostNetwork: true" on the pod.';
-    const owner = shared ? site : (containers[0]?.site ?? site);
+    const owner = shared ? field : (containers[0]?.field ?? field);
     owner
       .at('securityContext', 'windowsOptions')
       .at('hostProcess')

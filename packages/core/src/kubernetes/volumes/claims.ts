@@ -6,52 +6,52 @@ import type {
 import { quote } from '../../model/index.js';
 import { checkNotMilliBytes, checkSyntaxOfAll } from '../amounts.js';
 import { choicesOf } from '../choices.js';
-import { checkChoice, checkRequired } from '../fields.js';
+import { checkChoice, checkRequired } from '../field-checks.js';
 import { checkAnnotations, checkLabels } from '../metadata.js';
 import { checkDnsLabel, checkDnsSubdomain } from '../names.js';
 import { parseQuantity } from '../quantity.js';
 import { checkLabelSelector } from '../selectors.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 
 export function checkEphemeralVolume(
   { volumeClaimTemplate }: EphemeralVolumeSource,
-  volume: Site,
+  volume: Field,
 ): void {
-  const site = volume.at('volumeClaimTemplate');
+  const field = volume.at('volumeClaimTemplate');
   if (volumeClaimTemplate === undefined) {
-    site.missing('Describe the claim to create for each pod.');
+    field.missing('Describe the claim to create for each pod.');
     return;
   }
   const { labels, annotations, ...others } = volumeClaimTemplate.metadata ?? {};
-  checkLabels(labels, site.at('metadata', 'labels'));
-  checkAnnotations(annotations, site.at('metadata', 'annotations'));
-  for (const [field, value] of Object.entries(others)) {
+  checkLabels(labels, field.at('metadata', 'labels'));
+  checkAnnotations(annotations, field.at('metadata', 'annotations'));
+  for (const [key, value] of Object.entries(others)) {
     if (!value) continue;
-    const message = `The claim of an ephemeral volume takes only labels and annotations. Remove ${quote(field)}.`;
-    const extra = site.at('metadata', field);
+    const message = `The claim of an ephemeral volume takes only labels and annotations. Remove ${quote(key)}.`;
+    const extra = field.at('metadata', key);
     extra.report('invalid-metadata', message, { anchor: 'key', repair: extra.removal() });
   }
-  checkClaimSpec(volumeClaimTemplate.spec, site.at('spec'));
+  checkClaimSpec(volumeClaimTemplate.spec, field.at('spec'));
 }
 
-export function checkClaimSpec(spec: PersistentVolumeClaimSpec | undefined, site: Site): void {
+export function checkClaimSpec(spec: PersistentVolumeClaimSpec | undefined, field: Field): void {
   if (spec === undefined) {
-    site.missing('Give the "accessModes" and the size of the claim.');
+    field.missing('Give the "accessModes" and the size of the claim.');
     return;
   }
-  checkAccessModes(spec.accessModes ?? [], site);
-  checkSize(spec, site.at('resources'));
-  checkLabelSelector(spec.selector, site.at('selector'), site.has('selectorValuesAreChecked'));
+  checkAccessModes(spec.accessModes ?? [], field);
+  checkSize(spec, field.at('resources'));
+  checkLabelSelector(spec.selector, field.at('selector'), field.has('selectorValuesAreChecked'));
   checkChoice(
     spec.volumeMode,
-    site.at('volumeMode'),
+    field.at('volumeMode'),
     choicesOf('PersistentVolumeClaimSpec', 'volumeMode'),
   );
-  if (spec.storageClassName) checkDnsSubdomain(spec.storageClassName, site.at('storageClassName'));
-  if (spec.volumeAttributesClassName && site.has('VolumeAttributesClass')) {
-    checkDnsSubdomain(spec.volumeAttributesClassName, site.at('volumeAttributesClassName'));
+  if (spec.storageClassName) checkDnsSubdomain(spec.storageClassName, field.at('storageClassName'));
+  if (spec.volumeAttributesClassName && field.has('VolumeAttributesClass')) {
+    checkDnsSubdomain(spec.volumeAttributesClassName, field.at('volumeAttributesClassName'));
   }
-  checkDataSources(spec, site);
+  checkDataSources(spec, field);
 }
 
 /** When it creates a claim, the server drops the data sources that it cannot use. */
@@ -68,25 +68,25 @@ export function withUsableSources(spec: PersistentVolumeClaimSpec): PersistentVo
   };
 }
 
-function checkAccessModes(modes: readonly string[], site: Site): void {
-  if (modes.length === 0) site.at('accessModes').missing('List one, such as "ReadWriteOnce".');
+function checkAccessModes(modes: readonly string[], field: Field): void {
+  if (modes.length === 0) field.at('accessModes').missing('List one, such as "ReadWriteOnce".');
   const choices = choicesOf('PersistentVolumeClaimSpec', 'accessModes').filter(
-    (mode) => mode !== 'ReadWriteOncePod' || site.has('readWriteOncePod'),
+    (mode) => mode !== 'ReadWriteOncePod' || field.has('readWriteOncePod'),
   );
-  site.each('accessModes', modes, (mode, item) => checkChoice(mode, item, choices));
+  field.each('accessModes', modes, (mode, item) => checkChoice(mode, item, choices));
   const known = new Set(modes.filter((mode) => choices.includes(mode)));
   if (known.size > 1 && known.has('ReadWriteOncePod')) {
     const message =
       '"ReadWriteOncePod" excludes every other access mode. Keep it alone, or remove it.';
-    site.at('accessModes').report('invalid-claim', message);
+    field.at('accessModes').report('invalid-claim', message);
   }
 }
 
-function checkSize({ resources }: PersistentVolumeClaimSpec, site: Site): void {
-  checkSyntaxOfAll(resources?.limits, site.at('limits'));
-  checkSyntaxOfAll(resources?.requests, site.at('requests'));
+function checkSize({ resources }: PersistentVolumeClaimSpec, field: Field): void {
+  checkSyntaxOfAll(resources?.limits, field.at('limits'));
+  checkSyntaxOfAll(resources?.requests, field.at('requests'));
   const size = resources?.requests?.storage;
-  const storage = site.at('requests', 'storage');
+  const storage = field.at('requests', 'storage');
   if (size === undefined) {
     storage.missing('Give the size under "resources.requests", as in "storage: 1Gi".');
   } else if ((parseQuantity(size)?.nanos ?? 1n) <= 0n) {
@@ -99,34 +99,31 @@ function checkSize({ resources }: PersistentVolumeClaimSpec, site: Site): void {
 
 function checkDataSources(
   { dataSource, dataSourceRef }: PersistentVolumeClaimSpec,
-  site: Site,
+  field: Field,
 ): void {
-  if (dataSource) checkDataSource(dataSource, site.at('dataSource'));
-  if (dataSourceRef === undefined || !site.has('AnyVolumeDataSource')) return;
-  checkDataSource(dataSourceRef, site.at('dataSourceRef'));
+  if (dataSource) checkDataSource(dataSource, field.at('dataSource'));
+  if (dataSourceRef === undefined || !field.has('AnyVolumeDataSource')) return;
+  checkDataSource(dataSourceRef, field.at('dataSourceRef'));
   if (dataSourceRef.namespace) {
-    checkDnsLabel(dataSourceRef.namespace, site.at('dataSourceRef', 'namespace'));
+    checkDnsLabel(dataSourceRef.namespace, field.at('dataSourceRef', 'namespace'));
   }
   if (dataSource === undefined) return;
   const fields = ['apiGroup', 'kind', 'name'] as const;
-  if (
-    dataSourceRef.namespace ||
-    fields.some((field) => dataSource[field] !== dataSourceRef[field])
-  ) {
+  if (dataSourceRef.namespace || fields.some((key) => dataSource[key] !== dataSourceRef[key])) {
     const message = '"dataSource" and "dataSourceRef" name different objects. Keep one of them.';
-    site.at('dataSource').report('invalid-claim', message);
+    field.at('dataSource').report('invalid-claim', message);
   }
 }
 
-function checkDataSource(source: TypedObjectReference, site: Site): void {
-  checkRequired(source, site, ['kind', 'name']);
+function checkDataSource(source: TypedObjectReference, field: Field): void {
+  checkRequired(source, field, ['kind', 'name']);
   if (source.apiGroup) {
-    if (site.has('dataSourceGroupIsChecked')) {
-      checkDnsSubdomain(source.apiGroup, site.at('apiGroup'));
+    if (field.has('dataSourceGroupIsChecked')) {
+      checkDnsSubdomain(source.apiGroup, field.at('apiGroup'));
     }
   } else if (source.kind && source.kind !== 'PersistentVolumeClaim') {
     const example = source.kind === 'VolumeSnapshot' ? ': "snapshot.storage.k8s.io"' : '';
     const message = `Without "apiGroup", the source must be a PersistentVolumeClaim. Add the group of ${quote(source.kind)}${example}.`;
-    site.at('kind').report('invalid-claim', message);
+    field.at('kind').report('invalid-claim', message);
   }
 }

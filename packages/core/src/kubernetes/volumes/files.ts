@@ -1,8 +1,8 @@
 import type { DownwardAPIVolumeFile, KeyToPath, VolumeProjection } from '@yurt-toolkit/schemas';
 import { checkFieldRef, checkResourceFieldRef } from '../downward-api.js';
-import { checkOneOf, checkRange, checkRequired, checkUnique } from '../fields.js';
+import { checkOneOf, checkRange, checkRequired, checkUnique } from '../field-checks.js';
 import { checkFilePath } from '../paths.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import type { SourceChecks } from './source.js';
 
 const projections = {
@@ -15,79 +15,83 @@ const longestTokenSeconds = 2 ** 32;
 
 /** The volumes whose files the kubelet writes from objects of the API. */
 export const fileSources = {
-  secret(source, site) {
-    checkRequired(source, site, ['secretName']);
-    checkMode(source.defaultMode, site.at('defaultMode'));
-    site.each('items', source.items, checkKeyFile);
+  secret(source, field) {
+    checkRequired(source, field, ['secretName']);
+    checkMode(source.defaultMode, field.at('defaultMode'));
+    field.each('items', source.items, checkKeyFile);
   },
-  configMap(source, site) {
-    checkRequired(source, site, ['name']);
-    checkMode(source.defaultMode, site.at('defaultMode'));
-    site.each('items', source.items, checkKeyFile);
+  configMap(source, field) {
+    checkRequired(source, field, ['name']);
+    checkMode(source.defaultMode, field.at('defaultMode'));
+    field.each('items', source.items, checkKeyFile);
   },
-  downwardAPI(source, site) {
-    checkMode(source.defaultMode, site.at('defaultMode'));
-    site.each('items', source.items, checkDownwardFile);
+  downwardAPI(source, field) {
+    checkMode(source.defaultMode, field.at('defaultMode'));
+    field.each('items', source.items, checkDownwardFile);
   },
-  projected(source, site) {
-    checkMode(source.defaultMode, site.at('defaultMode'));
-    const paths = new Map<string, Site>();
-    site.each('sources', source.sources, (projection, item) =>
+  projected(source, field) {
+    checkMode(source.defaultMode, field.at('defaultMode'));
+    const paths = new Map<string, Field>();
+    field.each('sources', source.sources, (projection, item) =>
       checkProjection(projection, item, paths),
     );
   },
 } satisfies Partial<SourceChecks>;
 
-function checkProjection(projection: VolumeProjection, item: Site, paths: Map<string, Site>): void {
+function checkProjection(
+  projection: VolumeProjection,
+  item: Field,
+  paths: Map<string, Field>,
+): void {
   const kind = checkOneOf(projection, item, projections);
   if (kind === undefined) return;
-  const site = item.at(kind);
+  const field = item.at(kind);
   if (kind === 'serviceAccountToken') {
     const { path, expirationSeconds } = projection.serviceAccountToken ?? {};
     checkRange(
       expirationSeconds,
-      site.at('expirationSeconds'),
+      field.at('expirationSeconds'),
       shortestTokenSeconds,
       longestTokenSeconds,
     );
-    if (!path || site.has('tokenPathIsChecked')) checkFilePath(path, site.at('path'));
+    if (!path || field.has('tokenPathIsChecked')) checkFilePath(path, field.at('path'));
     return;
   }
-  if (kind === 'downwardAPI') site.each('items', projection.downwardAPI?.items, checkDownwardFile);
+  if (kind === 'downwardAPI') field.each('items', projection.downwardAPI?.items, checkDownwardFile);
   else {
-    checkRequired(projection[kind] ?? {}, site, ['name']);
-    site.each('items', projection[kind]?.items, checkKeyFile);
+    checkRequired(projection[kind] ?? {}, field, ['name']);
+    field.each('items', projection[kind]?.items, checkKeyFile);
   }
-  site.each<{ path?: string }>('items', projection[kind]?.items, ({ path }, file) => {
+  field.each<{ path?: string }>('items', projection[kind]?.items, ({ path }, file) => {
     if (path) checkUnique(path, file.at('path'), paths, 'path', 'duplicate-path');
   });
 }
 
-function checkKeyFile(file: KeyToPath, site: Site): void {
-  checkRequired(file, site, ['key']);
-  checkFilePath(file.path, site.at('path'));
-  checkMode(file.mode, site.at('mode'));
+function checkKeyFile(file: KeyToPath, field: Field): void {
+  checkRequired(file, field, ['key']);
+  checkFilePath(file.path, field.at('path'));
+  checkMode(file.mode, field.at('mode'));
 }
 
-function checkDownwardFile(file: DownwardAPIVolumeFile, site: Site): void {
-  checkFilePath(file.path, site.at('path'));
-  checkMode(file.mode, site.at('mode'));
-  checkOneOf(file, site, fileContents);
-  if (file.fieldRef) checkFieldRef(file.fieldRef, site.at('fieldRef'), 'volume');
+function checkDownwardFile(file: DownwardAPIVolumeFile, field: Field): void {
+  checkFilePath(file.path, field.at('path'));
+  checkMode(file.mode, field.at('mode'));
+  checkOneOf(file, field, fileContents);
+  if (file.fieldRef) checkFieldRef(file.fieldRef, field.at('fieldRef'), 'volume');
   if (file.resourceFieldRef) {
-    checkResourceFieldRef(file.resourceFieldRef, site.at('resourceFieldRef'), 'volume');
+    checkResourceFieldRef(file.resourceFieldRef, field.at('resourceFieldRef'), 'volume');
   }
 }
 
-function checkMode(mode: number | undefined, site: Site): void {
+function checkMode(mode: number | undefined, field: Field): void {
   if (mode === undefined || (mode >= 0 && mode <= 0o777)) return;
   const cause = `${mode} is not a file mode`;
   if (/^[0-7]{3}$/.test(String(mode))) {
     const decimal = parseInt(String(mode), 8);
     const message = `${cause}: without a leading zero it is read as decimal. Write 0${mode}, or ${decimal} in decimal.`;
-    site.report('invalid-file-mode', message, { repair: site.changeTo(decimal) });
+    field.report('invalid-file-mode', message, { repair: field.changeTo(decimal) });
   } else {
-    site.report(
+    field.report(
       'invalid-file-mode',
       `${cause}. Use 0 to 0777 in octal, which is 0 to 511 in decimal.`,
     );

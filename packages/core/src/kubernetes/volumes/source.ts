@@ -1,5 +1,5 @@
 import type { Volume } from '@yurt-toolkit/schemas';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 
 export type SourceName = Exclude<keyof Volume, 'name'>;
 
@@ -7,7 +7,7 @@ export type SourceName = Exclude<keyof Volume, 'name'>;
 export type SourceChecks = {
   readonly [K in SourceName]: (
     source: NonNullable<Volume[K]>,
-    site: Site,
+    field: Field,
     volumeName: string,
   ) => void;
 };

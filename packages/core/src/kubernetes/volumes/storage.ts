@@ -1,9 +1,9 @@
 import type { ISCSIVolumeSource } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
 import { choicesOf } from '../choices.js';
-import { checkChoice, checkRange, checkRequired, reportConflict } from '../fields.js';
+import { checkChoice, checkRange, checkRequired, reportConflict } from '../field-checks.js';
 import { checkDnsLabel, checkDnsSubdomain, isDnsSubdomain, longestLabel } from '../names.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import type { SourceChecks } from './source.js';
 
 const highestUnit = 255;
@@ -14,142 +14,142 @@ const iscsiName =
 
 /** The volumes that a storage driver provides. */
 export const storageSources = {
-  awsElasticBlockStore(source, site) {
-    checkRequired(source, site, ['volumeID']);
-    checkRange(source.partition, site.at('partition'), 0, highestUnit);
+  awsElasticBlockStore(source, field) {
+    checkRequired(source, field, ['volumeID']);
+    checkRange(source.partition, field.at('partition'), 0, highestUnit);
   },
-  azureDisk(source, site) {
+  azureDisk(source, field) {
     const { cachingMode, kind = 'Shared', diskURI } = source;
-    checkRequired(source, site, ['diskName', 'diskURI']);
+    checkRequired(source, field, ['diskName', 'diskURI']);
     checkChoice(
       cachingMode,
-      site.at('cachingMode'),
+      field.at('cachingMode'),
       choicesOf('AzureDiskVolumeSource', 'cachingMode'),
     );
     const start = kind === 'Managed' ? '/subscriptions/' : 'https://';
     const isKnownKind = checkChoice(
       kind,
-      site.at('kind'),
+      field.at('kind'),
       choicesOf('AzureDiskVolumeSource', 'kind'),
     );
     if (isKnownKind && diskURI && !diskURI.startsWith(start)) {
       refuse(
-        site.at('diskURI'),
+        field.at('diskURI'),
         `The URI of a disk of the kind ${quote(kind)} starts with ${quote(start)}. Correct the URI or the kind.`,
       );
     }
   },
-  azureFile: (source, site) => checkRequired(source, site, ['secretName', 'shareName']),
-  cephfs: (source, site) => checkRequired(source, site, ['monitors']),
-  cinder(source, site) {
-    checkRequired(source, site, ['volumeID']);
-    if (source.secretRef) checkRequired(source.secretRef, site.at('secretRef'), ['name']);
+  azureFile: (source, field) => checkRequired(source, field, ['secretName', 'shareName']),
+  cephfs: (source, field) => checkRequired(source, field, ['monitors']),
+  cinder(source, field) {
+    checkRequired(source, field, ['volumeID']);
+    if (source.secretRef) checkRequired(source.secretRef, field.at('secretRef'), ['name']);
   },
-  csi({ driver, nodePublishSecretRef }, site) {
-    if (!driver) site.at('driver').missing('Name the CSI driver.');
+  csi({ driver, nodePublishSecretRef }, field) {
+    if (!driver) field.at('driver').missing('Name the CSI driver.');
     else if (driver.length > longestLabel || !isDnsSubdomain(driver.toLowerCase())) {
       const message = `${quote(driver)} cannot name a CSI driver. Use a domain name of up to ${longestLabel} characters.`;
-      site.at('driver').report('invalid-name', message);
+      field.at('driver').report('invalid-name', message);
     }
     if (nodePublishSecretRef) {
-      checkDnsSubdomain(nodePublishSecretRef.name, site.at('nodePublishSecretRef', 'name'));
+      checkDnsSubdomain(nodePublishSecretRef.name, field.at('nodePublishSecretRef', 'name'));
     }
   },
-  fc({ targetWWNs = [], wwids = [], lun }, site) {
+  fc({ targetWWNs = [], wwids = [], lun }, field) {
     if (targetWWNs.length === 0) {
-      if (wwids.length === 0) site.at('targetWWNs').missing('List the targets, or use "wwids".');
-    } else if (wwids.length > 0) reportConflict(site.at('wwids'), 'targetWWNs');
+      if (wwids.length === 0) field.at('targetWWNs').missing('List the targets, or use "wwids".');
+    } else if (wwids.length > 0) reportConflict(field.at('wwids'), 'targetWWNs');
     else if (lun === undefined) {
-      site.at('lun').missing('Give the number of the unit at the targets.');
-    } else checkRange(lun, site.at('lun'), 0, highestUnit);
+      field.at('lun').missing('Give the number of the unit at the targets.');
+    } else checkRange(lun, field.at('lun'), 0, highestUnit);
   },
-  flexVolume(source, site) {
-    checkRequired(source, site, ['driver']);
+  flexVolume(source, field) {
+    checkRequired(source, field, ['driver']);
     for (const key of Object.keys(source.options ?? {})) {
       if (!/^([^/]*\.)?(kubernetes|k8s)\.io(\/|$)/i.test(key)) continue;
       refuse(
-        site.at('options', key),
+        field.at('options', key),
         `The option ${quote(key)} is in a domain that Kubernetes reserves. Rename it.`,
       );
     }
   },
-  flocker({ datasetName, datasetUUID }, site) {
+  flocker({ datasetName, datasetUUID }, field) {
     if (!datasetName) {
-      if (!datasetUUID) site.at('datasetName').missing('Name the dataset, or use "datasetUUID".');
-    } else if (datasetUUID) reportConflict(site.at('datasetUUID'), 'datasetName');
+      if (!datasetUUID) field.at('datasetName').missing('Name the dataset, or use "datasetUUID".');
+    } else if (datasetUUID) reportConflict(field.at('datasetUUID'), 'datasetName');
     else if (datasetName.includes('/')) {
-      refuse(site.at('datasetName'), 'The name of a dataset takes no "/". Remove it.');
+      refuse(field.at('datasetName'), 'The name of a dataset takes no "/". Remove it.');
     }
   },
-  gcePersistentDisk(source, site) {
-    checkRequired(source, site, ['pdName']);
-    checkRange(source.partition, site.at('partition'), 0, highestUnit);
+  gcePersistentDisk(source, field) {
+    checkRequired(source, field, ['pdName']);
+    checkRange(source.partition, field.at('partition'), 0, highestUnit);
   },
-  glusterfs: (source, site) => checkRequired(source, site, ['endpoints', 'path']),
+  glusterfs: (source, field) => checkRequired(source, field, ['endpoints', 'path']),
   iscsi: checkIscsi,
-  nfs(source, site) {
-    checkRequired(source, site, ['server', 'path']);
+  nfs(source, field) {
+    checkRequired(source, field, ['server', 'path']);
     if (source.path && !source.path.startsWith('/')) {
       const message = `The path of an NFS export is absolute. Start ${quote(source.path)} with "/".`;
-      site.at('path').report('invalid-path', message);
+      field.at('path').report('invalid-path', message);
     }
   },
-  photonPersistentDisk: (source, site) => checkRequired(source, site, ['pdID']),
-  portworxVolume: (source, site) => checkRequired(source, site, ['volumeID']),
-  quobyte(source, site) {
+  photonPersistentDisk: (source, field) => checkRequired(source, field, ['pdID']),
+  portworxVolume: (source, field) => checkRequired(source, field, ['volumeID']),
+  quobyte(source, field) {
     const { registry, tenant = '' } = source;
-    checkRequired(source, site, ['registry', 'volume']);
+    checkRequired(source, field, ['registry', 'volume']);
     if (
       registry &&
       !registry.split(',').every((pair) => /^(\[[^[\]]*\]|[^:[\]]*):[^:[\]]*$/.test(pair))
     ) {
       refuse(
-        site.at('registry'),
+        field.at('registry'),
         `${quote(registry)} is not a registry. Write "host:port", with commas between several.`,
       );
     }
     if (tenant.length > longestTenant) {
       refuse(
-        site.at('tenant'),
+        field.at('tenant'),
         `The tenant has ${tenant.length} characters. Use its UUID, or up to ${longestTenant}.`,
       );
     }
   },
-  rbd: (source, site) => checkRequired(source, site, ['monitors', 'image']),
-  scaleIO: (source, site) => checkRequired(source, site, ['gateway', 'system', 'volumeName']),
-  storageos({ volumeName, volumeNamespace, secretRef }, site) {
-    checkDnsLabel(volumeName, site.at('volumeName'));
-    if (volumeNamespace) checkDnsLabel(volumeNamespace, site.at('volumeNamespace'));
-    if (secretRef) checkRequired(secretRef, site.at('secretRef'), ['name']);
+  rbd: (source, field) => checkRequired(source, field, ['monitors', 'image']),
+  scaleIO: (source, field) => checkRequired(source, field, ['gateway', 'system', 'volumeName']),
+  storageos({ volumeName, volumeNamespace, secretRef }, field) {
+    checkDnsLabel(volumeName, field.at('volumeName'));
+    if (volumeNamespace) checkDnsLabel(volumeNamespace, field.at('volumeNamespace'));
+    if (secretRef) checkRequired(secretRef, field.at('secretRef'), ['name']);
   },
-  vsphereVolume: (source, site) => checkRequired(source, site, ['volumePath']),
+  vsphereVolume: (source, field) => checkRequired(source, field, ['volumePath']),
 } satisfies Partial<SourceChecks>;
 
-function checkIscsi(source: ISCSIVolumeSource, site: Site, volumeName: string): void {
-  checkRequired(source, site, ['targetPortal', 'iqn']);
-  checkRange(source.lun, site.at('lun'), 0, highestUnit);
-  if (source.iqn) checkIscsiName(source.iqn, site.at('iqn'));
+function checkIscsi(source: ISCSIVolumeSource, field: Field, volumeName: string): void {
+  checkRequired(source, field, ['targetPortal', 'iqn']);
+  checkRange(source.lun, field.at('lun'), 0, highestUnit);
+  if (source.iqn) checkIscsiName(source.iqn, field.at('iqn'));
   if ((source.chapAuthDiscovery || source.chapAuthSession) && source.secretRef === undefined) {
-    site.at('secretRef').missing('Name the Secret with the CHAP credentials.');
+    field.at('secretRef').missing('Name the Secret with the CHAP credentials.');
   }
   if (source.initiatorName === undefined) return;
-  checkIscsiName(source.initiatorName, site.at('initiatorName'));
+  checkIscsiName(source.initiatorName, field.at('initiatorName'));
   if (`${volumeName}:${source.targetPortal ?? ''}`.length > longestIscsiName) {
     refuse(
-      site.at('targetPortal'),
+      field.at('targetPortal'),
       `With "initiatorName", the volume's name and the portal may have ${longestIscsiName - 1} characters together. Shorten one.`,
     );
   }
 }
 
-function checkIscsiName(name: string, site: Site): void {
+function checkIscsiName(name: string, field: Field): void {
   if (iscsiName.test(name)) return;
   refuse(
-    site,
+    field,
     `${quote(name)} is not an iSCSI name. Write it as "iqn.2001-04.com.example:disk", or in the "eui." or "naa." form.`,
   );
 }
 
-function refuse(site: Site, message: string): void {
-  site.report('invalid-volume-source', message);
+function refuse(field: Field, message: string): void {
+  field.report('invalid-volume-source', message);
 }

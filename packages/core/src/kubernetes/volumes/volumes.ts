@@ -2,11 +2,11 @@ import type { Volume } from '@yurt-toolkit/schemas';
 import { unknownChoice } from '../../model/index.js';
 import { checkAmount, checkNotMilliBytes } from '../amounts.js';
 import { choicesOf } from '../choices.js';
-import { checkChoice, checkOneOf, checkRequired, type OneOf } from '../fields.js';
+import { checkChoice, checkOneOf, checkRequired, type OneOf } from '../field-checks.js';
 import { checkUniqueLabel, isDnsLabel } from '../names.js';
 import { checkNoBackstep, checkRelativePath } from '../paths.js';
 import type { PodContext } from '../pod/context.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import { checkEphemeralVolume } from './claims.js';
 import { fileSources } from './files.js';
 import type { SourceChecks, SourceName } from './source.js';
@@ -21,29 +21,33 @@ export interface Volumes {
 const sourceChecks: SourceChecks = {
   ...fileSources,
   ...storageSources,
-  emptyDir({ medium, sizeLimit }, site) {
-    checkAmount(sizeLimit, site.at('sizeLimit'));
-    checkNotMilliBytes(sizeLimit, site.at('sizeLimit'));
+  emptyDir({ medium, sizeLimit }, field) {
+    checkAmount(sizeLimit, field.at('sizeLimit'));
+    checkNotMilliBytes(sizeLimit, field.at('sizeLimit'));
     if (medium && medium !== 'Memory' && !/^HugePages(-|$)/.test(medium)) {
-      site.add(
-        unknownChoice(site.at('medium').path, medium, ['Memory', 'HugePages'], 'unknown-medium'),
+      field.add(
+        unknownChoice(field.at('medium').path, medium, ['Memory', 'HugePages'], 'unknown-medium'),
       );
     }
   },
-  hostPath({ path, type }, site) {
-    if (path) checkNoBackstep(path, site.at('path'));
-    else site.at('path').missing('Name the file or folder on the node.');
+  hostPath({ path, type }, field) {
+    if (path) checkNoBackstep(path, field.at('path'));
+    else field.at('path').missing('Name the file or folder on the node.');
     if (type) {
-      checkChoice(type, site.at('type'), choicesOf('HostPathVolumeSource', 'type').filter(Boolean));
+      checkChoice(
+        type,
+        field.at('type'),
+        choicesOf('HostPathVolumeSource', 'type').filter(Boolean),
+      );
     }
   },
-  gitRepo(source, site) {
-    checkRequired(source, site, ['repository']);
-    checkRelativePath(source.directory, site.at('directory'));
+  gitRepo(source, field) {
+    checkRequired(source, field, ['repository']);
+    checkRelativePath(source.directory, field.at('directory'));
   },
-  persistentVolumeClaim: (source, site) => checkRequired(source, site, ['claimName']),
+  persistentVolumeClaim: (source, field) => checkRequired(source, field, ['claimName']),
   ephemeral: checkEphemeralVolume,
-  image: (source, site) => checkRequired(source, site, ['reference']),
+  image: (source, field) => checkRequired(source, field, ['reference']),
 };
 
 /** A volume that names no source is an empty folder. */
@@ -53,18 +57,18 @@ const sources: OneOf<SourceName> = {
   optional: true,
 };
 
-export function checkVolumes({ spec, additions }: PodContext, site: Site): Volumes {
+export function checkVolumes({ spec, additions }: PodContext, field: Field): Volumes {
   const claims = new Set(additions.claims);
   const byName = new Map<string, 'claim' | 'other'>(
     additions.claims.map((name) => [name, 'claim']),
   );
-  const seen = new Map<string, Site>();
+  const seen = new Map<string, Field>();
   let hasMisnamed = !additions.claims.every(isDnsLabel);
-  site.each('volumes', spec.volumes, (volume, item) => {
+  field.each('volumes', spec.volumes, (volume, item) => {
     const { name = '' } = volume;
     if (claims.has(name)) return;
     byName.set(name, (volume.persistentVolumeClaim ?? volume.ephemeral) ? 'claim' : 'other');
-    if (volume.image !== undefined && !site.has('ImageVolume')) {
+    if (volume.image !== undefined && !field.has('ImageVolume')) {
       byName.set(name, 'other');
       const message =
         'The API server drops this volume and its mounts, unless its feature gate ImageVolume is on. Use another source, or turn this rule off if your cluster has the gate on.';
@@ -73,7 +77,7 @@ export function checkVolumes({ spec, additions }: PodContext, site: Site): Volum
     }
     if (!checkUniqueLabel(name, item.at('name'), seen, 'volume name')) hasMisnamed = true;
     // Older servers store a StatefulSet unchecked, and read the emptied volume back as a folder.
-    if (volume.ephemeral && additions.isOfStatefulSet && !site.has('GenericEphemeralVolume')) {
+    if (volume.ephemeral && additions.isOfStatefulSet && !field.has('GenericEphemeralVolume')) {
       return;
     }
     const source = checkOneOf(volume, item, sources);
@@ -85,8 +89,8 @@ export function checkVolumes({ spec, additions }: PodContext, site: Site): Volum
 function checkSource<K extends SourceName>(
   name: K,
   source: Volume[K],
-  site: Site,
+  field: Field,
   volumeName: string,
 ): void {
-  if (source !== undefined) sourceChecks[name](source, site, volumeName);
+  if (source !== undefined) sourceChecks[name](source, field, volumeName);
 }

@@ -8,11 +8,11 @@ import type {
 import { quote } from '../../model/index.js';
 import { checkSyntaxOfAll } from '../amounts.js';
 import { choicesOf } from '../choices.js';
-import { checkChoiceOrEmpty, checkRange } from '../fields.js';
+import { checkChoiceOrEmpty, checkRange } from '../field-checks.js';
 import { checkFinalizerDomains, checkObjectMeta, type StringMap } from '../metadata.js';
 import { checkDnsLabel, isDnsSubdomain, longestLabel } from '../names.js';
 import type { PodAdditions } from '../pod/context.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import { checkClaimSpec, withUsableSources } from '../volumes/claims.js';
 
 const labelKeys = [
@@ -32,36 +32,37 @@ export function statefulSetAdditions({ volumeClaimTemplates = [] }: StatefulSetS
   };
 }
 
-export function checkStatefulSet({ metadata, spec = {} }: StatefulSet, root: Site): void {
+export function checkStatefulSet({ metadata, spec = {} }: StatefulSet, root: Field): void {
   if (root.judgesPods) checkNameFitsPods(metadata ?? {}, root.at('metadata'));
-  const site = root.at('spec');
+  const field = root.at('spec');
   // It becomes the subdomain of each pod.
-  if (spec.serviceName && (site.judgesPods || site.has('statefulSetTemplateIsChecked'))) {
-    checkDnsLabel(spec.serviceName, site.at('serviceName'));
+  if (spec.serviceName && (field.judgesPods || field.has('statefulSetTemplateIsChecked'))) {
+    checkDnsLabel(spec.serviceName, field.at('serviceName'));
   }
   checkChoiceOrEmpty(
     spec.podManagementPolicy,
-    site.at('podManagementPolicy'),
+    field.at('podManagementPolicy'),
     choicesOf('StatefulSetSpec', 'podManagementPolicy'),
   );
-  if (spec.updateStrategy) checkUpdateStrategy(spec.updateStrategy, site.at('updateStrategy'));
-  if (site.has('StatefulSetMinReadySeconds')) {
-    checkRange(spec.minReadySeconds, site.at('minReadySeconds'), 0);
+  if (spec.updateStrategy) checkUpdateStrategy(spec.updateStrategy, field.at('updateStrategy'));
+  if (field.has('StatefulSetMinReadySeconds')) {
+    checkRange(spec.minReadySeconds, field.at('minReadySeconds'), 0);
   }
-  if (site.has('StatefulSetStartOrdinal')) {
-    checkRange(spec.ordinals?.start, site.at('ordinals', 'start'), 0);
+  if (field.has('StatefulSetStartOrdinal')) {
+    checkRange(spec.ordinals?.start, field.at('ordinals', 'start'), 0);
   }
   const retention = spec.persistentVolumeClaimRetentionPolicy;
-  if (retention !== undefined && site.has('StatefulSetAutoDeletePVC')) {
+  if (retention !== undefined && field.has('StatefulSetAutoDeletePVC')) {
     for (const event of ['whenDeleted', 'whenScaled'] as const) {
-      checkChoiceOrEmpty(retention[event], site.at('persistentVolumeClaimRetentionPolicy', event), [
-        'Retain',
-        'Delete',
-      ]);
+      checkChoiceOrEmpty(
+        retention[event],
+        field.at('persistentVolumeClaimRetentionPolicy', event),
+        ['Retain', 'Delete'],
+      );
     }
   }
   const names = new Set<string | undefined>();
-  site.each('volumeClaimTemplates', spec.volumeClaimTemplates, (claim, item) => {
+  field.each('volumeClaimTemplates', spec.volumeClaimTemplates, (claim, item) => {
     checkClaimTemplate(claim, item, spec.selector?.matchLabels);
     const name = claim.metadata?.name;
     if (name && names.has(name)) {
@@ -72,46 +73,49 @@ export function checkStatefulSet({ metadata, spec = {} }: StatefulSet, root: Sit
   });
 }
 
-function checkNameFitsPods({ name, generateName = '' }: ObjectMeta, metadata: Site): void {
-  const site = metadata.at(name ? 'name' : 'generateName');
+function checkNameFitsPods({ name, generateName = '' }: ObjectMeta, metadata: Field): void {
+  const field = metadata.at(name ? 'name' : 'generateName');
   const full = name ? name : generateName + generatedSuffix;
   if (!isDnsSubdomain(full)) return;
   if (full.includes('.')) {
     const message = `The StatefulSet ${quote(full)} has a dot in its name, which the host names of its pods cannot have. Remove the dot.`;
-    site.report('generated-name-invalid', message);
+    field.report('generated-name-invalid', message);
   } else if (full.length > longestName) {
     const message = `The StatefulSet ${quote(full)} has a name of ${full.length} characters, and its pods cannot be created with more than ${longestName}. Shorten it by ${full.length - longestName}.`;
-    site.report('generated-name-invalid', message);
+    field.report('generated-name-invalid', message);
   }
 }
 
-function checkUpdateStrategy({ type, rollingUpdate }: StatefulSetUpdateStrategy, site: Site): void {
-  checkChoiceOrEmpty(type, site.at('type'), choicesOf('StatefulSetUpdateStrategy', 'type'));
+function checkUpdateStrategy(
+  { type, rollingUpdate }: StatefulSetUpdateStrategy,
+  field: Field,
+): void {
+  checkChoiceOrEmpty(type, field.at('type'), choicesOf('StatefulSetUpdateStrategy', 'type'));
   if (type === 'OnDelete' && rollingUpdate !== undefined) {
     const message =
       'The type "OnDelete" takes no "rollingUpdate". Remove it, or use the type "RollingUpdate".';
-    site.at('rollingUpdate').report('invalid-strategy', message);
-  } else checkRange(rollingUpdate?.partition, site.at('rollingUpdate', 'partition'), 0);
+    field.at('rollingUpdate').report('invalid-strategy', message);
+  } else checkRange(rollingUpdate?.partition, field.at('rollingUpdate', 'partition'), 0);
 }
 
 function checkClaimTemplate(
   { metadata = {}, spec, status }: PersistentVolumeClaim,
-  site: Site,
+  field: Field,
   selected: StringMap = {},
 ): void {
-  if (site.has('statefulSetClaimsAreChecked')) checkClaimSpec(spec, site.at('spec'));
-  else if (site.judgesPods) checkClaimSpec(spec && withUsableSources(spec), site.at('spec'));
-  checkSyntaxOfAll(status?.capacity, site.at('status', 'capacity'));
-  checkSyntaxOfAll(status?.allocatedResources, site.at('status', 'allocatedResources'));
-  if (!site.judgesPods) return;
-  checkDnsLabel(metadata.name, site.at('metadata', 'name'));
+  if (field.has('statefulSetClaimsAreChecked')) checkClaimSpec(spec, field.at('spec'));
+  else if (field.judgesPods) checkClaimSpec(spec && withUsableSources(spec), field.at('spec'));
+  checkSyntaxOfAll(status?.capacity, field.at('status', 'capacity'));
+  checkSyntaxOfAll(status?.allocatedResources, field.at('status', 'allocatedResources'));
+  if (!field.judgesPods) return;
+  checkDnsLabel(metadata.name, field.at('metadata', 'name'));
   // The controller gives each claim its own name, and the set's namespace and selected labels.
   const ownLabels = Object.entries(metadata.labels ?? {}).filter(
     ([key]) => !Object.hasOwn(selected, key),
   );
   checkObjectMeta(
     { ...metadata, labels: Object.fromEntries(ownLabels), name: undefined, namespace: undefined },
-    site.at('metadata'),
+    field.at('metadata'),
   );
-  checkFinalizerDomains(metadata.finalizers, site.at('metadata'));
+  checkFinalizerDomains(metadata.finalizers, field.at('metadata'));
 }

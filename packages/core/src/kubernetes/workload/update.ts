@@ -2,7 +2,7 @@ import type { PersistentVolumeClaim, StatefulSetSpec } from '@yurt-toolkit/schem
 import { deepEqual, isList, isObject, quote } from '../../model/index.js';
 import type { Amounts } from '../amounts.js';
 import { parseQuantity } from '../quantity.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import { isStatefulSet, type Workload } from './workload.js';
 
 /** Each field that cannot change, as the server sees it once it has applied its defaults. */
@@ -21,7 +21,7 @@ const ofOlderStatefulSet: FrozenFields = {
 };
 
 /** Only the rules that an update adds to those of `checkWorkload`. */
-export function checkWorkloadUpdate(workload: Workload, old: Workload, root: Site): void {
+export function checkWorkloadUpdate(workload: Workload, old: Workload, root: Field): void {
   const ofSet = root.has('statefulSetHistoryLimitCanChange') ? ofStatefulSet : ofOlderStatefulSet;
   for (const [field, stored] of Object.entries(isStatefulSet(workload) ? ofSet : ofEveryWorkload)) {
     if (deepEqual(stored(workload.spec ?? {}), stored(old.spec ?? {}))) continue;

@@ -1,12 +1,12 @@
 import type { Deployment, LabelSelector, PodSpec, StatefulSet } from '@yurt-toolkit/schemas';
 import { ownValue, quote } from '../../model/index.js';
-import { checkRange } from '../fields.js';
+import { checkRange } from '../field-checks.js';
 import { checkFinalizerDomains, checkObjectMeta, type StringMap } from '../metadata.js';
 import { isLabelValue, isQualifiedName } from '../names.js';
 import { checkFieldsOfClasses } from '../pod/scheduling.js';
 import { checkPodMetadata, checkPodTemplate } from '../pod/template.js';
 import { checkLabelSelector, matchesExpression } from '../selectors.js';
-import type { Site } from '../site.js';
+import type { Field } from '../field.js';
 import { checkDeploymentSpec, deploymentAdditions } from './deployment.js';
 import { checkStatefulSet, statefulSetAdditions } from './stateful-set.js';
 
@@ -16,67 +16,67 @@ export function isStatefulSet(workload: Workload): workload is StatefulSet {
   return workload.kind === 'StatefulSet';
 }
 
-export function checkWorkload(workload: Workload, root: Site): void {
+export function checkWorkload(workload: Workload, root: Field): void {
   if (root.judgesPods) checkMetadata(workload, root.at('metadata'));
-  const site = root.at('spec');
+  const field = root.at('spec');
   const { spec } = workload;
   if (spec === undefined) {
-    site.missing('Give the "selector" and the "template" of the pods.');
+    field.missing('Give the "selector" and the "template" of the pods.');
     return;
   }
-  checkRange(spec.replicas, site.at('replicas'), 0);
+  checkRange(spec.replicas, field.at('replicas'), 0);
   let additions = deploymentAdditions;
   if (isStatefulSet(workload)) {
     checkStatefulSet(workload, root);
     additions = statefulSetAdditions(spec);
-  } else checkDeploymentSpec(spec, site);
+  } else checkDeploymentSpec(spec, field);
 
   const { selector, template } = spec;
-  const isUsable = checkSelector(selector, site.at('selector'));
+  const isUsable = checkSelector(selector, field.at('selector'));
   if (template === undefined) {
-    site.at('template').missing('Describe the pods to create.');
+    field.at('template').missing('Describe the pods to create.');
     return;
   }
-  if (selector && isUsable) checkSelectsPods(selector, template.metadata?.labels, site);
+  if (selector && isUsable) checkSelectsPods(selector, template.metadata?.labels, field);
   const isSeen =
-    site.judgesPods || !additions.isOfStatefulSet || site.has('statefulSetTemplateIsChecked');
-  if (isSeen) checkPodTemplate(template, site.at('template'), additions);
-  else checkPodMetadata(template.metadata, site.at('template', 'metadata'));
-  if (template.spec !== undefined) checkRunsForever(template.spec, site.at('template', 'spec'));
+    field.judgesPods || !additions.isOfStatefulSet || field.has('statefulSetTemplateIsChecked');
+  if (isSeen) checkPodTemplate(template, field.at('template'), additions);
+  else checkPodMetadata(template.metadata, field.at('template', 'metadata'));
+  if (template.spec !== undefined) checkRunsForever(template.spec, field.at('template', 'spec'));
 }
 
-function checkMetadata({ metadata }: Workload, site: Site): void {
-  if (!metadata?.name && !metadata?.generateName) site.at('name').missing();
-  checkObjectMeta(metadata, site);
-  checkFinalizerDomains(metadata?.finalizers, site);
+function checkMetadata({ metadata }: Workload, field: Field): void {
+  if (!metadata?.name && !metadata?.generateName) field.at('name').missing();
+  checkObjectMeta(metadata, field);
+  checkFinalizerDomains(metadata?.finalizers, field);
 }
 
 /** Returns whether the selector is valid. */
-function checkSelector(selector: LabelSelector | undefined, site: Site): boolean {
+function checkSelector(selector: LabelSelector | undefined, field: Field): boolean {
   if (selector === undefined) {
-    site.missing('Repeat the labels of the pod template under "selector.matchLabels".');
+    field.missing('Repeat the labels of the pod template under "selector.matchLabels".');
     return false;
   }
   if (!selector.matchExpressions?.length && Object.keys(selector.matchLabels ?? {}).length === 0) {
     const message =
       'An empty selector would take every pod of the namespace. Repeat the labels of the pod template under "matchLabels".';
-    site.report('invalid-selector', message);
+    field.report('invalid-selector', message);
     return false;
   }
-  return site.passes(() => checkLabelSelector(selector, site));
+  return field.passes(() => checkLabelSelector(selector, field));
 }
 
 function checkSelectsPods(
   selector: LabelSelector,
   labels: StringMap | undefined,
-  spec: Site,
+  spec: Field,
 ): void {
   const fault = findMismatch(selector, labels);
   // A malformed label has its own finding, and is probably the one that the selector wants.
   if (fault === undefined || Object.entries(labels ?? {}).some(isMalformedLabel)) return;
-  const labelsSite = spec.at('template', 'metadata').at('labels');
-  const site = ownValue(labels, fault.key) === undefined ? labelsSite : labelsSite.at(fault.key);
-  site.report(
+  const labelsField = spec.at('template', 'metadata').at('labels');
+  const field = ownValue(labels, fault.key) === undefined ? labelsField : labelsField.at(fault.key);
+  field.report(
     'selector-mismatch',
     `${fault.cause}, so the workload would not find its own pods. Make the labels and the selector agree.`,
     {
@@ -109,17 +109,17 @@ function findMismatch(
     : { key, cause: `The pod template fails the selector's test of the label ${quote(key)}` };
 }
 
-function checkRunsForever(spec: PodSpec, site: Site): void {
+function checkRunsForever(spec: PodSpec, field: Field): void {
   if (spec.restartPolicy && spec.restartPolicy !== 'Always') {
-    const policy = site.at('restartPolicy');
+    const policy = field.at('restartPolicy');
     const message = `The pods of a workload always restart, so "restartPolicy" cannot be ${quote(spec.restartPolicy)}. Use "Always", or a Job for work that ends.`;
     policy.report('invalid-restart-policy', message, { repair: policy.changeTo('Always') });
   }
   if (spec.activeDeadlineSeconds !== undefined) {
-    const deadline = site.at('activeDeadlineSeconds');
+    const deadline = field.at('activeDeadlineSeconds');
     const message =
       'The pods of a workload run until they are replaced, and take no "activeDeadlineSeconds". Remove it.';
     deadline.report('forbidden-field', message, { anchor: 'key', repair: deadline.removal() });
   }
-  if (site.judgesPods) checkFieldsOfClasses(spec, site);
+  if (field.judgesPods) checkFieldsOfClasses(spec, field);
 }

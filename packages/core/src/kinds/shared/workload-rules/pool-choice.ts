@@ -4,7 +4,7 @@ import {
   matchesSelector,
   validateLabelSelector,
 } from '../../../kubernetes/index.js';
-import { Site } from '../../../kubernetes/site.js';
+import { Field } from '../../../kubernetes/field.js';
 import { type Finding, type Path, poolTypeLabel, quote, quoteSome } from '../../../model/index.js';
 import { checkPoolExists } from '../pool-reference.js';
 import { labelsOf, selectorPath } from '../render/pools.js';
@@ -98,7 +98,7 @@ function checkTypeLabel(
 ): boolean {
   const type = matchLabels?.[poolTypeLabel];
   if ((type !== 'Edge' && type !== 'Cloud') || !hasTrait(target, 'poolHasTypeLabel')) return true;
-  const label = Site.of([...path, 'matchLabels', poolTypeLabel], report);
+  const label = Field.of([...path, 'matchLabels', poolTypeLabel], report);
   const meant = type.toLowerCase();
   const message = `This selector matches no NodePool: a pool's type label is always in lower case. Write ${quote(meant)}.`;
   label.report('selector-matches-no-pool', message, { repair: label.changeTo(meant) });

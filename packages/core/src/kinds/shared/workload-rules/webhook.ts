@@ -4,7 +4,7 @@ import {
   validateWorkload,
   type ValidationOptions,
 } from '../../../kubernetes/index.js';
-import { Site } from '../../../kubernetes/site.js';
+import { Field } from '../../../kubernetes/field.js';
 import { formatPath, type Report } from '../../../model/index.js';
 import { dropUnknownFields } from '../../../schema/index.js';
 import { stepsOfTweaks } from '../../app-set/tweaks.js';
@@ -36,7 +36,7 @@ export function checkAsWebhook(blueprint: Blueprint, context: Context): void {
     const alone = tweaks.length === 0 ? [[]] : tweaks.map((tweak) => stepsOfTweaks([tweak]));
     checkBare(blueprint, alone, validateWorkload, context);
   } else if (template.kind === 'Deployment') {
-    const pod = Site.of([...template.path, ...podSpecPath], context.report);
+    const pod = Field.of([...template.path, ...podSpecPath], context.report);
     checkStartupProbes(template.spec.template?.spec, pod);
     checkBare(blueprint, [[]], judgePods, context);
   }

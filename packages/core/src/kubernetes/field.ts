@@ -27,20 +27,20 @@ interface Root {
   findings: number;
 }
 
-/** A place in the object being checked. Its path is only put together when a fault is reported. */
-export class Site {
+/** A field of the object being checked. Its path is only put together when a fault is reported. */
+export class Field {
   private constructor(
     private readonly root: Root,
-    private readonly parent?: Site,
+    private readonly parent?: Field,
     private readonly step?: Step,
   ) {}
 
-  static of(path: Path, report: Report, options: ValidationOptions = newestServer): Site {
-    return new Site({ path, options, report, findings: 0 });
+  static of(path: Path, report: Report, options: ValidationOptions = newestServer): Field {
+    return new Field({ path, options, report, findings: 0 });
   }
 
-  at(step: Step, next?: Step): Site {
-    const child = new Site(this.root, this, step);
+  at(step: Step, next?: Step): Field {
+    const child = new Field(this.root, this, step);
     return next === undefined ? child : child.at(next);
   }
 
@@ -50,7 +50,7 @@ export class Site {
   }
 
   /** The name of the field, or of the list that holds the item. */
-  get field(): string {
+  get key(): string {
     if (typeof this.step === 'string') return this.step;
     return this.path.findLast((step) => typeof step === 'string') ?? 'value';
   }
@@ -66,12 +66,12 @@ export class Site {
 
   /** Calls `check` on each item of the list at `field`. */
   each<T>(
-    field: string,
+    key: string,
     items: readonly T[] | undefined,
-    check: (item: T, site: Site) => void,
+    check: (item: T, field: Field) => void,
   ): void {
     if (items === undefined) return;
-    const list = this.at(field);
+    const list = this.at(key);
     items.forEach((item, index) => check(item, list.at(index)));
   }
 
@@ -93,7 +93,7 @@ export class Site {
   }
 
   missing(advice = 'Give it a value.'): void {
-    this.report('missing-field', `${quote(this.field)} is required. ${advice}`);
+    this.report('missing-field', `${quote(this.key)} is required. ${advice}`);
   }
 
   changeTo(value: string | number | boolean): Repair {
@@ -101,20 +101,20 @@ export class Site {
   }
 
   removal(): Repair {
-    return removal(this.path, `Remove ${quote(this.field)}`);
+    return removal(this.path, `Remove ${quote(this.key)}`);
   }
 }
 
 /** Gives a check the signature that code outside this folder uses. */
 export function byPath<T>(
-  check: (value: T, site: Site) => void,
+  check: (value: T, field: Field) => void,
 ): (value: T, path: Path, report: Report) => void {
-  return (value, path, report) => check(value, Site.of(path, report));
+  return (value, path, report) => check(value, Field.of(path, report));
 }
 
 /** The same, for a check whose verdict depends on the options. */
 export function byPathWithOptions<T>(
-  check: (value: T, site: Site) => void,
+  check: (value: T, field: Field) => void,
 ): (value: T, path: Path, options: ValidationOptions, report: Report) => void {
-  return (value, path, options, report) => check(value, Site.of(path, report, options));
+  return (value, path, options, report) => check(value, Field.of(path, report, options));
 }
