@@ -1,10 +1,5 @@
-import { type Kind, latestRelease, type Resource, type Target } from '@yurt-toolkit/schemas';
-import type { Scope } from '../kinds/index.js';
-import { resourceRules } from '../kinds/rules.js';
-import { checkMetadata } from '../kinds/shared/metadata.js';
-import type { Rule, RuleContext } from '../kinds/shared/rule.js';
-import { workloadRules } from '../kinds/shared/workload-rules/index.js';
-import { checkWellKnownKeys } from '../kinds/well-known-keys/rules.js';
+import { latestRelease, type Resource, type Target } from '@yurt-toolkit/schemas';
+import { checkWellKnownKeys, runRules, type Scope } from '../kinds/index.js';
 import {
   blameVariable,
   type Finding,
@@ -34,10 +29,6 @@ export interface RatedFinding extends Finding {
 export interface ObjectCheck extends ObjectAnalysis {
   readonly findings: readonly RatedFinding[];
 }
-
-const rulesByKind = { ...workloadRules, ...resourceRules } as Partial<
-  Record<Kind, readonly Rule<Resource>[]>
->;
 
 /** Checks an object that has no text, such as one from a cluster or an admission request. */
 export function checkObject(
@@ -101,12 +92,6 @@ export function findingsOf(
   if (!variables) found = found.map((finding) => blameVariable(finding, object));
   if (writtenPath) found = found.map((finding) => mapPaths(finding, writtenPath));
   return [...analysis.findings, ...found];
-}
-
-function runRules(resource: Resource, context: RuleContext): void {
-  checkMetadata(resource, context);
-  checkWellKnownKeys(resource, context);
-  for (const rule of rulesByKind[resource.kind] ?? []) rule(resource, context);
 }
 
 function targetForOtherKinds({ openyurt, kubernetes }: Settings): Target {

@@ -1,12 +1,15 @@
-import type { Resource } from '@yurt-toolkit/schemas';
+import type { Resource, Target } from '@yurt-toolkit/schemas';
 import { quote, UserError } from '../model/index.js';
-import { appSetLinks } from './app-set/conversion.js';
-import { gatewayLinks } from './gateway/conversion.js';
-import { nodePoolLinks } from './node-pool/conversion.js';
-import { platformAdminLinks } from './platform-admin/conversion.js';
+import { appSetVersions } from './app-set/conversion.js';
+import { alphaSetLosses } from './app-set/conversion-losses.js';
+import { gatewayVersions } from './gateway/conversion.js';
+import { nodePoolVersions } from './node-pool/conversion.js';
+import { nodePoolLosses } from './node-pool/conversion-losses.js';
+import { platformAdminVersions } from './platform-admin/conversion.js';
 import { fieldsToCarry, pack, restore, unpack } from './shared/conversion/carried.js';
 import { type Fields, withFields } from './shared/conversion/fields.js';
-import type { Link, Step } from './shared/conversion/step.js';
+import type { Loss } from './shared/conversion/loss.js';
+import type { VersionPair, Step } from './shared/conversion/step.js';
 
 interface Move {
   readonly from: string;
@@ -16,11 +19,11 @@ interface Move {
 }
 
 /** Each kind's versions form a chain, oldest first. */
-const chains = new Map<unknown, readonly Link[]>([
-  ['NodePool', nodePoolLinks],
-  ['Gateway', gatewayLinks],
-  ['PlatformAdmin', platformAdminLinks],
-  ['YurtAppSet', appSetLinks],
+const chains = new Map<unknown, readonly VersionPair[]>([
+  ['NodePool', nodePoolVersions],
+  ['Gateway', gatewayVersions],
+  ['PlatformAdmin', platformAdminVersions],
+  ['YurtAppSet', appSetVersions],
 ]);
 
 type Converted<R extends Resource, V extends string> = string extends V
@@ -49,17 +52,17 @@ export function convertObject(object: Fields, apiVersion: string): Fields | unde
   if (object.apiVersion === apiVersion) return object;
   const moves = route(chains.get(object.kind) ?? [], object.apiVersion, apiVersion);
   if (moves.length === 0) return undefined;
-  let { bare, cargo } = unpack(object);
+  let { bare, carried } = unpack(object);
   for (const { from, to, step, wayBack } of moves) {
-    const next = restore(bare, step, cargo[to]);
-    cargo = withFields(cargo, { [to]: undefined, [from]: fieldsToCarry(bare, next, wayBack) });
+    const next = restore(bare, step, carried[to]);
+    carried = withFields(carried, { [to]: undefined, [from]: fieldsToCarry(bare, next, wayBack) });
     bare = next;
   }
-  return pack({ ...bare, apiVersion }, cargo);
+  return pack({ ...bare, apiVersion }, carried);
 }
 
-function route(chain: readonly Link[], from: unknown, to: string): Move[] {
-  const versions: unknown[] = [...chain.map((link) => link.older), chain.at(-1)?.newer];
+function route(chain: readonly VersionPair[], from: unknown, to: string): Move[] {
+  const versions: unknown[] = [...chain.map((pair) => pair.older), chain.at(-1)?.newer];
   const [start, end] = [versions.indexOf(from), versions.indexOf(to)];
   if (start < 0 || end < 0) return [];
   if (start < end) {
@@ -71,4 +74,12 @@ function route(chain: readonly Link[], from: unknown, to: string): Move[] {
     .slice(end, start)
     .map(({ older, newer, up, down }) => ({ from: newer, to: older, step: down, wayBack: up }))
     .reverse();
+}
+
+/** What the target's own conversion silently drops, or misreads, when it stores this resource. */
+export function upstreamLosses(resource: Resource, target: Target): Loss[] {
+  if (resource.kind === 'NodePool') return nodePoolLosses(resource, target);
+  const isAlphaSet =
+    resource.kind === 'YurtAppSet' && resource.apiVersion === 'apps.openyurt.io/v1alpha1';
+  return isAlphaSet ? alphaSetLosses(resource, target) : [];
 }

@@ -21,7 +21,7 @@ export {
   type EdgexObject,
   topologyPoolFor,
 } from './platform-admin/edgex/objects.js';
-export { type PlatformAdmin, poolsOfAdmin } from './platform-admin/edgex/order.js';
+export { type PlatformAdmin, poolsOfAdmin } from './platform-admin/edgex/request.js';
 export { type EdgexPlan, type Installation, planEdgex } from './platform-admin/edgex/plan.js';
 export {
   allEdgexVersions,
@@ -36,11 +36,9 @@ export {
 export { render, type RenderOptions, selectedPools } from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
 export { conversionAnnotation } from './shared/conversion/carried.js';
-export {
-  type Loss,
-  upstreamLosses,
-  upstreamPoolNames,
-} from './shared/conversion/upstream-losses.js';
+export type { Loss } from './shared/conversion/loss.js';
+export { upstreamLosses } from './convert.js';
+export { upstreamPoolNames } from './app-set/conversion-losses.js';
 export { createScope, type ScopeOptions } from './shared/create-scope.js';
 export { identityOf } from './shared/identity.js';
 export { wellKnownKeys } from './shared/render/keys.js';
@@ -62,3 +60,5 @@ export {
 } from './shared/render/resource.js';
 export { type Revision, revisionOf, samePodTemplate } from './shared/render/revision.js';
 export type { EdgexSupplies, Scope, ScopeEntry } from './shared/scope.js';
+export { runRules } from './rules.js';
+export { checkWellKnownKeys } from './well-known-keys/rules.js';

@@ -1,7 +1,7 @@
 import type { Resource, Target } from '@yurt-toolkit/schemas';
 import { isFramework } from './platform-admin/edgex/keys.js';
 import type { ComponentSet, EdgexObject } from './platform-admin/edgex/objects.js';
-import type { PlatformAdmin } from './platform-admin/edgex/order.js';
+import type { PlatformAdmin } from './platform-admin/edgex/request.js';
 import { render } from './render.js';
 import type { Rendering, Workload } from './shared/render/rendering.js';
 import type { Scope } from './shared/scope.js';

@@ -4,7 +4,7 @@ import { decode } from '../schema/index.js';
 import { overriderOf } from './app-overrider/render.js';
 import { staleLegacy, unfold } from './app-set/stored-form.js';
 import type { EdgexObject } from './platform-admin/edgex/objects.js';
-import type { PlatformAdmin } from './platform-admin/edgex/order.js';
+import type { PlatformAdmin } from './platform-admin/edgex/request.js';
 import { renderPlatformAdmin } from './platform-admin/render.js';
 import {
   type Blueprint,

@@ -1,92 +1,45 @@
-import type { Kind, ResourceOfKind } from '@yurt-toolkit/schemas';
-import { checkDevice, checkDockPool, checkManaged } from './device/rules.js';
-import { checkDeviceProfile } from './device/rules-profile.js';
-import { checkGatewayAdmission, checkGatewayUpdate } from './gateway/rules.js';
-import {
-  checkExtraCidrs,
-  checkGatewayElection,
-  checkGatewayMembers,
-} from './gateway/rules-operation.js';
+import type { Kind, Resource, ResourceOfKind } from '@yurt-toolkit/schemas';
+import { checkOverrider } from './app-overrider/rules.js';
+import { deviceProfileRules, deviceRules, deviceServiceRules } from './device/rules.js';
+import { gatewayRules } from './gateway/rules.js';
+import { operationRules } from './gateway/rules-operation.js';
 import { checkIngress } from './ingress/rules.js';
-import { checkNodeBucket, checkPoolService } from './node-bucket/rules.js';
-import {
-  checkHostNetwork,
-  checkNodeSettings,
-  checkOverwrittenPoolFields,
-  checkPoolType,
-} from './node-pool/rules.js';
+import { checkNodeBucket } from './node-bucket/rules.js';
+import { nodePoolRules } from './node-pool/rules.js';
 import { checkLeaders } from './node-pool/rules-leaders.js';
 import { checkPoolUpdate } from './node-pool/rules-update.js';
-import {
-  checkAdminUpdate,
-  checkIgnoredSettings,
-  checkPlatform,
-  checkSharedFramework,
-} from './platform-admin/rules.js';
+import { platformAdminRules } from './platform-admin/rules.js';
 import { checkComponents } from './platform-admin/rules-components.js';
-import { checkAdminPools, checkRemovedPools } from './platform-admin/rules-pools.js';
-import {
-  checkAdditions,
-  checkCatalogue,
-  checkFramework,
-  checkRegistry,
-} from './platform-admin/rules-sources.js';
-import { checkConversionLosses } from './shared/conversion/rules.js';
-import type { Rule } from './shared/rule.js';
-import {
-  checkManifestName,
-  checkMaxUnavailable,
-  checkSetName,
-  checkSimilarNames,
-  checkStaticSetAdmission,
-  checkStaticSetUpdate,
-} from './static-set/rules.js';
-import { checkPodIdentity, checkStaticPod } from './static-set/rules-pod.js';
+import { adminPoolRules } from './platform-admin/rules-pools.js';
+import { edgexSourceRules } from './platform-admin/rules-sources.js';
+import { checkPoolService } from './pool-service/rules.js';
+import { checkMetadata } from './shared/metadata.js';
+import type { Rule, RuleContext } from './shared/rule.js';
+import { checkWorkloadResource } from './shared/workload-rules/resource.js';
+import { staticSetRules } from './static-set/rules.js';
+import { staticPodRules } from './static-set/rules-pod.js';
+import { checkWellKnownKeys } from './well-known-keys/rules.js';
 
-export const resourceRules: { readonly [K in Kind]?: readonly Rule<ResourceOfKind<K>>[] } = {
-  NodePool: [
-    checkPoolType,
-    checkNodeSettings,
-    checkOverwrittenPoolFields,
-    checkHostNetwork,
-    checkLeaders,
-    checkConversionLosses,
-    checkPoolUpdate,
-  ],
+const rulesByKind: { readonly [K in Kind]: readonly Rule<ResourceOfKind<K>>[] } = {
+  YurtAppSet: [checkWorkloadResource],
+  UnitedDeployment: [checkWorkloadResource],
+  YurtAppDaemon: [checkWorkloadResource],
+  YurtAppOverrider: [checkOverrider],
+  NodePool: [...nodePoolRules, checkLeaders, checkPoolUpdate],
   NodeBucket: [checkNodeBucket],
-  YurtStaticSet: [
-    checkStaticSetAdmission,
-    checkManifestName,
-    checkMaxUnavailable,
-    checkPodIdentity,
-    checkStaticPod,
-    checkSetName,
-    checkSimilarNames,
-    checkStaticSetUpdate,
-  ],
+  YurtStaticSet: [...staticSetRules, ...staticPodRules],
   YurtIngress: [checkIngress],
-  PlatformAdmin: [
-    checkPlatform,
-    checkAdminPools,
-    checkComponents,
-    checkCatalogue,
-    checkFramework,
-    checkAdditions,
-    checkRegistry,
-    checkIgnoredSettings,
-    checkSharedFramework,
-    checkAdminUpdate,
-    checkRemovedPools,
-  ],
-  Device: [checkDockPool, checkManaged, checkDevice],
-  DeviceService: [checkDockPool, checkManaged],
-  DeviceProfile: [checkDockPool, checkDeviceProfile],
-  Gateway: [
-    checkGatewayAdmission,
-    checkGatewayMembers,
-    checkGatewayElection,
-    checkExtraCidrs,
-    checkGatewayUpdate,
-  ],
+  PlatformAdmin: [...platformAdminRules, ...adminPoolRules, checkComponents, ...edgexSourceRules],
+  Device: deviceRules,
+  DeviceService: deviceServiceRules,
+  DeviceProfile: deviceProfileRules,
+  Gateway: [...gatewayRules, ...operationRules],
   PoolService: [checkPoolService],
 };
+
+export function runRules(resource: Resource, context: RuleContext): void {
+  checkMetadata(resource, context);
+  checkWellKnownKeys(resource, context);
+  const rules = rulesByKind[resource.kind] as readonly Rule<Resource>[];
+  for (const rule of rules) rule(resource, context);
+}

@@ -3,16 +3,11 @@ import { setOwn } from '../model/index.js';
 import { defaultPullPolicy } from './images.js';
 import { formatQuantity, parseQuantity, roundUpToMillis } from './quantity.js';
 
-export interface PodDefaultOptions {
-  /** As OpenYurt's webhooks do it: containers pull `Always`, and startup probes are left alone. */
-  readonly asOpenYurt?: boolean;
-}
-
 export const defaultGracePeriod = 30;
 const defaultFileMode = 0o644;
 
 /** A copy of a pod template's spec, with the defaults that the API server gives it. */
-export function withPodDefaults(podSpec: PodSpec, { asOpenYurt }: PodDefaultOptions = {}): PodSpec {
+export function withPodDefaults(podSpec: PodSpec): PodSpec {
   // Not structuredClone, which would keep values that YAML aliases share as one object.
   const spec = JSON.parse(JSON.stringify(podSpec)) as PodSpec;
   fill(spec, {
@@ -22,13 +17,8 @@ export function withPodDefaults(podSpec: PodSpec, { asOpenYurt }: PodDefaultOpti
     securityContext: {},
   });
   spec.terminationGracePeriodSeconds ??= defaultGracePeriod;
-  if (asOpenYurt) {
-    spec.containers?.forEach((container) => fill(container, { imagePullPolicy: 'Always' }));
-  }
-  for (const container of [...(spec.initContainers ?? []), ...(spec.containers ?? [])]) {
-    fillContainer(container);
-    if (!asOpenYurt) fillProbe(container.startupProbe);
-  }
+  spec.initContainers?.forEach(fillContainer);
+  spec.containers?.forEach(fillContainer);
   spec.volumes?.forEach(fillVolume);
   roundAmounts(spec.overhead);
   return spec;
@@ -54,6 +44,7 @@ function fillContainer(container: Container): void {
   roundAmounts(container.resources?.requests);
   fillProbe(container.livenessProbe);
   fillProbe(container.readinessProbe);
+  fillProbe(container.startupProbe);
   fillHttpGet(container.lifecycle?.postStart);
   fillHttpGet(container.lifecycle?.preStop);
 }

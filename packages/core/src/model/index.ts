@@ -2,6 +2,7 @@ export * from './choice.js';
 export type * from './diagnostic.js';
 export * from './errors.js';
 export type * from './finding.js';
+export * from './group.js';
 export * from './harmless.js';
 export * from './json.js';
 export * from './keys.js';

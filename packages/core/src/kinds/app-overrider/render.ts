@@ -1,6 +1,7 @@
 import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
-import type { Path } from '../../model/index.js';
+import { groupBy, type Path } from '../../model/index.js';
 import { identityOf } from '../shared/identity.js';
+import { lookupBy } from '../shared/lookup.js';
 import { isBetaSet, type WorkloadResource } from '../shared/render/resource.js';
 import { patchStep, type Step, type Subject } from '../shared/render/steps.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
@@ -13,7 +14,11 @@ export interface Override {
   readonly steps: readonly Step[];
 }
 
-const indexByScope = new WeakMap<Scope, Map<string, OverriderEntry[]>>();
+const withSubject = lookupBy<YurtAppOverriderV1alpha1>(({ subject: { kind, name }, metadata }) =>
+  kind === 'YurtAppSet' || kind === 'YurtAppDaemon'
+    ? [identityOf(kind, name, metadata.namespace)]
+    : [],
+);
 
 /** The overriders whose subject has this kind and name, in input order. */
 export function overridersNaming(
@@ -23,22 +28,7 @@ export function overridersNaming(
 ): readonly OverriderEntry[] {
   const overriders = scope.all('YurtAppOverrider');
   if (overriders.length === 0) return overriders;
-  const index = indexByScope.get(scope) ?? indexBySubject(overriders);
-  indexByScope.set(scope, index);
-  return index.get(identityOf(kind, name, namespace)) ?? [];
-}
-
-function indexBySubject(overriders: readonly OverriderEntry[]): Map<string, OverriderEntry[]> {
-  const index = new Map<string, OverriderEntry[]>();
-  for (const entry of overriders) {
-    const { subject, metadata } = entry.resource;
-    if (subject.kind !== 'YurtAppSet' && subject.kind !== 'YurtAppDaemon') continue;
-    const identity = identityOf(subject.kind, subject.name, metadata.namespace);
-    const naming = index.get(identity) ?? [];
-    naming.push(entry);
-    index.set(identity, naming);
-  }
-  return index;
+  return withSubject(overriders, identityOf(kind, name, namespace));
 }
 
 /** The overrider that binds to a resource. A subject that gives no API version means this one. */
@@ -73,14 +63,7 @@ export function readOverrides(overrider: YurtAppOverriderV1alpha1, subject: Subj
 
 /** Finds each pool's steps without going through the entries that name only other pools. */
 export function overrideFinder(entries: readonly Override[]): (pool: string) => Step[] {
-  const byName = new Map<string, number[]>();
-  for (const [index, { pools }] of entries.entries()) {
-    for (const name of pools) {
-      const indexes = byName.get(name) ?? [];
-      indexes.push(index);
-      byName.set(name, indexes);
-    }
-  }
+  const byName = groupBy(entries.keys(), (index) => entries[index]?.pools ?? []);
   return (pool) =>
     [...new Set([...(byName.get(pool) ?? []), ...(byName.get('*') ?? [])])]
       .sort((left, right) => left - right)

@@ -8,7 +8,7 @@ import {
   withFields,
   without,
 } from '../shared/conversion/fields.js';
-import type { Link } from '../shared/conversion/step.js';
+import type { VersionPair } from '../shared/conversion/step.js';
 import { alphaSpecOf, betaSpecOf, hasCurrentLegacy, replicaTweak } from './conversion-spec.js';
 
 const alphaVersion = 'apps.openyurt.io/v1alpha1';
@@ -22,7 +22,7 @@ const alphaStatus = [
 ];
 const betaStatus = ['totalWorkloads', 'readyWorkloads', 'updatedWorkloads'];
 
-export const appSetLinks: readonly Link[] = [
+export const appSetVersions: readonly VersionPair[] = [
   {
     older: alphaVersion,
     newer: 'apps.openyurt.io/v1beta1',

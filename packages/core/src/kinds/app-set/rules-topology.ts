@@ -1,9 +1,15 @@
 import { hasTrait, type TopologyPool } from '@yurt-toolkit/schemas';
-import { isDnsLabel } from '../../kubernetes/index.js';
 import { Field } from '../../kubernetes/field.js';
-import { type Finding, type Path, quote, removal, valueAt } from '../../model/index.js';
-import { checkConversionLosses } from '../shared/conversion/rules.js';
-import { upstreamPoolNames } from '../shared/conversion/upstream-losses.js';
+import { isDnsLabel } from '../../kubernetes/index.js';
+import {
+  type Finding,
+  migrateCommand,
+  type Path,
+  quote,
+  removal,
+  valueAt,
+} from '../../model/index.js';
+import { type Loss, reportLoss } from '../shared/conversion/loss.js';
 import { checkPoolExists } from '../shared/pool-reference.js';
 import { defaultHistoryLimit } from '../shared/render/defaults.js';
 import { wellKnownKeys } from '../shared/render/keys.js';
@@ -11,6 +17,7 @@ import { nodePoolsOf } from '../shared/render/pools.js';
 import { type Template, topologyPath, type TopologySet } from '../shared/render/resource.js';
 import type { Context } from '../shared/rule.js';
 import { nameOf } from '../shared/wording.js';
+import { alphaSetLosses, upstreamPoolNames } from './conversion-losses.js';
 import { checkPatchedContainers } from './patched-containers.js';
 import { requiredAffinityPath } from './render-topology.js';
 
@@ -36,7 +43,10 @@ export function checkTopology(set: TopologySet, template: Template, context: Con
 
 /** For a v1alpha1 set that the target converts to v1beta1. */
 export function checkConvertedSet(set: TopologySet, context: Context): void {
-  checkConversionLosses(set, context);
+  const nextStep = `Write the set as v1beta1, with workloadTweaks: ${migrateCommand(context.target.openyurt)} does that.`;
+  for (const loss of set.kind === 'YurtAppSet' ? alphaSetLosses(set, context.target) : []) {
+    if (!isRefusedAnyway(loss)) reportLoss(set, loss, nextStep, context);
+  }
   for (const [index, pool] of (set.spec?.topology?.pools ?? []).entries()) {
     const path = [...topologyPath, index];
     if (!pool.nodeSelectorTerm?.matchExpressions?.length) {
@@ -48,6 +58,11 @@ export function checkConvertedSet(set: TopologySet, context: Context): void {
       checkPoolExists(name, value, context, { consequence: 'it gets no workload' });
     }
   }
+}
+
+/** A set's lost selector, and a pool with no expression, are errors with rules of their own. */
+function isRefusedAnyway({ path }: Loss): boolean {
+  return path[1] === 'selector' || (path[1] === 'topology' && path.length === 4);
 }
 
 function termAdvice({ name }: TopologyPool): string {

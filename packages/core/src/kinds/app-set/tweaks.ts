@@ -1,6 +1,6 @@
 import type { LabelSelector, YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
 import { matchesSelector } from '../../kubernetes/index.js';
-import type { Path } from '../../model/index.js';
+import { groupBy, type Path } from '../../model/index.js';
 import type { Pool } from '../shared/render/pools.js';
 import { type PatchStep, patchStep, type Step, type Subject } from '../shared/render/steps.js';
 
@@ -48,14 +48,7 @@ export function readTweaks(set: YurtAppSetV1beta1, subject: Subject): Tweak[] {
 
 /** Finds each pool's tweaks without going through every list of names again. */
 export function tweakFinder(tweaks: readonly Tweak[]): (pool: Pool) => readonly Tweak[] {
-  const byName = new Map<string, Tweak[]>();
-  for (const tweak of tweaks) {
-    for (const name of tweak.pools) {
-      const named = byName.get(name) ?? [];
-      if (named.at(-1) !== tweak) named.push(tweak);
-      byName.set(name, named);
-    }
-  }
+  const byName = groupBy(tweaks, ({ pools }) => pools);
   const selecting = tweaks.filter(({ selector }) => selector !== undefined);
   return ({ name, labels }) => {
     const named = byName.get(name) ?? [];

@@ -6,6 +6,7 @@ import { lookupBy } from '../shared/lookup.js';
 import { checkPoolExists } from '../shared/pool-reference.js';
 import type { Rule } from '../shared/rule.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
+import { checkDeviceProfile } from './rules-profile.js';
 
 type Managed = ResourceOfKind<'Device' | 'DeviceService'>;
 type Referred = ResourceOfKind<'DeviceProfile' | 'DeviceService'>;
@@ -19,7 +20,7 @@ function edgexNameOf({ metadata }: Referred): string {
   return ownValue(metadata.labels, edgexNameLabel) ?? metadata.name ?? '';
 }
 
-export const checkDockPool: Rule<Managed | Referred> = ({ kind, spec }, context) => {
+const checkDockPool: Rule<Managed | Referred> = ({ kind, spec }, context) => {
   const field = specOf(context).at('nodePool');
   if (spec?.nodePool) {
     const consequence = `no yurt-iot-dock sends this ${kind} to EdgeX`;
@@ -29,7 +30,7 @@ export const checkDockPool: Rule<Managed | Referred> = ({ kind, spec }, context)
   }
 };
 
-export const checkManaged: Rule<Managed> = ({ kind, spec }, context) => {
+const checkManaged: Rule<Managed> = ({ kind, spec }, context) => {
   const field = specOf(context);
   checkUnenforcedChoice(spec?.adminState, field.at('adminState'), ['UNLOCKED', 'LOCKED']);
   const before = context.previous?.spec;
@@ -39,7 +40,7 @@ export const checkManaged: Rule<Managed> = ({ kind, spec }, context) => {
   field.at('managed').report('change-not-applied', message);
 };
 
-export const checkDevice: Rule<DeviceV1alpha1> = ({ spec }, context) => {
+const checkDevice: Rule<DeviceV1alpha1> = ({ spec }, context) => {
   if (spec === undefined) return;
   const { scope } = context;
   const field = specOf(context);
@@ -88,3 +89,7 @@ function findInEdgex(
   field.report('unknown-device-reference', message);
   return undefined;
 }
+
+export const deviceRules = [checkDockPool, checkManaged, checkDevice];
+export const deviceServiceRules = [checkDockPool, checkManaged];
+export const deviceProfileRules = [checkDockPool, checkDeviceProfile];

@@ -7,10 +7,10 @@ import {
   withFields,
   without,
 } from '../shared/conversion/fields.js';
-import type { Link } from '../shared/conversion/step.js';
+import type { VersionPair } from '../shared/conversion/step.js';
 import { tunnelPort } from './defaults.js';
 
-export const gatewayLinks: readonly Link[] = [
+export const gatewayVersions: readonly VersionPair[] = [
   {
     older: 'raven.openyurt.io/v1alpha1',
     newer: 'raven.openyurt.io/v1beta1',

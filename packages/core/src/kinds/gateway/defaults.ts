@@ -1,7 +1,7 @@
 import type { GatewayV1beta1, ResourceOfKind } from '@yurt-toolkit/schemas';
 import { gatewayLabel } from '../../model/index.js';
 
-type Gateway = ResourceOfKind<'Gateway'>;
+export type Gateway = ResourceOfKind<'Gateway'>;
 
 export const tunnelPort = 4500;
 const defaultPorts = new Map([

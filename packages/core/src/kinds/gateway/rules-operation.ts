@@ -1,18 +1,19 @@
 // What the webhook lets through, and the Raven controllers then ignore or fail on.
 import { type GatewaySpecV1beta1, hasTrait } from '@yurt-toolkit/schemas';
 import { highestPort } from '../../kubernetes/addresses.js';
+import { Field } from '../../kubernetes/field.js';
 import { checkRange } from '../../kubernetes/field-checks.js';
 import { isDnsSubdomain, isIpAddress } from '../../kubernetes/index.js';
-import { Field } from '../../kubernetes/field.js';
 import { ownValue, quote } from '../../model/index.js';
 import { gatewayLabel } from '../../model/keys.js';
 import { checkNameFitsLabel, isCustomSelector, repeatFinder, specOf } from '../shared/checks.js';
 import type { Rule } from '../shared/rule.js';
-import { betaVersion, type Gateway } from './rules.js';
+import type { Gateway } from './defaults.js';
+import { betaVersion } from './rules.js';
 
 const extraCidrsAnnotation = 'raven.openyurt.io/extra-allowed-source-cidrs';
 
-export const checkGatewayMembers: Rule<Gateway> = (gateway, context) => {
+const checkGatewayMembers: Rule<Gateway> = (gateway, context) => {
   const field = specOf(context);
   checkNameFitsLabel(gateway, gatewayLabel, context);
   if (isCustomSelector(gateway.spec?.nodeSelector, gatewayLabel, gateway.metadata.name)) {
@@ -33,7 +34,7 @@ export const checkGatewayMembers: Rule<Gateway> = (gateway, context) => {
   });
 };
 
-export const checkGatewayElection: Rule<Gateway> = (gateway, context) => {
+const checkGatewayElection: Rule<Gateway> = (gateway, context) => {
   if (gateway.apiVersion !== betaVersion || gateway.spec === undefined) return;
   const field = specOf(context);
   checkReplicas(gateway.spec, 'tunnel', field);
@@ -83,7 +84,7 @@ function checkListedPort(port: string, list: Field): boolean {
   return false;
 }
 
-export const checkExtraCidrs: Rule<Gateway> = ({ metadata }, { target, report }) => {
+const checkExtraCidrs: Rule<Gateway> = ({ metadata }, { target, report }) => {
   const text = ownValue(metadata.annotations, extraCidrsAnnotation);
   if (!text) return;
   const field = Field.of(['metadata', 'annotations', extraCidrsAnnotation], report);
@@ -107,3 +108,5 @@ function isCidr(text: string): boolean {
   const [, address = '', bits = ''] = /^([^/]+)\/(\d{1,3})$/.exec(text) ?? [];
   return isIpAddress(address) && Number(bits) <= (address.includes(':') ? 128 : 32);
 }
+
+export const operationRules = [checkGatewayMembers, checkGatewayElection, checkExtraCidrs];

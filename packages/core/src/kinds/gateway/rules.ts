@@ -1,25 +1,24 @@
-import { hasTrait, type ResourceOfKind } from '@yurt-toolkit/schemas';
+import { hasTrait } from '@yurt-toolkit/schemas';
 import { checkIpAddress } from '../../kubernetes/addresses.js';
+import type { Field } from '../../kubernetes/field.js';
 import {
   checkChoiceOrEmpty,
   checkRange,
   checkRequiredChoice,
 } from '../../kubernetes/field-checks.js';
-import type { Field } from '../../kubernetes/field.js';
 import { count } from '../../model/index.js';
 import { convert } from '../convert.js';
 import { checkStoredObject, checkUnenforcedChoice, specOf } from '../shared/checks.js';
 import type { Rule } from '../shared/rule.js';
-import { tunnelPort } from './defaults.js';
+import { type Gateway, tunnelPort } from './defaults.js';
 
-export type Gateway = ResourceOfKind<'Gateway'>;
 type Endpoint = NonNullable<NonNullable<Gateway['spec']>['endpoints']>[number];
 
 export const betaVersion = 'raven.openyurt.io/v1beta1';
 const exposeTypes = ['PublicIP', 'LoadBalancer'];
 
 /** What the webhook refuses. From 1.4 it sees a v1alpha1 Gateway after conversion. */
-export const checkGatewayAdmission: Rule<Gateway> = (gateway, context) => {
+const checkGatewayAdmission: Rule<Gateway> = (gateway, context) => {
   const field = specOf(context);
   const { exposeType, endpoints = [] } = gateway.spec ?? {};
   const isBeta = hasTrait(context.target, 'gatewayJudgedAsBeta');
@@ -86,7 +85,7 @@ function checkSameNat(endpoints: readonly Endpoint[], spec: Field): void {
   });
 }
 
-export const checkGatewayUpdate: Rule<Gateway> = (gateway, context) => {
+const checkGatewayUpdate: Rule<Gateway> = (gateway, context) => {
   const { previous, target, report } = context;
   if (hasTrait(target, 'gatewayJudgesStoredObject')) {
     checkStoredObject(gateway, context, checkGatewayAdmission);
@@ -103,3 +102,5 @@ export const checkGatewayUpdate: Rule<Gateway> = (gateway, context) => {
     message: `A write in this version turns the stored Gateway's proxies into tunnels, and resets its ports. Write it as ${betaVersion}.`,
   });
 };
+
+export const gatewayRules = [checkGatewayAdmission, checkGatewayUpdate];

@@ -7,9 +7,9 @@ import {
   withFields,
   without,
 } from '../shared/conversion/fields.js';
-import type { Link } from '../shared/conversion/step.js';
+import type { VersionPair } from '../shared/conversion/step.js';
 
-const leaderSpec = [
+export const leaderSpec = [
   'interConnectivity',
   'enableLeaderElection',
   'leaderElectionStrategy',
@@ -19,7 +19,7 @@ const leaderSpec = [
 ];
 const leaderStatus = ['leaderEndpoints', 'leaderNum', 'leaderLastElectedTime', 'conditions'];
 
-export const nodePoolLinks: readonly Link[] = [
+export const nodePoolVersions: readonly VersionPair[] = [
   {
     older: 'apps.openyurt.io/v1alpha1',
     newer: 'apps.openyurt.io/v1beta1',

@@ -6,7 +6,7 @@ import {
 } from '@yurt-toolkit/schemas';
 import { nodeLabel, oldPoolTypeLabel, poolTypeLabel } from '../../model/index.js';
 
-type NodePool = ResourceOfKind<'NodePool'>;
+export type NodePool = ResourceOfKind<'NodePool'>;
 
 const alwaysShared = [
   { group: '', version: 'v1', resource: 'services' },

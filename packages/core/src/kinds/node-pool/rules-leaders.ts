@@ -1,10 +1,10 @@
 import { hasTrait, type NodePoolSpecV1beta2 } from '@yurt-toolkit/schemas';
+import type { Field } from '../../kubernetes/field.js';
 import { checkChoiceOrEmpty, checkRange } from '../../kubernetes/field-checks.js';
 import { validateLabels } from '../../kubernetes/index.js';
-import type { Field } from '../../kubernetes/field.js';
 import { specOf } from '../shared/checks.js';
 import type { Rule, RuleContext } from '../shared/rule.js';
-import type { NodePool } from './rules.js';
+import type { NodePool } from './defaults.js';
 
 export const checkLeaders: Rule<NodePool> = (pool, context) => {
   if (pool.apiVersion !== 'apps.openyurt.io/v1beta2' || pool.spec === undefined) return;

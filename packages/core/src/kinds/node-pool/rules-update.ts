@@ -4,8 +4,9 @@ import { convert } from '../convert.js';
 import { applyDefaults } from '../defaults.js';
 import { specOf } from '../shared/checks.js';
 import type { Rule, RuleContext } from '../shared/rule.js';
-import { hasHostNetworkAnnotation } from './conversion.js';
-import { hostNetworkField, hostNetworkSource, type NodePool, poolTypes } from './rules.js';
+import { hasHostNetworkAnnotation, leaderSpec } from './conversion.js';
+import type { NodePool } from './defaults.js';
+import { hostNetworkField, hostNetworkSource, poolTypes } from './rules.js';
 
 const newest = 'apps.openyurt.io/v1beta2';
 
@@ -65,13 +66,7 @@ function checkWriteThroughOlderVersion(previous: NodePool, { target, report }: R
     return;
   }
   const reset = applyDefaults({ ...stored, spec: {} }, target);
-  const lost = [
-    'enableLeaderElection',
-    'leaderElectionStrategy',
-    'leaderNodeLabelSelector',
-    'leaderReplicas',
-    'poolScopeMetadata',
-  ].filter((field) => {
+  const lost = leaderSpec.filter((field) => {
     const value = valueAt(stored, ['spec', field]);
     return Boolean(value) && !deepEqual(value, valueAt(reset, ['spec', field]));
   });

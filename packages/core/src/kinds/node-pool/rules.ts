@@ -1,4 +1,5 @@
-import { hasTrait, type ResourceOfKind, type Target } from '@yurt-toolkit/schemas';
+import { hasTrait, type Target } from '@yurt-toolkit/schemas';
+import { Field } from '../../kubernetes/field.js';
 import { checkChoiceOrEmpty } from '../../kubernetes/field-checks.js';
 import {
   validateAnnotations,
@@ -6,27 +7,25 @@ import {
   validateTaints,
   validateTaintsDiffer,
 } from '../../kubernetes/index.js';
-import { Field } from '../../kubernetes/field.js';
 import { ownValue, type Path, quote, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
-import { applyDefaults } from '../defaults.js';
 import {
   checkNameFitsLabel,
   checkUnenforcedChoice,
   isCustomSelector,
   specOf,
 } from '../shared/checks.js';
+import { reportLoss } from '../shared/conversion/loss.js';
 import type { Rule } from '../shared/rule.js';
 import { hasHostNetworkAnnotation } from './conversion.js';
-import { typeLabelOf } from './defaults.js';
-
-export type NodePool = ResourceOfKind<'NodePool'>;
+import { nodePoolLosses } from './conversion-losses.js';
+import { type NodePool, typeLabelOf, withNodePoolDefaults } from './defaults.js';
 
 export const poolTypes = ['Edge', 'Cloud'];
 export const hostNetworkField: Path = ['spec', 'hostNetwork'];
 const hostNetworkAnnotation: Path = ['metadata', 'annotations', hostNetworkKey];
 
-export const checkPoolType: Rule<NodePool> = ({ spec }, context) => {
+const checkPoolType: Rule<NodePool> = ({ spec }, context) => {
   const check = hasTrait(context.target, 'poolTypeEnforced')
     ? checkChoiceOrEmpty
     : checkUnenforcedChoice;
@@ -34,7 +33,7 @@ export const checkPoolType: Rule<NodePool> = ({ spec }, context) => {
 };
 
 /** Only the annotations are checked on admission. A bad label or taint fails every node update. */
-export const checkNodeSettings: Rule<NodePool> = (pool, context) => {
+const checkNodeSettings: Rule<NodePool> = (pool, context) => {
   const { labels, annotations, taints } = pool.spec ?? {};
   checkNameFitsLabel(pool, nodeLabel, context);
   validateLabels(labels, ['spec', 'labels'], context.report);
@@ -60,7 +59,7 @@ export const checkNodeSettings: Rule<NodePool> = (pool, context) => {
   }
 };
 
-export const checkOverwrittenPoolFields: Rule<NodePool> = (pool, context) => {
+const checkOverwrittenPoolFields: Rule<NodePool> = (pool, context) => {
   const { target, report } = context;
   const { name, labels } = pool.metadata;
   if (isCustomSelector(valueAt(pool, ['spec', 'selector']), nodeLabel, name)) {
@@ -73,7 +72,7 @@ export const checkOverwrittenPoolFields: Rule<NodePool> = (pool, context) => {
   const key = typeLabelOf(target);
   const written = key && ownValue(labels, key);
   if (key === undefined || written === undefined) return;
-  const actual = ownValue(applyDefaults(pool, target).metadata.labels, key) ?? '';
+  const actual = ownValue(withNodePoolDefaults(pool, target).metadata.labels, key) ?? '';
   if (written === actual) return;
   report({
     rule: 'overwritten-field',
@@ -82,7 +81,7 @@ export const checkOverwrittenPoolFields: Rule<NodePool> = (pool, context) => {
   });
 };
 
-export const checkHostNetwork: Rule<NodePool> = (pool, { target, report }) => {
+const checkHostNetwork: Rule<NodePool> = (pool, { target, report }) => {
   const source = hostNetworkSource(pool, target);
   if (source !== undefined && pool.spec?.type === 'Cloud') {
     Field.of(source, report).report(
@@ -97,6 +96,16 @@ export const checkHostNetwork: Rule<NodePool> = (pool, { target, report }) => {
       'ignored-setting',
       `The annotation is not read on this pool, so it stays off the host network. ${next}`,
     );
+  }
+};
+
+const checkConversionLosses: Rule<NodePool> = (pool, context) => {
+  for (const loss of nodePoolLosses(pool, context.target)) {
+    const nextStep =
+      loss.path[1] === 'labels'
+        ? 'Write the pool as v1alpha1.'
+        : `Write the pool as v1beta2, or annotate it ${hostNetworkKey}: "true".`;
+    reportLoss(pool, loss, nextStep, context);
   }
 };
 
@@ -118,3 +127,11 @@ export function hostNetworkSource(pool: NodePool, target: Target): Path | undefi
       return byField;
   }
 }
+
+export const nodePoolRules = [
+  checkPoolType,
+  checkNodeSettings,
+  checkOverwrittenPoolFields,
+  checkHostNetwork,
+  checkConversionLosses,
+];

@@ -1,9 +1,9 @@
 import { valueAt } from '../../model/index.js';
 import { editMap, type Fields, listAt, withFields } from '../shared/conversion/fields.js';
-import type { Link } from '../shared/conversion/step.js';
+import type { VersionPair } from '../shared/conversion/step.js';
 
 /** The CRDs also list a v1alpha1, which no release has ever served. */
-export const platformAdminLinks: readonly Link[] = [
+export const platformAdminVersions: readonly VersionPair[] = [
   {
     older: 'iot.openyurt.io/v1alpha2',
     newer: 'iot.openyurt.io/v1beta1',

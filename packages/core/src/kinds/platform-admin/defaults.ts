@@ -1,7 +1,6 @@
-import type { ResourceOfKind, Target } from '@yurt-toolkit/schemas';
+import type { Target } from '@yurt-toolkit/schemas';
+import type { PlatformAdmin } from './edgex/request.js';
 import { defaultEdgexVersion } from './edgex/versions.js';
-
-type PlatformAdmin = ResourceOfKind<'PlatformAdmin'>;
 
 /**
  * 1.6 and 1.7 have these defaults but never register the webhook that applies them. They are

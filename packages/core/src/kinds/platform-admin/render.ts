@@ -3,8 +3,8 @@ import { deepEqual, valueAt } from '../../model/index.js';
 import type { Origin, Rendering } from '../shared/render/rendering.js';
 import type { Scope } from '../shared/scope.js';
 import type { EdgexObject } from './edgex/objects.js';
-import type { PlatformAdmin } from './edgex/order.js';
 import { type EdgexPlan, type Installation, planEdgex } from './edgex/plan.js';
+import type { PlatformAdmin } from './edgex/request.js';
 
 const originOf = (): Origin => ({ source: 'controller', path: [] });
 
@@ -29,14 +29,14 @@ export function renderPlatformAdmin(
 }
 
 /** The PlatformAdmins of one namespace in a scope, by name, and their plans by target. */
-interface Neighbourhood {
+interface NamespacePlans {
   readonly admins: Map<string | undefined, PlatformAdmin>;
   readonly plans: Map<string, EdgexPlan>;
   framework?: unknown;
 }
 
 /** Remembered, because each PlatformAdmin of a namespace needs the plan for all of them. */
-const neighbourhoods = new WeakMap<Scope, Map<string, Neighbourhood>>();
+const plansByScope = new WeakMap<Scope, Map<string, NamespacePlans>>();
 
 /** The plan for a PlatformAdmin's namespace, with the PlatformAdmin's own share of it. */
 export function planFor(
@@ -45,7 +45,7 @@ export function planFor(
   target: Target,
 ): EdgexPlan & { readonly installation: Installation | undefined } {
   const { name } = admin.metadata;
-  const { admins, plans, framework } = neighbourhoodOf(namespaceOf(admin), scope);
+  const { admins, plans, framework } = plansIn(namespaceOf(admin), scope);
   const setting = { target, framework, catalogue: scope.edgex?.catalogue };
   const key = `${target.openyurt} ${target.kubernetes}`;
   const isInScope = deepEqual(admins.get(name), admin);
@@ -56,10 +56,10 @@ export function planFor(
   return { ...plan, installation: plan.installations.get(name) };
 }
 
-function neighbourhoodOf(namespace: string, scope: Scope): Neighbourhood {
-  const known = neighbourhoods.get(scope);
-  const all = known ?? new Map<string, Neighbourhood>();
-  const at = (key: string): Neighbourhood => {
+function plansIn(namespace: string, scope: Scope): NamespacePlans {
+  const known = plansByScope.get(scope);
+  const all = known ?? new Map<string, NamespacePlans>();
+  const at = (key: string): NamespacePlans => {
     const found = all.get(key) ?? { admins: new Map(), plans: new Map() };
     all.set(key, found);
     return found;
@@ -69,7 +69,7 @@ function neighbourhoodOf(namespace: string, scope: Scope): Neighbourhood {
       at(namespaceOf(resource)).admins.set(resource.metadata.name, resource);
     }
     for (const each of scope.edgex?.frameworks ?? []) at(namespaceOf(each)).framework = each;
-    neighbourhoods.set(scope, all);
+    plansByScope.set(scope, all);
   }
   return at(namespace);
 }

@@ -4,7 +4,7 @@ import { joinWords, quote, quoteSome, suggest } from '../../model/index.js';
 import { repeatFinder, specOf } from '../shared/checks.js';
 import { longestLabelValue, longestRevisionOwner } from '../shared/render/revision.js';
 import type { Rule, RuleContext } from '../shared/rule.js';
-import type { PlatformAdmin } from './edgex/order.js';
+import type { PlatformAdmin } from './edgex/request.js';
 import {
   allEdgexVersions,
   edgexComponents,

@@ -5,7 +5,7 @@ import { repeatFinder } from '../shared/checks.js';
 import { earlierRival, lookupBy, relatedTo } from '../shared/lookup.js';
 import { checkPoolExists } from '../shared/pool-reference.js';
 import type { Rule, RuleContext } from '../shared/rule.js';
-import { type PlatformAdmin, poolsOfAdmin as poolsOf } from './edgex/order.js';
+import { type PlatformAdmin, poolsOfAdmin as poolsOf } from './edgex/request.js';
 
 const adminsOfPool = lookupBy<PlatformAdmin>(poolsOf);
 
@@ -61,7 +61,7 @@ function checkPoolIsFree(
   );
 }
 
-export const checkRemovedPools: Rule<PlatformAdmin> = (admin, context) => {
+const checkRemovedPools: Rule<PlatformAdmin> = (admin, context) => {
   const { previous, scope, target, report } = context;
   if (previous === undefined || !hasTrait(target, 'platformAdminKeepsRemovedPools')) return;
   const kept = new Set(poolsOf(admin));
@@ -75,3 +75,5 @@ export const checkRemovedPools: Rule<PlatformAdmin> = (admin, context) => {
     message: `OpenYurt ${target.openyurt} leaves EdgeX running in ${quoteSome(removed)}. Take the pool out of each component's YurtAppSet as well.`,
   });
 };
+
+export const adminPoolRules = [checkAdminPools, checkRemovedPools];

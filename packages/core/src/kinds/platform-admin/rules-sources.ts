@@ -4,11 +4,11 @@ import { quote } from '../../model/index.js';
 import { specOf } from '../shared/checks.js';
 import type { Rule } from '../shared/rule.js';
 import { imageIn } from './edgex/objects.js';
-import { additionsOf, type PlatformAdmin } from './edgex/order.js';
 import { Malformed } from './edgex/parts.js';
+import { additionsOf, type PlatformAdmin } from './edgex/request.js';
 import { planFor } from './render.js';
 
-export const checkCatalogue: Rule<PlatformAdmin> = (admin, { scope, target, report }) => {
+const checkCatalogue: Rule<PlatformAdmin> = (admin, { scope, target, report }) => {
   const { version, security } = admin.spec ?? {};
   const isBuiltIn = (!version || version === 'napa') && !security;
   if (isBuiltIn || hasTrait(target, 'edgexCatalogueCompiledIn')) return;
@@ -17,14 +17,14 @@ export const checkCatalogue: Rule<PlatformAdmin> = (admin, { scope, target, repo
   report(scope.edgex?.catalogue ? { ...problem, severity: 'warning' } : problem);
 };
 
-/** A warning, since it may be a stored one that is mended later. */
-export const checkFramework: Rule<PlatformAdmin> = (admin, { scope, target, report }) => {
+/** A warning, since it may be a stored one that is repaired later. */
+const checkFramework: Rule<PlatformAdmin> = (admin, { scope, target, report }) => {
   if (!scope.edgex?.frameworks?.length) return;
   const problem = planFor(admin, scope, target).installation?.problem;
   if (problem?.path.length === 0) report({ ...problem, path: ['kind'], severity: 'warning' });
 };
 
-export const checkAdditions: Rule<PlatformAdmin> = (admin, { target, report }) => {
+const checkAdditions: Rule<PlatformAdmin> = (admin, { target, report }) => {
   try {
     additionsOf(admin, target);
   } catch (error) {
@@ -33,7 +33,7 @@ export const checkAdditions: Rule<PlatformAdmin> = (admin, { target, report }) =
   }
 };
 
-export const checkRegistry: Rule<PlatformAdmin> = ({ spec }, context) => {
+const checkRegistry: Rule<PlatformAdmin> = ({ spec }, context) => {
   const registry = spec?.imageRegistry;
   if (!registry || hasTrait(context.target, 'platformAdminIgnoresRegistry')) return;
   const image = imageIn(registry, 'openyurt/redis');
@@ -41,3 +41,5 @@ export const checkRegistry: Rule<PlatformAdmin> = ({ spec }, context) => {
   const message = `With this registry an image is called ${quote(image)}, which no node can pull. Write a host and perhaps a path, such as "registry.example.com:5000/mirror".`;
   specOf(context).at('imageRegistry').report('malformed-image', message);
 };
+
+export const edgexSourceRules = [checkCatalogue, checkFramework, checkAdditions, checkRegistry];

@@ -1,6 +1,6 @@
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { checkChoiceOrEmpty } from '../../kubernetes/field-checks.js';
 import { Field } from '../../kubernetes/field.js';
+import { checkChoiceOrEmpty } from '../../kubernetes/field-checks.js';
 import {
   deepEqual,
   joinWords,
@@ -14,7 +14,7 @@ import { earlierRival, lookupBy, namespaceOf, relatedTo } from '../shared/lookup
 import type { Rule, RuleContext } from '../shared/rule.js';
 import { builtInCatalogue } from './edgex/catalogue.js';
 import { additionsKeys } from './edgex/keys.js';
-import type { PlatformAdmin } from './edgex/order.js';
+import type { PlatformAdmin } from './edgex/request.js';
 import { unknownVersion } from './edgex/selection.js';
 import { defaultEdgexVersion, edgexVersions, findEdgexVersion } from './edgex/versions.js';
 import { checkAdminPools } from './rules-pools.js';
@@ -22,7 +22,7 @@ import { checkAdminPools } from './rules-pools.js';
 const framework = 'the ConfigMap platformadmin-framework';
 const adminsOfNamespace = lookupBy<PlatformAdmin>((admin) => [namespaceOf(admin)]);
 
-export const checkPlatform: Rule<PlatformAdmin> = ({ spec }, context) => {
+const checkPlatform: Rule<PlatformAdmin> = ({ spec }, context) => {
   const { target } = context;
   const hasWebhook = hasTrait(target, 'platformAdminHasWebhook');
   const checkChoice = hasWebhook ? checkChoiceOrEmpty : checkUnenforcedChoice;
@@ -63,7 +63,7 @@ function reportVersion(
   }
 }
 
-export const checkIgnoredSettings: Rule<PlatformAdmin> = (admin, context) => {
+const checkIgnoredSettings: Rule<PlatformAdmin> = (admin, context) => {
   const { target, report } = context;
   if (admin.spec?.imageRegistry && hasTrait(target, 'platformAdminIgnoresRegistry')) {
     const message = `OpenYurt ${target.openyurt} never reads "imageRegistry". Edit the images in ${framework}, or use the embedded controller.`;
@@ -98,7 +98,7 @@ function differingSettings(admin: PlatformAdmin, other: PlatformAdmin, target: T
   return Object.keys(ours).filter((field) => !deepEqual(ours[field], theirs[field]));
 }
 
-export const checkSharedFramework: Rule<PlatformAdmin> = (admin, context) => {
+const checkSharedFramework: Rule<PlatformAdmin> = (admin, context) => {
   const { scope, target } = context;
   if (!hasTrait(target, 'platformAdminsShareOneFramework')) return;
   const neighbours = adminsOfNamespace(scope.all('PlatformAdmin'), namespaceOf(admin));
@@ -113,7 +113,7 @@ export const checkSharedFramework: Rule<PlatformAdmin> = (admin, context) => {
     });
 };
 
-export const checkAdminUpdate: Rule<PlatformAdmin> = (admin, context) => {
+const checkAdminUpdate: Rule<PlatformAdmin> = (admin, context) => {
   const { previous, target } = context;
   if (previous === undefined) return;
   if (hasTrait(target, 'platformAdminJudgesStoredObject')) {
@@ -129,3 +129,10 @@ export const checkAdminUpdate: Rule<PlatformAdmin> = (admin, context) => {
     specOf(context).at(field).report('change-not-applied', message);
   }
 };
+
+export const platformAdminRules = [
+  checkPlatform,
+  checkIgnoredSettings,
+  checkSharedFramework,
+  checkAdminUpdate,
+];

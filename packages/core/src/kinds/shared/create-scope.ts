@@ -1,4 +1,5 @@
 import type { Kind, ResourceOfKind } from '@yurt-toolkit/schemas';
+import { groupBy } from '../../model/index.js';
 import { identityOf } from './identity.js';
 import type { Scope, ScopeEntry } from './scope.js';
 
@@ -19,12 +20,7 @@ export function createScope(
     const { kind, metadata } = entry.resource;
     if (metadata.name) byIdentity.set(identityOf(kind, metadata.name, metadata.namespace), entry);
   }
-  const byKind = new Map<Kind, ScopeEntry[]>();
-  for (const entry of byIdentity.values()) {
-    const ofKind = byKind.get(entry.resource.kind) ?? [];
-    ofKind.push(entry);
-    byKind.set(entry.resource.kind, ofKind);
-  }
+  const byKind = groupBy(byIdentity.values(), ({ resource }) => [resource.kind]);
   const withVariables = [...byIdentity.values()].filter(({ target }) => target.variables);
   return {
     complete,

@@ -1,5 +1,5 @@
 import type { Resource } from '@yurt-toolkit/schemas';
-import type { Path, Related } from '../../model/index.js';
+import { groupBy, type Path, type Related } from '../../model/index.js';
 import type { ScopeEntry } from './scope.js';
 
 type Entries<R extends Resource> = readonly ScopeEntry<R>[];
@@ -13,18 +13,8 @@ export function lookupBy<R extends Resource>(
 ): (entries: Entries<R>, key: string) => Entries<R> {
   const indexes = new WeakMap<Entries<R>, Map<string, ScopeEntry<R>[]>>();
   return (entries, key) => {
-    let index = indexes.get(entries);
-    if (index === undefined) {
-      index = new Map();
-      for (const entry of entries) {
-        for (const entryKey of new Set(keysOf(entry.resource))) {
-          const group = index.get(entryKey) ?? [];
-          group.push(entry);
-          index.set(entryKey, group);
-        }
-      }
-      indexes.set(entries, index);
-    }
+    const index = indexes.get(entries) ?? groupBy(entries, ({ resource }) => keysOf(resource));
+    indexes.set(entries, index);
     return index.get(key) ?? [];
   };
 }

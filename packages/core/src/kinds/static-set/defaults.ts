@@ -1,5 +1,5 @@
 import { hasTrait, type Target, type YurtStaticSetV1alpha1 } from '@yurt-toolkit/schemas';
-import { withPodDefaults } from '../../kubernetes/index.js';
+import { withWebhookPodDefaults } from '../shared/pod-defaults.js';
 
 type Spec = NonNullable<YurtStaticSetV1alpha1['spec']>;
 
@@ -41,5 +41,5 @@ function defaultedTemplate(set: YurtStaticSetV1alpha1): Spec['template'] {
   if (set.metadata.name) metadata.name = set.metadata.name;
   if (set.metadata.namespace) metadata.namespace = set.metadata.namespace;
   if (template.spec === undefined) return { ...template, metadata };
-  return { ...template, metadata, spec: withPodDefaults(template.spec, { asOpenYurt: true }) };
+  return { ...template, metadata, spec: withWebhookPodDefaults(template.spec) };
 }

@@ -18,7 +18,7 @@ type StaticSet = YurtStaticSetV1alpha1;
 
 const templatePath = ['spec', 'template'];
 
-export const checkPodIdentity: Rule<StaticSet> = (set, context) => {
+const checkPodIdentity: Rule<StaticSet> = (set, context) => {
   const own = { name: set.metadata.name, namespace: namespaceOf(set) };
   for (const field of ['name', 'namespace'] as const) {
     const written = set.spec?.template?.metadata?.[field];
@@ -28,7 +28,7 @@ export const checkPodIdentity: Rule<StaticSet> = (set, context) => {
   }
 };
 
-export const checkStaticPod: Rule<StaticSet> = (set, context) => {
+const checkStaticPod: Rule<StaticSet> = (set, context) => {
   const { target, report } = context;
   const template = podOf(set);
   if (template === undefined) {
@@ -66,3 +66,5 @@ function podOf({ spec }: StaticSet): PodTemplateSpec | undefined {
   if (template?.metadata === undefined) return template;
   return { ...template, metadata: { ...template.metadata, name: undefined, namespace: undefined } };
 }
+
+export const staticPodRules = [checkPodIdentity, checkStaticPod];

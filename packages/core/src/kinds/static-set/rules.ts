@@ -1,14 +1,13 @@
 import type { Target, YurtStaticSetV1alpha1 } from '@yurt-toolkit/schemas';
+import type { Field } from '../../kubernetes/field.js';
 import { checkChoice } from '../../kubernetes/field-checks.js';
 import { isConfigMapKey } from '../../kubernetes/index.js';
 import { longestSubdomain } from '../../kubernetes/names.js';
-import type { Field } from '../../kubernetes/field.js';
 import { deepEqual, quote } from '../../model/index.js';
-import { applyDefaults } from '../defaults.js';
 import { checkStoredObject, specOf } from '../shared/checks.js';
 import { relatedTo } from '../shared/lookup.js';
 import type { Rule } from '../shared/rule.js';
-import { isStrategy, rollingUpgrade } from './defaults.js';
+import { isStrategy, rollingUpgrade, withStaticSetDefaults } from './defaults.js';
 import { checkPodAsWebhook } from './rules-pod.js';
 
 type StaticSet = YurtStaticSetV1alpha1;
@@ -17,7 +16,7 @@ export const upgradeStrategies = [rollingUpgrade, 'OTA'];
 const configMapPrefix = 'yurt-static-set-';
 
 /** What the webhook refuses, the pod aside. */
-export const checkStaticSetAdmission: Rule<StaticSet> = ({ spec }, context) => {
+const checkStaticSetAdmission: Rule<StaticSet> = ({ spec }, context) => {
   const field = specOf(context);
   if (!spec?.staticPodManifest) {
     field.at('staticPodManifest').missing(`Name the pod's file on the node, without ".yaml".`);
@@ -32,7 +31,7 @@ function strategyOf(type: string | undefined, target: Target): string | undefine
   return upgradeStrategies.find((strategy) => isStrategy(type || rollingUpgrade, strategy, target));
 }
 
-export const checkManifestName: Rule<StaticSet> = ({ spec }, context) => {
+const checkManifestName: Rule<StaticSet> = ({ spec }, context) => {
   const name = spec?.staticPodManifest;
   if (!name) return;
   const field = specOf(context).at('staticPodManifest');
@@ -53,7 +52,7 @@ export const checkManifestName: Rule<StaticSet> = ({ spec }, context) => {
   }
 };
 
-export const checkMaxUnavailable: Rule<StaticSet> = ({ spec }, context) => {
+const checkMaxUnavailable: Rule<StaticSet> = ({ spec }, context) => {
   const { type, maxUnavailable } = spec?.upgradeStrategy ?? {};
   if (maxUnavailable === undefined) return;
   const field = specOf(context).at('upgradeStrategy', 'maxUnavailable');
@@ -80,7 +79,7 @@ function checkBatchSize(size: string | number, field: Field): void {
   }
 }
 
-export const checkSetName: Rule<StaticSet> = ({ metadata: { name = '' } }, { report }) => {
+const checkSetName: Rule<StaticSet> = ({ metadata: { name = '' } }, { report }) => {
   const room = longestSubdomain - configMapPrefix.length;
   if (name.length <= room || name.length > longestSubdomain) return;
   report({
@@ -90,7 +89,7 @@ export const checkSetName: Rule<StaticSet> = ({ metadata: { name = '' } }, { rep
   });
 };
 
-export const checkSimilarNames: Rule<StaticSet> = ({ metadata }, { scope, report }) => {
+const checkSimilarNames: Rule<StaticSet> = ({ metadata }, { scope, report }) => {
   const { name = '', namespace } = metadata;
   for (const { index } of name.matchAll(/-/g)) {
     const shorter = scope.find('YurtStaticSet', name.slice(0, index), namespace);
@@ -104,14 +103,17 @@ export const checkSimilarNames: Rule<StaticSet> = ({ metadata }, { scope, report
   }
 };
 
-export const checkStaticSetUpdate: Rule<StaticSet> = (set, context) => {
+const checkStaticSetUpdate: Rule<StaticSet> = (set, context) => {
   const { previous, target } = context;
   if (previous === undefined) return;
   checkStoredObject(set, context, (object, quietContext) => {
     checkStaticSetAdmission(object, quietContext);
     checkPodAsWebhook(object, quietContext);
   });
-  const [now, before] = [applyDefaults(set, target).spec, applyDefaults(previous, target).spec];
+  const [now, before] = [
+    withStaticSetDefaults(set, target).spec,
+    withStaticSetDefaults(previous, target).spec,
+  ];
   if (!now?.staticPodManifest || now.staticPodManifest === before?.staticPodManifest) return;
   const podOf = (spec: typeof before): unknown => [
     spec?.template?.spec,
@@ -122,3 +124,12 @@ export const checkStaticSetUpdate: Rule<StaticSet> = (set, context) => {
     'The ConfigMap is rewritten only when the template changes, so it keeps the old file name. Change the template too, for example by adding an annotation.';
   specOf(context).at('staticPodManifest').report('change-not-applied', message);
 };
+
+export const staticSetRules = [
+  checkStaticSetAdmission,
+  checkManifestName,
+  checkMaxUnavailable,
+  checkSetName,
+  checkSimilarNames,
+  checkStaticSetUpdate,
+];

@@ -3,7 +3,7 @@ import { checkLabelValue } from '../../kubernetes/metadata.js';
 import { isLabelValue } from '../../kubernetes/names.js';
 import { quote, renameTo, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, gatewayLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
-import type { NodePool } from '../node-pool/rules.js';
+import type { NodePool } from '../node-pool/defaults.js';
 import { lookupBy } from '../shared/lookup.js';
 import { checkPoolExists } from '../shared/pool-reference.js';
 import { checkSwitch, reportNoEffect, textAt, type Use, type WellKnownKey } from './key.js';

@@ -3,8 +3,8 @@ import { Field } from '../../kubernetes/field.js';
 import { isObject, type Path, quote, renameTo, suggest, valueAt } from '../../model/index.js';
 import type { Context } from '../shared/rule.js';
 import { nameOf } from '../shared/wording.js';
-import { type Carrier, carriers, partsByType } from './carriers.js';
 import type { Section, WellKnownKey } from './key.js';
+import { type KeyPlace, keyPlaces, partsByType } from './places.js';
 
 const sections: readonly Section[] = ['labels', 'annotations'];
 /** Most keys are none of ours, and this is the quick way to pass over them. */
@@ -15,13 +15,13 @@ export function checkWellKnownKeys(object: unknown, context: Context): void {
   if (!isObject(object)) return;
   const { apiVersion, kind } = object;
   if (typeof apiVersion !== 'string' || typeof kind !== 'string') return;
-  for (const [path, carrier] of partsByType.get(`${apiVersion} ${kind}`) ?? []) {
-    checkPart(valueAt(object, path), path, carrier, context);
+  for (const [path, place] of partsByType.get(`${apiVersion} ${kind}`) ?? []) {
+    checkPart(valueAt(object, path), path, place, context);
   }
 }
 
-function checkPart(object: unknown, path: Path, carrier: Carrier, context: Context): void {
-  const { holder = 'metadata' } = carrier;
+function checkPart(object: unknown, path: Path, place: KeyPlace, context: Context): void {
+  const { holder = 'metadata' } = place;
   const metadata = isObject(object) ? object[holder] : undefined;
   if (!isObject(metadata)) return;
   for (const section of sections) {
@@ -30,10 +30,9 @@ function checkPart(object: unknown, path: Path, carrier: Carrier, context: Conte
     for (const key of Object.keys(entries)) {
       if (!looksLikeOurs.test(key)) continue;
       const field = Field.of([...path, holder, section, key], context.report);
-      const known = carrier.keys.find((each) => each.key === key && each.section === section);
+      const known = place.keys.find((each) => each.key === key && each.section === section);
       if (known !== undefined) checkUse(known, entries[key], field, object, context);
-      else if (!checkPlace(key, carrier, field))
-        checkSpelling(key, section, carrier, entries, field);
+      else if (!checkPlace(key, place, field)) checkSpelling(key, section, place, entries, field);
     }
   }
 }
@@ -70,12 +69,12 @@ function checkUse(
 }
 
 /** Returns whether the key is one that OpenYurt reads somewhere else. */
-function checkPlace(key: string, carrier: Carrier, field: Field): boolean {
-  for (const home of carriers) {
+function checkPlace(key: string, place: KeyPlace, field: Field): boolean {
+  for (const home of keyPlaces) {
     const known = home.keys.find((each) => each.key === key);
     if (known === undefined) continue;
     // People also tag other objects with a node's labels, to say where they belong.
-    if (home !== carrier && known.section === 'labels') return true;
+    if (home !== place && known.section === 'labels') return true;
     const message = `OpenYurt reads ${key} only among the ${known.section} of ${home.noun}. Move it there.`;
     field.report('misplaced-key', message, { anchor: 'key' });
     return true;
@@ -86,11 +85,11 @@ function checkPlace(key: string, carrier: Carrier, field: Field): boolean {
 function checkSpelling(
   typed: string,
   section: Section,
-  carrier: Carrier,
+  place: KeyPlace,
   entries: object,
   field: Field,
 ): void {
-  const keys = carrier.keys.filter((each) => each.section === section).map(({ key }) => key);
+  const keys = place.keys.filter((each) => each.section === section).map(({ key }) => key);
   const withOtherPrefix = keys.find((key) => withoutPrefix(key) === withoutPrefix(typed));
   const likely = suggest(typed, keys) ?? { word: withOtherPrefix, certain: false };
   if (likely.word === undefined || Object.hasOwn(entries, likely.word)) return;

@@ -1,8 +1,8 @@
 import { isDnsSubdomain, matchesSelector, parseSelector } from '../../kubernetes/index.js';
 import { isObject, joinWords, quote, unknownChoice, valueAt } from '../../model/index.js';
 import { poolSelectorAnnotation } from '../../model/keys.js';
-import { applyDefaults } from '../defaults.js';
 import { checkPoolExists } from '../shared/pool-reference.js';
+import { labelsOf } from '../shared/render/pools.js';
 import { checkSwitch, reportNoEffect, type Use, type WellKnownKey } from './key.js';
 
 const poolTopology = 'openyurt.io/nodepool';
@@ -97,9 +97,7 @@ function checkPoolSelector(use: Use): void {
   }
   const { scope, target } = context;
   const pools = scope.all('NodePool');
-  const matchesAny = pools.some(({ resource }) =>
-    matchesSelector(selector, applyDefaults(resource, target).metadata.labels),
-  );
+  const matchesAny = pools.some((pool) => matchesSelector(selector, labelsOf(pool, target)));
   if (matchesAny || (pools.length === 0 && !scope.complete)) return;
   reportNoEffect(use, `while it selects no pool. Match the pools' "metadata.labels".`);
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { check, fixed } from '../../testing/index.js';
 import { createScope } from '../shared/create-scope.js';
-import { carriers } from './carriers.js';
+import { keyPlaces } from './places.js';
 import { checkWellKnownKeys } from './rules.js';
 
 const object = (apiVersion, kind, section, entries, spec) =>
@@ -96,9 +96,7 @@ it.each([
 });
 
 it('takes objects of any shape', () => {
-  const keys = fc.constantFrom(
-    ...carriers.flatMap((carrier) => carrier.keys.map(({ key }) => key)),
-  );
+  const keys = fc.constantFrom(...keyPlaces.flatMap((place) => place.keys.map(({ key }) => key)));
   const anything = fc.jsonValue({ maxDepth: 2 });
   const section = fc.oneof(fc.dictionary(keys, fc.oneof(fc.string(), anything)), anything);
   const objects = fc.record({

@@ -74,15 +74,15 @@ function changesTo(
     return { action: 'set', path: [key, ...below], value: sortedJson(value) };
   };
   if (old.length === 0) return next.length > 0 ? [set(next)] : [];
-  const successors = new Map(next.map((part) => [nameOfPart(part), part]));
+  const replacements = new Map(next.map((part) => [nameOfPart(part), part]));
   const names = new Set(old.map(nameOfPart));
   const additions = next
     .filter((part) => !names.has(nameOfPart(part)))
     .map((part, index) => set(part, old.length + index));
   const others = old.flatMap((part, index): Change[] => {
-    const successor = successors.get(nameOfPart(part));
-    if (successor === undefined) return [{ action: 'remove', path: [key, index] }];
-    return successor === part ? [] : [set(successor, index)];
+    const replacement = replacements.get(nameOfPart(part));
+    if (replacement === undefined) return [{ action: 'remove', path: [key, index] }];
+    return replacement === part ? [] : [set(replacement, index)];
   });
   return [...additions, ...others.reverse()];
 }

@@ -8,9 +8,7 @@ import {
   readFramework,
 } from '../edgex/framework.js';
 import { frameworkName } from '../edgex/keys.js';
-import { orderOf, type PlatformAdmin, poolsOfAdmin } from '../edgex/order.js';
 import { type Component, Malformed } from '../edgex/parts.js';
-import { Shelf } from '../edgex/shelf.js';
 import {
   type ComponentSet,
   type ConfigMap,
@@ -21,6 +19,8 @@ import {
   setObject,
   type SetOutline,
 } from './objects.js';
+import { PartSources } from './part-sources.js';
+import { type PlatformAdmin, poolsOfAdmin, requestOf } from './request.js';
 import { select, type Selection } from './selection.js';
 
 export interface EdgexSetting {
@@ -75,27 +75,29 @@ export function planEdgex(admins: readonly PlatformAdmin[], setting: EdgexSettin
     return { remarks: [], installations: byName(admins.map((admin) => blocked(admin, problem))) };
   }
 
-  const orders = admins.toSorted(oldestFirst).map((admin) => orderOf(admin, catalogue, target));
-  const shelf = new Shelf(framework, orders, {
+  const requests = admins.toSorted(oldestFirst).map((admin) => requestOf(admin, catalogue, target));
+  const sources = new PartSources(framework, requests, {
     namespace: namespace || 'default',
     catalogue,
     target,
   });
   const objects = new SharedObjects(namespace, setting);
   // The framework's own PlatformAdmins come first, so that its edits decide what is shared.
-  const pending = orders
-    .toSorted((a, b) => Number(b.edition === shelf.edition) - Number(a.edition === shelf.edition))
-    .map((order) => {
-      const selection = select(order, shelf, catalogue, target);
+  const pending = requests
+    .toSorted(
+      (a, b) => Number(b.edition === sources.edition) - Number(a.edition === sources.edition),
+    )
+    .map((request) => {
+      const selection = select(request, sources, catalogue, target);
       return 'rule' in selection
-        ? (): Installation => blocked(order.admin, selection)
-        : objects.add(order.admin, selection);
+        ? (): Installation => blocked(request.admin, selection)
+        : objects.add(request.admin, selection);
     });
   const installations = pending.map((finish) => finish());
   const isInUse = installations.some(({ problem }) => problem === undefined);
-  const text = isInUse ? frameworkText(framework, shelf.parts, target) : undefined;
+  const text = isInUse ? frameworkText(framework, sources.parts, target) : undefined;
   return {
-    framework: text === undefined ? undefined : frameworkObject(text, shelf.edition, namespace),
+    framework: text === undefined ? undefined : frameworkObject(text, sources.edition, namespace),
     remarks: framework.remarks.map((remark) => `In the ConfigMap ${frameworkName}, ${remark}`),
     installations: byName(installations),
   };

@@ -2,11 +2,11 @@ import { hasTrait, type Target } from '@yurt-toolkit/schemas';
 import { type Finding, joinWords, quote, suggestOr } from '../../../model/index.js';
 import type { EdgexCatalogue } from '../edgex/catalogue.js';
 import { frameworkName } from '../edgex/keys.js';
-import { additionsOf, type Order } from '../edgex/order.js';
 import { type Component, Malformed, type Parts } from '../edgex/parts.js';
-import type { Shelf } from '../edgex/shelf.js';
 import { edgexComponents, edgexVersions, findEdgexVersion } from '../edgex/versions.js';
 import { fromRegistry } from './objects.js';
+import type { PartSources } from './part-sources.js';
+import { additionsOf, type Request } from './request.js';
 
 /** The parts that one PlatformAdmin gets. */
 export interface Selection extends Parts {
@@ -16,23 +16,23 @@ export interface Selection extends Parts {
 
 /** A finding, if the PlatformAdmin cannot run at all. */
 export function select(
-  order: Order,
-  shelf: Shelf,
+  request: Request,
+  sources: PartSources,
   catalogue: EdgexCatalogue,
   target: Target,
 ): Selection | Finding {
-  const { admin, required, wanted } = order;
+  const { admin, required, wanted } = request;
   const { platform, imageRegistry } = admin.spec ?? {};
   if (platform && platform !== 'edgex' && hasTrait(target, 'platformAdminHasWebhook')) {
     const message = `There is no platform ${quote(platform)}. Write "edgex".`;
     return { rule: 'unknown-value', path: ['spec', 'platform'], message };
   }
-  if (required === undefined) return unknownVersion(order.version, catalogue, target);
-  const parts = shelf.partsFor(order.edition);
+  if (required === undefined) return unknownVersion(request.version, catalogue, target);
+  const parts = sources.partsFor(request.edition);
   const offered = new Set(parts?.components.map(({ name }) => name));
   if (parts === undefined || required.some((name) => !offered.has(name))) {
     const path = ['spec', admin.spec?.security ? 'security' : 'version'];
-    return { rule: 'edgex-catalogue-needed', path, message: needsCatalogue(order, catalogue) };
+    return { rule: 'edgex-catalogue-needed', path, message: needsCatalogue(request, catalogue) };
   }
 
   let additions: Component[];
@@ -57,7 +57,7 @@ export function select(
     ),
     lacks: wanted
       .filter((name) => !offered.has(name) && !added.has(name))
-      .map((name) => whyLacking(name, order, catalogue, target)),
+      .map((name) => whyLacking(name, request, catalogue, target)),
   };
 }
 
@@ -72,7 +72,7 @@ export function unknownVersion(
   return { rule: 'unknown-value', path: ['spec', 'version'], message };
 }
 
-function needsCatalogue({ admin, version }: Order, catalogue: EdgexCatalogue): string {
+function needsCatalogue({ admin, version }: Request, catalogue: EdgexCatalogue): string {
   const [security, file] = admin.spec?.security
     ? [' with security', 'config.json']
     : ['', 'config-nosecty.json'];
@@ -83,14 +83,19 @@ function needsCatalogue({ admin, version }: Order, catalogue: EdgexCatalogue): s
   return `${cause} Pass "--edgex-catalogue FOLDER", a folder with OpenYurt's manifest.yaml and a ${file} that has it.`;
 }
 
-function whyLacking(name: string, order: Order, catalogue: EdgexCatalogue, target: Target): string {
-  const version = findEdgexVersion(order.version, target);
-  const stock = catalogue.parts(order.edition)?.components.map((component) => component.name);
-  const usual = version ? edgexComponents(version, order.admin.spec?.security ?? false) : [];
+function whyLacking(
+  name: string,
+  request: Request,
+  catalogue: EdgexCatalogue,
+  target: Target,
+): string {
+  const version = findEdgexVersion(request.version, target);
+  const standard = catalogue.parts(request.edition)?.components.map((component) => component.name);
+  const usual = version ? edgexComponents(version, request.admin.spec?.security ?? false) : [];
   const cause = `Nothing describes the component ${quote(name)}.`;
-  if (stock === undefined && usual.includes(name)) {
-    return `${cause} ${needsCatalogue(order, catalogue)}`;
+  if (standard === undefined && usual.includes(name)) {
+    return `${cause} ${needsCatalogue(request, catalogue)}`;
   }
   const advice = `Correct its name, or describe it in the ConfigMap ${frameworkName}.`;
-  return `${cause} ${suggestOr(name, [...usual, ...(stock ?? [])], advice)}`;
+  return `${cause} ${suggestOr(name, [...usual, ...(standard ?? [])], advice)}`;
 }

@@ -22,20 +22,23 @@ interface CarriedField extends Difference {
 }
 
 /** The carried fields, under the version that each belongs to. */
-type Cargo = Fields;
+type Carried = Fields;
 
 /** Takes the annotation off. One in an unknown format stays, and counts as empty. */
-export function unpack(object: Fields): { bare: Fields; cargo: Cargo } {
+export function unpack(object: Fields): { bare: Fields; carried: Carried } {
   const stored = jsonAnnotationOf(object, conversionAnnotation);
   if (!isObject(stored) || stored.format !== format || !isObject(stored.versions)) {
-    return { bare: object, cargo: {} };
+    return { bare: object, carried: {} };
   }
-  return { bare: withAnnotation(object, conversionAnnotation, undefined), cargo: stored.versions };
+  return {
+    bare: withAnnotation(object, conversionAnnotation, undefined),
+    carried: stored.versions,
+  };
 }
 
-export function pack(bare: Fields, cargo: Cargo): Fields {
-  if (Object.keys(cargo).length === 0) return bare;
-  return withAnnotation(bare, conversionAnnotation, JSON.stringify({ format, versions: cargo }));
+export function pack(bare: Fields, carried: Carried): Fields {
+  if (Object.keys(carried).length === 0) return bare;
+  return withAnnotation(bare, conversionAnnotation, JSON.stringify({ format, versions: carried }));
 }
 
 /** What `wayBack` needs besides `converted` to give `original` again; `undefined` if nothing. */

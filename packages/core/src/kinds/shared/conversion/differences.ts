@@ -1,4 +1,4 @@
-import { deepEqual, isList, isObject, ownValue, valueAt } from '../../../model/index.js';
+import { deepEqual, groupBy, isList, isObject, ownValue, valueAt } from '../../../model/index.js';
 import { withFields } from './fields.js';
 
 /** A key, or a Gateway endpoint by its node and its rank among that node's endpoints. */
@@ -52,7 +52,7 @@ export function withDifferences<D extends Difference>(
 ): unknown {
   const here = list.find(({ path }) => path.length === depth);
   if (here !== undefined) return accepts(here, value) ? here.value : value;
-  const groups = groupBySelector(list, depth);
+  const groups = groupBy(list, ({ path }) => [JSON.stringify(path[depth])]);
   if (isList(value)) {
     return endpointSelectors(value).map((selector, index) => {
       const group = selector && groups.get(JSON.stringify(selector));
@@ -66,18 +66,4 @@ export function withDifferences<D extends Difference>(
     return [[key, withDifferences(ownValue(value, key), group, accepts, depth + 1)]];
   });
   return withFields(value, Object.fromEntries(edits));
-}
-
-function groupBySelector<D extends Difference>(
-  list: readonly D[],
-  depth: number,
-): Map<string, D[]> {
-  const groups = new Map<string, D[]>();
-  for (const difference of list) {
-    const selector = JSON.stringify(difference.path[depth]);
-    const group = groups.get(selector);
-    if (group === undefined) groups.set(selector, [difference]);
-    else group.push(difference);
-  }
-  return groups;
 }

@@ -13,7 +13,7 @@ export interface Step {
   };
 }
 
-export interface Link {
+export interface VersionPair {
   readonly older: string;
   readonly newer: string;
   readonly up: Step;

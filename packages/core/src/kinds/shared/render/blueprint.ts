@@ -7,10 +7,10 @@ import {
 import { type Finding, isObject, limits } from '../../../model/index.js';
 import { startDaemon } from '../../app-daemon/render.js';
 import { overrideFinder, readOverrides } from '../../app-overrider/render.js';
+import { upstreamPoolNames } from '../../app-set/conversion-losses.js';
 import { startSet } from '../../app-set/render.js';
 import { startTopology } from '../../app-set/render-topology.js';
 import { readTweaks, stepsOfTweaks, type Tweak, tweakFinder } from '../../app-set/tweaks.js';
-import { upstreamPoolNames } from '../conversion/upstream-losses.js';
 import type { Scope } from '../scope.js';
 import { choosePools, type Pool, poolsOf } from './pools.js';
 import {

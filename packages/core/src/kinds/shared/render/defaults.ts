@@ -5,7 +5,7 @@ import {
   type PodTemplateSpec,
   type Target,
 } from '@yurt-toolkit/schemas';
-import { withPodDefaults } from '../../../kubernetes/index.js';
+import { withWebhookPodDefaults } from '../pod-defaults.js';
 import { isBetaSet, type WorkloadResource } from '../render/resource.js';
 
 export const defaultHistoryLimit = 10;
@@ -44,7 +44,7 @@ export function withWorkloadDefaults<R extends WorkloadResource>(resource: R, ta
 function withSpecDefaults<S extends TemplateSpec>(written: S, selector: LabelSelector): S {
   const spec = { ...written, selector };
   if (spec.template?.spec !== undefined) {
-    const podSpec = withPodDefaults(spec.template.spec, { asOpenYurt: true });
+    const podSpec = withWebhookPodDefaults(spec.template.spec);
     spec.template = { ...spec.template, spec: podSpec };
   }
   if (spec.volumeClaimTemplates !== undefined) {

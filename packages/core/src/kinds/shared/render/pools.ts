@@ -8,7 +8,7 @@ import type {
 } from '@yurt-toolkit/schemas';
 import { matchesSelector } from '../../../kubernetes/index.js';
 import type { Path } from '../../../model/index.js';
-import { applyDefaults } from '../../defaults.js';
+import { withNodePoolDefaults } from '../../node-pool/defaults.js';
 import type { Scope, ScopeEntry } from '../scope.js';
 import { wellKnownKeys } from './keys.js';
 import { isBetaSet, topologyPath, type WorkloadResource } from './resource.js';
@@ -35,7 +35,8 @@ const labelsByPool = new WeakMap<object, Partial<Record<Runtime, Labels>>>();
 export function labelsOf({ resource }: NodePoolEntry, target: Target): Labels {
   const byRuntime = labelsByPool.get(resource) ?? {};
   labelsByPool.set(resource, byRuntime);
-  return (byRuntime[target.openyurt] ??= applyDefaults(resource, target).metadata.labels ?? {});
+  return (byRuntime[target.openyurt] ??=
+    withNodePoolDefaults(resource, target).metadata.labels ?? {});
 }
 
 export function poolsOf(resource: WorkloadResource, scope: Scope, target: Target): Pool[] {

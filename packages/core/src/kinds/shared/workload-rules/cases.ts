@@ -13,7 +13,7 @@ export interface Case {
 }
 
 export function casesOf(blueprint: Blueprint): Case[] {
-  const known = knownCases(blueprint);
+  const known = groupPools(blueprint, blueprint.pools, caseKeys(blueprint));
   const { tweaks } = blueprint;
   const cases = known.length > 0 ? known : [madeUpCase(blueprint, 'pool')];
   const covered = new Set<Step>();
@@ -52,11 +52,14 @@ export function caseKeys(blueprint: Blueprint): (pool: Pool, steps: readonly Ste
       : steps.map((step) => numbers.get(step)).join();
 }
 
-function knownCases(blueprint: Blueprint): Case[] {
-  const keyOf = caseKeys(blueprint);
+export function groupPools(
+  { stepsFor }: Blueprint,
+  pools: readonly Pool[],
+  keyOf: (pool: Pool, steps: readonly Step[]) => string,
+): Case[] {
   const cases = new Map<string, Case>();
-  for (const pool of blueprint.pools) {
-    const steps = blueprint.stepsFor(pool);
+  for (const pool of pools) {
+    const steps = stepsFor(pool);
     const key = keyOf(pool, steps);
     const alike = cases.get(key);
     if (alike === undefined) cases.set(key, { example: pool, pools: [pool], steps });

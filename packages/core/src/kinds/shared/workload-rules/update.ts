@@ -9,7 +9,7 @@ import { isTopologySet, topologyPath, type WorkloadResource } from '../render/re
 import type { Context } from '../rule.js';
 import { nameOf } from '../wording.js';
 import { atOrigin } from './blame.js';
-import { type Case, caseKeys, madeUpCase } from './cases.js';
+import { type Case, caseKeys, groupPools, madeUpCase } from './cases.js';
 import { Tally } from './tally.js';
 import { trialFor } from './trial.js';
 
@@ -99,15 +99,12 @@ function survivingCases(blueprint: Blueprint, old: Blueprint): Case[] {
   if (isUnknown) return [madeUpCase(blueprint, 'pool')];
   const oldNames = new Set(old.pools.map(({ name }) => name));
   const [keyOf, oldKeyOf] = [caseKeys(blueprint), caseKeys(old)];
-  const cases = new Map<string, Case>();
-  for (const pool of blueprint.pools.filter(({ name }) => oldNames.has(name))) {
-    const steps = blueprint.stepsFor(pool);
-    const key = `${keyOf(pool, steps)} ${oldKeyOf(pool, old.stepsFor(pool))}`;
-    const alike = cases.get(key) ?? { example: pool, pools: [], steps };
-    alike.pools.push(pool);
-    cases.set(key, alike);
-  }
-  return [...cases.values()];
+  const staying = blueprint.pools.filter(({ name }) => oldNames.has(name));
+  return groupPools(
+    blueprint,
+    staying,
+    (pool, steps) => `${keyOf(pool, steps)} ${oldKeyOf(pool, old.stepsFor(pool))}`,
+  );
 }
 
 function buildOf(blueprint: Blueprint, example: Pool): Build {

@@ -8,7 +8,7 @@ import { defaultEdgexVersion, findEdgexVersion, securityServices } from './versi
 export type PlatformAdmin = ResourceOfKind<'PlatformAdmin'>;
 
 /** What one PlatformAdmin asks for. */
-export interface Order {
+export interface Request {
   readonly admin: PlatformAdmin;
   readonly version: string;
   readonly edition: string;
@@ -23,7 +23,11 @@ export function poolsOfAdmin(admin: PlatformAdmin): readonly string[] {
   return admin.spec?.poolName ? [admin.spec.poolName] : [];
 }
 
-export function orderOf(admin: PlatformAdmin, catalogue: EdgexCatalogue, target: Target): Order {
+export function requestOf(
+  admin: PlatformAdmin,
+  catalogue: EdgexCatalogue,
+  target: Target,
+): Request {
   const { components = [], security = false } = admin.spec ?? {};
   const version = admin.spec?.version || defaultEdgexVersion(target).name;
   const edition = editionOf(version, security);

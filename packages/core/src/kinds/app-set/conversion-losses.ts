@@ -1,30 +1,19 @@
 import {
   hasTrait,
-  type Resource,
-  type ResourceOfKind,
   type Target,
   type TopologyPool,
   type YurtAppSetV1alpha1,
 } from '@yurt-toolkit/schemas';
-import { deepEqual, nodeLabel, type Path, quote } from '../../../model/index.js';
-import { hasHostNetworkAnnotation } from '../../node-pool/conversion.js';
+import { deepEqual, nodeLabel, type Path, quote } from '../../model/index.js';
+import type { Loss } from '../shared/conversion/loss.js';
+import { topologyPath } from '../shared/render/resource.js';
 
-export interface Loss {
-  readonly path: Path;
-  /** A noun phrase, such as `the patch of pool "a"`. */
-  readonly lost: string;
-}
-
-/** What the target's own conversion silently drops, or misreads, when it stores this resource. */
-export function upstreamLosses(resource: Resource, target: Target): Loss[] {
-  if (resource.kind === 'NodePool') return nodePoolLosses(resource, target);
-  const isAlphaSet =
-    resource.kind === 'YurtAppSet' && resource.apiVersion === 'apps.openyurt.io/v1alpha1';
-  if (!isAlphaSet || !hasTrait(target, 'appSetConversionDropsPoolSettings')) return [];
-  const pools = resource.spec?.topology?.pools ?? [];
+export function alphaSetLosses(set: YurtAppSetV1alpha1, target: Target): Loss[] {
+  if (!hasTrait(target, 'appSetConversionDropsPoolSettings')) return [];
+  const pools = set.spec?.topology?.pools ?? [];
   return [
-    ...selectorLosses(resource),
-    ...pools.flatMap((pool, index) => poolLosses(pool, ['spec', 'topology', 'pools', index])),
+    ...selectorLosses(set),
+    ...pools.flatMap((pool, index) => poolLosses(pool, [...topologyPath, index])),
   ];
 }
 
@@ -33,19 +22,6 @@ export function upstreamPoolNames(pool: TopologyPool): readonly string[] {
   const [first, ...others] = pool.nodeSelectorTerm?.matchExpressions ?? [];
   const counts = first?.operator === 'In' || (first?.key === nodeLabel && others.length === 0);
   return counts ? (first.values ?? []) : [];
-}
-
-function nodePoolLosses(pool: ResourceOfKind<'NodePool'>, target: Target): Loss[] {
-  if (pool.apiVersion !== 'apps.openyurt.io/v1beta1') return [];
-  const { labels = {}, hostNetwork } = pool.spec ?? {};
-  if (hasTrait(target, 'poolConversionDropsLabels') && Object.keys(labels).length > 0) {
-    return [{ path: ['spec', 'labels'], lost: "the labels for the pool's nodes" }];
-  }
-  const dropsHostNetwork =
-    hasTrait(target, 'poolConversionDropsHostNetwork') && !hasHostNetworkAnnotation(pool);
-  return hostNetwork && dropsHostNetwork
-    ? [{ path: ['spec', 'hostNetwork'], lost: 'hostNetwork' }]
-    : [];
 }
 
 function selectorLosses({ spec }: YurtAppSetV1alpha1): Loss[] {

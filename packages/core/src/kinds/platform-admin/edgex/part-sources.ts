@@ -1,13 +1,13 @@
 import type { Target } from '@yurt-toolkit/schemas';
-import { carryOver, isAlike } from './carry-over.js';
 import { type EdgexCatalogue, versionOf } from './catalogue.js';
 import { dockFor } from './dock.js';
 import type { Framework } from './framework.js';
-import type { Order } from './order.js';
 import { type Component, nameOfPart, type Parts, type Variables } from './parts.js';
+import type { Request } from './request.js';
+import { isAlike, threeWayMerge } from './three-way-merge.js';
 import { iotDock } from './versions.js';
 
-export interface ShelfSetting {
+export interface PartSourcesSetting {
   readonly namespace: string;
   readonly catalogue: EdgexCatalogue;
   readonly target: Target;
@@ -17,42 +17,50 @@ export interface ShelfSetting {
  * Where a namespace's PlatformAdmins get their parts. The framework describes one edition, and
  * holds what any of them wants of it. Those of other editions are served from the catalogue.
  */
-export class Shelf {
+export class PartSources {
   /** The one that the framework describes. */
   readonly edition: string;
   /** What the framework should hold. An entry that need not change is the very same object. */
   readonly parts: Parts;
-  private readonly stocks = new Map<string, Parts>();
+  private readonly byEdition = new Map<string, Parts>();
   private readonly others = new Map<string, Parts | undefined>();
 
-  /** `orders` has the oldest first, and is not empty. */
+  /** `requests` has the oldest first, and is not empty. */
   constructor(
     framework: Framework,
-    orders: readonly Order[],
-    private readonly setting: ShelfSetting,
+    requests: readonly Request[],
+    private readonly setting: PartSourcesSetting,
   ) {
-    const editions = orders.map(({ edition }) => edition);
-    const stocked = editions.find((edition) => setting.catalogue.parts(edition));
+    const editions = requests.map(({ edition }) => edition);
+    const inCatalogue = editions.find((edition) => setting.catalogue.parts(edition));
     const isBlank = framework.components.length === 0;
-    const old = (isBlank ? stocked : framework.edition) ?? editions[0] ?? '';
-    this.edition = editions.includes(old) ? old : (stocked ?? old);
+    const old = (isBlank ? inCatalogue : framework.edition) ?? editions[0] ?? '';
+    this.edition = editions.includes(old) ? old : (inCatalogue ?? old);
 
-    const [base, stock] = [this.stockOf(old), this.stockOf(this.edition)];
-    const users = orders.filter(({ edition }) => edition === this.edition);
+    const [base, standard] = [this.catalogued(old), this.catalogued(this.edition)];
+    const users = requests.filter(({ edition }) => edition === this.edition);
     if (users.length === 0) {
       this.parts = framework;
       return;
     }
-    const wanted = new Set(users.flatMap((order) => order.wanted));
-    const components = restocked(framework.components, base.components, stock.components, (name) =>
-      wanted.has(name),
+    const wanted = new Set(users.flatMap((request) => request.wanted));
+    const components = upgraded(
+      framework.components,
+      base.components,
+      standard.components,
+      (name) => wanted.has(name),
     );
     const mentions = JSON.stringify(components);
     const isNeeded = (name: string): boolean =>
       isBlank ||
       mentions.includes(JSON.stringify(name)) ||
       framework.configMaps.some((kept) => nameOfPart(kept) === name);
-    const configMaps = restocked(framework.configMaps, base.configMaps, stock.configMaps, isNeeded);
+    const configMaps = upgraded(
+      framework.configMaps,
+      base.configMaps,
+      standard.configMaps,
+      isNeeded,
+    );
     this.parts = { components, configMaps };
   }
 
@@ -66,56 +74,57 @@ export class Shelf {
   /** Its ConfigMaps get names of their own, and hand-written components are shared. */
   private besideFramework(edition: string): Parts | undefined {
     if (this.setting.catalogue.parts(edition) === undefined) return undefined;
-    const stock = this.stockOf(edition);
-    const names = new Set(stock.configMaps.map(nameOfPart));
+    const standard = this.catalogued(edition);
+    const names = new Set(standard.configMaps.map(nameOfPart));
     const rename = (name: string): string => (names.has(name) ? `${name}-${edition}` : name);
-    const standard = [...stock.components, ...this.stockOf(this.edition).components];
+    const builtIn = [...standard.components, ...this.catalogued(this.edition).components];
     const custom = this.parts.components.filter(
-      ({ name }) => !standard.some((component) => component.name === name),
+      ({ name }) => !builtIn.some((component) => component.name === name),
     );
     return {
-      components: [...stock.components, ...custom].map((each) => withConfigMaps(each, rename)),
-      configMaps: stock.configMaps.map(({ metadata, data }) => ({
+      components: [...standard.components, ...custom].map((each) => withConfigMaps(each, rename)),
+      configMaps: standard.configMaps.map(({ metadata, data }) => ({
         metadata: { name: rename(metadata.name) },
         data,
       })),
     };
   }
 
-  private stockOf(edition: string): Parts {
+  private catalogued(edition: string): Parts {
     const { catalogue, namespace, target } = this.setting;
-    const known = this.stocks.get(edition);
+    const known = this.byEdition.get(edition);
     if (known) return known;
     const { components = [], configMaps = [] } = catalogue.parts(edition) ?? {};
     const hasDock = components.some(({ name }) => name === iotDock);
     const dock = hasDock ? [] : [dockFor(versionOf(edition), namespace, target)];
-    const stock = { components: [...components, ...dock], configMaps };
-    this.stocks.set(edition, stock);
-    return stock;
+    const standard = { components: [...components, ...dock], configMaps };
+    this.byEdition.set(edition, standard);
+    return standard;
   }
 }
 
 /**
- * Moves entries from the edition `base` to `stock`, and adds those that are wanted and missing.
+ * Moves entries from the edition `base` to `standard`, and adds those that are wanted and missing.
  * One that nobody wants is dropped only if the catalogue can give it back.
  */
-function restocked<P extends Component | Variables>(
+function upgraded<P extends Component | Variables>(
   entries: readonly P[],
   base: readonly P[],
-  stock: readonly P[],
+  standard: readonly P[],
   isWanted: (name: string) => boolean,
 ): P[] {
   const named = (parts: readonly P[], name: string): P | undefined =>
     parts.find((part) => nameOfPart(part) === name);
   const kept = entries.flatMap((entry): P[] => {
     const name = nameOfPart(entry);
-    const [original, successor] = [named(base, name), named(stock, name)];
+    const [original, replacement] = [named(base, name), named(standard, name)];
     if (!isWanted(name) && original && isAlike(original, entry)) return [];
-    if (original === successor || successor === undefined || original === undefined) return [entry];
-    return [carryOver(original, entry, successor) as P];
+    if (original === replacement || replacement === undefined || original === undefined)
+      return [entry];
+    return [threeWayMerge(original, entry, replacement) as P];
   });
   const isMissing = (name: string): boolean => isWanted(name) && !named(entries, name);
-  return [...kept, ...stock.filter((part) => isMissing(nameOfPart(part)))];
+  return [...kept, ...standard.filter((part) => isMissing(nameOfPart(part)))];
 }
 
 const configMapReferences = new Set(['configMap', 'configMapRef', 'configMapKeyRef']);

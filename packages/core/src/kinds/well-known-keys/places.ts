@@ -5,7 +5,7 @@ import { nodeKeys } from './node.js';
 import { serviceKeys } from './service.js';
 
 /** Something that has labels and annotations, with the keys that OpenYurt reads on it. */
-export interface Carrier {
+export interface KeyPlace {
   /** With its article, as messages name it. */
   readonly noun: string;
   readonly keys: readonly WellKnownKey[];
@@ -22,25 +22,25 @@ const podKeys: readonly WellKnownKey[] = [
   },
 ];
 
-const service: Carrier = { noun: 'a Service', keys: serviceKeys };
-const daemonSet: Carrier = { noun: 'a DaemonSet', keys: daemonSetKeys };
-const node: Carrier = { noun: 'a Node', keys: nodeKeys };
-const pod: Carrier = { noun: 'a pod or pod template', keys: podKeys };
+const service: KeyPlace = { noun: 'a Service', keys: serviceKeys };
+const daemonSet: KeyPlace = { noun: 'a DaemonSet', keys: daemonSetKeys };
+const node: KeyPlace = { noun: 'a Node', keys: nodeKeys };
+const pod: KeyPlace = { noun: 'a pod or pod template', keys: podKeys };
 /** A pool hands these to its nodes. Its own rules judge the labels. */
-const poolMembers: Carrier = {
+const poolMembers: KeyPlace = {
   ...node,
   keys: nodeKeys.filter(({ section }) => section === 'annotations'),
   holder: 'spec',
 };
 /** OpenYurt reads nothing here, but keys that were meant for the others end up on it. */
-const bystander: Carrier = { noun: 'another kind', keys: [] };
+const otherKind: KeyPlace = { noun: 'another kind', keys: [] };
 
-export const carriers: readonly Carrier[] = [service, daemonSet, node, pod];
+export const keyPlaces: readonly KeyPlace[] = [service, daemonSet, node, pod];
 
-type Part = readonly [path: Path, carrier: Carrier];
+type Part = readonly [path: Path, place: KeyPlace];
 
 const podTemplate: Part = [['spec', 'template'], pod];
-const workload: readonly Part[] = [[[], bystander], podTemplate];
+const workload: readonly Part[] = [[[], otherKind], podTemplate];
 
 function templatesUnder(...path: string[]): Part[] {
   return ['deploymentTemplate', 'statefulSetTemplate'].map((template) => [
@@ -50,16 +50,16 @@ function templatesUnder(...path: string[]): Part[] {
 }
 
 const alphaWorkload: readonly Part[] = [
-  [[], bystander],
+  [[], otherKind],
   ...templatesUnder('spec', 'workloadTemplate'),
 ];
 
 const pool: readonly Part[] = [
-  [[], bystander],
+  [[], otherKind],
   [[], poolMembers],
 ];
 
-/** The parts of an object that carry keys, by its API version and kind. */
+/** The parts of an object that have keys, by its API version and kind. */
 export const partsByType: ReadonlyMap<string, readonly Part[]> = new Map<string, readonly Part[]>([
   ['v1 Service', [[[], service]]],
   ['v1 Node', [[[], node]]],
@@ -79,6 +79,6 @@ export const partsByType: ReadonlyMap<string, readonly Part[]> = new Map<string,
   ['apps.openyurt.io/v1alpha1 YurtAppSet', alphaWorkload],
   [
     'apps.openyurt.io/v1beta1 YurtAppSet',
-    [[[], bystander], ...templatesUnder('spec', 'workload', 'workloadTemplate')],
+    [[[], otherKind], ...templatesUnder('spec', 'workload', 'workloadTemplate')],
   ],
 ]);
