@@ -161,6 +161,8 @@ describe.skipIf(lacksCluster(version))('with live pools and sets', () => {
       await session.kubectl('apply', lease(new Date(0)));
       expect(await target()).toContain('OpenYurt 1.6, from the image');
       await session.kubectl('apply', lease(new Date()));
+      expect(await target()).toContain('OpenYurt 1.6, from the image');
+      await session.kubectl('scale deployment yurt-manager --replicas=0');
       expect(await target(' --openyurt-version auto')).toContain(
         'embedded, from the Lease default/yurt-toolkit',
       );

@@ -96,7 +96,7 @@ interface Typed {
 }
 
 export function pathOf({ apiVersion, kind, metadata }: Typed, version?: string): string {
-  const isGlobal = /^(NodePool|Gateway|CustomResourceDefinition|.*Configuration)$/.test(kind);
+  const isGlobal = /^(Node|NodePool|Gateway|CustomResourceDefinition|.*Configuration)$/.test(kind);
   const scope = isGlobal ? '' : `/namespaces/${metadata.namespace ?? 'default'}`;
   const root = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
   const plural = kind.toLowerCase().replace(/s?$/, 's');
@@ -134,7 +134,7 @@ export class Installation extends Session {
     const { stdout, stderr, status } = await this.yurt(`doctor -o json ${flags}`.trim());
     expect(status, stderr).toBeLessThan(2);
     const report = JSON.parse(stdout);
-    expect(status).toBe(report.problems.length > 0 ? 1 : 0);
+    expect(status).toBe(report.problems.length + report.unchecked.length > 0 ? 1 : 0);
     return report;
   }
 

@@ -3,7 +3,9 @@ import {
   ClusterError,
   connect,
   detectKubernetes,
-  detectRuntime,
+  type DetectedRuntime,
+  type DetectedRuntimes,
+  detectRuntimes,
   isGeneral,
 } from '@yurt-toolkit/cluster';
 import { connectionOptions } from '@yurt-toolkit/cluster/connection';
@@ -13,7 +15,7 @@ import type { ClusterOptions } from '../definitions/cluster-options.js';
 import type { TargetOptions } from '../definitions/options.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { targetFlags } from '../input/index.js';
-import { printError, printNote } from '../terminal/index.js';
+import { printError, printNote, printWarning } from '../terminal/index.js';
 
 /** Runs work against the cluster that the flags choose, and then closes every connection. */
 export async function withCluster<T>(
@@ -35,21 +37,46 @@ export async function withCluster<T>(
 }
 
 /** Takes each version from its flag, else from the cluster, and says on stderr which it took. */
+export async function clusterTarget(
+  client: ClusterClient,
+  options: TargetOptions,
+): Promise<{ settings: Settings; doubt: string | undefined }> {
+  const flags = targetFlags(options);
+  const kubernetes = flags.kubernetes ?? (await detectKubernetes(client));
+  const main: DetectedRuntimes =
+    flags.openyurt === undefined || flags.openyurt === 'auto'
+      ? await detectRuntimes(client)
+      : { openyurt: flags.openyurt, evidence: 'from --openyurt-version', exceptions: new Map() };
+  const exceptions = [...main.exceptions];
+  const parts = [
+    describeRuntime(main),
+    ...exceptions.map(([kind, runtime]) => `for ${kind}: ${describeRuntime(runtime)}`),
+  ];
+  printNote(
+    `Target in context ${client.context}: ${parts.join('; ')}; Kubernetes 1.${kubernetes}.`,
+  );
+  const openyurtByKind = Object.fromEntries(
+    exceptions.map(([kind, { openyurt }]) => [kind, openyurt]),
+  );
+  const { openyurt, doubt } = main;
+  return {
+    settings: { ...defaultSettings, openyurt, openyurtByKind, kubernetes, literal: true },
+    doubt,
+  };
+}
+
+/** The settings of `clusterTarget`, with a warning if they may be wrong. */
 export async function clusterSettings(
   client: ClusterClient,
   options: TargetOptions,
 ): Promise<Settings> {
-  const flags = targetFlags(options);
-  const kubernetes = flags.kubernetes ?? (await detectKubernetes(client));
-  const { openyurt, evidence } =
-    flags.openyurt === undefined || flags.openyurt === 'auto'
-      ? await detectRuntime(client)
-      : { openyurt: flags.openyurt, evidence: 'from --openyurt-version' };
-  const runtime = /^\d/.test(openyurt) ? `OpenYurt ${openyurt}` : openyurt;
-  printNote(
-    `Target in context ${client.context}: ${runtime}, ${evidence}; Kubernetes 1.${kubernetes}.`,
-  );
-  return { ...defaultSettings, openyurt, kubernetes, literal: true };
+  const { settings, doubt } = await clusterTarget(client, options);
+  if (doubt !== undefined) printWarning(doubt);
+  return settings;
+}
+
+function describeRuntime({ openyurt, evidence }: DetectedRuntime): string {
+  return `${/^\d/.test(openyurt) ? `OpenYurt ${openyurt}` : openyurt}, ${evidence}`;
 }
 
 /** The cluster's answer "no" is a refusal. Getting no answer is a failure. */

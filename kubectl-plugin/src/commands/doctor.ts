@@ -1,6 +1,6 @@
 import { type Diagnosis, diagnoseCluster } from '@yurt-toolkit/cluster/doctor';
 import { count } from '@yurt-toolkit/core/model';
-import { clusterSettings, withCluster } from '../cluster/connect.js';
+import { clusterTarget, withCluster } from '../cluster/connect.js';
 import type { DoctorOptions } from '../definitions/doctor.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { parseRuntime } from '../frame/runtime.js';
@@ -18,18 +18,20 @@ export function run(_args: string[], options: DoctorOptions): Promise<ExitStatus
   const upgradeTo =
     options.upgradeTo === undefined ? undefined : parseRuntime('--upgrade-to', options.upgradeTo);
   return withCluster(options, async (client) => {
-    const settings = await clusterSettings(client, options);
+    const { settings, doubt } = await clusterTarget(client, options);
     const diagnosis = await withProgress(
       'Examining the cluster',
-      diagnoseCluster(client, settings, upgradeTo),
+      diagnoseCluster(client, { settings, doubt }, upgradeTo),
     );
     if (options.output === 'json') {
-      const target = { openyurt: settings.openyurt, kubernetes: `1.${settings.kubernetes}` };
+      const { openyurt, openyurtByKind, kubernetes } = settings;
+      const target = { openyurt, openyurtByKind, kubernetes: `1.${kubernetes}` };
       await print(`${harmlessLines(JSON.stringify({ target, ...diagnosis }, null, 2))}\n`);
     } else {
       await printDiagnosis(diagnosis);
     }
-    return diagnosis.problems.length > 0 ? exitStatus.refused : exitStatus.success;
+    const isClear = diagnosis.problems.length === 0 && diagnosis.unchecked.length === 0;
+    return isClear ? exitStatus.success : exitStatus.refused;
   });
 }
 
@@ -40,9 +42,16 @@ async function printDiagnosis({ problems, unchecked, summary }: Diagnosis): Prom
     const heading = `${bold(harmless(subject))} ${dim(`[${id}]`)}`;
     await print(`${heading}\n  ${harmless(message)}\n  Repair: ${harmless(repair)}\n\n`);
   }
-  const verdict =
-    problems.length > 0 ? red(count(problems.length, 'problem')) : green('No problems');
-  const gaps = unchecked.length > 0 ? `; ${count(unchecked.length, 'part')} not checked` : '';
   const seen = `${count(summary.crds, 'CRD')} and ${count(summary.objects, 'object')}`;
-  await print(`${verdict} found (${seen}${gaps}).\n`);
+  const gaps = `${count(unchecked.length, 'part')} not checked`;
+  if (problems.length > 0) {
+    const scope = unchecked.length > 0 ? `${seen}; ${gaps}` : seen;
+    await print(`${red(count(problems.length, 'problem'))} found (${scope}).\n`);
+  } else if (unchecked.length > 0) {
+    await print(
+      `${red('The check is incomplete')}: ${gaps}. What could be read is in order (${seen}).\n`,
+    );
+  } else {
+    await print(`${green('No problems')} found (${seen}).\n`);
+  }
 }

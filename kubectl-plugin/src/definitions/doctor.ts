@@ -11,7 +11,7 @@ export const doctor: CommandDefinition = {
   name: 'doctor',
   summary: "Find what is wrong with a cluster's OpenYurt installation",
   description:
-    'Check the CRDs, webhooks, leader Leases and stored objects, in all namespaces. Each problem comes with the command that repairs it. Nothing is written.',
+    'Check the CRDs, webhooks, controllers, nodes and stored objects, in all namespaces. Each problem comes with the command that repairs it. Nothing is written. It exits with 0 only if it could check everything and found no problem.',
   options: [
     runtimeOption('--upgrade-to', 'also list what moving to this release would break'),
     outputOption(['text', 'json']),

@@ -42,7 +42,7 @@ export const runController: CommandDefinition = {
     ),
     new Option(
       '--working-namespace <name>',
-      "where the Lease lives (default: -n, else the pod's namespace, else kube-system)",
+      "where to write the Lease; copies in all namespaces elect one leader (default: -n, else the pod's namespace, else kube-system)",
     ),
     new Option('--leader-elect [boolean]', 'run only while holding the Lease')
       .choices(['true', 'false'])

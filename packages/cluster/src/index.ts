@@ -9,6 +9,7 @@ export {
   groupOf,
   type LiveObject,
   type ManagedFieldsEntry,
+  type Manifest,
   type ObjectKey,
   type OwnerReference,
   versionGuard,
@@ -20,7 +21,28 @@ export { ApiError, ClusterError, hasProblem, isGeneral } from './errors/errors.j
 export { oneLine } from './errors/wording.js';
 export { backupNamedBy, isMigrating, managedByLabel } from './install/crd.js';
 export { describeMissingPool, findMissingPools, type MissingPool } from './nodes/missing-pools.js';
-export { detectKubernetes, detectRuntime, leaseName } from './target/detect.js';
-export { findUpstreamLeases, isHeld } from './target/leases.js';
+export {
+  type DetectedRuntime,
+  type DetectedRuntimes,
+  detectKubernetes,
+  detectRuntimes,
+} from './target/detect.js';
+export {
+  claimAnnotations,
+  claimsOf,
+  holderOf,
+  isAbandoned,
+  isOwnLease,
+  leaseName,
+  listLeases,
+  mayRun,
+  upstreamLeaseNames,
+} from './target/leases.js';
+export {
+  managersAmong,
+  managerSearches,
+  runsKind,
+  type UpstreamManager,
+} from './target/manager.js';
 export { type Selection, selectControllers } from './target/selection.js';
 export { servedDefinitions } from './target/served.js';

@@ -8,7 +8,7 @@ image:
   pullSecrets: []
 
 # As in OpenYurt's chart: "name" runs one, "-name" leaves it out, and "*" runs the rest.
-# The ServiceAccount gets only the rights that these controllers need.
+# The ServiceAccount gets only the RBAC permissions that these controllers need.
 controllers: "*"
 
 # One replica reconciles and the others stand by. All of them answer webhooks.

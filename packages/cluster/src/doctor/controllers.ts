@@ -1,12 +1,12 @@
 import { successorOf } from '@yurt-toolkit/core/migrate';
-import { count, quoteSome } from '@yurt-toolkit/core/model';
+import { count, quoteSome, runtimeFor } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Runtime } from '@yurt-toolkit/schemas';
 import { keyOf, type LiveObject } from '../api/objects.js';
 import { numberAt } from '../api/read.js';
-import { controllerFor, turnsOff } from '../install/upstream.js';
 import { deviceKinds } from '../target/device-kinds.js';
-import { isHeld } from '../target/leases.js';
-import { isScaledDown } from '../target/manager.js';
+import { isHeld, mayRun } from '../target/leases.js';
+import { isScaledDown, runsKind, turnsOff } from '../target/manager.js';
+import { controllerFor, embeddedKinds } from '../target/selection.js';
 import { crdNames, type Examination } from './examination.js';
 import { hasLapsed } from './leases.js';
 import type { Problem } from './problem.js';
@@ -84,19 +84,35 @@ function whyUnreconciled(
   examination: Examination,
 ): Cause | undefined {
   const { upstream, ownLeases, settings, seesControllers } = examination;
-  const { manager, heldLease } = upstream;
-  if (ownLeases.some(isHeld) && !lackOfController(kind, 'embedded')) return undefined;
-  const isBesideUpstream = settings.openyurt === 'embedded' && Boolean(manager ?? heldLease);
-  const runtime = isBesideUpstream ? manager?.release : settings.openyurt;
+  const { manager, managers, heldLease } = upstream;
+  const controller = controllerFor(kind) ?? '';
+  const held = ownLeases.filter(isHeld);
+  // Our controllers for sets and daemons apply their overriders.
+  const own = kind === 'YurtAppOverrider' ? ['yurtappset', 'yurtappdaemon'] : [controller];
+  const isClaimed = held.some((lease) => own.some((name) => mayRun(lease, name)));
+  if (isClaimed && !lackOfController(kind, 'embedded')) return undefined;
+
+  const judge = runtimeFor(settings, kind);
+  const runtime = judge === 'embedded' && (manager ?? heldLease) ? manager?.release : judge;
   const lack =
     runtime && runtime !== 'auto' ? lackOfController(kind, runtime, examination) : undefined;
   if (lack) return lack;
+  if (managers.some((each) => runsKind(each, kind))) return undefined;
   if (manager && turnsOff(manager, kind)) {
-    const message = `The manager's --controllers flag leaves out ${controllerFor(kind) ?? ''}, so nothing reconciles them. Put it back.`;
+    const message = `The manager's --controllers flag leaves out ${controller}, so nothing reconciles them. Put it back.`;
     return { message, repair: kubectl('edit', manager.deployment) };
   }
   // A lapsed Lease is reported itself, and a controller without an election holds none.
-  const isStopped = !heldLease && (!manager || isScaledDown(manager)) && !ownLeases.some(hasLapsed);
+  const isStopped = !heldLease && managers.every(isScaledDown) && !ownLeases.some(hasLapsed);
+  if (
+    seesControllers &&
+    isStopped &&
+    held.length > 0 &&
+    embeddedKinds.some((each) => each === kind)
+  ) {
+    const message = `No copy of the embedded controller runs ${controller}, so nothing reconciles them. Add it to the --controllers flag of one, or start another.`;
+    return { message, repair: `${runControllerCommand} --controllers ${controller}` };
+  }
   if (!seesControllers || !isStopped || !objects.some(isUnobserved)) return undefined;
   return {
     message: 'No controller is running, and some have a spec that none has acted on.',

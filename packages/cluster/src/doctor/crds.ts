@@ -21,7 +21,7 @@ export async function checkCrds(examination: Examination): Promise<Problem[]> {
     return [{ id: 'crd-missing', subject: 'CRDs', message, repair }];
   }
   const dependents = await reader.attempt('Owner references', listDependents(reader.client));
-  const lacking = openyurt === 'auto' ? [] : shortfalls(examination, openyurt);
+  const lacking = shortfalls(examination, settings);
   const others = [...crds.values()].flatMap((crd) => {
     const problem = stateOf(crd, examination, dependents ?? []);
     const isCovered = lacking.some(({ subject }) => subject === problem?.subject);

@@ -5,10 +5,12 @@ import { checkControllers } from './controllers.js';
 import { checkCrds } from './crds.js';
 import { examine, type Gap } from './examination.js';
 import { checkLeases } from './leases.js';
+import { checkNodes } from './nodes.js';
 import { checkObjects } from './objects.js';
 import type { Problem } from './problem.js';
 import { checkUpgrade } from './upgrade.js';
 import { checkWebhooks } from './webhooks.js';
+import { checkWriters } from './writers.js';
 
 export interface Diagnosis {
   readonly problems: readonly Problem[];
@@ -19,18 +21,21 @@ export interface Diagnosis {
 /** Looks an installation over. It only reads. */
 export async function diagnoseCluster(
   client: ClusterClient,
-  settings: Settings,
+  { settings, doubt }: { readonly settings: Settings; readonly doubt?: string | undefined },
   upgradeTo: Runtime | undefined,
 ): Promise<Diagnosis> {
   const examination = await examine(client, settings);
-  const checks = [checkCrds, checkWebhooks, checkLeases].map((check) => check(examination));
+  const checks = [checkCrds, checkWebhooks, checkNodes].map((check) => check(examination));
   const problems = [
     ...(await Promise.all(checks)).flat(),
+    ...checkLeases(examination),
+    ...checkWriters(examination),
     ...checkControllers(examination),
     ...checkObjects(examination),
     ...(upgradeTo ? checkUpgrade(examination, upgradeTo) : []),
   ];
   const { reader, crds, objects } = examination;
+  if (doubt !== undefined) reader.skip("OpenYurt's release", doubt);
   return {
     problems,
     unchecked: reader.gaps.toSorted((left, right) => left.subject.localeCompare(right.subject)),

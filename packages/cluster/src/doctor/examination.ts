@@ -1,14 +1,14 @@
 import type { Settings } from '@yurt-toolkit/core/model';
-import { definitions } from '@yurt-toolkit/schemas';
+import { definitions, type Runtime } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import type { LiveObject } from '../api/objects.js';
 import { ClusterError, isGeneral } from '../errors/errors.js';
 import { readStored } from '../install/stored.js';
-import { findUpstream, type Upstream } from '../install/upstream.js';
-import { leaseName } from '../target/detect.js';
-import { leasesNamed } from '../target/leases.js';
+import { findLeases, isOwnLease, listLeases } from '../target/leases.js';
+import { findManagers } from '../target/manager.js';
 import { newestServed } from '../target/served.js';
+import { type Upstream, upstreamOf } from '../target/upstream.js';
 
 /** A part of the cluster that could not be read, and why. */
 export interface Gap {
@@ -27,10 +27,13 @@ export class Reader {
       return await read;
     } catch (error) {
       if (!(error instanceof ClusterError) || isGeneral(error)) throw error;
-      const isNew = this.gaps.every((gap) => gap.subject !== subject);
-      if (isNew) this.gaps.push({ subject, reason: error.message });
+      this.skip(subject, error.message);
       return undefined;
     }
+  }
+
+  skip(subject: string, reason: string): void {
+    if (this.gaps.every((gap) => gap.subject !== subject)) this.gaps.push({ subject, reason });
   }
 }
 
@@ -44,6 +47,7 @@ export interface Examination {
   /** Whether `objects` is all that the cluster holds. */
   readonly complete: boolean;
   readonly upstream: Upstream;
+  readonly leases: readonly LiveObject[];
   readonly ownLeases: readonly LiveObject[];
   /** Whether a manager or a held Lease would have been found, were there one. */
   readonly seesControllers: boolean;
@@ -56,14 +60,14 @@ export const crdNames: ReadonlyMap<string, string> = new Map(
 
 export async function examine(client: ClusterClient, settings: Settings): Promise<Examination> {
   const reader = new Reader(client);
-  const inSystem = { namespace: 'kube-system', metadataOnly: true };
-  const [crds, upstream, ownLeases, ...lookouts] = await Promise.all([
+  const anyManager = { fieldSelector: 'metadata.name=yurt-manager', metadataOnly: true };
+  const [crds, managers, allLeases, deployments] = await Promise.all([
     reader.attempt('CRDs', readCrds(client)),
-    findUpstream(client),
-    leasesNamed(client, leaseName),
-    reader.attempt('Leases', client.list(builtIn.leases, inSystem)),
-    reader.attempt("OpenYurt's manager", client.list(builtIn.deployments, inSystem)),
+    findManagers(client),
+    reader.attempt('Leases', listLeases(client)),
+    reader.attempt("OpenYurt's manager", client.list(builtIn.deployments, anyManager)),
   ]);
+  const leases = allLeases ?? (await findLeases(client));
   const lists = await Promise.all(
     [...(await newestServed(client))].map(([kind, served]) => {
       const crd = crds?.get(kind);
@@ -77,9 +81,10 @@ export async function examine(client: ClusterClient, settings: Settings): Promis
     crds,
     objects: lists.flatMap((list) => list ?? []),
     complete: !lists.includes(undefined),
-    upstream,
-    ownLeases,
-    seesControllers: !lookouts.includes(undefined),
+    upstream: upstreamOf(managers, leases),
+    leases,
+    ownLeases: leases.filter(isOwnLease),
+    seesControllers: allLeases !== undefined && deployments !== undefined,
   };
 }
 
@@ -92,6 +97,11 @@ async function readCrds(client: ClusterClient): Promise<Map<string, LiveObject>>
     }),
   );
   return new Map(found.flat());
+}
+
+/** The settings that would hold if one runtime ran every kind. */
+export function settingsUnder(openyurt: Runtime, { settings }: Examination): Settings {
+  return { ...settings, openyurt, openyurtByKind: {} };
 }
 
 export function subjectOfCrd(kind: string): string {

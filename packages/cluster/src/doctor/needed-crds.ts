@@ -1,4 +1,4 @@
-import { joinWords, runtimeName } from '@yurt-toolkit/core/model';
+import { joinWords, runtimeFor, runtimeName, type Settings } from '@yurt-toolkit/core/model';
 import {
   definitions,
   definitionsOf,
@@ -11,16 +11,19 @@ import { resourceOf, servedVersions, storageVersion } from '../api/crd-spec.js';
 import type { LiveObject } from '../api/objects.js';
 import { isOurs } from '../install/crd.js';
 import { finalCrd, isInPlace } from '../install/stages.js';
-import { turnsOff } from '../install/upstream.js';
 import { deviceKinds } from '../target/device-kinds.js';
+import { turnsOff } from '../target/manager.js';
+import { embeddedKinds } from '../target/selection.js';
 import { type Examination, subjectOfCrd } from './examination.js';
 import type { Problem } from './problem.js';
 import { installCommand, upgradeCommand } from './repairs.js';
 
-/** The CRDs that are missing or stale for a runtime. */
-export function shortfalls({ crds, upstream }: Examination, runtime: Runtime): Problem[] {
+/** The CRDs that are missing or stale for the runtime of their kind. */
+export function shortfalls({ crds, upstream }: Examination, settings: Settings): Problem[] {
   if (crds === undefined) return [];
-  return kindsNeededBy(runtime).flatMap((kind): Problem[] => {
+  return [...new Set(definitions.map(({ kind }) => kind))].flatMap((kind): Problem[] => {
+    const runtime = runtimeFor(settings, kind);
+    if (runtime === 'auto' || !isNeeded(kind, runtime)) return [];
     const crd = crds.get(kind);
     const subject = subjectOfCrd(kind);
     if (crd) {
@@ -36,12 +39,12 @@ export function shortfalls({ crds, upstream }: Examination, runtime: Runtime): P
   });
 }
 
-function kindsNeededBy(runtime: Runtime): Kind[] {
-  const own = runtime === 'embedded' ? buildCrds().map((crd) => resourceOf(crd).kind) : [];
-  const needed = definitions.filter(({ kind, served }) =>
-    runtime === 'embedded' ? own.includes(kind) : served.includes(runtime),
+function isNeeded(kind: Kind, runtime: Runtime): boolean {
+  if (runtime === 'embedded') return embeddedKinds.includes(kind);
+  return (
+    !deviceKinds.includes(kind) &&
+    definitionsOf(kind).some(({ served }) => served.includes(runtime))
   );
-  return [...new Set(needed.map(({ kind }) => kind))].filter((kind) => !deviceKinds.includes(kind));
 }
 
 function staleForRelease(crd: LiveObject, kind: Kind, release: Release): string | undefined {

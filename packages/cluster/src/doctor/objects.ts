@@ -1,6 +1,6 @@
 import { checkObject, type RatedFinding } from '@yurt-toolkit/core/engine';
 import { createScope } from '@yurt-toolkit/core/kinds';
-import { formatPath, type Settings } from '@yurt-toolkit/core/model';
+import { formatPath, runtimeFor, type Settings } from '@yurt-toolkit/core/model';
 import { definitionsOf, findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
 import { withoutManagedFields } from '../api/content.js';
 import { describeObject, type LiveObject } from '../api/objects.js';
@@ -10,7 +10,7 @@ import { hidesContent, isMigrating } from '../install/crd.js';
 import { inVersion } from '../install/losses.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
-import { kubectl } from './repairs.js';
+import { kubectl, statusCommand } from './repairs.js';
 
 type Judge = Settings['openyurt'];
 
@@ -31,10 +31,31 @@ export interface Flaw {
 }
 
 export function checkObjects(examination: Examination): Problem[] {
-  return flawsUnder(examination.settings.openyurt, examination).map((flaw) => ({
-    id: crashes.includes(flaw.finding.rule) ? 'object-crashes-manager' : 'invalid-object',
-    ...describeFlaw(flaw),
-  }));
+  const { settings, objects } = examination;
+  const flaws = flawsUnder(settings, examination);
+  const flawed = new Set(flaws.map(({ object }) => object));
+  // A flaw is the likely cause of a stall. OpenYurt's manager never updates our conditions.
+  const others = objects.filter(
+    (object) => !flawed.has(object) && runtimeFor(settings, object.kind) === 'embedded',
+  );
+  return [
+    ...flaws.map((flaw): Problem => ({
+      id: crashes.includes(flaw.finding.rule) ? 'object-crashes-manager' : 'invalid-object',
+      ...describeFlaw(flaw),
+    })),
+    ...others.flatMap(stallOf),
+  ];
+}
+
+function stallOf(object: LiveObject): Problem[] {
+  return conditionsOf(object)
+    .filter(({ type, status }) => type === 'Stalled' && status === 'True')
+    .map(({ reason, message }) => ({
+      id: 'stalled-object',
+      subject: describeObject(object),
+      message: `It is stalled (${reason}). ${message}`,
+      repair: statusCommand(object),
+    }));
 }
 
 export function describeFlaw({ object, finding }: Flaw): Omit<Problem, 'id'> {
@@ -47,19 +68,19 @@ export function describeFlaw({ object, finding }: Flaw): Omit<Problem, 'id'> {
 }
 
 /** What a runtime would refuse, or crash on, in the stored objects. */
-export function flawsUnder(openyurt: Judge, examination: Examination): Flaw[] {
-  const settings = { ...examination.settings, openyurt };
+export function flawsUnder(settings: Settings, examination: Examination): Flaw[] {
   const judged = examination.objects
     .filter((object) => !mayBePruned(object, examination))
-    .map((object) => ({ object, value: asSeenBy(object, openyurt) }));
+    .map((object) => ({ object, value: asSeenBy(object, runtimeFor(settings, object.kind)) }));
   const entries = judged.flatMap(({ value }) => liveEntry(value, settings) ?? []);
   const complete = examination.complete && judged.length === examination.objects.length;
   const scope = createScope(entries, { complete });
   return judged.flatMap(({ object, value }) => {
     const { findings } = checkObject(value, settings, { scope });
+    const isOurs = runtimeFor(settings, object.kind) === 'embedded';
     return findings
       .map((finding) => ({ object, finding }))
-      .filter((flaw) => isGrave(flaw.finding) && !(openyurt === 'embedded' && isOwnVersion(flaw)));
+      .filter((flaw) => isGrave(flaw.finding) && !(isOurs && isOwnVersion(flaw)));
   });
 }
 

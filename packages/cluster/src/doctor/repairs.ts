@@ -3,8 +3,8 @@ import { latestRelease, type Runtime } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { resourceOf } from '../api/crd-spec.js';
 import { groupOf, isOpenYurtGroup, type LiveObject } from '../api/objects.js';
-import type { Upstream } from '../install/upstream.js';
 import { isScaledDown } from '../target/manager.js';
+import type { Upstream } from '../target/upstream.js';
 
 export const dropConversionCommand = 'kubectl yurt install --upgrade --no-conversion';
 export const runControllerCommand = 'kubectl yurt run-controller';
@@ -40,6 +40,10 @@ export function kubectl(verb: string, { apiVersion, kind, metadata }: LiveObject
   const type = kind.toLowerCase() + (isOpenYurtGroup(group) ? `.${group}` : '');
   const namespace = metadata.namespace === undefined ? '' : ` -n ${metadata.namespace}`;
   return `kubectl ${verb} ${type} ${metadata.name}${namespace}`;
+}
+
+export function statusCommand({ kind, metadata }: LiveObject): string {
+  return `kubectl yurt status ${kind.toLowerCase()}/${metadata.name} -n ${metadata.namespace ?? ''}`;
 }
 
 /** Prints what some objects become for a runtime. `exportCommand` prints them as they are. */

@@ -4,7 +4,7 @@ import type { Runtime } from '@yurt-toolkit/schemas';
 import { describeObject } from '../api/objects.js';
 import { liveEntry } from '../facts/facts.js';
 import { lackOfController, populations } from './controllers.js';
-import type { Examination } from './examination.js';
+import { type Examination, settingsUnder } from './examination.js';
 import { shortfalls } from './needed-crds.js';
 import { describeFlaw, type Flaw, flawsUnder, replacementVersion } from './objects.js';
 import type { Problem } from './problem.js';
@@ -17,7 +17,7 @@ export function checkUpgrade(examination: Examination, runtime: Runtime): Proble
 }
 
 function crdsToUpgrade(examination: Examination, runtime: Runtime): Problem[] {
-  return shortfalls(examination, runtime).map((problem) => ({
+  return shortfalls(examination, settingsUnder(runtime, examination)).map((problem) => ({
     ...problem,
     id: 'upgrade-needs-crds',
     repair: upgradeCommand(runtime),
@@ -57,8 +57,8 @@ function abandoned(examination: Examination, runtime: Runtime): Problem[] {
 
 function newFlaws(examination: Examination, runtime: Runtime): Problem[] {
   const keyOf = ({ object, finding }: Flaw): string => `${object.metadata.uid} ${finding.rule}`;
-  const present = new Set(flawsUnder(examination.settings.openyurt, examination).map(keyOf));
-  return flawsUnder(runtime, examination)
+  const present = new Set(flawsUnder(examination.settings, examination).map(keyOf));
+  return flawsUnder(settingsUnder(runtime, examination), examination)
     .filter((flaw) => flaw.finding.rule !== 'lost-in-conversion' && !present.has(keyOf(flaw)))
     .map((flaw) => ({ id: 'upgrade-breaks-object', ...describeFlaw(flaw) }));
 }

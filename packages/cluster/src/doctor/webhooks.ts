@@ -103,6 +103,7 @@ async function tryConversion(crd: LiveObject, { reader }: Examination): Promise<
     }
   } catch (error) {
     if (!(error instanceof ClusterError) || isGeneral(error)) throw error;
+    if (hasProblem(error, 'forbidden')) reader.skip(resourceOf(crd).plural, error.message);
     // The client's message goes on to recommend this very command.
     const message = error.message.replace(/; "kubectl yurt doctor".*/, '.');
     if (hasProblem(error, 'conversion-webhook')) return [{ id: 'conversion-failing', message }];

@@ -2,12 +2,13 @@ import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, storageVersion } from '../api/crd-spec.js';
 import { ClusterError, hasProblem } from '../errors/errors.js';
+import { controllerFor } from '../target/selection.js';
+import { mayReconcile, signOf } from '../target/upstream.js';
 import { backupNamedBy, hidesContent, isOurs, upgradingAnnotation } from './crd.js';
 import { lossesUnder } from './losses.js';
 import { changesStorage, type InstallPlan, type Upgrade } from './plan.js';
 import { listed, refusal } from './refusal.js';
 import { keepingStoredVersions, storing } from './stages.js';
-import { controllerFor, mayReconcile, signOf } from './upstream.js';
 import { createCrd, replaceCrd } from './write-crd.js';
 
 /** Throws a refusal if the plan could harm the cluster. It only reads. */

@@ -3,4 +3,4 @@ export { type Crd, isOurs } from './crd.js';
 export { checkPlan, rehearse } from './guards.js';
 export { type InstallPlan, planInstall } from './plan.js';
 export { type InstallResult, predictInstall, runInstall } from './run.js';
-export { signOf } from './upstream.js';
+export { signOf } from '../target/upstream.js';

@@ -3,13 +3,13 @@ import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
 import type { LiveObject } from '../api/objects.js';
+import { findUpstream, type Upstream } from '../target/upstream.js';
 import { Backup } from './backup.js';
 import { backupNamedBy, type Crd, isOurs, leftoverVersions, managedByLabel } from './crd.js';
 import { listDependents, strandedBy } from './dependents.js';
 import { needsRepair } from './objects.js';
 import { finalCrd, isInPlace } from './stages.js';
 import { readStored, withEarlierCopies } from './stored.js';
-import { findUpstream, type Upstream } from './upstream.js';
 
 export interface InstallRequest {
   readonly crds: readonly Crd[];

@@ -1,5 +1,5 @@
 import { checkObject } from '@yurt-toolkit/core/engine';
-import { formatPath, type Settings, valueAt } from '@yurt-toolkit/core/model';
+import { formatPath, runtimeFor, type Settings, valueAt } from '@yurt-toolkit/core/model';
 import type { LiveObject } from '../api/objects.js';
 import { type Condition, conditionsOf, numberAt, textAt } from '../api/read.js';
 import { Evidence } from './evidence.js';
@@ -130,7 +130,7 @@ function assessPlatformAdmin(object: LiveObject, evidence: Evidence): Assessment
     if (pools.some(({ state }) => state === 'stuck')) return { state: 'stuck' };
     if (isReported) return pools.every(({ state }) => state === 'ready') ? ready : progressing();
     // The embedded controller has reported any fault itself, and knows its own catalogue.
-    const isJudged = isCurrent && evidence.settings.openyurt === 'embedded';
+    const isJudged = isCurrent && runtimeFor(evidence.settings, object.kind) === 'embedded';
     const fault = isJudged ? undefined : storedFault(object, evidence);
     if (fault !== undefined) return stuck(fault);
     return progressing(isCurrent ? unmet[0] && describeCondition(unmet[0]) : unattended);

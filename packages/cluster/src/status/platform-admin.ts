@@ -1,5 +1,5 @@
 import { edgexKeys, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
-import { count, ownValue } from '@yurt-toolkit/core/model';
+import { count, ownValue, runtimeFor } from '@yurt-toolkit/core/model';
 import type { LiveObject } from '../api/objects.js';
 import { textAt } from '../api/read.js';
 import { liveEntry } from '../facts/facts.js';
@@ -11,7 +11,7 @@ import { isObserved } from './workload.js';
 /** False if the embedded controller's last report was on an earlier spec. OpenYurt's never says. */
 export function isAdminObserved({ metadata }: LiveObject, { settings }: Evidence): boolean {
   const observed = ownValue(metadata.annotations, edgexKeys.observedAnnotation);
-  const canTell = observed !== undefined && settings.openyurt === 'embedded';
+  const canTell = observed !== undefined && runtimeFor(settings, 'PlatformAdmin') === 'embedded';
   return !canTell || observed === String(metadata.generation);
 }
 

@@ -1,45 +1,86 @@
-import type { Settings } from '@yurt-toolkit/core/model';
-import { newestKubernetes, oldestKubernetes } from '@yurt-toolkit/schemas';
+import { quote, type Settings } from '@yurt-toolkit/core/model';
+import {
+  type Kind,
+  type KindDefinition,
+  latestRelease,
+  newestKubernetes,
+  oldestKubernetes,
+} from '@yurt-toolkit/schemas';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import type { LiveObject } from '../api/objects.js';
-import { textAt } from '../api/read.js';
+import { keyOf, type LiveObject } from '../api/objects.js';
 import { ifReadable } from '../errors/errors.js';
-import { leasesNamed } from './leases.js';
-import { findManager } from './manager.js';
+import { findLeases, isAbandoned, isOwnLease, mayRun } from './leases.js';
+import { findManagers, isScaledDown, runsKind, type UpstreamManager } from './manager.js';
+import { controllerFor, embeddedKinds } from './selection.js';
 import { likeliestRelease, servedDefinitions, servesOnlyNewestSets } from './served.js';
 
-/** The Lease that the embedded controller holds. */
-export const leaseName = 'yurt-toolkit';
-
-/** Nothing deletes a Lease, so one this old may be from before OpenYurt's manager came back. */
-const abandonedMilliseconds = 10 * 60_000;
-
 export interface DetectedRuntime {
-  /** `auto` when the cluster has no trace of OpenYurt. */
+  /** `auto` when the cluster does not show whose rules apply. */
   readonly openyurt: Settings['openyurt'];
   /** A phrase such as `from the Lease kube-system/yurt-toolkit`. */
   readonly evidence: string;
+  /** Why this may be wrong, and what to do about it. */
+  readonly doubt?: string;
 }
 
-/** Finds out whose controller runs a cluster's resources. A forbidden read falls through. */
-export async function detectRuntime(client: ClusterClient): Promise<DetectedRuntime> {
-  const [leases, manager, ownCrds, served] = await Promise.all([
-    leasesNamed(client, leaseName),
-    findManager(client),
+export interface DetectedRuntimes extends DetectedRuntime {
+  /** The kinds that another runtime runs than the cluster's main one. */
+  readonly exceptions: ReadonlyMap<Kind, DetectedRuntime>;
+}
+
+/** Finds out whose controller runs each kind. A forbidden read falls through. */
+export async function detectRuntimes(client: ClusterClient): Promise<DetectedRuntimes> {
+  const [leases, managers, ownCrds, served] = await Promise.all([
+    findLeases(client),
+    findManagers(client),
     listOwnCrds(client),
     servedDefinitions(client),
   ]);
-  const lease = leases.find((candidate) => manager === undefined || !isAbandoned(candidate));
-  if (lease) {
-    const { namespace = '', name } = lease.metadata;
-    return { openyurt: 'embedded', evidence: `from the Lease ${namespace}/${name}` };
+  const [manager] = managers;
+  const installed = manager ? fromManager(manager, served) : fromCrds(ownCrds, served);
+  const ownLeases = leases
+    .filter(isOwnLease)
+    .filter((lease) => installed.openyurt === 'embedded' || !isAbandoned(lease));
+
+  const ours = new Map<Kind, DetectedRuntime>();
+  for (const kind of embeddedKinds) {
+    const lease = ownLeases.find((each) => mayRun(each, controllerFor(kind) ?? ''));
+    // Where both write a kind, OpenYurt's manager still brings its faults.
+    if (lease && !managers.some((each) => runsKind(each, kind))) ours.set(kind, fromLease(lease));
   }
-  if (manager?.release) {
-    return { openyurt: manager.release, evidence: `from the image ${manager.image}` };
-  }
-  if (ownCrds?.length) {
+  const [own] = ours.values();
+  const hasTakenOver = ours.size === embeddedKinds.length && managers.every(isScaledDown);
+  return own && (hasTakenOver || installed.openyurt === 'embedded')
+    ? { ...own, exceptions: new Map() }
+    : { ...installed, exceptions: ours };
+}
+
+function fromLease(lease: LiveObject): DetectedRuntime {
+  return { openyurt: 'embedded', evidence: `from the Lease ${keyOf(lease)}` };
+}
+
+function fromManager(
+  { image, release }: UpstreamManager,
+  served: readonly KindDefinition[],
+): DetectedRuntime {
+  if (release) return { openyurt: release, evidence: `from the image ${image}` };
+  const doubt = `The image ${quote(image)} of OpenYurt's manager has no tag that names a known release, so the faults of its release may go unseen. Name the release with --openyurt-version.`;
+  // The newest CRDs, and ours, would also fit a release that is yet to come.
+  const guess = servesOnlyNewestSets(served) ? undefined : likeliestRelease(served);
+  return guess === undefined || guess === latestRelease
+    ? { openyurt: 'auto', evidence: "as the release of OpenYurt's manager is unknown", doubt }
+    : { openyurt: guess, evidence: 'guessed from the API versions that it serves', doubt };
+}
+
+function fromCrds(
+  ownCrds: readonly string[] | undefined,
+  served: readonly KindDefinition[],
+): DetectedRuntime {
+  // Beside OpenYurt's CRDs, `install` adds only those that are missing.
+  const sets = served.find(({ kind }) => kind === 'YurtAppSet');
+  if (ownCrds?.length && (!sets || ownCrds.includes(`${sets.plural}.${sets.group}`))) {
     return { openyurt: 'embedded', evidence: `from the label ${crdLabel} on its CRDs` };
   }
   const openyurt = !ownCrds && servesOnlyNewestSets(served) ? 'embedded' : likeliestRelease(served);
@@ -58,9 +99,4 @@ export async function listOwnCrds(client: ClusterClient): Promise<string[] | und
   const options = { labelSelector: crdLabel, metadataOnly: true };
   const list = await ifReadable(client.list(builtIn.crds, options));
   return list?.items.map(({ metadata }) => metadata.name);
-}
-
-function isAbandoned(lease: LiveObject): boolean {
-  const renewed = Date.parse(textAt(lease, ['spec', 'renewTime']) ?? '');
-  return Date.now() - renewed > abandonedMilliseconds;
 }

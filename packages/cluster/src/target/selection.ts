@@ -1,4 +1,5 @@
-import { joinWords, quote, suggestOr, UserError } from '@yurt-toolkit/core/model';
+import { joinWords, ownValue, quote, suggestOr, UserError } from '@yurt-toolkit/core/model';
+import type { Kind } from '@yurt-toolkit/schemas';
 
 /** Every controller of upstream's manager from 1.3 on: its alias, and its name less `-controller`. */
 const upstreamControllers: Readonly<Record<string, string | undefined>> = {
@@ -32,6 +33,37 @@ const upstreamControllers: Readonly<Record<string, string | undefined>> = {
   poolcoordinatorcert: undefined,
 };
 
+/** The alias of each kind's controller. Ours have the same. */
+const controllersByKind: Readonly<Record<string, string>> = {
+  NodePool: 'nodepool',
+  YurtAppSet: 'yurtappset',
+  YurtAppDaemon: 'yurtappdaemon',
+  YurtAppOverrider: 'yurtappoverrider',
+  YurtStaticSet: 'yurtstaticset',
+  PlatformAdmin: 'platformadmin',
+  NodeBucket: 'nodebucket',
+  PoolService: 'loadbalancerset',
+  Gateway: 'gatewaypickup',
+};
+
+/** The kinds that have a controller in this product. */
+export const embeddedKinds: readonly Kind[] = [
+  'NodePool',
+  'YurtAppSet',
+  'YurtAppDaemon',
+  'PlatformAdmin',
+];
+
+export function controllerFor(kind: string): string | undefined {
+  return ownValue(controllersByKind, kind);
+}
+
+/** The ways in which `--controllers` may name a controller. */
+export function namesOfController(alias: string): string[] {
+  const canonical = upstreamControllers[alias];
+  return canonical === undefined ? [alias] : [alias, `${canonical}-controller`];
+}
+
 export interface Selection {
   readonly enabled: readonly string[];
   /** Those of `enabled` that were asked for by name, and not through `*`. */
@@ -58,10 +90,10 @@ export function selectControllers(list: readonly string[], provided: readonly st
 }
 
 function aliasOf(name: string, provided: readonly string[]): string {
-  for (const [alias, canonical] of Object.entries(upstreamControllers)) {
-    if (name === alias || (canonical && name === `${canonical}-controller`)) return alias;
-  }
+  const aliases = Object.keys(upstreamControllers);
+  const alias = aliases.find((each) => namesOfController(each).includes(name));
+  if (alias !== undefined) return alias;
   const advice = `Use ${joinWords([...provided, '*'], 'or')}, with "-" before a name to leave it out.`;
-  const nextStep = suggestOr(name, Object.keys(upstreamControllers), advice);
+  const nextStep = suggestOr(name, aliases, advice);
   throw new UserError(`There is no controller named ${quote(name)}. ${nextStep}`);
 }

@@ -1,6 +1,6 @@
 {{/*
-Objects have fixed names on purpose. A second release in another namespace would hold a Lease of
-its own and fight the first, and the shared ClusterRole name makes Helm refuse it.
+Objects have fixed names on purpose. A cluster has one set of webhooks, and the shared ClusterRole
+name makes Helm refuse a second release.
 */}}
 
 {{- define "yurt-toolkit.selector" -}}

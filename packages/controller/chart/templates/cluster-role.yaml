@@ -7,11 +7,13 @@ metadata:
   labels:
     {{- include "yurt-toolkit.labels" . | nindent 4 }}
 rules:
-  # To notice OpenYurt's own manager.
+  # To notice other copies, and OpenYurt's own manager, in any namespace.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    resourceNames: [yurt-manager, cloud-yurt-manager, yurt-app-manager]
-    verbs: [list]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [list, watch]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames:

@@ -12,7 +12,15 @@ rules:
     verbs: [create]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    resourceNames: [yurt-toolkit]
+    resourceNames:
+      - yurt-toolkit
+      # For what a leader with other flags leaves to this release.
+      {{- range include "yurt-toolkit.controllers" . | splitList " " }}
+      - yurt-toolkit-{{ . }}
+      {{- end }}
+      {{- if .Values.webhooks.enabled }}
+      - yurt-toolkit-webhooks
+      {{- end }}
     verbs: [get, update]
   {{- if .Values.webhooks.enabled }}
   - apiGroups: [""]

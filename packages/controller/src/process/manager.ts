@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { type ClusterClient, leaseName } from '@yurt-toolkit/cluster';
+import { claimsOf, type ClusterClient, leaseName, type LiveObject } from '@yurt-toolkit/cluster';
 import type { EdgexCatalogue } from '@yurt-toolkit/core/kinds';
 import type { KubernetesMinor } from '@yurt-toolkit/schemas';
 import { CachePool } from '../runtime/cache.js';
 import { Changes } from '../runtime/changes.js';
 import type { ControllerDefinition } from '../runtime/controller.js';
 import { CrdMonitor } from '../runtime/crds.js';
-import { Election } from '../runtime/election.js';
+import { Election, type Standing } from '../runtime/election.js';
+import { keyText } from '../runtime/keys.js';
 import type { Lifetime } from '../runtime/lifetime.js';
 import type { Logger } from '../runtime/logger.js';
 import type { Metrics } from '../runtime/metrics.js';
@@ -20,6 +21,7 @@ export interface ManagerOptions {
   readonly controllers: readonly ControllerDefinition[];
   /** The controllers that run even beside upstream's manager. */
   readonly named: readonly string[];
+  readonly servesWebhooks: boolean;
   /** Absent to run without an election. */
   readonly lease: { readonly namespace: string; readonly leaseSeconds: number } | undefined;
   readonly client: ClusterClient;
@@ -29,6 +31,9 @@ export interface ManagerOptions {
   readonly log: Logger;
   readonly metrics: Metrics;
 }
+
+/** Beside the controllers, the one duty that only one copy may have. */
+const registration = 'webhooks';
 
 /** Decides which controllers may run at each moment, and reports on them. */
 export class Manager {
@@ -48,12 +53,12 @@ export class Manager {
     const { changes } = this;
     const onChange = (): void => changes.announce();
     const identity = `${hostname()}_${randomUUID()}`;
-    this.election =
-      lease && new Election(client, { ...lease, name: leaseName, identity, onChange, log });
-    this.upstream = new UpstreamLookout(client, log, onChange);
+    const duties = (): string[] => this.duties();
+    this.election = lease && new Election(client, { ...lease, identity, duties, onChange, log });
 
     const caches = new CachePool({ client, log, changes }, lifetime);
     this.caches = caches;
+    this.upstream = new UpstreamLookout(caches, changes, lifetime.signal);
     const kinds = controllers.flatMap((each) => [...each.kinds, ...(each.optionalKinds ?? [])]);
     this.crds = new CrdMonitor(kinds, caches, changes, lifetime.signal);
     const obstacle = (name: string): ControllerStatus | undefined => this.obstacle(name);
@@ -61,9 +66,9 @@ export class Manager {
     this.supervisors = controllers.map((definition) => new Supervisor(definition, surroundings));
   }
 
-  /** Undefined if there is no election. */
-  get role(): Election['standing']['role'] | undefined {
-    return this.election?.standing.role;
+  /** This copy's part in registering the webhooks. Undefined if there is no election. */
+  get role(): Standing['role'] | undefined {
+    return this.election?.standingIn(registration).role;
   }
 
   start(): void {
@@ -73,7 +78,7 @@ export class Manager {
       'abort',
       this.changes.subscribe(() => this.report()),
     );
-    if (this.election) lifetime.adopt(this.election.campaign(signal));
+    lifetime.adopt(this.campaign(signal));
     lifetime.adopt(this.upstream.keepWatch(signal));
     for (const supervisor of this.supervisors) lifetime.adopt(supervisor.supervise(signal));
   }
@@ -85,7 +90,7 @@ export class Manager {
     const alive = !this.lifetime.signal.aborted;
     return {
       ready: alive && statuses.every(([, { state }]) => state !== 'starting'),
-      leader: alive && (this.election?.standing.role ?? 'leader') === 'leader',
+      leader: alive && (this.election?.isLeader ?? true),
       controllers: Object.fromEntries(statuses),
     };
   }
@@ -94,18 +99,39 @@ export class Manager {
     await this.election?.release();
   }
 
+  private async campaign(signal: AbortSignal): Promise<void> {
+    const isKnown = (name: string): boolean => this.upstreamObstacle(name)?.state !== 'starting';
+    await this.changes.until(
+      () => this.options.controllers.every(({ name }) => isKnown(name)),
+      signal,
+    );
+    await this.election?.campaign(signal);
+  }
+
+  /** What is left to OpenYurt's manager is not claimed, so the Leases tell who runs each kind. */
+  private duties(): string[] {
+    const { controllers, servesWebhooks } = this.options;
+    const names = controllers
+      .map(({ name }) => name)
+      .filter((name) => !this.upstreamObstacle(name));
+    return servesWebhooks ? [...names, registration] : names;
+  }
+
+  private upstreamObstacle(controller: string): ControllerStatus | undefined {
+    const { controllers, named } = this.options;
+    const definition = controllers.find(({ name }) => name === controller);
+    return definition && !named.includes(controller)
+      ? this.upstream.obstacleTo(definition)
+      : undefined;
+  }
+
   private obstacle(controller: string): ControllerStatus | undefined {
-    const standing = this.election?.standing ?? { role: 'leader' };
+    const standing = this.election?.standingIn(controller) ?? { role: 'leader' };
+    if (standing.role === 'follower')
+      return { state: 'standby', reason: describeRival(standing.lease) };
     if (standing.role === 'cut-off') return { state: 'waiting', reason: standing.reason };
-    if (standing.role === 'follower') return { state: 'standby' };
-    if (standing.role === 'unknown') return { state: 'starting' };
-    if (this.options.named.includes(controller)) return undefined;
-    if (!this.upstream.known) return { state: 'starting' };
-    if (this.upstream.lease === undefined) return undefined;
-    const reason =
-      `OpenYurt's own manager is running (it holds the Lease ${this.upstream.lease}). Stop it, or ` +
-      `turn off its ${controller} controller and name it here with --controllers.`;
-    return { state: 'waiting', reason };
+    const undecided = standing.role === 'unknown' ? ({ state: 'starting' } as const) : undefined;
+    return this.upstreamObstacle(controller) ?? undecided;
   }
 
   private report(): void {
@@ -119,7 +145,14 @@ export class Manager {
       this.reported.set(controller, news);
       if (state === 'waiting') log.warn({ controller, state }, `Waiting. ${news}`);
       else if (state === 'running') log.info({ controller, state }, 'Running.');
-      else log.info({ controller, state }, 'Standing by: another process holds the Lease.');
+      else log.info({ controller, state }, `Standing by. ${news}`);
     }
   }
+}
+
+function describeRival(lease: LiveObject): string {
+  const held = `Another copy holds the Lease ${keyText(lease.metadata)}`;
+  return claimsOf(lease)
+    ? `${held}.`
+    : `${held}, and does not say which controllers it runs. If it lacks this one, upgrade it.`;
 }

@@ -6,7 +6,7 @@ export interface ControllerOptions extends ConnectionOptions {
   readonly requestTimeoutMilliseconds?: number | undefined;
   /** As for `--controllers`, such as `'-platformadmin,*'`. All by default. */
   readonly controllers?: string | readonly string[] | undefined;
-  /** Where the Lease lives: the pod's namespace in a cluster, else `kube-system`. */
+  /** Where it writes its Lease and Secret: the pod's namespace in a cluster, else `kube-system`. */
   readonly workingNamespace?: string | undefined;
   /** True by default. Turn it off only where a second copy can never run. */
   readonly leaderElect?: boolean | undefined;

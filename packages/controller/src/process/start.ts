@@ -71,6 +71,7 @@ export async function startController(options: ControllerOptions = {}): Promise<
       {
         ...shared,
         named: selection.named,
+        servesWebhooks: settings !== undefined,
         lease: options.leaderElect === false ? undefined : { namespace, leaseSeconds },
         connect: (signal) => connectWith(options, signal),
       },

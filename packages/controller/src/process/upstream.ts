@@ -1,36 +1,103 @@
-import { type ClusterClient, findUpstreamLeases, isHeld, pause } from '@yurt-toolkit/cluster';
+import {
+  builtIn,
+  hasProblem,
+  isAbandoned,
+  type LiveObject,
+  managersAmong,
+  managerSearches,
+  pause,
+  runsKind,
+  upstreamLeaseNames,
+  type UpstreamManager,
+} from '@yurt-toolkit/cluster';
+import type { Cache, CachePool } from '../runtime/cache.js';
+import type { Changes } from '../runtime/changes.js';
+import type { ControllerDefinition } from '../runtime/controller.js';
 import { keyText } from '../runtime/keys.js';
-import { logFailure, type Logger } from '../runtime/logger.js';
+import { LeaseWatch } from '../runtime/lease-watch.js';
+import type { ControllerStatus } from '../runtime/status.js';
 
-const pollMilliseconds = 3000;
+/** A Lease dies in silence, so no watch tells of it. */
+const lookMilliseconds = 1000;
 
-/** Looks out for a running manager of OpenYurt's own, which would undo our writes. */
+/** Looks out for OpenYurt's own manager, which would undo our writes. */
 export class UpstreamLookout {
-  /** False until the first look has been taken. */
-  known = false;
-  /** The Lease that a live manager holds, as `namespace/name`. */
-  lease: string | undefined;
+  private readonly deployments: readonly Cache[];
+  private readonly leases: readonly Cache[];
+  private readonly leaseWatch = new LeaseWatch(isAbandoned);
+  private managers: readonly UpstreamManager[] = [];
+  private isInformed = false;
 
   constructor(
-    private readonly client: ClusterClient,
-    private readonly log: Logger,
-    private readonly onChange: () => void,
-  ) {}
+    pool: CachePool,
+    private readonly changes: Changes,
+    signal: AbortSignal,
+  ) {
+    this.deployments = managerSearches.map((search) =>
+      pool.acquire({ resource: builtIn.deployments, ...search, trim: emptyUnlessManager }, signal),
+    );
+    this.leases = upstreamLeaseNames.map((name) =>
+      pool.acquire({ resource: builtIn.leases, fieldSelector: `metadata.name=${name}` }, signal),
+    );
+    for (const cache of this.leases) cache.subscribe(() => changes.announce());
+    for (const cache of this.deployments) {
+      cache.subscribe((before, after) => {
+        if (before?.spec === undefined && after?.spec === undefined) return;
+        this.managers = managersAmong(contentOf(this.deployments));
+        changes.announce();
+      });
+    }
+  }
 
   /** Runs until the signal aborts. */
   async keepWatch(signal: AbortSignal): Promise<never> {
     for (;;) {
-      try {
-        const leases = await findUpstreamLeases(this.client, { signal, retries: 0 });
-        const live = leases.find(isHeld);
-        this.lease = live && keyText(live.metadata);
-        this.known = true;
-        this.onChange();
-      } catch (error) {
-        signal.throwIfAborted();
-        if (!this.known) logFailure(this.log, {}, error);
-      }
-      await pause(pollMilliseconds, signal);
+      await pause(lookMilliseconds, signal);
+      if (this.leases.some((cache) => cache.list().length > 0)) this.changes.announce();
     }
   }
+
+  /** Why a controller must leave its kind alone, if so. In an outage, what was last seen holds. */
+  obstacleTo({ name, kinds }: ControllerDefinition): ControllerStatus | undefined {
+    this.isInformed ||= this.caches.every(({ fresh }) => fresh);
+    const failure = this.caches
+      .map((cache) => cache.failure)
+      .find((error) => error && (!this.isInformed || hasProblem(error, 'forbidden')));
+    if (failure) {
+      const reason = `It cannot tell whether OpenYurt's own manager is installed. ${failure.message}`;
+      return { state: 'waiting', reason };
+    }
+    if (!this.isInformed) return { state: 'starting' };
+
+    const { managers } = this;
+    const manager = managers.find((each) => runsKind(each, kinds[0] ?? ''));
+    if (manager) {
+      const reason =
+        `OpenYurt's own manager (the Deployment ${keyText(manager.deployment.metadata)}) runs this controller. ` +
+        `Put "-${name}" first in its --controllers flag, or scale it to 0, and let the rollout finish.`;
+      return { state: 'waiting', reason };
+    }
+    // A manager that runs without a Deployment shows only by its Lease.
+    const [lease] = managers.length > 0 ? [] : this.leaseWatch.liveAmong(contentOf(this.leases));
+    if (lease === undefined) return undefined;
+    const reason =
+      `OpenYurt's own manager holds the Lease ${keyText(lease.metadata)}. Stop it, or ` +
+      `turn off its ${name} controller and name it here with --controllers.`;
+    return { state: 'waiting', reason };
+  }
+
+  private get caches(): Cache[] {
+    return [...this.deployments, ...this.leases];
+  }
+}
+
+function emptyUnlessManager(deployment: LiveObject): LiveObject {
+  if (managersAmong([deployment]).length > 0) return deployment;
+  const { apiVersion, kind, metadata } = deployment;
+  const { name, namespace, uid, resourceVersion } = metadata;
+  return { apiVersion, kind, metadata: { name, namespace, uid, resourceVersion } };
+}
+
+function contentOf(caches: readonly Cache[]): LiveObject[] {
+  return caches.flatMap((cache) => cache.list());
 }

@@ -1,47 +1,71 @@
 import {
-  builtIn,
   type ClusterClient,
   hasProblem,
+  holderOf,
+  leaseName,
   type LiveObject,
-  numberAt,
   pause,
-  textAt,
 } from '@yurt-toolkit/cluster';
-import { isObject } from '@yurt-toolkit/core/model';
+import { LeaseWatch } from './lease-watch.js';
+import { type Call, type Candidate, isClaimedBy, leading, Leases } from './leases.js';
 import { logFailure, type Logger, messageOf } from './logger.js';
 
-export interface ElectionOptions {
-  readonly name: string;
-  readonly namespace: string;
-  readonly identity: string;
-  readonly leaseSeconds: number;
-  /** Called, at once, whenever `standing` changes. */
+export interface ElectionOptions extends Candidate {
+  /** What this copy would do if no other did: run controllers, and register the webhooks. */
+  readonly duties: () => readonly string[];
+  /** Called, at once, whenever a standing may have changed. */
   readonly onChange: () => void;
   readonly log: Logger;
 }
 
+/** This copy's part in one duty. */
 export type Standing =
-  | { readonly role: 'unknown' | 'leader' | 'follower' }
+  | { readonly role: 'unknown' | 'leader' }
+  | { readonly role: 'follower'; readonly lease: LiveObject }
   | { readonly role: 'cut-off'; readonly reason: string };
 
-const releaseMilliseconds = 2000;
+const releaseCall: Call = { retries: 0, timeoutMilliseconds: 2000 };
+const tooLate = 'The Lease could not be renewed in time. Check that the API server answers.';
 
-/** Competes for a Lease. Only our own clock is trusted, since other hosts' may be set wrong. */
+/**
+ * Gives each duty to one copy in the whole cluster. A copy first writes its claim, then reads the
+ * Leases of all namespaces, and acts only if no other claims the same. Of two copies that claim at
+ * once, at least one therefore sees the other.
+ */
 export class Election {
-  standing: Standing = { role: 'unknown' };
-  private held: LiveObject | undefined;
-  private seen = { version: '', at: 0 };
+  private held: readonly string[] = [];
+  private heldUntil = 0;
   private expiry: NodeJS.Timeout | undefined;
+  private failure: string | undefined;
+  private hasClaimed = false;
+  /** The live Leases of other copies. */
+  private rivals: readonly LiveObject[] = [];
+  /** When each duty was first seen to be unclaimed. */
+  private freeSince = new Map<string, number>();
+  private readonly leases: Leases;
+  private readonly watch = new LeaseWatch();
   /** A leader gives up well before any rival may take over: 10 s and 15 s by default. */
   private readonly holdMilliseconds: number;
-  private readonly retryMilliseconds: number;
+  private readonly roundMilliseconds: number;
 
   constructor(
-    private readonly client: ClusterClient,
+    client: ClusterClient,
     private readonly options: ElectionOptions,
   ) {
+    this.leases = new Leases(client, options);
     this.holdMilliseconds = (options.leaseSeconds * 1000 * 2) / 3;
-    this.retryMilliseconds = this.holdMilliseconds / 5;
+    this.roundMilliseconds = this.holdMilliseconds / 5;
+  }
+
+  get isLeader(): boolean {
+    return this.held.includes(leading);
+  }
+
+  standingIn(duty: string): Standing {
+    if (this.held.includes(duty)) return { role: 'leader' };
+    if (this.failure !== undefined) return { role: 'cut-off', reason: this.failure };
+    const lease = this.rivalFor(duty);
+    return lease ? { role: 'follower', lease } : { role: 'unknown' };
   }
 
   /** Runs until the signal aborts. */
@@ -49,95 +73,95 @@ export class Election {
     try {
       for (;;) {
         await this.round(signal);
-        await pause(this.retryMilliseconds, signal);
+        // The pauses vary, so that two copies which made way for each other do not do so again.
+        await pause(this.roundMilliseconds * (0.5 + Math.random() / 2), signal);
       }
     } finally {
       clearTimeout(this.expiry);
     }
   }
 
-  /** Lets a successor start without waiting. Call it once nothing writes any more. */
+  /** Lets the next leader start without waiting. Call it once nothing writes any more. */
   async release(): Promise<void> {
-    if (this.held === undefined) return;
-    const call = { retries: 0, timeoutMilliseconds: releaseMilliseconds };
+    if (!this.hasClaimed) return;
     try {
-      // A renewal may have been under way when we stopped, so the copy that we hold may be old.
-      const lease = await this.client.get(builtIn.leases, this.held.metadata, call);
-      if (lease === undefined || holderOf(lease) !== this.options.identity) return;
-      const released = withSpec(lease, { holderIdentity: '', leaseDurationSeconds: 1 });
-      await this.client.replace(builtIn.leases, released, call);
+      await this.leases.write([], await this.leases.read(releaseCall), releaseCall);
     } catch (error) {
-      logFailure(this.options.log, { lease: this.options.name }, error);
+      logFailure(this.options.log, { lease: leaseName }, error);
     }
   }
 
   private async round(signal: AbortSignal): Promise<void> {
     const began = performance.now();
+    const call = { signal, retries: 0, timeoutMilliseconds: this.holdMilliseconds / 2 };
     try {
-      this.held = await this.claim(signal);
-      clearTimeout(this.expiry);
-      if (this.held === undefined) {
-        this.become({ role: 'follower' });
-        return;
-      }
-      const left = began + this.holdMilliseconds - performance.now();
-      const reason = 'The Lease could not be renewed in time. Check that the API server answers.';
-      if (left <= 0) {
-        this.become({ role: 'cut-off', reason });
-        return;
-      }
-      this.expiry = setTimeout(() => this.become({ role: 'cut-off', reason }), left);
-      this.become({ role: 'leader' });
+      const leases = await this.survey(call);
+      const claims = this.chooseClaims();
+      // What is given up must stop before the Lease says so.
+      this.hold(this.held.filter((duty) => claims.includes(duty)));
+      this.hasClaimed ||= claims.length > 0;
+      await this.leases.write(claims, leases, call);
+      // No rival can have taken what was renewed in time.
+      const kept = performance.now() < this.heldUntil ? this.held : [];
+      if (claims.some((duty) => !kept.includes(duty))) await this.survey(call);
+      this.confirm(
+        claims.filter((duty) => !this.rivalFor(duty)),
+        began + this.holdMilliseconds,
+      );
     } catch (error) {
       signal.throwIfAborted();
       // A rival wrote first, and the next round tells who. A leader holds on until its expiry.
-      const lostRace = hasProblem(error, 'conflict', 'already-exists');
-      if (lostRace || this.standing.role === 'leader') return;
-      this.become({ role: 'cut-off', reason: messageOf(error) });
+      if (hasProblem(error, 'conflict', 'already-exists') || this.held.length > 0) return;
+      this.cutOff(messageOf(error));
     }
   }
 
-  /** Gives the Lease if it is now ours. */
-  private async claim(signal: AbortSignal): Promise<LiveObject | undefined> {
-    const { name, namespace, identity, leaseSeconds } = this.options;
-    const call = { signal, retries: 0, timeoutMilliseconds: this.holdMilliseconds / 2 };
-    const lease = await this.client.get(builtIn.leases, { name, namespace }, call);
-    // The API wants microseconds.
-    const now = new Date().toISOString().replace('Z', '000Z');
-    const ours = { holderIdentity: identity, leaseDurationSeconds: leaseSeconds, renewTime: now };
-    if (lease === undefined) {
-      const { apiVersion, kind } = builtIn.leases;
-      const spec = { ...ours, acquireTime: now, leaseTransitions: 0 };
-      const created = { apiVersion, kind, metadata: { name, namespace }, spec };
-      return this.client.create(builtIn.leases, created, call);
-    }
-    if (holderOf(lease) === identity) {
-      return this.client.replace(builtIn.leases, withSpec(lease, ours), call);
-    }
-    if (this.isStillHeld(lease)) return undefined;
-    const leaseTransitions = (numberAt(lease, ['spec', 'leaseTransitions']) ?? 0) + 1;
-    const taken = withSpec(lease, { ...ours, acquireTime: now, leaseTransitions });
-    return this.client.replace(builtIn.leases, taken, call);
+  private async survey(call: Call): Promise<LiveObject[]> {
+    const leases = await this.leases.read(call);
+    const live = this.watch.liveAmong(leases);
+    this.rivals = live.filter((lease) => holderOf(lease) !== this.options.identity);
+    return leases;
   }
 
-  private isStillHeld(lease: LiveObject): boolean {
-    if (holderOf(lease) === '') return false;
-    const version = lease.metadata.resourceVersion;
-    if (version !== this.seen.version) this.seen = { version, at: performance.now() };
-    const seconds = numberAt(lease, ['spec', 'leaseDurationSeconds']) ?? this.options.leaseSeconds;
-    return performance.now() - this.seen.at < seconds * 1000;
+  private rivalFor(duty: string): LiveObject | undefined {
+    return this.rivals.find((lease) => isClaimedBy(lease, duty));
   }
 
-  private become(standing: Standing): void {
-    this.standing = standing;
+  /** The leader has the first choice: another copy takes what it leaves for two rounds. */
+  private chooseClaims(): string[] {
+    const now = performance.now();
+    const free = [leading, ...this.options.duties()].filter((duty) => !this.rivalFor(duty));
+    this.freeSince = new Map(free.map((duty) => [duty, this.freeSince.get(duty) ?? now]));
+    if (free.includes(leading)) return free;
+    return [...this.freeSince]
+      .filter(
+        ([duty, since]) => this.held.includes(duty) || now - since > 2 * this.roundMilliseconds,
+      )
+      .map(([duty]) => duty);
+  }
+
+  private confirm(duties: readonly string[], heldUntil: number): void {
+    clearTimeout(this.expiry);
+    if (duties.length > 0) {
+      const left = heldUntil - performance.now();
+      if (left <= 0) {
+        this.cutOff(tooLate);
+        return;
+      }
+      this.heldUntil = heldUntil;
+      this.expiry = setTimeout(() => this.cutOff(tooLate), left);
+    }
+    this.failure = undefined;
+    this.hold(duties);
+  }
+
+  private cutOff(reason: string): void {
+    this.failure = reason;
+    this.hold([]);
+  }
+
+  private hold(duties: readonly string[]): void {
+    this.held = duties;
     this.options.onChange();
   }
-}
-
-function holderOf(lease: LiveObject): string {
-  return textAt(lease, ['spec', 'holderIdentity']) ?? '';
-}
-
-function withSpec(lease: LiveObject, changes: object): LiveObject {
-  return { ...lease, spec: { ...(isObject(lease.spec) ? lease.spec : {}), ...changes } };
 }

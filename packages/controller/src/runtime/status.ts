@@ -1,6 +1,6 @@
 export interface ControllerStatus {
-  /** `standby` means that another process holds the Lease. */
+  /** `standby` means that another copy runs the controller. */
   readonly state: 'starting' | 'running' | 'waiting' | 'standby';
-  /** For `waiting`: the cause, and what to do about it. */
+  /** For `waiting`: the cause, and what to do about it. For `standby`: the other copy's Lease. */
   readonly reason?: string;
 }

@@ -32,7 +32,7 @@ export interface RegistrarOptions {
   readonly crds: CrdMonitor;
   readonly changes: Changes;
   readonly log: Logger;
-  /** This process's part in the election, if there is one. */
+  /** Whether this copy is the one that registers, if there is an election. */
   readonly role: () => string | undefined;
   readonly serveWith: (certificate: KeyPair) => void;
 }
@@ -121,7 +121,8 @@ export class Registrar {
     await this.refreshCertificate(shared);
 
     const caBundle = base64(shared.bundle.join(''));
-    if (shared.registered === this.digest) {
+    // A copy in another namespace has a Secret of its own, so that alone cannot decide who writes.
+    if (shared.registered === this.digest && (role() ?? 'leader') === 'leader') {
       await this.writeConfigurations(lives, caBundle, signal);
       await this.writeConversion(storedKinds, caBundle, signal);
     } else if (textAt(lives[0], ['webhooks', 0, 'clientConfig', 'caBundle']) !== caBundle) {
@@ -130,7 +131,7 @@ export class Registrar {
     if (this.published?.caBundle !== caBundle) this.published = { caBundle, since: Date.now() };
   }
 
-  /** A certificate that is still trusted is kept until the API server trusts its successor too. */
+  /** A certificate that is still trusted is kept until the API server trusts the next one too. */
   private async refreshCertificate({ authority, bundle }: Shared): Promise<void> {
     const { issuer, published } = this;
     if (issuer === authority.cert) return;

@@ -36,7 +36,7 @@ const renewalMargin = 90 * day;
 const longestBundle = 3;
 
 /**
- * Reads the Secret, first making, mending or renewing it if need be. It fails with a conflict if
+ * Reads the Secret, first making, repairing or renewing it if need be. It fails with a conflict if
  * another replica wrote first.
  */
 export async function agreeOnSecret(

@@ -1,9 +1,12 @@
 import { type KubernetesMinor, newestKubernetes, type Runtime } from '@yurt-toolkit/schemas';
 import type { Severity } from './catalogue.js';
+import { ownValue } from './json.js';
 
 export interface Settings {
   /** `auto` judges each resource by the newest release that runs its kind and version natively. */
   readonly openyurt: Runtime | 'auto';
+  /** Replaces `openyurt` for the kinds that another controller runs in a cluster. */
+  readonly openyurtByKind?: Readonly<Partial<Record<string, Runtime | 'auto'>>>;
   readonly kubernetes: KubernetesMinor;
   /** Where a namespaced resource goes if it names none, as with kubectl's `-n`. */
   readonly namespace?: string | undefined;
@@ -18,3 +21,8 @@ export const defaultSettings: Settings = {
   kubernetes: newestKubernetes,
   rules: {},
 };
+
+/** Whose judgement applies to a kind. */
+export function runtimeFor(settings: Settings, kind: string): Settings['openyurt'] {
+  return ownValue(settings.openyurtByKind, kind) ?? settings.openyurt;
+}

@@ -6,7 +6,13 @@ import {
   type Release,
   type Target,
 } from '@yurt-toolkit/schemas';
-import { type Finding, migrateCommand, type Settings, valueAt } from '../../model/index.js';
+import {
+  type Finding,
+  migrateCommand,
+  runtimeFor,
+  type Settings,
+  valueAt,
+} from '../../model/index.js';
 
 export interface TargetChoice {
   readonly target: Target;
@@ -26,7 +32,8 @@ export function chooseTarget(
   settings: Settings,
   value?: unknown,
 ): TargetChoice {
-  const { openyurt, kubernetes } = settings;
+  const { kubernetes } = settings;
+  const openyurt = runtimeFor(settings, runningKind(definition, value));
   const home =
     (subjectOf(definition, value) ?? definition).native.at(-1) ??
     definition.served.at(-1) ??
@@ -50,6 +57,12 @@ export function chooseTarget(
   }
   const finding = native === definition ? undefined : converted(definition, native, openyurt);
   return { target, runs: true, finding };
+}
+
+/** An overrider is applied by the controller of its subject. */
+function runningKind({ kind }: KindDefinition, value: unknown): string {
+  const subject = kind === 'YurtAppOverrider' ? valueAt(value, ['subject', 'kind']) : undefined;
+  return typeof subject === 'string' ? subject : kind;
 }
 
 /** An overrider acts on a YurtAppSet only in the releases that run that set as v1alpha1. */

@@ -1,0 +1,50 @@
+import { joinWords } from '@yurt-toolkit/core/model';
+import { describeObject, keyOf, type LiveObject } from '../api/objects.js';
+import { claimsOf, holderOf, isHeld, mayRun } from '../target/leases.js';
+import { runsKind, type UpstreamManager } from '../target/manager.js';
+import { controllerFor, embeddedKinds } from '../target/selection.js';
+import type { Examination } from './examination.js';
+import type { Problem } from './problem.js';
+import { kubectl } from './repairs.js';
+
+/** Finds the kinds that two controllers write, each undoing the other's work. */
+export function checkWriters({ upstream, ownLeases }: Examination): Problem[] {
+  const held = ownLeases.filter(isHeld);
+  return [
+    ...upstream.managers.flatMap((manager) => besideUpstream(manager, held)),
+    ...amongCopies(held),
+  ];
+}
+
+function besideUpstream(manager: UpstreamManager, held: readonly LiveObject[]): Problem[] {
+  const theirs = embeddedKinds
+    .filter((kind) => runsKind(manager, kind))
+    .flatMap((kind) => controllerFor(kind) ?? []);
+  return held.flatMap((lease): Problem[] => {
+    const shared = theirs.filter((controller) => claimsOf(lease)?.includes(controller));
+    if (shared.length === 0) return [];
+    const flag = shared.map((controller) => `-${controller}`).join();
+    const message = `It runs ${joinWords(shared, 'and')}, and so does the embedded controller that holds the Lease ${keyOf(lease)}. Put "${flag}" first in the --controllers flag of one of them.`;
+    const { deployment } = manager;
+    const subject = describeObject(deployment);
+    return [{ id: 'two-writers', subject, message, repair: kubectl('edit', deployment) }];
+  });
+}
+
+function amongCopies(held: readonly LiveObject[]): Problem[] {
+  const controllers = embeddedKinds.flatMap((kind) => controllerFor(kind) ?? []);
+  const areRivals = (one: LiveObject, other: LiveObject): boolean =>
+    holderOf(one) !== holderOf(other) &&
+    controllers.some((controller) => mayRun(one, controller) && mayRun(other, controller));
+  const rivals = held.filter((lease) => held.some((other) => areRivals(lease, other)));
+  if (rivals.length === 0) return [];
+  const holders = joinWords(rivals.map(holderOf), 'and');
+  return [
+    {
+      id: 'two-writers',
+      subject: `Leases ${joinWords(rivals.map(keyOf), 'and')}`,
+      message: `Several copies of the embedded controller lead at once: ${holders}. Those of version 0.1.0 see only their own namespace. Upgrade them, or stop all but one.`,
+      repair: 'kubectl get leases -A --field-selector metadata.name=yurt-toolkit',
+    },
+  ];
+}

@@ -1,0 +1,33 @@
+import { holderOf, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
+
+const usualLeaseSeconds = 15;
+
+interface Sighting {
+  readonly version: string;
+  /** By `performance.now()`. */
+  readonly at: number;
+}
+
+/** Tells live Leases from dead ones by whether they change. The times in them may be wrong. */
+export class LeaseWatch {
+  private sightings = new Map<string, Sighting>();
+
+  /** `isOld` picks the Leases that count only once they have been seen to change. */
+  constructor(private readonly isOld: (lease: LiveObject) => boolean = () => false) {}
+
+  /** Those that have a holder, and have not stayed the same for their whole duration. */
+  liveAmong(leases: readonly LiveObject[]): LiveObject[] {
+    const now = performance.now();
+    const earlier = this.sightings;
+    this.sightings = new Map();
+    return leases.filter((lease) => {
+      const { uid, resourceVersion: version } = lease.metadata;
+      const last = earlier.get(uid);
+      const at = last === undefined && this.isOld(lease) ? -Infinity : now;
+      const sighting = last?.version === version ? last : { version, at };
+      this.sightings.set(uid, sighting);
+      const seconds = numberAt(lease, ['spec', 'leaseDurationSeconds']) ?? usualLeaseSeconds;
+      return holderOf(lease) !== '' && now - sighting.at < seconds * 1000;
+    });
+  }
+}

@@ -1,0 +1,115 @@
+import { claimAnnotations } from '@yurt-toolkit/cluster';
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { describe, expect, it } from 'vitest';
+import { lacksCluster } from '../harness/binaries.js';
+import { crdOf, Installation, lease, manager, pathOf } from './installation.js';
+import { appSet, inNamespace, pool, version, workloadSpec } from './objects.js';
+
+function running(...controllers: string[]) {
+  const held = lease('yurt-toolkit', 0);
+  const annotations = claimAnnotations(held.spec.holderIdentity, controllers);
+  return { ...held, metadata: { ...held.metadata, annotations } };
+}
+
+describe.skipIf(lacksCluster(version))('who runs each kind', () => {
+  const site = new Installation();
+  const kinds = ['NodePool', 'YurtAppSet', 'YurtAppDaemon', 'PlatformAdmin'] as const;
+  const crdsOf = (release: '1.6' | '1.7') => kinds.map((kind) => crdOf(kind, release));
+  const everything = ['nodepool', 'yurtappset', 'yurtappdaemon', 'platformadmin'];
+  const set = appSet('web', { pools: ['a'] });
+  const { selector, template } = workloadSpec('agent');
+  const daemon = {
+    apiVersion: 'apps.openyurt.io/v1alpha1',
+    kind: 'YurtAppDaemon',
+    metadata: { name: 'agent' },
+    spec: {
+      selector,
+      nodepoolSelector: {},
+      workloadTemplate: {
+        deploymentTemplate: { metadata: template.metadata, spec: { selector, template } },
+      },
+    },
+  };
+
+  it('judges daemons as ours and sets as OpenYurt’s, when each runs one', async () => {
+    await site.create(...crdsOf('1.7'), manager('v1.7.0'), pool('a'));
+    expect((await site.yurt('validate --cluster', daemon)).stdout).toContain('no-controller');
+    await site.create(running('yurtappdaemon'));
+    expect(await site.yurt('validate --cluster', daemon)).toMatchObject({ status: 0 });
+    const render = async (flags: string) =>
+      (await site.yurt(`render --cluster${flags}`, set)).stdout;
+    const detected = await render('');
+    expect(detected).toBe(await render(' --openyurt-version 1.7'));
+    expect(detected).not.toBe(await render(' --openyurt-version embedded'));
+
+    for (const command of ['diff', 'apply']) {
+      const { stderr } = await site.yurt(command, daemon);
+      expect(stderr).toMatch(/OpenYurt 1.7, from the image .*; for YurtAppDaemon: embedded, from/);
+    }
+    const { target, problems } = await site.doctor();
+    expect([target.openyurt, target.openyurtByKind]).toEqual([
+      '1.7',
+      { YurtAppDaemon: 'embedded' },
+    ]);
+    expect(JSON.stringify(problems)).not.toMatch(/YurtAppDaemon|two-writers/);
+  });
+
+  it.each([
+    ['1.7', 'auto'],
+    ['1.6', '1.6'],
+  ] as const)(
+    'says that a tag is unreadable, and with CRDs of %s takes %s',
+    async (release, taken) => {
+      await site.create(...crdsOf(release), manager('latest'));
+      const { stderr } = await site.yurt('validate --cluster', set);
+      expect(stderr).toMatch(
+        /warning: The image "openyurt\/yurt-manager:latest".*--openyurt-version/,
+      );
+      expect(await site.doctor()).toMatchObject({
+        target: { openyurt: taken },
+        unchecked: [{ subject: "OpenYurt's release" }],
+      });
+    },
+  );
+
+  describe('as doctor sees it', () => {
+    it('names a kind that no copy runs, and two copies that both lead', async () => {
+      await site.create(...buildCrds(), pool('a'), set, running('nodepool'));
+      expect((await site.doctor()).problems).toMatchObject([
+        { id: 'unreconciled-object', repair: expect.stringContaining('--controllers yurtappset') },
+      ]);
+      const other = inNamespace('default', lease('yurt-toolkit', 0));
+      await site.create({ ...other, spec: { ...other.spec, holderIdentity: 'pod-2' } });
+      expect((await site.doctor()).problems).toMatchObject([
+        { id: 'two-writers', message: expect.stringContaining('pod-2 and pod-1') },
+      ]);
+    });
+
+    it('names the nodes of a deleted NodePool, and a stalled set', async () => {
+      const node = (name: string, inPool: string) => ({
+        apiVersion: 'v1',
+        kind: 'Node',
+        metadata: { name, labels: { 'apps.openyurt.io/nodepool': inPool } },
+      });
+      await site.create(...buildCrds(), running(...everything), pool('a'), set, node('a-1', 'a'));
+      expect(await site.problemIds()).toEqual([]);
+      await site.create(node('shop-120-n1', 'shop-120'));
+      const stalled = { type: 'Stalled', status: 'True', reason: 'RemovalHeld', message: 'In a.' };
+      await site.patch(`${pathOf(set)}/status`, {
+        status: { currentRevision: 'r', conditions: [stalled] },
+      });
+      expect((await site.doctor()).problems).toMatchObject([
+        { id: 'nodepool-missing', message: expect.stringMatching(/"shop-120".*"shop-120-n1"/) },
+        { id: 'stalled-object', message: 'It is stalled (RemovalHeld). In a.' },
+      ]);
+    });
+
+    it('does not pass when RBAC lets it check nothing', async () => {
+      await site.create(...buildCrds());
+      const { status, stdout, stderr } = await site.yurt('doctor --as nobody');
+      expect(stdout).toMatch(/^The check is incomplete: \d+ parts not checked/);
+      expect(stderr).toContain('Not checked: CRDs.');
+      expect(status).toBe(1);
+    });
+  });
+});
