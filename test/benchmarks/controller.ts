@@ -1,7 +1,8 @@
 // One YurtAppSet over many pools beside bare creates, and the weight of the controller's process.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { builtIn, type ClusterClient, connect, numberAt } from '@yurt-toolkit/cluster';
+import { builtIn, type ClusterClient, connect } from '@yurt-toolkit/cluster';
 import { createScope, render } from '@yurt-toolkit/core/kinds';
+import { numberAt } from '@yurt-toolkit/core/live';
 import { newestKubernetes, type Resource } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import PQueue from 'p-queue';

@@ -1,6 +1,7 @@
-import { builtIn, textAt } from '@yurt-toolkit/cluster';
+import { builtIn } from '@yurt-toolkit/cluster';
 import { contentOf } from '@yurt-toolkit/cluster/apply';
 import { type Crd, crdsInBackup } from '@yurt-toolkit/cluster/install';
+import { textAt } from '@yurt-toolkit/core/live';
 import { count, isObject, type SourceDocument, UserError } from '@yurt-toolkit/core/model';
 import { unpackLists } from '@yurt-toolkit/core/schema';
 import { LineIndex, readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';

@@ -5,17 +5,12 @@ export { schemaOf, servedBy, servedVersions, storageVersion } from './api/crd-sp
 export { waitUntilServed } from './api/crds.js';
 export {
   type ApiResource,
-  type FieldSet,
   groupOf,
-  type LiveObject,
-  type ManagedFieldsEntry,
   type Manifest,
   type ObjectKey,
-  type OwnerReference,
   versionGuard,
 } from './api/objects.js';
-export { takeOverFields, unite } from './api/ownership.js';
-export { conditionsOf, hasCondition, listAt, numberAt, textAt } from './api/read.js';
+export { takeOverFields } from './api/ownership.js';
 export { backoff, pause } from './connection/backoff.js';
 export { ApiError, ClusterError, hasProblem, isGeneral } from './errors/errors.js';
 export { oneLine } from './errors/wording.js';

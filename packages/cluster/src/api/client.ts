@@ -1,3 +1,4 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { loadProfile, type Profile, type ProfileOptions } from '../connection/profile.js';
 import {
   type CallOptions,
@@ -13,7 +14,6 @@ import {
   type ApiResource,
   collectionPath,
   isLiveObject,
-  type LiveObject,
   type Manifest,
   type ObjectKey,
   segment,

@@ -1,6 +1,5 @@
+import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { isObject } from '@yurt-toolkit/core/model';
-import type { LiveObject } from './objects.js';
-import { fieldsOf } from './read.js';
 
 export const lastAppliedKey = 'kubectl.kubernetes.io/last-applied-configuration';
 

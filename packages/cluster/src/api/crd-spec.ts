@@ -1,7 +1,7 @@
 // Readers for a CRD, live or from a file, whose content nothing has checked.
+import { listAt, textAt } from '@yurt-toolkit/core/live';
 import { valueAt } from '@yurt-toolkit/core/model';
 import type { ApiResource } from './objects.js';
-import { listAt, textAt } from './read.js';
 
 export function versionsOf(crd: unknown): readonly unknown[] {
   return listAt(crd, ['spec', 'versions']);

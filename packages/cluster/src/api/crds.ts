@@ -1,3 +1,4 @@
+import { conditionsOf, hasCondition } from '@yurt-toolkit/core/live';
 import { quote } from '@yurt-toolkit/core/model';
 import { backoff, pause } from '../connection/backoff.js';
 import { ClusterError } from '../errors/errors.js';
@@ -5,7 +6,6 @@ import { oneLine, sentence } from '../errors/wording.js';
 import { builtIn } from './built-in.js';
 import type { ClusterClient } from './client.js';
 import { servedBy } from './crd-spec.js';
-import { conditionsOf, hasCondition } from './read.js';
 
 const establishMilliseconds = 60_000;
 

@@ -1,9 +1,9 @@
+import { listAt, textAt } from '@yurt-toolkit/core/live';
 import { valueAt } from '@yurt-toolkit/core/model';
 import type { Transport } from '../connection/transport.js';
 import { hasProblem } from '../errors/errors.js';
 import { badAnswerError } from '../errors/network.js';
 import { type ApiResource, apiVersionPath } from './objects.js';
-import { listAt, textAt } from './read.js';
 
 /** What a cluster serves. It asks only about the groups in question, and remembers the answers. */
 export class Discovery {

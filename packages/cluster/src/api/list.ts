@@ -1,9 +1,9 @@
+import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { isList, valueAt } from '@yurt-toolkit/core/model';
 import type { CallOptions, Transport } from '../connection/transport.js';
 import { hasProblem } from '../errors/errors.js';
 import { badAnswerError } from '../errors/network.js';
-import { type ApiResource, collectionPath, isLiveObject, type LiveObject } from './objects.js';
-import { textAt } from './read.js';
+import { type ApiResource, collectionPath, isLiveObject } from './objects.js';
 
 export interface ListOptions extends CallOptions {
   /** All namespaces by default. */

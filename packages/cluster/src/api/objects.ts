@@ -1,14 +1,6 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { isObject, quote, UserError } from '@yurt-toolkit/core/model';
 
-export type {
-  FieldSet,
-  LiveMetadata,
-  LiveObject,
-  ManagedFieldsEntry,
-  OwnerReference,
-} from '@yurt-toolkit/core/live';
-
 /** Where a kind lives in the API. A `KindDefinition` of the schemas is one. */
 export interface ApiResource {
   readonly apiVersion: string;

@@ -1,6 +1,6 @@
-import { isLeaf, unite } from '@yurt-toolkit/core/live';
+import { type LiveObject, type ManagedFieldsEntry, unite } from '@yurt-toolkit/core/live';
 import type { ClusterClient, WriteOptions } from './client.js';
-import type { ApiResource, LiveObject, ManagedFieldsEntry } from './objects.js';
+import type { ApiResource } from './objects.js';
 
 export interface TakeoverOptions extends WriteOptions {
   readonly fieldManager: string;
@@ -39,5 +39,3 @@ export async function takeOverFields(
   const patch = { metadata: { resourceVersion, managedFields } };
   return client.patch(resource, live.metadata, patch, options);
 }
-
-export { isLeaf, unite };

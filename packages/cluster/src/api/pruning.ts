@@ -1,5 +1,5 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { isList, isObject, type Path, valueAt } from '@yurt-toolkit/core/model';
-import type { LiveObject } from './objects.js';
 
 /** The fields that say something and that a CRD's schema has no place for, the status aside. */
 export function prunedFields(object: LiveObject, schema: unknown): Path[] {

@@ -1,3 +1,4 @@
+import { type LiveObject, numberAt, textAt } from '@yurt-toolkit/core/live';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { backoff } from '../connection/backoff.js';
 import type { Transport } from '../connection/transport.js';
@@ -5,8 +6,7 @@ import { ClusterError, hasProblem } from '../errors/errors.js';
 import { badAnswerError } from '../errors/network.js';
 import { apiError } from '../errors/status.js';
 import { acceptOnly, listAll, type ListOptions, received } from './list.js';
-import { type ApiResource, collectionPath, isLiveObject, type LiveObject } from './objects.js';
-import { numberAt, textAt } from './read.js';
+import { type ApiResource, collectionPath, isLiveObject } from './objects.js';
 
 export interface WatchOptions extends ListOptions {
   /** When the server is asked to end each connection; 60 to 90 by default. */

@@ -1,10 +1,10 @@
+import { textAt } from '@yurt-toolkit/core/live';
 import { type Settings, valueAt } from '@yurt-toolkit/core/model';
 import { findDefinition, type KindDefinition, type Release } from '@yurt-toolkit/schemas';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import type { ClusterClient } from '../api/client.js';
 import { servedBy } from '../api/crd-spec.js';
 import { type ApiResource, groupOf } from '../api/objects.js';
-import { textAt } from '../api/read.js';
 import { listOwnCrds } from '../target/detect.js';
 import { likeliestRelease } from '../target/served.js';
 

@@ -1,8 +1,8 @@
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
+import { textAt } from '@yurt-toolkit/core/live';
 import type { Settings } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import { textAt } from '../api/read.js';
 import type { LiveObjects } from '../facts/live-objects.js';
 import { harmOfCrdChange } from './crd-change.js';
 import { Kinds } from './kinds.js';

@@ -1,8 +1,13 @@
+import {
+  type FieldSet,
+  isLeaf,
+  type LiveObject,
+  type ManagedFieldsEntry,
+  unite,
+} from '@yurt-toolkit/core/live';
 import { deepEqual, isList, isObject, ownValue, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import { lastAppliedKey } from '../api/content.js';
-import type { FieldSet, LiveObject, ManagedFieldsEntry } from '../api/objects.js';
-import { isLeaf, unite } from '../api/ownership.js';
 import type { Step } from './step.js';
 
 const lastAppliedField = ['f:metadata', 'f:annotations', `f:${lastAppliedKey}`];

@@ -1,5 +1,6 @@
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import { convertObject, upstreamLosses } from '@yurt-toolkit/core/kinds';
+import { textAt } from '@yurt-toolkit/core/live';
 import {
   isObject,
   joinWords,
@@ -10,7 +11,6 @@ import {
 } from '@yurt-toolkit/core/model';
 import { contentOf } from '../api/content.js';
 import type { ApiResource } from '../api/objects.js';
-import { textAt } from '../api/read.js';
 import { describeUnserved } from '../errors/status.js';
 import { type Address, isUsableName } from '../facts/live-objects.js';
 import type { Kinds } from './kinds.js';

@@ -1,6 +1,7 @@
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Path } from '@yurt-toolkit/core/model';
-import { groupOf, type LiveObject, type ObjectKey } from '../api/objects.js';
+import { groupOf, type ObjectKey } from '../api/objects.js';
 import type { Address } from '../facts/live-objects.js';
 
 export const fieldManager = 'kubectl-yurt';

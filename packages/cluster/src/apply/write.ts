@@ -1,7 +1,7 @@
+import type { LiveObject, ManagedFieldsEntry } from '@yurt-toolkit/core/live';
 import { deepEqual } from '@yurt-toolkit/core/model';
 import type { Applied, ClusterClient } from '../api/client.js';
 import { contentOf } from '../api/content.js';
-import type { LiveObject, ManagedFieldsEntry } from '../api/objects.js';
 import { takeOverFields } from '../api/ownership.js';
 import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
 import { patchWithoutLeftovers } from './leftovers.js';

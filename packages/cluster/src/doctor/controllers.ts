@@ -1,8 +1,8 @@
+import { type LiveObject, numberAt } from '@yurt-toolkit/core/live';
 import { successorOf } from '@yurt-toolkit/core/migrate';
 import { count, quoteSome, runtimeFor } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Runtime } from '@yurt-toolkit/schemas';
-import { keyOf, type LiveObject } from '../api/objects.js';
-import { numberAt } from '../api/read.js';
+import { keyOf } from '../api/objects.js';
 import { deviceKinds } from '../target/device-kinds.js';
 import { isHeld, mayRun } from '../target/leases.js';
 import { isScaledDown, runsKind, turnsOff } from '../target/manager.js';

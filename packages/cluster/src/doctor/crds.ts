@@ -1,8 +1,8 @@
+import { conditionsOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { count, joinWords } from '@yurt-toolkit/core/model';
 import { definitionsOf } from '@yurt-toolkit/schemas';
 import { resourceOf, storageVersion, usesWebhook } from '../api/crd-spec.js';
-import { describeObject, type LiveObject } from '../api/objects.js';
-import { conditionsOf } from '../api/read.js';
+import { describeObject } from '../api/objects.js';
 import { backupNamedBy, isMigrating, isOurs, leftoverVersions } from '../install/crd.js';
 import { type Dependents, listDependents, strandedBy } from '../install/dependents.js';
 import { hasStaleManagers } from '../install/objects.js';

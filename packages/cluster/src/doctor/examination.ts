@@ -1,8 +1,8 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Settings } from '@yurt-toolkit/core/model';
 import { definitions, type Runtime } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import type { LiveObject } from '../api/objects.js';
 import { ClusterError, isGeneral } from '../errors/errors.js';
 import { readStored } from '../install/stored.js';
 import { findLeases, isOwnLease, listLeases } from '../target/leases.js';

@@ -1,6 +1,6 @@
+import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { runtimeFor } from '@yurt-toolkit/core/model';
-import { describeObject, type LiveObject } from '../api/objects.js';
-import { textAt } from '../api/read.js';
+import { describeObject } from '../api/objects.js';
 import { holderOf, isHeld, isUpstreamLease, mayRun } from '../target/leases.js';
 import { controllerFor, embeddedKinds } from '../target/selection.js';
 import type { Examination } from './examination.js';

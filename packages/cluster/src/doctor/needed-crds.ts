@@ -1,3 +1,4 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { joinWords, runtimeFor, runtimeName, type Settings } from '@yurt-toolkit/core/model';
 import {
   definitions,
@@ -8,7 +9,6 @@ import {
 } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { resourceOf, servedVersions, storageVersion } from '../api/crd-spec.js';
-import type { LiveObject } from '../api/objects.js';
 import { isOurs } from '../install/crd.js';
 import { finalCrd, isInPlace } from '../install/stages.js';
 import { deviceKinds } from '../target/device-kinds.js';

@@ -1,10 +1,10 @@
 import { checkObject, type RatedFinding } from '@yurt-toolkit/core/engine';
 import { createScope } from '@yurt-toolkit/core/kinds';
+import { conditionsOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { formatPath, runtimeFor, type Settings } from '@yurt-toolkit/core/model';
 import { definitionsOf, findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
 import { withoutManagedFields } from '../api/content.js';
-import { describeObject, type LiveObject } from '../api/objects.js';
-import { conditionsOf } from '../api/read.js';
+import { describeObject } from '../api/objects.js';
 import { liveEntry } from '../facts/facts.js';
 import { hidesContent, isMigrating } from '../install/crd.js';
 import { inVersion } from '../install/losses.js';

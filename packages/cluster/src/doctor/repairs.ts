@@ -1,8 +1,9 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Settings } from '@yurt-toolkit/core/model';
 import { latestRelease, type Runtime } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { resourceOf } from '../api/crd-spec.js';
-import { groupOf, isOpenYurtGroup, type LiveObject } from '../api/objects.js';
+import { groupOf, isOpenYurtGroup } from '../api/objects.js';
 import { isScaledDown } from '../target/manager.js';
 import type { Upstream } from '../target/upstream.js';
 

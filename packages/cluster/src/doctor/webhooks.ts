@@ -1,9 +1,9 @@
 import { X509Certificate } from 'node:crypto';
+import { listAt, type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import { resourceOf, servedVersions, usesWebhook } from '../api/crd-spec.js';
-import { type ApiResource, isOpenYurtGroup, type LiveObject } from '../api/objects.js';
-import { listAt, textAt } from '../api/read.js';
+import { type ApiResource, isOpenYurtGroup } from '../api/objects.js';
 import { ClusterError, hasProblem, ifReadable, isGeneral } from '../errors/errors.js';
 import { isOurs, managedByLabel } from '../install/crd.js';
 import { type Examination, type Reader, subjectOfCrd } from './examination.js';

@@ -1,5 +1,6 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { joinWords } from '@yurt-toolkit/core/model';
-import { describeObject, keyOf, type LiveObject } from '../api/objects.js';
+import { describeObject, keyOf } from '../api/objects.js';
 import { claimsOf, holderOf, isHeld, mayRun } from '../target/leases.js';
 import { runsKind, type UpstreamManager } from '../target/manager.js';
 import { controllerFor, embeddedKinds } from '../target/selection.js';

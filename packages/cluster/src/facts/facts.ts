@@ -6,13 +6,12 @@ import {
   isFramework,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
+import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
 import type { Kind, KindDefinition, Resource } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { contentOf, withoutManagedFields } from '../api/content.js';
-import type { LiveObject } from '../api/objects.js';
-import { textAt } from '../api/read.js';
 import { ifReadable } from '../errors/errors.js';
 import { deviceKinds } from '../target/device-kinds.js';
 import { newestServed } from '../target/served.js';

@@ -1,6 +1,7 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import PQueue from 'p-queue';
 import type { ClusterClient } from '../api/client.js';
-import type { ApiResource, LiveObject } from '../api/objects.js';
+import type { ApiResource } from '../api/objects.js';
 import { hasProblem, ifReadable } from '../errors/errors.js';
 
 /** An object's place in the API. The namespace is absent on a cluster-wide kind. */

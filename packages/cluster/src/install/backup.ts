@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { format as formatPath, parse as parsePath } from 'node:path';
+import { listAt, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
 import { UserError, valueAt } from '@yurt-toolkit/core/model';
 import { without, withoutManagedFields } from '../api/content.js';
 import { resourceOf } from '../api/crd-spec.js';
-import { isLiveObject, type LiveObject } from '../api/objects.js';
-import { listAt, numberAt } from '../api/read.js';
+import { isLiveObject } from '../api/objects.js';
 import { parseJson } from '../connection/http.js';
 import { isMigrating, migratingAnnotation } from './crd.js';
 

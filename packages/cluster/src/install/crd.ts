@@ -1,8 +1,7 @@
+import { listAt, type LiveObject } from '@yurt-toolkit/core/live';
 import { ownValue } from '@yurt-toolkit/core/model';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import { storageVersion, usesWebhook } from '../api/crd-spec.js';
-import type { LiveObject } from '../api/objects.js';
-import { listAt } from '../api/read.js';
 
 /** On a CRD whose upgrade has begun and not ended. Its value is the path of the backup. */
 export const upgradingAnnotation = 'yurt-toolkit/upgrading';

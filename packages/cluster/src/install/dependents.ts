@@ -1,13 +1,8 @@
+import type { LiveObject, OwnerReference } from '@yurt-toolkit/core/live';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servesApiVersion } from '../api/crd-spec.js';
-import {
-  type ApiResource,
-  groupOf,
-  isOpenYurtGroup,
-  type LiveObject,
-  type OwnerReference,
-} from '../api/objects.js';
+import { type ApiResource, groupOf, isOpenYurtGroup } from '../api/objects.js';
 import { hasProblem } from '../errors/errors.js';
 import { type Crd, fieldManager, hidesContent } from './crd.js';
 import { changeEach } from './each.js';

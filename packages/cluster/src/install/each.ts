@@ -1,7 +1,8 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { count } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import type { ClusterClient } from '../api/client.js';
-import { type ApiResource, describeObject, type LiveObject } from '../api/objects.js';
+import { type ApiResource, describeObject } from '../api/objects.js';
 import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
 import { concurrency } from '../facts/live-objects.js';
 import { listed, refusal } from './refusal.js';

@@ -1,8 +1,9 @@
 import { convertObject, legacyOf, upstreamLosses } from '@yurt-toolkit/core/kinds';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { defaultSettings, formatPath } from '@yurt-toolkit/core/model';
 import { findDefinition, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { resourceOf, schemaOf, storageVersion } from '../api/crd-spec.js';
-import { describeObject, type LiveObject } from '../api/objects.js';
+import { describeObject } from '../api/objects.js';
 import { prunedFields } from '../api/pruning.js';
 import { liveEntry } from '../facts/facts.js';
 import { type Crd, isOurs } from './crd.js';

@@ -1,8 +1,8 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
 import { waitUntilServed } from '../api/crds.js';
-import type { LiveObject } from '../api/objects.js';
 import { pause } from '../connection/backoff.js';
 import { hasProblem } from '../errors/errors.js';
 import { type Crd, isMigrating, leftoverVersions, upgradingAnnotation } from './crd.js';

@@ -1,9 +1,9 @@
+import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
 import { without } from '../api/content.js';
 import { resourceOf, servesApiVersion } from '../api/crd-spec.js';
-import { type ApiResource, describeObject, type LiveObject, versionGuard } from '../api/objects.js';
-import { fieldsOf } from '../api/read.js';
+import { type ApiResource, describeObject, versionGuard } from '../api/objects.js';
 import { hasProblem } from '../errors/errors.js';
 import { type Crd, fieldManager, isMigrating, migratingAnnotation } from './crd.js';
 import { inVersion } from './losses.js';

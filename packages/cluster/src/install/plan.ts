@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
-import type { LiveObject } from '../api/objects.js';
 import { findUpstream, type Upstream } from '../target/upstream.js';
 import { Backup } from './backup.js';
 import { backupNamedBy, type Crd, isOurs, leftoverVersions, managedByLabel } from './crd.js';

@@ -1,3 +1,4 @@
+import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, isList, isObject, valueAt } from '@yurt-toolkit/core/model';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import {
@@ -8,9 +9,7 @@ import {
   usesWebhook,
   versionsOf,
 } from '../api/crd-spec.js';
-import type { LiveObject } from '../api/objects.js';
 import { lastAppliedKey, without } from '../api/content.js';
-import { fieldsOf } from '../api/read.js';
 import { type Crd, isOurs, leftoverVersions, upgradingAnnotation } from './crd.js';
 
 const noConversion = { strategy: 'None' };

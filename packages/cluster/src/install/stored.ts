@@ -1,6 +1,6 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
-import type { LiveObject } from '../api/objects.js';
 import { hasProblem } from '../errors/errors.js';
 import { isMigrating, leftoverVersions } from './crd.js';
 

@@ -1,7 +1,7 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { storageVersion } from '../api/crd-spec.js';
-import type { LiveObject } from '../api/objects.js';
 import { hasProblem } from '../errors/errors.js';
 import { type Crd, fieldManager, upgradingAnnotation } from './crd.js';
 import { refusal } from './refusal.js';

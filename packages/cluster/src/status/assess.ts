@@ -1,7 +1,12 @@
 import { checkObject } from '@yurt-toolkit/core/engine';
+import {
+  type Condition,
+  conditionsOf,
+  type LiveObject,
+  numberAt,
+  textAt,
+} from '@yurt-toolkit/core/live';
 import { formatPath, runtimeFor, type Settings, valueAt } from '@yurt-toolkit/core/model';
-import type { LiveObject } from '../api/objects.js';
-import { type Condition, conditionsOf, numberAt, textAt } from '../api/read.js';
 import { Evidence } from './evidence.js';
 import {
   type Assessment,

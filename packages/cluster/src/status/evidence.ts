@@ -1,7 +1,6 @@
 import { createScope, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds';
+import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { ownValue, type Settings } from '@yurt-toolkit/core/model';
-import type { LiveObject } from '../api/objects.js';
-import { textAt } from '../api/read.js';
 import { liveEntry } from '../facts/facts.js';
 import type { Snapshot } from './snapshot.js';
 

@@ -1,7 +1,6 @@
 import { edgexKeys, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
+import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { count, ownValue, runtimeFor } from '@yurt-toolkit/core/model';
-import type { LiveObject } from '../api/objects.js';
-import { textAt } from '../api/read.js';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
 import { type PoolHealth, progressing, ready } from './health.js';

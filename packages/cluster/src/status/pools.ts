@@ -1,6 +1,5 @@
 import { selectedPools } from '@yurt-toolkit/core/kinds';
-import type { LiveObject } from '../api/objects.js';
-import { listAt, numberAt, textAt } from '../api/read.js';
+import { listAt, type LiveObject, numberAt, textAt } from '@yurt-toolkit/core/live';
 import { liveEntry } from '../facts/facts.js';
 import { type Evidence, poolOf } from './evidence.js';
 import { type PoolHealth, progressing, stuck, type Verdict } from './health.js';

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { edgexKeys, wellKnownKeys } from '@yurt-toolkit/core/kinds';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { withoutManagedFields } from '../api/content.js';
 import type { ListOptions } from '../api/list.js';
-import type { ApiResource, LiveObject } from '../api/objects.js';
+import type { ApiResource } from '../api/objects.js';
 import { pause } from '../connection/backoff.js';
 import { type ClusterError, hasProblem, ifReadable } from '../errors/errors.js';
 import { newestServed } from '../target/served.js';

@@ -1,6 +1,6 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Settings } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
-import type { LiveObject } from '../api/objects.js';
 import { pause } from '../connection/backoff.js';
 import { hasProblem } from '../errors/errors.js';
 import type { Address } from '../facts/live-objects.js';

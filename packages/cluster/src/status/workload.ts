@@ -1,9 +1,15 @@
 import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { matchesSelector } from '@yurt-toolkit/core/kubernetes';
+import {
+  conditionsOf,
+  hasCondition,
+  listAt,
+  type LiveObject,
+  numberAt,
+  textAt,
+} from '@yurt-toolkit/core/live';
 import { ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
 import type { LabelSelector } from '@yurt-toolkit/schemas';
-import type { LiveObject } from '../api/objects.js';
-import { conditionsOf, hasCondition, listAt, numberAt, textAt } from '../api/read.js';
 import type { Evidence } from './evidence.js';
 import { progressing, ready, stuck, type Verdict, type WorkloadHealth } from './health.js';
 

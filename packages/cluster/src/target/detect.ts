@@ -1,3 +1,4 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { quote, type Settings } from '@yurt-toolkit/core/model';
 import {
   type Kind,
@@ -9,7 +10,7 @@ import {
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import { keyOf, type LiveObject } from '../api/objects.js';
+import { keyOf } from '../api/objects.js';
 import { ifReadable } from '../errors/errors.js';
 import { findLeases, isAbandoned, isOwnLease, mayRun } from './leases.js';
 import { findManagers, isScaledDown, runsKind, type UpstreamManager } from './manager.js';

@@ -1,8 +1,7 @@
+import { type LiveObject, numberAt, textAt } from '@yurt-toolkit/core/live';
 import { ownValue } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import type { LiveObject } from '../api/objects.js';
-import { numberAt, textAt } from '../api/read.js';
 import type { CallOptions } from '../connection/transport.js';
 import { ifReadable } from '../errors/errors.js';
 

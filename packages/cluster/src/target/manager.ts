@@ -1,9 +1,9 @@
+import { listAt, type LiveObject, numberAt, textAt } from '@yurt-toolkit/core/live';
 import { definitionsOf, type Release, releases } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import type { ListOptions } from '../api/list.js';
-import { keyOf, type LiveObject } from '../api/objects.js';
-import { listAt, numberAt, textAt } from '../api/read.js';
+import { keyOf } from '../api/objects.js';
 import { ifReadable } from '../errors/errors.js';
 import { controllerFor, namesOfController } from './selection.js';
 

@@ -1,5 +1,6 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { ClusterClient } from '../api/client.js';
-import { keyOf, type LiveObject } from '../api/objects.js';
+import { keyOf } from '../api/objects.js';
 import { findLeases, isHeld, isUpstreamLease } from './leases.js';
 import { findManagers, isScaledDown, runsKind, type UpstreamManager } from './manager.js';
 import { controllerFor } from './selection.js';

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { claimsOf, type ClusterClient, leaseName, type LiveObject } from '@yurt-toolkit/cluster';
+import { claimsOf, type ClusterClient, leaseName } from '@yurt-toolkit/cluster';
 import type { EdgexCatalogue } from '@yurt-toolkit/core/kinds';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { KubernetesMinor } from '@yurt-toolkit/schemas';
 import { CachePool } from '../runtime/cache.js';
 import { Changes } from '../runtime/changes.js';

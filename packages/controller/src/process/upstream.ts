@@ -2,7 +2,6 @@ import {
   builtIn,
   hasProblem,
   isAbandoned,
-  type LiveObject,
   managersAmong,
   managerSearches,
   pause,
@@ -10,6 +9,7 @@ import {
   upstreamLeaseNames,
   type UpstreamManager,
 } from '@yurt-toolkit/cluster';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Cache, CachePool } from '../runtime/cache.js';
 import type { Changes } from '../runtime/changes.js';
 import type { ControllerDefinition } from '../runtime/controller.js';

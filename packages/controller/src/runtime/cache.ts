@@ -1,4 +1,5 @@
-import type { ApiResource, ClusterClient, ClusterError, LiveObject } from '@yurt-toolkit/cluster';
+import type { ApiResource, ClusterClient, ClusterError } from '@yurt-toolkit/cluster';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Changes } from './changes.js';
 import { Lifetime } from './lifetime.js';
 import { logFailure, type Logger } from './logger.js';

@@ -1,11 +1,5 @@
-import {
-  type ApiResource,
-  builtIn,
-  hasCondition,
-  type LiveObject,
-  servedVersions,
-  storageVersion,
-} from '@yurt-toolkit/cluster';
+import { type ApiResource, builtIn, servedVersions, storageVersion } from '@yurt-toolkit/cluster';
+import { hasCondition, type LiveObject } from '@yurt-toolkit/core/live';
 import { definitionsOf, type Kind, type KindDefinition } from '@yurt-toolkit/schemas';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import type { Cache, CachePool } from './cache.js';

@@ -1,11 +1,5 @@
-import {
-  type ClusterClient,
-  hasProblem,
-  holderOf,
-  leaseName,
-  type LiveObject,
-  pause,
-} from '@yurt-toolkit/cluster';
+import { type ClusterClient, hasProblem, holderOf, leaseName, pause } from '@yurt-toolkit/cluster';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { LeaseWatch } from './lease-watch.js';
 import { type Call, type Candidate, isClaimedBy, leading, Leases } from './leases.js';
 import { logFailure, type Logger, messageOf } from './logger.js';

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { builtIn, type ClusterClient, type LiveObject } from '@yurt-toolkit/cluster';
+import { builtIn, type ClusterClient } from '@yurt-toolkit/cluster';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Lifetime } from './lifetime.js';
 
 export type EventType = 'Normal' | 'Warning';

@@ -1,4 +1,5 @@
-import { holderOf, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
+import { holderOf } from '@yurt-toolkit/cluster';
+import { type LiveObject, numberAt } from '@yurt-toolkit/core/live';
 
 const usualLeaseSeconds = 15;
 

@@ -6,11 +6,10 @@ import {
   isOwnLease,
   leaseName,
   listLeases,
-  type LiveObject,
   type Manifest,
   mayRun,
-  numberAt,
 } from '@yurt-toolkit/cluster';
+import { type LiveObject, numberAt } from '@yurt-toolkit/core/live';
 import { isObject } from '@yurt-toolkit/core/model';
 
 export interface Candidate {

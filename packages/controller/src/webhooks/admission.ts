@@ -1,4 +1,4 @@
-import { type LiveObject, textAt } from '@yurt-toolkit/cluster';
+import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import {
   deepEqual,
   enforceNestingLimit,

@@ -1,5 +1,5 @@
-import { textAt } from '@yurt-toolkit/cluster';
 import { convertObject } from '@yurt-toolkit/core/kinds';
+import { textAt } from '@yurt-toolkit/core/live';
 import { isList, isObject, quote, valueAt } from '@yurt-toolkit/core/model';
 import { messageOf } from '../runtime/logger.js';
 import { reviewWith } from './review.js';

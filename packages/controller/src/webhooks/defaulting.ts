@@ -1,6 +1,7 @@
-import { type LiveObject, schemaOf } from '@yurt-toolkit/cluster';
+import { schemaOf } from '@yurt-toolkit/cluster';
 import { applyDefaults } from '@yurt-toolkit/core/kinds';
 import { formatPointer } from '@yurt-toolkit/core/kubernetes';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { isList, isObject, ownValue, type Path, valueAt } from '@yurt-toolkit/core/model';
 import type { Target } from '@yurt-toolkit/schemas';
 import { pruned, readResource } from '../controllers/shared/index.js';

@@ -1,4 +1,4 @@
-import { builtIn, type ClusterClient, type LiveObject } from '@yurt-toolkit/cluster';
+import { builtIn, type ClusterClient } from '@yurt-toolkit/cluster';
 import {
   createScope,
   type EdgexCatalogue,
@@ -7,6 +7,7 @@ import {
   type Scope,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { quoteSome } from '@yurt-toolkit/core/model';
 import type { Kind, KindDefinition, Target } from '@yurt-toolkit/schemas';
 import { readResource } from '../controllers/shared/index.js';

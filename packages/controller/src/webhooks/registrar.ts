@@ -4,11 +4,9 @@ import {
   builtIn,
   type ClusterClient,
   hasProblem,
-  type LiveObject,
-  textAt,
   waitUntilServed,
 } from '@yurt-toolkit/cluster';
-import { fieldManager } from '@yurt-toolkit/core/live';
+import { fieldManager, type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import type { Kind } from '@yurt-toolkit/schemas';
 import type { Changes } from '../runtime/changes.js';
 import type { CrdMonitor, StoredKind } from '../runtime/crds.js';

@@ -3,12 +3,10 @@ import {
   backupNamedBy,
   builtIn,
   groupOf,
-  listAt,
-  type LiveObject,
   managedByLabel,
-  textAt,
   versionGuard,
 } from '@yurt-toolkit/cluster';
+import { listAt, type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { deepEqual, isObject, valueAt } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Kind } from '@yurt-toolkit/schemas';
 import type { StoredKind } from '../runtime/crds.js';

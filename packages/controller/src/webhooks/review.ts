@@ -1,4 +1,4 @@
-import { textAt } from '@yurt-toolkit/cluster';
+import { textAt } from '@yurt-toolkit/core/live';
 
 const groups = {
   AdmissionReview: 'admission.k8s.io',

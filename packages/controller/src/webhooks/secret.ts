@@ -1,5 +1,5 @@
-import { builtIn, type ClusterClient, managedByLabel, textAt } from '@yurt-toolkit/cluster';
-import { fieldManager } from '@yurt-toolkit/core/live';
+import { builtIn, type ClusterClient, managedByLabel } from '@yurt-toolkit/cluster';
+import { fieldManager, textAt } from '@yurt-toolkit/core/live';
 import {
   canSign,
   createAuthority,

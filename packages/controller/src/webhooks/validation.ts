@@ -1,7 +1,8 @@
-import { builtIn, type ClusterClient, type LiveObject } from '@yurt-toolkit/cluster';
+import { builtIn, type ClusterClient } from '@yurt-toolkit/cluster';
 import { checkObject } from '@yurt-toolkit/core/engine';
 import type { Scope } from '@yurt-toolkit/core/kinds';
 import { isLabelValue } from '@yurt-toolkit/core/kubernetes';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import {
   count,
   desiredPoolLabel,

@@ -1,4 +1,4 @@
-import { listAt, type LiveObject, textAt } from '@yurt-toolkit/cluster';
+import { listAt, type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import {
   deepEqual,
   isObject,

@@ -1,5 +1,5 @@
-import { builtIn, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
-import { fieldManager } from '@yurt-toolkit/core/live';
+import { builtIn, hasProblem } from '@yurt-toolkit/cluster';
+import { fieldManager, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, quote } from '@yurt-toolkit/core/model';
 import type { Cache } from '../../runtime/cache.js';
 import type { ControllerContext, ControllerDefinition } from '../../runtime/controller.js';

@@ -1,6 +1,7 @@
-import { type LiveObject, without } from '@yurt-toolkit/cluster';
+import { without } from '@yurt-toolkit/cluster';
 import { convert } from '@yurt-toolkit/core/kinds';
 import { validateAnnotations, validateLabels, validateTaints } from '@yurt-toolkit/core/kubernetes';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import {
   desiredPoolLabel,
   type Finding,

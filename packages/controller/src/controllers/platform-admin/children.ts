@@ -1,6 +1,11 @@
-import { groupOf, hasProblem, type LiveObject, type OwnerReference } from '@yurt-toolkit/cluster';
+import { groupOf, hasProblem } from '@yurt-toolkit/cluster';
 import { edgexKeys, type EdgexObject, isFramework } from '@yurt-toolkit/core/kinds';
-import { fieldManager, ownerReferenceTo } from '@yurt-toolkit/core/live';
+import {
+  fieldManager,
+  type LiveObject,
+  type OwnerReference,
+  ownerReferenceTo,
+} from '@yurt-toolkit/core/live';
 import { deepEqual, isObject, ownValue, quote } from '@yurt-toolkit/core/model';
 import { Obstructed } from '../shared/index.js';
 import type { Member } from './members.js';

@@ -1,6 +1,5 @@
-import { listAt, type LiveObject } from '@yurt-toolkit/cluster';
 import { edgexKeys, type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
-import { fieldManager } from '@yurt-toolkit/core/live';
+import { fieldManager, listAt, type LiveObject } from '@yurt-toolkit/core/live';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { describeFindings, isMigrating, readResource } from '../shared/index.js';
 import type { View } from './view.js';

@@ -1,4 +1,4 @@
-import { ApiError, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
+import { ApiError, hasProblem } from '@yurt-toolkit/cluster';
 import {
   type ComponentSet,
   type EdgexObject,
@@ -7,6 +7,7 @@ import {
   type Installation,
   planEdgex,
 } from '@yurt-toolkit/core/kinds';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { isMigrating, Obstructed, warn } from '../shared/index.js';
 import { Children } from './children.js';
 import { Member } from './members.js';

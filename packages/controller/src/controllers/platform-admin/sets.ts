@@ -1,4 +1,3 @@
-import type { LiveObject } from '@yurt-toolkit/cluster';
 import {
   applyDefaults,
   type ComponentSet,
@@ -9,6 +8,7 @@ import {
   unfold,
 } from '@yurt-toolkit/core/kinds';
 import { goValue, withValue } from '@yurt-toolkit/core/kubernetes';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, quote, valueAt } from '@yurt-toolkit/core/model';
 import {
   kubernetesShape,

@@ -1,5 +1,5 @@
-import { conditionsOf, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
 import type { ComponentSet, EdgexObject, EdgexPlan, Installation } from '@yurt-toolkit/core/kinds';
+import { conditionsOf, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
 import { quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
 import {
   describeFinding,

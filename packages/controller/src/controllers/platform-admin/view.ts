@@ -1,5 +1,6 @@
-import { type ApiResource, builtIn, type LiveObject } from '@yurt-toolkit/cluster';
+import { type ApiResource, builtIn } from '@yurt-toolkit/cluster';
 import { edgexKeys, type EdgexObject, frameworkName, isFramework } from '@yurt-toolkit/core/kinds';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Target } from '@yurt-toolkit/schemas';
 import type { Cache, CacheSpec } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';

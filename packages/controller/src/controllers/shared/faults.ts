@@ -1,5 +1,5 @@
-import type { LiveObject } from '@yurt-toolkit/cluster';
 import { isError } from '@yurt-toolkit/core/kinds';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { type Finding, formatPath, harmless } from '@yurt-toolkit/core/model';
 import type { ControllerContext } from '../../runtime/controller.js';
 import { keyText } from '../../runtime/keys.js';

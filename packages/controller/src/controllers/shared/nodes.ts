@@ -1,4 +1,4 @@
-import { hasCondition, type LiveObject } from '@yurt-toolkit/cluster';
+import { hasCondition, type LiveObject } from '@yurt-toolkit/core/live';
 import { desiredPoolLabel, nodeLabel, ownValue, valueAt } from '@yurt-toolkit/core/model';
 import type { Index } from '../../runtime/store.js';
 import { withoutBookkeeping } from './resource.js';

@@ -2,10 +2,9 @@ import {
   type ApiResource,
   type ClusterClient,
   groupOf,
-  type LiveObject,
   type ObjectKey,
 } from '@yurt-toolkit/cluster';
-import { controllerOf } from '@yurt-toolkit/core/live';
+import { controllerOf, type LiveObject } from '@yurt-toolkit/core/live';
 import type { Index } from '../../runtime/store.js';
 
 /** The key of the object's controller, if that is of this kind in any version. */

@@ -1,5 +1,6 @@
-import { lastAppliedKey, type LiveObject, without } from '@yurt-toolkit/cluster';
+import { lastAppliedKey, without } from '@yurt-toolkit/cluster';
 import { childShape } from '@yurt-toolkit/core/kubernetes';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import {
   type Finding,
   isObject,

@@ -1,5 +1,5 @@
-import { fieldManager } from '@yurt-toolkit/core/live';
-import { type ClusterClient, type LiveObject, schemaOf, versionGuard } from '@yurt-toolkit/cluster';
+import { type ClusterClient, schemaOf, versionGuard } from '@yurt-toolkit/cluster';
+import { fieldManager, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, isList, isObject, valueAt } from '@yurt-toolkit/core/model';
 import type { StoredKind } from '../../runtime/crds.js';
 

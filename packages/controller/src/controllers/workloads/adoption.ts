@@ -1,4 +1,4 @@
-import { groupOf, type LiveObject } from '@yurt-toolkit/cluster';
+import { groupOf } from '@yurt-toolkit/cluster';
 import {
   isBetaSet,
   type RenderedObject,
@@ -6,7 +6,7 @@ import {
   type Workload,
 } from '@yurt-toolkit/core/kinds';
 import { matchesSelector, validateWorkloadUpdate } from '@yurt-toolkit/core/kubernetes';
-import { controllerOf, oldestFirst, planUpdate } from '@yurt-toolkit/core/live';
+import { controllerOf, type LiveObject, oldestFirst, planUpdate } from '@yurt-toolkit/core/live';
 import { ownValue } from '@yurt-toolkit/core/model';
 import type { Index } from '../../runtime/store.js';
 import { isRefusable } from '../shared/index.js';

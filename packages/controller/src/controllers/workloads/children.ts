@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { type ApiResource, builtIn, type LiveObject } from '@yurt-toolkit/cluster';
-import { type PoolWorkload, summarize } from '@yurt-toolkit/core/live';
+import { type ApiResource, builtIn } from '@yurt-toolkit/cluster';
+import { type LiveObject, type PoolWorkload, summarize } from '@yurt-toolkit/core/live';
 
 /** A workload that belongs to a pool, as it is cached. */
 export interface Child extends PoolWorkload {

@@ -1,8 +1,8 @@
-import type { LiveObject } from '@yurt-toolkit/cluster';
 import {
   controllerOf,
   type Deletion,
   isObserved,
+  type LiveObject,
   type Plan,
   type Provision,
 } from '@yurt-toolkit/core/live';

@@ -1,9 +1,10 @@
-import { conditionsOf, type LiveObject } from '@yurt-toolkit/cluster';
 import type { Rendering } from '@yurt-toolkit/core/kinds';
 import {
+  conditionsOf,
   describeHold,
   describeRelease,
   isReady,
+  type LiveObject,
   type Plan,
   removalHeld,
 } from '@yurt-toolkit/core/live';

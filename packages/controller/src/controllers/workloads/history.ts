@@ -1,9 +1,11 @@
-import { builtIn, groupOf, hasProblem, type LiveObject, numberAt } from '@yurt-toolkit/cluster';
+import { builtIn, groupOf, hasProblem } from '@yurt-toolkit/cluster';
 import { isBetaSet, type Revision, revisionOf, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { goJson, isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import {
   controllerOf,
   fieldManager,
+  type LiveObject,
+  numberAt,
   ownerReferenceTo,
   referencesWith,
 } from '@yurt-toolkit/core/live';

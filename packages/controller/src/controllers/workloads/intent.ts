@@ -1,4 +1,3 @@
-import type { LiveObject } from '@yurt-toolkit/cluster';
 import {
   applyDefaults,
   isBetaSet,
@@ -8,6 +7,7 @@ import {
   type WorkloadResource,
 } from '@yurt-toolkit/core/kinds';
 import { validateLabelSelector } from '@yurt-toolkit/core/kubernetes';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { type Finding, quote } from '@yurt-toolkit/core/model';
 import { crdNameOf } from '../../runtime/crds.js';
 import { Blocked, describeFindings, isRefusable, readResource } from '../shared/index.js';

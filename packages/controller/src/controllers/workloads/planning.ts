@@ -1,6 +1,11 @@
-import type { LiveObject } from '@yurt-toolkit/cluster';
 import type { RenderedObject, Rendering } from '@yurt-toolkit/core/kinds';
-import { type Deletion, isRemovalHeld, type Plan, planWorkloads } from '@yurt-toolkit/core/live';
+import {
+  type Deletion,
+  isRemovalHeld,
+  type LiveObject,
+  type Plan,
+  planWorkloads,
+} from '@yurt-toolkit/core/live';
 import { canTake, childrenOf, leftoversOf, orphanFor } from './adoption.js';
 import type { Child } from './children.js';
 import type { Intent } from './intent.js';

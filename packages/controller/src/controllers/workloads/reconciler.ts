@@ -1,10 +1,4 @@
-import {
-  ClusterError,
-  conditionsOf,
-  hasProblem,
-  type LiveObject,
-  type ObjectKey,
-} from '@yurt-toolkit/cluster';
+import { ClusterError, hasProblem, type ObjectKey } from '@yurt-toolkit/cluster';
 import {
   isBetaSet,
   render,
@@ -12,7 +6,7 @@ import {
   type Scope,
   wellKnownKeys,
 } from '@yurt-toolkit/core/kinds';
-import { isObserved, removalHeld } from '@yurt-toolkit/core/live';
+import { conditionsOf, isObserved, type LiveObject, removalHeld } from '@yurt-toolkit/core/live';
 import { ownValue } from '@yurt-toolkit/core/model';
 import { keyText } from '../../runtime/keys.js';
 import { Blocked, isMigrating, warn, wasReadBackEmpty, writeStatus } from '../shared/index.js';

@@ -1,5 +1,5 @@
-import { builtIn, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
-import { removalWindowMilliseconds } from '@yurt-toolkit/core/live';
+import { builtIn, hasProblem } from '@yurt-toolkit/cluster';
+import { type LiveObject, removalWindowMilliseconds } from '@yurt-toolkit/core/live';
 import { deepEqual } from '@yurt-toolkit/core/model';
 import type { View, Watched } from './view.js';
 

@@ -1,6 +1,12 @@
-import { conditionsOf, type LiveObject, numberAt, textAt } from '@yurt-toolkit/cluster';
 import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
-import { isReady, isUpdated } from '@yurt-toolkit/core/live';
+import {
+  conditionsOf,
+  isReady,
+  isUpdated,
+  type LiveObject,
+  numberAt,
+  textAt,
+} from '@yurt-toolkit/core/live';
 import { count, ownValue, quoteSome } from '@yurt-toolkit/core/model';
 import { type WantedCondition, withConditions } from '../shared/index.js';
 import type { Child } from './children.js';

@@ -1,6 +1,6 @@
-import { type ApiResource, builtIn, type LiveObject, textAt } from '@yurt-toolkit/cluster';
+import { type ApiResource, builtIn } from '@yurt-toolkit/cluster';
 import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
-import { controllerOf } from '@yurt-toolkit/core/live';
+import { controllerOf, type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
 import type { Target } from '@yurt-toolkit/schemas';
 import type { Cache } from '../../runtime/cache.js';

@@ -1,10 +1,11 @@
-import { ApiError, hasProblem, type LiveObject } from '@yurt-toolkit/cluster';
+import { ApiError, hasProblem } from '@yurt-toolkit/cluster';
 import type { RenderedObject, Workload } from '@yurt-toolkit/core/kinds';
 import { validateWorkload, validateWorkloadUpdate } from '@yurt-toolkit/core/kubernetes';
 import {
   changeOf,
   controllerOf,
   fieldManager,
+  type LiveObject,
   ownerReferenceTo,
   planUpdate,
   sameMetadata,

@@ -1,9 +1,0 @@
-export {
-  type Condition,
-  conditionsOf,
-  fieldsOf,
-  hasCondition,
-  listAt,
-  numberAt,
-  textAt,
-} from '@yurt-toolkit/core/live';
