@@ -7,7 +7,7 @@ import type {
   SourceDocument,
   TextFinding,
 } from '../model/index.js';
-import { repairIndentation, unpackLists } from '../schema/index.js';
+import { repairIndentation, repairsStrayLine, unpackLists } from '../schema/index.js';
 import { type DocumentTree, parseTree, readDocument, tooManyDocuments } from '../yaml/index.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 import { enforcePatchLimit } from './patch-limit.js';
@@ -101,7 +101,14 @@ function analyseText(text: string, document: SourceDocument, settings: Settings)
     !readable ||
     objects.some(({ ours }) => ours) ||
     (findings.length > 0 && /apiVersion\W+\w+\.openyurt\.io/.test(text));
-  return { document, settings, readable, objects, textFindings: isRelevant ? findings : [] };
+  const textFindings = isRelevant ? findings.map((finding) => withSafeFix(finding, text)) : [];
+  return { document, settings, readable, objects, textFindings };
+}
+
+function withSafeFix(finding: TextFinding, text: string): TextFinding {
+  const { rule, fix } = finding;
+  const isUnsafe = rule === 'yaml-syntax' && fix !== undefined && repairsStrayLine(text, fix);
+  return isUnsafe ? { ...finding, fix: undefined } : finding;
 }
 
 /** Reuses an analysis for the same text at another position, as after an edit above it. */

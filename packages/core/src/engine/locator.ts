@@ -1,6 +1,6 @@
 import { LimitError } from '../model/errors.js';
 import type { Anchor, Fix, Location, Path, Repair, SourceDocument, Span } from '../model/index.js';
-import { type DocumentTree, LineIndex, parseTree } from '../yaml/index.js';
+import { type DocumentTree, LineIndex, parseTree, touchesExpression } from '../yaml/index.js';
 import type { Reindented } from './analyse-document.js';
 
 /** Characters read again for one document's repairs. Repairs past it follow in the next round. */
@@ -53,7 +53,11 @@ export class Locator {
       ({ start, end, text }, index) =>
         !text.includes('\n') && document.text.slice(start, end) === replacedWhenMended[index],
     );
-    return stillApplies ? { title: fix.title, edits } : undefined;
+    const guesses = reindented.findings.filter((finding) => finding.fix === undefined);
+    const restsOnGuess = guesses.some(({ span }) =>
+      edits.some(({ start, end }) => start < span.end && span.start < end),
+    );
+    return stillApplies && !restsOnGuess ? { title: fix.title, edits } : undefined;
   }
 
   location(span: Span): Location {
@@ -62,8 +66,10 @@ export class Locator {
     return { file: this.document.file, ...start, endLine: end.line, endColumn: end.column };
   }
 
-  fixInFile({ title, edits }: Fix): Fix {
-    const { offset } = this.document;
+  /** Undefined for a repair that could change what the file means to another tool. */
+  fixInFile({ title, edits }: Fix): Fix | undefined {
+    const { offset, text: written, isReadOnly } = this.document;
+    if (isReadOnly || edits.some((edit) => touchesExpression(written, edit))) return undefined;
     return {
       title,
       edits: edits.map(({ start, end, text }) => ({

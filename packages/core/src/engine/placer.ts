@@ -74,7 +74,8 @@ export class Placer {
   }
 
   diagnostic(finding: Located, severity: Severity): Diagnostic {
-    const { span, rule, path, message, fix, related } = finding;
+    const { span, rule, path, message, related } = finding;
+    const fix = finding.fix && this.own.fixInFile(finding.fix);
     const { source } = this;
     return {
       ...this.own.location(span),
@@ -83,7 +84,7 @@ export class Placer {
       path: formatPath(path),
       message: source === undefined ? message : `In ${source}: ${message}`,
       ...(source !== undefined && { source }),
-      ...(fix && { fix: this.own.fixInFile(fix) }),
+      ...(fix && { fix }),
       ...(related && related.length > 0 && { related }),
     };
   }

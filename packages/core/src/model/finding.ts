@@ -57,6 +57,8 @@ export interface SourceDocument {
   readonly column: number;
   /** Set on the rest of a file that has more documents than the limit. */
   readonly isSurplus?: boolean;
+  /** Set throughout a file that only another tool may edit. */
+  readonly isReadOnly?: boolean;
 }
 
 /** Where a resource was written. */

@@ -11,3 +11,4 @@ export { dropUnknownFields } from './structure/drop.js';
 export { unknownFieldPaths, withUnknownFields } from './structure/keep.js';
 export { inOtherApiVersion } from './structure/versions.js';
 export type { Spelling } from './structure/walk.js';
+export { repairsStrayLine } from './indentation/strays.js';

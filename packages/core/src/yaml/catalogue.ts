@@ -15,7 +15,7 @@ export const reading = {
   },
   'unrendered-template': {
     severity: 'error',
-    summary: 'The document is a Helm or Go template, not yet YAML.',
+    summary: 'The document is a Helm, Go or Jinja template, not yet YAML.',
     explanation:
       'Check what the template produces, with `helm template CHART | kubectl yurt validate -f -`, and list the folder of templates under the ignored paths in `.yurt.yaml`.',
   },

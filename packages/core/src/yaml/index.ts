@@ -5,6 +5,7 @@ export { type Move, rewriteDocument } from './locate/rewrite.js';
 export { inlineText, type Style } from './locate/style.js';
 export { applyEdits } from './locate/text-edits.js';
 export { type DocumentTree, parseTree, type Spot } from './locate/tree.js';
+export { otherToolOwning, touchesExpression } from './other-tools.js';
 export { readDocument, type Reading } from './read/document.js';
 export { tooManyDocuments } from './read/limits.js';
 export { splitDocuments } from './read/split.js';

@@ -62,13 +62,15 @@ function moved(finding: Diagnostic, from: SourceDocument, to: SourceDocument): D
     ...finding,
     line: line + lines,
     endLine: endLine + lines,
-    fix: fix && {
-      title: fix.title,
-      edits: fix.edits.map(({ start, end, text }) => ({
-        start: start + distance,
-        end: end + distance,
-        text,
-      })),
-    },
+    fix: to.isReadOnly
+      ? undefined
+      : fix && {
+          title: fix.title,
+          edits: fix.edits.map(({ start, end, text }) => ({
+            start: start + distance,
+            end: end + distance,
+            text,
+          })),
+        },
   };
 }

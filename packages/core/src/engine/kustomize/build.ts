@@ -113,7 +113,8 @@ export class Build implements FileAnalysis {
     if (ignoredRules(document.text)(rule, span)) return undefined;
 
     const repairThere = repair && origin.layer && repairIn(origin.layer, object.value, repair);
-    const fix = repairThere && locator.fixFor(repairThere);
+    const fixThere = repairThere && locator.fixFor(repairThere);
+    const fix = fixThere && locator.fixInFile(fixThere);
     const related = finding.related?.map((other) => ({
       ...this.locate(other.place ?? object.place, other.path),
       message: other.message,
@@ -124,7 +125,7 @@ export class Build implements FileAnalysis {
       rule,
       path: formatPath(path),
       message: this.histories.has(object.value) ? message : `In ${nameOf(object)}: ${message}`,
-      ...(fix && { fix: locator.fixInFile(fix) }),
+      ...(fix && { fix }),
       ...(related && related.length > 0 && { related }),
     };
   }

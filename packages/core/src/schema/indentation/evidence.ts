@@ -4,6 +4,7 @@ import type { Reader } from './reader.js';
 import { type Entry, type Fault, type FaultKind, faultsSince, pathOf } from './reading.js';
 import { anyResource, expectedFields, isFieldOfChild } from './schema.js';
 import type { Trial } from './search.js';
+import { longestSlip, movesStrayLine } from './strays.js';
 
 type Confidence = 'certain' | 'likely' | 'unfounded';
 
@@ -47,6 +48,15 @@ function has(faults: readonly Fault[], ...kinds: FaultKind[]): boolean {
 
 /** Tells a slip of indentation from other mistakes that a move would happen to hide. */
 export function weigh(evidence: Evidence, reader: Reader): Confidence {
+  const { trial, head, moved } = evidence;
+  const confidence = weighFaults(evidence, reader);
+  if (confidence === 'unfounded' || !movesStrayLine(head, trial.move, moved)) return confidence;
+  return head.key === undefined && Math.abs(trial.move.shift) > longestSlip
+    ? 'unfounded'
+    : 'likely';
+}
+
+function weighFaults(evidence: Evidence, reader: Reader): Confidence {
   const { trial, cured, caused, moved } = evidence;
   if (startsUnknownResource(evidence)) return 'unfounded';
   const harms = caused.filter((fault) => isHarm(fault, evidence));

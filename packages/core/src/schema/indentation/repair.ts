@@ -34,6 +34,7 @@ export function repairIndentation(text: string): RepairedText | undefined {
   const findings: TextFinding[] = [];
   const edits: TextEdit[][] = [];
   let earliest = 0;
+  let isGuess: boolean = false;
 
   for (let index = 0; index <= lines.length; index++) {
     const symptoms = reader.symptomsAt(index);
@@ -49,7 +50,9 @@ export function repairIndentation(text: string): RepairedText | undefined {
     const { move } = verdict.trial;
     const moved = lines.slice(move.first, move.last + 1).map((line) => movedLine(line, head, move));
     const moveEdits = editsOfMove(text, moved, move.shift);
-    findings.push(describeMove(verdict, head, lines, moveEdits));
+    // A move that only makes room for a guess just above it is a guess too.
+    isGuess = !verdict.certain || (isGuess && move.first === earliest);
+    findings.push(describeMove({ ...verdict, certain: !isGuess }, head, lines, moveEdits));
     edits.push(moveEdits);
     reader.replace(move.first, moved);
     earliest = move.last + 1;

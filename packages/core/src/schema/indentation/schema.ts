@@ -56,7 +56,7 @@ function wordOf(line: Line | undefined): string {
 const vocabularies = new WeakMap<ObjectShape, ReadonlySet<string>>();
 
 /** Whether a key is the name of a field anywhere in a resource. */
-export function isFieldName(key: string, { shape }: ResourceSchema): boolean {
+export function isFieldName(key: string, { shape }: { readonly shape: ObjectShape }): boolean {
   let vocabulary = vocabularies.get(shape);
   if (vocabulary === undefined) {
     const objects = new Set<ObjectShape>();

@@ -1,4 +1,6 @@
 import { limits, type SourceDocument, type Span } from '../../model/index.js';
+import { otherToolOwning } from '../other-tools.js';
+import { isJson } from './tokens.js';
 
 const separator = /---[^\S\n]*(#[^\n]*)?(\n|$)/y;
 
@@ -15,6 +17,7 @@ export function splitDocuments(file: string, text: string): SourceDocument[] {
   let lineStart = first;
   let lineEnd = text.indexOf('\n');
   const all = rest === text.length && rest > first ? spans : spans.concat(yamlParts(text, rest));
+  const readOnly = otherToolOwning(text) && { isReadOnly: true };
   const documents = all
     .slice(0, limits.documentsPerFile + 1)
     .map(({ start, end }): SourceDocument => {
@@ -24,7 +27,7 @@ export function splitDocuments(file: string, text: string): SourceDocument[] {
         lineEnd = text.indexOf('\n', lineStart);
       }
       const column = start - lineStart + 1;
-      return { file, text: text.slice(start, end), offset: start, line, column };
+      return { file, text: text.slice(start, end), offset: start, line, column, ...readOnly };
     });
   const surplus = documents[limits.documentsPerFile];
   if (surplus === undefined) return documents;
@@ -72,13 +75,4 @@ function objectEnd(text: string, start: number): number | undefined {
     else if (!quoted && character === '}' && --depth === 0) return at + 1;
   }
   return undefined;
-}
-
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,5 +1,4 @@
 import type { Span } from '../../model/index.js';
-import { isJson } from './split.js';
 
 export type TokenType =
   | 'plain'
@@ -233,5 +232,14 @@ class Scanner {
       this.at = end;
       line = text.indexOf('\n', end) + 1;
     }
+  }
+}
+
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
   }
 }

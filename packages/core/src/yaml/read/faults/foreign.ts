@@ -4,7 +4,7 @@ import { scan, type Scan, type Token } from '../tokens.js';
 import { fault, spanAt } from './fault.js';
 
 const templateAction =
-  /\{\{(-\s|\s*([.$]|\/\*|(if|else|end|range|with|define|template|include|tpl|toYaml|printf|required|default)\s))/;
+  /\{\{(-\s|\s*([.$]|\/\*|(if|else|end|range|with|define|template|include|tpl|toYaml|printf|required|default)\s))|\{%[-+]?\s*[a-z]+\s/;
 
 /** `splitDocuments` leaves a separator in the text only if kubectl refuses it. */
 export function refusedSeparator(text: string): TextFinding | undefined {
@@ -50,7 +50,7 @@ export function foreignText({ text, tokens }: Scan): TextFinding | undefined {
     const action = templateAction.exec(written)?.index;
     if (action !== undefined && (action === 0 || token.type === 'plain')) {
       return fault(
-        'This is a Helm or Go template, which is not YAML until it is rendered. Check the output of "helm template" instead; if the braces are text, put the value in quotes.',
+        'This is a Helm, Go or Jinja template, which is not YAML until it is rendered. Check its output instead, such as that of "helm template"; if the braces are text, put the value in quotes.',
         firstLine(text, { start: token.start + action, end: text.length }),
         undefined,
         'unrendered-template',

@@ -1,5 +1,6 @@
 import type { Fix, Span, TextFinding } from '../../../model/index.js';
 import { firstLine, lineEnd, lineStart, onOneLine, startsLine } from '../../locate/lines.js';
+import { touchesExpression } from '../../other-tools.js';
 import type { Scan, Token, TokenType } from '../tokens.js';
 import { fault, insertionFix, spanAt } from './fault.js';
 
@@ -56,7 +57,9 @@ function misplacedMarker({ text, token }: Context): TextFinding | undefined {
 
 function placeholder({ text, token }: Context): TextFinding | undefined {
   if (token.type !== 'open' || !text.startsWith('{{', token.start)) return undefined;
-  const message = 'YAML reads "{{" as a map inside a map. Put the whole value in quotes.';
+  const message = touchesExpression(text, token)
+    ? 'YAML reads "{{" as a map inside a map. If this file is a template, check its rendered output instead. Otherwise put the whole value in quotes.'
+    : 'YAML reads "{{" as a map inside a map. Put the whole value in quotes.';
   if (token.brackets === 0) return needsQuotes(message, text, restOfValue(text, token.start));
   const whole = /^\{\{[^{}\n]*\}\}[^\s,[\]{}]*(?=\s*[,\]}])/.exec(text.slice(token.start))?.[0];
   return whole
@@ -85,9 +88,12 @@ function reservedStart({ text, token, next }: Context): TextFinding | undefined 
   if (/^[&*]\w/.test(text.slice(span.start, span.end))) {
     return fault(`${message} An anchor's name has only letters, digits, "-" and "_".`, span);
   }
-  const isWhole =
-    span.end === token.end && (next?.type !== 'colon' || startsLine(text, span.start));
-  return isWhole ? needsQuotes(message, text, span) : fault(message, span);
+  const isKey = next?.type === 'colon';
+  // On a line of its own, it may have been pasted by mistake.
+  const isInPlace = startsLine(text, span.start) ? isKey || token.brackets > 0 : !isKey;
+  return isInPlace && span.end === token.end
+    ? needsQuotes(message, text, span)
+    : fault(message, span);
 }
 
 function unknownEscape({ text, token }: Context): TextFinding | undefined {
@@ -194,7 +200,7 @@ function missingColon(text: string, line: Span, hasChildren: boolean): TextFindi
   if (key !== undefined) return missingSpace('colon', line.start + key.length);
   const isKey = hasChildren && /^[\w./-]+$/.test(written);
   return fault(
-    'This line is neither "key: value" nor a list item. Add the colon or dash; if it continues the value above, indent it further.',
+    'This line is neither "key: value" nor a list item. Add the colon or dash, or remove the line if it was pasted by mistake. If it continues the value above, indent it further.',
     line,
     isKey ? insertionFix('Add the colon', line.end, ':') : undefined,
   );
