@@ -27,6 +27,22 @@ describe('WorkQueue', () => {
     expect(await queue.take()).toBe('a');
   });
 
+  it('lets namespaces take turns, and gives none more than four workers', async () => {
+    const { queue } = newQueue();
+    for (const name of 'abcdef') queue.add(`hung/${name}`);
+    queue.add('sound/a');
+    const taken = [];
+    while (taken.length < 5) taken.push(await queue.take());
+    expect(taken).toEqual(['hung/a', 'sound/a', 'hung/b', 'hung/c', 'hung/d']);
+
+    const next = queue.take();
+    queue.add('sound/b');
+    expect(await next).toBe('sound/b');
+    const afterwards = queue.take();
+    queue.finish('hung/a', 'succeeded');
+    expect([await afterwards, queue.depth]).toEqual(['hung/e', 1]);
+  });
+
   it('waits longer after each failure, and starts afresh after a success', async () => {
     vi.useFakeTimers();
     const { queue } = newQueue();

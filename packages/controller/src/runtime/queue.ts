@@ -1,11 +1,19 @@
 import { backoff } from '@yurt-toolkit/cluster';
 import { Changes } from './changes.js';
+import { parseKey } from './keys.js';
 
 const longestBackoffMilliseconds = 30_000;
+const mostActivePerNamespace = 4;
+export const mostActive = 32;
 
-/** Keys that await work. A key waits once however often it is added, and has one worker at a time. */
+/**
+ * Keys that await work. A key waits once however often it is added, and has one worker at a time.
+ * Namespaces take turns, and none gets all the workers: its writes may hang in a webhook.
+ */
 export class WorkQueue {
-  private readonly waiting = new Set<string>();
+  /** By namespace, in the order of their turns. */
+  private readonly waiting = new Map<string, Set<string>>();
+  private waitingCount = 0;
   private readonly active = new Set<string>();
   /** Added while active: their worker may have read the state before the change. */
   private readonly again = new Set<string>();
@@ -20,12 +28,18 @@ export class WorkQueue {
   }
 
   get depth(): number {
-    return this.waiting.size + this.again.size;
+    return this.waitingCount + this.again.size;
   }
 
   add(key: string): void {
-    (this.active.has(key) ? this.again : this.waiting).add(key);
-    this.changes.announce();
+    const keys = this.waiting.get(namespaceOf(key)) ?? new Set();
+    if (this.active.has(key)) {
+      this.again.add(key);
+    } else if (!keys.has(key)) {
+      this.waiting.set(namespaceOf(key), keys.add(key));
+      this.waitingCount++;
+      this.changes.announce();
+    }
   }
 
   /** Of several delays for one key, the one that ends first counts. */
@@ -44,12 +58,11 @@ export class WorkQueue {
   /** Waits for a key, which the caller must hand back with `finish`. Rejects once aborted. */
   async take(): Promise<string> {
     for (;;) {
-      await this.changes.until(() => this.waiting.size > 0, this.signal);
-      for (const key of this.waiting) {
-        this.waiting.delete(key);
-        this.active.add(key);
-        return key;
-      }
+      await this.changes.until(() => this.next() !== undefined, this.signal);
+      const key = this.next();
+      if (key === undefined) continue;
+      this.activate(key);
+      return key;
     }
   }
 
@@ -64,5 +77,30 @@ export class WorkQueue {
       this.failures.delete(key);
     }
     if (this.again.delete(key)) this.add(key);
+    this.changes.announce();
   }
+
+  private next(): string | undefined {
+    if (this.active.size >= mostActive) return undefined;
+    const busy = [...this.active].map(namespaceOf);
+    for (const [namespace, [first]] of this.waiting) {
+      if (busy.filter((each) => each === namespace).length < mostActivePerNamespace) return first;
+    }
+    return undefined;
+  }
+
+  private activate(key: string): void {
+    const namespace = namespaceOf(key);
+    const keys = this.waiting.get(namespace);
+    keys?.delete(key);
+    this.waiting.delete(namespace);
+    if (keys?.size) this.waiting.set(namespace, keys);
+    this.waitingCount--;
+    this.active.add(key);
+  }
+}
+
+/** A key with no namespace shares its turn with no other. */
+function namespaceOf(key: string): string {
+  return parseKey(key).namespace ?? key;
 }

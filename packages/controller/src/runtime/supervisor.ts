@@ -13,7 +13,7 @@ import type { Metrics } from './metrics.js';
 import { WorkQueue } from './queue.js';
 import type { ControllerStatus } from './status.js';
 import type { ChangeListener } from './store.js';
-import { work } from './workers.js';
+import { startWorkers } from './workers.js';
 
 export interface SupervisorSurroundings {
   readonly connect: (signal: AbortSignal) => Promise<ClusterClient>;
@@ -28,7 +28,6 @@ export interface SupervisorSurroundings {
   readonly obstacle: (controller: string) => ControllerStatus | undefined;
 }
 
-const workerCount = 4;
 const restartMilliseconds = 5000;
 const starting: ControllerStatus = { state: 'starting' };
 
@@ -157,9 +156,7 @@ export class Supervisor {
     const watched = watches.map(({ cache }) => cache);
     const whenCachesAreFresh = (): Promise<void> =>
       changes.until(() => watched.every(({ fresh }) => fresh), signal);
-    const job = { controller, queue, reconcile, whenCachesAreFresh, signal, log, metrics };
-    for (let worker = 0; worker < workerCount; worker++) lifetime.adopt(work(job));
-    metrics.workers.set({ controller }, workerCount);
+    startWorkers({ controller, queue, reconcile, whenCachesAreFresh, lifetime, log, metrics });
     this.watched = watched;
     this.crash = undefined;
     changes.announce();
