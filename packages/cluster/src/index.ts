@@ -1,5 +1,10 @@
 export { builtIn } from './api/built-in.js';
-export { type ClientOptions, type ClusterClient, connect } from './api/client.js';
+export {
+  type ClientOptions,
+  type ClusterClient,
+  connect,
+  type WriteOptions,
+} from './api/client.js';
 export { lastAppliedKey, without } from './api/content.js';
 export { schemaOf, servedBy, servedVersions, storageVersion } from './api/crd-spec.js';
 export { waitUntilServed } from './api/crds.js';

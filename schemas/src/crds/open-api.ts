@@ -5,6 +5,7 @@ import type { Field, ObjectShape, ScalarShape, Shape } from '../shape.js';
 
 export interface OpenApiSchema {
   description?: string;
+  default?: unknown;
   type?: string;
   format?: string;
   enum?: readonly string[];
@@ -37,11 +38,20 @@ export function openApiSchemaOf(definition: KindDefinition, target: Target): Ope
   const ownFields = [...definition.shape.fields].filter(([name]) => !identityFields.has(name));
   const schema = fieldsSchema(ownFields, target);
   const identity = Object.fromEntries([...identityFields].map(([name, type]) => [name, { type }]));
-  return {
-    description: definition.description,
-    ...schema,
-    properties: { ...identity, ...schema.properties },
-  };
+  const properties: Record<string, OpenApiSchema> = { ...identity, ...schema.properties };
+  if (target.openyurt === 'embedded' && properties.status?.properties?.observedGeneration) {
+    properties.status = withUnobservedDefault(properties.status);
+  }
+  return { description: definition.description, ...schema, properties };
+}
+
+/** To kstatus, and so to Flux, a resource with no status at all is healthy. */
+function withUnobservedDefault(status: OpenApiSchema): OpenApiSchema {
+  const zeros = (status.required ?? []).map((name): [string, unknown] => [
+    name,
+    status.properties?.[name]?.type === 'string' ? '' : 0,
+  ]);
+  return { ...status, default: { ...Object.fromEntries(zeros), observedGeneration: -1 } };
 }
 
 function fieldsSchema(fields: [string, Field][], target: Target): OpenApiSchema {

@@ -36,6 +36,13 @@ export function conditions(description: string): Field {
   return optional(listOf(condition), description);
 }
 
+/** For the kinds whose health the embedded controller reports. */
+export function healthConditions(upstreamTypes: string): Field {
+  return conditions(
+    `${upstreamTypes} The embedded controller adds \`Ready\`, \`Reconciling\` and \`Stalled\`, of which one is true.`,
+  );
+}
+
 export function status(shape: ObjectShape): Field {
   return optional(
     shape,

@@ -12,7 +12,7 @@ import {
 } from '../build.js';
 import { defineKind, type KindDefinition } from '../definition.js';
 import type { Field } from '../shape.js';
-import { column, conditions, status, usualCategories } from './common.js';
+import { column, healthConditions, observedGeneration, status, usualCategories } from './common.js';
 
 const component = object('PlatformAdminComponent', {
   name: required(
@@ -50,11 +50,12 @@ function spec(name: string, pools: Fields): Field {
 
 const platformStatus = status(
   object('PlatformAdminStatus', {
+    observedGeneration: { ...observedGeneration, embeddedOnly: true },
     initialized: optional(boolean, 'Whether the controller has seen this resource.'),
     ready: optional(boolean, 'Whether all components are ready.'),
     readyComponentNum: optional(int32, 'How many components are ready.'),
     unreadyComponentNum: optional(int32, 'How many components are not ready.'),
-    conditions: conditions('`ConfigmapAvailable` and `ComponentAvailable`.'),
+    conditions: healthConditions('`ConfigmapAvailable` and `ComponentAvailable`.'),
   }),
 );
 

@@ -1,6 +1,6 @@
 import { object, optional, required, strings } from '../build.js';
 import { defineKind, type KindDefinition } from '../definition.js';
-import { ageColumn, conditions, labelSelector, status, usualCategories } from './common.js';
+import { ageColumn, healthConditions, labelSelector, status, usualCategories } from './common.js';
 import {
   overriderColumn,
   overriderStatus,
@@ -31,7 +31,7 @@ const daemonStatus = object('YurtAppDaemonStatus', {
   ...overriderStatus,
   templateType,
   nodepools: optional(strings, 'The names of the NodePools that are selected.'),
-  conditions: conditions('`WorkLoadProvisioned`, `WorkLoadUpdated` and `WorkLoadFailure`.'),
+  conditions: healthConditions('`WorkLoadProvisioned`, `WorkLoadUpdated` and `WorkLoadFailure`.'),
 });
 
 export const yurtAppDaemon: KindDefinition[] = defineKind(

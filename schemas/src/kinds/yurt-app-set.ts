@@ -1,6 +1,13 @@
 import { int32, integer, listOf, object, optional, required, string, strings } from '../build.js';
 import { defineKind, type KindDefinition } from '../definition.js';
-import { ageColumn, column, conditions, labelSelector, status, usualCategories } from './common.js';
+import {
+  ageColumn,
+  column,
+  healthConditions,
+  labelSelector,
+  status,
+  usualCategories,
+} from './common.js';
 import { topologyColumns, topologyPool, topologySpec, topologyStatus } from './topology.js';
 import {
   jsonPatch,
@@ -91,7 +98,7 @@ const statusV1beta1 = object('YurtAppSetStatusV1beta1', {
   totalWorkloads: required(int32, 'How many workloads the set owns.'),
   readyWorkloads: required(int32, 'How many of them have all their pods ready.'),
   updatedWorkloads: optional(int32, 'How many of them have rolled out the current revision.'),
-  conditions: conditions(
+  conditions: healthConditions(
     '`PoolFound`, `AppDispatched`, `AppUpdated`, `AppDeleted` and `AppReady`.',
   ),
 });

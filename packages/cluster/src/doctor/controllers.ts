@@ -1,4 +1,4 @@
-import { type LiveObject, numberAt } from '@yurt-toolkit/core/live';
+import { hasStatus, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
 import { successorOf } from '@yurt-toolkit/core/migrate';
 import { count, quoteSome, runtimeFor } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Runtime } from '@yurt-toolkit/schemas';
@@ -121,7 +121,7 @@ function whyUnreconciled(
 }
 
 function isUnobserved(object: LiveObject): boolean {
-  if (object.kind === 'PlatformAdmin') return object.status === undefined;
+  if (object.kind === 'PlatformAdmin') return !hasStatus(object);
   const observed = numberAt(object, ['status', 'observedGeneration']);
   return observedKinds.includes(object.kind) && observed !== object.metadata.generation;
 }

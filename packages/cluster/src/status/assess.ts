@@ -2,6 +2,7 @@ import { checkObject } from '@yurt-toolkit/core/engine';
 import {
   type Condition,
   conditionsOf,
+  hasStatus,
   type LiveObject,
   numberAt,
   textAt,
@@ -122,7 +123,7 @@ function assessWorkload(object: LiveObject, evidence: Evidence): Assessment {
 function assessPlatformAdmin(object: LiveObject, evidence: Evidence): Assessment {
   const tally = tallyOf(object, 'components', 'readyComponentNum', 'unreadyComponentNum');
   const pools = judgeAdminPools(object, evidence);
-  const isCurrent = object.status !== undefined && isAdminObserved(object, evidence);
+  const isCurrent = hasStatus(object) && isAdminObserved(object, evidence);
   const isReported = isCurrent && valueAt(object, ['status', 'ready']) === true;
   const unmet = isCurrent ? conditionsOf(object).filter(isFailure) : [];
 

@@ -1,5 +1,5 @@
 import { edgexKeys, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
-import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
+import { componentOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { count, ownValue, runtimeFor } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
@@ -20,7 +20,7 @@ export function judgeAdminPools(admin: LiveObject, evidence: Evidence): PoolHeal
   const sets = evidence.componentSetsOf(admin);
   if (resource?.kind !== 'PlatformAdmin' || sets.length === 0) return [];
   const components = sets.map((set) => ({
-    name: componentOf(set),
+    name: componentOf(set).name,
     isCurrent: isObserved(set),
     pools: new Map(judgePools(set, evidence).map((pool) => [pool.name, pool])),
   }));
@@ -37,9 +37,4 @@ export function judgeAdminPools(admin: LiveObject, evidence: Evidence): PoolHeal
     const reason = `${worst.component}${others}: ${worst.reason ?? 'Not ready.'}`;
     return { name, state: worst.state, reason };
   });
-}
-
-function componentOf(set: LiveObject): string {
-  const label = ['deploymentTemplate', 'metadata', 'labels', 'app'];
-  return textAt(set, ['spec', 'workload', 'workloadTemplate', ...label]) ?? set.metadata.name;
 }

@@ -20,6 +20,7 @@ export {
   type ComponentSet,
   type EdgexObject,
   topologyPoolFor,
+  type Service,
 } from './platform-admin/edgex/objects.js';
 export { type PlatformAdmin, poolsOfAdmin } from './platform-admin/edgex/request.js';
 export { type EdgexPlan, type Installation, planEdgex } from './platform-admin/edgex/plan.js';

@@ -2,6 +2,7 @@ import {
   type DeploymentSpec,
   kubernetesShape,
   type PodTemplateSpec,
+  type Shape,
   type StatefulSetSpec,
 } from '@yurt-toolkit/schemas';
 import { wellKnownKeys, type Workload } from '../kinds/index.js';
@@ -51,16 +52,18 @@ function tagsOf({ metadata }: AnyWorkload): unknown {
   return [metadata?.labels ?? {}, metadata?.annotations ?? {}];
 }
 
-/** Fields that we do not know count too: a newer Kubernetes stores them. */
+/** A value as a server would store it. Fields that we do not know count: a newer one keeps them. */
+export function asStored(value: unknown, shape: Shape): unknown {
+  return withUnknownFields(goValue(value, shape), value, shape);
+}
+
 function storedSpec({ kind, spec }: AnyWorkload): unknown {
   // It is the server's own, a render, or a merge of the two.
   const typed = spec as DeploymentSpec & StatefulSetSpec;
   const common = { revisionHistoryLimit: 10, ...typed, template: storedPods(typed.template) };
-  const [filled, shape] =
-    kind === 'StatefulSet'
-      ? [withStatefulSetDefaults(common), kubernetesShape('StatefulSetSpec')]
-      : [withDeploymentDefaults(common), kubernetesShape('DeploymentSpec')];
-  return withUnknownFields(goValue(filled, shape), filled, shape);
+  return kind === 'StatefulSet'
+    ? asStored(withStatefulSetDefaults(common), kubernetesShape('StatefulSetSpec'))
+    : asStored(withDeploymentDefaults(common), kubernetesShape('DeploymentSpec'));
 }
 
 function storedPods(template: PodTemplateSpec = {}): PodTemplateSpec {

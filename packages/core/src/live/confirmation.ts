@@ -10,7 +10,8 @@ export const spentConfirmationKey = 'yurt-toolkit/spent-confirmation';
 type Annotations = Readonly<Record<string, string>> | undefined;
 
 export interface Confirmation {
-  readonly pools: ReadonlySet<string>;
+  /** Of pools, and on a PlatformAdmin of components too. */
+  readonly names: ReadonlySet<string>;
   readonly digest: string;
 }
 
@@ -18,7 +19,7 @@ export function confirmationOf(annotations: Annotations): Confirmation | undefin
   const value = ownValue(annotations, confirmationKey);
   if (value === undefined) return undefined;
   const names = value.replaceAll(/#.*/g, '').match(/[^\s,]+/g);
-  return { pools: new Set(names), digest: digestOf(value) };
+  return { names: new Set(names), digest: digestOf(value) };
 }
 
 /**

@@ -1,4 +1,5 @@
-export { changeOf, sameMetadata, sameSpec, type WorkloadChange } from './change.js';
+export { asStored, changeOf, sameMetadata, sameSpec, type WorkloadChange } from './change.js';
+export * from './components.js';
 export * from './confirmation.js';
 export * from './object.js';
 export {

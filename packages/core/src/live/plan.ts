@@ -75,7 +75,7 @@ function isDeparture(step: Step): boolean {
 
 function isConfirmed({ pool, workload }: Step, confirmation: Confirmation | undefined): boolean {
   return (
-    confirmation?.pools.has(pool) === true && workload?.spentConfirmation !== confirmation.digest
+    confirmation?.names.has(pool) === true && workload?.spentConfirmation !== confirmation.digest
   );
 }
 

@@ -22,6 +22,11 @@ export interface RolloutFailure {
   readonly message: string;
 }
 
+/** Whether any controller has written the status. Until then, our CRDs fill in generation -1. */
+export function hasStatus(object: LiveObject): boolean {
+  return object.status !== undefined && numberAt(object, ['status', 'observedGeneration']) !== -1;
+}
+
 /** Whether the object's controller has reported on its present spec. */
 export function isObserved(object: LiveObject): boolean {
   const observed = numberAt(object, ['status', 'observedGeneration']) ?? 0;

@@ -18,6 +18,8 @@ export type HoldReason = 'claims' | 'no-pool' | 'too-many' | 'pools-reinstalled'
 export interface Hold {
   readonly reason: HoldReason;
   readonly pools: readonly string[];
+  /** Set if it is these components of a PlatformAdmin that go. */
+  readonly components?: readonly string[];
   /** The value of the annotation that releases it. */
   readonly confirmation: string;
 }
@@ -62,8 +64,9 @@ export const holdCauses: Readonly<Record<HoldReason, string>> = {
   'held-before': 'it is part of a larger one that was not confirmed',
 };
 
-export function describeHold({ reason, pools }: Hold): string {
-  return `A removal in ${count(pools.length, 'pool')} (${quoteSome(pools)}) is held, because ${holdCauses[reason]}. The workloads keep running.`;
+export function describeHold({ reason, pools, components }: Hold): string {
+  const subject = components ? `The removal of ${quoteSome(components)}` : 'A removal';
+  return `${subject} in ${count(pools.length, 'pool')} (${quoteSome(pools)}) is held, because ${holdCauses[reason]}. The workloads keep running.`;
 }
 
 export function describeRelease({ confirmation }: Hold): string {

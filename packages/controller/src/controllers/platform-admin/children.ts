@@ -1,4 +1,4 @@
-import { groupOf, hasProblem } from '@yurt-toolkit/cluster';
+import { groupOf, hasProblem, type WriteOptions } from '@yurt-toolkit/cluster';
 import { edgexKeys, type EdgexObject, isFramework } from '@yurt-toolkit/core/kinds';
 import {
   fieldManager,
@@ -9,7 +9,8 @@ import {
 import { deepEqual, isObject, ownValue, quote } from '@yurt-toolkit/core/model';
 import { Obstructed } from '../shared/index.js';
 import type { Member } from './members.js';
-import { nextServiceSpec } from './services.js';
+import { confirmationsFor } from './removal.js';
+import { nextServiceSpec, requireKnownFields } from './services.js';
 import { nextSetSpec, setSpecWithout } from './sets.js';
 import type { View } from './view.js';
 
@@ -31,10 +32,11 @@ export class Children {
 
   /** Creates or updates an object. Throws `Obstructed` if its name is somebody else's. */
   async keep(wanted: EdgexObject, owners: readonly Member[]): Promise<void> {
+    if (wanted.kind === 'Service') requireKnownFields(wanted, this.view.target);
     const live =
       this.view.cacheFor(wanted).get(wanted.metadata) ?? (await this.create(wanted, owners));
     if (live === undefined) return;
-    const { labels, annotations, finalizers = [], deletionTimestamp } = live.metadata;
+    const { labels, finalizers = [], deletionTimestamp } = live.metadata;
     // Only on adoption: a user who takes it off means to delete the framework.
     const isBeingAdopted = isFramework(wanted) && !live.metadata.ownerReferences?.some(isAdmin);
     const needsFinalizer =
@@ -42,9 +44,7 @@ export class Children {
     const metadata = {
       ...live.metadata,
       labels: { ...labels, ...wanted.metadata.labels },
-      annotations: wanted.metadata.annotations
-        ? { ...annotations, ...wanted.metadata.annotations }
-        : annotations,
+      annotations: annotationsFor(wanted, owners, live),
       finalizers: needsFinalizer ? [...finalizers, frameworkFinalizer] : live.metadata.finalizers,
       ownerReferences: this.referencesFor(wanted, owners, live.metadata.ownerReferences),
     };
@@ -52,10 +52,10 @@ export class Children {
   }
 
   /** Takes their references off an object that none wants, and deletes it if no owner is left. */
-  async release(live: LiveObject): Promise<void> {
+  async release(live: LiveObject, holding: readonly Member[]): Promise<void> {
     const { ownerReferences = [], uid, resourceVersion } = live.metadata;
     const leaving = this.members.filter(
-      (member) => !this.idle.has(member.uid) && isOwnedBy(live, member),
+      (member) => !this.idle.has(member.uid) && !holding.includes(member) && member.owns(live),
     );
     if (leaving.length === 0) return;
     const left = ownerReferences.filter((owner) => !leaving.some((each) => each.uid === owner.uid));
@@ -76,7 +76,7 @@ export class Children {
     const { finalizers = [], deletionTimestamp } = live.metadata;
     // A PlatformAdmin that comes later gets a new framework, and not one that is being deleted.
     const isNeeded = this.members.some(
-      (member) => !member.isLeaving && (!deletionTimestamp || isOwnedBy(live, member)),
+      (member) => !member.isLeaving && (!deletionTimestamp || member.owns(live)),
     );
     if (isNeeded || !finalizers.includes(frameworkFinalizer)) return false;
     const others = finalizers.filter((finalizer) => finalizer !== frameworkFinalizer);
@@ -93,12 +93,13 @@ export class Children {
     const cache = this.view.cacheFor(wanted);
     const metadata = {
       ...wanted.metadata,
+      annotations: annotationsFor(wanted, owners),
       ...(isFramework(wanted) && { finalizers: [frameworkFinalizer] }),
       ownerReferences: this.referencesFor(wanted, owners),
     };
     try {
       const { resource } = cache.spec;
-      cache.written(await client.create(resource, { ...wanted, metadata }, { fieldManager }));
+      cache.written(await client.create(resource, { ...wanted, metadata }, writeOptions(wanted)));
       return undefined;
     } catch (error) {
       // The plan was made without this framework, and would overwrite it.
@@ -153,7 +154,7 @@ export class Children {
     if (deepEqual(JSON.parse(JSON.stringify(next)), live)) return;
     const cache = this.view.cacheFor(live);
     const { client } = this.view.context;
-    cache.written(await client.replace(cache.spec.resource, next, { fieldManager }));
+    cache.written(await client.replace(cache.spec.resource, next, writeOptions(next)));
   }
 }
 
@@ -161,6 +162,20 @@ function isAdmin({ kind, apiVersion }: OwnerReference): boolean {
   return kind === 'PlatformAdmin' && groupOf(apiVersion) === 'iot.openyurt.io';
 }
 
-function isOwnedBy({ metadata }: LiveObject, member: Member): boolean {
-  return metadata.ownerReferences?.some(({ uid }) => uid === member.uid) ?? false;
+function annotationsFor(
+  wanted: EdgexObject,
+  owners: readonly Member[],
+  live?: LiveObject,
+): Record<string, string> | undefined {
+  const entries = Object.entries({
+    ...live?.metadata.annotations,
+    ...wanted.metadata.annotations,
+    ...(wanted.kind === 'YurtAppSet' && confirmationsFor(wanted, owners, live)),
+  }).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** A Service's spec is the user's own, and must not be stored without a part of it. */
+function writeOptions({ kind }: EdgexObject | LiveObject): WriteOptions {
+  return { fieldManager, fieldValidation: kind === 'Service' ? 'Strict' : undefined };
 }

@@ -1,5 +1,5 @@
 import { edgexKeys, type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
-import { fieldManager, listAt, type LiveObject } from '@yurt-toolkit/core/live';
+import { fieldManager, hasStatus, listAt, type LiveObject } from '@yurt-toolkit/core/live';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { describeFindings, isMigrating, readResource } from '../shared/index.js';
 import type { View } from './view.js';
@@ -44,6 +44,10 @@ export class Member {
     return this.isLeaving && (this.live.metadata.finalizers ?? []).includes('orphan');
   }
 
+  owns({ metadata }: LiveObject): boolean {
+    return metadata.ownerReferences?.some(({ uid }) => uid === this.uid) ?? false;
+  }
+
   async setFinalizer(isWanted: boolean): Promise<void> {
     const { finalizers = [] } = this.live.metadata;
     const own = edgexKeys.adminFinalizer;
@@ -52,7 +56,7 @@ export class Member {
     await this.patchMetadata({ finalizers: isWanted ? [...others, own] : others });
   }
 
-  /** Lets `status` tell a status that is current from one for an earlier spec. */
+  /** OpenYurt's CRD has no `status.observedGeneration` to tell a current status from an old one. */
   async markObserved(): Promise<void> {
     const { annotations, generation } = this.live.metadata;
     const key = edgexKeys.observedAnnotation;
@@ -79,7 +83,7 @@ export class Member {
    * write, even of the status, would make the loss permanent.
    */
   private hasPoolsOutOfSight(): boolean {
-    const { apiVersion, metadata, spec, status } = this.live;
+    const { apiVersion, metadata, spec } = this.live;
     const fields = ['poolName', 'nodepools'];
     if (fields.some((field) => valueAt(spec, [field]) !== undefined)) return false;
     const wasWrittenElsewhere = metadata.managedFields?.some(
@@ -88,6 +92,6 @@ export class Member {
         fields.some((field) => valueAt(entry.fieldsV1, ['f:spec', `f:${field}`])),
     );
     const isMixed = listAt(this.view.adminKind.crd, ['status', 'storedVersions']).length > 1;
-    return wasWrittenElsewhere === true || (isMixed && status !== undefined);
+    return wasWrittenElsewhere === true || (isMixed && hasStatus(this.live));
   }
 }

@@ -11,6 +11,7 @@ import type { LiveObject } from '@yurt-toolkit/core/live';
 import { isMigrating, Obstructed, warn } from '../shared/index.js';
 import { Children } from './children.js';
 import { Member } from './members.js';
+import { holdsOf } from './removal.js';
 import { report } from './status.js';
 import type { View } from './view.js';
 
@@ -54,16 +55,18 @@ export async function reconcileNamespace(namespace: string, view: View): Promise
       failures.set(object, error.message);
     }
   }
+  const holds = holdsOf(installations, view);
   const names = new Set([...wanted.keys()].map(nameOf));
   for (const child of [...view.childrenIn(namespace), ...(framework ? [framework] : [])]) {
-    if (!names.has(nameOf(child))) await children.release(child);
+    if (!names.has(nameOf(child))) await children.release(child, [...holds.keys()]);
   }
 
   for (const member of members.filter(({ isLeaving }) => isLeaving)) {
     if (!isMigrating(member.live)) await member.setFinalizer(false).catch(unlessGone);
   }
   for (const [member, installation] of installations) {
-    if (plan) await report(member, { plan, installation, failures }, view);
+    const hold = holds.get(member);
+    if (plan) await report(member, { plan, installation, failures, hold }, view);
   }
   if (failures.size > 0) view.context.enqueue({ name: namespace }, retryMilliseconds);
 }

@@ -1,6 +1,19 @@
-import { goValue } from '@yurt-toolkit/core/kubernetes';
-import { deepEqual } from '@yurt-toolkit/core/model';
-import { kubernetesShape, type ServiceSpec } from '@yurt-toolkit/schemas';
+import type { Service } from '@yurt-toolkit/core/kinds';
+import { asStored } from '@yurt-toolkit/core/live';
+import { deepEqual, quote } from '@yurt-toolkit/core/model';
+import { checkStructure } from '@yurt-toolkit/core/schema';
+import { kubernetesShape, type ServiceSpec, type Target } from '@yurt-toolkit/schemas';
+import { describeFinding, Obstructed, validatesFields } from '../shared/index.js';
+
+/** Throws `Obstructed` for a field that the server would drop without a word. */
+export function requireKnownFields({ metadata, spec }: Service, target: Target): void {
+  if (validatesFields(target)) return;
+  const { findings } = checkStructure(spec, kubernetesShape('ServiceSpec'), target);
+  if (findings[0] === undefined) return;
+  throw new Obstructed(
+    `The Service ${quote(metadata.name ?? '')}, spec.${describeFinding(findings[0])}`,
+  );
+}
 
 /** The wanted spec, with what the server has allocated; or the live one itself if it is that. */
 export function nextServiceSpec(stored: unknown, wanted: ServiceSpec): ServiceSpec {
@@ -41,5 +54,5 @@ function withDefaults(spec: ServiceSpec): unknown {
       targetPort: port.targetPort === 0 ? port.port : (port.targetPort ?? port.port),
     })),
   };
-  return goValue(filled, kubernetesShape('ServiceSpec'));
+  return asStored(filled, kubernetesShape('ServiceSpec'));
 }

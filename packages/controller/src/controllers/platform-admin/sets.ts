@@ -7,8 +7,8 @@ import {
   topologyPoolFor,
   unfold,
 } from '@yurt-toolkit/core/kinds';
-import { goValue, withValue } from '@yurt-toolkit/core/kubernetes';
-import type { LiveObject } from '@yurt-toolkit/core/live';
+import { withValue } from '@yurt-toolkit/core/kubernetes';
+import { asStored, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, quote, valueAt } from '@yurt-toolkit/core/model';
 import {
   kubernetesShape,
@@ -79,7 +79,7 @@ function withPodsOf(wanted: ComponentSet, set: ComponentSet, target: Target): Co
   const next = withValue(set, holderPath(set), { deploymentTemplate });
   // A webhook may have filled in defaults, and Go leaves empty values.
   const stored = (each: ComponentSet): unknown =>
-    goValue(
+    asStored(
       valueAt(applyDefaults(each, target), [...path, 'spec']),
       kubernetesShape('DeploymentSpec'),
     );

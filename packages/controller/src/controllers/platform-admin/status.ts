@@ -1,8 +1,19 @@
 import type { ComponentSet, EdgexObject, EdgexPlan, Installation } from '@yurt-toolkit/core/kinds';
-import { conditionsOf, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
+import {
+  conditionsOf,
+  describeHold,
+  describeRelease,
+  type Hold,
+  type LiveObject,
+  numberAt,
+  removalHeld,
+} from '@yurt-toolkit/core/live';
 import { quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
 import {
   describeFinding,
+  describePools,
+  kstatusConditions,
+  type Obstacle,
   type WantedCondition,
   warn,
   withConditions,
@@ -18,6 +29,8 @@ export interface Outcome {
   readonly installation: Installation;
   /** Why an object could not be written. */
   readonly failures: ReadonlyMap<EdgexObject, string>;
+  /** On the components that it no longer wants. Their sets hold the removal of pools themselves. */
+  readonly hold: Hold | undefined;
 }
 
 interface Standing {
@@ -30,6 +43,8 @@ interface Standing {
 }
 
 const mostFaultsShown = 3;
+const noPool = 'No pool is named, so EdgeX runs nowhere. Name one.';
+const confirmOnAdmin = 'Put it on the PlatformAdmin, which passes it to all its sets.';
 
 export async function report(member: Member, outcome: Outcome, view: View): Promise<void> {
   const { configMapFaults, componentFaults, wait, counts } = standingOf(outcome, view);
@@ -37,28 +52,62 @@ export async function report(member: Member, outcome: Outcome, view: View): Prom
     conditionFor('Configmap', configMapFaults),
     conditionFor('Component', componentFaults, wait),
   ];
+  const health = kstatusConditions({
+    obstacles: obstaclesOf(outcome, conditions, view),
+    waitingFor: wait,
+    done: `Ready in ${describePools(outcome.installation.pools)}.`,
+  });
   const before = member.live;
   member.written(
     await writeStatus(view.context.client, view.adminKind, before, {
+      observedGeneration: before.metadata.generation,
       initialized: true,
       ready: conditions.every(({ status }) => status === 'True'),
       ...counts,
-      conditions: withConditions(before, conditions),
+      conditions: withConditions(before, [...conditions, ...health], [removalHeld]),
     }),
   );
   await member.markObserved();
 
   // Only news is an event, so that a restart of the controller writes nothing.
   const told = new Set(conditionsOf(before).map(({ message }) => message));
-  for (const { reason, message } of conditions) {
-    if (!reason?.endsWith('Failed') || message === undefined || told.has(message)) continue;
+  for (const { type, reason = '', message = '' } of [...conditions, ...health]) {
+    if (!(reason.endsWith('Failed') && type.endsWith('Available')) && type !== removalHeld)
+      continue;
+    if (!told.has(message)) warn(view.context, member.live, reason, message);
     told.add(message);
-    warn(view.context, member.live, reason, message);
   }
-  if (member.live === before) return;
-  for (const remark of outcome.plan.remarks) {
-    warn(view.context, member.live, 'FrameworkFieldIgnored', remark);
-  }
+}
+
+function obstaclesOf(
+  { installation: { pools, components, problem }, hold }: Outcome,
+  conditions: readonly WantedCondition[],
+  view: View,
+): Obstacle[] {
+  const held = hold && `${describeHold(hold)} ${describeRelease(hold)}`;
+  const failed = conditions.find(({ reason }) => reason?.endsWith('Failed'));
+  const stalled = components.flatMap(({ set }) => {
+    const live = set && view.sets.get(set.metadata);
+    return (live && reportOf(live, 'Stalled')) ?? [];
+  });
+  // The sets are mostly stalled by one cause, so the first speaks for all.
+  const [ofSet] = [...stalled.filter(({ reason }) => reason === removalHeld), ...stalled];
+  const obstacles = [
+    held !== undefined && { reason: removalHeld, message: held },
+    ofSet?.reason === removalHeld && { ...ofSet, message: `${ofSet.message} ${confirmOnAdmin}` },
+    failed && { reason: failed.reason ?? '', message: failed.message ?? '' },
+    !failed && ofSet?.reason !== removalHeld && ofSet,
+    pools.length === 0 && !problem && { reason: 'NoPool', message: noPool },
+  ];
+  return obstacles.filter((obstacle) => typeof obstacle === 'object');
+}
+
+/** What a set's own controller says in a condition that is true. */
+function reportOf(set: LiveObject, type: string): Obstacle | undefined {
+  const found = conditionsOf(set).find((each) => each.type === type && each.status === 'True');
+  if (found === undefined || !isCurrent(set)) return undefined;
+  const message = `The YurtAppSet ${quote(set.metadata.name)} reports: ${found.message}`;
+  return { reason: found.reason, message };
 }
 
 function conditionFor(subject: string, faults: readonly string[], wait?: string): WantedCondition {
@@ -83,14 +132,18 @@ function standingOf({ plan, installation, failures }: Outcome, view: View): Stan
     const live = set && view.sets.get(set.metadata);
     const faults = [...failuresOf([service, set]), ...(set && live ? faultsOf(live, set) : [])];
     const runs = set === undefined || (live !== undefined && isReady(live, set));
-    return { name, faults, isReady: runs && faults.length === 0 };
+    return { name, live, faults, isReady: runs && faults.length === 0 };
   });
-  const awaited = judged.filter(({ isReady }) => !isReady).map(({ name }) => name);
-  const progress = awaited.length > 0 ? `Waiting for ${quoteSome(awaited)}.` : undefined;
+  const awaited = judged.filter(({ isReady }) => !isReady);
+  const [first] = awaited;
+  const where = first?.live && reportOf(first.live, 'Reconciling')?.message;
+  const names = quoteSome(awaited.map(({ name }) => name));
+  const progress =
+    first && `Waiting for ${names}. ${where ?? `It runs in ${describePools(pools)}.`}`;
   return {
     configMapFaults: failuresOf([plan.framework, ...configMaps]),
     componentFaults: [...lacks, ...judged.flatMap(({ faults }) => faults)],
-    wait: pools.length === 0 ? 'No pool is named, so EdgeX runs nowhere. Name one.' : progress,
+    wait: pools.length === 0 ? noPool : progress,
     counts: {
       readyComponentNum: judged.length - awaited.length,
       unreadyComponentNum: awaited.length + lacks.length,

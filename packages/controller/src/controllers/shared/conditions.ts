@@ -11,7 +11,7 @@ export interface WantedCondition {
 const longestMessage = 32_768;
 
 /**
- * The object's conditions with these set, and those of the `removed` types gone. Each keeps its
+ * The object's conditions with these set, and no other of the `removed` types. Each keeps its
  * place, and its time until its status changes, so that an unchanged state gives an equal list.
  */
 export function withConditions(
@@ -22,7 +22,9 @@ export function withConditions(
   const byType = new Map(
     listAt(live, ['status', 'conditions']).map((old) => [textAt(old, ['type']), old]),
   );
-  for (const type of removed) byType.delete(type);
+  for (const type of removed) {
+    if (!wanted.some((condition) => condition.type === type)) byType.delete(type);
+  }
   const now = new Date().toISOString().replace(/\.\d+Z$/, 'Z');
   for (const { type, status, reason, message } of wanted) {
     const old = byType.get(type);

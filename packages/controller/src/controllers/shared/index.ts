@@ -8,7 +8,13 @@ export {
   Obstructed,
   warn,
 } from './faults.js';
-export { kstatusConditions, type Obstacle } from './kstatus.js';
+export { describePools, kstatusConditions, type Obstacle } from './kstatus.js';
 export { byController, controllerKey, isStillThere } from './ownership.js';
-export { readResource, targetOn, wasReadBackEmpty, withoutBookkeeping } from './resource.js';
+export {
+  readResource,
+  targetOn,
+  validatesFields,
+  wasReadBackEmpty,
+  withoutBookkeeping,
+} from './resource.js';
 export { pruned, writeStatus } from './status.js';

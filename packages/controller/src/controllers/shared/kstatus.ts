@@ -1,3 +1,5 @@
+import { removalHeld } from '@yurt-toolkit/core/live';
+import { count, quoteSome } from '@yurt-toolkit/core/model';
 import type { WantedCondition } from './conditions.js';
 
 export interface Obstacle {
@@ -17,16 +19,25 @@ export interface Health {
 /** Enough for the causes, without the long confirmation that may follow them. */
 const longestSummary = 512;
 
-/** The conditions by which kstatus, and so Flux, judges a resource. Exactly one is True. */
+/**
+ * The conditions by which kstatus, and so Flux, judges a resource, of which exactly one is True.
+ * `RemovalHeld` comes with them while a removal is.
+ */
 export function kstatusConditions({ obstacles, waitingFor, done }: Health): WantedCondition[] {
   const [gravest] = obstacles;
   if (gravest) {
     const message = obstacles.map((obstacle) => obstacle.message).join(' ');
-    return conditionsWith('Stalled', gravest.reason, message);
+    const stalled = conditionsWith('Stalled', gravest.reason, message);
+    const isHeld = gravest.reason === removalHeld;
+    return isHeld ? [...stalled, { type: removalHeld, status: 'True', ...gravest }] : stalled;
   }
   return waitingFor === undefined
     ? conditionsWith('Ready', 'AllPoolsReady', done)
     : conditionsWith('Reconciling', 'Progressing', waitingFor);
+}
+
+export function describePools(pools: readonly string[]): string {
+  return `${count(pools.length, 'pool')}: ${quoteSome(pools.toSorted())}`;
 }
 
 function conditionsWith(present: string, reason: string, message: string): WantedCondition[] {

@@ -27,6 +27,11 @@ export function targetOn(kubernetes: KubernetesMinor): Target {
   return { openyurt: 'embedded', kubernetes, keepsUnknownFields: true };
 }
 
+/** Whether the server can be made to refuse unknown fields. We know every field of those that cannot. */
+export function validatesFields({ kubernetes }: Target): boolean {
+  return kubernetes >= 27;
+}
+
 /** A live object as the core takes it: with its types checked, no status and no defaults yet. */
 export function readResource<K extends Kind>(
   live: LiveObject,

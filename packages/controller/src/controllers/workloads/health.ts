@@ -8,8 +8,13 @@ import {
   type Plan,
   removalHeld,
 } from '@yurt-toolkit/core/live';
-import { count, quoteSome } from '@yurt-toolkit/core/model';
-import { kstatusConditions, type Obstacle, type WantedCondition } from '../shared/index.js';
+import { quoteSome } from '@yurt-toolkit/core/model';
+import {
+  describePools,
+  kstatusConditions,
+  type Obstacle,
+  type WantedCondition,
+} from '../shared/index.js';
 import type { Child } from './children.js';
 import { describeFailures, type Failure } from './faults.js';
 
@@ -27,7 +32,6 @@ interface Facts {
   readonly execution?: Execution | undefined;
 }
 
-/** `Ready`, `Reconciling` and `Stalled`, and `RemovalHeld` while a removal is. */
 export function healthConditions(facts: Facts): WantedCondition[] {
   const { children, failures, execution } = facts;
   const hold = holdOf(facts);
@@ -40,13 +44,12 @@ export function healthConditions(facts: Facts): WantedCondition[] {
   ].flat();
   const ready = new Set(wanted.filter(({ progress }) => isReady(progress)).map(({ pool }) => pool));
   const unready = [...selected].filter((pool) => !ready.has(pool));
-  const awaited = [...new Set([...unready, ...(execution?.pending ?? [])])].sort();
-  const conditions = kstatusConditions({
+  const awaited = [...new Set([...unready, ...(execution?.pending ?? [])])];
+  return kstatusConditions({
     obstacles: hold ? [hold, ...obstacles] : obstacles,
     waitingFor: awaited.length > 0 ? `Waiting for ${describePools(awaited)}.` : undefined,
-    done: `Ready in ${describePools([...selected].sort())}.${describeStranded(execution)}`,
+    done: `Ready in ${describePools([...selected])}.${describeStranded(execution)}`,
   });
-  return hold ? [...conditions, { type: removalHeld, status: 'True', ...hold }] : conditions;
 }
 
 /** A pass that made no plan leaves a hold as it is. */
@@ -60,10 +63,6 @@ function holdOf({ owner, execution }: Facts): Obstacle | undefined {
 
 function obstacle(reason: string, message: string): Obstacle[] {
   return message === '' ? [] : [{ reason, message }];
-}
-
-function describePools(pools: readonly string[]): string {
-  return `${count(pools.length, 'pool')}: ${quoteSome(pools)}`;
 }
 
 function describeAbsentPools({ pools, absent = [], notes }: Rendering): string {

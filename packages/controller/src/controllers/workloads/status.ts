@@ -7,8 +7,8 @@ import {
   numberAt,
   textAt,
 } from '@yurt-toolkit/core/live';
-import { count, ownValue, quoteSome } from '@yurt-toolkit/core/model';
-import { type WantedCondition, withConditions } from '../shared/index.js';
+import { ownValue } from '@yurt-toolkit/core/model';
+import { describePools, type WantedCondition, withConditions } from '../shared/index.js';
 import type { Child } from './children.js';
 import { type Action, type Dialect, everyConditionType } from './dialects.js';
 import { describeFailures, type Failure } from './faults.js';
@@ -36,12 +36,11 @@ export function statusOf(outcome: Outcome, dialect: Dialect): Fields {
     ...actionConditions(outcome, dialect),
     ...healthConditions(outcome),
   ];
-  const obsolete = everyConditionType.filter((type) => !conditions.some((c) => c.type === type));
   return {
     observedGeneration: owner.metadata.generation,
     currentRevision,
     collisionCount: revision?.collisionCount ?? numberAt(owner, ['status', 'collisionCount']),
-    conditions: withConditions(owner, conditions, obsolete),
+    conditions: withConditions(owner, conditions, everyConditionType),
     ...figures[dialect.status](outcome, currentRevision),
   };
 }
@@ -117,7 +116,7 @@ function readiness({ children, execution }: Outcome): WantedCondition[] {
       ? { type: 'AppReady', status: 'True', reason: 'AllWorkloadsReady' }
       : { type: 'AppReady', status: 'False', reason: whyNot };
   if (rendering === undefined) return [ready];
-  const selection = `${count(pools.length, 'pool')}: ${quoteSome(pools.toSorted())}.`;
+  const selection = `${describePools(pools)}.`;
   const found: WantedCondition =
     pools.length > 0
       ? { type: 'PoolFound', status: 'True', reason: 'FindPools', message: selection }

@@ -9,12 +9,10 @@ import {
   quote,
   valueAt,
 } from '@yurt-toolkit/core/model';
+import { validatesFields } from '../shared/index.js';
 import { resourceFor } from './children.js';
 import { blockedAt } from './faults.js';
 import type { View } from './view.js';
-
-/** Earlier servers may ignore strict validation, and we know all of their fields. */
-const firstStrictKubernetes = 27;
 
 /** The render as it may be written. Throws `Blocked` if it would run without one of its fields. */
 export async function requireKnownFields(
@@ -22,7 +20,7 @@ export async function requireKnownFields(
   view: View,
 ): Promise<RenderedObject> {
   const { object, findings } = unknownFieldsOf(rendered, view.target);
-  const isAskable = view.target.kubernetes >= firstStrictKubernetes && findings.length > 0;
+  const isAskable = validatesFields(view.target) && findings.length > 0;
   const lost = isAskable ? await lostOnServer(object, findings, view) : findings[0];
   if (lost) throw blockedAt(lost, rendered);
   return { ...rendered, object };
