@@ -16,7 +16,7 @@ import { fileURLToPath } from 'node:url';
 
 export const root = realpathSync(join(dirname(fileURLToPath(import.meta.url)), '..'));
 
-const stamp = join(root, '.cache', 'built-from');
+const fingerprintFile = join(root, '.cache', 'built-from');
 const sources = ['schemas', 'packages', 'kubectl-plugin', 'scripts'];
 const manifests = ['package.json', 'package-lock.json', 'tsconfig.json'];
 const notSource = /^(node_modules|generated|dist)$|\.test\.ts$/;
@@ -24,7 +24,8 @@ const notSource = /^(node_modules|generated|dist)$|\.test\.ts$/;
 /** Makes `dist/` run the present sources, doing only what is missing. */
 export function setUp() {
   install();
-  const isCurrent = existsSync(stamp) && readFileSync(stamp, 'utf8') === fingerprint();
+  const isCurrent =
+    existsSync(fingerprintFile) && readFileSync(fingerprintFile, 'utf8') === fingerprint();
   if (isCurrent && existsSync(join(root, 'dist'))) return;
   console.error('Building yurt-toolkit…');
   build(['generate', 'bundle']);
@@ -40,12 +41,12 @@ export function install() {
 /** Runs npm scripts, and records which sources they saw. */
 export function build(scripts) {
   const seen = fingerprint();
-  rmSync(stamp, { force: true });
+  rmSync(fingerprintFile, { force: true });
   for (const script of scripts) {
     npm(['run', '--silent', '--global=false', '--prefix', root, script]);
   }
-  mkdirSync(dirname(stamp), { recursive: true });
-  writeFileSync(stamp, seen);
+  mkdirSync(dirname(fingerprintFile), { recursive: true });
+  writeFileSync(fingerprintFile, seen);
 }
 
 function npm(args) {

@@ -1,6 +1,6 @@
 import { type DocumentFilter, languages, type TextDocument } from 'vscode';
 
-/** Other schemes hold copies, such as Git's and our previews, whose problems nobody can mend. */
+/** Other schemes hold copies, such as Git's and our previews, whose problems nobody can repair. */
 const schemes = ['file', 'untitled', 'vscode-vfs'];
 
 /** The Kubernetes extension calls all YAML under `templates/` `helm`, even outside a chart. */

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 
 const workspace = fileURLToPath(new URL('..', import.meta.url));
 const output = join(workspace, 'src', 'generated');
-const stampFile = join(output, 'inputs.sha256');
+const digestFile = join(output, 'inputs.sha256');
 
 // Loaded on demand, so that a run with nothing to do ends at once. The others import the first.
 const generators: Record<string, () => Promise<string>> = {
@@ -32,8 +32,8 @@ function digestOfInputs(): string {
 }
 
 function isCurrent(digest: string): boolean {
-  const files = [stampFile, ...Object.keys(generators).map((name) => join(output, name))];
-  return files.every((file) => existsSync(file)) && readFileSync(stampFile, 'utf8') === digest;
+  const files = [digestFile, ...Object.keys(generators).map((name) => join(output, name))];
+  return files.every((file) => existsSync(file)) && readFileSync(digestFile, 'utf8') === digest;
 }
 
 const digest = digestOfInputs();
@@ -43,5 +43,5 @@ if (!isCurrent(digest)) {
     const notice = '// Written by `npm run generate`. Edit the shapes in schemas/src instead.\n';
     writeFileSync(join(output, name), notice + (await generate()));
   }
-  writeFileSync(stampFile, digest);
+  writeFileSync(digestFile, digest);
 }

@@ -60,7 +60,7 @@ describe.skipIf(lacks(helmFile, 'Helm'))('the chart’s values', () => {
     'yurtappdaemon,-yurtappdaemon',
     '-nodepool,nodepool,yurtappset',
     '-platform-admin-controller,*',
-  ])('grants rights to the controllers that %j runs', async (list) => {
+  ])('grants permissions to the controllers that %j runs', async (list) => {
     const { stdout } = await render(image, controllers(list));
     const granted = all.filter((name) => stdout.includes(`[${name}s/status]`));
     expect(granted).toEqual(selectControllers([list], all).enabled);
@@ -141,7 +141,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
 
   it('reconciles under its account, as apply --wait and status see', async () => {
     const controller = await runDeployment();
-    // A new controller needs its rights in the chart.
+    // A new controller needs its permissions in the chart.
     expect(controller.logs.find(({ msg }) => msg === 'Started.')?.controllers).toEqual(all);
     const shop = { site: 'shop' };
     const lyon = await site.create(nodePool('lyon', shop));
@@ -208,7 +208,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     await expect.poll(() => controller.stateOf('yurtappset')).toBe('waiting');
   });
 
-  it('takes away the rights of a controller that is left out', async () => {
+  it('takes away the permissions of a controller that is left out', async () => {
     await helm('upgrade', '--set=controllers=yurtappdaemon');
     const controller = await runDeployment();
     await expect.poll(() => controller.stateOf('yurtappdaemon')).toBe('running');
@@ -235,7 +235,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     const { conversion } = (await read(`${crds}/nodepools.apps.openyurt.io`)).spec;
     expect(conversion.webhook.clientConfig).toMatchObject({ service: { name: service.name } });
 
-    // A spoiled authority is replaced, which takes the rights to update.
+    // A spoiled authority is replaced, which takes the permissions to update.
     const spoiled = { data: { 'ca.key': '' } };
     await cluster.request('PATCH', `${secrets}/yurt-toolkit-webhook-certs`, spoiled);
     await expect.poll(async () => (await clientConfig()).caBundle).not.toBe(caBundle);

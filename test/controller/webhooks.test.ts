@@ -234,7 +234,7 @@ describe.skipIf(lacksCluster(version))('the webhooks', () => {
     });
   });
 
-  it("leave alone a CRD that is being upgraded or is not ours, and mend the others'", async () => {
+  it("leave alone a CRD that is being upgraded or is not ours, and repair the others'", async () => {
     const path = crdPath('platformadmins').replace('.apps.', '.iot.');
     const edit = (patch: object) => cluster.request('PATCH', path, patch);
     const strategy = async () => (await read(path)).spec.conversion.strategy;

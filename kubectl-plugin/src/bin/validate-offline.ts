@@ -3,4 +3,7 @@ import { validate } from '../definitions/validate.js';
 import { createProgram } from '../frame/program.js';
 import { runProgram } from '../frame/run.js';
 
-void runProgram(createProgram([validate]), process.argv.slice(2));
+void runProgram(
+  createProgram([{ ...validate, load: () => import('../commands/validate.js') }]),
+  process.argv.slice(2),
+);

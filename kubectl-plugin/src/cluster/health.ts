@@ -1,6 +1,6 @@
 import { groupOf } from '@yurt-toolkit/cluster';
 import type { PoolHealth, ResourceHealth, State } from '@yurt-toolkit/cluster/status';
-import { type Colours, harmless } from '../terminal/index.js';
+import { type Colours, sanitize } from '../terminal/index.js';
 
 const tints = { ready: 'green', progressing: 'yellow', stuck: 'red' } as const;
 
@@ -28,13 +28,13 @@ export function formatHealth(resource: ResourceHealth, colours: Colours): string
   const { state, tally, revision, pools } = resource;
   const tint = (shown: State, text: string): string => colours[tints[shown]](text);
   const heading = [
-    colours.bold(harmless(titleOf(resource))),
+    colours.bold(sanitize(titleOf(resource))),
     tint(state, state),
     `${tally.ready}/${tally.total} ${tally.unit} ready`,
-    ...(revision ? [colours.dim(`revision ${harmless(revision)}`)] : []),
+    ...(revision ? [colours.dim(`revision ${sanitize(revision)}`)] : []),
   ];
   const lines = [heading.join('  ')];
-  if (resource.reason) lines.push(`${pools.length > 0 ? '│' : ' '}  ${harmless(resource.reason)}`);
+  if (resource.reason) lines.push(`${pools.length > 0 ? '│' : ' '}  ${sanitize(resource.reason)}`);
 
   const rows = aligned(pools.map(poolCells));
   for (const [index, pool] of pools.entries()) {
@@ -43,15 +43,15 @@ export function formatHealth(resource: ResourceHealth, colours: Colours): string
     lines.push(
       `${branch} ${[poolName, tint(pool.state, poolState), ...rest].join('  ')}`.trimEnd(),
     );
-    if (pool.reason) lines.push(`${trunk}    ${harmless(pool.reason)}`);
+    if (pool.reason) lines.push(`${trunk}    ${sanitize(pool.reason)}`);
   }
   return `${lines.join('\n')}\n`;
 }
 
 function poolCells({ name, state, workload }: PoolHealth): string[] {
-  if (workload === undefined) return [harmless(name), state];
+  if (workload === undefined) return [sanitize(name), state];
   const cells = [name, state, `${workload.kind} ${workload.name}`, ...podCounts(workload)];
-  return [...cells, workload.revision ?? ''].map(harmless);
+  return [...cells, workload.revision ?? ''].map(sanitize);
 }
 
 function aligned(rows: readonly string[][]): string[][] {

@@ -3,7 +3,7 @@ import type { Step } from '@yurt-toolkit/cluster/apply';
 import { pollHealth, type ResourceHealth, rollsOut } from '@yurt-toolkit/cluster/status';
 import type { Settings } from '@yurt-toolkit/core/model';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { coloursFor, harmless, print, printError, printNote, stderr } from '../terminal/index.js';
+import { coloursFor, sanitize, print, printError, printNote, stderr } from '../terminal/index.js';
 import { formatHealth, poolProgress, resourceName } from './health.js';
 
 /** Follows the rollouts that the steps started, with a line on stderr whenever a pool moves. */
@@ -25,7 +25,7 @@ export async function waitForRollouts(
       return exitStatus.refused;
     }
     if (latest.some(({ state }) => state !== 'ready')) continue;
-    await print(latest.map((resource) => `${harmless(resourceName(resource))} ready\n`).join(''));
+    await print(latest.map((resource) => `${sanitize(resourceName(resource))} ready\n`).join(''));
     return exitStatus.success;
   }
 
@@ -44,7 +44,7 @@ function sayWhatChanged(resource: ResourceHealth, said: Map<string, string>): vo
     const key = `${resource.namespace ?? ''}/${subject}`;
     if (progress === undefined || said.get(key) === progress) return;
     said.set(key, progress);
-    printNote(harmless(`${subject}: ${progress}`));
+    printNote(sanitize(`${subject}: ${progress}`));
   };
   const { ready, total, unit } = resource.tally;
   say(name, resource.reason ?? (unit === 'pools' ? undefined : `${ready}/${total} ${unit} ready`));

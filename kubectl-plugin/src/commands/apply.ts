@@ -9,7 +9,7 @@ import { prepareSubmission, type Submission } from '../cluster/submission.js';
 import { waitForRollouts } from '../cluster/wait.js';
 import type { ApplyOptions } from '../definitions/apply.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { harmless, print, printNote } from '../terminal/index.js';
+import { sanitize, print, printNote } from '../terminal/index.js';
 
 export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus> {
   const { dryRun = 'none', wait } = options;
@@ -56,7 +56,7 @@ async function send(
     results.push(result);
     if (!isApplied(result)) continue;
     await print(
-      `${harmless(displayName(result.step))} ${result.outcome}${dryRunSuffixes[dryRun]}\n`,
+      `${sanitize(displayName(result.step))} ${result.outcome}${dryRunSuffixes[dryRun]}\n`,
     );
   }
   process.off('SIGINT', interrupt).off('SIGTERM', interrupt);

@@ -6,8 +6,8 @@ import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { parseRuntime } from '../frame/runtime.js';
 import {
   coloursFor,
-  harmless,
-  harmlessLines,
+  sanitize,
+  sanitizeLines,
   print,
   printWarning,
   stdout,
@@ -26,7 +26,7 @@ export function run(_args: string[], options: DoctorOptions): Promise<ExitStatus
     if (options.output === 'json') {
       const { openyurt, openyurtByKind, kubernetes } = settings;
       const target = { openyurt, openyurtByKind, kubernetes: `1.${kubernetes}` };
-      await print(`${harmlessLines(JSON.stringify({ target, ...diagnosis }, null, 2))}\n`);
+      await print(`${sanitizeLines(JSON.stringify({ target, ...diagnosis }, null, 2))}\n`);
     } else {
       await printDiagnosis(diagnosis);
     }
@@ -39,8 +39,8 @@ async function printDiagnosis({ problems, unchecked, summary }: Diagnosis): Prom
   const { bold, dim, red, green } = coloursFor(stdout);
   for (const { subject, reason } of unchecked) printWarning(`Not checked: ${subject}. ${reason}`);
   for (const { id, subject, message, repair } of problems) {
-    const heading = `${bold(harmless(subject))} ${dim(`[${id}]`)}`;
-    await print(`${heading}\n  ${harmless(message)}\n  Repair: ${harmless(repair)}\n\n`);
+    const heading = `${bold(sanitize(subject))} ${dim(`[${id}]`)}`;
+    await print(`${heading}\n  ${sanitize(message)}\n  Repair: ${sanitize(repair)}\n\n`);
   }
   const seen = `${count(summary.crds, 'CRD')} and ${count(summary.objects, 'object')}`;
   const gaps = `${count(unchecked.length, 'part')} not checked`;

@@ -22,7 +22,7 @@ import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { readCrdFiles } from '../install/crd-files.js';
 import { printObjects } from '../reporters/index.js';
 import {
-  harmless,
+  sanitize,
   print,
   printError,
   printNote,
@@ -94,7 +94,7 @@ async function carryOut(
   let status: ExitStatus = exitStatus.success;
   try {
     for await (const result of results) {
-      const line = harmless(describe(result)) + dryRunSuffixes[dryRun];
+      const line = sanitize(describe(result)) + dryRunSuffixes[dryRun];
       await print(`${line}\n`, output ? stderr : stdout);
       if (result.heldBy) explainHold(result);
       if (result.heldBy === 'losses') status = exitStatus.refused;

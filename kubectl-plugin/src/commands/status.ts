@@ -16,7 +16,7 @@ import type { StatusOptions } from '../definitions/status.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import {
   coloursFor,
-  harmlessLines,
+  sanitizeLines,
   print,
   printError,
   printNote,
@@ -67,7 +67,7 @@ function reportAbsence(
 }
 
 function format(resources: readonly ResourceHealth[], output: Format, indent = 0): string {
-  if (output === 'json') return `${harmlessLines(JSON.stringify({ resources }, null, indent))}\n`;
+  if (output === 'json') return `${sanitizeLines(JSON.stringify({ resources }, null, indent))}\n`;
   const colours = coloursFor(stdout);
   return resources.map((resource) => formatHealth(resource, colours)).join('\n');
 }
@@ -101,7 +101,7 @@ async function watch(
       const deleted = [...(shown?.keys() ?? [])].filter((title) => !now.has(title));
       if (shown && changed.length + deleted.length === 0) continue;
       shown = now;
-      const farewells = deleted.map((title) => harmlessLines(`${title}  deleted\n`)).join('');
+      const farewells = deleted.map((title) => sanitizeLines(`${title}  deleted\n`)).join('');
       await print(
         output === 'json' ? format(resources, output) : `${format(changed, output)}${farewells}\n`,
       );

@@ -34,5 +34,4 @@ export const apply: CommandDefinition = {
     'Take back a field that "kubectl edit" changed': 'apply -f set.yaml --force-conflicts',
     'Go back to an earlier export': 'apply -f export.yaml --restore --force-conflicts',
   },
-  load: () => import('../commands/apply.js'),
 };

@@ -26,5 +26,4 @@ export const defaultCommand: CommandDefinition = {
     'The same under OpenYurt 1.7, as one JSON List':
       'default -f pools.yaml --openyurt-version 1.7 -o json',
   },
-  load: () => import('../commands/default.js'),
 };

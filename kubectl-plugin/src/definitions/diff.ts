@@ -38,5 +38,4 @@ export const diff: CommandDefinition = {
       'git show HEAD:set.yaml | kubectl yurt diff --from - -f set.yaml',
     "Write a pull request's comment for a whole repository": 'diff -R --from ../main . -o markdown',
   },
-  load: () => import('../commands/diff.js'),
 };

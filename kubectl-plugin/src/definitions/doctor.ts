@@ -22,5 +22,4 @@ export const doctor: CommandDefinition = {
     'Check the installation': 'doctor',
     'See what an upgrade would break': 'doctor --upgrade-to 1.7',
   },
-  load: () => import('../commands/doctor.js'),
 };

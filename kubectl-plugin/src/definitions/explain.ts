@@ -27,5 +27,4 @@ export const explain: CommandDefinition = {
     'The same for an older API version': 'explain yas.spec --api-version v1alpha1',
     'See why a rule exists, with a wrong and a right example': 'explain unknown-field',
   },
-  load: () => import('../commands/explain.js'),
 };

@@ -1,4 +1,4 @@
-import type { CommandDefinition } from '../frame/command.js';
+import type { LoadableCommand } from '../frame/command.js';
 import { apply } from './apply.js';
 import { defaultCommand } from './default.js';
 import { diff } from './diff.js';
@@ -12,16 +12,16 @@ import { status } from './status.js';
 import { validate } from './validate.js';
 
 /** In the order that help lists them. */
-export const commands: readonly CommandDefinition[] = [
-  validate,
-  defaultCommand,
-  render,
-  explain,
-  migrate,
-  diff,
-  apply,
-  status,
-  install,
-  doctor,
-  runController,
+export const commands: readonly LoadableCommand[] = [
+  { ...validate, load: () => import('../commands/validate.js') },
+  { ...defaultCommand, load: () => import('../commands/default.js') },
+  { ...render, load: () => import('../commands/render.js') },
+  { ...explain, load: () => import('../commands/explain.js') },
+  { ...migrate, load: () => import('../commands/migrate.js') },
+  { ...diff, load: () => import('../commands/diff.js') },
+  { ...apply, load: () => import('../commands/apply.js') },
+  { ...status, load: () => import('../commands/status.js') },
+  { ...install, load: () => import('../commands/install.js') },
+  { ...doctor, load: () => import('../commands/doctor.js') },
+  { ...runController, load: () => import('../commands/run-controller.js') },
 ];

@@ -48,5 +48,4 @@ export const install: CommandDefinition = {
       'install --upgrade -f charts/yurt-manager/crds',
     'Recover from a conversion webhook that is gone': 'install --upgrade --no-conversion',
   },
-  load: () => import('../commands/install.js'),
 };

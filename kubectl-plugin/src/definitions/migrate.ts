@@ -34,5 +34,4 @@ export const migrate: CommandDefinition = {
     "Take a daemon with its overrider, and keep the tolerations of its pools' taints":
       'migrate --to 1.7 daemon.yaml overrider.yaml --nodepools pools.yaml',
   },
-  load: () => import('../commands/migrate.js'),
 };

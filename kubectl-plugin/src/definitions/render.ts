@@ -35,5 +35,4 @@ export const render: CommandDefinition = {
     "Ask the API server for its verdict on every pool's workload":
       'kubectl yurt render -f manifests | kubectl create --dry-run=server -f -',
   },
-  load: () => import('../commands/render.js'),
 };

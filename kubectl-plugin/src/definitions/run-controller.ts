@@ -84,5 +84,4 @@ export const runController: CommandDefinition = {
     "Run YurtAppDaemons beside OpenYurt 1.7's manager":
       'run-controller --controllers yurtappdaemon',
   },
-  load: () => import('../commands/run-controller.js'),
 };

@@ -26,5 +26,4 @@ export const status: CommandDefinition = {
     'See everything in the cluster': 'status -A',
     'Follow one rollout': 'status yurtappset/web --watch',
   },
-  load: () => import('../commands/status.js'),
 };

@@ -43,5 +43,4 @@ export const validate: CommandDefinition = {
     'Check what Helm would install': 'helm template ./chart | kubectl yurt validate -f -',
     'Annotate a pull request, and fail on warnings': 'validate -R . --strict -o github',
   },
-  load: () => import('../commands/validate.js'),
 };

@@ -1,4 +1,4 @@
-import { checkObject, type Surroundings } from '@yurt-toolkit/core/engine';
+import { checkObject, type CheckContext } from '@yurt-toolkit/core/engine';
 import { convert, createScope } from '@yurt-toolkit/core/kinds';
 import { count, type Diagnostic, UserError } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
@@ -57,7 +57,7 @@ export async function checkUpdates(
   return illegal;
 }
 
-function previousResources(pairs: readonly Pair[]): (site: Site) => Surroundings['previous'] {
+function previousResources(pairs: readonly Pair[]): (site: Site) => CheckContext['previous'] {
   const bySite = new Map<Site, Map<string, Resource>>();
   for (const pair of pairs) {
     const { before, after } = pair;

@@ -1,5 +1,5 @@
 import { count } from '@yurt-toolkit/core/model';
-import { harmless } from '../terminal/index.js';
+import { sanitize } from '../terminal/index.js';
 import { type Comparison, withEnvironment } from './comparison.js';
 import { groupPools, listPools, type PoolGroup } from './groups.js';
 import { maskSecrets } from './secrets.js';
@@ -100,7 +100,7 @@ function code(text: string): string {
 }
 
 function clipped(text: string): string {
-  return harmless(text.length > longestLine ? `${text.slice(0, longestLine)}…` : text);
+  return sanitize(text.length > longestLine ? `${text.slice(0, longestLine)}…` : text);
 }
 
 /** More backticks than any run in the text, which therefore cannot end the code. */

@@ -6,7 +6,7 @@ import {
   type ResourceDiff,
 } from '@yurt-toolkit/core/diff';
 import { quoteSome } from '@yurt-toolkit/core/model';
-import { type Colours, harmless } from '../terminal/index.js';
+import { type Colours, sanitize } from '../terminal/index.js';
 import { groupPools, scaleOf } from './groups.js';
 import { formatHunks } from './unified.js';
 import { headline, titleOf } from './wording.js';
@@ -29,7 +29,7 @@ export function formatWorkloadDiffs({ resource, pools }: ResourceDiff, colours: 
 export function formatPoolSummary(diffs: readonly ResourceDiff[], colours: Colours): string {
   const lines = diffs.flatMap(({ resource, pools }) => {
     const rows = poolChanges.flatMap((change) => rowsFor(change, pools));
-    return rows.length > 0 ? [colours.bold(harmless(titleOf(resource))), ...rows] : [];
+    return rows.length > 0 ? [colours.bold(sanitize(titleOf(resource))), ...rows] : [];
   });
   return `${[...lines, colours.bold(headline(diffs))].join('\n')}\n`;
 }
@@ -38,8 +38,8 @@ function rowsFor(change: PoolChange, all: readonly PoolDiff[]): string[] {
   const pools = all.filter((pool) => pool.change === change && (change !== 'none' || pool.note));
   return [...new Set(pools.map(({ note }) => note))].flatMap((note) => {
     const names = pools.filter((pool) => pool.note === note).map(nameWithScale);
-    const row = harmless(`  ${change.padEnd(8)} ${names.join(', ')}`);
-    return note === undefined ? [row] : [row, `${' '.repeat(11)}${harmless(note)}`];
+    const row = sanitize(`  ${change.padEnd(8)} ${names.join(', ')}`);
+    return note === undefined ? [row] : [row, `${' '.repeat(11)}${sanitize(note)}`];
   });
 }
 

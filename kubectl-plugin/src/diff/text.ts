@@ -1,4 +1,4 @@
-import { type Colours, harmless } from '../terminal/index.js';
+import { type Colours, sanitize } from '../terminal/index.js';
 import { type Comparison, withEnvironment } from './comparison.js';
 import { groupPools, listPools } from './groups.js';
 import { maskSecrets } from './secrets.js';
@@ -13,16 +13,16 @@ export function* textOf(comparison: Comparison, colours: Colours): Generator<str
   yield `${colours.bold(leadOf(comparison))}\n`;
 
   if (illegalUpdates.length > 0) yield `\n${colours.bold(colours.red('Illegal updates'))}\n`;
-  for (const update of illegalUpdates) yield `  ${harmless(describeIllegal(update))}\n`;
+  for (const update of illegalUpdates) yield `  ${sanitize(describeIllegal(update))}\n`;
 
   for (const diff of resources) {
     const groups = groupPools(diff.pools);
-    const title = harmless(withEnvironment(titleOf(diff.resource), diff));
+    const title = sanitize(withEnvironment(titleOf(diff.resource), diff));
     if (groups.length > 0) yield `\n${colours.bold(title)}\n`;
     for (const group of groups) {
       const { change, note, hunks } = group;
-      const details = [...(note ? [harmless(note)] : []), ...tintHunks(hunks?.() ?? [], colours)];
-      yield `  ${change.padEnd(8)} ${listPools(group, harmless)}\n`;
+      const details = [...(note ? [sanitize(note)] : []), ...tintHunks(hunks?.() ?? [], colours)];
+      yield `  ${change.padEnd(8)} ${listPools(group, sanitize)}\n`;
       yield details.map((line) => `${indent}${line}\n`).join('');
     }
   }

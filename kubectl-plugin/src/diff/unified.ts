@@ -1,7 +1,7 @@
 import { isList, isObject } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/yaml';
 import { structuredPatch } from 'diff';
-import { type Colours, harmless } from '../terminal/index.js';
+import { type Colours, sanitize } from '../terminal/index.js';
 
 /** Finding the least edit takes quadratic time. Past this many lines, all are shown as replaced. */
 const maxEditLength = 4000;
@@ -44,7 +44,7 @@ export function formatHunks(
   lines: readonly string[],
   colours: Colours,
 ): string {
-  const heading = [`--- ${from}`, `+++ ${to}`].map((line) => colours.bold(harmless(line)));
+  const heading = [`--- ${from}`, `+++ ${to}`].map((line) => colours.bold(sanitize(line)));
   return `${[...heading, ...tintHunks(lines, colours)].join('\n')}\n`;
 }
 
@@ -54,7 +54,7 @@ export function tintHunks(lines: readonly string[], colours: Colours): string[] 
     '+': colours.green,
     '@': colours.cyan,
   };
-  return lines.map((line) => (tints[line.charAt(0)] ?? String)(harmless(line)));
+  return lines.map((line) => (tints[line.charAt(0)] ?? String)(sanitize(line)));
 }
 
 function textOf(object: unknown): string {

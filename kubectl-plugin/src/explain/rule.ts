@@ -1,7 +1,7 @@
 import { catalogue } from '@yurt-toolkit/core/engine';
 import type { RuleFixture, RuleId } from '@yurt-toolkit/core/model';
 import examples from 'bundled:rule-examples';
-import { type Colours, harmless, wrap } from '../terminal/index.js';
+import { type Colours, sanitize, wrap } from '../terminal/index.js';
 
 export function formatRule(id: RuleId, colours: Colours): string {
   const { severity, summary, explanation } = catalogue[id];
@@ -29,7 +29,7 @@ function formatExample(example: RuleFixture, { bold, red }: Colours): string[] {
     text
       .trimEnd()
       .split('\n')
-      .map((line) => harmless(line.replaceAll('\t', '→')))
+      .map((line) => sanitize(line.replaceAll('\t', '→')))
       .map((line, index) => (marked.includes(index + 1) ? red(`> ${line}`) : `  ${line}`));
   return [
     [bold(`${['Wrong', ...circumstances].join(', ')}:`), ...listing(wrong, lines), ''].join('\n'),

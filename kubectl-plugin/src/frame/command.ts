@@ -20,11 +20,14 @@ export interface CommandDefinition {
   readonly argument?: Argument;
   readonly options: readonly Option[];
   readonly examples: Examples;
+}
+
+export interface LoadableCommand extends CommandDefinition {
   /** Imports the command's code, so that no command pays for loading another. */
   readonly load: () => Promise<CommandModule>;
 }
 
-export function addCommand(program: Command, definition: CommandDefinition): void {
+export function addCommand(program: Command, definition: LoadableCommand): void {
   const command = new Command(definition.name)
     .copyInheritedSettings(program)
     .summary(definition.summary)

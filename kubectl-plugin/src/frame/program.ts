@@ -1,15 +1,15 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
-import { harmlessLines, print, stderr } from '../terminal/index.js';
+import { sanitizeLines, print, stderr } from '../terminal/index.js';
 import {
   addCommand,
-  type CommandDefinition,
   formatExamples,
   helpHint,
+  type LoadableCommand,
   programName,
 } from './command.js';
 
-export function createProgram(commands: readonly CommandDefinition[]): Command {
+export function createProgram(commands: readonly LoadableCommand[]): Command {
   const program = new Command(programName)
     .description('Write, check, apply and run OpenYurt resources.')
     .version(`yurt-toolkit ${version}`, '--version', 'print the version')
@@ -19,7 +19,7 @@ export function createProgram(commands: readonly CommandDefinition[]): Command {
     .configureOutput({
       writeOut: (text) => void print(text),
       writeErr: (text) => void print(text, stderr),
-      outputError: (text, write) => write(harmlessLines(withoutFlagValue(text))),
+      outputError: (text, write) => write(sanitizeLines(withoutFlagValue(text))),
     })
     .exitOverride()
     .addHelpText(

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { ValidateSourcesOptions } from '@yurt-toolkit/core/engine';
-import type { EdgexCatalogue, EdgexSupplies, ScopeEntry } from '@yurt-toolkit/core/kinds';
+import type { EdgexCatalogue, EdgexSources, ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import {
@@ -75,7 +75,7 @@ export function suppliedEntries({ live, pools }: Pick<Input, 'live' | 'pools'>):
 export function edgexSupplies(
   { live, catalogue }: Pick<Input, 'live' | 'catalogue'>,
   frameworks: readonly unknown[] = [],
-): EdgexSupplies {
+): EdgexSources {
   return { catalogue, frameworks: [...(live?.edgex?.frameworks ?? []), ...frameworks] };
 }
 

@@ -1,6 +1,6 @@
 import type { Location } from '@yurt-toolkit/core/model';
 import { LineIndex, splitDocuments } from '@yurt-toolkit/core/yaml';
-import { displayWidth, harmless } from '../terminal/index.js';
+import { displayWidth, sanitize } from '../terminal/index.js';
 
 /** Of a long line, this many characters are shown before the marker, and from its start on. */
 const lead = 60;
@@ -59,5 +59,5 @@ function mayBeSecret(text: string): boolean {
 
 /** A tab gets a glyph, because it is often the very fault and has no fixed width. */
 function visible(text: string): string {
-  return harmless(text.replaceAll('\t', '→'));
+  return sanitize(text.replaceAll('\t', '→'));
 }

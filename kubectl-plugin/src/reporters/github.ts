@@ -1,5 +1,5 @@
 import type { Diagnostic } from '@yurt-toolkit/core/model';
-import { harmless } from '../terminal/index.js';
+import { sanitize } from '../terminal/index.js';
 import { reportedPath, type Reporter } from './reporter.js';
 import { summaryLine } from './summary.js';
 
@@ -25,7 +25,7 @@ function toAnnotation(diagnostic: Diagnostic): string {
 }
 
 function escapeData(text: string): string {
-  return harmless(text.replace(/[%\r\n]/g, encodeURIComponent));
+  return sanitize(text.replace(/[%\r\n]/g, encodeURIComponent));
 }
 
 function escapeProperty(text: string): string {

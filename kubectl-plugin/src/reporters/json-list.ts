@@ -1,8 +1,8 @@
-import { harmless } from '../terminal/index.js';
+import { sanitize } from '../terminal/index.js';
 
 /** JSON on one line, in which nothing can act on a terminal. */
 export function toJsonLine(value: unknown): string {
-  return harmless(JSON.stringify(value));
+  return sanitize(JSON.stringify(value));
 }
 
 /** Writes the inside of a JSON array piece by piece, an item to a line. */

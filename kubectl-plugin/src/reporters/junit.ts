@@ -1,5 +1,5 @@
 import type { Diagnostic } from '@yurt-toolkit/core/model';
-import { harmless } from '../terminal/index.js';
+import { sanitize } from '../terminal/index.js';
 import { type CheckedFile, reportedPath, type Reporter } from './reporter.js';
 
 type Attributes = Readonly<Record<string, string | number>>;
@@ -52,7 +52,7 @@ function element(name: string, attributes: Attributes, content = ''): string {
 
 /** XML has no way to write most control characters, U+FFFE or U+FFFF. */
 function escapeXml(text: string): string {
-  return harmless(text)
+  return sanitize(text)
     .replace(/[\ufffe\uffff]/g, '\ufffd')
     .replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -1,14 +1,14 @@
 import type { MigratedFile, Outcome } from '@yurt-toolkit/core/migrate';
 import { count, joinWords } from '@yurt-toolkit/core/model';
 import type { Runtime } from '@yurt-toolkit/schemas';
-import { type Colours, harmless } from '../terminal/index.js';
+import { type Colours, sanitize } from '../terminal/index.js';
 
 /** What became of a file's resources, and what applying them will do. */
 export function formatOutcomes(
   { source, outcomes, isEmptied }: MigratedFile,
   colours: Colours,
 ): string {
-  const emptied = `${colours.bold(`${harmless(source.file)}:`)} It held only an overrider, which is now part of its subject. Delete the file once that is saved.\n\n`;
+  const emptied = `${colours.bold(`${sanitize(source.file)}:`)} It held only an overrider, which is now part of its subject. Delete the file once that is saved.\n\n`;
   return (
     outcomes.map((outcome) => formatOutcome(outcome, colours)).join('') + (isEmptied ? emptied : '')
   );
@@ -16,12 +16,12 @@ export function formatOutcomes(
 
 function formatOutcome(outcome: Outcome, { bold, green, red }: Colours): string {
   const { state, location, subject, from = '', successor = '', notes } = outcome;
-  const place = bold(`${harmless(location.file)}:${location.line}:`);
+  const place = bold(`${sanitize(location.file)}:${location.line}:`);
   if (state === 'current') return '';
   if (state === 'refused')
-    return `${place} ${bold(red('left as it was:'))} ${harmless(subject)}\n\n`;
-  const heading = `${place} ${bold(green('migrated:'))} ${harmless(subject)}, as ${from} runs it, to ${successor}`;
-  return `${[heading, ...notes.map((note) => `  - ${harmless(note)}`)].join('\n')}\n\n`;
+    return `${place} ${bold(red('left as it was:'))} ${sanitize(subject)}\n\n`;
+  const heading = `${place} ${bold(green('migrated:'))} ${sanitize(subject)}, as ${from} runs it, to ${successor}`;
+  return `${[heading, ...notes.map((note) => `  - ${sanitize(note)}`)].join('\n')}\n\n`;
 }
 
 /** `written` is the number of files that were replaced, if that was asked for. */

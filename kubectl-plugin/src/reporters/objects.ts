@@ -1,6 +1,6 @@
 import { toYaml } from '@yurt-toolkit/core/yaml';
 import type { ObjectFormat } from '../definitions/options.js';
-import { harmlessLines, print } from '../terminal/index.js';
+import { sanitizeLines, print } from '../terminal/index.js';
 
 /** Prints Kubernetes objects: as YAML documents, or as one JSON `List` however many there are. */
 export async function printObjects(
@@ -9,7 +9,7 @@ export async function printObjects(
 ): Promise<void> {
   if (format === 'json') {
     const list = { apiVersion: 'v1', kind: 'List', items: objects };
-    await print(`${harmlessLines(JSON.stringify(list, null, 2))}\n`);
+    await print(`${sanitizeLines(JSON.stringify(list, null, 2))}\n`);
     return;
   }
   for (const [index, object] of objects.entries()) {

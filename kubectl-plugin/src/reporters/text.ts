@@ -1,6 +1,6 @@
 import { isFixable } from '@yurt-toolkit/core/engine';
 import type { Diagnostic, Location } from '@yurt-toolkit/core/model';
-import { type Colours, harmless } from '../terminal/index.js';
+import { type Colours, sanitize } from '../terminal/index.js';
 import { Excerpts } from './excerpt.js';
 import type { Reporter } from './reporter.js';
 import { summaryLine } from './summary.js';
@@ -27,7 +27,7 @@ export function textReporter(colours: Colours): Reporter {
 
 /** The line that says what `--fix` did about a finding. */
 export function formatRepair(diagnostic: Diagnostic, { bold, dim, green }: Colours): string {
-  const title = harmless(diagnostic.fix?.title ?? diagnostic.message);
+  const title = sanitize(diagnostic.fix?.title ?? diagnostic.message);
   const place = bold(`${formatPlace(diagnostic)}:`);
   return `${place} ${bold(green('repaired:'))} ${title} ${dim(`[${diagnostic.rule}]`)}\n`;
 }
@@ -41,7 +41,7 @@ function formatFinding(diagnostic: Diagnostic, excerpts: Excerpts, colours: Colo
   const excerpt = excerpts.at(diagnostic);
 
   const place = bold(`${formatPlace(diagnostic)}:`);
-  const lines = [`${place} ${tint(`${severity}:`)} ${harmless(message)} ${dim(`[${rule}]`)}`];
+  const lines = [`${place} ${tint(`${severity}:`)} ${sanitize(message)} ${dim(`[${rule}]`)}`];
   if (excerpt) {
     lines.push(`${dim(`${number} |`)} ${excerpt.source}`);
     lines.push(`${dim(`${margin} |`)} ${tint(excerpt.marker)}`);
@@ -49,14 +49,14 @@ function formatFinding(diagnostic: Diagnostic, excerpts: Excerpts, colours: Colo
     lines.push(dim(`${margin} = The line is not shown, since the document may be a Secret.`));
   }
   for (const other of related) {
-    lines.push(`${dim(`${margin} =`)} ${formatPlace(other)}: ${harmless(other.message)}`);
+    lines.push(`${dim(`${margin} =`)} ${formatPlace(other)}: ${sanitize(other.message)}`);
   }
   if (fix && isFixable(diagnostic)) {
-    lines.push(`${dim(`${margin} =`)} ${green('--fix:')} ${harmless(fix.title)}`);
+    lines.push(`${dim(`${margin} =`)} ${green('--fix:')} ${sanitize(fix.title)}`);
   }
   return `${lines.join('\n')}\n\n`;
 }
 
 function formatPlace({ file, line, column }: Location): string {
-  return `${harmless(file)}:${line}:${column}`;
+  return `${sanitize(file)}:${line}:${column}`;
 }

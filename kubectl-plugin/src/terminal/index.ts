@@ -1,4 +1,4 @@
-export { harmless, harmlessLines } from '@yurt-toolkit/core/model';
+export { sanitize, sanitizeLines } from '@yurt-toolkit/core/model';
 export * from './channel.js';
 export * from './colours.js';
 export * from './output.js';

@@ -1,4 +1,4 @@
-import { harmless, harmlessLines, UserError } from '@yurt-toolkit/core/model';
+import { sanitize, sanitizeLines, UserError } from '@yurt-toolkit/core/model';
 import { type Channel, stderr, stdout } from './channel.js';
 import { coloursFor } from './colours.js';
 
@@ -35,7 +35,7 @@ export async function print(data: string | Uint8Array, channel: Channel = stdout
   await channel.write(data);
 }
 
-/** Writes a line about the run to stderr. Users' text in it is made harmless. */
+/** Writes a line about the run to stderr. Users' text in it is sanitized. */
 export function printNote(message: string): void {
   printLabelled('', message);
 }
@@ -52,6 +52,6 @@ export function printError(message: string): void {
 
 function printLabelled(label: string, message: string): void {
   // In GitHub Actions a line that starts with "::" is a command, and a file's name can hold one.
-  const lines = harmlessLines(message).replaceAll(/\n(?=[^\S\n]*::)/g, harmless);
+  const lines = sanitizeLines(message).replaceAll(/\n(?=[^\S\n]*::)/g, sanitize);
   void print(`${label}${lines}\n`, stderr);
 }

@@ -1,4 +1,4 @@
-import { harmless } from '@yurt-toolkit/core/model';
+import { sanitize } from '@yurt-toolkit/core/model';
 import { stderr } from './channel.js';
 import { showStatusLine } from './output.js';
 
@@ -12,7 +12,7 @@ let nextFrame = quietSeconds;
  */
 export function showProgress(describe: () => string): void {
   if (process.uptime() < nextFrame || !stderr.isTerminal) return;
-  showStatusLine(harmless(describe()).slice(0, stderr.columns - 1));
+  showStatusLine(sanitize(describe()).slice(0, stderr.columns - 1));
   nextFrame = process.uptime() + frameSeconds;
 }
 

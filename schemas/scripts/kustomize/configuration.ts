@@ -1,4 +1,4 @@
-import { allFields, type FieldSite } from './fields.js';
+import { allFields, type SchemaField } from './fields.js';
 
 /** The fields that name an object of each kind. A field that is a reference stands for its name. */
 const references: Readonly<Record<string, RegExp>> = {
@@ -27,7 +27,7 @@ const fields = allFields();
 /** A pool's patch holds only what differs from the template, so nothing is added to it. */
 const templateFields = fields.filter(({ path }) => !path.includes('patch'));
 
-function fieldSpec({ definition }: FieldSite, path: readonly string[], more = ''): string {
+function fieldSpec({ definition }: SchemaField, path: readonly string[], more = ''): string {
   const { group, version, kind } = definition;
   const type = `group: ${group}, version: ${version}, kind: ${kind}`;
   return `- {${type}, path: "${path.join('/')}"${more}}`;
@@ -37,20 +37,22 @@ function fieldSpec({ definition }: FieldSite, path: readonly string[], more = ''
  * kustomize adds whatever a path lacks, except for a step that ends in `[]`. So a set gets the
  * field in the template that it has, and no template of the other kind.
  */
-function createdFieldSpec(site: FieldSite, ...below: string[]): string {
-  const steps = site.path.map((step) => step.replace(/^(deployment|statefulSet)Template$/, '$&[]'));
-  return fieldSpec(site, [...steps, ...below], ', create: true');
+function createdFieldSpec(place: SchemaField, ...below: string[]): string {
+  const steps = place.path.map((step) =>
+    step.replace(/^(deployment|statefulSet)Template$/, '$&[]'),
+  );
+  return fieldSpec(place, [...steps, ...below], ', create: true');
 }
 
-function nameSpec(site: FieldSite): string[] {
-  const element = site.shape.type === 'array' ? site.shape.items : site.shape;
-  if (element.type === 'string') return [fieldSpec(site, site.path)];
+function nameSpec(place: SchemaField): string[] {
+  const element = place.shape.type === 'array' ? place.shape.items : place.shape;
+  if (element.type === 'string') return [fieldSpec(place, place.path)];
   const isReference = element.type === 'object' && element.name === 'LocalObjectReference';
-  return isReference ? [fieldSpec(site, [...site.path, 'name'])] : [];
+  return isReference ? [fieldSpec(place, [...place.path, 'name'])] : [];
 }
 
-function matching(sites: readonly FieldSite[], pattern: RegExp): FieldSite[] {
-  return sites.filter(({ id }) => pattern.test(id));
+function matching(places: readonly SchemaField[], pattern: RegExp): SchemaField[] {
+  return places.filter(({ id }) => pattern.test(id));
 }
 
 function indented(lines: readonly string[]): string[] {
@@ -63,7 +65,7 @@ function indented(lines: readonly string[]): string[] {
  */
 export function configurationText(): string {
   const metadata = matching(templateFields, templates);
-  const labels = metadata.map((site) => createdFieldSpec(site, 'labels'));
+  const labels = metadata.map((place) => createdFieldSpec(place, 'labels'));
   const sections = {
     nameReference: Object.entries(references).flatMap(([kind, pattern]) => [
       `- kind: ${kind}`,
@@ -71,15 +73,15 @@ export function configurationText(): string {
     ]),
     commonLabels: labels,
     templateLabels: labels,
-    commonAnnotations: metadata.map((site) => createdFieldSpec(site, 'annotations')),
-    images: matching(fields, images).map((site) => fieldSpec(site, site.path)),
+    commonAnnotations: metadata.map((place) => createdFieldSpec(place, 'annotations')),
+    images: matching(fields, images).map((place) => fieldSpec(place, place.path)),
     // The template of a set that has a topology must not set replicas.
     replicas: matching(templateFields, replicas)
       .filter(
         ({ definition }) =>
-          !fields.some((site) => site.definition === definition && site.id === 'Topology.pools'),
+          !fields.some((place) => place.definition === definition && place.id === 'Topology.pools'),
       )
-      .map((site) => createdFieldSpec(site)),
+      .map((place) => createdFieldSpec(place)),
   };
   const lines = Object.entries(sections).flatMap(([name, specs]) => [`${name}:`, ...specs]);
   return `${lines.join('\n')}\n`;

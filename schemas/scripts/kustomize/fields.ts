@@ -1,7 +1,7 @@
 import { definitions, type KindDefinition, kubernetesShape, type Shape } from '../../src/index.js';
 
 /** A field of one version of a kind. As in kustomize's paths, list indexes are left out. */
-export interface FieldSite {
+export interface SchemaField {
   readonly definition: KindDefinition;
   readonly path: readonly string[];
   /** The type that has the field and the field's key, as in `PodSpec.serviceAccountName`. */
@@ -15,22 +15,22 @@ const derived = new Set(['status', 'legacy']);
 /** The schemas leave this patch undescribed, though it is written as a workload of either kind. */
 const poolPatch = 'TopologyPool.patch';
 
-function* sitesIn(
+function* fieldsIn(
   definition: KindDefinition,
   shape: Shape,
   parent: readonly string[],
-): Generator<FieldSite> {
-  if (shape.type === 'array') yield* sitesIn(definition, shape.items, parent);
+): Generator<SchemaField> {
+  if (shape.type === 'array') yield* fieldsIn(definition, shape.items, parent);
   if (shape.type !== 'object') return;
   for (const [key, field] of shape.fields) {
     if (derived.has(key)) continue;
-    const site = { definition, path: [...parent, key], id: `${shape.name}.${key}` };
-    yield { ...site, shape: field.shape };
-    const inner = site.id === poolPatch ? kubernetesShape('StatefulSet') : field.shape;
-    yield* sitesIn(definition, inner, site.path);
+    const place = { definition, path: [...parent, key], id: `${shape.name}.${key}` };
+    yield { ...place, shape: field.shape };
+    const inner = place.id === poolPatch ? kubernetesShape('StatefulSet') : field.shape;
+    yield* fieldsIn(definition, inner, place.path);
   }
 }
 
-export function allFields(): FieldSite[] {
-  return definitions.flatMap((definition) => [...sitesIn(definition, definition.shape, [])]);
+export function allFields(): SchemaField[] {
+  return definitions.flatMap((definition) => [...fieldsIn(definition, definition.shape, [])]);
 }

@@ -1,7 +1,7 @@
 import { analyseObject, type ObjectAnalysis } from '@yurt-toolkit/core/engine';
 import {
   convert,
-  type EdgexSupplies,
+  type EdgexSources,
   frameworkName,
   isFramework,
   type ScopeEntry,
@@ -23,7 +23,7 @@ export interface Facts {
   /** False if some kind in `unreadable` could hold what a rule looks for. */
   readonly complete: boolean;
   readonly previous: (resource: Resource) => Resource | undefined;
-  readonly edgex: EdgexSupplies;
+  readonly edgex: EdgexSources;
   /** The plural names of the kinds that RBAC hid. */
   readonly unreadable: readonly string[];
 }

@@ -63,8 +63,8 @@ export class Manager {
     const kinds = controllers.flatMap((each) => [...each.kinds, ...(each.optionalKinds ?? [])]);
     this.crds = new CrdMonitor(kinds, caches, changes, lifetime.signal);
     const obstacle = (name: string): ControllerStatus | undefined => this.obstacle(name);
-    const surroundings = { ...options, caches, crds: this.crds, changes, obstacle };
-    this.supervisors = controllers.map((definition) => new Supervisor(definition, surroundings));
+    const context = { ...options, caches, crds: this.crds, changes, obstacle };
+    this.supervisors = controllers.map((definition) => new Supervisor(definition, context));
   }
 
   /** This copy's part in registering the webhooks. Undefined if there is no election. */

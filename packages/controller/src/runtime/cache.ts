@@ -15,7 +15,7 @@ export interface CacheSpec {
   readonly trim?: (object: LiveObject) => LiveObject;
 }
 
-export interface CacheSurroundings {
+export interface CacheContext {
   readonly client: ClusterClient;
   readonly log: Logger;
   /** Told whenever a cache becomes fresh or stale. */
@@ -37,7 +37,7 @@ export class Cache extends Store {
   }
 
   /** Runs until the signal aborts. */
-  async follow({ client, log, changes }: CacheSurroundings, signal: AbortSignal): Promise<void> {
+  async follow({ client, log, changes }: CacheContext, signal: AbortSignal): Promise<void> {
     const { resource } = this.spec;
     for await (const event of client.watch(resource, { ...this.spec, signal })) {
       if (event.type !== 'LISTED' && event.type !== 'FAILED') {
@@ -67,7 +67,7 @@ export class CachePool {
   private readonly shared = new Set<SharedCache>();
 
   constructor(
-    private readonly surroundings: CacheSurroundings,
+    private readonly context: CacheContext,
     private readonly owner: Lifetime,
   ) {}
 
@@ -89,10 +89,10 @@ export class CachePool {
   private start(spec: CacheSpec): SharedCache {
     const fields = { watch: spec.resource.plural };
     const lifetime = new Lifetime(this.owner.signal, (error) =>
-      logFailure(this.surroundings.log, fields, error),
+      logFailure(this.context.log, fields, error),
     );
     const entry = { cache: new Cache(spec), lifetime, users: 0 };
-    lifetime.adopt(entry.cache.follow(this.surroundings, lifetime.signal));
+    lifetime.adopt(entry.cache.follow(this.context, lifetime.signal));
     this.shared.add(entry);
     return entry;
   }

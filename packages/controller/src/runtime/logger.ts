@@ -1,5 +1,5 @@
 import { ClusterError } from '@yurt-toolkit/cluster';
-import { harmlessLines } from '@yurt-toolkit/core/model';
+import { sanitizeLines } from '@yurt-toolkit/core/model';
 import { pino } from 'pino';
 
 type LogMethod = (fields: Record<string, unknown>, message: string) => void;
@@ -14,7 +14,7 @@ export interface Logger {
 
 /** pino's JSON lines on stderr. */
 export function createLogger(level: keyof Logger = 'info'): Logger {
-  const write = (line: string): void => void process.stderr.write(harmlessLines(line));
+  const write = (line: string): void => void process.stderr.write(sanitizeLines(line));
   return pino({ level, timestamp: pino.stdTimeFunctions.isoTime }, { write });
 }
 

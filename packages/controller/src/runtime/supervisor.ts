@@ -15,7 +15,7 @@ import type { ControllerStatus } from './status.js';
 import type { ChangeListener } from './store.js';
 import { startWorkers } from './workers.js';
 
-export interface SupervisorSurroundings {
+export interface SupervisorContext {
   readonly connect: (signal: AbortSignal) => Promise<ClusterClient>;
   readonly kubernetes: KubernetesMinor;
   readonly edgexCatalogue: EdgexCatalogue;
@@ -39,9 +39,9 @@ export class Supervisor {
 
   constructor(
     readonly definition: ControllerDefinition,
-    private readonly surroundings: SupervisorSurroundings,
+    private readonly context: SupervisorContext,
   ) {
-    this.log = withFields(surroundings.log, { controller: definition.name });
+    this.log = withFields(context.log, { controller: definition.name });
   }
 
   get status(): ControllerStatus {
@@ -54,7 +54,7 @@ export class Supervisor {
 
   /** Runs until the signal aborts. */
   async supervise(signal: AbortSignal): Promise<never> {
-    const { changes } = this.surroundings;
+    const { changes } = this.context;
     for (;;) {
       await changes.until(() => this.obstacle() === undefined, signal);
       const lifetime = new Lifetime(signal, (error) => logFailure(this.log, {}, error));
@@ -80,7 +80,7 @@ export class Supervisor {
 
   private obstacle(): ControllerStatus | undefined {
     const { name, kinds, optionalKinds = [] } = this.definition;
-    const outside = this.surroundings.obstacle(name);
+    const outside = this.context.obstacle(name);
     if (outside) return outside;
     if ([...kinds, ...optionalKinds].some((kind) => !this.stateOf(kind))) return starting;
     for (const state of kinds.map((kind) => this.stateOf(kind))) {
@@ -91,7 +91,7 @@ export class Supervisor {
 
   private stateOf(kind: Kind): CrdState | undefined {
     const { kinds, hasFinalizer } = this.definition;
-    const state = this.surroundings.crds.stateOf(kind);
+    const state = this.context.crds.stateOf(kind);
     const isFinishing = hasFinalizer && kind === kinds[0] && state && 'problem' in state;
     return isFinishing ? (state.departing ?? state) : state;
   }
@@ -114,7 +114,7 @@ export class Supervisor {
   }
 
   private async start(lifetime: Lifetime): Promise<void> {
-    const { connect, kubernetes, edgexCatalogue, caches, changes, metrics } = this.surroundings;
+    const { connect, kubernetes, edgexCatalogue, caches, changes, metrics } = this.context;
     const { name: controller, eventSource } = this.definition;
     const { signal } = lifetime;
     const { log } = this;

@@ -18,7 +18,7 @@ import { hangUpOnAbort, webhookServer } from './server.js';
 import type { WebhookSettings } from './settings.js';
 import { judgeDeletion, judgeWrite } from './validation.js';
 
-export interface WebhookSurroundings {
+export interface WebhookContext {
   readonly controllers: readonly ControllerDefinition[];
   readonly client: ClusterClient;
   readonly kubernetes: KubernetesMinor;
@@ -45,10 +45,10 @@ export function createWebhooks(
     manager,
     metrics,
     signal,
-    ...surroundings
-  }: WebhookSurroundings,
+    ...context
+  }: WebhookContext,
 ): Webhooks {
-  const { client, log } = surroundings;
+  const { client, log } = context;
   const { caches, changes } = manager;
   const target = targetOn(kubernetes);
   const kinds = admittedKinds(controllers);
@@ -76,7 +76,7 @@ export function createWebhooks(
   const server = webhookServer(routes, metrics, log);
   hangUpOnAbort(server, signal);
   const registrar = new Registrar({
-    ...surroundings,
+    ...context,
     settings,
     kinds,
     crds,

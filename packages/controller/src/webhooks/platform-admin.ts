@@ -15,7 +15,7 @@ import type { CrdMonitor } from '../runtime/crds.js';
 import type { Admission, Verdict } from './admission.js';
 import { judgeWrite } from './validation.js';
 
-interface AdminSurroundings {
+interface AdminContext {
   readonly client: ClusterClient;
   readonly crds: CrdMonitor;
   readonly target: Target;
@@ -25,15 +25,12 @@ interface AdminSurroundings {
 /** Within the time that the API server waits for us. */
 const patience = { retries: 0, timeoutMilliseconds: 8000 };
 
-export async function judgeAdmin(
-  admission: Admission,
-  surroundings: AdminSurroundings,
-): Promise<Verdict> {
+export async function judgeAdmin(admission: Admission, context: AdminContext): Promise<Verdict> {
   const [scope, absent] = await Promise.all([
-    scopeForAdmin(admission, surroundings),
-    absentPools(admission, surroundings),
+    scopeForAdmin(admission, context),
+    absentPools(admission, context),
   ]);
-  const verdict = judgeWrite(admission, { target: surroundings.target, scope });
+  const verdict = judgeWrite(admission, { target: context.target, scope });
   if (absent.length === 0) return verdict;
   // No denial: the NodePool may be applied a moment later, and a dry run never sees it.
   const warning = `EdgeX cannot run in ${quoteSome(absent)} until there is a NodePool of that name. Create it, or correct the name.`;
@@ -42,7 +39,7 @@ export async function judgeAdmin(
 
 async function absentPools(
   { object, definition }: Admission,
-  { client, crds, target }: AdminSurroundings,
+  { client, crds, target }: AdminContext,
 ): Promise<string[]> {
   const kind = storedAs('NodePool', crds);
   if (kind === undefined) return [];
@@ -57,7 +54,7 @@ async function absentPools(
  */
 async function scopeForAdmin(
   { object, old, definition }: Admission,
-  { client, crds, target, catalogue }: AdminSurroundings,
+  { client, crds, target, catalogue }: AdminContext,
 ): Promise<Scope> {
   const { namespace, name } = object.metadata;
   const kind = storedAs('PlatformAdmin', crds);

@@ -76,8 +76,8 @@ function findingsOf(
   { target, scope }: Setting,
   previous: Resource | undefined,
 ): Finding[] {
-  const surroundings = { scope, previous: () => previous };
-  const { findings } = checkObject(value, { ...target, rules: {} }, surroundings);
+  const context = { scope, previous: () => previous };
+  const { findings } = checkObject(value, { ...target, rules: {} }, context);
   return findings.filter(({ severity }) => severity !== 'info');
 }
 

@@ -16,7 +16,7 @@ export interface PlacedObject extends ObjectAnalysis {
   readonly place: Place;
 }
 
-/** The document as it reads once its indentation is mended. */
+/** The document as it reads once its indentation is repaired. */
 export interface Reindented {
   readonly text: string;
   /** Unlike every other position in an analysis, theirs are in the text as it was written. */
@@ -44,7 +44,7 @@ export function analyseDocument(document: SourceDocument, settings: Settings): D
     written.objects.every(
       ({ misshapen, findings }) => !misshapen || findings.every(isOfValueAlone),
     );
-  return looksRight ? written : withMendedIndentation(written);
+  return looksRight ? written : withRepairedIndentation(written);
 }
 
 /** Whether a fault lies in a value itself, so that no slip of indentation can be its cause. */
@@ -61,15 +61,15 @@ export function analyseAsWritten(document: SourceDocument, settings: Settings): 
 }
 
 /** Indentation is looked at only once something else is wrong, to keep clean documents cheap. */
-export function withMendedIndentation(written: DocumentAnalysis): DocumentAnalysis {
+export function withRepairedIndentation(written: DocumentAnalysis): DocumentAnalysis {
   const { document, settings, indentationChecked } = written;
   if (indentationChecked || hasNeedlessSpec(written)) return written;
   const reindented = repairIndentation(document.text);
-  const mended = reindented ? analyseText(reindented.text, document, settings) : written;
-  return { reindented, indentationChecked: true, ...mended };
+  const repaired = reindented ? analyseText(reindented.text, document, settings) : written;
+  return { reindented, indentationChecked: true, ...repaired };
 }
 
-/** No move of lines removes a level, though one may seem to mend a part of what is under it. */
+/** No move of lines removes a level, though one may seem to repair a part of what is under it. */
 function hasNeedlessSpec({ objects }: DocumentAnalysis): boolean {
   return objects.some(({ findings }) =>
     findings.some(({ rule, path }) => rule === 'wrong-nesting' && path.at(-1) === 'spec'),

@@ -4,15 +4,15 @@ import {
   type DocumentAnalysis,
   isOfValueAlone,
   type PlacedObject,
-  withMendedIndentation,
+  withRepairedIndentation,
 } from './analyse-document.js';
 import type { Definitions } from './definitions.js';
 import { rulesIgnoredBy } from './ignore-annotation.js';
 import { type Located, type ObjectFinding, Placer } from './placer.js';
-import { findingsOf, severityOf, type Surroundings } from './run-rules.js';
+import { findingsOf, severityOf, type CheckContext } from './run-rules.js';
 import { isAboutVariable } from './variables/find.js';
 
-export interface DiagnoseOptions extends Surroundings {
+export interface DiagnoseOptions extends CheckContext {
   /** Given, an object that was defined before is reported. */
   readonly definitions?: Definitions;
   /** Leaves out findings of severity `info`, which saves locating them. */
@@ -34,8 +34,8 @@ export function diagnose(analysis: DocumentAnalysis, options: DiagnoseOptions): 
     !analysis.indentationChecked &&
     findings.some(({ finding }) => shownAs(finding) === 'error' && !isOfValueAlone(finding))
   ) {
-    const mended = withMendedIndentation(analysis);
-    if (mended.reindented) return diagnose(mended, options);
+    const repaired = withRepairedIndentation(analysis);
+    if (repaired.reindented) return diagnose(repaired, options);
   }
 
   const placer = new Placer(analysis);

@@ -7,7 +7,7 @@ interface FixOutcome {
   readonly repaired: readonly Diagnostic[];
 }
 
-/** One repair may uncover the next, as a mended indentation uncovers a misspelt key. */
+/** One repair may uncover the next, as a repaired indentation uncovers a misspelt key. */
 const mostRounds = 25;
 
 /** Applies the repairs of errors and warnings until none is left. */

@@ -1,5 +1,5 @@
 import {
-  type EdgexSupplies,
+  type EdgexSources,
   frameworkName,
   frameworksAmong,
   type ScopeEntry,
@@ -33,8 +33,8 @@ export function gatherScopeEntries(sources: readonly Source[]): ScopeEntry[] {
 export function gatherEdgex(
   sources: readonly Source[],
   entries: readonly ScopeEntry[],
-  known: EdgexSupplies | undefined,
-): EdgexSupplies | undefined {
+  known: EdgexSources | undefined,
+): EdgexSources | undefined {
   if (!entries.some(({ resource }) => resource.kind === 'PlatformAdmin')) return known;
   const written = frameworksAmong([...documentsMatching(sources, new RegExp(frameworkName))]);
   return { ...known, frameworks: [...(known?.frameworks ?? []), ...written] };

@@ -16,7 +16,7 @@ export {
   type ObjectCheck,
   type RatedFinding,
   severityOf,
-  type Surroundings,
+  type CheckContext,
 } from './run-rules.js';
 export { analyseFile, type FileAnalysis, type Source } from './source.js';
 export {

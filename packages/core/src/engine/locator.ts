@@ -43,15 +43,17 @@ export class Locator {
     };
   }
 
-  /** A repair that adds lines or touches moved ones has to wait until the indentation is mended. */
+  /** A repair that adds lines or touches moved ones has to wait until the indentation is repaired. */
   writtenFix(fix: Fix): Fix | undefined {
     const { reindented, document } = this;
     if (reindented === undefined) return fix;
     const edits = fix.edits.map((edit) => ({ ...this.writtenSpan(edit), text: edit.text }));
-    const replacedWhenMended = fix.edits.map(({ start, end }) => reindented.text.slice(start, end));
+    const replacedAfterRepair = fix.edits.map(({ start, end }) =>
+      reindented.text.slice(start, end),
+    );
     const stillApplies = edits.every(
       ({ start, end, text }, index) =>
-        !text.includes('\n') && document.text.slice(start, end) === replacedWhenMended[index],
+        !text.includes('\n') && document.text.slice(start, end) === replacedAfterRepair[index],
     );
     const guesses = reindented.findings.filter((finding) => finding.fix === undefined);
     const restsOnGuess = guesses.some(({ span }) =>

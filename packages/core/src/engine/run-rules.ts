@@ -16,7 +16,7 @@ import { independentFindings } from './variables/independent.js';
 import { blamesStandIn } from './variables/stand-ins.js';
 
 /** What an object is judged against, besides its target. */
-export interface Surroundings {
+export interface CheckContext {
   readonly scope: Scope;
   /** The stored object that a resource would replace, in the resource's own API version. */
   readonly previous?: (resource: Resource) => Resource | undefined;
@@ -34,10 +34,10 @@ export interface ObjectCheck extends ObjectAnalysis {
 export function checkObject(
   value: unknown,
   settings: Settings,
-  surroundings: Surroundings,
+  context: CheckContext,
 ): ObjectCheck {
   const analysis = analyseObject(value, settings);
-  const findings = findingsOf(analysis, settings, surroundings).flatMap((finding) => {
+  const findings = findingsOf(analysis, settings, context).flatMap((finding) => {
     const severity = severityOf(finding, settings);
     // On a cluster an error stands, since no annotation makes the object run.
     const isIgnored = severity !== 'error' && rulesIgnoredBy(value).includes(finding.rule);
@@ -59,7 +59,7 @@ export function severityOf(
 export function findingsOf(
   analysis: ObjectAnalysis,
   settings: Settings,
-  { scope, previous }: Surroundings,
+  { scope, previous }: CheckContext,
 ): Finding[] {
   const { target, writtenPath, ours, approximation, variables = false } = analysis;
   const resource = analysis.resource ?? approximation;

@@ -39,8 +39,8 @@ export function* validateSources(
 ): Generator<FileReport> {
   const { previous, omitInfo } = options;
   const scope = scopeAmong(sources, options);
-  const surroundings = { scope, previous, omitInfo, definitions: new Definitions() };
-  for (const source of sources) yield validateSource(source, surroundings, options);
+  const context = { scope, previous, omitInfo, definitions: new Definitions() };
+  for (const source of sources) yield validateSource(source, context, options);
 }
 
 /** What the rules see of files that belong together. */

@@ -1,5 +1,5 @@
 export { legacyOf } from './app-set/conversion.js';
-export { unfold } from './app-set/stored-form.js';
+export { writtenForm } from './app-set/stored-form.js';
 export { isError, resourceSections } from './catalogue.js';
 export { convert, convertObject } from './convert.js';
 export { applyDefaults } from './defaults.js';
@@ -60,6 +60,6 @@ export {
   type WorkloadResource,
 } from './shared/render/resource.js';
 export { type Revision, revisionOf, samePodTemplate } from './shared/render/revision.js';
-export type { EdgexSupplies, Scope, ScopeEntry } from './shared/scope.js';
+export type { EdgexSources, Scope, ScopeEntry } from './shared/scope.js';
 export { runRules } from './rules.js';
 export { checkWellKnownKeys } from './well-known-keys/rules.js';

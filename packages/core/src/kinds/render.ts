@@ -2,7 +2,7 @@ import { findDefinition, isClean, type Resource, type Target } from '@yurt-toolk
 import { mapPaths, type Path, quote, quoteSome } from '../model/index.js';
 import { decode } from '../schema/index.js';
 import { overriderOf } from './app-overrider/render.js';
-import { staleLegacy, unfold } from './app-set/stored-form.js';
+import { staleLegacy, writtenForm } from './app-set/stored-form.js';
 import type { EdgexObject } from './platform-admin/edgex/objects.js';
 import type { PlatformAdmin } from './platform-admin/edgex/request.js';
 import { renderPlatformAdmin } from './platform-admin/render.js';
@@ -73,14 +73,14 @@ export function render(
 
   const stale = staleLegacy(value as WorkloadResource);
   if (stale) return nothing([stale]);
-  const { resource: written, storedPath } = unfold(value as WorkloadResource);
+  const { resource: written, storedPath } = writtenForm(value as WorkloadResource);
   const rendering = renderWritten(withWorkloadDefaults(written, target), scope, target, options);
   return storedPath ? withStoredPaths(rendering, storedPath) : rendering;
 }
 
 /** The pools that a resource selects, without rendering anything. */
 export function selectedPools(resource: Resource, scope: Scope, target: Target): readonly Pool[] {
-  return isRenderable(resource) ? poolsOf(unfold(resource).resource, scope, target) : [];
+  return isRenderable(resource) ? poolsOf(writtenForm(resource).resource, scope, target) : [];
 }
 
 function nothing(problems: readonly RenderProblem[]): Rendering {

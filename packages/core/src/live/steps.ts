@@ -4,7 +4,7 @@ import {
   type Rendering,
   type RenderProblem,
   templateOf,
-  unfold,
+  writtenForm,
   type WorkloadResource,
 } from '../kinds/index.js';
 import { oldestFirst, type PoolWorkload } from './workload.js';
@@ -89,7 +89,7 @@ function provide<W extends PoolWorkload>(
   const { pool = '', object } = rendered;
   const [oldest] = oldestFirst(running, object.kind);
   const own = oldest?.kind === object.kind ? oldest : undefined;
-  if (oldest && !own && isBetaSet(unfold(resource).resource)) {
+  if (oldest && !own && isBetaSet(writtenForm(resource).resource)) {
     return [blocked(pool, oldest, kindChanged(resource, oldest.kind))];
   }
   if (own?.metadata.deletionTimestamp) {

@@ -3,7 +3,7 @@ export type * from './diagnostic.js';
 export * from './errors.js';
 export type * from './finding.js';
 export * from './group.js';
-export * from './harmless.js';
+export * from './sanitize.js';
 export * from './json.js';
 export * from './keys.js';
 export * from './limits.js';

@@ -32,6 +32,6 @@ export function enforceNestingLimit(value: unknown): void {
 
 /** Stands for a finding past the limit and for all after it, any of which may be an error. */
 export function pastFindingLimit({ path }: Finding): Finding {
-  const message = `This resource has more faults than the limit of ${limits.findingsPerCheck}, and those from here on are not listed. Mend the others first.`;
+  const message = `This resource has more faults than the limit of ${limits.findingsPerCheck}, and those from here on are not listed. Fix the others first.`;
   return { rule: 'out-of-range', path, message };
 }

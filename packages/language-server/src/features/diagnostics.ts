@@ -1,6 +1,6 @@
 import {
   type Diagnostic as Finding,
-  harmless,
+  sanitize,
   type Location,
   type UserError,
 } from '@yurt-toolkit/core/model';
@@ -45,7 +45,7 @@ export function diagnosticsFor(
 
 export function toDiagnostic(finding: Finding): Diagnostic {
   const { severity, rule } = finding;
-  const message = harmless(finding.message);
+  const message = sanitize(finding.message);
   return { range: rangeAt(finding), severity: severities[severity], code: rule, source, message };
 }
 

@@ -5,7 +5,7 @@ import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
 import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-interface Surroundings {
+interface CheckContext {
   readonly scope: Scope;
   readonly definitions?: Definitions;
 }
@@ -34,13 +34,13 @@ export function findingsFor(workspace: Workspace, manifest: Manifest): Diagnosti
 }
 
 /** For a file that stands alone. Rules run only on documents that a change can affect. */
-export function findingsIn(manifest: Manifest, surroundings: Surroundings): Diagnostic[] {
-  return judgedDocuments(manifest).flatMap((document) => findingsOf(document, surroundings));
+export function findingsIn(manifest: Manifest, context: CheckContext): Diagnostic[] {
+  return judgedDocuments(manifest).flatMap((document) => findingsOf(document, context));
 }
 
 export function findingsOf(
   { source, analysis, memo }: ManifestDocument,
-  { scope, definitions }: Surroundings,
+  { scope, definitions }: CheckContext,
 ): readonly Diagnostic[] {
   if (analysis === undefined) return [];
   const isRedefined = analysis.objects.some((object) => definitions?.record(object));

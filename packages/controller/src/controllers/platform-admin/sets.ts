@@ -5,7 +5,7 @@ import {
   isBetaSet,
   templateOf,
   topologyPoolFor,
-  unfold,
+  writtenForm,
 } from '@yurt-toolkit/core/kinds';
 import { withValue } from '@yurt-toolkit/core/kubernetes';
 import { asStored, type LiveObject } from '@yurt-toolkit/core/live';
@@ -52,7 +52,7 @@ function edited(live: LiveObject, view: View, edit: (set: ComponentSet) => Compo
       `The YurtAppSet ${quote(live.metadata.name)} cannot be read, so it is left as it is. Run "kubectl yurt doctor".`,
     );
   }
-  const written = unfold(resource).resource as ComponentSet;
+  const written = writtenForm(resource).resource as ComponentSet;
   const next = edit(written);
   return next === written ? live.spec : convert(next, resource.apiVersion).spec;
 }

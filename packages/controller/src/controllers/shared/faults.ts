@@ -1,6 +1,6 @@
 import { isError } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { type Finding, formatPath, harmless } from '@yurt-toolkit/core/model';
+import { type Finding, formatPath, sanitize } from '@yurt-toolkit/core/model';
 import type { ControllerContext } from '../../runtime/controller.js';
 import { keyText } from '../../runtime/keys.js';
 
@@ -23,7 +23,7 @@ export function isRefusable(finding: Finding): boolean {
 
 /** A finding in words that name the field, for a condition or an event. */
 export function describeFinding({ path, message }: Pick<Finding, 'path' | 'message'>): string {
-  return harmless(path.length === 0 ? message : `${formatPath(path)}: ${message}`);
+  return sanitize(path.length === 0 ? message : `${formatPath(path)}: ${message}`);
 }
 
 export function describeFindings(findings: readonly Finding[]): string {

@@ -4,7 +4,7 @@ import {
   count,
   type Finding,
   formatPath,
-  harmless,
+  sanitize,
   quote,
   quoteSome,
   type Report,
@@ -40,7 +40,7 @@ export function blockedAt(finding: Finding, rendered: RenderedObject): Blocked {
     overrider: `YurtAppOverrider, ${formatPath(path)}`,
     controller: `${formatPath(finding.path)} of its ${rendered.object.kind ?? 'workload'}`,
   }[source];
-  return new Blocked(harmless(`${field}: ${blameVariable(finding, rendered.object).message}`));
+  return new Blocked(sanitize(`${field}: ${blameVariable(finding, rendered.object).message}`));
 }
 
 /** Each cause once, with the pools that it concerns. */

@@ -3,7 +3,7 @@ import {
   isBetaSet,
   type Template,
   templateOf,
-  unfold,
+  writtenForm,
   type WorkloadResource,
 } from '@yurt-toolkit/core/kinds';
 import { validateLabelSelector } from '@yurt-toolkit/core/kubernetes';
@@ -33,7 +33,7 @@ export function readIntent(live: LiveObject, view: View): Intent {
     view.target,
   );
   if (faults) throw blockedBy(faults);
-  const written = unfold(resource).resource;
+  const written = writtenForm(resource).resource;
   const template = templateOf(written);
   if ('rule' in template) throw blockedBy([template]);
   const selectorFaults = malformedSelectors(written);

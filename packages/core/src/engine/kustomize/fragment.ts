@@ -3,7 +3,7 @@ import type { Diagnostic, Finding, RuleId, Settings, SourceDocument } from '../.
 import {
   analyseAsWritten,
   type DocumentAnalysis,
-  withMendedIndentation,
+  withRepairedIndentation,
 } from '../analyse-document.js';
 import { diagnose } from '../diagnose.js';
 import { isDirective } from './values.js';
@@ -28,7 +28,7 @@ export function diagnoseFragment(document: SourceDocument, settings: Settings): 
   const { textFindings, objects } = formOnly(written);
   if (textFindings.length === 0 && objects.every(({ findings }) => findings.length === 0))
     return [];
-  const analysis = formOnly(withMendedIndentation(written));
+  const analysis = formOnly(withRepairedIndentation(written));
   const lines = document.text.split('\n');
   return diagnose(analysis, { scope: createScope([]) }).filter(
     ({ rule, line, column, endColumn }) =>

@@ -1,32 +1,10 @@
 // Which documents went into each object. Only names are followed through a kustomization: the
 // values come from kustomize's own output.
-import { isList, isObject, type Path, type Place, valueAt } from '../../model/index.js';
+import { isList, isObject, valueAt } from '../../model/index.js';
 import { unpackLists } from '../../schema/index.js';
-import { type Kustomization, type Patch, within, type Written } from './model.js';
+import { type History, type Kustomization, type Patch, within, type Written } from './model.js';
 import { addedLabels, isTargeted } from './selection.js';
 import { listAt, mapAt, nameIn, textAt } from './values.js';
-
-/** A piece of text that gives an object some of its values. */
-export interface Layer {
-  readonly role: 'resource' | 'merge' | 'operation';
-  readonly written: Written;
-  /** Where the resource, patch or operation is in its document. */
-  readonly path: Path;
-  readonly value: unknown;
-}
-
-export interface History {
-  readonly kind: string;
-  /** Every name that it has had, the present one first. A generator's hash is left out. */
-  readonly names: string[];
-  readonly namespaces: (string | undefined)[];
-  readonly labels: Record<string, unknown>;
-  /** In the order in which they apply. */
-  readonly layers: Layer[];
-  /** Those that had it among their resources, innermost first. */
-  readonly kustomizations: Kustomization[];
-  readonly generator?: Place;
-}
 
 const generators = { configMapGenerator: 'ConfigMap', secretGenerator: 'Secret' };
 const generatedHash = /-[a-z\d]{10}$/;

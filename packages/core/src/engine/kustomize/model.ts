@@ -26,6 +26,28 @@ export interface Kustomization {
   readonly patches: readonly Patch[];
 }
 
+/** A piece of text that gives an object some of its values. */
+export interface Layer {
+  readonly role: 'resource' | 'merge' | 'operation';
+  readonly written: Written;
+  /** Where the resource, patch or operation is in its document. */
+  readonly path: Path;
+  readonly value: unknown;
+}
+
+export interface History {
+  readonly kind: string;
+  /** Every name that it has had, the present one first. A generator's hash is left out. */
+  readonly names: string[];
+  readonly namespaces: (string | undefined)[];
+  readonly labels: Record<string, unknown>;
+  /** In the order in which they apply. */
+  readonly layers: Layer[];
+  /** Those that had it among their resources, innermost first. */
+  readonly kustomizations: Kustomization[];
+  readonly generator?: Place;
+}
+
 export function within({ document, path }: Place, ...steps: Path): Place {
   return { document, path: [...path, ...steps] };
 }

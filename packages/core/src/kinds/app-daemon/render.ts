@@ -13,7 +13,7 @@ import {
   fromTemplate,
   nodeSelectorPath,
   podSpecPath,
-  type Stamp,
+  type WorkloadIdentity,
   type Start,
 } from '../shared/render/start.js';
 
@@ -25,15 +25,15 @@ const reserved = [...alwaysReserved, ['metadata', 'annotations', poolAnnotation]
 export function startDaemon(
   daemon: YurtAppDaemonV1alpha1,
   template: Template,
-  stamp: Stamp,
+  identity: WorkloadIdentity,
 ): Start {
   const selector = daemon.spec?.selector;
   const written = template.spec.template?.spec ?? {};
-  const workload = assemble(daemon, template, stamp, {
+  const workload = assemble(daemon, template, identity, {
     labels: selector?.matchLabels,
-    annotations: { [poolAnnotation]: stamp.pool.name },
+    annotations: { [poolAnnotation]: identity.pool.name },
     selector,
-    podSpec: placedIn(stamp.pool, written),
+    podSpec: placedIn(identity.pool, written),
   });
   const originOf = (path: Path): Origin => {
     const isToleration = startsWith(path, [...podSpecPath, 'tolerations']);

@@ -5,7 +5,7 @@ import {
   type YurtAppOverriderV1alpha1,
 } from '@yurt-toolkit/schemas';
 import { type Finding, quote, unknownChoice } from '../../model/index.js';
-import { unfold } from '../app-set/stored-form.js';
+import { writtenForm } from '../app-set/stored-form.js';
 import { isBetaSet, templateOf } from '../shared/render/resource.js';
 import type { Context } from '../shared/rule.js';
 import type { ScopeEntry } from '../shared/scope.js';
@@ -56,7 +56,7 @@ function subjectObstacle(
   const path = ['subject'];
   // Left to `auto`, a subject is judged by the release that runs it, and so is what binds to it.
   const target = entry?.target ?? context.target;
-  const resource = entry && unfold(entry.resource).resource;
+  const resource = entry && writtenForm(entry.resource).resource;
   if (resource !== undefined && isBetaSet(resource)) {
     return {
       rule,

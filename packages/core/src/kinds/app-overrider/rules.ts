@@ -6,7 +6,7 @@ import {
 } from '@yurt-toolkit/schemas';
 import { type Path, quote } from '../../model/index.js';
 import { namedPoolChecker } from '../app-set/rules-tweaks.js';
-import { unfold } from '../app-set/stored-form.js';
+import { writtenForm } from '../app-set/stored-form.js';
 import { type Blueprint, blueprintAsRun, withOverrider } from '../shared/render/blueprint.js';
 import { withWorkloadDefaults } from '../shared/render/defaults.js';
 import type { Step } from '../shared/render/steps.js';
@@ -36,7 +36,7 @@ export function checkOverrider(
 
   const subject = bindSubject(overrider, context);
   const resource =
-    subject && withWorkloadDefaults(unfold(subject.resource).resource, subject.target);
+    subject && withWorkloadDefaults(writtenForm(subject.resource).resource, subject.target);
   const blueprint = resource && blueprintAsRun(resource, scope, subject.target);
   if (blueprint === undefined) checkSteps(stepsWithoutSubject(overrider, context), context.report);
   else checkOnSubject(overrider, withOverrider(blueprint, overrider), context);

@@ -17,7 +17,7 @@ import {
   fromResource,
   fromTemplate,
   podSpecPath,
-  type Stamp,
+  type WorkloadIdentity,
   type Start,
 } from '../shared/render/start.js';
 
@@ -42,7 +42,7 @@ export interface PlacedPool {
 export function startTopology(
   set: TopologySet,
   template: Template,
-  stamp: Stamp,
+  identity: WorkloadIdentity,
   { written: pool, index }: PlacedPool,
   target: Target,
 ): Start {
@@ -51,7 +51,7 @@ export function startTopology(
   const unset = hasTrait(target, 'unsetPoolReplicasAreZero') ? 0 : template.spec.replicas;
   const replicas = pool.replicas ?? unset;
   const spec = { ...(replicas !== undefined && { replicas }), revisionHistoryLimit };
-  const workload = assemble(set, { ...template, spec: { ...template.spec, ...spec } }, stamp, {
+  const workload = assemble(set, { ...template, spec: { ...template.spec, ...spec } }, identity, {
     labels: selector?.matchLabels,
     annotations: { [patchAnnotation]: pool.patch === undefined ? '' : goJson(pool.patch) },
     selector,

@@ -9,7 +9,7 @@ import {
   fromTemplate,
   nodeSelectorPath,
   podLabelsPath,
-  type Stamp,
+  type WorkloadIdentity,
   type Start,
 } from '../shared/render/start.js';
 
@@ -23,13 +23,17 @@ const reserved = [
 ];
 
 /** A v1beta1 YurtAppSet confines pods with a node selector, and adds no tolerations. */
-export function startSet(set: WorkloadResource, template: Template, stamp: Stamp): Start {
+export function startSet(
+  set: WorkloadResource,
+  template: Template,
+  identity: WorkloadIdentity,
+): Start {
   const podSpec = template.spec.template?.spec;
   const podLabels = template.kind === 'StatefulSet' ? template.metadata?.labels : undefined;
-  const nodeSelector = combine(podSpec?.nodeSelector, { [nodeLabel]: stamp.pool.name });
-  const workload = assemble(set, template, stamp, {
+  const nodeSelector = combine(podSpec?.nodeSelector, { [nodeLabel]: identity.pool.name });
+  const workload = assemble(set, template, identity, {
     labels: { [setLabel]: set.metadata.name ?? '' },
-    annotations: { [poolAnnotation]: stamp.pool.name },
+    annotations: { [poolAnnotation]: identity.pool.name },
     selector: template.spec.selector,
     podLabels,
     podSpec: Object.assign({}, podSpec, { nodeSelector }),

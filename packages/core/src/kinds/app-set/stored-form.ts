@@ -2,14 +2,14 @@ import { type Finding, type Path, startsWith } from '../../model/index.js';
 import { isBetaSet, type WorkloadResource } from '../shared/render/resource.js';
 import { legacyOf } from './conversion.js';
 
-export interface Unfolded {
+export interface WrittenForm {
   readonly resource: WorkloadResource;
   /** Present if `resource` is another form: maps a path in it to the stored object. */
   readonly storedPath?: (path: Path) => Path;
 }
 
 /** A v1alpha1 set that is stored as v1beta1 keeps behaving as what its author wrote. */
-export function unfold(resource: WorkloadResource): Unfolded {
+export function writtenForm(resource: WorkloadResource): WrittenForm {
   const legacy = isBetaSet(resource) ? legacyOf(resource) : undefined;
   return legacy?.state === 'current' ? { resource: legacy.set, storedPath } : { resource };
 }

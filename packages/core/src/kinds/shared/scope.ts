@@ -11,7 +11,7 @@ export interface ScopeEntry<R extends Resource = Resource> {
 }
 
 /** What PlatformAdmins are rendered from, besides themselves. */
-export interface EdgexSupplies {
+export interface EdgexSources {
   /** Absent where it is not known what the controller has loaded. */
   readonly catalogue?: EdgexCatalogue | undefined;
   /** Framework ConfigMaps, unchecked. Of two in one namespace the later counts. */
@@ -22,7 +22,7 @@ export interface EdgexSupplies {
 export interface Scope {
   /** True against a cluster, where what is absent is really absent. */
   readonly complete: boolean;
-  readonly edgex?: EdgexSupplies | undefined;
+  readonly edgex?: EdgexSources | undefined;
   /** The entries that hold Flux's variables, if there are any. */
   readonly withVariables?: readonly ScopeEntry[] | undefined;
   /** In input order, one entry for each object. */

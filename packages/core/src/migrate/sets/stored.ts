@@ -1,7 +1,7 @@
 import {
   conversionAnnotation,
   convertObject,
-  unfold,
+  writtenForm,
   type WorkloadResource,
 } from '../../kinds/index.js';
 import { annotationOf } from '../../kinds/shared/conversion/fields.js';
@@ -18,7 +18,7 @@ export function storedDrafts(job: Job<WorkloadResource>, version: string): Draft
       ? [refused([refusal(['metadata', 'annotations', conversionAnnotation], message)])]
       : undefined;
   }
-  const { resource, storedPath } = unfold(job.resource);
+  const { resource, storedPath } = writtenForm(job.resource);
   const written = convertObject(job.written, resource.apiVersion);
   if (!storedPath || !written || job.to.openyurt === 'embedded') return undefined;
   if (version === 'v1alpha1') {

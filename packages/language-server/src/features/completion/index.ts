@@ -17,7 +17,7 @@ import { escapeSnippet, withDefaults } from '../snippets/syntax.js';
 import type { Subject } from '../subject.js';
 import { type Slot, slotsAt, type Word, wordAt } from './cursor.js';
 import { Writer } from './insertion.js';
-import { mendedAround } from './mend.js';
+import { repairedAround } from './repaired-text.js';
 import { type Offer, offersAt } from './offers.js';
 
 /** What every item of one answer shares. */
@@ -73,8 +73,10 @@ export function completeWith(
     });
   const asWritten = offersIn(slotsAt(text, word));
   const isLost = asWritten.flat().length === 0 && isOurs(document);
-  const mended = isLost ? mendedAround(text, word) : undefined;
-  const [own = [], newItem = []] = mended ? offersIn(slotsAt(mended.text, mended.word)) : asWritten;
+  const repaired = isLost ? repairedAround(text, word) : undefined;
+  const [own = [], newItem = []] = repaired
+    ? offersIn(slotsAt(repaired.text, repaired.word))
+    : asWritten;
   const items = [
     ...own.map((offer) => toItem(offer, request)),
     // Beside the keys of the map around a list, those of a new item have to look different.

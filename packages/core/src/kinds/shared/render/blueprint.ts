@@ -22,7 +22,7 @@ import {
   type TopologySet,
   type WorkloadResource,
 } from './resource.js';
-import type { Stamp, Start } from './start.js';
+import type { WorkloadIdentity, Start } from './start.js';
 import { mergeStep, type Step, type Subject } from './steps.js';
 
 /** A resource, read once, from which the workload of any pool can be built. */
@@ -33,7 +33,7 @@ export interface Blueprint extends Subject {
   readonly tweaks: readonly Tweak[];
   /** Every step that any pool could get. */
   readonly steps: readonly Step[];
-  readonly start: (stamp: Stamp) => Start;
+  readonly start: (identity: WorkloadIdentity) => Start;
   readonly stepsFor: (pool: Pool) => readonly Step[];
 }
 
@@ -48,7 +48,7 @@ export function blueprintOf(
   const basis = { resource, template, shape, target, pools: poolsOf(resource, scope, target) };
   if (isBetaSet(resource)) return withTweaks(basis, readTweaks(resource, basis));
   if (resource.kind !== 'YurtAppDaemon') return withTopology(basis, resource);
-  const start = (stamp: Stamp): Start => startDaemon(resource, template, stamp);
+  const start = (identity: WorkloadIdentity): Start => startDaemon(resource, template, identity);
   return { ...basis, tweaks: [], steps: [], start, stepsFor: () => [] };
 }
 
@@ -140,7 +140,7 @@ function withTweaks(basis: Basis, tweaks: readonly Tweak[]): Blueprint {
     pools,
     tweaks,
     steps: stepsOfTweaks(tweaks),
-    start: (stamp) => startSet(resource, template, stamp),
+    start: (identity) => startSet(resource, template, identity),
     stepsFor: (pool) => stepsOfTweaks(tweaksFor(pool)),
   };
 }
@@ -157,10 +157,10 @@ function withTopology(basis: Basis, set: TopologySet): Blueprint {
     ...basis,
     tweaks: [],
     steps: placed.flatMap(({ steps }) => steps),
-    start: (stamp) => {
-      const { name } = stamp.pool;
+    start: (identity) => {
+      const { name } = identity.pool;
       const pool = byName.get(name) ?? { written: { name }, index: placed.length };
-      return startTopology(set, basis.template, stamp, pool, basis.target);
+      return startTopology(set, basis.template, identity, pool, basis.target);
     },
     stepsFor: ({ name }) => byName.get(name)?.steps ?? [],
   };

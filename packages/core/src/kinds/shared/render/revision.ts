@@ -8,7 +8,7 @@ import {
 } from '@yurt-toolkit/schemas';
 import { childShape, goJson, goValue, withValue } from '../../../kubernetes/index.js';
 import { deepEqual, isObject, valueAt } from '../../../model/index.js';
-import { unfold } from '../../app-set/stored-form.js';
+import { writtenForm } from '../../app-set/stored-form.js';
 import { isComponentSet } from '../../platform-admin/edgex/keys.js';
 import { withWorkloadDefaults } from './defaults.js';
 import { wellKnownKeys } from './keys.js';
@@ -40,7 +40,7 @@ export function revisionOf(
   collisionCount: number,
   target: Target,
 ): Revision {
-  const resource = withWorkloadDefaults(unfold(stored).resource, target);
+  const resource = withWorkloadDefaults(writtenForm(stored).resource, target);
   const path = ['spec', isBetaSet(resource) ? 'workload' : 'workloadTemplate'];
   const root = findDefinition(resource.apiVersion, resource.kind)?.shape;
   const shape = path.reduce<Shape | undefined>(childShape, root);

@@ -20,7 +20,7 @@ export interface Start {
 }
 
 /** Which workload is wanted. */
-export interface Stamp {
+export interface WorkloadIdentity {
   readonly pool: Pool;
   readonly name: string;
   readonly revision: string;
@@ -70,7 +70,7 @@ export function fromTemplate(template: Template, reserved: readonly Path[], path
 export function assemble(
   { metadata: { namespace } }: WorkloadResource,
   { kind, metadata: written, spec }: Template,
-  { pool, name, revision }: Stamp,
+  { pool, name, revision }: WorkloadIdentity,
   parts: Parts,
 ): Workload {
   const own = { [poolLabel]: pool.name, [revisionLabel]: revision };

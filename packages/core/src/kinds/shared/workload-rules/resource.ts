@@ -3,7 +3,7 @@ import { mapPaths } from '../../../model/index.js';
 import { checkDaemonTemplate } from '../../app-daemon/rules.js';
 import { checkConvertedSet, checkTopology } from '../../app-set/rules-topology.js';
 import { checkTweaks } from '../../app-set/rules-tweaks.js';
-import { staleLegacy, unfold } from '../../app-set/stored-form.js';
+import { staleLegacy, writtenForm } from '../../app-set/stored-form.js';
 import { blueprintAsRun, isConverted, runsAsBeta, tooManyPatches } from '../render/blueprint.js';
 import { withWorkloadDefaults } from '../render/defaults.js';
 import { isBetaSet, isTopologySet, templateOf, type WorkloadResource } from '../render/resource.js';
@@ -26,9 +26,9 @@ export function checkWorkloadResource(
 ): void {
   const stale = staleLegacy(stored);
   if (stale) report(stale);
-  const { resource, storedPath } = unfold(stored);
+  const { resource, storedPath } = writtenForm(stored);
   const findings = new Findings();
-  const old = previous && unfold(previous).resource;
+  const old = previous && writtenForm(previous).resource;
   checkWritten(resource, old, { target, scope, report: findings.report });
   for (const finding of findings.all()) {
     report(storedPath ? mapPaths(finding, storedPath) : finding);

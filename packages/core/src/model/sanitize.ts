@@ -5,12 +5,12 @@
 const unsafe = /[^ -~\xa0-\u061b\u061d-\u200d\u2010-\u2027\u202f-\u2065\u206a-\uffff]/g;
 
 /** Makes users' text safe to show on one line, by spelling out what a terminal would act on. */
-export function harmless(text: string): string {
+export function sanitize(text: string): string {
   return text.replace(unsafe, escapeCharacter);
 }
 
 /** The same for text of several lines. In JSON, the result still has the same value. */
-export function harmlessLines(text: string): string {
+export function sanitizeLines(text: string): string {
   return text.replace(unsafe, (character) =>
     character === '\n' ? character : escapeCharacter(character),
   );
