@@ -1,11 +1,10 @@
 import { definitions } from '@yurt-toolkit/schemas';
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { arbitraryResources, deepFreeze } from '../testing/arbitrary-resources.js';
 import { check, fixed, resourcesOf } from '../testing/index.js';
 import { convert } from './convert.js';
-import { resourceRules } from './rules.js';
 import { createScope } from './shared/create-scope.js';
+import fc from 'fast-check';
 
 const manifest =
   (apiVersion, kind, name) =>
@@ -169,7 +168,7 @@ it.each([
   expect(verdict(fixed(yaml))).toBe('');
 });
 
-describe.each(definitions.filter(({ kind }) => kind in resourceRules))('$kind $version', (kind) => {
+describe.each(definitions)('$kind $version', (kind) => {
   it('is judged, whatever its values, in messages of one line', () => {
     const cases = kind.served.map((openyurt) => {
       const target = { openyurt, kubernetes: 34 };

@@ -1,4 +1,4 @@
-import { builtIn, groupOf, hasProblem } from '@yurt-toolkit/cluster';
+import { builtIn, hasProblem } from '@yurt-toolkit/cluster';
 import { isBetaSet, type Revision, revisionOf, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { goJson, isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import {
@@ -12,13 +12,7 @@ import {
 import { isObject, ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import type { Index } from '../../runtime/store.js';
-import {
-  Blocked,
-  byController,
-  isStillThere,
-  readResource,
-  withoutBookkeeping,
-} from '../shared/index.js';
+import { Blocked, byController, isStillThere, readResource } from '../shared/index.js';
 import type { Intent } from './intent.js';
 import type { View } from './view.js';
 
@@ -28,17 +22,6 @@ const revisions = builtIn.controllerRevisions;
 export interface CurrentRevision {
   readonly name: string;
   readonly collisionCount: number;
-}
-
-/** Most revisions in a cluster are those of StatefulSets and DaemonSets. */
-export function trimRevision(revision: LiveObject): LiveObject {
-  const owner = controllerOf(revision);
-  if (owner === undefined || groupOf(owner.apiVersion) === 'apps.openyurt.io') {
-    return withoutBookkeeping(revision);
-  }
-  const { name, namespace, uid, resourceVersion } = revision.metadata;
-  const metadata = { name, namespace, uid, resourceVersion, ownerReferences: [owner] };
-  return { apiVersion: revision.apiVersion, kind: revision.kind, metadata };
 }
 
 /** Finds ownerless revisions by the name of the resource that made them. */

@@ -1,4 +1,4 @@
-import { type ApiResource, builtIn } from '@yurt-toolkit/cluster';
+import { type ApiResource, builtIn, groupOf } from '@yurt-toolkit/cluster';
 import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { controllerOf, type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
@@ -10,7 +10,6 @@ import { byNamespace, type ChangeListener } from '../../runtime/store.js';
 import { controllerKey, readResource, targetOn, withoutBookkeeping } from '../shared/index.js';
 import { nodesByPool, poolOf, trimNode } from '../shared/nodes.js';
 import { isChild, trimWorkload } from './children.js';
-import { trimRevision } from './history.js';
 
 /** A rollout changes many workloads at once, and one pass should answer for them all. */
 const gatherMilliseconds = 100;
@@ -139,4 +138,15 @@ export class View {
     }
     for (const key of keys) this.context.enqueue(key, gatherMilliseconds);
   };
+}
+
+/** Most revisions in a cluster are those of StatefulSets and DaemonSets. */
+function trimRevision(revision: LiveObject): LiveObject {
+  const owner = controllerOf(revision);
+  if (owner === undefined || groupOf(owner.apiVersion) === 'apps.openyurt.io') {
+    return withoutBookkeeping(revision);
+  }
+  const { name, namespace, uid, resourceVersion } = revision.metadata;
+  const metadata = { name, namespace, uid, resourceVersion, ownerReferences: [owner] };
+  return { apiVersion: revision.apiVersion, kind: revision.kind, metadata };
 }

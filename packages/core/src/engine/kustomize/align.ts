@@ -1,7 +1,7 @@
 // Finds a value of a built object in a layer, where the items of a list may stand in other places.
 import { parsePointer } from '../../kubernetes/index.js';
 import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
-import type { Layer } from './history.js';
+import type { Layer } from './model.js';
 import { membersOf, textAt } from './values.js';
 
 /** Where a layer has, or would have, the value at a path. */

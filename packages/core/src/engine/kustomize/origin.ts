@@ -10,7 +10,7 @@ import {
   valueAt,
 } from '../../model/index.js';
 import { align, type Alignment, likeness, pointerOf, pointsAt } from './align.js';
-import type { History, Layer } from './history.js';
+import type { History, Layer } from './model.js';
 import { transformerOf } from './transformers.js';
 
 export interface Origin {

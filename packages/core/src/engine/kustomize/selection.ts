@@ -1,6 +1,5 @@
 import { ownValue, type Path, type Place, valueAt } from '../../model/index.js';
-import type { History } from './history.js';
-import { type Kustomization, within } from './model.js';
+import { type History, type Kustomization, within } from './model.js';
 import { listAt, mapAt, textAt } from './values.js';
 
 export interface AddedLabel {

@@ -1,6 +1,5 @@
 import { type Path, type Place, valueAt } from '../../model/index.js';
-import type { History } from './history.js';
-import { type Kustomization, within } from './model.js';
+import { type History, type Kustomization, within } from './model.js';
 import { addedLabels, isTargeted } from './selection.js';
 import { listAt, textAt } from './values.js';
 

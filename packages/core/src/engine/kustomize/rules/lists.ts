@@ -11,7 +11,7 @@ import {
   valueAt,
 } from '../../../model/index.js';
 import { pointerOf } from '../align.js';
-import type { Layer } from '../history.js';
+import type { Layer } from '../model.js';
 import { placeIn } from '../origin.js';
 import { descendants, listAt, mapAt } from '../values.js';
 import { addTheComponent, type BuildFinding, type BuiltObject } from './rule.js';

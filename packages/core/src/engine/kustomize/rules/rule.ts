@@ -1,6 +1,6 @@
 import type { Finding, Path } from '../../../model/index.js';
 import type { PlacedObject } from '../../analyse-document.js';
-import type { History } from '../history.js';
+import type { History } from '../model.js';
 import type { Origin } from '../origin.js';
 import { textAt } from '../values.js';
 
