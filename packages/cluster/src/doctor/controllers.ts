@@ -1,5 +1,5 @@
 import { hasStatus, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
-import { successorOf } from '@yurt-toolkit/core/migrate';
+import { migratedKindOf } from '@yurt-toolkit/core/migrate';
 import { count, quoteSome, runtimeFor } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Runtime } from '@yurt-toolkit/schemas';
 import { keyOf } from '../api/objects.js';
@@ -63,8 +63,8 @@ export function lackOfController(
   }
   if (versions.some(({ native }) => native.includes(runtime))) return undefined;
   const cause = `OpenYurt ${runtime} has no controller for a ${kind}, so nothing reconciles them.`;
-  const successor = versions[0] && successorOf(versions[0], runtime);
-  if (successor === undefined) {
+  const migrated = versions[0] && migratedKindOf(versions[0], runtime);
+  if (migrated === undefined) {
     return { message: `${cause} Export them, and delete them.`, repair: exportCommand };
   }
   const stored = new Set(examination?.objects.map((object) => object.kind));
@@ -74,7 +74,7 @@ export function lackOfController(
   ]);
   const names = [...kinds].map((each) => crdNames.get(each)).join(',');
   return {
-    message: `${cause} Migrate their manifests to a ${successor.kind} or, if there are none, an export.`,
+    message: `${cause} Migrate their manifests to a ${migrated.kind} or, if there are none, an export.`,
     repair: migration(`kubectl get ${names} -A -o yaml`, runtime),
   };
 }

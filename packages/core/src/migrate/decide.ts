@@ -8,7 +8,7 @@ import { type Candidate, identityAs, mayMeet, nameIn, ranUnder, subjectsOf } fro
 import { type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
 import { kustomizeObstacles, type KustomizedOf } from './kustomized.js';
 import { errorsIn, migrateObject } from './migrate-object.js';
-import { successorOf } from './successor.js';
+import { migratedKindOf } from './migrated-kind.js';
 
 /** What becomes of a resource, with its overrider if it has one. */
 export interface Decision {
@@ -19,7 +19,7 @@ export interface Decision {
   readonly draft?: Draft | undefined;
 }
 
-export interface Circumstances {
+export interface DecisionContext {
   readonly to: Runtime;
   readonly scopeOf: (source: Source) => Scope;
   readonly kustomizedOf: KustomizedOf;
@@ -35,8 +35,8 @@ export function isMigrated(decision: Decision): decision is Decision & { draft: 
 }
 
 /** A decision for each resource. An overrider that goes with its subject has none of its own. */
-export function decide(candidates: readonly Candidate[], circumstances: Circumstances): Decision[] {
-  const { to } = circumstances;
+export function decide(candidates: readonly Candidate[], context: DecisionContext): Decision[] {
+  const { to } = context;
   const overridersOf = new Map<Candidate, Candidate[]>();
   const bound = new Set<Candidate>();
   const strays: Candidate[] = [];
@@ -47,39 +47,39 @@ export function decide(candidates: readonly Candidate[], circumstances: Circumst
       bound.add(overrider);
     }
   }
-  const rivalOf = rivalFinder(candidates, circumstances);
+  const nameClashOf = nameClashFinder(candidates, context);
   return candidates
     .filter((candidate) => !bound.has(candidate))
     .map((candidate) => {
       const { definition } = candidate.object;
-      const wanted = definition && successorOf(definition, to);
+      const wanted = definition && migratedKindOf(definition, to);
       const overriders = overridersOf.get(candidate) ?? [];
       const [overrider] = overriders;
       const obstacles = [
         ...faultsOf(candidate, 'resource'),
         ...(overrider ? faultsOf(overrider, 'overrider') : []),
-        ...dependencies(candidate, overriders, strays, circumstances),
-        ...rivalOf(candidate),
+        ...dependencies(candidate, overriders, strays, context),
+        ...nameClashOf(candidate),
       ];
       const decision = { candidate, overrider, wanted };
-      const draft = obstacles.length > 0 ? refused(obstacles) : draftFor(decision, circumstances);
+      const draft = obstacles.length > 0 ? refused(obstacles) : draftFor(decision, context);
       const patched =
         draft && !draft.remarks.some(isRefusal)
-          ? kustomizeObstacles(decision, circumstances.kustomizedOf)
+          ? kustomizeObstacles(decision, context.kustomizedOf)
           : [];
       return { ...decision, draft: patched.length > 0 ? refused(patched) : draft };
     });
 }
 
 function becomesBetaSet({ object: { definition } }: Candidate, to: Runtime): boolean {
-  const wanted = definition && successorOf(definition, to);
+  const wanted = definition && migratedKindOf(definition, to);
   const isBetaSet = wanted?.kind === 'YurtAppSet' && wanted.version === 'v1beta1';
   return isBetaSet && definition !== wanted && definition?.kind !== 'YurtAppOverrider';
 }
 
 function draftFor(
   { candidate, overrider, wanted }: Decision,
-  { to: openyurt, scopeOf, kustomizedOf }: Circumstances,
+  { to: openyurt, scopeOf, kustomizedOf }: DecisionContext,
 ): Draft | undefined {
   const { resource, value } = candidate.object;
   const release = ranUnder(candidate);
@@ -131,7 +131,7 @@ function dependencies(
   candidate: Candidate,
   overriders: readonly Candidate[],
   strays: readonly Candidate[],
-  { to, unreadable }: Circumstances,
+  { to, unreadable }: DecisionContext,
 ): Remark[] {
   if (!becomesBetaSet(candidate, to)) return [];
   if (overriders.length > 1) {
@@ -154,20 +154,20 @@ function dependencies(
   const mayOverride = (text: string): boolean =>
     text.includes('YurtAppOverrider') && text.includes(nameIn(candidate));
   const message =
-    'A document that cannot be read seems to be its YurtAppOverrider. Mend that first, or its overrides would be lost.';
+    'A document that cannot be read seems to be its YurtAppOverrider. Correct that first, or its overrides would be lost.';
   return unreadable.some(mayOverride) ? [refusal(['metadata', 'name'], message)] : [];
 }
 
 /** Two resources of different kinds may share a name, which two YurtAppSets that meet may not. */
-function rivalFinder(
+function nameClashFinder(
   candidates: readonly Candidate[],
-  { to, scopeOf }: Circumstances,
+  { to, scopeOf }: DecisionContext,
 ): (candidate: Candidate) => Remark[] {
   const kindOf = ({ object }: Candidate): string | undefined => object.definition?.kind;
   const endsAsSet = ({ object: { definition } }: Candidate): boolean =>
     definition !== undefined &&
     definition.kind !== 'YurtAppOverrider' &&
-    successorOf(definition, to)?.kind === 'YurtAppSet';
+    migratedKindOf(definition, to)?.kind === 'YurtAppSet';
   const namesakes = new Map<string, Candidate[]>();
   for (const candidate of candidates.filter(endsAsSet)) {
     const identity = identityAs('YurtAppSet', candidate);
@@ -175,15 +175,15 @@ function rivalFinder(
   }
   return (candidate) => {
     if (kindOf(candidate) === 'YurtAppSet' || !endsAsSet(candidate)) return [];
-    const rival = namesakes
+    const clashing = namesakes
       .get(identityAs('YurtAppSet', candidate))
       ?.find(
         (other) =>
           kindOf(other) !== kindOf(candidate) &&
           scopeOf(other.source) === scopeOf(candidate.source),
       );
-    if (rival === undefined) return [];
-    const message = `As a YurtAppSet it would overwrite the ${kindOf(rival) ?? ''} of the same name in ${quote(rival.source.file)}. Rename one of the two.`;
+    if (clashing === undefined) return [];
+    const message = `As a YurtAppSet it would overwrite the ${kindOf(clashing) ?? ''} of the same name in ${quote(clashing.source.file)}. Rename one of the two.`;
     return [refusal(['metadata', 'name'], message)];
   };
 }

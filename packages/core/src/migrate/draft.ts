@@ -24,7 +24,7 @@ export interface Remark extends Finding {
 }
 
 /** Says which old value a new one continues, so that its text and comments go along. */
-export interface Descent {
+export interface ValueMove {
   readonly source?: Origin['source'] | undefined;
   readonly from: Path;
   readonly to: Path;
@@ -37,7 +37,7 @@ export type Effect = 'replaces workloads' | 'restarts pods';
 /** A result that is still to be checked. */
 export interface Draft {
   readonly value: Fields;
-  readonly descents: readonly Descent[];
+  readonly moves: readonly ValueMove[];
   /** Errors keep the draft from being used. */
   readonly remarks: readonly Remark[];
   /** Sentences for the report: what was added or left out, and what applying it does. */
@@ -56,12 +56,12 @@ export function refusal(at: Path | Origin, message: string): Remark {
   return { rule: 'cannot-migrate', severity: 'error', ...placeOf(at), message };
 }
 
-export function caution(at: Path | Origin, message: string): Remark {
+export function warning(at: Path | Origin, message: string): Remark {
   return { rule: 'changed-by-migration', severity: 'warning', ...placeOf(at), message };
 }
 
 export function refused(remarks: readonly Remark[]): Draft {
-  return { value: {}, descents: [], remarks, notes: [] };
+  return { value: {}, moves: [], remarks, notes: [] };
 }
 
 export function isRefusal({ severity }: Remark): boolean {

@@ -10,7 +10,7 @@ const ofMetadata = [
   'selfLink',
 ];
 
-/** What `kubectl get` prints about the stored object, which would be false of its successor. */
+/** What `kubectl get` prints about the stored object, which would be false of the migrated one. */
 const recorded: readonly Path[] = [
   ['status'],
   ...ofMetadata.map((key) => ['metadata', key]),

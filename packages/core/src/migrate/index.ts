@@ -1,3 +1,3 @@
 export { type MigratedFile, migrateSources, type Outcome } from './migrate-sources.js';
-export { successorOf } from './successor.js';
+export { migratedKindOf } from './migrated-kind.js';
 export type { KustomizedOf } from './kustomized.js';

@@ -6,7 +6,7 @@ import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
 import { deepEqual, type Finding, quote, type RuleId, startsWith } from '../model/index.js';
 import {
-  caution,
+  warning,
   type Draft,
   isRefusal,
   type Job,
@@ -73,7 +73,7 @@ function draftsOf(job: Job, wanted: KindDefinition): Iterable<Draft> {
   if (wanted.version === 'v1beta1') return betaDrafts({ ...job, resource });
   // A UnitedDeployment and a v1alpha1 YurtAppSet differ in name only.
   const effects = effectsOf({ ...job, resource }, []);
-  return [{ value: { ...written, kind: wanted.kind }, descents: [], remarks: [], ...effects }];
+  return [{ value: { ...written, kind: wanted.kind }, moves: [], remarks: [], ...effects }];
 }
 
 /** Adds what the proof and the target's own rules say of the result, at the lines of the original. */
@@ -96,8 +96,8 @@ function judge(draft: Draft, job: Job): Draft {
   return { ...draft, remarks, notes: [...(proof?.notes ?? []), ...draft.notes] };
 }
 
-function originOf({ path }: Finding, { descents }: Draft): Origin {
-  const [nearest] = descents
+function originOf({ path }: Finding, { moves }: Draft): Origin {
+  const [nearest] = moves
     .filter(({ to }) => startsWith(path, to))
     .sort((left, right) => right.to.length - left.to.length);
   if (nearest === undefined) return { source: 'resource', path };
@@ -131,10 +131,10 @@ function dormantParts(job: Job): Remark[] {
   const ignored = parts.flatMap(([source, value]) =>
     check(value, from, job)
       .findings.filter(({ rule, severity }) => dormantRules.has(rule) && severity !== 'info')
-      .map(({ path }) => caution({ source, path }, message)),
+      .map(({ path }) => warning({ source, path }, message)),
   );
   const dropped = upstreamLosses(resource, from).map(({ path, lost }) =>
-    caution(
+    warning(
       path,
       `${nameOf(from)} dropped ${lost}, and the result keeps it. Remove it first, unless you want that.`,
     ),
@@ -144,5 +144,5 @@ function dormantParts(job: Job): Remark[] {
     hasTrait(from, 'stripsDaemonPlacement') &&
     !hasTrait(job.to, 'stripsDaemonPlacement');
   const unconfined = `${nameOf(from)} did not keep a YurtAppDaemon's pods in their pools, and the result does. Check that each pool has room for them.`;
-  return [...ignored, ...dropped, ...(wasUnconfined ? [caution(['kind'], unconfined)] : [])];
+  return [...ignored, ...dropped, ...(wasUnconfined ? [warning(['kind'], unconfined)] : [])];
 }

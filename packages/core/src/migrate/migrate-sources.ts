@@ -20,7 +20,7 @@ import {
 import { decide, type Decision, isMigrated } from './decide.js';
 import { type Effect, refusal, refused, type Remark } from './draft.js';
 import type { KustomizedOf } from './kustomized.js';
-import { type Fates, rewriteFile, type Rewritten } from './rewrite-file.js';
+import { type Changes, rewriteFile, type Rewritten } from './rewrite-file.js';
 import { isUnserved } from './unserved.js';
 
 export interface MigrateOptions {
@@ -133,8 +133,8 @@ function rewriteAll(
   files: readonly ReadFile[],
   decisions: readonly Decision[],
 ): { decisions: readonly Decision[]; results: (Rewritten & { file: ReadFile })[] } {
-  const fates = fatesOf(decisions);
-  const results = files.map((file) => ({ file, ...rewriteFile(file, fates) }));
+  const changes = changesOf(decisions);
+  const results = files.map((file) => ({ file, ...rewriteFile(file, changes) }));
   const stuck = new Set(results.flatMap((result) => result.stuck));
   if (stuck.size === 0) return { decisions, results };
   const message =
@@ -147,17 +147,17 @@ function rewriteAll(
   return rewriteAll(files, fewer);
 }
 
-function fatesOf(decisions: readonly Decision[]): Fates {
-  const fates = new Map<PlacedObject, Decision | 'absorbed'>();
+function changesOf(decisions: readonly Decision[]): Changes {
+  const changes = new Map<PlacedObject, Decision | 'absorbed'>();
   const needed = new Set(
     decisions.filter((one) => !isMigrated(one)).map(({ overrider }) => overrider),
   );
   for (const decision of decisions.filter(isMigrated)) {
     const { candidate, overrider } = decision;
-    fates.set(candidate.object, decision);
-    if (overrider && !needed.has(overrider)) fates.set(overrider.object, 'absorbed');
+    changes.set(candidate.object, decision);
+    if (overrider && !needed.has(overrider)) changes.set(overrider.object, 'absorbed');
   }
-  return fates;
+  return changes;
 }
 
 function syntaxErrors(analysis: DocumentAnalysis): Diagnostic[] {

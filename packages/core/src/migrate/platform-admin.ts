@@ -9,7 +9,7 @@ import {
 } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
 import { isList, isObject, quoteSome, valueAt } from '../model/index.js';
-import { caution, type Draft, inPlaceOf, type Job, refusal, type Remark } from './draft.js';
+import { warning, type Draft, inPlaceOf, type Job, refusal, type Remark } from './draft.js';
 
 /** Where OpenYurt's conversion puts the pools that v1alpha2 has no field for. */
 const furtherPoolsKey = 'AdditionalNodepools';
@@ -29,7 +29,7 @@ export function platformAdminDraft(job: Job, apiVersion: string): Draft {
     : "Applying it replaces the components' workloads, since their YurtAppSets get other names. Data in their emptyDir volumes is lost.";
   const draft: Draft = {
     value: { ...written, apiVersion, spec },
-    descents: [{ from: ['spec', oldKey], to: ['spec', newKey] }],
+    moves: [{ from: ['spec', oldKey], to: ['spec', newKey] }],
     remarks: ignoredAdditions(job),
     notes: [note],
     effect: keepsSets ? undefined : 'replaces workloads',
@@ -65,7 +65,7 @@ function withFurtherPools(draft: Draft, pools: readonly string[], { written, fro
     value: withSpec(withAnnotation(draft.value, furtherPoolsKey, undefined), {
       nodepools: [...pools, ...added],
     }),
-    remarks: [...draft.remarks, caution(furtherPoolsPath, message)],
+    remarks: [...draft.remarks, warning(furtherPoolsPath, message)],
   };
 }
 

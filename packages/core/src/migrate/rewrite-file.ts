@@ -15,7 +15,7 @@ import type { ReadFile } from './candidates.js';
 import type { Decision } from './decide.js';
 
 /** What happens to the objects that change: each has a decision, or is an overrider that goes. */
-export type Fates = ReadonlyMap<PlacedObject, Decision | 'absorbed'>;
+export type Changes = ReadonlyMap<PlacedObject, Decision | 'absorbed'>;
 
 /** The comments that open a document and are set off by a blank line describe the file. */
 const fileHeader = /^(?:[ \t]*#.*\r?\n)+(?:[ \t]*\r?\n)+/;
@@ -29,12 +29,12 @@ export interface Rewritten {
   readonly isEmptied: boolean;
 }
 
-export function rewriteFile({ text, documents }: ReadFile, fates: Fates): Rewritten {
+export function rewriteFile({ text, documents }: ReadFile, changes: Changes): Rewritten {
   const edits: TextEdit[] = [];
   const stuck: DocumentAnalysis[] = [];
   const isGone = ({ objects }: DocumentAnalysis): boolean =>
     objects.length > 0 &&
-    objects.every((object) => object.place.path.length === 0 && fates.get(object) === 'absorbed');
+    objects.every((object) => object.place.path.length === 0 && changes.get(object) === 'absorbed');
   const lastKept = documents.findLastIndex(
     (one) => !isGone(one) && (one.objects.length > 0 || !one.readable),
   );
@@ -49,8 +49,8 @@ export function rewriteFile({ text, documents }: ReadFile, fates: Fates): Rewrit
           index < lastKept,
         ),
       );
-    } else if (objects.some((object) => fates.has(object))) {
-      const written = rewritten(analysis, fates);
+    } else if (objects.some((object) => changes.has(object))) {
+      const written = rewritten(analysis, changes);
       if (written === undefined) stuck.push(analysis);
       else edits.push({ start: document.offset, end: endOf(document), text: written });
     }
@@ -88,19 +88,20 @@ function placeholder(original: string, rest: string): string {
   return `${rest}# The YurtAppOverrider that was here has become workloadTweaks of its subject.${lineBreak}`;
 }
 
-function rewritten({ document, objects }: DocumentAnalysis, fates: Fates): string | undefined {
+function rewritten({ document, objects }: DocumentAnalysis, changes: Changes): string | undefined {
   const objectAt = new Map(objects.map((object) => [formatPath(object.place.path), object]));
   const moves: Move[] = [];
   const rebuild = (value: unknown, from: Path, to: Path): unknown => {
     const object = objectAt.get(formatPath(from));
-    const fate = object && fates.get(object);
-    if (typeof fate === 'object') moves.push(...movesOf(fate, to));
+    const change = object && changes.get(object);
+    if (typeof change === 'object') moves.push(...movesOf(change, to));
     if (from.length > 0) moves.push({ from, to });
-    if (object !== undefined) return typeof fate === 'object' ? fate.draft?.value : object.value;
+    if (object !== undefined)
+      return typeof change === 'object' ? change.draft?.value : object.value;
     if (!isObject(value) || !isList(value.items)) return value;
     const kept = [...value.items.entries()].filter(([index]) => {
       const item = objectAt.get(formatPath([...from, 'items', index]));
-      return item === undefined || fates.get(item) !== 'absorbed';
+      return item === undefined || changes.get(item) !== 'absorbed';
     });
     const items = kept.map(([index, item], place) =>
       rebuild(item, [...from, 'items', index], [...to, 'items', place]),
@@ -115,12 +116,12 @@ function rewritten({ document, objects }: DocumentAnalysis, fates: Fates): strin
 
 function movesOf({ candidate, overrider, draft }: Decision, at: Path): Move[] {
   const own = candidate.object.place;
-  const guest = overrider?.object.place;
-  const guestText = guest?.document.text.slice(
-    guest.path.length === 0 ? headerOf(guest.document).length : 0,
+  const overriding = overrider?.object.place;
+  const overridingText = overriding?.document.text.slice(
+    overriding.path.length === 0 ? headerOf(overriding.document).length : 0,
   );
-  return (draft?.descents ?? []).flatMap(({ source, from, to, commentsOnly }) => {
-    const [place, text] = source === 'overrider' ? [guest, guestText] : [own, undefined];
+  return (draft?.moves ?? []).flatMap(({ source, from, to, commentsOnly }) => {
+    const [place, text] = source === 'overrider' ? [overriding, overridingText] : [own, undefined];
     return place
       ? [{ text, from: [...place.path, ...from], to: [...at, ...to], commentsOnly }]
       : [];

@@ -25,7 +25,7 @@ export function inVersion(job: Job, wanted: KindDefinition): Draft {
     ),
   );
   if (remarks.length > 0) return refused(remarks);
-  const draft = { value, descents: [], remarks, notes: [] };
+  const draft = { value, moves: [], remarks, notes: [] };
   if (resource.kind === 'NodePool') return { ...draft, ...poolRemarks(job, value) };
   if (resource.apiVersion === wanted.apiVersion) return draft;
   if (resource.kind === 'PlatformAdmin') return platformAdminDraft(job, wanted.apiVersion);

@@ -4,29 +4,29 @@ import type { Build } from '../../kinds/shared/render/build.js';
 import { podSpecPath } from '../../kinds/shared/render/start.js';
 import { formatPointer, withValue } from '../../kubernetes/index.js';
 import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
-import type { Descent } from '../draft.js';
+import type { ValueMove } from '../draft.js';
 import { below, patchesBetween, type Side } from './json-patches.js';
 import { itemKey, withSafeOrder } from './quirks.js';
-import type { Site } from './sites.js';
+import type { PoolPair } from './pool-pairs.js';
 import { asStored, authored, shapeOf } from './workloads.js';
 
 const replicasPath = ['spec', 'replicas'];
 
-/** An item of `workloadTweaks`. The paths of its descents lead into it. */
+/** An item of `workloadTweaks`. The paths of its moves lead into it. */
 export interface Tweak {
   readonly value: Fields;
-  readonly descents: readonly Descent[];
+  readonly moves: readonly ValueMove[];
 }
 
 /** What a pool ran, in a form that OpenYurt's patches can reach from the template. */
 export interface Goal {
-  readonly site: Site;
+  readonly pair: PoolPair;
   readonly workload: Workload;
   readonly originOf: (path: Path) => Origin;
 }
 
-export function goalOf(site: Site, build: Build, base: Workload): Goal {
-  const ran = authored(build.workload, site.after.name);
+export function goalOf(pair: PoolPair, build: Build, base: Workload): Goal {
+  const ran = authored(build.workload, pair.after.name);
   const ordered = withSafeOrder(base, ran, shapeOf(base)) as Workload;
   const respelt = asWritten(
     { written: base, stored: asStored(base) },
@@ -34,7 +34,7 @@ export function goalOf(site: Site, build: Build, base: Workload): Goal {
   ) as Workload;
   // A pool that asks for one replica still says so, though that is the default.
   const workload = withValue(respelt, replicasPath, valueAt(ran, replicasPath));
-  return { site, workload, originOf: (path) => build.originOf(pathBefore(workload, ran, path)) };
+  return { pair, workload, originOf: (path) => build.originOf(pathBefore(workload, ran, path)) };
 }
 
 /** Spells as the template does whatever is stored the same, so that no default is written out. */
@@ -58,28 +58,28 @@ function pathBefore(after: unknown, before: unknown, [step, ...rest]: Path): Pat
 
 /** The tweak that makes a pool's workload of the template; none if it is that already. */
 export function tweakTowards(
-  { site, workload, originOf }: Goal,
+  { pair, workload, originOf }: Goal,
   template: Workload,
   isScaledLater: boolean,
 ): Tweak[] {
-  const descents: Descent[] = [];
-  const descend = (path: Path, ...to: Path): void => {
+  const moves: ValueMove[] = [];
+  const addMove = (path: Path, ...to: Path): void => {
     const { source, path: from } = originOf(path);
     // What is still in the template keeps its comments there.
     const isOwn = source === 'overrider' || from[1] === 'topology';
     const hasLeft = source === 'resource' && valueAt(template, path) === undefined;
-    if (isOwn || hasLeft) descents.push({ source, from, to: ['tweaks', ...to] });
+    if (isOwn || hasLeft) moves.push({ source, from, to: ['tweaks', ...to] });
   };
 
   const replicas = valueAt(workload, replicasPath);
   const isStated = originOf(replicasPath).path[1] === 'topology';
   const setsReplicas = !isScaledLater && (isStated || replicas !== valueAt(template, replicasPath));
-  if (setsReplicas) descend(replicasPath, 'replicas');
+  if (setsReplicas) addMove(replicasPath, 'replicas');
   let base = withValue(template, replicasPath, replicas);
 
   const containerImages: Fields[] = [];
   for (const { name, image, wantedAt, baseAt } of changedImages(template, workload)) {
-    descend(wantedAt, 'containerImages', containerImages.length, 'targetImage');
+    addMove(wantedAt, 'containerImages', containerImages.length, 'targetImage');
     containerImages.push({ name, targetImage: image });
     base = withValue(base, baseAt, image);
   }
@@ -87,9 +87,9 @@ export function tweakTowards(
   const patches = patchesBetween(base, workload).map(({ operation, steps, path, value }, index) => {
     const origin = path.at(-1) === 'tolerations' ? originOf([...path, 0]) : undefined;
     if (origin?.path[1] === 'topology' && operation !== 'remove') {
-      descents.push({ from: origin.path.slice(0, -1), to: ['tweaks', 'patches', index, 'value'] });
+      moves.push({ from: origin.path.slice(0, -1), to: ['tweaks', 'patches', index, 'value'] });
     } else if (operation !== 'remove') {
-      descend(path, 'patches', index, 'value');
+      addMove(path, 'patches', index, 'value');
     }
     return withFields({ operation, path: formatPointer(steps) }, { value });
   });
@@ -103,7 +103,7 @@ export function tweakTowards(
     },
   );
   if (Object.keys(tweaks).length === 0) return [];
-  return [{ value: { pools: [site.after.name], tweaks }, descents }];
+  return [{ value: { pools: [pair.after.name], tweaks }, moves }];
 }
 
 interface ImageChange {

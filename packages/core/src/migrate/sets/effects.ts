@@ -5,17 +5,17 @@ import { isDnsSubdomain } from '../../kubernetes/index.js';
 import { quote } from '../../model/index.js';
 import type { Draft, Job } from '../draft.js';
 import { isEmpty } from '../values.js';
-import type { Site } from './sites.js';
+import type { PoolPair } from './pool-pairs.js';
 
-/** What applying a resource's successor does to the running workloads, and what is left to do. */
+/** What applying a migrated resource does to the running workloads, and what is left to do. */
 export function effectsOf(
   job: Job<WorkloadResource>,
-  sites: readonly Site[],
+  pairs: readonly PoolPair[],
 ): Pick<Draft, 'notes' | 'effect'> {
   const { resource, overrider, from, to } = job;
   const template = templateOf(resource);
   const kind = 'kind' in template ? template.kind : 'Deployment';
-  const renames = sites
+  const renames = pairs
     .filter(({ before, after }) => before.name !== after.name)
     .map(
       ({ before, after }) =>

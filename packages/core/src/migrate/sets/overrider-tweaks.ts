@@ -6,9 +6,9 @@ import { podSpecPath } from '../../kinds/shared/render/start.js';
 import { substitute } from '../../kinds/shared/render/steps.js';
 import { formatPointer } from '../../kubernetes/index.js';
 import { type Path, quote, valueAt } from '../../model/index.js';
-import { type Descent, refusal, type Remark } from '../draft.js';
+import { type ValueMove, refusal, type Remark } from '../draft.js';
 import type { Tweak } from './computed-tweaks.js';
-import type { Site } from './sites.js';
+import type { PoolPair } from './pool-pairs.js';
 
 type Entry = YurtAppOverriderV1alpha1['entries'][number];
 type Item = NonNullable<Entry['items']>[number];
@@ -37,31 +37,31 @@ export function exclusionsFromDaemon({ entries }: YurtAppOverriderV1alpha1): Rem
 /** The pools whose replicas an item of the overrider sets. */
 export function scaledBy(
   overrider: YurtAppOverriderV1alpha1 | undefined,
-  sites: readonly Site[],
-): Set<Site> {
+  pairs: readonly PoolPair[],
+): Set<PoolPair> {
   const scaling = overrider?.entries.filter(({ items }) =>
     items?.some(({ replicas }) => replicas !== undefined),
   );
-  return new Set(sites.filter(({ before }) => scaling?.some((entry) => isFor(entry, before.name))));
+  return new Set(pairs.filter(({ before }) => scaling?.some((entry) => isFor(entry, before.name))));
 }
 
 /** A tweak for each entry, which says the same in the same order. */
 export function overriderTweaks(
   { entries }: YurtAppOverriderV1alpha1,
-  sites: readonly Site[],
+  pairs: readonly PoolPair[],
   template: Workload,
 ): Tweak[] {
-  const nodePools = new Map(sites.map(({ before, after }) => [before.name, after.name]));
+  const nodePools = new Map(pairs.map(({ before, after }) => [before.name, after.name]));
   const patched: string[] = [];
   return entries.map((entry, index) => {
     const at = ['entries', index];
     const choice = choiceOf(entry, nodePools);
-    const { value: tweaks, descents } = tweaksOf(entry, at, template, patched);
+    const { value: tweaks, moves } = tweaksOf(entry, at, template, patched);
     patched.push(...(entry.patches ?? []).map(({ path }) => path));
-    const chosen: Descent = { source, from: [...at, 'pools'], to: Object.keys(choice) };
+    const chosen: ValueMove = { source, from: [...at, 'pools'], to: Object.keys(choice) };
     return {
       value: { ...choice, tweaks },
-      descents: [{ source, from: at, to: [] }, chosen, ...descents],
+      moves: [{ source, from: at, to: [] }, chosen, ...moves],
     };
   });
 }
@@ -77,9 +77,9 @@ function choiceOf(entry: Entry, nodePools: ReadonlyMap<string, string>): Fields 
 }
 
 function tweaksOf(entry: Entry, at: Path, template: Workload, patched: readonly string[]): Tweak {
-  const descents: Descent[] = [];
-  const descend = (from: Path, ...to: Path): void => {
-    descents.push({ source, from: [...at, ...from], to: ['tweaks', ...to] });
+  const moves: ValueMove[] = [];
+  const addMove = (from: Path, ...to: Path): void => {
+    moves.push({ source, from: [...at, ...from], to: ['tweaks', ...to] });
   };
   let replicas: number | undefined;
   const images: Fields[] = [];
@@ -89,11 +89,11 @@ function tweaksOf(entry: Entry, at: Path, template: Workload, patched: readonly 
     const late = asPatch(item, template);
     // Replicas and images are set before the patches of every tweak, even earlier ones.
     if (late && patched.some((earlier) => `${late.path}/`.startsWith(`${earlier}/`))) {
-      descend(from, 'patches', patches.length);
+      addMove(from, 'patches', patches.length);
       patches.push(late);
     } else if (item.replicas !== undefined) {
-      descend([...from, 'replicas'], 'replicas');
-      descents.push({
+      addMove([...from, 'replicas'], 'replicas');
+      moves.push({
         source,
         from: [...at, ...from],
         to: ['tweaks', 'replicas'],
@@ -102,22 +102,22 @@ function tweaksOf(entry: Entry, at: Path, template: Workload, patched: readonly 
       replicas = item.replicas;
     } else if (item.image !== undefined) {
       const to = ['containerImages', images.length];
-      descend(from, ...to);
-      descend([...from, 'image', 'containerName'], ...to, 'name');
-      descend([...from, 'image', 'imageClaim'], ...to, 'targetImage');
+      addMove(from, ...to);
+      addMove([...from, 'image', 'containerName'], ...to, 'name');
+      addMove([...from, 'image', 'imageClaim'], ...to, 'targetImage');
       images.push({ name: item.image.containerName, targetImage: item.image.imageClaim });
     }
   }
-  descend(['patches'], 'patches');
+  addMove(['patches'], 'patches');
   for (const [place, patch] of (entry.patches ?? []).entries()) {
-    descend(['patches', place], 'patches', patches.length);
+    addMove(['patches', place], 'patches', patches.length);
     const value = substitute(patch.value, placeholders.overrider, placeholders.tweak);
     patches.push(withFields({ ...patch }, { value }));
   }
-  descents.push({ source, from: [...at, 'items'], to: ['tweaks'], commentsOnly: true });
+  moves.push({ source, from: [...at, 'items'], to: ['tweaks'], commentsOnly: true });
   const containerImages = images.length > 0 ? images : undefined;
   const fields = { replicas, containerImages, patches: patches.length > 0 ? patches : undefined };
-  return { value: withFields({}, fields), descents };
+  return { value: withFields({}, fields), moves };
 }
 
 function asPatch(

@@ -5,10 +5,10 @@ import { isTopologySet } from '../../kinds/shared/render/resource.js';
 import { podLabelsPath } from '../../kinds/shared/render/start.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { count, formatPath, type Path, quoteSome, startsWith, valueAt } from '../../model/index.js';
-import { caution, type Proof, refusal, type Remark } from '../draft.js';
+import { warning, type Proof, refusal, type Remark } from '../draft.js';
 import { differingPaths } from '../values.js';
 import { inOrderOf } from './quirks.js';
-import type { Site } from './sites.js';
+import type { PoolPair } from './pool-pairs.js';
 import { asStored, authored, buildFor, isConfined } from './workloads.js';
 
 /** A way in which a pool's workload differs. `words` follow "In POOLS, ". */
@@ -21,36 +21,36 @@ interface Difference {
 const longestValue = 60;
 
 /** Renders each pool before and after, and reports every difference once, naming its pools. */
-export function prove(sites: readonly Site[], before: Blueprint, after: Blueprint): Proof {
-  const found = new Map<string, { difference: Difference; sites: Site[] }>();
-  for (const site of sites) {
-    for (const difference of differencesAt(site, before, after)) {
+export function prove(pairs: readonly PoolPair[], before: Blueprint, after: Blueprint): Proof {
+  const found = new Map<string, { difference: Difference; pairs: PoolPair[] }>();
+  for (const pair of pairs) {
+    for (const difference of differencesAt(pair, before, after)) {
       const key = JSON.stringify(difference);
-      const group = found.get(key) ?? { difference, sites: [] };
-      if (group.sites.at(-1) !== site) group.sites.push(site);
+      const group = found.get(key) ?? { difference, pairs: [] };
+      if (group.pairs.at(-1) !== pair) group.pairs.push(pair);
       found.set(key, group);
     }
   }
-  const remarks = [...found.values()].map(({ difference, sites: where }): Remark => {
+  const remarks = [...found.values()].map(({ difference, pairs: where }): Remark => {
     const { origin, words, isHarmless } = difference;
-    return (isHarmless ? caution : refusal)(origin, `In ${namesOf(where)}, ${words}`);
+    return (isHarmless ? warning : refusal)(origin, `In ${namesOf(where)}, ${words}`);
   });
-  const differing = new Set([...found.values()].flatMap((group) => group.sites));
-  const same = sites.filter((site) => !differing.has(site));
+  const differing = new Set([...found.values()].flatMap((group) => group.pairs));
+  const same = pairs.filter((pair) => !differing.has(pair));
   const note = `Rendered before and after, the workload is the same in ${namesOf(same)}, but for the controller's labels and the form of the pool constraint.`;
   return { remarks, notes: same.length > 0 ? [note] : [] };
 }
 
-function namesOf(sites: readonly Site[]): string {
-  const names = sites.filter(({ isStandIn }) => !isStandIn).map(({ before }) => before.name);
+function namesOf(pairs: readonly PoolPair[]): string {
+  const names = pairs.filter(({ isStandIn }) => !isStandIn).map(({ before }) => before.name);
   if (names.length === 0) return 'any pool that the input does not name';
   const named = `${names.length > 5 ? `${count(names.length, 'pool')}, ` : ''}${quoteSome(names)}`;
-  return names.length < sites.length ? `${named} and any other pool` : named;
+  return names.length < pairs.length ? `${named} and any other pool` : named;
 }
 
-function differencesAt(site: Site, before: Blueprint, after: Blueprint): Difference[] {
-  const [old, next] = [buildFor(before, site.before), buildFor(after, site.after)];
-  const ofPool: Origin = { source: 'resource', path: site.before.path };
+function differencesAt(pair: PoolPair, before: Blueprint, after: Blueprint): Difference[] {
+  const [old, next] = [buildFor(before, pair.before), buildFor(after, pair.after)];
+  const ofPool: Origin = { source: 'resource', path: pair.before.path };
   if (old.failure !== undefined) {
     const { step, finding } = old.failure;
     const words = `${nameOf(before.target)} cannot make the workload. ${finding.message}`;
@@ -59,7 +59,7 @@ function differencesAt(site: Site, before: Blueprint, after: Blueprint): Differe
   if (next.failure !== undefined) {
     return [{ origin: ofPool, words: `the tweaks would fail. ${next.failure.finding.message}` }];
   }
-  const nodePool = site.after.name;
+  const nodePool = pair.after.name;
   if (isConfined(old.workload, nodePool) !== isConfined(next.workload, nodePool)) {
     const words =
       'a patch changes what keeps the pods in their NodePool, which v1beta1 does with a node selector of its own. Take that out of the patch.';

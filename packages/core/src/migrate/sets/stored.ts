@@ -22,10 +22,10 @@ export function storedDrafts(job: Job<WorkloadResource>, version: string): Draft
   const written = convertObject(job.written, resource.apiVersion);
   if (!storedPath || !written || job.to.openyurt === 'embedded') return undefined;
   if (version === 'v1alpha1') {
-    const descents = [
+    const moves = [
       { from: ['spec', 'workload', 'workloadTemplate'], to: ['spec', 'workloadTemplate'] },
     ];
-    return [{ value: written, descents, remarks: [], notes: [] }];
+    return [{ value: written, moves, remarks: [], notes: [] }];
   }
   const from = { ...job.from, openyurt: 'embedded' } as const;
   const asStored = <T extends { readonly path: Path }>(remark: T): T => ({
@@ -34,7 +34,7 @@ export function storedDrafts(job: Job<WorkloadResource>, version: string): Draft
   });
   return Array.from(betaDrafts({ ...job, written, resource, from }), (draft) => ({
     ...draft,
-    descents: draft.descents.map((descent) => ({ ...descent, from: storedPath(descent.from) })),
+    moves: draft.moves.map((move) => ({ ...move, from: storedPath(move.from) })),
     remarks: draft.remarks.map(asStored),
   }));
 }

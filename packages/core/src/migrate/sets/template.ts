@@ -6,7 +6,7 @@ import { podSpecPath } from '../../kinds/shared/render/start.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { withValue } from '../../kubernetes/index.js';
 import { deepEqual, isObject, type Path, quoteSome, valueAt } from '../../model/index.js';
-import { caution, type Descent, type Draft, type Job } from '../draft.js';
+import { warning, type ValueMove, type Draft, type Job } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
 
 const usualHistoryLimit = 10;
@@ -20,7 +20,7 @@ export function underWorkload(path: Path): Path {
 /** The template, stating what the old controller and webhook did to it and v1beta1's do not. */
 export function betaTemplate(job: Job<WorkloadResource>, { path }: Template): Draft {
   const written = valueAt(job.written, path) as Fields;
-  const start = { value: written, descents: [], remarks: [], notes: [] };
+  const start = { value: written, moves: [], remarks: [], notes: [] };
   const own = job.resource.kind === 'YurtAppDaemon' ? withoutPlacement : withHistoryLimit;
   return [withSelector, withPullPolicy, own].reduce<Draft>(
     (draft, step) => step(draft, job, path),
@@ -33,7 +33,7 @@ function withSelector(draft: Draft, { written }: Job, path: Path): Draft {
   const inner = valueAt(draft.value, selectorPath);
   const to = underWorkload([...path, ...selectorPath]);
   const isStated = deepEqual(inner, selector);
-  const descents: Descent[] = [{ from: selectorPath, to, commentsOnly: isStated }];
+  const moves: ValueMove[] = [{ from: selectorPath, to, commentsOnly: isStated }];
   const spec = draft.value.spec as Fields;
   const withOwn = inner === undefined ? { selector, ...spec } : { ...spec, selector };
   let value: Fields = { ...draft.value, spec: withOwn };
@@ -43,7 +43,7 @@ function withSelector(draft: Draft, { written }: Job, path: Path): Draft {
   }
   const note =
     "The template's own selector is replaced by spec.selector, which always overruled it.";
-  return { ...draft, value, descents, notes: isStated || isEmpty(inner) ? [] : [note] };
+  return { ...draft, value, moves, notes: isStated || isEmpty(inner) ? [] : [note] };
 }
 
 function withPullPolicy(draft: Draft, { resource, from }: Job): Draft {
@@ -82,7 +82,7 @@ function withoutPlacement(draft: Draft, _: Job, path: Path): Draft {
     return {
       ...kept,
       value,
-      remarks: [...kept.remarks, caution([...path, ...inTemplate], message)],
+      remarks: [...kept.remarks, warning([...path, ...inTemplate], message)],
     };
   }, draft);
 }

@@ -47,10 +47,10 @@ export function alphaDraft(job: Job<YurtAppSetV1beta1>): Draft {
     ...inPlaceOf(outer, 'pools', { topology: { pools } }),
     ...(limit !== undefined && { revisionHistoryLimit: limit }),
   };
-  const sites = ran.pools.map((pool) => ({ before: pool, after: pool }));
+  const pairs = ran.pools.map((pool) => ({ before: pool, after: pool }));
   return {
     value: { ...written, apiVersion: 'apps.openyurt.io/v1alpha1', spec },
-    descents: [
+    moves: [
       { from: holderPath, to: ['spec', 'workloadTemplate'] },
       { from: ['spec', 'workload'], to: ['spec', 'workloadTemplate'], commentsOnly: true },
       { from: ['spec', 'pools'], to: ['spec', 'topology', 'pools'], commentsOnly: true },
@@ -60,7 +60,7 @@ export function alphaDraft(job: Job<YurtAppSetV1beta1>): Draft {
     notes: ['Applying it restarts the pods of every pool.'],
     effect: 'restarts pods',
     prove: (result) =>
-      prove(sites, ran, runBy(to, { resource: result as WorkloadResource, scope })),
+      prove(pairs, ran, runBy(to, { resource: result as WorkloadResource, scope })),
   };
 }
 

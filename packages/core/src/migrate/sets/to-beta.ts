@@ -13,8 +13,8 @@ import { nameOf } from '../../kinds/shared/wording.js';
 import { withValue } from '../../kubernetes/index.js';
 import { formatPath, joinWords, type Path, quoteSome, valueAt } from '../../model/index.js';
 import {
-  caution,
-  type Descent,
+  warning,
+  type ValueMove,
   type Draft,
   inPlaceOf,
   type Job,
@@ -28,7 +28,7 @@ import { effectsOf } from './effects.js';
 import { exclusionsFromDaemon, overriderTweaks, scaledBy } from './overrider-tweaks.js';
 import { prove } from './proof.js';
 import { survivors } from './quirks.js';
-import { type Site, sitesOf } from './sites.js';
+import { type PoolPair, poolPairsOf } from './pool-pairs.js';
 import { betaTemplate, underWorkload } from './template.js';
 import { buildFor, runBy } from './workloads.js';
 
@@ -37,12 +37,12 @@ const tweaksPath = ['spec', 'workload', 'workloadTweaks'];
 interface Plan {
   readonly job: Job<WorkloadResource>;
   readonly template: Template;
-  readonly sites: readonly Site[];
+  readonly pairs: readonly PoolPair[];
 }
 
 /** A tweak, with the pool that it was worked out for. */
-interface SiteTweak extends Tweak {
-  readonly site?: Site;
+interface PoolTweak extends Tweak {
+  readonly pair?: PoolPair;
 }
 
 /**
@@ -56,7 +56,7 @@ export function* betaDrafts(job: Job<WorkloadResource>): Generator<Draft> {
     yield refused([{ ...template, severity: 'error' }]);
     return;
   }
-  const { sites, refusals } = sitesOf(job);
+  const { pairs, refusals } = poolPairsOf(job);
   const isDaemon = resource.kind === 'YurtAppDaemon';
   const obstacles = [
     ...refusals,
@@ -67,17 +67,17 @@ export function* betaDrafts(job: Job<WorkloadResource>): Generator<Draft> {
     return;
   }
 
-  const plan = { job, template, sites };
+  const plan = { job, template, pairs };
   const own = computed(
     plan,
     runBy(from, { ...job, overrider: undefined }),
-    scaledBy(overrider, sites),
+    scaledBy(overrider, pairs),
   );
   if (overrider === undefined) {
     yield assemble(plan, own.shared, own.tweaks);
     return;
   }
-  const entries = overriderTweaks(overrider, sites, workloadOf(own.shared.value, template));
+  const entries = overriderTweaks(overrider, pairs, workloadOf(own.shared.value, template));
   yield assemble(plan, own.shared, [...own.tweaks, ...entries]);
   const all = computed(plan, runBy(from, job), new Set());
   yield assemble(plan, all.shared, all.tweaks);
@@ -92,22 +92,22 @@ function workloadOf({ metadata, spec }: Fields, { kind }: Template): Workload {
 }
 
 function computed(
-  { job, template, sites }: Plan,
+  { job, template, pairs }: Plan,
   ran: Blueprint,
-  scaledLater: ReadonlySet<Site>,
-): { shared: Draft; tweaks: SiteTweak[] } {
+  scaledLater: ReadonlySet<PoolPair>,
+): { shared: Draft; tweaks: PoolTweak[] } {
   let shared = betaTemplate(job, template);
   const whole = workloadOf(shared.value, template);
-  const goals = sites
+  const goals = pairs
     .filter(({ isStandIn }) => !isStandIn)
-    .map((site) => goalOf(site, buildFor(ran, site.before), whole));
+    .map((pair) => goalOf(pair, buildFor(ran, pair.before), whole));
   // A selector can choose pools that nobody has named, and those need the whole template.
   if (job.resource.kind !== 'YurtAppDaemon') shared = withoutSurvivors(shared, goals, template);
   const base = workloadOf(shared.value, template);
   const tweaks = goals.flatMap((goal) =>
-    tweakTowards(goal, base, scaledLater.has(goal.site)).map((tweak) => ({
+    tweakTowards(goal, base, scaledLater.has(goal.pair)).map((tweak) => ({
       ...tweak,
-      site: goal.site,
+      pair: goal.pair,
     })),
   );
   return { shared, tweaks };
@@ -128,8 +128,8 @@ function withoutSurvivors(shared: Draft, goals: readonly Goal[], template: Templ
   return { ...shared, value, notes: [...shared.notes, note] };
 }
 
-function assemble(plan: Plan, shared: Draft, tweaks: readonly SiteTweak[]): Draft {
-  const { job, template, sites } = plan;
+function assemble(plan: Plan, shared: Draft, tweaks: readonly PoolTweak[]): Draft {
+  const { job, template, pairs } = plan;
   const { written, scope, from, to } = job;
   const holderPath = template.path.slice(0, -1);
   const holder = valueAt(withValue(written, template.path, shared.value), holderPath);
@@ -137,38 +137,38 @@ function assemble(plan: Plan, shared: Draft, tweaks: readonly SiteTweak[]): Draf
     { workloadTemplate: holder },
     { workloadTweaks: tweaks.length > 0 ? tweaks.map(({ value }) => value) : undefined },
   );
-  const pools = sites.filter(({ entry }) => entry).map(({ after }) => after.name);
-  const effects = effectsOf(job, sites);
+  const pools = pairs.filter(({ entry }) => entry).map(({ after }) => after.name);
+  const effects = effectsOf(job, pairs);
   const outer = without(written.spec as Fields, ['selector']);
   const placed = inPlaceOf(outer, 'topology', pools.length > 0 ? { pools } : {});
   const spec = inPlaceOf(placed, 'workloadTemplate', { workload });
   return {
     value: { ...written, apiVersion: 'apps.openyurt.io/v1beta1', kind: 'YurtAppSet', spec },
-    descents: [
+    moves: [
       { from: holderPath, to: underWorkload(holderPath) },
-      ...shared.descents,
-      ...descentsOfPools(sites, tweaks),
+      ...shared.moves,
+      ...movesOfPools(pairs, tweaks),
       { source: 'overrider', from: [], to: tweaksPath, commentsOnly: true },
     ],
     remarks: [...shared.remarks, ...unknownTaints(job)],
     notes: [...shared.notes, ...notesOnPools(plan), ...notesOnOverrider(job), ...effects.notes],
     effect: effects.effect,
     prove: (result) =>
-      prove(sites, runBy(from, job), runBy(to, { resource: result as WorkloadResource, scope })),
+      prove(pairs, runBy(from, job), runBy(to, { resource: result as WorkloadResource, scope })),
   };
 }
 
 /** A pool's comments go to its tweak or, if it needs none, to its name in `spec.pools`. */
-function descentsOfPools(sites: readonly Site[], tweaks: readonly SiteTweak[]): Descent[] {
-  const ofTweaks = tweaks.flatMap(({ site, descents }, index): Descent[] => {
+function movesOfPools(pairs: readonly PoolPair[], tweaks: readonly PoolTweak[]): ValueMove[] {
+  const ofTweaks = tweaks.flatMap(({ pair, moves }, index): ValueMove[] => {
     const at = [...tweaksPath, index];
-    const inner = descents.map((descent) => ({ ...descent, to: [...at, ...descent.to] }));
-    if (site?.entry === undefined) return inner;
-    const { path } = site.entry;
+    const inner = moves.map((move) => ({ ...move, to: [...at, ...move.to] }));
+    if (pair?.entry === undefined) return inner;
+    const { path } = pair.entry;
     const ofPatch = { from: [...path, 'patch'], to: [...at, 'tweaks'], commentsOnly: true };
     return [{ from: path, to: at }, ...inner, ofPatch];
   });
-  const ofNames = sites.flatMap(({ entry }, index): Descent[] => {
+  const ofNames = pairs.flatMap(({ entry }, index): ValueMove[] => {
     const to = ['spec', 'pools', index];
     return entry
       ? [
@@ -201,20 +201,21 @@ function unknownTaints({ resource, scope }: Job): Remark[] {
   if (resource.kind !== 'YurtAppDaemon' || scope.all('NodePool').length > 0) return [];
   const message =
     'A YurtAppDaemon tolerates the taints of its NodePools and a YurtAppSet does not, and the input has no NodePool to take them from. If any has taints, migrate with --nodepools.';
-  return [caution(selectorPath, message)];
+  return [warning(selectorPath, message)];
 }
 
-function notesOnPools({ job, sites }: Plan): string[] {
+function notesOnPools({ job, pairs }: Plan): string[] {
   const { resource, written, overrider, from } = job;
   if (resource.kind === 'YurtAppDaemon') {
     return ['A NodePool that gets a taint later will need a tweak that tolerates it.'];
   }
-  const scaled = scaledBy(overrider, sites);
-  const isStated = ({ entry }: Site): boolean =>
+  const scaled = scaledBy(overrider, pairs);
+  const isStated = ({ entry }: PoolPair): boolean =>
     valueAt(written, [...(entry?.path ?? []), 'replicas']) !== undefined;
-  const idle = sites.filter((site) => !isStated(site) && !scaled.has(site));
+  const idle = pairs.filter((pair) => !isStated(pair) && !scaled.has(pair));
   const overruled = [...scaled].filter(isStated);
-  const names = (some: readonly Site[]): string => quoteSome(some.map(({ before }) => before.name));
+  const names = (some: readonly PoolPair[]): string =>
+    quoteSome(some.map(({ before }) => before.name));
   const notes: string[] = [];
   if (idle.length > 0 && hasTrait(from, 'unsetPoolReplicasAreZero')) {
     notes.push(

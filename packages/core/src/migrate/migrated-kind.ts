@@ -3,7 +3,7 @@ import { definitionsOf, type Kind, type KindDefinition, type Runtime } from '@yu
 const workloadKinds: readonly Kind[] = ['UnitedDeployment', 'YurtAppDaemon', 'YurtAppOverrider'];
 
 /** The kind and version that a runtime wants in place of one; undefined if it has nothing like it. */
-export function successorOf(
+export function migratedKindOf(
   definition: KindDefinition,
   runtime: Runtime,
 ): KindDefinition | undefined {

@@ -6,7 +6,7 @@ import { type Path, quote, quoteSome } from '../../model/index.js';
 import { type Job, refusal, type Remark } from '../draft.js';
 
 /** A place where one workload runs, before the migration and after it. */
-export interface Site {
+export interface PoolPair {
   readonly before: Pool;
   readonly after: Pool;
   /** Its entry under `spec.topology.pools`, and there the name of its NodePool. */
@@ -15,20 +15,20 @@ export interface Site {
   readonly isStandIn?: boolean;
 }
 
-export interface Sites {
-  readonly sites: readonly Site[];
+export interface PoolPairs {
+  readonly pairs: readonly PoolPair[];
   readonly refusals: readonly Remark[];
 }
 
-export function sitesOf(job: Job<WorkloadResource>): Sites {
+export function poolPairsOf(job: Job<WorkloadResource>): PoolPairs {
   const { resource } = job;
   return isTopologySet(resource)
-    ? topologySites(resource.spec?.topology?.pools ?? [], job)
-    : daemonSites(job);
+    ? topologyPairs(resource.spec?.topology?.pools ?? [], job)
+    : daemonPairs(job);
 }
 
-function topologySites(pools: readonly TopologyPool[], { scope, to }: Job): Sites {
-  const sites: Site[] = [];
+function topologyPairs(pools: readonly TopologyPool[], { scope, to }: Job): PoolPairs {
+  const pairs: PoolPair[] = [];
   const refusals: Remark[] = [];
   const userOf = new Map<string, string>();
   const names = new Set<string>();
@@ -37,7 +37,7 @@ function topologySites(pools: readonly TopologyPool[], { scope, to }: Job): Site
     const nodePools = nodePoolsOf(pool);
     const [first] = nodePools;
     const distinct = [...new Set(nodePools.map(({ name }) => name))];
-    const rival = first && userOf.get(first.name);
+    const clashing = first && userOf.get(first.name);
     const named = `The pool ${quote(pool.name)}`;
     if (first === undefined) {
       const message = `${named} is not chosen by "${wellKnownKeys.nodeLabel} In [NAME]", and v1beta1 runs workloads only in NodePools. Put its nodes in a NodePool, and select that.`;
@@ -48,22 +48,22 @@ function topologySites(pools: readonly TopologyPool[], { scope, to }: Job): Site
     } else if (names.has(pool.name)) {
       const message = `${named} is listed twice. Remove or rename one of the two.`;
       refusals.push(refusal([...path, 'name'], message));
-    } else if (rival !== undefined) {
-      const message = `${named} shares the NodePool ${quote(first.name)} with the pool ${quote(rival)}, and v1beta1 makes one workload for each NodePool. Move one of them to a YurtAppSet of its own.`;
+    } else if (clashing !== undefined) {
+      const message = `${named} shares the NodePool ${quote(first.name)} with the pool ${quote(clashing)}, and v1beta1 makes one workload for each NodePool. Move one of them to a YurtAppSet of its own.`;
       refusals.push(refusal([...path, ...first.path], message));
     } else {
       userOf.set(first.name, pool.name);
       const [after = plainPool(first.name)] = choosePools([first], undefined, scope, to);
       const before = { ...after, name: pool.name, path: [...path, 'name'] };
-      sites.push({ before, after, entry: { path, namePath: [...path, ...first.path] } });
+      pairs.push({ before, after, entry: { path, namePath: [...path, ...first.path] } });
     }
     names.add(pool.name);
   }
-  return { sites, refusals };
+  return { pairs, refusals };
 }
 
 /** The NodePools that are known, those that only the overrider names, and one for all others. */
-function daemonSites({ resource, overrider, scope, from, to }: Job<WorkloadResource>): Sites {
+function daemonPairs({ resource, overrider, scope, from, to }: Job<WorkloadResource>): PoolPairs {
   const before = poolsOf(resource, scope, from);
   const after = poolsOf(resource, scope, to);
   const [old, next] = [before, after].map((pools) => new Set(pools.map(({ name }) => name)));
@@ -72,13 +72,13 @@ function daemonSites({ resource, overrider, scope, from, to }: Job<WorkloadResou
 
   const named = new Set(overrider?.entries.flatMap(({ pools }) => pools));
   const unknown = [...named].filter((name) => !/^[*-]/.test(name) && !scope.find('NodePool', name));
-  const sites = [...after, ...unknown.map(plainPool)].map((pool) => ({
+  const pairs = [...after, ...unknown.map(plainPool)].map((pool) => ({
     before: pool,
     after: pool,
   }));
   const other = plainPool('any-other-pool');
   return {
-    sites: [...sites, { before: other, after: other, isStandIn: true }],
+    pairs: [...pairs, { before: other, after: other, isStandIn: true }],
     refusals: moved.length > 0 ? [refusal(selectorPath, message)] : [],
   };
 }
