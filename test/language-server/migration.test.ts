@@ -4,6 +4,7 @@ import {
   daemon,
   nodePool,
   overrider,
+  statefulSets,
   textOf,
   topologyPool,
 } from '../../packages/core/src/testing/workloads.js';
@@ -51,6 +52,35 @@ describe('the code action that migrates', () => {
       expect(edited('daemon.yaml')).toMatch(/kind: YurtAppSet[^]*key: edge[^]*replicas: 3/);
       expect(edited('sites.yaml')).not.toContain('entries');
     }
+  });
+
+  test('gives an overrider to all of its subjects, or it would be lost to the others', async () => {
+    const editor = await editorWith({
+      'a/daemon.yaml': textOf(daemon()),
+      'b/daemon.yaml': textOf(daemon()),
+      'sites.yaml': textOf(
+        overrider('YurtAppDaemon', [{ pools: ['east'], items: [{ replicas: 3 }] }]),
+      ),
+    });
+    await editor.show('a/daemon.yaml');
+    const [{ edit }] = await migrationsAt(editor, 'a/daemon.yaml', 1);
+    for (const name of ['a/daemon.yaml', 'b/daemon.yaml']) {
+      expect(editor.edited(name, edit.changes[editor.uri(name)])).toContain('replicas: 3');
+    }
+  });
+
+  test('is not offered where the result would get new claims', async () => {
+    const claim = {
+      metadata: { name: 'data' },
+      spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+    };
+    const set = (volumeClaimTemplates: object[]) =>
+      textOf(alphaSet(undefined, statefulSets({}, { volumeClaimTemplates })));
+    const editor = await editorWith({ 'a/set.yaml': set([claim]), 'b/set.yaml': set([]) });
+    await editor.show('a/set.yaml');
+    expect(await migrationsAt(editor, 'a/set.yaml', 0)).toEqual([]);
+    await editor.show('b/set.yaml');
+    expect(await migrationsAt(editor, 'b/set.yaml', 0)).toHaveLength(1);
   });
 
   test('is not offered where the command would refuse', async () => {

@@ -2,14 +2,21 @@ import type { Source } from '@yurt-toolkit/core/engine';
 import { createScope, type Scope } from '@yurt-toolkit/core/kinds';
 import { type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
 import { count, UserError } from '@yurt-toolkit/core/model';
+import { PartialWriteError, rewriteTextFiles } from '@yurt-toolkit/workspace';
 import { kustomizedAmong } from '@yurt-toolkit/workspace/repository';
-import type { MigrateOptions } from '../definitions/migrate.js';
+import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { parseRuntime } from '../frame/runtime.js';
-import { type Input, type InputSource, openInput, scopeOf, StandardInput } from '../input/index.js';
+import { type Input, openInput, scopeOf, StandardInput } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { formatOutcomes, migrationSummary } from '../reporters/migration.js';
 import { coloursFor, print, printNote, stderr } from '../terminal/index.js';
+
+export interface MigrateOptions extends InputOptions, TargetOptions {
+  readonly to: string;
+  readonly write?: boolean;
+  readonly allowDataLoss?: boolean;
+}
 
 export async function run(paths: string[], options: MigrateOptions): Promise<ExitStatus> {
   const to = parseRuntime('--to', options.to);
@@ -24,6 +31,8 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
     to,
     scopeOf: scopeFinder(input),
     kustomizedOf: kustomizedAmong(onDisk.map(({ file }) => file)),
+    // A printed result replaces nothing.
+    allowLoss: !options.write || options.allowDataLoss,
   });
 
   const report = new Report({ format: 'text', stream: stderr });
@@ -64,24 +73,48 @@ function scopeFinder(input: Input): (source: Source) => Scope {
 
 /** Returns how many files were replaced. Standard input is printed. */
 async function write(files: readonly MigratedFile[], report: Report): Promise<number> {
+  const changed = new Map(files.filter(isChanged).map((file) => [file.source, file]));
   let written = 0;
-  for (const file of files.toSorted((a, b) => Number(a.isDonor) - Number(b.isDonor))) {
-    const source = file.source as InputSource;
-    if (source instanceof StandardInput) await printAll([file]);
-    if (source instanceof StandardInput || file.after === file.before) continue;
-    if (file.isDonor && report.status === exitStatus.failed) {
-      report.fail(`${source.file} is left as it was, so that its overrider is not lost.`);
-      continue;
-    }
-    try {
-      source.write(file.before, file.after);
-      written++;
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      report.fail(error.message);
-    }
+  for (const sources of new Set([...changed.values()].map(({ savedWith }) => savedWith))) {
+    written += saveTogether(
+      sources.flatMap((source) => changed.get(source) ?? []),
+      report,
+    );
   }
+  await printAll(files.filter(isPiped));
   return written;
+}
+
+function isChanged({ before, after }: MigratedFile): boolean {
+  return before !== after;
+}
+
+function isPiped({ source }: MigratedFile): boolean {
+  return source instanceof StandardInput;
+}
+
+function saveTogether(files: readonly MigratedFile[], report: Report): number {
+  const onDisk = files.filter((file) => !isPiped(file));
+  if (onDisk.length === 0) return 0;
+  try {
+    if (onDisk.length < files.length) {
+      throw new UserError(
+        'An overrider and its subject are saved together, and one of them is on stdin. Save it to a file first.',
+      );
+    }
+    rewriteTextFiles(
+      onDisk.map(({ source, before, after }) => ({ path: source.file, before, after })),
+    );
+    return onDisk.length;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    report.fail(error.message);
+    if (files.length > 1 && !(error instanceof PartialWriteError)) {
+      for (const { source } of onDisk)
+        printNote(`${source.file} is left as it was, so that its overrider is not lost.`);
+    }
+    return 0;
+  }
 }
 
 async function printAll(files: readonly MigratedFile[]): Promise<void> {

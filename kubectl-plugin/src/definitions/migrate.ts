@@ -1,18 +1,6 @@
 import { Option } from 'commander';
 import type { CommandDefinition } from '../frame/command.js';
-import {
-  inputOptions,
-  type InputOptions,
-  pathsArgument,
-  runtimeOption,
-  targetOptions,
-  type TargetOptions,
-} from './options.js';
-
-export interface MigrateOptions extends InputOptions, TargetOptions {
-  readonly to: string;
-  readonly write?: boolean;
-}
+import { inputOptions, pathsArgument, runtimeOption, targetOptions } from './options.js';
 
 export const migrate: CommandDefinition = {
   name: 'migrate',
@@ -23,6 +11,10 @@ export const migrate: CommandDefinition = {
   options: [
     runtimeOption('--to', 'the release to write for').makeOptionMandatory(),
     new Option('--write', 'replace the files, instead of printing the result'),
+    new Option(
+      '--allow-data-loss',
+      'also write what would lose a setting or get new volume claims',
+    ),
     // -k is taken only to say why it is refused.
     ...inputOptions().map((option) => option.hideHelp(option.short === '-k')),
     ...targetOptions(),

@@ -15,12 +15,12 @@ export function formatOutcomes(
 }
 
 function formatOutcome(outcome: Outcome, { bold, green, red }: Colours): string {
-  const { state, location, subject, from = '', successor = '', notes } = outcome;
+  const { state, location, subject, from = '', to = '', notes } = outcome;
   const place = bold(`${sanitize(location.file)}:${location.line}:`);
   if (state === 'current') return '';
   if (state === 'refused')
     return `${place} ${bold(red('left as it was:'))} ${sanitize(subject)}\n\n`;
-  const heading = `${place} ${bold(green('migrated:'))} ${sanitize(subject)}, as ${from} runs it, to ${successor}`;
+  const heading = `${place} ${bold(green('migrated:'))} ${sanitize(subject)}, as ${from} runs it, to ${to}`;
   return `${[heading, ...notes.map((note) => `  - ${sanitize(note)}`)].join('\n')}\n\n`;
 }
 

@@ -33,4 +33,4 @@ export {
   mentionsFluxObjects,
   Surroundings,
 } from './surroundings.js';
-export { rewriteTextFile } from './write.js';
+export { PartialWriteError, rewriteTextFile, rewriteTextFiles } from './write.js';

@@ -11,6 +11,6 @@ export const migration = {
     severity: 'warning',
     summary: 'What `migrate` wrote does not run exactly as the original did.',
     explanation:
-      'The resource is migrated, and the message says what differs and in which pools: items of a list in another order, a label that pods gain, a setting that the old release ignored, or taints that could not be looked up. Read it before you apply the result.',
+      'The resource is migrated, and the message says what differs and in which pools: items of a list in another order, a label that pods gain, a setting that the old release ignored, or taints that could not be looked up. Read it before you apply the result. If the result would lose a setting or get new volume claims, `--write` reports an error and leaves the resource as it was, unless you add `--allow-data-loss`.',
   },
 } as const satisfies CatalogueSection;

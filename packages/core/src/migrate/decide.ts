@@ -1,23 +1,14 @@
-import type { KindDefinition, Runtime, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
+import type { Runtime, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
 import type { Source } from '../engine/index.js';
 import { isError, type Scope } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
 import { quote, type RuleId, valueAt } from '../model/index.js';
 import { type Candidate, identityAs, mayMeet, nameIn, ranUnder, subjectsOf } from './candidates.js';
-import { type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
+import { type Decision, type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
 import { kustomizeObstacles, type KustomizedOf } from './kustomized.js';
 import { errorsIn, migrateObject } from './migrate-object.js';
 import { migratedKindOf } from './migrated-kind.js';
-
-/** What becomes of a resource, with its overrider if it has one. */
-export interface Decision {
-  readonly candidate: Candidate;
-  readonly overrider?: Candidate | undefined;
-  readonly wanted?: KindDefinition | undefined;
-  /** Absent for a resource that is as the target wants it. */
-  readonly draft?: Draft | undefined;
-}
 
 export interface DecisionContext {
   readonly to: Runtime;
@@ -25,6 +16,7 @@ export interface DecisionContext {
   readonly kustomizedOf: KustomizedOf;
   /** The texts of the documents that could not be read. */
   readonly unreadable: readonly string[];
+  readonly allowLoss: boolean;
 }
 
 /** They say that a release does not run the resource, which is what a migration is for. */
@@ -63,12 +55,18 @@ export function decide(candidates: readonly Candidate[], context: DecisionContex
       ];
       const decision = { candidate, overrider, wanted };
       const draft = obstacles.length > 0 ? refused(obstacles) : draftFor(decision, context);
-      const patched =
-        draft && !draft.remarks.some(isRefusal)
-          ? kustomizeObstacles(decision, context.kustomizedOf)
-          : [];
-      return { ...decision, draft: patched.length > 0 ? refused(patched) : draft };
+      if (draft === undefined || draft.remarks.some(isRefusal)) return { ...decision, draft };
+      const unsafe = [
+        ...kustomizeObstacles(decision, context.kustomizedOf),
+        ...(context.allowLoss ? [] : draft.remarks.filter(({ isLoss }) => isLoss).map(unallowed)),
+      ];
+      return { ...decision, draft: unsafe.length > 0 ? refused(unsafe) : draft };
     });
+}
+
+function unallowed(loss: Remark): Remark {
+  const message = `${loss.message} To migrate it all the same, add --allow-data-loss.`;
+  return { ...loss, severity: 'error', message };
 }
 
 function becomesBetaSet({ object: { definition } }: Candidate, to: Runtime): boolean {

@@ -1,7 +1,13 @@
-import type { Resource, Target, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
+import type {
+  KindDefinition,
+  Resource,
+  Target,
+  YurtAppOverriderV1alpha1,
+} from '@yurt-toolkit/schemas';
 import type { Origin, Scope } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
 import type { Finding, Path, Settings, Span } from '../model/index.js';
+import type { Candidate } from './candidates.js';
 
 /** One resource to migrate. */
 export interface Job<R extends Resource = Resource> {
@@ -21,6 +27,8 @@ export interface Remark extends Finding {
   readonly source?: Origin['source'] | undefined;
   /** For a fault of the text, which no path names. */
   readonly span?: Span;
+  /** The result lacks a setting or would leave data behind, so saving it needs the user's word. */
+  readonly isLoss?: boolean;
 }
 
 /** Says which old value a new one continues, so that its text and comments go along. */
@@ -52,12 +60,25 @@ export interface Proof {
   readonly notes: readonly string[];
 }
 
+/** What becomes of a resource, with its overrider if it has one. */
+export interface Decision {
+  readonly candidate: Candidate;
+  readonly overrider?: Candidate | undefined;
+  readonly wanted?: KindDefinition | undefined;
+  /** Absent for a resource that is as the target wants it. */
+  readonly draft?: Draft | undefined;
+}
+
 export function refusal(at: Path | Origin, message: string): Remark {
   return { rule: 'cannot-migrate', severity: 'error', ...placeOf(at), message };
 }
 
 export function warning(at: Path | Origin, message: string): Remark {
   return { rule: 'changed-by-migration', severity: 'warning', ...placeOf(at), message };
+}
+
+export function loss(at: Path | Origin, message: string): Remark {
+  return { ...warning(at, message), isLoss: true };
 }
 
 export function refused(remarks: readonly Remark[]): Draft {

@@ -2,8 +2,7 @@ import type { Patch } from '../engine/index.js';
 import { matchesAny } from '../engine/kustomize/selection.js';
 import { quote, quoteSome, valueAt } from '../model/index.js';
 import { type Candidate, nameIn } from './candidates.js';
-import type { Decision } from './decide.js';
-import { refusal, type Remark } from './draft.js';
+import { type Decision, refusal, type Remark } from './draft.js';
 
 /** What kustomizations do with a file. */
 interface Kustomized {

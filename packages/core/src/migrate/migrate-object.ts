@@ -73,7 +73,7 @@ function draftsOf(job: Job, wanted: KindDefinition): Iterable<Draft> {
   if (wanted.version === 'v1beta1') return betaDrafts({ ...job, resource });
   // A UnitedDeployment and a v1alpha1 YurtAppSet differ in name only.
   const effects = effectsOf({ ...job, resource }, []);
-  return [{ value: { ...written, kind: wanted.kind }, moves: [], remarks: [], ...effects }];
+  return [{ value: { ...written, kind: wanted.kind }, moves: [], ...effects }];
 }
 
 /** Adds what the proof and the target's own rules say of the result, at the lines of the original. */

@@ -17,8 +17,8 @@ import {
   type ReadFile,
   readSource,
 } from './candidates.js';
-import { decide, type Decision, isMigrated } from './decide.js';
-import { type Effect, refusal, refused, type Remark } from './draft.js';
+import { decide, isMigrated } from './decide.js';
+import { type Decision, type Effect, refusal, refused, type Remark } from './draft.js';
 import type { KustomizedOf } from './kustomized.js';
 import { type Changes, rewriteFile, type Rewritten } from './rewrite-file.js';
 import { isUnserved } from './unserved.js';
@@ -30,6 +30,8 @@ export interface MigrateOptions {
   readonly kustomizedOf?: KustomizedOf;
   /** Chooses the resources to migrate. An overrider and its subject go together. */
   readonly only?: (place: Place) => boolean;
+  /** Also migrates what would lose a setting or get new volume claims. */
+  readonly allowLoss?: boolean | undefined;
 }
 
 /** What became of one resource. */
@@ -42,7 +44,7 @@ export interface Outcome {
   /** The release that it was taken to run under. */
   readonly from?: Runtime | undefined;
   /** Such as `YurtAppSet v1beta1`. */
-  readonly successor?: string | undefined;
+  readonly to?: string | undefined;
   readonly effect?: Effect | undefined;
   readonly notes: readonly string[];
 }
@@ -54,9 +56,9 @@ export interface MigratedFile {
   readonly after: string;
   readonly diagnostics: readonly Diagnostic[];
   readonly outcomes: readonly Outcome[];
-  /** Whether an overrider has left it for another file, which is then to be saved first. */
-  readonly isDonor: boolean;
-  /** Whether nothing else was in it. */
+  /** It, and the files that overriders tie it to. Saving only some of them could lose one. */
+  readonly savedWith: readonly Source[];
+  /** Whether it held only overriders, which have gone into their subjects. */
   readonly isEmptied: boolean;
   /** Why the file, or a part of it, could not be read. */
   readonly failures: readonly string[];
@@ -65,7 +67,7 @@ export interface MigratedFile {
 /** Rewrites files that belong together for a release. What cannot be migrated stays as it is. */
 export function migrateSources(
   sources: readonly Source[],
-  { to, scopeOf, kustomizedOf = () => undefined, only }: MigrateOptions,
+  { to, scopeOf, kustomizedOf = () => undefined, only, allowLoss = false }: MigrateOptions,
 ): MigratedFile[] {
   const files = sources.map((source) => readSource(source, kustomizedOf(source.file)?.isFragment));
   const shared = createScope(files.flatMap(({ documents }) => documents.flatMap(scopeEntries)));
@@ -77,11 +79,9 @@ export function migrateSources(
     scopeOf: scopeOf ?? (() => shared),
     kustomizedOf,
     unreadable,
+    allowLoss,
   });
-  const chosen = all.filter(
-    (decision) => !only || partsOf(decision).some(({ object }) => only(object.place)),
-  );
-  const { decisions, results } = rewriteAll(files, chosen);
+  const { decisions, results } = rewriteAll(files, only ? chosenAmong(all, only) : all);
 
   const reports = new Map(
     sources.map((source) => [
@@ -89,7 +89,7 @@ export function migrateSources(
       { diagnostics: [] as Diagnostic[], outcomes: [] as Outcome[] },
     ]),
   );
-  const donors = new Set<Source>();
+  const tied = tiedFiles(decisions);
   const places = new Places();
   for (const decision of decisions) {
     const { candidate, overrider, draft } = decision;
@@ -98,8 +98,6 @@ export function migrateSources(
       const holder = remark.source === 'overrider' ? (overrider ?? candidate) : candidate;
       reports.get(holder.source)?.diagnostics.push(places.diagnostic(holder, remark));
     }
-    if (overrider && overrider.source !== candidate.source && isMigrated(decision))
-      donors.add(overrider.source);
   }
   return results.map(({ file: { source, text, documents, failures }, text: after, isEmptied }) => {
     const { diagnostics = [], outcomes = [] } = reports.get(source) ?? {};
@@ -110,11 +108,31 @@ export function migrateSources(
       after,
       diagnostics: found,
       outcomes,
-      isDonor: donors.has(source),
+      savedWith: tied.get(source) ?? [source],
       isEmptied,
       failures,
     };
   });
+}
+
+/** An overrider leaves its file, so every one of its subjects must take it over. */
+function chosenAmong(all: readonly Decision[], only: (place: Place) => boolean): Decision[] {
+  const named = all.filter((decision) =>
+    partsOf(decision).some(({ object }) => only(object.place)),
+  );
+  const parts = new Set(named.flatMap(partsOf));
+  return all.filter((decision) => partsOf(decision).some((part) => parts.has(part)));
+}
+
+/** Files that are tied, also through others, share one list. */
+function tiedFiles(decisions: readonly Decision[]): Map<Source, Source[]> {
+  const tied = new Map<Source, Source[]>();
+  for (const decision of decisions.filter(isMigrated)) {
+    const lists = partsOf(decision).map(({ source }) => tied.get(source) ?? [source]);
+    const joined = [...new Set(lists.flat())];
+    for (const source of joined) tied.set(source, joined);
+  }
+  return tied;
 }
 
 /** Aliases lead several paths to one place. */
@@ -178,7 +196,7 @@ function outcomeOf(decision: Decision, places: Places): Outcome {
     location: places.location(candidate, { path: ['apiVersion'] }),
     subject: overrider ? `${own} with YurtAppOverrider ${quote(nameIn(overrider))}` : own,
     from: ranUnder(candidate)?.openyurt,
-    successor: wanted && `${wanted.kind} ${wanted.version}`,
+    to: wanted && `${wanted.kind} ${wanted.version}`,
     effect: draft?.effect,
     notes: draft?.notes ?? [],
   };

@@ -12,7 +12,7 @@ import {
 import { applyEdits, type Move, readDocument, rewriteDocument } from '../yaml/index.js';
 import { lineBreakOf } from '../yaml/locate/lines.js';
 import type { ReadFile } from './candidates.js';
-import type { Decision } from './decide.js';
+import type { Decision } from './draft.js';
 
 /** What happens to the objects that change: each has a decision, or is an overrider that goes. */
 export type Changes = ReadonlyMap<PlacedObject, Decision | 'absorbed'>;

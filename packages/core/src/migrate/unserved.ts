@@ -9,7 +9,7 @@ import {
   without,
 } from '../kinds/shared/conversion/fields.js';
 import { isList, type Path, type Settings, valueAt } from '../model/index.js';
-import { warning, type Draft, type Remark } from './draft.js';
+import { type Draft, loss, type Remark } from './draft.js';
 
 const additionFields = new Map<string, string>([
   [additionsKeys.deployment, 'additionalDeployments'],
@@ -55,7 +55,7 @@ export function fromUnserved(draft: Draft, written: Fields): Draft {
   else if (type) {
     const message =
       "No later version has serviceType, so it is left out. Set each Service's type in the ConfigMap platformadmin-framework.";
-    remarks.push(warning(path, message));
+    remarks.push(loss(path, message));
   }
   return { ...draft, remarks, notes };
 }

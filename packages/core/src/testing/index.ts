@@ -52,7 +52,7 @@ export function check(yaml: string, options: CheckOptions = {}): readonly Diagno
 /** A text's migration to a release. */
 export function migrated(yaml: string, to: Runtime, options: CheckOptions = {}): MigratedFile {
   const source = { file: 'test.yaml', settings: settingsOf(options), read: () => yaml };
-  return migrateSources([source], { to })[0]!;
+  return migrateSources([source], { to, allowLoss: true })[0]!;
 }
 
 /** The errors and warnings for a text, each as `line severity rule`. */

@@ -65,12 +65,14 @@ function migrate(subject: Subject, finding: Finding): CodeAction[] {
   const { workspace } = subject;
   const migration = migrationFor(subject, finding);
   if (migration === undefined) return [];
-  const changes = migration.files.flatMap(({ source, before, after }) => {
+  const changes: WorkspaceEdit['changes'] = {};
+  for (const { source, before, after } of migration.files) {
     const manifest = workspace.manifestOf(source.file);
-    const edit = manifest && editOf({ workspace, manifest }, [changedLines(before, after)]);
-    return Object.entries(edit?.changes ?? {});
-  });
-  return [quickFix(finding, migration.title, { changes: Object.fromEntries(changes) })];
+    // An edit of only some of the files could lose an overrider.
+    if (manifest === undefined) return [];
+    Object.assign(changes, editOf({ workspace, manifest }, [changedLines(before, after)]).changes);
+  }
+  return [quickFix(finding, migration.title, { changes })];
 }
 
 function ignoreHere(subject: Subject, finding: Finding): CodeAction[] {

@@ -22,7 +22,7 @@ export interface Migration {
   readonly files: readonly MigratedFile[];
 }
 
-/** What `kubectl yurt migrate` makes of the resource that a finding is about, if it can. */
+/** What `kubectl yurt migrate --write` makes of the resource that a finding is about, if it can. */
 export function migrationFor(subject: Subject, finding: Finding): Migration | undefined {
   const { manifest, environment } = subject;
   if (!deprecations.has(finding.rule)) return undefined;
@@ -50,13 +50,13 @@ export function migrationFor(subject: Subject, finding: Finding): Migration | un
     .filter(({ rule }) => rule === 'changed-by-migration');
 
   return {
-    title: `Migrate to ${successorsOf(outcomes)} for ${runtimeName(to)}${caveats(outcomes, warnings.length)}`,
+    title: `Migrate to ${kindsOf(outcomes)} for ${runtimeName(to)}${caveats(outcomes, warnings.length)}`,
     files: files.filter(({ before, after }) => after !== before),
   };
 }
 
-function successorsOf(outcomes: readonly Outcome[]): string {
-  return [...new Set(outcomes.map(({ successor }) => successor))].join(', ');
+function kindsOf(outcomes: readonly Outcome[]): string {
+  return [...new Set(outcomes.map(({ to }) => to))].join(', ');
 }
 
 /** An editor has no place for the report, so the title says what matters most in it. */

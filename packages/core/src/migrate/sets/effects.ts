@@ -1,9 +1,14 @@
 import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
-import { templateOf, wellKnownKeys, type WorkloadResource } from '../../kinds/index.js';
+import {
+  type Template,
+  templateOf,
+  wellKnownKeys,
+  type WorkloadResource,
+} from '../../kinds/index.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { isDnsSubdomain } from '../../kubernetes/index.js';
 import { quote } from '../../model/index.js';
-import type { Draft, Job } from '../draft.js';
+import { type Draft, type Job, loss, type Remark } from '../draft.js';
 import { isEmpty } from '../values.js';
 import type { PoolPair } from './pool-pairs.js';
 
@@ -11,7 +16,7 @@ import type { PoolPair } from './pool-pairs.js';
 export function effectsOf(
   job: Job<WorkloadResource>,
   pairs: readonly PoolPair[],
-): Pick<Draft, 'notes' | 'effect'> {
+): Pick<Draft, 'notes' | 'remarks' | 'effect'> {
   const { resource, overrider, from, to } = job;
   const template = templateOf(resource);
   const kind = 'kind' in template ? template.kind : 'Deployment';
@@ -21,32 +26,40 @@ export function effectsOf(
       ({ before, after }) =>
         `The pool ${quote(before.name)} now goes by its NodePool's name, ${quote(after.name)}, in its workload's name and labels.`,
     );
-  const claims = `New StatefulSets get new volume claims: copy the data over before you delete the old ones, which are kept.`;
-  const hasClaims = 'spec' in template && !isEmpty(template.spec.volumeClaimTemplates);
-  const replaced = hasClaims ? [claims] : [];
+  const remarks = 'kind' in template ? newClaims(template) : [];
   const ofOverrider = overrider ? [deletion(overrider)] : [];
   const byHand = (commands: readonly string[]): string[] =>
     commands.map((command) => `Once the new pods are ready, delete by hand: ${command}`);
 
   if (resource.kind !== 'YurtAppSet') {
     const note = `Applying it replaces the workloads: the YurtAppSet is a new object, and makes its own ${kind}s beside those of the ${resource.kind}.`;
-    const notes = [...renames, note, ...replaced, ...byHand([deletion(resource), ...ofOverrider])];
-    return { notes, effect: 'replaces workloads' };
+    const notes = [...renames, note, ...byHand([deletion(resource), ...ofOverrider])];
+    return { notes, remarks, effect: 'replaces workloads' };
   }
   const keepsWorkloads = to.openyurt === 'embedded' || hasTrait(from, 'convertsAlphaSets');
   if (keepsWorkloads) {
     const isRenamed = renames.length > 0 && !hasTrait(from, 'convertsAlphaSets');
     const note = `Applying it restarts the pods of every pool${isRenamed ? ', and replaces the workloads of those that are renamed' : ''}.`;
-    const notes = [...renames, note, ...(isRenamed ? replaced : []), ...byHand(ofOverrider)];
-    return { notes, effect: isRenamed ? 'replaces workloads' : 'restarts pods' };
+    const notes = [...renames, note, ...byHand(ofOverrider)];
+    return isRenamed
+      ? { notes, remarks, effect: 'replaces workloads' }
+      : { notes, remarks: [], effect: 'restarts pods' };
   }
   const note = `The upgrade to ${nameOf(to)} replaces the workloads: its controller makes new ${kind}s and leaves the old ones running, unowned. Applying this restarts the pods of any that it has made by then.`;
   const selector = oldWorkloads(
     resource.spec && 'selector' in resource.spec ? resource.spec.selector : {},
   );
   const command = `kubectl delete ${kind.toLowerCase()} -l ${word(selector)}${inNamespace(resource)}`;
-  const notes = [...renames, note, ...replaced, ...byHand([command, ...ofOverrider])];
-  return { notes, effect: 'replaces workloads' };
+  const notes = [...renames, note, ...byHand([command, ...ofOverrider])];
+  return { notes, remarks, effect: 'replaces workloads' };
+}
+
+/** A claim is named after its StatefulSet, so a new StatefulSet starts with empty ones. */
+export function newClaims({ spec, path }: Template): Remark[] {
+  if (isEmpty(spec.volumeClaimTemplates)) return [];
+  const message =
+    'The StatefulSets are replaced, and get new volume claims, which are empty. The old claims are kept: copy the data over before you delete them.';
+  return [loss([...path, 'spec', 'volumeClaimTemplates'], message)];
 }
 
 interface Named {

@@ -7,6 +7,7 @@ import { nameOf } from '../../kinds/shared/wording.js';
 import { count, formatPath, type Path, quoteSome, startsWith, valueAt } from '../../model/index.js';
 import { warning, type Proof, refusal, type Remark } from '../draft.js';
 import { differingPaths } from '../values.js';
+import { newClaims } from './effects.js';
 import { inOrderOf } from './quirks.js';
 import type { PoolPair } from './pool-pairs.js';
 import { asStored, authored, buildFor, isConfined } from './workloads.js';
@@ -16,6 +17,8 @@ interface Difference {
   readonly origin: Origin;
   readonly words: string;
   readonly isHarmless?: boolean;
+  /** The target's controller does not find the running workload, and makes another. */
+  readonly isReplaced?: boolean;
 }
 
 const longestValue = 60;
@@ -35,6 +38,8 @@ export function prove(pairs: readonly PoolPair[], before: Blueprint, after: Blue
     const { origin, words, isHarmless } = difference;
     return (isHarmless ? warning : refusal)(origin, `In ${namesOf(where)}, ${words}`);
   });
+  const isReplaced = [...found.values()].some(({ difference }) => difference.isReplaced);
+  if (isReplaced) remarks.push(...newClaims(before.template));
   const differing = new Set([...found.values()].flatMap((group) => group.pairs));
   const same = pairs.filter((pair) => !differing.has(pair));
   const note = `Rendered before and after, the workload is the same in ${namesOf(same)}, but for the controller's labels and the form of the pool constraint.`;
@@ -99,7 +104,12 @@ function differencesAt(pair: PoolPair, before: Blueprint, after: Blueprint): Dif
       isTopologySet(after.resource)
     ) {
       const words = `the workload gains the labels of its selector, by which v1alpha1 finds it. Check that nothing else selects workloads by them.`;
-      differences.push({ origin: originOf(['spec', 'selector']), words, isHarmless: true });
+      differences.push({
+        origin: originOf(['spec', 'selector']),
+        words,
+        isHarmless: true,
+        isReplaced: true,
+      });
     } else {
       const words = `${formatPath(path)} is ${shown(was)} and would be ${shown(is)}: migrate finds no form of this that ${nameOf(after.target)} runs alike. Take it out, migrate, and add it back by hand.`;
       differences.push({ origin: originOf(path), words });

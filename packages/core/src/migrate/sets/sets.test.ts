@@ -142,9 +142,9 @@ describe('a v1alpha1 set', () => {
     };
     const template = statefulSets({}, { volumeClaimTemplates: [claim] });
     template.statefulSetTemplate.metadata.labels = { app: 'web', team: 'a' };
-    const { warnings, notes } = migrate([alphaSet(undefined, template)]);
+    const { warnings } = migrate([alphaSet(undefined, template)]);
     expect(warnings).toContain('the pods gain the label team');
-    expect(notes).toContain('new volume claims');
+    expect(warnings).toContain('new volume claims');
   });
 
   it.each([

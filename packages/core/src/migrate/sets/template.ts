@@ -6,7 +6,7 @@ import { podSpecPath } from '../../kinds/shared/render/start.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { withValue } from '../../kubernetes/index.js';
 import { deepEqual, isObject, type Path, quoteSome, valueAt } from '../../model/index.js';
-import { warning, type ValueMove, type Draft, type Job } from '../draft.js';
+import { loss, type ValueMove, type Draft, type Job } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
 
 const usualHistoryLimit = 10;
@@ -82,7 +82,7 @@ function withoutPlacement(draft: Draft, _: Job, path: Path): Draft {
     return {
       ...kept,
       value,
-      remarks: [...kept.remarks, warning([...path, ...inTemplate], message)],
+      remarks: [...kept.remarks, loss([...path, ...inTemplate], message)],
     };
   }, draft);
 }

@@ -150,7 +150,7 @@ function assemble(plan: Plan, shared: Draft, tweaks: readonly PoolTweak[]): Draf
       ...movesOfPools(pairs, tweaks),
       { source: 'overrider', from: [], to: tweaksPath, commentsOnly: true },
     ],
-    remarks: [...shared.remarks, ...unknownTaints(job)],
+    remarks: [...shared.remarks, ...unknownTaints(job), ...effects.remarks],
     notes: [...shared.notes, ...notesOnPools(plan), ...notesOnOverrider(job), ...effects.notes],
     effect: effects.effect,
     prove: (result) =>

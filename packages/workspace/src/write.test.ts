@@ -1,0 +1,59 @@
+import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { rewriteTextFiles } from './write.js';
+
+// No real folder can be made to fail between two renames.
+vi.mock('node:fs', async (original) => {
+  const fs = await original<typeof import('node:fs')>();
+  return { ...fs, renameSync: vi.fn(fs.renameSync) };
+});
+const rename = vi.mocked(renameSync).getMockImplementation()!;
+
+/** Rewrites two files, while the renames with the given numbers fail. */
+function rewriteFailing(...failing: number[]) {
+  const folder = mkdtempSync(join(tmpdir(), 'yurt-write-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const rewrites = ['a', 'b'].map((name) => ({
+    path: join(folder, name),
+    before: `old ${name}`,
+    after: `new ${name}`,
+  }));
+  for (const { path, before } of rewrites) writeFileSync(path, before);
+  let calls = 0;
+  vi.mocked(renameSync).mockImplementation((from, to) => {
+    if (failing.includes(++calls)) throw Object.assign(new Error('busy'), { code: 'EBUSY' });
+    rename(from, to);
+  });
+  let message = '';
+  try {
+    rewriteTextFiles(rewrites);
+  } catch (error) {
+    message = error.message;
+  }
+  return {
+    message,
+    texts: readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8')),
+  };
+}
+
+describe('rewriting several files', () => {
+  it('replaces all, and leaves nothing behind', () => {
+    expect(rewriteFailing()).toEqual({ message: '', texts: ['new a', 'new b'] });
+  });
+
+  it('puts the first back when the second cannot be replaced', () => {
+    expect(rewriteFailing(2)).toEqual({
+      message: expect.stringMatching(/^Cannot write .*b: /),
+      texts: ['old a', 'old b'],
+    });
+  });
+
+  it('keeps and names the old text when that fails too', () => {
+    expect(rewriteFailing(2, 3)).toEqual({
+      message: expect.stringMatching(/move .*\.tmp to .*a\.$/),
+      texts: ['old a', 'new a', 'old b'],
+    });
+  });
+});
