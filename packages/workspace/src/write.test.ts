@@ -1,15 +1,11 @@
-import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import fs, { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { rewriteTextFiles } from './write.js';
 
-// No real folder can be made to fail between two renames.
-vi.mock('node:fs', async (original) => {
-  const fs = await original<typeof import('node:fs')>();
-  return { ...fs, renameSync: vi.fn(fs.renameSync) };
-});
-const rename = vi.mocked(renameSync).getMockImplementation()!;
+const rename = fs.renameSync;
 
 /** Rewrites two files, while the renames with the given numbers fail. */
 function rewriteFailing(...failing: number[]) {
@@ -22,16 +18,20 @@ function rewriteFailing(...failing: number[]) {
   }));
   for (const { path, before } of rewrites) writeFileSync(path, before);
   let calls = 0;
-  vi.mocked(renameSync).mockImplementation((from, to) => {
+  // No real folder can be made to fail between two renames.
+  const spy = vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
     if (failing.includes(++calls)) throw Object.assign(new Error('busy'), { code: 'EBUSY' });
     rename(from, to);
   });
+  syncBuiltinESMExports();
   let message = '';
   try {
     rewriteTextFiles(rewrites);
   } catch (error) {
     message = error.message;
   }
+  spy.mockRestore();
+  syncBuiltinESMExports();
   return {
     message,
     texts: readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8')),
