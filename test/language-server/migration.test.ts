@@ -56,6 +56,7 @@ describe('the code action that migrates', () => {
 
   test('gives an overrider to all of its subjects, or it would be lost to the others', async () => {
     const editor = await editorWith({
+      '.yurt.yaml': 'openyurtVersion: "1.7"\n',
       'a/daemon.yaml': textOf(daemon()),
       'b/daemon.yaml': textOf(daemon()),
       'sites.yaml': textOf(
