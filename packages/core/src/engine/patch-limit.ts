@@ -1,5 +1,5 @@
 import type { Resource } from '@yurt-toolkit/schemas';
-import { pastPatchLimit } from '../kinds/shared/render/blueprint.js';
+import { pastPatchLimit } from '../kinds/shared/render/render-plan.js';
 import { LimitError, limits } from '../model/index.js';
 
 /** In a file this is a refusal to read on. A stored object gets a finding from its render instead. */

@@ -6,16 +6,16 @@ import { staleLegacy, writtenForm } from './app-set/stored-form.js';
 import type { EdgexObject } from './platform-admin/edgex/objects.js';
 import type { PlatformAdmin } from './platform-admin/edgex/request.js';
 import { renderPlatformAdmin } from './platform-admin/render.js';
-import {
-  type Blueprint,
-  blueprintOf,
-  tooManyPatches,
-  withOverrider,
-} from './shared/render/blueprint.js';
 import { Build } from './shared/render/build.js';
 import { withWorkloadDefaults } from './shared/render/defaults.js';
 import { workloadName } from './shared/render/names.js';
 import { type Pool, poolsOf } from './shared/render/pools.js';
+import {
+  type RenderPlan,
+  renderPlanOf,
+  tooManyPatches,
+  withOverrider,
+} from './shared/render/render-plan.js';
 import type {
   Origin,
   RenderedObject,
@@ -96,9 +96,9 @@ function renderWritten(
   const template = templateOf(resource);
   if ('rule' in template) return nothing([template]);
   const overrider = overriderOf(resource, scope);
-  const own = blueprintOf(resource, template, scope, target);
-  const blueprint = overrider ? withOverrider(own, overrider.resource) : own;
-  const excess = tooManyPatches(blueprint);
+  const own = renderPlanOf(resource, template, scope, target);
+  const plan = overrider ? withOverrider(own, overrider.resource) : own;
+  const excess = tooManyPatches(plan);
   if (excess !== undefined) return nothing([{ ...excess, overrider }]);
 
   const collisionCount = resource.status?.collisionCount ?? 0;
@@ -106,12 +106,12 @@ function renderWritten(
   const objects: RenderedObject[] = [];
   const problems: RenderProblem[] = [];
   const poolByWorkload = new Map<string, string>();
-  for (const pool of blueprint.pools) {
+  for (const pool of plan.pools) {
     const name = workloadName(resource, pool.name);
     const rival = poolByWorkload.get(name);
     poolByWorkload.set(name, pool.name);
-    const start = blueprint.start({ pool, name, revision });
-    const build = new Build(start, blueprint.stepsFor(pool), pool.name, blueprint);
+    const base = plan.base({ pool, name, revision });
+    const build = new Build(base, plan.stepsFor(pool), pool.name, plan);
     if (build.failure !== undefined) {
       const { finding, step } = build.failure;
       problems.push({
@@ -127,13 +127,13 @@ function renderWritten(
       objects.push({ pool: pool.name, object: build.workload, originOf });
     }
   }
-  const pools = blueprint.pools.map(({ name }) => name);
+  const pools = plan.pools.map(({ name }) => name);
   const named = isBetaSet(resource) && scope.complete ? new Set(resource.spec?.pools) : [];
   const absent = [...named].filter((name) => scope.find('NodePool', name) === undefined);
-  return { pools, absent, objects, problems, notes: notesOn(blueprint, scope), overrider };
+  return { pools, absent, objects, problems, notes: notesOn(plan, scope), overrider };
 }
 
-function notesOn({ resource, pools, tweaks }: Blueprint, scope: Scope): string[] {
+function notesOn({ resource, pools, tweaks }: RenderPlan, scope: Scope): string[] {
   if (isTopologySet(resource)) return pools.length > 0 ? [] : ['spec.topology lists no pools.'];
   const notes: string[] = [];
   const plain = pools.filter(({ entry }) => entry === undefined).map(({ name }) => name);

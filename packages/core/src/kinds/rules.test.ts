@@ -1,10 +1,11 @@
 import { definitions } from '@yurt-toolkit/schemas';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { arbitraryResources, deepFreeze } from '../testing/arbitrary-resources.js';
 import { check, fixed, resourcesOf } from '../testing/index.js';
 import { convert } from './convert.js';
+import { runRules } from './rules.js';
 import { createScope } from './shared/create-scope.js';
-import fc from 'fast-check';
 
 const manifest =
   (apiVersion, kind, name) =>
@@ -178,8 +179,7 @@ describe.each(definitions)('$kind $version', (kind) => {
     const property = fc.property(fc.oneof(...cases), ([target, written, previous]) => {
       const scope = createScope([{ resource: previous, target }], { complete: true });
       const report = ({ message }) => expect(message).toMatch(/^[^\n]+[.?]$/);
-      for (const rule of resourceRules[kind.kind])
-        rule(written, { target, scope, previous, report });
+      runRules(written, { target, scope, previous, report });
     });
     fc.assert(property, { seed: 1, numRuns: 100 });
   });

@@ -2,31 +2,31 @@ import type { PodSpec, YurtAppDaemonV1alpha1 } from '@yurt-toolkit/schemas';
 import { withValue } from '../../kubernetes/index.js';
 import { type Path, startsWith } from '../../model/index.js';
 import { fromOuterSelector, requiredAffinityPath } from '../app-set/render-topology.js';
-import { wellKnownKeys } from '../shared/render/keys.js';
-import type { Pool } from '../shared/render/pools.js';
-import type { Origin } from '../shared/render/rendering.js';
-import type { Template } from '../shared/render/resource.js';
 import {
   alwaysReserved,
   assemble,
+  type BaseWorkload,
   fromController,
   fromTemplate,
   nodeSelectorPath,
   podSpecPath,
   type WorkloadIdentity,
-  type Start,
-} from '../shared/render/start.js';
+} from '../shared/render/base-workload.js';
+import { wellKnownKeys } from '../shared/render/keys.js';
+import type { Pool } from '../shared/render/pools.js';
+import type { Origin } from '../shared/render/rendering.js';
+import type { Template } from '../shared/render/resource.js';
 
 const { nodeLabel, poolAnnotation } = wellKnownKeys;
 
 const reserved = [...alwaysReserved, ['metadata', 'annotations', poolAnnotation], nodeSelectorPath];
 
 /** A YurtAppDaemon replaces the pods' own placement with the pool's, and tolerates its taints. */
-export function startDaemon(
+export function baseOfDaemon(
   daemon: YurtAppDaemonV1alpha1,
   template: Template,
   identity: WorkloadIdentity,
-): Start {
+): BaseWorkload {
   const selector = daemon.spec?.selector;
   const written = template.spec.template?.spec ?? {};
   const workload = assemble(daemon, template, identity, {

@@ -1,8 +1,8 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { quoteSome } from '../../model/index.js';
 import { requiredAffinityPath } from '../app-set/render-topology.js';
+import { podSpecPath } from '../shared/render/base-workload.js';
 import type { Template } from '../shared/render/resource.js';
-import { podSpecPath } from '../shared/render/start.js';
 import type { Context } from '../shared/rule.js';
 import { nameOf } from '../shared/wording.js';
 

@@ -7,14 +7,14 @@ import {
 import { type Path, quote } from '../../model/index.js';
 import { namedPoolChecker } from '../app-set/rules-tweaks.js';
 import { writtenForm } from '../app-set/stored-form.js';
-import { type Blueprint, blueprintAsRun, withOverrider } from '../shared/render/blueprint.js';
 import { withWorkloadDefaults } from '../shared/render/defaults.js';
+import { type RenderPlan, renderPlanAsRun, withOverrider } from '../shared/render/render-plan.js';
 import type { Step } from '../shared/render/steps.js';
 import type { Context, RuleContext } from '../shared/rule.js';
 import { nameOf } from '../shared/wording.js';
-import { type Case, casesOf, madeUpCase } from '../shared/workload-rules/cases.js';
 import { Findings } from '../shared/workload-rules/findings.js';
 import { checkPlaceholders } from '../shared/workload-rules/placeholders.js';
+import { madeUpGroup, type PoolGroup, poolGroupsOf } from '../shared/workload-rules/pool-groups.js';
 import { checkRenders } from '../shared/workload-rules/renders.js';
 import { checkSteps, isFaulty } from '../shared/workload-rules/steps.js';
 import { readOverrides } from './render.js';
@@ -37,9 +37,9 @@ export function checkOverrider(
   const subject = bindSubject(overrider, context);
   const resource =
     subject && withWorkloadDefaults(writtenForm(subject.resource).resource, subject.target);
-  const blueprint = resource && blueprintAsRun(resource, scope, subject.target);
-  if (blueprint === undefined) checkSteps(stepsWithoutSubject(overrider, context), context.report);
-  else checkOnSubject(overrider, withOverrider(blueprint, overrider), context);
+  const plan = resource && renderPlanAsRun(resource, scope, subject.target);
+  if (plan === undefined) checkSteps(stepsWithoutSubject(overrider, context), context.report);
+  else checkOnSubject(overrider, withOverrider(plan, overrider), context);
   findings.all().forEach(report);
 }
 
@@ -114,22 +114,22 @@ function stepsWithoutSubject(overrider: YurtAppOverriderV1alpha1, { target }: Co
 
 function checkOnSubject(
   overrider: YurtAppOverriderV1alpha1,
-  blueprint: Blueprint,
+  plan: RenderPlan,
   context: Context,
 ): void {
   checkSteps(
-    blueprint.steps.filter(({ source }) => source === 'overrider'),
+    plan.steps.filter(({ source }) => source === 'overrider'),
     context.report,
   );
-  const checkNamed = namedPoolChecker(blueprint, context);
-  const known = new Set(blueprint.pools.map(({ name }) => name));
-  const madeUp = new Map<string, Case>();
+  const checkNamed = namedPoolChecker(plan, context);
+  const known = new Set(plan.pools.map(({ name }) => name));
+  const madeUp = new Map<string, PoolGroup>();
   for (const [index, { pools }] of overrider.entries.entries()) {
     for (const [place, name] of pools.entries()) {
       if (name === '' || name === '*' || name.startsWith('-')) continue;
       checkNamed(name, ['entries', index, 'pools', place]);
-      if (!known.has(name)) madeUp.set(name, madeUpCase(blueprint, name));
+      if (!known.has(name)) madeUp.set(name, madeUpGroup(plan, name));
     }
   }
-  checkRenders(blueprint, context, 'overrider', [...casesOf(blueprint), ...madeUp.values()]);
+  checkRenders(plan, context, 'overrider', [...poolGroupsOf(plan), ...madeUp.values()]);
 }

@@ -8,8 +8,8 @@ import {
   suggest,
   valueAt,
 } from '../../model/index.js';
+import { podSpecPath } from '../shared/render/base-workload.js';
 import type { Template } from '../shared/render/resource.js';
-import { podSpecPath } from '../shared/render/start.js';
 
 const containersPath = [...podSpecPath, 'containers'];
 

@@ -8,18 +8,18 @@ import {
 } from '@yurt-toolkit/schemas';
 import { goJson, withValue } from '../../kubernetes/index.js';
 import { isList, ownValue, type Path, startsWith, valueAt } from '../../model/index.js';
-import { wellKnownKeys } from '../shared/render/keys.js';
-import type { Origin } from '../shared/render/rendering.js';
-import { type Template, topologyPath, type TopologySet } from '../shared/render/resource.js';
 import {
   alwaysReserved,
   assemble,
+  type BaseWorkload,
   fromResource,
   fromTemplate,
   podSpecPath,
   type WorkloadIdentity,
-  type Start,
-} from '../shared/render/start.js';
+} from '../shared/render/base-workload.js';
+import { wellKnownKeys } from '../shared/render/keys.js';
+import type { Origin } from '../shared/render/rendering.js';
+import { type Template, topologyPath, type TopologySet } from '../shared/render/resource.js';
 
 const { patchAnnotation, poolLabel } = wellKnownKeys;
 
@@ -39,13 +39,13 @@ export interface PlacedPool {
 }
 
 /** A v1alpha1 YurtAppSet or a UnitedDeployment adds the pool's term and tolerations to the pods'. */
-export function startTopology(
+export function baseOfTopology(
   set: TopologySet,
   template: Template,
   identity: WorkloadIdentity,
   { written: pool, index }: PlacedPool,
   target: Target,
-): Start {
+): BaseWorkload {
   const { selector, revisionHistoryLimit } = set.spec ?? {};
   const written = template.spec.template?.spec ?? {};
   const unset = hasTrait(target, 'unsetPoolReplicasAreZero') ? 0 : template.spec.replicas;

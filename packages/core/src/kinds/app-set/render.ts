@@ -1,17 +1,17 @@
 import { combine } from '../../kubernetes/index.js';
 import { ownValue, type Path, startsWith } from '../../model/index.js';
-import { wellKnownKeys } from '../shared/render/keys.js';
-import type { Origin } from '../shared/render/rendering.js';
-import type { Template, WorkloadResource } from '../shared/render/resource.js';
 import {
   alwaysReserved,
   assemble,
+  type BaseWorkload,
   fromTemplate,
   nodeSelectorPath,
   podLabelsPath,
   type WorkloadIdentity,
-  type Start,
-} from '../shared/render/start.js';
+} from '../shared/render/base-workload.js';
+import { wellKnownKeys } from '../shared/render/keys.js';
+import type { Origin } from '../shared/render/rendering.js';
+import type { Template, WorkloadResource } from '../shared/render/resource.js';
 
 const { nodeLabel, poolAnnotation, setLabel } = wellKnownKeys;
 
@@ -23,11 +23,11 @@ const reserved = [
 ];
 
 /** A v1beta1 YurtAppSet confines pods with a node selector, and adds no tolerations. */
-export function startSet(
+export function baseOfSet(
   set: WorkloadResource,
   template: Template,
   identity: WorkloadIdentity,
-): Start {
+): BaseWorkload {
   const podSpec = template.spec.template?.spec;
   const podLabels = template.kind === 'StatefulSet' ? template.metadata?.labels : undefined;
   const nodeSelector = combine(podSpec?.nodeSelector, { [nodeLabel]: identity.pool.name });

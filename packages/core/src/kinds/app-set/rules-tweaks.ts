@@ -1,7 +1,7 @@
 import { matchesSelector } from '../../kubernetes/index.js';
 import { type Path, quote, suggestOr } from '../../model/index.js';
 import { checkPoolExists } from '../shared/pool-reference.js';
-import type { Blueprint } from '../shared/render/blueprint.js';
+import type { RenderPlan } from '../shared/render/render-plan.js';
 import { isBetaSet } from '../shared/render/resource.js';
 import type { Context } from '../shared/rule.js';
 import { checkPoolName, checkPoolSelector } from '../shared/workload-rules/pool-choice.js';
@@ -10,10 +10,10 @@ import type { Tweak } from './tweaks.js';
 const rule = 'tweak-without-effect';
 
 /** Checks whom each of a v1beta1 set's tweaks is aimed at. */
-export function checkTweaks(blueprint: Blueprint, context: Context): void {
-  if (blueprint.tweaks.length === 0) return;
-  const checkNamed = namedPoolChecker(blueprint, context);
-  for (const tweak of blueprint.tweaks) {
+export function checkTweaks(plan: RenderPlan, context: Context): void {
+  if (plan.tweaks.length === 0) return;
+  const checkNamed = namedPoolChecker(plan, context);
+  for (const tweak of plan.tweaks) {
     const { path, pools, selector, basics, patches } = tweak;
     if (pools.length === 0 && selector === undefined) {
       const message =
@@ -29,13 +29,13 @@ export function checkTweaks(blueprint: Blueprint, context: Context): void {
       const namePath = [...path, 'pools', index];
       if (checkPoolName(name, namePath, context)) checkNamed(name, namePath);
     });
-    if (selector !== undefined) checkSelected(tweak, blueprint, context);
+    if (selector !== undefined) checkSelected(tweak, plan, context);
   }
 }
 
 /** Gives the check that a pool named in a tweak or an overrider is one that gets a workload. */
 export function namedPoolChecker(
-  { resource, pools }: Blueprint,
+  { resource, pools }: RenderPlan,
   context: Context,
 ): (name: string, path: Path) => void {
   const listed = isBetaSet(resource) ? (resource.spec?.pools ?? []) : [];
@@ -60,7 +60,7 @@ export function namedPoolChecker(
 
 function checkSelected(
   { path, selector = {} }: Tweak,
-  { pools }: Blueprint,
+  { pools }: RenderPlan,
   context: Context,
 ): void {
   const selectorPath = [...path, 'nodepoolSelector'];

@@ -1,13 +1,13 @@
 import type { Origin, Workload } from '../../kinds/index.js';
 import { type Fields, listAt, withFields } from '../../kinds/shared/conversion/fields.js';
+import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import type { Build } from '../../kinds/shared/render/build.js';
-import { podSpecPath } from '../../kinds/shared/render/start.js';
 import { formatPointer, withValue } from '../../kubernetes/index.js';
 import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
 import type { ValueMove } from '../draft.js';
 import { below, patchesBetween, type Side } from './json-patches.js';
-import { itemKey, withSafeOrder } from './quirks.js';
 import type { PoolPair } from './pool-pairs.js';
+import { itemKey, withSafeOrder } from './quirks.js';
 import { asStored, authored, shapeOf } from './workloads.js';
 
 const replicasPath = ['spec', 'replicas'];

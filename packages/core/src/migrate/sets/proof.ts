@@ -1,15 +1,15 @@
 import type { Origin } from '../../kinds/index.js';
-import type { Blueprint } from '../../kinds/shared/render/blueprint.js';
+import { podLabelsPath } from '../../kinds/shared/render/base-workload.js';
 import type { Build } from '../../kinds/shared/render/build.js';
+import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { isTopologySet } from '../../kinds/shared/render/resource.js';
-import { podLabelsPath } from '../../kinds/shared/render/start.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { count, formatPath, type Path, quoteSome, startsWith, valueAt } from '../../model/index.js';
-import { warning, type Proof, refusal, type Remark } from '../draft.js';
+import { type Proof, refusal, type Remark, warning } from '../draft.js';
 import { differingPaths } from '../values.js';
 import { newClaims } from './effects.js';
-import { inOrderOf } from './quirks.js';
 import type { PoolPair } from './pool-pairs.js';
+import { inOrderOf } from './quirks.js';
 import { asStored, authored, buildFor, isConfined } from './workloads.js';
 
 /** A way in which a pool's workload differs. `words` follow "In POOLS, ". */
@@ -24,7 +24,7 @@ interface Difference {
 const longestValue = 60;
 
 /** Renders each pool before and after, and reports every difference once, naming its pools. */
-export function prove(pairs: readonly PoolPair[], before: Blueprint, after: Blueprint): Proof {
+export function prove(pairs: readonly PoolPair[], before: RenderPlan, after: RenderPlan): Proof {
   const found = new Map<string, { difference: Difference; pairs: PoolPair[] }>();
   for (const pair of pairs) {
     for (const difference of differencesAt(pair, before, after)) {
@@ -53,7 +53,7 @@ function namesOf(pairs: readonly PoolPair[]): string {
   return names.length < pairs.length ? `${named} and any other pool` : named;
 }
 
-function differencesAt(pair: PoolPair, before: Blueprint, after: Blueprint): Difference[] {
+function differencesAt(pair: PoolPair, before: RenderPlan, after: RenderPlan): Difference[] {
   const [old, next] = [buildFor(before, pair.before), buildFor(after, pair.after)];
   const ofPool: Origin = { source: 'resource', path: pair.before.path };
   if (old.failure !== undefined) {

@@ -7,7 +7,7 @@ import {
   type WorkloadResource,
 } from '../../kinds/index.js';
 import { type Fields, listAt, withFields } from '../../kinds/shared/conversion/fields.js';
-import { podSpecPath } from '../../kinds/shared/render/start.js';
+import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { withPodDefaults, withValue } from '../../kubernetes/index.js';
 import { isObject, type Path, valueAt } from '../../model/index.js';

@@ -6,29 +6,29 @@ import {
   type WorkloadResource,
 } from '../../kinds/index.js';
 import { type Fields, withFields, without } from '../../kinds/shared/conversion/fields.js';
-import type { Blueprint } from '../../kinds/shared/render/blueprint.js';
 import { selectorPath } from '../../kinds/shared/render/pools.js';
+import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { topologyPath } from '../../kinds/shared/render/resource.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { withValue } from '../../kubernetes/index.js';
 import { formatPath, joinWords, type Path, quoteSome, valueAt } from '../../model/index.js';
 import {
-  warning,
-  type ValueMove,
   type Draft,
   inPlaceOf,
   type Job,
   refused,
   type Remark,
+  type ValueMove,
+  warning,
 } from '../draft.js';
 import { withoutRecords } from '../exported.js';
 import { withoutPath } from '../values.js';
 import { type Goal, goalOf, type Tweak, tweakTowards } from './computed-tweaks.js';
 import { effectsOf } from './effects.js';
 import { exclusionsFromDaemon, overriderTweaks, scaledBy } from './overrider-tweaks.js';
+import { type PoolPair, poolPairsOf } from './pool-pairs.js';
 import { prove } from './proof.js';
 import { survivors } from './quirks.js';
-import { type PoolPair, poolPairsOf } from './pool-pairs.js';
 import { betaTemplate, underWorkload } from './template.js';
 import { buildFor, runBy } from './workloads.js';
 
@@ -93,7 +93,7 @@ function workloadOf({ metadata, spec }: Fields, { kind }: Template): Workload {
 
 function computed(
   { job, template, pairs }: Plan,
-  ran: Blueprint,
+  ran: RenderPlan,
   scaledLater: ReadonlySet<PoolPair>,
 ): { shared: Draft; tweaks: PoolTweak[] } {
   let shared = betaTemplate(job, template);

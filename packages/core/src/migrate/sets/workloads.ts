@@ -9,10 +9,18 @@ import {
   type WorkloadResource,
 } from '../../kinds/index.js';
 import { listAt } from '../../kinds/shared/conversion/fields.js';
-import { type Blueprint, blueprintOf, withOverrider } from '../../kinds/shared/render/blueprint.js';
+import {
+  nodeSelectorPath,
+  podLabelsPath,
+  podSpecPath,
+} from '../../kinds/shared/render/base-workload.js';
 import { Build } from '../../kinds/shared/render/build.js';
 import { withWorkloadDefaults } from '../../kinds/shared/render/defaults.js';
-import { nodeSelectorPath, podLabelsPath, podSpecPath } from '../../kinds/shared/render/start.js';
+import {
+  type RenderPlan,
+  renderPlanOf,
+  withOverrider,
+} from '../../kinds/shared/render/render-plan.js';
 import { goValue, withPodDefaults, withValue } from '../../kubernetes/index.js';
 import { deepEqual, type Path, valueAt } from '../../model/index.js';
 import type { Job } from '../draft.js';
@@ -36,17 +44,17 @@ const serverDefaults = { replicas: 1, revisionHistoryLimit: 10 };
 export function runBy(
   target: Target,
   { resource, overrider, scope }: Pick<Job<WorkloadResource>, 'resource' | 'overrider' | 'scope'>,
-): Blueprint {
+): RenderPlan {
   const admitted = withWorkloadDefaults(resource, target);
-  const own = blueprintOf(admitted, templateOf(admitted) as Template, scope, target);
+  const own = renderPlanOf(admitted, templateOf(admitted) as Template, scope, target);
   return overrider ? withOverrider(own, overrider) : own;
 }
 
 /** A pool's workload, with the way in which the target applies JSON patches. */
-export function buildFor(blueprint: Blueprint, pool: Pool): Build {
-  const start = blueprint.start({ pool, name: 'workload', revision: 'revision' });
-  const decodesOverOld = hasTrait(blueprint.target, 'decodesPatchesOverOld');
-  return new Build(start, blueprint.stepsFor(pool), pool.name, { ...blueprint, decodesOverOld });
+export function buildFor(plan: RenderPlan, pool: Pool): Build {
+  const base = plan.base({ pool, name: 'workload', revision: 'revision' });
+  const decodesOverOld = hasTrait(plan.target, 'decodesPatchesOverOld');
+  return new Build(base, plan.stepsFor(pool), pool.name, { ...plan, decodesOverOld });
 }
 
 /** Without what a controller adds: its labels, and the constraint to the NodePool in either form. */

@@ -14,8 +14,8 @@ import {
   valueAt,
 } from '../../../model/index.js';
 import { decode } from '../../../schema/index.js';
+import { type BaseWorkload, nodeSelectorPath, podSpecPath } from './base-workload.js';
 import type { Origin, Workload } from './rendering.js';
-import { nodeSelectorPath, podSpecPath, type Start } from './start.js';
 import {
   type ImageStep,
   type MergeStep,
@@ -40,7 +40,7 @@ export interface Divergence {
 
 const manySteps = 20;
 
-/** One pool's workload: its start, with steps applied until one fails. */
+/** One pool's workload: its base, with steps applied until one fails. */
 export class Build {
   workload: Workload;
   failure?: { readonly step: Step; readonly finding: Finding };
@@ -56,13 +56,13 @@ export class Build {
   private readonly copies: Set<unknown> | undefined;
 
   constructor(
-    private readonly start: Start,
+    private readonly base: BaseWorkload,
     readonly steps: readonly Step[],
     /** What replaces a placeholder. */
     readonly poolName: string,
     private readonly options: BuildOptions,
   ) {
-    this.workload = this.beforeBatch = start.workload;
+    this.workload = this.beforeBatch = base.workload;
     this.copies = steps.length > manySteps ? new Set() : undefined;
     for (const step of steps) {
       if (!this.continuesBatch(step)) this.endBatch();
@@ -78,10 +78,10 @@ export class Build {
   originOf(path: Path): Origin {
     const isKept = (prefix: Path): boolean =>
       startsWith(path, prefix) &&
-      valueAt(this.workload, prefix) === valueAt(this.start.workload, prefix);
-    if (this.start.reserved.some(isKept)) return this.start.originOf(path);
+      valueAt(this.workload, prefix) === valueAt(this.base.workload, prefix);
+    if (this.base.reserved.some(isKept)) return this.base.originOf(path);
     const traced = traceBack(this.trail, path);
-    return 'before' in traced ? this.start.originOf(traced.before) : traced;
+    return 'before' in traced ? this.base.originOf(traced.before) : traced;
   }
 
   private apply(step: Step): Finding | undefined {
@@ -171,13 +171,13 @@ export class Build {
 
   private mayReachReserved(trace: Trace): boolean {
     return (
-      !('edit' in trace) || this.start.reserved.some((path) => startsWith(path, trace.edit.path))
+      !('edit' in trace) || this.base.reserved.some((path) => startsWith(path, trace.edit.path))
     );
   }
 
   private overrule(): void {
     const restored = this.withReserved(this.workload);
-    for (const path of restored === this.workload ? [] : this.start.reserved) {
+    for (const path of restored === this.workload ? [] : this.base.reserved) {
       const patched = valueAt(this.workload, path);
       const isOwn = patched === valueAt(restored, path) || patched === this.poolName;
       if (patched === undefined || isOwn) continue;
@@ -189,8 +189,8 @@ export class Build {
   /** A patch may send pods to another NodePool, but may not change any other reserved value. */
   private withReserved(patched: Workload): Workload {
     let workload = patched;
-    for (const path of this.start.reserved) {
-      const [own, value] = [valueAt(this.start.workload, path), valueAt(workload, path)];
+    for (const path of this.base.reserved) {
+      const [own, value] = [valueAt(this.base.workload, path), valueAt(workload, path)];
       if (value === own || (path === nodeSelectorPath && value !== undefined)) continue;
       workload = withValue(workload, path, own);
     }

@@ -19,7 +19,7 @@ interface MergeTrace {
   readonly shape: Shape;
 }
 
-/** Follows a path back through the steps, to the one that set it or else to the start. */
+/** Follows a path back through the steps, to the one that set it or else to the base. */
 export function traceBack(trail: readonly Trace[], path: Path): Origin | { readonly before: Path } {
   let before = path;
   for (const trace of trail.toReversed()) {

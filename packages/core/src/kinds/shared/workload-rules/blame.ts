@@ -11,7 +11,7 @@ import { isError } from '../../catalogue.js';
 import type { Build } from '../render/build.js';
 import type { Origin } from '../render/rendering.js';
 import type { Step } from '../render/steps.js';
-import type { Trial } from './trial.js';
+import type { WorkloadValidator } from './validator.js';
 
 /** A finding about a workload, moved to where its cause is written. */
 export interface Fault {
@@ -21,14 +21,14 @@ export interface Fault {
   readonly step?: Step | undefined;
 }
 
-export function faultsOf(build: Build, trial: Trial): Fault[] {
+export function faultsOf(build: Build, validator: WorkloadValidator): Fault[] {
   if (build.failure !== undefined) {
     const { finding, step } = build.failure;
     return [{ finding, step, source: step.source }];
   }
-  const findings = trial.findingsIn(build);
+  const findings = validator.findingsIn(build);
   if (findings.length === 0) return [];
-  const history = new History(trial, build);
+  const history = new History(validator, build);
   return traceable(findings, build).map((finding) => {
     const fault = atOrigin(finding, build);
     const cause = fault.step ? undefined : history.stepThatBrings(keyOf(finding, build));
@@ -102,7 +102,7 @@ class History {
   private readonly keysAfter = new Map<number, ReadonlySet<string>>();
 
   constructor(
-    private readonly trial: Trial,
+    private readonly validator: WorkloadValidator,
     private readonly finished: Build,
   ) {}
 
@@ -123,8 +123,8 @@ class History {
     let keys = this.keysAfter.get(stepCount);
     if (keys === undefined) {
       const { steps, poolName } = this.finished;
-      const build = this.trial.build(steps.slice(0, stepCount), poolName);
-      keys = new Set(this.trial.findingsIn(build).map((finding) => keyOf(finding, build)));
+      const build = this.validator.build(steps.slice(0, stepCount), poolName);
+      keys = new Set(this.validator.findingsIn(build).map((finding) => keyOf(finding, build)));
       this.keysAfter.set(stepCount, keys);
     }
     return keys.has(key);

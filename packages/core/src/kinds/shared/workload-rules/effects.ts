@@ -7,8 +7,8 @@ import {
   startsWith,
   suggest,
 } from '../../../model/index.js';
-import type { Blueprint } from '../render/blueprint.js';
 import type { Build } from '../render/build.js';
+import type { RenderPlan } from '../render/render-plan.js';
 import type { Origin } from '../render/rendering.js';
 import type { ImageStep, Step } from '../render/steps.js';
 import type { EditTrace } from '../render/trail.js';
@@ -20,7 +20,7 @@ export class Effects {
   private readonly lasting = new Set<Step>();
 
   constructor(
-    private readonly blueprint: Blueprint,
+    private readonly plan: RenderPlan,
     private readonly source: Origin['source'],
   ) {}
 
@@ -52,13 +52,12 @@ export class Effects {
 
   /** A tweak that selects by label may be the default for pools that are yet to come. */
   private isByName({ path }: Step): boolean {
-    const tweak = this.blueprint.tweaks[Number(path[3])];
+    const tweak = this.plan.tweaks[Number(path[3])];
     return tweak !== undefined && startsWith(path, tweak.path) && tweak.selector === undefined;
   }
 
   private unknownContainer({ container, containerPath: path }: ImageStep): Finding {
-    const { containers = [], initContainers = [] } =
-      this.blueprint.template.spec.template?.spec ?? {};
+    const { containers = [], initContainers = [] } = this.plan.template.spec.template?.spec ?? {};
     const names = [...containers, ...initContainers].flatMap(({ name }) => name ?? []);
     const likely = suggest(container, names);
     const cause = `The template has no container called ${quote(container)}, so no image is changed.`;

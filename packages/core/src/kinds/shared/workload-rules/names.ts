@@ -1,8 +1,8 @@
 import { isDnsSubdomain, isLabelValue } from '../../../kubernetes/index.js';
 import { quote, quoteSome } from '../../../model/index.js';
-import type { Blueprint } from '../render/blueprint.js';
 import { suffixLength, workloadPrefix } from '../render/names.js';
 import type { Pool } from '../render/pools.js';
+import type { RenderPlan } from '../render/render-plan.js';
 import type { WorkloadResource } from '../render/resource.js';
 import { hasShortRevisions, longestLabelValue, longestRevisionOwner } from '../render/revision.js';
 import type { Context } from '../rule.js';
@@ -20,7 +20,7 @@ export function checkOwnerName(resource: WorkloadResource, { report, target }: C
 
 /** A StatefulSet's name is its pods' host name, and goes into their revision label as well. */
 export function checkGeneratedNames(
-  { resource, template, pools }: Blueprint,
+  { resource, template, pools }: RenderPlan,
   { report }: Context,
 ): void {
   const rule = 'generated-name-invalid';

@@ -1,43 +1,43 @@
-import type { Blueprint } from '../render/blueprint.js';
+import type { RenderPlan } from '../render/render-plan.js';
 import type { Origin, Workload } from '../render/rendering.js';
 import type { Context } from '../rule.js';
 import { faultsOf } from './blame.js';
-import { type Case, casesOf, isPlacedByPool } from './cases.js';
-import { departuresOf } from './departures.js';
+import { deviationsOf } from './deviations.js';
 import { Effects } from './effects.js';
+import { FaultCollector } from './fault-collector.js';
+import { isPlacedByPool, type PoolGroup, poolGroupsOf } from './pool-groups.js';
 import { isFaulty } from './steps.js';
 import { checkTaints } from './taints.js';
-import { Tally } from './tally.js';
-import { type Trial, trialFor } from './trial.js';
+import { validatorFor, type WorkloadValidator } from './validator.js';
 
 /** Builds each distinct workload as the target would, and judges it as Kubernetes would. */
 export function checkRenders(
-  blueprint: Blueprint,
+  plan: RenderPlan,
   context: Context,
   source: Origin['source'] = 'resource',
-  cases: readonly Case[] = casesOf(blueprint),
+  groups: readonly PoolGroup[] = poolGroupsOf(plan),
 ): void {
-  const tally = new Tally(blueprint, cases, source);
-  const effects = new Effects(blueprint, source);
-  const built: { where: Case; workload: Workload }[] = [];
-  let trial: Trial | undefined;
-  for (const where of cases) {
-    const { example, steps } = where;
-    if (trial === undefined || isPlacedByPool(blueprint)) trial = trialFor(blueprint, example);
-    const build = steps.some(isFaulty) ? undefined : trial.build(steps, example.name);
-    for (const fault of build ? faultsOf(build, trial) : []) tally.add(fault, where);
+  const faults = new FaultCollector(plan, groups, source);
+  const effects = new Effects(plan, source);
+  const built: { group: PoolGroup; workload: Workload }[] = [];
+  let validator: WorkloadValidator | undefined;
+  for (const group of groups) {
+    const { example, steps } = group;
+    if (validator === undefined || isPlacedByPool(plan)) validator = validatorFor(plan, example);
+    const build = steps.some(isFaulty) ? undefined : validator.build(steps, example.name);
+    for (const fault of build ? faultsOf(build, validator) : []) faults.add(fault, group);
     if (build === undefined || build.failure !== undefined) {
       // The patches would have had to supply what is missing, but could not hide anything else.
-      for (const fault of faultsOf(trial.build([], example.name), trial)) {
-        if (fault.finding.rule !== 'missing-field') tally.add(fault, where);
+      for (const fault of faultsOf(validator.build([], example.name), validator)) {
+        if (fault.finding.rule !== 'missing-field') faults.add(fault, group);
       }
       continue;
     }
-    for (const fault of departuresOf(build, blueprint)) tally.add(fault, where);
+    for (const fault of deviationsOf(build, plan)) faults.add(fault, group);
     effects.note(build);
-    built.push({ where, workload: build.workload });
+    built.push({ group, workload: build.workload });
   }
-  tally.findings().forEach(context.report);
+  faults.findings().forEach(context.report);
   effects.findings().forEach(context.report);
-  if (source === 'resource') checkTaints(blueprint, built, context);
+  if (source === 'resource') checkTaints(plan, built, context);
 }

@@ -4,8 +4,8 @@ import { checkDaemonTemplate } from '../../app-daemon/rules.js';
 import { checkConvertedSet, checkTopology } from '../../app-set/rules-topology.js';
 import { checkTweaks } from '../../app-set/rules-tweaks.js';
 import { staleLegacy, writtenForm } from '../../app-set/stored-form.js';
-import { blueprintAsRun, isConverted, runsAsBeta, tooManyPatches } from '../render/blueprint.js';
 import { withWorkloadDefaults } from '../render/defaults.js';
+import { isConverted, renderPlanAsRun, runsAsBeta, tooManyPatches } from '../render/render-plan.js';
 import { isBetaSet, isTopologySet, templateOf, type WorkloadResource } from '../render/resource.js';
 import type { Context, RuleContext } from '../rule.js';
 import { nameOf } from '../wording.js';
@@ -64,19 +64,19 @@ function checkWritten(
   if (!checkTemplate(written, writtenTemplate, context)) return;
 
   const resource = withWorkloadDefaults(written, target);
-  const blueprint = blueprintAsRun(resource, scope, target);
-  if (blueprint === undefined) return;
-  const excess = tooManyPatches(blueprint);
+  const plan = renderPlanAsRun(resource, scope, target);
+  if (plan === undefined) return;
+  const excess = tooManyPatches(plan);
   if (excess !== undefined) {
     report(excess);
     return;
   }
-  checkGeneratedNames(blueprint, context);
-  if (isBetaSet(resource)) checkTweaks(blueprint, context);
-  checkSteps(blueprint.steps, report);
-  checkRenders(blueprint, context);
-  checkAsWebhook(blueprint, context);
-  if (previous !== undefined) checkUpdate(blueprint, previous, context);
+  checkGeneratedNames(plan, context);
+  if (isBetaSet(resource)) checkTweaks(plan, context);
+  checkSteps(plan.steps, report);
+  checkRenders(plan, context);
+  checkAsWebhook(plan, context);
+  if (previous !== undefined) checkUpdate(plan, previous, context);
 }
 
 function checkHistoryLimit(resource: WorkloadResource, { target, report }: Context): void {

@@ -2,24 +2,24 @@ import type { Taint } from '@yurt-toolkit/schemas';
 import { toleratesTaint } from '../../../kubernetes/index.js';
 import { quote, quoteSome } from '../../../model/index.js';
 import { overriderOf } from '../../app-overrider/render.js';
-import type { Blueprint } from '../render/blueprint.js';
 import type { Pool } from '../render/pools.js';
+import type { RenderPlan } from '../render/render-plan.js';
 import type { Workload } from '../render/rendering.js';
 import { isBetaSet } from '../render/resource.js';
 import type { Context } from '../rule.js';
-import type { Case } from './cases.js';
+import type { PoolGroup } from './pool-groups.js';
 
 /** Reports each taint that keeps pods out of pools once, where the first of them is chosen. */
 export function checkTaints(
-  { resource }: Blueprint,
-  built: readonly { readonly where: Case; readonly workload: Workload }[],
+  { resource }: RenderPlan,
+  built: readonly { readonly group: PoolGroup; readonly workload: Workload }[],
   { scope, report }: Context,
 ): void {
   const blocked = new Map<string, { pool: Pool; index: number; names: string[] }>();
-  for (const { where, workload } of built) {
+  for (const { group, workload } of built) {
     if (resource.kind === 'YurtAppDaemon' || workload.spec?.replicas === 0) continue;
     const tolerations = workload.spec?.template?.spec?.tolerations ?? [];
-    for (const pool of where.pools) {
+    for (const pool of group.pools) {
       for (const [index, taint] of pool.taints.entries()) {
         const repels = taint.effect === 'NoSchedule' || taint.effect === 'NoExecute';
         if (!repels || tolerations.some((toleration) => toleratesTaint(toleration, taint))) {

@@ -9,10 +9,10 @@ import {
   quote,
 } from '../../../model/index.js';
 import { namespaceOf } from '../lookup.js';
-import { isConverted } from '../render/blueprint.js';
+import { podSpecPath } from '../render/base-workload.js';
 import { wellKnownKeys } from '../render/keys.js';
+import { isConverted } from '../render/render-plan.js';
 import { isBetaSet, type Template, type WorkloadResource } from '../render/resource.js';
-import { podSpecPath } from '../render/start.js';
 import type { Context } from '../rule.js';
 import { nameOf } from '../wording.js';
 

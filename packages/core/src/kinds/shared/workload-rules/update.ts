@@ -1,45 +1,41 @@
 import { hasTrait, kubernetesShape, type Shape } from '@yurt-toolkit/schemas';
 import { goValue, validateWorkloadUpdate } from '../../../kubernetes/index.js';
 import { deepEqual, type Finding, isObject, quote } from '../../../model/index.js';
-import { type Blueprint, blueprintAsRun, runsAsBeta } from '../render/blueprint.js';
 import type { Build } from '../render/build.js';
 import { withWorkloadDefaults } from '../render/defaults.js';
 import type { Pool } from '../render/pools.js';
+import { type RenderPlan, renderPlanAsRun, runsAsBeta } from '../render/render-plan.js';
 import { isTopologySet, topologyPath, type WorkloadResource } from '../render/resource.js';
 import type { Context } from '../rule.js';
 import { nameOf } from '../wording.js';
 import { atOrigin } from './blame.js';
-import { type Case, caseKeys, groupPools, madeUpCase } from './cases.js';
-import { Tally } from './tally.js';
-import { trialFor } from './trial.js';
+import { FaultCollector } from './fault-collector.js';
+import { groupKeys, groupPools, madeUpGroup, type PoolGroup } from './pool-groups.js';
+import { validatorFor } from './validator.js';
 
 const rule = 'forbidden-workload-update';
 const changeable = new Set(['template', 'replicas', 'strategy', 'updateStrategy']);
 
-export function checkUpdate(
-  blueprint: Blueprint,
-  previous: WorkloadResource,
-  context: Context,
-): void {
-  const { resource, template, target } = blueprint;
-  const old = blueprintAsRun(withWorkloadDefaults(previous, target), context.scope, target);
+export function checkUpdate(plan: RenderPlan, previous: WorkloadResource, context: Context): void {
+  const { resource, template, target } = plan;
+  const old = renderPlanAsRun(withWorkloadDefaults(previous, target), context.scope, target);
   if (old === undefined) return;
   const isBeta = runsAsBeta(resource, target);
   const isGuarded = !isBeta && hasTrait(target, 'upstreamWorkloadWebhooks');
-  if (isGuarded) frozenPoolFields(blueprint, old).forEach(context.report);
+  if (isGuarded) frozenPoolFields(plan, old).forEach(context.report);
   if (template.kind !== old.template.kind) {
     if (!isBeta) return;
     const message = `This YurtAppSet runs ${old.template.kind}s, and cannot be changed to ${template.kind}s. Create a set with another name, and then delete this one.`;
     context.report({ rule, path: template.path, message });
     return;
   }
-  const frozen = isGuarded ? frozenTemplateFields(blueprint, old) : [];
-  (frozen.length > 0 ? frozen : immutableFields(blueprint, old)).forEach(context.report);
+  const frozen = isGuarded ? frozenTemplateFields(plan, old) : [];
+  (frozen.length > 0 ? frozen : immutableFields(plan, old)).forEach(context.report);
 }
 
 function frozenTemplateFields(
-  { resource, template, target }: Blueprint,
-  old: Blueprint,
+  { resource, template, target }: RenderPlan,
+  old: RenderPlan,
 ): Finding[] {
   const shape = kubernetesShape(`${template.kind}Spec`);
   const [now, before] = [template, old.template].map(({ spec }) => goValue(spec, shape));
@@ -53,7 +49,7 @@ function frozenTemplateFields(
     }));
 }
 
-function frozenPoolFields({ resource, target }: Blueprint, old: Blueprint): Finding[] {
+function frozenPoolFields({ resource, target }: RenderPlan, old: RenderPlan): Finding[] {
   if (!isTopologySet(resource) || !isTopologySet(old.resource)) return [];
   const oldPools = new Map(old.resource.spec?.topology?.pools?.map((pool) => [pool.name, pool]));
   const term = kubernetesShape('NodeSelectorTerm');
@@ -78,35 +74,35 @@ function frozenPoolFields({ resource, target }: Blueprint, old: Blueprint): Find
 }
 
 /** What the API server would refuse to change in the workloads that are already running. */
-function immutableFields(blueprint: Blueprint, old: Blueprint): Finding[] {
-  const cases = survivingCases(blueprint, old);
-  const tally = new Tally(blueprint, cases, 'resource');
-  for (const where of cases) {
-    const now = buildOf(blueprint, where.example);
-    const before = buildOf(old, where.example);
+function immutableFields(plan: RenderPlan, old: RenderPlan): Finding[] {
+  const groups = survivingGroups(plan, old);
+  const faults = new FaultCollector(plan, groups, 'resource');
+  for (const group of groups) {
+    const now = buildOf(plan, group.example);
+    const before = buildOf(old, group.example);
     if (now.failure !== undefined || before.failure !== undefined) continue;
-    const options = { kubernetes: blueprint.target.kubernetes };
+    const options = { kubernetes: plan.target.kubernetes };
     validateWorkloadUpdate(now.workload, before.workload, options, (finding) =>
-      tally.add(atOrigin(finding, now), where),
+      faults.add(atOrigin(finding, now), group),
     );
   }
-  return tally.findings();
+  return faults.findings();
 }
 
 /** The pools that have a workload before and after, grouped where both are alike. */
-function survivingCases(blueprint: Blueprint, old: Blueprint): Case[] {
-  const isUnknown = blueprint.pools.length === 0 && old.pools.length === 0;
-  if (isUnknown) return [madeUpCase(blueprint, 'pool')];
+function survivingGroups(plan: RenderPlan, old: RenderPlan): PoolGroup[] {
+  const isUnknown = plan.pools.length === 0 && old.pools.length === 0;
+  if (isUnknown) return [madeUpGroup(plan, 'pool')];
   const oldNames = new Set(old.pools.map(({ name }) => name));
-  const [keyOf, oldKeyOf] = [caseKeys(blueprint), caseKeys(old)];
-  const staying = blueprint.pools.filter(({ name }) => oldNames.has(name));
+  const [keyOf, oldKeyOf] = [groupKeys(plan), groupKeys(old)];
+  const staying = plan.pools.filter(({ name }) => oldNames.has(name));
   return groupPools(
-    blueprint,
+    plan,
     staying,
     (pool, steps) => `${keyOf(pool, steps)} ${oldKeyOf(pool, old.stepsFor(pool))}`,
   );
 }
 
-function buildOf(blueprint: Blueprint, example: Pool): Build {
-  return trialFor(blueprint, example).build(blueprint.stepsFor(example), example.name);
+function buildOf(plan: RenderPlan, example: Pool): Build {
+  return validatorFor(plan, example).build(plan.stepsFor(example), example.name);
 }

@@ -1,27 +1,27 @@
 import { hasTrait, kubernetesLibraryOf } from '@yurt-toolkit/schemas';
+import { Field } from '../../../kubernetes/field.js';
 import {
   validatePodTemplate,
   validateWorkload,
   type ValidationOptions,
 } from '../../../kubernetes/index.js';
-import { Field } from '../../../kubernetes/field.js';
 import { formatPath, type Report } from '../../../model/index.js';
 import { dropUnknownFields } from '../../../schema/index.js';
 import { stepsOfTweaks } from '../../app-set/tweaks.js';
 import { isError } from '../../catalogue.js';
-import { type Blueprint, runsAsBeta } from '../render/blueprint.js';
+import { type BaseWorkload, fromResource, podSpecPath } from '../render/base-workload.js';
 import { placeholders } from '../render/keys.js';
+import { type RenderPlan, runsAsBeta } from '../render/render-plan.js';
 import type { Workload } from '../render/rendering.js';
 import type { Template } from '../render/resource.js';
-import { fromResource, podSpecPath, type Start } from '../render/start.js';
 import type { Step } from '../render/steps.js';
 import type { Context } from '../rule.js';
 import { checkStartupProbes } from '../startup-probes.js';
 import { foundOnlyByWebhook, nameOf } from '../wording.js';
 import { type Fault, faultsOf } from './blame.js';
-import { olderLibraryOf } from './departures.js';
+import { olderLibraryOf } from './deviations.js';
 import { isFaulty } from './steps.js';
-import { Trial } from './trial.js';
+import { WorkloadValidator } from './validator.js';
 
 type Judge = (workload: Workload, options: ValidationOptions, report: Report) => void;
 
@@ -29,21 +29,21 @@ const judgePods: Judge = ({ spec }, options, report) =>
   validatePodTemplate(spec?.template ?? {}, ['spec', 'template'], options, report);
 
 /** OpenYurt's webhooks do not judge the real render, and refuse some of what would run. */
-export function checkAsWebhook(blueprint: Blueprint, context: Context): void {
-  const { resource, template, tweaks, target } = blueprint;
+export function checkAsWebhook(plan: RenderPlan, context: Context): void {
+  const { resource, template, tweaks, target } = plan;
   if (!hasTrait(target, 'upstreamWorkloadWebhooks')) return;
   if (runsAsBeta(resource, target)) {
     const alone = tweaks.length === 0 ? [[]] : tweaks.map((tweak) => stepsOfTweaks([tweak]));
-    checkBare(blueprint, alone, validateWorkload, context);
+    checkBare(plan, alone, validateWorkload, context);
   } else if (template.kind === 'Deployment') {
     const pod = Field.of([...template.path, ...podSpecPath], context.report);
     checkStartupProbes(template.spec.template?.spec, pod);
-    checkBare(blueprint, [[]], judgePods, context);
+    checkBare(plan, [[]], judgePods, context);
   }
 }
 
 function checkBare(
-  { template, shape, target }: Blueprint,
+  { template, shape, target }: RenderPlan,
   stepLists: readonly (readonly Step[])[],
   judge: Judge,
   context: Context,
@@ -52,18 +52,21 @@ function checkBare(
   const older = olderLibraryOf(target);
   const decoded = (workload: Workload): Workload =>
     older ? (dropUnknownFields(workload, shape, older) as Workload) : workload;
-  const start = bareStart(template);
-  const trialWith = (options: ValidationOptions): Trial =>
-    new Trial(start, { shape, target, decodesOverOld: true }, (workload, report) =>
+  const base = bareBase(template);
+  const validatorWith = (options: ValidationOptions): WorkloadValidator =>
+    new WorkloadValidator(base, { shape, target, decodesOverOld: true }, (workload, report) =>
       judge(decoded(workload), options, report),
     );
-  const webhook = trialWith({ kubernetes: kubernetesLibraryOf(target.openyurt), webhook: true });
+  const webhook = validatorWith({
+    kubernetes: kubernetesLibraryOf(target.openyurt),
+    webhook: true,
+  });
   for (const steps of stepLists) {
-    if (steps.some(isFaulty) || webhook.vouchesFor(steps, '')) continue;
+    if (steps.some(isFaulty)) continue;
     const build = webhook.build(steps, '');
     const faults = faultsOf(build, webhook).filter(({ finding }) => isError(finding));
     if (faults.length === 0) continue;
-    const byServer = faultsOf(build, trialWith({ kubernetes: target.kubernetes }));
+    const byServer = faultsOf(build, validatorWith({ kubernetes: target.kubernetes }));
     reportRefusals(faults, byServer, context);
   }
 }
@@ -98,7 +101,7 @@ function refusal({ finding, step }: Fault): string {
   return `${method}, and refuses it. ${finding.message}`;
 }
 
-function bareStart({ kind, path, spec }: Template): Start {
+function bareBase({ kind, path, spec }: Template): BaseWorkload {
   const workload = { apiVersion: 'apps/v1', kind, metadata: {}, spec };
   return { workload, reserved: [], originOf: (inner) => fromResource(...path, ...inner) };
 }

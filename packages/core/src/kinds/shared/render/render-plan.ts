@@ -5,13 +5,14 @@ import {
   type YurtAppOverriderV1alpha1,
 } from '@yurt-toolkit/schemas';
 import { type Finding, isObject, limits } from '../../../model/index.js';
-import { startDaemon } from '../../app-daemon/render.js';
+import { baseOfDaemon } from '../../app-daemon/render.js';
 import { overrideFinder, readOverrides } from '../../app-overrider/render.js';
 import { upstreamPoolNames } from '../../app-set/conversion-losses.js';
-import { startSet } from '../../app-set/render.js';
-import { startTopology } from '../../app-set/render-topology.js';
+import { baseOfTopology } from '../../app-set/render-topology.js';
+import { baseOfSet } from '../../app-set/render.js';
 import { readTweaks, stepsOfTweaks, type Tweak, tweakFinder } from '../../app-set/tweaks.js';
 import type { Scope } from '../scope.js';
+import type { BaseWorkload, WorkloadIdentity } from './base-workload.js';
 import { choosePools, type Pool, poolsOf } from './pools.js';
 import {
   isBetaSet,
@@ -22,47 +23,47 @@ import {
   type TopologySet,
   type WorkloadResource,
 } from './resource.js';
-import type { WorkloadIdentity, Start } from './start.js';
 import { mergeStep, type Step, type Subject } from './steps.js';
 
 /** A resource, read once, from which the workload of any pool can be built. */
-export interface Blueprint extends Subject {
+export interface RenderPlan extends Subject {
   readonly resource: WorkloadResource;
   readonly template: Template;
   readonly pools: readonly Pool[];
   readonly tweaks: readonly Tweak[];
   /** Every step that any pool could get. */
   readonly steps: readonly Step[];
-  readonly start: (identity: WorkloadIdentity) => Start;
+  readonly base: (identity: WorkloadIdentity) => BaseWorkload;
   readonly stepsFor: (pool: Pool) => readonly Step[];
 }
 
 /** The resource has its defaults, and fits its type. */
-export function blueprintOf(
+export function renderPlanOf(
   resource: WorkloadResource,
   template: Template,
   scope: Scope,
   target: Target,
-): Blueprint {
+): RenderPlan {
   const shape = kubernetesShape(template.kind);
   const basis = { resource, template, shape, target, pools: poolsOf(resource, scope, target) };
   if (isBetaSet(resource)) return withTweaks(basis, readTweaks(resource, basis));
   if (resource.kind !== 'YurtAppDaemon') return withTopology(basis, resource);
-  const start = (identity: WorkloadIdentity): Start => startDaemon(resource, template, identity);
-  return { ...basis, tweaks: [], steps: [], start, stepsFor: () => [] };
+  const base = (identity: WorkloadIdentity): BaseWorkload =>
+    baseOfDaemon(resource, template, identity);
+  return { ...basis, tweaks: [], steps: [], base, stepsFor: () => [] };
 }
 
 /** The resource as the target runs it; undefined without exactly one template. */
-export function blueprintAsRun(
+export function renderPlanAsRun(
   resource: WorkloadResource,
   scope: Scope,
   target: Target,
-): Blueprint | undefined {
+): RenderPlan | undefined {
   const template = templateOf(resource);
   if ('rule' in template) return undefined;
   return isTopologySet(resource) && isConverted(resource, target)
-    ? convertedBlueprint(resource, template, scope, target)
-    : blueprintOf(resource, template, scope, target);
+    ? convertedRenderPlan(resource, template, scope, target)
+    : renderPlanOf(resource, template, scope, target);
 }
 
 /** Whether the target runs a v1alpha1 set only as what its conversion to v1beta1 keeps. */
@@ -77,12 +78,12 @@ export function runsAsBeta(resource: WorkloadResource, target: Target): boolean 
 }
 
 /** What a converting target makes of the set: NodePools by name, each with its replicas. */
-function convertedBlueprint(
+function convertedRenderPlan(
   set: TopologySet,
   template: Template,
   scope: Scope,
   target: Target,
-): Blueprint {
+): RenderPlan {
   const written = (set.spec?.topology?.pools ?? []).map((pool, index) => ({
     index,
     path: [...topologyPath, index],
@@ -101,21 +102,18 @@ function convertedBlueprint(
   return withTweaks({ resource: set, template, shape, target, pools }, tweaks);
 }
 
-export function withOverrider(
-  blueprint: Blueprint,
-  overrider: YurtAppOverriderV1alpha1,
-): Blueprint {
-  const entries = readOverrides(overrider, blueprint);
+export function withOverrider(plan: RenderPlan, overrider: YurtAppOverriderV1alpha1): RenderPlan {
+  const entries = readOverrides(overrider, plan);
   const overridesFor = overrideFinder(entries);
   return {
-    ...blueprint,
-    steps: [...blueprint.steps, ...entries.flatMap(({ steps }) => steps)],
-    stepsFor: (pool) => [...blueprint.stepsFor(pool), ...overridesFor(pool.name)],
+    ...plan,
+    steps: [...plan.steps, ...entries.flatMap(({ steps }) => steps)],
+    stepsFor: (pool) => [...plan.stepsFor(pool), ...overridesFor(pool.name)],
   };
 }
 
 /** The finding for a resource with more patches than the limit, if it has. */
-export function tooManyPatches({ steps }: Blueprint): Finding | undefined {
+export function tooManyPatches({ steps }: RenderPlan): Finding | undefined {
   const patches = steps.filter(({ action }) => action === 'patch');
   const first = patches[limits.patchesPerResource];
   return (
@@ -127,9 +125,9 @@ export function pastPatchLimit(count: number): string {
   return `There are ${count} patches, and the limit is ${limits.patchesPerResource}. Split the resource, or let one patch serve many pools with a placeholder.`;
 }
 
-type Basis = Pick<Blueprint, 'resource' | 'template' | 'shape' | 'target' | 'pools'>;
+type Basis = Pick<RenderPlan, 'resource' | 'template' | 'shape' | 'target' | 'pools'>;
 
-function withTweaks(basis: Basis, tweaks: readonly Tweak[]): Blueprint {
+function withTweaks(basis: Basis, tweaks: readonly Tweak[]): RenderPlan {
   const { resource, template, shape, target, pools } = basis;
   const tweaksFor = tweakFinder(tweaks);
   return {
@@ -140,12 +138,12 @@ function withTweaks(basis: Basis, tweaks: readonly Tweak[]): Blueprint {
     pools,
     tweaks,
     steps: stepsOfTweaks(tweaks),
-    start: (identity) => startSet(resource, template, identity),
+    base: (identity) => baseOfSet(resource, template, identity),
     stepsFor: (pool) => stepsOfTweaks(tweaksFor(pool)),
   };
 }
 
-function withTopology(basis: Basis, set: TopologySet): Blueprint {
+function withTopology(basis: Basis, set: TopologySet): RenderPlan {
   const placed = (set.spec?.topology?.pools ?? []).map((written, index) => {
     const { patch } = written;
     const path = [...topologyPath, index, 'patch'];
@@ -157,10 +155,10 @@ function withTopology(basis: Basis, set: TopologySet): Blueprint {
     ...basis,
     tweaks: [],
     steps: placed.flatMap(({ steps }) => steps),
-    start: (identity) => {
+    base: (identity) => {
       const { name } = identity.pool;
       const pool = byName.get(name) ?? { written: { name }, index: placed.length };
-      return startTopology(set, basis.template, identity, pool, basis.target);
+      return baseOfTopology(set, basis.template, identity, pool, basis.target);
     },
     stepsFor: ({ name }) => byName.get(name)?.steps ?? [],
   };

@@ -1,13 +1,13 @@
 import { kubernetesLibraryOf, type Target } from '@yurt-toolkit/schemas';
 import { formatPath, isList, isObject, type Path, quote, valueAt } from '../../../model/index.js';
 import { dropUnknownFields } from '../../../schema/index.js';
-import type { Blueprint } from '../render/blueprint.js';
 import type { Build, Divergence } from '../render/build.js';
+import type { RenderPlan } from '../render/render-plan.js';
 import { nameOf } from '../wording.js';
 import { atOrigin, type Fault } from './blame.js';
 
 /** Where a workload is not what its author wrote, or not what `render` shows. */
-export function departuresOf(build: Build, { shape, target }: Blueprint): Fault[] {
+export function deviationsOf(build: Build, { shape, target }: RenderPlan): Fault[] {
   const faults = build.divergences.flatMap((divergence) => survivors(divergence, target));
   for (const { origin, path } of build.overruled) {
     const message = `${formatPath(path)} belongs to the controller, which finds its workloads and pods by it. Leave it out of the patch.`;

@@ -12,7 +12,7 @@ import type { Origin, Workload } from './rendering.js';
 import type { Template, WorkloadResource } from './resource.js';
 
 /** A pool's workload before any tweak, patch or overrider. */
-export interface Start {
+export interface BaseWorkload {
   readonly workload: Workload;
   readonly originOf: (path: Path) => Origin;
   /** The values by which the controller knows its workloads, which no patch may take away. */
