@@ -75,6 +75,13 @@ describe('the change to each pool', () => {
     ['a removed set', [set()], [], 'a:delete b:delete'],
     ['a deselected pool', [set()], [set([], template(), ['a'])], 'a:none b:delete'],
     ['an image', [set()], [set([], template({ image: 'app:2' }))], 'a:restart b:restart'],
+    [
+      'a default, spelled out',
+      [set([], template({}, { minReadySeconds: 0 }))],
+      [set([], template({ terminationMessagePolicy: 'File' }, { progressDeadlineSeconds: 600 }))],
+      'a:none b:none',
+      'a:restart b:restart',
+    ],
     ['a quantity, respelt', [set([], memory('1024Mi'))], [set([], memory('1Gi'))], 'a:none b:none'],
     [
       "one pool's replicas",
@@ -124,6 +131,11 @@ describe('the change to each pool', () => {
   ])('after %s', (_, before, after, embedded, upstream = embedded) => {
     expect(changes(before, after, 'embedded')).toBe(embedded);
     expect(changes(before, after, '1.6')).toBe(upstream);
+  });
+
+  it('is none for the pull policy that the pods have anyway', () => {
+    const spelled = set([], template({ imagePullPolicy: 'IfNotPresent' }));
+    expect(changes([set()], [spelled], 'embedded')).toBe('a:none b:none');
   });
 
   it('is a scaling where v1alpha1 runs natively', () => {

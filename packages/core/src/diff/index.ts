@@ -1,2 +1,10 @@
-export { type PoolChange, poolChanges, type PoolDiff } from './pools.js';
-export { diffResources, type ResourceDiff } from './resources.js';
+export { withReplacedClaims } from './replacement.js';
+export { diffResources } from './resources.js';
+export {
+  isRemoval,
+  type PoolChange,
+  poolChanges,
+  type PoolDiff,
+  type ResourceDiff,
+  type Running,
+} from './types.js';

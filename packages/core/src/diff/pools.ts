@@ -1,76 +1,140 @@
-import { hasTrait, kubernetesShape, type Target } from '@yurt-toolkit/schemas';
+import { render, type Rendering, selectsNodePools, type Workload } from '../kinds/index.js';
 import {
-  convert,
-  render,
-  revisionOf,
-  samePodTemplate,
-  type Scope,
-  selectedPools,
-  type Workload,
-  type WorkloadResource,
-} from '../kinds/index.js';
-import { goValue, toleratesTaint } from '../kubernetes/index.js';
-import { deepEqual } from '../model/index.js';
-
-/** A pool's change is the first of these that applies. */
-export const poolChanges = ['create', 'delete', 'restart', 'scale', 'update', 'none'] as const;
-export type PoolChange = (typeof poolChanges)[number];
-
-/** A resource among the NodePools and overriders that it meets. */
-export interface Side {
-  readonly resource: WorkloadResource;
-  readonly scope: Scope;
-}
-
-export interface PoolDiff {
-  readonly pool: string;
-  readonly change: PoolChange;
-  /** Both carry one placeholder in their revision labels, so that only real differences show. */
-  readonly before?: Workload | undefined;
-  readonly after?: Workload | undefined;
-  /** Why the change is not the one that the two workloads suggest. */
-  readonly note?: string;
-}
+  type LiveObject,
+  losesClaims,
+  planUpdate,
+  planWorkloads,
+  type Provision,
+  type Step,
+  stepsFor,
+  type Update,
+} from '../live/index.js';
+import { claimsOf, replacedByUpgrade, upgradeReplacesWorkloads } from './replacement.js';
+import { type PresentWorkload, situationOf } from './situation.js';
+import { isRemoval, type PoolDiff, type ResourceDiff, type Running, type Side } from './types.js';
+import { asStored, type Judge, judgeFor, newRevision } from './upstream.js';
 
 const revision = '(revision)';
+const nothing: Rendering = { pools: [], objects: [], problems: [], notes: [] };
 
 const notes = {
-  newRevision: 'OpenYurt gives every pool the new revision label, which restarts its pods.',
-  unnoticed: 'OpenYurt does not notice this difference until the next change of revision.',
-  unrenderable: 'Its workload cannot be rendered, so what is running stays as it is.',
+  problem: 'Its workload cannot be rendered, so what is running stays as it is.',
+  stranded: "Its NodePool is gone, but its workload stays while nodes carry the pool's label.",
 };
 
-/** What the target's controller does to each pool when a resource or its scope changes. */
+/** What the controller does to each pool when a resource or its scope changes. */
 export function diffPools(
   oldSide: Side | undefined,
   newSide: Side | undefined,
-  target: Target,
-): PoolDiff[] {
-  const [before, after] = [oldSide, newSide].map((side) => side && asStored(side, target));
-  const old = workloadsOf(before, after, target);
-  const next = workloadsOf(after, before, target);
-  const judge = before && after ? judgeFor(before, after, target) : undefined;
-  const pools = new Set([...next.workloads.keys(), ...old.workloads.keys()]);
-  return [...pools].map((pool): PoolDiff => {
-    const [from, to] = [old.workloads.get(pool), next.workloads.get(pool)];
-    const sides = { pool, before: from, after: to };
-    if (from && to && judge) return { ...sides, ...judge(pool, from, to) };
-    if (to) return { ...sides, change: 'create' };
-    if (!next.isUnrenderable(pool)) return { ...sides, change: 'delete' };
-    return { ...sides, after: from, change: 'none', note: notes.unrenderable };
-  });
+  running?: Running,
+): Pick<ResourceDiff, 'pools' | 'hold'> {
+  const isReplaced =
+    oldSide &&
+    newSide &&
+    upgradeReplacesWorkloads(oldSide.resource, oldSide.target, newSide.target);
+  // Otherwise one controller runs both versions, and a change of target alone changes nothing.
+  const oldTarget = newSide && !isReplaced ? { target: newSide.target } : {};
+  const before = oldSide && asStored({ ...oldSide, ...oldTarget });
+  const after = newSide && asStored(newSide);
+  const latest = after ?? before;
+  if (latest === undefined) return { pools: [] };
+
+  const [old, next] = [renderingOf(before, after), renderingOf(after, before)];
+  const situation = situationOf(before, latest, old, next, running);
+  const plan = planWorkloads(situation);
+  const judge = isReplaced ? replacement : judgeFor(before ?? latest, latest);
+  const pools = new Map<string, PoolDiff>();
+  // The steps as they are once any hold is released.
+  for (const step of stepsFor(situation)) {
+    const diff = diffOf(step, latest, judge);
+    if (diff) pools.set(step.pool, withEarlier(pools.get(step.pool), withRemoval(diff, step)));
+  }
+  for (const step of plan.steps) {
+    if (step.action !== 'keep' || step.cause !== 'has-nodes') continue;
+    pools.set(step.pool, { pool: step.pool, change: 'none', note: notes.stranded });
+  }
+  return { pools: [...pools.values()], hold: plan.hold };
 }
 
-/** OpenYurt runs what its conversion makes of a v1alpha1 set, in which replicas are tweaks. */
-function asStored(side: Side, target: Target): Side {
-  if (side.resource.kind !== 'YurtAppSet' || !hasTrait(target, 'convertsAlphaSets')) return side;
-  const set = convert(side.resource, 'apps.openyurt.io/v1beta1');
-  return { ...side, resource: { ...set, spec: set.spec && { ...set.spec, legacy: undefined } } };
+const replacement: Judge = (_pool, from) => ({
+  change: 'restart',
+  note: replacedByUpgrade,
+  claims: claimsOf(from).length > 0 ? 'replaced' : undefined,
+});
+
+function diffOf(step: Step<PresentWorkload>, side: Side, judge: Judge): PoolDiff | undefined {
+  const { pool } = step;
+  const before = step.workload?.object;
+  switch (step.action) {
+    case 'create':
+      return { pool, change: 'create', after: step.rendered.object };
+    case 'delete':
+      return { pool, change: 'delete', before };
+    case 'update':
+      return updateOf(step, side, judge);
+    case 'keep':
+      if (before === undefined || step.cause !== 'problem') return undefined;
+      return { pool, change: 'none', before, after: before, note: notes.problem };
+  }
 }
 
-interface Workloads {
-  readonly workloads: ReadonlyMap<string, Workload>;
-  isUnrenderable(pool: string): boolean;
+function withRemoval(diff: PoolDiff, step: Step<PresentWorkload>): PoolDiff {
+  const marked: PoolDiff = losesClaims(step) ? { ...diff, claims: 'deleted' } : diff;
+  if (!isRemoval(marked)) return diff;
+  const isAskedAlready =
+    step.action === 'delete'
+      ? !step.workload.isRendered
+      : diff.before?.spec?.replicas === diff.after?.spec?.replicas;
+  return { ...marked, isPending: isAskedAlready };
+}
+
+/** A pool has a second step when one workload gives way to another. */
+function withEarlier(earlier: PoolDiff | undefined, diff: PoolDiff): PoolDiff {
+  if (earlier === undefined) return diff;
+  const claims = diff.claims ?? earlier.claims;
+  if (earlier.change !== 'create') return { ...earlier, claims };
+  return { ...earlier, change: 'restart', before: diff.before, claims };
+}
+
+/**
+ * Two renders are compared where there are two, since admission may have edited the live workload
+ * in ways that the controller leaves alone.
+ */
+function updateOf(
+  { rendered, workload }: Provision<PresentWorkload> & { readonly action: 'update' },
+  { resource }: Side,
+  judge: Judge,
+): PoolDiff {
+  const { pool, object: before, live, isRendered } = workload;
+  const update = (of: LiveObject): Update =>
+    planUpdate(of, rendered, resource as unknown as LiveObject);
+  if (live && !isRendered) {
+    const { change, keepingPods } = update(live);
+    const after = { ...before, spec: keepingPods.spec } as Workload;
+    return { pool, change, before, after, outdated: movesPods(change) ? live : undefined };
+  }
+  const after = rendered.object;
+  const verdict = judge(pool, before, after);
+  const isBehind =
+    live &&
+    movesPods(verdict.change) &&
+    (verdict.note === newRevision || movesPods(update(live).change));
+  return { pool, ...verdict, before, after, outdated: isBehind ? live : undefined };
+}
+
+function movesPods(change: PoolDiff['change']): boolean {
+  return change === 'restart' || change === 'scale';
+}
+
+function renderingOf(side: Side | undefined, other: Side | undefined): Rendering {
+  if (side === undefined) return nothing;
+  const rendering = render(side.resource, side.scope, side.target, { revision });
+  const exists = (pool = ''): boolean => !lacksPool(side, other, pool);
+  return {
+    ...rendering,
+    pools: rendering.pools.filter(exists),
+    objects: rendering.objects.filter(({ pool }) => exists(pool)),
+  };
 }
 
 /**
@@ -78,77 +142,10 @@ interface Workloads {
  * the other side has, unless this side has none at all.
  */
 function lacksPool({ resource, scope }: Side, other: Side | undefined, pool: string): boolean {
-  const needsNodePools =
-    resource.apiVersion === 'apps.openyurt.io/v1beta1' && !resource.spec?.legacy;
   return (
-    needsNodePools &&
     scope.all('NodePool').length > 0 &&
     scope.find('NodePool', pool) === undefined &&
-    other?.scope.find('NodePool', pool) !== undefined
+    other?.scope.find('NodePool', pool) !== undefined &&
+    selectsNodePools(resource)
   );
-}
-
-function workloadsOf(side: Side | undefined, other: Side | undefined, target: Target): Workloads {
-  const rendering = side && render(side.resource, side.scope, target, { revision });
-  const faulty = new Set(rendering?.problems.map(({ pool }) => pool));
-  const workloads = new Map<string, Workload>();
-  for (const { pool, object } of rendering?.objects ?? []) {
-    if (side && pool !== undefined && !lacksPool(side, other, pool)) workloads.set(pool, object);
-  }
-  return { workloads, isUnrenderable: (pool) => faulty.has(pool) || faulty.has(undefined) };
-}
-
-type Judge = (pool: string, from: Workload, to: Workload) => Pick<PoolDiff, 'change' | 'note'>;
-
-function judgeFor(before: Side, after: Side, target: Target): Judge {
-  if (!hasTrait(target, 'rollsOutByRevision')) {
-    return (_pool, from, to) => ({ change: compare(from, to) });
-  }
-  const dataOf = ({ resource }: Side): string => revisionOf(resource, 0, target).data;
-  const isNewRevision = dataOf(before) !== dataOf(after);
-  const notices = noticeFor(after, target);
-  return (pool, from, to) => {
-    const change = compare(from, to);
-    if (isNewRevision && change !== 'restart')
-      return { change: 'restart', note: notes.newRevision };
-    if (isNewRevision || change === 'none' || notices(pool, from, to)) return { change };
-    return { change: 'none', note: notes.unnoticed };
-  };
-}
-
-type Notice = (pool: string, from: Workload, to: Workload) => boolean;
-
-/** What, short of a new revision, makes OpenYurt's controller write a workload again. */
-function noticeFor({ resource, scope }: Side, target: Target): Notice {
-  if (resource.apiVersion === 'apps.openyurt.io/v1beta1') return () => false;
-  if (resource.kind !== 'YurtAppDaemon') return () => true;
-  const pools = new Map(selectedPools(resource, scope, target).map((pool) => [pool.name, pool]));
-  return (pool, from, to) => {
-    const tolerations = from.spec?.template?.spec?.tolerations ?? [];
-    const hasNewTaint = pools
-      .get(pool)
-      ?.taints.some((taint) => !tolerations.some((known) => toleratesTaint(known, taint)));
-    return hasNewTaint === true || !deepEqual(withoutTolerations(from), withoutTolerations(to));
-  };
-}
-
-function withoutTolerations(workload: Workload): unknown {
-  const template = workload.spec?.template;
-  const spec = { ...template?.spec, tolerations: undefined };
-  return { ...workload, spec: { ...workload.spec, template: { ...template, spec } } };
-}
-
-function compare(from: Workload, to: Workload): PoolChange {
-  if (from.kind !== to.kind || !samePodTemplate(from.spec?.template, to.spec?.template)) {
-    return 'restart';
-  }
-  if (from.spec?.replicas !== to.spec?.replicas) return 'scale';
-  return deepEqual(comparable(from), comparable(to)) ? 'none' : 'update';
-}
-
-/** As the API server reads it, less the pod template and the owner's own identity. */
-function comparable({ kind, metadata, spec }: Workload): unknown {
-  const { labels, annotations } = metadata ?? {};
-  const shape = kubernetesShape(kind === 'StatefulSet' ? 'StatefulSet' : 'Deployment');
-  return goValue({ metadata: { labels, annotations }, spec: { ...spec, template: {} } }, shape);
 }

@@ -1,13 +1,8 @@
-import type { Resource, Target } from '@yurt-toolkit/schemas';
-import { identityOf, type Scope } from '../kinds/index.js';
-import { diffPlatformAdmins } from './platform-admins.js';
-import { diffPools, type PoolDiff, type Side } from './pools.js';
-
-export interface ResourceDiff {
-  /** The new resource, or the old one if it is removed. */
-  readonly resource: Resource;
-  readonly pools: readonly PoolDiff[];
-}
+import { identityOf, isComponentSet, type Scope } from '../kinds/index.js';
+import { adminsOf, diffPlatformAdmins } from './platform-admins.js';
+import { diffPools } from './pools.js';
+import { withReplacedClaims } from './replacement.js';
+import type { ResourceDiff, Running, Side } from './types.js';
 
 const workloadKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as const;
 
@@ -15,21 +10,24 @@ const workloadKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as con
  * The pools of every workload resource in either scope. One that is the same in both is judged
  * too, since a NodePool or an overrider may have changed under it.
  */
-export function diffResources(before: Scope, after: Scope): ResourceDiff[] {
+export function diffResources(before: Scope, after: Scope, running?: Running): ResourceDiff[] {
   const [old, next] = [sidesOf(before), sidesOf(after)];
-  const edgex = diffPlatformAdmins(before, after);
+  const edgex = diffPlatformAdmins(before, after, running);
   const plain = [...new Map([...old, ...next])]
     .filter(([identity]) => !edgex.has(identity))
     .map(([identity, { resource, target }]) => {
-      const from = old.get(identity);
+      const [from, to] = [old.get(identity), next.get(identity)];
       const forBoth = from?.target.variables ? { ...target, variables: true } : target;
-      return { resource, pools: diffPools(from, next.get(identity), forBoth) };
+      const { pools, hold } = diffPools(from, to && { ...to, target: forBoth }, running);
+      const owners = isComponentSet(resource) ? adminsOf(resource, after) : [resource];
+      // Nothing holds the deletion of the resource itself.
+      return { resource, target, owners, pools, hold: to && hold, isGone: to === undefined };
     });
-  return [...plain, ...edgex.values()];
+  return withReplacedClaims([...plain, ...edgex.values()]);
 }
 
-function sidesOf(scope: Scope): Map<string, Side & { readonly target: Target }> {
-  const sides = new Map<string, Side & { readonly target: Target }>();
+function sidesOf(scope: Scope): Map<string, Side> {
+  const sides = new Map<string, Side>();
   for (const { resource, target } of workloadKinds.flatMap((kind) => scope.all(kind))) {
     const { name = '', namespace } = resource.metadata;
     sides.set(identityOf(resource.kind, name, namespace), { resource, scope, target });

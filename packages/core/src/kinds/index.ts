@@ -34,7 +34,7 @@ export {
   iotDock,
   securityServices,
 } from './platform-admin/edgex/versions.js';
-export { render, type RenderOptions, selectedPools } from './render.js';
+export { render, type RenderOptions, selectedPools, selectsNodePools } from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
 export { conversionAnnotation } from './shared/conversion/carried.js';
 export type { Loss } from './shared/conversion/loss.js';
@@ -59,7 +59,7 @@ export {
   templateOf,
   type WorkloadResource,
 } from './shared/render/resource.js';
-export { type Revision, revisionOf, samePodTemplate } from './shared/render/revision.js';
+export { type Revision, revisionOf } from './shared/render/revision.js';
 export type { EdgexSources, Scope, ScopeEntry } from './shared/scope.js';
 export { runRules } from './rules.js';
 export { checkWellKnownKeys } from './well-known-keys/rules.js';

@@ -13,7 +13,8 @@ import {
   topologyPool,
 } from '../testing/workloads.js';
 import { convert } from './convert.js';
-import { render, revisionOf, samePodTemplate, selectedPools } from './index.js';
+import { changeOf } from '../live/index.js';
+import { render, revisionOf, selectedPools } from './index.js';
 import { createScope } from './shared/create-scope.js';
 
 const embedded = { openyurt: 'embedded', kubernetes: 34 } as const;
@@ -262,10 +263,10 @@ describe('a revision', () => {
   });
 
   it('does not tell pod templates apart', () => {
-    const template = (set, revision) =>
-      render(set, scopeOf([]), embedded, { revision }).objects[0].object.spec.template;
+    const workload = (set, revision) =>
+      render(set, scopeOf([]), embedded, { revision }).objects[0].object;
     const changed = betaSet({ template: deployments({ hostname: 'a' }) });
-    expect(samePodTemplate(template(betaSet(), 'a'), template(betaSet(), 'b'))).toBe(true);
-    expect(samePodTemplate(template(betaSet(), 'a'), template(changed, 'a'))).toBe(false);
+    expect(changeOf(workload(betaSet(), 'a'), workload(betaSet(), 'b'))).toBe('none');
+    expect(changeOf(workload(betaSet(), 'a'), workload(changed, 'a'))).toBe('restart');
   });
 });

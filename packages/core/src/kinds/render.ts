@@ -83,6 +83,11 @@ export function selectedPools(resource: Resource, scope: Scope, target: Target):
   return isRenderable(resource) ? poolsOf(writtenForm(resource).resource, scope, target) : [];
 }
 
+/** Whether its pools are NodePools, and not just names in `spec.topology`. */
+export function selectsNodePools(resource: WorkloadResource): boolean {
+  return !isTopologySet(writtenForm(resource).resource);
+}
+
 function nothing(problems: readonly RenderProblem[]): Rendering {
   return { pools: [], objects: [], problems, notes: [] };
 }

@@ -25,6 +25,7 @@ export const podRevisionPath = ['spec', 'template', ...revisionPath];
  * that is spelled out changes nothing, and neither does a new revision label.
  */
 export function changeOf(from: AnyWorkload, to: AnyWorkload): WorkloadChange {
+  if (deepEqual(from, to)) return 'none';
   const [old, next] = [from, to].map(withoutRevision) as [AnyWorkload, AnyWorkload];
   const [oldSpec, nextSpec] = [storedSpec(old), storedSpec(next)];
   const differs = (field: string): boolean =>

@@ -1,17 +1,9 @@
-import {
-  findDefinition,
-  hasTrait,
-  kubernetesShape,
-  type PodTemplateSpec,
-  type Shape,
-  type Target,
-} from '@yurt-toolkit/schemas';
+import { findDefinition, hasTrait, type Shape, type Target } from '@yurt-toolkit/schemas';
 import { childShape, goJson, goValue, withValue } from '../../../kubernetes/index.js';
-import { deepEqual, isObject, valueAt } from '../../../model/index.js';
+import { isObject, valueAt } from '../../../model/index.js';
 import { writtenForm } from '../../app-set/stored-form.js';
 import { isComponentSet } from '../../platform-admin/edgex/keys.js';
 import { withWorkloadDefaults } from './defaults.js';
-import { wellKnownKeys } from './keys.js';
 import { fnv32, spellHash } from './names.js';
 import { isBetaSet, type WorkloadResource } from './resource.js';
 
@@ -52,16 +44,4 @@ export function revisionOf(
   const room = hasShortRevisions(stored, target) ? longestRevisionOwner : longestOwnerInName;
   const owner = (resource.metadata.name ?? '').slice(0, room);
   return { name: `${owner}-${hash}`, hash, data };
-}
-
-const revisionLabelPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
-
-/** Whether two rendered pod templates make the same pods, whichever revisions they belong to. */
-export function samePodTemplate(
-  left: PodTemplateSpec | undefined,
-  right: PodTemplateSpec | undefined,
-): boolean {
-  const comparable = (template: PodTemplateSpec | undefined): unknown =>
-    goValue(withValue(template ?? {}, revisionLabelPath, ''), kubernetesShape('PodTemplateSpec'));
-  return deepEqual(comparable(left), comparable(right));
 }

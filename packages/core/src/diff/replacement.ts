@@ -1,0 +1,67 @@
+// When workloads give way to new ones. A StatefulSet's claims are named after it, so they do too.
+import { hasTrait, type Target } from '@yurt-toolkit/schemas';
+import { isBetaSet, wellKnownKeys, type WorkloadResource } from '../kinds/index.js';
+import { listAt, textAt } from '../live/index.js';
+import type { PoolDiff, ResourceDiff } from './types.js';
+
+export const replacedByUpgrade =
+  'The new release makes a new workload, and leaves the old one running, unowned.';
+
+/** From 1.5, OpenYurt's controller does not know the workloads that were made for a v1alpha1 set. */
+export function upgradeReplacesWorkloads(
+  resource: WorkloadResource,
+  from: Target,
+  to: Target,
+): boolean {
+  return (
+    resource.kind === 'YurtAppSet' &&
+    !isBetaSet(resource) &&
+    !hasTrait(from, 'convertsAlphaSets') &&
+    hasTrait(to, 'convertsAlphaSets')
+  );
+}
+
+/** The names of the claim templates of a workload, or of a resource's template for one. */
+export function claimsOf(workload: unknown): string[] {
+  return listAt(workload, ['spec', 'volumeClaimTemplates']).map(
+    (claim) => textAt(claim, ['metadata', 'name']) ?? '',
+  );
+}
+
+/**
+ * Marks each new StatefulSet that takes the place of a deleted one, as after a change of a
+ * resource's name or kind, or of a pool's name. All diffs must be for one cluster.
+ */
+export function withReplacedClaims<D extends ResourceDiff>(diffs: readonly D[]): D[] {
+  const volumesOf = ({ resource }: D, { pool, before, after = before }: PoolDiff): string[] => {
+    const place = `${resource.metadata.namespace ?? 'default'}/${nodePoolOf(after) ?? pool}`;
+    return claimsOf(after).map((claim) => `${place}/${claim}`);
+  };
+  const left = new Set(
+    diffs.flatMap((diff) =>
+      diff.pools.flatMap((pool) => (pool.change === 'delete' ? volumesOf(diff, pool) : [])),
+    ),
+  );
+  const isReplacement = (diff: D, pool: PoolDiff): boolean =>
+    pool.change === 'create' && volumesOf(diff, pool).some((volume) => left.has(volume));
+  return diffs.map((diff) => ({
+    ...diff,
+    pools: diff.pools.map((pool) =>
+      isReplacement(diff, pool) ? { ...pool, claims: 'replaced' } : pool,
+    ),
+  }));
+}
+
+/** A v1alpha1 pool may have another name than the NodePool that it runs in. */
+function nodePoolOf(workload: unknown): string | undefined {
+  const affinity = ['spec', 'template', 'spec', 'affinity', 'nodeAffinity'];
+  const terms = [
+    ...affinity,
+    'requiredDuringSchedulingIgnoredDuringExecution',
+    'nodeSelectorTerms',
+  ];
+  const requirement = listAt(workload, [...terms, 0, 'matchExpressions']).find(
+    (each) => textAt(each, ['key']) === wellKnownKeys.nodeLabel,
+  );
+  return textAt(requirement, ['values', 0]);
+}

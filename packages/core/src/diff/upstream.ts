@@ -1,0 +1,63 @@
+// Where OpenYurt's controller does more, or less, than the two workloads of a pool suggest.
+import { hasTrait, type Target } from '@yurt-toolkit/schemas';
+import { convert, revisionOf, selectedPools, type Workload } from '../kinds/index.js';
+import { toleratesTaint } from '../kubernetes/index.js';
+import { changeOf } from '../live/index.js';
+import { deepEqual } from '../model/index.js';
+import type { PoolDiff, Side } from './types.js';
+
+export const newRevision =
+  'OpenYurt gives every pool the new revision label, which restarts its pods.';
+const unnoticed = 'OpenYurt does not notice this difference until the next change of revision.';
+
+/** OpenYurt runs what its conversion makes of a v1alpha1 set, in which replicas are tweaks. */
+export function asStored(side: Side): Side {
+  const { resource, target } = side;
+  if (resource.kind !== 'YurtAppSet' || !hasTrait(target, 'convertsAlphaSets')) return side;
+  const set = convert(resource, 'apps.openyurt.io/v1beta1');
+  return { ...side, resource: { ...set, spec: set.spec && { ...set.spec, legacy: undefined } } };
+}
+
+export type Judge = (
+  pool: string,
+  from: Workload,
+  to: Workload,
+) => Pick<PoolDiff, 'change' | 'note' | 'claims'>;
+
+export function judgeFor(before: Side, after: Side): Judge {
+  const { target } = after;
+  if (!hasTrait(target, 'rollsOutByRevision')) {
+    return (_pool, from, to) => ({ change: changeOf(from, to) });
+  }
+  const dataOf = ({ resource }: Side): string => revisionOf(resource, 0, target).data;
+  const isNewRevision = dataOf(before) !== dataOf(after);
+  const notices = noticeFor(after, target);
+  return (pool, from, to) => {
+    const change = changeOf(from, to);
+    if (isNewRevision && change !== 'restart') return { change: 'restart', note: newRevision };
+    if (isNewRevision || change === 'none' || notices(pool, from, to)) return { change };
+    return { change: 'none', note: unnoticed };
+  };
+}
+
+type Notice = (pool: string, from: Workload, to: Workload) => boolean;
+
+/** What, short of a new revision, makes OpenYurt's controller write a workload again. */
+function noticeFor({ resource, scope }: Side, target: Target): Notice {
+  if (resource.apiVersion === 'apps.openyurt.io/v1beta1') return () => false;
+  if (resource.kind !== 'YurtAppDaemon') return () => true;
+  const pools = new Map(selectedPools(resource, scope, target).map((pool) => [pool.name, pool]));
+  return (pool, from, to) => {
+    const tolerations = from.spec?.template?.spec?.tolerations ?? [];
+    const hasNewTaint = pools
+      .get(pool)
+      ?.taints.some((taint) => !tolerations.some((known) => toleratesTaint(known, taint)));
+    return hasNewTaint === true || !deepEqual(withoutTolerations(from), withoutTolerations(to));
+  };
+}
+
+function withoutTolerations(workload: Workload): unknown {
+  const template = workload.spec?.template;
+  const spec = { ...template?.spec, tolerations: undefined };
+  return { ...workload, spec: { ...workload.spec, template: { ...template, spec } } };
+}
