@@ -1,17 +1,31 @@
-import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build, type Plugin } from 'esbuild';
 import { bin } from '../package.json';
+import { bundleOptions } from './bundle-options.js';
 import { bundledLicences } from './licences.js';
-import { buildBins } from './quick-start.js';
 import { readRuleFixtures } from './rule-fixtures.js';
-import { jsYamlSpeed, lessAtStartUp } from './tuning.js';
 
 const entryPoints = {
   'kubectl_complete-yurt': 'kubectl-plugin/src/bin/kubectl_complete-yurt.ts',
   core: 'packages/core/src/index.ts',
   controller: 'packages/controller/src/index.ts',
 };
+
+/** The bins that start from bytecode, each with the script that saves it. */
+const programs = [
+  {
+    file: bin['kubectl-yurt'],
+    entry: 'kubectl-plugin/src/bin/kubectl-yurt.ts',
+    warmUp: 'scripts/warm-up-plugin.ts',
+  },
+  {
+    file: bin['yurt-language-server'],
+    entry: 'packages/language-server/src/bin.ts',
+    warmUp: 'scripts/warm-up-server.ts',
+  },
+];
 
 /** Gives `explain` the examples that the rules' tests run. */
 const ruleExamples: Plugin = {
@@ -31,18 +45,7 @@ for (const name of readdirSync('dist')) {
   if (name !== 'types') rmSync(join('dist', name), { recursive: true });
 }
 
-const options: BuildOptions = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  minifyWhitespace: true,
-  minifySyntax: true,
-  // The package's punycode import makes Node 22 print a deprecation warning.
-  alias: { 'whatwg-url': 'node:url' },
-  plugins: [ruleExamples, jsYamlSpeed, lessAtStartUp],
-  legalComments: 'none',
-  logLevel: 'warning',
-};
+const options = { ...bundleOptions, plugins: [ruleExamples, ...(bundleOptions.plugins ?? [])] };
 
 const { metafile } = await build({
   ...options,
@@ -58,7 +61,38 @@ const { metafile } = await build({
   },
   metafile: true,
 });
+const metafiles = [metafile];
 
-const metafiles = [metafile, ...(await buildBins(options))];
+for (const { file, entry, warmUp } of programs) {
+  const outfile = join('dist/bundles', basename(file));
+  // One function, as `CompiledBundle` expects.
+  const program = await build({
+    ...options,
+    entryPoints: [entry],
+    outfile,
+    format: 'cjs',
+    banner: { js: '(function (require, bundleFile) {' },
+    footer: { js: '})' },
+    // It serves only to call `createRequire`, which takes a path as well as a URL.
+    define: { 'import.meta.url': 'bundleFile' },
+    supported: { 'dynamic-import': false },
+    metafile: true,
+  });
+  metafiles.push(program.metafile);
+  writeFileSync(outfile, asAscii(readFileSync(outfile, 'utf8')));
+  execFileSync(process.execPath, ['--import', 'tsx', warmUp, outfile], {
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
+  await build({ ...options, entryPoints: ['scripts/launch.ts'], outfile: file, format: 'cjs' });
+}
+
 for (const file of Object.values(bin)) chmodSync(file, 0o755);
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledLicences(metafiles));
+
+/** esbuild escapes other characters everywhere but in regular expressions. */
+function asAscii(code: string): string {
+  return code.replaceAll(
+    /[\x80-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 
 const leadingSpread = '...DEFAULT_PARSER_OPTIONS,';
@@ -23,25 +22,5 @@ export const jsYamlSpeed: Plugin = {
       }
       return { contents: source.replace(leadingSpread, `filename: "", ${leadingSpread}`) };
     });
-  },
-};
-
-/** Keeps what two dependencies would load, and we never use, out of every run. */
-export const lessAtStartUp: Plugin = {
-  name: 'less-at-start-up',
-  setup(bundler) {
-    // Only yaml's ES module build lets the bundler drop all but its parser.
-    bundler.onResolve({ filter: /^yaml$|^\./ }, ({ path, resolveDir }) => {
-      const yaml = resolve('node_modules/yaml/browser');
-      if (path === 'yaml') return { path: join(yaml, 'index.js'), sideEffects: false };
-      return resolveDir.startsWith(yaml)
-        ? { path: join(resolveDir, path), sideEffects: false }
-        : null;
-    });
-    // commander needs child processes only for subcommands that are programs of their own.
-    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      importer.includes(join('node_modules', 'commander')) ? { path, namespace: 'unused' } : null,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
   },
 };

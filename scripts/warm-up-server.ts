@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
-import { CompiledBundle } from '../kubectl-plugin/src/bin/compiled-bundle.js';
+import { CompiledBundle } from './compiled-bundle.js';
 
 const example = 'examples/storefront.yaml';
 const text = readFileSync(example, 'utf8').replace('replicas: 1', 'replicas: x');

@@ -5,9 +5,9 @@ import { join, parse, resolve } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
 import { name, version } from '../../package.json';
+import { bundleOptions } from '../../scripts/bundle-options.js';
 import { bundledLicences } from '../../scripts/licences.js';
 import { rulesPage } from '../../scripts/rules-page.js';
-import { jsYamlSpeed, lessAtStartUp } from '../../scripts/tuning.js';
 import { icon, main } from '../package.json';
 import { packagedFiles } from '../src/packaged-files.js';
 import { packagedManifest } from './manifest.js';
@@ -32,23 +32,16 @@ try {
 
 async function stage(): Promise<void> {
   const { metafile } = await build({
+    ...bundleOptions,
     entryPoints: {
       [parse(main).name]: 'extension/src/client-main.ts',
       [parse(packagedFiles.server).name]: 'extension/src/server-main.ts',
     },
     outdir: staging,
     outExtension: { '.js': '.cjs' },
-    bundle: true,
     format: 'cjs',
-    platform: 'node',
-    target: 'node20',
     external: ['vscode'],
-    minifyWhitespace: true,
-    minifySyntax: true,
-    plugins: [jsYamlSpeed, lessAtStartUp],
-    legalComments: 'none',
     metafile: true,
-    logLevel: 'warning',
   });
   // The rules' page links to the others.
   cpSync('docs', join(staging, 'docs'), { recursive: true });

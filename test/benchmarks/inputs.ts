@@ -1,8 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const setsPerFile = 10;
-const apps = [
+export const apps = [
   'mqtt-broker',
   'camera-ingest',
   'till-sync',
@@ -11,7 +10,7 @@ const apps = [
   'door-control',
   'log-relay',
 ];
-const sites = ['porto', 'osaka', 'quito', 'leeds', 'accra'];
+export const sites = ['porto', 'osaka', 'quito', 'leeds', 'accra'];
 
 /** Valid and distinct, with two pools and one tweak. */
 export function yurtAppSet(n: number): string {
@@ -91,7 +90,12 @@ export function faultySet(n: number, mistake: number): string {
   return yurtAppSet(n).replace(from, to);
 }
 
-export function writeFleet(folder: string, sets: number, setAt = yurtAppSet): string {
+export function writeFleet(
+  folder: string,
+  sets: number,
+  setAt = yurtAppSet,
+  setsPerFile = 10,
+): string {
   mkdirSync(folder);
   for (let file = 0; file < sets / setsPerFile; file++) {
     const documents = Array.from({ length: setsPerFile }, (_, n) => setAt(file * setsPerFile + n));

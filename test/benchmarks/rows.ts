@@ -6,7 +6,7 @@ export interface Row {
   /** Absent where the bar is a fixed amount. `figure` is undefined if the peer is absent. */
   readonly against?: { readonly name: string; readonly figure: number | undefined };
   /** The most that is allowed: a ratio, or an amount if nothing is held against it. */
-  readonly bar: number;
+  readonly bar?: number;
 }
 
 export interface Options {
@@ -27,8 +27,9 @@ export async function secondsFor(work: () => Promise<unknown>): Promise<number> 
   return (performance.now() - start) / 1000;
 }
 
-/** Undefined if there is nothing to compare with. */
+/** Undefined if there is no bar, or nothing to compare with. */
 export function holds({ ours, against, bar }: Row): boolean | undefined {
+  if (bar === undefined) return undefined;
   if (against === undefined) return ours <= bar;
   return against.figure === undefined ? undefined : ours / against.figure <= bar;
 }
@@ -46,10 +47,11 @@ export function formatRows(rows: readonly Row[]): string {
 function cellsOf(row: Row): string[] {
   const { work, unit, ours, against, bar } = row;
   const amount = (figure: number) => `${figure.toFixed(unit === 's' ? 2 : 0)} ${unit}`;
-  const verdict = holds(row) ? 'yes' : 'no';
-  if (against === undefined) return [work, amount(ours), '', '', amount(bar), verdict];
+  const result = holds(row);
+  const verdict = result === undefined ? '' : result ? 'yes' : 'no';
+  if (against === undefined) return [work, amount(ours), '', '', bar ? amount(bar) : '', verdict];
   const { name, figure } = against;
-  if (figure === undefined) return [work, amount(ours), `${name}: absent`, '', `${bar}`, ''];
-  const ratio = (ours / figure).toFixed(2);
-  return [work, amount(ours), `${name}: ${amount(figure)}`, ratio, `${bar}`, verdict];
+  const peer = `${name}: ${figure === undefined ? 'absent' : amount(figure)}`;
+  const ratio = figure === undefined ? '' : (ours / figure).toFixed(2);
+  return [work, amount(ours), peer, ratio, `${bar ?? ''}`, verdict];
 }

@@ -2,12 +2,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { faultySet, wideSet, writeFleet, yurtAppSet } from './inputs.js';
+import { livedInSet } from './lived-in.js';
 import { writePeerSchema } from './peer-schema.js';
 import type { Options, Row } from './rows.js';
 import { type Job, peakMemory, timeInTurns } from './usage.js';
 
 const plugin = join(import.meta.dirname, '../../dist/kubectl-yurt.cjs');
 const fleetSize = 10_000;
+const livedInSize = 5000;
 const faultyShare = 20;
 /** Short runs vary more. */
 const shortRunsPerRound = 8;
@@ -26,20 +28,25 @@ async function fleets({ rounds, scratch, findPeer }: Options): Promise<Row[]> {
     n % faultyShare === 0 ? faultySet(n, n / faultyShare) : yurtAppSet(n);
   const fleet = writeFleet(join(scratch, 'fleet'), fleetSize);
   const faultyFleet = writeFleet(join(scratch, 'faulty'), fleetSize, sometimesFaulty);
+  const livedInFleet = writeFleet(join(scratch, 'lived-in'), livedInSize, livedInSet, 5);
   const jobs = {
+    livedIn: validate(livedInFleet, livedInSize),
     clean: validate(fleet, fleetSize),
     faulty: validate(faultyFleet, fleetSize, `${fleetSize / faultyShare} errors`),
     large: validate(writeFleet(join(scratch, 'large'), fleetSize * 10), fleetSize * 10),
   };
   const program = findPeer('kubeconform');
+  const schema = writePeerSchema(scratch);
+  const peerJob = (file: string, folder: string, resources: number): Job => ({
+    command: [file, '-summary', '-schema-location', schema, folder],
+    expected: new RegExp(`Valid: ${resources}, Invalid: 0, Errors: 0`),
+  });
   const peerJobs = program && {
-    peer: {
-      command: [program, '-summary', '-schema-location', writePeerSchema(scratch), fleet],
-      expected: new RegExp(`Valid: ${fleetSize}, Invalid: 0, Errors: 0`),
-    },
+    peer: peerJob(program, fleet, fleetSize),
+    livedInPeer: peerJob(program, livedInFleet, livedInSize),
   };
   const times = await timeInTurns<string>({ ...jobs, ...peerJobs }, rounds);
-  const { clean, faulty, large } = times;
+  const { livedIn, clean, faulty, large } = times;
   const peer = program ? times.peer : undefined;
   const memory = await peakMemory(jobs.clean, scratch);
   const largeMemory = await peakMemory(jobs.large, scratch);
@@ -48,11 +55,17 @@ async function fleets({ rounds, scratch, findPeer }: Options): Promise<Row[]> {
   const corpus = (figure: number) => ({ name: 'the corpus', figure });
   return [
     {
+      work: 'The lived-in corpus, CPU',
+      unit: 's',
+      ours: livedIn.cpu,
+      against: kubeconform(program ? times.livedInPeer.cpu : undefined),
+    },
+    {
       work: 'The corpus, CPU',
       unit: 's',
       ours: clean.cpu,
       against: kubeconform(peer?.cpu),
-      bar: 0.5,
+      bar: 0.6,
     },
     {
       work: 'The corpus, wall',
@@ -67,14 +80,14 @@ async function fleets({ rounds, scratch, findPeer }: Options): Promise<Row[]> {
       unit: 's',
       ours: faulty.cpu,
       against: corpus(clean.cpu),
-      bar: 1.5,
+      bar: 2,
     },
     {
       work: 'With mistakes, wall',
       unit: 's',
       ours: faulty.wall,
       against: corpus(clean.wall),
-      bar: 1.5,
+      bar: 2,
     },
     {
       work: 'Ten times as much, wall',

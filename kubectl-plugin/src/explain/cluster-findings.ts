@@ -1,4 +1,5 @@
-import { type Colours, wrap } from '../terminal/index.js';
+import type { Colours } from '../terminal/index.js';
+import { wrap } from './wrap.js';
 
 /** What `apply` and `diff` report from a cluster's answers, beside the catalogue's rules. */
 export const clusterFindings: ReadonlyMap<string, string> = new Map([

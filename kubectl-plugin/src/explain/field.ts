@@ -1,5 +1,6 @@
 import type { Explanation, FieldDescription } from '@yurt-toolkit/core/schema';
-import { type Colours, wrap } from '../terminal/index.js';
+import type { Colours } from '../terminal/index.js';
+import { wrap } from './wrap.js';
 
 /** Laid out like `kubectl explain`. */
 export function formatField(explanation: Explanation, { bold }: Colours): string {

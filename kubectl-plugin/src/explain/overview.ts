@@ -1,7 +1,8 @@
 import { catalogueSections } from '@yurt-toolkit/core/engine';
 import type { CatalogueSection } from '@yurt-toolkit/core/model';
 import { definitions } from '@yurt-toolkit/schemas';
-import { type Colours, wrap } from '../terminal/index.js';
+import type { Colours } from '../terminal/index.js';
+import { wrap } from './wrap.js';
 
 /** All that can be explained: the kinds, then the rules under their headings. */
 export function formatOverview({ bold }: Colours): string {

@@ -1,7 +1,8 @@
 import { catalogue } from '@yurt-toolkit/core/engine';
 import type { RuleFixture, RuleId } from '@yurt-toolkit/core/model';
 import examples from 'bundled:rule-examples';
-import { type Colours, sanitize, wrap } from '../terminal/index.js';
+import { type Colours, sanitize } from '../terminal/index.js';
+import { wrap } from './wrap.js';
 
 export function formatRule(id: RuleId, colours: Colours): string {
   const { severity, summary, explanation } = catalogue[id];

@@ -6,13 +6,10 @@ import {
 } from '@yurt-toolkit/core/engine';
 import { quote, type SourceDocument } from '@yurt-toolkit/core/model';
 import { isKustomization } from '@yurt-toolkit/workspace';
-import { tuneCompiler } from '../frame/compiler.js';
 import { Report } from '../reporters/index.js';
 import { clearProgress, printNote, showProgress, stderr } from '../terminal/index.js';
 import { surroundingsOf } from './environments.js';
 import type { Input } from './open.js';
-
-const stepsOfLongRun = 100;
 
 /** Validates the input one file at a time, with progress on a terminal. */
 export function* validateInput(
@@ -20,9 +17,7 @@ export function* validateInput(
   options: Pick<ValidateSourcesOptions, 'fix' | 'omitInfo'>,
 ): Generator<FileReport> {
   let done = 0;
-  let steps = 0;
   const onDocument = ({ file, line }: SourceDocument): void => {
-    if (++steps === stepsOfLongRun) tuneCompiler();
     showProgress(() => `Checking file ${done + 1} of ${input.sources.length}: ${file}:${line}`);
   };
   for (const environment of input.environments.filter(({ outcome }) => !outcome)) {

@@ -2,7 +2,7 @@ import { fixText, validateSources } from '@yurt-toolkit/core/engine';
 import { type Diagnostic, UserError } from '@yurt-toolkit/core/model';
 import { rewriteTextFile } from '@yurt-toolkit/workspace';
 import { formatRepair, type Report } from '../reporters/index.js';
-import { type Channel, coloursFor, print } from '../terminal/index.js';
+import { coloursFor, print } from '../terminal/index.js';
 import { surroundingsOf } from './environments.js';
 import type { Input } from './open.js';
 
@@ -13,7 +13,11 @@ const mostBuilds = 10;
 type Save = (repaired: readonly Diagnostic[], write: () => void) => Promise<boolean>;
 
 /** Repairs the input's files in place, and gives the input as it then is. */
-export async function repair(input: Input, report: Report, log: Channel): Promise<Input> {
+export async function repair(
+  input: Input,
+  report: Report,
+  log: NodeJS.WriteStream,
+): Promise<Input> {
   const colours = coloursFor(log);
   const save: Save = async (repaired, write) => {
     if (repaired.length === 0) return false;

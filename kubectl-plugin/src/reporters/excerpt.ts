@@ -1,6 +1,7 @@
 import type { Location } from '@yurt-toolkit/core/model';
 import { LineIndex, splitDocuments } from '@yurt-toolkit/core/yaml';
-import { displayWidth, sanitize } from '../terminal/index.js';
+import stringWidth from 'fast-string-width';
+import { sanitize } from '../terminal/index.js';
 
 /** Of a long line, this many characters are shown before the marker, and from its start on. */
 const lead = 60;
@@ -47,8 +48,8 @@ export class Excerpts {
 
     const opening = (column - 1 > lead ? '…' : '') + visible(before);
     const source = opening + visible(rest) + (ahead.length > trail ? '…' : '');
-    const carets = '^'.repeat(Math.max(1, displayWidth(visible(marked))));
-    return { source: source.trimEnd(), marker: ' '.repeat(displayWidth(opening)) + carets };
+    const carets = '^'.repeat(Math.max(1, stringWidth(visible(marked))));
+    return { source: source.trimEnd(), marker: ' '.repeat(stringWidth(opening)) + carets };
   }
 }
 

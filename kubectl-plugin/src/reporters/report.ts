@@ -1,7 +1,7 @@
 import { type FileReport, isFixable } from '@yurt-toolkit/core/engine';
 import type { ReportFormat } from '../definitions/validate.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { type Channel, coloursFor, print, printError } from '../terminal/index.js';
+import { coloursFor, print, printError } from '../terminal/index.js';
 import { githubReporter } from './github.js';
 import { jsonReporter } from './json.js';
 import { junitReporter } from './junit.js';
@@ -11,7 +11,7 @@ import { textReporter } from './text.js';
 
 export interface ReportOptions {
   readonly format: ReportFormat;
-  readonly stream: Channel;
+  readonly stream: NodeJS.WriteStream;
   /** Warnings fail the run too. */
   readonly strict?: boolean;
 }

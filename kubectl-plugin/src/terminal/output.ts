@@ -1,7 +1,8 @@
 import { sanitize, sanitizeLines, UserError } from '@yurt-toolkit/core/model';
-import { type Channel, stderr, stdout } from './channel.js';
 import { coloursFor } from './colours.js';
+import { stderr, stdout } from './streams.js';
 
+const closed = new Set<NodeJS.WriteStream>();
 let hasStatusLine = false;
 
 /**
@@ -9,14 +10,15 @@ let hasStatusLine = false;
  * command runs on to its true exit status, so only one that would never end has to listen.
  */
 export function whenOutputCloses(): AbortSignal {
+  if (closed.has(stdout)) return AbortSignal.abort();
   const closing = new AbortController();
-  if (stdout.error !== undefined) closing.abort();
-  stdout.onError(() => closing.abort());
+  stdout.once('error', () => closing.abort());
   return closing.signal;
 }
 
 export function watchOutput(onFailure: (error: UserError) => void): void {
-  stdout.onError(({ code, message }) => {
+  for (const stream of [stdout, stderr]) stream.on('error', () => closed.add(stream));
+  stdout.once('error', ({ code, message }: NodeJS.ErrnoException) => {
     if (code === 'EPIPE' || code === 'ECONNRESET') return;
     onFailure(new UserError(`Cannot write the output: ${message}.`));
   });
@@ -24,15 +26,18 @@ export function watchOutput(onFailure: (error: UserError) => void): void {
 
 /** Replaces the terminal's last line, which has no line end. Empty text erases it. */
 export function showStatusLine(text: string): void {
-  if (hasStatusLine || text !== '') void stderr.write(`\r\u001b[K${text}`);
+  if (hasStatusLine || text !== '') stderr.write(`\r\u001b[K${text}`);
   hasStatusLine = text !== '';
 }
 
 /** Writes a result as it is. Awaiting it keeps a slow reader from filling memory. */
-export async function print(data: string | Uint8Array, channel: Channel = stdout): Promise<void> {
-  if (data.length === 0) return;
+export async function print(
+  data: string | Uint8Array,
+  stream: NodeJS.WriteStream = stdout,
+): Promise<void> {
+  if (data.length === 0 || closed.has(stream)) return;
   showStatusLine('');
-  await channel.write(data);
+  await new Promise((resolve) => stream.write(data, resolve));
 }
 
 /** Writes a line about the run to stderr. Users' text in it is sanitized. */

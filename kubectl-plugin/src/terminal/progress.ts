@@ -1,6 +1,6 @@
 import { sanitize } from '@yurt-toolkit/core/model';
-import { stderr } from './channel.js';
 import { showStatusLine } from './output.js';
+import { columnsOf, isTerminal, stderr } from './streams.js';
 
 const quietSeconds = 1;
 const frameSeconds = 0.1;
@@ -11,8 +11,8 @@ let nextFrame = quietSeconds;
  * It draws only when called, since synchronous work gives a timer no turn.
  */
 export function showProgress(describe: () => string): void {
-  if (process.uptime() < nextFrame || !stderr.isTerminal) return;
-  showStatusLine(sanitize(describe()).slice(0, stderr.columns - 1));
+  if (process.uptime() < nextFrame || !isTerminal(stderr)) return;
+  showStatusLine(sanitize(describe()).slice(0, columnsOf(stderr) - 1));
   nextFrame = process.uptime() + frameSeconds;
 }
 

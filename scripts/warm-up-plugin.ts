@@ -3,7 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import { CompiledBundle } from '../kubectl-plugin/src/bin/compiled-bundle.js';
+import { CompiledBundle } from './compiled-bundle.js';
 import { readRuleFixtures } from './rule-fixtures.js';
 
 const example = readFileSync('examples/storefront.yaml', 'utf8');

@@ -1,0 +1,20 @@
+import type { BuildOptions } from 'esbuild';
+import { jsYamlSpeed } from './tuning.js';
+
+/** What the package's bundles and the extension's have in common. */
+export const bundleOptions: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  alias: {
+    // The package's punycode import makes Node 22 print a deprecation warning.
+    'whatwg-url': 'node:url',
+    // Only from its ES module build can the bundler drop what we never call.
+    yaml: './node_modules/yaml/browser/index.js',
+  },
+  plugins: [jsYamlSpeed],
+  legalComments: 'none',
+  logLevel: 'warning',
+};
