@@ -13,8 +13,8 @@ refuses what another accepts.
 
 | Severity | When |
 | --- | --- |
-| error | The API server or the target's webhook refuses the resource, or a workload, pod or claim that it yields; the target's controller can never act on it; or a field is unknown |
-| warning | It is accepted but almost surely not what was meant; only the scheduler or kubelet would refuse it; or a correct manifest crashes the target's controller or is misread by it |
+| error | The API server or the target's webhook refuses the resource, or a workload, pod or claim that it yields; the target's controller can never act on it; it would end the manager of a release that is named or detected; or a field is unknown |
+| warning | It is accepted but almost surely not what was meant; only the scheduler or kubelet would refuse it; the target's controller misreads a correct manifest; or it would end the manager of the release that \`auto\` assumes |
 | info | Advice, and faults of the target that only a later edit would meet |
 `;
 

@@ -14,14 +14,6 @@ import { kubectl, statusCommand } from './repairs.js';
 
 type Judge = Settings['openyurt'];
 
-/** Offline some of these are mere advice, since a webhook may yet fill the gap. Here it has not. */
-const crashes: readonly string[] = [
-  'statefulset-crashes-manager',
-  'history-limit-left-to-webhook',
-  'daemon-affinity-crashes-manager',
-  'selector-without-match-labels',
-];
-
 /** Which controller runs a kind is judged for the whole kind, not for each object. */
 const aboutTheKind: readonly string[] = ['kind-not-served', 'version-not-served', 'no-controller'];
 
@@ -40,7 +32,7 @@ export function checkObjects(examination: Examination): Problem[] {
   );
   return [
     ...flaws.map((flaw): Problem => ({
-      id: crashes.includes(flaw.finding.rule) ? 'object-crashes-manager' : 'invalid-object',
+      id: isCrash(flaw.finding) ? 'object-crashes-manager' : 'invalid-object',
       ...describeFlaw(flaw),
     })),
     ...others.flatMap(stallOf),
@@ -115,6 +107,12 @@ function asSeenBy(object: LiveObject, runtime: Judge): object {
   return replacement ? inVersion(written, replacement.apiVersion) : written;
 }
 
-function isGrave({ rule, severity }: RatedFinding): boolean {
-  return crashes.includes(rule) || (severity === 'error' && !aboutTheKind.includes(rule));
+/** Offline a missing history limit is mere advice, since a webhook may yet fill it in. */
+function isCrash({ rule, panics }: RatedFinding): boolean {
+  return panics === true || rule === 'history-limit-left-to-webhook';
+}
+
+function isGrave(finding: RatedFinding): boolean {
+  const { rule, severity } = finding;
+  return isCrash(finding) || (severity === 'error' && !aboutTheKind.includes(rule));
 }

@@ -1,4 +1,4 @@
-import { latestRelease, type Resource, type Target } from '@yurt-toolkit/schemas';
+import { hasTrait, latestRelease, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { checkWellKnownKeys, runRules, type Scope } from '../kinds/index.js';
 import {
   blameVariable,
@@ -6,6 +6,7 @@ import {
   mapPaths,
   ownValue,
   type RuleId,
+  runtimeFor,
   type Settings,
   type Severity,
 } from '../model/index.js';
@@ -90,8 +91,16 @@ export function findingsOf(
     found = independentFindings(found, { object, shape, scope, hasVariables: variables, judge });
   }
   if (!variables) found = found.map((finding) => blameVariable(finding, object));
+  if (target && resource && isEndedByPanic(target, runtimeFor(settings, resource.kind))) {
+    found = found.map((finding) => (finding.panics ? { ...finding, severity: 'error' } : finding));
+  }
   if (writtenPath) found = found.map((finding) => mapPaths(finding, writtenPath));
   return [...analysis.findings, ...found];
+}
+
+/** Under `auto` the release is only assumed, so nothing says that there is a manager to end. */
+function isEndedByPanic(target: Target, named: Settings['openyurt']): boolean {
+  return named === target.openyurt && hasTrait(target, 'panicEndsManager');
 }
 
 function targetForOtherKinds({ openyurt, kubernetes }: Settings): Target {

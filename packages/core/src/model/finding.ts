@@ -16,6 +16,8 @@ export interface Finding {
   readonly anchor?: Anchor;
   /** Only where the target or the circumstances change the catalogue's severity. */
   readonly severity?: Severity;
+  /** The target's controller panics on it. The engine makes that an error where it is fatal. */
+  readonly panics?: boolean;
   /** Only where a single repair makes sense: `--fix` applies it without asking. */
   readonly repair?: Repair;
   readonly related?: readonly Related[];

@@ -2,6 +2,10 @@ import type { Trait } from './trait.js';
 
 /** What differs between releases for the kinds that own no Deployments or StatefulSets. */
 export const resourceTraits = {
+  // The manager
+  /** From 1.6.1, controller-runtime recovers. A target of 1.6 may still be 1.6.0. */
+  panicEndsManager: { until: '1.6' },
+
   // NodePool
   poolSelectorOverwritten: { until: '1.3' },
   poolHasOldTypeLabel: { since: '1.3', until: '1.3' },
@@ -48,6 +52,7 @@ export const resourceTraits = {
   platformAdminKeepsRemovedPools: { since: '1.4' },
   platformAdminsShareOneFramework: { since: '1.4' },
   platformAdminOmitsSecurityServices: { since: '1.4' },
+  panicsOnUnparsableFramework: { since: '1.5' },
   platformAdminMiscountsPools: { since: '1.6' },
   platformAdminIgnoresAdditions: { since: '1.6' },
   edgexCatalogueCompiledIn: { since: '1.4' },

@@ -25,6 +25,7 @@ export function checkDaemonTemplate(template: Template, { target, report }: Cont
     const added = [...path, 'affinity', 'nodeAffinity'];
     report({
       rule: 'daemon-affinity-crashes-manager',
+      panics: true,
       path: [...path, 'affinity'],
       message: `The manager of ${nameOf(target)} crashes on a YurtAppDaemon whose "affinity" has no "nodeAffinity". Add "nodeAffinity: {}", which changes nothing else.`,
       repair: {

@@ -17,7 +17,7 @@ export const platformAdmin = {
     severity: 'error',
     summary: "The description of a PlatformAdmin's own components cannot be read.",
     explanation:
-      'The annotations AdditionalDeployments and AdditionalServices each hold a JSON list of objects with "metadata" and "spec". While one is malformed, or the ConfigMap platformadmin-framework is, the controller changes nothing.',
+      'The annotations AdditionalDeployments and AdditionalServices each hold a JSON list of objects with "metadata" and "spec". While one is malformed, or the ConfigMap platformadmin-framework is, the controller changes nothing. A framework that is not YAML makes OpenYurt 1.5 and later panic on a new PlatformAdmin, which ends the manager before 1.6.1.',
   },
   'iot-dock-version-mismatch': {
     severity: 'warning',

@@ -18,10 +18,13 @@ const checkCatalogue: Rule<PlatformAdmin> = (admin, { scope, target, report }) =
 };
 
 /** A warning, since it may be a stored one that is repaired later. */
-const checkFramework: Rule<PlatformAdmin> = (admin, { scope, target, report }) => {
+const checkFramework: Rule<PlatformAdmin> = (admin, { scope, target, previous, report }) => {
   if (!scope.edgex?.frameworks?.length) return;
   const problem = planFor(admin, scope, target).installation?.problem;
-  if (problem?.path.length === 0) report({ ...problem, path: ['kind'], severity: 'warning' });
+  if (problem?.path.length !== 0) return;
+  // The panic is over a missing condition, which a PlatformAdmin that has run before has.
+  const panics = problem.panics === true && previous === undefined;
+  report({ ...problem, path: ['kind'], severity: 'warning', panics });
 };
 
 const checkAdditions: Rule<PlatformAdmin> = (admin, { target, report }) => {

@@ -46,6 +46,9 @@ export class Malformed extends Error {
   }
 }
 
+/** Text that is not even YAML, so that OpenYurt cannot read it either. */
+export class Unparsable extends Malformed {}
+
 export function nameOfPart(part: Component | Variables): string {
   return 'name' in part ? part.name : part.metadata.name;
 }

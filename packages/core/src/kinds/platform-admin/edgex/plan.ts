@@ -1,4 +1,9 @@
-import type { DeploymentSpec, ServiceSpec, Target } from '@yurt-toolkit/schemas';
+import {
+  type DeploymentSpec,
+  hasTrait,
+  type ServiceSpec,
+  type Target,
+} from '@yurt-toolkit/schemas';
 import { deepEqual, type Finding } from '../../../model/index.js';
 import { builtInCatalogue, type EdgexCatalogue } from '../edgex/catalogue.js';
 import {
@@ -20,6 +25,7 @@ import {
   type SetOutline,
 } from './objects.js';
 import { PartSources } from './part-sources.js';
+import { Unparsable } from './parts.js';
 import { type PlatformAdmin, poolsOfAdmin, requestOf } from './request.js';
 import { select, type Selection } from './selection.js';
 
@@ -71,7 +77,8 @@ export function planEdgex(admins: readonly PlatformAdmin[], setting: EdgexSettin
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;
     const message = `The ConfigMap ${frameworkName} is broken. ${error.message}`;
-    const problem: Finding = { rule: 'malformed-edgex-parts', path: [], message };
+    const panics = error instanceof Unparsable && hasTrait(target, 'panicsOnUnparsableFramework');
+    const problem: Finding = { rule: 'malformed-edgex-parts', path: [], message, panics };
     return { remarks: [], installations: byName(admins.map((admin) => blocked(admin, problem))) };
   }
 

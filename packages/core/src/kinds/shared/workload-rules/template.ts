@@ -66,8 +66,11 @@ function checkStatefulSetSupport(
     const message = `The webhook of ${nameOf(target)} crashes on a ${resource.kind} without a deploymentTemplate, and kubectl reports only "EOF". Upgrade to 1.3 or later, ${ours}.`;
     report({ rule, path, message });
   } else if (hasTrait(target, 'statefulSetStatusPanics')) {
-    const message = `${nameOf(target)} creates this set's StatefulSets, and then its manager crashes on their status. Use a deploymentTemplate, ${ours}.`;
-    report({ rule: 'statefulset-crashes-manager', path, message });
+    const outcome = hasTrait(target, 'panicEndsManager')
+      ? 'its manager crashes on their status'
+      : 'its controller panics on their status, so the set never reports any';
+    const message = `${nameOf(target)} creates this set's StatefulSets, and then ${outcome}. Use a deploymentTemplate, ${ours}.`;
+    report({ rule: 'statefulset-crashes-manager', path, message, panics: true });
   }
 }
 
@@ -167,7 +170,7 @@ function checkSelector(selector: LabelSelector, path: Path, { target, report }: 
     hasTrait(target, 'selectorNeedsMatchLabels')
   ) {
     const message = `${nameOf(target)} accepts a selector without "matchLabels", and then its manager crashes as it adds the pool's label there. Put at least one label under "matchLabels".`;
-    report({ rule: 'selector-without-match-labels', path, message });
+    report({ rule: 'selector-without-match-labels', path, message, panics: true });
   }
   return true;
 }
