@@ -65,16 +65,18 @@ const metafiles = [metafile];
 
 for (const { file, entry, warmUp } of programs) {
   const outfile = join('dist/bundles', basename(file));
-  // One function, as `CompiledBundle` expects.
   const program = await build({
     ...options,
     entryPoints: [entry],
     outfile,
     format: 'cjs',
-    banner: { js: '(function (require, bundleFile) {' },
-    footer: { js: '})' },
+    minifyIdentifiers: true,
+    sourcemap: true,
+    sourcesContent: false,
+    // `asAscii` moves the rest of a line away from where the source map has it.
+    lineLimit: 200,
     // It serves only to call `createRequire`, which takes a path as well as a URL.
-    define: { 'import.meta.url': 'bundleFile' },
+    define: { 'import.meta.url': '__filename' },
     supported: { 'dynamic-import': false },
     metafile: true,
   });

@@ -16,7 +16,8 @@ export class CompiledBundle {
     this.bytecodeFile = `${file}.bytecode`;
     const cachedData = existsSync(this.bytecodeFile) ? readFileSync(this.bytecodeFile) : undefined;
     // The build leaves only ASCII in it, which this reads quickest.
-    this.script = new Script(readFileSync(file, 'latin1'), { filename: file, cachedData });
+    const code = `(function (require, __filename) {${readFileSync(file, 'latin1')}\n})`;
+    this.script = new Script(code, { filename: file, cachedData });
   }
 
   run(require: NodeJS.Require): void {
