@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { settingsFrom } from '../../../packages/core/src/api/engine.js';
 import { findingsOf } from '../../../packages/core/src/engine/run-rules.js';
 import { type Diagnostic, fix } from '../../../packages/core/src/index.js';
-import { mistypedDocuments } from '../../../packages/core/src/yaml/read/testing/documents.js';
+import { mistypedDocuments } from '../../../packages/core/src/yaml/testing/documents.js';
 import { rightSamples, type Sample, valuesIn, wrongSamples } from '../corpus.js';
 import type { FuzzTarget } from '../fuzzer.js';
 import { slips, styles } from '../typing.js';

@@ -9,8 +9,7 @@ import {
   type SourceDocument,
   type TextEdit,
 } from '../model/index.js';
-import { applyEdits, type Move, readDocument, rewriteDocument } from '../yaml/index.js';
-import { lineBreakOf } from '../yaml/locate/lines.js';
+import { applyEdits, lineBreakOf, type Move, readDocument, rewriteDocument } from '../yaml/index.js';
 import type { ReadFile } from './candidates.js';
 import type { Decision } from './draft.js';
 

@@ -5,7 +5,11 @@ import type { Finding } from './finding.js';
 export const limits = {
   fileBytes: 64 * 1024 * 1024,
   documentsPerFile: 250_000,
+  /** In a List, this applies to each item. */
   documentCharacters: 4 * 1024 * 1024,
+  /** Entries of maps and items of lists, as they are written. */
+  valuesPerObject: 500_000,
+  valuesPerList: 5_000_000,
   nestingDepth: 100,
   /** Values in one document once its aliases are expanded. */
   expandedValues: 1_000_000,

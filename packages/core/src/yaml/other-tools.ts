@@ -1,5 +1,5 @@
 import type { Span } from '../model/index.js';
-import { scan } from './read/tokens.js';
+import { Scanner } from './syntax/scanner.js';
 
 /** OpenYurt's placeholders. With spaces, `{{ nodepool }}` may as well be a variable of Jinja's. */
 const placeholder = /\{\{(?:nodepool(?:[-_]?name)?|\s*nodepool-name\s*)\}\}/;
@@ -29,12 +29,10 @@ export function otherToolOwning(text: string): 'sops' | 'template' | undefined {
 
 /** Braces within a string prove nothing: they may be meant for the application. */
 function isTemplate(text: string): boolean {
-  const { tokens, comments } = scan(text);
+  const scanner = new Scanner(text);
   const opening = ({ start }: Span): string => text.slice(start, start + longestOpening);
-  return (
-    tokens.some((token) => templateToken.test(opening(token))) ||
-    comments.some((comment) => templateComment.test(opening(comment)))
-  );
+  for (const token of scanner) if (templateToken.test(opening(token))) return true;
+  return scanner.comments.some((comment) => templateComment.test(opening(comment)));
 }
 
 /** Whether an edit would change what may be an expression of some other tool's template. */

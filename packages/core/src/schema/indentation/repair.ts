@@ -1,6 +1,5 @@
 import type { TextEdit, TextFinding } from '../../model/index.js';
-import { applyEdits, readDocument } from '../../yaml/index.js';
-import { offsetMapper } from '../../yaml/locate/text-edits.js';
+import { applyEdits, offsetMapper, readDocument } from '../../yaml/index.js';
 import { describeMove } from './describe.js';
 import { editsOfMove } from './edits.js';
 import { judge } from './judge.js';

@@ -1,0 +1,367 @@
+import type { Span } from '../../model/index.js';
+
+export type TokenType =
+  | 'plain'
+  | 'quoted'
+  | 'unclosed'
+  /** A block scalar, from its `|` or `>` to the end of its last line with text. */
+  | 'block'
+  | 'alias'
+  | 'anchor'
+  | 'tag'
+  | 'open'
+  | 'close'
+  | 'comma'
+  | 'colon'
+  | 'dash'
+  | 'question'
+  /** `---`, `...` or a `%` directive. */
+  | 'marker'
+  /** Starts with a character that may not start a value. */
+  | 'stray'
+  | 'end';
+
+export interface Token extends Span {
+  readonly type: TokenType;
+  /** 0-based, like `indent`. */
+  readonly column: number;
+  /** The column of the block map or list that it is in, or -1. */
+  readonly indent: number;
+  /** How many brackets are open before it. */
+  readonly brackets: number;
+  /** Whether only indentation and dashes stand before it, so that it may start a map or list. */
+  readonly leads: boolean;
+  /** Whether it is on one line with a colon after it. */
+  readonly isKey: boolean;
+}
+
+/** A document's tokens, with the text that they were found in. */
+export interface Scan {
+  readonly text: string;
+  readonly tokens: readonly Token[];
+}
+
+/**
+ * For text that is known to be broken, `forgiving` ends an open quote or bracket where the
+ * indentation suggests, so that the lines below it keep their meaning.
+ */
+export type Rules = 'kubectl' | 'forgiving';
+
+const tab = 0x09;
+const lineFeed = 0x0a;
+const carriageReturn = 0x0d;
+const space = 0x20;
+const hash = 0x23;
+const colon = 0x3a;
+const firstLookalike = 0xa0;
+
+const marker = /(---|\.\.\.)(?=[ \t\r\n])|%(YAML|TAG) [^\r\n]*/y;
+const header = /[|>]([-+][1-9]?|[1-9][-+]?)?(?=[ \t]*[#\r\n])/y;
+const anchorOrAlias = /[&*][\w-]+(?=[ \t\r\n,\]}])|\*[\w-]+(?=:)/y;
+const tag = /[^ \t\r\n]+/y;
+const spaces = / */y;
+const blanks = /[ \t]*/y;
+const restOfLine = /[^\r\n]*/y;
+const lineWithKey = /[^\r\n#]*?:\s/y;
+const endsFlowPlain = new Set(Array.from(',?[]{}', (character) => character.charCodeAt(0)));
+
+/** Marks out a document's pieces by kubectl's rules, which predate YAML 1.2. Takes any text. */
+export class Scanner {
+  /** kubectl reads a JSON object by JSON's rules. */
+  readonly json: boolean;
+  /** Of the same length as the document, plus a final line break, and with LF for rarer breaks. */
+  readonly text: string;
+  readonly comments: Span[] = [];
+  /** Runs of space, from their first tab, where kubectl allows no tab. */
+  readonly tabs: Span[] = [];
+  /** The plain scalars that go beyond ASCII, and so may hold a pasted character. */
+  readonly beyondAscii: Token[] = [];
+
+  private readonly outerIndents: number[] = [];
+  private indent = -1;
+  private brackets = 0;
+  private at = 0;
+  private lineStart = 0;
+  private leads = true;
+  private followsPlain = false;
+  private isBeyondAscii = false;
+  /** The column of what would be a key, should a colon follow on its line; or else -1. */
+  private keyColumn = -1;
+
+  constructor(
+    document: string,
+    private readonly rules: Rules = 'kubectl',
+  ) {
+    this.json = /^\s*\{/.test(document) && isJson(document);
+    const text = document.replaceAll(
+      this.json ? /\r(?!\n)/g : /\r(?!\n)|[\x85\u2028\u2029]/g,
+      '\n',
+    );
+    this.text = text.endsWith('\n') ? text : `${text}\n`;
+    if (text.startsWith('\uFEFF')) this.at = this.lineStart = 1;
+  }
+
+  next(): Token {
+    this.skipSpace();
+    const { at: start, lineStart, leads } = this;
+    const column = start - lineStart;
+    while (this.brackets === 0 && this.indent > column) this.indent = this.outerIndents.pop() ?? -1;
+    const { indent, brackets } = this;
+    const type = start < this.text.length ? this.take(column) : 'end';
+    const isScalar = type === 'plain' || type === 'quoted' || type === 'alias' || type === 'stray';
+    const isKey = isScalar && this.isAtColon(lineStart);
+    const token = { type, start, end: this.at, column, indent, brackets, leads, isKey };
+    this.followsPlain = type === 'plain';
+    if (this.followsPlain && this.isBeyondAscii) this.beyondAscii.push(token);
+    return token;
+  }
+
+  /** The tokens that are left. */
+  *[Symbol.iterator](): Generator<Token> {
+    for (let token = this.next(); token.type !== 'end'; token = this.next()) yield token;
+  }
+
+  private take(column: number): TokenType {
+    if (column === 0 && this.pass(marker)) return 'marker';
+    const character = this.text.charAt(this.at);
+    const inFlow = this.brackets > 0;
+    if (character === ':' && (inFlow || this.isBlank(this.at + 1))) {
+      return this.indicator('colon', column);
+    }
+    if (character === '-' && this.isBlank(this.at + 1)) return this.indicator('dash', column);
+    if (character === '?' && (inFlow || this.isBlank(this.at + 1))) {
+      return this.indicator('question', column);
+    }
+    if (character === ',' && inFlow) return this.indicator('comma', column);
+    if (this.leads) this.keyColumn = column;
+    this.leads = false;
+    return this.content(character, inFlow);
+  }
+
+  private indicator(type: TokenType, column: number): TokenType {
+    this.at++;
+    if (this.brackets > 0) return type;
+    const followsKey = type === 'colon' && this.keyColumn >= 0;
+    const blockColumn = followsKey ? this.keyColumn : column;
+    if (blockColumn > this.indent) {
+      this.outerIndents.push(this.indent);
+      this.indent = blockColumn;
+    }
+    this.leads = !followsKey;
+    this.keyColumn = -1;
+    return type;
+  }
+
+  private content(character: string, inFlow: boolean): TokenType {
+    switch (character) {
+      case '"':
+      case "'":
+        return this.quoted(character);
+      case '[':
+      case '{':
+        return this.bracket('open');
+      case ']':
+      case '}':
+        return inFlow ? this.bracket('close') : this.plain('stray');
+      case '!':
+        this.pass(tag);
+        return 'tag';
+      case '&':
+        return this.pass(anchorOrAlias) ? 'anchor' : this.plain('stray');
+      case '*':
+        return this.pass(anchorOrAlias) ? 'alias' : this.plain('stray');
+      case '|':
+      case '>':
+        return inFlow ? this.plain('stray') : this.block();
+      case '%':
+      case '@':
+      case '`':
+      case ',':
+        return this.plain('stray');
+      default:
+        return this.plain('plain');
+    }
+  }
+
+  private bracket(type: 'open' | 'close'): TokenType {
+    this.brackets += type === 'open' ? 1 : -1;
+    this.at++;
+    return type;
+  }
+
+  private quoted(quote: string): TokenType {
+    const { text } = this;
+    for (let at = this.at + 1; at < text.length; at++) {
+      const character = text[at];
+      if (character === '\n') {
+        if (this.rules === 'forgiving' && !this.isInsideBlock(at + 1)) break;
+        this.lineStart = at + 1;
+      } else if (character === '\\' && quote === '"') {
+        if (text[at + 1] !== '\n') at++;
+      } else if (character === quote) {
+        this.at = ++at;
+        if (quote === '"' || text[at] !== "'") return 'quoted';
+      }
+    }
+    if (this.rules === 'kubectl') this.at = text.length;
+    else this.at = this.endOf(restOfLine, Math.max(this.at, this.lineStart));
+    return 'unclosed';
+  }
+
+  private plain(type: 'plain' | 'stray'): TokenType {
+    this.isBeyondAscii = false;
+    this.passWords(this.at);
+    while (this.passFurtherLine());
+    return type;
+  }
+
+  /** Passes a plain scalar's text on one line, but not the space after it. */
+  private passWords(from: number): boolean {
+    const { text } = this;
+    const inFlow = this.brackets > 0;
+    let end = from;
+    for (let at = from; ; at++) {
+      const code = text.charCodeAt(at);
+      if (code === space || code === tab) continue;
+      if (code === lineFeed || code === carriageReturn || (code === hash && at > end)) break;
+      if ((code === colon && this.isBlank(at + 1)) || (inFlow && endsFlowPlain.has(code))) break;
+      if (code >= firstLookalike) this.isBeyondAscii = true;
+      end = at + 1;
+    }
+    if (end > from) this.at = end;
+    return end > from;
+  }
+
+  private passFurtherLine(): boolean {
+    const { text } = this;
+    let line = -1;
+    let next = this.at;
+    for (; next < text.length && this.isBlank(next); next++) {
+      const code = text.charCodeAt(next);
+      if (code === lineFeed) line = next + 1;
+      else if (code === tab && line >= 0 && next - line <= this.indent) return false;
+    }
+    if (line < 0 || next === text.length || text.charCodeAt(next) === hash) return false;
+    const isForgiving = this.rules === 'forgiving';
+    if (next - line <= this.indent && (this.brackets === 0 || isForgiving)) return false;
+    if (next === line && text[next] !== '%' && this.endOf(marker, next) > next) return false;
+    if ((isForgiving && this.endOf(lineWithKey, next) > next) || !this.passWords(next))
+      return false;
+    this.lineStart = line;
+    return true;
+  }
+
+  private block(): TokenType {
+    const { text, at: start } = this;
+    if (!this.pass(header)) return this.plain('stray');
+    const comment = { start: this.endOf(blanks, this.at), end: this.endOf(restOfLine, this.at) };
+    const { margin, linesStart, linesEnd } = blockExtent(text, start, this.indent);
+    const keepsBlankLines = text.slice(start, this.at).includes('+');
+    for (let line = linesStart; line < linesEnd; line = text.indexOf('\n', line) + 1) {
+      const end = this.endOf(restOfLine, line);
+      if (keepsBlankLines || end > line + margin) this.at = end;
+    }
+    if (comment.start < comment.end && comment.end < this.at) this.comments.push(comment);
+    return 'block';
+  }
+
+  private skipSpace(): void {
+    const { text } = this;
+    while (this.at < text.length) {
+      const { at: start } = this;
+      const code = text.charCodeAt(start);
+      if (code === space) {
+        this.at++;
+      } else if (code === lineFeed || code === carriageReturn) {
+        this.startLine();
+      } else if (code === hash) {
+        this.pass(restOfLine);
+        this.comments.push({ start, end: this.at });
+        this.followsPlain = false;
+      } else if (code === tab) {
+        this.pass(blanks);
+        const isRefused = this.followsPlain ? start - this.lineStart <= this.indent : this.leads;
+        if (isRefused) this.tabs.push({ start, end: this.at });
+      } else {
+        return;
+      }
+    }
+  }
+
+  private startLine(): void {
+    this.lineStart = ++this.at;
+    this.keyColumn = -1;
+    if (this.rules === 'forgiving' && this.brackets > 0 && !this.isInsideBlock(this.at)) {
+      this.brackets = 0;
+    }
+    this.leads = this.brackets === 0;
+  }
+
+  /** Whether a line is indented into the present block, or has nothing that could end it. */
+  private isInsideBlock(line: number): boolean {
+    const first = this.endOf(spaces, line);
+    return first - line > this.indent || /[\s#\]}]/.test(this.text.charAt(first));
+  }
+
+  private isAtColon(lineStart: number): boolean {
+    const { text } = this;
+    let at = this.at;
+    while (at < text.length - 1 && (this.json ? this.isBlank(at) : isSpace(text, at))) at++;
+    if (text.charCodeAt(at) !== colon) return false;
+    return (
+      this.json || (lineStart === this.lineStart && (this.brackets > 0 || this.isBlank(at + 1)))
+    );
+  }
+
+  private isBlank(at: number): boolean {
+    const code = this.text.charCodeAt(at);
+    return code === space || code === lineFeed || code === carriageReturn || code === tab;
+  }
+
+  private endOf(pattern: RegExp, from: number): number {
+    pattern.lastIndex = from;
+    return pattern.test(this.text) ? pattern.lastIndex : from;
+  }
+
+  private pass(pattern: RegExp): boolean {
+    const start = this.at;
+    this.at = this.endOf(pattern, start);
+    return this.at > start;
+  }
+}
+
+function isSpace(text: string, at: number): boolean {
+  const code = text.charCodeAt(at);
+  return code === space || code === tab;
+}
+
+/** The whole lines of a block scalar, blank ones included, and the column where its text starts. */
+export function blockExtent(
+  text: string,
+  headerStart: number,
+  indent: number,
+): { margin: number; linesStart: number; linesEnd: number } {
+  const stated = /^.[-+]?(\d)/.exec(text.slice(headerStart, headerStart + 3))?.[1];
+  let margin = Math.max(0, indent) + Number(stated ?? 1);
+  let isSettled = stated !== undefined;
+  const linesStart = text.indexOf('\n', headerStart) + 1;
+  let line = linesStart;
+  for (; line < text.length; line = text.indexOf('\n', line) + 1) {
+    let first = line;
+    while (text.charCodeAt(first) === space) first++;
+    if (!isSettled) margin = Math.max(margin, first - line);
+    if (text[first] === '\n' || text[first] === '\r') continue;
+    if (first - line < margin || (!isSettled && text[first] === '\t')) break;
+    isSettled = true;
+  }
+  return { margin, linesStart, linesEnd: line };
+}
+
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
