@@ -1,5 +1,4 @@
 import type { BuildOptions } from 'esbuild';
-import { jsYamlSpeed } from './tuning.js';
 
 /** What the package's bundles and the extension's have in common. */
 export const bundleOptions: BuildOptions = {
@@ -14,7 +13,6 @@ export const bundleOptions: BuildOptions = {
     // Only from its ES module build can the bundler drop what we never call.
     yaml: './node_modules/yaml/browser/index.js',
   },
-  plugins: [jsYamlSpeed],
   legalComments: 'none',
   logLevel: 'warning',
 };

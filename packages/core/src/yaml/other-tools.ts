@@ -24,7 +24,8 @@ const longestOpening = 40;
  */
 export function otherToolOwning(text: string): 'sops' | 'template' | undefined {
   if (text.includes('ENC[') && sopsBlock.test(text)) return 'sops';
-  return templateHint.test(text) && isTemplate(text) ? 'template' : undefined;
+  const hasMarks = ['{{', '{%', '{#', '<%', '@'].some((mark) => text.includes(mark));
+  return hasMarks && templateHint.test(text) && isTemplate(text) ? 'template' : undefined;
 }
 
 /** Braces within a string prove nothing: they may be meant for the application. */

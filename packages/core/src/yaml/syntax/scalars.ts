@@ -14,6 +14,8 @@ for (const [value, spellings] of [
 }
 const longestWord = 5;
 
+const lastDigit = '9'.charCodeAt(0);
+const numberLike = /^[-+.\d][-+.\da-fox_]*$/i;
 const shortDecimal = /^[1-9]\d{0,14}$/;
 const integer = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i;
 const decimal = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
@@ -28,12 +30,8 @@ export function plainValue(text: string): JsonScalar {
     const word = text === '' ? null : words.get(text);
     if (word !== undefined) return word;
   }
-  return startsLikeNumber(text) ? (numberValue(text) ?? text) : text;
-}
-
-function startsLikeNumber(text: string): boolean {
-  const code = text.charCodeAt(0);
-  return code >= 0x2b && code <= 0x39;
+  const mayBeNumber = text.charCodeAt(0) <= lastDigit && numberLike.test(text);
+  return mayBeNumber ? (numberValue(text) ?? text) : text;
 }
 
 function numberValue(text: string): number | undefined {

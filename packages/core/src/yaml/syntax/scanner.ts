@@ -222,6 +222,10 @@ export class Scanner {
     let end = from;
     for (let at = from; ; at++) {
       const code = text.charCodeAt(at);
+      if (code > colon && code < firstLookalike && !inFlow) {
+        end = at + 1;
+        continue;
+      }
       if (code === space || code === tab) continue;
       if (code === lineFeed || code === carriageReturn || (code === hash && at > end)) break;
       if ((code === colon && this.isBlank(at + 1)) || (inFlow && endsFlowPlain.has(code))) break;
@@ -236,10 +240,12 @@ export class Scanner {
     const { text } = this;
     let line = -1;
     let next = this.at;
-    for (; next < text.length && this.isBlank(next); next++) {
+    for (; next < text.length; next++) {
       const code = text.charCodeAt(next);
+      if (code === space || code === carriageReturn) continue;
       if (code === lineFeed) line = next + 1;
-      else if (code === tab && line >= 0 && next - line <= this.indent) return false;
+      else if (code !== tab) break;
+      else if (line >= 0 && next - line <= this.indent) return false;
     }
     if (line < 0 || next === text.length || text.charCodeAt(next) === hash) return false;
     const isForgiving = this.rules === 'forgiving';
@@ -268,11 +274,11 @@ export class Scanner {
   private skipSpace(): void {
     const { text } = this;
     while (this.at < text.length) {
-      const { at: start } = this;
-      const code = text.charCodeAt(start);
-      if (code === space) {
-        this.at++;
-      } else if (code === lineFeed || code === carriageReturn) {
+      let start = this.at;
+      let code = text.charCodeAt(start);
+      while (code === space) code = text.charCodeAt(++start);
+      this.at = start;
+      if (code === lineFeed || code === carriageReturn) {
         this.startLine();
       } else if (code === hash) {
         this.pass(restOfLine);
