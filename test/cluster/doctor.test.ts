@@ -3,6 +3,7 @@ import { X509CertificateGenerator } from '@peculiar/x509';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
+import { freePort } from '../harness/process.js';
 import {
   admission,
   alphaAdmin,
@@ -106,6 +107,25 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
     await expectProblem('', 'webhook-ca-unusable', 'expired on 2001-02-03');
   });
 
+  it('has the API server try a webhook that is at a URL', async () => {
+    const url = `https://127.0.0.1:${await freePort()}`;
+    await site.create(...buildCrds(), lease('yurt-toolkit', 0), admission('check', { url }));
+    expect((await site.doctor()).unchecked).toMatchObject([
+      { subject: expect.stringMatching(/ check$/) },
+    ]);
+    await site.create(pool('a'));
+    await expectProblem('', 'admission-failing', 'is unreachable', 'delete validatingwebhook');
+  });
+
+  it('does not take a Lease for stale because its holder’s clock is slow', async () => {
+    const slow = await site.create(...buildCrds(), lease('yurt-toolkit', 3600));
+    const renew = () => site.patch(pathOf(slow), { spec: lease('yurt-toolkit', 3600).spec });
+    let problems: string[] | undefined;
+    const examining = site.problemIds().then((ids) => (problems = ids));
+    await expect.poll(async () => (await renew(), problems)).toEqual([]);
+    await examining;
+  });
+
   it('does not offer our CRDs as the repair for a kind that has none among them', async () => {
     const address = { service: { namespace: 'default', name: 'gone' } };
     await site.create(crdOf('Gateway', '1.6', address), crdOf('NodePool', '1.6', address));
@@ -120,6 +140,7 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
     await site.create(lease('yurt-toolkit', 3600));
     expect(await site.problemIds()).toEqual(['stale-lease']);
     await site.create(daemon, manager('v1.7.0'), lease('cloud-yurt-manager', 3600));
+    await site.kubectl('label crd yurtappdaemons.apps.openyurt.io yurt-toolkit/crd-');
     await expectProblem(
       '',
       'stale-lease',

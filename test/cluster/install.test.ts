@@ -34,7 +34,7 @@ describe('install, with no cluster', () => {
   });
 
   it.each([
-    ['install --no-conversion', '', 'Add --upgrade'],
+    ['install --allow-data-loss', '', 'Add --upgrade'],
     ['install --upgrade --no-conversion -f -', '', 'our own CRDs only'],
     ['install -f -', 'kind: ConfigMap', 'holds no CustomResourceDefinition'],
     ['install -f -', 'a: 1\n---\nb: [', '<stdin>:3'],
@@ -217,7 +217,7 @@ describe.skipIf(lacksCluster(version))('install', () => {
     expect((await site.doctor()).problems).toContainEqual(
       expect.objectContaining({
         id: 'conversion-failing',
-        repair: 'kubectl yurt install --upgrade --no-conversion',
+        repair: 'kubectl yurt install --no-conversion',
       }),
     );
     const { stdout } = succeeded(await site.yurt('install --upgrade --no-conversion'));

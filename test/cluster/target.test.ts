@@ -54,6 +54,22 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
     expect(JSON.stringify(problems)).not.toMatch(/YurtAppDaemon|two-writers/);
   });
 
+  it('judges a kind with our CRD as ours before the controller has started', async () => {
+    const theirs = crdsOf('1.7').filter(({ spec }) => spec.names.kind !== 'YurtAppDaemon');
+    await site.create(...theirs, manager('v1.7.0'), pool('a'));
+    expect(await site.yurt('install')).toMatchObject({
+      status: 0,
+      stderr: expect.not.stringContaining('warning'),
+    });
+    const { status, stderr } = await site.yurt('apply', daemon);
+    expect(stderr).toContain('for YurtAppDaemon: embedded, from the label');
+    expect(status).toBe(0);
+    const problems = (await site.doctor()).problems.filter(
+      ({ id }) => id === 'unreconciled-object',
+    );
+    expect(problems).toMatchObject([{ repair: 'kubectl yurt run-controller' }]);
+  });
+
   it.each([
     ['1.7', 'auto'],
     ['1.6', '1.6'],

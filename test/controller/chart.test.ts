@@ -7,12 +7,20 @@ import { selectControllers } from '@yurt-toolkit/cluster';
 import { version } from '../../package.json';
 import { findProgram, lacks, lacksCluster } from '../harness/binaries.js';
 import { TestCluster } from '../harness/cluster.js';
-import { projectRoot, yurt } from '../harness/plugin.js';
-import { run } from '../harness/process.js';
+import { folderWith, projectRoot, yurt } from '../harness/plugin.js';
+import { freePort, run } from '../harness/process.js';
 import { addNode, startPendingPods } from '../playground/kubelet.js';
 import { configMaps, platformAdmin, services, sets, untilReady } from './edgex.js';
 import { TestController } from './harness.js';
-import { betaSet, daemon, newTemplate, nodePool, statefulTemplate, template } from './resources.js';
+import {
+  alphaSet,
+  betaSet,
+  daemon,
+  newTemplate,
+  nodePool,
+  statefulTemplate,
+  template,
+} from './resources.js';
 import { revisions, Site, statefulSets } from './site.js';
 
 const helmFile = findProgram('helm', 'kubernetes-helm')!;
@@ -85,10 +93,32 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
   async function helm(verb: string, ...flags: string[]) {
     const place = [`--kubeconfig=${cluster.kubeconfig}`, `--namespace=${namespace}`];
     const env = { KUBECACHEDIR: join(cluster.folder, 'cache') };
-    const args = [verb, 'yurt-toolkit', chart, image, ...place, ...flags];
+    const source = verb === 'uninstall' ? [] : [chart, image];
+    const args = [verb, 'yurt-toolkit', ...source, ...place, ...flags];
     const outcome = await run(helmFile, args, { env });
     expect(outcome.status, outcome.stderr).toBe(0);
     return outcome;
+  }
+
+  async function signInAs(account: string, kubeconfig: string) {
+    const path = `/api/v1/namespaces/${namespace}/serviceaccounts/${account}/token`;
+    const { body } = await cluster.request('POST', path, { spec: {} });
+    cluster.writeKubeconfig(kubeconfig, { token: body.status.token });
+  }
+
+  /** Does a kubelet's part for the pod of the cleanup Job. */
+  async function runCleanup() {
+    const pods = `/api/v1/namespaces/${namespace}/pods`;
+    const pending = `${pods}?labelSelector=job-name&fieldSelector=status.phase=Pending`;
+    await expect.poll(async () => (await read(pending)).items).toHaveLength(1);
+    const [{ metadata, spec }] = (await read(pending)).items;
+    const cwd = folderWith();
+    const env = { KUBECONFIG: join(cwd, 'kubeconfig') };
+    await signInAs(spec.serviceAccountName, env.KUBECONFIG);
+    const outcome = await yurt(spec.containers[0].args, { cwd, env });
+    expect(outcome.status, outcome.stderr).toBe(0);
+    const status = { phase: 'Succeeded' };
+    await cluster.request('PATCH', `${pods}/${metadata.name}/status`, { status });
   }
 
   /** Runs what the pod would, with its account's token, but on free loopback ports. */
@@ -96,10 +126,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     const { spec } = await read(`/apis/apps/v1/namespaces/${namespace}/deployments/yurt-toolkit`);
     const [command, ...flags] = spec.template.spec.containers[0].args as string[];
     expect(command).toBe('run-controller');
-    const accounts = `/api/v1/namespaces/${namespace}/serviceaccounts`;
-    const path = `${accounts}/${spec.template.spec.serviceAccountName}/token`;
-    const { body } = await cluster.request('POST', path, { spec: {} });
-    cluster.writeKubeconfig(accountConfig, { token: body.status.token });
+    await signInAs(spec.template.spec.serviceAccountName, accountConfig);
     const controller = await TestController.start(
       { kubeconfig: accountConfig },
       flags.map((flag) => flag.replace(/-addr=:\d+$/, '-addr=127.0.0.1:0')),
@@ -245,5 +272,55 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     expect((await asAccount('get', 'secrets')).stderr).toContain('Forbidden');
     expect(await may('update validatingwebhookconfigurations/other')).toBe(false);
     expect(complaints(controller)).toEqual([]);
+  });
+
+  describe('with webhooks on', () => {
+    const registered = async () =>
+      (
+        await cluster.kubectl([
+          'get',
+          'crd,validatingwebhookconfigurations,mutatingwebhookconfigurations',
+          '-o=json',
+        ])
+      ).stdout.includes('yurt-toolkit-webhook');
+    const turnOn = ['--set=webhooks.enabled=true', '--set=webhooks.failurePolicy=Fail'];
+
+    beforeAll(() => cluster.startControllerManager('job'));
+
+    it('removes them in the upgrade that turns them off', async () => {
+      await helm('upgrade', ...turnOn);
+      await runDeployment();
+      await expect.poll(registered).toBe(true);
+      await Promise.all([helm('upgrade', '--reset-values'), runCleanup()]);
+      expect(await registered()).toBe(false);
+    });
+
+    it('leaves a working cluster when it is uninstalled', async () => {
+      // No Service can be reached here, so a copy at a URL lets the older version be written.
+      const url = `--webhook-url=https://127.0.0.1:${await freePort()}`;
+      const reachable = await TestController.start(cluster, [url]);
+      const shop = await Site.open(cluster);
+      const old = await shop.create(alphaSet([{ name: 'porto' }]));
+      await reachable.stop();
+      await helm('upgrade', ...turnOn);
+      await runDeployment();
+      await expect.poll(registered).toBe(true);
+      const set = { ...betaSet({}), spec: { revisionHistoryLimit: 3 } };
+      const apply = () =>
+        cluster.kubectl(
+          ['apply', '--server-side', '--force-conflicts', '-n', shop.name, '-f-'],
+          JSON.stringify(set),
+        );
+      expect((await apply()).stderr).toContain('webhook');
+
+      // The controller is still running, as a pod is while it terminates.
+      await Promise.all([helm('uninstall'), runCleanup()]);
+      expect(await apply()).toMatchObject({ status: 0, stderr: '' });
+      expect((await shop.get(set)).metadata.uid).toBe(old.metadata.uid);
+      expect(await registered()).toBe(false);
+      expect((await cluster.kubectl(['get', 'clusterroles', '-o=name'])).stdout).not.toContain(
+        'yurt',
+      );
+    });
   });
 });

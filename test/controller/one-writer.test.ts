@@ -137,7 +137,7 @@ describe.skipIf(lacksCluster())('one writer', () => {
 
     await Promise.all(started.map((copy) => copy.stop()));
     const backup = `--backup=${cluster.folder}/backup.json`;
-    expect(await plugin('install', '--upgrade', '--no-conversion', backup)).toMatchObject({
+    expect(await plugin('install', '--no-conversion', backup)).toMatchObject({
       status: 0,
     });
   });

@@ -7,9 +7,11 @@ import {
   type InstallPlan,
   type InstallResult,
   isOurs,
+  mayReconcile,
   planInstall,
   predictInstall,
   rehearse,
+  resourceOf,
   runInstall,
   signOf,
 } from '@yurt-toolkit/cluster/install';
@@ -36,14 +38,15 @@ export async function run(paths: string[], options: InstallOptions): Promise<Exi
   const hasFiles = paths.length > 0 || (options.filename ?? options.kustomize) !== undefined;
   checkFlags(options, hasFiles);
   const crds = hasFiles ? await readCrdFiles(paths, options) : buildCrds();
-  if (dryRun === 'client' && output && !upgrade) {
+  const onlyCreates = !upgrade && options.conversion;
+  if (dryRun === 'client' && output && onlyCreates) {
     await printObjects(crds, output);
     return exitStatus.success;
   }
   return runOnCluster(options, async (client) => {
     const plan = await prepare(client, crds, options);
     const status = await carryOut(client, plan, options);
-    if (!upgrade) adviseAfterInstall(plan, hasFiles);
+    if (onlyCreates) adviseAfterInstall(plan, hasFiles);
     const printable = plan.changes.map(({ crd }) => contentOf(crd));
     if (output) await printObjects(printable, output);
     return status;
@@ -52,11 +55,10 @@ export async function run(paths: string[], options: InstallOptions): Promise<Exi
 
 function checkFlags(options: InstallOptions, hasFiles: boolean): void {
   const [flag] = [
-    !options.conversion && '--no-conversion',
     options.backup !== undefined && '--backup',
     options.allowDataLoss && '--allow-data-loss',
   ].filter((given) => typeof given === 'string');
-  if (flag !== undefined && !options.upgrade) {
+  if (flag !== undefined && !options.upgrade && options.conversion) {
     throw new UserError(`${flag} is for an upgrade. Add --upgrade, or leave it out.`);
   }
   if (!options.conversion && hasFiles) {
@@ -135,7 +137,8 @@ function adviseAfterInstall({ changes, upstream }: InstallPlan, hasFiles: boolea
     printNote('Existing CRDs were left alone. Add --upgrade to replace them safely.');
   }
   const sign = signOf(upstream);
-  if (sign && changes.some(({ action, crd }) => action === 'create' && isOurs(crd))) {
+  const created = changes.filter(({ action, crd }) => action === 'create' && isOurs(crd));
+  if (sign && created.some(({ crd }) => mayReconcile(upstream, resourceOf(crd).kind))) {
     printWarning(
       `OpenYurt's manager is installed (${sign}), and our CRDs may lack versions that it needs. Run "kubectl yurt doctor" to see.`,
     );

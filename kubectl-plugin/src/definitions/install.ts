@@ -35,7 +35,7 @@ export const install: CommandDefinition = {
     new Option('--upgrade', 'also replace existing CRDs, and convert their objects'),
     ...fileOptions(),
     pathOption('--backup <file>', 'where --upgrade backs up (default: yurt-backup-TIME.json)'),
-    new Option('--no-conversion', 'with --upgrade: do away with our webhooks'),
+    new Option('--no-conversion', 'remove our webhooks, and serve one version of each of our CRDs'),
     new Option('--allow-data-loss', 'upgrade even if the new CRDs cannot hold all stored data'),
     dryRunOption(),
     new Option('-o, --output <format>', 'print the CRDs').choices(objectFormats),
@@ -46,6 +46,6 @@ export const install: CommandDefinition = {
     'Print them, with no cluster': 'install --dry-run -o yaml',
     "Upgrade to an OpenYurt release's CRDs, which Helm never does":
       'install --upgrade -f charts/yurt-manager/crds',
-    'Recover from a conversion webhook that is gone': 'install --upgrade --no-conversion',
+    'Recover from a conversion webhook that is gone': 'install --no-conversion',
   },
 };

@@ -6,7 +6,7 @@ export {
   type WriteOptions,
 } from './api/client.js';
 export { lastAppliedKey, without } from './api/content.js';
-export { schemaOf, servedBy, servedVersions, storageVersion } from './api/crd-spec.js';
+export { crdNameOf, schemaOf, servedBy, servedVersions, storageVersion } from './api/crd-spec.js';
 export { waitUntilServed } from './api/crds.js';
 export {
   type ApiResource,
@@ -39,6 +39,7 @@ export {
   upstreamLeaseNames,
 } from './target/leases.js';
 export {
+  isScaledDown,
   managersAmong,
   managerSearches,
   runsKind,

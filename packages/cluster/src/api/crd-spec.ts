@@ -1,7 +1,13 @@
 // Readers for a CRD, live or from a file, whose content nothing has checked.
 import { listAt, textAt } from '@yurt-toolkit/core/live';
 import { valueAt } from '@yurt-toolkit/core/model';
+import { definitionsOf } from '@yurt-toolkit/schemas';
 import type { ApiResource } from './objects.js';
+
+export function crdNameOf(kind: string): string {
+  const [definition] = definitionsOf(kind);
+  return `${definition?.plural ?? ''}.${definition?.group ?? ''}`;
+}
 
 export function versionsOf(crd: unknown): readonly unknown[] {
   return listAt(crd, ['spec', 'versions']);

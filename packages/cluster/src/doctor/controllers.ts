@@ -2,13 +2,13 @@ import { hasStatus, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
 import { migratedKindOf } from '@yurt-toolkit/core/migrate';
 import { count, quoteSome, runtimeFor } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Runtime } from '@yurt-toolkit/schemas';
+import { crdNameOf } from '../api/crd-spec.js';
 import { keyOf } from '../api/objects.js';
 import { deviceKinds } from '../target/device-kinds.js';
-import { isHeld, mayRun } from '../target/leases.js';
+import { hasLapsed, isHeld, mayRun } from '../target/leases.js';
 import { isScaledDown, runsKind, turnsOff } from '../target/manager.js';
 import { controllerFor, embeddedKinds } from '../target/selection.js';
-import { crdNames, type Examination } from './examination.js';
-import { hasLapsed } from './leases.js';
+import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
 import { kubectl, migration, reviveCommand, runControllerCommand } from './repairs.js';
 
@@ -52,7 +52,7 @@ export function lackOfController(
   examination?: Examination,
 ): Cause | undefined {
   const versions = definitionsOf(kind);
-  const exportCommand = `kubectl get ${crdNames.get(kind) ?? ''} -A -o yaml`;
+  const exportCommand = `kubectl get ${crdNameOf(kind)} -A -o yaml`;
   if (runtime === 'embedded') {
     const isRun = versions.some(({ embedded }) => embedded);
     if (isRun || deviceKinds.some((device) => device === kind)) return undefined;
@@ -72,27 +72,29 @@ export function lackOfController(
     kind,
     ...(companions.get(kind) ?? []).filter((other) => stored.has(other)),
   ]);
-  const names = [...kinds].map((each) => crdNames.get(each)).join(',');
+  const names = [...kinds].map(crdNameOf).join(',');
   return {
     message: `${cause} Migrate their manifests to a ${migrated.kind} or, if there are none, an export.`,
     repair: migration(`kubectl get ${names} -A -o yaml`, runtime),
   };
 }
 
-function whyUnreconciled(
-  { kind, objects }: Population,
-  examination: Examination,
-): Cause | undefined {
-  const { upstream, ownLeases, settings, seesControllers } = examination;
+function whyUnreconciled(population: Population, examination: Examination): Cause | undefined {
+  const { kind } = population;
+  const { upstream, ownLeases, settings } = examination;
   const { manager, managers, heldLease } = upstream;
   const controller = controllerFor(kind) ?? '';
-  const held = ownLeases.filter(isHeld);
   // Our controllers for sets and daemons apply their overriders.
   const own = kind === 'YurtAppOverrider' ? ['yurtappset', 'yurtappdaemon'] : [controller];
-  const isClaimed = held.some((lease) => own.some((name) => mayRun(lease, name)));
+  const isClaimed = ownLeases.some(
+    (lease) => isHeld(lease) && own.some((name) => mayRun(lease, name)),
+  );
   if (isClaimed && !lackOfController(kind, 'embedded')) return undefined;
 
   const judge = runtimeFor(settings, kind);
+  if (judge === 'embedded' && manager && isEmbeddedKind(kind)) {
+    return whyIdle(population, examination, runControllerCommand);
+  }
   const runtime = judge === 'embedded' && (manager ?? heldLease) ? manager?.release : judge;
   const lack =
     runtime && runtime !== 'auto' ? lackOfController(kind, runtime, examination) : undefined;
@@ -102,22 +104,33 @@ function whyUnreconciled(
     const message = `The manager's --controllers flag leaves out ${controller}, so nothing reconciles them. Put it back.`;
     return { message, repair: kubectl('edit', manager.deployment) };
   }
-  // A lapsed Lease is reported itself, and a controller without an election holds none.
-  const isStopped = !heldLease && managers.every(isScaledDown) && !ownLeases.some(hasLapsed);
-  if (
-    seesControllers &&
-    isStopped &&
-    held.length > 0 &&
-    embeddedKinds.some((each) => each === kind)
-  ) {
+  if (heldLease || !managers.every(isScaledDown)) return undefined;
+  return whyIdle(population, examination, reviveCommand(upstream) ?? runControllerCommand);
+}
+
+/** For a kind that no controller is known to run. */
+function whyIdle(
+  { kind, objects }: Population,
+  { ownLeases, seesControllers }: Examination,
+  repair: string,
+): Cause | undefined {
+  // A lapsed Lease is reported itself.
+  if (!seesControllers || ownLeases.some(hasLapsed)) return undefined;
+  if (ownLeases.some(isHeld) && isEmbeddedKind(kind)) {
+    const controller = controllerFor(kind) ?? '';
     const message = `No copy of the embedded controller runs ${controller}, so nothing reconciles them. Add it to the --controllers flag of one, or start another.`;
     return { message, repair: `${runControllerCommand} --controllers ${controller}` };
   }
-  if (!seesControllers || !isStopped || !objects.some(isUnobserved)) return undefined;
+  // A controller without an election holds no Lease, so only the objects can tell.
+  if (!objects.some(isUnobserved)) return undefined;
   return {
     message: 'No controller is running, and some have a spec that none has acted on.',
-    repair: reviveCommand(upstream) ?? runControllerCommand,
+    repair,
   };
+}
+
+function isEmbeddedKind(kind: string): boolean {
+  return embeddedKinds.some((each) => each === kind);
 }
 
 function isUnobserved(object: LiveObject): boolean {

@@ -18,7 +18,7 @@ export interface Diagnosis {
   readonly summary: { readonly crds: number; readonly objects: number; readonly problems: number };
 }
 
-/** Looks an installation over. It only reads. */
+/** Looks an installation over. It changes nothing. */
 export async function diagnoseCluster(
   client: ClusterClient,
   { settings, doubt }: { readonly settings: Settings; readonly doubt?: string | undefined },

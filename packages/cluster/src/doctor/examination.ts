@@ -3,9 +3,18 @@ import type { Settings } from '@yurt-toolkit/core/model';
 import { definitions, type Runtime } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
+import { crdNameOf } from '../api/crd-spec.js';
+import { pause } from '../connection/backoff.js';
 import { ClusterError, isGeneral } from '../errors/errors.js';
 import { readStored } from '../install/stored.js';
-import { findLeases, isOwnLease, listLeases } from '../target/leases.js';
+import {
+  findLeases,
+  hasLapsed,
+  isOwnLease,
+  isUpstreamLease,
+  listLeases,
+  renewedNow,
+} from '../target/leases.js';
 import { findManagers } from '../target/manager.js';
 import { newestServed } from '../target/served.js';
 import { type Upstream, upstreamOf } from '../target/upstream.js';
@@ -53,10 +62,8 @@ export interface Examination {
   readonly seesControllers: boolean;
 }
 
-/** By kind. */
-export const crdNames: ReadonlyMap<string, string> = new Map(
-  definitions.map(({ kind, plural, group }) => [kind, `${plural}.${group}`]),
-);
+/** Longer than any live holder, ours or OpenYurt's, leaves between two renewals. */
+const renewalMilliseconds = 3000;
 
 export async function examine(client: ClusterClient, settings: Settings): Promise<Examination> {
   const reader = new Reader(client);
@@ -64,7 +71,7 @@ export async function examine(client: ClusterClient, settings: Settings): Promis
   const [crds, managers, allLeases, deployments] = await Promise.all([
     reader.attempt('CRDs', readCrds(client)),
     findManagers(client),
-    reader.attempt('Leases', listLeases(client)),
+    reader.attempt('Leases', readLeases(client)),
     reader.attempt("OpenYurt's manager", client.list(builtIn.deployments, anyManager)),
   ]);
   const leases = allLeases ?? (await findLeases(client));
@@ -88,11 +95,25 @@ export async function examine(client: ClusterClient, settings: Settings): Promis
   };
 }
 
+/** A Lease that looks old but still changes has a live holder, whose clock differs from ours. */
+async function readLeases(client: ClusterClient): Promise<readonly LiveObject[]> {
+  const first = await listLeases(client);
+  const suspects = first
+    .filter((lease) => isOwnLease(lease) || isUpstreamLease(lease))
+    .filter(hasLapsed);
+  if (suspects.length === 0) return first;
+  await pause(renewalMilliseconds);
+  const versions = new Set(first.map(({ metadata }) => metadata.resourceVersion));
+  return (await listLeases(client)).map((lease) =>
+    versions.has(lease.metadata.resourceVersion) ? lease : renewedNow(lease),
+  );
+}
+
 /** Each by name, since a cluster's other CRDs may be huge. */
 async function readCrds(client: ClusterClient): Promise<Map<string, LiveObject>> {
   const found = await Promise.all(
-    [...crdNames].map(async ([kind, name]) => {
-      const crd = await client.get(builtIn.crds, { name });
+    [...new Set(definitions.map(({ kind }) => kind))].map(async (kind) => {
+      const crd = await client.get(builtIn.crds, { name: crdNameOf(kind) });
       return crd ? [[kind, crd] as const] : [];
     }),
   );
@@ -105,5 +126,5 @@ export function settingsUnder(openyurt: Runtime, { settings }: Examination): Set
 }
 
 export function subjectOfCrd(kind: string): string {
-  return `CRD ${crdNames.get(kind) ?? ''}`;
+  return `CRD ${crdNameOf(kind)}`;
 }

@@ -1,7 +1,7 @@
 import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { runtimeFor } from '@yurt-toolkit/core/model';
 import { describeObject } from '../api/objects.js';
-import { holderOf, isHeld, isUpstreamLease, mayRun } from '../target/leases.js';
+import { hasLapsed, holderOf, isHeld, isUpstreamLease, mayRun } from '../target/leases.js';
 import { controllerFor, embeddedKinds } from '../target/selection.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
@@ -21,11 +21,6 @@ export function checkLeases({ upstream, leases, ownLeases, settings }: Examinati
     ...theirs.filter(hasLapsed).map((lease) => staleLease(lease, theirRevival)),
     ...ownLeases.filter(hasLapsed).map((lease) => staleLease(lease, ownRevival(lease))),
   ];
-}
-
-/** A Lease that its holder gave up in good order has not. */
-export function hasLapsed(lease: LiveObject): boolean {
-  return holderOf(lease) !== '' && !isHeld(lease);
 }
 
 function staleLease(lease: LiveObject, revival: string | undefined): Problem {

@@ -10,6 +10,7 @@ type ProblemId =
   | 'webhook-service-missing'
   | 'webhook-without-endpoints'
   | 'webhook-ca-unusable'
+  | 'admission-failing'
   | 'conversion-failing'
   | 'stale-lease'
   | 'two-writers'

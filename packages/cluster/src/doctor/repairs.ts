@@ -7,7 +7,7 @@ import { groupOf, isOpenYurtGroup } from '../api/objects.js';
 import { isScaledDown } from '../target/manager.js';
 import type { Upstream } from '../target/upstream.js';
 
-export const dropConversionCommand = 'kubectl yurt install --upgrade --no-conversion';
+export const dropConversionCommand = 'kubectl yurt install --no-conversion';
 export const runControllerCommand = 'kubectl yurt run-controller';
 
 export function installCommand(runtime: Settings['openyurt']): string {

@@ -50,11 +50,11 @@ function isOpenYurts(configuration: LiveObject): boolean {
 
 async function checkAdmission(
   configuration: LiveObject,
-  { reader, upstream }: Examination,
+  examination: Examination,
 ): Promise<Problem[]> {
-  const addresses = listAt(configuration, ['webhooks']).map((webhook) =>
-    valueAt(webhook, ['clientConfig']),
-  );
+  const { reader, upstream } = examination;
+  const webhooks = listAt(configuration, ['webhooks']);
+  const addresses = webhooks.map((webhook) => valueAt(webhook, ['clientConfig']));
   // Its entries differ in little but their paths, and so share their faults.
   const distinct = new Map(addresses.map((address) => [sharedPart(address), address]));
   const faults = await Promise.all([...distinct.values()].map((each) => faultsOf(each, reader)));
@@ -62,12 +62,65 @@ async function checkAdmission(
   const repair = isOwnConfiguration(configuration)
     ? dropConversionCommand
     : (reviveCommand(upstream) ?? kubectl('delete', configuration));
-  return faults.flat().map(({ id, message }) => ({
-    id,
-    subject,
-    message: `Its webhook ${message} Writes that it must admit fail with "failed calling webhook".`,
-    repair,
-  }));
+  const blocking = webhooks.filter((webhook) => textAt(webhook, ['failurePolicy']) !== 'Ignore');
+  const harm =
+    blocking.length > 0
+      ? 'Writes that it must admit fail with "failed calling webhook".'
+      : 'Writes are admitted unchecked.';
+  const found = faults
+    .flat()
+    .map(({ id, message }) => ({ id, message: `Its webhook ${message} ${harm}` }));
+  const atUrls = blocking.filter((webhook) => valueAt(webhook, ['clientConfig', 'url']));
+  const all = found.length > 0 ? found : await tryAdmission(atUrls, subject, examination);
+  return all.map(({ id, message }) => ({ id, subject, message, repair }));
+}
+
+/** A URL has no Service to look at, so the API server is asked for a dry run of an empty update. */
+async function tryAdmission(
+  webhooks: readonly unknown[],
+  subject: string,
+  { reader, crds, objects }: Examination,
+): Promise<Fault[]> {
+  if (webhooks.length === 0) return [];
+  const plurals = webhooks
+    .flatMap((webhook) => listAt(webhook, ['rules']))
+    .flatMap((rule) => listAt(rule, ['resources']));
+  const resourceFor = ({ kind }: LiveObject): ApiResource => resourceOf(crds?.get(kind));
+  const sample = objects.find(
+    (object) =>
+      crds?.has(object.kind) &&
+      ['*', resourceFor(object).plural].some((name) => plurals.includes(name)),
+  );
+  if (sample === undefined) {
+    reader.skip(
+      subject,
+      'There is no object to try its webhook on. Create one, and run this again.',
+    );
+    return [];
+  }
+  try {
+    await reader.client.patch(
+      resourceFor(sample),
+      sample.metadata,
+      {},
+      { dryRun: true, retries: 0 },
+    );
+  } catch (error) {
+    if (!(error instanceof ClusterError) || isGeneral(error)) throw error;
+    if (hasProblem(error, 'admission-webhook')) {
+      const isIts = webhooks.some((webhook) =>
+        error.message.includes(`"${textAt(webhook, ['name']) ?? ''}"`),
+      );
+      if (isIts) return [{ id: 'admission-failing', message: withoutAdvice(error) }];
+    }
+    if (!hasProblem(error, 'invalid')) reader.skip(subject, withoutAdvice(error));
+  }
+  return [];
+}
+
+/** The client's message goes on to recommend this very command. */
+function withoutAdvice({ message }: ClusterError): string {
+  return message.replace(/; "kubectl yurt doctor".*/, '.');
 }
 
 function sharedPart(address: unknown): string {
@@ -104,8 +157,7 @@ async function tryConversion(crd: LiveObject, { reader }: Examination): Promise<
   } catch (error) {
     if (!(error instanceof ClusterError) || isGeneral(error)) throw error;
     if (hasProblem(error, 'forbidden')) reader.skip(resourceOf(crd).plural, error.message);
-    // The client's message goes on to recommend this very command.
-    const message = error.message.replace(/; "kubectl yurt doctor".*/, '.');
+    const message = withoutAdvice(error);
     if (hasProblem(error, 'conversion-webhook')) return [{ id: 'conversion-failing', message }];
   }
   return [];

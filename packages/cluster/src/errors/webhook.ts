@@ -42,7 +42,7 @@ const faults = [
 const otherFault = { state: 'gave no usable answer', step: "Look at its manager's log" };
 
 const withoutConversion =
-  ' If "kubectl yurt install" made the CRD, "kubectl yurt install --upgrade --no-conversion" does away with the webhook.';
+  ' If "kubectl yurt install" made the CRD, "kubectl yurt install --no-conversion" does away with the webhook.';
 
 export function webhookFailure(serverMessage: string): WebhookFailure | undefined {
   const converting = conversion.exec(serverMessage);

@@ -13,7 +13,7 @@ import { createCrd, replaceCrd } from './write-crd.js';
 
 /** Throws a refusal if the plan could harm the cluster. It only reads. */
 export async function checkPlan(client: ClusterClient, plan: InstallPlan): Promise<void> {
-  checkOwnership(plan);
+  if (plan.request.upgrade) checkOwnership(plan);
   for (const upgrade of plan.upgrades) {
     checkIsStaying(upgrade);
     checkBackup(upgrade, plan);
@@ -48,7 +48,7 @@ async function rehearseWrite(client: ClusterClient, { live, objects }: Upgrade):
 
 function checkOwnership({ request, changes, upstream, webhookConfigurations }: InstallPlan): void {
   const sign = signOf(upstream);
-  if (request.upgrade && sign !== undefined && request.crds.some(isOurs)) {
+  if (sign !== undefined && request.crds.some(isOurs)) {
     throw refusal(
       `OpenYurt's manager is installed (${sign}), and needs API versions that our CRDs do not serve. ` +
         `To upgrade its CRDs, name its release's files with -f. To move to the embedded controller, uninstall it first.`,

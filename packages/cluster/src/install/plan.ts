@@ -8,13 +8,13 @@ import { Backup } from './backup.js';
 import { backupNamedBy, type Crd, isOurs, leftoverVersions, managedByLabel } from './crd.js';
 import { listDependents, strandedBy } from './dependents.js';
 import { needsRepair } from './objects.js';
-import { finalCrd, isInPlace } from './stages.js';
+import { finalCrd, isInPlace, servingOnlyStored, withoutConversion } from './stages.js';
 import { readStored, withEarlierCopies } from './stored.js';
 
 export interface InstallRequest {
   readonly crds: readonly Crd[];
   readonly upgrade: boolean;
-  /** Returns our CRDs to one served version each, and removes our webhooks. */
+  /** Returns our CRDs to one served version each, and removes our webhooks. Without `upgrade`, that is all. */
   readonly dropConversion: boolean;
   readonly allowDataLoss: boolean;
   /** The file that the user chose. It overrides the one that an interrupted upgrade names. */
@@ -56,23 +56,23 @@ export async function planInstall(
     findUpstream(client),
     request.dropConversion ? listOwnWebhooks(client) : [],
   ]);
-  const named = lives.flatMap((live) =>
-    live && request.upgrade ? (backupNamedBy(live) ?? []) : [],
-  );
+  const changesLive = request.upgrade || request.dropConversion;
+  const named = lives.flatMap((live) => (live && changesLive ? (backupNamedBy(live) ?? []) : []));
   const backup = new Backup(
     request.backupFile ?? named.find(existsSync) ?? request.defaultBackupFile,
   );
-  const dependents = request.upgrade && lives.some(Boolean) ? await listDependents(client) : [];
+  const dependents = changesLive && lives.some(Boolean) ? await listDependents(client) : [];
 
   const changes: Change[] = [];
   for (const [index, crd] of wanted.entries()) {
     const live = lives[index];
     if (live === undefined) {
-      changes.push({ action: 'create', crd });
-    } else if (!request.upgrade || (request.dropConversion && !isOurs(live))) {
+      if (request.upgrade || !request.dropConversion) changes.push({ action: 'create', crd });
+    } else if (!changesLive || (request.dropConversion && !isOurs(live))) {
       changes.push({ action: 'leave', crd: live });
     } else {
-      const upgrade = await planUpgrade(client, crd, live, { ...request, backup });
+      const next = request.upgrade ? crd : withoutConversion(servingOnlyStored(live));
+      const upgrade = await planUpgrade(client, next, live, { ...request, backup });
       const isDue = hasWork(upgrade) || strandedBy(upgrade.crd, dependents).length > 0;
       changes.push(isDue ? upgrade : { action: 'leave', crd: live });
     }

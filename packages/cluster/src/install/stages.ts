@@ -69,6 +69,14 @@ export function serving(crd: Crd, names: readonly string[]): Crd {
   return withSpec(crd, { versions });
 }
 
+export function servingOnlyStored(crd: Crd): Crd {
+  const versions = versionsOf(crd).map((version) => ({
+    ...fieldsOf(version),
+    served: nameOfVersion(version) === storageVersion(crd),
+  }));
+  return withSpec(crd, { versions });
+}
+
 export function storing(crd: Crd, name: string): Crd {
   const versions = versionsOf(crd).map((version) => ({
     ...fieldsOf(version),

@@ -10,6 +10,7 @@ import {
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
+import { crdNameOf } from '../api/crd-spec.js';
 import { keyOf } from '../api/objects.js';
 import { ifReadable } from '../errors/errors.js';
 import { findLeases, isAbandoned, isOwnLease, mayRun } from './leases.js';
@@ -31,6 +32,11 @@ export interface DetectedRuntimes extends DetectedRuntime {
   readonly exceptions: ReadonlyMap<Kind, DetectedRuntime>;
 }
 
+const fromOwnCrd: DetectedRuntime = {
+  openyurt: 'embedded',
+  evidence: `from the label ${crdLabel} on its CRDs`,
+};
+
 /** Finds out whose controller runs each kind. A forbidden read falls through. */
 export async function detectRuntimes(client: ClusterClient): Promise<DetectedRuntimes> {
   const [leases, managers, ownCrds, served] = await Promise.all([
@@ -47,15 +53,16 @@ export async function detectRuntimes(client: ClusterClient): Promise<DetectedRun
 
   const ours = new Map<Kind, DetectedRuntime>();
   for (const kind of embeddedKinds) {
-    const lease = ownLeases.find((each) => mayRun(each, controllerFor(kind) ?? ''));
     // Where both write a kind, OpenYurt's manager still brings its faults.
-    if (lease && !managers.some((each) => runsKind(each, kind))) ours.set(kind, fromLease(lease));
+    if (managers.some((each) => runsKind(each, kind))) continue;
+    const lease = ownLeases.find((each) => mayRun(each, controllerFor(kind) ?? ''));
+    if (lease) ours.set(kind, fromLease(lease));
+    else if (ownCrds?.includes(crdNameOf(kind))) ours.set(kind, fromOwnCrd);
   }
-  const [own] = ours.values();
+  const own = [...ours.values()].find((runtime) => runtime !== fromOwnCrd);
   const hasTakenOver = ours.size === embeddedKinds.length && managers.every(isScaledDown);
-  return own && (hasTakenOver || installed.openyurt === 'embedded')
-    ? { ...own, exceptions: new Map() }
-    : { ...installed, exceptions: ours };
+  if (!hasTakenOver && installed.openyurt !== 'embedded') return { ...installed, exceptions: ours };
+  return { ...(own ?? (hasTakenOver ? fromOwnCrd : installed)), exceptions: new Map() };
 }
 
 function fromLease(lease: LiveObject): DetectedRuntime {
@@ -80,10 +87,8 @@ function fromCrds(
   served: readonly KindDefinition[],
 ): DetectedRuntime {
   // Beside OpenYurt's CRDs, `install` adds only those that are missing.
-  const sets = served.find(({ kind }) => kind === 'YurtAppSet');
-  if (ownCrds?.length && (!sets || ownCrds.includes(`${sets.plural}.${sets.group}`))) {
-    return { openyurt: 'embedded', evidence: `from the label ${crdLabel} on its CRDs` };
-  }
+  const hasSets = served.some(({ kind }) => kind === 'YurtAppSet');
+  if (ownCrds?.length && (!hasSets || ownCrds.includes(crdNameOf('YurtAppSet')))) return fromOwnCrd;
   const openyurt = !ownCrds && servesOnlyNewestSets(served) ? 'embedded' : likeliestRelease(served);
   if (openyurt) return { openyurt, evidence: 'from the API versions that it serves' };
   return { openyurt: 'auto', evidence: 'as it serves no OpenYurt kind' };

@@ -1,4 +1,4 @@
-import { type LiveObject, numberAt, textAt } from '@yurt-toolkit/core/live';
+import { fieldsOf, type LiveObject, numberAt, textAt } from '@yurt-toolkit/core/live';
 import { ownValue } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
@@ -78,6 +78,15 @@ export function mayRun(lease: LiveObject, controller: string): boolean {
 export function isHeld(lease: LiveObject): boolean {
   const seconds = (numberAt(lease, ['spec', 'leaseDurationSeconds']) ?? 0) + graceSeconds;
   return holderOf(lease) !== '' && ageOf(lease) < seconds * 1000;
+}
+
+/** A Lease that its holder gave up in good order has not. */
+export function hasLapsed(lease: LiveObject): boolean {
+  return holderOf(lease) !== '' && !isHeld(lease);
+}
+
+export function renewedNow(lease: LiveObject): LiveObject {
+  return { ...lease, spec: { ...fieldsOf(lease.spec), renewTime: new Date().toISOString() } };
 }
 
 /** Nothing deletes a Lease, so an old one may be left from an earlier installation. */

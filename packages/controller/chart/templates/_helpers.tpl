@@ -44,3 +44,41 @@ decides, and "*" or an empty list turns on the rest.
 {{- end }}
 {{- join " " $running }}
 {{- end }}
+
+{{/* What the controller's pod and the cleanup's have in common. */}}
+{{- define "yurt-toolkit.pod" -}}
+securityContext:
+  runAsNonRoot: true
+  runAsUser: 1000
+  runAsGroup: 1000
+  # Before Kubernetes 1.19, only this makes the token readable to a user other than root.
+  fsGroup: 1000
+  {{- if semverCompare ">=1.19.0-0" .Capabilities.KubeVersion.Version }}
+  seccompProfile:
+    type: RuntimeDefault
+  {{- end }}
+{{- with .Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- range $field := list "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+{{- with index $.Values $field }}
+{{ dict $field . | toYaml }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "yurt-toolkit.container" -}}
+{{- $repository := required "No image is published. Build the project's Dockerfile, push it, and pass --set image.repository=NAME." .Values.image.repository -}}
+{{- /* Helm reads a tag such as 20250131 as a number, and would print it with an exponent. */ -}}
+{{- $tag := .Values.image.tag | default .Chart.AppVersion | toJson | trimAll "\"" -}}
+image: {{ printf "%s:%s" $repository $tag | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+resources:
+  {{- toYaml .Values.resources | nindent 2 }}
+{{- end }}

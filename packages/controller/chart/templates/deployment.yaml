@@ -1,6 +1,3 @@
-{{- $repository := required "No image is published. Build the project's Dockerfile, push it, and pass --set image.repository=NAME." .Values.image.repository -}}
-{{- /* Helm reads a tag such as 20250131 as a number, and would print it with an exponent. */ -}}
-{{- $tag := .Values.image.tag | default .Chart.AppVersion | toJson | trimAll "\"" -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -23,20 +20,10 @@ spec:
       {{- end }}
     spec:
       serviceAccountName: yurt-toolkit
-      securityContext:
-        runAsNonRoot: true
-        runAsUser: 1000
-        runAsGroup: 1000
-        # Before Kubernetes 1.19, only this makes the token readable to a user other than root.
-        fsGroup: 1000
-        {{- if semverCompare ">=1.19.0-0" .Capabilities.KubeVersion.Version }}
-        seccompProfile:
-          type: RuntimeDefault
-        {{- end }}
+      {{- include "yurt-toolkit.pod" . | nindent 6 }}
       containers:
         - name: controller
-          image: {{ printf "%s:%s" $repository $tag | quote }}
-          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          {{- include "yurt-toolkit.container" . | nindent 10 }}
           args:
             - run-controller
             - {{ printf "--controllers=%s" (.Values.controllers | default "*") | quote }}
@@ -77,13 +64,6 @@ spec:
               port: health
             periodSeconds: 5
             timeoutSeconds: 5
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
-          resources:
-            {{- toYaml .Values.resources | nindent 12 }}
       {{- with (.Values.edgexCatalogue | default dict).volume }}
           volumeMounts:
             - name: edgex-catalogue
@@ -92,13 +72,4 @@ spec:
       volumes:
         - name: edgex-catalogue
           {{- toYaml . | nindent 10 }}
-      {{- end }}
-      {{- with .Values.image.pullSecrets }}
-      imagePullSecrets:
-        {{- toYaml . | nindent 8 }}
-      {{- end }}
-      {{- range $field := list "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
-      {{- with index $.Values $field }}
-      {{- dict $field . | toYaml | nindent 6 }}
-      {{- end }}
       {{- end }}

@@ -2,6 +2,7 @@ import {
   builtIn,
   hasProblem,
   isAbandoned,
+  isScaledDown,
   managersAmong,
   managerSearches,
   pause,
@@ -77,9 +78,9 @@ export class UpstreamLookout {
         `Put "-${name}" first in its --controllers flag, or scale it to 0, and let the rollout finish.`;
       return { state: 'waiting', reason };
     }
-    // A manager that runs without a Deployment shows only by its Lease.
-    const [lease] = managers.length > 0 ? [] : this.leaseWatch.liveAmong(contentOf(this.leases));
-    if (lease === undefined) return undefined;
+    // A manager that runs without a Deployment, or is still stopping, shows only by its Lease.
+    const [lease] = this.leaseWatch.liveAmong(contentOf(this.leases));
+    if (lease === undefined || !managers.every(isScaledDown)) return undefined;
     const reason =
       `OpenYurt's own manager holds the Lease ${keyText(lease.metadata)}. Stop it, or ` +
       `turn off its ${name} controller and name it here with --controllers.`;

@@ -1,4 +1,10 @@
-import { type ApiResource, builtIn, servedVersions, storageVersion } from '@yurt-toolkit/cluster';
+import {
+  type ApiResource,
+  builtIn,
+  crdNameOf,
+  servedVersions,
+  storageVersion,
+} from '@yurt-toolkit/cluster';
 import { hasCondition, type LiveObject } from '@yurt-toolkit/core/live';
 import { definitionsOf, type Kind, type KindDefinition } from '@yurt-toolkit/schemas';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
@@ -20,11 +26,6 @@ export type CrdState =
 
 const install = 'Run "kubectl yurt install".';
 const upgrade = 'Run "kubectl yurt install --upgrade".';
-
-export function crdNameOf(kind: Kind): string {
-  const [definition] = definitionsOf(kind);
-  return `${definition?.plural ?? ''}.${definition?.group ?? ''}`;
-}
 
 /** Whether a controller can work with a CRD and, if not, why and what to do. */
 function judgeCrd(kind: Kind, crd: LiveObject | undefined): CrdState {

@@ -1,3 +1,4 @@
+import { crdNameOf } from '@yurt-toolkit/cluster';
 import {
   applyDefaults,
   isBetaSet,
@@ -9,7 +10,6 @@ import {
 import { validateLabelSelector } from '@yurt-toolkit/core/kubernetes';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { type Finding, quote } from '@yurt-toolkit/core/model';
-import { crdNameOf } from '../../runtime/crds.js';
 import { Blocked, describeFindings, isRefusable, readResource } from '../shared/index.js';
 import type { View } from './view.js';
 
