@@ -36,11 +36,14 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
     expect((await site.yurt('validate --cluster', daemon)).stdout).toContain('no-controller');
     await site.create(running('yurtappdaemon'));
     expect(await site.yurt('validate --cluster', daemon)).toMatchObject({ status: 0 });
-    const render = async (flags: string) =>
-      (await site.yurt(`render --cluster${flags}`, set)).stdout;
-    const detected = await render('');
-    expect(detected).toBe(await render(' --openyurt-version 1.7'));
-    expect(detected).not.toBe(await render(' --openyurt-version embedded'));
+    await site.yurt('apply', set);
+    const scaled = appSet('web', { pools: ['a'] }, [{ pools: ['a'], tweaks: { replicas: 3 } }]);
+    const change = async (flags: string) =>
+      JSON.parse((await site.yurt(`diff -o json${flags}`, scaled)).stdout).pools[0].change;
+    expect([await change(''), await change(' --openyurt-version embedded')]).toEqual([
+      'restart',
+      'scale',
+    ]);
 
     for (const command of ['diff', 'apply']) {
       const { stderr } = await site.yurt(command, daemon);
@@ -112,7 +115,12 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
       await site.create(node('shop-120-n1', 'shop-120'));
       const stalled = { type: 'Stalled', status: 'True', reason: 'RemovalHeld', message: 'In a.' };
       await site.patch(`${pathOf(set)}/status`, {
-        status: { currentRevision: 'r', conditions: [stalled] },
+        status: {
+          currentRevision: 'r',
+          totalWorkloads: 1,
+          readyWorkloads: 1,
+          conditions: [stalled],
+        },
       });
       expect((await site.doctor()).problems).toMatchObject([
         { id: 'nodepool-missing', message: expect.stringMatching(/"shop-120".*"shop-120-n1"/) },
