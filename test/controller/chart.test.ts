@@ -275,14 +275,16 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
   });
 
   describe('with webhooks on', () => {
-    const registered = async () =>
-      (
-        await cluster.kubectl([
-          'get',
-          'crd,validatingwebhookconfigurations,mutatingwebhookconfigurations',
-          '-o=json',
-        ])
-      ).stdout.includes('yurt-toolkit-webhook');
+    const registered = async () => {
+      const paths = [
+        'apiextensions.k8s.io/v1/customresourcedefinitions/nodepools.apps.openyurt.io',
+        'apiextensions.k8s.io/v1/customresourcedefinitions/platformadmins.iot.openyurt.io',
+        'admissionregistration.k8s.io/v1/mutatingwebhookconfigurations',
+        'admissionregistration.k8s.io/v1/validatingwebhookconfigurations',
+      ];
+      const objects = await Promise.all(paths.map((path) => read(`/apis/${path}`)));
+      return objects.filter((each) => JSON.stringify(each).includes('yurt-toolkit-webhook')).length;
+    };
     const turnOn = ['--set=webhooks.enabled=true', '--set=webhooks.failurePolicy=Fail'];
 
     beforeAll(() => cluster.startControllerManager('job'));
@@ -290,9 +292,9 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     it('removes them in the upgrade that turns them off', async () => {
       await helm('upgrade', ...turnOn);
       await runDeployment();
-      await expect.poll(registered).toBe(true);
+      await expect.poll(registered).toBe(4);
       await Promise.all([helm('upgrade', '--reset-values'), runCleanup()]);
-      expect(await registered()).toBe(false);
+      expect(await registered()).toBe(0);
     });
 
     it('leaves a working cluster when it is uninstalled', async () => {
@@ -304,7 +306,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
       await reachable.stop();
       await helm('upgrade', ...turnOn);
       await runDeployment();
-      await expect.poll(registered).toBe(true);
+      await expect.poll(registered).toBe(4);
       const set = { ...betaSet({}), spec: { revisionHistoryLimit: 3 } };
       const apply = () =>
         cluster.kubectl(
@@ -317,7 +319,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
       await Promise.all([helm('uninstall'), runCleanup()]);
       expect(await apply()).toMatchObject({ status: 0, stderr: '' });
       expect((await shop.get(set)).metadata.uid).toBe(old.metadata.uid);
-      expect(await registered()).toBe(false);
+      expect(await registered()).toBe(0);
       expect((await cluster.kubectl(['get', 'clusterroles', '-o=name'])).stdout).not.toContain(
         'yurt',
       );

@@ -10,7 +10,7 @@ import {
   mayReconcile,
   planInstall,
   predictInstall,
-  rehearse,
+  dryRunOnServer,
   resourceOf,
   runInstall,
   signOf,
@@ -82,7 +82,7 @@ async function prepare(
     defaultBackupFile: resolve(`yurt-backup-${time}.json`),
   });
   await checkPlan(client, plan);
-  if (options.dryRun !== 'client') await rehearse(client, plan);
+  if (options.dryRun !== 'client') await dryRunOnServer(client, plan);
   return plan;
 }
 

@@ -1,4 +1,5 @@
 export { builtIn } from './api/built-in.js';
+export { certificatesIn } from './api/ca-bundle.js';
 export {
   type ClientOptions,
   type ClusterClient,
@@ -19,7 +20,7 @@ export { takeOverFields } from './api/ownership.js';
 export { backoff, pause } from './connection/backoff.js';
 export { ApiError, ClusterError, hasProblem, isGeneral } from './errors/errors.js';
 export { oneLine } from './errors/wording.js';
-export { backupNamedBy, isMigrating, managedByLabel } from './install/crd.js';
+export { backupNamedBy, isMigrating, isOurs, managedByLabel } from './install/crd.js';
 export { describeMissingPool, findMissingPools, type MissingPool } from './nodes/missing-pools.js';
 export {
   type DetectedRuntime,

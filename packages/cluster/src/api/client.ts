@@ -38,13 +38,11 @@ export interface ApplyOptions extends WriteOptions {
 
 export interface PatchOptions extends WriteOptions {
   /** A JSON merge patch by default. */
-  readonly type?: 'merge' | 'json' | 'strategic-merge' | undefined;
+  readonly type?: 'merge' | 'json' | undefined;
 }
 
 export interface DeleteOptions extends CallOptions {
   readonly preconditions?: { readonly uid?: string; readonly resourceVersion?: string };
-  /** `Background` by default. */
-  readonly propagationPolicy?: 'Background' | 'Foreground' | 'Orphan';
 }
 
 export interface Applied {
@@ -154,10 +152,11 @@ export class ClusterClient {
     key: ObjectKey,
     options: DeleteOptions = {},
   ): Promise<boolean> {
-    const { preconditions, propagationPolicy = 'Background' } = options;
+    const { preconditions } = options;
+    const propagationPolicy = 'Background';
     const body = { apiVersion: 'v1', kind: 'DeleteOptions', preconditions, propagationPolicy };
     const path = this.pathOf(resource, key);
-    // Without a UID, a second attempt could delete a successor of the same name.
+    // Without a UID, a second attempt could delete a newer object of the same name.
     const idempotent = preconditions?.uid !== undefined;
     try {
       await this.transport.request({ ...options, method: 'DELETE', path, body, idempotent });

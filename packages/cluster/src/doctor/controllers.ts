@@ -4,10 +4,9 @@ import { count, quoteSome, runtimeFor } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Runtime } from '@yurt-toolkit/schemas';
 import { crdNameOf } from '../api/crd-spec.js';
 import { keyOf } from '../api/objects.js';
-import { deviceKinds } from '../target/device-kinds.js';
 import { hasLapsed, isHeld, mayRun } from '../target/leases.js';
 import { isScaledDown, runsKind, turnsOff } from '../target/manager.js';
-import { controllerFor, embeddedKinds } from '../target/selection.js';
+import { controllerFor, deviceKinds, embeddedKinds } from '../target/selection.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
 import { kubectl, migration, reviveCommand, runControllerCommand } from './repairs.js';
@@ -15,7 +14,7 @@ import { kubectl, migration, reviveCommand, runControllerCommand } from './repai
 type Cause = Pick<Problem, 'message' | 'repair'>;
 
 /** All the objects of one kind. */
-interface Population {
+interface KindGroup {
   readonly kind: string;
   readonly subject: string;
   readonly objects: readonly LiveObject[];
@@ -31,13 +30,13 @@ const companions = new Map([
 ]);
 
 export function checkControllers(examination: Examination): Problem[] {
-  return populations(examination).flatMap((population) => {
-    const cause = whyUnreconciled(population, examination);
-    return cause ? [{ id: 'unreconciled-object', subject: population.subject, ...cause }] : [];
+  return groupsByKind(examination).flatMap((group) => {
+    const cause = whyUnreconciled(group, examination);
+    return cause ? [{ id: 'unreconciled-object', subject: group.subject, ...cause }] : [];
   });
 }
 
-export function populations(examination: Examination): Population[] {
+export function groupsByKind(examination: Examination): KindGroup[] {
   return [...new Set(examination.objects.map(({ kind }) => kind))].map((kind) => {
     const objects = examination.objects.filter((object) => object.kind === kind);
     const subject = `${count(objects.length, kind)}: ${quoteSome(objects.map(keyOf))}`;
@@ -79,8 +78,8 @@ export function lackOfController(
   };
 }
 
-function whyUnreconciled(population: Population, examination: Examination): Cause | undefined {
-  const { kind } = population;
+function whyUnreconciled(group: KindGroup, examination: Examination): Cause | undefined {
+  const { kind } = group;
   const { upstream, ownLeases, settings } = examination;
   const { manager, managers, heldLease } = upstream;
   const controller = controllerFor(kind) ?? '';
@@ -93,7 +92,7 @@ function whyUnreconciled(population: Population, examination: Examination): Caus
 
   const judge = runtimeFor(settings, kind);
   if (judge === 'embedded' && manager && isEmbeddedKind(kind)) {
-    return whyIdle(population, examination, runControllerCommand);
+    return whyIdle(group, examination, runControllerCommand);
   }
   const runtime = judge === 'embedded' && (manager ?? heldLease) ? manager?.release : judge;
   const lack =
@@ -105,12 +104,12 @@ function whyUnreconciled(population: Population, examination: Examination): Caus
     return { message, repair: kubectl('edit', manager.deployment) };
   }
   if (heldLease || !managers.every(isScaledDown)) return undefined;
-  return whyIdle(population, examination, reviveCommand(upstream) ?? runControllerCommand);
+  return whyIdle(group, examination, reviveCommand(upstream) ?? runControllerCommand);
 }
 
 /** For a kind that no controller is known to run. */
 function whyIdle(
-  { kind, objects }: Population,
+  { kind, objects }: KindGroup,
   { ownLeases, seesControllers }: Examination,
   repair: string,
 ): Cause | undefined {

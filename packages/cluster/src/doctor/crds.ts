@@ -7,7 +7,7 @@ import { backupNamedBy, isMigrating, isOurs, leftoverVersions } from '../install
 import { type Dependents, listDependents, strandedBy } from '../install/dependents.js';
 import { hasStaleManagers } from '../install/objects.js';
 import { type Examination, subjectOfCrd } from './examination.js';
-import { shortfalls } from './needed-crds.js';
+import { missingOrStaleCrds } from './needed-crds.js';
 import type { Fault, Problem } from './problem.js';
 import { installCommand, kubectl, upgradeCommand } from './repairs.js';
 
@@ -21,7 +21,7 @@ export async function checkCrds(examination: Examination): Promise<Problem[]> {
     return [{ id: 'crd-missing', subject: 'CRDs', message, repair }];
   }
   const dependents = await reader.attempt('Owner references', listDependents(reader.client));
-  const lacking = shortfalls(examination, settings);
+  const lacking = missingOrStaleCrds(examination, settings);
   const others = [...crds.values()].flatMap((crd) => {
     const problem = stateOf(crd, examination, dependents ?? []);
     const isCovered = lacking.some(({ subject }) => subject === problem?.subject);

@@ -3,7 +3,7 @@ import type { Runtime } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
 import { checkControllers } from './controllers.js';
 import { checkCrds } from './crds.js';
-import { examine, type Gap } from './examination.js';
+import { examine, type Unchecked } from './examination.js';
 import { checkLeases } from './leases.js';
 import { checkNodes } from './nodes.js';
 import { checkObjects } from './objects.js';
@@ -14,7 +14,7 @@ import { checkWriters } from './writers.js';
 
 export interface Diagnosis {
   readonly problems: readonly Problem[];
-  readonly unchecked: readonly Gap[];
+  readonly unchecked: readonly Unchecked[];
   readonly summary: { readonly crds: number; readonly objects: number; readonly problems: number };
 }
 
@@ -38,7 +38,9 @@ export async function diagnoseCluster(
   if (doubt !== undefined) reader.skip("OpenYurt's release", doubt);
   return {
     problems,
-    unchecked: reader.gaps.toSorted((left, right) => left.subject.localeCompare(right.subject)),
+    unchecked: reader.unchecked.toSorted((left, right) =>
+      left.subject.localeCompare(right.subject),
+    ),
     summary: { crds: crds?.size ?? 0, objects: objects.length, problems: problems.length },
   };
 }

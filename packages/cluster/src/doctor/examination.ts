@@ -20,14 +20,14 @@ import { newestServed } from '../target/served.js';
 import { type Upstream, upstreamOf } from '../target/upstream.js';
 
 /** A part of the cluster that could not be read, and why. */
-export interface Gap {
+export interface Unchecked {
   readonly subject: string;
   readonly reason: string;
 }
 
 /** Goes on past a read that the cluster refuses, and remembers it. */
 export class Reader {
-  readonly gaps: Gap[] = [];
+  readonly unchecked: Unchecked[] = [];
 
   constructor(readonly client: ClusterClient) {}
 
@@ -42,7 +42,8 @@ export class Reader {
   }
 
   skip(subject: string, reason: string): void {
-    if (this.gaps.every((gap) => gap.subject !== subject)) this.gaps.push({ subject, reason });
+    if (this.unchecked.some((part) => part.subject === subject)) return;
+    this.unchecked.push({ subject, reason });
   }
 }
 

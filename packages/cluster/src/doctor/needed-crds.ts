@@ -11,15 +11,14 @@ import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { resourceOf, servedVersions, storageVersion } from '../api/crd-spec.js';
 import { isOurs } from '../install/crd.js';
 import { finalCrd, isInPlace } from '../install/stages.js';
-import { deviceKinds } from '../target/device-kinds.js';
 import { turnsOff } from '../target/manager.js';
-import { embeddedKinds } from '../target/selection.js';
+import { deviceKinds, embeddedKinds } from '../target/selection.js';
 import { type Examination, subjectOfCrd } from './examination.js';
 import type { Problem } from './problem.js';
 import { installCommand, upgradeCommand } from './repairs.js';
 
 /** The CRDs that are missing or stale for the runtime of their kind. */
-export function shortfalls({ crds, upstream }: Examination, settings: Settings): Problem[] {
+export function missingOrStaleCrds({ crds, upstream }: Examination, settings: Settings): Problem[] {
   if (crds === undefined) return [];
   return [...new Set(definitions.map(({ kind }) => kind))].flatMap((kind): Problem[] => {
     const runtime = runtimeFor(settings, kind);

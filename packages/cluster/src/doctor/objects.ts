@@ -17,23 +17,23 @@ type Judge = Settings['openyurt'];
 /** Which controller runs a kind is judged for the whole kind, not for each object. */
 const aboutTheKind: readonly string[] = ['kind-not-served', 'version-not-served', 'no-controller'];
 
-export interface Flaw {
+export interface ObjectFinding {
   readonly object: LiveObject;
   readonly finding: RatedFinding;
 }
 
 export function checkObjects(examination: Examination): Problem[] {
   const { settings, objects } = examination;
-  const flaws = flawsUnder(settings, examination);
-  const flawed = new Set(flaws.map(({ object }) => object));
-  // A flaw is the likely cause of a stall. OpenYurt's manager never updates our conditions.
+  const errors = errorsUnder(settings, examination);
+  const invalid = new Set(errors.map(({ object }) => object));
+  // An error is the likely cause of a stall. OpenYurt's manager never updates our conditions.
   const others = objects.filter(
-    (object) => !flawed.has(object) && runtimeFor(settings, object.kind) === 'embedded',
+    (object) => !invalid.has(object) && runtimeFor(settings, object.kind) === 'embedded',
   );
   return [
-    ...flaws.map((flaw): Problem => ({
-      id: isCrash(flaw.finding) ? 'object-crashes-manager' : 'invalid-object',
-      ...describeFlaw(flaw),
+    ...errors.map((error): Problem => ({
+      id: isCrash(error.finding) ? 'object-crashes-manager' : 'invalid-object',
+      ...describeError(error),
     })),
     ...others.flatMap(stallOf),
   ];
@@ -50,7 +50,7 @@ function stallOf(object: LiveObject): Problem[] {
     }));
 }
 
-export function describeFlaw({ object, finding }: Flaw): Omit<Problem, 'id'> {
+export function describeError({ object, finding }: ObjectFinding): Omit<Problem, 'id'> {
   const { path, message, rule } = finding;
   return {
     subject: describeObject(object),
@@ -60,7 +60,7 @@ export function describeFlaw({ object, finding }: Flaw): Omit<Problem, 'id'> {
 }
 
 /** What a runtime would refuse, or crash on, in the stored objects. */
-export function flawsUnder(settings: Settings, examination: Examination): Flaw[] {
+export function errorsUnder(settings: Settings, examination: Examination): ObjectFinding[] {
   const judged = examination.objects
     .filter((object) => !mayBePruned(object, examination))
     .map((object) => ({ object, value: asSeenBy(object, runtimeFor(settings, object.kind)) }));
@@ -72,12 +72,12 @@ export function flawsUnder(settings: Settings, examination: Examination): Flaw[]
     const isOurs = runtimeFor(settings, object.kind) === 'embedded';
     return findings
       .map((finding) => ({ object, finding }))
-      .filter((flaw) => isGrave(flaw.finding) && !(isOurs && isOwnVersion(flaw)));
+      .filter((error) => isGrave(error.finding) && !(isOurs && isOwnVersion(error)));
   });
 }
 
 /** An EdgeX version that we do not know, and that the controller has found in its catalogue. */
-function isOwnVersion({ object, finding }: Flaw): boolean {
+function isOwnVersion({ object, finding }: ObjectFinding): boolean {
   if (object.kind !== 'PlatformAdmin' || formatPath(finding.path) !== 'spec.version') return false;
   return conditionsOf(object).some(
     ({ type, status }) => type === 'ConfigmapAvailable' && status === 'True',

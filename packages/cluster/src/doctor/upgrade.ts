@@ -3,21 +3,21 @@ import { joinWords, migrateCommand } from '@yurt-toolkit/core/model';
 import type { Runtime } from '@yurt-toolkit/schemas';
 import { describeObject } from '../api/objects.js';
 import { liveEntry } from '../facts/facts.js';
-import { lackOfController, populations } from './controllers.js';
+import { lackOfController, groupsByKind } from './controllers.js';
 import { type Examination, settingsUnder } from './examination.js';
-import { shortfalls } from './needed-crds.js';
-import { describeFlaw, type Flaw, flawsUnder, replacementVersion } from './objects.js';
+import { missingOrStaleCrds } from './needed-crds.js';
+import { describeError, type ObjectFinding, errorsUnder, replacementVersion } from './objects.js';
 import type { Problem } from './problem.js';
 import { kubectl, migration, upgradeCommand } from './repairs.js';
 
 /** What works today, and would not after a move to another runtime. */
 export function checkUpgrade(examination: Examination, runtime: Runtime): Problem[] {
-  const checks = [crdsToUpgrade, unconverted, lostInConversion, abandoned, newFlaws];
+  const checks = [crdsToUpgrade, unconverted, lostInConversion, abandoned, newErrors];
   return checks.flatMap((check) => check(examination, runtime));
 }
 
 function crdsToUpgrade(examination: Examination, runtime: Runtime): Problem[] {
-  return shortfalls(examination, settingsUnder(runtime, examination)).map((problem) => ({
+  return missingOrStaleCrds(examination, settingsUnder(runtime, examination)).map((problem) => ({
     ...problem,
     id: 'upgrade-needs-crds',
     repair: upgradeCommand(runtime),
@@ -26,7 +26,7 @@ function crdsToUpgrade(examination: Examination, runtime: Runtime): Problem[] {
 
 /** A release that stops serving the stored version has no conversion for it either. */
 function unconverted(examination: Examination, runtime: Runtime): Problem[] {
-  return populations(examination).flatMap(({ kind, subject, objects: [object] }): Problem[] => {
+  return groupsByKind(examination).flatMap(({ kind, subject, objects: [object] }): Problem[] => {
     const next = object && replacementVersion(object, runtime);
     if (next === undefined) return [];
     const example = kind === 'PlatformAdmin' ? ', such as poolName' : '';
@@ -49,16 +49,17 @@ function lostInConversion({ objects, settings }: Examination, openyurt: Runtime)
 }
 
 function abandoned(examination: Examination, runtime: Runtime): Problem[] {
-  return populations(examination).flatMap(({ kind, subject }): Problem[] => {
+  return groupsByKind(examination).flatMap(({ kind, subject }): Problem[] => {
     const lack = lackOfController(kind, runtime, examination);
     return lack ? [{ id: 'upgrade-breaks-object', subject, ...lack }] : [];
   });
 }
 
-function newFlaws(examination: Examination, runtime: Runtime): Problem[] {
-  const keyOf = ({ object, finding }: Flaw): string => `${object.metadata.uid} ${finding.rule}`;
-  const present = new Set(flawsUnder(examination.settings, examination).map(keyOf));
-  return flawsUnder(settingsUnder(runtime, examination), examination)
-    .filter((flaw) => flaw.finding.rule !== 'lost-in-conversion' && !present.has(keyOf(flaw)))
-    .map((flaw) => ({ id: 'upgrade-breaks-object', ...describeFlaw(flaw) }));
+function newErrors(examination: Examination, runtime: Runtime): Problem[] {
+  const keyOf = ({ object, finding }: ObjectFinding): string =>
+    `${object.metadata.uid} ${finding.rule}`;
+  const present = new Set(errorsUnder(examination.settings, examination).map(keyOf));
+  return errorsUnder(settingsUnder(runtime, examination), examination)
+    .filter((error) => error.finding.rule !== 'lost-in-conversion' && !present.has(keyOf(error)))
+    .map((error) => ({ id: 'upgrade-breaks-object', ...describeError(error) }));
 }

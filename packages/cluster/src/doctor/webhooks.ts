@@ -1,21 +1,14 @@
-import { X509Certificate } from 'node:crypto';
 import { listAt, type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import { resourceOf, servedVersions, usesWebhook } from '../api/crd-spec.js';
 import { type ApiResource, isOpenYurtGroup } from '../api/objects.js';
-import { ClusterError, hasProblem, ifReadable, isGeneral } from '../errors/errors.js';
+import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
 import { isOurs, managedByLabel } from '../install/crd.js';
-import { type Examination, type Reader, subjectOfCrd } from './examination.js';
+import { type Examination, subjectOfCrd } from './examination.js';
 import type { Fault, Problem } from './problem.js';
 import { conversionRepair, dropConversionCommand, kubectl, reviveCommand } from './repairs.js';
-
-const endpointSlices: ApiResource = {
-  apiVersion: 'discovery.k8s.io/v1',
-  kind: 'EndpointSlice',
-  plural: 'endpointslices',
-  namespaced: true,
-};
+import { faultsOf } from './webhook-address.js';
 
 /** It judges by what the API server says, and never calls a webhook itself. */
 export async function checkWebhooks(examination: Examination): Promise<Problem[]> {
@@ -161,57 +154,4 @@ async function tryConversion(crd: LiveObject, { reader }: Examination): Promise<
     if (hasProblem(error, 'conversion-webhook')) return [{ id: 'conversion-failing', message }];
   }
   return [];
-}
-
-/** Each message goes on from "Its webhook". */
-async function faultsOf(address: unknown, reader: Reader): Promise<Fault[]> {
-  const service = await reader.attempt('Webhook Services', serviceFault(address, reader));
-  // A manager that has never run has not injected its CA either.
-  const authority = authorityFault(address, service === undefined);
-  return [service, authority].filter((fault) => fault !== undefined);
-}
-
-async function serviceFault(address: unknown, { client }: Reader): Promise<Fault | undefined> {
-  const namespace = textAt(address, ['service', 'namespace']);
-  const name = textAt(address, ['service', 'name']);
-  if (namespace === undefined || name === undefined) return undefined;
-  const opening = `is behind the Service ${namespace}/${name}, which`;
-  const service = await client.get(builtIn.services, { namespace, name });
-  if (service === undefined) {
-    return { id: 'webhook-service-missing', message: `${opening} does not exist.` };
-  }
-  if (textAt(service, ['spec', 'type']) === 'ExternalName') return undefined;
-  const subsets = listAt(await client.get(builtIn.endpoints, { namespace, name }), ['subsets']);
-  if (subsets.some((subset) => listAt(subset, ['addresses']).length > 0)) return undefined;
-  const labelSelector = `kubernetes.io/service-name=${name}`;
-  const slices = await ifReadable(client.list(endpointSlices, { namespace, labelSelector }));
-  const hasReady = (slices?.items ?? [])
-    .flatMap((slice) => listAt(slice, ['endpoints']))
-    .some((endpoint) => valueAt(endpoint, ['conditions', 'ready']) !== false);
-  if (hasReady) return undefined;
-  return { id: 'webhook-without-endpoints', message: `${opening} has no ready endpoints.` };
-}
-
-function authorityFault(address: unknown, mustHaveOne: boolean): Fault | undefined {
-  const id = 'webhook-ca-unusable';
-  const pem = Buffer.from(textAt(address, ['caBundle']) ?? '', 'base64').toString();
-  const blocks = pem.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g) ?? [];
-  const expiries = blocks.flatMap((block) => expiryOf(block) ?? []);
-  if (expiries.length === 0) {
-    // No public authority signs the name of a Service, but one may sign a URL's.
-    const isNeeded = mustHaveOne && valueAt(address, ['service']) !== undefined;
-    return isNeeded ? { id, message: 'has no certificate in its caBundle.' } : undefined;
-  }
-  const last = new Date(Math.max(...expiries));
-  if (last.getTime() > Date.now()) return undefined;
-  const day = last.toISOString().replace(/T.*/, '');
-  return { id, message: `has a CA certificate that expired on ${day}.` };
-}
-
-function expiryOf(pem: string): number | undefined {
-  try {
-    return Date.parse(new X509Certificate(pem).validTo);
-  } catch {
-    return undefined;
-  }
 }

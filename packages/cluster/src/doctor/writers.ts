@@ -3,7 +3,7 @@ import { joinWords } from '@yurt-toolkit/core/model';
 import { describeObject, keyOf } from '../api/objects.js';
 import { claimsOf, holderOf, isHeld, mayRun } from '../target/leases.js';
 import { runsKind, type UpstreamManager } from '../target/manager.js';
-import { controllerFor, embeddedKinds } from '../target/selection.js';
+import { controllerFor, embeddedControllers, embeddedKinds } from '../target/selection.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
 import { kubectl } from './repairs.js';
@@ -33,10 +33,9 @@ function besideUpstream(manager: UpstreamManager, held: readonly LiveObject[]): 
 }
 
 function amongCopies(held: readonly LiveObject[]): Problem[] {
-  const controllers = embeddedKinds.flatMap((kind) => controllerFor(kind) ?? []);
   const areRivals = (one: LiveObject, other: LiveObject): boolean =>
     holderOf(one) !== holderOf(other) &&
-    controllers.some((controller) => mayRun(one, controller) && mayRun(other, controller));
+    embeddedControllers.some((controller) => mayRun(one, controller) && mayRun(other, controller));
   const rivals = held.filter((lease) => held.some((other) => areRivals(lease, other)));
   if (rivals.length === 0) return [];
   const holders = joinWords(rivals.map(holderOf), 'and');

@@ -13,7 +13,7 @@ import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { contentOf, withoutManagedFields } from '../api/content.js';
 import { ifReadable } from '../errors/errors.js';
-import { deviceKinds } from '../target/device-kinds.js';
+import { deviceKinds } from '../target/selection.js';
 import { newestServed } from '../target/served.js';
 import { type Address, isUsableName, type LiveObjects } from './live-objects.js';
 

@@ -25,16 +25,16 @@ export async function checkPlan(client: ClusterClient, plan: InstallPlan): Promi
 }
 
 /** Has the server judge the CRDs, and a write to one object of each kind, without making any. */
-export async function rehearse(client: ClusterClient, plan: InstallPlan): Promise<void> {
+export async function dryRunOnServer(client: ClusterClient, plan: InstallPlan): Promise<void> {
   for (const change of plan.changes) {
     if (change.action === 'create') await createCrd(client, change.crd, { dryRun: true });
     if (change.action !== 'upgrade') continue;
     await replaceCrd(client, keepingStoredVersions(change.crd, change.live), { dryRun: true });
-    if (changesStorage(change) && !plan.request.dropConversion) await rehearseWrite(client, change);
+    if (changesStorage(change) && !plan.request.dropConversion) await dryRunWrite(client, change);
   }
 }
 
-async function rehearseWrite(client: ClusterClient, { live, objects }: Upgrade): Promise<void> {
+async function dryRunWrite(client: ClusterClient, { live, objects }: Upgrade): Promise<void> {
   const [object] = objects;
   if (object === undefined) return;
   try {

@@ -1,7 +1,7 @@
 export { resourceOf } from '../api/crd-spec.js';
 export { crdsInBackup, isBackupText } from './backup.js';
 export { type Crd, isOurs } from './crd.js';
-export { checkPlan, rehearse } from './guards.js';
+export { checkPlan, dryRunOnServer } from './guards.js';
 export { type InstallPlan, planInstall } from './plan.js';
 export { type InstallResult, predictInstall, runInstall } from './run.js';
 export { mayReconcile, signOf } from '../target/upstream.js';

@@ -28,7 +28,7 @@ export interface Listener {
   readonly warn: (message: string) => void;
 }
 
-export interface Ending {
+export interface MigrationResult {
   /** Why the CRD serves the new version but still stores the old one. */
   readonly heldBy?: 'webhook' | 'losses';
   readonly rewritten: number;
@@ -55,7 +55,7 @@ export class Migration {
     ({ crd: this.crd, live: this.live, objects: this.objects } = upgrade);
   }
 
-  async run(): Promise<Ending> {
+  async run(): Promise<MigrationResult> {
     if (this.upgrade.byWebhook) {
       const heldBy = await this.switchWithWebhook();
       if (heldBy) {
@@ -74,7 +74,7 @@ export class Migration {
   }
 
   /** The old manager cannot convert to the new version, so the old one is stored until it is gone. */
-  private async switchWithWebhook(): Promise<Ending['heldBy']> {
+  private async switchWithWebhook(): Promise<MigrationResult['heldBy']> {
     const switched = keepingStoredVersions(this.crd, this.live);
     if (changesStorage(this.upgrade)) {
       await this.write(storing(switched, storageVersion(this.live)));

@@ -3,11 +3,11 @@ import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { waitUntilServed } from '../api/crds.js';
 import { backupNamedBy, type Crd } from './crd.js';
-import { type Ending, type Listener, Migration } from './migration.js';
+import { type MigrationResult, type Listener, Migration } from './migration.js';
 import type { InstallPlan } from './plan.js';
 import { createCrd, noteBackup } from './write-crd.js';
 
-export interface InstallResult extends Partial<Ending> {
+export interface InstallResult extends Partial<MigrationResult> {
   readonly object: Crd;
   readonly outcome: 'created' | 'configured' | 'unchanged' | 'deleted';
 }

@@ -14,7 +14,7 @@ import { type Crd, isOurs, leftoverVersions, upgradingAnnotation } from './crd.j
 
 const noConversion = { strategy: 'None' };
 
-interface Outset {
+interface CrdHistory {
   readonly live: LiveObject;
   /** The CRD as it was before an interrupted upgrade began; otherwise `live`. */
   readonly original: Crd;
@@ -22,20 +22,20 @@ interface Outset {
 }
 
 /** What a live CRD is to become: `wanted`, with what the cluster has added to it. */
-export function finalCrd(wanted: Crd, outset: Outset): Crd {
-  const { live } = outset;
+export function finalCrd(wanted: Crd, history: CrdHistory): Crd {
+  const { live } = history;
   const labels = { ...without(live.metadata.labels, [crdLabel]), ...wanted.metadata.labels };
   const annotations = without({ ...live.metadata.annotations, ...wanted.metadata.annotations }, [
     lastAppliedKey,
     upgradingAnnotation,
   ]);
-  const conversion = valueAt(conversionSource(wanted, outset), ['spec', 'conversion']);
+  const conversion = valueAt(conversionSource(wanted, history), ['spec', 'conversion']);
   const metadata = { name: wanted.metadata.name, labels, annotations };
   const crd = withSpec({ ...wanted, metadata }, { conversion: conversion ?? noConversion });
   return isOurs(crd) && usesWebhook(crd) ? serving(crd, versionsOf(crd).map(nameOfVersion)) : crd;
 }
 
-function conversionSource(wanted: Crd, { live, original, dropConversion }: Outset): Crd {
+function conversionSource(wanted: Crd, { live, original, dropConversion }: CrdHistory): Crd {
   // The webhook belongs to the controller that is being replaced.
   if (dropConversion || isOurs(original) !== isOurs(wanted)) return wanted;
   if (usesWebhook(live)) return live;

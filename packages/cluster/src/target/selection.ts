@@ -54,6 +54,11 @@ export const embeddedKinds: readonly Kind[] = [
   'PlatformAdmin',
 ];
 
+export const embeddedControllers = embeddedKinds.flatMap((kind) => controllerFor(kind) ?? []);
+
+/** yurt-iot-dock brings and runs these, whichever manager there is. */
+export const deviceKinds: readonly Kind[] = ['Device', 'DeviceService', 'DeviceProfile'];
+
 export function controllerFor(kind: string): string | undefined {
   return ownValue(controllersByKind, kind);
 }

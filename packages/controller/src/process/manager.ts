@@ -1,24 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { claimsOf, type ClusterClient, leaseName } from '@yurt-toolkit/cluster';
-import type { EdgexCatalogue } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import type { KubernetesMinor } from '@yurt-toolkit/schemas';
 import { CachePool } from '../runtime/cache.js';
 import { Changes } from '../runtime/changes.js';
-import type { ControllerDefinition } from '../runtime/controller.js';
+import type { ControllerDefinition, ControllerStatus, Environment } from '../runtime/controller.js';
 import { CrdMonitor } from '../runtime/crds.js';
-import { Election, type Standing } from '../runtime/election.js';
+import { Election, type ElectionState } from '../runtime/election.js';
 import { keyText } from '../runtime/keys.js';
 import type { Lifetime } from '../runtime/lifetime.js';
-import type { Logger } from '../runtime/logger.js';
-import type { Metrics } from '../runtime/metrics.js';
-import type { ControllerStatus } from '../runtime/status.js';
 import { Supervisor } from '../runtime/supervisor.js';
 import type { ProcessStatus } from './options.js';
-import { UpstreamLookout } from './upstream.js';
+import { UpstreamMonitor } from './upstream.js';
 
-export interface ManagerOptions {
+export interface ManagerOptions extends Environment {
   readonly controllers: readonly ControllerDefinition[];
   /** The controllers that run even beside upstream's manager. */
   readonly named: readonly string[];
@@ -27,10 +22,6 @@ export interface ManagerOptions {
   readonly lease: { readonly namespace: string; readonly leaseSeconds: number } | undefined;
   readonly client: ClusterClient;
   readonly connect: (signal: AbortSignal) => Promise<ClusterClient>;
-  readonly kubernetes: KubernetesMinor;
-  readonly edgexCatalogue: EdgexCatalogue;
-  readonly log: Logger;
-  readonly metrics: Metrics;
 }
 
 /** Beside the controllers, the one duty that only one copy may have. */
@@ -42,7 +33,7 @@ export class Manager {
   readonly caches: CachePool;
   readonly crds: CrdMonitor;
   private readonly election: Election | undefined;
-  private readonly upstream: UpstreamLookout;
+  private readonly upstream: UpstreamMonitor;
   private readonly supervisors: readonly Supervisor[];
   private readonly reported = new Map<string, string>();
 
@@ -59,7 +50,7 @@ export class Manager {
 
     const caches = new CachePool({ client, log, changes }, lifetime);
     this.caches = caches;
-    this.upstream = new UpstreamLookout(caches, changes, lifetime.signal);
+    this.upstream = new UpstreamMonitor(caches, changes, lifetime.signal);
     const kinds = controllers.flatMap((each) => [...each.kinds, ...(each.optionalKinds ?? [])]);
     this.crds = new CrdMonitor(kinds, caches, changes, lifetime.signal);
     const obstacle = (name: string): ControllerStatus | undefined => this.obstacle(name);
@@ -68,8 +59,8 @@ export class Manager {
   }
 
   /** This copy's part in registering the webhooks. Undefined if there is no election. */
-  get role(): Standing['role'] | undefined {
-    return this.election?.standingIn(registration).role;
+  get role(): ElectionState['role'] | undefined {
+    return this.election?.stateOf(registration).role;
   }
 
   start(): void {
@@ -80,7 +71,7 @@ export class Manager {
       this.changes.subscribe(() => this.report()),
     );
     lifetime.adopt(this.campaign(signal));
-    lifetime.adopt(this.upstream.keepWatch(signal));
+    lifetime.adopt(this.upstream.run(signal));
     for (const supervisor of this.supervisors) lifetime.adopt(supervisor.supervise(signal));
   }
 
@@ -127,11 +118,12 @@ export class Manager {
   }
 
   private obstacle(controller: string): ControllerStatus | undefined {
-    const standing = this.election?.standingIn(controller) ?? { role: 'leader' };
-    if (standing.role === 'follower')
-      return { state: 'standby', reason: describeRival(standing.lease) };
-    if (standing.role === 'cut-off') return { state: 'waiting', reason: standing.reason };
-    const undecided = standing.role === 'unknown' ? ({ state: 'starting' } as const) : undefined;
+    const elected = this.election?.stateOf(controller) ?? { role: 'leader' };
+    if (elected.role === 'follower') {
+      return { state: 'standby', reason: describeRival(elected.lease) };
+    }
+    if (elected.role === 'cut-off') return { state: 'waiting', reason: elected.reason };
+    const undecided = elected.role === 'unknown' ? ({ state: 'starting' } as const) : undefined;
     return this.upstreamObstacle(controller) ?? undecided;
   }
 

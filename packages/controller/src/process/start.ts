@@ -42,7 +42,7 @@ export async function startController(options: ControllerOptions = {}): Promise<
   // This client outlives the lifetime, to hand the Lease over.
   const client = await connectWith(options);
   let manager: Manager | undefined;
-  const stopped = aborted(lifetime.signal).then(async () => {
+  const stopped = lifetime.aborted.then(async () => {
     await lifetime.end();
     await manager?.releaseLease();
     client.close();
@@ -108,7 +108,7 @@ export async function startController(options: ControllerOptions = {}): Promise<
     );
     log.info({ server: client.server, controllers: selection.enabled, ...addresses }, 'Started.');
     running.start();
-    if (webhooks) lifetime.adopt(webhooks.registrar.keepInStep(lifetime.signal));
+    if (webhooks) lifetime.adopt(webhooks.registrar.run(lifetime.signal));
     const ready = running.changes.until(() => status().ready, lifetime.signal);
     // A caller that never awaits readiness must not get an unhandled rejection by stopping.
     lifetime.adopt(ready);
@@ -152,11 +152,4 @@ function chooseControllers(options: ControllerOptions, log: Logger): Selection {
 function connectWith(options: ControllerOptions, signal?: AbortSignal): Promise<ClusterClient> {
   const timeoutMilliseconds = options.requestTimeoutMilliseconds;
   return connect({ ...connectionOptions(options), timeoutMilliseconds, signal });
-}
-
-function aborted(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    if (signal.aborted) resolve();
-    else signal.addEventListener('abort', () => resolve());
-  });
 }

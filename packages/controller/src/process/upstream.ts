@@ -13,16 +13,15 @@ import {
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Cache, CachePool } from '../runtime/cache.js';
 import type { Changes } from '../runtime/changes.js';
-import type { ControllerDefinition } from '../runtime/controller.js';
+import type { ControllerDefinition, ControllerStatus } from '../runtime/controller.js';
 import { keyText } from '../runtime/keys.js';
 import { LeaseWatch } from '../runtime/lease-watch.js';
-import type { ControllerStatus } from '../runtime/status.js';
 
 /** A Lease dies in silence, so no watch tells of it. */
 const lookMilliseconds = 1000;
 
-/** Looks out for OpenYurt's own manager, which would undo our writes. */
-export class UpstreamLookout {
+/** Watches for OpenYurt's own manager, which would undo our writes. */
+export class UpstreamMonitor {
   private readonly deployments: readonly Cache[];
   private readonly leases: readonly Cache[];
   private readonly leaseWatch = new LeaseWatch(isAbandoned);
@@ -51,7 +50,7 @@ export class UpstreamLookout {
   }
 
   /** Runs until the signal aborts. */
-  async keepWatch(signal: AbortSignal): Promise<never> {
+  async run(signal: AbortSignal): Promise<never> {
     for (;;) {
       await pause(lookMilliseconds, signal);
       if (this.leases.some((cache) => cache.list().length > 0)) this.changes.announce();

@@ -5,7 +5,23 @@ import type { Cache, CacheSpec } from './cache.js';
 import type { StoredKind } from './crds.js';
 import type { EventRecorder } from './events.js';
 import type { Logger } from './logger.js';
+import type { Metrics } from './metrics.js';
 import type { ChangeListener } from './store.js';
+
+/** What every part of one running process shares. */
+export interface Environment {
+  readonly kubernetes: KubernetesMinor;
+  readonly edgexCatalogue: EdgexCatalogue;
+  readonly log: Logger;
+  readonly metrics: Metrics;
+}
+
+export interface ControllerStatus {
+  /** `standby` means that another copy runs the controller. */
+  readonly state: 'starting' | 'running' | 'waiting' | 'standby';
+  /** For `waiting`: the cause, and what to do about it. For `standby`: the other copy's Lease. */
+  readonly reason?: string;
+}
 
 /** One kind's controller. The runtime starts it when its CRDs are there, and anew if they change. */
 export interface ControllerDefinition {
@@ -29,14 +45,11 @@ export interface ControllerDefinition {
  */
 export type Reconcile = (key: ObjectKey) => Promise<void>;
 
-export interface ControllerContext {
+export interface ControllerContext extends Omit<Environment, 'metrics'> {
   /** It closes, ending calls under way, the moment that the controller stops or loses the Lease. */
   readonly client: ClusterClient;
   readonly signal: AbortSignal;
-  readonly log: Logger;
   readonly events: EventRecorder;
-  readonly kubernetes: KubernetesMinor;
-  readonly edgexCatalogue: EdgexCatalogue;
   /** For one of `kinds`. */
   readonly stored: (kind: Kind) => StoredKind;
   /** For one of `optionalKinds`. */

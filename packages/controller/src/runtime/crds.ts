@@ -2,12 +2,12 @@ import {
   type ApiResource,
   builtIn,
   crdNameOf,
+  isOurs,
   servedVersions,
   storageVersion,
 } from '@yurt-toolkit/cluster';
 import { hasCondition, type LiveObject } from '@yurt-toolkit/core/live';
 import { definitionsOf, type Kind, type KindDefinition } from '@yurt-toolkit/schemas';
-import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import type { Cache, CachePool } from './cache.js';
 import type { Changes } from './changes.js';
 
@@ -49,7 +49,7 @@ function judgeVersions(kind: Kind, crd: LiveObject, subject: string): CrdState {
   if (!hasCondition(crd, 'Established')) {
     return { problem: `${subject} is not established. If that lasts, run "kubectl yurt doctor".` };
   }
-  return { definition, crd, ours: crd.metadata.labels?.[crdLabel] !== undefined };
+  return { definition, crd, ours: isOurs(crd) };
 }
 
 /** Follows the CRDs of some kinds, each by name, since a cluster's other CRDs may be huge. */

@@ -7,13 +7,13 @@ import { logFailure, type Logger, messageOf } from './logger.js';
 export interface ElectionOptions extends Candidate {
   /** What this copy would do if no other did: run controllers, and register the webhooks. */
   readonly duties: () => readonly string[];
-  /** Called, at once, whenever a standing may have changed. */
+  /** Called, at once, whenever the state of a duty may have changed. */
   readonly onChange: () => void;
   readonly log: Logger;
 }
 
 /** This copy's part in one duty. */
-export type Standing =
+export type ElectionState =
   | { readonly role: 'unknown' | 'leader' }
   | { readonly role: 'follower'; readonly lease: LiveObject }
   | { readonly role: 'cut-off'; readonly reason: string };
@@ -55,7 +55,7 @@ export class Election {
     return this.held.includes(leading);
   }
 
-  standingIn(duty: string): Standing {
+  stateOf(duty: string): ElectionState {
     if (this.held.includes(duty)) return { role: 'leader' };
     if (this.failure !== undefined) return { role: 'cut-off', reason: this.failure };
     const lease = this.rivalFor(duty);

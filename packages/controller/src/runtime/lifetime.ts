@@ -1,4 +1,4 @@
-import { setMaxListeners } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 
 /** Background tasks that end together, and no later than their parent. */
 export class Lifetime {
@@ -6,6 +6,7 @@ export class Lifetime {
   private readonly tasks = new Set<Promise<void>>();
   private readonly abort = (): void => this.controller.abort();
   readonly signal: AbortSignal = this.controller.signal;
+  readonly aborted: Promise<unknown> = once(this.signal, 'abort');
 
   constructor(
     private readonly parent: AbortSignal | undefined,

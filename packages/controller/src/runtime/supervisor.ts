@@ -1,29 +1,27 @@
 import { type ClusterClient, pause } from '@yurt-toolkit/cluster';
-import type { EdgexCatalogue } from '@yurt-toolkit/core/kinds';
-import type { Kind, KubernetesMinor } from '@yurt-toolkit/schemas';
+import type { Kind } from '@yurt-toolkit/schemas';
 import type { Cache, CachePool } from './cache.js';
 import type { Changes } from './changes.js';
-import type { ControllerContext, ControllerDefinition } from './controller.js';
+import type {
+  ControllerContext,
+  ControllerDefinition,
+  ControllerStatus,
+  Environment,
+} from './controller.js';
 import type { CrdMonitor, CrdState, StoredKind } from './crds.js';
 import { EventRecorder } from './events.js';
 import { keyText } from './keys.js';
 import { Lifetime } from './lifetime.js';
 import { logFailure, type Logger, messageOf, withFields } from './logger.js';
-import type { Metrics } from './metrics.js';
 import { WorkQueue } from './queue.js';
-import type { ControllerStatus } from './status.js';
 import type { ChangeListener } from './store.js';
 import { startWorkers } from './workers.js';
 
-export interface SupervisorContext {
+export interface SupervisorContext extends Environment {
   readonly connect: (signal: AbortSignal) => Promise<ClusterClient>;
-  readonly kubernetes: KubernetesMinor;
-  readonly edgexCatalogue: EdgexCatalogue;
   readonly caches: CachePool;
   readonly crds: CrdMonitor;
   readonly changes: Changes;
-  readonly log: Logger;
-  readonly metrics: Metrics;
   /** Why the controller may not run whatever its CRDs say: `starting` while that is not known. */
   readonly obstacle: (controller: string) => ControllerStatus | undefined;
 }

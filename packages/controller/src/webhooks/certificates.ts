@@ -53,21 +53,6 @@ export async function issueCertificate(authority: KeyPair, host: string): Promis
   return asPem(certificate, keys.privateKey);
 }
 
-/** The certificates of a PEM bundle that can be read and have not expired. */
-export function validCertificates(bundle: string): string[] {
-  const blocks = bundle.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g) ?? [];
-  return blocks.map((block) => `${block}\n`).filter((cert) => lifeLeft(cert) > 0);
-}
-
-/** In milliseconds; none for a certificate that cannot be read. */
-export function lifeLeft(cert: string): number {
-  try {
-    return Date.parse(new X509Certificate(cert).validTo) - Date.now();
-  } catch {
-    return 0;
-  }
-}
-
 /** Whether `issueCertificate` can work with it. */
 export function canSign({ cert, key }: KeyPair): boolean {
   try {

@@ -1,13 +1,11 @@
 import type { Server } from 'node:https';
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import { createScope, type EdgexCatalogue } from '@yurt-toolkit/core/kinds';
-import type { Kind, KubernetesMinor } from '@yurt-toolkit/schemas';
+import { createScope } from '@yurt-toolkit/core/kinds';
+import type { Kind } from '@yurt-toolkit/schemas';
 import { targetOn } from '../controllers/shared/index.js';
 import type { Manager } from '../process/manager.js';
-import type { ControllerDefinition } from '../runtime/controller.js';
+import type { ControllerDefinition, Environment } from '../runtime/controller.js';
 import { CrdMonitor } from '../runtime/crds.js';
-import type { Logger } from '../runtime/logger.js';
-import type { Metrics } from '../runtime/metrics.js';
 import { type Admission, admissionRoute, leavesSpecAlone, type Verdict } from './admission.js';
 import { conversionRoute } from './conversion.js';
 import { addDefaults } from './defaulting.js';
@@ -18,13 +16,9 @@ import { hangUpOnAbort, webhookServer } from './server.js';
 import type { WebhookSettings } from './settings.js';
 import { judgeDeletion, judgeWrite } from './validation.js';
 
-export interface WebhookContext {
+export interface WebhookContext extends Environment {
   readonly controllers: readonly ControllerDefinition[];
   readonly client: ClusterClient;
-  readonly kubernetes: KubernetesMinor;
-  readonly edgexCatalogue: EdgexCatalogue;
-  readonly log: Logger;
-  readonly metrics: Metrics;
   readonly namespace: string;
   readonly manager: Manager;
   readonly signal: AbortSignal;

@@ -23,7 +23,7 @@ interface AdminContext {
 }
 
 /** Within the time that the API server waits for us. */
-const patience = { retries: 0, timeoutMilliseconds: 8000 };
+const withinDeadline = { retries: 0, timeoutMilliseconds: 8000 };
 
 export async function judgeAdmin(admission: Admission, context: AdminContext): Promise<Verdict> {
   const [scope, absent] = await Promise.all([
@@ -43,7 +43,7 @@ async function absentPools(
 ): Promise<string[]> {
   const kind = storedAs('NodePool', crds);
   if (kind === undefined) return [];
-  const { items } = await client.list(kind, patience);
+  const { items } = await client.list(kind, withinDeadline);
   const present = new Set(items.map(({ metadata }) => metadata.name));
   return poolsOf(object, definition, target).filter((pool) => !present.has(pool));
 }
@@ -59,8 +59,8 @@ async function scopeForAdmin(
   const { namespace, name } = object.metadata;
   const kind = storedAs('PlatformAdmin', crds);
   const [framework, all] = await Promise.all([
-    client.get(builtIn.configMaps, { namespace, name: frameworkName }, patience),
-    kind && client.list(kind, patience),
+    client.get(builtIn.configMaps, { namespace, name: frameworkName }, withinDeadline),
+    kind && client.list(kind, withinDeadline),
   ]);
   const held = new Set(old && poolsOf(old, definition, target));
   const taken = poolsOf(object, definition, target).filter((pool) => !held.has(pool));

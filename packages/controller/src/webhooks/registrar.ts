@@ -18,7 +18,7 @@ import {
   conversionPatch,
   nextConfiguration,
 } from './registration.js';
-import { agreeOnSecret, base64, type Shared } from './secret.js';
+import { ensureSecret, base64, type SecretContent } from './secret.js';
 import type { WebhookSettings } from './settings.js';
 
 export interface RegistrarOptions {
@@ -58,14 +58,14 @@ export class Registrar {
   }
 
   /** Runs until the signal aborts. */
-  async keepInStep(signal: AbortSignal): Promise<never> {
+  async run(signal: AbortSignal): Promise<never> {
     const { changes, crds, role, log } = this.options;
     const isInformed = (): boolean =>
       role() !== 'unknown' && convertedKinds.every((kind) => crds.stateOf(kind) !== undefined);
     await changes.until(isInformed, signal);
 
     for (let failures = 0; ;) {
-      const seen = this.circumstances();
+      const seen = this.inputs();
       try {
         await this.round(signal);
         failures = 0;
@@ -85,7 +85,7 @@ export class Registrar {
         changes.announce();
       }, delay);
       await changes
-        .until(() => isDue || this.circumstances() !== seen, signal)
+        .until(() => isDue || this.inputs() !== seen, signal)
         .finally(() => clearTimeout(timer));
     }
   }
@@ -97,7 +97,7 @@ export class Registrar {
   }
 
   /** Changes whenever a round is due ahead of time. */
-  private circumstances(): string {
+  private inputs(): string {
     const versions = this.storedKinds().map(({ crd }) => crd.metadata.resourceVersion);
     return [this.options.role(), ...versions].join(' ');
   }
@@ -112,9 +112,9 @@ export class Registrar {
       ),
     );
     // The leader's settings hold. With no election, those of the last process to start do.
-    const insists = role() === undefined ? this.issuer === undefined : role() === 'leader';
-    const proposal = { namespace, settings: this.digest, insists, knownBundle: this.bundle };
-    const shared = await agreeOnSecret(client, proposal, signal);
+    const overrides = role() === undefined ? this.issuer === undefined : role() === 'leader';
+    const request = { namespace, settings: this.digest, overrides, knownBundle: this.bundle };
+    const shared = await ensureSecret(client, request, signal);
     this.bundle = shared.bundle;
     await this.refreshCertificate(shared);
 
@@ -130,7 +130,7 @@ export class Registrar {
   }
 
   /** A certificate that is still trusted is kept until the API server trusts the next one too. */
-  private async refreshCertificate({ authority, bundle }: Shared): Promise<void> {
+  private async refreshCertificate({ authority, bundle }: SecretContent): Promise<void> {
     const { issuer, published } = this;
     if (issuer === authority.cert) return;
     const hasSettled =

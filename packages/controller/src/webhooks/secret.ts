@@ -1,16 +1,9 @@
-import { builtIn, type ClusterClient, managedByLabel } from '@yurt-toolkit/cluster';
+import { builtIn, certificatesIn, type ClusterClient, managedByLabel } from '@yurt-toolkit/cluster';
 import { fieldManager, textAt } from '@yurt-toolkit/core/live';
-import {
-  canSign,
-  createAuthority,
-  day,
-  type KeyPair,
-  lifeLeft,
-  validCertificates,
-} from './certificates.js';
+import { canSign, createAuthority, day, type KeyPair } from './certificates.js';
 
 /** What the replicas agree on. */
-export interface Shared {
+export interface SecretContent {
   readonly authority: KeyPair;
   /** The authority's certificate, and then earlier ones that a replica may still serve under. */
   readonly bundle: readonly string[];
@@ -18,12 +11,12 @@ export interface Shared {
   readonly registered: string;
 }
 
-export interface Proposal {
+export interface SecretRequest {
   readonly namespace: string;
   /** Names this replica's settings. */
   readonly settings: string;
   /** Whether they should replace another's. */
-  readonly insists: boolean;
+  readonly overrides: boolean;
   /** The last bundle that this replica saw, in case the Secret has been lost. */
   readonly knownBundle: readonly string[];
 }
@@ -39,19 +32,20 @@ const longestBundle = 3;
  * Reads the Secret, first making, repairing or renewing it if need be. It fails with a conflict if
  * another replica wrote first.
  */
-export async function agreeOnSecret(
+export async function ensureSecret(
   client: ClusterClient,
-  { namespace, settings, insists, knownBundle }: Proposal,
+  { namespace, settings, overrides, knownBundle }: SecretRequest,
   signal: AbortSignal,
-): Promise<Shared> {
+): Promise<SecretContent> {
   const live = await client.get(builtIn.secrets, { namespace, name }, { signal });
   const read = (key: string): string =>
     Buffer.from(textAt(live, ['data', key]) ?? '', 'base64').toString();
-  const stored = validCertificates(read('ca.crt'));
+  const valid = certificatesIn(read('ca.crt')).filter(({ expiry }) => expiry > Date.now());
+  const stored = valid.map(({ pem }) => pem);
   const current = { cert: stored[0] ?? '', key: read('ca.key') };
-  const isGood = canSign(current) && lifeLeft(current.cert) > renewalMargin;
+  const isGood = canSign(current) && (valid[0]?.expiry ?? 0) > Date.now() + renewalMargin;
   const before = textAt(live, ['metadata', 'annotations', registeredAnnotation]);
-  const registered = insists ? settings : (before ?? settings);
+  const registered = overrides ? settings : (before ?? settings);
   if (isGood && registered === before) return { authority: current, bundle: stored, registered };
 
   const authority = isGood ? current : await createAuthority(authorityLife);

@@ -32,23 +32,23 @@ const mostReasons = 5;
 const nodeListMilliseconds = 8000;
 
 /** What a write is judged by, and among. */
-interface Setting {
+interface Context {
   readonly target: Target;
   readonly scope: Scope;
 }
 
 /** Denies what cannot run and illegal updates, and warns of whatever else an author would see. */
-export function judgeWrite(admission: Admission, setting: Setting): Verdict {
+export function judgeWrite(admission: Admission, context: Context): Verdict {
   const { object, old, definition } = admission;
   // No update is illegal that replaces something which could not run.
-  const before = old && obstaclesTo(old, definition, setting);
+  const before = old && obstaclesTo(old, definition, context);
   const previous = before?.obstacles.length === 0 ? before.resource : undefined;
-  const { obstacles } = obstaclesTo(object, definition, setting, previous);
+  const { obstacles } = obstaclesTo(object, definition, context, previous);
 
   const reasons = new Set(obstacles.map(describeFinding));
   const written = { ...object };
   delete written.status;
-  const remarks = findingsOf(written, setting, previous).map(describeFinding);
+  const remarks = findingsOf(written, context, previous).map(describeFinding);
   const warnings = [...new Set(remarks)].filter((remark) => !reasons.has(remark));
   if (reasons.size === 0) return { warnings };
   const shown = [...reasons].slice(0, mostReasons);
@@ -60,12 +60,12 @@ export function judgeWrite(admission: Admission, setting: Setting): Verdict {
 function obstaclesTo(
   object: LiveObject,
   definition: KindDefinition,
-  setting: Setting,
+  context: Context,
   previous?: Resource,
 ): { readonly resource?: Resource; readonly obstacles: readonly Finding[] } {
-  const { resource, faults } = readResource(object, definition, setting.target);
+  const { resource, faults } = readResource(object, definition, context.target);
   if (faults) return { obstacles: faults };
-  const obstacles = findingsOf(resource, setting, previous).filter(
+  const obstacles = findingsOf(resource, context, previous).filter(
     (finding) => isRefusable(finding) && !passedOver.has(finding.rule),
   );
   return { resource, obstacles };
@@ -73,11 +73,14 @@ function obstaclesTo(
 
 function findingsOf(
   value: unknown,
-  { target, scope }: Setting,
+  { target, scope }: Context,
   previous: Resource | undefined,
 ): Finding[] {
-  const context = { scope, previous: () => previous };
-  const { findings } = checkObject(value, { ...target, rules: {} }, context);
+  const { findings } = checkObject(
+    value,
+    { ...target, rules: {} },
+    { scope, previous: () => previous },
+  );
   return findings.filter(({ severity }) => severity !== 'info');
 }
 

@@ -1,6 +1,0 @@
-export interface ControllerStatus {
-  /** `standby` means that another copy runs the controller. */
-  readonly state: 'starting' | 'running' | 'waiting' | 'standby';
-  /** For `waiting`: the cause, and what to do about it. For `standby`: the other copy's Lease. */
-  readonly reason?: string;
-}
