@@ -73,6 +73,21 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
     expect(problems).toMatchObject([{ repair: 'kubectl yurt run-controller' }]);
   });
 
+  it('upgrades our CRD beside OpenYurt’s manager, and leaves its own alone', async () => {
+    const isDaemons = ({ spec }) => spec.names.kind === 'YurtAppDaemon';
+    const theirs = crdsOf('1.7').filter((crd) => !isDaemons(crd));
+    const older = {
+      ...crdOf('YurtAppDaemon', '1.6'),
+      metadata: buildCrds().find(isDaemons)!.metadata,
+    };
+    await site.create(...theirs, older, manager('v1.7.0'));
+    expect(await site.problemIds()).toContain('crd-stale');
+    const { stdout, stderr } = await site.yurt('install --upgrade');
+    expect(stdout.match(/\S+ configured/g), stderr).toEqual([expect.stringContaining('daemons')]);
+    expect(stderr).toContain("OpenYurt's CRDs were left alone");
+    expect(await site.problemIds()).not.toContain('crd-stale');
+  });
+
   it.each([
     ['1.7', 'auto'],
     ['1.6', '1.6'],

@@ -46,7 +46,7 @@ export async function run(paths: string[], options: InstallOptions): Promise<Exi
   return runOnCluster(options, async (client) => {
     const plan = await prepare(client, crds, options);
     const status = await carryOut(client, plan, options);
-    if (onlyCreates) adviseAfterInstall(plan, hasFiles);
+    if (options.conversion) adviseAfterInstall(plan, hasFiles);
     const printable = plan.changes.map(({ crd }) => contentOf(crd));
     if (output) await printObjects(printable, output);
     return status;
@@ -131,12 +131,14 @@ function explainHold({ object, heldBy }: InstallResult): void {
   }
 }
 
-function adviseAfterInstall({ changes, upstream }: InstallPlan, hasFiles: boolean): void {
+function adviseAfterInstall({ request, changes, upstream }: InstallPlan, hasFiles: boolean): void {
   const left = changes.filter(({ action }) => action === 'leave');
-  if (left.some(({ crd }) => hasFiles || !isOurs(crd))) {
+  const sign = signOf(upstream);
+  if (sign && !hasFiles && left.some(({ crd }) => !isOurs(crd))) {
+    printNote(`OpenYurt's CRDs were left alone, since its manager is installed (${sign}).`);
+  } else if (!request.upgrade && left.some(({ crd }) => hasFiles || !isOurs(crd))) {
     printNote('Existing CRDs were left alone. Add --upgrade to replace them safely.');
   }
-  const sign = signOf(upstream);
   const created = changes.filter(({ action, crd }) => action === 'create' && isOurs(crd));
   if (sign && created.some(({ crd }) => mayReconcile(upstream, resourceOf(crd).kind))) {
     printWarning(

@@ -46,7 +46,9 @@ async function dryRunWrite(client: ClusterClient, { live, objects }: Upgrade): P
   }
 }
 
+/** Refuses an upgrade of our CRDs that would have nothing of ours to work on. */
 function checkOwnership({ request, changes, upstream, webhookConfigurations }: InstallPlan): void {
+  if (changes.some(({ action, crd }) => action !== 'create' && isOurs(crd))) return;
   const sign = signOf(upstream);
   if (sign !== undefined && request.crds.some(isOurs)) {
     throw refusal(
@@ -54,8 +56,7 @@ function checkOwnership({ request, changes, upstream, webhookConfigurations }: I
         `To upgrade its CRDs, name its release's files with -f. To move to the embedded controller, uninstall it first.`,
     );
   }
-  const hasOwn = changes.some(({ action, crd }) => action !== 'create' && isOurs(crd));
-  if (request.dropConversion && !hasOwn && webhookConfigurations.length === 0) {
+  if (request.dropConversion && webhookConfigurations.length === 0) {
     throw refusal(
       `--no-conversion changes only CRDs that "kubectl yurt install" made, and this cluster has none. ` +
         `To replace OpenYurt's CRDs with ours, leave the flag out.`,

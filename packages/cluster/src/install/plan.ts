@@ -3,7 +3,7 @@ import type { LiveObject } from '@yurt-toolkit/core/live';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
-import { findUpstream, type Upstream } from '../target/upstream.js';
+import { findUpstream, signOf, type Upstream } from '../target/upstream.js';
 import { Backup } from './backup.js';
 import { backupNamedBy, type Crd, isOurs, leftoverVersions, managedByLabel } from './crd.js';
 import { listDependents, strandedBy } from './dependents.js';
@@ -63,12 +63,14 @@ export async function planInstall(
   );
   const dependents = changesLive && lives.some(Boolean) ? await listDependents(client) : [];
 
+  // OpenYurt's manager needs versions that our CRDs do not serve.
+  const keepsUpstreams = request.dropConversion || signOf(upstream) !== undefined;
   const changes: Change[] = [];
   for (const [index, crd] of wanted.entries()) {
     const live = lives[index];
     if (live === undefined) {
       if (request.upgrade || !request.dropConversion) changes.push({ action: 'create', crd });
-    } else if (!changesLive || (request.dropConversion && !isOurs(live))) {
+    } else if (!changesLive || (isOurs(crd) && !isOurs(live) && keepsUpstreams)) {
       changes.push({ action: 'leave', crd: live });
     } else {
       const next = request.upgrade ? crd : withoutConversion(servingOnlyStored(live));
