@@ -5,8 +5,13 @@ const olderKubernetes = ['1.18.8', '1.30.3'];
 
 // Servers and tools written in Go then spend less on collecting garbage and on idle threads.
 const frugalGo = { GOGC: '400', GOMAXPROCS: '1' };
-// Every start of Node would parse these certificates, and only npm needs them.
-const loopbackOnly = { ...frugalGo, NODE_EXTRA_CA_CERTS: '' };
+// Every start of Node would parse the public authorities' certificates, and only npm needs them.
+const noAuthorities = {
+  NODE_EXTRA_CA_CERTS: '',
+  NODE_OPTIONS: '--use-openssl-ca',
+  SSL_CERT_FILE: '',
+};
+const loopbackOnly = { ...frugalGo, ...noAuthorities };
 
 const endToEnd = {
   // A worker keeps its modules and its control plane from one file to the next.

@@ -14,25 +14,21 @@ import {
 } from '@yurt-toolkit/cluster';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
 import { freePort } from '../harness/process.js';
-import { configMap, version, widgetCrd, widgets } from './objects.js';
+import { useCluster } from '../harness/use-cluster.js';
+import { configMap, widgetCrd, widgets } from './objects.js';
 
 const { configMaps } = builtIn;
 const fieldManager = 'test';
 
-describe.skipIf(lacksCluster(version))('the client', () => {
-  let cluster: TestCluster;
+describe.skipIf(lacksCluster())('the client', () => {
+  const cluster = useCluster();
   let client: ClusterClient;
 
   beforeAll(async () => {
-    cluster = await TestCluster.start({ version });
     client = await connect({ kubeconfig: cluster.kubeconfig });
   });
-  afterAll(async () => {
-    client.close();
-    await cluster.stop();
-  });
+  afterAll(() => client.close());
 
   async function clientWith(user: object, server: object = {}, options: ClientOptions = {}) {
     const config = JSON.parse(readFileSync(cluster.kubeconfig, 'utf8'));

@@ -3,11 +3,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, connect as dial, createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { type ClientOptions, connect } from '@yurt-toolkit/cluster';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
 import { folderWith, pluginFile, yurt } from '../harness/plugin.js';
 import { run } from '../harness/process.js';
+import { useCluster } from '../harness/use-cluster.js';
 
 const namespace = 'kubeconfigs';
 const reviews = {
@@ -26,12 +26,11 @@ interface Setting {
 }
 
 describe.skipIf(lacksCluster())('a kubeconfig, beside kubectl', () => {
-  let cluster: TestCluster;
+  const cluster = useCluster();
   const tokens = { admin: '', ann: '', bob: '' };
   const account = (name: string) => `system:serviceaccount:${namespace}:${name}`;
 
   beforeAll(async () => {
-    cluster = await TestCluster.start();
     await cluster.request('POST', '/api/v1/namespaces', { metadata: { name: namespace } });
     const accounts = `/api/v1/namespaces/${namespace}/serviceaccounts`;
     tokens.admin = cluster.token;
@@ -41,7 +40,6 @@ describe.skipIf(lacksCluster())('a kubeconfig, beside kubectl', () => {
       tokens[name] = body.status.token;
     }
   });
-  afterAll(() => cluster.stop());
 
   function kubeconfigWith({ user, cluster: server, files }: Setting): string {
     const folder = folderWith({ 'ca.crt': readFileSync(cluster.caFile), ...files });

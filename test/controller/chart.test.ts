@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { loadAll } from 'js-yaml';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { selectControllers } from '@yurt-toolkit/cluster';
 import { version } from '../../package.json';
 import { findProgram, lacks, lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
 import { folderWith, projectRoot, yurt } from '../harness/plugin.js';
 import { freePort, run } from '../harness/process.js';
+import { until } from '../harness/until.js';
+import { useCluster } from '../harness/use-cluster.js';
 import { addNode, startPendingPods } from '../playground/kubelet.js';
 import { configMaps, platformAdmin, services, sets, untilReady } from './edgex.js';
 import { TestController } from './harness.js';
@@ -76,7 +76,7 @@ describe.skipIf(lacks(helmFile, 'Helm'))('the chart’s values', () => {
 });
 
 describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart', () => {
-  let cluster: TestCluster;
+  const cluster = useCluster();
   let site: Site;
   let accountConfig: string;
 
@@ -136,18 +136,14 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
   }
 
   async function withKubelet<T>(work: Promise<T>): Promise<T> {
-    const isDone = () => Promise.race([work.then(() => true), sleep(200, false)]);
-    while (!(await isDone())) await startPendingPods(cluster);
+    let isDone = false;
+    const stop = () => (isDone = true);
+    work.then(stop, stop);
+    await until('the work is done', async () => (await startPendingPods(cluster), isDone));
     return work;
   }
 
   beforeAll(async () => {
-    const apiServerFlags = [
-      '--enable-admission-plugins=OwnerReferencesPermissionEnforcement',
-      // A Service with no endpoints then fails at once, and its cluster IP is never dialled.
-      '--enable-aggregator-routing',
-    ];
-    cluster = await TestCluster.start({ apiServerFlags });
     accountConfig = join(cluster.folder, 'account-kubeconfig');
     site = await Site.open(cluster);
     expect(await plugin(['install'])).toMatchObject({ status: 0 });
@@ -156,8 +152,6 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     await cluster.request('POST', '/api/v1/namespaces', { metadata: { name: namespace, labels } });
     expect((await helm('install')).stdout).toContain('kubectl yurt install');
   });
-
-  afterAll(() => cluster?.stop());
 
   it('has a pod that the restricted Pod Security Standard admits', async () => {
     const pods = async () => (await read(`/api/v1/namespaces/${namespace}/pods`)).items;

@@ -2,19 +2,18 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
 import { folderWith, projectRoot } from '../harness/plugin.js';
 import { freePort, kill, run } from '../harness/process.js';
-import { installCrds, TestController } from './harness.js';
+import { useCluster } from '../harness/use-cluster.js';
+import { TestController } from './harness.js';
 import { betaSet, nodePool } from './resources.js';
 import { Site } from './site.js';
 
 // No program here calls process.exit: each ends only if the controller leaves nothing open.
 describe.skipIf(lacksCluster())('the controller’s process', () => {
-  let cluster: TestCluster;
+  const cluster = useCluster({ crds: true });
 
   const node = (...args: string[]) =>
     run(process.execPath, args, { cwd: projectRoot, env: { KUBECONFIG: cluster.kubeconfig } });
@@ -27,13 +26,6 @@ describe.skipIf(lacksCluster())('the controller’s process', () => {
     expect(outcome).toMatchObject({ status: 0, stderr: '' });
     return outcome.stdout;
   }
-
-  beforeAll(async () => {
-    cluster = await TestCluster.start();
-    await installCrds(cluster, buildCrds());
-  });
-
-  afterAll(() => cluster?.stop());
 
   it('runs inside the example, which logs in its own way and ends by itself', async () => {
     const example = spawn(process.execPath, [join(projectRoot, 'examples/embed-controller.mjs')], {

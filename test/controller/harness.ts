@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { TestCluster } from '../harness/cluster.js';
@@ -18,6 +18,8 @@ export interface LogLine {
 /** A cluster, which kills the controller when its suite ends, or only a way to reach one. */
 type Host = Pick<TestCluster, 'kubeconfig'> & Partial<Pick<TestCluster, 'addClient'>>;
 
+const clock = new URL('clock.mjs', import.meta.url).href;
+
 /** The controller gathers changes for 100 ms before it acts on them. */
 const quietMilliseconds = 300;
 
@@ -29,9 +31,10 @@ export class TestController {
   /** Returns at once. Later flags override the harness's own. */
   constructor(cluster: Host, flags: readonly string[] = []) {
     const own = ['--health-probe-addr=127.0.0.1:0', '--metrics-addr=127.0.0.1:0'];
-    const args = [pluginFile, 'run-controller', ...own, ...flags];
+    const args = [`--import=${clock}`, pluginFile, 'run-controller', ...own, ...flags];
     const env = { ...process.env, KUBECONFIG: cluster.kubeconfig };
-    this.process = spawn(process.execPath, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
+    const stdio: StdioOptions = ['ignore', 'ignore', 'pipe', 'ipc'];
+    this.process = spawn(process.execPath, args, { env, stdio });
     createInterface(this.process.stderr!).on('line', (line) =>
       this.logs.push(line.startsWith('{') ? JSON.parse(line) : { level: 50, msg: line }),
     );
@@ -66,16 +69,18 @@ export class TestController {
 
   /** The sum of the series that start with this text, such as a metric's name. */
   async metric(prefix: string): Promise<number> {
-    const lines = (await (await this.probe('/metrics')).text()).split('\n');
-    return sumOf(lines.filter((line) => line.startsWith(prefix)));
+    return (await this.metrics(prefix))[0];
   }
 
   /** Waits until no reconciliation runs, and none follows from what the last ones wrote. */
   async idle(): Promise<void> {
     let last = { passes: -1, since: 0 };
     await this.until('became idle', async () => {
-      const isBusy = (await this.metric('controller_runtime_active_workers')) > 0;
-      const passes = await this.metric('controller_runtime_reconcile_total');
+      const [workers, passes] = await this.metrics(
+        'controller_runtime_active_workers',
+        'controller_runtime_reconcile_total',
+      );
+      const isBusy = workers > 0;
       if (isBusy || passes !== last.passes) last = { passes, since: Date.now() };
       return Date.now() - last.since > quietMilliseconds;
     });
@@ -92,6 +97,23 @@ export class TestController {
     return result;
   }
 
+  /**
+   * Puts its clock forward, and waits until it has done what fell due. Other processes keep their
+   * time, so a standby that skips a whole Lease's duration takes that Lease.
+   */
+  async advanceClock(seconds: number): Promise<void> {
+    let hasPassed = false;
+    this.process.once('message', () => (hasPassed = true)).send(seconds * 1000);
+    await this.until(`let ${seconds} s pass`, () => hasPassed);
+  }
+
+  /** For a test that it does nothing, not even in a retry: lets time pass, with no work left. */
+  async idleFor(seconds: number): Promise<void> {
+    await this.idle();
+    await this.advanceClock(seconds);
+    await this.idle();
+  }
+
   /** Sends SIGTERM, and gives the exit status. */
   async stop(): Promise<number | null> {
     if (isRunning(this.process)) {
@@ -105,6 +127,11 @@ export class TestController {
   /** As `kill -9` does. */
   kill(): Promise<void> {
     return kill(this.process);
+  }
+
+  private async metrics(...prefixes: string[]): Promise<number[]> {
+    const lines = (await (await this.probe('/metrics')).text()).split('\n');
+    return prefixes.map((prefix) => sumOf(lines.filter((line) => line.startsWith(prefix))));
   }
 
   private async until(what: string, condition: () => boolean | Promise<boolean>): Promise<void> {

@@ -65,7 +65,6 @@ export async function injectIn(site: Site): Promise<void> {
   });
   onTestFinished(async () => void (await site.delete(configuration)));
 
-  const probe = { ...template(), metadata: { name: 'probe' } };
-  const tryOut = () => site.cluster.request('POST', `${site.path(deployments)}?dryRun=All`, probe);
-  await expect.poll(async () => JSON.stringify(await tryOut())).toContain(mirror);
+  const probe = { ...deployments, ...template(), metadata: { name: 'probe' } };
+  await expect.poll(async () => JSON.stringify(await site.dryRun(probe))).toContain(mirror);
 }

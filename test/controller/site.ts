@@ -44,6 +44,11 @@ export class Site {
     return this.send('POST', `${this.path(object)}?fieldManager=${manager}`, object);
   }
 
+  /** The object that a create would store, or the `Status` of its refusal. */
+  async dryRun(object: Kind): Promise<any> {
+    return (await this.cluster.request('POST', `${this.path(object)}?dryRun=All`, object)).body;
+  }
+
   /** Undefined if it is gone. */
   async get(object: Named): Promise<any> {
     const { status, body } = await this.cluster.request('GET', this.pathOf(object));

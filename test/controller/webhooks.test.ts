@@ -4,17 +4,15 @@ import type { IncomingMessage } from 'node:http';
 import { request } from 'node:https';
 import { connect } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { createAuthority, day } from '../../packages/controller/src/webhooks/certificates.js';
-import { version } from '../cluster/objects.js';
-import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
+import { lacksCluster, requestedKubernetes } from '../harness/binaries.js';
 import { folderWith, yurt } from '../harness/plugin.js';
 import { freePort } from '../harness/process.js';
-import { installCrds, TestController, writesTo } from './harness.js';
+import { useCluster } from '../harness/use-cluster.js';
+import { untilWebhooksAreCalled } from './admission.js';
+import { TestController, writesTo } from './harness.js';
 import {
   alpha,
   alphaSet,
@@ -26,17 +24,18 @@ import {
   template,
   topologyPool,
 } from './resources.js';
-import { aWhile, nodeLabel, Site, statefulSets } from './site.js';
+import { nodeLabel, Site, statefulSets } from './site.js';
 
 const secretPath = '/api/v1/namespaces/kube-system/secrets/yurt-toolkit-webhook-certs';
 const configurations = '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations';
 const crdPath = (plural: string) =>
   `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${plural}.apps.openyurt.io`;
 const base64 = (text: string) => Buffer.from(text).toString('base64');
-const patiently = { timeout: 90_000, interval: 500 };
+/** Longer than the time between two rounds in which a replica checks what is registered. */
+const roundSeconds = 12;
 
-describe.skipIf(lacksCluster(version))('the webhooks', () => {
-  let cluster: TestCluster;
+describe.skipIf(lacksCluster())('the webhooks', () => {
+  const cluster = useCluster({ crds: true });
   let site: Site;
   let first: TestController;
   let second: TestController | undefined;
@@ -62,21 +61,15 @@ describe.skipIf(lacksCluster(version))('the webhooks', () => {
   }
 
   beforeAll(async () => {
-    cluster = await TestCluster.start({ version });
-    await installCrds(cluster, buildCrds());
     firstUrl = `https://127.0.0.1:${await freePort()}`;
     secondUrl = `https://127.0.0.1:${await freePort()}`;
     first = await start(`--webhook-url=${firstUrl}`);
-    await aWhile();
+    await untilWebhooksAreCalled(await Site.open(cluster));
   });
   beforeEach(async () => {
     site = await Site.open(cluster);
   });
   afterEach(() => expect([...first.errors, ...(second?.errors ?? [])]).toEqual([]));
-  afterAll(async () => {
-    await Promise.all([first?.kill(), second?.kill()]);
-    await cluster?.stop();
-  });
 
   it('admit a StatefulSet set with a mis-indented selector, and warn of it', async () => {
     const slip = { selector: null, matchLabels: { app: 'web' }, serviceName: 'web' };
@@ -85,7 +78,9 @@ describe.skipIf(lacksCluster(version))('the webhooks', () => {
     expect(await create(set)).toMatchObject({
       status: 0,
       // Older API servers cannot pass warnings on.
-      ...(!version?.startsWith('1.18') && { stderr: expect.stringMatching(/Warning: .*selector/) }),
+      ...(!requestedKubernetes?.startsWith('1.18') && {
+        stderr: expect.stringMatching(/Warning: .*selector/),
+      }),
     });
     await expect.poll(() => site.list(statefulSets)).toMatchObject([{ spec: { replicas: 1 } }]);
   });
@@ -241,9 +236,9 @@ describe.skipIf(lacksCluster(version))('the webhooks', () => {
     const spec = { conversion: { strategy: 'None', webhook: null } };
     const { labels } = (await read(path)).metadata;
     await edit({ spec, metadata: { annotations: { 'yurt-toolkit/upgrading': 'backup.json' } } });
-    await aWhile();
+    await first.idleFor(roundSeconds);
     await edit({ metadata: { annotations: null, labels: null } });
-    await aWhile();
+    await first.idleFor(roundSeconds);
     expect(await strategy()).toBe('None');
     await edit({ metadata: { labels } });
     await expect.poll(strategy).toBe('Webhook');
@@ -253,12 +248,14 @@ describe.skipIf(lacksCluster(version))('the webhooks', () => {
     const kinds = ['secrets', 'customresourcedefinitions'].concat(
       ['mutating', 'validating'].map((sort) => `${sort}webhookconfigurations`),
     );
-    await aWhile();
+    await first.idleFor(roundSeconds);
     const writes = await writesTo(cluster, kinds);
     second = await start('--webhook-service=hooks', `--webhook-addr=${new URL(secondUrl).host}`);
     const { issuer } = await call(`${secondUrl}/validate`, {}, 'hooks.kube-system.svc');
     expect((await call(`${firstUrl}/validate`, {})).issuer).toBe(issuer);
-    await sleep(12_000);
+    for (let seconds = 0; seconds < roundSeconds; seconds++) {
+      await Promise.all([first.advanceClock(1), second.advanceClock(1)]);
+    }
     expect(await writesTo(cluster, kinds)).toBe(writes);
     await second.stop();
   });
@@ -272,7 +269,7 @@ describe.skipIf(lacksCluster(version))('the webhooks', () => {
     // Every call on the way must verify against what is registered at that moment.
     for (let round = 0; (await call(`${firstUrl}/validate`, {})).issuer === issuer; round++) {
       expect(round).toBeLessThan(120);
-      await sleep(500);
+      await first.advanceClock(0.5);
     }
     const renewed = Buffer.from((await read(secretPath)).data['ca.crt'], 'base64').toString();
     expect(renewed).toContain(old.cert);
@@ -293,8 +290,8 @@ describe.skipIf(lacksCluster(version))('the webhooks', () => {
     expect(await first.stop()).toBe(0);
     const conversionUrl = async () =>
       (await read(crdPath('yurtappsets'))).spec.conversion.webhook.clientConfig.url;
-    await expect.poll(conversionUrl, patiently).toBe(`${secondUrl}/convert`);
-    await aWhile();
+    await expect.poll(conversionUrl).toBe(`${secondUrl}/convert`);
+    await untilWebhooksAreCalled(site);
     expect((await create(alphaSet([topologyPool('north')]))).status).toBe(0);
   });
 

@@ -1,14 +1,13 @@
 import { convert, legacyOf } from '@yurt-toolkit/core/kinds';
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
+import { useCluster } from '../harness/use-cluster.js';
 
 const alpha = 'apps.openyurt.io/v1alpha1';
 const selector = { matchLabels: { tier: 'edge', app: 'till' } };
 
 describe.skipIf(lacksCluster())('converted resources on a real API server', () => {
-  let cluster: TestCluster;
+  const cluster = useCluster({ crds: true });
 
   /** Applies an object, and returns it as the server stored it. */
   async function store(object: object) {
@@ -17,13 +16,6 @@ describe.skipIf(lacksCluster())('converted resources on a real API server', () =
     expect(outcome).toMatchObject({ status: 0, stderr: '' });
     return JSON.parse(outcome.stdout);
   }
-
-  beforeAll(async () => {
-    cluster = await TestCluster.start();
-    await store({ apiVersion: 'v1', kind: 'List', items: buildCrds() });
-    await cluster.kubectl(['wait', 'crd', '--all', '--for=condition=Established']);
-  });
-  afterAll(() => cluster?.stop());
 
   it("keep a v1alpha1 set's behaviour until a v1beta1 manifest replaces it", async () => {
     const inPorto = { key: 'apps.openyurt.io/nodepool', operator: 'In', values: ['porto'] };

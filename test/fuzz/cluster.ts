@@ -1,7 +1,6 @@
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { installCrds } from '../controller/harness.js';
 import { TestCluster } from '../harness/cluster.js';
-import { apiServerFlags } from '../oracle/server.js';
+import { installCrds } from '../harness/crds.js';
 
 /** One cluster with our CRDs for all targets, started only if one of them needs it. */
 export class SharedCluster {
@@ -15,7 +14,7 @@ export class SharedCluster {
 }
 
 async function start(): Promise<TestCluster> {
-  const cluster = await TestCluster.start({ apiServerFlags });
+  const cluster = await TestCluster.start();
   await installCrds(cluster, buildCrds());
   return cluster;
 }

@@ -1,15 +1,14 @@
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { SharedCluster } from './cluster.js';
+import { useCluster } from '../harness/use-cluster.js';
 import { type Tally, trySeed } from './fuzzer.js';
 import { targets } from './targets/index.js';
 
 describe.skipIf(lacksCluster())('the first seed of the fuzzer for', () => {
-  const cluster = new SharedCluster();
-  afterAll(() => cluster.stop());
+  const cluster = useCluster({ crds: true });
 
   it.each(Object.entries(targets))('%s', async (_, target) => {
-    const fuzzer = await target(cluster.get);
+    const fuzzer = await target(async () => cluster);
     onTestFinished(async () => void (await fuzzer.stop?.()));
     const tally: Tally = {};
     expect(await trySeed(fuzzer, 1, tally)).toBeUndefined();

@@ -1,12 +1,21 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { closeSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { createSecureContext } from 'node:tls';
 import { type ClusterBinaries, findClusterBinaries, requestedKubernetes } from './binaries.js';
 import { EtcdSnapshot } from './etcd.js';
 import { atExit, freePort, isRunning, kill, killAtExit, type Outcome, run } from './process.js';
@@ -29,6 +38,13 @@ const workloadControllers =
   'garbagecollector,deployment,replicaset,statefulset,daemonset,namespace';
 const systemNamespaces = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
 
+/** Throws until the server has written its certificate, which it does before it writes the key. */
+function agentTrusting(caFile: string): Agent {
+  accessSync(caFile.replace(/crt$/, 'key'));
+  const secureContext = createSecureContext({ ca: readFileSync(caFile) });
+  return new Agent({ keepAlive: true, secureContext });
+}
+
 /** A real etcd and kube-apiserver on loopback, with no nodes. */
 export class TestCluster {
   private readonly home = join(tmpdir(), `yurt-cluster-${randomUUID().slice(0, 8)}`);
@@ -40,7 +56,7 @@ export class TestCluster {
   url = '';
   private etcdUrl = '';
   private readonly version: string | undefined;
-  private readonly agent = new Agent({ keepAlive: true });
+  private agent: Agent | undefined;
   private etcd: ChildProcess | undefined;
   private apiServer: ChildProcess | undefined;
   private readonly clients = new Set<ChildProcess>();
@@ -92,8 +108,7 @@ export class TestCluster {
     contentType = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json',
   ): Promise<ApiResponse> {
     const headers = { authorization: `Bearer ${this.token}`, 'content-type': contentType };
-    const ca = readFileSync(this.caFile);
-    const sent = request(this.url + path, { method, headers, ca, agent: this.agent });
+    const sent = request(this.url + path, { method, headers, agent: this.agent });
     const json = body === undefined ? '' : JSON.stringify(body);
     // Node leaves the length out of a DELETE, whose options the server then never reads.
     sent.setHeader('content-length', Buffer.byteLength(json)).end(json);
@@ -144,7 +159,12 @@ export class TestCluster {
       `--service-account-key-file=${key}`,
       `--service-account-signing-key-file=${key}`,
       '--service-account-issuer=https://localhost',
-      '--disable-admission-plugins=ServiceAccount',
+      // These judge a pod by what else a cluster happens to hold, which no file can show.
+      '--disable-admission-plugins=ServiceAccount,Priority,RuntimeClass',
+      // The chart's permissions must be enough for the strictest cluster.
+      '--enable-admission-plugins=OwnerReferencesPermissionEnforcement',
+      // A Service with no endpoints then fails at once, and its cluster IP is never dialled.
+      '--enable-aggregator-routing',
       '--allow-privileged',
       '--enable-priority-and-fairness=false',
       ...(this.opensInsecurePorts() ? ['--insecure-port=0'] : []),
@@ -159,7 +179,8 @@ export class TestCluster {
   }
 
   async stop(): Promise<void> {
-    this.agent.destroy();
+    this.agent?.destroy();
+    this.agent = undefined;
     await Promise.all([this.stopClients(), kill(this.apiServer), kill(this.etcd)]);
     this.whenNew = undefined;
     this.removeFiles();
@@ -205,8 +226,8 @@ export class TestCluster {
   }
 
   private writeCredentials(): void {
-    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
-    const pem = privateKey.export({ type: 'pkcs1', format: 'pem' });
+    const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+    const pem = privateKey.export({ type: 'sec1', format: 'pem' });
     writeFileSync(join(this.home, 'service-account.key'), pem);
     writeFileSync(join(this.home, 'tokens.csv'), `${this.token},admin,1,"system:masters"\n`);
     this.writeKubeconfig(this.kubeconfig, { token: this.token });
@@ -229,6 +250,7 @@ export class TestCluster {
   private async isReady(): Promise<boolean> {
     const paths = ['/readyz', ...systemNamespaces.map((name) => `/api/v1/namespaces/${name}`)];
     try {
+      this.agent ??= agentTrusting(this.caFile);
       for (const path of paths) {
         if ((await this.request('GET', path)).status !== 200) return false;
       }

@@ -1,27 +1,22 @@
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { defaultKubernetes, lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
+import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { defaultKubernetes, lacksCluster, requestedKubernetes } from '../harness/binaries.js';
+import { useCluster } from '../harness/use-cluster.js';
 import { Comparison } from './compare.js';
 import { loadSeeds } from './seeds.js';
-import { apiServerFlags } from './server.js';
 
 // docs/accuracy.md explains these.
-const version = process.env.YURT_TEST_KUBERNETES ?? defaultKubernetes;
+const version = requestedKubernetes ?? defaultKubernetes;
 const count = Number(process.env.YURT_ORACLE_COUNT ?? 400);
 const randomSeed = Number(process.env.YURT_ORACLE_SEED ?? 1);
 
 const target = { openyurt: 'embedded', kubernetes: Number(version.split('.')[1]) } as const;
 
-describe.skipIf(lacksCluster(version))(
+describe.skipIf(lacksCluster())(
   `kube-apiserver ${version}`,
   { timeout: 300_000 + count * 200 },
   () => {
-    let cluster: TestCluster;
+    const cluster = useCluster();
     let comparison: Comparison;
-    beforeAll(async () => {
-      cluster = await TestCluster.start({ version, apiServerFlags });
-    });
-    afterAll(() => cluster?.stop());
     beforeEach(() => {
       comparison = new Comparison(cluster, target);
     });

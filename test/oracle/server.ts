@@ -1,9 +1,6 @@
 import type { ApiResponse, TestCluster } from '../harness/cluster.js';
 import type { Loose } from './seeds.js';
 
-/** These judge a pod by the classes that a cluster happens to hold, which no file can show. */
-export const apiServerFlags = ['--disable-admission-plugins=Priority,RuntimeClass'];
-
 const longestHash = '6d4cf56db6';
 
 /** Why the server refuses a workload, or a pod or claim that its controller would create. */

@@ -1,5 +1,5 @@
 import { createScope, render } from '@yurt-toolkit/core/kinds';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { check } from '../../packages/core/src/testing/index.js';
 import {
   alphaSet,
@@ -15,7 +15,7 @@ import {
   topologyPool,
 } from '../../packages/core/src/testing/workloads.js';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
+import { useCluster } from '../harness/use-cluster.js';
 
 const target = { openyurt: 'embedded', kubernetes: 34 } as const;
 const taints = [{ key: 'outdoor', effect: 'PreferNoSchedule' }];
@@ -37,11 +37,7 @@ function errorsIn(...resources) {
 }
 
 describe.skipIf(lacksCluster())('rendered workloads on a real API server', () => {
-  let cluster: TestCluster;
-  beforeAll(async () => {
-    cluster = await TestCluster.start();
-  });
-  afterAll(() => cluster?.stop());
+  const cluster = useCluster();
 
   function create(items, ...flags) {
     const list = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
@@ -97,7 +93,7 @@ describe.skipIf(lacksCluster())('rendered workloads on a real API server', () =>
     expect(errorsIn(named(41))).toEqual([]);
     expect(errorsIn(named(43))).toHaveLength(1);
     const [fits, tooLong] = [...workloadsOf(named(41)), ...workloadsOf(named(43))];
-    await cluster.startControllerManager();
+    cluster.startControllerManager('statefulset');
     expect((await create([fits, tooLong])).stderr).toBe('');
     const listed = async (plural) =>
       (await cluster.request('GET', `/api/v1/namespaces/default/${plural}`)).body.items;

@@ -1,10 +1,11 @@
 import { buildCrds, type CrdOptions, crdLabel } from '@yurt-toolkit/schemas/crds';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
+import { untilCrdsServed } from '../harness/crds.js';
+import { useCluster } from '../harness/use-cluster.js';
 
 describe.skipIf(lacksCluster())('our CRDs on a real API server', () => {
-  let cluster: TestCluster;
+  const cluster = useCluster();
 
   /** Client-side apply, which copies each object into an annotation of at most 256 KB. */
   async function apply(items: object[], ...flags: string[]) {
@@ -18,11 +19,9 @@ describe.skipIf(lacksCluster())('our CRDs on a real API server', () => {
   }
 
   beforeAll(async () => {
-    cluster = await TestCluster.start();
     expect(await apply(buildCrds())).toMatchObject({ status: 0, stderr: '' });
-    await cluster.kubectl(['wait', 'crd', '--all', '--for=condition=Established']);
+    await untilCrdsServed(cluster);
   });
-  afterAll(() => cluster?.stop());
 
   it('carry our label, and serve only the stored version', async () => {
     const { stdout } = await cluster.kubectl(['get', 'crd', '-l', crdLabel, '-o', 'name']);
