@@ -1,13 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -37,9 +29,10 @@ async function npm(cwd: string, ...args: string[]) {
   return outcome;
 }
 
+const git = (cwd: string, ...args: string[]) => execFileSync('git', args, { cwd }).toString();
+
 /** A git repository of the project's files as they stand, with nothing installed or built. */
 function copyProject(folder: string): void {
-  const git = (cwd: string, ...args: string[]) => execFileSync('git', args, { cwd }).toString();
   const listed = git(projectRoot, 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
   for (const file of listed
     .split('\0')
@@ -47,6 +40,10 @@ function copyProject(folder: string): void {
     cpSync(join(projectRoot, file), join(folder, file));
   }
   git(folder, 'init', '--quiet');
+  commitAll(folder);
+}
+
+function commitAll(folder: string): void {
   git(folder, 'add', '--all');
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
   git(folder, ...identity, 'commit', '--quiet', '--no-gpg-sign', '--message=Copy');
@@ -97,17 +94,10 @@ await startController(options).catch((error: Error) => console.log(error.message
   );
 }
 
-describe.skipIf(lacks(kubectl, 'kubectl'))('a fresh clone', { timeout }, () => {
-  let scratch: string;
-  let clone: string;
-  beforeAll(() => {
-    scratch = mkdtempSync(join(tmpdir(), 'yurt-install-'));
-    clone = join(scratch, 'clone');
-    copyProject(clone);
-  });
-  afterAll(() => rmSync(scratch, { recursive: true, force: true }));
-
+describe('a fresh clone', { timeout }, () => {
   test('npm start sets itself up, once, and again when a source changes', async () => {
+    const clone = folderWith();
+    copyProject(clone);
     const first = await npm(clone, 'start', '--silent');
     expect(first.stdout).toMatch(/^Checked \d+ resources .*no problems.*\n$/);
 
@@ -120,20 +110,32 @@ describe.skipIf(lacks(kubectl, 'kubectl'))('a fresh clone', { timeout }, () => {
     writeFileSync(source, readFileSync(source, 'utf8').replace('Write, check', 'Edited, check'));
     expect((await npm(clone, 'start', '--', '--help')).stdout).toContain('Edited, check');
   });
+});
 
-  test.each(['a tarball', 'a git URL'])('installs from %s, globally and locally', async (form) => {
-    const folder = join(scratch, form.replaceAll(' ', '-'));
-    const [prefix, project] = [join(folder, 'global'), join(folder, 'project')];
-    mkdirSync(project, { recursive: true });
-    writeFileSync(join(project, 'package.json'), '{}');
-    const pack = async () =>
-      (await npm(clone, 'pack', '--silent', '--pack-destination', folder)).stdout;
-    const source =
-      form === 'a tarball' ? join(folder, (await pack()).trim()) : `git+${pathToFileURL(clone)}`;
+describe.skipIf(lacks(kubectl, 'kubectl'))('the package', { timeout }, () => {
+  let scratch: string;
+  let clone: string;
+  const isWindows = process.platform === 'win32';
+  const gitUrl = () => `git+${pathToFileURL(clone)}`;
+  const binsOf = (prefix: string) => (isWindows ? prefix : join(prefix, 'bin'));
 
-    await npm(folder, 'install', '--global', '--prefix', prefix, source);
-    await expectPluginIn(process.platform === 'win32' ? prefix : join(prefix, 'bin'));
+  // The one real build. Every later install runs the same scripts around a copy of its output.
+  beforeAll(async () => {
+    scratch = mkdtempSync(join(tmpdir(), 'yurt-install-'));
+    clone = join(scratch, 'clone');
+    copyProject(clone);
+    await npm(scratch, 'install', '--global', '--prefix', join(scratch, 'global'), gitUrl());
 
+    const built = join(scratch, 'global', isWindows ? '' : 'lib', 'node_modules/yurt-toolkit/dist');
+    const copying = `require('fs').cpSync(${JSON.stringify(built)}, 'dist', { recursive: true });`;
+    writeFileSync(join(clone, 'copy-build.cjs'), copying);
+    await npm(clone, 'pkg', 'set', 'scripts.build=node copy-build.cjs');
+    commitAll(clone);
+  }, timeout);
+  afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+  async function expectLocalInstallFrom(source: string) {
+    const project = folderWith({ 'package.json': '{}' });
     await npm(project, 'install', source);
     await expectPluginIn(join(project, 'node_modules', '.bin'));
     await expectLanguageServerIn(join(project, 'node_modules', '.bin'));
@@ -142,5 +144,19 @@ describe.skipIf(lacks(kubectl, 'kubectl'))('a fresh clone', { timeout }, () => {
     expect(readFileSync(component, 'utf8')).toContain('kind: Component');
     const licences = join(project, 'node_modules/yurt-toolkit/dist/THIRD-PARTY-LICENSES.txt');
     expect(readFileSync(licences, 'utf8')).toMatch(/^commander .*Permission is hereby granted/ms);
+  }
+
+  test('installs from a git URL, globally and locally', async () => {
+    await expectPluginIn(binsOf(join(scratch, 'global')));
+    await expectLocalInstallFrom(gitUrl());
+  });
+
+  test('installs from a tarball, globally and locally', async () => {
+    const folder = folderWith();
+    const { stdout } = await npm(clone, 'pack', '--silent', '--pack-destination', folder);
+    const [tarball, prefix] = [join(folder, stdout.trim()), join(folder, 'global')];
+    await npm(folder, 'install', '--global', '--prefix', prefix, tarball);
+    await expectPluginIn(binsOf(prefix));
+    await expectLocalInstallFrom(tarball);
   });
 });
