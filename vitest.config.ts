@@ -16,6 +16,7 @@ const loopbackOnly = { ...frugalGo, ...noAuthorities };
 const endToEnd = {
   // A worker keeps its modules and its control plane from one file to the next.
   isolate: false,
+  globalSetup: 'test/harness/fetch-tools.ts',
   env: loopbackOnly,
   testTimeout: 300_000,
   hookTimeout: 300_000,
@@ -42,12 +43,13 @@ export default defineConfig({
           ...endToEnd,
           name: 'end-to-end',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/packaging/**'],
+          exclude: ['test/{packaging,editor}/**'],
         },
       },
       {
         test: { ...endToEnd, name: 'slow:install', include: ['test/packaging/*.test.ts'], env: {} },
       },
+      { test: { ...endToEnd, name: 'slow:editor', include: ['test/editor/*.test.ts'] } },
       ...olderKubernetes.map((version) => ({
         test: {
           ...endToEnd,

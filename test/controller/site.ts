@@ -119,8 +119,12 @@ export class Site {
   /** Does what kubelets would. */
   async readyPods(): Promise<void> {
     const status = { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] };
-    for (const pod of await this.list(pods)) {
-      await this.cluster.request('PATCH', `${this.pathOf(pod)}/status`, { status });
+    const { items } = await this.send(
+      'GET',
+      `${this.path(pods)}?fieldSelector=status.phase=Pending`,
+    );
+    for (const { metadata } of items) {
+      await this.cluster.request('PATCH', `${this.path(pods, metadata.name)}/status`, { status });
     }
   }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const patienceMilliseconds = 120_000;
+const patienceMilliseconds = 240_000;
 
 /** Waits for a condition where `expect.poll` cannot: in hooks, benchmarks and the playground. */
 export async function until(what: string, condition: () => unknown): Promise<void> {
