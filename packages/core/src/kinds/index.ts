@@ -1,7 +1,7 @@
 export { legacyOf } from './app-set/conversion.js';
 export { writtenForm } from './app-set/stored-form.js';
 export { isError, resourceSections } from './catalogue.js';
-export { convert, convertObject } from './convert.js';
+export { convert, convertObject, upstreamLosses } from './convert.js';
 export { applyDefaults } from './defaults.js';
 export {
   builtInCatalogue,
@@ -28,18 +28,14 @@ export {
   allEdgexVersions,
   defaultEdgexVersion,
   edgexComponents,
-  type EdgexVersion,
   edgexVersions,
   findEdgexVersion,
   iotDock,
-  securityServices,
 } from './platform-admin/edgex/versions.js';
 export { render, type RenderOptions, selectedPools, selectsNodePools } from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
 export { conversionAnnotation } from './shared/conversion/carried.js';
 export type { Loss } from './shared/conversion/loss.js';
-export { upstreamLosses } from './convert.js';
-export { upstreamPoolNames } from './app-set/conversion-losses.js';
 export { createScope, type ScopeOptions } from './shared/create-scope.js';
 export { identityOf } from './shared/identity.js';
 export { wellKnownKeys } from './shared/render/keys.js';

@@ -104,17 +104,3 @@ export class Field {
     return removal(this.path, `Remove ${quote(this.key)}`);
   }
 }
-
-/** Gives a check the signature that code outside this folder uses. */
-export function byPath<T>(
-  check: (value: T, field: Field) => void,
-): (value: T, path: Path, report: Report) => void {
-  return (value, path, report) => check(value, Field.of(path, report));
-}
-
-/** The same, for a check whose verdict depends on the options. */
-export function byPathWithOptions<T>(
-  check: (value: T, field: Field) => void,
-): (value: T, path: Path, options: ValidationOptions, report: Report) => void {
-  return (value, path, options, report) => check(value, Field.of(path, report, options));
-}

@@ -3,7 +3,7 @@
 import { describe, expect, it } from 'vitest';
 import { type Finding, formatPath } from '../model/index.js';
 import { readDocument } from '../yaml/index.js';
-import { validateStaticPod, validateWorkload, validateWorkloadUpdate } from './index.js';
+import { checkStaticPod, Field, validateWorkload, validateWorkloadUpdate } from './index.js';
 
 interface Parts {
   container?: string;
@@ -164,9 +164,8 @@ describe('a static pod', () => {
       pod: 'restartPolicy: Never, volumes: [{name: a, projected: {sources: [{configMap: {name: a}}]}}]',
     }).spec;
     const findings: Finding[] = [];
-    validateStaticPod(template, ['spec', 'template'], { kubernetes: 34 }, (found) =>
-      findings.push(found),
-    );
+    const report = (found) => findings.push(found);
+    checkStaticPod(template, Field.of(['spec', 'template'], report, { kubernetes: 34 }));
     expect(summary(findings)).toEqual([
       'static-pod-reference volumes[0].projected.sources[0].configMap',
       'static-pod-reference containers[0].envFrom[0].secretRef',

@@ -18,24 +18,9 @@ const largestBinary = (2n ** 63n - 1n) * nanosPerUnit;
 /** Bounds the arithmetic on `1e999999999` or a million digits, far beyond any amount in use. */
 const largestPower = 1000;
 
-/** Nearly every amount is a small whole number of one of these, which takes one multiplication. */
-const commonForm = /^(\d{1,9})(m|Mi|Gi|)$/;
-const commonUnits = new Map<string | undefined, ParsedQuantity>([
-  ['m', { nanos: nanosPerMilli, format: 'decimal' }],
-  ['', { nanos: nanosPerUnit, format: 'decimal' }],
-  ['Mi', { nanos: nanosPerUnit << 20n, format: 'binary' }],
-  ['Gi', { nanos: nanosPerUnit << 30n, format: 'binary' }],
-]);
-
 /** Reads an amount such as `250m`, `1.5Gi` or `1e3`. Undefined if Kubernetes cannot. */
 export function parseQuantity(quantity: Quantity): ParsedQuantity | undefined {
-  const common = commonForm.exec(String(quantity));
-  const unit = commonUnits.get(common?.[2]);
-  if (common === null || unit === undefined) return parseAnyForm(String(quantity));
-  return { nanos: BigInt(common[1] ?? 0) * unit.nanos, format: unit.format };
-}
-
-function parseAnyForm(written: string): ParsedQuantity | undefined {
+  const written = String(quantity);
   // The server trims only the spaces that JSON writes unescaped, so no tab or line end.
   const padded = /^[\p{Zs}\u0085]*([!-~]+)[\p{Zs}\u0085]*$/u;
   const text = written.length > largestPower ? undefined : padded.exec(written)?.[1];

@@ -1,9 +1,9 @@
 import type { Taint, Toleration } from '@yurt-toolkit/schemas';
 import { quote } from '../model/index.js';
-import { choicesOf } from './choices.js';
-import { checkChoiceOrEmpty, checkRequiredChoice, checkUnique } from './field-checks.js';
-import { isLabelValue, isQualifiedName, qualifiedNameFault, spellingFault } from './names.js';
+import { checkEnumOrEmpty, choicesOf } from './choices.js';
+import { checkRequiredChoice, checkUnique } from './field-checks.js';
 import type { Field } from './field.js';
+import { isLabelValue, isQualifiedName, qualifiedNameFault, spellingFault } from './names.js';
 
 export function toleratesTaint(toleration: Toleration, taint: Taint): boolean {
   const { key, operator, value = '', effect } = toleration;
@@ -28,19 +28,12 @@ function checkToleration(toleration: Toleration, field: Field): void {
       const message = 'The operator "Exists" matches any value. Remove "value", or use "Equal".';
       field.at('value').report('invalid-toleration', message);
     }
-  } else if (
-    checkChoiceOrEmpty(operator, field.at('operator'), choicesOf('Toleration', 'operator')) &&
-    !key
-  ) {
+  } else if (checkEnumOrEmpty(operator, field.at('operator'), 'Toleration') && !key) {
     const message =
       'A toleration without a key must have the operator "Exists". Add the key of the taint, or set that operator to tolerate every taint.';
     field.at('operator').report('invalid-toleration', message);
   }
-  const isKnownEffect = checkChoiceOrEmpty(
-    effect,
-    field.at('effect'),
-    choicesOf('Toleration', 'effect'),
-  );
+  const isKnownEffect = checkEnumOrEmpty(effect, field.at('effect'), 'Toleration');
   if (isKnownEffect && tolerationSeconds !== undefined && effect !== 'NoExecute') {
     const message =
       '"tolerationSeconds" only applies to the effect "NoExecute". Remove it, or set that effect.';

@@ -10,6 +10,7 @@ export * from './limits.js';
 export * from './map-paths.js';
 export * from './path.js';
 export * from './repairs.js';
+export * from './scalars.js';
 export * from './settings.js';
 export * from './suggest.js';
 export * from './variables.js';

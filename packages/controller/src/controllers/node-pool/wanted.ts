@@ -1,6 +1,6 @@
 import { without } from '@yurt-toolkit/cluster';
 import { convert } from '@yurt-toolkit/core/kinds';
-import { validateAnnotations, validateLabels, validateTaints } from '@yurt-toolkit/core/kubernetes';
+import { checkAnnotations, checkLabels, checkTaints, Field } from '@yurt-toolkit/core/kubernetes';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import {
   desiredPoolLabel,
@@ -30,9 +30,10 @@ export function wantedAttributes(
 
   const faults: Finding[] = [];
   const report: Report = (finding) => faults.push(finding);
-  validateLabels(labels, ['spec', 'labels'], report);
-  validateAnnotations(annotations, ['spec', 'annotations'], report);
-  validateTaints(taints, ['spec', 'taints'], report);
+  const field = Field.of(['spec'], report);
+  checkLabels(labels, field.at('labels'));
+  checkAnnotations(annotations, field.at('annotations'));
+  checkTaints(taints, field.at('taints'));
   if (faults.length > 0) return { faults };
 
   const newest = convert(resource, 'apps.openyurt.io/v1beta2');

@@ -4,10 +4,10 @@ import {
   isBetaSet,
   type Template,
   templateOf,
-  writtenForm,
   type WorkloadResource,
+  writtenForm,
 } from '@yurt-toolkit/core/kinds';
-import { validateLabelSelector } from '@yurt-toolkit/core/kubernetes';
+import { checkLabelSelector, Field } from '@yurt-toolkit/core/kubernetes';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { type Finding, quote } from '@yurt-toolkit/core/model';
 import { Blocked, describeFindings, isRefusable, readResource } from '../shared/index.js';
@@ -68,12 +68,15 @@ function malformedSelectors(written: WorkloadResource): Finding[] {
     if (isRefusable(finding)) findings.push(finding);
   };
   if (isBetaSet(written) || written.kind === 'YurtAppDaemon') {
-    validateLabelSelector(written.spec?.nodepoolSelector, ['spec', 'nodepoolSelector'], report);
+    checkLabelSelector(
+      written.spec?.nodepoolSelector,
+      Field.of(['spec', 'nodepoolSelector'], report),
+    );
   }
   const tweaks = isBetaSet(written) ? written.spec?.workload.workloadTweaks : undefined;
   for (const [index, { nodepoolSelector }] of (tweaks ?? []).entries()) {
     const path = ['spec', 'workload', 'workloadTweaks', index, 'nodepoolSelector'];
-    validateLabelSelector(nodepoolSelector, path, report);
+    checkLabelSelector(nodepoolSelector, Field.of(path, report));
   }
   return findings;
 }

@@ -1,6 +1,6 @@
 // Which documents went into each object. Only names are followed through a kustomization: the
 // values come from kustomize's own output.
-import { isList, isObject, valueAt } from '../../model/index.js';
+import { groupBy, isList, isObject, valueAt } from '../../model/index.js';
 import { unpackLists } from '../../schema/index.js';
 import { type History, type Kustomization, type Patch, within, type Written } from './model.js';
 import { addedLabels, isTargeted } from './selection.js';
@@ -101,11 +101,7 @@ export function matchHistories(
   histories: readonly History[],
   objects: readonly unknown[],
 ): Map<unknown, History> {
-  const byName = new Map<string, History[]>();
-  for (const history of histories) {
-    const key = `${history.kind}/${history.names[0] ?? ''}`;
-    byName.set(key, [...(byName.get(key) ?? []), history]);
-  }
+  const byName = groupBy(histories, ({ kind, names }) => [`${kind}/${names[0] ?? ''}`]);
   const matches = new Map<unknown, History>();
   const match = (find: (kind: string, name: string) => readonly History[] | undefined): void => {
     for (const built of objects.filter((object) => !matches.has(object))) {

@@ -1,4 +1,5 @@
-import { ownValue, type Path, type Place, valueAt } from '../../model/index.js';
+import { matchesSelector, parseSelector } from '../../kubernetes/index.js';
+import { type Path, type Place, valueAt } from '../../model/index.js';
 import { type History, type Kustomization, within } from './model.js';
 import { listAt, mapAt, textAt } from './values.js';
 
@@ -44,10 +45,7 @@ export function isTargeted(history: History, target: unknown): boolean {
   );
 }
 
-export function matchesAny(
-  pattern: string | undefined,
-  values: readonly (string | undefined)[],
-): boolean {
+export function matchesAny(pattern: string | undefined, values: readonly (string | undefined)[]): boolean {
   if (!pattern || mayBacktrack(pattern)) return true;
   try {
     const whole = new RegExp(`^(?:${pattern})$`);
@@ -63,15 +61,7 @@ function mayBacktrack(pattern: string): boolean {
   return /\)[*+{]/.test(pattern) || pattern.split(/[*+?{(]/).length > mostRepeats;
 }
 
-const requirement = /(!?)([\w./-]+)\s*(?:(!=|==?)\s*([\w.-]*)|(in|notin)\s*\(([^)]*)\))?/g;
-
 function selects(selector: string | undefined, labels: Record<string, unknown>): boolean {
-  return [...(selector ?? '').matchAll(requirement)].every(
-    ([, not, key = '', operator, value, setOperator, values]) => {
-      const actual = ownValue(labels, key);
-      const allowed = (value ?? values)?.split(',').map((one) => one.trim());
-      const holds = allowed ? allowed.some((one) => one === actual) : actual !== undefined;
-      return holds !== (not === '!' || operator === '!=' || setOperator === 'notin');
-    },
-  );
+  const texts = Object.entries(labels).map(([key, value]) => [key, String(value)] as const);
+  return matchesSelector(parseSelector(selector ?? '') ?? {}, Object.fromEntries(texts));
 }

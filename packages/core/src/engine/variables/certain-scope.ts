@@ -1,7 +1,7 @@
 import type { Kind } from '@yurt-toolkit/schemas';
 import type { Scope } from '../../kinds/index.js';
-import { formatPath, holdsVariable } from '../../model/index.js';
-import { type Scalar, variablesIn } from './find.js';
+import { formatPath, holdsVariable, type Scalar } from '../../model/index.js';
+import { variablesIn } from './find.js';
 
 /** The fields by which one resource finds another, or a part of it. */
 const identifying = /name\b|namespace|pool|\btype\b/i;

@@ -1,35 +1,11 @@
 import {
   type Finding,
   holdsVariable,
-  isList,
   isObject,
-  type Path,
+  type Scalar,
+  scalarsIn,
   valueAt,
 } from '../../model/index.js';
-
-export interface Scalar {
-  readonly path: Path;
-  readonly value: unknown;
-}
-
-type Test = (value: unknown, path: Path) => boolean;
-
-export function scalarsIn(root: unknown, isWanted: Test = () => true): Scalar[] {
-  const found: Scalar[] = [];
-  const path: (string | number)[] = [];
-  const descend = (step: string | number, value: unknown): void => {
-    path.push(step);
-    visit(value);
-    path.pop();
-  };
-  const visit = (value: unknown): void => {
-    if (isList(value)) value.forEach((item, index) => descend(index, item));
-    else if (isObject(value)) for (const key in value) descend(key, value[key]);
-    else if (isWanted(value, path)) found.push({ path: [...path], value });
-  };
-  visit(root);
-  return found;
-}
 
 const variablesByObject = new WeakMap<object, readonly Scalar[]>();
 

@@ -1,7 +1,15 @@
 import type { Shape } from '@yurt-toolkit/schemas';
 import { childShape, withValue } from '../../kubernetes/index.js';
-import { type Finding, holdsVariable, type Path, valueAt } from '../../model/index.js';
-import { type Scalar, scalarsIn, variablesIn } from './find.js';
+import {
+  type Finding,
+  groupBy,
+  holdsVariable,
+  type Path,
+  type Scalar,
+  scalarsIn,
+  valueAt,
+} from '../../model/index.js';
+import { variablesIn } from './find.js';
 
 const mostClues = 8;
 /** Messages quote users' values, and name Kubernetes' own, such as Always, in mid-sentence. */
@@ -72,16 +80,11 @@ export function* guessesFor<T>(
   const labels = variables.filter(isLabel);
   if (labels.length > 0) yield withMatchingLabels(object, labels);
 
-  const byField = new Map<string, Scalar[]>();
-  for (const variable of variables) {
-    const { path } = variable;
-    const holder = path.slice(0, isLabel(variable) ? -1 : undefined);
+  const byField = groupBy(variables, (variable) => {
+    const holder = variable.path.slice(0, isLabel(variable) ? -1 : undefined);
     const field = holder.filter((step) => typeof step === 'string').join('/');
-    if (freeText.test(field)) continue;
-    const alike = byField.get(field) ?? [];
-    alike.push(variable);
-    byField.set(field, alike);
-  }
+    return freeText.test(field) ? [] : [field];
+  });
   const clues = cluesTo(finding, object);
   for (const alike of byField.values()) {
     const path = alike[0]?.path ?? [];

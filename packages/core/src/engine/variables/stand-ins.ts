@@ -1,8 +1,8 @@
 import type { Shape } from '@yurt-toolkit/schemas';
+import { isError } from '../../kinds/index.js';
 import { childShape, withValue } from '../../kubernetes/index.js';
-import { deepEqual, type Finding, holdsVariable } from '../../model/index.js';
-import { catalogue } from '../catalogue.js';
-import { isAboutVariable, type Scalar, variablesIn } from './find.js';
+import { deepEqual, type Finding, holdsVariable, type Scalar } from '../../model/index.js';
+import { isAboutVariable, variablesIn } from './find.js';
 
 /** The least that has a shape, with the variable wherever a rule would look for a name. */
 function standIn(shape: Shape, variable: string): unknown {
@@ -35,7 +35,7 @@ export function withStandIns<T>(object: T, root: Shape): T {
 /** Whether a finding judges a stand-in. A warning beside one often says what it seems to lack. */
 export function blamesStandIn(finding: Finding, written: unknown, root: Shape): boolean {
   if (isAboutVariable(finding, written)) return true;
-  if ((finding.severity ?? catalogue[finding.rule].severity) === 'error') return false;
+  if (isError(finding)) return false;
   const beside = [finding.path, finding.path.slice(0, -1)];
   // Almost any rule looks into a whole spec.
   return standInsFor(written, root).some(

@@ -1,6 +1,5 @@
 import { hasTrait, type TopologyPool } from '@yurt-toolkit/schemas';
-import { Field } from '../../kubernetes/field.js';
-import { isDnsLabel } from '../../kubernetes/index.js';
+import { Field, isDnsLabel } from '../../kubernetes/index.js';
 import {
   type Finding,
   migrateCommand,

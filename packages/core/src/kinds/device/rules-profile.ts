@@ -1,5 +1,5 @@
 import type { DeviceProfileV1alpha1 } from '@yurt-toolkit/schemas';
-import type { Field } from '../../kubernetes/field.js';
+import type { Field } from '../../kubernetes/index.js';
 import { quote, suggestOr } from '../../model/index.js';
 import { checkUnenforcedChoice, repeatFinder, specOf } from '../shared/checks.js';
 import type { Rule } from '../shared/rule.js';

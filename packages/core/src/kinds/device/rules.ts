@@ -1,5 +1,5 @@
 import type { DeviceV1alpha1, ResourceOfKind } from '@yurt-toolkit/schemas';
-import type { Field } from '../../kubernetes/field.js';
+import type { Field } from '../../kubernetes/index.js';
 import { deepEqual, ownValue, quote, suggestOr } from '../../model/index.js';
 import { checkUnenforcedChoice, specOf } from '../shared/checks.js';
 import { lookupBy } from '../shared/lookup.js';

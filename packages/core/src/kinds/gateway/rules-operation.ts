@@ -1,9 +1,12 @@
 // What the webhook lets through, and the Raven controllers then ignore or fail on.
 import { type GatewaySpecV1beta1, hasTrait } from '@yurt-toolkit/schemas';
-import { highestPort } from '../../kubernetes/addresses.js';
-import { Field } from '../../kubernetes/field.js';
-import { checkRange } from '../../kubernetes/field-checks.js';
-import { isDnsSubdomain, isIpAddress } from '../../kubernetes/index.js';
+import {
+  checkRange,
+  Field,
+  highestPort,
+  isDnsSubdomain,
+  isIpAddress,
+} from '../../kubernetes/index.js';
 import { ownValue, quote } from '../../model/index.js';
 import { gatewayLabel } from '../../model/keys.js';
 import { checkNameFitsLabel, isCustomSelector, repeatFinder, specOf } from '../shared/checks.js';

@@ -1,11 +1,11 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
-import { checkIpAddress } from '../../kubernetes/addresses.js';
-import type { Field } from '../../kubernetes/field.js';
 import {
   checkChoiceOrEmpty,
+  checkIpAddress,
   checkRange,
   checkRequiredChoice,
-} from '../../kubernetes/field-checks.js';
+  type Field,
+} from '../../kubernetes/index.js';
 import { count } from '../../model/index.js';
 import { convert } from '../convert.js';
 import { checkStoredObject, checkUnenforcedChoice, specOf } from '../shared/checks.js';

@@ -1,6 +1,5 @@
 import type { YurtIngressV1alpha1 } from '@yurt-toolkit/schemas';
-import { checkIpAddress } from '../../kubernetes/addresses.js';
-import { checkRange } from '../../kubernetes/field-checks.js';
+import { checkIpAddress, checkRange } from '../../kubernetes/index.js';
 import { quote } from '../../model/index.js';
 import { repeatFinder, specOf } from '../shared/checks.js';
 import { earlierRival, lookupBy, relatedTo } from '../shared/lookup.js';

@@ -1,5 +1,5 @@
 import type { NodeBucketV1alpha1 } from '@yurt-toolkit/schemas';
-import { Field } from '../../kubernetes/field.js';
+import { Field } from '../../kubernetes/index.js';
 import { count } from '../../model/index.js';
 import { nodeLabel } from '../../model/keys.js';
 import type { Rule } from '../shared/rule.js';

@@ -1,7 +1,5 @@
 import { hasTrait, type NodePoolSpecV1beta2 } from '@yurt-toolkit/schemas';
-import type { Field } from '../../kubernetes/field.js';
-import { checkChoiceOrEmpty, checkRange } from '../../kubernetes/field-checks.js';
-import { validateLabels } from '../../kubernetes/index.js';
+import { checkChoiceOrEmpty, checkLabels, checkRange, type Field } from '../../kubernetes/index.js';
 import { specOf } from '../shared/checks.js';
 import type { Rule, RuleContext } from '../shared/rule.js';
 import type { NodePool } from './defaults.js';
@@ -10,8 +8,7 @@ export const checkLeaders: Rule<NodePool> = (pool, context) => {
   if (pool.apiVersion !== 'apps.openyurt.io/v1beta2' || pool.spec === undefined) return;
   const { spec } = pool;
   const field = specOf(context);
-  const selector = field.at('leaderNodeLabelSelector');
-  validateLabels(spec.leaderNodeLabelSelector, selector.path, context.report);
+  checkLabels(spec.leaderNodeLabelSelector, field.at('leaderNodeLabelSelector'));
   const strategy = field.at('leaderElectionStrategy');
   if (checkChoiceOrEmpty(spec.leaderElectionStrategy, strategy, ['random', 'mark'])) {
     checkElection(spec, field);

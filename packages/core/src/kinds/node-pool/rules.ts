@@ -1,11 +1,11 @@
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { Field } from '../../kubernetes/field.js';
-import { checkChoiceOrEmpty } from '../../kubernetes/field-checks.js';
 import {
-  validateAnnotations,
-  validateLabels,
-  validateTaints,
-  validateTaintsDiffer,
+  checkAnnotations,
+  checkChoiceOrEmpty,
+  checkLabels,
+  checkTaints,
+  checkTaintsDiffer,
+  Field,
 } from '../../kubernetes/index.js';
 import { ownValue, type Path, quote, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
@@ -17,8 +17,8 @@ import {
 } from '../shared/checks.js';
 import { reportLoss } from '../shared/conversion/loss.js';
 import type { Rule } from '../shared/rule.js';
-import { hasHostNetworkAnnotation } from './conversion.js';
 import { nodePoolLosses } from './conversion-losses.js';
+import { hasHostNetworkAnnotation } from './conversion.js';
 import { type NodePool, typeLabelOf, withNodePoolDefaults } from './defaults.js';
 
 export const poolTypes = ['Edge', 'Cloud'];
@@ -35,19 +35,19 @@ const checkPoolType: Rule<NodePool> = ({ spec }, context) => {
 /** Only the annotations are checked on admission. A bad label or taint fails every node update. */
 const checkNodeSettings: Rule<NodePool> = (pool, context) => {
   const { labels, annotations, taints } = pool.spec ?? {};
+  const spec = specOf(context);
   checkNameFitsLabel(pool, nodeLabel, context);
-  validateLabels(labels, ['spec', 'labels'], context.report);
-  validateAnnotations(annotations, ['spec', 'annotations'], context.report);
-  validateTaints(taints, ['spec', 'taints'], context.report);
+  checkLabels(labels, spec.at('labels'));
+  checkAnnotations(annotations, spec.at('annotations'));
+  checkTaints(taints, spec.at('taints'));
   const severity = hasTrait(context.target, 'poolSkipsRepeatedTaints') ? 'warning' : 'error';
-  validateTaintsDiffer(taints, ['spec', 'taints'], (repeat) =>
-    context.report({ ...repeat, severity }),
-  );
+  const repeats = Field.of(['spec', 'taints'], (found) => context.report({ ...found, severity }));
+  checkTaintsDiffer(taints, repeats);
 
   for (const key of [nodeLabel, desiredPoolLabel]) {
     const value = ownValue(labels, key);
     if (value === undefined) continue;
-    const field = specOf(context).at('labels', key);
+    const field = spec.at('labels', key);
     const decidesMembership =
       key === nodeLabel || !hasTrait(context.target, 'nodeJoinsByPoolLabel');
     const movesNodes = decidesMembership && value !== pool.metadata.name;

@@ -1,8 +1,8 @@
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import type { Field } from '../../kubernetes/field.js';
+import { type Field, longestLabel } from '../../kubernetes/index.js';
 import { joinWords, quote, quoteSome, suggest } from '../../model/index.js';
 import { repeatFinder, specOf } from '../shared/checks.js';
-import { longestLabelValue, longestRevisionOwner } from '../shared/render/revision.js';
+import { longestRevisionOwner } from '../shared/render/revision.js';
 import type { Rule, RuleContext } from '../shared/rule.js';
 import type { PlatformAdmin } from './edgex/request.js';
 import {
@@ -104,7 +104,7 @@ function checkSetNames(
   { report, target }: RuleContext<PlatformAdmin>,
 ): void {
   const isCertain = !hasTrait(target, 'componentRevisionsKeepWholeName');
-  const longestSetName = isCertain ? longestLabelValue : longestRevisionOwner;
+  const longestSetName = isCertain ? longestLabel : longestRevisionOwner;
   const longest = components.reduce((a, b) => (b.length > a.length ? b : a));
   const room = longestSetName - longest.length - 1;
   if (name.length <= room) return;

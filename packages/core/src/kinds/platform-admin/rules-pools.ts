@@ -1,5 +1,5 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
-import { Field } from '../../kubernetes/field.js';
+import { Field } from '../../kubernetes/index.js';
 import { type Path, quote, quoteSome } from '../../model/index.js';
 import { repeatFinder } from '../shared/checks.js';
 import { earlierRival, lookupBy, relatedTo } from '../shared/lookup.js';

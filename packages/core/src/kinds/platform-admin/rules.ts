@@ -1,6 +1,5 @@
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { Field } from '../../kubernetes/field.js';
-import { checkChoiceOrEmpty } from '../../kubernetes/field-checks.js';
+import { checkChoiceOrEmpty, Field } from '../../kubernetes/index.js';
 import {
   deepEqual,
   joinWords,

@@ -1,6 +1,5 @@
 import type { Resource } from '@yurt-toolkit/schemas';
-import { longestLabel } from '../../kubernetes/names.js';
-import { Field } from '../../kubernetes/field.js';
+import { Field, longestLabel } from '../../kubernetes/index.js';
 import {
   deepEqual,
   type Finding,

@@ -1,5 +1,5 @@
 import type { Resource } from '@yurt-toolkit/schemas';
-import { validateObjectMeta } from '../../kubernetes/index.js';
+import { checkObjectMeta, Field } from '../../kubernetes/index.js';
 import type { Rule } from './rule.js';
 
 export const checkMetadata: Rule<Resource> = ({ kind, metadata }, { report }) => {
@@ -7,5 +7,5 @@ export const checkMetadata: Rule<Resource> = ({ kind, metadata }, { report }) =>
     const message = `The ${kind} has no name. Add "name" under "metadata".`;
     report({ rule: 'missing-field', path: ['metadata', 'name'], message });
   }
-  validateObjectMeta(metadata, ['metadata'], report);
+  checkObjectMeta(metadata, Field.of(['metadata'], report));
 };

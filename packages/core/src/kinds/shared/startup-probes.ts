@@ -1,5 +1,5 @@
 import type { PodSpec } from '@yurt-toolkit/schemas';
-import type { Field } from '../../kubernetes/field.js';
+import type { Field } from '../../kubernetes/index.js';
 import { formatPath, joinWords, type Path, quote } from '../../model/index.js';
 
 /** OpenYurt's v1alpha1 webhooks validate a startup probe without giving it Kubernetes' defaults. */

@@ -4,8 +4,8 @@ import {
   type PodTemplateSpec,
   type YurtStaticSetV1alpha1,
 } from '@yurt-toolkit/schemas';
-import { validatePodTemplate, validateStaticPod } from '../../kubernetes/index.js';
-import { formatPath, quote } from '../../model/index.js';
+import { checkLonePod, checkStaticPod, Field } from '../../kubernetes/index.js';
+import { formatPath, quote, type Report } from '../../model/index.js';
 import { dropUnknownFields } from '../../schema/index.js';
 import { isError } from '../catalogue.js';
 import { specOf } from '../shared/checks.js';
@@ -28,7 +28,7 @@ const checkPodIdentity: Rule<StaticSet> = (set, context) => {
   }
 };
 
-const checkStaticPod: Rule<StaticSet> = (set, context) => {
+const checkPod: Rule<StaticSet> = (set, context) => {
   const { target, report } = context;
   const template = podOf(set);
   if (template === undefined) {
@@ -36,10 +36,11 @@ const checkStaticPod: Rule<StaticSet> = (set, context) => {
     return;
   }
   const reported = new Set<string>();
-  validateStaticPod(template, templatePath, { kubernetes: target.kubernetes }, (finding) => {
+  const noting: Report = (finding) => {
     reported.add(formatPath(finding.path));
     report(finding);
-  });
+  };
+  checkStaticPod(template, Field.of(templatePath, noting, { kubernetes: target.kubernetes }));
   checkPodAsWebhook(set, {
     ...context,
     report: (finding) => {
@@ -57,7 +58,7 @@ export const checkPodAsWebhook: Rule<StaticSet> = (set, { target, report }) => {
   const shape = kubernetesShape('PodTemplateSpec');
   const decoded = dropUnknownFields(podOf(set) ?? {}, shape, { ...target, kubernetes });
   const options = { kubernetes, webhook: true };
-  validatePodTemplate(decoded as PodTemplateSpec, templatePath, options, report);
+  checkLonePod(decoded as PodTemplateSpec, Field.of(templatePath, report, options));
 };
 
 /** The template without the name and namespace, which are overwritten before anything reads them. */
@@ -67,4 +68,4 @@ function podOf({ spec }: StaticSet): PodTemplateSpec | undefined {
   return { ...template, metadata: { ...template.metadata, name: undefined, namespace: undefined } };
 }
 
-export const staticPodRules = [checkPodIdentity, checkStaticPod];
+export const staticPodRules = [checkPodIdentity, checkPod];

@@ -1,8 +1,10 @@
 import type { Target, YurtStaticSetV1alpha1 } from '@yurt-toolkit/schemas';
-import type { Field } from '../../kubernetes/field.js';
-import { checkChoice } from '../../kubernetes/field-checks.js';
-import { isConfigMapKey } from '../../kubernetes/index.js';
-import { longestSubdomain } from '../../kubernetes/names.js';
+import {
+  checkChoice,
+  type Field,
+  isConfigMapKey,
+  longestSubdomain,
+} from '../../kubernetes/index.js';
 import { deepEqual, quote } from '../../model/index.js';
 import { checkStoredObject, specOf } from '../shared/checks.js';
 import { relatedTo } from '../shared/lookup.js';

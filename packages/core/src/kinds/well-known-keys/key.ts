@@ -1,5 +1,5 @@
 import type { TraitName } from '@yurt-toolkit/schemas';
-import type { Field } from '../../kubernetes/field.js';
+import type { Field } from '../../kubernetes/index.js';
 import { quote, valueAt } from '../../model/index.js';
 import type { Context } from '../shared/rule.js';
 

@@ -1,6 +1,5 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
-import { checkLabelValue } from '../../kubernetes/metadata.js';
-import { isLabelValue } from '../../kubernetes/names.js';
+import { checkLabelValue, isLabelValue } from '../../kubernetes/index.js';
 import { quote, renameTo, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, gatewayLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
 import type { NodePool } from '../node-pool/defaults.js';

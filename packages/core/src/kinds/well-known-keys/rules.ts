@@ -1,5 +1,5 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
-import { Field } from '../../kubernetes/field.js';
+import { Field } from '../../kubernetes/index.js';
 import { isObject, type Path, quote, renameTo, suggest, valueAt } from '../../model/index.js';
 import type { Context } from '../shared/rule.js';
 import { nameOf } from '../shared/wording.js';

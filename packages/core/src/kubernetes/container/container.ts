@@ -1,11 +1,11 @@
 import type { Container } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { choicesOf } from '../choices.js';
-import { checkChoice, checkRequiredChoice, checkUnique } from '../field-checks.js';
+import { checkEnumOrEmpty } from '../choices.js';
+import { checkRequiredChoice, checkUnique } from '../field-checks.js';
+import type { Field } from '../field.js';
 import { checkImage } from '../images.js';
 import { checkUniqueLabel } from '../names.js';
 import type { PodContainer, PodContext } from '../pod/context.js';
-import type { Field } from '../field.js';
 import type { Volumes } from '../volumes/volumes.js';
 import { checkEnvironment } from './environment.js';
 import { checkMounts } from './mounts.js';
@@ -22,9 +22,7 @@ export function checkContainers(pod: PodContext, volumes: Volumes): void {
     const { container, field, role } = entry;
     checkImage(container.image, field.at('image'));
     for (const key of ['imagePullPolicy', 'terminationMessagePolicy'] as const) {
-      if (container[key]) {
-        checkChoice(container[key], field.at(key), choicesOf('Container', key));
-      }
+      checkEnumOrEmpty(container[key], field.at(key), 'Container');
     }
     // Init containers are taken to run one at a time, so each has the host's ports to itself.
     checkPorts(entry, pod, role === 'regular' ? sharedHostPorts : new Map<string, Field>());

@@ -1,9 +1,9 @@
 import type { Container, VolumeMount } from '@yurt-toolkit/schemas';
 import { quote, quoteSome, suggestOr } from '../../model/index.js';
-import { choicesOf } from '../choices.js';
+import { checkEnum } from '../choices.js';
 import { checkChoice, checkUnique, reportConflict } from '../field-checks.js';
-import { checkNoBackstep, checkRelativePath } from '../paths.js';
 import type { Field } from '../field.js';
+import { checkNoBackstep, checkRelativePath } from '../paths.js';
 import type { Volumes } from '../volumes/volumes.js';
 
 /** Keeps the search for a likely name from growing with the square of the pod. */
@@ -72,7 +72,7 @@ function checkPropagation(
   container: Container,
 ): void {
   if (mountPropagation === undefined) return;
-  checkChoice(mountPropagation, field, choicesOf('VolumeMount', 'mountPropagation'));
+  checkEnum(mountPropagation, field, 'VolumeMount');
   if (mountPropagation === 'Bidirectional' && !container.securityContext?.privileged) {
     const message =
       'Only a privileged container can mount with "Bidirectional". Use "HostToContainer", or make the container privileged.';

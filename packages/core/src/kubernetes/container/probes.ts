@@ -1,8 +1,8 @@
 import type { Container, LifecycleHandler, PodSpec, Probe } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { choicesOf } from '../choices.js';
+import { checkEnumOrEmpty } from '../choices.js';
 import { defaultGracePeriod } from '../defaults.js';
-import { checkChoice, checkOneOf, checkRange } from '../field-checks.js';
+import { checkOneOf, checkRange } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkPortNumber, checkPortReference } from './ports.js';
 
@@ -87,9 +87,7 @@ function checkAction(
     checkPortReference(tcpSocket?.port, field.at('port'), container);
   } else if (httpGet !== undefined) {
     checkPortReference(httpGet.port, field.at('port'), container);
-    if (httpGet.scheme) {
-      checkChoice(httpGet.scheme, field.at('scheme'), choicesOf('HTTPGetAction', 'scheme'));
-    }
+    checkEnumOrEmpty(httpGet.scheme, field.at('scheme'), 'HTTPGetAction');
     field.each('httpHeaders', httpGet.httpHeaders, ({ name }, header) =>
       checkHeaderName(name, header.at('name')),
     );

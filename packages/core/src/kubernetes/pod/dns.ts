@@ -1,9 +1,9 @@
 import type { PodDNSConfig, PodSpec } from '@yurt-toolkit/schemas';
 import { checkIpAddress } from '../addresses.js';
-import { choicesOf } from '../choices.js';
-import { checkChoice, checkRequired } from '../field-checks.js';
-import { checkDnsSubdomain, longestSubdomain } from '../names.js';
+import { checkEnumOrEmpty } from '../choices.js';
+import { checkRequired } from '../field-checks.js';
 import type { Field } from '../field.js';
+import { checkDnsSubdomain, longestSubdomain } from '../names.js';
 
 const mostNameservers = 3;
 const searchLimits = {
@@ -16,7 +16,7 @@ export function checkNameResolution(
   { dnsPolicy, dnsConfig, hostAliases }: PodSpec,
   field: Field,
 ): void {
-  if (dnsPolicy) checkChoice(dnsPolicy, field.at('dnsPolicy'), choicesOf('PodSpec', 'dnsPolicy'));
+  checkEnumOrEmpty(dnsPolicy, field.at('dnsPolicy'), 'PodSpec');
   if (dnsPolicy === 'None' && !dnsConfig?.nameservers?.length) {
     const message =
       'With "dnsPolicy: None" the pod has no name server. List one under "dnsConfig.nameservers".';

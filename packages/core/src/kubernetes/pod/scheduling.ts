@@ -1,10 +1,10 @@
 import type { PodSpec } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { choicesOf } from '../choices.js';
-import { checkChoice, checkUnique } from '../field-checks.js';
+import { checkEnum } from '../choices.js';
+import { checkUnique } from '../field-checks.js';
+import type { Field } from '../field.js';
 import { checkLabels } from '../metadata.js';
 import { checkDnsSubdomain, checkQualifiedName } from '../names.js';
-import type { Field } from '../field.js';
 import { checkTolerations } from '../taints.js';
 import { checkAffinity } from './affinity.js';
 import type { PodContext } from './context.js';
@@ -23,12 +23,8 @@ export function checkScheduling(pod: PodContext, field: Field): void {
   if (spec.runtimeClassName !== undefined) {
     checkDnsSubdomain(spec.runtimeClassName, field.at('runtimeClassName'));
   }
-  if (spec.preemptionPolicy !== undefined && field.has('NonPreemptingPriority')) {
-    checkChoice(
-      spec.preemptionPolicy,
-      field.at('preemptionPolicy'),
-      choicesOf('PodSpec', 'preemptionPolicy'),
-    );
+  if (field.has('NonPreemptingPriority')) {
+    checkEnum(spec.preemptionPolicy, field.at('preemptionPolicy'), 'PodSpec');
   }
   if (spec.schedulingGates?.length && field.has('PodSchedulingReadiness')) checkGates(spec, field);
 }

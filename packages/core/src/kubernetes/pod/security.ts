@@ -1,9 +1,9 @@
 import type { PodSecurityContext, PodSpec, SecurityContext, Sysctl } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { choicesOf } from '../choices.js';
+import { checkEnum } from '../choices.js';
 import { checkChoice, checkRange, checkUnique, largestInt32 } from '../field-checks.js';
-import { longestSubdomain } from '../names.js';
 import type { Field } from '../field.js';
+import { longestSubdomain } from '../names.js';
 import type { PodContainer, PodContext } from './context.js';
 import { checkProfiles } from './profiles.js';
 import { checkWindowsOptions } from './windows.js';
@@ -45,16 +45,11 @@ function checkPodContext(context: PodSecurityContext, field: Field, spec: PodSpe
   checkCommonContext(context, field);
   checkId(context.fsGroup, field.at('fsGroup'));
   field.each('supplementalGroups', context.supplementalGroups, checkId);
-  if (fsGroupChangePolicy !== undefined && field.has('ConfigurableFSGroupPolicy')) {
-    checkChoice(
-      fsGroupChangePolicy,
-      field.at('fsGroupChangePolicy'),
-      choicesOf('PodSecurityContext', 'fsGroupChangePolicy'),
-    );
+  if (field.has('ConfigurableFSGroupPolicy')) {
+    checkEnum(fsGroupChangePolicy, field.at('fsGroupChangePolicy'), 'PodSecurityContext');
   }
-  if (supplementalGroupsPolicy !== undefined && field.has('SupplementalGroupsPolicy')) {
-    const choices = choicesOf('PodSecurityContext', 'supplementalGroupsPolicy');
-    checkChoice(supplementalGroupsPolicy, field.at('supplementalGroupsPolicy'), choices);
+  if (field.has('SupplementalGroupsPolicy')) {
+    checkEnum(supplementalGroupsPolicy, field.at('supplementalGroupsPolicy'), 'PodSecurityContext');
   }
   if (seLinuxChangePolicy !== undefined && field.has('SELinuxChangePolicy')) {
     const choices = field.has('SELinuxMount') ? ['Recursive', 'MountOption'] : ['Recursive'];
@@ -113,7 +108,7 @@ function checkContainerContext(context: SecurityContext, field: Field, spec: Pod
     }
   }
   if (procMount === undefined || !field.has('ProcMountType')) return;
-  checkChoice(procMount, field.at('procMount'), choicesOf('SecurityContext', 'procMount'));
+  checkEnum(procMount, field.at('procMount'), 'SecurityContext');
   if (procMount === 'Unmasked' && spec.hostUsers !== false) {
     const message =
       'An unmasked /proc needs a user namespace. Set "hostUsers: false" on the pod, or remove "procMount".';

@@ -1,8 +1,8 @@
 import type { TopologySpreadConstraint } from '@yurt-toolkit/schemas';
-import { choicesOf } from '../choices.js';
-import { checkChoice, checkRange, checkRequiredChoice, checkUnique } from '../field-checks.js';
-import { checkLabelSelector } from '../selectors.js';
+import { checkEnum, choicesOf } from '../choices.js';
+import { checkRange, checkRequiredChoice, checkUnique } from '../field-checks.js';
 import type { Field } from '../field.js';
+import { checkLabelSelector } from '../selectors.js';
 import type { PodContext } from './context.js';
 import { checkKeysAreNew, checkKeysMerge, checkLabelKeys } from './label-keys.js';
 
@@ -49,7 +49,7 @@ function checkDomains(constraint: TopologySpreadConstraint, field: Field): void 
   }
   if (!field.has('NodeInclusionPolicyInPodTopologySpread')) return;
   for (const key of ['nodeAffinityPolicy', 'nodeTaintsPolicy'] as const) {
-    checkChoice(constraint[key], field.at(key), choicesOf('TopologySpreadConstraint', key));
+    checkEnum(constraint[key], field.at(key), 'TopologySpreadConstraint');
   }
 }
 

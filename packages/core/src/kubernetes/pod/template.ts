@@ -1,7 +1,8 @@
 import type { ObjectMeta, PodTemplateSpec } from '@yurt-toolkit/schemas';
-import { choicesOf } from '../choices.js';
+import { checkEnumOrEmpty } from '../choices.js';
 import { checkContainers } from '../container/container.js';
-import { checkChoice, checkRange, largestInt32 } from '../field-checks.js';
+import { checkRange, largestInt32 } from '../field-checks.js';
+import type { Field } from '../field.js';
 import {
   checkAnnotations,
   checkFinalizerDomains,
@@ -9,7 +10,6 @@ import {
   checkLabels,
 } from '../metadata.js';
 import { checkDnsLabel, checkDnsSubdomain, checkQualifiedName } from '../names.js';
-import type { Field } from '../field.js';
 import { checkVolumes } from '../volumes/volumes.js';
 import { checkPodAnnotations } from './annotations.js';
 import { listContainers, type PodAdditions, type PodContext } from './context.js';
@@ -23,13 +23,7 @@ import { checkHostProcess, checkOperatingSystem } from './windows.js';
 export function checkLonePod(template: PodTemplateSpec, field: Field): void {
   checkPodTemplate(template, field, { claims: [], labelKeys: [] });
   const { restartPolicy, activeDeadlineSeconds } = template.spec ?? {};
-  if (restartPolicy) {
-    checkChoice(
-      restartPolicy,
-      field.at('spec', 'restartPolicy'),
-      choicesOf('PodSpec', 'restartPolicy'),
-    );
-  }
+  checkEnumOrEmpty(restartPolicy, field.at('spec', 'restartPolicy'), 'PodSpec');
   checkRange(activeDeadlineSeconds, field.at('spec', 'activeDeadlineSeconds'), 1, largestInt32);
 }
 

@@ -5,13 +5,13 @@ import type {
 } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
 import { checkNotMilliBytes, checkSyntaxOfAll } from '../amounts.js';
-import { choicesOf } from '../choices.js';
+import { checkEnum, choicesOf } from '../choices.js';
 import { checkChoice, checkRequired } from '../field-checks.js';
+import type { Field } from '../field.js';
 import { checkAnnotations, checkLabels } from '../metadata.js';
 import { checkDnsLabel, checkDnsSubdomain } from '../names.js';
 import { parseQuantity } from '../quantity.js';
 import { checkLabelSelector } from '../selectors.js';
-import type { Field } from '../field.js';
 
 export function checkEphemeralVolume(
   { volumeClaimTemplate }: EphemeralVolumeSource,
@@ -42,11 +42,7 @@ export function checkClaimSpec(spec: PersistentVolumeClaimSpec | undefined, fiel
   checkAccessModes(spec.accessModes ?? [], field);
   checkSize(spec, field.at('resources'));
   checkLabelSelector(spec.selector, field.at('selector'), field.has('selectorValuesAreChecked'));
-  checkChoice(
-    spec.volumeMode,
-    field.at('volumeMode'),
-    choicesOf('PersistentVolumeClaimSpec', 'volumeMode'),
-  );
+  checkEnum(spec.volumeMode, field.at('volumeMode'), 'PersistentVolumeClaimSpec');
   if (spec.storageClassName) checkDnsSubdomain(spec.storageClassName, field.at('storageClassName'));
   if (spec.volumeAttributesClassName && field.has('VolumeAttributesClass')) {
     checkDnsSubdomain(spec.volumeAttributesClassName, field.at('volumeAttributesClassName'));

@@ -1,9 +1,9 @@
 import type { ISCSIVolumeSource } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { choicesOf } from '../choices.js';
-import { checkChoice, checkRange, checkRequired, reportConflict } from '../field-checks.js';
-import { checkDnsLabel, checkDnsSubdomain, isDnsSubdomain, longestLabel } from '../names.js';
+import { checkEnum } from '../choices.js';
+import { checkRange, checkRequired, reportConflict } from '../field-checks.js';
 import type { Field } from '../field.js';
+import { checkDnsLabel, checkDnsSubdomain, isDnsSubdomain, longestLabel } from '../names.js';
 import type { SourceChecks } from './source.js';
 
 const highestUnit = 255;
@@ -21,17 +21,9 @@ export const storageSources = {
   azureDisk(source, field) {
     const { cachingMode, kind = 'Shared', diskURI } = source;
     checkRequired(source, field, ['diskName', 'diskURI']);
-    checkChoice(
-      cachingMode,
-      field.at('cachingMode'),
-      choicesOf('AzureDiskVolumeSource', 'cachingMode'),
-    );
+    checkEnum(cachingMode, field.at('cachingMode'), 'AzureDiskVolumeSource');
     const start = kind === 'Managed' ? '/subscriptions/' : 'https://';
-    const isKnownKind = checkChoice(
-      kind,
-      field.at('kind'),
-      choicesOf('AzureDiskVolumeSource', 'kind'),
-    );
+    const isKnownKind = checkEnum(kind, field.at('kind'), 'AzureDiskVolumeSource');
     if (isKnownKind && diskURI && !diskURI.startsWith(start)) {
       refuse(
         field.at('diskURI'),

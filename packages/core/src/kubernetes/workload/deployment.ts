@@ -1,9 +1,9 @@
 import type { DeploymentSpec, DeploymentStrategy, IntOrString } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { choicesOf } from '../choices.js';
-import { checkChoice, checkRange } from '../field-checks.js';
-import type { PodAdditions } from '../pod/context.js';
+import { checkEnumOrEmpty } from '../choices.js';
+import { checkRange } from '../field-checks.js';
 import type { Field } from '../field.js';
+import type { PodAdditions } from '../pod/context.js';
 
 const defaultProgressDeadline = 600;
 
@@ -24,7 +24,7 @@ export function checkDeploymentSpec(spec: DeploymentSpec, field: Field): void {
 }
 
 function checkStrategy({ type, rollingUpdate }: DeploymentStrategy, strategy: Field): void {
-  if (type) checkChoice(type, strategy.at('type'), choicesOf('DeploymentStrategy', 'type'));
+  checkEnumOrEmpty(type, strategy.at('type'), 'DeploymentStrategy');
   if (rollingUpdate === undefined) return;
   const field = strategy.at('rollingUpdate');
   if (type === 'Recreate') {

@@ -7,12 +7,12 @@ import type {
 } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
 import { checkSyntaxOfAll } from '../amounts.js';
-import { choicesOf } from '../choices.js';
+import { checkEnumOrEmpty } from '../choices.js';
 import { checkChoiceOrEmpty, checkRange } from '../field-checks.js';
+import type { Field } from '../field.js';
 import { checkFinalizerDomains, checkObjectMeta, type StringMap } from '../metadata.js';
 import { checkDnsLabel, isDnsSubdomain, longestLabel } from '../names.js';
 import type { PodAdditions } from '../pod/context.js';
-import type { Field } from '../field.js';
 import { checkClaimSpec, withUsableSources } from '../volumes/claims.js';
 
 const labelKeys = [
@@ -39,11 +39,7 @@ export function checkStatefulSet({ metadata, spec = {} }: StatefulSet, root: Fie
   if (spec.serviceName && (field.judgesPods || field.has('statefulSetTemplateIsChecked'))) {
     checkDnsLabel(spec.serviceName, field.at('serviceName'));
   }
-  checkChoiceOrEmpty(
-    spec.podManagementPolicy,
-    field.at('podManagementPolicy'),
-    choicesOf('StatefulSetSpec', 'podManagementPolicy'),
-  );
+  checkEnumOrEmpty(spec.podManagementPolicy, field.at('podManagementPolicy'), 'StatefulSetSpec');
   if (spec.updateStrategy) checkUpdateStrategy(spec.updateStrategy, field.at('updateStrategy'));
   if (field.has('StatefulSetMinReadySeconds')) {
     checkRange(spec.minReadySeconds, field.at('minReadySeconds'), 0);
@@ -90,7 +86,7 @@ function checkUpdateStrategy(
   { type, rollingUpdate }: StatefulSetUpdateStrategy,
   field: Field,
 ): void {
-  checkChoiceOrEmpty(type, field.at('type'), choicesOf('StatefulSetUpdateStrategy', 'type'));
+  checkEnumOrEmpty(type, field.at('type'), 'StatefulSetUpdateStrategy');
   if (type === 'OnDelete' && rollingUpdate !== undefined) {
     const message =
       'The type "OnDelete" takes no "rollingUpdate". Remove it, or use the type "RollingUpdate".';

@@ -1,8 +1,9 @@
 import type { PersistentVolumeClaim, StatefulSetSpec } from '@yurt-toolkit/schemas';
-import { deepEqual, isList, isObject, quote } from '../../model/index.js';
+import { deepEqual, isList, isObject, quote, type Report } from '../../model/index.js';
 import type { Amounts } from '../amounts.js';
+import type { ValidationOptions } from '../behaviours.js';
+import { Field } from '../field.js';
 import { parseQuantity } from '../quantity.js';
-import type { Field } from '../field.js';
 import { isStatefulSet, type Workload } from './workload.js';
 
 /** Each field that cannot change, as the server sees it once it has applied its defaults. */
@@ -20,8 +21,14 @@ const ofOlderStatefulSet: FrozenFields = {
   revisionHistoryLimit: ({ revisionHistoryLimit = 10 }) => revisionHistoryLimit,
 };
 
-/** Only the rules that an update adds to those of `checkWorkload`. */
-export function checkWorkloadUpdate(workload: Workload, old: Workload, root: Field): void {
+/** Only the rules that an update adds to those of `validateWorkload`. */
+export function validateWorkloadUpdate(
+  workload: Workload,
+  old: Workload,
+  options: ValidationOptions,
+  report: Report,
+): void {
+  const root = Field.of([], report, options);
   const ofSet = root.has('statefulSetHistoryLimitCanChange') ? ofStatefulSet : ofOlderStatefulSet;
   for (const [field, stored] of Object.entries(isStatefulSet(workload) ? ofSet : ofEveryWorkload)) {
     if (deepEqual(stored(workload.spec ?? {}), stored(old.spec ?? {}))) continue;

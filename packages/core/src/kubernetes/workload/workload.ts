@@ -1,12 +1,13 @@
 import type { Deployment, LabelSelector, PodSpec, StatefulSet } from '@yurt-toolkit/schemas';
-import { ownValue, quote } from '../../model/index.js';
+import { ownValue, quote, type Report } from '../../model/index.js';
+import type { ValidationOptions } from '../behaviours.js';
 import { checkRange } from '../field-checks.js';
+import { Field } from '../field.js';
 import { checkFinalizerDomains, checkObjectMeta, type StringMap } from '../metadata.js';
 import { isLabelValue, isQualifiedName } from '../names.js';
 import { checkFieldsOfClasses } from '../pod/scheduling.js';
 import { checkPodMetadata, checkPodTemplate } from '../pod/template.js';
 import { checkLabelSelector, matchesExpression } from '../selectors.js';
-import type { Field } from '../field.js';
 import { checkDeploymentSpec, deploymentAdditions } from './deployment.js';
 import { checkStatefulSet, statefulSetAdditions } from './stateful-set.js';
 
@@ -16,7 +17,13 @@ export function isStatefulSet(workload: Workload): workload is StatefulSet {
   return workload.kind === 'StatefulSet';
 }
 
-export function checkWorkload(workload: Workload, root: Field): void {
+/** Judges an undefaulted workload, told apart by its `kind`, and the pods and claims it creates. */
+export function validateWorkload(
+  workload: Workload,
+  options: ValidationOptions,
+  report: Report,
+): void {
+  const root = Field.of([], report, options);
   if (root.judgesPods) checkMetadata(workload, root.at('metadata'));
   const field = root.at('spec');
   const { spec } = workload;

@@ -1,6 +1,7 @@
 import type { Target } from '@yurt-toolkit/schemas';
 import { type Change, deepEqual, isObject, type Json, valueAt } from '../../../model/index.js';
 import { applyEdits, parseTree, toYaml } from '../../../yaml/index.js';
+import { withSortedKeys } from '../../shared/conversion/digest.js';
 import { edgexKeys } from './keys.js';
 import {
   type Component,
@@ -99,9 +100,5 @@ function readsAs(framework: string, parts: Parts, target: Target): boolean {
 
 /** With keys in order, as OpenYurt writes them, and none that is undefined. */
 function sortedJson(value: unknown): Json {
-  const inOrder = (_key: string, item: unknown): unknown =>
-    isObject(item)
-      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : item;
-  return JSON.parse(JSON.stringify(value, inOrder)) as Json;
+  return JSON.parse(JSON.stringify(value, withSortedKeys)) as Json;
 }

@@ -18,7 +18,7 @@ export function digestOf(value: unknown): string {
   return [high, low].map((half) => half.toString(16).padStart(8, '0')).join('');
 }
 
-function withSortedKeys(_key: string, value: unknown): unknown {
+export function withSortedKeys(_key: string, value: unknown): unknown {
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

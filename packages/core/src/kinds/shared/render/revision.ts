@@ -19,7 +19,6 @@ const longestOwnerInName = 223;
 
 /** A label takes 63 characters, and a revision's name ends in a dash and a hash of up to 10. */
 export const longestRevisionOwner = 52;
-export const longestLabelValue = 63;
 
 /** Whether its name is cut in its revisions'. Nobody chooses the name of a PlatformAdmin's set. */
 export function hasShortRevisions(resource: WorkloadResource, target: Target): boolean {

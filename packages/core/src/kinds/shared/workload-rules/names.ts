@@ -1,10 +1,10 @@
-import { isDnsSubdomain, isLabelValue } from '../../../kubernetes/index.js';
+import { isDnsSubdomain, isLabelValue, longestLabel } from '../../../kubernetes/index.js';
 import { quote, quoteSome } from '../../../model/index.js';
 import { suffixLength, workloadPrefix } from '../render/names.js';
 import type { Pool } from '../render/pools.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { WorkloadResource } from '../render/resource.js';
-import { hasShortRevisions, longestLabelValue, longestRevisionOwner } from '../render/revision.js';
+import { hasShortRevisions, longestRevisionOwner } from '../render/revision.js';
 import type { Context } from '../rule.js';
 
 const namePath = ['metadata', 'name'];
@@ -13,7 +13,7 @@ export function checkOwnerName(resource: WorkloadResource, { report, target }: C
   const { kind, metadata } = resource;
   const { name = '' } = metadata;
   if (name.length <= longestRevisionOwner || !isDnsSubdomain(name)) return;
-  if (name.length <= longestLabelValue && hasShortRevisions(resource, target)) return;
+  if (name.length <= longestLabel && hasShortRevisions(resource, target)) return;
   const message = `The name of a ${kind} goes into a label with a hash of up to 11 characters after it, so it can have ${longestRevisionOwner} characters, not ${name.length}. Shorten it.`;
   report({ rule: 'generated-name-invalid', path: namePath, message });
 }

@@ -1,11 +1,4 @@
-import {
-  type Finding,
-  isList,
-  isObject,
-  type Path,
-  quote,
-  type Report,
-} from '../../../model/index.js';
+import { type Finding, type Path, quote, type Report, scalarsIn } from '../../../model/index.js';
 import { placeholders } from '../render/keys.js';
 import { isPatchPath } from './findings.js';
 
@@ -14,34 +7,12 @@ const lookalike = /\{\{\s*\.?(?:node)?[-_]?pool(?:[-_.]?name)?\s*\}\}/gi;
 
 /** Finds placeholders that nothing replaces: the wrong one, or one outside a patch's value. */
 export function checkPlaceholders(resource: { readonly kind: string }, report: Report): void {
-  if (!hasBraces(resource)) return;
-  const path: (string | number)[] = [];
-  const visit = (value: unknown): void => {
-    if (typeof value === 'string') {
-      const finding = value.includes('{{') ? unreplaced(value, [...path]) : undefined;
-      if (finding !== undefined) report(finding);
-    } else if (isList(value)) {
-      for (let index = 0; index < value.length; index++) descend(index, value[index]);
-    } else if (isObject(value)) {
-      for (const key in value) descend(key, value[key]);
-    }
-  };
-  const descend = (step: string | number, value: unknown): void => {
-    path.push(step);
-    visit(value);
-    path.pop();
-  };
-  for (const [key, value] of Object.entries(resource)) {
-    if (key === 'spec' || key === 'entries') descend(key, value);
+  const hasBraces = (value: unknown): boolean => typeof value === 'string' && value.includes('{{');
+  for (const { path, value } of scalarsIn(resource, hasBraces)) {
+    const isAuthored = path[0] === 'spec' || path[0] === 'entries';
+    const finding = isAuthored ? unreplaced(String(value), path) : undefined;
+    if (finding !== undefined) report(finding);
   }
-}
-
-/** Nearly no resource has any, and this tells so without keeping track of paths. */
-function hasBraces(value: unknown): boolean {
-  if (typeof value !== 'object') return typeof value === 'string' && value.includes('{{');
-  if (isList(value)) return value.some(hasBraces);
-  for (const key in value) if (hasBraces(value[key as keyof object])) return true;
-  return false;
 }
 
 /** The placeholder that is replaced at a path, if any is. */

@@ -1,11 +1,11 @@
 import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
 import {
+  checkLabelSelector,
+  Field,
   isDnsSubdomain,
   matchesSelector,
-  validateLabelSelector,
 } from '../../../kubernetes/index.js';
-import { Field } from '../../../kubernetes/field.js';
-import { type Finding, type Path, poolTypeLabel, quote, quoteSome } from '../../../model/index.js';
+import { type Path, poolTypeLabel, quote, quoteSome } from '../../../model/index.js';
 import { checkPoolExists } from '../pool-reference.js';
 import { labelsOf, selectorPath } from '../render/pools.js';
 import {
@@ -64,10 +64,9 @@ export function checkPoolName(name: string, path: Path, { report }: Context): bo
 /** Whether the selector is well formed and, as far as can be known, matches some NodePool. */
 export function checkPoolSelector(selector: LabelSelector, path: Path, context: Context): boolean {
   const { scope, target, report } = context;
-  const faults: Finding[] = [];
-  validateLabelSelector(selector, path, (finding) => faults.push(finding));
-  faults.forEach(report);
-  if (faults.length > 0 || !checkTypeLabel(selector, path, context)) return false;
+  const field = Field.of(path, report);
+  const isValid = field.passes(() => checkLabelSelector(selector, field));
+  if (!isValid || !checkTypeLabel(selector, path, context)) return false;
 
   const pools = scope.all('NodePool');
   if (pools.length === 0 && !scope.complete) return true;

@@ -1,7 +1,7 @@
 import { hasTrait, kubernetesLibraryOf } from '@yurt-toolkit/schemas';
-import { Field } from '../../../kubernetes/field.js';
 import {
-  validatePodTemplate,
+  checkLonePod,
+  Field,
   validateWorkload,
   type ValidationOptions,
 } from '../../../kubernetes/index.js';
@@ -26,7 +26,7 @@ import { WorkloadValidator } from './validator.js';
 type Judge = (workload: Workload, options: ValidationOptions, report: Report) => void;
 
 const judgePods: Judge = ({ spec }, options, report) =>
-  validatePodTemplate(spec?.template ?? {}, ['spec', 'template'], options, report);
+  checkLonePod(spec?.template ?? {}, Field.of(['spec', 'template'], report, options));
 
 /** OpenYurt's webhooks do not judge the real render, and refuse some of what would run. */
 export function checkAsWebhook(plan: RenderPlan, context: Context): void {
