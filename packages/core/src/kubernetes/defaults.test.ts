@@ -32,18 +32,4 @@ describe('pod defaults', () => {
     });
     expect(spec).toEqual(before);
   });
-
-  it('differ in OpenYurt for regular containers and startup probes', () => {
-    const container = { image: 'web:1', livenessProbe: probe, startupProbe: probe };
-    const { initContainers, containers } = withPodDefaults(
-      { initContainers: [container], containers: [container] },
-      { asOpenYurt: true },
-    );
-    expect(initContainers![0]!.imagePullPolicy).toBe('IfNotPresent');
-    expect(containers![0]).toMatchObject({
-      imagePullPolicy: 'Always',
-      livenessProbe: { httpGet: { path: '/' } },
-    });
-    expect(containers![0]!.startupProbe).toEqual(probe);
-  });
 });

@@ -1,4 +1,4 @@
-import type { Target } from '@yurt-toolkit/schemas';
+import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
 import {
   analyseFile,
   type DocumentAnalysis,
@@ -8,6 +8,7 @@ import {
 import { identityOf } from '../kinds/index.js';
 import { type Settings, UserError, valueAt } from '../model/index.js';
 import { chooseTarget } from '../schema/index.js';
+import type { Draft } from './draft.js';
 import { judgedAsServed } from './unserved.js';
 
 export interface ReadFile {
@@ -23,6 +24,15 @@ export interface Candidate {
   readonly source: Source;
   readonly analysis: DocumentAnalysis;
   readonly object: PlacedObject;
+}
+
+/** What becomes of a resource, with its overrider if it has one. */
+export interface Decision {
+  readonly candidate: Candidate;
+  readonly overrider?: Candidate | undefined;
+  readonly wanted?: KindDefinition | undefined;
+  /** Absent for a resource that is as the target wants it. */
+  readonly draft?: Draft | undefined;
 }
 
 /** A fragment is passed over, whatever it holds. */

@@ -4,9 +4,17 @@ import { isError, type Scope } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
 import { quote, type RuleId, valueAt } from '../model/index.js';
-import { type Candidate, identityAs, mayMeet, nameIn, ranUnder, subjectsOf } from './candidates.js';
-import { type Decision, type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
-import { kustomizeObstacles, type KustomizedOf } from './kustomized.js';
+import {
+  type Candidate,
+  type Decision,
+  identityAs,
+  mayMeet,
+  nameIn,
+  ranUnder,
+  subjectsOf,
+} from './candidates.js';
+import { type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
+import { type KustomizedOf, kustomizeObstacles } from './kustomized.js';
 import { errorsIn, migrateObject } from './migrate-object.js';
 import { migratedKindOf } from './migrated-kind.js';
 

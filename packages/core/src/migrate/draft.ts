@@ -1,13 +1,7 @@
-import type {
-  KindDefinition,
-  Resource,
-  Target,
-  YurtAppOverriderV1alpha1,
-} from '@yurt-toolkit/schemas';
+import type { Resource, Target, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
 import type { Origin, Scope } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
 import type { Finding, Path, Settings, Span } from '../model/index.js';
-import type { Candidate } from './candidates.js';
 
 /** One resource to migrate. */
 export interface Job<R extends Resource = Resource> {
@@ -58,15 +52,6 @@ export interface Draft {
 export interface Proof {
   readonly remarks: readonly Remark[];
   readonly notes: readonly string[];
-}
-
-/** What becomes of a resource, with its overrider if it has one. */
-export interface Decision {
-  readonly candidate: Candidate;
-  readonly overrider?: Candidate | undefined;
-  readonly wanted?: KindDefinition | undefined;
-  /** Absent for a resource that is as the target wants it. */
-  readonly draft?: Draft | undefined;
 }
 
 export function refusal(at: Path | Origin, message: string): Remark {

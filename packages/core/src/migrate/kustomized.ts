@@ -1,8 +1,8 @@
 import type { Patch } from '../engine/index.js';
 import { matchesAny } from '../engine/kustomize/selection.js';
 import { quote, quoteSome, valueAt } from '../model/index.js';
-import { type Candidate, nameIn } from './candidates.js';
-import { type Decision, refusal, type Remark } from './draft.js';
+import { type Candidate, type Decision, nameIn } from './candidates.js';
+import { refusal, type Remark } from './draft.js';
 
 /** What kustomizations do with a file. */
 interface Kustomized {

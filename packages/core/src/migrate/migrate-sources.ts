@@ -12,13 +12,14 @@ import { type Diagnostic, formatPath, type Location, type Place, quote } from '.
 import {
   type Candidate,
   candidatesIn,
+  type Decision,
   nameIn,
   ranUnder,
   type ReadFile,
   readSource,
 } from './candidates.js';
 import { decide, isMigrated } from './decide.js';
-import { type Decision, type Effect, refusal, refused, type Remark } from './draft.js';
+import { type Effect, refusal, refused, type Remark } from './draft.js';
 import type { KustomizedOf } from './kustomized.js';
 import { type Changes, rewriteFile, type Rewritten } from './rewrite-file.js';
 import { isUnserved } from './unserved.js';

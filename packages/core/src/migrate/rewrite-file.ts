@@ -9,9 +9,14 @@ import {
   type SourceDocument,
   type TextEdit,
 } from '../model/index.js';
-import { applyEdits, lineBreakOf, type Move, readDocument, rewriteDocument } from '../yaml/index.js';
-import type { ReadFile } from './candidates.js';
-import type { Decision } from './draft.js';
+import {
+  applyEdits,
+  lineBreakOf,
+  type Move,
+  readDocument,
+  rewriteDocument,
+} from '../yaml/index.js';
+import type { Decision, ReadFile } from './candidates.js';
 
 /** What happens to the objects that change: each has a decision, or is an overrider that goes. */
 export type Changes = ReadonlyMap<PlacedObject, Decision | 'absorbed'>;
