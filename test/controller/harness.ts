@@ -155,6 +155,7 @@ export async function writesTo(cluster: TestCluster, plurals: readonly string[])
   const series = (body as string)
     .split('\n')
     .filter((line) => /^apiserver_request_total.*verb="(POST|PUT|PATCH|APPLY|DELETE)"/.test(line))
+    .filter((line) => line.includes('dry_run=""'))
     .filter((line) => plurals.some((plural) => line.includes(`,resource="${plural}"`)));
   return sumOf(series);
 }

@@ -1,11 +1,11 @@
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { dump } from 'js-yaml';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { crdOf } from '../cluster/installation.js';
 import { version } from '../cluster/objects.js';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
 import { yurt } from '../harness/plugin.js';
+import { useCluster } from '../harness/use-cluster.js';
 import {
   component,
   framework,
@@ -21,13 +21,14 @@ import {
 } from './edgex.js';
 import { installCrds, TestController } from './harness.js';
 import { alpha, nodePool } from './resources.js';
-import { aWhile, deployments, Site, writesAtRest } from './site.js';
+import { deployments, Site } from './site.js';
+import { writesAtRest } from './use-controller.js';
 
 const crdName = 'platformadmins.iot.openyurt.io';
 
 // One controller process lives through all of these, in this order.
 describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD changes', () => {
-  let cluster: TestCluster;
+  const cluster = useCluster();
   let controller: TestController;
   let site: Site;
 
@@ -46,16 +47,11 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
   }
 
   beforeAll(async () => {
-    cluster = await TestCluster.start({ version });
     const pools = buildCrds().filter(({ spec }) => spec.names.kind === 'NodePool');
     await installCrds(cluster, [...pools, crdOf('YurtAppSet', '1.4')]);
     site = await Site.open(cluster);
     for (const name of ['north', 'south', 'west']) await site.create(nodePool(name));
     controller = await TestController.start(cluster);
-  });
-  afterAll(async () => {
-    await controller?.kill();
-    await cluster?.stop();
   });
 
   it('waits for its CRD while the others run, and then shares v1alpha1 sets', async () => {
@@ -79,7 +75,7 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
     await site.delete(alphaAdmin('west'));
     const redisPools = async () => Object.keys(await imagesOf(site, 'edgex-redis')).sort();
     await expect.poll(redisPools).toEqual(['north', 'south']);
-    await writesAtRest(cluster);
+    await writesAtRest(cluster, { current: controller });
   });
 
   it('writes nothing to a PlatformAdmin whose pool a new CRD hides', async () => {
@@ -96,7 +92,7 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
     await expect
       .poll(() => site.events(alphaAdmin('north')))
       .toContainEqual(expect.stringMatching(/Unreadable/));
-    await aWhile();
+    await controller.idleFor(3);
     expect(await workloads()).toEqual(before);
     await swap('1.4');
     await expect
@@ -109,7 +105,7 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
     await upgrade();
     const north = await untilReady(site, platformAdmin('north', {}));
     expect(north.spec.nodepools).toEqual(['north']);
-    await writesAtRest(cluster);
+    await writesAtRest(cluster, { current: controller });
     expect(await workloads()).toEqual(before);
 
     await site.patch(north, { spec: { nodepools: ['north', 'west'] } });

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { version } from '../cluster/objects.js';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
 import { yurt } from '../harness/plugin.js';
 import { freePort } from '../harness/process.js';
+import { useCluster } from '../harness/use-cluster.js';
 import { addNode } from '../playground/kubelet.js';
 import {
   catalogueFiles,
@@ -24,17 +24,25 @@ import {
   sets,
   untilReady,
 } from './edgex.js';
-import { TestController, writesTo } from './harness.js';
-import { nodePool } from './resources.js';
-import { aWhile, deployments, Site, writesAtRest } from './site.js';
+import { writesTo } from './harness.js';
+import { confirming, nodePool } from './resources.js';
+import { deployments, Site } from './site.js';
+import { useController, writesAtRest } from './use-controller.js';
 
 describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
-  let cluster: TestCluster;
-  let controller: TestController;
+  const cluster = useCluster({ crds: true, controllerManager: true });
+  const flags: string[] = [];
+  beforeAll(async () => {
+    for (const [file, text] of Object.entries(catalogueFiles())) {
+      writeFileSync(join(cluster.folder, file), text);
+    }
+    flags.push(`--edgex-catalogue=${cluster.folder}`);
+    flags.push(`--webhook-url=https://127.0.0.1:${await freePort()}`);
+  });
+  const controller = useController(cluster, flags);
   let site: Site;
   let north: string;
   let south: string;
-  let flags: string[];
 
   const plugin = (args: string, input?: object) =>
     yurt([...args.split(' '), '-n', site.name, `--kubeconfig=${cluster.kubeconfig}`], {
@@ -50,28 +58,10 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
       .flat()
       .map(({ kind, metadata }) => `${kind} ${metadata.name}`);
 
-  beforeAll(async () => {
-    cluster = await TestCluster.start({ version });
-    expect(await yurt(['install', `--kubeconfig=${cluster.kubeconfig}`])).toMatchObject({
-      status: 0,
-    });
-    cluster.startControllerManager();
-    for (const [file, text] of Object.entries(catalogueFiles())) {
-      writeFileSync(join(cluster.folder, file), text);
-    }
-    const port = await freePort();
-    flags = [`--edgex-catalogue=${cluster.folder}`, `--webhook-url=https://127.0.0.1:${port}`];
-    controller = await TestController.start(cluster, flags);
-  });
   beforeEach(async () => {
     site = await Site.open(cluster);
     [north, south] = [`north-${site.name}`, `south-${site.name}`];
     for (const pool of [north, south]) await site.create(nodePool(pool));
-  });
-  afterEach(() => expect(controller.errors).toEqual([]));
-  afterAll(async () => {
-    await controller?.kill();
-    await cluster?.stop();
   });
 
   it('takes two pools through creation, readiness, a pool’s removal and deletion', async () => {
@@ -81,12 +71,14 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     const admin = await site.create(manifest);
     expect(admin.spec).toMatchObject({ version: 'napa', platform: 'edgex' });
     await failure(admin).toMatch(/^False ComponentProvisioning: Waiting for/);
+    await failure(admin, 'Reconciling').toMatch(/^True Progressing: .*north-site/);
     expect((await plugin('status pa')).stdout).toMatch(
       /0\/5 components ready[^]*north.*\n.*edgex-/,
     );
 
     const { status, metadata } = await untilReady(site, admin);
     expect(status).toMatchObject({
+      observedGeneration: metadata.generation,
       initialized: true,
       readyComponentNum: 5,
       unreadyComponentNum: 0,
@@ -94,6 +86,9 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     expect(status.conditions).toMatchObject([
       { type: 'ConfigmapAvailable', status: 'True' },
       { type: 'ComponentAvailable', status: 'True' },
+      { type: 'Ready', status: 'True', message: `Ready in 2 pools: "${north}" and "${south}".` },
+      { type: 'Reconciling', status: 'False' },
+      { type: 'Stalled', status: 'False' },
     ]);
     expect(metadata.finalizers).toEqual(['iot.openyurt.io']);
     expect(await namesOf(site, sets)).toEqual(required.map((name) => `cold-store-sensors-${name}`));
@@ -113,11 +108,10 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     for (const object of rendered.items) expect(await site.get(object)).toMatchObject(object);
 
     const kinds = ['platformadmins', 'yurtappsets', 'services', 'configmaps'];
-    await writesAtRest(cluster);
+    await writesAtRest(cluster, controller);
     const atRest = await writesTo(cluster, kinds);
-    await controller.stop();
-    controller = await TestController.start(cluster, flags);
-    await aWhile();
+    await controller.restart();
+    await controller.current.idleFor(3);
     expect(await writesTo(cluster, kinds)).toBe(atRest);
 
     const smaller = { ...manifest, spec: { nodepools: [north] } };
@@ -207,18 +201,62 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
 
     const { uid } = (await site.get(framework)).metadata;
     await site.patch(framework, { metadata: { finalizers: null } });
-    await writesAtRest(cluster);
+    await writesAtRest(cluster, controller);
     await site.delete(framework);
     await expect.poll(async () => (await site.get(framework))?.metadata.uid ?? uid).not.toBe(uid);
 
     await site.patch(admin, { spec: { nodepools: null } });
     await failure(admin).toMatch(/No pool is named/);
+    await failure(admin, 'Stalled').toMatch(
+      /^True RemovalHeld: .*would leave no pool.*on the PlatformAdmin/,
+    );
+    expect(await site.list(deployments)).toHaveLength(10);
+    await site.patch(admin, confirming(`${north},${south}`));
     await expect.poll(() => site.pools()).toEqual([]);
 
     await site.delete(admin, 'Orphan');
     await expect.poll(() => site.get(admin)).toBeUndefined();
     expect(await site.list(sets)).toHaveLength(5);
     expect((await site.get(framework)).metadata.finalizers).toBeUndefined();
+  });
+
+  it('holds the removal of a component from many pools, and a confirmation counts once', async () => {
+    const east = (await site.create(nodePool(`east-${site.name}`))).metadata.name;
+    const naming = (name: string) => ({ spec: { components: [{ name }] } });
+    const { spec } = naming('edgex-kuiper');
+    const admin = await site.create(
+      platformAdmin('edge', { nodepools: [north, south, east], ...spec }),
+    );
+    const [set, service] = [named(sets, 'edge-edgex-kuiper'), named(services, 'edgex-kuiper')];
+    const isHeld = () => failure(admin, 'RemovalHeld').toMatch(/^True.*"edgex-kuiper" in 3 pools/);
+    await expect.poll(() => site.get(set)).toBeDefined();
+    await site.patch(admin, naming('edgex-kupier'));
+    await isHeld();
+    expect([await site.get(set), await site.get(service)]).not.toContain(undefined);
+
+    await site.patch(admin, confirming('edgex-kuiper'));
+    await expect.poll(() => site.get(set)).toBeUndefined();
+    await site.patch(admin, naming('edgex-kuiper'));
+    await expect.poll(() => site.get(set)).toBeDefined();
+    await expect.poll(() => site.condition(admin, 'RemovalHeld')).toBeUndefined();
+    await site.patch(admin, naming('edgex-kupier'));
+    await isHeld();
+    expect(await site.get(set)).toBeDefined();
+    await site.delete(admin);
+  });
+
+  it('runs no part of the framework without a field that it does not know', async () => {
+    const admin = await site.create(platformAdmin('edge', { nodepools: [north] }));
+    await expect.poll(() => imagesOf(site, 'edgex-redis')).toHaveProperty(north);
+    const editRedis = (edit: (redis) => void) =>
+      editFramework(site, ({ components }) =>
+        edit(components.find(({ name }) => name === 'edgex-redis')),
+      );
+    await editRedis(({ deployment }) => (deployment.template.spec.hostNetwrk = true));
+    await failure(admin, 'Stalled').toMatch(/^True .*edge-edgex-redis.*hostNetwrk/);
+    await editRedis(({ service }) => (service.externalTrafficPolcy = 'Local'));
+    await failure(admin, 'Stalled').toMatch(/^True .*externalTrafficPolcy/);
+    await site.delete(admin);
   });
 
   it('lets PlatformAdmins with different components and versions share a namespace', async () => {
@@ -240,7 +278,7 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     const variables = async (name: string) => (await site.get(named(configMaps, name)))?.data;
     expect(await variables('common-variables-odesa-secure')).toEqual({ MODE: 'secure' });
     expect(await variables('common-variables')).toBeUndefined();
-    await writesAtRest(cluster);
+    await writesAtRest(cluster, controller);
 
     await site.delete(first);
     await expect.poll(() => namesOf(site, sets)).toEqual(['b-edgex-redis']);

@@ -1,12 +1,21 @@
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { version } from '../cluster/objects.js';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
+import { useCluster } from '../harness/use-cluster.js';
 import { installCrds, TestController } from './harness.js';
-import { loseAnswersToCreates } from './lossy-relay.js';
-import { alpha, betaSet, daemon, newTemplate, nodePool, template } from './resources.js';
-import { aWhile, deployments, revisions, Site } from './site.js';
+import { hangIn } from './third-party-webhooks.js';
+import { loseAnswersToCreates, understateVersion } from './relay.js';
+import {
+  alpha,
+  betaSet,
+  confirming,
+  daemon,
+  newTemplate,
+  nodePool,
+  template,
+} from './resources.js';
+import { deployments, revisions, Site } from './site.js';
 
 const leases = '/apis/coordination.k8s.io/v1/namespaces/kube-system/leases';
 const leaseTime = () => new Date().toISOString().replace('Z', '000Z');
@@ -15,7 +24,7 @@ const pools = fleet.slice(0, 2);
 const idle = (image: string) => template({ image }, { replicas: 0 });
 
 describe.skipIf(lacksCluster(version))('the workload controllers, when things go wrong', () => {
-  let cluster: TestCluster;
+  const cluster = useCluster();
   let site: Site;
   let started: TestController[] = [];
 
@@ -39,9 +48,6 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     expect.poll(() => controller.stateOf('yurtappset'));
   const lease = async () => (await cluster.request('GET', `${leases}/yurt-toolkit`)).body.spec;
 
-  beforeAll(async () => {
-    cluster = await TestCluster.start({ version });
-  });
   beforeEach(async () => {
     site = await Site.open(cluster);
   });
@@ -52,7 +58,6 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     await site.kubectl('delete', 'yurtappsets,yurtappdaemons', '--all');
     expect(errors).toEqual([]);
   });
-  afterAll(() => cluster?.stop());
 
   it('start with no CRD, say what is missing, and begin when it is installed', async () => {
     const controller = await start();
@@ -93,6 +98,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
       const kept = (await uids()).slice(10);
       const [leader] = started;
       const lines = leader!.logs.length;
+      await site.patch(set, confirming(fleet.slice(0, 10).join()));
       const change = { op: 'replace', path: '/spec/pools', value: after };
       await site.patch(set, [change, ...newTemplate(set, idle('nginx:2'))]);
       const hasBegun = () =>
@@ -128,12 +134,12 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
 
     it('after the answers to its creates are lost', async () => {
       const { kubeconfig, lost } = await loseAnswersToCreates(cluster);
-      await start(`--kubeconfig=${kubeconfig}`);
+      const controller = await start(`--kubeconfig=${kubeconfig}`);
       const set = await site.create(betaSet({ pools }));
       await expect
         .poll(() => site.condition(set, 'AppDispatched'))
         .toMatchObject({ status: 'True' });
-      await aWhile();
+      await controller.idleFor(3);
       expect(lost.toSorted()).toEqual(['ControllerRevision', 'Deployment', 'Deployment']);
       expect(await site.pools()).toEqual(pools);
       expect(await site.list(revisions)).toHaveLength(1);
@@ -148,6 +154,34 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
         await cluster.startApiServer();
       });
     });
+  });
+
+  it('go on in other namespaces while a webhook hangs in one', async () => {
+    await start();
+    const hung = await Site.open(cluster);
+    const waiting = await hangIn(hung);
+    const sets = [...'abcde'].map((name) => ({ ...betaSet({ pools }), metadata: { name } }));
+    for (const set of sets) await hung.create(set);
+    await expect.poll(() => waiting.size).toBe(4 * pools.length);
+    const first = [...waiting];
+    await site.run(betaSet({ pools }));
+    expect(await site.pools()).toEqual(pools);
+    expect(first.filter((request) => !waiting.has(request))).toEqual([]);
+    for (const set of sets) await hung.delete(set);
+  });
+
+  it('pass on a field that the cluster knows and they do not', async () => {
+    await start(`--kubeconfig=${await understateVersion(cluster, 27)}`);
+    const withProfile = (key: string) =>
+      template({ securityContext: { [key]: { type: 'Unconfined' } } });
+    const set = await site.run(
+      betaSet({ pools }, { deploymentTemplate: withProfile('appArmorProfile') }),
+    );
+    const running = pools.map(() => ({ spec: withProfile('appArmorProfile').spec }));
+    expect(await site.list(deployments)).toMatchObject(running);
+    await site.edit(set, newTemplate(set, withProfile('apparmorProfile')));
+    expect((await site.condition(set, 'Stalled')).message).toContain('apparmorProfile');
+    expect(await site.list(deployments)).toMatchObject(running);
   });
 
   it('hand the Lease over on SIGTERM, and exit with 0', async () => {
@@ -167,7 +201,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     await give('rival', 3600);
     await stateOf(controller).toBe('standby');
     await site.create(betaSet({ pools }));
-    await aWhile();
+    await controller.idleFor(3);
     expect(await site.pools()).toEqual([]);
     await give('', 1);
     await expect.poll(() => site.pools()).toEqual(pools);
@@ -179,9 +213,9 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     const controller = await start('--controllers=yurtappdaemon');
     const set = await site.create(betaSet({ pools }));
     await site.run(daemon({ tier: 'first' }));
-    await aWhile();
+    await controller.idleFor(3);
     expect(controller.stateOf('yurtappset')).toBe('waiting');
-    expect(await site.get(set)).toEqual(set);
+    expect((await site.get(set)).status.observedGeneration).toBe(-1);
     await cluster.request('DELETE', `${leases}/cloud-yurt-manager`);
     await site.observed(set);
     expect(await site.list(deployments)).toHaveLength(4);
@@ -217,7 +251,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     await expect
       .poll(() => JSON.stringify(second.logs))
       .toMatch(/Waiting. nodepools.* is forbidden/);
-    await aWhile();
+    await second.idleFor(3);
     expect(await uids()).toEqual(before);
   });
 
@@ -234,18 +268,19 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
         status: 'False',
         message: expect.stringContaining('nodepools.apps.openyurt.io is missing'),
       });
-    await aWhile();
+    await controller.idleFor(3);
     expect(await uids()).toEqual(before);
 
     await installCrds(cluster, buildCrds());
     await expect.poll(() => controller.stateOf('yurtappdaemon')).toBe('running');
-    await aWhile();
+    await controller.idleFor(3);
     await createPools(pools);
     await expect
       .poll(() => site.condition(set, 'PoolFound'))
       .toMatchObject({ message: expect.stringMatching(/^2 pools/) });
     expect(await uids()).toEqual(before);
     await site.delete(nodePool(pools[0]!));
-    await expect.poll(() => site.pools()).toEqual([pools[1], pools[1]]);
+    await site.patch(set, confirming(pools[0]!));
+    await expect.poll(() => site.pools()).toEqual([pools[0], pools[1], pools[1]]);
   });
 });

@@ -64,3 +64,8 @@ export function newTemplate({ apiVersion }: { apiVersion: string }, value: objec
   const holder = apiVersion === beta ? '/spec/workload' : '/spec';
   return [{ op: 'replace', path: `${holder}/workloadTemplate/deploymentTemplate`, value }];
 }
+
+/** A patch that confirms the removal of these pools or components. */
+export function confirming(names: string) {
+  return { metadata: { annotations: { 'yurt-toolkit/allow-removal': names } } };
+}

@@ -128,6 +128,22 @@ export class Site {
     }
   }
 
+  /** The garbage collector orphans only the dependents that it has heard of. */
+  async untilCollectorKnowsAll(): Promise<void> {
+    const ownerReferences = [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'gone', uid: 'gone' }];
+    const metadata = { name: 'garbage', ownerReferences };
+    const labels = { app: 'garbage' };
+    const template = { metadata: { labels }, spec: { containers: [{ name: 'a', image: 'a' }] } };
+    const spec = { replicas: 0, selector: { matchLabels: labels }, template };
+    for (const garbage of [
+      { ...deployments, metadata, spec },
+      { ...revisions, metadata, data: {}, revision: 1 },
+    ]) {
+      await this.create(garbage);
+      await expect.poll(() => this.get(garbage)).toBeUndefined();
+    }
+  }
+
   private pathOf(object: Named): string {
     return this.path(object, object.metadata.name);
   }
@@ -139,7 +155,7 @@ export class Site {
   }
 }
 
-const written = [
+export const written = [
   'platformadmins',
   'services',
   'configmaps',

@@ -1,6 +1,7 @@
 import { afterEach, beforeAll, expect } from 'vitest';
 import type { TestCluster } from '../harness/cluster.js';
-import { TestController } from './harness.js';
+import { TestController, writesTo } from './harness.js';
+import { written } from './site.js';
 
 /** The controller of a suite, through its restarts. */
 export interface SuiteController {
@@ -30,4 +31,19 @@ export function useController(cluster: TestCluster, flags: string[] = []): Suite
   beforeAll(start);
   afterEach(expectNoErrors);
   return suite;
+}
+
+/** Waits until the writes stop, and gives how many there have been. Fails if they never do. */
+export async function writesAtRest(
+  cluster: TestCluster,
+  { current }: Pick<SuiteController, 'current'>,
+): Promise<number> {
+  let [before, after] = [0, await writesTo(cluster, written)];
+  const isQuiet = async () => {
+    await current.idleFor(3);
+    [before, after] = [after, await writesTo(cluster, written)];
+    return before === after;
+  };
+  await expect.poll(isQuiet).toBe(true);
+  return after;
 }

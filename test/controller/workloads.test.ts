@@ -1,15 +1,14 @@
 import { convertObject } from '@yurt-toolkit/core/kinds';
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { version } from '../cluster/objects.js';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
 import { folderWith, yurt } from '../harness/plugin.js';
-import { installCrds, TestController } from './harness.js';
+import { useCluster } from '../harness/use-cluster.js';
 import {
   alphaSet,
   beta,
   betaSet,
+  confirming,
   daemon,
   newTemplate,
   nodePool,
@@ -18,7 +17,6 @@ import {
   topologyPool,
 } from './resources.js';
 import {
-  aWhile,
   deployments,
   nodeLabel,
   poolLabel,
@@ -28,34 +26,25 @@ import {
   setLabel,
   Site,
   statefulSets,
-  writesAtRest,
 } from './site.js';
 import { drift } from './suites/drift.js';
 import { faults } from './suites/faults.js';
 import { takeover } from './suites/takeover.js';
-
-const flags = ['--controllers=yurtappset,yurtappdaemon'];
+import { useController, writesAtRest } from './use-controller.js';
 
 describe.skipIf(lacksCluster(version))('the workload controllers, on our CRDs', () => {
-  let cluster: TestCluster;
-  let controller: TestController;
+  const cluster = useCluster({ crds: true, controllerManager: true });
+  const controller = useController(cluster, ['--controllers=yurtappset,yurtappdaemon']);
   let site: Site;
   const pools = ['north', 'south'];
 
   beforeAll(async () => {
-    cluster = await TestCluster.start({ version });
-    await installCrds(cluster, buildCrds());
-    cluster.startControllerManager();
     site = await Site.open(cluster);
     for (const name of pools) await site.create(nodePool(name, { tier: 'edge' }));
-    controller = await TestController.start(cluster, flags);
+    await controller.current.idle();
   });
   beforeEach(async () => {
     site = await Site.open(cluster);
-  });
-  afterAll(async () => {
-    await controller?.kill();
-    await cluster?.stop();
   });
 
   it('gives each pool the workload that "render" prints, and reports on it', async () => {
@@ -92,6 +81,13 @@ describe.skipIf(lacksCluster(version))('the workload controllers, on our CRDs', 
         { type: 'PoolFound', status: 'True', reason: 'FindPools' },
         { type: 'AppReady', status: 'False', reason: 'NotAllWorkloadsReady' },
         { type: 'AppDispatched', status: 'True' },
+        { type: 'Ready', status: 'False' },
+        {
+          type: 'Reconciling',
+          status: 'True',
+          message: 'Waiting for 2 pools: "north" and "south".',
+        },
+        { type: 'Stalled', status: 'False' },
       ],
     });
     await expect
@@ -103,11 +99,29 @@ describe.skipIf(lacksCluster(version))('the workload controllers, on our CRDs', 
       .poll(statusWithReadyPods)
       .toMatchObject({ readyWorkloads: 2, updatedWorkloads: 2 });
     expect(await site.condition(set, 'AppReady')).toMatchObject({ status: 'True' });
+    expect((await site.get(set)).status.conditions.slice(3)).toMatchObject([
+      { type: 'Ready', status: 'True', message: 'Ready in 2 pools: "north" and "south".' },
+      { type: 'Reconciling', status: 'False' },
+      { type: 'Stalled', status: 'False' },
+    ]);
 
     await site.delete(set);
     await expect
       .poll(async () => [...(await site.pools()), ...(await site.list(revisions))])
       .toEqual([]);
+  });
+
+  it('never lets a new or a broken resource pass for healthy', async () => {
+    const created = await site.create(betaSet({ pools: ['north', 'nroth'] }));
+    expect((await site.get(created)).status).toHaveProperty('observedGeneration');
+    await site.observed(created);
+    expect(await site.condition(created, 'Stalled')).toMatchObject({
+      status: 'True',
+      message: expect.stringContaining('There is no NodePool "nroth"'),
+    });
+    const metadata = { name: 'unseen', annotations: { 'yurt-toolkit/migrating': 'true' } };
+    const unseen = await site.create({ ...daemon({}), metadata });
+    expect((await site.get(unseen)).status.observedGeneration).toBe(-1);
   });
 
   it('runs StatefulSets, follows their status, and brings one back to its volumes', async () => {
@@ -134,7 +148,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, on our CRDs', 
       updateStrategy: { type: 'OnDelete' },
       template: { spec: { containers: [{ image: 'nginx:1.28' }] } },
     });
-    await site.edit(set, { spec: { pools: [] } });
+    await site.edit(set, { ...confirming('north'), spec: { pools: [] } });
     expect(await site.pools(statefulSets)).toEqual([]);
     expect(claimed).toHaveLength(1);
     expect(await claims()).toEqual(claimed);
@@ -154,12 +168,13 @@ describe.skipIf(lacksCluster(version))('the workload controllers, on our CRDs', 
     await expect.poll(() => site.pools()).toEqual([site.name]);
     await site.patch(pool, { metadata: { labels: { size: 'big' } } });
     await expect.poll(() => site.list(deployments)).toMatchObject([{ spec: { replicas: 3 } }]);
+    await site.edit(set, { spec: { pools: ['north'] } });
     await site.patch(pool, { metadata: { labels: { site: null } } });
-    await expect.poll(() => site.pools()).toEqual([]);
+    await expect.poll(() => site.pools()).toEqual(['north']);
     await site.patch(pool, { metadata: { labels: { site: site.name } } });
-    await expect.poll(() => site.pools()).toEqual([site.name]);
+    await expect.poll(() => site.pools()).toEqual(['north', site.name]);
     await site.delete(pool);
-    await expect.poll(() => site.pools()).toEqual([]);
+    await expect.poll(() => site.pools()).toEqual(['north']);
     await expect.poll(() => site.condition(set, 'AppDeleted')).toMatchObject({ status: 'True' });
   });
 
@@ -243,11 +258,16 @@ describe.skipIf(lacksCluster(version))('the workload controllers, on our CRDs', 
         spec: { tolerations, affinity: {}, containers: [{ imagePullPolicy: 'Always' }] },
       },
     });
+
+    const before = (await site.byPool()).nowhere.spec;
     await site.edit(set, { spec: { pools: ['north'] } });
+    expect(await site.condition(set, 'Stalled')).toMatchObject({
+      status: 'True',
+      message: expect.stringContaining('spec.legacy'),
+    });
+    expect(await site.list(deployments)).toMatchObject([{ spec: before }]);
+    await site.edit(set, { spec: { legacy: null } });
     expect(await site.pools()).toEqual(['north']);
-    await expect
-      .poll(() => site.events(set))
-      .toContainEqual(expect.stringMatching(/^Warning StaleLegacy/));
   });
 
   it("gives a YurtAppDaemon's pods the tolerations for their pool's taints, and takes them back", async () => {
@@ -262,6 +282,9 @@ describe.skipIf(lacksCluster(version))('the workload controllers, on our CRDs', 
       conditions: [
         { type: 'WorkLoadProvisioned', status: 'True' },
         { type: 'WorkLoadUpdated', status: 'True' },
+        { type: 'Ready', status: 'False' },
+        { type: 'Reconciling', status: 'True', message: `Waiting for 1 pool: "${site.name}".` },
+        { type: 'Stalled', status: 'False' },
       ],
     });
     const tolerations = async () =>
@@ -284,26 +307,25 @@ describe.skipIf(lacksCluster(version))('the workload controllers, on our CRDs', 
   it('leaves a resource alone while it is being migrated', async () => {
     const set = await site.run(betaSet({ pools }));
     const mark = (value: string | null) => ({ annotations: { 'yurt-toolkit/migrating': value } });
-    const marked = await site.patch(set, { metadata: mark('true'), spec: { pools: ['north'] } });
-    await aWhile();
+    const marked = await controller.current.afterReconciling(() =>
+      site.patch(set, { metadata: mark('true'), spec: { pools: ['north'] } }),
+    );
     expect(await site.pools()).toEqual(pools);
     expect(await site.get(set)).toEqual(marked);
     await site.edit(set, { metadata: mark(null) });
     expect(await site.pools()).toEqual(['north']);
   });
 
-  describe('and edits by others', () => drift(() => site));
+  describe('and edits by others', () => drift(() => site, controller));
   describe('and what cannot run', () => faults(() => site));
-  describe('and workloads that they did not make', () => takeover(() => site));
+  describe('and workloads that they did not make', () => takeover(() => site, controller));
 
-  it('writes nothing at rest, even after a restart, and has met no fault of its own', async () => {
-    const writes = await writesAtRest(cluster);
-    expect(await controller.stop()).toBe(0);
-    expect(controller.errors).toEqual([]);
-    controller = await TestController.start(cluster, flags);
+  it('writes nothing at rest, even after a restart', async () => {
+    const writes = await writesAtRest(cluster, controller);
+    await controller.restart();
     await expect
-      .poll(async () => (await controller.probe('/metrics')).text())
+      .poll(async () => (await controller.current.probe('/metrics')).text())
       .toMatch(/reconcile_total\{controller="yurtappset",result="success"\} \d\d/);
-    expect(await writesAtRest(cluster)).toBe(writes);
+    expect(await writesAtRest(cluster, controller)).toBe(writes);
   });
 });

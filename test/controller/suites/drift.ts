@@ -1,12 +1,28 @@
-import { expect, it } from 'vitest';
-import { injectIn } from '../injector.js';
+import { afterEach, expect, it } from 'vitest';
+import { injectIn } from '../third-party-webhooks.js';
 import { betaSet, newTemplate, template } from '../resources.js';
-import { aWhile, poolLabel, setLabel, type Site, writesAtRest } from '../site.js';
+import { deployments, poolLabel, replicaSets, setLabel, type Site } from '../site.js';
+import type { SuiteController } from '../use-controller.js';
 
 const containers = '/spec/template/spec/containers';
 
 /** Needs the NodePool `north`. */
-export function drift(current: () => Site): void {
+export function drift(current: () => Site, controller: SuiteController): void {
+  /** A label of somebody else's makes the controller plan the update again, from what is stored. */
+  async function expectSecondPassToWriteNothing() {
+    const site = current();
+    await controller.current.idle();
+    for (const workload of await site.list(deployments)) {
+      const labels = { poked: workload.metadata.resourceVersion };
+      const poked = await controller.current.afterReconciling(() =>
+        site.patch(workload, { metadata: { labels } }),
+      );
+      const { metadata, spec } = await site.get(workload);
+      expect([metadata.labels, spec]).toEqual([poked.metadata.labels, workload.spec]);
+    }
+  }
+  afterEach(expectSecondPassToWriteNothing);
+
   async function start(deploymentTemplate = template()) {
     const site = current();
     const set = await site.run(betaSet({ pools: ['north'] }, { deploymentTemplate }));
@@ -49,10 +65,11 @@ export function drift(current: () => Site): void {
       { op: 'add', path: `${containers}/1/env/-`, value: { name: 'TRACE', value: 'on' } },
       { op: 'add', path: '/metadata/labels/team', value: 'edge' },
     ]);
-    await aWhile();
+    await expectSecondPassToWriteNothing();
     expect(await spec()).toEqual(edited.spec);
 
     await site.edit(set, newTemplate(set, template({ image: 'nginx:1.28' })));
+    await expectSecondPassToWriteNothing();
     expect(await site.get(north)).toMatchObject({
       metadata: { labels: { team: 'edge' } },
       spec: {
@@ -66,15 +83,66 @@ export function drift(current: () => Site): void {
     });
   });
 
+  it("keeps others' items in every keyed list that the template empties", async () => {
+    const lists = (name: string, port: number) => ({
+      container: {
+        env: [{ name, value: '1' }],
+        ports: [{ containerPort: port }],
+        volumeMounts: [{ name, mountPath: `/${name}` }],
+      },
+      pod: {
+        volumes: [{ name, emptyDir: {} }],
+        initContainers: [{ name, image: 'busybox:1' }],
+        imagePullSecrets: [{ name }],
+        hostAliases: [{ ip: `10.0.0.${port}`, hostnames: [name] }],
+        schedulingGates: [{ name }],
+        topologySpreadConstraints: [
+          { topologyKey: name, maxSkew: 1, whenUnsatisfiable: 'ScheduleAnyway' },
+        ],
+      },
+    });
+    const [ours, theirs] = [lists('ours', 80), lists('theirs', 81)];
+    const { site, set, north, spec } = await start(template(ours.container, {}, ours.pod));
+    const additions = (to: string, fields: Record<string, object[]>) =>
+      Object.entries(fields).map(([key, [value]]) => ({
+        op: 'add',
+        path: `${to}/${key}/-`,
+        value,
+      }));
+    await site.patch(north, [
+      ...additions(`${containers}/0`, theirs.container),
+      ...additions('/spec/template/spec', theirs.pod),
+    ]);
+    await site.edit(set, newTemplate(set, template()));
+    await expectSecondPassToWriteNothing();
+    expect((await spec()).template.spec).toMatchObject({
+      ...theirs.pod,
+      containers: [theirs.container],
+    });
+  });
+
+  it('undoes a "kubectl rollout undo" whole', async () => {
+    const first = template({ command: ['old'], env: [{ name: 'DEBUG', value: '1' }] });
+    first.spec.template.spec.containers.push({ name: 'legacy', image: 'legacy:1' });
+    const { site, set, north, spec } = await start(first);
+    await expect.poll(() => site.list(replicaSets)).toHaveLength(1);
+    await site.edit(set, newTemplate(set, template({ image: 'nginx:1.28' })));
+    await expect.poll(() => site.list(replicaSets)).toHaveLength(2);
+    const { template: second } = await spec();
+    await controller.current.afterReconciling(() =>
+      site.kubectl('rollout', 'undo', `deployment/${north.metadata.name}`),
+    );
+    await expect.poll(async () => (await spec()).template).toEqual(second);
+  });
+
   it('lives with a webhook that injects a sidecar and rewrites images', async () => {
     await injectIn(current());
     const { site, set, north, spec } = await start();
     const admitted = [{ image: 'mirror.example.com/nginx:1.27' }, { name: 'proxy' }];
     expect(north.spec.template.spec.containers).toMatchObject(admitted);
     await site.edit(set, newTemplate(set, template({}, { replicas: 2 })));
-    await writesAtRest(site.cluster);
+    await expectSecondPassToWriteNothing();
     expect(await spec()).toEqual({ ...north.spec, replicas: 2 });
-    await site.delete(set);
   });
 
   it('leaves the replicas to an autoscaler once the resource stops setting them', async () => {

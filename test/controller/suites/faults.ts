@@ -84,12 +84,38 @@ export function faults(current: () => Site): void {
     );
   });
 
-  it('drops an unknown field, and does not guess what it meant', async () => {
+  it('holds back a pool with an unknown field, and keeps what runs', async () => {
     const site = current();
-    await site.run(
-      betaSet({ pools: ['north'] }, { deploymentTemplate: template({}, { replicaz: 3 }) }),
+    const set = await site.run(betaSet({ pools: ['north'] }));
+    const before = await identities();
+    const securityContxt = { runAsNonRoot: true };
+    await site.edit(set, [
+      { op: 'replace', path: '/spec/pools', value: pools },
+      ...newTemplate(set, template({ image: 'nginx:1.28', securityContxt })),
+    ]);
+    expect(await site.condition(set, 'Stalled')).toMatchObject({
+      status: 'True',
+      message: expect.stringMatching(/containers\[0\].securityContxt: .*"securityContext"/),
+    });
+    expect(await identities()).toEqual(before);
+  });
+
+  it('holds back only the pool whose patch adds an unknown field', async () => {
+    const site = current();
+    const patches = [{ operation: 'add', path: '/spec/template/spec/hostNetwrk', value: true }];
+    const set = await site.run(
+      betaSet({ pools }, undefined, [{ pools: ['north'], tweaks: { patches } }]),
     );
-    expect(await site.list(deployments)).toMatchObject([{ spec: { replicas: 1 } }]);
+    expect(await site.pools()).toEqual(['south']);
+    expect((await site.condition(set, 'Stalled')).message).toMatch(/^Pool "north": .*hostNetwrk/);
+  });
+
+  it('runs a workload that is the same without its unknown field', async () => {
+    const site = current();
+    const deploymentTemplate = template({ imagePullPolcy: 'IfNotPresent' });
+    const set = await site.run(betaSet({ pools }, { deploymentTemplate }));
+    expect(await site.pools()).toEqual(pools);
+    expect(await site.condition(set, 'Stalled')).toMatchObject({ status: 'False' });
   });
 
   it('runs with a negative history limit, and says that it is wrong', async () => {

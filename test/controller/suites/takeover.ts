@@ -1,7 +1,6 @@
 import { expect, it } from 'vitest';
 import { betaSet, daemon, newTemplate, template } from '../resources.js';
 import {
-  aWhile,
   deployments,
   nodeLabel,
   poolLabel,
@@ -11,6 +10,7 @@ import {
   setLabel,
   Site,
 } from '../site.js';
+import type { SuiteController } from '../use-controller.js';
 
 const migrating = 'yurt-toolkit/migrating';
 const env = [{ name: 'OLD', value: 'yes' }];
@@ -51,7 +51,7 @@ function upstreamWorkload(
 }
 
 /** Needs the NodePools `north` and `south`, labelled `tier: edge`. */
-export function takeover(current: () => Site): void {
+export function takeover(current: () => Site, controller: SuiteController): void {
   /** Stores a resource that the controller does not act on until `release`. */
   function hold(resource: { apiVersion: string; kind: string }) {
     return current().create({
@@ -153,8 +153,7 @@ export function takeover(current: () => Site): void {
     const site = current();
     const first = await site.run(set);
     const [old] = await site.list(deployments);
-    // The garbage collector orphans only the dependents that it has heard of.
-    await aWhile();
+    await site.untilCollectorKnowsAll();
     await site.delete(first, 'Orphan');
     await expect.poll(() => site.get(first)).toBeUndefined();
     const ownerReferences = ownedBy(await site.run(set));
@@ -195,7 +194,7 @@ export function takeover(current: () => Site): void {
     const site = current();
     const squatter = await site.create({ ...deployments, ...template(), metadata: { name } });
     const owner = await site.run(set);
-    await aWhile();
+    await controller.current.idleFor(3);
     expect((await site.condition(owner, 'AppDispatched')).message).toContain(
       `"${name}" already exists`,
     );

@@ -1,3 +1,4 @@
+import type { RequestListener } from 'node:http';
 import { createServer } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
@@ -13,8 +14,7 @@ const containers = '/spec/template/spec/containers';
  * Deployments at a mirror, and gives new ones a sidecar.
  */
 export async function injectIn(site: Site): Promise<void> {
-  const { cert, key } = certificateOf(site.cluster);
-  const server = createServer({ cert, key }, async (request, response) => {
+  await admitWith(site, async (request, response) => {
     const review = JSON.parse(await text(request));
     const { uid, operation, object } = review.request;
     const image = mirror + object.spec.template.spec.containers[0].image.replace(mirror, '');
@@ -34,6 +34,31 @@ export async function injectIn(site: Site): Promise<void> {
       JSON.stringify({ apiVersion: review.apiVersion, kind: review.kind, response: answer }),
     );
   });
+  await expect.poll(async () => JSON.stringify(await tryOut(site))).toContain(mirror);
+}
+
+/** Until the test ends, a webhook for the site's Deployments never answers. Gives its callers. */
+export async function hangIn(site: Site): Promise<Set<object>> {
+  const waiting = new Set<object>();
+  let isHung = false;
+  await admitWith(site, (request, response) => {
+    if (!isHung) return void response.destroy();
+    waiting.add(request);
+    response.on('close', () => waiting.delete(request));
+  });
+  await expect.poll(async () => JSON.stringify(await tryOut(site))).toContain('calling webhook');
+  isHung = true;
+  return waiting;
+}
+
+function tryOut(site: Site): Promise<unknown> {
+  const probe = { ...deployments, ...template(), metadata: { name: 'probe' } };
+  return site.dryRun(probe);
+}
+
+async function admitWith(site: Site, listener: RequestListener): Promise<void> {
+  const { cert, key } = certificateOf(site.cluster);
+  const server = createServer({ cert, key }, listener);
   const url = `https://127.0.0.1:${await listen(server)}/`;
 
   const labels = { injected: site.name };
@@ -59,12 +84,10 @@ export async function injectIn(site: Site): Promise<void> {
           },
         ],
         sideEffects: 'None',
+        timeoutSeconds: 30,
         admissionReviewVersions: ['v1'],
       },
     ],
   });
   onTestFinished(async () => void (await site.delete(configuration)));
-
-  const probe = { ...deployments, ...template(), metadata: { name: 'probe' } };
-  await expect.poll(async () => JSON.stringify(await site.dryRun(probe))).toContain(mirror);
 }

@@ -1,0 +1,193 @@
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { beforeEach, describe, expect, it } from 'vitest';
+import { version } from '../cluster/objects.js';
+import { lacksCluster } from '../harness/binaries.js';
+import { useCluster } from '../harness/use-cluster.js';
+import { addNode } from '../playground/kubelet.js';
+import { installCrds } from './harness.js';
+import {
+  betaSet,
+  confirming,
+  daemon,
+  newTemplate,
+  nodePool,
+  statefulTemplate,
+  template,
+} from './resources.js';
+import { deployments, nodeLabel, Site, statefulSets } from './site.js';
+import { useController } from './use-controller.js';
+
+describe.skipIf(lacksCluster(version))("a removal that needs the user's word", () => {
+  const cluster = useCluster({ crds: true });
+  const controller = useController(cluster, ['--controllers=yurtappset,yurtappdaemon']);
+  let site: Site;
+  beforeEach(async () => {
+    site = await Site.open(cluster);
+  });
+
+  async function createPools(count: number) {
+    const names = Array.from({ length: count }, (_, index) => `${site.name}-${index}`);
+    await Promise.all(names.map((name) => site.create(nodePool(name, { site: site.name }))));
+    await controller.current.idle();
+    return names;
+  }
+
+  const selecting = (value: string) => ({ nodepoolSelector: { matchLabels: { site: value } } });
+  const label = (pool: string, value: string | null) =>
+    site.patch(nodePool(pool), { metadata: { labels: { site: value } } });
+  const uids = async (kind = deployments) =>
+    (await site.list(kind)).map(({ metadata }) => metadata.uid);
+  const stall = async (set) => {
+    const { status, reason, message } = await site.condition(set, 'Stalled');
+    return status === 'True' ? `${reason}: ${message}` : undefined;
+  };
+
+  it.each([
+    ['YurtAppSet', () => betaSet(selecting(site.name))],
+    ['YurtAppDaemon', () => daemon({ site: site.name })],
+  ])('is held for a typo in the selector of a %s, until that is undone', async (_, manifest) => {
+    const pools = await createPools(2);
+    const set = await site.run(manifest());
+    const before = await uids();
+    await site.edit(set, { spec: selecting('typo') });
+    expect(await stall(set)).toMatch(/^RemovalHeld: .*it would leave no pool/);
+    expect(await stall(set)).toContain(`yurt-toolkit/allow-removal: "${pools.join()}"`);
+    await expect
+      .poll(() => site.events(set))
+      .toContainEqual(expect.stringMatching(/^Warning RemovalHeld/));
+
+    await site.edit(set, { spec: selecting(site.name) });
+    expect([await stall(set), await site.condition(set, 'RemovalHeld')]).toEqual([
+      undefined,
+      undefined,
+    ]);
+    expect(await uids()).toEqual(before);
+  });
+
+  it('lets the rest of the edit go on, and outlasts a restart and the ten minutes', async () => {
+    const pools = await createPools(5);
+    const set = await site.run(betaSet({ pools: pools.slice(0, 4) }));
+    await site.edit(set, [
+      { op: 'replace', path: '/spec/pools', value: pools.slice(3) },
+      ...newTemplate(set, template({ image: 'nginx:1.28' })),
+    ]);
+    await controller.restart();
+    await controller.current.idleFor(11 * 60);
+    const images = (await site.list(deployments)).map(
+      ({ spec }) => spec.template.spec.containers[0].image,
+    );
+    expect(images).toEqual(['1.27', '1.27', '1.27', '1.28', '1.28'].map((tag) => `nginx:${tag}`));
+    expect(await stall(set)).toMatch(/3 pools .* more than two workloads/);
+  });
+
+  it('is confirmed for just the pools that are named, and not for the next slip', async () => {
+    const [first, second] = await createPools(2);
+    const set = await site.run(betaSet(selecting(site.name)));
+    await site.edit(set, { ...confirming(first!), spec: selecting('typo') });
+    expect(await site.pools()).toEqual([second]);
+
+    await site.edit(set, { spec: selecting(site.name) });
+    await site.edit(set, { spec: selecting('typo') });
+    expect(await site.pools()).toEqual([first, second]);
+    const offered = /allow-removal: "(.*?)"/.exec((await stall(set))!)![1]!;
+    await site.patch(set, confirming(offered));
+    await expect.poll(() => site.pools()).toEqual([]);
+    await expect.poll(() => stall(set)).toMatch(/^NoPool/);
+  });
+
+  it('counts pools that leave one by one, for ten minutes', async () => {
+    const pools = await createPools(7);
+    const set = await site.run(betaSet(selecting(site.name)));
+    const dropNext = async (index: number) => {
+      await controller.current.afterReconciling(() => label(pools[index]!, null));
+      await controller.current.idleFor(3);
+    };
+    await dropNext(0);
+    await dropNext(1);
+    await controller.current.idleFor(11 * 60);
+    await dropNext(2);
+    await dropNext(3);
+    await expect.poll(() => site.pools()).toEqual(pools.slice(4));
+    await dropNext(4);
+    await expect.poll(() => stall(set)).toContain(`"${pools[4]}"`);
+    expect(await site.pools()).toEqual(pools.slice(4));
+  });
+
+  it('is held if it would delete volume claims, by a flapping label or by scaling', async () => {
+    const [first] = await createPools(2);
+    const persistentVolumeClaimRetentionPolicy = { whenDeleted: 'Delete', whenScaled: 'Delete' };
+    const workloadTemplate = (replicas: number) => ({
+      statefulSetTemplate: statefulTemplate({}, { replicas, persistentVolumeClaimRetentionPolicy }),
+    });
+    const set = await site.run(betaSet(selecting(site.name), workloadTemplate(3)));
+    const before = await uids(statefulSets);
+    await label(first!, null);
+    await expect.poll(() => stall(set)).toMatch(/it would delete volume claims/);
+    await label(first!, site.name);
+    await expect.poll(() => stall(set)).toBeUndefined();
+    expect(await uids(statefulSets)).toEqual(before);
+
+    const replicas = async () => (await site.list(statefulSets)).map(({ spec }) => spec.replicas);
+    await site.edit(set, { spec: { workload: { workloadTemplate: workloadTemplate(2) } } });
+    expect(await replicas()).toEqual([3, 3]);
+    await site.patch(set, confirming(first!));
+    await expect.poll(replicas).toEqual([2, 3]);
+    await site.edit(set, { spec: { workload: { workloadTemplate: workloadTemplate(1) } } });
+    expect(await replicas()).toEqual([2, 3]);
+  });
+
+  it('waits for the last node that carries the label of a deleted NodePool', async () => {
+    const pools = await createPools(2);
+    const [gone = '', other] = pools;
+    await addNode(cluster, gone, gone);
+    const set = await site.run(betaSet(selecting(site.name)));
+    await controller.current.afterReconciling(() => site.delete(nodePool(gone)));
+    await controller.current.idleFor(3);
+    expect([await site.pools(), await stall(set)]).toEqual([pools, undefined]);
+    await site.kubectl('label', 'node', gone, `${nodeLabel}-`);
+    await expect.poll(() => site.pools()).toEqual([other]);
+  });
+
+  // No garbage collector runs here, as if it had missed the deletion.
+  it("is not needed for a set that is made again, which takes its predecessor's place", async () => {
+    const pools = await createPools(2);
+    await site.delete(await site.run(betaSet({ pools })));
+    const before = await uids();
+    const second = await site.run(
+      betaSet({ pools }, { deploymentTemplate: template({ image: 'nginx:1.28' }) }),
+    );
+    const ownedBy = ({ metadata: { uid } }) =>
+      pools.map(() => ({ metadata: { ownerReferences: [{ uid }] } }));
+    await expect.poll(() => site.list(deployments)).toMatchObject(ownedBy(second));
+    expect(await uids()).toEqual(before);
+
+    await site.delete(second);
+    const reselected = JSON.parse(JSON.stringify(template()).replaceAll('"app"', '"name"'));
+    const third = await site.run(betaSet({ pools }, { deploymentTemplate: reselected }));
+    await expect.poll(() => site.list(deployments)).toMatchObject(ownedBy(third));
+    await expect.poll(() => stall(third)).toBeUndefined();
+  });
+
+  it('is held while pools return to a new CRD without their labels', async () => {
+    const pools = await createPools(3);
+    const set = await site.run(betaSet(selecting(site.name)));
+    const before = await uids();
+    // The new CRD must be younger than the workloads, and times are in whole seconds.
+    const created = (await site.list(deployments)).map(
+      ({ metadata }) => metadata.creationTimestamp,
+    );
+    await expect.poll(Date.now).toBeGreaterThan(Math.max(...created.map(Date.parse)) + 1000);
+    await controller.restart();
+    await site.kubectl('delete', 'crd', 'nodepools.apps.openyurt.io');
+    await expect.poll(() => stall(set)).toContain('nodepools.apps.openyurt.io is missing');
+    await installCrds(cluster, buildCrds());
+    await expect.poll(() => stall(set)).toMatch(/^RemovalHeld/);
+    for (const name of pools) await site.create(nodePool(name));
+    for (const name of pools.slice(1)) await label(name, site.name);
+    await expect.poll(() => stall(set)).toMatch(/1 pool .*CRD was just installed again/);
+    await controller.current.idleFor(3);
+    await label(pools[0]!, site.name);
+    await expect.poll(() => stall(set)).toBeUndefined();
+    expect(await uids()).toEqual(before);
+  });
+});
