@@ -1,0 +1,116 @@
+import { describe, expect, it } from 'vitest';
+import { createScope, render } from '../kinds/index.js';
+import { holdOfComponents, planWorkloads, summarize } from './index.js';
+
+const target = { openyurt: 'embedded', kubernetes: 34 } as const;
+const labels = { app: 'web' };
+const fleet = (count: number) => Array.from({ length: count }, (_, index) => `p${100 + index}`);
+const confirming = (names: string) => ({ 'yurt-toolkit/allow-removal': names });
+
+function rendered(pools: string[], spec = {}) {
+  const template = { metadata: { labels }, spec: { containers: [{ name: 'a', image: 'a:1' }] } };
+  const statefulSetTemplate = { spec: { selector: { matchLabels: labels }, template, ...spec } };
+  const apiVersion = 'apps.openyurt.io/v1beta1';
+  const workload = { workloadTemplate: { statefulSetTemplate } };
+  const resource = {
+    apiVersion,
+    kind: 'YurtAppSet',
+    metadata: { name: 'web' },
+    spec: { pools, workload },
+  };
+  const entries = pools.map((name) => ({
+    resource: { apiVersion, kind: 'NodePool', metadata: { name } },
+    target,
+  }));
+  return {
+    resource,
+    rendering: render(resource, createScope(entries, { complete: true }), target),
+  };
+}
+
+const running = (pools: string[], spec = {}) =>
+  rendered(pools, spec).rendering.objects.map(({ object }) => summarize(object));
+
+const plan = (from: string[], to: string[], situation = {}) =>
+  planWorkloads({ ...rendered(to), workloads: running(from), annotations: {}, ...situation });
+
+const deleted = ({ steps }) =>
+  steps.filter(({ action }) => action === 'delete').map(({ pool }) => pool);
+
+describe('planWorkloads', () => {
+  it.each([
+    [3, 2, undefined],
+    [4, 3, 'too-many'],
+    [29, 3, 'too-many'],
+    [30, 3, undefined],
+    [200, 20, undefined],
+    [200, 21, 'too-many'],
+    [1, 1, 'no-pool'],
+  ])('of %i workloads, for a removal of %i, gives the hold %s', (had, going, reason) => {
+    const result = plan(fleet(had), fleet(had).slice(going));
+    expect(result.hold?.reason).toBe(reason);
+    expect(deleted(result)).toEqual(reason ? [] : fleet(going));
+  });
+
+  it('counts recent removals, but not those whose pools have returned', () => {
+    const [from, to] = [fleet(5), fleet(4)];
+    expect(plan(from, to, { recentlyRemoved: ['x', 'y'] }).hold?.pools).toEqual(['p104']);
+    expect(plan(from, to, { recentlyRemoved: fleet(2) }).hold).toBeUndefined();
+  });
+
+  it('does not let pools that come make up for pools that go', () => {
+    const result = plan(fleet(3), ['x', 'y', 'z']);
+    expect(result.hold?.reason).toBe('too-many');
+    expect(result.steps.filter(({ action }) => action === 'create')).toHaveLength(3);
+  });
+
+  it('keeps holding what is left of a held removal', () => {
+    expect(plan(fleet(9), fleet(8), { wasHeld: true }).hold?.reason).toBe('held-before');
+  });
+
+  it('reads a confirmation as people write it, and holds the pools that it leaves out', () => {
+    const annotations = confirming('p100, p101 # not p102\r\n p103\n');
+    const result = plan(fleet(4), [], { annotations });
+    expect([deleted(result), result.hold?.pools]).toEqual([['p100', 'p101', 'p103'], ['p102']]);
+  });
+
+  it('offers a new value once a confirmation is spent', () => {
+    const annotations = confirming('p100');
+    const workloads = plan([], ['p100'], { annotations }).steps.map((step) =>
+      summarize(step.rendered.object),
+    );
+    const { hold } = plan([], [], { annotations, workloads });
+    expect(hold?.confirmation).toBe('p100 # 2');
+    const confirmed = plan([], [], { annotations: confirming(hold.confirmation), workloads });
+    expect(deleted(confirmed)).toEqual(['p100']);
+  });
+
+  it.each([
+    [{ whenDeleted: 'Delete' }, [{ metadata: { name: 'data' } }], 'claims'],
+    [{ whenDeleted: 'Retain', whenScaled: 'Delete' }, [{ metadata: { name: 'data' } }], undefined],
+    [{ whenDeleted: 'Delete' }, [], undefined],
+  ])('under %j with the claims %j gives the hold %s', (policy, volumeClaimTemplates, reason) => {
+    const spec = { persistentVolumeClaimRetentionPolicy: policy, volumeClaimTemplates };
+    const workloads = running(fleet(50), spec);
+    expect(plan([], fleet(49), { workloads }).hold?.reason).toBe(reason);
+  });
+});
+
+describe('holdOfComponents', () => {
+  const admin = (annotations = {}) => ({
+    apiVersion: 'iot.openyurt.io/v1beta1',
+    kind: 'PlatformAdmin',
+    metadata: { name: 'edge', annotations },
+    spec: { nodepools: fleet(3) },
+  });
+  const leaving = [
+    { name: 'few', pools: fleet(2) },
+    { name: 'many', pools: fleet(3) },
+  ];
+
+  it('holds one that runs in more than two pools, until its own name confirms it', () => {
+    expect(holdOfComponents(admin(), leaving)).toMatchObject({ confirmation: 'many' });
+    expect(holdOfComponents(admin(confirming(fleet(3).join())), leaving)).toBeDefined();
+    expect(holdOfComponents(admin(confirming('many')), leaving)).toBeUndefined();
+  });
+});
