@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { betaSet, daemon, newTemplate, template } from '../resources.js';
 import {
@@ -135,6 +136,34 @@ export function takeover(current: () => Site, controller: SuiteController): void
       );
     },
   );
+
+  it('goes on from what the controller of commit d2d94ae wrote, with no change to a pod', async () => {
+    const site = current();
+    const stored = JSON.parse(
+      readFileSync(new URL('../released/objects.json', import.meta.url), 'utf8'),
+    );
+    const owners = new Map();
+    const workloads = [];
+    for (const { metadata, status, ...content } of stored) {
+      const { name, uid, labels, annotations, ownerReferences, managedFields } = metadata;
+      const owner = owners.get(ownerReferences?.[0].uid);
+      const links = owner
+        ? { annotations, managedFields, ownerReferences: ownedBy(owner) }
+        : { annotations: { ...annotations, [migrating]: 'true' } };
+      const made = await site.create({ ...content, metadata: { name, labels, ...links } });
+      if (made.kind === 'Deployment') workloads.push(made);
+      if (!owner) owners.set(uid, await site.patch(made, { status }, '/status'));
+    }
+    for (const owner of owners.values()) {
+      await release(owner);
+      await expect.poll(() => site.condition(owner, 'Stalled')).toMatchObject({ status: 'False' });
+      expect((await site.get(owner)).status.currentRevision).toBe(owner.status.currentRevision);
+    }
+    expect(await site.list(revisions)).toHaveLength(3);
+    expect(workloads).toHaveLength(3);
+    for (const workload of workloads)
+      expect((await site.get(workload)).spec).toEqual(workload.spec);
+  });
 
   it('keeps the oldest of two workloads for one pool', async () => {
     const site = current();
