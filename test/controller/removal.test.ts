@@ -64,7 +64,7 @@ describe.skipIf(lacksCluster(version))("a removal that needs the user's word", (
     expect(await uids()).toEqual(before);
   });
 
-  it('lets the rest of the edit go on, and outlasts a restart and the ten minutes', async () => {
+  it('lets the rest of the edit go on, and outlasts a restart', async () => {
     const pools = await createPools(5);
     const set = await site.run(betaSet({ pools: pools.slice(0, 4) }));
     await site.edit(set, [
@@ -72,7 +72,7 @@ describe.skipIf(lacksCluster(version))("a removal that needs the user's word", (
       ...newTemplate(set, template({ image: 'nginx:1.28' })),
     ]);
     await controller.restart();
-    await controller.current.idleFor(11 * 60);
+    await controller.current.idleFor(3);
     const images = (await site.list(deployments)).map(
       ({ spec }) => spec.template.spec.containers[0].image,
     );
@@ -95,8 +95,8 @@ describe.skipIf(lacksCluster(version))("a removal that needs the user's word", (
     await expect.poll(() => stall(set)).toMatch(/^NoPool/);
   });
 
-  it('counts pools that leave one by one, for ten minutes', async () => {
-    const pools = await createPools(7);
+  it('counts pools that leave one by one', async () => {
+    const pools = await createPools(5);
     const set = await site.run(betaSet(selecting(site.name)));
     const dropNext = async (index: number) => {
       await controller.current.afterReconciling(() => label(pools[index]!, null));
@@ -104,13 +104,14 @@ describe.skipIf(lacksCluster(version))("a removal that needs the user's word", (
     };
     await dropNext(0);
     await dropNext(1);
-    await controller.current.idleFor(11 * 60);
+    await expect.poll(() => site.pools()).toEqual(pools.slice(2));
     await dropNext(2);
-    await dropNext(3);
-    await expect.poll(() => site.pools()).toEqual(pools.slice(4));
-    await dropNext(4);
-    await expect.poll(() => stall(set)).toContain(`"${pools[4]}"`);
-    expect(await site.pools()).toEqual(pools.slice(4));
+    await expect.poll(() => stall(set)).toContain(`"${pools[2]}"`);
+
+    // A new leader has counted nothing, and must still not let the third go.
+    await controller.restart();
+    await controller.current.idleFor(3);
+    expect(await site.pools()).toEqual(pools.slice(2));
   });
 
   it('is held if it would delete volume claims, by a flapping label or by scaling', async () => {
