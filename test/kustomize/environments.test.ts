@@ -4,6 +4,18 @@ import { appSet, lacksKustomize, TestRepository } from './repository.js';
 
 const overlay = (...resources: string[]) => `resources: [${resources.join(', ')}]\n`;
 
+const everywhere = (name: string) => appSet('', name).replace('pools: []', 'nodepoolSelector: {}');
+
+/** Each workload of `render -R`, as `set-pool`. */
+async function rendered(repository: TestRepository): Promise<string[]> {
+  const { status, stdout, stderr } = await repository.run(['render', '-R', '.', '-o', 'json']);
+  expect(status, stderr).toBe(0);
+  expect(stderr).not.toContain('warning');
+  const { items } = JSON.parse(stdout) as { items: { metadata: Record<string, string> }[] };
+  const names = items.map(({ metadata }) => metadata.name ?? metadata.generateName);
+  return names.map((name) => name.split('-').slice(0, 2).join('-')).sort();
+}
+
 describe('plain folders', () => {
   const twoEnvironments = {
     'envs/prod/pools.yaml': pool('porto'),
@@ -68,6 +80,44 @@ spec: { version: minnesota, nodepools: [porto] }
       'hubs/staging.yaml': pool('cloud'),
     });
     expect(await repository.places()).toEqual(['envs/us/set.yaml:6 missing-nodepool']);
+  });
+
+  it('take no word inside a name for an environment', async () => {
+    for (const copy of ['web-stage-lights.yaml', 'web.prod.yaml', 'prod.yaml']) {
+      const repository = new TestRepository({ 'web.yaml': appSet('a'), [copy]: appSet('a') });
+      expect(await repository.findings()).toMatchObject([{ rule: 'duplicate-resource' }]);
+    }
+  });
+
+  it.each([
+    'kind: &k NodePool',
+    'kind: !!str NodePool',
+    'kind: >-\n  NodePool',
+    'kind: # of the site\n  NodePool',
+  ])('have a pool that is written %j', async (kind) => {
+    const repository = new TestRepository({
+      'pools.yaml': `${pool('porto')}---\n${pool('faro').replace('kind: NodePool', kind)}`,
+      'named.yaml': appSet('porto, faro', 'named'),
+      'all.yaml': everywhere('all'),
+    });
+    expect(await repository.places()).toEqual([]);
+    expect(await rendered(repository)).toEqual([
+      'all-faro',
+      'all-porto',
+      'named-faro',
+      'named-porto',
+    ]);
+  });
+
+  it('are rendered in the pools that they are validated in', async () => {
+    const repository = new TestRepository({
+      'north/pools.yaml': pool('porto'),
+      'north/set.yaml': everywhere('web'),
+      'south/pools.yaml': pool('faro'),
+      'south/set.yaml': everywhere('web'),
+    });
+    expect(await repository.places()).toEqual([]);
+    expect(await rendered(repository)).toEqual(['web-faro', 'web-porto']);
   });
 
   it('share a folder of pools', async () => {
@@ -166,6 +216,18 @@ describe.skipIf(lacksKustomize())('overlays', () => {
     expect(await repository.findings()).toMatchObject(missingInStaging);
     const both = ['-k', 'apps/production', '-k', 'apps/staging'];
     expect(await repository.findings(both)).toMatchObject(missingInStaging);
+  });
+
+  it('are rendered by -R as they are validated', async () => {
+    const repository = new TestRepository({
+      ...apps,
+      'apps/base/set.yaml': everywhere('web'),
+      'apps/production/kustomization.yaml': overlay('../base', 'pools.yaml'),
+      'apps/production/pools.yaml': pool('porto'),
+      'apps/staging/kustomization.yaml': `${overlay('../base', 'pools.yaml')}namePrefix: x\n`,
+      'apps/staging/pools.yaml': pool('lab'),
+    });
+    expect(await rendered(repository)).toEqual(['web-porto', 'xweb-xlab']);
   });
 
   it('take the pools that are named for them', async () => {

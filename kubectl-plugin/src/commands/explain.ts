@@ -2,6 +2,7 @@ import { isRuleId } from '@yurt-toolkit/core/engine';
 import { UserError } from '@yurt-toolkit/core/model';
 import { explainField } from '@yurt-toolkit/core/schema';
 import { ProjectSettings, unknownRuleMessage } from '@yurt-toolkit/workspace';
+import { absolutePath, readSettingsFile } from '@yurt-toolkit/workspace/disk';
 import type { ExplainOptions } from '../definitions/explain.js';
 import { clusterFindings, formatClusterFinding } from '../explain/cluster-findings.js';
 import { formatField } from '../explain/field.js';
@@ -24,6 +25,8 @@ function explain(subject: string | undefined, options: ExplainOptions): string {
   if (meaning !== undefined) return formatClusterFinding(subject, meaning, colours);
   // Every rule id has a hyphen, and no kind has.
   if (/^[^.]*-/.test(subject)) throw new UserError(unknownRuleMessage(subject));
-  const settings = new ProjectSettings(targetFlags(options)).forFolder('.');
+  const settings = new ProjectSettings(readSettingsFile, targetFlags(options)).forFolder(
+    absolutePath('.'),
+  );
   return formatField(explainField(subject, { apiVersion: options.apiVersion, settings }), colours);
 }

@@ -2,12 +2,16 @@ import type { Source } from '@yurt-toolkit/core/engine';
 import { createScope, type Scope } from '@yurt-toolkit/core/kinds';
 import { type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
 import { count, UserError } from '@yurt-toolkit/core/model';
-import { PartialWriteError, rewriteTextFiles } from '@yurt-toolkit/workspace';
-import { kustomizedAmong } from '@yurt-toolkit/workspace/repository';
+import {
+  absolutePath,
+  PartialWriteError,
+  rewriteTextFiles,
+  topsAround,
+} from '@yurt-toolkit/workspace/disk';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { parseRuntime } from '../frame/runtime.js';
-import { type Input, openInput, scopeOf, StandardInput } from '../input/index.js';
+import { type Input, openInput, openRepository, scopeOf, StandardInput } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { formatOutcomes, migrationSummary } from '../reporters/migration.js';
 import { coloursFor, print, printNote, stderr } from '../terminal/index.js';
@@ -25,12 +29,18 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
       'migrate rewrites source files, and -k gives what kustomize builds. Name the folders with -R, or pipe a build in with "-f -".',
     );
   }
-  const input = await openInput(paths, options);
-  const onDisk = input.sources.filter((source) => !(source instanceof StandardInput));
+  const input = await openInput(paths, options, { together: true });
+  const {
+    plain,
+    templates,
+    repository: { settings },
+  } = input.selection;
+  const tops = topsAround(plain.filter((source) => !(source instanceof StandardInput)));
+  const repository = openRepository({ files: plain, settings, tops });
   const files = migrateSources(input.sources, {
     to,
     scopeOf: scopeFinder(input),
-    kustomizedOf: kustomizedAmong(onDisk.map(({ file }) => file)),
+    kustomizedOf: (file) => repository.kustomizationsOf(absolutePath(file)),
     // A printed result replaces nothing.
     allowLoss: !options.write || options.allowDataLoss,
   });
@@ -45,9 +55,9 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
     return report.status;
   }
 
-  if (input.templates > 0)
+  if (templates.length > 0)
     printNote(
-      `Skipped ${count(input.templates, 'template')} of Helm charts. To see what they must come to, pipe in "helm template".`,
+      `Skipped ${count(templates.length, 'template')} of Helm charts. To see what they must come to, pipe in "helm template".`,
     );
   const colours = coloursFor(stderr);
   for (const file of files) {
@@ -120,7 +130,7 @@ function saveTogether(files: readonly MigratedFile[], report: Report): number {
 async function printAll(files: readonly MigratedFile[]): Promise<void> {
   const [first, ...others] = files;
   if (first?.source instanceof StandardInput && others.length === 0) {
-    first.source.write(first.before, first.after);
+    first.source.write(first.after);
     return print(first.source.bytes());
   }
   const texts = files.filter(({ isEmptied }) => !isEmptied).map(({ after }) => after);

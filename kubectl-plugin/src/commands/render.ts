@@ -13,7 +13,10 @@ interface NamedRendering extends Rendering<object> {
 }
 
 export async function run(paths: string[], options: RenderOptions): Promise<ExitStatus> {
-  const input = await openInputFor(paths, options);
+  const input = await openInputFor(paths, options, {
+    asRepository: options.recursive && !options.cluster,
+    withinInput: true,
+  });
   const entries = usableResources(await checkInput(input));
   if (!Array.isArray(entries)) return entries;
 

@@ -26,7 +26,7 @@ export async function run(paths: string[], options: ValidateOptions): Promise<Ex
   }
   for (const failure of input.failures) report.fail(failure);
   for (const note of input.notes) printWarning(note);
-  report.skipTemplates(input.templates);
+  report.skipTemplates(input.selection.templates.length);
   if (filtered) await print(filtered.bytes());
 
   // Checking afresh shows each file as it now is, whether or not its repair could be written.
@@ -35,7 +35,10 @@ export async function run(paths: string[], options: ValidateOptions): Promise<Ex
   await report.end();
 
   const { resources, errors, failures } = report.summary;
-  if (resources + errors + failures.length + input.templates === 0 && !input.overlays) {
+  if (
+    resources + errors + failures.length + input.selection.templates.length === 0 &&
+    input.selection.overlays.length === 0
+  ) {
     printWarning(
       'Found no OpenYurt resource. Check the paths, and that apiVersion ends in openyurt.io/VERSION.',
     );

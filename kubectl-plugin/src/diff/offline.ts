@@ -1,12 +1,8 @@
 // `diff --from`: two versions of the input, with no cluster.
 import { existsSync } from 'node:fs';
 import { quoteSome, UserError } from '@yurt-toolkit/core/model';
-import {
-  displayPath,
-  ProjectSettings,
-  readSettingsFile,
-  type SettingsFile,
-} from '@yurt-toolkit/workspace';
+import { ProjectSettings, type SettingsFile, type SettingsReader } from '@yurt-toolkit/workspace';
+import { displayPath, readSettingsFile } from '@yurt-toolkit/workspace/disk';
 import type { DiffOptions } from '../definitions/diff.js';
 import { checkUpdates } from './check.js';
 import { compare } from './compare.js';
@@ -40,14 +36,14 @@ export async function compareOffline(
 }
 
 /** A change may be the very repair of a `.yurt.yaml`, so the new one stands in for a faulty one. */
-function oldSettingsReader(next: Snapshot, notes: string[]): typeof readSettingsFile {
+function oldSettingsReader(next: Snapshot, notes: string[]): SettingsReader {
   return (path): SettingsFile | undefined => {
     try {
       return readSettingsFile(path);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       notes.push(`In the old version: Cannot use ${displayPath(path)}. The new settings apply.`);
-      const origin = new ProjectSettings().originOf(next.root);
+      const origin = new ProjectSettings(readSettingsFile).originOf(next.root);
       return origin && readSettingsFile(origin.file);
     }
   };

@@ -1,4 +1,3 @@
-import { sep } from 'node:path';
 import { contentOf } from '@yurt-toolkit/cluster/apply';
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import { applyDefaults } from '@yurt-toolkit/core/kinds';
@@ -71,7 +70,7 @@ function occurrencesIn({ sites }: Snapshot): Map<string, Map<string, Occurrence>
 }
 
 function sharedEnding(left: string, right: string): number {
-  const [steps, others] = [left.split(sep).reverse(), right.split(sep).reverse()];
+  const [steps, others] = [left.split('/').reverse(), right.split('/').reverse()];
   const parting = steps.findIndex((step, index) => step !== others[index]);
   return parting === -1 ? steps.length : parting;
 }

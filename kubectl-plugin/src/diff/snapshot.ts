@@ -1,15 +1,16 @@
 // One side of an offline diff.
-import { existsSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { analyseFile, type DocumentAnalysis, type PlacedObject } from '@yurt-toolkit/core/engine';
 import { isObject, UserError, valueAt } from '@yurt-toolkit/core/model';
 import {
+  folderOf,
   isKustomization,
   isWithin,
   kustomizationIn,
-  portablePath,
-  type readSettingsFile,
+  lineage,
+  type SettingsReader,
 } from '@yurt-toolkit/workspace';
+import { absolutePath, disk, portablePath } from '@yurt-toolkit/workspace/disk';
 import type { DiffOptions } from '../definitions/diff.js';
 import { type Input, type InputEnvironment, openInput } from '../input/index.js';
 
@@ -39,13 +40,14 @@ export interface Occurrence {
 export async function takeSnapshot(
   paths: readonly string[],
   options: DiffOptions,
-  readSettings?: typeof readSettingsFile,
+  readSettings?: SettingsReader,
 ): Promise<Snapshot> {
   const { recursive = false, namespace } = options;
   const all = [...(options.filename ?? []), ...paths].map((path) =>
     isKustomization(path) ? dirname(path) : path,
   );
-  const isOverlay = (path: string): boolean => !recursive && kustomizationIn(path) !== undefined;
+  const isOverlay = (path: string): boolean =>
+    !recursive && kustomizationIn(absolutePath(path), disk) !== undefined;
   const kustomize = [...(options.kustomize ?? []), ...all.filter(isOverlay)];
   const filename = all.filter((path) => !isOverlay(path));
   // A file that is named stands for itself, like the old version that it is compared with.
@@ -69,8 +71,8 @@ export async function takeSnapshot(
   return { input, root, sites, failures };
 }
 
-function firstFileOf({ outcome, sources, folder }: InputEnvironment): string {
-  return resolve(outcome?.overlay.node.file ?? sources[0]?.file ?? folder);
+function firstFileOf({ outcome, files, folder }: InputEnvironment): string {
+  return outcome?.overlay.node.file ?? files[0]?.path ?? folder;
 }
 
 /** Environments that share a folder go by their files, and those that share a file are numbered. */
@@ -94,15 +96,13 @@ function siteNamer(
 }
 
 function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
+  return disk.typeOf(path) === 'folder';
 }
 
 function commonFolder(paths: readonly string[]): string {
-  const folders = paths.map((path) => resolve(isFolder(path) ? path : dirname(path)));
-  let common = folders[0] ?? resolve();
-  const holdsAll = (): boolean => folders.every((folder) => isWithin(common, folder));
-  while (!holdsAll() && dirname(common) !== common) common = dirname(common);
-  return common;
+  const folders = paths.map(absolutePath).map((path) => (isFolder(path) ? path : folderOf(path)));
+  const [first = absolutePath('.')] = folders;
+  return lineage(first).find((above) => folders.every((one) => isWithin(above, one))) ?? first;
 }
 
 function documentsOf({ sources }: InputEnvironment, failures: string[]): DocumentAnalysis[] {

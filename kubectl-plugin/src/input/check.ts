@@ -1,38 +1,46 @@
 import { dirname } from 'node:path';
-import {
-  type FileReport,
-  validateSources,
-  type ValidateSourcesOptions,
-} from '@yurt-toolkit/core/engine';
+import type { DocumentAnalysis, FileReport } from '@yurt-toolkit/core/engine';
+import type { Scope } from '@yurt-toolkit/core/kinds';
 import { quote, type SourceDocument } from '@yurt-toolkit/core/model';
-import { isKustomization } from '@yurt-toolkit/workspace';
+import {
+  type CheckOptions,
+  describeFailure,
+  type Environment,
+  isKustomization,
+  reportsOn,
+  scopeIn,
+} from '@yurt-toolkit/workspace';
 import { Report } from '../reporters/index.js';
 import { clearProgress, printNote, showProgress, stderr } from '../terminal/index.js';
-import { surroundingsOf } from './environments.js';
-import type { Input } from './open.js';
+import { edgexSupplies, type Input } from './open.js';
+
+export function surroundingsOf(input: Input): CheckOptions {
+  return { ...input.live, pools: input.pools, edgex: edgexSupplies(input) };
+}
+
+export function scopeOf(input: Input, environment: Environment): Scope {
+  return scopeIn(environment, surroundingsOf(input));
+}
 
 /** Validates the input one file at a time, with progress on a terminal. */
 export function* validateInput(
   input: Input,
-  options: Pick<ValidateSourcesOptions, 'fix' | 'omitInfo'>,
+  options: Pick<CheckOptions, 'omitInfo'>,
 ): Generator<FileReport> {
   let done = 0;
   const onDocument = ({ file, line }: SourceDocument): void => {
     showProgress(() => `Checking file ${done + 1} of ${input.sources.length}: ${file}:${line}`);
   };
-  for (const environment of input.environments.filter(({ outcome }) => !outcome)) {
-    const surroundings = { onDocument, ...surroundingsOf(input, environment), ...options };
-    for (const file of validateSources(environment.sources, surroundings)) {
-      yield file;
-      done++;
-    }
+  for (const file of reportsOn(input, { ...surroundingsOf(input), ...options, onDocument })) {
+    yield file;
+    done++;
   }
   clearProgress();
-  if (input.overlays) yield* input.overlays.reports(input, options.omitInfo);
 }
 
 export interface CheckedInput {
-  readonly files: readonly FileReport[];
+  /** Those of the plain files, and what kustomize has built. */
+  readonly documents: readonly DocumentAnalysis[];
   /** Its `status` says whether the command may go on. */
   readonly report: Report;
 }
@@ -40,16 +48,23 @@ export interface CheckedInput {
 /** For a command whose result is something else: validates all input, with findings on stderr. */
 export async function checkInput(input: Input): Promise<CheckedInput> {
   const report = new Report({ format: 'text', stream: stderr });
-  const files: FileReport[] = [];
+  const plain = new Set<unknown>(input.selection.plain);
+  const documents: (readonly DocumentAnalysis[])[] = [];
   for (const failure of input.failures) report.fail(failure);
   for (const file of validateInput(input, { omitInfo: true })) {
     await report.add(file);
-    files.push(file);
+    if (plain.has(file.source)) documents.push(file.documents);
+  }
+  for (const outcome of input.environments.flatMap((one) => one.outcome ?? [])) {
+    if (outcome.build) documents.push(outcome.build.documents);
+    const isUnbuilt = outcome.obstacle ?? (report.summary.errors === 0 && outcome.failure);
+    if (isUnbuilt && !input.selection.asked?.has(outcome.overlay))
+      report.fail(describeFailure(outcome));
   }
   const kustomization = input.sources.find(({ file }) => isKustomization(file));
   if (kustomization && report.summary.errors > 0) {
     const folder = quote(dirname(kustomization.file));
     printNote(`Patches were taken as whole manifests. To build ${folder}, give it to -k.`);
   }
-  return { files, report };
+  return { documents: documents.flat(), report };
 }

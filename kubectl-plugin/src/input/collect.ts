@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { count, quoteSome, UserError } from '@yurt-toolkit/core/model';
-import { displayPath, FileSearch, type SearchOptions } from '@yurt-toolkit/workspace';
+import type { ProjectFile } from '@yurt-toolkit/workspace';
+import { displayPath, FileSearch, type SearchOptions } from '@yurt-toolkit/workspace/disk';
 import { printNote, printWarning } from '../terminal/index.js';
-import { type InputSource, openFile, StandardInput } from './source.js';
+import { openFile, StandardInput } from './source.js';
 
 export interface Collection {
-  readonly sources: readonly InputSource[];
+  readonly sources: readonly ProjectFile[];
   /** Why paths were left unread. */
   readonly failures: readonly string[];
 }
@@ -16,7 +17,7 @@ export async function collectSources(
   options: SearchOptions,
 ): Promise<Collection> {
   const search = new FileSearch(options);
-  const sources: InputSource[] = [];
+  const sources: ProjectFile[] = [];
   for (const path of new Set(paths.flatMap(splitList))) {
     checkIsPath(path);
     if (path === '-') sources.push(await StandardInput.open(options.settings));

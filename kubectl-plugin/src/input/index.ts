@@ -1,5 +1,4 @@
-export { checkInput, validateInput } from './check.js';
-export { type InputEnvironment, scopeOf } from './environments.js';
+export { checkInput, scopeOf, validateInput } from './check.js';
 export {
   edgexSupplies,
   type Input,
@@ -8,5 +7,6 @@ export {
   suppliedEntries,
   targetFlags,
 } from './open.js';
+export { type InputEnvironment, openRepository } from './project.js';
 export { usableResources } from './resources.js';
-export { type InputSource, StandardInput } from './source.js';
+export { StandardInput } from './source.js';

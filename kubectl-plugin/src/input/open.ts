@@ -1,47 +1,68 @@
-import { resolve } from 'node:path';
-import type { ValidateSourcesOptions } from '@yurt-toolkit/core/engine';
+import type { Source } from '@yurt-toolkit/core/engine';
 import type { EdgexCatalogue, EdgexSources, ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import {
+  type CheckOptions,
+  kustomizationIn,
+  nodePoolsIn,
   ProjectSettings,
-  readEdgexCatalogue,
-  type readSettingsFile,
+  type Request,
+  type SettingsReader,
 } from '@yurt-toolkit/workspace';
+import {
+  absolutePath,
+  disk,
+  readEdgexCatalogue,
+  readSettingsFile,
+  type SearchOptions,
+  topsAround,
+} from '@yurt-toolkit/workspace/disk';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
-import { arrange, type Arrangement, type ArrangeOptions } from './arrange.js';
-import { type Collection, collectSources } from './collect.js';
-import { readNodePools } from './nodepools.js';
-import { type InputSource, StandardInput } from './source.js';
+import { printWarning } from '../terminal/index.js';
+import { collectSources } from './collect.js';
+import { buildOf, type InputProject, openProject } from './project.js';
+import { StandardInput } from './source.js';
 
-export interface Input extends Collection, Arrangement {
-  /** The files that stand alone, then what kustomize has built. */
-  readonly sources: readonly InputSource[];
+export interface Input extends InputProject {
   /** The input as it is once files have been rewritten. */
   refresh(): Promise<Input>;
   /** From `--nodepools`. */
   readonly pools: readonly ScopeEntry[];
   /** What a cluster holds, for input that is judged against one. */
-  readonly live?: Pick<ValidateSourcesOptions, 'supplied' | 'complete' | 'previous' | 'edgex'>;
+  readonly live?: Pick<CheckOptions, 'supplied' | 'complete' | 'previous' | 'edgex'>;
   /** From `--edgex-catalogue`. */
   readonly catalogue?: EdgexCatalogue | undefined;
 }
 
-export interface OpenOptions extends ArrangeOptions {
+export interface OpenOptions extends Pick<Request, 'forOneCluster' | 'together'> {
+  /**
+   * Takes a file that a kustomization uses through its overlays. Without it, files are taken as they
+   * are, as kubectl's `-f` takes them.
+   */
+  readonly asRepository?: boolean | undefined;
+  /** Looks for those overlays only in the folders that are given. */
+  readonly withinInput?: boolean;
   /** Versions that win over `.yurt.yaml`, though not over the flags: a cluster's, say. */
   readonly detected?: Partial<Settings>;
   /** Leaves out an ignored file even when it is named, as a hook that passes every file needs. */
   readonly ignoreNamed?: boolean;
-  readonly readSettings?: typeof readSettingsFile | undefined;
+  readonly readSettings?: SettingsReader | undefined;
 }
 
 /** Finds the input of a command. Files are read later, one at a time. */
 export async function openInput(
   paths: readonly string[],
   options: InputOptions & TargetOptions,
-  { detected, ignoreNamed = false, readSettings, ...how }: OpenOptions = {},
+  {
+    detected,
+    ignoreNamed = false,
+    withinInput,
+    readSettings = readSettingsFile,
+    ...how
+  }: OpenOptions = {},
 ): Promise<Input> {
-  const settings = new ProjectSettings({ ...detected, ...targetFlags(options) }, readSettings);
+  const settings = new ProjectSettings(readSettings, { ...detected, ...targetFlags(options) });
   const all = [...(options.filename ?? []), ...paths];
   const kustomizations = options.kustomize ?? [];
   if (all.length + kustomizations.length === 0) {
@@ -49,21 +70,47 @@ export async function openInput(
       'No input. Name a file or a folder, a kustomization with -k, or pass "-f -" to read stdin.',
     );
   }
+  if (kustomizations.includes('')) throw new UserError('A path is empty. Give -k a folder.');
   const search = { settings, recursive: options.recursive };
   const collection = await collectSources(all, { ...search, keepNamed: !ignoreNamed });
   const pools = await readNodePools(options.nodepools ?? [], { ...search, keepNamed: true });
   const folder = options.edgexCatalogue;
   const catalogue = folder === undefined ? undefined : readEdgexCatalogue(folder);
-  const named = new Set(all.map((path) => resolve(path)));
-  const isNamed = (source: InputSource): boolean =>
-    source instanceof StandardInput || named.has(resolve(source.file));
-  const request = { ...how, settings, kustomizations, isNamed, hasOwnPools: pools.length > 0 };
+
+  const files = collection.sources;
+  const given = new Set(all.map(absolutePath));
+  const named = new Set(files.filter((one) => one instanceof StandardInput || given.has(one.path)));
+  const onDisk = files.filter((one) => !(one instanceof StandardInput));
+  const searched = (): string[] => (withinInput ? [...given] : topsAround(onDisk));
+  const tops = how.asRepository ? searched() : [];
+  // Single files get the same pools as in a run of the whole repository.
+  const borrowsPools = named.size === files.length && kustomizations.length + pools.length === 0;
+  const request = { ...how, files, named, settings, kustomizations, tops, borrowsPools };
   const refresh = async (): Promise<Input> => {
-    const arranged = await arrange(collection.sources, request);
-    const failures = [...collection.failures, ...arranged.failures];
-    return { ...arranged, failures, pools, catalogue, refresh };
+    const project = await openProject(request);
+    const failures = [...collection.failures, ...project.failures];
+    return { ...project, failures, pools, catalogue, refresh };
   };
   return refresh();
+}
+
+/** A folder with a kustomization stands for its build or, without kustomize, for its files. */
+async function readNodePools(
+  paths: readonly string[],
+  search: SearchOptions,
+): Promise<ScopeEntry[]> {
+  if (paths.length === 0) return [];
+  const built: Source[] = [];
+  const plain: string[] = [];
+  for (const path of paths) {
+    const isOverlay = path !== '' && kustomizationIn(absolutePath(path), disk) !== undefined;
+    const build = isOverlay ? await buildOf(path, search.settings) : undefined;
+    if (build) built.push(build);
+    else plain.push(path);
+  }
+  const { sources, failures } = await collectSources(plain, search);
+  if (failures.length > 0) throw new UserError(failures.join('\n'));
+  return nodePoolsIn([...sources, ...built], '--nodepools', printWarning);
 }
 
 /** The resources that count without being checked. Of two for one object, the later wins. */

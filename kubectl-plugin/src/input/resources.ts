@@ -10,7 +10,7 @@ import type { CheckedInput } from './check.js';
  * The OpenYurt resources of checked input, for a command that prints something made from them; or
  * the status to exit with, since a part of the result could be mistaken for the whole.
  */
-export function usableResources({ files, report }: CheckedInput): ScopeEntry[] | ExitStatus {
+export function usableResources({ documents, report }: CheckedInput): ScopeEntry[] | ExitStatus {
   const { errors, fixable, resources, skipped } = report.summary;
   if (report.status !== exitStatus.success) {
     const repair = fixable > 0 ? ` "kubectl yurt validate --fix" can repair ${fixable}.` : '';
@@ -20,7 +20,6 @@ export function usableResources({ files, report }: CheckedInput): ScopeEntry[] |
   }
 
   // What remains wrong here has had its finding silenced.
-  const documents = files.flatMap((file) => file.documents);
   const unusable = documents.filter(isUnusable);
   for (const analysis of unusable) {
     printError(`${placeOf(analysis)}: This document cannot be used, ${causeOf(analysis)}`);

@@ -1,31 +1,26 @@
 import { createReadStream } from 'node:fs';
 import type { Source } from '@yurt-toolkit/core/engine';
 import { UserError } from '@yurt-toolkit/core/model';
+import { ProjectFile, type ProjectSettings } from '@yurt-toolkit/workspace';
 import {
+  absolutePath,
   type DecodedText,
   displayPath,
   encodeLike,
   type FoundFile,
-  type ProjectSettings,
   readTextFile,
   readTextStream,
-  rewriteTextFile,
-} from '@yurt-toolkit/workspace';
+} from '@yurt-toolkit/workspace/disk';
 import { printWarning, showProgress } from '../terminal/index.js';
 
-export interface InputSource extends Source {
-  /** Replaces the text, atomically. Throws `UserError` if that would be unsafe. */
-  write(before: string, after: string): void;
-}
-
-export async function openFile(found: FoundFile, settings: ProjectSettings): Promise<InputSource> {
-  const file = displayPath(found.path);
+export async function openFile(found: FoundFile, settings: ProjectSettings): Promise<ProjectFile> {
+  const [path, file] = [absolutePath(found.path), displayPath(found.path)];
   const streamed = found.isStream && (await readTextStream(createReadStream(found.path), file));
   let hasWarned = false;
-  return {
+  return new ProjectFile(path, {
     file,
     // A pipe, such as the shell's <(...), lives in no project of its own.
-    settings: streamed ? settings.forFolder('.') : settings.forFile(found.path),
+    settings: streamed ? settings.forFolder(absolutePath('.')) : settings.forFile(path),
     read() {
       showProgress(() => `Reading ${file}`);
       const decoded = streamed || readTextFile(found.path, file);
@@ -33,20 +28,20 @@ export async function openFile(found: FoundFile, settings: ProjectSettings): Pro
       hasWarned = true;
       return decoded.text;
     },
-    write: (before, after) => rewriteTextFile(found.path, before, after),
-  };
+  });
 }
 
 /** Standard input, which is rewritten in memory for the command to print. */
-export class StandardInput implements InputSource {
+export class StandardInput extends ProjectFile {
   static readonly label = '<stdin>';
-  readonly file = StandardInput.label;
   private text: string;
 
   private constructor(
     private readonly original: DecodedText,
-    readonly settings: Source['settings'],
+    settings: Source['settings'],
   ) {
+    const file = StandardInput.label;
+    super(absolutePath(file), { file, settings, read: () => this.text });
     this.text = original.text;
   }
 
@@ -58,14 +53,10 @@ export class StandardInput implements InputSource {
     }
     const decoded = await readTextStream(process.stdin, StandardInput.label);
     if (decoded.lossy) warnOfLoss(StandardInput.label, decoded);
-    return new StandardInput(decoded, settings.forFolder('.'));
+    return new StandardInput(decoded, settings.forFolder(absolutePath('.')));
   }
 
-  read(): string {
-    return this.text;
-  }
-
-  write(_before: string, after: string): void {
+  write(after: string): void {
     this.text = after;
   }
 

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '@yurt-toolkit/core/model';
-import { portablePath } from '@yurt-toolkit/workspace';
+import { portablePath } from '@yurt-toolkit/workspace/disk';
 
 export interface CheckedFile {
   readonly file: string;

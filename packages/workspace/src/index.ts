@@ -1,36 +1,50 @@
-export { readEdgexCatalogue } from './edgex-catalogue.js';
-export { type DecodedText, encodeLike } from './encoding.js';
-export { environmentsAmong } from './environments/divide.js';
+// The project model: `Repository` says which deployer takes which files, `select` what a run takes
+// from it, and `environmentsOf` what meets what. It does no I/O but through a `FileSystem`.
 export {
   type Environment,
-  hasPeers,
-  identitiesOf,
-  isPool,
-  type Member,
-  type PoolEntry,
-  subjectsAmong,
-  usesPools,
-  type VisiblePool,
-} from './environments/members.js';
-export { FileSearch, type FoundFile, isManifestName, type SearchOptions } from './file-search.js';
-export { displayPath, isWithin, portablePath } from './paths.js';
-export { isSettingsFile, ProjectSettings, readSettingsFile } from './project-settings.js';
-export { readTextFile, readTextStream } from './read.js';
+  environmentsOf,
+  scopeIn,
+  type Surroundings,
+} from './environments/divide.js';
+export type { VisiblePool } from './environments/pools.js';
+export { type FileSystem, type FolderEntry, isForeign, isManifestName } from './file-system.js';
+export { nodePoolsIn, requireDeclaredPools } from './nodepools.js';
+export { diagnoseOutcome, mergeFindings } from './overlays/findings.js';
+export { isKustomization, kustomizationIn } from './overlays/graph.js';
+export {
+  filesUsedAs,
+  isWorthBuilding,
+  type Outcome,
+  type Overlay,
+  patchTargetOf,
+  shortfallsAmong,
+  unbuilt,
+} from './overlays/overlay.js';
+export { folderOf, isWithin, lineage } from './paths.js';
+export { ProjectFile } from './project-file.js';
+export {
+  type CheckOptions,
+  describeFailure,
+  failuresOf,
+  notesOn,
+  type Project,
+  repairsOf,
+  reportsOn,
+} from './reports.js';
+export { Repository, type Role } from './repository.js';
+export { lendingOverlays, type Request, select, type Selection } from './selection.js';
+export {
+  isSettingsFile,
+  ProjectSettings,
+  type SettingsReader,
+  settingsReader,
+} from './settings/project-settings.js';
 export {
   environmentKeys,
-  parseSettingsFile,
   ruleLevels,
   settingKeys,
   type SettingsFile,
   SettingsFileError,
   settingsFileName,
   unknownRuleMessage,
-} from './settings-file.js';
-export {
-  isKustomization,
-  isTopOfRepository,
-  kustomizationIn,
-  mentionsFluxObjects,
-  Surroundings,
-} from './surroundings.js';
-export { PartialWriteError, rewriteTextFile, rewriteTextFiles } from './write.js';
+} from './settings/settings-file.js';

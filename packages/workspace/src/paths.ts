@@ -1,18 +1,19 @@
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+// The model's paths are absolute and have forward slashes, on every system and in a browser.
+export { basename, join, relative, resolve } from 'pathe';
 
-/** The path from `folder` to `path`, with forward slashes on every system. */
-export function portablePath(folder: string, path: string): string {
-  return relative(folder, path).replaceAll(sep, '/');
+/** The top of a file system is its own folder. */
+export function folderOf(path: string): string {
+  const end = path.lastIndexOf('/');
+  return path.slice(0, end === path.indexOf('/') ? end + 1 : end);
 }
 
-/** How messages and reports name a file: from the working folder, unless given from the root. */
-export function displayPath(path: string): string {
-  const fromHere = portablePath('.', path) || '.';
-  const isFarAway = isAbsolute(path) && fromHere.startsWith('../');
-  return isFarAway ? resolve(path).replaceAll(sep, '/') : fromHere;
+/** A folder and those above it, the nearest first. */
+export function lineage(folder: string): string[] {
+  const parent = folderOf(folder);
+  return parent === folder ? [folder] : [folder, ...lineage(parent)];
 }
 
-/** Whether an absolute path is `folder` or lies below it. */
+/** Whether a path is `folder` or lies below it. */
 export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }

@@ -10,7 +10,7 @@ import { builtInCatalogue } from '@yurt-toolkit/core/kinds';
 import { isDnsLabel } from '@yurt-toolkit/core/kubernetes';
 import { quote, UserError } from '@yurt-toolkit/core/model';
 import { newestKubernetes } from '@yurt-toolkit/schemas';
-import { readEdgexCatalogue } from '@yurt-toolkit/workspace';
+import { readEdgexCatalogue } from '@yurt-toolkit/workspace/disk';
 import { controllers as provided } from '../controllers/index.js';
 import { Lifetime } from '../runtime/lifetime.js';
 import { createLogger, logFailure, type Logger } from '../runtime/logger.js';

@@ -1,4 +1,4 @@
-import { type FileReport, validateSources } from '../engine/index.js';
+import { type FileReport, FileSummary, scopeAmong, validateSources } from '../engine/index.js';
 import { defaultSettings, LimitError, type Settings } from '../model/index.js';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '../schema/index.js';
 import type { ValidateOptions } from './options.js';
@@ -18,7 +18,10 @@ export function reportOn(text: string, options: ValidateOptions, repair: boolean
     settings: settingsFrom(options),
     read: () => text,
   };
-  const report = validateSources([source], { fix: repair }).next().value as FileReport;
+  const report = validateSources([source], {
+    scope: scopeAmong([new FileSummary(source)]),
+    fix: repair,
+  }).next().value as FileReport;
   if (report.failures.length > 0) throw new LimitError(report.failures.join('\n'));
   return report;
 }

@@ -9,7 +9,13 @@ export { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 export { Definitions } from './definitions.js';
 export { diagnose, type DiagnoseOptions } from './diagnose.js';
 export { fixText, isFixable } from './fix.js';
-export { gatherScopeEntries, readIfPossible } from './gather.js';
+export {
+  FileSummary,
+  type PoolEntry,
+  readIfPossible,
+  scopeAmong,
+  subjectNames,
+} from './summary.js';
 export { Locator } from './locator.js';
 export {
   checkObject,
@@ -21,7 +27,6 @@ export {
 export { analyseFile, type FileAnalysis, type Source } from './source.js';
 export {
   type FileReport,
-  scopeAmong,
   validateSources,
   type ValidateSourcesOptions,
 } from './validate-sources.js';

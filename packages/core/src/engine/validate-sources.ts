@@ -1,17 +1,12 @@
-import { createScope, type Scope, type ScopeEntry, type ScopeOptions } from '../kinds/index.js';
 import { type Diagnostic, type SourceDocument, UserError } from '../model/index.js';
 import { splitDocuments } from '../yaml/index.js';
 import type { DocumentAnalysis } from './analyse-document.js';
 import { Definitions } from './definitions.js';
 import { diagnose, type DiagnoseOptions } from './diagnose.js';
 import { fixText } from './fix.js';
-import { gatherEdgex, gatherScopeEntries } from './gather.js';
 import { analyseDocuments, analyseFile, type Source } from './source.js';
 
-export interface ValidateSourcesOptions
-  extends ScopeOptions, Pick<DiagnoseOptions, 'previous' | 'omitInfo'> {
-  /** Resources that count but are not checked. The input's own replace them. */
-  readonly supplied?: readonly ScopeEntry[];
+export interface ValidateSourcesOptions extends Omit<DiagnoseOptions, 'definitions'> {
   /** Repairs each text first. Writing it back is the caller's job. */
   readonly fix?: boolean;
   /** Called before each step of the work on a document, to show progress. */
@@ -35,19 +30,11 @@ export interface FileReport {
 /** Checks files that belong together, one at a time, so that memory doesn't grow with the input. */
 export function* validateSources(
   sources: readonly Source[],
-  options: ValidateSourcesOptions = {},
+  options: ValidateSourcesOptions,
 ): Generator<FileReport> {
-  const { previous, omitInfo } = options;
-  const scope = scopeAmong(sources, options);
+  const { scope, previous, omitInfo } = options;
   const context = { scope, previous, omitInfo, definitions: new Definitions() };
   for (const source of sources) yield validateSource(source, context, options);
-}
-
-/** What the rules see of files that belong together. */
-export function scopeAmong(sources: readonly Source[], options: ValidateSourcesOptions): Scope {
-  const { supplied = [], complete, edgex, beyond } = options;
-  const entries = [...supplied, ...gatherScopeEntries(sources)];
-  return createScope(entries, { complete, beyond, edgex: gatherEdgex(sources, entries, edgex) });
 }
 
 function validateSource(

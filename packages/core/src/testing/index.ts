@@ -1,5 +1,12 @@
 import type { Resource, Runtime } from '@yurt-toolkit/schemas';
-import { analyseFile, type FileReport, scopeEntries, validateSources } from '../engine/index.js';
+import {
+  analyseFile,
+  type FileReport,
+  scopeEntries,
+  FileSummary,
+  scopeAmong,
+  validateSources,
+} from '../engine/index.js';
 import { createScope, type Scope } from '../kinds/index.js';
 import { type MigratedFile, migrateSources } from '../migrate/index.js';
 import { defaultSettings, type Diagnostic, type Settings } from '../model/index.js';
@@ -39,7 +46,8 @@ function validateText(yaml: string, options: CheckOptions, fix: boolean): FileRe
   const previous = ({ kind, metadata }: Resource) =>
     stored.find(kind, metadata.name ?? '', metadata.namespace)?.resource;
   const source = { file: 'test.yaml', settings: settingsOf(options), read: () => yaml };
-  const [report] = validateSources([source], { complete: options.complete, previous, fix });
+  const scope = scopeAmong([new FileSummary(source)], [], { complete: options.complete });
+  const [report] = validateSources([source], { scope, previous, fix });
   return report!;
 }
 

@@ -97,7 +97,7 @@ function fixAll(subject: Subject, kind: string): CodeAction[] {
   const { manifest, environment, workspace } = subject;
   let draft = manifest;
   const { text } = fixText(manifest.text, (draftText) => {
-    if (workspace.roles.isKustomized(manifest.file)) {
+    if (workspace.overlaysOf(manifest.file).length > 0) {
       return draftText === manifest.text ? findingsFor(workspace, manifest) : [];
     }
     draft = new Manifest(manifest.file, draftText, manifest.settings, draft);

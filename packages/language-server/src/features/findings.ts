@@ -1,6 +1,7 @@
 import { type Definitions, diagnose } from '@yurt-toolkit/core/engine';
 import type { Scope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic, SourceDocument } from '@yurt-toolkit/core/model';
+import { isWorthBuilding, mergeFindings } from '@yurt-toolkit/workspace';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
 import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -25,12 +26,19 @@ export function judgedDocuments(manifest: Manifest): readonly ManifestDocument[]
 /** What `validate -R` reports for the file. */
 export function findingsFor(workspace: Workspace, manifest: Manifest): Diagnostic[] {
   const { file, documents } = manifest;
-  const { roles, environments } = workspace;
-  if (roles.of(file) === 'manifest') return findingsIn(manifest, environments.ofFile(file));
+  if (workspace.roleOf(file) === 'manifest') return findingsIn(manifest, workspace.outlookOf(file));
+  const { builds } = workspace;
   const overlays = workspace.overlaysOf(file);
-  if (overlays.length === 0) return [];
-  if (!documents.some(isOurs) && !overlays.some((view) => view.concernsOpenYurt)) return [];
-  return roles.overlays?.findingsIn(file, (view) => environments.ofOverlay(view).scope) ?? [];
+  if (!documents.some(isOurs) && !overlays.some(isWorthBuilding)) return [];
+  const results = overlays.map((overlay) => {
+    // The lines of an earlier build are no longer those of the file.
+    const outcome = builds.isUnfinished(overlay)
+      ? builds.withoutBuild(overlay)
+      : builds.outcomeOf(overlay);
+    const found = builds.findingsOf(outcome, workspace.outlookIn(overlay, file).scope);
+    return [outcome, found.filter((finding) => finding.file === file)] as const;
+  });
+  return mergeFindings(results).get(file) ?? [];
 }
 
 /** For a file that stands alone. Rules run only on documents that a change can affect. */

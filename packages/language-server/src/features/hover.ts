@@ -10,7 +10,7 @@ import {
 } from '@yurt-toolkit/core/model';
 import { describeField } from '@yurt-toolkit/core/schema';
 import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
-import type { PoolEntry } from '@yurt-toolkit/workspace';
+import type { PoolEntry } from '@yurt-toolkit/core/engine';
 import type { Hover, Position } from 'vscode-languageserver';
 import { type Manifest, type ManifestDocument, treeOf } from '../manifest/manifest.js';
 import { shapeAt } from '../manifest/shapes.js';

@@ -30,7 +30,7 @@ interface Lens {
 export function codeLenses(subject: Subject, client: Client): CodeLens[] {
   const { manifest, workspace } = subject;
   const uri = workspace.uriOf(manifest.file);
-  const isPlain = workspace.roles.of(manifest.file) === 'manifest';
+  const isPlain = workspace.roleOf(manifest.file) === 'manifest';
   const lenses = isPlain ? plainLenses(subject) : overlayLenses(subject);
   return lenses.map(({ title, resource, offset }) => {
     const previewed: PreviewSubject = { uri, resource };

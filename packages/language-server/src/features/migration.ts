@@ -2,8 +2,8 @@ import type { PlacedObject, Source } from '@yurt-toolkit/core/engine';
 import { type MigratedFile, migrateSources, type Outcome } from '@yurt-toolkit/core/migrate';
 import { count, type Diagnostic as Finding, runtimeName, valueAt } from '@yurt-toolkit/core/model';
 import { latestRelease } from '@yurt-toolkit/schemas';
-import { kustomizedAmong } from '@yurt-toolkit/workspace/repository';
-import { folderOf, isOnDisk } from '../workspace/files.js';
+import { folderOf } from '@yurt-toolkit/workspace';
+import { pathOf } from '../workspace/files.js';
 import type { Subject } from './subject.js';
 
 /** The findings to which a migration is the answer. */
@@ -36,7 +36,7 @@ export function migrationFor(subject: Subject, finding: Finding): Migration | un
   const scope = environment.generousScope;
   const files = migrateSources(sources, {
     to,
-    kustomizedOf: kustomizedAmong(sources.map(({ file }) => file).filter(isOnDisk)),
+    kustomizedOf: (file) => subject.workspace.repository.kustomizationsOf(pathOf(file)),
     scopeOf: () => scope,
     only: ({ document: { file, offset: start } }) =>
       file === manifest.file && start === document.source.offset,
@@ -80,13 +80,16 @@ function sourcesAround(
     { file: manifest.file, settings: manifest.settings, read: () => manifest.text },
   ];
   for (const [file, summary] of workspace.summaries()) {
-    const isRelated = summary.objects.some(
-      ({ resource }) =>
-        resource?.kind === 'YurtAppOverrider' ||
-        (resource?.kind !== 'NodePool' && names.has(resource?.metadata.name)),
-    );
+    const isRelated = summary
+      .objects()
+      .some(
+        ({ resource }) =>
+          resource?.kind === 'YurtAppOverrider' ||
+          (resource?.kind !== 'NodePool' && names.has(resource?.metadata.name)),
+      );
     // An overrider with a mistake in it is in no summary, and must still hold its subject back.
-    const isBeside = summary.usesPools && folderOf(file) === folderOf(manifest.file);
+    const isBeside =
+      summary.usesPools && folderOf(pathOf(file)) === folderOf(pathOf(manifest.file));
     const text =
       file !== manifest.file && (isRelated || isBeside) ? workspace.textOf(file) : undefined;
     if (text === undefined || !(isRelated || text.includes('YurtAppOverrider'))) continue;

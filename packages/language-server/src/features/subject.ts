@@ -1,15 +1,15 @@
 import { defaultSettings } from '@yurt-toolkit/core/model';
 import { isSettingsFile } from '@yurt-toolkit/workspace';
 import { Manifest } from '../manifest/manifest.js';
-import type { Environment } from '../workspace/environments.js';
 import { fileOf } from '../workspace/files.js';
+import type { Outlook } from '../workspace/outlook.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** The file that a request is about, and its surroundings. */
 export interface Subject {
   readonly workspace: Workspace;
   readonly manifest: Manifest;
-  readonly environment: Environment;
+  readonly environment: Outlook;
 }
 
 /** The text of an open `.yurt.yaml`, which is no subject. */
@@ -21,5 +21,5 @@ export function settingsFileAt(workspace: Workspace, uri: string): Manifest | un
 
 export function subjectOf(workspace: Workspace, uri: string): Subject | undefined {
   const manifest = workspace.manifestOf(fileOf(uri));
-  return manifest && { workspace, manifest, environment: workspace.environmentOf(manifest.file) };
+  return manifest && { workspace, manifest, environment: workspace.outlookOf(manifest.file) };
 }

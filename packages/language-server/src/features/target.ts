@@ -1,4 +1,5 @@
 import { kubernetesVersions, releases } from '@yurt-toolkit/schemas';
+import { isWorthBuilding } from '@yurt-toolkit/workspace';
 import type { Manifest } from '../manifest/manifest.js';
 import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
 import type { EffectiveSetting, TargetResult } from '../protocol/index.js';
@@ -30,8 +31,7 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
     },
     settingsFile: settingsFile && workspace.uriOf(settingsFile),
     hasResources:
-      overlays.some((view) => view.concernsOpenYurt) ||
-      (holdsOurs && workspace.roles.of(file) !== 'template'),
+      overlays.some(isWorthBuilding) || (holdsOurs && workspace.roleOf(file) !== 'template'),
     judgedBy: manifest ? judgesOf(workspace, manifest) : [],
     notes: workspace.shortfallsOf(file).map(({ message }) => message),
   };
@@ -39,7 +39,7 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
 
 /** Each overlay of a base may have a target of its own. */
 function judgesOf(workspace: Workspace, manifest: Manifest): string[] {
-  const environment = workspace.environmentOf(manifest.file);
+  const environment = workspace.outlookOf(manifest.file);
   const deployed = variantsOf({ workspace, manifest, environment })
     .flatMap(({ contributions }) => contributions)
     .map(({ object }) => object);

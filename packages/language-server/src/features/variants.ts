@@ -3,7 +3,7 @@ import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import { identityOf, type Scope } from '@yurt-toolkit/core/kinds';
 import type { SourceDocument } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
-import type { OverlayView } from '../workspace/overlays/overlay-view.js';
+import type { Overlay } from '@yurt-toolkit/workspace';
 import type { Subject } from './subject.js';
 
 export interface Contribution {
@@ -29,22 +29,22 @@ export function previewName({ kind, metadata }: Resource, overlay?: string): str
 
 export function variantsOf(subject: Subject): Variant[] {
   const { workspace, manifest, environment } = subject;
-  const views = workspace.overlaysOf(manifest.file);
-  if (views.length > 0) return views.map((view) => variantIn(view, subject));
-  const isPlain = workspace.roles.of(manifest.file) === 'manifest';
+  const overlays = workspace.overlaysOf(manifest.file);
+  if (overlays.length > 0) return overlays.map((overlay) => variantIn(overlay, subject));
+  const isPlain = workspace.roleOf(manifest.file) === 'manifest';
   return isPlain ? [{ scope: environment.generousScope, contributions: asWritten(subject) }] : [];
 }
 
-function variantIn(view: OverlayView, subject: Subject): Variant {
+function variantIn(overlay: Overlay, subject: Subject): Variant {
   const { workspace, manifest } = subject;
-  const { overlay, build } = view.outcome;
-  const scope = workspace.environments.ofOverlay(view).generousScope;
+  const { build } = workspace.builds.outcomeOf(overlay);
+  const scope = workspace.outlookIn(overlay, manifest.file).generousScope;
   const use = overlay.node.uses.get(manifest.file);
   if (build === undefined) {
     const contributions = use === 'resource' ? asWritten(subject) : [];
     return { overlay: overlay.name, isUnbuilt: true, scope, contributions };
   }
-  const contributions = (view.built?.objects ?? []).flatMap((object) => {
+  const contributions = build.summary.objects().flatMap((object) => {
     const place = build.sourcesOf(object).find(({ document }) => document.file === manifest.file);
     return place || use === 'kustomization' ? { object, from: place?.document } : [];
   });

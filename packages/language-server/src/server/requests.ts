@@ -45,7 +45,7 @@ export function answerRequests(connection: Connection, current: () => Session | 
       }
       // Loaded late, with Kubernetes' documentation, so as not to delay the first diagnostics.
       const features = await import('../features/index.js');
-      if (needs.index) await session.workspace.index.idle();
+      if (needs.index) await session.workspace.saved.idle();
       if (needs.buildsOf) await session.workspace.whenBuilt(fileOf(needs.buildsOf(params)));
       if (token.isCancellationRequested) {
         throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');

@@ -58,7 +58,7 @@ export class Session {
     this.publisher = new Publisher({
       files: () => [...workspace.open.keys(), ...workspace.settings.faults.keys()],
       diagnose: (file) => {
-        if (workspace.roles.isPending(file)) return undefined;
+        if (workspace.isPending(file)) return undefined;
         this.explainShortfalls(file);
         return diagnosticsFor(workspace, file, rulesPage.href);
       },
@@ -96,8 +96,7 @@ export class Session {
 
   stop(): void {
     this.publisher.stop();
-    this.workspace.roles.stop();
-    this.workspace.setRoots([]);
+    this.workspace.stop();
   }
 
   documentChanged(document: TextDocument): void {

@@ -1,13 +1,18 @@
 // A "file" is an absolute path, or the URI of a document that has none, such as an untitled one.
-import { dirname, isAbsolute, resolve } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { UserError } from '@yurt-toolkit/core/model';
-import { readTextFile } from '@yurt-toolkit/workspace';
+import {
+  type FileSystem,
+  type FolderEntry,
+  folderOf,
+  isWithin,
+  lineage,
+} from '@yurt-toolkit/workspace';
+import { absolutePath, disk } from '@yurt-toolkit/workspace/disk';
 
 export function fileOf(uri: string): string {
   try {
-    // Windows clients spell a drive letter in either case.
-    return resolve(fileURLToPath(uri)).replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
+    return absolutePath(fileURLToPath(uri));
   } catch {
     return uri;
   }
@@ -21,17 +26,41 @@ export function isOnDisk(file: string): boolean {
   return isAbsolute(file);
 }
 
-/** A document with no place on disk is a folder of its own. */
-export function folderOf(file: string): string {
-  return isOnDisk(file) ? dirname(file) : file;
+/** To the model, a document with no place on disk is in a folder of its own. */
+export function pathOf(file: string): string {
+  return isOnDisk(file) ? file : `/${encodeURIComponent(file)}/document`;
 }
 
-/** The text of a file on disk. One that has vanished or cannot be read holds nothing. */
-export function savedText(file: string): string {
-  try {
-    return readTextFile(file).text;
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return '';
+/** The open documents laid over the disk, whose folders are listed once until they change. */
+export class EditorFileSystem implements FileSystem {
+  private readonly listings = new Map<string, readonly FolderEntry[]>();
+
+  constructor(private readonly openText: (path: string) => string | undefined) {}
+
+  read(path: string): string {
+    return this.openText(path) ?? disk.read(path);
+  }
+
+  list(folder: string): readonly FolderEntry[] {
+    const entries = this.listings.get(folder) ?? disk.list(folder);
+    this.listings.set(folder, entries);
+    return entries;
+  }
+
+  typeOf(path: string): ReturnType<FileSystem['typeOf']> {
+    return this.openText(path) === undefined ? disk.typeOf(path) : 'file';
+  }
+
+  realPath(path: string): string {
+    return disk.realPath(path);
+  }
+
+  /** A file or folder was written, made or removed, maybe together with the folders above it. */
+  changed(path: string): void {
+    if (this.listings.has(path)) {
+      for (const folder of this.listings.keys())
+        if (isWithin(path, folder)) this.listings.delete(folder);
+    }
+    for (const folder of lineage(folderOf(path))) this.listings.delete(folder);
   }
 }

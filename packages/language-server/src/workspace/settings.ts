@@ -1,8 +1,8 @@
 import { defaultSettings, type Settings, UserError } from '@yurt-toolkit/core/model';
 import {
-  parseSettingsFile,
+  type FileSystem,
   ProjectSettings,
-  readSettingsFile,
+  settingsReader,
   type SettingsFile,
 } from '@yurt-toolkit/workspace';
 
@@ -22,7 +22,7 @@ export class WorkspaceSettings {
   /** Equal settings are one object, so that a reload that changes nothing keeps every analysis. */
   private readonly distinct = new Map<string, Settings>();
 
-  constructor(private readonly unsavedText: (file: string) => string | undefined) {}
+  constructor(private readonly fileSystem: FileSystem) {}
 
   reload(): void {
     const needed = [...this.faults.keys()];
@@ -51,17 +51,16 @@ export class WorkspaceSettings {
   }
 
   private newProject(): ProjectSettings {
-    return new ProjectSettings({}, (file) => this.read(file));
+    return new ProjectSettings((file) => this.read(file));
   }
 
   private read(file: string): SettingsFile | undefined {
     try {
-      const text = this.unsavedText(file);
-      return text === undefined ? readSettingsFile(file) : parseSettingsFile(file, text);
+      return settingsReader(this.fileSystem, (path) => path)(file);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.faults.set(file, error);
-      return { settings: {}, ignore: [] };
+      return { settings: {} };
     }
   }
 }

@@ -1,17 +1,33 @@
-import { dirname, sep } from 'node:path';
+import { type FileSummary, readIfPossible } from '@yurt-toolkit/core/engine';
 import type { Settings } from '@yurt-toolkit/core/model';
-import { isManifestName, isSettingsFile, isWithin, type PoolEntry } from '@yurt-toolkit/workspace';
+import {
+  type Environment,
+  environmentsOf,
+  folderOf,
+  isForeign,
+  isManifestName,
+  isSettingsFile,
+  isWithin,
+  lendingOverlays,
+  lineage,
+  type Outcome,
+  type Overlay,
+  patchTargetOf,
+  ProjectFile,
+  Repository,
+  type Role,
+  select,
+} from '@yurt-toolkit/workspace';
+import { portablePath, topsAround } from '@yurt-toolkit/workspace/disk';
 import { Manifest } from '../manifest/manifest.js';
-import { DeclaredPools } from './declared-pools.js';
-import { DiskIndex } from './disk-index.js';
-import type { Contents, Division } from './division.js';
-import { type Environment, Environments } from './environments.js';
-import { fileOf, isOnDisk, savedText, uriOfFile } from './files.js';
-import type { OverlayView } from './overlays/overlay-view.js';
-import type { Shortfall } from './overlays/shortfalls.js';
-import { Roles } from './roles.js';
+import { Builds, keyOf, type Shortfall } from './builds.js';
+import { EditorFileSystem, fileOf, isOnDisk, pathOf, uriOfFile } from './files.js';
+import { combined, type Outlook, outlookFrom } from './outlook.js';
+import { SavedFiles } from './saved-files.js';
 import { type ResolvedSettings, WorkspaceSettings } from './settings.js';
-import { analysesOf, concernsOpenYurt, type FileSummary, summaryOf } from './summary.js';
+
+/** How long typing must pause before kustomize runs. */
+const pauseMilliseconds = 200;
 
 export interface OpenDocument {
   readonly uri: string;
@@ -28,95 +44,113 @@ export interface WorkspaceEvents {
 /** The editor's settings for each workspace folder, and under `undefined` those for other files. */
 export type EditorSettingsByRoot = ReadonlyMap<string | undefined, Partial<Settings>>;
 
-/** The open documents laid over the files on disk, with the settings of each. */
+/** Keeps the project model in step with the editor: its documents, its folders and the disk. */
 export class Workspace {
   readonly open = new Map<string, OpenDocument>();
-  readonly settings = new WorkspaceSettings((file) => this.open.get(file)?.text);
-  readonly index: DiskIndex;
-  readonly roles: Roles;
+  readonly fileSystem = new EditorFileSystem((path) => this.open.get(path)?.text);
+  readonly settings = new WorkspaceSettings(this.fileSystem);
+  readonly saved: SavedFiles;
+  readonly builds: Builds;
   roots: readonly string[] = [];
   private editorSettings: EditorSettingsByRoot = new Map();
   private readonly manifests = new Map<string, Manifest>();
-  /** Without a workspace folder, those of opened resources are indexed, but no subfolders. */
-  private readonly looseFolders = new Set<string>();
-  private readonly openSummaries = new WeakMap<Manifest, FileSummary>();
-  private declaredPools = new DeclaredPools();
-  private current: Environments | undefined;
-  private division: Division | undefined;
+  private readonly openFiles = new WeakMap<Manifest, ProjectFile>();
+  private current: Repository | undefined;
+  /** The paths that have changed on disk since the repository was last read. */
+  private readonly written: string[] = [];
+  /** Set while a file of an overlay is being typed in, and the repository lags behind. */
+  private typing: NodeJS.Timeout | undefined;
+  /** By area, and then by file or by the key of an overlay. */
+  private readonly environments = new Map<string, Map<string, Environment>>();
+  private readonly outlooks = new WeakMap<Environment, Outlook>();
   private readonly waiting: (() => void)[] = [];
 
   constructor(
     private readonly events: WorkspaceEvents,
     isTrusted: boolean,
   ) {
-    this.index = new DiskIndex({
-      project: () => this.settings.project,
-      settingsFor: (file) => this.settingsFor(file).settings,
-      covers: (path) => this.isIndexed(isManifestName(path) ? dirname(path) : path),
-      settled: () => {
-        this.roles.indexSettled();
-        this.invalidate();
-      },
-      failed: (error) => events.failed(error),
-    });
-    this.roles = new Roles({
-      isTrusted,
-      project: () => this.settings.project,
-      settingsFor: (file) => this.settingsFor(file).settings,
-      rootAround: (path) => this.rootAround(path),
-      openText: (file) => this.open.get(file)?.text,
-      openFiles: () => [...this.open.keys()].filter(isOnDisk),
-      knownFiles: () => [...this.index.files.keys(), ...this.open.keys()].filter(isOnDisk),
-      kustomizationFiles: () =>
-        [...this.index.files].flatMap(([file, { kustomizes }]) => (kustomizes ? file : [])),
-      summaries: () => this.summaries(),
+    const host = {
       changed: () => this.invalidate(),
-      failed: (error) => events.failed(error),
+      failed: (error: unknown) => events.failed(error),
+    };
+    this.builds = new Builds({ ...host, isTrusted, rootAround: (path) => this.rootAround(path) });
+    this.saved = new SavedFiles({
+      ...host,
+      wanted: () => this.pathsToIndex(),
+      settingsOf: (path) => this.settingsFor(path).settings,
     });
   }
 
   setRoots(roots: readonly string[]): void {
-    const all = new Set([...this.roots, ...roots, ...this.looseFolders]);
     this.roots = roots;
-    // A folder's visit forgets what it doesn't reach, so those inside it have to come after it.
-    for (const root of [...all].sort()) this.index.reconsider(root);
-    this.invalidate();
+    this.readAnew();
   }
 
   setEditorSettings(settings: EditorSettingsByRoot): void {
     this.editorSettings = settings;
-    this.reloadSettings();
+    this.readAnew();
   }
 
   setDocument(document: OpenDocument): void {
     const file = fileOf(document.uri);
     const isNew = !this.open.has(file);
+    const wasDeployed = !isNew && this.isDeployed(file);
     this.open.set(file, document);
-    if (isNew) this.roles.opened(file);
-    else this.roles.edited(file, document.text);
-    if (isOnDisk(file) && document.text.includes('openyurt.io')) this.indexLoose(dirname(file));
-    if (isSettingsFile(file)) this.reloadSettings();
-    else this.invalidate();
+    // An editor that does not watch files gives no other hint that they have changed.
+    if (isNew || isSettingsFile(file)) return this.fileChanged(file);
+    if (wasDeployed || this.isDeployed(file)) {
+      clearTimeout(this.typing);
+      this.typing = setTimeout(() => {
+        this.typing = undefined;
+        this.current = undefined;
+        this.invalidate();
+      }, pauseMilliseconds);
+    }
+    this.invalidate();
   }
 
   closeDocument(uri: string): void {
     const file = fileOf(uri);
     this.open.delete(file);
     this.manifests.delete(file);
-    this.roles.overlays?.reconsider();
     this.fileChanged(file);
-    this.invalidate();
   }
 
   /** A file or folder on disk was written, made or removed. */
-  fileChanged(path: string): void {
+  fileChanged(file: string): void {
+    const path = pathOf(file);
     // Other tools write there all the time.
-    if (path.split(sep).some((name) => name === '.git' || name === 'node_modules')) return;
-    this.declaredPools = new DeclaredPools();
-    this.roles.savedOrRemoved(path);
-    if (isSettingsFile(path)) this.reloadSettings();
-    else if (this.isIndexed(dirname(path))) this.index.refresh(path);
-    else this.invalidate();
+    if (lineage(path).some(isForeign)) return this.invalidate();
+    this.written.push(path);
+    this.fileSystem.changed(path);
+    this.saved.forget(path);
+    if (isSettingsFile(path)) this.settings.reload();
+    this.readAnew();
+  }
+
+  stop(): void {
+    clearTimeout(this.typing);
+    this.builds.want([]);
+    this.open.clear();
+    this.setRoots([]);
+  }
+
+  get repository(): Repository {
+    if (this.current) return this.current;
+    const open = [...this.open.keys()].filter(isOnDisk).map((file) => this.fileAt(file));
+    const repository = new Repository({
+      fileSystem: this.fileSystem,
+      settings: this.settings.project,
+      // As for `validate`, a base is judged through overlays outside the workspace folder too.
+      tops: [...this.roots, ...topsAround(open, this.fileSystem)],
+      nameOf: (path) => portablePath(this.rootAround(path) ?? '/', path) || '.',
+      fileAt: (path) => this.fileAt(path),
+    });
+    this.current = repository;
+    const selection = select(repository, { files: open });
+    const lending = open.length > 0 ? lendingOverlays(selection, repository.overlays) : [];
+    this.builds.want([...selection.overlays, ...lending], this.written.splice(0));
+    return repository;
   }
 
   uriOf(file: string): string {
@@ -125,23 +159,24 @@ export class Workspace {
 
   /** A document with no place on disk takes the settings of the first workspace folder. */
   settingsFor(file: string): ResolvedSettings {
-    const folder = isOnDisk(file) ? dirname(file) : this.roots[0];
+    const folder = isOnDisk(file) ? folderOf(file) : this.roots[0];
     const root = folder === undefined ? undefined : this.rootAround(folder);
     const editor = this.editorSettings.get(root) ?? this.editorSettings.get(undefined) ?? {};
     return this.settings.resolve(folder, isOnDisk(file) ? file : folder, editor);
   }
 
-  isUnchecked(file: string): boolean {
-    return this.isIgnored(file) || ['template', 'data'].includes(this.roles.of(file));
+  roleOf(file: string): Role {
+    return this.repository.roleOf(pathOf(file));
   }
 
-  private isIgnored(file: string): boolean {
-    return isOnDisk(file) && this.settings.project.ignoresFile(file);
+  isUnchecked(file: string): boolean {
+    return this.isIgnored(file) || ['template', 'data'].includes(this.roleOf(file));
   }
 
   /** The text of an open or indexed file. Any other is none of the server's business. */
   textOf(file: string): string | undefined {
-    return this.open.get(file)?.text ?? (this.index.files.has(file) ? savedText(file) : undefined);
+    const saved = this.saved.indexed.get(file);
+    return this.open.get(file)?.text ?? (saved && readIfPossible(saved));
   }
 
   manifestOf(file: string): Manifest | undefined {
@@ -151,102 +186,128 @@ export class Workspace {
     const previous = this.manifests.get(file);
     if (previous?.text === text && previous.settings === settings) return previous;
     const manifest = new Manifest(file, text, settings, previous, () =>
-      this.overlaysOf(file)
-        .map((view) => view.patchTargetOf(file))
-        .find(Boolean),
+      patchTargetOf(file, this.overlaysOf(file)),
     );
     if (this.open.has(file)) this.manifests.set(file, manifest);
     return manifest;
   }
 
   /** Those through which a file is checked. */
-  overlaysOf(file: string): OverlayView[] {
-    if (!this.roles.isKustomized(file)) return [];
-    return this.roles.overlays?.of(file) ?? [];
+  overlaysOf(file: string): readonly Overlay[] {
+    return this.repository.overlaysOf(pathOf(file));
   }
 
   shortfallsOf(file: string): Shortfall[] {
-    if (!this.roles.isKustomized(file)) return [];
-    return this.roles.overlays?.shortfallsOf(file) ?? [];
+    return this.builds.shortfallsOf(this.overlaysOf(file));
   }
 
-  get environments(): Environments {
-    this.current ??= new Environments(this.contents(), this.division);
-    this.division = this.current.division;
-    return this.current;
-  }
-
-  environmentOf(file: string): Environment {
+  outlookOf(file: string): Outlook {
     const overlays = this.overlaysOf(file);
-    const { environments } = this;
-    return overlays.length > 0 ? environments.ofOverlays(overlays) : environments.ofFile(file);
+    if (overlays.length === 0) return this.outlookAt(file, file);
+    return combined(overlays.map((overlay) => this.outlookIn(overlay, file)));
+  }
+
+  /** From one of the overlays of a file. */
+  outlookIn(overlay: Overlay, file: string): Outlook {
+    return this.outlookAt(keyOf(overlay), file);
+  }
+
+  /** Whether a file's findings have to wait. Those of a plain file never wait for a build. */
+  isPending(file: string): boolean {
+    if (this.typing !== undefined && this.isDeployed(file)) return true;
+    return this.overlaysOf(file).some((overlay) => this.builds.isAwaited(overlay));
   }
 
   /** Waits for the builds that a file needs, though not for a slow one. */
   async whenBuilt(file: string): Promise<void> {
-    while (this.roles.isPending(file)) {
-      await new Promise<void>((resume) => this.waiting.push(resume));
-    }
+    while (this.isPending(file)) await new Promise<void>((resume) => this.waiting.push(resume));
   }
 
   /** The files that mention OpenYurt and are not ignored, as they are in the editor. */
   summaries(): Map<string, FileSummary> {
-    const summaries = new Map<string, FileSummary>();
-    for (const [file, { summary }] of this.index.files) {
-      if (summary && !this.open.has(file)) summaries.set(file, summary);
-    }
-    for (const file of this.open.keys()) {
-      const summary = this.isIgnored(file) ? undefined : this.openSummary(file);
-      if (summary) summaries.set(file, summary);
-    }
-    return summaries;
+    return new Map(this.filesInUse().map(({ file, summary }) => [file, summary]));
   }
 
-  private openSummary(file: string): FileSummary | undefined {
-    const counts = concernsOpenYurt(this.open.get(file)?.text ?? '');
-    const manifest = counts ? this.manifestOf(file) : undefined;
-    if (manifest === undefined) return undefined;
-    const summary =
-      this.openSummaries.get(manifest) ?? summaryOf(manifest.text, analysesOf(manifest.documents));
-    this.openSummaries.set(manifest, summary);
-    return summary;
+  private filesInUse(): ProjectFile[] {
+    const saved = [...this.saved.indexed.values()].filter(({ path }) => !this.open.has(path));
+    const open = [...this.open.keys()].filter((file) => !this.isIgnored(file));
+    return [...saved, ...open.map((file) => this.fileAt(file))]
+      .filter(({ summary }) => summary.concernsOpenYurt)
+      .sort((left, right) => (left.path < right.path ? -1 : 1));
   }
 
-  private contents(): Contents {
-    const { project } = this.settings;
-    const summaries = this.summaries();
-    const files = [...summaries.keys(), ...this.open.keys()];
-    return {
-      project,
-      summaries,
-      plain: new Set(files.filter((file) => this.roles.of(file) === 'manifest')),
-      overlays: this.roles.overlays?.all() ?? [],
-      rootOf: (folder) => this.indexedRootOf(folder),
-      declaredAt: (path) =>
-        this.declaredPools.filesAt(path, project).map((file) => [file, this.poolsIn(file)]),
-    };
+  private fileAt(file: string): ProjectFile {
+    const manifest = this.open.has(file) ? this.manifestOf(file) : undefined;
+    if (manifest === undefined) return this.saved.at(pathOf(file));
+    const source = { file, settings: manifest.settings, read: () => manifest.text };
+    const analyses = manifest.documents.flatMap(({ analysis }) => analysis ?? []);
+    const known = this.openFiles.get(manifest) ?? new ProjectFile(pathOf(file), source, analyses);
+    this.openFiles.set(manifest, known);
+    return known;
   }
 
-  private poolsIn(file: string): readonly PoolEntry[] {
-    const unsaved = this.openSummary(file)?.pools;
-    return unsaved ?? this.declaredPools.poolsIn(file, this.settingsFor(file).settings);
+  /** `key` is a plain file, or stands for one of the overlays of `file`. */
+  private outlookAt(key: string, file: string): Outlook {
+    const area = this.areaOf(file);
+    const neighbours = (): ProjectFile[] =>
+      this.filesInUse().filter((other) => this.areaOf(other.file) === area);
+    const environments = this.environments.get(area) ?? this.divide(neighbours());
+    this.environments.set(area, environments);
+    // A file that is in none, such as an empty one, sees what it would see as a manifest.
+    const environment =
+      environments.get(key) ??
+      this.divide([...new Set([...neighbours(), this.fileAt(file)])]).get(key);
+    if (environment === undefined) return combined([]);
+    environments.set(key, environment);
+    const outlook = this.outlooks.get(environment) ?? outlookFrom(environment);
+    this.outlooks.set(environment, outlook);
+    return outlook;
   }
 
-  private indexLoose(folder: string): void {
-    if (this.roots.length > 0 || this.looseFolders.has(folder)) return;
-    this.looseFolders.add(folder);
-    this.setRoots(this.roots);
+  private divide(files: readonly ProjectFile[]): Map<string, Environment> {
+    const outcomeOf = (overlay: Overlay): Outcome => this.builds.outcomeOf(overlay);
+    return new Map(
+      environmentsOf(select(this.repository, { files }), outcomeOf).flatMap((environment) => {
+        const { outcome, files: own } = environment;
+        const keys = outcome ? [keyOf(outcome.overlay)] : own.map(({ file }) => file);
+        return keys.map((key) => [key, environment] as const);
+      }),
+    );
   }
 
-  private isIndexed(folder: string): boolean {
-    return this.looseFolders.has(folder) || this.indexedRootOf(folder) !== undefined;
-  }
-
-  /** Undefined outside the workspace, and inside a folder that the index skips. */
-  private indexedRootOf(folder: string): string | undefined {
+  /** The workspace folders are one area. Outside them, and in dot-folders, each folder is one. */
+  private areaOf(file: string): string {
+    const folder = folderOf(pathOf(file));
     const root = this.rootAround(folder);
-    if (root === undefined) return undefined;
-    return folder.slice(root.length).split(sep).some(isSkippedFolder) ? undefined : root;
+    const isOutside =
+      root === undefined || /\/(\.|node_modules(\/|$))/.test(folder.slice(root.length));
+    return isOutside ? folder : 'workspace';
+  }
+
+  /** Without a workspace folder, the files beside the open resources count. */
+  private pathsToIndex(): string[] {
+    const loose =
+      this.roots.length > 0 ? [] : this.filesInUse().filter(({ file }) => this.open.has(file));
+    const beside = loose.flatMap(({ path }) =>
+      this.fileSystem.list(folderOf(path)).map((entry) => entry.path),
+    );
+    const inside = this.repository.paths.filter((path) => this.areaOf(path) === 'workspace');
+    return [...new Set([...inside, ...beside])].filter(
+      (path) => isManifestName(path) && !this.isIgnored(path),
+    );
+  }
+
+  /** Whether a file goes into an overlay, or may make one. */
+  private isDeployed(file: string): boolean {
+    if (!isOnDisk(file)) return false;
+    return (
+      this.fileAt(file).deployers.length > 0 ||
+      !['manifest', 'template'].includes(this.roleOf(file))
+    );
+  }
+
+  private isIgnored(file: string): boolean {
+    return isOnDisk(file) && this.settings.project.ignoresFile(file);
   }
 
   /** The innermost workspace folder that holds a path. */
@@ -255,20 +316,15 @@ export class Workspace {
     return around.sort((left, right) => right.length - left.length)[0];
   }
 
-  private reloadSettings(): void {
-    this.settings.reload();
-    this.declaredPools = new DeclaredPools();
-    this.roles.overlays?.reconsider();
-    this.setRoots(this.roots);
+  private readAnew(): void {
+    this.current = undefined;
+    this.saved.refresh();
+    this.invalidate();
   }
 
   private invalidate(): void {
-    this.current = undefined;
+    this.environments.clear();
     for (const resume of this.waiting.splice(0)) resume();
     this.events.changed();
   }
-}
-
-function isSkippedFolder(name: string): boolean {
-  return name.startsWith('.') || name === 'node_modules';
 }

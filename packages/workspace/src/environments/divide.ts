@@ -1,61 +1,106 @@
 // Which resources meet each other. A repository holds alternatives, such as prod/ and staging/,
-// that never do. So each build and most folders are environments, and NodePools reach further.
-import { dirname } from 'node:path';
-import type { ProjectSettings } from '../project-settings.js';
+// that never do.
+import { type FileSummary, scopeAmong } from '@yurt-toolkit/core/engine';
+import type { Scope, ScopeEntry, ScopeOptions } from '@yurt-toolkit/core/kinds';
+import { filesUsedAs, type Outcome, type Overlay } from '../overlays/overlay.js';
+import { folderOf } from '../paths.js';
+import type { ProjectFile } from '../project-file.js';
+import type { Parts, Selection } from '../selection.js';
 import { joinFolders } from './join.js';
-import type { Environment, Member, Placed } from './members.js';
-import { environmentNames } from './names.js';
-import { append, PoolIndex } from './pools.js';
+import { append, type Member } from './member.js';
+import { environmentNamer } from './names.js';
+import { PoolIndex, type PoolsInSight } from './pools.js';
 
-export interface EnvironmentOptions {
-  /**
-   * What keeps plain files apart: by default their folders; else only `names` of different
-   * environments in their paths; or nothing.
-   */
-  readonly grouping?: 'folders' | 'names' | 'none';
-  /** Files that only `nodepools` of a `.yurt.yaml` brought in, which serve nobody else. */
-  readonly declaredPools?: readonly Member[];
-  /** The rest of the repository. It is in no environment, but its pools serve as if it were. */
-  readonly bystanders?: readonly Member[] | undefined;
+/** The plain files, or the one overlay, whose resources deploy together. */
+export interface Environment extends PoolsInSight {
+  /** That of its kustomization, or of its first file. */
+  readonly folder: string;
+  readonly files: readonly ProjectFile[];
+  readonly outcome?: Outcome | undefined;
+  readonly summaries: readonly FileSummary[];
 }
 
-/** Divides members into environments, in the order of their first members. */
-export function environmentsAmong<M extends Member>(
-  members: readonly M[],
-  settings: ProjectSettings,
-  { grouping = 'folders', declaredPools = [], bystanders = [] }: EnvironmentOptions = {},
-): Environment<M>[] {
-  const names = environmentNames([...members, ...bystanders].map(({ path }) => path));
-  const place = <Any extends Member>(member: Any, index: number): Placed<Any> => ({
-    member,
-    names: names[index] ?? [],
-    declared: settings.environmentOf(member.path),
+/** What is known besides the repository. */
+export interface Surroundings extends Pick<ScopeOptions, 'complete' | 'edgex'> {
+  /** A cluster's objects, which the repository's replace. */
+  readonly supplied?: readonly ScopeEntry[];
+  /** Those of `--nodepools`, which serve every environment. */
+  readonly pools?: readonly ScopeEntry[];
+}
+
+/** What the rules see in an environment. */
+export function scopeIn(environment: Environment, surroundings: Surroundings = {}): Scope {
+  const { supplied = [], pools = [], complete, edgex } = surroundings;
+  const { summaries, beyond } = environment;
+  const entries = [...supplied, ...environment.supplied, ...pools];
+  return scopeAmong(summaries, entries, { complete, edgex, beyond });
+}
+
+/** In the order of their first members. */
+export function environmentsOf(
+  selection: Selection,
+  outcomeOf: (overlay: Overlay) => Outcome,
+): Environment[] {
+  const { plain, overlays, bystanders, named, asked, forOneCluster, together = false } = selection;
+  const membersOf = memberMaker(selection, outcomeOf);
+  const members = membersOf({ files: plain, overlays });
+  const around = membersOf(bystanders);
+  const known = new Set([...members, ...around].map(({ path }) => path));
+  const declared = [...selection.declared.values()].flatMap(membersOf);
+
+  const keyOf = ({ path, names, declared }: Member): unknown =>
+    forOneCluster ? '' : (declared ?? [folderOf(path), ...names].join('\0'));
+  const groups = new Map<unknown, Member[]>();
+  for (const member of members) append(groups, member.outcome ?? keyOf(member), member);
+  joinFolders([...groups.values()], ({ file }) => together || (!!file && !!named?.has(file)));
+
+  // A single -k beside -f is what the files are meant to join.
+  const joinsFiles = asked?.size === 1 && overlays.length === 1;
+  const pools = new PoolIndex(
+    [...members, ...around],
+    declared.filter(({ path }) => !known.has(path)),
+    members.filter((one) => one.pools.length > 0 && (forOneCluster || (joinsFiles && one.outcome))),
+  );
+  return [...groups.values()].flatMap((group) => {
+    const [first] = group;
+    if (first === undefined) return [];
+    return {
+      folder: folderOf(first.path),
+      files: group.flatMap(({ file }) => file ?? []),
+      outcome: first.outcome,
+      summaries: group.flatMap(({ summaries }) => summaries),
+      ...pools.seenFrom(first, group),
+    };
   });
-  const placed = members.map(place);
-  const keyOf =
-    grouping === 'folders' ? keyByFolder : keyByNames(grouping === 'none' ? [] : placed);
-  const groups = new Map<unknown, Placed<M>[]>();
-  for (const one of placed) append(groups, one.member.isBuild ? one : keyOf(one), one);
-
-  if (groups.size === 1 && declaredPools.length + bystanders.length === 0) {
-    // Nothing lies outside, so no member need be asked what it holds.
-    const visiblePools: Environment<M>['visiblePools'] = () =>
-      new PoolIndex(placed, []).environmentOf(placed).visiblePools();
-    return [{ members, supplied: [], beyond: () => undefined, visiblePools }];
-  }
-  const around = bystanders.map((member, index) => place(member, members.length + index));
-  const pools = new PoolIndex([...placed, ...around], declaredPools);
-  return joinFolders([...groups.values()]).map((group) => pools.environmentOf(group));
 }
 
-/** pools/prod.yaml and pools/staging.yaml are alternatives too. */
-function keyByFolder({ member, names, declared }: Placed): unknown {
-  return declared ?? [dirname(member.path), ...names].join('\0');
-}
-
-function keyByNames(all: readonly Placed[]): (one: Placed) => unknown {
-  const keyOf = ({ names, declared }: Placed): unknown => declared ?? names.join('/');
-  const users = all.filter(({ member }) => !member.isBuild && member.usesPools);
-  const alternatives = new Set(users.map(keyOf).filter((key) => key !== ''));
-  return alternatives.size > 1 ? keyOf : () => '';
+function memberMaker(
+  { repository, plain, overlays, bystanders }: Selection,
+  outcomeOf: (overlay: Overlay) => Outcome,
+): (parts: Parts) => Member[] {
+  const ours = [...plain, ...bystanders.files].filter(({ summary }) => summary.concernsOpenYurt);
+  const namesOf = environmentNamer([
+    ...ours.map(({ path }) => path),
+    ...[...overlays, ...bystanders.overlays].map(({ node }) => node.file),
+  ]);
+  const memberAt = (path: string, summaries: readonly FileSummary[]): Member => ({
+    path,
+    summaries,
+    pools: summaries.flatMap(({ pools }) => pools),
+    usesPools: summaries.some(({ usesPools }) => usesPools),
+    names: namesOf(path),
+    declared: repository.settings.environmentOf(path),
+  });
+  const ofOverlay = (overlay: Overlay): Member => {
+    const outcome = outcomeOf(overlay);
+    const { build } = outcome;
+    if (build)
+      return { ...memberAt(overlay.node.file, [build.summary]), pools: build.pools, outcome };
+    const written = filesUsedAs(overlay, 'resource').map((path) => repository.fileAt(path).summary);
+    return { ...memberAt(overlay.node.file, written), outcome };
+  };
+  return (parts) => [
+    ...parts.files.map((file) => ({ ...memberAt(file.path, [file.summary]), file })),
+    ...parts.overlays.map(ofOverlay),
+  ];
 }

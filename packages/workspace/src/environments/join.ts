@@ -1,82 +1,87 @@
-// Folders are apart, unless something shows that they are parts of one environment.
-import { lineage, type Member, type Placed } from './members.js';
-import { append, nearnessOf } from './pools.js';
+// Folders are apart, unless something shows that they deploy together.
+import { subjectNames } from '@yurt-toolkit/core/engine';
+import { identityOf } from '@yurt-toolkit/core/kinds';
+import { folderOf, lineage } from '../paths.js';
+import { append, type Member } from './member.js';
 
-type Group<M extends Member = Member> = Placed<M>[];
+type Group = Member[];
 
-/** Merges groups of plain files, which keep the order of their first members. */
-export function joinFolders<M extends Member>(groups: Group<M>[]): Group<M>[] {
-  for (const alike of byHome(groups)) {
-    merge(alike.filter((group) => group.some(({ member }) => member.isNamed)));
-    const peers = alike.filter((group) => group.some(({ member }) => member.hasPeers));
-    if (peers.length > 1 && !areAlternatives(peers)) merge(peers);
-  }
-  joinSubjects(groups);
-  return groups.filter((group) => group.length > 0);
+/** Stands for the NodePools of a folder's own, which two folders cannot both have and be one. */
+const ownPools = 'own pools';
+
+/** Merges groups of plain files in place, which leaves some empty. */
+export function joinFolders(groups: readonly Group[], isNamed: (member: Member) => boolean): void {
+  const holders = groups.flat().filter(({ pools }) => pools.length > 0);
+  const withPools = new Set(holders.flatMap(({ path }) => lineage(folderOf(path))));
+  const loose = groups.filter(([first]) => first?.file && !first.declared);
+  if (loose.length < 2) return;
+  joinUpwards(
+    loose.filter((group) => group.some(isNamed)),
+    withPools,
+    () => [],
+  );
+  joinUpwards(referringAmong(loose), withPools, definitionsIn);
 }
 
-function mayJoin({ member, declared }: Placed): boolean {
-  return !member.isBuild && declared === undefined;
+/** Those with resources that are checked against others than pools, and the overriders' subjects. */
+function referringAmong(groups: readonly Group[]): Group[] {
+  const subjects = subjectNames(groups.flat().flatMap(({ summaries }) => summaries));
+  return groups.filter((group) =>
+    group
+      .flatMap(({ summaries }) => summaries)
+      .some(
+        (summary) =>
+          summary.entries.some(({ resource }) => resource.kind !== 'NodePool') ||
+          summary.frameworks.length > 0 ||
+          (subjects.size > 0 &&
+            summary.objects().some(({ resource }) => subjects.has(resource?.metadata.name ?? ''))),
+      ),
+  );
 }
 
-function merge([first, ...others]: readonly Group[]): void {
-  for (const other of others) for (const one of other.splice(0)) first?.push(one);
-}
-
-/** The groups that have the same names, and the same smallest tree with NodePools around them. */
-function byHome<M extends Member>(groups: readonly Group<M>[]): Iterable<Group<M>[]> {
-  const holders = groups.flat().filter(({ member }) => member.pools.length > 0);
-  const withPools = new Set(holders.flatMap(({ member }) => lineage(member)));
-  const homes = new Map<string, Group<M>[]>();
+/** In each folder, the deepest first, the groups below it join, except those that share a mark. */
+function joinUpwards(
+  groups: readonly Group[],
+  withPools: ReadonlySet<string>,
+  marksOf: (group: Group) => string[],
+): void {
+  const below = new Map<string, Group[]>();
   for (const group of groups) {
-    const [first] = group;
-    if (first?.member.root === undefined || !mayJoin(first)) continue;
-    const home = lineage(first.member).find((tree) => withPools.has(tree)) ?? first.member.root;
-    append(homes, [home, ...first.names].join('\0'), group);
+    for (const folder of foldersOf(group)) append(below, folder, group);
   }
-  return homes.values();
+  for (const [folder, all] of [...below].sort(([left], [right]) => right.length - left.length)) {
+    const hasOwnPools = (group: Group): boolean =>
+      foldersOf(group).some((one) => one.length > folder.length && withPools.has(one));
+    const byNames = new Map<string, Group[]>();
+    for (const group of all) if (group[0]) append(byNames, group[0].names.join('/'), group);
+    for (const alike of [...byNames.values()].filter(({ length }) => length > 1)) {
+      const [first, ...others] = withoutClashes(alike, (group) => [
+        ...marksOf(group),
+        ...(hasOwnPools(group) ? [ownPools] : []),
+      ]);
+      for (const other of others) for (const member of other.splice(0)) first?.push(member);
+    }
+  }
 }
 
-/** Whether two of them define the same object. */
-function areAlternatives(groups: readonly Group[]): boolean {
-  const all = groups.flatMap((group) => [...new Set(definitionsIn(group))]);
-  return new Set(all).size < all.length;
+function foldersOf(group: Group): string[] {
+  const folders = new Set(group.map(({ path }) => folderOf(path)));
+  return [...new Set([...folders].flatMap(lineage))];
 }
 
+function withoutClashes(groups: readonly Group[], marksOf: (group: Group) => string[]): Group[] {
+  const byMark = new Map<string, Group[]>();
+  for (const group of groups)
+    for (const mark of new Set(marksOf(group))) append(byMark, mark, group);
+  const clashing = new Set([...byMark.values()].filter(({ length }) => length > 1).flat());
+  return groups.filter((group) => !clashing.has(group));
+}
+
+/** An export from a cluster, which has a uid, defines nothing. */
 function definitionsIn(group: Group): string[] {
-  return group.flatMap(({ member }) => (member.isBuild ? [] : (member.defines ?? [])));
-}
-
-/** A folder that lacks the subject of one of its overriders joins the nearest that has it. */
-function joinSubjects(groups: readonly Group[]): void {
-  const workloads = new Map<Group, ReadonlySet<string>>();
-  const holds = (group: Group, name: string): boolean => {
-    const names = workloads.get(group) ?? workloadNamesIn(group);
-    workloads.set(group, names);
-    return names.has(name);
-  };
-  for (const group of groups) {
-    const [first] = group;
-    if (first === undefined || !mayJoin(first)) continue;
-    const lacking = group
-      .flatMap(({ member }) => member.subjects ?? [])
-      .filter((name) => !holds(group, name));
-    if (lacking.length === 0) continue;
-    const nearness = ([other = first]: Group): number => {
-      const hasSameNames = other.names.join() === first.names.join();
-      return nearnessOf(first.member.path, other.member.path, Number(hasSameNames));
-    };
-    const [nearest] = groups
-      .filter((other) => lacking.some((name) => holds(other, name)))
-      .sort((left, right) => nearness(right) - nearness(left));
-    if (nearest === undefined) continue;
-    merge([nearest, group]);
-    workloads.delete(nearest);
-    workloads.delete(group);
-  }
-}
-
-function workloadNamesIn(group: Group): Set<string> {
-  const workloads = definitionsIn(group).filter((key) => /^YurtApp(Set|Daemon)\//.test(key));
-  return new Set(workloads.map((key) => key.slice(key.lastIndexOf('/') + 1)));
+  const objects = group.flatMap(({ summaries }) => summaries.flatMap((one) => one.objects()));
+  return objects.flatMap(({ resource }) => {
+    if (!resource?.metadata.name || resource.metadata.uid) return [];
+    return identityOf(resource.kind, resource.metadata.name, resource.metadata.namespace);
+  });
 }

@@ -1,66 +1,47 @@
-import { sep } from 'node:path';
+import { folderOf, isWithin, lineage } from '../paths.js';
 
-/** Each folder in one of these is an environment. */
-const parents = /^(clusters|environments|envs?|overlays|stages)$/;
-const usualNames = new Map([
-  ['dev', 'dev'],
-  ['development', 'dev'],
-  ['prod', 'prod'],
-  ['production', 'prod'],
-  ['preprod', 'preprod'],
-  ['qa', 'qa'],
-  ['stage', 'staging'],
-  ['staging', 'staging'],
-  ['uat', 'uat'],
-]);
-
-const sharedFolders = /^(bases?|common|shared)$/;
+/** Each folder in one of these names an environment, unless it is what they share. */
+const listing =
+  /\/(?:clusters|environments|envs?|overlays|stages)\/(?!(?:bases?|common|shared)\/)(?=([^/]+)\/)/g;
+const usualNames = {
+  dev: 'dev',
+  development: 'dev',
+  prod: 'prod',
+  production: 'prod',
+  preprod: 'preprod',
+  qa: 'qa',
+  stage: 'staging',
+  staging: 'staging',
+  uat: 'uat',
+};
 
 /**
- * The environments that each path is named for: `envs/eu/set.yaml` for "eu", and `pools/prod.yaml`
- * for "prod". The folders that all paths share tell none apart.
+ * Gives the environments that a path is named for: `envs/eu/set.yaml` for "eu", and
+ * `pools/prod.yaml` for "prod" if `pools/staging.yaml` is among `paths`. Only a whole name counts.
  */
-export function environmentNames(paths: readonly string[]): string[][] {
-  const all = paths.map((path) => path.replace(/\.\w+$/, '').split(sep));
-  const [first = []] = all;
-  const parting = first.findIndex((step, depth) => all.some((steps) => steps[depth] !== step));
-  if (parting === -1) return paths.map(() => []);
-  const listed = new Set(all.flatMap((steps) => steps.filter((_, at) => isListed(steps, at))));
-  const mirrors = mirrorsOf(all, listed);
-  return all.map((steps) => {
-    const names = steps.flatMap((step, depth) => {
-      if (depth < parting) return [];
-      const usual = step.split(/[-_.]/).flatMap((word) => usualNames.get(word) ?? []);
-      const isName =
-        listed.has(step) && (isListed(steps, depth) || mirrors.has(parentOf(steps, depth)));
-      return isName && !usualNames.has(step) ? [...usual, step] : usual;
-    });
-    return [...new Set(names)];
-  });
-}
-
-function isListed(steps: readonly string[], depth: number): boolean {
-  const isFolder = depth < steps.length - 1;
-  return (
-    isFolder && parents.test(steps[depth - 1] ?? '') && !sharedFolders.test(steps[depth] ?? '')
+export function environmentNamer(paths: readonly string[]): (path: string) => string[] {
+  // The folders that all paths share tell none apart.
+  const shared = lineage(folderOf(paths[0] ?? '/')).find((folder) =>
+    paths.every((path) => isWithin(folder, path)),
   );
-}
+  const listed = paths.flatMap((path) => [...path.matchAll(listing)].map(([, name = '']) => name));
+  const known = new Map([
+    ...listed.map((name) => [name, name] as const),
+    ...Object.entries(usualNames),
+  ]);
+  const nameOfFile = (path: string): string | undefined =>
+    known.get(path.slice(path.lastIndexOf('/') + 1).replace(/\.\w+$/, ''));
 
-/** The folders that repeat several listed names, as pools/{eu,us}.yaml do for overlays/{eu,us}. */
-function mirrorsOf(all: readonly string[][], listed: ReadonlySet<string>): Set<string> {
-  const firstSeen = new Map<string, string>();
-  const mirrors = new Set<string>();
-  for (const steps of all) {
-    for (const [depth, step] of steps.entries()) {
-      if (!listed.has(step)) continue;
-      const parent = parentOf(steps, depth);
-      if ((firstSeen.get(parent) ?? step) === step) firstSeen.set(parent, step);
-      else mirrors.add(parent);
-    }
+  const namedFiles = new Map<string, Set<string>>();
+  for (const path of paths) {
+    const [folder, name] = [folderOf(path), nameOfFile(path)];
+    if (name) namedFiles.set(folder, (namedFiles.get(folder) ?? new Set<string>()).add(name));
   }
-  return mirrors;
-}
-
-function parentOf(steps: readonly string[], depth: number): string {
-  return steps.slice(0, depth).join(sep);
+  return (path) => {
+    const folder = folderOf(path);
+    const steps = folder.slice(shared?.length).split('/');
+    const own = (namedFiles.get(folder)?.size ?? 0) > 1 ? nameOfFile(path) : undefined;
+    const names = [...steps.map((step) => known.get(step)), own];
+    return [...new Set(names.filter((name) => name !== undefined))];
+  };
 }

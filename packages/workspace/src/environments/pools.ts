@@ -1,108 +1,113 @@
-import { basename, dirname, sep } from 'node:path';
+import type { PoolEntry } from '@yurt-toolkit/core/engine';
 import { deepEqual } from '@yurt-toolkit/core/model';
-import { isWithin } from '../paths.js';
-import {
-  type Environment,
-  lineage,
-  type Member,
-  type Placed,
-  type PoolEntry,
-  type VisiblePool,
-} from './members.js';
+import { folderOf, isWithin, lineage } from '../paths.js';
+import { append, type Member } from './member.js';
+
+/** The nearest NodePools of one name. There are several where files are equally near. */
+export interface VisiblePool {
+  readonly definitions: PoolEntry[];
+  /** Whether they are meant for the environment, and not just to be seen from it. */
+  readonly serves: boolean;
+  readonly nearness: number;
+}
+
+export interface PoolsInSight {
+  /** The pools from outside the environment that count in it. */
+  readonly supplied: readonly PoolEntry[];
+  /** Finds a pool that may or may not be meant, so that it is never called missing. */
+  readonly beyond: (name: string) => PoolEntry | undefined;
+  /** Every pool of the input, its own too, for suggestions and for going to a definition. */
+  readonly visiblePools: () => Map<string, VisiblePool>;
+}
 
 /** Which NodePools serve which environment. */
 export class PoolIndex {
-  private readonly holders: readonly Placed[];
-  /** By the folder tree that their pools serve. Under `undefined` are those that serve all. */
-  private readonly byReach = new Map<string | undefined, Placed[]>();
-  private readonly byPool = new Map<string, [Placed, PoolEntry][]>();
+  private readonly holders: readonly Member[];
+  /** By the folder tree that their pools serve. Under `undefined` are those that nothing is near. */
+  private readonly byReach = new Map<string | undefined, Member[]>();
+  private readonly byPool = new Map<string, [Member, PoolEntry][]>();
   /** The names of the environments in which something runs. */
   private readonly namesInUse: ReadonlySet<string>;
 
   constructor(
-    all: readonly Placed[],
+    all: readonly Member[],
+    /** What only `nodepools` of a `.yurt.yaml` brought in, which serves nobody else. */
     private readonly declaredPools: readonly Member[],
+    /** Those whose pools serve every environment that has not declared its own. */
+    private readonly servingAll: readonly Member[],
   ) {
-    this.holders = all.filter(({ member }) => member.pools.length > 0);
-    const users = all.filter(({ member }) => member.usesPools);
-    const inUse = new Set(users.flatMap(({ member }) => lineage(member)));
+    this.holders = all.filter(({ pools }) => pools.length > 0);
+    const users = all.filter(({ usesPools }) => usesPools);
+    const inUse = treesAround(users);
     this.namesInUse = new Set(users.flatMap(({ names }) => names));
     for (const holder of this.holders) {
-      const { member } = holder;
-      for (const pool of member.pools) append(this.byPool, nameOf(pool), [holder, pool]);
-      const isPrivate = member.root === undefined || (member.isBuild && member.usesPools);
+      for (const pool of holder.pools) append(this.byPool, nameOf(pool), [holder, pool]);
       // Pools serve the smallest tree around them in which something runs in pools.
-      const reach = lineage(member).find((tree) => inUse.has(tree));
-      if (member.servesAll) append(this.byReach, undefined, holder);
-      else if (!isPrivate) append(this.byReach, reach, holder);
+      const reach = lineage(folderOf(holder.path)).find((tree) => inUse.has(tree));
+      if (!keepsItsPools(holder)) append(this.byReach, reach, holder);
     }
   }
 
-  environmentOf<M extends Member>(group: readonly Placed<M>[]): Environment<M> {
-    const members = group.map(({ member }) => member);
-    const [first] = group;
-    const from = dirname(first?.member.path ?? '');
-    const own = new Set<Member>(members);
-    const serving = new Set([...this.serving(group)].filter((member) => !own.has(member)));
+  seenFrom(first: Member, members: readonly Member[]): PoolsInSight {
+    const own = new Set(members);
+    const serving = new Set(this.serving(first, members).filter((member) => !own.has(member)));
     const nearest = (holders: Iterable<Member>): Map<string, VisiblePool> =>
       nearestPools(holders, (holder) => {
         const rank = own.has(holder) ? 2 : Number(serving.has(holder));
-        return { serves: rank > 0, nearness: nearnessOf(from, dirname(holder.path), rank) };
+        return { serves: rank > 0, nearness: nearnessOf(first.path, holder.path, rank) };
       });
 
     const served = nearest(serving);
-    // Pools of one name that differ belong to alternatives, and it is unknown which is meant here.
-    const isClear = [...served.values()].every(({ definitions }) => areAlike(definitions));
-    const mayBeMeant = ([holder]: [Placed, PoolEntry]): boolean =>
-      first !== undefined && !this.isApart(holder, first);
+    // Pools of one name that differ belong to alternatives, and kustomize may relabel unbuilt ones.
+    const isClear =
+      [...served.values()].every(({ definitions }) => areAlike(definitions)) &&
+      ![...serving].some(({ outcome, pools }) => outcome && !outcome.build && pools.length > 0);
     return {
-      members,
       supplied: isClear ? [...served.values()].flatMap(({ definitions }) => definitions) : [],
       beyond: (name) =>
-        served.get(name)?.definitions[0] ?? this.byPool.get(name)?.find(mayBeMeant)?.[1],
-      visiblePools: () => {
-        const rooted = this.holders.map(({ member }) => member).filter(({ root }) => root);
-        return nearest(new Set([...members, ...serving, ...rooted]));
-      },
+        served.get(name)?.definitions[0] ??
+        this.byPool.get(name)?.find(([holder]) => this.mayBeMeant(holder, first))?.[1],
+      visiblePools: () => nearest(new Set([...serving, ...this.holders])),
     };
   }
 
-  private *serving(group: readonly Placed[]): Generator<Member> {
-    const [first] = group;
-    if (first === undefined) return;
-    const { declared, member } = first;
-    if (declared !== undefined) {
-      for (const holder of this.holders) if (holder.declared === declared) yield holder.member;
-      for (const holder of [...this.holders.map((one) => one.member), ...this.declaredPools]) {
-        if (declared.nodepools.some((path) => isWithin(path, holder.path))) yield holder;
-      }
-      if (declared.nodepools.length > 0) return;
-    }
-    if (member.root === undefined) return;
-    const trees = new Set(group.flatMap((one) => lineage(one.member)));
-    for (const tree of [undefined, ...trees]) {
-      for (const holder of this.byReach.get(tree) ?? []) {
-        if (holder.member.servesAll || !this.isForAnother(holder, first)) yield holder.member;
-      }
-    }
+  private serving(first: Member, members: readonly Member[]): Member[] {
+    const { declared } = first;
+    const isDeclared = (holder: Member): boolean =>
+      holder.declared === declared ||
+      !!declared?.nodepools.some((path) => isWithin(path, holder.path));
+    const ofDeclared = declared ? [...this.holders, ...this.declaredPools].filter(isDeclared) : [];
+    if (declared?.nodepools.length) return ofDeclared;
+    const near = [undefined, ...treesAround(members)].flatMap(
+      (tree) => this.byReach.get(tree) ?? [],
+    );
+    return [
+      ...ofDeclared,
+      ...this.servingAll,
+      ...near.filter((one) => !this.isForAnother(one, first)),
+    ];
   }
 
-  private isForAnother(holder: Placed, user: Placed): boolean {
+  private isForAnother(holder: Member, user: Member): boolean {
     if (holder.declared && holder.declared !== user.declared) return true;
     const isOthers = (name: string): boolean =>
       this.namesInUse.has(name) && !user.names.includes(name);
     return user.names.length > 0 && holder.names.some(isOthers);
   }
 
-  /** Whether a pool that does not serve the user is surely another environment's. */
-  private isApart(holder: Placed, user: Placed): boolean {
-    const { root, isBuild, usesPools: isSelfContained } = holder.member;
-    if (root === undefined || (user.declared?.nodepools.length ?? 0) > 0) return true;
+  private mayBeMeant(holder: Member, user: Member): boolean {
+    if (user.declared?.nodepools.length || this.isForAnother(holder, user)) return false;
     // infrastructure/prod and apps/prod are parts of one whole.
-    const folderOf = ({ member }: Placed): string => basename(dirname(member.path));
-    const isNamesake = holder.names.length > 0 && folderOf(holder) === folderOf(user);
-    return this.isForAnother(holder, user) || (isBuild === true && isSelfContained && !isNamesake);
+    return !keepsItsPools(holder) || holder.names.some((name) => user.names.includes(name));
   }
+}
+
+function keepsItsPools({ outcome, usesPools }: Member): boolean {
+  return outcome !== undefined && usesPools;
+}
+
+function treesAround(members: readonly Member[]): Set<string> {
+  return new Set([...new Set(members.map(({ path }) => folderOf(path)))].flatMap(lineage));
 }
 
 function nearestPools(
@@ -129,9 +134,9 @@ function areAlike([first, ...others]: readonly PoolEntry[]): boolean {
 }
 
 /** The rank counts first, then the deeper common ancestor, then the fewer steps down from it. */
-export function nearnessOf(from: string, to: string, rank: number): number {
+function nearnessOf(from: string, to: string, rank: number): number {
   const deepest = 1000;
-  const [fromSteps, toSteps] = [from.split(sep), to.split(sep)];
+  const [fromSteps, toSteps] = [folderOf(from).split('/'), folderOf(to).split('/')];
   const parting = toSteps.findIndex((step, depth) => step !== fromSteps[depth]);
   const shared = parting === -1 ? toSteps.length : parting;
   return (rank * deepest + shared) * deepest - toSteps.length;
@@ -139,10 +144,4 @@ export function nearnessOf(from: string, to: string, rank: number): number {
 
 function nameOf({ resource }: PoolEntry): string {
   return resource.metadata.name ?? '';
-}
-
-export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const values = map.get(key) ?? [];
-  map.set(key, values);
-  values.push(value);
 }

@@ -13,13 +13,13 @@ const podSpec = ['spec', 'template', 'spec'];
 export function templateOwner({ subject, object }: Place): WrittenObject | undefined {
   const { workspace, environment, manifest } = subject;
   const isOverrider = object.kind === 'YurtAppOverrider';
-  if (!isOverrider && workspace.roles.of(manifest.file) !== 'patch') return object;
+  if (!isOverrider && workspace.roleOf(manifest.file) !== 'patch') return object;
   const name = object.textAt([isOverrider ? 'subject' : 'metadata', 'name']);
   const kind = isOverrider ? object.textAt(['subject', 'kind']) : object.kind;
   const candidates = environment.summaries
     .filter(
-      ({ objects }) =>
-        !isOverrider || objects.some(({ resource }) => resource?.metadata.name === name),
+      (summary) =>
+        !isOverrider || summary.objects().some(({ resource }) => resource?.metadata.name === name),
     )
     .flatMap((summary) => summary.workloads())
     .filter(({ resource }) => resource.kind === (kind ?? resource.kind));

@@ -96,7 +96,7 @@ function volumes(place: Place): ValueSuggestion[] {
 /** In a whole resource, a container's name is new. */
 function patchedContainers(place: Place): ValueSuggestion[] {
   const { workspace, manifest } = place.subject;
-  return workspace.roles.of(manifest.file) === 'patch' ? namesInPod(place, ['containers']) : [];
+  return workspace.roleOf(manifest.file) === 'patch' ? namesInPod(place, ['containers']) : [];
 }
 
 function expressionValues(place: Place): ValueSuggestion[] {
@@ -107,7 +107,7 @@ function subjects({ subject: { environment }, object }: Place): ValueSuggestion[
   const kind = object.textAt(['subject', 'kind']);
   const kinds = kind ? [kind] : ['YurtAppSet', 'YurtAppDaemon'];
   return environment.summaries
-    .flatMap(({ objects }) => objects)
+    .flatMap((summary) => summary.objects())
     .flatMap(({ resource }) =>
       resource?.metadata.name && kinds.includes(resource.kind)
         ? { value: resource.metadata.name, detail: resource.kind }

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { isDnsSubdomain, isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import { joinWords, quote, UserError, valueAt } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/yaml';
-import type { Role } from '@yurt-toolkit/workspace/repository';
+import { filesUsedAs, folderOf } from '@yurt-toolkit/workspace';
 import type {
   Location,
   Position,
@@ -12,8 +12,7 @@ import type {
   TextEdit,
   WorkspaceEdit,
 } from 'vscode-languageserver';
-import { folderOf } from '../../workspace/files.js';
-import type { OverlayView } from '../../workspace/overlays/overlay-view.js';
+import { pathOf } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { Subject } from '../subject.js';
 import { mentionAt, type PoolMention, poolMentions } from './mentions.js';
@@ -75,7 +74,7 @@ export function rename(
   for (const file of new Set(occurrences.map((occurrence) => occurrence.file))) {
     refuseSharedName(subject.workspace, file, name);
     refuseInlinePatches(subject.workspace, file, name);
-    if (subject.workspace.environmentOf(file).pools.get(newName)?.serves) {
+    if (subject.workspace.outlookOf(file).pools.get(newName)?.serves) {
       throw new UserError(`There already is a NodePool ${quote(newName)}. Choose another name.`);
     }
   }
@@ -102,15 +101,15 @@ function mentionUnder(
 
 /** The folders whose NodePool a file means by a name. One that nobody defines stays in its folder. */
 function homesOf(workspace: Workspace, file: string, name: string): string[] {
-  const definitions = workspace.environmentOf(file).pools.get(name)?.definitions;
+  const definitions = workspace.outlookOf(file).pools.get(name)?.definitions;
   const files = definitions?.flatMap(({ place }) => place?.document.file ?? []) ?? [file];
-  return [...new Set(files.map(folderOf))];
+  return [...new Set(files.map(pathOf).map(folderOf))];
 }
 
 /** Every mention that means the same pool as the subject's does. */
 function occurrencesOf({ workspace, manifest }: Subject, name: string): Occurrence[] {
   const homes = homesOf(workspace, manifest.file, name);
-  const patches = filesUsedAs('patch', workspace.roles.overlays?.all() ?? []);
+  const patches = workspace.repository.overlays.flatMap((one) => filesUsedAs(one, 'patch'));
   return [...new Set([manifest.file, ...workspace.summaries().keys(), ...patches])]
     .filter((file) => workspace.textOf(file)?.includes(name))
     .filter((file) => homesOf(workspace, file, name).some((home) => homes.includes(home)))
@@ -158,7 +157,9 @@ function refuseInlinePatches(workspace: Workspace, file: string, name: string): 
     [patch, valueAt(patch, ['patch']), valueAt(patch, ['target', 'name'])].some(
       (text) => typeof text === 'string' && text.split(/[^\w.-]+/).includes(name),
     );
-  for (const path of filesUsedAs('kustomization', workspace.overlaysOf(file))) {
+  for (const path of workspace
+    .overlaysOf(file)
+    .flatMap((one) => filesUsedAs(one, 'kustomization'))) {
     const patches = (workspace.manifestOf(path)?.objects ?? []).flatMap(({ value }) =>
       patchFields.flatMap((field) => valueAt(value, field)),
     );
@@ -167,10 +168,6 @@ function refuseInlinePatches(workspace: Workspace, file: string, name: string): 
       `A patch in ${quote(`${basename(folderOf(path))}/${basename(path)}`)} also names ${quote(name)}, and would be left behind. Use search and replace.`,
     );
   }
-}
-
-function filesUsedAs(role: Role, overlays: readonly OverlayView[]): Set<string> {
-  return new Set(overlays.flatMap((view) => view.filesUsedAs(role)));
 }
 
 function toLocation({ uri, range }: Occurrence): Location {

@@ -1,0 +1,161 @@
+// What the other files need to know of one, found with as little parsing as will do.
+import type { Resource, ResourceOfKind } from '@yurt-toolkit/schemas';
+import {
+  createScope,
+  frameworkName,
+  frameworksAmong,
+  isRenderable,
+  type Scope,
+  type ScopeEntry,
+  type ScopeOptions,
+} from '../kinds/index.js';
+import { UserError } from '../model/index.js';
+import { splitDocuments } from '../yaml/index.js';
+import { type DocumentAnalysis, type PlacedObject, scopeEntries } from './analyse-document.js';
+import { analyseDocuments, type Source } from './source.js';
+
+export type PoolEntry = ScopeEntry<ResourceOfKind<'NodePool'>>;
+
+// These words only choose the documents that are worth parsing. The parser says what they are.
+const ours = new RegExp(`openyurt|${frameworkName}`, 'i');
+const lookedUp = new RegExp(
+  `\\b(NodePool|YurtAppOverrider|YurtStaticSet|YurtIngress|PlatformAdmin|Device\\w*|Gateway|${frameworkName})\\b`,
+  'i',
+);
+const plainWorkload = /^kind: +(YurtAppSet|YurtAppDaemon|UnitedDeployment)\s*$/m;
+const poolUser = /\b(YurtApp|UnitedDeployment|PlatformAdmin|Device|YurtIngress)/;
+
+/** Keeps no text of workloads, of which there may be very many, until it is asked for them. */
+export class FileSummary {
+  readonly concernsOpenYurt: boolean;
+  /** Whether it holds a kind that runs in pools. */
+  readonly usesPools: boolean;
+  /** Its resources, except for workloads. */
+  readonly entries: readonly ScopeEntry[];
+  readonly pools: readonly PoolEntry[];
+  /** The ConfigMaps from which PlatformAdmins are rendered. */
+  readonly frameworks: readonly unknown[];
+  private knownObjects: readonly PlacedObject[] | undefined;
+  private knownWorkloads: readonly ScopeEntry[] | undefined;
+
+  /** `analysed` has all its documents, if the caller has parsed them anyway. */
+  constructor(
+    private readonly source: Source,
+    text: string = readIfPossible(source),
+    private readonly analysed?: readonly DocumentAnalysis[],
+  ) {
+    this.concernsOpenYurt = ours.test(text);
+    const texts = this.concernsOpenYurt && !analysed ? splitDocuments(source.file, text) : [];
+    const wanted = texts.filter((part) => mayBeLookedUp(part.text));
+    const documents = analysed ?? analyseDocuments(wanted, source.settings).documents;
+    this.entries = documents.flatMap(scopeEntries).filter((entry) => !isWorkload(entry));
+    this.pools = this.entries.filter(isPool);
+    this.frameworks = frameworksAmong(documents);
+    this.usesPools =
+      documents.some(holdsPoolUser) ||
+      texts.some((part) => !mayBeLookedUp(part.text) && readsAsPoolUser(part.text));
+  }
+
+  /** Every resource, with enough of it to tell that it is defined twice. */
+  objects(): readonly PlacedObject[] {
+    if (this.knownObjects) return this.knownObjects;
+    const objects = this.documents().flatMap((document) => document.objects);
+    return (this.knownObjects = this.analysed ? objects : objects.flatMap(identityOnly));
+  }
+
+  workloads(): readonly ScopeEntry[] {
+    return (this.knownWorkloads ??= this.documents().flatMap(scopeEntries).filter(isWorkload));
+  }
+
+  private documents(): readonly DocumentAnalysis[] {
+    const { source, analysed } = this;
+    if (analysed || !this.concernsOpenYurt) return analysed ?? [];
+    const all = splitDocuments(source.file, readIfPossible(source));
+    const wanted = all.filter(({ text }) => ours.test(text));
+    return analyseDocuments(wanted, source.settings).documents;
+  }
+}
+
+/** What the rules see of files that belong together. Their resources replace the `supplied`. */
+export function scopeAmong(
+  summaries: readonly FileSummary[],
+  supplied: readonly ScopeEntry[] = [],
+  options: ScopeOptions = {},
+): Scope {
+  const own = summaries.flatMap(({ entries }) => entries);
+  const entries = [...supplied, ...own, ...subjectsAmong(summaries)];
+  if (!entries.some(({ resource }) => resource.kind === 'PlatformAdmin')) {
+    return createScope(entries, options);
+  }
+  const frameworks = [options.edgex ?? {}, ...summaries].flatMap((one) => one.frameworks ?? []);
+  return createScope(entries, { ...options, edgex: { ...options.edgex, frameworks } });
+}
+
+/** The names of the workloads that overriders act on. */
+export function subjectNames(summaries: readonly FileSummary[]): Set<string> {
+  const resources = summaries.flatMap(({ entries }) => entries).map(({ resource }) => resource);
+  return new Set(
+    resources.flatMap((one) => (one.kind === 'YurtAppOverrider' ? one.subject.name : [])),
+  );
+}
+
+/** A workload is in scope only if an overrider names it. */
+function subjectsAmong(summaries: readonly FileSummary[]): ScopeEntry[] {
+  const names = subjectNames(summaries);
+  if (names.size === 0) return [];
+  const isNamed = ({ resource }: Partial<ScopeEntry>): boolean =>
+    names.has(resource?.metadata.name ?? '');
+  return summaries
+    .filter((summary) => summary.objects().some(isNamed))
+    .flatMap((summary) => summary.workloads().filter(isNamed));
+}
+
+/** An unreadable file is reported when its own turn comes. */
+export function readIfPossible(source: Pick<Source, 'read'>): string {
+  try {
+    return source.read();
+  } catch (error) {
+    if (error instanceof UserError) return '';
+    throw error;
+  }
+}
+
+function mayBeLookedUp(text: string): boolean {
+  return !plainWorkload.test(text) && lookedUp.test(text) && ours.test(text);
+}
+
+function readsAsPoolUser(text: string): boolean {
+  return poolUser.test(text) && text.includes('openyurt.io/v');
+}
+
+/** A syntax error must not change which pools a file gets, so then its words count. */
+function holdsPoolUser({ readable, objects, document }: DocumentAnalysis): boolean {
+  if (!readable) return readsAsPoolUser(document.text);
+  return objects.some(({ definition }) => poolUser.test(definition?.kind ?? ''));
+}
+
+function isWorkload({ resource }: ScopeEntry): boolean {
+  return isRenderable(resource);
+}
+
+function isPool(entry: ScopeEntry): entry is PoolEntry {
+  return entry.resource.kind === 'NodePool' && Boolean(entry.resource.metadata.name);
+}
+
+/** A copy that holds on to no text: a string that was cut from a file keeps all of it alive. */
+function identityOnly({ resource, place }: PlacedObject): PlacedObject[] {
+  if (resource === undefined) return [];
+  const { name, namespace, uid } = resource.metadata;
+  const identity = structuredClone({ kind: resource.kind, metadata: { name, namespace, uid } });
+  return [
+    {
+      resource: identity as Resource,
+      place: { document: { ...place.document, text: '' }, path: place.path },
+      value: undefined,
+      ours: true,
+      runs: false,
+      misshapen: false,
+      findings: [],
+    },
+  ];
+}

@@ -1,0 +1,78 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Settings } from '@yurt-toolkit/core/model';
+import { isWithin, ProjectFile } from '@yurt-toolkit/workspace';
+import { disk } from '@yurt-toolkit/workspace/disk';
+
+/** How long indexing goes on before it lets the server answer. */
+const sliceMilliseconds = 2;
+
+export interface SavedFilesHost {
+  /** The files to index. */
+  wanted(): readonly string[];
+  settingsOf(path: string): Settings;
+  /** Called each time that the index has caught up. */
+  changed(): void;
+  failed(error: unknown): void;
+}
+
+/** The files as they are on disk, parsed in the background so that no request waits for that. */
+export class SavedFiles {
+  /** Those that are parsed. */
+  indexed: ReadonlyMap<string, ProjectFile> = new Map();
+  private readonly files = new Map<string, ProjectFile>();
+  private work: Promise<void> | undefined;
+  private isStale = false;
+
+  constructor(private readonly host: SavedFilesHost) {}
+
+  at(path: string): ProjectFile {
+    const settings = this.host.settingsOf(path);
+    const known = this.files.get(path);
+    if (known?.settings === settings) return known;
+    const file = new ProjectFile(path, { file: path, settings, read: () => disk.read(path) });
+    this.files.set(path, file);
+    return file;
+  }
+
+  forget(path: string): void {
+    if (this.files.delete(path)) return;
+    for (const known of this.files.keys()) if (isWithin(path, known)) this.files.delete(known);
+  }
+
+  refresh(): void {
+    this.isStale = true;
+    this.work ??= this.catchUp();
+  }
+
+  async idle(): Promise<void> {
+    await this.work;
+  }
+
+  private async catchUp(): Promise<void> {
+    while (this.isStale) {
+      await nextTurn();
+      this.isStale = false;
+      await this.index().catch((error: unknown) => this.host.failed(error));
+    }
+    this.work = undefined;
+    this.host.changed();
+  }
+
+  private async index(): Promise<void> {
+    const indexed = new Map<string, ProjectFile>();
+    const seen = new Set<string>();
+    let sliceStart = -Infinity;
+    for (const path of this.host.wanted()) {
+      if (performance.now() - sliceStart > sliceMilliseconds) {
+        await nextTurn();
+        sliceStart = performance.now();
+      }
+      const file = this.at(path);
+      // A link to a file is no second definition of what it holds.
+      const real = file.summary.objects().length > 0 ? disk.realPath(path) : path;
+      if (!seen.has(real)) indexed.set(path, file);
+      seen.add(real);
+    }
+    this.indexed = indexed;
+  }
+}

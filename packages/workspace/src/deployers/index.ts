@@ -1,0 +1,6 @@
+import type { Deployer } from './deployer.js';
+import { flux } from './flux.js';
+import { helm } from './helm.js';
+import { kustomize } from './kustomize.js';
+
+export const deployers: readonly Deployer[] = [kustomize, flux, helm];

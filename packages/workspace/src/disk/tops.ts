@@ -1,0 +1,40 @@
+import { homedir, tmpdir } from 'node:os';
+import type { FileSystem } from '../file-system.js';
+import { kustomizationIn } from '../overlays/graph.js';
+import { folderOf, isWithin, join, lineage } from '../paths.js';
+import type { ProjectFile } from '../project-file.js';
+import { disk } from './file-system.js';
+import { absolutePath } from './paths.js';
+
+/** Outside Git, how far above a deployer's file the others are looked for. */
+const levelsOutsideGit = 3;
+
+/** The folders under which to look for whatever deploys some files. */
+export function topsAround(files: readonly ProjectFile[], fileSystem: FileSystem = disk): string[] {
+  const folders = new Set(files.map(({ path }) => folderOf(path)));
+  const tops = new Set<string>();
+  const outsideGit = new Set<string>();
+  for (const folder of folders) {
+    const top = lineage(folder).find((one) => isTopOfRepository(one, fileSystem));
+    if (top !== undefined) tops.add(top);
+    else for (const above of lineage(folder)) outsideGit.add(above);
+  }
+  const deploying = [
+    ...[...outsideGit].filter((folder) => kustomizationIn(folder, fileSystem)),
+    ...files.flatMap(({ path, deployers }) => (deployers.length > 0 ? folderOf(path) : [])),
+  ];
+  for (const folder of deploying) if (outsideGit.has(folder)) tops.add(topOutsideGit(folder));
+  return [...tops];
+}
+
+export function isTopOfRepository(folder: string, fileSystem: FileSystem = disk): boolean {
+  return fileSystem.typeOf(join(folder, '.git')) !== undefined;
+}
+
+function topOutsideGit(folder: string): string {
+  const shared = [homedir(), tmpdir()].map(absolutePath);
+  const reachable = lineage(folder)
+    .filter((one, level) => level <= levelsOutsideGit || one === absolutePath('.'))
+    .filter((one) => !shared.some((other) => isWithin(one, other)));
+  return reachable.at(-1) ?? folder;
+}

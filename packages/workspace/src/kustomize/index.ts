@@ -1,0 +1,118 @@
+// Builds overlays with the real kustomize.
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { dirname, join, parse, sep } from 'node:path';
+import { listAt, readIfPossible } from '@yurt-toolkit/core/engine';
+import PQueue from 'p-queue';
+import { disk, portablePath } from '../disk/index.js';
+import type { Node } from '../overlays/graph.js';
+import {
+  isWorthBuilding,
+  type Outcome,
+  type Overlay,
+  SummarisedBuild,
+} from '../overlays/overlay.js';
+import { resolve } from '../paths.js';
+import { type Run, runKustomize } from './run.js';
+
+export interface BuildOptions {
+  /** It was asked for, so it is built as `kubectl -k` would, remote resources and all. */
+  readonly isAsked?: boolean | undefined;
+  /** The folder from which kustomize's words name files. By default the working folder. */
+  readonly from?: string | undefined;
+  readonly signal?: AbortSignal;
+}
+
+const longestReason = 400;
+const builds = new PQueue({ concurrency: availableParallelism() });
+
+/** Waits for a free processor. Rejects only if `signal` aborts it. */
+export function buildOverlay(overlay: Overlay, options: BuildOptions = {}): Promise<Outcome> {
+  return builds.add(() => build(overlay, options), { signal: options.signal });
+}
+
+async function build(
+  overlay: Overlay,
+  { isAsked, from = process.cwd(), signal }: BuildOptions,
+): Promise<Outcome> {
+  const { charts, obstacles } = overlay.node;
+  const [obstacle] = obstacles;
+  if (!isAsked && !isWorthBuilding(overlay)) return { overlay };
+  if (!isAsked && obstacle !== undefined) return { overlay, obstacle };
+
+  const flags = [
+    // Flux lifts this restriction, so a repository may rely on that.
+    ...(isAsked ? [] : ['--load-restrictor', 'LoadRestrictionsNone']),
+    ...(charts.length > 0 && obstacle === undefined ? ['--enable-helm'] : []),
+  ];
+  const run = await runOn(overlay, flags, signal);
+  if (run === undefined) return { overlay, obstacle: 'neither kustomize nor kubectl is on PATH' };
+  if ('output' in run) return { overlay, build: new SummarisedBuild(overlay, run.output) };
+  if (charts.length > 0 && run.failure.includes('executable file not found')) {
+    return { overlay, obstacle: 'helm is not on PATH' };
+  }
+  const reason = run.failure.replaceAll(from + sep, '').slice(0, longestReason);
+  return { overlay, failure: reason.replace(/\.$/, '') };
+}
+
+/** What is not on disk, an editor's text or a deployer's kustomization, goes to a folder of ours. */
+async function runOn(
+  overlay: Overlay,
+  flags: readonly string[],
+  signal?: AbortSignal,
+): Promise<Run | undefined> {
+  const { node, files } = overlay;
+  const unsaved = [...node.uses.keys()].filter(
+    (path) =>
+      !files.failureOf(path) &&
+      files.textOf(path) !== readIfPossible({ read: () => disk.read(path) }),
+  );
+  if (unsaved.length === 0 && !node.isGenerated) return runKustomize(node.folder, flags, signal);
+
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'yurt-build-')));
+  try {
+    const copy = join(scratch, 'copy');
+    const copyOf = (path: string): string => join(copy, path.slice(parse(path).root.length));
+    copyInput(overlay, unsaved, copyOf);
+    const folder = node.isGenerated
+      ? writeKustomization(node, join(scratch, 'deployer'), copyOf(node.folder))
+      : copyOf(node.folder);
+    const run = await runKustomize(folder, flags, signal);
+    return run && 'failure' in run ? { failure: run.failure.replaceAll(copy, '') } : run;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function copyInput(
+  { node, files }: Overlay,
+  unsaved: readonly string[],
+  copyOf: (path: string) => string,
+): void {
+  for (const path of [...node.charts, ...node.uses.keys()]) {
+    mkdirSync(dirname(copyOf(path)), { recursive: true });
+    if (unsaved.includes(path)) writeFileSync(copyOf(path), files.textOf(path));
+    else if (existsSync(path)) cpSync(path, copyOf(path), { recursive: true, dereference: true });
+  }
+}
+
+function writeKustomization({ fields }: Node, folder: string, deployed: string): string {
+  const rebased = (key: string): string[] =>
+    listAt(fields, key).map((path) => portablePath(folder, resolve(deployed, String(path))));
+  const kustomization = {
+    ...fields,
+    resources: rebased('resources'),
+    components: rebased('components'),
+  };
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'kustomization.yaml'), JSON.stringify(kustomization));
+  return folder;
+}

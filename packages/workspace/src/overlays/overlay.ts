@@ -1,0 +1,87 @@
+import { Build, FileSummary, historiesOf, type PoolEntry, textAt } from '@yurt-toolkit/core/engine';
+import { quoteSome, type Settings } from '@yurt-toolkit/core/model';
+import type { Files } from './files.js';
+import type { Node, Use } from './graph.js';
+
+/** A kustomization that a deployer builds for its own sake. */
+export interface Overlay {
+  /** What findings call it. */
+  readonly name: string;
+  readonly node: Node;
+  readonly files: Files;
+  readonly settings: Settings;
+}
+
+/** An overlay with what became of it. With none of the three, there was no need to build it. */
+export interface Outcome {
+  readonly overlay: Overlay;
+  readonly build?: SummarisedBuild;
+  /** Why kustomize refused it. */
+  readonly failure?: string | undefined;
+  /** Why kustomize was not run, which is no fault of the overlay. */
+  readonly obstacle?: string | undefined;
+}
+
+export class SummarisedBuild extends Build {
+  readonly summary: FileSummary;
+  /** Each at the place where it was written. */
+  readonly pools: readonly PoolEntry[];
+
+  constructor({ name, node, settings }: Overlay, printed: string) {
+    super(node, { file: `${name} (built)`, settings, read: () => printed });
+    this.summary = new FileSummary(this.output, printed, this.documents);
+    this.pools = this.summary.objects().flatMap((object) => {
+      const { resource, target, place } = object;
+      if (resource?.kind !== 'NodePool' || !resource.metadata.name || !target) return [];
+      return { resource, target, place: this.sourcesOf(object)[0] ?? place };
+    });
+  }
+}
+
+export function filesUsedAs({ node }: Overlay, ...wanted: Use[]): string[] {
+  return [...node.uses].flatMap(([path, use]) => (wanted.includes(use) ? path : []));
+}
+
+/** The first of OpenYurt's objects that a file patches. This needs no build. */
+export function patchTargetOf(
+  file: string,
+  overlays: readonly Overlay[],
+): { kind: string; apiVersion: string } | undefined {
+  for (const { node } of overlays) {
+    if (node.uses.get(file) === 'resource') continue;
+    for (const { kind, layers } of historiesOf(node)) {
+      const [resource, ...patches] = layers;
+      const apiVersion = textAt(resource?.value, 'apiVersion');
+      const isPatched = patches.some(({ written }) => written.document.file === file);
+      if (isPatched && apiVersion?.includes('openyurt.io')) return { kind, apiVersion };
+    }
+  }
+  return undefined;
+}
+
+/** A component cannot stand alone, and most of a repository has nothing to do with OpenYurt. */
+export function isWorthBuilding({ node, files }: Overlay): boolean {
+  if (node.fields.kind === 'Component') return false;
+  if (node.charts.length > 0) return true;
+  return [...node.uses].some(([path, use]) => use !== 'data' && /yurt/i.test(files.textOf(path)));
+}
+
+/** The outcome where kustomize may not run, or is not there. */
+export function unbuilt(overlay: Overlay, obstacle: string | undefined): Outcome {
+  return { overlay, obstacle: isWorthBuilding(overlay) ? obstacle : undefined };
+}
+
+/** Says why files are checked less than they could be: one message for each cause. */
+export function shortfallsAmong(outcomes: readonly Outcome[]): Map<string, string> {
+  const byCause = new Map<string, string[]>();
+  for (const { overlay, obstacle, failure } of outcomes) {
+    const cause = failure === undefined ? obstacle : `kustomize fails (${failure})`;
+    if (cause !== undefined) byCause.set(cause, [...(byCause.get(cause) ?? []), overlay.name]);
+  }
+  return new Map(
+    [...byCause].map(([cause, names]) => [
+      cause,
+      `Did not build ${quoteSome(names)}, since ${cause}. Files that need a build are checked only for field names, types and indentation.`,
+    ]),
+  );
+}

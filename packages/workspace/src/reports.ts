@@ -1,0 +1,187 @@
+// Checks a project, and gives what it finds file by file.
+import {
+  analyseFile,
+  Definitions,
+  type FileReport,
+  fixText,
+  readIfPossible,
+  type Source,
+  validateSources,
+  type ValidateSourcesOptions,
+} from '@yurt-toolkit/core/engine';
+import { createScope } from '@yurt-toolkit/core/kinds';
+import type { Diagnostic } from '@yurt-toolkit/core/model';
+import { type Environment, scopeIn, type Surroundings } from './environments/divide.js';
+import { diagnoseOutcome, mergeFindings } from './overlays/findings.js';
+import { filesUsedAs, type Outcome, shortfallsAmong } from './overlays/overlay.js';
+import type { ProjectFile } from './project-file.js';
+import type { Selection } from './selection.js';
+
+type Previous = Pick<ValidateSourcesOptions, 'previous'>;
+
+export interface Project {
+  readonly selection: Selection;
+  /** Each may have old versions of its resources, in place of a cluster's. */
+  readonly environments: readonly (Environment & Previous)[];
+}
+
+export interface CheckOptions
+  extends Surroundings, Pick<ValidateSourcesOptions, 'previous' | 'omitInfo' | 'onDocument'> {}
+
+export interface Repair {
+  readonly file: ProjectFile;
+  readonly before: string;
+  readonly after: string;
+  readonly repaired: readonly Diagnostic[];
+}
+
+/** The plain files one at a time, and then those of the overlays. */
+export function* reportsOn(project: Project, options: CheckOptions = {}): Generator<FileReport> {
+  for (const environment of project.environments.filter(({ outcome }) => !outcome)) {
+    yield* validateSources(environment.files, { ...options, ...judgeIn(environment, options) });
+  }
+  for (const [, report] of overlayReports(project, options)) yield report;
+}
+
+/** In an overlay one repair may uncover the next, which only another build shows. */
+export function* repairsOf(project: Project, surroundings: CheckOptions = {}): Generator<Repair> {
+  const options = { ...surroundings, omitInfo: true };
+  for (const environment of project.environments.filter(({ outcome }) => !outcome)) {
+    const how = { ...options, ...judgeIn(environment, options), fix: true };
+    for (const file of environment.files) {
+      const before = readIfPossible(file);
+      for (const { text, repaired } of validateSources([withText(file, before)], how)) {
+        if (repaired.length > 0) yield { file, before, after: text, repaired };
+      }
+    }
+  }
+  for (const [file, { text: before, diagnostics }] of overlayReports(project, options)) {
+    const { text, repaired } = fixText(before, (draft) => (draft === before ? diagnostics : []));
+    if (repaired.length > 0) yield { file, before, after: text, repaired };
+  }
+}
+
+/** Why an overlay that was asked for gave nothing. `validate` leaves it to a finding, if one says it. */
+export function failuresOf({ selection, environments }: Project): string[] {
+  return environments
+    .flatMap(({ outcome }) => outcome ?? [])
+    .filter(({ overlay, build }) => selection.asked?.has(overlay) && !build)
+    .filter((outcome) => !selection.asRepository || !isExplained(outcome))
+    .map(describeFailure);
+}
+
+/** What a report should say of the overlays that it could not check in full. */
+export function notesOn({ selection, environments }: Project): string[] {
+  const { asked, kustomized } = selection;
+  const outcomes = environments
+    .flatMap(({ outcome }) => outcome ?? [])
+    .filter(({ overlay }) => !asked?.has(overlay))
+    // Then the failure is a finding in the report.
+    .filter(({ overlay, failure }) => !(failure && kustomized.includes(overlay.node.file)));
+  return [...shortfallsAmong(outcomes).values()];
+}
+
+export function describeFailure({ overlay, failure, obstacle = '' }: Outcome): string {
+  const start = `Cannot build ${overlay.name}`;
+  const [cause] = overlay.node.obstacles;
+  const byHand = 'build it yourself and pipe it in with "-f -".';
+  if (failure === undefined) {
+    const advice =
+      cause === obstacle ? `So ${byHand}` : 'Install it, or pipe a build in with "-f -".';
+    return `${start}: ${obstacle}. ${advice}`;
+  }
+  const advice = cause
+    ? `As ${cause}, ${byHand}`
+    : 'Correct that, and check with "kustomize build".';
+  return `${start}: ${failure}. ${advice}`;
+}
+
+function judgeIn(
+  environment: Environment & Previous,
+  options: CheckOptions,
+): Pick<ValidateSourcesOptions, 'scope' | 'previous'> {
+  return {
+    scope: scopeIn(environment, options),
+    previous: environment.previous ?? options.previous,
+  };
+}
+
+/** One for each file that the user asked about, with the findings of all builds in it. */
+function* overlayReports(
+  project: Project,
+  options: CheckOptions,
+): Generator<[ProjectFile, FileReport]> {
+  const { repository, kustomized, asked, asRepository } = project.selection;
+  const findings = overlayFindings(project, options);
+  const whole = project.environments.flatMap(({ outcome }) =>
+    outcome && asked?.has(outcome.overlay) ? outcome : [],
+  );
+  const inWhole = new Set(
+    whole.flatMap(({ overlay }) => filesUsedAs(overlay, 'kustomization', 'resource', 'patch')),
+  );
+  for (const path of new Set([...kustomized, ...inWhole])) {
+    const [file, text] = [repository.fileAt(path), repository.files.textOf(path)];
+    const builds = whole.flatMap(
+      ({ overlay, build }) => (overlay.node.file === path && build) || [],
+    );
+    const isCounted = !inWhole.has(path) && repository.roleOf(path) !== 'patch';
+    const parts = isCounted ? [analyseFile(file.file, text, file.settings)] : builds;
+    const documents = parts.flatMap((part) => part.documents);
+    const objects = documents.flatMap((document) => document.objects);
+    const resources = objects.filter(({ ours }) => ours).length;
+    const isIgnored = asRepository && repository.settings.ignoresFile(path);
+    const report = {
+      source: withText(file, text),
+      text,
+      documents,
+      diagnostics: isIgnored ? [] : (findings.get(file.file) ?? []),
+      repaired: [],
+      failures: [
+        repository.files.failureOf(path) ?? [],
+        ...parts.map((part) => part.failures),
+      ].flat(),
+      resources,
+      skipped: objects.length - resources,
+    };
+    yield [file, report];
+  }
+}
+
+function overlayFindings(
+  { selection, environments }: Project,
+  options: CheckOptions,
+): Map<string, Diagnostic[]> {
+  const { omitInfo } = options;
+  const definitions = selection.forOneCluster ? new Definitions() : undefined;
+  return mergeFindings(
+    environments.flatMap((environment) => {
+      const { outcome } = environment;
+      if (outcome === undefined) return [];
+      const found = diagnoseOutcome(outcome, {
+        ...judgeIn(environment, options),
+        definitions,
+        omitInfo,
+      });
+      // Under -k, a failed build is unreadable input, and `failuresOf` has said so.
+      const isShown = (one: Diagnostic): boolean =>
+        !(omitInfo && one.severity === 'info') &&
+        !(isBuildFailure(one) && selection.asked?.has(outcome.overlay));
+      return [[outcome, found.filter(isShown)] as const];
+    }),
+  );
+}
+
+/** Whether the cause of a failed build is a finding of its own, such as a syntax error. */
+function isExplained(outcome: Outcome): boolean {
+  if (outcome.failure === undefined) return false;
+  const found = diagnoseOutcome(outcome, { scope: createScope([]) });
+  return found.some(({ severity }) => severity === 'error') && !found.some(isBuildFailure);
+}
+
+function isBuildFailure({ rule }: Diagnostic): boolean {
+  return rule === 'build-fails';
+}
+
+function withText({ file, settings }: Source, text: string): Source {
+  return { file, settings, read: () => text };
+}

@@ -1,0 +1,187 @@
+import type { Patch } from '@yurt-toolkit/core/engine';
+import type { KustomizedOf } from '@yurt-toolkit/core/migrate';
+import { UserError } from '@yurt-toolkit/core/model';
+import type { Claim } from './deployers/deployer.js';
+import { deployers } from './deployers/index.js';
+import { type FileSystem, filesUnder, isManifestName } from './file-system.js';
+import { Files } from './overlays/files.js';
+import { Graph, isKustomization, type Node, type Use } from './overlays/graph.js';
+import type { Overlay } from './overlays/overlay.js';
+import { basename, folderOf, isWithin, join } from './paths.js';
+import { ProjectFile } from './project-file.js';
+import type { ProjectSettings } from './settings/project-settings.js';
+
+/**
+ * How a file is checked. A `manifest` stands alone. A `template` and `data` are not checked. The
+ * others are checked through the overlays that use them.
+ */
+export type Role = Use | Claim['role'] | 'manifest';
+
+export interface RepositoryOptions {
+  readonly fileSystem: FileSystem;
+  readonly settings: ProjectSettings;
+  /** The folders under which the deployers' objects are looked for. */
+  readonly tops: readonly string[];
+  /** What messages call a file or a folder. */
+  readonly nameOf: (path: string) => string;
+  /** Gives the files that the caller has opened itself. */
+  readonly fileAt?: (path: string) => ProjectFile | undefined;
+}
+
+/** If a file has several uses, the first of these decides its role. */
+const precedence: readonly Use[] = ['kustomization', 'resource', 'patch', 'data'];
+
+/** Which deployer takes which files, and through which overlays. Make a new one to see changes. */
+export class Repository {
+  readonly fileSystem: FileSystem;
+  readonly settings: ProjectSettings;
+  readonly nameOf: (path: string) => string;
+  readonly files: Files;
+  /** The files under the tops that could be manifests, outside the folders that are ignored. */
+  readonly paths: readonly string[];
+  readonly overlays: readonly Overlay[];
+  private readonly graph: Graph;
+  private readonly opened = new Map<string, ProjectFile>();
+  private readonly overlayByNode = new Map<Node, Overlay>();
+  private readonly users = new Map<string, Overlay[]>();
+  private readonly roles = new Map<string, Role>();
+
+  constructor(private readonly options: RepositoryOptions) {
+    const { fileSystem, settings, nameOf } = options;
+    const tops = outermost(options.tops);
+    this.fileSystem = fileSystem;
+    this.settings = settings;
+    this.nameOf = nameOf;
+    this.files = new Files((path) => this.fileAt(path));
+    this.graph = new Graph(fileSystem, this.files, tops);
+    this.paths = tops
+      .flatMap((top) => filesUnder(fileSystem, top, (folder) => isIgnored(folder, settings)))
+      .filter((path) => isManifestName(path) || isKustomization(path));
+    this.overlays = this.findBuilds(tops).map((node) => this.overlayFor(node));
+    for (const overlay of this.overlays) {
+      for (const path of overlay.node.uses.keys()) {
+        const users = this.users.get(path) ?? [];
+        this.users.set(path, users);
+        users.push(overlay);
+      }
+    }
+  }
+
+  fileAt(path: string): ProjectFile {
+    const known = this.options.fileAt?.(path) ?? this.opened.get(path);
+    if (known) return known;
+    const file = new ProjectFile(path, {
+      file: this.nameOf(path),
+      settings: this.settings.forFile(path),
+      read: () => this.fileSystem.read(path),
+    });
+    this.opened.set(path, file);
+    return file;
+  }
+
+  roleOf(path: string): Role {
+    const role = this.roles.get(path) ?? this.claimOn(path)?.role ?? this.useOf(path) ?? 'manifest';
+    this.roles.set(path, role);
+    return role;
+  }
+
+  claimOn(path: string): Claim | undefined {
+    return deployers.map((deployer) => deployer.claims?.(path, this.fileSystem)).find(Boolean);
+  }
+
+  /** The path by which overlays know a file that may be reached through a linked folder. */
+  pathOf(path: string): string {
+    if (this.users.size === 0 || this.users.has(path)) return path;
+    return join(this.graph.unlinked(folderOf(path)), basename(path));
+  }
+
+  /** The overlays through which a file is checked. */
+  overlaysOf(path: string): readonly Overlay[] {
+    return ['manifest', 'template', 'data'].includes(this.roleOf(path)) ? [] : this.usersOf(path);
+  }
+
+  /** The kustomization in a folder, as an overlay even if others use it. Throws `UserError`. */
+  overlayAt(folder: string): Overlay {
+    const type = this.fileSystem.typeOf(folder);
+    const node = type === 'folder' ? this.graph.nodeAt(folder) : undefined;
+    if (node) return this.overlayFor(node);
+    const file = `it is a file. Give -k the folder ${this.nameOf(folderOf(folder))}, or use -f.`;
+    const cause = {
+      absent: 'it does not exist. Give -k a local folder that holds a kustomization.yaml.',
+      folder: "it holds no kustomization.yaml. Name an overlay's folder, or use -f.",
+      stream: file,
+      file,
+    }[type ?? 'absent'];
+    throw new UserError(`Cannot build ${this.nameOf(folder)}: ${cause}`);
+  }
+
+  /** What a migration must know of the kustomizations that use a file. */
+  kustomizationsOf(path: string): ReturnType<KustomizedOf> {
+    const overlays = this.usersOf(path);
+    if (overlays.length === 0) return undefined;
+    return {
+      isFragment: this.roleOf(path) !== 'resource',
+      overlays: overlays.map(({ name }) => name),
+      patches: [...new Set(overlays.flatMap(({ node }) => patchesOf(node)))],
+    };
+  }
+
+  private usersOf(path: string): readonly Overlay[] {
+    return this.users.get(this.pathOf(path)) ?? [];
+  }
+
+  private useOf(path: string): Use | undefined {
+    const known = this.pathOf(path);
+    const uses = this.usersOf(known).map(({ node }) => node.uses.get(known));
+    return precedence.find((candidate) => uses.includes(candidate));
+  }
+
+  private findBuilds(tops: readonly string[]): Node[] {
+    const found = this.paths.flatMap((path) =>
+      this.fileAt(path).deployers.flatMap((deployer) => {
+        const top = tops.find((folder) => isWithin(folder, path)) ?? folderOf(path);
+        const nodes = deployer.buildsIn?.(path, this.graph, top) ?? [];
+        return nodes.map((node) => ({ node, deployer }));
+      }),
+    );
+    const included = new Set(found.flatMap(({ node }) => node.children));
+    const built = new Set(
+      found.flatMap(({ node, deployer }) =>
+        deployer.onlyOutermost && included.has(node) ? [] : node,
+      ),
+    );
+    return [...built].sort(
+      (left, right) => Number(left.file > right.file) - Number(left.file < right.file),
+    );
+  }
+
+  private overlayFor(node: Node): Overlay {
+    const overlay = this.overlayByNode.get(node) ?? {
+      name: this.nameOf(node.isGenerated ? node.file : node.folder),
+      node,
+      files: this.files,
+      settings: this.fileAt(node.file).settings,
+    };
+    this.overlayByNode.set(node, overlay);
+    return overlay;
+  }
+}
+
+function outermost(folders: readonly string[]): string[] {
+  const all = [...new Set(folders)];
+  return all.filter((one) => !all.some((other) => other !== one && isWithin(other, one))).sort();
+}
+
+/** A faulty `.yurt.yaml` far from the input must not stop the run. */
+function isIgnored(folder: string, settings: ProjectSettings): boolean {
+  try {
+    return settings.ignoresFolder(folder);
+  } catch (error) {
+    if (error instanceof UserError) return true;
+    throw error;
+  }
+}
+
+function patchesOf({ patches, children }: Node): Patch[] {
+  return [...patches, ...children.flatMap(patchesOf)];
+}

@@ -1,0 +1,140 @@
+// What a run takes from a repository: its plain files, its overlays, and what lends them pools.
+import { readIfPossible } from '@yurt-toolkit/core/engine';
+import { filesUnder, isManifestName } from './file-system.js';
+import { kustomizationIn } from './overlays/graph.js';
+import { filesUsedAs, type Overlay } from './overlays/overlay.js';
+import { isWithin } from './paths.js';
+import type { ProjectFile } from './project-file.js';
+import type { Repository } from './repository.js';
+
+export interface Request {
+  readonly files: readonly ProjectFile[];
+  /** Those of the files that were asked for by name, and not found in a folder. */
+  readonly named?: ReadonlySet<ProjectFile>;
+  /** The overlays of `-k`. */
+  readonly asked?: ReadonlySet<Overlay>;
+  /** Leaves out the files of other tools, which a repository holds too. */
+  readonly asRepository?: boolean | undefined;
+  /** All of it goes to the same cluster, so the files are one environment and all pools serve. */
+  readonly forOneCluster?: boolean | undefined;
+  /** Takes the files as if each were named, for work that must not miss a clash between folders. */
+  readonly together?: boolean | undefined;
+  /** The folders in which the rest of the repository lends its pools to the run's overlays. */
+  readonly lendingAreas?: readonly string[];
+}
+
+export interface Parts {
+  readonly files: readonly ProjectFile[];
+  readonly overlays: readonly Overlay[];
+}
+
+export interface Selection extends Request {
+  readonly repository: Repository;
+  /** The files that stand alone. */
+  readonly plain: readonly ProjectFile[];
+  readonly templates: readonly ProjectFile[];
+  /** The paths of the files that are checked through overlays. */
+  readonly kustomized: readonly string[];
+  readonly overlays: readonly Overlay[];
+  /** They are not checked, and only have pools to give. */
+  readonly bystanders: Parts;
+  /** By each path that `nodepools` of a `.yurt.yaml` names. */
+  readonly declared: ReadonlyMap<string, Parts & { readonly settingsFile: string }>;
+}
+
+const inHiddenFolder = /(^|\/)\.[^./][^/]*\//;
+
+export function select(repository: Repository, request: Request): Selection {
+  const { files, named, asked = [], asRepository } = request;
+  const templates = files.filter(({ path }) => repository.roleOf(path) === 'template');
+  const kustomized = files
+    .filter(({ path }) => repository.overlaysOf(path).length > 0)
+    .map(({ path }) => repository.pathOf(path));
+  const overlays = [
+    ...new Set([...asked, ...kustomized.flatMap((one) => repository.overlaysOf(one))]),
+  ];
+
+  const isMixed = overlays.length + templates.length > 0;
+  const isOtherTools = (file: ProjectFile): boolean =>
+    (isMixed || inHiddenFolder.test(file.file)) && !named?.has(file) && !mayBeManifest(file);
+  const plain = files
+    .filter(({ path }) => repository.roleOf(path) === 'manifest')
+    .filter((file) => !(asRepository && isOtherTools(file)));
+
+  const paths = [...plain.map(({ path }) => path), ...overlays.map(({ node }) => node.file)];
+  const areas = overlays.length > 0 ? (request.lendingAreas ?? []) : [];
+  return {
+    ...request,
+    repository,
+    plain,
+    templates,
+    kustomized,
+    overlays,
+    bystanders: bystandersIn(repository, paths, areas),
+    declared: declaredPools(repository, paths),
+  };
+}
+
+/** The overlays that are not in the run, or not checked now, but must be built for their pools. */
+export function lendingOverlays(selection: Selection, among: readonly Overlay[]): Overlay[] {
+  const sharing = among.filter((overlay) => {
+    const summaries = filesUsedAs(overlay, 'resource').map(
+      (path) => selection.repository.fileAt(path).summary,
+    );
+    // An overlay with workloads keeps its pools to itself.
+    return (
+      summaries.some(({ pools }) => pools.length > 0) && !summaries.some((one) => one.usesPools)
+    );
+  });
+  return [...sharing, ...[...selection.declared.values()].flatMap(({ overlays }) => overlays)];
+}
+
+/** What a path stands for as a source of NodePools. A folder with a kustomization is its build. */
+function lendersAt(path: string, repository: Repository): Parts {
+  const { fileSystem, settings } = repository;
+  const type = fileSystem.typeOf(path);
+  if (type !== 'folder') return { files: type ? [repository.fileAt(path)] : [], overlays: [] };
+  if (kustomizationIn(path, fileSystem))
+    return { files: [], overlays: [repository.overlayAt(path)] };
+  const paths = filesUnder(fileSystem, path, (folder) => settings.ignoresFolder(folder));
+  const taken = paths.filter((one) => isManifestName(one) && !settings.ignoresFile(one));
+  return { files: taken.map((one) => repository.fileAt(one)), overlays: [] };
+}
+
+function declaredPools(repository: Repository, paths: readonly string[]): Selection['declared'] {
+  const environments = new Set(
+    paths.flatMap((path) => repository.settings.environmentOf(path) ?? []),
+  );
+  return new Map(
+    [...environments].flatMap(({ nodepools, origin }) =>
+      nodepools.map((path) => [
+        path,
+        { ...lendersAt(path, repository), settingsFile: origin.file },
+      ]),
+    ),
+  );
+}
+
+function bystandersIn(
+  repository: Repository,
+  taken: readonly string[],
+  areas: readonly string[],
+): Parts {
+  const inRun = new Set(taken);
+  const isWanted = (path: string): boolean =>
+    areas.some((area) => isWithin(area, path)) && !inRun.has(path);
+  const manifests = repository.paths
+    .filter((path) => isWanted(path) && repository.roleOf(path) === 'manifest')
+    .filter((path) => !repository.settings.ignoresFile(path));
+  return {
+    files: manifests.map((path) => repository.fileAt(path)),
+    overlays: repository.overlays.filter(({ node }) => isWanted(node.file)),
+  };
+}
+
+/** One that cannot be read may be, and is reported in its turn. */
+function mayBeManifest(file: ProjectFile): boolean {
+  if (file.summary.concernsOpenYurt) return true;
+  const text = readIfPossible(file);
+  return text === '' || /apiVersion|^metadata:/im.test(text);
+}

@@ -1,0 +1,157 @@
+import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
+import type { FileSystem } from '../file-system.js';
+import { folderOf, isWithin, join, resolve } from '../paths.js';
+import {
+  type EnvironmentEntry,
+  parseSettingsFile,
+  type SettingsFile,
+  settingsFileName,
+} from './settings-file.js';
+
+interface Project {
+  readonly folder: string;
+  readonly settings: Settings;
+  readonly ignore?: SettingsFile['ignore'];
+  readonly origin?: SettingsOrigin;
+  /** Each path of an environment, the longest first. */
+  readonly parts: readonly (readonly [string, DeclaredEnvironment])[];
+}
+
+/** An entry of `environments` in a `.yurt.yaml`. */
+export interface DeclaredEnvironment {
+  /** Absolute. */
+  readonly nodepools: readonly string[];
+  readonly settings: Settings;
+  readonly origin: SettingsOrigin;
+}
+
+/** A `.yurt.yaml`, and what it sets. */
+export interface SettingsOrigin {
+  readonly file: string;
+  readonly written: Partial<Settings>;
+}
+
+/** Undefined if there is no such file. */
+export type SettingsReader = (path: string) => SettingsFile | undefined;
+
+export function settingsReader(
+  fileSystem: Pick<FileSystem, 'read' | 'typeOf'>,
+  nameOf: (path: string) => string,
+): SettingsReader {
+  return (path) =>
+    fileSystem.typeOf(path) && parseSettingsFile(nameOf(path), fileSystem.read(path));
+}
+
+/**
+ * Gives each file the settings of the nearest `.yurt.yaml` above it. Each folder is looked at once,
+ * so make a new one to see changes. A mistake in a settings file is thrown as a `UserError`.
+ */
+export class ProjectSettings {
+  private readonly projects = new Map<string, Project>();
+
+  /** `overrides` come from flags, and win over every file. */
+  constructor(
+    private readonly read: SettingsReader,
+    private readonly overrides: Partial<Settings> = {},
+  ) {}
+
+  /** Files under one `.yurt.yaml`, and in one of its environments or in none, get the very same object. */
+  forFile(path: string): Settings {
+    return this.scopeOf(folderOf(path), path).settings;
+  }
+
+  forFolder(path: string): Settings {
+    return this.scopeOf(path, path).settings;
+  }
+
+  /** An environment may list a single `file` of the folder. */
+  originOf(folder: string, file: string = folder): SettingsOrigin | undefined {
+    return this.scopeOf(folder, file).origin;
+  }
+
+  environmentOf(file: string): DeclaredEnvironment | undefined {
+    const scope = this.scopeOf(folderOf(file), file);
+    return 'nodepools' in scope ? scope : undefined;
+  }
+
+  ignoresFile(path: string): boolean {
+    return this.ignores(folderOf(path), path, '');
+  }
+
+  ignoresFolder(path: string): boolean {
+    return this.ignores(path, path, '/');
+  }
+
+  private scopeOf(folder: string, path: string): Project | DeclaredEnvironment {
+    const project = this.projectOf(folder);
+    return project.parts.find(([part]) => isWithin(part, path))?.[1] ?? project;
+  }
+
+  private ignores(within: string, path: string, ending: string): boolean {
+    const { folder, ignore } = this.projectOf(within);
+    const inside = path.slice(folder.length).replace(/^\//, '');
+    return inside !== '' && ignore?.ignores(inside + ending) === true;
+  }
+
+  private projectOf(folder: string): Project {
+    const project = this.projects.get(folder) ?? this.load(folder);
+    this.projects.set(folder, project);
+    return project;
+  }
+
+  private load(folder: string): Project {
+    const path = join(folder, settingsFileName);
+    const found = this.read(path);
+    if (found !== undefined) {
+      const origin = { file: path, written: found.settings };
+      const { environments = [] } = found;
+      const parts = environments
+        .flatMap((entry) => this.partsOf(entry, environments, origin))
+        .sort(([left], [right]) => right.length - left.length);
+      return {
+        folder,
+        settings: this.complete(found.settings),
+        ignore: found.ignore,
+        origin,
+        parts,
+      };
+    }
+    const parent = folderOf(folder);
+    if (parent !== folder) return this.projectOf(parent);
+    return { folder, settings: this.complete({}), parts: [] };
+  }
+
+  private partsOf(
+    entry: EnvironmentEntry,
+    all: readonly EnvironmentEntry[],
+    { file, written: general }: SettingsOrigin,
+  ): Project['parts'] {
+    const fromFile = (path: string): string => resolve(folderOf(file), path);
+    const written = {
+      ...general,
+      openyurt: entry.settings.openyurt ?? general.openyurt,
+      kubernetes: entry.settings.kubernetes ?? general.kubernetes,
+    };
+    const nodepools = entry.nodepools.map(fromFile);
+    const environment = { nodepools, settings: this.complete(written), origin: { file, written } };
+    // Its pools are a part of it, unless it shares them.
+    const others = all.filter((other) => other !== entry);
+    const shared = others.flatMap((other) => [...other.paths, ...other.nodepools]).map(fromFile);
+    const own = nodepools.filter((path) => !shared.includes(path));
+    return [...entry.paths.map(fromFile), ...own].map((path) => [path, environment]);
+  }
+
+  private complete(written: Partial<Settings>): Settings {
+    const { overrides } = this;
+    return {
+      ...overrides,
+      openyurt: overrides.openyurt ?? written.openyurt ?? defaultSettings.openyurt,
+      kubernetes: overrides.kubernetes ?? written.kubernetes ?? defaultSettings.kubernetes,
+      rules: { ...written.rules, ...overrides.rules },
+    };
+  }
+}
+
+export function isSettingsFile(path: string): boolean {
+  return `/${path}`.endsWith(`/${settingsFileName}`);
+}
