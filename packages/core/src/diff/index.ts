@@ -1,4 +1,4 @@
-export { withReplacedClaims } from './replacement.js';
+export { claimsOf, replacedByUpgrade, withReplacedClaims } from './replacement.js';
 export { diffResources } from './resources.js';
 export {
   isRemoval,

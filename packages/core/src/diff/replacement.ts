@@ -1,23 +1,29 @@
 // When workloads give way to new ones. A StatefulSet's claims are named after it, so they do too.
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { isBetaSet, wellKnownKeys, type WorkloadResource } from '../kinds/index.js';
-import { listAt, textAt } from '../live/index.js';
+import { isBetaSet, templateOf, wellKnownKeys, type WorkloadResource } from '../kinds/index.js';
+import { fieldsOf, listAt, textAt } from '../live/index.js';
+import { valueAt } from '../model/index.js';
 import type { PoolDiff, ResourceDiff } from './types.js';
 
 export const replacedByUpgrade =
   'The new release makes a new workload, and leaves the old one running, unowned.';
 
-/** From 1.5, OpenYurt's controller does not know the workloads that were made for a v1alpha1 set. */
+/**
+ * From 1.5, OpenYurt's controller does not know the workloads that were made for a v1alpha1 set.
+ * An older one finds them by the labels of their selector, which a v1beta1 template may lack.
+ */
 export function upgradeReplacesWorkloads(
   resource: WorkloadResource,
   from: Target,
   to: Target,
 ): boolean {
-  return (
-    resource.kind === 'YurtAppSet' &&
-    !isBetaSet(resource) &&
-    !hasTrait(from, 'convertsAlphaSets') &&
-    hasTrait(to, 'convertsAlphaSets')
+  if (resource.kind !== 'YurtAppSet') return false;
+  const runsBeta = (target: Target): boolean => hasTrait(target, 'convertsAlphaSets');
+  if (!isBetaSet(resource)) return !runsBeta(from) && runsBeta(to);
+  if (runsBeta(to) || to.openyurt === 'embedded') return false;
+  const template = valueAt(resource, templateOf(resource).path);
+  return Object.keys(fieldsOf(valueAt(template, ['spec', 'selector', 'matchLabels']))).some(
+    (key) => textAt(template, ['metadata', 'labels', key]) === undefined,
   );
 }
 

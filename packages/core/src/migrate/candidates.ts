@@ -6,7 +6,7 @@ import {
   type Source,
 } from '../engine/index.js';
 import { identityOf } from '../kinds/index.js';
-import { type Settings, UserError, valueAt } from '../model/index.js';
+import { groupBy, type Settings, UserError, valueAt } from '../model/index.js';
 import { chooseTarget } from '../schema/index.js';
 import type { Draft } from './draft.js';
 import { judgedAsServed } from './unserved.js';
@@ -96,21 +96,17 @@ export function identityAs(
  * for each environment, it is for those that lie nearest.
  */
 export function subjectsOf(candidates: readonly Candidate[]): Map<Candidate, Candidate[]> {
-  const byIdentity = new Map<string, Candidate[]>();
-  for (const candidate of candidates) {
+  const byIdentity = groupBy(candidates, (candidate) => {
     const kind = candidate.object.definition?.kind;
-    if (kind !== 'YurtAppSet' && kind !== 'YurtAppDaemon') continue;
-    const identity = identityAs(kind, candidate);
-    byIdentity.set(identity, [...(byIdentity.get(identity) ?? []), candidate]);
-  }
+    return isOverridable(kind) ? [identityAs(kind, candidate)] : [];
+  });
   const subjects = new Map<Candidate, Candidate[]>();
   for (const overrider of candidates) {
     const { definition, value } = overrider.object;
     if (definition?.kind !== 'YurtAppOverrider') continue;
     const kind = textAt(value, 'subject', 'kind');
     const name = textAt(value, 'subject', 'name');
-    const isOverridable = kind === 'YurtAppSet' || kind === 'YurtAppDaemon';
-    const named = (isOverridable && byIdentity.get(identityAs(kind, overrider, name))) || [];
+    const named = (isOverridable(kind) && byIdentity.get(identityAs(kind, overrider, name))) || [];
     const best = Math.max(...named.map((subject) => nearness(overrider, subject)));
     subjects.set(
       overrider,
@@ -118,6 +114,10 @@ export function subjectsOf(candidates: readonly Candidate[]): Map<Candidate, Can
     );
   }
   return subjects;
+}
+
+function isOverridable(kind: unknown): kind is 'YurtAppSet' | 'YurtAppDaemon' {
+  return kind === 'YurtAppSet' || kind === 'YurtAppDaemon';
 }
 
 /** Whether `kubectl apply -n` could give an overrider this subject, since only one has a namespace. */

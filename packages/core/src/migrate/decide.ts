@@ -3,7 +3,7 @@ import type { Source } from '../engine/index.js';
 import { isError, type Scope } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
-import { quote, type RuleId, valueAt } from '../model/index.js';
+import { groupBy, quote, type RuleId, valueAt } from '../model/index.js';
 import {
   type Candidate,
   type Decision,
@@ -37,16 +37,13 @@ export function isMigrated(decision: Decision): decision is Decision & { draft: 
 /** A decision for each resource. An overrider that goes with its subject has none of its own. */
 export function decide(candidates: readonly Candidate[], context: DecisionContext): Decision[] {
   const { to } = context;
-  const overridersOf = new Map<Candidate, Candidate[]>();
-  const bound = new Set<Candidate>();
-  const strays: Candidate[] = [];
-  for (const [overrider, subjects] of subjectsOf(candidates)) {
-    if (subjects.length === 0) strays.push(overrider);
-    for (const subject of subjects.filter((each) => becomesBetaSet(each, to))) {
-      overridersOf.set(subject, [...(overridersOf.get(subject) ?? []), overrider]);
-      bound.add(overrider);
-    }
-  }
+  const subjects = subjectsOf(candidates);
+  const strays = [...subjects.keys()].filter((overrider) => subjects.get(overrider)?.length === 0);
+  const overridersOf = groupBy(
+    subjects.keys(),
+    (overrider) => subjects.get(overrider)?.filter((one) => becomesBetaSet(one, to)) ?? [],
+  );
+  const bound = new Set([...overridersOf.values()].flat());
   const nameClashOf = nameClashFinder(candidates, context);
   return candidates
     .filter((candidate) => !bound.has(candidate))
@@ -174,11 +171,7 @@ function nameClashFinder(
     definition !== undefined &&
     definition.kind !== 'YurtAppOverrider' &&
     migratedKindOf(definition, to)?.kind === 'YurtAppSet';
-  const namesakes = new Map<string, Candidate[]>();
-  for (const candidate of candidates.filter(endsAsSet)) {
-    const identity = identityAs('YurtAppSet', candidate);
-    if (!namesakes.get(identity)?.push(candidate)) namesakes.set(identity, [candidate]);
-  }
+  const namesakes = groupBy(candidates.filter(endsAsSet), (one) => [identityAs('YurtAppSet', one)]);
   return (candidate) => {
     if (kindOf(candidate) === 'YurtAppSet' || !endsAsSet(candidate)) return [];
     const clashing = namesakes

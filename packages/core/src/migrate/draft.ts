@@ -36,22 +36,21 @@ export interface ValueMove {
 /** The most that applying a result does to what runs. */
 export type Effect = 'replaces workloads' | 'restarts pods';
 
-/** A result that is still to be checked. */
-export interface Draft {
-  readonly value: Fields;
-  readonly moves: readonly ValueMove[];
-  /** Errors keep the draft from being used. */
+/** What there is to say about a result. */
+export interface Verdict {
+  /** An error keeps the result from being used. */
   readonly remarks: readonly Remark[];
   /** Sentences for the report: what was added or left out, and what applying it does. */
   readonly notes: readonly string[];
   readonly effect?: Effect | undefined;
-  /** Compares what the result runs with what ran before. */
-  readonly prove?: (result: Resource) => Proof;
 }
 
-export interface Proof {
-  readonly remarks: readonly Remark[];
-  readonly notes: readonly string[];
+/** A result that is still to be checked. */
+export interface Draft extends Verdict {
+  readonly value: Fields;
+  readonly moves: readonly ValueMove[];
+  /** Compares what the result runs with what ran before. */
+  readonly prove?: (result: Resource) => Verdict;
 }
 
 export function refusal(at: Path | Origin, message: string): Remark {

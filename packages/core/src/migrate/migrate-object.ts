@@ -72,8 +72,8 @@ function draftsOf(job: Job, wanted: KindDefinition): Iterable<Draft> {
   if (isBetaSet(resource)) return [alphaDraft({ ...job, resource })];
   if (wanted.version === 'v1beta1') return betaDrafts({ ...job, resource });
   // A UnitedDeployment and a v1alpha1 YurtAppSet differ in name only.
-  const effects = effectsOf({ ...job, resource }, []);
-  return [{ value: { ...written, kind: wanted.kind }, moves: [], ...effects }];
+  const prove: Draft['prove'] = (result) => effectsOf({ ...job, resource }, result);
+  return [{ value: { ...written, kind: wanted.kind }, moves: [], remarks: [], notes: [], prove }];
 }
 
 /** Adds what the proof and the target's own rules say of the result, at the lines of the original. */
@@ -93,7 +93,8 @@ function judge(draft: Draft, job: Job): Draft {
     ...ofResult,
     ...lostVariables(job, draft.value),
   ];
-  return { ...draft, remarks, notes: [...(proof?.notes ?? []), ...draft.notes] };
+  const notes = [...draft.notes, ...(proof?.notes ?? [])];
+  return { ...draft, remarks, notes, effect: proof?.effect ?? draft.effect };
 }
 
 function originOf({ path }: Finding, { moves }: Draft): Origin {

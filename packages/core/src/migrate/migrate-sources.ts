@@ -8,7 +8,14 @@ import {
   type Source,
 } from '../engine/index.js';
 import { createScope, type Scope } from '../kinds/index.js';
-import { type Diagnostic, formatPath, type Location, type Place, quote } from '../model/index.js';
+import {
+  type Diagnostic,
+  formatPath,
+  groupBy,
+  type Location,
+  type Place,
+  quote,
+} from '../model/index.js';
 import {
   type Candidate,
   candidatesIn,
@@ -84,31 +91,20 @@ export function migrateSources(
   });
   const { decisions, results } = rewriteAll(files, only ? chosenAmong(all, only) : all);
 
-  const reports = new Map(
-    sources.map((source) => [
-      source,
-      { diagnostics: [] as Diagnostic[], outcomes: [] as Outcome[] },
-    ]),
-  );
   const tied = tiedFiles(decisions);
-  const places = new Places();
-  for (const decision of decisions) {
-    const { candidate, overrider, draft } = decision;
-    reports.get(candidate.source)?.outcomes.push(outcomeOf(decision, places));
-    for (const remark of draft?.remarks ?? []) {
-      const holder = remark.source === 'overrider' ? (overrider ?? candidate) : candidate;
-      reports.get(holder.source)?.diagnostics.push(places.diagnostic(holder, remark));
-    }
-  }
+  const touching = groupBy(decisions, (decision) => partsOf(decision).map(({ source }) => source));
   return results.map(({ file: { source, text, documents, failures }, text: after, isEmptied }) => {
-    const { diagnostics = [], outcomes = [] } = reports.get(source) ?? {};
-    const found = distinctInOrder([...documents.flatMap(syntaxErrors), ...diagnostics]);
+    const locate = locator();
+    const own = touching.get(source) ?? [];
+    const remarks = own.flatMap((decision) => remarksIn(source, decision, locate));
     return {
       source,
       before: text,
       after,
-      diagnostics: found,
-      outcomes,
+      diagnostics: distinctInOrder([...documents.flatMap(syntaxErrors), ...remarks]),
+      outcomes: own
+        .filter(({ candidate }) => candidate.source === source)
+        .map((decision) => outcomeOf(decision, locate)),
       savedWith: tied.get(source) ?? [source],
       isEmptied,
       failures,
@@ -185,7 +181,7 @@ function syntaxErrors(analysis: DocumentAnalysis): Diagnostic[] {
   return found.filter(({ severity }) => severity === 'error');
 }
 
-function outcomeOf(decision: Decision, places: Places): Outcome {
+function outcomeOf(decision: Decision, locate: Locate): Outcome {
   const { candidate, overrider, wanted, draft } = decision;
   const { definition, value } = candidate.object;
   const name = `${definition?.kind ?? 'Resource'} ${quote(nameIn(candidate))}`;
@@ -194,7 +190,7 @@ function outcomeOf(decision: Decision, places: Places): Outcome {
   const unmigrated = draft === undefined ? 'current' : 'refused';
   return {
     state: isMigrated(decision) ? 'migrated' : unmigrated,
-    location: places.location(candidate, { path: ['apiVersion'] }),
+    location: locate(candidate, { path: ['apiVersion'] }),
     subject: overrider ? `${own} with YurtAppOverrider ${quote(nameIn(overrider))}` : own,
     from: ranUnder(candidate)?.openyurt,
     to: wanted && `${wanted.kind} ${wanted.version}`,
@@ -203,22 +199,24 @@ function outcomeOf(decision: Decision, places: Places): Outcome {
   };
 }
 
-/** Finds paths in the input, parsing each document once. */
-class Places {
-  private readonly locators = new Map<DocumentAnalysis, Locator>();
-
-  location(
-    { analysis, object }: Candidate,
-    { path, anchor, span }: Pick<Remark, 'path' | 'anchor' | 'span'>,
-  ): Location {
-    const locator =
-      this.locators.get(analysis) ?? new Locator(analysis.document, analysis.reindented);
-    this.locators.set(analysis, locator);
-    return locator.location(span ?? locator.spanOf([...object.place.path, ...path], anchor));
-  }
-
-  diagnostic(candidate: Candidate, remark: Remark): Diagnostic {
+function remarksIn(source: Source, decision: Decision, locate: Locate): Diagnostic[] {
+  const { candidate, overrider = candidate, draft } = decision;
+  return (draft?.remarks ?? []).flatMap((remark) => {
+    const holder = remark.source === 'overrider' ? overrider : candidate;
+    if (holder.source !== source) return [];
     const { rule, message, path, severity = 'error' } = remark;
-    return { ...this.location(candidate, remark), severity, rule, path: formatPath(path), message };
-  }
+    return { ...locate(holder, remark), severity, rule, path: formatPath(path), message };
+  });
+}
+
+type Locate = (candidate: Candidate, at: Pick<Remark, 'path' | 'anchor' | 'span'>) => Location;
+
+/** Finds paths in the input, parsing each document once. */
+function locator(): Locate {
+  const locators = new Map<DocumentAnalysis, Locator>();
+  return ({ analysis, object }, { path, anchor, span }) => {
+    const found = locators.get(analysis) ?? new Locator(analysis.document, analysis.reindented);
+    locators.set(analysis, found);
+    return found.location(span ?? found.spanOf([...object.place.path, ...path], anchor));
+  };
 }

@@ -5,7 +5,7 @@ import type { Build } from '../../kinds/shared/render/build.js';
 import { formatPointer, withValue } from '../../kubernetes/index.js';
 import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
 import type { ValueMove } from '../draft.js';
-import { below, patchesBetween, type Side } from './json-patches.js';
+import { below, patchesBetween, type WrittenAndStored } from './json-patches.js';
 import type { PoolPair } from './pool-pairs.js';
 import { itemKey, withSafeOrder } from './quirks.js';
 import { asStored, authored, shapeOf } from './workloads.js';
@@ -38,7 +38,7 @@ export function goalOf(pair: PoolPair, build: Build, base: Workload): Goal {
 }
 
 /** Spells as the template does whatever is stored the same, so that no default is written out. */
-function asWritten(base: Side, ran: Side): unknown {
+function asWritten(base: WrittenAndStored, ran: WrittenAndStored): unknown {
   if (base.written !== undefined && deepEqual(base.stored, ran.stored)) return base.written;
   const inner = (step: string | number): unknown => asWritten(below(base, step), below(ran, step));
   if (isList(ran.written)) return ran.written.map((_, index) => inner(index));

@@ -1,65 +1,82 @@
-import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
+import type { LabelSelector, Resource, Target } from '@yurt-toolkit/schemas';
+import { claimsOf, diffResources, replacedByUpgrade, type ResourceDiff } from '../../diff/index.js';
 import {
+  createScope,
+  type Scope,
   type Template,
   templateOf,
   wellKnownKeys,
   type WorkloadResource,
 } from '../../kinds/index.js';
+import { isTopologySet } from '../../kinds/shared/render/resource.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { isDnsSubdomain } from '../../kubernetes/index.js';
-import { quote } from '../../model/index.js';
-import { type Draft, type Job, loss, type Remark } from '../draft.js';
-import { isEmpty } from '../values.js';
-import type { PoolPair } from './pool-pairs.js';
+import { quoteSome } from '../../model/index.js';
+import { type Job, loss, type Verdict } from '../draft.js';
 
-/** What applying a migrated resource does to the running workloads, and what is left to do. */
-export function effectsOf(
-  job: Job<WorkloadResource>,
-  pairs: readonly PoolPair[],
-): Pick<Draft, 'notes' | 'remarks' | 'effect'> {
+const newClaims =
+  'The StatefulSets are replaced, and get new volume claims, which are empty. The old claims are kept: copy the data over before you delete them.';
+
+/** Puts into words what `diff` says of applying the result, and what is then left to do. */
+export function effectsOf(job: Job<WorkloadResource>, result: Resource): Verdict {
   const { resource, overrider, from, to } = job;
-  const template = templateOf(resource);
-  const kind = 'kind' in template ? template.kind : 'Deployment';
-  const renames = pairs
-    .filter(({ before, after }) => before.name !== after.name)
-    .map(
-      ({ before, after }) =>
-        `The pool ${quote(before.name)} now goes by its NodePool's name, ${quote(after.name)}, in its workload's name and labels.`,
-    );
-  const remarks = 'kind' in template ? newClaims(template) : [];
-  const ofOverrider = overrider ? [deletion(overrider)] : [];
-  const byHand = (commands: readonly string[]): string[] =>
-    commands.map((command) => `Once the new pods are ready, delete by hand: ${command}`);
-
-  if (resource.kind !== 'YurtAppSet') {
-    const note = `Applying it replaces the workloads: the YurtAppSet is a new object, and makes its own ${kind}s beside those of the ${resource.kind}.`;
-    const notes = [...renames, note, ...byHand([deletion(resource), ...ofOverrider])];
-    return { notes, remarks, effect: 'replaces workloads' };
-  }
-  const keepsWorkloads = to.openyurt === 'embedded' || hasTrait(from, 'convertsAlphaSets');
-  if (keepsWorkloads) {
-    const isRenamed = renames.length > 0 && !hasTrait(from, 'convertsAlphaSets');
-    const note = `Applying it restarts the pods of every pool${isRenamed ? ', and replaces the workloads of those that are renamed' : ''}.`;
-    const notes = [...renames, note, ...byHand(ofOverrider)];
-    return isRenamed
-      ? { notes, remarks, effect: 'replaces workloads' }
-      : { notes, remarks: [], effect: 'restarts pods' };
-  }
-  const note = `The upgrade to ${nameOf(to)} replaces the workloads: its controller makes new ${kind}s and leaves the old ones running, unowned. Applying this restarts the pods of any that it has made by then.`;
-  const selector = oldWorkloads(
-    resource.spec && 'selector' in resource.spec ? resource.spec.selector : {},
+  const diffs = diffResources(
+    scopeWith(job, from, resource, overrider),
+    scopeWith(job, to, result),
   );
-  const command = `kubectl delete ${kind.toLowerCase()} -l ${word(selector)}${inNamespace(resource)}`;
-  const notes = [...renames, note, ...byHand([command, ...ofOverrider])];
-  return { notes, remarks, effect: 'replaces workloads' };
+  const template = templateOf(resource) as Template;
+  // A selector may choose pools that the input does not name.
+  const getsNewClaims = diffs.some(
+    ({ pools, isGone }) =>
+      pools.some(({ claims }) => claims === 'replaced') ||
+      (isGone === true && claimsOf(template).length > 0),
+  );
+  const { effect, note, deletions = [] } = describe(diffs, job, template.kind);
+  const byHand = [...deletions, ...(overrider ? [deletion(overrider)] : [])].map(
+    (command) => `Once the new pods are ready, delete by hand: ${command}`,
+  );
+  const claimsPath = [...template.path, 'spec', 'volumeClaimTemplates'];
+  return {
+    effect,
+    notes: [note, ...byHand],
+    remarks: getsNewClaims ? [loss(claimsPath, newClaims)] : [],
+  };
 }
 
-/** A claim is named after its StatefulSet, so a new StatefulSet starts with empty ones. */
-export function newClaims({ spec, path }: Template): Remark[] {
-  if (isEmpty(spec.volumeClaimTemplates)) return [];
-  const message =
-    'The StatefulSets are replaced, and get new volume claims, which are empty. The old claims are kept: copy the data over before you delete them.';
-  return [loss([...path, 'spec', 'volumeClaimTemplates'], message)];
+function scopeWith({ scope }: Job, target: Target, ...own: (Resource | undefined)[]): Scope {
+  const entries = own.flatMap((resource) => (resource ? { resource, target } : []));
+  return createScope([...scope.all('NodePool'), ...entries]);
+}
+
+function describe(
+  diffs: readonly ResourceDiff[],
+  { resource, to }: Job<WorkloadResource>,
+  kind: string,
+): Pick<Verdict, 'effect'> & { note: string; deletions?: string[] } {
+  if (diffs.some(({ isGone }) => isGone)) {
+    const note = `Applying it replaces the workloads: the YurtAppSet is a new object, and makes its own ${kind}s beside those of the ${resource.kind}.`;
+    return { effect: 'replaces workloads', note, deletions: [deletion(resource)] };
+  }
+  const pools = diffs.flatMap((diff) => diff.pools);
+  if (pools.some(({ note }) => note === replacedByUpgrade)) {
+    const note = `The move to ${nameOf(to)} replaces the workloads: its controller makes new ${kind}s and leaves the old ones running, unowned. Applying this restarts the pods of any that it has made by then.`;
+    const selector = isTopologySet(resource) && oldWorkloads(resource.spec?.selector ?? {});
+    const deletions = selector
+      ? [`kubectl delete ${kind.toLowerCase()} -l ${word(selector)}${inNamespace(resource)}`]
+      : [];
+    return { effect: 'replaces workloads', note, deletions };
+  }
+  const namesOf = (wanted: string): string[] =>
+    pools.filter(({ change }) => change === wanted).map(({ pool }) => pool);
+  const [restarted, replaced] = [namesOf('restart'), namesOf('delete')];
+  if (replaced.length > 0) {
+    const others = restarted.length > 0 ? `, and restarts the pods of ${quoteSome(restarted)}` : '';
+    const note = `Applying it replaces the workloads of ${quoteSome(replaced)}${others}.`;
+    return { effect: 'replaces workloads', note };
+  }
+  if (restarted.length === 0) return { note: 'Applying it restarts nothing.' };
+  const where = restarted.length === pools.length ? 'every pool' : quoteSome(restarted);
+  return { effect: 'restarts pods', note: `Applying it restarts the pods of ${where}.` };
 }
 
 interface Named {

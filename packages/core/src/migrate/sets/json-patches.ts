@@ -1,6 +1,5 @@
-import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
-
 import type { Workload } from '../../kinds/index.js';
+import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
 import { isEmpty } from '../values.js';
 import { itemKey } from './quirks.js';
 import { asStored } from './workloads.js';
@@ -14,7 +13,7 @@ export interface Patch {
 }
 
 /** A value as it is written, and as the API server would store it. */
-export interface Side {
+export interface WrittenAndStored {
   readonly written: unknown;
   readonly stored: unknown;
 }
@@ -35,11 +34,14 @@ export function patchesBetween(base: Workload, wanted: Workload): Patch[] {
   return [...ofMetadata, ...between(below(old, 'spec'), below(next, 'spec'), ['spec'])];
 }
 
-export function below({ written, stored }: Side, step: string | number): Side {
+export function below(
+  { written, stored }: WrittenAndStored,
+  step: string | number,
+): WrittenAndStored {
   return { written: valueAt(written, [step]), stored: valueAt(stored, [step]) };
 }
 
-function between(old: Side, next: Side, path: Path): Patch[] {
+function between(old: WrittenAndStored, next: WrittenAndStored, path: Path): Patch[] {
   if (deepEqual(old.stored, next.stored)) return [];
   // OpenYurt cannot remove a key, but it can empty a list.
   const value = next.written ?? next.stored ?? (isList(old.written) ? [] : undefined);
@@ -55,7 +57,11 @@ function between(old: Side, next: Side, path: Path): Patch[] {
 }
 
 /** Item by item; undefined where replacing the list says it better. */
-function betweenLists(old: Side, next: Side, path: Path): Patch[] | undefined {
+function betweenLists(
+  old: WrittenAndStored,
+  next: WrittenAndStored,
+  path: Path,
+): Patch[] | undefined {
   if (!isList(old.stored) || !isList(next.stored)) return undefined;
   const before = old.stored.map(itemKey);
   const after = next.stored.map(itemKey);

@@ -1,30 +1,35 @@
-import type { Origin } from '../../kinds/index.js';
+import type { Resource } from '@yurt-toolkit/schemas';
+import type { Origin, WorkloadResource } from '../../kinds/index.js';
 import { podLabelsPath } from '../../kinds/shared/render/base-workload.js';
 import type { Build } from '../../kinds/shared/render/build.js';
 import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { isTopologySet } from '../../kinds/shared/render/resource.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { count, formatPath, type Path, quoteSome, startsWith, valueAt } from '../../model/index.js';
-import { type Proof, refusal, type Remark, warning } from '../draft.js';
+import { isRefusal, type Job, refusal, type Remark, type Verdict, warning } from '../draft.js';
 import { differingPaths } from '../values.js';
-import { newClaims } from './effects.js';
+import { effectsOf } from './effects.js';
 import type { PoolPair } from './pool-pairs.js';
 import { inOrderOf } from './quirks.js';
-import { asStored, authored, buildFor, isConfined } from './workloads.js';
+import { asStored, authored, buildFor, isConfined, runBy } from './workloads.js';
 
 /** A way in which a pool's workload differs. `words` follow "In POOLS, ". */
 interface Difference {
   readonly origin: Origin;
   readonly words: string;
   readonly isHarmless?: boolean;
-  /** The target's controller does not find the running workload, and makes another. */
-  readonly isReplaced?: boolean;
 }
 
 const longestValue = 60;
 
 /** Renders each pool before and after, and reports every difference once, naming its pools. */
-export function prove(pairs: readonly PoolPair[], before: RenderPlan, after: RenderPlan): Proof {
+export function prove(
+  job: Job<WorkloadResource>,
+  pairs: readonly PoolPair[],
+  result: Resource,
+): Verdict {
+  const before = runBy(job.from, job);
+  const after = runBy(job.to, { resource: result as WorkloadResource, scope: job.scope });
   const found = new Map<string, { difference: Difference; pairs: PoolPair[] }>();
   for (const pair of pairs) {
     for (const difference of differencesAt(pair, before, after)) {
@@ -38,12 +43,17 @@ export function prove(pairs: readonly PoolPair[], before: RenderPlan, after: Ren
     const { origin, words, isHarmless } = difference;
     return (isHarmless ? warning : refusal)(origin, `In ${namesOf(where)}, ${words}`);
   });
-  const isReplaced = [...found.values()].some(({ difference }) => difference.isReplaced);
-  if (isReplaced) remarks.push(...newClaims(before.template));
+  if (remarks.some(isRefusal)) return { remarks, notes: [] };
+
   const differing = new Set([...found.values()].flatMap((group) => group.pairs));
   const same = pairs.filter((pair) => !differing.has(pair));
   const note = `Rendered before and after, the workload is the same in ${namesOf(same)}, but for the controller's labels and the form of the pool constraint.`;
-  return { remarks, notes: same.length > 0 ? [note] : [] };
+  const effects = effectsOf(job, result);
+  return {
+    remarks: [...remarks, ...effects.remarks],
+    notes: [...(same.length > 0 ? [note] : []), ...effects.notes],
+    effect: effects.effect,
+  };
 }
 
 function namesOf(pairs: readonly PoolPair[]): string {
@@ -108,7 +118,6 @@ function differencesAt(pair: PoolPair, before: RenderPlan, after: RenderPlan): D
         origin: originOf(['spec', 'selector']),
         words,
         isHarmless: true,
-        isReplaced: true,
       });
     } else {
       const words = `${formatPath(path)} is ${shown(was)} and would be ${shown(is)}: migrate finds no form of this that ${nameOf(after.target)} runs alike. Take it out, migrate, and add it back by hand.`;

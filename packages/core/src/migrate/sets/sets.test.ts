@@ -20,6 +20,32 @@ const web = { name: 'web', image: 'nginx:1' };
 const poolKey = 'apps.openyurt.io/nodepool';
 const term = (...matchExpressions: object[]) => ({ nodeSelectorTerm: { matchExpressions } });
 
+describe('what applying a result does', () => {
+  const claim = {
+    metadata: { name: 'data' },
+    spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+  };
+  const withClaims = () => statefulSets({}, { volumeClaimTemplates: [claim] });
+
+  it('finds the claims that only a patch adds', () => {
+    const pool = topologyPool('east', { patch: { spec: { volumeClaimTemplates: [claim] } } });
+    expect(migrate([alphaSet([pool], statefulSets())]).warnings).toContain('new volume claims');
+  });
+
+  it('tells the pool that is replaced from the one that restarts', () => {
+    const pools = [topologyPool('east'), { ...topologyPool('west'), name: 'w' }];
+    const { notes, warnings } = migrate([alphaSet(pools, withClaims())], 'embedded');
+    expect(notes).toContain('replaces the workloads of "w", and restarts the pods of "east".');
+    expect(warnings).toContain('new volume claims');
+  });
+
+  it('only restarts pods that keep their StatefulSets', () => {
+    const { notes, warnings } = migrate([alphaSet(undefined, withClaims())], 'embedded');
+    expect(notes).toContain('restarts the pods of every pool.');
+    expect(warnings).not.toContain('claims');
+  });
+});
+
 describe('a v1alpha1 set', () => {
   it('gets a tweak for replicas, images, tolerations and further expressions', () => {
     const tolerations = [{ key: 'edge', operator: 'Exists' }];

@@ -1,11 +1,5 @@
 import type { YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
-import {
-  type Template,
-  templateOf,
-  wellKnownKeys,
-  type Workload,
-  type WorkloadResource,
-} from '../../kinds/index.js';
+import { type Template, templateOf, wellKnownKeys, type Workload } from '../../kinds/index.js';
 import { type Fields, listAt, withFields } from '../../kinds/shared/conversion/fields.js';
 import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import { nameOf } from '../../kinds/shared/wording.js';
@@ -21,7 +15,7 @@ const containersPath = [...podSpecPath, 'containers'];
 
 /** A v1alpha1 YurtAppSet, for a release that has no v1beta1. */
 export function alphaDraft(job: Job<YurtAppSetV1beta1>): Draft {
-  const { written, resource, scope, from, to } = job;
+  const { written, resource, from } = job;
   const template = templateOf(resource);
   if ('rule' in template) return refused([{ ...template, severity: 'error' }]);
   const obstacles = [...selectorsIn(job), ...patchesIn(job)];
@@ -57,10 +51,8 @@ export function alphaDraft(job: Job<YurtAppSetV1beta1>): Draft {
       { from: tweaksPath, to: ['spec', 'topology'], commentsOnly: true },
     ],
     remarks: [],
-    notes: ['Applying it restarts the pods of every pool.'],
-    effect: 'restarts pods',
-    prove: (result) =>
-      prove(pairs, ran, runBy(to, { resource: result as WorkloadResource, scope })),
+    notes: [],
+    prove: (result) => prove(job, pairs, result),
   };
 }
 

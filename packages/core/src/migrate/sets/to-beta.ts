@@ -11,7 +11,7 @@ import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { topologyPath } from '../../kinds/shared/render/resource.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { withValue } from '../../kubernetes/index.js';
-import { formatPath, joinWords, type Path, quoteSome, valueAt } from '../../model/index.js';
+import { formatPath, joinWords, type Path, quote, quoteSome, valueAt } from '../../model/index.js';
 import {
   type Draft,
   inPlaceOf,
@@ -24,7 +24,6 @@ import {
 import { withoutRecords } from '../exported.js';
 import { withoutPath } from '../values.js';
 import { type Goal, goalOf, type Tweak, tweakTowards } from './computed-tweaks.js';
-import { effectsOf } from './effects.js';
 import { exclusionsFromDaemon, overriderTweaks, scaledBy } from './overrider-tweaks.js';
 import { type PoolPair, poolPairsOf } from './pool-pairs.js';
 import { prove } from './proof.js';
@@ -130,7 +129,7 @@ function withoutSurvivors(shared: Draft, goals: readonly Goal[], template: Templ
 
 function assemble(plan: Plan, shared: Draft, tweaks: readonly PoolTweak[]): Draft {
   const { job, template, pairs } = plan;
-  const { written, scope, from, to } = job;
+  const { written } = job;
   const holderPath = template.path.slice(0, -1);
   const holder = valueAt(withValue(written, template.path, shared.value), holderPath);
   const workload = withFields(
@@ -138,7 +137,6 @@ function assemble(plan: Plan, shared: Draft, tweaks: readonly PoolTweak[]): Draf
     { workloadTweaks: tweaks.length > 0 ? tweaks.map(({ value }) => value) : undefined },
   );
   const pools = pairs.filter(({ entry }) => entry).map(({ after }) => after.name);
-  const effects = effectsOf(job, pairs);
   const outer = without(written.spec as Fields, ['selector']);
   const placed = inPlaceOf(outer, 'topology', pools.length > 0 ? { pools } : {});
   const spec = inPlaceOf(placed, 'workloadTemplate', { workload });
@@ -150,11 +148,9 @@ function assemble(plan: Plan, shared: Draft, tweaks: readonly PoolTweak[]): Draf
       ...movesOfPools(pairs, tweaks),
       { source: 'overrider', from: [], to: tweaksPath, commentsOnly: true },
     ],
-    remarks: [...shared.remarks, ...unknownTaints(job), ...effects.remarks],
-    notes: [...shared.notes, ...notesOnPools(plan), ...notesOnOverrider(job), ...effects.notes],
-    effect: effects.effect,
-    prove: (result) =>
-      prove(pairs, runBy(from, job), runBy(to, { resource: result as WorkloadResource, scope })),
+    remarks: [...shared.remarks, ...unknownTaints(job)],
+    notes: [...shared.notes, ...notesOnPools(plan), ...notesOnOverrider(job)],
+    prove: (result) => prove(job, pairs, result),
   };
 }
 
@@ -216,7 +212,12 @@ function notesOnPools({ job, pairs }: Plan): string[] {
   const overruled = [...scaled].filter(isStated);
   const names = (some: readonly PoolPair[]): string =>
     quoteSome(some.map(({ before }) => before.name));
-  const notes: string[] = [];
+  const notes = pairs
+    .filter(({ before, after }) => before.name !== after.name)
+    .map(
+      ({ before, after }) =>
+        `The pool ${quote(before.name)} now goes by its NodePool's name, ${quote(after.name)}, in its workload's name and labels.`,
+    );
   if (idle.length > 0 && hasTrait(from, 'unsetPoolReplicasAreZero')) {
     notes.push(
       `The replicas are now stated for ${names(idle)}: in ${nameOf(from)}, a pool without them has 0.`,
