@@ -53,7 +53,9 @@ const carriageReturn = 0x0d;
 const space = 0x20;
 const hash = 0x23;
 const colon = 0x3a;
-const firstLookalike = 0xa0;
+/** Stands for every character past ASCII. */
+const other = 0x7f;
+const encoder = new TextEncoder();
 
 const marker = /(---|\.\.\.)(?=[ \t\r\n])|%(YAML|TAG) [^\r\n]*/y;
 const header = /[|>]([-+][1-9]?|[1-9][-+]?)?(?=[ \t]*[#\r\n])/y;
@@ -77,6 +79,8 @@ export class Scanner {
   /** The plain scalars that go beyond ASCII, and so may hold a pasted character. */
   readonly beyondAscii: Token[] = [];
 
+  /** One for each character, since V8 reads bytes several times faster than a slice of text. */
+  private readonly codes: Uint8Array;
   private readonly outerIndents: number[] = [];
   private indent = -1;
   private brackets = 0;
@@ -98,6 +102,7 @@ export class Scanner {
       '\n',
     );
     this.text = text.endsWith('\n') ? text : `${text}\n`;
+    this.codes = encoder.encode(this.text.replaceAll(/[\x80-\uFFFF]/g, '\x7F'));
     if (text.startsWith('\uFEFF')) this.at = this.lineStart = 1;
   }
 
@@ -217,19 +222,18 @@ export class Scanner {
 
   /** Passes a plain scalar's text on one line, but not the space after it. */
   private passWords(from: number): boolean {
-    const { text } = this;
     const inFlow = this.brackets > 0;
     let end = from;
     for (let at = from; ; at++) {
-      const code = text.charCodeAt(at);
-      if (code > colon && code < firstLookalike && !inFlow) {
+      const code = this.codeAt(at);
+      if (code > colon && code < other && !inFlow) {
         end = at + 1;
         continue;
       }
       if (code === space || code === tab) continue;
       if (code === lineFeed || code === carriageReturn || (code === hash && at > end)) break;
       if ((code === colon && this.isBlank(at + 1)) || (inFlow && endsFlowPlain.has(code))) break;
-      if (code >= firstLookalike) this.isBeyondAscii = true;
+      if (code === other) this.isBeyondAscii = true;
       end = at + 1;
     }
     if (end > from) this.at = end;
@@ -241,13 +245,13 @@ export class Scanner {
     let line = -1;
     let next = this.at;
     for (; next < text.length; next++) {
-      const code = text.charCodeAt(next);
+      const code = this.codeAt(next);
       if (code === space || code === carriageReturn) continue;
       if (code === lineFeed) line = next + 1;
       else if (code !== tab) break;
       else if (line >= 0 && next - line <= this.indent) return false;
     }
-    if (line < 0 || next === text.length || text.charCodeAt(next) === hash) return false;
+    if (line < 0 || next === text.length || this.codeAt(next) === hash) return false;
     const isForgiving = this.rules === 'forgiving';
     if (next - line <= this.indent && (this.brackets === 0 || isForgiving)) return false;
     if (next === line && text[next] !== '%' && this.endOf(marker, next) > next) return false;
@@ -275,8 +279,8 @@ export class Scanner {
     const { text } = this;
     while (this.at < text.length) {
       let start = this.at;
-      let code = text.charCodeAt(start);
-      while (code === space) code = text.charCodeAt(++start);
+      let code = this.codeAt(start);
+      while (code === space) code = this.codeAt(++start);
       this.at = start;
       if (code === lineFeed || code === carriageReturn) {
         this.startLine();
@@ -312,15 +316,23 @@ export class Scanner {
   private isAtColon(lineStart: number): boolean {
     const { text } = this;
     let at = this.at;
-    while (at < text.length - 1 && (this.json ? this.isBlank(at) : isSpace(text, at))) at++;
-    if (text.charCodeAt(at) !== colon) return false;
+    while (at < text.length - 1 && (this.json ? this.isBlank(at) : this.isSpace(at))) at++;
+    if (this.codeAt(at) !== colon) return false;
     return (
       this.json || (lineStart === this.lineStart && (this.brackets > 0 || this.isBlank(at + 1)))
     );
   }
 
+  private codeAt(at: number): number {
+    return this.codes[at] ?? lineFeed;
+  }
+
+  private isSpace(at: number): boolean {
+    return this.codeAt(at) === space || this.codeAt(at) === tab;
+  }
+
   private isBlank(at: number): boolean {
-    const code = this.text.charCodeAt(at);
+    const code = this.codeAt(at);
     return code === space || code === lineFeed || code === carriageReturn || code === tab;
   }
 
@@ -334,11 +346,6 @@ export class Scanner {
     this.at = this.endOf(pattern, start);
     return this.at > start;
   }
-}
-
-function isSpace(text: string, at: number): boolean {
-  const code = text.charCodeAt(at);
-  return code === space || code === tab;
 }
 
 /** The whole lines of a block scalar, blank ones included, and the column where its text starts. */
