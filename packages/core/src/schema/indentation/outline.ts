@@ -1,3 +1,6 @@
+import { limits } from '../../model/index.js';
+import { Scanner, type Token } from '../../yaml/index.js';
+
 /** What follows a line's dashes and key. `none` leaves the value to the lines below. */
 export type ValueForm =
   'none' | 'plain' | 'quoted' | 'flow-list' | 'flow-map' | 'alias' | 'literal';
@@ -21,16 +24,10 @@ export interface Line {
 }
 
 const lead = /^ *(?:-(?: +|$))*/;
-const properties = /^(?:[&!]\S*(?:\s+|$))+/;
-const keyPattern =
-  /^(?:"([^"]*)" *|'([^']*)' *|([^\s"'[{#|>*](?:[^:#]|:(?=\S)|(?<=\S)#)*)):(?:\s+|$)/;
 const ignored = /^(?:\s*(?:#|$)|(?:---|\.\.\.)\s*(?:#|$)|%)/;
 /** Tabs, explicit keys and stated indentation, around which no move is known to be safe. */
 const unsupported = /^(?:\t|\? |[|>][+-]?\d)/;
-/** YAML's limit for a key that is not marked with "?". */
-const longestKey = 1024;
 const forms: Readonly<Record<string, ValueForm>> = {
-  '': 'none',
   '"': 'quoted',
   "'": 'quoted',
   '[': 'flow-list',
@@ -60,6 +57,8 @@ export function hasUnfinishedKey(lines: readonly Line[]): boolean {
 
 /** Lists the lines of a document, broken or not; undefined where that cannot be done safely. */
 export function outline(text: string): Line[] | undefined {
+  if (text.length > limits.documentCharacters) return undefined;
+  const scanner = new Scanner(text, 'line-by-line');
   const lines: Line[] = [];
   let literalColumn = Infinity;
   for (let start = 0; start < text.length;) {
@@ -71,13 +70,15 @@ export function outline(text: string): Line[] | undefined {
       literalColumn = indent > ownerColumn(previous) ? indent : Infinity;
     }
     if (indent >= literalColumn) {
-      lines.push(readLine(source, start, indent - literalColumn));
+      lines.push(readLine(scanner, source, start, indent - literalColumn).line);
     } else if (!ignored.test(source)) {
       literalColumn = Infinity;
-      const line = readWholeLine(text, source, start);
-      if (line === undefined) return undefined;
-      lines.push(line);
-      start = line.end;
+      const { line, value } = readLine(scanner, source, start);
+      const valueEnd = endOfValue(scanner, value);
+      const isUnsupported = unsupported.test(source.slice(line.column)) || unsupported.test(line.value);
+      if (valueEnd === undefined || isUnsupported) return undefined;
+      start = Math.max(line.end, valueEnd);
+      lines.push({ ...line, end: start });
     }
     start = endOfLine(text, start) + 1;
   }
@@ -93,59 +94,50 @@ function endOfLine(text: string, from: number): number {
   return end < 0 ? text.length : end;
 }
 
-function readLine(source: string, start: number, literalIndent?: number): Line {
+/** Leaves the scanner after the first token of the value. */
+function readLine(
+  scanner: Scanner,
+  source: string,
+  start: number,
+  literalIndent?: number,
+): { line: Line; value: Token } {
+  const { text } = scanner;
   const prefix = lead.exec(source)?.[0] ?? '';
   const dashes = prefix.includes('-') ? [...prefix.matchAll(/-/g)].map(({ index }) => index) : [];
-  const content = source.slice(prefix.length).replace(properties, '');
-  const entry = keyPattern.exec(content.slice(0, longestKey));
-  const rest = content.slice(entry?.[0].length ?? 0).replace(properties, '');
-  const value = rest.startsWith('#') ? '' : rest;
-  const form = forms[value.charAt(0)] ?? 'plain';
-  return {
+  scanner.restartAt(start);
+  const first = nextContent(scanner, start + prefix.length);
+  const value = first.isKey ? nextContent(scanner, scanner.next().end) : first;
+  const form = value.type === 'end' ? 'none' : (forms[text.charAt(value.start)] ?? 'plain');
+  const lineEnd = start + source.length;
+  const rest = text.slice(value.start, lineEnd);
+  const quotes = first.type === 'quoted' ? 1 : 0;
+  const line = {
     start,
     contentStart: start + prefix.length,
-    end: start + source.length,
+    end: lineEnd,
     dashes,
     column: prefix.length,
-    key: entry?.[1] ?? entry?.[2] ?? entry?.[3]?.trimEnd(),
+    key: first.isKey ? text.slice(first.start + quotes, first.end - quotes) : undefined,
     form,
-    value: form === 'plain' ? (value.split(/\s#/, 1)[0] ?? '').trimEnd() : value,
+    value: form === 'plain' ? (rest.split(/\s#/, 1)[0] ?? '').trimEnd() : rest,
     literalIndent,
   };
+  return { line, value };
 }
 
-function readWholeLine(text: string, source: string, start: number): Line | undefined {
-  const line = readLine(source, start);
-  if (unsupported.test(source.slice(line.column)) || unsupported.test(line.value)) return undefined;
-  if (line.form !== 'quoted' && line.form !== 'flow-list' && line.form !== 'flow-map') return line;
-  const end = endOfFlow(text, line.end - line.value.length);
-  return end === undefined ? undefined : { ...line, end: Math.max(end, line.end) };
-}
-
-/** The end of the quoted or bracketed value that starts at an offset. */
-function endOfFlow(text: string, start: number): number | undefined {
-  const marks = /(?<![^\s,:[{])["']|(?<=\s)#|[[\]{}]/g;
-  marks.lastIndex = start;
-  let depth = 0;
-  for (let mark = marks.exec(text); mark !== null; mark = marks.exec(text)) {
-    const [character] = mark;
-    if (character === '#') marks.lastIndex = endOfLine(text, mark.index);
-    else if (character === '[' || character === '{') depth++;
-    else if (character === ']' || character === '}') depth--;
-    else marks.lastIndex = closingQuote(text, mark.index) + 1;
-    if (marks.lastIndex > text.length) return undefined;
-    if (depth === 0) return marks.lastIndex;
+/** The first token from an offset on that is no anchor or tag. */
+function nextContent(scanner: Scanner, from: number): Token {
+  let token = scanner.next();
+  while (token.type === 'anchor' || token.type === 'tag' || (token.type === 'dash' && token.start < from)) {
+    token = scanner.next();
   }
+  return token;
+}
+
+/** Undefined if a quote or bracket is never closed. */
+function endOfValue(scanner: Scanner, first: Token): number | undefined {
+  if (first.type === 'end') return 0;
+  if (first.type !== 'open') return first.type === 'unclosed' ? undefined : first.end;
+  for (const { type, brackets, end } of scanner) if (type === 'close' && brackets === 1) return end;
   return undefined;
-}
-
-function closingQuote(text: string, opening: number): number {
-  const quote = text[opening];
-  let index = opening + 1;
-  while (index < text.length) {
-    const isEscape = quote === '"' ? text[index] === '\\' : text.startsWith("''", index);
-    if (!isEscape && text[index] === quote) break;
-    index += isEscape ? 2 : 1;
-  }
-  return index;
 }

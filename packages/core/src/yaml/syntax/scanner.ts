@@ -42,10 +42,11 @@ export interface Scan {
 }
 
 /**
- * For text that is known to be broken, `forgiving` ends an open quote or bracket where the
- * indentation suggests, so that the lines below it keep their meaning.
+ * Two other sets of rules serve text that is known to be broken. `forgiving` ends an open quote or
+ * bracket where the indentation suggests, so that the lines below it keep their meaning.
+ * `line-by-line` trusts no indentation, and stops at each line's end outside quotes and brackets.
  */
-export type Rules = 'kubectl' | 'forgiving';
+export type Rules = 'kubectl' | 'forgiving' | 'line-by-line';
 
 const tab = 0x09;
 const lineFeed = 0x0a;
@@ -112,13 +113,19 @@ export class Scanner {
     const column = start - lineStart;
     while (this.brackets === 0 && this.indent > column) this.indent = this.outerIndents.pop() ?? -1;
     const { indent, brackets } = this;
-    const type = start < this.text.length ? this.take(column) : 'end';
+    const type = this.isBlank(start) ? 'end' : this.take(column);
     const isScalar = type === 'plain' || type === 'quoted' || type === 'alias' || type === 'stray';
     const isKey = isScalar && this.isAtColon(lineStart);
     const token = { type, start, end: this.at, column, indent, brackets, leads, isKey };
     this.followsPlain = type === 'plain';
     if (this.followsPlain && this.isBeyondAscii) this.beyondAscii.push(token);
     return token;
+  }
+
+  /** Starts afresh at the start of a line. */
+  restartAt(line: number): void {
+    this.at = this.lineStart = line;
+    this.brackets = 0;
   }
 
   /** The tokens that are left. */
@@ -208,7 +215,7 @@ export class Scanner {
         if (quote === '"' || text[at] !== "'") return 'quoted';
       }
     }
-    if (this.rules === 'kubectl') this.at = text.length;
+    if (this.rules !== 'forgiving') this.at = text.length;
     else this.at = this.endOf(restOfLine, Math.max(this.at, this.lineStart));
     return 'unclosed';
   }
@@ -216,7 +223,7 @@ export class Scanner {
   private plain(type: 'plain' | 'stray'): TokenType {
     this.isBeyondAscii = false;
     this.passWords(this.at);
-    while (this.passFurtherLine());
+    while (this.mayLeaveLine() && this.passFurtherLine());
     return type;
   }
 
@@ -264,6 +271,7 @@ export class Scanner {
   private block(): TokenType {
     const { text, at: start } = this;
     if (!this.pass(header)) return this.plain('stray');
+    if (!this.mayLeaveLine()) return 'block';
     const comment = { start: this.endOf(blanks, this.at), end: this.endOf(restOfLine, this.at) };
     const { margin, linesStart, linesEnd } = blockExtent(text, start, this.indent);
     const keepsBlankLines = text.slice(start, this.at).includes('+');
@@ -283,6 +291,7 @@ export class Scanner {
       while (code === space) code = this.codeAt(++start);
       this.at = start;
       if (code === lineFeed || code === carriageReturn) {
+        if (!this.mayLeaveLine()) return;
         this.startLine();
       } else if (code === hash) {
         this.pass(restOfLine);
@@ -296,6 +305,10 @@ export class Scanner {
         return;
       }
     }
+  }
+
+  private mayLeaveLine(): boolean {
+    return this.rules !== 'line-by-line' || this.brackets > 0;
   }
 
   private startLine(): void {
