@@ -21,6 +21,8 @@ const times = <T>(length: number, make: (index: number) => T) =>
 const lines = (length: number, make: (index: number) => string) => times(length, make).join('');
 const json = (...objects: object[]) => objects.map((each) => JSON.stringify(each)).join('\n');
 
+const list = (items: object[]) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
+
 const aliases = (levels: number) =>
   `${pool()}a0: &a0 x\n${lines(levels, (n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]\n`)}`;
 const labelPatches = (length: number, value = 'v') => {
@@ -34,6 +36,12 @@ describe('input past a limit is refused', () => {
 
   test.each([
     ['a long document', () => `${pool()}# ${'a'.repeat(limits.documentCharacters)}`, 'characters'],
+    [
+      'a long item of a List',
+      () => list([nodePool('a'.repeat(limits.documentCharacters))]),
+      'characters',
+    ],
+    ['a long list of short values', () => `${pool()}a: [${'1,'.repeat(1_900_000)}]`, 'more values'],
     ['many documents', () => '{}'.repeat(20_000_000), 'more documents than the limit'],
     ['deep nesting', () => deep, 'limit of 100 levels'],
     ['aliases of aliases', () => aliases(30), 'aliases expand past the limit'],
@@ -86,6 +94,12 @@ describe('large input within the limits is judged', () => {
   const lastListed = 'more faults than the limit of 10000';
 
   test.each([
+    [
+      'a List that is longer than a document may be',
+      () =>
+        list(times(3000, (n) => nodePool(`p${n}`, {}, { annotations: { a: 'b'.repeat(2000) } }))),
+      'Checked 3000 resources',
+    ],
     ['the most patches', () => labelPatches(limits.patchesPerResource), 'no problems'],
     [
       'the most patches, all wrong',

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { format as formatPath, parse as parsePath } from 'node:path';
 import { listAt, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
-import { UserError, valueAt } from '@yurt-toolkit/core/model';
+import { limits, UserError, valueAt } from '@yurt-toolkit/core/model';
 import { without, withoutManagedFields } from '../api/content.js';
 import { resourceOf } from '../api/crd-spec.js';
 import { isLiveObject } from '../api/objects.js';
@@ -12,6 +12,7 @@ import { isMigrating, migratingAnnotation } from './crd.js';
 /** docs/stored-formats.md has the format. */
 const headerKey = 'yurt-toolkit/backup';
 const format = 1;
+const partBytes = limits.fileBytes / 2;
 
 export interface Snapshot {
   readonly crds: readonly LiveObject[];
@@ -61,8 +62,14 @@ export class Backup {
     );
   }
 
-  /** Gives the new file's path once all of it is on the disk. */
-  add(snapshot: Snapshot): string {
+  /** Gives the paths of the new files once all of them are on the disk. */
+  add({ objects, ...rest }: Snapshot): string[] {
+    return inParts(objects).map((part, index) =>
+      this.write(index === 0 ? { ...rest, objects: part } : { crds: [], objects: part }),
+    );
+  }
+
+  private write(snapshot: Snapshot): string {
     const file = this.nextFile();
     const { crds, objects, webhookConfigurations = [] } = snapshot;
     const header = { format, created: new Date(), crds, webhookConfigurations };
@@ -84,6 +91,22 @@ export class Backup {
     const { dir, name, ext } = parsePath(this.path);
     return formatPath({ dir, name: `${name}.${this.files.length + 1}`, ext });
   }
+}
+
+/** Each part makes a file that is small enough to be read back. */
+function inParts(objects: readonly LiveObject[]): LiveObject[][] {
+  const parts: LiveObject[][] = [[]];
+  let bytes = 0;
+  for (const object of objects) {
+    const size = Buffer.byteLength(JSON.stringify(restorable(object)));
+    if (bytes + size > partBytes) {
+      parts.push([]);
+      bytes = 0;
+    }
+    parts.at(-1)?.push(object);
+    bytes += size;
+  }
+  return parts;
 }
 
 /** Were it restored with the mark on, no controller would ever touch it. */

@@ -133,7 +133,8 @@ export class Migration {
       (object) => object.apiVersion !== apiVersion && backup.lacks(object),
     );
     if (objects.length === 0) return;
-    this.listener.note(`Added what the backup lacked to ${backup.add({ crds: [], objects })}.`);
+    const files = backup.add({ crds: [], objects }).join(', ');
+    this.listener.note(`Added what the backup lacked to ${files}.`);
   }
 
   private async markObjects(): Promise<void> {

@@ -58,6 +58,8 @@ function backUp(
   const crds = fresh.map(({ live }) => live);
   const objects = fresh.flatMap((upgrade) => upgrade.objects);
   if (![...crds, ...objects, ...webhookConfigurations].some((each) => backup.lacks(each))) return;
-  const file = backup.add({ crds, objects, webhookConfigurations });
-  note(`Backed up ${count(crds.length, 'CRD')} and ${count(objects.length, 'object')} to ${file}.`);
+  const files = backup.add({ crds, objects, webhookConfigurations }).join(', ');
+  note(
+    `Backed up ${count(crds.length, 'CRD')} and ${count(objects.length, 'object')} to ${files}.`,
+  );
 }

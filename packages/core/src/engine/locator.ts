@@ -70,8 +70,8 @@ export class Locator {
 
   /** Undefined for a repair that could change what the file means to another tool. */
   fixInFile({ title, edits }: Fix): Fix | undefined {
-    const { offset, text: written, isReadOnly } = this.document;
-    if (isReadOnly || edits.some((edit) => touchesExpression(written, edit))) return undefined;
+    const { offset, text: written, ownedBy } = this.document;
+    if (ownedBy || edits.some((edit) => touchesExpression(written, edit))) return undefined;
     return {
       title,
       edits: edits.map(({ start, end, text }) => ({

@@ -143,6 +143,14 @@ function partsOf({ candidate, overrider }: Decision): Candidate[] {
   return overrider ? [candidate, overrider] : [candidate];
 }
 
+const whyStuck = {
+  sops: 'SOPS has signed this file, or that of its overrider, and could not decrypt it after a change. Decrypt it, migrate it, and encrypt it again.',
+  template:
+    'This file, or that of its overrider, is a template of another tool, so its meaning is not known yet. Migrate its rendered output, and carry the changes over by hand.',
+  syntax:
+    'This document uses YAML that cannot be rearranged without changing a value, such as a block of text that keeps its last blank lines. Write that more plainly.',
+};
+
 /** A document that cannot be rewritten stays, and then so must the overriders meant for it. */
 function rewriteAll(
   files: readonly ReadFile[],
@@ -152,12 +160,12 @@ function rewriteAll(
   const results = files.map((file) => ({ file, ...rewriteFile(file, changes) }));
   const stuck = new Set(results.flatMap((result) => result.stuck));
   if (stuck.size === 0) return { decisions, results };
-  const message =
-    'This document uses YAML that cannot be rearranged without changing a value, such as a block of text that keeps its last blank lines. Write that more plainly.';
   const fewer = decisions.map((decision) => {
-    const isStuck =
-      isMigrated(decision) && partsOf(decision).some(({ analysis }) => stuck.has(analysis));
-    return isStuck ? { ...decision, draft: refused([refusal(['apiVersion'], message)]) } : decision;
+    const part =
+      isMigrated(decision) && partsOf(decision).find(({ analysis }) => stuck.has(analysis));
+    if (!part) return decision;
+    const message = whyStuck[part.analysis.document.ownedBy ?? 'syntax'];
+    return { ...decision, draft: refused([refusal(['apiVersion'], message)]) };
   });
   return rewriteAll(files, fewer);
 }

@@ -27,7 +27,7 @@ const emptyList = '{"apiVersion": "v1", "kind": "List", "items": []}';
 
 export interface Rewritten {
   readonly text: string;
-  /** The documents for which no text was found that reads as intended. They are as they were. */
+  /** The documents that are another tool's, or would not read as intended. They are as they were. */
   readonly stuck: readonly DocumentAnalysis[];
   /** Whether it held only overriders, which have gone into their subjects. */
   readonly isEmptied: boolean;
@@ -44,7 +44,10 @@ export function rewriteFile({ text, documents }: ReadFile, changes: Changes): Re
   );
   for (const [index, analysis] of documents.entries()) {
     const { document, objects } = analysis;
-    if (isGone(analysis)) {
+    if (!objects.some((object) => changes.has(object))) continue;
+    if (document.ownedBy !== undefined) {
+      stuck.push(analysis);
+    } else if (isGone(analysis)) {
       edits.push(
         removal(
           document,
@@ -53,7 +56,7 @@ export function rewriteFile({ text, documents }: ReadFile, changes: Changes): Re
           index < lastKept,
         ),
       );
-    } else if (objects.some((object) => changes.has(object))) {
+    } else {
       const written = rewritten(analysis, changes);
       if (written === undefined) stuck.push(analysis);
       else edits.push({ start: document.offset, end: endOf(document), text: written });

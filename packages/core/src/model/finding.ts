@@ -60,7 +60,7 @@ export interface SourceDocument {
   /** Set on the rest of a file that has more documents than the limit. */
   readonly isSurplus?: boolean;
   /** Set throughout a file that only another tool may edit. */
-  readonly isReadOnly?: boolean;
+  readonly ownedBy?: 'sops' | 'template' | undefined;
 }
 
 /** Where a resource was written. */

@@ -1,10 +1,10 @@
-import type { Span } from '../model/index.js';
+import type { SourceDocument, Span } from '../model/index.js';
 import { Scanner } from './syntax/scanner.js';
 
 /** OpenYurt's placeholders. With spaces, `{{ nodepool }}` may as well be a variable of Jinja's. */
 const placeholder = /\{\{(?:nodepool(?:[-_]?name)?|\s*nodepool-name\s*)\}\}/;
 /** How Go, Jinja and ERB templates start an expression, and how build tools mark a variable. */
-const expressionStart = new RegExp(`(?!${placeholder.source})\\{[{%]|<%|@\\w+@`, 'i');
+const expressionStart = new RegExp(`(?!${placeholder.source})\\{[{%]|<%|@[\\w.-]+@`, 'i');
 const longestExpression = 500;
 const expression = new RegExp(
   `(?=${expressionStart.source}).{2,${longestExpression}}?(\\}\\}|%[}>]|@)`,
@@ -22,7 +22,7 @@ const longestOpening = 40;
  * The kind of tool that alone may edit a file. SOPS signs even the values that it leaves in clear
  * text, and what a template's lines mean is known only once it is rendered.
  */
-export function otherToolOwning(text: string): 'sops' | 'template' | undefined {
+export function otherToolOwning(text: string): SourceDocument['ownedBy'] {
   if (text.includes('ENC[') && sopsBlock.test(text)) return 'sops';
   const hasMarks = ['{{', '{%', '{#', '<%', '@'].some((mark) => text.includes(mark));
   return hasMarks && templateHint.test(text) && isTemplate(text) ? 'template' : undefined;

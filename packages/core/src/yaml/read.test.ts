@@ -88,6 +88,13 @@ describe('limits', () => {
     }
   });
 
+  it('count the values of each item of a List apart', () => {
+    const values = `[${'1,'.repeat(limits.valuesPerObject * 0.6)}]`;
+    const twice = (key: string) => `${key}:\n- ${values}\n- ${values}\n`;
+    expect(readDocument(twice('items')).findings).toEqual([]);
+    expect(() => readDocument(twice('spec'))).toThrow('more values than the limit');
+  });
+
   it.each([
     ['many values', chain(40, (alias) => `[${alias}, ${alias}]`)],
     ['deep values', chain(200, (alias) => `[${alias}]`)],

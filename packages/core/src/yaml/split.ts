@@ -17,7 +17,7 @@ export function splitDocuments(file: string, text: string): SourceDocument[] {
   let lineStart = first;
   let lineEnd = text.indexOf('\n');
   const all = rest === text.length && rest > first ? spans : spans.concat(yamlParts(text, rest));
-  const readOnly = otherToolOwning(text) && { isReadOnly: true };
+  const ownedBy = otherToolOwning(text);
   const documents = all
     .slice(0, limits.documentsPerFile + 1)
     .map(({ start, end }): SourceDocument => {
@@ -27,7 +27,7 @@ export function splitDocuments(file: string, text: string): SourceDocument[] {
         lineEnd = text.indexOf('\n', lineStart);
       }
       const column = start - lineStart + 1;
-      return { file, text: text.slice(start, end), offset: start, line, column, ...readOnly };
+      return { file, text: text.slice(start, end), offset: start, line, column, ownedBy };
     });
   const surplus = documents[limits.documentsPerFile];
   if (surplus === undefined) return documents;

@@ -25,6 +25,7 @@ describe('spanOf', () => {
     ['a: «|-» # c\n  b\n', ['a']],
     ['a:\r\n  b: [\r\nc,\r\n«d»\r\n]\r\n', ['a', 'b', 1]],
     ['a: [b\nc: «1»\n', ['c']],
+    ['a: "b\nc: «1»\nd: "e"\n', ['c']],
   ];
   it.each(cases)('%j at %j', (marked, path, anchor) => {
     const span = parseTree(marked.replaceAll(/[«»]/g, '')).spanOf(path, anchor);

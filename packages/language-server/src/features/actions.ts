@@ -80,7 +80,7 @@ function ignoreHere(subject: Subject, finding: Finding): CodeAction[] {
   const offset = manifest.offsetAt({ line: finding.line - 1, character: finding.column - 1 });
   const document = manifest.documentAt(offset);
   // Silencing a syntax error would hide that nothing else in the document is checked.
-  if (!document?.analysis?.readable) return [];
+  if (!document?.analysis?.readable || document.source.ownedBy === 'sops') return [];
   const { text, offset: origin } = document.source;
   const edit = ignoreEdit(text, offset - origin, finding.rule);
   if (edit === undefined) return [];

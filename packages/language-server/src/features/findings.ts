@@ -70,7 +70,7 @@ function moved(finding: Diagnostic, from: SourceDocument, to: SourceDocument): D
     ...finding,
     line: line + lines,
     endLine: endLine + lines,
-    fix: to.isReadOnly
+    fix: to.ownedBy
       ? undefined
       : fix && {
           title: fix.title,
