@@ -101,6 +101,23 @@ describe('files that overriders tie together', () => {
     expect(Object.values(texts())).toEqual([migrated, migrated, migrated]);
   });
 
+  it.each([
+    ['a.yaml', 'Its YurtAppOverrider in "b.yaml" is not in the input'],
+    ['a.yaml b.yaml', 'It is also for the subject in "c.yaml"'],
+  ])('are not parted by naming only %s', async (names, words) => {
+    const subject = textOf(daemonNamed('shop'));
+    const files = { 'a.yaml': subject, 'b.yaml': textOf(overriderOf('shop')), 'c.yaml': subject };
+    const { migrate, texts } = project(files);
+    const { status, stderr } = await migrate(`--to 1.7 --write ${names}`);
+    expect([status, stderr, texts()]).toEqual([1, expect.stringContaining(words), files]);
+  });
+
+  it('do not hold back a subject whose namesake has the overrider', async () => {
+    const subject = daemonNamed('shop');
+    const files = { 'a.yaml': textOf(subject), 'b.yaml': textOf(subject, overriderOf('shop')) };
+    expect((await project(files).migrate('--to 1.7 --write a.yaml')).status).toBe(0);
+  });
+
   it('do not give an overrider to a subject that is only printed', async () => {
     const files = { 'a.yaml': textOf(overriderOf('shop')) };
     const { migrate, texts } = project(files);

@@ -3,7 +3,14 @@ import { createScope, type Scope } from '@yurt-toolkit/core/kinds';
 import { type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
 import { count, UserError } from '@yurt-toolkit/core/model';
 import {
+  folderOf,
+  isManifestName,
+  type ProjectFile,
+  type Repository,
+} from '@yurt-toolkit/workspace';
+import {
   absolutePath,
+  disk,
   PartialWriteError,
   rewriteTextFiles,
   topsAround,
@@ -30,17 +37,15 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
     );
   }
   const input = await openInput(paths, options, { together: true });
-  const {
-    plain,
-    templates,
-    repository: { settings },
-  } = input.selection;
-  const tops = topsAround(plain.filter((source) => !(source instanceof StandardInput)));
-  const repository = openRepository({ files: plain, settings, tops });
+  const { plain, templates } = input.selection;
+  const { settings } = input.selection.repository;
+  const onDisk = plain.filter((source) => !(source instanceof StandardInput));
+  const repository = openRepository({ files: plain, settings, tops: topsAround(onDisk) });
   const files = migrateSources(input.sources, {
     to,
     scopeOf: scopeFinder(input),
     kustomizedOf: (file) => repository.kustomizationsOf(absolutePath(file)),
+    others: filesAround(onDisk, repository),
     // A printed result replaces nothing.
     allowLoss: !options.write || options.allowDataLoss,
   });
@@ -69,6 +74,16 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
   if (!options.write) await printAll(files);
   await print(migrationSummary(files, to, written), stderr);
   return report.status;
+}
+
+/** The other files of the repository and, since there may be none, of the same folders. */
+function filesAround(files: readonly ProjectFile[], repository: Repository): Source[] {
+  const folders = new Set(files.map(({ path }) => folderOf(path)));
+  const beside = [...folders].flatMap((folder) => disk.list(folder).map(({ path }) => path));
+  const taken = new Set(files.map(({ path }) => path));
+  return [...new Set([...repository.paths, ...beside.filter(isManifestName)])]
+    .filter((path) => !taken.has(path) && disk.typeOf(path) === 'file')
+    .map((path) => repository.fileAt(path));
 }
 
 function scopeFinder(input: Input): (source: Source) => Scope {

@@ -24,6 +24,8 @@ export interface DecisionContext {
   readonly kustomizedOf: KustomizedOf;
   /** The texts of the documents that could not be read. */
   readonly unreadable: readonly string[];
+  /** What would be lost because a file is not in the input. */
+  readonly halves: ReadonlyMap<Candidate, Remark>;
   readonly allowLoss: boolean;
 }
 
@@ -61,11 +63,13 @@ export function decide(candidates: readonly Candidate[], context: DecisionContex
       const decision = { candidate, overrider, wanted };
       const draft = obstacles.length > 0 ? refused(obstacles) : draftFor(decision, context);
       if (draft === undefined || draft.remarks.some(isRefusal)) return { ...decision, draft };
+      const parted = becomesBetaSet(candidate, to) ? [candidate, ...overriders] : [];
+      const remarks = [...draft.remarks, ...parted.flatMap((one) => context.halves.get(one) ?? [])];
       const unsafe = [
         ...kustomizeObstacles(decision, context.kustomizedOf),
-        ...(context.allowLoss ? [] : draft.remarks.filter(({ isLoss }) => isLoss).map(unallowed)),
+        ...(context.allowLoss ? [] : remarks.filter(({ isLoss }) => isLoss).map(unallowed)),
       ];
-      return { ...decision, draft: unsafe.length > 0 ? refused(unsafe) : draft };
+      return { ...decision, draft: unsafe.length > 0 ? refused(unsafe) : { ...draft, remarks } };
     });
 }
 

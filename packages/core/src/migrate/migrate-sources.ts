@@ -28,6 +28,7 @@ import {
 import { decide, isMigrated } from './decide.js';
 import { type Effect, refusal, refused, type Remark } from './draft.js';
 import type { KustomizedOf } from './kustomized.js';
+import { halvesAmong } from './left-out.js';
 import { type Changes, rewriteFile, type Rewritten } from './rewrite-file.js';
 import { isUnserved } from './unserved.js';
 
@@ -36,6 +37,8 @@ export interface MigrateOptions {
   /** What a file's resources meet: one object for each environment. By default, all the files. */
   readonly scopeOf?: (source: Source) => Scope;
   readonly kustomizedOf?: KustomizedOf;
+  /** The files around the input, which are only searched for overriders and their subjects. */
+  readonly others?: readonly Source[];
   /** Chooses the resources to migrate. An overrider and its subject go together. */
   readonly only?: (place: Place) => boolean;
   /** Also migrates what would lose a setting or get new volume claims. */
@@ -75,18 +78,27 @@ export interface MigratedFile {
 /** Rewrites files that belong together for a release. What cannot be migrated stays as it is. */
 export function migrateSources(
   sources: readonly Source[],
-  { to, scopeOf, kustomizedOf = () => undefined, only, allowLoss = false }: MigrateOptions,
+  {
+    to,
+    scopeOf,
+    kustomizedOf = () => undefined,
+    others = [],
+    only,
+    allowLoss = false,
+  }: MigrateOptions,
 ): MigratedFile[] {
   const files = sources.map((source) => readSource(source, kustomizedOf(source.file)?.isFragment));
   const shared = createScope(files.flatMap(({ documents }) => documents.flatMap(scopeEntries)));
   const unreadable = files.flatMap(({ documents }) =>
     documents.filter(({ readable }) => !readable).map(({ document }) => document.text),
   );
-  const all = decide(files.flatMap(candidatesIn), {
+  const candidates = files.flatMap(candidatesIn);
+  const all = decide(candidates, {
     to,
     scopeOf: scopeOf ?? (() => shared),
     kustomizedOf,
     unreadable,
+    halves: halvesAmong(candidates, others),
     allowLoss,
   });
   const { decisions, results } = rewriteAll(files, only ? chosenAmong(all, only) : all);
