@@ -10,43 +10,43 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { Manifest } from '../manifest/manifest.js';
-import { fixAllKind } from './action-kinds.js';
+import { fixAllKind } from '../protocol/index.js';
 import { toDiagnostic } from './diagnostics.js';
 import { findingsFor, findingsIn } from './findings.js';
 import { migrationFor } from './migration.js';
-import type { Subject } from './subject.js';
+import type { FileContext } from './context.js';
 
 /** A selection of a whole large file asks for no more than a menu can show. */
 const mostFindings = 50;
 
 export function codeActions(
-  subject: Subject,
-  { range, context }: Pick<CodeActionParams, 'range' | 'context'>,
+  context: FileContext,
+  { range, context: asked }: Pick<CodeActionParams, 'range' | 'context'>,
 ): CodeAction[] {
-  const { manifest, workspace } = subject;
+  const { manifest, workspace } = context;
   if (workspace.isUnchecked(manifest.file)) return [];
   const isWanted = (kind: string): boolean =>
-    context.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? true;
+    asked.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? true;
   const findings = findingsFor(workspace, manifest);
   const here = isWanted(CodeActionKind.QuickFix)
     ? findings.filter((finding) => isOnLines(finding, range)).slice(0, mostFindings)
     : [];
   const fixable = findings.filter(isFixable);
 
-  const actions = here.flatMap((finding) => repair(subject, finding));
+  const actions = here.flatMap((finding) => repair(context, finding));
   if (actions.length > 0 && fixable.length > 1) {
-    actions.push(...fixAll(subject, CodeActionKind.QuickFix));
+    actions.push(...fixAll(context, CodeActionKind.QuickFix));
   } else if (fixable.length > 0 && isWanted(fixAllKind)) {
     // Editors ask at every move of the cursor, for a light bulb that shows no source action.
-    const isForLightBulb = !context.only && context.triggerKind === CodeActionTriggerKind.Automatic;
-    if (!isForLightBulb) actions.push(...fixAll(subject, fixAllKind));
+    const isForLightBulb = !asked.only && asked.triggerKind === CodeActionTriggerKind.Automatic;
+    if (!isForLightBulb) actions.push(...fixAll(context, fixAllKind));
   }
-  const migrations = here.flatMap((finding) => migrate(subject, finding));
+  const migrations = here.flatMap((finding) => migrate(context, finding));
   const distinct = new Map(migrations.map((action) => [JSON.stringify(action.edit), action]));
   return [
     ...actions,
     ...distinct.values(),
-    ...here.flatMap((finding) => ignoreHere(subject, finding)),
+    ...here.flatMap((finding) => ignoreHere(context, finding)),
   ];
 }
 
@@ -55,15 +55,15 @@ function isOnLines({ line, endLine }: Finding, { start, end }: Range): boolean {
   return line - 1 <= end.line && start.line <= endLine - 1;
 }
 
-function repair(subject: Subject, finding: Finding): CodeAction[] {
+function repair(context: FileContext, finding: Finding): CodeAction[] {
   const { fix } = finding;
   if (fix === undefined) return [];
-  return [{ ...quickFix(finding, fix.title, editOf(subject, fix.edits)), isPreferred: true }];
+  return [{ ...quickFix(finding, fix.title, editOf(context, fix.edits)), isPreferred: true }];
 }
 
-function migrate(subject: Subject, finding: Finding): CodeAction[] {
-  const { workspace } = subject;
-  const migration = migrationFor(subject, finding);
+function migrate(context: FileContext, finding: Finding): CodeAction[] {
+  const { workspace } = context;
+  const migration = migrationFor(context, finding);
   if (migration === undefined) return [];
   const changes: WorkspaceEdit['changes'] = {};
   for (const { source, before, after } of migration.files) {
@@ -75,9 +75,9 @@ function migrate(subject: Subject, finding: Finding): CodeAction[] {
   return [quickFix(finding, migration.title, { changes })];
 }
 
-function ignoreHere(subject: Subject, finding: Finding): CodeAction[] {
-  const { manifest } = subject;
-  const offset = manifest.offsetAt({ line: finding.line - 1, character: finding.column - 1 });
+function ignoreHere(context: FileContext, finding: Finding): CodeAction[] {
+  const { manifest } = context;
+  const offset = manifest.startOf(finding);
   const document = manifest.documentAt(offset);
   // Silencing a syntax error would hide that nothing else in the document is checked.
   if (!document?.analysis?.readable || document.source.ownedBy === 'sops') return [];
@@ -85,7 +85,7 @@ function ignoreHere(subject: Subject, finding: Finding): CodeAction[] {
   const edit = ignoreEdit(text, offset - origin, finding.rule);
   if (edit === undefined) return [];
   const inFile = { start: origin + edit.start, end: origin + edit.end, text: edit.text };
-  return [quickFix(finding, `Ignore ${finding.rule} here`, editOf(subject, [inFile]))];
+  return [quickFix(finding, `Ignore ${finding.rule} here`, editOf(context, [inFile]))];
 }
 
 function quickFix(finding: Finding, title: string, edit: WorkspaceEdit): CodeAction {
@@ -93,8 +93,8 @@ function quickFix(finding: Finding, title: string, edit: WorkspaceEdit): CodeAct
 }
 
 /** The same rounds of repairs as `validate --fix`, or its first where each takes a build. */
-function fixAll(subject: Subject, kind: string): CodeAction[] {
-  const { manifest, environment, workspace } = subject;
+function fixAll(context: FileContext, kind: string): CodeAction[] {
+  const { manifest, environment, workspace } = context;
   let draft = manifest;
   const { text } = fixText(manifest.text, (draftText) => {
     if (workspace.overlaysOf(manifest.file).length > 0) {
@@ -104,7 +104,7 @@ function fixAll(subject: Subject, kind: string): CodeAction[] {
     return findingsIn(draft, { scope: environment.scope });
   });
   if (text === manifest.text) return [];
-  const edit = editOf(subject, [changedLines(manifest.text, text)]);
+  const edit = editOf(context, [changedLines(manifest.text, text)]);
   return [{ title: 'Fix all OpenYurt problems in this file', kind, edit }];
 }
 
@@ -124,7 +124,7 @@ function changedLines(before: string, after: string): TextEdit {
 }
 
 function editOf(
-  { manifest, workspace }: Pick<Subject, 'manifest' | 'workspace'>,
+  { manifest, workspace }: Pick<FileContext, 'manifest' | 'workspace'>,
   edits: readonly TextEdit[],
 ): WorkspaceEdit {
   const changes = edits.map((edit) => ({ range: manifest.rangeOf(edit), newText: edit.text }));

@@ -18,7 +18,7 @@ import { objectAt, type WrittenObject } from '../manifest/written-object.js';
 import type { Client } from '../server/client.js';
 import { markdown, type Markup, plainText } from './markup.js';
 import { mentionAt } from './pools/mentions.js';
-import type { Subject } from './subject.js';
+import type { FileContext } from './context.js';
 
 const mostListed = 20;
 
@@ -30,8 +30,8 @@ interface Spot {
   readonly path: Path;
 }
 
-export function hover(subject: Subject, position: Position, client: Client): Hover | null {
-  const { manifest, environment } = subject;
+export function hover(context: FileContext, position: Position, client: Client): Hover | null {
+  const { manifest, environment } = context;
   return hoverWith(manifest, position, client, (spot, markup) => {
     const { document, offset } = spot;
     const mention = mentionAt(document, offset, manifest);
@@ -39,7 +39,7 @@ export function hover(subject: Subject, position: Position, client: Client): Hov
     if (pool) return aboutPool(pool, markup);
     const { object, path } = objectAt(treeOf(document), spot.path, manifest);
     return [
-      ...aboutSelector(subject, document, object, path, markup),
+      ...aboutSelector(context, document, object, path, markup),
       ...aboutField(object, path, markup),
     ];
   });
@@ -111,7 +111,7 @@ function servedBy({ served }: KindDefinition): string {
 }
 
 function aboutSelector(
-  { environment }: Subject,
+  { environment }: FileContext,
   { analysis }: ManifestDocument,
   object: WrittenObject,
   path: Path,

@@ -14,7 +14,7 @@ import { treeOf, treeOfText } from '../manifest/manifest.js';
 import { clientCommands, type PreviewSubject } from '../protocol/index.js';
 import type { Client } from '../server/client.js';
 import { judgedDocuments } from './findings.js';
-import type { Subject } from './subject.js';
+import type { FileContext } from './context.js';
 import { previewName, variantsOf } from './variants.js';
 
 /** No more fit on the line above a base. */
@@ -27,11 +27,11 @@ interface Lens {
 }
 
 /** One lens above each resource that makes workloads, `3 pools, 7 replicas`, for each overlay. */
-export function codeLenses(subject: Subject, client: Client): CodeLens[] {
-  const { manifest, workspace } = subject;
+export function codeLenses(context: FileContext, client: Client): CodeLens[] {
+  const { manifest, workspace } = context;
   const uri = workspace.uriOf(manifest.file);
   const isPlain = workspace.roleOf(manifest.file) === 'manifest';
-  const lenses = isPlain ? plainLenses(subject) : overlayLenses(subject);
+  const lenses = isPlain ? plainLenses(context) : overlayLenses(context);
   return lenses.map(({ title, resource, offset }) => {
     const previewed: PreviewSubject = { uri, resource };
     const command = client.previews
@@ -41,7 +41,7 @@ export function codeLenses(subject: Subject, client: Client): CodeLens[] {
   });
 }
 
-function plainLenses({ manifest, environment }: Subject): Lens[] {
+function plainLenses({ manifest, environment }: FileContext): Lens[] {
   return judgedDocuments(manifest).flatMap((document) => {
     const objects = document.analysis?.objects ?? [];
     const titles = document.memo.lensTitles.get(environment.generousScope, (scope) =>
@@ -56,8 +56,8 @@ function plainLenses({ manifest, environment }: Subject): Lens[] {
   });
 }
 
-function overlayLenses(subject: Subject): Lens[] {
-  const variants = variantsOf(subject).slice(0, mostOverlays);
+function overlayLenses(context: FileContext): Lens[] {
+  const variants = variantsOf(context).slice(0, mostOverlays);
   return variants.flatMap(({ overlay = '', isUnbuilt, scope, contributions }) =>
     contributions.flatMap(({ object, from }) => {
       const counts = from && titleOf(object, scope);

@@ -4,7 +4,7 @@ import { count, type Diagnostic as Finding, runtimeName, valueAt } from '@yurt-t
 import { latestRelease } from '@yurt-toolkit/schemas';
 import { folderOf } from '@yurt-toolkit/workspace';
 import { pathOf } from '../workspace/files.js';
-import type { Subject } from './subject.js';
+import type { FileContext } from './context.js';
 
 /** The findings to which a migration is the answer. */
 const deprecations = new Set([
@@ -23,20 +23,19 @@ export interface Migration {
 }
 
 /** What `kubectl yurt migrate --write` makes of the resource that a finding is about, if it can. */
-export function migrationFor(subject: Subject, finding: Finding): Migration | undefined {
-  const { manifest, environment } = subject;
+export function migrationFor(context: FileContext, finding: Finding): Migration | undefined {
+  const { manifest, environment } = context;
   if (!deprecations.has(finding.rule)) return undefined;
-  const offset = manifest.offsetAt({ line: finding.line - 1, character: finding.column - 1 });
-  const document = manifest.documentAt(offset);
+  const document = manifest.documentAt(manifest.startOf(finding));
   if (document?.analysis === undefined) return undefined;
 
   const { openyurt } = manifest.settings;
   const to = openyurt === 'auto' ? latestRelease : openyurt;
-  const sources = sourcesAround(subject, document.analysis.objects);
+  const sources = sourcesAround(context, document.analysis.objects);
   const scope = environment.generousScope;
   const files = migrateSources(sources, {
     to,
-    kustomizedOf: (file) => subject.workspace.repository.kustomizationsOf(pathOf(file)),
+    kustomizedOf: (file) => context.workspace.repository.kustomizationsOf(pathOf(file)),
     scopeOf: () => scope,
     only: ({ document: { file, offset: start } }) =>
       file === manifest.file && start === document.source.offset,
@@ -68,7 +67,7 @@ function caveats(outcomes: readonly Outcome[], warnings: number): string {
 
 /** The file, and those that may hold the other half of a subject and its overrider. */
 function sourcesAround(
-  { workspace, manifest }: Subject,
+  { workspace, manifest }: FileContext,
   objects: readonly PlacedObject[],
 ): Source[] {
   const names = new Set(

@@ -4,7 +4,7 @@ import { type Manifest, type ManifestDocument, treeOf } from '../manifest/manife
 import { isOurs } from '../manifest/ownership.js';
 import { type WrittenObject, writtenObjects } from '../manifest/written-object.js';
 import type { Client } from '../server/client.js';
-import type { Subject } from './subject.js';
+import type { FileContext } from './context.js';
 
 interface Entry {
   readonly name: string;
@@ -18,7 +18,7 @@ interface Entry {
 
 /** The resources of a file that holds any of ours, each with its pools, containers and tweaks. */
 export function outline(
-  { manifest, workspace }: Subject,
+  { manifest, workspace }: FileContext,
   client: Client,
 ): DocumentSymbol[] | SymbolInformation[] | null {
   if (!manifest.documents.some(isOurs)) return null;

@@ -11,18 +11,18 @@ import type { ManifestDocument } from '../manifest/manifest.js';
 import { isOurs } from '../manifest/ownership.js';
 import type { RenderParams, RenderResult } from '../protocol/index.js';
 import { findingsFor, findingsOf } from './findings.js';
-import type { Subject } from './subject.js';
+import type { FileContext } from './context.js';
 import { previewName, type Variant, variantsOf } from './variants.js';
 
-export function preview(subject: Subject | undefined, params: RenderParams): RenderResult {
-  if (subject === undefined) {
+export function preview(context: FileContext | undefined, params: RenderParams): RenderResult {
+  if (context === undefined) {
     return {
       yaml: '',
       pools: [],
       notes: ['The document is closed. Open it again to see its workloads.'],
     };
   }
-  const variants = variantsOf(subject);
+  const variants = variantsOf(context);
   const isWanted = ({ pool }: { readonly pool?: string }): boolean =>
     params.pool === undefined || pool === undefined || pool === params.pool;
   // Overlays are alternatives, so only one is shown.
@@ -38,8 +38,8 @@ export function preview(subject: Subject | undefined, params: RenderParams): Ren
   const objects = renderings.flatMap((rendering) => rendering.objects.filter(isWanted));
   const notes = [
     ...(variants.some(({ overlay }) => overlay !== undefined)
-      ? overlayNotes(subject, variants, shown)
-      : subject.manifest.documents.flatMap((document) => errorNote(subject, document))),
+      ? overlayNotes(context, variants, shown)
+      : context.manifest.documents.flatMap((document) => errorNote(context, document))),
     ...renderings.flatMap(({ name, notes, problems }) => [
       ...notes.map((note) => `${name}: ${note}`),
       ...problems.filter(isWanted).map(({ message }) => `${name} cannot be rendered: ${message}`),
@@ -63,7 +63,7 @@ function resourcesIn(
 }
 
 function overlayNotes(
-  { workspace, manifest }: Subject,
+  { workspace, manifest }: FileContext,
   variants: readonly Variant[],
   shown: Variant | undefined,
 ): string[] {
@@ -86,7 +86,7 @@ function overlayNotes(
 }
 
 /** What is shown for a faulty resource is what its author seems to mean, which would not be applied. */
-function errorNote({ environment }: Subject, document: ManifestDocument): string[] {
+function errorNote({ environment }: FileContext, document: ManifestDocument): string[] {
   if (!isOurs(document)) return [];
   if (document.refusal !== undefined) return [document.refusal];
   return firstError(findingsOf(document, environment));

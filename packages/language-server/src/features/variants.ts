@@ -4,7 +4,7 @@ import { identityOf, type Scope } from '@yurt-toolkit/core/kinds';
 import type { SourceDocument } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { Overlay } from '@yurt-toolkit/workspace';
-import type { Subject } from './subject.js';
+import type { FileContext } from './context.js';
 
 export interface Contribution {
   readonly object: PlacedObject;
@@ -27,21 +27,21 @@ export function previewName({ kind, metadata }: Resource, overlay?: string): str
   return overlay === undefined ? identity : `${overlay}:${identity}`;
 }
 
-export function variantsOf(subject: Subject): Variant[] {
-  const { workspace, manifest, environment } = subject;
+export function variantsOf(context: FileContext): Variant[] {
+  const { workspace, manifest, environment } = context;
   const overlays = workspace.overlaysOf(manifest.file);
-  if (overlays.length > 0) return overlays.map((overlay) => variantIn(overlay, subject));
+  if (overlays.length > 0) return overlays.map((overlay) => variantIn(overlay, context));
   const isPlain = workspace.roleOf(manifest.file) === 'manifest';
-  return isPlain ? [{ scope: environment.generousScope, contributions: asWritten(subject) }] : [];
+  return isPlain ? [{ scope: environment.generousScope, contributions: asWritten(context) }] : [];
 }
 
-function variantIn(overlay: Overlay, subject: Subject): Variant {
-  const { workspace, manifest } = subject;
+function variantIn(overlay: Overlay, context: FileContext): Variant {
+  const { workspace, manifest } = context;
   const { build } = workspace.builds.outcomeOf(overlay);
   const scope = workspace.outlookIn(overlay, manifest.file).generousScope;
   const use = overlay.node.uses.get(manifest.file);
   if (build === undefined) {
-    const contributions = use === 'resource' ? asWritten(subject) : [];
+    const contributions = use === 'resource' ? asWritten(context) : [];
     return { overlay: overlay.name, isUnbuilt: true, scope, contributions };
   }
   const contributions = build.summary.objects().flatMap((object) => {
@@ -51,6 +51,6 @@ function variantIn(overlay: Overlay, subject: Subject): Variant {
   return { overlay: overlay.name, scope, contributions };
 }
 
-function asWritten({ manifest }: Subject): Contribution[] {
+function asWritten({ manifest }: FileContext): Contribution[] {
   return manifest.objects.map((object) => ({ object, from: object.place.document }));
 }

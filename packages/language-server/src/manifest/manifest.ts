@@ -69,6 +69,10 @@ export class Manifest implements Reading {
     return this.lines.offsetAt({ line: line + 1, column: character + 1 });
   }
 
+  startOf(finding: Diagnostic): number {
+    return this.lines.offsetAt(finding);
+  }
+
   positionAt(offset: number): Position {
     const { line, column } = this.lines.positionAt(offset);
     return { line: line - 1, character: column - 1 };

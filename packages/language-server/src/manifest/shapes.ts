@@ -17,6 +17,10 @@ export function shapeAt(object: WrittenObject, path: Path): Shape | undefined {
   return shape;
 }
 
+export function isMap({ type }: Shape): boolean {
+  return type === 'object' || type === 'map';
+}
+
 export function isJsonPatch(shape: Shape | undefined): boolean {
   return shape?.type === 'object' && ['TweakPatch', 'OverriderPatch'].includes(shape.name);
 }

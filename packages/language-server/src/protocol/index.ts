@@ -20,6 +20,9 @@ export interface InitializationOptions extends EditorSettings {
   readonly trusted?: boolean;
 }
 
+/** Kinds nest, so this also answers a request for `source.fixAll`. */
+export const fixAllKind = 'source.fixAll.yurt';
+
 export const clientCommands = {
   /** The code lens's. Its one argument is a `PreviewSubject`. */
   preview: 'yurt.preview',

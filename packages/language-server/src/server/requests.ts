@@ -8,7 +8,7 @@ import {
   type TextDocumentIdentifier,
 } from 'vscode-languageserver';
 import type * as allFeatures from '../features/index.js';
-import { settingsFileAt, type Subject, subjectOf } from '../features/subject.js';
+import { settingsFileAt, type FileContext, contextOf } from '../features/context.js';
 import {
   methods,
   type RenderParams,
@@ -60,54 +60,54 @@ export function answerRequests(connection: Connection, current: () => Session | 
   }
 
   function about<P extends AboutDocument, R>(
-    respond: (features: Features, subject: Subject, params: P, session: Session) => R,
+    respond: (features: Features, context: FileContext, params: P, session: Session) => R,
     needs?: Needs<AboutDocument>,
   ): Handler<P, R | null> {
     return answer<P, R | null>((features, params, session) => {
-      const subject = subjectOf(session.workspace, params.textDocument.uri);
-      return subject ? respond(features, subject, params, session) : null;
+      const context = contextOf(session.workspace, params.textDocument.uri);
+      return context ? respond(features, context, params, session) : null;
     }, needs);
   }
 
   connection.onCompletion(
     answer((features, params, { workspace, client }) => {
-      const subject = subjectOf(workspace, params.textDocument.uri);
-      if (subject) return features.complete(subject, params, client);
+      const context = contextOf(workspace, params.textDocument.uri);
+      if (context) return features.complete(context, params, client);
       const settings = settingsFileAt(workspace, params.textDocument.uri);
       return settings ? features.completeSettings(settings, params, client) : null;
     }),
   );
   connection.onHover(
     answer((features, { textDocument, position }, { workspace, client }) => {
-      const subject = subjectOf(workspace, textDocument.uri);
-      if (subject) return features.hover(subject, position, client);
+      const context = contextOf(workspace, textDocument.uri);
+      if (context) return features.hover(context, position, client);
       const settings = settingsFileAt(workspace, textDocument.uri);
       return settings ? features.hoverOnSettings(settings, position, client) : null;
     }),
   );
   connection.onCodeAction(
-    about((features, subject, params) => features.codeActions(subject, params), itsBuilds),
+    about((features, context, params) => features.codeActions(context, params), itsBuilds),
   );
   connection.onDocumentSymbol(
-    about((features, subject, _, { client }) => features.outline(subject, client)),
+    about((features, context, _, { client }) => features.outline(context, client)),
   );
   connection.onCodeLens(
-    about((features, subject, _, { client }) => features.codeLenses(subject, client)),
+    about((features, context, _, { client }) => features.codeLenses(context, client)),
   );
   connection.onDefinition(
-    about((features, subject, { position }) => features.definition(subject, position), everyFile),
+    about((features, context, { position }) => features.definition(context, position), everyFile),
   );
   connection.onReferences(
-    about((features, subject, params) => features.references(subject, params), everyFile),
+    about((features, context, params) => features.references(context, params), everyFile),
   );
   connection.onPrepareRename(
     about(
-      (features, subject, { position }) => features.prepareRename(subject, position),
+      (features, context, { position }) => features.prepareRename(context, position),
       everyFile,
     ),
   );
   connection.onRenameRequest(
-    about((features, subject, params) => features.rename(subject, params), everyFile),
+    about((features, context, params) => features.rename(context, params), everyFile),
   );
 
   connection.onRequest(
@@ -115,7 +115,7 @@ export function answerRequests(connection: Connection, current: () => Session | 
     answer(
       (features, params: RenderParams, { workspace, previewed }) => {
         previewed.add(params.uri);
-        return features.preview(subjectOf(workspace, params.uri), params);
+        return features.preview(contextOf(workspace, params.uri), params);
       },
       { index: true, buildsOf: ({ uri }) => uri },
     ),

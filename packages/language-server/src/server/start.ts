@@ -8,7 +8,7 @@ import {
 } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../../package.json';
-import { fixAllKind } from '../features/action-kinds.js';
+import { fixAllKind } from '../protocol/index.js';
 import { answerRequests } from './requests.js';
 import { Session } from './session.js';
 

@@ -1,4 +1,5 @@
 import type { Span } from '@yurt-toolkit/core/model';
+import { lineBreakOf } from '@yurt-toolkit/core/yaml';
 import {
   type CompletionItem,
   CompletionItemKind,
@@ -14,7 +15,7 @@ import { clientCommands } from '../../protocol/index.js';
 import type { Client } from '../../server/client.js';
 import { resourceSnippets } from '../snippets/index.js';
 import { escapeSnippet, withDefaults } from '../snippets/syntax.js';
-import type { Subject } from '../subject.js';
+import type { FileContext } from '../context.js';
 import { type Slot, slotsAt, type Word, wordAt } from './cursor.js';
 import { Writer } from './insertion.js';
 import { repairedAround } from './repaired-text.js';
@@ -32,29 +33,29 @@ interface Request {
 type Params = Pick<CompletionParams, 'position' | 'context'>;
 type Offering = (word: Word, slot: Slot, writer: Writer, wasAsked: boolean) => Offer[];
 
-export function complete(subject: Subject, params: Params, client: Client): CompletionList {
-  const { manifest } = subject;
-  const offering: Offering = (...cursor) => offersAt(subject, ...cursor);
+export function complete(context: FileContext, params: Params, client: Client): CompletionList {
+  const { manifest } = context;
+  const offering: Offering = (...cursor) => offersAt(context, ...cursor);
   return completeWith(manifest, params, client, offering, (request) =>
-    snippetItems(subject, request),
+    snippetItems(context, request),
   );
 }
 
 /** `forBlank` gives what else there is for a document that holds nothing yet. */
 export function completeWith(
   manifest: Manifest,
-  { position, context }: Params,
+  params: Params,
   client: Client,
   offering: Offering,
   forBlank: (request: Request) => CompletionItem[] = () => [],
 ): CompletionList {
-  const offset = manifest.offsetAt(position);
+  const offset = manifest.offsetAt(params.position);
   const document = manifest.documentAt(offset);
   if (document?.analysis === undefined) return { isIncomplete: false, items: [] };
 
   const { text } = document.source;
   const word = wordAt(text, offset - document.source.offset);
-  const lineBreak = manifest.text.includes('\r\n') ? '\r\n' : '\n';
+  const lineBreak = lineBreakOf(manifest.text);
   const request = {
     client,
     text,
@@ -62,7 +63,7 @@ export function completeWith(
     lineBreak,
     rangeOf: (span: Span) => manifest.rangeOf(span, document),
   };
-  const bySpace = context?.triggerCharacter === ' ';
+  const bySpace = params.context?.triggerCharacter === ' ';
   // Spaces that indent a line are not a question.
   if (bySpace && word.before.trim() === '') return { isIncomplete: false, items: [] };
   const offersIn = (slots: readonly Slot[]): Offer[][] =>
@@ -128,7 +129,7 @@ function isBlank(text: string, word: Word): boolean {
 }
 
 function snippetItems(
-  { manifest }: Subject,
+  { manifest }: FileContext,
   { client, word, lineBreak, rangeOf }: Request,
 ): CompletionItem[] {
   return resourceSnippets(manifest.settings).map(({ label, apiVersion, description, body }) => ({

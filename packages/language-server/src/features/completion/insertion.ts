@@ -1,6 +1,7 @@
 // The text that a suggestion becomes, in the style of the text around it.
 import { inlineText, type Style } from '@yurt-toolkit/core/yaml';
 import type { Shape } from '@yurt-toolkit/schemas';
+import { isMap } from '../../manifest/shapes.js';
 import { hasColon, type Slot, type Word } from './cursor.js';
 
 /** Text to insert. Its further lines are indented from the start of the line, with `\n` between. */
@@ -62,15 +63,13 @@ export class Writer {
   private blockOpening(shape: Shape, column: number): string {
     const { indent, indentsLists } = this.style;
     if (shape.type === 'array') return `\n${' '.repeat(indentsLists ? column + indent : column)}- `;
-    return shape.type === 'object' || shape.type === 'map'
-      ? `\n${' '.repeat(column + indent)}`
-      : ' ';
+    return isMap(shape) ? `\n${' '.repeat(column + indent)}` : ' ';
   }
 }
 
-function bracketsOf({ type }: Shape): string {
-  if (type === 'array') return '[]';
-  return type === 'object' || type === 'map' ? '{}' : '';
+function bracketsOf(shape: Shape): string {
+  if (shape.type === 'array') return '[]';
+  return isMap(shape) ? '{}' : '';
 }
 
 function inQuotes(text: string, quote: string): string {

@@ -1,9 +1,9 @@
 import type { Span } from '@yurt-toolkit/core/model';
 import type { Shape } from '@yurt-toolkit/schemas';
 import { CompletionItemKind } from 'vscode-languageserver';
-import { isJsonPatch, shapeAt } from '../../manifest/shapes.js';
+import { isJsonPatch, isMap, shapeAt } from '../../manifest/shapes.js';
 import { objectAt } from '../../manifest/written-object.js';
-import type { Subject } from '../subject.js';
+import type { FileContext } from '../context.js';
 import { hasColon, type Slot, type Word } from './cursor.js';
 import { headerKeySuggestions, headerValues } from './header.js';
 import type { Insertion, Writer } from './insertion.js';
@@ -26,15 +26,15 @@ export interface Offer extends Insertion {
 
 /** `wasAsked` is false if a typed space opened the list: Enter must then still start a new line. */
 export function offersAt(
-  subject: Subject,
+  context: FileContext,
   word: Word,
   slot: Slot,
   writer: Writer,
   wasAsked: boolean,
 ): Offer[] {
-  const { settings } = subject.manifest;
+  const { settings } = context.manifest;
   // The path of a member stops at its map, which may be the object itself.
-  const { object, path: inner } = objectAt(slot.tree, [...slot.path, ''], subject.manifest);
+  const { object, path: inner } = objectAt(slot.tree, [...slot.path, ''], context.manifest);
   const path = inner.slice(0, -1);
   const [first] = path;
   if (slot.role === 'value' && path.length === 1 && (first === 'apiVersion' || first === 'kind')) {
@@ -45,7 +45,7 @@ export function offersAt(
     return keys.map((key) => ({ ...keyOffer(key, writer), continues: !hasColon(word) }));
   }
 
-  const place = { subject, object, target: object.schema.target, path };
+  const place = { context, object, target: object.schema.target, path };
   const shape = shapeAt(object, path);
   if (shape === undefined) return [];
   if (slot.role === 'member' && isMap(shape)) {
@@ -66,10 +66,6 @@ export function offersAt(
   return valueSuggestions(place, shape).map((value) => valueOffer(value, writer));
 }
 
-function isMap({ type }: Shape): boolean {
-  return type === 'object' || type === 'map';
-}
-
 function hasSuggestions(place: Place, shape: Shape): boolean {
   if (shape.type === 'array')
     return hasSuggestions({ ...place, path: [...place.path, 0] }, shape.items);
@@ -81,26 +77,16 @@ export function keyOffer(
   { key, shape, detail, documentation }: KeySuggestion,
   writer: Writer,
 ): Offer {
-  return {
-    label: key,
-    kind: CompletionItemKind.Property,
-    detail,
-    documentation,
-    ...writer.key(key, shape),
-  };
+  const kind = CompletionItemKind.Property;
+  return { label: key, kind, detail, documentation, ...writer.key(key, shape) };
 }
 
 export function valueOffer(
   { value, detail, documentation }: ValueSuggestion,
   writer: Writer,
 ): Offer {
-  return {
-    label: String(value),
-    kind: CompletionItemKind.Value,
-    detail,
-    documentation,
-    ...writer.value(value),
-  };
+  const kind = CompletionItemKind.Value;
+  return { label: String(value), kind, detail, documentation, ...writer.value(value) };
 }
 
 /** After `key: ` where a map or a list belongs, its first key or item goes on the next line. */

@@ -1,5 +1,5 @@
 import { choosePools, type Pool } from '@yurt-toolkit/core/kinds';
-import { ownValue, quoteSome } from '@yurt-toolkit/core/model';
+import { groupBy, ownValue, quoteSome } from '@yurt-toolkit/core/model';
 import { patternOf } from '../pools/mentions.js';
 import type { Place, ValueSuggestion } from './suggestion.js';
 import { templateOwner } from './template.js';
@@ -44,20 +44,16 @@ export function poolLabelValues(place: Place, key: string): ValueSuggestion[] {
 
 /** Each text that some pool has, with the pools that have it. */
 function grouped(place: Place, textsOf: (pool: Pool) => readonly string[]): ValueSuggestion[] {
-  const holders = new Map<string, string[]>();
   // A NodePool's own labels are only what is being typed.
   const self =
     place.object.kind === 'NodePool' ? place.object.textAt(['metadata', 'name']) : undefined;
-  for (const pool of knownPools(place).filter(({ name }) => name !== self)) {
-    for (const text of textsOf(pool)) {
-      const names = holders.get(text) ?? [];
-      names.push(pool.name);
-      holders.set(text, names);
-    }
-  }
-  return [...holders].map(([value, names]) => ({ value, detail: `On ${quoteSome(names)}` }));
+  const others = knownPools(place).filter(({ name }) => name !== self);
+  return [...groupBy(others, textsOf)].map(([value, pools]) => ({
+    value,
+    detail: `On ${quoteSome(pools.map(({ name }) => name))}`,
+  }));
 }
 
-function knownPools({ subject, target }: Place): Pool[] {
-  return choosePools([], {}, subject.environment.generousScope, target);
+function knownPools({ context, target }: Place): Pool[] {
+  return choosePools([], {}, context.environment.generousScope, target);
 }

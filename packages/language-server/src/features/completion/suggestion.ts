@@ -1,11 +1,11 @@
 import type { Path } from '@yurt-toolkit/core/model';
 import type { Shape, Target } from '@yurt-toolkit/schemas';
 import type { WrittenObject } from '../../manifest/written-object.js';
-import type { Subject } from '../subject.js';
+import type { FileContext } from '../context.js';
 
 /** The place in a resource for which something is suggested. */
 export interface Place {
-  readonly subject: Subject;
+  readonly context: FileContext;
   readonly object: WrittenObject;
   readonly target: Target;
   readonly path: Path;

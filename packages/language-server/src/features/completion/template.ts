@@ -10,8 +10,8 @@ import type { Place, ValueSuggestion } from './suggestion.js';
 const podSpec = ['spec', 'template', 'spec'];
 
 /** The resource itself or, for an overrider or a patch, what it changes in its environment. */
-export function templateOwner({ subject, object }: Place): WrittenObject | undefined {
-  const { workspace, environment, manifest } = subject;
+export function templateOwner({ context, object }: Place): WrittenObject | undefined {
+  const { workspace, environment, manifest } = context;
   const isOverrider = object.kind === 'YurtAppOverrider';
   if (!isOverrider && workspace.roleOf(manifest.file) !== 'patch') return object;
   const name = object.textAt([isOverrider ? 'subject' : 'metadata', 'name']);

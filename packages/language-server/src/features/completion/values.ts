@@ -95,7 +95,7 @@ function volumes(place: Place): ValueSuggestion[] {
 
 /** In a whole resource, a container's name is new. */
 function patchedContainers(place: Place): ValueSuggestion[] {
-  const { workspace, manifest } = place.subject;
+  const { workspace, manifest } = place.context;
   return workspace.roleOf(manifest.file) === 'patch' ? namesInPod(place, ['containers']) : [];
 }
 
@@ -103,7 +103,7 @@ function expressionValues(place: Place): ValueSuggestion[] {
   return poolLabelValues(place, place.object.textAt([...place.path.slice(0, -2), 'key']) ?? '');
 }
 
-function subjects({ subject: { environment }, object }: Place): ValueSuggestion[] {
+function subjects({ context: { environment }, object }: Place): ValueSuggestion[] {
   const kind = object.textAt(['subject', 'kind']);
   const kinds = kind ? [kind] : ['YurtAppSet', 'YurtAppDaemon'];
   return environment.summaries

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { isDnsSubdomain, isLabelValue } from '@yurt-toolkit/core/kubernetes';
-import { joinWords, quote, UserError, valueAt } from '@yurt-toolkit/core/model';
+import { groupBy, joinWords, quote, UserError, valueAt } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/yaml';
 import { filesUsedAs, folderOf } from '@yurt-toolkit/workspace';
 import type {
@@ -14,7 +14,7 @@ import type {
 } from 'vscode-languageserver';
 import { pathOf } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import type { Subject } from '../subject.js';
+import type { FileContext } from '../context.js';
 import { mentionAt, type PoolMention, poolMentions } from './mentions.js';
 
 const patchFields = [
@@ -28,10 +28,10 @@ interface Occurrence extends PoolMention, Location {
   readonly file: string;
 }
 
-export function definition(subject: Subject, position: Position): Location[] {
-  const name = mentionUnder(subject, position)?.name;
+export function definition(context: FileContext, position: Position): Location[] {
+  const name = mentionUnder(context, position)?.name;
   if (name === undefined) return [];
-  const { workspace, environment } = subject;
+  const { workspace, environment } = context;
   const definitions = environment.pools.get(name)?.definitions ?? [];
   const files = new Set(definitions.flatMap(({ place }) => place?.document.file ?? []));
   const all = [...files].flatMap((file) => occurrencesIn(workspace, file, name));
@@ -39,58 +39,57 @@ export function definition(subject: Subject, position: Position): Location[] {
 }
 
 export function references(
-  subject: Subject,
-  { position, context }: Pick<ReferenceParams, 'position' | 'context'>,
+  context: FileContext,
+  params: Pick<ReferenceParams, 'position' | 'context'>,
 ): Location[] {
-  const name = mentionUnder(subject, position)?.name;
-  const all = name === undefined ? [] : occurrencesOf(subject, name);
-  return all.filter(({ defines }) => context.includeDeclaration || !defines).map(toLocation);
+  const name = mentionUnder(context, params.position)?.name;
+  const all = name === undefined ? [] : occurrencesOf(context, name);
+  return all.filter(({ defines }) => params.context.includeDeclaration || !defines).map(toLocation);
 }
 
 export function prepareRename(
-  subject: Subject,
+  context: FileContext,
   position: Position,
 ): { range: Range; placeholder: string } | null {
-  const mention = mentionUnder(subject, position);
+  const mention = mentionUnder(context, position);
   if (mention === undefined) return null;
-  refuseForeignPool(subject, mention.name);
+  refuseForeignPool(context, mention.name);
   return { range: mention.range, placeholder: mention.name };
 }
 
 /** Throws `UserError` where the result would be invalid, or would reach into another environment. */
 export function rename(
-  subject: Subject,
+  context: FileContext,
   { position, newName }: Pick<RenameParams, 'position' | 'newName'>,
 ): WorkspaceEdit | null {
-  const name = mentionUnder(subject, position)?.name;
+  const name = mentionUnder(context, position)?.name;
   if (name === undefined || name === newName) return null;
-  refuseForeignPool(subject, name);
+  refuseForeignPool(context, name);
   if (!isDnsSubdomain(newName) || !isLabelValue(newName)) {
     throw new UserError(
       `A pool cannot be called ${quote(newName)}. Use up to 63 lowercase letters, digits, "-" and ".".`,
     );
   }
-  const occurrences = occurrencesOf(subject, name);
+  const occurrences = occurrencesOf(context, name);
   for (const file of new Set(occurrences.map((occurrence) => occurrence.file))) {
-    refuseSharedName(subject.workspace, file, name);
-    refuseInlinePatches(subject.workspace, file, name);
-    if (subject.workspace.outlookOf(file).pools.get(newName)?.serves) {
+    refuseSharedName(context.workspace, file, name);
+    refuseInlinePatches(context.workspace, file, name);
+    if (context.workspace.outlookOf(file).pools.get(newName)?.serves) {
       throw new UserError(`There already is a NodePool ${quote(newName)}. Choose another name.`);
     }
   }
   // A name such as `no` or `1.10` is a string only in quotes.
   const spelling = toYaml(newName).trimEnd();
-  const changes = new Map<string, TextEdit[]>();
-  for (const { uri, range, bare } of occurrences) {
-    const edits = changes.get(uri) ?? [];
-    edits.push({ range, newText: bare ? spelling : newName });
-    changes.set(uri, edits);
-  }
-  return { changes: Object.fromEntries(changes) };
+  const editOf = ({ range, bare }: Occurrence): TextEdit => ({
+    range,
+    newText: bare ? spelling : newName,
+  });
+  const byFile = [...groupBy(occurrences, ({ uri }) => [uri])];
+  return { changes: Object.fromEntries(byFile.map(([uri, own]) => [uri, own.map(editOf)])) };
 }
 
 function mentionUnder(
-  { manifest }: Subject,
+  { manifest }: FileContext,
   position: Position,
 ): { name: string; range: Range } | undefined {
   const offset = manifest.offsetAt(position);
@@ -106,8 +105,8 @@ function homesOf(workspace: Workspace, file: string, name: string): string[] {
   return [...new Set(files.map(pathOf).map(folderOf))];
 }
 
-/** Every mention that means the same pool as the subject's does. */
-function occurrencesOf({ workspace, manifest }: Subject, name: string): Occurrence[] {
+/** Every mention that means the same pool as this file's does. */
+function occurrencesOf({ workspace, manifest }: FileContext, name: string): Occurrence[] {
   const homes = homesOf(workspace, manifest.file, name);
   const patches = workspace.repository.overlays.flatMap((one) => filesUsedAs(one, 'patch'));
   return [...new Set([manifest.file, ...workspace.summaries().keys(), ...patches])]
@@ -134,7 +133,7 @@ function occurrencesIn(workspace: Workspace, file: string, name: string): Occurr
     );
 }
 
-function refuseForeignPool({ workspace, manifest, environment }: Subject, name: string): void {
+function refuseForeignPool({ workspace, manifest, environment }: FileContext, name: string): void {
   refuseSharedName(workspace, manifest.file, name);
   if (environment.pools.get(name)?.serves !== false) return;
   const [home = ''] = homesOf(workspace, manifest.file, name);

@@ -6,20 +6,20 @@ import type { Outlook } from '../workspace/outlook.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** The file that a request is about, and its surroundings. */
-export interface Subject {
+export interface FileContext {
   readonly workspace: Workspace;
   readonly manifest: Manifest;
   readonly environment: Outlook;
 }
 
-/** The text of an open `.yurt.yaml`, which is no subject. */
+/** The text of an open `.yurt.yaml`, which is no manifest. */
 export function settingsFileAt(workspace: Workspace, uri: string): Manifest | undefined {
   const file = fileOf(uri);
   const text = isSettingsFile(file) ? workspace.textOf(file) : undefined;
   return text === undefined ? undefined : new Manifest(file, text, defaultSettings);
 }
 
-export function subjectOf(workspace: Workspace, uri: string): Subject | undefined {
+export function contextOf(workspace: Workspace, uri: string): FileContext | undefined {
   const manifest = workspace.manifestOf(fileOf(uri));
   return manifest && { workspace, manifest, environment: workspace.outlookOf(manifest.file) };
 }

@@ -1,2 +1,0 @@
-/** Kinds nest, so this also answers a request for `source.fixAll`. */
-export const fixAllKind = 'source.fixAll.yurt';
