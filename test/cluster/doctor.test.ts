@@ -31,7 +31,7 @@ async function caBundle(notAfter: string): Promise<string> {
 }
 
 describe.skipIf(lacksCluster(version))('doctor', () => {
-  const site = new Installation();
+  const installation = new Installation();
   const set = appSet('web', { pools: ['a'] });
   const betaPool = { ...pool('a'), apiVersion: 'apps.openyurt.io/v1beta1' };
   const { selector, template } = workloadSpec('agent');
@@ -49,32 +49,32 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
   };
 
   async function expectProblem(flags: string, id: string, ...words: string[]) {
-    const { problems } = await site.doctor(flags);
+    const { problems } = await installation.doctor(flags);
     const texts = problems.map((problem: object) => Object.values(problem).join(' | '));
     const match = (text: string) => [id, ...words].every((word) => text.includes(word));
     expect(texts.filter(match), texts.join('\n')).toHaveLength(1);
   }
 
   it('names the command that installs, then gives a short all-clear, and never writes', async () => {
-    const before = await site.yurt('doctor');
+    const before = await installation.yurt('doctor');
     expect(before.stdout).toMatch(/\[crd-missing\]\n.*\n {2}Repair: kubectl yurt install\n/);
     expect(before.status).toBe(1);
-    await site.create(...buildCrds(), pool('a'), set, lease('yurt-toolkit', 0));
-    const { stdout } = succeeded(await site.yurt('doctor'));
+    await installation.create(...buildCrds(), pool('a'), set, lease('yurt-toolkit', 0));
+    const { stdout } = succeeded(await installation.yurt('doctor'));
     expect(stdout).toBe('No problems found (4 CRDs and 2 objects).\n');
-    expect(await site.intercept('doctor --upgrade-to 1.7', [], () => 'kill')).toEqual({
+    expect(await installation.intercept('doctor --upgrade-to 1.7', [], () => 'kill')).toEqual({
       status: 1,
       writes: 0,
     });
   });
 
   it('finds the CRD that Helm left behind, by the image or the flag', async () => {
-    await site.create(crdOf('PlatformAdmin', '1.5'));
+    await installation.create(crdOf('PlatformAdmin', '1.5'));
     const words = ['platformadmins', 'v1beta1', 'kubectl yurt install --upgrade -f'];
     await expectProblem('--openyurt-version 1.6', 'crd-stale', ...words);
-    await site.create(manager('v1.6.0', '-nodebucket,*'));
+    await installation.create(manager('v1.6.0', '-nodebucket,*'));
     await expectProblem('', 'crd-stale', ...words);
-    const { problems } = await site.doctor();
+    const { problems } = await installation.doctor();
     expect(JSON.stringify(problems)).toContain('poolservices');
     expect(JSON.stringify(problems)).not.toMatch(/nodebuckets|devices/);
   });
@@ -82,8 +82,10 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
   it('tells a missing Service, one with no endpoints and an expired CA apart', async () => {
     const service = { namespace: 'default', name: 'hook' };
     const address = { service, caBundle: await caBundle('2049-01-01') };
-    await site.create(...buildCrds({ serveAllVersions: true, conversion: address }).slice(0, 1));
-    const configuration = await site.create(admission('yurt-manager-validating', address));
+    await installation.create(
+      ...buildCrds({ serveAllVersions: true, conversion: address }).slice(0, 1),
+    );
+    const configuration = await installation.create(admission('yurt-manager-validating', address));
     await expectProblem(
       '',
       'webhook-service-missing',
@@ -94,53 +96,58 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
     await expectProblem('', 'webhook-service-missing', 'delete validatingwebhookconfiguration');
 
     // With no CRD that names it, the API server has no cause to dial the Service.
-    await site.reset();
+    await installation.reset();
     const named = { apiVersion: 'v1', metadata: { name: 'hook' } };
-    await site.create(...buildCrds(), admission(configuration.metadata.name, address));
-    await site.create({ ...named, kind: 'Service', spec: { ports: [{ port: 443 }] } });
-    expect(await site.problemIds()).toEqual(['webhook-without-endpoints']);
+    await installation.create(...buildCrds(), admission(configuration.metadata.name, address));
+    await installation.create({ ...named, kind: 'Service', spec: { ports: [{ port: 443 }] } });
+    expect(await installation.problemIds()).toEqual(['webhook-without-endpoints']);
     const subsets = [{ addresses: [{ ip: '192.0.2.1' }], ports: [{ port: 443 }] }];
-    await site.create({ ...named, kind: 'Endpoints', subsets });
-    expect(await site.problemIds()).toEqual([]);
+    await installation.create({ ...named, kind: 'Endpoints', subsets });
+    expect(await installation.problemIds()).toEqual([]);
     const { webhooks } = admission('', { service, caBundle: await caBundle('2001-02-03') });
-    await site.patch(pathOf(configuration), { webhooks });
+    await installation.patch(pathOf(configuration), { webhooks });
     await expectProblem('', 'webhook-ca-unusable', 'expired on 2001-02-03');
   });
 
   it('has the API server try a webhook that is at a URL', async () => {
     const url = `https://127.0.0.1:${await freePort()}`;
-    await site.create(...buildCrds(), lease('yurt-toolkit', 0), admission('check', { url }));
-    expect((await site.doctor()).unchecked).toMatchObject([
+    await installation.create(
+      ...buildCrds(),
+      lease('yurt-toolkit', 0),
+      admission('check', { url }),
+    );
+    expect((await installation.doctor()).unchecked).toMatchObject([
       { subject: expect.stringMatching(/ check$/) },
     ]);
-    await site.create(pool('a'));
+    await installation.create(pool('a'));
     await expectProblem('', 'admission-failing', 'is unreachable', 'delete validatingwebhook');
   });
 
   it('does not take a Lease for stale because its holder’s clock is slow', async () => {
-    const slow = await site.create(...buildCrds(), lease('yurt-toolkit', 3600));
-    const renew = () => site.patch(pathOf(slow), { spec: lease('yurt-toolkit', 3600).spec });
+    const slow = await installation.create(...buildCrds(), lease('yurt-toolkit', 3600));
+    const renew = () =>
+      installation.patch(pathOf(slow), { spec: lease('yurt-toolkit', 3600).spec });
     let problems: string[] | undefined;
-    const examining = site.problemIds().then((ids) => (problems = ids));
+    const examining = installation.problemIds().then((ids) => (problems = ids));
     await expect.poll(async () => (await renew(), problems)).toEqual([]);
     await examining;
   });
 
   it('does not offer our CRDs as the repair for a kind that has none among them', async () => {
     const address = { service: { namespace: 'default', name: 'gone' } };
-    await site.create(crdOf('Gateway', '1.6', address), crdOf('NodePool', '1.6', address));
+    await installation.create(crdOf('Gateway', '1.6', address), crdOf('NodePool', '1.6', address));
     const flags = '--openyurt-version 1.6';
     await expectProblem(flags, 'webhook-service-missing', 'gateways', 'helm upgrade --install');
     await expectProblem(flags, 'webhook-service-missing', 'nodepools', 'yurt install --upgrade');
   });
 
   it('finds a stale Lease, and objects that nothing reconciles', async () => {
-    await site.create(...buildCrds(), pool('a'), set);
+    await installation.create(...buildCrds(), pool('a'), set);
     await expectProblem('', 'unreconciled-object', 'default/web', 'run-controller');
-    await site.create(lease('yurt-toolkit', 3600));
-    expect(await site.problemIds()).toEqual(['stale-lease']);
-    await site.create(daemon, manager('v1.7.0'), lease('cloud-yurt-manager', 3600));
-    await site.kubectl('label crd yurtappdaemons.apps.openyurt.io yurt-toolkit/crd-');
+    await installation.create(lease('yurt-toolkit', 3600));
+    expect(await installation.problemIds()).toEqual(['stale-lease']);
+    await installation.create(daemon, manager('v1.7.0'), lease('cloud-yurt-manager', 3600));
+    await installation.kubectl('label crd yurtappdaemons.apps.openyurt.io yurt-toolkit/crd-');
     await expectProblem(
       '',
       'stale-lease',
@@ -152,16 +159,16 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
   it('says that nothing reconciles a PlatformAdmin only while no controller runs', async () => {
     const spec = { version: 'minnesota', platform: 'edgex', nodepools: ['a'] };
     const admin = { ...alphaAdmin('a'), apiVersion: 'iot.openyurt.io/v1beta1', spec };
-    await site.create(...buildCrds(), pool('a'), admin);
+    await installation.create(...buildCrds(), pool('a'), admin);
     await expectProblem('', 'unreconciled-object', 'PlatformAdmin', 'run-controller');
-    await site.create(lease('yurt-toolkit', 0));
-    expect(await site.problemIds()).toEqual([]);
+    await installation.create(lease('yurt-toolkit', 0));
+    expect(await installation.problemIds()).toEqual([]);
   });
 
   it("takes an EdgeX version that the controller's catalogue has as valid", async () => {
     const spec = { version: 'odesa', platform: 'edgex', nodepools: ['a'] };
     const admin = { ...alphaAdmin('a'), apiVersion: 'iot.openyurt.io/v1beta1', spec };
-    const { metadata } = await site.create(
+    const { metadata } = await installation.create(
       ...buildCrds(),
       lease('yurt-toolkit', 0),
       pool('a'),
@@ -170,40 +177,47 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
     await expectProblem('', 'invalid-object', '--edgex-catalogue FOLDER', 'edit');
     const conditions = [{ type: 'ConfigmapAvailable', status: 'True' }];
     const admins = `/apis/${admin.apiVersion}/namespaces/${metadata.namespace}/platformadmins`;
-    await site.patch(`${admins}/${metadata.name}/status`, { status: { conditions } });
-    expect(await site.problemIds()).toEqual([]);
+    await installation.patch(`${admins}/${metadata.name}/status`, { status: { conditions } });
+    expect(await installation.problemIds()).toEqual([]);
   });
 
   it('finds stored objects that are invalid or crash the manager', async () => {
     const broken = appSet('broken', { pools: ['a'] }, [], { name: 'Bad_Name' });
-    await site.create(...buildCrds(), pool('a'), broken, daemon);
+    await installation.create(...buildCrds(), pool('a'), broken, daemon);
     await expectProblem(
       '',
       'invalid-object',
       'Bad_Name',
       'edit yurtappset.apps.openyurt.io broken',
     );
-    expect(await site.problemIds()).not.toContain('object-crashes-manager');
+    expect(await installation.problemIds()).not.toContain('object-crashes-manager');
     await expectProblem('--openyurt-version 1.6', 'object-crashes-manager', 'revisionHistoryLimit');
   });
 
   it('finds owner references to an unserved version, which its command repairs', async () => {
-    const owner = await site.create(...buildCrds(), lease('yurt-toolkit', 0), pool('a'), set);
-    await site.create(ownedBy({ ...owner, apiVersion: 'apps.openyurt.io/v1alpha1' }));
-    await site.patch(`${setCrd}/status`, { status: { storedVersions: ['v1alpha1', 'v1beta1'] } });
-    expect(await site.problemIds()).toEqual(['leftover-stored-version']);
-    await site.patch(`${setCrd}/status`, { status: { storedVersions: ['v1beta1'] } });
-    const [problem] = (await site.doctor()).problems;
+    const owner = await installation.create(
+      ...buildCrds(),
+      lease('yurt-toolkit', 0),
+      pool('a'),
+      set,
+    );
+    await installation.create(ownedBy({ ...owner, apiVersion: 'apps.openyurt.io/v1alpha1' }));
+    await installation.patch(`${setCrd}/status`, {
+      status: { storedVersions: ['v1alpha1', 'v1beta1'] },
+    });
+    expect(await installation.problemIds()).toEqual(['leftover-stored-version']);
+    await installation.patch(`${setCrd}/status`, { status: { storedVersions: ['v1beta1'] } });
+    const [problem] = (await installation.doctor()).problems;
     expect(problem.id).toBe('stale-owner-reference');
-    succeeded(await site.yurt(problem.repair.replace('kubectl yurt ', '')));
-    expect(await site.problemIds()).toEqual([]);
+    succeeded(await installation.yurt(problem.repair.replace('kubectl yurt ', '')));
+    expect(await installation.problemIds()).toEqual([]);
   });
 
   it('lists what an upgrade would break', async () => {
     const kinds = ['NodePool', 'YurtAppSet', 'YurtAppDaemon', 'PlatformAdmin'] as const;
-    await site.create(...kinds.map((kind) => crdOf(kind, '1.4')));
+    await installation.create(...kinds.map((kind) => crdOf(kind, '1.4')));
     const patched = alphaSet('till', { patch: { spec: { paused: true } } });
-    await site.create(betaPool, patched, daemon, alphaAdmin('a'), manager('v1.4.4'));
+    await installation.create(betaPool, patched, daemon, alphaAdmin('a'), manager('v1.4.4'));
     const flags = '--upgrade-to 1.7';
     await expectProblem(flags, 'upgrade-needs-crds', 'nodepools', 'v1beta2');
     await expectProblem(flags, 'upgrade-loses-data', 'the patch of pool', '-o yaml');
@@ -212,10 +226,13 @@ describe.skipIf(lacksCluster(version))('doctor', () => {
   });
 
   it('goes on past what it may not read, and says what that was', async () => {
-    await site.create(...buildCrds(), appSet('broken', { pools: ['a'] }, [], { name: 'Bad_Name' }));
-    await site.kubectl('create clusterrole sets --verb=list --resource=yurtappsets');
-    await site.kubectl('create clusterrolebinding sets --clusterrole=sets --user=ann');
-    const { problems, unchecked } = await site.doctor('--as ann');
+    await installation.create(
+      ...buildCrds(),
+      appSet('broken', { pools: ['a'] }, [], { name: 'Bad_Name' }),
+    );
+    await installation.kubectl('create clusterrole sets --verb=list --resource=yurtappsets');
+    await installation.kubectl('create clusterrolebinding sets --clusterrole=sets --user=ann');
+    const { problems, unchecked } = await installation.doctor('--as ann');
     expect(problems).toMatchObject([{ id: 'invalid-object' }]);
     expect(unchecked.map(({ subject }: never) => subject)).toEqual(
       expect.arrayContaining(['CRDs', 'nodepools', 'Webhook configurations']),

@@ -10,12 +10,13 @@ import { alphaSet, version } from './objects.js';
 import { succeeded } from './session.js';
 
 describe.skipIf(lacksCluster(version))('install --upgrade, when it is disturbed', () => {
-  const site = new Installation();
+  const installation = new Installation();
   const upgrade = 'install --upgrade';
   const oldAdmins = crdOf('PlatformAdmin', '1.5');
   const newAdmins = crdOf('PlatformAdmin', '1.6');
   const [a, b, c] = [alphaAdmin('a'), alphaAdmin('b'), alphaAdmin('c')];
-  const specOf = async (admin: typeof a) => (await site.read(pathOf(admin, 'v1beta1'))).spec;
+  const specOf = async (admin: typeof a) =>
+    (await installation.read(pathOf(admin, 'v1beta1'))).spec;
   const isSwitch = ({ body }: { body: string }) =>
     body.includes('"storage":true') && body.includes('v1beta1');
   const killAtFirstConversion = ({ path }: { path: string }) =>
@@ -31,30 +32,34 @@ describe.skipIf(lacksCluster(version))('install --upgrade, when it is disturbed'
       templateType: 'Deployment',
     };
     for (let fatal = 1; ; fatal++) {
-      await site.reset();
-      const set = await site.create(crdOf('YurtAppSet', '1.4'), manifest);
-      const child = await site.create(ownedBy(set));
-      await site.patch(`${pathOf(set)}/status`, { status });
+      await installation.reset();
+      const set = await installation.create(crdOf('YurtAppSet', '1.4'), manifest);
+      const child = await installation.create(ownedBy(set));
+      await installation.patch(`${pathOf(set)}/status`, { status });
 
-      const first = await site.intercept(upgrade, ours, ({ number }) => number === fatal && 'kill');
-      const backup = join(site.folder, site.backups()[0]!);
+      const first = await installation.intercept(
+        upgrade,
+        ours,
+        ({ number }) => number === fatal && 'kill',
+      );
+      const backup = join(installation.folder, installation.backups()[0]!);
       const saved = readFileSync(backup, 'utf8');
       expect(JSON.parse(saved).items).toMatchObject([{ spec: set.spec, status }]);
-      site.folder = folderWith();
-      succeeded(await site.yurt(upgrade, ...ours));
+      installation.folder = folderWith();
+      succeeded(await installation.yurt(upgrade, ...ours));
 
       expect(readFileSync(backup, 'utf8')).toBe(saved);
-      if (fatal > 1) expect(site.backups()).toEqual([]);
-      const converted = await site.read(pathOf(set, 'v1beta1'));
+      if (fatal > 1) expect(installation.backups()).toEqual([]);
+      const converted = await installation.read(pathOf(set, 'v1beta1'));
       expect(legacyOf(converted).set?.spec, `killed at write ${fatal}`).toEqual(set.spec);
       expect(converted).toMatchObject({
         metadata: { uid: set.metadata.uid },
         status: { currentRevision: 'r1', totalWorkloads: 1 },
       });
       expect(converted.metadata.annotations?.['yurt-toolkit/migrating']).toBeUndefined();
-      const [owner] = (await site.read(pathOf(child))).metadata.ownerReferences;
+      const [owner] = (await installation.read(pathOf(child))).metadata.ownerReferences;
       expect(owner.apiVersion).toBe(converted.apiVersion);
-      const crd = await site.read(setCrd);
+      const crd = await installation.read(setCrd);
       expect(crd.status.storedVersions).toEqual(['v1beta1']);
       expect(crd.metadata.annotations).toBeUndefined();
       if (first.status === 0) return void expect(fatal).toBeGreaterThan(8);
@@ -62,21 +67,23 @@ describe.skipIf(lacksCluster(version))('install --upgrade, when it is disturbed'
   });
 
   it('keeps what was written in the old version, up to the moment of the switch', async () => {
-    await site.create(oldAdmins, a, b);
-    await site.intercept(upgrade, [newAdmins], (write) => isSwitch(write) && 'kill');
-    await site.patch(pathOf(a), { spec: { poolName: 'between-runs' } });
+    await installation.create(oldAdmins, a, b);
+    await installation.intercept(upgrade, [newAdmins], (write) => isSwitch(write) && 'kill');
+    await installation.patch(pathOf(a), { spec: { poolName: 'between-runs' } });
     let isDone = false;
-    const { status } = await site.intercept(upgrade, [newAdmins], async (write) => {
+    const { status } = await installation.intercept(upgrade, [newAdmins], async (write) => {
       if (isDone || !isSwitch(write)) return;
       isDone = true;
-      await site.patch(pathOf(b), { spec: { poolName: 'last-moment' } });
-      await site.create(c);
+      await installation.patch(pathOf(b), { spec: { poolName: 'last-moment' } });
+      await installation.create(c);
     });
     expect(status).toBe(0);
     expect((await specOf(a)).nodepools).toEqual(['between-runs']);
     expect((await specOf(b)).nodepools).toEqual(['last-moment']);
     expect((await specOf(c)).nodepools).toEqual(['c']);
-    const texts = site.backups().map((name) => readFileSync(join(site.folder, name), 'utf8'));
+    const texts = installation
+      .backups()
+      .map((name) => readFileSync(join(installation.folder, name), 'utf8'));
     expect(texts).toHaveLength(3);
     expect(texts.join('')).toContain('last-moment');
     expect(texts.join('')).not.toContain('"yurt-toolkit/migrating":"');
@@ -84,36 +91,36 @@ describe.skipIf(lacksCluster(version))('install --upgrade, when it is disturbed'
 
   it('keeps what was written in the new version, and revives no deleted object', async () => {
     const gone = alphaAdmin('gone');
-    await site.create(oldAdmins, a, b, c, gone);
-    await site.intercept(upgrade, [newAdmins], killAtFirstConversion);
-    expect((await site.read(pathOf(a, 'v1beta1'))).metadata.annotations).toEqual({
+    await installation.create(oldAdmins, a, b, c, gone);
+    await installation.intercept(upgrade, [newAdmins], killAtFirstConversion);
+    expect((await installation.read(pathOf(a, 'v1beta1'))).metadata.annotations).toEqual({
       'yurt-toolkit/migrating': a.apiVersion,
     });
-    expect(await site.problemIds()).toContain('upgrade-unfinished');
-    await site.patch(pathOf(a, 'v1beta1'), { spec: { nodepools: ['x', 'y'] } });
-    await site.patch(pathOf(b, 'v1beta1'), { spec: { version: 'napa' } });
-    await site.patch(pathOf(c, 'v1beta1'), { metadata: { labels: { tier: 'edge' } } });
-    await site.cluster.request('DELETE', pathOf(gone, 'v1beta1'));
+    expect(await installation.problemIds()).toContain('upgrade-unfinished');
+    await installation.patch(pathOf(a, 'v1beta1'), { spec: { nodepools: ['x', 'y'] } });
+    await installation.patch(pathOf(b, 'v1beta1'), { spec: { version: 'napa' } });
+    await installation.patch(pathOf(c, 'v1beta1'), { metadata: { labels: { tier: 'edge' } } });
+    await installation.cluster.request('DELETE', pathOf(gone, 'v1beta1'));
 
-    const { stderr } = succeeded(await site.yurt(upgrade, newAdmins));
+    const { stderr } = succeeded(await installation.yurt(upgrade, newAdmins));
     expect(stderr).toContain('PlatformAdmin default/a was edited');
     expect((await specOf(a)).nodepools).toEqual(['x', 'y']);
     expect(await specOf(b)).toMatchObject({ version: 'napa', nodepools: ['b'] });
-    expect(await site.read(pathOf(c, 'v1beta1'))).toMatchObject({
+    expect(await installation.read(pathOf(c, 'v1beta1'))).toMatchObject({
       metadata: { labels: { tier: 'edge' } },
       spec: { nodepools: ['c'] },
     });
-    expect((await site.cluster.request('GET', pathOf(gone, 'v1beta1'))).status).toBe(404);
+    expect((await installation.cluster.request('GET', pathOf(gone, 'v1beta1'))).status).toBe(404);
   });
 
   it('asks for a backup that has gone, and says how to do without it', async () => {
-    await site.create(oldAdmins, a);
-    await site.intercept(upgrade, [newAdmins], killAtFirstConversion);
-    rmSync(join(site.folder, site.backups()[0]!));
-    const { status, stderr } = await site.yurt(upgrade, newAdmins);
+    await installation.create(oldAdmins, a);
+    await installation.intercept(upgrade, [newAdmins], killAtFirstConversion);
+    rmSync(join(installation.folder, installation.backups()[0]!));
+    const { status, stderr } = await installation.yurt(upgrade, newAdmins);
     expect(status).toBe(1);
-    await site.kubectl(/"kubectl (annotate .*?)"/.exec(stderr)![1]!);
-    succeeded(await site.yurt(upgrade, newAdmins));
+    await installation.kubectl(/"kubectl (annotate .*?)"/.exec(stderr)![1]!);
+    succeeded(await installation.yurt(upgrade, newAdmins));
     expect((await specOf(a)).nodepools).toEqual(['a']);
   });
 });

@@ -47,7 +47,7 @@ describe('install, with no cluster', () => {
 });
 
 describe.skipIf(lacksCluster(version))('install', () => {
-  const site = new Installation();
+  const installation = new Installation();
   const admin = alphaAdmin('porto');
   const oldAdmins = crdOf('PlatformAdmin', '1.5');
   const newAdmins = crdOf('PlatformAdmin', '1.6');
@@ -55,186 +55,195 @@ describe.skipIf(lacksCluster(version))('install', () => {
   const alphaPool = { ...pool('a'), apiVersion: 'apps.openyurt.io/v1alpha1' };
 
   async function expectRefusal(cause: string, command: string, ...files: object[]) {
-    const before = await site.read(crds);
-    const { status, stderr } = await site.yurt(command, ...files);
+    const before = await installation.read(crds);
+    const { status, stderr } = await installation.yurt(command, ...files);
     expect(stderr).toContain(cause);
     expect(status).toBe(1);
     const specs = (list: typeof before) => list.items.map(({ spec }: never) => spec);
-    expect(specs(await site.read(crds))).toEqual(specs(before));
+    expect(specs(await installation.read(crds))).toEqual(specs(before));
   }
 
   it('creates what is missing, leaves the rest alone, and writes nothing in a dry run', async () => {
-    const { spec } = await site.create(oldAdmins);
+    const { spec } = await installation.create(oldAdmins);
     for (const flag of ['--dry-run', '--dry-run=server', '--upgrade --dry-run=server']) {
-      const { stdout } = succeeded(await site.yurt(`install ${flag}`));
+      const { stdout } = succeeded(await installation.yurt(`install ${flag}`));
       expect(stdout).toMatch(/nodepools.apps.openyurt.io created \((server )?dry run\)/);
     }
-    expect((await site.read(crds)).items).toHaveLength(1);
+    expect((await installation.read(crds)).items).toHaveLength(1);
 
-    const { stdout, stderr } = succeeded(await site.yurt('install'));
+    const { stdout, stderr } = succeeded(await installation.yurt('install'));
     expect(stdout.match(/ created$/gm)).toHaveLength(3);
     expect(stderr).toContain('Add --upgrade');
-    expect((await site.read(adminCrd)).spec).toEqual(spec);
-    expect(site.backups()).toEqual([]);
-    await site.kubectl('create', pool('a'), appSet('web', { pools: ['a'] }));
+    expect((await installation.read(adminCrd)).spec).toEqual(spec);
+    expect(installation.backups()).toEqual([]);
+    await installation.kubectl('create', pool('a'), appSet('web', { pools: ['a'] }));
   });
 
   it('prints CRDs that plain kubectl applies, and that an upgrade then leaves unchanged', async () => {
-    await site.kubectl('apply', succeeded(await site.yurt('install --dry-run -o yaml')).stdout);
-    await site.kubectl('wait crd --all --for=condition=Established');
-    const { stdout } = succeeded(await site.yurt('install --upgrade'));
+    await installation.kubectl(
+      'apply',
+      succeeded(await installation.yurt('install --dry-run -o yaml')).stdout,
+    );
+    await installation.kubectl('wait crd --all --for=condition=Established');
+    const { stdout } = succeeded(await installation.yurt('install --upgrade'));
     expect(stdout.match(/ unchanged$/gm)).toHaveLength(4);
-    expect(site.backups()).toEqual([]);
+    expect(installation.backups()).toEqual([]);
   });
 
   it("converts OpenYurt's objects in place, and goes back from the backup", async () => {
-    await site.create(crdOf('NodePool', '1.3'), crdOf('YurtAppSet', '1.4'), oldAdmins);
-    const set = await site.create(alphaPool, admin, patched);
-    const child = await site.create(ownedBy(set));
+    await installation.create(crdOf('NodePool', '1.3'), crdOf('YurtAppSet', '1.4'), oldAdmins);
+    const set = await installation.create(alphaPool, admin, patched);
+    const child = await installation.create(ownedBy(set));
     const status = { currentRevision: 'r1', replicas: 1, templateType: 'Deployment' };
-    await site.patch(`${pathOf(set)}/status`, { status });
-    await site.patch(`${pathOf(admin)}/status`, { status: { ready: true } });
+    await installation.patch(`${pathOf(set)}/status`, { status });
+    await installation.patch(`${pathOf(admin)}/status`, { status: { ready: true } });
 
-    succeeded(await site.yurt('install --upgrade --backup b.json'));
-    const converted = await site.read(pathOf(set, 'v1beta1'));
+    succeeded(await installation.yurt('install --upgrade --backup b.json'));
+    const converted = await installation.read(pathOf(set, 'v1beta1'));
     expect(converted.metadata.uid).toBe(set.metadata.uid);
     expect(converted.metadata.annotations?.['yurt-toolkit/migrating']).toBeUndefined();
     expect(JSON.stringify(converted.metadata.managedFields ?? [])).not.toContain('v1alpha1');
     expect(legacyOf(converted).set.spec).toEqual(set.spec);
     expect(converted.status).toMatchObject({ currentRevision: 'r1', totalWorkloads: 0 });
-    expect(await site.read(pathOf(admin, 'v1beta1'))).toMatchObject({
+    expect(await installation.read(pathOf(admin, 'v1beta1'))).toMatchObject({
       spec: { nodepools: ['porto'] },
       status: { ready: true },
     });
-    const [owner] = (await site.read(pathOf(child))).metadata.ownerReferences;
+    const [owner] = (await installation.read(pathOf(child))).metadata.ownerReferences;
     expect(owner).toMatchObject({ apiVersion: converted.apiVersion, uid: set.metadata.uid });
-    expect((await site.read(poolCrd)).status.storedVersions).toEqual(['v1beta2']);
+    expect((await installation.read(poolCrd)).status.storedVersions).toEqual(['v1beta2']);
     if (process.platform !== 'win32') {
-      expect(statSync(join(site.folder, 'b.json')).mode & 0o777).toBe(0o600);
+      expect(statSync(join(installation.folder, 'b.json')).mode & 0o777).toBe(0o600);
     }
 
-    await site.cluster.request('DELETE', pathOf(admin, 'v1beta1'));
-    succeeded(await site.yurt('apply --validate=warn -f b.json'));
-    expect((await site.read(pathOf(admin, 'v1beta1'))).spec.nodepools).toEqual(['porto']);
+    await installation.cluster.request('DELETE', pathOf(admin, 'v1beta1'));
+    succeeded(await installation.yurt('apply --validate=warn -f b.json'));
+    expect((await installation.read(pathOf(admin, 'v1beta1'))).spec.nodepools).toEqual(['porto']);
 
-    succeeded(await site.yurt('install --upgrade -f b.json'));
-    expect((await site.read(pathOf(set))).spec).toEqual(set.spec);
-    expect((await site.read(pathOf(admin))).spec).toEqual(admin.spec);
-    expect((await site.read(setCrd)).metadata.labels).toBeUndefined();
+    succeeded(await installation.yurt('install --upgrade -f b.json'));
+    expect((await installation.read(pathOf(set))).spec).toEqual(set.spec);
+    expect((await installation.read(pathOf(admin))).spec).toEqual(admin.spec);
+    expect((await installation.read(setCrd)).metadata.labels).toBeUndefined();
   });
 
   it("refuses while OpenYurt's manager is installed, or runs the kind's controller", async () => {
-    await site.create(oldAdmins, admin, lease('cloud-yurt-manager', 0));
+    await installation.create(oldAdmins, admin, lease('cloud-yurt-manager', 0));
     await expectRefusal('Lease kube-system/cloud-yurt-manager', 'install --upgrade', newAdmins);
-    const running = await site.create(manager('v1.5.1'));
+    const running = await installation.create(manager('v1.5.1'));
     await expectRefusal('"-platformadmin"', 'install --upgrade', newAdmins);
-    await site.patch(pathOf(running), { spec: manager('v1.5.1', '-platformadmin,*').spec });
+    await installation.patch(pathOf(running), { spec: manager('v1.5.1', '-platformadmin,*').spec });
     await expectRefusal('uninstall it first', 'install --upgrade');
-    expect(site.backups()).toEqual([]);
+    expect(installation.backups()).toEqual([]);
 
-    succeeded(await site.yurt('install --upgrade', newAdmins));
-    expect((await site.read(pathOf(admin, 'v1beta1'))).spec.nodepools).toEqual(['porto']);
+    succeeded(await installation.yurt('install --upgrade', newAdmins));
+    expect((await installation.read(pathOf(admin, 'v1beta1'))).spec.nodepools).toEqual(['porto']);
   });
 
   it('writes nothing when it cannot back up, or a dead webhook would stop it halfway', async () => {
-    await site.create(oldAdmins, admin);
-    const before = await site.read(pathOf(admin));
-    writeFileSync(join(site.folder, 'notes.json'), '{}');
+    await installation.create(oldAdmins, admin);
+    const before = await installation.read(pathOf(admin));
+    writeFileSync(join(installation.folder, 'notes.json'), '{}');
     for (const file of ['notes.json', 'absent/b.json']) {
-      const { status, stderr } = await site.yurt(`install --upgrade --backup ${file}`);
+      const { status, stderr } = await installation.yurt(`install --upgrade --backup ${file}`);
       expect(stderr).toContain('Name another file with --backup');
       expect(status).toBe(2);
     }
-    expect(readFileSync(join(site.folder, 'notes.json'), 'utf8')).toBe('{}');
+    expect(readFileSync(join(installation.folder, 'notes.json'), 'utf8')).toBe('{}');
     await expectRefusal('this cluster has none', 'install --upgrade --no-conversion');
 
-    await site.create(admission('dead', { service: { namespace: 'default', name: 'gone' } }));
+    await installation.create(
+      admission('dead', { service: { namespace: 'default', name: 'gone' } }),
+    );
     await expectRefusal('Service that does not exist', 'install --upgrade');
-    expect(await site.read(pathOf(admin))).toEqual(before);
+    expect(await installation.read(pathOf(admin))).toEqual(before);
   });
 
   it('refuses to drop stored data unless it is told to', async () => {
     const widget = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'w' } };
-    await site.create(widgetCrd({ v1: ['size', 'colour'] }));
-    await site.create({ ...widget, spec: { size: 'L', colour: 'red' } });
+    await installation.create(widgetCrd({ v1: ['size', 'colour'] }));
+    await installation.create({ ...widget, spec: { size: 'L', colour: 'red' } });
     const next = widgetCrd({ v2: ['size'] });
     await expectRefusal('Widget default/w would lose spec.colour', 'install --upgrade', next);
-    succeeded(await site.yurt('install --upgrade --allow-data-loss --backup b.json', next));
-    expect((await site.read(pathOf(widget, 'v2'))).spec).toEqual({ size: 'L' });
-    expect(readFileSync(join(site.folder, 'b.json'), 'utf8')).toContain('"colour":"red"');
+    succeeded(await installation.yurt('install --upgrade --allow-data-loss --backup b.json', next));
+    expect((await installation.read(pathOf(widget, 'v2'))).spec).toEqual({ size: 'L' });
+    expect(readFileSync(join(installation.folder, 'b.json'), 'utf8')).toContain('"colour":"red"');
   });
 
   it('recovers objects that read back empty since their CRD was replaced by hand', async () => {
-    await site.create(oldAdmins, admin);
+    await installation.create(oldAdmins, admin);
     const unserved = { ...oldAdmins.spec.versions[0], served: false, storage: false };
-    await site.patch(adminCrd, { spec: { versions: [unserved, ...newAdmins.spec.versions] } });
-    await expect.poll(() => site.problemIds()).toContain('leftover-stored-version');
-    succeeded(await site.yurt('install --upgrade', newAdmins));
-    expect((await site.read(pathOf(admin, 'v1beta1'))).spec.nodepools).toEqual(['porto']);
-    expect((await site.read(adminCrd)).status.storedVersions).toEqual(['v1beta1']);
+    await installation.patch(adminCrd, {
+      spec: { versions: [unserved, ...newAdmins.spec.versions] },
+    });
+    await expect.poll(() => installation.problemIds()).toContain('leftover-stored-version');
+    succeeded(await installation.yurt('install --upgrade', newAdmins));
+    expect((await installation.read(pathOf(admin, 'v1beta1'))).spec.nodepools).toEqual(['porto']);
+    expect((await installation.read(adminCrd)).status.storedVersions).toEqual(['v1beta1']);
   });
 
   it('keeps the live webhook, and the old storage version until that answers', async () => {
-    const { address, state } = await site.serveConversion();
+    const { address, state } = await installation.serveConversion();
     const betaPool = { ...pool('a'), apiVersion: 'apps.openyurt.io/v1beta1' };
-    await site.create(crdOf('NodePool', '1.6', address), betaPool);
+    await installation.create(crdOf('NodePool', '1.6', address), betaPool);
     const next = crdOf('NodePool', '1.7', { service: { namespace: 'kube-system', name: 'w' } });
     state.answers = false;
-    const { stderr } = succeeded(await site.yurt('install --upgrade', next));
+    const { stderr } = succeeded(await installation.yurt('install --upgrade', next));
     expect(stderr).toContain('Upgrade the manager, then run this again');
-    expect((await site.read(poolCrd)).status.storedVersions).toEqual(['v1beta1']);
+    expect((await installation.read(poolCrd)).status.storedVersions).toEqual(['v1beta1']);
 
     state.answers = true;
-    succeeded(await site.yurt('install --upgrade', next));
-    const { spec, status } = await site.read(poolCrd);
+    succeeded(await installation.yurt('install --upgrade', next));
+    const { spec, status } = await installation.read(poolCrd);
     expect(spec.conversion.webhook.clientConfig).toEqual(address);
     expect(status.storedVersions).toEqual(['v1beta2']);
     state.answers = false;
-    expect((await site.read(pathOf(betaPool, 'v1beta2'))).spec.type).toBe('Edge');
+    expect((await installation.read(pathOf(betaPool, 'v1beta2'))).spec.type).toBe('Edge');
   });
 
   it("does not finish an upgrade in which OpenYurt's conversion would drop a patch", async () => {
-    const { address } = await site.serveConversion();
-    await site.create(crdOf('YurtAppSet', '1.4'), patched);
+    const { address } = await installation.serveConversion();
+    await installation.create(crdOf('YurtAppSet', '1.4'), patched);
     const next = crdOf('YurtAppSet', '1.5', address);
-    const { status, stderr } = await site.yurt('install --upgrade', next);
+    const { status, stderr } = await installation.yurt('install --upgrade', next);
     expect(stderr).toContain('would lose the patch of pool "a"');
     expect(status).toBe(1);
-    expect((await site.read(pathOf(patched))).spec).toEqual(patched.spec);
+    expect((await installation.read(pathOf(patched))).spec).toEqual(patched.spec);
   });
 
   it('keeps our webhooks in an upgrade, and does away with dead ones on --no-conversion', async () => {
-    const { address, state } = await site.serveConversion();
-    await site.create(...buildCrds({ serveAllVersions: true, conversion: address }));
-    const set = await site.create(alphaPool, patched);
-    const child = await site.create(ownedBy(set));
-    await site.create(
+    const { address, state } = await installation.serveConversion();
+    await installation.create(...buildCrds({ serveAllVersions: true, conversion: address }));
+    const set = await installation.create(alphaPool, patched);
+    const child = await installation.create(ownedBy(set));
+    await installation.create(
       admission('ours', address, { 'app.kubernetes.io/managed-by': 'yurt-toolkit' }),
     );
-    expect(succeeded(await site.yurt('install --upgrade')).stdout).not.toContain('configured');
+    expect(succeeded(await installation.yurt('install --upgrade')).stdout).not.toContain(
+      'configured',
+    );
 
     state.answers = false;
-    expect((await site.doctor()).problems).toContainEqual(
+    expect((await installation.doctor()).problems).toContainEqual(
       expect.objectContaining({
         id: 'conversion-failing',
         repair: 'kubectl yurt install --no-conversion',
       }),
     );
-    const { stdout } = succeeded(await site.yurt('install --upgrade --no-conversion'));
+    const { stdout } = succeeded(await installation.yurt('install --upgrade --no-conversion'));
     expect(stdout).toContain('/ours deleted');
-    expect((await site.read(setCrd)).spec.conversion).toEqual({ strategy: 'None' });
-    const [owner] = (await site.read(pathOf(child))).metadata.ownerReferences;
+    expect((await installation.read(setCrd)).spec.conversion).toEqual({ strategy: 'None' });
+    const [owner] = (await installation.read(pathOf(child))).metadata.ownerReferences;
     expect(owner.apiVersion).toBe('apps.openyurt.io/v1beta1');
-    await site.kubectl('apply --server-side', convertObject(patched, owner.apiVersion)!);
+    await installation.kubectl('apply --server-side', convertObject(patched, owner.apiVersion)!);
   });
 
   it('leaves children for the garbage collector to delete with their converted owner', async () => {
-    const child = await site.create(ownedBy(await site.create(oldAdmins, admin)));
-    succeeded(await site.yurt('install --upgrade'));
-    site.cluster.startControllerManager('garbagecollector');
-    await site.cluster.request('DELETE', pathOf(admin, 'v1beta1'));
+    const child = await installation.create(ownedBy(await installation.create(oldAdmins, admin)));
+    succeeded(await installation.yurt('install --upgrade'));
+    installation.cluster.startControllerManager('garbagecollector');
+    await installation.cluster.request('DELETE', pathOf(admin, 'v1beta1'));
     await expect
-      .poll(() => site.cluster.request('GET', pathOf(child)))
+      .poll(() => installation.cluster.request('GET', pathOf(child)))
       .toMatchObject({ status: 404 });
   });
 });

@@ -12,7 +12,7 @@ function running(...controllers: string[]) {
 }
 
 describe.skipIf(lacksCluster(version))('who runs each kind', () => {
-  const site = new Installation();
+  const installation = new Installation();
   const kinds = ['NodePool', 'YurtAppSet', 'YurtAppDaemon', 'PlatformAdmin'] as const;
   const crdsOf = (release: '1.6' | '1.7') => kinds.map((kind) => crdOf(kind, release));
   const everything = ['nodepool', 'yurtappset', 'yurtappdaemon', 'platformadmin'];
@@ -32,24 +32,26 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
   };
 
   it('judges daemons as ours and sets as OpenYurt’s, when each runs one', async () => {
-    await site.create(...crdsOf('1.7'), manager('v1.7.0'), pool('a'));
-    expect((await site.yurt('validate --cluster', daemon)).stdout).toContain('no-controller');
-    await site.create(running('yurtappdaemon'));
-    expect(await site.yurt('validate --cluster', daemon)).toMatchObject({ status: 0 });
-    await site.yurt('apply', set);
+    await installation.create(...crdsOf('1.7'), manager('v1.7.0'), pool('a'));
+    expect((await installation.yurt('validate --cluster', daemon)).stdout).toContain(
+      'no-controller',
+    );
+    await installation.create(running('yurtappdaemon'));
+    expect(await installation.yurt('validate --cluster', daemon)).toMatchObject({ status: 0 });
+    await installation.yurt('apply', set);
     const scaled = appSet('web', { pools: ['a'] }, [{ pools: ['a'], tweaks: { replicas: 3 } }]);
     const change = async (flags: string) =>
-      JSON.parse((await site.yurt(`diff -o json${flags}`, scaled)).stdout).pools[0].change;
+      JSON.parse((await installation.yurt(`diff -o json${flags}`, scaled)).stdout).pools[0].change;
     expect([await change(''), await change(' --openyurt-version embedded')]).toEqual([
       'restart',
       'scale',
     ]);
 
     for (const command of ['diff', 'apply']) {
-      const { stderr } = await site.yurt(command, daemon);
+      const { stderr } = await installation.yurt(command, daemon);
       expect(stderr).toMatch(/OpenYurt 1.7, from the image .*; for YurtAppDaemon: embedded, from/);
     }
-    const { target, problems } = await site.doctor();
+    const { target, problems } = await installation.doctor();
     expect([target.openyurt, target.openyurtByKind]).toEqual([
       '1.7',
       { YurtAppDaemon: 'embedded' },
@@ -59,15 +61,15 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
 
   it('judges a kind with our CRD as ours before the controller has started', async () => {
     const theirs = crdsOf('1.7').filter(({ spec }) => spec.names.kind !== 'YurtAppDaemon');
-    await site.create(...theirs, manager('v1.7.0'), pool('a'));
-    expect(await site.yurt('install')).toMatchObject({
+    await installation.create(...theirs, manager('v1.7.0'), pool('a'));
+    expect(await installation.yurt('install')).toMatchObject({
       status: 0,
       stderr: expect.not.stringContaining('warning'),
     });
-    const { status, stderr } = await site.yurt('apply', daemon);
+    const { status, stderr } = await installation.yurt('apply', daemon);
     expect(stderr).toContain('for YurtAppDaemon: embedded, from the label');
     expect(status).toBe(0);
-    const problems = (await site.doctor()).problems.filter(
+    const problems = (await installation.doctor()).problems.filter(
       ({ id }) => id === 'unreconciled-object',
     );
     expect(problems).toMatchObject([{ repair: 'kubectl yurt run-controller' }]);
@@ -80,12 +82,12 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
       ...crdOf('YurtAppDaemon', '1.6'),
       metadata: buildCrds().find(isDaemons)!.metadata,
     };
-    await site.create(...theirs, older, manager('v1.7.0'));
-    expect(await site.problemIds()).toContain('crd-stale');
-    const { stdout, stderr } = await site.yurt('install --upgrade');
+    await installation.create(...theirs, older, manager('v1.7.0'));
+    expect(await installation.problemIds()).toContain('crd-stale');
+    const { stdout, stderr } = await installation.yurt('install --upgrade');
     expect(stdout.match(/\S+ configured/g), stderr).toEqual([expect.stringContaining('daemons')]);
     expect(stderr).toContain("OpenYurt's CRDs were left alone");
-    expect(await site.problemIds()).not.toContain('crd-stale');
+    expect(await installation.problemIds()).not.toContain('crd-stale');
   });
 
   it.each([
@@ -94,12 +96,12 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
   ] as const)(
     'says that a tag is unreadable, and with CRDs of %s takes %s',
     async (release, taken) => {
-      await site.create(...crdsOf(release), manager('latest'));
-      const { stderr } = await site.yurt('validate --cluster', set);
+      await installation.create(...crdsOf(release), manager('latest'));
+      const { stderr } = await installation.yurt('validate --cluster', set);
       expect(stderr).toMatch(
         /warning: The image "openyurt\/yurt-manager:latest".*--openyurt-version/,
       );
-      expect(await site.doctor()).toMatchObject({
+      expect(await installation.doctor()).toMatchObject({
         target: { openyurt: taken },
         unchecked: [{ subject: "OpenYurt's release" }],
       });
@@ -108,13 +110,13 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
 
   describe('as doctor sees it', () => {
     it('names a kind that no copy runs, and two copies that both lead', async () => {
-      await site.create(...buildCrds(), pool('a'), set, running('nodepool'));
-      expect((await site.doctor()).problems).toMatchObject([
+      await installation.create(...buildCrds(), pool('a'), set, running('nodepool'));
+      expect((await installation.doctor()).problems).toMatchObject([
         { id: 'unreconciled-object', repair: expect.stringContaining('--controllers yurtappset') },
       ]);
       const other = inNamespace('default', lease('yurt-toolkit', 0));
-      await site.create({ ...other, spec: { ...other.spec, holderIdentity: 'pod-2' } });
-      expect((await site.doctor()).problems).toMatchObject([
+      await installation.create({ ...other, spec: { ...other.spec, holderIdentity: 'pod-2' } });
+      expect((await installation.doctor()).problems).toMatchObject([
         { id: 'two-writers', message: expect.stringContaining('pod-2 and pod-1') },
       ]);
     });
@@ -125,11 +127,17 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
         kind: 'Node',
         metadata: { name, labels: { 'apps.openyurt.io/nodepool': inPool } },
       });
-      await site.create(...buildCrds(), running(...everything), pool('a'), set, node('a-1', 'a'));
-      expect(await site.problemIds()).toEqual([]);
-      await site.create(node('shop-120-n1', 'shop-120'));
+      await installation.create(
+        ...buildCrds(),
+        running(...everything),
+        pool('a'),
+        set,
+        node('a-1', 'a'),
+      );
+      expect(await installation.problemIds()).toEqual([]);
+      await installation.create(node('shop-120-n1', 'shop-120'));
       const stalled = { type: 'Stalled', status: 'True', reason: 'RemovalHeld', message: 'In a.' };
-      await site.patch(`${pathOf(set)}/status`, {
+      await installation.patch(`${pathOf(set)}/status`, {
         status: {
           currentRevision: 'r',
           totalWorkloads: 1,
@@ -137,15 +145,15 @@ describe.skipIf(lacksCluster(version))('who runs each kind', () => {
           conditions: [stalled],
         },
       });
-      expect((await site.doctor()).problems).toMatchObject([
+      expect((await installation.doctor()).problems).toMatchObject([
         { id: 'nodepool-missing', message: expect.stringMatching(/"shop-120".*"shop-120-n1"/) },
         { id: 'stalled-object', message: 'It is stalled (RemovalHeld). In a.' },
       ]);
     });
 
     it('does not pass when RBAC lets it check nothing', async () => {
-      await site.create(...buildCrds());
-      const { status, stdout, stderr } = await site.yurt('doctor --as nobody');
+      await installation.create(...buildCrds());
+      const { status, stdout, stderr } = await installation.yurt('doctor --as nobody');
       expect(stdout).toMatch(/^The check is incomplete: \d+ parts not checked/);
       expect(stderr).toContain('Not checked: CRDs.');
       expect(status).toBe(1);

@@ -13,7 +13,7 @@ import {
   template,
   topologyPool,
 } from '../controller/resources.js';
-import { Site, statefulSets, writesAtRest } from '../controller/site.js';
+import { TestNamespace, statefulSets, writesAtRest } from '../controller/namespace.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { TestCluster } from '../harness/cluster.js';
 import { projectRoot, yurt } from '../harness/plugin.js';
@@ -30,15 +30,15 @@ describe.skipIf(lacksCluster(version))(
   () => {
     let cluster: TestCluster;
     let controller: TestController;
-    let site: Site;
+    let ns: TestNamespace;
 
     async function installRelease(release: Release) {
       const files = ['nodepools', 'yurtappsets', 'yurtappdaemons'].flatMap((plural) => [
         '-f',
         join(shared, 'crds', release, `apps.openyurt.io_${plural}.yaml`),
       ]);
-      await site.kubectl('create', ...files);
-      await site.kubectl('wait', '--for=condition=Established', ...files);
+      await ns.kubectl('create', ...files);
+      await ns.kubectl('wait', '--for=condition=Established', ...files);
     }
 
     beforeAll(async () => {
@@ -47,10 +47,10 @@ describe.skipIf(lacksCluster(version))(
       controller = await TestController.start(cluster, ['--controllers=yurtappset,yurtappdaemon']);
     });
     beforeEach(async () => {
-      site = await Site.open(cluster);
+      ns = await TestNamespace.open(cluster);
     });
     afterEach(async () => {
-      await site.kubectl('delete', 'crds', '--all');
+      await ns.kubectl('delete', 'crds', '--all');
       expect(controller.errors).toEqual([]);
     });
     afterAll(async () => {
@@ -60,18 +60,18 @@ describe.skipIf(lacksCluster(version))(
 
     const hasItsStatefulSet = () =>
       expect
-        .poll(() => site.list(statefulSets))
+        .poll(() => ns.list(statefulSets))
         .toMatchObject([{ spec: { replicas: 1 }, status: { replicas: 1 } }]);
 
     it("run the founding StatefulSet set on 0.6's CRDs, with no webhook", async () => {
       await installRelease('0.6');
-      await site.kubectl('create', '-f', founding);
+      await ns.kubectl('create', '-f', founding);
       await hasItsStatefulSet();
     });
 
     it('run it on our CRDs, through "apply --validate=warn"', async () => {
       await installCrds(cluster, buildCrds());
-      const flags = ['--kubeconfig', cluster.kubeconfig, '-n', site.name];
+      const flags = ['--kubeconfig', cluster.kubeconfig, '-n', ns.name];
       expect(await yurt(['apply', '--validate=warn', '-f', founding, ...flags])).toMatchObject({
         status: 0,
       });
@@ -82,7 +82,7 @@ describe.skipIf(lacksCluster(version))(
       'run a set and a daemon on the CRDs of %s, and come to rest',
       async (release) => {
         await installRelease(release);
-        await site.create(
+        await ns.create(
           nodePool('north', { tier: 'edge' }, {}, storedVersion('NodePool', release)),
         );
         const isAlpha = storedVersion('YurtAppSet', release) === 'v1alpha1';
@@ -90,17 +90,17 @@ describe.skipIf(lacksCluster(version))(
           ? alphaSet([topologyPool('north', { replicas: 1 })])
           : betaSet({ pools: ['north'] });
         for (const resource of [set, daemon({ tier: 'edge' })]) {
-          const first = await site.run(resource);
-          const second = await site.edit(
+          const first = await ns.run(resource);
+          const second = await ns.edit(
             first,
             newTemplate(first, template({ image: 'nginx:1.28' })),
           );
           expect(second.status.currentRevision).not.toBe(first.status.currentRevision);
         }
-        expect(await site.pools()).toEqual(['north', 'north']);
+        expect(await ns.pools()).toEqual(['north', 'north']);
         // A pass that finds nothing to do must not rewrite a status that the CRD has pruned.
         const writes = await writesAtRest(cluster);
-        await site.create(nodePool('unselected', {}, {}, storedVersion('NodePool', release)));
+        await ns.create(nodePool('unselected', {}, {}, storedVersion('NodePool', release)));
         expect(await writesAtRest(cluster)).toBe(writes);
       },
     );

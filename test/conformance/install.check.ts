@@ -19,75 +19,77 @@ const folder = fileURLToPath(new URL('../../../shared/third-party/crds/', import
 const adminsOf = (release: string) => join(folder, release, 'iot.openyurt.io_platformadmins.yaml');
 
 describe("install --upgrade and OpenYurt's own CRD files", () => {
-  const site = new Installation();
+  const installation = new Installation();
   const admin = alphaAdmin('porto');
 
   async function storageOf(crd: string): Promise<string> {
-    return (await site.read(crd)).status.storedVersions[0];
+    return (await installation.read(crd)).status.storedVersions[0];
   }
 
   it.each(releases)("puts ours over %s's, whose manager and webhook are gone", async (release) => {
-    succeeded(await site.yurt(`install -f ${join(folder, release)}`));
-    const ids = await site.problemIds(`--openyurt-version ${release}`);
+    succeeded(await installation.yurt(`install -f ${join(folder, release)}`));
+    const ids = await installation.problemIds(`--openyurt-version ${release}`);
     expect(ids.filter((id) => id !== 'webhook-service-missing')).toEqual([]);
 
     const poolSpec = { type: 'Edge', labels: { site: 'porto' } };
     const apiVersion = `apps.openyurt.io/${await storageOf(poolCrd)}`;
-    const nodePool = await site.create({ ...pool('a'), apiVersion, spec: poolSpec });
+    const nodePool = await installation.create({ ...pool('a'), apiVersion, spec: poolSpec });
     const isAlpha = (await storageOf(setCrd)) === 'v1alpha1';
     const tolerations = [{ operator: 'Exists' }];
-    const set = await site.create(
+    const set = await installation.create(
       isAlpha ? alphaSet('web', { tolerations }) : appSet('web', { pools: ['a'] }),
     );
-    const child = await site.create(ownedBy(set));
+    const child = await installation.create(ownedBy(set));
     const hasAlphaAdmins = ['1.4', '1.5'].includes(release);
-    if (hasAlphaAdmins) await site.create(admin);
+    if (hasAlphaAdmins) await installation.create(admin);
 
-    succeeded(await site.yurt('install --upgrade'));
-    expect(await site.read(pathOf(nodePool, 'v1beta2'))).toMatchObject({
+    succeeded(await installation.yurt('install --upgrade'));
+    expect(await installation.read(pathOf(nodePool, 'v1beta2'))).toMatchObject({
       metadata: { uid: nodePool.metadata.uid },
       spec: poolSpec,
     });
-    const converted = await site.read(pathOf(set, 'v1beta1'));
+    const converted = await installation.read(pathOf(set, 'v1beta1'));
     expect(isAlpha ? legacyOf(converted).set.spec : converted.spec).toEqual(set.spec);
-    const [owner] = (await site.read(pathOf(child))).metadata.ownerReferences;
+    const [owner] = (await installation.read(pathOf(child))).metadata.ownerReferences;
     expect(owner.apiVersion).toBe(converted.apiVersion);
     if (hasAlphaAdmins) {
-      expect((await site.read(pathOf(admin, 'v1beta1'))).spec.nodepools).toEqual(['porto']);
+      expect((await installation.read(pathOf(admin, 'v1beta1'))).spec.nodepools).toEqual(['porto']);
     }
-    expect(succeeded(await site.yurt('install --upgrade')).stdout).not.toContain('configured');
+    expect(succeeded(await installation.yurt('install --upgrade')).stdout).not.toContain(
+      'configured',
+    );
   });
 
   it.each([
     ['client-side apply', `apply -f ${adminsOf('1.4')}`],
     ['Helm', `create --field-manager=helm -f ${adminsOf('1.5')}`],
   ])('keeps poolName under the large CRD of 1.6, over one made by %s', async (_, command) => {
-    await site.kubectl(command);
-    const { metadata } = await site.create(admin);
-    const { problems } = await site.doctor('--openyurt-version 1.6');
+    await installation.kubectl(command);
+    const { metadata } = await installation.create(admin);
+    const { problems } = await installation.doctor('--openyurt-version 1.6');
     expect(problems).toContainEqual(expect.objectContaining({ id: 'crd-stale' }));
-    succeeded(await site.yurt(`install --upgrade -f ${adminsOf('1.6')}`));
-    expect(await site.read(pathOf(admin, 'v1beta1'))).toMatchObject({
+    succeeded(await installation.yurt(`install --upgrade -f ${adminsOf('1.6')}`));
+    expect(await installation.read(pathOf(admin, 'v1beta1'))).toMatchObject({
       metadata: { uid: metadata.uid },
       spec: { nodepools: ['porto'] },
     });
-    expect((await site.read(adminCrd)).status.storedVersions).toEqual(['v1beta1']);
-    succeeded(await site.yurt(`apply -f ${adminsOf('1.7')}`));
+    expect((await installation.read(adminCrd)).status.storedVersions).toEqual(['v1beta1']);
+    succeeded(await installation.yurt(`apply -f ${adminsOf('1.7')}`));
   });
 
   it('goes from 1.5 to 1.7 whole, keeping the live webhook settings', async () => {
-    const { address } = await site.serveConversion();
-    succeeded(await site.yurt(`install -f ${join(folder, '1.5')}`));
+    const { address } = await installation.serveConversion();
+    succeeded(await installation.yurt(`install -f ${join(folder, '1.5')}`));
     const conversion = { webhook: { clientConfig: { ...address, service: null } } };
-    for (const crd of [poolCrd, setCrd]) await site.patch(crd, { spec: { conversion } });
-    await site.create({ ...pool('a'), apiVersion: 'apps.openyurt.io/v1beta1' }, admin);
+    for (const crd of [poolCrd, setCrd]) await installation.patch(crd, { spec: { conversion } });
+    await installation.create({ ...pool('a'), apiVersion: 'apps.openyurt.io/v1beta1' }, admin);
 
     const upgrade = `install --upgrade -f ${join(folder, '1.7')}`;
-    succeeded(await site.yurt(upgrade));
-    const { spec, status } = await site.read(poolCrd);
+    succeeded(await installation.yurt(upgrade));
+    const { spec, status } = await installation.read(poolCrd);
     expect(spec.conversion.webhook.clientConfig).toEqual(address);
     expect(status.storedVersions).toEqual(['v1beta2']);
-    expect((await site.read(pathOf(admin, 'v1beta1'))).spec.nodepools).toEqual(['porto']);
-    expect(succeeded(await site.yurt(upgrade)).stdout).not.toContain('configured');
+    expect((await installation.read(pathOf(admin, 'v1beta1'))).spec.nodepools).toEqual(['porto']);
+    expect(succeeded(await installation.yurt(upgrade)).stdout).not.toContain('configured');
   });
 });

@@ -6,7 +6,7 @@ import { version } from '../cluster/objects.js';
 import { imagesOf, platformAdmin, untilReady } from '../controller/edgex.js';
 import { TestController } from '../controller/harness.js';
 import { nodePool } from '../controller/resources.js';
-import { deployments, Site, writesAtRest } from '../controller/site.js';
+import { deployments, TestNamespace, writesAtRest } from '../controller/namespace.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { TestCluster } from '../harness/cluster.js';
 import { projectRoot, yurt } from '../harness/plugin.js';
@@ -31,7 +31,7 @@ it("has OpenYurt's plain napa built in", () => {
 
 describe.skipIf(lacksCluster(version))("a PlatformAdmin, with OpenYurt's own files", () => {
   let cluster: TestCluster;
-  let site: Site;
+  let ns: TestNamespace;
   let controller: TestController | undefined;
 
   const crdFiles = (release: string, names: string[]) =>
@@ -48,7 +48,7 @@ describe.skipIf(lacksCluster(version))("a PlatformAdmin, with OpenYurt's own fil
     cluster.startControllerManager();
   });
   beforeEach(async () => {
-    site = await Site.open(cluster);
+    ns = await TestNamespace.open(cluster);
   });
   afterEach(() => controller?.kill());
   afterAll(() => cluster?.stop());
@@ -78,24 +78,24 @@ describe.skipIf(lacksCluster(version))("a PlatformAdmin, with OpenYurt's own fil
     ['1.6', 'v1beta1', 'v1beta1'],
     ['1.7', 'v1beta1', 'v1beta2'],
   ])('runs on the CRDs of %s', async (release, adminVersion, poolVersion) => {
-    await site.kubectl('create', ...crdsOf(release));
-    await site.kubectl('wait', '--for=condition=Established', ...crdsOf(release));
-    await site.create(nodePool('north', {}, {}, poolVersion));
+    await ns.kubectl('create', ...crdsOf(release));
+    await ns.kubectl('wait', '--for=condition=Established', ...crdsOf(release));
+    await ns.create(nodePool('north', {}, {}, poolVersion));
     controller = await TestController.start(cluster, [catalogueFlag, '--leader-elect=false']);
     const pools = adminVersion === 'v1beta1' ? { nodepools: ['north'] } : { poolName: 'north' };
     const spec = { ...pools, components: [{ name: 'yurt-iot-dock' }] };
-    const admin = await site.create(platformAdmin('edge', spec, adminVersion));
-    expect((await untilReady(site, admin)).status.readyComponentNum).toBe(6);
+    const admin = await ns.create(platformAdmin('edge', spec, adminVersion));
+    expect((await untilReady(ns, admin)).status.readyComponentNum).toBe(6);
 
-    await site.patch(admin, { spec: { version: 'levski', security: true } });
-    expect((await untilReady(site, admin)).status.readyComponentNum).toBe(8);
-    expect(await imagesOf(site, 'edgex-redis')).toEqual({ north: 'redis:7.0.5-alpine' });
+    await ns.patch(admin, { spec: { version: 'levski', security: true } });
+    expect((await untilReady(ns, admin)).status.readyComponentNum).toBe(8);
+    expect(await imagesOf(ns, 'edgex-redis')).toEqual({ north: 'redis:7.0.5-alpine' });
     await writesAtRest(cluster);
 
-    await site.delete(admin);
-    await expect.poll(() => site.get(admin)).toBeUndefined();
-    await expect.poll(() => site.list(deployments), { timeout: 120_000 }).toEqual([]);
+    await ns.delete(admin);
+    await expect.poll(() => ns.get(admin)).toBeUndefined();
+    await expect.poll(() => ns.list(deployments), { timeout: 120_000 }).toEqual([]);
     expect(controller.errors).toEqual([]);
-    await site.kubectl('delete', ...crdsOf(release));
+    await ns.kubectl('delete', ...crdsOf(release));
   });
 });

@@ -21,7 +21,7 @@ import {
   statefulTemplate,
   template,
 } from './resources.js';
-import { revisions, Site, statefulSets } from './site.js';
+import { revisions, TestNamespace, statefulSets } from './namespace.js';
 
 const helmFile = findProgram('helm', 'kubernetes-helm')!;
 const chart = join(projectRoot, 'packages/controller/chart');
@@ -77,7 +77,7 @@ describe.skipIf(lacks(helmFile, 'Helm'))('the chart’s values', () => {
 
 describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart', () => {
   const cluster = useCluster();
-  let site: Site;
+  let ns: TestNamespace;
   let accountConfig: string;
 
   const read = async (path: string) => (await cluster.request('GET', path)).body;
@@ -145,7 +145,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
 
   beforeAll(async () => {
     accountConfig = join(cluster.folder, 'account-kubeconfig');
-    site = await Site.open(cluster);
+    ns = await TestNamespace.open(cluster);
     expect(await plugin(['install'])).toMatchObject({ status: 0 });
     cluster.startControllerManager();
     const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
@@ -165,8 +165,8 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     // A new controller needs its permissions in the chart.
     expect(controller.logs.find(({ msg }) => msg === 'Started.')?.controllers).toEqual(all);
     const shop = { site: 'shop' };
-    const lyon = await site.create(nodePool('lyon', shop));
-    await site.create(nodePool('porto', shop, { labels: { tier: 'small' } }));
+    const lyon = await ns.create(nodePool('lyon', shop));
+    await ns.create(nodePool('porto', shop, { labels: { tier: 'small' } }));
     await addNode(cluster, 'porto-1', 'porto');
     const nodeLabels = async () => (await read('/api/v1/nodes/porto-1')).metadata.labels;
     await expect.poll(nodeLabels).toMatchObject({ tier: 'small' });
@@ -175,28 +175,28 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     const stateful = daemon(shop, { statefulSetTemplate: statefulTemplate() });
     const manifests = [set, { ...stateful, metadata: { name: 'store' } }];
     const list = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: manifests });
-    const applying = plugin(['apply', '-n', site.name, '-f', '-', '--wait', '--timeout=90s'], list);
+    const applying = plugin(['apply', '-n', ns.name, '-f', '-', '--wait', '--timeout=90s'], list);
     const applied = await withKubelet(applying);
     expect(applied.status, applied.stdout + applied.stderr).toBe(0);
-    expect(await site.pools()).toEqual(['lyon', 'porto']);
-    expect(await site.pools(statefulSets)).toEqual(['lyon', 'porto']);
-    const { stdout } = await plugin(['status', '-n', site.name]);
+    expect(await ns.pools()).toEqual(['lyon', 'porto']);
+    expect(await ns.pools(statefulSets)).toEqual(['lyon', 'porto']);
+    const { stdout } = await plugin(['status', '-n', ns.name]);
     expect(stdout).toMatch(/YurtAppSet \S+\/web +ready +2\/2 pools ready/);
     expect(stdout).toMatch(/YurtAppDaemon \S+\/store +ready +2\/2 pools ready/);
 
     // Updates, a rollback, pruned history and a removed pool need the remaining verbs.
     for (const tag of ['1.28', '1.27', '1.29']) {
-      await site.edit(set, newTemplate(set, template({ image: `nginx:${tag}` })));
+      await ns.edit(set, newTemplate(set, template({ image: `nginx:${tag}` })));
     }
-    await site.delete(lyon);
-    await expect.poll(() => site.pools()).toEqual(['porto']);
-    await expect.poll(() => site.pools(statefulSets)).toEqual(['porto']);
+    await ns.delete(lyon);
+    await expect.poll(() => ns.pools()).toEqual(['porto']);
+    await expect.poll(() => ns.pools(statefulSets)).toEqual(['porto']);
     const history = async () =>
-      (await site.list(revisions)).filter(
+      (await ns.list(revisions)).filter(
         ({ metadata }) => metadata.ownerReferences[0].kind === 'YurtAppSet',
       ).length;
     await expect.poll(history).toBeLessThan(3);
-    expect(await site.events(set)).not.toEqual([]);
+    expect(await ns.events(set)).not.toEqual([]);
     expect(await controller.stop()).toBe(0);
     expect(complaints(controller)).toEqual([]);
     expect((await asAccount('get', 'secrets')).stderr).toContain('Forbidden');
@@ -205,7 +205,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
 
   it('runs a PlatformAdmin under its account', async () => {
     const controller = await runDeployment();
-    const edge = await Site.open(cluster);
+    const edge = await TestNamespace.open(cluster);
     const admin = await edge.create(platformAdmin('edge', { nodepools: ['porto'] }));
     await untilReady(edge, admin);
     const change = { imageRegistry: 'mirror.example', components: [{ name: 'edgex-ui-go' }] };
@@ -218,13 +218,13 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
 
   it('notices OpenYurt’s manager in any namespace', async () => {
     const renewTime = new Date().toISOString().replace('Z', '000Z');
-    const lease = await site.create({
+    const lease = await ns.create({
       apiVersion: 'coordination.k8s.io/v1',
       kind: 'Lease',
       metadata: { name: 'cloud-yurt-manager' },
       spec: { holderIdentity: 'manager', leaseDurationSeconds: 600, renewTime },
     });
-    onTestFinished(async () => void (await site.delete(lease)));
+    onTestFinished(async () => void (await ns.delete(lease)));
     const controller = await runDeployment();
     await expect.poll(() => controller.stateOf('yurtappset')).toBe('waiting');
   });
@@ -261,7 +261,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
     await cluster.request('PATCH', `${secrets}/yurt-toolkit-webhook-certs`, spoiled);
     await expect.poll(async () => (await clientConfig()).caBundle).not.toBe(caBundle);
 
-    await site.edit(betaSet({}), { spec: { revisionHistoryLimit: 2 } });
+    await ns.edit(betaSet({}), { spec: { revisionHistoryLimit: 2 } });
     expect((await asAccount('get', 'secret', 'other')).stderr).toContain('Forbidden');
     expect((await asAccount('get', 'secrets')).stderr).toContain('Forbidden');
     expect(await may('update validatingwebhookconfigurations/other')).toBe(false);
@@ -295,7 +295,7 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
       // No Service can be reached here, so a copy at a URL lets the older version be written.
       const url = `--webhook-url=https://127.0.0.1:${await freePort()}`;
       const reachable = await TestController.start(cluster, [url]);
-      const shop = await Site.open(cluster);
+      const shop = await TestNamespace.open(cluster);
       const old = await shop.create(alphaSet([{ name: 'porto' }]));
       await reachable.stop();
       await helm('upgrade', ...turnOn);

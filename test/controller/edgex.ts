@@ -2,7 +2,7 @@
 import { dump, load } from 'js-yaml';
 import { expect } from 'vitest';
 import { beta } from './resources.js';
-import { deployments, type Site } from './site.js';
+import { deployments, type TestNamespace } from './namespace.js';
 
 export const generateLabel = 'iot.openyurt.io/generate';
 export const services = { apiVersion: 'v1', kind: 'Service' };
@@ -27,16 +27,16 @@ export function named<T extends object>(kind: T, name: string) {
   return { ...kind, metadata: { name } };
 }
 
-export async function namesOf(site: Site, kind: typeof sets): Promise<string[]> {
-  return (await site.list(kind)).map(({ metadata }) => metadata.name).sort();
+export async function namesOf(ns: TestNamespace, kind: typeof sets): Promise<string[]> {
+  return (await ns.list(kind)).map(({ metadata }) => metadata.name).sort();
 }
 
 /** Plays the kubelets until the PlatformAdmin reports ready on its present spec. */
-export async function untilReady(site: Site, admin: any): Promise<any> {
+export async function untilReady(ns: TestNamespace, admin: any): Promise<any> {
   let now: any;
   const standing = async () => {
-    await site.readyPods();
-    now = await site.get(admin);
+    await ns.readyPods();
+    now = await ns.get(admin);
     const observed = now.metadata.annotations?.['yurt-toolkit/observed-generation'];
     return { ...now.status, isCurrent: observed === String(now.metadata.generation) };
   };
@@ -45,8 +45,11 @@ export async function untilReady(site: Site, admin: any): Promise<any> {
 }
 
 /** The image of a component in each pool. */
-export async function imagesOf(site: Site, component: string): Promise<Record<string, string>> {
-  const own = (await site.list(deployments)).filter(
+export async function imagesOf(
+  ns: TestNamespace,
+  component: string,
+): Promise<Record<string, string>> {
+  const own = (await ns.list(deployments)).filter(
     ({ metadata }) => metadata.labels.app === component,
   );
   return Object.fromEntries(
@@ -57,14 +60,14 @@ export async function imagesOf(site: Site, component: string): Promise<Record<st
   );
 }
 
-export async function readFramework(site: Site): Promise<any> {
-  return load((await site.get(framework)).data.framework);
+export async function readFramework(ns: TestNamespace): Promise<any> {
+  return load((await ns.get(framework)).data.framework);
 }
 
-export async function editFramework(site: Site, edit: (content: any) => void, comment = '') {
-  const content = await readFramework(site);
+export async function editFramework(ns: TestNamespace, edit: (content: any) => void, comment = '') {
+  const content = await readFramework(ns);
   edit(content);
-  await site.patch(framework, { data: { framework: comment + dump(content) } });
+  await ns.patch(framework, { data: { framework: comment + dump(content) } });
 }
 
 /** A component as a framework or a catalogue describes it. */

@@ -9,7 +9,7 @@ import { freePort, kill, run } from '../harness/process.js';
 import { useCluster } from '../harness/use-cluster.js';
 import { TestController } from './harness.js';
 import { betaSet, nodePool } from './resources.js';
-import { Site } from './site.js';
+import { TestNamespace } from './namespace.js';
 
 // No program here calls process.exit: each ends only if the controller leaves nothing open.
 describe.skipIf(lacksCluster())('the controller’s process', () => {
@@ -39,10 +39,10 @@ describe.skipIf(lacksCluster())('the controller’s process', () => {
     await expect.poll(() => output).toContain('Ready, and leading.');
     expect(output).toContain('[yurtappset] Running.');
 
-    const site = await Site.open(cluster);
-    await site.create(nodePool('lyon'));
-    await site.run(betaSet({ pools: ['lyon'] }));
-    await expect.poll(() => site.pools()).toEqual(['lyon']);
+    const ns = await TestNamespace.open(cluster);
+    await ns.create(nodePool('lyon'));
+    await ns.run(betaSet({ pools: ['lyon'] }));
+    await expect.poll(() => ns.pools()).toEqual(['lyon']);
 
     example.kill('SIGTERM');
     expect(await once(example, 'close')).toEqual([0, null]);
@@ -117,7 +117,7 @@ describe.skipIf(lacksCluster())('the controller’s process', () => {
       (await controller.probe(path)).text();
     expect(await page('/healthz')).toBe('ok\n');
     expect(await page('/readyz')).toMatch(/^ok\nnodepool: running\n/);
-    await (await Site.open(cluster)).run(betaSet({ pools: ['lyon'] }));
+    await (await TestNamespace.open(cluster)).run(betaSet({ pools: ['lyon'] }));
     await expect
       .poll(() => page('/metrics'))
       .toMatch(/^controller_runtime_reconcile_total{controller="yurtappset",result="success"}/m);

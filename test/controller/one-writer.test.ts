@@ -5,7 +5,7 @@ import { freePort } from '../harness/process.js';
 import { useCluster } from '../harness/use-cluster.js';
 import { TestController } from './harness.js';
 import { betaSet, daemon, nodePool } from './resources.js';
-import { Site } from './site.js';
+import { TestNamespace } from './namespace.js';
 
 const all = ['nodepool', 'yurtappset', 'yurtappdaemon', 'platformadmin'];
 const leases = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease' };
@@ -13,11 +13,11 @@ const anHourAgo = () => new Date(Date.now() - 3_600_000).toISOString().replace('
 
 describe.skipIf(lacksCluster())('one writer', () => {
   const cluster = useCluster({ crds: true });
-  let east: Site;
-  let west: Site;
+  let east: TestNamespace;
+  let west: TestNamespace;
   let started: TestController[] = [];
 
-  async function start(home: Site, ...flags: string[]) {
+  async function start(home: TestNamespace, ...flags: string[]) {
     const usual = [`--working-namespace=${home.name}`, '--leader-elect-lease-duration=4s'];
     const copy = await TestController.start(cluster, [...usual, ...flags]);
     started.push(copy);
@@ -33,7 +33,7 @@ describe.skipIf(lacksCluster())('one writer', () => {
   const plugin = (...args: string[]) => yurt([...args, `--kubeconfig=${cluster.kubeconfig}`]);
 
   /** A Lease with no annotations, whose holder's clock is an hour slow. `stop` lets it lapse. */
-  async function keepRenewing(home: Site, name: string) {
+  async function keepRenewing(home: TestNamespace, name: string) {
     const lease = { ...leases, metadata: { name } };
     const spec = () => ({
       holderIdentity: 'other',
@@ -71,7 +71,7 @@ describe.skipIf(lacksCluster())('one writer', () => {
   }
 
   beforeAll(async () => {
-    [east, west] = [await Site.open(cluster), await Site.open(cluster)];
+    [east, west] = [await TestNamespace.open(cluster), await TestNamespace.open(cluster)];
     await east.create(nodePool('lyon', { site: 'shop' }));
   });
   afterEach(async () => {
@@ -98,9 +98,9 @@ describe.skipIf(lacksCluster())('one writer', () => {
     const second = await start(east, '--controllers=-platformadmin,*');
     expect([runBy(first), runBy(second)]).toEqual([['nodepool', 'yurtappset'], ['yurtappdaemon']]);
     expect([await leads(first), await leads(second)]).toEqual([true, false]);
-    const site = await Site.open(cluster);
-    await site.run(betaSet({ pools: ['lyon'] }));
-    await site.run(daemon({ site: 'shop' }));
+    const ns = await TestNamespace.open(cluster);
+    await ns.run(betaSet({ pools: ['lyon'] }));
+    await ns.run(daemon({ site: 'shop' }));
     expect(hasRun(second, 'yurtappset')).toBe(false);
 
     await first.stop();

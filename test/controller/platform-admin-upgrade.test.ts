@@ -21,7 +21,7 @@ import {
 } from './edgex.js';
 import { installCrds, TestController } from './harness.js';
 import { alpha, nodePool } from './resources.js';
-import { deployments, Site } from './site.js';
+import { deployments, TestNamespace } from './namespace.js';
 import { writesAtRest } from './use-controller.js';
 
 const crdName = 'platformadmins.iot.openyurt.io';
@@ -30,13 +30,13 @@ const crdName = 'platformadmins.iot.openyurt.io';
 describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD changes', () => {
   const cluster = useCluster();
   let controller: TestController;
-  let site: Site;
+  let ns: TestNamespace;
 
   const alphaSets = { ...sets, apiVersion: alpha };
   const alphaAdmin = (name: string, spec = {}) =>
     platformAdmin(name, { version: 'napa', poolName: name, ...spec }, 'v1alpha2');
   const workloads = async () =>
-    (await site.list(deployments)).map(({ metadata, spec }) => [metadata.uid, spec]);
+    (await ns.list(deployments)).map(({ metadata, spec }) => [metadata.uid, spec]);
   const state = () => controller.stateOf('platformadmin');
 
   async function upgrade() {
@@ -49,8 +49,8 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
   beforeAll(async () => {
     const pools = buildCrds().filter(({ spec }) => spec.names.kind === 'NodePool');
     await installCrds(cluster, [...pools, crdOf('YurtAppSet', '1.4')]);
-    site = await Site.open(cluster);
-    for (const name of ['north', 'south', 'west']) await site.create(nodePool(name));
+    ns = await TestNamespace.open(cluster);
+    for (const name of ['north', 'south', 'west']) await ns.create(nodePool(name));
     controller = await TestController.start(cluster);
   });
 
@@ -67,13 +67,13 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
       { ...alphaAdmin('south'), metadata: { name: 'south', annotations } },
       alphaAdmin('west'),
     ];
-    for (const admin of admins) await site.create(admin);
-    for (const admin of admins) await untilReady(site, admin);
-    expect(await namesOf(site, alphaSets)).toEqual(['broker', ...required, 'yurt-iot-dock']);
-    expect(await site.list(deployments)).toHaveLength(17);
+    for (const admin of admins) await ns.create(admin);
+    for (const admin of admins) await untilReady(ns, admin);
+    expect(await namesOf(ns, alphaSets)).toEqual(['broker', ...required, 'yurt-iot-dock']);
+    expect(await ns.list(deployments)).toHaveLength(17);
 
-    await site.delete(alphaAdmin('west'));
-    const redisPools = async () => Object.keys(await imagesOf(site, 'edgex-redis')).sort();
+    await ns.delete(alphaAdmin('west'));
+    const redisPools = async () => Object.keys(await imagesOf(ns, 'edgex-redis')).sort();
     await expect.poll(redisPools).toEqual(['north', 'south']);
     await writesAtRest(cluster, { current: controller });
   });
@@ -86,37 +86,35 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
         storage: each === release,
       }));
       const patch = JSON.stringify({ spec: { versions } });
-      await site.kubectl('patch', 'crd', crdName, '--type=merge', '-p', patch);
+      await ns.kubectl('patch', 'crd', crdName, '--type=merge', '-p', patch);
     };
     await swap('1.6');
     await expect
-      .poll(() => site.events(alphaAdmin('north')))
+      .poll(() => ns.events(alphaAdmin('north')))
       .toContainEqual(expect.stringMatching(/Unreadable/));
     await controller.idleFor(3);
     expect(await workloads()).toEqual(before);
     await swap('1.4');
-    await expect
-      .poll(async () => (await site.get(alphaAdmin('north'))).spec.poolName)
-      .toBe('north');
+    await expect.poll(async () => (await ns.get(alphaAdmin('north'))).spec.poolName).toBe('north');
   });
 
   it('loses no pool and touches no workload when both kinds move to v1beta1', async () => {
     const before = await workloads();
     await upgrade();
-    const north = await untilReady(site, platformAdmin('north', {}));
+    const north = await untilReady(ns, platformAdmin('north', {}));
     expect(north.spec.nodepools).toEqual(['north']);
     await writesAtRest(cluster, { current: controller });
     expect(await workloads()).toEqual(before);
 
-    await site.patch(north, { spec: { nodepools: ['north', 'west'] } });
-    await untilReady(site, north);
+    await ns.patch(north, { spec: { nodepools: ['north', 'west'] } });
+    await untilReady(ns, north);
     expect(await workloads()).toEqual(expect.arrayContaining(before));
-    expect(await site.list(deployments)).toHaveLength(before.length + 6);
+    expect(await ns.list(deployments)).toHaveLength(before.length + 6);
   });
 
   it('lets its CRD be deleted, waits for a stale one, and starts after install --upgrade', async () => {
-    await site.kubectl('delete', 'crd', crdName, '--timeout=60s');
-    await expect.poll(() => site.list(sets)).toEqual([]);
+    await ns.kubectl('delete', 'crd', crdName, '--timeout=60s');
+    await expect.poll(() => ns.list(sets)).toEqual([]);
     const stale = crdOf('PlatformAdmin', '1.4');
     const versions = [{ ...stale.spec.versions[0], name: 'v1alpha1' }];
     await installCrds(cluster, [{ ...stale, spec: { ...stale.spec, versions } }]);
@@ -127,9 +125,9 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
 
   it('takes over what OpenYurt made, with no catalogue and no change to a pod', async () => {
     await controller.stop();
-    site = await Site.open(cluster);
+    ns = await TestNamespace.open(cluster);
     const spec = { version: 'minnesota', platform: 'edgex', nodepools: ['north'] };
-    const admin = await site.create(platformAdmin('edge', spec));
+    const admin = await ns.create(platformAdmin('edge', spec));
     const owned = (kind: typeof sets, name: string, role: string) => {
       const { apiVersion, metadata } = admin;
       const ownerReferences = [{ apiVersion, kind: admin.kind, name: 'edge', uid: metadata.uid }];
@@ -145,9 +143,9 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
     });
     const configMaps = [{ metadata: { name: 'common-variables', creationTimestamp: null } }];
     const data = { framework: dump({ components, configMaps }) };
-    await site.create({ ...owned(framework, framework.metadata.name, 'Framework'), data });
+    await ns.create({ ...owned(framework, framework.metadata.name, 'Framework'), data });
     for (const { name, deployment, service } of components) {
-      await site.create({ ...owned(services, name, 'Service'), spec: service });
+      await ns.create({ ...owned(services, name, 'Service'), spec: service });
       const deploymentTemplate = { metadata: { labels: { app: name } }, spec: deployment };
       const workloadTweaks = ['north', 'south'].map((pool) => ({
         pools: [pool],
@@ -155,7 +153,7 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
       }));
       const workload = { workloadTemplate: { deploymentTemplate }, workloadTweaks };
       // OpenYurt never took out "south".
-      await site.create({
+      await ns.create({
         ...owned(sets, `edge-${name}`, 'Deployment'),
         spec: { pools: ['north', 'south'], workload },
       });
@@ -163,16 +161,16 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD
     controller = await TestController.start(cluster, ['--controllers=yurtappset']);
     await expect.poll(workloads).toHaveLength(10);
     const before = await workloads();
-    const { clusterIP } = (await site.get(named(services, 'edgex-redis'))).spec;
+    const { clusterIP } = (await ns.get(named(services, 'edgex-redis'))).spec;
     await controller.stop();
 
     controller = await TestController.start(cluster);
-    await untilReady(site, admin);
-    await expect.poll(() => site.pools()).toEqual(required.map(() => 'north'));
+    await untilReady(ns, admin);
+    await expect.poll(() => ns.pools()).toEqual(required.map(() => 'north'));
     const podsOf = (list) => list.map(([uid, { template }]) => [uid, template]);
     expect(podsOf(before)).toEqual(expect.arrayContaining(podsOf(await workloads())));
-    expect((await site.get(framework)).data).toEqual(data);
-    expect((await site.get(named(services, 'edgex-redis'))).spec.clusterIP).toBe(clusterIP);
+    expect((await ns.get(framework)).data).toEqual(data);
+    expect((await ns.get(named(services, 'edgex-redis'))).spec.clusterIP).toBe(clusterIP);
     expect(controller.errors).toEqual([]);
   });
 });

@@ -26,7 +26,7 @@ import {
 } from './edgex.js';
 import { writesTo } from './harness.js';
 import { confirming, nodePool } from './resources.js';
-import { deployments, Site } from './site.js';
+import { deployments, TestNamespace } from './namespace.js';
 import { useController, writesAtRest } from './use-controller.js';
 
 describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
@@ -40,35 +40,35 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     flags.push(`--webhook-url=https://127.0.0.1:${await freePort()}`);
   });
   const controller = useController(cluster, flags);
-  let site: Site;
+  let ns: TestNamespace;
   let north: string;
   let south: string;
 
   const plugin = (args: string, input?: object) =>
-    yurt([...args.split(' '), '-n', site.name, `--kubeconfig=${cluster.kubeconfig}`], {
+    yurt([...args.split(' '), '-n', ns.name, `--kubeconfig=${cluster.kubeconfig}`], {
       input: JSON.stringify(input),
     });
   const failure = (admin, type = 'ComponentAvailable') =>
     expect.poll(async () => {
-      const { status, reason, message } = (await site.condition(admin, type)) ?? {};
+      const { status, reason, message } = (await ns.condition(admin, type)) ?? {};
       return `${status} ${reason}: ${message}`;
     });
   const everything = async () =>
-    (await Promise.all([sets, services, configMaps, deployments].map((kind) => site.list(kind))))
+    (await Promise.all([sets, services, configMaps, deployments].map((kind) => ns.list(kind))))
       .flat()
       .map(({ kind, metadata }) => `${kind} ${metadata.name}`);
 
   beforeEach(async () => {
-    site = await Site.open(cluster);
-    [north, south] = [`north-${site.name}`, `south-${site.name}`];
-    for (const pool of [north, south]) await site.create(nodePool(pool));
+    ns = await TestNamespace.open(cluster);
+    [north, south] = [`north-${ns.name}`, `south-${ns.name}`];
+    for (const pool of [north, south]) await ns.create(nodePool(pool));
   });
 
   it('takes two pools through creation, readiness, a pool’s removal and deletion', async () => {
     for (const pool of [north, south]) await addNode(cluster, `${pool}-1`, pool);
     // Its longest set has more characters than a revision's label leaves room for.
     const manifest = platformAdmin('cold-store-sensors', { nodepools: [north, south] });
-    const admin = await site.create(manifest);
+    const admin = await ns.create(manifest);
     expect(admin.spec).toMatchObject({ version: 'napa', platform: 'edgex' });
     await failure(admin).toMatch(/^False ComponentProvisioning: Waiting for/);
     await failure(admin, 'Reconciling').toMatch(/^True Progressing: .*north-site/);
@@ -76,7 +76,7 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
       /0\/5 components ready[^]*north.*\n.*edgex-/,
     );
 
-    const { status, metadata } = await untilReady(site, admin);
+    const { status, metadata } = await untilReady(ns, admin);
     expect(status).toMatchObject({
       observedGeneration: metadata.generation,
       initialized: true,
@@ -91,21 +91,21 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
       { type: 'Stalled', status: 'False' },
     ]);
     expect(metadata.finalizers).toEqual(['iot.openyurt.io']);
-    expect(await namesOf(site, sets)).toEqual(required.map((name) => `cold-store-sensors-${name}`));
-    expect(await site.list(deployments)).toHaveLength(10);
-    expect((await site.get(framework)).metadata).toMatchObject({
+    expect(await namesOf(ns, sets)).toEqual(required.map((name) => `cold-store-sensors-${name}`));
+    expect(await ns.list(deployments)).toHaveLength(10);
+    expect((await ns.get(framework)).metadata).toMatchObject({
       labels: { [generateLabel]: 'Framework' },
       finalizers: ['kubernetes.io/platformadmin-framework'],
       ownerReferences: [{ uid: metadata.uid }],
     });
-    expect((await site.get(named(services, 'edgex-redis'))).metadata).toMatchObject({
+    expect((await ns.get(named(services, 'edgex-redis'))).metadata).toMatchObject({
       labels: { [generateLabel]: 'Service' },
       annotations: { 'openyurt.io/topologyKeys': 'openyurt.io/nodepool' },
     });
     expect((await plugin('status pa')).stdout).toMatch(/ready +5\/5 comp.*\n.*north.* ready\n/);
     const rendered = JSON.parse((await plugin('render -f - --cluster -o json', manifest)).stdout);
     expect(rendered.items).toHaveLength(11);
-    for (const object of rendered.items) expect(await site.get(object)).toMatchObject(object);
+    for (const object of rendered.items) expect(await ns.get(object)).toMatchObject(object);
 
     const kinds = ['platformadmins', 'yurtappsets', 'services', 'configmaps'];
     await writesAtRest(cluster, controller);
@@ -121,19 +121,19 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
     const applied = await plugin('apply -f - --force-conflicts --wait', smaller);
     expect(applied.status, applied.stderr).toBe(0);
     expect(applied.stdout + applied.stderr).not.toMatch(/: $/m);
-    await expect.poll(() => site.pools()).toEqual(required.map(() => north));
-    expect(JSON.stringify((await site.list(sets)).map(({ spec }) => spec))).not.toContain(south);
+    await expect.poll(() => ns.pools()).toEqual(required.map(() => north));
+    expect(JSON.stringify((await ns.list(sets)).map(({ spec }) => spec))).not.toContain(south);
 
-    await site.delete(admin);
-    await expect.poll(() => site.get(admin)).toBeUndefined();
+    await ns.delete(admin);
+    await expect.poll(() => ns.get(admin)).toBeUndefined();
     await expect.poll(everything).toEqual([]);
   });
 
   it('follows and keeps edits to the framework, and changes nothing while it is broken', async () => {
-    const admin = await site.create(platformAdmin('edge', { nodepools: [north] }));
-    await expect.poll(() => imagesOf(site, 'edgex-redis')).toHaveProperty(north);
+    const admin = await ns.create(platformAdmin('edge', { nodepools: [north] }));
+    await expect.poll(() => imagesOf(ns, 'edgex-redis')).toHaveProperty(north);
     await editFramework(
-      site,
+      ns,
       ({ components, configMaps }) => {
         const redis = components.find(({ name }) => name === 'edgex-redis');
         redis.deployment.template.spec.containers[0].image = 'redis:7.2';
@@ -143,180 +143,176 @@ describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
       },
       '# Ours.\n',
     );
-    await expect.poll(() => imagesOf(site, 'edgex-redis')).toEqual({ [north]: 'redis:7.2' });
-    expect((await site.get(named(configMaps, 'common-variables'))).data).toEqual({
+    await expect.poll(() => imagesOf(ns, 'edgex-redis')).toEqual({ [north]: 'redis:7.2' });
+    expect((await ns.get(named(configMaps, 'common-variables'))).data).toEqual({
       LEVEL: 'debug',
     });
-    expect((await site.get(named(services, 'edgex-redis'))).spec.type).toBe('NodePort');
+    expect((await ns.get(named(services, 'edgex-redis'))).spec.type).toBe('NodePort');
 
     const components = ['broker', 'edgex-ui-go', 'yurt-iot-dock'].map((name) => ({ name }));
     const spec = { nodepools: [north], imageRegistry: 'mirror.example', components };
     const { stdout } = await plugin('diff -f - --force-conflicts', platformAdmin('edge', spec));
     expect(stdout).toMatch(/^\+.*image: mirror.example\/redis:7.2$/m);
-    await site.patch(admin, { spec });
-    expect((await untilReady(site, admin)).status.readyComponentNum).toBe(8);
+    await ns.patch(admin, { spec });
+    expect((await untilReady(ns, admin)).status.readyComponentNum).toBe(8);
     const images = async () =>
-      Promise.all(['edgex-redis', 'edgex-ui-go', 'broker'].map((name) => imagesOf(site, name)));
+      Promise.all(['edgex-redis', 'edgex-ui-go', 'broker'].map((name) => imagesOf(ns, name)));
     const mirrored = ['mirror.example/redis:7.2', 'mirror.example/openyurt/edgex-ui:3.1.0'];
     const expected = [...mirrored, 'quay.example/mosquitto:2'].map((image) => ({ [north]: image }));
     expect(await images()).toEqual(expected);
-    const text = (await site.get(framework)).data.framework;
+    const text = (await ns.get(framework)).data.framework;
     expect(text).toMatch(/^# Ours/);
     const newer = { ...framework, data: { framework: text.replace('redis:7.2', 'redis:7.4') } };
     expect((await plugin('diff -f - --force-conflicts', newer)).stdout).toMatch(
       /edge-edgex-redis\n +restart +north.*\n1 pool restarts/,
     );
 
-    await site.patch(framework, { data: { framework: 'components: [' } });
+    await ns.patch(framework, { data: { framework: 'components: [' } });
     await failure(admin, 'ConfigmapAvailable').toMatch(
       /^False ConfigmapProvisioningFailed: .*Line 1/,
     );
-    expect((await site.get(admin)).status.ready).toBe(false);
+    expect((await ns.get(admin)).status.ready).toBe(false);
     expect((await plugin('status pa')).stdout).toMatch(/stuck.*\n.*framework is broken/);
-    expect((await site.get(framework)).data.framework).toBe('components: [');
+    expect((await ns.get(framework)).data.framework).toBe('components: [');
     expect(await images()).toEqual(expected);
 
-    await site.patch(framework, { data: { framework: text } });
-    await site.patch(admin, { spec: { components: [{ name: 'edgex-ui' }] } });
+    await ns.patch(framework, { data: { framework: text } });
+    await ns.patch(admin, { spec: { components: [{ name: 'edgex-ui' }] } });
     await failure(admin).toMatch(/ComponentProvisioningFailed: .*"edgex-ui"/);
-    expect(await namesOf(site, sets)).toEqual(required.map((name) => `edge-${name}`));
-    const entries = (await readFramework(site)).components.map(({ name }) => name);
+    expect(await namesOf(ns, sets)).toEqual(required.map((name) => `edge-${name}`));
+    const entries = (await readFramework(ns)).components.map(({ name }) => name);
     expect(entries.sort()).toEqual(['broker', ...required]);
-    expect(await namesOf(site, services)).not.toContain('broker');
+    expect(await namesOf(ns, services)).not.toContain('broker');
   });
 
   it('puts back what is deleted or edited, but keeps a pool’s own tweak', async () => {
-    const admin = await site.create(platformAdmin('edge', { nodepools: [north] }));
+    const admin = await ns.create(platformAdmin('edge', { nodepools: [north] }));
     const [set, service] = [named(sets, 'edge-edgex-redis'), named(services, 'edgex-redis')];
-    await expect.poll(() => site.get(set)).toBeDefined();
+    await expect.poll(() => ns.get(set)).toBeDefined();
     const value = { pools: [north], tweaks: { replicas: 2 } };
-    await site.patch(set, [{ op: 'add', path: '/spec/workload/workloadTweaks/-', value }]);
-    await site.patch(service, { spec: { selector: { app: 'other' } } });
-    await site.delete(named(configMaps, 'common-variables'));
-    await site.patch(admin, { spec: { nodepools: [north, south] } });
-    await expect.poll(async () => (await site.get(set)).spec.pools).toEqual([north, south]);
-    expect((await site.get(set)).spec.workload.workloadTweaks).toContainEqual(value);
-    expect((await site.get(service)).spec.selector).toEqual({ app: 'edgex-redis' });
-    expect(await namesOf(site, configMaps)).toContain('common-variables');
+    await ns.patch(set, [{ op: 'add', path: '/spec/workload/workloadTweaks/-', value }]);
+    await ns.patch(service, { spec: { selector: { app: 'other' } } });
+    await ns.delete(named(configMaps, 'common-variables'));
+    await ns.patch(admin, { spec: { nodepools: [north, south] } });
+    await expect.poll(async () => (await ns.get(set)).spec.pools).toEqual([north, south]);
+    expect((await ns.get(set)).spec.workload.workloadTweaks).toContainEqual(value);
+    expect((await ns.get(service)).spec.selector).toEqual({ app: 'edgex-redis' });
+    expect(await namesOf(ns, configMaps)).toContain('common-variables');
 
-    const { uid } = (await site.get(framework)).metadata;
-    await site.patch(framework, { metadata: { finalizers: null } });
+    const { uid } = (await ns.get(framework)).metadata;
+    await ns.patch(framework, { metadata: { finalizers: null } });
     await writesAtRest(cluster, controller);
-    await site.delete(framework);
-    await expect.poll(async () => (await site.get(framework))?.metadata.uid ?? uid).not.toBe(uid);
+    await ns.delete(framework);
+    await expect.poll(async () => (await ns.get(framework))?.metadata.uid ?? uid).not.toBe(uid);
 
-    await site.patch(admin, { spec: { nodepools: null } });
+    await ns.patch(admin, { spec: { nodepools: null } });
     await failure(admin).toMatch(/No pool is named/);
     await failure(admin, 'Stalled').toMatch(
       /^True RemovalHeld: .*would leave no pool.*on the PlatformAdmin/,
     );
-    expect(await site.list(deployments)).toHaveLength(10);
-    await site.patch(admin, confirming(`${north},${south}`));
-    await expect.poll(() => site.pools()).toEqual([]);
+    expect(await ns.list(deployments)).toHaveLength(10);
+    await ns.patch(admin, confirming(`${north},${south}`));
+    await expect.poll(() => ns.pools()).toEqual([]);
 
-    await site.delete(admin, 'Orphan');
-    await expect.poll(() => site.get(admin)).toBeUndefined();
-    expect(await site.list(sets)).toHaveLength(5);
-    expect((await site.get(framework)).metadata.finalizers).toBeUndefined();
+    await ns.delete(admin, 'Orphan');
+    await expect.poll(() => ns.get(admin)).toBeUndefined();
+    expect(await ns.list(sets)).toHaveLength(5);
+    expect((await ns.get(framework)).metadata.finalizers).toBeUndefined();
   });
 
   it('holds the removal of a component from many pools, and a confirmation counts once', async () => {
-    const east = (await site.create(nodePool(`east-${site.name}`))).metadata.name;
+    const east = (await ns.create(nodePool(`east-${ns.name}`))).metadata.name;
     const naming = (name: string) => ({ spec: { components: [{ name }] } });
     const { spec } = naming('edgex-kuiper');
-    const admin = await site.create(
+    const admin = await ns.create(
       platformAdmin('edge', { nodepools: [north, south, east], ...spec }),
     );
     const [set, service] = [named(sets, 'edge-edgex-kuiper'), named(services, 'edgex-kuiper')];
     const isHeld = () => failure(admin, 'RemovalHeld').toMatch(/^True.*"edgex-kuiper" in 3 pools/);
-    await expect.poll(() => site.get(set)).toBeDefined();
-    await site.patch(admin, naming('edgex-kupier'));
+    await expect.poll(() => ns.get(set)).toBeDefined();
+    await ns.patch(admin, naming('edgex-kupier'));
     await isHeld();
-    expect([await site.get(set), await site.get(service)]).not.toContain(undefined);
+    expect([await ns.get(set), await ns.get(service)]).not.toContain(undefined);
 
-    await site.patch(admin, confirming('edgex-kuiper'));
-    await expect.poll(() => site.get(set)).toBeUndefined();
-    await site.patch(admin, naming('edgex-kuiper'));
-    await expect.poll(() => site.get(set)).toBeDefined();
-    await expect.poll(() => site.condition(admin, 'RemovalHeld')).toBeUndefined();
-    await site.patch(admin, naming('edgex-kupier'));
+    await ns.patch(admin, confirming('edgex-kuiper'));
+    await expect.poll(() => ns.get(set)).toBeUndefined();
+    await ns.patch(admin, naming('edgex-kuiper'));
+    await expect.poll(() => ns.get(set)).toBeDefined();
+    await expect.poll(() => ns.condition(admin, 'RemovalHeld')).toBeUndefined();
+    await ns.patch(admin, naming('edgex-kupier'));
     await isHeld();
-    expect(await site.get(set)).toBeDefined();
-    await site.delete(admin);
+    expect(await ns.get(set)).toBeDefined();
+    await ns.delete(admin);
   });
 
   it('runs no part of the framework without a field that it does not know', async () => {
-    const admin = await site.create(platformAdmin('edge', { nodepools: [north] }));
-    await expect.poll(() => imagesOf(site, 'edgex-redis')).toHaveProperty(north);
+    const admin = await ns.create(platformAdmin('edge', { nodepools: [north] }));
+    await expect.poll(() => imagesOf(ns, 'edgex-redis')).toHaveProperty(north);
     const editRedis = (edit: (redis) => void) =>
-      editFramework(site, ({ components }) =>
+      editFramework(ns, ({ components }) =>
         edit(components.find(({ name }) => name === 'edgex-redis')),
       );
     await editRedis(({ deployment }) => (deployment.template.spec.hostNetwrk = true));
     await failure(admin, 'Stalled').toMatch(/^True .*edge-edgex-redis.*hostNetwrk/);
     await editRedis(({ service }) => (service.externalTrafficPolcy = 'Local'));
     await failure(admin, 'Stalled').toMatch(/^True .*externalTrafficPolcy/);
-    await site.delete(admin);
+    await ns.delete(admin);
   });
 
   it('lets PlatformAdmins with different components and versions share a namespace', async () => {
     const components = [{ name: 'edgex-core-data' }];
-    const first = await site.create(platformAdmin('a', { nodepools: [north], components }));
-    await expect.poll(() => site.get(framework)).toBeDefined();
-    const second = await site.create(
+    const first = await ns.create(platformAdmin('a', { nodepools: [north], components }));
+    await expect.poll(() => ns.get(framework)).toBeDefined();
+    const second = await ns.create(
       platformAdmin('b', { nodepools: [south], components: [{ name: 'edgex-kuiper' }] }),
     );
-    expect((await untilReady(site, first)).status.readyComponentNum).toBe(6);
-    expect((await untilReady(site, second)).status.readyComponentNum).toBe(6);
-    expect(Object.keys(await imagesOf(site, 'edgex-kuiper'))).toEqual([south]);
-    expect((await readFramework(site)).components).toHaveLength(7);
+    expect((await untilReady(ns, first)).status.readyComponentNum).toBe(6);
+    expect((await untilReady(ns, second)).status.readyComponentNum).toBe(6);
+    expect(Object.keys(await imagesOf(ns, 'edgex-kuiper'))).toEqual([south]);
+    expect((await readFramework(ns)).components).toHaveLength(7);
 
-    await site.patch(second, { spec: { version: 'odesa', security: true, components: null } });
+    await ns.patch(second, { spec: { version: 'odesa', security: true, components: null } });
     await expect
-      .poll(() => imagesOf(site, 'edgex-redis'))
+      .poll(() => imagesOf(ns, 'edgex-redis'))
       .toEqual({ [north]: 'openyurt/redis:7.0.15-alpine', [south]: 'valkey:8-tls' });
-    const variables = async (name: string) => (await site.get(named(configMaps, name)))?.data;
+    const variables = async (name: string) => (await ns.get(named(configMaps, name)))?.data;
     expect(await variables('common-variables-odesa-secure')).toEqual({ MODE: 'secure' });
     expect(await variables('common-variables')).toBeUndefined();
     await writesAtRest(cluster, controller);
 
-    await site.delete(first);
-    await expect.poll(() => namesOf(site, sets)).toEqual(['b-edgex-redis']);
+    await ns.delete(first);
+    await expect.poll(() => namesOf(ns, sets)).toEqual(['b-edgex-redis']);
     await expect.poll(() => variables('common-variables')).toEqual({ MODE: 'secure' });
-    expect((await site.get(framework)).metadata).toMatchObject({
+    expect((await ns.get(framework)).metadata).toMatchObject({
       finalizers: ['kubernetes.io/platformadmin-framework'],
       ownerReferences: [{ name: 'b' }],
     });
   });
 
   it('says what to pass for a version with no catalogue, and deletes what never got ready', async () => {
-    const admin = await site.create(
-      platformAdmin('old', { version: 'levski', nodepools: [north] }),
-    );
+    const admin = await ns.create(platformAdmin('old', { version: 'levski', nodepools: [north] }));
     await failure(admin).toMatch(/ComponentProvisioningFailed: .*levski.*--edgex-catalogue FOLDER/);
-    await site.create({ ...named(services, 'edgex-redis'), spec: { ports: [{ port: 1 }] } });
-    await site.patch(admin, { spec: { version: 'napa', nodepools: [north, 'nowhere'] } });
+    await ns.create({ ...named(services, 'edgex-redis'), spec: { ports: [{ port: 1 }] } });
+    await ns.patch(admin, { spec: { version: 'napa', nodepools: [north, 'nowhere'] } });
     await failure(admin).toMatch(/NodePool exists.*Service "edgex-redis" already exists/);
 
-    await site.delete(admin);
-    await expect.poll(() => site.get(admin)).toBeUndefined();
+    await ns.delete(admin);
+    await expect.poll(() => ns.get(admin)).toBeUndefined();
     await expect.poll(everything).toEqual(['Service edgex-redis']);
   });
 
   it('denies a wrong platform or version, and a pool that another has, but not a missing one', async () => {
-    const admin = await site.create(
-      platformAdmin('edge', { version: 'odesa', nodepools: [north] }),
-    );
-    const create = (spec: object) => site.create(platformAdmin('other', spec));
+    const admin = await ns.create(platformAdmin('edge', { version: 'odesa', nodepools: [north] }));
+    const create = (spec: object) => ns.create(platformAdmin('other', spec));
     await expect(create({ platform: 'kubeedge' })).rejects.toThrow('spec.platform');
     await expect(create({ version: 'Napa' })).rejects.toThrow('spec.version');
     await expect(create({ nodepools: [north] })).rejects.toThrow('already runs EdgeX');
     const early = JSON.stringify(platformAdmin('early', { nodepools: ['nowhere'] }));
-    expect(await cluster.kubectl(['create', '-n', site.name, '-f', '-'], early)).toMatchObject({
+    expect(await cluster.kubectl(['create', '-n', ns.name, '-f', '-'], early)).toMatchObject({
       status: 0,
       stderr: expect.stringContaining('EdgeX cannot run in "nowhere"'),
     });
-    site = await Site.open(cluster);
-    await expect(site.create(platformAdmin('edge', admin.spec))).rejects.toThrow('already runs');
+    ns = await TestNamespace.open(cluster);
+    await expect(ns.create(platformAdmin('edge', admin.spec))).rejects.toThrow('already runs');
   });
 });

@@ -15,7 +15,7 @@ import {
   nodePool,
   template,
 } from './resources.js';
-import { deployments, revisions, Site } from './site.js';
+import { deployments, revisions, TestNamespace } from './namespace.js';
 
 const leases = '/apis/coordination.k8s.io/v1/namespaces/kube-system/leases';
 const leaseTime = () => new Date().toISOString().replace('Z', '000Z');
@@ -25,7 +25,7 @@ const idle = (image: string) => template({ image }, { replicas: 0 });
 
 describe.skipIf(lacksCluster(version))('the workload controllers, when things go wrong', () => {
   const cluster = useCluster();
-  let site: Site;
+  let ns: TestNamespace;
   let started: TestController[] = [];
 
   async function start(...flags: string[]) {
@@ -38,24 +38,24 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
   async function createPools(names: string[]) {
     await Promise.all(
       names.map((name) =>
-        site.create(nodePool(name, { tier: name < fleet[2]! ? 'first' : 'later' })),
+        ns.create(nodePool(name, { tier: name < fleet[2]! ? 'first' : 'later' })),
       ),
     );
   }
 
-  const uids = async () => (await site.list(deployments)).map(({ metadata }) => metadata.uid);
+  const uids = async () => (await ns.list(deployments)).map(({ metadata }) => metadata.uid);
   const stateOf = (controller: TestController) =>
     expect.poll(() => controller.stateOf('yurtappset'));
   const lease = async () => (await cluster.request('GET', `${leases}/yurt-toolkit`)).body.spec;
 
   beforeEach(async () => {
-    site = await Site.open(cluster);
+    ns = await TestNamespace.open(cluster);
   });
   afterEach(async () => {
     await Promise.all(started.map((controller) => controller.stop()));
     const errors = started.flatMap((controller) => controller.errors);
     started = [];
-    await site.kubectl('delete', 'yurtappsets,yurtappdaemons', '--all');
+    await ns.kubectl('delete', 'yurtappsets,yurtappdaemons', '--all');
     expect(errors).toEqual([]);
   });
 
@@ -70,56 +70,54 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     await installCrds(cluster, buildCrds());
     cluster.startControllerManager();
     await createPools(fleet);
-    await site.create(betaSet({ pools }));
-    await expect.poll(() => site.pools()).toEqual(pools);
+    await ns.create(betaSet({ pools }));
+    await expect.poll(() => ns.pools()).toEqual(pools);
   });
 
   it('run a YurtAppDaemon that was stored first, with no history limit, and keep 10 revisions', async () => {
-    const stored = await site.create(
+    const stored = await ns.create(
       daemon({ tier: 'first' }, { deploymentTemplate: idle('nginx:0') }),
     );
     await start();
-    await site.observed(stored);
-    expect(await site.pools()).toEqual(pools);
+    await ns.observed(stored);
+    expect(await ns.pools()).toEqual(pools);
     for (let tag = 1; tag <= 12; tag++)
-      await site.edit(stored, newTemplate(stored, idle(`nginx:${tag}`)));
-    const numbers = (await site.list(revisions)).map(({ revision }) => revision);
+      await ns.edit(stored, newTemplate(stored, idle(`nginx:${tag}`)));
+    const numbers = (await ns.list(revisions)).map(({ revision }) => revision);
     expect(numbers.sort((a, b) => a - b)).toEqual([4, 5, 6, 7, 8, 9, 10, 11, 12, 13]);
-    expect((await site.get(stored)).spec).not.toHaveProperty('revisionHistoryLimit');
+    expect((await ns.get(stored)).spec).not.toHaveProperty('revisionHistoryLimit');
   });
 
   describe('end in exactly the desired workloads', () => {
     /** Disturbs a rollout that creates, updates and deletes, as soon as it has begun. */
     async function disturb(disturbance: () => Promise<unknown>) {
       const [before, after] = [fleet.slice(0, 40), fleet.slice(10)];
-      const set = await site.run(
-        betaSet({ pools: before }, { deploymentTemplate: idle('nginx:1') }),
-      );
+      const set = await ns.run(betaSet({ pools: before }, { deploymentTemplate: idle('nginx:1') }));
       const kept = (await uids()).slice(10);
       const [leader] = started;
       const lines = leader!.logs.length;
-      await site.patch(set, confirming(fleet.slice(0, 10).join()));
+      await ns.patch(set, confirming(fleet.slice(0, 10).join()));
       const change = { op: 'replace', path: '/spec/pools', value: after };
-      await site.patch(set, [change, ...newTemplate(set, idle('nginx:2'))]);
+      await ns.patch(set, [change, ...newTemplate(set, idle('nginx:2'))]);
       const hasBegun = () =>
         leader!.logs.slice(lines).some(({ msg }) => /^(Cre|Upd)ated/.test(msg));
       await expect.poll(hasBegun, { interval: 1 }).toBe(true);
       await disturbance();
 
-      await site.observed(set);
-      await expect.poll(() => site.pools()).toEqual(after);
+      await ns.observed(set);
+      await expect.poll(() => ns.pools()).toEqual(after);
       const images = async () =>
-        (await site.list(deployments)).map(({ spec }) => spec.template.spec.containers[0].image);
+        (await ns.list(deployments)).map(({ spec }) => spec.template.spec.containers[0].image);
       await expect.poll(images).toEqual(after.map(() => 'nginx:2'));
       expect((await uids()).slice(0, kept.length)).toEqual(kept);
-      expect(await site.list(revisions)).toHaveLength(2);
+      expect(await ns.list(revisions)).toHaveLength(2);
     }
 
     it('after kill -9 in mid-rollout', async () => {
       const first = await start('--log-level=debug');
       await disturb(async () => {
         await first.kill();
-        expect(await site.pools()).toContain(fleet[0]);
+        expect(await ns.pools()).toContain(fleet[0]);
         await start();
       });
     });
@@ -135,14 +133,12 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     it('after the answers to its creates are lost', async () => {
       const { kubeconfig, lost } = await loseAnswersToCreates(cluster);
       const controller = await start(`--kubeconfig=${kubeconfig}`);
-      const set = await site.create(betaSet({ pools }));
-      await expect
-        .poll(() => site.condition(set, 'AppDispatched'))
-        .toMatchObject({ status: 'True' });
+      const set = await ns.create(betaSet({ pools }));
+      await expect.poll(() => ns.condition(set, 'AppDispatched')).toMatchObject({ status: 'True' });
       await controller.idleFor(3);
       expect(lost.toSorted()).toEqual(['ControllerRevision', 'Deployment', 'Deployment']);
-      expect(await site.pools()).toEqual(pools);
-      expect(await site.list(revisions)).toHaveLength(1);
+      expect(await ns.pools()).toEqual(pools);
+      expect(await ns.list(revisions)).toHaveLength(1);
     });
 
     it('after a restart of the API server', async () => {
@@ -158,14 +154,14 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
 
   it('go on in other namespaces while a webhook hangs in one', async () => {
     await start();
-    const hung = await Site.open(cluster);
+    const hung = await TestNamespace.open(cluster);
     const waiting = await hangIn(hung);
     const sets = [...'abcde'].map((name) => ({ ...betaSet({ pools }), metadata: { name } }));
     for (const set of sets) await hung.create(set);
     await expect.poll(() => waiting.size).toBe(4 * pools.length);
     const first = [...waiting];
-    await site.run(betaSet({ pools }));
-    expect(await site.pools()).toEqual(pools);
+    await ns.run(betaSet({ pools }));
+    expect(await ns.pools()).toEqual(pools);
     expect(first.filter((request) => !waiting.has(request))).toEqual([]);
     for (const set of sets) await hung.delete(set);
   });
@@ -174,14 +170,14 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     await start(`--kubeconfig=${await understateVersion(cluster, 27)}`);
     const withProfile = (key: string) =>
       template({ securityContext: { [key]: { type: 'Unconfined' } } });
-    const set = await site.run(
+    const set = await ns.run(
       betaSet({ pools }, { deploymentTemplate: withProfile('appArmorProfile') }),
     );
     const running = pools.map(() => ({ spec: withProfile('appArmorProfile').spec }));
-    expect(await site.list(deployments)).toMatchObject(running);
-    await site.edit(set, newTemplate(set, withProfile('apparmorProfile')));
-    expect((await site.condition(set, 'Stalled')).message).toContain('apparmorProfile');
-    expect(await site.list(deployments)).toMatchObject(running);
+    expect(await ns.list(deployments)).toMatchObject(running);
+    await ns.edit(set, newTemplate(set, withProfile('apparmorProfile')));
+    expect((await ns.condition(set, 'Stalled')).message).toContain('apparmorProfile');
+    expect(await ns.list(deployments)).toMatchObject(running);
   });
 
   it('hand the Lease over on SIGTERM, and exit with 0', async () => {
@@ -200,30 +196,30 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
       });
     await give('rival', 3600);
     await stateOf(controller).toBe('standby');
-    await site.create(betaSet({ pools }));
+    await ns.create(betaSet({ pools }));
     await controller.idleFor(3);
-    expect(await site.pools()).toEqual([]);
+    expect(await ns.pools()).toEqual([]);
     await give('', 1);
-    await expect.poll(() => site.pools()).toEqual(pools);
+    await expect.poll(() => ns.pools()).toEqual(pools);
   });
 
   it("run only the controllers that are named while OpenYurt's manager is alive", async () => {
     const spec = { holderIdentity: 'upstream', leaseDurationSeconds: 3600, renewTime: leaseTime() };
     await cluster.request('POST', leases, { metadata: { name: 'cloud-yurt-manager' }, spec });
     const controller = await start('--controllers=yurtappdaemon');
-    const set = await site.create(betaSet({ pools }));
-    await site.run(daemon({ tier: 'first' }));
+    const set = await ns.create(betaSet({ pools }));
+    await ns.run(daemon({ tier: 'first' }));
     await controller.idleFor(3);
     expect(controller.stateOf('yurtappset')).toBe('waiting');
-    expect((await site.get(set)).status.observedGeneration).toBe(-1);
+    expect((await ns.get(set)).status.observedGeneration).toBe(-1);
     await cluster.request('DELETE', `${leases}/cloud-yurt-manager`);
-    await site.observed(set);
-    expect(await site.list(deployments)).toHaveLength(4);
+    await ns.observed(set);
+    expect(await ns.list(deployments)).toHaveLength(4);
   });
 
   it('delete nothing while the NodePools cannot be listed', async () => {
     const first = await start();
-    await site.run(betaSet({ pools }));
+    await ns.run(betaSet({ pools }));
     await first.stop();
     const before = await uids();
     const rbac = '/apis/rbac.authorization.k8s.io/v1/clusterroles';
@@ -240,7 +236,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
       },
     ];
     await cluster.request('POST', rbac, { metadata: { name: 'no-pools' }, rules });
-    await site.kubectl(
+    await ns.kubectl(
       'create',
       'clusterrolebinding',
       'no-pools',
@@ -257,13 +253,13 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
 
   it('keep every workload when the NodePool CRD is deleted and installed again', async () => {
     const controller = await start();
-    const set = await site.run(betaSet({ pools }));
-    await site.run(daemon({ tier: 'first' }));
+    const set = await ns.run(betaSet({ pools }));
+    await ns.run(daemon({ tier: 'first' }));
     const before = await uids();
-    await site.kubectl('delete', 'crd', 'nodepools.apps.openyurt.io');
+    await ns.kubectl('delete', 'crd', 'nodepools.apps.openyurt.io');
     await expect.poll(() => controller.stateOf('yurtappdaemon')).toBe('waiting');
     await expect
-      .poll(() => site.condition(set, 'AppDispatched'))
+      .poll(() => ns.condition(set, 'AppDispatched'))
       .toMatchObject({
         status: 'False',
         message: expect.stringContaining('nodepools.apps.openyurt.io is missing'),
@@ -276,11 +272,11 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     await controller.idleFor(3);
     await createPools(pools);
     await expect
-      .poll(() => site.condition(set, 'PoolFound'))
+      .poll(() => ns.condition(set, 'PoolFound'))
       .toMatchObject({ message: expect.stringMatching(/^2 pools/) });
     expect(await uids()).toEqual(before);
-    await site.delete(nodePool(pools[0]!));
-    await site.patch(set, confirming(pools[0]!));
-    await expect.poll(() => site.pools()).toEqual([pools[0], pools[1], pools[1]]);
+    await ns.delete(nodePool(pools[0]!));
+    await ns.patch(set, confirming(pools[0]!));
+    await expect.poll(() => ns.pools()).toEqual([pools[0], pools[1], pools[1]]);
   });
 });

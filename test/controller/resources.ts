@@ -1,4 +1,4 @@
-import { nodeLabel } from './site.js';
+import { nodeLabel } from './namespace.js';
 
 export const alpha = 'apps.openyurt.io/v1alpha1';
 export const beta = 'apps.openyurt.io/v1beta1';

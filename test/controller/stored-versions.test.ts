@@ -6,7 +6,14 @@ import { TestCluster } from '../harness/cluster.js';
 import { yurt } from '../harness/plugin.js';
 import { installCrds, TestController } from './harness.js';
 import { alpha, alphaSet, beta, daemon, nodePool, template, topologyPool } from './resources.js';
-import { aWhile, deployments, revisions, Site, statefulSets, writesAtRest } from './site.js';
+import {
+  aWhile,
+  deployments,
+  revisions,
+  TestNamespace,
+  statefulSets,
+  writesAtRest,
+} from './namespace.js';
 
 /** Our CRDs, but with YurtAppSets stored and served in this version alone. */
 function crdsStoring(stored: string) {
@@ -45,20 +52,20 @@ const overriderCrd = {
 describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1 is stored', () => {
   let cluster: TestCluster;
   let controller: TestController;
-  let site: Site;
+  let ns: TestNamespace;
   const specs = async () =>
-    (await site.list(deployments)).map(({ metadata, spec }) => [metadata.uid, spec]);
+    (await ns.list(deployments)).map(({ metadata, spec }) => [metadata.uid, spec]);
 
   beforeAll(async () => {
     cluster = await TestCluster.start({ version });
     await installCrds(cluster, crdsStoring('v1alpha1'));
     cluster.startControllerManager();
-    site = await Site.open(cluster);
-    for (const name of ['north', 'south']) await site.create(nodePool(name, { tier: 'edge' }));
+    ns = await TestNamespace.open(cluster);
+    for (const name of ['north', 'south']) await ns.create(nodePool(name, { tier: 'edge' }));
     controller = await TestController.start(cluster, ['--controllers=yurtappset,yurtappdaemon']);
   });
   beforeEach(async () => {
-    site = await Site.open(cluster);
+    ns = await TestNamespace.open(cluster);
   });
   afterAll(async () => {
     await controller?.kill();
@@ -70,14 +77,14 @@ describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1
       {},
       { selector: null, matchLabels: { app: 'web' }, serviceName: 'web' },
     );
-    const set = await site.run(
+    const set = await ns.run(
       alphaSet([topologyPool('harbour', { replicas: 1 })], { statefulSetTemplate }),
     );
-    expect(await site.list(statefulSets)).toMatchObject([
+    expect(await ns.list(statefulSets)).toMatchObject([
       { spec: { replicas: 1, selector: { matchLabels: { app: 'web' } } } },
     ]);
     await expect
-      .poll(async () => (await site.readyPods(), (await site.get(set)).status))
+      .poll(async () => (await ns.readyPods(), (await ns.get(set)).status))
       .toMatchObject({
         templateType: 'StatefulSet',
         replicas: 1,
@@ -90,23 +97,23 @@ describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1
 
   it('leave unset replicas to an autoscaler, and are at rest with a patch of replicas', async () => {
     const patched = topologyPool('south', { replicas: 1, patch: { spec: { replicas: 2 } } });
-    const set = await site.run(alphaSet([topologyPool('north'), patched]));
-    await site.patch((await site.byPool()).north, { spec: { replicas: 3 } }, '/scale');
+    const set = await ns.run(alphaSet([topologyPool('north'), patched]));
+    await ns.patch((await ns.byPool()).north, { spec: { replicas: 3 } }, '/scale');
     await writesAtRest(cluster);
-    expect((await site.get(set)).status.poolReplicas).toEqual({ north: 3, south: 2 });
-    await site.edit(set, { spec: { topology: { pools: [patched] } } });
-    expect(await site.pools()).toEqual(['south']);
+    expect((await ns.get(set)).status.poolReplicas).toEqual({ north: 3, south: 2 });
+    await ns.edit(set, { spec: { topology: { pools: [patched] } } });
+    expect(await ns.pools()).toEqual(['south']);
   });
 
   it.each([
     ['YurtAppSet', alphaSet([topologyPool('north'), topologyPool('south')]), 'PoolFailure'],
     ['YurtAppDaemon', daemon({ tier: 'edge' }), 'WorkLoadFailure'],
   ])("honour a %s's overrider once that CRD exists", async (kind, resource, failure) => {
-    const owner = await site.run(resource);
+    const owner = await ns.run(resource);
     const before = await specs();
     await installCrds(cluster, [overriderCrd]);
     const items = [{ image: { containerName: 'web', imageClaim: 'nginx:1.28' } }];
-    const overrider = await site.create({
+    const overrider = await ns.create({
       apiVersion: alpha,
       kind: 'YurtAppOverrider',
       metadata: { name: 'newer' },
@@ -114,36 +121,36 @@ describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1
       entries: [{ pools: ['*', '-north'], items }],
     });
     const images = async () =>
-      (await site.list(deployments)).map(({ spec }) => spec.template.spec.containers[0].image);
+      (await ns.list(deployments)).map(({ spec }) => spec.template.spec.containers[0].image);
     await expect.poll(images).toEqual(['nginx:1.27', 'nginx:1.28']);
-    await expect.poll(() => site.get(owner)).toMatchObject({ status: { overriderRef: 'newer' } });
+    await expect.poll(() => ns.get(owner)).toMatchObject({ status: { overriderRef: 'newer' } });
     expect((await specs())[0]).toEqual(before[0]);
 
-    await site.patch(overrider, { entries: [{ pools: ['*'], items: [{ replicas: 'two' }] }] });
+    await ns.patch(overrider, { entries: [{ pools: ['*'], items: [{ replicas: 'two' }] }] });
     await expect
-      .poll(() => site.condition(owner, failure))
+      .poll(() => ns.condition(owner, failure))
       .toMatchObject({
         message: expect.stringContaining('YurtAppOverrider "newer", entries[0].items[0].replicas'),
       });
     expect(await images()).toEqual(['nginx:1.27', 'nginx:1.28']);
-    await site.delete(overrider);
+    await ns.delete(overrider);
     await expect.poll(specs).toEqual(before);
-    await expect.poll(() => site.condition(owner, failure)).toBeUndefined();
+    await expect.poll(() => ns.condition(owner, failure)).toBeUndefined();
   });
 
   it('write nothing to a set that is read back empty, so that it survives the mistake', async () => {
-    const set = await site.run(alphaSet([topologyPool('north')]));
+    const set = await ns.run(alphaSet([topologyPool('north')]));
     const before = await specs();
     await writesAtRest(cluster);
-    const stored = await site.get(set);
+    const stored = await ns.get(set);
     await installCrds(cluster, crdsStoring('v1beta1'));
     await expect
-      .poll(() => site.events(set))
+      .poll(() => ns.events(set))
       .toContainEqual(expect.stringContaining('stored in another version'));
     await aWhile();
     expect(await specs()).toEqual(before);
     await installCrds(cluster, crdsStoring('v1alpha1'));
-    await expect.poll(() => site.get(set)).toEqual(stored);
+    await expect.poll(() => ns.get(set)).toEqual(stored);
   });
 
   it('lose nothing when "install --upgrade" changes the stored version under them', async () => {
@@ -152,7 +159,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1
       topologyPool('north', { replicas: 2 }),
       topologyPool('harbour', { tolerations }),
     ];
-    const old = await site.run(alphaSet(pools));
+    const old = await ns.run(alphaSet(pools));
     const before = await specs();
     const upgrade = await yurt(['install', '--upgrade', '--kubeconfig', cluster.kubeconfig], {
       cwd: cluster.folder,
@@ -160,18 +167,15 @@ describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1
     expect(upgrade).toMatchObject({ status: 0 });
 
     const set = { ...old, apiVersion: beta };
-    await expect.poll(() => site.condition(set, 'PoolFound')).toMatchObject({ status: 'True' });
+    await expect.poll(() => ns.condition(set, 'PoolFound')).toMatchObject({ status: 'True' });
     await writesAtRest(cluster);
     expect(await specs()).toEqual(before);
-    expect((await site.get(set)).status).toMatchObject({
+    expect((await ns.get(set)).status).toMatchObject({
       totalWorkloads: 2,
       currentRevision: old.status.currentRevision,
     });
-    expect(await site.condition(set, 'PoolProvisioned')).toBeUndefined();
-    for (const { metadata } of [
-      ...(await site.list(deployments)),
-      ...(await site.list(revisions)),
-    ]) {
+    expect(await ns.condition(set, 'PoolProvisioned')).toBeUndefined();
+    for (const { metadata } of [...(await ns.list(deployments)), ...(await ns.list(revisions))]) {
       expect(metadata.ownerReferences).toMatchObject([{ apiVersion: beta, uid: old.metadata.uid }]);
     }
     expect(controller.errors).toEqual([]);

@@ -4,17 +4,17 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
 import { certificateOf, listen } from '../harness/servers.js';
 import { template } from './resources.js';
-import { deployments, type Site } from './site.js';
+import { deployments, type TestNamespace } from './namespace.js';
 
 const mirror = 'mirror.example.com/';
 const containers = '/spec/template/spec/containers';
 
 /**
- * Until the test ends, an admission webhook points the first container of each of the site's
+ * Until the test ends, an admission webhook points the first container of each of the namespace's
  * Deployments at a mirror, and gives new ones a sidecar.
  */
-export async function injectIn(site: Site): Promise<void> {
-  await admitWith(site, async (request, response) => {
+export async function injectIn(ns: TestNamespace): Promise<void> {
+  await admitWith(ns, async (request, response) => {
     const review = JSON.parse(await text(request));
     const { uid, operation, object } = review.request;
     const image = mirror + object.spec.template.spec.containers[0].image.replace(mirror, '');
@@ -34,42 +34,42 @@ export async function injectIn(site: Site): Promise<void> {
       JSON.stringify({ apiVersion: review.apiVersion, kind: review.kind, response: answer }),
     );
   });
-  await expect.poll(async () => JSON.stringify(await tryOut(site))).toContain(mirror);
+  await expect.poll(async () => JSON.stringify(await tryOut(ns))).toContain(mirror);
 }
 
-/** Until the test ends, a webhook for the site's Deployments never answers. Gives its callers. */
-export async function hangIn(site: Site): Promise<Set<object>> {
+/** Until the test ends, a webhook for the namespace's Deployments never answers. Gives its callers. */
+export async function hangIn(ns: TestNamespace): Promise<Set<object>> {
   const waiting = new Set<object>();
   let isHung = false;
-  await admitWith(site, (request, response) => {
+  await admitWith(ns, (request, response) => {
     if (!isHung) return void response.destroy();
     waiting.add(request);
     response.on('close', () => waiting.delete(request));
   });
-  await expect.poll(async () => JSON.stringify(await tryOut(site))).toContain('calling webhook');
+  await expect.poll(async () => JSON.stringify(await tryOut(ns))).toContain('calling webhook');
   isHung = true;
   return waiting;
 }
 
-function tryOut(site: Site): Promise<unknown> {
+function tryOut(ns: TestNamespace): Promise<unknown> {
   const probe = { ...deployments, ...template(), metadata: { name: 'probe' } };
-  return site.dryRun(probe);
+  return ns.dryRun(probe);
 }
 
-async function admitWith(site: Site, listener: RequestListener): Promise<void> {
-  const { cert, key } = certificateOf(site.cluster);
+async function admitWith(ns: TestNamespace, listener: RequestListener): Promise<void> {
+  const { cert, key } = certificateOf(ns.cluster);
   const server = createServer({ cert, key }, listener);
   const url = `https://127.0.0.1:${await listen(server)}/`;
 
-  const labels = { injected: site.name };
-  await site.patch(
-    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: site.name } },
+  const labels = { injected: ns.name };
+  await ns.patch(
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: ns.name } },
     { metadata: { labels } },
   );
-  const configuration = await site.create({
+  const configuration = await ns.create({
     apiVersion: 'admissionregistration.k8s.io/v1',
     kind: 'MutatingWebhookConfiguration',
-    metadata: { name: site.name },
+    metadata: { name: ns.name },
     webhooks: [
       {
         name: 'inject.example.com',
@@ -89,5 +89,5 @@ async function admitWith(site: Site, listener: RequestListener): Promise<void> {
       },
     ],
   });
-  onTestFinished(async () => void (await site.delete(configuration)));
+  onTestFinished(async () => void (await ns.delete(configuration)));
 }

@@ -1,7 +1,7 @@
 import { afterEach, beforeAll, expect } from 'vitest';
 import type { TestCluster } from '../harness/cluster.js';
 import { TestController, writesTo } from './harness.js';
-import { written } from './site.js';
+import { written } from './namespace.js';
 
 /** The controller of a suite, through its restarts. */
 export interface SuiteController {

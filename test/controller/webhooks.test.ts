@@ -24,7 +24,7 @@ import {
   template,
   topologyPool,
 } from './resources.js';
-import { nodeLabel, Site, statefulSets } from './site.js';
+import { nodeLabel, TestNamespace, statefulSets } from './namespace.js';
 
 const secretPath = '/api/v1/namespaces/kube-system/secrets/yurt-toolkit-webhook-certs';
 const configurations = '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations';
@@ -36,7 +36,7 @@ const roundSeconds = 12;
 
 describe.skipIf(lacksCluster())('the webhooks', () => {
   const cluster = useCluster({ crds: true });
-  let site: Site;
+  let ns: TestNamespace;
   let first: TestController;
   let second: TestController | undefined;
   let firstUrl: string;
@@ -48,7 +48,7 @@ describe.skipIf(lacksCluster())('the webhooks', () => {
   const registered = async () =>
     (await read(`${configurations}/yurt-toolkit`)).webhooks[0].clientConfig;
   const create = (object: object) =>
-    cluster.kubectl(['create', '-n', site.name, '-f', '-'], JSON.stringify(object));
+    cluster.kubectl(['create', '-n', ns.name, '-f', '-'], JSON.stringify(object));
 
   /** Calls a replica as the API server would, trusting only what is registered. */
   async function call(url: string, body: unknown, servername?: string) {
@@ -64,10 +64,10 @@ describe.skipIf(lacksCluster())('the webhooks', () => {
     firstUrl = `https://127.0.0.1:${await freePort()}`;
     secondUrl = `https://127.0.0.1:${await freePort()}`;
     first = await start(`--webhook-url=${firstUrl}`);
-    await untilWebhooksAreCalled(await Site.open(cluster));
+    await untilWebhooksAreCalled(await TestNamespace.open(cluster));
   });
   beforeEach(async () => {
-    site = await Site.open(cluster);
+    ns = await TestNamespace.open(cluster);
   });
   afterEach(() => expect([...first.errors, ...(second?.errors ?? [])]).toEqual([]));
 
@@ -82,39 +82,35 @@ describe.skipIf(lacksCluster())('the webhooks', () => {
         stderr: expect.stringMatching(/Warning: .*selector/),
       }),
     });
-    await expect.poll(() => site.list(statefulSets)).toMatchObject([{ spec: { replicas: 1 } }]);
+    await expect.poll(() => ns.list(statefulSets)).toMatchObject([{ spec: { replicas: 1 } }]);
   });
 
   it('deny what cannot run, naming the field', async () => {
     const deploymentTemplate = template({ ports: [{ containerPort: 70_000 }] });
     const set = betaSet({ pools: ['north'] }, { deploymentTemplate });
-    await expect(site.create(set)).rejects.toThrow(/denied.*ports\[0\]\.containerPort/);
+    await expect(ns.create(set)).rejects.toThrow(/denied.*ports\[0\]\.containerPort/);
   });
 
   it("take Flux's variables literally, whatever an annotation ignores", async () => {
     const deploymentTemplate = template({ ports: [{ containerPort: '${PORT}' }] });
     const set = betaSet({ pools: ['north'] }, { deploymentTemplate });
     const metadata = { name: 'web', annotations: { 'yurt-toolkit/ignore': 'wrong-type' } };
-    await expect(site.create({ ...set, metadata })).rejects.toThrow(
-      /denied.*nothing has filled in/,
-    );
+    await expect(ns.create({ ...set, metadata })).rejects.toThrow(/denied.*nothing has filled in/);
   });
 
   it('do not take a misspelt field for the one that was meant', async () => {
     const deploymentTemplate = template({ image: undefined, imag: 'nginx' });
-    await expect(site.create(daemon({}, { deploymentTemplate }))).rejects.toThrow(/denied.*image/);
+    await expect(ns.create(daemon({}, { deploymentTemplate }))).rejects.toThrow(/denied.*image/);
   });
 
   it('deny illegal updates', async () => {
-    const pool = await site.create(nodePool('fixed'));
-    await expect(site.patch(pool, { spec: { type: 'Cloud' } })).rejects.toThrow(
-      /cannot be changed/,
-    );
-    const set = await site.create(
+    const pool = await ns.create(nodePool('fixed'));
+    await expect(ns.patch(pool, { spec: { type: 'Cloud' } })).rejects.toThrow(/cannot be changed/);
+    const set = await ns.create(
       betaSet({ pools: ['north'] }, { statefulSetTemplate: statefulTemplate() }),
     );
     const path = '/spec/workload/workloadTemplate/statefulSetTemplate/spec/serviceName';
-    await expect(site.patch(set, [{ op: 'replace', path, value: 'other' }])).rejects.toThrow(
+    await expect(ns.patch(set, [{ op: 'replace', path, value: 'other' }])).rejects.toThrow(
       /denied.*serviceName/,
     );
   });
@@ -124,51 +120,49 @@ describe.skipIf(lacksCluster())('the webhooks', () => {
       deploymentTemplate: template({}, { selector: { matchLabels: { app } } }),
     });
     const broken = betaSet({ pools: ['north'] }, selecting('other'));
-    await expect(site.create(broken)).rejects.toThrow(/denied/);
+    await expect(ns.create(broken)).rejects.toThrow(/denied/);
     const annotations = { 'yurt-toolkit/migrating': alpha };
-    await site.create({ ...broken, metadata: { name: 'web', annotations } });
-    await site.patch(broken, { metadata: { annotations: null } });
-    const held = await site.patch(broken, { metadata: { finalizers: ['example.com/hold'] } });
+    await ns.create({ ...broken, metadata: { name: 'web', annotations } });
+    await ns.patch(broken, { metadata: { annotations: null } });
+    const held = await ns.patch(broken, { metadata: { finalizers: ['example.com/hold'] } });
     expect(held.metadata.generation).toBe(1);
-    await site.patch(broken, betaSet({}, selecting('web')));
+    await ns.patch(broken, betaSet({}, selecting('web')));
   });
 
   it("add defaults, and leave the user's fields as they are", async () => {
     const written = { resorces: {}, resources: { limits: { cpu: '0.5' } } };
-    const { spec } = await site.create(
-      daemon({ a: 'b' }, { deploymentTemplate: template(written) }),
-    );
+    const { spec } = await ns.create(daemon({ a: 'b' }, { deploymentTemplate: template(written) }));
     expect(spec.revisionHistoryLimit).toBe(10);
     expect(spec.workloadTemplate.deploymentTemplate.spec.template.spec.containers).toMatchObject([
       { ...written, terminationMessagePolicy: 'File' },
     ]);
-    expect(await site.create({ ...nodePool('bare'), spec: undefined })).toMatchObject({
+    expect(await ns.create({ ...nodePool('bare'), spec: undefined })).toMatchObject({
       metadata: { labels: { 'nodepool.openyurt.io/type': 'edge' } },
       spec: { type: 'Edge', leaderReplicas: 1 },
     });
   });
 
   it('refuse to delete a NodePool while it has nodes', async () => {
-    const pool = await site.create(nodePool('busy'));
+    const pool = await ns.create(nodePool('busy'));
     const metadata = { name: 'node-1', labels: { [nodeLabel]: 'busy' } };
     await cluster.request('POST', '/api/v1/nodes', { apiVersion: 'v1', kind: 'Node', metadata });
-    await expect(site.delete(pool)).rejects.toThrow(/1 node: "node-1"/);
+    await expect(ns.delete(pool)).rejects.toThrow(/1 node: "node-1"/);
     await cluster.request('DELETE', '/api/v1/nodes/node-1');
-    await site.delete(pool);
-    expect(await site.get(pool)).toBeUndefined();
+    await ns.delete(pool);
+    expect(await ns.get(pool)).toBeUndefined();
   });
 
   it('lose nothing on a round trip through v1alpha1', async () => {
     const patch = { spec: { minReadySeconds: 5 } };
     const tolerations = [{ key: 'edge', operator: 'Exists' }];
     const set = alphaSet([topologyPool('north', { replicas: 2, patch, tolerations })]);
-    await site.create(set);
-    await site.patch({ ...set, apiVersion: beta }, { spec: { revisionHistoryLimit: 3 } });
-    expect((await site.get(set)).spec).toMatchObject({ ...set.spec, revisionHistoryLimit: 3 });
+    await ns.create(set);
+    await ns.patch({ ...set, apiVersion: beta }, { spec: { revisionHistoryLimit: 3 } });
+    expect((await ns.get(set)).spec).toMatchObject({ ...set.spec, revisionHistoryLimit: 3 });
 
-    const pool = await site.create(nodePool('led', {}, { leaderReplicas: 3 }));
-    await site.patch({ ...pool, apiVersion: alpha }, { spec: { labels: { a: 'b' } } });
-    expect((await site.get(pool)).spec).toEqual({ ...pool.spec, labels: { a: 'b' } });
+    const pool = await ns.create(nodePool('led', {}, { leaderReplicas: 3 }));
+    await ns.patch({ ...pool, apiVersion: alpha }, { spec: { labels: { a: 'b' } } });
+    expect((await ns.get(pool)).spec).toEqual({ ...pool.spec, labels: { a: 'b' } });
   });
 
   it('answer v1beta1 reviews in kind', async () => {
@@ -276,7 +270,7 @@ describe.skipIf(lacksCluster())('the webhooks', () => {
     expect(Date.parse(new X509Certificate(renewed).validTo)).toBeGreaterThan(
       Date.now() + 300 * day,
     );
-    expect((await site.create(daemon({ a: 'b' }))).spec.revisionHistoryLimit).toBe(10);
+    expect((await ns.create(daemon({ a: 'b' }))).spec.revisionHistoryLimit).toBe(10);
   });
 
   it("move to the next leader's address", async () => {
@@ -291,26 +285,26 @@ describe.skipIf(lacksCluster())('the webhooks', () => {
     const conversionUrl = async () =>
       (await read(crdPath('yurtappsets'))).spec.conversion.webhook.clientConfig.url;
     await expect.poll(conversionUrl).toBe(`${secondUrl}/convert`);
-    await untilWebhooksAreCalled(site);
+    await untilWebhooksAreCalled(ns);
     expect((await create(alphaSet([topologyPool('north')]))).status).toBe(0);
   });
 
   it('are undone by "install --upgrade --no-conversion" once they are dead', async () => {
     const set = alphaSet([topologyPool('north', { replicas: 2 })]);
-    await site.observed(await site.create(set));
-    const stored = await site.get({ ...set, apiVersion: beta });
+    await ns.observed(await ns.create(set));
+    const stored = await ns.get({ ...set, apiVersion: beta });
     await second!.kill();
     const flags = ['--upgrade', '--no-conversion', '--kubeconfig', cluster.kubeconfig];
     expect(await yurt(['install', ...flags], { cwd: folderWith({}) })).toMatchObject({ status: 0 });
     expect((await read(configurations)).items).toEqual([]);
     expect((await read(crdPath('yurtappsets'))).spec.conversion).toEqual({ strategy: 'None' });
-    expect((await site.get(stored)).spec).toEqual(stored.spec);
+    expect((await ns.get(stored)).spec).toEqual(stored.spec);
     await applyAgain(stored);
   });
 
   /** A server-side apply is what a dead webhook breaks, even in the stored version. */
   async function applyAgain({ apiVersion, kind, spec }: Record<string, unknown>) {
-    const args = ['apply', '--server-side', '--force-conflicts', '-n', site.name, '-f', '-'];
+    const args = ['apply', '--server-side', '--force-conflicts', '-n', ns.name, '-f', '-'];
     const text = JSON.stringify({ apiVersion, kind, metadata: { name: 'web' }, spec });
     await expect.poll(() => cluster.kubectl(args, text)).toMatchObject({ status: 0 });
   }

@@ -1,66 +1,64 @@
 import { afterEach, expect, it } from 'vitest';
 import { injectIn } from '../third-party-webhooks.js';
 import { betaSet, newTemplate, template } from '../resources.js';
-import { deployments, poolLabel, replicaSets, setLabel, type Site } from '../site.js';
+import { deployments, poolLabel, replicaSets, setLabel, type TestNamespace } from '../namespace.js';
 import type { SuiteController } from '../use-controller.js';
 
 const containers = '/spec/template/spec/containers';
 
 /** Needs the NodePool `north`. */
-export function drift(current: () => Site, controller: SuiteController): void {
+export function drift(current: () => TestNamespace, controller: SuiteController): void {
   /** A label of somebody else's makes the controller plan the update again, from what is stored. */
   async function expectSecondPassToWriteNothing() {
-    const site = current();
+    const ns = current();
     await controller.current.idle();
-    for (const workload of await site.list(deployments)) {
+    for (const workload of await ns.list(deployments)) {
       const labels = { poked: workload.metadata.resourceVersion };
       const poked = await controller.current.afterReconciling(() =>
-        site.patch(workload, { metadata: { labels } }),
+        ns.patch(workload, { metadata: { labels } }),
       );
-      const { metadata, spec } = await site.get(workload);
+      const { metadata, spec } = await ns.get(workload);
       expect([metadata.labels, spec]).toEqual([poked.metadata.labels, workload.spec]);
     }
   }
   afterEach(expectSecondPassToWriteNothing);
 
   async function start(deploymentTemplate = template()) {
-    const site = current();
-    const set = await site.run(betaSet({ pools: ['north'] }, { deploymentTemplate }));
-    const { north } = await site.byPool();
-    return { site, set, north, spec: async () => (await site.get(north)).spec };
+    const ns = current();
+    const set = await ns.run(betaSet({ pools: ['north'] }, { deploymentTemplate }));
+    const { north } = await ns.byPool();
+    return { ns, set, north, spec: async () => (await ns.get(north)).spec };
   }
 
   it('repairs hand edits to what it manages', async () => {
-    const { site, north, spec } = await start(
+    const { ns, north, spec } = await start(
       template({ env: [{ name: 'A', value: '1' }] }, { replicas: 2 }),
     );
-    await site.patch(north, [
+    await ns.patch(north, [
       { op: 'replace', path: '/spec/replicas', value: 5 },
       { op: 'replace', path: `${containers}/0/image`, value: 'httpd:2' },
       { op: 'remove', path: `${containers}/0/env` },
       { op: 'replace', path: '/spec/template/spec/nodeSelector', value: { other: 'nodes' } },
     ]);
     await expect.poll(spec).toEqual(north.spec);
-    await site.patch(north, { metadata: { labels: { [poolLabel]: 'south', [setLabel]: null } } });
+    await ns.patch(north, { metadata: { labels: { [poolLabel]: 'south', [setLabel]: null } } });
     await expect
-      .poll(async () => (await site.get(north)).metadata.labels)
+      .poll(async () => (await ns.get(north)).metadata.labels)
       .toEqual(north.metadata.labels);
-    expect(await site.pools()).toEqual(['north']);
+    expect(await ns.pools()).toEqual(['north']);
   });
 
   it('repairs an edit that cannot stand beside what it manages', async () => {
-    const { site, north, spec } = await start(
-      template({ livenessProbe: { httpGet: { port: 80 } } }),
-    );
+    const { ns, north, spec } = await start(template({ livenessProbe: { httpGet: { port: 80 } } }));
     const value = { exec: { command: ['true'] } };
-    await site.patch(north, [{ op: 'replace', path: `${containers}/0/livenessProbe`, value }]);
+    await ns.patch(north, [{ op: 'replace', path: `${containers}/0/livenessProbe`, value }]);
     await expect.poll(spec).toEqual(north.spec);
   });
 
   it("keeps other managers' additions, also through an update", async () => {
-    const { site, set, north, spec } = await start(template({ env: [{ name: 'A', value: '1' }] }));
-    await site.kubectl('rollout', 'restart', `deployment/${north.metadata.name}`);
-    const edited = await site.patch(north, [
+    const { ns, set, north, spec } = await start(template({ env: [{ name: 'A', value: '1' }] }));
+    await ns.kubectl('rollout', 'restart', `deployment/${north.metadata.name}`);
+    const edited = await ns.patch(north, [
       { op: 'add', path: `${containers}/0`, value: { name: 'proxy', image: 'envoy:1' } },
       { op: 'add', path: `${containers}/1/env/-`, value: { name: 'TRACE', value: 'on' } },
       { op: 'add', path: '/metadata/labels/team', value: 'edge' },
@@ -68,9 +66,9 @@ export function drift(current: () => Site, controller: SuiteController): void {
     await expectSecondPassToWriteNothing();
     expect(await spec()).toEqual(edited.spec);
 
-    await site.edit(set, newTemplate(set, template({ image: 'nginx:1.28' })));
+    await ns.edit(set, newTemplate(set, template({ image: 'nginx:1.28' })));
     await expectSecondPassToWriteNothing();
-    expect(await site.get(north)).toMatchObject({
+    expect(await ns.get(north)).toMatchObject({
       metadata: { labels: { team: 'edge' } },
       spec: {
         template: {
@@ -102,18 +100,18 @@ export function drift(current: () => Site, controller: SuiteController): void {
       },
     });
     const [ours, theirs] = [lists('ours', 80), lists('theirs', 81)];
-    const { site, set, north, spec } = await start(template(ours.container, {}, ours.pod));
+    const { ns, set, north, spec } = await start(template(ours.container, {}, ours.pod));
     const additions = (to: string, fields: Record<string, object[]>) =>
       Object.entries(fields).map(([key, [value]]) => ({
         op: 'add',
         path: `${to}/${key}/-`,
         value,
       }));
-    await site.patch(north, [
+    await ns.patch(north, [
       ...additions(`${containers}/0`, theirs.container),
       ...additions('/spec/template/spec', theirs.pod),
     ]);
-    await site.edit(set, newTemplate(set, template()));
+    await ns.edit(set, newTemplate(set, template()));
     await expectSecondPassToWriteNothing();
     expect((await spec()).template.spec).toMatchObject({
       ...theirs.pod,
@@ -124,33 +122,33 @@ export function drift(current: () => Site, controller: SuiteController): void {
   it('undoes a "kubectl rollout undo" whole', async () => {
     const first = template({ command: ['old'], env: [{ name: 'DEBUG', value: '1' }] });
     first.spec.template.spec.containers.push({ name: 'legacy', image: 'legacy:1' });
-    const { site, set, north, spec } = await start(first);
-    await expect.poll(() => site.list(replicaSets)).toHaveLength(1);
-    await site.edit(set, newTemplate(set, template({ image: 'nginx:1.28' })));
-    await expect.poll(() => site.list(replicaSets)).toHaveLength(2);
+    const { ns, set, north, spec } = await start(first);
+    await expect.poll(() => ns.list(replicaSets)).toHaveLength(1);
+    await ns.edit(set, newTemplate(set, template({ image: 'nginx:1.28' })));
+    await expect.poll(() => ns.list(replicaSets)).toHaveLength(2);
     const { template: second } = await spec();
     await controller.current.afterReconciling(() =>
-      site.kubectl('rollout', 'undo', `deployment/${north.metadata.name}`),
+      ns.kubectl('rollout', 'undo', `deployment/${north.metadata.name}`),
     );
     await expect.poll(async () => (await spec()).template).toEqual(second);
   });
 
   it('lives with a webhook that injects a sidecar and rewrites images', async () => {
     await injectIn(current());
-    const { site, set, north, spec } = await start();
+    const { ns, set, north, spec } = await start();
     const admitted = [{ image: 'mirror.example.com/nginx:1.27' }, { name: 'proxy' }];
     expect(north.spec.template.spec.containers).toMatchObject(admitted);
-    await site.edit(set, newTemplate(set, template({}, { replicas: 2 })));
+    await ns.edit(set, newTemplate(set, template({}, { replicas: 2 })));
     await expectSecondPassToWriteNothing();
     expect(await spec()).toEqual({ ...north.spec, replicas: 2 });
   });
 
   it('leaves the replicas to an autoscaler once the resource stops setting them', async () => {
-    const { site, set, north, spec } = await start(template({}, { replicas: 3 }));
-    await site.edit(set, newTemplate(set, template()));
+    const { ns, set, north, spec } = await start(template({}, { replicas: 3 }));
+    await ns.edit(set, newTemplate(set, template()));
     expect(await spec()).toEqual(north.spec);
-    await site.patch(north, { spec: { replicas: 4 } }, '/scale');
-    await site.edit(set, newTemplate(set, template({ image: 'nginx:1.28' })));
+    await ns.patch(north, { spec: { replicas: 4 } }, '/scale');
+    await ns.edit(set, newTemplate(set, template({ image: 'nginx:1.28' })));
     expect(await spec()).toMatchObject({
       replicas: 4,
       template: { spec: { containers: [{ image: 'nginx:1.28' }] } },

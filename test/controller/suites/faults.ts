@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
 import { betaSet, daemon, newTemplate, statefulTemplate, template } from '../resources.js';
-import { deployments, type Site, statefulSets } from '../site.js';
+import { deployments, type TestNamespace, statefulSets } from '../namespace.js';
 
 const pools = ['north', 'south'];
 const written = 'spec.workload.workloadTemplate.deploymentTemplate';
 
 /** Needs the NodePools `north` and `south`, labelled `tier: edge`. */
-export function faults(current: () => Site): void {
+export function faults(current: () => TestNamespace): void {
   async function identities(kind = deployments) {
     const workloads = await current().list(kind);
     return workloads.map(({ metadata, spec }) => ({ uid: metadata.uid, spec }));
@@ -42,17 +42,17 @@ export function faults(current: () => Site): void {
   ])(
     'names the field of %s, keeps the workloads, and recovers',
     async (_, deploymentTemplate, type, field) => {
-      const site = current();
-      const set = await site.run(betaSet({ pools }));
+      const ns = current();
+      const set = await ns.run(betaSet({ pools }));
       const before = await identities();
-      await site.edit(set, { spec: { workload: { workloadTemplate: { deploymentTemplate } } } });
+      await ns.edit(set, { spec: { workload: { workloadTemplate: { deploymentTemplate } } } });
       const naming = expect.stringContaining(`${field}: `);
-      expect(await site.condition(set, type)).toMatchObject({ status: 'False', message: naming });
-      await expect.poll(() => site.events(set)).toContainEqual(naming);
+      expect(await ns.condition(set, type)).toMatchObject({ status: 'False', message: naming });
+      await expect.poll(() => ns.events(set)).toContainEqual(naming);
       expect(await identities()).toEqual(before);
 
-      await site.edit(set, [{ op: 'replace', path: '/spec', value: set.spec }]);
-      expect(await site.condition(set, type)).toEqual({
+      await ns.edit(set, [{ op: 'replace', path: '/spec', value: set.spec }]);
+      expect(await ns.condition(set, type)).toEqual({
         type,
         status: 'True',
         lastTransitionTime: expect.any(String),
@@ -62,38 +62,38 @@ export function faults(current: () => Site): void {
   );
 
   it('does not take a malformed selector for one that matches nothing', async () => {
-    const site = current();
-    const made = await site.run(daemon({ tier: 'edge' }));
-    await site.edit(made, [{ op: 'replace', path: '/spec/nodepoolSelector', value: malformed }]);
-    expect(await site.condition(made, 'WorkLoadFailure')).toMatchObject({
+    const ns = current();
+    const made = await ns.run(daemon({ tier: 'edge' }));
+    await ns.edit(made, [{ op: 'replace', path: '/spec/nodepoolSelector', value: malformed }]);
+    expect(await ns.condition(made, 'WorkLoadFailure')).toMatchObject({
       status: 'True',
       message: expect.stringContaining('spec.nodepoolSelector.matchExpressions[0].operator'),
     });
-    expect(await site.pools()).toEqual(pools);
+    expect(await ns.pools()).toEqual(pools);
   });
 
   it("lets one pool's bad patch hold up no other pool", async () => {
-    const site = current();
+    const ns = current();
     const patches = [{ operation: 'remove', path: '/spec/template/spec/volumes/3' }];
-    const set = await site.run(
+    const set = await ns.run(
       betaSet({ pools }, undefined, [{ pools: ['north'], tweaks: { patches } }]),
     );
-    expect(await site.pools()).toEqual(['south']);
-    expect((await site.condition(set, 'AppDispatched')).message).toMatch(
+    expect(await ns.pools()).toEqual(['south']);
+    expect((await ns.condition(set, 'AppDispatched')).message).toMatch(
       /^Pool "north": spec.workload.workloadTweaks\[0\].tweaks.patches\[0\]/,
     );
   });
 
   it('holds back a pool with an unknown field, and keeps what runs', async () => {
-    const site = current();
-    const set = await site.run(betaSet({ pools: ['north'] }));
+    const ns = current();
+    const set = await ns.run(betaSet({ pools: ['north'] }));
     const before = await identities();
     const securityContxt = { runAsNonRoot: true };
-    await site.edit(set, [
+    await ns.edit(set, [
       { op: 'replace', path: '/spec/pools', value: pools },
       ...newTemplate(set, template({ image: 'nginx:1.28', securityContxt })),
     ]);
-    expect(await site.condition(set, 'Stalled')).toMatchObject({
+    expect(await ns.condition(set, 'Stalled')).toMatchObject({
       status: 'True',
       message: expect.stringMatching(/containers\[0\].securityContxt: .*"securityContext"/),
     });
@@ -101,28 +101,28 @@ export function faults(current: () => Site): void {
   });
 
   it('holds back only the pool whose patch adds an unknown field', async () => {
-    const site = current();
+    const ns = current();
     const patches = [{ operation: 'add', path: '/spec/template/spec/hostNetwrk', value: true }];
-    const set = await site.run(
+    const set = await ns.run(
       betaSet({ pools }, undefined, [{ pools: ['north'], tweaks: { patches } }]),
     );
-    expect(await site.pools()).toEqual(['south']);
-    expect((await site.condition(set, 'Stalled')).message).toMatch(/^Pool "north": .*hostNetwrk/);
+    expect(await ns.pools()).toEqual(['south']);
+    expect((await ns.condition(set, 'Stalled')).message).toMatch(/^Pool "north": .*hostNetwrk/);
   });
 
   it('runs a workload that is the same without its unknown field', async () => {
-    const site = current();
+    const ns = current();
     const deploymentTemplate = template({ imagePullPolcy: 'IfNotPresent' });
-    const set = await site.run(betaSet({ pools }, { deploymentTemplate }));
-    expect(await site.pools()).toEqual(pools);
-    expect(await site.condition(set, 'Stalled')).toMatchObject({ status: 'False' });
+    const set = await ns.run(betaSet({ pools }, { deploymentTemplate }));
+    expect(await ns.pools()).toEqual(pools);
+    expect(await ns.condition(set, 'Stalled')).toMatchObject({ status: 'False' });
   });
 
   it('runs with a negative history limit, and says that it is wrong', async () => {
-    const site = current();
-    const set = await site.run(betaSet({ pools, revisionHistoryLimit: -1 }));
-    expect(await site.pools()).toEqual(pools);
-    expect((await site.condition(set, 'AppDispatched')).message).toMatch(
+    const ns = current();
+    const set = await ns.run(betaSet({ pools, revisionHistoryLimit: -1 }));
+    expect(await ns.pools()).toEqual(pools);
+    expect((await ns.condition(set, 'AppDispatched')).message).toMatch(
       /^spec.revisionHistoryLimit/,
     );
   });
@@ -132,54 +132,52 @@ export function faults(current: () => Site): void {
     ['volumeClaimTemplates', { statefulSetTemplate: { spec: { volumeClaimTemplates: [] } } }],
     ['deploymentTemplate', { statefulSetTemplate: null, deploymentTemplate: template() }],
   ])('never recreates a StatefulSet for a change of %s', async (field, workloadTemplate) => {
-    const site = current();
-    const set = await site.run(
+    const ns = current();
+    const set = await ns.run(
       betaSet({ pools: ['north'] }, { statefulSetTemplate: statefulTemplate() }),
     );
     const before = await identities(statefulSets);
-    await site.edit(set, { spec: { workload: { workloadTemplate } } });
-    expect(await site.condition(set, 'AppUpdated')).toMatchObject({
+    await ns.edit(set, { spec: { workload: { workloadTemplate } } });
+    expect(await ns.condition(set, 'AppUpdated')).toMatchObject({
       status: 'False',
       reason: 'UpdateWorkloadError',
       message: expect.stringMatching(`spec.workload.workloadTemplate.*${field}: `),
     });
-    expect([await identities(statefulSets), await site.pools()]).toEqual([before, []]);
-    await site.delete(set);
+    expect([await identities(statefulSets), await ns.pools()]).toEqual([before, []]);
+    await ns.delete(set);
   });
 
   it('never recreates a Deployment for a change of selector', async () => {
-    const site = current();
-    const set = await site.run(betaSet({ pools: ['north'] }));
+    const ns = current();
+    const set = await ns.run(betaSet({ pools: ['north'] }));
     const before = await identities();
-    await site.edit(
+    await ns.edit(
       set,
       newTemplate(set, JSON.parse(JSON.stringify(template()).replaceAll('"app"', '"name"'))),
     );
-    expect((await site.condition(set, 'AppUpdated')).message).toContain(
-      `${written}.spec.selector: `,
-    );
+    expect((await ns.condition(set, 'AppUpdated')).message).toContain(`${written}.spec.selector: `);
     expect(await identities()).toEqual(before);
-    await site.delete(set);
+    await ns.delete(set);
   });
 
   it("stores the server's refusal, and tries again by itself", async () => {
-    const site = current();
+    const ns = current();
     const hard = { 'count/deployments.apps': '0' };
-    const quota = await site.create({
+    const quota = await ns.create({
       apiVersion: 'v1',
       kind: 'ResourceQuota',
       metadata: { name: 'none' },
       spec: { hard },
     });
-    await site.patch(quota, { status: { hard, used: hard } }, '/status');
-    const set = await site.run(betaSet({ pools: ['north'] }));
-    expect(await site.condition(set, 'AppDispatched')).toMatchObject({
+    await ns.patch(quota, { status: { hard, used: hard } }, '/status');
+    const set = await ns.run(betaSet({ pools: ['north'] }));
+    expect(await ns.condition(set, 'AppDispatched')).toMatchObject({
       status: 'False',
       reason: 'CreateWorkloadError',
       message: expect.stringContaining('quota'),
     });
-    await site.delete(quota);
-    await expect.poll(() => site.condition(set, 'AppDispatched')).toMatchObject({ status: 'True' });
-    expect(await site.pools()).toEqual(['north']);
+    await ns.delete(quota);
+    await expect.poll(() => ns.condition(set, 'AppDispatched')).toMatchObject({ status: 'True' });
+    expect(await ns.pools()).toEqual(['north']);
   });
 }

@@ -9,8 +9,8 @@ import {
   revisionLabel,
   revisions,
   setLabel,
-  Site,
-} from '../site.js';
+  TestNamespace,
+} from '../namespace.js';
 import type { SuiteController } from '../use-controller.js';
 
 const migrating = 'yurt-toolkit/migrating';
@@ -52,7 +52,7 @@ function upstreamWorkload(
 }
 
 /** Needs the NodePools `north` and `south`, labelled `tier: edge`. */
-export function takeover(current: () => Site, controller: SuiteController): void {
+export function takeover(current: () => TestNamespace, controller: SuiteController): void {
   /** Stores a resource that the controller does not act on until `release`. */
   function hold(resource: { apiVersion: string; kind: string }) {
     return current().create({
@@ -103,32 +103,32 @@ export function takeover(current: () => Site, controller: SuiteController): void
   ])(
     'takes over %s without a restart, and then removes a field',
     async (_, resource, defaults, poolLabels) => {
-      const site = current();
+      const ns = current();
       const owner = await hold(resource);
       await recordUpstreamRevision(owner, defaults);
       const metadata = { ownerReferences: ownedBy(owner) };
-      const old = await site.create(
+      const old = await ns.create(
         upstreamWorkload(metadata, { env, ...defaults }, poolLabels),
         'yurt-manager',
       );
 
       expect((await release(owner)).status.currentRevision).toBe(revision);
-      const { north } = await site.byPool();
+      const { north } = await ns.byPool();
       expect(north.metadata).toMatchObject({
         uid: old.metadata.uid,
         labels: { [revisionLabel]: revision },
       });
       expect(north.spec).toEqual(old.spec);
       const inNorth = async (kind: typeof deployments) =>
-        (await site.list(kind)).filter(({ metadata: { name } }) => name.startsWith('web-north-'));
+        (await ns.list(kind)).filter(({ metadata: { name } }) => name.startsWith('web-north-'));
       await expect.poll(() => inNorth(replicaSets)).toHaveLength(1);
       expect(await inNorth(deployments)).toHaveLength(1);
 
-      await site.edit(owner, newTemplate(owner, template()));
+      await ns.edit(owner, newTemplate(owner, template()));
       const {
         spec,
         metadata: { managedFields },
-      } = await site.get(old);
+      } = await ns.get(old);
       expect(spec).toMatchObject({ replicas: 2, selector: old.spec.selector });
       expect(spec.template.spec.containers[0]).not.toHaveProperty('env');
       expect(managedFields).not.toContainEqual(
@@ -138,7 +138,7 @@ export function takeover(current: () => Site, controller: SuiteController): void
   );
 
   it('goes on from what the controller of commit d2d94ae wrote, with no change to a pod', async () => {
-    const site = current();
+    const ns = current();
     const stored = JSON.parse(
       readFileSync(new URL('../released/objects.json', import.meta.url), 'utf8'),
     );
@@ -150,65 +150,64 @@ export function takeover(current: () => Site, controller: SuiteController): void
       const links = owner
         ? { annotations, managedFields, ownerReferences: ownedBy(owner) }
         : { annotations: { ...annotations, [migrating]: 'true' } };
-      const made = await site.create({ ...content, metadata: { name, labels, ...links } });
+      const made = await ns.create({ ...content, metadata: { name, labels, ...links } });
       if (made.kind === 'Deployment') workloads.push(made);
-      if (!owner) owners.set(uid, await site.patch(made, { status }, '/status'));
+      if (!owner) owners.set(uid, await ns.patch(made, { status }, '/status'));
     }
     for (const owner of owners.values()) {
       await release(owner);
-      await expect.poll(() => site.condition(owner, 'Stalled')).toMatchObject({ status: 'False' });
-      expect((await site.get(owner)).status.currentRevision).toBe(owner.status.currentRevision);
+      await expect.poll(() => ns.condition(owner, 'Stalled')).toMatchObject({ status: 'False' });
+      expect((await ns.get(owner)).status.currentRevision).toBe(owner.status.currentRevision);
     }
-    expect(await site.list(revisions)).toHaveLength(3);
+    expect(await ns.list(revisions)).toHaveLength(3);
     expect(workloads).toHaveLength(3);
-    for (const workload of workloads)
-      expect((await site.get(workload)).spec).toEqual(workload.spec);
+    for (const workload of workloads) expect((await ns.get(workload)).spec).toEqual(workload.spec);
   });
 
   it('keeps the oldest of two workloads for one pool', async () => {
-    const site = current();
+    const ns = current();
     const owner = await hold(set);
-    const old = await site.create(
+    const old = await ns.create(
       upstreamWorkload({ name: 'web-north-a', ownerReferences: ownedBy(owner) }),
     );
-    await site.create(upstreamWorkload({ name: 'web-north-b', ownerReferences: ownedBy(owner) }));
+    await ns.create(upstreamWorkload({ name: 'web-north-b', ownerReferences: ownedBy(owner) }));
     await release(owner);
-    expect(await site.list(deployments)).toMatchObject([
+    expect(await ns.list(deployments)).toMatchObject([
       { metadata: { uid: old.metadata.uid }, spec: old.spec },
     ]);
   });
 
   it('adopts the workloads and revisions that a deleted set left behind', async () => {
-    const site = current();
-    const first = await site.run(set);
-    const [old] = await site.list(deployments);
-    await site.untilCollectorKnowsAll();
-    await site.delete(first, 'Orphan');
-    await expect.poll(() => site.get(first)).toBeUndefined();
-    const ownerReferences = ownedBy(await site.run(set));
-    expect(await site.list(deployments)).toMatchObject([
+    const ns = current();
+    const first = await ns.run(set);
+    const [old] = await ns.list(deployments);
+    await ns.untilCollectorKnowsAll();
+    await ns.delete(first, 'Orphan');
+    await expect.poll(() => ns.get(first)).toBeUndefined();
+    const ownerReferences = ownedBy(await ns.run(set));
+    expect(await ns.list(deployments)).toMatchObject([
       { metadata: { uid: old.metadata.uid, ownerReferences }, spec: old.spec },
     ]);
-    expect(await site.list(revisions)).toMatchObject([{ metadata: { ownerReferences } }]);
+    expect(await ns.list(revisions)).toMatchObject([{ metadata: { ownerReferences } }]);
   });
 
   it("leaves alone another owner's workload, and another set's orphan", async () => {
-    const site = current();
-    const other = await site.create({
+    const ns = current();
+    const other = await ns.create({
       apiVersion: 'v1',
       kind: 'ConfigMap',
       metadata: { name: 'other' },
     });
     const strangers = [
-      await site.create(
+      await ns.create(
         upstreamWorkload({ labels: { [setLabel]: 'web' }, ownerReferences: ownedBy(other) }),
       ),
-      await site.create(upstreamWorkload({ labels: { [setLabel]: 'other' } })),
+      await ns.create(upstreamWorkload({ labels: { [setLabel]: 'other' } })),
     ];
-    await site.run(set);
-    expect(await site.list(deployments)).toHaveLength(3);
+    await ns.run(set);
+    expect(await ns.list(deployments)).toHaveLength(3);
     for (const stranger of strangers) {
-      const { metadata, spec } = await site.get(stranger);
+      const { metadata, spec } = await ns.get(stranger);
       expect([metadata.ownerReferences, spec]).toEqual([
         stranger.metadata.ownerReferences,
         stranger.spec,
@@ -217,18 +216,18 @@ export function takeover(current: () => Site, controller: SuiteController): void
   });
 
   it("never overwrites an object that has its workload's name", async () => {
-    const elsewhere = await Site.open(current().cluster);
+    const elsewhere = await TestNamespace.open(current().cluster);
     await elsewhere.run(set);
     const { name } = (await elsewhere.byPool()).north.metadata;
-    const site = current();
-    const squatter = await site.create({ ...deployments, ...template(), metadata: { name } });
-    const owner = await site.run(set);
+    const ns = current();
+    const squatter = await ns.create({ ...deployments, ...template(), metadata: { name } });
+    const owner = await ns.run(set);
     await controller.current.idleFor(3);
-    expect((await site.condition(owner, 'AppDispatched')).message).toContain(
+    expect((await ns.condition(owner, 'AppDispatched')).message).toContain(
       `"${name}" already exists`,
     );
-    expect(await site.list(deployments)).toMatchObject([{ spec: squatter.spec }]);
-    await site.delete(squatter);
-    await expect.poll(() => site.pools()).toEqual(['north']);
+    expect(await ns.list(deployments)).toMatchObject([{ spec: squatter.spec }]);
+    await ns.delete(squatter);
+    await expect.poll(() => ns.pools()).toEqual(['north']);
   });
 }

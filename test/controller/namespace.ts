@@ -18,19 +18,19 @@ export const replicaSets: Kind = { apiVersion: 'apps/v1', kind: 'ReplicaSet' };
 export const revisions: Kind = { apiVersion: 'apps/v1', kind: 'ControllerRevision' };
 export const pods: Kind = { apiVersion: 'v1', kind: 'Pod' };
 
-let sites = 0;
+let opened = 0;
 
 /** A namespace of one test's own. */
-export class Site {
+export class TestNamespace {
   private constructor(
     readonly cluster: TestCluster,
     readonly name: string,
   ) {}
 
-  static async open(cluster: TestCluster): Promise<Site> {
-    const site = new Site(cluster, `site-${++sites}`);
-    await site.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: site.name } });
-    return site;
+  static async open(cluster: TestCluster): Promise<TestNamespace> {
+    const ns = new TestNamespace(cluster, `ns-${++opened}`);
+    await ns.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: ns.name } });
+    return ns;
   }
 
   path({ apiVersion, kind }: Kind, name = ''): string {
