@@ -1,6 +1,6 @@
 import { UserError } from '@yurt-toolkit/core/model';
 import { basename, folderOf, lineage } from './paths.js';
-import { isSettingsFile } from './settings/project-settings.js';
+import { isSettingsFile } from './settings/settings-file.js';
 
 export interface FolderEntry {
   readonly path: string;

@@ -34,7 +34,6 @@ export {
 export { Repository, type Role } from './repository.js';
 export { lendingOverlays, type Request, select, type Selection } from './selection.js';
 export {
-  isSettingsFile,
   ProjectSettings,
   type SettingsReader,
   settingsReader,
@@ -45,6 +44,7 @@ export {
   settingKeys,
   type SettingsFile,
   SettingsFileError,
+  isSettingsFile,
   settingsFileName,
   unknownRuleMessage,
 } from './settings/settings-file.js';

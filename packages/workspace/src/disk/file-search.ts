@@ -1,9 +1,10 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { UserError } from '@yurt-toolkit/core/model';
-import { fileError } from './file-errors.js';
 import { isForeign, isManifestName } from '../file-system.js';
-import { isSettingsFile, type ProjectSettings } from '../settings/project-settings.js';
+import type { ProjectSettings } from '../settings/project-settings.js';
+import { isSettingsFile } from '../settings/settings-file.js';
+import { fileError } from './file-errors.js';
 import { absolutePath } from './paths.js';
 
 export interface FoundFile {

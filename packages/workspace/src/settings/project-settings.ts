@@ -151,7 +151,3 @@ export class ProjectSettings {
     };
   }
 }
-
-export function isSettingsFile(path: string): boolean {
-  return `/${path}`.endsWith(`/${settingsFileName}`);
-}

@@ -231,3 +231,7 @@ function didYouMean(typed: string, candidates: readonly string[]): string | unde
   const likely = suggest(typed, candidates);
   return likely && `Did you mean ${quote(likely.word)}?`;
 }
+
+export function isSettingsFile(path: string): boolean {
+  return `/${path}`.endsWith(`/${settingsFileName}`);
+}
