@@ -28,7 +28,6 @@ const rooms = [
   'engine',
   'diff',
   'migrate',
-  'api',
 ];
 
 function restrictImports(folder, patterns) {
@@ -93,5 +92,13 @@ export default defineConfig(
   { files: tests, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   { rules: { eqeqeq: 'error', 'no-nested-ternary': 'error', 'max-depth': ['error', 4] } },
   Object.keys(layers).map((folder) => restrictImports(`${folder}/src`, forbiddenIn(folder))),
+  // The project model is part of the library, which loads in a browser.
+  {
+    ...restrictImports('packages/workspace/src', [
+      ...forbiddenIn('packages/workspace'),
+      { regex: '^node:|/(disk|kustomize)/', message: 'Reach files through a FileSystem.' },
+    ]),
+    ignores: [...tests, 'packages/workspace/src/{disk,kustomize}/**'],
+  },
   rooms.map((room) => restrictImports(`packages/core/src/${room}`, forbiddenInRoom(room))),
 );

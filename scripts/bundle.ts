@@ -9,7 +9,7 @@ import { readRuleFixtures } from './rule-fixtures.js';
 
 const entryPoints = {
   'kubectl_complete-yurt': 'kubectl-plugin/src/bin/kubectl_complete-yurt.ts',
-  core: 'packages/core/src/index.ts',
+  core: 'packages/workspace/src/library/index.ts',
   controller: 'packages/controller/src/index.ts',
 };
 
@@ -55,9 +55,9 @@ const { metafile } = await build({
   // The exports share one copy of the core, so that `instanceof` holds between them.
   splitting: true,
   format: 'esm',
-  // CommonJS dependencies call `require` for Node's own modules.
+  // CommonJS dependencies call `require` for Node's own modules. An import would stop a browser.
   banner: {
-    js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);",
+    js: "const require=globalThis.process?.getBuiltinModule?.('module').createRequire(import.meta.url);",
   },
   metafile: true,
 });

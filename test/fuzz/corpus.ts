@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { isObject } from '@yurt-toolkit/core/model';
 import { readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
-import type { TargetOptions } from '../../packages/core/src/index.js';
+import type { TargetOptions } from '../../packages/workspace/src/library/index.js';
 import { manifests } from '../../packages/core/src/schema/indentation/testing/manifests.js';
 import { readRuleFixtures } from '../../scripts/rule-fixtures.js';
 import type { Loose } from '../oracle/seeds.js';

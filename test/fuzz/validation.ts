@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
 import { releases } from '@yurt-toolkit/schemas';
 import fc from 'fast-check';
-import { type Diagnostic, type TargetOptions, validate } from '../../packages/core/src/index.js';
+import {
+  type Diagnostic,
+  type TargetOptions,
+  validate,
+} from '../../packages/workspace/src/library/index.js';
 
 export const anyTarget: fc.Arbitrary<TargetOptions> = fc.record({
   openyurtVersion: fc.constantFrom('auto', 'embedded', ...releases),

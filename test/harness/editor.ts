@@ -11,7 +11,7 @@ import { run, type RunOptions } from './process.js';
 import { findKustomize } from './tools.js';
 
 const findCodeServer = () => findProgram('code-server', 'code-server=4.114.0');
-const findChromium = () => findOnPath('chromium') ?? findOnPath('chromium-browser');
+export const findChromium = () => findOnPath('chromium') ?? findOnPath('chromium-browser');
 
 export function lacksEditor(): boolean {
   return (
@@ -35,7 +35,7 @@ const userSettings = {
   'workbench.startupEditor': 'none',
 };
 
-const browserFlags = [
+export const browserFlags = [
   '--disable-gpu',
   '--disable-quic',
   '--disable-sync',

@@ -1,9 +1,10 @@
 import { type Diagnosis, diagnoseCluster } from '@yurt-toolkit/cluster/doctor';
 import { count } from '@yurt-toolkit/core/model';
+import { parseRuntime } from '@yurt-toolkit/core/schema';
 import { clusterTarget, withCluster } from '../cluster/connect.js';
 import type { DoctorOptions } from '../definitions/doctor.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { parseRuntime } from '../frame/runtime.js';
+
 import {
   coloursFor,
   sanitize,

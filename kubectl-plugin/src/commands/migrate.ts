@@ -1,12 +1,12 @@
-import type { Source } from '@yurt-toolkit/core/engine';
-import { createScope, type Scope } from '@yurt-toolkit/core/kinds';
 import { type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
 import { count, UserError } from '@yurt-toolkit/core/model';
+import { parseRuntime } from '@yurt-toolkit/core/schema';
 import {
   folderOf,
   isManifestName,
   type ProjectFile,
   type Repository,
+  scopeFinder,
 } from '@yurt-toolkit/workspace';
 import {
   absolutePath,
@@ -17,8 +17,8 @@ import {
 } from '@yurt-toolkit/workspace/disk';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { parseRuntime } from '../frame/runtime.js';
-import { type Input, openInput, openRepository, scopeOf, StandardInput } from '../input/index.js';
+
+import { openInput, openRepository, StandardInput, surroundingsOf } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { formatOutcomes, migrationSummary } from '../reporters/migration.js';
 import { coloursFor, print, printNote, stderr } from '../terminal/index.js';
@@ -43,7 +43,7 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
   const repository = openRepository({ files: plain, settings, tops: topsAround(onDisk) });
   const files = migrateSources(input.sources, {
     to,
-    scopeOf: scopeFinder(input),
+    scopeOf: scopeFinder(input.environments, surroundingsOf(input)),
     kustomizedOf: (file) => repository.kustomizationsOf(absolutePath(file)),
     others: filesAround(onDisk, repository),
     // A printed result replaces nothing.
@@ -77,23 +77,13 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
 }
 
 /** The other files of the repository and, since there may be none, of the same folders. */
-function filesAround(files: readonly ProjectFile[], repository: Repository): Source[] {
+function filesAround(files: readonly ProjectFile[], repository: Repository): ProjectFile[] {
   const folders = new Set(files.map(({ path }) => folderOf(path)));
   const beside = [...folders].flatMap((folder) => disk.list(folder).map(({ path }) => path));
   const taken = new Set(files.map(({ path }) => path));
   return [...new Set([...repository.paths, ...beside.filter(isManifestName)])]
     .filter((path) => !taken.has(path) && disk.typeOf(path) === 'file')
     .map((path) => repository.fileAt(path));
-}
-
-function scopeFinder(input: Input): (source: Source) => Scope {
-  const scopes = new Map<Source, Scope>();
-  for (const environment of input.environments) {
-    const scope = scopeOf(input, environment);
-    for (const source of environment.sources) scopes.set(source, scope);
-  }
-  const others = createScope(input.pools);
-  return (source) => scopes.get(source) ?? others;
 }
 
 /** Returns how many files were replaced. Standard input is printed. */

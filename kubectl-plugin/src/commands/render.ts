@@ -1,10 +1,11 @@
 import { ownsObjects, render, type Rendering, renderInPools } from '@yurt-toolkit/core/kinds';
 import { quote, quoteSome, suggestOr, UserError } from '@yurt-toolkit/core/model';
 import { hasTrait, type Resource, type Target } from '@yurt-toolkit/schemas';
+import { scopeFinder } from '@yurt-toolkit/workspace';
 import { openInputFor } from '../cluster/optional.js';
 import type { RenderOptions } from '../definitions/render.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { checkInput, scopeOf, usableResources } from '../input/index.js';
+import { checkInput, surroundingsOf, usableResources } from '../input/index.js';
 import { printObjects } from '../reporters/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
 
@@ -20,26 +21,21 @@ export async function run(paths: string[], options: RenderOptions): Promise<Exit
   const entries = usableResources(await checkInput(input));
   if (!Array.isArray(entries)) return entries;
 
-  const scopes = new Map(
-    input.environments.flatMap((environment) => {
-      const scope = scopeOf(input, environment);
-      return environment.sources.map(({ file }) => [file, scope] as const);
-    }),
-  );
+  const scopeOf = scopeFinder(input.environments, surroundingsOf(input));
   const renderer = options.pool === undefined ? render : renderInPools;
   const renderings = entries
     .filter(({ resource }) => ownsObjects(resource))
     .flatMap(({ resource, target, place }) => {
-      const scope = place && scopes.get(place.document.file);
+      const scope = place && scopeOf(place.document);
       if (scope === undefined) return [];
       return excusingCatalogue(
         { name: nameOf(resource), ...renderer(resource, scope, target) },
         target,
       );
     });
-  const knowsPools = [...scopes.values()].some(
-    (scope) => scope.complete || scope.all('NodePool').length > 0,
-  );
+  const knowsPools = input.sources
+    .map(scopeOf)
+    .some((scope) => scope.complete || scope.all('NodePool').length > 0);
   explain(renderings, knowsPools);
   if (renderings.length === 0 && entries.length > 0) {
     printWarning('Nothing to render: no resource in the input makes workloads for pools.');

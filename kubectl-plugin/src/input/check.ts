@@ -1,14 +1,11 @@
 import { dirname } from 'node:path';
 import type { DocumentAnalysis, FileReport } from '@yurt-toolkit/core/engine';
-import type { Scope } from '@yurt-toolkit/core/kinds';
 import { quote, type SourceDocument } from '@yurt-toolkit/core/model';
 import {
   type CheckOptions,
   describeFailure,
-  type Environment,
   isKustomization,
   reportsOn,
-  scopeIn,
 } from '@yurt-toolkit/workspace';
 import { Report } from '../reporters/index.js';
 import { clearProgress, printNote, showProgress, stderr } from '../terminal/index.js';
@@ -16,10 +13,6 @@ import { edgexSupplies, type Input } from './open.js';
 
 export function surroundingsOf(input: Input): CheckOptions {
   return { ...input.live, pools: input.pools, edgex: edgexSupplies(input) };
-}
-
-export function scopeOf(input: Input, environment: Environment): Scope {
-  return scopeIn(environment, surroundingsOf(input));
 }
 
 /** Validates the input one file at a time, with progress on a terminal. */

@@ -1,4 +1,4 @@
-export { checkInput, scopeOf, validateInput } from './check.js';
+export { checkInput, surroundingsOf, validateInput } from './check.js';
 export {
   edgexSupplies,
   type Input,

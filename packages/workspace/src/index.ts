@@ -3,6 +3,7 @@
 export {
   type Environment,
   environmentsOf,
+  scopeFinder,
   scopeIn,
   type Surroundings,
 } from './environments/divide.js';
@@ -40,6 +41,7 @@ export {
 } from './settings/project-settings.js';
 export {
   environmentKeys,
+  readRuleLevel,
   ruleLevels,
   settingKeys,
   type SettingsFile,

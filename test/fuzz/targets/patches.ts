@@ -3,7 +3,7 @@ import { applyOperation, resolvePointer, strategicMerge } from '@yurt-toolkit/co
 import { deepEqual, startsWith, valueAt } from '@yurt-toolkit/core/model';
 import { kubernetesShape } from '@yurt-toolkit/schemas';
 import fc from 'fast-check';
-import { fix, render, type TargetOptions } from '../../../packages/core/src/index.js';
+import { fix, render, type TargetOptions } from '../../../packages/workspace/src/library/index.js';
 import { deepFreeze } from '../../../packages/core/src/testing/arbitrary-resources.js';
 import type { Loose, Template } from '../../oracle/seeds.js';
 import type { FuzzTarget } from '../fuzzer.js';

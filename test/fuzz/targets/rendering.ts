@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import fc from 'fast-check';
-import { render } from '../../../packages/core/src/index.js';
+import { render } from '../../../packages/workspace/src/library/index.js';
 import type { Loose } from '../../oracle/seeds.js';
 import { refusalOf } from '../../oracle/server.js';
 import type { FuzzTarget } from '../fuzzer.js';

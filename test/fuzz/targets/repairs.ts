@@ -4,9 +4,10 @@ import { createScope } from '@yurt-toolkit/core/kinds';
 import { type Change, formatPath, type Path, startsWith } from '@yurt-toolkit/core/model';
 import { applyEdits } from '@yurt-toolkit/core/yaml';
 import fc from 'fast-check';
-import { settingsFrom } from '../../../packages/core/src/api/engine.js';
+import { defaultSettings } from '../../../packages/core/src/model/index.js';
+import { settingsFrom } from '../../../packages/workspace/src/library/input.js';
 import { findingsOf } from '../../../packages/core/src/engine/run-rules.js';
-import { type Diagnostic, fix } from '../../../packages/core/src/index.js';
+import { type Diagnostic, fix } from '../../../packages/workspace/src/library/index.js';
 import { mistypedDocuments } from '../../../packages/core/src/yaml/testing/documents.js';
 import { rightSamples, type Sample, valuesIn, wrongSamples } from '../corpus.js';
 import type { FuzzTarget } from '../fuzzer.js';
@@ -29,7 +30,7 @@ function targetsOf(change: Change): Path[] {
 
 /** The paths that a diagnostic's repair means to change, each starting with its document's index. */
 function declaredTargets({ text, options }: Sample, diagnostic: Diagnostic): Path[] | undefined {
-  const settings = settingsFrom(options);
+  const settings = { ...defaultSettings, ...settingsFrom(options) };
   const { documents } = analyseFile('input', text, settings);
   const index = documents.findLastIndex(({ document }) => document.line <= diagnostic.line);
   const { objects, readable } = documents[index]!;
@@ -72,7 +73,10 @@ function checkRepair(sample: Sample, diagnostic: Diagnostic, all: readonly Diagn
 
 /** Past a syntax error or a value of the wrong type, errors are there but not yet seen. */
 function isFullyChecked({ text, options }: Sample): boolean {
-  return analyseFile('input', text, settingsFrom(options)).documents.every(
+  return analyseFile('input', text, {
+    ...defaultSettings,
+    ...settingsFrom(options),
+  }).documents.every(
     ({ readable, objects }) => readable && objects.every(({ ours, resource }) => !ours || resource),
   );
 }

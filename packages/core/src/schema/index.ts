@@ -4,7 +4,7 @@ export { type Explanation, explainField, type ExplainOptions } from './explain/e
 export { unpackLists } from './identify/lists.js';
 export { recognise } from './identify/recognise.js';
 export { chooseTarget } from './identify/target.js';
-export { parseKubernetesVersion, parseOpenYurtVersion } from './identify/versions.js';
+export { parseKubernetesVersion, parseOpenYurtVersion, parseRuntime } from './identify/versions.js';
 export { repairIndentation } from './indentation/repair.js';
 export { checkStructure } from './structure/check.js';
 export { dropUnknownFields } from './structure/drop.js';

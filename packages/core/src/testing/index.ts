@@ -41,7 +41,7 @@ export function scopeOf(yaml: string, options: CheckOptions = {}): Scope {
   return createScope(entriesOf(yaml, options), options);
 }
 
-function validateText(yaml: string, options: CheckOptions, fix: boolean): FileReport {
+export function reportOn(yaml: string, options: CheckOptions = {}, fix = false): FileReport {
   const stored = scopeOf(options.stored ?? '', options);
   const previous = ({ kind, metadata }: Resource) =>
     stored.find(kind, metadata.name ?? '', metadata.namespace)?.resource;
@@ -54,7 +54,7 @@ function validateText(yaml: string, options: CheckOptions, fix: boolean): FileRe
 /** Every diagnostic for a text, those of severity `info` too. */
 export function check(yaml: string, options: CheckOptions = {}): readonly Diagnostic[] {
   if (options.migrate) return migrated(yaml, options.migrate, options).diagnostics;
-  return validateText(yaml, options, false).diagnostics;
+  return reportOn(yaml, options, false).diagnostics;
 }
 
 /** A text's migration to a release. */
@@ -72,5 +72,5 @@ export function problems(yaml: string, options: CheckOptions = {}): string[] {
 
 /** The text as `--fix` would leave it. */
 export function fixed(yaml: string, options: CheckOptions = {}): string {
-  return validateText(yaml, options, true).text;
+  return reportOn(yaml, options, true).text;
 }

@@ -1,14 +1,6 @@
-import { isRuleId } from '@yurt-toolkit/core/engine';
-import {
-  isObject,
-  joinWords,
-  quote,
-  type Settings,
-  type Severity,
-  UserError,
-} from '@yurt-toolkit/core/model';
+import { isObject, type Settings, type Severity, UserError } from '@yurt-toolkit/core/model';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
-import { ruleLevels, unknownRuleMessage } from '@yurt-toolkit/workspace';
+import { readRuleLevel } from '@yurt-toolkit/workspace';
 import { settingsSection } from '../protocol/index.js';
 
 /** Reads the `yurt` section. A faulty setting is passed to `warn`, and the others still count. */
@@ -31,7 +23,7 @@ export function readEditorSettings(
 
   const rules: Record<string, Severity | 'off'> = {};
   for (const [rule, value] of Object.entries(isObject(section.rules) ? section.rules : {})) {
-    const level = attempt('rules', () => readLevel(rule, value));
+    const level = attempt('rules', () => readRuleLevel(rule, value));
     if (level !== undefined) rules[rule] = level;
   }
   return {
@@ -45,12 +37,4 @@ function readVersion<T>(value: unknown, parse: (text: string) => T): T | undefin
   if (value === undefined || value === null || value === '') return undefined;
   if (typeof value === 'string') return parse(value);
   throw new UserError('A version must be a string, such as "1.30". Put it in quotes.');
-}
-
-function readLevel(rule: string, value: unknown): Severity | 'off' {
-  if (!isRuleId(rule)) throw new UserError(unknownRuleMessage(rule));
-  const level = ruleLevels.find((known) => known === value);
-  if (level === undefined)
-    throw new UserError(`Set ${quote(rule)} to ${joinWords(ruleLevels, 'or')}.`);
-  return level;
 }

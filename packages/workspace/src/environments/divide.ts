@@ -1,7 +1,12 @@
 // Which resources meet each other. A repository holds alternatives, such as prod/ and staging/,
 // that never do.
 import { type FileSummary, scopeAmong } from '@yurt-toolkit/core/engine';
-import type { Scope, ScopeEntry, ScopeOptions } from '@yurt-toolkit/core/kinds';
+import {
+  createScope,
+  type Scope,
+  type ScopeEntry,
+  type ScopeOptions,
+} from '@yurt-toolkit/core/kinds';
 import { filesUsedAs, type Outcome, type Overlay } from '../overlays/overlay.js';
 import { folderOf } from '../paths.js';
 import type { ProjectFile } from '../project-file.js';
@@ -34,6 +39,20 @@ export function scopeIn(environment: Environment, surroundings: Surroundings = {
   const { summaries, beyond } = environment;
   const entries = [...supplied, ...environment.supplied, ...pools];
   return scopeAmong(summaries, entries, { complete, edgex, beyond });
+}
+
+/** Gives the scope of a plain file or of a build, by its name. */
+export function scopeFinder(
+  environments: readonly Environment[],
+  surroundings: Surroundings,
+): (source: { readonly file: string }) => Scope {
+  const scopes = new Map<string, Scope>();
+  for (const environment of environments) {
+    const scope = scopeIn(environment, surroundings);
+    const built = environment.outcome?.build?.output;
+    for (const { file } of built ? [built] : environment.files) scopes.set(file, scope);
+  }
+  return ({ file }) => scopes.get(file) ?? createScope(surroundings.pools ?? []);
 }
 
 /** In the order of their first members. */

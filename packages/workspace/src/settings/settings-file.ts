@@ -222,6 +222,14 @@ function checkIgnore(patterns: unknown): Ignore {
   return ignore({ ignorecase: false }).add(lines);
 }
 
+/** For a rule's severity that is given outside a settings file. Throws `UserError`. */
+export function readRuleLevel(rule: string, value: unknown): Severity | 'off' {
+  if (!isRuleId(rule)) throw new UserError(unknownRuleMessage(rule));
+  const level = ruleLevels.find((known) => known === value);
+  if (level) return level;
+  throw new UserError(`Set ${quote(rule)} to ${joinWords(ruleLevels, 'or')}.`);
+}
+
 export function unknownRuleMessage(rule: string): string {
   const advice = didYouMean(rule, Object.keys(catalogue)) ?? '"kubectl yurt explain" lists them.';
   return `${quote(rule)} is not a rule. ${advice}`;

@@ -1,7 +1,7 @@
 import type { Runtime } from '@yurt-toolkit/schemas';
 import { load } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
-import { validate } from '../../api/text.js';
+import { reportOn } from '../../testing/index.js';
 import { diffResources } from '../../diff/index.js';
 import { toYaml } from '../../yaml/index.js';
 import { render } from '../render.js';
@@ -54,7 +54,7 @@ describe('a PlatformAdmin', () => {
     const { objects } = rendered([admin({ components }, 'a-name-of-25-characters-x', version)]);
     expect(objects.filter(({ kind }) => kind === 'YurtAppSet')).toHaveLength(7);
     const text = objects.map((object) => toYaml(object)).join('---\n');
-    const { diagnostics } = validate(text, { openyurtVersion: 'embedded' });
+    const { diagnostics } = reportOn(text, { openyurt: 'embedded' });
     expect(diagnostics.filter(({ severity }) => severity !== 'info')).toEqual([]);
   });
 
@@ -93,7 +93,7 @@ describe('a PlatformAdmin', () => {
     [{ security: true }, 'info edgex-catalogue-needed'],
     [{ components: [{ name: 'x'.repeat(59) }] }, 'error component-name-too-long'],
   ])('with %j is reported as %s', (spec, expected) => {
-    const { diagnostics } = validate(toYaml(admin(spec)), { openyurtVersion: 'embedded' });
+    const { diagnostics } = reportOn(toYaml(admin(spec)), { openyurt: 'embedded' });
     expect(diagnostics.map(({ severity, rule }) => `${severity} ${rule}`)).toContain(expected);
   });
 
@@ -156,7 +156,7 @@ describe('a framework', () => {
     const resource = toYaml(admin({ components: [{ name: 'broker' }] }));
     const framework = toYaml(withText(usual(), 'components: [{name: broker}]'));
     const rules = (text) =>
-      validate(text, { openyurtVersion: 'embedded' }).diagnostics.map(({ rule }) => rule);
+      reportOn(text, { openyurt: 'embedded' }).diagnostics.map(({ rule }) => rule);
     expect(rules(resource)).toEqual(['unknown-edgex-component']);
     expect(rules(`${resource}---\n${framework}`)).toEqual([]);
   });

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { validate } from '../../api/text.js';
-import { check, fixed, problems } from '../../testing/index.js';
+import { check, fixed, problems, reportOn } from '../../testing/index.js';
 import { parseKubernetesVersion, parseOpenYurtVersion } from './versions.js';
 
 const pool = (apiVersion: string, kind = 'NodePool', rest = '') =>
@@ -26,7 +25,11 @@ describe('kinds and versions', () => {
     ['apps.kruise.io/v1alpha1', 'UnitedDeployment'],
     ['apps/v1', 'Deployment'],
   ])('skips %s %s', (apiVersion, kind) => {
-    expect(validate(pool(apiVersion, kind))).toEqual({ diagnostics: [], resources: 0, skipped: 1 });
+    expect(reportOn(pool(apiVersion, kind))).toMatchObject({
+      diagnostics: [],
+      resources: 0,
+      skipped: 1,
+    });
   });
 
   it.each([

@@ -3,6 +3,7 @@ import {
   newestKubernetes,
   oldestKubernetes,
   releases,
+  type Runtime,
   runtimes,
 } from '@yurt-toolkit/schemas';
 import { joinWords, quote, type Settings, UserError } from '../../model/index.js';
@@ -28,4 +29,15 @@ export function parseKubernetesVersion(text: string): KubernetesMinor {
     `${quote(text)} is not a known Kubernetes version. ` +
       `Use one from 1.${oldestKubernetes} to 1.${newestKubernetes}.`,
   );
+}
+
+/** Reads the value of a flag such as `--to`, for which `auto` would name nothing. */
+export function parseRuntime(flag: string, text: string): Runtime {
+  try {
+    const runtime = parseOpenYurtVersion(text);
+    if (runtime !== 'auto') return runtime;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+  }
+  throw new UserError(`${flag} takes ${joinWords(runtimes, 'or')}, not ${quote(text)}.`);
 }
