@@ -73,6 +73,52 @@ function changesIn({ stdout, stderr }: { stdout: string; stderr: string }): stri
 
 const named = { pools: ['a', 'b'] };
 
+describe.each(['text', 'markdown', 'json'])('as %s', (format) => {
+  function withClaims<T extends object>(resource: T, whenDeleted = 'Retain'): T {
+    const { spec } = template();
+    const claim = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+    const statefulSetTemplate = {
+      metadata,
+      spec: {
+        ...spec,
+        serviceName: 'web',
+        volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }],
+        persistentVolumeClaimRetentionPolicy: { whenDeleted },
+      },
+    };
+    const swap = (key: string, value: unknown) =>
+      key === 'workloadTemplate' ? { statefulSetTemplate } : value;
+    return JSON.parse(JSON.stringify(resource, swap));
+  }
+  const said = async (old: object[], next: object[]) =>
+    (await compare(old, next, `-o ${format} --openyurt-version embedded`)).stdout;
+
+  test('it says when claims are deleted, and only then', async () => {
+    const fewer = set([], { pools: ['a'] });
+    const lost = await said([withClaims(set([], named), 'Delete')], [withClaims(fewer, 'Delete')]);
+    expect(lost).toMatch(/Volume claims are deleted in 1 pool[^]*--allow-removal/);
+    expect(await said([withClaims(set([], named))], [withClaims(fewer)])).not.toContain('claims');
+  });
+
+  test('it says when a renamed set, or an upgrade, gets new claims', async () => {
+    const replaced = 'Volume claims are replaced by new, empty ones in 2 pools';
+    const db = withClaims(set([], named));
+    expect(await said([db], [{ ...db, metadata: { name: 'db' } }])).toContain(replaced);
+    const cwd = folderWith({
+      'old/.yurt.yaml': 'openyurtVersion: "1.4"',
+      'old/db.yaml': textOf([withClaims(alphaSet(1))]),
+      'new/.yurt.yaml': 'openyurtVersion: "1.7"',
+      'new/db.yaml': textOf([db]),
+    });
+    expect((await diff(`--from old new -o ${format}`, { cwd })).stdout).toContain(replaced);
+  });
+
+  test('it says that apply does not delete what has left the files', async () => {
+    const output = await said([a, b, set()], [a, set()]);
+    expect(output).toMatch(/apply does not delete what has left the files: .{1,2}NodePool b/);
+  });
+});
+
 test.each<[string, object[], object[], string, string]>([
   ['a tweak', [set(), a, b], [set([scale('a', 3)]), a, b], 'auto', 'a restart, b restart'],
   ['a tweak', [set(), a, b], [set([scale('a', 3)]), a, b], 'embedded', 'a scale, b none'],

@@ -1,5 +1,5 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import { LiveObjects, readFacts } from '@yurt-toolkit/cluster/facts';
+import { type Facts, LiveObjects, readFacts } from '@yurt-toolkit/cluster/facts';
 import { analyseFile, type DocumentAnalysis, type Source } from '@yurt-toolkit/core/engine';
 import { joinWords, type Settings, UserError } from '@yurt-toolkit/core/model';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
@@ -8,6 +8,7 @@ import { printWarning } from '../terminal/index.js';
 import { clusterSettings } from './connect.js';
 
 export interface ClusterInput extends Input {
+  readonly live: Facts;
   readonly settings: Settings;
   readonly documents: readonly DocumentAnalysis[];
   readonly stored: LiveObjects;

@@ -1,24 +1,44 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import type { Step } from '@yurt-toolkit/cluster/apply';
-import { pollHealth, type ResourceHealth, rollsOut } from '@yurt-toolkit/cluster/status';
-import type { Settings } from '@yurt-toolkit/core/model';
+import type { StepResult } from '@yurt-toolkit/cluster/apply';
+import {
+  type Awaited,
+  pollHealth,
+  type ResourceHealth,
+  rollsOut,
+} from '@yurt-toolkit/cluster/status';
+import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
+import { findDefinition } from '@yurt-toolkit/schemas';
+import { titleOf } from '../diff/wording.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { coloursFor, sanitize, print, printError, printNote, stderr } from '../terminal/index.js';
+import {
+  coloursFor,
+  print,
+  printError,
+  printNote,
+  printWarning,
+  sanitize,
+  stderr,
+} from '../terminal/index.js';
+import type { Forecast } from './forecast.js';
 import { formatHealth, poolProgress, resourceName } from './health.js';
 
-/** Follows the rollouts that the steps started, with a line on stderr whenever a pool moves. */
+/** Follows the rollouts that a run started, with a line on stderr whenever a pool moves. */
 export async function waitForRollouts(
   client: ClusterClient,
-  steps: readonly Step[],
+  results: readonly StepResult[],
+  forecast: Forecast,
   settings: Settings,
   timeout: number,
 ): Promise<ExitStatus> {
-  const awaited = steps.filter(rollsOut);
+  const applied = results.map(({ step }) => step).filter(rollsOut);
+  const awaited = [...applied, ...affectedResources(forecast)];
   if (awaited.length === 0) return exitStatus.success;
+  warnOfBlindSpots(results, forecast);
   const signal = timeout > 0 ? AbortSignal.timeout(timeout) : undefined;
+  const outdated = outdatedWorkloads(results, forecast);
   const said = new Map<string, string>();
   let latest: readonly ResourceHealth[] | undefined;
-  for await (latest of pollHealth(client, awaited, settings, signal)) {
+  for await (latest of pollHealth(client, awaited, { settings, outdated, signal })) {
     for (const resource of latest) sayWhatChanged(resource, said);
     if (latest.length < awaited.length) {
       printError('An object was deleted while its rollout was awaited. Apply it again.');
@@ -36,6 +56,53 @@ export async function waitForRollouts(
   const colours = coloursFor(stderr);
   await print(unready.map((resource) => formatHealth(resource, colours)).join(''), stderr);
   return exitStatus.refused;
+}
+
+/**
+ * Resources outside the input, in the pools that change and in the input's NodePools. The second
+ * keeps a repeated run from passing while a new site still does not work.
+ */
+function affectedResources({ diffs, isInInput, nodePools }: Forecast): Awaited[] {
+  return diffs.flatMap(({ resource, pools, isGone }) => {
+    const definition = findDefinition(resource.apiVersion, resource.kind);
+    const names = pools
+      .filter(({ pool, change }) => change !== 'none' || nodePools.has(pool))
+      .map(({ pool }) => pool);
+    if (!definition || isGone || isInInput(resource) || names.length === 0) return [];
+    const { name = '', namespace } = resource.metadata;
+    return [{ resource: definition, name, namespace, pools: new Set(names) }];
+  });
+}
+
+/** A resource with a new spec says itself when it has been acted on. For others, only workloads do. */
+function outdatedWorkloads(
+  results: readonly StepResult[],
+  { diffs }: Forecast,
+): Map<string, number> {
+  const edited = editedTitles(results);
+  const workloads = diffs
+    .filter(({ resource }) => !edited.has(titleOf(resource)))
+    .flatMap(({ pools }) => pools.flatMap(({ outdated }) => outdated ?? []));
+  return new Map(workloads.map(({ metadata }) => [metadata.uid, metadata.generation ?? 0]));
+}
+
+function warnOfBlindSpots(results: readonly StepResult[], { diffs }: Forecast): void {
+  const edited = editedTitles(results);
+  for (const { resource, target } of diffs) {
+    const isSilent = resource.kind === 'PlatformAdmin' && target.openyurt !== 'embedded';
+    if (!isSilent || !edited.has(titleOf(resource))) continue;
+    printWarning(
+      `OpenYurt does not report when it has acted on ${titleOf(resource)}, and its components are not known. To wait for their new pods, add --edgex-catalogue.`,
+    );
+  }
+}
+
+function editedTitles(results: readonly StepResult[]): Set<string> {
+  return new Set(
+    results.flatMap(({ step: { live }, object }) =>
+      live && object && !deepEqual(live.spec, object.spec) ? titleOf(object) : [],
+    ),
+  );
 }
 
 function sayWhatChanged(resource: ResourceHealth, said: Map<string, string>): void {

@@ -1,10 +1,19 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import { displayName, predictSteps, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
-import { count, UserError } from '@yurt-toolkit/core/model';
+import {
+  contentOf,
+  displayName,
+  predictSteps,
+  runSteps,
+  type Step,
+  type StepResult,
+} from '@yurt-toolkit/cluster/apply';
+import { count, deepEqual, UserError } from '@yurt-toolkit/core/model';
 import { explainFailures, isApplied, printAccount } from '../cluster/account.js';
 import { runOnCluster } from '../cluster/connect.js';
 import { dryRunSuffixes } from '../cluster/dry-run.js';
+import { bearsOnPools, forecast } from '../cluster/forecast.js';
 import { openClusterInput } from '../cluster/input.js';
+import { Removals } from '../cluster/removal.js';
 import { prepareSubmission, type Submission } from '../cluster/submission.js';
 import { waitForRollouts } from '../cluster/wait.js';
 import type { ApplyOptions } from '../definitions/apply.js';
@@ -12,14 +21,20 @@ import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { sanitize, print, printNote } from '../terminal/index.js';
 
 export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus> {
-  const { dryRun = 'none', wait } = options;
+  const { dryRun = 'none', wait, allowRemoval = false } = options;
   if (wait && dryRun !== 'none') {
     throw new UserError('A dry run starts nothing to wait for. Leave out --wait or --dry-run.');
   }
   return runOnCluster(options, async (client) => {
-    const input = await openClusterInput(client, paths, options);
+    const input = await openClusterInput(client, paths, options, { withAffected: true });
     const submission = await prepareSubmission(client, input, options, 'Nothing was applied');
     if (typeof submission === 'number') return submission;
+
+    const previews = await preview(client, submission, options);
+    // Pools from --nodepools are not what the controller will see.
+    const expected = await forecast(client, input, previews, input.live.supplied);
+    const removals = new Removals(expected, input, previews);
+    if (!removals.announce(allowRemoval)) return exitStatus.refused;
 
     const results = await send(client, submission, options);
     const status = explainFailures(results, submission.isSound);
@@ -30,9 +45,28 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
       );
     }
     if (status !== exitStatus.success && dryRun === 'none') printAccount(results);
-    if (status !== exitStatus.success || !wait) return status;
-    return waitForRollouts(client, submission.steps, input.settings, options.timeout);
+    if (status !== exitStatus.success || dryRun !== 'none') return status;
+    if (!(await removals.confirm(client, allowRemoval))) return exitStatus.refused;
+    if (!wait) return status;
+    return waitForRollouts(client, results, expected, input.settings, options.timeout);
   });
+}
+
+/** What the objects that bear on pools would become. Only an edit needs the server's merge. */
+async function preview(
+  client: ClusterClient,
+  { steps }: Submission,
+  { dryRun, forceConflicts, validate }: ApplyOptions,
+): Promise<StepResult[]> {
+  const needsServer = ({ live, payload }: Step): boolean =>
+    dryRun !== 'client' && live !== undefined && !deepEqual(contentOf(live), contentOf(payload));
+  const relevant = steps.filter(bearsOnPools);
+  const results = predictSteps(relevant.filter((step) => !needsServer(step)));
+  const settings = { dryRun: true, forceConflicts, dropUnknownFields: validate !== 'strict' };
+  for await (const result of runSteps(client, relevant.filter(needsServer), settings)) {
+    results.push(result);
+  }
+  return results;
 }
 
 async function send(

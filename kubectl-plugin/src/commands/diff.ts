@@ -1,21 +1,28 @@
 import { contentOf, fullName, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
-import { liveEntry } from '@yurt-toolkit/cluster/facts';
-import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
-import { createScope, isFramework, type Scope } from '@yurt-toolkit/core/kinds';
 import { explainFailures } from '../cluster/account.js';
 import { withCluster } from '../cluster/connect.js';
+import { forecast, outcomeOf } from '../cluster/forecast.js';
 import { type ClusterInput, openClusterInput } from '../cluster/input.js';
 import { prepareSubmission } from '../cluster/submission.js';
 import type { DiffOptions } from '../definitions/diff.js';
-import type { ObjectChange } from '../diff/comparison.js';
+import { changesPools, type Comparison, type ObjectChange } from '../diff/comparison.js';
 import { compareOffline } from '../diff/offline.js';
 import { formatPoolSummary, formatWorkloadDiffs } from '../diff/pools.js';
 import { diffStatus, printComparison } from '../diff/report.js';
 import { maskSecrets } from '../diff/secrets.js';
+import { formatNotes } from '../diff/text.js';
 import { formatHunks, hunksBetween } from '../diff/unified.js';
+import { notesOf, titleOf } from '../diff/wording.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { edgexSupplies, suppliedEntries } from '../input/index.js';
-import { coloursFor, print, printError, showProgress, stdout } from '../terminal/index.js';
+import { suppliedEntries } from '../input/index.js';
+import {
+  coloursFor,
+  print,
+  printError,
+  printNote,
+  showProgress,
+  stdout,
+} from '../terminal/index.js';
 
 export async function run(paths: string[], options: DiffOptions): Promise<ExitStatus> {
   const { from, output } = options;
@@ -39,28 +46,23 @@ export async function run(paths: string[], options: DiffOptions): Promise<ExitSt
       printError('Nothing was compared, since applying this input would fail.');
       return diffStatus.failed;
     }
-    const [resources, objects] = [poolDiffs(input, results), changedObjects(results)];
-    if (output === 'text') return printDiff(objects, resources);
-    return printComparison({ resources, objects, illegalUpdates: [], caveats: [] }, output);
+    const { diffs, nodePools } = await forecast(client, input, results, suppliedEntries(input));
+    const comparison = {
+      resources: diffs,
+      objects: changedObjects(results),
+      illegalUpdates: [],
+      caveats: [],
+      leftBehind: poolsLeftOut(input, nodePools),
+    };
+    return output === 'text' ? printDiff(comparison) : printComparison(comparison, output);
   });
 }
 
-/** Where a dry run cannot reach an object, the manifest stands for what would be stored. */
-function outcomeOf({ object, step }: StepResult): object {
-  return object ?? step.payload;
-}
-
-function poolDiffs(input: ClusterInput, results: readonly StepResult[]): ResourceDiff[] {
-  const relevant = results.filter(({ step }) => step.source.ours || isFramework(step.payload));
-  const scopeWith = (objects: readonly unknown[]): Scope => {
-    const entries = objects.flatMap((object) => liveEntry(object, input.settings) ?? []);
-    const edgex = edgexSupplies(input, objects.filter(isFramework));
-    return createScope([...suppliedEntries(input), ...entries], { ...input.live, edgex });
-  };
-  return diffResources(
-    scopeWith(relevant.map(({ step }) => step.live)),
-    scopeWith(relevant.map(outcomeOf)),
-  );
+/** Input that has most of the cluster's NodePools is probably meant to have them all. */
+function poolsLeftOut({ live }: ClusterInput, given: ReadonlySet<string>): string[] {
+  const stored = live.supplied.filter(({ resource }) => resource.kind === 'NodePool');
+  const left = stored.filter(({ resource }) => !given.has(resource.metadata.name ?? ''));
+  return left.length * 2 <= stored.length ? left.map(({ resource }) => titleOf(resource)) : [];
 }
 
 function changedObjects(results: readonly StepResult[]): ObjectChange[] {
@@ -73,17 +75,20 @@ function changedObjects(results: readonly StepResult[]): ObjectChange[] {
     }));
 }
 
-async function printDiff(
-  changed: readonly ObjectChange[],
-  pools: readonly ResourceDiff[],
-): Promise<ExitStatus> {
+async function printDiff(comparison: Comparison): Promise<ExitStatus> {
+  const { objects, resources } = comparison;
   const colours = coloursFor(stdout);
-  if (changed.length === 0) return diffStatus.same;
-  for (const { name, before, after } of changed) {
+  const isSame = objects.length === 0 && !changesPools(comparison);
+  for (const { name, before, after } of objects) {
     const hunks = hunksBetween(...maskSecrets([before, after]));
     await print(formatHunks(`live ${name}`, `merged ${name}`, hunks, colours));
   }
-  for (const diff of pools) await print(formatWorkloadDiffs(diff, colours));
-  if (pools.length > 0) await print(`\n${formatPoolSummary(pools, colours)}`);
+  if (isSame) {
+    for (const note of notesOf(comparison)) printNote(note);
+    return diffStatus.same;
+  }
+  for (const diff of resources) await print(formatWorkloadDiffs(diff, colours));
+  await print(formatNotes(comparison));
+  if (resources.length > 0) await print(`\n${formatPoolSummary(resources, colours)}`);
   return diffStatus.different;
 }

@@ -1,6 +1,12 @@
-import { type ClusterClient, ClusterError } from '@yurt-toolkit/cluster';
+import {
+  type ClusterClient,
+  ClusterError,
+  describeMissingPool,
+  type MissingPool,
+} from '@yurt-toolkit/cluster';
 import {
   assess,
+  Evidence,
   followSnapshots,
   parseSubjects,
   readSnapshot,
@@ -9,7 +15,7 @@ import {
   type Selection,
   type Subject,
 } from '@yurt-toolkit/cluster/status';
-import { quote, type Settings } from '@yurt-toolkit/core/model';
+import { deepEqual, quote, type Settings } from '@yurt-toolkit/core/model';
 import { clusterSettings, runOnCluster } from '../cluster/connect.js';
 import { formatHealth, titleOf } from '../cluster/health.js';
 import type { StatusOptions } from '../definitions/status.js';
@@ -33,11 +39,12 @@ export function run(args: string[], options: StatusOptions): Promise<ExitStatus>
     const settings = await clusterSettings(client, options);
     const namespace = options.allNamespaces ? undefined : client.namespace;
     const selection = await select(client, subjects, namespace);
-    const resources = assess(await readSnapshot(client, selection), selection, settings);
+    const evidence = new Evidence(await readSnapshot(client, selection), settings);
+    const resources = assess(evidence, selection);
     const isFound = reportAbsence(subjects, resources, namespace);
     if (!isFound && resources.length === 0) return exitStatus.refused;
     if (options.watch) await watch(client, selection, settings, options.output);
-    else await print(format(resources, options.output, 2));
+    else await print(format(resources, evidence.missingPools, options.output, 2));
     return isFound ? exitStatus.success : exitStatus.refused;
   });
 }
@@ -66,10 +73,21 @@ function reportAbsence(
   return isFound;
 }
 
-function format(resources: readonly ResourceHealth[], output: Format, indent = 0): string {
-  if (output === 'json') return `${sanitizeLines(JSON.stringify({ resources }, null, indent))}\n`;
+function format(
+  resources: readonly ResourceHealth[],
+  missing: readonly MissingPool[],
+  output: Format,
+  indent = 0,
+): string {
+  if (output === 'json') {
+    const report = { resources, missingPools: missing.length > 0 ? missing : undefined };
+    return `${sanitizeLines(JSON.stringify(report, null, indent))}\n`;
+  }
   const colours = coloursFor(stdout);
-  return resources.map((resource) => formatHealth(resource, colours)).join('\n');
+  return [
+    ...resources.map((resource) => formatHealth(resource, colours)),
+    ...missing.map((pool) => sanitizeLines(`${describeMissingPool(pool)}\n`)),
+  ].join('\n');
 }
 
 /** Text shows each resource that changed. JSON gives the whole report again, on one line. */
@@ -80,6 +98,7 @@ async function watch(
   output: Format,
 ): Promise<void> {
   let shown: Map<string, string> | undefined;
+  let shownMissing: readonly MissingPool[] = [];
   let isLost = false;
   const outputClosed = whenOutputCloses();
   try {
@@ -91,7 +110,10 @@ async function watch(
       }
       if (isLost) printNote('Watching again.');
       isLost = false;
-      const resources = assess(news, selection, settings);
+      const evidence = new Evidence(news, settings);
+      const resources = assess(evidence, selection);
+      const missing = evidence.missingPools;
+      const isSameMissing = deepEqual(missing, shownMissing);
       const now = new Map(
         resources.map((resource) => [titleOf(resource), JSON.stringify(resource)]),
       );
@@ -99,11 +121,14 @@ async function watch(
         (resource) => shown?.get(titleOf(resource)) !== now.get(titleOf(resource)),
       );
       const deleted = [...(shown?.keys() ?? [])].filter((title) => !now.has(title));
-      if (shown && changed.length + deleted.length === 0) continue;
+      if (shown && changed.length + deleted.length === 0 && isSameMissing) continue;
       shown = now;
+      shownMissing = missing;
       const farewells = deleted.map((title) => sanitizeLines(`${title}  deleted\n`)).join('');
       await print(
-        output === 'json' ? format(resources, output) : `${format(changed, output)}${farewells}\n`,
+        output === 'json'
+          ? format(resources, missing, output)
+          : `${format(changed, isSameMissing ? [] : missing, output)}${farewells}\n`,
       );
     }
   } catch (error) {

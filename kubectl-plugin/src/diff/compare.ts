@@ -1,4 +1,4 @@
-import { diffResources } from '@yurt-toolkit/core/diff';
+import { diffResources, withReplacedClaims } from '@yurt-toolkit/core/diff';
 import { scopeEntries } from '@yurt-toolkit/core/engine';
 import {
   createScope,
@@ -8,7 +8,7 @@ import {
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
 import { edgexSupplies, type Input } from '../input/index.js';
-import type { Comparison, ObjectChange } from './comparison.js';
+import { type Comparison, type ObjectChange, withEnvironment } from './comparison.js';
 import { differs, type Pair, written } from './pairs.js';
 import { nameOf, type Occurrence, type Site } from './snapshot.js';
 
@@ -16,7 +16,7 @@ import { nameOf, type Occurrence, type Site } from './snapshot.js';
 export function compare(
   pairs: readonly Pair[],
   input: Input,
-): Pick<Comparison, 'resources' | 'objects'> {
+): Pick<Comparison, 'resources' | 'objects' | 'leftBehind'> {
   const owners = pairs.filter(({ before, after }) => isOwner(after ?? before));
   const hasSeveral = new Set(owners.map((pair) => siteOf(pair)?.name)).size > 1;
   const environmentOf = (pair: Pair): string | undefined =>
@@ -43,7 +43,10 @@ export function compare(
       environment: environmentOf(pair),
     };
   });
-  return { resources, objects };
+  const leftBehind = objects
+    .filter(({ after }) => after === undefined)
+    .map((object) => withEnvironment(object.name, object));
+  return { resources: withReplacedClaims(resources), objects, leftBehind };
 }
 
 function siteOf({ before, after }: Pair): Site | undefined {

@@ -17,6 +17,8 @@ export interface Comparison {
   readonly resources: readonly (ResourceDiff & InEnvironment)[];
   /** Only those that differ, of any kind. Secrets are not masked yet. */
   readonly objects: readonly ObjectChange[];
+  /** The names of the objects that have left the files. */
+  readonly leftBehind: readonly string[];
   readonly illegalUpdates: readonly Diagnostic[];
   /** Whether a resource changes whose pools could not be compared. A caveat says why. */
   readonly hasUnknownPools?: boolean;

@@ -2,6 +2,7 @@ import { type PoolChange, poolChanges, type PoolDiff } from '@yurt-toolkit/core/
 import type { Workload } from '@yurt-toolkit/core/kinds';
 import { isList, isObject } from '@yurt-toolkit/core/model';
 import { hunksBetween } from './unified.js';
+import { noteOf } from './wording.js';
 
 /** Pools of one resource to which the same thing happens. */
 export interface PoolGroup {
@@ -19,7 +20,8 @@ export interface PoolGroup {
 export function groupPools(pools: readonly PoolDiff[], { inFull = false } = {}): PoolGroup[] {
   const groups = new Map<string, PoolGroup>();
   for (const diff of pools) {
-    const { pool, change, note } = diff;
+    const { pool, change } = diff;
+    const note = noteOf(diff);
     if (change === 'none' && note === undefined) continue;
     const isShown = change !== 'none' && (inFull || (diff.before && diff.after));
     const [before, after] = isShown ? [shown(diff.before), shown(diff.after)] : [];

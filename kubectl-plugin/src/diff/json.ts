@@ -1,16 +1,24 @@
 import { JsonList, toJsonLine } from '../reporters/json-list.js';
 import { toEntry } from '../reporters/json.js';
 import type { Comparison } from './comparison.js';
-import { leadOf, titleOf } from './wording.js';
+import { leadOf, notesOf, titleOf } from './wording.js';
 
 export function jsonOf(comparison: Comparison): string {
   const pools = comparison.resources.flatMap(({ resource, pools, environment }) => {
     const name = titleOf(resource).replace(' ', '/');
-    return pools.map(({ pool, change }) => ({ resource: name, pool, change, environment }));
+    return pools.map(({ pool, change, claims }) => ({
+      resource: name,
+      pool,
+      change,
+      claims,
+      environment,
+    }));
   });
   const list = (items: readonly unknown[]): string => `[${new JsonList().add(items)}\n  ]`;
+  const notes = notesOf(comparison);
+  const notesLine = notes.length > 0 ? `\n  "notes": ${list(notes)},` : '';
   return `{
-  "summary": ${toJsonLine(leadOf(comparison))},
+  "summary": ${toJsonLine(leadOf(comparison))},${notesLine}
   "pools": ${list(pools)},
   "illegalUpdates": ${list(comparison.illegalUpdates.map(toEntry))}
 }

@@ -4,7 +4,7 @@ import { type Comparison, withEnvironment } from './comparison.js';
 import { groupPools, listPools, type PoolGroup } from './groups.js';
 import { maskSecrets } from './secrets.js';
 import { hunksBetween } from './unified.js';
-import { describeIllegal, leadOf, titleOf, verbFor } from './wording.js';
+import { describeIllegal, leadOf, notesOf, titleOf, verbFor } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. Each part keeps within its share. */
 const bytesFor = { caveats: 4000, illegal: 12_000, pools: 20_000, diffs: 12_000 };
@@ -46,7 +46,11 @@ export function markdownOf(comparison: Comparison): string {
   );
   return [
     `### ${leadOf(comparison)}\n`,
-    within(bytesFor.caveats, caveats, (caveat) => `> ${code(caveat)}\n\n`),
+    within(
+      bytesFor.caveats,
+      [...caveats, ...notesOf(comparison)],
+      (caveat) => `> ${code(caveat)}\n\n`,
+    ),
     illegal && `#### Illegal updates\n\n${illegal}`,
     pools && `#### Pools\n\n${pools}`,
     folded('Changes to workloads', workloadDiffs),

@@ -9,7 +9,7 @@ import { quoteSome } from '@yurt-toolkit/core/model';
 import { type Colours, sanitize } from '../terminal/index.js';
 import { groupPools, scaleOf } from './groups.js';
 import { formatHunks } from './unified.js';
-import { headline, titleOf } from './wording.js';
+import { headline, noteOf, titleOf } from './wording.js';
 
 /** The change to each pool's workload. Pools whose changed lines are the same share one diff. */
 export function formatWorkloadDiffs({ resource, pools }: ResourceDiff, colours: Colours): string {
@@ -36,8 +36,8 @@ export function formatPoolSummary(diffs: readonly ResourceDiff[], colours: Colou
 
 function rowsFor(change: PoolChange, all: readonly PoolDiff[]): string[] {
   const pools = all.filter((pool) => pool.change === change && (change !== 'none' || pool.note));
-  return [...new Set(pools.map(({ note }) => note))].flatMap((note) => {
-    const names = pools.filter((pool) => pool.note === note).map(nameWithScale);
+  return [...new Set(pools.map(noteOf))].flatMap((note) => {
+    const names = pools.filter((pool) => noteOf(pool) === note).map(nameWithScale);
     const row = sanitize(`  ${change.padEnd(8)} ${names.join(', ')}`);
     return note === undefined ? [row] : [row, `${' '.repeat(11)}${sanitize(note)}`];
   });

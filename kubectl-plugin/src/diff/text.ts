@@ -3,7 +3,7 @@ import { type Comparison, withEnvironment } from './comparison.js';
 import { groupPools, listPools } from './groups.js';
 import { maskSecrets } from './secrets.js';
 import { formatHunks, hunksBetween, tintHunks } from './unified.js';
-import { describeIllegal, leadOf, titleOf } from './wording.js';
+import { describeIllegal, leadOf, notesOf, titleOf } from './wording.js';
 
 const indent = ' '.repeat(11);
 
@@ -11,6 +11,7 @@ const indent = ' '.repeat(11);
 export function* textOf(comparison: Comparison, colours: Colours): Generator<string> {
   const { resources, objects, illegalUpdates } = comparison;
   yield `${colours.bold(leadOf(comparison))}\n`;
+  yield formatNotes(comparison);
 
   if (illegalUpdates.length > 0) yield `\n${colours.bold(colours.red('Illegal updates'))}\n`;
   for (const update of illegalUpdates) yield `  ${sanitize(describeIllegal(update))}\n`;
@@ -32,4 +33,10 @@ export function* textOf(comparison: Comparison, colours: Colours): Generator<str
     const hunks = hunksBetween(...maskSecrets([object.before, object.after]));
     yield `\n${formatHunks(`old ${name}`, `new ${name}`, hunks, colours)}`;
   }
+}
+
+export function formatNotes(comparison: Comparison): string {
+  return notesOf(comparison)
+    .map((note) => `\n${sanitize(note)}\n`)
+    .join('');
 }

@@ -1,7 +1,14 @@
-import { type PoolChange, poolChanges, type ResourceDiff } from '@yurt-toolkit/core/diff';
-import { count, type Diagnostic } from '@yurt-toolkit/core/model';
+import {
+  isRemoval,
+  type PoolChange,
+  poolChanges,
+  type PoolDiff,
+  type ResourceDiff,
+} from '@yurt-toolkit/core/diff';
+import { describeRelease, holdCauses } from '@yurt-toolkit/core/live';
+import { count, type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
 import { reportedPath } from '../reporters/reporter.js';
-import { changesPools, type Comparison } from './comparison.js';
+import { changesPools, type Comparison, withEnvironment } from './comparison.js';
 
 const verbs: Readonly<Record<PoolChange, readonly [one: string, many: string]>> = {
   create: ['is created', 'are created'],
@@ -26,7 +33,44 @@ export function headline(diffs: readonly ResourceDiff[]): string {
     const subject = phrases.length === 0 ? count(amount, 'pool') : String(amount);
     phrases.push(`${subject} ${verbFor(change, amount)}`);
   }
-  return phrases.length > 0 ? `${phrases.join(', ')}.` : "No pool's workload changes.";
+  if (phrases.length === 0) return "No pool's workload changes.";
+  const claims = (['deleted', 'replaced'] as const).flatMap((fate) => {
+    const { length } = pools.filter(({ claims }) => claims === fate);
+    return length > 0 ? [` Volume claims are ${fates[fate]} in ${count(length, 'pool')}.`] : [];
+  });
+  return `${phrases.join(', ')}.${claims.join('')}`;
+}
+
+const fates = { deleted: 'deleted', replaced: 'replaced by new, empty ones' };
+
+const claimNotes = {
+  deleted: 'Volume claims are deleted, and their data with them.',
+  replaced:
+    'New StatefulSets get new volume claims, which are empty. Copy the data over before you delete the old ones.',
+};
+
+/** What there is to say about a pool besides its change. */
+export function noteOf({ note, claims }: PoolDiff): string | undefined {
+  return claims ? [note, claimNotes[claims]].filter(Boolean).join(' ') : note;
+}
+
+const unguarded =
+  '"kubectl yurt apply" asks for --allow-removal, but OpenYurt does not hold it if another tool applies it.';
+
+/** What will not happen by itself. */
+export function notesOf({ resources, leftBehind }: Comparison): string[] {
+  const notes = resources.flatMap((diff) => {
+    const { hold, resource, pools, target } = diff;
+    if (hold === undefined || !pools.some(isRemoval)) return [];
+    const title = withEnvironment(titleOf(resource), diff);
+    const cause = `The removal in ${title} needs confirming, because ${holdCauses[hold.reason]}.`;
+    return `${cause} ${target.openyurt === 'embedded' ? describeRelease(hold) : unguarded}`;
+  });
+  if (leftBehind.length === 0) return notes;
+  return [
+    `apply does not delete what has left the files: ${quoteSome(leftBehind)}. Use "kubectl delete", unless your GitOps tool prunes. Until then, it stays on the cluster with its workloads.`,
+    ...notes,
+  ];
 }
 
 export function leadOf(comparison: Comparison): string {
@@ -37,7 +81,12 @@ export function leadOf(comparison: Comparison): string {
   return (isUnknown ? 'It is not known which pools change.' : headline(resources)) + refusal;
 }
 
-export function titleOf({ kind, metadata }: ResourceDiff['resource']): string {
+interface Named {
+  readonly kind: string;
+  readonly metadata: { readonly name?: string; readonly namespace?: string };
+}
+
+export function titleOf({ kind, metadata }: Named): string {
   const { namespace, name = '' } = metadata;
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }

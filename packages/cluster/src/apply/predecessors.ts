@@ -8,7 +8,8 @@ import {
 import { deepEqual, isList, isObject, ownValue, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import { lastAppliedKey } from '../api/content.js';
-import type { Step } from './step.js';
+import { confirmationManager } from './confirmation.js';
+import { fieldManager, type Step } from './step.js';
 
 const lastAppliedField = ['f:metadata', 'f:annotations', `f:${lastAppliedKey}`];
 
@@ -39,9 +40,26 @@ export function yieldingManagers({ live, resource }: Step): Set<string | undefin
   return new Set([
     // The server's name for whoever wrote the object before its fields had managers.
     'before-first-apply',
+    confirmationManager,
     ...managedFields.filter(isPredecessor).map(({ manager }) => manager),
     ...(resource.kind === builtIn.crds.kind && !isInRelease ? crdCreators : []),
   ]);
+}
+
+/** What a step would store, worked out without a server: the manifest, and others' metadata. */
+export function estimateOf({ live, payload }: Step): object {
+  const entries = live?.metadata.managedFields ?? [];
+  const others = entries.filter((entry) => entry.manager !== fieldManager && !isPredecessor(entry));
+  const merged = (field: 'labels' | 'annotations'): object => {
+    const isOthers = ([key]: [string, string]): boolean =>
+      others.some(({ fieldsV1 }) => valueAt(fieldsV1, ['f:metadata', `f:${field}`, `f:${key}`]));
+    const kept = Object.entries(live?.metadata[field] ?? {}).filter(isOthers);
+    const written = valueAt(payload, ['metadata', field]);
+    const all = { ...Object.fromEntries(kept), ...(isObject(written) && written) };
+    return kept.length > 0 ? { [field]: all } : {};
+  };
+  const metadata = { ...payload.metadata, ...merged('labels'), ...merged('annotations') };
+  return { ...payload, metadata };
 }
 
 /** The object less the fields that the `former` entries had and that no one but a predecessor has. */

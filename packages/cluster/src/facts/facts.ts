@@ -1,6 +1,7 @@
 import { analyseObject, type ObjectAnalysis } from '@yurt-toolkit/core/engine';
 import {
   convert,
+  edgexKeys,
   type EdgexSources,
   frameworkName,
   isFramework,
@@ -26,12 +27,14 @@ export interface Facts {
   readonly edgex: EdgexSources;
   /** The plural names of the kinds that RBAC hid. */
   readonly unreadable: readonly string[];
+  /** Those of the kinds that RBAC hid in some namespaces, or in all. */
+  readonly partial: readonly string[];
 }
 
 export interface FactsOptions {
   readonly settings: Settings;
   readonly live: LiveObjects;
-  /** Adds the workload resources that the input's NodePools may affect. */
+  /** Adds the workload resources that the input's NodePools and PlatformAdmins may affect. */
   readonly withAffected?: boolean | undefined;
 }
 
@@ -66,16 +69,21 @@ export async function readFacts(
   const addresses = input.flatMap(({ resource }) => (resource && addressOf(resource)) ?? []);
   const namespaces = [...new Set(addresses.flatMap(({ namespace }) => namespace ?? []))];
 
-  const [lists, frameworks] = await Promise.all([
+  const edgex = edgexNamespaces(input, settings);
+  const sets = withAffected ? newest.get('YurtAppSet') : undefined;
+
+  const [lists, frameworks, componentSets] = await Promise.all([
     Promise.all(listed.map((kind) => listWhereAllowed(client, kind, namespaces))),
-    readFrameworks(client, input, settings),
+    readFrameworks(client, edgex),
+    sets && listIn(client, sets, edgex, edgexKeys.generateLabel),
     live.load(addresses),
   ]);
-  const unreadable = listed.filter((_, index) => !lists[index]).map(({ plural }) => plural);
+  const unreadable = lists.filter(({ items }) => !items).map(({ plural }) => plural);
   return {
-    supplied: lists.flatMap((items = []) =>
-      items.flatMap((item) => liveEntry(item, settings) ?? []),
+    supplied: [...lists.flatMap(({ items = [] }) => items), ...(componentSets ?? [])].flatMap(
+      (item) => liveEntry(item, settings) ?? [],
     ),
+    partial: lists.filter(({ isWhole }) => !isWhole).map(({ plural }) => plural),
     complete: unreadable.length === 0,
     unreadable,
     edgex: { frameworks },
@@ -101,17 +109,20 @@ function kindsToList(input: readonly ObjectAnalysis[], withAffected: boolean): K
   return [...new Set<Kind>(['NodePool', ...referred])];
 }
 
-/** The framework of each namespace in which the input has a PlatformAdmin, or a framework. */
-async function readFrameworks(
-  client: ClusterClient,
-  input: readonly ObjectAnalysis[],
-  settings: Settings,
-): Promise<LiveObject[]> {
+/** Those in which the input has a PlatformAdmin, or a framework. */
+function edgexNamespaces(input: readonly ObjectAnalysis[], settings: Settings): string[] {
   const namespaces = input
     .filter(({ resource, value }) => resource?.kind === 'PlatformAdmin' || isFramework(value))
     .map(({ value }) => textAt(value, ['metadata', 'namespace']) ?? settings.namespace);
+  return [...new Set(namespaces.filter(isUsableName))];
+}
+
+async function readFrameworks(
+  client: ClusterClient,
+  namespaces: readonly string[],
+): Promise<LiveObject[]> {
   const frameworks = await Promise.all(
-    [...new Set(namespaces.filter(isUsableName))].map((namespace) =>
+    namespaces.map((namespace) =>
       ifReadable(client.get(builtIn.configMaps, { namespace, name: frameworkName })),
     ),
   );
@@ -124,16 +135,31 @@ export function liveEntry(object: unknown, settings: Settings): ScopeEntry | und
   return resource && target && { resource, target };
 }
 
+interface Listing {
+  readonly plural: string;
+  readonly items: readonly LiveObject[] | undefined;
+  readonly isWhole: boolean;
+}
+
 async function listWhereAllowed(
   client: ClusterClient,
   kind: KindDefinition,
   namespaces: readonly string[],
-): Promise<readonly LiveObject[] | undefined> {
-  const everywhere = await ifReadable(client.list(kind, { trim: withoutManagedFields }));
-  if (everywhere || !kind.namespaced) return everywhere?.items;
+): Promise<Listing> {
+  const all = await ifReadable(client.list(kind, { trim: withoutManagedFields }));
+  const items = all || !kind.namespaced ? all?.items : await listIn(client, kind, namespaces);
+  return { plural: kind.plural, items, isWhole: all !== undefined };
+}
+
+async function listIn(
+  client: ClusterClient,
+  kind: KindDefinition,
+  namespaces: readonly string[],
+  labelSelector?: string,
+): Promise<LiveObject[] | undefined> {
   const lists = await Promise.all(
     namespaces.map((namespace) =>
-      ifReadable(client.list(kind, { namespace, trim: withoutManagedFields })),
+      ifReadable(client.list(kind, { namespace, labelSelector, trim: withoutManagedFields })),
     ),
   );
   return lists.includes(undefined) ? undefined : lists.flatMap((list) => list?.items ?? []);

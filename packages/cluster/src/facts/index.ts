@@ -1,2 +1,3 @@
-export { liveEntry, readFacts } from './facts.js';
+export { type Facts, liveEntry, readFacts } from './facts.js';
 export { LiveObjects } from './live-objects.js';
+export { readRunning } from './running.js';

@@ -41,6 +41,10 @@ export class LiveObjects {
     return this.objects.get(keyOf(address));
   }
 
+  isForbidden(address: Address): boolean {
+    return this.forbidden.has(keyOf(address));
+  }
+
   /** For a caller that cannot do without: throws if any read was forbidden. */
   requireAll(): void {
     for (const error of this.forbidden.values()) throw error;

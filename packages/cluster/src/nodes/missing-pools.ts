@@ -1,3 +1,4 @@
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { count, nodeLabel, ownValue, quote, quoteSome } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
@@ -14,10 +15,16 @@ export async function findMissingPools(client: ClusterClient): Promise<MissingPo
   const nodes = await client.list(builtIn.nodes, { labelSelector: nodeLabel, metadataOnly: true });
   const nodePools = (await newestServed(client)).get('NodePool');
   const pools = nodePools && (await client.list(nodePools, { metadataOnly: true }));
-  const existing = new Set(pools?.items.map(({ metadata }) => metadata.name));
+  return missingPoolsAmong(nodes.items, pools?.items ?? []);
+}
 
+export function missingPoolsAmong(
+  nodes: readonly LiveObject[],
+  pools: readonly LiveObject[],
+): MissingPool[] {
+  const existing = new Set(pools.map(({ metadata }) => metadata.name));
   const members = new Map<string, string[]>();
-  for (const { metadata } of nodes.items) {
+  for (const { metadata } of nodes) {
     const pool = ownValue(metadata.labels, nodeLabel) ?? '';
     if (pool === '' || existing.has(pool)) continue;
     const names = members.get(pool) ?? [];

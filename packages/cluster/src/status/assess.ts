@@ -3,12 +3,14 @@ import {
   type Condition,
   conditionsOf,
   hasStatus,
+  isObserved,
   type LiveObject,
   numberAt,
+  removalHeld,
   textAt,
 } from '@yurt-toolkit/core/live';
-import { formatPath, runtimeFor, type Settings, valueAt } from '@yurt-toolkit/core/model';
-import { Evidence } from './evidence.js';
+import { formatPath, runtimeFor, valueAt } from '@yurt-toolkit/core/model';
+import type { Evidence } from './evidence.js';
 import {
   type Assessment,
   progressing,
@@ -20,8 +22,8 @@ import {
 } from './health.js';
 import { isAdminObserved, judgeAdminPools } from './platform-admin.js';
 import { judgePools } from './pools.js';
-import type { Selection, Snapshot } from './snapshot.js';
-import { describeWorkload, isObserved, judgeWorkload } from './workload.js';
+import type { Selection } from './snapshot.js';
+import { describeWorkload, judgeWorkload } from './workload.js';
 
 type Assess = (object: LiveObject, evidence: Evidence) => Assessment;
 
@@ -46,15 +48,10 @@ export function hasHealth(kind: string): boolean {
 }
 
 /** The health of each selected resource, in order of namespace, kind and name. */
-export function assess(
-  snapshot: Snapshot,
-  selection: Selection,
-  settings: Settings,
-): ResourceHealth[] {
-  const evidence = new Evidence(snapshot, settings);
+export function assess(evidence: Evidence, selection: Selection): ResourceHealth[] {
   const sortKey = ({ namespace = '', kind, name }: ResourceHealth): string =>
     `${namespace} ${kind} ${name}`;
-  return (snapshot.resources ?? [])
+  return evidence.resources
     .filter(selection.includes)
     .flatMap((object) => {
       const { apiVersion, kind, metadata } = object;
@@ -72,7 +69,7 @@ function assessSet(object: LiveObject, evidence: Evidence): Assessment {
   const isComplete = pools.length > 0 && readyPools === pools.length;
   // A controller that crashes on status, as some releases do, may still have made the first workloads.
   const isCurrent = isObserved(object) || (isComplete && object.metadata.generation === 1);
-  const failure = isCurrent ? conditionsOf(object).find(isFailure) : undefined;
+  const failure = isCurrent ? failuresOf(object)[0] : undefined;
 
   const judge = (): Verdict => {
     if (object.metadata.deletionTimestamp) return progressing('It is being deleted.');
@@ -96,6 +93,13 @@ function assessSet(object: LiveObject, evidence: Evidence): Assessment {
   return { ...judge(), tally, revision: textAt(object, ['status', 'currentRevision']), pools };
 }
 
+/** A hold comes first, since it explains the others. */
+function failuresOf(object: LiveObject): Condition[] {
+  const failures = conditionsOf(object).filter(isFailure);
+  const hold = failures.find(({ reason }) => reason === removalHeld);
+  return hold ? [hold] : failures;
+}
+
 function isFailure({ type, status, reason }: Condition): boolean {
   if (type === 'Stalled') return status === 'True';
   if (type === 'Ready' || type === 'Reconciling') return false;
@@ -104,6 +108,7 @@ function isFailure({ type, status, reason }: Condition): boolean {
 }
 
 function describeCondition({ type, status, reason, message }: Condition): string {
+  if (reason === removalHeld) return message;
   return [`${type} is ${status}`, reason, message].filter(Boolean).join(': ');
 }
 
@@ -125,7 +130,7 @@ function assessPlatformAdmin(object: LiveObject, evidence: Evidence): Assessment
   const pools = judgeAdminPools(object, evidence);
   const isCurrent = hasStatus(object) && isAdminObserved(object, evidence);
   const isReported = isCurrent && valueAt(object, ['status', 'ready']) === true;
-  const unmet = isCurrent ? conditionsOf(object).filter(isFailure) : [];
+  const unmet = isCurrent ? failuresOf(object) : [];
 
   const judge = (): Verdict => {
     if (object.metadata.deletionTimestamp) return progressing('It is being deleted.');
@@ -153,7 +158,9 @@ function assessStaticSet(object: LiveObject, evidence: Evidence): Assessment {
   };
   const behind = tally.total - counted('upgradedNumber');
   const isOnDemand = /^ota$/i.test(textAt(object, ['spec', 'upgradeStrategy', 'type']) ?? '');
-  const isDone = tally.ready >= tally.total && (behind <= 0 || isOnDemand);
+  const isStale =
+    (numberAt(object, ['status', 'observedGeneration']) ?? 0) > 0 && !isObserved(object);
+  const isDone = !isStale && tally.ready >= tally.total && (behind <= 0 || isOnDemand);
   const reason = object.status === undefined ? unattended : evidence.warningAbout(object);
   const verdict = object.status !== undefined && isDone ? ready : progressing(reason);
   return { ...verdict, tally, pools: [] };

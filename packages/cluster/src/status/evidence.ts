@@ -2,11 +2,14 @@ import { createScope, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds
 import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
 import { ownValue, type Settings } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
+import { type MissingPool, missingPoolsAmong } from '../nodes/missing-pools.js';
 import type { Snapshot } from './snapshot.js';
 
 /** A snapshot, indexed for the questions that health asks. */
 export class Evidence {
+  readonly resources: readonly LiveObject[];
   readonly scope: Scope;
+  readonly missingPools: readonly MissingPool[];
   private readonly workloads: Index;
   private readonly pods: Index;
   private readonly events: Index;
@@ -15,8 +18,13 @@ export class Evidence {
   constructor(
     snapshot: Snapshot,
     readonly settings: Settings,
+    /** By UID, the generation of each workload that the controller has yet to replace. */
+    private readonly outdated: ReadonlyMap<string, number> = new Map(),
   ) {
-    const pools = snapshot.nodePools?.flatMap((pool) => liveEntry(pool, settings) ?? []);
+    const { resources = [], nodes = [], nodePools } = snapshot;
+    this.resources = resources;
+    this.missingPools = nodePools ? missingPoolsAmong(nodes, nodePools) : [];
+    const pools = nodePools?.flatMap((pool) => liveEntry(pool, settings) ?? []);
     this.scope = createScope(pools ?? [], { complete: pools !== undefined });
     this.workloads = indexBy(snapshot.workloads, ownerKey);
     this.pods = indexBy(snapshot.pods, poolKey);
@@ -28,6 +36,14 @@ export class Evidence {
   workloadsOf({ kind, metadata: { uid, namespace = '', name } }: LiveObject): LiveObject[] {
     const orphans = kind === 'YurtAppSet' ? this.workloads.get(`${namespace}/${name}`) : undefined;
     return [...(this.workloads.get(uid) ?? []), ...(orphans ?? [])];
+  }
+
+  isOutdated({ metadata: { uid, generation = 0 } }: LiveObject): boolean {
+    return generation <= (this.outdated.get(uid) ?? -1);
+  }
+
+  hasStrandedNodes(name: string): boolean {
+    return this.missingPools.some(({ pool }) => pool === name);
   }
 
   /** The YurtAppSets that a PlatformAdmin owns, alone or with others. */
@@ -52,7 +68,7 @@ export class Evidence {
   }
 }
 
-export function poolOf({ metadata }: LiveObject): string {
+function poolOf({ metadata }: LiveObject): string {
   return ownValue(metadata.labels, wellKnownKeys.poolLabel) ?? '';
 }
 

@@ -1,17 +1,19 @@
 import { edgexKeys, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
-import { componentOf, type LiveObject } from '@yurt-toolkit/core/live';
+import { componentOf, isObserved, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
 import { count, ownValue, runtimeFor } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
 import { type PoolHealth, progressing, ready } from './health.js';
 import { judgePools } from './pools.js';
-import { isObserved } from './workload.js';
 
 /** False if the embedded controller's last report was on an earlier spec. OpenYurt's never says. */
-export function isAdminObserved({ metadata }: LiveObject, { settings }: Evidence): boolean {
-  const observed = ownValue(metadata.annotations, edgexKeys.observedAnnotation);
+export function isAdminObserved(admin: LiveObject, { settings }: Evidence): boolean {
+  const { annotations, generation } = admin.metadata;
+  const observed =
+    numberAt(admin, ['status', 'observedGeneration']) ??
+    ownValue(annotations, edgexKeys.observedAnnotation);
   const canTell = observed !== undefined && runtimeFor(settings, 'PlatformAdmin') === 'embedded';
-  return !canTell || observed === String(metadata.generation);
+  return !canTell || Number(observed) === generation;
 }
 
 /** Each of a PlatformAdmin's pools is as healthy as the worst of its components there. */

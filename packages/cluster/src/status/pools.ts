@@ -1,48 +1,116 @@
-import { selectedPools } from '@yurt-toolkit/core/kinds';
-import { listAt, type LiveObject, numberAt, textAt } from '@yurt-toolkit/core/live';
+import {
+  isRenderable,
+  render,
+  type ScopeEntry,
+  selectedPools,
+  selectsNodePools,
+} from '@yurt-toolkit/core/kinds';
+import {
+  isObserved,
+  isRemovalHeld,
+  type LiveObject,
+  numberAt,
+  planWorkloads,
+  type PoolWorkload,
+  type Step,
+  summarize,
+} from '@yurt-toolkit/core/live';
 import { liveEntry } from '../facts/facts.js';
-import { type Evidence, poolOf } from './evidence.js';
+import type { Evidence } from './evidence.js';
 import { type PoolHealth, progressing, stuck, type Verdict } from './health.js';
-import { describeWorkload, isObserved, judgeWorkload } from './workload.js';
+import { describeWorkload, judgeWorkload } from './workload.js';
+
+interface Running extends PoolWorkload {
+  readonly live: LiveObject;
+}
+
+const reasons = {
+  absent: 'There is no such NodePool. Create it, or take it out of spec.pools.',
+  deselected: 'The pool is no longer selected, and its workload is yet to be removed.',
+  held: 'The pool is no longer selected. Its workload runs until the removal is confirmed.',
+  stranded: "Its NodePool is gone. The workload stays while nodes carry the pool's label.",
+  offline: 'The NodePool has no ready node.',
+};
 
 /** Each pool that a workload resource selects, names or still has a workload in, by name. */
 export function judgePools(object: LiveObject, evidence: Evidence): PoolHealth[] {
-  const { scope, settings } = evidence;
-  const entry = liveEntry(object, settings);
-  const chosen = entry ? selectedPools(entry.resource, scope, entry.target) : [];
-  const selected = new Map(chosen.map((pool) => [pool.name, pool]));
-  const pools = evidence.workloadsOf(object).map((workload): PoolHealth => {
-    const name = poolOf(workload);
-    const isLeaving = entry !== undefined && scope.complete && !selected.has(name);
-    const verdict = isLeaving
-      ? progressing('The pool is no longer selected, and its workload is yet to be removed.')
-      : withNodes(judgeWorkload(workload, evidence), selected.get(name)?.entry?.resource);
-    return { name, ...verdict, workload: describeWorkload(workload) };
+  const workloads = evidence.workloadsOf(object).flatMap((live): Running[] => {
+    const summary = summarize(live);
+    return summary ? [{ ...summary, live }] : [];
   });
-
+  const entry = liveEntry(object, evidence.settings);
+  const { steps, absent } = planOf(object, entry, workloads, evidence);
+  const chosen = entry ? selectedPools(entry.resource, evidence.scope, entry.target) : [];
+  const nodePools = new Map(chosen.map((pool) => [pool.name, pool.entry?.resource]));
+  const pools = steps.map((step): PoolHealth => {
+    const workload = step.workload && describeWorkload(step.workload.live);
+    const verdict = judgeStep(step, object, evidence);
+    const nodePool = workload && nodePools.get(step.pool);
+    return { name: step.pool, ...withNodes(verdict, nodePool), workload };
+  });
   const covered = new Set(pools.map(({ name }) => name));
-  const named = listAt(object, ['spec', 'pools']).filter((name) => typeof name === 'string');
-  const isLegacy = textAt(object, ['spec', 'legacy', 'digest']) !== undefined;
-  for (const name of new Set([...selected.keys(), ...(isLegacy || !entry ? [] : named)])) {
-    if (covered.has(name)) continue;
-    const verdict = selected.has(name)
-      ? withoutWorkload(object)
-      : stuck('There is no such NodePool. Create it, or take it out of spec.pools.');
-    pools.push({ name, ...verdict });
-  }
-  return pools.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+  const missing = absent.filter((name) => !covered.has(name));
+  return [...pools, ...missing.map((name) => ({ name, ...stuck(reasons.absent) }))].sort((a, b) =>
+    a.name.localeCompare(b.name, 'en', { numeric: true }),
+  );
 }
 
-function withoutWorkload(object: LiveObject): Verdict {
-  return isObserved(object)
-    ? progressing('The controller has not created its workload. If that lasts, see its log.')
-    : progressing('It has no workload yet.');
+function planOf(
+  object: LiveObject,
+  entry: ScopeEntry | undefined,
+  workloads: readonly Running[],
+  evidence: Evidence,
+): { steps: readonly Step<Running>[]; absent: readonly string[] } {
+  const { resource, target } = entry ?? {};
+  if (resource === undefined || target === undefined || !isRenderable(resource)) {
+    const kept = (workload: Running): Step<Running> => ({
+      action: 'keep',
+      pool: workload.pool,
+      workload,
+      cause: 'problem',
+    });
+    return { steps: workloads.map(kept), absent: [] };
+  }
+  const rendering = render(resource, evidence.scope, target);
+  const keepsStranded = target.openyurt === 'embedded' && selectsNodePools(resource);
+  const { steps } = planWorkloads({
+    resource,
+    rendering,
+    workloads,
+    annotations: object.metadata.annotations,
+    wasHeld: isRemovalHeld(object),
+    hasStrandedNodes: (pool) => keepsStranded && evidence.hasStrandedNodes(pool),
+  });
+  return { steps, absent: rendering.absent ?? [] };
+}
+
+function judgeStep(step: Step<Running>, owner: LiveObject, evidence: Evidence): Verdict {
+  if (step.workload === undefined) {
+    const problem = step.action === 'keep' ? step.problem : undefined;
+    if (problem) return stuck(problem.message);
+    return isObserved(owner)
+      ? progressing('The controller has not created its workload. If that lasts, see its log.')
+      : progressing('It has no workload yet.');
+  }
+  const cause = 'cause' in step ? step.cause : undefined;
+  if (cause === 'held' && isRemovalHeld(owner)) return stuck(reasons.held);
+  // Without the NodePools, it is not known which pools a selector chooses.
+  const isLeaving = (cause === 'held' || cause === 'deselected') && evidence.scope.complete;
+  if (isLeaving) return progressing(reasons.deselected);
+  const verdict = judgeWorkload(step.workload.live, evidence);
+  return cause === 'has-nodes' ? withReason(reasons.stranded, verdict) : verdict;
 }
 
 /** An empty pool is the commonest cause of pods that never start, and the plainest to state. */
 function withNodes(verdict: Verdict, nodePool: unknown): Verdict {
-  const readyNodes = numberAt(nodePool, ['status', 'readyNodeNum']);
-  if (verdict.state === 'ready' || readyNodes !== 0) return verdict;
-  const cause = 'The NodePool has no ready node.';
-  return stuck(verdict.reason === undefined ? cause : `${cause} ${verdict.reason}`);
+  const counted = (field: string): number | undefined => numberAt(nodePool, ['status', field]);
+  if (counted('readyNodeNum') !== 0) return verdict;
+  if (verdict.state !== 'ready') return { ...withReason(reasons.offline, verdict), state: 'stuck' };
+  // OpenYurt keeps the pods of a site that is cut off, so they go on counting as ready.
+  const isCutOff = (counted('unreadyNodeNum') ?? 0) > 0;
+  return isCutOff ? { ...verdict, reason: `${reasons.offline} This is its last report.` } : verdict;
+}
+
+function withReason(first: string, { state, reason }: Verdict): Verdict {
+  return { state, reason: reason === undefined ? first : `${first} ${reason}` };
 }

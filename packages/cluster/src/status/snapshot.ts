@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { edgexKeys, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { valueAt } from '@yurt-toolkit/core/model';
+import { nodeLabel, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { withoutManagedFields } from '../api/content.js';
@@ -19,7 +19,7 @@ export interface Selection {
   readonly includes: (object: LiveObject) => boolean;
 }
 
-type Role = 'resources' | 'componentSets' | 'workloads' | 'nodePools' | 'pods' | 'events';
+type Role = 'resources' | 'componentSets' | 'workloads' | 'nodePools' | 'nodes' | 'pods' | 'events';
 
 /** The objects that health is judged from. A role that RBAC hides is absent. */
 export type Snapshot = Readonly<Partial<Record<Role, readonly LiveObject[]>>>;
@@ -43,6 +43,13 @@ async function feedsFor(client: ClusterClient, { kinds, namespaces }: Selection)
     { role: 'workloads', resource: builtIn.statefulSets, labelSelector, trim: withoutTemplate },
     { role: 'pods', resource: builtIn.pods, labelSelector, trim: withoutSpec },
     { role: 'events', resource: builtIn.events, fieldSelector: 'type=Warning', trim: withoutSpec },
+    {
+      role: 'nodes',
+      resource: builtIn.nodes,
+      labelSelector: nodeLabel,
+      metadataOnly: true,
+      trim: withoutManagedFields,
+    },
   ];
   if (nodePools) feeds.push({ role: 'nodePools', resource: nodePools, trim: withoutManagedFields });
   if (sets && kinds.some(({ kind }) => kind === 'PlatformAdmin')) {

@@ -6,13 +6,26 @@ import { hasProblem } from '../errors/errors.js';
 import type { Address } from '../facts/live-objects.js';
 import { newestServed } from '../target/served.js';
 import { assess, hasHealth } from './assess.js';
-import type { ResourceHealth } from './health.js';
+import { Evidence } from './evidence.js';
+import { progressing, type ResourceHealth } from './health.js';
 import { readSnapshot, type Selection } from './snapshot.js';
 
 const shortestInterval = 500;
 const passingProblems = ['unreachable', 'interrupted', 'timeout', 'throttled', 'server'] as const;
 
-/** Whether applying it starts a rollout. A NodePool's nodes come whenever they are plugged in. */
+export interface Awaited extends Address {
+  /** Set if only these of its pools count. Such a resource may be yet to be made. */
+  readonly pools?: ReadonlySet<string>;
+}
+
+export interface PollOptions {
+  readonly settings: Settings;
+  /** As for `Evidence`. */
+  readonly outdated: ReadonlyMap<string, number>;
+  readonly signal: AbortSignal | undefined;
+}
+
+/** Whether applying it starts a rollout. A NodePool has none of its own. */
 export function rollsOut({ resource }: Address): boolean {
   const isKnownGroup = /^(apps|\w+\.openyurt\.io)\//.test(resource.apiVersion);
   return isKnownGroup && hasHealth(resource.kind) && resource.kind !== 'NodePool';
@@ -24,15 +37,19 @@ export function rollsOut({ resource }: Address): boolean {
  */
 export async function* pollHealth(
   client: ClusterClient,
-  addresses: readonly Address[],
-  settings: Settings,
-  signal?: AbortSignal,
+  awaited: readonly Awaited[],
+  { settings, outdated, signal }: PollOptions,
 ): AsyncGenerator<ResourceHealth[]> {
-  const selection = await selectionOf(client, addresses);
+  const selection = await selectionOf(client, awaited);
   while (!signal?.aborted) {
     const start = Date.now();
     try {
-      yield assess(await readSnapshot(client, selection, signal), selection, settings);
+      const snapshot = await readSnapshot(client, selection, signal);
+      const all = assess(new Evidence(snapshot, settings, outdated), selection);
+      const found = new Map(all.map((health) => [keyOf(health.kind, health), health]));
+      yield awaited.flatMap(
+        (each) => partOf(each, found.get(keyOf(each.resource.kind, each))) ?? [],
+      );
     } catch (error) {
       if (signal?.aborted) return;
       if (!hasProblem(error, ...passingProblems)) throw error;
@@ -43,13 +60,30 @@ export async function* pollHealth(
   }
 }
 
+function partOf(
+  { resource: { apiVersion, kind }, namespace, name, pools: names }: Awaited,
+  whole: ResourceHealth | undefined,
+): ResourceHealth | undefined {
+  if (names === undefined) return whole;
+  const pools = whole?.pools.filter((pool) => names.has(pool.name)) ?? [];
+  const ready = pools.filter(({ state }) => state === 'ready').length;
+  const tally = { unit: 'pools', ready, total: pools.length } as const;
+  const part = { apiVersion, kind, namespace, name, tally, pools };
+  if (whole === undefined) return { ...part, ...progressing('It does not exist yet.') };
+  if (ready === pools.length) return { ...part, state: 'ready' };
+  const isStuck = pools.some(({ state }) => state === 'stuck');
+  return { ...part, state: isStuck ? 'stuck' : 'progressing', reason: whole.reason };
+}
+
+function keyOf(kind: string, { namespace = '', name }: Omit<Address, 'resource'>): string {
+  return `${kind}/${namespace}/${name}`;
+}
+
 async function selectionOf(
   client: ClusterClient,
   addresses: readonly Address[],
 ): Promise<Selection> {
   const newest: ReadonlyMap<string, Address['resource']> = await newestServed(client);
-  const keyOf = (kind: string, { namespace = '', name }: Omit<Address, 'resource'>): string =>
-    `${kind}/${namespace}/${name}`;
   const keys = new Set(addresses.map((address) => keyOf(address.resource.kind, address)));
   const kinds = new Map(
     addresses.map(({ resource }) => [resource.kind, newest.get(resource.kind) ?? resource]),

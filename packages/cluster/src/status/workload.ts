@@ -3,9 +3,10 @@ import { matchesSelector } from '@yurt-toolkit/core/kubernetes';
 import {
   conditionsOf,
   hasCondition,
+  isReady,
   listAt,
   type LiveObject,
-  numberAt,
+  progressOf,
   textAt,
 } from '@yurt-toolkit/core/live';
 import { ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
@@ -16,31 +17,27 @@ import { progressing, ready, stuck, type Verdict, type WorkloadHealth } from './
 const ordinaryWaits = ['ContainerCreating', 'PodInitializing'];
 
 export function describeWorkload(workload: LiveObject): WorkloadHealth {
+  const progress = progressOf(workload);
   return {
     kind: workload.kind,
     name: workload.metadata.name,
-    replicas: numberAt(workload, ['spec', 'replicas']) ?? 1,
-    readyReplicas: numberAt(workload, ['status', 'readyReplicas']) ?? 0,
-    updatedReplicas: numberAt(workload, ['status', 'updatedReplicas']) ?? 0,
+    replicas: progress.wanted,
+    readyReplicas: progress.ready,
+    updatedReplicas: progress.updated,
     revision: ownValue(workload.metadata.labels, wellKnownKeys.revisionLabel),
   };
-}
-
-/** Whether the object's controller has reported on its present spec. */
-export function isObserved(object: LiveObject): boolean {
-  const observed = numberAt(object, ['status', 'observedGeneration']) ?? 0;
-  return observed >= (object.metadata.generation ?? 0);
 }
 
 /** Judges a Deployment or a StatefulSet. */
 export function judgeWorkload(workload: LiveObject, evidence: Evidence): Verdict {
   if (workload.metadata.deletionTimestamp) return progressing('It is being deleted.');
-  if (isObserved(workload) && isRolledOut(workload)) return ready;
-  const conditions = conditionsOf(workload);
-  const refusal = conditions.find(
-    ({ type, status }) => type === 'ReplicaFailure' && status === 'True',
-  );
-  if (refusal) return stuck(`Its pods cannot be created: ${refusal.message}`);
+  if (evidence.isOutdated(workload)) return progressing('The controller has not updated it yet.');
+  const progress = progressOf(workload);
+  if (isReady(progress)) return ready;
+  const { failure, observed } = progress;
+  if (failure?.cause === 'pods-refused') {
+    return stuck(`Its pods cannot be created: ${failure.message}`);
+  }
 
   // The server has validated a workload's selector.
   const selector = valueAt(workload, ['spec', 'selector']) as LabelSelector;
@@ -55,26 +52,13 @@ export function judgeWorkload(workload: LiveObject, evidence: Evidence): Verdict
   if (valueAt(workload, ['spec', 'paused']) === true) {
     return stuck('Its rollout is paused. Set "paused" to false to go on.');
   }
-  if (!isObserved(workload)) return progressing('Kubernetes has not acted on its latest spec yet.');
+  if (!observed) return progressing('Kubernetes has not acted on its latest spec yet.');
 
   const [warning] = [workload, ...pods.filter((pod) => !hasCondition(pod, 'Ready'))].flatMap(
     (object) => evidence.warningAbout(object) ?? [],
   );
-  const overdue = conditions.find(({ reason }) => reason === 'ProgressDeadlineExceeded');
-  if (overdue) return stuck(`Its rollout passed its deadline: ${warning ?? overdue.message}`);
+  if (failure) return stuck(`Its rollout passed its deadline: ${warning ?? failure.message}`);
   return progressing(warning);
-}
-
-function isRolledOut(workload: LiveObject): boolean {
-  const { replicas, readyReplicas, updatedReplicas } = describeWorkload(workload);
-  const strategy = valueAt(workload, ['spec', 'updateStrategy']);
-  // These strategies leave pods on their old revision on purpose.
-  const spared =
-    textAt(strategy, ['type']) === 'OnDelete'
-      ? replicas
-      : (numberAt(strategy, ['rollingUpdate', 'partition']) ?? 0);
-  const existing = numberAt(workload, ['status', 'replicas']) ?? 0;
-  return existing <= replicas && readyReplicas >= replicas && updatedReplicas >= replicas - spared;
 }
 
 function podFault(pod: LiveObject): string | undefined {

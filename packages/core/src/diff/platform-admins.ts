@@ -71,7 +71,8 @@ export function diffPlatformAdmins(
       components.set(identify(set), { ...component, ...facts });
     };
     for (const { resource: set } of stored) {
-      const isOwn = to && adminsOf(set, after).includes(to.resource);
+      const isOwn =
+        to && running?.isHeld(to.resource) && adminsOf(set, after).includes(to.resource);
       if (isOwn && !components.has(identify(set))) note(set, { before: set, isPending: true });
     }
     for (const set of oldSets) note(set, { before: set, isPending: false });

@@ -47,7 +47,7 @@ export function diffPools(
   // The steps as they are once any hold is released.
   for (const step of stepsFor(situation)) {
     const diff = diffOf(step, latest, judge);
-    if (diff) pools.set(step.pool, withEarlier(pools.get(step.pool), withRemoval(diff, step)));
+    if (diff) pools.set(step.pool, withEarlier(pools.get(step.pool), withRemoval(diff, step, old)));
   }
   for (const step of plan.steps) {
     if (step.action !== 'keep' || step.cause !== 'has-nodes') continue;
@@ -78,12 +78,13 @@ function diffOf(step: Step<PresentWorkload>, side: Side, judge: Judge): PoolDiff
   }
 }
 
-function withRemoval(diff: PoolDiff, step: Step<PresentWorkload>): PoolDiff {
+function withRemoval(diff: PoolDiff, step: Step<PresentWorkload>, old: Rendering): PoolDiff {
   const marked: PoolDiff = losesClaims(step) ? { ...diff, claims: 'deleted' } : diff;
   if (!isRemoval(marked)) return diff;
   const isAskedAlready =
     step.action === 'delete'
-      ? !step.workload.isRendered
+      ? !step.workload.isRendered &&
+        !old.problems.some(({ pool = step.pool }) => pool === step.pool)
       : diff.before?.spec?.replicas === diff.after?.spec?.replicas;
   return { ...marked, isPending: isAskedAlready };
 }

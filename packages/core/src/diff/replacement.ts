@@ -34,13 +34,18 @@ export function claimsOf(workload: unknown): string[] {
   );
 }
 
+type Placed = ResourceDiff & { readonly environment?: string | undefined };
+
 /**
  * Marks each new StatefulSet that takes the place of a deleted one, as after a change of a
- * resource's name or kind, or of a pool's name. All diffs must be for one cluster.
+ * resource's name or kind, or of a pool's name.
  */
-export function withReplacedClaims<D extends ResourceDiff>(diffs: readonly D[]): D[] {
-  const volumesOf = ({ resource }: D, { pool, before, after = before }: PoolDiff): string[] => {
-    const place = `${resource.metadata.namespace ?? 'default'}/${nodePoolOf(after) ?? pool}`;
+export function withReplacedClaims<D extends Placed>(diffs: readonly D[]): D[] {
+  const volumesOf = (
+    { resource, environment = '' }: D,
+    { pool, before, after = before }: PoolDiff,
+  ): string[] => {
+    const place = `${environment}/${resource.metadata.namespace ?? 'default'}/${nodePoolOf(after) ?? pool}`;
     return claimsOf(after).map((claim) => `${place}/${claim}`);
   };
   const left = new Set(

@@ -1,0 +1,88 @@
+// What applying some input does to the pools of a cluster, for `diff` and for `apply`.
+import type { ClusterClient } from '@yurt-toolkit/cluster';
+import { estimateOf, type Step, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { liveEntry, readRunning } from '@yurt-toolkit/cluster/facts';
+import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
+import {
+  createScope,
+  identityOf,
+  isFramework,
+  ownsObjects,
+  type Scope,
+  type ScopeEntry,
+} from '@yurt-toolkit/core/kinds';
+import type { Resource } from '@yurt-toolkit/schemas';
+import { edgexSupplies } from '../input/index.js';
+import type { ClusterInput } from './input.js';
+
+export interface Forecast {
+  readonly diffs: readonly ResourceDiff[];
+  /** The same for the moment when only the NodePools have been applied. */
+  readonly interim: () => readonly ResourceDiff[];
+  readonly isInInput: (resource: Resource) => boolean;
+  /** The names of the input's NodePools. */
+  readonly nodePools: ReadonlySet<string>;
+}
+
+const kindsThatBear = new Set(['NodePool', 'YurtAppOverrider']);
+
+export function bearsOnPools({ source: { resource }, payload }: Step): boolean {
+  if (resource === undefined) return isFramework(payload);
+  return ownsObjects(resource) || kindsThatBear.has(resource.kind);
+}
+
+/** What the server would store or, where a dry run did not say, our estimate of it. */
+export function outcomeOf({ object, step }: StepResult): object {
+  return object ?? estimateOf(step);
+}
+
+/** `results` are those of a dry run, and `others` the resources that the input meets. */
+export async function forecast(
+  client: ClusterClient,
+  input: ClusterInput,
+  results: readonly StepResult[],
+  others: readonly ScopeEntry[],
+): Promise<Forecast> {
+  const relevant = results.filter(({ step }) => step.source.ours || isFramework(step.payload));
+  const complete = !input.live.unreadable.includes('nodepools');
+  const scopeWith = (objects: readonly unknown[]): Scope => {
+    const entries = objects.flatMap((object) => liveEntry(object, input.settings) ?? []);
+    const edgex = edgexSupplies(input, objects.filter(isFramework));
+    return createScope([...others, ...entries], { complete, edgex });
+  };
+  const stored = relevant.flatMap(({ step }) => step.live ?? []);
+  const before = scopeWith(stored);
+  // Without the NodePools, every workload that a selector chose would seem to be leaving.
+  const running = complete ? await readRunning(client, ownersIn(before)) : undefined;
+
+  const pools = relevant.filter(({ step }) => step.resource.kind === 'NodePool');
+  const nodePools = new Set(pools.map(({ step }) => step.name));
+  const identities = new Set(
+    relevant.map(({ step }) => identityOf(step.resource.kind, step.name, step.namespace)),
+  );
+  const isInInput = ({ kind, metadata: { name = '', namespace } }: Resource): boolean =>
+    identities.has(identityOf(kind, name, namespace));
+
+  /** A removal that stands already counts only where `--allow-removal` could release it. */
+  const withoutOthersRemovals = (diff: ResourceDiff): ResourceDiff => {
+    const isOurs = (pool: string): boolean =>
+      diff.target.openyurt === 'embedded' && (diff.owners.some(isInInput) || nodePools.has(pool));
+    return {
+      ...diff,
+      pools: diff.pools.filter(({ pool, isPending }) => !isPending || isOurs(pool)),
+    };
+  };
+  const diffTo = (objects: readonly unknown[]): ResourceDiff[] =>
+    diffResources(before, scopeWith(objects), running).map(withoutOthersRemovals);
+  return {
+    diffs: diffTo(relevant.map(outcomeOf)),
+    interim: () => diffTo([...stored, ...pools.map(outcomeOf)]),
+    isInInput,
+    nodePools,
+  };
+}
+
+function ownersIn(scope: Scope): Resource[] {
+  const kinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment', 'PlatformAdmin'] as const;
+  return kinds.flatMap((kind) => scope.all(kind).map(({ resource }): Resource => resource));
+}
