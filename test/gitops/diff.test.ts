@@ -350,3 +350,19 @@ test('an export does not hide a change to the manifest beside it', async () => {
   const outcome = await compare([old, exported], [next, exported], '-o json');
   expect(changesIn(outcome)).toBe('a restart, b restart');
 });
+
+test("does not say that no pool changes when one of Flux's variables does", async () => {
+  const web = set([], named, { image: 'web:${TAG}' });
+  const values = (data: object) => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name: 'values' },
+    data,
+  });
+  const old = [web, values({ TAG: '1' })];
+  const { stdout, stderr } = await compare(old, [web, values({ TAG: '2' })]);
+  expect(stdout).toContain('It is not known which pools change.');
+  expect(stderr).toContain('A variable in "YurtAppSet web" gets a new value');
+  const other = await compare(old, [web, values({ TAG: '1', OTHER: '2' })]);
+  expect(other.stdout).toContain("No pool's workload changes.");
+});

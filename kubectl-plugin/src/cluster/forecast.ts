@@ -7,7 +7,6 @@ import {
   createScope,
   identityOf,
   isFramework,
-  ownsObjects,
   type Scope,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
@@ -24,11 +23,11 @@ export interface Forecast {
   readonly nodePools: ReadonlySet<string>;
 }
 
-const kindsThatBear = new Set(['NodePool', 'YurtAppOverrider']);
+const ownerKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment', 'PlatformAdmin'] as const;
+const kindsThatBear = new Set([...ownerKinds, 'NodePool', 'YurtAppOverrider']);
 
-export function bearsOnPools({ source: { resource }, payload }: Step): boolean {
-  if (resource === undefined) return isFramework(payload);
-  return ownsObjects(resource) || kindsThatBear.has(resource.kind);
+export function bearsOnPools({ source, resource, payload }: Step): boolean {
+  return source.ours ? kindsThatBear.has(resource.kind) : isFramework(payload);
 }
 
 /** What the server would store or, where a dry run did not say, our estimate of it. */
@@ -43,7 +42,7 @@ export async function forecast(
   results: readonly StepResult[],
   others: readonly ScopeEntry[],
 ): Promise<Forecast> {
-  const relevant = results.filter(({ step }) => step.source.ours || isFramework(step.payload));
+  const relevant = results.filter(({ step }) => bearsOnPools(step));
   const complete = !input.live.unreadable.includes('nodepools');
   const scopeWith = (objects: readonly unknown[]): Scope => {
     const entries = objects.flatMap((object) => liveEntry(object, input.settings) ?? []);
@@ -83,6 +82,5 @@ export async function forecast(
 }
 
 function ownersIn(scope: Scope): Resource[] {
-  const kinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment', 'PlatformAdmin'] as const;
-  return kinds.flatMap((kind) => scope.all(kind).map(({ resource }): Resource => resource));
+  return ownerKinds.flatMap((kind) => scope.all(kind).map(({ resource }): Resource => resource));
 }

@@ -7,7 +7,7 @@ import {
   withdrawConfirmation,
 } from '@yurt-toolkit/cluster/apply';
 import { isRemoval, type PoolDiff, type ResourceDiff } from '@yurt-toolkit/core/diff';
-import { type ComponentSet, ownsObjects } from '@yurt-toolkit/core/kinds';
+import type { ComponentSet } from '@yurt-toolkit/core/kinds';
 import { componentOf, holdCauses, type HoldReason } from '@yurt-toolkit/core/live';
 import { count, deepEqual, joinWords, runtimeFor, valueAt } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
@@ -134,9 +134,8 @@ export class Removals {
     const { step } = preview;
     if (stored.isForbidden(step)) return true;
     if (step.resource.kind === 'NodePool') return live.partial.length > 0 && relabelsPool(preview);
-    const isOwner = step.source.resource !== undefined && ownsObjects(step.source.resource);
     const hidesPools = live.unreadable.includes('nodepools');
-    return isOwner && hidesPools && changes(preview, ['spec', 'nodepoolSelector']);
+    return hidesPools && changes(preview, ['spec', 'nodepoolSelector']);
   }
 
   private isGuarded({ resource: { kind } }: Step): boolean {

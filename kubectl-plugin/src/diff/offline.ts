@@ -1,6 +1,7 @@
 // `diff --from`: two versions of the input, with no cluster.
 import { existsSync } from 'node:fs';
-import { quoteSome, UserError } from '@yurt-toolkit/core/model';
+import { fieldsOf } from '@yurt-toolkit/core/live';
+import { quoteSome, UserError, valueAt } from '@yurt-toolkit/core/model';
 import { ProjectSettings, type SettingsFile, type SettingsReader } from '@yurt-toolkit/workspace';
 import { displayPath, readSettingsFile } from '@yurt-toolkit/workspace/disk';
 import type { DiffOptions } from '../definitions/diff.js';
@@ -30,7 +31,7 @@ export async function compareOffline(
   const pairs = withoutUnbuilt(pairUp(old, next), next);
   const illegalUpdates = await checkUpdates(next, pairs, options.validate);
   const found = compare(pairs, next.input);
-  const unknown = [...uncompared(pairs), ...poolless(found)];
+  const unknown = [...uncompared(pairs), ...withNewValues(pairs), ...poolless(found)];
   const caveats = [...notes, ...gapsIn(old), ...next.input.notes, ...unknown];
   return { ...found, illegalUpdates, caveats, hasUnknownPools: unknown.length > 0 };
 }
@@ -79,6 +80,31 @@ function uncompared(pairs: readonly Pair[]): string[] {
   if (names.length === 0) return [];
   return [
     `The pools of ${quoteSome(names)} were not compared, because of an ignored error, or a variable that stands for a whole list or map.`,
+  ];
+}
+
+/** Where Flux takes its variables from: a Kustomization, a ConfigMap or a Secret. */
+const variableSources = [['spec', 'postBuild', 'substitute'], ['data'], ['stringData']];
+
+function withNewValues(pairs: readonly Pair[]): string[] {
+  const changed = new Set(
+    pairs.flatMap(({ before, after }) =>
+      variableSources.flatMap((path) => {
+        const [old, next] = [before, after].map((side) =>
+          fieldsOf(valueAt(side?.object.value, path)),
+        );
+        return Object.keys({ ...old, ...next }).filter((key) => old?.[key] !== next?.[key]);
+      }),
+    ),
+  );
+  const names = pairs.flatMap(({ before, after }) => {
+    if (!before || !after?.object.variables) return [];
+    const used = JSON.stringify(after.object.value).matchAll(/\$\{(\w+)/g);
+    return [...used].some(([, name = '']) => changed.has(name)) ? (nameOf(after.object) ?? []) : [];
+  });
+  if (names.length === 0) return [];
+  return [
+    `A variable in ${quoteSome([...new Set(names)])} gets a new value, which may change pools. That was not compared.`,
   ];
 }
 
