@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { builtIn, type ClusterClient, connect } from '@yurt-toolkit/cluster';
 import { createScope, render } from '@yurt-toolkit/core/kinds';
-import { numberAt } from '@yurt-toolkit/core/live';
+import { numberAt } from '@yurt-toolkit/core/model';
 import { newestKubernetes, type Resource } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import PQueue from 'p-queue';

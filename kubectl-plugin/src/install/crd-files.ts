@@ -1,8 +1,7 @@
 import { builtIn } from '@yurt-toolkit/cluster';
 import { contentOf } from '@yurt-toolkit/cluster/apply';
 import { type Crd, crdsInBackup } from '@yurt-toolkit/cluster/install';
-import { textAt } from '@yurt-toolkit/core/live';
-import { count, isObject, type SourceDocument, UserError } from '@yurt-toolkit/core/model';
+import { count, isObject, type SourceDocument, textAt, UserError } from '@yurt-toolkit/core/model';
 import { unpackLists } from '@yurt-toolkit/core/schema';
 import { LineIndex, readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
 import type { InputOptions } from '../definitions/options.js';

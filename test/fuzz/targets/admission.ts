@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:https';
 import { json } from 'node:stream/consumers';
-import { textAt } from '@yurt-toolkit/core/live';
+import { textAt } from '@yurt-toolkit/core/model';
 import { valueAt } from '@yurt-toolkit/core/model';
 import { definitions } from '@yurt-toolkit/schemas';
 import fc from 'fast-check';

@@ -1,6 +1,5 @@
 // Readers for a CRD, live or from a file, whose content nothing has checked.
-import { listAt, textAt } from '@yurt-toolkit/core/live';
-import { valueAt } from '@yurt-toolkit/core/model';
+import { listAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { definitionsOf } from '@yurt-toolkit/schemas';
 import type { ApiResource } from './objects.js';
 

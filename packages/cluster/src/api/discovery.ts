@@ -1,5 +1,4 @@
-import { listAt, textAt } from '@yurt-toolkit/core/live';
-import { valueAt } from '@yurt-toolkit/core/model';
+import { listAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { Transport } from '../connection/transport.js';
 import { hasProblem } from '../errors/errors.js';
 import { badAnswerError } from '../errors/network.js';

@@ -1,5 +1,5 @@
-import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
-import { isList, valueAt } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { isList, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { CallOptions, Transport } from '../connection/transport.js';
 import { hasProblem } from '../errors/errors.js';
 import { badAnswerError } from '../errors/network.js';

@@ -1,5 +1,5 @@
-import { type LiveObject, numberAt, textAt } from '@yurt-toolkit/core/live';
-import { valueAt } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { numberAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { backoff } from '../connection/backoff.js';
 import type { Transport } from '../connection/transport.js';
 import { ClusterError, hasProblem } from '../errors/errors.js';

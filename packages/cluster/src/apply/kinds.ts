@@ -1,5 +1,4 @@
-import { textAt } from '@yurt-toolkit/core/live';
-import { type Settings, valueAt } from '@yurt-toolkit/core/model';
+import { type Settings, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { findDefinition, type KindDefinition, type Release } from '@yurt-toolkit/schemas';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import type { ClusterClient } from '../api/client.js';

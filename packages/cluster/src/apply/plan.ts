@@ -1,6 +1,5 @@
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
-import { textAt } from '@yurt-toolkit/core/live';
-import type { Settings } from '@yurt-toolkit/core/model';
+import { type Settings, textAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import type { LiveObjects } from '../facts/live-objects.js';

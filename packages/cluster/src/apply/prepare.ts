@@ -1,6 +1,5 @@
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import { convertObject, upstreamLosses } from '@yurt-toolkit/core/kinds';
-import { textAt } from '@yurt-toolkit/core/live';
 import {
   isObject,
   joinWords,
@@ -8,6 +7,7 @@ import {
   type Path,
   quote,
   type Settings,
+  textAt,
 } from '@yurt-toolkit/core/model';
 import { contentOf } from '../api/content.js';
 import type { ApiResource } from '../api/objects.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { unescape } from 'node:querystring';
-import { numberAt } from '@yurt-toolkit/core/live';
+import { numberAt } from '@yurt-toolkit/core/model';
 import { parseJson } from './http.js';
 import type { Profile } from './profile.js';
 import type { User } from './user.js';

@@ -1,6 +1,6 @@
-import { hasStatus, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
+import { hasStatus, type LiveObject } from '@yurt-toolkit/core/live';
 import { migratedKindOf } from '@yurt-toolkit/core/migrate';
-import { count, quoteSome, runtimeFor } from '@yurt-toolkit/core/model';
+import { count, numberAt, quoteSome, runtimeFor } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Runtime } from '@yurt-toolkit/schemas';
 import { crdNameOf } from '../api/crd-spec.js';
 import { keyOf } from '../api/objects.js';

@@ -1,5 +1,5 @@
-import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
-import { runtimeFor } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { runtimeFor, textAt } from '@yurt-toolkit/core/model';
 import { describeObject } from '../api/objects.js';
 import { hasLapsed, holderOf, isHeld, isUpstreamLease, mayRun } from '../target/leases.js';
 import { controllerFor, embeddedKinds } from '../target/selection.js';

@@ -1,5 +1,4 @@
-import { listAt, textAt } from '@yurt-toolkit/core/live';
-import { valueAt } from '@yurt-toolkit/core/model';
+import { listAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import { certificatesIn } from '../api/ca-bundle.js';
 import type { ApiResource } from '../api/objects.js';

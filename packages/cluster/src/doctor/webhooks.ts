@@ -1,5 +1,5 @@
-import { listAt, type LiveObject, textAt } from '@yurt-toolkit/core/live';
-import { valueAt } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { listAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import { resourceOf, servedVersions, usesWebhook } from '../api/crd-spec.js';
 import { type ApiResource, isOpenYurtGroup } from '../api/objects.js';

@@ -7,8 +7,8 @@ import {
   isFramework,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
-import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
-import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { deepEqual, type Settings, textAt } from '@yurt-toolkit/core/model';
 import type { Kind, KindDefinition, Resource } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';

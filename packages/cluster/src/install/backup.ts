@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { format as formatPath, parse as parsePath } from 'node:path';
-import { listAt, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
-import { limits, UserError, valueAt } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { limits, listAt, numberAt, UserError, valueAt } from '@yurt-toolkit/core/model';
 import { without, withoutManagedFields } from '../api/content.js';
 import { resourceOf } from '../api/crd-spec.js';
 import { isLiveObject } from '../api/objects.js';

@@ -1,5 +1,5 @@
-import { listAt, type LiveObject } from '@yurt-toolkit/core/live';
-import { ownValue } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { listAt, ownValue } from '@yurt-toolkit/core/model';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import { storageVersion, usesWebhook } from '../api/crd-spec.js';
 

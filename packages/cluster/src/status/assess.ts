@@ -5,11 +5,9 @@ import {
   hasStatus,
   isObserved,
   type LiveObject,
-  numberAt,
   removalHeld,
-  textAt,
 } from '@yurt-toolkit/core/live';
-import { formatPath, runtimeFor, valueAt } from '@yurt-toolkit/core/model';
+import { formatPath, numberAt, runtimeFor, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { Evidence } from './evidence.js';
 import {
   type Assessment,

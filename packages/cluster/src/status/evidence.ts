@@ -1,6 +1,6 @@
 import { createScope, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds';
-import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
-import { ownValue, type Settings } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { ownValue, type Settings, textAt } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import { type MissingPool, missingPoolsAmong } from '../nodes/missing-pools.js';
 import type { Snapshot } from './snapshot.js';

@@ -1,6 +1,6 @@
 import { edgexKeys, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
-import { componentOf, isObserved, type LiveObject, numberAt } from '@yurt-toolkit/core/live';
-import { count, ownValue, runtimeFor } from '@yurt-toolkit/core/model';
+import { componentOf, isObserved, type LiveObject } from '@yurt-toolkit/core/live';
+import { count, numberAt, ownValue, runtimeFor } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
 import { type PoolHealth, progressing, ready } from './health.js';

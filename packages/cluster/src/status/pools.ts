@@ -9,12 +9,12 @@ import {
   isObserved,
   isRemovalHeld,
   type LiveObject,
-  numberAt,
   planWorkloads,
   type PoolWorkload,
   type Step,
   summarize,
 } from '@yurt-toolkit/core/live';
+import { numberAt } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
 import { type PoolHealth, progressing, stuck, type Verdict } from './health.js';

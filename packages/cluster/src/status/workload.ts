@@ -4,12 +4,10 @@ import {
   conditionsOf,
   hasCondition,
   isReady,
-  listAt,
   type LiveObject,
   progressOf,
-  textAt,
 } from '@yurt-toolkit/core/live';
-import { ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
+import { listAt, ownValue, quote, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { LabelSelector } from '@yurt-toolkit/schemas';
 import type { Evidence } from './evidence.js';
 import { progressing, ready, stuck, type Verdict, type WorkloadHealth } from './health.js';

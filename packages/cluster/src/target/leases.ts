@@ -1,5 +1,5 @@
-import { fieldsOf, type LiveObject, numberAt, textAt } from '@yurt-toolkit/core/live';
-import { ownValue } from '@yurt-toolkit/core/model';
+import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
+import { numberAt, ownValue, textAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import type { CallOptions } from '../connection/transport.js';

@@ -1,4 +1,5 @@
-import { listAt, type LiveObject, numberAt, textAt } from '@yurt-toolkit/core/live';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { listAt, numberAt, textAt } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Release, releases } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';

@@ -1,5 +1,6 @@
 import { holderOf } from '@yurt-toolkit/cluster';
-import { type LiveObject, numberAt } from '@yurt-toolkit/core/live';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { numberAt } from '@yurt-toolkit/core/model';
 
 const usualLeaseSeconds = 15;
 

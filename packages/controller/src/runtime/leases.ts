@@ -9,8 +9,8 @@ import {
   type Manifest,
   mayRun,
 } from '@yurt-toolkit/cluster';
-import { type LiveObject, numberAt } from '@yurt-toolkit/core/live';
-import { isObject } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { isObject, numberAt } from '@yurt-toolkit/core/model';
 
 export interface Candidate {
   /** Where this copy writes its Leases. It reads those of every namespace. */

@@ -1,9 +1,10 @@
-import { type LiveObject, textAt } from '@yurt-toolkit/core/live';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import {
   deepEqual,
   enforceNestingLimit,
   isObject,
   LimitError,
+  textAt,
   valueAt,
 } from '@yurt-toolkit/core/model';
 import { findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';

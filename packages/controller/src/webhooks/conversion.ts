@@ -1,6 +1,5 @@
 import { convertObject } from '@yurt-toolkit/core/kinds';
-import { textAt } from '@yurt-toolkit/core/live';
-import { isList, isObject, quote, valueAt } from '@yurt-toolkit/core/model';
+import { isList, isObject, quote, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { messageOf } from '../runtime/logger.js';
 import { reviewWith } from './review.js';
 import type { Route } from './server.js';

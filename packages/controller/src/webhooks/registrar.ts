@@ -6,7 +6,8 @@ import {
   hasProblem,
   waitUntilServed,
 } from '@yurt-toolkit/cluster';
-import { fieldManager, type LiveObject, textAt } from '@yurt-toolkit/core/live';
+import { fieldManager, type LiveObject } from '@yurt-toolkit/core/live';
+import { textAt } from '@yurt-toolkit/core/model';
 import type { Kind } from '@yurt-toolkit/schemas';
 import type { Changes } from '../runtime/changes.js';
 import type { CrdMonitor, StoredKind } from '../runtime/crds.js';
@@ -18,7 +19,7 @@ import {
   conversionPatch,
   nextConfiguration,
 } from './registration.js';
-import { ensureSecret, base64, type SecretContent } from './secret.js';
+import { base64, ensureSecret, type SecretContent } from './secret.js';
 import type { WebhookSettings } from './settings.js';
 
 export interface RegistrarOptions {

@@ -6,8 +6,8 @@ import {
   managedByLabel,
   versionGuard,
 } from '@yurt-toolkit/cluster';
-import { listAt, type LiveObject, textAt } from '@yurt-toolkit/core/live';
-import { deepEqual, isObject, valueAt } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { deepEqual, isObject, listAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Kind } from '@yurt-toolkit/schemas';
 import type { StoredKind } from '../runtime/crds.js';
 import type { WebhookSettings } from './settings.js';

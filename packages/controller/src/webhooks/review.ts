@@ -1,4 +1,4 @@
-import { textAt } from '@yurt-toolkit/core/live';
+import { textAt } from '@yurt-toolkit/core/model';
 
 const groups = {
   AdmissionReview: 'admission.k8s.io',

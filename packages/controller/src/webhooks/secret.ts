@@ -1,5 +1,6 @@
 import { builtIn, certificatesIn, type ClusterClient, managedByLabel } from '@yurt-toolkit/cluster';
-import { fieldManager, textAt } from '@yurt-toolkit/core/live';
+import { fieldManager } from '@yurt-toolkit/core/live';
+import { textAt } from '@yurt-toolkit/core/model';
 import { canSign, createAuthority, day, type KeyPair } from './certificates.js';
 
 /** What the replicas agree on. */

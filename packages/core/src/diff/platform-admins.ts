@@ -16,10 +16,9 @@ import {
   confirmationOf,
   type Hold,
   holdOfComponents,
-  listAt,
   reasonToHold,
-  textAt,
 } from '../live/index.js';
+import { listAt, textAt } from '../model/index.js';
 import { diffPools } from './pools.js';
 import { isRemoval, type PoolDiff, type ResourceDiff, type Running } from './types.js';
 

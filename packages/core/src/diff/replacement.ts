@@ -1,8 +1,8 @@
 // When workloads give way to new ones. A StatefulSet's claims are named after it, so they do too.
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
 import { isBetaSet, templateOf, wellKnownKeys, type WorkloadResource } from '../kinds/index.js';
-import { fieldsOf, listAt, textAt } from '../live/index.js';
-import { valueAt } from '../model/index.js';
+import { fieldsOf } from '../live/index.js';
+import { listAt, textAt, valueAt } from '../model/index.js';
 import type { PoolDiff, ResourceDiff } from './types.js';
 
 export const replacedByUpgrade =

@@ -35,4 +35,3 @@ export { Build } from './kustomize/build.js';
 export { historiesOf } from './kustomize/history.js';
 export { diagnoseInput } from './kustomize/input.js';
 export { type Kustomization, type Patch, within, type Written } from './kustomize/model.js';
-export { listAt, mapAt, textAt } from './kustomize/values.js';

@@ -1,7 +1,7 @@
 import { type ComponentSet, type PlatformAdmin, poolsOfAdmin } from '../kinds/index.js';
-import { ownValue, valueAt } from '../model/index.js';
+import { listAt, ownValue, textAt, valueAt } from '../model/index.js';
 import { confirmationFor, confirmationOf, spentConfirmationKey } from './confirmation.js';
-import { listAt, type LiveObject, textAt } from './object.js';
+import type { LiveObject } from './object.js';
 import { type Hold, type HoldReason, reasonToHold } from './removal.js';
 
 /** What the YurtAppSet of a PlatformAdmin's component runs. */

@@ -1,4 +1,4 @@
-import { isList, isObject, type Path, valueAt } from '../model/index.js';
+import { isObject, listAt, textAt } from '../model/index.js';
 
 export interface OwnerReference {
   readonly apiVersion: string;
@@ -45,23 +45,6 @@ export interface LiveObject {
   readonly kind: string;
   readonly metadata: LiveMetadata;
   readonly [field: string]: unknown;
-}
-
-// Readers for the unchecked parts of a live object. A value of another type counts as absent.
-
-export function textAt(root: unknown, path: Path): string | undefined {
-  const value = valueAt(root, path);
-  return typeof value === 'string' ? value : undefined;
-}
-
-export function numberAt(root: unknown, path: Path): number | undefined {
-  const value = valueAt(root, path);
-  return typeof value === 'number' ? value : undefined;
-}
-
-export function listAt(root: unknown, path: Path): readonly unknown[] {
-  const value = valueAt(root, path);
-  return isList(value) ? value : [];
 }
 
 /** The fields of a map, and none for any other value. */

@@ -1,5 +1,5 @@
-import { valueAt } from '../model/index.js';
-import { conditionsOf, type LiveObject, numberAt, textAt } from './object.js';
+import { numberAt, textAt, valueAt } from '../model/index.js';
+import { conditionsOf, type LiveObject } from './object.js';
 
 /** How far Kubernetes has got with a Deployment or a StatefulSet. The counts are of pods. */
 export interface Progress {

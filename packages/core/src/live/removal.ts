@@ -1,6 +1,6 @@
-import { count, quoteSome, valueAt } from '../model/index.js';
+import { count, listAt, quoteSome, valueAt } from '../model/index.js';
 import { confirmationKey } from './confirmation.js';
-import { hasCondition, listAt, type LiveObject } from './object.js';
+import { hasCondition, type LiveObject } from './object.js';
 import { isObserved } from './readiness.js';
 
 /** The condition that a resource has while a removal is held, and `Stalled`'s reason for it. */

@@ -1,7 +1,7 @@
 import { kubernetesShape } from '@yurt-toolkit/schemas';
 import { type RenderedObject, wellKnownKeys, type Workload } from '../kinds/index.js';
 import { withValue } from '../kubernetes/index.js';
-import { type Path, valueAt } from '../model/index.js';
+import { listAt, type Path, textAt, valueAt } from '../model/index.js';
 import {
   changeOf,
   podRevisionPath,
@@ -11,7 +11,7 @@ import {
 } from './change.js';
 import { spentConfirmationKey } from './confirmation.js';
 import { mergeFields } from './merge.js';
-import { listAt, type LiveObject, textAt } from './object.js';
+import type { LiveObject } from './object.js';
 import { referencesWith, renderedFields, withRenderedFieldsAsOurs } from './ownership.js';
 
 const { poolLabel } = wellKnownKeys;

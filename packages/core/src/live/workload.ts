@@ -1,7 +1,7 @@
 import { wellKnownKeys } from '../kinds/index.js';
-import { ownValue } from '../model/index.js';
+import { ownValue, textAt } from '../model/index.js';
 import { spentConfirmationKey } from './confirmation.js';
-import { type LiveObject, textAt } from './object.js';
+import type { LiveObject } from './object.js';
 import { type Progress, progressOf } from './readiness.js';
 import { deletesClaims } from './removal.js';
 

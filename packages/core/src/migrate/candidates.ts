@@ -6,7 +6,7 @@ import {
   type Source,
 } from '../engine/index.js';
 import { identityOf } from '../kinds/index.js';
-import { groupBy, type Settings, UserError, valueAt } from '../model/index.js';
+import { groupBy, type Settings, textAt, UserError } from '../model/index.js';
 import { chooseTarget } from '../schema/index.js';
 import type { Draft } from './draft.js';
 import { judgedAsServed } from './unserved.js';
@@ -78,7 +78,7 @@ export function ranUnder({ source: { settings }, object }: Candidate): Target | 
 }
 
 export function nameIn({ object }: Candidate): string {
-  return textAt(object.value, 'metadata', 'name');
+  return textAt(object.value, ['metadata', 'name']) ?? '';
 }
 
 /** Tells the candidate from others, were it of this kind. */
@@ -87,7 +87,7 @@ export function identityAs(
   candidate: Candidate,
   name = nameIn(candidate),
 ): string {
-  const namespace = textAt(candidate.object.value, 'metadata', 'namespace');
+  const namespace = textAt(candidate.object.value, ['metadata', 'namespace']) ?? '';
   return identityOf(kind, name, namespace || candidate.source.settings.namespace);
 }
 
@@ -104,8 +104,8 @@ export function subjectsOf(candidates: readonly Candidate[]): Map<Candidate, Can
   for (const overrider of candidates) {
     const { definition, value } = overrider.object;
     if (definition?.kind !== 'YurtAppOverrider') continue;
-    const kind = textAt(value, 'subject', 'kind');
-    const name = textAt(value, 'subject', 'name');
+    const kind = textAt(value, ['subject', 'kind']) ?? '';
+    const name = textAt(value, ['subject', 'name']) ?? '';
     const named = (isOverridable(kind) && byIdentity.get(identityAs(kind, overrider, name))) || [];
     const best = Math.max(...named.map((subject) => nearness(overrider, subject)));
     subjects.set(
@@ -124,10 +124,10 @@ function isOverridable(kind: unknown): kind is 'YurtAppSet' | 'YurtAppDaemon' {
 export function mayMeet(overrider: Candidate, subject: Candidate): boolean {
   const { value } = overrider.object;
   const hasNamespace = ({ object }: Candidate): boolean =>
-    textAt(object.value, 'metadata', 'namespace') !== '';
+    (textAt(object.value, ['metadata', 'namespace']) ?? '') !== '';
   return (
-    textAt(value, 'subject', 'kind') === subject.object.definition?.kind &&
-    textAt(value, 'subject', 'name') === nameIn(subject) &&
+    (textAt(value, ['subject', 'kind']) ?? '') === subject.object.definition?.kind &&
+    (textAt(value, ['subject', 'name']) ?? '') === nameIn(subject) &&
     hasNamespace(overrider) !== hasNamespace(subject)
   );
 }
@@ -139,9 +139,4 @@ function nearness(one: Candidate, other: Candidate): number {
     .split(/[/\\]/)
     .findIndex((step, index) => step !== steps[index]);
   return differing < 0 ? steps.length : differing;
-}
-
-function textAt(value: unknown, ...path: string[]): string {
-  const text = valueAt(value, path);
-  return typeof text === 'string' ? text : '';
 }

@@ -31,3 +31,25 @@ export function valueAt(root: unknown, path: Path): unknown {
   }
   return value;
 }
+
+// Readers for data that nothing has checked. A value of another type counts as absent.
+
+export function textAt(root: unknown, path: Path): string | undefined {
+  const value = valueAt(root, path);
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function numberAt(root: unknown, path: Path): number | undefined {
+  const value = valueAt(root, path);
+  return typeof value === 'number' ? value : undefined;
+}
+
+export function listAt(root: unknown, path: Path): readonly unknown[] {
+  const value = valueAt(root, path);
+  return isList(value) ? value : [];
+}
+
+export function mapAt(value: unknown, path: Path): Record<string, unknown> {
+  const found = valueAt(value, path);
+  return isObject(found) ? found : {};
+}

@@ -1,6 +1,7 @@
 // Flux's own Kustomization objects, which deploy a folder and may patch it on the way.
-import { mapAt, textAt, type Written } from '@yurt-toolkit/core/engine';
-import { type FileSystem, filesUnder } from '../file-system.js';
+import type { Written } from '@yurt-toolkit/core/engine';
+import { mapAt, textAt } from '@yurt-toolkit/core/model';
+import { filesUnder, type FileSystem } from '../file-system.js';
 import { isKustomization, kustomizationIn, Node } from '../overlays/graph.js';
 import { folderOf, isWithin, lineage, relative, resolve } from '../paths.js';
 import type { Deployer } from './deployer.js';
@@ -23,7 +24,7 @@ export const flux: Deployer = {
       const { fileSystem } = graph;
       const folder = deployedFolder(written, file, top, fileSystem);
       if (folder === undefined) return [];
-      const spec = mapAt(written.value, 'spec');
+      const spec = mapAt(written.value, ['spec']);
       const own = changes.filter((key) => key in spec).map((key) => [key, spec[key]] as const);
       if (own.length === 0) return graph.nodeAt(folder) ?? [];
       const fields = {
@@ -42,8 +43,8 @@ function deployedFolder(
   top: string,
   fileSystem: FileSystem,
 ): string | undefined {
-  const path = textAt(value, 'spec', 'path');
-  if (!textAt(value, 'apiVersion')?.startsWith(group) || path === undefined) return undefined;
+  const path = textAt(value, ['spec', 'path']);
+  if (!textAt(value, ['apiVersion'])?.startsWith(group) || path === undefined) return undefined;
   const found = lineage(folderOf(file))
     .filter((source) => isWithin(top, source))
     .map((source) => resolve(source, `./${path}`))

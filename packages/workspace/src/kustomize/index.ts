@@ -10,7 +10,8 @@ import {
 } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join, parse, sep } from 'node:path';
-import { listAt, readIfPossible } from '@yurt-toolkit/core/engine';
+import { readIfPossible } from '@yurt-toolkit/core/engine';
+import { listAt } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import { disk, portablePath } from '../disk/index.js';
 import type { Node } from '../overlays/graph.js';
@@ -106,7 +107,7 @@ function copyInput(
 
 function writeKustomization({ fields }: Node, folder: string, deployed: string): string {
   const rebased = (key: string): string[] =>
-    listAt(fields, key).map((path) => portablePath(folder, resolve(deployed, String(path))));
+    listAt(fields, [key]).map((path) => portablePath(folder, resolve(deployed, String(path))));
   const kustomization = {
     ...fields,
     resources: rebased('resources'),

@@ -1,12 +1,5 @@
-import {
-  historiesOf,
-  listAt,
-  Locator,
-  severityOf,
-  textAt,
-  within,
-} from '@yurt-toolkit/core/engine';
-import { type Diagnostic, formatPath, type Place } from '@yurt-toolkit/core/model';
+import { historiesOf, Locator, severityOf, within } from '@yurt-toolkit/core/engine';
+import { type Diagnostic, formatPath, listAt, type Place, textAt } from '@yurt-toolkit/core/model';
 import type { Node } from './graph.js';
 import type { Overlay } from './overlay.js';
 
@@ -70,8 +63,8 @@ function culpritIn(node: Node, failure: string, seen: Set<Node>): Place | undefi
 function missingReference(node: Node, failure: string): Place | undefined {
   const { fields, place } = node;
   for (const key of referringFields) {
-    const index = listAt(fields, key).findIndex((entry) => {
-      const path = textAt(entry) ?? textAt(entry, 'path');
+    const index = listAt(fields, [key]).findIndex((entry) => {
+      const path = textAt(entry, []) ?? textAt(entry, ['path']);
       return path !== undefined && failure.includes(path) && node.isAbsent(path);
     });
     if (index !== -1) return within(place, key, index);
@@ -82,13 +75,13 @@ function missingReference(node: Node, failure: string): Place | undefined {
 /** A merge patch for an object that does not exist, or an operation on a path that does not. */
 function strayPatch({ patches }: Node, failure: string): Place | undefined {
   for (const { document, value, shownAt } of patches.flatMap(({ documents }) => documents)) {
-    const [kind, name] = [textAt(value, 'kind'), textAt(value, 'metadata', 'name')];
+    const [kind, name] = [textAt(value, ['kind']), textAt(value, ['metadata', 'name'])];
     const isUnmatched = /no matches for Id|no resource matches/.test(failure);
     if (isUnmatched && kind && name && failure.includes(kind) && failure.includes(`/${name}.`)) {
       return shownAt ?? { document, path: ['metadata', 'name'] };
     }
-    const index = listAt(value).findIndex((operation) => {
-      const pointer = textAt(operation, 'path');
+    const index = listAt(value, []).findIndex((operation) => {
+      const pointer = textAt(operation, ['path']);
       return pointer && failure.split(/[\s":]+/).includes(pointer);
     });
     if (index !== -1) return shownAt ?? { document, path: [index, 'path'] };

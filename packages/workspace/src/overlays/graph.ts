@@ -1,14 +1,15 @@
 // Follows a kustomization's references, without running anything.
+import { type Kustomization, type Patch, within, type Written } from '@yurt-toolkit/core/engine';
 import {
-  type Kustomization,
+  isObject,
   listAt,
   mapAt,
-  type Patch,
+  type Path,
+  type Place,
+  quote,
   textAt,
-  within,
-  type Written,
-} from '@yurt-toolkit/core/engine';
-import { isObject, type Path, type Place, quote, valueAt } from '@yurt-toolkit/core/model';
+  valueAt,
+} from '@yurt-toolkit/core/model';
 import { type FileSystem, isManifestName } from '../file-system.js';
 import { basename, isWithin, join, relative, resolve } from '../paths.js';
 import { type Files, inlineDocuments } from './files.js';
@@ -90,7 +91,7 @@ export class Node implements Kustomization {
     readonly place: Place,
     value: unknown,
   ) {
-    this.fields = mapAt(value);
+    this.fields = mapAt(value, []);
     this.hasReplacements = ['replacements', 'vars', 'transformers'].some(
       (key) => key in this.fields,
     );
@@ -122,7 +123,7 @@ export class Node implements Kustomization {
   }
 
   private textsAt(...path: Path): string[] {
-    return listAt(this.fields, ...path).filter((entry) => typeof entry === 'string');
+    return listAt(this.fields, path).filter((entry) => typeof entry === 'string');
   }
 
   private readResources(): void {
@@ -170,13 +171,13 @@ export class Node implements Kustomization {
 
   private readPatches(): void {
     const { fields, place } = this;
-    for (const [index, entry] of listAt(fields, 'patchesStrategicMerge').entries()) {
+    for (const [index, entry] of listAt(fields, ['patchesStrategicMerge']).entries()) {
       if (typeof entry !== 'string') continue;
       if (!entry.includes('\n')) this.addPatchFile(entry);
       else this.addPatch({ patch: entry }, within(place, 'patchesStrategicMerge', index));
     }
     for (const key of ['patches', 'patchesJson6902']) {
-      for (const [index, entry] of listAt(fields, key).entries()) {
+      for (const [index, entry] of listAt(fields, [key]).entries()) {
         // Before kustomize 5, an entry of "patches" could be a bare path.
         if (typeof entry === 'string') this.addPatchFile(entry);
         else this.addPatch(entry, within(place, key, index, 'patch'), key !== 'patches');
@@ -189,8 +190,8 @@ export class Node implements Kustomization {
   }
 
   private addPatch(entry: unknown, inlinePlace: Place, isLate = false): void {
-    const path = this.use(textAt(entry, 'path'), 'patch');
-    const inline = textAt(entry, 'patch');
+    const path = this.use(textAt(entry, ['path']), 'patch');
+    const inline = textAt(entry, ['patch']);
     const target = valueAt(entry, ['target']);
     const { files } = this.graph;
     let documents: readonly Written[] | undefined;
@@ -207,11 +208,11 @@ export class Node implements Kustomization {
   private readData(): void {
     const { fields } = this;
     for (const path of dataFields.flatMap((key) => this.textsAt(key))) this.use(path, 'data');
-    for (const entry of [fields.openapi, ...listAt(fields, 'replacements')]) {
-      this.use(textAt(entry, 'path'), 'data');
+    for (const entry of [fields.openapi, ...listAt(fields, ['replacements'])]) {
+      this.use(textAt(entry, ['path']), 'data');
     }
-    for (const entry of listAt(fields, 'configMapGenerator')) this.readGenerator(entry);
-    for (const entry of listAt(fields, 'secretGenerator')) {
+    for (const entry of listAt(fields, ['configMapGenerator'])) this.readGenerator(entry);
+    for (const entry of listAt(fields, ['secretGenerator'])) {
       const missing = this.readGenerator(entry);
       if (missing) this.obstacles.push(`the file ${quote(missing)} of a Secret is not here`);
     }
@@ -219,36 +220,36 @@ export class Node implements Kustomization {
 
   /** Gives the first of its files that does not exist. */
   private readGenerator(generator: unknown): string | undefined {
-    const { files, envs, env } = mapAt(generator);
+    const { files, envs, env } = mapAt(generator, []);
     const paths = [files, envs, env].flat().filter((entry) => typeof entry === 'string');
     return paths.filter((path) => !this.use(path.replace(/^[^=]*=/, ''), 'data')).at(0);
   }
 
   private readCharts(): void {
-    const home = textAt(this.fields, 'helmGlobals', 'chartHome') ?? 'charts';
-    for (const chart of listAt(this.fields, 'helmCharts')) {
+    const home = textAt(this.fields, ['helmGlobals', 'chartHome']) ?? 'charts';
+    for (const chart of listAt(this.fields, ['helmCharts'])) {
       for (const path of [
         valueAt(chart, ['valuesFile']),
-        ...listAt(chart, 'additionalValuesFiles'),
+        ...listAt(chart, ['additionalValuesFiles']),
       ]) {
         if (typeof path === 'string') this.use(path, 'data');
       }
       // kustomize would download the chart into the user's tree.
-      if (textAt(chart, 'repo')) this.obstacles.push('it has a Helm chart to download');
-      else this.charts.push(resolve(this.folder, home, textAt(chart, 'name') ?? ''));
+      if (textAt(chart, ['repo'])) this.obstacles.push('it has a Helm chart to download');
+      else this.charts.push(resolve(this.folder, home, textAt(chart, ['name']) ?? ''));
     }
   }
 
   private readPlugins(key: string): void {
-    for (const [index, entry] of listAt(this.fields, key).entries()) {
+    for (const [index, entry] of listAt(this.fields, [key]).entries()) {
       if (typeof entry !== 'string') continue;
       for (const written of this.pluginsIn(entry, within(this.place, key, index))) {
         const { document, value, shownAt } = written;
-        const kind = textAt(value, 'kind') ?? '';
-        if (textAt(value, 'apiVersion') !== 'builtin') {
+        const kind = textAt(value, ['kind']) ?? '';
+        if (textAt(value, ['apiVersion']) !== 'builtin') {
           this.obstacles.push(`it needs the plugin ${quote(kind)}`);
         } else if (kind.startsWith('Patch')) {
-          const paths = listAt(value, 'paths').filter((path) => typeof path === 'string');
+          const paths = listAt(value, ['paths']).filter((path) => typeof path === 'string');
           for (const path of paths) this.addPatchFile(path);
           this.addPatch(value, shownAt ?? { document, path: ['patch'] }, true);
         } else {

@@ -1,5 +1,5 @@
-import { Build, FileSummary, historiesOf, type PoolEntry, textAt } from '@yurt-toolkit/core/engine';
-import { quoteSome, type Settings } from '@yurt-toolkit/core/model';
+import { Build, FileSummary, historiesOf, type PoolEntry } from '@yurt-toolkit/core/engine';
+import { quoteSome, type Settings, textAt } from '@yurt-toolkit/core/model';
 import type { Files } from './files.js';
 import type { Node, Use } from './graph.js';
 
@@ -51,7 +51,7 @@ export function patchTargetOf(
     if (node.uses.get(file) === 'resource') continue;
     for (const { kind, layers } of historiesOf(node)) {
       const [resource, ...patches] = layers;
-      const apiVersion = textAt(resource?.value, 'apiVersion');
+      const apiVersion = textAt(resource?.value, ['apiVersion']);
       const isPatched = patches.some(({ written }) => written.document.file === file);
       if (isPatched && apiVersion?.includes('openyurt.io')) return { kind, apiVersion };
     }

@@ -1,10 +1,12 @@
-import { listAt, type LiveObject, textAt } from '@yurt-toolkit/core/live';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import {
   deepEqual,
   isObject,
+  listAt,
   nodeLabel,
   ownValue,
   setOwn,
+  textAt,
   valueAt,
 } from '@yurt-toolkit/core/model';
 import type { Taint } from '@yurt-toolkit/schemas';

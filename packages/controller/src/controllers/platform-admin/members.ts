@@ -1,6 +1,6 @@
 import { edgexKeys, type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
-import { fieldManager, hasStatus, listAt, type LiveObject } from '@yurt-toolkit/core/live';
-import { valueAt } from '@yurt-toolkit/core/model';
+import { fieldManager, hasStatus, type LiveObject } from '@yurt-toolkit/core/live';
+import { listAt, valueAt } from '@yurt-toolkit/core/model';
 import { describeFindings, isMigrating, readResource } from '../shared/index.js';
 import type { View } from './view.js';
 

@@ -5,10 +5,9 @@ import {
   describeRelease,
   type Hold,
   type LiveObject,
-  numberAt,
   removalHeld,
 } from '@yurt-toolkit/core/live';
-import { quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
+import { numberAt, quote, quoteSome, valueAt } from '@yurt-toolkit/core/model';
 import {
   describeFinding,
   describePools,

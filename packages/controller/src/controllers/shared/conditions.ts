@@ -1,4 +1,5 @@
-import { listAt, type LiveObject, textAt } from '@yurt-toolkit/core/live';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { listAt, textAt } from '@yurt-toolkit/core/model';
 
 export interface WantedCondition {
   readonly type: string;

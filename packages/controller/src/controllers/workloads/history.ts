@@ -5,11 +5,10 @@ import {
   controllerOf,
   fieldManager,
   type LiveObject,
-  numberAt,
   ownerReferenceTo,
   referencesWith,
 } from '@yurt-toolkit/core/live';
-import { isObject, ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
+import { isObject, numberAt, ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import type { Index } from '../../runtime/store.js';
 import { Blocked, byController, isStillThere, readResource } from '../shared/index.js';

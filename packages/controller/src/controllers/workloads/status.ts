@@ -1,13 +1,6 @@
 import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
-import {
-  conditionsOf,
-  isReady,
-  isUpdated,
-  type LiveObject,
-  numberAt,
-  textAt,
-} from '@yurt-toolkit/core/live';
-import { ownValue } from '@yurt-toolkit/core/model';
+import { conditionsOf, isReady, isUpdated, type LiveObject } from '@yurt-toolkit/core/live';
+import { numberAt, ownValue, textAt } from '@yurt-toolkit/core/model';
 import { describePools, type WantedCondition, withConditions } from '../shared/index.js';
 import type { Child } from './children.js';
 import { type Action, type Dialect, everyConditionType } from './dialects.js';

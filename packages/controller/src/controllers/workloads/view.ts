@@ -1,7 +1,7 @@
 import { type ApiResource, builtIn, groupOf } from '@yurt-toolkit/cluster';
 import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
-import { controllerOf, type LiveObject, textAt } from '@yurt-toolkit/core/live';
-import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
+import { controllerOf, type LiveObject } from '@yurt-toolkit/core/live';
+import { deepEqual, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { Target } from '@yurt-toolkit/schemas';
 import type { Cache } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';

@@ -1,8 +1,8 @@
 // Finds a value of a built object in a layer, where the items of a list may stand in other places.
 import { parsePointer } from '../../kubernetes/index.js';
-import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
+import { deepEqual, isList, isObject, type Path, textAt, valueAt } from '../../model/index.js';
 import type { Layer } from './model.js';
-import { membersOf, textAt } from './values.js';
+import { membersOf } from './values.js';
 
 /** Where a layer has, or would have, the value at a path. */
 export interface Alignment {
@@ -21,7 +21,7 @@ export function align(layer: Layer, built: unknown, path: Path): Alignment | und
 }
 
 export function pointerOf({ value }: Layer): string[] {
-  return parsePointer(textAt(value, 'path') ?? '');
+  return parsePointer(textAt(value, ['path']) ?? '');
 }
 
 /** Whether an operation is aimed at `path`. Later operations may have moved an item that it added. */
@@ -56,11 +56,11 @@ function descend(written: unknown, built: unknown, path: Path, start: Path): Ali
 /** The index of the item of `list` that stands for `item`: `likely` itself, among equals. */
 function counterpart(item: unknown, likely: number, list: readonly unknown[]): number | undefined {
   if (deepEqual(item, list[likely])) return likely;
-  const name = textAt(item, 'name');
+  const name = textAt(item, ['name']);
   let best: number | undefined;
   let highest = 0;
   for (const [index, other] of list.entries()) {
-    const otherName = textAt(other, 'name');
+    const otherName = textAt(other, ['name']);
     if (name !== undefined && otherName !== undefined && name !== otherName) continue;
     const score = likeness(item, other);
     if (score > highest || (score > 0 && score === highest && index === likely)) {

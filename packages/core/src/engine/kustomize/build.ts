@@ -9,6 +9,7 @@ import {
   type Severity,
   type SourceDocument,
   startsWith,
+  textAt,
 } from '../../model/index.js';
 import { ignoredRules, splitDocuments } from '../../yaml/index.js';
 import { analyseAsWritten, type DocumentAnalysis, type PlacedObject } from '../analyse-document.js';
@@ -21,7 +22,7 @@ import { historiesOf, matchHistories } from './history.js';
 import type { History, Kustomization } from './model.js';
 import { type Origin, originOf, repairIn } from './origin.js';
 import { type BuildFinding, type BuiltObject, checkBuilt } from './rules/index.js';
-import { nameIn, textAt } from './values.js';
+import { nameIn } from './values.js';
 
 /** What kustomize printed for a kustomization, with the way back to the files that it read. */
 export class Build implements FileAnalysis {
@@ -144,7 +145,7 @@ export class Build implements FileAnalysis {
 
 /** For an object of a chart or a remote resource, whose finding cannot be shown at its text. */
 function nameOf({ value }: PlacedObject): string {
-  return `${textAt(value, 'kind') ?? 'the object'} ${quote(nameIn(value))}`;
+  return `${textAt(value, ['kind']) ?? 'the object'} ${quote(nameIn(value))}`;
 }
 
 function explains({ object, covers }: BuildFinding, other: PlacedObject, path: Path): boolean {

@@ -1,10 +1,10 @@
 // Which documents went into each object. Only names are followed through a kustomization: the
 // values come from kustomize's own output.
-import { groupBy, isList, isObject, valueAt } from '../../model/index.js';
+import { groupBy, isList, isObject, listAt, mapAt, textAt, valueAt } from '../../model/index.js';
 import { unpackLists } from '../../schema/index.js';
 import { type History, type Kustomization, type Patch, within, type Written } from './model.js';
 import { addedLabels, isTargeted } from './selection.js';
-import { listAt, mapAt, nameIn, textAt } from './values.js';
+import { nameIn } from './values.js';
 
 const generators = { configMapGenerator: 'ConfigMap', secretGenerator: 'Secret' };
 const generatedHash = /-[a-z\d]{10}$/;
@@ -32,10 +32,10 @@ function accumulate(kustomization: Kustomization, histories: History[]): void {
 function historiesIn(written: Written): History[] {
   if (!isObject(written.value)) return [];
   return unpackLists(written.value).map(({ value, path }) => ({
-    kind: textAt(value, 'kind') ?? '',
+    kind: textAt(value, ['kind']) ?? '',
     names: [nameIn(value)],
-    namespaces: [textAt(value, 'metadata', 'namespace')],
-    labels: { ...mapAt(value, 'metadata', 'labels') },
+    namespaces: [textAt(value, ['metadata', 'namespace'])],
+    labels: { ...mapAt(value, ['metadata', 'labels']) },
     layers: [{ role: 'resource', written, path, value }],
     kustomizations: [],
   }));
@@ -43,10 +43,10 @@ function historiesIn(written: Written): History[] {
 
 function generatedBy({ fields, place }: Kustomization): History[] {
   return Object.entries(generators).flatMap(([key, kind]) =>
-    listAt(fields, key).map((entry, index) => ({
+    listAt(fields, [key]).map((entry, index) => ({
       kind,
-      names: [textAt(entry, 'name') ?? ''],
-      namespaces: [textAt(entry, 'namespace')],
+      names: [textAt(entry, ['name']) ?? ''],
+      namespaces: [textAt(entry, ['namespace'])],
       labels: {},
       layers: [],
       kustomizations: [],
@@ -57,9 +57,12 @@ function generatedBy({ fields, place }: Kustomization): History[] {
 
 function transform(history: History, kustomization: Kustomization): void {
   const { fields } = kustomization;
-  const [prefix = '', suffix = ''] = [textAt(fields, 'namePrefix'), textAt(fields, 'nameSuffix')];
+  const [prefix = '', suffix = ''] = [
+    textAt(fields, ['namePrefix']),
+    textAt(fields, ['nameSuffix']),
+  ];
   history.names.unshift(`${prefix}${history.names[0] ?? ''}${suffix}`);
-  history.namespaces.unshift(textAt(fields, 'namespace') ?? history.namespaces[0]);
+  history.namespaces.unshift(textAt(fields, ['namespace']) ?? history.namespaces[0]);
   for (const { key, value } of addedLabels(kustomization)) history.labels[key] = value;
   history.kustomizations.push(kustomization);
 }
@@ -78,7 +81,7 @@ function applyPatch({ documents, target }: Patch, histories: readonly History[])
 }
 
 function isNamedBy({ kind, names, namespaces }: History, patch: unknown): boolean {
-  const namespace = textAt(patch, 'metadata', 'namespace');
+  const namespace = textAt(patch, ['metadata', 'namespace']);
   return (
     valueAt(patch, ['kind']) === kind &&
     names.includes(nameIn(patch)) &&
@@ -89,7 +92,7 @@ function isNamedBy({ kind, names, namespaces }: History, patch: unknown): boolea
 function addOperations(history: History, written: Written, operations: readonly unknown[]): void {
   for (const [index, value] of operations.entries()) {
     history.layers.push({ role: 'operation', written, path: [index], value });
-    const [pointer, text] = [textAt(value, 'path'), textAt(value, 'value')];
+    const [pointer, text] = [textAt(value, ['path']), textAt(value, ['value'])];
     if (text === undefined) continue;
     if (pointer === '/metadata/name') history.names.unshift(text);
     if (pointer === '/metadata/namespace') history.namespaces.unshift(text);
@@ -105,8 +108,8 @@ export function matchHistories(
   const matches = new Map<unknown, History>();
   const match = (find: (kind: string, name: string) => readonly History[] | undefined): void => {
     for (const built of objects.filter((object) => !matches.has(object))) {
-      const candidates = find(textAt(built, 'kind') ?? '', nameIn(built));
-      const namespace = textAt(built, 'metadata', 'namespace');
+      const candidates = find(textAt(built, ['kind']) ?? '', nameIn(built));
+      const namespace = textAt(built, ['metadata', 'namespace']);
       const best =
         candidates?.find(({ namespaces }) => namespaces[0] === namespace) ?? candidates?.[0];
       if (best) matches.set(built, best);

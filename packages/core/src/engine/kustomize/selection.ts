@@ -1,7 +1,6 @@
 import { matchesSelector, parseSelector } from '../../kubernetes/index.js';
-import { type Path, type Place, valueAt } from '../../model/index.js';
+import { listAt, mapAt, type Path, type Place, textAt, valueAt } from '../../model/index.js';
 import { type History, type Kustomization, within } from './model.js';
-import { listAt, mapAt, textAt } from './values.js';
 
 export interface AddedLabel {
   readonly key: string;
@@ -14,14 +13,14 @@ const mostRepeats = 5;
 
 export function addedLabels({ fields, place }: Kustomization): AddedLabel[] {
   const labelsAt = (path: Path, inSelectors: boolean): AddedLabel[] =>
-    Object.entries(mapAt(fields, ...path)).map(([key, value]) => ({
+    Object.entries(mapAt(fields, path)).map(([key, value]) => ({
       key,
       value,
       place: within(place, ...path, key),
       inSelectors,
     }));
   return [
-    ...listAt(fields, 'labels').flatMap((entry, index) =>
+    ...listAt(fields, ['labels']).flatMap((entry, index) =>
       labelsAt(['labels', index, 'pairs'], valueAt(entry, ['includeSelectors']) === true),
     ),
     ...labelsAt(['commonLabels'], true),
@@ -31,21 +30,26 @@ export function addedLabels({ fields, place }: Kustomization): AddedLabel[] {
 /** Whether a patch's `target` takes in an object. */
 export function isTargeted(history: History, target: unknown): boolean {
   const original = history.layers[0]?.value;
-  const [version = '', group = ''] = (textAt(original, 'apiVersion') ?? 'v1').split('/').reverse();
+  const [version = '', group = ''] = (textAt(original, ['apiVersion']) ?? 'v1')
+    .split('/')
+    .reverse();
   const fits = (key: string, values: readonly (string | undefined)[]): boolean =>
-    matchesAny(textAt(target, key), values);
+    matchesAny(textAt(target, [key]), values);
   return (
     fits('kind', [history.kind]) &&
     fits('group', [group]) &&
     fits('version', [version]) &&
     fits('name', history.names) &&
     fits('namespace', history.namespaces) &&
-    selects(textAt(target, 'labelSelector'), history.labels) &&
-    selects(textAt(target, 'annotationSelector'), mapAt(original, 'metadata', 'annotations'))
+    selects(textAt(target, ['labelSelector']), history.labels) &&
+    selects(textAt(target, ['annotationSelector']), mapAt(original, ['metadata', 'annotations']))
   );
 }
 
-export function matchesAny(pattern: string | undefined, values: readonly (string | undefined)[]): boolean {
+export function matchesAny(
+  pattern: string | undefined,
+  values: readonly (string | undefined)[],
+): boolean {
   if (!pattern || mayBacktrack(pattern)) return true;
   try {
     const whole = new RegExp(`^(?:${pattern})$`);

@@ -1,7 +1,6 @@
-import { type Path, type Place, valueAt } from '../../model/index.js';
+import { listAt, type Path, type Place, textAt, valueAt } from '../../model/index.js';
 import { type History, type Kustomization, within } from './model.js';
 import { addedLabels, isTargeted } from './selection.js';
-import { listAt, textAt } from './values.js';
 
 /** The field of a kustomization, such as `images`, that set a value which no layer holds. */
 export function transformerOf(history: History, path: Path, value: unknown): Place | undefined {
@@ -22,7 +21,9 @@ function fieldOf(fields: Kustomization['fields'], path: Path, value: unknown): P
   const candidates: Path[] = [['commonAnnotations', key]];
   if (key === 'namespace') candidates.push(['namespace']);
   if (key === 'replicas') {
-    candidates.push(...listAt(fields, 'replicas').map((_, index) => ['replicas', index, 'count']));
+    candidates.push(
+      ...listAt(fields, ['replicas']).map((_, index) => ['replicas', index, 'count']),
+    );
   }
   const same = candidates.find((candidate) => valueAt(fields, candidate) === value);
   if (same !== undefined || typeof value !== 'string') return same;
@@ -33,15 +34,15 @@ function fieldOf(fields: Kustomization['fields'], path: Path, value: unknown): P
 /** A prefix is to blame for a name only if it has a character that none may have, or it is long. */
 function faultyAffix(fields: Kustomization['fields'], name: string): Path | undefined {
   const key = ['namePrefix', 'nameSuffix'].find((candidate) => {
-    const affix = textAt(fields, candidate) ?? '';
+    const affix = textAt(fields, [candidate]) ?? '';
     return /[^a-z\d-]/.test(affix) || affix.length > name.length / 2;
   });
   return key === undefined ? undefined : [key];
 }
 
 function imageField(fields: Kustomization['fields'], image: string): Path | undefined {
-  for (const [index, entry] of listAt(fields, 'images').entries()) {
-    const name = textAt(entry, 'newName') ?? textAt(entry, 'name');
+  for (const [index, entry] of listAt(fields, ['images']).entries()) {
+    const name = textAt(entry, ['newName']) ?? textAt(entry, ['name']);
     if (name === undefined || !/^([:@]|$)/.test(image.replace(name, ''))) continue;
     const keys = /[^a-z\d./:_-]/.test(name) ? ['newName'] : ['digest', 'newTag', 'newName'];
     const key = keys.find((candidate) => valueAt(entry, [candidate]) !== undefined);
@@ -51,10 +52,10 @@ function imageField(fields: Kustomization['fields'], image: string): Path | unde
 }
 
 function replacementOf(history: History, { fields }: Kustomization, path: Path): Path | undefined {
-  for (const [index, replacement] of listAt(fields, 'replacements').entries()) {
-    for (const [position, target] of listAt(replacement, 'targets').entries()) {
+  for (const [index, replacement] of listAt(fields, ['replacements']).entries()) {
+    for (const [position, target] of listAt(replacement, ['targets']).entries()) {
       if (!isTargeted(history, valueAt(target, ['select']))) continue;
-      const field = listAt(target, 'fieldPaths').findIndex((text) => leadsTo(String(text), path));
+      const field = listAt(target, ['fieldPaths']).findIndex((text) => leadsTo(String(text), path));
       if (field !== -1) return ['replacements', index, 'targets', position, 'fieldPaths', field];
     }
   }

@@ -1,20 +1,5 @@
 // Reading data whose shape nobody has checked: kustomize itself reports what it cannot use.
-import { isList, isObject, type Path, valueAt } from '../../model/index.js';
-
-export function textAt(value: unknown, ...path: Path): string | undefined {
-  const found = valueAt(value, path);
-  return typeof found === 'string' ? found : undefined;
-}
-
-export function listAt(value: unknown, ...path: Path): unknown[] {
-  const found = valueAt(value, path);
-  return isList(found) ? found : [];
-}
-
-export function mapAt(value: unknown, ...path: Path): Record<string, unknown> {
-  const found = valueAt(value, path);
-  return isObject(found) ? found : {};
-}
+import { isList, isObject, type Path, textAt } from '../../model/index.js';
 
 export function membersOf(value: unknown): [string | number, unknown][] {
   if (isList(value)) return [...value.entries()];
@@ -33,5 +18,5 @@ export function isDirective(step: string | number | undefined): boolean {
 }
 
 export function nameIn(object: unknown): string {
-  return textAt(object, 'metadata', 'name') ?? '';
+  return textAt(object, ['metadata', 'name']) ?? '';
 }

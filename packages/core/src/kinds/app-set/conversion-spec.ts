@@ -1,6 +1,6 @@
-import { isObject, nodeLabel, valueAt } from '../../model/index.js';
+import { isObject, listAt, nodeLabel, valueAt } from '../../model/index.js';
 import { digestOf } from '../shared/conversion/digest.js';
-import { editMap, type Fields, listAt, withFields, without } from '../shared/conversion/fields.js';
+import { editMap, type Fields, withFields, without } from '../shared/conversion/fields.js';
 
 const legacyFormat = 1;
 const templateKinds = ['deploymentTemplate', 'statefulSetTemplate'];
@@ -102,7 +102,7 @@ export function replicaTweak(pool: unknown): Fields[] {
   return pools.length > 0 && typeof replicas === 'number' ? [{ pools, tweaks: { replicas } }] : [];
 }
 
-function nodePoolsOf(pool: unknown): unknown[] {
+function nodePoolsOf(pool: unknown): readonly unknown[] {
   const expression = listAt(pool, ['nodeSelectorTerm', 'matchExpressions']).find(
     (item) => isObject(item) && item.key === nodeLabel && item.operator === 'In',
   );

@@ -1,9 +1,8 @@
 import type { YurtAppSetV1alpha1, YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
-import { deepEqual, isObject, valueAt } from '../../model/index.js';
+import { deepEqual, isObject, listAt, valueAt } from '../../model/index.js';
 import {
   editMap,
   type Fields,
-  listAt,
   numberOr0,
   withFields,
   without,
@@ -110,6 +109,6 @@ function mergePoolEdits(restored: Fields, alpha: Fields): Fields {
   return withFields(restored, { spec: alphaToBeta(alpha).spec });
 }
 
-function topologyOf(alpha: Fields): unknown[] {
+function topologyOf(alpha: Fields): readonly unknown[] {
   return listAt(alpha, ['spec', 'topology', 'pools']);
 }

@@ -1,9 +1,8 @@
-import { isObject } from '../../model/index.js';
+import { isObject, listAt } from '../../model/index.js';
 import {
   editItems,
   editMap,
   type Fields,
-  listAt,
   withFields,
   without,
 } from '../shared/conversion/fields.js';

@@ -1,5 +1,5 @@
-import { valueAt } from '../../model/index.js';
-import { editMap, type Fields, listAt, withFields } from '../shared/conversion/fields.js';
+import { listAt, valueAt } from '../../model/index.js';
+import { editMap, type Fields, withFields } from '../shared/conversion/fields.js';
 import type { VersionPair } from '../shared/conversion/step.js';
 
 /** The CRDs also list a v1alpha1, which no release has ever served. */

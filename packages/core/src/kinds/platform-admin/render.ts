@@ -1,5 +1,5 @@
 import type { Target } from '@yurt-toolkit/schemas';
-import { deepEqual, valueAt } from '../../model/index.js';
+import { deepEqual, textAt } from '../../model/index.js';
 import type { Origin, Rendering } from '../shared/render/rendering.js';
 import type { Scope } from '../shared/scope.js';
 import type { EdgexObject } from './edgex/objects.js';
@@ -75,6 +75,5 @@ function plansIn(namespace: string, scope: Scope): NamespacePlans {
 }
 
 function namespaceOf(object: unknown): string {
-  const namespace = valueAt(object, ['metadata', 'namespace']);
-  return typeof namespace === 'string' && namespace !== '' ? namespace : 'default';
+  return textAt(object, ['metadata', 'namespace']) || 'default';
 }

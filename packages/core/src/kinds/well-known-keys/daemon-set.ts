@@ -1,8 +1,8 @@
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { isObject, quote, unknownChoice, valueAt } from '../../model/index.js';
+import { isObject, quote, textAt, unknownChoice, valueAt } from '../../model/index.js';
 import { isStrategy, rollingUpgrade } from '../static-set/defaults.js';
 import { upgradeStrategies } from '../static-set/rules.js';
-import { reportNoEffect, textAt, type Use, type WellKnownKey } from './key.js';
+import { reportNoEffect, type Use, type WellKnownKey } from './key.js';
 
 const strategyKey = 'apps.openyurt.io/update-strategy';
 const oldRollingName = 'Auto';
@@ -37,7 +37,7 @@ function checkStrategy(use: Use): void {
 
 function checkBatchSize(use: Use): void {
   const { value, field, object, context } = use;
-  const strategy = textAt(object, 'annotations', strategyKey);
+  const strategy = textAt(object, ['metadata', 'annotations', strategyKey]);
   if (!/^\+?\d+%?$/.test(value)) {
     const message = `${quote(value)} is not a number of pods, so the upgrade fails. Write a number such as "2", or a percentage such as "10%".`;
     field.report('invalid-key-value', message);

@@ -1,6 +1,6 @@
 import type { TraitName } from '@yurt-toolkit/schemas';
 import type { Field } from '../../kubernetes/index.js';
-import { quote, valueAt } from '../../model/index.js';
+import { quote } from '../../model/index.js';
 import type { Context } from '../shared/rule.js';
 
 export type Section = 'labels' | 'annotations';
@@ -20,11 +20,6 @@ export interface WellKnownKey {
   /** Where only some releases read the key: their trait, and what to do on the others. */
   readonly only?: { readonly trait: TraitName; readonly otherwise: string };
   readonly check: (use: Use) => void;
-}
-
-export function textAt(object: unknown, section: Section, key: string): string | undefined {
-  const value = valueAt(object, ['metadata', section, key]);
-  return typeof value === 'string' ? value : undefined;
 }
 
 const switchSpellings = new Map([

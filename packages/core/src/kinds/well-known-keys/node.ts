@@ -1,11 +1,11 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { checkLabelValue, isLabelValue } from '../../kubernetes/index.js';
-import { quote, renameTo, valueAt } from '../../model/index.js';
+import { quote, renameTo, textAt, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, gatewayLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
 import type { NodePool } from '../node-pool/defaults.js';
 import { lookupBy } from '../shared/lookup.js';
 import { checkPoolExists } from '../shared/pool-reference.js';
-import { checkSwitch, reportNoEffect, textAt, type Use, type WellKnownKey } from './key.js';
+import { checkSwitch, reportNoEffect, type Use, type WellKnownKey } from './key.js';
 
 const autonomyKey = 'node.beta.openyurt.io/autonomy';
 const bindingKey = 'apps.openyurt.io/binding';
@@ -45,7 +45,7 @@ function checkAutonomyDuration(use: Use): void {
     return;
   }
   const stronger = [autonomyKey, bindingKey].find(
-    (key) => textAt(object, 'annotations', key) === 'true',
+    (key) => textAt(object, ['metadata', 'annotations', key]) === 'true',
   );
   const isLimited = !value.startsWith('-') && /[1-9]/.test(value);
   if (stronger === undefined || !isLimited) return;
@@ -56,7 +56,7 @@ function checkPoolLabel(use: Use): void {
   const { field, object, context } = use;
   if (hasTrait(context.target, 'nodeJoinsByPoolLabel')) {
     checkJoin(use);
-  } else if (textAt(object, 'labels', desiredPoolLabel) === undefined) {
+  } else if (textAt(object, ['metadata', 'labels', desiredPoolLabel]) === undefined) {
     field.report(
       'key-of-other-release',
       `In OpenYurt ${context.target.openyurt} the controller writes this label, and it puts no node in a pool. Use ${desiredPoolLabel}.`,
@@ -67,7 +67,7 @@ function checkPoolLabel(use: Use): void {
 
 function checkDesiredPool(use: Use): void {
   const { value, field, object, context } = use;
-  const actual = textAt(object, 'labels', nodeLabel);
+  const actual = textAt(object, ['metadata', 'labels', nodeLabel]);
   if (!actual || !hasTrait(context.target, 'nodeJoinsByPoolLabel')) {
     checkJoin(use);
   } else if (actual !== value) {

@@ -1,9 +1,9 @@
 import type { Origin, Workload } from '../../kinds/index.js';
-import { type Fields, listAt, withFields } from '../../kinds/shared/conversion/fields.js';
+import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
 import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import type { Build } from '../../kinds/shared/render/build.js';
 import { formatPointer, withValue } from '../../kubernetes/index.js';
-import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
+import { deepEqual, isList, isObject, listAt, type Path, valueAt } from '../../model/index.js';
 import type { ValueMove } from '../draft.js';
 import { below, patchesBetween, type WrittenAndStored } from './json-patches.js';
 import type { PoolPair } from './pool-pairs.js';

@@ -1,11 +1,11 @@
 import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
 import type { Workload } from '../../kinds/index.js';
-import { type Fields, listAt, withFields } from '../../kinds/shared/conversion/fields.js';
+import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
 import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import { placeholders } from '../../kinds/shared/render/keys.js';
 import { substitute } from '../../kinds/shared/render/steps.js';
 import { formatPointer } from '../../kubernetes/index.js';
-import { type Path, quote, valueAt } from '../../model/index.js';
+import { listAt, type Path, quote, valueAt } from '../../model/index.js';
 import { refusal, type Remark, type ValueMove } from '../draft.js';
 import type { Tweak } from './computed-tweaks.js';
 import type { PoolPair } from './pool-pairs.js';

@@ -1,11 +1,11 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { requiredAffinityPath } from '../../kinds/app-set/render-topology.js';
 import type { Template, WorkloadResource } from '../../kinds/index.js';
-import { type Fields, listAt } from '../../kinds/shared/conversion/fields.js';
+import type { Fields } from '../../kinds/shared/conversion/fields.js';
 import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { withValue } from '../../kubernetes/index.js';
-import { deepEqual, isObject, type Path, quoteSome, valueAt } from '../../model/index.js';
+import { deepEqual, isObject, listAt, type Path, quoteSome, valueAt } from '../../model/index.js';
 import { type Draft, type Job, loss, type ValueMove } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
 

@@ -1,10 +1,10 @@
 import type { YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
 import { type Template, templateOf, wellKnownKeys, type Workload } from '../../kinds/index.js';
-import { type Fields, listAt, withFields } from '../../kinds/shared/conversion/fields.js';
+import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
 import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { withPodDefaults, withValue } from '../../kubernetes/index.js';
-import { isObject, type Path, valueAt } from '../../model/index.js';
+import { isObject, listAt, type Path, valueAt } from '../../model/index.js';
 import { type Draft, inPlaceOf, type Job, refusal, refused, type Remark } from '../draft.js';
 import { withoutPath } from '../values.js';
 import { prove } from './proof.js';

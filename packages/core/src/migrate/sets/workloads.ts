@@ -8,7 +8,6 @@ import {
   type Workload,
   type WorkloadResource,
 } from '../../kinds/index.js';
-import { listAt } from '../../kinds/shared/conversion/fields.js';
 import {
   nodeSelectorPath,
   podLabelsPath,
@@ -22,7 +21,7 @@ import {
   withOverrider,
 } from '../../kinds/shared/render/render-plan.js';
 import { goValue, withPodDefaults, withValue } from '../../kubernetes/index.js';
-import { deepEqual, type Path, valueAt } from '../../model/index.js';
+import { deepEqual, listAt, type Path, valueAt } from '../../model/index.js';
 import type { Job } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
 

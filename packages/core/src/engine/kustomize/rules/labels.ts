@@ -1,6 +1,6 @@
-import { ownValue, type Path, quote, quoteSome, valueAt } from '../../../model/index.js';
+import { mapAt, ownValue, type Path, quote, quoteSome, valueAt } from '../../../model/index.js';
 import { addedLabels } from '../selection.js';
-import { mapAt, nameIn } from '../values.js';
+import { nameIn } from '../values.js';
 import { addTheComponent, type BuildFinding, type BuiltObject, mayMeet } from './rule.js';
 
 const podLabelPaths: readonly Path[] = [['spec', 'workload'], ['spec']].flatMap((holder) =>
@@ -16,13 +16,13 @@ export function* labelsThatMissPods(
 ): Generator<BuildFinding> {
   const path = podLabelPaths.find((candidate) => valueAt(object.value, candidate));
   if (path === undefined) return;
-  const podLabels = mapAt(object.value, ...path);
+  const podLabels = mapAt(object.value, path);
   for (const service of all) {
     if (service.history.kind !== 'Service' || !mayMeet(service, object)) continue;
-    const written = service.history.layers.map(({ value }) => mapAt(value, 'spec', 'selector'));
+    const written = service.history.layers.map(({ value }) => mapAt(value, ['spec', 'selector']));
     const meant = Object.fromEntries(written.flatMap((selector) => Object.entries(selector)));
     const isMeant = Object.keys(meant).length > 0 && unmatched(meant, podLabels).length === 0;
-    const selector = mapAt(service.value, 'spec', 'selector');
+    const selector = mapAt(service.value, ['spec', 'selector']);
     const missing = isMeant ? unmatched(selector, podLabels) : [];
     const cause = service.history.kustomizations
       .flatMap(addedLabels)

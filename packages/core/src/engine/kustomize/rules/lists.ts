@@ -3,6 +3,8 @@ import {
   isList,
   isObject,
   joinWords,
+  listAt,
+  mapAt,
   type Path,
   type Place,
   quote,
@@ -13,7 +15,7 @@ import {
 import { pointerOf } from '../align.js';
 import type { Layer } from '../model.js';
 import { placeIn } from '../origin.js';
-import { descendants, listAt, mapAt } from '../values.js';
+import { descendants } from '../values.js';
 import { addTheComponent, type BuildFinding, type BuiltObject } from './rule.js';
 
 /** The lists that authors expect to be merged, with the field that tells their items apart. */
@@ -48,7 +50,7 @@ export function* replacedLists(object: BuiltObject): Generator<BuildFinding> {
       const { items, place } = listAfter(layers.slice(0, index), path);
       const before = items.filter((item) => !isMoot(item, object));
       // What is missing from the output as well was not merged, and no later patch put it back.
-      const lost = lossesIn(key, before, listAt(object.value, ...path));
+      const lost = lossesIn(key, before, listAt(object.value, path));
       const erased = lossesIn(key, before, patched).filter((omitted) =>
         lost.some((loss) => deepEqual(loss, omitted)),
       );
@@ -67,7 +69,7 @@ function listAfter(layers: readonly Layer[], path: Path): { items: unknown[]; pl
     const rest = [...(isOperation ? ['value'] : []), ...path.slice(pointer.length)];
     if (startsWith(path, pointer) && valueAt(layer.value, rest) !== undefined) {
       const place = placeIn(layer, [...layer.path, ...rest]);
-      list = { items: [...listAt(layer.value, ...rest)], place };
+      list = { items: [...listAt(layer.value, rest)], place };
     } else if (deepEqual(pointer.slice(0, -1), path)) {
       const at = pointer.at(-1) === '-' ? list.items.length : Number(pointer.at(-1));
       const replaced = Number(valueAt(layer.value, ['op']) !== 'add');
@@ -103,7 +105,7 @@ function hasDirective(value: unknown): boolean {
 
 /** A tweak for pools in which the built set does not run is no loss. */
 function isMoot(item: unknown, { value }: BuiltObject): boolean {
-  const [pools, running] = [listAt(item, 'pools'), listAt(value, 'spec', 'pools')];
+  const [pools, running] = [listAt(item, ['pools']), listAt(value, ['spec', 'pools'])];
   const selects = (holder: unknown): boolean => isObject(valueAt(holder, ['nodepoolSelector']));
   if (pools.length === 0 || selects(item) || selects(valueAt(value, ['spec']))) return false;
   return !pools.some((pool) => running.includes(pool));
@@ -124,7 +126,7 @@ function lossesIn(key: string, before: readonly unknown[], after: readonly unkno
 }
 
 function lostFields(before: unknown, after: unknown): string[] {
-  return Object.entries(mapAt(before)).flatMap(([key, value]) => {
+  return Object.entries(mapAt(before, [])).flatMap(([key, value]) => {
     const kept = valueAt(after, [key]);
     if (kept === undefined) return [key];
     const itemKey = itemKeys.get(key);
@@ -139,16 +141,16 @@ function lostFields(before: unknown, after: unknown): string[] {
 }
 
 function lossesOfTweak(tweak: unknown, after: readonly unknown[]): Loss[] {
-  const pools = listAt(tweak, 'pools').filter((pool) => typeof pool === 'string');
+  const pools = listAt(tweak, ['pools']).filter((pool) => typeof pool === 'string');
   const selector = valueAt(tweak, ['nodepoolSelector']);
   const heirs = after.filter(
     (other) =>
-      listAt(other, 'pools').some((pool) => typeof pool === 'string' && pools.includes(pool)) ||
+      listAt(other, ['pools']).some((pool) => typeof pool === 'string' && pools.includes(pool)) ||
       (selector !== undefined && deepEqual(selector, valueAt(other, ['nodepoolSelector']))),
   );
   const name = pools.length > 0 ? `the tweak for ${quoteSome(pools)}` : 'a tweak with a selector';
   if (heirs.length === 0) return [{ item: name }];
-  return Object.keys(mapAt(tweak, 'tweaks'))
+  return Object.keys(mapAt(tweak, ['tweaks']))
     .filter((key) => heirs.every((heir) => valueAt(heir, ['tweaks', key]) === undefined))
     .map((field) => ({ item: name, field }));
 }

@@ -1,8 +1,7 @@
-import type { Finding, Path } from '../../../model/index.js';
+import { type Finding, type Path, textAt } from '../../../model/index.js';
 import type { PlacedObject } from '../../analyse-document.js';
 import type { History } from '../model.js';
 import type { Origin } from '../origin.js';
-import { textAt } from '../values.js';
 
 export interface BuiltObject extends PlacedObject {
   readonly history: History;
@@ -28,6 +27,6 @@ export const addTheComponent = "add yurt-toolkit's kustomize component";
 
 /** An object without a namespace goes wherever it is applied. */
 export function mayMeet(left: BuiltObject, right: BuiltObject): boolean {
-  const [one, other] = [left, right].map(({ value }) => textAt(value, 'metadata', 'namespace'));
+  const [one, other] = [left, right].map(({ value }) => textAt(value, ['metadata', 'namespace']));
   return one === undefined || other === undefined || one === other;
 }

@@ -1,13 +1,7 @@
-import { isList, isObject, ownValue, setKey, valueAt } from '../../../model/index.js';
+import { isList, isObject, ownValue, setKey, textAt } from '../../../model/index.js';
 
 /** An object as a conversion webhook receives it: any field may be missing or of any type. */
 export type Fields = Readonly<Record<string, unknown>>;
-
-/** The list at a path, or an empty one. */
-export function listAt(root: unknown, path: readonly string[]): unknown[] {
-  const value = valueAt(root, path);
-  return isList(value) ? value : [];
-}
 
 /** A copy with the given fields set, and without those that are given as `undefined`. */
 export function withFields(object: Fields, fields: Fields): Fields {
@@ -32,8 +26,7 @@ export function editItems(list: unknown, edit: (item: Fields) => Fields): unknow
 }
 
 export function annotationOf(object: unknown, key: string): string | undefined {
-  const value = valueAt(object, ['metadata', 'annotations', key]);
-  return typeof value === 'string' ? value : undefined;
+  return textAt(object, ['metadata', 'annotations', key]);
 }
 
 /** Sets or removes an annotation. The last one to be removed takes the map with it. */
