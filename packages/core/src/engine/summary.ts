@@ -25,16 +25,17 @@ const lookedUp = new RegExp(
 const plainWorkload = /^kind: +(YurtAppSet|YurtAppDaemon|UnitedDeployment)\s*$/m;
 const poolUser = /\b(YurtApp|UnitedDeployment|PlatformAdmin|Device|YurtIngress)/;
 
-/** Keeps no text of workloads, of which there may be very many, until it is asked for them. */
-export class FileSummary {
-  readonly concernsOpenYurt: boolean;
-  /** Whether it holds a kind that runs in pools. */
-  readonly usesPools: boolean;
-  /** Its resources, except for workloads. */
+interface Contents {
   readonly entries: readonly ScopeEntry[];
   readonly pools: readonly PoolEntry[];
-  /** The ConfigMaps from which PlatformAdmins are rendered. */
   readonly frameworks: readonly unknown[];
+  readonly usesPools: boolean;
+}
+
+/** Parses nothing until it is asked, and then keeps no workloads, of which there may be very many. */
+export class FileSummary {
+  readonly concernsOpenYurt: boolean;
+  private knownContents: Contents | undefined;
   private knownObjects: readonly PlacedObject[] | undefined;
   private knownWorkloads: readonly ScopeEntry[] | undefined;
 
@@ -45,15 +46,27 @@ export class FileSummary {
     private readonly analysed?: readonly DocumentAnalysis[],
   ) {
     this.concernsOpenYurt = ours.test(text);
-    const texts = this.concernsOpenYurt && !analysed ? splitDocuments(source.file, text) : [];
-    const wanted = texts.filter((part) => mayBeLookedUp(part.text));
-    const documents = analysed ?? analyseDocuments(wanted, source.settings).documents;
-    this.entries = documents.flatMap(scopeEntries).filter((entry) => !isWorkload(entry));
-    this.pools = this.entries.filter(isPool);
-    this.frameworks = frameworksAmong(documents);
-    this.usesPools =
-      documents.some(holdsPoolUser) ||
-      texts.some((part) => !mayBeLookedUp(part.text) && readsAsPoolUser(part.text));
+    if (this.concernsOpenYurt && lookedUp.test(text)) return;
+    this.knownContents = { entries: [], pools: [], frameworks: [], usesPools: readsAsPoolUser(text) };
+  }
+
+  /** Its resources, except for workloads. */
+  get entries(): readonly ScopeEntry[] {
+    return this.contents().entries;
+  }
+
+  get pools(): readonly PoolEntry[] {
+    return this.contents().pools;
+  }
+
+  /** The ConfigMaps from which PlatformAdmins are rendered. */
+  get frameworks(): readonly unknown[] {
+    return this.contents().frameworks;
+  }
+
+  /** Whether it holds a kind that runs in pools. */
+  get usesPools(): boolean {
+    return this.contents().usesPools;
   }
 
   /** Every resource, with enough of it to tell that it is defined twice. */
@@ -65,6 +78,23 @@ export class FileSummary {
 
   workloads(): readonly ScopeEntry[] {
     return (this.knownWorkloads ??= this.documents().flatMap(scopeEntries).filter(isWorkload));
+  }
+
+  private contents(): Contents {
+    if (this.knownContents) return this.knownContents;
+    const { source, analysed } = this;
+    const texts = analysed ? [] : splitDocuments(source.file, readIfPossible(source));
+    const wanted = texts.filter(({ text }) => mayBeLookedUp(text));
+    const documents = analysed ?? analyseDocuments(wanted, source.settings).documents;
+    const entries = documents.flatMap(scopeEntries).filter((entry) => !isWorkload(entry));
+    return (this.knownContents = {
+      entries,
+      pools: entries.filter(isPool),
+      frameworks: frameworksAmong(documents),
+      usesPools:
+        documents.some(holdsPoolUser) ||
+        texts.some(({ text }) => !mayBeLookedUp(text) && readsAsPoolUser(text)),
+    });
   }
 
   private documents(): readonly DocumentAnalysis[] {
