@@ -25,6 +25,7 @@ const calls = [
   ['fix', faulty],
   ['render', { files }],
   ['migrate', { files }, { to: '1.7' }],
+  ['diff', set, set.replace('1.27', '1.28')],
 ];
 
 /** Serves the built package as it is, and an empty page. */
@@ -56,5 +57,6 @@ test.skipIf(lacks(findChromium(), 'Chromium'))('a browser gets what Node gets', 
     { files: { 'apps/web.yaml': set } },
     { objects: [{ kind: 'Deployment' }] },
     { files: { 'pools/porto.yaml': expect.stringContaining('v1beta2') } },
+    { pools: [{ pool: 'porto', change: 'restart' }] },
   ]);
 });

@@ -11,7 +11,7 @@ import type { ComponentSet } from '@yurt-toolkit/core/kinds';
 import { componentOf, holdCauses, type HoldReason } from '@yurt-toolkit/core/live';
 import { count, deepEqual, joinWords, runtimeFor, valueAt } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
-import { titleOf } from '../diff/wording.js';
+import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { printError, printWarning } from '../terminal/index.js';
 import { type Forecast, outcomeOf } from './forecast.js';
 import type { ClusterInput } from './input.js';

@@ -8,7 +8,7 @@ import {
 } from '@yurt-toolkit/cluster/status';
 import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
-import { titleOf } from '../diff/wording.js';
+import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import {
   coloursFor,

@@ -1,18 +1,19 @@
 import { contentOf, fullName, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { type ObjectChange, titleOf } from '@yurt-toolkit/workspace/comparison';
 import { explainFailures } from '../cluster/account.js';
 import { withCluster } from '../cluster/connect.js';
 import { forecast, outcomeOf } from '../cluster/forecast.js';
 import { type ClusterInput, openClusterInput } from '../cluster/input.js';
 import { prepareSubmission } from '../cluster/submission.js';
 import type { DiffOptions } from '../definitions/diff.js';
-import { changesPools, type Comparison, type ObjectChange } from '../diff/comparison.js';
+import { changesPools, type Comparison } from '../diff/comparison.js';
 import { compareOffline } from '../diff/offline.js';
 import { formatPoolSummary, formatWorkloadDiffs } from '../diff/pools.js';
 import { diffStatus, printComparison } from '../diff/report.js';
 import { maskSecrets } from '../diff/secrets.js';
 import { formatNotes } from '../diff/text.js';
 import { formatHunks, hunksBetween } from '../diff/unified.js';
-import { notesOf, titleOf } from '../diff/wording.js';
+import { notesOf } from '../diff/wording.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { suppliedEntries } from '../input/index.js';
 import {

@@ -1,7 +1,8 @@
+import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { JsonList, toJsonLine } from '../reporters/json-list.js';
 import { toEntry } from '../reporters/json.js';
 import type { Comparison } from './comparison.js';
-import { leadOf, notesOf, titleOf } from './wording.js';
+import { leadOf, notesOf } from './wording.js';
 
 export function jsonOf(comparison: Comparison): string {
   const pools = comparison.resources.flatMap(({ resource, pools, environment }) => {

@@ -1,10 +1,11 @@
 import { count } from '@yurt-toolkit/core/model';
+import { withEnvironment, titleOf } from '@yurt-toolkit/workspace/comparison';
 import { sanitize } from '../terminal/index.js';
-import { type Comparison, withEnvironment } from './comparison.js';
+import { type Comparison } from './comparison.js';
 import { groupPools, listPools, type PoolGroup } from './groups.js';
 import { maskSecrets } from './secrets.js';
 import { hunksBetween } from './unified.js';
-import { describeIllegal, leadOf, notesOf, titleOf, verbFor } from './wording.js';
+import { describeIllegal, leadOf, notesOf, verbFor } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. Each part keeps within its share. */
 const bytesFor = { caveats: 4000, illegal: 12_000, pools: 20_000, diffs: 12_000 };

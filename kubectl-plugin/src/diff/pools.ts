@@ -6,10 +6,11 @@ import {
   type ResourceDiff,
 } from '@yurt-toolkit/core/diff';
 import { quoteSome } from '@yurt-toolkit/core/model';
+import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { type Colours, sanitize } from '../terminal/index.js';
 import { groupPools, scaleOf } from './groups.js';
 import { formatHunks } from './unified.js';
-import { headline, noteOf, titleOf } from './wording.js';
+import { headline, noteOf } from './wording.js';
 
 /** The change to each pool's workload. Pools whose changed lines are the same share one diff. */
 export function formatWorkloadDiffs({ resource, pools }: ResourceDiff, colours: Colours): string {

@@ -1,9 +1,10 @@
+import { withEnvironment, titleOf } from '@yurt-toolkit/workspace/comparison';
 import { type Colours, sanitize } from '../terminal/index.js';
-import { type Comparison, withEnvironment } from './comparison.js';
+import { type Comparison } from './comparison.js';
 import { groupPools, listPools } from './groups.js';
 import { maskSecrets } from './secrets.js';
 import { formatHunks, hunksBetween, tintHunks } from './unified.js';
-import { describeIllegal, leadOf, notesOf, titleOf } from './wording.js';
+import { describeIllegal, leadOf, notesOf } from './wording.js';
 
 const indent = ' '.repeat(11);
 

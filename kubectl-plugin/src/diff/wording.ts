@@ -7,8 +7,9 @@ import {
 } from '@yurt-toolkit/core/diff';
 import { describeRelease, holdCauses } from '@yurt-toolkit/core/live';
 import { count, type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
+import { withEnvironment, titleOf } from '@yurt-toolkit/workspace/comparison';
 import { reportedPath } from '../reporters/reporter.js';
-import { changesPools, type Comparison, withEnvironment } from './comparison.js';
+import { changesPools, type Comparison } from './comparison.js';
 
 const verbs: Readonly<Record<PoolChange, readonly [one: string, many: string]>> = {
   create: ['is created', 'are created'],
@@ -79,16 +80,6 @@ export function leadOf(comparison: Comparison): string {
   const refusal = length > 0 ? ` ${count(length, 'update is', 'updates are')} illegal.` : '';
   const isUnknown = hasUnknownPools && !changesPools(comparison);
   return (isUnknown ? 'It is not known which pools change.' : headline(resources)) + refusal;
-}
-
-interface Named {
-  readonly kind: string;
-  readonly metadata: { readonly name?: string; readonly namespace?: string };
-}
-
-export function titleOf({ kind, metadata }: Named): string {
-  const { namespace, name = '' } = metadata;
-  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
 export function describeIllegal({ file, line, column, message, rule }: Diagnostic): string {

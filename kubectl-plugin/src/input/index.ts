@@ -7,6 +7,6 @@ export {
   suppliedEntries,
   targetFlags,
 } from './open.js';
-export { type InputEnvironment, openRepository } from './project.js';
+export { openRepository } from './project.js';
 export { usableResources } from './resources.js';
 export { StandardInput } from './source.js';

@@ -4,7 +4,6 @@ import type { Source } from '@yurt-toolkit/core/engine';
 import { count, UserError } from '@yurt-toolkit/core/model';
 import {
   describeFailure,
-  type Environment,
   environmentsOf,
   failuresOf,
   lendingOverlays,
@@ -28,13 +27,7 @@ import {
 } from '@yurt-toolkit/workspace/disk';
 import { printNote, printWarning, withProgress } from '../terminal/index.js';
 
-export type InputEnvironment = Project['environments'][number] & {
-  /** Its files or, for an overlay, what kustomize printed. */
-  readonly sources: readonly Source[];
-};
-
 export interface InputProject extends Project {
-  readonly environments: readonly InputEnvironment[];
   /** The files that stand alone, then what kustomize has built. */
   readonly sources: readonly Source[];
   readonly failures: readonly string[];
@@ -64,7 +57,7 @@ export async function openProject(request: ProjectRequest): Promise<InputProject
   const outcomes = await build([...selection.overlays, ...lending], asked);
   const outcomeOf = (overlay: Overlay): Outcome => outcomes.get(overlay) ?? { overlay };
   requireDeclaredPools(selection, outcomeOf, printWarning);
-  const environments = environmentsOf(selection, outcomeOf).map(withSources);
+  const environments = environmentsOf(selection, outcomeOf);
 
   const { templates, plain } = selection;
   const hints = templates.flatMap((file) => {
@@ -121,9 +114,4 @@ async function build(
   );
   const outcomes = await withProgress('Running kustomize', Promise.all(builds));
   return new Map(outcomes.map((outcome) => [outcome.overlay, outcome]));
-}
-
-function withSources(environment: Environment): InputEnvironment {
-  const built = environment.outcome?.build?.output;
-  return { ...environment, sources: built ? [built] : environment.files };
 }

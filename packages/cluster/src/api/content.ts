@@ -1,38 +1,9 @@
-import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
-import { isObject } from '@yurt-toolkit/core/model';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 
-export const lastAppliedKey = 'kubectl.kubernetes.io/last-applied-configuration';
-
-const serverMetadata = [
-  'creationTimestamp',
-  'generation',
-  'managedFields',
-  'resourceVersion',
-  'selfLink',
-  'uid',
-];
-
-/** What an author can say about an object: all but its status and the server's bookkeeping. */
-export function contentOf(object: object): { metadata: Record<string, unknown> } {
-  const fields = fieldsOf(object);
-  const metadata = without(fieldsOf(fields.metadata), serverMetadata);
-  if (isObject(metadata.annotations)) {
-    const annotations = without(metadata.annotations, [lastAppliedKey]);
-    metadata.annotations = annotations;
-    if (Object.keys(annotations).length === 0) delete metadata.annotations;
-  }
-  return { ...without(fields, ['status']), metadata };
-}
+export { contentOf, lastAppliedKey, without } from '@yurt-toolkit/core/live';
 
 export function withoutManagedFields(object: LiveObject): LiveObject {
   const metadata = { ...object.metadata };
   delete metadata.managedFields;
   return { ...object, metadata };
-}
-
-export function without<T>(
-  map: Readonly<Record<string, T>> | undefined,
-  keys: readonly string[],
-): Record<string, T> {
-  return Object.fromEntries(Object.entries(map ?? {}).filter(([key]) => !keys.includes(key)));
 }

@@ -47,7 +47,12 @@ export class FileSummary {
   ) {
     this.concernsOpenYurt = ours.test(text);
     if (this.concernsOpenYurt && lookedUp.test(text)) return;
-    this.knownContents = { entries: [], pools: [], frameworks: [], usesPools: readsAsPoolUser(text) };
+    this.knownContents = {
+      entries: [],
+      pools: [],
+      frameworks: [],
+      usesPools: readsAsPoolUser(text),
+    };
   }
 
   /** Its resources, except for workloads. */

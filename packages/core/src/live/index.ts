@@ -1,3 +1,4 @@
+export { contentOf, lastAppliedKey, without } from './content.js';
 export { asStored, changeOf, sameMetadata, sameSpec, type WorkloadChange } from './change.js';
 export * from './components.js';
 export * from './confirmation.js';

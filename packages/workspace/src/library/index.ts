@@ -12,6 +12,7 @@ export {
   type TextEdit,
   UserError,
 } from '@yurt-toolkit/core/model';
+export { diff, type DiffResult, type PoolChange } from './diff.js';
 export {
   migrate,
   type MigrateOptions,

@@ -1,5 +1,14 @@
 import { describe, expect, it } from 'vitest';
-import { applyDefaults, fix, LimitError, migrate, render, UserError, validate } from './index.js';
+import {
+  applyDefaults,
+  diff,
+  fix,
+  LimitError,
+  migrate,
+  render,
+  UserError,
+  validate,
+} from './index.js';
 
 const set = `apiVersion: apps.openyurt.io/v1beta1
 kind: YurtAppSet
@@ -143,6 +152,43 @@ describe('parsed objects', () => {
 
   it.each([undefined, null, 3, new Uint8Array(2)])('do not include %s', (input) => {
     expect(() => validate(input)).toThrow('neither text nor a parsed object');
+  });
+});
+
+describe('diff', () => {
+  it('says what happens in each pool', () => {
+    const next = set.replace('1.27', '1.28').replace('osaka', 'faro');
+    const { pools } = diff(set, next);
+    expect(
+      pools.map(({ resource, pool, change }) => `${resource} ${pool} ${change}`).sort(),
+    ).toEqual([
+      'YurtAppSet/web faro create',
+      'YurtAppSet/web osaka delete',
+      'YurtAppSet/web porto restart',
+    ]);
+    expect(JSON.stringify(pools.find(({ pool }) => pool === 'porto')?.after)).toContain('1.28');
+  });
+
+  it('follows a NodePool into the sets that select it, in its own environment', () => {
+    const files = {
+      'a/pools.yaml': pool,
+      'a/web.yaml': everywhere,
+      'b/pools.yaml': pool,
+      'b/web.yaml': everywhere,
+    };
+    const { pools } = diff({ files }, { files: { ...files, 'b/more.yaml': poolNamed('new') } });
+    expect(pools.filter(({ change }) => change !== 'none')).toMatchObject([
+      { environment: 'b', pool: 'new', change: 'create' },
+    ]);
+  });
+
+  it('reports an illegal update, an error and pools that it cannot know', () => {
+    const [edge, cloud] = ['Edge', 'Cloud'].map((type) => ({ ...pool, spec: { type } }));
+    expect(diff(edge, cloud).illegalUpdates).toMatchObject([{ path: 'spec.type' }]);
+    expect(diff(set, misspelt)).toMatchObject({ pools: [], diagnostics: [{ line: 16 }] });
+    expect(diff(everywhere, everywhere.replace('1.27', '1.28')).notes.join()).toContain(
+      'nodepools',
+    );
   });
 });
 

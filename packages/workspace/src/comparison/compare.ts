@@ -1,4 +1,4 @@
-import { diffResources, withReplacedClaims } from '@yurt-toolkit/core/diff';
+import { diffResources, type ResourceDiff, withReplacedClaims } from '@yurt-toolkit/core/diff';
 import { scopeEntries } from '@yurt-toolkit/core/engine';
 import {
   createScope,
@@ -7,16 +7,35 @@ import {
   type Scope,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
-import { edgexSupplies, type Input } from '../input/index.js';
-import { type Comparison, type ObjectChange, withEnvironment } from './comparison.js';
+import type { Surroundings } from '../environments/divide.js';
 import { differs, type Pair, written } from './pairs.js';
 import { nameOf, type Occurrence, type Site } from './snapshot.js';
 
-/** Compares the pools and the objects of two snapshots. `input` is the new one's. */
-export function compare(
-  pairs: readonly Pair[],
-  input: Input,
-): Pick<Comparison, 'resources' | 'objects' | 'leftBehind'> {
+/** Named only where the input has several. */
+export interface InEnvironment {
+  readonly environment?: string | undefined;
+}
+
+export interface ObjectChange extends InEnvironment {
+  readonly name: string;
+  readonly before: object | undefined;
+  readonly after: object | undefined;
+}
+
+export function withEnvironment(title: string, { environment }: InEnvironment): string {
+  return environment === undefined ? title : `${title} in ${environment}`;
+}
+
+export interface Changes {
+  readonly resources: readonly (ResourceDiff & InEnvironment)[];
+  /** Only those that differ, of any kind. Secrets are not masked yet. */
+  readonly objects: readonly ObjectChange[];
+  /** The names of the objects that have left the files. */
+  readonly leftBehind: readonly string[];
+}
+
+/** Compares the pools and the objects of two snapshots, in the new one's surroundings. */
+export function compare(pairs: readonly Pair[], surroundings: Surroundings): Changes {
   const owners = pairs.filter(({ before, after }) => isOwner(after ?? before));
   const hasSeveral = new Set(owners.map((pair) => siteOf(pair)?.name)).size > 1;
   const environmentOf = (pair: Pair): string | undefined =>
@@ -26,7 +45,7 @@ export function compare(
     const scopeOf = (side: keyof Pair): Scope =>
       scopeWith(
         alike.flatMap((pair) => pair[side] ?? []),
-        input,
+        surroundings,
       );
     const environment = alike[0] && environmentOf(alike[0]);
     return diffResources(scopeOf('before'), scopeOf('after')).map((diff) => ({
@@ -71,7 +90,7 @@ function bySites(pairs: readonly Pair[]): Pair[][] {
 }
 
 /** Some owners of workloads from one environment, among all else that it holds. */
-function scopeWith(owners: readonly Occurrence[], input: Input): Scope {
+function scopeWith(owners: readonly Occurrence[], { pools = [], edgex }: Surroundings): Scope {
   const site = owners[0]?.site;
   if (site === undefined) return createScope([]);
   const { environment, documents } = site;
@@ -79,7 +98,7 @@ function scopeWith(owners: readonly Occurrence[], input: Input): Scope {
   const isWanted = ({ resource }: ScopeEntry): boolean =>
     chosen.has(resource) || !ownsObjects(resource);
   return createScope(
-    [...environment.supplied, ...input.pools, ...documents.flatMap(scopeEntries).filter(isWanted)],
-    { edgex: edgexSupplies(input, frameworksAmong(documents)) },
+    [...environment.supplied, ...pools, ...documents.flatMap(scopeEntries).filter(isWanted)],
+    { edgex: { ...edgex, frameworks: frameworksAmong(documents) } },
   );
 }

@@ -1,6 +1,6 @@
-import { contentOf } from '@yurt-toolkit/cluster/apply';
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import { applyDefaults } from '@yurt-toolkit/core/kinds';
+import { contentOf } from '@yurt-toolkit/core/live';
 import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
 import { identityOf, type Occurrence, type Site, type Snapshot } from './snapshot.js';
 

@@ -1,0 +1,12 @@
+// Two versions of a project, for `diff --from` and the library.
+export { gapsIn, unknownPools } from './caveats.js';
+export {
+  type Changes,
+  compare,
+  type InEnvironment,
+  type ObjectChange,
+  withEnvironment,
+} from './compare.js';
+export { type Pair, pairUp } from './pairs.js';
+export { type Snapshot, snapshotOf, titleOf } from './snapshot.js';
+export { asUpdates, isIllegalUpdate } from './updates.js';

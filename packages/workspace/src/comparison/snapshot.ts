@@ -1,0 +1,119 @@
+// One side of a comparison.
+import { analyseFile, type DocumentAnalysis, type PlacedObject } from '@yurt-toolkit/core/engine';
+import { isObject, UserError, valueAt } from '@yurt-toolkit/core/model';
+import type { Environment } from '../environments/divide.js';
+import { relative } from '../paths.js';
+import type { Project } from '../reports.js';
+
+export interface Site {
+  /** The way to its folder from the paths that were given, which two checkouts have in common. */
+  readonly name: string;
+  /** Absolute: its kustomization, or its first file. */
+  readonly file: string;
+  readonly environment: Environment;
+  readonly documents: readonly DocumentAnalysis[];
+}
+
+export interface Snapshot {
+  /** The folder that holds all the paths that were given. */
+  readonly root: string;
+  readonly sites: readonly Site[];
+  /** Why files or documents could not be read. */
+  readonly failures: readonly string[];
+}
+
+export interface Occurrence {
+  readonly site: Site;
+  readonly object: PlacedObject;
+}
+
+/** `unread` says why files were left out of the project. */
+export function snapshotOf(
+  { environments }: Project,
+  root: string,
+  unread: readonly string[] = [],
+): Snapshot {
+  const failures = [...unread];
+  const nameOfSite = siteNamer(root, environments);
+  const sites = environments.map((environment) => ({
+    name: nameOfSite(environment),
+    file: firstFileOf(environment),
+    environment,
+    documents: environment.outcome?.build?.documents ?? documentsOf(environment, failures),
+  }));
+  return { root, sites, failures };
+}
+
+function firstFileOf({ outcome, files, folder }: Environment): string {
+  return outcome?.overlay.node.file ?? files[0]?.path ?? folder;
+}
+
+/** Environments that share a folder go by their files, and those that share a file are numbered. */
+function siteNamer(
+  root: string,
+  all: readonly Environment[],
+): (environment: Environment) => string {
+  const uses = new Map<string, number>();
+  const use = (path: string): number => {
+    const amount = (uses.get(path) ?? 0) + 1;
+    uses.set(path, amount);
+    return amount;
+  };
+  for (const { folder } of all) use(folder);
+  return (environment) => {
+    if (uses.get(environment.folder) === 1) return relative(root, environment.folder) || '.';
+    const file = firstFileOf(environment);
+    const place = use(file);
+    return relative(root, file) + (place > 1 ? ` (${place})` : '');
+  };
+}
+
+function documentsOf({ files }: Environment, failures: string[]): DocumentAnalysis[] {
+  return files.flatMap((source) => {
+    try {
+      const file = analyseFile(source.file, source.read(), source.settings);
+      for (const failure of file.failures) failures.push(failure);
+      return file.documents;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      failures.push(error.message);
+      return [];
+    }
+  });
+}
+
+/** The hash that kustomize adds to a generated name. */
+const generatedSuffix = /-[245-9bcdfghkmt]{10}$/;
+
+/** Such as `ConfigMap shops/settings`. Undefined for what is no Kubernetes object. */
+export function nameOf({ resource, value }: PlacedObject): string | undefined {
+  const object = resource ?? value;
+  const [kind, metadata] = [valueAt(object, ['kind']), valueAt(object, ['metadata'])];
+  if (typeof kind !== 'string' || !isObject(metadata)) return undefined;
+  const { name, namespace } = metadata;
+  // A kustomization is never applied, and may hold a Secret's values.
+  const isKustomizes = String(valueAt(object, ['apiVersion'])).startsWith('kustomize.config.');
+  if (typeof name !== 'string' || isKustomizes) return undefined;
+  return `${kind} ${typeof namespace === 'string' && namespace ? `${namespace}/` : ''}${name}`;
+}
+
+/** What an object keeps from one version to the next. */
+export function identityOf(object: PlacedObject): string | undefined {
+  const { definition, resource } = object;
+  const isGlobal = definition?.namespaced === false && resource !== undefined;
+  const name = isGlobal ? `${resource.kind} ${resource.metadata.name ?? ''}` : nameOf(object);
+  const lasting = name?.replace(' default/', ' ');
+  if (lasting === undefined || object.ours) return lasting;
+  // Other projects have kinds of the same names as OpenYurt's.
+  return `other ${/^(ConfigMap|Secret) /.test(lasting) ? lasting.replace(generatedSuffix, '') : lasting}`;
+}
+
+interface Named {
+  readonly kind: string;
+  readonly metadata: { readonly name?: string; readonly namespace?: string };
+}
+
+export function titleOf({ kind, metadata }: Named): string {
+  const { namespace, name = '' } = metadata;
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
