@@ -18,7 +18,7 @@ import {
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 
-import { openInput, openRepository, StandardInput, surroundingsOf } from '../input/index.js';
+import { openInput, openRepository, StandardInput, scopeInputsOf } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { formatOutcomes, migrationSummary } from '../reporters/migration.js';
 import { coloursFor, print, printNote, stderr } from '../terminal/index.js';
@@ -43,7 +43,7 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
   const repository = openRepository({ files: plain, settings, tops: topsAround(onDisk) });
   const files = migrateSources(input.sources, {
     to,
-    scopeOf: scopeFinder(input.environments, surroundingsOf(input)),
+    scopeOf: scopeFinder(input.environments, scopeInputsOf(input)),
     kustomizedOf: (file) => repository.kustomizationsOf(absolutePath(file)),
     others: filesAround(onDisk, repository),
     // A printed result replaces nothing.

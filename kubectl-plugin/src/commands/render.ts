@@ -5,7 +5,7 @@ import { scopeFinder } from '@yurt-toolkit/workspace';
 import { openInputFor } from '../cluster/optional.js';
 import type { RenderOptions } from '../definitions/render.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
-import { checkInput, surroundingsOf, usableResources } from '../input/index.js';
+import { checkInput, scopeInputsOf, usableResources } from '../input/index.js';
 import { printObjects } from '../reporters/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
 
@@ -21,7 +21,7 @@ export async function run(paths: string[], options: RenderOptions): Promise<Exit
   const entries = usableResources(await checkInput(input));
   if (!Array.isArray(entries)) return entries;
 
-  const scopeOf = scopeFinder(input.environments, surroundingsOf(input));
+  const scopeOf = scopeFinder(input.environments, scopeInputsOf(input));
   const renderer = options.pool === undefined ? render : renderInPools;
   const renderings = entries
     .filter(({ resource }) => ownsObjects(resource))

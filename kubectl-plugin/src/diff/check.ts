@@ -15,14 +15,14 @@ export async function checkUpdates(
   pairs: readonly Pair[],
   mode: DiffOptions['validate'],
 ): Promise<Diagnostic[]> {
-  const { input, sites } = snapshot;
+  const { input, envs } = snapshot;
   const environments = asUpdates(snapshot, pairs);
   const report = new Report({ format: 'text', stream: stderr });
   for (const failure of input.failures) report.fail(failure);
 
   const illegal: Diagnostic[] = [];
   // What cannot be read would seem to be deleted.
-  const hasGaps = sites.some(
+  const hasGaps = envs.some(
     ({ environment, documents }) =>
       environment.outcome?.failure !== undefined || documents.some(({ readable }) => !readable),
   );

@@ -11,7 +11,7 @@ import {
 } from '@yurt-toolkit/workspace/comparison';
 import { displayPath, readSettingsFile } from '@yurt-toolkit/workspace/disk';
 import type { DiffOptions } from '../definitions/diff.js';
-import { surroundingsOf } from '../input/index.js';
+import { scopeInputsOf } from '../input/index.js';
 import { checkUpdates } from './check.js';
 import type { Comparison } from './comparison.js';
 import { type InputSnapshot, takeSnapshot } from './snapshot.js';
@@ -34,7 +34,7 @@ export async function compareOffline(
   const old = await takeSnapshot(from, { ...options, ...onlyNew }, oldSettingsReader(next, notes));
   const pairs = withoutUnbuilt(pairUp(old, next), next);
   const illegalUpdates = await checkUpdates(next, pairs, options.validate);
-  const found = compare(pairs, surroundingsOf(next.input));
+  const found = compare(pairs, scopeInputsOf(next.input));
   const unknown = unknownPools(pairs, found, 'add "--nodepools PATH"');
   const caveats = [...notes, ...gapsIn(old), ...next.input.notes, ...unknown];
   return { ...found, illegalUpdates, caveats, hasUnknownPools: unknown.length > 0 };
@@ -55,11 +55,11 @@ function oldSettingsReader(next: InputSnapshot, notes: string[]): SettingsReader
 }
 
 /** An overlay that could not be built has not lost its resources. */
-function withoutUnbuilt(pairs: readonly Pair[], { sites, input }: InputSnapshot): Pair[] {
-  const unbuilt = sites.filter(({ environment }) => environment.outcome?.obstacle);
-  if (unbuilt.length > 0 && !sites.some(({ environment }) => environment.outcome?.build)) {
+function withoutUnbuilt(pairs: readonly Pair[], { envs, input }: InputSnapshot): Pair[] {
+  const unbuilt = envs.filter(({ environment }) => environment.outcome?.obstacle);
+  if (unbuilt.length > 0 && !envs.some(({ environment }) => environment.outcome?.build)) {
     throw new UserError(['Nothing was compared.', ...input.failures, ...input.notes].join(' '));
   }
   const names = new Set(unbuilt.map(({ name }) => name));
-  return pairs.filter(({ before, after }) => after ?? !names.has(before?.site.name ?? ''));
+  return pairs.filter(({ before, after }) => after ?? !names.has(before?.env.name ?? ''));
 }

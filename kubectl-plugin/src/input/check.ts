@@ -11,7 +11,7 @@ import { Report } from '../reporters/index.js';
 import { clearProgress, printNote, showProgress, stderr } from '../terminal/index.js';
 import { edgexSupplies, type Input } from './open.js';
 
-export function surroundingsOf(input: Input): CheckOptions {
+export function scopeInputsOf(input: Input): CheckOptions {
   return { ...input.live, pools: input.pools, edgex: edgexSupplies(input) };
 }
 
@@ -24,7 +24,7 @@ export function* validateInput(
   const onDocument = ({ file, line }: SourceDocument): void => {
     showProgress(() => `Checking file ${done + 1} of ${input.sources.length}: ${file}:${line}`);
   };
-  for (const file of reportsOn(input, { ...surroundingsOf(input), ...options, onDocument })) {
+  for (const file of reportsOn(input, { ...scopeInputsOf(input), ...options, onDocument })) {
     yield file;
     done++;
   }

@@ -1,4 +1,4 @@
-export { checkInput, surroundingsOf, validateInput } from './check.js';
+export { checkInput, scopeInputsOf, validateInput } from './check.js';
 export {
   edgexSupplies,
   type Input,

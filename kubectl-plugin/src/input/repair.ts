@@ -3,7 +3,7 @@ import { repairsOf } from '@yurt-toolkit/workspace';
 import { rewriteTextFile } from '@yurt-toolkit/workspace/disk';
 import { formatRepair, type Report } from '../reporters/index.js';
 import { coloursFor, print } from '../terminal/index.js';
-import { surroundingsOf } from './check.js';
+import { scopeInputsOf } from './check.js';
 import type { Input } from './open.js';
 import { StandardInput } from './source.js';
 
@@ -27,7 +27,7 @@ export async function repair(
 async function repairOnce(input: Input, report: Report, log: NodeJS.WriteStream): Promise<boolean> {
   const colours = coloursFor(log);
   let hasChanged = false;
-  for (const { file, before, after, repaired } of repairsOf(input, surroundingsOf(input))) {
+  for (const { file, before, after, repaired } of repairsOf(input, scopeInputsOf(input))) {
     try {
       if (file instanceof StandardInput) file.write(after);
       else rewriteTextFile(file.file, before, after);

@@ -5,7 +5,7 @@ export {
   environmentsOf,
   scopeFinder,
   scopeIn,
-  type Surroundings,
+  type ScopeInputs,
 } from './environments/divide.js';
 export type { VisiblePool } from './environments/pools.js';
 export { type FileSystem, type FolderEntry, isForeign, isManifestName } from './file-system.js';
@@ -18,7 +18,7 @@ export {
   type Outcome,
   type Overlay,
   patchTargetOf,
-  shortfallsAmong,
+  limitationsAmong,
   unbuilt,
 } from './overlays/overlay.js';
 export { folderOf, isWithin, lineage } from './paths.js';

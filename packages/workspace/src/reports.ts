@@ -11,9 +11,9 @@ import {
 } from '@yurt-toolkit/core/engine';
 import { createScope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic } from '@yurt-toolkit/core/model';
-import { type Environment, scopeIn, type Surroundings } from './environments/divide.js';
+import { type Environment, scopeIn, type ScopeInputs } from './environments/divide.js';
 import { diagnoseOutcome, mergeFindings } from './overlays/findings.js';
-import { filesUsedAs, type Outcome, shortfallsAmong } from './overlays/overlay.js';
+import { filesUsedAs, type Outcome, limitationsAmong } from './overlays/overlay.js';
 import type { ProjectFile } from './project-file.js';
 import type { Selection } from './selection.js';
 
@@ -26,7 +26,7 @@ export interface Project {
 }
 
 export interface CheckOptions
-  extends Surroundings, Pick<ValidateSourcesOptions, 'previous' | 'omitInfo' | 'onDocument'> {}
+  extends ScopeInputs, Pick<ValidateSourcesOptions, 'previous' | 'omitInfo' | 'onDocument'> {}
 
 export interface Repair {
   readonly file: ProjectFile;
@@ -44,8 +44,8 @@ export function* reportsOn(project: Project, options: CheckOptions = {}): Genera
 }
 
 /** In an overlay one repair may uncover the next, which only another build shows. */
-export function* repairsOf(project: Project, surroundings: CheckOptions = {}): Generator<Repair> {
-  const options = { ...surroundings, omitInfo: true };
+export function* repairsOf(project: Project, scopeInputs: CheckOptions = {}): Generator<Repair> {
+  const options = { ...scopeInputs, omitInfo: true };
   for (const environment of project.environments.filter(({ outcome }) => !outcome)) {
     const how = { ...options, ...judgeIn(environment, options), fix: true };
     for (const file of environment.files) {
@@ -78,7 +78,7 @@ export function notesOn({ selection, environments }: Project): string[] {
     .filter(({ overlay }) => !asked?.has(overlay))
     // Then the failure is a finding in the report.
     .filter(({ overlay, failure }) => !(failure && kustomized.includes(overlay.node.file)));
-  return [...shortfallsAmong(outcomes).values()];
+  return [...limitationsAmong(outcomes).values()];
 }
 
 export function describeFailure({ overlay, failure, obstacle = '' }: Outcome): string {

@@ -15,7 +15,7 @@ import {
   ready,
   type ResourceHealth,
   stuck,
-  type Tally,
+  type ReadyCount,
   type Verdict,
 } from './health.js';
 import { isAdminObserved, judgeAdminPools } from './platform-admin.js';
@@ -63,7 +63,7 @@ export function assess(evidence: Evidence, selection: Selection): ResourceHealth
 function assessSet(object: LiveObject, evidence: Evidence): Assessment {
   const pools = judgePools(object, evidence);
   const readyPools = pools.filter(({ state }) => state === 'ready').length;
-  const tally: Tally = { unit: 'pools', ready: readyPools, total: pools.length };
+  const tally: ReadyCount = { unit: 'pools', ready: readyPools, total: pools.length };
   const isComplete = pools.length > 0 && readyPools === pools.length;
   // A controller that crashes on status, as some releases do, may still have made the first workloads.
   const isCurrent = isObserved(object) || (isComplete && object.metadata.generation === 1);
@@ -119,7 +119,7 @@ function storedFault(object: LiveObject, { settings, scope }: Evidence): string 
 
 function assessWorkload(object: LiveObject, evidence: Evidence): Assessment {
   const { readyReplicas, replicas } = describeWorkload(object);
-  const tally: Tally = { unit: 'pods', ready: readyReplicas, total: replicas };
+  const tally: ReadyCount = { unit: 'pods', ready: readyReplicas, total: replicas };
   return { ...judgeWorkload(object, evidence), tally, pools: [] };
 }
 
@@ -149,7 +149,7 @@ function assessPlatformAdmin(object: LiveObject, evidence: Evidence): Assessment
 
 function assessStaticSet(object: LiveObject, evidence: Evidence): Assessment {
   const counted = (field: string): number => numberAt(object, ['status', field]) ?? 0;
-  const tally: Tally = {
+  const tally: ReadyCount = {
     unit: 'pods',
     ready: counted('readyNumber'),
     total: counted('totalNumber'),
@@ -171,7 +171,12 @@ function assessNodePool(object: LiveObject): Assessment {
   return { ...(isReady ? ready : stuck(reason)), tally, pools: [] };
 }
 
-function tallyOf(object: LiveObject, unit: Tally['unit'], good: string, bad: string): Tally {
+function tallyOf(
+  object: LiveObject,
+  unit: ReadyCount['unit'],
+  good: string,
+  bad: string,
+): ReadyCount {
   const [readyParts = 0, others = 0] = [good, bad].map((field) =>
     numberAt(object, ['status', field]),
   );

@@ -21,14 +21,14 @@ export interface PoolHealth extends Verdict {
 }
 
 /** How many of a resource's parts are ready. */
-export interface Tally {
+export interface ReadyCount {
   readonly unit: 'pools' | 'pods' | 'nodes' | 'components';
   readonly ready: number;
   readonly total: number;
 }
 
 export interface Assessment extends Verdict {
-  readonly tally: Tally;
+  readonly tally: ReadyCount;
   readonly revision?: string | undefined;
   readonly pools: readonly PoolHealth[];
 }

@@ -4,7 +4,7 @@ import {
   losesClaims,
   planUpdate,
   planWorkloads,
-  type Provision,
+  type WriteStep,
   type Step,
   stepsFor,
   type Update,
@@ -102,7 +102,7 @@ function withEarlier(earlier: PoolDiff | undefined, diff: PoolDiff): PoolDiff {
  * in ways that the controller leaves alone.
  */
 function updateOf(
-  { rendered, workload }: Provision<PresentWorkload> & { readonly action: 'update' },
+  { rendered, workload }: WriteStep<PresentWorkload> & { readonly action: 'update' },
   { resource }: Side,
   judge: Judge,
 ): PoolDiff {

@@ -14,7 +14,7 @@ export {
 export { losesClaims, type Plan, planWorkloads, type Situation } from './plan.js';
 export * from './readiness.js';
 export * from './removal.js';
-export { type Deletion, type Provision, type Standstill, type Step, stepsFor } from './steps.js';
+export { type Deletion, type WriteStep, type KeepStep, type Step, stepsFor } from './steps.js';
 export { planUpdate, type Update } from './update.js';
 export { oldestFirst, poolOfWorkload, type PoolWorkload, summarize } from './workload.js';
 export { type UnknownFields, unknownFieldsOf } from './unknown-fields.js';

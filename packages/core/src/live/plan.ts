@@ -7,7 +7,7 @@ import {
   spentConfirmationKey,
 } from './confirmation.js';
 import { deletesClaims, type Hold, type HoldReason, reasonToHold } from './removal.js';
-import { type Pools, type Provision, type Step, stepsFor } from './steps.js';
+import { type Pools, type WriteStep, type Step, stepsFor } from './steps.js';
 import type { PoolWorkload } from './workload.js';
 
 /** What a resource's pools run, what they should run, and what bears on removing any of it. */
@@ -126,7 +126,7 @@ function withheld<W extends PoolWorkload>(step: Step<W>): Step<W> {
     : { action: 'keep', pool, workload, cause: 'held' };
 }
 
-function withRendered<W>(step: Provision<W>, path: readonly string[], value: unknown): Step<W> {
+function withRendered<W>(step: WriteStep<W>, path: readonly string[], value: unknown): Step<W> {
   const object = withValue(step.rendered.object, path, value);
   return { ...step, rendered: { ...step.rendered, object } };
 }

@@ -10,9 +10,9 @@ import {
 import { oldestFirst, type PoolWorkload } from './workload.js';
 
 /** What happens to one workload, or in a pool that has none. */
-export type Step<W = PoolWorkload> = Provision<W> | Deletion<W> | Standstill<W>;
+export type Step<W = PoolWorkload> = WriteStep<W> | Deletion<W> | KeepStep<W>;
 
-export type Provision<W = PoolWorkload> =
+export type WriteStep<W = PoolWorkload> =
   | {
       readonly action: 'create';
       readonly pool: string;
@@ -39,7 +39,7 @@ export interface Deletion<W = PoolWorkload> {
   readonly isConfirmed?: boolean;
 }
 
-export interface Standstill<W = PoolWorkload> {
+export interface KeepStep<W = PoolWorkload> {
   readonly action: 'keep';
   readonly pool: string;
   readonly workload?: W | undefined;

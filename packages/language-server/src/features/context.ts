@@ -2,14 +2,14 @@ import { defaultSettings } from '@yurt-toolkit/core/model';
 import { isSettingsFile } from '@yurt-toolkit/workspace';
 import { Manifest } from '../manifest/manifest.js';
 import { fileOf } from '../workspace/files.js';
-import type { Outlook } from '../workspace/outlook.js';
+import type { EnvironmentView } from '../workspace/environment-view.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** The file that a request is about, and its surroundings. */
 export interface FileContext {
   readonly workspace: Workspace;
   readonly manifest: Manifest;
-  readonly environment: Outlook;
+  readonly environment: EnvironmentView;
 }
 
 /** The text of an open `.yurt.yaml`, which is no manifest. */
@@ -21,5 +21,5 @@ export function settingsFileAt(workspace: Workspace, uri: string): Manifest | un
 
 export function contextOf(workspace: Workspace, uri: string): FileContext | undefined {
   const manifest = workspace.manifestOf(fileOf(uri));
-  return manifest && { workspace, manifest, environment: workspace.outlookOf(manifest.file) };
+  return manifest && { workspace, manifest, environment: workspace.viewOf(manifest.file) };
 }

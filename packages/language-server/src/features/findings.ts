@@ -26,7 +26,7 @@ export function judgedDocuments(manifest: Manifest): readonly ManifestDocument[]
 /** What `validate -R` reports for the file. */
 export function findingsFor(workspace: Workspace, manifest: Manifest): Diagnostic[] {
   const { file, documents } = manifest;
-  if (workspace.roleOf(file) === 'manifest') return findingsIn(manifest, workspace.outlookOf(file));
+  if (workspace.roleOf(file) === 'manifest') return findingsIn(manifest, workspace.viewOf(file));
   const { builds } = workspace;
   const overlays = workspace.overlaysOf(file);
   if (!documents.some(isOurs) && !overlays.some(isWorthBuilding)) return [];
@@ -35,7 +35,7 @@ export function findingsFor(workspace: Workspace, manifest: Manifest): Diagnosti
     const outcome = builds.isUnfinished(overlay)
       ? builds.withoutBuild(overlay)
       : builds.outcomeOf(overlay);
-    const found = builds.findingsOf(outcome, workspace.outlookIn(overlay, file).scope);
+    const found = builds.findingsOf(outcome, workspace.viewIn(overlay, file).scope);
     return [outcome, found.filter((finding) => finding.file === file)] as const;
   });
   return mergeFindings(results).get(file) ?? [];

@@ -67,7 +67,7 @@ function overlayNotes(
   variants: readonly Variant[],
   shown: Variant | undefined,
 ): string[] {
-  const notes = workspace.shortfallsOf(manifest.file).map(({ message }) => message);
+  const notes = workspace.limitationsOf(manifest.file).map(({ message }) => message);
   notes.push(...firstError(findingsFor(workspace, manifest)));
   if (shown?.overlay === undefined) return notes;
   const name = quote(shown.overlay);

@@ -33,13 +33,13 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
     hasResources:
       overlays.some(isWorthBuilding) || (holdsOurs && workspace.roleOf(file) !== 'template'),
     judgedBy: manifest ? judgesOf(workspace, manifest) : [],
-    notes: workspace.shortfallsOf(file).map(({ message }) => message),
+    notes: workspace.limitationsOf(file).map(({ message }) => message),
   };
 }
 
 /** Each overlay of a base may have a target of its own. */
 function judgesOf(workspace: Workspace, manifest: Manifest): string[] {
-  const environment = workspace.outlookOf(manifest.file);
+  const environment = workspace.viewOf(manifest.file);
   const deployed = variantsOf({ workspace, manifest, environment })
     .flatMap(({ contributions }) => contributions)
     .map(({ object }) => object);

@@ -38,7 +38,7 @@ export function variantsOf(context: FileContext): Variant[] {
 function variantIn(overlay: Overlay, context: FileContext): Variant {
   const { workspace, manifest } = context;
   const { build } = workspace.builds.outcomeOf(overlay);
-  const scope = workspace.outlookIn(overlay, manifest.file).generousScope;
+  const scope = workspace.viewIn(overlay, manifest.file).generousScope;
   const use = overlay.node.uses.get(manifest.file);
   if (build === undefined) {
     const contributions = use === 'resource' ? asWritten(context) : [];

@@ -59,7 +59,7 @@ export class Session {
       files: () => [...workspace.open.keys(), ...workspace.settings.faults.keys()],
       diagnose: (file) => {
         if (workspace.isPending(file)) return undefined;
-        this.explainShortfalls(file);
+        this.explainLimitations(file);
         return diagnosticsFor(workspace, file, rulesPage.href);
       },
       send: (file, diagnostics) => {
@@ -128,8 +128,8 @@ export class Session {
   }
 
   /** Says once why less is checked. What a repository itself causes is left to `yurt/target`. */
-  private explainShortfalls(file: string): void {
-    for (const { lastingCause, message } of this.workspace.shortfallsOf(file)) {
+  private explainLimitations(file: string): void {
+    for (const { lastingCause, message } of this.workspace.limitationsOf(file)) {
       if (lastingCause === undefined || this.explainedCauses.has(lastingCause)) continue;
       this.explainedCauses.add(lastingCause);
       this.logIfFails(showMessage(this.connection, MessageType.Info, message));

@@ -5,7 +5,7 @@ import {
   isWithin,
   type Outcome,
   type Overlay,
-  shortfallsAmong,
+  limitationsAmong,
   unbuilt,
 } from '@yurt-toolkit/workspace';
 import { ScopedResult } from '../manifest/scoped-result.js';
@@ -34,7 +34,7 @@ export interface BuildsHost {
 }
 
 /** Why a file is checked less than it could be. */
-export interface Shortfall {
+export interface Limitation {
   /** Set if no edit to the repository can remove the cause. */
   readonly lastingCause?: string | undefined;
   readonly message: string;
@@ -89,9 +89,9 @@ export class Builds {
     return found;
   }
 
-  shortfallsOf(overlays: readonly Overlay[]): Shortfall[] {
+  limitationsOf(overlays: readonly Overlay[]): Limitation[] {
     const outcomes = overlays.map((overlay) => this.outcomeOf(overlay));
-    return [...shortfallsAmong(outcomes)].map(([cause, message]) => {
+    return [...limitationsAmong(outcomes)].map(([cause, message]) => {
       const advice = adviceFor(cause);
       return advice ? { lastingCause: cause, message: `${message} ${advice}` } : { message };
     });

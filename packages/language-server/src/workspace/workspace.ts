@@ -20,9 +20,9 @@ import {
 } from '@yurt-toolkit/workspace';
 import { portablePath, topsAround } from '@yurt-toolkit/workspace/disk';
 import { Manifest } from '../manifest/manifest.js';
-import { Builds, keyOf, type Shortfall } from './builds.js';
+import { Builds, keyOf, type Limitation } from './builds.js';
 import { EditorFileSystem, fileOf, isOnDisk, pathOf, uriOfFile } from './files.js';
-import { combined, type Outlook, outlookFrom } from './outlook.js';
+import { combined, type EnvironmentView, viewFrom } from './environment-view.js';
 import { SavedFiles } from './saved-files.js';
 import { type ResolvedSettings, WorkspaceSettings } from './settings.js';
 
@@ -62,7 +62,7 @@ export class Workspace {
   private typing: NodeJS.Timeout | undefined;
   /** By area, and then by file or by the key of an overlay. */
   private readonly environments = new Map<string, Map<string, Environment>>();
-  private readonly outlooks = new WeakMap<Environment, Outlook>();
+  private readonly views = new WeakMap<Environment, EnvironmentView>();
   private readonly waiting: (() => void)[] = [];
 
   constructor(
@@ -197,19 +197,19 @@ export class Workspace {
     return this.repository.overlaysOf(pathOf(file));
   }
 
-  shortfallsOf(file: string): Shortfall[] {
-    return this.builds.shortfallsOf(this.overlaysOf(file));
+  limitationsOf(file: string): Limitation[] {
+    return this.builds.limitationsOf(this.overlaysOf(file));
   }
 
-  outlookOf(file: string): Outlook {
+  viewOf(file: string): EnvironmentView {
     const overlays = this.overlaysOf(file);
-    if (overlays.length === 0) return this.outlookAt(file, file);
-    return combined(overlays.map((overlay) => this.outlookIn(overlay, file)));
+    if (overlays.length === 0) return this.viewAt(file, file);
+    return combined(overlays.map((overlay) => this.viewIn(overlay, file)));
   }
 
   /** From one of the overlays of a file. */
-  outlookIn(overlay: Overlay, file: string): Outlook {
-    return this.outlookAt(keyOf(overlay), file);
+  viewIn(overlay: Overlay, file: string): EnvironmentView {
+    return this.viewAt(keyOf(overlay), file);
   }
 
   /** Whether a file's findings have to wait. Those of a plain file never wait for a build. */
@@ -247,7 +247,7 @@ export class Workspace {
   }
 
   /** `key` is a plain file, or stands for one of the overlays of `file`. */
-  private outlookAt(key: string, file: string): Outlook {
+  private viewAt(key: string, file: string): EnvironmentView {
     const area = this.areaOf(file);
     const neighbours = (): ProjectFile[] =>
       this.filesInUse().filter((other) => this.areaOf(other.file) === area);
@@ -259,9 +259,9 @@ export class Workspace {
       this.divide([...new Set([...neighbours(), this.fileAt(file)])]).get(key);
     if (environment === undefined) return combined([]);
     environments.set(key, environment);
-    const outlook = this.outlooks.get(environment) ?? outlookFrom(environment);
-    this.outlooks.set(environment, outlook);
-    return outlook;
+    const view = this.views.get(environment) ?? viewFrom(environment);
+    this.views.set(environment, view);
+    return view;
   }
 
   private divide(files: readonly ProjectFile[]): Map<string, Environment> {

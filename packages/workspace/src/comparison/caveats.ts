@@ -5,8 +5,8 @@ import { differs, isOpaque, type Pair } from './pairs.js';
 import { nameOf, type Snapshot, titleOf } from './snapshot.js';
 
 /** What the old side lacks, since it cannot be read. */
-export function gapsIn({ sites, failures }: Snapshot): string[] {
-  const unreadable = sites.flatMap(({ name, environment: { outcome }, documents }) => [
+export function gapsIn({ envs, failures }: Snapshot): string[] {
+  const unreadable = envs.flatMap(({ name, environment: { outcome }, documents }) => [
     ...(outcome?.failure !== undefined && failures.length === 0 ? [name] : []),
     ...documents
       .filter(({ readable, objects }) => !readable || objects.some(isOpaque))

@@ -7,9 +7,9 @@ import {
   type Scope,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
-import type { Surroundings } from '../environments/divide.js';
+import type { ScopeInputs } from '../environments/divide.js';
 import { differs, type Pair, written } from './pairs.js';
-import { nameOf, type Occurrence, type Site } from './snapshot.js';
+import { nameOf, type Occurrence, type NamedEnvironment } from './snapshot.js';
 
 /** Named only where the input has several. */
 export interface InEnvironment {
@@ -34,18 +34,18 @@ export interface Changes {
   readonly leftBehind: readonly string[];
 }
 
-/** Compares the pools and the objects of two snapshots, in the new one's surroundings. */
-export function compare(pairs: readonly Pair[], surroundings: Surroundings): Changes {
+/** Compares the pools and the objects of two snapshots, in the new one's scopes. */
+export function compare(pairs: readonly Pair[], scopeInputs: ScopeInputs): Changes {
   const owners = pairs.filter(({ before, after }) => isOwner(after ?? before));
-  const hasSeveral = new Set(owners.map((pair) => siteOf(pair)?.name)).size > 1;
+  const hasSeveral = new Set(owners.map((pair) => envOf(pair)?.name)).size > 1;
   const environmentOf = (pair: Pair): string | undefined =>
-    hasSeveral ? siteOf(pair)?.name : undefined;
+    hasSeveral ? envOf(pair)?.name : undefined;
 
-  const resources = bySites(owners).flatMap((alike) => {
+  const resources = byEnvs(owners).flatMap((alike) => {
     const scopeOf = (side: keyof Pair): Scope =>
       scopeWith(
         alike.flatMap((pair) => pair[side] ?? []),
-        surroundings,
+        scopeInputs,
       );
     const environment = alike[0] && environmentOf(alike[0]);
     return diffResources(scopeOf('before'), scopeOf('after')).map((diff) => ({
@@ -68,8 +68,8 @@ export function compare(pairs: readonly Pair[], surroundings: Surroundings): Cha
   return { resources: withReplacedClaims(resources), objects, leftBehind };
 }
 
-function siteOf({ before, after }: Pair): Site | undefined {
-  return (after ?? before)?.site;
+function envOf({ before, after }: Pair): NamedEnvironment | undefined {
+  return (after ?? before)?.env;
 }
 
 function isOwner(occurrence: Occurrence | undefined): boolean {
@@ -78,10 +78,10 @@ function isOwner(occurrence: Occurrence | undefined): boolean {
 }
 
 /** Groups the pairs that lead from one environment to one other. */
-function bySites(pairs: readonly Pair[]): Pair[][] {
+function byEnvs(pairs: readonly Pair[]): Pair[][] {
   const groups = new Map<string, Pair[]>();
   for (const pair of pairs) {
-    const key = JSON.stringify([pair.before?.site.name, pair.after?.site.name]);
+    const key = JSON.stringify([pair.before?.env.name, pair.after?.env.name]);
     const group = groups.get(key) ?? [];
     groups.set(key, group);
     group.push(pair);
@@ -90,10 +90,10 @@ function bySites(pairs: readonly Pair[]): Pair[][] {
 }
 
 /** Some owners of workloads from one environment, among all else that it holds. */
-function scopeWith(owners: readonly Occurrence[], { pools = [], edgex }: Surroundings): Scope {
-  const site = owners[0]?.site;
-  if (site === undefined) return createScope([]);
-  const { environment, documents } = site;
+function scopeWith(owners: readonly Occurrence[], { pools = [], edgex }: ScopeInputs): Scope {
+  const env = owners[0]?.env;
+  if (env === undefined) return createScope([]);
+  const { environment, documents } = env;
   const chosen = new Set(owners.map(({ object }) => object.resource));
   const isWanted = ({ resource }: ScopeEntry): boolean =>
     chosen.has(resource) || !ownsObjects(resource);

@@ -2,7 +2,7 @@ import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import { applyDefaults } from '@yurt-toolkit/core/kinds';
 import { contentOf } from '@yurt-toolkit/core/live';
 import { deepEqual, valueAt } from '@yurt-toolkit/core/model';
-import { identityOf, type Occurrence, type Site, type Snapshot } from './snapshot.js';
+import { identityOf, type Occurrence, type NamedEnvironment, type Snapshot } from './snapshot.js';
 
 /** One object, before and after. At least one of the two is there. */
 export interface Pair {
@@ -13,8 +13,8 @@ export interface Pair {
 /** Finds each object's old self: in the same environment or, if it has moved, the most alike. */
 export function pairUp(old: Snapshot, next: Snapshot): Pair[] {
   const [before, after] = [occurrencesIn(old), occurrencesIn(next)];
-  const haveOneBuild = [old, next].every(({ sites }) => sites.filter(isBuild).length <= 1);
-  const likeness = (from: Site, to: Site): number => {
+  const haveOneBuild = [old, next].every(({ envs }) => envs.filter(isBuild).length <= 1);
+  const likeness = (from: NamedEnvironment, to: NamedEnvironment): number => {
     const shared = sharedEnding(from.environment.folder, to.environment.folder);
     const areAlternatives = isBuild(from) && isBuild(to) && !haveOneBuild && shared === 0;
     return areAlternatives ? -1 : shared + sharedEnding(from.file, to.file);
@@ -31,13 +31,13 @@ export function pairUp(old: Snapshot, next: Snapshot): Pair[] {
     }
     const candidates = moved
       .flatMap((to) =>
-        [...unpaired.values()].map((from) => ({ from, to, rank: likeness(from.site, to.site) })),
+        [...unpaired.values()].map((from) => ({ from, to, rank: likeness(from.env, to.env) })),
       )
       .filter(({ rank }) => rank >= 0)
       .sort((left, right) => right.rank - left.rank);
     const added = new Set(moved);
     for (const { from, to } of candidates) {
-      if (!added.has(to) || !unpaired.delete(from.site.name)) continue;
+      if (!added.has(to) || !unpaired.delete(from.env.name)) continue;
       added.delete(to);
       pairs.push({ before: from, after: to });
     }
@@ -49,21 +49,21 @@ export function pairUp(old: Snapshot, next: Snapshot): Pair[] {
   });
 }
 
-function isBuild({ environment }: Site): boolean {
+function isBuild({ environment }: NamedEnvironment): boolean {
   return environment.outcome !== undefined;
 }
 
 /** By identity, then by environment. Of two in one environment the later counts, as in `apply`. */
-function occurrencesIn({ sites }: Snapshot): Map<string, Map<string, Occurrence>> {
+function occurrencesIn({ envs }: Snapshot): Map<string, Map<string, Occurrence>> {
   const all = new Map<string, Map<string, Occurrence>>();
-  for (const site of sites) {
-    for (const object of site.documents.flatMap(({ objects }) => objects)) {
+  for (const env of envs) {
+    for (const object of env.documents.flatMap(({ objects }) => objects)) {
       const identity = identityOf(object);
       if (identity === undefined) continue;
-      const bySite = all.get(identity) ?? new Map<string, Occurrence>();
+      const byEnv = all.get(identity) ?? new Map<string, Occurrence>();
       // An export from a cluster must not hide the manifest beside it.
-      if (bySite.has(site.name) && valueAt(object.value, ['metadata', 'uid'])) continue;
-      all.set(identity, bySite.set(site.name, { site, object }));
+      if (byEnv.has(env.name) && valueAt(object.value, ['metadata', 'uid'])) continue;
+      all.set(identity, byEnv.set(env.name, { env, object }));
     }
   }
   return all;

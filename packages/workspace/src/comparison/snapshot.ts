@@ -5,7 +5,7 @@ import type { Environment } from '../environments/divide.js';
 import { relative } from '../paths.js';
 import type { Project } from '../reports.js';
 
-export interface Site {
+export interface NamedEnvironment {
   /** The way to its folder from the paths that were given, which two checkouts have in common. */
   readonly name: string;
   /** Absolute: its kustomization, or its first file. */
@@ -17,13 +17,13 @@ export interface Site {
 export interface Snapshot {
   /** The folder that holds all the paths that were given. */
   readonly root: string;
-  readonly sites: readonly Site[];
+  readonly envs: readonly NamedEnvironment[];
   /** Why files or documents could not be read. */
   readonly failures: readonly string[];
 }
 
 export interface Occurrence {
-  readonly site: Site;
+  readonly env: NamedEnvironment;
   readonly object: PlacedObject;
 }
 
@@ -34,14 +34,14 @@ export function snapshotOf(
   unread: readonly string[] = [],
 ): Snapshot {
   const failures = [...unread];
-  const nameOfSite = siteNamer(root, environments);
-  const sites = environments.map((environment) => ({
-    name: nameOfSite(environment),
+  const nameOfEnv = envNamer(root, environments);
+  const envs = environments.map((environment) => ({
+    name: nameOfEnv(environment),
     file: firstFileOf(environment),
     environment,
     documents: environment.outcome?.build?.documents ?? documentsOf(environment, failures),
   }));
-  return { root, sites, failures };
+  return { root, envs, failures };
 }
 
 function firstFileOf({ outcome, files, folder }: Environment): string {
@@ -49,10 +49,7 @@ function firstFileOf({ outcome, files, folder }: Environment): string {
 }
 
 /** Environments that share a folder go by their files, and those that share a file are numbered. */
-function siteNamer(
-  root: string,
-  all: readonly Environment[],
-): (environment: Environment) => string {
+function envNamer(root: string, all: readonly Environment[]): (environment: Environment) => string {
   const uses = new Map<string, number>();
   const use = (path: string): number => {
     const amount = (uses.get(path) ?? 0) + 1;

@@ -4,7 +4,7 @@ import type { Diagnostic } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { Project } from '../reports.js';
 import { differs, type Pair } from './pairs.js';
-import { type Occurrence, type Site, type Snapshot, titleOf } from './snapshot.js';
+import { type Occurrence, type NamedEnvironment, type Snapshot, titleOf } from './snapshot.js';
 
 /** The errors that are the update's, and not the new manifest's. */
 const updateRules = new Set([
@@ -18,18 +18,18 @@ export function isIllegalUpdate({ rule, severity }: Diagnostic): boolean {
 }
 
 /** The new side's environments, each with the old versions of its resources to be judged against. */
-export function asUpdates({ sites }: Snapshot, pairs: readonly Pair[]): Project['environments'] {
-  const bySite = new Map<Site, Map<string, Resource>>();
+export function asUpdates({ envs }: Snapshot, pairs: readonly Pair[]): Project['environments'] {
+  const byEnv = new Map<NamedEnvironment, Map<string, Resource>>();
   for (const pair of pairs) {
     const { before, after } = pair;
     const [old, next] = [before?.object.resource, after?.object.resource];
     if (!before || !after || !old || !next || !differs(pair) || wasRefused(before)) continue;
-    const known = bySite.get(after.site) ?? new Map<string, Resource>();
-    bySite.set(after.site, known.set(titleOf(next), convert(old, next.apiVersion)));
+    const known = byEnv.get(after.env) ?? new Map<string, Resource>();
+    byEnv.set(after.env, known.set(titleOf(next), convert(old, next.apiVersion)));
   }
-  return sites.map((site) => ({
-    ...site.environment,
-    previous: (resource) => bySite.get(site)?.get(titleOf(resource)),
+  return envs.map((env) => ({
+    ...env.environment,
+    previous: (resource) => byEnv.get(env)?.get(titleOf(resource)),
   }));
 }
 

@@ -26,7 +26,7 @@ export interface Environment extends PoolsInSight {
 }
 
 /** What is known besides the repository. */
-export interface Surroundings extends Pick<ScopeOptions, 'complete' | 'edgex'> {
+export interface ScopeInputs extends Pick<ScopeOptions, 'complete' | 'edgex'> {
   /** A cluster's objects, which the repository's replace. */
   readonly supplied?: readonly ScopeEntry[];
   /** Those of `--nodepools`, which serve every environment. */
@@ -34,8 +34,8 @@ export interface Surroundings extends Pick<ScopeOptions, 'complete' | 'edgex'> {
 }
 
 /** What the rules see in an environment. */
-export function scopeIn(environment: Environment, surroundings: Surroundings = {}): Scope {
-  const { supplied = [], pools = [], complete, edgex } = surroundings;
+export function scopeIn(environment: Environment, scopeInputs: ScopeInputs = {}): Scope {
+  const { supplied = [], pools = [], complete, edgex } = scopeInputs;
   const { summaries, beyond } = environment;
   const entries = [...supplied, ...environment.supplied, ...pools];
   return scopeAmong(summaries, entries, { complete, edgex, beyond });
@@ -44,15 +44,15 @@ export function scopeIn(environment: Environment, surroundings: Surroundings = {
 /** Gives the scope of a plain file or of a build, by its name. */
 export function scopeFinder(
   environments: readonly Environment[],
-  surroundings: Surroundings,
+  scopeInputs: ScopeInputs,
 ): (source: { readonly file: string }) => Scope {
   const scopes = new Map<string, Scope>();
   for (const environment of environments) {
-    const scope = scopeIn(environment, surroundings);
+    const scope = scopeIn(environment, scopeInputs);
     const built = environment.outcome?.build?.output;
     for (const { file } of built ? [built] : environment.files) scopes.set(file, scope);
   }
-  return ({ file }) => scopes.get(file) ?? createScope(surroundings.pools ?? []);
+  return ({ file }) => scopes.get(file) ?? createScope(scopeInputs.pools ?? []);
 }
 
 /** In the order of their first members. */

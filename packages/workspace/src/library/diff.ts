@@ -63,7 +63,7 @@ export function diff(old: Input, next: Input, options: ValidateOptions = {}): Di
   if (diagnostics.some(({ severity }) => severity === 'error')) {
     return { pools: [], illegalUpdates, diagnostics, notes: input.notes };
   }
-  const changes = compare(pairs, input.surroundings);
+  const changes = compare(pairs, input.scopeInputs);
   const pools = changes.resources.flatMap(({ resource, pools: own, environment }) =>
     own.map(({ pool, change, claims, before, after }) => ({
       resource: titleOf(resource).replace(' ', '/'),

@@ -13,7 +13,7 @@ import {
 } from '@yurt-toolkit/core/model';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import { toYaml } from '@yurt-toolkit/core/yaml';
-import { environmentsOf, type Surroundings } from '../environments/divide.js';
+import { environmentsOf, type ScopeInputs } from '../environments/divide.js';
 import { memoryFileSystem } from '../file-system.js';
 import { nodePoolsIn, requireDeclaredPools } from '../nodepools.js';
 import { type Outcome, type Overlay, unbuilt } from '../overlays/overlay.js';
@@ -33,7 +33,7 @@ export interface Texts {
 }
 
 export interface OpenInput extends Project {
-  readonly surroundings: Surroundings;
+  readonly scopeInputs: ScopeInputs;
   readonly notes: readonly string[];
 }
 
@@ -119,11 +119,11 @@ export function openInput(
   const warn = (message: string): void => void notes.push(message);
   requireDeclaredPools(selection, outcomeOf, warn);
   const project = { selection, environments: environmentsOf(selection, outcomeOf) };
-  const surroundings = surroundingsFrom(options, warn);
-  return { ...project, surroundings, notes: [...notes, ...notesOn(project)] };
+  const scopeInputs = surroundingsFrom(options, warn);
+  return { ...project, scopeInputs, notes: [...notes, ...notesOn(project)] };
 }
 
-function surroundingsFrom(options: ValidateOptions, warn: (message: string) => void): Surroundings {
+function surroundingsFrom(options: ValidateOptions, warn: (message: string) => void): ScopeInputs {
   const { nodepools, edgexCatalogue } = options;
   const settings = { ...defaultSettings, ...settingsFrom(options) };
   const sourcesOf = (input: Input): Source[] =>
@@ -141,7 +141,7 @@ function surroundingsFrom(options: ValidateOptions, warn: (message: string) => v
 
 /** Throws `LimitError` if a part of the input is past a limit. */
 export function check(input: OpenInput): FileReport[] {
-  const reports = [...reportsOn(input, input.surroundings)];
+  const reports = [...reportsOn(input, input.scopeInputs)];
   refuseUnread(reports);
   return reports;
 }

@@ -36,11 +36,11 @@ export interface MigrateResult extends Rewritten {
 export function migrate(input: Input, options: MigrateOptions): MigrateResult {
   const to = parseRuntime('"to"', (options as Partial<MigrateOptions> | undefined)?.to ?? '');
   const texts = textsOf(input, options.file);
-  const { selection, environments, surroundings } = openInput(texts, options, { together: true });
+  const { selection, environments, scopeInputs } = openInput(texts, options, { together: true });
   const [repository] = repositoryOf(texts, options, ['/']);
   const files = migrateSources(selection.plain, {
     to,
-    scopeOf: scopeFinder(environments, surroundings),
+    scopeOf: scopeFinder(environments, scopeInputs),
     kustomizedOf: (file) => repository.kustomizationsOf(resolve('/', file)),
     allowLoss: options.allowDataLoss,
   });

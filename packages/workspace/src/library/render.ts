@@ -28,7 +28,7 @@ export function render(input: Input, options: ValidateOptions = {}): RenderResul
   if (diagnostics.some(({ severity }) => severity === 'error')) {
     return { objects: [], notes: [], diagnostics };
   }
-  const scopeOf = scopeFinder(open.environments, open.surroundings);
+  const scopeOf = scopeFinder(open.environments, open.scopeInputs);
   const renderings = reports.flatMap(({ source, documents }) =>
     documents
       .flatMap(scopeEntries)

@@ -30,7 +30,7 @@ export function validate(input: Input, options: ValidateOptions = {}): Validatio
 export function fix(input: Input, options: ValidateOptions = {}): FixResult {
   const texts = textsOf(input, options.file);
   const written = openInput(texts, options);
-  const repairs = [...repairsOf(written, written.surroundings)];
+  const repairs = [...repairsOf(written, written.scopeInputs)];
   const byName = new Map(texts.byName);
   for (const { file, after } of repairs) byName.set(file.file, after);
   return {

@@ -72,7 +72,7 @@ export function unbuilt(overlay: Overlay, obstacle: string | undefined): Outcome
 }
 
 /** Says why files are checked less than they could be: one message for each cause. */
-export function shortfallsAmong(outcomes: readonly Outcome[]): Map<string, string> {
+export function limitationsAmong(outcomes: readonly Outcome[]): Map<string, string> {
   const byCause = new Map<string, string[]>();
   for (const { overlay, obstacle, failure } of outcomes) {
     const cause = failure === undefined ? obstacle : `kustomize fails (${failure})`;

@@ -32,7 +32,7 @@ export interface Outcome {
   readonly hold: Hold | undefined;
 }
 
-interface Standing {
+interface AdminState {
   readonly configMapFaults: readonly string[];
   readonly componentFaults: readonly string[];
   /** What is only a matter of time, if anything is. */
@@ -119,7 +119,7 @@ function conditionFor(subject: string, faults: readonly string[], wait?: string)
   return { type, status: 'False', reason: `${subject}Provisioning`, message: wait };
 }
 
-function standingOf({ plan, installation, failures }: Outcome, view: View): Standing {
+function standingOf({ plan, installation, failures }: Outcome, view: View): AdminState {
   const { problem, pools, configMaps, components, lacks } = installation;
   if (problem) {
     const faults = [describeFinding(problem)];

@@ -4,7 +4,7 @@ import {
   isObserved,
   type LiveObject,
   type Plan,
-  type Provision,
+  type WriteStep,
 } from '@yurt-toolkit/core/live';
 import { quote } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
@@ -44,7 +44,7 @@ export class Executor {
   ) {}
 
   async run({ steps }: Plan<Child>): Promise<void> {
-    const provisions: Provision<Child>[] = [];
+    const provisions: WriteStep<Child>[] = [];
     const deletions: Deletion<Child>[] = [];
     for (const step of steps) {
       if (step.action === 'delete') deletions.push(step);
@@ -79,7 +79,7 @@ export class Executor {
     return deletions.filter(({ pool }) => !this.pending.has(pool));
   }
 
-  private provide({ action, pool, rendered, workload }: Provision<Child>): Task {
+  private provide({ action, pool, rendered, workload }: WriteStep<Child>): Task {
     const { view, owner } = this.subject;
     const run = async (): Promise<string | undefined> => {
       const goal = { view, owner, rendered: await requireKnownFields(rendered, view) };

@@ -74,7 +74,7 @@ export function rename(
   for (const file of new Set(occurrences.map((occurrence) => occurrence.file))) {
     refuseSharedName(context.workspace, file, name);
     refuseInlinePatches(context.workspace, file, name);
-    if (context.workspace.outlookOf(file).pools.get(newName)?.serves) {
+    if (context.workspace.viewOf(file).pools.get(newName)?.serves) {
       throw new UserError(`There already is a NodePool ${quote(newName)}. Choose another name.`);
     }
   }
@@ -100,7 +100,7 @@ function mentionUnder(
 
 /** The folders whose NodePool a file means by a name. One that nobody defines stays in its folder. */
 function homesOf(workspace: Workspace, file: string, name: string): string[] {
-  const definitions = workspace.outlookOf(file).pools.get(name)?.definitions;
+  const definitions = workspace.viewOf(file).pools.get(name)?.definitions;
   const files = definitions?.flatMap(({ place }) => place?.document.file ?? []) ?? [file];
   return [...new Set(files.map(pathOf).map(folderOf))];
 }

@@ -3,7 +3,7 @@ import type { Scope } from '@yurt-toolkit/core/kinds';
 import { type Environment, scopeIn, type VisiblePool } from '@yurt-toolkit/workspace';
 
 /** What the rules and the features see from inside an environment. */
-export interface Outlook {
+export interface EnvironmentView {
   /** What the rules judge by. */
   readonly scope: Scope;
   /** For previews and suggestions: the same, but it lists pools even where it is unsure of them. */
@@ -15,7 +15,7 @@ export interface Outlook {
   readonly definitions: Definitions;
 }
 
-export function outlookFrom(environment: Environment): Outlook {
+export function viewFrom(environment: Environment): EnvironmentView {
   const { summaries, beyond, outcome } = environment;
   const scope = scopeIn(environment);
   const pools = environment.visiblePools();
@@ -34,11 +34,11 @@ export function outlookFrom(environment: Environment): Outlook {
 }
 
 /** A base runs in each of its overlays, so it can name the pools of any. */
-export function combined(outlooks: readonly Outlook[]): Outlook {
-  const [only] = outlooks;
-  if (only && outlooks.length === 1) return only;
+export function combined(views: readonly EnvironmentView[]): EnvironmentView {
+  const [only] = views;
+  if (only && views.length === 1) return only;
   const pools = new Map<string, VisiblePool>();
-  for (const [name, pool] of outlooks.flatMap((outlook) => [...outlook.pools])) {
+  for (const [name, pool] of views.flatMap((view) => [...view.pools])) {
     const known = pools.get(name);
     if (known?.serves === pool.serves) {
       const definitions = [...new Set([...known.definitions, ...pool.definitions])];
@@ -47,7 +47,7 @@ export function combined(outlooks: readonly Outlook[]): Outlook {
       pools.set(name, pool);
     }
   }
-  const summaries = [...new Set(outlooks.flatMap((outlook) => outlook.summaries))];
+  const summaries = [...new Set(views.flatMap((view) => view.summaries))];
   const scope = scopeAmong(
     summaries,
     mostLikely(pools).flatMap(({ definitions }) => definitions),
