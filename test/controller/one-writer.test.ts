@@ -145,7 +145,7 @@ describe.skipIf(lacksCluster())('one writer', () => {
   it("leaves to OpenYurt's manager what it runs, though it holds no Lease", async () => {
     const manager = await installManager('v1.7.0');
     const copy = await start(east);
-    expect(runBy(copy)).toEqual(['yurtappdaemon']);
+    await expect.poll(() => runBy(copy)).toEqual(['yurtappdaemon']);
     expect(await readiness(copy)).toContain(`(the Deployment ${west.name}/edge-manager)`);
     expect((await plugin('status', '-A')).stderr).toMatch(
       /: OpenYurt 1.7, from the image \S+; for YurtAppDaemon: embedded, from the Lease \S+; Kub/,
@@ -164,7 +164,7 @@ describe.skipIf(lacksCluster())('one writer', () => {
   it('runs beside a manager of an unknown release only what is named, as doctor reports', async () => {
     await installManager('latest');
     const copy = await start(east, '--controllers=yurtappset,*');
-    expect(runBy(copy)).toEqual(['yurtappset']);
+    await expect.poll(() => runBy(copy)).toEqual(['yurtappset']);
     const { problems } = JSON.parse((await plugin('doctor', '-o', 'json')).stdout);
     expect(problems.filter(({ id }) => id === 'two-writers')).toMatchObject([
       { message: expect.stringContaining('Put "-yurtappset" first') },

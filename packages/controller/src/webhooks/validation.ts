@@ -17,7 +17,7 @@ import { poolOf } from '../controllers/shared/nodes.js';
 import { describeFinding, isRefusable, readResource } from '../controllers/shared/index.js';
 import type { Admission, Verdict } from './admission.js';
 
-/** Errors to an author that the controllers pass over, as an unknown field that a patch sets. */
+/** Errors to an author that only draw a warning here, such as an unknown field that a patch sets. */
 const passedOver: ReadonlySet<RuleId> = new Set([
   'unknown-field',
   'misplaced-field',
@@ -56,14 +56,15 @@ export function judgeWrite(admission: Admission, context: Context): Verdict {
   return { denial: shown.join('\n'), warnings };
 }
 
-/** Judges an object as its controller reads it: with unknown fields dropped, and nothing guessed. */
+/** Unknown fields are dropped first, or the rules would take a misspelt one for what was meant. */
 function obstaclesTo(
   object: LiveObject,
   definition: KindDefinition,
   context: Context,
   previous?: Resource,
 ): { readonly resource?: Resource; readonly obstacles: readonly Finding[] } {
-  const { resource, faults } = readResource(object, definition, context.target);
+  const target = { ...context.target, keepsUnknownFields: false };
+  const { resource, faults } = readResource(object, definition, target);
   if (faults) return { obstacles: faults };
   const obstacles = findingsOf(resource, context, previous).filter(
     (finding) => isRefusable(finding) && !passedOver.has(finding.rule),
