@@ -22,13 +22,18 @@ const furthestHome = 4;
 const descendantsByShape = new WeakMap<ObjectShape, Map<string, Descendant[]>>();
 
 /** The nearest places, above or below the current object, that would take this key and value. */
-export function findHomes(key: string, value: unknown, walk: Walk): Home[] {
+export function findHomes(
+  key: string,
+  value: unknown,
+  walk: Walk,
+  among: 'vacant' | 'all' = 'vacant',
+): Home[] {
   const homes = walk.frames.toReversed().flatMap((frame, levelsUp) => {
     const base = walk.path.slice(0, frame.depth);
     return (descendantsOf(frame.shape).get(key) ?? [])
       .filter(({ field }) => hasField(field, walk.target) && resembles(value, field.shape))
       .filter(({ levels }) => levels === 0 || levelsUp + levels <= furthestHome)
-      .filter(({ steps }) => (valueAt(frame.value, steps) ?? null) === null)
+      .filter(({ steps }) => among === 'all' || (valueAt(frame.value, steps) ?? null) === null)
       .map(({ steps, levels }) => {
         const isInUse = valueAt(frame.value, steps.slice(0, -1)) !== undefined;
         // Without the line "spec:", its fields fall under "metadata": one slip, however far.

@@ -75,7 +75,9 @@ export function explainUnknownField(
   if (likely?.certain) {
     return { finding: misspelt(likely.word, `Merge it into ${quote(likely.word)}, or remove it.`) };
   }
-  return { finding: unknown(listFields(shape, walk)) };
+  // A place that is filled already is no advice, but it shows whether the field adds anything.
+  const meant = findHomes(key, value, walk, 'all').map((each) => each.path);
+  return { finding: { ...unknown(listFields(shape, walk)), ...(meant.length > 0 && { meant }) } };
 }
 
 /** A single place one level away, in a block that is in use, outweighs a similar name. */
