@@ -72,6 +72,16 @@ describe('a result that loses something', () => {
     expect(printed.stdout).not.toBe(files['a.yaml']);
   });
 
+  it('is a daemon without the tainted pool that lies beside it', async () => {
+    const pool = nodePool('east', {}, { taints: [{ key: 'edge', effect: 'NoSchedule' }] });
+    const files = { 'a.yaml': textOf(daemon()), 'pool.yaml': textOf(pool) };
+    const { migrate, texts } = project(files);
+    const { status, stderr } = await migrate('--to 1.7 --write a.yaml');
+    expect([status, stderr, texts()]).toEqual([1, expect.stringContaining('"pool.yaml"'), files]);
+    await migrate('--to 1.7 --write a.yaml --nodepools pool.yaml');
+    expect(texts()['a.yaml']).toContain('key: edge');
+  });
+
   it('is not one that keeps its StatefulSets', async () => {
     const { migrate } = project({ 'a.yaml': textOf(alphaSet(undefined, withClaims())) });
     const { status, stderr } = await migrate('--to embedded --write a.yaml');

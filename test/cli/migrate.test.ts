@@ -211,9 +211,9 @@ it('migrates a daemon whose name a set has only in another environment', async (
   const { migrate, read } = project({
     'staging/web.yaml': textOf(alphaSet()),
     'prod/web.yaml': textOf(daemon()),
-    'prod-too/web.yaml': textOf(alphaSet()),
+    'prod/old/web.yaml': textOf(alphaSet()),
   });
-  expect((await migrate('--to 1.7 prod prod-too')).stderr).toContain('would overwrite');
+  expect((await migrate('--to 1.7 -R prod')).stderr).toContain('would overwrite');
   expect((await migrate('--to 1.7 --write staging prod')).status).toBe(0);
   expect(read('prod/web.yaml')).toContain('kind: YurtAppSet');
 });

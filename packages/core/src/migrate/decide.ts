@@ -15,6 +15,7 @@ import {
 } from './candidates.js';
 import { type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
 import { type KustomizedOf, kustomizeObstacles } from './kustomized.js';
+import type { Omission } from './left-out.js';
 import { errorsIn, migrateObject } from './migrate-object.js';
 import { migratedKindOf } from './migrated-kind.js';
 
@@ -24,8 +25,7 @@ export interface DecisionContext {
   readonly kustomizedOf: KustomizedOf;
   /** The texts of the documents that could not be read. */
   readonly unreadable: readonly string[];
-  /** What would be lost because a file is not in the input. */
-  readonly halves: ReadonlyMap<Candidate, Remark>;
+  readonly omissions: readonly Omission[];
   readonly allowLoss: boolean;
 }
 
@@ -46,6 +46,7 @@ export function decide(candidates: readonly Candidate[], context: DecisionContex
     (overrider) => subjects.get(overrider)?.filter((one) => becomesBetaSet(one, to)) ?? [],
   );
   const bound = new Set([...overridersOf.values()].flat());
+  const omissions = groupBy(context.omissions, ({ candidate }) => [candidate]);
   const nameClashOf = nameClashFinder(candidates, context);
   return candidates
     .filter((candidate) => !bound.has(candidate))
@@ -63,8 +64,9 @@ export function decide(candidates: readonly Candidate[], context: DecisionContex
       const decision = { candidate, overrider, wanted };
       const draft = obstacles.length > 0 ? refused(obstacles) : draftFor(decision, context);
       if (draft === undefined || draft.remarks.some(isRefusal)) return { ...decision, draft };
-      const parted = becomesBetaSet(candidate, to) ? [candidate, ...overriders] : [];
-      const remarks = [...draft.remarks, ...parted.flatMap((one) => context.halves.get(one) ?? [])];
+      const parts = becomesBetaSet(candidate, to) ? [candidate, ...overriders] : [];
+      const omitted = parts.flatMap((part) => omissions.get(part) ?? []);
+      const remarks = [...draft.remarks, ...omitted.map(({ remark }) => remark)];
       const unsafe = [
         ...kustomizeObstacles(decision, context.kustomizedOf),
         ...(context.allowLoss ? [] : remarks.filter(({ isLoss }) => isLoss).map(unallowed)),

@@ -1,35 +1,70 @@
-import { readIfPossible, type Source } from '../engine/index.js';
+// What a migration would lose because a file of the repository is not in its input.
+import { readIfPossible, scopeEntries, type Source } from '../engine/index.js';
+import { createScope, type Scope, selectedPools } from '../kinds/index.js';
+import { selectorPath } from '../kinds/shared/render/pools.js';
 import { quote } from '../model/index.js';
 import { type Candidate, candidatesIn, readSource, subjectsOf } from './candidates.js';
 import { loss, type Remark } from './draft.js';
 
-/**
- * The subjects and overriders of the input whose other half lies in a file that is not. Migrating
- * just one half would lose the overrides.
- */
-export function halvesAmong(
+export interface Omission {
+  readonly candidate: Candidate;
+  readonly remark: Remark;
+}
+
+export function omissionsOf(
   inside: readonly Candidate[],
   others: readonly Source[],
-): Map<Candidate, Remark> {
-  const halves = new Map<Candidate, Remark>();
-  const mention = (word: string) => (source: Source) => readIfPossible(source).includes(word);
-  const hasOverrider = inside.some(({ object }) => object.definition?.kind === 'YurtAppOverrider');
-  if (!hasOverrider && !others.some(mention('YurtAppOverrider'))) return halves;
+  scopeOf: (source: Source) => Scope,
+): Omission[] {
+  return [...partedOverriders(inside, others), ...unseenTaints(inside, others, scopeOf)];
+}
 
+function mentioning(word: string, sources: readonly Source[]): Source[] {
+  return sources.filter((source) => readIfPossible(source).includes(word));
+}
+
+function partedOverriders(inside: readonly Candidate[], others: readonly Source[]): Omission[] {
+  const hasOverrider = inside.some(({ object }) => object.definition?.kind === 'YurtAppOverrider');
+  if (!hasOverrider && mentioning('YurtAppOverrider', others).length === 0) return [];
   const outside = new Set(
-    others
-      .filter(mention('apps.openyurt.io/v1alpha1'))
-      .flatMap((source) => candidatesIn(readSource(source))),
+    mentioning('apps.openyurt.io/v1alpha1', others).flatMap((one) => candidatesIn(readSource(one))),
   );
-  for (const [overrider, subjects] of subjectsOf([...inside, ...outside])) {
-    const left = subjects.find((subject) => outside.has(subject));
+  return [...subjectsOf([...inside, ...outside])].flatMap(([overrider, subjects]): Omission[] => {
     if (outside.has(overrider)) {
       const message = `Its YurtAppOverrider in ${quote(overrider.source.file)} is not in the input, so the overrides would be lost. Pass both files.`;
-      for (const subject of subjects) halves.set(subject, loss(['metadata', 'name'], message));
-    } else if (left) {
-      const message = `It is also for the subject in ${quote(left.source.file)}, which is not in the input and would lose the overrides. Pass that file too.`;
-      halves.set(overrider, { ...loss(['subject', 'name'], message), source: 'overrider' });
+      return subjects.map((candidate) => ({
+        candidate,
+        remark: loss(['metadata', 'name'], message),
+      }));
     }
-  }
-  return halves;
+    const left = subjects.find((subject) => outside.has(subject));
+    if (left === undefined) return [];
+    const message = `It is also for the subject in ${quote(left.source.file)}, which is not in the input and would lose the overrides. Pass that file too.`;
+    const remark = loss({ source: 'overrider', path: ['subject', 'name'] }, message);
+    return [{ candidate: overrider, remark }];
+  });
+}
+
+/** Where the input has NodePools, the others are taken for those of other environments. */
+function unseenTaints(
+  inside: readonly Candidate[],
+  others: readonly Source[],
+  scopeOf: (source: Source) => Scope,
+): Omission[] {
+  let around: Scope | undefined;
+  return inside.flatMap((candidate) => {
+    const { resource, target } = candidate.object;
+    if (resource?.kind !== 'YurtAppDaemon' || target === undefined) return [];
+    if (scopeOf(candidate.source).all('NodePool').length > 0) return [];
+    around ??= createScope(
+      mentioning('taints', others).flatMap((one) =>
+        readSource(one).documents.flatMap(scopeEntries),
+      ),
+    );
+    const tainted = selectedPools(resource, around, target).find(({ taints }) => taints.length > 0);
+    const file = tainted?.entry?.place?.document.file;
+    if (tainted === undefined || file === undefined) return [];
+    const message = `The NodePool ${quote(tainted.name)} in ${quote(file)} has taints and is not in the input, so the result would not tolerate them. Give that file to --nodepools.`;
+    return { candidate, remark: loss(selectorPath, message) };
+  });
 }

@@ -28,7 +28,7 @@ import {
 import { decide, isMigrated } from './decide.js';
 import { type Effect, refusal, refused, type Remark } from './draft.js';
 import type { KustomizedOf } from './kustomized.js';
-import { halvesAmong } from './left-out.js';
+import { omissionsOf } from './left-out.js';
 import { type Changes, rewriteFile, type Rewritten } from './rewrite-file.js';
 import { isUnserved } from './unserved.js';
 
@@ -37,7 +37,7 @@ export interface MigrateOptions {
   /** What a file's resources meet: one object for each environment. By default, all the files. */
   readonly scopeOf?: (source: Source) => Scope;
   readonly kustomizedOf?: KustomizedOf;
-  /** The files around the input, which are only searched for overriders and their subjects. */
+  /** The files around the input, which are only searched for what the input lacks. */
   readonly others?: readonly Source[];
   /** Chooses the resources to migrate. An overrider and its subject go together. */
   readonly only?: (place: Place) => boolean;
@@ -89,16 +89,17 @@ export function migrateSources(
 ): MigratedFile[] {
   const files = sources.map((source) => readSource(source, kustomizedOf(source.file)?.isFragment));
   const shared = createScope(files.flatMap(({ documents }) => documents.flatMap(scopeEntries)));
+  const scopeOfFile = scopeOf ?? ((): Scope => shared);
   const unreadable = files.flatMap(({ documents }) =>
     documents.filter(({ readable }) => !readable).map(({ document }) => document.text),
   );
   const candidates = files.flatMap(candidatesIn);
   const all = decide(candidates, {
     to,
-    scopeOf: scopeOf ?? (() => shared),
+    scopeOf: scopeOfFile,
     kustomizedOf,
     unreadable,
-    halves: halvesAmong(candidates, others),
+    omissions: omissionsOf(candidates, others, scopeOfFile),
     allowLoss,
   });
   const { decisions, results } = rewriteAll(files, only ? chosenAmong(all, only) : all);
