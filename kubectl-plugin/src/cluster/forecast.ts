@@ -1,17 +1,29 @@
 // What applying some input does to the pools of a cluster, for `diff` and for `apply`.
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import { estimateOf, type Step, type StepResult } from '@yurt-toolkit/cluster/apply';
+import {
+  contentOf,
+  estimateOf,
+  runSteps,
+  type Step,
+  type StepResult,
+} from '@yurt-toolkit/cluster/apply';
 import { liveEntry, readRunning } from '@yurt-toolkit/cluster/facts';
 import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
+import { analyseObject } from '@yurt-toolkit/core/engine';
 import {
+  applyDefaults,
   createScope,
+  identify,
   identityOf,
   isFramework,
   type Scope,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
+import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
+import type { SubmitOptions } from '../definitions/cluster-options.js';
 import { edgexSupplies } from '../input/index.js';
+import { showProgress } from '../terminal/index.js';
 import type { ClusterInput } from './input.js';
 
 export interface Forecast {
@@ -28,6 +40,31 @@ const kindsThatBear = new Set([...ownerKinds, 'NodePool', 'YurtAppOverrider']);
 
 export function bearsOnPools({ source, resource, payload }: Step): boolean {
   return source.ours ? kindsThatBear.has(resource.kind) : isFramework(payload);
+}
+
+/** A dry run on the server. */
+export async function tryOut(
+  client: ClusterClient,
+  steps: readonly Step[],
+  { forceConflicts, validate }: SubmitOptions,
+): Promise<StepResult[]> {
+  const settings = { dryRun: true, forceConflicts, dropUnknownFields: validate !== 'strict' };
+  const results: StepResult[] = [];
+  for await (const result of runSteps(client, steps, settings)) {
+    results.push(result);
+    showProgress(() => `Compared ${results.length} of ${steps.length} objects`);
+  }
+  return results;
+}
+
+/** Whether a step changes a stored object in more than the defaults that a webhook has added. */
+export function isEdit({ live, payload }: Step, settings: Settings): boolean {
+  if (live === undefined || deepEqual(contentOf(live), contentOf(payload))) return false;
+  const [stored, written] = [live, payload].map((object) => {
+    const { resource, target, misshapen } = analyseObject(object, settings);
+    return resource && target && !misshapen ? contentOf(applyDefaults(resource, target)) : object;
+  });
+  return !deepEqual(stored, written);
 }
 
 /** What the server would store or, where a dry run did not say, our estimate of it. */
@@ -59,8 +96,7 @@ export async function forecast(
   const identities = new Set(
     relevant.map(({ step }) => identityOf(step.resource.kind, step.name, step.namespace)),
   );
-  const isInInput = ({ kind, metadata: { name = '', namespace } }: Resource): boolean =>
-    identities.has(identityOf(kind, name, namespace));
+  const isInInput = (resource: Resource): boolean => identities.has(identify(resource));
 
   /** A removal that stands already counts only where `--allow-removal` could release it. */
   const withoutOthersRemovals = (diff: ResourceDiff): ResourceDiff => {

@@ -8,6 +8,7 @@ import {
 import {
   type Diagnostic,
   formatPath,
+  groupBy,
   type Location,
   type Path,
   type Place,
@@ -36,13 +37,7 @@ export class Remarks {
   }
 
   async show(diagnostics: readonly Diagnostic[]): Promise<void> {
-    const byFile = new Map<string, Diagnostic[]>();
-    for (const diagnostic of diagnostics) {
-      const own = byFile.get(diagnostic.file) ?? [];
-      byFile.set(diagnostic.file, own);
-      own.push(diagnostic);
-    }
-    for (const [file, own] of byFile) {
+    for (const [file, own] of groupBy(diagnostics, (diagnostic) => [diagnostic.file])) {
       await this.report.addFindings({ file, text: this.texts.get(file) ?? '', diagnostics: own });
     }
   }

@@ -1,18 +1,11 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import {
-  contentOf,
-  displayName,
-  predictSteps,
-  runSteps,
-  type Step,
-  type StepResult,
-} from '@yurt-toolkit/cluster/apply';
-import { count, deepEqual, UserError } from '@yurt-toolkit/core/model';
+import { displayName, predictSteps, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { count, UserError } from '@yurt-toolkit/core/model';
 import { explainFailures, isApplied, printAccount } from '../cluster/account.js';
 import { runOnCluster } from '../cluster/connect.js';
 import { dryRunSuffixes } from '../cluster/dry-run.js';
-import { bearsOnPools, forecast } from '../cluster/forecast.js';
-import { openClusterInput } from '../cluster/input.js';
+import { bearsOnPools, forecast, isEdit, tryOut } from '../cluster/forecast.js';
+import { type ClusterInput, openClusterInput } from '../cluster/input.js';
 import { Removals } from '../cluster/removal.js';
 import { prepareSubmission, type Submission } from '../cluster/submission.js';
 import { waitForRollouts } from '../cluster/wait.js';
@@ -30,7 +23,7 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
     const submission = await prepareSubmission(client, input, options, 'Nothing was applied');
     if (typeof submission === 'number') return submission;
 
-    const previews = await preview(client, submission, options);
+    const previews = await preview(client, submission, input, options);
     // Pools from --nodepools are not what the controller will see.
     const expected = await forecast(client, input, previews, input.live.supplied);
     const removals = new Removals(expected, input, previews);
@@ -56,17 +49,15 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
 async function preview(
   client: ClusterClient,
   { steps }: Submission,
-  { dryRun, forceConflicts, validate }: ApplyOptions,
+  { settings }: ClusterInput,
+  options: ApplyOptions,
 ): Promise<StepResult[]> {
-  const needsServer = ({ live, payload }: Step): boolean =>
-    dryRun !== 'client' && live !== undefined && !deepEqual(contentOf(live), contentOf(payload));
   const relevant = steps.filter(bearsOnPools);
-  const results = predictSteps(relevant.filter((step) => !needsServer(step)));
-  const settings = { dryRun: true, forceConflicts, dropUnknownFields: validate !== 'strict' };
-  for await (const result of runSteps(client, relevant.filter(needsServer), settings)) {
-    results.push(result);
-  }
-  return results;
+  const edits = new Set(
+    options.dryRun === 'client' ? [] : relevant.filter((step) => isEdit(step, settings)),
+  );
+  const others = predictSteps(relevant.filter((step) => !edits.has(step)));
+  return [...others, ...(await tryOut(client, [...edits], options))];
 }
 
 async function send(

@@ -1,8 +1,8 @@
-import { contentOf, fullName, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { contentOf, fullName, type StepResult } from '@yurt-toolkit/cluster/apply';
 import { type ObjectChange, titleOf } from '@yurt-toolkit/workspace/comparison';
 import { explainFailures } from '../cluster/account.js';
 import { withCluster } from '../cluster/connect.js';
-import { forecast, outcomeOf } from '../cluster/forecast.js';
+import { forecast, outcomeOf, tryOut } from '../cluster/forecast.js';
 import { type ClusterInput, openClusterInput } from '../cluster/input.js';
 import { prepareSubmission } from '../cluster/submission.js';
 import type { DiffOptions } from '../definitions/diff.js';
@@ -16,14 +16,7 @@ import { formatHunks, hunksBetween } from '../diff/unified.js';
 import { notesOf } from '../diff/wording.js';
 import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
 import { suppliedEntries } from '../input/index.js';
-import {
-  coloursFor,
-  print,
-  printError,
-  printNote,
-  showProgress,
-  stdout,
-} from '../terminal/index.js';
+import { coloursFor, print, printError, printNote, stdout } from '../terminal/index.js';
 
 export async function run(paths: string[], options: DiffOptions): Promise<ExitStatus> {
   const { from, output } = options;
@@ -35,13 +28,7 @@ export async function run(paths: string[], options: DiffOptions): Promise<ExitSt
     input.stored.requireAll();
 
     const { steps, remarks, isSound } = submission;
-    const { forceConflicts, validate } = options;
-    const settings = { dryRun: true, forceConflicts, dropUnknownFields: validate !== 'strict' };
-    const results: StepResult[] = [];
-    for await (const result of runSteps(client, steps, settings)) {
-      results.push(result);
-      showProgress(() => `Compared ${results.length} of ${steps.length} objects`);
-    }
+    const results = await tryOut(client, steps, options);
     await remarks.showFor(results);
     if (explainFailures(results, isSound) !== exitStatus.success) {
       printError('Nothing was compared, since applying this input would fail.');

@@ -49,11 +49,15 @@ export function yieldingManagers({ live, resource }: Step): Set<string | undefin
 /** What a step would store, worked out without a server: the manifest, and others' metadata. */
 export function estimateOf({ live, payload }: Step): object {
   const entries = live?.metadata.managedFields ?? [];
-  const others = entries.filter((entry) => entry.manager !== fieldManager && !isPredecessor(entry));
+  const isOurs = (entry: ManagedFieldsEntry): boolean =>
+    entry.manager === fieldManager || isPredecessor(entry);
   const merged = (field: 'labels' | 'annotations'): object => {
-    const isOthers = ([key]: [string, string]): boolean =>
-      others.some(({ fieldsV1 }) => valueAt(fieldsV1, ['f:metadata', `f:${field}`, `f:${key}`]));
-    const kept = Object.entries(live?.metadata[field] ?? {}).filter(isOthers);
+    const stays = ([key]: [string, string]): boolean => {
+      const path = ['f:metadata', `f:${field}`, `f:${key}`];
+      const managers = entries.filter(({ fieldsV1 }) => valueAt(fieldsV1, path));
+      return managers.length === 0 || !managers.every(isOurs);
+    };
+    const kept = Object.entries(live?.metadata[field] ?? {}).filter(stays);
     const written = valueAt(payload, ['metadata', field]);
     const all = { ...Object.fromEntries(kept), ...(isObject(written) && written) };
     return kept.length > 0 ? { [field]: all } : {};

@@ -1,6 +1,7 @@
 import type { Running } from '@yurt-toolkit/core/diff';
-import { identityOf, wellKnownKeys } from '@yurt-toolkit/core/kinds';
+import { identify, identityOf, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { controllerOf, isRemovalHeld, type LiveObject } from '@yurt-toolkit/core/live';
+import { groupBy } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
@@ -20,14 +21,10 @@ export async function readRunning(
     listWorkloads(client, [...namespaces]),
     stored.length > 0 ? ifReadable(findMissingPools(client)) : [],
   ]);
-  const byOwner = new Map<string, LiveObject[]>();
-  for (const workload of workloads) {
-    const { kind = '', name = '' } = controllerOf(workload) ?? {};
-    const owner = identityOf(kind, name, workload.metadata.namespace);
-    const siblings = byOwner.get(owner) ?? [];
-    byOwner.set(owner, siblings);
-    siblings.push(workload);
-  }
+  const byOwner = groupBy(workloads, (workload) => {
+    const owner = controllerOf(workload);
+    return owner ? [identityOf(owner.kind, owner.name, workload.metadata.namespace)] : [];
+  });
   const held = new Set(
     stored.filter((resource) => isRemovalHeld(resource as unknown as LiveObject)).map(identify),
   );
@@ -50,8 +47,4 @@ async function listWorkloads(
       ),
   );
   return (await Promise.all(lists)).flatMap((list) => list?.items ?? []);
-}
-
-function identify({ kind, metadata: { name = '', namespace } }: Resource): string {
-  return identityOf(kind, name, namespace);
 }

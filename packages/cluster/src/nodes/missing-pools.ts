@@ -1,5 +1,5 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { count, nodeLabel, ownValue, quote, quoteSome } from '@yurt-toolkit/core/model';
+import { count, groupBy, nodeLabel, ownValue, quote, quoteSome } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { newestServed } from '../target/served.js';
@@ -23,16 +23,10 @@ export function missingPoolsAmong(
   pools: readonly LiveObject[],
 ): MissingPool[] {
   const existing = new Set(pools.map(({ metadata }) => metadata.name));
-  const members = new Map<string, string[]>();
-  for (const { metadata } of nodes) {
-    const pool = ownValue(metadata.labels, nodeLabel) ?? '';
-    if (pool === '' || existing.has(pool)) continue;
-    const names = members.get(pool) ?? [];
-    names.push(metadata.name);
-    members.set(pool, names);
-  }
+  const members = groupBy(nodes, ({ metadata }) => [ownValue(metadata.labels, nodeLabel) ?? '']);
   return [...members]
-    .map(([pool, names]) => ({ pool, nodes: names.sort() }))
+    .filter(([pool]) => pool !== '' && !existing.has(pool))
+    .map(([pool, its]) => ({ pool, nodes: its.map(({ metadata }) => metadata.name).sort() }))
     .sort((left, right) => left.pool.localeCompare(right.pool, 'en', { numeric: true }));
 }
 

@@ -1,6 +1,6 @@
 import { createScope, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { ownValue, type Settings, textAt } from '@yurt-toolkit/core/model';
+import { groupBy, ownValue, type Settings, textAt } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import { type MissingPool, missingPoolsAmong } from '../nodes/missing-pools.js';
 import type { Snapshot } from './snapshot.js';
@@ -88,12 +88,5 @@ function indexBy(
   objects: readonly LiveObject[] | undefined,
   keyOf: (object: LiveObject) => string | undefined,
 ): Index {
-  const index = new Map<string | undefined, LiveObject[]>();
-  for (const object of objects ?? []) {
-    const key = keyOf(object);
-    const group = index.get(key) ?? [];
-    index.set(key, group);
-    group.push(object);
-  }
-  return index;
+  return groupBy(objects ?? [], (object) => [keyOf(object)]);
 }

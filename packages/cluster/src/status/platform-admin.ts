@@ -9,9 +9,8 @@ import { judgePools } from './pools.js';
 /** False if the embedded controller's last report was on an earlier spec. OpenYurt's never says. */
 export function isAdminObserved(admin: LiveObject, { settings }: Evidence): boolean {
   const { annotations, generation } = admin.metadata;
-  const observed =
-    numberAt(admin, ['status', 'observedGeneration']) ??
-    ownValue(annotations, edgexKeys.observedAnnotation);
+  const reported = numberAt(admin, ['status', 'observedGeneration']) ?? 0;
+  const observed = reported > 0 ? reported : ownValue(annotations, edgexKeys.observedAnnotation);
   const canTell = observed !== undefined && runtimeFor(settings, 'PlatformAdmin') === 'embedded';
   return !canTell || Number(observed) === generation;
 }

@@ -2,7 +2,7 @@ import { hasTrait, type Resource, type Target } from '@yurt-toolkit/schemas';
 import {
   type ComponentSet,
   componentSets,
-  identityOf,
+  identify,
   isComponentSet,
   type PlatformAdmin,
   poolsOfAdmin,
@@ -188,8 +188,4 @@ function holdOfPools(
   });
   if (reason === undefined || pools.length === 0) return undefined;
   return { reason, pools, confirmation: confirmationFor(pools, [spent]) };
-}
-
-function identify({ kind, metadata: { name = '', namespace } }: Resource): string {
-  return identityOf(kind, name, namespace);
 }

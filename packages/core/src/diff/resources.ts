@@ -1,4 +1,4 @@
-import { identityOf, isComponentSet, type Scope } from '../kinds/index.js';
+import { identify, isComponentSet, type Scope } from '../kinds/index.js';
 import { adminsOf, diffPlatformAdmins } from './platform-admins.js';
 import { diffPools } from './pools.js';
 import { withReplacedClaims } from './replacement.js';
@@ -27,10 +27,8 @@ export function diffResources(before: Scope, after: Scope, running?: Running): R
 }
 
 function sidesOf(scope: Scope): Map<string, Side> {
-  const sides = new Map<string, Side>();
-  for (const { resource, target } of workloadKinds.flatMap((kind) => scope.all(kind))) {
-    const { name = '', namespace } = resource.metadata;
-    sides.set(identityOf(resource.kind, name, namespace), { resource, scope, target });
-  }
-  return sides;
+  const entries = workloadKinds.flatMap((kind) => scope.all(kind));
+  return new Map(
+    entries.map(({ resource, target }) => [identify(resource), { resource, scope, target }]),
+  );
 }

@@ -37,7 +37,7 @@ export { componentSets, renderInPools } from './render-in-pools.js';
 export { conversionAnnotation } from './shared/conversion/carried.js';
 export type { Loss } from './shared/conversion/loss.js';
 export { createScope, type ScopeOptions } from './shared/create-scope.js';
-export { identityOf } from './shared/identity.js';
+export { identify, identityOf } from './shared/identity.js';
 export { wellKnownKeys } from './shared/render/keys.js';
 export { choosePools, type Pool } from './shared/render/pools.js';
 export type {

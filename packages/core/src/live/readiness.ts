@@ -24,7 +24,9 @@ export interface RolloutFailure {
 
 /** Whether any controller has written the status. Until then, our CRDs fill in generation -1. */
 export function hasStatus(object: LiveObject): boolean {
-  return object.status !== undefined && numberAt(object, ['status', 'observedGeneration']) !== -1;
+  const isFilledIn = numberAt(object, ['status', 'observedGeneration']) === -1;
+  // A controller that patches the status, and knows no generation, leaves that value in place.
+  return object.status !== undefined && (!isFilledIn || conditionsOf(object).length > 0);
 }
 
 /** Whether the object's controller has reported on its present spec. */

@@ -1,4 +1,4 @@
-import { definitionsOf, type Kind } from '@yurt-toolkit/schemas';
+import { definitionsOf, type Resource } from '@yurt-toolkit/schemas';
 
 /**
  * Tells objects apart as a cluster does: whatever their API version. A manifest with no namespace
@@ -9,4 +9,8 @@ export function identityOf(kind: string, name: string, namespace: string | undef
   const home = namespace === undefined || namespace === '' ? 'default' : namespace;
   // Joining copies the characters. A template would point into the file's text, and keep it alive.
   return (namespaced ? [kind, home, name] : [kind, name]).join('/');
+}
+
+export function identify({ kind, metadata: { name = '', namespace } }: Resource): string {
+  return identityOf(kind, name, namespace);
 }
