@@ -106,7 +106,7 @@ describe('a fresh clone', { timeout }, () => {
     expect(JSON.parse(second.stdout).summary.resources).toBe(3);
     expect(second.stderr).not.toContain('Building');
 
-    const source = join(clone, 'kubectl-plugin/src/frame/program.ts');
+    const source = join(clone, 'kubectl-plugin/src/cli/program.ts');
     writeFileSync(source, readFileSync(source, 'utf8').replace('Write, check', 'Edited, check'));
     expect((await npm(clone, 'start', '--', '--help')).stdout).toContain('Edited, check');
   });

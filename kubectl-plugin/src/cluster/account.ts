@@ -1,6 +1,6 @@
 import { type ClusterError, hasProblem, isGeneral } from '@yurt-toolkit/cluster';
 import { fullName, type StepResult } from '@yurt-toolkit/cluster/apply';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { printError, printNote } from '../terminal/index.js';
 import { exitStatusFor } from './connect.js';
 

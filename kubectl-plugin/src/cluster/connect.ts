@@ -13,7 +13,7 @@ import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
 import { version } from '../../../package.json';
 import type { ClusterOptions } from '../definitions/cluster-options.js';
 import type { TargetOptions } from '../definitions/options.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { targetFlags } from '../input/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
 

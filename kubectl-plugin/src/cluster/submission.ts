@@ -3,7 +3,7 @@ import { displayName, type Plan, planApply, type Step } from '@yurt-toolkit/clus
 import { isBackupText } from '@yurt-toolkit/cluster/install';
 import { count, type Diagnostic } from '@yurt-toolkit/core/model';
 import type { SubmitOptions } from '../definitions/cluster-options.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { validateInput } from '../input/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
 import type { ClusterInput } from './input.js';

@@ -9,7 +9,7 @@ import {
 import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import { titleOf } from '@yurt-toolkit/workspace/comparison';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import {
   coloursFor,
   print,

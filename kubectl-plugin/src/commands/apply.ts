@@ -10,7 +10,7 @@ import { Removals } from '../cluster/removal.js';
 import { prepareSubmission, type Submission } from '../cluster/submission.js';
 import { waitForRollouts } from '../cluster/wait.js';
 import type { ApplyOptions } from '../definitions/apply.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { sanitize, print, printNote } from '../terminal/index.js';
 
 export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus> {

@@ -1,6 +1,6 @@
 import { applyDefaults } from '@yurt-toolkit/core/kinds';
 import type { DefaultOptions } from '../definitions/default.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { checkInput, openInput, usableResources } from '../input/index.js';
 import { printObjects } from '../reporters/index.js';
 

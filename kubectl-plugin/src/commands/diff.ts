@@ -14,7 +14,7 @@ import { maskSecrets } from '../diff/secrets.js';
 import { formatNotes } from '../diff/text.js';
 import { formatHunks, hunksBetween } from '../diff/unified.js';
 import { notesOf } from '../diff/wording.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { suppliedEntries } from '../input/index.js';
 import { coloursFor, print, printError, printNote, stdout } from '../terminal/index.js';
 

@@ -3,7 +3,7 @@ import { count } from '@yurt-toolkit/core/model';
 import { parseRuntime } from '@yurt-toolkit/core/schema';
 import { clusterTarget, withCluster } from '../cluster/connect.js';
 import type { DoctorOptions } from '../definitions/doctor.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 
 import {
   coloursFor,

@@ -8,7 +8,7 @@ import { clusterFindings, formatClusterFinding } from '../explain/cluster-findin
 import { formatField } from '../explain/field.js';
 import { formatOverview } from '../explain/overview.js';
 import { formatRule } from '../explain/rule.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { targetFlags } from '../input/index.js';
 import { coloursFor, print, stdout } from '../terminal/index.js';
 

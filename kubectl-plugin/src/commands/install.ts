@@ -20,7 +20,7 @@ import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { runOnCluster } from '../cluster/connect.js';
 import { dryRunSuffixes } from '../cluster/dry-run.js';
 import type { InstallOptions } from '../definitions/install.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { readCrdFiles } from '../install/crd-files.js';
 import { printObjects } from '../reporters/index.js';
 import {

@@ -16,7 +16,7 @@ import {
   topsAround,
 } from '@yurt-toolkit/workspace/disk';
 import type { InputOptions, TargetOptions } from '../definitions/options.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 
 import { openInput, openRepository, StandardInput, scopeInputsOf } from '../input/index.js';
 import { Report } from '../reporters/index.js';

@@ -4,7 +4,7 @@ import { hasTrait, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { scopeFinder } from '@yurt-toolkit/workspace';
 import { openInputFor } from '../cluster/optional.js';
 import type { RenderOptions } from '../definitions/render.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { checkInput, scopeInputsOf, usableResources } from '../input/index.js';
 import { printObjects } from '../reporters/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';

@@ -1,7 +1,7 @@
 import { startController } from '@yurt-toolkit/controller';
 import { createLogger } from '@yurt-toolkit/controller/process';
 import type { RunControllerOptions } from '../definitions/run-controller.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 
 export async function run(_args: string[], options: RunControllerOptions): Promise<ExitStatus> {
   const interruption = new AbortController();

@@ -19,7 +19,7 @@ import { deepEqual, quote, type Settings } from '@yurt-toolkit/core/model';
 import { clusterSettings, runOnCluster } from '../cluster/connect.js';
 import { formatHealth, titleOf } from '../cluster/health.js';
 import type { StatusOptions } from '../definitions/status.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import {
   coloursFor,
   sanitizeLines,

@@ -1,6 +1,6 @@
 import { openInputFor } from '../cluster/optional.js';
 import type { ValidateOptions } from '../definitions/validate.js';
-import type { ExitStatus } from '../frame/exit-status.js';
+import type { ExitStatus } from '../cli/exit-status.js';
 import { StandardInput, validateInput } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { print, printWarning, stderr, stdout } from '../terminal/index.js';

@@ -1,5 +1,5 @@
 import type { Command, Option } from 'commander';
-import type { Candidate, Completable } from '../frame/completer.js';
+import type { Candidate, Completable } from '../cli/completer.js';
 
 /** Bits of the answer's last line, which kubectl passes on to its completion script. */
 const directive = { files: 0, noSpace: 2, noFiles: 4 } as const;

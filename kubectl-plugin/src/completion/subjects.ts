@@ -2,7 +2,7 @@ import { catalogue } from '@yurt-toolkit/core/engine';
 import { UserError } from '@yurt-toolkit/core/model';
 import { explainField } from '@yurt-toolkit/core/schema';
 import { definitions } from '@yurt-toolkit/schemas';
-import type { Candidate } from '../frame/completer.js';
+import type { Candidate } from '../cli/completer.js';
 
 /** What `explain` takes: kinds and rule ids, and after a dot the fields that can come next. */
 export function subjectsFor(typed: string): Candidate[] {

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { CommandDefinition } from '../frame/command.js';
+import type { CommandDefinition } from '../cli/command.js';
 import {
   type DryRunMode,
   dryRunOption,

@@ -1,4 +1,4 @@
-import type { CommandDefinition } from '../frame/command.js';
+import type { CommandDefinition } from '../cli/command.js';
 import {
   inputOptions,
   type InputOptions,

@@ -1,4 +1,4 @@
-import type { CommandDefinition } from '../frame/command.js';
+import type { CommandDefinition } from '../cli/command.js';
 import { submitOptions, type SubmitOptions } from './cluster-options.js';
 import { outputOption, pathOption, pathsArgument, repeatable, targetOptions } from './options.js';
 

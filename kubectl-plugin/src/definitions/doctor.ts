@@ -1,4 +1,4 @@
-import type { CommandDefinition } from '../frame/command.js';
+import type { CommandDefinition } from '../cli/command.js';
 import { type ClusterOptions, clusterOptions, clusterTargetOptions } from './cluster-options.js';
 import { outputOption, runtimeOption, type TargetOptions } from './options.js';
 

@@ -1,6 +1,6 @@
 import { Argument, Option } from 'commander';
-import type { CommandDefinition } from '../frame/command.js';
-import { completedBy } from '../frame/completer.js';
+import type { CommandDefinition } from '../cli/command.js';
+import { completedBy } from '../cli/completer.js';
 import { targetOptions, type TargetOptions } from './options.js';
 
 export interface ExplainOptions extends TargetOptions {

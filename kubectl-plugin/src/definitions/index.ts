@@ -1,4 +1,4 @@
-import type { LoadableCommand } from '../frame/command.js';
+import type { LoadableCommand } from '../cli/command.js';
 import { apply } from './apply.js';
 import { defaultCommand } from './default.js';
 import { diff } from './diff.js';

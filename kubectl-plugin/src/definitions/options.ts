@@ -5,7 +5,7 @@ import {
   runtimes,
 } from '@yurt-toolkit/schemas';
 import { Argument, Option } from 'commander';
-import { completedBy, oneOf } from '../frame/completer.js';
+import { completedBy, oneOf } from '../cli/completer.js';
 
 export interface InputOptions {
   readonly filename?: readonly string[];

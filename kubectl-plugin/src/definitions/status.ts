@@ -1,5 +1,5 @@
 import { Argument, Option } from 'commander';
-import type { CommandDefinition } from '../frame/command.js';
+import type { CommandDefinition } from '../cli/command.js';
 import { clusterOptions, type ClusterOptions, clusterTargetOptions } from './cluster-options.js';
 import { outputOption, type TargetOptions } from './options.js';
 

@@ -1,5 +1,5 @@
 import type { DiffFormat } from '../definitions/diff.js';
-import type { ExitStatus } from '../frame/exit-status.js';
+import type { ExitStatus } from '../cli/exit-status.js';
 import { coloursFor, print, printError, printWarning, stdout } from '../terminal/index.js';
 import { changesPools, type Comparison } from './comparison.js';
 import { jsonOf } from './json.js';

@@ -1,7 +1,7 @@
 import { type DocumentAnalysis, scopeEntries } from '@yurt-toolkit/core/engine';
 import type { ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { count } from '@yurt-toolkit/core/model';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { otherKinds } from '../reporters/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
 import type { CheckedInput } from './check.js';

@@ -1,6 +1,6 @@
 import { type FileReport, isFixable } from '@yurt-toolkit/core/engine';
 import type { ReportFormat } from '../definitions/validate.js';
-import { type ExitStatus, exitStatus } from '../frame/exit-status.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { coloursFor, print, printError } from '../terminal/index.js';
 import { githubReporter } from './github.js';
 import { jsonReporter } from './json.js';
