@@ -7,9 +7,12 @@ import {
   isKustomization,
   reportsOn,
 } from '@yurt-toolkit/workspace';
+import { tuneCompiler } from '../cli/compiler.js';
 import { Report } from '../reporters/index.js';
 import { clearProgress, printNote, showProgress, stderr } from '../terminal/index.js';
 import { edgexSupplies, type Input } from './open.js';
+
+const documentsOfLongRun = 100;
 
 export function scopeInputsOf(input: Input): CheckOptions {
   return { ...input.live, pools: input.pools, edgex: edgexSupplies(input) };
@@ -21,7 +24,9 @@ export function* validateInput(
   options: Pick<CheckOptions, 'omitInfo'>,
 ): Generator<FileReport> {
   let done = 0;
+  let documents = 0;
   const onDocument = ({ file, line }: SourceDocument): void => {
+    if (++documents === documentsOfLongRun) tuneCompiler();
     showProgress(() => `Checking file ${done + 1} of ${input.sources.length}: ${file}:${line}`);
   };
   for (const file of reportsOn(input, { ...scopeInputsOf(input), ...options, onDocument })) {
