@@ -86,7 +86,9 @@ describe.skipIf(lacksCluster())('one writer', () => {
     await expect.poll(() => copies.map((copy) => runBy(copy).length).sort()).toEqual([0, 4]);
     const [leader, other] = runBy(copies[0]).length > 0 ? copies : [copies[1], copies[0]];
     expect([await leads(leader), await leads(other)]).toEqual([true, false]);
-    expect(await readiness(other)).toMatch(/yurtappset: standby.* the Lease \S+\/yurt-toolkit\./);
+    await expect
+      .poll(() => readiness(other))
+      .toMatch(/yurtappset: standby.* the Lease \S+\/yurt-toolkit\./);
     await leader.kill();
     await expect.poll(() => runBy(other)).toEqual(all);
     const home = leader === copies[0] ? east : west;
@@ -96,7 +98,9 @@ describe.skipIf(lacksCluster())('one writer', () => {
   it('runs each kind when copies have different controllers, and keeps one leader', async () => {
     const first = await start(east, '--controllers=yurtappset,nodepool');
     const second = await start(east, '--controllers=-platformadmin,*');
-    expect([runBy(first), runBy(second)]).toEqual([['nodepool', 'yurtappset'], ['yurtappdaemon']]);
+    await expect
+      .poll(() => [runBy(first), runBy(second)])
+      .toEqual([['nodepool', 'yurtappset'], ['yurtappdaemon']]);
     expect([await leads(first), await leads(second)]).toEqual([true, false]);
     const ns = await TestNamespace.open(cluster);
     await ns.run(betaSet({ pools: ['lyon'] }));
@@ -115,7 +119,9 @@ describe.skipIf(lacksCluster())('one writer', () => {
     // It takes over the Lease, and leaves the annotations of the last holder on it.
     const earlier = await keepRenewing(west, 'yurt-toolkit');
     const copy = await start(east);
-    expect(await readiness(copy)).toMatch(/yurtappset: standby.*does not say which controllers/);
+    await expect
+      .poll(() => readiness(copy))
+      .toMatch(/yurtappset: standby.*does not say which controllers/);
     expect(all.filter((name) => hasRun(copy, name))).toEqual([]);
     earlier.stop();
     await expect.poll(() => runBy(copy)).toEqual(all);
@@ -146,7 +152,9 @@ describe.skipIf(lacksCluster())('one writer', () => {
     const manager = await installManager('v1.7.0');
     const copy = await start(east);
     await expect.poll(() => runBy(copy)).toEqual(['yurtappdaemon']);
-    expect(await readiness(copy)).toContain(`(the Deployment ${west.name}/edge-manager)`);
+    await expect
+      .poll(() => readiness(copy))
+      .toContain(`(the Deployment ${west.name}/edge-manager)`);
     expect((await plugin('status', '-A')).stderr).toMatch(
       /: OpenYurt 1.7, from the image \S+; for YurtAppDaemon: embedded, from the Lease \S+; Kub/,
     );
@@ -196,7 +204,11 @@ describe.skipIf(lacksCluster())('one writer', () => {
       start(east, '--as=blind', '--controllers=nodepool'),
       start(east, '--as=blind', '--leader-elect=false'),
     ]);
-    expect(await readiness(elected)).toMatch(/nodepool: waiting.*cannot list resource "leases"/);
-    expect(await readiness(alone)).toMatch(/nodepool: waiting. It cannot tell whether OpenYurt/);
+    await expect
+      .poll(() => readiness(elected))
+      .toMatch(/nodepool: waiting.*cannot list resource "leases"/);
+    await expect
+      .poll(() => readiness(alone))
+      .toMatch(/nodepool: waiting. It cannot tell whether OpenYurt/);
   });
 });

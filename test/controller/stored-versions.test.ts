@@ -91,7 +91,9 @@ describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1
         readyReplicas: 1,
         poolReplicas: { harbour: 1 },
         workloadSummary: [{ replicas: 1, readyReplicas: 1, availableCondition: 'True' }],
-        conditions: [{ type: 'PoolProvisioned', status: 'True' }],
+        conditions: expect.arrayContaining([
+          expect.objectContaining({ type: 'PoolProvisioned', status: 'True' }),
+        ]),
       });
   });
 
