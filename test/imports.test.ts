@@ -38,7 +38,7 @@ function cyclesAmong(texts: ReadonlyMap<string, string>): string[] {
 it('has no import cycle between files', () => {
   const files = folders.flatMap((folder) => sourcesIn(join(root, folder)));
   const texts = new Map(files.map((file) => [relative(root, file), readFileSync(file, 'utf8')]));
-  expect([...texts.keys()]).toContain(join('packages', 'core', 'src', 'index.ts'));
+  expect([...texts.keys()]).toContain(join('packages', 'core', 'src', 'model', 'index.ts'));
   expect(cyclesAmong(texts)).toEqual([]);
 });
 

@@ -119,11 +119,11 @@ export function openInput(
   const warn = (message: string): void => void notes.push(message);
   requireDeclaredPools(selection, outcomeOf, warn);
   const project = { selection, environments: environmentsOf(selection, outcomeOf) };
-  const scopeInputs = surroundingsFrom(options, warn);
+  const scopeInputs = scopeInputsFrom(options, warn);
   return { ...project, scopeInputs, notes: [...notes, ...notesOn(project)] };
 }
 
-function surroundingsFrom(options: ValidateOptions, warn: (message: string) => void): ScopeInputs {
+function scopeInputsFrom(options: ValidateOptions, warn: (message: string) => void): ScopeInputs {
   const { nodepools, edgexCatalogue } = options;
   const settings = { ...defaultSettings, ...settingsFrom(options) };
   const sourcesOf = (input: Input): Source[] =>

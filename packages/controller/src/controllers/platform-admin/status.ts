@@ -46,7 +46,7 @@ const noPool = 'No pool is named, so EdgeX runs nowhere. Name one.';
 const confirmOnAdmin = 'Put it on the PlatformAdmin, which passes it to all its sets.';
 
 export async function report(member: Member, outcome: Outcome, view: View): Promise<void> {
-  const { configMapFaults, componentFaults, wait, counts } = standingOf(outcome, view);
+  const { configMapFaults, componentFaults, wait, counts } = stateOf(outcome, view);
   const conditions = [
     conditionFor('Configmap', configMapFaults),
     conditionFor('Component', componentFaults, wait),
@@ -119,7 +119,7 @@ function conditionFor(subject: string, faults: readonly string[], wait?: string)
   return { type, status: 'False', reason: `${subject}Provisioning`, message: wait };
 }
 
-function standingOf({ plan, installation, failures }: Outcome, view: View): AdminState {
+function stateOf({ plan, installation, failures }: Outcome, view: View): AdminState {
   const { problem, pools, configMaps, components, lacks } = installation;
   if (problem) {
     const faults = [describeFinding(problem)];
