@@ -48,7 +48,8 @@ function cellsOf(row: Row): string[] {
   const { work, unit, ours, against, bar } = row;
   const amount = (figure: number) => `${figure.toFixed(unit === 's' ? 2 : 0)} ${unit}`;
   const result = holds(row);
-  const verdict = result === undefined ? '' : result ? 'yes' : 'no';
+  const answer = result ? 'yes' : 'no';
+  const verdict = result === undefined ? '' : answer;
   if (against === undefined) return [work, amount(ours), '', '', bar ? amount(bar) : '', verdict];
   const { name, figure } = against;
   const peer = `${name}: ${figure === undefined ? 'absent' : amount(figure)}`;
