@@ -62,10 +62,12 @@ const marker = /(---|\.\.\.)(?=[ \t\r\n])|%(YAML|TAG) [^\r\n]*/y;
 const header = /[|>]([-+][1-9]?|[1-9][-+]?)?(?=[ \t]*[#\r\n])/y;
 const anchorOrAlias = /[&*][\w-]+(?=[ \t\r\n,\]}])|\*[\w-]+(?=:)/y;
 const tag = /[^ \t\r\n]+/y;
-const spaces = / */y;
 const blanks = /[ \t]*/y;
 const restOfLine = /[^\r\n]*/y;
 const lineWithKey = /[^\r\n#]*?:\s/y;
+const isWordCode = Uint8Array.from({ length: 0x100 }, (_, code) =>
+  Number(/[\w./-]/.test(String.fromCharCode(code))),
+);
 const endsFlowPlain = new Set(Array.from(',?[]{}', (character) => character.charCodeAt(0)));
 
 /** Marks out a document's pieces by kubectl's rules, which predate YAML 1.2. Takes any text. */
@@ -74,6 +76,7 @@ export class Scanner {
   readonly json: boolean;
   /** Of the same length as the document, plus a final line break, and with LF for rarer breaks. */
   readonly text: string;
+  readonly isPrintableAscii: boolean;
   readonly comments: Span[] = [];
   /** Runs of space, from their first tab, where kubectl allows no tab. */
   readonly tabs: Span[] = [];
@@ -98,12 +101,13 @@ export class Scanner {
     private readonly rules: Rules = 'kubectl',
   ) {
     this.json = /^\s*\{/.test(document) && isJson(document);
-    const text = document.replaceAll(
-      this.json ? /\r(?!\n)/g : /\r(?!\n)|[\x85\u2028\u2029]/g,
-      '\n',
-    );
+    this.isPrintableAscii = !/[^\n -~]/.test(document);
+    const breaks = this.json ? /\r(?!\n)/g : /\r(?!\n)|[\x85\u2028\u2029]/g;
+    const text = this.isPrintableAscii ? document : document.replaceAll(breaks, '\n');
     this.text = text.endsWith('\n') ? text : `${text}\n`;
-    this.codes = encoder.encode(this.text.replaceAll(/[\x80-\uFFFF]/g, '\x7F'));
+    const ascii = this.isPrintableAscii ? text : text.replaceAll(/[\x80-\uFFFF]/g, '\x7F');
+    // With line breaks to spare, no look ahead leaves the array, which would slow every read.
+    this.codes = encoder.encode(`${ascii}\n\n`);
     if (text.startsWith('\uFEFF')) this.at = this.lineStart = 1;
   }
 
@@ -135,7 +139,7 @@ export class Scanner {
 
   private take(column: number): TokenType {
     if (column === 0 && this.pass(marker)) return 'marker';
-    const character = this.text.charAt(this.at);
+    const character = String.fromCharCode(this.codeAt(this.at));
     const inFlow = this.brackets > 0;
     if (character === ':' && (inFlow || this.isBlank(this.at + 1))) {
       return this.indicator('colon', column);
@@ -147,7 +151,9 @@ export class Scanner {
     if (character === ',' && inFlow) return this.indicator('comma', column);
     if (this.leads) this.keyColumn = column;
     this.leads = false;
-    return this.content(character, inFlow);
+    return isWordCode[this.codeAt(this.at)] === 1
+      ? this.plain('plain')
+      : this.content(character, inFlow);
   }
 
   private indicator(type: TokenType, column: number): TokenType {
@@ -229,14 +235,12 @@ export class Scanner {
 
   /** Passes a plain scalar's text on one line, but not the space after it. */
   private passWords(from: number): boolean {
+    const { codes } = this;
     const inFlow = this.brackets > 0;
     let end = from;
     for (let at = from; ; at++) {
+      while (isWordCode[codes[at] ?? 0] === 1) end = ++at;
       const code = this.codeAt(at);
-      if (code > colon && code < other && !inFlow) {
-        end = at + 1;
-        continue;
-      }
       if (code === space || code === tab) continue;
       if (code === lineFeed || code === carriageReturn || (code === hash && at > end)) break;
       if ((code === colon && this.isBlank(at + 1)) || (inFlow && endsFlowPlain.has(code))) break;
@@ -252,8 +256,9 @@ export class Scanner {
     let line = -1;
     let next = this.at;
     for (; next < text.length; next++) {
+      next = this.afterSpaces(next);
       const code = this.codeAt(next);
-      if (code === space || code === carriageReturn) continue;
+      if (code === carriageReturn) continue;
       if (code === lineFeed) line = next + 1;
       else if (code !== tab) break;
       else if (line >= 0 && next - line <= this.indent) return false;
@@ -286,9 +291,8 @@ export class Scanner {
   private skipSpace(): void {
     const { text } = this;
     while (this.at < text.length) {
-      let start = this.at;
-      let code = this.codeAt(start);
-      while (code === space) code = this.codeAt(++start);
+      const start = this.afterSpaces(this.at);
+      const code = this.codeAt(start);
       this.at = start;
       if (code === lineFeed || code === carriageReturn) {
         if (!this.mayLeaveLine()) return;
@@ -322,7 +326,7 @@ export class Scanner {
 
   /** Whether a line is indented into the present block, or has nothing that could end it. */
   private isInsideBlock(line: number): boolean {
-    const first = this.endOf(spaces, line);
+    const first = this.afterSpaces(line);
     return first - line > this.indent || /[\s#\]}]/.test(this.text.charAt(first));
   }
 
@@ -334,6 +338,13 @@ export class Scanner {
     return (
       this.json || (lineStart === this.lineStart && (this.brackets > 0 || this.isBlank(at + 1)))
     );
+  }
+
+  private afterSpaces(from: number): number {
+    const { codes } = this;
+    let at = from;
+    while (codes[at] === space) at++;
+    return at;
   }
 
   private codeAt(at: number): number {

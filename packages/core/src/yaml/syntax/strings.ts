@@ -12,7 +12,7 @@ export function textOf(text: string, token: Token, json: boolean): string {
   if (type === 'block') return blockText(text, token);
   const source = text.slice(start, end);
   if (type === 'plain' || type === 'stray') {
-    return source.includes('\n') ? resolve('scalar', source) : source;
+    return !token.isKey && source.includes('\n') ? resolve('scalar', source) : source;
   }
   if (type === 'unclosed') return source.slice(1);
   if (!/[\\\n]|''/.test(source)) return source.slice(1, -1);

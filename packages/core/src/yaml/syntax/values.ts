@@ -50,11 +50,12 @@ class ValueBuilder {
       if (isCopy) this.allowance -= key.length / charactersPerValue;
       if (merges) {
         for (const source of mergeSources(value)) merge(map, this.value(source, depth, isCopy));
-        continue;
+        this.repeatsKeys = true;
+      } else {
+        setOwn(map, key, this.value(value, depth, isCopy));
       }
-      if (Object.hasOwn(map, key)) this.repeatsKeys = true;
-      setOwn(map, key, this.value(value, depth, isCopy));
     }
+    if (members.length > 1 && Object.keys(map).length < members.length) this.repeatsKeys = true;
     return map;
   }
 
