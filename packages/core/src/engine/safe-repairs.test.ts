@@ -77,7 +77,7 @@ describe("another tool's file", () => {
   ])('is left as it is: %s', (_, text) => expectReportedAndLeft(text));
 
   it('is not migrated either', () => {
-    const text = set('imagePullPolicy: Always') + sops;
+    const text = `${set('imagePullPolicy: Always')}---\napiVersion: v1\nkind: Secret\n${sops}`;
     const { after, diagnostics } = migrated(text, '1.4');
     expect(after).toBe(text);
     expect(diagnostics.map(({ message }) => message).join()).toContain('SOPS has signed');
