@@ -4,14 +4,27 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { type Outcome, run, type RunOptions } from './process.js';
+import { Resident } from './resident.js';
 
 export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 export const pluginFile = join(projectRoot, 'dist', 'kubectl-yurt.cjs');
 
-/** Runs the built `kubectl yurt`, by default in the project's root. */
-export function yurt(args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
-  const env = { FORCE_COLOR: undefined, NO_COLOR: undefined, ...options.env };
-  return run(process.execPath, [pluginFile, ...args], { cwd: projectRoot, ...options, env });
+const idleResidents: Resident[] = [];
+
+/**
+ * Runs the built `kubectl yurt`, by default in the project's root. Starting a process would take
+ * most of the time, so one is reused unless the options limit the process itself.
+ */
+export async function yurt(args: readonly string[], given: RunOptions = {}): Promise<Outcome> {
+  const env = { FORCE_COLOR: undefined, NO_COLOR: undefined, ...given.env };
+  const options = { ...given, cwd: given.cwd ?? projectRoot, env };
+  if (process.env.YURT_TEST_NEW_PROCESSES || given.timeout || given.env?.NODE_OPTIONS) {
+    return run(process.execPath, [pluginFile, ...args], options);
+  }
+  const resident = idleResidents.pop() ?? new Resident(pluginFile);
+  const outcome = await resident.run(args, options);
+  if (resident.canRunAgain) idleResidents.push(resident);
+  return outcome;
 }
 
 /** A new folder that holds the given files, and is removed when the running test ends. */

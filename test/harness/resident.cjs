@@ -1,0 +1,40 @@
+// Runs a Node program again and again in one process, each time from its first line and with new
+// module state. It saves starting Node, and loading and compiling what both have loaded before.
+/* global require, Buffer */
+const { Readable } = require('node:stream');
+
+const [, , program, endOfRun] = process.argv;
+const emitters = [process, process.stdout, process.stderr];
+
+function listeners() {
+  return emitters.flatMap((emitter) =>
+    emitter
+      .eventNames()
+      .flatMap((event) => emitter.rawListeners(event).map((listener) => [emitter, event, listener])),
+  );
+}
+
+process.on('message', ({ args, cwd, env, input }) => {
+  process.chdir(cwd);
+  for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
+  Object.assign(process.env, env);
+  process.argv = [process.execPath, program, ...args];
+  const stdin = Readable.from([Buffer.from(input)], { objectMode: false });
+  Object.defineProperty(process, 'stdin', { value: stdin, configurable: true });
+
+  // The run ends when its process would: once nothing keeps the event loop alive.
+  const lasting = new Set(listeners().map(([, , listener]) => listener));
+  process.channel.unref();
+  process.once('beforeExit', () => {
+    for (const [emitter, event, listener] of listeners()) {
+      if (!lasting.has(listener)) emitter.off(event, listener);
+    }
+    process.chdir(__dirname);
+    process.channel.ref();
+    process.stdout.write(`${endOfRun}${process.exitCode ?? 0}\n`);
+    process.stderr.write(endOfRun);
+    process.exitCode = undefined;
+  });
+  Reflect.deleteProperty(require.cache, program);
+  require(program);
+});
