@@ -55,7 +55,7 @@ export default defineConfig({
           ...endToEnd,
           name: `slow:kubernetes-${version}`,
           include: ['test/cluster/{apply,install,status}.test.ts'],
-          env: { ...loopbackOnly, YURT_TEST_KUBERNETES: version },
+          env: { ...loopbackOnly, YURT_TEST_KUBERNETES: version, YURT_TEST_NEW_PROCESSES: '1' },
         },
       })),
       // These read other people's files, which the project does not hold.

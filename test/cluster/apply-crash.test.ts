@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
 import { crdOf, Installation, manager } from './installation.js';
-import { appSet, pool, version, workloadSpec } from './objects.js';
+import { appSet, pool, workloadSpec } from './objects.js';
 import { succeeded } from './session.js';
 
-describe.skipIf(lacksCluster(version))("apply, where a set would end OpenYurt's manager", () => {
+describe.skipIf(lacksCluster())("apply, where a set would end OpenYurt's manager", () => {
   const installation = new Installation();
   const statefulSetTemplate = { spec: { ...workloadSpec('db'), serviceName: 'db' } };
   const spec = { pools: ['a'], workload: { workloadTemplate: { statefulSetTemplate } } };

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { appSet, configMap, pool, version } from './objects.js';
+import { appSet, configMap, pool } from './objects.js';
 import { placeOf, Session, succeeded } from './session.js';
 
 /** As `install --upgrade` of the first release wrote it. */
 const backup = readFileSync(new URL('released/backup.json', import.meta.url), 'utf8');
 
-describe.skipIf(lacksCluster(version))('apply of exported objects', () => {
+describe.skipIf(lacksCluster())('apply of exported objects', () => {
   const session = new Session(() => buildCrds());
   const image = (tag: number) => ({ image: `example.com/app:${tag}` });
   const stored = async (name: string) => JSON.stringify((await session.get(`yas/${name}`)).spec);

@@ -7,15 +7,16 @@ import { json } from 'node:stream/consumers';
 import { rootCertificates } from 'node:tls';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { lacksCluster } from '../harness/binaries.js';
+import { lacksCluster, requestedKubernetes } from '../harness/binaries.js';
 import { yurt } from '../harness/plugin.js';
 import { freePort } from '../harness/process.js';
-import { appSet, configMap, deployment, namespace, pool, version } from './objects.js';
+import { until } from '../harness/until.js';
+import { appSet, configMap, deployment, namespace, pool } from './objects.js';
 import { placeOf, Session, succeeded } from './session.js';
 
 type Handler = (response: ServerResponse, answer: (verdict: object) => void) => void;
 
-describe.skipIf(lacksCluster(version))('apply, when something fails', () => {
+describe.skipIf(lacksCluster())('apply, when something fails', () => {
   const session = new Session(() => [pool('a')], { crds: true });
   const set = appSet('web', { pools: ['a'] });
   const base64 = (text: string | Buffer) => Buffer.from(text).toString('base64');
@@ -151,12 +152,15 @@ describe.skipIf(lacksCluster(version))('apply, when something fails', () => {
     await expect.poll(rehearsal).toMatch(new RegExp(`${placeOf('- a', [set])}.*error.*frozen`));
   });
 
-  it.skipIf(version?.startsWith('1.18'))("shows a server's warning at its line", async () => {
-    const warnings = ['spec.pools[0]: "a" closes, für immer'];
-    await intercept(await serve((_, answer) => answer({ allowed: true, warnings })));
-    const expected = new RegExp(`${placeOf('- a', [set])}.*warning.*"a" closes, für immer`);
-    await expect.poll(rehearsal).toMatch(expected);
-  });
+  it.skipIf(requestedKubernetes?.startsWith('1.18'))(
+    "shows a server's warning at its line",
+    async () => {
+      const warnings = ['spec.pools[0]: "a" closes, für immer'];
+      await intercept(await serve((_, answer) => answer({ allowed: true, warnings })));
+      const expected = new RegExp(`${placeOf('- a', [set])}.*warning.*"a" closes, für immer`);
+      await expect.poll(rehearsal).toMatch(expected);
+    },
+  );
 
   it('does not claim to know the outcome of a request that timed out', async () => {
     await intercept(await serve(() => undefined));
@@ -178,9 +182,10 @@ describe.skipIf(lacksCluster(version))('apply, when something fails', () => {
       metadata: { name: 'v1.last.example' },
     };
     const run = session.start('apply', set, apiService);
-    onRequest = (_, answer) => {
+    onRequest = async (_, answer) => {
       run.child.kill('SIGINT');
-      setTimeout(() => answer({ allowed: true }), 500);
+      await until('apply is interrupted', () => run.output.stderr.includes('Interrupt again'));
+      answer({ allowed: true });
     };
     expect(await run.status).toBe(1);
     expect(run.output.stdout).toBe('yurtappset.apps.openyurt.io/web created\n');

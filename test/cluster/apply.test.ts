@@ -9,13 +9,12 @@ import {
   inNamespace,
   namespace,
   pool,
-  version,
   widgetCrd,
   workloadSpec,
 } from './objects.js';
 import { placeOf, Session, succeeded, yamlOf } from './session.js';
 
-describe.skipIf(lacksCluster(version))('apply', () => {
+describe.skipIf(lacksCluster())('apply', () => {
   const session = new Session();
   const inPoolA = { pools: ['a'] };
   const containerOf = (set) =>

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { appSet, configMap, inNamespace, namespace, pool, version } from './objects.js';
+import { appSet, configMap, inNamespace, namespace, pool } from './objects.js';
 import { Session, succeeded } from './session.js';
 
 const shop = { site: 'shop' };
@@ -13,7 +13,7 @@ const secret = (stringData: object) => ({
   stringData,
 });
 
-describe.skipIf(lacksCluster(version))('with live pools and sets', () => {
+describe.skipIf(lacksCluster())('with live pools and sets', () => {
   const session = new Session(
     () => [
       ...['a', 'b', 'c'].map((name) => pool(name, shop)),

@@ -15,7 +15,7 @@ import {
   pathOf,
   setCrd,
 } from './installation.js';
-import { alphaSet, appSet, pool, version, workloadSpec } from './objects.js';
+import { alphaSet, appSet, pool, workloadSpec } from './objects.js';
 import { succeeded } from './session.js';
 
 async function caBundle(notAfter: string): Promise<string> {
@@ -30,7 +30,7 @@ async function caBundle(notAfter: string): Promise<string> {
   return Buffer.from(certificate.toString('pem')).toString('base64');
 }
 
-describe.skipIf(lacksCluster(version))('doctor', () => {
+describe.skipIf(lacksCluster())('doctor', () => {
   const installation = new Installation();
   const set = appSet('web', { pools: ['a'] });
   const betaPool = { ...pool('a'), apiVersion: 'apps.openyurt.io/v1beta1' };

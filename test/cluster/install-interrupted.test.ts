@@ -6,10 +6,10 @@ import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
 import { folderWith } from '../harness/plugin.js';
 import { alphaAdmin, crdOf, Installation, ownedBy, pathOf, setCrd } from './installation.js';
-import { alphaSet, version } from './objects.js';
+import { alphaSet } from './objects.js';
 import { succeeded } from './session.js';
 
-describe.skipIf(lacksCluster(version))('install --upgrade, when it is disturbed', () => {
+describe.skipIf(lacksCluster())('install --upgrade, when it is disturbed', () => {
   const installation = new Installation();
   const upgrade = 'install --upgrade';
   const oldAdmins = crdOf('PlatformAdmin', '1.5');

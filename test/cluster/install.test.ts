@@ -19,7 +19,7 @@ import {
   poolCrd,
   setCrd,
 } from './installation.js';
-import { alphaSet, appSet, pool, version, widgetCrd } from './objects.js';
+import { alphaSet, appSet, pool, widgetCrd } from './objects.js';
 import { succeeded } from './session.js';
 
 describe('install, with no cluster', () => {
@@ -46,7 +46,7 @@ describe('install, with no cluster', () => {
   });
 });
 
-describe.skipIf(lacksCluster(version))('install', () => {
+describe.skipIf(lacksCluster())('install', () => {
   const installation = new Installation();
   const admin = alphaAdmin('porto');
   const oldAdmins = crdOf('PlatformAdmin', '1.5');

@@ -1,6 +1,6 @@
 import 'reflect-metadata';
 import { KeyObject } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
@@ -8,9 +8,8 @@ import { X509CertificateGenerator } from '@peculiar/x509';
 import { builtIn, type ClientOptions, connect } from '@yurt-toolkit/cluster';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
 import { folderWith } from '../harness/plugin.js';
-import { version } from './objects.js';
+import { useCluster } from '../harness/use-cluster.js';
 
 const signingAlgorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const base64 = (text: string) => Buffer.from(text).toString('base64');
@@ -25,22 +24,12 @@ async function identity(name: string, notAfter = new Date(Date.now() + 86_400_00
   return { cert: certificate.toString('pem'), key: key.toString() };
 }
 
-describe.skipIf(lacksCluster(version))('signing in', async () => {
+describe.skipIf(lacksCluster())('signing in', async () => {
   const [ann, expired] = [await identity('ann'), await identity('bob', new Date('2001-01-01'))];
-  let cluster: TestCluster;
-  let folder: string;
-
-  beforeAll(async () => {
-    folder = mkdtempSync(join(tmpdir(), 'yurt-test-'));
-    const authorities = join(folder, 'authorities.crt');
-    writeFileSync(authorities, `${ann.cert}\n${expired.cert}\n`);
-    const apiServerFlags = [`--client-ca-file=${authorities}`];
-    cluster = await TestCluster.start({ version, apiServerFlags });
-  });
-  afterAll(async () => {
-    await cluster.stop();
-    rmSync(folder, { recursive: true });
-  });
+  const authorities = join(tmpdir(), `yurt-authorities-${crypto.randomUUID()}.crt`);
+  beforeAll(() => writeFileSync(authorities, `${ann.cert}\n${expired.cert}\n`));
+  afterAll(() => rmSync(authorities));
+  const cluster = useCluster({ apiServerFlags: [`--client-ca-file=${authorities}`] });
 
   /** Nobody here has a role, so the server's refusal says whom it took the caller for. */
   async function refusal(options: ClientOptions): Promise<string> {

@@ -1,6 +1,3 @@
-/** Set it to a version such as `1.18.8` to run these tests on another Kubernetes. */
-export const version = process.env.YURT_TEST_KUBERNETES;
-
 export function configMap(name: string, data: Record<string, string> = {}) {
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data };
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { platformAdmin } from '../controller/edgex.js';
 import { useController } from '../controller/use-controller.js';
 import { lacksCluster } from '../harness/binaries.js';
-import { appSet, inNamespace, namespace, pool, version, workloadSpec } from './objects.js';
+import { appSet, inNamespace, namespace, pool, workloadSpec } from './objects.js';
 import { Session, succeeded } from './session.js';
 
 const confirmation = 'yurt-toolkit/allow-removal';
@@ -24,7 +24,7 @@ function database(pools: string[], replicas: number) {
   return { ...appSet('db', {}), spec: { pools, workload } };
 }
 
-describe.skipIf(lacksCluster(version))('removal, under our controller', () => {
+describe.skipIf(lacksCluster())('removal, under our controller', () => {
   const session = new Session(() => [namespace('other')], { crds: true });
   useController(session.cluster);
 
@@ -226,7 +226,7 @@ describe.skipIf(lacksCluster(version))('removal, under our controller', () => {
   });
 });
 
-describe.skipIf(lacksCluster(version))("removal, under OpenYurt's manager", () => {
+describe.skipIf(lacksCluster())("removal, under OpenYurt's manager", () => {
   const session = new Session(() => [...poolsOf('shop'), appSet('web', selecting('shop'))], {
     crds: true,
   });

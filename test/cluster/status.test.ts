@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
 import { crdOf, pathOf } from './installation.js';
-import { appSet, inNamespace, namespace, pool, version, workloadSpec } from './objects.js';
+import { appSet, inNamespace, namespace, pool, workloadSpec } from './objects.js';
 import { Session, succeeded } from './session.js';
 
 const setsPath = '/apis/apps.openyurt.io/v1beta1/namespaces/default/yurtappsets';
@@ -11,7 +11,7 @@ const running = {
   containerStatuses: null,
 };
 
-describe.skipIf(lacksCluster(version))('status and apply --wait', () => {
+describe.skipIf(lacksCluster())('status and apply --wait', () => {
   const session = new Session(() => [pool('a'), pool('b'), namespace('other')], {
     crds: true,
     controllerManager: true,

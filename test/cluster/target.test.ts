@@ -3,7 +3,7 @@ import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
 import { crdOf, Installation, lease, manager, pathOf } from './installation.js';
-import { appSet, inNamespace, pool, version, workloadSpec } from './objects.js';
+import { appSet, inNamespace, pool, workloadSpec } from './objects.js';
 
 function running(...controllers: string[]) {
   const held = lease('yurt-toolkit', 0);
@@ -11,7 +11,7 @@ function running(...controllers: string[]) {
   return { ...held, metadata: { ...held.metadata, annotations } };
 }
 
-describe.skipIf(lacksCluster(version))('who runs each kind', () => {
+describe.skipIf(lacksCluster())('who runs each kind', () => {
   const installation = new Installation();
   const kinds = ['NodePool', 'YurtAppSet', 'YurtAppDaemon', 'PlatformAdmin'] as const;
   const crdsOf = (release: '1.6' | '1.7') => kinds.map((kind) => crdOf(kind, release));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { releases } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { afterEach, describe, expect, it } from 'vitest';
-import { alphaSet, appSet, pool, version } from '../cluster/objects.js';
+import { alphaSet, appSet, pool } from '../cluster/objects.js';
 import { placeOf, Session, succeeded } from '../cluster/session.js';
 import { findProgram, lacks, lacksCluster } from '../harness/binaries.js';
 import { folderWith, projectRoot } from '../harness/plugin.js';
@@ -16,7 +16,7 @@ const platformAdmins = (release: string) =>
   read(`crds/${release}/iot.openyurt.io_platformadmins.yaml`);
 const helm = findProgram('helm', 'kubernetes-helm');
 
-describe.skipIf(lacksCluster(version))("apply with OpenYurt's own CRDs", () => {
+describe.skipIf(lacksCluster())("apply with OpenYurt's own CRDs", () => {
   const session = new Session();
   afterEach(() => session.kubectl('delete crds --all'));
 

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { migrated, problems } from '@yurt-toolkit/core/testing';
 import { describe, expect, it } from 'vitest';
-import { version } from '../cluster/objects.js';
 import { Session, succeeded } from '../cluster/session.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { projectRoot } from '../harness/plugin.js';
@@ -33,7 +32,7 @@ describe("migrate and the examples in OpenYurt's documentation", () => {
   });
 });
 
-describe.skipIf(lacksCluster(version))('migrated examples and the CRDs of OpenYurt 1.7', () => {
+describe.skipIf(lacksCluster())('migrated examples and the CRDs of OpenYurt 1.7', () => {
   const session = new Session();
 
   it('are all accepted under strict validation', async () => {

@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { allEdgexVersions, builtInCatalogue, edgexComponents } from '@yurt-toolkit/core/kinds';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { version } from '../cluster/objects.js';
+import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { imagesOf, platformAdmin, untilReady } from '../controller/edgex.js';
 import { TestController } from '../controller/harness.js';
 import { nodePool } from '../controller/resources.js';
-import { deployments, TestNamespace, writesAtRest } from '../controller/namespace.js';
+import { deployments, TestNamespace } from '../controller/namespace.js';
+import { writesAtRest } from '../controller/use-controller.js';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
+import { untilCrdsServed } from '../harness/crds.js';
 import { projectRoot, yurt } from '../harness/plugin.js';
+import { useCluster } from '../harness/use-cluster.js';
 
 const shared = join(projectRoot, '../shared/third-party');
 const folder = join(shared, 'edgex');
@@ -29,8 +30,8 @@ it("has OpenYurt's plain napa built in", () => {
   expect(plain(builtInCatalogue.parts('napa'))).toEqual(plain({ components, configMaps }));
 });
 
-describe.skipIf(lacksCluster(version))("a PlatformAdmin, with OpenYurt's own files", () => {
-  let cluster: TestCluster;
+describe.skipIf(lacksCluster())("a PlatformAdmin, with OpenYurt's own files", () => {
+  const cluster = useCluster({ controllerManager: true });
   let ns: TestNamespace;
   let controller: TestController | undefined;
 
@@ -43,15 +44,10 @@ describe.skipIf(lacksCluster(version))("a PlatformAdmin, with OpenYurt's own fil
       'iot.openyurt.io_platformadmins',
     ]);
 
-  beforeAll(async () => {
-    cluster = await TestCluster.start({ version });
-    cluster.startControllerManager();
-  });
   beforeEach(async () => {
     ns = await TestNamespace.open(cluster);
   });
   afterEach(() => controller?.kill());
-  afterAll(() => cluster?.stop());
 
   const editions = allEdgexVersions.flatMap((edgex) =>
     [false, true].map((security) => ({ edgex, security })),
@@ -79,7 +75,7 @@ describe.skipIf(lacksCluster(version))("a PlatformAdmin, with OpenYurt's own fil
     ['1.7', 'v1beta1', 'v1beta2'],
   ])('runs on the CRDs of %s', async (release, adminVersion, poolVersion) => {
     await ns.kubectl('create', ...crdsOf(release));
-    await ns.kubectl('wait', '--for=condition=Established', ...crdsOf(release));
+    await untilCrdsServed(cluster);
     await ns.create(nodePool('north', {}, {}, poolVersion));
     controller = await TestController.start(cluster, [catalogueFlag, '--leader-elect=false']);
     const pools = adminVersion === 'v1beta1' ? { nodepools: ['north'] } : { poolName: 'north' };
@@ -90,7 +86,7 @@ describe.skipIf(lacksCluster(version))("a PlatformAdmin, with OpenYurt's own fil
     await ns.patch(admin, { spec: { version: 'levski', security: true } });
     expect((await untilReady(ns, admin)).status.readyComponentNum).toBe(8);
     expect(await imagesOf(ns, 'edgex-redis')).toEqual({ north: 'redis:7.0.5-alpine' });
-    await writesAtRest(cluster);
+    await writesAtRest(cluster, { current: controller });
 
     await ns.delete(admin);
     await expect.poll(() => ns.get(admin)).toBeUndefined();

@@ -1,8 +1,6 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- tests reach into any object */
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import type { TestCluster } from '../harness/cluster.js';
-import { writesTo } from './harness.js';
 
 export const poolLabel = 'apps.openyurt.io/pool-name';
 export const revisionLabel = 'apps.openyurt.io/controller-revision-hash';
@@ -153,32 +151,4 @@ export class TestNamespace {
     if (answer.status >= 300) throw new Error(`${method} ${path}: ${answer.body.message}`);
     return answer.body;
   }
-}
-
-export const written = [
-  'platformadmins',
-  'services',
-  'configmaps',
-  'deployments',
-  'statefulsets',
-  'controllerrevisions',
-  'yurtappsets',
-  'yurtappdaemons',
-];
-
-/** Long enough for the controller to act on a change, where the test is that it does not. */
-export function aWhile(): Promise<void> {
-  return sleep(2000);
-}
-
-/** Waits until the writes stop, and gives how many there have been. Fails if they never do. */
-export async function writesAtRest(cluster: TestCluster): Promise<number> {
-  let [before, after] = [0, await writesTo(cluster, written)];
-  const isQuiet = async () => {
-    await aWhile();
-    [before, after] = [after, await writesTo(cluster, written)];
-    return before === after;
-  };
-  await expect.poll(isQuiet).toBe(true);
-  return after;
 }

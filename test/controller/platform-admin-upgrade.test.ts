@@ -2,7 +2,6 @@ import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { dump } from 'js-yaml';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { crdOf } from '../cluster/installation.js';
-import { version } from '../cluster/objects.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { yurt } from '../harness/plugin.js';
 import { useCluster } from '../harness/use-cluster.js';
@@ -27,7 +26,7 @@ import { writesAtRest } from './use-controller.js';
 const crdName = 'platformadmins.iot.openyurt.io';
 
 // One controller process lives through all of these, in this order.
-describe.skipIf(lacksCluster(version))('the PlatformAdmin controller, as its CRD changes', () => {
+describe.skipIf(lacksCluster())('the PlatformAdmin controller, as its CRD changes', () => {
   const cluster = useCluster();
   let controller: TestController;
   let ns: TestNamespace;

@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { version } from '../cluster/objects.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { yurt } from '../harness/plugin.js';
 import { freePort } from '../harness/process.js';
@@ -29,7 +28,7 @@ import { confirming, nodePool } from './resources.js';
 import { deployments, TestNamespace } from './namespace.js';
 import { useController, writesAtRest } from './use-controller.js';
 
-describe.skipIf(lacksCluster(version))('the PlatformAdmin controller', () => {
+describe.skipIf(lacksCluster())('the PlatformAdmin controller', () => {
   const cluster = useCluster({ crds: true, controllerManager: true });
   const flags: string[] = [];
   beforeAll(async () => {

@@ -1,6 +1,5 @@
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { version } from '../cluster/objects.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { useCluster } from '../harness/use-cluster.js';
 import { addNode } from '../playground/kubelet.js';
@@ -17,7 +16,7 @@ import {
 import { deployments, nodeLabel, TestNamespace, statefulSets } from './namespace.js';
 import { useController } from './use-controller.js';
 
-describe.skipIf(lacksCluster(version))("a removal that needs the user's word", () => {
+describe.skipIf(lacksCluster())("a removal that needs the user's word", () => {
   const cluster = useCluster({ crds: true });
   const controller = useController(cluster, ['--controllers=yurtappset,yurtappdaemon']);
   let ns: TestNamespace;

@@ -1,6 +1,5 @@
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { version } from '../cluster/objects.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { useCluster } from '../harness/use-cluster.js';
 import { installCrds, TestController } from './harness.js';
@@ -23,13 +22,13 @@ const fleet = Array.from({ length: 60 }, (_, index) => `pool-${10 + index}`);
 const pools = fleet.slice(0, 2);
 const idle = (image: string) => template({ image }, { replicas: 0 });
 
-describe.skipIf(lacksCluster(version))('the workload controllers, when things go wrong', () => {
+describe.skipIf(lacksCluster())('the workload controllers, when things go wrong', () => {
   const cluster = useCluster();
   let ns: TestNamespace;
   let started: TestController[] = [];
 
   async function start(...flags: string[]) {
-    const usual = ['--controllers=-platformadmin,-nodepool,*', '--leader-elect-lease-duration=6s'];
+    const usual = ['--controllers=-platformadmin,-nodepool,*', '--leader-elect-lease-duration=30s'];
     const controller = await TestController.start(cluster, [...usual, ...flags]);
     started.push(controller);
     return controller;
@@ -44,8 +43,9 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
   }
 
   const uids = async () => (await ns.list(deployments)).map(({ metadata }) => metadata.uid);
+  /** Each look takes a second on the controller's clock, so that no test waits out a Lease. */
   const stateOf = (controller: TestController) =>
-    expect.poll(() => controller.stateOf('yurtappset'));
+    expect.poll(async () => (await controller.advanceClock(1), controller.stateOf('yurtappset')));
   const lease = async () => (await cluster.request('GET', `${leases}/yurt-toolkit`)).body.spec;
 
   beforeEach(async () => {
@@ -55,7 +55,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     await Promise.all(started.map((controller) => controller.stop()));
     const errors = started.flatMap((controller) => controller.errors);
     started = [];
-    await ns.kubectl('delete', 'yurtappsets,yurtappdaemons', '--all');
+    for (const kind of [betaSet({}), daemon({})]) await cluster.request('DELETE', ns.path(kind));
     expect(errors).toEqual([]);
   });
 
@@ -118,7 +118,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
       await disturb(async () => {
         await first.kill();
         expect(await ns.pools()).toContain(fleet[0]);
-        await start();
+        await stateOf(await start()).toBe('running');
       });
     });
 
@@ -126,7 +126,10 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
       const first = await start('--log-level=debug');
       const second = await start();
       expect(second.stateOf('yurtappset')).toBe('standby');
-      await disturb(() => first.kill());
+      await disturb(async () => {
+        await first.kill();
+        await stateOf(second).toBe('running');
+      });
       expect(second.stateOf('yurtappset')).toBe('running');
     });
 
@@ -200,6 +203,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, when things go
     await controller.idleFor(3);
     expect(await ns.pools()).toEqual([]);
     await give('', 1);
+    await stateOf(controller).toBe('running');
     await expect.poll(() => ns.pools()).toEqual(pools);
   });
 

@@ -1,19 +1,12 @@
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { version } from '../cluster/objects.js';
+import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { TestCluster } from '../harness/cluster.js';
 import { yurt } from '../harness/plugin.js';
-import { installCrds, TestController } from './harness.js';
+import { useCluster } from '../harness/use-cluster.js';
+import { installCrds } from './harness.js';
 import { alpha, alphaSet, beta, daemon, nodePool, template, topologyPool } from './resources.js';
-import {
-  aWhile,
-  deployments,
-  revisions,
-  TestNamespace,
-  statefulSets,
-  writesAtRest,
-} from './namespace.js';
+import { deployments, revisions, TestNamespace, statefulSets } from './namespace.js';
+import { useController, writesAtRest } from './use-controller.js';
 
 /** Our CRDs, but with YurtAppSets stored and served in this version alone. */
 function crdsStoring(stored: string) {
@@ -49,27 +42,20 @@ const overriderCrd = {
   },
 };
 
-describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1 is stored', () => {
-  let cluster: TestCluster;
-  let controller: TestController;
+describe.skipIf(lacksCluster())('the workload controllers, where v1alpha1 is stored', () => {
+  const cluster = useCluster({ crds: crdsStoring('v1alpha1'), controllerManager: true });
+  const controller = useController(cluster, ['--controllers=yurtappset,yurtappdaemon']);
   let ns: TestNamespace;
   const specs = async () =>
     (await ns.list(deployments)).map(({ metadata, spec }) => [metadata.uid, spec]);
 
   beforeAll(async () => {
-    cluster = await TestCluster.start({ version });
-    await installCrds(cluster, crdsStoring('v1alpha1'));
-    cluster.startControllerManager();
     ns = await TestNamespace.open(cluster);
     for (const name of ['north', 'south']) await ns.create(nodePool(name, { tier: 'edge' }));
-    controller = await TestController.start(cluster, ['--controllers=yurtappset,yurtappdaemon']);
+    await controller.current.idle();
   });
   beforeEach(async () => {
     ns = await TestNamespace.open(cluster);
-  });
-  afterAll(async () => {
-    await controller?.kill();
-    await cluster?.stop();
   });
 
   it('run a StatefulSet whose selector is mis-indented, in a pool that is no NodePool', async () => {
@@ -101,7 +87,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1
     const patched = topologyPool('south', { replicas: 1, patch: { spec: { replicas: 2 } } });
     const set = await ns.run(alphaSet([topologyPool('north'), patched]));
     await ns.patch((await ns.byPool()).north, { spec: { replicas: 3 } }, '/scale');
-    await writesAtRest(cluster);
+    await writesAtRest(cluster, controller);
     expect((await ns.get(set)).status.poolReplicas).toEqual({ north: 3, south: 2 });
     await ns.edit(set, { spec: { topology: { pools: [patched] } } });
     expect(await ns.pools()).toEqual(['south']);
@@ -143,13 +129,13 @@ describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1
   it('write nothing to a set that is read back empty, so that it survives the mistake', async () => {
     const set = await ns.run(alphaSet([topologyPool('north')]));
     const before = await specs();
-    await writesAtRest(cluster);
+    await writesAtRest(cluster, controller);
     const stored = await ns.get(set);
     await installCrds(cluster, crdsStoring('v1beta1'));
     await expect
       .poll(() => ns.events(set))
       .toContainEqual(expect.stringContaining('stored in another version'));
-    await aWhile();
+    await controller.current.idleFor(3);
     expect(await specs()).toEqual(before);
     await installCrds(cluster, crdsStoring('v1alpha1'));
     await expect.poll(() => ns.get(set)).toEqual(stored);
@@ -170,7 +156,7 @@ describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1
 
     const set = { ...old, apiVersion: beta };
     await expect.poll(() => ns.condition(set, 'PoolFound')).toMatchObject({ status: 'True' });
-    await writesAtRest(cluster);
+    await writesAtRest(cluster, controller);
     expect(await specs()).toEqual(before);
     expect((await ns.get(set)).status).toMatchObject({
       totalWorkloads: 2,
@@ -180,6 +166,5 @@ describe.skipIf(lacksCluster(version))('the workload controllers, where v1alpha1
     for (const { metadata } of [...(await ns.list(deployments)), ...(await ns.list(revisions))]) {
       expect(metadata.ownerReferences).toMatchObject([{ apiVersion: beta, uid: old.metadata.uid }]);
     }
-    expect(controller.errors).toEqual([]);
   });
 });

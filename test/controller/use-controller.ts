@@ -1,7 +1,6 @@
 import { afterEach, beforeAll, expect } from 'vitest';
 import type { TestCluster } from '../harness/cluster.js';
 import { TestController, writesTo } from './harness.js';
-import { written } from './namespace.js';
 
 /** The controller of a suite, through its restarts. */
 export interface SuiteController {
@@ -21,7 +20,8 @@ export function useController(cluster: TestCluster, flags: string[] = []): Suite
   } as SuiteController;
 
   async function start() {
-    suite.current = await TestController.start(cluster, flags);
+    // It has no rival, and a busy machine could make it lose its Lease in the middle of a test.
+    suite.current = await TestController.start(cluster, ['--leader-elect=false', ...flags]);
   }
 
   function expectNoErrors() {
@@ -32,6 +32,17 @@ export function useController(cluster: TestCluster, flags: string[] = []): Suite
   afterEach(expectNoErrors);
   return suite;
 }
+
+const written = [
+  'platformadmins',
+  'services',
+  'configmaps',
+  'deployments',
+  'statefulsets',
+  'controllerrevisions',
+  'yurtappsets',
+  'yurtappdaemons',
+];
 
 /** Waits until the writes stop, and gives how many there have been. Fails if they never do. */
 export async function writesAtRest(

@@ -1,6 +1,5 @@
 import { convertObject } from '@yurt-toolkit/core/kinds';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { version } from '../cluster/objects.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { folderWith, yurt } from '../harness/plugin.js';
 import { useCluster } from '../harness/use-cluster.js';
@@ -32,7 +31,7 @@ import { faults } from './suites/faults.js';
 import { takeover } from './suites/takeover.js';
 import { useController, writesAtRest } from './use-controller.js';
 
-describe.skipIf(lacksCluster(version))('the workload controllers, on our CRDs', () => {
+describe.skipIf(lacksCluster())('the workload controllers, on our CRDs', () => {
   const cluster = useCluster({ crds: true, controllerManager: true });
   const controller = useController(cluster, ['--controllers=yurtappset,yurtappdaemon']);
   let ns: TestNamespace;

@@ -144,7 +144,7 @@ export class TestCluster {
     await kill(this.apiServer);
   }
 
-  async startApiServer(): Promise<void> {
+  async startApiServer(attempts = 3): Promise<void> {
     const key = join(this.home, 'service-account.key');
     const server = this.launch('apiserver', this.binaries.apiServer, [
       `--etcd-servers=${this.etcdUrl}`,
@@ -171,11 +171,13 @@ export class TestCluster {
       ...(this.options.apiServerFlags ?? []),
     ]);
     this.apiServer = server;
-    await until('kube-apiserver is ready', () => {
-      if (isRunning(server)) return this.isReady();
-      const log = readFileSync(join(this.home, 'apiserver.log'), 'utf8');
-      throw new Error(`kube-apiserver did not become ready:\n${log.slice(-2000)}`);
-    });
+    await until('kube-apiserver is ready', () => !isRunning(server) || this.isReady());
+    if (isRunning(server)) return;
+    const log = readFileSync(join(this.home, 'apiserver.log'), 'utf8').slice(-2000);
+    // On a busy machine, it gives up on a part of its own start after a minute.
+    if (attempts > 1 && /PostStartHook .* failed/.test(log))
+      return this.startApiServer(attempts - 1);
+    throw new Error(`kube-apiserver did not become ready:\n${log}`);
   }
 
   async stop(): Promise<void> {

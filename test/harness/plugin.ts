@@ -13,18 +13,24 @@ const idleResidents: Resident[] = [];
 
 /**
  * Runs the built `kubectl yurt`, by default in the project's root. Starting a process would take
- * most of the time, so one is reused unless the options limit the process itself.
+ * most of the time, so one is reused unless the run needs its own.
  */
 export async function yurt(args: readonly string[], given: RunOptions = {}): Promise<Outcome> {
   const env = { FORCE_COLOR: undefined, NO_COLOR: undefined, ...given.env };
   const options = { ...given, cwd: given.cwd ?? projectRoot, env };
-  if (process.env.YURT_TEST_NEW_PROCESSES || given.timeout || given.env?.NODE_OPTIONS) {
+  if (needsNewProcess(given)) {
     return run(process.execPath, [pluginFile, ...args], options);
   }
   const resident = idleResidents.pop() ?? new Resident(pluginFile);
   const outcome = await resident.run(args, options);
   if (resident.canRunAgain) idleResidents.push(resident);
   return outcome;
+}
+
+function needsNewProcess({ timeout, env = {} }: RunOptions): boolean {
+  const isReadAtStart = (name: string) => name.startsWith('NODE_') || name === 'YURT_DEBUG';
+  const isAskedFor = Boolean(process.env.YURT_TEST_NEW_PROCESSES);
+  return isAskedFor || timeout !== undefined || Object.keys(env).some(isReadAtStart);
 }
 
 /** A new folder that holds the given files, and is removed when the running test ends. */

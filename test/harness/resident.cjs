@@ -2,15 +2,25 @@
 // module state. It saves starting Node, and loading and compiling what both have loaded before.
 /* global require, Buffer */
 const { Readable } = require('node:stream');
+const vm = require('node:vm');
 
 const [, , program, endOfRun] = process.argv;
 const emitters = [process, process.stdout, process.stderr];
+
+// Our bins compile their bundle as a `Script`, which is the part that is worth keeping.
+const { Script } = vm;
+const scripts = {};
+vm.Script = function (code, options) {
+  return (scripts[options.filename] ??= new Script(code, options));
+};
 
 function listeners() {
   return emitters.flatMap((emitter) =>
     emitter
       .eventNames()
-      .flatMap((event) => emitter.rawListeners(event).map((listener) => [emitter, event, listener])),
+      .flatMap((event) =>
+        emitter.rawListeners(event).map((listener) => [emitter, event, listener]),
+      ),
   );
 }
 

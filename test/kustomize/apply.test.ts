@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { namespace, version } from '../cluster/objects.js';
+import { namespace } from '../cluster/objects.js';
 import { Session, succeeded } from '../cluster/session.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { base, lacksKustomize, memory, TestRepository } from './repository.js';
 
-describe.skipIf(lacksKustomize() || lacksCluster(version))('-k against a cluster', () => {
+describe.skipIf(lacksKustomize() || lacksCluster())('-k against a cluster', () => {
   const session = new Session(() => [namespace('shops')], { crds: true });
 
   function run(repository: TestRepository, command: string) {

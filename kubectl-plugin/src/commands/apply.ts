@@ -67,7 +67,10 @@ async function send(
 ): Promise<StepResult[]> {
   // The first interrupt lets the requests under way finish, so that the account is exact.
   const interruption = new AbortController();
-  const interrupt = (): void => interruption.abort();
+  const interrupt = (): void => {
+    interruption.abort();
+    printNote('Waiting for the requests under way. Interrupt again to stop at once.');
+  };
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   const settings = {
     dryRun: dryRun === 'server',
