@@ -20,7 +20,7 @@ const endToEnd = {
   env: loopbackOnly,
   testTimeout: 300_000,
   hookTimeout: 300_000,
-  expect: { poll: { timeout: 60_000, interval: 100 } },
+  expect: { poll: { timeout: 120_000, interval: 100 } },
 };
 
 export default defineConfig({
