@@ -70,7 +70,7 @@ describe.skipIf(lacksCluster())('the PlatformAdmin controller', () => {
     const admin = await ns.create(manifest);
     expect(admin.spec).toMatchObject({ version: 'napa', platform: 'edgex' });
     await failure(admin).toMatch(/^False ComponentProvisioning: Waiting for/);
-    await failure(admin, 'Reconciling').toMatch(/^True Progressing: .*north-site/);
+    await failure(admin, 'Reconciling').toMatch(/^True Progressing: .*north-ns/);
     expect((await plugin('status pa')).stdout).toMatch(
       /0\/5 components ready[^]*north.*\n.*edgex-/,
     );
