@@ -2,4 +2,4 @@
 export type { ControllerHandle, ControllerOptions, ProcessStatus } from './process/options.js';
 export { startController } from './process/start.js';
 export type { Logger } from './runtime/logger.js';
-export type { ControllerStatus } from './runtime/controller.js';
+export type { ControllerStatus } from './runtime/status.js';

@@ -1,6 +1,6 @@
 import type { ConnectionOptions } from '@yurt-toolkit/cluster/connection';
 import type { Logger } from '../runtime/logger.js';
-import type { ControllerStatus } from '../runtime/controller.js';
+import type { ControllerStatus } from '../runtime/status.js';
 
 export interface ControllerOptions extends ConnectionOptions {
   readonly requestTimeoutMilliseconds?: number | undefined;

@@ -13,7 +13,8 @@ import {
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Cache, CachePool } from '../runtime/cache.js';
 import type { Changes } from '../runtime/changes.js';
-import type { ControllerDefinition, ControllerStatus } from '../runtime/controller.js';
+import type { ControllerDefinition } from '../runtime/controller.js';
+import type { ControllerStatus } from '../runtime/status.js';
 import { keyText } from '../runtime/keys.js';
 import { LeaseWatch } from '../runtime/lease-watch.js';
 

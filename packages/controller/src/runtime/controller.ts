@@ -16,13 +16,6 @@ export interface Environment {
   readonly metrics: Metrics;
 }
 
-export interface ControllerStatus {
-  /** `standby` means that another copy runs the controller. */
-  readonly state: 'starting' | 'running' | 'waiting' | 'standby';
-  /** For `waiting`: the cause, and what to do about it. For `standby`: the other copy's Lease. */
-  readonly reason?: string;
-}
-
 /** One kind's controller. The runtime starts it when its CRDs are there, and anew if they change. */
 export interface ControllerDefinition {
   /** Upstream's alias, as `--controllers` takes it. */

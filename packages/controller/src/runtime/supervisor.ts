@@ -2,12 +2,8 @@ import { type ClusterClient, pause } from '@yurt-toolkit/cluster';
 import type { Kind } from '@yurt-toolkit/schemas';
 import type { Cache, CachePool } from './cache.js';
 import type { Changes } from './changes.js';
-import type {
-  ControllerContext,
-  ControllerDefinition,
-  ControllerStatus,
-  Environment,
-} from './controller.js';
+import type { ControllerContext, ControllerDefinition, Environment } from './controller.js';
+import type { ControllerStatus } from './status.js';
 import type { CrdMonitor, CrdState, StoredKind } from './crds.js';
 import { EventRecorder } from './events.js';
 import { keyText } from './keys.js';
