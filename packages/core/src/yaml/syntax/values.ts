@@ -68,5 +68,5 @@ class ValueBuilder {
 /** Merged keys replace those written above `<<`. */
 function merge(map: JsonObject, source: Json): void {
   if (!isObject(source)) return;
-  for (const [key, value] of Object.entries(source)) setOwn(map, key, value as Json);
+  for (const [key, value] of Object.entries(source)) setOwn(map, key, value);
 }
