@@ -38,6 +38,7 @@ export { conversionAnnotation } from './shared/conversion/carried.js';
 export type { Loss } from './shared/conversion/loss.js';
 export { createScope, type ScopeOptions } from './shared/create-scope.js';
 export { identify, identityOf } from './shared/identity.js';
+export { podSpecPath } from './shared/render/base-workload.js';
 export { wellKnownKeys } from './shared/render/keys.js';
 export { choosePools, type Pool } from './shared/render/pools.js';
 export type {

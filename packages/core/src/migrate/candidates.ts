@@ -1,11 +1,12 @@
-import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
+import type { Kind, KindDefinition, Target } from '@yurt-toolkit/schemas';
 import {
   analyseFile,
   type DocumentAnalysis,
   type PlacedObject,
+  scopeEntries,
   type Source,
 } from '../engine/index.js';
-import { identityOf } from '../kinds/index.js';
+import { createScope, identityOf, type Scope } from '../kinds/index.js';
 import { groupBy, type Settings, textAt, UserError } from '../model/index.js';
 import { chooseTarget } from '../schema/index.js';
 import type { Draft } from './draft.js';
@@ -24,6 +25,9 @@ export interface Candidate {
   readonly source: Source;
   readonly analysis: DocumentAnalysis;
   readonly object: PlacedObject;
+  readonly kind: Kind | undefined;
+  readonly name: string;
+  readonly namespace: string;
 }
 
 /** What becomes of a resource, with its overrider if it has one. */
@@ -65,8 +69,17 @@ function isMisshapen({ objects, reindented }: DocumentAnalysis): boolean {
 
 export function candidatesIn({ source, documents }: ReadFile): Candidate[] {
   return documents.flatMap((analysis) =>
-    analysis.objects.filter(({ ours }) => ours).map((object) => ({ source, analysis, object })),
+    analysis.objects.flatMap((object) => {
+      const name = textAt(object.value, ['metadata', 'name']) ?? '';
+      const namespace = textAt(object.value, ['metadata', 'namespace']) ?? '';
+      const kind = object.definition?.kind;
+      return object.ours ? { source, analysis, object, kind, name, namespace } : [];
+    }),
   );
+}
+
+export function scopeOfFiles(files: readonly ReadFile[]): Scope {
+  return createScope(files.flatMap(({ documents }) => documents.flatMap(scopeEntries)));
 }
 
 /** The release in the settings, if that runs the resource; or else the last one that does. */
@@ -77,18 +90,9 @@ export function ranUnder({ source: { settings }, object }: Candidate): Target | 
   return chooseTarget(object.definition, { ...settings, openyurt: 'auto' }, object.value).target;
 }
 
-export function nameIn({ object }: Candidate): string {
-  return textAt(object.value, ['metadata', 'name']) ?? '';
-}
-
 /** Tells the candidate from others, were it of this kind. */
-export function identityAs(
-  kind: 'YurtAppSet' | 'YurtAppDaemon',
-  candidate: Candidate,
-  name = nameIn(candidate),
-): string {
-  const namespace = textAt(candidate.object.value, ['metadata', 'namespace']) ?? '';
-  return identityOf(kind, name, namespace || candidate.source.settings.namespace);
+export function identityAs(kind: string, { name, namespace, source }: Candidate): string {
+  return identityOf(kind, name, namespace || source.settings.namespace);
 }
 
 /**
@@ -96,47 +100,37 @@ export function identityAs(
  * for each environment, it is for those that lie nearest.
  */
 export function subjectsOf(candidates: readonly Candidate[]): Map<Candidate, Candidate[]> {
-  const byIdentity = groupBy(candidates, (candidate) => {
-    const kind = candidate.object.definition?.kind;
-    return isOverridable(kind) ? [identityAs(kind, candidate)] : [];
-  });
+  const overridable = candidates.filter(
+    ({ kind }) => kind === 'YurtAppSet' || kind === 'YurtAppDaemon',
+  );
+  const byIdentity = groupBy(overridable, (one) => [identityAs(one.kind ?? '', one)]);
   const subjects = new Map<Candidate, Candidate[]>();
-  for (const overrider of candidates) {
-    const { definition, value } = overrider.object;
-    if (definition?.kind !== 'YurtAppOverrider') continue;
-    const kind = textAt(value, ['subject', 'kind']) ?? '';
-    const name = textAt(value, ['subject', 'name']) ?? '';
-    const named = (isOverridable(kind) && byIdentity.get(identityAs(kind, overrider, name))) || [];
+  for (const overrider of candidates.filter(({ kind }) => kind === 'YurtAppOverrider')) {
+    const { kind, name } = subjectNamedBy(overrider);
+    const named = byIdentity.get(identityAs(kind, { ...overrider, name })) ?? [];
     const best = Math.max(...named.map((subject) => nearness(overrider, subject)));
-    subjects.set(
-      overrider,
-      named.filter((subject) => nearness(overrider, subject) === best),
-    );
+    const nearest = named.filter((subject) => nearness(overrider, subject) === best);
+    subjects.set(overrider, nearest);
   }
   return subjects;
 }
 
-function isOverridable(kind: unknown): kind is 'YurtAppSet' | 'YurtAppDaemon' {
-  return kind === 'YurtAppSet' || kind === 'YurtAppDaemon';
+function subjectNamedBy({ object }: Candidate): { kind: string; name: string } {
+  const text = (key: string): string => textAt(object.value, ['subject', key]) ?? '';
+  return { kind: text('kind'), name: text('name') };
 }
 
 /** Whether `kubectl apply -n` could give an overrider this subject, since only one has a namespace. */
 export function mayMeet(overrider: Candidate, subject: Candidate): boolean {
-  const { value } = overrider.object;
-  const hasNamespace = ({ object }: Candidate): boolean =>
-    (textAt(object.value, ['metadata', 'namespace']) ?? '') !== '';
-  return (
-    (textAt(value, ['subject', 'kind']) ?? '') === subject.object.definition?.kind &&
-    (textAt(value, ['subject', 'name']) ?? '') === nameIn(subject) &&
-    hasNamespace(overrider) !== hasNamespace(subject)
-  );
+  const { kind, name } = subjectNamedBy(overrider);
+  const hasOneNamespace = (overrider.namespace === '') !== (subject.namespace === '');
+  return kind === subject.kind && name === subject.name && hasOneNamespace;
 }
 
 /** How many steps the paths of two files share. */
 function nearness(one: Candidate, other: Candidate): number {
-  const steps = other.source.file.split(/[/\\]/);
-  const differing = one.source.file
-    .split(/[/\\]/)
-    .findIndex((step, index) => step !== steps[index]);
+  const stepsOf = ({ source }: Candidate): string[] => source.file.split(/[/\\]/);
+  const steps = stepsOf(other);
+  const differing = stepsOf(one).findIndex((step, index) => step !== steps[index]);
   return differing < 0 ? steps.length : differing;
 }

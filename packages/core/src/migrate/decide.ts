@@ -9,11 +9,10 @@ import {
   type Decision,
   identityAs,
   mayMeet,
-  nameIn,
   ranUnder,
   subjectsOf,
 } from './candidates.js';
-import { type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
+import { amended, type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
 import { type KustomizedOf, kustomizeObstacles } from './kustomized.js';
 import type { Omission } from './left-out.js';
 import { errorsIn, migrateObject } from './migrate-object.js';
@@ -66,12 +65,13 @@ export function decide(candidates: readonly Candidate[], context: DecisionContex
       if (draft === undefined || draft.remarks.some(isRefusal)) return { ...decision, draft };
       const parts = becomesBetaSet(candidate, to) ? [candidate, ...overriders] : [];
       const omitted = parts.flatMap((part) => omissions.get(part) ?? []);
-      const remarks = [...draft.remarks, ...omitted.map(({ remark }) => remark)];
+      const whole = amended(draft, { remarks: omitted.map(({ remark }) => remark) });
+      const losses = context.allowLoss ? [] : whole.remarks.filter(({ isLoss }) => isLoss);
       const unsafe = [
         ...kustomizeObstacles(decision, context.kustomizedOf),
-        ...(context.allowLoss ? [] : remarks.filter(({ isLoss }) => isLoss).map(unallowed)),
+        ...losses.map(unallowed),
       ];
-      return { ...decision, draft: unsafe.length > 0 ? refused(unsafe) : { ...draft, remarks } };
+      return { ...decision, draft: unsafe.length > 0 ? refused(unsafe) : whole };
     });
 }
 
@@ -86,16 +86,14 @@ function becomesBetaSet({ object: { definition } }: Candidate, to: Runtime): boo
   return isBetaSet && definition !== wanted && definition?.kind !== 'YurtAppOverrider';
 }
 
-function draftFor(
-  { candidate, overrider, wanted }: Decision,
-  { to: openyurt, scopeOf, kustomizedOf }: DecisionContext,
-): Draft | undefined {
+function draftFor(decision: Decision, context: DecisionContext): Draft | undefined {
+  const { candidate, overrider, wanted } = decision;
   const { resource, value } = candidate.object;
   const release = ranUnder(candidate);
   if (resource === undefined || release === undefined) return undefined;
   const variables = candidate.object.variables === true || overrider?.object.variables === true;
   const from = { ...release, variables };
-  const to = { ...from, openyurt };
+  const to = { ...from, openyurt: context.to };
   if (wanted === undefined) {
     const message = `${nameOf(to)} has no ${resource.kind}, and nothing that takes its place. Remove it, or stay on ${nameOf(from)}.`;
     return refused([refusal(['kind'], message)]);
@@ -109,14 +107,14 @@ function draftFor(
     written: value as Fields,
     resource,
     overrider: overrider?.object.resource as YurtAppOverriderV1alpha1 | undefined,
-    scope: scopeOf(candidate.source),
+    scope: context.scopeOf(candidate.source),
     settings: candidate.source.settings,
     from,
     to,
   };
   const draft = migrateObject(job, wanted);
   // A base is judged through its overlays, which `validate` does.
-  const isWhole = kustomizedOf(candidate.source.file) === undefined;
+  const isWhole = context.kustomizedOf(candidate.source.file) === undefined;
   const errors = draft === undefined && isWhole ? errorsIn(job) : [];
   return errors.length > 0 ? refused(errors) : draft;
 }
@@ -157,11 +155,11 @@ function dependencies(
   }
   const stray = strays.find((overrider) => mayMeet(overrider, candidate));
   if (stray !== undefined) {
-    const message = `The YurtAppOverrider ${quote(nameIn(stray))} in ${quote(stray.source.file)} names it, but only one of the two states a namespace. State it in both, or the overrides would be lost.`;
+    const message = `The YurtAppOverrider ${quote(stray.name)} in ${quote(stray.source.file)} names it, but only one of the two states a namespace. State it in both, or the overrides would be lost.`;
     return [refusal(['metadata', 'name'], message)];
   }
   const mayOverride = (text: string): boolean =>
-    text.includes('YurtAppOverrider') && text.includes(nameIn(candidate));
+    text.includes('YurtAppOverrider') && text.includes(candidate.name);
   const message =
     'A document that cannot be read seems to be its YurtAppOverrider. Correct that first, or its overrides would be lost.';
   return unreadable.some(mayOverride) ? [refusal(['metadata', 'name'], message)] : [];
@@ -172,23 +170,17 @@ function nameClashFinder(
   candidates: readonly Candidate[],
   { to, scopeOf }: DecisionContext,
 ): (candidate: Candidate) => Remark[] {
-  const kindOf = ({ object }: Candidate): string | undefined => object.definition?.kind;
-  const endsAsSet = ({ object: { definition } }: Candidate): boolean =>
-    definition !== undefined &&
-    definition.kind !== 'YurtAppOverrider' &&
-    migratedKindOf(definition, to)?.kind === 'YurtAppSet';
+  const endsAsSet = ({ kind, object: { definition } }: Candidate): boolean =>
+    kind !== 'YurtAppOverrider' &&
+    (definition && migratedKindOf(definition, to))?.kind === 'YurtAppSet';
   const namesakes = groupBy(candidates.filter(endsAsSet), (one) => [identityAs('YurtAppSet', one)]);
   return (candidate) => {
-    if (kindOf(candidate) === 'YurtAppSet' || !endsAsSet(candidate)) return [];
-    const clashing = namesakes
-      .get(identityAs('YurtAppSet', candidate))
-      ?.find(
-        (other) =>
-          kindOf(other) !== kindOf(candidate) &&
-          scopeOf(other.source) === scopeOf(candidate.source),
-      );
+    if (candidate.kind === 'YurtAppSet' || !endsAsSet(candidate)) return [];
+    const clashes = ({ kind, source }: Candidate): boolean =>
+      kind !== candidate.kind && scopeOf(source) === scopeOf(candidate.source);
+    const clashing = namesakes.get(identityAs('YurtAppSet', candidate))?.find(clashes);
     if (clashing === undefined) return [];
-    const message = `As a YurtAppSet it would overwrite the ${kindOf(clashing) ?? ''} of the same name in ${quote(clashing.source.file)}. Rename one of the two.`;
+    const message = `As a YurtAppSet it would overwrite the ${clashing.kind ?? ''} of the same name in ${quote(clashing.source.file)}. Rename one of the two.`;
     return [refusal(['metadata', 'name'], message)];
   };
 }

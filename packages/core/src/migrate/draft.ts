@@ -65,8 +65,18 @@ export function loss(at: Path | Origin, message: string): Remark {
   return { ...warning(at, message), isLoss: true };
 }
 
+export function draftOf(value: Fields): Draft {
+  return { value, moves: [], remarks: [], notes: [] };
+}
+
+/** With further remarks and notes, and with any other of its parts replaced. */
+export function amended(draft: Draft, more: Partial<Draft>): Draft {
+  const remarks = [...draft.remarks, ...(more.remarks ?? [])];
+  return { ...draft, ...more, remarks, notes: [...draft.notes, ...(more.notes ?? [])] };
+}
+
 export function refused(remarks: readonly Remark[]): Draft {
-  return { value: {}, moves: [], remarks, notes: [] };
+  return { ...draftOf({}), remarks };
 }
 
 export function isRefusal({ severity }: Remark): boolean {
@@ -75,13 +85,4 @@ export function isRefusal({ severity }: Remark): boolean {
 
 function placeOf(at: Path | Origin): Origin {
   return 'source' in at ? at : { source: 'resource', path: at };
-}
-
-/** Replaces one key of a map with any number of others, in its place. */
-export function inPlaceOf(object: Fields, key: string, fields: Fields): Fields {
-  if (!Object.hasOwn(object, key)) return { ...object, ...fields };
-  const entries = Object.entries(object).flatMap((entry) =>
-    entry[0] === key ? Object.entries(fields) : [entry],
-  );
-  return Object.fromEntries(entries);
 }

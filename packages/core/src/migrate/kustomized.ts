@@ -1,7 +1,7 @@
 import type { Patch } from '../engine/index.js';
 import { matchesAny } from '../engine/kustomize/selection.js';
 import { quote, quoteSome, valueAt } from '../model/index.js';
-import { type Candidate, type Decision, nameIn } from './candidates.js';
+import type { Candidate, Decision } from './candidates.js';
 import { refusal, type Remark } from './draft.js';
 
 /** What kustomizations do with a file. */
@@ -36,32 +36,29 @@ export function kustomizeObstacles(decision: Decision, kustomizedOf: KustomizedO
 }
 
 function patchObstacles(
-  candidate: Candidate,
+  part: Candidate,
   { wanted }: Decision,
   kustomizedOf: KustomizedOf,
 ): Remark[] {
-  const { definition } = candidate.object;
+  const { kind, name, source, object } = part;
   const fits = (pattern: unknown, value: string | undefined): boolean =>
     matchesAny(typeof pattern === 'string' ? pattern : undefined, [value]);
   const breaks = ({ target }: Patch, patch: unknown): boolean => {
-    const name = nameIn(candidate);
     if (target === undefined) {
       // kustomize finds the object of a merge patch by its version too.
       const isForIt =
-        valueAt(patch, ['kind']) === definition?.kind &&
-        valueAt(patch, ['metadata', 'name']) === name;
-      return isForIt && definition !== wanted;
+        valueAt(patch, ['kind']) === kind && valueAt(patch, ['metadata', 'name']) === name;
+      return isForIt && object.definition !== wanted;
     }
     const selects = (type: typeof wanted): boolean =>
       fits(target.group, type?.group) &&
       fits(target.kind, type?.kind) &&
       fits(target.version, type?.version) &&
       fits(target.name, name);
-    return (
-      selects(definition) && (!selects(wanted) || movedFields.test(JSON.stringify(patch ?? '')))
-    );
+    if (!selects(object.definition)) return false;
+    return !selects(wanted) || movedFields.test(JSON.stringify(patch ?? ''));
   };
-  const files = (kustomizedOf(candidate.source.file)?.patches ?? []).flatMap((patch) =>
+  const files = (kustomizedOf(source.file)?.patches ?? []).flatMap((patch) =>
     patch.documents
       .filter(({ value }) => breaks(patch, value))
       .map(({ document }) => document.file),

@@ -1,9 +1,15 @@
 // What a migration would lose because a file of the repository is not in its input.
-import { readIfPossible, scopeEntries, type Source } from '../engine/index.js';
-import { createScope, type Scope, selectedPools } from '../kinds/index.js';
+import { readIfPossible, type Source } from '../engine/index.js';
+import { type Scope, selectedPools } from '../kinds/index.js';
 import { selectorPath } from '../kinds/shared/render/pools.js';
 import { quote } from '../model/index.js';
-import { type Candidate, candidatesIn, readSource, subjectsOf } from './candidates.js';
+import {
+  type Candidate,
+  candidatesIn,
+  readSource,
+  scopeOfFiles,
+  subjectsOf,
+} from './candidates.js';
 import { loss, type Remark } from './draft.js';
 
 export interface Omission {
@@ -24,7 +30,7 @@ function mentioning(word: string, sources: readonly Source[]): Source[] {
 }
 
 function partedOverriders(inside: readonly Candidate[], others: readonly Source[]): Omission[] {
-  const hasOverrider = inside.some(({ object }) => object.definition?.kind === 'YurtAppOverrider');
+  const hasOverrider = inside.some(({ kind }) => kind === 'YurtAppOverrider');
   if (!hasOverrider && mentioning('YurtAppOverrider', others).length === 0) return [];
   const outside = new Set(
     mentioning('apps.openyurt.io/v1alpha1', others).flatMap((one) => candidatesIn(readSource(one))),
@@ -32,10 +38,8 @@ function partedOverriders(inside: readonly Candidate[], others: readonly Source[
   return [...subjectsOf([...inside, ...outside])].flatMap(([overrider, subjects]): Omission[] => {
     if (outside.has(overrider)) {
       const message = `Its YurtAppOverrider in ${quote(overrider.source.file)} is not in the input, so the overrides would be lost. Pass both files.`;
-      return subjects.map((candidate) => ({
-        candidate,
-        remark: loss(['metadata', 'name'], message),
-      }));
+      const remark = loss(['metadata', 'name'], message);
+      return subjects.map((candidate) => ({ candidate, remark }));
     }
     const left = subjects.find((subject) => outside.has(subject));
     if (left === undefined) return [];
@@ -56,11 +60,7 @@ function unseenTaints(
     const { resource, target } = candidate.object;
     if (resource?.kind !== 'YurtAppDaemon' || target === undefined) return [];
     if (scopeOf(candidate.source).all('NodePool').length > 0) return [];
-    around ??= createScope(
-      mentioning('taints', others).flatMap((one) =>
-        readSource(one).documents.flatMap(scopeEntries),
-      ),
-    );
+    around ??= scopeOfFiles(mentioning('taints', others).map((one) => readSource(one)));
     const tainted = selectedPools(resource, around, target).find(({ taints }) => taints.length > 0);
     const file = tainted?.entry?.place?.document.file;
     if (tainted === undefined || file === undefined) return [];

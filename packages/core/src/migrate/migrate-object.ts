@@ -6,13 +6,15 @@ import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
 import { deepEqual, type Finding, quote, type RuleId, startsWith } from '../model/index.js';
 import {
-  warning,
+  amended,
   type Draft,
+  draftOf,
   isRefusal,
   type Job,
   refusal,
   refused,
   type Remark,
+  warning,
 } from './draft.js';
 import { withoutRecords } from './exported.js';
 import { effectsOf } from './sets/effects.js';
@@ -73,7 +75,7 @@ function draftsOf(job: Job, wanted: KindDefinition): Iterable<Draft> {
   if (wanted.version === 'v1beta1') return betaDrafts({ ...job, resource });
   // A UnitedDeployment and a v1alpha1 YurtAppSet differ in name only.
   const prove: Draft['prove'] = (result) => effectsOf({ ...job, resource }, result);
-  return [{ value: { ...written, kind: wanted.kind }, moves: [], remarks: [], notes: [], prove }];
+  return [{ ...draftOf({ ...written, kind: wanted.kind }), prove }];
 }
 
 /** Adds what the proof and the target's own rules say of the result, at the lines of the original. */
@@ -87,14 +89,8 @@ function judge(draft: Draft, job: Job): Draft {
     const message = `Once migrated for ${nameOf(job.to)}: ${finding.message}`;
     return [{ rule, severity, ...originOf(finding, draft), message }];
   });
-  const remarks = [
-    ...draft.remarks,
-    ...(proof?.remarks ?? []),
-    ...ofResult,
-    ...lostVariables(job, draft.value),
-  ];
-  const notes = [...draft.notes, ...(proof?.notes ?? [])];
-  return { ...draft, remarks, notes, effect: proof?.effect ?? draft.effect };
+  const remarks = [...ofResult, ...lostVariables(job, draft.value)];
+  return amended(amended(draft, proof ?? {}), { remarks });
 }
 
 function originOf({ path }: Finding, { moves }: Draft): Origin {
@@ -102,43 +98,32 @@ function originOf({ path }: Finding, { moves }: Draft): Origin {
     .filter(({ to }) => startsWith(path, to))
     .sort((left, right) => right.to.length - left.to.length);
   if (nearest === undefined) return { source: 'resource', path };
-  return {
-    source: nearest.source ?? 'resource',
-    path: [...nearest.from, ...path.slice(nearest.to.length)],
-  };
+  const { source = 'resource', from, to } = nearest;
+  return { source, path: [...from, ...path.slice(to.length)] };
 }
 
 /** Nothing is known of a value that Flux fills in later, so it must come through as it is. */
 function lostVariables({ written }: Job, value: Fields): Remark[] {
   const result = JSON.stringify(value);
   const variables = new Set(JSON.stringify(written).match(/\$\{[^}"]+\}/g));
-  return [...variables]
-    .filter((variable) => !result.includes(variable))
-    .map((variable) =>
-      refusal(
-        ['kind'],
-        `The variable ${quote(variable)} stands where the result depends on its value. Write the value in its place, migrate, and put the variable back.`,
-      ),
-    );
+  const lost = [...variables].filter((variable) => !result.includes(variable));
+  return lost.map((variable) => {
+    const message = `The variable ${quote(variable)} stands where the result depends on its value. Write the value in its place, migrate, and put the variable back.`;
+    return refusal(['kind'], message);
+  });
 }
 
 function dormantParts(job: Job): Remark[] {
   const { written, resource, overrider, from } = job;
-  const message = `${nameOf(from)} did not act on this as it is written, and the result does. Remove it first, unless you want that.`;
-  const parts = [
-    ['resource', written],
-    ['overrider', overrider],
-  ] as const;
-  const ignored = parts.flatMap(([source, value]) =>
+  const advice = 'Remove it first, unless you want that.';
+  const message = `${nameOf(from)} did not act on this as it is written, and the result does. ${advice}`;
+  const ignoredIn = (source: Origin['source'], value: unknown): Remark[] =>
     check(value, from, job)
       .findings.filter(({ rule, severity }) => dormantRules.has(rule) && severity !== 'info')
-      .map(({ path }) => warning({ source, path }, message)),
-  );
+      .map(({ path }) => warning({ source, path }, message));
+  const ignored = [...ignoredIn('resource', written), ...ignoredIn('overrider', overrider)];
   const dropped = upstreamLosses(resource, from).map(({ path, lost }) =>
-    warning(
-      path,
-      `${nameOf(from)} dropped ${lost}, and the result keeps it. Remove it first, unless you want that.`,
-    ),
+    warning(path, `${nameOf(from)} dropped ${lost}, and the result keeps it. ${advice}`),
   );
   const wasUnconfined =
     resource.kind === 'YurtAppDaemon' &&

@@ -4,7 +4,6 @@ import {
   type DocumentAnalysis,
   Locator,
   type PlacedObject,
-  scopeEntries,
   type Source,
 } from '../engine/index.js';
 import { createScope, type Scope } from '../kinds/index.js';
@@ -20,10 +19,10 @@ import {
   type Candidate,
   candidatesIn,
   type Decision,
-  nameIn,
   ranUnder,
   type ReadFile,
   readSource,
+  scopeOfFiles,
 } from './candidates.js';
 import { decide, isMigrated } from './decide.js';
 import { type Effect, refusal, refused, type Remark } from './draft.js';
@@ -78,30 +77,18 @@ export interface MigratedFile {
 /** Rewrites files that belong together for a release. What cannot be migrated stays as it is. */
 export function migrateSources(
   sources: readonly Source[],
-  {
-    to,
-    scopeOf,
-    kustomizedOf = () => undefined,
-    others = [],
-    only,
-    allowLoss = false,
-  }: MigrateOptions,
+  options: MigrateOptions,
 ): MigratedFile[] {
+  const { to, kustomizedOf = () => undefined, others = [], only, allowLoss = false } = options;
   const files = sources.map((source) => readSource(source, kustomizedOf(source.file)?.isFragment));
-  const shared = createScope(files.flatMap(({ documents }) => documents.flatMap(scopeEntries)));
-  const scopeOfFile = scopeOf ?? ((): Scope => shared);
+  const shared = scopeOfFiles(files);
+  const { scopeOf = () => shared } = options;
   const unreadable = files.flatMap(({ documents }) =>
     documents.filter(({ readable }) => !readable).map(({ document }) => document.text),
   );
   const candidates = files.flatMap(candidatesIn);
-  const all = decide(candidates, {
-    to,
-    scopeOf: scopeOfFile,
-    kustomizedOf,
-    unreadable,
-    omissions: omissionsOf(candidates, others, scopeOfFile),
-    allowLoss,
-  });
+  const omissions = omissionsOf(candidates, others, scopeOf);
+  const all = decide(candidates, { to, scopeOf, kustomizedOf, unreadable, omissions, allowLoss });
   const { decisions, results } = rewriteAll(files, only ? chosenAmong(all, only) : all);
 
   const tied = tiedFiles(decisions);
@@ -205,14 +192,14 @@ function syntaxErrors(analysis: DocumentAnalysis): Diagnostic[] {
 function outcomeOf(decision: Decision, locate: Locate): Outcome {
   const { candidate, overrider, wanted, draft } = decision;
   const { definition, value } = candidate.object;
-  const name = `${definition?.kind ?? 'Resource'} ${quote(nameIn(candidate))}`;
+  const name = `${candidate.kind ?? 'Resource'} ${quote(candidate.name)}`;
   const version = isUnserved(value) ? 'v1alpha1' : definition?.version;
   const own = version ? `${name} (${version})` : name;
   const unmigrated = draft === undefined ? 'current' : 'refused';
   return {
     state: isMigrated(decision) ? 'migrated' : unmigrated,
     location: locate(candidate, { path: ['apiVersion'] }),
-    subject: overrider ? `${own} with YurtAppOverrider ${quote(nameIn(overrider))}` : own,
+    subject: overrider ? `${own} with YurtAppOverrider ${quote(overrider.name)}` : own,
     from: ranUnder(candidate)?.openyurt,
     to: wanted && `${wanted.kind} ${wanted.version}`,
     effect: draft?.effect,

@@ -2,14 +2,14 @@ import { hasTrait } from '@yurt-toolkit/schemas';
 import { additionsKeys, applyDefaults, type PlatformAdmin, poolsOfAdmin } from '../kinds/index.js';
 import {
   annotationOf,
-  type Fields,
   jsonAnnotationOf,
   withAnnotation,
-  withFields,
 } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
+import { withValue } from '../kubernetes/index.js';
 import { isList, isObject, quoteSome, valueAt } from '../model/index.js';
-import { warning, type Draft, inPlaceOf, type Job, refusal, type Remark } from './draft.js';
+import { amended, type Draft, type Job, refusal, type Remark, warning } from './draft.js';
+import { inPlaceOf } from './values.js';
 
 /** Where OpenYurt's conversion puts the pools that v1alpha2 has no field for. */
 const furtherPoolsKey = 'AdditionalNodepools';
@@ -42,12 +42,10 @@ function ignoredAdditions({ written, from, to }: Job): Remark[] {
   if (hasTrait(from, trait) || !hasTrait(to, trait)) return [];
   return Object.values(additionsKeys)
     .filter((key) => annotationOf(written, key) !== undefined)
-    .map((key) =>
-      refusal(
-        ['metadata', 'annotations', key],
-        `${nameOf(to)} ignores ${key}, and would remove those components. Move them to the ConfigMap platformadmin-framework and to spec.components.`,
-      ),
-    );
+    .map((key) => {
+      const message = `${nameOf(to)} ignores ${key}, and would remove those components. Move them to the ConfigMap platformadmin-framework and to spec.components.`;
+      return refusal(['metadata', 'annotations', key], message);
+    });
 }
 
 function withFurtherPools(draft: Draft, pools: readonly string[], { written, from }: Job): Draft {
@@ -55,33 +53,26 @@ function withFurtherPools(draft: Draft, pools: readonly string[], { written, fro
   const further = jsonAnnotationOf(written, furtherPoolsKey);
   if (!isList(further) || !further.every((pool) => typeof pool === 'string')) {
     const message = `This names further pools, but is not a JSON list of names. Write it like '["lyon"]', or remove it.`;
-    return { ...draft, remarks: [...draft.remarks, refusal(furtherPoolsPath, message)] };
+    return amended(draft, { remarks: [refusal(furtherPoolsPath, message)] });
   }
   const added = [...new Set(further)].filter((pool) => !pools.includes(pool));
   if (added.length === 0) return draft;
   const message = `This has become part of spec.nodepools, so EdgeX will also run in ${quoteSome(added)}, where ${nameOf(from)} did not deploy it. Remove it first, unless you want that.`;
-  return {
-    ...draft,
-    value: withSpec(withAnnotation(draft.value, furtherPoolsKey, undefined), {
-      nodepools: [...pools, ...added],
-    }),
-    remarks: [...draft.remarks, warning(furtherPoolsPath, message)],
-  };
+  const plain = withAnnotation(draft.value, furtherPoolsKey, undefined);
+  const value = withValue(plain, ['spec', 'nodepools'], [...pools, ...added]);
+  return amended(draft, { value, remarks: [warning(furtherPoolsPath, message)] });
 }
 
 /** The target may fill in another version of EdgeX, or none. */
 function withOldDefaults(draft: Draft, { written, resource, from }: Job): Draft {
   const defaults = applyDefaults(resource, from);
-  const unstated = ['version', 'platform']
-    .filter((key) => !valueAt(written, ['spec', key]))
-    .map((key) => [key, String(valueAt(defaults, ['spec', key]))] as const);
-  const notes = unstated.map(
-    ([key, value]) => `spec.${key} is now stated as ${value}, the default in ${nameOf(from)}.`,
-  );
-  const value = withSpec(draft.value, Object.fromEntries(unstated));
-  return { ...draft, value, notes: [...draft.notes, ...notes] };
-}
-
-function withSpec(admin: Fields, fields: Fields): Fields {
-  return { ...admin, spec: withFields(admin.spec as Fields, fields) };
+  const unstated = ['version', 'platform'].filter((key) => !valueAt(written, ['spec', key]));
+  return unstated.reduce((earlier, key) => {
+    const usual = String(valueAt(defaults, ['spec', key]));
+    const note = `spec.${key} is now stated as ${usual}, the default in ${nameOf(from)}.`;
+    return amended(earlier, {
+      value: withValue(earlier.value, ['spec', key], usual),
+      notes: [note],
+    });
+  }, draft);
 }

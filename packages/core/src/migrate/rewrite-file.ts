@@ -48,13 +48,9 @@ export function rewriteFile({ text, documents }: ReadFile, changes: Changes): Re
     if (document.ownedBy !== undefined) {
       stuck.push(analysis);
     } else if (isGone(analysis)) {
+      const [previous, next] = [documents[index - 1], documents[index + 1]];
       edits.push(
-        removal(
-          document,
-          documents[index - 1]?.document,
-          documents[index + 1]?.document,
-          index < lastKept,
-        ),
+        removal(document, previous?.document, index < lastKept ? next?.document : undefined),
       );
     } else {
       const written = rewritten(analysis, changes);
@@ -71,15 +67,14 @@ function endOf({ offset, text }: SourceDocument): number {
   return offset + text.length;
 }
 
-/** Takes a document out with one separator: the one after it if more follows, else the one before. */
+/** Takes a document out with one separator: the one after it if `next` follows, else the one before. */
 function removal(
   document: SourceDocument,
-  previous: SourceDocument | undefined,
-  next: SourceDocument | undefined,
-  isFollowed: boolean,
+  previous?: SourceDocument,
+  next?: SourceDocument,
 ): TextEdit {
   const header = headerOf(document);
-  if (isFollowed && next) return { start: document.offset, end: next.offset, text: header };
+  if (next) return { start: document.offset, end: next.offset, text: header };
   const start = previous && header === '' ? endOf(previous) : document.offset;
   return { start, end: endOf(document), text: header };
 }
@@ -129,8 +124,7 @@ function movesOf({ candidate, overrider, draft }: Decision, at: Path): Move[] {
   );
   return (draft?.moves ?? []).flatMap(({ source, from, to, commentsOnly }) => {
     const [place, text] = source === 'overrider' ? [overriding, overridingText] : [own, undefined];
-    return place
-      ? [{ text, from: [...place.path, ...from], to: [...at, ...to], commentsOnly }]
-      : [];
+    if (place === undefined) return [];
+    return { text, from: [...place.path, ...from], to: [...at, ...to], commentsOnly };
   });
 }

@@ -9,7 +9,7 @@ import {
   without,
 } from '../kinds/shared/conversion/fields.js';
 import { isList, type Path, type Settings, valueAt } from '../model/index.js';
-import { type Draft, loss, type Remark } from './draft.js';
+import { amended, type Draft, loss } from './draft.js';
 
 const additionFields = new Map<string, string>([
   [additionsKeys.deployment, 'additionalDeployments'],
@@ -47,15 +47,16 @@ export function fromUnserved(draft: Draft, written: Fields): Draft {
     const field = additionFields.get(String(path[2]));
     return field && valueAt(written, ['spec', field]) ? ['spec', field] : path;
   };
-  const remarks: Remark[] = draft.remarks.map((one) => ({ ...one, path: asWritten(one.path) }));
-  const notes = [...draft.notes];
+  const remarks = draft.remarks.map((one) => ({ ...one, path: asWritten(one.path) }));
+  const placed = { ...draft, remarks };
   const path = ['spec', 'serviceType'];
   const type = valueAt(written, path);
-  if (type === 'ClusterIP') notes.push('spec.serviceType is left out: ClusterIP is the default.');
-  else if (type) {
-    const message =
-      "No later version has serviceType, so it is left out. Set each Service's type in the ConfigMap platformadmin-framework.";
-    remarks.push(loss(path, message));
-  }
-  return { ...draft, remarks, notes };
+  if (!type) return placed;
+  const note = 'spec.serviceType is left out: ClusterIP is the default.';
+  const message =
+    "No later version has serviceType, so it is left out. Set each Service's type in the ConfigMap platformadmin-framework.";
+  return amended(
+    placed,
+    type === 'ClusterIP' ? { notes: [note] } : { remarks: [loss(path, message)] },
+  );
 }

@@ -1,3 +1,4 @@
+import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { withValue } from '../kubernetes/index.js';
 import { deepEqual, isList, isObject, ownValue, type Path, valueAt } from '../model/index.js';
 
@@ -17,6 +18,20 @@ export function differingPaths(left: unknown, right: unknown, path: Path = []): 
 export function isEmpty(value: unknown): boolean {
   if (isList(value)) return value.length === 0;
   return isObject(value) ? Object.keys(value).length === 0 : value === undefined || value === null;
+}
+
+/** Without the fields that say nothing. */
+export function stated(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value)));
+}
+
+/** Replaces one key of a map with any number of others, in its place. */
+export function inPlaceOf(object: Fields, key: string, fields: Fields): Fields {
+  if (!Object.hasOwn(object, key)) return { ...object, ...fields };
+  const entries = Object.entries(object).flatMap((entry) =>
+    entry[0] === key ? Object.entries(fields) : [entry],
+  );
+  return Object.fromEntries(entries);
 }
 
 /** Removes a value, and each of the `levels` maps above it that it leaves empty. */

@@ -9,7 +9,15 @@ import { type Fields, withAnnotation } from '../kinds/shared/conversion/fields.j
 import { nameOf } from '../kinds/shared/wording.js';
 import { deepEqual, formatPath, hostNetworkKey, type Path, valueAt } from '../model/index.js';
 import { dropUnknownFields } from '../schema/index.js';
-import { type Draft, type Job, refusal, refused, type Remark } from './draft.js';
+import {
+  type Draft,
+  draftOf,
+  type Job,
+  refusal,
+  refused,
+  type Remark,
+  type Verdict,
+} from './draft.js';
 import { platformAdminDraft } from './platform-admin.js';
 import { differingPaths, isEmpty } from './values.js';
 
@@ -18,49 +26,39 @@ export function inVersion(job: Job, wanted: KindDefinition): Draft {
   const { written, resource, to } = job;
   const converted = plainly(written, wanted.apiVersion);
   const value = dropUnknownFields(converted, wanted.shape, to) as Fields;
-  const remarks = lostPaths(job, value).map((path) =>
-    refusal(
-      path,
-      `${nameOf(to)} runs ${wanted.kind} as ${wanted.version}, which has no place for this ${formatPath(path)}. Remove it, or stay on a later release.`,
-    ),
-  );
+  const remarks = lostPaths(job, value).map((path) => {
+    const message = `${nameOf(to)} runs ${wanted.kind} as ${wanted.version}, which has no place for this ${formatPath(path)}. Remove it, or stay on a later release.`;
+    return refusal(path, message);
+  });
   if (remarks.length > 0) return refused(remarks);
-  const draft = { value, moves: [], remarks, notes: [] };
+  const draft = draftOf(value);
   if (resource.kind === 'NodePool') return { ...draft, ...poolRemarks(job, value) };
   if (resource.apiVersion === wanted.apiVersion) return draft;
   if (resource.kind === 'PlatformAdmin') return platformAdminDraft(job, wanted.apiVersion);
-  return {
-    ...draft,
-    notes: ['Applying it changes nothing: the cluster converts it the same way.'],
-  };
+  const note = 'Applying it changes nothing: the cluster converts it the same way.';
+  return { ...draft, notes: [note] };
 }
 
 /** Converts without the annotation in which a conversion keeps what it drops. */
 function plainly(object: Fields, apiVersion: string): Fields {
-  return withAnnotation(
-    convertObject(object, apiVersion) ?? object,
-    conversionAnnotation,
-    undefined,
-  );
+  const converted = convertObject(object, apiVersion) ?? object;
+  return withAnnotation(converted, conversionAnnotation, undefined);
 }
 
 /** What the author wrote under `spec` and a conversion back would not restore. */
 function lostPaths({ written, resource, from }: Job, value: Fields): Path[] {
   const returned: unknown = plainly(value, resource.apiVersion);
-  const [before, after] = [resource, returned as Resource].map((one) => applyDefaults(one, from));
-  return differingPaths(valueAt(before, ['spec']), valueAt(after, ['spec']), ['spec']).filter(
-    (path) => {
-      const lost = valueAt(written, path);
-      const decidesNothing = resource.kind === 'NodePool' && path[1] === 'selector';
-      return !isEmpty(lost) && lost !== false && !decidesNothing;
-    },
+  const [before, after] = [resource, returned as Resource].map((one) =>
+    valueAt(applyDefaults(one, from), ['spec']),
   );
+  return differingPaths(before, after, ['spec']).filter((path) => {
+    const lost = valueAt(written, path);
+    const decidesNothing = resource.kind === 'NodePool' && path[1] === 'selector';
+    return !isEmpty(lost) && lost !== false && !decidesNothing;
+  });
 }
 
-function poolRemarks(
-  { written, resource, to }: Job,
-  value: Fields,
-): Pick<Draft, 'remarks' | 'notes'> {
+function poolRemarks({ written, resource, to }: Job, value: Fields): Verdict {
   const remarks: Remark[] = [];
   const path = ['spec', 'hostNetwork'];
   if (valueAt(written, path) === true && !hasTrait(to, 'poolHasHostNetwork')) {

@@ -1,14 +1,14 @@
 import type { Origin, Workload } from '../../kinds/index.js';
 import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
-import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import type { Build } from '../../kinds/shared/render/build.js';
 import { formatPointer, withValue } from '../../kubernetes/index.js';
-import { deepEqual, isList, isObject, listAt, type Path, valueAt } from '../../model/index.js';
+import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
 import type { ValueMove } from '../draft.js';
-import { below, patchesBetween, type WrittenAndStored } from './json-patches.js';
+import { stated } from '../values.js';
+import { below, patchesBetween, withStored, type Spellings } from './json-patches.js';
 import type { PoolPair } from './pool-pairs.js';
 import { itemKey, withSafeOrder } from './quirks.js';
-import { asStored, authored, shapeOf } from './workloads.js';
+import { authored, changedImages, shapeOf } from './workloads.js';
 
 const replicasPath = ['spec', 'replicas'];
 
@@ -16,6 +16,8 @@ const replicasPath = ['spec', 'replicas'];
 export interface Tweak {
   readonly value: Fields;
   readonly moves: readonly ValueMove[];
+  /** The pool that it was worked out for. */
+  readonly pair?: PoolPair;
 }
 
 /** What a pool ran, in a form that OpenYurt's patches can reach from the template. */
@@ -28,17 +30,14 @@ export interface Goal {
 export function goalOf(pair: PoolPair, build: Build, base: Workload): Goal {
   const ran = authored(build.workload, pair.after.name);
   const ordered = withSafeOrder(base, ran, shapeOf(base)) as Workload;
-  const respelt = asWritten(
-    { written: base, stored: asStored(base) },
-    { written: ordered, stored: asStored(ordered) },
-  ) as Workload;
+  const respelt = asWritten(withStored(base), withStored(ordered)) as Workload;
   // A pool that asks for one replica still says so, though that is the default.
   const workload = withValue(respelt, replicasPath, valueAt(ran, replicasPath));
   return { pair, workload, originOf: (path) => build.originOf(pathBefore(workload, ran, path)) };
 }
 
 /** Spells as the template does whatever is stored the same, so that no default is written out. */
-function asWritten(base: WrittenAndStored, ran: WrittenAndStored): unknown {
+function asWritten(base: Spellings, ran: Spellings): unknown {
   if (base.written !== undefined && deepEqual(base.stored, ran.stored)) return base.written;
   const inner = (step: string | number): unknown => asWritten(below(base, step), below(ran, step));
   if (isList(ran.written)) return ran.written.map((_, index) => inner(index));
@@ -57,11 +56,8 @@ function pathBefore(after: unknown, before: unknown, [step, ...rest]: Path): Pat
 }
 
 /** The tweak that makes a pool's workload of the template; none if it is that already. */
-export function tweakTowards(
-  { pair, workload, originOf }: Goal,
-  template: Workload,
-  isScaledLater: boolean,
-): Tweak[] {
+export function tweakTowards(goal: Goal, template: Workload, isScaledLater: boolean): Tweak[] {
+  const { pair, workload, originOf } = goal;
   const moves: ValueMove[] = [];
   const addMove = (path: Path, ...to: Path): void => {
     const { source, path: from } = originOf(path);
@@ -78,10 +74,10 @@ export function tweakTowards(
   let base = withValue(template, replicasPath, replicas);
 
   const containerImages: Fields[] = [];
-  for (const { name, image, wantedAt, baseAt } of changedImages(template, workload)) {
-    addMove(wantedAt, 'containerImages', containerImages.length, 'targetImage');
+  for (const { name, image, path, old } of changedImages(template, workload)) {
+    addMove(path, 'containerImages', containerImages.length, 'targetImage');
     containerImages.push({ name, targetImage: image });
-    base = withValue(base, baseAt, image);
+    base = withValue(base, old.path, image);
   }
 
   const patches = patchesBetween(base, workload).map(({ operation, steps, path, value }, index) => {
@@ -94,34 +90,11 @@ export function tweakTowards(
     return withFields({ operation, path: formatPointer(steps) }, { value });
   });
 
-  const tweaks = withFields(
-    {},
-    {
-      replicas: setsReplicas ? replicas : undefined,
-      containerImages: containerImages.length > 0 ? containerImages : undefined,
-      patches: patches.length > 0 ? patches : undefined,
-    },
-  );
-  if (Object.keys(tweaks).length === 0) return [];
-  return [{ value: { pools: [pair.after.name], tweaks }, moves }];
-}
-
-interface ImageChange {
-  readonly name: unknown;
-  readonly image: unknown;
-  readonly wantedAt: Path;
-  readonly baseAt: Path;
-}
-
-function changedImages(base: Workload, wanted: Workload): ImageChange[] {
-  return ['containers', 'initContainers'].flatMap((list) => {
-    const path = [...podSpecPath, list];
-    const names = listAt(base, path).map((container) => valueAt(container, ['name']));
-    return listAt(wanted, path).flatMap((container, index) => {
-      const [name, image] = [valueAt(container, ['name']), valueAt(container, ['image'])];
-      const baseAt = [...path, names.indexOf(name), 'image'];
-      if (!names.includes(name) || image === valueAt(base, baseAt)) return [];
-      return [{ name, image, baseAt, wantedAt: [...path, index, 'image'] }];
-    });
+  const tweaks = stated({
+    replicas: setsReplicas ? replicas : undefined,
+    containerImages,
+    patches,
   });
+  if (Object.keys(tweaks).length === 0) return [];
+  return [{ value: { pools: [pair.after.name], tweaks }, moves, pair }];
 }

@@ -20,10 +20,8 @@ const newClaims =
 /** Puts into words what `diff` says of applying the result, and what is then left to do. */
 export function effectsOf(job: Job<WorkloadResource>, result: Resource): Verdict {
   const { resource, overrider, from, to } = job;
-  const diffs = diffResources(
-    scopeWith(job, from, resource, overrider),
-    scopeWith(job, to, result),
-  );
+  const before = scopeWith(job, from, resource, overrider);
+  const diffs = diffResources(before, scopeWith(job, to, result));
   const template = templateOf(resource) as Template;
   // A selector may choose pools that the input does not name.
   const getsNewClaims = diffs.some(
@@ -36,11 +34,8 @@ export function effectsOf(job: Job<WorkloadResource>, result: Resource): Verdict
     (command) => `Once the new pods are ready, delete by hand: ${command}`,
   );
   const claimsPath = [...template.path, 'spec', 'volumeClaimTemplates'];
-  return {
-    effect,
-    notes: [note, ...byHand],
-    remarks: getsNewClaims ? [loss(claimsPath, newClaims)] : [],
-  };
+  const remarks = getsNewClaims ? [loss(claimsPath, newClaims)] : [];
+  return { effect, notes: [note, ...byHand], remarks };
 }
 
 function scopeWith({ scope }: Job, target: Target, ...own: (Resource | undefined)[]): Scope {
@@ -61,9 +56,8 @@ function describe(
   if (pools.some(({ note }) => note === replacedByUpgrade)) {
     const note = `The move to ${nameOf(to)} replaces the workloads: its controller makes new ${kind}s and leaves the old ones running, unowned. Applying this restarts the pods of any that it has made by then.`;
     const selector = isTopologySet(resource) && oldWorkloads(resource.spec?.selector ?? {});
-    const deletions = selector
-      ? [`kubectl delete ${kind.toLowerCase()} -l ${word(selector)}${inNamespace(resource)}`]
-      : [];
+    const command = selector && `kubectl delete ${kind.toLowerCase()} -l ${word(selector)}`;
+    const deletions = command ? [command + inNamespace(resource)] : [];
     return { effect: 'replaces workloads', note, deletions };
   }
   const namesOf = (wanted: string): string[] =>
@@ -79,32 +73,25 @@ function describe(
   return { effect: 'restarts pods', note: `Applying it restarts the pods of ${where}.` };
 }
 
-interface Named {
-  readonly kind: string;
-  readonly metadata: { readonly name?: string; readonly namespace?: string };
-}
-
-function deletion(object: Named): string {
+function deletion(object: Resource): string {
   const name = word(object.metadata.name ?? '');
   return `kubectl delete ${object.kind.toLowerCase()} ${name}${inNamespace(object)}`;
 }
 
-function inNamespace({ metadata: { namespace } }: Named): string {
+function inNamespace({ metadata: { namespace } }: Resource): string {
   return namespace ? ` -n ${word(namespace)}` : '';
 }
 
 /** Only v1beta1's controller labels a workload with its set. */
 function oldWorkloads({ matchLabels = {}, matchExpressions = [] }: LabelSelector): string {
   const expressions = matchExpressions.map(({ key, operator = 'In', values = [] }) => {
-    if (operator === 'Exists' || operator === 'DoesNotExist') {
-      return `${operator === 'Exists' ? '' : '!'}${key}`;
-    }
+    if (operator === 'Exists') return key;
+    if (operator === 'DoesNotExist') return `!${key}`;
     return `${key} ${operator.toLowerCase()} (${values.join(',')})`;
   });
   const labels = Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`);
-  return [...labels, ...expressions, wellKnownKeys.poolLabel, `!${wellKnownKeys.setLabel}`].join(
-    ',',
-  );
+  const { poolLabel, setLabel } = wellKnownKeys;
+  return [...labels, ...expressions, poolLabel, `!${setLabel}`].join(',');
 }
 
 function word(text: string): string {

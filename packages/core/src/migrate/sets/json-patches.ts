@@ -13,7 +13,7 @@ export interface Patch {
 }
 
 /** A value as it is written, and as the API server would store it. */
-export interface WrittenAndStored {
+export interface Spellings {
   readonly written: unknown;
   readonly stored: unknown;
 }
@@ -23,8 +23,7 @@ export interface WrittenAndStored {
  * because OpenYurt's webhook tries each tweak on the template's bare spec.
  */
 export function patchesBetween(base: Workload, wanted: Workload): Patch[] {
-  const old = { written: base, stored: asStored(base) };
-  const next = { written: wanted, stored: asStored(wanted) };
+  const [old, next] = [withStored(base), withStored(wanted)];
   const ofMetadata = ['labels', 'annotations'].flatMap((key): Patch[] => {
     const path = ['metadata', key];
     if (deepEqual(valueAt(old.stored, path), valueAt(next.stored, path))) return [];
@@ -34,14 +33,15 @@ export function patchesBetween(base: Workload, wanted: Workload): Patch[] {
   return [...ofMetadata, ...between(below(old, 'spec'), below(next, 'spec'), ['spec'])];
 }
 
-export function below(
-  { written, stored }: WrittenAndStored,
-  step: string | number,
-): WrittenAndStored {
+export function withStored(written: Workload): Spellings {
+  return { written, stored: asStored(written) };
+}
+
+export function below({ written, stored }: Spellings, step: string | number): Spellings {
   return { written: valueAt(written, [step]), stored: valueAt(stored, [step]) };
 }
 
-function between(old: WrittenAndStored, next: WrittenAndStored, path: Path): Patch[] {
+function between(old: Spellings, next: Spellings, path: Path): Patch[] {
   if (deepEqual(old.stored, next.stored)) return [];
   // OpenYurt cannot remove a key, but it can empty a list.
   const value = next.written ?? next.stored ?? (isList(old.written) ? [] : undefined);
@@ -57,19 +57,13 @@ function between(old: WrittenAndStored, next: WrittenAndStored, path: Path): Pat
 }
 
 /** Item by item; undefined where replacing the list says it better. */
-function betweenLists(
-  old: WrittenAndStored,
-  next: WrittenAndStored,
-  path: Path,
-): Patch[] | undefined {
+function betweenLists(old: Spellings, next: Spellings, path: Path): Patch[] | undefined {
   if (!isList(old.stored) || !isList(next.stored)) return undefined;
   const before = old.stored.map(itemKey);
   const after = next.stored.map(itemKey);
   const kept = before.filter((identity) => after.includes(identity));
-  const staysInOrder = deepEqual(
-    kept,
-    after.filter((identity) => before.includes(identity)),
-  );
+  const keptAfter = after.filter((identity) => before.includes(identity));
+  const staysInOrder = deepEqual(kept, keptAfter);
   const isAmbiguous = new Set(kept).size < kept.length;
   const isOfScalars = !old.stored.every(isObject);
   if (kept.length === 0 || !staysInOrder || isAmbiguous || isOfScalars) return undefined;

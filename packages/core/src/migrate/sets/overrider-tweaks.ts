@@ -1,14 +1,15 @@
 import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
 import type { Workload } from '../../kinds/index.js';
 import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
-import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import { placeholders } from '../../kinds/shared/render/keys.js';
 import { substitute } from '../../kinds/shared/render/steps.js';
 import { formatPointer } from '../../kubernetes/index.js';
-import { listAt, type Path, quote, valueAt } from '../../model/index.js';
-import { refusal, type Remark, type ValueMove } from '../draft.js';
+import { type Path, quote } from '../../model/index.js';
+import { type Job, refusal, type Remark, type ValueMove } from '../draft.js';
+import { stated } from '../values.js';
 import type { Tweak } from './computed-tweaks.js';
 import type { PoolPair } from './pool-pairs.js';
+import { imagesOf } from './workloads.js';
 
 type Entry = YurtAppOverriderV1alpha1['entries'][number];
 type Item = NonNullable<Entry['items']>[number];
@@ -35,10 +36,7 @@ export function exclusionsFromDaemon({ entries }: YurtAppOverriderV1alpha1): Rem
 }
 
 /** The pools whose replicas an item of the overrider sets. */
-export function scaledBy(
-  overrider: YurtAppOverriderV1alpha1 | undefined,
-  pairs: readonly PoolPair[],
-): Set<PoolPair> {
+export function scaledBy({ overrider }: Job, pairs: readonly PoolPair[]): Set<PoolPair> {
   const scaling = overrider?.entries.filter(({ items }) =>
     items?.some(({ replicas }) => replicas !== undefined),
   );
@@ -59,10 +57,8 @@ export function overriderTweaks(
     const { value: tweaks, moves } = tweaksOf(entry, at, template, patched);
     patched.push(...(entry.patches ?? []).map(({ path }) => path));
     const chosen: ValueMove = { source, from: [...at, 'pools'], to: Object.keys(choice) };
-    return {
-      value: { ...choice, tweaks },
-      moves: [{ source, from: at, to: [] }, chosen, ...moves],
-    };
+    const whole: ValueMove = { source, from: at, to: [] };
+    return { value: { ...choice, tweaks }, moves: [whole, chosen, ...moves] };
   });
 }
 
@@ -81,6 +77,9 @@ function tweaksOf(entry: Entry, at: Path, template: Workload, patched: readonly 
   const addMove = (from: Path, ...to: Path): void => {
     moves.push({ source, from: [...at, ...from], to: ['tweaks', ...to] });
   };
+  const addComments = (from: Path, ...to: Path): void => {
+    moves.push({ source, from: [...at, ...from], to: ['tweaks', ...to], commentsOnly: true });
+  };
   let replicas: number | undefined;
   const images: Fields[] = [];
   const patches: Fields[] = [];
@@ -93,12 +92,7 @@ function tweaksOf(entry: Entry, at: Path, template: Workload, patched: readonly 
       patches.push(late);
     } else if (item.replicas !== undefined) {
       addMove([...from, 'replicas'], 'replicas');
-      moves.push({
-        source,
-        from: [...at, ...from],
-        to: ['tweaks', 'replicas'],
-        commentsOnly: true,
-      });
+      addComments(from, 'replicas');
       replicas = item.replicas;
     } else if (item.image !== undefined) {
       const to = ['containerImages', images.length];
@@ -114,23 +108,13 @@ function tweaksOf(entry: Entry, at: Path, template: Workload, patched: readonly 
     const value = substitute(patch.value, placeholders.overrider, placeholders.tweak);
     patches.push(withFields({ ...patch }, { value }));
   }
-  moves.push({ source, from: [...at, 'items'], to: ['tweaks'], commentsOnly: true });
-  const containerImages = images.length > 0 ? images : undefined;
-  const fields = { replicas, containerImages, patches: patches.length > 0 ? patches : undefined };
-  return { value: withFields({}, fields), moves };
+  addComments(['items']);
+  return { value: stated({ replicas, containerImages: images, patches }), moves };
 }
 
-function asPatch(
-  { replicas, image }: Item,
-  template: Workload,
-): (Fields & { path: string }) | undefined {
+function asPatch(item: Item, template: Workload): (Fields & { path: string }) | undefined {
+  const { replicas, image } = item;
   if (replicas !== undefined) return { operation: 'add', path: '/spec/replicas', value: replicas };
-  for (const list of ['containers', 'initContainers']) {
-    const index = listAt(template, [...podSpecPath, list]).findIndex(
-      (container) => valueAt(container, ['name']) === image?.containerName,
-    );
-    const path = formatPointer([...podSpecPath, list, index, 'image']);
-    if (index >= 0) return { operation: 'replace', path, value: image?.imageClaim };
-  }
-  return undefined;
+  const path = imagesOf(template).find(({ name }) => name === image?.containerName)?.path;
+  return path && { operation: 'replace', path: formatPointer(path), value: image?.imageClaim };
 }

@@ -22,9 +22,8 @@ export interface PoolPairs {
 
 export function poolPairsOf(job: Job<WorkloadResource>): PoolPairs {
   const { resource } = job;
-  return isTopologySet(resource)
-    ? topologyPairs(resource.spec?.topology?.pools ?? [], job)
-    : daemonPairs(job);
+  if (!isTopologySet(resource)) return daemonPairs(job);
+  return topologyPairs(resource.spec?.topology?.pools ?? [], job);
 }
 
 function topologyPairs(pools: readonly TopologyPool[], { scope, to }: Job): PoolPairs {
@@ -72,15 +71,14 @@ function daemonPairs({ resource, overrider, scope, from, to }: Job<WorkloadResou
 
   const named = new Set(overrider?.entries.flatMap(({ pools }) => pools));
   const unknown = [...named].filter((name) => !/^[*-]/.test(name) && !scope.find('NodePool', name));
-  const pairs = [...after, ...unknown.map(plainPool)].map((pool) => ({
-    before: pool,
-    after: pool,
-  }));
-  const other = plainPool('any-other-pool');
-  return {
-    pairs: [...pairs, { before: other, after: other, isStandIn: true }],
-    refusals: moved.length > 0 ? [refusal(selectorPath, message)] : [],
-  };
+  const pairs = [...after, ...unknown.map(plainPool)].map(unchanged);
+  const standIn = { ...unchanged(plainPool('any-other-pool')), isStandIn: true };
+  const refusals = moved.length > 0 ? [refusal(selectorPath, message)] : [];
+  return { pairs: [...pairs, standIn], refusals };
+}
+
+export function unchanged(pool: Pool): PoolPair {
+  return { before: pool, after: pool };
 }
 
 function plainPool(name: string): Pool {

@@ -1,24 +1,24 @@
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { Origin, WorkloadResource } from '../../kinds/index.js';
 import { podLabelsPath } from '../../kinds/shared/render/base-workload.js';
-import type { Build } from '../../kinds/shared/render/build.js';
 import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { isTopologySet } from '../../kinds/shared/render/resource.js';
 import { nameOf } from '../../kinds/shared/wording.js';
-import { count, formatPath, type Path, quoteSome, startsWith, valueAt } from '../../model/index.js';
+import {
+  count,
+  formatPath,
+  groupBy,
+  type Path,
+  quoteSome,
+  startsWith,
+  valueAt,
+} from '../../model/index.js';
 import { isRefusal, type Job, refusal, type Remark, type Verdict, warning } from '../draft.js';
 import { differingPaths } from '../values.js';
 import { effectsOf } from './effects.js';
 import type { PoolPair } from './pool-pairs.js';
 import { inOrderOf } from './quirks.js';
 import { asStored, authored, buildFor, isConfined, runBy } from './workloads.js';
-
-/** A way in which a pool's workload differs. `words` follow "In POOLS, ". */
-interface Difference {
-  readonly origin: Origin;
-  readonly words: string;
-  readonly isHarmless?: boolean;
-}
 
 const longestValue = 60;
 
@@ -30,22 +30,17 @@ export function prove(
 ): Verdict {
   const before = runBy(job.from, job);
   const after = runBy(job.to, { resource: result as WorkloadResource, scope: job.scope });
-  const found = new Map<string, { difference: Difference; pairs: PoolPair[] }>();
-  for (const pair of pairs) {
-    for (const difference of differencesAt(pair, before, after)) {
-      const key = JSON.stringify(difference);
-      const group = found.get(key) ?? { difference, pairs: [] };
-      if (group.pairs.at(-1) !== pair) group.pairs.push(pair);
-      found.set(key, group);
-    }
-  }
-  const remarks = [...found.values()].map(({ difference, pairs: where }): Remark => {
-    const { origin, words, isHarmless } = difference;
-    return (isHarmless ? warning : refusal)(origin, `In ${namesOf(where)}, ${words}`);
+  // As text, so that the equal differences of several pools are one key.
+  const found = groupBy(pairs, (pair) =>
+    differencesAt(pair, before, after).map((difference) => JSON.stringify(difference)),
+  );
+  const remarks = [...found].map(([text, where]) => {
+    const difference = JSON.parse(text) as Remark;
+    return { ...difference, message: `In ${namesOf(where)}, ${difference.message}` };
   });
   if (remarks.some(isRefusal)) return { remarks, notes: [] };
 
-  const differing = new Set([...found.values()].flatMap((group) => group.pairs));
+  const differing = new Set([...found.values()].flat());
   const same = pairs.filter((pair) => !differing.has(pair));
   const note = `Rendered before and after, the workload is the same in ${namesOf(same)}, but for the controller's labels and the form of the pool constraint.`;
   const effects = effectsOf(job, result);
@@ -63,73 +58,52 @@ function namesOf(pairs: readonly PoolPair[]): string {
   return names.length < pairs.length ? `${named} and any other pool` : named;
 }
 
-function differencesAt(pair: PoolPair, before: RenderPlan, after: RenderPlan): Difference[] {
+/** How a pool's workload differs: harmlessly for a warning. Each message follows "In POOLS, ". */
+function differencesAt(pair: PoolPair, before: RenderPlan, after: RenderPlan): Remark[] {
   const [old, next] = [buildFor(before, pair.before), buildFor(after, pair.after)];
-  const ofPool: Origin = { source: 'resource', path: pair.before.path };
+  const ofPool = pair.before.path;
   if (old.failure !== undefined) {
     const { step, finding } = old.failure;
     const words = `${nameOf(before.target)} cannot make the workload. ${finding.message}`;
-    return [{ origin: { source: step.source, path: finding.path }, words }];
+    return [refusal({ source: step.source, path: finding.path }, words)];
   }
   if (next.failure !== undefined) {
-    return [{ origin: ofPool, words: `the tweaks would fail. ${next.failure.finding.message}` }];
+    return [refusal(ofPool, `the tweaks would fail. ${next.failure.finding.message}`)];
   }
   const nodePool = pair.after.name;
   if (isConfined(old.workload, nodePool) !== isConfined(next.workload, nodePool)) {
     const words =
       'a patch changes what keeps the pods in their NodePool, which v1beta1 does with a node selector of its own. Take that out of the patch.';
-    return [{ origin: ofPool, words }];
+    return [refusal(ofPool, words)];
   }
 
-  const originOf = (path: Path): Origin => blame(old, path) ?? ofPool;
-  const differences: Difference[] = [];
-  const ran = asStored(authored(old.workload, nodePool));
-  const runs = inOrderOf(
-    ran,
-    asStored(authored(next.workload, nodePool)),
-    after.shape,
-    ({ path }) => {
-      const words = `the items of ${formatPath(path)} come in another order, with the template's own first: OpenYurt mixes up the fields of items that a JSON patch moves.`;
-      differences.push({ origin: originOf([...path, 0]), words, isHarmless: true });
-      return true;
-    },
-  );
-  for (const path of differingPaths(ran, runs)) {
+  const originOf = (path: Path): Origin | Path => {
+    const origin = old.originOf(path);
+    return origin.source === 'controller' ? ofPool : origin;
+  };
+  const reorderings: Remark[] = [];
+  const [ran, made] = [old, next].map(({ workload }) => asStored(authored(workload, nodePool)));
+  const runs = inOrderOf(ran, made, after.shape, ({ path }) => {
+    const words = `the items of ${formatPath(path)} come in another order, with the template's own first: OpenYurt mixes up the fields of items that a JSON patch moves.`;
+    reorderings.push(warning(originOf([...path, 0]), words));
+    return true;
+  });
+  const differences = differingPaths(ran, runs).map((path) => {
     const [was, is] = [valueAt(ran, path), valueAt(runs, path)];
-    if (
-      was === undefined &&
-      startsWith(path, podLabelsPath) &&
-      after.template.kind === 'StatefulSet'
-    ) {
+    const isNewIn = (labels: Path): boolean => was === undefined && startsWith(path, labels);
+    if (isNewIn(podLabelsPath) && after.template.kind === 'StatefulSet') {
       const label = path.slice(podLabelsPath.length);
       const words = `the pods gain the label ${formatPath(label)}: v1beta1 copies a StatefulSet's labels to its pods. Check that no Service or policy selects by it.`;
-      differences.push({
-        origin: originOf(['metadata', 'labels', ...label]),
-        words,
-        isHarmless: true,
-      });
-    } else if (
-      was === undefined &&
-      startsWith(path, ['metadata', 'labels']) &&
-      isTopologySet(after.resource)
-    ) {
-      const words = `the workload gains the labels of its selector, by which v1alpha1 finds it. Check that nothing else selects workloads by them.`;
-      differences.push({
-        origin: originOf(['spec', 'selector']),
-        words,
-        isHarmless: true,
-      });
-    } else {
-      const words = `${formatPath(path)} is ${shown(was)} and would be ${shown(is)}: migrate finds no form of this that ${nameOf(after.target)} runs alike. Take it out, migrate, and add it back by hand.`;
-      differences.push({ origin: originOf(path), words });
+      return warning(originOf(['metadata', 'labels', ...label]), words);
     }
-  }
-  return differences;
-}
-
-function blame(build: Build, path: Path): Origin | undefined {
-  const origin = build.originOf(path);
-  return origin.source === 'controller' ? undefined : origin;
+    if (isNewIn(['metadata', 'labels']) && isTopologySet(after.resource)) {
+      const words = `the workload gains the labels of its selector, by which v1alpha1 finds it. Check that nothing else selects workloads by them.`;
+      return warning(originOf(['spec', 'selector']), words);
+    }
+    const words = `${formatPath(path)} is ${shown(was)} and would be ${shown(is)}: migrate finds no form of this that ${nameOf(after.target)} runs alike. Take it out, migrate, and add it back by hand.`;
+    return refusal(originOf(path), words);
+  });
+  return [...reorderings, ...differences];
 }
 
 function shown(value: unknown): string {

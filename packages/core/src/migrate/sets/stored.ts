@@ -5,8 +5,8 @@ import {
   type WorkloadResource,
 } from '../../kinds/index.js';
 import { annotationOf } from '../../kinds/shared/conversion/fields.js';
-import type { Path } from '../../model/index.js';
-import { type Draft, type Job, refusal, refused } from '../draft.js';
+import { type Draft, draftOf, type Job, refusal, refused } from '../draft.js';
+import { underWorkload } from './template.js';
 import { betaDrafts } from './to-beta.js';
 
 /** Drafts for a set that our own conversion has marked; undefined for any other. */
@@ -22,19 +22,13 @@ export function storedDrafts(job: Job<WorkloadResource>, version: string): Draft
   const written = convertObject(job.written, resource.apiVersion);
   if (!storedPath || !written || job.to.openyurt === 'embedded') return undefined;
   if (version === 'v1alpha1') {
-    const moves = [
-      { from: ['spec', 'workload', 'workloadTemplate'], to: ['spec', 'workloadTemplate'] },
-    ];
-    return [{ value: written, moves, remarks: [], notes: [] }];
+    const to = ['spec', 'workloadTemplate'];
+    return [{ ...draftOf(written), moves: [{ from: underWorkload(to), to }] }];
   }
   const from = { ...job.from, openyurt: 'embedded' } as const;
-  const asStored = <T extends { readonly path: Path }>(remark: T): T => ({
-    ...remark,
-    path: storedPath(remark.path),
-  });
   return Array.from(betaDrafts({ ...job, written, resource, from }), (draft) => ({
     ...draft,
     moves: draft.moves.map((move) => ({ ...move, from: storedPath(move.from) })),
-    remarks: draft.remarks.map(asStored),
+    remarks: draft.remarks.map((remark) => ({ ...remark, path: storedPath(remark.path) })),
   }));
 }

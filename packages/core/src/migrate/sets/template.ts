@@ -3,14 +3,15 @@ import { requiredAffinityPath } from '../../kinds/app-set/render-topology.js';
 import type { Template, WorkloadResource } from '../../kinds/index.js';
 import type { Fields } from '../../kinds/shared/conversion/fields.js';
 import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
+import { defaultHistoryLimit } from '../../kinds/shared/render/defaults.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { withValue } from '../../kubernetes/index.js';
-import { deepEqual, isObject, listAt, type Path, quoteSome, valueAt } from '../../model/index.js';
-import { type Draft, type Job, loss, type ValueMove } from '../draft.js';
+import { deepEqual, listAt, mapAt, type Path, quoteSome, valueAt } from '../../model/index.js';
+import { amended, type Draft, draftOf, type Job, loss } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
 
-const usualHistoryLimit = 10;
 const selectorPath = ['spec', 'selector'];
+export const tweaksPath = ['spec', 'workload', 'workloadTweaks'];
 
 /** Where v1beta1 has what an older resource has at a path under `spec.workloadTemplate`. */
 export function underWorkload(path: Path): Path {
@@ -19,31 +20,32 @@ export function underWorkload(path: Path): Path {
 
 /** The template, stating what the old controller and webhook did to it and v1beta1's do not. */
 export function betaTemplate(job: Job<WorkloadResource>, { path }: Template): Draft {
-  const written = valueAt(job.written, path) as Fields;
-  const start = { value: written, moves: [], remarks: [], notes: [] };
-  const own = job.resource.kind === 'YurtAppDaemon' ? withoutPlacement : withHistoryLimit;
-  return [withSelector, withPullPolicy, own].reduce<Draft>(
-    (draft, step) => step(draft, job, path),
-    start,
-  );
+  const draft = withPullPolicy(withSelector(job, path), job);
+  const isDaemon = job.resource.kind === 'YurtAppDaemon';
+  return isDaemon ? withoutPlacement(draft, path) : withHistoryLimit(draft, job);
 }
 
-function withSelector(draft: Draft, { written }: Job, path: Path): Draft {
-  const selector = valueAt(written, selectorPath);
-  const inner = valueAt(draft.value, selectorPath);
+function withSelector({ written }: Job, path: Path): Draft {
+  const template = valueAt(written, path) as Fields;
+  const [selector, inner] = [valueAt(written, selectorPath), valueAt(template, selectorPath)];
   const to = underWorkload([...path, ...selectorPath]);
   const isStated = deepEqual(inner, selector);
-  const moves: ValueMove[] = [{ from: selectorPath, to, commentsOnly: isStated }];
-  const spec = draft.value.spec as Fields;
-  const withOwn = inner === undefined ? { selector, ...spec } : { ...spec, selector };
-  let value: Fields = { ...draft.value, spec: withOwn };
-  const labels = valueAt(selector, ['matchLabels']);
-  for (const [key, label] of isObject(labels) ? Object.entries(labels) : []) {
-    value = withValue(value, ['metadata', 'labels', key], label);
-  }
+  const own = template.spec as Fields;
+  const spec = inner === undefined ? { selector, ...own } : { ...own, selector };
   const note =
     "The template's own selector is replaced by spec.selector, which always overruled it.";
-  return { ...draft, value, moves, notes: isStated || isEmpty(inner) ? [] : [note] };
+  return amended(draftOf(withSelectedLabels({ ...template, spec })), {
+    moves: [{ from: selectorPath, to, commentsOnly: isStated }],
+    notes: isStated || isEmpty(inner) ? [] : [note],
+  });
+}
+
+/** Gives a template the labels that its selector asks for. */
+export function withSelectedLabels(template: Fields): Fields {
+  return Object.entries(mapAt(template, [...selectorPath, 'matchLabels'])).reduce(
+    (labelled, [key, label]) => withValue(labelled, ['metadata', 'labels', key], label),
+    template,
+  );
 }
 
 function withPullPolicy(draft: Draft, { resource, from }: Job): Draft {
@@ -59,30 +61,26 @@ function withPullPolicy(draft: Draft, { resource, from }: Job): Draft {
   );
   const names = unstated.map(([, container]) => String(valueAt(container, ['name'])));
   const note = `"imagePullPolicy: Always" is now stated for ${quoteSome(names)}: ${nameOf(from)} filled it in, and nothing does for v1beta1.`;
-  return { ...draft, value, notes: [...draft.notes, note] };
+  return amended(draft, { value, notes: [note] });
 }
 
 /** A v1alpha1 set hands its own limit to its workloads. */
 function withHistoryLimit(draft: Draft, { written }: Job): Draft {
   const path = ['spec', 'revisionHistoryLimit'];
-  const limit = valueAt(written, path) ?? usualHistoryLimit;
-  if (limit === (valueAt(draft.value, path) ?? usualHistoryLimit)) return draft;
+  const limit = valueAt(written, path) ?? defaultHistoryLimit;
+  if (limit === (valueAt(draft.value, path) ?? defaultHistoryLimit)) return draft;
   const note = `The template now states revisionHistoryLimit: ${JSON.stringify(limit)}, which the workloads took from the set.`;
-  return { ...draft, value: withValue(draft.value, path, limit), notes: [...draft.notes, note] };
+  return amended(draft, { value: withValue(draft.value, path, limit), notes: [note] });
 }
 
 /** A YurtAppDaemon drops these, and a YurtAppSet would honour them. */
-function withoutPlacement(draft: Draft, _: Job, path: Path): Draft {
+function withoutPlacement(draft: Draft, path: Path): Draft {
   return [['nodeSelector'], requiredAffinityPath].reduce((kept, field) => {
     const inTemplate = [...podSpecPath, ...field];
     if (isEmpty(valueAt(kept.value, inTemplate))) return kept;
     const message =
       'A YurtAppDaemon ignores this, and a YurtAppSet would obey it, so it is left out to keep the pods where they are. Put it back if you want it to count.';
     const value = withoutPath(kept.value, inTemplate, field.length - 1);
-    return {
-      ...kept,
-      value,
-      remarks: [...kept.remarks, loss([...path, ...inTemplate], message)],
-    };
+    return amended(kept, { value, remarks: [loss([...path, ...inTemplate], message)] });
   }, draft);
 }

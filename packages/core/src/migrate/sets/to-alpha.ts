@@ -5,12 +5,13 @@ import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { withPodDefaults, withValue } from '../../kubernetes/index.js';
 import { isObject, listAt, type Path, valueAt } from '../../model/index.js';
-import { type Draft, inPlaceOf, type Job, refusal, refused, type Remark } from '../draft.js';
-import { withoutPath } from '../values.js';
+import { type Draft, type Job, refusal, refused, type Remark } from '../draft.js';
+import { inPlaceOf, withoutPath } from '../values.js';
+import { unchanged } from './pool-pairs.js';
 import { prove } from './proof.js';
-import { authored, buildFor, runBy } from './workloads.js';
+import { tweaksPath, withSelectedLabels } from './template.js';
+import { authored, buildFor, changedImages, runBy } from './workloads.js';
 
-const tweaksPath = ['spec', 'workload', 'workloadTweaks'];
 const containersPath = [...podSpecPath, 'containers'];
 
 /** A v1alpha1 YurtAppSet, for a release that has no v1beta1. */
@@ -28,20 +29,14 @@ export function alphaDraft(job: Job<YurtAppSetV1beta1>): Draft {
     topologyPool(pool.name, authored(buildFor(ran, pool).workload, pool.name), template),
   );
   const holderPath = template.path.slice(0, -1);
-  const holder = valueAt(
-    withValue(written, template.path, alphaTemplate(own, selector)),
-    holderPath,
-  );
-  const outer = inPlaceOf(written.spec as Fields, 'workload', {
-    selector,
-    workloadTemplate: holder,
-  });
+  const holder = valueAt(withValue(written, template.path, alphaTemplate(own)), holderPath);
+  const fields = { selector, workloadTemplate: holder };
+  const outer = inPlaceOf(written.spec as Fields, 'workload', fields);
   const limit = valueAt(own, ['spec', 'revisionHistoryLimit']);
   const spec = {
     ...inPlaceOf(outer, 'pools', { topology: { pools } }),
     ...(limit !== undefined && { revisionHistoryLimit: limit }),
   };
-  const pairs = ran.pools.map((pool) => ({ before: pool, after: pool }));
   return {
     value: { ...written, apiVersion: 'apps.openyurt.io/v1alpha1', spec },
     moves: [
@@ -52,7 +47,7 @@ export function alphaDraft(job: Job<YurtAppSetV1beta1>): Draft {
     ],
     remarks: [],
     notes: [],
-    prove: (result) => prove(job, pairs, result),
+    prove: (result) => prove(job, ran.pools.map(unchanged), result),
   };
 }
 
@@ -80,12 +75,8 @@ function patchesIn({ resource, to }: Job<YurtAppSetV1beta1>): Remark[] {
 }
 
 /** v1alpha1 wants the selector's labels on the template, no replicas, and pulls `Always` unasked. */
-function alphaTemplate(written: Fields, selector: unknown): Fields {
-  let template = withoutPath(written, ['spec', 'replicas']);
-  const labels = valueAt(selector, ['matchLabels']);
-  for (const [key, label] of isObject(labels) ? Object.entries(labels) : []) {
-    template = withValue(template, ['metadata', 'labels', key], label);
-  }
+function alphaTemplate(written: Fields): Fields {
+  const template = withSelectedLabels(withoutPath(written, ['spec', 'replicas']));
   const { containers = [] } = withPodDefaults(valueAt(written, podSpecPath) ?? {});
   return containers.reduce(
     (stated, { imagePullPolicy }, index) =>
@@ -98,14 +89,9 @@ function alphaTemplate(written: Fields, selector: unknown): Fields {
 function topologyPool(name: string, workload: Workload, template: Template): Fields {
   const matchExpressions = [{ key: wellKnownKeys.nodeLabel, operator: 'In', values: [name] }];
   let patch: Fields | undefined;
-  for (const list of ['containers', 'initContainers'] as const) {
-    const before = template.spec.template?.spec?.[list] ?? [];
-    const changed = (workload.spec?.template?.spec?.[list] ?? [])
-      .filter((container) =>
-        before.some((old) => old.name === container.name && old.image !== container.image),
-      )
-      .map((container) => ({ name: container.name, image: container.image }));
-    if (changed.length > 0) patch = withValue(patch ?? {}, [...podSpecPath, list], changed);
+  for (const { list, name: container, image } of changedImages(template, workload)) {
+    const path = [...podSpecPath, list];
+    patch = withValue(patch ?? {}, path, [...listAt(patch, path), { name: container, image }]);
   }
   const replicas = workload.spec?.replicas ?? 1;
   return withFields({ name, nodeSelectorTerm: { matchExpressions }, replicas }, { patch });

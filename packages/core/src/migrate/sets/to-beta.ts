@@ -1,4 +1,4 @@
-import { hasTrait, kubernetesShape } from '@yurt-toolkit/schemas';
+import { hasTrait } from '@yurt-toolkit/schemas';
 import {
   type Template,
   templateOf,
@@ -11,10 +11,10 @@ import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { topologyPath } from '../../kinds/shared/render/resource.js';
 import { nameOf } from '../../kinds/shared/wording.js';
 import { withValue } from '../../kubernetes/index.js';
-import { formatPath, joinWords, type Path, quote, quoteSome, valueAt } from '../../model/index.js';
+import { formatPath, joinWords, mapAt, quote, quoteSome, valueAt } from '../../model/index.js';
 import {
+  amended,
   type Draft,
-  inPlaceOf,
   type Job,
   refused,
   type Remark,
@@ -22,26 +22,19 @@ import {
   warning,
 } from '../draft.js';
 import { withoutRecords } from '../exported.js';
-import { withoutPath } from '../values.js';
+import { inPlaceOf, stated, withoutPath } from '../values.js';
 import { type Goal, goalOf, type Tweak, tweakTowards } from './computed-tweaks.js';
 import { exclusionsFromDaemon, overriderTweaks, scaledBy } from './overrider-tweaks.js';
 import { type PoolPair, poolPairsOf } from './pool-pairs.js';
 import { prove } from './proof.js';
 import { survivors } from './quirks.js';
-import { betaTemplate, underWorkload } from './template.js';
-import { buildFor, runBy } from './workloads.js';
-
-const tweaksPath = ['spec', 'workload', 'workloadTweaks'];
+import { betaTemplate, tweaksPath, underWorkload } from './template.js';
+import { buildFor, runBy, shapeOf } from './workloads.js';
 
 interface Plan {
   readonly job: Job<WorkloadResource>;
   readonly template: Template;
   readonly pairs: readonly PoolPair[];
-}
-
-/** A tweak, with the pool that it was worked out for. */
-interface PoolTweak extends Tweak {
-  readonly pair?: PoolPair;
 }
 
 /**
@@ -57,21 +50,15 @@ export function* betaDrafts(job: Job<WorkloadResource>): Generator<Draft> {
   }
   const { pairs, refusals } = poolPairsOf(job);
   const isDaemon = resource.kind === 'YurtAppDaemon';
-  const obstacles = [
-    ...refusals,
-    ...(overrider && isDaemon ? exclusionsFromDaemon(overrider) : []),
-  ];
+  const exclusions = overrider && isDaemon ? exclusionsFromDaemon(overrider) : [];
+  const obstacles = [...refusals, ...exclusions];
   if (obstacles.length > 0) {
     yield refused(obstacles);
     return;
   }
 
   const plan = { job, template, pairs };
-  const own = computed(
-    plan,
-    runBy(from, { ...job, overrider: undefined }),
-    scaledBy(overrider, pairs),
-  );
+  const own = computed(plan, runBy(from, { ...job, overrider: undefined }), scaledBy(job, pairs));
   if (overrider === undefined) {
     yield assemble(plan, own.shared, own.tweaks);
     return;
@@ -83,18 +70,16 @@ export function* betaDrafts(job: Job<WorkloadResource>): Generator<Draft> {
 }
 
 function workloadOf({ metadata, spec }: Fields, { kind }: Template): Workload {
-  const own = {
-    labels: valueAt(metadata, ['labels']),
-    annotations: valueAt(metadata, ['annotations']),
-  };
-  return { apiVersion: 'apps/v1', kind, metadata: withFields({}, own), spec } as Workload;
+  const { labels, annotations } = mapAt(metadata, []);
+  const own = withFields({}, { labels, annotations });
+  return { apiVersion: 'apps/v1', kind, metadata: own, spec } as Workload;
 }
 
 function computed(
   { job, template, pairs }: Plan,
   ran: RenderPlan,
   scaledLater: ReadonlySet<PoolPair>,
-): { shared: Draft; tweaks: PoolTweak[] } {
+): { shared: Draft; tweaks: Tweak[] } {
   let shared = betaTemplate(job, template);
   const whole = workloadOf(shared.value, template);
   const goals = pairs
@@ -103,42 +88,31 @@ function computed(
   // A selector can choose pools that nobody has named, and those need the whole template.
   if (job.resource.kind !== 'YurtAppDaemon') shared = withoutSurvivors(shared, goals, template);
   const base = workloadOf(shared.value, template);
-  const tweaks = goals.flatMap((goal) =>
-    tweakTowards(goal, base, scaledLater.has(goal.pair)).map((tweak) => ({
-      ...tweak,
-      pair: goal.pair,
-    })),
-  );
+  const tweaks = goals.flatMap((goal) => tweakTowards(goal, base, scaledLater.has(goal.pair)));
   return { shared, tweaks };
 }
 
 /** What one pool lacks leaves the template, and the tweaks of the others add it. */
 function withoutSurvivors(shared: Draft, goals: readonly Goal[], template: Template): Draft {
   const base = workloadOf(shared.value, template);
-  const paths = new Map<string, Path>();
-  for (const { workload } of goals) {
-    for (const path of survivors(base, workload, kubernetesShape(template.kind))) {
-      paths.set(formatPath(path), path);
-    }
-  }
+  const found = goals.flatMap(({ workload }) => survivors(base, workload, shapeOf(base)));
+  const paths = new Map(found.map((path) => [formatPath(path), path]));
   if (paths.size === 0) return shared;
   const value = [...paths.values()].reduce((rest, path) => withoutPath(rest, path), shared.value);
   const note = `The template no longer has ${joinWords([...paths.keys()], 'and')}, which a patch of OpenYurt's cannot remove. The pools that need it get it from their tweaks.`;
-  return { ...shared, value, notes: [...shared.notes, note] };
+  return amended(shared, { value, notes: [note] });
 }
 
-function assemble(plan: Plan, shared: Draft, tweaks: readonly PoolTweak[]): Draft {
+function assemble(plan: Plan, shared: Draft, tweaks: readonly Tweak[]): Draft {
   const { job, template, pairs } = plan;
   const { written } = job;
   const holderPath = template.path.slice(0, -1);
   const holder = valueAt(withValue(written, template.path, shared.value), holderPath);
-  const workload = withFields(
-    { workloadTemplate: holder },
-    { workloadTweaks: tweaks.length > 0 ? tweaks.map(({ value }) => value) : undefined },
-  );
+  const workloadTweaks = tweaks.map(({ value }) => value);
+  const workload = stated({ workloadTemplate: holder, workloadTweaks });
   const pools = pairs.filter(({ entry }) => entry).map(({ after }) => after.name);
   const outer = without(written.spec as Fields, ['selector']);
-  const placed = inPlaceOf(outer, 'topology', pools.length > 0 ? { pools } : {});
+  const placed = inPlaceOf(outer, 'topology', stated({ pools }));
   const spec = inPlaceOf(placed, 'workloadTemplate', { workload });
   return {
     value: { ...written, apiVersion: 'apps.openyurt.io/v1beta1', kind: 'YurtAppSet', spec },
@@ -155,7 +129,7 @@ function assemble(plan: Plan, shared: Draft, tweaks: readonly PoolTweak[]): Draf
 }
 
 /** A pool's comments go to its tweak or, if it needs none, to its name in `spec.pools`. */
-function movesOfPools(pairs: readonly PoolPair[], tweaks: readonly PoolTweak[]): ValueMove[] {
+function movesOfPools(pairs: readonly PoolPair[], tweaks: readonly Tweak[]): ValueMove[] {
   const ofTweaks = tweaks.flatMap(({ pair, moves }, index): ValueMove[] => {
     const at = [...tweaksPath, index];
     const inner = moves.map((move) => ({ ...move, to: [...at, ...move.to] }));
@@ -166,12 +140,9 @@ function movesOfPools(pairs: readonly PoolPair[], tweaks: readonly PoolTweak[]):
   });
   const ofNames = pairs.flatMap(({ entry }, index): ValueMove[] => {
     const to = ['spec', 'pools', index];
-    return entry
-      ? [
-          { from: entry.namePath, to },
-          { from: entry.path, to, commentsOnly: true },
-        ]
-      : [];
+    if (entry === undefined) return [];
+    const ofComments = { from: entry.path, to, commentsOnly: true };
+    return [{ from: entry.namePath, to }, ofComments];
   });
   return [
     { from: topologyPath, to: ['spec', 'pools'] },
@@ -201,11 +172,11 @@ function unknownTaints({ resource, scope }: Job): Remark[] {
 }
 
 function notesOnPools({ job, pairs }: Plan): string[] {
-  const { resource, written, overrider, from } = job;
+  const { resource, written, from } = job;
   if (resource.kind === 'YurtAppDaemon') {
     return ['A NodePool that gets a taint later will need a tweak that tolerates it.'];
   }
-  const scaled = scaledBy(overrider, pairs);
+  const scaled = scaledBy(job, pairs);
   const isStated = ({ entry }: PoolPair): boolean =>
     valueAt(written, [...(entry?.path ?? []), 'replicas']) !== undefined;
   const idle = pairs.filter((pair) => !isStated(pair) && !scaled.has(pair));

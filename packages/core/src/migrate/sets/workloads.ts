@@ -88,6 +88,33 @@ function selects(expression: unknown, nodePool: string): boolean {
   return deepEqual(actual, { key: nodeLabel, operator: 'In', values: [nodePool] });
 }
 
+/** The image of a container or an init container, in a workload or a template. */
+interface Image {
+  readonly name: unknown;
+  readonly list: string;
+  readonly image: unknown;
+  readonly path: Path;
+}
+
+export function changedImages(base: unknown, wanted: unknown): (Image & { old: Image })[] {
+  const before = imagesOf(base);
+  return imagesOf(wanted).flatMap((next) => {
+    const old = before.find(({ name, list }) => name === next.name && list === next.list);
+    return old && old.image !== next.image ? { ...next, old } : [];
+  });
+}
+
+export function imagesOf(workload: unknown): Image[] {
+  return ['containers', 'initContainers'].flatMap((list) =>
+    listAt(workload, [...podSpecPath, list]).map((container, index) => ({
+      name: valueAt(container, ['name']),
+      list,
+      image: valueAt(container, ['image']),
+      path: [...podSpecPath, list, index, 'image'],
+    })),
+  );
+}
+
 export function shapeOf({ kind }: Workload): Shape {
   return kubernetesShape(kind === 'StatefulSet' ? kind : 'Deployment');
 }

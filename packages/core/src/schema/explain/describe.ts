@@ -2,10 +2,8 @@ import {
   type Field,
   hasField,
   isRequired,
-  type KubernetesMinor,
   type ObjectShape,
   type Range,
-  type Release,
   type Shape,
   type Target,
 } from '@yurt-toolkit/schemas';
@@ -25,11 +23,7 @@ export interface FieldDescription {
   readonly default?: string | number | boolean;
   /** The values that mean something. It is empty where any will do. */
   readonly values: readonly string[];
-  /** The OpenYurt releases that have the field; absent means all that serve its kind. */
-  readonly releases?: Range<Release>;
-  /** The Kubernetes versions that have the field; absent means all. */
-  readonly kubernetes?: Range<KubernetesMinor>;
-  /** Those limits in words, such as `Kubernetes 1.25 and later`. */
+  /** Which versions have the field, such as `Kubernetes 1.25 and later`; absent means all. */
   readonly availability?: string;
 }
 
@@ -50,24 +44,17 @@ export function describeField(
     available: hasField(field, target),
     default: field.default,
     values: valuesOf(field.shape),
-    ...describeLimits(field),
+    availability: availabilityOf(field),
   };
 }
 
-export function describeLimits(
-  limits: Limits,
-): Pick<FieldDescription, 'releases' | 'kubernetes' | 'availability'> {
-  const { releases, kubernetes, embeddedOnly } = limits;
+export function availabilityOf({ releases, kubernetes, embeddedOnly }: Limits): string | undefined {
   const phrases = [
     embeddedOnly && "yurt-toolkit's own CRDs only",
     releases && `OpenYurt ${rangeInWords(releases, String)}`,
     kubernetes && `Kubernetes ${rangeInWords(kubernetes, (minor) => `1.${minor}`)}`,
   ].filter(Boolean);
-  return {
-    releases,
-    kubernetes,
-    availability: phrases.length > 0 ? phrases.join('; ') : undefined,
-  };
+  return phrases.length > 0 ? phrases.join('; ') : undefined;
 }
 
 function rangeInWords<T>({ since, until }: Range<T>, show: (version: T) => string): string {

@@ -11,7 +11,7 @@ import {
 } from '@yurt-toolkit/schemas';
 import { defaultSettings, quote, type Settings, suggest, UserError } from '../../model/index.js';
 import { chooseTarget } from '../identify/target.js';
-import { describeField, describeLimits, type FieldDescription, type Limits } from './describe.js';
+import { availabilityOf, describeField, type FieldDescription, type Limits } from './describe.js';
 import { nearestPathTo, objectIn } from './navigate.js';
 import { findVersion, parseSubject, versionsByLikelihood } from './subject.js';
 
@@ -77,7 +77,7 @@ function explain({ definition, steps, end }: Trail, settings: Settings): Explana
   const isServed = settings.openyurt === 'auto' || settings.openyurt === target.openyurt;
   return {
     ...((last && describeField(last.parent, last.name, target)) ?? describeKind(definition)),
-    ...describeLimits(limitsAlong(definition, steps)),
+    availability: availabilityOf(limitsAlong(definition, steps)),
     available: isServed && steps.every(({ field }) => hasField(field, target)),
     kind: definition.kind,
     apiVersion: definition.apiVersion,
@@ -87,14 +87,8 @@ function explain({ definition, steps, end }: Trail, settings: Settings): Explana
 }
 
 function describeKind({ kind, description, shape }: KindDefinition): FieldDescription {
-  return {
-    name: kind,
-    type: shape.name,
-    description,
-    required: false,
-    available: true,
-    values: [],
-  };
+  const type = shape.name;
+  return { name: kind, type, description, required: false, available: true, values: [] };
 }
 
 function describeFields(parent: ObjectShape, target: Target): FieldDescription[] {

@@ -1,12 +1,6 @@
 import { definitions, definitionsOf, type Kind, type KindDefinition } from '@yurt-toolkit/schemas';
 import { joinWords, quote, type Settings, suggestOr, UserError } from '../../model/index.js';
 
-/** What a dotted path asks about. */
-export interface Subject {
-  readonly kind: Kind;
-  readonly names: readonly string[];
-}
-
 const definitionByAlias = new Map(
   definitions.flatMap((definition) =>
     [definition.kind.toLowerCase(), definition.plural, ...definition.shortNames].map(
@@ -16,12 +10,9 @@ const definitionByAlias = new Map(
 );
 
 /** Reads `KIND[.GROUP].FIELD...`. Indexes and keys, as in a finding's `pools[0]`, are passed over. */
-export function parseSubject(text: string): Subject {
-  const steps = text
-    .trim()
-    .replaceAll(/\[[^[\]]*\]/g, '')
-    .split('.');
-  const [alias = '', ...names] = steps.filter((step) => !/^\d*$/.test(step));
+export function parseSubject(text: string): { kind: Kind; names: string[] } {
+  const dotted = text.trim().replaceAll(/\[[^[\]]*\]/g, '');
+  const [alias = '', ...names] = dotted.split('.').filter((step) => !/^\d*$/.test(step));
   const definition = definitionByAlias.get(alias.toLowerCase());
   if (definition === undefined) throw unknownKind(alias);
   const group = definition.group.split('.');
@@ -50,9 +41,7 @@ export function findVersion(kind: Kind, wanted: string): KindDefinition {
   const versions = definitionsOf(kind).toReversed();
   const found = versions.find(({ version, apiVersion }) => [version, apiVersion].includes(wanted));
   if (found !== undefined) return found;
-  const choices = joinWords(
-    versions.map(({ apiVersion }) => apiVersion),
-    'or',
-  );
+  const all = versions.map(({ apiVersion }) => apiVersion);
+  const choices = joinWords(all, 'or');
   throw new UserError(`No OpenYurt release serves ${kind} as ${quote(wanted)}. Use ${choices}.`);
 }
