@@ -9,9 +9,9 @@ import {
   type Range,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
-import { Manifest } from '../manifest/manifest.js';
+import { Manifest, type ManifestDocument } from '../manifest/manifest.js';
 import { fixAllKind } from '../protocol/index.js';
-import { toDiagnostic } from './diagnostics.js';
+import { rangeAt, toDiagnostic } from './diagnostics.js';
 import { findingsFor, findingsIn } from './findings.js';
 import { migrationFor } from './migration.js';
 import type { FileContext } from './context.js';
@@ -19,10 +19,8 @@ import type { FileContext } from './context.js';
 /** A selection of a whole large file asks for no more than a menu can show. */
 const mostFindings = 50;
 
-export function codeActions(
-  context: FileContext,
-  { range, context: asked }: Pick<CodeActionParams, 'range' | 'context'>,
-): CodeAction[] {
+export function codeActions(context: FileContext, params: CodeActionParams): CodeAction[] {
+  const { range, context: asked } = params;
   const { manifest, workspace } = context;
   if (workspace.isUnchecked(manifest.file)) return [];
   const isWanted = (kind: string): boolean =>
@@ -43,11 +41,8 @@ export function codeActions(
   }
   const migrations = here.flatMap((finding) => migrate(context, finding));
   const distinct = new Map(migrations.map((action) => [JSON.stringify(action.edit), action]));
-  return [
-    ...actions,
-    ...distinct.values(),
-    ...here.flatMap((finding) => ignoreHere(context, finding)),
-  ];
+  const ignores = here.flatMap((finding) => ignoreHere(context, finding));
+  return [...actions, ...distinct.values(), ...ignores];
 }
 
 /** The whole line counts, so that the cursor need not be on the underlined word. */
@@ -62,30 +57,26 @@ function repair(context: FileContext, finding: Finding): CodeAction[] {
 }
 
 function migrate(context: FileContext, finding: Finding): CodeAction[] {
-  const { workspace } = context;
   const migration = migrationFor(context, finding);
   if (migration === undefined) return [];
   const changes: WorkspaceEdit['changes'] = {};
   for (const { source, before, after } of migration.files) {
-    const manifest = workspace.manifestOf(source.file);
+    const manifest = context.workspace.manifestOf(source.file);
     // An edit of only some of the files could lose an overrider.
     if (manifest === undefined) return [];
-    Object.assign(changes, editOf({ workspace, manifest }, [changedLines(before, after)]).changes);
+    Object.assign(changes, editOf({ ...context, manifest }, [changedLines(before, after)]).changes);
   }
   return [quickFix(finding, migration.title, { changes })];
 }
 
 function ignoreHere(context: FileContext, finding: Finding): CodeAction[] {
-  const { manifest } = context;
-  const offset = manifest.startOf(finding);
-  const document = manifest.documentAt(offset);
+  const cursor = context.manifest.cursorAt(rangeAt(finding).start);
   // Silencing a syntax error would hide that nothing else in the document is checked.
-  if (!document?.analysis?.readable || document.source.ownedBy === 'sops') return [];
-  const { text, offset: origin } = document.source;
-  const edit = ignoreEdit(text, offset - origin, finding.rule);
+  if (!cursor?.document.analysis?.readable || cursor.document.source.ownedBy === 'sops') return [];
+  const edit = ignoreEdit(cursor.document.source.text, cursor.offset, finding.rule);
   if (edit === undefined) return [];
-  const inFile = { start: origin + edit.start, end: origin + edit.end, text: edit.text };
-  return [quickFix(finding, `Ignore ${finding.rule} here`, editOf(context, [inFile]))];
+  const title = `Ignore ${finding.rule} here`;
+  return [quickFix(finding, title, editOf(context, [edit], cursor.document))];
 }
 
 function quickFix(finding: Finding, title: string, edit: WorkspaceEdit): CodeAction {
@@ -124,9 +115,10 @@ function changedLines(before: string, after: string): TextEdit {
 }
 
 function editOf(
-  { manifest, workspace }: Pick<FileContext, 'manifest' | 'workspace'>,
+  { manifest, workspace }: FileContext,
   edits: readonly TextEdit[],
+  within?: ManifestDocument,
 ): WorkspaceEdit {
-  const changes = edits.map((edit) => ({ range: manifest.rangeOf(edit), newText: edit.text }));
+  const changes = edits.map((one) => ({ range: manifest.rangeOf(one, within), newText: one.text }));
   return { changes: { [workspace.uriOf(manifest.file)]: changes } };
 }

@@ -1,25 +1,34 @@
 import { defaultSettings } from '@yurt-toolkit/core/model';
 import { isSettingsFile } from '@yurt-toolkit/workspace';
 import { Manifest } from '../manifest/manifest.js';
+import type { Client } from '../server/client.js';
 import { fileOf } from '../workspace/files.js';
 import type { EnvironmentView } from '../workspace/environment-view.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-/** The file that a request is about, and its surroundings. */
-export interface FileContext {
-  readonly workspace: Workspace;
+/** The file that a request is about, and who asks. */
+export interface OpenFile {
   readonly manifest: Manifest;
+  readonly client: Client;
+}
+
+/** A manifest, with its surroundings. */
+export interface FileContext extends OpenFile {
+  readonly workspace: Workspace;
   readonly environment: EnvironmentView;
 }
 
-/** The text of an open `.yurt.yaml`, which is no manifest. */
-export function settingsFileAt(workspace: Workspace, uri: string): Manifest | undefined {
+type Editor = Pick<FileContext, 'workspace' | 'client'>;
+
+/** An open `.yurt.yaml`, which is no manifest. */
+export function settingsFileAt({ workspace, client }: Editor, uri: string): OpenFile | undefined {
   const file = fileOf(uri);
   const text = isSettingsFile(file) ? workspace.textOf(file) : undefined;
-  return text === undefined ? undefined : new Manifest(file, text, defaultSettings);
+  if (text === undefined) return undefined;
+  return { manifest: new Manifest(file, text, defaultSettings), client };
 }
 
-export function contextOf(workspace: Workspace, uri: string): FileContext | undefined {
+export function contextOf({ workspace, client }: Editor, uri: string): FileContext | undefined {
   const manifest = workspace.manifestOf(fileOf(uri));
-  return manifest && { workspace, manifest, environment: workspace.viewOf(manifest.file) };
+  return manifest && { workspace, client, manifest, environment: workspace.viewOf(manifest.file) };
 }

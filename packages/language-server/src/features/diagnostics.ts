@@ -49,16 +49,14 @@ export function toDiagnostic(finding: Finding): Diagnostic {
   return { range: rangeAt(finding), severity: severities[severity], code: rule, source, message };
 }
 
-function rangeAt({ line, column, endLine, endColumn }: Location): Range {
+export function rangeAt({ line, column, endLine, endColumn }: Location): Range {
   return Range.create(line - 1, column - 1, endLine - 1, endColumn - 1);
 }
 
 function refusalOf(manifest: Manifest, document: ManifestDocument): Diagnostic[] {
   if (document.refusal === undefined) return [];
-  const range = manifest.rangeOf(
-    { start: 0, end: document.source.text.search(/[\r\n]|$/) },
-    document,
-  );
+  const firstLine = { start: 0, end: document.source.text.search(/[\r\n]|$/) };
+  const range = manifest.rangeOf(firstLine, document);
   return [{ range, severity: severities.error, source, message: document.refusal }];
 }
 

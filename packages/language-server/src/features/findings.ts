@@ -1,6 +1,6 @@
 import { type Definitions, diagnose } from '@yurt-toolkit/core/engine';
 import type { Scope } from '@yurt-toolkit/core/kinds';
-import type { Diagnostic, SourceDocument } from '@yurt-toolkit/core/model';
+import type { Diagnostic, SourceDocument, TextEdit } from '@yurt-toolkit/core/model';
 import { isWorthBuilding, mergeFindings } from '@yurt-toolkit/workspace';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
 import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
@@ -63,22 +63,17 @@ export function findingsOf(
 }
 
 function moved(finding: Diagnostic, from: SourceDocument, to: SourceDocument): Diagnostic {
-  const lines = to.line - from.line;
-  const distance = to.offset - from.offset;
+  const [lines, distance] = [to.line - from.line, to.offset - from.offset];
   const { line, endLine, fix } = finding;
+  const shifted = ({ start, end, text }: TextEdit): TextEdit => ({
+    start: start + distance,
+    end: end + distance,
+    text,
+  });
   return {
     ...finding,
     line: line + lines,
     endLine: endLine + lines,
-    fix: to.ownedBy
-      ? undefined
-      : fix && {
-          title: fix.title,
-          edits: fix.edits.map(({ start, end, text }) => ({
-            start: start + distance,
-            end: end + distance,
-            text,
-          })),
-        },
+    fix: fix && !to.ownedBy ? { title: fix.title, edits: fix.edits.map(shifted) } : undefined,
   };
 }

@@ -11,59 +11,48 @@ import {
 import { describeField } from '@yurt-toolkit/core/schema';
 import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
 import type { PoolEntry } from '@yurt-toolkit/core/engine';
-import type { Hover, Position } from 'vscode-languageserver';
-import { type Manifest, type ManifestDocument, treeOf } from '../manifest/manifest.js';
+import type { Hover, HoverParams } from 'vscode-languageserver';
+import { type Cursor, type ManifestDocument, treeOf } from '../manifest/manifest.js';
 import { shapeAt } from '../manifest/shapes.js';
 import { objectAt, type WrittenObject } from '../manifest/written-object.js';
-import type { Client } from '../server/client.js';
 import { markdown, type Markup, plainText } from './markup.js';
 import { mentionAt } from './pools/mentions.js';
-import type { FileContext } from './context.js';
+import type { FileContext, OpenFile } from './context.js';
 
 const mostListed = 20;
 
-/** The scalar under the pointer. */
-interface Spot {
-  readonly document: ManifestDocument;
-  /** From the start of the document. */
-  readonly offset: number;
-  readonly path: Path;
-}
-
-export function hover(context: FileContext, position: Position, client: Client): Hover | null {
+export function hover(context: FileContext, params: HoverParams): Hover | null {
   const { manifest, environment } = context;
-  return hoverWith(manifest, position, client, (spot, markup) => {
-    const { document, offset } = spot;
-    const mention = mentionAt(document, offset, manifest);
+  return hoverWith(context, params, (scalar, markup, cursor) => {
+    const mention = mentionAt(cursor, manifest);
     const pool = mention && environment.pools.get(mention.name)?.definitions.at(-1);
     if (pool) return aboutPool(pool, markup);
-    const { object, path } = objectAt(treeOf(document), spot.path, manifest);
+    const { object, path } = objectAt(treeOf(cursor.document), scalar, manifest);
     return [
-      ...aboutSelector(context, document, object, path, markup),
+      ...aboutSelector(context, cursor.document, object, path, markup),
       ...aboutField(object, path, markup),
     ];
   });
 }
 
+/** `describe` gives paragraphs about the scalar under the pointer. */
 export function hoverWith(
-  manifest: Manifest,
-  position: Position,
-  client: Client,
-  describe: (spot: Spot, markup: Markup) => string[],
+  { manifest, client }: OpenFile,
+  { position }: HoverParams,
+  describe: (scalar: Path, markup: Markup, cursor: Cursor) => string[],
 ): Hover | null {
-  const document = manifest.documentAt(manifest.offsetAt(position));
-  if (document === undefined) return null;
-  const offset = manifest.offsetAt(position) - document.source.offset;
-  const spot = treeOf(document).spotAt(offset);
-  if (spot.node.kind !== 'scalar' || offset < spot.node.start || offset > spot.node.end)
-    return null;
+  const cursor = manifest.cursorAt(position);
+  if (cursor === undefined) return null;
+  const { document, offset } = cursor;
+  const { node, path } = treeOf(document).spotAt(offset);
+  if (node.kind !== 'scalar' || offset < node.start || offset > node.end) return null;
 
   const markup = client.markdownHover ? markdown : plainText;
-  const paragraphs = describe({ document, offset, path: spot.path }, markup);
+  const paragraphs = describe(path, markup, cursor);
   if (paragraphs.length === 0) return null;
   return {
     contents: { kind: markup.kind, value: paragraphs.join('\n\n') },
-    range: manifest.rangeOf(spot.node, document),
+    range: manifest.rangeOf(node, document),
   };
 }
 
@@ -93,11 +82,8 @@ function aboutField(object: WrittenObject, path: Path, markup: Markup): string[]
   ].filter((paragraph): paragraph is string => Boolean(paragraph));
 }
 
-function aboutKind(
-  definition: KindDefinition,
-  target: Target,
-  { strong, code, prose }: Markup,
-): string[] {
+function aboutKind(definition: KindDefinition, target: Target, markup: Markup): string[] {
+  const { strong, code, prose } = markup;
   return [
     `${strong(definition.kind)} ${code(definition.apiVersion)}`,
     prose(definition.description),

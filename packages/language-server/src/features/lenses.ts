@@ -12,7 +12,6 @@ import type { Target } from '@yurt-toolkit/schemas';
 import type { CodeLens } from 'vscode-languageserver';
 import { treeOf, treeOfText } from '../manifest/manifest.js';
 import { clientCommands, type PreviewSubject } from '../protocol/index.js';
-import type { Client } from '../server/client.js';
 import { judgedDocuments } from './findings.js';
 import type { FileContext } from './context.js';
 import { previewName, variantsOf } from './variants.js';
@@ -27,8 +26,8 @@ interface Lens {
 }
 
 /** One lens above each resource that makes workloads, `3 pools, 7 replicas`, for each overlay. */
-export function codeLenses(context: FileContext, client: Client): CodeLens[] {
-  const { manifest, workspace } = context;
+export function codeLenses(context: FileContext): CodeLens[] {
+  const { manifest, workspace, client } = context;
   const uri = workspace.uriOf(manifest.file);
   const isPlain = workspace.roleOf(manifest.file) === 'manifest';
   const lenses = isPlain ? plainLenses(context) : overlayLenses(context);

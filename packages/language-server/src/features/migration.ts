@@ -5,6 +5,7 @@ import { latestRelease } from '@yurt-toolkit/schemas';
 import { folderOf } from '@yurt-toolkit/workspace';
 import { pathOf } from '../workspace/files.js';
 import type { FileContext } from './context.js';
+import { rangeAt } from './diagnostics.js';
 
 /** The findings to which a migration is the answer. */
 const deprecations = new Set([
@@ -26,7 +27,7 @@ export interface Migration {
 export function migrationFor(context: FileContext, finding: Finding): Migration | undefined {
   const { manifest, environment } = context;
   if (!deprecations.has(finding.rule)) return undefined;
-  const document = manifest.documentAt(manifest.startOf(finding));
+  const document = manifest.cursorAt(rangeAt(finding).start)?.document;
   if (document?.analysis === undefined) return undefined;
 
   const { openyurt } = manifest.settings;
@@ -40,59 +41,49 @@ export function migrationFor(context: FileContext, finding: Finding): Migration 
     only: ({ document: { file, offset: start } }) =>
       file === manifest.file && start === document.source.offset,
   });
-  const outcomes = files
-    .flatMap((file) => file.outcomes)
-    .filter(({ state }) => state === 'migrated');
+  const outcomes = files.flatMap((file) => file.outcomes).filter(isMigrated);
   if (outcomes.length === 0) return undefined;
-  const warnings = files
-    .flatMap(({ diagnostics }) => diagnostics)
-    .filter(({ rule }) => rule === 'changed-by-migration');
-
+  const kinds = [...new Set(outcomes.map((outcome) => outcome.to))].join(', ');
   return {
-    title: `Migrate to ${kindsOf(outcomes)} for ${runtimeName(to)}${caveats(outcomes, warnings.length)}`,
+    title: `Migrate to ${kinds} for ${runtimeName(to)}${caveats(outcomes, files)}`,
     files: files.filter(({ before, after }) => after !== before),
   };
 }
 
-function kindsOf(outcomes: readonly Outcome[]): string {
-  return [...new Set(outcomes.map(({ to }) => to))].join(', ');
+function isMigrated({ state }: Outcome): boolean {
+  return state === 'migrated';
 }
 
 /** An editor has no place for the report, so the title says what matters most in it. */
-function caveats(outcomes: readonly Outcome[], warnings: number): string {
+function caveats(outcomes: readonly Outcome[], files: readonly MigratedFile[]): string {
+  const findings = files.flatMap(({ diagnostics }) => diagnostics);
+  const warnings = findings.filter(({ rule }) => rule === 'changed-by-migration').length;
   const parts: string[] = [...new Set(outcomes.flatMap(({ effect }) => effect ?? []))];
   if (warnings > 0) parts.push(`"kubectl yurt migrate" shows ${count(warnings, 'warning')}`);
   return parts.length > 0 ? ` (${parts.join('; ')})` : '';
 }
 
 /** The file, and those that may hold the other half of a subject and its overrider. */
-function sourcesAround(
-  { workspace, manifest }: FileContext,
-  objects: readonly PlacedObject[],
-): Source[] {
-  const names = new Set(
-    objects.map(
-      ({ value }) => valueAt(value, ['subject', 'name']) ?? valueAt(value, ['metadata', 'name']),
-    ),
-  );
-  const sources: Source[] = [
-    { file: manifest.file, settings: manifest.settings, read: () => manifest.text },
-  ];
-  for (const [file, summary] of workspace.summaries()) {
-    const isRelated = summary
-      .objects()
-      .some(
-        ({ resource }) =>
-          resource?.kind === 'YurtAppOverrider' ||
-          (resource?.kind !== 'NodePool' && names.has(resource?.metadata.name)),
-      );
+function sourcesAround(context: FileContext, objects: readonly PlacedObject[]): Source[] {
+  const { workspace, manifest } = context;
+  const nameOf = ({ value }: PlacedObject): unknown =>
+    valueAt(value, ['subject', 'name']) ?? valueAt(value, ['metadata', 'name']);
+  const names = new Set(objects.map(nameOf));
+  const mayBeOtherHalf = ({ resource }: PlacedObject): boolean =>
+    resource?.kind === 'YurtAppOverrider' ||
+    (resource?.kind !== 'NodePool' && names.has(resource?.metadata.name));
+  const folder = folderOf(pathOf(manifest.file));
+
+  const others = [...workspace.summaries()].filter(([file, summary]) => {
+    if (file === manifest.file) return false;
+    if (summary.objects().some(mayBeOtherHalf)) return true;
     // An overrider with a mistake in it is in no summary, and must still hold its subject back.
-    const isBeside =
-      summary.usesPools && folderOf(pathOf(file)) === folderOf(pathOf(manifest.file));
-    const text =
-      file !== manifest.file && (isRelated || isBeside) ? workspace.textOf(file) : undefined;
-    if (text === undefined || !(isRelated || text.includes('YurtAppOverrider'))) continue;
-    sources.push({ file, settings: workspace.settingsFor(file).settings, read: () => text });
-  }
-  return sources;
+    const isBeside = summary.usesPools && folderOf(pathOf(file)) === folder;
+    return isBeside && workspace.textOf(file)?.includes('YurtAppOverrider');
+  });
+  return [manifest.file, ...others.map(([file]) => file)].map((file) => ({
+    file,
+    settings: workspace.settingsFor(file).settings,
+    read: () => workspace.textOf(file) ?? '',
+  }));
 }

@@ -16,21 +16,19 @@ import { previewName, type Variant, variantsOf } from './variants.js';
 
 export function preview(context: FileContext | undefined, params: RenderParams): RenderResult {
   if (context === undefined) {
-    return {
-      yaml: '',
-      pools: [],
-      notes: ['The document is closed. Open it again to see its workloads.'],
-    };
+    const note = 'The document is closed. Open it again to see its workloads.';
+    return { yaml: '', pools: [], notes: [note] };
   }
   const variants = variantsOf(context);
   const isWanted = ({ pool }: { readonly pool?: string }): boolean =>
     params.pool === undefined || pool === undefined || pool === params.pool;
   // Overlays are alternatives, so only one is shown.
   const shown = variants.find((one) => resourcesIn(one, params).length > 0);
+  const renderer = params.pool === undefined ? render : renderInPools;
   const renderings = (shown ? resourcesIn(shown, params) : []).map(
     ({ resource, target, scope }) => ({
       name: `${resource.kind} ${quote(resource.metadata.name ?? '')}`,
-      ...(params.pool === undefined ? render : renderInPools)(resource, scope, target),
+      ...renderer(resource, scope, target),
     }),
   );
 

@@ -3,12 +3,11 @@ import { catalogue, isRuleId } from '@yurt-toolkit/core/engine';
 import type { Path } from '@yurt-toolkit/core/model';
 import type { Shape } from '@yurt-toolkit/schemas';
 import { environmentKeys, ruleLevels, settingKeys } from '@yurt-toolkit/workspace';
-import type { CompletionList, CompletionParams, Hover, Position } from 'vscode-languageserver';
-import type { Manifest } from '../manifest/manifest.js';
-import type { Client } from '../server/client.js';
+import type { CompletionList, CompletionParams, Hover, HoverParams } from 'vscode-languageserver';
 import { completeWith } from './completion/index.js';
 import { keyOffer, valueOffer } from './completion/offers.js';
 import type { KeySuggestion } from './completion/suggestion.js';
+import type { OpenFile } from './context.js';
 import { hoverWith } from './hover.js';
 import { patternOf } from './pools/mentions.js';
 import { kubernetesChoices, openyurtChoices } from './target.js';
@@ -34,12 +33,9 @@ const meanings: Record<Key, readonly [Shape, string]> = {
   nodepools: [list, "The files, folders or kustomizations that hold the environment's NodePools."],
 };
 
-export function completeSettings(
-  file: Manifest,
-  params: Pick<CompletionParams, 'position' | 'context'>,
-  client: Client,
-): CompletionList {
-  return completeWith(file, params, client, (_, { role, path, tree }, writer) => {
+export function completeSettings(file: OpenFile, params: CompletionParams): CompletionList {
+  return completeWith(file, params, (writer) => {
+    const { role, path, tree } = writer.slot;
     if (role === 'value') return valuesAt(path).map((value) => valueOffer({ value }, writer));
     const present = tree.childrenOf(path).map(({ step }) => step);
     return keysAt(path)
@@ -51,8 +47,8 @@ export function completeSettings(
   });
 }
 
-export function hoverOnSettings(file: Manifest, position: Position, client: Client): Hover | null {
-  return hoverWith(file, position, client, ({ path }, { strong, prose }) => {
+export function hoverOnSettings(file: OpenFile, params: HoverParams): Hover | null {
+  return hoverWith(file, params, (path, { strong, prose }) => {
     const known = keysAt(path.slice(0, -1)).find(({ key }) => key === path.at(-1));
     if (known === undefined) return [];
     const { key, detail, documentation = '' } = known;

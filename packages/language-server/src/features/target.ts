@@ -39,10 +39,12 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
 
 /** Each overlay of a base may have a target of its own. */
 function judgesOf(workspace: Workspace, manifest: Manifest): string[] {
-  const environment = workspace.viewOf(manifest.file);
-  const deployed = variantsOf({ workspace, manifest, environment })
-    .flatMap(({ contributions }) => contributions)
-    .map(({ object }) => object);
+  const variants = variantsOf({
+    workspace,
+    manifest,
+    environment: workspace.viewOf(manifest.file),
+  });
+  const deployed = variants.flatMap(({ contributions }) => contributions.map((one) => one.object));
   const objects = deployed.length > 0 ? deployed : manifest.objects;
   return [...new Set(objects.flatMap(({ target }) => target?.openyurt ?? []))];
 }

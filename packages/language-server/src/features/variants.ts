@@ -6,6 +6,8 @@ import type { Resource } from '@yurt-toolkit/schemas';
 import type { Overlay } from '@yurt-toolkit/workspace';
 import type { FileContext } from './context.js';
 
+type Surroundings = Omit<FileContext, 'client'>;
+
 export interface Contribution {
   readonly object: PlacedObject;
   /** The document of the file that defines or patches it, if there is one. */
@@ -27,7 +29,7 @@ export function previewName({ kind, metadata }: Resource, overlay?: string): str
   return overlay === undefined ? identity : `${overlay}:${identity}`;
 }
 
-export function variantsOf(context: FileContext): Variant[] {
+export function variantsOf(context: Surroundings): Variant[] {
   const { workspace, manifest, environment } = context;
   const overlays = workspace.overlaysOf(manifest.file);
   if (overlays.length > 0) return overlays.map((overlay) => variantIn(overlay, context));
@@ -35,7 +37,7 @@ export function variantsOf(context: FileContext): Variant[] {
   return isPlain ? [{ scope: environment.generousScope, contributions: asWritten(context) }] : [];
 }
 
-function variantIn(overlay: Overlay, context: FileContext): Variant {
+function variantIn(overlay: Overlay, context: Surroundings): Variant {
   const { workspace, manifest } = context;
   const { build } = workspace.builds.outcomeOf(overlay);
   const scope = workspace.viewIn(overlay, manifest.file).generousScope;
@@ -51,6 +53,6 @@ function variantIn(overlay: Overlay, context: FileContext): Variant {
   return { overlay: overlay.name, scope, contributions };
 }
 
-function asWritten({ manifest }: FileContext): Contribution[] {
+function asWritten({ manifest }: Surroundings): Contribution[] {
   return manifest.objects.map((object) => ({ object, from: object.place.document }));
 }

@@ -11,8 +11,9 @@ import {
   type SourceDocument,
   type Span,
 } from '@yurt-toolkit/core/model';
-import { type DocumentTree, LineIndex, parseTree, splitDocuments } from '@yurt-toolkit/core/yaml';
+import { type DocumentTree, parseTree, splitDocuments } from '@yurt-toolkit/core/yaml';
 import type { Position, Range } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { ScopedResult } from './scoped-result.js';
 import type { Header, Reading } from './written-object.js';
 
@@ -31,10 +32,16 @@ export interface ManifestDocument {
   readonly memo: Memo;
 }
 
+/** A place in a document. Its offset counts from the start of that. */
+export interface Cursor {
+  readonly document: ManifestDocument;
+  readonly offset: number;
+}
+
 /** One version of a file's text, with each of its documents analysed. */
 export class Manifest implements Reading {
   readonly documents: readonly ManifestDocument[];
-  private lineIndex: LineIndex | undefined;
+  private readonly lines: TextDocument;
 
   /** Only the documents that `previous` does not have are read. */
   constructor(
@@ -44,6 +51,7 @@ export class Manifest implements Reading {
     previous?: Manifest,
     readonly patchTarget: () => Header | undefined = () => undefined,
   ) {
+    this.lines = TextDocument.create(file, 'yaml', 0, text);
     const reusable = previous?.settings === settings ? previous.documents : [];
     const known = new Map(reusable.map((document) => [document.source.text, document]));
     this.documents = splitDocuments(file, text).map((source) => {
@@ -58,38 +66,24 @@ export class Manifest implements Reading {
   }
 
   /** Undefined on a `---` line, which belongs to no document. */
-  documentAt(offset: number): ManifestDocument | undefined {
+  cursorAt(position: Position): Cursor | undefined {
+    const offset = this.lines.offsetAt(position);
     const document = this.documents.findLast(({ source }) => source.offset <= offset);
     if (document === undefined) return undefined;
     const end = document.source.offset + document.source.text.length;
-    return offset < end || end === this.text.length ? document : undefined;
-  }
-
-  offsetAt({ line, character }: Position): number {
-    return this.lines.offsetAt({ line: line + 1, column: character + 1 });
-  }
-
-  startOf(finding: Diagnostic): number {
-    return this.lines.offsetAt(finding);
-  }
-
-  positionAt(offset: number): Position {
-    const { line, column } = this.lines.positionAt(offset);
-    return { line: line - 1, character: column - 1 };
+    const isInside = offset < end || end === this.text.length;
+    return isInside ? { document, offset: offset - document.source.offset } : undefined;
   }
 
   /** The span counts from the start of `document`, or else from that of the file. */
   rangeOf({ start, end }: Span, document?: ManifestDocument): Range {
+    const { lines } = this;
     const origin = document?.source.offset ?? 0;
-    return { start: this.positionAt(origin + start), end: this.positionAt(origin + end) };
-  }
-
-  private get lines(): LineIndex {
-    return (this.lineIndex ??= new LineIndex(this.text));
+    return { start: lines.positionAt(origin + start), end: lines.positionAt(origin + end) };
   }
 }
 
-export function analysedDocument(source: SourceDocument, settings: Settings): ManifestDocument {
+function analysedDocument(source: SourceDocument, settings: Settings): ManifestDocument {
   try {
     return { source, analysis: analyseDocument(source, settings), memo: new Memo() };
   } catch (error) {

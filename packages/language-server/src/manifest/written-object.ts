@@ -71,6 +71,16 @@ export class WrittenObject {
     return this.stepsAt(path).flatMap((step) => this.textAt([...path, step, ...field]) ?? []);
   }
 
+  /** The paths of the keys or items at a path. */
+  pathsAt(path: Path): Path[] {
+    return this.stepsAt(path).map((step) => [...path, step]);
+  }
+
+  /** Where a path of the workload is written: in the template, or else in the object itself. */
+  inTemplate(...path: Path): Path {
+    return [...(this.template?.path ?? []), ...path];
+  }
+
   /** The Deployment or StatefulSet template of a resource that has one. */
   get template(): { readonly kind: 'Deployment' | 'StatefulSet'; readonly path: Path } | undefined {
     const holder = this.has(['spec', 'workload'])

@@ -8,7 +8,7 @@ import {
   type TextDocumentIdentifier,
 } from 'vscode-languageserver';
 import type * as allFeatures from '../features/index.js';
-import { settingsFileAt, type FileContext, contextOf } from '../features/context.js';
+import { contextOf, type FileContext, type OpenFile, settingsFileAt } from '../features/context.js';
 import {
   methods,
   type RenderParams,
@@ -21,6 +21,7 @@ import type { Session } from './session.js';
 type Features = typeof allFeatures;
 type Handler<P, R> = (params: P, token: CancellationToken) => Promise<R>;
 type AboutDocument = { readonly textDocument: TextDocumentIdentifier };
+type Choice<File, P, R> = (features: Features) => (file: File, params: P) => R;
 
 /** What an answer waits for, where it would be wrong, and not just poorer, without it. */
 interface Needs<P> {
@@ -60,66 +61,37 @@ export function answerRequests(connection: Connection, current: () => Session | 
   }
 
   function about<P extends AboutDocument, R>(
-    respond: (features: Features, context: FileContext, params: P, session: Session) => R,
-    needs?: Needs<AboutDocument>,
+    inManifest: Choice<FileContext, P, R>,
+    { inSettings, ...needs }: Needs<AboutDocument> & { inSettings?: Choice<OpenFile, P, R> } = {},
   ): Handler<P, R | null> {
     return answer<P, R | null>((features, params, session) => {
-      const context = contextOf(session.workspace, params.textDocument.uri);
-      return context ? respond(features, context, params, session) : null;
+      const context = contextOf(session, params.textDocument.uri);
+      if (context) return inManifest(features)(context, params);
+      const settings = inSettings && settingsFileAt(session, params.textDocument.uri);
+      return settings ? inSettings(features)(settings, params) : null;
     }, needs);
   }
 
   connection.onCompletion(
-    answer((features, params, { workspace, client }) => {
-      const context = contextOf(workspace, params.textDocument.uri);
-      if (context) return features.complete(context, params, client);
-      const settings = settingsFileAt(workspace, params.textDocument.uri);
-      return settings ? features.completeSettings(settings, params, client) : null;
-    }),
+    about((all) => all.complete, { inSettings: (all) => all.completeSettings }),
   );
-  connection.onHover(
-    answer((features, { textDocument, position }, { workspace, client }) => {
-      const context = contextOf(workspace, textDocument.uri);
-      if (context) return features.hover(context, position, client);
-      const settings = settingsFileAt(workspace, textDocument.uri);
-      return settings ? features.hoverOnSettings(settings, position, client) : null;
-    }),
-  );
-  connection.onCodeAction(
-    about((features, context, params) => features.codeActions(context, params), itsBuilds),
-  );
-  connection.onDocumentSymbol(
-    about((features, context, _, { client }) => features.outline(context, client)),
-  );
-  connection.onCodeLens(
-    about((features, context, _, { client }) => features.codeLenses(context, client)),
-  );
-  connection.onDefinition(
-    about((features, context, { position }) => features.definition(context, position), everyFile),
-  );
-  connection.onReferences(
-    about((features, context, params) => features.references(context, params), everyFile),
-  );
-  connection.onPrepareRename(
-    about(
-      (features, context, { position }) => features.prepareRename(context, position),
-      everyFile,
-    ),
-  );
-  connection.onRenameRequest(
-    about((features, context, params) => features.rename(context, params), everyFile),
-  );
+  connection.onHover(about((all) => all.hover, { inSettings: (all) => all.hoverOnSettings }));
+  connection.onCodeAction(about((all) => all.codeActions, itsBuilds));
+  connection.onDocumentSymbol(about((all) => all.outline));
+  connection.onCodeLens(about((all) => all.codeLenses));
+  connection.onDefinition(about((all) => all.definition, everyFile));
+  connection.onReferences(about((all) => all.references, everyFile));
+  connection.onPrepareRename(about((all) => all.prepareRename, everyFile));
+  connection.onRenameRequest(about((all) => all.rename, everyFile));
 
-  connection.onRequest(
-    methods.render,
-    answer(
-      (features, params: RenderParams, { workspace, previewed }) => {
-        previewed.add(params.uri);
-        return features.preview(contextOf(workspace, params.uri), params);
-      },
-      { index: true, buildsOf: ({ uri }) => uri },
-    ),
+  const render = answer(
+    (features, params: RenderParams, session) => {
+      session.previewed.add(params.uri);
+      return features.preview(contextOf(session, params.uri), params);
+    },
+    { index: true, buildsOf: ({ uri }) => uri },
   );
+  connection.onRequest(methods.render, render);
   connection.onRequest(
     methods.target,
     answer((features, { uri }: TargetParams, { workspace }) =>

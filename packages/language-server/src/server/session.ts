@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inspect } from 'node:util';
 import { settingsFileName } from '@yurt-toolkit/workspace';
 import {
   CodeLensRefreshRequest,
   type Connection,
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
-  type FileEvent,
   type InitializeParams,
   MessageType,
   WatchKind,
@@ -111,8 +111,8 @@ export class Session {
     this.logIfFails(this.connection.sendDiagnostics({ uri, diagnostics: [] }));
   }
 
-  filesChanged(events: readonly FileEvent[]): void {
-    for (const { uri } of events) this.workspace.fileChanged(fileOf(uri));
+  filesChanged(files: readonly { uri: string }[]): void {
+    for (const { uri } of files) this.workspace.fileChanged(fileOf(uri));
   }
 
   settingsChanged(settings: unknown): void {
@@ -157,9 +157,7 @@ export class Session {
   }
 
   private logFailure(error: unknown): void {
-    this.connection.console.error(
-      error instanceof Error ? (error.stack ?? error.message) : String(error),
-    );
+    this.connection.console.error(inspect(error));
   }
 }
 

@@ -1,7 +1,6 @@
 import {
   CodeActionKind,
   type Connection,
-  FileChangeType,
   type ServerCapabilities,
   TextDocuments,
   TextDocumentSyncKind,
@@ -11,11 +10,6 @@ import { version } from '../../../../package.json';
 import { fixAllKind } from '../protocol/index.js';
 import { answerRequests } from './requests.js';
 import { Session } from './session.js';
-
-interface ServerOptions {
-  /** Where the `rules.md` is that diagnostics link to. */
-  readonly rulesPage: URL;
-}
 
 const capabilities: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -32,8 +26,8 @@ const capabilities: ServerCapabilities = {
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
-/** Serves a connection until the client ends it. */
-export function startServer(connection: Connection, { rulesPage }: ServerOptions): void {
+/** Serves a connection until the client ends it. Diagnostics link to the `rules.md` at `rulesPage`. */
+export function startServer(connection: Connection, { rulesPage }: { rulesPage: URL }): void {
   let session: Session | undefined;
   connection.onInitialize((params) => {
     session ??= new Session(connection, params, rulesPage);
@@ -48,9 +42,7 @@ export function startServer(connection: Connection, { rulesPage }: ServerOptions
   documents.onDidChangeContent(({ document }) => session?.documentChanged(document));
   documents.onDidClose(({ document }) => session?.documentClosed(document.uri));
   // Not every client watches files.
-  documents.onDidSave(({ document }) =>
-    session?.filesChanged([{ uri: document.uri, type: FileChangeType.Changed }]),
-  );
+  documents.onDidSave(({ document }) => session?.filesChanged([document]));
   documents.listen(connection);
 
   answerRequests(connection, () => session);

@@ -7,15 +7,14 @@ import {
   type CompletionParams,
   InsertTextFormat,
   InsertTextMode,
-  type Range,
+  TextEdit,
 } from 'vscode-languageserver';
-import type { Manifest } from '../../manifest/manifest.js';
 import { isOurs } from '../../manifest/ownership.js';
-import { clientCommands } from '../../protocol/index.js';
+import { clientCommands, type ResourceSnippet } from '../../protocol/index.js';
 import type { Client } from '../../server/client.js';
 import { resourceSnippets } from '../snippets/index.js';
 import { escapeSnippet, withDefaults } from '../snippets/syntax.js';
-import type { FileContext } from '../context.js';
+import type { FileContext, OpenFile } from '../context.js';
 import { type Slot, slotsAt, type Word, wordAt } from './cursor.js';
 import { Writer } from './insertion.js';
 import { repairedAround } from './repaired-text.js';
@@ -26,43 +25,32 @@ interface Request {
   readonly client: Client;
   readonly text: string;
   readonly word: Word;
-  readonly lineBreak: string;
-  readonly rangeOf: (span: Span) => Range;
+  readonly replace: (span: Span, lines: string) => TextEdit;
 }
 
-type Params = Pick<CompletionParams, 'position' | 'context'>;
-type Offering = (word: Word, slot: Slot, writer: Writer, wasAsked: boolean) => Offer[];
-
-export function complete(context: FileContext, params: Params, client: Client): CompletionList {
-  const { manifest } = context;
-  const offering: Offering = (...cursor) => offersAt(context, ...cursor);
-  return completeWith(manifest, params, client, offering, (request) =>
-    snippetItems(context, request),
-  );
+export function complete(context: FileContext, params: CompletionParams): CompletionList {
+  const offering = (writer: Writer, wasAsked: boolean): Offer[] =>
+    offersAt(context, writer, wasAsked);
+  return completeWith(context, params, offering, () => resourceSnippets(context.manifest.settings));
 }
 
-/** `forBlank` gives what else there is for a document that holds nothing yet. */
+/** `snippets` are for a document that holds nothing yet. */
 export function completeWith(
-  manifest: Manifest,
-  params: Params,
-  client: Client,
-  offering: Offering,
-  forBlank: (request: Request) => CompletionItem[] = () => [],
+  { manifest, client }: OpenFile,
+  params: CompletionParams,
+  offering: (writer: Writer, wasAsked: boolean) => Offer[],
+  snippets: () => ResourceSnippet[] = () => [],
 ): CompletionList {
-  const offset = manifest.offsetAt(params.position);
-  const document = manifest.documentAt(offset);
-  if (document?.analysis === undefined) return { isIncomplete: false, items: [] };
+  const cursor = manifest.cursorAt(params.position);
+  if (cursor?.document.analysis === undefined) return { isIncomplete: false, items: [] };
 
+  const { document, offset } = cursor;
   const { text } = document.source;
-  const word = wordAt(text, offset - document.source.offset);
+  const word = wordAt(text, offset);
   const lineBreak = lineBreakOf(manifest.text);
-  const request = {
-    client,
-    text,
-    word,
-    lineBreak,
-    rangeOf: (span: Span) => manifest.rangeOf(span, document),
-  };
+  const replace = (span: Span, lines: string): TextEdit =>
+    TextEdit.replace(manifest.rangeOf(span, document), lines.replaceAll('\n', lineBreak));
+  const request = { client, text, word, replace };
   const bySpace = params.context?.triggerCharacter === ' ';
   // Spaces that indent a line are not a question.
   if (bySpace && word.before.trim() === '') return { isIncomplete: false, items: [] };
@@ -70,7 +58,7 @@ export function completeWith(
     slots.map((slot) => {
       // The probe has no quotes, so it hides that a document is JSON if it is the first key.
       const style = { ...slot.tree.style(), json: /^\s*\{\s*"/.test(text) };
-      return offering(word, slot, new Writer(word, slot, style), !bySpace);
+      return offering(new Writer(word, slot, style), !bySpace);
     });
   const asWritten = offersIn(slotsAt(text, word));
   const isLost = asWritten.flat().length === 0 && isOurs(document);
@@ -85,7 +73,7 @@ export function completeWith(
       ...toItem(offer, request),
       ...(own.length > 0 && { label: `- ${offer.label}` }),
     })),
-    ...(isBlank(text, word) ? forBlank(request) : []),
+    ...(isBlank(text, word) ? snippets() : []).map((one) => snippetItem(one, request)),
   ];
   const digits = String(items.length).length;
   return {
@@ -94,7 +82,7 @@ export function completeWith(
   };
 }
 
-function toItem(offer: Offer, { client, text, word, lineBreak, rangeOf }: Request): CompletionItem {
+function toItem(offer: Offer, { client, text, word, replace }: Request): CompletionItem {
   const { label, kind, detail, documentation, closing = '' } = offer;
   const span = offer.span ?? {
     start: word.start,
@@ -112,7 +100,7 @@ function toItem(offer: Offer, { client, text, word, lineBreak, rangeOf }: Reques
     detail,
     documentation,
     filterText: text.slice(span.start, Math.max(span.start, word.start)) + label,
-    textEdit: { range: rangeOf(span), newText: newText.replaceAll('\n', lineBreak) },
+    textEdit: replace(span, newText),
     insertTextFormat: isSnippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
     insertTextMode: isSnippet ? InsertTextMode.adjustIndentation : InsertTextMode.asIs,
     command:
@@ -128,19 +116,13 @@ function isBlank(text: string, word: Word): boolean {
   return word.before === '' && word.after.trim() === '' && !/^[^\S\r\n]*[^\s#]/m.test(rest);
 }
 
-function snippetItems(
-  { manifest }: FileContext,
-  { client, word, lineBreak, rangeOf }: Request,
-): CompletionItem[] {
-  return resourceSnippets(manifest.settings).map(({ label, apiVersion, description, body }) => ({
-    label,
+function snippetItem(snippet: ResourceSnippet, { client, word, replace }: Request): CompletionItem {
+  return {
+    label: snippet.label,
     kind: CompletionItemKind.Snippet,
-    detail: apiVersion,
-    documentation: description,
-    textEdit: {
-      range: rangeOf(word),
-      newText: (client.snippets ? body : withDefaults(body)).replaceAll('\n', lineBreak),
-    },
+    detail: snippet.apiVersion,
+    documentation: snippet.description,
+    textEdit: replace(word, client.snippets ? snippet.body : withDefaults(snippet.body)),
     insertTextFormat: client.snippets ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
-  }));
+  };
 }

@@ -15,8 +15,8 @@ export interface Insertion {
 
 export class Writer {
   constructor(
-    private readonly word: Word,
-    private readonly slot: Slot,
+    readonly word: Word,
+    readonly slot: Slot,
     private readonly style: Style,
   ) {}
 

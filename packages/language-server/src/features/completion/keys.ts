@@ -42,11 +42,7 @@ function fieldsOf(shape: ObjectShape, { target }: Place): KeySuggestion[] {
 
 function mapKeys({ values }: MapShape, place: Place): KeySuggestion[] {
   if (isPoolLabelMap(place)) {
-    return poolLabelKeys(place).map(({ value, detail }) => ({
-      key: String(value),
-      shape: values,
-      detail,
-    }));
+    return poolLabelKeys(place).map(({ value, detail }) => ({ key: value, shape: values, detail }));
   }
   const pattern = patternOf(place.path);
   if (/\.resources\.(limits|requests)$/.test(pattern)) {

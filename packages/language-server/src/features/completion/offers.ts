@@ -4,20 +4,18 @@ import { CompletionItemKind } from 'vscode-languageserver';
 import { isJsonPatch, isMap, shapeAt } from '../../manifest/shapes.js';
 import { objectAt } from '../../manifest/written-object.js';
 import type { FileContext } from '../context.js';
-import { hasColon, type Slot, type Word } from './cursor.js';
+import { hasColon, type Word } from './cursor.js';
 import { headerKeySuggestions, headerValues } from './header.js';
 import type { Insertion, Writer } from './insertion.js';
 import { keySuggestions } from './keys.js';
-import type { KeySuggestion, Place, ValueSuggestion } from './suggestion.js';
+import type { Described, KeySuggestion, Place, ValueSuggestion } from './suggestion.js';
 import { commonPointers, pointerSteps } from './template.js';
 import { valueSuggestions } from './values.js';
 
 /** A suggestion with its text, before it is put in a client's terms. */
-export interface Offer extends Insertion {
+export interface Offer extends Insertion, Described {
   readonly label: string;
   readonly kind: CompletionItemKind;
-  readonly detail?: string | undefined;
-  readonly documentation?: string | undefined;
   /** What it replaces, if that is not the word. */
   readonly span?: Span;
   /** Whether there is more to suggest straight after it. */
@@ -25,13 +23,8 @@ export interface Offer extends Insertion {
 }
 
 /** `wasAsked` is false if a typed space opened the list: Enter must then still start a new line. */
-export function offersAt(
-  context: FileContext,
-  word: Word,
-  slot: Slot,
-  writer: Writer,
-  wasAsked: boolean,
-): Offer[] {
+export function offersAt(context: FileContext, writer: Writer, wasAsked: boolean): Offer[] {
+  const { word, slot } = writer;
   const { settings } = context.manifest;
   // The path of a member stops at its map, which may be the object itself.
   const { object, path: inner } = objectAt(slot.tree, [...slot.path, ''], context.manifest);
@@ -73,30 +66,21 @@ function hasSuggestions(place: Place, shape: Shape): boolean {
   return shape.type === 'object' || valueSuggestions(place, shape).length > 0;
 }
 
-export function keyOffer(
-  { key, shape, detail, documentation }: KeySuggestion,
-  writer: Writer,
-): Offer {
-  const kind = CompletionItemKind.Property;
-  return { label: key, kind, detail, documentation, ...writer.key(key, shape) };
+export function keyOffer({ key, shape, ...described }: KeySuggestion, writer: Writer): Offer {
+  return { label: key, kind: CompletionItemKind.Property, ...described, ...writer.key(key, shape) };
 }
 
-export function valueOffer(
-  { value, detail, documentation }: ValueSuggestion,
-  writer: Writer,
-): Offer {
+export function valueOffer({ value, ...described }: ValueSuggestion, writer: Writer): Offer {
   const kind = CompletionItemKind.Value;
-  return { label: String(value), kind, detail, documentation, ...writer.value(value) };
+  return { label: String(value), kind, ...described, ...writer.value(value) };
 }
 
 /** After `key: ` where a map or a list belongs, its first key or item goes on the next line. */
 function offersBelow(place: Place, holder: Shape, word: Word, writer: Writer): Offer[] {
   const shape = holder.type === 'array' ? holder.items : holder;
   const inner = holder.type === 'array' ? { ...place, path: [...place.path, 0] } : place;
-  const span = {
-    start: word.start - (word.before.length - word.before.trimEnd().length),
-    end: word.end,
-  };
+  const spaces = word.before.length - word.before.trimEnd().length;
+  const span = { start: word.start - spaces, end: word.end };
   if (isMap(shape)) {
     return keySuggestions(inner, shape).map((key) => ({
       ...keyOffer(key, writer),
@@ -118,14 +102,8 @@ function pointerOffers(place: Place, word: Word, writer: Writer): Offer[] {
   const start = word.start + slash + 1;
   const untyped = word.text.slice(word.typed.length);
   const span = { start, end: word.start + word.typed.length + untyped.search(/\/|$/) };
-  return pointerSteps(place, word.typed.slice(0, slash)).map(
-    ({ value, detail, documentation }) => ({
-      label: String(value),
-      kind: CompletionItemKind.Field,
-      detail,
-      documentation,
-      text: String(value),
-      span,
-    }),
-  );
+  return pointerSteps(place, word.typed.slice(0, slash)).map(({ value, ...described }) => {
+    const text = String(value);
+    return { label: text, kind: CompletionItemKind.Field, ...described, text, span };
+  });
 }

@@ -31,7 +31,7 @@ export function isPoolLabelMap({ object, path }: Place): boolean {
   );
 }
 
-export function poolLabelKeys(place: Place): ValueSuggestion[] {
+export function poolLabelKeys(place: Place): ValueSuggestion<string>[] {
   return grouped(place, ({ labels }) => Object.keys(labels));
 }
 
@@ -43,7 +43,7 @@ export function poolLabelValues(place: Place, key: string): ValueSuggestion[] {
 }
 
 /** Each text that some pool has, with the pools that have it. */
-function grouped(place: Place, textsOf: (pool: Pool) => readonly string[]): ValueSuggestion[] {
+function grouped(place: Place, textsOf: (pool: Pool) => string[]): ValueSuggestion<string>[] {
   // A NodePool's own labels are only what is being typed.
   const self =
     place.object.kind === 'NodePool' ? place.object.textAt(['metadata', 'name']) : undefined;

@@ -11,13 +11,13 @@ export interface Place {
   readonly path: Path;
 }
 
-interface Described {
+export interface Described {
   readonly detail?: string | undefined;
   readonly documentation?: string | undefined;
 }
 
-export interface ValueSuggestion extends Described {
-  readonly value: string | number | boolean;
+export interface ValueSuggestion<T = string | number | boolean> extends Described {
+  readonly value: T;
 }
 
 export interface KeySuggestion extends Described {

@@ -1,13 +1,11 @@
 // Suggestions that come from the workload template: its containers, and pointers into it.
+import { podSpecPath } from '@yurt-toolkit/core/kinds';
 import { formatPointer, resolvePointer } from '@yurt-toolkit/core/kubernetes';
-import type { Path } from '@yurt-toolkit/core/model';
 import { describeField } from '@yurt-toolkit/core/schema';
 import { treeOfText } from '../../manifest/manifest.js';
 import { workloadShape } from '../../manifest/shapes.js';
 import { WrittenObject } from '../../manifest/written-object.js';
 import type { Place, ValueSuggestion } from './suggestion.js';
-
-const podSpec = ['spec', 'template', 'spec'];
 
 /** The resource itself or, for an overrider or a patch, what it changes in its environment. */
 export function templateOwner({ context, object }: Place): WrittenObject | undefined {
@@ -26,34 +24,27 @@ export function templateOwner({ context, object }: Place): WrittenObject | undef
   // A JSON patch names nothing, and an overlay may have changed the name.
   const only = !isOverrider && candidates.length === 1 ? candidates[0] : undefined;
   const found = candidates.find(({ resource }) => resource.metadata.name === name) ?? only;
-  if (found?.place === undefined) return undefined;
-  return new WrittenObject(
-    treeOfText(found.place.document.text),
-    found.place.path,
-    manifest.settings,
-  );
+  const place = found?.place;
+  return place && new WrittenObject(treeOfText(place.document.text), place.path, manifest.settings);
 }
 
 /** The names in lists of the pod template, such as `containers` or `volumes`. */
 export function namesInPod(place: Place, lists: readonly string[]): ValueSuggestion[] {
   const owner = templateOwner(place);
   if (owner === undefined) return [];
-  const pod = [...(owner.template?.path ?? []), ...podSpec];
-  return lists.flatMap((list) =>
-    owner.stepsAt([...pod, list]).flatMap((index) => {
-      const value = owner.textAt([...pod, list, index, 'name']);
-      return value === undefined
-        ? []
-        : { value, detail: owner.textAt([...pod, list, index, 'image']) };
-    }),
-  );
+  return lists
+    .flatMap((list) => owner.pathsAt(owner.inTemplate(...podSpecPath, list)))
+    .flatMap((item) => {
+      const value = owner.textAt([...item, 'name']);
+      return value === undefined ? [] : { value, detail: owner.textAt([...item, 'image']) };
+    });
 }
 
 /** Whole pointers to what patches most often change, for a `path` that is still empty. */
 export function commonPointers(place: Place): ValueSuggestion[] {
   const owner = templateOwner(place);
-  const list = [...podSpec, 'containers'];
-  const containers = owner?.textsAt([...(owner.template?.path ?? []), ...list], 'name') ?? [];
+  const list = [...podSpecPath, 'containers'];
+  const containers = owner?.textsAt(owner.inTemplate(...list), 'name') ?? [];
   return [
     ...containers.flatMap((name, index) =>
       [[], ['image'], ['env'], ['args'], ['resources']].map((field) => ({
@@ -61,7 +52,7 @@ export function commonPointers(place: Place): ValueSuggestion[] {
         detail: name,
       })),
     ),
-    ...[podSpec, ['spec', 'replicas'], ['spec'], ['metadata']].map((steps) => ({
+    ...[podSpecPath, ['spec', 'replicas'], ['spec'], ['metadata']].map((steps) => ({
       value: formatPointer(steps),
     })),
   ];
@@ -76,10 +67,8 @@ export function pointerSteps(place: Place, pointer: string): ValueSuggestion[] {
   if (!('shape' in resolved)) return [];
   const { shape, steps } = resolved;
   const owner = templateOwner(place);
-  const inOwner: Path = [
-    ...(owner?.template?.path ?? []),
-    ...steps.map((step) => (/^\d+$/.test(step) ? Number(step) : step)),
-  ];
+  const indexed = steps.map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  const inOwner = owner?.inTemplate(...indexed) ?? [];
   const present = owner?.template ? owner.stepsAt(inOwner) : [];
 
   if (shape.type === 'object') {

@@ -12,22 +12,19 @@ import { namesInPod } from './template.js';
 type Source = (place: Place) => ValueSuggestion[];
 
 const containers: Source = (place) => namesInPod(place, ['containers', 'initContainers']);
+const operators = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
 
-function oneOf(...values: string[]): Source {
-  return () => values.map((value) => ({ value }));
+function plain(values: readonly string[]): ValueSuggestion[] {
+  return values.map((value) => ({ value }));
 }
 
-const ownFields = ['metadata.name', 'metadata.namespace', 'metadata.uid'];
-const runtimeFields = ['spec.nodeName', 'spec.serviceAccountName', 'status.hostIP', 'status.podIP'];
-
 /** A volume can show fewer of a pod's fields than a variable can. */
-const podFields: Source = (place) =>
-  oneOf(
-    ...ownFields,
-    ...(place.path.includes('downwardAPI')
-      ? ['metadata.labels', 'metadata.annotations']
-      : runtimeFields),
-  )(place);
+function podFields({ path }: Place): ValueSuggestion[] {
+  const further = path.includes('downwardAPI')
+    ? ['metadata.labels', 'metadata.annotations']
+    : ['spec.nodeName', 'spec.serviceAccountName', 'status.hostIP', 'status.podIP'];
+  return plain(['metadata.name', 'metadata.namespace', 'metadata.uid', ...further]);
+}
 
 /** Values that the schema does not list, by the end of their path. */
 const sources: readonly (readonly [RegExp, Source])[] = [
@@ -42,7 +39,7 @@ const sources: readonly (readonly [RegExp, Source])[] = [
     /nodeSelector(Term|Terms\.\*)?\.matchExpressions\.\*\.key$/,
     () => [{ value: nodeLabel, detail: "A node's pool" }],
   ],
-  [/[sS]elector\.matchExpressions\.\*\.operator$/, oneOf('In', 'NotIn', 'Exists', 'DoesNotExist')],
+  [/[sS]elector\.matchExpressions\.\*\.operator$/, () => plain(operators)],
   [/\.fieldRef\.fieldPath$/, podFields],
   [/^subject\.name$/, subjects],
   [/^spec\.version$/, versions],
@@ -86,11 +83,8 @@ function knownValues(shape: Shape): readonly (string | boolean)[] | undefined {
 
 function volumes(place: Place): ValueSuggestion[] {
   const { object } = place;
-  const claims = [...(object.template?.path ?? []), 'spec', 'volumeClaimTemplates'];
-  return [
-    ...namesInPod(place, ['volumes']),
-    ...object.textsAt(claims, 'metadata', 'name').map((value) => ({ value })),
-  ];
+  const claims = object.inTemplate('spec', 'volumeClaimTemplates');
+  return [...namesInPod(place, ['volumes']), ...plain(object.textsAt(claims, 'metadata', 'name'))];
 }
 
 /** In a whole resource, a container's name is new. */

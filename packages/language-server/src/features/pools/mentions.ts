@@ -3,7 +3,7 @@ import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { desiredPoolLabel, nodeLabel, type Path, type Span } from '@yurt-toolkit/core/model';
 import type { TreeNode } from '@yurt-toolkit/core/yaml';
 import type { Kind } from '@yurt-toolkit/schemas';
-import { type ManifestDocument, treeOf } from '../../manifest/manifest.js';
+import { type Cursor, type ManifestDocument, treeOf } from '../../manifest/manifest.js';
 import { type Reading, type WrittenObject, writtenObjects } from '../../manifest/written-object.js';
 
 /** The fields that hold a pool's name, with `*` for an index. */
@@ -84,12 +84,8 @@ export function poolMentions(document: ManifestDocument, reading: Reading): Pool
   return [...mentions.values()].sort((left, right) => left.span.start - right.span.start);
 }
 
-/** `offset` counts from the start of the document. The cursor may be on a quote. */
-export function mentionAt(
-  document: ManifestDocument,
-  offset: number,
-  reading: Reading,
-): PoolMention | undefined {
+/** The cursor may be on a quote. */
+export function mentionAt({ document, offset }: Cursor, reading: Reading): PoolMention | undefined {
   return poolMentions(document, reading).find(({ span, bare }) => {
     const margin = bare ? 0 : 1;
     return span.start - margin <= offset && offset <= span.end + margin;

@@ -3,15 +3,17 @@ import { isDnsSubdomain, isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import { groupBy, joinWords, quote, UserError, valueAt } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/yaml';
 import { filesUsedAs, folderOf } from '@yurt-toolkit/workspace';
-import type {
-  Location,
-  Position,
-  Range,
-  ReferenceParams,
-  RenameParams,
+import {
+  type Location,
+  type PrepareRenameResult,
+  type Range,
+  type ReferenceParams,
+  type RenameParams,
+  type TextDocumentPositionParams as AtPosition,
   TextEdit,
-  WorkspaceEdit,
+  type WorkspaceEdit,
 } from 'vscode-languageserver';
+import type { EnvironmentView } from '../../workspace/environment-view.js';
 import { pathOf } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FileContext } from '../context.js';
@@ -24,45 +26,37 @@ const patchFields = [
   ['spec', 'patches'],
 ];
 
-interface Occurrence extends PoolMention, Location {
-  readonly file: string;
-}
+type Mention = PoolMention & { readonly range: Range };
+type Occurrence = Mention & Location & { readonly file: string };
 
-export function definition(context: FileContext, position: Position): Location[] {
-  const name = mentionUnder(context, position)?.name;
+export function definition(context: FileContext, params: AtPosition): Location[] {
+  const name = mentionUnder(context, params)?.name;
   if (name === undefined) return [];
-  const { workspace, environment } = context;
-  const definitions = environment.pools.get(name)?.definitions ?? [];
-  const files = new Set(definitions.flatMap(({ place }) => place?.document.file ?? []));
-  const all = [...files].flatMap((file) => occurrencesIn(workspace, file, name));
+  const files = new Set(definingFiles(context.environment, name));
+  const all = [...files].flatMap((file) => occurrencesIn(context.workspace, file, name));
   return all.filter(({ defines }) => defines).map(toLocation);
 }
 
-export function references(
-  context: FileContext,
-  params: Pick<ReferenceParams, 'position' | 'context'>,
-): Location[] {
-  const name = mentionUnder(context, params.position)?.name;
+export function references(context: FileContext, params: ReferenceParams): Location[] {
+  const name = mentionUnder(context, params)?.name;
   const all = name === undefined ? [] : occurrencesOf(context, name);
   return all.filter(({ defines }) => params.context.includeDeclaration || !defines).map(toLocation);
 }
 
 export function prepareRename(
   context: FileContext,
-  position: Position,
-): { range: Range; placeholder: string } | null {
-  const mention = mentionUnder(context, position);
+  params: AtPosition,
+): PrepareRenameResult | null {
+  const mention = mentionUnder(context, params);
   if (mention === undefined) return null;
   refuseForeignPool(context, mention.name);
   return { range: mention.range, placeholder: mention.name };
 }
 
 /** Throws `UserError` where the result would be invalid, or would reach into another environment. */
-export function rename(
-  context: FileContext,
-  { position, newName }: Pick<RenameParams, 'position' | 'newName'>,
-): WorkspaceEdit | null {
-  const name = mentionUnder(context, position)?.name;
+export function rename(context: FileContext, params: RenameParams): WorkspaceEdit | null {
+  const { newName } = params;
+  const name = mentionUnder(context, params)?.name;
   if (name === undefined || name === newName) return null;
   refuseForeignPool(context, name);
   if (!isDnsSubdomain(newName) || !isLabelValue(newName)) {
@@ -80,28 +74,25 @@ export function rename(
   }
   // A name such as `no` or `1.10` is a string only in quotes.
   const spelling = toYaml(newName).trimEnd();
-  const editOf = ({ range, bare }: Occurrence): TextEdit => ({
-    range,
-    newText: bare ? spelling : newName,
-  });
+  const editOf = ({ range, bare }: Occurrence): TextEdit =>
+    TextEdit.replace(range, bare ? spelling : newName);
   const byFile = [...groupBy(occurrences, ({ uri }) => [uri])];
   return { changes: Object.fromEntries(byFile.map(([uri, own]) => [uri, own.map(editOf)])) };
 }
 
-function mentionUnder(
-  { manifest }: FileContext,
-  position: Position,
-): { name: string; range: Range } | undefined {
-  const offset = manifest.offsetAt(position);
-  const document = manifest.documentAt(offset);
-  const mention = document && mentionAt(document, offset - document.source.offset, manifest);
-  return mention && { name: mention.name, range: manifest.rangeOf(mention.span, document) };
+function mentionUnder({ manifest }: FileContext, { position }: AtPosition): Mention | undefined {
+  const cursor = manifest.cursorAt(position);
+  const mention = cursor && mentionAt(cursor, manifest);
+  return mention && { ...mention, range: manifest.rangeOf(mention.span, cursor.document) };
+}
+
+function definingFiles({ pools }: EnvironmentView, name: string): string[] | undefined {
+  return pools.get(name)?.definitions.flatMap(({ place }) => place?.document.file ?? []);
 }
 
 /** The folders whose NodePool a file means by a name. One that nobody defines stays in its folder. */
 function homesOf(workspace: Workspace, file: string, name: string): string[] {
-  const definitions = workspace.viewOf(file).pools.get(name)?.definitions;
-  const files = definitions?.flatMap(({ place }) => place?.document.file ?? []) ?? [file];
+  const files = definingFiles(workspace.viewOf(file), name) ?? [file];
   return [...new Set(files.map(pathOf).map(folderOf))];
 }
 
@@ -124,12 +115,7 @@ function occurrencesIn(workspace: Workspace, file: string, name: string): Occurr
     .flatMap((document) =>
       poolMentions(document, manifest)
         .filter((mention) => mention.name === name)
-        .map((mention) => ({
-          ...mention,
-          file,
-          uri,
-          range: manifest.rangeOf(mention.span, document),
-        })),
+        .map((own) => ({ ...own, file, uri, range: manifest.rangeOf(own.span, document) })),
     );
 }
 
@@ -156,9 +142,8 @@ function refuseInlinePatches(workspace: Workspace, file: string, name: string): 
     [patch, valueAt(patch, ['patch']), valueAt(patch, ['target', 'name'])].some(
       (text) => typeof text === 'string' && text.split(/[^\w.-]+/).includes(name),
     );
-  for (const path of workspace
-    .overlaysOf(file)
-    .flatMap((one) => filesUsedAs(one, 'kustomization'))) {
+  const overlays = workspace.overlaysOf(file);
+  for (const path of overlays.flatMap((one) => filesUsedAs(one, 'kustomization'))) {
     const patches = (workspace.manifestOf(path)?.objects ?? []).flatMap(({ value }) =>
       patchFields.flatMap((field) => valueAt(value, field)),
     );

@@ -1,6 +1,6 @@
 import { checkObject } from '@yurt-toolkit/core/engine';
 import { createScope } from '@yurt-toolkit/core/kinds';
-import type { Settings } from '@yurt-toolkit/core/model';
+import { groupBy, type Settings } from '@yurt-toolkit/core/model';
 import { chooseTarget } from '@yurt-toolkit/core/schema';
 import { readDocument } from '@yurt-toolkit/core/yaml';
 import { definitions, type KindDefinition } from '@yurt-toolkit/schemas';
@@ -22,13 +22,12 @@ const snippetsBySettings = new WeakMap<Settings, ResourceSnippet[]>();
 
 /** A new resource of each kind that people write and that the target runs without a fault. */
 export function resourceSnippets(settings: Settings): ResourceSnippet[] {
-  const native = nativeDefinitions(settings);
-  const snippets =
-    snippetsBySettings.get(settings) ??
-    native
-      .filter((definition) => native.find(({ kind }) => kind === definition.kind) === definition)
-      .flatMap((definition) => snippetsOf(definition, settings))
-      .filter((snippet) => validates(snippet, settings));
+  const known = snippetsBySettings.get(settings);
+  if (known) return known;
+  const byKind = groupBy(nativeDefinitions(settings), ({ kind }) => [kind]);
+  const snippets = [...byKind.values()]
+    .flatMap(([newest]) => (newest ? snippetsOf(newest, settings) : []))
+    .filter((snippet) => validates(snippet, settings));
   snippetsBySettings.set(settings, snippets);
   return snippets;
 }
