@@ -1,15 +1,18 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
+import { commands } from '../definitions/index.js';
 import { sanitizeLines, print, stderr } from '../terminal/index.js';
-import {
-  addCommand,
-  formatExamples,
-  helpHint,
-  type LoadableCommand,
-  programName,
-} from './command.js';
+import type { Examples, LoadableCommand } from './command.js';
 
-export function createProgram(commands: readonly LoadableCommand[]): Command {
+const programName = 'kubectl yurt';
+
+const examples = {
+  'Check a folder of manifests, and repair what can be repaired': 'validate --fix -R manifests',
+  "See each pool's workload": 'render -f set.yaml --nodepools pools.yaml',
+  'Look up a field': 'explain yurtappset.spec.workload.workloadTweaks',
+};
+
+export function createProgram(): Command {
   const program = new Command(programName)
     .description('Write, check, apply and run OpenYurt resources.')
     .version(`yurt-toolkit ${version}`, '--version', 'print the version')
@@ -22,17 +25,37 @@ export function createProgram(commands: readonly LoadableCommand[]): Command {
       outputError: (text, write) => write(sanitizeLines(withoutFlagValue(text))),
     })
     .exitOverride()
-    .addHelpText(
-      'after',
-      formatExamples({
-        'Check a folder of manifests, and repair what can be repaired':
-          'validate --fix -R manifests',
-        "See each pool's workload": 'render -f set.yaml --nodepools pools.yaml',
-        'Look up a field': 'explain yurtappset.spec.workload.workloadTweaks',
-      }),
-    );
+    .addHelpText('after', formatExamples(examples));
   for (const definition of commands) addCommand(program, definition);
   return program;
+}
+
+function addCommand(program: Command, definition: LoadableCommand): void {
+  const command = program
+    .command(definition.name)
+    .summary(definition.summary)
+    .description(definition.description)
+    .addHelpText('after', formatExamples(definition.examples))
+    .showHelpAfterError(helpHint(`${programName} ${definition.name}`))
+    .action(async () => {
+      const code = await definition.load();
+      process.exitCode = await code.run(command.args, command.opts<never>());
+    });
+  if (definition.argument) command.addArgument(definition.argument);
+  for (const option of definition.options) command.addOption(option);
+}
+
+function helpHint(command: string): string {
+  return `Run "${command} --help" for usage.`;
+}
+
+/** An example that pipes into the plugin spells out the program's name itself. */
+function formatExamples(lines: Examples): string {
+  const blocks = Object.entries(lines).map(([purpose, line]) => {
+    const commandLine = line.includes(programName) ? line : `${programName} ${line}`;
+    return `  # ${purpose}\n  ${commandLine}`;
+  });
+  return `\nExamples:\n${blocks.join('\n\n')}`;
 }
 
 /** The value of a flag that we do not know may be a credential, as in `--password=…`. */

@@ -9,16 +9,12 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
   watchOutput(failFatally);
   process.on('uncaughtException', failFatally);
   try {
-    await program.parseAsync(args.length === 0 ? ['--help'] : normaliseArguments(program, args), {
-      from: 'user',
-    });
+    const words = args.length === 0 ? ['--help'] : normaliseArguments(program, args);
+    await program.parseAsync(words, { from: 'user' });
   } catch (error) {
-    if (error instanceof CommanderError) {
-      // Commander has already printed the help, the version or its complaint.
-      if (error.exitCode !== 0) process.exitCode = exitStatus.failed;
-    } else {
-      fail(error);
-    }
+    // Commander has already printed the help, the version or its complaint.
+    if (!(error instanceof CommanderError)) fail(error);
+    else if (error.exitCode !== 0) process.exitCode = exitStatus.failed;
   }
   clearProgress();
 }

@@ -3,11 +3,10 @@ import { UserError } from '@yurt-toolkit/core/model';
 import { InvalidArgumentError, Option } from 'commander';
 import {
   inputOptions,
-  type InputOptions,
+  type ManifestOptions,
   pathOption,
   repeatable,
   targetOptions,
-  type TargetOptions,
 } from './options.js';
 
 export interface ClusterOptions extends ConnectionOptions {
@@ -28,7 +27,7 @@ const validationModes = ['strict', 'warn', 'ignore'] as const;
 type ValidationMode = (typeof validationModes)[number];
 
 /** For a command that sends manifests to a cluster. */
-export interface SubmitOptions extends ClusterOptions, InputOptions, TargetOptions {
+export interface SubmitOptions extends ClusterOptions, ManifestOptions {
   readonly validate: ValidationMode;
   readonly forceConflicts?: boolean;
   readonly restore?: boolean;
@@ -75,19 +74,13 @@ export function clusterTargetOptions(): Option[] {
 
 /** As in kubectl, the flag alone means `client`. */
 export function dryRunOption(): Option {
-  return new Option(
-    '--dry-run [where]',
-    'write nothing; "server" has the API server judge each object',
-  )
-    .choices(dryRunModes)
-    .preset('client');
+  const description = 'write nothing; "server" has the API server judge each object';
+  return new Option('--dry-run [where]', description).choices(dryRunModes).preset('client');
 }
 
 export function submitOptions(target = clusterTargetOptions()): Option[] {
-  const validate = new Option(
-    '--validate [mode]',
-    'refuse input with errors, report them, or skip the check',
-  )
+  const description = 'refuse input with errors, report them, or skip the check';
+  const validate = new Option('--validate [mode]', description)
     .choices(validationModes)
     .argParser(parseValidationMode)
     .default('strict')

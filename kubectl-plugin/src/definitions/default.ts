@@ -1,16 +1,15 @@
 import type { CommandDefinition } from '../cli/command.js';
 import {
   inputOptions,
-  type InputOptions,
+  type ManifestOptions,
   type ObjectFormat,
   objectFormats,
   outputOption,
   pathsArgument,
   targetOptions,
-  type TargetOptions,
 } from './options.js';
 
-export interface DefaultOptions extends InputOptions, TargetOptions {
+export interface DefaultOptions extends ManifestOptions {
   readonly output: ObjectFormat;
 }
 

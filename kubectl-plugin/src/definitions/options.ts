@@ -21,6 +21,9 @@ export interface TargetOptions {
   readonly kubernetesVersion?: string;
 }
 
+/** For a command that judges manifests. */
+export type ManifestOptions = InputOptions & TargetOptions;
+
 export function repeatable(option: Option): Option {
   return option.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value]);
 }
@@ -49,13 +52,11 @@ export function fileOptions(): Option[] {
 }
 
 export function inputOptions(): Option[] {
-  return [
-    ...fileOptions(),
-    repeatable(
-      pathOption('--nodepools <path>', 'NodePools to use without checking them; repeatable'),
-    ),
-    catalogueOption(),
-  ];
+  const pools = pathOption(
+    '--nodepools <path>',
+    'NodePools to use without checking them; repeatable',
+  );
+  return [...fileOptions(), repeatable(pools), catalogueOption()];
 }
 
 const offlineDefaults = { openyurt: 'auto', kubernetes: 'the newest' };

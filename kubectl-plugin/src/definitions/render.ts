@@ -3,16 +3,15 @@ import type { CommandDefinition } from '../cli/command.js';
 import { optionalClusterOptions, type OptionalClusterOptions } from './cluster-options.js';
 import {
   inputOptions,
-  type InputOptions,
+  type ManifestOptions,
   type ObjectFormat,
   objectFormats,
   outputOption,
   pathsArgument,
   targetOptions,
-  type TargetOptions,
 } from './options.js';
 
-export interface RenderOptions extends InputOptions, TargetOptions, OptionalClusterOptions {
+export interface RenderOptions extends ManifestOptions, OptionalClusterOptions {
   readonly output: ObjectFormat;
   readonly pool?: string;
 }

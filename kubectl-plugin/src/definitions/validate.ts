@@ -3,17 +3,16 @@ import type { CommandDefinition } from '../cli/command.js';
 import { optionalClusterOptions, type OptionalClusterOptions } from './cluster-options.js';
 import {
   inputOptions,
-  type InputOptions,
+  type ManifestOptions,
   outputOption,
   pathsArgument,
   targetOptions,
-  type TargetOptions,
 } from './options.js';
 
 const reportFormats = ['text', 'json', 'sarif', 'github', 'junit'] as const;
 export type ReportFormat = (typeof reportFormats)[number];
 
-export interface ValidateOptions extends InputOptions, TargetOptions, OptionalClusterOptions {
+export interface ValidateOptions extends ManifestOptions, OptionalClusterOptions {
   readonly output: ReportFormat;
   readonly fix?: boolean;
   readonly strict?: boolean;

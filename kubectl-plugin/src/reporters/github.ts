@@ -6,15 +6,12 @@ import { summaryLine } from './summary.js';
 const commands = { error: 'error', warning: 'warning', info: 'notice' } as const;
 
 /** Workflow commands, which GitHub Actions shows as annotations on the changed lines. */
-export function githubReporter(): Reporter {
-  return {
-    start: '',
-    file: ({ diagnostics }) => diagnostics.map(toAnnotation).join(''),
-    end: (summary) =>
-      summary.failures.map((failure) => `::error::${escapeData(failure)}\n`).join('') +
-      summaryLine(summary),
-  };
-}
+export const githubReporter: Reporter = {
+  file: ({ diagnostics }) => diagnostics.map(toAnnotation).join(''),
+  end: (summary) =>
+    summary.failures.map((failure) => `::error::${escapeData(failure)}\n`).join('') +
+    summaryLine(summary),
+};
 
 function toAnnotation(diagnostic: Diagnostic): string {
   const { file, line, column, endLine, endColumn, severity, rule, message } = diagnostic;

@@ -20,18 +20,6 @@ export function toEntry(diagnostic: Diagnostic): object {
   const file = reportedPath(diagnostic.file);
   const fixable = isFixable(diagnostic);
   const overlays = diagnostic.overlays?.map((overlay) => reportedPath(overlay) || '.');
-  return {
-    file,
-    line,
-    column,
-    endLine,
-    endColumn,
-    severity,
-    rule,
-    path,
-    message,
-    fixable,
-    source,
-    overlays,
-  };
+  const place = { file, line, column, endLine, endColumn };
+  return { ...place, severity, rule, path, message, fixable, source, overlays };
 }

@@ -20,7 +20,7 @@ const reporters: Record<ReportFormat, (options: ReportOptions) => Reporter> = {
   text: ({ stream }) => textReporter(coloursFor(stream)),
   json: jsonReporter,
   sarif: sarifReporter,
-  github: githubReporter,
+  github: () => githubReporter,
   junit: ({ strict = false }) => junitReporter(strict),
 };
 
@@ -41,7 +41,7 @@ export class Report {
 
   constructor(private readonly options: ReportOptions) {
     this.reporter = reporters[options.format](options);
-    this.unwritten = this.reporter.start;
+    this.unwritten = this.reporter.start ?? '';
   }
 
   get status(): ExitStatus {
@@ -82,8 +82,8 @@ export class Report {
     printError(message);
   }
 
-  async end(): Promise<void> {
-    await this.write(this.reporter.end(this.summary));
+  end(): Promise<void> {
+    return this.write(this.reporter.end(this.summary));
   }
 
   private async write(piece: string): Promise<void> {

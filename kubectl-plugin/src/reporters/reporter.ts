@@ -23,7 +23,7 @@ export interface Summary {
 
 /** Each method gives the next piece of a report, so that none is ever held whole. */
 export interface Reporter {
-  readonly start: string;
+  readonly start?: string;
   file(checked: CheckedFile): string;
   end(summary: Readonly<Summary>): string;
 }

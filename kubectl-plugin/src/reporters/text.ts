@@ -10,7 +10,6 @@ const tints = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
 export function textReporter(colours: Colours): Reporter {
   let firstRule: string | undefined;
   return {
-    start: '',
     file({ text, diagnostics }) {
       if (diagnostics.length === 0) return '';
       firstRule ??= diagnostics[0]?.rule;
