@@ -66,7 +66,7 @@ targets:
 };
 
 describe.skipIf(lacksKustomize())('a correct repository', () => {
-  it('is quiet as a whole, file by file and without kustomize, and is not written to', async () => {
+  it('is quiet as a whole, file by file and is not written to, and says if it lacks kustomize', async () => {
     const repository = new TestRepository(untidy);
     const listing = () => readdirSync(repository.folder, { recursive: true });
     const before = listing();
@@ -77,9 +77,9 @@ describe.skipIf(lacksKustomize())('a correct repository', () => {
     for (const file of Object.keys(untidy).filter((name) => name.startsWith('apps/'))) {
       expect(await repository.places([file])).toEqual([]);
     }
-    const blind = await repository.run(['validate', '-R', '--strict'], withoutPrograms);
-    expect(blind.status).toBe(0);
-    expect(blind.stderr).toContain('neither kustomize nor kubectl is on PATH');
+    expect(await repository.findings(['-R'], withoutPrograms)).toMatchObject([
+      { rule: 'not-built', message: expect.stringContaining('neither kustomize nor kubectl') },
+    ]);
     expect(listing()).toEqual(before);
   });
 
@@ -112,14 +112,15 @@ describe.skipIf(lacksKustomize())('what cannot be built', () => {
     const repository = TestRepository.example()
       .replace(memory, 'limits', 'limts')
       .replace(pools, 'name: ghent', 'name: Ghent');
-    expect(await repository.places(['-R'], withoutPrograms)).toEqual([
+    const places = await repository.places(['-R'], withoutPrograms);
+    expect(places.filter((place) => !place.endsWith('not-built'))).toEqual([
       `${repository.at(memory, 'limts')} unknown-field`,
       `${repository.at(pools, 'Ghent')} invalid-name`,
     ]);
   });
 
   it.each([
-    ['it has a remote resource', '  - pools.yaml\n', '  - http://127.0.0.1:1/base.yaml\n'],
+    ['it has a remote resource', '  - pools.yaml\n', '$&  - http://127.0.0.1:1/base.yaml\n'],
     ['it needs the plugin "ksops"', 'images:', 'generators: [secrets.yaml]\nimages:'],
     [
       'it has a Helm chart to download',
@@ -131,13 +132,18 @@ describe.skipIf(lacksKustomize())('what cannot be built', () => {
       'images:',
       'secretGenerator: [{ name: a, envs: [token.env] }]\nimages:',
     ],
-  ])('is no fault if %s', async (cause, before, after) => {
+  ])('is a warning if %s', async (cause, before, after) => {
     const repository = TestRepository.example()
       .write('overlays/staging/secrets.yaml', 'apiVersion: viaduct.ai/v1\nkind: ksops\n')
       .replace(staging, before, after);
-    const { status, stderr } = await repository.run(['validate', '-R', '--strict']);
-    expect(stderr).toContain(cause);
-    expect(status).toBe(0);
+    expect(await repository.findings()).toMatchObject([
+      {
+        file: staging,
+        rule: 'not-built',
+        severity: 'warning',
+        message: expect.stringContaining(cause),
+      },
+    ]);
   });
 
   it('is one finding at the broken reference, and a failure under -k', async () => {

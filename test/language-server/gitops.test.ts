@@ -35,13 +35,18 @@ spec:
 `;
 
 /** Opens every manifest, expects what `validate -R` says of each, and gives that as `file rule`. */
-async function agreement(editor: Editor, files: Record<string, string>, PATH = pathWithTools()) {
+async function agreement(
+  editor: Editor,
+  files: Record<string, string>,
+  PATH = pathWithTools(),
+  without = '',
+) {
   const names = Object.keys(files).filter((name) => /\.(yaml|json)$/.test(name));
   const { stdout } = await yurt(['validate', '-R', '-o', 'json', '.'], {
     cwd: editor.folder,
     env: { PATH },
   });
-  const { diagnostics } = JSON.parse(stdout);
+  const diagnostics = JSON.parse(stdout).diagnostics.filter(({ rule }) => rule !== without);
   const reported = names.map((name) => [
     name,
     diagnostics
@@ -356,7 +361,7 @@ describe.skipIf(lacksKustomize() || lacksShell)('running kustomize', () => {
     const editor = await editorOn(files, { PATH: tools.PATH, options: {} });
     editor.settings.yurt = { trusted: true, rules: {} };
     await editor.notify('workspace/didChangeConfiguration', { settings: editor.settings });
-    const found = await agreement(editor, files, folderWith());
+    const found = await agreement(editor, files, folderWith(), 'not-built');
     expect(found).toEqual([`${base} unknown-field`]);
     await editor.show(base, `# Unsaved.\n${files[base]}`);
     await editor.request('yurt/render', { uri: editor.uri(base) });
@@ -386,7 +391,11 @@ describe.skipIf(lacksKustomize() || lacksShell)('running kustomize', () => {
   test('without kustomize, it says so and agrees with the plugin', async () => {
     const [files, PATH] = [exampleWith(planted), folderWith()];
     const editor = await editorOn(files, { PATH });
-    expect(await agreement(editor, files, PATH)).toEqual([`${base} unknown-field`]);
+    expect(await agreement(editor, files, PATH)).toEqual([
+      `${base} unknown-field`,
+      `${production} not-built`,
+      'overlays/staging/kustomization.yaml not-built',
+    ]);
     await soon(() => notesOf(editor)).toEqual([expect.stringContaining('on PATH')]);
   });
 

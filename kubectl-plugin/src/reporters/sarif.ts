@@ -1,10 +1,12 @@
 import { catalogue, isRuleId } from '@yurt-toolkit/core/engine';
 import type { Diagnostic, Fix, Location } from '@yurt-toolkit/core/model';
 import { LineIndex } from '@yurt-toolkit/core/yaml';
+import { lineage } from '@yurt-toolkit/workspace';
+import { absolutePath, isTopOfRepository, portablePath } from '@yurt-toolkit/workspace/disk';
 import { name, version } from '../../../package.json';
 import { Excerpts } from './excerpt.js';
 import { JsonList, toJsonLine } from './json-list.js';
-import { reportedPath, type Reporter } from './reporter.js';
+import type { Reporter } from './reporter.js';
 
 const schema = 'https://json.schemastore.org/sarif-2.1.0.json';
 const levels = { error: 'error', warning: 'warning', info: 'note' } as const;
@@ -89,8 +91,15 @@ function toRegion({ line, column, endLine, endColumn }: Omit<Location, 'file'>):
   return { startLine: line, startColumn: column, endLine, endColumn };
 }
 
+/** Code scanning looks for a file from the top of the repository, whatever the working folder. */
 function toArtifact(file: string): object {
-  return { uri: reportedPath(file).split('/').map(encodeURIComponent).join('/') };
+  const top = lineage(absolutePath(file)).find((folder) => isTopOfRepository(folder));
+  return {
+    uri: portablePath(top ?? '.', file)
+      .split('/')
+      .map(encodeURIComponent)
+      .join('/'),
+  };
 }
 
 /** Even in plain text, a viewer takes `[text](target)` for a link and `{0}` for a placeholder. */

@@ -165,7 +165,10 @@ function overlayFindings(
       // Under -k, a failed build is unreadable input, and `failuresOf` has said so.
       const isShown = (one: Diagnostic): boolean =>
         !(omitInfo && one.severity === 'info') &&
-        !(isBuildFailure(one) && selection.asked?.has(outcome.overlay));
+        !(
+          (isBuildFailure(one) || one.rule === 'not-built') &&
+          selection.asked?.has(outcome.overlay)
+        );
       return [[outcome, found.filter(isShown)] as const];
     }),
   );

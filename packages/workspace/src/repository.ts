@@ -1,11 +1,10 @@
-import type { Patch } from '@yurt-toolkit/core/engine';
 import type { KustomizedOf } from '@yurt-toolkit/core/migrate';
 import { UserError } from '@yurt-toolkit/core/model';
-import type { Claim } from './deployers/deployer.js';
+import type { Claim, Deployment } from './deployers/deployer.js';
 import { deployers } from './deployers/index.js';
 import { type FileSystem, filesUnder, isManifestName } from './file-system.js';
 import { Files } from './overlays/files.js';
-import { Graph, isKustomization, type Node, type Use } from './overlays/graph.js';
+import { Graph, isKustomization, type Node, nodesIn, type Use } from './overlays/graph.js';
 import type { Overlay } from './overlays/overlay.js';
 import { basename, folderOf, isWithin, join } from './paths.js';
 import { ProjectFile } from './project-file.js';
@@ -42,7 +41,6 @@ export class Repository {
   readonly overlays: readonly Overlay[];
   private readonly graph: Graph;
   private readonly opened = new Map<string, ProjectFile>();
-  private readonly overlayByNode = new Map<Node, Overlay>();
   private readonly users = new Map<string, Overlay[]>();
   private readonly roles = new Map<string, Role>();
 
@@ -57,7 +55,7 @@ export class Repository {
     this.paths = tops
       .flatMap((top) => filesUnder(fileSystem, top, (folder) => isIgnored(folder, settings)))
       .filter((path) => isManifestName(path) || isKustomization(path));
-    this.overlays = this.findBuilds(tops).map((node) => this.overlayFor(node));
+    this.overlays = this.findOverlays(tops);
     for (const overlay of this.overlays) {
       for (const path of overlay.node.uses.keys()) {
         const users = this.users.get(path) ?? [];
@@ -104,7 +102,9 @@ export class Repository {
   overlayAt(folder: string): Overlay {
     const type = this.fileSystem.typeOf(folder);
     const node = type === 'folder' ? this.graph.nodeAt(folder) : undefined;
-    if (node) return this.overlayFor(node);
+    // What a deployer does to it still counts, unless several do different things.
+    const [only, other] = this.overlays.filter((overlay) => overlay.node === node);
+    if (node) return only && !other ? only : this.overlayFor({ node });
     const file = `it is a file. Give -k the folder ${this.nameOf(folderOf(folder))}, or use -f.`;
     const cause = {
       absent: 'it does not exist. Give -k a local folder that holds a kustomization.yaml.',
@@ -122,7 +122,9 @@ export class Repository {
     return {
       isFragment: this.roleOf(path) !== 'resource',
       overlays: overlays.map(({ name }) => name),
-      patches: [...new Set(overlays.flatMap(({ node }) => patchesOf(node)))],
+      patches: [
+        ...new Set(overlays.flatMap(({ node }) => nodesIn(node).flatMap(({ patches }) => patches))),
+      ],
     };
   }
 
@@ -136,34 +138,69 @@ export class Repository {
     return precedence.find((candidate) => uses.includes(candidate));
   }
 
-  private findBuilds(tops: readonly string[]): Node[] {
-    const found = this.paths.flatMap((path) =>
-      this.fileAt(path).deployers.flatMap((deployer) => {
-        const top = tops.find((folder) => isWithin(folder, path)) ?? folderOf(path);
-        const nodes = deployer.buildsIn?.(path, this.graph, top) ?? [];
-        return nodes.map((node) => ({ node, deployer }));
-      }),
+  private findOverlays(tops: readonly string[]): Overlay[] {
+    const found = tops.flatMap((top) => {
+      const paths = this.paths.filter((path) => isWithin(top, path));
+      return deployers.flatMap((deployer) => {
+        const files = paths.filter((path) => this.fileAt(path).deployers.includes(deployer));
+        const deployments =
+          files.length > 0 ? deployer.deployments?.(files, { top, paths, graph: this.graph }) : [];
+        return (deployments ?? []).map((deployment) => ({
+          deployment,
+          isRest: deployer.takesTheRest,
+        }));
+      });
+    });
+    const taken = new Set(
+      found.flatMap(({ deployment: { node }, isRest }) => [
+        ...node.children,
+        node.edited,
+        isRest ? undefined : node,
+      ]),
     );
-    const included = new Set(found.flatMap(({ node }) => node.children));
-    const built = new Set(
-      found.flatMap(({ node, deployer }) =>
-        deployer.onlyOutermost && included.has(node) ? [] : node,
-      ),
-    );
-    return [...built].sort(
-      (left, right) => Number(left.file > right.file) - Number(left.file < right.file),
+    const overlays = found
+      .filter(({ deployment, isRest }) => !(isRest && taken.has(deployment.node)))
+      .map(({ deployment }) => this.overlayFor(deployment));
+    return [...new Map(overlays.map((one) => [one.key, one])).values()].sort((left, right) =>
+      left.key < right.key ? -1 : 1,
     );
   }
 
-  private overlayFor(node: Node): Overlay {
-    const overlay = this.overlayByNode.get(node) ?? {
-      name: this.nameOf(node.isGenerated ? node.file : node.folder),
+  private overlayFor({ node, ...applying }: Deployment): Overlay {
+    const { file, folder, place, isGenerated, fields } = node;
+    return {
+      name: this.nameOf(isGenerated ? file : folder),
+      key: JSON.stringify([
+        file,
+        place.document.line,
+        place.path,
+        isGenerated && [folder, fields],
+        applying,
+      ]),
       node,
+      applying,
       files: this.files,
-      settings: this.fileAt(node.file).settings,
+      settings: this.fileAt(file).settings,
+      leftOutOf: (one) => this.leftOutOf(one),
+      mayLackOurs: () =>
+        nodesIn(node).some((one) => one.lacksResource()) &&
+        this.paths.some((path) => this.fileAt(path).summary.objects().length > 0),
     };
-    this.overlayByNode.set(node, overlay);
-    return overlay;
+  }
+
+  /** A file that the kustomization names at all, as in a comment, is left out on purpose. */
+  private leftOutOf({ file, folder, isGenerated }: Node): string[] {
+    if (isGenerated || !this.options.tops.some((top) => isWithin(top, file))) return [];
+    return this.fileSystem
+      .list(folder)
+      .map(({ path }) => path)
+      .filter((path) => isManifestName(path) && !this.files.textOf(file).includes(basename(path)))
+      .filter((path) => this.roleOf(path) === 'manifest' && !this.settings.ignoresFile(path))
+      .filter((path) =>
+        this.fileAt(path)
+          .summary.objects()
+          .some(({ resource }) => resource && !resource.metadata.uid),
+      );
   }
 }
 
@@ -180,8 +217,4 @@ function isIgnored(folder: string, settings: ProjectSettings): boolean {
     if (error instanceof UserError) return true;
     throw error;
   }
-}
-
-function patchesOf({ patches, children }: Node): Patch[] {
-  return [...patches, ...children.flatMap(patchesOf)];
 }

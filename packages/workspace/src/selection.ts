@@ -1,5 +1,6 @@
 // What a run takes from a repository: its plain files, its overlays, and what lends them pools.
 import { readIfPossible } from '@yurt-toolkit/core/engine';
+import { otherToolOwning } from '@yurt-toolkit/core/yaml';
 import { filesUnder, isManifestName } from './file-system.js';
 import { kustomizationIn } from './overlays/graph.js';
 import { filesUsedAs, type Overlay } from './overlays/overlay.js';
@@ -56,7 +57,9 @@ export function select(repository: Repository, request: Request): Selection {
 
   const isMixed = overlays.length + templates.length > 0;
   const isOtherTools = (file: ProjectFile): boolean =>
-    (isMixed || inHiddenFolder.test(file.file)) && !named?.has(file) && !mayBeManifest(file);
+    !named?.has(file) &&
+    !file.summary.concernsOpenYurt &&
+    !mayBeManifest(file, isMixed || inHiddenFolder.test(file.file));
   const plain = files
     .filter(({ path }) => repository.roleOf(path) === 'manifest')
     .filter((file) => !(asRepository && isOtherTools(file)));
@@ -133,8 +136,8 @@ function bystandersIn(
 }
 
 /** One that cannot be read may be, and is reported in its turn. */
-function mayBeManifest(file: ProjectFile): boolean {
-  if (file.summary.concernsOpenYurt) return true;
+function mayBeManifest(file: ProjectFile, isAmongOtherTools: boolean): boolean {
   const text = readIfPossible(file);
-  return text === '' || /apiVersion|^metadata:/im.test(text);
+  if (otherToolOwning(text) === 'template') return false;
+  return !isAmongOtherTools || text === '' || /apiVersion|^metadata:/im.test(text);
 }

@@ -1,11 +1,12 @@
 import type { ScopeEntry } from '../kinds/index.js';
-import type {
-  Finding,
-  Path,
-  Place,
-  Settings,
-  SourceDocument,
-  TextFinding,
+import {
+  isObject,
+  type Finding,
+  type Path,
+  type Place,
+  type Settings,
+  type SourceDocument,
+  type TextFinding,
 } from '../model/index.js';
 import { repairIndentation, repairsStrayLine, unpackLists } from '../schema/index.js';
 import { type DocumentTree, parseTree, readDocument, tooManyDocuments } from '../yaml/index.js';
@@ -85,11 +86,12 @@ function analyseText(text: string, document: SourceDocument, settings: Settings)
     const node = tree.nodeAt(path);
     return node && text.slice(node.start, node.end);
   };
-  const variables = !settings.literal && text.includes('${');
+  const isEncrypted = !settings.literal && document.ownedBy === 'sops';
+  const variables = isEncrypted || (!settings.literal && text.includes('${'));
   const objects = (readable && value !== null ? unpackLists(value) : []).map((listed) => ({
     place: { document, path: listed.path },
     ...analyseObject(
-      listed.value,
+      isEncrypted ? withoutSopsBlock(listed.value) : listed.value,
       settings,
       (path) => spellingAt([...listed.path, ...path]),
       variables,
@@ -103,6 +105,12 @@ function analyseText(text: string, document: SourceDocument, settings: Settings)
     (findings.length > 0 && /apiVersion\W+\w+\.openyurt\.io/.test(text));
   const textFindings = isRelevant ? findings.map((finding) => withSafeFix(finding, text)) : [];
   return { document, settings, readable, objects, textFindings };
+}
+
+/** SOPS removes it when it decrypts. */
+function withoutSopsBlock(value: unknown): unknown {
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([key]) => key !== 'sops'));
 }
 
 function withSafeFix(finding: TextFinding, text: string): TextFinding {

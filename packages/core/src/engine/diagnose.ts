@@ -63,8 +63,12 @@ export function objectFindings(
   options: DiagnoseOptions,
 ): ObjectFinding[] {
   const found: ObjectFinding[] = [];
+  const { ownedBy, text } = analysis.document;
+  // ytt's expressions are comments, so of what is read only the names of fields are final.
+  const isYtt = ownedBy === 'template' && !analysis.settings.literal && text.includes('#@');
   for (const object of analysis.objects) {
     for (const finding of findingsOf(object, analysis.settings, options)) {
+      if (isYtt && finding.rule !== 'unknown-field') continue;
       if (!rulesIgnoredBy(object.value).includes(finding.rule)) found.push({ object, finding });
     }
     const repeat = options.definitions?.record(object);

@@ -31,6 +31,7 @@ export {
   type ValidateSourcesOptions,
 } from './validate-sources.js';
 export { catalogue, catalogueSections, isRuleId } from './catalogue.js';
+export { type Applying, fillsNothing, substituted, type Variables } from './kustomize/applying.js';
 export { Build } from './kustomize/build.js';
 export { historiesOf } from './kustomize/history.js';
 export { diagnoseInput } from './kustomize/input.js';

@@ -5,9 +5,10 @@ import { quote } from './wording.js';
 /** `${NAME}`, alone or with an operator as in `${NAME:=default}`. Each `$$` is an escaped `$`. */
 const variable = /(?<!\$)(?:\$\$)*\$\{#?[A-Za-z_]\w*(?:\}|[-:=^,#%/?+][^}$]*[}$])/;
 
-/** Whether a value is text that Flux changes before the cluster sees it. */
+/** Whether a value is text that Flux or SOPS changes before the cluster sees it. */
 export function holdsVariable(value: unknown): value is string {
-  return typeof value === 'string' && value.includes('${') && variable.test(value);
+  if (typeof value !== 'string') return false;
+  return value.startsWith('ENC[AES256_GCM,') || (value.includes('${') && variable.test(value));
 }
 
 const advice = 'holds a variable that nothing has filled in. Substitute it first, as Flux does.';

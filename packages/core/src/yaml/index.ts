@@ -6,7 +6,7 @@ export { inlineText, type Style } from './edit/style.js';
 export { applyEdits, offsetMapper } from './edit/text-edits.js';
 export { type DocumentTree, parseTree, type Spot } from './tree.js';
 export { Scanner, type Token } from './syntax/scanner.js';
-export { touchesExpression } from './other-tools.js';
+export { otherToolOwning, touchesExpression } from './other-tools.js';
 export { readDocument, type Reading } from './read.js';
 export { tooManyDocuments } from './syntax/limits.js';
 export { splitDocuments } from './split.js';

@@ -53,24 +53,24 @@ export class Builds {
     const before = this.jobs;
     this.jobs = new Map();
     for (const overlay of new Set(overlays.filter((one) => !this.refusalOf(one)))) {
-      const known = before.get(keyOf(overlay));
+      const known = before.get(overlay.key);
       const holds = known && hasSameInput(known.overlay, overlay) && !hasChartAmong(overlay, saved);
-      this.jobs.set(keyOf(overlay), holds ? known : this.start(overlay, known?.outcome));
+      this.jobs.set(overlay.key, holds ? known : this.start(overlay, known?.outcome));
     }
     for (const [key, job] of before) if (this.jobs.get(key) !== job) job.cancellation.abort();
   }
 
   isAwaited(overlay: Overlay): boolean {
-    return this.jobs.get(keyOf(overlay))?.state === 'awaited';
+    return this.jobs.get(overlay.key)?.state === 'awaited';
   }
 
   isUnfinished(overlay: Overlay): boolean {
-    return (this.jobs.get(keyOf(overlay))?.state ?? 'done') !== 'done';
+    return (this.jobs.get(overlay.key)?.state ?? 'done') !== 'done';
   }
 
   /** While an overlay is being built, that of its previous build. */
   outcomeOf(overlay: Overlay): Outcome {
-    return this.jobs.get(keyOf(overlay))?.outcome ?? this.withoutBuild(overlay);
+    return this.jobs.get(overlay.key)?.outcome ?? this.withoutBuild(overlay);
   }
 
   withoutBuild(overlay: Overlay): Outcome {
@@ -134,11 +134,6 @@ export class Builds {
     job.state = 'done';
     host.changed();
   }
-}
-
-/** Stays the same from one state of a repository to the next. A file may hold several of Flux's. */
-export function keyOf({ node }: Overlay): string {
-  return `${node.file}:${node.place.document.line}`;
 }
 
 function adviceFor(cause: string): string | undefined {

@@ -20,7 +20,7 @@ import {
 } from '@yurt-toolkit/workspace';
 import { portablePath, topsAround } from '@yurt-toolkit/workspace/disk';
 import { Manifest } from '../manifest/manifest.js';
-import { Builds, keyOf, type Limitation } from './builds.js';
+import { Builds, type Limitation } from './builds.js';
 import { EditorFileSystem, fileOf, isOnDisk, pathOf, uriOfFile } from './files.js';
 import { combined, type EnvironmentView, viewFrom } from './environment-view.js';
 import { SavedFiles } from './saved-files.js';
@@ -209,7 +209,7 @@ export class Workspace {
 
   /** From one of the overlays of a file. */
   viewIn(overlay: Overlay, file: string): EnvironmentView {
-    return this.viewAt(keyOf(overlay), file);
+    return this.viewAt(overlay.key, file);
   }
 
   /** Whether a file's findings have to wait. Those of a plain file never wait for a build. */
@@ -269,7 +269,7 @@ export class Workspace {
     return new Map(
       environmentsOf(select(this.repository, { files }), outcomeOf).flatMap((environment) => {
         const { outcome, files: own } = environment;
-        const keys = outcome ? [keyOf(outcome.overlay)] : own.map(({ file }) => file);
+        const keys = outcome ? [outcome.overlay.key] : own.map(({ file }) => file);
         return keys.map((key) => [key, environment] as const);
       }),
     );

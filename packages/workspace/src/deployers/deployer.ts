@@ -1,3 +1,4 @@
+import type { Applying } from '@yurt-toolkit/core/engine';
 import type { FileSystem } from '../file-system.js';
 import type { Graph, Node } from '../overlays/graph.js';
 
@@ -8,12 +9,25 @@ import type { Graph, Node } from '../overlays/graph.js';
 export interface Deployer {
   /** A quick test of whether a file may hold its objects. */
   reads?(path: string, text: string): boolean;
-  /** What it builds, as the objects in such a file say. `top` is that of the repository. */
-  buildsIn?(file: string, graph: Graph, top: string): Node[];
-  /** Set if it builds only what no other build includes. */
-  readonly onlyOutermost?: boolean;
+  /** What it deploys, as the objects in those files say. */
+  deployments?(files: readonly string[], checkout: Checkout): Deployment[];
+  /** Set if it takes only what no other deployment includes. */
+  readonly takesTheRest?: boolean;
   /** Claims a file that is no manifest as it stands. */
   claims?(path: string, fileSystem: FileSystem): Claim | undefined;
+}
+
+/** One repository, as a deployer sees it. */
+export interface Checkout {
+  readonly top: string;
+  /** Every file that could be a manifest. */
+  readonly paths: readonly string[];
+  readonly graph: Graph;
+}
+
+/** Which files are taken and what is done to them, as a kustomization; and how that is applied. */
+export interface Deployment extends Applying {
+  readonly node: Node;
 }
 
 /** A `template` is counted as skipped, with `advice` if it is asked for by name. */

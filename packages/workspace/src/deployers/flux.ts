@@ -1,65 +1,143 @@
-// Flux's own Kustomization objects, which deploy a folder and may patch it on the way.
-import type { Written } from '@yurt-toolkit/core/engine';
-import { mapAt, textAt } from '@yurt-toolkit/core/model';
-import { filesUnder, type FileSystem } from '../file-system.js';
-import { isKustomization, kustomizationIn, Node } from '../overlays/graph.js';
-import { folderOf, isWithin, lineage, relative, resolve } from '../paths.js';
-import type { Deployer } from './deployer.js';
+// kustomize-controller edits or generates the kustomization in a folder, builds it, fills in
+// variables and applies the result server-side.
+import { listAt, mapAt, textAt } from '@yurt-toolkit/core/model';
+import ignore from 'ignore';
+import { filesUnder } from '../file-system.js';
+import { isKustomization, kustomizationIn } from '../overlays/graph.js';
+import { folderOf, isWithin, join, lineage, relative, resolve } from '../paths.js';
+import { folderAt, isElsewhere, objectsIn, pick } from './checkout.js';
+import type { Checkout, Deployer, Deployment } from './deployer.js';
+import { changes, type FluxKustomization, kustomizationsIn, variablesOf } from './flux-objects.js';
 
-const group = 'kustomize.toolkit.fluxcd.io/';
-const changes = [
-  'patches',
-  'patchesStrategicMerge',
-  'patchesJson6902',
-  'components',
-  'images',
-  'namePrefix',
-  'nameSuffix',
+/** The YAML that source-controller leaves out of every Git artifact. */
+const alwaysIgnored = [
+  '.github/',
+  '.circleci/',
+  '.travis.yml',
+  '.gitlab-ci.yml',
+  'appveyor.yml',
+  '.drone.yml',
+  'cloudbuild.yaml',
+  'codeship-services.yml',
+  'codeship-steps.yml',
+  '.goreleaser.yml',
+  '.sops.yaml',
+  '.flux.yaml',
 ];
 
-export const flux: Deployer = {
-  reads: (_, text) => text.includes(group),
-  buildsIn: (file, graph, top) =>
-    graph.files.documentsOf(file).flatMap((written) => {
-      const { fileSystem } = graph;
-      const folder = deployedFolder(written, file, top, fileSystem);
-      if (folder === undefined) return [];
-      const spec = mapAt(written.value, ['spec']);
-      const own = changes.filter((key) => key in spec).map((key) => [key, spec[key]] as const);
-      if (own.length === 0) return graph.nodeAt(folder) ?? [];
-      const fields = {
-        ...Object.fromEntries(own),
-        namespace: spec.targetNamespace,
-        resources: resourcesUnder(folder, fileSystem).map((path) => relative(folder, path) || '.'),
-      };
-      return new Node(graph, file, folder, { document: written.document, path: ['spec'] }, fields);
-    }),
-};
-
-/** `spec.path` counts from the top of Flux's source, which is some folder above the file. */
-function deployedFolder(
-  { value }: Written,
-  file: string,
-  top: string,
-  fileSystem: FileSystem,
-): string | undefined {
-  const path = textAt(value, ['spec', 'path']);
-  if (!textAt(value, ['apiVersion'])?.startsWith(group) || path === undefined) return undefined;
-  const found = lineage(folderOf(file))
-    .filter((source) => isWithin(top, source))
-    .map((source) => resolve(source, `./${path}`))
-    .findLast((folder) => fileSystem.typeOf(folder) === 'folder');
-  // An object that deploys its own folder is Flux's bootstrap.
-  return found === undefined || isWithin(found, file) ? undefined : found;
+interface Sources {
+  readonly repositories: readonly unknown[];
+  readonly generators: readonly unknown[];
 }
 
-/** Without a kustomization, Flux takes every manifest and kustomization below. */
-function resourcesUnder(top: string, fileSystem: FileSystem): string[] {
+export const flux: Deployer = {
+  reads: (_, text) => text.includes('.fluxcd.io'),
+  deployments(files, checkout) {
+    const valuesOf = (group: string, kind: string): unknown[] =>
+      objectsIn(files, checkout, group, kind).map(({ value }) => value);
+    const sources = {
+      repositories: valuesOf('source.toolkit.fluxcd.io', 'GitRepository'),
+      generators: valuesOf('source.extensions.fluxcd.io', 'ArtifactGenerator'),
+    };
+    return kustomizationsIn(files, checkout).flatMap(
+      (one) => deploymentOf(one, sources, checkout) ?? [],
+    );
+  },
+};
+
+function deploymentOf(
+  object: FluxKustomization,
+  sources: Sources,
+  checkout: Checkout,
+): Deployment | undefined {
+  const { file, place, spec } = object;
+  const { graph } = checkout;
+  const path = pathInRepository(spec, sources, checkout);
+  const folder = path === undefined ? undefined : folderAt(path, file, checkout);
+  // An object that deploys its own folder is Flux's bootstrap.
+  if (folder === undefined || isWithin(folder, file)) return undefined;
+
+  const fields = pick({ ...spec, namespace: spec.targetNamespace }, [...changes, 'namespace']);
+  const pairs = mapAt(spec, ['commonMetadata', 'labels']);
+  if (Object.keys(pairs).length > 0) fields.labels = [{ pairs }];
+  if (spec.ignoreMissingComponents === true) {
+    const exists = (one: unknown): boolean =>
+      !!graph.fileSystem.typeOf(resolve(folder, String(one)));
+    fields.components = listAt(spec, ['components']).filter(exists);
+  }
+  if (!graph.nodeAt(folder)) {
+    const [ignored] = named(sources.repositories, spec.sourceRef).map((one) =>
+      textAt(one, ['spec', 'ignore']),
+    );
+    fields.resources = resourcesUnder(folder, ignored, checkout).map((one) =>
+      relative(folder, one),
+    );
+  }
+  const node = graph.generate(file, folder, place, fields);
+  return { node, serverSide: true, variables: variablesOf(object, checkout) };
+}
+
+function named(objects: readonly unknown[], reference: unknown): unknown[] {
+  return objects.filter((one) => textAt(one, ['metadata', 'name']) === textAt(reference, ['name']));
+}
+
+/** Undefined if the source is another repository. */
+function pathInRepository(
+  spec: FluxKustomization['spec'],
+  sources: Sources,
+  checkout: Checkout,
+): string | undefined {
+  const urlsOf = (reference: unknown): string[] =>
+    named(sources.repositories, reference).flatMap((one) => textAt(one, ['spec', 'url']) ?? []);
+  const isOurs = (reference: unknown): boolean => {
+    const urls = textAt(reference, ['kind']) === 'GitRepository' ? urlsOf(reference) : [];
+    const bootstrap = urlsOf({ name: 'flux-system' });
+    return urls.length === 0 || urls.some((url) => !isElsewhere(url, checkout, bootstrap));
+  };
+  const path = textAt(spec, ['path']) ?? '.';
+  if (textAt(spec, ['sourceRef', 'kind']) !== 'ExternalArtifact')
+    return isOurs(spec.sourceRef) ? path : undefined;
+
+  // An ArtifactGenerator copies folders of its sources to new places.
+  for (const generator of sources.generators) {
+    const copies = listAt(generator, ['spec', 'artifacts'])
+      .filter((artifact) => textAt(artifact, ['name']) === textAt(spec, ['sourceRef', 'name']))
+      .flatMap((artifact) => listAt(artifact, ['copy']));
+    for (const copy of copies) {
+      const [, alias, from] = /^@([^/]+)\/([^*]*)\*\*$/.exec(textAt(copy, ['from']) ?? '') ?? [];
+      const to = resolve('/', textAt(copy, ['to'])?.replace('@artifact', '.') ?? '');
+      const source = listAt(generator, ['spec', 'sources']).find(
+        (one) => textAt(one, ['alias']) === alias,
+      );
+      const wanted = resolve('/', path);
+      if (from !== undefined && isWithin(to, wanted) && isOurs(source))
+        return join(from, relative(to, wanted));
+    }
+  }
+  return undefined;
+}
+
+/** Every manifest and kustomization below. `ignored` is `spec.ignore` of the GitRepository. */
+function resourcesUnder(
+  folder: string,
+  ignored: string | undefined,
+  { top, graph }: Checkout,
+): string[] {
+  const { fileSystem, files } = graph;
+  const isIgnored = (path: string): boolean =>
+    lineage(folderOf(path))
+      .filter((above) => isWithin(top, above))
+      .some((above) => {
+        const own = files.textOf(join(above, '.sourceignore'));
+        const patterns = above === top ? [...alwaysIgnored, own, ignored ?? ''].join('\n') : own;
+        return (
+          patterns !== '' &&
+          ignore({ ignorecase: false }).add(patterns).ignores(relative(above, path))
+        );
+      });
   const isKustomized = (path: string): boolean => !!kustomizationIn(folderOf(path), fileSystem);
-  return filesUnder(fileSystem, top, isKustomized).flatMap((path) => {
-    if (isKustomization(path)) return folderOf(path);
-    return /\.ya?ml$/.test(path) && !path.endsWith('/.yurt.yaml') && !isKustomized(path)
-      ? path
-      : [];
-  });
+  return filesUnder(fileSystem, folder, isKustomized)
+    .filter((path) => isKustomization(path) || (/\.ya?ml$/.test(path) && !isKustomized(path)))
+    .filter((path) => !isIgnored(path))
+    .map((path) => (isKustomization(path) ? folderOf(path) : path));
 }

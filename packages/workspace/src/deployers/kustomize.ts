@@ -2,9 +2,10 @@ import { isKustomization } from '../overlays/graph.js';
 import { folderOf } from '../paths.js';
 import type { Deployer } from './deployer.js';
 
-/** `kubectl apply -k`, on each kustomization that no other uses. */
+/** `kubectl apply -k`, on each kustomization that nothing else uses. */
 export const kustomize: Deployer = {
   reads: isKustomization,
-  buildsIn: (file, graph) => [graph.nodeAt(folderOf(file)) ?? []].flat(),
-  onlyOutermost: true,
+  deployments: (files, { graph }) =>
+    files.flatMap((file) => graph.nodeAt(folderOf(file)) ?? []).map((node) => ({ node })),
+  takesTheRest: true,
 };

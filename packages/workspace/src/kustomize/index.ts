@@ -11,9 +11,9 @@ import {
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join, parse, sep } from 'node:path';
 import { readIfPossible } from '@yurt-toolkit/core/engine';
-import { listAt } from '@yurt-toolkit/core/model';
+import { isList, isObject, listAt, mapAt, textAt } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
-import { disk, portablePath } from '../disk/index.js';
+import { disk } from '../disk/index.js';
 import type { Node } from '../overlays/graph.js';
 import {
   isWorthBuilding,
@@ -21,7 +21,6 @@ import {
   type Overlay,
   SummarisedBuild,
 } from '../overlays/overlay.js';
-import { resolve } from '../paths.js';
 import { type Run, runKustomize } from './run.js';
 
 export interface BuildOptions {
@@ -44,10 +43,13 @@ async function build(
   overlay: Overlay,
   { isAsked, from = process.cwd(), signal }: BuildOptions,
 ): Promise<Outcome> {
-  const { charts, obstacles } = overlay.node;
+  const { charts, obstacles, edited } = overlay.node;
   const [obstacle] = obstacles;
   if (!isAsked && !isWorthBuilding(overlay)) return { overlay };
   if (!isAsked && obstacle !== undefined) return { overlay, obstacle };
+
+  // Its findings are those of its text, and a deployer's edit would drop what cannot be read.
+  if (edited?.isUnreadable) return { overlay, failure: 'its kustomization cannot be read' };
 
   const flags = [
     // Flux lifts this restriction, so a repository may rely on that.
@@ -83,9 +85,8 @@ async function runOn(
     const copy = join(scratch, 'copy');
     const copyOf = (path: string): string => join(copy, path.slice(parse(path).root.length));
     copyInput(overlay, unsaved, copyOf);
-    const folder = node.isGenerated
-      ? writeKustomization(node, join(scratch, 'deployer'), copyOf(node.folder))
-      : copyOf(node.folder);
+    const folder = copyOf(node.folder);
+    if (node.isGenerated) writeKustomization(node, copyOf);
     const run = await runKustomize(folder, flags, signal);
     return run && 'failure' in run ? { failure: run.failure.replaceAll(copy, '') } : run;
   } finally {
@@ -105,15 +106,30 @@ function copyInput(
   }
 }
 
-function writeKustomization({ fields }: Node, folder: string, deployed: string): string {
-  const rebased = (key: string): string[] =>
-    listAt(fields, [key]).map((path) => portablePath(folder, resolve(deployed, String(path))));
-  const kustomization = {
-    ...fields,
-    resources: rebased('resources'),
-    components: rebased('components'),
+function writeKustomization(
+  { fields, edited, folder }: Node,
+  copyOf: (path: string) => string,
+): void {
+  const kustomization = edited ? withAdded(edited.fields, fields) : fields;
+  mkdirSync(copyOf(folder), { recursive: true });
+  writeFileSync(
+    copyOf(edited?.file ?? join(folder, 'kustomization.yaml')),
+    JSON.stringify(kustomization),
+  );
+}
+
+/** A deployer's lists go after the folder's own, and its other fields replace them. */
+function withAdded(own: Node['fields'], added: Node['fields']): Node['fields'] {
+  const isReplaced = (image: unknown): boolean =>
+    listAt(added, ['images']).some((other) => textAt(other, ['name']) === textAt(image, ['name']));
+  const all: Record<string, unknown> = {
+    ...own,
+    images: listAt(own, ['images']).filter((image) => !isReplaced(image)),
   };
-  mkdirSync(folder);
-  writeFileSync(join(folder, 'kustomization.yaml'), JSON.stringify(kustomization));
-  return folder;
+  for (const [key, value] of Object.entries(added)) {
+    if (key === 'resources') continue;
+    if (isList(value)) all[key] = [...listAt(all, [key]), ...value];
+    else all[key] = isObject(value) ? { ...mapAt(all, [key]), ...value } : value;
+  }
+  return all;
 }

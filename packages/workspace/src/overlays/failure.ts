@@ -1,7 +1,18 @@
 import { historiesOf, Locator, severityOf, within } from '@yurt-toolkit/core/engine';
-import { type Diagnostic, formatPath, listAt, type Place, textAt } from '@yurt-toolkit/core/model';
+import {
+  type Diagnostic,
+  formatPath,
+  listAt,
+  type Place,
+  scalarsIn,
+  type Settings,
+  type Severity,
+  textAt,
+} from '@yurt-toolkit/core/model';
+import { ignoredRules } from '@yurt-toolkit/core/yaml';
 import type { Node } from './graph.js';
 import type { Overlay } from './overlay.js';
+import type { PlacedFinding } from './unjudged.js';
 
 const referringFields = ['resources', 'bases', 'components', 'patches', 'patchesStrategicMerge'];
 
@@ -23,16 +34,32 @@ export function withCause(
 /** kustomize gives no line, so this is the reference, field or patch that its words name. */
 function failureFinding({ node, settings }: Overlay, failure: string): Diagnostic[] {
   const twin = secondDefinition(node, failure);
-  const rule = twin ? 'duplicate-resource' : 'build-fails';
-  const severity = severityOf({ rule, severity: 'error' }, settings);
-  if (severity === 'off') return [];
-  const { document, path } = twin ?? culpritIn(node, failure, new Set()) ?? node.place;
-  const locator = new Locator(document);
-  const message = twin
-    ? 'Another resource of the build has this kind and name, which kustomize refuses. Rename or remove one.'
-    : `kustomize cannot build this: ${failure}. Correct that, and check with "kustomize build".`;
-  const location = locator.location(locator.spanOf(path));
-  return [{ ...location, severity, rule, path: formatPath(path), message }];
+  const finding: PlacedFinding = twin
+    ? {
+        rule: 'duplicate-resource',
+        place: twin,
+        message:
+          'Another resource of the build has this kind and name, which kustomize refuses. Rename or remove one.',
+      }
+    : {
+        rule: 'build-fails',
+        place: culpritIn(node, failure, new Set()) ?? node.place,
+        message: `kustomize cannot build this: ${failure}. Correct that, and check with "kustomize build".`,
+      };
+  return located(finding, settings, 'error');
+}
+
+/** Empty if the finding is silenced. */
+export function located(
+  { rule, place, message }: PlacedFinding,
+  settings: Settings,
+  usual?: Severity,
+): Diagnostic[] {
+  const severity = severityOf({ rule, severity: usual }, settings);
+  const locator = new Locator(place.document);
+  const span = locator.spanOf(place.path);
+  if (severity === 'off' || ignoredRules(place.document.text)(rule, span)) return [];
+  return [{ ...locator.location(span), severity, rule, path: formatPath(place.path), message }];
 }
 
 function secondDefinition(node: Node, failure: string): Place | undefined {
@@ -57,7 +84,22 @@ function culpritIn(node: Node, failure: string, seen: Set<Node>): Place | undefi
   }
   const field = Object.keys(node.fields).find((key) => failure.includes(`unknown field "${key}"`));
   if (field !== undefined) return within(node.place, field);
-  return missingReference(node, failure) ?? strayPatch(node, failure);
+  return (
+    mistypedField(node, failure) ?? missingReference(node, failure) ?? strayPatch(node, failure)
+  );
+}
+
+/** Go names the field by its keys, as in `Image.images.newTag`, and says what it found there. */
+function mistypedField({ fields, place }: Node, failure: string): Place | undefined {
+  const [, found, keys] =
+    /cannot unmarshal (\w+).*? struct field \w*\.([\w.]+)/.exec(failure) ?? [];
+  const [scalar] = scalarsIn(
+    fields,
+    (value, path) =>
+      (typeof value).startsWith(found ?? 'none') &&
+      path.filter((step) => typeof step === 'string').join('.') === keys,
+  );
+  return scalar && within(place, ...scalar.path);
 }
 
 function missingReference(node: Node, failure: string): Place | undefined {

@@ -2,7 +2,8 @@
 import { diagnoseInput, type DiagnoseOptions } from '@yurt-toolkit/core/engine';
 import { deepEqual, type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
 import type { Outcome } from './overlay.js';
-import { withCause } from './failure.js';
+import { located, withCause } from './failure.js';
+import { unjudgedIn } from './unjudged.js';
 
 interface Shared {
   diagnostic: Diagnostic;
@@ -17,11 +18,12 @@ export function diagnoseOutcome(outcome: Outcome, options: DiagnoseOptions): Dia
     isBuilt: build !== undefined,
     hasReplacements: node.hasReplacements,
   });
-  if (build !== undefined) return input.with(build.diagnose(options, input.garbled));
+  const unjudged = unjudgedIn(outcome).flatMap((finding) => located(finding, settings));
+  if (build !== undefined)
+    return [...input.with(build.diagnose(options, input.garbled)), ...unjudged];
   const found = input.with([]);
-  return failure === undefined || input.garbled.size > 0
-    ? found
-    : withCause(found, overlay, failure);
+  if (input.garbled.size > 0) return found;
+  return failure === undefined ? [...found, ...unjudged] : withCause(found, overlay, failure);
 }
 
 /** By file, in order. A fault that several overlays share is one finding, which names them all. */

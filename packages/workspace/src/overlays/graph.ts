@@ -17,6 +17,8 @@ import { type Files, inlineDocuments } from './files.js';
 /** What a kustomization does with a file. */
 export type Use = 'kustomization' | 'resource' | 'patch' | 'data';
 
+type Fields = Readonly<Record<string, unknown>>;
+
 const kustomizationNames = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const dataFields = ['configurations', 'crds'];
 const pluginFields = ['generators', 'transformers', 'validators'];
@@ -64,10 +66,33 @@ export class Graph {
     this.nodes.set(folder, node);
     return node;
   }
+
+  /**
+   * What a deployer makes of a folder: its kustomization with `fields` added, or a new one of just
+   * those. `place` is where the deployer's object in `file` has them.
+   */
+  generate(file: string, folder: string, place: Place, fields: Fields): Node {
+    const own = this.nodeAt(folder);
+    if (own === undefined) return new Node(this, file, folder, place, fields);
+    if (Object.keys(fields).length === 0) return own;
+    const node = new Node(this, file, folder, place, { ...fields, resources: ['.'] });
+    node.edit(own);
+    return node;
+  }
+}
+
+/** A kustomization and all that it includes, each once. */
+export function nodesIn(node: Node): Node[] {
+  const nodes = new Set([node]);
+  for (const { children } of nodes) for (const child of children) nodes.add(child);
+  return [...nodes];
 }
 
 export class Node implements Kustomization {
-  readonly fields: Readonly<Record<string, unknown>>;
+  readonly fields: Fields;
+  /** The folder's own kustomization, if a deployer adds these fields to that. */
+  edited: Node | undefined;
+  readonly isUnreadable: boolean;
   readonly components: Node[] = [];
   readonly patches: Patch[] = [];
   /** The kustomizations that it names. */
@@ -97,7 +122,8 @@ export class Node implements Kustomization {
     );
     this.uses.set(file, 'kustomization');
     // While it cannot be read, any file beside it may be a patch.
-    const beside = value === undefined ? graph.fileSystem.list(folder) : [];
+    this.isUnreadable = value === undefined;
+    const beside = this.isUnreadable ? graph.fileSystem.list(folder) : [];
     for (const { path } of beside) if (isManifestName(path)) this.addPatchFile(path);
     this.readResources();
     this.readPatches();
@@ -109,6 +135,22 @@ export class Node implements Kustomization {
   /** Whether it exists only inside a deployer, which makes it from an object of its own. */
   get isGenerated(): boolean {
     return this.place.path.length > 0;
+  }
+
+  /** Its patches and components then run with those of `own`, before the labels and prefixes there. */
+  edit(own: Node): void {
+    const copy = new Node(this.graph, own.file, own.folder, own.place, own.fields);
+    copy.patches.push(...this.patches.splice(0));
+    copy.components.push(...this.components.splice(0));
+    this.resourcePaths.splice(0, Infinity, copy);
+    this.children.splice(this.children.indexOf(own), 1, copy);
+    this.edited = own;
+  }
+
+  /** Whether it names a resource that is neither here nor remote. */
+  lacksResource(): boolean {
+    const references = ['resources', 'bases', 'components'].flatMap((key) => this.textsAt(key));
+    return references.some((reference) => !remote.test(reference) && this.isAbsent(reference));
   }
 
   isAbsent(reference: string): boolean {
@@ -197,6 +239,7 @@ export class Node implements Kustomization {
     let documents: readonly Written[] | undefined;
     this.patches.push({
       isLate,
+      targetPlace: { ...inlinePlace, path: [...inlinePlace.path.slice(0, -1), 'target'] },
       target: isObject(target) ? target : undefined,
       get documents() {
         if (path !== undefined) return files.documentsOf(path);

@@ -1,7 +1,15 @@
-import { Build, FileSummary, historiesOf, type PoolEntry } from '@yurt-toolkit/core/engine';
+import {
+  type Applying,
+  fillsNothing,
+  substituted,
+  Build,
+  FileSummary,
+  historiesOf,
+  type PoolEntry,
+} from '@yurt-toolkit/core/engine';
 import { quoteSome, type Settings, textAt } from '@yurt-toolkit/core/model';
 import type { Files } from './files.js';
-import type { Node, Use } from './graph.js';
+import { type Node, nodesIn, type Use } from './graph.js';
 
 /** A kustomization that a deployer builds for its own sake. */
 export interface Overlay {
@@ -10,6 +18,13 @@ export interface Overlay {
   readonly node: Node;
   readonly files: Files;
   readonly settings: Settings;
+  readonly applying: Applying;
+  /** Stays the same from one state of a repository to the next, while the deployer does the same. */
+  readonly key: string;
+  /** The files of OpenYurt beside one of its kustomizations that nothing deploys. */
+  readonly leftOutOf: (node: Node) => string[];
+  /** Whether a broken reference in it could lead to resources of OpenYurt. */
+  readonly mayLackOurs: () => boolean;
 }
 
 /** An overlay with what became of it. With none of the three, there was no need to build it. */
@@ -20,6 +35,8 @@ export interface Outcome {
   readonly failure?: string | undefined;
   /** Why kustomize was not run, which is no fault of the overlay. */
   readonly obstacle?: string | undefined;
+  /** Set if the obstacle is the caller's own choice to run nothing. */
+  readonly isRefused?: boolean;
 }
 
 export class SummarisedBuild extends Build {
@@ -27,9 +44,13 @@ export class SummarisedBuild extends Build {
   /** Each at the place where it was written. */
   readonly pools: readonly PoolEntry[];
 
-  constructor({ name, node, settings }: Overlay, printed: string) {
-    super(node, { file: `${name} (built)`, settings, read: () => printed });
-    this.summary = new FileSummary(this.output, printed, this.documents);
+  constructor({ name, node, settings, applying }: Overlay, printed: string) {
+    const text = substituted(printed, applying.variables);
+    // Encrypted values are unknown even where no variable is filled in.
+    const isLiteral = fillsNothing(applying.variables) && !text.includes('ENC[');
+    const judged = isLiteral ? { ...settings, literal: true } : settings;
+    super(node, { file: `${name} (built)`, settings: judged, read: () => text }, applying);
+    this.summary = new FileSummary(this.output, text, this.documents);
     this.pools = this.summary.objects().flatMap((object) => {
       const { resource, target, place } = object;
       if (resource?.kind !== 'NodePool' || !resource.metadata.name || !target) return [];
@@ -60,15 +81,19 @@ export function patchTargetOf(
 }
 
 /** A component cannot stand alone, and most of a repository has nothing to do with OpenYurt. */
-export function isWorthBuilding({ node, files }: Overlay): boolean {
+export function isWorthBuilding({ node, files, leftOutOf, mayLackOurs }: Overlay): boolean {
   if (node.fields.kind === 'Component') return false;
   if (node.charts.length > 0) return true;
-  return [...node.uses].some(([path, use]) => use !== 'data' && /yurt/i.test(files.textOf(path)));
+  return (
+    [...node.uses].some(([path, use]) => use !== 'data' && /yurt/i.test(files.textOf(path))) ||
+    mayLackOurs() ||
+    nodesIn(node).some((one) => leftOutOf(one).length > 0)
+  );
 }
 
-/** The outcome where kustomize may not run, or is not there. */
+/** The outcome where kustomize may not run. */
 export function unbuilt(overlay: Overlay, obstacle: string | undefined): Outcome {
-  return { overlay, obstacle: isWorthBuilding(overlay) ? obstacle : undefined };
+  return { overlay, obstacle: isWorthBuilding(overlay) ? obstacle : undefined, isRefused: true };
 }
 
 /** Says why files are checked less than they could be: one message for each cause. */

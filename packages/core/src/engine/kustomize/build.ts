@@ -18,6 +18,7 @@ import { rulesIgnoredBy } from '../ignore-annotation.js';
 import { Locator } from '../locator.js';
 import { severityOf } from '../run-rules.js';
 import { analyseDocuments, type FileAnalysis, type Source } from '../source.js';
+import type { Applying } from './applying.js';
 import { historiesOf, matchHistories } from './history.js';
 import type { History, Kustomization } from './model.js';
 import { type Origin, originOf, repairIn } from './origin.js';
@@ -35,6 +36,7 @@ export class Build implements FileAnalysis {
   constructor(
     private readonly kustomization: Kustomization,
     readonly output: Source,
+    private readonly applying: Applying,
   ) {
     const printed = splitDocuments(output.file, output.read());
     // The indentation is kustomize's own, so it is never the mistake.
@@ -64,7 +66,7 @@ export class Build implements FileAnalysis {
         const history = this.histories.get(object.value);
         return history && isMeant(object.value) ? [{ ...object, history }] : [];
       });
-    const own = checkBuilt(built).filter(
+    const own = checkBuilt(built, this.applying).filter(
       ({ object, finding }) => !rulesIgnoredBy(object.value).includes(finding.rule),
     );
     const general = this.documents

@@ -13,6 +13,7 @@ export interface Written {
 export interface Patch {
   readonly documents: readonly Written[];
   readonly target?: Readonly<Record<string, unknown>> | undefined;
+  readonly targetPlace?: Place;
   /** Whether kustomize applies it after it has changed names and labels. */
   readonly isLate: boolean;
 }

@@ -4,6 +4,7 @@ import {
   type Anchor,
   type Change,
   deepEqual,
+  holdsVariable,
   type Path,
   type Place,
   type Repair,
@@ -81,7 +82,8 @@ export function repairIn(layer: Layer, built: unknown, repair: Repair): Repair |
 
 function changeIn(layer: Layer, built: unknown, change: Change): Change | undefined {
   const aligned = align(layer, built, change.path);
-  if (aligned === undefined) return undefined;
+  // What is wrong is then the variable's value, which is written elsewhere.
+  if (aligned === undefined || holdsVariable(aligned.value)) return undefined;
   const present = valueAt(built, change.path);
   if (aligned.value === undefined && present !== undefined) return undefined;
   // A new name would bring the overlay's prefix into the base.

@@ -7,6 +7,36 @@ export const kustomize = {
     explanation:
       "Nothing of it can be applied, and its resources are checked only as far as each file allows. The message has kustomize's reason.",
   },
+  'not-built': {
+    severity: 'warning',
+    summary: 'An overlay was not built, so its resources are checked only in part.',
+    explanation:
+      'A build is not run if it needs the network, a plugin or a file that is kept out of the repository, or if kustomize is not installed. Build it yourself and pipe the result into "kubectl yurt validate -f -". Then silence this finding with a comment.',
+  },
+  'patch-matches-nothing': {
+    severity: 'warning',
+    summary: 'The target of a patch names an OpenYurt resource that the build does not have.',
+    explanation:
+      'kustomize then skips the patch without a word, and the resource is deployed unchanged.',
+  },
+  'resource-left-out': {
+    severity: 'warning',
+    summary: 'A file with OpenYurt resources is beside a kustomization that does not list it.',
+    explanation:
+      'kustomize reads only what is listed, so the file is never deployed. If that is meant, name the file in a comment of the kustomization.',
+  },
+  'unset-variable': {
+    severity: 'warning',
+    summary: 'Flux fills in variables, and has no value for this one.',
+    explanation:
+      'Flux fails the build or, in older releases, puts an empty text there. That also happens to the variables of a shell script, unless their dollar sign is doubled.',
+  },
+  'null-list': {
+    severity: 'error',
+    summary: 'A list has no value, and the deployer applies server-side.',
+    explanation:
+      'This is what remains when the last item is commented out. "kubectl apply" drops the empty field, but the API server refuses it from Flux.',
+  },
   'patch-replaces-list': {
     severity: 'warning',
     summary: 'A merge patch replaces a list, and erases what it does not repeat.',

@@ -1,3 +1,5 @@
+import type { Applying } from '../applying.js';
+import { nullLists, unsetVariables } from './applying.js';
 import { leftoverDirectives } from './directives.js';
 import { labelsThatMissPods } from './labels.js';
 import { replacedLists } from './lists.js';
@@ -11,11 +13,13 @@ const rules: readonly BuildRule[] = [
   leftoverDirectives,
   renamedReferences,
   labelsThatMissPods,
+  unsetVariables,
+  nullLists,
 ];
 
-/** Finds what kustomize has done to resources whose templates it does not know. */
-export function checkBuilt(all: readonly BuiltObject[]): BuildFinding[] {
+/** Finds what kustomize and the deployer do to resources that they do not know. */
+export function checkBuilt(all: readonly BuiltObject[], applying: Applying): BuildFinding[] {
   return all
     .filter(({ ours }) => ours)
-    .flatMap((object) => rules.flatMap((rule) => [...rule(object, all)]));
+    .flatMap((object) => rules.flatMap((rule) => [...rule(object, all, applying)]));
 }

@@ -1,5 +1,6 @@
 import { type Finding, type Path, textAt } from '../../../model/index.js';
 import type { PlacedObject } from '../../analyse-document.js';
+import type { Applying } from '../applying.js';
 import type { History } from '../model.js';
 import type { Origin } from '../origin.js';
 
@@ -21,6 +22,7 @@ export interface BuildFinding {
 export type BuildRule = (
   object: BuiltObject,
   all: readonly BuiltObject[],
+  applying: Applying,
 ) => Iterable<BuildFinding>;
 
 export const addTheComponent = "add yurt-toolkit's kustomize component";

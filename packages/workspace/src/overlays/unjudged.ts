@@ -1,0 +1,49 @@
+// What would otherwise pass unjudged, or not be deployed, without a word from kustomize.
+import { historiesOf, within } from '@yurt-toolkit/core/engine';
+import { type Place, quote, type RuleId, textAt } from '@yurt-toolkit/core/model';
+import { definitions } from '@yurt-toolkit/schemas';
+import { basename } from '../paths.js';
+import { nodesIn } from './graph.js';
+import type { Outcome, Overlay } from './overlay.js';
+
+export interface PlacedFinding {
+  readonly rule: RuleId;
+  readonly place: Place;
+  readonly message: string;
+}
+
+export function unjudgedIn({ overlay, build, obstacle, isRefused }: Outcome): PlacedFinding[] {
+  const found = [...resourcesLeftOut(overlay), ...(build ? unmatchedPatches(overlay) : [])];
+  if (obstacle === undefined || isRefused) return found;
+  const message = `This was not built, since ${obstacle}, so its resources are checked only in part. Pipe its build into "kubectl yurt validate -f -".`;
+  return [...found, { rule: 'not-built', place: overlay.node.place, message }];
+}
+
+function resourcesLeftOut({ node, leftOutOf }: Overlay): PlacedFinding[] {
+  return nodesIn(node).flatMap((one) =>
+    leftOutOf(one).map((path) => ({
+      rule: 'resource-left-out',
+      place: within(one.place, 'resources'),
+      message: `${quote(basename(path))} is beside this kustomization, but nothing deploys it. Add it to "resources", or move it away.`,
+    })),
+  );
+}
+
+/** A component or a selector is meant for whatever happens to be there, so only names are judged. */
+function unmatchedPatches({ node }: Overlay): PlacedFinding[] {
+  if (node.charts.length > 0 || node.hasReplacements || node.obstacles.length > 0) return [];
+  const layers = historiesOf(node).flatMap((history) => history.layers);
+  const applied = new Set(layers.map(({ written }) => written.document));
+  const patches = nodesIn(node).flatMap((one) =>
+    one.fields.kind === 'Component' ? [] : one.patches,
+  );
+  return [...new Set(patches)].flatMap(({ target, documents, targetPlace }) => {
+    const [kind, name] = [textAt(target, ['kind']), textAt(target, ['name'])];
+    const isOurs = definitions.some((definition) => definition.kind === kind);
+    const isApplied =
+      documents.length === 0 || documents.some(({ document }) => applied.has(document));
+    if (!isOurs || name === undefined || !targetPlace || isApplied) return [];
+    const message = `This target matches no ${kind ?? ''} of the build, so the patch changes nothing. Check the name ${quote(name)}, and the rest of the target.`;
+    return { rule: 'patch-matches-nothing', place: targetPlace, message };
+  });
+}

@@ -1,0 +1,129 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { pool } from '../cli/manifests.js';
+import { appSet, containers, lacksKustomize, TestRepository } from './repository.js';
+
+const set = appSet('porto');
+const withoutImage = set.replace(/ +image.*\n/, '');
+const withMemory = `${set}                  resources: { limits: { memory: "\${MEMORY}" } }\n`;
+const addImage = (target: string) =>
+  `[{target: {${target}}, patch: '[{"op": "add", "path": "${containers}/0/image", "value": "nginx:1.27"}]'}]`;
+const flux = (spec = '', source = 'flux-system') => `apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: { name: apps }
+spec:
+  sourceRef: { kind: GitRepository, name: ${source} }
+  path: ./apps
+  ${spec}
+`;
+const application = (url: string) => `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: { name: web }
+spec:
+  source: { repoURL: "${url}", path: apps, kustomize: { patches: ${addImage('name: web')} } }
+`;
+const kustomized = (text: string, more = '') => ({
+  '.git/config': '[remote "origin"]\n\turl = git@example.com:shops/fleet.git\n',
+  'apps/kustomization.yaml': `resources: [web.yaml]\n${more}`,
+  'apps/web.yaml': text,
+});
+const elsewhere = `apiVersion: source.toolkit.fluxcd.io/v1
+kind: GitRepository
+metadata: { name: other }
+spec: { url: "https://example.com/shops/other" }
+`;
+
+describe.skipIf(lacksKustomize())('a repository is judged as its deployer takes it', () => {
+  it.each<[string, Record<string, string>, string[]]>([
+    [
+      "Flux's patches run before the folder's own labels",
+      {
+        ...kustomized(withoutImage, 'labels: [{pairs: {a: b}}]'),
+        'sync.yaml': flux(`patches: ${addImage('labelSelector: a=b')}`),
+      },
+      ['apps/web.yaml missing-field'],
+    ],
+    [
+      'Flux takes every file below a plain folder, but for those that it ignores',
+      {
+        'sync.yaml': flux(),
+        'apps/a/web.yaml': set,
+        'apps/b/web.yaml': set,
+        'apps/.sops.yaml': 'creation_rules: []\n',
+        'apps/.sourceignore': 'a-note.yaml\n',
+        'apps/a-note.yaml': 'owner: us\n',
+      },
+      ['apps/b/web.yaml duplicate-resource'],
+    ],
+    [
+      "another repository's path is not looked up",
+      {
+        ...kustomized(set),
+        'sync.yaml': `${flux('components: [absent]', 'other')}---\n${elsewhere}`,
+      },
+      [],
+    ],
+    [
+      "a ConfigMap's value is filled in",
+      {
+        ...kustomized(withMemory),
+        'sync.yaml': flux('postBuild: { substituteFrom: [{ kind: ConfigMap, name: sizes }] }'),
+        'sizes.yaml':
+          'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: sizes}\ndata: {MEMORY: 1GB}',
+      },
+      ['apps/web.yaml invalid-quantity'],
+    ],
+    [
+      "a Secret's value stays unknown",
+      {
+        ...kustomized(withMemory),
+        'sync.yaml': flux('postBuild: { substituteFrom: [{ kind: Secret, name: sizes }] }'),
+      },
+      [],
+    ],
+    [
+      'nothing is filled in without postBuild',
+      { ...kustomized(withMemory), 'sync.yaml': flux() },
+      ['apps/web.yaml invalid-quantity'],
+    ],
+    [
+      "an Application's patches count",
+      { ...kustomized(withoutImage), 'argo.yaml': application('https://example.com/shops/fleet') },
+      [],
+    ],
+    [
+      "another repository's Application does not",
+      { ...kustomized(withoutImage), 'argo.yaml': application('https://example.com/shops/other') },
+      ['apps/web.yaml missing-field'],
+    ],
+    [
+      "Fleet's patch file changes the file of its name",
+      {
+        'fleet.yaml': 'targetCustomizations: [{ name: a, yaml: { overlays: [a] } }]',
+        'web.yaml': set,
+        'overlays/a/web_patch.yaml': set.replace(
+          /spec:[^]*/,
+          'spec: { revisionHistoryLimit: few }',
+        ),
+      },
+      ['overlays/a/web_patch.yaml wrong-type'],
+    ],
+    [
+      'what SOPS has encrypted is unknown, and the rest is checked',
+      {
+        'web.yaml': `${withMemory.replace('${MEMORY}', 'ENC[AES256_GCM,data:AA==,type:str]')}  pols: []\nsops: { version: 3.9.0 }\n`,
+      },
+      ['web.yaml unknown-field'],
+    ],
+  ])('%s', async (_, files, expected) => {
+    const found = await new TestRepository(files).findings();
+    expect(found.map(({ file, rule }) => `${file} ${rule}`)).toEqual(expected);
+  });
+});
+
+it('SARIF names a file from the top of the repository', async () => {
+  const repository = new TestRepository({ 'pools/a.yaml': pool('Porto') });
+  const cwd = join(repository.folder, 'pools');
+  const { stdout } = await repository.run(['validate', 'a.yaml', '-o', 'sarif'], { cwd });
+  expect(stdout).toMatch(/"uri": ?"pools\/a.yaml"/);
+});
