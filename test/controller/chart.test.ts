@@ -296,7 +296,9 @@ describe.skipIf(lacks(helmFile, 'Helm') || lacksCluster())('the installed chart'
       const url = `--webhook-url=https://127.0.0.1:${await freePort()}`;
       const reachable = await TestController.start(cluster, [url]);
       const shop = await TestNamespace.open(cluster);
-      const old = await shop.create(alphaSet([{ name: 'porto' }]));
+      const written = alphaSet([{ name: 'porto' }]);
+      await expect.poll(() => shop.dryRun(written)).toMatchObject({ kind: written.kind });
+      const old = await shop.create(written);
       await reachable.stop();
       await helm('upgrade', ...turnOn);
       await runDeployment();
