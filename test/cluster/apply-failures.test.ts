@@ -1,8 +1,5 @@
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { rootCertificates } from 'node:tls';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
@@ -10,6 +7,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { lacksCluster, requestedKubernetes } from '../harness/binaries.js';
 import { yurt } from '../harness/plugin.js';
 import { freePort } from '../harness/process.js';
+import { certificateOf, listen } from '../harness/servers.js';
 import { until } from '../harness/until.js';
 import { appSet, configMap, deployment, namespace, pool } from './objects.js';
 import { placeOf, Session, succeeded } from './session.js';
@@ -23,8 +21,7 @@ describe.skipIf(lacksCluster())('apply, when something fails', () => {
 
   /** Serves a webhook with the API server's own certificate. */
   async function serve(handle: Handler) {
-    const { caFile } = session.cluster;
-    const tls = { cert: readFileSync(caFile), key: readFileSync(caFile.replace(/crt$/, 'key')) };
+    const tls = certificateOf(session.cluster);
     const server = createServer(tls, async (request, response) => {
       const {
         apiVersion,
@@ -36,9 +33,7 @@ describe.skipIf(lacksCluster())('apply, when something fails', () => {
         response.setHeader('content-type', 'application/json').end(JSON.stringify(review));
       });
     });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => server.close().closeAllConnections());
-    const url = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const url = `https://127.0.0.1:${await listen(server)}`;
     return { url, caBundle: base64(tls.cert) };
   }
 
@@ -188,7 +183,7 @@ describe.skipIf(lacksCluster())('apply, when something fails', () => {
       answer({ allowed: true });
     };
     expect(await run.status).toBe(1);
-    expect(run.output.stdout).toBe('yurtappset.apps.openyurt.io/web created\n');
+    expect(run.output.stdout, run.output.stderr).toBe('yurtappset.apps.openyurt.io/web created\n');
     expect(run.output.stderr).toContain('not tried:\n  apiservice');
   });
 

@@ -7,6 +7,8 @@ import type { TestCluster } from './cluster.js';
 
 /** Listens on loopback until the running test ends, and gives the port. */
 export async function listen(server: Server): Promise<number> {
+  // A client could otherwise use an idle connection just as it is closed.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   return (server.address() as AddressInfo).port;
