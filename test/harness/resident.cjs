@@ -1,6 +1,6 @@
 // Runs a Node program again and again in one process, each time from its first line and with new
 // module state. It saves starting Node, and loading and compiling what both have loaded before.
-/* global require, Buffer */
+/* global __dirname, Buffer, process */
 const { Readable } = require('node:stream');
 const vm = require('node:vm');
 
