@@ -97,7 +97,10 @@ export class Workspace {
     const wasDeployed = !isNew && this.isDeployed(file);
     this.open.set(file, document);
     // An editor that does not watch files gives no other hint that they have changed.
-    if (isNew || isSettingsFile(file)) return this.fileChanged(file);
+    if (isNew || isSettingsFile(file)) {
+      this.fileChanged(file);
+      return;
+    }
     if (wasDeployed || this.isDeployed(file)) {
       clearTimeout(this.typing);
       this.typing = setTimeout(() => {
@@ -120,7 +123,10 @@ export class Workspace {
   fileChanged(file: string): void {
     const path = pathOf(file);
     // Other tools write there all the time.
-    if (lineage(path).some(isForeign)) return this.invalidate();
+    if (lineage(path).some(isForeign)) {
+      this.invalidate();
+      return;
+    }
     this.written.push(path);
     this.fileSystem.changed(path);
     this.saved.forget(path);
