@@ -2,6 +2,7 @@ import { type MigratedFile, migrateSources } from '@yurt-toolkit/core/migrate';
 import { count, UserError } from '@yurt-toolkit/core/model';
 import { parseRuntime } from '@yurt-toolkit/core/schema';
 import {
+  apartnessAmong,
   folderOf,
   isManifestName,
   type ProjectFile,
@@ -41,11 +42,13 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
   const { settings } = input.selection.repository;
   const onDisk = plain.filter((source) => !(source instanceof StandardInput));
   const repository = openRepository({ files: plain, settings, tops: topsAround(onDisk) });
+  const others = filesAround(onDisk, repository);
   const files = migrateSources(input.sources, {
     to,
     scopeOf: scopeFinder(input.environments, scopeInputsOf(input)),
     kustomizedOf: (file) => repository.kustomizationsOf(absolutePath(file)),
-    others: filesAround(onDisk, repository),
+    areApart: apartnessAmong([...onDisk, ...others], settings),
+    others,
     // A printed result replaces nothing.
     allowLoss: !options.write || options.allowDataLoss,
   });

@@ -11,6 +11,7 @@ import { printError, printNote, printWarning } from '../terminal/index.js';
 
 interface NamedRendering extends Rendering<object> {
   readonly name: string;
+  readonly knowsPools: boolean;
 }
 
 export async function run(paths: string[], options: RenderOptions): Promise<ExitStatus> {
@@ -28,15 +29,13 @@ export async function run(paths: string[], options: RenderOptions): Promise<Exit
     .flatMap(({ resource, target, place }) => {
       const scope = place && scopeOf(place.document);
       if (scope === undefined) return [];
+      const knowsPools = scope.complete || scope.all('NodePool').length > 0;
       return excusingCatalogue(
-        { name: nameOf(resource), ...renderer(resource, scope, target) },
+        { name: nameOf(resource), knowsPools, ...renderer(resource, scope, target) },
         target,
       );
     });
-  const knowsPools = input.sources
-    .map(scopeOf)
-    .some((scope) => scope.complete || scope.all('NodePool').length > 0);
-  explain(renderings, knowsPools);
+  explain(renderings);
   if (renderings.length === 0 && entries.length > 0) {
     printWarning('Nothing to render: no resource in the input makes workloads for pools.');
   }
@@ -69,11 +68,15 @@ function excusingCatalogue(rendering: NamedRendering, target: Target): NamedRend
   return { ...rendering, problems: [] };
 }
 
-function explain(renderings: readonly NamedRendering[], knowsPools: boolean): void {
+function explain(renderings: readonly NamedRendering[]): void {
   const notes = renderings.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`));
   for (const note of notes) printNote(note);
-  if (notes.some((note) => note.includes('NodePool')) && !knowsPools)
-    printNote('To supply NodePools, add "--nodepools PATH".');
+  const blind = renderings.filter(({ knowsPools }) => !knowsPools);
+  if (!blind.flatMap(({ notes }) => notes).some((note) => note.includes('NodePool'))) return;
+  printNote('To supply NodePools, add "--nodepools PATH".');
+  if (blind.length < renderings.length) {
+    printNote('NodePools that lie beside other workloads serve only that folder.');
+  }
 }
 
 function checkPool(pool: string, renderings: readonly Rendering<object>[]): void {

@@ -3,6 +3,7 @@
 export {
   type Environment,
   environmentsOf,
+  apartnessAmong,
   scopeFinder,
   scopeIn,
   type ScopeInputs,

@@ -149,7 +149,7 @@ function notesOn({ resource, pools, tweaks }: RenderPlan, scope: Scope): string[
   }
   const hasSelector = resource.spec?.nodepoolSelector !== undefined;
   if (hasSelector && !scope.complete && scope.all('NodePool').length === 0) {
-    notes.push('spec.nodepoolSelector has no NodePools to match, because none was given.');
+    notes.push('spec.nodepoolSelector has no NodePools to match, because none was given for it.');
   } else if (pools.length === 0 && hasSelector) {
     notes.push('spec.nodepoolSelector matches no NodePool.');
   } else if (pools.length === 0) {

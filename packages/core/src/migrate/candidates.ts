@@ -20,6 +20,9 @@ export interface ReadFile {
   readonly failures: readonly string[];
 }
 
+/** Whether two files belong to environments that never meet. */
+export type AreApart = (one: Source, other: Source) => boolean;
+
 /** An OpenYurt resource of the input. */
 export interface Candidate {
   readonly source: Source;
@@ -99,7 +102,10 @@ export function identityAs(kind: string, { name, namespace, source }: Candidate)
  * The resources that each overrider is for. Where several have its subject's name, as in a folder
  * for each environment, it is for those that lie nearest.
  */
-export function subjectsOf(candidates: readonly Candidate[]): Map<Candidate, Candidate[]> {
+export function subjectsOf(
+  candidates: readonly Candidate[],
+  areApart: AreApart,
+): Map<Candidate, Candidate[]> {
   const overridable = candidates.filter(
     ({ kind }) => kind === 'YurtAppSet' || kind === 'YurtAppDaemon',
   );
@@ -107,7 +113,8 @@ export function subjectsOf(candidates: readonly Candidate[]): Map<Candidate, Can
   const subjects = new Map<Candidate, Candidate[]>();
   for (const overrider of candidates.filter(({ kind }) => kind === 'YurtAppOverrider')) {
     const { kind, name } = subjectNamedBy(overrider);
-    const named = byIdentity.get(identityAs(kind, { ...overrider, name })) ?? [];
+    const namesakes = byIdentity.get(identityAs(kind, { ...overrider, name })) ?? [];
+    const named = namesakes.filter(({ source }) => !areApart(source, overrider.source));
     const best = Math.max(...named.map((subject) => nearness(overrider, subject)));
     const nearest = named.filter((subject) => nearness(overrider, subject) === best);
     subjects.set(overrider, nearest);

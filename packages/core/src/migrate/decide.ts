@@ -5,6 +5,7 @@ import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
 import { groupBy, quote, type RuleId, valueAt } from '../model/index.js';
 import {
+  type AreApart,
   type Candidate,
   type Decision,
   identityAs,
@@ -21,6 +22,7 @@ import { migratedKindOf } from './migrated-kind.js';
 export interface DecisionContext {
   readonly to: Runtime;
   readonly scopeOf: (source: Source) => Scope;
+  readonly areApart: AreApart;
   readonly kustomizedOf: KustomizedOf;
   /** The texts of the documents that could not be read. */
   readonly unreadable: readonly string[];
@@ -38,13 +40,18 @@ export function isMigrated(decision: Decision): decision is Decision & { draft: 
 /** A decision for each resource. An overrider that goes with its subject has none of its own. */
 export function decide(candidates: readonly Candidate[], context: DecisionContext): Decision[] {
   const { to } = context;
-  const subjects = subjectsOf(candidates);
+  const subjects = subjectsOf(candidates, context.areApart);
   const strays = [...subjects.keys()].filter((overrider) => subjects.get(overrider)?.length === 0);
   const overridersOf = groupBy(
     subjects.keys(),
     (overrider) => subjects.get(overrider)?.filter((one) => becomesBetaSet(one, to)) ?? [],
   );
   const bound = new Set([...overridersOf.values()].flat());
+  // A slip in an overrider's subject or kind hides what it is for.
+  const misspelt = [...strays, ...candidates.filter(({ kind }) => kind === undefined)]
+    .filter((one) => faultsOf(one, 'resource').length > 0)
+    .map(({ analysis }) => analysis.document.text);
+  const unreadable = [...context.unreadable, ...misspelt];
   const omissions = groupBy(context.omissions, ({ candidate }) => [candidate]);
   const nameClashOf = nameClashFinder(candidates, context);
   return candidates
@@ -57,7 +64,7 @@ export function decide(candidates: readonly Candidate[], context: DecisionContex
       const obstacles = [
         ...faultsOf(candidate, 'resource'),
         ...(overrider ? faultsOf(overrider, 'overrider') : []),
-        ...dependencies(candidate, overriders, strays, context),
+        ...dependencies(candidate, overriders, strays, { ...context, unreadable }),
         ...nameClashOf(candidate),
       ];
       const decision = { candidate, overrider, wanted };
@@ -159,7 +166,7 @@ function dependencies(
     return [refusal(['metadata', 'name'], message)];
   }
   const mayOverride = (text: string): boolean =>
-    text.includes('YurtAppOverrider') && text.includes(candidate.name);
+    /YurtAppOver/i.test(text) && text.includes(candidate.name);
   const message =
     'A document that cannot be read seems to be its YurtAppOverrider. Correct that first, or its overrides would be lost.';
   return unreadable.some(mayOverride) ? [refusal(['metadata', 'name'], message)] : [];

@@ -4,6 +4,7 @@ import { type Scope, selectedPools } from '../kinds/index.js';
 import { selectorPath } from '../kinds/shared/render/pools.js';
 import { quote } from '../model/index.js';
 import {
+  type AreApart,
   type Candidate,
   candidatesIn,
   readSource,
@@ -21,32 +22,39 @@ export function omissionsOf(
   inside: readonly Candidate[],
   others: readonly Source[],
   scopeOf: (source: Source) => Scope,
+  areApart: AreApart,
 ): Omission[] {
-  return [...partedOverriders(inside, others), ...unseenTaints(inside, others, scopeOf)];
+  return [...partedOverriders(inside, others, areApart), ...unseenTaints(inside, others, scopeOf)];
 }
 
 function mentioning(word: string, sources: readonly Source[]): Source[] {
   return sources.filter((source) => readIfPossible(source).includes(word));
 }
 
-function partedOverriders(inside: readonly Candidate[], others: readonly Source[]): Omission[] {
+function partedOverriders(
+  inside: readonly Candidate[],
+  others: readonly Source[],
+  areApart: AreApart,
+): Omission[] {
   const hasOverrider = inside.some(({ kind }) => kind === 'YurtAppOverrider');
   if (!hasOverrider && mentioning('YurtAppOverrider', others).length === 0) return [];
   const outside = new Set(
     mentioning('apps.openyurt.io/v1alpha1', others).flatMap((one) => candidatesIn(readSource(one))),
   );
-  return [...subjectsOf([...inside, ...outside])].flatMap(([overrider, subjects]): Omission[] => {
-    if (outside.has(overrider)) {
-      const message = `Its YurtAppOverrider in ${quote(overrider.source.file)} is not in the input, so the overrides would be lost. Pass both files.`;
-      const remark = loss(['metadata', 'name'], message);
-      return subjects.map((candidate) => ({ candidate, remark }));
-    }
-    const left = subjects.find((subject) => outside.has(subject));
-    if (left === undefined) return [];
-    const message = `It is also for the subject in ${quote(left.source.file)}, which is not in the input and would lose the overrides. Pass that file too.`;
-    const remark = loss({ source: 'overrider', path: ['subject', 'name'] }, message);
-    return [{ candidate: overrider, remark }];
-  });
+  return [...subjectsOf([...inside, ...outside], areApart)].flatMap(
+    ([overrider, subjects]): Omission[] => {
+      if (outside.has(overrider)) {
+        const message = `Its YurtAppOverrider in ${quote(overrider.source.file)} is not in the input, so the overrides would be lost. Pass both files.`;
+        const remark = loss(['metadata', 'name'], message);
+        return subjects.map((candidate) => ({ candidate, remark }));
+      }
+      const left = subjects.find((subject) => outside.has(subject));
+      if (left === undefined) return [];
+      const message = `It is also for the subject in ${quote(left.source.file)}, which is not in the input and would lose the overrides. Pass that file too.`;
+      const remark = loss({ source: 'overrider', path: ['subject', 'name'] }, message);
+      return [{ candidate: overrider, remark }];
+    },
+  );
 }
 
 /** Where the input has NodePools, the others are taken for those of other environments. */

@@ -16,6 +16,7 @@ import {
   quote,
 } from '../model/index.js';
 import {
+  type AreApart,
   type Candidate,
   candidatesIn,
   type Decision,
@@ -35,6 +36,7 @@ export interface MigrateOptions {
   readonly to: Runtime;
   /** What a file's resources meet: one object for each environment. By default, all the files. */
   readonly scopeOf?: (source: Source) => Scope;
+  readonly areApart?: AreApart;
   readonly kustomizedOf?: KustomizedOf;
   /** The files around the input, which are only searched for what the input lacks. */
   readonly others?: readonly Source[];
@@ -82,13 +84,14 @@ export function migrateSources(
   const { to, kustomizedOf = () => undefined, others = [], only, allowLoss = false } = options;
   const files = sources.map((source) => readSource(source, kustomizedOf(source.file)?.isFragment));
   const shared = scopeOfFiles(files);
-  const { scopeOf = () => shared } = options;
+  const { scopeOf = () => shared, areApart = () => false } = options;
   const unreadable = files.flatMap(({ documents }) =>
     documents.filter(({ readable }) => !readable).map(({ document }) => document.text),
   );
   const candidates = files.flatMap(candidatesIn);
-  const omissions = omissionsOf(candidates, others, scopeOf);
-  const all = decide(candidates, { to, scopeOf, kustomizedOf, unreadable, omissions, allowLoss });
+  const omissions = omissionsOf(candidates, others, scopeOf, areApart);
+  const context = { to, scopeOf, areApart, kustomizedOf, unreadable, omissions, allowLoss };
+  const all = decide(candidates, context);
   const { decisions, results } = rewriteAll(files, only ? chosenAmong(all, only) : all);
 
   const tied = tiedFiles(decisions);

@@ -2,7 +2,7 @@ import type { PlacedObject, Source } from '@yurt-toolkit/core/engine';
 import { type MigratedFile, migrateSources, type Outcome } from '@yurt-toolkit/core/migrate';
 import { count, type Diagnostic as Finding, runtimeName, valueAt } from '@yurt-toolkit/core/model';
 import { latestRelease } from '@yurt-toolkit/schemas';
-import { folderOf } from '@yurt-toolkit/workspace';
+import { apartnessAmong, folderOf } from '@yurt-toolkit/workspace';
 import { pathOf } from '../workspace/files.js';
 import type { FileContext } from './context.js';
 import { rangeAt } from './diagnostics.js';
@@ -34,9 +34,12 @@ export function migrationFor(context: FileContext, finding: Finding): Migration 
   const to = openyurt === 'auto' ? latestRelease : openyurt;
   const sources = sourcesAround(context, document.analysis.objects);
   const scope = environment.generousScope;
+  const { repository } = context.workspace;
+  const paths = sources.map(({ file }) => ({ file, path: pathOf(file) }));
   const files = migrateSources(sources, {
     to,
-    kustomizedOf: (file) => context.workspace.repository.kustomizationsOf(pathOf(file)),
+    areApart: apartnessAmong(paths, repository.settings),
+    kustomizedOf: (file) => repository.kustomizationsOf(pathOf(file)),
     scopeOf: () => scope,
     only: ({ document: { file, offset: start } }) =>
       file === manifest.file && start === document.source.offset,

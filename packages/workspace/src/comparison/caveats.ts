@@ -60,10 +60,12 @@ function withNewValues(pairs: readonly Pair[]): string[] {
 
 function poolless({ resources, objects }: Changes, supply: string): string[] {
   const changed = new Set(objects.map(({ name }) => name));
+  // A NodePool that does not serve a resource here may still be selected by it on the cluster.
+  const changesPools = [...changed].some((name) => name.startsWith('NodePool'));
   const names = resources
     .filter(({ pools }) => pools.length === 0)
     .map(({ resource }) => titleOf(resource))
-    .filter((name) => changed.has(name));
+    .filter((name) => changesPools || changed.has(name));
   if (names.length === 0) return [];
   return [
     `The input has no NodePool for ${quoteSome(names)}. To see what happens to the pools, ${supply}.`,

@@ -11,9 +11,10 @@ import { filesUsedAs, type Outcome, type Overlay } from '../overlays/overlay.js'
 import { folderOf } from '../paths.js';
 import type { ProjectFile } from '../project-file.js';
 import type { Parts, Selection } from '../selection.js';
+import type { ProjectSettings } from '../settings/project-settings.js';
 import { joinFolders } from './join.js';
 import { append, type Member } from './member.js';
-import { environmentNamer } from './names.js';
+import { areNamedApart, environmentNamer } from './names.js';
 import { PoolIndex, type PoolsInSight } from './pools.js';
 
 /** The plain files, or the one overlay, whose resources deploy together. */
@@ -53,6 +54,21 @@ export function scopeFinder(
     for (const { file } of built ? [built] : environment.files) scopes.set(file, scope);
   }
   return ({ file }) => scopes.get(file) ?? createScope(scopeInputs.pools ?? []);
+}
+
+/** Tells whether two of these files are named for, or declared in, different environments. */
+export function apartnessAmong(
+  files: readonly Pick<ProjectFile, 'file' | 'path'>[],
+  settings: ProjectSettings,
+): (one: { readonly file: string }, other: { readonly file: string }) => boolean {
+  const paths = new Map(files.map(({ file, path }) => [file, path]));
+  const namesOf = environmentNamer([...paths.values()]);
+  return (one, other) => {
+    const [left = '', right = ''] = [paths.get(one.file), paths.get(other.file)];
+    const declared = [left, right].map((path) => settings.environmentOf(path));
+    if (declared.every(Boolean)) return declared[0] !== declared[1];
+    return areNamedApart(namesOf(left), namesOf(right));
+  };
 }
 
 /** In the order of their first members. */

@@ -45,3 +45,8 @@ export function environmentNamer(paths: readonly string[]): (path: string) => st
     return [...new Set(names.filter((name) => name !== undefined))];
   };
 }
+
+/** `prod` meets `prod/eu`, and what has no name meets all, but `prod/us` does not meet `prod/eu`. */
+export function areNamedApart(one: readonly string[], other: readonly string[]): boolean {
+  return one.some((name) => !other.includes(name)) && other.some((name) => !one.includes(name));
+}

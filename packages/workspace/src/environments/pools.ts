@@ -2,6 +2,7 @@ import type { PoolEntry } from '@yurt-toolkit/core/engine';
 import { deepEqual } from '@yurt-toolkit/core/model';
 import { folderOf, isWithin, lineage } from '../paths.js';
 import { append, type Member } from './member.js';
+import { areNamedApart } from './names.js';
 
 /** The nearest NodePools of one name. There are several where files are equally near. */
 export interface VisiblePool {
@@ -26,8 +27,6 @@ export class PoolIndex {
   /** By the folder tree that their pools serve. Under `undefined` are those that nothing is near. */
   private readonly byReach = new Map<string | undefined, Member[]>();
   private readonly byPool = new Map<string, [Member, PoolEntry][]>();
-  /** The names of the environments in which something runs. */
-  private readonly namesInUse: ReadonlySet<string>;
 
   constructor(
     all: readonly Member[],
@@ -37,9 +36,7 @@ export class PoolIndex {
     private readonly servingAll: readonly Member[],
   ) {
     this.holders = all.filter(({ pools }) => pools.length > 0);
-    const users = all.filter(({ usesPools }) => usesPools);
-    const inUse = treesAround(users);
-    this.namesInUse = new Set(users.flatMap(({ names }) => names));
+    const inUse = treesAround(all.filter(({ usesPools }) => usesPools));
     for (const holder of this.holders) {
       for (const pool of holder.pools) append(this.byPool, nameOf(pool), [holder, pool]);
       // Pools serve the smallest tree around them in which something runs in pools.
@@ -81,25 +78,19 @@ export class PoolIndex {
     const near = [undefined, ...treesAround(members)].flatMap(
       (tree) => this.byReach.get(tree) ?? [],
     );
-    return [
-      ...ofDeclared,
-      ...this.servingAll,
-      ...near.filter((one) => !this.isForAnother(one, first)),
-    ];
-  }
-
-  private isForAnother(holder: Member, user: Member): boolean {
-    if (holder.declared && holder.declared !== user.declared) return true;
-    const isOthers = (name: string): boolean =>
-      this.namesInUse.has(name) && !user.names.includes(name);
-    return user.names.length > 0 && holder.names.some(isOthers);
+    return [...ofDeclared, ...this.servingAll, ...near.filter((one) => !isForAnother(one, first))];
   }
 
   private mayBeMeant(holder: Member, user: Member): boolean {
-    if (user.declared?.nodepools.length || this.isForAnother(holder, user)) return false;
+    if (user.declared?.nodepools.length || isForAnother(holder, user)) return false;
     // infrastructure/prod and apps/prod are parts of one whole.
     return !keepsItsPools(holder) || holder.names.some((name) => user.names.includes(name));
   }
+}
+
+function isForAnother(holder: Member, user: Member): boolean {
+  if (holder.declared && holder.declared !== user.declared) return true;
+  return areNamedApart(holder.names, user.names);
 }
 
 function keepsItsPools({ outcome, usesPools }: Member): boolean {

@@ -38,7 +38,12 @@ export interface OpenInput extends Project {
 }
 
 export function textsOf(input: Input, name = 'input'): Texts {
-  if (isObject(input) && !('kind' in input) && isObject(input.files)) {
+  if (isObject(input) && !('kind' in input) && 'files' in input) {
+    if (!isPlainObject(input.files)) {
+      throw new UserError(
+        '"files" is not a plain object. Pass one that maps each path to its text.',
+      );
+    }
     const files = Object.entries(input.files);
     return {
       byName: new Map(files.map(([path, one]) => [path, textOf(one, path)])),
@@ -54,10 +59,14 @@ export function textsOf(input: Input, name = 'input'): Texts {
   };
 }
 
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
 function textOf(manifests: unknown, name: string): string {
   if (typeof manifests === 'string') return manifests;
   if (isList(manifests)) return joined(manifests.map((one) => textOf(one, name)));
-  if (Object.prototype.toString.call(manifests) !== '[object Object]') {
+  if (!isPlainObject(manifests)) {
     throw new UserError(
       `Cannot read ${name}: it is neither text nor a parsed object. Pass one of those.`,
     );

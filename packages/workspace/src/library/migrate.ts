@@ -1,7 +1,7 @@
 import { migrateSources } from '@yurt-toolkit/core/migrate';
 import type { Diagnostic, Location } from '@yurt-toolkit/core/model';
 import { parseRuntime } from '@yurt-toolkit/core/schema';
-import { scopeFinder } from '../environments/divide.js';
+import { apartnessAmong, scopeFinder } from '../environments/divide.js';
 import { resolve } from '../paths.js';
 import { openInput, refuseUnread, repositoryOf, rewritten, textsOf } from './input.js';
 import type { Input, Rewritten, ValidateOptions } from './options.js';
@@ -38,8 +38,14 @@ export function migrate(input: Input, options: MigrateOptions): MigrateResult {
   const texts = textsOf(input, options.file);
   const { selection, environments, scopeInputs } = openInput(texts, options, { together: true });
   const [repository] = repositoryOf(texts, options, ['/']);
+  const others = [...texts.byName.keys()]
+    .map((name) => resolve('/', name))
+    .filter((path) => texts.arePaths && repository.settings.ignoresFile(path))
+    .map((path) => repository.fileAt(path));
   const files = migrateSources(selection.plain, {
     to,
+    others,
+    areApart: apartnessAmong([...selection.plain, ...others], repository.settings),
     scopeOf: scopeFinder(environments, scopeInputs),
     kustomizedOf: (file) => repository.kustomizationsOf(resolve('/', file)),
     allowLoss: options.allowDataLoss,
