@@ -144,6 +144,8 @@ describe.skipIf(lacksCluster())("a removal that needs the user's word", () => {
     await controller.current.afterReconciling(() => ns.delete(nodePool(gone)));
     await controller.current.idleFor(3);
     expect([await ns.pools(), await stall(set)]).toEqual([pools, undefined]);
+    await ns.edit(set, newTemplate(set, template({ image: 'nginx:1.28' })));
+    expect(await stall(set)).toMatch(/^NoPool: .*get no updates/);
     await ns.kubectl('label', 'node', gone, `${nodeLabel}-`);
     await expect.poll(() => ns.pools()).toEqual([other]);
   });

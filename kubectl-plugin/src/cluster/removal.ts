@@ -79,7 +79,7 @@ export class Removals {
     }
     if (isAllowed || causes.length === 0) return true;
     printError(
-      `Nothing was applied: this removal must be confirmed, because ${joinWords(causes, 'and')}. Check the selectors, the lists of pools and the NodePools' labels. If you mean it, add --allow-removal.`,
+      `Nothing was applied: this removal must be confirmed, because ${joinWords(causes, 'and')}. Check the selectors, the lists of pools, the replicas and the NodePools' labels. If you mean it, add --allow-removal.`,
     );
     return false;
   }

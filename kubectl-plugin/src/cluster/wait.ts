@@ -50,8 +50,11 @@ export async function waitForRollouts(
   }
 
   const unready = latest?.filter(({ state }) => state !== 'ready') ?? [];
+  const advice = unready.some(({ state }) => state === 'stuck')
+    ? 'Repair what is stuck below, and follow it with "kubectl yurt status --watch".'
+    : 'Follow it with "kubectl yurt status --watch", or raise --timeout.';
   printError(
-    `Everything was applied, but the rollout did not finish within ${timeout / 1000}s. Follow it with "kubectl yurt status --watch", or raise --timeout.`,
+    `Everything was applied, but the rollout did not finish within ${timeout / 1000}s. ${advice}`,
   );
   const colours = coloursFor(stderr);
   await print(unready.map((resource) => formatHealth(resource, colours)).join(''), stderr);

@@ -81,7 +81,9 @@ function assessSet(object: LiveObject, evidence: Evidence): Assessment {
         'It selects no NodePool. Check its pools and selector against "kubectl get nodepools --show-labels".',
       );
     }
-    const warning = needsController ? evidence.warningAbout(object) : undefined;
+    // The embedded controller's conditions say what still holds, and its events also what once did.
+    const isEmbedded = runtimeFor(evidence.settings, object.kind) === 'embedded';
+    const warning = needsController && !isEmbedded ? evidence.warningAbout(object) : undefined;
     const reason = warning ?? (isCurrent ? undefined : unattended);
     return {
       state: pools.some(({ state }) => state === 'stuck') ? 'stuck' : 'progressing',

@@ -6,6 +6,7 @@ import {
   selectsNodePools,
 } from '@yurt-toolkit/core/kinds';
 import {
+  isBehind,
   isObserved,
   isRemovalHeld,
   type LiveObject,
@@ -14,7 +15,7 @@ import {
   type Step,
   summarize,
 } from '@yurt-toolkit/core/live';
-import { numberAt } from '@yurt-toolkit/core/model';
+import { numberAt, textAt } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
 import { type PoolHealth, progressing, stuck, type Verdict } from './health.js';
@@ -29,6 +30,7 @@ const reasons = {
   deselected: 'The pool is no longer selected, and its workload is yet to be removed.',
   held: 'The pool is no longer selected. Its workload runs until the removal is confirmed.',
   stranded: "Its NodePool is gone. The workload stays while nodes carry the pool's label.",
+  behind: 'It has missed an update. Create the NodePool again, or take the label off its nodes.',
   offline: 'The NodePool has no ready node.',
 };
 
@@ -98,7 +100,9 @@ function judgeStep(step: Step<Running>, owner: LiveObject, evidence: Evidence): 
   const isLeaving = (cause === 'held' || cause === 'deselected') && evidence.scope.complete;
   if (isLeaving) return progressing(reasons.deselected);
   const verdict = judgeWorkload(step.workload.live, evidence);
-  return cause === 'has-nodes' ? withReason(reasons.stranded, verdict) : verdict;
+  if (cause !== 'has-nodes') return verdict;
+  const hasMissed = isBehind(step.workload, textAt(owner, ['status', 'currentRevision']));
+  return withReason(reasons.stranded, hasMissed ? stuck(reasons.behind) : verdict);
 }
 
 /** An empty pool is the commonest cause of pods that never start, and the plainest to state. */

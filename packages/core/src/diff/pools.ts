@@ -1,5 +1,6 @@
 import { render, type Rendering, selectsNodePools, type Workload } from '../kinds/index.js';
 import {
+  firstOrdinalOf,
   type LiveObject,
   losesClaims,
   planUpdate,
@@ -19,7 +20,8 @@ const nothing: Rendering = { pools: [], objects: [], problems: [], notes: [] };
 
 const notes = {
   problem: 'Its workload cannot be rendered, so what is running stays as it is.',
-  stranded: "Its NodePool is gone, but its workload stays while nodes carry the pool's label.",
+  stranded:
+    "Its NodePool is gone, so its workload gets no updates. It stays while nodes carry the pool's label.",
 };
 
 /** What the controller does to each pool when a resource or its scope changes. */
@@ -79,13 +81,17 @@ function diffOf(step: Step<PresentWorkload>, side: Side, judge: Judge): PoolDiff
 }
 
 function withRemoval(diff: PoolDiff, step: Step<PresentWorkload>, old: Rendering): PoolDiff {
+  const isRenumbered =
+    step.action === 'update' && firstOrdinalOf(diff.before) !== firstOrdinalOf(diff.after);
   const marked: PoolDiff = losesClaims(step) ? { ...diff, claims: 'deleted' } : diff;
-  if (!isRemoval(marked)) return diff;
+  if (!isRemoval(marked)) {
+    return isRenumbered && claimsOf(diff.after).length > 0 ? { ...diff, claims: 'replaced' } : diff;
+  }
   const isAskedAlready =
     step.action === 'delete'
       ? !step.workload.isRendered &&
         !old.problems.some(({ pool = step.pool }) => pool === step.pool)
-      : diff.before?.spec?.replicas === diff.after?.spec?.replicas;
+      : !isRenumbered && diff.before?.spec?.replicas === diff.after?.spec?.replicas;
   return { ...marked, isPending: isAskedAlready };
 }
 

@@ -47,5 +47,6 @@ export function holdOfComponents(
     components,
     pools: [...new Set(held.flatMap(({ pools }) => pools))].sort(),
     confirmation: confirmationFor(components, spent),
+    isSpent: components.some((name) => confirmation?.names.has(name)),
   };
 }

@@ -16,5 +16,12 @@ export * from './readiness.js';
 export * from './removal.js';
 export { type Deletion, type WriteStep, type KeepStep, type Step, stepsFor } from './steps.js';
 export { planUpdate, type Update } from './update.js';
-export { oldestFirst, poolOfWorkload, type PoolWorkload, summarize } from './workload.js';
+export {
+  firstOrdinalOf,
+  isBehind,
+  oldestFirst,
+  poolOfWorkload,
+  type PoolWorkload,
+  summarize,
+} from './workload.js';
 export { type UnknownFields, unknownFieldsOf } from './unknown-fields.js';

@@ -80,7 +80,7 @@ describe('planWorkloads', () => {
       summarize(step.rendered.object),
     );
     const { hold } = plan([], [], { annotations, workloads });
-    expect(hold?.confirmation).toBe('p100 # 2');
+    expect(hold).toMatchObject({ confirmation: 'p100 # 2', isSpent: true });
     const confirmed = plan([], [], { annotations: confirming(hold.confirmation), workloads });
     expect(deleted(confirmed)).toEqual(['p100']);
   });
@@ -93,6 +93,33 @@ describe('planWorkloads', () => {
     const spec = { persistentVolumeClaimRetentionPolicy: policy, volumeClaimTemplates };
     const workloads = running(fleet(50), spec);
     expect(plan([], fleet(49), { workloads }).hold?.reason).toBe(reason);
+  });
+});
+
+describe('a StatefulSet that deletes the claims of pods that go', () => {
+  const numbered = (start: number, replicas: number) => ({
+    replicas,
+    ordinals: { start },
+    persistentVolumeClaimRetentionPolicy: { whenScaled: 'Delete' },
+    volumeClaimTemplates: [{ metadata: { name: 'data' } }],
+  });
+
+  it.each([
+    [1, 3, false],
+    [0, 3, false],
+    [1, 1, true],
+    [2, 2, true],
+    [0, 2, true],
+  ])('with the pods 1 and 2, for %i as the first of %i, is held: %s', (start, replicas, isHeld) => {
+    const workloads = running(['a'], numbered(1, 2));
+    const { steps, hold } = plan([], [], {
+      ...rendered(['a'], numbered(start, replicas)),
+      workloads,
+    });
+    expect(hold?.reason).toBe(isHeld ? 'claims' : undefined);
+    expect(steps[0].rendered.object.spec).toMatchObject(
+      isHeld ? numbered(1, 2) : numbered(start, replicas),
+    );
   });
 });
 

@@ -8,7 +8,7 @@ import {
 } from './confirmation.js';
 import { deletesClaims, type Hold, type HoldReason, reasonToHold } from './removal.js';
 import { type Pools, type WriteStep, type Step, stepsFor } from './steps.js';
-import type { PoolWorkload } from './workload.js';
+import { firstOrdinalOf, firstOrdinalPath, type PoolWorkload } from './workload.js';
 
 /** What a resource's pools run, what they should run, and what bears on removing any of it. */
 export interface Situation<W = PoolWorkload> extends Pools<W> {
@@ -47,9 +47,10 @@ export function planWorkloads<W extends PoolWorkload>(situation: Situation<W>): 
   const held = new Set<Step<W>>(unconfirmed);
   const pools = [...new Set(unconfirmed.map(({ pool }) => pool))].sort();
   const spent = unconfirmed.map(({ workload }) => workload.spentConfirmation);
+  const isSpent = pools.some((pool) => confirmation?.names.has(pool));
   return {
     steps: steps.map((step) => (held.has(step) ? withheld(step) : step)),
-    hold: { reason, pools, confirmation: confirmationFor(pools, spent) },
+    hold: { reason, pools, confirmation: confirmationFor(pools, spent), isSpent },
   };
 }
 
@@ -58,8 +59,11 @@ export function losesClaims(step: Step): boolean {
   if (step.action === 'delete') return step.workload.deletesClaims.whenDeleted;
   if (step.action !== 'update') return false;
   const { rendered, workload } = step;
-  const { wanted } = workload.progress;
-  if ((rendered.object.spec?.replicas ?? wanted) >= wanted) return false;
+  const { firstOrdinal, progress } = workload;
+  const start = firstOrdinalOf(rendered.object);
+  const end = start + (rendered.object.spec?.replicas ?? progress.wanted);
+  const keepsEveryPod = start <= firstOrdinal && end >= firstOrdinal + progress.wanted;
+  if (keepsEveryPod || progress.wanted === 0) return false;
   return valueAt(rendered.object, policyPath) === undefined
     ? workload.deletesClaims.whenScaled
     : deletesClaims(rendered.object, 'whenScaled');
@@ -110,6 +114,7 @@ function holdReason<W extends PoolWorkload>(
     poolsLeft: selected.size,
     deletesClaims: unconfirmed.some(losesClaims),
   });
+  if (reason === 'too-many' && gone.length > 0) return 'too-many-lately';
   if (reason !== undefined) return reason;
   // A CRD that is younger than a workload was installed again, empty.
   const predatesPools = ({ workload }: StepWith<W>): boolean =>
@@ -121,12 +126,18 @@ function holdReason<W extends PoolWorkload>(
 /** The rest of an update goes on, with the pods that it has. */
 function withheld<W extends PoolWorkload>(step: Step<W>): Step<W> {
   const { pool, workload } = step;
-  return step.action === 'update'
-    ? withRendered(step, replicasPath, step.workload.progress.wanted)
-    : { action: 'keep', pool, workload, cause: 'held' };
+  if (step.action !== 'update') return { action: 'keep', pool, workload, cause: 'held' };
+  const { firstOrdinal, progress } = step.workload;
+  const unscaled = withRendered(step, replicasPath, progress.wanted);
+  const isRenumbered = firstOrdinalOf(step.rendered.object) !== firstOrdinal;
+  return isRenumbered ? withRendered(unscaled, firstOrdinalPath, firstOrdinal) : unscaled;
 }
 
-function withRendered<W>(step: WriteStep<W>, path: readonly string[], value: unknown): Step<W> {
+function withRendered<W>(
+  step: WriteStep<W>,
+  path: readonly string[],
+  value: unknown,
+): WriteStep<W> {
   const object = withValue(step.rendered.object, path, value);
   return { ...step, rendered: { ...step.rendered, object } };
 }

@@ -12,7 +12,8 @@ export const removalWindowMilliseconds = 10 * 60_000;
 const freeRemovals = 2;
 const freeShare = 0.1;
 
-export type HoldReason = 'claims' | 'no-pool' | 'too-many' | 'pools-reinstalled' | 'held-before';
+export type HoldReason =
+  'claims' | 'no-pool' | 'too-many' | 'too-many-lately' | 'pools-reinstalled' | 'held-before';
 
 /** A removal that waits for the user's word. */
 export interface Hold {
@@ -22,6 +23,8 @@ export interface Hold {
   readonly components?: readonly string[];
   /** The value of the annotation that releases it. */
   readonly confirmation: string;
+  /** Whether the present value names some of these, but was used before. */
+  readonly isSpent?: boolean;
 }
 
 /** What one resource is about to lose. */
@@ -60,6 +63,8 @@ export const holdCauses: Readonly<Record<HoldReason, string>> = {
   claims: 'it would delete volume claims',
   'no-pool': 'it would leave no pool',
   'too-many': 'it takes more than two workloads and more than a tenth of them',
+  'too-many-lately':
+    'with those of the last ten minutes it takes more than two workloads and a tenth of them',
   'pools-reinstalled': 'the NodePool CRD was just installed again, and pools may still return',
   'held-before': 'it is part of a larger one that was not confirmed',
 };
@@ -69,6 +74,7 @@ export function describeHold({ reason, pools, components }: Hold): string {
   return `${subject} in ${count(pools.length, 'pool')} (${quoteSome(pools)}) is held, because ${holdCauses[reason]}. The workloads keep running.`;
 }
 
-export function describeRelease({ confirmation }: Hold): string {
-  return `Undo the change, or confirm it with "kubectl yurt apply --allow-removal" or with the annotation ${confirmationKey}: "${confirmation}".`;
+export function describeRelease({ confirmation, isSpent }: Hold): string {
+  const spent = isSpent ? 'The present confirmation was used before, and counts only once. ' : '';
+  return `${spent}Undo the change, or confirm it with "kubectl yurt apply --allow-removal" or with the annotation ${confirmationKey}: "${confirmation}".`;
 }

@@ -1,5 +1,5 @@
 import { wellKnownKeys } from '../kinds/index.js';
-import { ownValue, textAt } from '../model/index.js';
+import { numberAt, ownValue, textAt } from '../model/index.js';
 import { spentConfirmationKey } from './confirmation.js';
 import type { LiveObject } from './object.js';
 import { type Progress, progressOf } from './readiness.js';
@@ -11,6 +11,8 @@ const { poolLabel, poolAnnotation } = wellKnownKeys;
 export interface PoolWorkload extends LiveObject {
   readonly pool: string;
   readonly progress: Progress;
+  /** A StatefulSet's pods, and so their claims, are numbered from here. */
+  readonly firstOrdinal: number;
   readonly deletesClaims: { readonly whenDeleted: boolean; readonly whenScaled: boolean };
   readonly spentConfirmation: string | undefined;
 }
@@ -28,12 +30,24 @@ export function summarize(workload: LiveObject): PoolWorkload | undefined {
     metadata: { labels, creationTimestamp, deletionTimestamp, ...identity },
     pool,
     progress: progressOf(workload),
+    firstOrdinal: firstOrdinalOf(workload),
     deletesClaims: {
       whenDeleted: deletesClaims(workload, 'whenDeleted'),
       whenScaled: deletesClaims(workload, 'whenScaled'),
     },
     spentConfirmation: ownValue(annotations, spentConfirmationKey),
   };
+}
+
+export const firstOrdinalPath = ['spec', 'ordinals', 'start'];
+
+export function firstOrdinalOf(workload: unknown): number {
+  return numberAt(workload, firstOrdinalPath) ?? 0;
+}
+
+/** Whether it has not been brought to this revision of its resource. */
+export function isBehind({ metadata }: LiveObject, revision: string | undefined): boolean {
+  return ownValue(metadata.labels, wellKnownKeys.revisionLabel) !== revision;
 }
 
 /** The selector comes first, because nobody can edit it. */

@@ -3,6 +3,7 @@ import {
   conditionsOf,
   describeHold,
   describeRelease,
+  isBehind,
   isReady,
   type LiveObject,
   type Plan,
@@ -17,6 +18,7 @@ import {
 } from '../shared/index.js';
 import type { Child } from './children.js';
 import { describeFailures, type Failure } from './faults.js';
+import type { CurrentRevision } from './history.js';
 
 /** What a pass knows once it has rendered the resource and carried out its plan. */
 export interface Execution {
@@ -29,6 +31,7 @@ interface Facts {
   readonly owner: LiveObject;
   readonly children: readonly Child[];
   readonly failures: readonly Failure[];
+  readonly revision?: CurrentRevision | undefined;
   readonly execution?: Execution | undefined;
 }
 
@@ -37,9 +40,12 @@ export function healthConditions(facts: Facts): WantedCondition[] {
   const hold = holdOf(facts);
   const selected = new Set(execution?.rendering.pools);
   const wanted = children.filter(({ pool }) => selected.has(pool));
+  const stranded = strandedIn(execution);
+  const hasMissedUpdate = stranded.some((child) => isBehind(child, facts.revision?.name));
   const obstacles = [
     obstacle('WorkloadFailure', describeFailures(failures)),
     obstacle('NoPool', execution ? describeAbsentPools(execution.rendering) : ''),
+    obstacle('NoPool', hasMissedUpdate ? describeStranded(stranded) : ''),
     obstacle('RolloutFailure', describeFailures(wanted.flatMap(rolloutFailure))),
   ].flat();
   const ready = new Set(wanted.filter(({ progress }) => isReady(progress)).map(({ pool }) => pool));
@@ -48,7 +54,7 @@ export function healthConditions(facts: Facts): WantedCondition[] {
   return kstatusConditions({
     obstacles: hold ? [hold, ...obstacles] : obstacles,
     waitingFor: awaited.length > 0 ? `Waiting for ${describePools(awaited)}.` : undefined,
-    done: `Ready in ${describePools([...selected])}.${describeStranded(execution)}`,
+    done: `Ready in ${describePools([...selected])}. ${describeStranded(stranded)}`.trim(),
   });
 }
 
@@ -81,10 +87,14 @@ function rolloutFailure({ pool, progress }: Child): Failure[] {
   return [{ action: 'update', pool, message }];
 }
 
-function describeStranded(execution: Execution | undefined): string {
-  const pools = (execution?.plan.steps ?? []).flatMap((step) =>
-    step.action === 'keep' && step.cause === 'has-nodes' ? [step.pool] : [],
+function strandedIn(execution: Execution | undefined): Child[] {
+  return (execution?.plan.steps ?? []).flatMap((step) =>
+    step.action === 'keep' && step.cause === 'has-nodes' ? (step.workload ?? []) : [],
   );
-  if (pools.length === 0) return '';
-  return ` The workloads in ${quoteSome(pools.sort())} stay, because the NodePool is gone but nodes still carry its label.`;
+}
+
+function describeStranded(children: readonly Child[]): string {
+  if (children.length === 0) return '';
+  const pools = quoteSome(children.map(({ pool }) => pool).sort());
+  return `The workloads in ${pools} stay but get no updates, because the NodePool is gone while nodes carry its label. Create it again, or take the label off.`;
 }

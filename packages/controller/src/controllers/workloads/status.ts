@@ -1,6 +1,11 @@
-import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
-import { conditionsOf, isReady, isUpdated, type LiveObject } from '@yurt-toolkit/core/live';
-import { numberAt, ownValue, textAt } from '@yurt-toolkit/core/model';
+import {
+  conditionsOf,
+  isBehind,
+  isReady,
+  isUpdated,
+  type LiveObject,
+} from '@yurt-toolkit/core/live';
+import { numberAt, textAt } from '@yurt-toolkit/core/model';
 import { describePools, type WantedCondition, withConditions } from '../shared/index.js';
 import type { Child } from './children.js';
 import { type Action, type Dialect, everyConditionType } from './dialects.js';
@@ -126,6 +131,6 @@ function readyAmong(children: readonly Child[]): Child[] {
   return children.filter(({ progress }) => isReady(progress));
 }
 
-function isCurrent({ metadata, progress }: Child, revision: string): boolean {
-  return ownValue(metadata.labels, wellKnownKeys.revisionLabel) === revision && isUpdated(progress);
+function isCurrent(child: Child, revision: string): boolean {
+  return !isBehind(child, revision) && isUpdated(child.progress);
 }
