@@ -3,6 +3,12 @@ import type { Anchor, Fix, Location, Path, Repair, SourceDocument, Span } from '
 import { type DocumentTree, LineIndex, parseTree, touchesExpression } from '../yaml/index.js';
 import type { Reindented } from './analyse-document.js';
 
+const whyWithheld = {
+  sops: 'SOPS has signed the file. Edit it with "sops".',
+  template: 'the file is a template of another tool. Edit it by hand.',
+  expression: 'it may hold an expression of another tool. Edit it by hand.',
+};
+
 /** Characters read again for one document's repairs. Repairs past it follow in the next round. */
 const repairBudget = 500_000;
 
@@ -68,18 +74,20 @@ export class Locator {
     return { file: this.document.file, ...start, endLine: end.line, endColumn: end.column };
   }
 
-  /** Undefined for a repair that could change what the file means to another tool. */
-  fixInFile({ title, edits }: Fix): Fix | undefined {
+  /** Withholds a repair that could change what the file means to another tool, and says so. */
+  offer(message: string, fix: Fix | undefined): { message: string; fix?: Fix } {
+    if (fix === undefined) return { message };
     const { offset, text: written, ownedBy } = this.document;
-    if (ownedBy || edits.some((edit) => touchesExpression(written, edit))) return undefined;
-    return {
-      title,
-      edits: edits.map(({ start, end, text }) => ({
-        start: start + offset,
-        end: end + offset,
-        text,
-      })),
-    };
+    if (ownedBy || fix.edits.some((edit) => touchesExpression(written, edit))) {
+      const reason = whyWithheld[ownedBy ?? 'expression'];
+      return { message: `${message} This is not repaired for you, because ${reason}` };
+    }
+    const edits = fix.edits.map(({ start, end, text }) => ({
+      start: start + offset,
+      end: end + offset,
+      text,
+    }));
+    return { message, fix: { title: fix.title, edits } };
   }
 
   private positionInFile(offset: number): { line: number; column: number } {

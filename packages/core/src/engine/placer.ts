@@ -74,8 +74,8 @@ export class Placer {
   }
 
   diagnostic(finding: Located, severity: Severity): Diagnostic {
-    const { span, rule, path, message, related } = finding;
-    const fix = finding.fix && this.own.fixInFile(finding.fix);
+    const { span, rule, path, related } = finding;
+    const { message, fix } = this.own.offer(finding.message, finding.fix);
     const { source } = this;
     return {
       ...this.own.location(span),

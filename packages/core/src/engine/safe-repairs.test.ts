@@ -45,15 +45,64 @@ describe('a line that was pasted by mistake', () => {
     'args:',
     'env:\n  - name: A\n    value: b',
   ];
-  const strays = ['EOF', '$ kubectl apply -f -', '-- More --', ':wq', 'Output: done', '"""', '```'];
+  const strays = [
+    'EOF',
+    '$ kubectl apply -f -',
+    '-- More --',
+    ':wq',
+    'Output: done',
+    '"""',
+    '```',
+    '- Apply it',
+    '- done',
+    '- Note: later',
+  ];
   it.each(endings.flatMap((ending) => strays.map((stray) => [stray, ending])))(
     '%j after %j is not taken in',
     (stray, ending) => expectReportedAndLeft(`${set(ending)}${stray}\n`),
   );
 
-  it('differs from an item that has only lost its dash', () => {
-    const right = set('command:\n  - /bin/meter\n  - once\n  - quiet');
-    expect(fixed(right.replace('- once', 'once'))).toBe(right);
+  const indented = ['EOF', '-v', '-Apply it', 'kubectl apply', '- Note: later'];
+  it.each(indented)('%j is not taken in where it lines up with a list', (stray) => {
+    expectReportedAndLeft(set(`args:\n- --once\n${stray}`));
+    expectReportedAndLeft(set(`args:\n${stray}`));
+  });
+
+  it('is not taken in by moving it a little, or the list to it', () => {
+    expectReportedAndLeft(set('args:\n  - --once\n- Apply it'));
+  });
+
+  it.each([
+    ['a lost dash within the list', '- once', 'once'],
+    ['a word that has slipped', '- quiet', ' - quiet'],
+    ['words that have slipped within the list', '  - a b', '- a b'],
+  ])('differs from %s', (_, from, to) => {
+    const right = set('command:\n  - /bin/meter\n  - once\n  - a b\n  - quiet');
+    expect(fixed(right.replace(from, to))).toBe(right);
+  });
+});
+
+describe('a mistake within a line', () => {
+  const right = set('args:\n- a\n- b\nimagePullPolicy: Always\nenv:\n- name: A\n  value: a');
+
+  it.each([
+    ['- harbour', '-\u00A0harbour', 'pasted-character'],
+    ['- a', '-\u00A0a', 'pasted-character'],
+    ['- b', '– b', 'pasted-character'],
+    ['name: main', 'name:main', 'yaml-syntax'],
+    ['name: A', 'name:A', 'yaml-syntax'],
+    ['Policy: Always', 'Policy:Always', 'yaml-syntax'],
+  ])('%j as %j is repaired there, and no line is moved', (from, to, rule) => {
+    const wrong = right.replace(from, to);
+    expect(check(wrong).filter(({ severity }) => severity !== 'info')).toMatchObject([{ rule }]);
+    expect(fixed(wrong)).toBe(right);
+  });
+
+  it.each([
+    ['name: main', 'name main'],
+    ['matchLabels:\n              app: meter', 'matchLabels:{app: meter}'],
+  ])('%j as %j is not hidden by a move', (from, to) => {
+    expectReportedAndLeft(right.replace(from, to));
   });
 });
 
@@ -75,6 +124,14 @@ describe("another tool's file", () => {
     ['ytt', `#@ load("@ytt:data", "data")\n${misspelt}`],
     ['Maven', set('workingDir: @project.dir@\nimagePullPolicy: always')],
   ])('is left as it is: %s', (_, text) => expectReportedAndLeft(text));
+
+  it.each([
+    [misspelt + sops, 'because SOPS has signed the file. Edit it with "sops".'],
+    [`#@ load("@ytt:data", "data")\n${set('imagePulPolicy: Always')}`, 'is a template'],
+  ])('says why its repair is withheld: %#', (text, reason) => {
+    const errors = check(text).filter(({ severity }) => severity === 'error');
+    expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining(reason)]);
+  });
 
   it('is not migrated either', () => {
     const text = `${set('imagePullPolicy: Always')}---\napiVersion: v1\nkind: Secret\n${sops}`;

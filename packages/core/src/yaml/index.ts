@@ -11,3 +11,4 @@ export { readDocument, type Reading } from './read.js';
 export { tooManyDocuments } from './syntax/limits.js';
 export { splitDocuments } from './split.js';
 export { toYaml } from './edit/write.js';
+export { pastedCharacters } from './faults/characters.js';

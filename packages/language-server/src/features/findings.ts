@@ -52,7 +52,9 @@ export function findingsOf(
 ): readonly Diagnostic[] {
   if (analysis === undefined) return [];
   const isRedefined = analysis.objects.some((object) => definitions?.record(object));
-  if (isRedefined || source.column > 1) return diagnose(analysis, { scope, definitions });
+  if (isRedefined || source.column > 1 || source.ownedBy) {
+    return diagnose(analysis, { scope, definitions });
+  }
   const { at, found } = memo.findings.get(scope, (recorded) => ({
     at: source,
     found: diagnose(analysis, { scope: recorded }),
@@ -74,6 +76,6 @@ function moved(finding: Diagnostic, from: SourceDocument, to: SourceDocument): D
     ...finding,
     line: line + lines,
     endLine: endLine + lines,
-    fix: fix && !to.ownedBy ? { title: fix.title, edits: fix.edits.map(shifted) } : undefined,
+    fix: fix && { title: fix.title, edits: fix.edits.map(shifted) },
   };
 }

@@ -105,7 +105,7 @@ export class Build implements FileAnalysis {
 
   private place(found: BuildFinding, { omitInfo }: DiagnoseOptions): Diagnostic | undefined {
     const { object, finding } = found;
-    const { rule, path, message, anchor, repair } = finding;
+    const { rule, path, anchor, repair } = finding;
     const severity: Severity | 'off' = severityOf(finding, this.output.settings);
     if (severity === 'off' || (severity === 'info' && omitInfo)) return undefined;
 
@@ -117,7 +117,7 @@ export class Build implements FileAnalysis {
 
     const repairThere = repair && origin.layer && repairIn(origin.layer, object.value, repair);
     const fixThere = repairThere && locator.fixFor(repairThere);
-    const fix = fixThere && locator.fixInFile(fixThere);
+    const { message, fix } = locator.offer(finding.message, fixThere);
     const related = finding.related?.map((other) => ({
       ...this.locate(other.place ?? object.place, other.path),
       message: other.message,

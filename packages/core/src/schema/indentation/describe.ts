@@ -7,7 +7,7 @@ import {
   type TextFinding,
 } from '../../model/index.js';
 import type { Verdict } from './judge.js';
-import type { Move } from './moves.js';
+import { hasGluedDash, type Move } from './moves.js';
 import { indentOf, type Line } from './outline.js';
 import { ancestry, type Entry, pathOf } from './reading.js';
 import type { Trial } from './search.js';
@@ -34,10 +34,12 @@ export function describeMove(
   const start = head.start + indentOf(head);
   // kubectl accepts a repeated key and a folded item, though neither does what was meant.
   const isAccepted = cured.every(({ kind }) => ['duplicate', 'folded', 'empty'].includes(kind));
+  const orRemove =
+    !certain && head.key === undefined ? ' If it was pasted by mistake, remove it instead.' : '';
   return {
     rule,
     path: pathOf(trial.atHead.entry),
-    message: `${cause} ${advice}`,
+    message: `${cause} ${advice}${orRemove}`,
     span: { start, end: Math.max(keyEnd, start + 1) },
     ...(isAccepted && { severity: 'warning' }),
     ...(certain && { fix: { title, edits } }),
@@ -123,7 +125,9 @@ function describeDash(trial: Trial, head: Line): Wording {
     return {
       rule: 'missing-dash',
       cause: `${subject} should start an item of the list ${nameOf(parent)}.`,
-      advice: `Put "- " before it${andSiblings && ', and before the lines like it'}.`,
+      advice: hasGluedDash(head)
+        ? `Put a space after its dash${head.key ? '' : ' or, if that is part of the value, "- " before it'}.`
+        : `Put "- " before it${andSiblings && ', and before the lines like it'}.`,
       title: 'Add the dash',
     };
   }

@@ -4,7 +4,7 @@ import type { Reader } from './reader.js';
 import { type Entry, type Fault, type FaultKind, faultsSince, pathOf } from './reading.js';
 import { anyResource, expectedFields, isFieldOfChild } from './schema.js';
 import type { Trial } from './search.js';
-import { longestSlip, movesStrayLine } from './strays.js';
+import { isProse, longestSlip, movesStrayLine } from './strays.js';
 
 type Confidence = 'certain' | 'likely' | 'unfounded';
 
@@ -48,9 +48,13 @@ function has(faults: readonly Fault[], ...kinds: FaultKind[]): boolean {
 
 /** Tells a slip of indentation from other mistakes that a move would happen to hide. */
 export function weigh(evidence: Evidence, reader: Reader): Confidence {
-  const { trial, head, moved } = evidence;
+  const { trial, head, cured } = evidence;
+  // Moving a list to a pasted line would take that line in just as well.
+  const isProseBelow = ({ line }: Fault): boolean =>
+    line > trial.move.last && isProse(reader.lines[line]);
+  if (head.key === undefined && cured.some(isProseBelow)) return 'unfounded';
   const confidence = weighFaults(evidence, reader);
-  if (confidence === 'unfounded' || !movesStrayLine(head, trial.move, moved)) return confidence;
+  if (confidence === 'unfounded' || !movesStrayLine(trial, reader.lines)) return confidence;
   return head.key === undefined && Math.abs(trial.move.shift) > longestSlip
     ? 'unfounded'
     : 'likely';
@@ -82,6 +86,9 @@ function startsUnknownResource({ trial, head, moved }: Evidence): boolean {
 function isHarm({ kind, line }: Fault, { trial, cured }: Evidence): boolean {
   const { first, last } = trial.move;
   if (kind === 'empty') return line === first - 1 || line === last;
+  if (kind === 'stray' && cured.some((one) => one.line === line && one.kind === 'nesting')) {
+    return true;
+  }
   if (kind !== 'missing') return line === first;
   return line < first || (line === first && !has(cured, 'nesting', 'syntax', 'misplaced'));
 }
@@ -92,9 +99,7 @@ function weighDash({ trial, head, moved, cured }: Evidence, reader: Reader): Con
     // "- name: a" under "labels" may be an entry in the style of "env".
     return moved?.block.shape?.type === 'map' && head.key === 'name' ? 'unfounded' : 'certain';
   }
-  if (head.key === undefined) {
-    return /\s/.test(head.value) && head.form === 'plain' ? 'likely' : 'certain';
-  }
+  if (head.key === undefined) return 'certain';
   if (cured.length > 1 || !has(cured, 'duplicate')) return 'certain';
   // One repeated key may be just that. It starts an item if it started the one above, further up,
   // or if no item can do without it.

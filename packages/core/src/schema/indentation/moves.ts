@@ -19,9 +19,9 @@ export interface DashChange {
   readonly onSiblings: boolean;
 }
 
-/** Whether a key is typed straight after its dash, as in `-name: a`. */
-function hasGluedDash({ key = '' }: Line): boolean {
-  return /^-[A-Za-z]/.test(key);
+/** Whether a word is typed straight after a dash, as in `-name: a`. In `-v`, that may be meant. */
+export function hasGluedDash({ key, value, dashes }: Line): boolean {
+  return dashes.length === 0 && /^-[A-Za-z]/.test(key ?? value);
 }
 
 /** A line of the run that starts at `head`, as the move leaves it. */

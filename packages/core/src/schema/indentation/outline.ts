@@ -1,5 +1,5 @@
 import { limits } from '../../model/index.js';
-import { Scanner, type Token } from '../../yaml/index.js';
+import { pastedCharacters, Scanner, type Token } from '../../yaml/index.js';
 
 /** What follows a line's dashes and key. `none` leaves the value to the lines below. */
 export type ValueForm =
@@ -75,14 +75,16 @@ export function outline(text: string): Line[] | undefined {
       literalColumn = Infinity;
       const { line, value } = readLine(scanner, source, start);
       const valueEnd = endOfValue(scanner, value);
-      const isUnsupported = unsupported.test(source.slice(line.column)) || unsupported.test(line.value);
+      const isUnsupported =
+        unsupported.test(source.slice(line.column)) || unsupported.test(line.value);
       if (valueEnd === undefined || isUnsupported) return undefined;
       start = Math.max(line.end, valueEnd);
       lines.push({ ...line, end: start });
     }
     start = endOfLine(text, start) + 1;
   }
-  return lines;
+  // What only looks like a space or a dash must be replaced first.
+  return pastedCharacters(scanner).some(({ shapes }) => shapes) ? undefined : lines;
 }
 
 function ownerColumn(line: Line): number {
@@ -128,7 +130,11 @@ function readLine(
 /** The first token from an offset on that is no anchor or tag. */
 function nextContent(scanner: Scanner, from: number): Token {
   let token = scanner.next();
-  while (token.type === 'anchor' || token.type === 'tag' || (token.type === 'dash' && token.start < from)) {
+  while (
+    token.type === 'anchor' ||
+    token.type === 'tag' ||
+    (token.type === 'dash' && token.start < from)
+  ) {
     token = scanner.next();
   }
   return token;

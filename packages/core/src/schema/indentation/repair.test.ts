@@ -78,10 +78,10 @@ test.each([
     '13 error extra-dash',
   ],
   [
-    'a list of words without dashes',
-    '  args:\n    serve\n    --quiet',
-    '  args:\n  - serve\n  - --quiet',
-    '13 error missing-dash',
+    'words without dashes within a list',
+    '  args:\n  - serve\n  now\n  --quiet\n  - here',
+    '  args:\n  - serve\n  - now\n  - --quiet\n  - here',
+    '14 error missing-dash',
   ],
   [
     'a dash without its space',

@@ -8,6 +8,7 @@ import { hasUnfinishedKey, outline } from './outline.js';
 import { Reader } from './reader.js';
 import { resourceSchema } from './schema.js';
 import { tryMoves } from './search.js';
+import { isBrokenKey } from './strays.js';
 
 export interface RepairedText {
   /** The document as its author meant it, with every line at the same number. */
@@ -40,14 +41,18 @@ export function repairIndentation(text: string): RepairedText | undefined {
     if (symptoms.length === 0) continue;
     const search = tryMoves(reader, index, earliest, effortLimit);
     if (search === undefined) break;
-    const verdict = judge(reader, index, search.trials, search.horizon);
+    const line = lines[index];
+    const verdict =
+      line && isBrokenKey(line) ? undefined : judge(reader, index, search.trials, search.horizon);
     const head = verdict && lines[verdict.trial.move.first];
     if (verdict === undefined || head === undefined) {
-      if (symptoms.some(({ kind }) => kind === 'syntax')) return undefined;
+      // Text where a key belongs is also the cause of a syntax error on the next line.
+      const effects = line && line.key === undefined ? reader.symptomsAt(index + 1) : [];
+      if ([...symptoms, ...effects].some(({ kind }) => kind === 'syntax')) return undefined;
       continue;
     }
     const { move } = verdict.trial;
-    const moved = lines.slice(move.first, move.last + 1).map((line) => movedLine(line, head, move));
+    const moved = lines.slice(move.first, move.last + 1).map((one) => movedLine(one, head, move));
     const moveEdits = editsOfMove(text, moved, move.shift);
     // A move that only makes room for a guess just above it is a guess too.
     isGuess = !verdict.certain || (isGuess && move.first === earliest);

@@ -18,6 +18,7 @@ export function labelsForSelector(
   const keys = Object.keys(object);
   const isLabel = (key: string): boolean =>
     typeof object[key] === 'string' &&
+    /^[\w./-]+$/.test(key) &&
     !['key', 'operator'].includes(key) &&
     likelyField(key, object[key], shape, walk.target) === undefined;
   const [first] = keys;

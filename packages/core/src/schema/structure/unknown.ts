@@ -47,6 +47,10 @@ export function explainUnknownField(
       'A YurtAppDaemon chooses pools by label. Use "nodepoolSelector", or a YurtAppSet.';
     return { finding: unknown(advice) };
   }
+  if (key === 'sops' && walk.path.length === 0) {
+    const advice = 'SOPS needs it to decrypt the file. Apply the output of "sops decrypt" instead.';
+    return { finding: unknown(advice) };
+  }
   const likely = likelyField(key, value, shape, walk.target);
   const isTaken = likely !== undefined && ownValue(siblings, likely.word) !== undefined;
   const standsFor = isTaken ? undefined : likely?.word;

@@ -76,7 +76,8 @@ export function pastedCharacters({ text, beyondAscii }: Scanner): Pasted[] {
       const isFirst = line.start === token.start;
       // The further lines of a value are prose, unless a colon shows that they were meant as keys.
       if (!isFirst && !isKey) return [];
-      return { ...pasted, certain: isKey && pasted.shapes };
+      const isItem = text[line.start] === '-' && startsLine(text, line.start);
+      return { ...pasted, certain: (isKey || isItem) && pasted.shapes };
     });
   });
 }

@@ -3,7 +3,7 @@ import type { Fix, RuleId, Span, TextFinding } from '../../model/index.js';
 /** What the parser can say by itself. `faults/` then looks for the slip behind it. */
 export const refusals = {
   misaligned:
-    'This line does not line up with the keys or list items above it. Indent it like those it belongs with.',
+    'This line does not line up with the keys or list items above it. Indent it like those it belongs with, or remove it if it was pasted by mistake.',
   keyExpected:
     'A key and its colon are expected here, on one line. Check the colon and the indentation.',
   brackets: 'The brackets and commas here do not add up. Check them, and quote any that are text.',
