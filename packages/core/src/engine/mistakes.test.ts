@@ -1,6 +1,5 @@
 // Mistakes as operators make them: each has one finding, and its repair leaves none.
 import { describe, expect, it } from 'vitest';
-import { validate } from '../index.js';
 import { LimitError, limits, suggest } from '../model/index.js';
 import { check, fixed } from '../testing/index.js';
 import {
@@ -215,7 +214,7 @@ it('is unsure of a name that differs in its number', () => {
 it('refuses more patches than the limit', () => {
   const patch = { operation: 'add', path: '/spec/replicas', value: 1 };
   const patches = Array.from({ length: limits.patchesPerResource + 1 }, () => patch);
-  expect(() => validate(JSON.stringify(tweaked({ patches })))).toThrow(LimitError);
+  expect(() => check(JSON.stringify(tweaked({ patches })))).toThrow(LimitError);
 });
 
 it('keeps comments and quotes as it adds matchLabels', () => {

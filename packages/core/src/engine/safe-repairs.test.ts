@@ -65,6 +65,7 @@ describe('a line that was pasted by mistake', () => {
   const indented = ['EOF', '-v', '-Apply it', 'kubectl apply', '- Note: later'];
   it.each(indented)('%j is not taken in where it lines up with a list', (stray) => {
     expectReportedAndLeft(set(`args:\n- --once\n${stray}`));
+    expectReportedAndLeft(set(`args:\n- --once\n${stray}\ntty: true`));
     expectReportedAndLeft(set(`args:\n${stray}`));
   });
 
@@ -74,7 +75,8 @@ describe('a line that was pasted by mistake', () => {
 
   it.each([
     ['a lost dash within the list', '- once', 'once'],
-    ['a word that has slipped', '- quiet', ' - quiet'],
+    ["the lost dash of a list's only item", '- harbour', 'harbour'],
+    ['a word that has slipped', ' - quiet', '- quiet'],
     ['words that have slipped within the list', '  - a b', '- a b'],
   ])('differs from %s', (_, from, to) => {
     const right = set('command:\n  - /bin/meter\n  - once\n  - a b\n  - quiet');
@@ -121,7 +123,7 @@ describe("another tool's file", () => {
     ['Ansible, by its header', `# {{ ansible_managed }}\n${misspelt}`],
     ['Helm', set('imagePullPolicy: always', '{{ .Values.replicas }}')],
     ['ERB', set('imagePullPolicy: always', '<%= count %>')],
-    ['ytt', `#@ load("@ytt:data", "data")\n${misspelt}`],
+    ['ytt', `#@ load("@ytt:data", "data")\n${set('imagePulPolicy: Always')}`],
     ['Maven', set('workingDir: @project.dir@\nimagePullPolicy: always')],
   ])('is left as it is: %s', (_, text) => expectReportedAndLeft(text));
 
@@ -131,6 +133,13 @@ describe("another tool's file", () => {
   ])('says why its repair is withheld: %#', (text, reason) => {
     const errors = check(text).filter(({ severity }) => severity === 'error');
     expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining(reason)]);
+  });
+
+  it('keeps its "sops" block where nothing decrypts it', () => {
+    const findings = check(set('tty: true') + sops, { literal: true });
+    expect(findings.find(({ path }) => path === 'sops')?.message).toMatch(
+      /SOPS needs it[^]*decrypt/,
+    );
   });
 
   it('is not migrated either', () => {

@@ -26,8 +26,11 @@ export function movesStrayLine({ move, atHead }: Trial, lines: readonly Line[]):
   const isNear = hasDash
     ? isSlip && (indentOf(head) > 0 || below !== undefined)
     : move.shift === 0 || move.shift === move.dash?.width;
-  const listGoesOn = entry?.block.isList === true && below?.dashes[0] === entry.block.column;
-  return [hasDash, isNear, !isProse(head), listGoesOn].filter(Boolean).length < 3;
+  const fillsGap =
+    below !== undefined &&
+    entry?.block.isList === true &&
+    (entry.step === 0 || below.dashes[0] === entry.block.column);
+  return [hasDash, isNear, !isProse(head), fillsGap].filter(Boolean).length < 3;
 }
 
 export function isProse(line: Line | undefined): boolean {
