@@ -293,4 +293,5 @@ test('.yurt.yaml has completion and hover of its own', async () => {
   expect((await ask('hover', 'rules: {unknown|-field: off}')).contents.value).toContain(
     'error by default',
   );
+  expect((await ask('hover', "ign|ore: ['!kept']")).contents.value).toMatch(/as in `.gitignore`.$/);
 });

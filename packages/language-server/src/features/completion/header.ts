@@ -1,5 +1,5 @@
 // What is offered before a document says what it is.
-import type { Settings } from '@yurt-toolkit/core/model';
+import { groupBy, type Settings } from '@yurt-toolkit/core/model';
 import { definitions, definitionsOf, type KindDefinition } from '@yurt-toolkit/schemas';
 import type { WrittenObject } from '../../manifest/written-object.js';
 import { nativeDefinitions } from '../snippets/index.js';
@@ -35,13 +35,11 @@ export function headerValues(
   const offered = servedDefinitions(settings);
   const fitting = offered.filter((definition) => definition[other] === object[other]);
   const isNarrowed = fitting.length > 0 || definitionsOf(object.kind).length > 0;
-  const suggestions = new Map<string, ValueSuggestion>();
-  for (const definition of isNarrowed ? fitting : offered) {
-    const value = definition[key];
-    const documentation = key === 'kind' ? definition.description : undefined;
-    if (!suggestions.has(value)) suggestions.set(value, { value, documentation });
-  }
-  return [...suggestions.values()];
+  const byValue = groupBy(isNarrowed ? fitting : offered, (definition) => [definition[key]]);
+  return [...byValue].map(([value, [first]]) => ({
+    value,
+    documentation: key === 'kind' ? first?.description : undefined,
+  }));
 }
 
 /** Those that need no conversion come first. */

@@ -37,26 +37,15 @@ export class Writer {
     const [open = '', close = ''] = bracketsOf(shape);
     // In `[name: a, image: b]` each pair would be an item of its own.
     const [brace, endBrace] = slot.startsItem && word.quote === '' ? ['{', '}'] : ['', ''];
-    return {
-      text: `${slot.lead}${brace}${name}: ${open}`,
-      closing: close + endBrace,
-      takesQuote: true,
-    };
+    const text = `${slot.lead}${brace}${name}: ${open}`;
+    return { text, closing: close + endBrace, takesQuote: true };
   }
 
-  /** For a cursor after `key:`, whose value is a map or a list: its first line, below the key. */
-  below(holder: Shape, first: (column: number) => string): Insertion {
-    const keyColumn = this.word.before.search(/[^\s-]/);
-    const opening = this.blockOpening(holder, keyColumn);
-    return { text: opening + first(opening.length - 1) };
-  }
-
-  keyAt(column: number, key: string, shape: Shape): string {
-    return `${inlineText(key, this.style)}:${this.blockOpening(shape, column)}`;
-  }
-
-  scalar(value: string | number | boolean): string {
-    return inlineText(value, this.style);
+  /** For a cursor after `key:`, whose value is a map or a list: its first key or item, below. */
+  below(holder: Shape, first: string | number | boolean, shapeOfKey?: Shape): Insertion {
+    const opening = this.blockOpening(holder, this.word.before.search(/[^\s-]/));
+    const rest = shapeOfKey ? `:${this.blockOpening(shapeOfKey, opening.length - 1)}` : '';
+    return { text: opening + inlineText(first, this.style) + rest };
   }
 
   /** What follows the colon of a key that stands at a column. */

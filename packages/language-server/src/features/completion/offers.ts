@@ -52,7 +52,7 @@ export function offersAt(context: FileContext, writer: Writer, wasAsked: boolean
   if (isMap(shape) || shape.type === 'array') {
     const isFree =
       slot.role === 'value' && !slot.inFlow && word.quote === '' && word.after.trim() === '';
-    return wasAsked && isFree ? offersBelow(place, shape, word, writer) : [];
+    return wasAsked && isFree ? offersBelow(place, shape, writer) : [];
   }
   const isPointer = path.at(-1) === 'path' && isJsonPatch(shapeAt(object, path.slice(0, -1)));
   if (isPointer) return pointerOffers(place, word, writer);
@@ -76,7 +76,8 @@ export function valueOffer({ value, ...described }: ValueSuggestion, writer: Wri
 }
 
 /** After `key: ` where a map or a list belongs, its first key or item goes on the next line. */
-function offersBelow(place: Place, holder: Shape, word: Word, writer: Writer): Offer[] {
+function offersBelow(place: Place, holder: Shape, writer: Writer): Offer[] {
+  const { word } = writer;
   const shape = holder.type === 'array' ? holder.items : holder;
   const inner = holder.type === 'array' ? { ...place, path: [...place.path, 0] } : place;
   const spaces = word.before.length - word.before.trimEnd().length;
@@ -84,13 +85,13 @@ function offersBelow(place: Place, holder: Shape, word: Word, writer: Writer): O
   if (isMap(shape)) {
     return keySuggestions(inner, shape).map((key) => ({
       ...keyOffer(key, writer),
-      ...writer.below(holder, (column) => writer.keyAt(column, key.key, key.shape)),
+      ...writer.below(holder, key.key, key.shape),
       span,
     }));
   }
   return valueSuggestions(inner, shape).map((value) => ({
     ...valueOffer(value, writer),
-    ...writer.below(holder, () => writer.scalar(value.value)),
+    ...writer.below(holder, value.value),
     span,
   }));
 }
