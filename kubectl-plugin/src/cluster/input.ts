@@ -2,7 +2,7 @@ import type { ClusterClient } from '@yurt-toolkit/cluster';
 import { type Facts, LiveObjects, readFacts } from '@yurt-toolkit/cluster/facts';
 import { analyseFile, type DocumentAnalysis, type Source } from '@yurt-toolkit/core/engine';
 import { joinWords, type Settings, UserError } from '@yurt-toolkit/core/model';
-import type { InputOptions, TargetOptions } from '../definitions/options.js';
+import type { ManifestOptions } from '../definitions/options.js';
 import { type Input, openInput, type OpenOptions } from '../input/index.js';
 import { printWarning } from '../terminal/index.js';
 import { clusterSettings } from './connect.js';
@@ -14,26 +14,21 @@ export interface ClusterInput extends Input {
   readonly stored: LiveObjects;
 }
 
-export interface ClusterInputOptions extends OpenOptions {
-  /** Also reads the workload resources that the input's NodePools may affect. */
-  readonly withAffected?: boolean;
-}
-
-/** Opens input to be judged against a cluster: by its versions, and among its objects. */
+/**
+ * Opens input to be judged against a cluster: by its versions, and among its objects.
+ * `withAffected` also reads the workload resources that the input's NodePools may affect.
+ */
 export async function openClusterInput(
   client: ClusterClient,
   paths: readonly string[],
-  options: InputOptions & TargetOptions,
-  { withAffected, ...open }: ClusterInputOptions = {},
+  options: ManifestOptions,
+  { withAffected, ...open }: OpenOptions & { withAffected?: boolean } = {},
 ): Promise<ClusterInput> {
   const settings = { ...(await clusterSettings(client, options)), namespace: client.namespace };
   // The flag is already in the settings, where "auto" has come to mean the cluster's release.
   const flags = { ...options, openyurtVersion: undefined };
-  const input = await openInput(paths, flags, {
-    ...open,
-    detected: settings,
-    forOneCluster: !open.asRepository,
-  });
+  const forOneCluster = !open.asRepository;
+  const input = await openInput(paths, flags, { ...open, detected: settings, forOneCluster });
   const documents = input.sources.flatMap(documentsOf);
   const objects = documents.flatMap((document) => document.objects);
   const stored = new LiveObjects(client);

@@ -2,13 +2,13 @@ import {
   type OptionalClusterOptions,
   refuseConnectionFlags,
 } from '../definitions/cluster-options.js';
-import type { InputOptions, TargetOptions } from '../definitions/options.js';
+import type { ManifestOptions } from '../definitions/options.js';
 import { type Input, openInput, type OpenOptions } from '../input/index.js';
 
 /** `openInput` for a command with `--cluster`. Without that flag, none of the client is loaded. */
 export async function openInputFor(
   paths: readonly string[],
-  options: InputOptions & TargetOptions & OptionalClusterOptions,
+  options: ManifestOptions & OptionalClusterOptions,
   open: OpenOptions = {},
 ): Promise<Input> {
   if (!options.cluster) {

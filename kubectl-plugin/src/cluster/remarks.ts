@@ -16,19 +16,19 @@ import {
 } from '@yurt-toolkit/core/model';
 import { Report } from '../reporters/index.js';
 import { stderr } from '../terminal/index.js';
+import type { ClusterInput } from './input.js';
 
 /** Shows on stderr, at their source lines, both findings and what the cluster has to say. */
 export class Remarks {
   readonly report = new Report({ format: 'text', stream: stderr });
   private readonly analyses: ReadonlyMap<SourceDocument, DocumentAnalysis>;
+  private readonly builds: readonly Build[];
   private readonly locators = new Map<SourceDocument, Locator>();
   private readonly texts = new Map<string, string>();
 
-  constructor(
-    documents: readonly DocumentAnalysis[],
-    private readonly builds: readonly Build[],
-  ) {
+  constructor({ documents, environments }: ClusterInput) {
     this.analyses = new Map(documents.map((analysis) => [analysis.document, analysis]));
+    this.builds = environments.flatMap(({ outcome }) => outcome?.build ?? []);
   }
 
   addFile(file: FileReport): Promise<void> {

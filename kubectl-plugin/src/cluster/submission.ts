@@ -29,19 +29,15 @@ export async function prepareSubmission(
 ): Promise<Submission | ExitStatus> {
   const { documents, settings, stored } = input;
   const objects = documents.flatMap((document) => document.objects);
-  const enforceNamespace = options.namespace !== undefined;
   const asMeant = options.validate === 'warn';
   const plan = await planApply(client, objects, {
     settings,
     live: stored,
-    enforceNamespace,
+    enforceNamespace: options.namespace !== undefined,
     asMeant,
     restore: options.restore === true || isOnlyBackups(input),
   });
-  const remarks = new Remarks(
-    documents,
-    input.environments.flatMap(({ outcome }) => outcome?.build ?? []),
-  );
+  const remarks = new Remarks(input);
   const obstacles = plan.remarks.filter(({ severity }) => severity !== 'info').map(remarks.locate);
   const isSound = await check(input, options.validate, obstacles, remarks);
 

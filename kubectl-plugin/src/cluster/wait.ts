@@ -33,9 +33,10 @@ export async function waitForRollouts(
   const applied = results.map(({ step }) => step).filter(rollsOut);
   const awaited = [...applied, ...affectedResources(forecast)];
   if (awaited.length === 0) return exitStatus.success;
-  warnOfBlindSpots(results, forecast);
+  const edited = editedTitles(results);
+  warnOfBlindSpots(edited, forecast);
   const signal = timeout > 0 ? AbortSignal.timeout(timeout) : undefined;
-  const outdated = outdatedWorkloads(results, forecast);
+  const outdated = outdatedWorkloads(edited, forecast);
   const said = new Map<string, string>();
   let latest: readonly ResourceHealth[] | undefined;
   for await (latest of pollHealth(client, awaited, { settings, outdated, signal })) {
@@ -78,19 +79,14 @@ function affectedResources({ diffs, isInInput, nodePools }: Forecast): Awaited[]
 }
 
 /** A resource with a new spec says itself when it has been acted on. For others, only workloads do. */
-function outdatedWorkloads(
-  results: readonly StepResult[],
-  { diffs }: Forecast,
-): Map<string, number> {
-  const edited = editedTitles(results);
+function outdatedWorkloads(edited: ReadonlySet<string>, { diffs }: Forecast): Map<string, number> {
   const workloads = diffs
     .filter(({ resource }) => !edited.has(titleOf(resource)))
     .flatMap(({ pools }) => pools.flatMap(({ outdated }) => outdated ?? []));
   return new Map(workloads.map(({ metadata }) => [metadata.uid, metadata.generation ?? 0]));
 }
 
-function warnOfBlindSpots(results: readonly StepResult[], { diffs }: Forecast): void {
-  const edited = editedTitles(results);
+function warnOfBlindSpots(edited: ReadonlySet<string>, { diffs }: Forecast): void {
   for (const { resource, target } of diffs) {
     const isSilent = resource.kind === 'PlatformAdmin' && target.openyurt !== 'embedded';
     if (!isSilent || !edited.has(titleOf(resource))) continue;

@@ -6,17 +6,11 @@ import { forecast, outcomeOf, tryOut } from '../cluster/forecast.js';
 import { type ClusterInput, openClusterInput } from '../cluster/input.js';
 import { prepareSubmission } from '../cluster/submission.js';
 import type { DiffOptions } from '../definitions/diff.js';
-import { changesPools, type Comparison } from '../diff/comparison.js';
 import { compareOffline } from '../diff/offline.js';
-import { formatPoolSummary, formatWorkloadDiffs } from '../diff/pools.js';
-import { diffStatus, printComparison } from '../diff/report.js';
-import { maskSecrets } from '../diff/secrets.js';
-import { formatNotes } from '../diff/text.js';
-import { formatHunks, hunksBetween } from '../diff/unified.js';
-import { notesOf } from '../diff/wording.js';
+import { diffStatus, printComparison, printLiveDiff } from '../diff/report.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { suppliedEntries } from '../input/index.js';
-import { coloursFor, print, printError, printNote, stdout } from '../terminal/index.js';
+import { printError } from '../terminal/index.js';
 
 export async function run(paths: string[], options: DiffOptions): Promise<ExitStatus> {
   const { from, output } = options;
@@ -42,7 +36,7 @@ export async function run(paths: string[], options: DiffOptions): Promise<ExitSt
       caveats: [],
       leftBehind: poolsLeftOut(input, nodePools),
     };
-    return output === 'text' ? printDiff(comparison) : printComparison(comparison, output);
+    return output === 'text' ? printLiveDiff(comparison) : printComparison(comparison, output);
   });
 }
 
@@ -61,22 +55,4 @@ function changedObjects(results: readonly StepResult[]): ObjectChange[] {
       before: result.step.live && contentOf(result.step.live),
       after: contentOf(outcomeOf(result)),
     }));
-}
-
-async function printDiff(comparison: Comparison): Promise<ExitStatus> {
-  const { objects, resources } = comparison;
-  const colours = coloursFor(stdout);
-  const isSame = objects.length === 0 && !changesPools(comparison);
-  for (const { name, before, after } of objects) {
-    const hunks = hunksBetween(...maskSecrets([before, after]));
-    await print(formatHunks(`live ${name}`, `merged ${name}`, hunks, colours));
-  }
-  if (isSame) {
-    for (const note of notesOf(comparison)) printNote(note);
-    return diffStatus.same;
-  }
-  for (const diff of resources) await print(formatWorkloadDiffs(diff, colours));
-  await print(formatNotes(comparison));
-  if (resources.length > 0) await print(`\n${formatPoolSummary(resources, colours)}`);
-  return diffStatus.different;
 }

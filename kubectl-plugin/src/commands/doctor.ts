@@ -4,16 +4,8 @@ import { parseRuntime } from '@yurt-toolkit/core/schema';
 import { clusterTarget, withCluster } from '../cluster/connect.js';
 import type { DoctorOptions } from '../definitions/doctor.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-
-import {
-  coloursFor,
-  sanitize,
-  sanitizeLines,
-  print,
-  printWarning,
-  stdout,
-  withProgress,
-} from '../terminal/index.js';
+import { toJson } from '../reporters/json-list.js';
+import { colours, print, printWarning, sanitize, withProgress } from '../terminal/index.js';
 
 export function run(_args: string[], options: DoctorOptions): Promise<ExitStatus> {
   const upgradeTo =
@@ -27,7 +19,7 @@ export function run(_args: string[], options: DoctorOptions): Promise<ExitStatus
     if (options.output === 'json') {
       const { openyurt, openyurtByKind, kubernetes } = settings;
       const target = { openyurt, openyurtByKind, kubernetes: `1.${kubernetes}` };
-      await print(`${sanitizeLines(JSON.stringify({ target, ...diagnosis }, null, 2))}\n`);
+      await print(toJson({ target, ...diagnosis }));
     } else {
       await printDiagnosis(diagnosis);
     }
@@ -37,7 +29,7 @@ export function run(_args: string[], options: DoctorOptions): Promise<ExitStatus
 }
 
 async function printDiagnosis({ problems, unchecked, summary }: Diagnosis): Promise<void> {
-  const { bold, dim, red, green } = coloursFor(stdout);
+  const { bold, dim, red, green } = colours;
   for (const { subject, reason } of unchecked) printWarning(`Not checked: ${subject}. ${reason}`);
   for (const { id, subject, message, repair } of problems) {
     const heading = `${bold(sanitize(subject))} ${dim(`[${id}]`)}`;

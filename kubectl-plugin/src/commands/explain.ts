@@ -10,7 +10,7 @@ import { formatOverview } from '../explain/overview.js';
 import { formatRule } from '../explain/rule.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { targetFlags } from '../input/index.js';
-import { coloursFor, print, stdout } from '../terminal/index.js';
+import { print } from '../terminal/index.js';
 
 export async function run([subject]: string[], options: ExplainOptions): Promise<ExitStatus> {
   await print(explain(subject, options));
@@ -18,15 +18,13 @@ export async function run([subject]: string[], options: ExplainOptions): Promise
 }
 
 function explain(subject: string | undefined, options: ExplainOptions): string {
-  const colours = coloursFor(stdout);
-  if (subject === undefined) return formatOverview(colours);
-  if (isRuleId(subject)) return formatRule(subject, colours);
+  if (subject === undefined) return formatOverview();
+  if (isRuleId(subject)) return formatRule(subject);
   const meaning = clusterFindings.get(subject);
-  if (meaning !== undefined) return formatClusterFinding(subject, meaning, colours);
+  if (meaning !== undefined) return formatClusterFinding(subject, meaning);
   // Every rule id has a hyphen, and no kind has.
   if (/^[^.]*-/.test(subject)) throw new UserError(unknownRuleMessage(subject));
-  const settings = new ProjectSettings(readSettingsFile, targetFlags(options)).forFolder(
-    absolutePath('.'),
-  );
-  return formatField(explainField(subject, { apiVersion: options.apiVersion, settings }), colours);
+  const project = new ProjectSettings(readSettingsFile, targetFlags(options));
+  const settings = project.forFolder(absolutePath('.'));
+  return formatField(explainField(subject, { apiVersion: options.apiVersion, settings }));
 }

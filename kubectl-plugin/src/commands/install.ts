@@ -54,11 +54,9 @@ export async function run(paths: string[], options: InstallOptions): Promise<Exi
 }
 
 function checkFlags(options: InstallOptions, hasFiles: boolean): void {
-  const [flag] = [
-    options.backup !== undefined && '--backup',
-    options.allowDataLoss && '--allow-data-loss',
-  ].filter((given) => typeof given === 'string');
-  if (flag !== undefined && !options.upgrade && options.conversion) {
+  const isUpgrade = options.upgrade === true || !options.conversion;
+  if (!isUpgrade && (options.backup !== undefined || options.allowDataLoss)) {
+    const flag = options.backup === undefined ? '--allow-data-loss' : '--backup';
     throw new UserError(`${flag} is for an upgrade. Add --upgrade, or leave it out.`);
   }
   if (!options.conversion && hasFiles) {

@@ -16,15 +16,14 @@ import {
   rewriteTextFiles,
   topsAround,
 } from '@yurt-toolkit/workspace/disk';
-import type { InputOptions, TargetOptions } from '../definitions/options.js';
+import type { ManifestOptions } from '../definitions/options.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-
 import { openInput, openRepository, StandardInput, scopeInputsOf } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { formatOutcomes, migrationSummary } from '../reporters/migration.js';
-import { coloursFor, print, printNote, stderr } from '../terminal/index.js';
+import { print, printNote, stderr } from '../terminal/index.js';
 
-export interface MigrateOptions extends InputOptions, TargetOptions {
+export interface MigrateOptions extends ManifestOptions {
   readonly to: string;
   readonly write?: boolean;
   readonly allowDataLoss?: boolean;
@@ -67,11 +66,10 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
     printNote(
       `Skipped ${count(templates.length, 'template')} of Helm charts. To see what they must come to, pipe in "helm template".`,
     );
-  const colours = coloursFor(stderr);
   for (const file of files) {
     const { source, before, diagnostics } = file;
     await report.addFindings({ file: source.file, text: before, diagnostics });
-    await print(formatOutcomes(file, colours), stderr);
+    await print(formatOutcomes(file), stderr);
   }
   const written = options.write ? await write(files, report) : undefined;
   if (!options.write) await printAll(files);
@@ -91,20 +89,15 @@ function filesAround(files: readonly ProjectFile[], repository: Repository): Pro
 
 /** Returns how many files were replaced. Standard input is printed. */
 async function write(files: readonly MigratedFile[], report: Report): Promise<number> {
-  const changed = new Map(files.filter(isChanged).map((file) => [file.source, file]));
+  const changes = files.filter(({ before, after }) => before !== after);
+  const changed = new Map(changes.map((file) => [file.source, file]));
   let written = 0;
   for (const sources of new Set([...changed.values()].map(({ savedWith }) => savedWith))) {
-    written += saveTogether(
-      sources.flatMap((source) => changed.get(source) ?? []),
-      report,
-    );
+    const tied = sources.flatMap((source) => changed.get(source) ?? []);
+    written += saveTogether(tied, report);
   }
   await printAll(files.filter(isPiped));
   return written;
-}
-
-function isChanged({ before, after }: MigratedFile): boolean {
-  return before !== after;
 }
 
 function isPiped({ source }: MigratedFile): boolean {

@@ -20,14 +20,14 @@ import { clusterSettings, runOnCluster } from '../cluster/connect.js';
 import { formatHealth, titleOf } from '../cluster/health.js';
 import type { StatusOptions } from '../definitions/status.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
+import { toJson } from '../reporters/json-list.js';
 import {
-  coloursFor,
-  sanitizeLines,
+  colours,
   print,
   printError,
   printNote,
   printWarning,
-  stdout,
+  sanitizeLines,
   whenOutputCloses,
 } from '../terminal/index.js';
 
@@ -57,19 +57,17 @@ function reportAbsence(
 ): boolean {
   const where = namespace === undefined ? '' : ` in the namespace ${quote(namespace)}`;
   const advice = namespace === undefined ? '' : ' Choose another with -n, or all with -A.';
+  const placeIf = (isNamespaced: boolean): string => (isNamespaced ? `${where}.${advice}` : '.');
   let isFound = true;
   for (const { definition, name } of subjects) {
     const { kind, namespaced } = definition;
     if (name === undefined) continue;
     if (resources.some((resource) => resource.kind === kind && resource.name === name)) continue;
-    printError(`There is no ${kind} ${quote(name)}${namespaced ? `${where}.${advice}` : '.'}`);
+    printError(`There is no ${kind} ${quote(name)}${placeIf(namespaced)}`);
     isFound = false;
   }
-  if (isFound && resources.length === 0) {
-    const isNamespaced =
-      subjects.length === 0 || subjects.some(({ definition }) => definition.namespaced);
-    printNote(`No resources found${isNamespaced ? `${where}.${advice}` : '.'}`);
-  }
+  const isNamespaced = subjects.length === 0 || subjects.some((one) => one.definition.namespaced);
+  if (isFound && resources.length === 0) printNote(`No resources found${placeIf(isNamespaced)}`);
   return isFound;
 }
 
@@ -80,10 +78,8 @@ function format(
   indent = 0,
 ): string {
   if (output === 'json') {
-    const report = { resources, missingPools: missing.length > 0 ? missing : undefined };
-    return `${sanitizeLines(JSON.stringify(report, null, indent))}\n`;
+    return toJson({ resources, missingPools: missing.length > 0 ? missing : undefined }, indent);
   }
-  const colours = coloursFor(stdout);
   return [
     ...resources.map((resource) => formatHealth(resource, colours)),
     ...missing.map((pool) => sanitizeLines(`${describeMissingPool(pool)}\n`)),
@@ -97,7 +93,7 @@ async function watch(
   settings: Settings,
   output: Format,
 ): Promise<void> {
-  let shown: Map<string, string> | undefined;
+  let shown: Map<string, ResourceHealth> | undefined;
   let shownMissing: readonly MissingPool[] = [];
   let isLost = false;
   const outputClosed = whenOutputCloses();
@@ -114,12 +110,8 @@ async function watch(
       const resources = assess(evidence, selection);
       const missing = evidence.missingPools;
       const isSameMissing = deepEqual(missing, shownMissing);
-      const now = new Map(
-        resources.map((resource) => [titleOf(resource), JSON.stringify(resource)]),
-      );
-      const changed = resources.filter(
-        (resource) => shown?.get(titleOf(resource)) !== now.get(titleOf(resource)),
-      );
+      const now = new Map(resources.map((resource) => [titleOf(resource), resource]));
+      const changed = resources.filter((one) => !deepEqual(shown?.get(titleOf(one)), one));
       const deleted = [...(shown?.keys() ?? [])].filter((title) => !now.has(title));
       if (shown && changed.length + deleted.length === 0 && isSameMissing) continue;
       shown = now;

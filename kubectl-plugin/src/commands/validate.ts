@@ -35,10 +35,8 @@ export async function run(paths: string[], options: ValidateOptions): Promise<Ex
   await report.end();
 
   const { resources, errors, failures } = report.summary;
-  if (
-    resources + errors + failures.length + input.selection.templates.length === 0 &&
-    input.selection.overlays.length === 0
-  ) {
+  const { templates, overlays } = input.selection;
+  if (resources + errors + failures.length + templates.length + overlays.length === 0) {
     printWarning(
       'Found no OpenYurt resource. Check the paths, and that apiVersion ends in openyurt.io/VERSION.',
     );

@@ -1,10 +1,9 @@
-import { count } from '@yurt-toolkit/core/model';
+import { backticksAround, codeSpan, count } from '@yurt-toolkit/core/model';
 import { withEnvironment, titleOf } from '@yurt-toolkit/workspace/comparison';
 import { sanitize } from '../terminal/index.js';
-import { type Comparison } from './comparison.js';
+import type { Comparison } from './comparison.js';
 import { groupPools, listPools, type PoolGroup } from './groups.js';
-import { maskSecrets } from './secrets.js';
-import { hunksBetween } from './unified.js';
+import { maskedHunks } from './secrets.js';
 import { describeIllegal, leadOf, notesOf, verbFor } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. Each part keeps within its share. */
@@ -15,15 +14,10 @@ const longestLine = 600;
 /** For a pull request's comment. Users' text is only ever inside code, where nothing is markup. */
 export function markdownOf(comparison: Comparison): string {
   const { objects, illegalUpdates, caveats } = comparison;
-  const resources = comparison.resources
-    .map((diff) => ({
-      title: code(withEnvironment(titleOf(diff.resource), diff)),
-      groups: groupPools(diff.pools),
-    }))
-    .filter(({ groups }) => groups.length > 0);
-  const groups = resources.flatMap(({ title, groups }) =>
-    groups.map((group, index) => ({ title, group, isFirst: index === 0 })),
-  );
+  const groups = comparison.resources.flatMap((diff) => {
+    const title = code(withEnvironment(titleOf(diff.resource), diff));
+    return groupPools(diff.pools).map((group, index) => ({ title, group, isFirst: index === 0 }));
+  });
   const edited = groups.filter(({ group }) => group.hunks);
 
   const illegal = within(
@@ -40,18 +34,12 @@ export function markdownOf(comparison: Comparison): string {
     diffBlock(`${title}: ${listPools(group, code)}`, group.hunks?.() ?? []),
   );
   const objectDiffs = within(bytesFor.diffs, objects, (object) =>
-    diffBlock(
-      code(withEnvironment(object.name, object)),
-      hunksBetween(...maskSecrets([object.before, object.after])),
-    ),
+    diffBlock(code(withEnvironment(object.name, object)), maskedHunks(object)),
   );
+  const notes = [...caveats, ...notesOf(comparison)];
   return [
     `### ${leadOf(comparison)}\n`,
-    within(
-      bytesFor.caveats,
-      [...caveats, ...notesOf(comparison)],
-      (caveat) => `> ${code(caveat)}\n\n`,
-    ),
+    within(bytesFor.caveats, notes, (note) => `> ${code(note)}\n\n`),
     illegal && `#### Illegal updates\n\n${illegal}`,
     pools && `#### Pools\n\n${pools}`,
     folded('Changes to workloads', workloadDiffs),
@@ -99,17 +87,9 @@ function diffBlock(heading: string, hunks: readonly string[]): string {
 }
 
 function code(text: string): string {
-  const body = clipped(text);
-  const fence = backticksAround(body, 1);
-  return fence.length > 1 || body === '' ? `${fence} ${body} ${fence}` : fence + body + fence;
+  return codeSpan(clipped(text));
 }
 
 function clipped(text: string): string {
   return sanitize(text.length > longestLine ? `${text.slice(0, longestLine)}…` : text);
-}
-
-/** More backticks than any run in the text, which therefore cannot end the code. */
-function backticksAround(text: string, least: number): string {
-  const runs = text.match(/`+/g) ?? [];
-  return '`'.repeat(runs.reduce((most, run) => Math.max(most, run.length + 1), least));
 }

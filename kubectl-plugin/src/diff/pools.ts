@@ -5,15 +5,15 @@ import {
   type PoolDiff,
   type ResourceDiff,
 } from '@yurt-toolkit/core/diff';
-import { quoteSome } from '@yurt-toolkit/core/model';
+import { groupBy, quoteSome } from '@yurt-toolkit/core/model';
 import { titleOf } from '@yurt-toolkit/workspace/comparison';
-import { type Colours, sanitize } from '../terminal/index.js';
+import { colours, sanitize } from '../terminal/index.js';
 import { groupPools, scaleOf } from './groups.js';
 import { formatHunks } from './unified.js';
 import { headline, noteOf } from './wording.js';
 
 /** The change to each pool's workload. Pools whose changed lines are the same share one diff. */
-export function formatWorkloadDiffs({ resource, pools }: ResourceDiff, colours: Colours): string {
+export function formatWorkloadDiffs({ resource, pools }: ResourceDiff): string {
   return groupPools(pools, { inFull: true })
     .map((group) => {
       const hunks = group.hunks?.() ?? [];
@@ -21,13 +21,13 @@ export function formatWorkloadDiffs({ resource, pools }: ResourceDiff, colours: 
       const [first = '', ...others] = group.pools.map(({ pool }) => pool);
       const subject = `workload of ${titleOf(resource)} in pool ${first}`;
       const likewise = others.length > 0 ? `, and likewise in ${quoteSome(others)}` : '';
-      return formatHunks(subject, subject + likewise, hunks, colours);
+      return formatHunks(subject, subject + likewise, hunks);
     })
     .join('');
 }
 
 /** Names every pool that changes, and ends with a line such as "300 pools restart, 1 scales". */
-export function formatPoolSummary(diffs: readonly ResourceDiff[], colours: Colours): string {
+export function formatPoolSummary(diffs: readonly ResourceDiff[]): string {
   const lines = diffs.flatMap(({ resource, pools }) => {
     const rows = poolChanges.flatMap((change) => rowsFor(change, pools));
     return rows.length > 0 ? [colours.bold(sanitize(titleOf(resource))), ...rows] : [];
@@ -37,8 +37,8 @@ export function formatPoolSummary(diffs: readonly ResourceDiff[], colours: Colou
 
 function rowsFor(change: PoolChange, all: readonly PoolDiff[]): string[] {
   const pools = all.filter((pool) => pool.change === change && (change !== 'none' || pool.note));
-  return [...new Set(pools.map(noteOf))].flatMap((note) => {
-    const names = pools.filter((pool) => noteOf(pool) === note).map(nameWithScale);
+  return [...groupBy(pools, (pool) => [noteOf(pool)])].flatMap(([note, alike]) => {
+    const names = alike.map(nameWithScale);
     const row = sanitize(`  ${change.padEnd(8)} ${names.join(', ')}`);
     return note === undefined ? [row] : [row, `${' '.repeat(11)}${sanitize(note)}`];
   });

@@ -1,10 +1,14 @@
 import type { DiffFormat } from '../definitions/diff.js';
 import type { ExitStatus } from '../cli/exit-status.js';
-import { coloursFor, print, printError, printWarning, stdout } from '../terminal/index.js';
+import { print, printError, printNote, printWarning } from '../terminal/index.js';
 import { changesPools, type Comparison } from './comparison.js';
 import { jsonOf } from './json.js';
 import { markdownOf } from './markdown.js';
-import { textOf } from './text.js';
+import { formatPoolSummary, formatWorkloadDiffs } from './pools.js';
+import { maskedHunks } from './secrets.js';
+import { formatNotes, textOf } from './text.js';
+import { formatHunks } from './unified.js';
+import { notesOf } from './wording.js';
 
 /** As for `kubectl diff`, where 1 is no failure. */
 export const diffStatus = { same: 0, different: 1, failed: 2 } as const;
@@ -13,15 +17,36 @@ export async function printComparison(
   comparison: Comparison,
   format: DiffFormat,
 ): Promise<ExitStatus> {
-  const { objects, illegalUpdates, caveats } = comparison;
-  const isSame = objects.length + illegalUpdates.length === 0 && !changesPools(comparison);
+  const { illegalUpdates, caveats } = comparison;
+  const isSame = findsNothing(comparison);
   for (const caveat of caveats) printWarning(caveat);
   if (format === 'json') await print(jsonOf(comparison));
   if (format === 'markdown') await print(markdownOf(comparison));
   if (format === 'text' && !isSame) {
-    for (const piece of textOf(comparison, coloursFor(stdout))) await print(piece);
+    for (const piece of textOf(comparison)) await print(piece);
   }
   if (illegalUpdates.length === 0) return isSame ? diffStatus.same : diffStatus.different;
   printError('Applying this input would fail, because of its illegal updates.');
   return diffStatus.failed;
+}
+
+/** Against a cluster, the objects come first, as in `kubectl diff`, and the outcome last. */
+export async function printLiveDiff(comparison: Comparison): Promise<ExitStatus> {
+  const { objects, resources } = comparison;
+  if (findsNothing(comparison)) {
+    for (const note of notesOf(comparison)) printNote(note);
+    return diffStatus.same;
+  }
+  for (const object of objects) {
+    await print(formatHunks(`live ${object.name}`, `merged ${object.name}`, maskedHunks(object)));
+  }
+  for (const diff of resources) await print(formatWorkloadDiffs(diff));
+  await print(formatNotes(comparison));
+  if (resources.length > 0) await print(`\n${formatPoolSummary(resources)}`);
+  return diffStatus.different;
+}
+
+function findsNothing(comparison: Comparison): boolean {
+  const { objects, illegalUpdates } = comparison;
+  return objects.length + illegalUpdates.length === 0 && !changesPools(comparison);
 }

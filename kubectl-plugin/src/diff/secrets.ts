@@ -1,11 +1,12 @@
-import { isObject, ownValue, valueAt } from '@yurt-toolkit/core/model';
+import { isObject, mapAt, ownValue, valueAt } from '@yurt-toolkit/core/model';
+import type { ObjectChange } from '@yurt-toolkit/workspace/comparison';
+import { hunksBetween } from './unified.js';
 
-type Pair = readonly [before: object | undefined, after: object | undefined];
-
-/** Replaces a Secret's values by marks that show only whether each has changed, as kubectl does. */
-export function maskSecrets([before, after]: Pair): Pair {
-  if (valueAt(after ?? before, ['kind']) !== 'Secret') return [before, after];
-  return [before && masked(before, after, 'before'), after && masked(after, before, 'after')];
+/** An object's change. A Secret's values become marks that show only whether each has changed. */
+export function maskedHunks({ before, after }: ObjectChange): string[] {
+  if (valueAt(after ?? before, ['kind']) !== 'Secret') return hunksBetween(before, after);
+  const old = before && masked(before, after, 'before');
+  return hunksBetween(old, after && masked(after, before, 'after'));
 }
 
 /** Built from the fields known to be safe, since a mistyped key could hold values too. */
@@ -33,6 +34,5 @@ function withoutCopies(metadata: unknown): unknown {
 }
 
 function valuesOf(secret: object | undefined): Record<string, unknown> {
-  const [data, stringData] = [valueAt(secret, ['data']), valueAt(secret, ['stringData'])];
-  return { ...(isObject(data) && data), ...(isObject(stringData) && stringData) };
+  return { ...mapAt(secret, ['data']), ...mapAt(secret, ['stringData']) };
 }

@@ -32,11 +32,8 @@ export async function takeSnapshot(
   // A file that is named stands for itself, like the old version that it is compared with.
   const asRepository = recursive && filename.some(isFolder);
   const request = { ...options, filename, kustomize };
-  const input = await openInput([], request, {
-    asRepository,
-    readSettings,
-    detected: { namespace },
-  });
+  const detected = { namespace };
+  const input = await openInput([], request, { asRepository, readSettings, detected });
 
   const root = commonFolder([...filename, ...kustomize]);
   return { ...snapshotOf(input, root, input.failures), input };

@@ -1,15 +1,15 @@
 import { withEnvironment, titleOf } from '@yurt-toolkit/workspace/comparison';
-import { type Colours, sanitize } from '../terminal/index.js';
-import { type Comparison } from './comparison.js';
+import { colours, sanitize } from '../terminal/index.js';
+import type { Comparison } from './comparison.js';
 import { groupPools, listPools } from './groups.js';
-import { maskSecrets } from './secrets.js';
-import { formatHunks, hunksBetween, tintHunks } from './unified.js';
+import { maskedHunks } from './secrets.js';
+import { formatHunks, tintHunks } from './unified.js';
 import { describeIllegal, leadOf, notesOf } from './wording.js';
 
 const indent = ' '.repeat(11);
 
 /** The outcome first, then each group of pools with its workload's change, then the objects. */
-export function* textOf(comparison: Comparison, colours: Colours): Generator<string> {
+export function* textOf(comparison: Comparison): Generator<string> {
   const { resources, objects, illegalUpdates } = comparison;
   yield `${colours.bold(leadOf(comparison))}\n`;
   yield formatNotes(comparison);
@@ -23,7 +23,7 @@ export function* textOf(comparison: Comparison, colours: Colours): Generator<str
     if (groups.length > 0) yield `\n${colours.bold(title)}\n`;
     for (const group of groups) {
       const { change, note, hunks } = group;
-      const details = [...(note ? [sanitize(note)] : []), ...tintHunks(hunks?.() ?? [], colours)];
+      const details = [...(note ? [sanitize(note)] : []), ...tintHunks(hunks?.() ?? [])];
       yield `  ${change.padEnd(8)} ${listPools(group, sanitize)}\n`;
       yield details.map((line) => `${indent}${line}\n`).join('');
     }
@@ -31,8 +31,7 @@ export function* textOf(comparison: Comparison, colours: Colours): Generator<str
 
   for (const object of objects) {
     const name = withEnvironment(object.name, object);
-    const hunks = hunksBetween(...maskSecrets([object.before, object.after]));
-    yield `\n${formatHunks(`old ${name}`, `new ${name}`, hunks, colours)}`;
+    yield `\n${formatHunks(`old ${name}`, `new ${name}`, maskedHunks(object))}`;
   }
 }
 

@@ -1,16 +1,16 @@
-import { isList, isObject } from '@yurt-toolkit/core/model';
+import { isList, isObject, ownValue } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/yaml';
-import { structuredPatch } from 'diff';
-import { type Colours, sanitize } from '../terminal/index.js';
+import { structuredPatch, type StructuredPatchHunk } from 'diff';
+import { colours, sanitize } from '../terminal/index.js';
 
 /** Finding the least edit takes quadratic time. Past this many lines, all are shown as replaced. */
 const maxEditLength = 4000;
 
 /** The hunks of a unified diff between two objects, either of which may be absent. */
-export function hunksBetween(before: unknown, after: unknown, context = 3): string[] {
+export function hunksBetween(before: unknown, after: unknown): string[] {
   const [old, next] = [textOf(before), textOf(after)];
   if (old === next) return [];
-  const options = { context, maxEditLength };
+  const options = { context: 3, maxEditLength };
   const patch = old && next ? structuredPatch('', '', old, next, '', '', options) : undefined;
   return (patch?.hunks ?? [wholeHunk(old, next)]).flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
@@ -18,15 +18,7 @@ export function hunksBetween(before: unknown, after: unknown, context = 3): stri
   ]);
 }
 
-interface Hunk {
-  readonly oldStart: number;
-  readonly oldLines: number;
-  readonly newStart: number;
-  readonly newLines: number;
-  readonly lines: readonly string[];
-}
-
-function wholeHunk(old: string, next: string): Hunk {
+function wholeHunk(old: string, next: string): StructuredPatchHunk {
   const removed = old.split('\n').slice(0, -1);
   const added = next.split('\n').slice(0, -1);
   return {
@@ -38,23 +30,14 @@ function wholeHunk(old: string, next: string): Hunk {
   };
 }
 
-export function formatHunks(
-  from: string,
-  to: string,
-  lines: readonly string[],
-  colours: Colours,
-): string {
+export function formatHunks(from: string, to: string, lines: readonly string[]): string {
   const heading = [`--- ${from}`, `+++ ${to}`].map((line) => colours.bold(sanitize(line)));
-  return `${[...heading, ...tintHunks(lines, colours)].join('\n')}\n`;
+  return `${[...heading, ...tintHunks(lines)].join('\n')}\n`;
 }
 
-export function tintHunks(lines: readonly string[], colours: Colours): string[] {
-  const tints: Readonly<Record<string, (text: string) => string>> = {
-    '-': colours.red,
-    '+': colours.green,
-    '@': colours.cyan,
-  };
-  return lines.map((line) => (tints[line.charAt(0)] ?? String)(sanitize(line)));
+export function tintHunks(lines: readonly string[]): string[] {
+  const tints = { '-': colours.red, '+': colours.green, '@': colours.cyan };
+  return lines.map((line) => (ownValue(tints, line.charAt(0)) ?? String)(sanitize(line)));
 }
 
 function textOf(object: unknown): string {

@@ -1,4 +1,4 @@
-import type { Colours } from '../terminal/index.js';
+import { colours } from '../terminal/index.js';
 import { wrap } from './wrap.js';
 
 /** What `apply` and `diff` report from a cluster's answers, beside the catalogue's rules. */
@@ -26,7 +26,7 @@ export const clusterFindings: ReadonlyMap<string, string> = new Map([
   ],
 ]);
 
-export function formatClusterFinding(id: string, meaning: string, { bold }: Colours): string {
+export function formatClusterFinding(id: string, meaning: string): string {
   const origin = 'It comes from the cluster rather than from a rule, so no setting silences it.';
-  return [`${bold(id)}\n`, wrap(meaning, 2), wrap(origin, 0)].join('\n');
+  return [`${colours.bold(id)}\n`, wrap(meaning, 2), wrap(origin, 0)].join('\n');
 }

@@ -1,9 +1,10 @@
 import type { Explanation, FieldDescription } from '@yurt-toolkit/core/schema';
-import type { Colours } from '../terminal/index.js';
+import { colours } from '../terminal/index.js';
 import { wrap } from './wrap.js';
 
 /** Laid out like `kubectl explain`. */
-export function formatField(explanation: Explanation, { bold }: Colours): string {
+export function formatField(explanation: Explanation): string {
+  const { bold } = colours;
   const { kind, apiVersion, path, description, fields, available, availability } = explanation;
   const facts = {
     KIND: kind,

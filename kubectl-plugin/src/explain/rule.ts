@@ -1,10 +1,10 @@
 import { catalogue } from '@yurt-toolkit/core/engine';
 import type { RuleFixture, RuleId } from '@yurt-toolkit/core/model';
 import examples from 'bundled:rule-examples';
-import { type Colours, sanitize } from '../terminal/index.js';
+import { colours, sanitize } from '../terminal/index.js';
 import { wrap } from './wrap.js';
 
-export function formatRule(id: RuleId, colours: Colours): string {
+export function formatRule(id: RuleId): string {
   const { severity, summary, explanation } = catalogue[id];
   const example = examples[id];
   const silencing = `To silence one place, write "# yurt-ignore: ${id}" on or above its line. To change the severity, set it under "rules" in .yurt.yaml.`;
@@ -12,12 +12,13 @@ export function formatRule(id: RuleId, colours: Colours): string {
     `${colours.bold(id)} (${severity})\n`,
     wrap(summary, 2),
     wrap(explanation, 2),
-    ...(example ? formatExample(example, colours) : []),
+    ...(example ? formatExample(example) : []),
     ...(example?.migrate ? [] : [wrap(silencing, 0)]),
   ].join('\n');
 }
 
-function formatExample(example: RuleFixture, { bold, red }: Colours): string[] {
+function formatExample(example: RuleFixture): string[] {
+  const { bold, red } = colours;
   const { wrong, right, lines, openyurt, kubernetes, update, cluster, migrate } = example;
   const circumstances = [
     update && 'as an update of the right one',

@@ -1,20 +1,17 @@
 import type { MigratedFile, Outcome } from '@yurt-toolkit/core/migrate';
 import { count, joinWords } from '@yurt-toolkit/core/model';
 import type { Runtime } from '@yurt-toolkit/schemas';
-import { type Colours, sanitize } from '../terminal/index.js';
+import { coloursFor, sanitize, stderr } from '../terminal/index.js';
+
+const { bold, green, red } = coloursFor(stderr);
 
 /** What became of a file's resources, and what applying them will do. */
-export function formatOutcomes(
-  { source, outcomes, isEmptied }: MigratedFile,
-  colours: Colours,
-): string {
-  const emptied = `${colours.bold(`${sanitize(source.file)}:`)} It held only an overrider, which is now part of its subject. Delete the file once that is saved.\n\n`;
-  return (
-    outcomes.map((outcome) => formatOutcome(outcome, colours)).join('') + (isEmptied ? emptied : '')
-  );
+export function formatOutcomes({ source, outcomes, isEmptied }: MigratedFile): string {
+  const emptied = `${bold(`${sanitize(source.file)}:`)} It held only an overrider, which is now part of its subject. Delete the file once that is saved.\n\n`;
+  return outcomes.map(formatOutcome).join('') + (isEmptied ? emptied : '');
 }
 
-function formatOutcome(outcome: Outcome, { bold, green, red }: Colours): string {
+function formatOutcome(outcome: Outcome): string {
   const { state, location, subject, from = '', to = '', notes } = outcome;
   const place = bold(`${sanitize(location.file)}:${location.line}:`);
   if (state === 'current') return '';

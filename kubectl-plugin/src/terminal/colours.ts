@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { isTerminal } from './streams.js';
+import { isTerminal, stdout } from './streams.js';
 
 const styles = ['bold', 'dim', 'red', 'green', 'yellow', 'blue', 'cyan'] as const;
 
@@ -16,3 +16,6 @@ export function coloursFor(stream: NodeJS.WriteStream): Colours {
   ]);
   return Object.fromEntries(painters) as Colours;
 }
+
+/** For a command's result. */
+export const colours = coloursFor(stdout);

@@ -1,6 +1,13 @@
 // When workloads give way to new ones. A StatefulSet's claims are named after it, so they do too.
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { isBetaSet, templateOf, wellKnownKeys, type WorkloadResource } from '../kinds/index.js';
+import { requiredAffinityPath } from '../kinds/app-set/render-topology.js';
+import {
+  isBetaSet,
+  podSpecPath,
+  templateOf,
+  wellKnownKeys,
+  type WorkloadResource,
+} from '../kinds/index.js';
 import { fieldsOf } from '../live/index.js';
 import { listAt, textAt, valueAt } from '../model/index.js';
 import type { PoolDiff, ResourceDiff } from './types.js';
@@ -65,12 +72,7 @@ export function withReplacedClaims<D extends Placed>(diffs: readonly D[]): D[] {
 
 /** A v1alpha1 pool may have another name than the NodePool that it runs in. */
 function nodePoolOf(workload: unknown): string | undefined {
-  const affinity = ['spec', 'template', 'spec', 'affinity', 'nodeAffinity'];
-  const terms = [
-    ...affinity,
-    'requiredDuringSchedulingIgnoredDuringExecution',
-    'nodeSelectorTerms',
-  ];
+  const terms = [...podSpecPath, ...requiredAffinityPath, 'nodeSelectorTerms'];
   const requirement = listAt(workload, [...terms, 0, 'matchExpressions']).find(
     (each) => textAt(each, ['key']) === wellKnownKeys.nodeLabel,
   );

@@ -26,6 +26,18 @@ export function count(amount: number, noun: string, plural: string = `${noun}s`)
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
 
+/** One line of any text as Markdown code, in which nothing is markup or becomes a link. */
+export function codeSpan(line: string): string {
+  const fence = backticksAround(line, 1);
+  return fence.length > 1 || line === '' ? `${fence} ${line} ${fence}` : fence + line + fence;
+}
+
+/** More backticks than any run in the text, which therefore cannot end the code. */
+export function backticksAround(text: string, least: number): string {
+  const runs = text.match(/`+/g) ?? [];
+  return '`'.repeat(runs.reduce((most, run) => Math.max(most, run.length + 1), least));
+}
+
 /** Names the command that rewrites a manifest for a release, in quotes. */
 export function migrateCommand(release: string): string {
   return `"kubectl yurt migrate --to ${release}"`;

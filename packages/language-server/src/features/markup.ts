@@ -1,3 +1,4 @@
+import { codeSpan } from '@yurt-toolkit/core/model';
 import { MarkupKind } from 'vscode-languageserver';
 
 /** Writes for a client that shows Markdown, or for one that shows plain text. */
@@ -18,17 +19,9 @@ function oneLine(text: string): string {
   return shown.replaceAll(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, '\uFFFD');
 }
 
-/** Unlike escapes, a code span also keeps a renderer from turning an address into a link. */
-function codeSpan(text: string): string {
-  const line = oneLine(text);
-  const longestRun = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = '`'.repeat(longestRun + 1);
-  return longestRun > 0 || line === '' ? `${fence} ${line} ${fence}` : fence + line + fence;
-}
-
 export const markdown: Markup = {
   kind: MarkupKind.Markdown,
-  code: codeSpan,
+  code: (text) => codeSpan(oneLine(text)),
   strong: (text) => `**${text}**`,
   prose: (text) =>
     text.replaceAll(/`[^`\n]*`|https?:\S+|[\\*_<[]/g, (found) =>
