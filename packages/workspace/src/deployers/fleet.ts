@@ -1,5 +1,5 @@
 // A Fleet bundle of plain manifests lays the folders in overlays/ over them, for each target.
-import { listAt, textAt } from '@yurt-toolkit/core/model';
+import { isObject, listAt, mapAt, textAt } from '@yurt-toolkit/core/model';
 import { filesUnder, isManifestName } from '../file-system.js';
 import { isKustomization } from '../overlays/graph.js';
 import { basename, folderOf, join, relative } from '../paths.js';
@@ -58,9 +58,21 @@ function layered(
         kind: textAt(objectIn(path), ['kind']),
         name: textAt(objectIn(path), ['metadata', 'name']),
       };
-      return patches.map((patch) => ({ path: relative(bundle, patch), target }));
+      return patches.map((patch) => ({
+        path: relative(bundle, patch),
+        patch: withIdentity(objectIn(patch), objectIn(path)),
+        target,
+      }));
     }),
   };
+}
+
+/** Fleet finds the object by the file's name, but kustomize wants a merge patch to name it too. */
+function withIdentity(patch: unknown, object: unknown): string | undefined {
+  if (!isObject(patch)) return undefined;
+  const { apiVersion, kind } = mapAt(object, []);
+  const metadata = { name: textAt(object, ['metadata', 'name']), ...mapAt(patch, ['metadata']) };
+  return JSON.stringify({ apiVersion, kind, ...patch, metadata });
 }
 
 function manifestsUnder(top: string, { graph }: Checkout): string[] {

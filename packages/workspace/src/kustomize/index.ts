@@ -110,7 +110,12 @@ function writeKustomization(
   { fields, edited, folder }: Node,
   copyOf: (path: string) => string,
 ): void {
-  const kustomization = edited ? withAdded(edited.fields, fields) : fields;
+  // With both, `patch` is what a deployer makes of the file at `path`.
+  const patches = listAt(fields, ['patches']).map((entry) =>
+    isObject(entry) && entry.patch ? { ...entry, path: undefined } : entry,
+  );
+  const added = patches.length > 0 ? { ...fields, patches } : fields;
+  const kustomization = edited ? withAdded(edited.fields, added) : added;
   mkdirSync(copyOf(folder), { recursive: true });
   writeFileSync(
     copyOf(edited?.file ?? join(folder, 'kustomization.yaml')),
