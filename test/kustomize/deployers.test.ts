@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { pool } from '../cli/manifests.js';
@@ -109,6 +110,15 @@ describe.skipIf(lacksKustomize())('a repository is judged as its deployer takes 
       ['overlays/a/web_patch.yaml wrong-type'],
     ],
     [
+      "Fleet's patch file need not name its object",
+      {
+        'fleet.yaml': 'targetCustomizations: [{ name: a, yaml: { overlays: [a] } }]',
+        'web.yaml': set,
+        'overlays/a/web_patch.yaml': 'spec: { revisionHistoryLimit: few }',
+      },
+      ['overlays/a/web_patch.yaml wrong-type'],
+    ],
+    [
       'what SOPS has encrypted is unknown, and the rest is checked',
       {
         'web.yaml': `${withMemory.replace('${MEMORY}', 'ENC[AES256_GCM,data:AA==,type:str]')}  pols: []\nsops: { version: 3.9.0 }\n`,
@@ -126,4 +136,34 @@ it('SARIF names a file from the top of the repository', async () => {
   const cwd = join(repository.folder, 'pools');
   const { stdout } = await repository.run(['validate', 'a.yaml', '-o', 'sarif'], { cwd });
   expect(stdout).toMatch(/"uri": ?"pools\/a.yaml"/);
+});
+
+it('a resource that has lost its apiVersion and kind is an error, unless it is not ours', async () => {
+  const headless = (text: string) => text.replace(/^(apiVersion|kind):.*\n/gm, '');
+  const repository = new TestRepository({
+    'pools.yaml': `${pool('porto')}---\n${headless(set)}`,
+    'service.yaml': 'metadata: { name: web }\nspec: { type: ClusterIP }\n',
+  });
+  expect(await repository.findings()).toMatchObject([
+    { file: 'pools.yaml', message: expect.stringContaining('those of a YurtAppSet.') },
+  ]);
+});
+
+it('what Git ignores is left out, until it is named or tracked', async () => {
+  const repository = new TestRepository({
+    '.gitignore': 'out/\n*.local.yaml\n',
+    'web.yaml': set,
+    'web.local.yaml': withoutImage,
+    'out/deep/web.yaml': withoutImage,
+    'out/kustomization.yaml': 'resources: [../web.yaml, absent.yaml]',
+  });
+  const git = (...args: string[]) => execFileSync('git', args, { cwd: repository.folder });
+  const faulty = async (...args: string[]) =>
+    (await repository.findings(args)).map(({ file }) => file);
+  repository.write('.git/HEAD', 'ref: refs/heads/main\n');
+  git('init', '-q');
+  expect(await faulty('-R')).toEqual([]);
+  expect(await faulty('out/deep')).toEqual(['out/deep/web.yaml']);
+  git('add', '-f', 'out/deep');
+  expect(await faulty('-R')).toEqual(['out/deep/web.yaml']);
 });

@@ -224,7 +224,7 @@ describe('the workspace', () => {
     ]);
   });
 
-  test('ignored paths, node_modules and dot-folders hold no pools', async () => {
+  test('ignored paths and node_modules hold no pools, and hidden folders do', async () => {
     const editor = await editorWith({
       '.yurt.yaml': 'ignore: [old/]',
       'a.yaml': pool('a'),
@@ -232,7 +232,7 @@ describe('the workspace', () => {
       'node_modules/c.yaml': pool('c'),
       '.cache/d.yaml': pool('d'),
     });
-    expect(await editor.show('web.yaml', appSet('pools: [a, b, c, d]'))).toHaveLength(3);
+    expect(await editor.show('web.yaml', appSet('pools: [a, b, c, d]'))).toHaveLength(2);
   });
 
   test("environments do not duplicate each other, and one's pools accuse no other", async () => {

@@ -25,7 +25,7 @@ export async function collectSources(
       for (const found of search.find(path)) sources.push(await openFile(found, options.settings));
   }
 
-  const { unreadFolders, ignored, problems } = search;
+  const { unreadFolders, ignored, gitIgnored, problems } = search;
   if (unreadFolders.length > 0) {
     const names = quoteSome(unreadFolders.map(displayPath));
     printWarning(
@@ -34,6 +34,11 @@ export async function collectSources(
   }
   if (ignored.length > 0) {
     printNote(`Ignored, as .yurt.yaml asks: ${quoteSome(ignored.map(displayPath))}.`);
+  }
+  if (gitIgnored.length > 0) {
+    printNote(
+      `Ignored, as Git does: ${quoteSome(gitIgnored.map(displayPath))}. Name a path to read it.`,
+    );
   }
   return { sources, failures: problems.map(({ message }) => message) };
 }

@@ -23,6 +23,7 @@ import {
   disk,
   displayPath,
   isTopOfRepository,
+  leftOutUnder,
   portablePath,
 } from '@yurt-toolkit/workspace/disk';
 import { printNote, printWarning, withProgress } from '../terminal/index.js';
@@ -89,7 +90,8 @@ export function openRepository({
     ? displayPath
     : (path: string): string => portablePath('.', path) || '.';
   const fileAt = (path: string): ProjectFile | undefined => byPath.get(path);
-  return new Repository({ fileSystem: disk, settings, tops, nameOf, fileAt });
+  const leftOut = leftOutUnder(tops, [...byPath.keys(), ...kustomizations.map(absolutePath)]);
+  return new Repository({ fileSystem: disk, settings, tops, leftOut, nameOf, fileAt });
 }
 
 /** What kustomize prints for a folder, unless it is not installed. Throws `UserError` if it fails. */

@@ -21,6 +21,8 @@ export interface RepositoryOptions {
   readonly settings: ProjectSettings;
   /** The folders under which the deployers' objects are looked for. */
   readonly tops: readonly string[];
+  /** Files and folders under them that the search passes over. */
+  readonly leftOut?: ReadonlySet<string> | undefined;
   /** What messages call a file or a folder. */
   readonly nameOf: (path: string) => string;
   /** Gives the files that the caller has opened itself. */
@@ -45,16 +47,18 @@ export class Repository {
   private readonly roles = new Map<string, Role>();
 
   constructor(private readonly options: RepositoryOptions) {
-    const { fileSystem, settings, nameOf } = options;
+    const { fileSystem, settings, nameOf, leftOut } = options;
     const tops = outermost(options.tops);
     this.fileSystem = fileSystem;
     this.settings = settings;
     this.nameOf = nameOf;
     this.files = new Files((path) => this.fileAt(path));
     this.graph = new Graph(fileSystem, this.files, tops);
+    const skips = (folder: string): boolean =>
+      !!leftOut?.has(folder) || isIgnored(folder, settings);
     this.paths = tops
-      .flatMap((top) => filesUnder(fileSystem, top, (folder) => isIgnored(folder, settings)))
-      .filter((path) => isManifestName(path) || isKustomization(path));
+      .flatMap((top) => filesUnder(fileSystem, top, skips))
+      .filter((path) => (isManifestName(path) || isKustomization(path)) && !leftOut?.has(path));
     this.overlays = this.findOverlays(tops);
     for (const overlay of this.overlays) {
       for (const path of overlay.node.uses.keys()) {
@@ -195,6 +199,7 @@ export class Repository {
       .list(folder)
       .map(({ path }) => path)
       .filter((path) => isManifestName(path) && !this.files.textOf(file).includes(basename(path)))
+      .filter((path) => !this.options.leftOut?.has(path))
       .filter((path) => this.roleOf(path) === 'manifest' && !this.settings.ignoresFile(path))
       .filter((path) =>
         this.fileAt(path)

@@ -18,7 +18,7 @@ import {
   type Role,
   select,
 } from '@yurt-toolkit/workspace';
-import { portablePath, topsAround } from '@yurt-toolkit/workspace/disk';
+import { leftOutUnder, portablePath, topsAround } from '@yurt-toolkit/workspace/disk';
 import { Manifest } from '../manifest/manifest.js';
 import { Builds, type Limitation } from './builds.js';
 import { EditorFileSystem, fileOf, isOnDisk, pathOf, uriOfFile } from './files.js';
@@ -56,6 +56,8 @@ export class Workspace {
   private readonly manifests = new Map<string, Manifest>();
   private readonly openFiles = new WeakMap<Manifest, ProjectFile>();
   private current: Repository | undefined;
+  /** What Git ignores, which typing does not change. */
+  private leftOut: ReadonlySet<string> | undefined;
   /** The paths that have changed on disk since the repository was last read. */
   private readonly written: string[] = [];
   /** Set while a file of an overlay is being typed in, and the repository lags behind. */
@@ -67,7 +69,7 @@ export class Workspace {
 
   constructor(
     private readonly events: WorkspaceEvents,
-    isTrusted: boolean,
+    private readonly isTrusted: boolean,
   ) {
     const host = {
       changed: () => this.invalidate(),
@@ -144,11 +146,19 @@ export class Workspace {
   get repository(): Repository {
     if (this.current) return this.current;
     const open = [...this.open.keys()].filter(isOnDisk).map((file) => this.fileAt(file));
+    // As for `validate`, a base is judged through overlays outside the workspace folder too.
+    const tops = [...this.roots, ...topsAround(open, this.fileSystem)];
+    this.leftOut ??= this.isTrusted
+      ? leftOutUnder(
+          tops,
+          open.map(({ path }) => path),
+        )
+      : undefined;
     const repository = new Repository({
       fileSystem: this.fileSystem,
       settings: this.settings.project,
-      // As for `validate`, a base is judged through overlays outside the workspace folder too.
-      tops: [...this.roots, ...topsAround(open, this.fileSystem)],
+      tops,
+      leftOut: this.leftOut,
       nameOf: (path) => portablePath(this.rootAround(path) ?? '/', path) || '.',
       fileAt: (path) => this.fileAt(path),
     });
@@ -281,12 +291,11 @@ export class Workspace {
     );
   }
 
-  /** The workspace folders are one area. Outside them, and in dot-folders, each folder is one. */
+  /** The workspace folders are one area. Outside them, and in those of other tools, each folder is one. */
   private areaOf(file: string): string {
     const folder = folderOf(pathOf(file));
     const root = this.rootAround(folder);
-    const isOutside =
-      root === undefined || /\/(\.|node_modules(\/|$))/.test(folder.slice(root.length));
+    const isOutside = root === undefined || folder.slice(root.length).split('/').some(isForeign);
     return isOutside ? folder : 'workspace';
   }
 
@@ -324,6 +333,7 @@ export class Workspace {
 
   private readAnew(): void {
     this.current = undefined;
+    this.leftOut = undefined;
     this.saved.refresh();
     this.invalidate();
   }

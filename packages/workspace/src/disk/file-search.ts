@@ -5,6 +5,7 @@ import { isForeign, isManifestName } from '../file-system.js';
 import type { ProjectSettings } from '../settings/project-settings.js';
 import { isSettingsFile } from '../settings/settings-file.js';
 import { fileError } from './file-errors.js';
+import { ignoredByGit } from './git-ignored.js';
 import { absolutePath } from './paths.js';
 
 export interface FoundFile {
@@ -24,11 +25,14 @@ export interface SearchOptions {
 export class FileSearch {
   /** Files and folders left out because the settings ignore them. */
   readonly ignored: string[] = [];
+  /** Files and folders left out because they are untracked and Git ignores them. */
+  readonly gitIgnored: string[] = [];
   /** A path that cannot be read does not stop the search. */
   readonly problems: UserError[] = [];
   private readonly passedFolders = new Map<string, string>();
   /** Real paths, so that a link, or a loop of links, leads nowhere twice. */
   private readonly visited = new Set<string>();
+  private ignoredByGit = new Set<string>();
 
   constructor(private readonly options: SearchOptions) {}
 
@@ -47,8 +51,10 @@ export class FileSearch {
     }
     const real = this.attempt(path, () => realpathSync(path));
     if (real === undefined) return;
-    if (stats.isDirectory()) yield* this.readFolder(path, real);
-    else if (!isSettingsFile(absolutePath(path)))
+    if (stats.isDirectory()) {
+      this.ignoredByGit = new Set(ignoredByGit(real));
+      yield* this.readFolder(path, real);
+    } else if (!isSettingsFile(absolutePath(path)))
       yield* this.takeFile(path, real, this.options.keepNamed);
     // Naming a settings file checks it as settings, never as a manifest.
     else this.options.settings.forFile(absolutePath(path));
@@ -60,6 +66,11 @@ export class FileSearch {
     for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
       if (isForeign(entry.name)) continue;
       const path = join(folder, entry.name);
+      if (this.ignoredByGit.has(absolutePath(join(real, entry.name)))) {
+        const isWanted = entry.isDirectory() ? this.options.recursive : isManifestName(entry.name);
+        if (isWanted) this.gitIgnored.push(path);
+        continue;
+      }
       const target = entry.isSymbolicLink()
         ? this.follow(path)
         : { type: entry, real: join(real, entry.name) };

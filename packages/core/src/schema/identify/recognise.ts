@@ -7,10 +7,12 @@ import {
 import {
   type Finding,
   joinWords,
+  mapAt,
   quote,
   type Repair,
   type Settings,
   suggest,
+  textAt,
 } from '../../model/index.js';
 import { checkStructure } from '../structure/check.js';
 import { chooseTarget } from './target.js';
@@ -32,6 +34,7 @@ export function recognise(object: Manifest, settings: Settings): Recognition | u
   const kind = textOf(object, 'kind');
   const exact = findDefinition(apiVersion, kind);
   if (exact !== undefined) return { definition: exact, findings: [] };
+  if (apiVersion === '' && kind === '') return recogniseByFields(object, settings);
   if (!isOurs(apiVersion, kind)) return undefined;
 
   const likely = suggest(kind, kinds);
@@ -45,6 +48,26 @@ export function recognise(object: Manifest, settings: Settings): Recognition | u
   const meant = meantVersions(object, apiVersion, versions, settings);
   findings.push(unknownApiVersion(apiVersion, likely.word, meant));
   return { definition: meant.length === 1 ? meant[0] : undefined, findings };
+}
+
+/** Other tools' files have no type either, so it takes a name, and a `spec` that one of ours has. */
+function recogniseByFields(object: Manifest, settings: Settings): Recognition | undefined {
+  const spec = mapAt(object, ['spec']);
+  if (!textAt(object, ['metadata', 'name']) || Object.keys(spec).length === 0) return undefined;
+  const fitting = definitions.filter((definition) => {
+    // A NodePool takes any type, but a Service's does not make one.
+    if (definition.kind === 'NodePool' && !/^(edge|cloud|)$/i.test(textAt(spec, ['type']) ?? ''))
+      return false;
+    const { target } = chooseTarget(definition, settings);
+    const { findings } = checkStructure({ spec }, definition.shape, target, definition);
+    return !findings.some(
+      ({ rule, path }) => path[0] === 'spec' && path.length <= 2 && rule !== 'missing-field',
+    );
+  });
+  if (fitting.length === 0) return undefined;
+  const likely = joinWords([...new Set(fitting.map(({ kind }) => kind))], 'or');
+  const message = `The resource has no "apiVersion" and no "kind". Its fields are those of a ${likely}. Add both lines.`;
+  return { findings: [{ rule: 'missing-field', path: ['kind'], message }] };
 }
 
 /** A mis-cased key still tells the kind. The structure check then reports the key. */

@@ -1,0 +1,31 @@
+import { spawnSync } from 'node:child_process';
+import { join, lineage } from '../paths.js';
+import { absolutePath } from './paths.js';
+
+/**
+ * The untracked files and folders below `folder` that Git ignores. There are none outside a
+ * repository, without Git, or in a folder that is ignored itself, since that one was asked for.
+ */
+export function ignoredByGit(folder: string): string[] {
+  const list = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  // A repository's own configuration could name a program as its monitor.
+  const { status, stdout } = spawnSync(
+    'git',
+    ['-C', absolutePath(folder), '-c', 'core.fsmonitor=', ...list],
+    {
+      // Windows looks for a program in the working folder first, and that may be the repository.
+      cwd: process.platform === 'win32' ? process.env.SystemRoot : undefined,
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+      windowsHide: true,
+    },
+  );
+  const names = status === 0 ? stdout.split('\0').filter(Boolean) : [];
+  return names.includes('./') ? [] : names.map((name) => absolutePath(join(folder, name)));
+}
+
+/** What a search for deployers passes over: all that Git ignores, unless it holds a wanted file. */
+export function leftOutUnder(tops: readonly string[], wanted: readonly string[]): Set<string> {
+  const kept = new Set(wanted.flatMap(lineage));
+  return new Set([...new Set(tops)].flatMap(ignoredByGit).filter((path) => !kept.has(path)));
+}
