@@ -61,17 +61,17 @@ describe.skipIf(lacksCluster())('the client', () => {
     expect(await client.get(configMaps, { name: 'b' })).toBeUndefined();
     for (const metadataOnly of [false, true]) {
       const options = { labelSelector: 'paged=yes', pageSize: 1, metadataOnly };
-      const { items } = await client.list(configMaps, options);
+      const items = await client.list(configMaps, options);
       expect(items.map((item) => item.metadata.name)).toEqual(['a', 'c']);
       expect(items[0]!.data).toEqual(metadataOnly ? undefined : { k: 'é' });
     }
     const none = await client.list(configMaps, { labelSelector: 'none', metadataOnly: true });
-    expect(none.items).toEqual([]);
+    expect(none).toEqual([]);
   });
 
   it('reads a list that is large enough to come compressed', async () => {
     await client.create(configMaps, configMap('large', { text: 'x'.repeat(500_000) }));
-    const { items } = await client.list(configMaps, { fieldSelector: 'metadata.name=large' });
+    const items = await client.list(configMaps, { fieldSelector: 'metadata.name=large' });
     expect(items[0]!.data).toEqual({ text: 'x'.repeat(500_000) });
   });
 

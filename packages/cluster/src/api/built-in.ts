@@ -10,13 +10,14 @@ function clusterWide(apiVersion: string, kind: string): ApiResource {
 
 const admission = 'admissionregistration.k8s.io/v1';
 
-/** Kubernetes' own kinds, in versions that every supported server has. */
+/** Kubernetes' own kinds, in versions that every supported server has, but for slices before 1.21. */
 export const builtIn = {
   configMaps: namespaced('v1', 'ConfigMap'),
   controllerRevisions: namespaced('apps/v1', 'ControllerRevision'),
   crds: clusterWide('apiextensions.k8s.io/v1', 'CustomResourceDefinition'),
   deployments: namespaced('apps/v1', 'Deployment'),
   endpoints: namespaced('v1', 'Endpoints', 'endpoints'),
+  endpointSlices: namespaced('discovery.k8s.io/v1', 'EndpointSlice'),
   events: namespaced('v1', 'Event'),
   leases: namespaced('coordination.k8s.io/v1', 'Lease'),
   mutatingWebhooks: clusterWide(admission, 'MutatingWebhookConfiguration'),
@@ -28,3 +29,5 @@ export const builtIn = {
   statefulSets: namespaced('apps/v1', 'StatefulSet'),
   validatingWebhooks: clusterWide(admission, 'ValidatingWebhookConfiguration'),
 } as const;
+
+export const webhookResources = [builtIn.mutatingWebhooks, builtIn.validatingWebhooks];

@@ -71,7 +71,7 @@ describe('ending early', () => {
 describe('lists', () => {
   it('start again when their snapshot expires', async () => {
     const steps = [page(['old'], 'next'), answer(410, {}), page(['a'], 'next'), page(['b'])];
-    const { items } = await (await faultyServer(steps)).client.list(configMaps);
+    const items = await (await faultyServer(steps)).client.list(configMaps);
     expect(items.map((item) => `${item.kind}/${item.metadata.name}`)).toEqual([
       'ConfigMap/a',
       'ConfigMap/b',

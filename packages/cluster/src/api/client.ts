@@ -1,4 +1,6 @@
+import { formatPointer, withValue } from '@yurt-toolkit/core/kubernetes';
 import type { LiveObject } from '@yurt-toolkit/core/live';
+import { isList } from '@yurt-toolkit/core/model';
 import { loadProfile, type Profile, type ProfileOptions } from '../connection/profile.js';
 import {
   type CallOptions,
@@ -6,10 +8,10 @@ import {
   Transport,
   type TransportOptions,
 } from '../connection/transport.js';
-import { hasProblem } from '../errors/errors.js';
+import { hasProblem, ignoring } from '../errors/errors.js';
 import { badAnswerError } from '../errors/network.js';
 import { Discovery } from './discovery.js';
-import { listAll, type ListOptions, type ObjectList } from './list.js';
+import { listAll, type ListOptions } from './list.js';
 import {
   type ApiResource,
   collectionPath,
@@ -36,11 +38,6 @@ export interface ApplyOptions extends WriteOptions {
   readonly force?: boolean | undefined;
 }
 
-export interface PatchOptions extends WriteOptions {
-  /** A JSON merge patch by default. */
-  readonly type?: 'merge' | 'json' | undefined;
-}
-
 export interface DeleteOptions extends CallOptions {
   readonly preconditions?: { readonly uid?: string; readonly resourceVersion?: string };
 }
@@ -49,6 +46,8 @@ export interface Applied {
   readonly object: LiveObject;
   readonly created: boolean;
 }
+
+const conflictAttempts = 8;
 
 /** Reads the kubeconfig. Nothing is sent until the first call. */
 export async function connect(options: ClientOptions = {}): Promise<ClusterClient> {
@@ -87,17 +86,12 @@ export class ClusterClient {
     key: ObjectKey,
     options: CallOptions = {},
   ): Promise<LiveObject | undefined> {
-    try {
-      const path = this.pathOf(resource, key);
-      return (await this.exchangeObject({ ...options, method: 'GET', path })).object;
-    } catch (error) {
-      if (hasProblem(error, 'not-found')) return undefined;
-      throw error;
-    }
+    const request: Request = { ...options, method: 'GET', path: this.pathOf(resource, key) };
+    return (await this.exchangeObject(request).catch(ignoring('not-found')))?.object;
   }
 
-  list(resource: ApiResource, options: ListOptions = {}): Promise<ObjectList> {
-    return listAll(this.transport, resource, options);
+  async list(resource: ApiResource, options: ListOptions = {}): Promise<LiveObject[]> {
+    return (await listAll(this.transport, resource, options)).items;
   }
 
   watch(resource: ApiResource, options: WatchOptions = {}): AsyncGenerator<WatchEvent> {
@@ -122,15 +116,49 @@ export class ClusterClient {
     return (await this.write({ method: 'PUT', path, body: object }, options)).object;
   }
 
+  /** A list is a JSON patch, and a map is a JSON merge patch. */
   async patch(
     resource: ApiResource,
     key: ObjectKey,
     patch: unknown,
-    options: PatchOptions = {},
+    options: WriteOptions = {},
   ): Promise<LiveObject> {
     const path = this.pathOf(resource, key, options.subresource);
-    const contentType = `application/${options.type ?? 'merge'}-patch+json`;
+    const contentType = `application/${isList(patch) ? 'json' : 'merge'}-patch+json`;
     return (await this.write({ method: 'PATCH', path, body: patch, contentType }, options)).object;
+  }
+
+  /** As `patch`, but it fails with a `conflict` if the object has changed since it was read. */
+  amend(
+    resource: ApiResource,
+    { metadata }: LiveObject,
+    patch: object,
+    options: WriteOptions,
+  ): Promise<LiveObject> {
+    const path = ['metadata', 'resourceVersion'];
+    const guarded = isList(patch)
+      ? [{ op: 'replace', path: formatPointer(path), value: metadata.resourceVersion }, ...patch]
+      : withValue(patch, path, metadata.resourceVersion);
+    return this.patch(resource, metadata, guarded, options);
+  }
+
+  /** Makes a change, on a fresh copy whenever someone else was quicker, unless the object goes. */
+  async withLatest<T>(
+    resource: ApiResource,
+    first: LiveObject,
+    change: (object: LiveObject) => Promise<T>,
+  ): Promise<T | undefined> {
+    let object: LiveObject | undefined = first;
+    for (let attempt = 1; object?.metadata.uid === first.metadata.uid; attempt++) {
+      try {
+        return await change(object);
+      } catch (error) {
+        if (attempt === conflictAttempts || !hasProblem(error, 'conflict', 'not-found'))
+          throw error;
+        object = await this.get(resource, first.metadata);
+      }
+    }
+    return undefined;
   }
 
   /** Server-side apply. */
@@ -158,13 +186,8 @@ export class ClusterClient {
     const path = this.pathOf(resource, key);
     // Without a UID, a second attempt could delete a newer object of the same name.
     const idempotent = preconditions?.uid !== undefined;
-    try {
-      await this.transport.request({ ...options, method: 'DELETE', path, body, idempotent });
-      return true;
-    } catch (error) {
-      if (hasProblem(error, 'not-found')) return false;
-      throw error;
-    }
+    const answer = this.transport.request({ ...options, method: 'DELETE', path, body, idempotent });
+    return (await answer.catch(ignoring('not-found'))) !== undefined;
   }
 
   /** Ends every call, watch and connection. */
@@ -191,7 +214,6 @@ export class ClusterClient {
   }
 
   private namespaceOf(key: ObjectKey | undefined): string {
-    const namespace = key?.namespace ?? '';
-    return namespace === '' ? this.namespace : namespace;
+    return key?.namespace || this.namespace;
   }
 }

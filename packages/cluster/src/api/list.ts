@@ -16,8 +16,8 @@ export interface ListOptions extends CallOptions {
   readonly pageSize?: number | undefined;
 }
 
-export interface ObjectList {
-  readonly items: readonly LiveObject[];
+interface ObjectList {
+  readonly items: LiveObject[];
   /** Where a watch goes on from. */
   readonly resourceVersion: string;
 }

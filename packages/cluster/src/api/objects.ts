@@ -24,17 +24,23 @@ export function isLiveObject(value: unknown): value is LiveObject {
   return isObject(value) && isObject(value.metadata);
 }
 
-export function keyOf({ metadata: { namespace, name } }: LiveObject): string {
-  return namespace === undefined ? name : `${namespace}/${name}`;
+/** `namespace/name`, or the name alone for a cluster-wide object. */
+export function keyText({ namespace, name = '' }: ObjectKey): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
+
+export function keyOf({ metadata }: LiveObject): string {
+  return keyText(metadata);
 }
 
 export function describeObject(object: LiveObject): string {
   return `${object.kind} ${keyOf(object)}`;
 }
 
-/** Leads a JSON patch, which then fails with a conflict if the object has changed since. */
-export function versionGuard({ metadata }: LiveObject): object {
-  return { op: 'replace', path: '/metadata/resourceVersion', value: metadata.resourceVersion };
+export function withoutManagedFields(object: LiveObject): LiveObject {
+  const metadata = { ...object.metadata };
+  delete metadata.managedFields;
+  return { ...object, metadata };
 }
 
 /** The API group of an `apiVersion`, which is empty for the core group. */

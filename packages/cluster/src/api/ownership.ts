@@ -20,7 +20,7 @@ export async function takeOverFields(
   options: TakeoverOptions,
 ): Promise<LiveObject> {
   const { fieldManager, from } = options;
-  const { managedFields: entries = [], resourceVersion } = live.metadata;
+  const entries = live.metadata.managedFields ?? [];
   const isOurs = (entry: ManagedFieldsEntry): boolean =>
     entry.manager === fieldManager && entry.operation === 'Apply';
   const main = entries.filter((entry) => !entry.subresource);
@@ -36,6 +36,5 @@ export async function takeOverFields(
     { ...first, manager: fieldManager, operation: 'Apply', fieldsV1 },
     ...entries.filter((entry) => !merged.includes(entry)),
   ];
-  const patch = { metadata: { resourceVersion, managedFields } };
-  return client.patch(resource, live.metadata, patch, options);
+  return client.amend(resource, live, { metadata: { managedFields } }, options);
 }

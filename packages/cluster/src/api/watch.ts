@@ -15,19 +15,12 @@ export interface WatchOptions extends ListOptions {
   readonly longestBackoffMilliseconds?: number | undefined;
 }
 
-export interface ChangeEvent {
-  readonly type: 'ADDED' | 'MODIFIED' | 'DELETED';
-  readonly object: LiveObject;
-}
-
 export type WatchEvent =
   /** Everything that exists now. It replaces all that earlier events told. */
   | { readonly type: 'LISTED'; readonly items: readonly LiveObject[] }
-  | ChangeEvent
+  | { readonly type: 'ADDED' | 'MODIFIED' | 'DELETED'; readonly object: LiveObject }
   /** What is known may be stale until the next `LISTED`. Leave the loop to give up. */
   | { readonly type: 'FAILED'; readonly error: ClusterError };
-
-type ConnectionEvent = ChangeEvent | { readonly type: 'BOOKMARK'; readonly object: LiveObject };
 
 const eventTypes = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'] as const;
 const healthyMilliseconds = 1000;
@@ -84,7 +77,7 @@ async function* watchOnce(
   resource: ApiResource,
   resourceVersion: string,
   options: WatchOptions,
-): AsyncGenerator<ConnectionEvent> {
+): AsyncGenerator<{ type: (typeof eventTypes)[number]; object: LiveObject }> {
   const { labelSelector, fieldSelector } = options;
   const timeoutSeconds = options.connectionSeconds ?? Math.round(60 + Math.random() * 30);
   const path = collectionPath(resource, options.namespace);

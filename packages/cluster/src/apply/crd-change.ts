@@ -1,6 +1,5 @@
 import { count, deepEqual, formatPath, quote } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
-import { withoutManagedFields } from '../api/content.js';
 import {
   resourceOf,
   schemaOf,
@@ -10,7 +9,7 @@ import {
   usesWebhook,
   versionsOf,
 } from '../api/crd-spec.js';
-import { groupOf, isOpenYurtGroup } from '../api/objects.js';
+import { groupOf, isOpenYurtGroup, withoutManagedFields } from '../api/objects.js';
 import { prunedFields } from '../api/pruning.js';
 
 /** Says in a sentence what writing `next` over the `live` CRD would do to its objects, if any harm. */
@@ -24,7 +23,7 @@ export async function harmOfCrdChange(
   const { apiVersion } = resourceOf(live);
   const resource = servesApiVersion(live, apiVersion) ? resourceOf(live) : servedBy(live)[0];
   if (resource === undefined) return undefined;
-  const { items } = await client.list(resource, { trim: withoutManagedFields });
+  const items = await client.list(resource, { trim: withoutManagedFields });
 
   // A webhook carries fields from one version to another. Without one, the server only prunes.
   const versions = usesWebhook(next) ? [stored] : [stored, nextStored];

@@ -1,4 +1,4 @@
-export { contentOf } from '../api/content.js';
+export { contentOf } from '@yurt-toolkit/core/live';
 export { confirmRemoval, withdrawConfirmation } from './confirmation.js';
 export { type Plan, planApply } from './plan.js';
 export { estimateOf } from './predecessors.js';

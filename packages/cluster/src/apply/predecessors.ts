@@ -1,13 +1,13 @@
 import {
   type FieldSet,
   isLeaf,
+  lastAppliedKey,
   type LiveObject,
   type ManagedFieldsEntry,
   unite,
 } from '@yurt-toolkit/core/live';
 import { deepEqual, isList, isObject, ownValue, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
-import { lastAppliedKey } from '../api/content.js';
 import { confirmationManager } from './confirmation.js';
 import { fieldManager, type Step } from './step.js';
 

@@ -1,5 +1,6 @@
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import { convertObject, upstreamLosses } from '@yurt-toolkit/core/kinds';
+import { contentOf } from '@yurt-toolkit/core/live';
 import {
   isObject,
   joinWords,
@@ -9,7 +10,6 @@ import {
   type Settings,
   textAt,
 } from '@yurt-toolkit/core/model';
-import { contentOf } from '../api/content.js';
 import type { ApiResource } from '../api/objects.js';
 import { describeUnserved } from '../errors/status.js';
 import { type Address, isUsableName } from '../facts/live-objects.js';

@@ -1,7 +1,6 @@
 // A manifest that names a resourceVersion applies only to that version, as with kubectl.
-import type { LiveObject } from '@yurt-toolkit/core/live';
+import { contentOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, textAt } from '@yurt-toolkit/core/model';
-import { contentOf } from '../api/content.js';
 import type { Prepared } from './prepare.js';
 import type { Remark, Step } from './step.js';
 

@@ -1,11 +1,10 @@
-import type { LiveObject, ManagedFieldsEntry } from '@yurt-toolkit/core/live';
+import { contentOf, type LiveObject, type ManagedFieldsEntry } from '@yurt-toolkit/core/live';
 import { deepEqual } from '@yurt-toolkit/core/model';
 import type { Applied, ClusterClient } from '../api/client.js';
-import { contentOf } from '../api/content.js';
 import { takeOverFields } from '../api/ownership.js';
 import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
-import { patchWithoutLeftovers } from './leftovers.js';
 import { adjustPayload } from './adjust.js';
+import { patchWithoutLeftovers } from './leftovers.js';
 import { isPredecessor, withoutAbandonedFields, yieldingManagers } from './predecessors.js';
 import { type Conflict, conflictsOf, explainRefusal, explainWarning } from './refusals.js';
 import { fieldManager, type Payload, type Remark, type Step } from './step.js';
@@ -138,18 +137,9 @@ class Write {
 
   private async takeOver(first: LiveObject): Promise<void> {
     const { client, step } = this;
-    let live: LiveObject | undefined = first;
-    for (let attempt = 1; live !== undefined; attempt++) {
-      try {
-        await takeOverFields(client, step.resource, live, { fieldManager, from: isTakenOver });
-        return;
-      } catch (error) {
-        if (attempt === conflictAttempts || !hasProblem(error, 'conflict', 'not-found')) {
-          throw error;
-        }
-        live = await client.get(step.resource, step);
-      }
-    }
+    await client.withLatest(step.resource, first, (live) =>
+      takeOverFields(client, step.resource, live, { fieldManager, from: isTakenOver }),
+    );
   }
 
   private async send(): Promise<Applied> {

@@ -1,5 +1,6 @@
 import { request as plainRequest, type IncomingMessage, type RequestOptions } from 'node:http';
 import { request as secureRequest } from 'node:https';
+import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 
@@ -12,9 +13,7 @@ export function send(url: URL, options: RequestOptions, body?: Buffer): Promise<
 
 /** Gives `undefined` for a body that is not JSON. */
 export async function readJson(response: IncomingMessage): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of response) chunks.push(chunk as Buffer);
-  const bytes = Buffer.concat(chunks);
+  const bytes = await buffer(response);
   const isPacked = response.headers['content-encoding'] === 'gzip';
   return parseJson((isPacked ? await promisify(gunzip)(bytes) : bytes).toString());
 }

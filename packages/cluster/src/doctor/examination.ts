@@ -79,8 +79,7 @@ export async function examine(client: ClusterClient, settings: Settings): Promis
   const lists = await Promise.all(
     [...(await newestServed(client))].map(([kind, served]) => {
       const crd = crds?.get(kind);
-      const read = crd ? readStored(client, crd) : client.list(served).then(({ items }) => items);
-      return reader.attempt(served.plural, read);
+      return reader.attempt(served.plural, crd ? readStored(client, crd) : client.list(served));
     }),
   );
   return {

@@ -1,17 +1,9 @@
 import { listAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import { certificatesIn } from '../api/ca-bundle.js';
-import type { ApiResource } from '../api/objects.js';
 import { ifReadable } from '../errors/errors.js';
 import type { Reader } from './examination.js';
 import type { Fault } from './problem.js';
-
-const endpointSlices: ApiResource = {
-  apiVersion: 'discovery.k8s.io/v1',
-  kind: 'EndpointSlice',
-  plural: 'endpointslices',
-  namespaced: true,
-};
 
 /** What is wrong with a `clientConfig`. Each message goes on from "Its webhook". */
 export async function faultsOf(address: unknown, reader: Reader): Promise<Fault[]> {
@@ -34,8 +26,10 @@ async function serviceFault(address: unknown, { client }: Reader): Promise<Fault
   const subsets = listAt(await client.get(builtIn.endpoints, { namespace, name }), ['subsets']);
   if (subsets.some((subset) => listAt(subset, ['addresses']).length > 0)) return undefined;
   const labelSelector = `kubernetes.io/service-name=${name}`;
-  const slices = await ifReadable(client.list(endpointSlices, { namespace, labelSelector }));
-  const hasReady = (slices?.items ?? [])
+  const slices = await ifReadable(
+    client.list(builtIn.endpointSlices, { namespace, labelSelector }),
+  );
+  const hasReady = (slices ?? [])
     .flatMap((slice) => listAt(slice, ['endpoints']))
     .some((endpoint) => valueAt(endpoint, ['conditions', 'ready']) !== false);
   if (hasReady) return undefined;

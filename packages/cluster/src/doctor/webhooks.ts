@@ -1,6 +1,6 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { listAt, textAt, valueAt } from '@yurt-toolkit/core/model';
-import { builtIn } from '../api/built-in.js';
+import { webhookResources } from '../api/built-in.js';
 import { resourceOf, servedVersions, usesWebhook } from '../api/crd-spec.js';
 import { type ApiResource, isOpenYurtGroup } from '../api/objects.js';
 import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
@@ -14,11 +14,11 @@ import { faultsOf } from './webhook-address.js';
 export async function checkWebhooks(examination: Examination): Promise<Problem[]> {
   const { reader, crds } = examination;
   const lists = await Promise.all(
-    [builtIn.mutatingWebhooks, builtIn.validatingWebhooks].map((resource) =>
+    webhookResources.map((resource) =>
       reader.attempt('Webhook configurations', reader.client.list(resource)),
     ),
   );
-  const configurations = lists.flatMap((list) => list?.items ?? []).filter(isOpenYurts);
+  const configurations = lists.flatMap((list) => list ?? []).filter(isOpenYurts);
   const converted = [...(crds?.values() ?? [])].filter(usesWebhook);
   const problems = await Promise.all([
     ...converted.map((crd) => checkConversion(crd, examination)),
@@ -85,19 +85,13 @@ async function tryAdmission(
       ['*', resourceFor(object).plural].some((name) => plurals.includes(name)),
   );
   if (sample === undefined) {
-    reader.skip(
-      subject,
-      'There is no object to try its webhook on. Create one, and run this again.',
-    );
+    const reason = 'There is no object to try its webhook on. Create one, and run this again.';
+    reader.skip(subject, reason);
     return [];
   }
   try {
-    await reader.client.patch(
-      resourceFor(sample),
-      sample.metadata,
-      {},
-      { dryRun: true, retries: 0 },
-    );
+    const trial = { dryRun: true, retries: 0 };
+    await reader.client.patch(resourceFor(sample), sample.metadata, {}, trial);
   } catch (error) {
     if (!(error instanceof ClusterError) || isGeneral(error)) throw error;
     if (hasProblem(error, 'admission-webhook')) {
@@ -142,7 +136,7 @@ async function checkConversion(crd: LiveObject, examination: Examination): Promi
 async function tryConversion(crd: LiveObject, { reader }: Examination): Promise<Fault[]> {
   const { client } = reader;
   try {
-    const [sample] = (await client.list(resourceOf(crd), { metadataOnly: true })).items;
+    const [sample] = await client.list(resourceOf(crd), { metadataOnly: true });
     if (sample === undefined) return [];
     for (const version of servedVersions(crd)) {
       await client.get(resourceOf(crd, version), sample.metadata, { retries: 0 });

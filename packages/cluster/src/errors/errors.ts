@@ -31,6 +31,8 @@ export type ApiProblem =
   | 'conversion-webhook'
   | 'server';
 
+export type Explanation = readonly [problem: ApiProblem, message: string];
+
 /** Its message is one line, with the cause and the next step, and holds no secret. */
 export class ClusterError extends UserError {
   override name = 'ClusterError';
@@ -84,12 +86,17 @@ export function isGeneral({ problem }: ClusterError): boolean {
   return general.includes(problem);
 }
 
+/** For `catch`: these problems give `undefined`, and any other failure is thrown on. */
+export function ignoring(
+  ...problems: readonly ClusterError['problem'][]
+): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasProblem(error, ...problems)) throw error;
+    return undefined;
+  };
+}
+
 /** Gives `undefined` for a read that RBAC forbids, or of a kind that the cluster lacks. */
-export async function ifReadable<T>(read: Promise<T>): Promise<T | undefined> {
-  try {
-    return await read;
-  } catch (error) {
-    if (hasProblem(error, 'forbidden', 'not-served')) return undefined;
-    throw error;
-  }
+export function ifReadable<T>(read: Promise<T>): Promise<T | undefined> {
+  return read.catch(ignoring('forbidden', 'not-served'));
 }

@@ -1,6 +1,6 @@
 import { valueAt } from '@yurt-toolkit/core/model';
 import { ClusterError } from './errors.js';
-import { oneLine } from './wording.js';
+import { messageOf, oneLine } from './wording.js';
 
 const neverConnected: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'the connection was refused',
@@ -14,7 +14,7 @@ const brokenConnection = /^(ECONNRESET|EPIPE|ETIMEDOUT|ERR_STREAM_PREMATURE_CLOS
 /** Explains a failure below HTTP. */
 export function networkError(error: unknown, server: string): ClusterError {
   const code = String(valueAt(error, ['code']));
-  const cause = oneLine(error instanceof Error ? error.message : String(error));
+  const cause = oneLine(messageOf(error));
   if (brokenConnection.test(code)) {
     return new ClusterError(
       'interrupted',

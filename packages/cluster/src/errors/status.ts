@@ -1,5 +1,5 @@
-import { isList, quote, valueAt } from '@yurt-toolkit/core/model';
-import { ApiError, type ApiProblem, type ServerStatus } from './errors.js';
+import { listAt, quote, valueAt } from '@yurt-toolkit/core/model';
+import { ApiError, type Explanation, type ServerStatus } from './errors.js';
 import { webhookFailure } from './webhook.js';
 import { hideSecretValues, oneLine, sentence } from './wording.js';
 
@@ -15,8 +15,7 @@ export interface Refusal {
 
 export function apiError(refusal: Refusal): ApiError {
   const status = readStatus(refusal);
-  const { problem, message } = webhookFailure(status.message) ?? explain(status, refusal);
-  return new ApiError(problem, message, status);
+  return new ApiError(...(webhookFailure(status.message) ?? explain(status, refusal)), status);
 }
 
 function readStatus({ code, answer, sent, retryAfter }: Refusal): ServerStatus {
@@ -24,14 +23,13 @@ function readStatus({ code, answer, sent, retryAfter }: Refusal): ServerStatus {
     const text = valueAt(value, [key]);
     return typeof text === 'string' ? oneLine(hideSecretValues(text, sent)) : '';
   };
-  const causes = valueAt(answer, ['details', 'causes']);
   const seconds = Number(retryAfter ?? valueAt(answer, ['details', 'retryAfterSeconds']));
   return {
     code,
     reason: textAt(answer, 'reason'),
     // A proxy's own page is left out, since it may echo the request's headers.
     message: textAt(answer, 'message') || `HTTP status ${code}`,
-    causes: (isList(causes) ? causes : []).map((cause) => ({
+    causes: listAt(answer, ['details', 'causes']).map((cause) => ({
       reason: textAt(cause, 'reason'),
       field: textAt(cause, 'field'),
       message: textAt(cause, 'message'),
@@ -40,66 +38,53 @@ function readStatus({ code, answer, sent, retryAfter }: Refusal): ServerStatus {
   };
 }
 
-interface Explanation {
-  readonly problem: ApiProblem;
-  readonly message: string;
-}
-
 /** A webhook chooses its own status code, and an apply that cannot be decoded gets 500. */
 const faultOfTheObject =
   /denied (the )?request|typed patch object|failed to convert (new|patched) object|illegal base64/;
 
-function explain(status: ServerStatus, refusal: Refusal): Explanation {
-  const { server } = refusal;
-  const said = sentence(status.message);
-  if (faultOfTheObject.test(said)) return { problem: 'invalid', message: said };
-  switch (status.code) {
-    case 400:
-    case 413:
-    case 422:
-      return { problem: 'invalid', message: said };
+/** Quotas and admission plugins answer 403 too, about the object rather than about the user. */
+const forbiddenObject = / is forbidden: (?!User "|user ")/;
+
+function explain({ code, reason, message }: ServerStatus, refusal: Refusal): Explanation {
+  const cluster = `The cluster at ${refusal.server}`;
+  const said = sentence(message);
+  if (faultOfTheObject.test(said) || [400, 413, 422].includes(code)) return ['invalid', said];
+  switch (code) {
     case 401:
-      return {
-        problem: 'unauthorized',
-        message: `The cluster at ${server} does not accept your credential: it has expired or is for another cluster. Sign in again, or get a new kubeconfig.`,
-      };
+      return [
+        'unauthorized',
+        `${cluster} does not accept your credential: it has expired or is for another cluster. Sign in again, or get a new kubeconfig.`,
+      ];
     case 403:
-      return explainForbidden(said);
+      if (forbiddenObject.test(said)) return ['invalid', said];
+      return [
+        'forbidden',
+        `${said} Ask the cluster's administrator for a role that allows it, or use another --context.`,
+      ];
     case 404:
       return explainNotFound(said, refusal);
     case 409:
-      return {
-        problem: status.reason === 'AlreadyExists' ? 'already-exists' : 'conflict',
-        message: said,
-      };
+      return [reason === 'AlreadyExists' ? 'already-exists' : 'conflict', said];
     case 410:
-      return { problem: 'expired', message: `${said} Try again.` };
+      return ['expired', `${said} Try again.`];
     case 429:
-      return {
-        problem: 'throttled',
-        message: `The cluster at ${server} is turning requests away (429): ${said} Wait a moment, then try again.`,
-      };
+      return [
+        'throttled',
+        `${cluster} is turning requests away (429): ${said} Wait a moment, then try again.`,
+      ];
     default:
-      return {
-        problem: 'server',
-        message: `The cluster at ${server} could not serve the request (${status.code}): ${said} Try again, and if it persists check the API server's health.`,
-      };
+      return [
+        'server',
+        `${cluster} could not serve the request (${code}): ${said} Try again, and if it persists check the API server's health.`,
+      ];
   }
-}
-
-/** Quotas and admission plugins answer 403 too, about the object rather than about the user. */
-function explainForbidden(said: string): Explanation {
-  if (/ is forbidden: (?!User "|user ")/.test(said)) return { problem: 'invalid', message: said };
-  const step =
-    "Ask the cluster's administrator for a role that allows it, or use another --context.";
-  return { problem: 'forbidden', message: `${said} ${step}` };
 }
 
 function explainNotFound(said: string, { answer, path }: Refusal): Explanation {
   if (valueAt(answer, ['details', 'name']) !== undefined) {
     const isNamespace = valueAt(answer, ['details', 'kind']) === 'namespaces';
     const step = isNamespace ? 'Create the namespace, or choose another.' : 'Check its name.';
-    return { problem: 'not-found', message: `${said} ${step}` };
+    return ['not-found', `${said} ${step}`];
   }
   const [, apiVersion, plural] =
     /^\/apis\/([^/]+\/[^/]+)\/(?:namespaces\/[^/]+\/)?([^/]+)/.exec(path) ?? [];
@@ -107,7 +92,7 @@ function explainNotFound(said: string, { answer, path }: Refusal): Explanation {
     apiVersion === undefined || plural === undefined
       ? `The cluster does not serve ${quote(path)}. Check that the kubeconfig names an API server.`
       : describeUnserved(plural, apiVersion);
-  return { problem: 'not-served', message };
+  return ['not-served', message];
 }
 
 /** Says that a kind is missing from a cluster, and how to get it. */

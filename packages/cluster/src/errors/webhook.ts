@@ -1,10 +1,6 @@
 import { quote } from '@yurt-toolkit/core/model';
+import type { Explanation } from './errors.js';
 import { sentence } from './wording.js';
-
-export interface WebhookFailure {
-  readonly problem: 'admission-webhook' | 'conversion-webhook';
-  readonly message: string;
-}
 
 const admission = /failed calling (?:admission )?webhook "([^"]*)": (.*)/;
 const conversion = /conversion webhook for (\S+ Kind=\w+) (.*)/;
@@ -44,7 +40,7 @@ const otherFault = { state: 'gave no usable answer', step: "Look at its manager'
 const withoutConversion =
   ' If "kubectl yurt install" made the CRD, "kubectl yurt install --no-conversion" does away with the webhook.';
 
-export function webhookFailure(serverMessage: string): WebhookFailure | undefined {
+export function webhookFailure(serverMessage: string): Explanation | undefined {
   const converting = conversion.exec(serverMessage);
   const match = converting ?? admission.exec(serverMessage) ?? crash.exec(serverMessage);
   if (match === null) return undefined;
@@ -55,8 +51,6 @@ export function webhookFailure(serverMessage: string): WebhookFailure | undefine
   const { state, step } = faults.find(({ sign }) => sign.test(cause)) ?? otherFault;
   const subject = converting ? `The conversion webhook of ${name}` : `The webhook ${quote(name)}`;
   const wayBack = converting && name.includes('.openyurt.io/') ? withoutConversion : '';
-  return {
-    problem: converting ? 'conversion-webhook' : 'admission-webhook',
-    message: `${subject} ${state}: ${sentence(detail)} ${step}; "kubectl yurt doctor" checks the installation.${wayBack}`,
-  };
+  const message = `${subject} ${state}: ${sentence(detail)} ${step}; "kubectl yurt doctor" checks the installation.${wayBack}`;
+  return [converting ? 'conversion-webhook' : 'admission-webhook', message];
 }

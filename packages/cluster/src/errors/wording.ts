@@ -1,3 +1,4 @@
+import { fieldsOf } from '@yurt-toolkit/core/live';
 import { isObject } from '@yurt-toolkit/core/model';
 
 const longestText = 2000;
@@ -7,6 +8,10 @@ const hidden = '(hidden)';
 export function oneLine(text: string): string {
   const line = text.replaceAll(/[\p{Cc}\s]+/gu, ' ').trim();
   return line.length > longestText ? `${line.slice(0, longestText)}…` : line;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }
 
 export function sentence(text: string): string {
@@ -38,8 +43,7 @@ function secretSpellings(secret: Record<string, unknown>): string[] {
 }
 
 function textValues(values: unknown): string[] {
-  if (!isObject(values)) return [];
-  return Object.values(values).map((value) =>
+  return Object.values(fieldsOf(values)).map((value) =>
     typeof value === 'string' ? value : JSON.stringify(value),
   );
 }

@@ -7,12 +7,12 @@ import {
   isFramework,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
-import type { LiveObject } from '@yurt-toolkit/core/live';
+import { contentOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, type Settings, textAt } from '@yurt-toolkit/core/model';
 import type { Kind, KindDefinition, Resource } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import { contentOf, withoutManagedFields } from '../api/content.js';
+import { withoutManagedFields } from '../api/objects.js';
 import { ifReadable } from '../errors/errors.js';
 import { deviceKinds } from '../target/selection.js';
 import { newestServed } from '../target/served.js';
@@ -147,7 +147,7 @@ async function listWhereAllowed(
   namespaces: readonly string[],
 ): Promise<Listing> {
   const all = await ifReadable(client.list(kind, { trim: withoutManagedFields }));
-  const items = all || !kind.namespaced ? all?.items : await listIn(client, kind, namespaces);
+  const items = all || !kind.namespaced ? all : await listIn(client, kind, namespaces);
   return { plural: kind.plural, items, isWhole: all !== undefined };
 }
 
@@ -162,5 +162,5 @@ async function listIn(
       ifReadable(client.list(kind, { namespace, labelSelector, trim: withoutManagedFields })),
     ),
   );
-  return lists.includes(undefined) ? undefined : lists.flatMap((list) => list?.items ?? []);
+  return lists.includes(undefined) ? undefined : lists.flatMap((list) => list ?? []);
 }

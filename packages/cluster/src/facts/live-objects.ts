@@ -1,4 +1,5 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
+import { groupBy } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import type { ClusterClient } from '../api/client.js';
 import type { ApiResource } from '../api/objects.js';
@@ -25,14 +26,8 @@ export class LiveObjects {
   constructor(private readonly client: ClusterClient) {}
 
   async load(addresses: readonly Address[]): Promise<void> {
-    const groups = new Map<string, Address[]>();
-    for (const address of addresses) {
-      if (this.objects.has(keyOf(address))) continue;
-      const collection = keyOf({ ...address, name: '' });
-      const group = groups.get(collection) ?? [];
-      groups.set(collection, group);
-      group.push(address);
-    }
+    const unread = addresses.filter((address) => !this.objects.has(keyOf(address)));
+    const groups = groupBy(unread, (address) => [keyOf({ ...address, name: '' })]);
     await Promise.all([...groups.values()].map((group) => this.loadGroup(group)));
   }
 
@@ -60,7 +55,7 @@ export class LiveObjects {
       await this.queue.addAll(group.map((address) => () => this.loadOne(address)));
       return;
     }
-    const byName = new Map(list.items.map((object) => [object.metadata.name, object]));
+    const byName = new Map(list.map((object) => [object.metadata.name, object]));
     for (const address of group) this.objects.set(keyOf(address), byName.get(address.name));
   }
 

@@ -46,5 +46,5 @@ async function listWorkloads(
         ifReadable(client.list(kind, { namespace, labelSelector })),
       ),
   );
-  return (await Promise.all(lists)).flatMap((list) => list?.items ?? []);
+  return (await Promise.all(lists)).flatMap((list) => list ?? []);
 }

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { format as formatPath, parse as parsePath } from 'node:path';
-import type { LiveObject } from '@yurt-toolkit/core/live';
+import { type LiveObject, without } from '@yurt-toolkit/core/live';
 import { limits, listAt, numberAt, UserError, valueAt } from '@yurt-toolkit/core/model';
-import { without, withoutManagedFields } from '../api/content.js';
 import { resourceOf } from '../api/crd-spec.js';
-import { isLiveObject } from '../api/objects.js';
+import { isLiveObject, withoutManagedFields } from '../api/objects.js';
 import { parseJson } from '../connection/http.js';
+import { messageOf } from '../errors/wording.js';
 import { isMigrating, migratingAnnotation } from './crd.js';
 
 /** docs/stored-formats.md has the format. */
@@ -152,7 +152,7 @@ function attempt<T>(purpose: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    const [cause] = (error instanceof Error ? error.message : String(error)).split(', ');
+    const [cause] = messageOf(error).split(', ');
     throw new UserError(`Cannot ${purpose}: ${cause ?? ''}. Name another file with --backup.`);
   }
 }

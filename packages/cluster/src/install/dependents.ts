@@ -3,7 +3,7 @@ import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servesApiVersion } from '../api/crd-spec.js';
 import { type ApiResource, groupOf, isOpenYurtGroup } from '../api/objects.js';
-import { hasProblem } from '../errors/errors.js';
+import { ignoring } from '../errors/errors.js';
 import { type Crd, fieldManager, hidesContent } from './crd.js';
 import { changeEach } from './each.js';
 
@@ -36,14 +36,10 @@ export async function listDependents(client: ClusterClient): Promise<Dependents[
 async function listOwned(client: ClusterClient, resource: ApiResource): Promise<LiveObject[]> {
   const isOpenYurt = ({ apiVersion }: OwnerReference): boolean =>
     isOpenYurtGroup(groupOf(apiVersion));
-  try {
-    const { items } = await client.list(resource, { metadataOnly: true });
-    return items.filter(({ metadata }) => metadata.ownerReferences?.some(isOpenYurt));
-  } catch (error) {
-    // Such a kind cannot be written either, and its own upgrade may be what repairs that.
-    if (hasProblem(error, 'conversion-webhook', 'not-served')) return [];
-    throw error;
-  }
+  // Such a kind cannot be written either, and its own upgrade may be what repairs that.
+  const unlistable = ignoring('conversion-webhook', 'not-served');
+  const all = await client.list(resource, { metadataOnly: true }).catch(unlistable);
+  return all?.filter(({ metadata }) => metadata.ownerReferences?.some(isOpenYurt)) ?? [];
 }
 
 /** Those that name their owner in a version that `crd` does not serve, and so are never collected. */
@@ -63,12 +59,11 @@ export async function repoint(
 ): Promise<void> {
   const { apiVersion } = resourceOf(crd);
   for (const { resource, objects } of stranded) {
-    await changeEach(client, resource, objects, ({ metadata }) => {
-      const ownerReferences = metadata.ownerReferences?.map((reference) =>
+    await changeEach(client, resource, objects, (object) => {
+      const ownerReferences = object.metadata.ownerReferences?.map((reference) =>
         isStranded(reference, crd) ? { ...reference, apiVersion } : reference,
       );
-      const patch = { metadata: { resourceVersion: metadata.resourceVersion, ownerReferences } };
-      return client.patch(resource, metadata, patch, { fieldManager });
+      return client.amend(resource, object, { metadata: { ownerReferences } }, { fieldManager });
     });
   }
 }

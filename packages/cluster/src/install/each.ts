@@ -3,11 +3,9 @@ import { count } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import type { ClusterClient } from '../api/client.js';
 import { type ApiResource, describeObject } from '../api/objects.js';
-import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
+import { ClusterError, isGeneral } from '../errors/errors.js';
 import { concurrency } from '../facts/live-objects.js';
 import { listed, refusal } from './refusal.js';
-
-const attempts = 8;
 
 /**
  * Changes each object, reading it again whenever someone else was quicker. One that the server
@@ -23,7 +21,7 @@ export async function changeEach(
   const queue = new PQueue({ concurrency });
   const tasks = objects.map((object) => async () => {
     try {
-      await changeLatest(client, resource, object, change);
+      await client.withLatest(resource, object, change);
     } catch (error) {
       if (!(error instanceof ClusterError) || isGeneral(error)) throw error;
       refused.push(`${describeObject(object)}: ${error.message}`);
@@ -39,23 +37,5 @@ export async function changeEach(
     throw refusal(
       `The server refused to write ${count(refused.length, 'object')}:${listed(refused)}`,
     );
-  }
-}
-
-async function changeLatest(
-  client: ClusterClient,
-  resource: ApiResource,
-  first: LiveObject,
-  change: (object: LiveObject) => Promise<unknown>,
-): Promise<void> {
-  let object: LiveObject | undefined = first;
-  for (let attempt = 1; object?.metadata.uid === first.metadata.uid; attempt++) {
-    try {
-      await change(object);
-      return;
-    } catch (error) {
-      if (attempt === attempts || !hasProblem(error, 'conflict', 'not-found')) throw error;
-      object = await client.get(resource, first.metadata);
-    }
   }
 }

@@ -4,12 +4,12 @@ import { resourceOf, storageVersion } from '../api/crd-spec.js';
 import { ClusterError, hasProblem } from '../errors/errors.js';
 import { controllerFor } from '../target/selection.js';
 import { mayReconcile, signOf } from '../target/upstream.js';
-import { backupNamedBy, hidesContent, isOurs, upgradingAnnotation } from './crd.js';
+import { backupNamedBy, fieldManager, hidesContent, isOurs, upgradingAnnotation } from './crd.js';
 import { lossesUnder } from './losses.js';
 import { changesStorage, type InstallPlan, type Upgrade } from './plan.js';
 import { listed, refusal } from './refusal.js';
 import { keepingStoredVersions, storing } from './stages.js';
-import { createCrd, replaceCrd } from './write-crd.js';
+import { replaceCrd } from './write-crd.js';
 
 /** Throws a refusal if the plan could harm the cluster. It only reads. */
 export async function checkPlan(client: ClusterClient, plan: InstallPlan): Promise<void> {
@@ -27,7 +27,9 @@ export async function checkPlan(client: ClusterClient, plan: InstallPlan): Promi
 /** Has the server judge the CRDs, and a write to one object of each kind, without making any. */
 export async function dryRunOnServer(client: ClusterClient, plan: InstallPlan): Promise<void> {
   for (const change of plan.changes) {
-    if (change.action === 'create') await createCrd(client, change.crd, { dryRun: true });
+    if (change.action === 'create') {
+      await client.create(builtIn.crds, change.crd, { fieldManager, dryRun: true });
+    }
     if (change.action !== 'upgrade') continue;
     await replaceCrd(client, keepingStoredVersions(change.crd, change.live), { dryRun: true });
     if (changesStorage(change) && !plan.request.dropConversion) await dryRunWrite(client, change);

@@ -4,12 +4,19 @@ import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
 import { waitUntilServed } from '../api/crds.js';
 import { pause } from '../connection/backoff.js';
-import { hasProblem } from '../errors/errors.js';
-import { type Crd, isMigrating, leftoverVersions, upgradingAnnotation } from './crd.js';
+import { ignoring } from '../errors/errors.js';
+import {
+  type Crd,
+  fieldManager,
+  isMigrating,
+  leftoverVersions,
+  migratingAnnotation,
+  upgradingAnnotation,
+} from './crd.js';
 import { listDependents, repoint, strandedBy } from './dependents.js';
 import { changeEach } from './each.js';
 import { lossesInWebhook } from './losses.js';
-import { mark, needsRepair, rewrite } from './objects.js';
+import { needsRepair, rewrite } from './objects.js';
 import { changesStorage, type InstallPlan, type Upgrade } from './plan.js';
 import {
   isInPlace,
@@ -97,13 +104,8 @@ export class Migration {
       const known = findDefinition(resource.apiVersion, resource.kind)?.served;
       return release === undefined || known === undefined || known.includes(release);
     }
-    try {
-      await this.client.get(resource, sample.metadata, { retries: 0 });
-      return true;
-    } catch (error) {
-      if (hasProblem(error, 'conversion-webhook')) return false;
-      throw error;
-    }
+    const read = this.client.get(resource, sample.metadata, { retries: 0 });
+    return (await read.then(() => true, ignoring('conversion-webhook'))) ?? false;
   }
 
   private async switchWithoutWebhook(): Promise<void> {
@@ -137,18 +139,25 @@ export class Migration {
     this.listener.note(`Added what the backup lacked to ${files}.`);
   }
 
+  /** Tells our controllers to leave each object alone until it is converted. */
   private async markObjects(): Promise<void> {
     const resource = resourceOf(this.live);
     // A write would erase an object that is stored in yet another version.
     const due = this.objects.filter(
       (object) => object.apiVersion === resource.apiVersion && !isMigrating(object),
     );
-    await changeEach(this.client, resource, due, (object) => mark(this.client, resource, object));
+    const patch = { metadata: { annotations: { [migratingAnnotation]: resource.apiVersion } } };
+    // Nobody else can write an object that cannot be converted, so it needs no mark.
+    await changeEach(this.client, resource, due, (object) =>
+      this.client
+        .amend(resource, object, patch, { fieldManager })
+        .catch(ignoring('conversion-webhook')),
+    );
   }
 
   private async hasUnseenWrites(): Promise<boolean> {
     const seen = new Map(this.objects.map(({ metadata }) => [metadata.uid, metadata.generation]));
-    const { items } = await this.client.list(resourceOf(this.live), { metadataOnly: true });
+    const items = await this.client.list(resourceOf(this.live), { metadataOnly: true });
     return items.some(({ metadata }) => seen.get(metadata.uid) !== metadata.generation);
   }
 
@@ -169,7 +178,7 @@ export class Migration {
     const earlier = this.upgrade.byWebhook ? [] : this.objects;
     const copies = new Map(earlier.map((object) => [object.metadata.uid, object]));
     const isMixed = leftoverVersions(this.live).length > 0;
-    const { items } = await client.list(resource);
+    const items = await client.list(resource);
     const due = items.filter((object) => isMixed || needsRepair(object, crd));
     const rewriting = { client, crd, warn: this.listener.warn };
     await changeEach(client, resource, due, (object) =>

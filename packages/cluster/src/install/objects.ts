@@ -1,9 +1,8 @@
-import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
+import { fieldsOf, type LiveObject, without } from '@yurt-toolkit/core/live';
 import { deepEqual } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
-import { without } from '../api/content.js';
 import { resourceOf, servesApiVersion } from '../api/crd-spec.js';
-import { type ApiResource, describeObject, versionGuard } from '../api/objects.js';
+import { describeObject } from '../api/objects.js';
 import { hasProblem } from '../errors/errors.js';
 import { type Crd, fieldManager, isMigrating, migratingAnnotation } from './crd.js';
 import { inVersion } from './losses.js';
@@ -14,22 +13,6 @@ interface Rewriting {
   /** The CRD as it will be left. */
   readonly crd: Crd;
   readonly warn: (message: string) => void;
-}
-
-/** Tells our controllers to leave an object alone until it is converted. */
-export async function mark(
-  client: ClusterClient,
-  resource: ApiResource,
-  { metadata }: LiveObject,
-): Promise<void> {
-  const annotations = { [migratingAnnotation]: resource.apiVersion };
-  const patch = { metadata: { resourceVersion: metadata.resourceVersion, annotations } };
-  try {
-    await client.patch(resource, metadata, patch, { fieldManager });
-  } catch (error) {
-    // Nobody else can write such an object either, so it needs no mark.
-    if (!hasProblem(error, 'conversion-webhook')) throw error;
-  }
 }
 
 /** An apply fails on an object with such an entry, or cannot tell who owns which field. */
@@ -88,13 +71,10 @@ async function writeStatus(
 ): Promise<LiveObject> {
   if (deepEqual(status, live.status)) return live;
   const { client, crd, warn } = rewriting;
-  const patch = [
-    versionGuard(live),
-    { op: status ? 'add' : 'remove', path: '/status', value: status },
-  ];
-  const options = { type: 'json', subresource: 'status', fieldManager } as const;
+  const patch = [{ op: status ? 'add' : 'remove', path: '/status', value: status }];
+  const options = { subresource: 'status', fieldManager } as const;
   try {
-    return await client.patch(resourceOf(crd), live.metadata, patch, options);
+    return await client.amend(resourceOf(crd), live, patch, options);
   } catch (error) {
     if (status === undefined || !hasProblem(error, 'invalid')) throw error;
     warn(
@@ -111,11 +91,10 @@ async function patchFields(
   { client, crd }: Rewriting,
 ): Promise<void> {
   const patch = [
-    versionGuard(live),
     { op: 'add', path: '/metadata/annotations', value: annotations },
     ...(spec === undefined ? [] : [{ op: 'add', path: '/spec', value: spec }]),
     // The server ignores an empty list, and takes this one to mean "none".
     ...(resetsManagers ? [{ op: 'add', path: '/metadata/managedFields', value: [{}] }] : []),
   ];
-  await client.patch(resourceOf(crd), live.metadata, patch, { type: 'json', fieldManager });
+  await client.amend(resourceOf(crd), live, patch, { fieldManager });
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { builtIn } from '../api/built-in.js';
+import { builtIn, webhookResources } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
 import { findUpstream, signOf, type Upstream } from '../target/upstream.js';
@@ -90,10 +90,10 @@ function ownersLast(crds: readonly Crd[]): Crd[] {
 }
 
 async function listOwnWebhooks(client: ClusterClient): Promise<LiveObject[]> {
-  const lists = [builtIn.mutatingWebhooks, builtIn.validatingWebhooks].map((resource) =>
+  const lists = webhookResources.map((resource) =>
     client.list(resource, { labelSelector: `${managedByLabel.key}=${managedByLabel.value}` }),
   );
-  return (await Promise.all(lists)).flatMap(({ items }) => items);
+  return (await Promise.all(lists)).flat();
 }
 
 async function planUpgrade(

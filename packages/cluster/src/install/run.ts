@@ -2,10 +2,10 @@ import { count } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { waitUntilServed } from '../api/crds.js';
-import { backupNamedBy, type Crd } from './crd.js';
-import { type MigrationResult, type Listener, Migration } from './migration.js';
+import { backupNamedBy, type Crd, fieldManager } from './crd.js';
+import { type Listener, Migration, type MigrationResult } from './migration.js';
 import type { InstallPlan } from './plan.js';
-import { createCrd, noteBackup } from './write-crd.js';
+import { noteBackup } from './write-crd.js';
 
 export interface InstallResult extends Partial<MigrationResult> {
   readonly object: Crd;
@@ -40,7 +40,7 @@ export async function* runInstall(
   for (const change of plan.changes) {
     const result = { object: change.crd, outcome: outcomes[change.action] };
     if (change.action === 'create') {
-      await createCrd(client, change.crd);
+      await client.create(builtIn.crds, change.crd, { fieldManager });
       await waitUntilServed(client, change.crd.metadata.name);
     }
     if (change.action !== 'upgrade') yield result;

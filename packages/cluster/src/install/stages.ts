@@ -1,4 +1,4 @@
-import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
+import { fieldsOf, lastAppliedKey, type LiveObject, without } from '@yurt-toolkit/core/live';
 import { deepEqual, isList, isObject, valueAt } from '@yurt-toolkit/core/model';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import {
@@ -9,7 +9,6 @@ import {
   usesWebhook,
   versionsOf,
 } from '../api/crd-spec.js';
-import { lastAppliedKey, without } from '../api/content.js';
 import { type Crd, isOurs, leftoverVersions, upgradingAnnotation } from './crd.js';
 
 const noConversion = { strategy: 'None' };

@@ -14,8 +14,7 @@ export async function readStored(
   const stored = [storage, ...leftoverVersions(crd)].filter((name) => served.includes(name));
   const [first, ...others] = stored.length > 0 ? stored : served;
   if (first === undefined) return [];
-  const list = async (version: string): Promise<readonly LiveObject[]> =>
-    (await client.list(resourceOf(crd, version))).items;
+  const list = (version: string): Promise<LiveObject[]> => client.list(resourceOf(crd, version));
   if (usesWebhook(crd)) return firstReadable(first, others, list);
 
   // With no webhook, any version but the one that an object is stored in shows only a part of it.

@@ -1,30 +1,9 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { builtIn } from '../api/built-in.js';
-import type { ClusterClient } from '../api/client.js';
+import type { ClusterClient, WriteOptions } from '../api/client.js';
 import { storageVersion } from '../api/crd-spec.js';
-import { hasProblem } from '../errors/errors.js';
 import { type Crd, fieldManager, upgradingAnnotation } from './crd.js';
 import { refusal } from './refusal.js';
-
-interface CrdWriteOptions {
-  readonly dryRun?: boolean;
-}
-
-const attempts = 5;
-
-export function createCrd(
-  client: ClusterClient,
-  crd: Crd,
-  options: CrdWriteOptions = {},
-): Promise<LiveObject> {
-  return client.create(builtIn.crds, crd, { ...options, fieldManager });
-}
-
-async function readCrd(client: ClusterClient, { metadata }: Crd): Promise<LiveObject> {
-  const live = await client.get(builtIn.crds, metadata);
-  if (live) return live;
-  throw refusal(`The CRD ${metadata.name} was deleted during the upgrade. Run this again.`);
-}
 
 /**
  * Replaces the spec, labels and annotations. An apply would leave behind whatever
@@ -33,19 +12,18 @@ async function readCrd(client: ClusterClient, { metadata }: Crd): Promise<LiveOb
 export async function replaceCrd(
   client: ClusterClient,
   crd: Crd,
-  options: CrdWriteOptions = {},
+  options: WriteOptions = {},
 ): Promise<LiveObject> {
-  for (let attempt = 1; ; attempt++) {
-    const live = await readCrd(client, crd);
-    const { labels, annotations } = crd.metadata;
+  const { name, labels, annotations } = crd.metadata;
+  const replace = (live: LiveObject): Promise<LiveObject> => {
     const next = { ...live, metadata: { ...live.metadata, labels, annotations }, spec: crd.spec };
-    try {
-      return await client.replace(builtIn.crds, next, { ...options, fieldManager });
-    } catch (error) {
-      // The server writes a CRD's status after each change.
-      if (attempt === attempts || !hasProblem(error, 'conflict')) throw error;
-    }
-  }
+    return client.replace(builtIn.crds, next, { ...options, fieldManager });
+  };
+  const first = await client.get(builtIn.crds, { name });
+  // The server writes a CRD's status after each change.
+  const written = first && (await client.withLatest(builtIn.crds, first, replace));
+  if (written) return written;
+  throw refusal(`The CRD ${name} was deleted during the upgrade. Run this again.`);
 }
 
 /** Records on the CRD where its backup is or, with `null`, that no upgrade is under way. */

@@ -15,7 +15,7 @@ export async function findMissingPools(client: ClusterClient): Promise<MissingPo
   const nodes = await client.list(builtIn.nodes, { labelSelector: nodeLabel, metadataOnly: true });
   const nodePools = (await newestServed(client)).get('NodePool');
   const pools = nodePools && (await client.list(nodePools, { metadataOnly: true }));
-  return missingPoolsAmong(nodes.items, pools?.items ?? []);
+  return missingPoolsAmong(nodes, pools ?? []);
 }
 
 export function missingPoolsAmong(

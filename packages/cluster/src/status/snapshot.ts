@@ -4,9 +4,8 @@ import type { LiveObject } from '@yurt-toolkit/core/live';
 import { nodeLabel, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import { withoutManagedFields } from '../api/content.js';
 import type { ListOptions } from '../api/list.js';
-import type { ApiResource } from '../api/objects.js';
+import { type ApiResource, withoutManagedFields } from '../api/objects.js';
 import { pause } from '../connection/backoff.js';
 import { type ClusterError, hasProblem, ifReadable } from '../errors/errors.js';
 import { newestServed } from '../target/served.js';
@@ -83,7 +82,7 @@ export async function readSnapshot(
   const contents = new Map<Feed, readonly LiveObject[] | undefined>();
   const read = async (feed: Feed): Promise<void> => {
     const list = client.list(feed.resource, { ...feed, signal });
-    contents.set(feed, (await (essential.includes(feed.role) ? list : ifReadable(list)))?.items);
+    contents.set(feed, await (essential.includes(feed.role) ? list : ifReadable(list)));
   };
   const owners: readonly Role[] = ['resources', 'componentSets'];
   for (const owner of owners) {

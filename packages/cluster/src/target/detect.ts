@@ -104,5 +104,5 @@ export async function detectKubernetes(client: ClusterClient): Promise<Settings[
 export async function listOwnCrds(client: ClusterClient): Promise<string[] | undefined> {
   const options = { labelSelector: crdLabel, metadataOnly: true };
   const list = await ifReadable(client.list(builtIn.crds, options));
-  return list?.items.map(({ metadata }) => metadata.name);
+  return list?.map(({ metadata }) => metadata.name);
 }

@@ -20,12 +20,9 @@ const graceSeconds = 15;
 const abandonedMilliseconds = 10 * 60_000;
 
 /** The Leases of all namespaces, without the nodes' heartbeats. */
-export async function listLeases(
-  client: ClusterClient,
-  call: CallOptions = {},
-): Promise<readonly LiveObject[]> {
+export function listLeases(client: ClusterClient, call: CallOptions = {}): Promise<LiveObject[]> {
   const fieldSelector = 'metadata.namespace!=kube-node-lease';
-  return (await client.list(builtIn.leases, { ...call, fieldSelector })).items;
+  return client.list(builtIn.leases, { ...call, fieldSelector });
 }
 
 /** Looks in every namespace, else in `kube-system`. A forbidden read finds nothing. */

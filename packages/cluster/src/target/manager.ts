@@ -31,7 +31,7 @@ export async function findManagers(client: ClusterClient): Promise<UpstreamManag
   const lists = await Promise.all(
     managerSearches.map((search) => ifReadable(client.list(builtIn.deployments, search))),
   );
-  return managersAmong(lists.flatMap((list) => list?.items ?? []));
+  return managersAmong(lists.flatMap((list) => list ?? []));
 }
 
 /** Each once, and those that are scaled to 0 last. */

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { messageOf } from '@yurt-toolkit/cluster';
 import { quote, UserError } from '@yurt-toolkit/core/model';
-import { messageOf } from '../runtime/logger.js';
 
 export interface Address {
   /** Absent for every interface. */

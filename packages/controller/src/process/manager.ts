@@ -1,28 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { claimsOf, type ClusterClient, leaseName } from '@yurt-toolkit/cluster';
+import { claimsOf, keyOf, leaseName } from '@yurt-toolkit/cluster';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { CachePool } from '../runtime/cache.js';
-import { Changes } from '../runtime/changes.js';
 import type { ControllerDefinition, Environment } from '../runtime/controller.js';
-import type { ControllerStatus } from '../runtime/status.js';
-import { CrdMonitor } from '../runtime/crds.js';
 import { Election, type ElectionState } from '../runtime/election.js';
-import { keyText } from '../runtime/keys.js';
-import type { Lifetime } from '../runtime/lifetime.js';
+import type { ControllerStatus } from '../runtime/status.js';
 import { Supervisor } from '../runtime/supervisor.js';
 import type { ProcessStatus } from './options.js';
 import { UpstreamMonitor } from './upstream.js';
 
-export interface ManagerOptions extends Environment {
-  readonly controllers: readonly ControllerDefinition[];
+export interface ManagerOptions {
   /** The controllers that run even beside upstream's manager. */
   readonly named: readonly string[];
   readonly servesWebhooks: boolean;
   /** Absent to run without an election. */
-  readonly lease: { readonly namespace: string; readonly leaseSeconds: number } | undefined;
-  readonly client: ClusterClient;
-  readonly connect: (signal: AbortSignal) => Promise<ClusterClient>;
+  readonly leaseSeconds: number | undefined;
 }
 
 /** Beside the controllers, the one duty that only one copy may have. */
@@ -30,33 +22,30 @@ const registration = 'webhooks';
 
 /** Decides which controllers may run at each moment, and reports on them. */
 export class Manager {
-  readonly changes = new Changes();
-  readonly caches: CachePool;
-  readonly crds: CrdMonitor;
   private readonly election: Election | undefined;
   private readonly upstream: UpstreamMonitor;
   private readonly supervisors: readonly Supervisor[];
   private readonly reported = new Map<string, string>();
 
   constructor(
+    private readonly environment: Environment,
     private readonly options: ManagerOptions,
-    private readonly lifetime: Lifetime,
   ) {
-    const { controllers, lease, client, log } = options;
-    const { changes } = this;
-    const onChange = (): void => changes.announce();
-    const identity = `${hostname()}_${randomUUID()}`;
-    const duties = (): string[] => this.duties();
-    this.election = lease && new Election(client, { ...lease, identity, duties, onChange, log });
-
-    const caches = new CachePool({ client, log, changes }, lifetime);
-    this.caches = caches;
-    this.upstream = new UpstreamMonitor(caches, changes, lifetime.signal);
-    const kinds = controllers.flatMap((each) => [...each.kinds, ...(each.optionalKinds ?? [])]);
-    this.crds = new CrdMonitor(kinds, caches, changes, lifetime.signal);
-    const obstacle = (name: string): ControllerStatus | undefined => this.obstacle(name);
-    const context = { ...options, caches, crds: this.crds, changes, obstacle };
-    this.supervisors = controllers.map((definition) => new Supervisor(definition, context));
+    const { controllers, namespace, client, changes, log } = environment;
+    const { leaseSeconds } = options;
+    if (leaseSeconds !== undefined) {
+      const candidate = { namespace, leaseSeconds, identity: `${hostname()}_${randomUUID()}` };
+      this.election = new Election(client, {
+        ...candidate,
+        duties: () => this.duties(),
+        changes,
+        log,
+      });
+    }
+    this.upstream = new UpstreamMonitor(environment);
+    this.supervisors = controllers.map(
+      (definition) => new Supervisor(definition, environment, () => this.obstacle(definition)),
+    );
   }
 
   /** This copy's part in registering the webhooks. Undefined if there is no election. */
@@ -65,12 +54,10 @@ export class Manager {
   }
 
   start(): void {
-    const { lifetime } = this;
+    const { lifetime, changes } = this.environment;
     const { signal } = lifetime;
-    signal.addEventListener(
-      'abort',
-      this.changes.subscribe(() => this.report()),
-    );
+    const unsubscribe = changes.subscribe(() => this.report());
+    signal.addEventListener('abort', unsubscribe);
     lifetime.adopt(this.campaign(signal));
     lifetime.adopt(this.upstream.run(signal));
     for (const supervisor of this.supervisors) lifetime.adopt(supervisor.supervise(signal));
@@ -80,7 +67,7 @@ export class Manager {
     const statuses = this.supervisors.map(
       ({ definition, status }) => [definition.name, status] as const,
     );
-    const alive = !this.lifetime.signal.aborted;
+    const alive = !this.environment.lifetime.signal.aborted;
     return {
       ready: alive && statuses.every(([, { state }]) => state !== 'starting'),
       leader: alive && (this.election?.isLeader ?? true),
@@ -93,9 +80,9 @@ export class Manager {
   }
 
   private async campaign(signal: AbortSignal): Promise<void> {
-    const isKnown = (name: string): boolean => this.upstreamObstacle(name)?.state !== 'starting';
-    await this.changes.until(
-      () => this.options.controllers.every(({ name }) => isKnown(name)),
+    const { controllers, changes } = this.environment;
+    await changes.until(
+      () => controllers.every((each) => this.upstreamObstacle(each)?.state !== 'starting'),
       signal,
     );
     await this.election?.campaign(signal);
@@ -103,23 +90,18 @@ export class Manager {
 
   /** What is left to OpenYurt's manager is not claimed, so the Leases tell who runs each kind. */
   private duties(): string[] {
-    const { controllers, servesWebhooks } = this.options;
-    const names = controllers
-      .map(({ name }) => name)
-      .filter((name) => !this.upstreamObstacle(name));
-    return servesWebhooks ? [...names, registration] : names;
+    const ours = this.environment.controllers.filter((each) => !this.upstreamObstacle(each));
+    const names = ours.map(({ name }) => name);
+    return this.options.servesWebhooks ? [...names, registration] : names;
   }
 
-  private upstreamObstacle(controller: string): ControllerStatus | undefined {
-    const { controllers, named } = this.options;
-    const definition = controllers.find(({ name }) => name === controller);
-    return definition && !named.includes(controller)
-      ? this.upstream.obstacleTo(definition)
-      : undefined;
+  private upstreamObstacle(controller: ControllerDefinition): ControllerStatus | undefined {
+    const isNamed = this.options.named.includes(controller.name);
+    return isNamed ? undefined : this.upstream.obstacleTo(controller);
   }
 
-  private obstacle(controller: string): ControllerStatus | undefined {
-    const elected = this.election?.stateOf(controller) ?? { role: 'leader' };
+  private obstacle(controller: ControllerDefinition): ControllerStatus | undefined {
+    const elected = this.election?.stateOf(controller.name) ?? { role: 'leader' };
     if (elected.role === 'follower') {
       return { state: 'standby', reason: describeRival(elected.lease) };
     }
@@ -129,7 +111,7 @@ export class Manager {
   }
 
   private report(): void {
-    const { log, metrics } = this.options;
+    const { log, metrics } = this.environment;
     const { leader, controllers } = this.status();
     metrics.leading.set({ name: leaseName }, Number(leader));
     for (const [controller, { state, reason }] of Object.entries(controllers)) {
@@ -145,7 +127,7 @@ export class Manager {
 }
 
 function describeRival(lease: LiveObject): string {
-  const held = `Another copy holds the Lease ${keyText(lease.metadata)}`;
+  const held = `Another copy holds the Lease ${keyOf(lease)}`;
   return claimsOf(lease)
     ? `${held}.`
     : `${held}, and does not say which controllers it runs. If it lacks this one, upgrade it.`;

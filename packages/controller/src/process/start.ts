@@ -12,10 +12,14 @@ import { quote, UserError } from '@yurt-toolkit/core/model';
 import { newestKubernetes } from '@yurt-toolkit/schemas';
 import { readEdgexCatalogue } from '@yurt-toolkit/workspace/disk';
 import { controllers as provided } from '../controllers/index.js';
+import { CachePool } from '../runtime/cache.js';
+import { Changes } from '../runtime/changes.js';
+import type { Environment } from '../runtime/controller.js';
+import { CrdMonitor } from '../runtime/crds.js';
 import { Lifetime } from '../runtime/lifetime.js';
 import { createLogger, logFailure, type Logger } from '../runtime/logger.js';
 import { Metrics } from '../runtime/metrics.js';
-import type { Webhooks } from '../webhooks/index.js';
+import type { Registrar } from '../webhooks/registrar.js';
 import { webhookSettings } from '../webhooks/settings.js';
 import { healthServer, metricsServer } from './endpoints.js';
 import { listen, type Listener, parseAddress } from './listen.js';
@@ -58,38 +62,43 @@ export async function startController(options: ControllerOptions = {}): Promise<
     const settings = webhookSettings(options, { namespace, inCluster: client.inCluster });
     const kubernetes = await Promise.race([detectKubernetes(client), stopped]);
     lifetime.signal.throwIfAborted();
-    const metrics = new Metrics();
-    const shared = {
+    const [metrics, changes] = [new Metrics(), new Changes()];
+    const caches = new CachePool({ client, log, changes }, lifetime);
+    const environment: Environment = {
       controllers: provided.filter(({ name }) => selection.enabled.includes(name)),
-      client,
-      kubernetes: kubernetes ?? newestKubernetes,
+      namespace,
+      target: {
+        openyurt: 'embedded',
+        kubernetes: kubernetes ?? newestKubernetes,
+        keepsUnknownFields: true,
+      },
       edgexCatalogue,
+      client,
+      connect: (signal) => connectWith(options, signal),
       log,
       metrics,
-    };
-    const running = new Manager(
-      {
-        ...shared,
-        named: selection.named,
-        servesWebhooks: settings !== undefined,
-        lease: options.leaderElect === false ? undefined : { namespace, leaseSeconds },
-        connect: (signal) => connectWith(options, signal),
-      },
       lifetime,
-    );
+      changes,
+      caches,
+      crds: new CrdMonitor(caches),
+    };
+    const running = new Manager(environment, {
+      named: selection.named,
+      servesWebhooks: settings !== undefined,
+      leaseSeconds: options.leaderElect === false ? undefined : leaseSeconds,
+    });
     manager = running;
 
-    let webhooks: Webhooks | undefined;
+    let registrar: Registrar | undefined;
     if (settings) {
       // The certificate library is large, and changes the global Reflect as it loads.
       const { createWebhooks } = await import('../webhooks/index.js');
-      const { signal } = lifetime;
-      webhooks = createWebhooks(settings, { ...shared, namespace, manager, signal });
-      listeners.set('webhooks', await listen(webhooks.server, settings.listenOn, 'webhooks'));
+      registrar = createWebhooks(environment, settings, () => running.role);
+      listeners.set('webhooks', await listen(registrar.server, settings.listenOn, 'webhooks'));
     }
     const status = (): ProcessStatus => {
       const now = running.status();
-      return { ...now, ready: now.ready && (webhooks?.registrar.ready ?? true) };
+      return { ...now, ready: now.ready && (registrar?.ready ?? true) };
     };
 
     const endpoints = [
@@ -108,8 +117,8 @@ export async function startController(options: ControllerOptions = {}): Promise<
     );
     log.info({ server: client.server, controllers: selection.enabled, ...addresses }, 'Started.');
     running.start();
-    if (webhooks) lifetime.adopt(webhooks.registrar.run(lifetime.signal));
-    const ready = running.changes.until(() => status().ready, lifetime.signal);
+    if (registrar) lifetime.adopt(registrar.run(lifetime.signal));
+    const ready = changes.until(() => status().ready, lifetime.signal);
     // A caller that never awaits readiness must not get an unhandled rejection by stopping.
     lifetime.adopt(ready);
     return { ready, stopped, addresses, status, stop };

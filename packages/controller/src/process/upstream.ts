@@ -3,6 +3,7 @@ import {
   hasProblem,
   isAbandoned,
   isScaledDown,
+  keyOf,
   managersAmong,
   managerSearches,
   pause,
@@ -11,12 +12,10 @@ import {
   type UpstreamManager,
 } from '@yurt-toolkit/cluster';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import type { Cache, CachePool } from '../runtime/cache.js';
-import type { Changes } from '../runtime/changes.js';
-import type { ControllerDefinition } from '../runtime/controller.js';
-import type { ControllerStatus } from '../runtime/status.js';
-import { keyText } from '../runtime/keys.js';
+import { type Cache, stubOf } from '../runtime/cache.js';
+import type { ControllerDefinition, Environment } from '../runtime/controller.js';
 import { LeaseWatch } from '../runtime/lease-watch.js';
+import type { ControllerStatus } from '../runtime/status.js';
 
 /** A Lease dies in silence, so no watch tells of it. */
 const lookMilliseconds = 1000;
@@ -29,18 +28,17 @@ export class UpstreamMonitor {
   private managers: readonly UpstreamManager[] = [];
   private isInformed = false;
 
-  constructor(
-    pool: CachePool,
-    private readonly changes: Changes,
-    signal: AbortSignal,
-  ) {
+  constructor(private readonly environment: Environment) {
+    const { caches, changes, lifetime } = environment;
     this.deployments = managerSearches.map((search) =>
-      pool.acquire({ resource: builtIn.deployments, ...search, trim: emptyUnlessManager }, signal),
+      caches.acquire(
+        { resource: builtIn.deployments, ...search, trim: emptyUnlessManager },
+        lifetime.signal,
+      ),
     );
     this.leases = upstreamLeaseNames.map((name) =>
-      pool.acquire({ resource: builtIn.leases, fieldSelector: `metadata.name=${name}` }, signal),
+      caches.monitor({ resource: builtIn.leases, fieldSelector: `metadata.name=${name}` }),
     );
-    for (const cache of this.leases) cache.subscribe(() => changes.announce());
     for (const cache of this.deployments) {
       cache.subscribe((before, after) => {
         if (before?.spec === undefined && after?.spec === undefined) return;
@@ -54,7 +52,7 @@ export class UpstreamMonitor {
   async run(signal: AbortSignal): Promise<never> {
     for (;;) {
       await pause(lookMilliseconds, signal);
-      if (this.leases.some((cache) => cache.list().length > 0)) this.changes.announce();
+      if (this.leases.some((cache) => cache.list().length > 0)) this.environment.changes.announce();
     }
   }
 
@@ -74,7 +72,7 @@ export class UpstreamMonitor {
     const manager = managers.find((each) => runsKind(each, kinds[0] ?? ''));
     if (manager) {
       const reason =
-        `OpenYurt's own manager (the Deployment ${keyText(manager.deployment.metadata)}) runs this controller. ` +
+        `OpenYurt's own manager (the Deployment ${keyOf(manager.deployment)}) runs this controller. ` +
         `Put "-${name}" first in its --controllers flag, or scale it to 0, and let the rollout finish.`;
       return { state: 'waiting', reason };
     }
@@ -82,7 +80,7 @@ export class UpstreamMonitor {
     const [lease] = this.leaseWatch.liveAmong(contentOf(this.leases));
     if (lease === undefined || !managers.every(isScaledDown)) return undefined;
     const reason =
-      `OpenYurt's own manager holds the Lease ${keyText(lease.metadata)}. Stop it, or ` +
+      `OpenYurt's own manager holds the Lease ${keyOf(lease)}. Stop it, or ` +
       `turn off its ${name} controller and name it here with --controllers.`;
     return { state: 'waiting', reason };
   }
@@ -93,10 +91,7 @@ export class UpstreamMonitor {
 }
 
 function emptyUnlessManager(deployment: LiveObject): LiveObject {
-  if (managersAmong([deployment]).length > 0) return deployment;
-  const { apiVersion, kind, metadata } = deployment;
-  const { name, namespace, uid, resourceVersion } = metadata;
-  return { apiVersion, kind, metadata: { name, namespace, uid, resourceVersion } };
+  return managersAmong([deployment]).length > 0 ? deployment : stubOf(deployment);
 }
 
 function contentOf(caches: readonly Cache[]): LiveObject[] {

@@ -15,11 +15,17 @@ export interface CacheSpec {
   readonly trim?: (object: LiveObject) => LiveObject;
 }
 
-export interface CacheContext {
+interface CacheContext {
   readonly client: ClusterClient;
   readonly log: Logger;
   /** Told whenever a cache becomes fresh or stale. */
   readonly changes: Changes;
+}
+
+/** For a `trim`: just enough of an object to know that its name is taken, and by whose. */
+export function stubOf({ apiVersion, kind, metadata }: LiveObject): LiveObject {
+  const { name, namespace, uid, resourceVersion, ownerReferences } = metadata;
+  return { apiVersion, kind, metadata: { name, namespace, uid, resourceVersion, ownerReferences } };
 }
 
 /** A store that a watch keeps up to date. */
@@ -85,6 +91,15 @@ export class CachePool {
     else signal.addEventListener('abort', release, { once: true });
     return entry.cache;
   }
+
+  /** A cache for the life of the process, each change in which is announced. */
+  monitor(spec: CacheSpec): Cache {
+    const cache = this.acquire(spec, this.owner.signal);
+    cache.subscribe(this.announce);
+    return cache;
+  }
+
+  private readonly announce = (): void => this.context.changes.announce();
 
   private start(spec: CacheSpec): SharedCache {
     const fields = { watch: spec.resource.plural };

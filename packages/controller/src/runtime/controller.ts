@@ -1,19 +1,31 @@
 import type { ClusterClient, ObjectKey } from '@yurt-toolkit/cluster';
 import type { EdgexCatalogue } from '@yurt-toolkit/core/kinds';
-import type { Kind, KubernetesMinor } from '@yurt-toolkit/schemas';
-import type { Cache, CacheSpec } from './cache.js';
-import type { StoredKind } from './crds.js';
+import type { Kind, Target } from '@yurt-toolkit/schemas';
+import type { Cache, CachePool, CacheSpec } from './cache.js';
+import type { Changes } from './changes.js';
+import type { CrdMonitor, StoredKind } from './crds.js';
 import type { EventRecorder } from './events.js';
+import type { Lifetime } from './lifetime.js';
 import type { Logger } from './logger.js';
 import type { Metrics } from './metrics.js';
 import type { ChangeListener } from './store.js';
 
 /** What every part of one running process shares. */
 export interface Environment {
-  readonly kubernetes: KubernetesMinor;
+  readonly controllers: readonly ControllerDefinition[];
+  /** Where it keeps its Leases and its Secret. */
+  readonly namespace: string;
+  readonly target: Target;
   readonly edgexCatalogue: EdgexCatalogue;
+  readonly client: ClusterClient;
+  /** Makes another client, which closes when the signal aborts. */
+  readonly connect: (signal: AbortSignal) => Promise<ClusterClient>;
   readonly log: Logger;
   readonly metrics: Metrics;
+  readonly lifetime: Lifetime;
+  readonly changes: Changes;
+  readonly caches: CachePool;
+  readonly crds: CrdMonitor;
 }
 
 /** One kind's controller. The runtime starts it when its CRDs are there, and anew if they change. */
@@ -38,7 +50,7 @@ export interface ControllerDefinition {
  */
 export type Reconcile = (key: ObjectKey) => Promise<void>;
 
-export interface ControllerContext extends Omit<Environment, 'metrics'> {
+export interface ControllerContext extends Pick<Environment, 'target' | 'edgexCatalogue' | 'log'> {
   /** It closes, ending calls under way, the moment that the controller stops or loses the Lease. */
   readonly client: ClusterClient;
   readonly signal: AbortSignal;

@@ -1,28 +1,21 @@
-import {
-  type ApiResource,
-  builtIn,
-  crdNameOf,
-  isOurs,
-  servedVersions,
-  storageVersion,
-} from '@yurt-toolkit/cluster';
+import { builtIn, crdNameOf, servedVersions, storageVersion } from '@yurt-toolkit/cluster';
 import { hasCondition, type LiveObject } from '@yurt-toolkit/core/live';
 import { definitionsOf, type Kind, type KindDefinition } from '@yurt-toolkit/schemas';
 import type { Cache, CachePool } from './cache.js';
-import type { Changes } from './changes.js';
 
 /** A kind in the version that the cluster stores, which can be read with no conversion webhook. */
 export interface StoredKind {
-  readonly definition: KindDefinition & ApiResource;
+  readonly definition: KindDefinition;
   readonly crd: LiveObject;
-  /** Whether `kubectl yurt install` made the CRD, or OpenYurt did. */
-  readonly ours: boolean;
 }
 
-export type CrdState =
-  | StoredKind
-  /** `departing` is set if the CRD is being deleted, and nothing else is wrong with it. */
-  | { readonly problem: string; readonly departing?: StoredKind | undefined };
+/** It has either `stored` or a `problem`. */
+export interface CrdState {
+  readonly stored?: StoredKind;
+  readonly problem?: string;
+  /** Set if the CRD is being deleted, and nothing else is wrong with it. */
+  readonly departing?: StoredKind | undefined;
+}
 
 const install = 'Run "kubectl yurt install".';
 const upgrade = 'Run "kubectl yurt install --upgrade".';
@@ -31,12 +24,10 @@ const upgrade = 'Run "kubectl yurt install --upgrade".';
 function judgeCrd(kind: Kind, crd: LiveObject | undefined): CrdState {
   const subject = `The CRD ${crdNameOf(kind)}`;
   if (crd === undefined) return { problem: `${subject} is missing. ${install}` };
-  if (crd.metadata.deletionTimestamp !== undefined) {
-    const state = judgeVersions(kind, crd, subject);
-    const departing = 'definition' in state ? state : undefined;
-    return { problem: `${subject} is being deleted. Wait until it is gone. ${install}`, departing };
-  }
-  return judgeVersions(kind, crd, subject);
+  const state = judgeVersions(kind, crd, subject);
+  if (crd.metadata.deletionTimestamp === undefined) return state;
+  const problem = `${subject} is being deleted. Wait until it is gone. ${install}`;
+  return { problem, departing: state.stored };
 }
 
 function judgeVersions(kind: Kind, crd: LiveObject, subject: string): CrdState {
@@ -49,19 +40,19 @@ function judgeVersions(kind: Kind, crd: LiveObject, subject: string): CrdState {
   if (!hasCondition(crd, 'Established')) {
     return { problem: `${subject} is not established. If that lasts, run "kubectl yurt doctor".` };
   }
-  return { definition, crd, ours: isOurs(crd) };
+  return { stored: { definition, crd } };
 }
 
 /** Follows the CRDs of some kinds, each by name, since a cluster's other CRDs may be huge. */
 export class CrdMonitor {
   private readonly caches = new Map<Kind, Cache>();
 
-  constructor(kinds: readonly Kind[], pool: CachePool, changes: Changes, signal: AbortSignal) {
-    for (const kind of new Set(kinds)) {
+  constructor(private readonly pool: CachePool) {}
+
+  follow(kinds: readonly Kind[]): void {
+    for (const kind of kinds) {
       const fieldSelector = `metadata.name=${crdNameOf(kind)}`;
-      const cache = pool.acquire({ resource: builtIn.crds, fieldSelector }, signal);
-      cache.subscribe(() => changes.announce());
-      this.caches.set(kind, cache);
+      this.caches.set(kind, this.pool.monitor({ resource: builtIn.crds, fieldSelector }));
     }
   }
 

@@ -1,14 +1,23 @@
-import { type ClusterClient, hasProblem, holderOf, leaseName, pause } from '@yurt-toolkit/cluster';
+import {
+  type CallOptions,
+  type ClusterClient,
+  hasProblem,
+  holderOf,
+  leaseName,
+  messageOf,
+  pause,
+} from '@yurt-toolkit/cluster';
 import type { LiveObject } from '@yurt-toolkit/core/live';
+import type { Changes } from './changes.js';
 import { LeaseWatch } from './lease-watch.js';
-import { type Call, type Candidate, isClaimedBy, leading, Leases } from './leases.js';
-import { logFailure, type Logger, messageOf } from './logger.js';
+import { type Candidate, isClaimedBy, leading, Leases } from './leases.js';
+import { logFailure, type Logger } from './logger.js';
 
 export interface ElectionOptions extends Candidate {
   /** What this copy would do if no other did: run controllers, and register the webhooks. */
   readonly duties: () => readonly string[];
-  /** Called, at once, whenever the state of a duty may have changed. */
-  readonly onChange: () => void;
+  /** Told, at once, whenever the state of a duty may have changed. */
+  readonly changes: Changes;
   readonly log: Logger;
 }
 
@@ -18,7 +27,7 @@ export type ElectionState =
   | { readonly role: 'follower'; readonly lease: LiveObject }
   | { readonly role: 'cut-off'; readonly reason: string };
 
-const releaseCall: Call = { retries: 0, timeoutMilliseconds: 2000 };
+const releaseCall: CallOptions = { retries: 0, timeoutMilliseconds: 2000 };
 const tooLate = 'The Lease could not be renewed in time. Check that the API server answers.';
 
 /**
@@ -110,7 +119,7 @@ export class Election {
     }
   }
 
-  private async survey(call: Call): Promise<LiveObject[]> {
+  private async survey(call: CallOptions): Promise<LiveObject[]> {
     const leases = await this.leases.read(call);
     const live = this.watch.liveAmong(leases);
     this.rivals = live.filter((lease) => holderOf(lease) !== this.options.identity);
@@ -156,6 +165,6 @@ export class Election {
 
   private hold(duties: readonly string[]): void {
     this.held = duties;
-    this.options.onChange();
+    this.options.changes.announce();
   }
 }

@@ -1,28 +1,22 @@
 import {
   builtIn,
+  type CallOptions,
   claimAnnotations,
   type ClusterClient,
   holderOf,
   isOwnLease,
   leaseName,
   listLeases,
-  type Manifest,
   mayRun,
 } from '@yurt-toolkit/cluster';
-import type { LiveObject } from '@yurt-toolkit/core/live';
-import { isObject, numberAt } from '@yurt-toolkit/core/model';
+import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
+import { numberAt } from '@yurt-toolkit/core/model';
 
 export interface Candidate {
   /** Where this copy writes its Leases. It reads those of every namespace. */
   readonly namespace: string;
   readonly identity: string;
   readonly leaseSeconds: number;
-}
-
-export interface Call {
-  readonly signal?: AbortSignal;
-  readonly retries: number;
-  readonly timeoutMilliseconds: number;
 }
 
 /** The duty of being the leader, which is claimed by holding the Lease `yurt-toolkit`. */
@@ -39,12 +33,16 @@ export class Leases {
     private readonly candidate: Candidate,
   ) {}
 
-  async read(call: Call): Promise<LiveObject[]> {
+  async read(call: CallOptions): Promise<LiveObject[]> {
     return (await listLeases(this.client, call)).filter(isOwnLease);
   }
 
   /** Claims these duties and no others. It meets a conflict if a Lease has changed since `read`. */
-  async write(duties: readonly string[], read: readonly LiveObject[], call: Call): Promise<void> {
+  async write(
+    duties: readonly string[],
+    read: readonly LiveObject[],
+    call: CallOptions,
+  ): Promise<void> {
     const { namespace, identity } = this.candidate;
     const local = read.filter(({ metadata }) => metadata.namespace === namespace);
     const wanted = byLease(duties);
@@ -55,13 +53,13 @@ export class Leases {
     }
     for (const lease of local) {
       if (holderOf(lease) !== identity || wanted.has(lease.metadata.name)) continue;
-      const spec = { ...specOf(lease), holderIdentity: '', leaseDurationSeconds: 1 };
+      const spec = { ...fieldsOf(lease.spec), holderIdentity: '', leaseDurationSeconds: 1 };
       const released = { ...lease, spec };
       await this.client.replace(builtIn.leases, released, call);
     }
   }
 
-  private claiming(name: string, claims: readonly string[], live?: LiveObject): Manifest {
+  private claiming(name: string, claims: readonly string[], live?: LiveObject): object {
     const { namespace, identity, leaseSeconds } = this.candidate;
     const annotations = { ...live?.metadata.annotations, ...claimAnnotations(identity, claims) };
     const metadata = { ...live?.metadata, namespace, name, annotations };
@@ -70,15 +68,14 @@ export class Leases {
     const isTakeover = live === undefined || holderOf(live) !== identity;
     const leaseTransitions = (numberAt(live, ['spec', 'leaseTransitions']) ?? -1) + 1;
     const spec = {
-      ...specOf(live),
+      ...fieldsOf(live?.spec),
       ...(isTakeover && { acquireTime: now, leaseTransitions }),
       holderIdentity: identity,
       leaseDurationSeconds: leaseSeconds,
       renewTime: now,
     };
     const { apiVersion, kind } = builtIn.leases;
-    const lease = { apiVersion, kind, metadata, spec };
-    return lease;
+    return { apiVersion, kind, metadata, spec };
   }
 }
 
@@ -87,8 +84,4 @@ function byLease(duties: readonly string[]): Map<string, readonly string[]> {
   return duties.includes(leading)
     ? new Map([[leaseName, duties.filter((duty) => duty !== leading)]])
     : new Map(duties.map((duty) => [`${leaseName}-${duty}`, [duty]]));
-}
-
-function specOf(lease: LiveObject | undefined): object {
-  return isObject(lease?.spec) ? lease.spec : {};
 }

@@ -1,4 +1,4 @@
-import { ClusterError } from '@yurt-toolkit/cluster';
+import { ClusterError, messageOf } from '@yurt-toolkit/cluster';
 import { sanitizeLines } from '@yurt-toolkit/core/model';
 import { pino } from 'pino';
 
@@ -25,10 +25,6 @@ export function withFields(log: Logger, shared: Record<string, unknown>): Logger
     (fields, message) =>
       log[level]({ ...shared, ...fields }, message);
   return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 /** The cluster's failures explain themselves. Any other is our fault, and needs its stack. */

@@ -1,6 +1,5 @@
-import { backoff } from '@yurt-toolkit/cluster';
+import { backoff, type ObjectKey } from '@yurt-toolkit/cluster';
 import { Changes } from './changes.js';
-import { parseKey } from './keys.js';
 
 const longestBackoffMilliseconds = 30_000;
 const mostActivePerNamespace = 4;
@@ -103,4 +102,11 @@ export class WorkQueue {
 /** A key with no namespace shares its turn with no other. */
 function namespaceOf(key: string): string {
   return parseKey(key).namespace ?? key;
+}
+
+/** The reverse of `keyText`. */
+export function parseKey(text: string): ObjectKey {
+  const slash = text.indexOf('/');
+  if (slash < 0) return { name: text };
+  return { namespace: text.slice(0, slash), name: text.slice(slash + 1) };
 }

@@ -1,6 +1,5 @@
-import type { ObjectKey } from '@yurt-toolkit/cluster';
+import { keyText, type ObjectKey } from '@yurt-toolkit/cluster';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { keyText } from './keys.js';
 
 /** The values under which an object can be looked up. Define one once: it is known by identity. */
 export type Index = (object: LiveObject) => readonly string[];

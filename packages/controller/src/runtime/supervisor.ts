@@ -1,26 +1,15 @@
-import { type ClusterClient, pause } from '@yurt-toolkit/cluster';
+import { isOurs, keyText, messageOf, pause } from '@yurt-toolkit/cluster';
 import type { Kind } from '@yurt-toolkit/schemas';
-import type { Cache, CachePool } from './cache.js';
-import type { Changes } from './changes.js';
+import type { Cache } from './cache.js';
 import type { ControllerContext, ControllerDefinition, Environment } from './controller.js';
-import type { ControllerStatus } from './status.js';
-import type { CrdMonitor, CrdState, StoredKind } from './crds.js';
+import type { CrdState, StoredKind } from './crds.js';
 import { EventRecorder } from './events.js';
-import { keyText } from './keys.js';
 import { Lifetime } from './lifetime.js';
-import { logFailure, type Logger, messageOf, withFields } from './logger.js';
+import { logFailure, type Logger, withFields } from './logger.js';
 import { WorkQueue } from './queue.js';
+import type { ControllerStatus } from './status.js';
 import type { ChangeListener } from './store.js';
 import { startWorkers } from './workers.js';
-
-export interface SupervisorContext extends Environment {
-  readonly connect: (signal: AbortSignal) => Promise<ClusterClient>;
-  readonly caches: CachePool;
-  readonly crds: CrdMonitor;
-  readonly changes: Changes;
-  /** Why the controller may not run whatever its CRDs say: `starting` while that is not known. */
-  readonly obstacle: (controller: string) => ControllerStatus | undefined;
-}
 
 const restartMilliseconds = 5000;
 const starting: ControllerStatus = { state: 'starting' };
@@ -28,14 +17,19 @@ const starting: ControllerStatus = { state: 'starting' };
 /** Runs one controller whenever it can run, and says why it waits when it cannot. */
 export class Supervisor {
   private readonly log: Logger;
+  private readonly kinds: readonly Kind[];
   private watched: Cache[] | undefined;
   private crash: string | undefined;
 
   constructor(
     readonly definition: ControllerDefinition,
-    private readonly context: SupervisorContext,
+    private readonly environment: Environment,
+    /** Why it may not run whatever its CRDs say: `starting` while that is not known. */
+    private readonly outsideObstacle: () => ControllerStatus | undefined,
   ) {
-    this.log = withFields(context.log, { controller: definition.name });
+    this.log = withFields(environment.log, { controller: definition.name });
+    this.kinds = [...definition.kinds, ...(definition.optionalKinds ?? [])];
+    environment.crds.follow(this.kinds);
   }
 
   get status(): ControllerStatus {
@@ -48,7 +42,7 @@ export class Supervisor {
 
   /** Runs until the signal aborts. */
   async supervise(signal: AbortSignal): Promise<never> {
-    const { changes } = this.context;
+    const { changes } = this.environment;
     for (;;) {
       await changes.until(() => this.obstacle() === undefined, signal);
       const lifetime = new Lifetime(signal, (error) => logFailure(this.log, {}, error));
@@ -73,46 +67,37 @@ export class Supervisor {
   }
 
   private obstacle(): ControllerStatus | undefined {
-    const { name, kinds, optionalKinds = [] } = this.definition;
-    const outside = this.context.obstacle(name);
+    const outside = this.outsideObstacle();
     if (outside) return outside;
-    if ([...kinds, ...optionalKinds].some((kind) => !this.stateOf(kind))) return starting;
-    for (const state of kinds.map((kind) => this.stateOf(kind))) {
-      if (state && 'problem' in state) return { state: 'waiting', reason: state.problem };
-    }
-    return undefined;
+    if (this.kinds.some((kind) => !this.stateOf(kind))) return starting;
+    const [reason] = this.definition.kinds.flatMap((kind) => this.stateOf(kind)?.problem ?? []);
+    return reason === undefined ? undefined : { state: 'waiting', reason };
   }
 
   private stateOf(kind: Kind): CrdState | undefined {
     const { kinds, hasFinalizer } = this.definition;
-    const state = this.context.crds.stateOf(kind);
-    const isFinishing = hasFinalizer && kind === kinds[0] && state && 'problem' in state;
-    return isFinishing ? (state.departing ?? state) : state;
+    const state = this.environment.crds.stateOf(kind);
+    const isFinishing = hasFinalizer && kind === kinds[0] && state?.departing;
+    return isFinishing ? { stored: state.departing } : state;
   }
 
-  private storedKinds(): Map<Kind, StoredKind> {
-    const { kinds, optionalKinds = [] } = this.definition;
-    const stored = new Map<Kind, StoredKind>();
-    for (const kind of [...kinds, ...optionalKinds]) {
-      const state = this.stateOf(kind);
-      if (state && 'definition' in state) stored.set(kind, state);
-    }
-    return stored;
+  private storedKinds(): StoredKind[] {
+    return this.kinds.flatMap((kind) => this.stateOf(kind)?.stored ?? []);
   }
 
   /** What a run of the controller was set up for. When that changes, its caches are void. */
   private setting(): string {
-    return [...this.storedKinds().values()]
-      .map(({ crd, ours }) => `${crd.metadata.uid} ${crd.metadata.generation ?? 0} ${String(ours)}`)
+    return this.storedKinds()
+      .flatMap(({ crd }) => [crd.metadata.uid, crd.metadata.generation, isOurs(crd)])
       .join();
   }
 
   private async start(lifetime: Lifetime): Promise<void> {
-    const { connect, kubernetes, edgexCatalogue, caches, changes, metrics } = this.context;
+    const { connect, target, edgexCatalogue, caches, changes, metrics } = this.environment;
     const { name: controller, eventSource } = this.definition;
     const { signal } = lifetime;
     const { log } = this;
-    const kinds = this.storedKinds();
+    const kinds = new Map(this.storedKinds().map((stored) => [stored.definition.kind, stored]));
     const client = await connect(signal);
     const queue = new WorkQueue(signal);
     const watches: { cache: Cache; listener: ChangeListener }[] = [];
@@ -120,7 +105,7 @@ export class Supervisor {
       client,
       signal,
       log,
-      kubernetes,
+      target,
       edgexCatalogue,
       events: new EventRecorder(client, eventSource, lifetime),
       storedIfPresent: (kind) => kinds.get(kind),

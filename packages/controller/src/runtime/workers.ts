@@ -1,10 +1,9 @@
 import { hasProblem } from '@yurt-toolkit/cluster';
 import type { Reconcile } from './controller.js';
-import { parseKey } from './keys.js';
 import type { Lifetime } from './lifetime.js';
 import { logFailure, type Logger } from './logger.js';
 import type { Metrics } from './metrics.js';
-import { mostActive, type WorkQueue } from './queue.js';
+import { mostActive, parseKey, type WorkQueue } from './queue.js';
 
 const workerCount = 4;
 /** A pass that takes longer is waiting for somebody else, so its worker goes on to the next key. */

@@ -1,3 +1,4 @@
+import { isMigrating, messageOf } from '@yurt-toolkit/cluster';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import {
   deepEqual,
@@ -8,8 +9,7 @@ import {
   valueAt,
 } from '@yurt-toolkit/core/model';
 import { findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
-import { isMigrating } from '../controllers/shared/index.js';
-import { logFailure, type Logger, messageOf } from '../runtime/logger.js';
+import { logFailure, type Logger } from '../runtime/logger.js';
 import { reviewWith } from './review.js';
 import { base64 } from './secret.js';
 import type { Route, Unreadable } from './server.js';

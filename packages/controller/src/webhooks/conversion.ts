@@ -1,6 +1,6 @@
+import { messageOf } from '@yurt-toolkit/cluster';
 import { convertObject } from '@yurt-toolkit/core/kinds';
 import { isList, isObject, quote, textAt, valueAt } from '@yurt-toolkit/core/model';
-import { messageOf } from '../runtime/logger.js';
 import { reviewWith } from './review.js';
 import type { Route } from './server.js';
 

@@ -1,7 +1,6 @@
-import { builtIn, type ClusterClient } from '@yurt-toolkit/cluster';
+import { builtIn } from '@yurt-toolkit/cluster';
 import {
   createScope,
-  type EdgexCatalogue,
   frameworkName,
   poolsOfAdmin,
   type Scope,
@@ -9,23 +8,13 @@ import {
 } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { quoteSome } from '@yurt-toolkit/core/model';
-import type { Kind, KindDefinition, Target } from '@yurt-toolkit/schemas';
+import type { KindDefinition, Target } from '@yurt-toolkit/schemas';
 import { readResource } from '../controllers/shared/index.js';
-import type { CrdMonitor } from '../runtime/crds.js';
+import type { Environment } from '../runtime/controller.js';
 import type { Admission, Verdict } from './admission.js';
-import { judgeWrite } from './validation.js';
+import { judgeWrite, withinDeadline } from './validation.js';
 
-interface AdminContext {
-  readonly client: ClusterClient;
-  readonly crds: CrdMonitor;
-  readonly target: Target;
-  readonly catalogue: EdgexCatalogue;
-}
-
-/** Within the time that the API server waits for us. */
-const withinDeadline = { retries: 0, timeoutMilliseconds: 8000 };
-
-export async function judgeAdmin(admission: Admission, context: AdminContext): Promise<Verdict> {
+export async function judgeAdmin(admission: Admission, context: Environment): Promise<Verdict> {
   const [scope, absent] = await Promise.all([
     scopeForAdmin(admission, context),
     absentPools(admission, context),
@@ -39,11 +28,11 @@ export async function judgeAdmin(admission: Admission, context: AdminContext): P
 
 async function absentPools(
   { object, definition }: Admission,
-  { client, crds, target }: AdminContext,
+  { client, crds, target }: Environment,
 ): Promise<string[]> {
-  const kind = storedAs('NodePool', crds);
+  const kind = crds.stateOf('NodePool')?.stored?.definition;
   if (kind === undefined) return [];
-  const { items } = await client.list(kind, withinDeadline);
+  const items = await client.list(kind, withinDeadline);
   const present = new Set(items.map(({ metadata }) => metadata.name));
   return poolsOf(object, definition, target).filter((pool) => !present.has(pool));
 }
@@ -54,17 +43,17 @@ async function absentPools(
  */
 async function scopeForAdmin(
   { object, old, definition }: Admission,
-  { client, crds, target, catalogue }: AdminContext,
+  { client, crds, target, edgexCatalogue: catalogue }: Environment,
 ): Promise<Scope> {
   const { namespace, name } = object.metadata;
-  const kind = storedAs('PlatformAdmin', crds);
+  const kind = crds.stateOf('PlatformAdmin')?.stored?.definition;
   const [framework, all] = await Promise.all([
     client.get(builtIn.configMaps, { namespace, name: frameworkName }, withinDeadline),
     kind && client.list(kind, withinDeadline),
   ]);
   const held = new Set(old && poolsOf(old, definition, target));
   const taken = poolsOf(object, definition, target).filter((pool) => !held.has(pool));
-  const rivals = (all?.items ?? []).flatMap((other): ScopeEntry[] => {
+  const rivals = (all ?? []).flatMap((other): ScopeEntry[] => {
     const { metadata } = other;
     const isSelf = metadata.name === name && metadata.namespace === namespace;
     if (kind === undefined || isSelf || metadata.deletionTimestamp) return [];
@@ -73,11 +62,6 @@ async function scopeForAdmin(
     return isRival ? [{ resource, target }] : [];
   });
   return createScope(rivals, { edgex: { catalogue, frameworks: framework ? [framework] : [] } });
-}
-
-function storedAs(kind: Kind, crds: CrdMonitor): KindDefinition | undefined {
-  const state = crds.stateOf(kind);
-  return state && 'definition' in state ? state.definition : undefined;
 }
 
 function poolsOf(admin: LiveObject, definition: KindDefinition, target: Target): readonly string[] {

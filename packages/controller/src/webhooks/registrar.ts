@@ -1,18 +1,19 @@
 import { createHash } from 'node:crypto';
+import type { Server } from 'node:https';
 import {
   backoff,
   builtIn,
-  type ClusterClient,
   hasProblem,
   waitUntilServed,
+  webhookResources,
 } from '@yurt-toolkit/cluster';
 import { fieldManager, type LiveObject } from '@yurt-toolkit/core/live';
 import { textAt } from '@yurt-toolkit/core/model';
 import type { Kind } from '@yurt-toolkit/schemas';
-import type { Changes } from '../runtime/changes.js';
-import type { CrdMonitor, StoredKind } from '../runtime/crds.js';
-import { logFailure, type Logger } from '../runtime/logger.js';
-import { issueCertificate, type KeyPair } from './certificates.js';
+import type { Environment } from '../runtime/controller.js';
+import type { StoredKind } from '../runtime/crds.js';
+import { logFailure } from '../runtime/logger.js';
+import { issueCertificate } from './certificates.js';
 import {
   configurationName,
   configurationsFor,
@@ -22,22 +23,11 @@ import {
 import { base64, ensureSecret, type SecretContent } from './secret.js';
 import type { WebhookSettings } from './settings.js';
 
-export interface RegistrarOptions {
-  readonly settings: WebhookSettings;
-  /** The kinds that are admitted. */
-  readonly kinds: readonly Kind[];
-  readonly namespace: string;
-  readonly client: ClusterClient;
-  readonly crds: CrdMonitor;
-  readonly changes: Changes;
-  readonly log: Logger;
-  /** Whether this copy is the one that registers, if there is an election. */
-  readonly role: () => string | undefined;
-  readonly serveWith: (certificate: KeyPair) => void;
-}
+/** Whether this copy is the one that registers, if there is an election. */
+export type Role = () => string | undefined;
 
 /** The kinds whose CRD may be ours and have versions to convert between. */
-export const convertedKinds: readonly Kind[] = ['NodePool', 'YurtAppSet', 'PlatformAdmin'];
+const convertedKinds: readonly Kind[] = ['NodePool', 'YurtAppSet', 'PlatformAdmin'];
 
 const roundMilliseconds = 10_000;
 /** How long API servers get to take in a new bundle. */
@@ -53,16 +43,22 @@ export class Registrar {
   private issuer: string | undefined;
   private published: { readonly caBundle: string; readonly since: number } | undefined;
 
-  constructor(private readonly options: RegistrarOptions) {
-    const wanted = configurationsFor(options.kinds, options.settings, '');
+  constructor(
+    private readonly environment: Environment,
+    private readonly settings: WebhookSettings,
+    readonly server: Server,
+    private readonly role: Role,
+  ) {
+    environment.crds.follow(convertedKinds);
+    const wanted = configurationsFor(environment.controllers, settings, '');
     this.digest = createHash('sha256').update(JSON.stringify(wanted)).digest('hex').slice(0, 16);
   }
 
   /** Runs until the signal aborts. */
   async run(signal: AbortSignal): Promise<never> {
-    const { changes, crds, role, log } = this.options;
+    const { changes, crds, log } = this.environment;
     const isInformed = (): boolean =>
-      role() !== 'unknown' && convertedKinds.every((kind) => crds.stateOf(kind) !== undefined);
+      this.role() !== 'unknown' && convertedKinds.every((kind) => crds.stateOf(kind) !== undefined);
     await changes.until(isInformed, signal);
 
     for (let failures = 0; ;) {
@@ -92,23 +88,22 @@ export class Registrar {
   }
 
   private storedKinds(): StoredKind[] {
-    return convertedKinds
-      .map((kind) => this.options.crds.stateOf(kind))
-      .filter((state) => state !== undefined && 'crd' in state);
+    return convertedKinds.flatMap((kind) => this.environment.crds.stateOf(kind)?.stored ?? []);
   }
 
   /** Changes whenever a round is due ahead of time. */
   private inputs(): string {
     const versions = this.storedKinds().map(({ crd }) => crd.metadata.resourceVersion);
-    return [this.options.role(), ...versions].join(' ');
+    return [this.role(), ...versions].join(' ');
   }
 
   private async round(signal: AbortSignal): Promise<void> {
-    const { client, namespace, role } = this.options;
+    const { client, namespace } = this.environment;
+    const { role } = this;
     // These are read before the Secret, so that a write from an outdated Secret meets a conflict.
     const storedKinds = this.storedKinds();
     const lives = await Promise.all(
-      [builtIn.mutatingWebhooks, builtIn.validatingWebhooks].map((resource) =>
+      webhookResources.map((resource) =>
         client.get(resource, { name: configurationName }, { signal }),
       ),
     );
@@ -138,10 +133,9 @@ export class Registrar {
       published?.caBundle === base64(bundle.join('')) &&
       Date.now() - published.since >= settlingMilliseconds;
     if (issuer !== undefined && bundle.includes(issuer) && !hasSettled) return;
-    const { serveWith, settings, log } = this.options;
-    serveWith(await issueCertificate(authority, settings.host));
+    this.server.setSecureContext(await issueCertificate(authority, this.settings.host));
     this.issuer = authority.cert;
-    if (issuer !== undefined) log.info({}, "Renewed the webhooks' certificate.");
+    if (issuer !== undefined) this.environment.log.info({}, "Renewed the webhooks' certificate.");
   }
 
   private async writeConfigurations(
@@ -149,8 +143,9 @@ export class Registrar {
     caBundle: string,
     signal: AbortSignal,
   ): Promise<void> {
-    const { client, kinds, settings, log } = this.options;
-    for (const [index, wanted] of configurationsFor(kinds, settings, caBundle).entries()) {
+    const { client, controllers, log } = this.environment;
+    const configurations = configurationsFor(controllers, this.settings, caBundle);
+    for (const [index, wanted] of configurations.entries()) {
       const live = lives[index];
       const next = nextConfiguration(wanted, live);
       if (next === undefined) continue;
@@ -164,13 +159,13 @@ export class Registrar {
     caBundle: string,
     signal: AbortSignal,
   ): Promise<void> {
-    const { client, settings, log } = this.options;
+    const { client, log } = this.environment;
     for (const stored of storedKinds) {
-      const patch = conversionPatch(stored, settings, caBundle);
-      if (patch === undefined) continue;
+      const patch = conversionPatch(stored, this.settings, caBundle);
+      if (patch.length === 0) continue;
       const { metadata } = stored.crd;
-      const options = { type: 'json', signal, fieldManager } as const;
-      await client.patch(builtIn.crds, metadata, patch, options);
+      // An upgrade may have begun since the CRD was read.
+      await client.amend(builtIn.crds, stored.crd, patch, { signal, fieldManager });
       await waitUntilServed(client, metadata.name, signal);
       log.info({ crd: metadata.name }, 'Serving every version.');
     }

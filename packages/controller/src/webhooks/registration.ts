@@ -2,13 +2,13 @@ import {
   type ApiResource,
   backupNamedBy,
   builtIn,
-  groupOf,
+  isOurs,
   managedByLabel,
-  versionGuard,
 } from '@yurt-toolkit/cluster';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, isObject, listAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Kind } from '@yurt-toolkit/schemas';
+import type { ControllerDefinition } from '../runtime/controller.js';
 import type { StoredKind } from '../runtime/crds.js';
 import type { WebhookSettings } from './settings.js';
 
@@ -22,10 +22,11 @@ export interface Configuration {
 
 /** The mutating configuration and then the validating one. */
 export function configurationsFor(
-  kinds: readonly Kind[],
+  controllers: readonly ControllerDefinition[],
   { addressOf, failurePolicy }: WebhookSettings,
   caBundle: string,
 ): Configuration[] {
+  const kinds = admittedKinds(controllers);
   const webhook = (purpose: 'mutate' | 'validate'): Configuration['webhook'] => ({
     name: `${purpose}.yurt-toolkit.openyurt.io`,
     clientConfig: { ...addressOf(paths[purpose]), caBundle },
@@ -41,11 +42,19 @@ export function configurationsFor(
   ];
 }
 
+/** The kind that each controller runs, and overriders if any honours them. */
+function admittedKinds(controllers: readonly ControllerDefinition[]): Kind[] {
+  const overrider = 'YurtAppOverrider';
+  const own = controllers.flatMap(({ kinds }) => kinds.slice(0, 1));
+  const isHonoured = controllers.some(({ optionalKinds }) => optionalKinds?.includes(overrider));
+  return isHonoured ? [...own, overrider] : own;
+}
+
 function rulesFor(kind: Kind, guardsDeletion: boolean): object[] {
   return definitionsOf(kind)
     .slice(-1)
-    .map(({ apiVersion, plural }) => ({
-      apiGroups: [groupOf(apiVersion)],
+    .map(({ group, plural }) => ({
+      apiGroups: [group],
       apiVersions: ['*'],
       resources: [plural],
       operations: ['CREATE', 'UPDATE', ...(guardsDeletion ? ['DELETE'] : [])],
@@ -74,14 +83,14 @@ export function nextConfiguration(
   return deepEqual(next, live) ? undefined : next;
 }
 
-/** The JSON patch that makes a CRD of ours convert and serve every version, if one is due. */
+/** The JSON patch that makes a CRD of ours convert and serve every version. It may be empty. */
 export function conversionPatch(
-  { crd, definition, ours }: StoredKind,
+  { crd, definition }: StoredKind,
   { addressOf }: WebhookSettings,
   caBundle: string,
-): object[] | undefined {
+): object[] {
   const known = definitionsOf(definition.kind).map(({ version }) => version);
-  if (!ours || backupNamedBy(crd) !== undefined || known.length === 1) return undefined;
+  if (!isOurs(crd) || backupNamedBy(crd) !== undefined || known.length === 1) return [];
 
   const changes: object[] = listAt(crd, ['spec', 'versions']).flatMap((version, index) =>
     known.includes(textAt(version, ['name']) ?? '') && valueAt(version, ['served']) !== true
@@ -96,7 +105,5 @@ export function conversionPatch(
   if (!deepEqual(valueAt(crd, ['spec', 'conversion']), value)) {
     changes.push({ op: 'add', path: '/spec/conversion', value });
   }
-  if (changes.length === 0) return undefined;
-  // An upgrade may have begun since the CRD was read.
-  return [versionGuard(crd), ...changes];
+  return changes;
 }

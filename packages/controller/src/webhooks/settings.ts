@@ -1,6 +1,5 @@
 import { isDnsLabel } from '@yurt-toolkit/core/kubernetes';
 import { quote, UserError } from '@yurt-toolkit/core/model';
-import type { ConversionAddress } from '@yurt-toolkit/schemas/crds';
 import { type Address, parseAddress } from '../process/listen.js';
 import type { ControllerOptions } from '../process/options.js';
 
@@ -12,7 +11,7 @@ export interface WebhookSettings {
   readonly host: string;
   readonly failurePolicy: FailurePolicy;
   /** How the API server reaches a path. */
-  readonly addressOf: (path: string) => ConversionAddress;
+  readonly addressOf: (path: string) => object;
 }
 
 const defaultPort = 10273;

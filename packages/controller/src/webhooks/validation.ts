@@ -2,7 +2,7 @@ import { builtIn, type ClusterClient } from '@yurt-toolkit/cluster';
 import { checkObject } from '@yurt-toolkit/core/engine';
 import type { Scope } from '@yurt-toolkit/core/kinds';
 import { isLabelValue } from '@yurt-toolkit/core/kubernetes';
-import type { LiveObject } from '@yurt-toolkit/core/live';
+import { type LiveObject, without } from '@yurt-toolkit/core/live';
 import {
   count,
   desiredPoolLabel,
@@ -13,8 +13,8 @@ import {
   type RuleId,
 } from '@yurt-toolkit/core/model';
 import type { KindDefinition, Resource, Target } from '@yurt-toolkit/schemas';
-import { poolOf } from '../controllers/shared/nodes.js';
 import { describeFinding, isRefusable, readResource } from '../controllers/shared/index.js';
+import { poolOf } from '../controllers/shared/nodes.js';
 import type { Admission, Verdict } from './admission.js';
 
 /** Errors to an author that only draw a warning here, such as an unknown field that a patch sets. */
@@ -29,7 +29,7 @@ const passedOver: ReadonlySet<RuleId> = new Set([
 
 const mostReasons = 5;
 /** Within the time that the API server waits for us. */
-const nodeListMilliseconds = 8000;
+export const withinDeadline = { retries: 0, timeoutMilliseconds: 8000 };
 
 /** What a write is judged by, and among. */
 interface Context {
@@ -46,8 +46,7 @@ export function judgeWrite(admission: Admission, context: Context): Verdict {
   const { obstacles } = obstaclesTo(object, definition, context, previous);
 
   const reasons = new Set(obstacles.map(describeFinding));
-  const written = { ...object };
-  delete written.status;
+  const written = without(object, ['status']);
   const remarks = findingsOf(written, context, previous).map(describeFinding);
   const warnings = [...new Set(remarks)].filter((remark) => !reasons.has(remark));
   if (reasons.size === 0) return { warnings };
@@ -77,11 +76,8 @@ function findingsOf(
   { target, scope }: Context,
   previous: Resource | undefined,
 ): Finding[] {
-  const { findings } = checkObject(
-    value,
-    { ...target, rules: {} },
-    { scope, previous: () => previous },
-  );
+  const settings = { ...target, rules: {} };
+  const { findings } = checkObject(value, settings, { scope, previous: () => previous });
   return findings.filter(({ severity }) => severity !== 'info');
 }
 
@@ -91,13 +87,13 @@ export async function judgeDeletion(
 ): Promise<Verdict> {
   const { name } = object.metadata;
   if (definition.kind !== 'NodePool' || typeof name !== 'string' || !isLabelValue(name)) return {};
-  const options = { metadataOnly: true, retries: 0, timeoutMilliseconds: nodeListMilliseconds };
+  const options = { ...withinDeadline, metadataOnly: true };
   const lists = await Promise.all(
     [nodeLabel, desiredPoolLabel].map((label) =>
       client.list(builtIn.nodes, { ...options, labelSelector: `${label}=${name}` }),
     ),
   );
-  const members = lists.flatMap(({ items }) => items).filter((node) => poolOf(node) === name);
+  const members = lists.flat().filter((node) => poolOf(node) === name);
   const names = [...new Set(members.map(({ metadata }) => metadata.name))].sort();
   if (names.length === 0) return {};
   return {

@@ -1,7 +1,7 @@
-import type { LiveObject } from '@yurt-toolkit/core/live';
+import { parseJson } from '@yurt-toolkit/cluster';
+import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
 import {
   deepEqual,
-  isObject,
   listAt,
   nodeLabel,
   ownValue,
@@ -89,12 +89,7 @@ function mergeTaints(
 
 /** A record that cannot be read counts as empty: nothing is removed on its word. */
 function recordedOn(node: LiveObject): Attributes {
-  let record: unknown;
-  try {
-    record = JSON.parse(ownValue(node.metadata.annotations, recordAnnotation) ?? '{}');
-  } catch {
-    return noAttributes;
-  }
+  const record = parseJson(ownValue(node.metadata.annotations, recordAnnotation) ?? '');
   return {
     labels: stringsAt(record, 'labels'),
     annotations: stringsAt(record, 'annotations'),
@@ -108,8 +103,7 @@ function recordText(record: Attributes): string | null {
 }
 
 function stringsAt(root: unknown, key: string): Record<string, string> {
-  const map = valueAt(root, [key]);
-  const entries = Object.entries(isObject(map) ? map : {});
+  const entries = Object.entries(fieldsOf(valueAt(root, [key])));
   return Object.fromEntries(
     entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
   );

@@ -1,17 +1,14 @@
-import { builtIn, hasProblem } from '@yurt-toolkit/cluster';
-import { fieldManager, type LiveObject } from '@yurt-toolkit/core/live';
+import { builtIn, hasProblem, isMigrating, messageOf } from '@yurt-toolkit/cluster';
+import { fieldManager, hasCondition, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, quote } from '@yurt-toolkit/core/model';
 import type { Cache } from '../../runtime/cache.js';
-import type { ControllerContext, ControllerDefinition } from '../../runtime/controller.js';
-import { messageOf } from '../../runtime/logger.js';
-import {
-  describeFinding,
-  isMigrating,
-  targetOn,
-  withoutBookkeeping,
-  writeStatus,
-} from '../shared/index.js';
-import { isReady, nodesByPool, noPool, poolFacts, poolOf, trimNode } from '../shared/nodes.js';
+import type {
+  ControllerContext,
+  ControllerDefinition,
+  Reconcile,
+} from '../../runtime/controller.js';
+import { describeFinding, type Watched, withoutBookkeeping, writeStatus } from '../shared/index.js';
+import { nodesByPool, noPool, poolFacts, poolOf, trimNode } from '../shared/nodes.js';
 import { type Attributes, attributesPatch, noAttributes } from './attributes.js';
 import { wantedAttributes } from './wanted.js';
 
@@ -19,51 +16,47 @@ export const nodePoolController: ControllerDefinition = {
   name: 'nodepool',
   eventSource: 'nodepool-controller',
   kinds: ['NodePool'],
-  start(context) {
-    const reconciler = new NodePoolReconciler(context);
-    return ({ name = '' }) => reconciler.reconcile(name);
-  },
+  start: (context) => new NodePoolReconciler(context).reconcile,
 };
 
 class NodePoolReconciler {
-  private readonly pools: Cache;
+  private readonly pools: Watched;
   private readonly nodes: Cache;
 
   constructor(private readonly context: ControllerContext) {
     const { watch, enqueue, stored } = context;
-    const resource = stored('NodePool').definition;
-    this.pools = watch({ resource, trim: withoutBookkeeping }, (_, pool) => {
+    const kind = stored('NodePool');
+    const cache = watch({ resource: kind.definition, trim: withoutBookkeeping }, (_, pool) => {
       if (pool) enqueue(pool.metadata);
     });
+    this.pools = { ...kind, cache };
     this.nodes = watch({ resource: builtIn.nodes, trim: trimNode }, (before, after) => {
       if (before && after && deepEqual(poolFacts(before), poolFacts(after))) return;
       for (const node of [before, after]) if (node) enqueue({ name: poolOf(node) ?? noPool });
     });
   }
 
-  async reconcile(name: string): Promise<void> {
+  readonly reconcile: Reconcile = async ({ name = '' }) => {
     const members = this.nodes.lookUp(nodesByPool, name);
     if (name === noPool) return this.syncNodes(members, noAttributes);
 
     // A deleted pool's nodes keep what they have: so they would if its CRD were deleted by mistake.
-    const pool = this.pools.get({ name });
+    const pool = this.pools.cache.get({ name });
     if (pool === undefined || pool.metadata.deletionTimestamp || isMigrating(pool)) return;
-    const { client, events, kubernetes } = this.context;
-    const stored = this.context.stored('NodePool');
-    const readyNodeNum = members.filter(isReady).length;
+    const { client, events, target } = this.context;
+    const readyNodeNum = members.filter((node) => hasCondition(node, 'Ready')).length;
     const status = {
       readyNodeNum,
       unreadyNodeNum: members.length - readyNodeNum,
       nodes: members.length > 0 ? members.map(({ metadata }) => metadata.name).sort() : undefined,
     };
-    const current = await writeStatus(client, stored, pool, status);
-    if (current !== pool) this.pools.written(current);
+    await writeStatus(client, this.pools, pool, status);
 
-    const { attributes, faults } = wantedAttributes(pool, stored.definition, targetOn(kubernetes));
+    const { attributes, faults } = wantedAttributes(pool, this.pools.definition, target);
     if (attributes) return this.syncNodes(members, attributes, pool);
     const message = `Its nodes are left as they are. ${faults.map(describeFinding).join(' ')}`;
     events.record(pool, 'Warning', 'InvalidSpec', message);
-  }
+  };
 
   /** One node that refuses its update holds up no other. */
   private async syncNodes(

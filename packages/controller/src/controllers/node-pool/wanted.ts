@@ -1,7 +1,6 @@
-import { without } from '@yurt-toolkit/cluster';
 import { convert } from '@yurt-toolkit/core/kinds';
 import { checkAnnotations, checkLabels, checkTaints, Field } from '@yurt-toolkit/core/kubernetes';
-import type { LiveObject } from '@yurt-toolkit/core/live';
+import { type LiveObject, without } from '@yurt-toolkit/core/live';
 import {
   desiredPoolLabel,
   type Finding,

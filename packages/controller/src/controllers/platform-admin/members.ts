@@ -1,7 +1,8 @@
+import { isMigrating } from '@yurt-toolkit/cluster';
 import { edgexKeys, type PlatformAdmin, poolsOfAdmin } from '@yurt-toolkit/core/kinds';
 import { fieldManager, hasStatus, type LiveObject } from '@yurt-toolkit/core/live';
 import { listAt, valueAt } from '@yurt-toolkit/core/model';
-import { describeFindings, isMigrating, readResource } from '../shared/index.js';
+import { describeFindings, readResource } from '../shared/index.js';
 import type { View } from './view.js';
 
 /** One PlatformAdmin during a pass over its namespace. */
@@ -15,7 +16,7 @@ export class Member {
     public live: LiveObject,
     private readonly view: View,
   ) {
-    const { definition } = view.adminKind;
+    const { definition } = view.admins;
     const { resource, faults } = readResource<'PlatformAdmin'>(live, definition, view.target);
     this.admin = resource;
     if (isMigrating(live)) this.hold = {};
@@ -64,18 +65,15 @@ export class Member {
     await this.patchMetadata({ annotations: { [key]: String(generation) } });
   }
 
-  written(live: LiveObject): void {
-    this.live = live;
-    this.view.admins.written(live);
-  }
-
-  private async patchMetadata(fields: object): Promise<void> {
-    const { context, adminKind } = this.view;
-    const { metadata } = this.live;
-    const patch = { metadata: { ...fields, resourceVersion: metadata.resourceVersion } };
-    this.written(
-      await context.client.patch(adminKind.definition, metadata, patch, { fieldManager }),
+  private async patchMetadata(metadata: object): Promise<void> {
+    const { context, admins } = this.view;
+    this.live = await context.client.amend(
+      admins.definition,
+      this.live,
+      { metadata },
+      { fieldManager },
     );
+    admins.cache.written(this.live);
   }
 
   /**
@@ -91,7 +89,7 @@ export class Member {
         entry.apiVersion !== apiVersion &&
         fields.some((field) => valueAt(entry.fieldsV1, ['f:spec', `f:${field}`])),
     );
-    const isMixed = listAt(this.view.adminKind.crd, ['status', 'storedVersions']).length > 1;
+    const isMixed = listAt(this.view.admins.crd, ['status', 'storedVersions']).length > 1;
     return wasWrittenElsewhere === true || (isMixed && hasStatus(this.live));
   }
 }

@@ -1,4 +1,4 @@
-import { ApiError, hasProblem } from '@yurt-toolkit/cluster';
+import { ApiError, hasProblem, ignoring, isMigrating } from '@yurt-toolkit/cluster';
 import {
   type ComponentSet,
   type EdgexObject,
@@ -8,7 +8,8 @@ import {
   planEdgex,
 } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { isMigrating, Obstructed, warn } from '../shared/index.js';
+import { byNamespace } from '../../runtime/store.js';
+import { Obstructed, warn } from '../shared/index.js';
 import { Children } from './children.js';
 import { Member } from './members.js';
 import { holdsOf } from './removal.js';
@@ -21,7 +22,9 @@ const retryMilliseconds = 10_000;
 export async function reconcileNamespace(namespace: string, view: View): Promise<void> {
   // Each step of an upgrade that ends a set's migration brings another pass.
   if (view.childrenIn(namespace).some(isMigrating)) return;
-  const members = view.adminsIn(namespace).map((live) => new Member(live, view));
+  const members = view.admins.cache
+    .lookUp(byNamespace, namespace)
+    .map((live) => new Member(live, view));
   const staying = members.filter(({ isLeaving }) => !isLeaving);
   for (const member of staying) {
     // Before anything is made, so that one which never gets ready is cleaned up too.
@@ -62,7 +65,7 @@ export async function reconcileNamespace(namespace: string, view: View): Promise
   }
 
   for (const member of members.filter(({ isLeaving }) => isLeaving)) {
-    if (!isMigrating(member.live)) await member.setFinalizer(false).catch(unlessGone);
+    if (!isMigrating(member.live)) await member.setFinalizer(false).catch(ignoring('not-found'));
   }
   for (const [member, installation] of installations) {
     const hold = holds.get(member);
@@ -114,8 +117,4 @@ function nameOf({ kind, metadata }: EdgexObject | LiveObject): string {
 function isRefusal(error: unknown): error is Error {
   if (error instanceof Obstructed) return true;
   return error instanceof ApiError && !hasProblem(error, 'conflict', 'already-exists', 'not-found');
-}
-
-function unlessGone(error: unknown): void {
-  if (!hasProblem(error, 'not-found')) throw error;
 }

@@ -57,22 +57,20 @@ export async function report(member: Member, outcome: Outcome, view: View): Prom
     done: `Ready in ${describePools(outcome.installation.pools)}.`,
   });
   const before = member.live;
-  member.written(
-    await writeStatus(view.context.client, view.adminKind, before, {
-      observedGeneration: before.metadata.generation,
-      initialized: true,
-      ready: conditions.every(({ status }) => status === 'True'),
-      ...counts,
-      conditions: withConditions(before, [...conditions, ...health], [removalHeld]),
-    }),
-  );
+  member.live = await writeStatus(view.context.client, view.admins, before, {
+    observedGeneration: before.metadata.generation,
+    initialized: true,
+    ready: conditions.every(({ status }) => status === 'True'),
+    ...counts,
+    conditions: withConditions(before, [...conditions, ...health], [removalHeld]),
+  });
   await member.markObserved();
 
   // Only news is an event, so that a restart of the controller writes nothing.
   const told = new Set(conditionsOf(before).map(({ message }) => message));
   for (const { type, reason = '', message = '' } of [...conditions, ...health]) {
-    if (!(reason.endsWith('Failed') && type.endsWith('Available')) && type !== removalHeld)
-      continue;
+    const isFailure = type.endsWith('Available') && reason.endsWith('Failed');
+    if (!isFailure && type !== removalHeld) continue;
     if (!told.has(message)) warn(view.context, member.live, reason, message);
     told.add(message);
   }

@@ -6,7 +6,7 @@ import type { Cache, CacheSpec } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';
 import type { StoredKind } from '../../runtime/crds.js';
 import { byNamespace } from '../../runtime/store.js';
-import { targetOn } from '../shared/index.js';
+import type { Watched } from '../shared/index.js';
 
 /** One pass should answer for all the sets that a rollout changes. */
 const gatherMilliseconds = 100;
@@ -14,9 +14,8 @@ const gatherMilliseconds = 100;
 /** The PlatformAdmins and what they own. Other ConfigMaps and Services are never read. */
 export class View {
   readonly target: Target;
-  readonly adminKind: StoredKind;
   readonly setKind: StoredKind;
-  readonly admins: Cache;
+  readonly admins: Watched;
   readonly frameworks: Cache;
   readonly sets: Cache;
   private readonly configMaps: Cache;
@@ -29,20 +28,16 @@ export class View {
       });
     const generated = (resource: ApiResource): Cache =>
       watch({ resource, labelSelector: edgexKeys.generateLabel });
-    this.target = targetOn(context.kubernetes);
-    this.adminKind = context.stored('PlatformAdmin');
+    this.target = context.target;
     this.setKind = context.stored('YurtAppSet');
-    this.admins = watch({ resource: this.adminKind.definition });
+    const adminKind = context.stored('PlatformAdmin');
+    this.admins = { ...adminKind, cache: watch({ resource: adminKind.definition }) };
     // By name, because one that a user wrote has no label.
     const fieldSelector = `metadata.name=${frameworkName}`;
     this.frameworks = watch({ resource: builtIn.configMaps, fieldSelector });
     this.configMaps = generated(builtIn.configMaps);
     this.services = generated(builtIn.services);
     this.sets = generated(this.setKind.definition);
-  }
-
-  adminsIn(namespace: string): LiveObject[] {
-    return this.admins.lookUp(byNamespace, namespace);
   }
 
   /** All but the framework. */

@@ -1,8 +1,8 @@
+import { keyOf } from '@yurt-toolkit/cluster';
 import { isError } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { type Finding, formatPath, sanitize } from '@yurt-toolkit/core/model';
 import type { ControllerContext } from '../../runtime/controller.js';
-import { keyText } from '../../runtime/keys.js';
 
 const mostFindingsShown = 3;
 
@@ -38,5 +38,5 @@ export function warn(
   message: string,
 ): void {
   events.record(subject, 'Warning', reason, message);
-  log.warn({ object: keyText(subject.metadata) }, message);
+  log.warn({ object: keyOf(subject) }, message);
 }

@@ -1,20 +1,7 @@
-export { isMigrating } from '@yurt-toolkit/cluster';
-export { type WantedCondition, withConditions } from './conditions.js';
-export {
-  Blocked,
-  describeFinding,
-  describeFindings,
-  isRefusable,
-  Obstructed,
-  warn,
-} from './faults.js';
-export { describePools, kstatusConditions, type Obstacle } from './kstatus.js';
-export { byController, controllerKey, isStillThere } from './ownership.js';
-export {
-  readResource,
-  targetOn,
-  validatesFields,
-  wasReadBackEmpty,
-  withoutBookkeeping,
-} from './resource.js';
-export { pruned, writeStatus } from './status.js';
+export * from './conditions.js';
+export * from './faults.js';
+export * from './kstatus.js';
+export * from './nodes.js';
+export * from './ownership.js';
+export * from './resource.js';
+export * from './status.js';

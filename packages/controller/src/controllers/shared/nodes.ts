@@ -13,14 +13,10 @@ export function poolOf({ metadata: { labels } }: LiveObject): string | undefined
   return names.find((name) => name !== undefined && name !== '');
 }
 
-export function isReady(node: LiveObject): boolean {
-  return hasCondition(node, 'Ready');
-}
-
 /** Most of a node is its list of images and its heartbeats, which no pool depends on. */
 export function trimNode(node: LiveObject): LiveObject {
   const { apiVersion, kind, metadata } = withoutBookkeeping(node);
-  const conditions = [{ type: 'Ready', status: isReady(node) ? 'True' : 'False' }];
+  const conditions = [{ type: 'Ready', status: hasCondition(node, 'Ready') ? 'True' : 'False' }];
   const taints = valueAt(node, ['spec', 'taints']);
   return { apiVersion, kind, metadata, spec: { taints }, status: { conditions } };
 }

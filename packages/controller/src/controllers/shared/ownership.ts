@@ -7,15 +7,12 @@ import {
 import { controllerOf, type LiveObject } from '@yurt-toolkit/core/live';
 import type { Index } from '../../runtime/store.js';
 
-/** The key of the object's controller, if that is of this kind in any version. */
+/** The key of the object's controller, if that is of this namespaced kind in any version. */
 export function controllerKey(object: LiveObject, owner: ApiResource): ObjectKey | undefined {
   const reference = controllerOf(object);
   if (reference?.kind !== owner.kind) return undefined;
   if (groupOf(reference.apiVersion) !== groupOf(owner.apiVersion)) return undefined;
-  return {
-    name: reference.name,
-    ...(owner.namespaced && { namespace: object.metadata.namespace }),
-  };
+  return { name: reference.name, namespace: object.metadata.namespace };
 }
 
 /** Looks objects up by the UID of their controller. */

@@ -1,6 +1,5 @@
-import { lastAppliedKey, without } from '@yurt-toolkit/cluster';
 import { childShape } from '@yurt-toolkit/core/kubernetes';
-import type { LiveObject } from '@yurt-toolkit/core/live';
+import { lastAppliedKey, type LiveObject, without } from '@yurt-toolkit/core/live';
 import {
   type Finding,
   isObject,
@@ -14,18 +13,13 @@ import {
   isRequired,
   type Kind,
   type KindDefinition,
-  type KubernetesMinor,
   type ResourceOfKind,
   type Target,
 } from '@yurt-toolkit/schemas';
 
-export type Reading<K extends Kind> =
+type Reading<K extends Kind> =
   | { readonly resource: ResourceOfKind<K>; readonly faults?: undefined }
   | { readonly resource?: undefined; readonly faults: readonly Finding[] };
-
-export function targetOn(kubernetes: KubernetesMinor): Target {
-  return { openyurt: 'embedded', kubernetes, keepsUnknownFields: true };
-}
 
 /** Whether the server can be made to refuse unknown fields. We know every field of those that cannot. */
 export function validatesFields({ kubernetes }: Target): boolean {
@@ -38,8 +32,7 @@ export function readResource<K extends Kind>(
   definition: KindDefinition,
   target: Target,
 ): Reading<K> {
-  const written = { ...live };
-  delete written.status;
+  const written = without(live, ['status']);
   if (isTooDeep(written)) {
     return { faults: [{ rule: 'out-of-range', path: ['spec'], message: pastNestingLimit }] };
   }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type ApiResource, builtIn } from '@yurt-toolkit/cluster';
 import { type LiveObject, type PoolWorkload, summarize } from '@yurt-toolkit/core/live';
+import { stubOf } from '../../runtime/cache.js';
 
 /** A workload that belongs to a pool, as it is cached. */
 export interface Child extends PoolWorkload {
@@ -25,12 +26,8 @@ export function wholeObject({ json }: Child): LiveObject {
 /** Of a workload that has no pool, only enough is kept to know that its name is taken. */
 export function trimWorkload(workload: LiveObject): LiveObject {
   const summary = summarize(workload);
-  if (summary) {
-    return { fingerprint: fingerprintOf(workload), json: JSON.stringify(workload), ...summary };
-  }
-  const { name, namespace, uid, resourceVersion, ownerReferences } = workload.metadata;
-  const metadata = { name, namespace, uid, resourceVersion, ownerReferences };
-  return { apiVersion: workload.apiVersion, kind: workload.kind, metadata };
+  if (summary === undefined) return stubOf(workload);
+  return { fingerprint: fingerprintOf(workload), json: JSON.stringify(workload), ...summary };
 }
 
 export function fingerprintOf({ metadata }: LiveObject): string {

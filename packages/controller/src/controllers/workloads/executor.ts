@@ -1,3 +1,4 @@
+import { isMigrating, keyOf } from '@yurt-toolkit/cluster';
 import {
   controllerOf,
   type Deletion,
@@ -8,8 +9,6 @@ import {
 } from '@yurt-toolkit/core/live';
 import { quote } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
-import { keyText } from '../../runtime/keys.js';
-import { isMigrating } from '../shared/index.js';
 import { attempt, type Result, reused, type Task } from './attempts.js';
 import { type Child, fingerprintOf, resourceFor, wholeObject } from './children.js';
 import { type Action, dialectOf } from './dialects.js';
@@ -95,7 +94,7 @@ export class Executor {
   private delete({ pool, workload, cause, isConfirmed }: Deletion<Child>): Task {
     const { view, intent, removals } = this.subject;
     const { metadata, fingerprint } = workload;
-    const nodePools = cause === 'deselected' && intent.selectsNodePools ? view.pools : undefined;
+    const nodePools = cause === 'deselected' ? intent.nodePools : undefined;
     const run = async (): Promise<string | undefined> => {
       if (!(await this.isOwnerUnchanged())) return undefined;
       if (nodePools && !(await isReallyDeselected(pool, nodePools, view))) return undefined;
@@ -139,7 +138,9 @@ export class Executor {
     view.context.enqueue(owner.metadata, Math.max(0, result.until - performance.now()));
   }
 
-  private note(pool: string, { workload, action }: Written): string {
+  private note(pool: string, written: Written | undefined): string | undefined {
+    if (written === undefined) return undefined;
+    const { workload, action } = written;
     if (action) this.announce(action, pool, workload);
     this.subject.view.workloads(workload.kind).written(workload);
     return fingerprintOf(workload);
@@ -151,7 +152,7 @@ export class Executor {
     this.memory.taken.add(action);
     const reason = dialectOf(view.owners.definition).normalEvents[action];
     view.context.events.record(owner, 'Normal', reason, message);
-    view.context.log.debug({ object: keyText(owner.metadata) }, message);
+    view.context.log.debug({ object: keyOf(owner) }, message);
   }
 
   /** Adopting and deleting cannot be undone, so for those the cache's word is not enough. */

@@ -4,10 +4,11 @@ import {
   count,
   type Finding,
   formatPath,
-  sanitize,
+  groupBy,
   quote,
   quoteSome,
   type Report,
+  sanitize,
 } from '@yurt-toolkit/core/model';
 import { Blocked, describeFinding, isRefusable } from '../shared/index.js';
 import type { Action } from './dialects.js';
@@ -45,14 +46,9 @@ export function blockedAt(finding: Finding, rendered: RenderedObject): Blocked {
 
 /** Each cause once, with the pools that it concerns. */
 export function describeFailures(failures: readonly Failure[]): string {
-  const poolsByCause = new Map<string, string[]>();
   const sorted = failures.toSorted((left, right) => byText(left.pool, right.pool));
-  for (const { pool, message } of sorted) {
-    const pools = poolsByCause.get(message) ?? [];
-    if (pool !== undefined) pools.push(pool);
-    poolsByCause.set(message, pools);
-  }
-  const causes = [...poolsByCause].map(([message, pools]) => {
+  const causes = [...groupBy(sorted, ({ message }) => [message])].map(([message, alike]) => {
+    const pools = alike.flatMap(({ pool }) => pool ?? []);
     const subject = `${pools.length === 1 ? 'Pool' : 'Pools'} ${quoteSome(pools)}: `;
     return pools.length === 0 ? message : subject + message;
   });

@@ -17,31 +17,39 @@ import {
   type WantedCondition,
 } from '../shared/index.js';
 import type { Child } from './children.js';
+import type { Action } from './dialects.js';
 import { describeFailures, type Failure } from './faults.js';
 import type { CurrentRevision } from './history.js';
 
 /** What a pass knows once it has rendered the resource and carried out its plan. */
-export interface Execution {
+interface Execution {
   readonly rendering: Rendering;
   readonly plan: Plan<Child>;
   readonly pending: ReadonlySet<string>;
 }
 
-interface Facts {
-  readonly owner: LiveObject;
-  readonly children: readonly Child[];
-  readonly failures: readonly Failure[];
-  readonly revision?: CurrentRevision | undefined;
-  readonly execution?: Execution | undefined;
+/** How far a pass got. What could not be worked out is absent, and stays as it was in the status. */
+export interface Pass {
+  readonly failures: Failure[];
+  kind?: string;
+  revision?: CurrentRevision;
+  execution?: Execution;
 }
 
-export function healthConditions(facts: Facts): WantedCondition[] {
-  const { children, failures, execution } = facts;
-  const hold = holdOf(facts);
+/** Where a pass left things. */
+export interface Outcome extends Readonly<Pass> {
+  readonly owner: LiveObject;
+  readonly children: readonly Child[];
+  readonly taken: ReadonlySet<Action>;
+}
+
+export function healthConditions(outcome: Outcome): WantedCondition[] {
+  const { children, failures, execution } = outcome;
+  const hold = holdOf(outcome);
   const selected = new Set(execution?.rendering.pools);
   const wanted = children.filter(({ pool }) => selected.has(pool));
   const stranded = strandedIn(execution);
-  const hasMissedUpdate = stranded.some((child) => isBehind(child, facts.revision?.name));
+  const hasMissedUpdate = stranded.some((child) => isBehind(child, outcome.revision?.name));
   const obstacles = [
     obstacle('WorkloadFailure', describeFailures(failures)),
     obstacle('NoPool', execution ? describeAbsentPools(execution.rendering) : ''),
@@ -59,7 +67,7 @@ export function healthConditions(facts: Facts): WantedCondition[] {
 }
 
 /** A pass that made no plan leaves a hold as it is. */
-function holdOf({ owner, execution }: Facts): Obstacle | undefined {
+function holdOf({ owner, execution }: Outcome): Obstacle | undefined {
   const hold = execution?.plan.hold;
   const message = execution
     ? hold && `${describeHold(hold)} ${describeRelease(hold)}`

@@ -13,7 +13,7 @@ import { findDefinition } from '@yurt-toolkit/schemas';
 import type { Index } from '../../runtime/store.js';
 import { Blocked, byController, isStillThere, readResource } from '../shared/index.js';
 import type { Intent } from './intent.js';
-import type { View } from './view.js';
+import type { View, WorkloadKind } from './view.js';
 
 const hashLabel = 'controller.kubernetes.io/hash';
 const revisions = builtIn.controllerRevisions;
@@ -92,7 +92,8 @@ export class History {
     if (unclaimed.length === 0) return;
     if (!(await isStillThere(context.client, owners.definition, owner))) return;
     for (const revision of unclaimed) {
-      await this.patch(revision, {}, { ownerReferences: referencesWith(revision, owner) });
+      const ownerReferences = referencesWith(revision, owner);
+      await this.patch(revision, { metadata: { ownerReferences } });
     }
   }
 
@@ -116,7 +117,7 @@ export class History {
     const { apiVersion, kind } = written;
     const spec = { ...written.spec, [key]: content };
     const past = { apiVersion, kind, metadata: revision.metadata, spec };
-    const { resource } = readResource<'YurtAppSet' | 'YurtAppDaemon'>(past, definition, target);
+    const { resource } = readResource<WorkloadKind>(past, definition, target);
     return resource && revisionOf(resource, 0, target).data;
   }
 
@@ -163,11 +164,9 @@ export class History {
     };
   }
 
-  private async patch({ metadata }: LiveObject, fields: object, inMetadata = {}): Promise<void> {
-    const { resourceVersion } = metadata;
-    const patch = { ...fields, metadata: { ...inMetadata, resourceVersion } };
+  private async patch(revision: LiveObject, patch: object): Promise<void> {
     const { client } = this.view.context;
-    this.view.revisions.written(await client.patch(revisions, metadata, patch, { fieldManager }));
+    this.view.revisions.written(await client.amend(revisions, revision, patch, { fieldManager }));
   }
 }
 

@@ -1,8 +1,4 @@
-import type {
-  ControllerContext,
-  ControllerDefinition,
-  Reconcile,
-} from '../../runtime/controller.js';
+import type { ControllerDefinition } from '../../runtime/controller.js';
 import { Reconciler } from './reconciler.js';
 import { View } from './view.js';
 
@@ -12,7 +8,7 @@ export const yurtAppSetController: ControllerDefinition = {
   kinds: ['YurtAppSet'],
   // A v1alpha1 set never reads a NodePool.
   optionalKinds: ['NodePool', 'YurtAppOverrider'],
-  start: (context) => start(context, 'YurtAppSet'),
+  start: (context) => new Reconciler(new View(context, 'YurtAppSet')).reconcile,
 };
 
 export const yurtAppDaemonController: ControllerDefinition = {
@@ -20,10 +16,5 @@ export const yurtAppDaemonController: ControllerDefinition = {
   eventSource: 'yurt-app-daemon-controller',
   kinds: ['YurtAppDaemon', 'NodePool'],
   optionalKinds: ['YurtAppOverrider'],
-  start: (context) => start(context, 'YurtAppDaemon'),
+  start: (context) => new Reconciler(new View(context, 'YurtAppDaemon')).reconcile,
 };
-
-function start(context: ControllerContext, kind: 'YurtAppSet' | 'YurtAppDaemon'): Reconcile {
-  const reconciler = new Reconciler(new View(context, kind));
-  return (key) => reconciler.reconcile(key);
-}

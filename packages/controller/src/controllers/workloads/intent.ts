@@ -2,6 +2,7 @@ import { crdNameOf } from '@yurt-toolkit/cluster';
 import {
   applyDefaults,
   isBetaSet,
+  selectsNodePools,
   type Template,
   templateOf,
   type WorkloadResource,
@@ -10,8 +11,14 @@ import {
 import { checkLabelSelector, Field } from '@yurt-toolkit/core/kubernetes';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { type Finding, quote } from '@yurt-toolkit/core/model';
-import { Blocked, describeFindings, isRefusable, readResource } from '../shared/index.js';
-import type { View } from './view.js';
+import {
+  Blocked,
+  describeFindings,
+  isRefusable,
+  readResource,
+  type Watched,
+} from '../shared/index.js';
+import type { View, WorkloadKind } from './view.js';
 
 /** What a resource asks for, whichever version holds it. */
 export interface Intent {
@@ -21,31 +28,34 @@ export interface Intent {
   readonly written: WorkloadResource;
   readonly template: Template;
   readonly historyLimit: number;
-  /** Whether its pools are NodePools, and not just names in `spec.topology`. */
-  readonly selectsNodePools: boolean;
+  /** Absent if its pools are just names in `spec.topology`. */
+  readonly nodePools: Watched | undefined;
 }
 
 /** Throws `Blocked` for a fault that keeps every pool from being rendered. */
 export function readIntent(live: LiveObject, view: View): Intent {
-  const { resource, faults } = readResource<'YurtAppSet' | 'YurtAppDaemon'>(
-    live,
-    view.owners.definition,
-    view.target,
-  );
+  const { definition } = view.owners;
+  const { resource, faults } = readResource<WorkloadKind>(live, definition, view.target);
   if (faults) throw blockedBy(faults);
   const written = writtenForm(resource).resource;
   const template = templateOf(written);
   if ('rule' in template) throw blockedBy([template]);
   const selectorFaults = malformedSelectors(written);
   if (selectorFaults.length > 0) throw blockedBy(selectorFaults);
-  const selectsNodePools = isBetaSet(written) || written.kind === 'YurtAppDaemon';
-  if (selectsNodePools && view.pools === undefined) {
+  const needsPools = selectsNodePools(resource);
+  if (needsPools && view.pools === undefined) {
     throw new Blocked(
       `The CRD ${crdNameOf('NodePool')} is missing, stale or being deleted, so the pools are not known. Run "kubectl yurt doctor".`,
     );
   }
   const historyLimit = applyDefaults(resource, view.target).spec?.revisionHistoryLimit ?? 0;
-  return { resource, written, template, historyLimit, selectsNodePools };
+  return {
+    resource,
+    written,
+    template,
+    historyLimit,
+    nodePools: needsPools ? view.pools : undefined,
+  };
 }
 
 /** An overrider that cannot be read is in no scope, and a render would quietly undo its work. */

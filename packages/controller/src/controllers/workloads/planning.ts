@@ -22,7 +22,7 @@ export interface Subject {
 /** Gathers what the core's plan needs to know of the cluster. */
 export function planFor(subject: Subject, rendering: Rendering): Plan<Child> {
   const { view, owner, intent, removals } = subject;
-  const pools = intent.selectsNodePools ? view.pools : undefined;
+  const pools = intent.nodePools;
   const leftovers = leftoversOf(owner, view);
   const leftoverIn = new Map(leftovers.map((leftover) => [leftover.pool, leftover]));
   const adoptable = (rendered: RenderedObject): Child | undefined => {

@@ -1,21 +1,15 @@
-import { ClusterError, hasProblem, type ObjectKey } from '@yurt-toolkit/cluster';
-import {
-  isBetaSet,
-  render,
-  type Rendering,
-  type Scope,
-  wellKnownKeys,
-} from '@yurt-toolkit/core/kinds';
+import { ClusterError, hasProblem, isMigrating, keyText } from '@yurt-toolkit/cluster';
+import { render, type Rendering, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { conditionsOf, isObserved, type LiveObject, removalHeld } from '@yurt-toolkit/core/live';
 import { ownValue } from '@yurt-toolkit/core/model';
-import { keyText } from '../../runtime/keys.js';
-import { Blocked, isMigrating, warn, wasReadBackEmpty, writeStatus } from '../shared/index.js';
+import type { Reconcile } from '../../runtime/controller.js';
+import { Blocked, warn, wasReadBackEmpty, writeStatus } from '../shared/index.js';
 import { childrenOf } from './adoption.js';
 import { type Dialect, dialectOf } from './dialects.js';
 import { Executor, type Memory } from './executor.js';
-import { describeFailures, describeProblem, type Failure } from './faults.js';
-import type { Execution } from './health.js';
-import { type CurrentRevision, History } from './history.js';
+import { describeFailures, describeProblem } from './faults.js';
+import type { Pass } from './health.js';
+import { History } from './history.js';
 import { type Intent, readIntent, requireReadableOverriders } from './intent.js';
 import { planFor } from './planning.js';
 import { RemovalLog } from './removal.js';
@@ -37,14 +31,6 @@ interface ResourceState extends Memory {
   generation?: Generation;
 }
 
-/** How far a pass got. */
-interface Pass {
-  readonly failures: Failure[];
-  kind?: string;
-  revision?: CurrentRevision;
-  execution?: Execution;
-}
-
 /** Brings the workloads, revisions and status of a YurtAppSet or YurtAppDaemon in line with it. */
 export class Reconciler {
   private readonly states = new Map<string, ResourceState>();
@@ -54,7 +40,7 @@ export class Reconciler {
     this.dialect = dialectOf(view.owners.definition);
   }
 
-  async reconcile(key: ObjectKey): Promise<void> {
+  readonly reconcile: Reconcile = async (key) => {
     const { context, owners, target } = this.view;
     const owner = owners.cache.get(key);
     if (owner === undefined || owner.metadata.deletionTimestamp || isMigrating(owner)) {
@@ -89,7 +75,7 @@ export class Reconciler {
       }
     }
     await this.report(owner, state, pass);
-  }
+  };
 
   private async converge(owner: LiveObject, state: ResourceState, pass: Pass): Promise<void> {
     const generation = this.generationOf(owner, state);
@@ -154,7 +140,6 @@ export class Reconciler {
     const status = statusOf({ ...pass, owner, children, taken }, this.dialect);
     const now = await writeStatus(context.client, owners, owner, status);
     if (now === owner) return;
-    owners.cache.written(now);
 
     // Only news is an event, so that a restart of the controller writes nothing.
     const isNewSpec = !isObserved(owner);

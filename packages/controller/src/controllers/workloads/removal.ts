@@ -1,7 +1,8 @@
 import { builtIn, hasProblem } from '@yurt-toolkit/cluster';
 import { type LiveObject, removalWindowMilliseconds } from '@yurt-toolkit/core/live';
 import { deepEqual } from '@yurt-toolkit/core/model';
-import type { View, Watched } from './view.js';
+import type { Watched } from '../shared/index.js';
+import type { View } from './view.js';
 
 /** One command relabels many pools, one after another, and should be judged as a whole. */
 const settleMilliseconds = 2000;

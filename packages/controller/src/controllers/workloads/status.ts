@@ -1,28 +1,10 @@
-import {
-  conditionsOf,
-  isBehind,
-  isReady,
-  isUpdated,
-  type LiveObject,
-} from '@yurt-toolkit/core/live';
+import { conditionsOf, isBehind, isReady, isUpdated } from '@yurt-toolkit/core/live';
 import { numberAt, textAt } from '@yurt-toolkit/core/model';
 import { describePools, type WantedCondition, withConditions } from '../shared/index.js';
 import type { Child } from './children.js';
 import { type Action, type Dialect, everyConditionType } from './dialects.js';
-import { describeFailures, type Failure } from './faults.js';
-import { type Execution, healthConditions } from './health.js';
-import type { CurrentRevision } from './history.js';
-
-/** Where a pass left things. What could not be worked out is absent, and stays as it was. */
-export interface Outcome {
-  readonly owner: LiveObject;
-  readonly children: readonly Child[];
-  readonly failures: readonly Failure[];
-  readonly taken: ReadonlySet<Action>;
-  readonly kind?: string | undefined;
-  readonly revision?: CurrentRevision | undefined;
-  readonly execution?: Execution | undefined;
-}
+import { describeFailures } from './faults.js';
+import { healthConditions, type Outcome } from './health.js';
 
 type Fields = Record<string, unknown>;
 

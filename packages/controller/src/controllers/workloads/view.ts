@@ -3,21 +3,18 @@ import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kin
 import { controllerOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { Target } from '@yurt-toolkit/schemas';
-import type { Cache } from '../../runtime/cache.js';
+import { type Cache, stubOf } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';
 import type { StoredKind } from '../../runtime/crds.js';
 import { byNamespace, type ChangeListener } from '../../runtime/store.js';
-import { controllerKey, readResource, targetOn, withoutBookkeeping } from '../shared/index.js';
+import { controllerKey, readResource, type Watched, withoutBookkeeping } from '../shared/index.js';
 import { nodesByPool, poolOf, trimNode } from '../shared/nodes.js';
 import { isChild, trimWorkload } from './children.js';
 
 /** A rollout changes many workloads at once, and one pass should answer for them all. */
 const gatherMilliseconds = 100;
 
-/** A kind whose CRD is there, with its objects. */
-export interface Watched extends StoredKind {
-  readonly cache: Cache;
-}
+export type WorkloadKind = 'YurtAppSet' | 'YurtAppDaemon';
 
 /** The cluster as one controller sees it. It queues each resource that a change concerns. */
 export class View {
@@ -34,7 +31,7 @@ export class View {
 
   constructor(
     readonly context: ControllerContext,
-    kind: 'YurtAppSet' | 'YurtAppDaemon',
+    kind: WorkloadKind,
   ) {
     const watch = (stored: StoredKind, listener: ChangeListener): Watched => ({
       ...stored,
@@ -42,7 +39,7 @@ export class View {
     });
     const pools = context.storedIfPresent('NodePool');
     const overriders = context.storedIfPresent('YurtAppOverrider');
-    this.target = targetOn(context.kubernetes);
+    this.target = context.target;
     this.owners = watch(context.stored(kind), (before, after) =>
       context.enqueue((after ?? before)?.metadata ?? {}),
     );
@@ -143,10 +140,6 @@ export class View {
 /** Most revisions in a cluster are those of StatefulSets and DaemonSets. */
 function trimRevision(revision: LiveObject): LiveObject {
   const owner = controllerOf(revision);
-  if (owner === undefined || groupOf(owner.apiVersion) === 'apps.openyurt.io') {
-    return withoutBookkeeping(revision);
-  }
-  const { name, namespace, uid, resourceVersion } = revision.metadata;
-  const metadata = { name, namespace, uid, resourceVersion, ownerReferences: [owner] };
-  return { apiVersion: revision.apiVersion, kind: revision.kind, metadata };
+  const mayBeOurs = owner === undefined || groupOf(owner.apiVersion) === 'apps.openyurt.io';
+  return mayBeOurs ? withoutBookkeeping(revision) : stubOf(revision);
 }

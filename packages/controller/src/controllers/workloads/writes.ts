@@ -31,10 +31,8 @@ export interface Written {
   readonly action?: 'create' | 'update';
 }
 
-const attempts = 5;
-
 /** Only ever a POST, so that an object which has the name is never overwritten. */
-export async function createWorkload(goal: Goal): Promise<Written> {
+export async function createWorkload(goal: Goal): Promise<Written | undefined> {
   const { view, owner, rendered } = goal;
   const { client } = view.context;
   const { object } = rendered;
@@ -54,7 +52,7 @@ export async function createWorkload(goal: Goal): Promise<Written> {
 }
 
 /** What has the name is ours if the answer to an earlier create was lost. */
-function resume(goal: Goal, holder: LiveObject): Promise<Written> {
+function resume(goal: Goal, holder: LiveObject): Promise<Written | undefined> {
   const other = controllerOf(holder);
   const isOurs = other?.uid === goal.owner.metadata.uid;
   if (isOurs && isChild(holder) && holder.pool === goal.rendered.pool) {
@@ -66,21 +64,13 @@ function resume(goal: Goal, holder: LiveObject): Promise<Written> {
   );
 }
 
-/** Also adopts a workload that has no controller. Gives it as it is if nothing need change. */
-export async function updateWorkload(goal: Goal, cached: LiveObject): Promise<Written> {
-  const { client } = goal.view.context;
-  let live = cached;
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await replaceOrOverrule(goal, live);
-    } catch (error) {
-      if (attempt === attempts || !hasProblem(error, 'conflict')) throw error;
-      const now = await client.get(resourceFor(live.kind), live.metadata);
-      const isSame = now?.metadata.uid === live.metadata.uid && !now.metadata.deletionTimestamp;
-      if (!isSame || controllerOf(now)?.uid !== controllerOf(live)?.uid) throw error;
-      live = now;
-    }
-  }
+/** Also adopts a workload that has no controller. Gives nothing if it goes, or changes hands. */
+export function updateWorkload(goal: Goal, cached: LiveObject): Promise<Written | undefined> {
+  return goal.view.context.client.withLatest(resourceFor(cached.kind), cached, async (live) => {
+    const isGoing = live !== cached && live.metadata.deletionTimestamp !== undefined;
+    const isTaken = controllerOf(live)?.uid !== controllerOf(cached)?.uid;
+    return isGoing || isTaken ? undefined : replaceOrOverrule(goal, live);
+  });
 }
 
 async function replaceOrOverrule(goal: Goal, live: LiveObject): Promise<Written> {
