@@ -45,7 +45,7 @@ for (const name of readdirSync('dist')) {
   if (name !== 'types') rmSync(join('dist', name), { recursive: true });
 }
 
-const options = { ...bundleOptions, plugins: [ruleExamples, ...(bundleOptions.plugins ?? [])] };
+const options = { ...bundleOptions, plugins: [ruleExamples] };
 
 const { metafile } = await build({
   ...options,

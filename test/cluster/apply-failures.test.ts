@@ -2,8 +2,8 @@ import type { ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { rootCertificates } from 'node:tls';
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { convertingCrds } from '../harness/crds.js';
 import { lacksCluster, requestedKubernetes } from '../harness/binaries.js';
 import { yurt } from '../harness/plugin.js';
 import { freePort } from '../harness/process.js';
@@ -190,10 +190,7 @@ describe.skipIf(lacksCluster())('apply, when something fails', () => {
   it('names the way out of a dead conversion webhook', async () => {
     const apiVersion = 'apps.openyurt.io/v1beta1';
     const conversion = { url: `https://127.0.0.1:${await freePort()}` };
-    await session.kubectl(
-      'apply --server-side --force-conflicts',
-      ...buildCrds({ serveAllVersions: true, conversion }),
-    );
+    await session.kubectl('apply --server-side --force-conflicts', ...convertingCrds(conversion));
     const apply = async () => (await session.yurt('apply', { ...pool('b'), apiVersion })).stderr;
     await expect.poll(apply).toMatch(/conversion webhook .* is unreachable.*--no-conversion/);
   });

@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import { X509CertificateGenerator } from '@peculiar/x509';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it } from 'vitest';
+import { convertingCrds } from '../harness/crds.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { freePort } from '../harness/process.js';
 import {
@@ -82,9 +83,7 @@ describe.skipIf(lacksCluster())('doctor', () => {
   it('tells a missing Service, one with no endpoints and an expired CA apart', async () => {
     const service = { namespace: 'default', name: 'hook' };
     const address = { service, caBundle: await caBundle('2049-01-01') };
-    await installation.create(
-      ...buildCrds({ serveAllVersions: true, conversion: address }).slice(0, 1),
-    );
+    await installation.create(...convertingCrds(address).slice(0, 1));
     const configuration = await installation.create(admission('yurt-manager-validating', address));
     await expectProblem(
       '',

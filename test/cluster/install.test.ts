@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { convertObject, legacyOf } from '@yurt-toolkit/core/kinds';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it } from 'vitest';
+import { convertingCrds } from '../harness/crds.js';
 import { lacksCluster } from '../harness/binaries.js';
 import { yurt } from '../harness/plugin.js';
 import {
@@ -212,7 +213,7 @@ describe.skipIf(lacksCluster())('install', () => {
 
   it('keeps our webhooks in an upgrade, and does away with dead ones on --no-conversion', async () => {
     const { address, state } = await installation.serveConversion();
-    await installation.create(...buildCrds({ serveAllVersions: true, conversion: address }));
+    await installation.create(...convertingCrds(address));
     const set = await installation.create(alphaPool, patched);
     const child = await installation.create(ownedBy(set));
     await installation.create(

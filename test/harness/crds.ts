@@ -1,8 +1,19 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- tests reach into any object */
+import { buildCrds } from '@yurt-toolkit/schemas/crds';
 import type { TestCluster } from './cluster.js';
 import { until } from './until.js';
 
 export const crdsPath = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
+
+/** Our CRDs as the controller leaves them once it has registered its conversion webhook. */
+export function convertingCrds(clientConfig: object): any[] {
+  const webhook = { conversionReviewVersions: ['v1'], clientConfig };
+  return buildCrds().map((crd: any) => {
+    for (const version of crd.spec.versions) version.served = true;
+    if (crd.spec.versions.length > 1) crd.spec.conversion = { strategy: 'Webhook', webhook };
+    return crd;
+  });
+}
 
 /** Applies CRDs server-side, and waits until they are served. */
 export async function installCrds(cluster: TestCluster, crds: readonly any[]): Promise<void> {

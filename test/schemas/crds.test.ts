@@ -1,7 +1,7 @@
-import { buildCrds, type CrdOptions, crdLabel } from '@yurt-toolkit/schemas/crds';
+import { buildCrds, crdLabel } from '@yurt-toolkit/schemas/crds';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
-import { untilCrdsServed } from '../harness/crds.js';
+import { convertingCrds, untilCrdsServed } from '../harness/crds.js';
 import { useCluster } from '../harness/use-cluster.js';
 
 describe.skipIf(lacksCluster())('our CRDs on a real API server', () => {
@@ -73,8 +73,7 @@ describe.skipIf(lacksCluster())('our CRDs on a real API server', () => {
 
   it('switch to serving every version through a webhook, and back', async () => {
     const service = { namespace: 'default', name: 'webhook', path: '/convert' };
-    const everyVersion: CrdOptions = { serveAllVersions: true, conversion: { service } };
-    expect(await apply(buildCrds(everyVersion))).toMatchObject({ status: 0, stderr: '' });
+    expect(await apply(convertingCrds({ service }))).toMatchObject({ status: 0, stderr: '' });
     await expect.poll(() => servedVersions('iot.openyurt.io')).toEqual(['v1beta1', 'v1alpha2']);
     expect(await apply(buildCrds())).toMatchObject({ status: 0, stderr: '' });
     await expect.poll(() => servedVersions('iot.openyurt.io')).toEqual(['v1beta1']);

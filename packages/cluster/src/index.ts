@@ -12,7 +12,7 @@ export type { CallOptions } from './connection/transport.js';
 export * from './errors/errors.js';
 export { messageOf, oneLine } from './errors/wording.js';
 export { backupNamedBy, isMigrating, isOurs, managedByLabel } from './install/crd.js';
-export * from './nodes/missing-pools.js';
+export * from './facts/missing-pools.js';
 export * from './target/detect.js';
 export * from './target/leases.js';
 export * from './target/manager.js';

@@ -1,5 +1,5 @@
 import builtIn from '../../kubernetes/merging.json';
-import { definitions, type KindDefinition, type Shape } from '../../src/index.js';
+import { definitions, type Shape } from '../../src/index.js';
 import { formatDefinitions, mergingOnly, referenceTo } from '../kubernetes/merging.js';
 import type { OpenApiDefinitions, OpenApiSchema } from '../kubernetes/servers.js';
 
@@ -24,14 +24,6 @@ function describe(shape: Shape, types: OpenApiDefinitions): OpenApiSchema {
   return referenceTo(name);
 }
 
-function typeOf({
-  group,
-  version,
-  kind,
-}: KindDefinition): Record<'group' | 'version' | 'kind', string> {
-  return { group, version, kind };
-}
-
 /**
  * Has kustomize merge a template's lists as it merges a Deployment's. A schema replaces the one
  * that kustomize has built in, so this one repeats how Kubernetes' own kinds merge.
@@ -40,8 +32,8 @@ export function openApiText(): string {
   const types: OpenApiDefinitions = { ...builtIn };
   const paths: Record<string, object> = {};
   for (const definition of definitions) {
-    const { apiVersion, plural, namespaced, shape } = definition;
-    const type = typeOf(definition);
+    const { apiVersion, group, version, kind, plural, namespaced, shape } = definition;
+    const type = { group, version, kind };
     const name = `io.openyurt.${shape.name}`;
     describe(shape, types);
     types[name] = { ...types[name], 'x-kubernetes-group-version-kind': [type] };

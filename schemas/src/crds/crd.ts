@@ -1,36 +1,18 @@
-import type { KindDefinition, PrinterColumn } from '../definition.js';
+import type { KindDefinition } from '../definition.js';
 import { inRange } from '../releases/availability.js';
 import { latestRelease, newestKubernetes, type Runtime } from '../releases/versions.js';
-import { type OpenApiSchema, openApiSchemaOf } from './open-api.js';
-
-export interface CrdNames {
-  kind: string;
-  listKind: string;
-  plural: string;
-  singular: string;
-  shortNames: string[];
-  categories?: string[];
-}
-
-export interface CrdVersion {
-  name: string;
-  served: boolean;
-  storage: boolean;
-  subresources: { status?: Record<string, never> };
-  additionalPrinterColumns: Omit<PrinterColumn, 'releases'>[];
-  schema: { openAPIV3Schema: OpenApiSchema };
-}
-
-export function scopeOf({ namespaced }: KindDefinition): 'Namespaced' | 'Cluster' {
-  return namespaced ? 'Namespaced' : 'Cluster';
-}
+import { openApiSchemaOf } from './open-api.js';
 
 /** This product's CRDs look like the latest release's to kubectl. */
 function lookalike(runtime: Runtime): Runtime {
   return runtime === 'embedded' ? latestRelease : runtime;
 }
 
-export function namesOf(definition: KindDefinition, runtime: Runtime): CrdNames {
+export function scopeOf({ namespaced }: KindDefinition): string {
+  return namespaced ? 'Namespaced' : 'Cluster';
+}
+
+export function namesOf(definition: KindDefinition, runtime: Runtime): object {
   const { kind, plural, shortNames } = definition;
   const categories = Object.entries(definition.categories)
     .filter(([, range]) => inRange(lookalike(runtime), range))
@@ -48,8 +30,8 @@ export function namesOf(definition: KindDefinition, runtime: Runtime): CrdNames 
 export function versionOf(
   definition: KindDefinition,
   runtime: Runtime,
-  state: Pick<CrdVersion, 'served' | 'storage'>,
-): CrdVersion {
+  state: { served: boolean; storage: boolean },
+): object {
   const columns = definition.columns.flatMap(({ releases = {}, ...column }) =>
     inRange(lookalike(runtime), releases) ? [column] : [],
   );

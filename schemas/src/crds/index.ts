@@ -1,7 +1,6 @@
 import type { KindDefinition } from '../definition.js';
-import type { Kind } from '../generated/types.js';
-import { definitions, definitionsOf } from '../kinds/index.js';
-import { type CrdNames, type CrdVersion, namesOf, scopeOf, versionOf } from './crd.js';
+import { definitionsOf, embeddedKinds } from '../kinds/index.js';
+import { namesOf, scopeOf, versionOf } from './crd.js';
 
 /** Marks a CRD as this product's own. Its value is `crdFormat`. */
 export const crdLabel = 'yurt-toolkit/crd';
@@ -9,64 +8,23 @@ export const crdLabel = 'yurt-toolkit/crd';
 /** Raise it when an installed CRD must be upgraded before the controller can run against it. */
 const crdFormat = '1';
 
-/** Where the API server finds the conversion webhook: a `url` or a `service`, path included. */
-export interface ConversionAddress {
-  url?: string;
-  service?: { namespace: string; name: string; path: string; port?: number };
-  /** The PEM of the webhook's CA, in base64. */
-  caBundle?: string;
-}
-
-export interface CrdOptions {
-  /** Older versions are always listed, since `status.storedVersions` may name them. */
-  readonly serveAllVersions?: boolean;
-  /** Without it, the server converts by changing `apiVersion` and pruning what does not fit. */
-  readonly conversion?: ConversionAddress;
-}
-
-type Conversion =
-  | { strategy: 'None' }
-  | {
-      strategy: 'Webhook';
-      webhook: { conversionReviewVersions: string[]; clientConfig: ConversionAddress };
-    };
-
 export interface CustomResourceDefinition {
-  apiVersion: 'apiextensions.k8s.io/v1';
-  kind: 'CustomResourceDefinition';
-  metadata: { name: string; labels: Record<string, string> };
-  spec: {
-    group: string;
-    names: CrdNames;
-    scope: 'Namespaced' | 'Cluster';
-    conversion: Conversion;
-    /** Oldest first. The last one is stored. */
-    versions: CrdVersion[];
-  };
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: { readonly name: string; readonly labels: Record<string, string> };
+  readonly spec: object;
 }
 
-/** The controller also honours YurtAppOverriders, but only where OpenYurt's CRD remains. */
-const installedKinds: readonly Kind[] = [
-  'NodePool',
-  'YurtAppSet',
-  'YurtAppDaemon',
-  'PlatformAdmin',
-];
-
-/** This product's own CRDs. By default they serve one version each, and so need no webhook. */
-export function buildCrds(options: CrdOptions = {}): CustomResourceDefinition[] {
-  return installedKinds
-    .flatMap((kind) => definitions.findLast((definition) => definition.kind === kind) ?? [])
-    .map((newest) => buildCrd(newest, options));
+/** This product's own CRDs. They serve one version each, and so need no webhook. */
+export function buildCrds(): CustomResourceDefinition[] {
+  return embeddedKinds.flatMap((kind) => definitionsOf(kind).slice(-1)).map(buildCrd);
 }
 
-function buildCrd(newest: KindDefinition, options: CrdOptions): CustomResourceDefinition {
+function buildCrd(newest: KindDefinition): CustomResourceDefinition {
+  // Older versions are listed too, since `status.storedVersions` may name them.
   const versions = definitionsOf(newest.kind).map((definition) => {
-    const storage = definition === newest;
-    return versionOf(definition, 'embedded', {
-      served: storage || options.serveAllVersions === true,
-      storage,
-    });
+    const isNewest = definition === newest;
+    return versionOf(definition, 'embedded', { served: isNewest, storage: isNewest });
   });
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
@@ -76,13 +34,8 @@ function buildCrd(newest: KindDefinition, options: CrdOptions): CustomResourceDe
       group: newest.group,
       names: namesOf(newest, 'embedded'),
       scope: scopeOf(newest),
-      conversion: conversionTo(versions.length > 1 ? options.conversion : undefined),
+      conversion: { strategy: 'None' },
       versions,
     },
   };
-}
-
-function conversionTo(clientConfig: ConversionAddress | undefined): Conversion {
-  if (clientConfig === undefined) return { strategy: 'None' };
-  return { strategy: 'Webhook', webhook: { conversionReviewVersions: ['v1'], clientConfig } };
 }

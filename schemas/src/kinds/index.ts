@@ -1,4 +1,5 @@
 import type { KindDefinition } from '../definition.js';
+import type { Kind } from '../generated/types.js';
 import { device, deviceProfile, deviceService } from './devices.js';
 import { gateway } from './gateway.js';
 import { nodeBucket } from './node-bucket.js';
@@ -29,6 +30,14 @@ export const definitions: readonly KindDefinition[] = [
   unitedDeployment,
   yurtIngress,
 ].flat();
+
+/** The kinds that have a CRD and a controller in this product. Overriders act through those. */
+export const embeddedKinds: readonly Kind[] = [
+  'NodePool',
+  'YurtAppSet',
+  'YurtAppDaemon',
+  'PlatformAdmin',
+];
 
 const byKind = new Map<string, KindDefinition[]>();
 for (const definition of definitions) {

@@ -106,11 +106,7 @@ async function tlsOptions(
 }
 
 /** TLS sends no IP address as a name, and Node would then check the wrong host's. */
-function addressCheck({
-  server,
-  tlsServerName,
-  proxy,
-}: Endpoint): Omit<Access, 'agent' | 'headers'> {
+function addressCheck({ server, tlsServerName, proxy }: Endpoint): Partial<Access> {
   const name = tlsServerName || server.hostname.replaceAll(/[[\]]/g, '');
   if (!isIP(name) || !(tlsServerName || proxy)) return {};
   return { checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate) };

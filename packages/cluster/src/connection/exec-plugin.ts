@@ -115,11 +115,8 @@ function clusterInfo(endpoint: Endpoint): object {
 function readCredential(output: string): ExecCredential {
   const answer = readDocument(output).value;
   const field = (name: string): string => textAt(answer, ['status', name]) ?? '';
-  const [token, cert, key] = [
-    field('token'),
-    field('clientCertificateData'),
-    field('clientKeyData'),
-  ];
+  const token = field('token');
+  const [cert, key] = [field('clientCertificateData'), field('clientKeyData')];
   if (!token && !(cert && key)) {
     throw new Error('its plugin printed no ExecCredential with a token, or a certificate and key');
   }

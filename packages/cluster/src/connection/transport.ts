@@ -34,11 +34,6 @@ export interface Request extends CallOptions {
   readonly idempotent?: boolean;
 }
 
-export interface Answer {
-  readonly code: number;
-  readonly body: unknown;
-}
-
 export interface TransportOptions extends CallOptions {
   readonly userAgent?: string | undefined;
 }
@@ -75,7 +70,7 @@ export class Transport {
     await this.credentials.current();
   }
 
-  async request(request: Request): Promise<Answer> {
+  async request(request: Request): Promise<{ code: number; body: unknown }> {
     const exchange = this.begin(request);
     try {
       return await this.attempt(request, exchange, async (response) => {

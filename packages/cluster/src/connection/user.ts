@@ -51,10 +51,8 @@ export function resolveUser(user: Section, options: ConnectionOptions): User {
 function clientCertificate(user: Section): Pick<User, `${'cert' | 'key'}${'File' | 'Data'}`> {
   user.refuseBoth('client-certificate', 'client-certificate-data');
   user.refuseBoth('client-key', 'client-key-data');
-  const [certFile, certData] = [
-    user.path('client-certificate'),
-    user.text('client-certificate-data'),
-  ];
+  const certFile = user.path('client-certificate');
+  const certData = user.text('client-certificate-data');
   if (!certFile && !certData) return { certFile, certData, keyFile: '', keyData: '' };
   const [keyFile, keyData] = [user.path('client-key'), user.text('client-key-data')];
   if (!keyFile && !keyData) {

@@ -6,7 +6,7 @@ import { crdNameOf } from '../api/crd-spec.js';
 import { keyOf } from '../api/objects.js';
 import { hasLapsed, isHeld, mayRun } from '../target/leases.js';
 import { isScaledDown, runsKind, turnsOff } from '../target/manager.js';
-import { controllerFor, deviceKinds, embeddedKinds } from '../target/selection.js';
+import { controllerFor, deviceKinds, isEmbeddedKind } from '../target/selection.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
 import { kubectl, migration, reviveCommand, runControllerCommand } from './repairs.js';
@@ -126,10 +126,6 @@ function whyIdle(
     message: 'No controller is running, and some have a spec that none has acted on.',
     repair,
   };
-}
-
-function isEmbeddedKind(kind: string): boolean {
-  return embeddedKinds.some((each) => each === kind);
 }
 
 function isUnobserved(object: LiveObject): boolean {

@@ -1,8 +1,9 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { runtimeFor, textAt } from '@yurt-toolkit/core/model';
+import { embeddedKinds } from '@yurt-toolkit/schemas';
 import { describeObject } from '../api/objects.js';
 import { hasLapsed, holderOf, isHeld, isUpstreamLease, mayRun } from '../target/leases.js';
-import { controllerFor, embeddedKinds } from '../target/selection.js';
+import { controllerFor } from '../target/selection.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
 import { kubectl, reviveCommand, runControllerCommand } from './repairs.js';

@@ -3,6 +3,7 @@ import { joinWords, runtimeFor, runtimeName, type Settings } from '@yurt-toolkit
 import {
   definitions,
   definitionsOf,
+  embeddedKinds,
   type Kind,
   type Release,
   type Runtime,
@@ -12,7 +13,7 @@ import { resourceOf, servedVersions, storageVersion } from '../api/crd-spec.js';
 import { isOurs } from '../install/crd.js';
 import { finalCrd, isInPlace } from '../install/stages.js';
 import { turnsOff } from '../target/manager.js';
-import { deviceKinds, embeddedKinds } from '../target/selection.js';
+import { deviceKinds } from '../target/selection.js';
 import { type Examination, subjectOfCrd } from './examination.js';
 import type { Problem } from './problem.js';
 import { installCommand, upgradeCommand } from './repairs.js';
@@ -62,7 +63,6 @@ function staleForEmbedded(live: LiveObject, kind: Kind): string | undefined {
   }
   const current = buildCrds().find((crd) => resourceOf(crd).kind === kind);
   if (current === undefined || !isOurs(live)) return undefined;
-  const upgraded = finalCrd(current, { live, original: live, dropConversion: false });
-  if (isInPlace(upgraded, live)) return undefined;
+  if (isInPlace(finalCrd(current, live), live)) return undefined;
   return 'It differs from the one that this yurt-toolkit installs.';
 }

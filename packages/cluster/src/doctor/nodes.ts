@@ -1,5 +1,5 @@
 import { nodeLabel } from '@yurt-toolkit/core/model';
-import { describeMissingPool, findMissingPools } from '../nodes/missing-pools.js';
+import { describeMissingPool, findMissingPools } from '../facts/missing-pools.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
 

@@ -1,10 +1,9 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Settings } from '@yurt-toolkit/core/model';
 import { latestRelease, type Runtime } from '@yurt-toolkit/schemas';
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import { resourceOf } from '../api/crd-spec.js';
 import { groupOf, isOpenYurtGroup } from '../api/objects.js';
 import { isScaledDown } from '../target/manager.js';
+import { isEmbeddedKind } from '../target/selection.js';
 import type { Upstream } from '../target/upstream.js';
 
 export const dropConversionCommand = 'kubectl yurt install --no-conversion';
@@ -20,8 +19,7 @@ export function upgradeCommand(runtime: Settings['openyurt']): string {
 
 /** With OpenYurt's manager gone, our CRD does without its webhook; other kinds need it back. */
 export function conversionRepair(kind: string, runtime: Settings['openyurt']): string {
-  const canBeOurs = buildCrds().some((crd) => resourceOf(crd).kind === kind);
-  if (canBeOurs) return upgradeCommand('embedded');
+  if (isEmbeddedKind(kind)) return upgradeCommand('embedded');
   return `helm upgrade --install yurt-manager ${chartOf(runtime)} -n kube-system`;
 }
 

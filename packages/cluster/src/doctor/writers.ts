@@ -1,9 +1,10 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { joinWords } from '@yurt-toolkit/core/model';
+import { embeddedKinds } from '@yurt-toolkit/schemas';
 import { describeObject, keyOf } from '../api/objects.js';
 import { claimsOf, holderOf, isHeld, mayRun } from '../target/leases.js';
 import { runsKind, type UpstreamManager } from '../target/manager.js';
-import { controllerFor, embeddedControllers, embeddedKinds } from '../target/selection.js';
+import { controllerFor, embeddedControllers } from '../target/selection.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
 import { kubectl } from './repairs.js';

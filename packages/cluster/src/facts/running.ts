@@ -6,7 +6,7 @@ import type { Resource } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { ifReadable } from '../errors/errors.js';
-import { findMissingPools } from '../nodes/missing-pools.js';
+import { findMissingPools } from './missing-pools.js';
 
 /** Above this many namespaces, one list of the whole cluster is cheaper. */
 const mostSingleLists = 20;

@@ -1,4 +1,4 @@
-import type { LiveObject } from '@yurt-toolkit/core/live';
+import type { LiveMetadata, LiveObject } from '@yurt-toolkit/core/live';
 import { listAt, ownValue } from '@yurt-toolkit/core/model';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import { storageVersion, usesWebhook } from '../api/crd-spec.js';
@@ -14,17 +14,11 @@ export const fieldManager = 'kubectl-yurt-install';
 /** On the webhook configurations that the embedded controller registers. */
 export const managedByLabel = { key: 'app.kubernetes.io/managed-by', value: 'yurt-toolkit' };
 
-type Texts = Readonly<Record<string, string>>;
-
 /** A CRD to be written. The server judges its `spec`. */
 export interface Crd {
   readonly apiVersion: string;
   readonly kind: string;
-  readonly metadata: {
-    readonly name: string;
-    readonly labels?: Texts | undefined;
-    readonly annotations?: Texts | undefined;
-  };
+  readonly metadata: Pick<LiveMetadata, 'name' | 'labels' | 'annotations'>;
   readonly spec?: unknown;
 }
 

@@ -8,7 +8,13 @@ import { Backup } from './backup.js';
 import { backupNamedBy, type Crd, isOurs, leftoverVersions, managedByLabel } from './crd.js';
 import { listDependents, strandedBy } from './dependents.js';
 import { needsRepair } from './objects.js';
-import { finalCrd, isInPlace, servingOnlyStored, withoutConversion } from './stages.js';
+import {
+  conversionSource,
+  finalCrd,
+  isInPlace,
+  servingOnlyStored,
+  withoutConversion,
+} from './stages.js';
 import { readStored, withEarlierCopies } from './stored.js';
 
 export interface InstallRequest {
@@ -103,8 +109,12 @@ async function planUpgrade(
   { backup, dropConversion }: { backup: Backup; dropConversion: boolean },
 ): Promise<Upgrade> {
   const isResumed = backupNamedBy(live) !== undefined;
-  const original = (isResumed ? backup.copyOf(live) : undefined) ?? live;
-  const crd = finalCrd(wanted, { live, original, dropConversion });
+  const original = isResumed ? backup.copyOf(live) : undefined;
+  const crd = finalCrd(
+    wanted,
+    live,
+    dropConversion ? wanted : conversionSource(wanted, live, original),
+  );
   // A webhook is no help with a version that it may not know, or with objects stored in several.
   const isUniform =
     leftoverVersions(live).length === 0 && servedVersions(crd).includes(storageVersion(live));

@@ -13,30 +13,23 @@ import { type Crd, isOurs, leftoverVersions, upgradingAnnotation } from './crd.j
 
 const noConversion = { strategy: 'None' };
 
-interface CrdHistory {
-  readonly live: LiveObject;
-  /** The CRD as it was before an interrupted upgrade began; otherwise `live`. */
-  readonly original: Crd;
-  readonly dropConversion: boolean;
-}
-
 /** What a live CRD is to become: `wanted`, with what the cluster has added to it. */
-export function finalCrd(wanted: Crd, history: CrdHistory): Crd {
-  const { live } = history;
+export function finalCrd(wanted: Crd, live: Crd, converter = conversionSource(wanted, live)): Crd {
   const labels = { ...without(live.metadata.labels, [crdLabel]), ...wanted.metadata.labels };
   const annotations = without({ ...live.metadata.annotations, ...wanted.metadata.annotations }, [
     lastAppliedKey,
     upgradingAnnotation,
   ]);
-  const conversion = valueAt(conversionSource(wanted, history), ['spec', 'conversion']);
+  const conversion = valueAt(converter, ['spec', 'conversion']);
   const metadata = { name: wanted.metadata.name, labels, annotations };
   const crd = withSpec({ ...wanted, metadata }, { conversion: conversion ?? noConversion });
   return isOurs(crd) && usesWebhook(crd) ? serving(crd, versionsOf(crd).map(nameOfVersion)) : crd;
 }
 
-function conversionSource(wanted: Crd, { live, original, dropConversion }: CrdHistory): Crd {
+/** Whose conversion stays. `original` is the CRD from before an upgrade that was interrupted. */
+export function conversionSource(wanted: Crd, live: Crd, original = live): Crd {
   // The webhook belongs to the controller that is being replaced.
-  if (dropConversion || isOurs(original) !== isOurs(wanted)) return wanted;
+  if (isOurs(original) !== isOurs(wanted)) return wanted;
   if (usesWebhook(live)) return live;
   const keepsVersions =
     storageVersion(original) === storageVersion(wanted) &&
@@ -62,26 +55,24 @@ export function withVersionsOf(crd: Crd, other: Crd, names: readonly string[]): 
 }
 
 export function serving(crd: Crd, names: readonly string[]): Crd {
-  const versions = versionsOf(crd).map((version) =>
-    names.includes(nameOfVersion(version)) ? { ...fieldsOf(version), served: true } : version,
-  );
-  return withSpec(crd, { versions });
+  return withEachVersion(crd, (name) => (names.includes(name) ? { served: true } : {}));
 }
 
 export function servingOnlyStored(crd: Crd): Crd {
-  const versions = versionsOf(crd).map((version) => ({
-    ...fieldsOf(version),
-    served: nameOfVersion(version) === storageVersion(crd),
-  }));
-  return withSpec(crd, { versions });
+  return withEachVersion(crd, (name) => ({ served: name === storageVersion(crd) }));
 }
 
-export function storing(crd: Crd, name: string): Crd {
+export function storing(crd: Crd, stored: string): Crd {
+  const switched = withEachVersion(crd, (name) => ({ storage: name === stored }));
+  return serving(switched, [stored]);
+}
+
+function withEachVersion(crd: Crd, fieldsFor: (name: string) => object): Crd {
   const versions = versionsOf(crd).map((version) => ({
     ...fieldsOf(version),
-    storage: nameOfVersion(version) === name,
+    ...fieldsFor(nameOfVersion(version)),
   }));
-  return serving(withSpec(crd, { versions }), [name]);
+  return withSpec(crd, { versions });
 }
 
 export function withoutConversion(crd: Crd): Crd {

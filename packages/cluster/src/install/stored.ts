@@ -1,7 +1,7 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
-import { hasProblem } from '../errors/errors.js';
+import { ignoring } from '../errors/errors.js';
 import { isMigrating, leftoverVersions } from './crd.js';
 
 /** A CRD's objects, each in a version that shows all of it, as far as served versions allow. */
@@ -15,7 +15,15 @@ export async function readStored(
   const [first, ...others] = stored.length > 0 ? stored : served;
   if (first === undefined) return [];
   const list = (version: string): Promise<LiveObject[]> => client.list(resourceOf(crd, version));
-  if (usesWebhook(crd)) return firstReadable(first, others, list);
+  // While the webhook is down, only the version that every object is stored in can be listed.
+  const firstReadable = async (
+    version: string,
+    [next, ...rest]: string[],
+  ): Promise<LiveObject[]> => {
+    if (next === undefined) return list(version);
+    return (await list(version).catch(ignoring('conversion-webhook'))) ?? firstReadable(next, rest);
+  };
+  if (usesWebhook(crd)) return firstReadable(first, others);
 
   // With no webhook, any version but the one that an object is stored in shows only a part of it.
   const fullest = new Map((await list(first)).map((object) => [object.metadata.uid, object]));
@@ -26,20 +34,6 @@ export async function readStored(
     }
   }
   return [...fullest.values()];
-}
-
-/** While the webhook is down, only the version that every object is stored in can be listed. */
-async function firstReadable(
-  version: string,
-  [next, ...rest]: readonly string[],
-  list: (version: string) => Promise<readonly LiveObject[]>,
-): Promise<readonly LiveObject[]> {
-  try {
-    return await list(version);
-  } catch (error) {
-    if (next === undefined || !hasProblem(error, 'conversion-webhook')) throw error;
-    return firstReadable(next, rest, list);
-  }
 }
 
 function showsMore(object: LiveObject, rival: LiveObject): boolean {

@@ -2,7 +2,7 @@ import { createScope, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { groupBy, ownValue, type Settings, textAt } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
-import { type MissingPool, missingPoolsAmong } from '../nodes/missing-pools.js';
+import { type MissingPool, missingPoolsAmong } from '../facts/missing-pools.js';
 import type { Snapshot } from './snapshot.js';
 
 /** A snapshot, indexed for the questions that health asks. */

@@ -1,6 +1,7 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { quote, type Settings } from '@yurt-toolkit/core/model';
 import {
+  embeddedKinds,
   type Kind,
   type KindDefinition,
   latestRelease,
@@ -15,7 +16,7 @@ import { keyOf } from '../api/objects.js';
 import { ifReadable } from '../errors/errors.js';
 import { findLeases, isAbandoned, isOwnLease, mayRun } from './leases.js';
 import { findManagers, isScaledDown, runsKind, type UpstreamManager } from './manager.js';
-import { controllerFor, embeddedKinds } from './selection.js';
+import { controllerFor } from './selection.js';
 import { likeliestRelease, servedDefinitions, servesOnlyNewestSets } from './served.js';
 
 export interface DetectedRuntime {

@@ -1,5 +1,5 @@
 import { joinWords, ownValue, quote, suggestOr, UserError } from '@yurt-toolkit/core/model';
-import type { Kind } from '@yurt-toolkit/schemas';
+import { embeddedKinds, type Kind } from '@yurt-toolkit/schemas';
 
 /** Every controller of upstream's manager from 1.3 on: its alias, and its name less `-controller`. */
 const upstreamControllers: Readonly<Record<string, string | undefined>> = {
@@ -46,18 +46,14 @@ const controllersByKind: Readonly<Record<string, string>> = {
   Gateway: 'gatewaypickup',
 };
 
-/** The kinds that have a controller in this product. */
-export const embeddedKinds: readonly Kind[] = [
-  'NodePool',
-  'YurtAppSet',
-  'YurtAppDaemon',
-  'PlatformAdmin',
-];
-
 export const embeddedControllers = embeddedKinds.flatMap((kind) => controllerFor(kind) ?? []);
 
 /** yurt-iot-dock brings and runs these, whichever manager there is. */
 export const deviceKinds: readonly Kind[] = ['Device', 'DeviceService', 'DeviceProfile'];
+
+export function isEmbeddedKind(kind: string): boolean {
+  return embeddedKinds.some((each) => each === kind);
+}
 
 export function controllerFor(kind: string): string | undefined {
   return ownValue(controllersByKind, kind);

@@ -9,7 +9,7 @@ import {
 } from '@yurt-toolkit/cluster';
 import { fieldManager, type LiveObject } from '@yurt-toolkit/core/live';
 import { textAt } from '@yurt-toolkit/core/model';
-import type { Kind } from '@yurt-toolkit/schemas';
+import { definitionsOf, embeddedKinds } from '@yurt-toolkit/schemas';
 import type { Environment } from '../runtime/controller.js';
 import type { StoredKind } from '../runtime/crds.js';
 import { logFailure } from '../runtime/logger.js';
@@ -27,7 +27,7 @@ import type { WebhookSettings } from './settings.js';
 export type Role = () => string | undefined;
 
 /** The kinds whose CRD may be ours and have versions to convert between. */
-const convertedKinds: readonly Kind[] = ['NodePool', 'YurtAppSet', 'PlatformAdmin'];
+const convertedKinds = embeddedKinds.filter((kind) => definitionsOf(kind).length > 1);
 
 const roundMilliseconds = 10_000;
 /** How long API servers get to take in a new bundle. */

@@ -90,7 +90,7 @@ export function conversionPatch(
   caBundle: string,
 ): object[] {
   const known = definitionsOf(definition.kind).map(({ version }) => version);
-  if (!isOurs(crd) || backupNamedBy(crd) !== undefined || known.length === 1) return [];
+  if (!isOurs(crd) || backupNamedBy(crd) !== undefined) return [];
 
   const changes: object[] = listAt(crd, ['spec', 'versions']).flatMap((version, index) =>
     known.includes(textAt(version, ['name']) ?? '') && valueAt(version, ['served']) !== true

@@ -8,18 +8,25 @@ import {
   planEdgex,
 } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
+import type { ControllerContext, Reconcile } from '../../runtime/controller.js';
 import { byNamespace } from '../../runtime/store.js';
 import { Obstructed, warn } from '../shared/index.js';
 import { Children } from './children.js';
 import { Member } from './members.js';
 import { holdsOf } from './removal.js';
 import { report } from './status.js';
-import type { View } from './view.js';
+import { View } from './view.js';
 
 const retryMilliseconds = 10_000;
 
+/** Its keys are namespaces, since the PlatformAdmins in one share a framework and Services. */
+export function platformAdminReconciler(context: ControllerContext): Reconcile {
+  const view = new View(context);
+  return ({ name = '' }) => reconcileNamespace(name, view);
+}
+
 /** Brings everything that the PlatformAdmins of one namespace own in line with them. */
-export async function reconcileNamespace(namespace: string, view: View): Promise<void> {
+async function reconcileNamespace(namespace: string, view: View): Promise<void> {
   // Each step of an upgrade that ends a set's migration brings another pass.
   if (view.childrenIn(namespace).some(isMigrating)) return;
   const members = view.admins.cache

@@ -111,7 +111,7 @@ interface PoolChange {
 function withBetaPools(
   set: YurtAppSetV1beta1,
   { wanted, added, replicas }: PoolChange,
-): YurtAppSetV1beta1 {
+): ComponentSet {
   const kept = (set.spec?.workload.workloadTweaks ?? []).flatMap((tweak) => {
     if (tweak.pools === undefined) return [tweak];
     const pools = tweak.pools.filter((pool) => wanted.has(pool));

@@ -11,7 +11,7 @@ import { quote } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import { attempt, type Result, reused, type Task } from './attempts.js';
 import { type Child, fingerprintOf, resourceFor, wholeObject } from './children.js';
-import { type Action, dialectOf } from './dialects.js';
+import type { Action } from './dialects.js';
 import { describeProblem, type Failure } from './faults.js';
 import type { Subject } from './planning.js';
 import { isReallyDeselected } from './removal.js';
@@ -150,8 +150,7 @@ export class Executor {
     const { view, owner } = this.subject;
     const message = `${pastTense[action]} the ${workload.kind} ${quote(workload.metadata.name)} of the pool ${quote(pool)}.`;
     this.memory.taken.add(action);
-    const reason = dialectOf(view.owners.definition).normalEvents[action];
-    view.context.events.record(owner, 'Normal', reason, message);
+    view.context.events.record(owner, 'Normal', view.dialect.normalEvents[action], message);
     view.context.log.debug({ object: keyOf(owner) }, message);
   }
 

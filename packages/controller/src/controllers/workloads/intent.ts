@@ -10,7 +10,8 @@ import {
 } from '@yurt-toolkit/core/kinds';
 import { checkLabelSelector, Field } from '@yurt-toolkit/core/kubernetes';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { type Finding, quote } from '@yurt-toolkit/core/model';
+import { type Finding, type Path, quote } from '@yurt-toolkit/core/model';
+import type { LabelSelector } from '@yurt-toolkit/schemas';
 import {
   Blocked,
   describeFindings,
@@ -77,16 +78,10 @@ function malformedSelectors(written: WorkloadResource): Finding[] {
   const report = (finding: Finding): void => {
     if (isRefusable(finding)) findings.push(finding);
   };
-  if (isBetaSet(written) || written.kind === 'YurtAppDaemon') {
-    checkLabelSelector(
-      written.spec?.nodepoolSelector,
-      Field.of(['spec', 'nodepoolSelector'], report),
-    );
-  }
+  const check = (holder: { nodepoolSelector?: LabelSelector } | undefined, path: Path): void =>
+    checkLabelSelector(holder?.nodepoolSelector, Field.of([...path, 'nodepoolSelector'], report));
+  if (isBetaSet(written) || written.kind === 'YurtAppDaemon') check(written.spec, ['spec']);
   const tweaks = isBetaSet(written) ? written.spec?.workload.workloadTweaks : undefined;
-  for (const [index, { nodepoolSelector }] of (tweaks ?? []).entries()) {
-    const path = ['spec', 'workload', 'workloadTweaks', index, 'nodepoolSelector'];
-    checkLabelSelector(nodepoolSelector, Field.of(path, report));
-  }
+  tweaks?.forEach((tweak, index) => check(tweak, ['spec', 'workload', 'workloadTweaks', index]));
   return findings;
 }

@@ -2,10 +2,9 @@ import { ClusterError, hasProblem, isMigrating, keyText } from '@yurt-toolkit/cl
 import { render, type Rendering, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { conditionsOf, isObserved, type LiveObject, removalHeld } from '@yurt-toolkit/core/live';
 import { ownValue } from '@yurt-toolkit/core/model';
-import type { Reconcile } from '../../runtime/controller.js';
+import type { ControllerContext, Reconcile } from '../../runtime/controller.js';
 import { Blocked, warn, wasReadBackEmpty, writeStatus } from '../shared/index.js';
 import { childrenOf } from './adoption.js';
-import { type Dialect, dialectOf } from './dialects.js';
 import { Executor, type Memory } from './executor.js';
 import { describeFailures, describeProblem } from './faults.js';
 import type { Pass } from './health.js';
@@ -14,7 +13,7 @@ import { type Intent, readIntent, requireReadableOverriders } from './intent.js'
 import { planFor } from './planning.js';
 import { RemovalLog } from './removal.js';
 import { statusOf } from './status.js';
-import type { View } from './view.js';
+import { View, type WorkloadKind } from './view.js';
 
 /** What was worked out from one generation, so that a workload's new status costs no render. */
 interface Generation {
@@ -32,16 +31,16 @@ interface ResourceState extends Memory {
 }
 
 /** Brings the workloads, revisions and status of a YurtAppSet or YurtAppDaemon in line with it. */
-export class Reconciler {
+export class WorkloadReconciler {
   private readonly states = new Map<string, ResourceState>();
-  private readonly dialect: Dialect;
+  private readonly view: View;
 
-  constructor(private readonly view: View) {
-    this.dialect = dialectOf(view.owners.definition);
+  constructor(context: ControllerContext, kind: WorkloadKind) {
+    this.view = new View(context, kind);
   }
 
   readonly reconcile: Reconcile = async (key) => {
-    const { context, owners, target } = this.view;
+    const { context, owners, target, dialect } = this.view;
     const owner = owners.cache.get(key);
     if (owner === undefined || owner.metadata.deletionTimestamp || isMigrating(owner)) {
       this.states.delete(keyText(key));
@@ -49,7 +48,7 @@ export class Reconciler {
     }
     if (wasReadBackEmpty(owner, owners.definition, target)) {
       const message = `Its spec cannot be read as ${owner.apiVersion}: it was stored in another version, and nothing converts it. Its workloads are left as they are. Run "kubectl yurt doctor".`;
-      warn(context, owner, this.dialect.warningEvents.render, message);
+      warn(context, owner, dialect.warningEvents.render, message);
       return;
     }
     const known = this.states.get(keyText(key));
@@ -133,11 +132,11 @@ export class Reconciler {
   }
 
   private async report(owner: LiveObject, { taken }: ResourceState, pass: Pass): Promise<void> {
-    const { context, owners } = this.view;
+    const { context, owners, dialect } = this.view;
     const children = childrenOf(owner, this.view).filter(
       ({ metadata }) => !metadata.deletionTimestamp,
     );
-    const status = statusOf({ ...pass, owner, children, taken }, this.dialect);
+    const status = statusOf({ ...pass, owner, children, taken }, dialect);
     const now = await writeStatus(context.client, owners, owner, status);
     if (now === owner) return;
 
@@ -147,7 +146,7 @@ export class Reconciler {
       isNewSpec || !conditionsOf(owner).some(({ message }) => message.includes(text));
     for (const action of new Set(pass.failures.map((failure) => failure.action))) {
       const message = describeFailures(pass.failures.filter((each) => each.action === action));
-      if (isNews(message)) warn(context, owner, this.dialect.warningEvents[action], message);
+      if (isNews(message)) warn(context, owner, dialect.warningEvents[action], message);
     }
     for (const { type, reason, message } of conditionsOf(now)) {
       const isWarning = type === removalHeld || reason === 'NoFindPools';

@@ -96,16 +96,11 @@ function readiness({ children, execution }: Outcome): WantedCondition[] {
       ? { type: 'AppReady', status: 'True', reason: 'AllWorkloadsReady' }
       : { type: 'AppReady', status: 'False', reason: whyNot };
   if (rendering === undefined) return [ready];
-  const selection = `${describePools(pools)}.`;
+  const type = 'PoolFound';
   const found: WantedCondition =
     pools.length > 0
-      ? { type: 'PoolFound', status: 'True', reason: 'FindPools', message: selection }
-      : {
-          type: 'PoolFound',
-          status: 'False',
-          reason: 'NoFindPools',
-          message: rendering.notes.join(' '),
-        };
+      ? { type, status: 'True', reason: 'FindPools', message: `${describePools(pools)}.` }
+      : { type, status: 'False', reason: 'NoFindPools', message: rendering.notes.join(' ') };
   return [found, ready];
 }
 

@@ -10,6 +10,7 @@ import { byNamespace, type ChangeListener } from '../../runtime/store.js';
 import { controllerKey, readResource, type Watched, withoutBookkeeping } from '../shared/index.js';
 import { nodesByPool, poolOf, trimNode } from '../shared/nodes.js';
 import { isChild, trimWorkload } from './children.js';
+import { type Dialect, dialectOf } from './dialects.js';
 
 /** A rollout changes many workloads at once, and one pass should answer for them all. */
 const gatherMilliseconds = 100;
@@ -20,6 +21,7 @@ export type WorkloadKind = 'YurtAppSet' | 'YurtAppDaemon';
 export class View {
   readonly target: Target;
   readonly owners: Watched;
+  readonly dialect: Dialect;
   readonly pools: Watched | undefined;
   readonly overriders: Watched | undefined;
   readonly deployments: Cache;
@@ -43,6 +45,7 @@ export class View {
     this.owners = watch(context.stored(kind), (before, after) =>
       context.enqueue((after ?? before)?.metadata ?? {}),
     );
+    this.dialect = dialectOf(this.owners.definition);
     this.pools = pools && watch(pools, this.onScopeChange);
     this.overriders = overriders && watch(overriders, this.onScopeChange);
     this.nodes = context.watch({ resource: builtIn.nodes, trim: trimNode }, this.onNodeChange);

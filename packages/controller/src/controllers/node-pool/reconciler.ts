@@ -2,24 +2,13 @@ import { builtIn, hasProblem, isMigrating, messageOf } from '@yurt-toolkit/clust
 import { fieldManager, hasCondition, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, quote } from '@yurt-toolkit/core/model';
 import type { Cache } from '../../runtime/cache.js';
-import type {
-  ControllerContext,
-  ControllerDefinition,
-  Reconcile,
-} from '../../runtime/controller.js';
+import type { ControllerContext, Reconcile } from '../../runtime/controller.js';
 import { describeFinding, type Watched, withoutBookkeeping, writeStatus } from '../shared/index.js';
 import { nodesByPool, noPool, poolFacts, poolOf, trimNode } from '../shared/nodes.js';
 import { type Attributes, attributesPatch, noAttributes } from './attributes.js';
 import { wantedAttributes } from './wanted.js';
 
-export const nodePoolController: ControllerDefinition = {
-  name: 'nodepool',
-  eventSource: 'nodepool-controller',
-  kinds: ['NodePool'],
-  start: (context) => new NodePoolReconciler(context).reconcile,
-};
-
-class NodePoolReconciler {
+export class NodePoolReconciler {
   private readonly pools: Watched;
   private readonly nodes: Cache;
 
