@@ -36,11 +36,8 @@ export async function harmOfCrdChange(
   if (example !== undefined) {
     return `This CRD would make ${count(losses.length, `stored ${resource.kind}`)} lose data, such as ${example}.`;
   }
-  if (
-    items.length > 0 &&
-    isOpenYurtGroup(groupOf(apiVersion)) &&
-    !servesApiVersion(next, apiVersion)
-  ) {
+  const mayOwn = items.length > 0 && isOpenYurtGroup(groupOf(apiVersion));
+  if (mayOwn && !servesApiVersion(next, apiVersion)) {
     return `This CRD stops serving ${stored}, so what its stored objects own would never be deleted with them.`;
   }
   return undefined;

@@ -1,22 +1,12 @@
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
-import { type Settings, textAt } from '@yurt-toolkit/core/model';
+import { textAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import type { LiveObjects } from '../facts/live-objects.js';
 import { harmOfCrdChange } from './crd-change.js';
 import { Kinds } from './kinds.js';
-import { prepare, type Prepared } from './prepare.js';
+import { type PlanOptions, prepare, type Prepared } from './prepare.js';
 import { isStale, requiredVersion, staleRemark } from './staleness.js';
-import { fullName, type Remark, type Step } from './step.js';
-
-export interface PlanOptions {
-  readonly settings: Settings;
-  readonly live: LiveObjects;
-  readonly enforceNamespace: boolean;
-  readonly asMeant: boolean;
-  /** Takes an exported object even if the stored one has changed since. */
-  readonly restore: boolean;
-}
+import { errorAt, fullName, namePath, type Remark, type Step } from './step.js';
 
 export interface Plan {
   readonly steps: readonly Step[];
@@ -43,10 +33,8 @@ export async function planApply(
   const context = { ...options, kinds, namespace: client.namespace, report };
   const all = await Promise.all(input.map((source) => prepare(source, context)));
   for (const refusal of all.filter((entry) => 'rule' in entry)) report(refusal);
-  const prepared = keepLastDefinitions(
-    all.filter((entry) => 'payload' in entry),
-    report,
-  );
+  const sendable = all.filter((entry) => 'payload' in entry);
+  const prepared = keepLastDefinitions(sendable, report);
   await live.load(prepared);
 
   const newNamespaces = new Set<string | undefined>(
@@ -67,13 +55,7 @@ export async function planApply(
     const harm = stored && isCrd(payload) && (await harmOfCrdChange(client, stored, payload));
     if (!harm) continue;
     const message = `${harm} Use "kubectl yurt install --upgrade -f" with this file, which backs them up and converts them.`;
-    report({
-      source,
-      severity: 'error',
-      rule: 'crd-loses-data',
-      path: ['metadata', 'name'],
-      message,
-    });
+    report(errorAt(source, 'crd-loses-data', namePath, message));
   }
   return { steps, remarks };
 }
@@ -97,13 +79,7 @@ function keepLastDefinitions(
     if (source === undefined || source.ours) continue;
     const { file, line } = entry.source.place.document;
     const message = `This object is defined again at ${file}:${line}, and only that is applied. Remove one of the two.`;
-    report({
-      source,
-      severity: 'warning',
-      rule: 'duplicate-object',
-      path: ['metadata', 'name'],
-      message,
-    });
+    report({ source, severity: 'warning', rule: 'duplicate-object', path: namePath, message });
   }
   return [...kept.values()];
 }

@@ -12,19 +12,25 @@ import {
 } from '@yurt-toolkit/core/model';
 import type { ApiResource } from '../api/objects.js';
 import { describeUnserved } from '../errors/status.js';
-import { type Address, isUsableName } from '../facts/live-objects.js';
+import { type Address, isUsableName, type LiveObjects } from '../facts/live-objects.js';
 import type { Kinds } from './kinds.js';
-import type { Payload, Remark } from './step.js';
+import { errorAt, namePath, type Payload, type Remark } from './step.js';
 
-export interface Preparation {
-  readonly kinds: Kinds;
+export interface PlanOptions {
   readonly settings: Settings;
-  /** For objects that name none. */
-  readonly namespace: string;
+  readonly live: LiveObjects;
   /** Set by `-n`: an object in another namespace is then a mistake, as it is for kubectl. */
   readonly enforceNamespace: boolean;
   /** Sends what the author of a resource with faulty fields meant, rather than what is written. */
   readonly asMeant: boolean;
+  /** Takes an exported object even if the stored one has changed since. */
+  readonly restore: boolean;
+}
+
+interface Preparation extends PlanOptions {
+  readonly kinds: Kinds;
+  /** For objects that name none. */
+  readonly namespace: string;
   readonly report: (remark: Remark) => void;
 }
 
@@ -40,34 +46,29 @@ export async function prepare(
   source: PlacedObject,
   context: Preparation,
 ): Promise<Prepared | Remark> {
-  const refuse = (rule: string, path: Path, message: string): Remark => ({
-    source,
-    severity: 'error',
-    rule,
-    path,
-    message,
-  });
+  const refuse = (path: Path, message: string): Remark =>
+    errorAt(source, 'cannot-apply', path, message);
   // A well-formed resource differs from its text only in having no nulls, which an apply may refuse.
   const meant = context.asMeant || !source.misshapen ? source.resource : undefined;
   const value: unknown = meant ?? source.value;
   const [apiVersion, kind] = [textAt(value, ['apiVersion']), textAt(value, ['kind'])];
   if (!isObject(value) || !apiVersion || !kind || !/^([\w][\w.-]*\/)?\w+$/.test(apiVersion)) {
     const message = `This document is not a Kubernetes object: it needs an "apiVersion" such as apps/v1, and a "kind". Add them, or leave the file out.`;
-    return refuse('cannot-apply', [], message);
+    return refuse([], message);
   }
   if (kind === 'Kustomization' && apiVersion.startsWith('kustomize.config.k8s.io/')) {
     const message =
       'A kustomization is not applied itself. To apply what it builds, name its folder with -k.';
-    return refuse('cannot-apply', ['kind'], message);
+    return refuse(['kind'], message);
   }
 
   const placed = await placeKind(source, value, { apiVersion, kind }, context);
-  if (typeof placed === 'string') return refuse('kind-not-served', ['apiVersion'], placed);
+  if (typeof placed === 'string') return errorAt(source, 'kind-not-served', ['apiVersion'], placed);
   const { resource, object } = placed;
   const name = textAt(value, ['metadata', 'name']);
   if (!isUsableName(name)) {
     const message = `To be applied, an object needs a name, in quotes if it is a number, and without "/" or "%". Set metadata.name.`;
-    return refuse('cannot-apply', ['metadata', 'name'], message);
+    return refuse(namePath, message);
   }
 
   const { metadata, ...rest } = contentOf(object);
@@ -82,11 +83,11 @@ export async function prepare(
   }
   if (typeof namespace !== 'string' || !isUsableName(namespace)) {
     const message = 'This is not the name of a namespace. Correct it, or put a number in quotes.';
-    return refuse('cannot-apply', ['metadata', 'namespace'], message);
+    return refuse(['metadata', 'namespace'], message);
   }
   if (context.enforceNamespace && namespace !== context.namespace) {
     const message = `This object is in the namespace ${quote(namespace)}, but -n says ${quote(context.namespace)}. Remove one of the two.`;
-    return refuse('cannot-apply', ['metadata', 'namespace'], message);
+    return refuse(['metadata', 'namespace'], message);
   }
   const payload = { ...content, metadata: { ...metadata, name, namespace } };
   return { source, resource, namespace, name, payload };
@@ -116,14 +117,11 @@ async function placeKind(
   if (served === undefined) return describeUnserved(kind, apiVersion);
   const converted = isOurs ? convertObject(contentOf(object), served.apiVersion) : undefined;
   if (converted === undefined) {
-    const others = joinWords(
-      versions.map((version) => version.apiVersion),
-      'and',
-    );
+    const others = versions.map((version) => version.apiVersion);
     const stale = source.ours
       ? ' "kubectl yurt migrate" does that. If its CRD is stale, "kubectl yurt doctor" says how to upgrade it.'
       : '';
-    return `The cluster serves ${kind} as ${others}, not as ${apiVersion}. Write it in that version.${stale}`;
+    return `The cluster serves ${kind} as ${joinWords(others, 'and')}, not as ${apiVersion}. Write it in that version.${stale}`;
   }
   const message = `Converted from ${apiVersion} to ${served.apiVersion}, the version that the cluster serves.`;
   report({ source, severity: 'info', rule: 'converted', path: ['apiVersion'], message });
@@ -136,12 +134,8 @@ async function refuseLosses(source: PlacedObject, context: Preparation): Promise
   if (resource === undefined || openyurt === undefined) return;
   const { kubernetes } = context.settings;
   for (const { path, lost } of upstreamLosses(resource, { openyurt, kubernetes })) {
-    context.report({
-      source,
-      severity: 'error',
-      rule: 'lost-in-conversion',
-      path: source.writtenPath?.(path) ?? path,
-      message: `The cluster has the CRD of OpenYurt ${openyurt}, whose conversion would drop ${lost}. Rewrite this ${resource.kind} in its newest version with ${migrateCommand(openyurt)}.`,
-    });
+    const message = `The cluster has the CRD of OpenYurt ${openyurt}, whose conversion would drop ${lost}. Rewrite this ${resource.kind} in its newest version with ${migrateCommand(openyurt)}.`;
+    const written = source.writtenPath?.(path) ?? path;
+    context.report(errorAt(source, 'lost-in-conversion', written, message));
   }
 }

@@ -3,7 +3,7 @@ import { ApiError, type ClusterError } from '../errors/errors.js';
 import { sentence } from '../errors/wording.js';
 import { followFieldPath } from './field-path.js';
 import { staleRemark } from './staleness.js';
-import type { Remark, Step } from './step.js';
+import { errorAt, namePath, type Remark, type Step } from './step.js';
 
 export interface FieldFault {
   readonly field: string;
@@ -14,8 +14,6 @@ export interface Conflict {
   readonly field: string;
   readonly manager: string;
 }
-
-const namePath = ['metadata', 'name'];
 
 export function conflictsOf(error: unknown): Conflict[] {
   const causes = error instanceof ApiError ? error.status.causes : [];
@@ -33,34 +31,25 @@ export function schemaFaultsOf(error: unknown): FieldFault[] {
 
 /** Puts each cause of a refusal at the field that it names. */
 export function explainRefusal(step: Step, error: ClusterError, conflicts: Conflict[]): Remark[] {
-  const remark = (rule: string, path: Path, message: string): Remark => ({
-    source: step.source,
-    severity: 'error',
-    rule,
-    path,
-    message,
-  });
+  const at = (field: string, message: string, rule = 'server-refusal'): Remark =>
+    errorAt(step.source, rule, locate(step, field), message);
   if (conflicts.length > 0) {
-    return conflicts.map(({ field, manager }) =>
-      remark(
-        'field-conflict',
-        locate(step, field),
-        `The manager ${quote(manager)} has set ${field.slice(1)} to another value. Remove the field from the manifest to leave it to that manager, or take it with --force-conflicts.`,
-      ),
-    );
+    return conflicts.map(({ field, manager }) => {
+      const message = `The manager ${quote(manager)} has set ${field.slice(1)} to another value. Remove the field from the manifest to leave it to that manager, or take it with --force-conflicts.`;
+      return at(field, message, 'field-conflict');
+    });
   }
   if (error.problem === 'conflict' && step.resourceVersion) return [staleRemark(step)];
   const faults = fieldFaultsOf(error);
   if (faults.length === 0) {
     const field = error.problem === 'invalid' ? fieldNamedIn(error.message) : '';
-    return [remark('server-refusal', locate(step, field), error.message)];
+    return [at(field, error.message)];
   }
   const refuser = /admission webhook ("[^"]*")/.exec(error.message)?.[1];
   const subject = refuser === undefined ? 'The API server' : `The webhook ${refuser}`;
-  return faults.map(({ field, message }) => {
-    const text = `${subject} refuses ${field.replace(/^\./, '')}: ${sentence(message)}`;
-    return remark('server-refusal', locate(step, field), text);
-  });
+  return faults.map(({ field, message }) =>
+    at(field, `${subject} refuses ${field.replace(/^\./, '')}: ${sentence(message)}`),
+  );
 }
 
 export function explainWarning(step: Step, warning: string): Remark {

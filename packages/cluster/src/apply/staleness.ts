@@ -2,7 +2,7 @@
 import { contentOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, textAt } from '@yurt-toolkit/core/model';
 import type { Prepared } from './prepare.js';
-import type { Remark, Step } from './step.js';
+import { errorAt, type Remark, type Step } from './step.js';
 
 const versionPath = ['metadata', 'resourceVersion'];
 
@@ -22,11 +22,6 @@ export function isStale({ live, resourceVersion }: Step): boolean {
 }
 
 export function staleRemark({ source, resource }: Step): Remark {
-  return {
-    source,
-    severity: 'error',
-    rule: 'stale-object',
-    path: versionPath,
-    message: `This ${resource.kind} has changed on the cluster since it was exported, and applying it would undo that. Export it again and repeat your edit. To go back to this copy on purpose, add --restore.`,
-  };
+  const message = `This ${resource.kind} has changed on the cluster since it was exported, and applying it would undo that. Export it again and repeat your edit. To go back to this copy on purpose, add --restore.`;
+  return errorAt(source, 'stale-object', versionPath, message);
 }

@@ -5,6 +5,7 @@ import { groupOf, type ObjectKey } from '../api/objects.js';
 import type { Address } from '../facts/live-objects.js';
 
 export const fieldManager = 'kubectl-yurt';
+export const namePath = ['metadata', 'name'];
 
 export interface Payload {
   readonly metadata: ObjectKey;
@@ -29,6 +30,10 @@ export interface Remark {
   readonly rule: string;
   readonly path: Path;
   readonly message: string;
+}
+
+export function errorAt(source: PlacedObject, rule: string, path: Path, message: string): Remark {
+  return { source, severity: 'error', rule, path, message };
 }
 
 /** As kubectl names an object: `deployment.apps/web`. */

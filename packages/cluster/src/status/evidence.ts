@@ -5,6 +5,8 @@ import { liveEntry } from '../facts/facts.js';
 import { type MissingPool, missingPoolsAmong } from '../facts/missing-pools.js';
 import type { Snapshot } from './snapshot.js';
 
+type Index = ReadonlyMap<string | undefined, readonly LiveObject[]>;
+
 /** A snapshot, indexed for the questions that health asks. */
 export class Evidence {
   readonly resources: readonly LiveObject[];
@@ -22,14 +24,15 @@ export class Evidence {
     private readonly outdated: ReadonlyMap<string, number> = new Map(),
   ) {
     const { resources = [], nodes = [], nodePools } = snapshot;
+    const { workloads = [], pods = [], componentSets = [], events = [] } = snapshot;
     this.resources = resources;
     this.missingPools = nodePools ? missingPoolsAmong(nodes, nodePools) : [];
     const pools = nodePools?.flatMap((pool) => liveEntry(pool, settings) ?? []);
     this.scope = createScope(pools ?? [], { complete: pools !== undefined });
-    this.workloads = indexBy(snapshot.workloads, ownerKey);
-    this.pods = indexBy(snapshot.pods, poolKey);
-    this.componentSets = indexBy(snapshot.componentSets, ({ metadata }) => metadata.namespace);
-    this.events = indexBy(snapshot.events, (event) => textAt(event, ['involvedObject', 'uid']));
+    this.workloads = groupBy(workloads, (workload) => [ownerKey(workload)]);
+    this.pods = groupBy(pods, (pod) => [poolKey(pod)]);
+    this.componentSets = groupBy(componentSets, ({ metadata }) => [metadata.namespace]);
+    this.events = groupBy(events, (event) => [textAt(event, ['involvedObject', 'uid'])]);
   }
 
   /** Those that it controls, and those that it is about to adopt. */
@@ -68,25 +71,12 @@ export class Evidence {
   }
 }
 
-function poolOf({ metadata }: LiveObject): string {
-  return ownValue(metadata.labels, wellKnownKeys.poolLabel) ?? '';
-}
-
-function poolKey(object: LiveObject): string {
-  return `${object.metadata.namespace ?? ''}/${poolOf(object)}`;
+function poolKey({ metadata: { namespace = '', labels } }: LiveObject): string {
+  return `${namespace}/${ownValue(labels, wellKnownKeys.poolLabel) ?? ''}`;
 }
 
 function ownerKey({ metadata }: LiveObject): string {
   const { ownerReferences = [], namespace = '', labels } = metadata;
   const owner = ownerReferences.find(({ controller }) => controller) ?? ownerReferences[0];
   return owner?.uid ?? `${namespace}/${ownValue(labels, wellKnownKeys.setLabel) ?? ''}`;
-}
-
-type Index = ReadonlyMap<string | undefined, readonly LiveObject[]>;
-
-function indexBy(
-  objects: readonly LiveObject[] | undefined,
-  keyOf: (object: LiveObject) => string | undefined,
-): Index {
-  return groupBy(objects ?? [], (object) => [keyOf(object)]);
 }

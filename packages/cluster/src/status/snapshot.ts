@@ -37,26 +37,23 @@ async function feedsFor(client: ClusterClient, { kinds, namespaces }: Selection)
   const newest = await newestServed(client);
   const [nodePools, sets] = [newest.get('NodePool'), newest.get('YurtAppSet')];
   const feeds: Feed[] = [
-    ...kinds.map((resource): Feed => ({ role: 'resources', resource, trim: withoutManagedFields })),
+    ...kinds.map((resource): Feed => ({ role: 'resources', resource })),
     { role: 'workloads', resource: builtIn.deployments, labelSelector, trim: withoutTemplate },
     { role: 'workloads', resource: builtIn.statefulSets, labelSelector, trim: withoutTemplate },
     { role: 'pods', resource: builtIn.pods, labelSelector, trim: withoutSpec },
     { role: 'events', resource: builtIn.events, fieldSelector: 'type=Warning', trim: withoutSpec },
-    {
-      role: 'nodes',
-      resource: builtIn.nodes,
-      labelSelector: nodeLabel,
-      metadataOnly: true,
-      trim: withoutManagedFields,
-    },
+    { role: 'nodes', resource: builtIn.nodes, labelSelector: nodeLabel, metadataOnly: true },
   ];
-  if (nodePools) feeds.push({ role: 'nodePools', resource: nodePools, trim: withoutManagedFields });
+  if (nodePools) feeds.push({ role: 'nodePools', resource: nodePools });
   if (sets && kinds.some(({ kind }) => kind === 'PlatformAdmin')) {
-    const generated = { labelSelector: edgexKeys.generateLabel, trim: withoutManagedFields };
-    feeds.push({ role: 'componentSets', resource: sets, ...generated });
+    feeds.push({ role: 'componentSets', resource: sets, labelSelector: edgexKeys.generateLabel });
   }
   return feeds.flatMap((feed) =>
-    feed.resource.namespaced ? namespaces.map((namespace) => ({ ...feed, namespace })) : [feed],
+    (feed.resource.namespaced ? namespaces : [undefined]).map((namespace) => ({
+      trim: withoutManagedFields,
+      ...feed,
+      namespace,
+    })),
   );
 }
 
