@@ -1,4 +1,4 @@
-import { afterEach, expect, it } from 'vitest';
+import { afterEach, expect, it, onTestFinished } from 'vitest';
 import { injectIn } from '../third-party-webhooks.js';
 import { betaSet, newTemplate, template } from '../resources.js';
 import { deployments, poolLabel, replicaSets, setLabel, type TestNamespace } from '../namespace.js';
@@ -136,6 +136,8 @@ export function drift(current: () => TestNamespace, controller: SuiteController)
   it('lives with a webhook that injects a sidecar and rewrites images', async () => {
     await injectIn(current());
     const { ns, set, north, spec } = await start();
+    // Without the webhook, a later restart of the controller would rightly put the image back.
+    onTestFinished(async () => void (await ns.delete(set)));
     const admitted = [{ image: 'mirror.example.com/nginx:1.27' }, { name: 'proxy' }];
     expect(north.spec.template.spec.containers).toMatchObject(admitted);
     await ns.edit(set, newTemplate(set, template({}, { replicas: 2 })));
