@@ -1,7 +1,7 @@
 // Mistakes as operators make them: each has one finding, and its repair leaves none.
 import { describe, expect, it } from 'vitest';
-import { LimitError, limits, suggest } from '../model/index.js';
-import { check, fixed } from '../testing/index.js';
+import { limits, suggest } from '../model/index.js';
+import { check, fixed, reportOn } from '../testing/index.js';
 import {
   alphaSet,
   betaSet,
@@ -214,7 +214,8 @@ it('is unsure of a name that differs in its number', () => {
 it('refuses more patches than the limit', () => {
   const patch = { operation: 'add', path: '/spec/replicas', value: 1 };
   const patches = Array.from({ length: limits.patchesPerResource + 1 }, () => patch);
-  expect(() => check(JSON.stringify(tweaked({ patches })))).toThrow(LimitError);
+  const { failures } = reportOn(JSON.stringify(tweaked({ patches })));
+  expect(failures).toEqual([expect.stringContaining(`limit of ${limits.patchesPerResource}`)]);
 });
 
 it('keeps comments and quotes as it adds matchLabels', () => {
