@@ -215,7 +215,7 @@ it('refuses more patches than the limit', () => {
   const patch = { operation: 'add', path: '/spec/replicas', value: 1 };
   const patches = Array.from({ length: limits.patchesPerResource + 1 }, () => patch);
   const { failures } = reportOn(JSON.stringify(tweaked({ patches })));
-  expect(failures).toEqual([expect.stringContaining(`limit of ${limits.patchesPerResource}`)]);
+  expect(failures).toEqual([expect.stringContaining(`limit is ${limits.patchesPerResource}`)]);
 });
 
 it('keeps comments and quotes as it adds matchLabels', () => {
