@@ -156,6 +156,23 @@ describe.skipIf(lacksKustomize())('what cannot be built', () => {
     expect(asked.status).toBe(2);
   });
 
+  it.each([
+    ['components:\n- ../gone', '"../gone" does not exist.'],
+    ['configMapGenerator:\n- name: a\n  files: [key=gone.txt]', '"gone.txt" does not exist.'],
+    ['configMapGenerator:\n- name: a\n  behavior: merge', 'No base has a ConfigMap "a"'],
+    ['- note.yaml', '"note.yaml" holds a document that is no resource.'],
+    ['- pool.yaml', '"pool.yaml" brings in an object that the build has already.'],
+    ['patches:\n- path: note.yaml', '"note.yaml" is no patch.'],
+    ['patches:\n- pth: note.yaml', 'kustomize has no field "pth" here.'],
+    ['images:\n- name: a\n  newTag: 1.2', 'Put the value in quotes.'],
+  ])('is shown at the last line of %j, in our words', async (lines, words) => {
+    const text = `resources:\n- pool.yaml\n${lines}`;
+    const files = { 'kustomization.yaml': text, 'pool.yaml': pool(), 'note.yaml': 'owner: us' };
+    expect(await new TestRepository(files).findings()).toMatchObject([
+      { line: text.split('\n').length, message: expect.stringContaining(words) },
+    ]);
+  });
+
   it('has only its syntax error if the kustomization is unreadable', async () => {
     const file = 'overlays/production/kustomization.yaml';
     const repository = TestRepository.example().append(file, 'images: [\n');

@@ -5,7 +5,7 @@ export const kustomize = {
     severity: 'error',
     summary: 'kustomize cannot build a kustomization.',
     explanation:
-      "Nothing of it can be applied, and its resources are checked only as far as each file allows. The message has kustomize's reason.",
+      "Nothing of it can be applied, and its resources are checked only as far as each file allows. The finding is at the entry that causes it. Where that is not known, the message has kustomize's reason.",
   },
   'not-built': {
     severity: 'warning',
