@@ -88,6 +88,12 @@ describe.skipIf(lacksKustomize())('a repository is judged as its deployer takes 
       ['apps/web.yaml invalid-quantity'],
     ],
     [
+      'a quantity needs a deployer to fill it in',
+      kustomized(withMemory),
+      ['apps/web.yaml undeclared-variable'],
+    ],
+    ['or a declaration', { 'web.yaml': withMemory, '.yurt.yaml': 'variables: [MEMORY]' }, []],
+    [
       "an Application's patches count",
       { ...kustomized(withoutImage), 'argo.yaml': application('https://example.com/shops/fleet') },
       [],

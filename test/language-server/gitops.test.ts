@@ -117,6 +117,7 @@ describe.skipIf(lacksKustomize())('agreement with validate -R', () => {
       {
         '.yurt.yaml': [
           'ignore: [inventory/]',
+          'variables: ["N"]',
           'environments:',
           '  - {paths: [overlays/staging], openyurtVersion: "1.4"}',
           '  - {paths: [apps/eu.yaml], nodepools: [inventory/eu.yaml]}',

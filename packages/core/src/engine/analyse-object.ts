@@ -3,6 +3,7 @@ import { type Finding, isList, isObject, type Path, type Settings } from '../mod
 import { checkStructure, chooseTarget, recognise } from '../schema/index.js';
 import { hasUnknownType, isAboutVariable } from './variables/find.js';
 import { withStandIns } from './variables/stand-ins.js';
+import { undeclaredVariables } from './variables/undeclared.js';
 
 /** All that can be said of one object without knowing any other. */
 export interface ObjectAnalysis {
@@ -59,6 +60,7 @@ export function analyseObject(
   const { target: chosen, runs, finding } = chooseTarget(definition, settings, value);
   const target = variables ? { ...chosen, variables } : chosen;
   const findings = [...recognition.findings, ...(finding ? [finding] : [])];
+  if (variables) findings.push(...undeclaredVariables(value, definition.shape, settings));
   const known = { value, ours: true, variables, definition, target, runs };
   if (recognition.findings.length === 0 && isClean(definition, value, target)) {
     const resource = inNamespace(value as unknown as Resource, definition, settings);

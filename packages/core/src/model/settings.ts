@@ -12,6 +12,8 @@ export interface Settings {
   readonly namespace?: string | undefined;
   /** Takes `${NAME}` as the cluster would, where offline it is a value that Flux fills in. */
   readonly literal?: boolean;
+  /** The variables that something is known to fill in. `*` stands for all. */
+  readonly declaredVariables?: readonly string[] | undefined;
   /** Severities that replace the catalogue's, by rule id. */
   readonly rules: Readonly<Record<string, Severity | 'off'>>;
 }

@@ -11,6 +11,10 @@ export function holdsVariable(value: unknown): value is string {
   return value.startsWith('ENC[AES256_GCM,') || (value.includes('${') && variable.test(value));
 }
 
+export function variableNames(text: string): string[] {
+  return text.replaceAll('$$', '').match(/(?<=\$\{#?)[A-Za-z_]\w*/g) ?? [];
+}
+
 const advice = 'holds a variable that nothing has filled in. Substitute it first, as Flux does.';
 
 /** Adds the cause to a finding about a variable that is taken literally. */

@@ -25,6 +25,7 @@ const meanings: Record<Key, readonly [Shape, string]> = {
   kubernetesVersion: [text, 'The Kubernetes version, which decides what fields exist.'],
   rules: [{ type: 'map', values: text }, "Severities that replace the rules' own, by rule id."],
   ignore: [list, 'Patterns of paths to leave out, as in `.gitignore`.'],
+  variables: [list, 'The names of the variables that a pipeline fills in, or `"*"` for all.'],
   environments: [list, 'Paths that have pools and a target of their own.'],
   paths: [list, "The environment's folders or files, from this folder and without wildcards."],
   nodepools: [list, "The files, folders or kustomizations that hold the environment's NodePools."],

@@ -74,7 +74,7 @@ function deploymentOf(
     );
   }
   const node = graph.generate(file, folder, place, fields);
-  return { node, serverSide: true, variables: variablesOf(object, checkout) };
+  return { node, serverSide: true, substitutes: true, variables: variablesOf(object, checkout) };
 }
 
 function named(objects: readonly unknown[], reference: unknown): unknown[] {

@@ -1,7 +1,7 @@
 // Turns the outcomes of builds into one list of findings, each in a file that the author can edit.
 import { diagnoseInput, type DiagnoseOptions } from '@yurt-toolkit/core/engine';
 import { deepEqual, type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
-import type { Outcome } from './overlay.js';
+import { type Outcome, settingsWithin } from './overlay.js';
 import { located, withCause } from './failure.js';
 import { unjudgedIn } from './unjudged.js';
 
@@ -14,7 +14,7 @@ interface Shared {
 export function diagnoseOutcome(outcome: Outcome, options: DiagnoseOptions): Diagnostic[] {
   const { overlay, build, failure } = outcome;
   const { node, settings } = overlay;
-  const input = diagnoseInput(node, settings, {
+  const input = diagnoseInput(node, settingsWithin(overlay), {
     isBuilt: build !== undefined,
     hasReplacements: node.hasReplacements,
   });

@@ -44,7 +44,9 @@ export class SummarisedBuild extends Build {
   /** Each at the place where it was written. */
   readonly pools: readonly PoolEntry[];
 
-  constructor({ name, node, settings, applying }: Overlay, printed: string) {
+  constructor(overlay: Overlay, printed: string) {
+    const { name, node, applying } = overlay;
+    const settings = settingsWithin(overlay);
     const text = substituted(printed, applying.variables);
     // Encrypted values are unknown even where no variable is filled in.
     const isLiteral = fillsNothing(applying.variables) && !text.includes('ENC[');
@@ -57,6 +59,11 @@ export class SummarisedBuild extends Build {
       return { resource, target, place: this.sourcesOf(object)[0] ?? place };
     });
   }
+}
+
+/** Variables need no declaration where the deployer fills them in. */
+export function settingsWithin({ settings, applying }: Overlay): Settings {
+  return applying.substitutes ? { ...settings, declaredVariables: ['*'] } : settings;
 }
 
 export function filesUsedAs({ node }: Overlay, ...wanted: Use[]): string[] {

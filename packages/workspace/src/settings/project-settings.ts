@@ -147,6 +147,7 @@ export class ProjectSettings {
       ...overrides,
       openyurt: overrides.openyurt ?? written.openyurt ?? defaultSettings.openyurt,
       kubernetes: overrides.kubernetes ?? written.kubernetes ?? defaultSettings.kubernetes,
+      declaredVariables: written.declaredVariables,
       rules: { ...written.rules, ...overrides.rules },
     };
   }

@@ -31,6 +31,7 @@ export const settingKeys = [
   'kubernetesVersion',
   'rules',
   'ignore',
+  'variables',
   'environments',
 ] as const;
 export const environmentKeys = [
@@ -107,7 +108,11 @@ function checkSettings(value: unknown, text: string): SettingsFile {
   checkKeys(value, [], settingKeys);
   const rules = checkRules(value.rules ?? {});
   return {
-    settings: { ...checkVersions(value, [], text), rules },
+    settings: {
+      ...checkVersions(value, [], text),
+      rules,
+      declaredVariables: checkVariables(value.variables),
+    },
     ignore: checkIgnore(value.ignore ?? []),
     environments: checkEnvironments(value.environments ?? [], text),
   };
@@ -201,6 +206,15 @@ function checkRules(rules: unknown): Settings['rules'] {
     severities[rule] = level;
   }
   return severities;
+}
+
+function checkVariables(names: unknown): string[] | undefined {
+  if (names === undefined || names === null) return undefined;
+  return [names].flat().map((name: unknown, index) => {
+    if (typeof name === 'string' && /^(\w+|\*)$/.test(name)) return name;
+    const message = 'Write the name of a variable in quotes, as in "REPLICAS", or "*" for all.';
+    throw new SettingError(isList(names) ? ['variables', index] : ['variables'], message);
+  });
 }
 
 function checkIgnore(patterns: unknown): Ignore {

@@ -10,6 +10,8 @@ export interface Variables {
 
 export interface Applying {
   readonly serverSide?: boolean;
+  /** Whether the deployer is one that can fill in variables. */
+  readonly substitutes?: boolean;
   /** Absent where nothing is known of them. */
   readonly variables?: Variables | undefined;
 }

@@ -2,7 +2,11 @@ import { describe, expect, it } from 'vitest';
 import { filesOf, readRuleFixtures } from '../../../../../scripts/rule-fixtures.js';
 import { holdsVariable } from '../../model/index.js';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '../../schema/index.js';
-import { check, fixed, problems } from '../../testing/index.js';
+import { check, fixed, problems as allProblems } from '../../testing/index.js';
+
+/** As where something is known to fill the variables in. */
+const problems: typeof allProblems = (text, options) =>
+  allProblems(text, options).filter((found) => !found.endsWith('undeclared-variable'));
 
 /** The text once for each line that ends in a scalar, with a variable in the scalar's place. */
 function withVariables(text: string): { line: number; text: string }[] {

@@ -31,6 +31,12 @@ export const kustomize = {
     explanation:
       'Flux fails the build or, in older releases, puts an empty text there. That also happens to the variables of a shell script, unless their dollar sign is doubled.',
   },
+  'undeclared-variable': {
+    severity: 'warning',
+    summary: 'A variable stands for a number or a quantity, and nothing is known to fill it in.',
+    explanation:
+      'kubectl, kustomize and Argo CD leave the text as it is, and then the resource cannot run. If a pipeline, or Flux from another repository, fills it in, list its name under "variables" in .yurt.yaml.',
+  },
   'null-list': {
     severity: 'error',
     summary: 'A list has no value, and the deployer applies server-side.',
