@@ -94,6 +94,21 @@ describe.skipIf(lacksKustomize())('a repository is judged as its deployer takes 
     ],
     ['or a declaration', { 'web.yaml': withMemory, '.yurt.yaml': 'variables: [MEMORY]' }, []],
     [
+      'a JSON patch of a Flux object counts',
+      {
+        ...kustomized(withMemory.replace(/ +image.*\n/, '')),
+        'cluster/sync.yaml': flux('postBuild: { substitute: { MEMORY: 1Gi } }'),
+        'cluster/kustomization.yaml': `resources: [sync.yaml]
+patches:
+  - target: { kind: Kustomization }
+    patch: |
+      - { op: replace, path: /spec/postBuild/substitute/MEMORY, value: 1GB }
+      - { op: add, path: /spec/patches, value: ${addImage('name: web')} }
+`,
+      },
+      ['apps/web.yaml invalid-quantity'],
+    ],
+    [
       "an Application's patches count",
       { ...kustomized(withoutImage), 'argo.yaml': application('https://example.com/shops/fleet') },
       [],

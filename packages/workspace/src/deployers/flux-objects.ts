@@ -1,9 +1,10 @@
 // Flux's Kustomization objects as they reach the cluster, and the values of their variables.
 import { historiesOf, type Variables } from '@yurt-toolkit/core/engine';
-import { isObject, listAt, mapAt, type Place, textAt } from '@yurt-toolkit/core/model';
+import { applyOperation, parsePointer } from '@yurt-toolkit/core/kubernetes';
+import { isObject, listAt, mapAt, type Place, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { isKustomization } from '../overlays/graph.js';
 import { folderOf } from '../paths.js';
-import { type FoundObject, isOfKind, objectsIn } from './checkout.js';
+import { isOfKind, objectsIn } from './checkout.js';
 import type { Checkout } from './deployer.js';
 
 const group = 'kustomize.toolkit.fluxcd.io';
@@ -35,7 +36,6 @@ export function kustomizationsIn(
 ): FluxKustomization[] {
   const { graph, paths } = checkout;
   const written = objectsIn(files, checkout, group, 'Kustomization');
-  const fileByName = new Map(files.map((file) => [graph.files.nameOf(file), file]));
   const holders = new Set(written.map(({ file }) => file));
   const nodes = paths.filter(isKustomization).flatMap((path) => graph.nodeAt(folderOf(path)) ?? []);
   const included = new Set(nodes.flatMap(({ children }) => children));
@@ -46,33 +46,56 @@ export function kustomizationsIn(
     listAt(value, ['spec', 'patches']).some((patch) => JSON.stringify(patch).includes('postBuild')),
   );
 
-  const built = overlays.flatMap((node) =>
-    historiesOf(node)
+  const built = overlays.flatMap((node) => {
+    const fileByName = new Map([...node.uses.keys()].map((one) => [graph.files.nameOf(one), one]));
+    const isFinal = !patchesOthers && !node.hasReplacements;
+    return historiesOf(node)
       .filter(({ layers }) => isOfKind(layers[0]?.value, group, 'Kustomization'))
-      .flatMap(({ layers }) => {
-        const parts = layers.flatMap(({ role, written: { document, shownAt }, value, path }) => {
-          const file = fileByName.get(document.file);
-          const isFollowed = file && role !== 'operation' && !shownAt && path.length === 0;
-          return isFollowed ? { file, document, value } : [];
-        });
-        return merged(
-          parts,
-          !patchesOthers && !node.hasReplacements && parts.length === layers.length,
-        );
-      }),
-  );
+      .flatMap(({ layers }) => patched(layers, fileByName, isFinal) ?? []);
+  });
   const taken = new Set(overlays.flatMap(({ uses }) => [...uses.keys()]));
-  const alone = written.filter(({ file }) => !taken.has(file));
-  return [...built, ...alone.flatMap((object) => merged([object], !patchesOthers))];
+  const alone = written
+    .filter(({ file }) => !taken.has(file))
+    .map(({ file, document, value }) => ({
+      file,
+      place: { document, path: ['spec'] },
+      spec: mapAt(value, ['spec']),
+      isFinal: !patchesOthers,
+    }));
+  return [...built, ...alone];
 }
 
-function merged(parts: readonly FoundObject[], isFinal: boolean): FluxKustomization[] {
-  const specs = parts.map(({ value }) => mapAt(value, ['spec']));
-  const last = specs.findLastIndex((spec) => changes.some((key) => key in spec));
-  const owner = parts[Math.max(last, 0)];
-  if (owner === undefined) return [];
-  const place = { document: owner.document, path: ['spec'] };
-  return [{ file: owner.file, place, spec: specs.reduce(mergeMaps), isFinal }];
+/** Its place is that of the last layer that sets one of the `changes`. */
+function patched(
+  layers: ReturnType<typeof historiesOf>[number]['layers'],
+  fileByName: ReadonlyMap<string, string>,
+  isFinal: boolean,
+): FluxKustomization | undefined {
+  let object: Record<string, unknown> = {};
+  let place: Place | undefined;
+  for (const { role, written, value, path } of layers) {
+    const before = mapAt(object, ['spec']);
+    const isOperation = role === 'operation';
+    const next = isOperation ? withOperation(object, value) : mergeMaps(object, mapAt(value, []));
+    isFinal &&= next !== undefined;
+    object = next ?? object;
+    if (place && changes.every((key) => before[key] === valueAt(object, ['spec', key]))) continue;
+    const { document, shownAt } = written;
+    place = shownAt ?? { document, path: isOperation ? path : [...path, 'spec'] };
+  }
+  const file = place && fileByName.get(place.document.file);
+  return place && file ? { file, place, spec: mapAt(object, ['spec']), isFinal } : undefined;
+}
+
+/** Undefined if it fails, or is of a kind that is not followed. */
+function withOperation<T>(object: T, operation: unknown): T | undefined {
+  const { op: action, path, value } = mapAt(operation, []);
+  if (action === 'test') return object;
+  if (action !== 'add' && action !== 'remove' && action !== 'replace') return undefined;
+  const anything = { type: 'any' } as const;
+  const pointer = { steps: parsePointer(String(path)), root: anything, shape: anything };
+  const outcome = applyOperation(object, { action, pointer, value });
+  return 'document' in outcome ? outcome.document : undefined;
 }
 
 /** As kustomize patches a kind that it does not know: maps merge, and lists are replaced. */
