@@ -108,6 +108,19 @@ patches:
       },
       ['apps/web.yaml invalid-quantity'],
     ],
+    ...['list: { elements: [{ path: apps }] }', 'git: { directories: [{ path: "ap*" }] }'].map(
+      (generator): [string, Record<string, string>, string[]] => [
+        `an ApplicationSet's patches count, with ${generator}`,
+        {
+          ...kustomized(withoutImage),
+          'set.yaml': application('https://example.com/shops/fleet')
+            .replace('kind: Application', '$&Set')
+            .replace('path: apps', 'path: "{{path}}"')
+            .replace('spec:\n', `spec:\n generators: [{ ${generator} }]\n template:\n  spec:\n `),
+        },
+        [],
+      ],
+    ),
     [
       "an Application's patches count",
       { ...kustomized(withoutImage), 'argo.yaml': application('https://example.com/shops/fleet') },

@@ -1,5 +1,7 @@
 // An Application edits the kustomization in its folder, and builds that.
 import { isList, listAt, mapAt, type Path, textAt, valueAt } from '@yurt-toolkit/core/model';
+import type { Node } from '../overlays/graph.js';
+import { expansionsOf } from './application-sets.js';
 import { folderAt, type FoundObject, isElsewhere, objectsIn, pick } from './checkout.js';
 import type { Checkout, Deployer, Deployment } from './deployer.js';
 
@@ -16,28 +18,40 @@ const changes = [
 export const argoCd: Deployer = {
   reads: (_, text) => text.includes(`${group}/v`),
   deployments: (files, checkout) =>
-    objectsIn(files, checkout, group, 'Application').flatMap((application) => {
-      const several = valueAt(application.value, ['spec', 'sources']);
-      const paths = isList(several)
-        ? several.map((_, index) => ['spec', 'sources', index])
-        : [['spec', 'source']];
-      return paths.flatMap((path) => deploymentOf(application, path, checkout) ?? []);
-    }),
+    ['Application', 'ApplicationSet']
+      .flatMap((kind) => objectsIn(files, checkout, group, kind))
+      .flatMap((object) => deploymentsOf(object, checkout)),
 };
 
-function deploymentOf(
+function deploymentsOf(object: FoundObject, checkout: Checkout): Deployment[] {
+  const { value } = object;
+  const spec = textAt(value, ['kind']) === 'Application' ? ['spec'] : ['spec', 'template', 'spec'];
+  const several = valueAt(value, [...spec, 'sources']);
+  const sources = isList(several)
+    ? several.map((_, index) => [...spec, 'sources', index])
+    : [[...spec, 'source']];
+  const serverSide = listAt(value, [...spec, 'syncPolicy', 'syncOptions']).includes(
+    'ServerSideApply=true',
+  );
+  return sources.flatMap((source) => {
+    const written = textAt(value, [...source, 'path']);
+    const options = JSON.stringify(mapAt(value, [...source, 'kustomize']));
+    // Changes that a generator fills in are not known.
+    if (written === undefined || (spec.length > 1 && options.includes('{{'))) return [];
+    return expansionsOf(written, value, checkout)
+      .flatMap((path) => nodeOf(object, source, path, checkout) ?? [])
+      .map((node) => ({ node, serverSide }));
+  });
+}
+
+function nodeOf(
   { file, document, value }: FoundObject,
   path: Path,
+  written: string,
   checkout: Checkout,
-): Deployment | undefined {
+): Node | undefined {
   const source = mapAt(value, path);
-  const written = textAt(source, ['path']);
-  if (
-    written === undefined ||
-    source.plugin ||
-    isElsewhere(textAt(source, ['repoURL']) ?? '', checkout)
-  )
-    return undefined;
+  if (source.plugin || isElsewhere(textAt(source, ['repoURL']) ?? '', checkout)) return undefined;
   const folder = folderAt(written, file, checkout);
   const own = folder === undefined ? undefined : checkout.graph.nodeAt(folder);
   if (own === undefined) return undefined;
@@ -55,12 +69,7 @@ function deploymentOf(
     fields.components = listAt(options, ['components']).filter((one) => !own.isAbsent(String(one)));
   }
   const place = { document, path: [...path, 'kustomize'] };
-  return {
-    node: checkout.graph.generate(file, own.folder, place, fields),
-    serverSide: listAt(value, ['spec', 'syncPolicy', 'syncOptions']).includes(
-      'ServerSideApply=true',
-    ),
-  };
+  return checkout.graph.generate(file, own.folder, place, fields);
 }
 
 /** `[name=]image[:tag][@digest]`, as `kustomize edit set image` takes it. */
