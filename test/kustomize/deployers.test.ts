@@ -122,6 +122,20 @@ patches:
       ],
     ),
     [
+      'a folder that an ArtifactGenerator copies is followed',
+      {
+        ...kustomized(withMemory),
+        'sync.yaml': `${flux('postBuild: { substitute: { MEMORY: 1GB } }').replace('GitRepository', 'ExternalArtifact')}---
+apiVersion: source.extensions.fluxcd.io/v1beta1
+kind: ArtifactGenerator
+spec:
+  sources: [{ alias: repo, kind: OCIRepository, name: all }]
+  artifacts: [{ name: flux-system, copy: [{ from: "@repo/apps/", to: "@artifact/apps/" }] }]
+`,
+      },
+      ['apps/web.yaml invalid-quantity'],
+    ],
+    [
       "an Application's patches count",
       { ...kustomized(withoutImage), 'argo.yaml': application('https://example.com/shops/fleet') },
       [],

@@ -4,7 +4,7 @@ import { listAt, mapAt, textAt } from '@yurt-toolkit/core/model';
 import ignore from 'ignore';
 import { filesUnder } from '../file-system.js';
 import { isKustomization, kustomizationIn } from '../overlays/graph.js';
-import { folderOf, isWithin, join, lineage, relative, resolve } from '../paths.js';
+import { basename, folderOf, isWithin, join, lineage, relative, resolve } from '../paths.js';
 import { folderAt, isElsewhere, objectsIn, pick } from './checkout.js';
 import type { Checkout, Deployer, Deployment } from './deployer.js';
 import { changes, type FluxKustomization, kustomizationsIn, variablesOf } from './flux-objects.js';
@@ -104,14 +104,18 @@ function pathInRepository(
       .filter((artifact) => textAt(artifact, ['name']) === textAt(spec, ['sourceRef', 'name']))
       .flatMap((artifact) => listAt(artifact, ['copy']));
     for (const copy of copies) {
-      const [, alias, from] = /^@([^/]+)\/([^*]*)\*\*$/.exec(textAt(copy, ['from']) ?? '') ?? [];
+      const [, alias, from, glob] =
+        /^@([^/]+)\/([^*]*)(\*\*)?$/.exec(textAt(copy, ['from']) ?? '') ?? [];
       const to = resolve('/', textAt(copy, ['to'])?.replace('@artifact', '.') ?? '');
       const source = listAt(generator, ['spec', 'sources']).find(
         (one) => textAt(one, ['alias']) === alias,
       );
       const wanted = resolve('/', path);
-      if (from !== undefined && isWithin(to, wanted) && isOurs(source))
-        return join(from, relative(to, wanted));
+      if (from === undefined || !isOurs(source)) continue;
+      // Without a glob the folder itself is copied, and a build of its new parent takes it in.
+      const copied = glob ? to : join(to, basename(from));
+      if (isWithin(copied, wanted)) return join(from, relative(copied, wanted));
+      if (wanted === to && from.endsWith('/')) return from;
     }
   }
   return undefined;
