@@ -212,6 +212,7 @@ it('what Git ignores is left out, until it is named or tracked', async () => {
   git('init', '-q');
   expect(await faulty('-R')).toEqual([]);
   expect(await faulty('out/deep')).toEqual(['out/deep/web.yaml']);
+  expect((await repository.run(['default', '.'])).stderr).toContain('web.local.yaml:');
   git('add', '-f', 'out/deep');
   expect(await faulty('-R')).toEqual(['out/deep/web.yaml']);
 });

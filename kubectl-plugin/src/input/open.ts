@@ -72,7 +72,11 @@ export async function openInput(
   }
   if (kustomizations.includes('')) throw new UserError('A path is empty. Give -k a folder.');
   const search = { settings, recursive: options.recursive };
-  const collection = await collectSources(all, { ...search, keepNamed: !ignoreNamed });
+  const collection = await collectSources(all, {
+    ...search,
+    keepNamed: !ignoreNamed,
+    obeysGit: how.asRepository,
+  });
   const pools = await readNodePools(options.nodepools ?? [], { ...search, keepNamed: true });
   const folder = options.edgexCatalogue;
   const catalogue = folder === undefined ? undefined : readEdgexCatalogue(folder);

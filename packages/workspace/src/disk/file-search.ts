@@ -19,6 +19,8 @@ export interface SearchOptions {
   readonly recursive?: boolean;
   /** Takes a file that is asked for by name even where the settings ignore it. */
   readonly keepNamed?: boolean;
+  /** For judging a repository. What is applied must be whole, with its untracked Secrets. */
+  readonly obeysGit?: boolean | undefined;
 }
 
 /** Finds the files that paths stand for, as kubectl's `-f` does, and each of them once. */
@@ -52,7 +54,7 @@ export class FileSearch {
     const real = this.attempt(path, () => realpathSync(path));
     if (real === undefined) return;
     if (stats.isDirectory()) {
-      this.ignoredByGit = new Set(ignoredByGit(real));
+      if (this.options.obeysGit) this.ignoredByGit = new Set(ignoredByGit(real));
       yield* this.readFolder(path, real);
     } else if (!isSettingsFile(absolutePath(path)))
       yield* this.takeFile(path, real, this.options.keepNamed);
