@@ -44,7 +44,7 @@ describe.skipIf(lacksCluster())("the workload controllers, with OpenYurt's own f
   beforeEach(async () => {
     ns = await TestNamespace.open(cluster);
   });
-  afterEach(() => site.kubectl('delete', 'crds', '--all'));
+  afterEach(() => ns.kubectl('delete', 'crds', '--all'));
 
   const hasItsStatefulSet = () =>
     expect

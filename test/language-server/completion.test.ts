@@ -284,6 +284,7 @@ test('.yurt.yaml has completion and hover of its own', async () => {
     'openyurtVersion',
     'kubernetesVersion',
     'rules',
+    'variables',
     'environments',
   ]);
   expect(await labels('rules:\n  |')).toContain('unknown-field');

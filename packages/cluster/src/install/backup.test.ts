@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { limits } from '@yurt-toolkit/core/model';
 import { expect, it, onTestFinished } from 'vitest';
-import type { LiveObject } from '../api/objects.js';
 import { Backup } from './backup.js';
 
 it('divides a backup that would be too large to read back, and finds every part again', () => {

@@ -1,6 +1,6 @@
+import { embeddedKinds } from '@yurt-toolkit/schemas';
 import { describe, expect, it } from 'vitest';
 import { managersAmong, runsKind } from './manager.js';
-import { embeddedKinds } from './selection.js';
 
 function kindsRunBy(tag: string, args: string[] = [], { replicas = 1, status = {} } = {}) {
   const containers = [{ name: 'main', image: `example.com:5000/yurt-manager${tag}`, args }];
