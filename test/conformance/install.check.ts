@@ -14,6 +14,7 @@ import {
 } from '../cluster/installation.js';
 import { alphaSet, appSet, pool } from '../cluster/objects.js';
 import { succeeded } from '../cluster/session.js';
+import { untilCrdsServed } from '../harness/crds.js';
 
 const folder = fileURLToPath(new URL('../../../shared/third-party/crds/', import.meta.url));
 const adminsOf = (release: string) => join(folder, release, 'iot.openyurt.io_platformadmins.yaml');
@@ -65,6 +66,7 @@ describe("install --upgrade and OpenYurt's own CRD files", () => {
     ['Helm', `create --field-manager=helm -f ${adminsOf('1.5')}`],
   ])('keeps poolName under the large CRD of 1.6, over one made by %s', async (_, command) => {
     await installation.kubectl(command);
+    await untilCrdsServed(installation.cluster);
     const { metadata } = await installation.create(admin);
     const { problems } = await installation.doctor('--openyurt-version 1.6');
     expect(problems).toContainEqual(expect.objectContaining({ id: 'crd-stale' }));
