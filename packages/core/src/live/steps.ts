@@ -7,6 +7,7 @@ import {
   writtenForm,
   type WorkloadResource,
 } from '../kinds/index.js';
+import { groupBy } from '../model/index.js';
 import { oldestFirst, type PoolWorkload } from './workload.js';
 
 /** What happens to one workload, or in a pool that has none. */
@@ -61,10 +62,7 @@ export interface Pools<W> {
 /** What would bring each pool in line with the render, before any removal is judged. */
 export function stepsFor<W extends PoolWorkload>(pools: Pools<W>): Step<W>[] {
   const { rendering, workloads } = pools;
-  const running = new Map<string, W[]>();
-  for (const workload of workloads) {
-    running.set(workload.pool, [...(running.get(workload.pool) ?? []), workload]);
-  }
+  const running = groupBy(workloads, ({ pool }) => [pool]);
   const take = (pool: string): W[] => {
     const own = running.get(pool) ?? [];
     running.delete(pool);

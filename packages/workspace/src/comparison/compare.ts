@@ -7,6 +7,7 @@ import {
   type Scope,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
+import { groupBy } from '@yurt-toolkit/core/model';
 import type { ScopeInputs } from '../environments/divide.js';
 import { differs, type Pair, written } from './pairs.js';
 import { nameOf, type Occurrence, type NamedEnvironment } from './snapshot.js';
@@ -79,13 +80,9 @@ function isOwner(occurrence: Occurrence | undefined): boolean {
 
 /** Groups the pairs that lead from one environment to one other. */
 function byEnvs(pairs: readonly Pair[]): Pair[][] {
-  const groups = new Map<string, Pair[]>();
-  for (const pair of pairs) {
-    const key = JSON.stringify([pair.before?.env.name, pair.after?.env.name]);
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(pair);
-  }
+  const groups = groupBy(pairs, ({ before, after }) => [
+    JSON.stringify([before?.env.name, after?.env.name]),
+  ]);
   return [...groups.values()];
 }
 

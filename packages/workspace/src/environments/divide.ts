@@ -7,13 +7,14 @@ import {
   type ScopeEntry,
   type ScopeOptions,
 } from '@yurt-toolkit/core/kinds';
+import { groupBy } from '@yurt-toolkit/core/model';
 import { filesUsedAs, type Outcome, type Overlay } from '../overlays/overlay.js';
 import { folderOf } from '../paths.js';
 import type { ProjectFile } from '../project-file.js';
 import type { Parts, Selection } from '../selection.js';
 import type { ProjectSettings } from '../settings/project-settings.js';
 import { joinFolders } from './join.js';
-import { append, type Member } from './member.js';
+import type { Member } from './member.js';
 import { areNamedApart, environmentNamer } from './names.js';
 import { PoolIndex, type PoolsInSight } from './pools.js';
 
@@ -85,8 +86,7 @@ export function environmentsOf(
 
   const keyOf = ({ path, names, declared }: Member): unknown =>
     forOneCluster ? '' : (declared ?? [folderOf(path), ...names].join('\0'));
-  const groups = new Map<unknown, Member[]>();
-  for (const member of members) append(groups, member.outcome ?? keyOf(member), member);
+  const groups = groupBy(members, (member) => [member.outcome ?? keyOf(member)]);
   joinFolders([...groups.values()], ({ file }) => together || (!!file && !!named?.has(file)));
 
   // A single -k beside -f is what the files are meant to join.

@@ -1,8 +1,9 @@
 // Folders are apart, unless something shows that they deploy together.
 import { subjectNames } from '@yurt-toolkit/core/engine';
 import { identityOf } from '@yurt-toolkit/core/kinds';
+import { groupBy } from '@yurt-toolkit/core/model';
 import { folderOf, lineage } from '../paths.js';
-import { append, type Member } from './member.js';
+import type { Member } from './member.js';
 
 type Group = Member[];
 
@@ -45,15 +46,11 @@ function joinUpwards(
   withPools: ReadonlySet<string>,
   marksOf: (group: Group) => string[],
 ): void {
-  const below = new Map<string, Group[]>();
-  for (const group of groups) {
-    for (const folder of foldersOf(group)) append(below, folder, group);
-  }
+  const below = groupBy(groups, foldersOf);
   for (const [folder, all] of [...below].sort(([left], [right]) => right.length - left.length)) {
     const hasOwnPools = (group: Group): boolean =>
       foldersOf(group).some((one) => one.length > folder.length && withPools.has(one));
-    const byNames = new Map<string, Group[]>();
-    for (const group of all) if (group[0]) append(byNames, group[0].names.join('/'), group);
+    const byNames = groupBy(all, ([first]) => (first ? [first.names.join('/')] : []));
     for (const alike of [...byNames.values()].filter(({ length }) => length > 1)) {
       const [first, ...others] = withoutClashes(alike, (group) => [
         ...marksOf(group),
@@ -70,9 +67,7 @@ function foldersOf(group: Group): string[] {
 }
 
 function withoutClashes(groups: readonly Group[], marksOf: (group: Group) => string[]): Group[] {
-  const byMark = new Map<string, Group[]>();
-  for (const group of groups)
-    for (const mark of new Set(marksOf(group))) append(byMark, mark, group);
+  const byMark = groupBy(groups, marksOf);
   const clashing = new Set([...byMark.values()].filter(({ length }) => length > 1).flat());
   return groups.filter((group) => !clashing.has(group));
 }

@@ -17,9 +17,3 @@ export interface Member {
   readonly names: readonly string[];
   readonly declared: DeclaredEnvironment | undefined;
 }
-
-export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const values = map.get(key) ?? [];
-  map.set(key, values);
-  values.push(value);
-}

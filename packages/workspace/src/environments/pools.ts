@@ -1,7 +1,7 @@
 import type { PoolEntry } from '@yurt-toolkit/core/engine';
-import { deepEqual } from '@yurt-toolkit/core/model';
+import { deepEqual, groupBy } from '@yurt-toolkit/core/model';
 import { folderOf, isWithin, lineage } from '../paths.js';
-import { append, type Member } from './member.js';
+import type { Member } from './member.js';
 import { areNamedApart } from './names.js';
 
 /** The nearest NodePools of one name. There are several where files are equally near. */
@@ -25,8 +25,8 @@ export interface PoolsInSight {
 export class PoolIndex {
   private readonly holders: readonly Member[];
   /** By the folder tree that their pools serve. Under `undefined` are those that nothing is near. */
-  private readonly byReach = new Map<string | undefined, Member[]>();
-  private readonly byPool = new Map<string, [Member, PoolEntry][]>();
+  private readonly byReach: ReadonlyMap<string | undefined, readonly Member[]>;
+  private readonly byPool: ReadonlyMap<string, readonly [Member, PoolEntry][]>;
 
   constructor(
     all: readonly Member[],
@@ -37,12 +37,15 @@ export class PoolIndex {
   ) {
     this.holders = all.filter(({ pools }) => pools.length > 0);
     const inUse = treesAround(all.filter(({ usesPools }) => usesPools));
-    for (const holder of this.holders) {
-      for (const pool of holder.pools) append(this.byPool, nameOf(pool), [holder, pool]);
-      // Pools serve the smallest tree around them in which something runs in pools.
-      const reach = lineage(folderOf(holder.path)).find((tree) => inUse.has(tree));
-      if (!keepsItsPools(holder)) append(this.byReach, reach, holder);
-    }
+    const held = this.holders.flatMap((holder) =>
+      holder.pools.map((pool): [Member, PoolEntry] => [holder, pool]),
+    );
+    this.byPool = groupBy(held, ([, pool]) => [nameOf(pool)]);
+    // Pools serve the smallest tree around them in which something runs in pools.
+    this.byReach = groupBy(
+      this.holders.filter((holder) => !keepsItsPools(holder)),
+      ({ path }) => [lineage(folderOf(path)).find((tree) => inUse.has(tree))],
+    );
   }
 
   seenFrom(first: Member, members: readonly Member[]): PoolsInSight {
