@@ -17,5 +17,6 @@ export { checkLonePod } from './pod/template.js';
 export { canonicalQuantity, parseQuantity } from './quantity.js';
 export * from './selectors.js';
 export * from './taints.js';
+export { type Pod, podOf } from './workload/pod.js';
 export * from './workload/update.js';
 export { validateWorkload } from './workload/workload.js';
