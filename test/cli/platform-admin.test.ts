@@ -49,13 +49,13 @@ test('render takes other versions from --edgex-catalogue, and says so', async ()
   });
 });
 
-test('render leaves out, with a warning, what only OpenYurt has the catalogue for', async () => {
+test('render prints no part of the result when it lacks a catalogue that OpenYurt has', async () => {
   const files = {
     'in/a.yaml': admin('a', { version: 'levski' }),
     'in/b.yaml': dump(betaSet()),
   };
   const { status, stdout, stderr } = await yurt(['render', 'in'], { cwd: folderWith(files) });
-  expect(status).toBe(0);
-  expect(stdout).toContain('kind: Deployment');
-  expect(stderr).toMatch(/warning: PlatformAdmin "a" is left out.*--edgex-catalogue FOLDER/i);
+  expect(status).toBe(1);
+  expect(stdout).toBe('');
+  expect(stderr).toMatch(/PlatformAdmin "a" cannot be rendered.*--edgex-catalogue FOLDER/);
 });

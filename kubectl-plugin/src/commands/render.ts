@@ -1,6 +1,6 @@
 import { ownsObjects, render, type Rendering, renderInPools } from '@yurt-toolkit/core/kinds';
 import { quote, quoteSome, suggestOr, UserError } from '@yurt-toolkit/core/model';
-import { hasTrait, type Resource, type Target } from '@yurt-toolkit/schemas';
+import type { Resource } from '@yurt-toolkit/schemas';
 import { scopeFinder } from '@yurt-toolkit/workspace';
 import { openInputFor } from '../cluster/optional.js';
 import type { RenderOptions } from '../definitions/render.js';
@@ -30,10 +30,7 @@ export async function run(paths: string[], options: RenderOptions): Promise<Exit
       const scope = place && scopeOf(place.document);
       if (scope === undefined) return [];
       const knowsPools = scope.complete || scope.all('NodePool').length > 0;
-      return excusingCatalogue(
-        { name: nameOf(resource), knowsPools, ...renderer(resource, scope, target) },
-        target,
-      );
+      return { name: nameOf(resource), knowsPools, ...renderer(resource, scope, target) };
     });
   explain(renderings);
   if (renderings.length === 0 && entries.length > 0) {
@@ -58,14 +55,6 @@ export async function run(paths: string[], options: RenderOptions): Promise<Exit
 
 function nameOf({ kind, metadata }: Resource): string {
   return `${kind} ${quote(metadata.name ?? metadata.generateName ?? '')}`;
-}
-
-/** OpenYurt's manager has every EdgeX version compiled in, so the manifest is not at fault. */
-function excusingCatalogue(rendering: NamedRendering, target: Target): NamedRendering {
-  const lack = rendering.problems.find(({ rule }) => rule === 'edgex-catalogue-needed');
-  if (lack === undefined || !hasTrait(target, 'edgexCatalogueCompiledIn')) return rendering;
-  printWarning(`${rendering.name} is left out, though OpenYurt runs it. ${lack.message}`);
-  return { ...rendering, problems: [] };
 }
 
 function explain(renderings: readonly NamedRendering[]): void {
