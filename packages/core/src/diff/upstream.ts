@@ -11,7 +11,7 @@ export const newRevision =
 const unnoticed = 'OpenYurt does not notice this difference until the next change of revision.';
 
 /** OpenYurt runs what its conversion makes of a v1alpha1 set, in which replicas are tweaks. */
-export function asStored(side: Side): Side {
+export function asConverted(side: Side): Side {
   const { resource, target } = side;
   if (resource.kind !== 'YurtAppSet' || !hasTrait(target, 'convertsAlphaSets')) return side;
   const set = convert(resource, 'apps.openyurt.io/v1beta1');

@@ -58,7 +58,8 @@ export function asStored(value: unknown, shape: Shape): unknown {
   return withUnknownFields(goValue(value, shape), value, shape);
 }
 
-function storedSpec({ kind, spec }: AnyWorkload): unknown {
+/** With the defaults that a server fills in, but for `replicas`, which an autoscaler may own. */
+export function storedSpec({ kind, spec }: AnyWorkload): unknown {
   // It is the server's own, a render, or a merge of the two.
   const typed = spec as DeploymentSpec & StatefulSetSpec;
   const common = { revisionHistoryLimit: 10, ...typed, template: storedPods(typed.template) };
@@ -75,19 +76,18 @@ function storedPods(template: PodTemplateSpec = {}): PodTemplateSpec {
 
 function withDeploymentDefaults(spec: DeploymentSpec): DeploymentSpec {
   const { type = 'RollingUpdate', rollingUpdate } = spec.strategy ?? {};
-  const strategy = {
-    type,
-    rollingUpdate: { maxSurge: '25%', maxUnavailable: '25%', ...rollingUpdate },
-  };
+  const defaults = type === 'RollingUpdate' ? { maxSurge: '25%', maxUnavailable: '25%' } : {};
+  const strategy = { type, rollingUpdate: { ...defaults, ...rollingUpdate } };
   return { progressDeadlineSeconds: 600, ...spec, strategy };
 }
 
 function withStatefulSetDefaults(spec: StatefulSetSpec): StatefulSetSpec {
   const { type = 'RollingUpdate', rollingUpdate } = spec.updateStrategy ?? {};
+  const defaults = type === 'RollingUpdate' ? { partition: 0, maxUnavailable: 1 } : {};
   return {
     podManagementPolicy: 'OrderedReady',
     ...spec,
-    updateStrategy: { type, rollingUpdate: { partition: 0, maxUnavailable: 1, ...rollingUpdate } },
+    updateStrategy: { type, rollingUpdate: { ...defaults, ...rollingUpdate } },
     persistentVolumeClaimRetentionPolicy: {
       whenDeleted: 'Retain',
       whenScaled: 'Retain',

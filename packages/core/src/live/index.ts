@@ -1,5 +1,12 @@
 export { contentOf, lastAppliedKey, without } from './content.js';
-export { asStored, changeOf, sameMetadata, sameSpec, type WorkloadChange } from './change.js';
+export {
+  asStored,
+  changeOf,
+  sameMetadata,
+  sameSpec,
+  storedSpec,
+  type WorkloadChange,
+} from './change.js';
 export * from './components.js';
 export * from './confirmation.js';
 export * from './object.js';

@@ -76,27 +76,38 @@ export async function report(member: Member, outcome: Outcome, view: View): Prom
   }
 }
 
+/** The one that a user should see first comes first. */
 function obstaclesOf(
-  { installation: { pools, components, problem }, hold }: Outcome,
+  { installation, hold }: Outcome,
   conditions: readonly WantedCondition[],
   view: View,
 ): Obstacle[] {
-  const held = hold && `${describeHold(hold)} ${describeRelease(hold)}`;
+  const obstacles: Obstacle[] = [];
+  if (hold) {
+    const message = `${describeHold(hold)} ${describeRelease(hold)}`;
+    obstacles.push({ reason: removalHeld, message });
+  }
+
+  // The sets are mostly stalled by one cause, so the first speaks for all.
+  const stalled = stalledSets(installation, view);
+  const held = stalled.find(({ reason }) => reason === removalHeld);
+  if (held) obstacles.push({ ...held, message: `${held.message} ${confirmOnAdmin}` });
+
   const failed = conditions.find(({ reason }) => reason?.endsWith('Failed'));
-  const stalled = components.flatMap(({ set }) => {
+  if (failed) obstacles.push({ reason: failed.reason ?? '', message: failed.message ?? '' });
+  else if (!held) obstacles.push(...stalled.slice(0, 1));
+
+  if (installation.pools.length === 0 && !installation.problem) {
+    obstacles.push({ reason: 'NoPool', message: noPool });
+  }
+  return obstacles;
+}
+
+function stalledSets({ components }: Installation, view: View): Obstacle[] {
+  return components.flatMap(({ set }) => {
     const live = set && view.sets.get(set.metadata);
     return (live && reportOf(live, 'Stalled')) ?? [];
   });
-  // The sets are mostly stalled by one cause, so the first speaks for all.
-  const [ofSet] = [...stalled.filter(({ reason }) => reason === removalHeld), ...stalled];
-  const obstacles = [
-    held !== undefined && { reason: removalHeld, message: held },
-    ofSet?.reason === removalHeld && { ...ofSet, message: `${ofSet.message} ${confirmOnAdmin}` },
-    failed && { reason: failed.reason ?? '', message: failed.message ?? '' },
-    !failed && ofSet?.reason !== removalHeld && ofSet,
-    pools.length === 0 && !problem && { reason: 'NoPool', message: noPool },
-  ];
-  return obstacles.filter((obstacle) => typeof obstacle === 'object');
 }
 
 /** What a set's own controller says in a condition that is true. */

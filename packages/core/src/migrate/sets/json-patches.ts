@@ -2,7 +2,7 @@ import type { Workload } from '../../kinds/index.js';
 import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
 import { isEmpty } from '../values.js';
 import { itemKey } from './quirks.js';
-import { asStored } from './workloads.js';
+import { storedWorkload } from './workloads.js';
 
 export interface Patch {
   readonly operation: 'add' | 'remove' | 'replace';
@@ -34,7 +34,7 @@ export function patchesBetween(base: Workload, wanted: Workload): Patch[] {
 }
 
 export function withStored(written: Workload): Spellings {
-  return { written, stored: asStored(written) };
+  return { written, stored: storedWorkload(written) };
 }
 
 export function below({ written, stored }: Spellings, step: string | number): Spellings {

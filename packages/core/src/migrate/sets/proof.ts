@@ -18,7 +18,7 @@ import { differingPaths } from '../values.js';
 import { effectsOf } from './effects.js';
 import type { PoolPair } from './pool-pairs.js';
 import { inOrderOf } from './quirks.js';
-import { asStored, authored, buildFor, isConfined, runBy } from './workloads.js';
+import { authored, buildFor, isConfined, runBy, storedWorkload } from './workloads.js';
 
 const longestValue = 60;
 
@@ -82,7 +82,9 @@ function differencesAt(pair: PoolPair, before: RenderPlan, after: RenderPlan): R
     return origin.source === 'controller' ? ofPool : origin;
   };
   const reorderings: Remark[] = [];
-  const [ran, made] = [old, next].map(({ workload }) => asStored(authored(workload, nodePool)));
+  const [ran, made] = [old, next].map(({ workload }) =>
+    storedWorkload(authored(workload, nodePool)),
+  );
   const runs = inOrderOf(ran, made, after.shape, ({ path }) => {
     const words = `the items of ${formatPath(path)} come in another order, with the template's own first: OpenYurt mixes up the fields of items that a JSON patch moves.`;
     reorderings.push(warning(originOf([...path, 0]), words));

@@ -20,7 +20,8 @@ import {
   renderPlanOf,
   withOverrider,
 } from '../../kinds/shared/render/render-plan.js';
-import { goValue, withPodDefaults, withValue } from '../../kubernetes/index.js';
+import { withValue } from '../../kubernetes/index.js';
+import { asStored, storedSpec } from '../../live/index.js';
 import { deepEqual, listAt, type Path, valueAt } from '../../model/index.js';
 import type { Job } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
@@ -37,7 +38,6 @@ const bookkeeping: readonly Path[] = [
   ['spec', 'selector', 'matchLabels', poolLabel],
 ];
 const termsPath = [...podSpecPath, ...requiredAffinityPath, 'nodeSelectorTerms'];
-const serverDefaults = { replicas: 1, revisionHistoryLimit: 10 };
 
 /** How a target runs a resource that has one template, its webhook's defaults included. */
 export function runBy(
@@ -119,14 +119,9 @@ export function shapeOf({ kind }: Workload): Shape {
   return kubernetesShape(kind === 'StatefulSet' ? kind : 'Deployment');
 }
 
-/** As the API server would store it, so that two spellings of one workload are equal. */
-export function asStored(workload: Workload): unknown {
-  const encoded = goValue(workload, shapeOf(workload)) as Workload;
-  const podSpec = withPodDefaults(encoded.spec?.template?.spec ?? {});
-  const spec = { ...serverDefaults, ...encoded.spec };
-  const claims = listAt(spec, ['volumeClaimTemplates']).map((claim) =>
-    withValue(claim, ['status'], undefined),
-  );
-  const stored = withValue({ ...encoded, spec }, podSpecPath, podSpec);
-  return claims.length > 0 ? withValue(stored, ['spec', 'volumeClaimTemplates'], claims) : stored;
+/** Two spellings of one workload are equal in this form. */
+export function storedWorkload(workload: Workload): unknown {
+  const scaled = withValue(workload, ['spec', 'replicas'], workload.spec?.replicas ?? 1);
+  const metadata = asStored(workload.metadata, kubernetesShape('ObjectMeta'));
+  return { ...workload, metadata, spec: storedSpec(scaled) };
 }

@@ -103,7 +103,7 @@ function outdated(definition: KindDefinition, home: Release): Finding {
     message:
       `${definition.kind} ${definition.version} is checked against OpenYurt ${home}, the last ` +
       `release that runs it natively. ` +
-      (way ? `For ${latestRelease}, ${way}; or ${pin}.` : `It has no successor: ${pin}.`),
+      (way ? `For ${latestRelease}, ${way}; or ${pin}.` : `Nothing replaces it: ${pin}.`),
   };
 }
 

@@ -1,6 +1,7 @@
 import {
   deepEqual,
   type Fix,
+  groupBy,
   type Path,
   quote,
   type Span,
@@ -81,12 +82,7 @@ function collect(node: TreeNode, path: Path, repeats: Repeat[]): void {
 
 /** Where a further resource starts, in maps that repeat two of the keys that every resource has. */
 function joinedResources(repeats: readonly Repeat[]): Repeat[] {
-  const byMap = new Map<CollectionNode, Repeat[]>();
-  for (const repeat of repeats) {
-    const inMap = byMap.get(repeat.parent) ?? [];
-    inMap.push(repeat);
-    byMap.set(repeat.parent, inMap);
-  }
+  const byMap = groupBy(repeats, ({ parent }) => [parent]);
   return [...byMap.values()].flatMap((inMap) => {
     const steps = new Set(inMap.map(({ later }) => later.step));
     if (['apiVersion', 'kind', 'metadata'].filter((key) => steps.has(key)).length < 2) return [];
