@@ -30,7 +30,7 @@ export interface Input extends InputProject {
   /** From `--nodepools`. */
   readonly pools: readonly ScopeEntry[];
   /** What a cluster holds, for input that is judged against one. */
-  readonly live?: Pick<CheckOptions, 'supplied' | 'complete' | 'previous' | 'edgex'>;
+  readonly live?: Pick<CheckOptions, 'supplied' | 'complete' | 'previous' | 'edgex' | 'cluster'>;
   /** From `--edgex-catalogue`. */
   readonly catalogue?: EdgexCatalogue | undefined;
 }

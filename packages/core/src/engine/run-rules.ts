@@ -72,6 +72,7 @@ export function findingsOf(
       runRules(object as Resource, {
         target,
         scope: among,
+        settings,
         previous: previous?.(resource),
         report,
       });

@@ -4,10 +4,15 @@ import {
   createScope,
   frameworkName,
   frameworksAmong,
+  identify,
   isRenderable,
+  type ObjectEntry,
+  objectEntry,
+  ObjectIndex,
   type Scope,
   type ScopeEntry,
   type ScopeOptions,
+  type WorkloadResource,
 } from '../kinds/index.js';
 import { UserError } from '../model/index.js';
 import { splitDocuments } from '../yaml/index.js';
@@ -24,6 +29,7 @@ const lookedUp = new RegExp(
 );
 const plainWorkload = /^kind: +(YurtAppSet|YurtAppDaemon|UnitedDeployment)\s*$/m;
 const poolUser = /\b(YurtApp|UnitedDeployment|PlatformAdmin|Device|YurtIngress)/;
+const kindField = /\bkind["']?\s*:\s*["']?([A-Z]\w*)/g;
 
 interface Contents {
   readonly entries: readonly ScopeEntry[];
@@ -35,9 +41,12 @@ interface Contents {
 /** Parses nothing until it is asked, and then keeps no workloads, of which there may be very many. */
 export class FileSummary {
   readonly concernsOpenYurt: boolean;
+  /** The kinds that it may hold, without their groups. */
+  readonly kinds: ReadonlySet<string>;
+  private knownOthers: Map<string, readonly ObjectEntry[]> | undefined;
   private knownContents: Contents | undefined;
   private knownObjects: readonly PlacedObject[] | undefined;
-  private knownWorkloads: readonly ScopeEntry[] | undefined;
+  private knownWorkloads: readonly ScopeEntry<WorkloadResource>[] | undefined;
 
   /** `analysed` has all its documents, if the caller has parsed them anyway. */
   constructor(
@@ -46,6 +55,8 @@ export class FileSummary {
     private readonly analysed?: readonly DocumentAnalysis[],
   ) {
     this.concernsOpenYurt = ours.test(text);
+    // A copy, since a string that was cut from a file keeps all of it alive.
+    this.kinds = new Set(kindsIn(text).map((kind) => Array.from(kind).join('')));
     if (this.concernsOpenYurt && lookedUp.test(text)) return;
     this.knownContents = {
       entries: [],
@@ -81,7 +92,21 @@ export class FileSummary {
     return (this.knownObjects = this.analysed ? objects : objects.flatMap(identityOnly));
   }
 
-  workloads(): readonly ScopeEntry[] {
+  /** Its objects of a kind that is not OpenYurt's. */
+  objectsOf(kind: string): readonly ObjectEntry[] {
+    const [word = ''] = kind.split('.', 1);
+    if (!this.kinds.has(word)) return [];
+    this.knownOthers ??= new Map();
+    const entries =
+      this.knownOthers.get(kind) ??
+      this.documentsWith((text) => kindsIn(text).includes(word))
+        .flatMap(objectEntries)
+        .filter((entry) => entry.kind === kind);
+    this.knownOthers.set(kind, entries);
+    return entries;
+  }
+
+  workloads(): readonly ScopeEntry<WorkloadResource>[] {
     return (this.knownWorkloads ??= this.documents().flatMap(scopeEntries).filter(isWorkload));
   }
 
@@ -103,10 +128,15 @@ export class FileSummary {
   }
 
   private documents(): readonly DocumentAnalysis[] {
+    if (!this.concernsOpenYurt) return this.analysed ?? [];
+    return this.documentsWith((text) => ours.test(text));
+  }
+
+  private documentsWith(isWanted: (text: string) => boolean): readonly DocumentAnalysis[] {
     const { source, analysed } = this;
-    if (analysed || !this.concernsOpenYurt) return analysed ?? [];
+    if (analysed) return analysed;
     const all = splitDocuments(source.file, readIfPossible(source));
-    const wanted = all.filter(({ text }) => ours.test(text));
+    const wanted = all.filter(({ text }) => isWanted(text));
     return analyseDocuments(wanted, source.settings).documents;
   }
 }
@@ -115,8 +145,15 @@ export class FileSummary {
 export function scopeAmong(
   summaries: readonly FileSummary[],
   supplied: readonly ScopeEntry[] = [],
-  options: ScopeOptions = {},
+  given: ScopeOptions = {},
 ): Scope {
+  const objects = new ObjectIndex((kind) => summaries.flatMap((one) => one.objectsOf(kind)));
+  let workloads: readonly ScopeEntry<WorkloadResource>[] | undefined;
+  const options = {
+    ...given,
+    objects: [...(given.objects ?? []), objects],
+    workloadResources: () => (workloads ??= workloadsAmong(summaries)),
+  };
   const own = summaries.flatMap(({ entries }) => entries);
   const entries = [...supplied, ...own, ...subjectsAmong(summaries)];
   if (!entries.some(({ resource }) => resource.kind === 'PlatformAdmin')) {
@@ -124,6 +161,11 @@ export function scopeAmong(
   }
   const frameworks = [options.edgex ?? {}, ...summaries].flatMap((one) => one.frameworks ?? []);
   return createScope(entries, { ...options, edgex: { ...options.edgex, frameworks } });
+}
+
+function workloadsAmong(summaries: readonly FileSummary[]): ScopeEntry<WorkloadResource>[] {
+  const all = summaries.flatMap((summary) => (summary.usesPools ? summary.workloads() : []));
+  return [...new Map(all.map((entry) => [identify(entry.resource), entry])).values()];
 }
 
 /** The names of the workloads that overriders act on. */
@@ -155,6 +197,16 @@ export function readIfPossible(source: Pick<Source, 'read'>): string {
   }
 }
 
+/** The items of a `ConfigMapList` may leave their kind to the list. */
+function kindsIn(text: string): string[] {
+  const words = new Set(Array.from(text.matchAll(kindField), ([, word = '']) => word));
+  return [...words].map((word) => word.replace(/(?<=.)List$/, ''));
+}
+
+function objectEntries({ objects, settings }: DocumentAnalysis): ObjectEntry[] {
+  return objects.flatMap(({ value, place }) => objectEntry(value, place, settings.namespace) ?? []);
+}
+
 function mayBeLookedUp(text: string): boolean {
   return !plainWorkload.test(text) && lookedUp.test(text) && ours.test(text);
 }
@@ -169,8 +221,8 @@ function holdsPoolUser({ readable, objects, document }: DocumentAnalysis): boole
   return objects.some(({ definition }) => poolUser.test(definition?.kind ?? ''));
 }
 
-function isWorkload({ resource }: ScopeEntry): boolean {
-  return isRenderable(resource);
+function isWorkload(entry: ScopeEntry): entry is ScopeEntry<WorkloadResource> {
+  return isRenderable(entry.resource);
 }
 
 function isPool(entry: ScopeEntry): entry is PoolEntry {

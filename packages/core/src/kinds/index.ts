@@ -38,6 +38,14 @@ export { conversionAnnotation } from './shared/conversion/carried.js';
 export type { Loss } from './shared/conversion/loss.js';
 export { createScope, type ScopeOptions } from './shared/create-scope.js';
 export { identify, identityOf } from './shared/identity.js';
+export {
+  addressOf,
+  type ClusterObjects,
+  type ObjectEntry,
+  objectEntry,
+  ObjectIndex,
+  qualifiedKind,
+} from './shared/objects.js';
 export { podSpecPath } from './shared/render/base-workload.js';
 export { wellKnownKeys } from './shared/render/keys.js';
 export { choosePools, type Pool } from './shared/render/pools.js';
@@ -58,5 +66,12 @@ export {
 } from './shared/render/resource.js';
 export { type Revision, revisionOf } from './shared/render/revision.js';
 export type { EdgexSources, Scope, ScopeEntry } from './shared/scope.js';
+export {
+  checkDistinctRenders,
+  type DistinctRender,
+  distinctRenders,
+  wholePlanOf,
+  type WorkloadCheck,
+} from './shared/workload-rules/distinct.js';
 export { runRules } from './rules.js';
 export { checkWellKnownKeys } from './well-known-keys/rules.js';

@@ -7,13 +7,15 @@ import {
   scopeAmong,
   validateSources,
 } from '../engine/index.js';
-import { createScope, type Scope } from '../kinds/index.js';
+import { type ClusterObjects, createScope, type Scope } from '../kinds/index.js';
 import { type MigratedFile, migrateSources } from '../migrate/index.js';
 import { defaultSettings, type Diagnostic, type Settings } from '../model/index.js';
 
 export interface CheckOptions extends Partial<Settings> {
   /** Treats the input as all that a cluster holds. */
   complete?: boolean;
+  /** Kubernetes' own objects on the cluster. With `complete` alone, it has none. */
+  cluster?: ClusterObjects;
   /** The stored objects that the input updates. */
   stored?: string;
   /** Gives the findings of a migration to this release, instead of those of validation. */
@@ -46,7 +48,9 @@ export function reportOn(yaml: string, options: CheckOptions = {}, fix = false):
   const previous = ({ kind, metadata }: Resource) =>
     stored.find(kind, metadata.name ?? '', metadata.namespace)?.resource;
   const source = { file: 'test.yaml', settings: settingsOf(options), read: () => yaml };
-  const scope = scopeAmong([new FileSummary(source)], [], { complete: options.complete });
+  const { complete, cluster = complete ? { objects: [], hasRead: () => true } : undefined } =
+    options;
+  const scope = scopeAmong([new FileSummary(source)], [], { complete, cluster });
   const [report] = validateSources([source], { scope, previous, fix });
   return report!;
 }

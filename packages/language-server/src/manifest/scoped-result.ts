@@ -1,4 +1,4 @@
-import type { Scope, ScopeEntry } from '@yurt-toolkit/core/kinds';
+import type { ObjectEntry, Scope, ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { deepEqual } from '@yurt-toolkit/core/model';
 
 /** Whether a scope still gives an answer that it gave before. */
@@ -22,8 +22,29 @@ export class ScopedResult<T> {
 }
 
 function recording(scope: Scope, checks: Map<string, Check>): Scope {
+  const objectsBy = (
+    question: readonly unknown[],
+    ask: (scope: Scope) => readonly ObjectEntry[],
+  ): readonly ObjectEntry[] => {
+    const entries = ask(scope);
+    checks.set(JSON.stringify(question), (later) => sameObjects(entries, ask(later)));
+    return entries;
+  };
   return {
-    complete: scope.complete,
+    // The editor asks no cluster, so what is known of one never changes.
+    ...scope,
+    objects: (kind, namespace) =>
+      objectsBy(['objects', kind, namespace], (one) => one.objects(kind, namespace)),
+    objectsBeyond: (kind) => objectsBy(['beyond', kind], (one) => one.objectsBeyond(kind)),
+    object: (kind, name, namespace) =>
+      objectsBy(['object', kind, name, namespace], (one) =>
+        [one.object(kind, name, namespace) ?? []].flat(),
+      )[0],
+    workloadResources() {
+      const entries = scope.workloadResources();
+      checks.set('workloads', (later) => sameResources(entries, later.workloadResources()));
+      return entries;
+    },
     get withVariables() {
       const entries = scope.withVariables;
       checks.set('variables', (later) => sameResources(entries ?? [], later.withVariables ?? []));
@@ -46,6 +67,13 @@ function recording(scope: Scope, checks: Map<string, Check>): Scope {
       return entry;
     },
   };
+}
+
+/** A finding may point at an object, so one that has moved counts as changed. */
+function sameObjects(left: readonly ObjectEntry[], right: readonly ObjectEntry[]): boolean {
+  const isSame = ({ value, place }: ObjectEntry, other: ObjectEntry | undefined): boolean =>
+    value === other?.value && place?.document.line === other.place?.document.line;
+  return left.length === right.length && left.every((entry, index) => isSame(entry, right[index]));
 }
 
 /** An entry is made anew when its document moves, but its resource only when it is edited. */

@@ -245,10 +245,14 @@ export class Workspace {
   }
 
   private filesInUse(): ProjectFile[] {
+    return this.filesWithObjects().filter(({ summary }) => summary.concernsOpenYurt);
+  }
+
+  private filesWithObjects(): ProjectFile[] {
     const saved = [...this.saved.indexed.values()].filter(({ path }) => !this.open.has(path));
     const open = [...this.open.keys()].filter((file) => !this.isIgnored(file));
     return [...saved, ...open.map((file) => this.fileAt(file))]
-      .filter(({ summary }) => summary.concernsOpenYurt)
+      .filter(({ summary }) => summary.concernsOpenYurt || summary.kinds.size > 0)
       .sort((left, right) => (left.path < right.path ? -1 : 1));
   }
 
@@ -266,7 +270,7 @@ export class Workspace {
   private viewAt(key: string, file: string): EnvironmentView {
     const area = this.areaOf(file);
     const neighbours = (): ProjectFile[] =>
-      this.filesInUse().filter((other) => this.areaOf(other.file) === area);
+      this.filesWithObjects().filter((other) => this.areaOf(other.file) === area);
     const environments = this.environments.get(area) ?? this.divide(neighbours());
     this.environments.set(area, environments);
     // A file that is in none, such as an empty one, sees what it would see as a manifest.

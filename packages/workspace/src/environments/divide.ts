@@ -28,7 +28,7 @@ export interface Environment extends PoolsInSight {
 }
 
 /** What is known besides the repository. */
-export interface ScopeInputs extends Pick<ScopeOptions, 'complete' | 'edgex'> {
+export interface ScopeInputs extends Pick<ScopeOptions, 'complete' | 'edgex' | 'cluster'> {
   /** A cluster's objects, which the repository's replace. */
   readonly supplied?: readonly ScopeEntry[];
   /** Those of `--nodepools`, which serve every environment. */
@@ -37,10 +37,10 @@ export interface ScopeInputs extends Pick<ScopeOptions, 'complete' | 'edgex'> {
 
 /** What the rules see in an environment. */
 export function scopeIn(environment: Environment, scopeInputs: ScopeInputs = {}): Scope {
-  const { supplied = [], pools = [], complete, edgex } = scopeInputs;
+  const { supplied = [], pools = [], complete, edgex, cluster } = scopeInputs;
   const { summaries, beyond } = environment;
   const entries = [...supplied, ...environment.supplied, ...pools];
-  return scopeAmong(summaries, entries, { complete, edgex, beyond });
+  return scopeAmong(summaries, entries, { complete, edgex, beyond, cluster });
 }
 
 /** Gives the scope of a plain file or of a build, by its name. */

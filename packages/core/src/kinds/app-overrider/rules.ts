@@ -15,6 +15,7 @@ import { nameOf } from '../shared/wording.js';
 import { Findings } from '../shared/workload-rules/findings.js';
 import { checkPlaceholders } from '../shared/workload-rules/placeholders.js';
 import { madeUpGroup, type PoolGroup, poolGroupsOf } from '../shared/workload-rules/pool-groups.js';
+import { runRenderRules } from '../shared/workload-rules/render-rules.js';
 import { checkRenders } from '../shared/workload-rules/renders.js';
 import { checkSteps, isFaulty } from '../shared/workload-rules/steps.js';
 import { readOverrides } from './render.js';
@@ -22,10 +23,10 @@ import { bindSubject } from './rules-subject.js';
 
 export function checkOverrider(
   overrider: YurtAppOverriderV1alpha1,
-  { target, scope, previous, report }: RuleContext<YurtAppOverriderV1alpha1>,
+  { target, scope, settings, previous, report }: RuleContext<YurtAppOverriderV1alpha1>,
 ): void {
   const findings = new Findings();
-  const context = { target, scope, report: findings.report };
+  const context = { target, scope, settings, report: findings.report };
   for (const field of ['kind', 'name'] as const) {
     if (previous === undefined || previous.subject[field] === overrider.subject[field]) continue;
     const message = `The ${field} of an overrider's subject cannot change. Create another overrider for the new subject.`;
@@ -132,4 +133,5 @@ function checkOnSubject(
     }
   }
   checkRenders(plan, context, 'overrider', [...poolGroupsOf(plan), ...madeUp.values()]);
+  runRenderRules(plan, context, 'overrider');
 }

@@ -1,20 +1,31 @@
 import type { Kind, ResourceOfKind } from '@yurt-toolkit/schemas';
 import { groupBy } from '../../model/index.js';
 import { identityOf } from './identity.js';
+import {
+  type ClusterObjects,
+  indexOfCluster,
+  latestOfEach,
+  noObjects,
+  type ObjectEntry,
+  type ObjectIndex,
+} from './objects.js';
 import type { Scope, ScopeEntry } from './scope.js';
 
 type EntryOf<K extends Kind> = ScopeEntry<ResourceOfKind<K>>;
 
-export interface ScopeOptions extends Partial<Pick<Scope, 'complete' | 'edgex'>> {
+export interface ScopeOptions extends Partial<
+  Pick<Scope, 'complete' | 'edgex' | 'objectsBeyond' | 'workloadResources'>
+> {
   /** Finds a NodePool by name among those that the scope does not list. */
   readonly beyond?: (name: string) => EntryOf<'NodePool'> | undefined;
+  /** The input's objects of other kinds. Those of a later index replace those of an earlier. */
+  readonly objects?: readonly ObjectIndex[] | undefined;
+  readonly cluster?: ClusterObjects | undefined;
 }
 
 /** Of two entries for one object the later counts, as when both are applied. */
-export function createScope(
-  entries: Iterable<ScopeEntry>,
-  { complete = false, edgex, beyond }: ScopeOptions = {},
-): Scope {
+export function createScope(entries: Iterable<ScopeEntry>, options: ScopeOptions = {}): Scope {
+  const { complete = false, edgex, beyond, workloadResources = () => [] } = options;
   const byIdentity = new Map<string, ScopeEntry>();
   for (const entry of entries) {
     const { kind, metadata } = entry.resource;
@@ -34,5 +45,33 @@ export function createScope(
       const looksFurther = listed === undefined && kind === 'NodePool' && !complete;
       return (looksFurther ? beyond?.(name) : listed) as EntryOf<K> | undefined;
     },
+    workloadResources,
+    ...objectLookups(options),
+  };
+}
+
+type ObjectLookups = Pick<
+  Scope,
+  'objects' | 'object' | 'storedObjects' | 'objectsBeyond' | 'seesCluster' | 'knowsAll'
+>;
+
+function objectLookups({ objects = [], cluster, objectsBeyond }: ScopeOptions): ObjectLookups {
+  const stored = cluster && indexOfCluster(cluster);
+  const indexes = stored ? [stored, ...objects] : objects;
+  const merged = new Map<string, readonly ObjectEntry[]>();
+  return {
+    objects(kind, namespace) {
+      const key = `${kind}/${namespace ?? ''}`;
+      const entries =
+        merged.get(key) ?? latestOfEach(indexes.flatMap((index) => index.all(kind, namespace)));
+      merged.set(key, entries);
+      return entries;
+    },
+    object: (kind, name, namespace) =>
+      indexes.map((index) => index.find(kind, name, namespace)).findLast(Boolean),
+    storedObjects: (kind, namespace) => stored?.all(kind, namespace) ?? noObjects,
+    objectsBeyond: objectsBeyond ?? (() => noObjects),
+    seesCluster: cluster !== undefined,
+    knowsAll: (kind, namespace, name) => cluster?.hasRead(kind, namespace, name) ?? false,
   };
 }

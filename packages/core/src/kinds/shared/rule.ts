@@ -1,11 +1,13 @@
 import type { Resource, Target } from '@yurt-toolkit/schemas';
-import type { Report } from '../../model/index.js';
+import type { Report, Settings } from '../../model/index.js';
 import type { Scope } from './scope.js';
 
 /** What any check is given. */
 export interface Context {
   readonly target: Target;
   readonly scope: Scope;
+  /** Those of the resource's file, for the rules that have settings of their own. */
+  readonly settings?: Settings | undefined;
   /** Paths lead into the resource being checked. Another resource's faults are found in its turn. */
   readonly report: Report;
 }

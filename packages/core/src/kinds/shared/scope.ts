@@ -1,6 +1,8 @@
 import type { Kind, Resource, ResourceOfKind, Target } from '@yurt-toolkit/schemas';
 import type { Place } from '../../model/index.js';
 import type { EdgexCatalogue } from '../platform-admin/edgex/catalogue.js';
+import type { ObjectEntry } from './objects.js';
+import type { WorkloadResource } from './render/resource.js';
 
 export interface ScopeEntry<R extends Resource = Resource> {
   /** As it was written, without defaults. */
@@ -32,4 +34,20 @@ export interface Scope {
     name: string,
     namespace?: string,
   ): ScopeEntry<ResourceOfKind<K>> | undefined;
+  /** Every set and daemon of the input. Asking makes their files be parsed, and kept. */
+  workloadResources(): readonly ScopeEntry<WorkloadResource>[];
+
+  // The objects of any other kind. One of the input replaces the cluster's of the same name.
+  // Leave out `namespace` for a kind that has none, or to look in all.
+
+  objects(kind: string, namespace?: string): readonly ObjectEntry[];
+  object(kind: string, name: string, namespace?: string): ObjectEntry | undefined;
+  /** The cluster's alone, as they are before the input is applied. */
+  storedObjects(kind: string, namespace?: string): readonly ObjectEntry[];
+  /** Those of the whole input that may or may not deploy with these. Only a reason to keep silent. */
+  objectsBeyond(kind: string): readonly ObjectEntry[];
+  /** Whether a cluster was asked for its objects. */
+  readonly seesCluster: boolean;
+  /** Whether the cluster has answered for them, so that what is absent is really absent. */
+  knowsAll(kind: string, namespace?: string, name?: string): boolean;
 }

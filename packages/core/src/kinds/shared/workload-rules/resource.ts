@@ -9,10 +9,12 @@ import { isConverted, renderPlanAsRun, runsAsBeta, tooManyPatches } from '../ren
 import { isBetaSet, isTopologySet, templateOf, type WorkloadResource } from '../render/resource.js';
 import type { Context, RuleContext } from '../rule.js';
 import { nameOf } from '../wording.js';
+import { withItsOverrider } from './distinct.js';
 import { Findings } from './findings.js';
 import { checkGeneratedNames, checkOwnerName } from './names.js';
 import { checkPlaceholders } from './placeholders.js';
 import { checkPoolChoice } from './pool-choice.js';
+import { runRenderRules } from './render-rules.js';
 import { checkRenders } from './renders.js';
 import { checkSteps } from './steps.js';
 import { checkTemplate } from './template.js';
@@ -22,14 +24,14 @@ import { checkAsWebhook } from './webhook.js';
 /** Judges a YurtAppSet, a UnitedDeployment or a YurtAppDaemon. */
 export function checkWorkloadResource(
   stored: WorkloadResource,
-  { target, scope, previous, report }: RuleContext<WorkloadResource>,
+  { target, scope, settings, previous, report }: RuleContext<WorkloadResource>,
 ): void {
   const stale = staleLegacy(stored);
   if (stale) report(stale);
   const { resource, storedPath } = writtenForm(stored);
   const findings = new Findings();
   const old = previous && writtenForm(previous).resource;
-  checkWritten(resource, old, { target, scope, report: findings.report });
+  checkWritten(resource, old, { target, scope, settings, report: findings.report });
   for (const finding of findings.all()) {
     report(storedPath ? mapPaths(finding, storedPath) : finding);
   }
@@ -77,6 +79,7 @@ function checkWritten(
   checkRenders(plan, context);
   checkAsWebhook(plan, context);
   if (previous !== undefined) checkUpdate(plan, previous, context);
+  runRenderRules(withItsOverrider(plan, scope), context, 'resource');
 }
 
 function checkHistoryLimit(resource: WorkloadResource, { target, report }: Context): void {
