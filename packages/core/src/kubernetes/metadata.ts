@@ -34,10 +34,10 @@ export function checkObjectMeta(metadata: ObjectMeta | undefined, field: Field):
 }
 
 export function checkLabels(labels: StringMap | undefined, field: Field): void {
-  if (labels === undefined) return;
-  for (const [key, value] of Object.entries(labels)) {
-    checkLabelKey(key, field.at(key), 'key');
-    checkLabelValue(value, field.at(key));
+  for (const key in labels) {
+    const label = field.at(key);
+    checkLabelKey(key, label, 'key');
+    checkLabelValue(labels[key] ?? '', label);
   }
 }
 

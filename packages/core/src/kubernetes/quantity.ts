@@ -18,9 +18,21 @@ const largestBinary = (2n ** 63n - 1n) * nanosPerUnit;
 /** Bounds the arithmetic on `1e999999999` or a million digits, far beyond any amount in use. */
 const largestPower = 1000;
 
+/** A fleet uses few amounts, each many times, and arithmetic on big integers is slow. */
+const recent = new Map<Quantity, ParsedQuantity>();
+const mostRecent = 1000;
+
 /** Reads an amount such as `250m`, `1.5Gi` or `1e3`. Undefined if Kubernetes cannot. */
 export function parseQuantity(quantity: Quantity): ParsedQuantity | undefined {
-  const written = String(quantity);
+  const known = recent.get(quantity);
+  if (known !== undefined) return known;
+  const parsed = parseText(String(quantity));
+  if (recent.size === mostRecent) recent.clear();
+  if (parsed !== undefined) recent.set(quantity, parsed);
+  return parsed;
+}
+
+function parseText(written: string): ParsedQuantity | undefined {
   // The server trims only the spaces that JSON writes unescaped, so no tab or line end.
   const padded = /^[\p{Zs}\u0085]*([!-~]+)[\p{Zs}\u0085]*$/u;
   const text = written.length > largestPower ? undefined : padded.exec(written)?.[1];

@@ -5,6 +5,7 @@ import {
   type PodTemplateSpec,
   type Target,
 } from '@yurt-toolkit/schemas';
+import { withValue } from '../../../kubernetes/index.js';
 import { withWebhookPodDefaults } from '../pod-defaults.js';
 import { isBetaSet, type WorkloadResource } from '../render/resource.js';
 
@@ -21,7 +22,7 @@ export function withWorkloadDefaults<R extends WorkloadResource>(resource: R, ta
   if (resource.spec === undefined) return resource;
   const limited =
     resource.spec.revisionHistoryLimit === undefined
-      ? { ...resource, spec: { ...resource.spec, revisionHistoryLimit: defaultHistoryLimit } }
+      ? withValue(resource, ['spec', 'revisionHistoryLimit'], defaultHistoryLimit)
       : resource;
   const general: WorkloadResource = limited;
   if (isBetaSet(general) || general.spec?.workloadTemplate === undefined) return limited;

@@ -14,6 +14,7 @@ import {
   isObject,
   mapPaths,
   type Path,
+  setOwn,
 } from '../../../model/index.js';
 import { decode } from '../../../schema/index.js';
 import { placeholders } from './keys.js';
@@ -127,15 +128,17 @@ function under(prefix: Path, finding: Finding): Finding {
 function mentions(value: unknown, text: string): boolean {
   if (typeof value === 'string') return value.includes(text);
   if (isList(value)) return value.some((item) => mentions(item, text));
-  return isObject(value) && Object.entries(value).some((entry) => mentions(entry, text));
+  if (!isObject(value)) return false;
+  return Object.keys(value).some((key) => key.includes(text) || mentions(value[key], text));
 }
 
 /** Replaces a placeholder in every string of a value, keys included. */
 export function substitute(value: unknown, placeholder: string, pool: string): unknown {
-  if (typeof value === 'string') return value.replaceAll(placeholder, () => pool);
+  const fill = (text: string): string => text.split(placeholder).join(pool);
+  if (typeof value === 'string') return fill(value);
   if (isList(value)) return value.map((item) => substitute(item, placeholder, pool));
   if (!isObject(value)) return value;
-  return Object.fromEntries(
-    substitute(Object.entries(value), placeholder, pool) as [string, unknown][],
-  );
+  const filled: Record<string, unknown> = {};
+  for (const key in value) setOwn(filled, fill(key), substitute(value[key], placeholder, pool));
+  return filled;
 }
