@@ -77,7 +77,8 @@ export function analyseObject(
   return {
     resource: filled === meant ? resource : undefined,
     approximation: filled === meant ? undefined : resource,
-    misshapen: recognition.findings.length + faults.length > 0,
+    misshapen:
+      recognition.findings.length > 0 || faults.some(({ rule }) => rule !== 'newer-kubernetes'),
     findings: [...findings, ...faults],
     writtenPath: (path) => structure.writtenPath(path),
     ...known,

@@ -9,5 +9,6 @@ export { repairIndentation } from './indentation/repair.js';
 export { checkStructure } from './structure/check.js';
 export { dropUnknownFields } from './structure/drop.js';
 export { unknownFieldPaths, withUnknownFields } from './structure/keep.js';
+export { explainNewerKubernetes } from './structure/versions.js';
 export type { Spelling } from './structure/walk.js';
 export { repairsStrayLine } from './indentation/strays.js';

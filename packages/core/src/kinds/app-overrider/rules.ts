@@ -32,7 +32,7 @@ export function checkOverrider(
     const message = `The ${field} of an overrider's subject cannot change. Create another overrider for the new subject.`;
     context.report({ rule: 'forbidden-workload-update', path: ['subject', field], message });
   }
-  checkPlaceholders(overrider, context.report);
+  checkPlaceholders(overrider, context);
   overrider.entries.forEach((entry, index) => checkEntry(entry, ['entries', index], context));
 
   const subject = bindSubject(overrider, context);

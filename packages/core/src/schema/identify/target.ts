@@ -3,6 +3,7 @@ import {
   findDefinition,
   type KindDefinition,
   latestRelease,
+  newestKubernetes,
   type Release,
   type Target,
 } from '@yurt-toolkit/schemas';
@@ -32,31 +33,35 @@ export function chooseTarget(
   settings: Settings,
   value?: unknown,
 ): TargetChoice {
-  const { kubernetes } = settings;
+  const server = serverOf(settings);
   const openyurt = runtimeFor(settings, runningKind(definition, value));
   const home =
     (subjectOf(definition, value) ?? definition).native.at(-1) ??
     definition.served.at(-1) ??
     latestRelease;
-  const atHome = { openyurt: home, kubernetes };
+  const atHome = { openyurt: home, ...server };
   if (openyurt === 'auto') {
     const finding = home === latestRelease ? undefined : outdated(definition, home);
     return { target: atHome, runs: true, finding };
   }
   if (openyurt === 'embedded') {
-    if (definition.embedded) return { target: { openyurt, kubernetes }, runs: true };
+    if (definition.embedded) return { target: { openyurt, ...server }, runs: true };
     return { target: atHome, runs: true, finding: notEmbedded(definition, home) };
   }
   if (!definition.served.includes(openyurt)) {
     return { target: atHome, runs: false, finding: notServed(definition, openyurt) };
   }
-  const target = { openyurt, kubernetes };
+  const target = { openyurt, ...server };
   const native = nativeVersion(definition, openyurt);
   if (native === undefined) {
     return { target, runs: false, finding: noController(definition, openyurt) };
   }
   const finding = native === definition ? undefined : converted(definition, native, openyurt);
   return { target, runs: true, finding };
+}
+
+function serverOf({ kubernetes }: Settings): Omit<Target, 'openyurt'> {
+  return kubernetes > newestKubernetes ? { kubernetes, keepsUnknownFields: true } : { kubernetes };
 }
 
 /** An overrider is applied by the controller of its subject. */

@@ -20,14 +20,14 @@ export function parseOpenYurtVersion(text: string): Settings['openyurt'] {
   throw new UserError(`${quote(text)} is not a known OpenYurt version. Use ${choices}.`);
 }
 
-/** Reads `1.30`, `1.30.3` or `v1.30.3+k3s1`. */
+/** Reads `1.30`, `1.30.3` or `v1.30.3+k3s1`. It may be newer than the newest that we know. */
 export function parseKubernetesVersion(text: string): KubernetesMinor {
   const [, major, minorText] = versionNumber.exec(text) ?? [];
   const minor = Number(minorText);
-  if (major === '1' && minor >= oldestKubernetes && minor <= newestKubernetes) return minor;
+  if (major === '1' && minor >= oldestKubernetes && minor < 100) return minor;
   throw new UserError(
     `${quote(text)} is not a known Kubernetes version. ` +
-      `Use one from 1.${oldestKubernetes} to 1.${newestKubernetes}.`,
+      `Use one from 1.${oldestKubernetes} to 1.${newestKubernetes}, or a newer one.`,
   );
 }
 

@@ -61,6 +61,12 @@ export const structure = {
     explanation:
       "That version's API server refuses or drops the field. Remove it, or set `--kubernetes-version` to the version that you run.",
   },
+  'newer-kubernetes': {
+    severity: 'warning',
+    summary: 'A field cannot be checked, because the targeted Kubernetes is newer than we know.',
+    explanation:
+      "The newest version that we know lacks the field, so it is either new or misspelt. `validate --cluster` lets the server decide. OpenYurt's own manager drops such a field from a template, and the embedded controller keeps it.",
+  },
   'missing-field': {
     severity: 'error',
     summary: 'A required field is absent or empty.',

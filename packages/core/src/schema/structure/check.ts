@@ -172,6 +172,7 @@ function adoptUnknownField(
 ): void {
   const { finding, standsFor } = explainUnknownField(key, value, meant, shape, walk);
   walk.report(finding);
+  if (finding.rule === 'newer-kubernetes' && value !== null) setOwn(meant, key, value);
   if (finding.rule === 'misplaced-field' || holdsVariable(key)) walk.sound = false;
   const field = standsFor === undefined ? undefined : shape.fields.get(standsFor);
   if (standsFor === undefined || field === undefined || value === null) return;

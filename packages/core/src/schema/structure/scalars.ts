@@ -94,16 +94,27 @@ function stringFault(text: string, shape: ScalarShape): string | undefined {
 function checkRange(number: number, shape: ScalarShape, walk: Walk): void {
   const isInt32 = shape.format === 'int32' || shape.type === 'int-or-string';
   const bits = isInt32 ? 32 : 64;
-  const limit = isInt32 || shape.type === 'integer' ? 2 ** (bits - 1) : Infinity;
+  const limit = 2n ** BigInt(bits - 1);
+  const exact = exactly(number, walk);
   let fault: string;
   if (shape.minimum !== undefined && number < shape.minimum) {
     fault = `is too small. Use ${shape.minimum} or more.`;
-  } else if (number < -limit || (isInt32 ? number >= limit : number > limit)) {
-    const largest = String(2n ** BigInt(bits - 1) - 1n);
-    fault = `does not fit in ${bits} bits. Use a number no further from zero than ${largest}.`;
+  } else if ((isInt32 || shape.type === 'integer') && (exact < -limit || exact >= limit)) {
+    fault = `does not fit in ${bits} bits. Use a number no further from zero than ${String(limit - 1n)}.`;
   } else {
     return;
   }
-  const message = `${walk.subject()} is ${number}, which ${fault}`;
+  const message = `${walk.subject()} is ${String(exact)}, which ${fault}`;
   walk.refuse({ rule: 'number-out-of-bounds', path: walk.here(), message });
+}
+
+/** The largest int64 and its neighbours are all read as 2^63, so only the text tells them apart. */
+function exactly(number: number, walk: Walk): number | bigint {
+  if (Math.abs(number) !== 2 ** 63) return number;
+  const spelling = walk.spelling?.(walk.here())?.replaceAll('_', '');
+  if (spelling !== undefined && /^[-+]?[1-9]\d*$|^0x[\da-f]+$/i.test(spelling)) {
+    return BigInt(spelling);
+  }
+  // Where the text is unknown, it may be the largest number that fits.
+  return number > 0 && !/[.e]/i.test(spelling ?? '') ? 2n ** 63n - 1n : number;
 }

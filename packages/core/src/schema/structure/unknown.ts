@@ -9,7 +9,7 @@ import {
 } from '../../model/index.js';
 import { findHomes, type Home } from './homes.js';
 import { likelyField } from './likely.js';
-import { explainOtherApiVersion, explainOtherTarget } from './versions.js';
+import { explainNewerKubernetes, explainOtherApiVersion, explainOtherTarget } from './versions.js';
 import type { Walk } from './walk.js';
 
 interface Explanation {
@@ -64,6 +64,10 @@ export function explainUnknownField(
   }
 
   const homes = findHomes(key, value, walk);
+  const mayBeNew = shape.owner === 'kubernetes' && !likely?.certain && !isPlainlyHome(homes, walk);
+  const ofNewerServer = mayBeNew ? explainNewerKubernetes(key, path, walk.target) : undefined;
+  if (ofNewerServer) return { finding: { ...ofNewerServer, anchor: 'key' } };
+
   const [home] = homes;
   const movedOneLevel = homes.length === 1 && home?.distance === 1;
   if (ofOtherVersion && !movedOneLevel) return { finding: ofOtherVersion, standsFor };

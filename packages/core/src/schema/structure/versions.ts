@@ -3,9 +3,11 @@ import {
   type Field,
   hasField,
   type KindDefinition,
+  newestKubernetes,
   type ObjectShape,
   type Range,
   type Shape,
+  type Target,
 } from '@yurt-toolkit/schemas';
 import { type Finding, joinWords, type Path, quote, quoteSome } from '../../model/index.js';
 import type { Walk } from './walk.js';
@@ -28,6 +30,17 @@ export function explainOtherTarget(key: string, field: Field, walk: Walk): Findi
   const where = `Kubernetes ${versions}, not in 1.${kubernetes}`;
   const message = `${quote(key)} exists in ${where}. Remove it, or target a version that has it.`;
   return { rule: 'field-of-other-kubernetes', ...place, message };
+}
+
+/** For a key that our Kubernetes types lack. Undefined unless the target is newer than they are. */
+export function explainNewerKubernetes(
+  key: string,
+  path: Path,
+  { kubernetes }: Target,
+): Finding | undefined {
+  if (kubernetes <= newestKubernetes) return undefined;
+  const message = `${quote(key)} cannot be checked: Kubernetes 1.${kubernetes} is newer than yurt-toolkit knows, and 1.${newestKubernetes} has no such field. Check its spelling, or let the server judge it with "validate --cluster".`;
+  return { rule: 'newer-kubernetes', path, message };
 }
 
 function describeRange<T>({ since, until }: Range<T>, name: (version: T) => string): string {

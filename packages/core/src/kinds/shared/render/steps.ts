@@ -16,7 +16,7 @@ import {
   type Path,
   setOwn,
 } from '../../../model/index.js';
-import { decode } from '../../../schema/index.js';
+import { decode, explainNewerKubernetes } from '../../../schema/index.js';
 import { placeholders } from './keys.js';
 
 /** One change to a pool's workload. */
@@ -80,9 +80,10 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
     const fatal = isDropped ? undefined : finding;
     return { action: 'patch', source, path, findings: [finding], fatal };
   }
+  const unchecked = pointer.unchecked ? [{ ...pointer.unchecked, path: [...path, 'path'] }] : [];
   if (patch.operation === 'remove' || (patch.value ?? null) === null) {
     const operation = { action: patch.operation, pointer, value: undefined };
-    return { action: 'patch', source, path, operation, findings: [] };
+    return { action: 'patch', source, path, operation, findings: unchecked };
   }
   const { value, findings, fatal } = decode(patch.value, pointer.shape, target);
   const located = (finding: Finding): Finding => under([...path, 'value'], finding);
@@ -93,7 +94,7 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
     path,
     operation: { action: patch.operation, pointer, value },
     placeholder: mentions(value, placeholder) ? placeholder : undefined,
-    findings: findings.map(located),
+    findings: [...unchecked, ...findings.map(located)],
     fatal: fatal[0] && located(fatal[0]),
   };
 }
@@ -110,10 +111,16 @@ export function mergeStep(patch: Record<string, unknown>, path: Path, subject: S
   };
 }
 
-function pointerOf(patch: WrittenPatch, root: ObjectShape, target: Target): Pointer | PointerFault {
+function pointerOf(
+  patch: WrittenPatch,
+  root: ObjectShape,
+  target: Target,
+): (Pointer & { readonly unchecked?: Finding | undefined }) | PointerFault {
   const pointer = resolvePointer(patch.path, root, target);
-  const isKept = 'message' in pointer && pointer.unknownField && target.keepsUnknownFields;
-  return isKept ? { steps: parsePointer(patch.path), root, shape: { type: 'any' } } : pointer;
+  if (!('message' in pointer && pointer.unknownField && target.keepsUnknownFields)) return pointer;
+  const unchecked = explainNewerKubernetes(patch.path, [], target);
+  if (unchecked && pointer.meant !== undefined) return pointer;
+  return { steps: parsePointer(patch.path), root, shape: { type: 'any' }, unchecked };
 }
 
 function pointerFinding({ message, meant }: PointerFault, path: Path): Finding {

@@ -55,6 +55,13 @@ export const workloads = {
     explanation:
       'It is reported only when the input or the cluster has NodePools to compare with. Labels that the NodePool webhook adds, such as the type, are taken into account.',
   },
+  'selector-near-miss': {
+    severity: 'warning',
+    summary:
+      'A nodepoolSelector has a label that no NodePool has, beside one that is nearly the same.',
+    explanation:
+      'The selector still matches some pools, so a slip in one value would go unnoticed while the workloads of the others are removed. It is not repaired for you, because the repair changes where the set runs.',
+  },
   'selector-aimed-at-node-labels': {
     severity: 'warning',
     summary: 'A nodepoolSelector looks for labels that a NodePool gives to its nodes.',
@@ -110,9 +117,9 @@ export const workloads = {
   },
   'unreplaced-placeholder': {
     severity: 'warning',
-    summary: "A placeholder for the pool's name is never replaced.",
+    summary: 'A placeholder is never replaced.',
     explanation:
-      'A YurtAppSet replaces {{nodepool-name}} and an overrider {{nodepool}}, each only in the value of a patch. Where the braces make the value invalid, this is an error.',
+      "A YurtAppSet replaces {{nodepool-name}} and an overrider {{nodepool}}, each only in the value of a patch. Nothing fills in any other, such as the name of a pool's label. Where the braces make the value invalid, this is an error.",
   },
   'refused-by-webhook': {
     severity: 'error',

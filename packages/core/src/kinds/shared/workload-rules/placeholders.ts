@@ -1,17 +1,24 @@
-import { type Finding, type Path, quote, type Report, scalarsIn } from '../../../model/index.js';
+import { type Finding, type Path, quote, scalarsIn } from '../../../model/index.js';
 import { placeholders } from '../render/keys.js';
+import type { Context } from '../rule.js';
 import { isPatchPath } from './findings.js';
+import { poolLabels } from './near-misses.js';
 
 /** Either placeholder, and the ways in which people misspell them. */
 const lookalike = /\{\{\s*\.?(?:node)?[-_]?pool(?:[-_.]?name)?\s*\}\}/gi;
 
+const bareName = /\{\{\s*([a-z][\w./:-]*)\s*\}\}/gi;
+/** What only a template language has: a variable, a pipeline, a call or the end of a block. */
+const templateSyntax = /\{\{-?\s*(?:[.$#/"(]|end\b|[\w.]+\s*[|(]|[\w.]+\s+[^\s}])|\{%/;
+
 /** Finds placeholders that nothing replaces: the wrong one, or one outside a patch's value. */
-export function checkPlaceholders(resource: { readonly kind: string }, report: Report): void {
+export function checkPlaceholders(resource: { readonly kind: string }, context: Context): void {
   const hasBraces = (value: unknown): boolean => typeof value === 'string' && value.includes('{{');
   for (const { path, value } of scalarsIn(resource, hasBraces)) {
     const isAuthored = path[0] === 'spec' || path[0] === 'entries';
-    const finding = isAuthored ? unreplaced(String(value), path) : undefined;
-    if (finding !== undefined) report(finding);
+    if (!isAuthored) continue;
+    const finding = unreplaced(String(value), path) ?? invented(String(value), path, context);
+    if (finding !== undefined) context.report(finding);
   }
 }
 
@@ -42,4 +49,21 @@ function unreplaced(text: string, path: Path): Finding | undefined {
     : 'Set this field with such a patch.';
   const message = `${quote(found)} stays as it is: the pool's name is filled in only in the "value" of a tweak's or an overrider's patch. ${advice}`;
   return { rule, path, message };
+}
+
+/** A name in braces that is meant to differ from pool to pool, and not for the application. */
+function invented(text: string, path: Path, context: Context): Finding | undefined {
+  if (templateSyntax.test(text)) return undefined;
+  const replaced = placeholderAt(path);
+  const found = [...text.matchAll(bareName)].find(([written, name = '']) => {
+    if (written.match(lookalike)) return false;
+    const isOfPool = /^(node[-_]?)?pool[-_.:]?label|^nodepool\b/i.test(name);
+    // With spaces it may be Jinja's, which Ansible fills in before the file is applied.
+    const isTight = written === `{{${name}}}`;
+    return isOfPool || (isTight && (replaced !== undefined || poolLabels(context).has(name)));
+  });
+  if (found === undefined) return undefined;
+  const only = replaced ?? (path[0] === 'entries' ? placeholders.overrider : placeholders.tweak);
+  const message = `Nothing fills in ${quote(found[0])}, so the pods get it as it is. Only ${quote(only)} is replaced, in the value of a patch. Use that, or give each pool its value in a patch of its own.`;
+  return { rule: 'unreplaced-placeholder', path, message };
 }

@@ -16,6 +16,7 @@ import {
 } from '../render/resource.js';
 import type { Context } from '../rule.js';
 import { whereIn } from '../wording.js';
+import { checkNearMisses } from './near-misses.js';
 
 export function checkPoolChoice(resource: WorkloadResource, context: Context): void {
   const { report } = context;
@@ -70,7 +71,10 @@ export function checkPoolSelector(selector: LabelSelector, path: Path, context: 
 
   const pools = scope.all('NodePool');
   if (pools.length === 0 && !scope.complete) return true;
-  if (pools.some((entry) => matchesSelector(selector, labelsOf(entry, target)))) return true;
+  if (pools.some((entry) => matchesSelector(selector, labelsOf(entry, target)))) {
+    checkNearMisses(selector, path, context);
+    return true;
+  }
   const byNodeLabels = pools.filter((entry) =>
     matchesSelector(selector, { ...labelsOf(entry, target), ...entry.resource.spec?.labels }),
   );

@@ -58,7 +58,7 @@ function checkWritten(
     report(writtenTemplate);
     return;
   }
-  checkPlaceholders(written, report);
+  checkPlaceholders(written, context);
   if (isTopologySet(written) && !isConverted(written, target)) {
     checkTopology(written, writtenTemplate, context);
   }

@@ -14,5 +14,5 @@ export function checkSteps(steps: readonly Step[], report: Report): void {
 }
 
 export function isFaulty(step: Step): boolean {
-  return 'findings' in step && step.findings.length > 0;
+  return 'findings' in step && step.findings.some(({ rule }) => rule !== 'newer-kubernetes');
 }

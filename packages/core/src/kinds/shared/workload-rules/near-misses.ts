@@ -1,0 +1,59 @@
+import type { LabelSelector, Runtime } from '@yurt-toolkit/schemas';
+import { type Path, quote, suggest } from '../../../model/index.js';
+import { labelsOf } from '../render/pools.js';
+import type { Context } from '../rule.js';
+import { whereIn } from '../wording.js';
+
+type ValuesByKey = ReadonlyMap<string, ReadonlySet<string>>;
+
+const indexes = new WeakMap<object, Partial<Record<Runtime, ValuesByKey>>>();
+
+/** The values that each label has among the scope's NodePools. */
+export function poolLabels({ scope, target }: Context): ValuesByKey {
+  const pools = scope.all('NodePool');
+  const byRuntime = indexes.get(pools) ?? {};
+  indexes.set(pools, byRuntime);
+  const known = byRuntime[target.openyurt];
+  if (known) return known;
+  const index = new Map<string, Set<string>>();
+  for (const [key, value] of pools.flatMap((pool) => Object.entries(labelsOf(pool, target)))) {
+    index.set(key, (index.get(key) ?? new Set<string>()).add(value));
+  }
+  return (byRuntime[target.openyurt] = index);
+}
+
+/** A slip in an expression leaves the selector matching some pools, but not those that were meant. */
+export function checkNearMisses(selector: LabelSelector, path: Path, context: Context): void {
+  for (const [index, expression] of (selector.matchExpressions ?? []).entries()) {
+    const { key = '', operator, values = [] } = expression;
+    const labels = poolLabels(context);
+    const effect = operator === 'In' ? 'selects' : 'excludes';
+    const report = (steps: Path, label: string, meant: string | undefined): void => {
+      if (meant === undefined) return;
+      context.report({
+        rule: 'selector-near-miss',
+        path: [...path, 'matchExpressions', index, ...steps],
+        message: `No NodePool ${whereIn(context.scope)} has the label ${quote(label)}, so it ${effect} no pool. Did you mean ${quote(meant)}?`,
+      });
+    };
+    const inUse = labels.get(key);
+    if (inUse === undefined) {
+      report(['key'], key, slipFor(key, labels.keys()));
+      continue;
+    }
+    const listed = new Set(values);
+    for (const [place, value] of values.entries()) {
+      const meant = inUse.has(value) ? undefined : slipFor(value, inUse);
+      // Beside the other, it is a value of its own that no pool has yet.
+      if (!listed.has(meant ?? value)) report(['values', place], `${key}=${value}`, meant);
+    }
+  }
+}
+
+function slipFor(typed: string, inUse: Iterable<string>): string | undefined {
+  const likely = suggest(typed, inUse);
+  if (!likely?.certain) return undefined;
+  // "zone-c" is a sibling of "zone-a".
+  const family = (word: string): string => word.replace(/([-_.]|\d)[a-z]$/, '$1*');
+  return family(typed) === family(likely.word) ? undefined : likely.word;
+}
