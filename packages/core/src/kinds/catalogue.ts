@@ -7,6 +7,7 @@ import { appOverrider } from './app-overrider/catalogue.js';
 import { appSet } from './app-set/catalogue.js';
 import { device } from './device/catalogue.js';
 import { gateway } from './gateway/catalogue.js';
+import { namespace } from './namespace/catalogue.js';
 import { nodePool } from './node-pool/catalogue.js';
 import { platformAdmin } from './platform-admin/catalogue.js';
 import { severalKinds } from './shared/catalogue.js';
@@ -20,6 +21,7 @@ export const resourceSections = {
   'Fields and types': structure,
   'Kubernetes validation': kubernetes,
   'Workloads across pools': workloads,
+  'The namespace of a workload': namespace,
   'YurtAppSet and UnitedDeployment': appSet,
   YurtAppDaemon: appDaemon,
   YurtAppOverrider: appOverrider,

@@ -41,6 +41,7 @@ export { identify, identityOf } from './shared/identity.js';
 export {
   addressOf,
   type ClusterObjects,
+  isClusterScoped,
   type ObjectEntry,
   objectEntry,
   ObjectIndex,

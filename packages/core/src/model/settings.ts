@@ -2,6 +2,15 @@ import { type KubernetesMinor, newestKubernetes, type Runtime } from '@yurt-tool
 import type { Severity } from './catalogue.js';
 import { ownValue } from './json.js';
 
+export const securityLevels = ['privileged', 'baseline', 'restricted'] as const;
+
+/** One of the Pod Security Standards. */
+export interface SecurityStandard {
+  readonly level: (typeof securityLevels)[number];
+  /** The minor version of Kubernetes that it is pinned to, or `Infinity` for the latest. */
+  readonly version: number;
+}
+
 export interface Settings {
   /** `auto` judges each resource by the newest release that runs its kind and version natively. */
   readonly openyurt: Runtime | 'auto';
@@ -14,6 +23,8 @@ export interface Settings {
   readonly literal?: boolean;
   /** The variables that something is known to fill in. `*` stands for all. */
   readonly declaredVariables?: readonly string[] | undefined;
+  /** What is enforced in a namespace whose Namespace is not known. */
+  readonly podSecurity?: SecurityStandard | undefined;
   /** Severities that replace the catalogue's, by rule id. */
   readonly rules: Readonly<Record<string, Severity | 'off'>>;
 }

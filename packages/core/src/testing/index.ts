@@ -22,9 +22,10 @@ export interface CheckOptions extends Partial<Settings> {
   migrate?: Runtime | undefined;
 }
 
-function settingsOf({ openyurt, kubernetes, rules, literal }: CheckOptions): Settings {
+function settingsOf({ openyurt, kubernetes, rules, literal, podSecurity }: CheckOptions): Settings {
   return {
     literal,
+    podSecurity,
     openyurt: openyurt ?? defaultSettings.openyurt,
     kubernetes: kubernetes ?? defaultSettings.kubernetes,
     rules: rules ?? defaultSettings.rules,

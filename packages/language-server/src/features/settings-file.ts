@@ -1,6 +1,6 @@
 // Completion and hover in a `.yurt.yaml`.
 import { catalogue, isRuleId } from '@yurt-toolkit/core/engine';
-import type { Path } from '@yurt-toolkit/core/model';
+import { type Path, securityLevels } from '@yurt-toolkit/core/model';
 import type { Shape } from '@yurt-toolkit/schemas';
 import { environmentKeys, ruleLevels, settingKeys } from '@yurt-toolkit/workspace';
 import type { CompletionList, CompletionParams, Hover, HoverParams } from 'vscode-languageserver';
@@ -23,6 +23,10 @@ const meanings: Record<Key, readonly [Shape, string]> = {
     "The OpenYurt release whose judgement applies. `auto` takes the newest that runs each resource, and `embedded` is this toolkit's controller.",
   ],
   kubernetesVersion: [text, 'The Kubernetes version, which decides what fields exist.'],
+  podSecurity: [
+    text,
+    'The Pod Security level of each namespace whose Namespace is not in the input, such as `baseline` or `restricted:v1.30`.',
+  ],
   rules: [{ type: 'map', values: text }, "Severities that replace the rules' own, by rule id."],
   ignore: [list, 'Patterns of paths to leave out, as in `.gitignore`.'],
   variables: [list, 'The names of the variables that a pipeline fills in, or `"*"` for all.'],
@@ -71,6 +75,7 @@ function keysAt(path: Path): KeySuggestion[] {
 
 function valuesAt(path: Path): readonly string[] {
   if (path.length === 2 && path[0] === 'rules') return ruleLevels;
+  if (path.at(-1) === 'podSecurity') return securityLevels;
   if (path.at(-1) === 'openyurtVersion') return openyurtChoices;
   return path.at(-1) === 'kubernetesVersion' ? kubernetesChoices : [];
 }

@@ -42,6 +42,7 @@ export class WorkspaceSettings {
     const merged = {
       openyurt: written.openyurt ?? editor.openyurt ?? defaultSettings.openyurt,
       kubernetes: written.kubernetes ?? editor.kubernetes ?? defaultSettings.kubernetes,
+      podSecurity: written.podSecurity,
       declaredVariables: written.declaredVariables,
       rules: { ...editor.rules, ...written.rules },
     };

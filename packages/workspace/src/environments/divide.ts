@@ -16,10 +16,11 @@ import type { ProjectSettings } from '../settings/project-settings.js';
 import { joinFolders } from './join.js';
 import type { Member } from './member.js';
 import { areNamedApart, environmentNamer } from './names.js';
+import { ObjectLender, type ObjectsInSight } from './objects.js';
 import { PoolIndex, type PoolsInSight } from './pools.js';
 
 /** The plain files, or the one overlay, whose resources deploy together. */
-export interface Environment extends PoolsInSight {
+export interface Environment extends PoolsInSight, ObjectsInSight {
   /** That of its kustomization, or of its first file. */
   readonly folder: string;
   readonly files: readonly ProjectFile[];
@@ -38,9 +39,17 @@ export interface ScopeInputs extends Pick<ScopeOptions, 'complete' | 'edgex' | '
 /** What the rules see in an environment. */
 export function scopeIn(environment: Environment, scopeInputs: ScopeInputs = {}): Scope {
   const { supplied = [], pools = [], complete, edgex, cluster } = scopeInputs;
-  const { summaries, beyond } = environment;
+  const { summaries, beyond, objectsBeyond } = environment;
+  const objects = [environment.lent()];
   const entries = [...supplied, ...environment.supplied, ...pools];
-  return scopeAmong(summaries, entries, { complete, edgex, beyond, cluster });
+  return scopeAmong(summaries, entries, {
+    complete,
+    edgex,
+    beyond,
+    cluster,
+    objects,
+    objectsBeyond,
+  });
 }
 
 /** Gives the scope of a plain file or of a build, by its name. */
@@ -96,6 +105,7 @@ export function environmentsOf(
     declared.filter(({ path }) => !known.has(path)),
     members.filter((one) => one.pools.length > 0 && (forOneCluster || (joinsFiles && one.outcome))),
   );
+  const lender = new ObjectLender([...members, ...around], forOneCluster ? members : []);
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
     if (first === undefined) return [];
@@ -105,6 +115,7 @@ export function environmentsOf(
       outcome: first.outcome,
       summaries: group.flatMap(({ summaries }) => summaries),
       ...pools.seenFrom(first, group),
+      ...lender.seenFrom(first, group),
     };
   });
 }

@@ -100,7 +100,7 @@ function keepsItsPools({ outcome, usesPools }: Member): boolean {
   return outcome !== undefined && usesPools;
 }
 
-function treesAround(members: readonly Member[]): Set<string> {
+export function treesAround(members: readonly Member[]): Set<string> {
   return new Set([...new Set(members.map(({ path }) => folderOf(path)))].flatMap(lineage));
 }
 

@@ -131,6 +131,7 @@ export class ProjectSettings {
       ...general,
       openyurt: entry.settings.openyurt ?? general.openyurt,
       kubernetes: entry.settings.kubernetes ?? general.kubernetes,
+      podSecurity: entry.settings.podSecurity ?? general.podSecurity,
     };
     const nodepools = entry.nodepools.map(fromFile);
     const environment = { nodepools, settings: this.complete(written), origin: { file, written } };
@@ -147,6 +148,7 @@ export class ProjectSettings {
       ...overrides,
       openyurt: overrides.openyurt ?? written.openyurt ?? defaultSettings.openyurt,
       kubernetes: overrides.kubernetes ?? written.kubernetes ?? defaultSettings.kubernetes,
+      podSecurity: written.podSecurity,
       declaredVariables: written.declaredVariables,
       rules: { ...written.rules, ...overrides.rules },
     };

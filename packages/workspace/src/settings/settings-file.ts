@@ -1,4 +1,5 @@
 import { catalogue, isRuleId } from '@yurt-toolkit/core/engine';
+import { parseStandardVersion } from '@yurt-toolkit/core/kubernetes';
 import {
   LimitError,
   type SourceDocument,
@@ -8,6 +9,8 @@ import {
   joinWords,
   type Path,
   quote,
+  securityLevels,
+  type SecurityStandard,
   type Settings,
   type Severity,
   suggest,
@@ -29,6 +32,7 @@ export const settingsFileName = '.yurt.yaml';
 export const settingKeys = [
   'openyurtVersion',
   'kubernetesVersion',
+  'podSecurity',
   'rules',
   'ignore',
   'variables',
@@ -39,6 +43,7 @@ export const environmentKeys = [
   'nodepools',
   'openyurtVersion',
   'kubernetesVersion',
+  'podSecurity',
 ] as const;
 export const ruleLevels = ['error', 'warning', 'info', 'off'] as const;
 
@@ -109,7 +114,7 @@ function checkSettings(value: unknown, text: string): SettingsFile {
   const rules = checkRules(value.rules ?? {});
   return {
     settings: {
-      ...checkVersions(value, [], text),
+      ...checkTarget(value, [], text),
       rules,
       declaredVariables: checkVariables(value.variables),
     },
@@ -149,7 +154,7 @@ function checkEnvironments(entries: unknown, text: string): EnvironmentEntry[] {
       throw new SettingError(path, 'An environment needs "paths". List its folders or files.');
     }
     const nodepools = checkPaths(entry.nodepools, [...path, 'nodepools']);
-    return { paths, nodepools, settings: checkVersions(entry, path, text) };
+    return { paths, nodepools, settings: checkTarget(entry, path, text) };
   });
 }
 
@@ -162,13 +167,25 @@ function checkPaths(value: unknown, path: Path): string[] {
   });
 }
 
-function checkVersions(map: Record<string, unknown>, path: Path, text: string): Partial<Settings> {
+function checkTarget(map: Record<string, unknown>, path: Path, text: string): Partial<Settings> {
   const check = <T>(key: string, parse: (text: string) => T): T | undefined =>
     checkVersion(map[key], [...path, key], text, parse);
   return {
     openyurt: check('openyurtVersion', parseOpenYurtVersion),
     kubernetes: check('kubernetesVersion', parseKubernetesVersion),
+    podSecurity: check('podSecurity', parseSecurityStandard),
   };
+}
+
+/** Reads it as Kubernetes' messages write it: `baseline`, or `restricted:v1.30`. */
+function parseSecurityStandard(text: string): SecurityStandard {
+  const [name, ...pinned] = text.split(':');
+  const level = securityLevels.find((known) => known === name);
+  const version = parseStandardVersion(pinned.length > 0 ? pinned.join(':') : 'latest');
+  if (level && version !== undefined) return { level, version };
+  throw new UserError(
+    `${quote(text)} is not a Pod Security level. Use ${joinWords(securityLevels, 'or')}, with or without a version as in "restricted:v1.30".`,
+  );
 }
 
 function checkVersion<T>(

@@ -90,7 +90,7 @@ export class Build implements FileAnalysis {
   }
 
   /** Where an object of the output is defined, and then each patch that it got. */
-  sourcesOf({ value }: PlacedObject): Place[] {
+  sourcesOf({ value }: Pick<PlacedObject, 'value'>): Place[] {
     const layers = this.histories.get(value)?.layers ?? [];
     return layers.map(
       ({ written, path }) => written.shownAt ?? { document: written.document, path },

@@ -1,5 +1,5 @@
 import type { Resource } from '@yurt-toolkit/schemas';
-import { groupBy, type Path, type Related } from '../../model/index.js';
+import { groupBy, type Path, type Place, type Related } from '../../model/index.js';
 import type { ScopeEntry } from './scope.js';
 
 type Entries<R extends Resource> = readonly ScopeEntry<R>[];
@@ -39,7 +39,10 @@ export function earlierRival<R extends Resource>(
 }
 
 /** Points at another resource, if it was read from text. */
-export function relatedTo({ place }: ScopeEntry, message: string): Related[] {
+export function relatedTo(
+  { place }: { readonly place?: Place | undefined },
+  message: string,
+): Related[] {
   const path: Path = ['metadata', 'name'];
   return place === undefined ? [] : [{ message, path, place }];
 }

@@ -5,7 +5,7 @@ export interface ObjectEntry {
   /** `ConfigMap` for a kind of Kubernetes' own, and `Certificate.cert-manager.io` for any other. */
   readonly kind: string;
   readonly name: string;
-  /** Absent if neither the object nor the settings name one. */
+  /** Absent if the kind has none, or neither the object nor the settings name one. */
   readonly namespace: string | undefined;
   /** Unchecked, so read it with `textAt` and its like. A Secret has its keys, but no values. */
   readonly value: Readonly<Record<string, unknown>>;
@@ -22,6 +22,16 @@ export interface ClusterObjects {
    * those are given. False for what RBAC hid, and for what nobody asked for.
    */
   readonly hasRead: (kind: string, namespace?: string, name?: string) => boolean;
+}
+
+const clusterScoped = new Set([
+  ...['Namespace', 'Node', 'PersistentVolume', 'PriorityClass', 'RuntimeClass', 'StorageClass'],
+  ...['ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding'],
+]);
+
+/** Known only for the kinds that rules look up. */
+export function isClusterScoped(kind: string): boolean {
+  return clusterScoped.has(kind);
 }
 
 /** What a scope calls the kind of an object. */
@@ -41,7 +51,8 @@ export function objectEntry(
   const name = textAt(value, ['metadata', 'name']);
   if (!isObject(value) || !apiVersion || !written || !name) return undefined;
   const kind = qualifiedKind(apiVersion, written);
-  const namespace = textAt(value, ['metadata', 'namespace']) || defaultNamespace;
+  const home = textAt(value, ['metadata', 'namespace']) || defaultNamespace;
+  const namespace = isClusterScoped(kind) ? undefined : home;
   return { kind, name, namespace, value: kind === 'Secret' ? keysOnly(value) : value, place };
 }
 

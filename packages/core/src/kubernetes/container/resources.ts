@@ -20,7 +20,7 @@ export function isHugePages(name: string): boolean {
 }
 
 /** A resource that a device plugin or an administrator adds to nodes, such as a GPU. */
-function isExtended(name: string): boolean {
+export function isExtended(name: string): boolean {
   return name.includes('/') && !name.includes('kubernetes.io/');
 }
 

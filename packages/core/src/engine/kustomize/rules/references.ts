@@ -34,6 +34,7 @@ export function* renamedReferences(
     const related = generator
       ? { message: 'It is generated here.', path: [], place: generator }
       : { message: 'It is defined here.', path: ['metadata', 'name'], place: renamed.place };
-    yield { object, finding: { rule: 'renamed-reference', path, message, related: [related] } };
+    const finding = { rule: 'renamed-reference', path, message, related: [related] } as const;
+    yield { object, finding, covers: path };
   }
 }

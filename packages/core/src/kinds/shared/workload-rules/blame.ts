@@ -49,6 +49,7 @@ export function atOrigin(finding: Finding, build: Build): Fault {
   const step = stepAt({ source, path }, build);
   const repair = finding.repair && movedRepair(finding.repair, build, step);
   const related = finding.related?.flatMap((other) => {
+    if (other.place) return [other];
     const origin = build.originOf(other.path);
     return origin.source === source ? [{ ...other, path: origin.path }] : [];
   });

@@ -81,7 +81,7 @@ export function checkDistinctRenders(
 ): void {
   if (checks.length === 0) return;
   const groups = poolGroupsOf(plan);
-  const faults = new FaultCollector(plan, groups, source);
+  const faults = new FaultCollector(plan, groups, source, true);
   for (const render of distinctRenders(plan, groups)) {
     for (const check of checks) {
       const validator = new WorkloadValidator(render.base, buildOptions(plan), (workload, found) =>

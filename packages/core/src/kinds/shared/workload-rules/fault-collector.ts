@@ -8,6 +8,8 @@ import type { PoolGroup } from './pool-groups.js';
 interface Seen {
   readonly fault: Fault;
   readonly groups: PoolGroup[];
+  /** Whether some group has the fault in other words than the first. */
+  varies?: boolean;
 }
 
 /** Makes one finding of a fault that several groups have, and says which pools it affects. */
@@ -19,6 +21,8 @@ export class FaultCollector {
     private readonly groups: readonly PoolGroup[],
     /** Faults with any other source are another resource's, or have a rule of their own. */
     private readonly source: Origin['source'],
+    /** Names the pools of a fault that all have too, and the one that its words are for. */
+    private readonly namesAllPools = false,
   ) {}
 
   add(fault: Fault, group: PoolGroup): void {
@@ -26,6 +30,7 @@ export class FaultCollector {
     const key = `${fault.finding.rule} ${formatPath(fault.finding.path)}`;
     const seen = this.seen.get(key) ?? { fault, groups: [] };
     if (seen.groups.at(-1) !== group) seen.groups.push(group);
+    seen.varies ||= seen.fault.finding.message !== fault.finding.message;
     this.seen.set(key, seen);
   }
 
@@ -33,14 +38,18 @@ export class FaultCollector {
     return Array.from(this.seen.values(), (seen) => this.findingFor(seen));
   }
 
-  private findingFor({ fault, groups }: Seen): Finding {
+  private findingFor({ fault, groups, varies }: Seen): Finding {
     const { step } = fault;
     let { finding } = fault;
     const names = groups.flatMap(({ pools }) => pools.map(({ name }) => name));
     const isInPool = finding.path[1] === 'topology';
-    if (names.length > 0 && !isInPool && (step || names.length < this.plan.pools.length)) {
+    const isOfSome = step !== undefined || names.length < this.plan.pools.length;
+    if (names.length > 0 && !isInPool && (isOfSome || this.namesAllPools)) {
       const noun = names.length === 1 ? 'pool' : 'pools';
-      finding = { ...finding, message: `In ${noun} ${quoteSome(names)}: ${finding.message}` };
+      const hasExample = varies && this.namesAllPools && names.length > 1;
+      const example = hasExample ? `, shown for ${quoteSome(names.slice(0, 1))}` : '';
+      const message = `In ${noun} ${quoteSome(names)}${example}: ${finding.message}`;
+      finding = { ...finding, message };
     }
     if (finding.rule === 'patch-does-not-apply' && step !== undefined) {
       // Where the patch does apply, adding the whole list or map would replace what is there.

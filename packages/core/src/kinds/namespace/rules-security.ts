@@ -1,0 +1,72 @@
+import { standardOf, violationsOf } from '../../kubernetes/index.js';
+import { formatPath, quote, type Related, type SecurityStandard } from '../../model/index.js';
+import { namespaceOf, relatedTo } from '../shared/lookup.js';
+import type { Context } from '../shared/rule.js';
+import type { RenderRule } from '../shared/workload-rules/distinct.js';
+import { makesPods, rootField } from './shared.js';
+
+interface Demand {
+  readonly standard: SecurityStandard;
+  readonly isEnforced: boolean;
+  /** Who asks for it, as the start of a sentence. */
+  readonly asker: string;
+  readonly related?: readonly Related[];
+}
+
+export const checkPodSecurity: RenderRule = ({ resource, target }, context) => {
+  const root = rootField(target);
+  const demands = demandsOn(namespaceOf(resource), context, root.has('PodSecurity')).filter(
+    ({ standard }) => standard.level !== 'privileged',
+  );
+  if (demands.length === 0) return undefined;
+  return (workload, report, render) => {
+    if (!makesPods(render)) return;
+    const reported = new Set<string>();
+    for (const { standard, isEnforced, asker, related } of demands) {
+      const known = { ...standard, version: Math.min(standard.version, target.kubernetes) };
+      const template = workload.spec?.template ?? {};
+      for (const violation of violationsOf(template, root.at('spec', 'template'), known)) {
+        const { field, demand, advice, repair } = violation;
+        if (reported.has(formatPath(field.path))) continue;
+        reported.add(formatPath(field.path));
+        report({
+          rule: 'pod-security-violation',
+          path: field.path,
+          message: `${asker} the Pod Security level ${nameOf(standard)}, which ${demand}. ${advice}, or choose a lower level.`,
+          related,
+          // A pod that is only warned of runs today, and might not with fewer rights.
+          ...(isEnforced ? { repair } : { severity: 'warning' }),
+        });
+      }
+    }
+  };
+};
+
+/** What is enforced comes first. */
+function demandsOn(name: string, { scope, settings }: Context, readsLabels: boolean): Demand[] {
+  const namespace = scope.object('Namespace', name);
+  if (namespace === undefined) {
+    const standard = settings?.podSecurity;
+    return standard ? [{ standard, isEnforced: true, asker: '.yurt.yaml sets' }] : [];
+  }
+  if (!readsLabels) return [];
+  const related = relatedTo(namespace, 'The Namespace.');
+  const demand = (value: unknown, mode: 'enforce' | 'warn', verb: string): Demand[] => {
+    const standard = standardOf(value, mode);
+    const asker = `The namespace ${quote(name)} ${verb}`;
+    return standard ? [{ standard, isEnforced: mode === 'enforce', asker, related }] : [];
+  };
+  const enforced = demand(namespace.value, 'enforce', 'enforces');
+  // Applying a Namespace without the label removes it only if the same manager has set it.
+  const stored = scope.storedObjects('Namespace').find((one) => one.name === name)?.value;
+  const lingering = enforced.length > 0 ? [] : demand(stored, 'enforce', 'now enforces');
+  return [
+    ...enforced,
+    ...lingering.map((one) => ({ ...one, isEnforced: false })),
+    ...demand(namespace.value, 'warn', 'warns at'),
+  ];
+}
+
+function nameOf({ level, version }: SecurityStandard): string {
+  return quote(version === Infinity ? level : `${level}:v1.${version}`);
+}

@@ -1,0 +1,67 @@
+import { isObject } from '../../model/index.js';
+import { formatQuantity, nanosPerUnit, parseQuantity, roundUpToMillis } from '../quantity.js';
+
+/**
+ * Amounts in billionths, by resource. A resource whose amount cannot be told, as for a variable, is
+ * present with the value `undefined`.
+ */
+export type Quantities = ReadonlyMap<string, bigint | undefined>;
+
+export const noQuantities: Quantities = new Map();
+
+const parsed = new WeakMap<object, Quantities>();
+
+/** Remembered, because the workloads of many pools share the template's maps. */
+export function quantitiesOf(written: unknown): Quantities {
+  if (!isObject(written)) return noQuantities;
+  const quantities =
+    parsed.get(written) ??
+    new Map(Object.entries(written).map(([name, amount]) => [name, amountOf(amount)]));
+  parsed.set(written, quantities);
+  return quantities;
+}
+
+function amountOf(written: unknown): bigint | undefined {
+  if (typeof written !== 'string' && typeof written !== 'number') return undefined;
+  const nanos = parseQuantity(written)?.nanos;
+  return nanos === undefined || nanos < 0n ? undefined : roundUpToMillis(nanos);
+}
+
+/** Each resource's amount from the first of the lists that has it. */
+export function firstOf(...lists: readonly Quantities[]): Quantities {
+  const filled = lists.filter(({ size }) => size > 0);
+  if (filled.length <= 1) return filled[0] ?? noQuantities;
+  return new Map(filled.toReversed().flatMap((list) => [...list]));
+}
+
+export function sumOf(left: Quantities, right: Quantities): Quantities {
+  return combined(left, right, (one, other) => one + other);
+}
+
+export function largerOf(left: Quantities, right: Quantities): Quantities {
+  return combined(left, right, (one, other) => (one > other ? one : other));
+}
+
+function combined(
+  left: Quantities,
+  right: Quantities,
+  combine: (one: bigint, other: bigint) => bigint,
+): Quantities {
+  if (left.size === 0 || right.size === 0) return left.size === 0 ? right : left;
+  const result = new Map(left);
+  for (const [name, other] of right) {
+    const one = left.has(name) ? left.get(name) : 0n;
+    result.set(name, one === undefined || other === undefined ? undefined : combine(one, other));
+  }
+  return result;
+}
+
+/** Bytes in the shorter of their two spellings, and anything else as a plain number if it is whole. */
+export function formatAmount(resource: string, nanos: bigint): string {
+  const decimal = formatQuantity({ nanos, format: 'decimal' });
+  if (!/memory$|storage$|hugepages-/.test(resource)) {
+    return nanos % nanosPerUnit === 0n ? String(nanos / nanosPerUnit) : decimal;
+  }
+  const binary = formatQuantity({ nanos, format: 'binary' });
+  return binary.length <= decimal.length + 1 ? binary : decimal;
+}
