@@ -74,5 +74,6 @@ export {
   wholePlanOf,
   type WorkloadCheck,
 } from './shared/workload-rules/distinct.js';
+export { defaultsIn } from './namespace/shared.js';
 export { runRules } from './rules.js';
 export { checkWellKnownKeys } from './well-known-keys/rules.js';

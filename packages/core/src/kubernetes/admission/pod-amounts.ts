@@ -1,9 +1,10 @@
 // What a pod and its containers ask for, once the API server has filled in all defaults.
-import type { PodSpec } from '@yurt-toolkit/schemas';
+import type { Container, PodSpec } from '@yurt-toolkit/schemas';
 import type { Field } from '../field.js';
 import { listContainers, type PodContainer } from '../pod/context.js';
 import {
   firstOf,
+  formatAmount,
   largerOf,
   noQuantities,
   type Quantities,
@@ -104,4 +105,33 @@ function budgetOf({ resources }: PodSpec, containers: readonly ContainerAmounts[
   const total = peakOf(containers, ({ own }) => own.requests);
   const shared = new Map([...total].filter(([name]) => name === 'cpu' || name === 'memory'));
   return { requests: firstOf(requests, shared, limits), limits };
+}
+
+/** A copy whose containers have their requests and limits as a pod is stored with them. */
+export function withFilledResources(spec: PodSpec, defaults: Requirements): PodSpec {
+  const spelled = (amounts: Quantities): Record<string, string> =>
+    Object.fromEntries(
+      [...amounts].flatMap(([name, nanos]) =>
+        nanos === undefined ? [] : [[name, formatAmount(name, nanos)]],
+      ),
+    );
+  const filled = (container: Container): Container => {
+    const { resources } = container;
+    const limits = { ...spelled(defaults.limits), ...resources?.limits };
+    const requests = {
+      ...spelled(defaults.requests),
+      ...resources?.limits,
+      ...resources?.requests,
+    };
+    const lists = Object.entries({ limits, requests }).filter(
+      ([, list]) => Object.keys(list).length > 0,
+    );
+    return { ...container, resources: { ...resources, ...Object.fromEntries(lists) } };
+  };
+  const { containers, initContainers } = spec;
+  return {
+    ...spec,
+    ...(containers && { containers: containers.map(filled) }),
+    ...(initContainers && { initContainers: initContainers.map(filled) }),
+  };
 }
