@@ -79,6 +79,57 @@ async function actionsAt(editor: Editor, name: string, line: number) {
 const lensesOf = async (editor: Editor, name: string) =>
   (await editor.ask('codeLens', name)).map(({ command }) => command.title);
 
+describe.skipIf(lacksKustomize())('a set in its namespace', () => {
+  const quota = (pods: number) =>
+    `apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: pods, namespace: shop}\nspec: {hard: {pods: ${pods}}}\n`;
+  const set = (metadata: string, container = '') => `apiVersion: apps.openyurt.io/v1beta1
+kind: YurtAppSet
+metadata: {${metadata}}
+spec:
+  pools: [east, west]
+  workload:
+    workloadTemplate:
+      deploymentTemplate:
+        spec:
+          selector: {matchLabels: {app: web}}
+          template:
+            metadata: {labels: {app: web}}
+            spec:
+              containers: [{name: web, image: nginx${container}}]
+`;
+
+  test('meets what its overlay generates, and what another folder lends', async () => {
+    const env = ', env: [{name: A, valueFrom: {configMapKeyRef: {name: site, key: b}}}]';
+    const files = {
+      'infra/quota.yaml': quota(1),
+      'infra/kustomization.yaml': 'resources: [quota.yaml]\n',
+      'apps/web.yaml': set('name: web', env),
+      'apps/kustomization.yaml': `namespace: shop
+resources: [web.yaml]
+generatorOptions: {disableNameSuffixHash: true}
+configMapGenerator: [{name: site, literals: [a=1]}]
+`,
+    };
+    expect(await agreement(await editorOn(files), files)).toEqual([
+      'apps/web.yaml missing-key',
+      'apps/web.yaml quota-exceeded',
+    ]);
+  });
+
+  test('is judged again when a quota or another set is edited', async () => {
+    const editor = await editorOn({
+      'infra/quota.yaml': quota(4),
+      'apps/a.yaml': set('name: a, namespace: shop'),
+      'apps/b.yaml': '',
+    });
+    expect(await editor.show('apps/a.yaml')).toEqual([]);
+    await editor.show('apps/b.yaml', set('name: b, namespace: shop'));
+    await soon(() => editor.rules('apps/a.yaml')).toEqual(['quota-blocks-surge']);
+    await editor.show('infra/quota.yaml', quota(3));
+    await soon(() => editor.rules('apps/a.yaml')).toEqual(['quota-exceeded']);
+  });
+});
+
 describe.skipIf(lacksKustomize())('agreement with validate -R', () => {
   test.each<[string, Changes, string[]]>([
     ['the example', {}, []],

@@ -29,7 +29,7 @@ const strict = namespace('baseline');
 
 function rulesIn(files: Record<string, string>) {
   return validate({ files })
-    .diagnostics.filter(({ severity }) => severity !== 'info')
+    .diagnostics.filter(({ severity, rule }) => severity !== 'info' && rule !== 'not-built')
     .map(({ file, rule }) => `${file} ${rule}`);
 }
 
@@ -54,6 +54,16 @@ describe("Kubernetes' own objects", () => {
     {
       'infra/shop.yaml': strict,
       'infra/kustomization.yaml': 'resources: [shop.yaml]\nnamespace: other',
+    },
+    {
+      '.yurt.yaml': 'podSecurity: baseline',
+      'infra/shop.yaml': namespace('privileged'),
+      'infra/kustomization.yaml': 'resources: [shop.yaml]\ncommonAnnotations: {a: b}',
+    },
+    {
+      '.yurt.yaml': 'podSecurity: baseline',
+      'apps/prod/shop.yaml': namespace('privileged'),
+      'apps/prod/kustomization.yaml': 'resources: [shop.yaml, web.yaml]',
     },
     { 'infra/shop.yaml': strict, '.yurt.yaml': 'environments: [{paths: [infra]}]' },
   ])('do not serve where they may not be meant: %j', (files) => {

@@ -242,7 +242,7 @@ describe('a ResourceQuota', () => {
     const plain = object('Deployment', 'plain', { spec: workloadSpec() }, 'apps/v1');
     expect(messages([quota({ pods: 9 }), small, times(3), plain])).toEqual([]);
     expect(messages([quota({ pods: 7 }), small, times(3), plain])).toEqual([
-      'The ResourceQuota "budget" is passed by 2 of "pods" (9 needed, 7 allowed). This YurtAppSet takes 6, the largest share of any set, of "pods" in pools "east" and "west". Raise the quota, or ask for less.',
+      'The ResourceQuota "budget" is passed by 2 of "pods" (9 needed, 7 allowed). This YurtAppSet takes 6 of the 9 in pools "east" and "west", and no set takes more. Raise the quota, or ask for less.',
     ]);
   });
 

@@ -29,19 +29,21 @@ export const checkLimitRanges: RenderRule = ({ resource, target }, { scope }) =>
 
 export const checkQuotaNeeds: RenderRule = ({ resource, target }, { scope }) => {
   const namespace = namespaceOf(resource);
-  const quotas = quotasIn(scope, namespace);
+  const quotas = quotasIn(scope, namespace).filter(({ required }) => required.length > 0);
   if (quotas.length === 0) return undefined;
   const meter = new Meter(scope, namespace, target);
   const doubt = doubtAboutDefaults(scope, namespace);
   return (workload, report, render) => {
     if (!makesPods(render)) return;
     const pod = meter.amountsOf(workload);
-    const usage = meter.podUsage(workload.spec?.template?.spec ?? {}, pod);
-    const covering = quotas.filter(({ covers }) => covers(usage));
+    const spec = workload.spec?.template?.spec ?? {};
     for (const container of pod.containers) {
-      const asking = covering.find((quota) => unsetAmounts(container, pod, [quota]).length > 0);
+      const asking = quotas.find(
+        (quota) =>
+          unsetAmounts(container, pod, quota).length > 0 && quota.covers(meter.podUsage(spec, pod)),
+      );
       if (asking === undefined) continue;
-      const unset = unsetAmounts(container, pod, [asking]).map(({ side, name }) =>
+      const unset = unsetAmounts(container, pod, asking).map(({ side, name }) =>
         quote(`${side}.${name}`),
       );
       report({

@@ -85,7 +85,9 @@ function excess(accounts: Accounts, loads: readonly Load[], plan: RenderPlan): B
   const { quota, key, largest, needed } = first;
   const amounts = accounts.map((account) => overrun(account, account.needed));
   const share = formatAmount(key, largest?.amount ?? 0n);
-  const part = largest?.amount === needed ? 'all' : `${share}, the largest share of any set,`;
+  const part =
+    largest?.amount === needed ? `all ${share}` : `${share} of the ${formatAmount(key, needed)}`;
+  const rank = largest?.amount === needed ? '' : ', and no set takes more';
   const isNoWorse = accounts.every(({ present = -1n, needed: later }) => later <= present);
   const isCertain = accounts.some((account) => account.isCertain);
   const advice = isCertain
@@ -94,7 +96,7 @@ function excess(accounts: Accounts, loads: readonly Load[], plan: RenderPlan): B
   return {
     rule: 'quota-exceeded',
     origin: originOfLoad(first, loads[0], plan),
-    message: `The ResourceQuota ${quote(quota.entry.name)} is passed ${joinWords(amounts, 'and')}. This ${plan.resource.kind} takes ${part} of ${quote(key)}${inPools(loads)}. ${advice}`,
+    message: `The ResourceQuota ${quote(quota.entry.name)} is passed ${joinWords(amounts, 'and')}. This ${plan.resource.kind} takes ${part}${inPools(loads)}${rank}. ${advice}`,
     // What runs already keeps running, and an edit that adds nothing to it must be able to go out.
     severity: isNoWorse || !isCertain ? 'warning' : undefined,
   };

@@ -47,7 +47,9 @@ function demandsOn(name: string, { scope, settings }: Context, readsLabels: bool
   const namespace = scope.object('Namespace', name);
   if (namespace === undefined) {
     const standard = settings?.podSecurity;
-    return standard ? [{ standard, isEnforced: true, asker: '.yurt.yaml sets' }] : [];
+    if (standard === undefined || !scope.seesInput) return [];
+    const mayBeDefined = scope.objectsBeyond('Namespace').some((one) => one.name === name);
+    return mayBeDefined ? [] : [{ standard, isEnforced: true, asker: '.yurt.yaml sets' }];
   }
   if (!readsLabels) return [];
   const related = relatedTo(namespace, 'The Namespace.');

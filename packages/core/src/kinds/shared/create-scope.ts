@@ -52,7 +52,13 @@ export function createScope(entries: Iterable<ScopeEntry>, options: ScopeOptions
 
 type ObjectLookups = Pick<
   Scope,
-  'objects' | 'object' | 'storedObjects' | 'objectsBeyond' | 'seesCluster' | 'knowsAll'
+  | 'objects'
+  | 'object'
+  | 'storedObjects'
+  | 'objectsBeyond'
+  | 'seesInput'
+  | 'seesCluster'
+  | 'knowsAll'
 >;
 
 function objectLookups({ objects = [], cluster, objectsBeyond }: ScopeOptions): ObjectLookups {
@@ -71,6 +77,7 @@ function objectLookups({ objects = [], cluster, objectsBeyond }: ScopeOptions): 
       indexes.map((index) => index.find(kind, name, namespace)).findLast(Boolean),
     storedObjects: (kind, namespace) => stored?.all(kind, namespace) ?? noObjects,
     objectsBeyond: objectsBeyond ?? (() => noObjects),
+    seesInput: objects.length > 0,
     seesCluster: cluster !== undefined,
     knowsAll: (kind, namespace, name) => cluster?.hasRead(kind, namespace, name) ?? false,
   };

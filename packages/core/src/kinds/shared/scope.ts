@@ -46,6 +46,8 @@ export interface Scope {
   storedObjects(kind: string, namespace?: string): readonly ObjectEntry[];
   /** Those of the whole input that may or may not deploy with these. Only a reason to keep silent. */
   objectsBeyond(kind: string): readonly ObjectEntry[];
+  /** False where a resource is judged on its own, so that nothing is known of what is beside it. */
+  readonly seesInput: boolean;
   /** Whether a cluster was asked for its objects. */
   readonly seesCluster: boolean;
   /** Whether the cluster has answered for them, so that what is absent is really absent. */

@@ -53,7 +53,7 @@ export function boundsOf(limitRange: unknown): Bounds[] {
     const read = (key: string): Quantities => quantitiesOf(valueAt(item, [key]));
     const [min, max, ratio] = [read('min'), read('max'), read('maxLimitRequestRatio')];
     const limits = firstOf(read('default'), max);
-    const defaults = { limits, requests: firstOf(read('defaultRequest'), limits, min) };
+    const defaults = { limits, requests: firstOf(read('defaultRequest'), firstOf(limits, min)) };
     return { range, type: textAt(item, ['type']), min, max, ratio, defaults };
   });
 }

@@ -104,7 +104,7 @@ function budgetOf({ resources }: PodSpec, containers: readonly ContainerAmounts[
   if (limits.size === 0) return { requests, limits };
   const total = peakOf(containers, ({ own }) => own.requests);
   const shared = new Map([...total].filter(([name]) => name === 'cpu' || name === 'memory'));
-  return { requests: firstOf(requests, shared, limits), limits };
+  return { requests: firstOf(requests, firstOf(shared, limits)), limits };
 }
 
 /** A copy whose containers have their requests and limits as a pod is stored with them. */

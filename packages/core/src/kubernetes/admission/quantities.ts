@@ -27,11 +27,14 @@ function amountOf(written: unknown): bigint | undefined {
   return nanos === undefined || nanos < 0n ? undefined : roundUpToMillis(nanos);
 }
 
-/** Each resource's amount from the first of the lists that has it. */
-export function firstOf(...lists: readonly Quantities[]): Quantities {
-  const filled = lists.filter(({ size }) => size > 0);
-  if (filled.length <= 1) return filled[0] ?? noQuantities;
-  return new Map(filled.toReversed().flatMap((list) => [...list]));
+/** Each resource's amount from `first` or, if that lacks it, from `second`. */
+export function firstOf(first: Quantities, second: Quantities): Quantities {
+  if (first.size === 0) return second;
+  let both: Map<string, bigint | undefined> | undefined;
+  for (const [name, amount] of second) {
+    if (!first.has(name)) (both ??= new Map(first)).set(name, amount);
+  }
+  return both ?? first;
 }
 
 export function sumOf(left: Quantities, right: Quantities): Quantities {

@@ -21,8 +21,16 @@ export interface Usage {
   readonly scopes: Readonly<Record<string, string>>;
 }
 
+/** A request or a limit. */
+export interface Amount {
+  readonly side: Side;
+  readonly name: string;
+}
+
 export interface Quota {
   readonly hard: Quantities;
+  /** What every container must state. */
+  readonly required: readonly Amount[];
   readonly covers: (usage: Usage) => boolean;
 }
 
@@ -39,8 +47,15 @@ export function readQuota(quota: unknown): Quota {
     operator: textAt(selector, ['operator']),
     values: listAt(selector, ['values']).map(String),
   }));
+  const hard = quantitiesOf(valueAt(quota, ['spec', 'hard']));
+  const required = sides
+    .flatMap((side) => ['cpu', 'memory'].map((name) => ({ side, name })))
+    .filter(
+      ({ side, name }) => hard.has(`${side}.${name}`) || (side === 'requests' && hard.has(name)),
+    );
   return {
-    hard: quantitiesOf(valueAt(quota, ['spec', 'hard'])),
+    hard,
+    required,
     // An object that lacks a class has the scope with an empty value, and other kinds lack the scope.
     covers: ({ scopes }) =>
       selectors.every((selector) => {
@@ -61,7 +76,7 @@ export function kindCountedBy(key: string): string | undefined {
 }
 
 /** The request or limit of a pod that a key sums. */
-export function amountCountedBy(key: string): { side: Side; name: string } | undefined {
+export function amountCountedBy(key: string): Amount | undefined {
   if (key === 'pods' || kindCountedBy(key) !== 'Pod' || key === 'count/pods') return undefined;
   const side = key.startsWith('limits.') ? 'limits' : 'requests';
   return { side, name: key.replace(/^(requests|limits)\./, '') };
@@ -117,16 +132,10 @@ export function claimUsage(spec: PersistentVolumeClaimSpec, storageClass: string
 export function unsetAmounts(
   container: ContainerAmounts,
   { budget }: PodAmounts,
-  quotas: readonly Quota[],
-): { side: Side; name: string }[] {
+  { required }: Quota,
+): Amount[] {
   if (budget.requests.size + budget.limits.size > 0) return [];
-  const keys = new Set(quotas.flatMap(({ hard }) => [...hard.keys()]));
-  return sides.flatMap((side) =>
-    ['cpu', 'memory']
-      .filter((name) => keys.has(`${side}.${name}`) || (side === 'requests' && keys.has(name)))
-      .filter((name) => !container[side].has(name))
-      .map((name) => ({ side, name })),
-  );
+  return required.filter(({ side, name }) => !container[side].has(name));
 }
 
 function isBestEffort(spec: PodSpec, { containers, budget, field }: PodAmounts): boolean {
