@@ -22,7 +22,7 @@ import {
   distinctRenders,
   wholePlanOf,
 } from '../shared/workload-rules/distinct.js';
-import { poolGroupsOf } from '../shared/workload-rules/pool-groups.js';
+import { namesAClass, poolGroupsOf } from '../shared/workload-rules/pool-groups.js';
 import { replacedAmong } from './replaced.js';
 import { type KnownQuota, Meter, type Part, quotasIn, takenBy } from './usage.js';
 
@@ -125,7 +125,7 @@ export function accountsIn(scope: Scope, namespace: string, target: Target): rea
 
 /** The workloads of the pools that are known. */
 export function poolRenders(plan: RenderPlan): DistinctRender[] {
-  const groups = poolGroupsOf(plan).filter(({ pools }) => pools.length > 0);
+  const groups = poolGroupsOf(plan, namesAClass).filter(({ pools }) => pools.length > 0);
   return distinctRenders(plan, groups);
 }
 

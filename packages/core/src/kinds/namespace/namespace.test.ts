@@ -290,6 +290,16 @@ describe('a ResourceQuota', () => {
     expect(summary([quota({ pods: 1 }, spec), set])).toHaveLength(count);
   });
 
+  it('tells apart the classes that are named for their pools', () => {
+    const selector = { scopeName: 'PriorityClass', operator: 'In', values: ['west'] };
+    const scoped = quota({ pods: 0 }, { scopeSelector: { matchExpressions: [selector] } });
+    const path = `${podSpecPointer}/priorityClassName`;
+    const tweaks = [patching(['east', 'west'], ['add', path, '{{nodepool-name}}'])];
+    expect(messages([scoped, betaSet({ tweaks })])).toEqual([
+      expect.stringContaining('takes all 1 in pool "west"'),
+    ]);
+  });
+
   it('counts claims by class, and workloads by pool', () => {
     const key = 'fast.storageclass.storage.k8s.io/requests.storage';
     expect(summary([quota({ [key]: '3Gi' }), claiming('1Gi')])).toEqual([]);

@@ -20,7 +20,7 @@ import type { Context } from '../rule.js';
 import type { Scope } from '../scope.js';
 import { faultsOf } from './blame.js';
 import { FaultCollector } from './fault-collector.js';
-import { type PoolGroup, poolGroupsOf } from './pool-groups.js';
+import { type NameTest, type PoolGroup, poolGroupsOf } from './pool-groups.js';
 import { isFaulty } from './steps.js';
 import { WorkloadValidator } from './validator.js';
 
@@ -78,9 +78,10 @@ export function checkDistinctRenders(
   checks: readonly WorkloadCheck[],
   source: Origin['source'],
   report: Report,
+  nameMatters?: NameTest,
 ): void {
   if (checks.length === 0) return;
-  const groups = poolGroupsOf(plan);
+  const groups = poolGroupsOf(plan, nameMatters);
   const faults = new FaultCollector(plan, groups, source, true);
   for (const render of distinctRenders(plan, groups)) {
     for (const check of checks) {

@@ -2,7 +2,7 @@ import { stepsOfTweaks, tweakFinder } from '../../app-set/tweaks.js';
 import type { Pool } from '../render/pools.js';
 import { isConverted, type RenderPlan } from '../render/render-plan.js';
 import { isTopologySet } from '../render/resource.js';
-import type { Step } from '../render/steps.js';
+import type { PatchStep, Step } from '../render/steps.js';
 
 /** Pools whose workloads differ only in the pool's name, so that one stands for all. */
 export interface PoolGroup {
@@ -12,8 +12,15 @@ export interface PoolGroup {
   readonly steps: readonly Step[];
 }
 
-export function poolGroupsOf(plan: RenderPlan): PoolGroup[] {
-  const known = groupPools(plan, plan.pools, groupKeys(plan));
+/** Whether the pool's name, filled into a patch, makes a difference to whoever asks. */
+export type NameTest = (step: PatchStep) => boolean;
+
+/** For rules about rights and amounts, to which a name means nothing unless it chooses a class. */
+export const namesAClass: NameTest = ({ operation }) =>
+  JSON.stringify([operation?.pointer.steps, operation?.value]).includes('ClassName');
+
+export function poolGroupsOf(plan: RenderPlan, nameMatters?: NameTest): PoolGroup[] {
+  const known = groupPools(plan, plan.pools, groupKeys(plan, nameMatters));
   const { tweaks } = plan;
   const groups = known.length > 0 ? known : [madeUpGroup(plan, 'pool')];
   const covered = new Set<Step>();
@@ -43,11 +50,17 @@ export function isPlacedByPool({ resource, target }: RenderPlan): boolean {
 }
 
 /** Gives a key that is equal for two pools only if their workloads are alike. */
-export function groupKeys(plan: RenderPlan): (pool: Pool, steps: readonly Step[]) => string {
+export function groupKeys(
+  plan: RenderPlan,
+  nameMatters: NameTest = () => true,
+): (pool: Pool, steps: readonly Step[]) => string {
   const numbers = new Map(plan.steps.map((step, index) => [step, index]));
   const isPlaced = isPlacedByPool(plan);
+  const naming = new Set(
+    plan.steps.filter((step) => step.action === 'patch' && step.placeholder && nameMatters(step)),
+  );
   return (pool, steps) =>
-    isPlaced || steps.some((step) => step.action === 'patch' && step.placeholder)
+    isPlaced || steps.some((step) => naming.has(step))
       ? `/${pool.name}`
       : steps.map((step) => numbers.get(step)).join();
 }

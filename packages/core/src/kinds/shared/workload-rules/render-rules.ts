@@ -5,19 +5,20 @@ import { checkPodSecurity } from '../../namespace/rules-security.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { Origin } from '../render/rendering.js';
 import type { Context } from '../rule.js';
-import { checkDistinctRenders, type RenderRule } from './distinct.js';
+import { checkDistinctRenders, type RenderRule, type WorkloadCheck } from './distinct.js';
+import { namesAClass } from './pool-groups.js';
 
 /** The rules that judge a workload by what it meets in the cluster. */
-const renderRules: readonly RenderRule[] = [
-  checkPodSecurity,
-  checkLimitRanges,
-  checkQuotaNeeds,
-  checkReferences,
-];
+const renderRules: readonly RenderRule[] = [checkReferences];
+
+/** Those for which one pool stands for all that have the same tweaks, whatever their names. */
+const namelessRules: readonly RenderRule[] = [checkPodSecurity, checkLimitRanges, checkQuotaNeeds];
 
 /** `plan` has the overrider's steps, and `source` says whose turn it is. */
 export function runRenderRules(plan: RenderPlan, context: Context, source: Origin['source']): void {
-  const checks = renderRules.flatMap((rule) => rule(plan, context) ?? []);
-  checkDistinctRenders(plan, checks, source, context.report);
+  const checksOf = (rules: readonly RenderRule[]): WorkloadCheck[] =>
+    rules.flatMap((rule) => rule(plan, context) ?? []);
+  checkDistinctRenders(plan, checksOf(namelessRules), source, context.report, namesAClass);
+  checkDistinctRenders(plan, checksOf(renderRules), source, context.report);
   checkQuotas(plan, context, source);
 }
