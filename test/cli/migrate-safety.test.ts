@@ -128,6 +128,21 @@ describe('files that overriders tie together', () => {
     expect((await project(files).migrate('--to 1.7 --write a.yaml')).status).toBe(0);
   });
 
+  it("do not give one environment's overrider to its namesake in another, unless asked", async () => {
+    const subject = textOf(daemonNamed('shop'));
+    const files = {
+      'shop-prod.yaml': subject,
+      'shop-staging.yaml': subject,
+      'sites-staging.yaml': textOf(overriderOf('shop')),
+    };
+    const { migrate, texts } = project(files);
+    const { status, stderr } = await migrate('--to 1.7 --write .');
+    expect(stderr).toMatch(/shop-prod.yaml.*error: .*only for the namesake in "shop-staging.yaml"/);
+    expect([status, texts()]).toEqual([1, files]);
+    expect((await migrate('--to 1.7 --write --allow-data-loss .')).status).toBe(0);
+    expect(Object.values(texts()).filter((text) => text.includes('replicas: 88'))).toHaveLength(2);
+  });
+
   it('do not give an overrider to a subject that is only printed', async () => {
     const files = { 'a.yaml': textOf(overriderOf('shop')) };
     const { migrate, texts } = project(files);

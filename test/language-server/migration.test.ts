@@ -54,14 +54,27 @@ describe('the code action that migrates', () => {
     }
   });
 
-  test('gives an overrider to all of its subjects, or it would be lost to the others', async () => {
+  const namesakes = {
+    '.yurt.yaml': 'openyurtVersion: "1.7"\n',
+    'a/daemon.yaml': textOf(daemon()),
+    'b/daemon.yaml': textOf(daemon()),
+    'sites/sites.yaml': textOf(
+      overrider('YurtAppDaemon', [{ pools: ['east'], items: [{ replicas: 3 }] }]),
+    ),
+  };
+
+  test('is not offered where an overrider may be for only one of two namesakes', async () => {
+    const editor = await editorWith(namesakes);
+    await editor.show('a/daemon.yaml');
+    expect(await migrationsAt(editor, 'a/daemon.yaml', 1)).toEqual([]);
+  });
+
+  test('gives an overrider to all overlays that use it, or it would be lost to the others', async () => {
     const editor = await editorWith({
-      '.yurt.yaml': 'openyurtVersion: "1.7"\n',
-      'a/daemon.yaml': textOf(daemon()),
-      'b/daemon.yaml': textOf(daemon()),
-      'sites.yaml': textOf(
-        overrider('YurtAppDaemon', [{ pools: ['east'], items: [{ replicas: 3 }] }]),
-      ),
+      ...namesakes,
+      'a/kustomization.yaml': 'resources: [daemon.yaml, ../sites]\n',
+      'b/kustomization.yaml': 'resources: [daemon.yaml, ../sites]\n',
+      'sites/kustomization.yaml': 'resources: [sites.yaml]\n',
     });
     await editor.show('a/daemon.yaml');
     const [{ edit }] = await migrationsAt(editor, 'a/daemon.yaml', 1);

@@ -3,7 +3,7 @@ import type { Source } from '../engine/index.js';
 import { isError, type Scope } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
-import { groupBy, quote, type RuleId, valueAt } from '../model/index.js';
+import { groupBy, quote, quoteSome, type RuleId, valueAt } from '../model/index.js';
 import {
   type AreApart,
   type Candidate,
@@ -13,7 +13,7 @@ import {
   ranUnder,
   subjectsOf,
 } from './candidates.js';
-import { amended, type Draft, isRefusal, refusal, refused, type Remark } from './draft.js';
+import { amended, type Draft, isRefusal, loss, refusal, refused, type Remark } from './draft.js';
 import { type KustomizedOf, kustomizeObstacles } from './kustomized.js';
 import type { Omission } from './left-out.js';
 import { errorsIn, migrateObject } from './migrate-object.js';
@@ -72,7 +72,8 @@ export function decide(candidates: readonly Candidate[], context: DecisionContex
       if (draft === undefined || draft.remarks.some(isRefusal)) return { ...decision, draft };
       const parts = becomesBetaSet(candidate, to) ? [candidate, ...overriders] : [];
       const omitted = parts.flatMap((part) => omissions.get(part) ?? []);
-      const whole = amended(draft, { remarks: omitted.map(({ remark }) => remark) });
+      const guessed = overrider ? guesses(candidate, overrider, subjects, context) : [];
+      const whole = amended(draft, { remarks: [...omitted.map(({ remark }) => remark), ...guessed] });
       const losses = context.allowLoss ? [] : whole.remarks.filter(({ isLoss }) => isLoss);
       const unsafe = [
         ...kustomizeObstacles(decision, context.kustomizedOf),
@@ -82,9 +83,25 @@ export function decide(candidates: readonly Candidate[], context: DecisionContex
     });
 }
 
-function unallowed(loss: Remark): Remark {
-  const message = `${loss.message} To migrate it all the same, add --allow-data-loss.`;
-  return { ...loss, severity: 'error', message };
+function unallowed(remark: Remark): Remark {
+  const message = `${remark.message} To migrate it all the same, add --allow-data-loss.`;
+  return { ...remark, severity: 'error', message };
+}
+
+/** Only a kustomization shows that namesakes share an overrider. It may be for just one of them. */
+function guesses(
+  candidate: Candidate,
+  overrider: Candidate,
+  subjects: ReadonlyMap<Candidate, readonly Candidate[]>,
+  { kustomizedOf }: DecisionContext,
+): Remark[] {
+  const namesakes = subjects.get(overrider)?.filter((one) => one !== candidate) ?? [];
+  const isBuilt = ({ source }: Candidate): boolean =>
+    (kustomizedOf(source.file)?.overlays.length ?? 0) > 0;
+  if (namesakes.length === 0 || (isBuilt(candidate) && isBuilt(overrider))) return [];
+  const files = quoteSome(namesakes.map(({ source }) => source.file));
+  const message = `The YurtAppOverrider in ${quote(overrider.source.file)} may be meant only for the namesake in ${files}, but its overrides would replace settings here too. Move it into the file of the subject that it is for.`;
+  return [loss(['metadata', 'name'], message)];
 }
 
 function becomesBetaSet({ object: { definition } }: Candidate, to: Runtime): boolean {
