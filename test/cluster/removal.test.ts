@@ -87,6 +87,20 @@ describe.skipIf(lacksCluster())('removal, under our controller', () => {
     await runs('far').toBe(0);
   });
 
+  it('fails when the controller holds a small removal because of earlier ones', async () => {
+    await apply('', ...poolsOf('kiosk'), appSet('kiosk', selecting('kiosk')));
+    await runs('kiosk').toBe(4);
+    const first = await apply(' --wait', ...poolsOf('kiosk', 'x', ['a', 'b']));
+    expect(first.stdout).toContain('/kiosk has left those pools');
+
+    const third = poolsOf('kiosk', 'x', ['c']);
+    const { status, stderr } = await session.yurt('apply', ...third);
+    expect(stderr).toMatch(/kiosk keeps its workloads.*"kiosk-c".*ten minutes.*--allow-removal/);
+    expect([status, (await workloads('kiosk')).length]).toEqual([1, 2]);
+    await apply(' --allow-removal', ...third);
+    await runs('kiosk').toBe(1);
+  });
+
   it('does not count a label that another manager keeps as removed', async () => {
     await apply('', pool('kept'), appSet('kept', selecting('kept')));
     await session.kubectl('label nodepool kept site=kept');

@@ -46,7 +46,7 @@ export async function waitForRollouts(
       return exitStatus.refused;
     }
     if (latest.some(({ state }) => state !== 'ready')) continue;
-    await print(latest.map((resource) => `${sanitize(resourceName(resource))} ready\n`).join(''));
+    await print(latest.map(describeDone).join(''));
     return exitStatus.success;
   }
 
@@ -60,6 +60,12 @@ export async function waitForRollouts(
   const colours = coloursFor(stderr);
   await print(unready.map((resource) => formatHealth(resource, colours)).join(''), stderr);
   return exitStatus.refused;
+}
+
+/** A resource that was awaited only in pools that it has left may now run nowhere. */
+function describeDone(resource: ResourceHealth): string {
+  const hasLeft = resource.tally.unit === 'pools' && resource.tally.total === 0;
+  return `${sanitize(resourceName(resource))} ${hasLeft ? 'has left those pools' : 'ready'}\n`;
 }
 
 /**

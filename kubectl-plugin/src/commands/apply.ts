@@ -5,6 +5,7 @@ import { explainFailures, isApplied, printAccount } from '../cluster/account.js'
 import { runOnCluster } from '../cluster/connect.js';
 import { dryRunSuffixes } from '../cluster/dry-run.js';
 import { bearsOnPools, forecast, isEdit, tryOut } from '../cluster/forecast.js';
+import { areRemovalsAccepted } from '../cluster/held.js';
 import { type ClusterInput, openClusterInput } from '../cluster/input.js';
 import { Removals } from '../cluster/removal.js';
 import { prepareSubmission, type Submission } from '../cluster/submission.js';
@@ -40,6 +41,9 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
     if (status !== exitStatus.success && dryRun === 'none') printAccount(results);
     if (status !== exitStatus.success || dryRun !== 'none') return status;
     if (!(await removals.confirm(client, allowRemoval))) return exitStatus.refused;
+    const isAccepted =
+      allowRemoval || (await areRemovalsAccepted(client, expected, input.settings));
+    if (!isAccepted) return exitStatus.refused;
     if (!wait) return status;
     return waitForRollouts(client, results, expected, input.settings, options.timeout);
   });

@@ -73,7 +73,9 @@ export function decide(candidates: readonly Candidate[], context: DecisionContex
       const parts = becomesBetaSet(candidate, to) ? [candidate, ...overriders] : [];
       const omitted = parts.flatMap((part) => omissions.get(part) ?? []);
       const guessed = overrider ? guesses(candidate, overrider, subjects, context) : [];
-      const whole = amended(draft, { remarks: [...omitted.map(({ remark }) => remark), ...guessed] });
+      const whole = amended(draft, {
+        remarks: [...omitted.map(({ remark }) => remark), ...guessed],
+      });
       const losses = context.allowLoss ? [] : whole.remarks.filter(({ isLoss }) => isLoss);
       const unsafe = [
         ...kustomizeObstacles(decision, context.kustomizedOf),
