@@ -7,7 +7,7 @@ import {
   type Target,
 } from '@yurt-toolkit/schemas';
 import { kindCountedBy, objectUsage, quantitiesOf } from '../../kubernetes/index.js';
-import { valueAt } from '../../model/index.js';
+import { setKey, valueAt } from '../../model/index.js';
 import { decode } from '../../schema/index.js';
 import { identify } from '../shared/identity.js';
 import { namespaceOf } from '../shared/lookup.js';
@@ -15,7 +15,7 @@ import type { ObjectEntry } from '../shared/objects.js';
 import { wellKnownKeys } from '../shared/render/keys.js';
 import type { RenderPlan } from '../shared/render/render-plan.js';
 import type { Workload } from '../shared/render/rendering.js';
-import type { WorkloadResource } from '../shared/render/resource.js';
+import { isTopologySet, type WorkloadResource } from '../shared/render/resource.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
 import {
   type DistinctRender,
@@ -123,9 +123,11 @@ export function accountsIn(scope: Scope, namespace: string, target: Target): rea
   });
 }
 
-/** The workloads of the pools that are known. */
-export function poolRenders(plan: RenderPlan): DistinctRender[] {
-  const groups = poolGroupsOf(plan, namesAClass).filter(({ pools }) => pools.length > 0);
+/** The workloads of the pools that are known. Among other NodePools, one that is only named is not. */
+export function poolRenders(plan: RenderPlan, scope: Scope): DistinctRender[] {
+  const needsEntry = !isTopologySet(plan.resource) && scope.all('NodePool').length > 0;
+  const known = { ...plan, pools: plan.pools.filter(({ entry }) => entry ?? !needsEntry) };
+  const groups = poolGroupsOf(known, namesAClass).filter(({ pools }) => pools.length > 0);
   return distinctRenders(plan, groups);
 }
 
@@ -135,7 +137,7 @@ function demandOf(
   scope: Scope,
 ): Demand {
   const plan = wholePlanOf(resource, scope, target);
-  const renders = plan ? poolRenders(plan) : [];
+  const renders = plan ? poolRenders(plan, scope) : [];
   const meter = new Meter(scope, namespaceOf(resource), target);
   const parts = renders.flatMap(({ build, group }) => {
     const pools = BigInt(group.pools.length);
@@ -147,7 +149,8 @@ function demandOf(
   const itself = objectUsage(`${definition?.plural ?? ''}.${definition?.group ?? ''}`);
   parts.push({ usage: itself, copies: 1n, surge: 0n });
   const isCertain =
-    !plan?.tweaks.some(({ selector }) => selector) || plan.pools.every(({ entry }) => entry);
+    !plan?.tweaks.some(({ selector }) => selector) ||
+    renders.every(({ group }) => group.example.entry);
   const shares = lines.map(([quota, key]) => ({
     set: identify(resource),
     amount: takenBy(parts, quota, key),
@@ -159,7 +162,8 @@ function demandOf(
 
 function selectorForAllPools(ofOnePool: LabelSelector | undefined): LabelSelector | undefined {
   if (ofOnePool === undefined) return undefined;
-  const { [wellKnownKeys.poolLabel]: _pool, ...matchLabels } = ofOnePool.matchLabels ?? {};
+  const matchLabels = { ...ofOnePool.matchLabels };
+  setKey(matchLabels, wellKnownKeys.poolLabel, undefined);
   const inAnyPool = { key: wellKnownKeys.poolLabel, operator: 'Exists' };
   return { matchLabels, matchExpressions: [...(ofOnePool.matchExpressions ?? []), inAnyPool] };
 }

@@ -222,6 +222,23 @@ describe('a LimitRange', () => {
     expect(summary([...ranges, sized({ requests: { cpu: 2 } })])).toEqual([]);
   });
 
+  it('refuses no tweak that is not known to reach a pool', () => {
+    const resources = { limits: { cpu: 8 } };
+    const { tweaks } = patching([], ['add', `${podSpecPointer}/containers/0/resources`, resources]);
+    const nodepoolSelector = { matchLabels: { size: 'large' } };
+    const objects = [
+      range({ max: { cpu: 1 } }),
+      betaSet({ tweaks: [{ nodepoolSelector, tweaks }] }),
+    ];
+    const severities = (...pools: object[]) =>
+      found([...objects, ...pools])
+        .filter(({ rule }) => rule === 'outside-limit-range')
+        .map(({ severity }) => severity);
+    expect(severities()).toEqual(['warning']);
+    expect(severities(nodePool('east'), nodePool('west'))).toEqual([]);
+    expect(severities(nodePool('east'), nodePool('west', { size: 'large' }))).toEqual(['error']);
+  });
+
   it('bounds claims', () => {
     const most = range({ type: 'PersistentVolumeClaim', max: { storage: '1Gi' } });
     expect(summary([most, claiming('1Gi')])).toEqual([]);
@@ -244,6 +261,11 @@ describe('a ResourceQuota', () => {
     expect(messages([quota({ pods: 7 }), small, times(3), plain])).toEqual([
       'The ResourceQuota "budget" is passed by 2 of "pods" (9 needed, 7 allowed). This YurtAppSet takes 6 of the 9 in pools "east" and "west", and no set takes more. Raise the quota, or ask for less.',
     ]);
+  });
+
+  it('does not count a pool that is missing among the NodePools', () => {
+    const rules = found([quota({ pods: 1 }), times(1), nodePool('east')]).map(({ rule }) => rule);
+    expect(rules).toEqual(['missing-nodepool']);
   });
 
   it('blames the tweak that takes most', () => {

@@ -3,16 +3,16 @@ import { joinWords, quote } from '../../model/index.js';
 import { namespaceOf, relatedTo } from '../shared/lookup.js';
 import type { Scope } from '../shared/scope.js';
 import type { RenderRule } from '../shared/workload-rules/distinct.js';
-import { amountsOf, boundsIn, makesPods, rootField } from './shared.js';
+import { amountsOf, boundsIn, forRealPods, rootField } from './shared.js';
 import { Meter, quotasIn } from './usage.js';
 
-export const checkLimitRanges: RenderRule = ({ resource, target }, { scope }) => {
+export const checkLimitRanges: RenderRule = (plan, { scope }) => {
+  const { resource, target } = plan;
   const namespace = namespaceOf(resource);
   const bounds = boundsIn(scope, namespace);
   if (bounds.length === 0) return undefined;
   const defaults = containerDefaults(bounds);
-  return (workload, report, render) => {
-    if (!makesPods(render)) return;
+  return forRealPods(plan, (workload, report) => {
     const pod = amountsOf(workload, target, defaults);
     const claims = claimsOf(workload, rootField(target));
     for (const { range, field, message } of breachesOf(pod, claims, bounds)) {
@@ -24,17 +24,17 @@ export const checkLimitRanges: RenderRule = ({ resource, target }, { scope }) =>
         related: entry && relatedTo(entry, 'The LimitRange.'),
       });
     }
-  };
+  });
 };
 
-export const checkQuotaNeeds: RenderRule = ({ resource, target }, { scope }) => {
+export const checkQuotaNeeds: RenderRule = (plan, { scope }) => {
+  const { resource, target } = plan;
   const namespace = namespaceOf(resource);
   const quotas = quotasIn(scope, namespace).filter(({ required }) => required.length > 0);
   if (quotas.length === 0) return undefined;
   const meter = new Meter(scope, namespace, target);
   const doubt = doubtAboutDefaults(scope, namespace);
-  return (workload, report, render) => {
-    if (!makesPods(render)) return;
+  return forRealPods(plan, (workload, report) => {
     const pod = meter.amountsOf(workload);
     const spec = workload.spec?.template?.spec ?? {};
     for (const container of pod.containers) {
@@ -54,7 +54,7 @@ export const checkQuotaNeeds: RenderRule = ({ resource, target }, { scope }) => 
         severity: doubt === undefined ? undefined : 'warning',
       });
     }
-  };
+  });
 };
 
 /** A clause, if a LimitRange that is out of sight might fill in what is missing. */

@@ -70,7 +70,7 @@ function loadsOn(
   count: 'copies' | 'surge',
 ): Load[] {
   const meter = new Meter(scope, namespaceOf(plan.resource), plan.target);
-  return poolRenders(plan)
+  return poolRenders(plan, scope)
     .map((render) => {
       const parts = meter.partsOf(render.build.workload);
       const amount = takenBy(parts, quota, key, count) * BigInt(render.group.pools.length);

@@ -15,7 +15,7 @@ import type { Scope } from '../shared/scope.js';
 import type { RenderRule } from '../shared/workload-rules/distinct.js';
 import type { PoolGroup } from '../shared/workload-rules/pool-groups.js';
 import { mayAppear, namesOf } from './made-elsewhere.js';
-import { makesPods } from './shared.js';
+import { forRealPods } from './shared.js';
 
 interface Traits {
   /** Whether the API server refuses the pod, and not just the kubelet or the scheduler. */
@@ -49,8 +49,8 @@ export const checkReferences: RenderRule = (plan, { scope }) => {
   const isInSight = (kind: string): boolean => scope.objects(kind, homeOf(kind)).length > 0;
   if (!scope.seesCluster && !Object.keys(traits).some(isInSight)) return undefined;
   const absence = new Absence(plan, scope);
-  return (workload, report, render) => {
-    if (!makesPods(render) || !hasAllItsPatches(render.group, plan)) return;
+  return forRealPods(plan, (workload, report, render) => {
+    if (!hasAllItsPatches(render.group, plan)) return;
     const volumes = workload.spec?.template?.spec?.volumes;
     const makesSecrets = volumes?.some(({ csi }) => csi?.driver === secretsStoreDriver);
     const missing = new Set<string>();
@@ -63,7 +63,7 @@ export const checkReferences: RenderRule = (plan, { scope }) => {
         if (finding) report(finding);
       }
     }
-  };
+  });
 };
 
 /** A template often has a name that patches replace, so a pool that may get others is passed over. */

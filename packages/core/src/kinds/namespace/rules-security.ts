@@ -3,7 +3,7 @@ import { formatPath, quote, type Related, type SecurityStandard } from '../../mo
 import { namespaceOf, relatedTo } from '../shared/lookup.js';
 import type { Context } from '../shared/rule.js';
 import type { RenderRule } from '../shared/workload-rules/distinct.js';
-import { makesPods, rootField } from './shared.js';
+import { forRealPods, rootField } from './shared.js';
 
 interface Demand {
   readonly standard: SecurityStandard;
@@ -13,14 +13,14 @@ interface Demand {
   readonly related?: readonly Related[];
 }
 
-export const checkPodSecurity: RenderRule = ({ resource, target }, context) => {
+export const checkPodSecurity: RenderRule = (plan, context) => {
+  const { resource, target } = plan;
   const root = rootField(target);
   const demands = demandsOn(namespaceOf(resource), context, root.has('PodSecurity')).filter(
     ({ standard }) => standard.level !== 'privileged',
   );
   if (demands.length === 0) return undefined;
-  return (workload, report, render) => {
-    if (!makesPods(render)) return;
+  return forRealPods(plan, (workload, report) => {
     const reported = new Set<string>();
     for (const { standard, isEnforced, asker, related } of demands) {
       const known = { ...standard, version: Math.min(standard.version, target.kubernetes) };
@@ -39,7 +39,7 @@ export const checkPodSecurity: RenderRule = ({ resource, target }, context) => {
         });
       }
     }
-  };
+  });
 };
 
 /** What is enforced comes first. */

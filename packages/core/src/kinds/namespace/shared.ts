@@ -8,9 +8,12 @@ import {
   podAmounts,
   type Requirements,
 } from '../../kubernetes/index.js';
+import type { Report } from '../../model/index.js';
+import type { RenderPlan } from '../shared/render/render-plan.js';
 import type { Workload } from '../shared/render/rendering.js';
 import type { Scope } from '../shared/scope.js';
-import type { DistinctRender } from '../shared/workload-rules/distinct.js';
+import type { DistinctRender, WorkloadCheck } from '../shared/workload-rules/distinct.js';
+import { madeUpGroup } from '../shared/workload-rules/pool-groups.js';
 
 /** The place of a workload, for code that gives its faults back and reports none itself. */
 export function rootField({ kubernetes }: Target): Field {
@@ -20,6 +23,25 @@ export function rootField({ kubernetes }: Target): Field {
 /** A pool that is scaled to nothing has no pod that could be refused. */
 export function makesPods({ build }: DistinctRender): boolean {
   return build.workload.spec?.replicas !== 0;
+}
+
+/**
+ * Keeps a check to the pods that will be made. A tweak that no known pool gets may be meant for
+ * another environment, whose namespace allows more, so it is at most warned of.
+ */
+export function forRealPods(plan: RenderPlan, check: WorkloadCheck): WorkloadCheck {
+  const knowsPools = plan.pools.length > 0 && plan.pools.every(({ entry }) => entry);
+  const ofAnyPool = new Set(madeUpGroup(plan, 'pool').steps);
+  return (workload, report, render) => {
+    const { pools, steps } = render.group;
+    if (!makesPods(render)) return;
+    if (pools.length > 0 || steps.every((step) => ofAnyPool.has(step))) {
+      check(workload, report, render);
+    } else if (!knowsPools) {
+      const warn: Report = (found) => report({ ...found, severity: 'warning', repair: undefined });
+      check(workload, warn, render);
+    }
+  };
 }
 
 export function boundsIn(scope: Scope, namespace: string): Bounds[] {

@@ -216,7 +216,7 @@ function* unconfinedProfiles(pod: Pod): Iterable<Violation> {
 function* profileAnnotations({ template, field, containers, version }: Pod): Iterable<Violation> {
   const isOfSeccomp = (key: string): boolean =>
     key === podSeccompAnnotation ||
-    containers.some(({ container }) => key === seccompAnnotation + container.name);
+    containers.some(({ container }) => key === seccompAnnotation + (container.name ?? ''));
   for (const [key, value] of Object.entries(template.metadata?.annotations ?? {})) {
     if (value !== 'unconfined') continue;
     if (key.startsWith(appArmorAnnotation) || (version < since.seccompFields && isOfSeccomp(key))) {
