@@ -91,6 +91,11 @@ export class TestCluster {
     mkdirSync(this.folder);
   }
 
+  /** For a test that goes back to a state of its own, while its clients keep running. */
+  snapshot(): Promise<EtcdSnapshot> {
+    return EtcdSnapshot.take(this.etcdUrl);
+  }
+
   /** Has `reset` and `stop` kill a process that talks to this cluster. */
   addClient(child: ChildProcess): void {
     this.clients.add(child);

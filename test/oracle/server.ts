@@ -19,14 +19,16 @@ export async function refusalOf(
   });
   if (accepted.status !== 201) return reasonOf(accepted);
   // Controllers work from the stored object, which has its defaults and lacks dropped fields.
-  const stored = accepted.body;
-  const children =
-    stored.kind === 'StatefulSet' ? childrenOfStatefulSet(stored) : [podOfDeployment(stored)];
-  for (const child of children) {
+  for (const child of childrenOf(accepted.body)) {
     const response = await create(collectionOf(child), child);
     if (response.status !== 201) return reasonOf(response);
   }
   return undefined;
+}
+
+/** The first pod that a stored workload's controller would create, and its claims. */
+export function childrenOf(stored: Loose): Loose[] {
+  return stored.kind === 'StatefulSet' ? childrenOfStatefulSet(stored) : [podOfDeployment(stored)];
 }
 
 export async function refusalOfUpdate(

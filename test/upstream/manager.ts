@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestCluster } from '../harness/cluster.js';
 import { crdsPath, installCrds } from '../harness/crds.js';
@@ -20,12 +20,13 @@ export interface StartOptions {
 
 /** The only port that yurt-app-manager can use. Each cluster needs a network of its own anyway. */
 const webhookPort = 9443;
+export const webhookUrl = `https://127.0.0.1:${webhookPort}`;
 const configurations = ['mutating', 'validating'].map(
   (type) => `/apis/admissionregistration.k8s.io/v1/${type}webhookconfigurations`,
 );
 
 /** Our test server enforces the permissions of owner references, which few clusters do. */
-const ownerPermissions = [
+export const ownerPermissions = [
   {
     apiVersion: 'rbac.authorization.k8s.io/v1',
     kind: 'ClusterRole',
@@ -65,7 +66,7 @@ export class UpstreamManager {
   /** Changes nothing in the cluster. */
   static async prepare(cluster: TestCluster, build: ManagerBuild): Promise<UpstreamManager> {
     requireOnlyLoopback();
-    const chart = await renderChart(build, `https://127.0.0.1:${webhookPort}`);
+    const chart = await renderChart(build, webhookUrl);
     const manager = new UpstreamManager(cluster, build, chart);
     if (isAppManager(build)) manager.provideCertificate();
     return manager;
@@ -88,9 +89,13 @@ export class UpstreamManager {
     return this.chart.filter(({ kind }) => kind === 'CustomResourceDefinition');
   }
 
-  /** Since its last start. */
+  /** Since it was last started, or `clearLog` was called. */
   get log(): string {
     return readFileSync(this.logFile, 'utf8');
+  }
+
+  get logSize(): number {
+    return statSync(this.logFile).size;
   }
 
   get isRunning(): boolean {
@@ -150,13 +155,16 @@ export class UpstreamManager {
       ...flags,
     ];
     const env = {
+      GOGC: process.env.GOGC,
+      GOMAXPROCS: process.env.GOMAXPROCS,
       KUBECONFIG: await this.writeKubeconfig(pod.serviceAccountName),
       TMPDIR: this.cluster.folder,
       WEBHOOK_HOST: '127.0.0.1',
       WEBHOOK_PORT: String(webhookPort),
       WEBHOOK_CERT_DIR: this.certificates,
     };
-    const log = openSync(this.logFile, 'w');
+    this.clearLog();
+    const log = openSync(this.logFile, 'a');
     this.process = spawn(this.build.binary, args, { env, stdio: ['ignore', log, log] });
     closeSync(log);
     killAtExit(this.process);
@@ -169,11 +177,20 @@ export class UpstreamManager {
     return kill(this.process);
   }
 
-  /** The sum of the series that match. */
-  async metric(series: RegExp): Promise<number> {
-    const text = await (await fetch(`http://127.0.0.1:${this.metricsPort}/metrics`)).text();
-    const lines = text.split('\n').filter((line) => !line.startsWith('#') && series.test(line));
-    return lines.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+  /** For each pattern, the sum of the series that match it. */
+  async metrics(...patterns: RegExp[]): Promise<number[]> {
+    const headers = { 'accept-encoding': 'identity' };
+    const response = await fetch(`http://127.0.0.1:${this.metricsPort}/metrics`, { headers });
+    const lines = (await response.text()).split('\n').filter((line) => !line.startsWith('#'));
+    return patterns.map((pattern) =>
+      lines
+        .filter((line) => pattern.test(line))
+        .reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0),
+    );
+  }
+
+  clearLog(): void {
+    writeFileSync(this.logFile, '');
   }
 
   private async writeKubeconfig(account: string): Promise<string> {

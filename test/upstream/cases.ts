@@ -1,0 +1,104 @@
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
+import { findDefinition, type Release } from '@yurt-toolkit/schemas';
+import { filesOf, readRuleFixtures } from '../../scripts/rule-fixtures.js';
+import { loadSeeds, type Loose } from '../oracle/seeds.js';
+import { type Case, idOf, isNamespaced, sharedPools } from './case.js';
+import { mutantsFor } from './mutants.js';
+
+/** The OpenYurt resources of a text. A text that kubectl cannot read never reaches a manager. */
+function resourcesIn(yaml: string): Loose[] {
+  const readings = splitDocuments('', yaml).map(({ text }) => readDocument(text));
+  if (readings.some(({ value }) => value === undefined)) return [];
+  return readings
+    .map(({ value }): Loose => value)
+    .filter((value) => String(value?.apiVersion).includes('openyurt.io/'));
+}
+
+/** Without NodePools of its own, a case gets those that it names. */
+function caseOf(name: string, objects: Loose[], edit?: Loose): Case {
+  const named = [...objects, edit]
+    .flatMap((object) => [object?.spec?.pools, object?.spec?.nodepools, object?.spec?.poolName])
+    .flat()
+    .filter((pool) => typeof pool === 'string' && /^[a-z][a-z0-9-]{0,40}$/.test(pool));
+  const plain = [...new Set(named)].map((pool) => ({ metadata: { name: pool }, spec: { type: 'Edge' } }));
+  const pools = plain.length > 0 ? plain : sharedPools;
+  const hasPools = objects.some(({ kind }) => kind === 'NodePool');
+  const needsCluster = objects.some(
+    (object) => !isNamespaced(object) || ['PlatformAdmin', 'YurtAppOverrider'].includes(object.kind),
+  );
+  return { name, pools: hasPools ? [] : pools, objects, edit, needsCluster };
+}
+
+function fixtureCases(): Case[] {
+  return Object.entries(readRuleFixtures()).flatMap(([rule, { wrong, right, update }]) => {
+    if (filesOf(wrong).size > 0) return [];
+    const [bad, good] = [resourcesIn(wrong), resourcesIn(right)];
+    const changed = good.findIndex((each, at) => JSON.stringify(each) !== JSON.stringify(bad[at]));
+    const edited = () => [good[changed], ...good.toSpliced(changed, 1)];
+    return [
+      caseOf(`fixture ${rule}, right`, good),
+      update && changed >= 0
+        ? caseOf(`fixture ${rule}, wrong`, edited(), bad[changed])
+        : caseOf(`fixture ${rule}, wrong`, bad),
+    ];
+  });
+}
+
+/** Between them these pods use every field that Kubernetes checks, and so test the hash. */
+function podCases(): Case[] {
+  const target = { openyurt: 'embedded', kubernetes: 34 } as const;
+  const seeds = [...loadSeeds('pods', target), ...loadSeeds('versions', target)];
+  return seeds.flatMap(({ name, workload: { kind, spec } }) => {
+    if (kind !== 'Deployment') return [];
+    const { selector } = spec;
+    const deploymentTemplate = { metadata: { labels: selector.matchLabels }, spec };
+    const workloadTemplate = { deploymentTemplate };
+    const nodepoolSelector = { matchLabels: { zone: 'a' } };
+    const nodeSelectorTerm = { matchExpressions: [{ key: 'zone', operator: 'Exists' }] };
+    const topology = { pools: [{ name: 'east', replicas: 1, nodeSelectorTerm }] };
+    const wrap = (version: string, ofSet: object): Case =>
+      caseOf(`pod ${name}, ${version}`, [
+        { apiVersion: `apps.openyurt.io/${version}`, kind: 'YurtAppSet', metadata: { name: 'web' }, spec: ofSet },
+      ]);
+    return [
+      wrap('v1beta1', { nodepoolSelector, workload: { workloadTemplate } }),
+      wrap('v1alpha1', { selector, workloadTemplate, topology }),
+    ];
+  });
+}
+
+/** Each once, and only those whose kinds and versions the release serves. */
+function servedBy(release: Release, cases: readonly Case[], among: 'served' | 'native'): Case[] {
+  const isServed = ({ apiVersion, kind }: Loose): boolean =>
+    findDefinition(apiVersion, kind)?.[among].includes(release) === true &&
+    // yurt-iot-dock has these, and not the manager.
+    !kind.startsWith('Device');
+  const fitting = cases.filter(
+    ({ objects, edit }) => objects.length > 0 && [...objects, edit ?? objects[0]].every(isServed),
+  );
+  return [...new Map(fitting.map((each) => [idOf(each), each])).values()];
+}
+
+let written: { fixtures: Case[]; pods: Case[] } | undefined;
+
+/** The inputs that this project holds. */
+export function ownCases(release: Release, seed = 1): Case[] {
+  written ??= { fixtures: fixtureCases(), pods: podCases() };
+  return [
+    ...servedBy(release, written.fixtures, 'served'),
+    ...servedBy(release, written.pods, 'native'),
+    ...mutantsFor(release, seed),
+  ];
+}
+
+/** A `.jsonl` file whose lines have `name` and `yaml`, or a folder whose `cases.json` lists files. */
+export function scoredCases(release: Release, set: string): Case[] {
+  const read = (...path: string[]): string => readFileSync(join(set, ...path), 'utf8');
+  const entries: { name: string; yaml: string }[] = set.endsWith('.jsonl')
+    ? read().trim().split('\n').map((line) => JSON.parse(line))
+    : JSON.parse(read('cases.json')).map(({ file }: Loose) => ({ name: file, yaml: read(file) }));
+  const cases = entries.map(({ name, yaml }) => caseOf(`${basename(set)} ${name}`, resourcesIn(yaml)));
+  return servedBy(release, cases, 'served');
+}

@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findDefinition, type Release } from '@yurt-toolkit/schemas';
+import { type ApiResponse, TestCluster } from '../harness/cluster.js';
+import type { EtcdSnapshot } from '../harness/etcd.js';
+import type { Loose } from '../oracle/seeds.js';
+import { isNamespaced, poolFor, releaseOfTag } from './case.js';
+import type { ManagerBuild } from './chart.js';
+import { requireOnlyLoopback } from './isolation.js';
+import { type StartOptions, UpstreamManager } from './manager.js';
+
+/** All but those that act on nodes or make certificates. Naming one that a release lacks ends it. */
+const controllersByRelease: Partial<Record<Release, string>> = {
+  '1.3': '-poolcoordinatorcert,*',
+  '1.4': '-nodelifecycle,-yurtcoordinatorcert,*',
+  '1.5': '-nodelifecycle,-yurtcoordinatorcert,*',
+  '1.6': '-nodelifecycle,-yurtcoordinatorcert,*',
+  '1.7': '-nodelifecycle,-yurtnodeconversion,*',
+};
+
+const series = {
+  busy: /^(workqueue_depth|controller_runtime_active_workers)/,
+  passes: /^controller_runtime_reconcile_total/,
+  writes: /^rest_client_requests_total.*code="20.".*method="(POST|PUT|DELETE)"/,
+};
+
+function collectionOf(object: Loose): string {
+  const { apiVersion, kind, metadata } = object;
+  const plural = findDefinition(apiVersion, kind)?.plural ?? `${kind.toLowerCase()}s`;
+  const namespace = isNamespaced(object) && metadata?.namespace;
+  const root = apiVersion === 'v1' ? 'api' : 'apis';
+  return `/${root}/${apiVersion}${namespace ? `/namespaces/${namespace}` : ''}/${plural}`;
+}
+
+function pathOf(object: Loose): string {
+  return `${collectionOf(object)}/${object.metadata.name}`;
+}
+
+/** A manager and its control plane, which many experiments use one after another. */
+export class Lab {
+  private passes = 0;
+  private shared: { key: string; snapshot: EtcdSnapshot } | undefined;
+
+  private constructor(
+    readonly cluster: TestCluster,
+    readonly manager: UpstreamManager,
+    readonly release: Release,
+    private readonly options: StartOptions,
+    private readonly empty: EtcdSnapshot,
+  ) {}
+
+  static async open(build: ManagerBuild): Promise<Lab> {
+    requireOnlyLoopback();
+    const release = releaseOfTag(build.version);
+    const cluster = await TestCluster.start();
+    const options = {
+      controllers: controllersByRelease[release],
+      leaderElection: false,
+      flags: release === '0.6' ? [] : ['--rest-config-qps=1000', '--rest-config-burst=1000'],
+    };
+    const manager = await UpstreamManager.start(cluster, build, options);
+    return new Lab(cluster, manager, release, options, await cluster.snapshot());
+  }
+
+  /** Leaves only these NodePools, and a manager that runs. */
+  async reset(pools: readonly Loose[]): Promise<void> {
+    const key = JSON.stringify(pools);
+    await (this.shared?.snapshot ?? this.empty).restore();
+    await this.settle();
+    if (this.shared?.key !== key) {
+      await this.empty.restore();
+      await this.revive();
+      for (const pool of pools) await this.mustCreate(poolFor(this.release, pool));
+      await this.settle(pools.length);
+      this.shared = { key, snapshot: await this.cluster.snapshot() };
+    }
+    await this.revive();
+    this.manager.clearLog();
+  }
+
+  /** Strictly, as kubectl sends it. */
+  create(object: Loose, isDryRun = false): Promise<ApiResponse> {
+    const query = `?fieldValidation=Strict${isDryRun ? '&dryRun=All' : ''}`;
+    return this.cluster.request('POST', collectionOf(object) + query, object);
+  }
+
+  async mustCreate(object: Loose): Promise<Loose> {
+    const { status, body } = await this.create(object);
+    if (status !== 201) throw new Error(`${object.kind} was refused: ${body.message}`);
+    return body;
+  }
+
+  /** As `kubectl replace` does. */
+  async replace(object: Loose): Promise<ApiResponse> {
+    for (;;) {
+      const { resourceVersion } = (await this.get(object))?.metadata ?? {};
+      const replacement = { ...object, metadata: { ...object.metadata, resourceVersion } };
+      const path = `${pathOf(object)}?fieldValidation=Strict`;
+      const response = await this.cluster.request('PUT', path, replacement);
+      if (response.status !== 409) return response;
+    }
+  }
+
+  patch(object: Loose, patch: object, subresource = ''): Promise<ApiResponse> {
+    return this.cluster.request('PATCH', pathOf(object) + subresource, patch);
+  }
+
+  async get(object: Loose, apiVersion = object.apiVersion): Promise<Loose | undefined> {
+    const { status, body } = await this.cluster.request('GET', pathOf({ ...object, apiVersion }));
+    return status === 200 ? body : undefined;
+  }
+
+  /** In all namespaces. */
+  async list(apiVersion: string, kind: string): Promise<Loose[]> {
+    const { body } = await this.cluster.request('GET', collectionOf({ apiVersion, kind }));
+    return (body.items ?? []).map((item: Loose) => ({ ...item, apiVersion, kind }));
+  }
+
+  async workloads(): Promise<Loose[]> {
+    const kinds = ['Deployment', 'StatefulSet'];
+    const lists = await Promise.all(kinds.map((kind) => this.list('apps/v1', kind)));
+    return lists.flat().filter(({ metadata }) => metadata.namespace !== 'kube-system');
+  }
+
+  /**
+   * Waits until the manager has ended, or has made the passes that `changes` call for and writes
+   * no more. It retries some faults for ever, and rewrites some workloads for ever.
+   */
+  async settle(changes = 0): Promise<void> {
+    const first = this.passes;
+    for (let quiet = 0, written = -1; this.manager.isRunning; ) {
+      await this.pauseInLog();
+      const sums = await this.manager.metrics(...Object.values(series)).catch(() => undefined);
+      if (sums === undefined) continue;
+      const [busy = 0, passes = 0, writes = 0] = sums;
+      this.passes = passes;
+      quiet = writes === written ? quiet + Number(busy === 0) : 0;
+      written = writes;
+      const needed = changes === 0 ? 1 : passes >= first + changes ? 2 : 6;
+      if (quiet >= needed || passes > first + 60 * changes + 300) return;
+    }
+  }
+
+  /** Stores an object as in a cluster whose manager is not yet installed, and then installs it. */
+  async createBeforeInstalling(object: Loose): Promise<void> {
+    await this.manager.stop();
+    await this.manager.removeWebhooks();
+    await this.mustCreate(object);
+    await this.manager.installChart();
+    await this.revive().catch((error: unknown) => {
+      if (!this.manager.log.includes('panic')) throw error;
+    });
+    await this.settle(1);
+  }
+
+  /** The manager logs as it works, and its log costs much less to look at than its metrics. */
+  private async pauseInLog(): Promise<void> {
+    for (let looks = 0, size = -1; looks < 10 && size !== this.manager.logSize; looks++) {
+      size = this.manager.logSize;
+      await sleep(120);
+    }
+  }
+
+  private async revive(): Promise<void> {
+    if (this.manager.isRunning) return;
+    this.passes = 0;
+    await this.manager.start(this.options);
+  }
+}

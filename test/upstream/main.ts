@@ -1,0 +1,130 @@
+// Compares the toolkit with one release of OpenYurt's manager. See docs/accuracy.md.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { formatPath, isList, isObject, type Path } from '@yurt-toolkit/core/model';
+import { type Case, idOf, releaseOfTag } from './case.js';
+import { ownCases, scoredCases } from './cases.js';
+import { buildFromEnvironment } from './chart.js';
+import { compare, type Comparison } from './compare.js';
+import { type Aspect, detailsOf, factsOf } from './facts.js';
+import { Lab } from './lab.js';
+import type { Observation } from './observe.js';
+import { predict } from './predict.js';
+import { writeRecording } from './recording.js';
+import { observeAll } from './schedule.js';
+import { showTrait, traitCases, wrongTraits } from './traits/index.js';
+
+const { values: options, positionals: sets } = parseArgs({
+  allowPositionals: true,
+  options: {
+    seed: { type: 'string', default: '1' },
+    only: { type: 'string', default: '' },
+    again: { type: 'string', default: '^$' },
+  },
+});
+const build = buildFromEnvironment();
+const tag = build.version;
+const release = releaseOfTag(tag);
+const [only, again] = [new RegExp(options.only), new RegExp(options.again)];
+
+/** All that was seen so far, by a case's id or a trait's name. Null where there is no outcome. */
+const cacheFile = `.cache/upstream/${tag}.json`;
+const seen: { cases: Record<string, Observation | null>; traits: Record<string, boolean | null> } =
+  existsSync(cacheFile) ? JSON.parse(readFileSync(cacheFile, 'utf8')) : { cases: {}, traits: {} };
+
+const own = ownCases(release, Number(options.seed));
+const cases = [...own, ...sets.flatMap((set) => scoredCases(release, set))].filter(({ name }) => only.test(name));
+
+const failures: string[] = [];
+await observeWhatIsNew();
+const differing = report();
+if (options.seed === '1' && options.only === '') record();
+process.exitCode = differing > 0 ? 1 : 0;
+
+async function observeWhatIsNew(): Promise<void> {
+  const newCases = cases.filter((each) => !(idOf(each) in seen.cases) || again.test(each.name));
+  const newTraits = Object.keys(traitCases).filter(
+    (name) => only.test(`trait ${name}`) && (!(name in seen.traits) || again.test(`trait ${name}`)),
+  );
+  if (newCases.length + newTraits.length === 0) return;
+  console.error(`Trying ${newCases.length} cases and ${newTraits.length} traits on ${tag}.`);
+  const lab = await Lab.open(build);
+  let done = 0;
+  try {
+    await observeAll(lab, newCases, (given, observation) => {
+      seen.cases[idOf(given)] = observation ?? null;
+      if (++done % 200 === 0) console.error(`${done} cases tried.`);
+    });
+    for (const name of newTraits) {
+      await showTrait(lab, name).then(
+        (isShown) => (seen.traits[name] = isShown ?? null),
+        (error: unknown) => failures.push(`trait ${name}: ${String(error).slice(0, 500)}`),
+      );
+    }
+  } finally {
+    mkdirSync('.cache/upstream', { recursive: true });
+    const withoutBulk = (key: string, value: unknown) => (key === 'managedFields' ? undefined : value);
+    writeFileSync(cacheFile, JSON.stringify(seen, withoutBulk));
+    await lab.cluster.stop();
+  }
+}
+
+function report(): number {
+  const tally = new Map<string, number>();
+  const add = (key: string) => tally.set(key, (tally.get(key) ?? 0) + 1);
+  for (const given of cases) {
+    const observation = seen.cases[idOf(given)];
+    add(observation ? 'compared' : 'without an outcome');
+    if (!observation) continue;
+    const comparison = compare(predict(given, tag), factsOf(observation));
+    [observation.verdict, ...comparison.differences].forEach(add);
+    if (comparison.isExcused) add('announced or silent');
+    add(comparison.differences.length > 0 ? 'differ' : 'agree');
+    if (comparison.differences.length > 0) explain(given, observation, comparison);
+  }
+  const wrong = wrongTraits(tag, shownTraits());
+  for (const name of wrong) console.log(`trait ${name}: the manager says ${seen.traits[name]}`);
+  for (const failure of failures) console.log(failure);
+  console.log(`${tag}:`, [...tally].sort().map(([key, count]) => `${count} ${key}`).join(', '));
+  return (tally.get('differ') ?? 0) + wrong.length + failures.length;
+}
+
+function explain(given: Case, observation: Observation, { differences }: Comparison): void {
+  console.log(`${differences.join(', ')}: ${given.name}`);
+  const { findings, details } = predict(given, tag);
+  for (const { severity, rule, path } of findings.filter((each) => each.severity !== 'info')) {
+    console.log(`    ours: ${severity} ${rule} at ${formatPath(path)}`);
+  }
+  if (observation.reason) console.log(`    ${observation.verdict}: ${observation.reason}`);
+  const theirs = detailsOf(observation);
+  for (const aspect of differences.filter((each): each is Aspect => each in theirs)) {
+    for (const line of unequalValues(details()[aspect], theirs[aspect], [aspect]).slice(0, 4)) {
+      console.log(`    ${line}`);
+    }
+  }
+}
+
+function unequalValues(ours: unknown, theirs: unknown, path: Path): string[] {
+  if (JSON.stringify(ours) === JSON.stringify(theirs)) return [];
+  if ([ours, theirs].every((each) => isObject(each) || isList(each))) {
+    const [left, right] = [ours, theirs] as Record<string, unknown>[];
+    return Object.keys({ ...left, ...right }).flatMap((key) =>
+      unequalValues(left![key], right![key], [...path, key]),
+    );
+  }
+  const show = (value: unknown): string => (JSON.stringify(value) ?? 'nothing').slice(0, 160);
+  return [`${path.join('.')}: ours ${show(ours)}, theirs ${show(theirs)}`];
+}
+
+function shownTraits(): Map<string, boolean> {
+  return new Map(Object.entries(seen.traits).flatMap(([name, is]) => (is === null ? [] : [[name, is]])));
+}
+
+/** Only for this project's own inputs. */
+function record(): void {
+  const facts = own.flatMap((each) => {
+    const observation = seen.cases[idOf(each)];
+    return observation ? [[idOf(each), factsOf(observation)] as const] : [];
+  });
+  writeRecording(tag, { traits: shownTraits(), cases: new Map(facts) });
+}

@@ -1,0 +1,191 @@
+import { childrenOf } from '../oracle/server.js';
+import type { Loose } from '../oracle/seeds.js';
+import { type Case, idOf, inOwnNamespaces, storedVersionOf } from './case.js';
+import type { Lab } from './lab.js';
+
+/**
+ * `ends`: the manager's process ends. `panics`: it recovers, in each pass. `fails`: its controller
+ * reports an error, or the server refuses a pod, claim or node that follows from the case.
+ */
+export type Verdict = 'refused' | 'ends' | 'panics' | 'fails' | 'runs';
+
+/** What became of a case, or of its edit if it has one. */
+export interface Observation {
+  verdict: Verdict;
+  /** The manager's or the server's words, for whoever looks into a difference. */
+  reason?: string;
+  /** The objects as they were admitted, in the version that the release stores. */
+  stored: Loose[];
+  workloads: Loose[];
+  workloadsBeforeEdit?: Loose[];
+  /** The name of each owner's newest ControllerRevision, and its data. */
+  revisions: Record<string, unknown>;
+}
+
+/** Lines that say nothing of the case: a stale cache, or objects that were cleared away. */
+const noise =
+  /has been modified|already exists|Operation cannot be fulfilled|" not found|has no revision|could not init framework|gateway[-_]|http: panic serving|http2: panic serving/;
+const complaint = /^[EW]\d{4} |\tERROR\t/;
+/** What others depend on comes first. */
+const creationOrder = ['NodePool', 'YurtAppOverrider'];
+
+function rankOf({ kind }: Loose): number {
+  return creationOrder.includes(kind) ? creationOrder.indexOf(kind) : creationOrder.length;
+}
+
+/** One case on its way through a manager, beside others. */
+class Trial {
+  readonly observation: Observation = { verdict: 'runs', stored: [], workloads: [], revisions: {} };
+  readonly case: Case;
+  private readonly id: string;
+
+  constructor(
+    private readonly lab: Lab,
+    given: Case,
+    private readonly isAlone: boolean,
+  ) {
+    this.id = idOf(given);
+    this.case = inOwnNamespaces(given);
+  }
+
+  get isAdmitted(): boolean {
+    return this.observation.verdict !== 'refused';
+  }
+
+  async create(isDryRun = false): Promise<void> {
+    const { objects } = this.case;
+    for (const name of new Set(objects.map(({ metadata }) => metadata?.namespace))) {
+      if (name) await this.lab.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+    }
+    for (const object of objects.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+      let response = await this.lab.create(object, isDryRun);
+      if (response.status === 409) response = await this.lab.replace(object);
+      await this.noteAdmission(objects.indexOf(object), response);
+      if (!this.isAdmitted) return;
+      // A webhook reads the NodePools from its cache.
+      if (this.isAlone && objects.length > 1 && !isDryRun) await this.lab.settle();
+    }
+  }
+
+  /** A NodePool does nothing until it has a node. */
+  async addNode(): Promise<boolean> {
+    const [pool, ...others] = this.observation.stored;
+    if (!this.isAdmitted || pool.kind !== 'NodePool' || others.length > 0) return false;
+    const labels = { 'apps.openyurt.io/desired-nodepool': pool.metadata.name };
+    const node = { apiVersion: 'v1', kind: 'Node', metadata: { name: this.id, labels } };
+    const { status, body } = await this.lab.create(node);
+    if (status !== 201) this.conclude('fails', body.message);
+    return true;
+  }
+
+  async edit(): Promise<void> {
+    const { observation } = this;
+    Object.assign(observation, { verdict: 'runs', workloadsBeforeEdit: observation.workloads });
+    await this.noteAdmission(0, await this.lab.replace(this.case.edit));
+  }
+
+  note(workloads: Loose[], revisions: Loose[], log: string[]): void {
+    if (!this.isAdmitted) return;
+    const isOwn = ({ metadata }: Loose): boolean => metadata.namespace.startsWith(this.id);
+    const ordered = revisions.filter(isOwn).sort((a, b) => a.revision - b.revision);
+    const newest = new Map(ordered.map((each) => [each.metadata.ownerReferences?.[0].uid, each]));
+    this.observation.workloads = workloads.filter(isOwn);
+    this.observation.revisions = Object.fromEntries(
+      [...newest.values()].map(({ metadata, data }) => [metadata.name, data]),
+    );
+    const [first] = this.case.objects;
+    const marks = [this.id, ...(first.kind === 'NodePool' ? [first.metadata?.name] : [])];
+    const lines = log.filter((line) => this.isAlone || marks.some((mark) => line.includes(mark)));
+    const panic = lines.find((line) => /\bpanic\b/.test(line));
+    if (!this.lab.manager.isRunning) this.conclude('ends', panic);
+    else if (panic) this.conclude('panics', panic);
+    else if (lines.length > 0) this.conclude('fails', lines[0]);
+  }
+
+  /** No controller makes them here, so they are tried as dry runs. */
+  async tryPods(): Promise<void> {
+    if (this.case.objects[0].kind === 'PlatformAdmin') return;
+    for (const child of this.observation.workloads.flatMap(childrenOf)) {
+      if (!['runs', 'panics'].includes(this.observation.verdict)) return;
+      const metadata = { ...child.metadata, namespace: 'default' };
+      const { status, body } = await this.lab.create({ ...child, metadata }, true);
+      if (status !== 201) this.conclude('fails', body.message);
+    }
+  }
+
+  private async noteAdmission(index: number, { status, body }: Loose): Promise<void> {
+    if (status >= 300) return this.conclude('refused', body.message);
+    const version = storedVersionOf(body.kind, this.lab.release);
+    this.observation.stored[index] =
+      version === body.apiVersion ? body : await this.lab.get(body, version);
+  }
+
+  private conclude(verdict: Verdict, reason: string | undefined): void {
+    Object.assign(this.observation, { verdict, reason: reason?.slice(0, 700) });
+  }
+}
+
+async function inParallel(trials: Trial[], step: (trial: Trial) => Promise<unknown>): Promise<void> {
+  const waiting = trials.values();
+  const work = async (): Promise<void> => {
+    for (const trial of waiting) await step(trial);
+  };
+  await Promise.all([work(), work(), work()]);
+}
+
+async function noteResults(lab: Lab, trials: Trial[]): Promise<void> {
+  const admitted = trials.filter(({ isAdmitted }) => isAdmitted);
+  if (admitted.length === 0) return;
+  await lab.settle(admitted.length);
+  const workloads = await lab.workloads();
+  const revisions = await lab.list('apps/v1', 'ControllerRevision');
+  const log = lab.manager.log
+    .split('\n')
+    .filter((line) => (complaint.test(line) || line.startsWith('panic: ')) && !noise.test(line));
+  for (const trial of admitted) trial.note(workloads, revisions, log);
+}
+
+/** An edit of what does not run has no outcome. Undefined if one of several ended the manager. */
+async function observeTogether(
+  lab: Lab,
+  cases: readonly Case[],
+): Promise<(Observation | undefined)[] | undefined> {
+  await lab.reset(cases[0]!.pools);
+  const trials = cases.map((each) => new Trial(lab, each, cases.length === 1));
+  await inParallel(trials, (trial) => trial.create());
+  if (trials.some(({ isAdmitted, case: { objects } }) => isAdmitted && objects[0].kind === 'NodePool')) {
+    await lab.settle(1);
+    await inParallel(trials, (trial) => trial.addNode());
+  }
+  await noteResults(lab, trials);
+  const edited = trials.filter(
+    (trial) => trial.case.edit && ['runs', 'panics'].includes(trial.observation.verdict),
+  );
+  lab.manager.clearLog();
+  await inParallel(edited, (trial) => trial.edit());
+  await noteResults(lab, edited);
+  if (!lab.manager.isRunning && cases.length > 1) return undefined;
+  await inParallel(trials, (trial) => trial.tryPods());
+  return trials.map((trial) =>
+    trial.case.edit && !edited.includes(trial) ? undefined : trial.observation,
+  );
+}
+
+/** The cases have the same `pools`. */
+export async function observe(lab: Lab, cases: readonly Case[]): Promise<(Observation | undefined)[]> {
+  const together = await observeTogether(lab, cases);
+  if (together) return together;
+  const parts = cases.length > 6 ? Math.ceil(cases.length / 4) : 1;
+  const observations: (Observation | undefined)[] = [];
+  for (let start = 0; start < cases.length; start += parts) {
+    observations.push(...(await observe(lab, cases.slice(start, start + parts))));
+  }
+  return observations;
+}
+
+/** Only a refusal can be seen without storing anything. */
+export async function observeAdmission(lab: Lab, given: Case): Promise<Observation | undefined> {
+  const trial = new Trial(lab, given, true);
+  await trial.create(true);
+  return trial.isAdmitted || given.edit ? undefined : trial.observation;
+}
