@@ -22,11 +22,15 @@ function caseOf(name: string, objects: Loose[], edit?: Loose): Case {
     .flatMap((object) => [object?.spec?.pools, object?.spec?.nodepools, object?.spec?.poolName])
     .flat()
     .filter((pool) => typeof pool === 'string' && /^[a-z][a-z0-9-]{0,40}$/.test(pool));
-  const plain = [...new Set(named)].map((pool) => ({ metadata: { name: pool }, spec: { type: 'Edge' } }));
+  const plain = [...new Set(named)].map((pool) => ({
+    metadata: { name: pool },
+    spec: { type: 'Edge' },
+  }));
   const pools = plain.length > 0 ? plain : sharedPools;
   const hasPools = objects.some(({ kind }) => kind === 'NodePool');
   const needsCluster = objects.some(
-    (object) => !isNamespaced(object) || ['PlatformAdmin', 'YurtAppOverrider'].includes(object.kind),
+    (object) =>
+      !isNamespaced(object) || ['PlatformAdmin', 'YurtAppOverrider'].includes(object.kind),
   );
   return { name, pools: hasPools ? [] : pools, objects, edit, needsCluster };
 }
@@ -60,7 +64,12 @@ function podCases(): Case[] {
     const topology = { pools: [{ name: 'east', replicas: 1, nodeSelectorTerm }] };
     const wrap = (version: string, ofSet: object): Case =>
       caseOf(`pod ${name}, ${version}`, [
-        { apiVersion: `apps.openyurt.io/${version}`, kind: 'YurtAppSet', metadata: { name: 'web' }, spec: ofSet },
+        {
+          apiVersion: `apps.openyurt.io/${version}`,
+          kind: 'YurtAppSet',
+          metadata: { name: 'web' },
+          spec: ofSet,
+        },
       ]);
     return [
       wrap('v1beta1', { nodepoolSelector, workload: { workloadTemplate } }),
@@ -97,8 +106,13 @@ export function ownCases(release: Release, seed = 1): Case[] {
 export function scoredCases(release: Release, set: string): Case[] {
   const read = (...path: string[]): string => readFileSync(join(set, ...path), 'utf8');
   const entries: { name: string; yaml: string }[] = set.endsWith('.jsonl')
-    ? read().trim().split('\n').map((line) => JSON.parse(line))
+    ? read()
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line))
     : JSON.parse(read('cases.json')).map(({ file }: Loose) => ({ name: file, yaml: read(file) }));
-  const cases = entries.map(({ name, yaml }) => caseOf(`${basename(set)} ${name}`, resourcesIn(yaml)));
+  const cases = entries.map(({ name, yaml }) =>
+    caseOf(`${basename(set)} ${name}`, resourcesIn(yaml)),
+  );
   return servedBy(release, cases, 'served');
 }

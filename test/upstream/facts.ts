@@ -82,7 +82,10 @@ export function workloadEssence({ kind, metadata, spec }: Loose): unknown {
 /** With a second workload for one pool, the keys would show it. */
 export function keyed<T>(entries: [string, T][]): Record<string, T> | undefined {
   const sorted = entries.toSorted(([a], [b]) => (a < b ? -1 : 1));
-  const unique = sorted.map(([key, value], at) => [sorted[at - 1]?.[0] === key ? `${key}+` : key, value]);
+  const unique = sorted.map(([key, value], at) => [
+    sorted[at - 1]?.[0] === key ? `${key}+` : key,
+    value,
+  ]);
   return unique.length > 0 ? Object.fromEntries(unique) : undefined;
 }
 
@@ -94,7 +97,8 @@ function changesBetween(before: Loose[], after: Loose[]): Record<string, string>
   const [old, next] = [before, after].map((all) => new Map(all.map((each) => [keyOf(each), each])));
   const changeOf = (from: Loose, to: Loose): string | undefined => {
     if (!from || !to) return from ? 'delete' : 'create';
-    const podsOf = ({ metadata, spec }: Loose): string => JSON.stringify([metadata.uid, spec.template]);
+    const podsOf = ({ metadata, spec }: Loose): string =>
+      JSON.stringify([metadata.uid, spec.template]);
     if (podsOf(from) !== podsOf(to)) return 'restart';
     return from.spec.replicas === to.spec.replicas ? undefined : 'scale';
   };
@@ -105,7 +109,13 @@ function changesBetween(before: Loose[], after: Loose[]): Record<string, string>
   return keyed(changes.filter(([, change]) => change));
 }
 
-export function detailsOf({ verdict, stored, workloads, workloadsBeforeEdit, revisions }: Observation): Details {
+export function detailsOf({
+  verdict,
+  stored,
+  workloads,
+  workloadsBeforeEdit,
+  revisions,
+}: Observation): Details {
   if (verdict !== 'runs' && verdict !== 'panics') return {};
   const names = Object.keys(revisions).sort();
   return {

@@ -127,7 +127,7 @@ export class Lab {
    */
   async settle(changes = 0): Promise<void> {
     const first = this.passes;
-    for (let quiet = 0, written = -1; this.manager.isRunning; ) {
+    for (let quiet = 0, written = -1; this.manager.isRunning;) {
       await this.pauseInLog();
       const sums = await this.manager.metrics(...Object.values(series)).catch(() => undefined);
       if (sums === undefined) continue;

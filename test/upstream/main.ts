@@ -33,7 +33,9 @@ const seen: { cases: Record<string, Observation | null>; traits: Record<string, 
   existsSync(cacheFile) ? JSON.parse(readFileSync(cacheFile, 'utf8')) : { cases: {}, traits: {} };
 
 const own = ownCases(release, Number(options.seed));
-const cases = [...own, ...sets.flatMap((set) => scoredCases(release, set))].filter(({ name }) => only.test(name));
+const cases = [...own, ...sets.flatMap((set) => scoredCases(release, set))].filter(({ name }) =>
+  only.test(name),
+);
 
 const failures: string[] = [];
 await observeWhatIsNew();
@@ -63,7 +65,8 @@ async function observeWhatIsNew(): Promise<void> {
     }
   } finally {
     mkdirSync('.cache/upstream', { recursive: true });
-    const withoutBulk = (key: string, value: unknown) => (key === 'managedFields' ? undefined : value);
+    const withoutBulk = (key: string, value: unknown) =>
+      key === 'managedFields' ? undefined : value;
     writeFileSync(cacheFile, JSON.stringify(seen, withoutBulk));
     await lab.cluster.stop();
   }
@@ -85,7 +88,13 @@ function report(): number {
   const wrong = wrongTraits(tag, shownTraits());
   for (const name of wrong) console.log(`trait ${name}: the manager says ${seen.traits[name]}`);
   for (const failure of failures) console.log(failure);
-  console.log(`${tag}:`, [...tally].sort().map(([key, count]) => `${count} ${key}`).join(', '));
+  console.log(
+    `${tag}:`,
+    [...tally]
+      .sort()
+      .map(([key, count]) => `${count} ${key}`)
+      .join(', '),
+  );
   return (tally.get('differ') ?? 0) + wrong.length + failures.length;
 }
 
@@ -117,7 +126,9 @@ function unequalValues(ours: unknown, theirs: unknown, path: Path): string[] {
 }
 
 function shownTraits(): Map<string, boolean> {
-  return new Map(Object.entries(seen.traits).flatMap(([name, is]) => (is === null ? [] : [[name, is]])));
+  return new Map(
+    Object.entries(seen.traits).flatMap(([name, is]) => (is === null ? [] : [[name, is]])),
+  );
 }
 
 /** Only for this project's own inputs. */

@@ -195,7 +195,9 @@ export class UpstreamManager {
 
   private async writeKubeconfig(account: string): Promise<string> {
     const path = `/api/v1/namespaces/kube-system/serviceaccounts/${account}/token`;
-    const { body } = await this.cluster.request('POST', path, { spec: { expirationSeconds: 86_400 } });
+    const { body } = await this.cluster.request('POST', path, {
+      spec: { expirationSeconds: 86_400 },
+    });
     const file = join(this.cluster.folder, 'manager.kubeconfig');
     this.cluster.writeKubeconfig(file, { token: body.status.token });
     return file;

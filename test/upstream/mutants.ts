@@ -7,12 +7,59 @@ import { type Case, digest, sharedPools } from './case.js';
 
 /** How many mutants of each family in `seeds.yaml` a release gets. */
 const counts: Record<Release, Record<string, number>> = {
-  '0.6': { 'alpha-sets': 330, 'alpha-sets-with-more': 20, 'united-deployments': 100, daemons: 250, 'alpha-pools': 150, 'beta-pools': 150 },
-  '1.3': { 'alpha-sets': 300, 'alpha-sets-with-more': 200, daemons: 250, 'alpha-pools': 120, 'beta-pools': 130 },
-  '1.4': { 'alpha-sets': 250, 'alpha-sets-with-more': 170, daemons: 160, 'daemon-overriders': 40, 'set-overriders': 120, 'alpha-pools': 100, 'beta-pools': 120, 'alpha-platform-admins': 40 },
-  '1.5': { sets: 430, 'alpha-sets': 70, daemons: 160, 'daemon-overriders': 110, 'alpha-pools': 80, 'beta-pools': 120, 'alpha-platform-admins': 30 },
-  '1.6': { sets: 400, 'stateful-sets': 60, 'alpha-sets': 70, daemons: 160, 'daemon-overriders': 110, 'alpha-pools': 80, 'beta-pools': 120, 'beta-platform-admins': 30 },
-  '1.7': { sets: 500, 'stateful-sets': 100, 'alpha-sets': 70, 'alpha-pools': 60, 'beta-pools': 90, 'leader-pools': 150, 'beta-platform-admins': 30 },
+  '0.6': {
+    'alpha-sets': 330,
+    'alpha-sets-with-more': 20,
+    'united-deployments': 100,
+    daemons: 250,
+    'alpha-pools': 150,
+    'beta-pools': 150,
+  },
+  '1.3': {
+    'alpha-sets': 300,
+    'alpha-sets-with-more': 200,
+    daemons: 250,
+    'alpha-pools': 120,
+    'beta-pools': 130,
+  },
+  '1.4': {
+    'alpha-sets': 250,
+    'alpha-sets-with-more': 170,
+    daemons: 160,
+    'daemon-overriders': 40,
+    'set-overriders': 120,
+    'alpha-pools': 100,
+    'beta-pools': 120,
+    'alpha-platform-admins': 40,
+  },
+  '1.5': {
+    sets: 430,
+    'alpha-sets': 70,
+    daemons: 160,
+    'daemon-overriders': 110,
+    'alpha-pools': 80,
+    'beta-pools': 120,
+    'alpha-platform-admins': 30,
+  },
+  '1.6': {
+    sets: 400,
+    'stateful-sets': 60,
+    'alpha-sets': 70,
+    daemons: 160,
+    'daemon-overriders': 110,
+    'alpha-pools': 80,
+    'beta-pools': 120,
+    'beta-platform-admins': 30,
+  },
+  '1.7': {
+    sets: 500,
+    'stateful-sets': 100,
+    'alpha-sets': 70,
+    'alpha-pools': 60,
+    'beta-pools': 90,
+    'leader-pools': 150,
+    'beta-platform-admins': 30,
+  },
 };
 
 const strings = ['', 'a', 'web', 'Not Valid', 'a.b', 'a/b', 'east', 'x'.repeat(64), 'é<1>'];
@@ -31,9 +78,16 @@ const stringsByField: Record<string, readonly string[]> = {
     ...['/spec/replicas', '/spec/paused', '/spec/strategy', '/spec/strategy/type'],
     ...['/metadata/labels', '/metadata/labels/site', '/spec/template/metadata/labels/site'],
     ...['/spec/template/spec/nodeSelector/disk', '/spec/template/spec/tolerations'],
-    ...['/env/0', '/env/0/value', '/env/5', '/env', '/ports', '/image', '/args/-', '/resources'].map(
-      (rest) => container + rest,
-    ),
+    ...[
+      '/env/0',
+      '/env/0/value',
+      '/env/5',
+      '/env',
+      '/ports',
+      '/image',
+      '/args/-',
+      '/resources',
+    ].map((rest) => container + rest),
   ],
 };
 const numbers = [-1, 0, 0, 1, 1, 2, 5, 100, 70_000];
@@ -186,10 +240,15 @@ function* seriesOf(family: string, seed: number): Generator<Case, never> {
     const mutation = new Mutation(`${seed} ${family} ${number}`);
     const index = mutation.pick([...families[family]!.keys()]);
     // Webhooks let PlatformAdmins of one name share a pool. Overriders act across namespaces.
-    const name = family.endsWith('admins') ? 'edgex' : `${family.slice(0, 1)}${digest([family, number], 6)}`;
+    const name = family.endsWith('admins')
+      ? 'edgex'
+      : `${family.slice(0, 1)}${digest([family, number], 6)}`;
     const objects = seedOf(family, name, index);
     const mutant = copy(objects[0]);
-    const changes = [mutation.apply(mutant), ...(mutation.oneIn(4) ? [mutation.apply(mutant)] : [])];
+    const changes = [
+      mutation.apply(mutant),
+      ...(mutation.oneIn(4) ? [mutation.apply(mutant)] : []),
+    ];
     const isEdit = !family.endsWith('admins') && mutation.oneIn(4);
     const description = `${family} ${index}${isEdit ? ', edited' : ''}: ${changes.join('; ')}`;
     if (tried.has(description) || JSON.stringify(mutant) === JSON.stringify(objects[0])) continue;

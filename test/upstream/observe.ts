@@ -125,7 +125,10 @@ class Trial {
   }
 }
 
-async function inParallel(trials: Trial[], step: (trial: Trial) => Promise<unknown>): Promise<void> {
+async function inParallel(
+  trials: Trial[],
+  step: (trial: Trial) => Promise<unknown>,
+): Promise<void> {
   const waiting = trials.values();
   const work = async (): Promise<void> => {
     for (const trial of waiting) await step(trial);
@@ -153,7 +156,9 @@ async function observeTogether(
   await lab.reset(cases[0]!.pools);
   const trials = cases.map((each) => new Trial(lab, each, cases.length === 1));
   await inParallel(trials, (trial) => trial.create());
-  if (trials.some(({ isAdmitted, case: { objects } }) => isAdmitted && objects[0].kind === 'NodePool')) {
+  if (
+    trials.some(({ isAdmitted, case: { objects } }) => isAdmitted && objects[0].kind === 'NodePool')
+  ) {
     await lab.settle(1);
     await inParallel(trials, (trial) => trial.addNode());
   }
@@ -172,7 +177,10 @@ async function observeTogether(
 }
 
 /** The cases have the same `pools`. */
-export async function observe(lab: Lab, cases: readonly Case[]): Promise<(Observation | undefined)[]> {
+export async function observe(
+  lab: Lab,
+  cases: readonly Case[],
+): Promise<(Observation | undefined)[]> {
   const together = await observeTogether(lab, cases);
   if (together) return together;
   const parts = cases.length > 6 ? Math.ceil(cases.length / 4) : 1;

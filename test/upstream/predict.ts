@@ -31,14 +31,21 @@ const kubernetes = 34;
 
 export function predict(given: Case, tag: string): Prediction {
   const release = releaseOfTag(tag);
-  const settings: Settings = { ...defaultSettings, kubernetes, openyurt: parseOpenYurtVersion(tag) };
+  const settings: Settings = {
+    ...defaultSettings,
+    kubernetes,
+    openyurt: parseOpenYurtVersion(tag),
+  };
   const target = { openyurt: settings.openyurt, kubernetes } as Target;
   const { pools, objects: first, edit } = inOwnNamespaces(given);
   const objects = edit ? first.with(0, edit) : first;
   const scopeOf = (among: readonly Loose[]): Scope => {
     const all = [...pools.map((pool) => poolFor(release, pool)), ...among];
     const resources = all.flatMap((each) => analyseObject(each, settings).resource ?? []);
-    return createScope(resources.map((resource) => ({ resource, target })), { complete: true });
+    return createScope(
+      resources.map((resource) => ({ resource, target })),
+      { complete: true },
+    );
   };
   const scope = scopeOf(objects);
   const findings = objects.flatMap((object) => {
@@ -50,11 +57,13 @@ export function predict(given: Case, tag: string): Prediction {
     const stored = objects.map((object) => {
       const converted = convert(object, storedVersionOf(object.kind, release));
       // `default` fills these in all the same, since only a manifest that states them works.
-      const hasNone = object.kind === 'PlatformAdmin' && !hasTrait(target, 'platformAdminHasWebhook');
+      const hasNone =
+        object.kind === 'PlatformAdmin' && !hasTrait(target, 'platformAdminHasWebhook');
       return storedEssence(hasNone ? converted : applyDefaults(converted, target));
     });
     const owners = objects.flatMap((object): Loose[] => {
-      if (object.kind === 'PlatformAdmin') return componentSets(object, scope, target) ?? [undefined];
+      if (object.kind === 'PlatformAdmin')
+        return componentSets(object, scope, target) ?? [undefined];
       return isRenderable(object) ? [object] : [];
     });
     // Only one version of EdgeX is built in.

@@ -15,9 +15,14 @@ export function recordedTags(): string[] {
 
 export function readRecording(tag: string): Recording {
   const recording = { traits: new Map<string, boolean>(), cases: new Map<string, Facts>() };
-  for (const line of readFileSync(new URL(`${tag}.txt`, folder), 'utf8').trim().split('\n')) {
+  for (const line of readFileSync(new URL(`${tag}.txt`, folder), 'utf8')
+    .trim()
+    .split('\n')) {
     const [id = '', verdict = '', ...digests] = line.split(' ');
-    const known = aspects.map((aspect, at) => [aspect, digests[at] === '-' ? undefined : digests[at]]);
+    const known = aspects.map((aspect, at) => [
+      aspect,
+      digests[at] === '-' ? undefined : digests[at],
+    ]);
     if (id === 'trait') recording.traits.set(verdict, digests[0] === 'yes');
     else recording.cases.set(id, { verdict, ...Object.fromEntries(known) });
   }
@@ -28,7 +33,9 @@ export function writeRecording(tag: string, { traits, cases }: Recording): void 
   const lines = [
     ...[...traits].map(([name, isShown]) => `trait ${name} ${isShown ? 'yes' : 'no'}`),
     ...[...cases].map(([id, facts]) =>
-      [id, facts.verdict, ...aspects.map((aspect) => facts[aspect] ?? '-')].join(' ').replace(/( -)+$/, ''),
+      [id, facts.verdict, ...aspects.map((aspect) => facts[aspect] ?? '-')]
+        .join(' ')
+        .replace(/( -)+$/, ''),
     ),
   ];
   writeFileSync(new URL(`${tag}.txt`, folder), `${lines.join('\n')}\n`);

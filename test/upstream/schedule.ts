@@ -52,7 +52,9 @@ export async function observeAll(lab: Lab, cases: readonly Case[], note: Note): 
     if (!cause) continue;
     const isKnown = ends.filter((each) => each === cause).length >= endsPerCause;
     if (isKnown && (!lab.manager.isRunning || given.needsCluster)) await lab.reset(given.pools);
-    const [observation] = isKnown ? [await observeAdmission(lab, given)] : await observe(lab, [given]);
+    const [observation] = isKnown
+      ? [await observeAdmission(lab, given)]
+      : await observe(lab, [given]);
     if (!isKnown && !lab.manager.isRunning) ends.push(cause);
     note(given, observation);
   }

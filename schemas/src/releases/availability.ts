@@ -3,6 +3,7 @@ import {
   type KubernetesMinor,
   type Range,
   type Release,
+  releaseOf,
   releases,
   type Runtime,
   type Target,
@@ -11,7 +12,7 @@ import {
 /** `embedded` is no release, and so lies in no range. */
 export function inRange(runtime: Runtime, { since, until }: Range<Release>): boolean {
   if (runtime === 'embedded') return false;
-  const position = releases.indexOf(runtime);
+  const position = releases.indexOf(releaseOf(runtime));
   return (
     (since === undefined || releases.indexOf(since) <= position) &&
     (until === undefined || position <= releases.indexOf(until))

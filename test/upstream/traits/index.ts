@@ -27,6 +27,9 @@ export async function showTrait(lab: Lab, name: string): Promise<boolean | undef
 export function wrongTraits(tag: string, shown: ReadonlyMap<string, boolean>): string[] {
   const openyurt = parseOpenYurtVersion(tag) as Runtime;
   return [...shown]
-    .filter(([name, isShown]) => name in traitCases && hasTrait({ openyurt }, name as TraitName) !== isShown)
+    .filter(
+      ([name, isShown]) =>
+        name in traitCases && hasTrait({ openyurt }, name as TraitName) !== isShown,
+    )
     .map(([name]) => name);
 }

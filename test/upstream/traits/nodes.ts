@@ -3,7 +3,14 @@ import type { Loose } from '../../oracle/seeds.js';
 import { poolFor, storedVersionOf } from '../case.js';
 import type { Lab } from '../lab.js';
 import {
-  change, isRefused, namespace, run, seed, serves, storeUnchecked, type TraitCase,
+  change,
+  isRefused,
+  namespace,
+  run,
+  seed,
+  serves,
+  storeUnchecked,
+  type TraitCase,
 } from './steps.js';
 
 const poolLabel = 'apps.openyurt.io/nodepool';
@@ -13,7 +20,10 @@ const taint = { key: 'site', effect: 'NoSchedule' };
 
 const pool = (lab: Lab, spec: object = { type: 'Edge' }, metadata = {}): Loose =>
   poolFor(lab.release, { metadata: { name: 'north', ...metadata }, spec });
-const inVersion = (object: Loose, version: string): Loose => ({ ...object, apiVersion: `apps.openyurt.io/${version}` });
+const inVersion = (object: Loose, version: string): Loose => ({
+  ...object,
+  apiVersion: `apps.openyurt.io/${version}`,
+});
 const node = (labels: object, more: Loose = {}): Loose => ({
   apiVersion: 'v1',
   kind: 'Node',
@@ -46,10 +56,18 @@ async function isUpdatedWith(lab: Lab, strategy: string): Promise<boolean> {
     apiVersion: 'apps/v1',
     kind: 'DaemonSet',
     metadata: { name: 'web', namespace, annotations },
-    spec: { selector: { matchLabels: metadata.labels }, updateStrategy: { type: 'OnDelete' }, template: { metadata, spec: { containers } } },
+    spec: {
+      selector: { matchLabels: metadata.labels },
+      updateStrategy: { type: 'OnDelete' },
+      template: { metadata, spec: { containers } },
+    },
   });
   const passes = async () =>
-    (await lab.manager.metrics(/^controller_runtime_reconcile_total.*daemon-?pod-?updater.*"success"/))[0]!;
+    (
+      await lab.manager.metrics(
+        /^controller_runtime_reconcile_total.*daemon-?pod-?updater.*"success"/,
+      )
+    )[0]!;
   const before = await passes();
   await change(lab, set, { spec: { template: { metadata: { annotations: { note: 'new' } } } } });
   return (await passes()) > before;
@@ -57,7 +75,10 @@ async function isUpdatedWith(lab: Lab, strategy: string): Promise<boolean> {
 
 export const nodeTraits = {
   async poolSelectorOverwritten(lab) {
-    const written = inVersion(pool(lab, { type: 'Edge', selector: { matchLabels: { a: 'b' } } }), 'v1alpha1');
+    const written = inVersion(
+      pool(lab, { type: 'Edge', selector: { matchLabels: { a: 'b' } } }),
+      'v1alpha1',
+    );
     return (await run(lab, written)).spec.selector?.matchLabels[poolLabel] === 'north';
   },
   poolHasOldTypeLabel: async (lab) =>
@@ -69,7 +90,8 @@ export const nodeTraits = {
     await run(lab, pool(lab, {}));
     return (await lab.replace(pool(lab, {}))).status !== 200;
   },
-  poolHasHostNetwork: async (lab) => !(await isRefused(lab, pool(lab, { type: 'Edge', hostNetwork: true }))),
+  poolHasHostNetwork: async (lab) =>
+    !(await isRefused(lab, pool(lab, { type: 'Edge', hostNetwork: true }))),
   async poolHostNetworkAnnotationRead(lab) {
     const annotations = { 'nodepool.openyurt.io/hostnetwork': 'true' };
     const written = inVersion(pool(lab, { type: 'Edge' }, { annotations }), 'v1alpha1');
@@ -77,10 +99,15 @@ export const nodeTraits = {
   },
   poolHasLeaders: async (lab) => (await run(lab, pool(lab))).spec.leaderReplicas === 1,
   async poolSkipsRepeatedTaints(lab) {
-    await run(lab, pool(lab, { type: 'Edge', taints: [taint, taint] }), node({ [desiredLabel]: 'north' }));
+    await run(
+      lab,
+      pool(lab, { type: 'Edge', taints: [taint, taint] }),
+      node({ [desiredLabel]: 'north' }),
+    );
     return (await lab.get(node({}))).spec.taints.some(({ key }: Loose) => key === taint.key);
   },
-  poolConversionDropsLabels: async (lab) => (await storedPool(lab, seed('beta-pools'))).spec.labels === undefined,
+  poolConversionDropsLabels: async (lab) =>
+    (await storedPool(lab, seed('beta-pools'))).spec.labels === undefined,
   async poolConversionDropsHostNetwork(lab) {
     const written = inVersion(pool(lab, { type: 'Edge', hostNetwork: true }), 'v1beta1');
     if (await isRefused(lab, written)) return undefined;
@@ -102,7 +129,9 @@ export const nodeTraits = {
   async nodePoolLabelRemovable(lab) {
     if (!(await isRefused(lab, node({ [poolLabel]: 'nowhere' })))) return undefined;
     await run(lab, node({ [poolLabel]: 'east' }));
-    return (await lab.patch(node({}), { metadata: { labels: { [poolLabel]: null } } })).status === 200;
+    return (
+      (await lab.patch(node({}), { metadata: { labels: { [poolLabel]: null } } })).status === 200
+    );
   },
   async nodeHasAutonomyDuration(lab) {
     const annotations = { 'node.openyurt.io/autonomy-duration': '2h' };
@@ -114,15 +143,25 @@ export const nodeTraits = {
 
   async serviceHasPoolServices(lab) {
     const annotations = { 'service.openyurt.io/nodepool-labelselector': 'tier=edge' };
-    const spec = { type: 'LoadBalancer', loadBalancerClass: 'example.com/edge', ports: [{ port: 80 }] };
-    await run(lab, { apiVersion: 'v1', kind: 'Service', metadata: { name: 'web', namespace, annotations }, spec });
+    const spec = {
+      type: 'LoadBalancer',
+      loadBalancerClass: 'example.com/edge',
+      ports: [{ port: 80 }],
+    };
+    await run(lab, {
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { name: 'web', namespace, annotations },
+      spec,
+    });
     return (await lab.list('network.openyurt.io/v1alpha1', 'PoolService')).length === 2;
   },
   async podCanAvoidHostNetworkPools(lab) {
     const annotations = { 'apps.openyurt.io/exclude-host-network-pool': 'true' };
     return (await lab.mustCreate(pod({ annotations }))).spec.affinity !== undefined;
   },
-  daemonSetHasAutoStrategy: async (lab) => (lab.release === '0.6' ? undefined : isUpdatedWith(lab, 'Auto')),
+  daemonSetHasAutoStrategy: async (lab) =>
+    lab.release === '0.6' ? undefined : isUpdatedWith(lab, 'Auto'),
   upgradeStrategyIgnoresCase: (lab) => isUpdatedWith(lab, 'ota'),
 
   async gatewayJudgedAsBeta(lab) {
@@ -131,7 +170,11 @@ export const nodeTraits = {
   },
   async gatewayJudgesStoredObject(lab) {
     const withAddress = (publicIP: string): Loose => ({
-      ...gateway('', { endpoints: [{ nodeName: 'one', publicIP, ...(lab.release !== '1.3' && { type: 'tunnel' }) }] }),
+      ...gateway('', {
+        endpoints: [
+          { nodeName: 'one', publicIP, ...(lab.release !== '1.3' && { type: 'tunnel' }) },
+        ],
+      }),
       apiVersion: storedVersionOf('Gateway', lab.release),
     });
     if (lab.release === '0.6') return undefined;
@@ -140,13 +183,26 @@ export const nodeTraits = {
   },
   async gatewayReadsExtraCidrs(lab) {
     const annotations = { 'raven.openyurt.io/extra-allowed-source-cidrs': '198.51.100.0/24' };
-    const spec = { tunnelConfig: { Replicas: 1 }, endpoints: [{ nodeName: 'one', type: 'tunnel' }] };
+    const spec = {
+      tunnelConfig: { Replicas: 1 },
+      endpoints: [{ nodeName: 'one', type: 'tunnel' }],
+    };
     const written = gateway('v1beta1', spec, { annotations });
     if (!serves(lab, written)) return undefined;
     const data = { 'enable-l3-tunnel': 'true' };
-    const settings = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'raven-cfg', namespace: 'kube-system' }, data };
+    const settings = {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: 'raven-cfg', namespace: 'kube-system' },
+      data,
+    };
     const status = { conditions: [{ type: 'Ready', status: 'True' }] };
-    await run(lab, settings, node({ 'raven.openyurt.io/gateway': 'north' }, { spec: { podCIDR: '10.1.0.0/24' }, status }), written);
+    await run(
+      lab,
+      settings,
+      node({ 'raven.openyurt.io/gateway': 'north' }, { spec: { podCIDR: '10.1.0.0/24' }, status }),
+      written,
+    );
     return (await lab.get(written)).status.nodes[0].subnets.includes('198.51.100.0/24');
   },
 } satisfies Record<string, TraitCase>;

@@ -2,14 +2,27 @@ import type { Loose } from '../../oracle/seeds.js';
 import { storedVersionOf } from '../case.js';
 import type { Lab } from '../lab.js';
 import {
-  change, hasPanicked, isRefused, namespace, run, seed, serves, storeUnchecked, type TraitCase,
+  change,
+  hasPanicked,
+  isRefused,
+  namespace,
+  run,
+  seed,
+  serves,
+  storeUnchecked,
+  type TraitCase,
 } from './steps.js';
 
-const framework = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'platformadmin-framework', namespace } };
+const framework = {
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name: 'platformadmin-framework', namespace },
+};
 const dock = { components: [{ name: 'yurt-iot-dock' }] };
 
 const isBeta = (lab: Lab): boolean => serves(lab, seed('beta-platform-admins'));
-const inPools = (lab: Lab, ...pools: string[]): object => (isBeta(lab) ? { nodepools: pools } : { poolName: pools[0] });
+const inPools = (lab: Lab, ...pools: string[]): object =>
+  isBeta(lab) ? { nodepools: pools } : { poolName: pools[0] };
 
 function admin(lab: Lab, spec = {}, metadata = {}): Loose {
   return {
@@ -34,7 +47,8 @@ async function imagesOf(lab: Lab, spec: object, metadata = {}): Promise<string> 
 const cases = {
   edgexHasNapa: async (lab) => (await imagesOf(lab, { version: 'napa' })).includes('core-metadata'),
   // Nothing was given to it, and the toolkit has only napa built in.
-  edgexCatalogueCompiledIn: async (lab) => (await imagesOf(lab, { version: 'levski' })).includes('core-metadata'),
+  edgexCatalogueCompiledIn: async (lab) =>
+    (await imagesOf(lab, { version: 'levski' })).includes('core-metadata'),
   platformAdminHasWebhook: (lab) => isRefused(lab, admin(lab, { platform: 'other' })),
   async platformAdminJudgesStoredObject(lab) {
     await storeUnchecked(lab, admin(lab, { platform: 'other' }));
@@ -44,7 +58,8 @@ const cases = {
     await run(lab, admin(lab));
     return !(await isRefused(lab, admin(lab, {}, { namespace: 'default' })));
   },
-  platformAdminIgnoresRegistry: async (lab) => /^(?!.*mirror).*core-metadata/.test(await imagesOf(lab, { imageRegistry: 'mirror.example' })),
+  platformAdminIgnoresRegistry: async (lab) =>
+    /^(?!.*mirror).*core-metadata/.test(await imagesOf(lab, { imageRegistry: 'mirror.example' })),
   async platformAdminKeepsFirstSettings(lab) {
     const before = await imagesOf(lab, { version: 'kamakura' });
     await change(lab, admin(lab), { spec: { version: 'levski' } });
@@ -53,7 +68,9 @@ const cases = {
   async platformAdminKeepsRemovedPools(lab) {
     await run(lab, admin(lab));
     await change(lab, admin(lab), { spec: inPools(lab, 'west') });
-    const pools = (await lab.workloads()).map(({ metadata }) => metadata.labels['apps.openyurt.io/pool-name']);
+    const pools = (await lab.workloads()).map(
+      ({ metadata }) => metadata.labels['apps.openyurt.io/pool-name'],
+    );
     return pools.includes('east') && pools.includes('west');
   },
   async platformAdminsShareOneFramework(lab) {
@@ -62,7 +79,8 @@ const cases = {
     const all = await images(lab);
     return all.length > first.split(',').length && all.every((image) => first.includes(image));
   },
-  platformAdminOmitsSecurityServices: async (lab) => /^(?!.*vault).*core-metadata/.test(await imagesOf(lab, { security: true })),
+  platformAdminOmitsSecurityServices: async (lab) =>
+    /^(?!.*vault).*core-metadata/.test(await imagesOf(lab, { security: true })),
   async panicsOnUnparsableFramework(lab) {
     await run(lab, { ...framework, data: { framework: 'components: [' } }, admin(lab));
     return hasPanicked(lab);
@@ -78,7 +96,9 @@ const cases = {
   },
   async platformAdminIgnoresAdditions(lab) {
     const { spec } = seed('sets').spec.workload.workloadTemplate.deploymentTemplate;
-    const annotations = { AdditionalDeployments: JSON.stringify([{ metadata: { name: 'web' }, spec }]) };
+    const annotations = {
+      AdditionalDeployments: JSON.stringify([{ metadata: { name: 'web' }, spec }]),
+    };
     return /^(?!.*web:1).*core-metadata/.test(await imagesOf(lab, {}, { annotations }));
   },
   async componentRevisionsKeepWholeName(lab) {
@@ -89,7 +109,8 @@ const cases = {
     const whole = `${name}-edgex-core-common-config-bootstrapper-`;
     return revisions.some(({ metadata }) => metadata.name.startsWith(whole));
   },
-  iotDockTooOldForNapa: async (lab) => (await imagesOf(lab, { version: 'napa', ...dock })).includes('yurt-iot-dock:v1.4.0'),
+  iotDockTooOldForNapa: async (lab) =>
+    (await imagesOf(lab, { version: 'napa', ...dock })).includes('yurt-iot-dock:v1.4.0'),
   iotDockHasOldTags: async (lab) => (await imagesOf(lab, dock)).includes('yurt-iot-dock:latest'),
 } satisfies Record<string, TraitCase>;
 

@@ -10,7 +10,11 @@ export type TraitCase = (lab: Lab) => Promise<boolean | undefined>;
 export const namespace = 'traits';
 
 /** The first resource of a seed, after a change. */
-export function seed(family: string, change?: (spec: Loose, resource: Loose) => unknown, index = 0): Loose {
+export function seed(
+  family: string,
+  change?: (spec: Loose, resource: Loose) => unknown,
+  index = 0,
+): Loose {
   const [resource] = seedOf(family, 'web', index);
   if (isNamespaced(resource)) resource.metadata.namespace = namespace;
   change?.(resource.spec, resource);
@@ -35,7 +39,12 @@ export async function run(lab: Lab, ...objects: Loose[]): Promise<Loose> {
   return admitted[0];
 }
 
-export async function change(lab: Lab, object: Loose, patch: object, subresource = ''): Promise<void> {
+export async function change(
+  lab: Lab,
+  object: Loose,
+  patch: object,
+  subresource = '',
+): Promise<void> {
   const { status, body } = await lab.patch(object, patch, subresource);
   if (status !== 200) throw new Error(`${object.kind} could not be changed: ${body.message}`);
   await lab.settle(1);

@@ -2,17 +2,31 @@ import { withValue } from '@yurt-toolkit/core/kubernetes';
 import type { Loose } from '../../oracle/seeds.js';
 import type { Lab } from '../lab.js';
 import {
-  change, hasPanicked, isRefused, podIn, run, runsNatively, seed, serves, type TraitCase, workloadIn,
+  change,
+  hasPanicked,
+  isRefused,
+  podIn,
+  run,
+  runsNatively,
+  seed,
+  serves,
+  type TraitCase,
+  workloadIn,
 } from './steps.js';
 
-const templateOf = (spec: Loose): Loose => (spec.workload ?? spec).workloadTemplate.deploymentTemplate;
+const templateOf = (spec: Loose): Loose =>
+  (spec.workload ?? spec).workloadTemplate.deploymentTemplate;
 const isBeta = (lab: Lab): boolean => runsNatively(lab, seed('sets'));
 const nativeSet = (lab: Lab, edit?: (spec: Loose) => unknown): Loose =>
   seed(isBeta(lab) ? 'sets' : 'alpha-sets', edit);
-const alphaStatefulSets = (edit?: (spec: Loose) => unknown): Loose => seed('alpha-sets-with-more', edit, 1);
+const alphaStatefulSets = (edit?: (spec: Loose) => unknown): Loose =>
+  seed('alpha-sets-with-more', edit, 1);
 
 /** A case for releases that run YurtAppDaemons. */
-function withDaemon(edit: (spec: Loose) => unknown, shows: (lab: Lab) => Promise<boolean> | boolean): TraitCase {
+function withDaemon(
+  edit: (spec: Loose) => unknown,
+  shows: (lab: Lab) => Promise<boolean> | boolean,
+): TraitCase {
   return async (lab) => {
     const daemon = seed('daemons', edit);
     if (!runsNatively(lab, daemon)) return undefined;
@@ -21,7 +35,10 @@ function withDaemon(edit: (spec: Loose) => unknown, shows: (lab: Lab) => Promise
   };
 }
 
-function withAlphaSet(edit: (spec: Loose) => unknown, shows: (lab: Lab) => Promise<boolean>): TraitCase {
+function withAlphaSet(
+  edit: (spec: Loose) => unknown,
+  shows: (lab: Lab) => Promise<boolean>,
+): TraitCase {
   return async (lab) => {
     const set = seed('alpha-sets', edit);
     // From 1.6, the CRD refuses a pool without replicas.
@@ -40,7 +57,10 @@ const onlyExpressions = (lab: Lab): Loose =>
 
 export const workloadTraits = {
   async panicEndsManager(lab) {
-    await run(lab, nativeSet(lab, (spec) => (spec.revisionHistoryLimit = -5)));
+    await run(
+      lab,
+      nativeSet(lab, (spec) => (spec.revisionHistoryLimit = -5)),
+    );
     return hasPanicked(lab) ? !lab.manager.isRunning : undefined;
   },
   async selectorNeedsMatchLabels(lab) {
@@ -48,10 +68,17 @@ export const workloadTraits = {
     return hasPanicked(lab);
   },
   upstreamWorkloadWebhooks: (lab) =>
-    isRefused(lab, nativeSet(lab, (spec) => (templateOf(spec).spec.template.spec.containers[0].name = 'Not Valid'))),
+    isRefused(
+      lab,
+      nativeSet(
+        lab,
+        (spec) => (templateOf(spec).spec.template.spec.containers[0].name = 'Not Valid'),
+      ),
+    ),
   convertsAlphaSets: withAlphaSet(
     () => undefined,
-    async (lab) => (await workloadIn(lab, 'east')).metadata.ownerReferences[0].apiVersion.endsWith('v1beta1'),
+    async (lab) =>
+      (await workloadIn(lab, 'east')).metadata.ownerReferences[0].apiVersion.endsWith('v1beta1'),
   ),
   appSetConversionDropsPoolSettings: withAlphaSet(
     () => undefined,
@@ -62,7 +89,9 @@ export const workloadTraits = {
     return String(body.message).includes('EOF');
   },
   async prunesPoolPatches(lab) {
-    return /unknown field/.test((await lab.create(seed('alpha-sets-with-more'), true)).body.message);
+    return /unknown field/.test(
+      (await lab.create(seed('alpha-sets-with-more'), true)).body.message,
+    );
   },
   async statefulSetStatusPanics(lab) {
     const set = isBeta(lab) ? seed('stateful-sets') : alphaStatefulSets();
@@ -72,9 +101,15 @@ export const workloadTraits = {
   },
   async decodesPatchesOverOld(lab) {
     const patches = [{ operation: 'remove', path: '/spec/template/spec/containers/0/ports' }];
-    const overrider = seed('set-overriders', (_, each) => (each.entries = [{ pools: ['east'], patches }]));
+    const overrider = seed(
+      'set-overriders',
+      (_, each) => (each.entries = [{ pools: ['east'], patches }]),
+    );
     if (isBeta(lab)) {
-      await run(lab, seed('sets', (spec) => (spec.workload.workloadTweaks[0].tweaks = { patches })));
+      await run(
+        lab,
+        seed('sets', (spec) => (spec.workload.workloadTweaks[0].tweaks = { patches })),
+      );
     } else if (serves(lab, overrider)) await run(lab, overrider, seed('alpha-sets'));
     else return undefined;
     return (await podIn(lab, 'east')).containers[0].ports !== undefined;
@@ -86,7 +121,10 @@ export const workloadTraits = {
   async readsOnlyPoolExpressions(lab) {
     if (isBeta(lab)) return undefined;
     const matchFields = [{ key: 'metadata.name', operator: 'In', values: ['one'] }];
-    await run(lab, seed('alpha-sets', (spec) => (spec.topology.pools[0].nodeSelectorTerm = { matchFields })));
+    await run(
+      lab,
+      seed('alpha-sets', (spec) => (spec.topology.pools[0].nodeSelectorTerm = { matchFields })),
+    );
     return JSON.stringify((await podIn(lab, 'east')).affinity).includes('"nodeSelectorTerms":[{}]');
   },
   async copiesSomeTemplateFields(lab) {
@@ -126,7 +164,11 @@ export const workloadTraits = {
     const podsOfWest = async () => JSON.stringify((await workloadIn(lab, 'west')).spec.template);
     const before = await podsOfWest();
     const path = [...(isBeta(lab) ? ['workload'] : []), 'workloadTemplate', 'deploymentTemplate'];
-    await change(lab, set, withValue({}, ['spec', ...path, 'metadata', 'annotations'], { note: 'new' }));
+    await change(
+      lab,
+      set,
+      withValue({}, ['spec', ...path, 'metadata', 'annotations'], { note: 'new' }),
+    );
     return before !== (await podsOfWest());
   },
   async writesNullCreationTimestamp(lab) {

@@ -1,7 +1,7 @@
 import { hasStatus, type LiveObject } from '@yurt-toolkit/core/live';
 import { migratedKindOf } from '@yurt-toolkit/core/migrate';
 import { count, numberAt, quoteSome, runtimeFor } from '@yurt-toolkit/core/model';
-import { definitionsOf, type Runtime } from '@yurt-toolkit/schemas';
+import { definitionsOf, releaseOf, type Runtime } from '@yurt-toolkit/schemas';
 import { crdNameOf } from '../api/crd-spec.js';
 import { keyOf } from '../api/objects.js';
 import { hasLapsed, isHeld, mayRun } from '../target/leases.js';
@@ -60,7 +60,7 @@ export function lackOfController(
       repair: exportCommand,
     };
   }
-  if (versions.some(({ native }) => native.includes(runtime))) return undefined;
+  if (versions.some(({ native }) => native.includes(releaseOf(runtime)))) return undefined;
   const cause = `OpenYurt ${runtime} has no controller for a ${kind}, so nothing reconciles them.`;
   const migrated = versions[0] && migratedKindOf(versions[0], runtime);
   if (migrated === undefined) {

@@ -1,6 +1,6 @@
 import { conditionsOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { count, joinWords } from '@yurt-toolkit/core/model';
-import { definitionsOf } from '@yurt-toolkit/schemas';
+import { definitionsOf, releaseOf } from '@yurt-toolkit/schemas';
 import { resourceOf, storageVersion, usesWebhook } from '../api/crd-spec.js';
 import { describeObject } from '../api/objects.js';
 import { backupNamedBy, isMigrating, isOurs, leftoverVersions } from '../install/crd.js';
@@ -70,7 +70,7 @@ function oldStorage(crd: LiveObject, runtime: string): Fault | undefined {
   const present = storageVersion(crd);
   const versions = definitionsOf(resourceOf(crd).kind);
   const newer = versions.slice(versions.findIndex(({ version }) => version === present) + 1);
-  const due = newer.find(({ stored }) => stored.some((release) => release === runtime));
+  const due = newer.find(({ stored }) => stored.some((release) => release === releaseOf(runtime)));
   if (due === undefined) return undefined;
   const message = `It still stores ${present}, where OpenYurt ${runtime} stores ${due.version}.`;
   return { id: 'upgrade-unfinished', message };

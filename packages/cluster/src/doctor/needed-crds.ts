@@ -6,6 +6,7 @@ import {
   embeddedKinds,
   type Kind,
   type Release,
+  releaseOf,
   type Runtime,
 } from '@yurt-toolkit/schemas';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
@@ -28,7 +29,9 @@ export function missingOrStaleCrds({ crds, upstream }: Examination, settings: Se
     const subject = subjectOfCrd(kind);
     if (crd) {
       const message =
-        runtime === 'embedded' ? staleForEmbedded(crd, kind) : staleForRelease(crd, kind, runtime);
+        runtime === 'embedded'
+          ? staleForEmbedded(crd, kind)
+          : staleForRelease(crd, kind, releaseOf(runtime));
       return message
         ? [{ id: 'crd-stale', subject, message, repair: upgradeCommand(runtime) }]
         : [];
@@ -43,7 +46,7 @@ function isNeeded(kind: Kind, runtime: Runtime): boolean {
   if (runtime === 'embedded') return embeddedKinds.includes(kind);
   return (
     !deviceKinds.includes(kind) &&
-    definitionsOf(kind).some(({ served }) => served.includes(runtime))
+    definitionsOf(kind).some(({ served }) => served.includes(releaseOf(runtime)))
   );
 }
 

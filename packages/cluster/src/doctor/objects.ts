@@ -2,7 +2,12 @@ import { checkObject, type RatedFinding } from '@yurt-toolkit/core/engine';
 import { createScope } from '@yurt-toolkit/core/kinds';
 import { conditionsOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { formatPath, runtimeFor, type Settings } from '@yurt-toolkit/core/model';
-import { definitionsOf, findDefinition, type KindDefinition } from '@yurt-toolkit/schemas';
+import {
+  definitionsOf,
+  findDefinition,
+  type KindDefinition,
+  releaseOf,
+} from '@yurt-toolkit/schemas';
 import { describeObject, withoutManagedFields } from '../api/objects.js';
 import { liveEntry } from '../facts/facts.js';
 import { hidesContent, isMigrating } from '../install/crd.js';
@@ -88,7 +93,7 @@ export function replacementVersion(
   { apiVersion, kind }: LiveObject,
   release: Judge,
 ): KindDefinition | undefined {
-  const isIt = (candidate: string): boolean => candidate === release;
+  const isIt = (candidate: string): boolean => candidate === releaseOf(release);
   if (findDefinition(apiVersion, kind)?.served.some(isIt)) return undefined;
   return definitionsOf(kind).find(({ stored }) => stored.some(isIt));
 }

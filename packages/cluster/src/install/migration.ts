@@ -1,5 +1,5 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { findDefinition } from '@yurt-toolkit/schemas';
+import { findDefinition, releaseOf } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servedVersions, storageVersion, usesWebhook } from '../api/crd-spec.js';
 import { waitUntilServed } from '../api/crds.js';
@@ -102,7 +102,7 @@ export class Migration {
       // With nothing to try it on, only a manager that is known to be older holds the change back.
       const release = this.plan.upstream.manager?.release;
       const known = findDefinition(resource.apiVersion, resource.kind)?.served;
-      return release === undefined || known === undefined || known.includes(release);
+      return release === undefined || known === undefined || known.includes(releaseOf(release));
     }
     const read = this.client.get(resource, sample.metadata, { retries: 0 });
     return (await read.then(() => true, ignoring('conversion-webhook'))) ?? false;

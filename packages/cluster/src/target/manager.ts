@@ -1,6 +1,12 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { listAt, numberAt, textAt } from '@yurt-toolkit/core/model';
-import { definitionsOf, type Release, releases } from '@yurt-toolkit/schemas';
+import {
+  definitionsOf,
+  type EarlierPatch,
+  type Release,
+  releaseNamed,
+  releaseOf,
+} from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import type { ListOptions } from '../api/list.js';
@@ -14,7 +20,7 @@ export interface UpstreamManager {
   readonly container: unknown;
   readonly image: string;
   /** Absent when the tag, such as `latest`, names no known release. */
-  readonly release: Release | undefined;
+  readonly release: Release | EarlierPatch | undefined;
 }
 
 const managerNames = ['yurt-manager', 'yurt-app-manager'];
@@ -64,7 +70,8 @@ function hasOutdatedPods(manager: UpstreamManager): boolean {
 
 function hasController({ release }: UpstreamManager, kind: string): boolean {
   return (
-    release === undefined || definitionsOf(kind).some(({ native }) => native.includes(release))
+    release === undefined ||
+    definitionsOf(kind).some(({ native }) => native.includes(releaseOf(release)))
   );
 }
 
@@ -91,9 +98,9 @@ function controllersFlag(container: unknown): string[] {
 function asManager(deployment: LiveObject): UpstreamManager[] {
   return listAt(deployment, ['spec', 'template', 'spec', 'containers']).flatMap((container) => {
     const image = textAt(container, ['image']) ?? '';
-    const [, repository = '', version] = /([^/:@]+)(?::v?(\d+\.\d+)?[^/]*|@.*)?$/.exec(image) ?? [];
+    const [, repository = '', tag = ''] = /([^/:@]+)(?::([^/]*)|@.*)?$/.exec(image) ?? [];
     const names = [repository, textAt(container, ['name']) ?? ''];
     if (!names.some((name) => managerNames.includes(name))) return [];
-    return [{ deployment, container, image, release: releases.find((known) => known === version) }];
+    return [{ deployment, container, image, release: releaseNamed(tag) }];
   });
 }

@@ -5,6 +5,7 @@ import {
   type Kind,
   type KindDefinition,
   type Release,
+  releaseOf,
   releases,
 } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
@@ -25,7 +26,7 @@ export async function newestServed(client: ClusterClient): Promise<Map<Kind, Kin
 /** The release whose CRDs are most like those served. Of several: `expected`, else the newest. */
 export function likeliestRelease(
   served: readonly KindDefinition[],
-  expected?: string,
+  expected = '',
 ): Release | undefined {
   if (served.length === 0) return undefined;
   const versions = [...new Set(served.map(({ kind }) => kind))].flatMap(definitionsOf);
@@ -36,7 +37,7 @@ export function likeliestRelease(
   );
   const fewest = Math.min(...differences);
   const likeliest = releases.filter((_, index) => differences[index] === fewest);
-  return likeliest.find((release) => release === expected) ?? likeliest.at(-1);
+  return likeliest.find((release) => release === releaseOf(expected)) ?? likeliest.at(-1);
 }
 
 /** Only our CRDs serve the newest YurtAppSet alone. That shows even to those who may not read CRDs. */

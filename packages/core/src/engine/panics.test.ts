@@ -13,7 +13,8 @@ describe('a set of StatefulSets', () => {
 
   it.each([
     ['1.5', 'error statefulset-crashes-manager'],
-    ['1.6', 'error statefulset-crashes-manager'],
+    ['1.6.0', 'error statefulset-crashes-manager'],
+    ['1.6', 'warning statefulset-crashes-manager'],
     ['1.7', 'warning statefulset-crashes-manager'],
     ['auto', 'warning statefulset-crashes-manager'],
     ['embedded', ''],
@@ -23,7 +24,7 @@ describe('a set of StatefulSets', () => {
 
   it('takes the severity that the settings give it', () => {
     const rules = { 'statefulset-crashes-manager': 'warning' };
-    expect(verdict(text, { openyurt: '1.6', rules })).toBe('warning statefulset-crashes-manager');
+    expect(verdict(text, { openyurt: '1.5', rules })).toBe('warning statefulset-crashes-manager');
   });
 });
 

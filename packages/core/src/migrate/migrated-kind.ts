@@ -1,4 +1,10 @@
-import { definitionsOf, type Kind, type KindDefinition, type Runtime } from '@yurt-toolkit/schemas';
+import {
+  definitionsOf,
+  type Kind,
+  type KindDefinition,
+  releaseOf,
+  type Runtime,
+} from '@yurt-toolkit/schemas';
 
 const workloadKinds: readonly Kind[] = ['UnitedDeployment', 'YurtAppDaemon', 'YurtAppOverrider'];
 
@@ -17,6 +23,6 @@ export function migratedKindOf(
 
 function versionRun(kind: Kind, runtime: Runtime): KindDefinition | undefined {
   return definitionsOf(kind).findLast(
-    ({ native }) => runtime === 'embedded' || native.includes(runtime),
+    ({ native }) => runtime === 'embedded' || native.includes(releaseOf(runtime)),
   );
 }

@@ -10,5 +10,6 @@ export type TraitName = keyof typeof traits;
 
 export function hasTrait({ openyurt }: Pick<Target, 'openyurt'>, name: TraitName): boolean {
   const trait: Trait = traits[name];
-  return openyurt === 'embedded' ? trait.embedded === true : inRange(openyurt, trait);
+  if (openyurt === 'embedded') return trait.embedded === true;
+  return openyurt === trait.andPatch || inRange(openyurt, trait);
 }

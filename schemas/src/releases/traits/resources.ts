@@ -3,8 +3,8 @@ import type { Trait } from './trait.js';
 /** What differs between releases for the kinds that own no Deployments or StatefulSets. */
 export const resourceTraits = {
   // The manager
-  /** From 1.6.1, controller-runtime recovers. A target of 1.6 may still be 1.6.0. */
-  panicEndsManager: { until: '1.6' },
+  /** Later managers recover from a panic in a reconciler. */
+  panicEndsManager: { until: '1.5', andPatch: '1.6.0' },
 
   // NodePool
   poolSelectorOverwritten: { until: '1.3' },

@@ -1,4 +1,10 @@
-import { definitions, definitionsOf, type Kind, type KindDefinition } from '@yurt-toolkit/schemas';
+import {
+  definitions,
+  definitionsOf,
+  type Kind,
+  type KindDefinition,
+  releaseOf,
+} from '@yurt-toolkit/schemas';
 import { joinWords, quote, type Settings, suggestOr, UserError } from '../../model/index.js';
 
 const definitionByAlias = new Map(
@@ -32,7 +38,7 @@ export function versionsByLikelihood(kind: Kind, { openyurt }: Settings): KindDe
   const newestFirst = definitionsOf(kind).toReversed();
   if (openyurt === 'auto' || openyurt === 'embedded') return newestFirst;
   const rank = ({ native, served }: KindDefinition): number =>
-    Number(native.includes(openyurt)) + Number(served.includes(openyurt));
+    Number(native.includes(releaseOf(openyurt))) + Number(served.includes(releaseOf(openyurt)));
   return newestFirst.sort((one, other) => rank(other) - rank(one));
 }
 

@@ -7,8 +7,14 @@ const pool = (apiVersion: string, kind = 'NodePool', rest = '') =>
 const current = 'apps.openyurt.io/v1beta2';
 
 describe('versions', () => {
-  it.each(['1.6', '1.6.0', 'v1.6.1', 'v1.6.0-rc1'])('reads OpenYurt %s', (text) => {
-    expect(parseOpenYurtVersion(text)).toBe('1.6');
+  it.each([
+    ['1.6', '1.6'],
+    ['v1.6.1', '1.6'],
+    ['1.6.0', '1.6.0'],
+    ['v1.6.0-rc1', '1.6.0'],
+    ['1.5.0', '1.5'],
+  ])('reads OpenYurt %s as %s', (text, runtime) => {
+    expect(parseOpenYurtVersion(text)).toBe(runtime);
   });
 
   it('names the choices for an unknown version', () => {

@@ -5,6 +5,7 @@ import {
   latestRelease,
   newestKubernetes,
   type Release,
+  releaseOf,
   type Target,
 } from '@yurt-toolkit/schemas';
 import {
@@ -48,15 +49,16 @@ export function chooseTarget(
     if (definition.embedded) return { target: { openyurt, ...server }, runs: true };
     return { target: atHome, runs: true, finding: notEmbedded(definition, home) };
   }
-  if (!definition.served.includes(openyurt)) {
-    return { target: atHome, runs: false, finding: notServed(definition, openyurt) };
+  const release = releaseOf(openyurt);
+  if (!definition.served.includes(release)) {
+    return { target: atHome, runs: false, finding: notServed(definition, release) };
   }
   const target = { openyurt, ...server };
-  const native = nativeVersion(definition, openyurt);
+  const native = nativeVersion(definition, release);
   if (native === undefined) {
-    return { target, runs: false, finding: noController(definition, openyurt) };
+    return { target, runs: false, finding: noController(definition, release) };
   }
-  const finding = native === definition ? undefined : converted(definition, native, openyurt);
+  const finding = native === definition ? undefined : converted(definition, native, release);
   return { target, runs: true, finding };
 }
 

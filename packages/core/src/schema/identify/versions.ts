@@ -2,7 +2,7 @@ import {
   type KubernetesMinor,
   newestKubernetes,
   oldestKubernetes,
-  releases,
+  releaseNamed,
   type Runtime,
   runtimes,
 } from '@yurt-toolkit/schemas';
@@ -13,8 +13,7 @@ const versionNumber = /^v?(\d+)\.(\d+)(?:\.\d+(?:[-+][\w.+-]+)?)?$/;
 /** Reads `1.6`, `1.6.0`, `v1.6.1`, `embedded` or `auto`. */
 export function parseOpenYurtVersion(text: string): Settings['openyurt'] {
   if (text === 'auto' || text === 'embedded') return text;
-  const majorAndMinor = versionNumber.exec(text)?.slice(1).join('.');
-  const release = releases.find((candidate) => candidate === majorAndMinor);
+  const release = versionNumber.test(text) ? releaseNamed(text) : undefined;
   if (release !== undefined) return release;
   const choices = joinWords([...runtimes, 'auto'], 'or');
   throw new UserError(`${quote(text)} is not a known OpenYurt version. Use ${choices}.`);

@@ -1,6 +1,6 @@
 // What is offered before a document says what it is.
 import { groupBy, type Settings } from '@yurt-toolkit/core/model';
-import { definitions, definitionsOf, type KindDefinition } from '@yurt-toolkit/schemas';
+import { definitions, definitionsOf, type KindDefinition, releaseOf } from '@yurt-toolkit/schemas';
 import type { WrittenObject } from '../../manifest/written-object.js';
 import { nativeDefinitions } from '../snippets/index.js';
 import { probe } from './cursor.js';
@@ -46,6 +46,6 @@ export function headerValues(
 function servedDefinitions(settings: Settings): KindDefinition[] {
   const { openyurt } = settings;
   const isServed = ({ served }: KindDefinition): boolean =>
-    served.some((release) => release === openyurt);
+    served.some((release) => release === releaseOf(openyurt));
   return [...nativeDefinitions(settings), ...definitions.filter(isServed)];
 }

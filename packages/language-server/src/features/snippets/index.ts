@@ -3,7 +3,7 @@ import { createScope } from '@yurt-toolkit/core/kinds';
 import { groupBy, type Settings } from '@yurt-toolkit/core/model';
 import { chooseTarget } from '@yurt-toolkit/core/schema';
 import { readDocument } from '@yurt-toolkit/core/yaml';
-import { definitions, type KindDefinition } from '@yurt-toolkit/schemas';
+import { definitions, type KindDefinition, releaseOf } from '@yurt-toolkit/schemas';
 import type { ResourceSnippet } from '../../protocol/index.js';
 import { bodiesOf } from './bodies.js';
 import { withDefaults } from './syntax.js';
@@ -12,7 +12,7 @@ import { withDefaults } from './syntax.js';
 export function nativeDefinitions({ openyurt }: Settings): KindDefinition[] {
   const kinds = [...new Set(definitions.map(({ kind }) => kind))];
   const isNative = ({ native }: KindDefinition): boolean =>
-    openyurt === 'auto' || openyurt === 'embedded' || native.includes(openyurt);
+    openyurt === 'auto' || openyurt === 'embedded' || native.includes(releaseOf(openyurt));
   return kinds.flatMap((kind) =>
     definitions.filter((one) => one.kind === kind && isNative(one)).reverse(),
   );
