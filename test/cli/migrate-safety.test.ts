@@ -137,7 +137,7 @@ describe('files that overriders tie together', () => {
     };
     const { migrate, texts } = project(files);
     const { status, stderr } = await migrate('--to 1.7 --write .');
-    expect(stderr).toMatch(/shop-prod.yaml.*error: .*only for the namesake in "shop-staging.yaml"/);
+    expect(stderr).toMatch(/shop-prod.yaml.*error: .*also fits .* in "shop-staging.yaml"/);
     expect([status, texts()]).toEqual([1, files]);
     expect((await migrate('--to 1.7 --write --allow-data-loss .')).status).toBe(0);
     expect(Object.values(texts()).filter((text) => text.includes('replicas: 88'))).toHaveLength(2);

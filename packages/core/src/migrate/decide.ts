@@ -102,7 +102,7 @@ function guesses(
     (kustomizedOf(source.file)?.overlays.length ?? 0) > 0;
   if (namesakes.length === 0 || (isBuilt(candidate) && isBuilt(overrider))) return [];
   const files = quoteSome(namesakes.map(({ source }) => source.file));
-  const message = `The YurtAppOverrider in ${quote(overrider.source.file)} may be meant only for the namesake in ${files}, but its overrides would replace settings here too. Move it into the file of the subject that it is for.`;
+  const message = `The YurtAppOverrider in ${quote(overrider.source.file)} also fits the resource of this name in ${files}. Each would get its overrides, although it may be meant for only one. Move it into the file of the subject that it is for.`;
   return [loss(['metadata', 'name'], message)];
 }
 
