@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Page } from 'playwright-core';
@@ -175,6 +175,30 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
     await workbench.line('Egde').waitFor();
     await workbench.column(0).locator('.squiggly-error').waitFor();
     expect(await page.locator('[id="status.editor.mode"]').innerText()).toContain(language);
+  });
+
+  test.each([
+    {
+      file: 'pasted.yaml',
+      rest: '---\napiVersion: apps.openyurt.io/v1beta1\nkind: YurtAppSet\nspec:\n  pools:\n    - harbour\nEOF',
+      key: 'type',
+    },
+    {
+      file: 'signed.yaml',
+      rest: 'sops:\n  mac: ENC[AES256_GCM,data:AA==]\n  version: 3.13.1',
+      key: 'tpye',
+    },
+    { file: 'jinja.yaml', rest: '  hostNetwork: {{ host_network }}', key: 'tpye' },
+  ])('fixes all in $file, except what is not ours to change', async ({ file, rest, key }) => {
+    const pool = (typeKey: string) =>
+      `apiVersion: apps.openyurt.io/v1beta2\nkind: NodePool\nmetadata:\n  name: ${file}\nspec:\n  ${typeKey}: Edge\n${rest}\n`;
+    writeFileSync(join(editor.folder, file), pool('tpye'));
+    await workbench.open(file);
+    await workbench.line(`name: ${file}`).waitFor();
+    await workbench.column(0).locator('.squiggly-error').first().waitFor();
+    const nothingLeft = page.locator('.monaco-editor-overlaymessage', { hasText: 'No fix all' });
+    await workbench.repeatUntil(nothingLeft, () => workbench.runCommand('Fix All'));
+    await expect.poll(manifest).toBe(pool(key));
   });
 
   test('builds an overlay once the workspace is trusted, and says why not until then', async () => {

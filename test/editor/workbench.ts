@@ -78,7 +78,8 @@ export class Workbench {
 
   /** Puts the cursor at the end of the first line on screen that holds `text`. */
   async goTo(text: string): Promise<void> {
-    await this.line(text).click({ position: { x: 2, y: 5 } });
+    // The light bulb may cover the start of the line.
+    await this.line(text).click({ position: { x: 60, y: 5 } });
     await this.page.keyboard.press('End');
   }
 
