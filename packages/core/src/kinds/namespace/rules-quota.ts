@@ -41,6 +41,7 @@ export function checkQuotas(plan: RenderPlan, context: Context, source: Origin['
   const { resource, target, template } = plan;
   const { scope, report } = context;
   const all = accountsIn(scope, namespaceOf(resource), target);
+  if (all.length === 0) return;
   for (const accounts of groupBy(all, ({ quota }) => [quota]).values()) {
     const passed = accounts.filter(({ needed, hard, largest }) => largest && needed > hard);
     const tight = accounts.filter(

@@ -15,6 +15,9 @@ interface Demand {
 
 export const checkPodSecurity: RenderRule = (plan, context) => {
   const { resource, target } = plan;
+  if (!context.settings?.podSecurity && !context.scope.object('Namespace', namespaceOf(resource))) {
+    return undefined;
+  }
   const root = rootField(target);
   const demands = demandsOn(namespaceOf(resource), context, root.has('PodSecurity')).filter(
     ({ standard }) => standard.level !== 'privileged',

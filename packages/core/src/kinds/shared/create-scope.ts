@@ -64,9 +64,19 @@ type ObjectLookups = Pick<
 function objectLookups({ objects = [], cluster, objectsBeyond }: ScopeOptions): ObjectLookups {
   const stored = cluster && indexOfCluster(cluster);
   const indexes = stored ? [stored, ...objects] : objects;
+  // Every set asks for several kinds, and most often there is no object of any.
+  const holders = new Map<string, readonly ObjectIndex[]>();
+  const indexesWith = (kind: string): readonly ObjectIndex[] => {
+    const known = holders.get(kind);
+    if (known) return known;
+    const found = indexes.filter((index) => index.all(kind).length > 0);
+    holders.set(kind, found);
+    return found;
+  };
   const merged = new Map<string, readonly ObjectEntry[]>();
   return {
     objects(kind, namespace) {
+      if (indexesWith(kind).length === 0) return noObjects;
       const key = `${kind}/${namespace ?? ''}`;
       const entries =
         merged.get(key) ?? latestOfEach(indexes.flatMap((index) => index.all(kind, namespace)));
@@ -74,7 +84,9 @@ function objectLookups({ objects = [], cluster, objectsBeyond }: ScopeOptions): 
       return entries;
     },
     object: (kind, name, namespace) =>
-      indexes.map((index) => index.find(kind, name, namespace)).findLast(Boolean),
+      indexesWith(kind)
+        .findLast((index) => index.find(kind, name, namespace))
+        ?.find(kind, name, namespace),
     storedObjects: (kind, namespace) => stored?.all(kind, namespace) ?? noObjects,
     objectsBeyond: objectsBeyond ?? (() => noObjects),
     seesInput: objects.length > 0,
