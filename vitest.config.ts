@@ -2,9 +2,13 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const olderKubernetes = ['1.18.8', '1.30.3'];
+const clusterInstalls = [
+  'test/controller/chart-install.test.ts',
+  'test/cluster/install-interrupted.test.ts',
+];
 
-// Servers and tools written in Go then spend less on collecting garbage and on idle threads.
-const frugalGo = { GOGC: '400', GOMAXPROCS: '1' };
+// Programs written in Go then spend less on collecting garbage and on idle threads.
+const frugalGo = { GOGC: 'off', GOMEMLIMIT: '2GiB', GOMAXPROCS: '1' };
 // Every start of Node would parse the public authorities' certificates, and only npm needs them.
 const noAuthorities = {
   NODE_EXTRA_CA_CERTS: '',
@@ -25,8 +29,8 @@ const endToEnd = {
 
 export default defineConfig({
   test: {
-    // More workers than cores, since a test of a cluster mostly waits.
-    maxWorkers: Math.min(availableParallelism() + 3, 8),
+    // More workers than cores, since a test of a cluster often waits.
+    maxWorkers: Math.min(availableParallelism() + 2, 8),
     projects: [
       {
         test: {
@@ -43,12 +47,13 @@ export default defineConfig({
           ...endToEnd,
           name: 'end-to-end',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{packaging,editor}/**'],
+          exclude: ['test/{packaging,editor}/**', ...clusterInstalls],
         },
       },
       {
         test: { ...endToEnd, name: 'slow:install', include: ['test/packaging/*.test.ts'], env: {} },
       },
+      { test: { ...endToEnd, name: 'slow:install-in-cluster', include: clusterInstalls } },
       { test: { ...endToEnd, name: 'slow:editor', include: ['test/editor/*.test.ts'] } },
       ...olderKubernetes.map((version) => ({
         test: {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
-type Main = (require: NodeJS.Require, file: string) => void;
+type Main = (require: NodeJS.Require, file: string, module: object) => void;
 
 /**
  * A bundled program with the bytecode that the build has saved. Compiling would otherwise take most
@@ -16,12 +16,12 @@ export class CompiledBundle {
     this.bytecodeFile = `${file}.bytecode`;
     const cachedData = existsSync(this.bytecodeFile) ? readFileSync(this.bytecodeFile) : undefined;
     // The build leaves only ASCII in it, which this reads quickest.
-    const code = `(function (require, __filename) {${readFileSync(file, 'latin1')}\n})`;
+    const code = `(function (require, __filename, module) {${readFileSync(file, 'latin1')}\n})`;
     this.script = new Script(code, { filename: file, cachedData });
   }
 
   run(require: NodeJS.Require): void {
-    (this.script.runInThisContext() as Main)(require, this.file);
+    (this.script.runInThisContext() as Main)(require, this.file, {});
   }
 
   /** Saves all that has been compiled so far. */

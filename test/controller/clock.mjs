@@ -4,6 +4,7 @@
 import { subscribe } from 'node:diagnostics_channel';
 import { clearTimeout, setTimeout } from 'node:timers';
 import promises from 'node:timers/promises';
+import '../harness/quick-handshakes.cjs';
 
 /** Small steps, with the server's answers between them, keep Leases and deadlines from expiring. */
 const stepMilliseconds = 250;

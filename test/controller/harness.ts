@@ -45,10 +45,13 @@ export class TestController {
   /** Resolves once `/readyz` passes: every controller runs, or has said why it does not. */
   static async start(cluster: Host, flags: readonly string[] = []): Promise<TestController> {
     const controller = new TestController(cluster, flags);
-    // A busy process may close an idle connection just as it is used again.
-    const isReady = async () => (await controller.probe('/readyz').catch(() => undefined))?.ok;
-    await controller.until('became ready', async () => (await isReady()) === true);
+    await controller.until('became ready', () => controller.isReady());
     return controller;
+  }
+
+  async isReady(): Promise<boolean> {
+    // A busy process may close an idle connection just as it is used again.
+    return (await this.probe('/readyz').catch(() => undefined))?.ok === true;
   }
 
   /** The last state that it logged for a controller: `running`, `waiting` or `standby`. */

@@ -1,7 +1,7 @@
 import { afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { lacksCluster } from '../harness/binaries.js';
 import { yurt } from '../harness/plugin.js';
-import { freePort } from '../harness/process.js';
+import { freePort, isRunning } from '../harness/process.js';
 import { useCluster } from '../harness/use-cluster.js';
 import { TestController } from './harness.js';
 import { betaSet, daemon, nodePool } from './resources.js';
@@ -10,18 +10,41 @@ import { TestNamespace } from './namespace.js';
 const all = ['nodepool', 'yurtappset', 'yurtappdaemon', 'platformadmin'];
 const leases = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease' };
 const anHourAgo = () => new Date(Date.now() - 3_600_000).toISOString().replace('Z', '000Z');
+/** So long that no Lease lapses in real time. The tests put the copies' clocks forward. */
+const leaseSeconds = 120;
 
 describe.skipIf(lacksCluster())('one writer', () => {
   const cluster = useCluster({ crds: true });
   let east: TestNamespace;
   let west: TestNamespace;
   let started: TestController[] = [];
+  const renewals = new Set<() => Promise<unknown>>();
 
-  async function start(home: TestNamespace, ...flags: string[]) {
-    const usual = [`--working-namespace=${home.name}`, '--leader-elect-lease-duration=4s'];
-    const copy = await TestController.start(cluster, [...usual, ...flags]);
+  /** Polls, and before each look lets a tenth of a Lease's duration pass for all its holders. */
+  function inTime<T>(read: () => T) {
+    const look = async () => {
+      for (const renew of renewals) await renew();
+      const running = started.filter((copy) => isRunning(copy.process));
+      await Promise.all(running.map((copy) => copy.advanceClock(leaseSeconds / 10)));
+      return read();
+    };
+    return expect.poll(look, { interval: 10 });
+  }
+
+  function launch(home: TestNamespace, ...flags: string[]) {
+    const lease = `--leader-elect-lease-duration=${leaseSeconds}s`;
+    const copy = new TestController(cluster, [`--working-namespace=${home.name}`, lease, ...flags]);
     started.push(copy);
     return copy;
+  }
+
+  async function whenReady(...copies: TestController[]) {
+    for (const copy of copies) await inTime(() => copy.isReady()).toBe(true);
+    return copies;
+  }
+
+  async function start(home: TestNamespace, ...flags: string[]) {
+    return (await whenReady(launch(home, ...flags)))[0];
   }
 
   const runBy = (copy: TestController) => all.filter((name) => copy.stateOf(name) === 'running');
@@ -37,17 +60,16 @@ describe.skipIf(lacksCluster())('one writer', () => {
     const lease = { ...leases, metadata: { name } };
     const spec = () => ({
       holderIdentity: 'other',
-      leaseDurationSeconds: 3,
+      leaseDurationSeconds: leaseSeconds,
       renewTime: anHourAgo(),
     });
     if (await home.get(lease)) await home.patch(lease, { spec: spec() });
     else await home.create({ ...lease, spec: spec() });
-    let renewal: Promise<unknown> | undefined;
-    const timer = setInterval(() => (renewal = home.patch(lease, { spec: spec() })), 300);
-    const stop = () => clearInterval(timer);
+    const renew = () => home.patch(lease, { spec: spec() });
+    renewals.add(renew);
+    const stop = () => renewals.delete(renew);
     onTestFinished(async () => {
       stop();
-      await renewal;
       await home.delete(lease);
     });
     return { stop };
@@ -82,15 +104,14 @@ describe.skipIf(lacksCluster())('one writer', () => {
   });
 
   it('is elected among copies that start together in different namespaces', async () => {
-    const copies = await Promise.all([start(east), start(west)]);
-    await expect.poll(() => copies.map((copy) => runBy(copy).length).sort()).toEqual([0, 4]);
+    const copies = await whenReady(launch(east), launch(west));
+    await inTime(() => copies.map((copy) => runBy(copy).length).sort()).toEqual([0, 4]);
     const [leader, other] = runBy(copies[0]).length > 0 ? copies : [copies[1], copies[0]];
     expect([await leads(leader), await leads(other)]).toEqual([true, false]);
-    await expect
-      .poll(() => readiness(other))
+    await inTime(() => readiness(other))
       .toMatch(/yurtappset: standby.* the Lease \S+\/yurt-toolkit\./);
     await leader.kill();
-    await expect.poll(() => runBy(other)).toEqual(all);
+    await inTime(() => runBy(other)).toEqual(all);
     const home = leader === copies[0] ? east : west;
     await home.delete({ ...leases, metadata: { name: 'yurt-toolkit' } });
   });
@@ -98,8 +119,7 @@ describe.skipIf(lacksCluster())('one writer', () => {
   it('runs each kind when copies have different controllers, and keeps one leader', async () => {
     const first = await start(east, '--controllers=yurtappset,nodepool');
     const second = await start(east, '--controllers=-platformadmin,*');
-    await expect
-      .poll(() => [runBy(first), runBy(second)])
+    await inTime(() => [runBy(first), runBy(second)])
       .toEqual([['nodepool', 'yurtappset'], ['yurtappdaemon']]);
     expect([await leads(first), await leads(second)]).toEqual([true, false]);
     const ns = await TestNamespace.open(cluster);
@@ -108,7 +128,7 @@ describe.skipIf(lacksCluster())('one writer', () => {
     expect(hasRun(second, 'yurtappset')).toBe(false);
 
     await first.stop();
-    await expect.poll(() => runBy(second)).toEqual(['nodepool', 'yurtappset', 'yurtappdaemon']);
+    await inTime(() => runBy(second)).toEqual(['nodepool', 'yurtappset', 'yurtappdaemon']);
     expect(await leads(second)).toBe(true);
     const spare = await east.get({ ...leases, metadata: { name: 'yurt-toolkit-yurtappdaemon' } });
     expect(spare.spec.holderIdentity).toBe('');
@@ -119,12 +139,11 @@ describe.skipIf(lacksCluster())('one writer', () => {
     // It takes over the Lease, and leaves the annotations of the last holder on it.
     const earlier = await keepRenewing(west, 'yurt-toolkit');
     const copy = await start(east);
-    await expect
-      .poll(() => readiness(copy))
+    await inTime(() => readiness(copy))
       .toMatch(/yurtappset: standby.*does not say which controllers/);
     expect(all.filter((name) => hasRun(copy, name))).toEqual([]);
     earlier.stop();
-    await expect.poll(() => runBy(copy)).toEqual(all);
+    await inTime(() => runBy(copy)).toEqual(all);
   });
 
   it('registers the webhooks of one copy, though each namespace has its own Secret', async () => {
@@ -139,7 +158,7 @@ describe.skipIf(lacksCluster())('one writer', () => {
     expect(await leads(withoutWebhooks)).toBe(true);
     expect(await registered()).toBe(`${urls[0]}/validate`);
     await first.stop();
-    await expect.poll(registered).toBe(`${urls[1]}/validate`);
+    await inTime(registered).toBe(`${urls[1]}/validate`);
 
     await Promise.all(started.map((copy) => copy.stop()));
     const backup = `--backup=${cluster.folder}/backup.json`;
@@ -151,9 +170,8 @@ describe.skipIf(lacksCluster())('one writer', () => {
   it("leaves to OpenYurt's manager what it runs, though it holds no Lease", async () => {
     const manager = await installManager('v1.7.0');
     const copy = await start(east);
-    await expect.poll(() => runBy(copy)).toEqual(['yurtappdaemon']);
-    await expect
-      .poll(() => readiness(copy))
+    await inTime(() => runBy(copy)).toEqual(['yurtappdaemon']);
+    await inTime(() => readiness(copy))
       .toContain(`(the Deployment ${west.name}/edge-manager)`);
     expect((await plugin('status', '-A')).stderr).toMatch(
       /: OpenYurt 1.7, from the image \S+; for YurtAppDaemon: embedded, from the Lease \S+; Kub/,
@@ -162,17 +180,17 @@ describe.skipIf(lacksCluster())('one writer', () => {
 
     const path = '/spec/template/spec/containers/0/args/1';
     await west.patch(manager, [{ op: 'replace', path, value: '--controllers=-yurtappset,*' }]);
-    await expect.poll(() => runBy(copy)).toEqual(['yurtappset', 'yurtappdaemon']);
+    await inTime(() => runBy(copy)).toEqual(['yurtappset', 'yurtappdaemon']);
     await west.patch(manager, { spec: { replicas: 0 } });
-    await expect.poll(() => runBy(copy)).toEqual(all);
+    await inTime(() => runBy(copy)).toEqual(all);
     await west.patch(manager, { spec: { replicas: 1 } });
-    await expect.poll(() => runBy(copy)).toEqual(['yurtappset', 'yurtappdaemon']);
+    await inTime(() => runBy(copy)).toEqual(['yurtappset', 'yurtappdaemon']);
   });
 
   it('runs beside a manager of an unknown release only what is named, as doctor reports', async () => {
     await installManager('latest');
     const copy = await start(east, '--controllers=yurtappset,*');
-    await expect.poll(() => runBy(copy)).toEqual(['yurtappset']);
+    await inTime(() => runBy(copy)).toEqual(['yurtappset']);
     const { problems } = JSON.parse((await plugin('doctor', '-o', 'json')).stdout);
     expect(problems.filter(({ id }) => id === 'two-writers')).toMatchObject([
       { message: expect.stringContaining('Put "-yurtappset" first') },
@@ -182,9 +200,9 @@ describe.skipIf(lacksCluster())('one writer', () => {
   it('waits for a manager that has no Deployment until its Lease stops changing', async () => {
     const copy = await start(east);
     const manager = await keepRenewing(west, 'cloud-yurt-manager');
-    await expect.poll(() => runBy(copy)).toEqual([]);
+    await inTime(() => runBy(copy)).toEqual([]);
     manager.stop();
-    await expect.poll(() => runBy(copy)).toEqual(all);
+    await inTime(() => runBy(copy)).toEqual(all);
   });
 
   it('waits, and says why, while it may not look for other writers', async () => {
@@ -200,15 +218,13 @@ describe.skipIf(lacksCluster())('one writer', () => {
       '--clusterrole=blind',
       '--user=blind',
     );
-    const [elected, alone] = await Promise.all([
-      start(east, '--as=blind', '--controllers=nodepool'),
-      start(east, '--as=blind', '--leader-elect=false'),
-    ]);
-    await expect
-      .poll(() => readiness(elected))
+    const [elected, alone] = await whenReady(
+      launch(east, '--as=blind', '--controllers=nodepool'),
+      launch(east, '--as=blind', '--leader-elect=false'),
+    );
+    await inTime(() => readiness(elected))
       .toMatch(/nodepool: waiting.*cannot list resource "leases"/);
-    await expect
-      .poll(() => readiness(alone))
+    await inTime(() => readiness(alone))
       .toMatch(/nodepool: waiting. It cannot tell whether OpenYurt/);
   });
 });

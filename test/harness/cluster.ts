@@ -19,6 +19,7 @@ import { createSecureContext } from 'node:tls';
 import { type ClusterBinaries, findClusterBinaries, requestedKubernetes } from './binaries.js';
 import { EtcdSnapshot } from './etcd.js';
 import { atExit, freePort, isRunning, kill, killAtExit, type Outcome, run } from './process.js';
+import './quick-handshakes.cjs';
 import { until } from './until.js';
 
 export interface ClusterOptions {
@@ -37,6 +38,17 @@ export interface ApiResponse {
 const workloadControllers =
   'garbagecollector,deployment,replicaset,statefulset,daemonset,namespace';
 const systemNamespaces = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
+/** No test reads these, and they are four fifths of what `/metrics` would gather and send. */
+const largeMetrics = [
+  'apiserver_request_body_size_bytes',
+  'apiserver_request_duration_seconds',
+  'apiserver_request_sli_duration_seconds',
+  'apiserver_response_sizes',
+  'apiserver_watch_cache_read_wait_seconds',
+  'etcd_request_duration_seconds',
+  'workqueue_queue_duration_seconds',
+  'workqueue_work_duration_seconds',
+].join();
 
 /** Throws until the server has written its certificate, which it does before it writes the key. */
 function agentTrusting(caFile: string): Agent {
@@ -173,6 +185,7 @@ export class TestCluster {
       '--allow-privileged',
       '--enable-priority-and-fairness=false',
       ...(this.opensInsecurePorts() ? ['--insecure-port=0'] : []),
+      ...(this.version === undefined ? [`--disabled-metrics=${largeMetrics}`] : []),
       ...(this.options.apiServerFlags ?? []),
     ]);
     this.apiServer = server;
@@ -274,7 +287,9 @@ export class TestCluster {
 
   private launch(name: string, program: string, flags: string[]): ChildProcess {
     const log = openSync(join(this.home, `${name}.log`), 'a');
-    const child = spawn(program, flags, { stdio: ['ignore', log, log] });
+    // Unlike a tool, a server lives long enough to need its garbage collected.
+    const env = { ...process.env, GOGC: '400' };
+    const child = spawn(program, flags, { env, stdio: ['ignore', log, log] });
     closeSync(log);
     killAtExit(child);
     return child;

@@ -8,6 +8,7 @@ import { Resident } from './resident.js';
 
 export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 export const pluginFile = join(projectRoot, 'dist', 'kubectl-yurt.cjs');
+const pluginBundle = join(projectRoot, 'dist', 'bundles', 'kubectl-yurt.cjs');
 
 const idleResidents: Resident[] = [];
 
@@ -21,14 +22,14 @@ export async function yurt(args: readonly string[], given: RunOptions = {}): Pro
   if (needsNewProcess(given)) {
     return run(process.execPath, [pluginFile, ...args], options);
   }
-  const resident = idleResidents.pop() ?? new Resident(pluginFile);
+  const resident = idleResidents.pop() ?? new Resident(pluginBundle);
   const outcome = await resident.run(args, options);
   if (resident.canRunAgain) idleResidents.push(resident);
   return outcome;
 }
 
 function needsNewProcess({ timeout, env = {} }: RunOptions): boolean {
-  const isReadAtStart = (name: string) => name.startsWith('NODE_') || name === 'YURT_DEBUG';
+  const isReadAtStart = (name: string) => /^(NODE_.*|YURT_DEBUG|FORCE_COLOR)$/.test(name);
   const isAskedFor = Boolean(process.env.YURT_TEST_NEW_PROCESSES);
   return isAskedFor || timeout !== undefined || Object.keys(env).some(isReadAtStart);
 }

@@ -1,18 +1,12 @@
-// Runs a Node program again and again in one process, each time from its first line and with new
-// module state. It saves starting Node, and loading and compiling what both have loaded before.
+// Runs a bundled program again and again in one process: first by loading it, and then by calling
+// the `main` that it exports. Starting Node and warming up the code take most of a short run.
 /* global __dirname, Buffer, process */
 const { Readable } = require('node:stream');
-const vm = require('node:vm');
+require('./quick-handshakes.cjs');
 
 const [, , program, endOfRun] = process.argv;
 const emitters = [process, process.stdout, process.stderr];
-
-// Our bins compile their bundle as a `Script`, which is the part that is worth keeping.
-const { Script } = vm;
-const scripts = {};
-vm.Script = function (code, options) {
-  return (scripts[options.filename] ??= new Script(code, options));
-};
+let loaded;
 
 function listeners() {
   return emitters.flatMap((emitter) =>
@@ -45,6 +39,6 @@ process.on('message', ({ args, cwd, env, input }) => {
     process.stderr.write(endOfRun);
     process.exitCode = undefined;
   });
-  Reflect.deleteProperty(require.cache, program);
-  require(program);
+  if (loaded) loaded.main();
+  else loaded = require(program);
 });

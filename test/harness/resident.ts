@@ -5,13 +5,10 @@ import type { Readable } from 'node:stream';
 import { isRunning, killAtExit, type Outcome, type RunOptions } from './process.js';
 
 const endOfRun = randomUUID();
-/** Each run leaves a little memory behind. */
-const mostRuns = 100;
 
 /** A process that runs a Node program many times, one run after another: see `resident.cjs`. */
 export class Resident {
   private readonly child: ChildProcess;
-  private runs = 0;
 
   constructor(program: string) {
     this.child = fork(new URL('resident.cjs', import.meta.url), [program, endOfRun], {
@@ -23,7 +20,7 @@ export class Resident {
   }
 
   get canRunAgain(): boolean {
-    return isRunning(this.child) && !this.child.killed;
+    return isRunning(this.child);
   }
 
   async run(args: readonly string[], { input = '', cwd, env }: RunOptions): Promise<Outcome> {
@@ -39,7 +36,6 @@ export class Resident {
       if (isRunning(child)) await once(child, 'exit');
       return { status: child.exitCode, stdout, stderr };
     }
-    if (++this.runs === mostRuns) child.kill();
     return { status: Number(status), stdout, stderr };
   }
 }

@@ -1,4 +1,8 @@
 import { createProgram } from '../cli/program.js';
 import { runProgram } from '../cli/run.js';
 
-void runProgram(createProgram(), process.argv.slice(2));
+export function main(): void {
+  void runProgram(createProgram(), process.argv.slice(2));
+}
+
+main();

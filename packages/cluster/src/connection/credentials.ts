@@ -1,7 +1,7 @@
 import { type Agent, validateHeaderValue } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { isIP } from 'node:net';
-import { checkServerIdentity } from 'node:tls';
+import { checkServerIdentity, createSecureContext, type SecureContext } from 'node:tls';
 import { quote, valueAt } from '@yurt-toolkit/core/model';
 import { ClusterError } from '../errors/errors.js';
 import { oneLine, sentence } from '../errors/wording.js';
@@ -14,6 +14,7 @@ import { newClientConfig, type Profile } from './profile.js';
 export interface Access extends Pick<RequestOptions, 'checkServerIdentity'> {
   readonly agent: Agent;
   readonly headers: Readonly<Record<string, string[]>>;
+  readonly tlsContext: () => SecureContext;
 }
 
 /** Files of tokens and certificates are read again this often, since they may be renewed. */
@@ -62,11 +63,13 @@ export class Credentials {
   private async obtain(): Promise<Access> {
     const { endpoint, user, impersonation } = this.profile;
     const issued = user.exec && (await runExecPlugin(user.exec, endpoint, this.closing));
-    const agent = this.agentFor(await tlsOptions(this.profile, issued));
+    const tls = await tlsOptions(this.profile, issued);
+    const agent = this.agentFor(tls);
     const credential = authorization(this.profile, issued?.token);
     const headers = { ...impersonation, ...(credential && { authorization: [credential] }) };
     this.staleAt = issued?.expiresAt ?? Date.now() + rereadMilliseconds;
-    return { agent, headers: encodeHeaders(headers), ...addressCheck(endpoint) };
+    const tlsContext = sharedContext(tls);
+    return { agent, headers: encodeHeaders(headers), tlsContext, ...addressCheck(endpoint) };
   }
 
   private agentFor(options: RequestOptions): Agent {
@@ -103,6 +106,12 @@ async function tlsOptions(
   const options: RequestOptions = issued?.cert ? { cert: issued.cert, key: issued.key } : {};
   await config.applyToHTTPSOptions(options);
   return options;
+}
+
+/** Node would parse the certificates for each connection. An unusable one fails the request. */
+function sharedContext({ ca, cert, key }: RequestOptions): () => SecureContext {
+  let context: SecureContext | undefined;
+  return () => (context ??= createSecureContext({ ca, cert, key }));
 }
 
 /** TLS sends no IP address as a name, and Node would then check the wrong host's. */

@@ -184,7 +184,8 @@ export class Transport {
         'content-length': bytes.length,
       }),
     };
-    const response = await send(url, { ...access, method, headers, signal }, bytes);
+    const tls = url.protocol === 'https:' && { secureContext: access.tlsContext() };
+    const response = await send(url, { ...access, ...tls, method, headers, signal }, bytes);
     const onWarning = request.onWarning ?? this.options.onWarning;
     for (const warning of readWarnings(response)) {
       onWarning?.(oneLine(hideSecretValues(warning, body)));
