@@ -40,12 +40,22 @@ const ruleExamples: Plugin = {
   },
 };
 
+/** The kubeconfig's reader takes two names from an index that leads to 15 MB of unused API types. */
+const withoutApiTypes: Plugin = {
+  name: 'without-api-types',
+  setup(bundler) {
+    bundler.onLoad({ filter: /client-node.dist.gen.index\.js$/ }, () => ({
+      contents: "export * from './configuration.js'; export * from './servers.js';",
+    }));
+  },
+};
+
 mkdirSync('dist', { recursive: true });
 for (const name of readdirSync('dist')) {
   if (name !== 'types') rmSync(join('dist', name), { recursive: true });
 }
 
-const options = { ...bundleOptions, plugins: [ruleExamples] };
+const options = { ...bundleOptions, plugins: [ruleExamples, withoutApiTypes] };
 
 const { metafile } = await build({
   ...options,
