@@ -24,18 +24,24 @@ const endToEnd = {
   env: loopbackOnly,
   testTimeout: 300_000,
   hookTimeout: 300_000,
-  expect: { poll: { timeout: 120_000, interval: 100 } },
+  expect: { poll: { timeout: 120_000, interval: 200 } },
 };
+
+const unitTests = '{schemas,packages,kubectl-plugin,extension}/**/*.test.ts';
+const endToEndTests = 'test/**/*.test.ts';
+const slowOrForeign = ['test/{packaging,editor}/**', ...clusterInstalls, '**/node_modules/**'];
 
 export default defineConfig({
   test: {
     // More workers than cores, since a test of a cluster often waits.
-    maxWorkers: Math.min(availableParallelism() + 2, 8),
+    maxWorkers: Math.min(availableParallelism() + 3, 8),
+    // A clean checkout has no stale entries, and each project after the first skips the transforms.
+    experimental: { fsModuleCache: Boolean(process.env.CI) },
     projects: [
       {
         test: {
           name: 'unit',
-          include: ['{schemas,packages,kubectl-plugin,extension}/**/*.test.ts'],
+          include: [unitTests],
           // Nothing holds global state, and loading the schemas once per file would triple the run.
           isolate: false,
           env: loopbackOnly,
@@ -46,8 +52,17 @@ export default defineConfig({
         test: {
           ...endToEnd,
           name: 'end-to-end',
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/{packaging,editor}/**', ...clusterInstalls],
+          include: [endToEndTests],
+          exclude: slowOrForeign,
+        },
+      },
+      // Both of those as one project, whose workers load the modules once.
+      {
+        test: {
+          ...endToEnd,
+          name: 'quick',
+          include: [unitTests, endToEndTests],
+          exclude: slowOrForeign,
         },
       },
       {
@@ -60,7 +75,12 @@ export default defineConfig({
           ...endToEnd,
           name: `slow:kubernetes-${version}`,
           include: ['test/cluster/{apply,install,status}.test.ts'],
-          env: { ...loopbackOnly, YURT_TEST_KUBERNETES: version, YURT_TEST_NEW_PROCESSES: '1' },
+          env: {
+            ...loopbackOnly,
+            YURT_TEST_KUBERNETES: version,
+            // One round is enough to show that no result depends on a reused process.
+            YURT_TEST_NEW_PROCESSES: version === olderKubernetes.at(-1) ? '1' : '',
+          },
         },
       })),
       // These read other people's files, which the project does not hold.

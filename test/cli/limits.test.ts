@@ -2,7 +2,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { limits } from '@yurt-toolkit/core/model';
-import { describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import {
   betaSet,
   daemon,
@@ -11,10 +11,22 @@ import {
   overrider,
   patching,
 } from '../../packages/core/src/testing/workloads.js';
-import { folderWith, yurt } from '../harness/plugin.js';
+import { folderWith, pluginBundle, projectRoot } from '../harness/plugin.js';
+import type { RunOptions } from '../harness/process.js';
+import { Resident } from '../harness/resident.js';
 import { pool } from './manifests.js';
 
-const caps = { env: { NODE_OPTIONS: '--max-old-space-size=384' }, timeout: 120_000 };
+let plugin: Resident | undefined;
+afterAll(() => plugin?.stop());
+
+async function capped(args: string[], options: RunOptions = {}) {
+  if (!plugin?.canRunAgain) plugin = new Resident(pluginBundle, ['--max-old-space-size=384']);
+  const timeCap = setTimeout(() => void plugin?.stop(), 120_000);
+  const env = { NO_COLOR: '1' };
+  return plugin
+    .run(args, { cwd: projectRoot, env, ...options })
+    .finally(() => clearTimeout(timeCap));
+}
 
 const times = <T>(length: number, make: (index: number) => T) =>
   Array.from({ length }, (_, index) => make(index));
@@ -48,7 +60,7 @@ describe('input past a limit is refused', () => {
     ['many documents with such aliases', () => `${aliases(6)}---\n`.repeat(500), 'aliases expand'],
     ['many patches', () => labelPatches(limits.patchesPerResource + 1), 'the limit is 10000'],
   ])('%s', async (_, input, cause) => {
-    const { status, stderr } = await yurt(['validate', '-'], { ...caps, input: input() });
+    const { status, stderr } = await capped(['validate', '-'], { input: input() });
     expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(cause) });
   });
 
@@ -56,7 +68,7 @@ describe('input past a limit is refused', () => {
     'by %s too',
     async (...command) => {
       const cwd = folderWith({ 'a.yaml': deep, 'old.yaml': pool() });
-      expect(await yurt([...command, '-f', 'a.yaml'], { ...caps, cwd })).toEqual({
+      expect(await capped([...command, '-f', 'a.yaml'], { cwd })).toEqual({
         status: 2,
         stdout: '',
         stderr: expect.stringContaining('a.yaml:1: A document is nested deeper'),
@@ -65,14 +77,14 @@ describe('input past a limit is refused', () => {
   );
 
   test.skipIf(process.platform === 'win32')('a file that never ends', async () => {
-    const { status, stderr } = await yurt(['validate', '/dev/zero'], caps);
+    const { status, stderr } = await capped(['validate', '/dev/zero']);
     expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('64 MiB') });
   });
 
   test.skipIf(process.platform === 'win32')('settings that never end', async () => {
     const cwd = folderWith({ 'a.yaml': pool() });
     symlinkSync('/dev/zero', join(cwd, '.yurt.yaml'));
-    const { status, stderr } = await yurt(['validate', '.'], { ...caps, cwd });
+    const { status, stderr } = await capped(['validate', '.'], { cwd });
     expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('a device') });
   });
 
@@ -80,7 +92,7 @@ describe('input past a limit is refused', () => {
     const cwd = folderWith();
     symlinkSync('a.yaml', join(cwd, 'b.yaml'));
     symlinkSync('b.yaml', join(cwd, 'a.yaml'));
-    const { status, stderr } = await yurt(['validate', '.'], { ...caps, cwd });
+    const { status, stderr } = await capped(['validate', '.'], { cwd });
     expect({ status, stderr }).toEqual({
       status: 2,
       stderr: expect.stringContaining('leads back'),
@@ -155,7 +167,7 @@ describe('large input within the limits is judged', () => {
     ],
     ['an alias inside itself', () => `${pool()}status: &a {b: *a}\n`, 'would never end'],
   ])('%s', async (_, input, expected) => {
-    const { stdout, stderr } = await yurt(['validate', '-'], { ...caps, input: input() });
+    const { stdout, stderr } = await capped(['validate', '-'], { input: input() });
     expect(stderr).toBe('');
     expect(stdout.includes(expected), stdout.slice(-500)).toBe(true);
   });

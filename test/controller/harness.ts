@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { TestCluster } from '../harness/cluster.js';
 import { pluginFile } from '../harness/plugin.js';
-import { isRunning, kill, killAtExit } from '../harness/process.js';
+import { isRunning, kill, killAtExit, shortLived } from '../harness/process.js';
 import { until } from '../harness/until.js';
 
 export { installCrds } from '../harness/crds.js';
@@ -31,7 +31,14 @@ export class TestController {
   /** Returns at once. Later flags override the harness's own. */
   constructor(cluster: Host, flags: readonly string[] = []) {
     const own = ['--health-probe-addr=127.0.0.1:0', '--metrics-addr=127.0.0.1:0'];
-    const args = [`--import=${clock}`, pluginFile, 'run-controller', ...own, ...flags];
+    const args = [
+      ...shortLived,
+      `--import=${clock}`,
+      pluginFile,
+      'run-controller',
+      ...own,
+      ...flags,
+    ];
     const env = { ...process.env, KUBECONFIG: cluster.kubeconfig };
     const stdio: StdioOptions = ['ignore', 'ignore', 'pipe', 'ipc'];
     this.process = spawn(process.execPath, args, { env, stdio });

@@ -108,8 +108,9 @@ describe.skipIf(lacksCluster())('one writer', () => {
     await inTime(() => copies.map((copy) => runBy(copy).length).sort()).toEqual([0, 4]);
     const [leader, other] = runBy(copies[0]).length > 0 ? copies : [copies[1], copies[0]];
     expect([await leads(leader), await leads(other)]).toEqual([true, false]);
-    await inTime(() => readiness(other))
-      .toMatch(/yurtappset: standby.* the Lease \S+\/yurt-toolkit\./);
+    await inTime(() => readiness(other)).toMatch(
+      /yurtappset: standby.* the Lease \S+\/yurt-toolkit\./,
+    );
     await leader.kill();
     await inTime(() => runBy(other)).toEqual(all);
     const home = leader === copies[0] ? east : west;
@@ -119,8 +120,10 @@ describe.skipIf(lacksCluster())('one writer', () => {
   it('runs each kind when copies have different controllers, and keeps one leader', async () => {
     const first = await start(east, '--controllers=yurtappset,nodepool');
     const second = await start(east, '--controllers=-platformadmin,*');
-    await inTime(() => [runBy(first), runBy(second)])
-      .toEqual([['nodepool', 'yurtappset'], ['yurtappdaemon']]);
+    await inTime(() => [runBy(first), runBy(second)]).toEqual([
+      ['nodepool', 'yurtappset'],
+      ['yurtappdaemon'],
+    ]);
     expect([await leads(first), await leads(second)]).toEqual([true, false]);
     const ns = await TestNamespace.open(cluster);
     await ns.run(betaSet({ pools: ['lyon'] }));
@@ -139,8 +142,9 @@ describe.skipIf(lacksCluster())('one writer', () => {
     // It takes over the Lease, and leaves the annotations of the last holder on it.
     const earlier = await keepRenewing(west, 'yurt-toolkit');
     const copy = await start(east);
-    await inTime(() => readiness(copy))
-      .toMatch(/yurtappset: standby.*does not say which controllers/);
+    await inTime(() => readiness(copy)).toMatch(
+      /yurtappset: standby.*does not say which controllers/,
+    );
     expect(all.filter((name) => hasRun(copy, name))).toEqual([]);
     earlier.stop();
     await inTime(() => runBy(copy)).toEqual(all);
@@ -171,8 +175,7 @@ describe.skipIf(lacksCluster())('one writer', () => {
     const manager = await installManager('v1.7.0');
     const copy = await start(east);
     await inTime(() => runBy(copy)).toEqual(['yurtappdaemon']);
-    await inTime(() => readiness(copy))
-      .toContain(`(the Deployment ${west.name}/edge-manager)`);
+    await inTime(() => readiness(copy)).toContain(`(the Deployment ${west.name}/edge-manager)`);
     expect((await plugin('status', '-A')).stderr).toMatch(
       /: OpenYurt 1.7, from the image \S+; for YurtAppDaemon: embedded, from the Lease \S+; Kub/,
     );
@@ -222,9 +225,11 @@ describe.skipIf(lacksCluster())('one writer', () => {
       launch(east, '--as=blind', '--controllers=nodepool'),
       launch(east, '--as=blind', '--leader-elect=false'),
     );
-    await inTime(() => readiness(elected))
-      .toMatch(/nodepool: waiting.*cannot list resource "leases"/);
-    await inTime(() => readiness(alone))
-      .toMatch(/nodepool: waiting. It cannot tell whether OpenYurt/);
+    await inTime(() => readiness(elected)).toMatch(
+      /nodepool: waiting.*cannot list resource "leases"/,
+    );
+    await inTime(() => readiness(alone)).toMatch(
+      /nodepool: waiting. It cannot tell whether OpenYurt/,
+    );
   });
 });

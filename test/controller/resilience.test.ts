@@ -68,7 +68,7 @@ describe.skipIf(lacksCluster())('the workload controllers, when things go wrong'
     );
     expect((await controller.probe('/healthz')).status).toBe(200);
     await installCrds(cluster, buildCrds());
-    cluster.startControllerManager();
+    cluster.startControllerManager('garbagecollector');
     await createPools(fleet);
     await ns.create(betaSet({ pools }));
     await expect.poll(() => ns.pools()).toEqual(pools);

@@ -8,7 +8,7 @@ import { Resident } from './resident.js';
 
 export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 export const pluginFile = join(projectRoot, 'dist', 'kubectl-yurt.cjs');
-const pluginBundle = join(projectRoot, 'dist', 'bundles', 'kubectl-yurt.cjs');
+export const pluginBundle = join(projectRoot, 'dist', 'bundles', 'kubectl-yurt.cjs');
 
 const idleResidents: Resident[] = [];
 

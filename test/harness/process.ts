@@ -2,6 +2,12 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { fileURLToPath } from 'node:url';
+
+/** Node's flags for a server that lives for a test or a few. Benchmarks get none. */
+export const shortLived = process.env.VITEST
+  ? ['--require', fileURLToPath(new URL('unoptimised.cjs', import.meta.url))]
+  : [];
 
 export interface Outcome {
   status: number | null;

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { isRunning, killAtExit, type Outcome, type RunOptions } from './process.js';
+import { isRunning, kill, killAtExit, type Outcome, type RunOptions } from './process.js';
 
 const endOfRun = randomUUID();
 
@@ -10,9 +10,9 @@ const endOfRun = randomUUID();
 export class Resident {
   private readonly child: ChildProcess;
 
-  constructor(program: string) {
+  constructor(program: string, nodeFlags: string[] = []) {
     this.child = fork(new URL('resident.cjs', import.meta.url), [program, endOfRun], {
-      execArgv: [],
+      execArgv: nodeFlags,
       serialization: 'advanced',
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
@@ -21,6 +21,10 @@ export class Resident {
 
   get canRunAgain(): boolean {
     return isRunning(this.child);
+  }
+
+  stop(): Promise<void> {
+    return kill(this.child);
   }
 
   async run(args: readonly string[], { input = '', cwd, env }: RunOptions): Promise<Outcome> {

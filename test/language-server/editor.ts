@@ -10,6 +10,7 @@ import {
   type TextEdit,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { shortLived } from '../harness/process.js';
 
 export const serverFile = fileURLToPath(
   new URL('../../dist/yurt-language-server.cjs', import.meta.url),
@@ -45,7 +46,7 @@ export class Editor {
 
   constructor(
     readonly folder: string,
-    [program, ...args]: readonly string[] = [process.execPath, serverFile],
+    [program, ...args]: readonly string[] = [process.execPath, ...shortLived, serverFile],
     env = process.env,
   ) {
     this.process = spawn(program!, [...args, '--stdio'], {
