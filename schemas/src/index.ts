@@ -3,7 +3,12 @@ export type { KindDefinition } from './definition.js';
 export { isDateTime } from './formats.js';
 export type * from './generated/types.js';
 export { definitions, definitionsOf, embeddedKinds, findDefinition } from './kinds/index.js';
-export { kubernetesShape } from './kubernetes.js';
+export {
+  findKubernetesKind,
+  type KubernetesKind,
+  kubernetesKinds,
+  kubernetesShape,
+} from './kubernetes.js';
 export { hasField, isRequired } from './releases/availability.js';
 export { hasTrait, type TraitName } from './releases/traits/index.js';
 export * from './releases/versions.js';

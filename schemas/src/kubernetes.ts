@@ -1,5 +1,5 @@
 import * as build from './build.js';
-import { fieldsAsJson, type KubernetesTypeName } from './generated/kubernetes.js';
+import { fieldsAsJson, kindsAsJson, type KubernetesTypeName } from './generated/kubernetes.js';
 import type { KubernetesMinor, Range } from './releases/versions.js';
 import type { Field, ObjectShape, Shape } from './shape.js';
 
@@ -16,6 +16,7 @@ export interface FieldRecord extends Range<KubernetesMinor> {
 
 const scalars: Readonly<Record<string, Shape>> = {
   string: build.string,
+  byte: build.string,
   boolean: build.boolean,
   int32: build.int32,
   int64: build.int64,
@@ -37,8 +38,31 @@ export function kubernetesShape(name: KubernetesTypeName): ObjectShape {
   return shape;
 }
 
+/** One API version of one of Kubernetes' own kinds, with the versions of Kubernetes that serve it. */
+export interface KubernetesKind extends Range<KubernetesMinor> {
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** Absent for an alpha or beta version, whose fields we do not know. */
+  readonly type?: KubernetesTypeName;
+}
+
+let kinds: readonly KubernetesKind[] | undefined;
+
+export function kubernetesKinds(): readonly KubernetesKind[] {
+  if (kinds) return kinds;
+  const records = JSON.parse(kindsAsJson()) as Record<string, Partial<KubernetesKind>>;
+  return (kinds = Object.entries(records).map(([key, record]) => {
+    const [apiVersion = '', kind = ''] = key.split(' ');
+    return { ...record, apiVersion, kind };
+  }));
+}
+
+export function findKubernetesKind(apiVersion: unknown, kind: unknown): KubernetesKind | undefined {
+  return kubernetesKinds().find((one) => one.kind === kind && one.apiVersion === apiVersion);
+}
+
 function fieldsOf(name: KubernetesTypeName): [string, Field][] {
-  const records = JSON.parse(fieldsAsJson[name]) as Record<string, FieldRecord>;
+  const records = JSON.parse(fieldsAsJson[name]()) as Record<string, FieldRecord>;
   return Object.entries(records).map(([key, record]) => [key, fieldOf(record)]);
 }
 

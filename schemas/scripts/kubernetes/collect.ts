@@ -1,4 +1,5 @@
 import type { FieldRecord } from '../../src/kubernetes.js';
+import { kindDefinitions } from './kinds.js';
 import type { OpenApiDefinitions, OpenApiSchema } from './servers.js';
 
 /** What one server says of a field. */
@@ -14,6 +15,7 @@ const roots = [
   'io.k8s.api.core.v1.PersistentVolumeClaim',
   'io.k8s.api.core.v1.Service',
   'io.k8s.api.core.v1.Taint',
+  ...kindDefinitions,
 ];
 
 const scalarsByName = new Map([
@@ -25,6 +27,21 @@ const scalarsByName = new Map([
 
 function shortName(reference: string): string {
   return reference.slice(reference.lastIndexOf('.') + 1);
+}
+
+/** The types whose short name belongs to another, of Kubernetes' or of OpenYurt's. */
+const longNames = new Map([
+  ['autoscaling.v1.CrossVersionObjectReference', 'CrossVersionObjectReferenceV1'],
+  ['autoscaling.v1.HorizontalPodAutoscaler', 'HorizontalPodAutoscalerV1'],
+  ['autoscaling.v1.HorizontalPodAutoscalerSpec', 'HorizontalPodAutoscalerSpecV1'],
+  ['autoscaling.v1.HorizontalPodAutoscalerStatus', 'HorizontalPodAutoscalerStatusV1'],
+  ['discovery.v1.Endpoint', 'SliceEndpoint'],
+  ['discovery.v1.EndpointPort', 'SlicePort'],
+  ['rbac.v1.Subject', 'RoleSubject'],
+]);
+
+export function typeNameOf(definition: string): string {
+  return longNames.get(definition.replace(/^.*io\.k8s\.api\./, '')) ?? shortName(definition);
 }
 
 function scalarType(schema: OpenApiSchema): string {
@@ -44,16 +61,22 @@ export function collectTypes(
   newer: readonly ServerTypes[],
 ): ServerTypes {
   const types: ServerTypes = new Map();
+  const origins = new Map<string, string>();
 
   function typeOf(schema: OpenApiSchema, parent: string, field: string): string {
     if (!schema.$ref || scalarsByName.has(shortName(schema.$ref))) return scalarType(schema);
     const newerName = newer.map((server) => server.get(parent)?.get(field)?.type).find(Boolean);
-    const name = newerName ?? shortName(schema.$ref);
+    const name = newerName ?? typeNameOf(schema.$ref);
     visit(name, schema.$ref.replace('#/definitions/', ''));
     return name;
   }
 
   function visit(name: string, definition: string): void {
+    const namesake = origins.get(name) ?? definition;
+    if (newer.length === 0 && namesake !== definition) {
+      throw new Error(`${namesake} and ${definition} are both ${name}: add one to longNames.`);
+    }
+    origins.set(name, definition);
     if (types.has(name)) return;
     const fields = new Map<string, Sighting>();
     types.set(name, fields);
@@ -72,6 +95,6 @@ export function collectTypes(
     }
   }
 
-  for (const root of roots) visit(shortName(root), root);
+  for (const root of roots) if (root in definitions) visit(typeNameOf(root), root);
   return types;
 }

@@ -2,7 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import type { FieldRecord } from '../../src/kubernetes.js';
 import type { KubernetesMinor, Range } from '../../src/releases/versions.js';
-import { collectTypes, type ServerTypes, type Sighting } from './collect.js';
+import { collectTypes, type ServerTypes, type Sighting, typeNameOf } from './collect.js';
+import { kindDefinitions, servedKinds } from './kinds.js';
 import { formatDefinitions, mergingOnly } from './merging.js';
 import { definitionsFrom, type OpenApiDefinitions, serverVersions } from './servers.js';
 
@@ -64,6 +65,22 @@ writeFileSync(
   `{\n${types.join(',\n')}\n}\n`,
 );
 console.log(`Wrote ${types.length} types from ${servers.length} servers.`);
+
+const served: Map<string, string>[] = [];
+for (const version of serverVersions) served.push(servedKinds(await definitionsFrom(version)));
+const kinds = sortedNames(served).map((key) => {
+  const definition = served.map((server) => server.get(key)).findLast(Boolean) ?? '';
+  const isServed = served.map((server) => server.has(key));
+  const record = {
+    type: kindDefinitions.includes(definition) ? typeNameOf(definition) : undefined,
+    ...widenedRange(isServed, isServed.map(() => true)),
+  };
+  return [key, record] as const;
+});
+writeFileSync(
+  new URL('../../kubernetes/kinds.json', import.meta.url),
+  `${formatDefinitions(Object.fromEntries(kinds))}\n`,
+);
 
 // kustomize has the kinds of 1.21 built in, some of which newer servers have dropped.
 const everyDefinition: OpenApiDefinitions = {};

@@ -1,14 +1,6 @@
-import {
-  type DeploymentSpec,
-  kubernetesShape,
-  type PodTemplateSpec,
-  type Shape,
-  type StatefulSetSpec,
-} from '@yurt-toolkit/schemas';
 import { wellKnownKeys, type Workload } from '../kinds/index.js';
-import { goValue, withPodDefaults, withValue } from '../kubernetes/index.js';
+import { storedSpec, withValue } from '../kubernetes/index.js';
 import { deepEqual, valueAt } from '../model/index.js';
-import { withUnknownFields } from '../schema/index.js';
 import type { LiveObject } from './object.js';
 
 /** What writing one workload over another does. It is the first of these that applies. */
@@ -51,51 +43,4 @@ function withoutRevision(workload: AnyWorkload): AnyWorkload {
 
 function tagsOf({ metadata }: AnyWorkload): unknown {
   return [metadata?.labels ?? {}, metadata?.annotations ?? {}];
-}
-
-/** A value as a server would store it. Fields that we do not know count: a newer one keeps them. */
-export function asStored(value: unknown, shape: Shape): unknown {
-  return withUnknownFields(goValue(value, shape), value, shape);
-}
-
-/** With the defaults that a server fills in, but for `replicas`, which an autoscaler may own. */
-export function storedSpec({ kind, spec }: AnyWorkload): unknown {
-  // It is the server's own, a render, or a merge of the two.
-  const typed = spec as DeploymentSpec & StatefulSetSpec;
-  const common = { revisionHistoryLimit: 10, ...typed, template: storedPods(typed.template) };
-  return kind === 'StatefulSet'
-    ? asStored(withStatefulSetDefaults(common), kubernetesShape('StatefulSetSpec'))
-    : asStored(withDeploymentDefaults(common), kubernetesShape('DeploymentSpec'));
-}
-
-function storedPods(template: PodTemplateSpec = {}): PodTemplateSpec {
-  const spec = withPodDefaults(template.spec ?? {});
-  const account = spec.serviceAccountName ?? spec.serviceAccount;
-  return { ...template, spec: { ...spec, serviceAccountName: account, serviceAccount: account } };
-}
-
-function withDeploymentDefaults(spec: DeploymentSpec): DeploymentSpec {
-  const { type = 'RollingUpdate', rollingUpdate } = spec.strategy ?? {};
-  const defaults = type === 'RollingUpdate' ? { maxSurge: '25%', maxUnavailable: '25%' } : {};
-  const strategy = { type, rollingUpdate: { ...defaults, ...rollingUpdate } };
-  return { progressDeadlineSeconds: 600, ...spec, strategy };
-}
-
-function withStatefulSetDefaults(spec: StatefulSetSpec): StatefulSetSpec {
-  const { type = 'RollingUpdate', rollingUpdate } = spec.updateStrategy ?? {};
-  const defaults = type === 'RollingUpdate' ? { partition: 0, maxUnavailable: 1 } : {};
-  return {
-    podManagementPolicy: 'OrderedReady',
-    ...spec,
-    updateStrategy: { type, rollingUpdate: { ...defaults, ...rollingUpdate } },
-    persistentVolumeClaimRetentionPolicy: {
-      whenDeleted: 'Retain',
-      whenScaled: 'Retain',
-      ...spec.persistentVolumeClaimRetentionPolicy,
-    },
-    volumeClaimTemplates: spec.volumeClaimTemplates?.map((claim) => ({
-      metadata: claim.metadata,
-      spec: { volumeMode: 'Filesystem', ...claim.spec },
-    })),
-  };
 }

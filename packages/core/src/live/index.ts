@@ -1,10 +1,8 @@
 export { contentOf, lastAppliedKey, without } from './content.js';
 export {
-  asStored,
   changeOf,
   sameMetadata,
   sameSpec,
-  storedSpec,
   type WorkloadChange,
 } from './change.js';
 export * from './components.js';
@@ -32,3 +30,4 @@ export {
   summarize,
 } from './workload.js';
 export { type UnknownFields, unknownFieldsOf } from './unknown-fields.js';
+export { asStored, storedSpec } from '../kubernetes/index.js';

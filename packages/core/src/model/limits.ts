@@ -20,6 +20,8 @@ export const limits = {
   findingsPerCheck: 10_000,
   /** A workload's findings times the tweaks and patches that made it. */
   tracedSteps: 1_000_000,
+  /** Turns of loops in one expression of a policy, and the length of a value that it builds. */
+  policySteps: 100_000,
 } as const;
 
 export const pastNestingLimit = `The object is nested deeper than the limit of ${limits.nestingDepth} levels. Remove the deepest part.`;
