@@ -1,4 +1,4 @@
-import type { ScopeEntry } from '../kinds/index.js';
+import type { Scope, ScopeEntry } from '../kinds/index.js';
 import {
   isObject,
   type Finding,
@@ -9,7 +9,14 @@ import {
   type TextFinding,
 } from '../model/index.js';
 import { repairIndentation, repairsStrayLine, unpackLists } from '../schema/index.js';
-import { type DocumentTree, parseTree, readDocument, tooManyDocuments } from '../yaml/index.js';
+import {
+  type DocumentTree,
+  parseTree,
+  readDocument,
+  type Reading,
+  tooManyDocuments,
+} from '../yaml/index.js';
+import { shapeOfKubernetesObject } from './analyse-kubernetes.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 import { enforcePatchLimit } from './patch-limit.js';
 
@@ -33,13 +40,43 @@ export interface DocumentAnalysis {
   readonly readable: boolean;
   readonly objects: readonly PlacedObject[];
   readonly textFindings: readonly TextFinding[];
+  /** Kept for `analysedIn`, if the document may be one of Kubernetes' own kinds. */
+  readonly reading?: Reading | undefined;
   readonly indentationChecked?: boolean;
   readonly reindented?: Reindented;
 }
 
 /** Throws `LimitError` for a document past one of the limits. */
 export function analyseDocument(document: SourceDocument, settings: Settings): DocumentAnalysis {
-  const written = analyseAsWritten(document, settings);
+  return reindentedIfWrong(analyseAsWritten(document, settings));
+}
+
+/** The analysis with Kubernetes' own kinds checked too, if the scope holds one of ours. */
+export function analysedIn(
+  scope: Scope,
+  analysis: DocumentAnalysis,
+  { asWritten = false } = {},
+): DocumentAnalysis {
+  const { document, reading, reindented } = analysis;
+  if (reading === undefined || !scope.holdsOpenYurt()) return analysis;
+  const settings = { ...analysis.settings, checksKubernetesKinds: true };
+  const checked = analyseText(document.text, document, settings, reindented ? undefined : reading);
+  return asWritten ? checked : reindentedIfWrong(checked);
+}
+
+/** How many of their objects are checked, and how many are skipped. */
+export function countObjects(
+  documents: readonly DocumentAnalysis[],
+  holdsOpenYurt: () => boolean,
+): { resources: number; skipped: number } {
+  const checked = documents.flatMap(({ objects, reading }) =>
+    objects.map(({ ours, value }) => ours || (reading && shapeOfKubernetesObject(value) && holdsOpenYurt())),
+  );
+  const resources = checked.filter(Boolean).length;
+  return { resources, skipped: checked.length - resources };
+}
+
+function reindentedIfWrong(written: DocumentAnalysis): DocumentAnalysis {
   const looksRight =
     written.textFindings.length === 0 &&
     written.objects.every(
@@ -65,7 +102,7 @@ export function analyseAsWritten(document: SourceDocument, settings: Settings): 
 export function withRepairedIndentation(written: DocumentAnalysis): DocumentAnalysis {
   const { document, settings, indentationChecked } = written;
   if (indentationChecked || hasNeedlessSpec(written)) return written;
-  const reindented = repairIndentation(document.text);
+  const reindented = repairIndentation(document.text, settings.checksKubernetesKinds);
   const repaired = reindented ? analyseText(reindented.text, document, settings) : written;
   return { reindented, indentationChecked: true, ...repaired };
 }
@@ -77,8 +114,13 @@ function hasNeedlessSpec({ objects }: DocumentAnalysis): boolean {
   );
 }
 
-function analyseText(text: string, document: SourceDocument, settings: Settings): DocumentAnalysis {
-  const { value, findings } = readDocument(text);
+function analyseText(
+  text: string,
+  document: SourceDocument,
+  settings: Settings,
+  read: Reading = readDocument(text),
+): DocumentAnalysis {
+  const { value, findings } = read;
   const readable = value !== undefined;
   let tree: DocumentTree | undefined;
   const spellingAt = (path: Path): string | undefined => {
@@ -101,10 +143,13 @@ function analyseText(text: string, document: SourceDocument, settings: Settings)
   // Other kinds are skipped, unless a duplicate key has hidden one of ours behind them.
   const isRelevant =
     !readable ||
-    objects.some(({ ours }) => ours) ||
+    objects.some(({ ours, builtIn }) => ours || builtIn) ||
     (findings.length > 0 && /apiVersion\W+\w+\.openyurt\.io/.test(text));
   const textFindings = isRelevant ? findings.map((finding) => withSafeFix(finding, text)) : [];
-  return { document, settings, readable, objects, textFindings };
+  const mayBeBuiltIn = !readable || objects.some(({ ours }) => !ours);
+  const isOfOtherTool = document.ownedBy === 'template' || (isObject(value) && 'sops' in value);
+  const isPending = mayBeBuiltIn && !isOfOtherTool && !settings.checksKubernetesKinds;
+  return { document, settings, readable, objects, textFindings, reading: isPending ? read : undefined };
 }
 
 /** SOPS removes it when it decrypts. */

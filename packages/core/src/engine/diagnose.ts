@@ -1,6 +1,7 @@
 import type { Diagnostic, Finding, Severity } from '../model/index.js';
 import { ignoredRules } from '../yaml/index.js';
 import {
+  analysedIn,
   type DocumentAnalysis,
   isOfValueAlone,
   type PlacedObject,
@@ -20,7 +21,8 @@ export interface DiagnoseOptions extends CheckContext {
 }
 
 /** Runs the rules on a document, and gives all its findings their positions, in order. */
-export function diagnose(analysis: DocumentAnalysis, options: DiagnoseOptions): Diagnostic[] {
+export function diagnose(alone: DocumentAnalysis, options: DiagnoseOptions): Diagnostic[] {
+  const analysis = analysedIn(options.scope, alone);
   const { document, settings, reindented, textFindings } = analysis;
   const shownAs = (finding: Finding | Located): Severity | undefined => {
     const severity = severityOf(finding, settings);

@@ -1,5 +1,6 @@
 export {
   analyseDocument,
+  countObjects,
   type DocumentAnalysis,
   moveAnalysis,
   type PlacedObject,

@@ -1,7 +1,9 @@
-import { hasTrait, latestRelease, type Resource, type Target } from '@yurt-toolkit/schemas';
-import { checkWellKnownKeys, runRules, type Scope } from '../kinds/index.js';
+import { hasTrait, type Resource, type Target } from '@yurt-toolkit/schemas';
+import { checkKubernetesObject, checkWellKnownKeys, runRules, type Scope } from '../kinds/index.js';
+import type { KubernetesObject } from '../kubernetes/index.js';
 import {
   blameVariable,
+  deepEqual,
   type Finding,
   mapPaths,
   ownValue,
@@ -10,6 +12,7 @@ import {
   type Settings,
   type Severity,
 } from '../model/index.js';
+import { isOfTemplate, targetForOtherKinds } from './analyse-kubernetes.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 import { catalogue } from './catalogue.js';
 import { rulesIgnoredBy } from './ignore-annotation.js';
@@ -62,7 +65,7 @@ export function findingsOf(
   settings: Settings,
   { scope, previous }: CheckContext,
 ): Finding[] {
-  const { target, writtenPath, ours, approximation, variables = false } = analysis;
+  const { target, writtenPath, ours, builtIn, approximation, variables = false } = analysis;
   const resource = analysis.resource ?? approximation;
   if (ours && !(resource && target && analysis.runs)) return [...analysis.findings];
   const judge = (object: unknown, among: Scope): Finding[] => {
@@ -77,33 +80,42 @@ export function findingsOf(
         report,
       });
     } else {
-      checkWellKnownKeys(object, { target: targetForOtherKinds(settings), scope: among, report });
+      const context = { target: targetForOtherKinds(settings), scope: among, settings, report };
+      checkWellKnownKeys(object, context);
+      if (builtIn?.meant) checkKubernetesObject(object as KubernetesObject, builtIn.shape, context);
     }
     return findings;
   };
 
-  const object = resource ?? analysis.value;
+  const object = resource ?? builtIn?.meant ?? analysis.value;
   let found = judge(object, scope);
-  const shape = analysis.definition?.shape;
+  const shape = analysis.definition?.shape ?? builtIn?.shape;
   if (approximation && shape) {
     found = found.filter((finding) => !blamesStandIn(finding, analysis.value, shape));
   }
   if (found.length > 0 && (variables || scope.withVariables)) {
     found = independentFindings(found, { object, shape, scope, hasVariables: variables, judge });
   }
-  if (!variables) found = found.map((finding) => blameVariable(finding, object));
+  // The advice quotes the value.
+  const mayQuote = builtIn?.shape.name !== 'Secret';
+  if (!variables && mayQuote) found = found.map((finding) => blameVariable(finding, object));
   if (target && resource && isEndedByPanic(target, runtimeFor(settings, resource.kind))) {
     found = found.map((finding) => (finding.panics ? { ...finding, severity: 'error' } : finding));
   }
   if (writtenPath) found = found.map((finding) => mapPaths(finding, writtenPath));
+  if (builtIn) found = found.filter((finding) => isNewFault(finding, analysis, settings));
   return [...analysis.findings, ...found];
+}
+
+/** OpenYurt's keys are judged even on an object that does not fit its shape. */
+function isNewFault(finding: Finding, analysis: ObjectAnalysis, settings: Settings): boolean {
+  const isRepeat =
+    analysis.builtIn?.meant === undefined &&
+    analysis.findings.some(({ path }) => deepEqual(path, finding.path));
+  return !isRepeat && !isOfTemplate(finding, analysis.value, settings);
 }
 
 /** Under `auto` the release is only assumed, so nothing says that there is a manager to end. */
 function isEndedByPanic(target: Target, named: Settings['openyurt']): boolean {
   return named === target.openyurt && hasTrait(target, 'panicEndsManager');
-}
-
-function targetForOtherKinds({ openyurt, kubernetes }: Settings): Target {
-  return { openyurt: openyurt === 'auto' ? latestRelease : openyurt, kubernetes };
 }

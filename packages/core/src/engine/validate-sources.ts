@@ -1,6 +1,6 @@
 import { type Diagnostic, type SourceDocument, UserError } from '../model/index.js';
 import { splitDocuments } from '../yaml/index.js';
-import type { DocumentAnalysis } from './analyse-document.js';
+import { countObjects, type DocumentAnalysis } from './analyse-document.js';
 import { Definitions } from './definitions.js';
 import { diagnose, type DiagnoseOptions } from './diagnose.js';
 import { fixText } from './fix.js';
@@ -20,7 +20,7 @@ export interface FileReport {
   readonly documents: readonly DocumentAnalysis[];
   readonly diagnostics: readonly Diagnostic[];
   readonly repaired: readonly Diagnostic[];
-  /** How many objects are OpenYurt's, and how many are of other kinds. */
+  /** How many objects were checked, and how many were not. */
   readonly resources: number;
   readonly skipped: number;
   /** Why the file, or a part of it, could not be read. */
@@ -62,9 +62,7 @@ function validateSource(
     onDocument?.(analysis.document);
     return diagnose(analysis, options);
   });
-  const objects = documents.flatMap((analysis) => analysis.objects);
-  const resources = objects.filter(({ ours }) => ours).length;
-  const skipped = objects.length - resources;
+  const { resources, skipped } = countObjects(documents, () => options.scope.holdsOpenYurt());
   return { source, text, documents, diagnostics, repaired, resources, skipped, failures };
 }
 

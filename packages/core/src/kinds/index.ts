@@ -1,5 +1,6 @@
 export { legacyOf } from './app-set/conversion.js';
 export { writtenForm } from './app-set/stored-form.js';
+export { checkKubernetesObject } from './beside/rules.js';
 export { isError, resourceSections } from './catalogue.js';
 export { convert, convertObject, upstreamLosses } from './convert.js';
 export { applyDefaults } from './defaults.js';

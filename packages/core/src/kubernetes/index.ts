@@ -6,6 +6,7 @@ export * from './field.js';
 export { isImageReference } from './images.js';
 export * from './metadata.js';
 export * from './names.js';
+export { type KubernetesObject, validateObject } from './objects/validate.js';
 export { decodeOver, goJson, goValue } from './patch/go-encoding.js';
 export * from './patch/json-patch.js';
 export * from './patch/pointer.js';

@@ -21,6 +21,8 @@ export interface Settings {
   readonly namespace?: string | undefined;
   /** Takes `${NAME}` as the cluster would, where offline it is a value that Flux fills in. */
   readonly literal?: boolean;
+  /** Set by the engine for a document that deploys together with an OpenYurt resource. */
+  readonly checksKubernetesKinds?: boolean;
   /** The variables that something is known to fill in. `*` stands for all. */
   readonly declaredVariables?: readonly string[] | undefined;
   /** What is enforced in a namespace whose Namespace is not known. */

@@ -1,6 +1,7 @@
 export { decode } from './decode.js';
 export { describeField, type FieldDescription } from './explain/describe.js';
 export { type Explanation, explainField, type ExplainOptions } from './explain/explain.js';
+export { checkKubernetesType } from './identify/kubernetes.js';
 export { unpackLists } from './identify/lists.js';
 export { recognise } from './identify/recognise.js';
 export { chooseTarget } from './identify/target.js';

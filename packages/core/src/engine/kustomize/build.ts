@@ -12,7 +12,7 @@ import {
   textAt,
 } from '../../model/index.js';
 import { ignoredRules, splitDocuments } from '../../yaml/index.js';
-import { analyseAsWritten, type DocumentAnalysis, type PlacedObject } from '../analyse-document.js';
+import { analyseAsWritten, analysedIn, type DocumentAnalysis, type PlacedObject } from '../analyse-document.js';
 import { type DiagnoseOptions, objectFindings } from '../diagnose.js';
 import { rulesIgnoredBy } from '../ignore-annotation.js';
 import { Locator } from '../locator.js';
@@ -70,6 +70,7 @@ export class Build implements FileAnalysis {
       ({ object, finding }) => !rulesIgnoredBy(object.value).includes(finding.rule),
     );
     const general = this.documents
+      .map((analysis) => analysedIn(options.scope, analysis, { asWritten: true }))
       .flatMap((analysis) => objectFindings(analysis, options))
       .filter(({ object }) => isMeant(object.value))
       .filter(({ object, finding }) => !own.some((other) => explains(other, object, finding.path)));

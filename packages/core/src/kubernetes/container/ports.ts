@@ -78,7 +78,7 @@ export function checkPortReference(
   }
 }
 
-function checkPortName(name: string, field: Field): boolean {
+export function checkPortName(name: string, field: Field): boolean {
   const fault = portNameFault(name);
   if (fault !== undefined) {
     field.report('invalid-port-name', `The port name ${quote(name)} ${fault}`);

@@ -3,12 +3,12 @@ import type { CatalogueSection } from '../../model/index.js';
 export const identity = {
   'unknown-kind': {
     severity: 'error',
-    summary: "The API group is OpenYurt's, but no release has this kind.",
+    summary: "The API group is OpenYurt's or Kubernetes' own, but has no such kind.",
     explanation: 'Kinds are case-sensitive. The message names the likely one.',
   },
   'unknown-api-version': {
     severity: 'error',
-    summary: 'No OpenYurt release serves the kind under this apiVersion.',
+    summary: 'No release of OpenYurt or Kubernetes serves the kind under this apiVersion.',
     explanation:
       'The group or the version is misspelt, or belongs to another kind. The message names the versions whose fields fit the resource.',
   },

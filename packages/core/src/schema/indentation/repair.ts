@@ -24,10 +24,13 @@ const trialBudget = 100_000;
 /**
  * Finds the slips of indentation and of list dashes in an OpenYurt document. At each fault it tries
  * the moves nearby, and keeps the one after which the lines best fit the schema.
+ * `ofKubernetes` takes in Kubernetes' own kinds.
  */
-export function repairIndentation(text: string): RepairedText | undefined {
-  const lines = text.includes('openyurt.io/') ? outline(text) : undefined;
-  if (lines === undefined || resourceSchema(lines, 0) === undefined) return undefined;
+export function repairIndentation(text: string, ofKubernetes = false): RepairedText | undefined {
+  const lines = ofKubernetes || text.includes('openyurt.io/') ? outline(text) : undefined;
+  const schema = lines && resourceSchema(lines, 0);
+  if (lines === undefined || schema === undefined) return undefined;
+  if (!ofKubernetes && !schema.definition && schema.shape.name !== 'List') return undefined;
   if (hasUnfinishedKey(lines)) return undefined;
   const reader = new Reader(lines);
   const effortLimit = trialBudget + 4 * lines.length;

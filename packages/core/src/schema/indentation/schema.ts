@@ -1,7 +1,9 @@
 import {
   type ArrayShape,
   findDefinition,
+  findKubernetesKind,
   type KindDefinition,
+  kubernetesShape,
   type ObjectShape,
   type Shape,
 } from '@yurt-toolkit/schemas';
@@ -46,7 +48,10 @@ export function resourceSchema(lines: readonly Line[], first: number): ResourceS
   const kind = wordOf(shallowest.kind);
   if (kind.endsWith('List')) return { shape: listShape, typos: new Map() };
   const definition = findDefinition(wordOf(shallowest.apiVersion), kind);
-  return definition && { shape: definition.shape, definition, typos: new Map() };
+  if (definition) return { shape: definition.shape, definition, typos: new Map() };
+  const type = findKubernetesKind(wordOf(shallowest.apiVersion), kind)?.type;
+  // The messages quote lines, which in a Secret may be its values.
+  return type && type !== 'Secret' ? { shape: kubernetesShape(type), typos: new Map() } : undefined;
 }
 
 function wordOf(line: Line | undefined): string {

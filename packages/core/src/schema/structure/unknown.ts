@@ -98,7 +98,8 @@ function isPlainlyHome(homes: readonly Home[], walk: Walk): boolean {
 
 function location(walk: Walk): string {
   const key = walk.path.findLast((step) => typeof step === 'string');
-  if (key === undefined) return walk.definition ? 'at the top level' : 'of this value';
+  const isWhole = walk.definition !== undefined || walk.frames[0]?.value.kind !== undefined;
+  if (key === undefined) return isWhole ? 'at the top level' : 'of this value';
   return typeof walk.path.at(-1) === 'number' ? `of an item of ${quote(key)}` : `of ${quote(key)}`;
 }
 

@@ -28,6 +28,10 @@ export function workloadPrefix(owner: string, pool: string): string {
   return prefix.slice(0, longestPrefix);
 }
 
+export function hasGeneratedSuffix(name: string): boolean {
+  return Array.from(name.slice(-suffixLength)).every((letter) => alphabet.includes(letter));
+}
+
 /** Looks like a generated name, but is the same every time, so that no create is ever repeated. */
 export function workloadName({ kind, metadata }: WorkloadResource, pool: string): string {
   const owner = metadata.name ?? '';

@@ -1,0 +1,67 @@
+// Kubernetes' own kinds. They are checked only where they deploy together with one of ours.
+import {
+  findKubernetesKind,
+  kubernetesShape,
+  latestRelease,
+  type ObjectShape,
+  type Target,
+} from '@yurt-toolkit/schemas';
+import { type Finding, isObject, type Settings, textAt } from '../model/index.js';
+import { checkKubernetesType, checkStructure, type Spelling } from '../schema/index.js';
+import type { ObjectAnalysis } from './analyse-object.js';
+import { isAboutVariable } from './variables/find.js';
+import { withStandIns } from './variables/stand-ins.js';
+
+export function targetForOtherKinds({ openyurt, kubernetes }: Settings): Target {
+  return { openyurt: openyurt === 'auto' ? latestRelease : openyurt, kubernetes };
+}
+
+/** Undefined for any other kind, and for a patch of kustomize's. */
+export function shapeOfKubernetesObject(value: unknown): ObjectShape | undefined {
+  if (!isObject(value) || '$patch' in value) return undefined;
+  const type = findKubernetesKind(value.apiVersion, value.kind)?.type;
+  return type && kubernetesShape(type);
+}
+
+export function analyseKubernetesObject(
+  analysis: ObjectAnalysis,
+  settings: Settings,
+  spelling: Spelling | undefined,
+): ObjectAnalysis {
+  const { value, variables = false } = analysis;
+  const ofType = checkKubernetesType(value, settings.kubernetes);
+  const shape = ofType.length === 0 ? shapeOfKubernetesObject(value) : undefined;
+  if (shape === undefined) return { ...analysis, findings: ofType };
+
+  const filled = variables ? withStandIns(value, shape) : value;
+  const target = { ...targetForOtherKinds(settings), variables };
+  const structure = checkStructure(filled, shape, target, undefined, spelling);
+  const faults = structure.findings.filter(
+    (fault) => !(variables && isAboutVariable(fault, value)) && !isOfTemplate(fault, value, settings),
+  );
+  return {
+    ...analysis,
+    builtIn: { shape, meant: structure.sound && filled === value ? structure.value : undefined },
+    misshapen: faults.some(({ rule }) => rule !== 'newer-kubernetes'),
+    findings: shape.name === 'Secret' ? faults.map(withoutValue) : faults,
+    writtenPath: (path) => structure.writtenPath(path),
+  };
+}
+
+/** Whether a finding is about an expression in quotes, which a tool such as Ansible fills in. */
+export function isOfTemplate({ path }: Finding, value: unknown, { literal }: Settings): boolean {
+  return !literal && /\{\{.*\}\}/.test(textAt(value, path)?.slice(0, 1000) ?? '');
+}
+
+/** The usual messages and repairs quote the value. */
+function withoutValue(finding: Finding): Finding {
+  const { rule, path, anchor, repair } = finding;
+  if (anchor === 'key') return finding;
+  if (rule === 'unquoted-string') {
+    const message = 'This value must be a string, but kubectl reads it as a number or a boolean. Quote it.';
+    return { rule, path, message, repair };
+  }
+  const message =
+    'This value does not fit its field. It is not shown, since it is in a Secret. Under "data" and "stringData", write one string for each key.';
+  return { rule, path, message };
+}

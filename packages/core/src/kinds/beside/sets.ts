@@ -1,0 +1,17 @@
+import { quote } from '../../model/index.js';
+import { lookupBy, namespaceOf } from '../shared/lookup.js';
+import type { WorkloadResource } from '../shared/render/resource.js';
+import type { Scope, ScopeEntry } from '../shared/scope.js';
+
+export type SetEntry = ScopeEntry<WorkloadResource>;
+
+const byName = lookupBy<WorkloadResource>((set) => [`${namespaceOf(set)}/${set.metadata.name ?? ''}`]);
+
+/** The sets and daemons of the input that have a name. */
+export function setsNamed(name: string, namespace: string, scope: Scope): readonly SetEntry[] {
+  return byName(scope.workloadResources(), `${namespace}/${name}`);
+}
+
+export function nameOfSet({ resource }: SetEntry): string {
+  return `${resource.kind} ${quote(resource.metadata.name ?? '')}`;
+}
