@@ -55,11 +55,12 @@ export function isOfTemplate({ path }: Finding, value: unknown, { literal }: Set
 
 /** The usual messages and repairs quote the value. */
 function withoutValue(finding: Finding): Finding {
-  const { rule, path, anchor, repair } = finding;
+  const { rule, path, anchor } = finding;
   if (anchor === 'key') return finding;
   if (rule === 'unquoted-string') {
     const message = 'This value must be a string, but kubectl reads it as a number or a boolean. Quote it.';
-    return { rule, path, message, repair };
+    const changes = [{ action: 'quote', path, isSecret: true }] as const;
+    return { rule, path, message, repair: { title: 'Quote it', changes } };
   }
   const message =
     'This value does not fit its field. It is not shown, since it is in a Secret. Under "data" and "stringData", write one string for each key.';

@@ -44,7 +44,12 @@ export type Change =
   | { readonly action: 'remove'; readonly path: Path }
   | { readonly action: 'rename'; readonly path: Path; readonly key: string }
   /** Puts quotes around a scalar as it was typed, so that `0644` becomes `"0644"`. */
-  | { readonly action: 'quote'; readonly path: Path }
+  | {
+      readonly action: 'quote';
+      readonly path: Path;
+      /** Inserts the quotes alone, so that the edits do not repeat the value. */
+      readonly isSecret?: boolean;
+    }
   /** Makes a value the only item of a list. */
   | { readonly action: 'wrap-in-list'; readonly path: Path };
 

@@ -107,7 +107,7 @@ export class ChangeEditor {
       case 'rename':
         return this.rename(slot, change.key);
       case 'quote':
-        return this.quote(slot);
+        return change.isSecret ? quotesAround(slot.member.value) : this.quote(slot);
       case 'wrap-in-list':
         return (
           this.members.wrapInList(slot) ?? this.members.replace(slot, [valueOf(slot.member.value)])
@@ -213,6 +213,10 @@ export class ChangeEditor {
     else Reflect.deleteProperty(parent, String(path.at(-1)));
     return change.action === 'rename' ? withValue(root, [...parentPath, change.key], old) : root;
   }
+}
+
+function quotesAround({ start, end }: { start: number; end: number }): Edits {
+  return [start, end].map((offset) => ({ start: offset, end: offset, text: '"' }));
 }
 
 function nested(path: Path, value: Json): Json {
