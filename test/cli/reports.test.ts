@@ -26,7 +26,7 @@ describe('text', () => {
       '     |   ^^^^',
       '     = --fix: Rename to "type"',
       '',
-      'Checked 1 resource in 1 file: 1 error. --fix can repair 1. Skipped 1 object of another kind.',
+      'Checked 2 resources in 1 file: 1 error. --fix can repair 1.',
       'To learn about a rule, run "kubectl yurt explain unknown-field".',
       '',
     ]);
@@ -92,7 +92,7 @@ test('json has the fixed shape', async () => {
         fixable: true,
       },
     ],
-    summary: { files: 2, resources: 2, skipped: 1, errors: 1, warnings: 0 },
+    summary: { files: 2, resources: 3, skipped: 0, errors: 1, warnings: 0 },
   });
 });
 

@@ -2,7 +2,7 @@ import { type ConnectionOptions, connectionOptions } from '@yurt-toolkit/cluster
 import { UserError } from '@yurt-toolkit/core/model';
 import { InvalidArgumentError, Option } from 'commander';
 import {
-  inputOptions,
+  inputOptions, policyOption,
   type ManifestOptions,
   pathOption,
   repeatable,
@@ -87,6 +87,7 @@ export function submitOptions(target = clusterTargetOptions()): Option[] {
     .preset('strict');
   return [
     ...inputOptions(),
+    policyOption(),
     validate,
     new Option('--force-conflicts', 'take fields that another manager has set'),
     new Option('--restore', 'take exported objects even if they have changed on the cluster since'),

@@ -13,6 +13,7 @@ export interface InputOptions {
   readonly recursive?: boolean;
   readonly edgexCatalogue?: string;
   readonly nodepools?: readonly string[];
+  readonly policy?: readonly string[];
 }
 
 /** As typed. `targetFlags` in `input/` turns them into versions. */
@@ -59,6 +60,11 @@ export function inputOptions(): Option[] {
   return [...fileOptions(), repeatable(pools), catalogueOption()];
 }
 
+export function policyOption(): Option {
+  const description = 'ValidatingAdmissionPolicies to judge workloads by; repeatable';
+  return repeatable(pathOption('--policy <path>', description));
+}
+
 const offlineDefaults = { openyurt: 'auto', kubernetes: 'the newest' };
 
 /** `defaults` is how help describes each flag's default. */
@@ -70,7 +76,7 @@ export function targetOptions(defaults: typeof offlineDefaults = offlineDefaults
   );
   const kubernetes = new Option(
     '--kubernetes-version <version>',
-    `which fields exist: 1.${oldestKubernetes} to 1.${newestKubernetes} (default: ${defaults.kubernetes})`,
+    `which fields exist: 1.${oldestKubernetes} to 1.${newestKubernetes}, or newer (default: ${defaults.kubernetes})`,
   );
   return [
     completedBy(openyurt, oneOf(choices)),

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import type { CommandDefinition } from '../cli/command.js';
 import { optionalClusterOptions, type OptionalClusterOptions } from './cluster-options.js';
 import {
-  inputOptions,
+  inputOptions, policyOption,
   type ManifestOptions,
   type ObjectFormat,
   objectFormats,
@@ -24,6 +24,7 @@ export const render: CommandDefinition = {
   argument: pathsArgument(),
   options: [
     ...inputOptions(),
+    policyOption(),
     new Option('--pool <name>', 'print only what this pool gets'),
     outputOption(objectFormats),
     ...targetOptions(),

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import type { CommandDefinition } from '../cli/command.js';
 import { optionalClusterOptions, type OptionalClusterOptions } from './cluster-options.js';
 import {
-  inputOptions,
+  inputOptions, policyOption,
   type ManifestOptions,
   outputOption,
   pathsArgument,
@@ -27,6 +27,7 @@ export const validate: CommandDefinition = {
   argument: pathsArgument(),
   options: [
     ...inputOptions(),
+    policyOption(),
     new Option('--fix', 'repair files in place; for stdin, print the repaired text'),
     new Option('--strict', 'exit with 1 on warnings too'),
     new Option('--show-info', 'show advice too (json and sarif always do)'),

@@ -1,4 +1,4 @@
-import type { Source } from '@yurt-toolkit/core/engine';
+import type { FileSummary, Source } from '@yurt-toolkit/core/engine';
 import type { EdgexCatalogue, EdgexSources, ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
@@ -6,6 +6,7 @@ import {
   type CheckOptions,
   kustomizationIn,
   nodePoolsIn,
+  policiesIn,
   ProjectSettings,
   type Request,
   type SettingsReader,
@@ -29,6 +30,8 @@ export interface Input extends InputProject {
   refresh(): Promise<Input>;
   /** From `--nodepools`. */
   readonly pools: readonly ScopeEntry[];
+  /** From `--policy`. */
+  readonly policies: readonly FileSummary[];
   /** What a cluster holds, for input that is judged against one. */
   readonly live?: Pick<CheckOptions, 'supplied' | 'complete' | 'previous' | 'edgex' | 'cluster'>;
   /** From `--edgex-catalogue`. */
@@ -77,7 +80,12 @@ export async function openInput(
     keepNamed: !ignoreNamed,
     obeysGit: how.asRepository,
   });
-  const pools = await readNodePools(options.nodepools ?? [], { ...search, keepNamed: true });
+  const pools = await readGiven(options.nodepools, search, (sources) =>
+    nodePoolsIn(sources, '--nodepools', printWarning),
+  );
+  const policies = await readGiven(options.policy, { ...search, recursive: true }, (sources) =>
+    policiesIn(sources, '--policy', printWarning),
+  );
   const folder = options.edgexCatalogue;
   const catalogue = folder === undefined ? undefined : readEdgexCatalogue(folder);
 
@@ -93,17 +101,18 @@ export async function openInput(
   const refresh = async (): Promise<Input> => {
     const project = await openProject(request);
     const failures = [...collection.failures, ...project.failures];
-    return { ...project, failures, pools, catalogue, refresh };
+    return { ...project, failures, pools, policies, catalogue, refresh };
   };
   return refresh();
 }
 
 /** A folder with a kustomization stands for its build or, without kustomize, for its files. */
-async function readNodePools(
-  paths: readonly string[],
-  search: SearchOptions,
-): Promise<ScopeEntry[]> {
-  if (paths.length === 0) return [];
+async function readGiven<T>(
+  paths: readonly string[] | undefined,
+  search: Omit<SearchOptions, 'keepNamed'>,
+  read: (sources: readonly Source[]) => T[],
+): Promise<T[]> {
+  if (!paths?.length) return [];
   const built: Source[] = [];
   const plain: string[] = [];
   for (const path of paths) {
@@ -112,9 +121,9 @@ async function readNodePools(
     if (build) built.push(build);
     else plain.push(path);
   }
-  const { sources, failures } = await collectSources(plain, search);
+  const { sources, failures } = await collectSources(plain, { ...search, keepNamed: true });
   if (failures.length > 0) throw new UserError(failures.join('\n'));
-  return nodePoolsIn([...sources, ...built], '--nodepools', printWarning);
+  return read([...sources, ...built]);
 }
 
 /** The resources that count without being checked. Of two for one object, the later wins. */

@@ -15,6 +15,7 @@ import {
   type ProjectSettings,
   Repository,
   type Request,
+  requireDeclaredPolicies,
   requireDeclaredPools,
   select,
 } from '@yurt-toolkit/workspace';
@@ -58,6 +59,7 @@ export async function openProject(request: ProjectRequest): Promise<InputProject
   const outcomes = await build([...selection.overlays, ...lending], asked);
   const outcomeOf = (overlay: Overlay): Outcome => outcomes.get(overlay) ?? { overlay };
   requireDeclaredPools(selection, outcomeOf, printWarning);
+  requireDeclaredPolicies(selection, printWarning);
   const environments = environmentsOf(selection, outcomeOf);
 
   const { templates, plain } = selection;

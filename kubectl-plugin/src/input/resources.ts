@@ -11,7 +11,7 @@ import type { CheckedInput } from './check.js';
  * the status to exit with, since a part of the result could be mistaken for the whole.
  */
 export function usableResources({ documents, report }: CheckedInput): ScopeEntry[] | ExitStatus {
-  const { errors, fixable, resources, skipped } = report.summary;
+  const { errors, fixable } = report.summary;
   if (report.status !== exitStatus.success) {
     const repair = fixable > 0 ? ` "kubectl yurt validate --fix" can repair ${fixable}.` : '';
     if (errors > 0)
@@ -31,8 +31,10 @@ export function usableResources({ documents, report }: CheckedInput): ScopeEntry
     );
   }
 
-  if (resources === 0) printWarning('The input holds no OpenYurt resource.');
-  if (skipped > 0) printNote(`Left out ${otherKinds(skipped)}.`);
+  const objects = documents.flatMap((document) => document.objects);
+  const others = objects.filter(({ ours }) => !ours).length;
+  if (others === objects.length) printWarning('The input holds no OpenYurt resource.');
+  if (others > 0) printNote(`Left out ${otherKinds(others)}.`);
   return documents.flatMap(scopeEntries);
 }
 

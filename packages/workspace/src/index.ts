@@ -10,6 +10,7 @@ export {
 } from './environments/divide.js';
 export type { VisiblePool } from './environments/pools.js';
 export { type FileSystem, type FolderEntry, isForeign, isManifestName } from './file-system.js';
+export { policiesIn, requireDeclaredPolicies } from './policies.js';
 export { nodePoolsIn, requireDeclaredPools } from './nodepools.js';
 export { diagnoseOutcome, mergeFindings } from './overlays/findings.js';
 export { isKustomization, kustomizationIn } from './overlays/graph.js';

@@ -1,6 +1,7 @@
 // Checks a project, and gives what it finds file by file.
 import {
   analyseFile,
+  countObjects,
   Definitions,
   type FileReport,
   fixText,
@@ -11,6 +12,7 @@ import {
 } from '@yurt-toolkit/core/engine';
 import { createScope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic } from '@yurt-toolkit/core/model';
+import { newestKubernetes } from '@yurt-toolkit/schemas';
 import { type Environment, scopeIn, type ScopeInputs } from './environments/divide.js';
 import { diagnoseOutcome, mergeFindings } from './overlays/findings.js';
 import { filesUsedAs, type Outcome, limitationsAmong } from './overlays/overlay.js';
@@ -70,7 +72,7 @@ export function failuresOf({ selection, environments }: Project): string[] {
     .map(describeFailure);
 }
 
-/** What a report should say of the overlays that it could not check in full. */
+/** What a report should say of the input that it could not check in full. */
 export function notesOn({ selection, environments }: Project): string[] {
   const { asked, kustomized } = selection;
   const outcomes = environments
@@ -78,7 +80,18 @@ export function notesOn({ selection, environments }: Project): string[] {
     .filter(({ overlay }) => !asked?.has(overlay))
     // Then the failure is a finding in the report.
     .filter(({ overlay, failure }) => !(failure && kustomized.includes(overlay.node.file)));
-  return [...limitationsAmong(outcomes).values()];
+  return [...limitationsAmong(outcomes).values(), ...newerVersionsIn(selection)];
+}
+
+function newerVersionsIn({ plain, overlays }: Selection): string[] {
+  // A cluster's version needs no word, since its server judges what we do not know.
+  const offline = [...plain, ...overlays].filter(({ settings }) => !settings.literal);
+  return [...new Set(offline.map(({ settings }) => settings.kubernetes))]
+    .filter((minor) => minor > newestKubernetes)
+    .map(
+      (minor) =>
+        `Kubernetes 1.${minor} is newer than yurt-toolkit knows, so the input is checked as for 1.${newestKubernetes}. "validate --cluster" lets the server judge.`,
+    );
 }
 
 export function describeFailure({ overlay, failure, obstacle = '' }: Outcome): string {
@@ -119,6 +132,11 @@ function* overlayReports(
   const inWhole = new Set(
     whole.flatMap(({ overlay }) => filesUsedAs(overlay, 'kustomization', 'resource', 'patch')),
   );
+  const besideOurs = new Set<unknown>(
+    project.environments.flatMap(({ outcome }) =>
+      outcome?.build?.summary.holdsOpenYurt ? [outcome.overlay, outcome.build] : [],
+    ),
+  );
   for (const path of new Set([...kustomized, ...inWhole])) {
     const [file, text] = [repository.fileAt(path), repository.files.textOf(path)];
     const builds = whole.flatMap(
@@ -127,8 +145,9 @@ function* overlayReports(
     const isCounted = !inWhole.has(path) && repository.roleOf(path) !== 'patch';
     const parts = isCounted ? [analyseFile(file.file, text, file.settings)] : builds;
     const documents = parts.flatMap((part) => part.documents);
-    const objects = documents.flatMap((document) => document.objects);
-    const resources = objects.filter(({ ours }) => ours).length;
+    const isBesideOurs = (): boolean =>
+      builds.some((build) => besideOurs.has(build)) ||
+      repository.overlaysOf(path).some((overlay) => besideOurs.has(overlay));
     const isIgnored = asRepository && repository.settings.ignoresFile(path);
     const report = {
       source: withText(file, text),
@@ -140,8 +159,7 @@ function* overlayReports(
         repository.files.failureOf(path) ?? [],
         ...parts.map((part) => part.failures),
       ].flat(),
-      resources,
-      skipped: objects.length - resources,
+      ...countObjects(documents, isBesideOurs),
     };
     yield [file, report];
   }

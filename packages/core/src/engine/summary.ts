@@ -29,6 +29,7 @@ const lookedUp = new RegExp(
 );
 const plainWorkload = /^kind: +(YurtAppSet|YurtAppDaemon|UnitedDeployment)\s*$/m;
 const poolUser = /\b(YurtApp|UnitedDeployment|PlatformAdmin|Device|YurtIngress)/;
+const ourApiVersion = /^["']?apiVersion\W+\w+\.openyurt\.io\//m;
 const kindField = /\bkind["']?\s*:\s*["']?([A-Z]\w*)/g;
 
 interface Contents {
@@ -43,6 +44,7 @@ export class FileSummary {
   readonly concernsOpenYurt: boolean;
   /** The kinds that it may hold, without their groups. */
   readonly kinds: ReadonlySet<string>;
+  private readonly declaresOurs: boolean;
   private knownOthers: Map<string, readonly ObjectEntry[]> | undefined;
   private knownContents: Contents | undefined;
   private knownObjects: readonly PlacedObject[] | undefined;
@@ -55,6 +57,7 @@ export class FileSummary {
     private readonly analysed?: readonly DocumentAnalysis[],
   ) {
     this.concernsOpenYurt = ours.test(text);
+    this.declaresOurs = this.concernsOpenYurt && ourApiVersion.test(text);
     // A copy, since a string that was cut from a file keeps all of it alive.
     this.kinds = new Set(kindsIn(text).map((kind) => Array.from(kind).join('')));
     if (this.concernsOpenYurt && lookedUp.test(text)) return;
@@ -78,6 +81,11 @@ export class FileSummary {
   /** The ConfigMaps from which PlatformAdmins are rendered. */
   get frameworks(): readonly unknown[] {
     return this.contents().frameworks;
+  }
+
+  /** Whether it holds one of OpenYurt's resources, sound or not. */
+  get holdsOpenYurt(): boolean {
+    return this.declaresOurs || this.objects().some((object) => object.ours);
   }
 
   /** Whether it holds a kind that runs in pools. */
@@ -148,10 +156,12 @@ export function scopeAmong(
   given: ScopeOptions = {},
 ): Scope {
   const objects = new ObjectIndex((kind) => summaries.flatMap((one) => one.objectsOf(kind)));
+  let holdsOurs: boolean | undefined;
   let workloads: readonly ScopeEntry<WorkloadResource>[] | undefined;
   const options = {
     ...given,
     objects: [...(given.objects ?? []), objects],
+    holdsOpenYurt: () => (holdsOurs ??= summaries.some((one) => one.holdsOpenYurt)),
     workloadResources: () => (workloads ??= workloadsAmong(summaries)),
   };
   const own = summaries.flatMap(({ entries }) => entries);

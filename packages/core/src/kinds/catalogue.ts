@@ -5,11 +5,13 @@ import { structure } from '../schema/structure/catalogue.js';
 import { appDaemon } from './app-daemon/catalogue.js';
 import { appOverrider } from './app-overrider/catalogue.js';
 import { appSet } from './app-set/catalogue.js';
+import { beside } from './beside/catalogue.js';
 import { device } from './device/catalogue.js';
 import { gateway } from './gateway/catalogue.js';
 import { namespace } from './namespace/catalogue.js';
 import { nodePool } from './node-pool/catalogue.js';
 import { platformAdmin } from './platform-admin/catalogue.js';
+import { policies } from './policy/catalogue.js';
 import { severalKinds } from './shared/catalogue.js';
 import { workloads } from './shared/workload-rules/catalogue.js';
 import { staticSet } from './static-set/catalogue.js';
@@ -22,6 +24,8 @@ export const resourceSections = {
   'Kubernetes validation': kubernetes,
   'Workloads across pools': workloads,
   'The namespace of a workload': namespace,
+  'Your own policies': policies,
+  'The objects beside a set': beside,
   'YurtAppSet and UnitedDeployment': appSet,
   YurtAppDaemon: appDaemon,
   YurtAppOverrider: appOverrider,

@@ -33,6 +33,7 @@ export {
   findEdgexVersion,
   iotDock,
 } from './platform-admin/edgex/versions.js';
+export { bindingKind, policyKind } from './policy/bindings.js';
 export { render, type RenderOptions, selectedPools, selectsNodePools } from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
 export { conversionAnnotation } from './shared/conversion/carried.js';

@@ -40,6 +40,12 @@ function recording(scope: Scope, checks: Map<string, Check>): Scope {
       objectsBy(['object', kind, name, namespace], (one) =>
         [one.object(kind, name, namespace) ?? []].flat(),
       )[0],
+    policyObjects: (kind) => objectsBy(['policy', kind], (one) => one.policyObjects(kind)),
+    holdsOpenYurt() {
+      const holds = scope.holdsOpenYurt();
+      checks.set('holds', (later) => later.holdsOpenYurt() === holds);
+      return holds;
+    },
     workloadResources() {
       const entries = scope.workloadResources();
       checks.set('workloads', (later) => sameResources(entries, later.workloadResources()));

@@ -10,9 +10,10 @@ import {
 import { groupBy } from '@yurt-toolkit/core/model';
 import { filesUsedAs, type Outcome, type Overlay } from '../overlays/overlay.js';
 import { folderOf } from '../paths.js';
+import { filesAt, objectsAmong } from '../policies.js';
 import type { ProjectFile } from '../project-file.js';
 import type { Parts, Selection } from '../selection.js';
-import type { ProjectSettings } from '../settings/project-settings.js';
+import type { DeclaredPolicies, ProjectSettings } from '../settings/project-settings.js';
 import { joinFolders } from './join.js';
 import type { Member } from './member.js';
 import { areNamedApart, environmentNamer } from './names.js';
@@ -26,6 +27,8 @@ export interface Environment extends PoolsInSight, ObjectsInSight {
   readonly files: readonly ProjectFile[];
   readonly outcome?: Outcome | undefined;
   readonly summaries: readonly FileSummary[];
+  /** Those that its `.yurt.yaml` names. */
+  readonly policies: readonly FileSummary[];
 }
 
 /** What is known besides the repository. */
@@ -34,6 +37,8 @@ export interface ScopeInputs extends Pick<ScopeOptions, 'complete' | 'edgex' | '
   readonly supplied?: readonly ScopeEntry[];
   /** Those of `--nodepools`, which serve every environment. */
   readonly pools?: readonly ScopeEntry[];
+  /** Those of `--policy`, which serve every environment. */
+  readonly policies?: readonly FileSummary[];
 }
 
 /** What the rules see in an environment. */
@@ -41,8 +46,9 @@ export function scopeIn(environment: Environment, scopeInputs: ScopeInputs = {})
   const { supplied = [], pools = [], complete, edgex, cluster } = scopeInputs;
   const { summaries, beyond, objectsBeyond } = environment;
   const objects = [environment.lent()];
+  const policies = [...environment.policies, ...(scopeInputs.policies ?? [])];
   const entries = [...supplied, ...environment.supplied, ...pools];
-  return scopeAmong(summaries, entries, {
+  return scopeAmong(summaries, entries, { policyObjects: (kind) => objectsAmong(policies, kind),
     complete,
     edgex,
     beyond,
@@ -106,6 +112,7 @@ export function environmentsOf(
     members.filter((one) => one.pools.length > 0 && (forOneCluster || (joinsFiles && one.outcome))),
   );
   const lender = new ObjectLender([...members, ...around], forOneCluster ? members : []);
+  const policiesOf = policyFinder(selection);
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
     if (first === undefined) return [];
@@ -114,10 +121,24 @@ export function environmentsOf(
       files: group.flatMap(({ file }) => file ?? []),
       outcome: first.outcome,
       summaries: group.flatMap(({ summaries }) => summaries),
+      policies: policiesOf(group),
       ...pools.seenFrom(first, group),
       ...lender.seenFrom(first, group),
     };
   });
+}
+
+function policyFinder({ repository }: Selection): (group: readonly Member[]) => FileSummary[] {
+  const known = new Map<DeclaredPolicies, FileSummary[]>();
+  return (group) =>
+    [...new Set(group.flatMap(({ path }) => repository.settings.policiesOf(path) ?? []))].flatMap(
+      (declared) => {
+        const summaries =
+          known.get(declared) ?? filesAt(declared.paths, repository).map(({ summary }) => summary);
+        known.set(declared, summaries);
+        return summaries;
+      },
+    );
 }
 
 function memberMaker(

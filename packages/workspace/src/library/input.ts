@@ -18,6 +18,7 @@ import { memoryFileSystem } from '../file-system.js';
 import { nodePoolsIn, requireDeclaredPools } from '../nodepools.js';
 import { type Outcome, type Overlay, unbuilt } from '../overlays/overlay.js';
 import { resolve } from '../paths.js';
+import { policiesIn, requireDeclaredPolicies } from '../policies.js';
 import { notesOn, type Project, reportsOn } from '../reports.js';
 import { Repository } from '../repository.js';
 import { type Request, select } from '../selection.js';
@@ -127,6 +128,7 @@ export function openInput(
   const notes: string[] = [];
   const warn = (message: string): void => void notes.push(message);
   requireDeclaredPools(selection, outcomeOf, warn);
+  requireDeclaredPolicies(selection, warn);
   const project = { selection, environments: environmentsOf(selection, outcomeOf) };
   const scopeInputs = scopeInputsFrom(options, warn);
   return { ...project, scopeInputs, notes: [...notes, ...notesOn(project)] };
@@ -135,17 +137,19 @@ export function openInput(
 function scopeInputsFrom(options: ValidateOptions, warn: (message: string) => void): ScopeInputs {
   const { nodepools, edgexCatalogue } = options;
   const settings = { ...defaultSettings, ...settingsFrom(options) };
-  const sourcesOf = (input: Input): Source[] =>
-    [...textsOf(input, 'nodepools').byName].map(([file, text]) => ({
+  const sourcesOf = (input: Input, name: string): Source[] =>
+    [...textsOf(input, name).byName].map(([file, text]) => ({
       file,
       settings,
       read: () => text,
     }));
   const pools =
-    nodepools === undefined ? [] : nodePoolsIn(sourcesOf(nodepools), '"nodepools"', warn);
+    nodepools === undefined ? [] : nodePoolsIn(sourcesOf(nodepools, 'nodepools'), '"nodepools"', warn);
   const catalogue =
     edgexCatalogue && readCatalogue('"edgexCatalogue"', (file) => edgexCatalogue[file]);
-  return { pools, edgex: { catalogue } };
+  const given = options.policies;
+  const policies = given === undefined ? [] : policiesIn(sourcesOf(given, 'policies'), '"policies"', warn);
+  return { pools, policies, edgex: { catalogue } };
 }
 
 /** Throws `LimitError` if a part of the input is past a limit. */

@@ -9,7 +9,7 @@ export type Input = Manifests | { readonly files: Readonly<Record<string, Manife
 export interface TargetOptions {
   /** As for `--openyurt-version`: a release such as `1.6`, `embedded`, or `auto` (the default). */
   readonly openyurtVersion?: string;
-  /** As for `--kubernetes-version`: `1.18` to `1.34` (the default). */
+  /** As for `--kubernetes-version`: `1.18` or later. The default is `1.34`, the newest that is known. */
   readonly kubernetesVersion?: string;
 }
 
@@ -20,6 +20,8 @@ export interface ValidateOptions extends TargetOptions {
   readonly rules?: Readonly<Record<string, Severity | 'off'>>;
   /** As for `--nodepools`: NodePools that serve all input, and are not checked. */
   readonly nodepools?: Input;
+  /** As for `--policy`: ValidatingAdmissionPolicies, with their bindings and parameters. */
+  readonly policies?: Input;
   /** As for `--edgex-catalogue`: the text of each file in that folder, by its name. */
   readonly edgexCatalogue?: Readonly<Record<string, string>>;
 }

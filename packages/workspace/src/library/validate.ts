@@ -6,7 +6,7 @@ import type { Input, Rewritten, ValidateOptions } from './options.js';
 export interface ValidationResult {
   /** File by file, in order of position. */
   readonly diagnostics: readonly Diagnostic[];
-  /** How many objects are OpenYurt's, and how many are of other kinds. */
+  /** How many objects were checked, and how many were not. */
   readonly resources: number;
   readonly skipped: number;
   /** Present if something could not be checked in full. */

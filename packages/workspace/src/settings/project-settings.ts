@@ -13,6 +13,7 @@ interface Project {
   readonly settings: Settings;
   readonly ignore?: SettingsFile['ignore'];
   readonly origin?: SettingsOrigin;
+  readonly policies?: DeclaredPolicies | undefined;
   /** Each path of an environment, the longest first. */
   readonly parts: readonly (readonly [string, DeclaredEnvironment])[];
 }
@@ -23,6 +24,15 @@ export interface DeclaredEnvironment {
   readonly nodepools: readonly string[];
   readonly settings: Settings;
   readonly origin: SettingsOrigin;
+  /** Its own, and those of the whole file. */
+  readonly policies?: DeclaredPolicies | undefined;
+}
+
+/** What `policies` names in a `.yurt.yaml`. */
+export interface DeclaredPolicies {
+  /** Absolute. */
+  readonly paths: readonly string[];
+  readonly settingsFile: string;
 }
 
 /** A `.yurt.yaml`, and what it sets. */
@@ -74,6 +84,10 @@ export class ProjectSettings {
     return 'nodepools' in scope ? scope : undefined;
   }
 
+  policiesOf(file: string): DeclaredPolicies | undefined {
+    return this.scopeOf(folderOf(file), file).policies;
+  }
+
   ignoresFile(path: string): boolean {
     return this.ignores(folderOf(path), path, '');
   }
@@ -104,14 +118,15 @@ export class ProjectSettings {
     const found = this.read(path);
     if (found !== undefined) {
       const origin = { file: path, written: found.settings };
-      const { environments = [] } = found;
+      const { environments = [], policies = [] } = found;
       const parts = environments
-        .flatMap((entry) => this.partsOf(entry, environments, origin))
+        .flatMap((entry) => this.partsOf(entry, found, origin))
         .sort(([left], [right]) => right.length - left.length);
       return {
         folder,
         settings: this.complete(found.settings),
         ignore: found.ignore,
+        policies: declaredPolicies(policies, path),
         origin,
         parts,
       };
@@ -123,7 +138,7 @@ export class ProjectSettings {
 
   private partsOf(
     entry: EnvironmentEntry,
-    all: readonly EnvironmentEntry[],
+    { environments: all = [], policies: common = [] }: SettingsFile,
     { file, written: general }: SettingsOrigin,
   ): Project['parts'] {
     const fromFile = (path: string): string => resolve(folderOf(file), path);
@@ -134,7 +149,8 @@ export class ProjectSettings {
       podSecurity: entry.settings.podSecurity ?? general.podSecurity,
     };
     const nodepools = entry.nodepools.map(fromFile);
-    const environment = { nodepools, settings: this.complete(written), origin: { file, written } };
+    const policies = declaredPolicies([...common, ...entry.policies], file);
+    const environment = { nodepools, policies, settings: this.complete(written), origin: { file, written } };
     // Its pools are a part of it, unless it shares them.
     const others = all.filter((other) => other !== entry);
     const shared = others.flatMap((other) => [...other.paths, ...other.nodepools]).map(fromFile);
@@ -153,4 +169,9 @@ export class ProjectSettings {
       rules: { ...written.rules, ...overrides.rules },
     };
   }
+}
+
+function declaredPolicies(written: readonly string[], settingsFile: string): DeclaredPolicies | undefined {
+  const paths = written.map((path) => resolve(folderOf(settingsFile), path));
+  return paths.length > 0 ? { paths, settingsFile } : undefined;
 }

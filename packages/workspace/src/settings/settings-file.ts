@@ -33,6 +33,7 @@ export const settingKeys = [
   'openyurtVersion',
   'kubernetesVersion',
   'podSecurity',
+  'policies',
   'rules',
   'ignore',
   'variables',
@@ -44,12 +45,14 @@ export const environmentKeys = [
   'openyurtVersion',
   'kubernetesVersion',
   'podSecurity',
+  'policies',
 ] as const;
 export const ruleLevels = ['error', 'warning', 'info', 'off'] as const;
 
 export interface SettingsFile {
   readonly settings: Partial<Settings>;
   readonly ignore?: Ignore;
+  readonly policies?: readonly string[];
   readonly environments?: readonly EnvironmentEntry[];
 }
 
@@ -57,6 +60,7 @@ export interface SettingsFile {
 export interface EnvironmentEntry {
   readonly paths: readonly string[];
   readonly nodepools: readonly string[];
+  readonly policies: readonly string[];
   readonly settings: Partial<Settings>;
 }
 
@@ -119,6 +123,7 @@ function checkSettings(value: unknown, text: string): SettingsFile {
       declaredVariables: checkVariables(value.variables),
     },
     ignore: checkIgnore(value.ignore ?? []),
+    policies: checkPaths(value.policies, ['policies']),
     environments: checkEnvironments(value.environments ?? [], text),
   };
 }
@@ -154,7 +159,8 @@ function checkEnvironments(entries: unknown, text: string): EnvironmentEntry[] {
       throw new SettingError(path, 'An environment needs "paths". List its folders or files.');
     }
     const nodepools = checkPaths(entry.nodepools, [...path, 'nodepools']);
-    return { paths, nodepools, settings: checkTarget(entry, path, text) };
+    const policies = checkPaths(entry.policies, [...path, 'policies']);
+    return { paths, nodepools, policies, settings: checkTarget(entry, path, text) };
   });
 }
 

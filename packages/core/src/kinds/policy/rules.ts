@@ -13,6 +13,7 @@ import {
   type Severity,
   valueAt,
 } from '../../model/index.js';
+import { defaultsIn, makesPods } from '../namespace/shared.js';
 import { namespaceOf } from '../shared/lookup.js';
 import type { RenderRule } from '../shared/workload-rules/distinct.js';
 import { policiesFor, type PolicyInScope } from './bindings.js';
@@ -43,11 +44,11 @@ export const checkPolicies: RenderRule = ({ resource }, { scope }) => {
     const { value } = scope.object('ServiceAccount', account, name) ?? {};
     return valueAt(value, ['automountServiceAccountToken']) !== false;
   };
-  const surroundings = { mountsToken, withLimitRanges: <T>(spec: T): T => spec };
+  const surroundings = { mountsToken, defaults: defaultsIn(scope, name) };
   const { apiVersion, kind, metadata } = resource;
   const ownerReferences = [{ apiVersion, kind, name: metadata.name, uid: ownerId, controller: true }];
 
-  return (rendered, report, { build }) => {
+  return (rendered, report, render) => {
     const workload = { ...rendered, metadata: { ...rendered.metadata, ownerReferences } };
     const subjects = [
       { request: workloadRequest(workload, namespace), noun: `the ${rendered.kind ?? ''}`, at: [] },
@@ -56,9 +57,9 @@ export const checkPolicies: RenderRule = ({ resource }, { scope }) => {
         noun: 'the pods',
         at: ['spec', 'template'],
       },
-    ];
+    ].filter(({ request }) => request.kind !== 'Pod' || makesPods(render));
     // What the controller adds is written nowhere, so the whole template stands for it.
-    const written = (path: Path): Path => (build.originOf(path).source === 'controller' ? [] : path);
+    const written = (path: Path): Path => (render.build.originOf(path).source === 'controller' ? [] : path);
     const findings = policies.flatMap((policy) => {
       const all = subjects.flatMap(({ request, noun, at }) =>
         (policy.bound ? verdictsOn(request, policy.bound) : [faulty]).map((verdict) => {

@@ -14,7 +14,7 @@ import type { Scope, ScopeEntry } from './scope.js';
 type EntryOf<K extends Kind> = ScopeEntry<ResourceOfKind<K>>;
 
 export interface ScopeOptions extends Partial<
-  Pick<Scope, 'complete' | 'edgex' | 'objectsBeyond' | 'workloadResources'>
+  Pick<Scope, 'complete' | 'edgex' | 'objectsBeyond' | 'workloadResources' | 'holdsOpenYurt' | 'policyObjects'>
 > {
   /** Finds a NodePool by name among those that the scope does not list. */
   readonly beyond?: (name: string) => EntryOf<'NodePool'> | undefined;
@@ -46,6 +46,8 @@ export function createScope(entries: Iterable<ScopeEntry>, options: ScopeOptions
       return (looksFurther ? beyond?.(name) : listed) as EntryOf<K> | undefined;
     },
     workloadResources,
+    holdsOpenYurt: () => complete || (options.holdsOpenYurt?.() ?? false),
+    policyObjects: options.policyObjects ?? (() => noObjects),
     ...objectLookups(options),
   };
 }

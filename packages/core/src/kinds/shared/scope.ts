@@ -36,6 +36,8 @@ export interface Scope {
   ): ScopeEntry<ResourceOfKind<K>> | undefined;
   /** Every set and daemon of the input. Asking makes their files be parsed, and kept. */
   workloadResources(): readonly ScopeEntry<WorkloadResource>[];
+  /** Whether the input has a resource of OpenYurt's, or goes to a cluster that is judged with it. */
+  holdsOpenYurt(): boolean;
 
   // The objects of any other kind. One of the input replaces the cluster's of the same name.
   // Leave out `namespace` for a kind that has none, or to look in all.
@@ -48,6 +50,8 @@ export interface Scope {
   objectsBeyond(kind: string): readonly ObjectEntry[];
   /** False where a resource is judged on its own, so that nothing is known of what is beside it. */
   readonly seesInput: boolean;
+  /** Policies, bindings and parameters that are given beside the input. Only policies see them. */
+  policyObjects(kind: string): readonly ObjectEntry[];
   /** Whether a cluster was asked for its objects. */
   readonly seesCluster: boolean;
   /** Whether the cluster has answered for them, so that what is absent is really absent. */

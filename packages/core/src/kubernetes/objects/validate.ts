@@ -28,6 +28,9 @@ export interface KubernetesObject {
   readonly metadata?: ObjectMeta;
 }
 
+/** Their names may have colons or capitals. */
+const withFreeNames = /Role|^CSIDriver$|^PodDisruptionBudget$/;
+
 const checksByKind: Readonly<Record<string, (object: never, root: Field) => void>> = {
   ConfigMap: checkConfigMap,
   Secret: checkSecret,
@@ -73,16 +76,15 @@ export function validateObject(
     checkMetadata(object, root.at('metadata'));
     checksByKind[kind]?.(object as never, root);
   }
-  checkFields(object, shape, root, target);
+  checkFields(object, shape, root);
 }
 
 function checkMetadata({ kind = '', metadata }: KubernetesObject, field: Field): void {
   const { name, generateName, ...others } = metadata ?? {};
-  if (!name && !generateName) field.at('name').missing();
+  // The server makes up a name for a LimitRange.
+  if (!name && !generateName && kind !== 'LimitRange') field.at('name').missing();
   if (name && (kind === 'Namespace' || kind === 'Service')) checkDnsLabel(name, field.at('name'));
-  // The name of a role may have colons, and that of a driver capitals.
-  const hasFreeName = kind.includes('Role') || kind === 'CSIDriver';
-  checkObjectMeta(hasFreeName ? others : metadata, field);
+  checkObjectMeta(withFreeNames.test(kind) ? others : metadata, field);
 }
 
 function checkJobSpec(spec: JobSpec | undefined, field: Field): void {

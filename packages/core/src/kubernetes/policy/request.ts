@@ -1,6 +1,7 @@
 // What the API server hands to a policy when a workload, or one of its pods, is created.
 import { type Container, kubernetesShape, type ObjectMeta, type PodSpec } from '@yurt-toolkit/schemas';
 import { mapAt } from '../../model/index.js';
+import { type Requirements, withFilledResources } from '../admission/pod-amounts.js';
 import { withPodDefaults } from '../defaults.js';
 import type { StringMap } from '../metadata.js';
 import { podOf } from '../workload/pod.js';
@@ -29,7 +30,8 @@ export interface RequestNamespace {
 export interface PodSurroundings {
   /** `automountServiceAccountToken` of a ServiceAccount, if that is known. */
   readonly mountsToken: (account: string) => boolean | undefined;
-  readonly withLimitRanges: (spec: PodSpec) => PodSpec;
+  /** Those of its LimitRanges. */
+  readonly defaults: Requirements;
 }
 
 export const namespaceNameLabel = 'kubernetes.io/metadata.name';
@@ -118,11 +120,10 @@ const tokenFolder = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 /** After a pod's own defaults, and the admission plugins that are on by default. */
 function admitted(written: PodSpec, surroundings: PodSurroundings): PodSpec {
-  const spec = withPodDefaults(surroundings.withLimitRanges(written));
+  const spec = withPodDefaults(withFilledResources(written, surroundings.defaults));
   const containers = [...(spec.initContainers ?? []), ...(spec.containers ?? [])];
-  for (const { resources, ports = [] } of containers) {
-    if (resources?.limits) resources.requests = { ...resources.limits, ...resources.requests };
-    if (spec.hostNetwork) for (const port of ports) port.hostPort ||= port.containerPort;
+  if (spec.hostNetwork) {
+    for (const port of containers.flatMap(({ ports = [] }) => ports)) port.hostPort ||= port.containerPort;
   }
   spec.enableServiceLinks ??= true;
   const account = spec.serviceAccountName || spec.serviceAccount || 'default';

@@ -2,6 +2,7 @@ import { checkLimitRanges, checkQuotaNeeds } from '../../namespace/rules-limits.
 import { checkQuotas } from '../../namespace/rules-quota.js';
 import { checkReferences } from '../../namespace/rules-references.js';
 import { checkPodSecurity } from '../../namespace/rules-security.js';
+import { checkPolicies } from '../../policy/rules.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { Origin } from '../render/rendering.js';
 import type { Context } from '../rule.js';
@@ -9,7 +10,7 @@ import { checkDistinctRenders, type RenderRule, type WorkloadCheck } from './dis
 import { namesAClass } from './pool-groups.js';
 
 /** The rules that judge a workload by what it meets in the cluster. */
-const renderRules: readonly RenderRule[] = [checkReferences];
+const renderRules: readonly RenderRule[] = [checkReferences, checkPolicies];
 
 /** Those for which one pool stands for all that have the same tweaks, whatever their names. */
 const namelessRules: readonly RenderRule[] = [checkPodSecurity, checkLimitRanges, checkQuotaNeeds];
