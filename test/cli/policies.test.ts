@@ -20,7 +20,11 @@ spec:
               containers: [{name: web, image: nginx}]
 `;
 const configMap = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  STORE: 04008\n';
-const declared = { '.yurt.yaml': 'policies: [rules]', 'rules/a.yaml': noLatest, 'app/set.yaml': set };
+const declared = {
+  '.yurt.yaml': 'policies: [rules]',
+  'rules/a.yaml': noLatest,
+  'app/set.yaml': set,
+};
 
 const validate = (files: Record<string, string>, ...args: string[]) =>
   yurt(['validate', ...args], { cwd: folderWith(files) });
@@ -56,7 +60,11 @@ test('a policy that was asked for never goes missing unnoticed', async () => {
 });
 
 test('the editor follows a policy and a neighbouring set as they are edited', async () => {
-  const editor = await editorWith({ ...declared, 'app/config.yaml': configMap, 'other/a.yaml': configMap });
+  const editor = await editorWith({
+    ...declared,
+    'app/config.yaml': configMap,
+    'other/a.yaml': configMap,
+  });
   const rulesIn = async (file: string) => (await editor.show(file)).map(({ code }) => code);
   expect(await rulesIn('app/set.yaml')).toEqual(['policy-violation']);
   expect(await rulesIn('app/config.yaml')).toEqual(['unquoted-string']);

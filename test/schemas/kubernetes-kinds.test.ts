@@ -51,8 +51,10 @@ describe.skipIf(lacksCluster() || requestedKubernetes)("Kubernetes' own kinds", 
           );
           const label = `${seed.kind} ${formatPath(path)} ${damage}`;
           cases++;
-          if (status === 201 && errors.length > 0) falseErrors.push(`${label}: ${errors[0].message}`);
-          if (status !== 201 && errors.length === 0) (status === 400 ? undecoded : missed).push(label);
+          if (status === 201 && errors.length > 0)
+            falseErrors.push(`${label}: ${errors[0].message}`);
+          if (status !== 201 && errors.length === 0)
+            (status === 400 ? undecoded : missed).push(label);
         }
       }
     }

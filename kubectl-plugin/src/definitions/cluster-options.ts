@@ -2,7 +2,8 @@ import { type ConnectionOptions, connectionOptions } from '@yurt-toolkit/cluster
 import { UserError } from '@yurt-toolkit/core/model';
 import { InvalidArgumentError, Option } from 'commander';
 import {
-  inputOptions, policyOption,
+  inputOptions,
+  policyOption,
   type ManifestOptions,
   pathOption,
   repeatable,

@@ -2,7 +2,8 @@ import { Option } from 'commander';
 import type { CommandDefinition } from '../cli/command.js';
 import { optionalClusterOptions, type OptionalClusterOptions } from './cluster-options.js';
 import {
-  inputOptions, policyOption,
+  inputOptions,
+  policyOption,
   type ManifestOptions,
   outputOption,
   pathsArgument,

@@ -29,7 +29,13 @@ export async function compareOffline(
     );
   }
   const next = await takeSnapshot(paths, options);
-  const onlyNew = { filename: [], kustomize: [], nodepools: [], policy: [], edgexCatalogue: undefined };
+  const onlyNew = {
+    filename: [],
+    kustomize: [],
+    nodepools: [],
+    policy: [],
+    edgexCatalogue: undefined,
+  };
   const notes: string[] = [];
   const old = await takeSnapshot(from, { ...options, ...onlyNew }, oldSettingsReader(next, notes));
   const pairs = withoutUnbuilt(pairUp(old, next), next);

@@ -15,7 +15,12 @@ import { edgexSupplies, type Input } from './open.js';
 const documentsOfLongRun = 100;
 
 export function scopeInputsOf(input: Input): CheckOptions {
-  return { ...input.live, pools: input.pools, policies: input.policies, edgex: edgexSupplies(input) };
+  return {
+    ...input.live,
+    pools: input.pools,
+    policies: input.policies,
+    edgex: edgexSupplies(input),
+  };
 }
 
 /** Validates the input one file at a time, with progress on a terminal. */

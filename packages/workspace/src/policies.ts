@@ -22,7 +22,8 @@ export function policiesIn(
         ({ document: { file, line }, reading }) =>
           `${file}:${line}: Cannot take policies from this document. ${reading?.findings[0]?.message ?? 'Render it first.'}`,
       );
-    if (failures.length + losses.length > 0) throw new UserError([...failures, ...losses].join('\n'));
+    if (failures.length + losses.length > 0)
+      throw new UserError([...failures, ...losses].join('\n'));
     return new FileSummary(source, text, documents);
   });
   const policies = objectsAmong(summaries, policyKind);
@@ -31,7 +32,9 @@ export function policiesIn(
     textAt(value, ['spec', 'policyName']),
   );
   for (const { name } of policies.filter((policy) => !bound.includes(policy.name))) {
-    warn(`${asker} gives the policy ${quote(name)} without a binding, and it has no effect without one. Add a ${bindingKind}.`);
+    warn(
+      `${asker} gives the policy ${quote(name)} without a binding, and it has no effect without one. Add a ${bindingKind}.`,
+    );
   }
   return summaries;
 }

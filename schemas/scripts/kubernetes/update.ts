@@ -73,7 +73,10 @@ const kinds = sortedNames(served).map((key) => {
   const isServed = served.map((server) => server.has(key));
   const record = {
     type: kindDefinitions.includes(definition) ? typeNameOf(definition) : undefined,
-    ...widenedRange(isServed, isServed.map(() => true)),
+    ...widenedRange(
+      isServed,
+      isServed.map(() => true),
+    ),
   };
   return [key, record] as const;
 });

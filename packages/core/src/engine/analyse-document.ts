@@ -70,7 +70,9 @@ export function countObjects(
   holdsOpenYurt: () => boolean,
 ): { resources: number; skipped: number } {
   const checked = documents.flatMap(({ objects, reading }) =>
-    objects.map(({ ours, value }) => ours || (reading && shapeOfKubernetesObject(value) && holdsOpenYurt())),
+    objects.map(
+      ({ ours, value }) => ours || (reading && shapeOfKubernetesObject(value) && holdsOpenYurt()),
+    ),
   );
   const resources = checked.filter(Boolean).length;
   return { resources, skipped: checked.length - resources };
@@ -149,7 +151,14 @@ function analyseText(
   const mayBeBuiltIn = !readable || objects.some(({ ours }) => !ours);
   const isOfOtherTool = document.ownedBy === 'template' || (isObject(value) && 'sops' in value);
   const isPending = mayBeBuiltIn && !isOfOtherTool && !settings.checksKubernetesKinds;
-  return { document, settings, readable, objects, textFindings, reading: isPending ? read : undefined };
+  return {
+    document,
+    settings,
+    readable,
+    objects,
+    textFindings,
+    reading: isPending ? read : undefined,
+  };
 }
 
 /** SOPS removes it when it decrypts. */

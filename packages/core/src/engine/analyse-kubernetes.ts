@@ -37,7 +37,8 @@ export function analyseKubernetesObject(
   const target = { ...targetForOtherKinds(settings), variables };
   const structure = checkStructure(filled, shape, target, undefined, spelling);
   const faults = structure.findings.filter(
-    (fault) => !(variables && isAboutVariable(fault, value)) && !isOfTemplate(fault, value, settings),
+    (fault) =>
+      !(variables && isAboutVariable(fault, value)) && !isOfTemplate(fault, value, settings),
   );
   return {
     ...analysis,
@@ -58,7 +59,8 @@ function withoutValue(finding: Finding): Finding {
   const { rule, path, anchor } = finding;
   if (anchor === 'key') return finding;
   if (rule === 'unquoted-string') {
-    const message = 'This value must be a string, but kubectl reads it as a number or a boolean. Quote it.';
+    const message =
+      'This value must be a string, but kubectl reads it as a number or a boolean. Quote it.';
     const changes = [{ action: 'quote', path, isSecret: true }] as const;
     return { rule, path, message, repair: { title: 'Quote it', changes } };
   }

@@ -1,4 +1,10 @@
-import { isClean, type KindDefinition, type ObjectShape, type Resource, type Target } from '@yurt-toolkit/schemas';
+import {
+  isClean,
+  type KindDefinition,
+  type ObjectShape,
+  type Resource,
+  type Target,
+} from '@yurt-toolkit/schemas';
 import { type Finding, isList, isObject, type Path, type Settings } from '../model/index.js';
 import { checkStructure, chooseTarget, recognise } from '../schema/index.js';
 import { analyseKubernetesObject } from './analyse-kubernetes.js';

@@ -1,10 +1,5 @@
 export { contentOf, lastAppliedKey, without } from './content.js';
-export {
-  changeOf,
-  sameMetadata,
-  sameSpec,
-  type WorkloadChange,
-} from './change.js';
+export { changeOf, sameMetadata, sameSpec, type WorkloadChange } from './change.js';
 export * from './components.js';
 export * from './confirmation.js';
 export * from './object.js';

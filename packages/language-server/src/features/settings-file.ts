@@ -27,7 +27,10 @@ const meanings: Record<Key, readonly [Shape, string]> = {
     text,
     'The Pod Security level of each namespace whose Namespace is not in the input, such as `baseline` or `restricted:v1.30`.',
   ],
-  policies: [list, 'The files or folders with the ValidatingAdmissionPolicies to judge workloads by.'],
+  policies: [
+    list,
+    'The files or folders with the ValidatingAdmissionPolicies to judge workloads by.',
+  ],
   rules: [{ type: 'map', values: text }, "Severities that replace the rules' own, by rule id."],
   ignore: [list, 'Patterns of paths to leave out, as in `.gitignore`.'],
   variables: [list, 'The names of the variables that a pipeline fills in, or `"*"` for all.'],

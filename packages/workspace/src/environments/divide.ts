@@ -48,7 +48,8 @@ export function scopeIn(environment: Environment, scopeInputs: ScopeInputs = {})
   const objects = [environment.lent()];
   const policies = [...environment.policies, ...(scopeInputs.policies ?? [])];
   const entries = [...supplied, ...environment.supplied, ...pools];
-  return scopeAmong(summaries, entries, { policyObjects: (kind) => objectsAmong(policies, kind),
+  return scopeAmong(summaries, entries, {
+    policyObjects: (kind) => objectsAmong(policies, kind),
     complete,
     edgex,
     beyond,

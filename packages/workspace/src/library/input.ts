@@ -144,11 +144,14 @@ function scopeInputsFrom(options: ValidateOptions, warn: (message: string) => vo
       read: () => text,
     }));
   const pools =
-    nodepools === undefined ? [] : nodePoolsIn(sourcesOf(nodepools, 'nodepools'), '"nodepools"', warn);
+    nodepools === undefined
+      ? []
+      : nodePoolsIn(sourcesOf(nodepools, 'nodepools'), '"nodepools"', warn);
   const catalogue =
     edgexCatalogue && readCatalogue('"edgexCatalogue"', (file) => edgexCatalogue[file]);
   const given = options.policies;
-  const policies = given === undefined ? [] : policiesIn(sourcesOf(given, 'policies'), '"policies"', warn);
+  const policies =
+    given === undefined ? [] : policiesIn(sourcesOf(given, 'policies'), '"policies"', warn);
   return { pools, policies, edgex: { catalogue } };
 }
 

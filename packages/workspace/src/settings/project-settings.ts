@@ -150,7 +150,12 @@ export class ProjectSettings {
     };
     const nodepools = entry.nodepools.map(fromFile);
     const policies = declaredPolicies([...common, ...entry.policies], file);
-    const environment = { nodepools, policies, settings: this.complete(written), origin: { file, written } };
+    const environment = {
+      nodepools,
+      policies,
+      settings: this.complete(written),
+      origin: { file, written },
+    };
     // Its pools are a part of it, unless it shares them.
     const others = all.filter((other) => other !== entry);
     const shared = others.flatMap((other) => [...other.paths, ...other.nodepools]).map(fromFile);
@@ -171,7 +176,10 @@ export class ProjectSettings {
   }
 }
 
-function declaredPolicies(written: readonly string[], settingsFile: string): DeclaredPolicies | undefined {
+function declaredPolicies(
+  written: readonly string[],
+  settingsFile: string,
+): DeclaredPolicies | undefined {
   const paths = written.map((path) => resolve(folderOf(settingsFile), path));
   return paths.length > 0 ? { paths, settingsFile } : undefined;
 }

@@ -12,7 +12,12 @@ import {
   textAt,
 } from '../../model/index.js';
 import { ignoredRules, splitDocuments } from '../../yaml/index.js';
-import { analyseAsWritten, analysedIn, type DocumentAnalysis, type PlacedObject } from '../analyse-document.js';
+import {
+  analyseAsWritten,
+  analysedIn,
+  type DocumentAnalysis,
+  type PlacedObject,
+} from '../analyse-document.js';
 import { type DiagnoseOptions, objectFindings } from '../diagnose.js';
 import { rulesIgnoredBy } from '../ignore-annotation.js';
 import { Locator } from '../locator.js';

@@ -72,7 +72,10 @@ describe("Kubernetes' own kinds", () => {
   });
 
   it.each([
-    ["Flux's variable", deployment.replace('5432', '${PORT}').replace('- name: db', '- name: ${NAME}')],
+    [
+      "Flux's variable",
+      deployment.replace('5432', '${PORT}').replace('- name: db', '- name: ${NAME}'),
+    ],
     ["Ansible's expression", deployment.replace('5432', '"{{ port }}"')],
     ["ytt's template", `#@ load("@ytt:data", "data")\n${configMap}`],
     ["kustomize's patch", `{apiVersion: apps/v1, kind: Deployment, $patch: delete}\n`],

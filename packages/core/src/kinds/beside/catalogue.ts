@@ -15,7 +15,8 @@ export const beside = {
   },
   'autoscaler-without-target': {
     severity: 'warning',
-    summary: 'A HorizontalPodAutoscaler aims at a set, or at a name that none of its workloads has.',
+    summary:
+      'A HorizontalPodAutoscaler aims at a set, or at a name that none of its workloads has.',
     explanation:
       "A set cannot be scaled as a whole. Each pool's workload is named after the set and the pool, and then has five more characters. An autoscaler must name one of those in full.",
   },

@@ -1,7 +1,12 @@
 import { definitionsOf } from '@yurt-toolkit/schemas';
 import { quote, textAt } from '../../model/index.js';
 import { relatedTo } from '../shared/lookup.js';
-import { hasGeneratedSuffix, suffixLength, workloadName, workloadPrefix } from '../shared/render/names.js';
+import {
+  hasGeneratedSuffix,
+  suffixLength,
+  workloadName,
+  workloadPrefix,
+} from '../shared/render/names.js';
 import type { RenderPlan } from '../shared/render/render-plan.js';
 import type { Context } from '../shared/rule.js';
 import { distinctRenders, wholePlanOf } from '../shared/workload-rules/distinct.js';
@@ -73,7 +78,8 @@ function poolOfWorkload(name: string, { resource, pools }: RenderPlan): string |
   const owner = resource.metadata.name ?? '';
   const prefix = name.slice(0, -suffixLength);
   // Without its NodePools, a set that selects by label may run in any.
-  const names = pools.length > 0 ? pools.map((pool) => pool.name) : [prefix.slice(owner.length + 1, -1)];
+  const names =
+    pools.length > 0 ? pools.map((pool) => pool.name) : [prefix.slice(owner.length + 1, -1)];
   return names.find((pool) => pool !== '' && workloadPrefix(owner, pool) === prefix);
 }
 

@@ -24,7 +24,9 @@ const byLabel = lookupBy<WorkloadResource>((set) =>
 
 export function checkSelection(service: Service, namespace: string, context: Context): void {
   const { scope, report } = context;
-  const wanted = Object.entries(service.spec?.selector ?? {}).filter(([key]) => !addedKey.test(key));
+  const wanted = Object.entries(service.spec?.selector ?? {}).filter(
+    ([key]) => !addedKey.test(key),
+  );
   if (wanted.length === 0 || service.spec?.type === 'ExternalName') return;
   const selects = (labels: StringMap): boolean => wanted.every((label) => has(labels, label));
   const sets = scope.workloadResources();
@@ -80,7 +82,11 @@ function mayPatchLabels({ spec }: WorkloadResource): boolean {
   return /"patch(es)?":.*(metadata|labels)/.test(JSON.stringify(spec ?? {}));
 }
 
-function maySelect(wanted: readonly Label[], { resource, target }: SetEntry, scope: Scope): boolean {
+function maySelect(
+  wanted: readonly Label[],
+  { resource, target }: SetEntry,
+  scope: Scope,
+): boolean {
   const plan = wholePlanOf(resource, scope, target);
   const renders = plan ? distinctRenders(plan) : [];
   if (renders.length === 0) return true;

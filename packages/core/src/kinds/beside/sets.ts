@@ -5,7 +5,9 @@ import type { Scope, ScopeEntry } from '../shared/scope.js';
 
 export type SetEntry = ScopeEntry<WorkloadResource>;
 
-const byName = lookupBy<WorkloadResource>((set) => [`${namespaceOf(set)}/${set.metadata.name ?? ''}`]);
+const byName = lookupBy<WorkloadResource>((set) => [
+  `${namespaceOf(set)}/${set.metadata.name ?? ''}`,
+]);
 
 /** The sets and daemons of the input that have a name. */
 export function setsNamed(name: string, namespace: string, scope: Scope): readonly SetEntry[] {

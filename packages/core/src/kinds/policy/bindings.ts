@@ -42,7 +42,9 @@ type Binding = ValidatingAdmissionPolicyBinding;
 
 function objectsOf(kind: string, scope: Scope): readonly ObjectEntry[] {
   const given = scope.policyObjects(kind);
-  return given.length === 0 ? scope.objects(kind) : latestOfEach([...given, ...scope.objects(kind)]);
+  return given.length === 0
+    ? scope.objects(kind)
+    : latestOfEach([...given, ...scope.objects(kind)]);
 }
 
 const soundValues = new WeakMap<object, unknown>();
@@ -64,7 +66,8 @@ function paramsOf(
 ): BoundPolicy['params'] {
   if (paramKind === undefined || paramRef === undefined) return [null];
   const kind = qualifiedKind(paramKind.apiVersion ?? '', paramKind.kind ?? '');
-  if (kind === 'Secret') return { unknown: 'its parameters are a Secret, whose values are not read' };
+  if (kind === 'Secret')
+    return { unknown: 'its parameters are a Secret, whose values are not read' };
   const { name, selector } = paramRef;
   const home = paramRef.namespace || namespace;
   const wanted = objectsOf(kind, scope).filter((entry) =>
@@ -81,5 +84,7 @@ function paramsOf(
   if (found.length > 0) return found.map(({ value }) => value);
   if (paramRef.parameterNotFoundAction === 'Allow' && scope.knowsAll(kind, home, name)) return [];
   const what = name ? `the ${kind} ${quote(name)}` : `a ${kind} that its selector matches`;
-  return { unknown: `its parameters, ${what} in the namespace ${quote(home)}, are not in the input` };
+  return {
+    unknown: `its parameters, ${what} in the namespace ${quote(home)}, are not in the input`,
+  };
 }

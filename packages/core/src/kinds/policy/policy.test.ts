@@ -24,7 +24,12 @@ spec:
                   image: registry.example.com/log:1.0
                   resources: {limits: {cpu: 1, memory: 64Mi}}
 `;
-const onPods = { apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['pods'] };
+const onPods = {
+  apiGroups: [''],
+  apiVersions: ['v1'],
+  operations: ['CREATE'],
+  resources: ['pods'],
+};
 const onAll = { apiGroups: ['*'], apiVersions: ['*'], operations: ['*'], resources: ['*'] };
 const unevaluated = '8 warning policy-not-evaluated';
 
@@ -38,7 +43,11 @@ function policy(expression: string, spec: object = {}, binding: object = {}): st
     {
       ...common,
       kind: 'ValidatingAdmissionPolicy',
-      spec: { matchConstraints: { resourceRules: [onPods] }, validations: [{ expression }], ...spec },
+      spec: {
+        matchConstraints: { resourceRules: [onPods] },
+        validations: [{ expression }],
+        ...spec,
+      },
     },
     {
       ...common,
@@ -101,17 +110,24 @@ describe('a violation', () => {
   it('is shown at the container that causes it, though the expression reads them all', () => {
     const variables = [{ name: 'images', expression: 'object.spec.containers.map(c, c.image)' }];
     const expression = 'variables.images.filter(i, i.contains("web")).size() == 0';
-    expect(problems(set + policy(expression, { variables }))).toEqual(['17 error policy-violation']);
+    expect(problems(set + policy(expression, { variables }))).toEqual([
+      '17 error policy-violation',
+    ]);
   });
 
   it('is shown at the tweak that causes it, with its pool', () => {
     const tweak = `    workloadTweaks:
       - {pools: [west], tweaks: {replicas: 9}}\n`;
     const validations = [
-      { expression: 'object.spec.replicas < 5', messageExpression: '"Has " + string(object.spec.replicas)' },
+      {
+        expression: 'object.spec.replicas < 5',
+        messageExpression: '"Has " + string(object.spec.replicas)',
+      },
     ];
     const resourceRules = [{ ...onAll, resources: ['deployments'] }];
-    const found = check(set + tweak + policy('', { validations, matchConstraints: { resourceRules } }));
+    const found = check(
+      set + tweak + policy('', { validations, matchConstraints: { resourceRules } }),
+    );
     expect(found).toMatchObject([
       {
         line: 23,
@@ -174,7 +190,12 @@ describe('a policy applies', () => {
       ) +
       others;
     const params = (kind: string) =>
-      documents({ apiVersion: 'v1', kind, metadata: { name: 'a', namespace: 'shop' }, data: { on: 'eWVz' } });
+      documents({
+        apiVersion: 'v1',
+        kind,
+        metadata: { name: 'a', namespace: 'shop' },
+        data: { on: 'eWVz' },
+      });
     expect(severities(withParams('ConfigMap', params('ConfigMap')))).toEqual(refused);
     expect(problems(withParams('ConfigMap', ''))).toEqual([unevaluated]);
     expect(problems(withParams('Secret', params('Secret')))).toEqual([unevaluated]);
@@ -184,7 +205,8 @@ describe('a policy applies', () => {
     const limits = [{ type: 'Container', default: { 'ephemeral-storage': '1Gi' } }];
     const metadata = { name: 'a', namespace: 'shop' };
     const range = documents({ apiVersion: 'v1', kind: 'LimitRange', metadata, spec: { limits } });
-    const yaml = set + policy('object.spec.containers.all(c, "ephemeral-storage" in c.resources.limits)');
+    const yaml =
+      set + policy('object.spec.containers.all(c, "ephemeral-storage" in c.resources.limits)');
     expect(problems(yaml)).toHaveLength(2);
     expect(problems(yaml + range)).toEqual([]);
   });

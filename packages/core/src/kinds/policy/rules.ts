@@ -1,9 +1,4 @@
-import {
-  podRequest,
-  type Verdict,
-  verdictsOn,
-  workloadRequest,
-} from '../../kubernetes/index.js';
+import { podRequest, type Verdict, verdictsOn, workloadRequest } from '../../kubernetes/index.js';
 import {
   type Finding,
   formatPath,
@@ -46,7 +41,9 @@ export const checkPolicies: RenderRule = ({ resource }, { scope }) => {
   };
   const surroundings = { mountsToken, defaults: defaultsIn(scope, name) };
   const { apiVersion, kind, metadata } = resource;
-  const ownerReferences = [{ apiVersion, kind, name: metadata.name, uid: ownerId, controller: true }];
+  const ownerReferences = [
+    { apiVersion, kind, name: metadata.name, uid: ownerId, controller: true },
+  ];
 
   return (rendered, report, render) => {
     const workload = { ...rendered, metadata: { ...rendered.metadata, ownerReferences } };
@@ -59,7 +56,8 @@ export const checkPolicies: RenderRule = ({ resource }, { scope }) => {
       },
     ].filter(({ request }) => request.kind !== 'Pod' || makesPods(render));
     // What the controller adds is written nowhere, so the whole template stands for it.
-    const written = (path: Path): Path => (render.build.originOf(path).source === 'controller' ? [] : path);
+    const written = (path: Path): Path =>
+      render.build.originOf(path).source === 'controller' ? [] : path;
     const findings = policies.flatMap((policy) => {
       const all = subjects.flatMap(({ request, noun, at }) =>
         (policy.bound ? verdictsOn(request, policy.bound) : [faulty]).map((verdict) => {
@@ -100,7 +98,8 @@ function asSentence(text: string): string {
 
 /** A field gets one finding, however many policies object to it. */
 function joined(first: Finding, second: Finding): Finding {
-  const rank = (severity?: Severity): number => actions.findIndex((one) => one.severity === severity);
+  const rank = (severity?: Severity): number =>
+    actions.findIndex((one) => one.severity === severity);
   return {
     ...(rank(second.severity) < rank(first.severity) ? second : first),
     message: first.message.includes(second.message)

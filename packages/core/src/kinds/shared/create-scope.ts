@@ -14,7 +14,10 @@ import type { Scope, ScopeEntry } from './scope.js';
 type EntryOf<K extends Kind> = ScopeEntry<ResourceOfKind<K>>;
 
 export interface ScopeOptions extends Partial<
-  Pick<Scope, 'complete' | 'edgex' | 'objectsBeyond' | 'workloadResources' | 'holdsOpenYurt' | 'policyObjects'>
+  Pick<
+    Scope,
+    'complete' | 'edgex' | 'objectsBeyond' | 'workloadResources' | 'holdsOpenYurt' | 'policyObjects'
+  >
 > {
   /** Finds a NodePool by name among those that the scope does not list. */
   readonly beyond?: (name: string) => EntryOf<'NodePool'> | undefined;

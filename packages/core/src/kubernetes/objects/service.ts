@@ -27,7 +27,8 @@ export function checkService({ spec = {} }: Service, root: Field): void {
     }
     checkTargetPort(targetPort, item.at('targetPort'));
     if (nodePort && (type || 'ClusterIP') === 'ClusterIP') {
-      const message = 'A Service of the type ClusterIP has no "nodePort". Remove it, or set "type: NodePort".';
+      const message =
+        'A Service of the type ClusterIP has no "nodePort". Remove it, or set "type: NodePort".';
       item.at('nodePort').report('forbidden-field', message, { anchor: 'key' });
     }
   });

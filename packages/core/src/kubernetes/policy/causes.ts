@@ -51,7 +51,9 @@ function failingItems(
 function certainPart(path: Path, root: unknown): Path {
   const end = path.findIndex(
     (step, depth) =>
-      typeof step === 'number' && step > 0 && step === listAt(root, path.slice(0, depth)).length - 1,
+      typeof step === 'number' &&
+      step > 0 &&
+      step === listAt(root, path.slice(0, depth)).length - 1,
   );
   return end < 0 ? path : path.slice(0, end);
 }

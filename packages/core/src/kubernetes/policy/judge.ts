@@ -110,5 +110,7 @@ function withoutVariables(value: unknown): unknown {
   const unknown = new Unknown('a parameter that holds a variable');
   if (isList(value)) return value.some(holdsVariable) ? unknown : value.map(withoutVariables);
   if (!isObject(value)) return holdsVariable(value) ? unknown : value;
-  return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, withoutVariables(one)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, one]) => [key, withoutVariables(one)]),
+  );
 }

@@ -1,5 +1,10 @@
 // What the API server hands to a policy when a workload, or one of its pods, is created.
-import { type Container, kubernetesShape, type ObjectMeta, type PodSpec } from '@yurt-toolkit/schemas';
+import {
+  type Container,
+  kubernetesShape,
+  type ObjectMeta,
+  type PodSpec,
+} from '@yurt-toolkit/schemas';
 import { mapAt } from '../../model/index.js';
 import { type Requirements, withFilledResources } from '../admission/pod-amounts.js';
 import { withPodDefaults } from '../defaults.js';
@@ -123,7 +128,8 @@ function admitted(written: PodSpec, surroundings: PodSurroundings): PodSpec {
   const spec = withPodDefaults(withFilledResources(written, surroundings.defaults));
   const containers = [...(spec.initContainers ?? []), ...(spec.containers ?? [])];
   if (spec.hostNetwork) {
-    for (const port of containers.flatMap(({ ports = [] }) => ports)) port.hostPort ||= port.containerPort;
+    for (const port of containers.flatMap(({ ports = [] }) => ports))
+      port.hostPort ||= port.containerPort;
   }
   spec.enableServiceLinks ??= true;
   const account = spec.serviceAccountName || spec.serviceAccount || 'default';

@@ -7,7 +7,8 @@ import {
 import { changeTo, type Finding, quote, suggest, textAt } from '../../model/index.js';
 
 /** No CRD can be in these groups, so what they lack does not exist. */
-const closedGroups = /^(v\d|(apps|autoscaling|batch|extensions|policy)\/|rbac\.authorization\.k8s\.io\/)/;
+const closedGroups =
+  /^(v\d|(apps|autoscaling|batch|extensions|policy)\/|rbac\.authorization\.k8s\.io\/)/;
 
 /** What is wrong with the `apiVersion` or the `kind` of what is meant as one of Kubernetes' objects. */
 export function checkKubernetesType(object: unknown, kubernetes: KubernetesMinor): Finding[] {
@@ -33,5 +34,7 @@ export function checkKubernetesType(object: unknown, kubernetes: KubernetesMinor
   const likely = suggest(kind, new Set(siblings.map((one) => one.kind)));
   if (!likely?.certain) return [];
   const message = `${quote(kind)} is not a kind of ${apiVersion}. Did you mean ${quote(likely.word)}?`;
-  return [{ rule: 'unknown-kind', path: ['kind'], message, repair: changeTo(['kind'], likely.word) }];
+  return [
+    { rule: 'unknown-kind', path: ['kind'], message, repair: changeTo(['kind'], likely.word) },
+  ];
 }
