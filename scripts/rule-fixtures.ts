@@ -48,5 +48,6 @@ function parseFixture(text: string): RuleFixture {
     migrate: options.get('migrate'),
     update: options.has('update'),
     cluster: options.has('cluster'),
+    server: options.has('server'),
   };
 }

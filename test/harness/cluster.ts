@@ -35,6 +35,9 @@ export interface ApiResponse {
   warnings: string[];
 }
 
+/** For `apiServerFlags`: leaves on every admission plugin that is on by default. */
+export const allAdmissionPlugins = '--disable-admission-plugins=';
+
 const workloadControllers =
   'garbagecollector,deployment,replicaset,statefulset,daemonset,namespace';
 const systemNamespaces = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
@@ -163,6 +166,7 @@ export class TestCluster {
 
   async startApiServer(attempts = 3): Promise<void> {
     const key = join(this.home, 'service-account.key');
+    const flags = this.options.apiServerFlags ?? [];
     const server = this.launch('apiserver', this.binaries.apiServer, [
       `--etcd-servers=${this.etcdUrl}`,
       `--cert-dir=${join(this.home, 'certs')}`,
@@ -176,8 +180,10 @@ export class TestCluster {
       `--service-account-key-file=${key}`,
       `--service-account-signing-key-file=${key}`,
       '--service-account-issuer=https://localhost',
-      // These judge a pod by what else a cluster happens to hold, which no file can show.
-      '--disable-admission-plugins=ServiceAccount,Priority,RuntimeClass',
+      // These judge a pod by what else a cluster holds, and most tests have no controller to make it.
+      ...(flags.includes(allAdmissionPlugins)
+        ? []
+        : ['--disable-admission-plugins=ServiceAccount,Priority,RuntimeClass']),
       // The chart's permissions must be enough for the strictest cluster.
       '--enable-admission-plugins=OwnerReferencesPermissionEnforcement',
       // A Service with no endpoints then fails at once, and its cluster IP is never dialled.
@@ -186,7 +192,7 @@ export class TestCluster {
       '--enable-priority-and-fairness=false',
       ...(this.opensInsecurePorts() ? ['--insecure-port=0'] : []),
       ...(this.version === undefined ? [`--disabled-metrics=${largeMetrics}`] : []),
-      ...(this.options.apiServerFlags ?? []),
+      ...flags,
     ]);
     this.apiServer = server;
     await until('kube-apiserver is ready', () => !isRunning(server) || this.isReady());

@@ -185,7 +185,7 @@ function copy<T>(value: T): T {
   return JSON.parse(JSON.stringify(value));
 }
 
-function* randomNumbers(seed: number): Generator<number> {
+export function* randomNumbers(seed: number): Generator<number> {
   const stream = fc.noBias(fc.infiniteStream(fc.noBias(fc.nat()), { noHistory: true }));
   yield* fc.sample(stream, { seed, numRuns: 1 })[0]!;
 }

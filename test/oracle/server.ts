@@ -65,25 +65,32 @@ function reasonOf({ status, body }: ApiResponse): string {
   return body.message;
 }
 
+/** The pod of one replica, and then its claims. */
+export function childrenOf(workload: Loose, replica = 0): Loose[] {
+  return workload.kind === 'StatefulSet'
+    ? childrenOfStatefulSet(workload, replica)
+    : [podOfDeployment(workload, replica)];
+}
+
 function podOf({ metadata, spec }: Loose, name: string, addedLabels: object) {
   const { labels, annotations, finalizers } = metadata ?? {};
   return {
     apiVersion: 'v1',
     kind: 'Pod',
     metadata: { name, labels: { ...labels, ...addedLabels }, annotations, finalizers },
-    // The ServiceAccount admission plugin, which is off here, would fill this in.
+    // The ServiceAccount admission plugin would fill this in, where it is on.
     spec: { serviceAccountName: 'default', ...spec },
   };
 }
 
-function podOfDeployment({ metadata, spec }: Loose) {
-  return podOf(spec.template, `${metadata.name}-${longestHash}`, {
+function podOfDeployment({ metadata, spec }: Loose, replica: number) {
+  return podOf(spec.template, `${metadata.name}-${longestHash}-${replica}`, {
     'pod-template-hash': longestHash,
   });
 }
 
-function childrenOfStatefulSet({ metadata, spec }: Loose) {
-  const ordinal = String(spec.ordinals?.start ?? 0);
+function childrenOfStatefulSet({ metadata, spec }: Loose, replica: number) {
+  const ordinal = String((spec.ordinals?.start ?? 0) + replica);
   const name = `${metadata.name}-${ordinal}`;
   const pod = podOf(spec.template, name, {
     'controller-revision-hash': `${metadata.name}-${longestHash}`,

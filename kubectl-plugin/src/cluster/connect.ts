@@ -2,7 +2,6 @@ import {
   type ClusterClient,
   ClusterError,
   connect,
-  detectKubernetes,
   type DetectedRuntime,
   type DetectedRuntimes,
   detectRuntimes,
@@ -10,6 +9,7 @@ import {
 } from '@yurt-toolkit/cluster';
 import { connectionOptions } from '@yurt-toolkit/cluster/connection';
 import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
+import { oldestKubernetes } from '@yurt-toolkit/schemas';
 import { version } from '../../../package.json';
 import type { ClusterOptions } from '../definitions/cluster-options.js';
 import type { TargetOptions } from '../definitions/options.js';
@@ -42,7 +42,7 @@ export async function clusterTarget(
   options: TargetOptions,
 ): Promise<{ settings: Settings; doubt: string | undefined }> {
   const flags = targetFlags(options);
-  const kubernetes = flags.kubernetes ?? (await detectKubernetes(client));
+  const kubernetes = flags.kubernetes ?? Math.max(await client.discovery.kubernetesMinor(), oldestKubernetes);
   const main: DetectedRuntimes =
     flags.openyurt === undefined || flags.openyurt === 'auto'
       ? await detectRuntimes(client)

@@ -8,7 +8,7 @@ import { printWarning } from '../terminal/index.js';
 import { clusterSettings } from './connect.js';
 
 export interface ClusterInput extends Input {
-  readonly live: Facts;
+  readonly live: Facts & NonNullable<Input['live']>;
   readonly settings: Settings;
   readonly documents: readonly DocumentAnalysis[];
   readonly stored: LiveObjects;
@@ -38,6 +38,11 @@ export async function openClusterInput(
     printWarning(`You may not list ${kinds}, so the input is not checked against the cluster's.`);
   }
   return { ...input, live, settings, documents, stored };
+}
+
+/** For an input whose files may have been rewritten since it was opened. */
+export function withFilesOf(input: ClusterInput, { sources, ...files }: Input): ClusterInput {
+  return { ...input, ...files, live: input.live, sources, documents: sources.flatMap(documentsOf) };
 }
 
 /** Validation reports a file that cannot be read. */

@@ -6,6 +6,7 @@ import type { SubmitOptions } from '../definitions/cluster-options.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { validateInput } from '../input/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
+import { objectsOf, withNamespaces, withReview } from './consult.js';
 import type { ClusterInput } from './input.js';
 import { Remarks } from './remarks.js';
 
@@ -24,13 +25,12 @@ export interface Submission {
 export async function prepareSubmission(
   client: ClusterClient,
   input: ClusterInput,
-  options: SubmitOptions,
+  options: SubmitOptions & { readonly dryRun?: string | undefined },
   refusal: string,
 ): Promise<Submission | ExitStatus> {
   const { documents, settings, stored } = input;
-  const objects = documents.flatMap((document) => document.objects);
   const asMeant = options.validate === 'warn';
-  const plan = await planApply(client, objects, {
+  const plan = await planApply(client, objectsOf(input), {
     settings,
     live: stored,
     enforceNamespace: options.namespace !== undefined,
@@ -39,7 +39,11 @@ export async function prepareSubmission(
   });
   const remarks = new Remarks(input);
   const obstacles = plan.remarks.filter(({ severity }) => severity !== 'info').map(remarks.locate);
-  const isSound = await check(input, options.validate, obstacles, remarks);
+  const judged =
+    options.validate === 'ignore'
+      ? input
+      : await withReview(client, await withNamespaces(client, input), options.dryRun !== 'client');
+  const isSound = await check(judged, options.validate, obstacles, remarks);
 
   const { errors, fixable, failures } = remarks.report.summary;
   const unreadable = documents.find(({ readable }) => !readable)?.document;

@@ -1,8 +1,10 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import { displayName, predictSteps, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { lastingFailures } from '@yurt-toolkit/cluster/admission';
+import { displayName, fullName, predictSteps, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
 import { count, UserError } from '@yurt-toolkit/core/model';
 import { explainFailures, isApplied, printAccount } from '../cluster/account.js';
 import { runOnCluster } from '../cluster/connect.js';
+import { pendingChanges } from '../cluster/consult.js';
 import { dryRunSuffixes } from '../cluster/dry-run.js';
 import { bearsOnPools, forecast, isEdit, tryOut } from '../cluster/forecast.js';
 import { areRemovalsAccepted } from '../cluster/held.js';
@@ -12,7 +14,7 @@ import { prepareSubmission, type Submission } from '../cluster/submission.js';
 import { waitForRollouts } from '../cluster/wait.js';
 import type { ApplyOptions } from '../definitions/apply.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { sanitize, print, printNote } from '../terminal/index.js';
+import { sanitize, print, printError, printNote } from '../terminal/index.js';
 
 export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus> {
   const { dryRun = 'none', wait, allowRemoval = false } = options;
@@ -24,7 +26,14 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
     const submission = await prepareSubmission(client, input, options, 'Nothing was applied');
     if (typeof submission === 'number') return submission;
 
-    const previews = await preview(client, submission, input, options);
+    const { previews, rehearsed } = await rehearse(client, submission, input, options);
+    const failures = await lastingFailures(rehearsed, pendingChanges(client, input));
+    if (failures.length > 0) {
+      await submission.remarks.showFor(failures);
+      const status = explainFailures(failures, submission.isSound);
+      printError(`Nothing was applied: a dry run failed for ${describeSteps(failures)}.`);
+      return status;
+    }
     // Pools from --nodepools are not what the controller will see.
     const expected = await forecast(client, input, previews, input.live.supplied);
     const removals = new Removals(expected, input, previews);
@@ -49,19 +58,33 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
   });
 }
 
-/** What the objects that bear on pools would become. Only an edit needs the server's merge. */
-async function preview(
+interface Rehearsal {
+  /** What the objects that bear on pools would become. */
+  readonly previews: readonly StepResult[];
+  /** The dry runs whose failure would leave the input half applied. */
+  readonly rehearsed: readonly StepResult[];
+}
+
+async function rehearse(
   client: ClusterClient,
   { steps }: Submission,
   { settings }: ClusterInput,
   options: ApplyOptions,
-): Promise<StepResult[]> {
-  const relevant = steps.filter(bearsOnPools);
-  const edits = new Set(
-    options.dryRun === 'client' ? [] : relevant.filter((step) => isEdit(step, settings)),
-  );
-  const others = predictSteps(relevant.filter((step) => !edits.has(step)));
-  return [...others, ...(await tryOut(client, [...edits], options))];
+): Promise<Rehearsal> {
+  const { dryRun = 'none' } = options;
+  // Only an edit needs the server's merge.
+  const edits = new Set(dryRun === 'client' ? [] : steps.filter((step) => isEdit(step, settings)));
+  const writes = steps.filter((step) => !step.live || edits.has(step));
+  const mayHalfFail = dryRun === 'none' && writes.length > 1;
+  const results = await tryOut(client, mayHalfFail ? writes : [...edits].filter(bearsOnPools), options);
+  const predicted = predictSteps(steps.filter((step) => bearsOnPools(step) && !edits.has(step)));
+  const merged = results.filter(({ step }) => bearsOnPools(step) && edits.has(step));
+  return { previews: [...predicted, ...merged], rehearsed: mayHalfFail ? results : [] };
+}
+
+function describeSteps([first, ...others]: readonly StepResult[]): string {
+  const more = others.length > 0 ? ` and ${count(others.length, 'other object')}` : '';
+  return `${first ? fullName(first.step) : ''}${more}`;
 }
 
 async function send(

@@ -1,7 +1,7 @@
-import { openInputFor } from '../cluster/optional.js';
+import { openInputToCheck } from '../cluster/optional.js';
 import type { ValidateOptions } from '../definitions/validate.js';
 import type { ExitStatus } from '../cli/exit-status.js';
-import { StandardInput, validateInput } from '../input/index.js';
+import { type Input, StandardInput, validateInput } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { print, printWarning, stderr, stdout } from '../terminal/index.js';
 
@@ -9,21 +9,19 @@ export async function run(paths: string[], options: ValidateOptions): Promise<Ex
   const { output: format, fix, strict } = options;
   const isWholeTree =
     options.recursive && paths.length === 0 && !options.filename && !options.kustomize;
-  let input = await openInputFor(isWholeTree ? ['.'] : paths, options, {
-    ignoreNamed: true,
-    asRepository: true,
-  });
-
   // Repaired standard input takes stdout for itself.
-  const filtered = fix
-    ? input.sources.find((source) => source instanceof StandardInput)
-    : undefined;
-  const stream = filtered ? stderr : stdout;
+  const isFilter = fix && [...(options.filename ?? []), ...paths].includes('-');
+  const stream = isFilter ? stderr : stdout;
   const report = new Report({ format, stream, strict });
-  if (fix) {
-    const { repair } = await import('../input/repair.js');
-    input = await repair(input, report, format === 'text' ? stream : stderr);
-  }
+  const repair = async (written: Input): Promise<Input> =>
+    (await import('../input/repair.js')).repair(written, report, format === 'text' ? stream : stderr);
+  const input = await openInputToCheck(
+    isWholeTree ? ['.'] : paths,
+    options,
+    { ignoreNamed: true, asRepository: true },
+    fix ? repair : undefined,
+  );
+  const filtered = fix && input.sources.find((source) => source instanceof StandardInput);
   for (const failure of input.failures) report.fail(failure);
   for (const note of input.notes) printWarning(note);
   report.skipTemplates(input.selection.templates.length);

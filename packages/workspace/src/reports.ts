@@ -28,7 +28,7 @@ export interface Project {
 }
 
 export interface CheckOptions
-  extends ScopeInputs, Pick<ValidateSourcesOptions, 'previous' | 'omitInfo' | 'onDocument'> {}
+  extends ScopeInputs, Pick<ValidateSourcesOptions, 'previous' | 'review' | 'omitInfo' | 'onDocument'> {}
 
 export interface Repair {
   readonly file: ProjectFile;
@@ -169,7 +169,7 @@ function overlayFindings(
   { selection, environments }: Project,
   options: CheckOptions,
 ): Map<string, Diagnostic[]> {
-  const { omitInfo } = options;
+  const { omitInfo, review } = options;
   const definitions = selection.forOneCluster ? new Definitions() : undefined;
   return mergeFindings(
     environments.flatMap((environment) => {
@@ -178,6 +178,7 @@ function overlayFindings(
       const found = diagnoseOutcome(outcome, {
         ...judgeIn(environment, options),
         definitions,
+        review,
         omitInfo,
       });
       // Under -k, a failed build is unreadable input, and `failuresOf` has said so.

@@ -63,14 +63,14 @@ export function explainWarning(step: Step, warning: string): Remark {
   };
 }
 
-function fieldFaultsOf(error: ClusterError): readonly FieldFault[] {
+export function fieldFaultsOf(error: ClusterError): readonly FieldFault[] {
   if (!(error instanceof ApiError) || error.problem !== 'invalid') return [];
   const { causes } = error.status;
   const named = causes.filter(({ field }) => field !== '' && field !== '<nil>');
   return named.length > 0 ? named : schemaFaultsOf(error);
 }
 
-function fieldNamedIn(text: string): string {
+export function fieldNamedIn(text: string): string {
   return /(?<![\w./-])(?:spec|metadata)\.[^\s":]+/.exec(text)?.[0] ?? '';
 }
 

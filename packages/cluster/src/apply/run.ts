@@ -5,6 +5,8 @@ import { waitUntilServed } from '../api/crds.js';
 import { ClusterError, isGeneral } from '../errors/errors.js';
 import { concurrency } from '../facts/live-objects.js';
 import { inStages } from './order.js';
+import { explainRefusal } from './refusals.js';
+import { tryInStandIn } from './stand-in.js';
 import type { Step } from './step.js';
 import { type StepResult, type WriteSettings, writeStep } from './write.js';
 
@@ -55,7 +57,7 @@ async function runStep(
   step: Step,
   settings: RunSettings,
 ): Promise<StepResult> {
-  if (settings.dryRun && step.awaitsInput) return predict(step);
+  if (settings.dryRun && step.awaitsInput) return tryAhead(client, step, settings);
   const result = await writeStep(client, step, settings);
   if (settings.dryRun || result.error || step.resource.kind !== builtIn.crds.kind) return result;
   try {
@@ -65,4 +67,21 @@ async function runStep(
     if (!(error instanceof ClusterError)) throw error;
     return { ...result, error };
   }
+}
+
+/** A dry run of an object whose namespace or CRD is missing can at most show that it is malformed. */
+async function tryAhead(
+  client: ClusterClient,
+  step: Step,
+  { dropUnknownFields }: RunSettings,
+): Promise<StepResult> {
+  const { source, resource, payload } = step;
+  // Validation has judged ours, and a pod is valid or not with its own namespace's defaults.
+  if (source.ours || resource.kind === builtIn.pods.kind) return predict(step);
+  if (!(await client.discovery.find(resource.apiVersion, resource.kind))) return predict(step);
+  const validation = dropUnknownFields ? 'Ignore' : 'Strict';
+  const error = await tryInStandIn(client, resource, payload, validation);
+  if (typeof error === 'string') return predict(step);
+  const remarks = isGeneral(error) ? [] : explainRefusal(step, error, []);
+  return { step, outcome: 'refused', error, remarks };
 }

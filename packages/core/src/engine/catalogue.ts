@@ -1,6 +1,7 @@
 import { resourceSections } from '../kinds/index.js';
 import { type CatalogueEntry, entriesOf, type RuleId } from '../model/index.js';
 import { reading } from '../yaml/catalogue.js';
+import { clusterAnswers } from './cluster-catalogue.js';
 import { kustomize } from './kustomize/rules/catalogue.js';
 import { migration } from './migration-catalogue.js';
 
@@ -8,6 +9,7 @@ import { migration } from './migration-catalogue.js';
 export const catalogueSections = {
   'Reading YAML': reading,
   ...resourceSections,
+  'What a cluster answers': clusterAnswers,
   'What kustomize builds': kustomize,
   Migrating: migration,
 };

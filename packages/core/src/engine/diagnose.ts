@@ -13,7 +13,11 @@ import { type Located, type ObjectFinding, Placer } from './placer.js';
 import { findingsOf, severityOf, type CheckContext } from './run-rules.js';
 import { isAboutVariable } from './variables/find.js';
 
+/** Amends the rules' findings on an object by what a cluster has said of it. */
+export type Review = (object: PlacedObject, findings: readonly Finding[]) => readonly Finding[];
+
 export interface DiagnoseOptions extends CheckContext {
+  readonly review?: Review | undefined;
   /** Given, an object that was defined before is reported. */
   readonly definitions?: Definitions;
   /** Leaves out findings of severity `info`, which saves locating them. */
@@ -69,7 +73,8 @@ export function objectFindings(
   // ytt's expressions are comments, so of what is read only the names of fields are final.
   const isYtt = ownedBy === 'template' && !analysis.settings.literal && text.includes('#@');
   for (const object of analysis.objects) {
-    for (const finding of findingsOf(object, analysis.settings, options)) {
+    const own = findingsOf(object, analysis.settings, options);
+    for (const finding of options.review?.(object, own) ?? own) {
       if (isYtt && finding.rule !== 'unknown-field') continue;
       if (!rulesIgnoredBy(object.value).includes(finding.rule)) found.push({ object, finding });
     }

@@ -19,8 +19,8 @@ describe('the catalogue', () => {
   });
 });
 
-// Those with several files need kustomize: see test/kustomize/.
-const ofOneFile = Object.entries(fixtures).filter(([, { wrong }]) => filesOf(wrong).size === 0);
+// Those with several files need kustomize: see test/kustomize/. Others need a server: see test/cluster/.
+const ofOneFile = Object.entries(fixtures).filter(([, { wrong, server }]) => filesOf(wrong).size === 0 && !server);
 
 describe.each(ofOneFile)('%s', (rule, fixture) => {
   const options = {

@@ -8,7 +8,7 @@ export {
 } from './analyse-document.js';
 export { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 export { Definitions } from './definitions.js';
-export { diagnose, type DiagnoseOptions } from './diagnose.js';
+export { diagnose, type DiagnoseOptions, type Review } from './diagnose.js';
 export { fixText, isFixable } from './fix.js';
 export {
   FileSummary,

@@ -32,8 +32,8 @@ export function* validateSources(
   sources: readonly Source[],
   options: ValidateSourcesOptions,
 ): Generator<FileReport> {
-  const { scope, previous, omitInfo } = options;
-  const context = { scope, previous, omitInfo, definitions: new Definitions() };
+  const { scope, previous, review, omitInfo } = options;
+  const context = { scope, previous, review, omitInfo, definitions: new Definitions() };
   for (const source of sources) yield validateSource(source, context, options);
 }
 

@@ -18,6 +18,7 @@ export { type BoundPolicy, type Verdict, verdictsOn } from './policy/judge.js';
 export { podRequest, workloadRequest } from './policy/request.js';
 export { checkLonePod } from './pod/template.js';
 export { canonicalQuantity, parseQuantity } from './quantity.js';
+export * from './scheduler.js';
 export * from './selectors.js';
 export * from './taints.js';
 export { type Pod, podOf } from './workload/pod.js';

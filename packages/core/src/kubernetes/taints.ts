@@ -13,6 +13,14 @@ export function toleratesTaint(toleration: Toleration, taint: Taint): boolean {
   );
 }
 
+export function repelsPods({ effect }: Taint): boolean {
+  return effect === 'NoSchedule' || effect === 'NoExecute';
+}
+
+export function formatTaint({ key = '', value, effect = '' }: Taint): string {
+  return value ? `${key}=${value}:${effect}` : `${key}:${effect}`;
+}
+
 export function checkTolerations(
   tolerations: readonly Toleration[] | undefined,
   field: Field,

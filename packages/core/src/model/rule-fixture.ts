@@ -12,4 +12,6 @@ export interface RuleFixture {
   readonly update: boolean;
   /** Whether the example stands for all that a cluster holds. */
   readonly cluster: boolean;
+  /** Whether only a real server gives the finding. A comment in the example says what it holds. */
+  readonly server: boolean;
 }

@@ -1,5 +1,4 @@
-import type { Taint } from '@yurt-toolkit/schemas';
-import { toleratesTaint } from '../../../kubernetes/index.js';
+import { formatTaint, repelsPods, toleratesTaint } from '../../../kubernetes/index.js';
 import { quote, quoteSome } from '../../../model/index.js';
 import { overriderOf } from '../../app-overrider/render.js';
 import type { Pool } from '../render/pools.js';
@@ -21,8 +20,7 @@ export function checkTaints(
     const tolerations = workload.spec?.template?.spec?.tolerations ?? [];
     for (const pool of group.pools) {
       for (const [index, taint] of pool.taints.entries()) {
-        const repels = taint.effect === 'NoSchedule' || taint.effect === 'NoExecute';
-        if (!repels || tolerations.some((toleration) => toleratesTaint(toleration, taint))) {
+        if (!repelsPods(taint) || tolerations.some((toleration) => toleratesTaint(toleration, taint))) {
           continue;
         }
         const entry = blocked.get(formatTaint(taint)) ?? { pool, index, names: [] };
@@ -44,8 +42,4 @@ export function checkTaints(
       related: place && [{ message: 'The taint.', path: ['spec', 'taints', index], place }],
     });
   }
-}
-
-function formatTaint({ key = '', value, effect = '' }: Taint): string {
-  return value ? `${key}=${value}:${effect}` : `${key}:${effect}`;
 }

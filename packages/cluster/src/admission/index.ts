@@ -1,0 +1,3 @@
+export { PendingChanges } from './pending.js';
+export { lastingFailures } from './rehearsal.js';
+export { reviewOnCluster } from './review.js';

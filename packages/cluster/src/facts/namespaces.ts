@@ -1,0 +1,135 @@
+// Reads what the rules of a namespace need: its limits, and the objects that pods refer to.
+import type { ObjectAnalysis } from '@yurt-toolkit/core/engine';
+import {
+  type ClusterObjects,
+  isRenderable,
+  objectEntry,
+  type ScopeEntry,
+} from '@yurt-toolkit/core/kinds';
+import type { LiveObject } from '@yurt-toolkit/core/live';
+import { groupBy, joinWords, quoteSome, textAt } from '@yurt-toolkit/core/model';
+import type { Resource } from '@yurt-toolkit/schemas';
+import PQueue from 'p-queue';
+import { builtIn } from '../api/built-in.js';
+import type { ClusterClient } from '../api/client.js';
+import { type ApiResource, withoutManagedFields } from '../api/objects.js';
+import { hasProblem } from '../errors/errors.js';
+import { concurrency, isUsableName, LiveObjects } from './live-objects.js';
+
+export interface NamespaceFacts {
+  readonly cluster: ClusterObjects;
+  /** A sentence that says what RBAC hid, if it hid anything. */
+  readonly hidden: string | undefined;
+}
+
+/** A kind is read only where some template or patch has a field that could name one. */
+const referred: readonly (readonly [ApiResource, RegExp])[] = [
+  [builtIn.configMaps, /configMap/],
+  [builtIn.secrets, /secret/i],
+  [builtIn.serviceAccounts, /serviceAccount/],
+  [builtIn.claims, /claimName|volumeClaimTemplate/],
+  [builtIn.priorityClasses, /priorityClassName/],
+  [builtIn.runtimeClasses, /runtimeClassName/],
+  [builtIn.storageClasses, /volumeClaimTemplate/],
+  [builtIn.volumes, /volumeClaimTemplate/],
+];
+
+/** What a quota has counted, and the classes that its scopes may depend on. */
+const counted = [builtIn.pods, builtIn.claims, builtIn.deployments, builtIn.statefulSets, builtIn.priorityClasses];
+
+/** It takes one request for each kind and namespace. `stored` are the cluster's own resources. */
+export async function readNamespaces(
+  client: ClusterClient,
+  input: readonly ObjectAnalysis[],
+  stored: readonly ScopeEntry[],
+): Promise<NamespaceFacts> {
+  const homeOf = (object: unknown): string =>
+    textAt(object, ['metadata', 'namespace']) || client.namespace;
+  const own = input.flatMap(({ resource }) => resource ?? []).filter(shapesPods);
+  const others = stored.map(({ resource }) => resource).filter(shapesPods);
+  const namespaces = [...new Set(own.map(homeOf))].filter(isUsableName);
+  const resourcesIn = groupBy([...own, ...others], (resource) => [homeOf(resource)]);
+  const quotas = input.filter(({ value }) => textAt(value, ['kind']) === builtIn.quotas.kind);
+  const withNewQuota = new Set(quotas.map(({ value }) => homeOf(value)));
+
+  const reader = new Reader(client);
+  const readIn = async (namespace: string): Promise<void> => {
+    const text = JSON.stringify(resourcesIn.get(namespace));
+    const kinds = referred.filter(([, sign]) => sign.test(text)).map(([kind]) => kind);
+    const list = (kind: ApiResource): Promise<number> => reader.list(kind, namespace);
+    const [storedQuotas] = await Promise.all([builtIn.quotas, builtIn.limitRanges, ...kinds].map(list));
+    if (storedQuotas || withNewQuota.has(namespace)) await Promise.all(counted.map(list));
+  };
+  await Promise.all([reader.getNamespaces(namespaces), ...namespaces.map(readIn)]);
+  return { cluster: reader, hidden: reader.describeHidden() };
+}
+
+function shapesPods(resource: Resource): boolean {
+  return isRenderable(resource) || resource.kind === 'YurtAppOverrider';
+}
+
+class Reader implements ClusterObjects {
+  readonly objects: unknown[] = [];
+  private readonly lists = new Map<string, Promise<number>>();
+  private readonly read = new Set<string>();
+  private readonly hiddenKinds = new Set<string>();
+  private readonly hiddenIn = new Set<string>();
+  private readonly queue = new PQueue({ concurrency });
+
+  constructor(private readonly client: ClusterClient) {}
+
+  readonly hasRead = (kind: string, namespace = '', name = ''): boolean =>
+    this.read.has(`${kind}/`) ||
+    this.read.has(`${kind}/${kind === builtIn.namespaces.kind ? name : namespace}`);
+
+  /** Gives the number of objects. */
+  list(resource: ApiResource, home: string): Promise<number> {
+    const namespace = resource.namespaced ? home : undefined;
+    const key = `${resource.kind}/${namespace ?? ''}`;
+    const read = async (): Promise<number> => {
+      try {
+        const objects = await this.client.list(resource, { namespace, trim });
+        for (const object of objects) this.objects.push(object);
+        this.read.add(key);
+        return objects.length;
+      } catch (error) {
+        if (hasProblem(error, 'forbidden')) this.hide(resource, home);
+        else if (!hasProblem(error, 'not-served')) throw error;
+        return 0;
+      }
+    };
+    const list = this.lists.get(key) ?? this.queue.add(read);
+    this.lists.set(key, list);
+    return list;
+  }
+
+  /** By name, since a team may often get its own namespace, and seldom list them all. */
+  async getNamespaces(names: readonly string[]): Promise<void> {
+    const live = new LiveObjects(this.client);
+    const addresses = names.map((name) => ({ resource: builtIn.namespaces, name }));
+    await live.load(addresses);
+    for (const address of addresses) {
+      const namespace = live.get(address);
+      if (namespace) this.objects.push(namespace);
+      if (live.isForbidden(address)) this.hide(address.resource, address.name);
+      else this.read.add(`${address.resource.kind}/${address.name}`);
+    }
+  }
+
+  describeHidden(): string | undefined {
+    if (this.hiddenKinds.size === 0) return undefined;
+    const kinds = joinWords([...this.hiddenKinds].sort(), 'or');
+    return `You may not read ${kinds}, so the pods in ${quoteSome([...this.hiddenIn].sort())} are not checked against the cluster's.`;
+  }
+
+  private hide({ plural }: ApiResource, namespace: string): void {
+    this.hiddenKinds.add(plural);
+    this.hiddenIn.add(namespace);
+  }
+}
+
+/** The API gives a Secret's keys only with their values, which go as each page arrives. */
+function trim(object: LiveObject): LiveObject {
+  if (object.kind !== builtIn.secrets.kind) return withoutManagedFields(object);
+  return objectEntry(object)?.value as unknown as LiveObject;
+}
