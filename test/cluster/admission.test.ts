@@ -19,7 +19,10 @@ function object(apiVersion: string, kind: string, name: string, fields: object =
 }
 
 const account = (name: string) => object('v1', 'ServiceAccount', name);
-const labelled = (name: string, labels: object) => ({ ...namespace(name), metadata: { name, labels } });
+const labelled = (name: string, labels: object) => ({
+  ...namespace(name),
+  metadata: { name, labels },
+});
 
 /** A set in the pool `east`, with more fields for its pods and their container. */
 function setIn(home: string, name: string, spec: object = {}, container: object = {}): Loose {
@@ -29,10 +32,13 @@ function setIn(home: string, name: string, spec: object = {}, container: object 
 }
 
 describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
-  const session = new Session(() => [...['east', ...sites].map((name) => pool(name)), account('default')], {
-    crds: true,
-    apiServerFlags: [allAdmissionPlugins],
-  });
+  const session = new Session(
+    () => [...['east', ...sites].map((name) => pool(name)), account('default')],
+    {
+      crds: true,
+      apiServerFlags: [allAdmissionPlugins],
+    },
+  );
   const { cluster } = session;
 
   async function open(name: string, labels: object = {}, ...objects: Loose[]) {
@@ -42,38 +48,64 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
 
   /** Each finding of `validate --cluster` as its rule and the text of its line. */
   async function validate(input: (object | string)[], flags = '') {
-    const { stdout, stderr, status } = await session.yurt(`validate --cluster -o json${flags}`, ...input);
+    const { stdout, stderr, status } = await session.yurt(
+      `validate --cluster -o json${flags}`,
+      ...input,
+    );
     const lines = yamlOf(input).split('\n');
-    const diagnostics = JSON.parse(stdout).diagnostics.filter(({ severity }: Loose) => severity !== 'info');
-    const found = diagnostics.map(({ rule, line }: Loose) => `${rule} @ ${lines[line - 1]!.trim()}`);
+    const diagnostics = JSON.parse(stdout).diagnostics.filter(
+      ({ severity }: Loose) => severity !== 'info',
+    );
+    const found = diagnostics.map(
+      ({ rule, line }: Loose) => `${rule} @ ${lines[line - 1]!.trim()}`,
+    );
     return { found, diagnostics, stderr, status };
   }
 
   /** Puts a webhook in front of a namespace for the rest of the test, and gives what it is asked. */
-  async function guard(home: string, judge: (object: Loose, isDryRun: boolean) => object) {
+  async function guard(
+    home: string,
+    judge: (object: Loose, isDryRun: boolean) => object,
+    sort = 'Validating',
+  ) {
     const asked: Loose[] = [];
     const tls = certificateOf(cluster);
     const server = createServer(tls, async (request, response) => {
       const review: Loose = await json(request);
       asked.push(review.request);
-      const verdict = { uid: review.request.uid, allowed: true, ...judge(review.request.object, review.request.dryRun) };
+      const verdict = {
+        uid: review.request.uid,
+        allowed: true,
+        ...judge(review.request.object, review.request.dryRun),
+      };
       response.setHeader('content-type', 'application/json');
       response.end(JSON.stringify({ ...review, request: undefined, response: verdict }));
     });
     const resources = ['deployments', 'statefulsets', 'pods', 'configmaps'];
     const webhook = {
       name: 'guard.example.com',
-      clientConfig: { url: `https://127.0.0.1:${await listen(server)}`, caBundle: tls.cert.toString('base64') },
+      clientConfig: {
+        url: `https://127.0.0.1:${await listen(server)}`,
+        caBundle: tls.cert.toString('base64'),
+      },
       rules: [{ apiGroups: ['*'], apiVersions: ['*'], operations: ['*'], resources }],
       namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': home } },
       sideEffects: 'None',
       admissionReviewVersions: ['v1'],
     };
-    const path = `/apis/${admission}/validatingwebhookconfigurations`;
-    await cluster.request('POST', path, object(admission, 'ValidatingWebhookConfiguration', home, { webhooks: [webhook] }));
+    const path = `/apis/${admission}/${sort.toLowerCase()}webhookconfigurations`;
+    await cluster.request(
+      'POST',
+      path,
+      object(admission, `${sort}WebhookConfiguration`, home, { webhooks: [webhook] }),
+    );
     onTestFinished(async () => void (await cluster.request('DELETE', `${path}/${home}`)));
     await until('the webhook is called', async () => {
-      await cluster.request('POST', `/api/v1/namespaces/${home}/configmaps?dryRun=All`, configMap('probe'));
+      await cluster.request(
+        'POST',
+        `/api/v1/namespaces/${home}/configmaps?dryRun=All`,
+        configMap('probe'),
+      );
       return asked.length > 0;
     });
     asked.length = 0;
@@ -81,10 +113,13 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
   }
 
   const deny = (message: string) => ({ allowed: false, status: { code: 403, message } });
-  const imageOf = ({ spec }: Loose): string => (spec?.template?.spec ?? spec)?.containers[0].image ?? '';
+  const imageOf = ({ spec }: Loose): string =>
+    (spec?.template?.spec ?? spec)?.containers[0].image ?? '';
 
   it('reports each of seven sets that would be stored and never run, once', async () => {
-    const quota = object('v1', 'ResourceQuota', 'memory', { spec: { hard: { 'limits.memory': '4Gi' } } });
+    const quota = object('v1', 'ResourceQuota', 'memory', {
+      spec: { hard: { 'limits.memory': '4Gi' } },
+    });
     const limits = [{ type: 'Container', default: { memory: '64Mi' }, max: { memory: '512Mi' } }];
     await open('strict', { [enforce]: 'baseline' });
     await open('metered', {}, quota);
@@ -92,8 +127,16 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
     await open('bare');
     const stateful = setIn('bare', 'store');
     const { deploymentTemplate } = stateful.spec.workload.workloadTemplate;
-    const claim = { storageClassName: 'quick', accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
-    const spec = { ...deploymentTemplate.spec, serviceName: 'store', volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }] };
+    const claim = {
+      storageClassName: 'quick',
+      accessModes: ['ReadWriteOnce'],
+      resources: { requests: { storage: '1Gi' } },
+    };
+    const spec = {
+      ...deploymentTemplate.spec,
+      serviceName: 'store',
+      volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }],
+    };
     stateful.spec.workload.workloadTemplate = { statefulSetTemplate: { spec } };
     const input = [
       setIn('strict', 'sniffer', { hostNetwork: true }),
@@ -101,7 +144,12 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
       setIn('small', 'hungry', {}, { resources: { requests: { memory: '300Mi' } } }),
       setIn('bare', 'robot', { serviceAccountName: 'robot' }),
       setIn('bare', 'hurried', { priorityClassName: 'urgent' }),
-      setIn('bare', 'configured', {}, { envFrom: [{ secretRef: { name: 'login' } }, { configMapRef: { name: 'mode' } }] }),
+      setIn(
+        'bare',
+        'configured',
+        {},
+        { envFrom: [{ secretRef: { name: 'login' } }, { configMapRef: { name: 'mode' } }] },
+      ),
       stateful,
     ];
     const { found, status } = await validate(input);
@@ -116,7 +164,10 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
       'missing-reference @ storageClassName: quick',
     ]);
     expect(status).toBe(1);
-    for (const [command, refused] of [['apply', 1], ['diff', 2]] as const) {
+    for (const [command, refused] of [
+      ['apply', 1],
+      ['diff', 2],
+    ] as const) {
       const outcome = await session.yurt(command, ...input);
       expect([outcome.status, outcome.stdout]).toEqual([refused, '']);
       expect(outcome.stderr).toContain(placeOf('hostNetwork', input));
@@ -127,16 +178,31 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
     'finds the marked lines of the example of %s',
     async (rule, { wrong, right, lines }) => {
       await guard('default', (sent) => {
-        if (imageOf(sent).startsWith('docker.io')) return deny('images from docker.io are not allowed');
+        if (imageOf(sent).startsWith('docker.io'))
+          return deny('images from docker.io are not allowed');
         return imageOf(sent).endsWith(':latest') ? { warnings: ['avoid the tag latest'] } : {};
       });
       const metadata = { name: 'east-1', labels: { 'apps.openyurt.io/nodepool': 'east' } };
-      await cluster.request('POST', '/api/v1/nodes', { metadata, status: { allocatable: { memory: '2Gi' } } });
+      await cluster.request('POST', '/api/v1/nodes', {
+        metadata,
+        status: { allocatable: { memory: '2Gi' } },
+      });
       onTestFinished(async () => void (await cluster.request('DELETE', '/api/v1/nodes/east-1')));
       const { diagnostics } = await validate([wrong]);
-      expect(diagnostics.map((one: Loose) => [one.rule, one.line])).toEqual(lines.map((line) => [rule, line]));
+      expect(diagnostics.map((one: Loose) => [one.rule, one.line])).toEqual(
+        lines.map((line) => [rule, line]),
+      );
       expect((await validate([right])).found).toEqual([]);
-      expect((await validate([wrong.replace('metadata: {name: web}', `metadata: {name: web, annotations: {yurt-toolkit/ignore: ${rule}}}`)])).found).toEqual([]);
+      expect(
+        (
+          await validate([
+            wrong.replace(
+              'metadata: {name: web}',
+              `metadata: {name: web, annotations: {yurt-toolkit/ignore: ${rule}}}`,
+            ),
+          ])
+        ).found,
+      ).toEqual([]);
     },
   );
 
@@ -146,7 +212,10 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
       sent.kind === 'Pod' && imageOf(sent).includes('beta') ? deny('not on the list') : {},
     );
     const tweaks = [
-      { pools: ['site-1', 'site-2'], tweaks: { containerImages: [{ name: 'app', targetImage: 'example.com/beta:1' }] } },
+      {
+        pools: ['site-1', 'site-2'],
+        tweaks: { containerImages: [{ name: 'app', targetImage: 'example.com/beta:1' }] },
+      },
       { pools: ['site-3'], tweaks: { replicas: 3 } },
     ];
     const set = inNamespace('fleet', appSet('till', { pools: sites }, tweaks));
@@ -164,20 +233,28 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
     asked.length = 0;
     succeeded(await session.yurt('apply --dry-run=client', set));
     expect(asked).toEqual([]);
-    expect(succeeded(await session.yurt('apply --validate=warn', set)).stderr).toContain('not on the list');
+    expect(succeeded(await session.yurt('apply --validate=warn', set)).stderr).toContain(
+      'not on the list',
+    );
   });
 
-  it("reports a policy once, and not where the input changes it or its parameters", async () => {
+  it('reports a policy once, and not where the input changes it or its parameters', async () => {
     await open('ruled', {}, configMap('allowed', { registry: 'example.org' }));
     const policy = (expression: string) =>
       object(admission, 'ValidatingAdmissionPolicy', 'registry', {
         spec: {
           paramKind: { apiVersion: 'v1', kind: 'ConfigMap' },
-          matchConstraints: { resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['pods'] }] },
+          matchConstraints: {
+            resourceRules: [
+              { apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['pods'] },
+            ],
+          },
           validations: [{ expression, message: 'use our registry' }],
         },
       });
-    const strict = policy('object.spec.containers.all(c, c.image.startsWith(params.data.registry))');
+    const strict = policy(
+      'object.spec.containers.all(c, c.image.startsWith(params.data.registry))',
+    );
     const binding = object(admission, 'ValidatingAdmissionPolicyBinding', 'ruled', {
       spec: {
         policyName: 'registry',
@@ -187,7 +264,9 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
     });
     succeeded(await session.yurt('apply', strict, binding));
     const set = setIn('ruled', 'web');
-    await expect.poll(async () => (await validate([set])).found).toEqual(['refused-by-cluster @ image: example.com/app:1']);
+    await expect
+      .poll(async () => (await validate([set])).found)
+      .toEqual(['refused-by-cluster @ image: example.com/app:1']);
     const allowed = (registry: string) => inNamespace('ruled', configMap('allowed', { registry }));
     expect((await validate([strict, binding, allowed('example.org'), set])).found).toHaveLength(1);
     expect((await validate([policy('true'), binding, set])).found).toEqual([]);
@@ -209,11 +288,18 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
       setIn('growing', 'robot', { serviceAccountName: 'robot' }),
       setIn('growing', 'brisk', { priorityClassName: 'brisk' }),
       setIn('growing', 'boxed', { runtimeClassName: 'boxed' }),
-      inNamespace('growing', object('v1', 'Pod', 'once', { spec: { serviceAccountName: 'robot', containers: [{ name: 'app', image: 'app:1' }] } })),
+      inNamespace(
+        'growing',
+        object('v1', 'Pod', 'once', {
+          spec: { serviceAccountName: 'robot', containers: [{ name: 'app', image: 'app:1' }] },
+        }),
+      ),
     ];
     const { found, stderr } = await validate(input);
     expect(found).toEqual([]);
-    expect(stderr).toContain('In "fresh", the server could not judge workloads, as the namespace does not exist yet.');
+    expect(stderr).toContain(
+      'In "fresh", the server could not judge workloads, as the namespace does not exist yet.',
+    );
     succeeded(await session.yurt('apply', ...input));
   });
 
@@ -221,12 +307,22 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
     const hard = { pods: '1' };
     await open('full', {}, object('v1', 'ResourceQuota', 'one', { spec: { hard } }));
     const home = '/api/v1/namespaces/full';
-    await cluster.request('PATCH', `${home}/resourcequotas/one/status`, { status: { hard, used: { pods: '0' } } });
-    const metadata = { name: 'web-1', labels: { app: 'web', 'apps.openyurt.io/pool-name': 'east' } };
+    await cluster.request('PATCH', `${home}/resourcequotas/one/status`, {
+      status: { hard, used: { pods: '0' } },
+    });
+    const metadata = {
+      name: 'web-1',
+      labels: { app: 'web', 'apps.openyurt.io/pool-name': 'east' },
+    };
     const pod = { metadata, spec: { containers: [{ name: 'app', image: 'app:1' }] } };
-    await until('the pod runs', async () => (await cluster.request('POST', `${home}/pods`, pod)).status === 201);
+    await until(
+      'the pod runs',
+      async () => (await cluster.request('POST', `${home}/pods`, pod)).status === 201,
+    );
     const errorsOf = async (name: string) =>
-      (await validate([setIn('full', name)])).diagnostics.filter(({ severity }: Loose) => severity === 'error').map(({ rule }: Loose) => rule);
+      (await validate([setIn('full', name)])).diagnostics
+        .filter(({ severity }: Loose) => severity === 'error')
+        .map(({ rule }: Loose) => rule);
     expect(await errorsOf('web')).toEqual([]);
     expect(await errorsOf('other')).toEqual(['quota-exceeded']);
   });
@@ -240,11 +336,28 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
     expect(seen.found).toEqual(['missing-key @ key: pin']);
     expect(JSON.stringify(seen)).not.toMatch(/sesame|b3Blbi1zZXNhbWU/);
 
-    const { found, stderr, status } = await validate([set], ' --as=visitor --openyurt-version=embedded');
+    const { found, stderr, status } = await validate(
+      [set],
+      ' --as=visitor --openyurt-version=embedded',
+    );
     expect([found, status]).toEqual([[], 0]);
     expect(stderr).toContain('You may not read limitranges, namespaces, resourcequotas or secrets');
     expect(stderr).toContain('could not judge pods, as you may not create them.');
     expect(stderr).toContain('You may not list nodes');
+  });
+
+  it('drops an error of its own for pods that a webhook repairs', async () => {
+    await open('tended', { [enforce]: 'baseline' });
+    const patch = Buffer.from(
+      JSON.stringify([{ op: 'remove', path: '/spec/template/spec/hostPID' }]),
+    ).toString('base64');
+    const repair = ({ kind }: Loose) =>
+      kind === 'Deployment' ? { patchType: 'JSONPatch', patch } : {};
+    await guard('tended', repair, 'Mutating');
+    const set = setIn('tended', 'web', { hostPID: true });
+    expect((await validate([set])).found).toEqual([]);
+    const stricter = labelled('tended', { [enforce]: 'restricted' });
+    expect((await validate([stricter, set])).status).toBe(1);
   });
 
   it('takes a webhook that refuses dry runs for no verdict', async () => {
@@ -254,21 +367,32 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
     expect(succeeded(await session.yurt('apply', ...input)).stderr).toContain('takes no dry runs');
   });
 
-  it.each(['default', 'unborn'])('writes nothing if the server would refuse a later object in %s', async (home) => {
-    const service = object('v1', 'Service', 'web', { spec: { ports: [{ port: 70000 }] } });
-    const within = [configMap('early'), service, deployment('late')].map((each) => inNamespace(home, each));
-    const input = [namespace('unborn'), ...within];
-    const { status, stdout, stderr } = await session.yurt('apply --validate=ignore', ...input);
-    expect([status, stdout]).toEqual([1, '']);
-    expect(stderr).toMatch(new RegExp(`${placeOf('70000', input)}.*between 1 and 65535`));
-    expect(stderr).toContain(`Nothing was applied: a dry run failed for service/web in ${home}.`);
-    expect((await cluster.request('GET', '/api/v1/namespaces/unborn')).status).toBe(404);
-  });
+  it.each(['default', 'unborn'])(
+    'writes nothing if the server would refuse a later object in %s',
+    async (home) => {
+      const service = object('v1', 'Service', 'web', { spec: { ports: [{ port: 70000 }] } });
+      const within = [configMap('early'), service, deployment('late')].map((each) =>
+        inNamespace(home, each),
+      );
+      const input = [namespace('unborn'), ...within];
+      const { status, stdout, stderr } = await session.yurt('apply --validate=ignore', ...input);
+      expect([status, stdout]).toEqual([1, '']);
+      expect(stderr).toMatch(new RegExp(`${placeOf('70000', input)}.*between 1 and 65535`));
+      expect(stderr).toContain(`Nothing was applied: a dry run failed for service/web in ${home}.`);
+      expect((await cluster.request('GET', '/api/v1/namespaces/unborn')).status).toBe(404);
+    },
+  );
 
   it('lets the server judge a field when Kubernetes is newer than we know', async () => {
-    const input = [setIn('default', 'web', { quantumMode: true }), setIn('unborn', 'web', { warpDrive: true })];
+    const input = [
+      setIn('default', 'web', { quantumMode: true }),
+      setIn('unborn', 'web', { warpDrive: true }),
+    ];
     const { found } = await validate(input, ' --kubernetes-version=1.60');
-    expect(found).toEqual(['refused-by-cluster @ quantumMode: true', 'refused-by-cluster @ warpDrive: true']);
+    expect(found).toEqual([
+      'refused-by-cluster @ quantumMode: true',
+      'refused-by-cluster @ warpDrive: true',
+    ]);
   });
 
   it("places pods on the nodes as the input's NodePool will leave them", async () => {
@@ -282,9 +406,13 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
     const site = (spec: object) => ({ ...pool('site-7'), spec: { type: 'Edge', ...spec } });
     const repelled = await validate([onSite({})]);
     expect(repelled.diagnostics.map(({ message }: Loose) => message)).toEqual([
-      expect.stringMatching(/^In pool "site-7": No node .* "site-7-a" has the taint "outdoor:NoSchedule"/),
+      expect.stringMatching(
+        /^In pool "site-7": No node .* "site-7-a" has the taint "outdoor:NoSchedule"/,
+      ),
     ]);
-    expect((await validate([site({ taints }), onSite({})])).found).toEqual(['untolerated-pool-taint @ - site-7']);
+    expect((await validate([site({ taints }), onSite({})])).found).toEqual([
+      'untolerated-pool-taint @ - site-7',
+    ]);
     const picky = onSite({ tolerations: [{ operator: 'Exists' }], nodeSelector: { disk: 'ssd' } });
     expect((await validate([picky])).found).toEqual(['no-node-fits @ disk: ssd']);
     expect((await validate([site({ labels: { disk: 'ssd' } }), picky])).found).toEqual([]);

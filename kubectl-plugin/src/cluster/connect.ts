@@ -42,7 +42,8 @@ export async function clusterTarget(
   options: TargetOptions,
 ): Promise<{ settings: Settings; doubt: string | undefined }> {
   const flags = targetFlags(options);
-  const kubernetes = flags.kubernetes ?? Math.max(await client.discovery.kubernetesMinor(), oldestKubernetes);
+  const kubernetes =
+    flags.kubernetes ?? Math.max(await client.discovery.kubernetesMinor(), oldestKubernetes);
   const main: DetectedRuntimes =
     flags.openyurt === undefined || flags.openyurt === 'auto'
       ? await detectRuntimes(client)

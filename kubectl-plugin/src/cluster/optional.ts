@@ -20,7 +20,10 @@ export async function openInputToCheck(
   const { withNamespaces, withReview } = await import('./consult.js');
   const { openClusterInput, withFilesOf } = await import('./input.js');
   return withCluster(options, async (client) => {
-    const input = await withNamespaces(client, await openClusterInput(client, paths, options, open));
+    const input = await withNamespaces(
+      client,
+      await openClusterInput(client, paths, options, open),
+    );
     return withReview(client, repair ? withFilesOf(input, await repair(input)) : input, true);
   });
 }

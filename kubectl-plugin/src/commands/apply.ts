@@ -1,6 +1,12 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
 import { lastingFailures } from '@yurt-toolkit/cluster/admission';
-import { displayName, fullName, predictSteps, runSteps, type StepResult } from '@yurt-toolkit/cluster/apply';
+import {
+  displayName,
+  fullName,
+  predictSteps,
+  runSteps,
+  type StepResult,
+} from '@yurt-toolkit/cluster/apply';
 import { count, UserError } from '@yurt-toolkit/core/model';
 import { explainFailures, isApplied, printAccount } from '../cluster/account.js';
 import { runOnCluster } from '../cluster/connect.js';
@@ -76,7 +82,11 @@ async function rehearse(
   const edits = new Set(dryRun === 'client' ? [] : steps.filter((step) => isEdit(step, settings)));
   const writes = steps.filter((step) => !step.live || edits.has(step));
   const mayHalfFail = dryRun === 'none' && writes.length > 1;
-  const results = await tryOut(client, mayHalfFail ? writes : [...edits].filter(bearsOnPools), options);
+  const results = await tryOut(
+    client,
+    mayHalfFail ? writes : [...edits].filter(bearsOnPools),
+    options,
+  );
   const predicted = predictSteps(steps.filter((step) => bearsOnPools(step) && !edits.has(step)));
   const merged = results.filter(({ step }) => bearsOnPools(step) && edits.has(step));
   return { previews: [...predicted, ...merged], rehearsed: mayHalfFail ? results : [] };

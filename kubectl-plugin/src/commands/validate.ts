@@ -14,7 +14,11 @@ export async function run(paths: string[], options: ValidateOptions): Promise<Ex
   const stream = isFilter ? stderr : stdout;
   const report = new Report({ format, stream, strict });
   const repair = async (written: Input): Promise<Input> =>
-    (await import('../input/repair.js')).repair(written, report, format === 'text' ? stream : stderr);
+    (await import('../input/repair.js')).repair(
+      written,
+      report,
+      format === 'text' ? stream : stderr,
+    );
   const input = await openInputToCheck(
     isWholeTree ? ['.'] : paths,
     options,

@@ -33,7 +33,10 @@ export interface Input extends InputProject {
   /** From `--policy`. */
   readonly policies: readonly FileSummary[];
   /** What a cluster holds, for input that is judged against one. */
-  readonly live?: Pick<CheckOptions, 'supplied' | 'complete' | 'previous' | 'edgex' | 'cluster' | 'review'>;
+  readonly live?: Pick<
+    CheckOptions,
+    'supplied' | 'complete' | 'previous' | 'edgex' | 'cluster' | 'review'
+  >;
   /** From `--edgex-catalogue`. */
   readonly catalogue?: EdgexCatalogue | undefined;
 }

@@ -28,7 +28,9 @@ export interface Project {
 }
 
 export interface CheckOptions
-  extends ScopeInputs, Pick<ValidateSourcesOptions, 'previous' | 'review' | 'omitInfo' | 'onDocument'> {}
+  extends
+    ScopeInputs,
+    Pick<ValidateSourcesOptions, 'previous' | 'review' | 'omitInfo' | 'onDocument'> {}
 
 export interface Repair {
   readonly file: ProjectFile;

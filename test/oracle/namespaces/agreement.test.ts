@@ -43,74 +43,87 @@ const scenesAtOnce = 15;
 function verdictOf(findings: readonly Diagnostic[], { warns }: Area): Verdict {
   const error = findings.find(({ severity }) => severity === 'error');
   if (error) return { outcome: 'refused', reason: `${error.rule}: ${error.message}` };
-  const warning = findings.find(({ severity, rule }) => severity === 'warning' && warns?.test(rule));
+  const warning = findings.find(
+    ({ severity, rule }) => severity === 'warning' && warns?.test(rule),
+  );
   return { outcome: warning ? 'warned' : 'admitted', reason: warning?.message };
 }
 
-describe.skipIf(lacksCluster() || requestedKubernetes)('namespaces', { timeout: 300_000 + count * 500 }, () => {
-  const cluster = useCluster({ apiServerFlags: [allAdmissionPlugins] });
-  const stage = new Stage(cluster);
-  let client: ClusterClient;
-  beforeAll(async () => {
-    await stage.open();
-    client = await connect({ kubeconfig: cluster.kubeconfig });
-  });
-  afterAll(() => client.close());
+describe.skipIf(lacksCluster() || requestedKubernetes)(
+  'namespaces',
+  { timeout: 300_000 + count * 500 },
+  () => {
+    const cluster = useCluster({ apiServerFlags: [allAdmissionPlugins] });
+    const stage = new Stage(cluster);
+    let client: ClusterClient;
+    beforeAll(async () => {
+      await stage.open();
+      client = await connect({ kubeconfig: cluster.kubeconfig });
+    });
+    afterAll(() => client.close());
 
-  /** Quotas are really filled, so the server gets a twin of the namespace that the toolkit reads. */
-  async function setUp(batch: Map<string, Scene>, { ask }: Area) {
-    const homes = [...batch].flatMap(([id, scene]) => [
-      ...(ask !== 'run' || scene.fromCluster ? [{ name: id, scene, isTwin: false }] : []),
-      ...(ask === 'run' ? [{ name: `${id}-twin`, scene, isTwin: true }] : []),
-    ]);
-    const kinds = new Set(homes.flatMap(({ scene }) => scene.objects.map(({ kind }) => kind)));
-    await Promise.all(homes.map(({ name, scene }) => stage.install(name, scene)));
-    await stage.settle(kinds);
-    if (ask !== 'run') return;
-    await Promise.all(homes.map(({ name, scene, isTwin }) => stage.populate(name, scene, isTwin)));
-    await stage.settle(kinds);
-  }
-
-  async function compare(id: string, scene: Scene, area: Area) {
-    const { fromCluster, objects, cases } = scene;
-    const beside = fromCluster ? [] : [namespaceOf(id, scene), ...classes, ...objects];
-    const reading = { client: fromCluster ? client : undefined, placesPods: area.ask === 'schedule' };
-    const results = [];
-    for (const sets of cases) {
-      const ours = verdictOf(await findingsIn([...beside, ...sets], id, reading), area);
-      const server = await stage[area.ask](area.ask === 'run' ? `${id}-twin` : id, sets);
-      results.push({ ours, server, scene: { ...scene, cases: [sets] } });
+    /** Quotas are really filled, so the server gets a twin of the namespace that the toolkit reads. */
+    async function setUp(batch: Map<string, Scene>, { ask }: Area) {
+      const homes = [...batch].flatMap(([id, scene]) => [
+        ...(ask !== 'run' || scene.fromCluster ? [{ name: id, scene, isTwin: false }] : []),
+        ...(ask === 'run' ? [{ name: `${id}-twin`, scene, isTwin: true }] : []),
+      ]);
+      const kinds = new Set(homes.flatMap(({ scene }) => scene.objects.map(({ kind }) => kind)));
+      await Promise.all(homes.map(({ name, scene }) => stage.install(name, scene)));
+      await stage.settle(kinds);
+      if (ask !== 'run') return;
+      await Promise.all(
+        homes.map(({ name, scene, isTwin }) => stage.populate(name, scene, isTwin)),
+      );
+      await stage.settle(kinds);
     }
-    return results;
-  }
 
-  it.each(Object.entries(areas))('agree on %s', async (name, area) => {
-    const dice = new Dice(seed);
-    const results = [];
-    let [scenes, cases] = [0, 0];
-    const wanted = (count * area.share) / 100;
-    while (cases < wanted) {
-      const batch = new Map<string, Scene>();
-      while (cases < wanted && batch.size < scenesAtOnce) {
-        const id = `${name}-${++scenes}`;
-        batch.set(id, area.make(dice, id));
-        cases += batch.get(id)!.cases.length;
+    async function compare(id: string, scene: Scene, area: Area) {
+      const { fromCluster, objects, cases } = scene;
+      const beside = fromCluster ? [] : [namespaceOf(id, scene), ...classes, ...objects];
+      const reading = {
+        client: fromCluster ? client : undefined,
+        placesPods: area.ask === 'schedule',
+      };
+      const results = [];
+      for (const sets of cases) {
+        const ours = verdictOf(await findingsIn([...beside, ...sets], id, reading), area);
+        const server = await stage[area.ask](area.ask === 'run' ? `${id}-twin` : id, sets);
+        results.push({ ours, server, scene: { ...scene, cases: [sets] } });
       }
-      await setUp(batch, area);
-      results.push(...(await Promise.all([...batch].map(([id, scene]) => compare(id, scene, area)))).flat());
-      await Promise.all([...batch.values()].map((scene) => stage.clear(scene)));
+      return results;
     }
 
-    const [admitted, warned, refused] = ['admitted', 'warned', 'refused'].map(
-      (outcome) => results.filter(({ server }) => server.outcome === outcome).length,
-    );
-    const differing = results.filter(({ ours, server }) => ours.outcome !== server.outcome);
-    const falseErrors = differing.filter(({ ours }) => ours.outcome === 'refused').length;
-    console.info(
-      `${name}: ${cases} cases; ${admitted} admitted, ${warned} warned of, ${refused} refused; ${differing.length} differ, with ${falseErrors} false errors`,
-    );
-    expect(differing.map((result) => JSON.stringify(result)).join('\n')).toBe('');
-    // Agreement would mean little if nearly every verdict were the same.
-    expect(Math.min(admitted!, cases - admitted!)).toBeGreaterThan(cases / 10);
-  });
-});
+    it.each(Object.entries(areas))('agree on %s', async (name, area) => {
+      const dice = new Dice(seed);
+      const results = [];
+      let [scenes, cases] = [0, 0];
+      const wanted = (count * area.share) / 100;
+      while (cases < wanted) {
+        const batch = new Map<string, Scene>();
+        while (cases < wanted && batch.size < scenesAtOnce) {
+          const id = `${name}-${++scenes}`;
+          batch.set(id, area.make(dice, id));
+          cases += batch.get(id)!.cases.length;
+        }
+        await setUp(batch, area);
+        results.push(
+          ...(await Promise.all([...batch].map(([id, scene]) => compare(id, scene, area)))).flat(),
+        );
+        await Promise.all([...batch.values()].map((scene) => stage.clear(scene)));
+      }
+
+      const [admitted, warned, refused] = ['admitted', 'warned', 'refused'].map(
+        (outcome) => results.filter(({ server }) => server.outcome === outcome).length,
+      );
+      const differing = results.filter(({ ours, server }) => ours.outcome !== server.outcome);
+      const falseErrors = differing.filter(({ ours }) => ours.outcome === 'refused').length;
+      console.info(
+        `${name}: ${cases} cases; ${admitted} admitted, ${warned} warned of, ${refused} refused; ${differing.length} differ, with ${falseErrors} false errors`,
+      );
+      expect(differing.map((result) => JSON.stringify(result)).join('\n')).toBe('');
+      // Agreement would mean little if nearly every verdict were the same.
+      expect(Math.min(admitted!, cases - admitted!)).toBeGreaterThan(cases / 10);
+    });
+  },
+);

@@ -6,7 +6,18 @@ import { container } from './scene.js';
 export const ladders: Record<string, (string | number)[]> = {
   cpu: ['50m', '0.1', '200m', '250m', 0.5, '501m', 1, '1500m', '2', 4],
   memory: ['32Mi', '64Mi', '128M', '128Mi', '0.25Gi', '500M', '512Mi', '1e9', '1Gi', '2Gi'],
-  'ephemeral-storage': ['10Mi', '50Mi', '100M', '100Mi', '200Mi', '500Mi', '1G', '1Gi', '2Gi', '4Gi'],
+  'ephemeral-storage': [
+    '10Mi',
+    '50Mi',
+    '100M',
+    '100Mi',
+    '200Mi',
+    '500Mi',
+    '1G',
+    '1Gi',
+    '2Gi',
+    '4Gi',
+  ],
 };
 
 /** A request is never above its limit. `given` is how often, in percent, each is set. */

@@ -13,8 +13,15 @@ const effects = ['NoSchedule', 'NoSchedule', 'NoExecute', 'PreferNoSchedule'];
 const taintKeys = ['outdoor', 'dedicated', 'sandbox'];
 
 function node(dice: Dice, name: string, pool: string): Loose {
-  const labels = Object.entries(labelValues).map(([key, values]) => [key, dice.maybe(80, dice.pick(values))]);
-  const taint = (key: string) => ({ key, value: dice.maybe(50, 'yes'), effect: dice.pick(effects) });
+  const labels = Object.entries(labelValues).map(([key, values]) => [
+    key,
+    dice.maybe(80, dice.pick(values)),
+  ]);
+  const taint = (key: string) => ({
+    key,
+    value: dice.maybe(50, 'yes'),
+    effect: dice.pick(effects),
+  });
   const allocatable = {
     pods: 110,
     cpu: dice.pick(['1', '1500m', '4', '16']),
@@ -23,7 +30,10 @@ function node(dice: Dice, name: string, pool: string): Loose {
     'example.com/gpu': dice.maybe(50, 2),
   };
   return object('v1', 'Node', name, {
-    metadata: { name, labels: { ...Object.fromEntries(labels), 'apps.openyurt.io/nodepool': pool } },
+    metadata: {
+      name,
+      labels: { ...Object.fromEntries(labels), 'apps.openyurt.io/nodepool': pool },
+    },
     spec: { taints: dice.chance(45) ? dice.some(1, 2, taintKeys).map(taint) : [] },
     status: { capacity: allocatable, allocatable },
   });
@@ -31,11 +41,24 @@ function node(dice: Dice, name: string, pool: string): Loose {
 
 function term(dice: Dice, pool: string): Loose {
   const test = (key: string) => {
-    const operator = dice.pick(['In', 'In', 'NotIn', 'Exists', 'DoesNotExist', ...(key === 'cores' ? ['Gt', 'Lt'] : [])]);
-    const values = operator.endsWith('In') ? dice.some(1, 2, labelValues[key]!) : [dice.pick(['2', '4', '8'])];
+    const operator = dice.pick([
+      'In',
+      'In',
+      'NotIn',
+      'Exists',
+      'DoesNotExist',
+      ...(key === 'cores' ? ['Gt', 'Lt'] : []),
+    ]);
+    const values = operator.endsWith('In')
+      ? dice.some(1, 2, labelValues[key]!)
+      : [dice.pick(['2', '4', '8'])];
     return { key, operator, values: /Exist/.test(operator) ? undefined : values };
   };
-  const byName = { key: 'metadata.name', operator: dice.pick(['In', 'NotIn']), values: [`${pool}-0`] };
+  const byName = {
+    key: 'metadata.name',
+    operator: dice.pick(['In', 'NotIn']),
+    values: [`${pool}-0`],
+  };
   return {
     matchExpressions: dice.maybe(90, dice.some(1, 2, Object.keys(labelValues)).map(test)),
     matchFields: dice.maybe(15, [byName]),
@@ -45,7 +68,12 @@ function term(dice: Dice, pool: string): Loose {
 function podSpec(dice: Dice, pool: string): Loose {
   const toleration = (key: string) => ({
     effect: dice.maybe(40, dice.pick(effects)),
-    ...dice.pick([{ key, operator: 'Exists' }, { key, value: 'yes' }, { key }, { operator: 'Exists' }]),
+    ...dice.pick([
+      { key, operator: 'Exists' },
+      { key, value: 'yes' },
+      { key },
+      { operator: 'Exists' },
+    ]),
   });
   const key = dice.pick(Object.keys(labelValues));
   const terms = dice.several(1, 2, () => term(dice, pool));
@@ -76,7 +104,11 @@ export const placement: SceneMaker = (dice, id) => {
   const cases = casesOf((index) => {
     const pool = `${id}-${index}`;
     objects.push(...dice.several(1, 3, (number) => node(dice, `${pool}-${number}`, pool)));
-    return setOf(dice, { name: pool, pools: [pool], template: () => ({ spec: podSpec(dice, pool) }) });
+    return setOf(dice, {
+      name: pool,
+      pools: [pool],
+      template: () => ({ spec: podSpec(dice, pool) }),
+    });
   });
   return { objects, fromCluster: true, cases };
 };

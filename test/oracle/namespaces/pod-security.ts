@@ -41,7 +41,16 @@ const sysctls = [
   'net.ipv4.tcp_syncookies',
   'net.ipv4.tcp_wmem',
 ];
-const capabilities = ['NET_BIND_SERVICE', 'CHOWN', 'KILL', 'NET_RAW', 'NET_ADMIN', 'SYS_TIME', 'chown', 'CAP_CHOWN'];
+const capabilities = [
+  'NET_BIND_SERVICE',
+  'CHOWN',
+  'KILL',
+  'NET_RAW',
+  'NET_ADMIN',
+  'SYS_TIME',
+  'chown',
+  'CAP_CHOWN',
+];
 const profiles = [
   { type: 'RuntimeDefault' },
   { type: 'Unconfined' },
@@ -58,9 +67,19 @@ const changes: ((draft: Draft) => unknown)[] = [
   ({ dice, one }) => (one.ports = [{ containerPort: 80, hostPort: dice.pick([0, 80]) }]),
   ({ dice, one }) => (one.securityContext.allowPrivilegeEscalation = dice.maybe(50, true)),
   ({ dice, one }) =>
-    Object.assign(one.securityContext, { privileged: dice.chance(70), allowPrivilegeEscalation: undefined }),
-  ({ dice, one }) => (one.securityContext.capabilities = { drop: ['ALL'], add: dice.some(1, 2, capabilities) }),
-  ({ dice, one }) => (one.securityContext.capabilities = dice.pick([undefined, {}, { drop: ['all'] }, { drop: ['NET_RAW', 'ALL'] }])),
+    Object.assign(one.securityContext, {
+      privileged: dice.chance(70),
+      allowPrivilegeEscalation: undefined,
+    }),
+  ({ dice, one }) =>
+    (one.securityContext.capabilities = { drop: ['ALL'], add: dice.some(1, 2, capabilities) }),
+  ({ dice, one }) =>
+    (one.securityContext.capabilities = dice.pick([
+      undefined,
+      {},
+      { drop: ['all'] },
+      { drop: ['NET_RAW', 'ALL'] },
+    ])),
   ({ dice, either }) => (either.runAsNonRoot = dice.pick([true, false, undefined])),
   ({ dice, either }) => (either.runAsUser = dice.pick([0, 0, 1000])),
   ({ dice, either }) => (either.runAsGroup = dice.pick([0, 1000])),
@@ -68,7 +87,8 @@ const changes: ((draft: Draft) => unknown)[] = [
   ({ dice, either }) => (either.appArmorProfile = dice.pick(profiles)),
   ({ dice, either }) => (either.seLinuxOptions = { type: dice.pick(seLinuxTypes) }),
   ({ dice, either }) => (either.seLinuxOptions = { [dice.pick(['user', 'role', 'level'])]: 's0' }),
-  ({ dice, either }) => (either.windowsOptions = { hostProcess: false, runAsUserName: dice.maybe(50, 'app') }),
+  ({ dice, either }) =>
+    (either.windowsOptions = { hostProcess: false, runAsUserName: dice.maybe(50, 'app') }),
   ({ dice, one, spec }) => {
     one.securityContext.procMount = dice.pick(['Default', 'Unmasked']);
     spec.hostUsers = false;
@@ -82,11 +102,16 @@ const changes: ((draft: Draft) => unknown)[] = [
     metadata.annotations = { 'container.apparmor.security.beta.kubernetes.io/app': value };
   },
   ({ dice, metadata }) => {
-    const key = dice.pick(['seccomp.security.alpha.kubernetes.io/pod', 'container.seccomp.security.alpha.kubernetes.io/app']);
+    const key = dice.pick([
+      'seccomp.security.alpha.kubernetes.io/pod',
+      'container.seccomp.security.alpha.kubernetes.io/app',
+    ]);
     metadata.annotations = { [key]: dice.pick(['runtime/default', 'unconfined']) };
   },
   ({ dice, spec }) => {
-    const action = { [dice.pick(['httpGet', 'tcpSocket'])]: { port: 80, host: dice.maybe(70, 'db') } };
+    const action = {
+      [dice.pick(['httpGet', 'tcpSocket'])]: { port: 80, host: dice.maybe(70, 'db') },
+    };
     const hook = { lifecycle: { [dice.pick(['postStart', 'preStop'])]: action } };
     const probe = { [dice.pick(['livenessProbe', 'readinessProbe', 'startupProbe'])]: action };
     Object.assign(spec.containers[0], dice.pick([hook, probe]));
@@ -96,7 +121,8 @@ const changes: ((draft: Draft) => unknown)[] = [
   ({ dice, spec }) => {
     spec.os = { name: 'windows' };
     spec.securityContext = { runAsNonRoot: dice.maybe(80, true) };
-    for (const each of [...spec.containers, ...(spec.initContainers ?? [])]) each.securityContext = {};
+    for (const each of [...spec.containers, ...(spec.initContainers ?? [])])
+      each.securityContext = {};
   },
 ];
 
@@ -127,15 +153,28 @@ function template(dice: Dice): Loose {
 
 export const podSecurity: SceneMaker = (dice) => {
   const labels: Record<string, string | undefined> = {};
-  for (const mode of dice.pick([['enforce'], ['enforce'], ['enforce', 'warn'], ['enforce', 'audit'], ['warn']])) {
+  for (const mode of dice.pick([
+    ['enforce'],
+    ['enforce'],
+    ['enforce', 'warn'],
+    ['enforce', 'audit'],
+    ['warn'],
+  ])) {
     const key = `pod-security.kubernetes.io/${mode}`;
     labels[key] = dice.chance(5) ? 'privileged' : dice.pick(['baseline', 'restricted']);
-    labels[`${key}-version`] = dice.pick([undefined, 'latest', `v1.${dice.between(0, 36)}`, `v1.${dice.between(18, 34)}`]);
+    labels[`${key}-version`] = dice.pick([
+      undefined,
+      'latest',
+      `v1.${dice.between(0, 36)}`,
+      `v1.${dice.between(18, 34)}`,
+    ]);
   }
   return {
     labels,
     objects: [],
     fromCluster: dice.chance(50),
-    cases: casesOf(() => setOf(dice, { template: () => template(dice), claims: dice.maybe(20, []) })),
+    cases: casesOf(() =>
+      setOf(dice, { template: () => template(dice), claims: dice.maybe(20, []) }),
+    ),
   };
 };

@@ -62,7 +62,12 @@ function template(dice: Dice): Loose {
       securityContext: dice.maybe(40, { readOnlyRootFilesystem: dice.chance(70) }),
     });
   return {
-    metadata: { labels: { team: dice.maybe(80, dice.pick(['shops', 'shops', 'guests'])), debug: dice.maybe(20, 'on') } },
+    metadata: {
+      labels: {
+        team: dice.maybe(80, dice.pick(['shops', 'shops', 'guests'])),
+        debug: dice.maybe(20, 'on'),
+      },
+    },
     spec: {
       containers: ['app', ...(dice.chance(30) ? ['proxy'] : [])].map(made),
       initContainers: dice.maybe(20, [made('setup')]),
@@ -83,8 +88,16 @@ function policySpec(dice: Dice): Loose {
     return `${list}.${dice.pick(['all', 'all', 'exists'])}(c, ${dice.pick(ofContainer(dice))})`;
   };
   const expression = () =>
-    dice.pick([test(), test(), test(), `(${test()}) || (${test()})`, `(${test()}) ? (${test()}) : true`]);
-  const resources = isOfPods ? ['pods'] : dice.pick([['deployments', 'statefulsets'], ['deployments']]);
+    dice.pick([
+      test(),
+      test(),
+      test(),
+      `(${test()}) || (${test()})`,
+      `(${test()}) ? (${test()}) : true`,
+    ]);
+  const resources = isOfPods
+    ? ['pods']
+    : dice.pick([['deployments', 'statefulsets'], ['deployments']]);
   const rule = {
     apiGroups: [isOfPods ? '' : 'apps'],
     apiVersions: [dice.pick(['v1', '*'])],
@@ -113,16 +126,30 @@ export const policies: SceneMaker = (dice, id) => {
   const tier = { key: 'tier', operator: dice.pick(['In', 'In', 'In', 'NotIn']), values: ['edge'] };
   const binding = {
     policyName: id,
-    validationActions: dice.pick([['Deny'], ['Deny'], ['Deny'], ['Deny', 'Audit'], ['Deny'], ['Warn'], ['Audit']]),
+    validationActions: dice.pick([
+      ['Deny'],
+      ['Deny'],
+      ['Deny'],
+      ['Deny', 'Audit'],
+      ['Deny'],
+      ['Warn'],
+      ['Audit'],
+    ]),
     paramRef: hasParameters ? { name: 'rules', parameterNotFoundAction: 'Deny' } : undefined,
     matchResources: {
       namespaceSelector: { matchLabels: own, matchExpressions: dice.maybe(20, [tier]) },
-      objectSelector: dice.maybe(10, { matchExpressions: [{ key: 'debug', operator: 'DoesNotExist' }] }),
+      objectSelector: dice.maybe(10, {
+        matchExpressions: [{ key: 'debug', operator: 'DoesNotExist' }],
+      }),
     },
   };
   const data = { registries: dice.pick(['example.com', 'example.com,docker.io']), replicas: '2' };
   const set = () =>
-    setOf(dice, { template: () => template(dice), replicas: () => dice.between(1, 3), claims: dice.maybe(25, []) });
+    setOf(dice, {
+      template: () => template(dice),
+      replicas: () => dice.between(1, 3),
+      claims: dice.maybe(25, []),
+    });
   return {
     labels: { scene: id, tier: 'edge' },
     objects: [

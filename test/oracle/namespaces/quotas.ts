@@ -38,13 +38,18 @@ function quota(dice: Dice, name: string): Loose {
   ];
   const scope: Loose = dice.maybe(25, dice.pick(scopes));
   const amounts = scope ? ofPods : ofAnything;
-  const names = scope?.scopes?.[0] === 'BestEffort' ? ['pods'] : dice.some(1, 3, Object.keys(amounts));
+  const names =
+    scope?.scopes?.[0] === 'BestEffort' ? ['pods'] : dice.some(1, 3, Object.keys(amounts));
   const hard = Object.fromEntries(names.map((key) => [key, dice.pick(amounts[key]!)]));
   return object('v1', 'ResourceQuota', name, { spec: { hard, ...scope } });
 }
 
 export const quotas: SceneMaker = (dice) => {
-  const defaults = { type: 'Container', default: { cpu: 1, memory: '512Mi' }, defaultRequest: { cpu: '100m' } };
+  const defaults = {
+    type: 'Container',
+    default: { cpu: 1, memory: '512Mi' },
+    defaultRequest: { cpu: '100m' },
+  };
   const hasDefaults = dice.chance(40);
   const given = hasDefaults ? dice.pick([0, 60]) : dice.pick([0, 90, 100, 100, 100]);
   const versions = dice.several(1, 2, (index) => {

@@ -5,7 +5,13 @@ import { casesOf, object, type SceneMaker, setOf } from './scene.js';
 
 /** The server wants min <= defaultRequest <= default <= max. */
 function containerLimits(dice: Dice, names: string[]): Loose {
-  const item: Loose = { min: {}, defaultRequest: {}, default: {}, max: {}, maxLimitRequestRatio: {} };
+  const item: Loose = {
+    min: {},
+    defaultRequest: {},
+    default: {},
+    max: {},
+    maxLimitRequestRatio: {},
+  };
   for (const name of names) {
     const ladder = ladders[name]!;
     item.min[name] = dice.maybe(25, ladder[dice.between(0, 1)]);
@@ -42,7 +48,9 @@ export const limitRanges: SceneMaker = (dice) => {
   // Of two ranges with a default for one resource, the server takes either.
   const objects = dice.chance(70)
     ? [limitRange('all', containerLimits(dice, names), ...others)]
-    : names.map((name, index) => limitRange(name, containerLimits(dice, [name]), ...(index ? [] : others)));
+    : names.map((name, index) =>
+        limitRange(name, containerLimits(dice, [name]), ...(index ? [] : others)),
+      );
   const set = () =>
     setOf(dice, {
       template: () => ({ spec: sizedPod(dice, 70) }),

@@ -45,7 +45,9 @@ export class Stage {
     for (const each of classes) await this.create(each);
     const program = join(dirname(this.cluster.binaries.apiServer), 'kube-scheduler');
     const flags = ['--leader-elect=false', '--secure-port=0', '--kube-api-qps=500'];
-    const scheduler = spawn(program, [`--kubeconfig=${this.cluster.kubeconfig}`, ...flags], { stdio: 'ignore' });
+    const scheduler = spawn(program, [`--kubeconfig=${this.cluster.kubeconfig}`, ...flags], {
+      stdio: 'ignore',
+    });
     killAtExit(scheduler);
     this.cluster.addClient(scheduler);
   }
@@ -78,7 +80,8 @@ export class Stage {
     const earlier = sets.flatMap((set) => workloadsOf(set, namespace)).flatMap(withAllChildren);
     for (const each of [...pods, ...earlier]) {
       // An earlier version may well have been refused in part.
-      if (!replaced || pods.includes(each) || each.kind === 'PersistentVolumeClaim') await this.post(each, namespace);
+      if (!replaced || pods.includes(each) || each.kind === 'PersistentVolumeClaim')
+        await this.post(each, namespace);
     }
     for (const quota of scene.objects.filter(({ kind }) => kind === 'ResourceQuota')) {
       await this.patch(`${pathOf(quota, namespace)}/status`, { status: { hard: quota.spec.hard } });
@@ -100,9 +103,14 @@ export class Stage {
 
   /** Creates every workload, pod and claim, so that quotas add them up. */
   async run(namespace: string, sets: Loose[]): Promise<Verdict> {
-    const claims = await this.cluster.request('GET', `/api/v1/namespaces/${namespace}/persistentvolumeclaims`);
+    const claims = await this.cluster.request(
+      'GET',
+      `/api/v1/namespaces/${namespace}/persistentvolumeclaims`,
+    );
     const kept = new Set(claims.body.items.map(({ metadata }: Loose) => metadata.name));
-    for (const each of sets.flatMap((set) => workloadsOf(set, namespace)).flatMap(withAllChildren)) {
+    for (const each of sets
+      .flatMap((set) => workloadsOf(set, namespace))
+      .flatMap(withAllChildren)) {
       if (kept.has(each.metadata.name)) continue;
       const answer = await this.post(each, namespace);
       if (answer.status !== 201) return verdictOf([answer]);
@@ -135,11 +143,17 @@ export class Stage {
       String((await this.post(probe, name, '?dryRun=All')).body.message).includes(words);
     if (kinds.has('Node')) {
       const status = { allocatable: { pods: 1 }, capacity: { pods: 1 } };
-      const node = object('v1', 'Node', name, { metadata: { name, labels: { marker: name } }, status });
+      const node = object('v1', 'Node', name, {
+        metadata: { name, labels: { marker: name } },
+        status,
+      });
       await this.create(node);
       await this.patch(pathOf(node), { spec: { taints: [] } });
       await this.create({ ...pod, spec: { ...pod.spec, nodeSelector: { marker: name } } }, name);
-      await until('the scheduler knows the nodes', async () => (await this.placed(pod, name)).outcome === 'admitted');
+      await until(
+        'the scheduler knows the nodes',
+        async () => (await this.placed(pod, name)).outcome === 'admitted',
+      );
     }
     if (kinds.has('ResourceQuota')) {
       // A first look that finds nothing is answered from storage, so only a change proves anything.
@@ -147,7 +161,9 @@ export class Stage {
       const secret = object('v1', 'Secret', name);
       await this.create(quota, name);
       await until('a quota is seen', says(secret, 'status unknown'));
-      await this.patch(`${pathOf(quota, name)}/status`, { status: { hard: { secrets: 0 }, used: { secrets: 0 } } });
+      await this.patch(`${pathOf(quota, name)}/status`, {
+        status: { hard: { secrets: 0 }, used: { secrets: 0 } },
+      });
       await until('its status is seen', says(secret, 'exceeded quota'));
     }
     if (kinds.has('LimitRange')) {
@@ -158,7 +174,12 @@ export class Stage {
       await until('its change is seen', says(pod, 'per Pod is 2'));
     }
     if (kinds.has('ValidatingAdmissionPolicy')) {
-      const rule = { apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['services'] };
+      const rule = {
+        apiGroups: [''],
+        apiVersions: ['v1'],
+        operations: ['CREATE'],
+        resources: ['services'],
+      };
       const spec = {
         paramKind: { apiVersion: 'v1', kind: 'ConfigMap' },
         matchConstraints: { resourceRules: [{ ...rule, resourceNames: [name] }] },
@@ -168,7 +189,9 @@ export class Stage {
       const binding = { policyName: name, validationActions: ['Deny'], paramRef };
       await this.create(object('v1', 'ConfigMap', name), name);
       await this.create(object(policyApi, 'ValidatingAdmissionPolicy', name, { spec }));
-      await this.create(object(policyApi, 'ValidatingAdmissionPolicyBinding', name, { spec: binding }));
+      await this.create(
+        object(policyApi, 'ValidatingAdmissionPolicyBinding', name, { spec: binding }),
+      );
       const service = object('v1', 'Service', name, { spec: { clusterIP: 'None' } });
       await until('the policies are in force', says(service, 'denied request: seen'));
     }
@@ -180,7 +203,9 @@ export class Stage {
       const { status } = (await this.cluster.request('GET', pathOf(pod, namespace))).body;
       return (condition = status.conditions?.find(({ type }: Loose) => type === 'PodScheduled'));
     });
-    return condition.status === 'True' ? { outcome: 'admitted' } : { outcome: 'warned', reason: condition.message };
+    return condition.status === 'True'
+      ? { outcome: 'admitted' }
+      : { outcome: 'warned', reason: condition.message };
   }
 
   private post(sent: Loose, namespace?: string, query = ''): Promise<ApiResponse> {
@@ -200,16 +225,21 @@ export class Stage {
 
 /** The pods are for no scheduler, since only admission is to judge them. */
 function withAllChildren(workload: Loose): Loose[] {
-  const replicas = Array.from({ length: workload.spec.replicas }, (_, index) => childrenOf(workload, index));
+  const replicas = Array.from({ length: workload.spec.replicas }, (_, index) =>
+    childrenOf(workload, index),
+  );
   for (const [pod] of replicas) pod.spec.schedulerName = 'none';
   return [workload, ...replicas.flat()];
 }
 
 function verdictOf(answers: readonly ApiResponse[]): Verdict {
   const refusal = answers.find(({ status }) => status !== 201);
-  if (refusal && ![403, 422].includes(refusal.status)) throw new Error(`No verdict: ${refusal.body.message}`);
+  if (refusal && ![403, 422].includes(refusal.status))
+    throw new Error(`No verdict: ${refusal.body.message}`);
   if (refusal) return { outcome: 'refused', reason: refusal.body.message };
-  const reason = answers.flatMap(({ warnings }) => warnings).find((warning) => /PodSecurity|ValidatingAdmissionPolicy/.test(warning));
+  const reason = answers
+    .flatMap(({ warnings }) => warnings)
+    .find((warning) => /PodSecurity|ValidatingAdmissionPolicy/.test(warning));
   return { outcome: reason ? 'warned' : 'admitted', reason };
 }
 

@@ -8,7 +8,10 @@ import { toYaml } from '@yurt-toolkit/core/yaml';
 import { defaultKubernetes } from '../../harness/binaries.js';
 import type { Loose } from '../seeds.js';
 
-const target = { openyurt: 'embedded', kubernetes: Number(defaultKubernetes.split('.')[1]) } as const;
+const target = {
+  openyurt: 'embedded',
+  kubernetes: Number(defaultKubernetes.split('.')[1]),
+} as const;
 
 export function workloadsOf(set: Loose, namespace: string): Loose[] {
   const placed = JSON.parse(JSON.stringify({ ...set, metadata: { ...set.metadata, namespace } }));
@@ -31,7 +34,9 @@ export async function findingsIn(
   const text = objects.map((each) => toYaml(JSON.parse(JSON.stringify(each)))).join('---\n');
   const settings = { ...defaultSettings, ...target, namespace };
   const source = { file: 'case.yaml', settings, read: () => text };
-  const input = analyseFile(source.file, text, settings).documents.flatMap((document) => document.objects);
+  const input = analyseFile(source.file, text, settings).documents.flatMap(
+    (document) => document.objects,
+  );
   const facts = client && (await readNamespaces(client, input, []));
   const scope = scopeAmong([new FileSummary(source)], [], { cluster: facts?.cluster });
   const asked =
@@ -43,5 +48,7 @@ export async function findingsIn(
           dryRuns: true,
         })
       : undefined;
-  return [...validateSources([source], { scope, review: asked?.review })].flatMap(({ diagnostics }) => diagnostics);
+  return [...validateSources([source], { scope, review: asked?.review })].flatMap(
+    ({ diagnostics }) => diagnostics,
+  );
 }

@@ -25,12 +25,27 @@ function blame(words: string, more: object = {}): string[] {
 
 describe('the value that a refusal is about', () => {
   it.each([
-    ['rule autogen-tag failed at path /spec/template/spec/containers/1/image/', `${pod}.containers[1].image`],
-    ['rule limits failed at path /spec/template/spec/containers/1/resources/limits/', `${pod}.containers[1]`],
+    [
+      'rule autogen-tag failed at path /spec/template/spec/containers/1/image/',
+      `${pod}.containers[1].image`,
+    ],
+    [
+      'rule limits failed at path /spec/template/spec/containers/1/resources/limits/',
+      `${pod}.containers[1]`,
+    ],
     ['spec.template.spec.hostNetwork: not here', `${pod}.hostNetwork`],
-    ['[repos] container <proxy> has an invalid image repo <envoy:latest>', `${pod}.containers[1].image`],
-    ['[limits] container <web> cpu limit <4> is higher than <2>', `${pod}.containers[0].resources.limits.cpu`],
-    ['[probes] Container <web> in your <Deployment> has no <readinessProbe>', `${pod}.containers[0]`],
+    [
+      '[repos] container <proxy> has an invalid image repo <envoy:latest>',
+      `${pod}.containers[1].image`,
+    ],
+    [
+      '[limits] container <web> cpu limit <4> is higher than <2>',
+      `${pod}.containers[0].resources.limits.cpu`,
+    ],
+    [
+      '[probes] Container <web> in your <Deployment> has no <readinessProbe>',
+      `${pod}.containers[0]`,
+    ],
     ['Privileged mode is disallowed', `${pod}.containers[1].securityContext.privileged`],
     ['at most 5 replicas', 'spec.replicas'],
     ['[owner] you must provide labels: {"owner"}', 'metadata.labels'],
@@ -44,12 +59,17 @@ describe('the value that a refusal is about', () => {
   });
 
   it('is the one that an admitted workload lacks, where the words say nothing', () => {
-    const innocent = withValue(workload, ['spec', 'template', 'spec', 'containers', 1, 'image'], 'envoy:1');
+    const innocent = withValue(
+      workload,
+      ['spec', 'template', 'spec', 'containers', 1, 'image'],
+      'envoy:1',
+    );
     expect(blame('no', { innocent })).toEqual([`${pod}.containers[1].image`]);
   });
 
   it('is found for each of several complaints', () => {
-    const kyverno = "a: x: 'failed at path /spec/replicas/' b: y: 'failed at path /spec/template/spec/hostNetwork/'";
+    const kyverno =
+      "a: x: 'failed at path /spec/replicas/' b: y: 'failed at path /spec/template/spec/hostNetwork/'";
     const gatekeeper = '[few] too many replicas [network] hostNetwork is not allowed';
     for (const words of [kyverno, gatekeeper]) {
       expect(blame(words)).toEqual(['spec.replicas', `${pod}.hostNetwork`]);

@@ -45,7 +45,9 @@ export function pathMeantBy(words: string, suspects: Suspects): Path {
   const start = isAboutPod ? templatePath : [];
   const root = valueAt(workload, start);
   const pointer = /(?<![\w.:/])\/(?:spec|metadata)\/\S*/.exec(words)?.[0];
-  const named = pointer ? followPointer(pointer, root) : followFieldPath(fieldNamedIn(words), root).path;
+  const named = pointer
+    ? followPointer(pointer, root)
+    : followFieldPath(fieldNamedIn(words), root).path;
   return named.length > 1 ? [...start, ...named] : guess(words, suspects);
 }
 
@@ -102,7 +104,11 @@ function containerNamedIn(text: string, workload: Workload): Path | undefined {
 }
 
 function entriesUnder(path: Path, value: unknown): Entry[] {
-  const children = isList(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
+  const children = isList(value)
+    ? [...value.entries()]
+    : isObject(value)
+      ? Object.entries(value)
+      : [];
   const below = children.flatMap(([step, child]) =>
     child === undefined ? [] : entriesUnder([...path, step], child),
   );

@@ -86,7 +86,12 @@ export class DryRuns {
     }
     const warnings: string[] = [];
     for (const message of said) {
-      const objection = { resource, namespace, message, isMalformed: /^(spec|metadata)\./.test(message) };
+      const objection = {
+        resource,
+        namespace,
+        message,
+        isMalformed: /^(spec|metadata)\./.test(message),
+      };
       if (!(await this.pending.cureFor(objection))) warnings.push(message);
     }
     return { isRead: true, admitted, warnings };
@@ -102,7 +107,9 @@ export class DryRuns {
     const cure = await this.pending.cureFor(objection);
     if (cure === undefined) return { isRead: true, refusal, warnings: [] };
     const refuser = refuserIn(message);
-    const now = refuser ? `, without which the ${refuser.kind} ${quote(refuser.name)} refuses them` : '';
+    const now = refuser
+      ? `, without which the ${refuser.kind} ${quote(refuser.name)} refuses them`
+      : '';
     this.gaps.add(`${resource.plural}, as ${cure} is yet to be applied${now}`, namespace);
     return { isRead: true, warnings: [] };
   }

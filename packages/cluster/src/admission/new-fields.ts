@@ -25,7 +25,8 @@ export class NewFields {
     if (!findings.some((finding) => finding.rule === rule)) return;
     const [apiVersion = '', kind = ''] = [textAt(value, ['apiVersion']), textAt(value, ['kind'])];
     const resource = await this.client.discovery.find(apiVersion, kind);
-    const outcome = resource && (await tryInStandIn(this.client, resource, value as Manifest, 'Strict'));
+    const outcome =
+      resource && (await tryInStandIn(this.client, resource, value as Manifest, 'Strict'));
     if (outcome === undefined || outcome === 'unjudged') return;
     if (outcome !== 'sound' && !isMalformed(outcome)) throw outcome;
     this.answers.set(keyOf(object), outcome === 'sound' ? '' : outcome.message);

@@ -21,11 +21,13 @@ export interface Objection {
   readonly source?: PlacedObject;
 }
 
-const policyGroups = /(^|\.)(admissionregistration\.k8s\.io|kyverno\.io|gatekeeper\.sh|kubewarden\.io)$/;
+const policyGroups =
+  /(^|\.)(admissionregistration\.k8s\.io|kyverno\.io|gatekeeper\.sh|kubewarden\.io)$/;
 
 /** A dry run meets the cluster as it is now, and not as the rest of the input will leave it. */
 export class PendingChanges {
   private readonly changed = new Map<PlacedObject, Promise<boolean>>();
+  private readonly changedRules = new Map<string, Promise<boolean>>();
   private readonly parameters = new Map<string, Promise<unknown>>();
 
   constructor(
@@ -47,13 +49,30 @@ export class PendingChanges {
     return undefined;
   }
 
+  /** Whether the input changes the Namespace itself, or one of its LimitRanges or quotas. */
+  changesRulesOf(namespace: string): Promise<boolean> {
+    const isRule = ({ value }: PlacedObject): boolean =>
+      kindOf(value) === 'Namespace'
+        ? nameOf(value) === namespace
+        : /^(LimitRange|ResourceQuota)$/.test(kindOf(value)) && this.homeOf(value) === namespace;
+    return remember(this.changedRules, namespace, async () => {
+      const rules = this.input.filter(isRule);
+      return (await Promise.all(rules.map((rule) => this.changes(rule)))).includes(true);
+    });
+  }
+
+  private homeOf(value: unknown): string {
+    return textAt(value, ['metadata', 'namespace']) || this.client.namespace;
+  }
+
   private bearsOn(other: unknown, objection: Objection): boolean {
     const { resource, namespace, message, isMalformed } = objection;
     const kind = kindOf(other);
-    const isBeside =
-      (textAt(other, ['metadata', 'namespace']) ?? this.client.namespace) === namespace;
-    if (kind === builtIn.crds.kind) return textAt(other, ['spec', 'names', 'kind']) === resource.kind;
-    if (kind === 'LimitRange') return isBeside && /^(Pod|PersistentVolumeClaim)$/.test(resource.kind);
+    const isBeside = this.homeOf(other) === namespace;
+    if (kind === builtIn.crds.kind)
+      return textAt(other, ['spec', 'names', 'kind']) === resource.kind;
+    if (kind === 'LimitRange')
+      return isBeside && /^(Pod|PersistentVolumeClaim)$/.test(resource.kind);
     if (isMalformed || kind === '') return false;
 
     const refuser = refuserIn(message);
@@ -65,36 +84,38 @@ export class PendingChanges {
     if (kind === 'NodePool') return isOpenYurtGroup(groupOf(resource.apiVersion)) && !!refuser;
     if (group === 'rbac.authorization.k8s.io') return /\b(role|RBAC)|user "/i.test(message);
     if (policyGroups.test(group) && message.includes('webhook')) return !kind.includes('Admission');
+    if (!message.includes(nameOf(other))) return false;
     const names = message.split(/[^\w.-]+/).map((word) => word.replace(/\.$/, ''));
-    const namesKind = policyGroups.test(group) || message.toLowerCase().includes(kind.toLowerCase());
+    const namesKind =
+      policyGroups.test(group) || message.toLowerCase().includes(kind.toLowerCase());
     return namesKind && names.includes(nameOf(other));
   }
 
   /** Only the server knows its defaults, and which fields an apply would take away. */
   private changes(object: PlacedObject): Promise<boolean> {
-    const ask = async (): Promise<boolean> => {
+    return remember(this.changed, object, async () => {
       const { client, settings, live } = this;
       const options = { settings, live, enforceNamespace: false, asMeant: false, restore: true };
       const [step] = (await planApply(client, [object], options)).steps;
       if (step?.live === undefined) return true;
       const { outcome } = await writeStep(client, step, { dryRun: true, forceConflicts: true });
       return outcome !== 'unchanged';
-    };
-    const answer = this.changed.get(object) ?? ask();
-    this.changed.set(object, answer);
-    return answer;
+    });
   }
 
   private paramRefOf(name: string | undefined): Promise<unknown> | undefined {
     if (!name) return undefined;
-    const answer =
-      this.parameters.get(name) ??
-      ifReadable(this.client.get(builtIn.policyBindings, { name })).then((binding) =>
-        valueAt(binding, ['spec', 'paramRef']),
-      );
-    this.parameters.set(name, answer);
-    return answer;
+    return remember(this.parameters, name, async () => {
+      const binding = await ifReadable(this.client.get(builtIn.policyBindings, { name }));
+      return valueAt(binding, ['spec', 'paramRef']);
+    });
   }
+}
+
+function remember<K, V>(answers: Map<K, V>, key: K, ask: () => V): V {
+  const answer = answers.get(key) ?? ask();
+  answers.set(key, answer);
+  return answer;
 }
 
 function isParameter(value: unknown, paramRef: unknown): boolean {

@@ -1,10 +1,12 @@
-import { Meter, podSpecPath } from '@yurt-toolkit/core/kinds';
+import { defaultsIn, podSpecPath } from '@yurt-toolkit/core/kinds';
 import {
+  Field,
   fieldOfAmount,
   type Node,
   type Obstacle,
   obstacleOn,
   type Pod,
+  podAmounts,
   withOverhead,
 } from '@yurt-toolkit/core/kubernetes';
 import { nodeLabel, ownValue, quote } from '@yurt-toolkit/core/model';
@@ -27,7 +29,7 @@ const nearness = Object.keys(nextSteps);
 export function checkPlacement(
   { workload }: PoolRender,
   admitted: Pod | undefined,
-  { scope, target }: Renders,
+  { scope, target, namespace }: Renders,
   nodes: Nodes,
 ): Observation | undefined {
   const written = workload.spec?.template?.spec ?? {};
@@ -37,8 +39,8 @@ export function checkPlacement(
   if (!isScheduled || workload.spec?.replicas === 0 || candidates.length === 0) return undefined;
 
   const spec = asAdmitted(written, admitted?.spec);
-  const meter = new Meter(scope, workload.metadata?.namespace ?? 'default', target);
-  const amounts = meter.amountsOf(workload);
+  const field = Field.of(podSpecPath, () => undefined, target);
+  const amounts = podAmounts(written, field, defaultsIn(scope, namespace));
   const { requests } = withOverhead(amounts, admitted?.spec.overhead);
   let nearest: { node: Node; obstacle: Obstacle } | undefined;
   for (const node of candidates) {
@@ -51,7 +53,10 @@ export function checkPlacement(
   const { sort, cause, subject = '', path } = nearest.obstacle;
   return {
     rule: 'no-node-fits',
-    path: sort === 'size' ? fieldOfAmount(amounts, 'requests', subject).path : [...podSpecPath, ...path],
+    path:
+      sort === 'size'
+        ? fieldOfAmount(amounts, 'requests', subject).path
+        : [...podSpecPath, ...path],
     topic: sort === 'labels' ? sort : subject,
     message: `No node can take the pods, so they stay Pending. The node ${quote(nearest.node.name)} ${cause}. ${nextSteps[sort]}`,
     repeats: ({ rule, message }) =>
@@ -74,7 +79,9 @@ function poolsOf({ nodeSelector, affinity }: PodSpec): string[] | undefined {
 function asAdmitted(written: PodSpec, admitted: PodSpec | undefined): PodSpec {
   if (admitted === undefined) {
     // The class may bring any toleration.
-    return written.runtimeClassName ? { ...written, tolerations: [{ operator: 'Exists' }] } : written;
+    return written.runtimeClassName
+      ? { ...written, tolerations: [{ operator: 'Exists' }] }
+      : written;
   }
   // The admitted pod may be another pool's, so the pod's own values come last.
   const nodeSelector = { ...admitted.nodeSelector, ...written.nodeSelector };

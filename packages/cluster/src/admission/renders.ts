@@ -29,6 +29,7 @@ export interface PoolRender {
 export interface Renders {
   readonly target: Target;
   readonly scope: Scope;
+  readonly namespace: string;
   /** Stands for a cause that cannot be told more exactly. */
   readonly fallback: Cause;
   /** Where the overrider is written, if the input has it. */
@@ -58,7 +59,8 @@ export function rendersOf(object: PlacedObject, scope: Scope): Renders | undefin
   });
   const groups = groupBy(renders, (render) => [likenessOf(render)]);
   const alike = [...groups.values()] as unknown as Renders['alike'];
-  return { target, scope, fallback, overrider: overrider?.place, pools, alike };
+  const namespace = resource.metadata.namespace ?? 'default';
+  return { target, scope, namespace, fallback, overrider: overrider?.place, pools, alike };
 }
 
 /** Equal for two workloads, or parts of them, that differ only in values that are the pool's name. */

@@ -1,7 +1,7 @@
 // Asks a cluster what no rule can know: whether it would admit each workload, and place its pods.
 import type { PlacedObject, Review } from '@yurt-toolkit/core/engine';
 import { identify, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
-import { groupBy, type Path } from '@yurt-toolkit/core/model';
+import { type Finding, groupBy, type Path } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import type { ClusterClient } from '../api/client.js';
 import { concurrency } from '../facts/live-objects.js';
@@ -16,6 +16,7 @@ import {
   observeWarning,
   type OwnedObservation,
 } from './observations.js';
+import { overruledBy } from './overruled.js';
 import type { PendingChanges } from './pending.js';
 import { checkPlacement } from './placement.js';
 import { type PoolRender, type Renders, rendersOf } from './renders.js';
@@ -47,12 +48,13 @@ export async function reviewOnCluster(
   let listing: ReturnType<typeof listNodes> | undefined;
   const nodesByScope = new Map<Scope, Nodes>();
   const observed: (OwnedObservation & { file: string })[] = [];
+  const overruled = new Map<string, (finding: Finding) => boolean>();
 
   const judge = async (object: PlacedObject): Promise<void> => {
     const renders = rendersOf(object, scopeOf(object));
     if (dryRuns && !object.ours) await queue.add(() => newFields.askAbout(object));
     if (renders === undefined || renders.alike.length === 0) return;
-    const { scope, alike, fallback } = renders;
+    const { scope, namespace, alike, fallback } = renders;
     const ask = ([first]: Renders['alike'][number]): Promise<Verdict> =>
       queue.add(() => server.judge(first, fallback.owner));
     const [live, ...verdicts] = await Promise.all([
@@ -60,6 +62,10 @@ export async function reviewOnCluster(
       ...(dryRuns ? alike.map(ask) : []),
     ]);
     if (dryRuns && verdicts.every(({ workload }) => workload.isRead)) newFields.noteRead(object);
+    const isFalse = overruledBy(verdicts, scope, namespace);
+    if (isFalse && !(await pending.changesRulesOf(namespace))) {
+      overruled.set(`${object.place.document.file} ${fallback.owner}`, isFalse);
+    }
     const nodes = nodesByScope.get(scope) ?? new Nodes(live ?? [], scope, stored);
     nodesByScope.set(scope, nodes);
     for (const one of atTheirCauses(observe(renders, verdicts, nodes), renders)) {
@@ -73,9 +79,9 @@ export async function reviewOnCluster(
   const byOwner = groupBy(observed, ({ file, owner }) => [`${file} ${owner}`]);
   const review: Review = (object, found) => {
     const { resource, place, writtenPath } = object;
-    const own = newFields.settle(object, found);
-    const all = resource ? byOwner.get(`${place.document.file} ${identify(resource)}`) : undefined;
-    const added = (all ?? []).flatMap(({ rule, message, repeats, path: meant }) => {
+    const key = resource ? `${place.document.file} ${identify(resource)}` : '';
+    const own = newFields.settle(object, found).filter((one) => !overruled.get(key)?.(one));
+    const added = (byOwner.get(key) ?? []).flatMap(({ rule, message, repeats, path: meant }) => {
       const path = writtenPath?.(meant) ?? meant;
       return own.some((finding) => repeats(finding, path)) ? [] : { rule, path, message };
     });

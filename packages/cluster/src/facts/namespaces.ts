@@ -35,7 +35,13 @@ const referred: readonly (readonly [ApiResource, RegExp])[] = [
 ];
 
 /** What a quota has counted, and the classes that its scopes may depend on. */
-const counted = [builtIn.pods, builtIn.claims, builtIn.deployments, builtIn.statefulSets, builtIn.priorityClasses];
+const counted = [
+  builtIn.pods,
+  builtIn.claims,
+  builtIn.deployments,
+  builtIn.statefulSets,
+  builtIn.priorityClasses,
+];
 
 /** It takes one request for each kind and namespace. `stored` are the cluster's own resources. */
 export async function readNamespaces(
@@ -57,7 +63,9 @@ export async function readNamespaces(
     const text = JSON.stringify(resourcesIn.get(namespace));
     const kinds = referred.filter(([, sign]) => sign.test(text)).map(([kind]) => kind);
     const list = (kind: ApiResource): Promise<number> => reader.list(kind, namespace);
-    const [storedQuotas] = await Promise.all([builtIn.quotas, builtIn.limitRanges, ...kinds].map(list));
+    const [storedQuotas] = await Promise.all(
+      [builtIn.quotas, builtIn.limitRanges, ...kinds].map(list),
+    );
     if (storedQuotas || withNewQuota.has(namespace)) await Promise.all(counted.map(list));
   };
   await Promise.all([reader.getNamespaces(namespaces), ...namespaces.map(readIn)]);

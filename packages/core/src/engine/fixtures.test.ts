@@ -20,7 +20,9 @@ describe('the catalogue', () => {
 });
 
 // Those with several files need kustomize: see test/kustomize/. Others need a server: see test/cluster/.
-const ofOneFile = Object.entries(fixtures).filter(([, { wrong, server }]) => filesOf(wrong).size === 0 && !server);
+const ofOneFile = Object.entries(fixtures).filter(
+  ([, { wrong, server }]) => filesOf(wrong).size === 0 && !server,
+);
 
 describe.each(ofOneFile)('%s', (rule, fixture) => {
   const options = {

@@ -36,11 +36,7 @@ const requiredPath = ['affinity', 'nodeAffinity', 'requiredDuringSchedulingIgnor
 const passingTaint = /^node\.(cloudprovider\.)?kubernetes\.io\//;
 
 /** `requests` are those of the whole pod. */
-export function obstacleOn(
-  node: Node,
-  spec: PodSpec,
-  requests: Quantities,
-): Obstacle | undefined {
+export function obstacleOn(node: Node, spec: PodSpec, requests: Quantities): Obstacle | undefined {
   return (
     bySelector(node, spec) ??
     byAffinity(node, spec) ??
@@ -51,7 +47,9 @@ export function obstacleOn(
 }
 
 function bySelector({ labels }: Node, { nodeSelector = {} }: PodSpec): Obstacle | undefined {
-  const unmet = Object.entries(nodeSelector).find(([key, value]) => ownValue(labels, key) !== value);
+  const unmet = Object.entries(nodeSelector).find(
+    ([key, value]) => ownValue(labels, key) !== value,
+  );
   if (unmet === undefined) return undefined;
   const cause = `lacks the label ${quote(unmet.join('='))}`;
   return { sort: 'labels', path: ['nodeSelector', unmet[0]], cause };
@@ -65,7 +63,8 @@ function byAffinity(node: Node, { affinity }: PodSpec): Obstacle | undefined {
   const tests = terms.length === 1 ? (terms[0]?.matchExpressions ?? []) : [];
   const index = tests.findIndex((test) => !passes(test, node.labels));
   const failed = tests[index];
-  if (failed === undefined) return { sort: 'labels', path, cause: 'matches no term of the node affinity' };
+  if (failed === undefined)
+    return { sort: 'labels', path, cause: 'matches no term of the node affinity' };
   const cause = `fails the node affinity's test of the label ${quote(failed.key ?? '')}`;
   return { sort: 'labels', path: [...path, 0, 'matchExpressions', index], cause };
 }

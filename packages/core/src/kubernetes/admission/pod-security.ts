@@ -28,6 +28,7 @@ type Control = (pod: Pod) => Iterable<Violation>;
 
 /** The first version of the standards with each change. */
 const since = {
+  noEscalation: 8,
   seccompFields: 19,
   droppedCapabilities: 22,
   nonRootUser: 23,
@@ -273,7 +274,7 @@ function* linuxContainers({ containers, version, isRestrictedLinux }: Pod): Iter
     const { allowPrivilegeEscalation, privileged, capabilities } = container.securityContext ?? {};
     const name = quote(container.name ?? '');
     const advice = 'Set it in the securityContext of that container';
-    if (allowPrivilegeEscalation !== false) {
+    if (version >= since.noEscalation && allowPrivilegeEscalation !== false) {
       const field = holder.at('securityContext', 'allowPrivilegeEscalation');
       // Kubernetes refuses the setting beside these.
       const isWanted =

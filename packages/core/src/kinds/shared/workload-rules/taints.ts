@@ -20,7 +20,10 @@ export function checkTaints(
     const tolerations = workload.spec?.template?.spec?.tolerations ?? [];
     for (const pool of group.pools) {
       for (const [index, taint] of pool.taints.entries()) {
-        if (!repelsPods(taint) || tolerations.some((toleration) => toleratesTaint(toleration, taint))) {
+        if (
+          !repelsPods(taint) ||
+          tolerations.some((toleration) => toleratesTaint(toleration, taint))
+        ) {
           continue;
         }
         const entry = blocked.get(formatTaint(taint)) ?? { pool, index, names: [] };
