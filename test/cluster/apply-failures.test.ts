@@ -9,10 +9,15 @@ import { yurt } from '../harness/plugin.js';
 import { freePort } from '../harness/process.js';
 import { certificateOf, listen } from '../harness/servers.js';
 import { until } from '../harness/until.js';
-import { appSet, configMap, deployment, namespace, pool } from './objects.js';
+import { appSet, configMap, pool, widgetCrd } from './objects.js';
 import { placeOf, Session, succeeded } from './session.js';
 
-type Handler = (response: ServerResponse, answer: (verdict: object) => void) => void;
+type Handler = (response: ServerResponse, answer: (verdict: object) => void, isDryRun: boolean) => void;
+
+function lastStage(name: string) {
+  const apiVersion = 'admissionregistration.k8s.io/v1';
+  return { apiVersion, kind: 'MutatingWebhookConfiguration', metadata: { name } };
+}
 
 describe.skipIf(lacksCluster())('apply, when something fails', () => {
   const session = new Session(() => [pool('a')], { crds: true });
@@ -27,11 +32,12 @@ describe.skipIf(lacksCluster())('apply, when something fails', () => {
         apiVersion,
         kind,
         request: asked,
-      } = (await json(request)) as Record<string, { uid: string }>;
-      handle(response, (verdict) => {
+      } = (await json(request)) as Record<string, { uid: string; dryRun: boolean }>;
+      const answer = (verdict: object) => {
         const review = { apiVersion, kind, response: { uid: asked!.uid, ...verdict } };
         response.setHeader('content-type', 'application/json').end(JSON.stringify(review));
-      });
+      };
+      handle(response, answer, asked!.dryRun);
     });
     const url = `https://127.0.0.1:${await listen(server)}`;
     return { url, caBundle: base64(tls.cert) };
@@ -61,22 +67,23 @@ describe.skipIf(lacksCluster())('apply, when something fails', () => {
     (await session.yurt(`apply --dry-run=server${flags}`, set)).stderr;
 
   it("shows the server's refusal at its line, and accounts for every object", async () => {
-    const service = {
-      apiVersion: 'v1',
-      kind: 'Service',
+    // No dry run can judge an object before its CRD is there.
+    const widget = {
+      apiVersion: 'example.com/v1',
+      kind: 'Widget',
       metadata: { name: 'bad' },
-      spec: { ports: [{ port: 70000, protocol: 'TCP' }] },
+      spec: { size: 70000 as unknown },
     };
-    const input = [deployment('later'), service, namespace('earlier')];
+    const input = [lastStage('later'), widget, widgetCrd()];
     const { status, stdout, stderr } = await session.yurt('apply', ...input);
-    expect([status, stdout]).toEqual([1, 'namespace/earlier created\n']);
-    expect(stderr).toMatch(new RegExp(`${placeOf('70000', input)}.*between 1 and 65535`));
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/^customresource.* created\n$/)]);
+    expect(stderr).toMatch(new RegExp(`${placeOf('70000', input)}.*string`));
     expect(stderr).toContain('Applied 1 of 3 objects');
-    expect(stderr).toContain('failed:\n  service/bad in default\n');
-    expect(stderr).toContain('not tried:\n  deployment.apps/later in default\n');
-    expect(await session.get('deployment/later')).toBeUndefined();
+    expect(stderr).toContain('failed:\n  widget.example.com/bad in default\n');
+    expect(stderr).toMatch(/not tried:\n {2}mutatingwebhookconfiguration\S+\/later\n/);
+    expect(await session.get('mutatingwebhookconfiguration/later')).toBeUndefined();
 
-    service.spec.ports[0]!.port = 80;
+    widget.spec.size = 'large';
     expect(succeeded(await session.yurt('apply', ...input)).stdout).toMatch(
       /unchanged\n.*created\n.*created\n/,
     );
@@ -169,22 +176,18 @@ describe.skipIf(lacksCluster())('apply, when something fails', () => {
 
   it.skipIf(process.platform === 'win32')('gives an exact account when interrupted', async () => {
     let onRequest: Handler = (_, answer) => answer({ allowed: false });
-    await intercept(await serve((response, answer) => onRequest(response, answer)));
+    await intercept(await serve((...request) => onRequest(...request)));
     await expect.poll(rehearsal).toContain('denied');
-    const apiService = {
-      apiVersion: 'apiregistration.k8s.io/v1',
-      kind: 'APIService',
-      metadata: { name: 'v1.last.example' },
-    };
-    const run = session.start('apply', set, apiService);
-    onRequest = async (_, answer) => {
+    const run = session.start('apply', set, lastStage('last'));
+    onRequest = async (_, answer, isDryRun) => {
+      if (isDryRun) return answer({ allowed: true });
       run.child.kill('SIGINT');
       await until('apply is interrupted', () => run.output.stderr.includes('Interrupt again'));
       answer({ allowed: true });
     };
     expect(await run.status).toBe(1);
     expect(run.output.stdout, run.output.stderr).toBe('yurtappset.apps.openyurt.io/web created\n');
-    expect(run.output.stderr).toContain('not tried:\n  apiservice');
+    expect(run.output.stderr).toContain('not tried:\n  mutatingwebhookconfiguration');
   });
 
   it('names the way out of a dead conversion webhook', async () => {
