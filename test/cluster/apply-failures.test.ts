@@ -12,7 +12,11 @@ import { until } from '../harness/until.js';
 import { appSet, configMap, pool, widgetCrd } from './objects.js';
 import { placeOf, Session, succeeded } from './session.js';
 
-type Handler = (response: ServerResponse, answer: (verdict: object) => void, isDryRun: boolean) => void;
+type Handler = (
+  response: ServerResponse,
+  answer: (verdict: object) => void,
+  isDryRun: boolean,
+) => void;
 
 function lastStage(name: string) {
   const apiVersion = 'admissionregistration.k8s.io/v1';

@@ -160,10 +160,10 @@ export class Stage {
       const quota = object('v1', 'ResourceQuota', name, { spec: { hard: { secrets: 0 } } });
       const secret = object('v1', 'Secret', name);
       await this.create(quota, name);
+      const report = (status: object) => this.patch(`${pathOf(quota, name)}/status`, { status });
+      await report({ hard: { secrets: 0 } });
       await until('a quota is seen', says(secret, 'status unknown'));
-      await this.patch(`${pathOf(quota, name)}/status`, {
-        status: { hard: { secrets: 0 }, used: { secrets: 0 } },
-      });
+      await report({ used: { secrets: 0 } });
       await until('its status is seen', says(secret, 'exceeded quota'));
     }
     if (kinds.has('LimitRange')) {
