@@ -26,11 +26,6 @@ export async function refusalOf(
   return undefined;
 }
 
-/** The first pod that a stored workload's controller would create, and its claims. */
-export function childrenOf(stored: Loose): Loose[] {
-  return stored.kind === 'StatefulSet' ? childrenOfStatefulSet(stored) : [podOfDeployment(stored)];
-}
-
 export async function refusalOfUpdate(
   cluster: TestCluster,
   workload: Loose,
