@@ -5,6 +5,7 @@ import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { lacksEditor, TestEditor } from '../harness/editor.js';
 import { projectRoot } from '../harness/plugin.js';
+import { typedFiles } from './typed-files.js';
 import { Workbench } from './workbench.js';
 
 // One sitting at one editor: each test goes on from where the one before it stopped.
@@ -226,6 +227,22 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
     for (const key of ['ArrowLeft', 'Backspace']) await page.keyboard.press(key);
     await lens('shops/north: 1 pool, 2 replicas').waitFor();
     await expect.poll(() => errors.count()).toBe(0);
+  });
+
+  test.each(Object.entries(typedFiles))('leaves %s as it is typed', async (file, text) => {
+    writeFileSync(join(editor.folder, file), '');
+    await workbench.open(file);
+    await workbench.typeLines(text);
+    await expect.poll(async () => (await manifest()).trimEnd()).toBe(text.trimEnd());
+  });
+
+  test('opens a list of values at a space, to pick from with the arrow keys', async () => {
+    await workbench.goTo('- har');
+    await page.keyboard.type('\n- ');
+    await page.locator('.suggest-widget.visible').getByText('quarry').waitFor();
+    await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await expect.poll(manifest).toMatch(/- har\n {4}- \w+\n {2}workload:/);
   });
 
   test('shows its README without broken images', async () => {

@@ -3,6 +3,7 @@ import { vi } from 'vitest';
 
 /** How long one attempt waits for its effect. */
 const attemptTimeout = 8000;
+const keyDelay = 120;
 
 /** VS Code's window, in the terms of a user. */
 export class Workbench {
@@ -69,6 +70,16 @@ export class Workbench {
       await this.page.keyboard.press('Control+Space');
     });
     await this.page.keyboard.press('Enter');
+  }
+
+  /** Types as a quick typist does, with Enter at each line's end, and corrects the editor's indentation. */
+  async typeLines(text: string): Promise<void> {
+    for (const line of text.trimEnd().split('\n')) {
+      await this.page.keyboard.press('Shift+Home');
+      const indentation = /^ */.exec(line)![0];
+      if (indentation) await this.page.keyboard.insertText(indentation);
+      await this.page.keyboard.type(`${line.trimStart()}\n`, { delay: keyDelay });
+    }
   }
 
   /** The numbers of errors and of warnings in the status bar. */

@@ -242,6 +242,25 @@ describe('what is offered', () => {
     expect(await labelsAt(inPod('    |'), rich, space)).toEqual([]);
   });
 
+  test('a value that is being typed by hand is never replaced', async () => {
+    const typed = (triggerCharacter: string) => ({ triggerKind: 2, triggerCharacter });
+    const menu = await itemsAt(inSet('pools:\n  - |'), rich, typed(' '));
+    expect(menu.map(({ filterText }) => filterText)).toEqual([' ', ' ', ' ']);
+    expect(await labelsAt('apiVersion: |', rich, typed(' '))).toEqual([]);
+    expect(await labelsAt('apiVersion: apps/|', rich, typed('/'))).toEqual([]);
+    for (const finished of [
+      'apiVersion: apps/v1|',
+      'apiVersion: v2|',
+      'kind: Service|',
+      inPool('spec:\n  type: Edge|'),
+      inPod('dnsPolicy: ClusterFirst|'),
+      inPatch('- path: /spec/replicas|'),
+    ]) {
+      expect(await labelsAt(finished)).toEqual([]);
+    }
+    expect(await labelsAt('kind: nodep|')).toEqual(['NodePool']);
+  });
+
   test('the target decides which fields, kinds and versions there are', async () => {
     const editor = await editorWith({
       '.yurt.yaml': 'openyurtVersion: 1.4\nkubernetesVersion: 1.20',

@@ -9,6 +9,11 @@ import type { KeySuggestion, ValueSuggestion } from './suggestion.js';
 const headerKeys = ['apiVersion', 'kind'];
 const commonKeys: readonly unknown[] = [...headerKeys, 'metadata', 'spec', probe];
 
+/** A kind alone does not tell, since other tools have a Gateway or a NodePool too. */
+export function namesOpenYurt({ apiVersion, kind }: WrittenObject): boolean {
+  return apiVersion.includes('openyurt.io') || kind.startsWith('Yurt');
+}
+
 /** Whether an object of no known kind may yet become one of ours. */
 function isUndecided(object: WrittenObject): boolean {
   const { apiVersion, kind } = object;

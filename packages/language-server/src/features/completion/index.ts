@@ -19,6 +19,7 @@ import { type Slot, slotsAt, type Word, wordAt } from './cursor.js';
 import { Writer } from './insertion.js';
 import { repairedAround } from './repaired-text.js';
 import { type Offer, offersAt } from './offers.js';
+import { askedList, type Candidate, unaskedList } from './typing.js';
 
 /** What every item of one answer shares. */
 interface Request {
@@ -51,14 +52,14 @@ export function completeWith(
   const replace = (span: Span, lines: string): TextEdit =>
     TextEdit.replace(manifest.rangeOf(span, document), lines.replaceAll('\n', lineBreak));
   const request = { client, text, word, replace };
-  const bySpace = params.context?.triggerCharacter === ' ';
+  const wasAsked = params.context?.triggerCharacter === undefined;
   // Spaces that indent a line are not a question.
-  if (bySpace && word.before.trim() === '') return { isIncomplete: false, items: [] };
+  if (!wasAsked && word.before.trim() === '') return { isIncomplete: false, items: [] };
   const offersIn = (slots: readonly Slot[]): Offer[][] =>
     slots.map((slot) => {
       // The probe has no quotes, so it hides that a document is JSON if it is the first key.
       const style = { ...slot.tree.style(), json: /^\s*\{\s*"/.test(text) };
-      return offering(new Writer(word, slot, style), !bySpace);
+      return offering(new Writer(word, slot, style), wasAsked);
     });
   const asWritten = offersIn(slotsAt(text, word));
   const isLost = asWritten.flat().length === 0 && isOurs(document);
@@ -66,18 +67,23 @@ export function completeWith(
   const [own = [], newItem = []] = repaired
     ? offersIn(slotsAt(repaired.text, repaired.word))
     : asWritten;
-  const items = [
-    ...own.map((offer) => toItem(offer, request)),
+  const candidateOf = (offer: Offer, label: string = offer.label): Candidate => ({
+    item: { ...toItem(offer, request), label },
+    typed: text.slice(offer.span?.start ?? word.start, offset),
+  });
+  const candidates = [
+    ...own.map((offer) => candidateOf(offer)),
     // Beside the keys of the map around a list, those of a new item have to look different.
-    ...newItem.map((offer) => ({
-      ...toItem(offer, request),
-      ...(own.length > 0 && { label: `- ${offer.label}` }),
+    ...newItem.map((offer) => candidateOf(offer, own.length > 0 ? `- ${offer.label}` : undefined)),
+    ...(isBlank(text, word) ? snippets() : []).map((one) => ({
+      item: snippetItem(one, request),
+      typed: word.typed,
     })),
-    ...(isBlank(text, word) ? snippets() : []).map((one) => snippetItem(one, request)),
   ];
+  const { isIncomplete, items } = wasAsked ? askedList(candidates) : unaskedList(candidates);
   const digits = String(items.length).length;
   return {
-    isIncomplete: false,
+    isIncomplete,
     items: items.map((item, index) => ({ ...item, sortText: String(index).padStart(digits, '0') })),
   };
 }

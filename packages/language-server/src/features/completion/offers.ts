@@ -5,7 +5,7 @@ import { isJsonPatch, isMap, shapeAt } from '../../manifest/shapes.js';
 import { objectAt } from '../../manifest/written-object.js';
 import type { FileContext } from '../context.js';
 import { hasColon, type Word } from './cursor.js';
-import { headerKeySuggestions, headerValues } from './header.js';
+import { headerKeySuggestions, headerValues, namesOpenYurt } from './header.js';
 import type { Insertion, Writer } from './insertion.js';
 import { keySuggestions } from './keys.js';
 import type { Described, KeySuggestion, Place, ValueSuggestion } from './suggestion.js';
@@ -22,7 +22,7 @@ export interface Offer extends Insertion, Described {
   readonly continues?: boolean;
 }
 
-/** `wasAsked` is false if a typed space opened the list: Enter must then still start a new line. */
+/** `wasAsked` is false if a typed character opened the list: Enter must then still start a new line. */
 export function offersAt(context: FileContext, writer: Writer, wasAsked: boolean): Offer[] {
   const { word, slot } = writer;
   const { settings } = context.manifest;
@@ -31,7 +31,12 @@ export function offersAt(context: FileContext, writer: Writer, wasAsked: boolean
   const path = inner.slice(0, -1);
   const [first] = path;
   if (slot.role === 'value' && path.length === 1 && (first === 'apiVersion' || first === 'kind')) {
-    return headerValues(object, first, settings).map((value) => valueOffer(value, writer));
+    // Until the document names OpenYurt, what is typed may well be another tool's value.
+    const fits = ({ value }: ValueSuggestion): boolean =>
+      namesOpenYurt(object) || (wasAsked && startsAlike(String(value), word.typed));
+    return headerValues(object, first, settings)
+      .filter(fits)
+      .map((value) => valueOffer(value, writer));
   }
   if (object.schema === undefined) {
     const keys = path.length === 0 && slot.role === 'member' ? headerKeySuggestions(object) : [];
@@ -57,6 +62,10 @@ export function offersAt(context: FileContext, writer: Writer, wasAsked: boolean
   const isPointer = path.at(-1) === 'path' && isJsonPatch(shapeAt(object, path.slice(0, -1)));
   if (isPointer) return pointerOffers(place, word, writer);
   return valueSuggestions(place, shape).map((value) => valueOffer(value, writer));
+}
+
+function startsAlike(value: string, typed: string): boolean {
+  return value.toLowerCase().startsWith(typed.toLowerCase());
 }
 
 function hasSuggestions(place: Place, shape: Shape): boolean {
