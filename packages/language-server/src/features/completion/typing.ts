@@ -1,6 +1,10 @@
 // Editors accept the selected suggestion on Enter. This keeps a list out of the way of someone who
 // types a value by hand, and presses Enter for a new line.
-import { type CompletionItem, CompletionItemKind, type CompletionList } from 'vscode-languageserver';
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  type CompletionList,
+} from 'vscode-languageserver';
 
 /** An item, with the part of the text before the cursor that it would replace. */
 export interface Candidate {
