@@ -25,20 +25,28 @@ export function makesPods({ build }: DistinctRender): boolean {
   return build.workload.spec?.replicas !== 0;
 }
 
+export function forRealPods(plan: RenderPlan, check: WorkloadCheck): WorkloadCheck {
+  return forRealPools(plan, (workload, report, render) => {
+    if (makesPods(render)) check(workload, report, render);
+  });
+}
+
 /**
- * Keeps a check to the pods that will be made. A tweak that no known pool gets may be meant for
+ * Keeps a check to the workloads that will be made. A tweak that no known pool gets may be meant for
  * another environment, whose namespace allows more, so it is at most warned of.
  */
-export function forRealPods(plan: RenderPlan, check: WorkloadCheck): WorkloadCheck {
+export function forRealPools(plan: RenderPlan, check: WorkloadCheck): WorkloadCheck {
   const knowsPools = plan.pools.length > 0 && plan.pools.every(({ entry }) => entry);
   const ofAnyPool = new Set(madeUpGroup(plan, 'pool').steps);
   return (workload, report, render) => {
     const { pools, steps } = render.group;
-    if (!makesPods(render)) return;
     if (pools.length > 0 || steps.every((step) => ofAnyPool.has(step))) {
       check(workload, report, render);
     } else if (!knowsPools) {
-      const warn: Report = (found) => report({ ...found, severity: 'warning', repair: undefined });
+      const warn: Report = (found) => {
+        const severity = found.severity === 'info' ? 'info' : 'warning';
+        report({ ...found, severity, repair: undefined });
+      };
       check(workload, warn, render);
     }
   };

@@ -8,7 +8,7 @@ import {
   type Severity,
   valueAt,
 } from '../../model/index.js';
-import { defaultsIn, makesPods } from '../namespace/shared.js';
+import { defaultsIn, forRealPools, makesPods } from '../namespace/shared.js';
 import { namespaceOf } from '../shared/lookup.js';
 import type { RenderRule } from '../shared/workload-rules/distinct.js';
 import { policiesFor, type PolicyInScope } from './bindings.js';
@@ -30,7 +30,8 @@ const faulty: Verdict = {
 };
 
 /** Judges each workload, and its pod, by the user's ValidatingAdmissionPolicies. */
-export const checkPolicies: RenderRule = ({ resource }, { scope }) => {
+export const checkPolicies: RenderRule = (plan, { scope }) => {
+  const { resource } = plan;
   const name = namespaceOf(resource);
   const policies = policiesFor(name, scope);
   if (policies.length === 0) return undefined;
@@ -45,7 +46,7 @@ export const checkPolicies: RenderRule = ({ resource }, { scope }) => {
     { apiVersion, kind, name: metadata.name, uid: ownerId, controller: true },
   ];
 
-  return (rendered, report, render) => {
+  return forRealPools(plan, (rendered, report, render) => {
     const workload = { ...rendered, metadata: { ...rendered.metadata, ownerReferences } };
     const subjects = [
       { request: workloadRequest(workload, namespace), noun: `the ${rendered.kind ?? ''}`, at: [] },
@@ -71,7 +72,7 @@ export const checkPolicies: RenderRule = ({ resource }, { scope }) => {
     });
     const byField = groupBy(findings, ({ rule, path }) => [`${rule} ${formatPath(path)}`]);
     for (const alike of byField.values()) report(alike.reduce(joined));
-  };
+  });
 };
 
 function findingFor(verdict: Verdict, policy: PolicyInScope, noun: string, path: Path): Finding {
