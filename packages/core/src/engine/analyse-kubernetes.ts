@@ -6,9 +6,8 @@ import {
   type ObjectShape,
   type Target,
 } from '@yurt-toolkit/schemas';
-import { type Finding, isObject, type Settings, textAt } from '../model/index.js';
+import { type Finding, isObject, type Path, type Settings, textAt } from '../model/index.js';
 import { checkKubernetesType, checkStructure, type Spelling } from '../schema/index.js';
-import type { ObjectAnalysis } from './analyse-object.js';
 import { isAboutVariable } from './variables/find.js';
 import { withStandIns } from './variables/stand-ins.js';
 
@@ -23,15 +22,23 @@ export function shapeOfKubernetesObject(value: unknown): ObjectShape | undefined
   return type && kubernetesShape(type);
 }
 
+export interface KubernetesAnalysis {
+  /** Set on one of Kubernetes' own kinds, once it is checked. `meant` fits the shape. */
+  readonly builtIn?: { readonly shape: ObjectShape; readonly meant: unknown };
+  readonly misshapen?: boolean;
+  readonly findings: readonly Finding[];
+  readonly writtenPath?: (path: Path) => Path;
+}
+
 export function analyseKubernetesObject(
-  analysis: ObjectAnalysis,
+  value: unknown,
   settings: Settings,
   spelling: Spelling | undefined,
-): ObjectAnalysis {
-  const { value, variables = false } = analysis;
+  variables: boolean,
+): KubernetesAnalysis {
   const ofType = checkKubernetesType(value, settings.kubernetes);
   const shape = ofType.length === 0 ? shapeOfKubernetesObject(value) : undefined;
-  if (shape === undefined) return { ...analysis, findings: ofType };
+  if (shape === undefined) return { findings: ofType };
 
   const filled = variables ? withStandIns(value, shape) : value;
   const target = { ...targetForOtherKinds(settings), variables };
@@ -41,7 +48,6 @@ export function analyseKubernetesObject(
       !(variables && isAboutVariable(fault, value)) && !isOfTemplate(fault, value, settings),
   );
   return {
-    ...analysis,
     builtIn: { shape, meant: structure.sound && filled === value ? structure.value : undefined },
     misshapen: faults.some(({ rule }) => rule !== 'newer-kubernetes'),
     findings: shape.name === 'Secret' ? faults.map(withoutValue) : faults,

@@ -1,13 +1,7 @@
-import {
-  isClean,
-  type KindDefinition,
-  type ObjectShape,
-  type Resource,
-  type Target,
-} from '@yurt-toolkit/schemas';
+import { isClean, type KindDefinition, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { type Finding, isList, isObject, type Path, type Settings } from '../model/index.js';
 import { checkStructure, chooseTarget, recognise } from '../schema/index.js';
-import { analyseKubernetesObject } from './analyse-kubernetes.js';
+import { analyseKubernetesObject, type KubernetesAnalysis } from './analyse-kubernetes.js';
 import { hasUnknownType, isAboutVariable } from './variables/find.js';
 import { withStandIns } from './variables/stand-ins.js';
 import { undeclaredVariables } from './variables/undeclared.js';
@@ -26,8 +20,7 @@ export interface ObjectAnalysis {
   readonly resource?: Resource;
   /** What rules judge instead, if only a variable in the place of a list or map is in the way. */
   readonly approximation?: Resource | undefined;
-  /** Set on one of Kubernetes' own kinds, once it is checked. `meant` fits the shape. */
-  readonly builtIn?: { readonly shape: ObjectShape; readonly meant: unknown };
+  readonly builtIn?: KubernetesAnalysis['builtIn'];
   /** Whether the target acts on this kind and version at all. */
   readonly runs: boolean;
   /** Whether its kind, fields or types are at fault, as they are in mis-indented text. */
@@ -63,8 +56,8 @@ export function analyseObject(
     const findings = recognition?.findings ?? (holdsResources(value, settings) ? [bareList] : []);
     const ours = findings.length > 0;
     const other = { value, ours, variables, runs: false, misshapen: ours, findings };
-    const isChecked = settings.checksKubernetesKinds && !ours;
-    return isChecked ? analyseKubernetesObject(other, settings, spelling) : other;
+    if (ours || !settings.checksKubernetesKinds) return other;
+    return { ...other, ...analyseKubernetesObject(value, settings, spelling, variables) };
   }
 
   const { definition } = recognition;
