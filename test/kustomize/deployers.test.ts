@@ -2,180 +2,48 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { pool } from '../cli/manifests.js';
-import { appSet, containers, lacksKustomize, TestRepository } from './repository.js';
-
-const set = appSet('porto');
-const withoutImage = set.replace(/ +image.*\n/, '');
-const withMemory = `${set}                  resources: { limits: { memory: "\${MEMORY}" } }\n`;
-const addImage = (target: string) =>
-  `[{target: {${target}}, patch: '[{"op": "add", "path": "${containers}/0/image", "value": "nginx:1.27"}]'}]`;
-const flux = (spec = '', source = 'flux-system') => `apiVersion: kustomize.toolkit.fluxcd.io/v1
-kind: Kustomization
-metadata: { name: apps }
-spec:
-  sourceRef: { kind: GitRepository, name: ${source} }
-  path: ./apps
-  ${spec}
-`;
-const application = (url: string) => `apiVersion: argoproj.io/v1alpha1
-kind: Application
-metadata: { name: web }
-spec:
-  source: { repoURL: "${url}", path: apps, kustomize: { patches: ${addImage('name: web')} } }
-`;
-const kustomized = (text: string, more = '') => ({
-  '.git/config': '[remote "origin"]\n\turl = git@example.com:shops/fleet.git\n',
-  'apps/kustomization.yaml': `resources: [web.yaml]\n${more}`,
-  'apps/web.yaml': text,
-});
-const elsewhere = `apiVersion: source.toolkit.fluxcd.io/v1
-kind: GitRepository
-metadata: { name: other }
-spec: { url: "https://example.com/shops/other" }
-`;
+import {
+  flux,
+  kustomized,
+  ofArgoCd,
+  ofFleet,
+  ofFlux,
+  ofOtherTools,
+  set,
+  withMemory,
+  withoutImage,
+} from './deployer-cases.js';
+import { lacksKustomize, TestRepository } from './repository.js';
 
 describe.skipIf(lacksKustomize())('a repository is judged as its deployer takes it', () => {
-  it.each<[string, Record<string, string>, string[]]>([
-    [
-      "Flux's patches run before the folder's own labels",
-      {
-        ...kustomized(withoutImage, 'labels: [{pairs: {a: b}}]'),
-        'sync.yaml': flux(`patches: ${addImage('labelSelector: a=b')}`),
-      },
-      ['apps/web.yaml missing-field'],
-    ],
-    [
-      'Flux takes every file below a plain folder, but for those that it ignores',
-      {
-        'sync.yaml': flux(),
-        'apps/a/web.yaml': set,
-        'apps/b/web.yaml': set,
-        'apps/.sops.yaml': 'creation_rules: []\n',
-        'apps/.sourceignore': 'a-note.yaml\n',
-        'apps/a-note.yaml': 'owner: us\n',
-      },
-      ['apps/b/web.yaml duplicate-resource'],
-    ],
-    [
-      "another repository's path is not looked up",
-      {
-        ...kustomized(set),
-        'sync.yaml': `${flux('components: [absent]', 'other')}---\n${elsewhere}`,
-      },
-      [],
-    ],
-    [
-      "a ConfigMap's value is filled in",
-      {
-        ...kustomized(withMemory),
-        'sync.yaml': flux('postBuild: { substituteFrom: [{ kind: ConfigMap, name: sizes }] }'),
-        'sizes.yaml':
-          'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: sizes}\ndata: {MEMORY: 1GB}',
-      },
-      ['apps/web.yaml invalid-quantity'],
-    ],
-    [
-      "a Secret's value stays unknown",
-      {
-        ...kustomized(withMemory),
-        'sync.yaml': flux('postBuild: { substituteFrom: [{ kind: Secret, name: sizes }] }'),
-      },
-      [],
-    ],
-    [
-      'nothing is filled in without postBuild',
-      { ...kustomized(withMemory), 'sync.yaml': flux() },
-      ['apps/web.yaml invalid-quantity'],
-    ],
-    [
-      'a quantity needs a deployer to fill it in',
-      kustomized(withMemory),
-      ['apps/web.yaml undeclared-variable'],
-    ],
-    ['or a declaration', { 'web.yaml': withMemory, '.yurt.yaml': 'variables: [MEMORY]' }, []],
-    [
-      'a JSON patch of a Flux object counts',
-      {
-        ...kustomized(withMemory.replace(/ +image.*\n/, '')),
-        'cluster/sync.yaml': flux('postBuild: { substitute: { MEMORY: 1Gi } }'),
-        'cluster/kustomization.yaml': `resources: [sync.yaml]
-patches:
-  - target: { kind: Kustomization }
-    patch: |
-      - { op: replace, path: /spec/postBuild/substitute/MEMORY, value: 1GB }
-      - { op: add, path: /spec/patches, value: ${addImage('name: web')} }
-`,
-      },
-      ['apps/web.yaml invalid-quantity'],
-    ],
-    ...['list: { elements: [{ path: apps }] }', 'git: { directories: [{ path: "ap*" }] }'].map(
-      (generator): [string, Record<string, string>, string[]] => [
-        `an ApplicationSet's patches count, with ${generator}`,
-        {
-          ...kustomized(withoutImage),
-          'set.yaml': application('https://example.com/shops/fleet')
-            .replace('kind: Application', '$&Set')
-            .replace('path: apps', 'path: "{{path}}"')
-            .replace('spec:\n', `spec:\n generators: [{ ${generator} }]\n template:\n  spec:\n `),
-        },
-        [],
-      ],
-    ),
-    [
-      'a folder that an ArtifactGenerator copies is followed',
-      {
-        ...kustomized(withMemory),
-        'sync.yaml': `${flux('postBuild: { substitute: { MEMORY: 1GB } }').replace('GitRepository', 'ExternalArtifact')}---
-apiVersion: source.extensions.fluxcd.io/v1beta1
-kind: ArtifactGenerator
-spec:
-  sources: [{ alias: repo, kind: OCIRepository, name: all }]
-  artifacts: [{ name: flux-system, copy: [{ from: "@repo/apps/", to: "@artifact/apps/" }] }]
-`,
-      },
-      ['apps/web.yaml invalid-quantity'],
-    ],
-    [
-      "an Application's patches count",
-      { ...kustomized(withoutImage), 'argo.yaml': application('https://example.com/shops/fleet') },
-      [],
-    ],
-    [
-      "another repository's Application does not",
-      { ...kustomized(withoutImage), 'argo.yaml': application('https://example.com/shops/other') },
-      ['apps/web.yaml missing-field'],
-    ],
-    [
-      "Fleet's patch file changes the file of its name",
-      {
-        'fleet.yaml': 'targetCustomizations: [{ name: a, yaml: { overlays: [a] } }]',
-        'web.yaml': set,
-        'overlays/a/web_patch.yaml': set.replace(
-          /spec:[^]*/,
-          'spec: { revisionHistoryLimit: few }',
-        ),
-      },
-      ['overlays/a/web_patch.yaml wrong-type'],
-    ],
-    [
-      "Fleet's patch file need not name its object",
-      {
-        'fleet.yaml': 'targetCustomizations: [{ name: a, yaml: { overlays: [a] } }]',
-        'web.yaml': set,
-        'overlays/a/web_patch.yaml': 'spec: { revisionHistoryLimit: few }',
-      },
-      ['overlays/a/web_patch.yaml wrong-type'],
-    ],
-    [
-      'what SOPS has encrypted is unknown, and the rest is checked',
-      {
-        'web.yaml': `${withMemory.replace('${MEMORY}', 'ENC[AES256_GCM,data:AA==,type:str]')}  pols: []\nsops: { version: 3.9.0 }\n`,
-      },
-      ['web.yaml unknown-field'],
-    ],
-  ])('%s', async (_, files, expected) => {
-    const found = await new TestRepository(files).findings();
-    expect(found.map(({ file, rule }) => `${file} ${rule}`)).toEqual(expected);
+  it.each([...ofFlux, ...ofArgoCd, ...ofFleet, ...ofOtherTools])(
+    '%s',
+    async (_, files, expected) => {
+      const found = await new TestRepository(files).findings();
+      expect(found.map(({ file, rule }) => `${file} ${rule}`)).toEqual(expected);
+    },
+  );
+
+  it('under -k too', async () => {
+    const repository = new TestRepository({
+      ...kustomized(withMemory),
+      'sync.yaml': flux('postBuild: { substitute: { MEMORY: 1GB } }\n  targetNamespace: Shops'),
+    });
+    expect(await repository.places(['-k', 'apps'])).toEqual([
+      `${repository.at('sync.yaml', 'targetNamespace')} invalid-name`,
+      `${repository.at('apps/web.yaml', 'MEMORY')} invalid-quantity`,
+    ]);
+  });
+
+  it("in a linked worktree, whose remotes are the main one's", async () => {
+    const [, files] = ofArgoCd.find(([name]) => name.startsWith("another repository's"))!;
+    const { '.git/config': config, ...others } = files;
+    const repository = new TestRepository({
+      '.git/config': config!,
+      'linked/.git': 'gitdir: ../.git/worktrees/linked\n',
+    });
+    for (const [name, text] of Object.entries(others)) repository.write(`linked/${name}`, text);
+    expect(await repository.findings(['-R', 'linked'])).toMatchObject([{ rule: 'missing-field' }]);
   });
 });
 

@@ -152,7 +152,9 @@ describe.skipIf(lacksKustomize())('what cannot be built', () => {
     expect(await repository.places()).toEqual([`${repository.at(file, 'svc.yaml')} build-fails`]);
     expect((await repository.run(['validate', base])).stderr).toContain('svc.yaml');
     const asked = await repository.run(['validate', '-k', 'overlays/staging']);
-    expect(asked.stderr).toContain("Cannot build overlays/staging: 'svc.yaml' does not exist.");
+    expect(asked.stderr).toContain(
+      `Cannot build overlays/staging: ${repository.at(file, 'svc.yaml')}:5: "svc.yaml" does not exist.`,
+    );
     expect(asked.status).toBe(2);
   });
 

@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { folderWith, yurt } from '../harness/plugin.js';
 import { findKustomize } from '../harness/tools.js';
+import { flux, ofArgoCd, ofFleet, ofFlux, ofOtherTools } from '../kustomize/deployer-cases.js';
 import { base, canary, lacksKustomize, memory, production } from '../kustomize/repository.js';
 import type { Editor } from './editor.js';
 import { appSet, asPlugin, pool } from './fixtures.js';
@@ -193,6 +195,34 @@ describe.skipIf(lacksKustomize())('agreement with validate -R', () => {
   ])('%s', async (_, changes, expected) => {
     const files = exampleWith(changes);
     expect(await agreement(await editorOn(files), files)).toEqual(expected);
+  });
+
+  test.each(Object.entries({ ofFlux, ofArgoCd, ofFleet, ofOtherTools }))(
+    'the repositories %s, side by side in one folder',
+    async (_, cases) => {
+      const files = Object.fromEntries(
+        cases.flatMap(([, own], index) =>
+          Object.entries({ '.git/HEAD': '', ...own }).map(([name, text]) => [
+            `${index}/${name}`,
+            text,
+          ]),
+        ),
+      );
+      const expected = cases.flatMap(([, , found], index) => found.map((one) => `${index}/${one}`));
+      expect(await agreement(await editorOn(files), files)).toEqual(expected.sort());
+    },
+  );
+
+  test('what Git ignores deploys nothing, until it is opened', async () => {
+    const files = {
+      '.gitignore': 'out/\n',
+      'apps/web.yaml': appSet('pools: [a]', '    workloadTweaks:\n'),
+    };
+    const editor = await editorOn({ ...files, 'out/sync.yaml': flux() });
+    execFileSync('git', ['init', '-q'], { cwd: editor.folder });
+    expect(await agreement(editor, files)).toEqual([]);
+    await editor.show('out/sync.yaml');
+    await soon(() => editor.rules('apps/web.yaml')).toEqual(['null-field']);
   });
 
   test("a Flux object's patches, with no kustomization on disk", async () => {

@@ -96,7 +96,8 @@ export async function openInput(
   const given = new Set(all.map(absolutePath));
   const named = new Set(files.filter((one) => one instanceof StandardInput || given.has(one.path)));
   const onDisk = files.filter((one) => !(one instanceof StandardInput));
-  const searched = (): string[] => (withinInput ? [...given] : topsAround(onDisk));
+  const searched = (): string[] =>
+    withinInput ? [...given] : topsAround(onDisk, disk, kustomizations.map(absolutePath));
   const tops = how.asRepository ? searched() : [];
   // Single files get the same pools as in a run of the whole repository.
   const borrowsPools = named.size === files.length && kustomizations.length + pools.length === 0;

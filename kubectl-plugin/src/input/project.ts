@@ -49,7 +49,9 @@ export interface ProjectRequest extends Omit<Request, 'asked' | 'lendingAreas'> 
 export async function openProject(request: ProjectRequest): Promise<InputProject> {
   const { kustomizations, tops, named, asRepository } = request;
   const repository = openRepository(request);
-  const asked = new Set(kustomizations.map((folder) => repository.overlayAt(absolutePath(folder))));
+  const asked = new Set(
+    kustomizations.map(absolutePath).flatMap((folder) => repository.deployedAt(folder)),
+  );
   // Outside Git, what lies beyond the working folder may be another project.
   const areas = [...tops.filter((top) => isTopOfRepository(top)), absolutePath('.')];
   const lendingAreas = request.borrowsPools ? areas : [];

@@ -5,6 +5,7 @@ import {
   Definitions,
   type FileReport,
   fixText,
+  Locator,
   readIfPossible,
   type Source,
   validateSources,
@@ -14,6 +15,7 @@ import { createScope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic } from '@yurt-toolkit/core/model';
 import { newestKubernetes } from '@yurt-toolkit/schemas';
 import { type Environment, scopeIn, type ScopeInputs } from './environments/divide.js';
+import { causeOf } from './overlays/causes.js';
 import { diagnoseOutcome, mergeFindings } from './overlays/findings.js';
 import { filesUsedAs, type Outcome, limitationsAmong } from './overlays/overlay.js';
 import type { ProjectFile } from './project-file.js';
@@ -105,10 +107,11 @@ export function describeFailure({ overlay, failure, obstacle = '' }: Outcome): s
       cause === obstacle ? `So ${byHand}` : 'Install it, or pipe a build in with "-f -".';
     return `${start}: ${obstacle}. ${advice}`;
   }
-  const advice = cause
-    ? `As ${cause}, ${byHand}`
-    : 'Correct that, and check with "kustomize build".';
-  return `${start}: ${failure}. ${advice}`;
+  if (cause) return `${start}: ${failure}. As ${cause}, ${byHand}`;
+  const { place, message } = causeOf(overlay.node, failure);
+  const locator = new Locator(place.document);
+  const { file, line, column } = locator.location(locator.spanOf(place.path));
+  return `${start}: ${file}:${line}:${column}: ${message}`;
 }
 
 function judgeIn(
@@ -188,7 +191,8 @@ function overlayFindings(
         !(omitInfo && one.severity === 'info') &&
         !(
           (isBuildFailure(one) || one.rule === 'not-built') &&
-          selection.asked?.has(outcome.overlay)
+          selection.asked?.has(outcome.overlay) &&
+          !outcome.build
         );
       return [[outcome, found.filter(isShown)] as const];
     }),

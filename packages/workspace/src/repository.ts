@@ -1,12 +1,12 @@
 import type { KustomizedOf } from '@yurt-toolkit/core/migrate';
-import { UserError } from '@yurt-toolkit/core/model';
+import { groupBy, UserError } from '@yurt-toolkit/core/model';
 import type { Claim, Deployment } from './deployers/deployer.js';
 import { deployers } from './deployers/index.js';
 import { type FileSystem, filesUnder, isManifestName } from './file-system.js';
 import { Files } from './overlays/files.js';
 import { Graph, isKustomization, type Node, nodesIn, type Use } from './overlays/graph.js';
 import type { Overlay } from './overlays/overlay.js';
-import { basename, folderOf, isWithin, join } from './paths.js';
+import { basename, folderOf, isWithin, join, lineage } from './paths.js';
 import { ProjectFile } from './project-file.js';
 import type { ProjectSettings } from './settings/project-settings.js';
 
@@ -43,7 +43,7 @@ export class Repository {
   readonly overlays: readonly Overlay[];
   private readonly graph: Graph;
   private readonly opened = new Map<string, ProjectFile>();
-  private readonly users = new Map<string, Overlay[]>();
+  private readonly users: ReadonlyMap<string, readonly Overlay[]>;
   private readonly roles = new Map<string, Role>();
 
   constructor(private readonly options: RepositoryOptions) {
@@ -60,13 +60,7 @@ export class Repository {
       .flatMap((top) => filesUnder(fileSystem, top, skips))
       .filter((path) => (isManifestName(path) || isKustomization(path)) && !leftOut?.has(path));
     this.overlays = this.findOverlays(tops);
-    for (const overlay of this.overlays) {
-      for (const path of overlay.node.uses.keys()) {
-        const users = this.users.get(path) ?? [];
-        this.users.set(path, users);
-        users.push(overlay);
-      }
-    }
+    this.users = groupBy(this.overlays, ({ node }) => node.uses.keys());
   }
 
   fileAt(path: string): ProjectFile {
@@ -100,6 +94,15 @@ export class Repository {
   /** The overlays through which a file is checked. */
   overlaysOf(path: string): readonly Overlay[] {
     return ['manifest', 'template', 'data'].includes(this.roleOf(path)) ? [] : this.usersOf(path);
+  }
+
+  /** Each way in which deployers build the kustomization in a folder. Throws `UserError`. */
+  deployedAt(folder: string): Overlay[] {
+    const alone = this.overlayAt(folder);
+    const all = this.overlays.filter(
+      ({ node, obstacle }) => (node.edited ?? node) === alone.node && obstacle === undefined,
+    );
+    return all.length > 0 ? all : [alone];
   }
 
   /** The kustomization in a folder, as an overlay even if others use it. Throws `UserError`. */
@@ -143,10 +146,16 @@ export class Repository {
   }
 
   private findOverlays(tops: readonly string[]): Overlay[] {
-    const found = tops.flatMap((top) => {
+    const read = this.paths.filter((path) => this.fileAt(path).deployers.length > 0);
+    const byTop = groupBy(read, (path) => {
+      // An editor's folder may hold several repositories.
+      const above = lineage(folderOf(path)).filter((one) => tops.some((top) => isWithin(top, one)));
+      return [above.find((one) => this.fileSystem.typeOf(join(one, '.git'))) ?? above.at(-1) ?? ''];
+    });
+    const found = [...byTop].flatMap(([top, own]) => {
       const paths = this.paths.filter((path) => isWithin(top, path));
       return deployers.flatMap((deployer) => {
-        const files = paths.filter((path) => this.fileAt(path).deployers.includes(deployer));
+        const files = own.filter((path) => this.fileAt(path).deployers.includes(deployer));
         const deployments =
           files.length > 0 ? deployer.deployments?.(files, { top, paths, graph: this.graph }) : [];
         return (deployments ?? []).map((deployment) => ({
@@ -170,7 +179,7 @@ export class Repository {
     );
   }
 
-  private overlayFor({ node, ...applying }: Deployment): Overlay {
+  private overlayFor({ node, findings = [], obstacle, ...applying }: Deployment): Overlay {
     const { file, folder, place, isGenerated, fields } = node;
     return {
       name: this.nameOf(isGenerated ? file : folder),
@@ -180,8 +189,12 @@ export class Repository {
         place.path,
         isGenerated && [folder, fields],
         applying,
+        obstacle,
+        findings.map((one) => [one.message, one.place.path]),
       ]),
       node,
+      findings,
+      obstacle,
       applying,
       files: this.files,
       settings: this.fileAt(file).settings,

@@ -32,8 +32,21 @@ export {
   type ValidateSourcesOptions,
 } from './validate-sources.js';
 export { catalogue, catalogueSections, isRuleId } from './catalogue.js';
-export { type Applying, fillsNothing, substituted, type Variables } from './kustomize/applying.js';
+export {
+  type Applying,
+  filledIn,
+  fillsNothing,
+  isExempt,
+  substituted,
+  type Variables,
+} from './kustomize/applying.js';
 export { Build } from './kustomize/build.js';
 export { historiesOf } from './kustomize/history.js';
 export { diagnoseInput } from './kustomize/input.js';
-export { type Kustomization, type Patch, within, type Written } from './kustomize/model.js';
+export {
+  type FieldsPlace,
+  type Kustomization,
+  type Patch,
+  within,
+  type Written,
+} from './kustomize/model.js';

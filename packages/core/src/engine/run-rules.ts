@@ -17,6 +17,7 @@ import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 import { catalogue } from './catalogue.js';
 import { rulesIgnoredBy } from './ignore-annotation.js';
 import { independentFindings } from './variables/independent.js';
+import { withWrongTypesUnknown } from './variables/masked.js';
 import { blamesStandIn } from './variables/stand-ins.js';
 
 /** What an object is judged against, besides its target. */
@@ -67,7 +68,11 @@ export function findingsOf(
 ): Finding[] {
   const { target, writtenPath, ours, builtIn, approximation, variables = false } = analysis;
   const resource = analysis.resource ?? approximation;
-  if (ours && !(resource && target && analysis.runs)) return [...analysis.findings];
+  if (ours && !(resource && target && analysis.runs)) {
+    const masked = withWrongTypesUnknown(analysis, settings);
+    const others = masked ? findingsOf(masked, settings, { scope, previous }) : [];
+    return [...analysis.findings, ...others.filter((one) => severityOf(one, settings) === 'error')];
+  }
   const judge = (object: unknown, among: Scope): Finding[] => {
     const findings: Finding[] = [];
     const report = (finding: Finding): void => void findings.push(finding);

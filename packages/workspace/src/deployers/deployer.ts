@@ -1,6 +1,7 @@
 import type { Applying } from '@yurt-toolkit/core/engine';
 import type { FileSystem } from '../file-system.js';
 import type { Graph, Node } from '../overlays/graph.js';
+import type { PlacedFinding } from '../overlays/placed-finding.js';
 
 /**
  * A tool that takes files from a repository to a cluster. To add one, write its file in this folder
@@ -28,6 +29,10 @@ export interface Checkout {
 /** Which files are taken and what is done to them, as a kustomization; and how that is applied. */
 export interface Deployment extends Applying {
   readonly node: Node;
+  /** What goes wrong in the deployer, though kustomize would build the node. */
+  readonly findings?: readonly PlacedFinding[];
+  /** Why the deployer's result cannot be known from the repository. */
+  readonly obstacle?: string | undefined;
 }
 
 /** A `template` is counted as skipped, with `advice` if it is asked for by name. */

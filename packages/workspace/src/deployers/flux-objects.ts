@@ -1,11 +1,14 @@
-// Flux's Kustomization objects as they reach the cluster, and the values of their variables.
-import { historiesOf, type Variables } from '@yurt-toolkit/core/engine';
+// Flux's Kustomization objects as they reach the cluster.
+import { filledIn, fillsNothing, historiesOf, isExempt } from '@yurt-toolkit/core/engine';
 import { applyOperation, parsePointer } from '@yurt-toolkit/core/kubernetes';
-import { isObject, listAt, mapAt, type Place, textAt, valueAt } from '@yurt-toolkit/core/model';
-import { isKustomization } from '../overlays/graph.js';
+import { listAt, mapAt, type Place, valueAt } from '@yurt-toolkit/core/model';
+import { isKustomization, type Node } from '../overlays/graph.js';
 import { folderOf } from '../paths.js';
 import { isOfKind, objectsIn } from './checkout.js';
-import type { Checkout } from './deployer.js';
+import type { Checkout, Deployment } from './deployer.js';
+import { type Fields, merged, withTexts } from './fields.js';
+
+type Layers = ReturnType<typeof historiesOf>[number]['layers'];
 
 const group = 'kustomize.toolkit.fluxcd.io';
 
@@ -21,62 +24,123 @@ export const changes = [
 ];
 
 export interface FluxKustomization {
+  /** The object as it is written, which is the same however it is patched. */
+  readonly original: unknown;
   /** With `place`, the `spec` that gives it its changes. */
   readonly file: string;
   readonly place: Place;
-  readonly spec: Readonly<Record<string, unknown>>;
+  readonly spec: Fields;
   /** False if something that is not followed here may change it too. */
   readonly isFinal: boolean;
 }
 
-/** Each as its overlays build it or, if none takes it in, as it is written. */
-export function kustomizationsIn(
+/** What one object deploys, and the Flux Kustomizations among that. */
+interface Branch {
+  readonly deployments: readonly Deployment[];
+  readonly children: readonly FluxKustomization[];
+}
+
+/** An object that another deploys is taken with that one's patches and variables. */
+export function deployAll(
   files: readonly string[],
   checkout: Checkout,
-): FluxKustomization[] {
+  deploy: (object: FluxKustomization) => Deployment[],
+): Deployment[] {
+  const holders = new Set(files);
+  const all = kustomizationsIn(files, checkout);
+  const known = new Map<string, Branch>();
+  const branchOf = (object: FluxKustomization): Branch => {
+    const { file, place, spec, isFinal } = object;
+    const key = JSON.stringify([file, place.document.line, place.path, spec, isFinal]);
+    const deployments = known.get(key)?.deployments ?? deploy(object);
+    const branch = known.get(key) ?? {
+      deployments,
+      children: deployments
+        .flatMap((one) => builtBy(one.node, holders, checkout).map((it) => substitutedBy(one, it)))
+        .filter(({ original }) => original !== object.original),
+    };
+    known.set(key, branch);
+    return branch;
+  };
+
+  const taken = new Set<Branch>();
+  const reached = new Set<unknown>();
+  const visit = (object: FluxKustomization, above: readonly unknown[]): void => {
+    if (above.includes(object.original)) return;
+    const branch = branchOf(object);
+    reached.add(object.original);
+    if (taken.has(branch)) return;
+    taken.add(branch);
+    for (const child of branch.children) visit(child, [...above, object.original]);
+  };
+  const deployed = new Set(all.flatMap((one) => branchOf(one).children.map((it) => it.original)));
+  for (const object of all) if (!deployed.has(object.original)) visit(object, []);
+  // Objects that deploy each other have no first one.
+  for (const object of all) if (!reached.has(object.original)) visit(object, []);
+  return [...taken].flatMap(({ deployments }) => deployments);
+}
+
+/** Each as its overlays build it or, if none takes it in, as it is written. */
+function kustomizationsIn(files: readonly string[], checkout: Checkout): FluxKustomization[] {
   const { graph, paths } = checkout;
-  const written = objectsIn(files, checkout, group, 'Kustomization');
-  const holders = new Set(written.map(({ file }) => file));
+  const holders = new Set(files);
   const nodes = paths.filter(isKustomization).flatMap((path) => graph.nodeAt(folderOf(path)) ?? []);
   const included = new Set(nodes.flatMap(({ children }) => children));
-  const overlays = nodes.filter(
-    (node) => !included.has(node) && [...node.uses.keys()].some((path) => holders.has(path)),
-  );
-  const patchesOthers = written.some(({ value }) =>
-    listAt(value, ['spec', 'patches']).some((patch) => JSON.stringify(patch).includes('postBuild')),
-  );
-
-  const built = overlays.flatMap((node) => {
-    const fileByName = new Map([...node.uses.keys()].map((one) => [graph.files.nameOf(one), one]));
-    const isFinal = !patchesOthers && !node.hasReplacements;
-    return historiesOf(node)
-      .filter(({ layers }) => isOfKind(layers[0]?.value, group, 'Kustomization'))
-      .flatMap(({ layers }) => patched(layers, fileByName, isFinal) ?? []);
-  });
+  const overlays = nodes.filter((node) => !included.has(node));
   const taken = new Set(overlays.flatMap(({ uses }) => [...uses.keys()]));
+  const written = objectsIn(files, checkout, group, 'Kustomization');
   const alone = written
     .filter(({ file }) => !taken.has(file))
     .map(({ file, document, value }) => ({
+      original: value,
       file,
       place: { document, path: ['spec'] },
       spec: mapAt(value, ['spec']),
-      isFinal: !patchesOthers,
+      isFinal: true,
     }));
-  return [...built, ...alone];
+  // The object that gives variables to the others may be one whose path is not followed.
+  const patchers = written.filter(({ value }) =>
+    JSON.stringify(listAt(value, ['spec', 'patches'])).includes('postBuild'),
+  );
+  return [...overlays.flatMap((node) => builtBy(node, holders, checkout)), ...alone].map((one) => ({
+    ...one,
+    isFinal: one.isFinal && patchers.every(({ value }) => value === one.original),
+  }));
 }
 
-/** Its place is that of the last layer that sets one of the `changes`. */
+function builtBy(
+  node: Node,
+  holders: ReadonlySet<string>,
+  { graph }: Checkout,
+): FluxKustomization[] {
+  if (![...node.uses].some(([path, use]) => use === 'resource' && holders.has(path))) return [];
+  const fileByName = new Map([...node.uses.keys()].map((one) => [graph.files.nameOf(one), one]));
+  return historiesOf(node)
+    .filter(({ layers }) => isOfKind(layers[0]?.value, group, 'Kustomization'))
+    .flatMap(({ layers }) => patched(layers, fileByName, !node.hasReplacements) ?? []);
+}
+
+function substitutedBy({ variables }: Deployment, object: FluxKustomization): FluxKustomization {
+  const { spec, place, isFinal } = object;
+  if (fillsNothing(variables) || isExempt(place.document.text)) return object;
+  const filled = withTexts(spec, (text) => filledIn(text, variables));
+  const hasUnknowns = !variables?.areAll && /(?<!\$)\$\{/.test(JSON.stringify(filled));
+  const unescaped = withTexts(filled, (text) => text.replaceAll('$${', '${'));
+  return { ...object, spec: unescaped, isFinal: isFinal && !hasUnknowns };
+}
+
+/** Its place is that of the last layer that sets one of the `changes`. Undefined once deleted. */
 function patched(
-  layers: ReturnType<typeof historiesOf>[number]['layers'],
+  layers: Layers,
   fileByName: ReadonlyMap<string, string>,
   isFinal: boolean,
 ): FluxKustomization | undefined {
-  let object: Record<string, unknown> = {};
+  let object: Fields = {};
   let place: Place | undefined;
   for (const { role, written, value, path } of layers) {
     const before = mapAt(object, ['spec']);
     const isOperation = role === 'operation';
-    const next = isOperation ? withOperation(object, value) : mergeMaps(object, mapAt(value, []));
+    const next = isOperation ? withOperation(object, value) : merged(object, mapAt(value, []));
     isFinal &&= next !== undefined;
     object = next ?? object;
     if (place && changes.every((key) => before[key] === valueAt(object, ['spec', key]))) continue;
@@ -84,7 +148,8 @@ function patched(
     place = shownAt ?? { document, path: isOperation ? path : [...path, 'spec'] };
   }
   const file = place && fileByName.get(place.document.file);
-  return place && file ? { file, place, spec: mapAt(object, ['spec']), isFinal } : undefined;
+  if (!place || !file || object.$patch === 'delete') return undefined;
+  return { original: layers[0]?.value, file, place, spec: mapAt(object, ['spec']), isFinal };
 }
 
 /** Undefined if it fails, or is of a kind that is not followed. */
@@ -96,59 +161,4 @@ function withOperation<T>(object: T, operation: unknown): T | undefined {
   const pointer = { steps: parsePointer(String(path)), root: anything, shape: anything };
   const outcome = applyOperation(object, { action, pointer, value });
   return 'document' in outcome ? outcome.document : undefined;
-}
-
-/** As kustomize patches a kind that it does not know: maps merge, and lists are replaced. */
-function mergeMaps(
-  base: Record<string, unknown>,
-  patch: Record<string, unknown>,
-): Record<string, unknown> {
-  const changed = Object.entries(patch).map(([key, value]) => [
-    key,
-    isObject(value) ? mergeMaps(mapAt(base, [key]), value) : value,
-  ]);
-  return { ...base, ...(Object.fromEntries(changed) as Record<string, unknown>) };
-}
-
-/** Undefined where nothing is known of them. */
-export function variablesOf(
-  { spec, isFinal }: FluxKustomization,
-  checkout: Checkout,
-): Variables | undefined {
-  if (!isFinal) return undefined;
-  // A pipeline may fill them in before it pushes any other kind of artifact.
-  let areAll = textAt(spec, ['sourceRef', 'kind']) === 'GitRepository';
-  let values: Record<string, unknown> = {};
-  for (const reference of listAt(spec, ['postBuild', 'substituteFrom'])) {
-    const data = configMapData(reference, checkout);
-    // A source that is not known may replace any value before it.
-    values = data ? { ...values, ...data } : {};
-    areAll &&= data !== undefined;
-  }
-  const entries = Object.entries({ ...values, ...mapAt(spec, ['postBuild', 'substitute']) });
-  return {
-    values: Object.fromEntries(
-      entries.map(([name, value]) => [name, String(value).replaceAll('\n', '')]),
-    ),
-    areAll,
-  };
-}
-
-/** Only if the repository has exactly one of that name, since each cluster may have its own. */
-function configMapData(
-  reference: unknown,
-  checkout: Checkout,
-): Record<string, unknown> | undefined {
-  const name = textAt(reference, ['name']);
-  if (name === undefined || textAt(reference, ['kind']) !== 'ConfigMap') return undefined;
-  const files = checkout.paths.filter((path) => checkout.graph.files.textOf(path).includes(name));
-  const mayBeChanged = (path: string): boolean =>
-    isKustomization(path) &&
-    new RegExp(`name\\W+${name.replace(/\W/g, '.')}\\b`).test(checkout.graph.files.textOf(path));
-  const [only, other] = objectsIn(files, checkout, 'v1', 'ConfigMap').filter(
-    ({ value }) => textAt(value, ['metadata', 'name']) === name,
-  );
-  const isClear =
-    only && !other && only.document.ownedBy === undefined && !files.some(mayBeChanged);
-  return isClear ? mapAt(only.value, ['data']) : undefined;
 }

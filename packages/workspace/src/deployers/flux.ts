@@ -1,147 +1,116 @@
 // kustomize-controller edits or generates the kustomization in a folder, builds it, fills in
 // variables and applies the result server-side.
-import { listAt, mapAt, textAt } from '@yurt-toolkit/core/model';
-import ignore from 'ignore';
+import { type FieldsPlace, within } from '@yurt-toolkit/core/engine';
+import { listAt, mapAt, type Path, type Place, quote, textAt } from '@yurt-toolkit/core/model';
 import { filesUnder } from '../file-system.js';
-import { isKustomization, kustomizationIn } from '../overlays/graph.js';
-import { basename, folderOf, isWithin, join, lineage, relative, resolve } from '../paths.js';
-import { folderAt, isElsewhere, objectsIn, pick } from './checkout.js';
+import { isKustomization, kustomizationIn, type Node, nodesIn } from '../overlays/graph.js';
+import { referencesIn } from '../overlays/references.js';
+import type { PlacedFinding } from '../overlays/placed-finding.js';
+import { folderOf, isWithin, relative, resolve } from '../paths.js';
+import { folderAt, missingFolder } from './checkout.js';
 import type { Checkout, Deployer, Deployment } from './deployer.js';
-import { changes, type FluxKustomization, kustomizationsIn, variablesOf } from './flux-objects.js';
+import { type Fields, pick } from './fields.js';
+import { changes, deployAll, type FluxKustomization } from './flux-objects.js';
+import { FluxSources } from './flux-sources.js';
+import { variablesOf } from './flux-variables.js';
 
-/** The YAML that source-controller leaves out of every Git artifact. */
-const alwaysIgnored = [
-  '.github/',
-  '.circleci/',
-  '.travis.yml',
-  '.gitlab-ci.yml',
-  'appveyor.yml',
-  '.drone.yml',
-  'cloudbuild.yaml',
-  'codeship-services.yml',
-  'codeship-steps.yml',
-  '.goreleaser.yml',
-  '.sops.yaml',
-  '.flux.yaml',
-];
-
-interface Sources {
-  readonly repositories: readonly unknown[];
-  readonly generators: readonly unknown[];
-}
+type IsIgnored = (path: string) => boolean;
 
 export const flux: Deployer = {
   reads: (_, text) => text.includes('.fluxcd.io'),
   deployments(files, checkout) {
-    const valuesOf = (group: string, kind: string): unknown[] =>
-      objectsIn(files, checkout, group, kind).map(({ value }) => value);
-    const sources = {
-      repositories: valuesOf('source.toolkit.fluxcd.io', 'GitRepository'),
-      generators: valuesOf('source.extensions.fluxcd.io', 'ArtifactGenerator'),
-    };
-    return kustomizationsIn(files, checkout).flatMap(
-      (one) => deploymentOf(one, sources, checkout) ?? [],
-    );
+    const sources = new FluxSources(files, checkout);
+    return deployAll(files, checkout, (object) => deploymentsOf(object, sources, checkout));
   },
 };
 
-function deploymentOf(
+function deploymentsOf(
   object: FluxKustomization,
-  sources: Sources,
+  sources: FluxSources,
   checkout: Checkout,
-): Deployment | undefined {
+): Deployment[] {
   const { file, place, spec } = object;
-  const { graph } = checkout;
-  const path = pathInRepository(spec, sources, checkout);
-  const folder = path === undefined ? undefined : folderAt(path, file, checkout);
-  // An object that deploys its own folder is Flux's bootstrap.
-  if (folder === undefined || isWithin(folder, file)) return undefined;
+  const path = sources.pathOf(spec);
+  if (path === undefined) return [];
+  const isOurs = sources.isOurs(spec.sourceRef) === 'yes';
+  const folder = folderAt(path, file, checkout);
+  if (folder === undefined)
+    return isOurs ? missingFolder(path, file, within(place, 'path'), checkout) : [];
+  // Every source has a "./", so only Flux's bootstrap is taken to deploy its own folder.
+  if (!isOurs && isWithin(folder, file)) return [];
 
-  const fields = pick({ ...spec, namespace: spec.targetNamespace }, [...changes, 'namespace']);
-  const pairs = mapAt(spec, ['commonMetadata', 'labels']);
-  if (Object.keys(pairs).length > 0) fields.labels = [{ pairs }];
-  if (spec.ignoreMissingComponents === true) {
-    const exists = (one: unknown): boolean =>
-      !!graph.fileSystem.typeOf(resolve(folder, String(one)));
-    fields.components = listAt(spec, ['components']).filter(exists);
-  }
-  if (!graph.nodeAt(folder)) {
-    const [ignored] = named(sources.repositories, spec.sourceRef).map((one) =>
-      textAt(one, ['spec', 'ignore']),
-    );
-    fields.resources = resourcesUnder(folder, ignored, checkout).map((one) =>
-      relative(folder, one),
-    );
-  }
-  const node = graph.generate(file, folder, place, fields);
-  return { node, serverSide: true, substitutes: true, variables: variablesOf(object, checkout) };
+  const isIgnored: IsIgnored = (one) => sources.ignores(spec.sourceRef, one);
+  const fields = fieldsOf(spec, folder, isIgnored, checkout);
+  const node = checkout.graph.generate(file, folder, placeOfFields(place), fields);
+  const findings = isOurs ? [...ignoredReferences(node, isIgnored), ...helmCharts(node)] : [];
+  const variables = variablesOf(object, checkout);
+  return [{ node, findings, serverSide: true, substitutes: true, readsAnywhere: true, variables }];
 }
 
-function named(objects: readonly unknown[], reference: unknown): unknown[] {
-  return objects.filter((one) => textAt(one, ['metadata', 'name']) === textAt(reference, ['name']));
-}
-
-/** Undefined if the source is another repository. */
-function pathInRepository(
-  spec: FluxKustomization['spec'],
-  sources: Sources,
-  checkout: Checkout,
-): string | undefined {
-  const urlsOf = (reference: unknown): string[] =>
-    named(sources.repositories, reference).flatMap((one) => textAt(one, ['spec', 'url']) ?? []);
-  const isOurs = (reference: unknown): boolean => {
-    const urls = textAt(reference, ['kind']) === 'GitRepository' ? urlsOf(reference) : [];
-    const bootstrap = urlsOf({ name: 'flux-system' });
-    return urls.length === 0 || urls.some((url) => !isElsewhere(url, checkout, bootstrap));
+function fieldsOf(spec: Fields, folder: string, isIgnored: IsIgnored, { graph }: Checkout): Fields {
+  const { fileSystem } = graph;
+  const own = graph.nodeAt(folder);
+  const { labels, annotations } = mapAt(spec, ['commonMetadata']);
+  const fields = {
+    ...pick(spec, changes),
+    namespace: spec.targetNamespace,
+    labels: labels && [{ pairs: labels }],
+    commonAnnotations: annotations,
+    images: spec.images && listAt(spec, ['images']).map((image) => overOwn(image, own)),
+    components:
+      spec.ignoreMissingComponents === true
+        ? listAt(spec, ['components']).filter((one) =>
+            fileSystem.typeOf(resolve(folder, String(one))),
+          )
+        : spec.components,
   };
-  const path = textAt(spec, ['path']) ?? '.';
-  if (textAt(spec, ['sourceRef', 'kind']) !== 'ExternalArtifact')
-    return isOurs(spec.sourceRef) ? path : undefined;
+  const given = pick(fields, Object.keys(fields));
+  if (own) return given;
 
-  // An ArtifactGenerator copies folders of its sources to new places.
-  for (const generator of sources.generators) {
-    const copies = listAt(generator, ['spec', 'artifacts'])
-      .filter((artifact) => textAt(artifact, ['name']) === textAt(spec, ['sourceRef', 'name']))
-      .flatMap((artifact) => listAt(artifact, ['copy']));
-    for (const copy of copies) {
-      const [, alias, from, glob] =
-        /^@([^/]+)\/([^*]*)(\*\*)?$/.exec(textAt(copy, ['from']) ?? '') ?? [];
-      const to = resolve('/', textAt(copy, ['to'])?.replace('@artifact', '.') ?? '');
-      const source = listAt(generator, ['spec', 'sources']).find(
-        (one) => textAt(one, ['alias']) === alias,
-      );
-      const wanted = resolve('/', path);
-      if (from === undefined || !isOurs(source)) continue;
-      // Without a glob the folder itself is copied, and a build of its new parent takes it in.
-      const copied = glob ? to : join(to, basename(from));
-      if (isWithin(copied, wanted)) return join(from, relative(copied, wanted));
-      if (wanted === to && from.endsWith('/')) return from;
-    }
-  }
-  return undefined;
+  const isKustomized = (one: string): boolean => {
+    const kustomization = kustomizationIn(one, fileSystem);
+    return kustomization !== undefined && !isIgnored(kustomization);
+  };
+  const resources = filesUnder(fileSystem, folder, (one) => isKustomized(folderOf(one)))
+    .filter((one) => isKustomization(one) || (/\.ya?ml$/.test(one) && !isKustomized(folderOf(one))))
+    .filter((one) => !isIgnored(one))
+    .map((one) => relative(folder, isKustomization(one) ? folderOf(one) : one));
+  return { ...given, resources };
 }
 
-/** Every manifest and kustomization below. `ignored` is `spec.ignore` of the GitRepository. */
-function resourcesUnder(
-  folder: string,
-  ignored: string | undefined,
-  { top, graph }: Checkout,
-): string[] {
-  const { fileSystem, files } = graph;
-  const isIgnored = (path: string): boolean =>
-    lineage(folderOf(path))
-      .filter((above) => isWithin(top, above))
-      .some((above) => {
-        const own = files.textOf(join(above, '.sourceignore'));
-        const patterns = above === top ? [...alwaysIgnored, own, ignored ?? ''].join('\n') : own;
-        return (
-          patterns !== '' &&
-          ignore({ ignorecase: false }).add(patterns).ignores(relative(above, path))
-        );
-      });
-  const isKustomized = (path: string): boolean => !!kustomizationIn(folderOf(path), fileSystem);
-  return filesUnder(fileSystem, folder, isKustomized)
-    .filter((path) => isKustomization(path) || (/\.ya?ml$/.test(path) && !isKustomized(path)))
-    .filter((path) => !isIgnored(path))
-    .map((path) => (isKustomization(path) ? folderOf(path) : path));
+/** What the folder's own entry for an image says stays, unless Flux's says it too. */
+function overOwn(image: unknown, own: Node | undefined): Fields {
+  const { name, newTag, digest } = mapAt(image, []);
+  const entry = listAt(own?.fields, ['images']).find((one) => textAt(one, ['name']) === name);
+  const kept = (newTag ?? digest) ? ['newName'] : ['newName', 'newTag', 'digest'];
+  return { ...pick(mapAt(entry, []), kept), ...mapAt(image, []) };
+}
+
+function placeOfFields(spec: Place): FieldsPlace {
+  const pathOf = ([key = '', ...rest]: Path): Path => {
+    if (key === 'labels') return ['commonMetadata', 'labels', ...rest.slice(2)];
+    if (key === 'commonAnnotations') return ['commonMetadata', 'annotations', ...rest];
+    if (key === 'namespace') return ['targetNamespace'];
+    return key === 'resources' ? ['path'] : [key, ...rest];
+  };
+  return { ...spec, placeOf: (field) => within(spec, ...pathOf(field)) };
+}
+
+function ignoredReferences(top: Node, isIgnored: IsIgnored): PlacedFinding[] {
+  const kept = nodesIn(top).filter((node) => !isIgnored(node.file));
+  return kept.flatMap(referencesIn).flatMap(({ written, file, place }) => {
+    if (file === undefined || !isIgnored(file)) return [];
+    const message = `Flux leaves ${quote(written)} out of its source, so its build fails. Change ".sourceignore", or "ignore" in the GitRepository.`;
+    return { rule: 'build-fails', place, message };
+  });
+}
+
+function helmCharts(top: Node): PlacedFinding[] {
+  return nodesIn(top)
+    .filter(({ fields }) => listAt(fields, ['helmCharts']).length > 0)
+    .map(({ place }) => ({
+      rule: 'build-fails',
+      place: within(place, 'helmCharts'),
+      message: 'Flux runs kustomize without Helm, so its build fails. Use a HelmRelease.',
+    }));
 }

@@ -9,9 +9,13 @@ import { absolutePath } from './paths.js';
 /** Outside Git, how far above a deployer's file the others are looked for. */
 const levelsOutsideGit = 3;
 
-/** The folders under which to look for whatever deploys some files. */
-export function topsAround(files: readonly ProjectFile[], fileSystem: FileSystem = disk): string[] {
-  const folders = new Set(files.map(({ path }) => folderOf(path)));
+/** The folders under which to look for whatever deploys some files, and some `kustomizations`. */
+export function topsAround(
+  files: readonly ProjectFile[],
+  fileSystem: FileSystem = disk,
+  kustomizations: readonly string[] = [],
+): string[] {
+  const folders = new Set([...files.map(({ path }) => folderOf(path)), ...kustomizations]);
   const tops = new Set<string>();
   const outsideGit = new Set<string>();
   for (const folder of folders) {

@@ -17,6 +17,7 @@ import { disk } from '../disk/index.js';
 import type { Node } from '../overlays/graph.js';
 import {
   isWorthBuilding,
+  joined,
   type Outcome,
   type Overlay,
   SummarisedBuild,
@@ -44,16 +45,19 @@ async function build(
   { isAsked, from = process.cwd(), signal }: BuildOptions,
 ): Promise<Outcome> {
   const { charts, obstacles, edited } = overlay.node;
-  const [obstacle] = obstacles;
+  const obstacle = overlay.obstacle ?? obstacles[0];
   if (!isAsked && !isWorthBuilding(overlay)) return { overlay };
   if (!isAsked && obstacle !== undefined) return { overlay, obstacle };
+  if (overlay.applying.isPlain) return joined(overlay);
 
   // Its findings are those of its text, and a deployer's edit would drop what cannot be read.
   if (edited?.isUnreadable) return { overlay, failure: 'its kustomization cannot be read' };
 
   const flags = [
     // Flux lifts this restriction, so a repository may rely on that.
-    ...(isAsked ? [] : ['--load-restrictor', 'LoadRestrictionsNone']),
+    ...(isAsked && !overlay.applying.readsAnywhere
+      ? []
+      : ['--load-restrictor', 'LoadRestrictionsNone']),
     ...(charts.length > 0 && obstacle === undefined ? ['--enable-helm'] : []),
   ];
   const run = await runOn(overlay, flags, signal);
@@ -125,16 +129,15 @@ function writeKustomization(
 
 /** A deployer's lists go after the folder's own, and its other fields replace them. */
 function withAdded(own: Node['fields'], added: Node['fields']): Node['fields'] {
-  const isReplaced = (image: unknown): boolean =>
-    listAt(added, ['images']).some((other) => textAt(other, ['name']) === textAt(image, ['name']));
-  const all: Record<string, unknown> = {
-    ...own,
-    images: listAt(own, ['images']).filter((image) => !isReplaced(image)),
-  };
+  const all: Record<string, unknown> = { ...own };
   for (const [key, value] of Object.entries(added)) {
     if (key === 'resources') continue;
-    if (isList(value)) all[key] = [...listAt(all, [key]), ...value];
-    else all[key] = isObject(value) ? { ...mapAt(all, [key]), ...value } : value;
+    const isReplaced = (entry: unknown): boolean =>
+      ['images', 'replicas'].includes(key) &&
+      listAt(value, []).some((other) => textAt(other, ['name']) === textAt(entry, ['name']));
+    if (isList(value))
+      all[key] = [...listAt(own, [key]).filter((one) => !isReplaced(one)), ...value];
+    else all[key] = isObject(value) ? { ...mapAt(own, [key]), ...value } : value;
   }
   return all;
 }

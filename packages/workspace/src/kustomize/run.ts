@@ -52,12 +52,18 @@ function attempt(program: string, args: string[], signal?: AbortSignal): Promise
 function reasonIn(log: string): string {
   const lines = log.split('\n').filter((line) => !line.startsWith('# Warning'));
   const message = lines.join(' ').replace(/\s+/g, ' ').trim();
-  return message
-    .replace(/^error: (map\[string\]interface \{\}\(nil\): )?/i, '')
-    .replace(/^.*(accumulation of path '[^']*': |accumulating (resources|components): )/, '')
-    .replace(
-      /^accumulation err='.*?(?:accumulating|merging) resources from ('[^']*'): (.*?)': .*$/,
-      '$1: $2',
-    )
-    .replace(/^('[^']*'): evalsymlink failure.*/, '$1 does not exist');
+  return (
+    message
+      .replace(/^error: (map\[string\]interface \{\}\(nil\): )?/i, '')
+      .replace(/^.*(accumulation of path '[^']*': |accumulating (resources|components): )/, '')
+      .replace(
+        /^accumulation err='.*?(?:accumulating|merging) resources from ('[^']*'): (.*?)': .*$/,
+        '$1: $2',
+      )
+      .replace(/^('[^']*'): evalsymlink failure.*/, '$1 does not exist')
+      .replace(/trouble configuring builtin \w+ with config: `.*?`: /, '')
+      // These go on to print an object, which may be a Secret.
+      .replace(/(?<=ID conflict|^panic): .*|: node contents: .*/, '')
+      .replace(/map\[string\]interface \{\}\{.*\}: (?=json: )/, '')
+  );
 }

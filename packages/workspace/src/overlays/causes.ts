@@ -1,21 +1,27 @@
 // kustomize gives no line for a failure, so this finds the entry that its words name, and says why.
-import { within } from '@yurt-toolkit/core/engine';
-import { listAt, type Path, type Place, quote, scalarsIn, textAt } from '@yurt-toolkit/core/model';
+import { historiesOf, within } from '@yurt-toolkit/core/engine';
+import {
+  groupBy,
+  isObject,
+  type Path,
+  quote,
+  scalarsIn,
+  textAt,
+  valueAt,
+} from '@yurt-toolkit/core/model';
 import { basename } from '../paths.js';
-import { type Node, nodesIn } from './graph.js';
+import { faultsOfEntries } from './entry-faults.js';
+import { isRemote, type Node, nodesIn } from './graph.js';
+import { faultyPatch } from './patch-faults.js';
+import type { PlacedFinding } from './placed-finding.js';
+import { keysOf, referencesIn } from './references.js';
 
-export interface Cause {
-  readonly place: Place;
-  readonly message: string;
-}
-
-const referringFields =
-  /^(resources|bases|components|patches\w*(\.path)?|\w+Generator\.(files|envs))$/;
+type Cause = Omit<PlacedFinding, 'rule'>;
 
 /** kustomize's words for a file or folder that is there, and ours. */
 const faultsOfReferences: readonly (readonly [RegExp, string])[] = [
   [
-    /is a directory/,
+    /is a directory|must resolve to a file|unable to find one of/,
     'is a folder with no kustomization.yaml, or one that includes this. Name its files instead.',
   ],
   [/already registered id/, 'brings in an object that the build has already. Include it once.'],
@@ -24,48 +30,73 @@ const faultsOfReferences: readonly (readonly [RegExp, string])[] = [
     'holds a document that is no resource. Give each an apiVersion, a kind and a name.',
   ],
   [
-    /unable to parse SM or JSON patch/,
-    'is no patch. Give it an apiVersion, a kind and a name, or make it a list of operations.',
-  ],
-  [
     /expected kind 'Component'/,
     'is no component. Give it "kind: Component", or move it to "resources".',
   ],
   [/expected kind != 'Component'/, 'is a component. Move it to "components".'],
+  [
+    /is not in or below/,
+    "is outside this kustomization's folder. Move it here, or name a folder that has its own kustomization.",
+  ],
+  [/file is not directory/, "is a file. Name the component's folder."],
 ];
 
-/** A base is built before its overlay, so it is looked at first. */
-export function causeOf(top: Node, failure: string): Cause | undefined {
-  const finders = [unknownField, mistypedField, faultyReference, strayPatch, strayGenerator];
-  return nodesIn(top)
+/** Where the cause is not known, it is the whole kustomization, with kustomize's words. */
+export function causeOf(top: Node, failure: string): PlacedFinding {
+  const finders = [unknownField, mistypedField, faultyPatch, faultyReference, faultyEntry];
+  // A base is built before its overlay, so it is looked at first.
+  const [cause] = nodesIn(top)
     .reverse()
-    .flatMap((node) => finders.flatMap((find) => find(node, failure) ?? []))
-    .at(0);
+    .flatMap((node) => finders.flatMap((find) => find(node, failure) ?? []));
+  return (
+    secondDefinition(top, failure) ?? {
+      rule: 'build-fails',
+      place: top.place,
+      message: `kustomize cannot build this: ${failure}. Correct that, and check with "kustomize build".`,
+      ...(cause ?? unreadableResource(top, failure)),
+    }
+  );
 }
 
 function unknownField({ fields, place }: Node, failure: string): Cause | undefined {
   const key = /unknown field "([^"]+)"/.exec(failure)?.[1];
   if (key === undefined) return undefined;
-  const [inner] = scalarsIn(fields, (_, path) => path.includes(key));
-  const path = key in fields ? [key] : inner?.path.slice(0, inner.path.indexOf(key) + 1);
+  const path = pathsIn(fields).find((one) => one.at(-1) === key);
   const message = `kustomize has no field ${quote(key)} here. Correct its name, or remove it.`;
   return path && { place: within(place, ...path), message };
 }
 
 /** Go names the field by its keys, as in `Image.images.newTag`, and says what it found there. */
 function mistypedField({ fields, place }: Node, failure: string): Cause | undefined {
-  const [, found = 'none', keys = '', wanted = ''] =
+  const [, found = '', keys, wanted = ''] =
     /cannot unmarshal (\w+).*? struct field \w*\.([\w.]+) of type (\S+)/.exec(failure) ?? [];
-  const [scalar] = scalarsIn(
-    fields,
-    (value, path) => (typeof value).startsWith(found) && keysOf(path) === keys,
+  if (keys === undefined) return undefined;
+  const type = { array: 'list', object: 'map', bool: 'boolean' }[found] ?? found;
+  // A value in a map goes by the name of the map.
+  const path = pathsIn(fields).find(
+    (one) =>
+      typeOf(valueAt(fields, one)) === type &&
+      [one, one.slice(0, -1)].some((field) => keysOf(field) === keys),
   );
-  const message = `kustomize takes no ${typeof scalar?.value} for ${quote(keys)}. ${adviceFor(wanted)}`;
-  return scalar && { place: within(place, ...scalar.path), message };
+  const message = `kustomize takes no ${type} for ${quote(keys)}. ${adviceFor(wanted, type)}`;
+  return path && { place: within(place, ...path), message };
 }
 
-function adviceFor(goType: string): string {
-  if (goType === 'string') return 'Put the value in quotes.';
+function typeOf(value: unknown): string {
+  if (Array.isArray(value)) return 'list';
+  return isObject(value) ? 'map' : typeof value;
+}
+
+/** Those of the scalars, and of the lists and maps around them, the shortest first. */
+function pathsIn(fields: unknown): Path[] {
+  return scalarsIn(fields)
+    .flatMap(({ path }) => path.map((_, index) => path.slice(0, index + 1)))
+    .sort((left, right) => left.length - right.length);
+}
+
+function adviceFor(goType: string, found: string): string {
+  if (goType === 'string')
+    return found === 'list' || found === 'map' ? 'Write one text.' : 'Put the value in quotes.';
   if (goType === 'types.Patch') return 'Write "path:" before the name of the file.';
   if (goType === 'bool') return 'Write true or false.';
   if (goType.startsWith('int')) return 'Write a number.';
@@ -74,55 +105,77 @@ function adviceFor(goType: string): string {
 
 function faultyReference(node: Node, failure: string): Cause | undefined {
   const fault = faultsOfReferences.find(([words]) => words.test(failure))?.[1];
-  const references = scalarsIn(node.fields, (_, path) => referringFields.test(keysOf(path)));
-  const causes = references.flatMap(({ path, value }) => {
-    const written = String(value).replace(/^[^=]*=/, '');
+  const causes = referencesIn(node).flatMap(({ field, written, place }) => {
     // kustomize names a component by its whole path.
-    const names = path[0] === 'components' ? [`${basename(written)}'`] : [];
+    const names = field === 'components' ? [`${basename(written)}'`] : [];
     const isNamed = [`'${written}'`, `"${written}"`, ...names].some((one) => failure.includes(one));
-    const isMissing =
-      node.isAbsent(written) && !written.includes('\n') && failure.includes(basename(written));
-    const words = isMissing
-      ? 'does not exist. Correct the path, or remove the entry.'
-      : isNamed && fault;
-    const place = within(node.place, ...(path.at(-1) === 'path' ? path.slice(0, -1) : path));
+    const isMissing = node.isAbsent(written) && failure.includes(basename(written));
+    const absence = isRemote(written)
+      ? 'cannot be fetched. Check the address, and your access to it.'
+      : 'does not exist. Correct the path, or remove the entry.';
+    const words = isMissing ? absence : isNamed && fault;
     return words ? { place, message: `${quote(written)} ${words}` } : [];
   });
   return causes.at(-1);
 }
 
-/** A merge patch for an object that does not exist, or an operation on a path that does not. */
-function strayPatch({ patches }: Node, failure: string): Cause | undefined {
-  for (const { document, value, shownAt } of patches.flatMap(({ documents }) => documents)) {
-    const [kind, name] = [textAt(value, ['kind']), textAt(value, ['metadata', 'name'])];
-    const isUnmatched = /no matches for Id|no resource matches/.test(failure);
-    if (isUnmatched && kind && name && failure.includes(kind) && failure.includes(`/${name}.`)) {
-      const message = `The build has no ${kind} ${quote(name)} for this patch. Check its name, namespace and apiVersion.`;
-      return { place: shownAt ?? { document, path: ['metadata', 'name'] }, message };
-    }
-    const pointers = listAt(value, []).map((operation) => textAt(operation, ['path']) ?? '');
-    const index = pointers.findIndex((one) => one && failure.split(/[\s":]+/).includes(one));
-    if (index === -1) continue;
-    const message = /test.* failed/.test(failure)
-      ? 'The patched object has another value than this test expects. Correct the test or its path.'
-      : 'The patched object has no such path. Correct it, or add what is missing first.';
-    return { place: shownAt ?? { document, path: [index, 'path'] }, message };
+function faultyEntry({ fields, place }: Node, failure: string): Cause | undefined {
+  for (const { words, field, fits, message } of faultsOfEntries) {
+    const [isSaid, named = ''] = words.exec(failure) ?? [];
+    if (isSaid === undefined) continue;
+    const path = pathsIn(fields).findLast(
+      (one) => field.test(one.join('.')) && fits(valueAt(fields, one), named),
+    );
+    if (path) return { place: within(place, ...path), message: message(quote(named)) };
   }
   return undefined;
 }
 
-function strayGenerator({ fields, place }: Node, failure: string): Cause | undefined {
-  const [, kind = '', name] =
-    /Kind:"(\w+)".*Name:"([^"]*)".*cannot merge or replace/.exec(failure) ?? [];
-  const key = kind === 'Secret' ? 'secretGenerator' : 'configMapGenerator';
-  const index = listAt(fields, [key]).findIndex(
-    (entry) => name && textAt(entry, ['name']) === name && textAt(entry, ['behavior']),
-  );
-  if (index === -1) return undefined;
-  const message = `No base has a ${kind} ${quote(name ?? '')} to change. Check its name and namespace, or remove "behavior".`;
-  return { place: within(place, key, index, 'behavior'), message };
+/** What kustomize stumbles over in a resource of any kind. */
+function unreadableResource(top: Node, failure: string): Cause | undefined {
+  const layers = historiesOf(top).flatMap((history) => history.layers.slice(0, 1));
+  for (const { written, path, value } of layers) {
+    const at = (...steps: Path): Cause['place'] => within({ ...written, path }, ...steps);
+    const key = ['labels', 'annotations'].find(
+      (one) => !isObject(valueAt(value, ['metadata', one]) ?? {}),
+    );
+    if (key && /wrong node kind|^panic/.test(failure)) {
+      const message = `kustomize takes only a map for ${quote(key)}. Write each as "name: value".`;
+      return { place: at('metadata', key), message };
+    }
+    if (!failure.includes('unsupported type: map')) continue;
+    const number = pathsIn(value).find((one) => isNumberAsKey(one.at(-1), written.document.text));
+    const message = 'kustomize takes no number as a key. Put it in quotes.';
+    if (number) return { place: at(...number), message };
+  }
+  return undefined;
 }
 
-function keysOf(path: Path): string {
-  return path.filter((step) => typeof step === 'string').join('.');
+function isNumberAsKey(key: unknown, text: string): boolean {
+  return typeof key === 'string' && /^\d+$/.test(key) && text.split(/[\s{,]/).includes(`${key}:`);
+}
+
+function secondDefinition(node: Node, failure: string): PlacedFinding | undefined {
+  const [, kind, name = ''] =
+    /already registered id: (\w+)\.\S*?\/(\S+)\.[^.\s]+/.exec(failure) ?? [];
+  if (kind === undefined && !failure.includes('ID conflict')) return undefined;
+  const suspects = historiesOf(node).filter(
+    (history) => kind === undefined || (history.kind === kind && history.names.includes(name)),
+  );
+  const twins = groupBy(suspects, ({ layers, names, namespaces, ...history }) => [
+    [textAt(layers[0]?.value, ['apiVersion']), history.kind, names[0], namespaces[0]].join(),
+  ]);
+  // One that is merely included twice is the kustomization's fault.
+  const [second] = [...(kind ? [suspects] : twins.values())].flatMap((histories) => {
+    const layers = histories.flatMap((history) => history.layers[0] ?? []);
+    return layers.filter(({ value }) => value !== layers[0]?.value);
+  });
+  return (
+    second && {
+      rule: 'duplicate-resource',
+      place: { document: second.written.document, path: [...second.path, 'metadata', 'name'] },
+      message:
+        'Another resource of the build has this kind and name, which kustomize refuses. Rename or remove one.',
+    }
+  );
 }

@@ -68,7 +68,10 @@ function valueOf({ text }: SourceDocument): unknown {
 export function inlineDocuments(place: Place, text: string): Written[] {
   const { document, path } = place;
   const node = parseTree(document.text).nodeAt(path);
-  if (node === undefined || document.text[node.start] !== '|') {
+  const bare = (some: string): string => some.replace(/\s/g, '');
+  const written = document.text.slice(node?.start ?? 0, node?.end ?? 0);
+  // A deployer may have filled something in.
+  if (node === undefined || !written.startsWith('|') || !bare(written).includes(bare(text))) {
     const documents = parseAll(splitDocuments(document.file, text));
     return documents.map((written) => ({ ...written, shownAt: place }));
   }

@@ -1,14 +1,10 @@
 // Turns the outcomes of builds into one list of findings, each in a file that the author can edit.
-import { diagnoseInput, type DiagnoseOptions } from '@yurt-toolkit/core/engine';
-import { deepEqual, type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
-import { type Outcome, settingsWithin } from './overlay.js';
-import { located, withCause } from './failure.js';
+import { Definitions, diagnoseInput, type DiagnoseOptions } from '@yurt-toolkit/core/engine';
+import { deepEqual, type Diagnostic, groupBy, quoteSome } from '@yurt-toolkit/core/model';
+import { causeOf } from './causes.js';
+import { type Outcome, type Overlay, settingsWithin } from './overlay.js';
+import { located } from './placed-finding.js';
 import { unjudgedIn } from './unjudged.js';
-
-interface Shared {
-  diagnostic: Diagnostic;
-  readonly overlays: Set<string>;
-}
 
 /** The findings in all files of one overlay. `options` has the scope of its build. */
 export function diagnoseOutcome(outcome: Outcome, options: DiagnoseOptions): Diagnostic[] {
@@ -16,39 +12,52 @@ export function diagnoseOutcome(outcome: Outcome, options: DiagnoseOptions): Dia
   const { node, settings } = overlay;
   const input = diagnoseInput(node, settingsWithin(overlay), {
     isBuilt: build !== undefined,
-    hasReplacements: node.hasReplacements,
+    hasReplacements: node.hasReplacements || overlay.obstacle !== undefined,
   });
   const unjudged = unjudgedIn(outcome).flatMap((finding) => located(finding, settings));
-  if (build !== undefined)
-    return [...input.with(build.diagnose(options, input.garbled)), ...unjudged];
+  if (build !== undefined) {
+    // Where kustomize runs, it is the one to find an object that is there twice.
+    const own = overlay.applying.isPlain ? new Definitions() : undefined;
+    const definitions = options.definitions ?? own;
+    return [...input.with(build.diagnose({ ...options, definitions }, input.garbled)), ...unjudged];
+  }
   const found = input.with([]);
   if (input.garbled.size > 0) return found;
   return failure === undefined ? [...found, ...unjudged] : withCause(found, overlay, failure);
+}
+
+/** The findings of an overlay that kustomize refuses, with one error for the cause. */
+function withCause(
+  found: readonly Diagnostic[],
+  { node, settings }: Overlay,
+  failure: string,
+): Diagnostic[] {
+  const key = /mapping key ("[^"]*") already defined/.exec(failure)?.[1];
+  const repeat = found.find(
+    (one) => one.rule === 'duplicate-key' && key && one.message.includes(key),
+  );
+  if (repeat === undefined)
+    return [...found, ...located(causeOf(node, failure), settings, 'error')];
+  const message = `${key ?? ''} is set twice in this map, which kustomize refuses. Remove one.`;
+  return found.map((one) => (one === repeat ? { ...one, severity: 'error', message } : one));
 }
 
 /** By file, in order. A fault that several overlays share is one finding, which names them all. */
 export function mergeFindings(
   results: Iterable<readonly [Outcome, readonly Diagnostic[]]>,
 ): Map<string, Diagnostic[]> {
-  const shared = new Map<string, Shared>();
-  for (const [{ overlay, build, failure }, diagnostics] of results) {
-    for (const [key, diagnostic] of keyed(diagnostics)) {
-      const known = shared.get(key) ?? { diagnostic, overlays: new Set() };
-      shared.set(key, known);
-      known.diagnostic = combine(known.diagnostic, diagnostic);
-      if (build ?? failure) known.overlays.add(overlay.name);
-    }
-  }
-  const byFile = new Map<string, Diagnostic[]>();
-  const inOrder = [...shared.values()]
-    .map(named)
+  const all = [...results].flatMap(([{ overlay, build, failure }, diagnostics]) => {
+    const names = (build ?? failure) ? [overlay.name] : [];
+    return [...keyed(diagnostics)].map(([key, diagnostic]) => ({ key, diagnostic, names }));
+  });
+  const inOrder = [...groupBy(all, ({ key }) => [key]).values()]
+    .map((alike) =>
+      named(alike.map(({ diagnostic }) => diagnostic).reduce(combine), [
+        ...new Set(alike.flatMap(({ names }) => names)),
+      ]),
+    )
     .sort((left, right) => left.line - right.line || left.column - right.column);
-  for (const diagnostic of inOrder) {
-    const own = byFile.get(diagnostic.file) ?? [];
-    byFile.set(diagnostic.file, own);
-    own.push(diagnostic);
-  }
-  return byFile;
+  return groupBy(inOrder, ({ file }) => [file]);
 }
 
 /** The words may differ between overlays, as names do, so findings are matched by their place. */
@@ -74,9 +83,8 @@ function combine(first: Diagnostic, second: Diagnostic): Diagnostic {
   return deepEqual(first.fix, second.fix) ? graver : { ...graver, fix: undefined };
 }
 
-function named({ diagnostic, overlays }: Shared): Diagnostic {
-  if (overlays.size === 0) return diagnostic;
-  const names = [...overlays];
+function named(diagnostic: Diagnostic, names: string[]): Diagnostic {
+  if (names.length === 0) return diagnostic;
   const where = `Found in the ${names.length > 1 ? 'builds' : 'build'} of ${quoteSome(names)}.`;
   return { ...diagnostic, message: `${diagnostic.message} ${where}`, overlays: names };
 }

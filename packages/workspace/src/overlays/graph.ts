@@ -1,5 +1,11 @@
 // Follows a kustomization's references, without running anything.
-import { type Kustomization, type Patch, within, type Written } from '@yurt-toolkit/core/engine';
+import {
+  type FieldsPlace,
+  type Kustomization,
+  type Patch,
+  within,
+  type Written,
+} from '@yurt-toolkit/core/engine';
 import {
   isObject,
   listAt,
@@ -25,6 +31,10 @@ const pluginFields = ['generators', 'transformers', 'validators'];
 /** Including one kustomization twice at each level doubles the work each time. */
 const mostInclusions = 10_000;
 const remote = /^(\w+::)?([\w+]+:\/\/|[\w.-]+@[\w.-]+:|[\w-]+(\.[\w-]+)+\/)/;
+
+export function isRemote(reference: string): boolean {
+  return remote.test(reference);
+}
 
 export function isKustomization(path: string): boolean {
   return kustomizationNames.includes(basename(path));
@@ -71,13 +81,18 @@ export class Graph {
    * What a deployer makes of a folder: its kustomization with `fields` added, or a new one of just
    * those. `place` is where the deployer's object in `file` has them.
    */
-  generate(file: string, folder: string, place: Place, fields: Fields): Node {
+  generate(file: string, folder: string, place: FieldsPlace, fields: Fields): Node {
     const own = this.nodeAt(folder);
-    if (own === undefined) return new Node(this, file, folder, place, fields);
+    if (own === undefined) return this.assemble(file, folder, place, fields);
     if (Object.keys(fields).length === 0) return own;
-    const node = new Node(this, file, folder, place, { ...fields, resources: ['.'] });
+    const node = this.assemble(file, folder, place, { ...fields, resources: ['.'] });
     node.edit(own);
     return node;
+  }
+
+  /** A kustomization of just these fields, whether or not the folder has one. */
+  assemble(file: string, folder: string, place: FieldsPlace, fields: Fields): Node {
+    return new Node(this, file, folder, place, fields, true);
   }
 }
 
@@ -113,8 +128,10 @@ export class Node implements Kustomization {
     readonly file: string,
     /** Its paths count from here. */
     readonly folder: string,
-    readonly place: Place,
+    readonly place: FieldsPlace,
     value: unknown,
+    /** Whether it exists only inside a deployer, which makes it from an object of its own. */
+    readonly isGenerated = false,
   ) {
     this.fields = mapAt(value, []);
     this.hasReplacements = ['replacements', 'vars', 'transformers'].some(
@@ -132,11 +149,6 @@ export class Node implements Kustomization {
     for (const key of pluginFields) this.readPlugins(key);
   }
 
-  /** Whether it exists only inside a deployer, which makes it from an object of its own. */
-  get isGenerated(): boolean {
-    return this.place.path.length > 0;
-  }
-
   /** Its patches and components then run with those of `own`, before the labels and prefixes there. */
   edit(own: Node): void {
     const copy = new Node(this.graph, own.file, own.folder, own.place, own.fields);
@@ -150,11 +162,20 @@ export class Node implements Kustomization {
   /** Whether it names a resource that is neither here nor remote. */
   lacksResource(): boolean {
     const references = ['resources', 'bases', 'components'].flatMap((key) => this.textsAt(key));
-    return references.some((reference) => !remote.test(reference) && this.isAbsent(reference));
+    return references.some((reference) => !isRemote(reference) && this.isAbsent(reference));
   }
 
   isAbsent(reference: string): boolean {
     return !this.graph.fileSystem.typeOf(resolve(this.folder, reference));
+  }
+
+  /** The file that a reference names, which for a folder is its kustomization. */
+  targetOf(reference: string): { file: string | undefined; isFolder: boolean } {
+    const { fileSystem } = this.graph;
+    const path = resolve(this.folder, reference);
+    const type = fileSystem.typeOf(path);
+    const isFolder = type === 'folder';
+    return { file: isFolder ? kustomizationIn(path, fileSystem) : type && path, isFolder };
   }
 
   /** Resource files are parsed only for the overlays that are checked. */
@@ -181,7 +202,7 @@ export class Node implements Kustomization {
 
   private child(reference: string, as?: Use): Node | undefined {
     const path = resolve(this.folder, reference);
-    if (remote.test(reference) && this.isAbsent(reference)) {
+    if (isRemote(reference) && this.isAbsent(reference)) {
       this.obstacles.push('it has a remote resource');
     }
     const { graph } = this;

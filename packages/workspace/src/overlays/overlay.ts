@@ -7,9 +7,11 @@ import {
   historiesOf,
   type PoolEntry,
 } from '@yurt-toolkit/core/engine';
-import { quoteSome, type Settings, textAt } from '@yurt-toolkit/core/model';
+import { groupBy, quoteSome, type Settings, textAt } from '@yurt-toolkit/core/model';
+import { causeOf } from './causes.js';
 import type { Files } from './files.js';
 import { type Node, nodesIn, type Use } from './graph.js';
+import type { PlacedFinding } from './placed-finding.js';
 
 /** A kustomization that a deployer builds for its own sake. */
 export interface Overlay {
@@ -19,6 +21,10 @@ export interface Overlay {
   readonly files: Files;
   readonly settings: Settings;
   readonly applying: Applying;
+  /** What goes wrong in its deployer, though kustomize would build it. */
+  readonly findings: readonly PlacedFinding[];
+  /** Why its deployer's result cannot be known. */
+  readonly obstacle: string | undefined;
   /** Stays the same from one state of a repository to the next, while the deployer does the same. */
   readonly key: string;
   /** The files of OpenYurt beside one of its kustomizations that nothing deploys. */
@@ -100,20 +106,27 @@ export function isWorthBuilding({ node, files, leftOutOf, mayLackOurs }: Overlay
 
 /** The outcome where kustomize may not run. */
 export function unbuilt(overlay: Overlay, obstacle: string | undefined): Outcome {
-  return { overlay, obstacle: isWorthBuilding(overlay) ? obstacle : undefined, isRefused: true };
+  if (!isWorthBuilding(overlay)) return { overlay, isRefused: true };
+  return overlay.applying.isPlain ? joined(overlay) : { overlay, obstacle, isRefused: true };
+}
+
+/** The build of files that a deployer takes as they are. */
+export function joined(overlay: Overlay): Outcome {
+  const texts = filesUsedAs(overlay, 'resource').map((path) => overlay.files.textOf(path));
+  return { overlay, build: new SummarisedBuild(overlay, texts.join('\n---\n')) };
 }
 
 /** Says why files are checked less than they could be: one message for each cause. */
 export function limitationsAmong(outcomes: readonly Outcome[]): Map<string, string> {
-  const byCause = new Map<string, string[]>();
-  for (const { overlay, obstacle, failure } of outcomes) {
-    const cause = failure === undefined ? obstacle : `kustomize fails (${failure})`;
-    if (cause !== undefined) byCause.set(cause, [...(byCause.get(cause) ?? []), overlay.name]);
-  }
+  const byCause = groupBy(outcomes, ({ overlay, obstacle, failure }) => {
+    if (failure === undefined) return obstacle === undefined ? [] : [obstacle];
+    const { message, place } = causeOf(overlay.node, failure);
+    return [`kustomize fails (${place.document.file}: ${message.replace(/\.$/, '')})`];
+  });
   return new Map(
-    [...byCause].map(([cause, names]) => [
+    [...byCause].map(([cause, some]) => [
       cause,
-      `Did not build ${quoteSome(names)}, since ${cause}. Files that need a build are checked only for field names, types and indentation.`,
+      `Did not build ${quoteSome([...new Set(some.map(({ overlay }) => overlay.name))])}, since ${cause}. Files that need a build are checked only for field names, types and indentation.`,
     ]),
   );
 }

@@ -1,19 +1,18 @@
 // What would otherwise pass unjudged, or not be deployed, without a word from kustomize.
 import { historiesOf, within } from '@yurt-toolkit/core/engine';
-import { type Place, quote, type RuleId, textAt } from '@yurt-toolkit/core/model';
+import { quote, textAt } from '@yurt-toolkit/core/model';
 import { definitions } from '@yurt-toolkit/schemas';
 import { basename } from '../paths.js';
+import type { PlacedFinding } from './placed-finding.js';
 import { nodesIn } from './graph.js';
 import type { Outcome, Overlay } from './overlay.js';
 
-export interface PlacedFinding {
-  readonly rule: RuleId;
-  readonly place: Place;
-  readonly message: string;
-}
-
 export function unjudgedIn({ overlay, build, obstacle, isRefused }: Outcome): PlacedFinding[] {
-  const found = [...resourcesLeftOut(overlay), ...(build ? unmatchedPatches(overlay) : [])];
+  const found = [
+    ...resourcesLeftOut(overlay),
+    ...(build ? unmatchedPatches(overlay) : []),
+    ...((build ?? obstacle) ? overlay.findings : []),
+  ];
   if (obstacle === undefined || isRefused) return found;
   const message = `This was not built, since ${obstacle}, so its resources are checked only in part. Pipe its build into "kubectl yurt validate -f -".`;
   return [...found, { rule: 'not-built', place: overlay.node.place, message }];

@@ -6,9 +6,15 @@ export interface Variables {
   readonly values: Readonly<Record<string, string>>;
   /** Whether the deployer surely has no others. */
   readonly areAll: boolean;
+  /** Whether defaults are filled in even if there is no value at all. */
+  readonly isAlways?: boolean;
 }
 
 export interface Applying {
+  /** Whether the resources are taken as they are written, without kustomize. */
+  readonly isPlain?: boolean;
+  /** Whether a kustomization may read files outside its folder. */
+  readonly readsAnywhere?: boolean;
   readonly serverSide?: boolean;
   /** Whether the deployer is one that can fill in variables. */
   readonly substitutes?: boolean;
@@ -21,7 +27,7 @@ const variable = /\$\$|\$\{([A-Za-z_]\w*)(?::?[-=]([^}$]*))?\}/g;
 
 /** Without any value, Flux leaves the text as it is. */
 export function fillsNothing(variables: Variables | undefined): boolean {
-  return variables?.areAll === true && Object.keys(variables.values).length === 0;
+  return !!variables?.areAll && !variables.isAlways && Object.keys(variables.values).length === 0;
 }
 
 export function isExempt(documentText: string): boolean {
@@ -30,15 +36,18 @@ export function isExempt(documentText: string): boolean {
 
 /** Fills in what is known, in the text, as Flux does. The other variables stay. */
 export function substituted(printed: string, variables: Variables | undefined): string {
-  if (variables === undefined || fillsNothing(variables) || !printed.includes('${')) return printed;
-  const fill = (whole: string, name = '', fallback?: string): string => {
-    const value = ownValue(variables.values, name);
-    if (value === undefined) return variables.areAll ? (fallback ?? whole) : whole;
-    return value || (fallback ?? '');
-  };
+  if (!variables || fillsNothing(variables) || !printed.includes('${')) return printed;
   return splitDocuments('', printed)
-    .map(({ text }) => (isExempt(text) ? text : text.replace(variable, fill)))
+    .map(({ text }) => (isExempt(text) ? text : filledIn(text, variables)))
     .join('---\n');
+}
+
+export function filledIn(text: string, variables: Variables | undefined): string {
+  return text.replace(variable, (whole, name: string | undefined, fallback?: string) => {
+    const value = ownValue(variables?.values, name ?? '');
+    if (value === undefined) return variables?.areAll ? (fallback ?? whole) : whole;
+    return value || (fallback ?? '');
+  });
 }
 
 /** The first variable in a text that has no default. */

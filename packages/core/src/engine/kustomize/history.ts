@@ -106,18 +106,21 @@ export function matchHistories(
 ): Map<unknown, History> {
   const byName = groupBy(histories, ({ kind, names }) => [`${kind}/${names[0] ?? ''}`]);
   const matches = new Map<unknown, History>();
+  const matched = new Set<History>();
   const match = (find: (kind: string, name: string) => readonly History[] | undefined): void => {
     for (const built of objects.filter((object) => !matches.has(object))) {
       const candidates = find(textAt(built, ['kind']) ?? '', nameIn(built));
       const namespace = textAt(built, ['metadata', 'namespace']);
-      const best =
-        candidates?.find(({ namespaces }) => namespaces[0] === namespace) ?? candidates?.[0];
-      if (best) matches.set(built, best);
+      const alike = candidates?.filter(({ namespaces }) => namespaces[0] === namespace) ?? [];
+      // Without kustomize, an object may be there twice.
+      const best = alike.find((one) => !matched.has(one)) ?? alike[0] ?? candidates?.[0];
+      if (best === undefined) continue;
+      matches.set(built, best);
+      matched.add(best);
     }
   };
   match((kind, name) => byName.get(`${kind}/${name}`));
   match((kind, name) => byName.get(`${kind}/${name.replace(generatedHash, '')}`));
-  const matched = new Set(matches.values());
   const left = histories.filter((history) => !matched.has(history));
   match((kind, name) => renamedUnseen(left, kind, name));
   return matches;

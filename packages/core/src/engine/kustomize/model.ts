@@ -18,9 +18,15 @@ export interface Patch {
   readonly isLate: boolean;
 }
 
+/** Where the fields of a kustomization are written. */
+export interface FieldsPlace extends Place {
+  /** For one that a deployer makes from fields of other names. */
+  readonly placeOf?: (field: Path) => Place;
+}
+
 /** A kustomization with its references followed. */
 export interface Kustomization {
-  readonly place: Place;
+  readonly place: FieldsPlace;
   readonly fields: Readonly<Record<string, unknown>>;
   readonly resources: readonly (Kustomization | Written)[];
   readonly components: readonly Kustomization[];
@@ -49,6 +55,6 @@ export interface History {
   readonly generator?: Place;
 }
 
-export function within({ document, path }: Place, ...steps: Path): Place {
-  return { document, path: [...path, ...steps] };
+export function within({ document, path, placeOf }: FieldsPlace, ...steps: Path): Place {
+  return placeOf?.(steps) ?? { document, path: [...path, ...steps] };
 }

@@ -28,6 +28,33 @@ function withWholeVariables(text: string): { line: number; text: string }[] {
   });
 }
 
+it('a value of the wrong type hides no other error, and causes none', () => {
+  const text = `apiVersion: apps.openyurt.io/v1beta1
+kind: YurtAppSet
+metadata: { name: web }
+spec:
+  pools: [porto]
+  workload:
+    workloadTemplate:
+      deploymentTemplate:
+        metadata: { labels: { app: web } }
+        spec:
+          replicas: several
+          selector: { matchLabels: { app: web } }
+          template:
+            metadata: { labels: { app: web } }
+            spec:
+              containers:
+                - { name: web, image: "nginx:1.27", ports: [{ containerPort: 80800 }] }
+                - { name: log, image: "nginx:1.27", ports: [{ containerPort: http }] }
+`;
+  expect(problems(text)).toEqual([
+    '11 error wrong-type',
+    '17 error out-of-range',
+    '18 error wrong-type',
+  ]);
+});
+
 describe('with a variable for any one value of a rule’s example', () => {
   const fixtures = Object.entries(readRuleFixtures())
     .filter(([, { cluster, update, wrong }]) => !cluster && !update && filesOf(wrong).size === 0)

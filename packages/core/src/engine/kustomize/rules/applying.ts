@@ -1,7 +1,10 @@
 import type { Shape } from '@yurt-toolkit/schemas';
-import { isList, isObject, type Path, quote } from '../../../model/index.js';
+import { childShape } from '../../../kubernetes/index.js';
+import { type Path, quote, textAt } from '../../../model/index.js';
+import { startsGoDecoding } from '../../../schema/index.js';
 import { variablesIn } from '../../variables/find.js';
 import { type Applying, fillsNothing, isExempt, variableIn } from '../applying.js';
+import { membersOf } from '../values.js';
 import type { BuildFinding, BuiltObject } from './rule.js';
 
 export function* unsetVariables(
@@ -18,28 +21,35 @@ export function* unsetVariables(
   }
 }
 
-export function* nullLists(
+export function* nullFields(
   object: BuiltObject,
   _all: unknown,
   { serverSide }: Applying,
 ): Generator<BuildFinding> {
-  if (!serverSide || object.definition === undefined) return;
-  for (const path of nullListsIn(object.value, object.definition.shape, [])) {
+  // Argo CD lets a resource choose for itself.
+  const options = textAt(object.value, [
+    'metadata',
+    'annotations',
+    'argocd.argoproj.io/sync-options',
+  ]);
+  const choice = /ServerSideApply=(\w+)/.exec(options ?? '')?.[1];
+  if (!(choice ? choice === 'true' : serverSide) || object.definition === undefined) return;
+  for (const [path, { type }] of nullsIn(object.value, object.definition.shape, [])) {
     if (path[0] === 'status') continue;
-    const message = `${quote(String(path.at(-1)))} has no value, which server-side apply refuses for a list. Write "[]", or remove it.`;
-    yield { object, finding: { rule: 'null-list', path, anchor: 'key', message } };
+    const advice = type === 'array' ? 'Write "[]"' : 'Give it one';
+    const message = `${quote(String(path.at(-1)))} has no value, which server-side apply refuses. ${advice}, or remove it.`;
+    yield { object, finding: { rule: 'null-field', path, anchor: 'key', message } };
   }
 }
 
-/** A CRD describes only OpenYurt's own objects, and takes anything inside Kubernetes' templates. */
-function* nullListsIn(value: unknown, shape: Shape, path: Path): Generator<Path> {
-  if (shape.type === 'array' && value === null) yield path;
-  if (shape.type === 'array' && isList(value)) {
-    for (const [index, item] of value.entries())
-      yield* nullListsIn(item, shape.items, [...path, index]);
-  }
-  if (shape.type === 'object' && shape.owner === 'openyurt' && isObject(value)) {
-    for (const [key, field] of shape.fields)
-      yield* nullListsIn(value[key], field.shape, [...path, key]);
+/** Where a CRD gives a type. A required field or an item that is null has its finding already. */
+function* nullsIn(value: unknown, shape: Shape, path: Path): Generator<[Path, Shape]> {
+  if (shape.type === 'any' || (shape.type === 'object' && startsGoDecoding(shape, false))) return;
+  if (value === null) yield [path, shape];
+  for (const [step, member] of membersOf(value)) {
+    const isRequired = shape.type === 'object' && shape.fields.get(String(step))?.required === true;
+    if (member === null && (isRequired || shape.type === 'array')) continue;
+    const inner = childShape(shape, step);
+    if (inner) yield* nullsIn(member, inner, [...path, step]);
   }
 }

@@ -3,7 +3,7 @@ import type { CatalogueSection } from '../../../model/index.js';
 export const kustomize = {
   'build-fails': {
     severity: 'error',
-    summary: 'kustomize cannot build a kustomization.',
+    summary: 'kustomize or a deployer cannot build a folder.',
     explanation:
       "Nothing of it can be applied, and its resources are checked only as far as each file allows. The finding is at the entry that causes it. Where that is not known, the message has kustomize's reason.",
   },
@@ -11,13 +11,13 @@ export const kustomize = {
     severity: 'warning',
     summary: 'An overlay was not built, so its resources are checked only in part.',
     explanation:
-      'A build is not run if it needs the network, a plugin or a file that is kept out of the repository, or if kustomize is not installed. Build it yourself and pipe the result into "kubectl yurt validate -f -". Then silence this finding with a comment.',
+      'A build is not run if it needs the network, a plugin or a file that is kept out of the repository, if kustomize is not installed, or if a deployer changes it in a way that cannot be known from the repository. Build it yourself and pipe the result into "kubectl yurt validate -f -". Then silence this finding with a comment.',
   },
   'patch-matches-nothing': {
     severity: 'warning',
     summary: 'The target of a patch names an OpenYurt resource that the build does not have.',
     explanation:
-      'kustomize then skips the patch without a word, and the resource is deployed unchanged.',
+      'kustomize then skips the patch without a word, and the resource is deployed unchanged. Fleet does the same with an overlay whose folder does not exist.',
   },
   'resource-left-out': {
     severity: 'warning',
@@ -37,11 +37,11 @@ export const kustomize = {
     explanation:
       'kubectl, kustomize and Argo CD leave the text as it is, and then the resource cannot run. If a pipeline, or Flux from another repository, fills it in, list its name under "variables" in .yurt.yaml.',
   },
-  'null-list': {
+  'null-field': {
     severity: 'error',
-    summary: 'A list has no value, and the deployer applies server-side.',
+    summary: 'A field has no value, and the deployer applies server-side.',
     explanation:
-      'This is what remains when the last item is commented out. "kubectl apply" drops the empty field, but the API server refuses it from Flux.',
+      'This is what remains when the last item of a list is commented out. "kubectl apply" drops the empty field, but the API server refuses it from Flux, and from Argo CD with ServerSideApply=true.',
   },
   'patch-replaces-list': {
     severity: 'warning',

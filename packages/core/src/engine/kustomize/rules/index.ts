@@ -1,5 +1,5 @@
 import type { Applying } from '../applying.js';
-import { nullLists, unsetVariables } from './applying.js';
+import { nullFields, unsetVariables } from './applying.js';
 import { leftoverDirectives } from './directives.js';
 import { labelsThatMissPods } from './labels.js';
 import { replacedLists } from './lists.js';
@@ -14,7 +14,7 @@ const rules: readonly BuildRule[] = [
   renamedReferences,
   labelsThatMissPods,
   unsetVariables,
-  nullLists,
+  nullFields,
 ];
 
 /** Finds what kustomize and the deployer do to resources that they do not know. */

@@ -1,0 +1,72 @@
+// The failures of kustomize that the text of a patch causes.
+import type { Patch } from '@yurt-toolkit/core/engine';
+import { isList, type Path, type Place, quote, scalarsIn, textAt } from '@yurt-toolkit/core/model';
+import type { Node } from './graph.js';
+
+type Fault = readonly [path: Path, message: string];
+
+const actions = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
+
+export function faultyPatch(
+  { patches }: Node,
+  failure: string,
+): { place: Place; message: string } | undefined {
+  for (const patch of patches) {
+    for (const { document, value, shownAt } of patch.documents) {
+      if (/^\s*\[\s*\{\s*\w/.test(document.text) && failure.includes('unable to parse SM')) {
+        const message =
+          'kustomize reads a patch that starts with "[" as JSON. Quote its keys and values, or write a list with dashes.';
+        return { place: shownAt ?? { document, path: [] }, message };
+      }
+      const fault = isList(value)
+        ? ofOperations(value, patch, failure)
+        : ofMergePatch(value, patch, failure);
+      if (fault) return { place: shownAt ?? { document, path: fault[0] }, message: fault[1] };
+    }
+  }
+  return undefined;
+}
+
+function ofMergePatch(value: unknown, patch: Patch, failure: string): Fault | undefined {
+  const [kind, name] = [textAt(value, ['kind']), textAt(value, ['metadata', 'name'])];
+  if (!kind || !name) {
+    const message =
+      'This is no patch. Give it an apiVersion, a kind and a name, or make it a list of operations.';
+    return /unable to parse SM or JSON patch/.test(failure) ? [[], message] : undefined;
+  }
+  const isUnmatched = /no matches for Id|no resource matches/.test(failure);
+  if (isUnmatched && !patch.target && failure.includes(kind) && failure.includes(`/${name}.`)) {
+    const message = `The build has no ${kind} ${quote(name)} for this patch. Check its name, namespace and apiVersion.`;
+    return [['metadata', 'name'], message];
+  }
+  if (failure.includes('Multiple Strategic-Merge') && patch.target && patch.documents.length > 1)
+    return [[], 'A patch with a target must be one document. Give each its own entry.'];
+  const [directive] = scalarsIn(
+    value,
+    (word, path) => path.at(-1) === '$patch' && failure.includes(`strategy '${String(word)}'`),
+  );
+  return directive && [directive.path, '"$patch" has no such value. Write "delete" or "replace".'];
+}
+
+function ofOperations(operations: unknown[], patch: Patch, failure: string): Fault | undefined {
+  if (failure.includes('must specify a target') && !patch.target)
+    return [[], 'A list of operations needs an object to work on. Give its entry a "target".'];
+  const words = failure.split(/[\s"':]+/);
+  for (const [index, operation] of operations.entries()) {
+    const [action, path, from] = ['op', 'path', 'from'].map((key) => textAt(operation, [key]));
+    if (!actions.includes(action ?? '') && /Unexpected kind|unable to parse SM/.test(failure))
+      return [[index, 'op'], 'There is no such operation. Write "add", "replace" or "remove".'];
+    if (path === undefined && failure.includes('decode path'))
+      return [[index], 'This operation has no "path". Add one.'];
+    if (from !== undefined && failure.includes(`in ${action ?? ''} for`))
+      return [[index, 'from'], 'The patched object has no such path. Correct it.'];
+    if (path === undefined || !words.includes(path)) continue;
+    if (!path.startsWith('/'))
+      return [[index, 'path'], 'This is no JSON pointer. Write it as in "/spec/pools/0".'];
+    const message = /test.* failed/.test(failure)
+      ? 'The patched object has another value than this test expects. Correct the test or its path.'
+      : 'The patched object has no such path. Correct it, or add what is missing first.';
+    return [[index, 'path'], message];
+  }
+  return undefined;
+}
