@@ -32,7 +32,7 @@ const cases: [string, string, string?][] = [
   ['no key', 'secretGenerator:\n  - name: s\n    literals:\n      - hunter2 # <-'],
   ['behavior: merge', 'configMapGenerator:\n  - { name: c }\n  - { name: c } # <-'],
   ['does not exist', 'configurations:\n  - absent.yaml # <-'],
-  ["component's folder", 'components:\n  - p.yaml # <-', patchHead],
+  ["component's folder", 'components:\n  - p.yaml # <-', sound],
   [
     'Rename or remove',
     '  - p.yaml\nnamespace: a',

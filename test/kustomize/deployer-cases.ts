@@ -192,6 +192,17 @@ spec:
     ['apps/web.yaml invalid-quantity'],
   ],
   [
+    'each of its fields is shown where it was set',
+    {
+      ...kustomized(set),
+      'root.yaml': flux(
+        `patches: [{ target: { kind: Kustomization }, patch: '[{"op": "add", "path": "/spec/nameSuffix", "value": "-A"}]' }]`,
+      ).replace('./apps', './north'),
+      'north/sync.yaml': flux('targetNamespace: Shops'),
+    },
+    ['north/sync.yaml invalid-name', 'root.yaml invalid-name'],
+  ],
+  [
     'defaults are filled in if Flux is told to always substitute',
     {
       ...kustomized(withMemory.replace('MEMORY', 'MEMORY:=1Gi')),

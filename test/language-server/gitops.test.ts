@@ -199,7 +199,9 @@ describe.skipIf(lacksKustomize())('agreement with validate -R', () => {
 
   test.each(Object.entries({ ofFlux, ofArgoCd, ofFleet, ofOtherTools }))(
     'the repositories %s, side by side in one folder',
-    async (_, cases) => {
+    async (_, all) => {
+      // Each file that is opened has Git run in each repository.
+      const cases = all.filter(([, , found]) => found.length > 0).slice(-5);
       const files = Object.fromEntries(
         cases.flatMap(([, own], index) =>
           Object.entries({ '.git/HEAD': '', ...own }).map(([name, text]) => [

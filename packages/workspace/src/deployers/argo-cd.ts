@@ -143,7 +143,7 @@ function kustomized(own: Node, source: Source, { graph }: Checkout): Deployment 
   const place = placeOfFields(within(source.place, 'kustomize'), overrides);
   const fields = fieldsOf(withTexts(options, withVariables), own);
   const node = graph.generate(source.file, own.folder, place, fields);
-  if (node !== own) for (const { file } of overrides) node.uses.set(file, 'kustomization');
+  node.madeFrom(overrides.map(({ file }) => file));
   const isUnknown = source.isPatched || hasUnknownStructure(options);
   return {
     node,

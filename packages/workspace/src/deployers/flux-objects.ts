@@ -1,7 +1,14 @@
 // Flux's Kustomization objects as they reach the cluster.
-import { filledIn, fillsNothing, historiesOf, isExempt } from '@yurt-toolkit/core/engine';
+import {
+  type FieldsPlace,
+  filledIn,
+  fillsNothing,
+  historiesOf,
+  isExempt,
+  within,
+} from '@yurt-toolkit/core/engine';
 import { applyOperation, parsePointer } from '@yurt-toolkit/core/kubernetes';
-import { listAt, mapAt, type Place, valueAt } from '@yurt-toolkit/core/model';
+import { deepEqual, listAt, mapAt, type Path, type Place } from '@yurt-toolkit/core/model';
 import { isKustomization, type Node } from '../overlays/graph.js';
 import { folderOf } from '../paths.js';
 import { isOfKind, objectsIn } from './checkout.js';
@@ -28,7 +35,9 @@ export interface FluxKustomization {
   readonly original: unknown;
   /** With `place`, the `spec` that gives it its changes. */
   readonly file: string;
-  readonly place: Place;
+  readonly place: FieldsPlace;
+  /** The files that set its other fields. */
+  readonly others: readonly string[];
   readonly spec: Fields;
   /** False if something that is not followed here may change it too. */
   readonly isFinal: boolean;
@@ -94,6 +103,7 @@ function kustomizationsIn(files: readonly string[], checkout: Checkout): FluxKus
     .map(({ file, document, value }) => ({
       original: value,
       file,
+      others: [],
       place: { document, path: ['spec'] },
       spec: mapAt(value, ['spec']),
       isFinal: true,
@@ -117,7 +127,7 @@ function builtBy(
   const fileByName = new Map([...node.uses.keys()].map((one) => [graph.files.nameOf(one), one]));
   return historiesOf(node)
     .filter(({ layers }) => isOfKind(layers[0]?.value, group, 'Kustomization'))
-    .flatMap(({ layers }) => patched(layers, fileByName, !node.hasReplacements) ?? []);
+    .flatMap(({ layers }) => patched(layers, node, fileByName) ?? []);
 }
 
 function substitutedBy({ variables }: Deployment, object: FluxKustomization): FluxKustomization {
@@ -129,27 +139,39 @@ function substitutedBy({ variables }: Deployment, object: FluxKustomization): Fl
   return { ...object, spec: unescaped, isFinal: isFinal && !hasUnknowns };
 }
 
-/** Its place is that of the last layer that sets one of the `changes`. Undefined once deleted. */
+/** Undefined if a patch deletes it. */
 function patched(
   layers: Layers,
+  node: Node,
   fileByName: ReadonlyMap<string, string>,
-  isFinal: boolean,
 ): FluxKustomization | undefined {
   let object: Fields = {};
-  let place: Place | undefined;
+  let isFinal = !node.hasReplacements;
+  let home: Place | undefined;
+  const places = new Map<unknown, Place>();
   for (const { role, written, value, path } of layers) {
     const before = mapAt(object, ['spec']);
     const isOperation = role === 'operation';
     const next = isOperation ? withOperation(object, value) : merged(object, mapAt(value, []));
     isFinal &&= next !== undefined;
     object = next ?? object;
-    if (place && changes.every((key) => before[key] === valueAt(object, ['spec', key]))) continue;
     const { document, shownAt } = written;
-    place = shownAt ?? { document, path: isOperation ? path : [...path, 'spec'] };
+    const place = shownAt ?? { document, path: isOperation ? path : [...path, 'spec'] };
+    const spec = mapAt(object, ['spec']);
+    const changed = Object.keys(spec).filter((key) => !deepEqual(before[key], spec[key]));
+    for (const key of changed) places.set(key, place);
+    // What one object does to all that it deploys says nothing of whose each of them is.
+    const isOwn = !node.isGenerated || fileByName.get(document.file) !== node.file;
+    if (!home || (isOwn && changed.some((key) => changes.includes(key)))) home = place;
   }
-  const file = place && fileByName.get(place.document.file);
-  if (!place || !file || object.$patch === 'delete') return undefined;
-  return { original: layers[0]?.value, file, place, spec: mapAt(object, ['spec']), isFinal };
+  const file = home && fileByName.get(home.document.file);
+  if (!home || !file || object.$patch === 'delete') return undefined;
+  const { document, path } = home;
+  const placeOf = (field: Path): Place =>
+    within(places.get(field[0]) ?? { document, path }, ...field);
+  const others = [...places.values()].flatMap((one) => fileByName.get(one.document.file) ?? []);
+  const spec = mapAt(object, ['spec']);
+  return { original: layers[0]?.value, file, others, place: { ...home, placeOf }, spec, isFinal };
 }
 
 /** Undefined if it fails, or is of a kind that is not followed. */

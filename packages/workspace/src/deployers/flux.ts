@@ -1,7 +1,7 @@
 // kustomize-controller edits or generates the kustomization in a folder, builds it, fills in
 // variables and applies the result server-side.
 import { type FieldsPlace, within } from '@yurt-toolkit/core/engine';
-import { listAt, mapAt, type Path, type Place, quote, textAt } from '@yurt-toolkit/core/model';
+import { listAt, mapAt, type Path, quote, textAt } from '@yurt-toolkit/core/model';
 import { filesUnder } from '../file-system.js';
 import { isKustomization, kustomizationIn, type Node, nodesIn } from '../overlays/graph.js';
 import { referencesIn } from '../overlays/references.js';
@@ -29,19 +29,23 @@ function deploymentsOf(
   sources: FluxSources,
   checkout: Checkout,
 ): Deployment[] {
-  const { file, place, spec } = object;
+  const { file, others, place, spec } = object;
   const path = sources.pathOf(spec);
   if (path === undefined) return [];
   const isOurs = sources.isOurs(spec.sourceRef) === 'yes';
   const folder = folderAt(path, file, checkout);
-  if (folder === undefined)
-    return isOurs ? missingFolder(path, file, within(place, 'path'), checkout) : [];
+  if (folder === undefined) {
+    const missing = isOurs ? missingFolder(path, file, within(place, 'path'), checkout) : [];
+    for (const { node } of missing) node.madeFrom(others);
+    return missing;
+  }
   // Every source has a "./", so only Flux's bootstrap is taken to deploy its own folder.
   if (!isOurs && isWithin(folder, file)) return [];
 
   const isIgnored: IsIgnored = (one) => sources.ignores(spec.sourceRef, one);
   const fields = fieldsOf(spec, folder, isIgnored, checkout);
   const node = checkout.graph.generate(file, folder, placeOfFields(place), fields);
+  node.madeFrom(others);
   const findings = isOurs ? [...ignoredReferences(node, isIgnored), ...helmCharts(node)] : [];
   const variables = variablesOf(object, checkout);
   return [{ node, findings, serverSide: true, substitutes: true, readsAnywhere: true, variables }];
@@ -86,7 +90,7 @@ function overOwn(image: unknown, own: Node | undefined): Fields {
   return { ...pick(mapAt(entry, []), kept), ...mapAt(image, []) };
 }
 
-function placeOfFields(spec: Place): FieldsPlace {
+function placeOfFields(spec: FieldsPlace): FieldsPlace {
   const pathOf = ([key = '', ...rest]: Path): Path => {
     if (key === 'labels') return ['commonMetadata', 'labels', ...rest.slice(2)];
     if (key === 'commonAnnotations') return ['commonMetadata', 'annotations', ...rest];

@@ -1,4 +1,5 @@
 // The failures of kustomize that one entry of a kustomization causes.
+import { parseSelector } from '@yurt-toolkit/core/kubernetes';
 import { mapAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 
 interface EntryFault {
@@ -47,15 +48,15 @@ export const faultsOfEntries: readonly EntryFault[] = [
     message: () => 'This patch needs a target with a name. Add it, or move the patch to "patches".',
   },
   {
-    words: /unable to find patch target "(.*?)" .*unable to parse/,
+    words: /unable to parse requirement/,
     field: /\.target\.(label|annotation)Selector$/,
-    fits: (selector, target) => target.includes(`=${String(selector)}`),
+    fits: (selector) => parseSelector(String(selector)) === undefined,
     message: () => 'kustomize cannot read this selector. Write it as in "app=web,tier!=test".',
   },
   {
-    words: /unable to find patch target "(.*?)" .*parsing regexp/,
+    words: /error parsing regexp: .*`(?:\^\(\?:)?(.*?)(?:\)\$)?`/,
     field: /\.target\.(name|namespace|kind)$/,
-    fits: (pattern, target) => /[*+?([]/.test(String(pattern)) && target.includes(String(pattern)),
+    fits: (pattern, fault) => String(pattern).includes(fault),
     message: () => 'This is read as a regular expression, and is not one. Write ".*" for any text.',
   },
   {

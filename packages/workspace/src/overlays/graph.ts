@@ -159,6 +159,12 @@ export class Node implements Kustomization {
     this.edited = own;
   }
 
+  /** Notes more files in which a deployer finds its fields, so that findings are shown there. */
+  madeFrom(files: readonly string[]): void {
+    if (!this.isGenerated) return;
+    for (const file of files) if (!this.uses.has(file)) this.uses.set(file, 'kustomization');
+  }
+
   /** Whether it names a resource that is neither here nor remote. */
   lacksResource(): boolean {
     const references = ['resources', 'bases', 'components'].flatMap((key) => this.textsAt(key));
