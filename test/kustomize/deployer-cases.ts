@@ -312,6 +312,25 @@ export const ofArgoCd: Case[] = [
     [],
   ],
   [
+    'Argo CD fills in no variable',
+    { 'apps/web.yaml': set.replace('1.27', '${TAG}'), 'argo.yaml': argo('path: apps') },
+    ['apps/web.yaml malformed-image'],
+  ],
+  [
+    'unless a plugin does, and they are declared',
+    {
+      ...kustomized(withMemory),
+      'argo.yaml': argo('path: apps'),
+      '.yurt.yaml': 'variables: [MEMORY]',
+    },
+    [],
+  ],
+  [
+    "a resource in an Application's own file is checked",
+    { 'apps/web.yaml': set, 'argo.yaml': `${argo('path: apps')}---\n${withoutImage}` },
+    ['argo.yaml missing-field'],
+  ],
+  [
     'plain files may be applied server-side',
     {
       'apps/web.yaml': withNull,

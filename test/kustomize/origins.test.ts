@@ -1,4 +1,6 @@
 // A finding of a build, its ignore comment and its repair are in the file that set the value.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import {
   base,
@@ -198,29 +200,43 @@ const cases: Record<string, [string, string, string, Plant, boolean?]> = {
   ],
 };
 
-describe.skipIf(lacksKustomize())('findings of a build', () => {
-  it.each(Object.entries(cases))('land on %s', async (_, [file, text, rule, plant, isRepaired]) => {
-    const repository = TestRepository.example();
-    plant(repository);
-    const expected = [`${repository.at(file, text)} ${rule}`];
-    expect(await repository.places()).toEqual(expected);
-    if (!isRepaired) return;
-    expect(await repository.run(['validate', '-R', '--fix', '--strict'])).toMatchObject({
-      status: 0,
-    });
-  });
+/** Builds take the time, so the example loses the overlay that a mistake in `file` cannot reach. */
+function exampleFor(file: string): TestRepository {
+  const repository = TestRepository.example();
+  if (file === base) return repository;
+  const other = file.includes('production') ? 'staging' : 'production';
+  for (const folder of ['overlays', 'clusters'])
+    rmSync(join(repository.folder, folder, other), { recursive: true });
+  // Only production merges lists, and kustomize takes long to load a schema.
+  if (other === 'staging') return repository;
+  return repository.replace('components/openyurt/kustomization.yaml', /^openapi:[^]*/m, '');
+}
 
-  it.each([
-    'a value of the base, under a prefix and a namespace',
-    'a value of a merge patch',
-    'an inline JSON patch',
-    'a patch of a Flux Kustomization',
-  ])('are the same in a run of the one file with %s', async (name) => {
-    const [file, , , plant] = cases[name]!;
-    const repository = TestRepository.example();
-    plant(repository);
-    expect(await repository.findings([file])).toEqual(await repository.findings());
-  });
+/** For these, a run of the one file is compared with that of the repository. */
+const alsoAlone = [
+  'a value of the base, under a prefix and a namespace',
+  'a value of a merge patch',
+  'an inline JSON patch',
+  'a patch of a Flux Kustomization',
+];
+
+describe.skipIf(lacksKustomize())('findings of a build', () => {
+  it.each(Object.entries(cases))(
+    'land on %s',
+    async (name, [file, text, rule, plant, isRepaired]) => {
+      const repository = exampleFor(file);
+      plant(repository);
+      const found = await repository.findings();
+      expect(found.map((one) => `${one.file}:${one.line} ${one.rule}`)).toEqual([
+        `${repository.at(file, text)} ${rule}`,
+      ]);
+      if (alsoAlone.includes(name)) expect(await repository.findings([file])).toEqual(found);
+      if (!isRepaired) return;
+      expect(await repository.run(['validate', '-R', '--fix', '--strict'])).toMatchObject({
+        status: 0,
+      });
+    },
+  );
 
   it('name every overlay that shares a fault, once, and are repaired once', async () => {
     const repository = TestRepository.example();

@@ -63,7 +63,8 @@ export class TestRepository {
 
   run(args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
     const PATH = `${dirname(kustomize ?? '')}${delimiter}${process.env.PATH}`;
-    return yurt(args, { cwd: this.folder, env: { PATH }, ...options });
+    // A short build needs no garbage collector, which would take a quarter of its time.
+    return yurt(args, { cwd: this.folder, env: { PATH, GOGC: 'off' }, ...options });
   }
 
   /** The errors and warnings of `validate`. */

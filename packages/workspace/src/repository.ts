@@ -1,5 +1,5 @@
 import type { KustomizedOf } from '@yurt-toolkit/core/migrate';
-import { groupBy, UserError } from '@yurt-toolkit/core/model';
+import { groupBy, type SourceDocument, UserError } from '@yurt-toolkit/core/model';
 import type { Claim, Deployment } from './deployers/deployer.js';
 import { deployers } from './deployers/index.js';
 import { type FileSystem, filesUnder, isManifestName } from './file-system.js';
@@ -199,10 +199,17 @@ export class Repository {
       files: this.files,
       settings: this.fileAt(file).settings,
       leftOutOf: (one) => this.leftOutOf(one),
+      documentsBeside: () => (isGenerated ? this.unbuiltDocumentsIn(file) : []),
       mayLackOurs: () =>
         nodesIn(node).some((one) => one.lacksResource()) &&
         this.paths.some((path) => this.fileAt(path).summary.objects().length > 0),
     };
+  }
+
+  private unbuiltDocumentsIn(path: string): SourceDocument[] {
+    const isBuilt = this.usersOf(path).some(({ node }) => node.uses.get(path) !== 'kustomization');
+    if (isBuilt || !this.fileAt(path).summary.concernsOpenYurt) return [];
+    return this.files.documentsOf(path).map(({ document }) => document);
   }
 
   /** A file that the kustomization names at all, as in a comment, is left out on purpose. */

@@ -37,12 +37,13 @@ export {
   filledIn,
   fillsNothing,
   isExempt,
+  noVariables,
   substituted,
   type Variables,
 } from './kustomize/applying.js';
 export { Build } from './kustomize/build.js';
 export { historiesOf } from './kustomize/history.js';
-export { diagnoseInput } from './kustomize/input.js';
+export { diagnoseAlone, diagnoseInput } from './kustomize/input.js';
 export {
   type FieldsPlace,
   type Kustomization,

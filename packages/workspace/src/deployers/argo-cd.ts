@@ -1,5 +1,5 @@
 // An Application edits the kustomization in its folder and builds that, or takes the folder's files.
-import { type FieldsPlace, within } from '@yurt-toolkit/core/engine';
+import { type FieldsPlace, noVariables, within } from '@yurt-toolkit/core/engine';
 import {
   listAt,
   mapAt,
@@ -111,14 +111,11 @@ function isServerSide({ application }: Source): boolean {
   return options.includes('ServerSideApply=true');
 }
 
-/** The files of one folder that are applied as kubectl applies them need no overlay. */
 function directory(folder: string, source: Source, checkout: Checkout): Deployment[] {
   const { file, place, fields } = source;
   const { fileSystem, files } = checkout.graph;
   const { recurse, include, exclude } = mapAt(fields, ['directory']);
-  const serverSide = isServerSide(source);
-  const isOtherTool = fields.plugin ?? fileSystem.typeOf(join(folder, 'Chart.yaml'));
-  if (isOtherTool || !(recurse === true || serverSide)) return [];
+  if (fields.plugin ?? fileSystem.typeOf(join(folder, 'Chart.yaml'))) return [];
   const matches = (glob: unknown, name: string): boolean =>
     typeof glob === 'string' && matchesGlob(glob, name, '.*');
   const resources = filesUnder(fileSystem, folder, () => recurse !== true)
@@ -127,7 +124,7 @@ function directory(folder: string, source: Source, checkout: Checkout): Deployme
     .map((path) => relative(folder, path))
     .filter((name) => !matches(exclude, name) && (!include || matches(include, name)));
   const node = checkout.graph.assemble(file, folder, within(place, 'path'), { resources });
-  return [{ node, serverSide, isPlain: true }];
+  return [{ node, serverSide: isServerSide(source), variables: noVariables, isPlain: true }];
 }
 
 function kustomized(own: Node, source: Source, { graph }: Checkout): Deployment {
@@ -145,11 +142,12 @@ function kustomized(own: Node, source: Source, { graph }: Checkout): Deployment 
   const node = graph.generate(source.file, own.folder, place, fields);
   node.madeFrom(overrides.map(({ file }) => file));
   const isUnknown = source.isPatched || hasUnknownStructure(options);
+  // A plugin is often there to fill in variables.
+  const substitutes = !!source.fields.plugin || /\{\{|ARGOCD_/.test(JSON.stringify(options));
   return {
     node,
     serverSide: isServerSide(source),
-    // A plugin is often there to fill in variables.
-    substitutes: !!source.fields.plugin || /\{\{|ARGOCD_/.test(JSON.stringify(options)),
+    ...(substitutes ? { substitutes } : { variables: noVariables }),
     obstacle: isUnknown ? 'an ApplicationSet changes it in a way that is not followed' : undefined,
   };
 }

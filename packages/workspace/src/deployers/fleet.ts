@@ -1,6 +1,6 @@
 // For each target, Fleet builds a kustomization of the bundle, or lays the folders in overlays/
 // over its plain manifests.
-import { within } from '@yurt-toolkit/core/engine';
+import { noVariables, within } from '@yurt-toolkit/core/engine';
 import {
   isObject,
   listAt,
@@ -28,7 +28,10 @@ interface Options {
 
 export const fleet: Deployer = {
   reads: isBundleFile,
-  deployments: (files, checkout) => files.flatMap((file) => targetsIn(file, checkout)),
+  deployments: (files, checkout) =>
+    files
+      .flatMap((file) => targetsIn(file, checkout))
+      .map((deployment) => ({ ...deployment, variables: noVariables })),
 };
 
 function isBundleFile(path: string): boolean {
@@ -103,9 +106,6 @@ function layered(
   const { graph } = checkout;
   const bundle = folderOf(file);
   const all = filesOf(bundle, checkout);
-  // The files of one folder, with nothing laid over them, are plain manifests.
-  if (all.every((path) => folderOf(path) === bundle)) return [];
-
   const overlays = join(bundle, 'overlays');
   const byName = new Map<string, { path: string; patches: string[] }>();
   const findings: PlacedFinding[] = [];

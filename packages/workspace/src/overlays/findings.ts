@@ -1,5 +1,10 @@
 // Turns the outcomes of builds into one list of findings, each in a file that the author can edit.
-import { Definitions, diagnoseInput, type DiagnoseOptions } from '@yurt-toolkit/core/engine';
+import {
+  Definitions,
+  diagnoseAlone,
+  diagnoseInput,
+  type DiagnoseOptions,
+} from '@yurt-toolkit/core/engine';
 import { deepEqual, type Diagnostic, groupBy, quoteSome } from '@yurt-toolkit/core/model';
 import { causeOf } from './causes.js';
 import { type Outcome, type Overlay, settingsWithin } from './overlay.js';
@@ -8,6 +13,11 @@ import { unjudgedIn } from './unjudged.js';
 
 /** The findings in all files of one overlay. `options` has the scope of its build. */
 export function diagnoseOutcome(outcome: Outcome, options: DiagnoseOptions): Diagnostic[] {
+  const { documentsBeside, settings } = outcome.overlay;
+  return [...diagnoseAlone(documentsBeside(), settings), ...diagnoseNode(outcome, options)];
+}
+
+function diagnoseNode(outcome: Outcome, options: DiagnoseOptions): Diagnostic[] {
   const { overlay, build, failure } = outcome;
   const { node, settings } = overlay;
   const input = diagnoseInput(node, settingsWithin(overlay), {

@@ -7,7 +7,13 @@ import {
   historiesOf,
   type PoolEntry,
 } from '@yurt-toolkit/core/engine';
-import { groupBy, quoteSome, type Settings, textAt } from '@yurt-toolkit/core/model';
+import {
+  groupBy,
+  quoteSome,
+  type Settings,
+  type SourceDocument,
+  textAt,
+} from '@yurt-toolkit/core/model';
 import { causeOf } from './causes.js';
 import type { Files } from './files.js';
 import { type Node, nodesIn, type Use } from './graph.js';
@@ -29,6 +35,8 @@ export interface Overlay {
   readonly key: string;
   /** The files of OpenYurt beside one of its kustomizations that nothing deploys. */
   readonly leftOutOf: (node: Node) => string[];
+  /** The documents in the file of its deployer's object, if that has resources which nothing builds. */
+  readonly documentsBeside: () => SourceDocument[];
   /** Whether a broken reference in it could lead to resources of OpenYurt. */
   readonly mayLackOurs: () => boolean;
 }
@@ -55,7 +63,8 @@ export class SummarisedBuild extends Build {
     const settings = settingsWithin(overlay);
     const text = substituted(printed, applying.variables);
     // Encrypted values are unknown even where no variable is filled in.
-    const isLiteral = fillsNothing(applying.variables) && !text.includes('ENC[');
+    const isDeclared = !applying.substitutes && !!settings.declaredVariables?.length;
+    const isLiteral = fillsNothing(applying.variables) && !isDeclared && !text.includes('ENC[');
     const judged = isLiteral ? { ...settings, literal: true } : settings;
     super(node, { file: `${name} (built)`, settings: judged, read: () => text }, applying);
     this.summary = new FileSummary(this.output, text, this.documents);

@@ -22,6 +22,9 @@ export interface Applying {
   readonly variables?: Variables | undefined;
 }
 
+/** For a deployer that leaves every variable as it is. */
+export const noVariables: Variables = { values: {}, areAll: true };
+
 /** `${NAME}` or `${NAME:=default}`. `$$` is matched too, so that what it escapes is passed over. */
 const variable = /\$\$|\$\{([A-Za-z_]\w*)(?::?[-=]([^}$]*))?\}/g;
 

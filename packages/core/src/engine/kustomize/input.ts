@@ -41,8 +41,7 @@ export function diagnoseInput(
       garbled.add(document);
     }
     if (whole.has(document)) {
-      const scope = createScope([]);
-      certain.push(...withinLimits(() => diagnose(analyseDocument(document, settings), { scope })));
+      certain.push(...diagnoseAlone([document], settings));
       continue;
     }
     for (const diagnostic of found) {
@@ -51,6 +50,17 @@ export function diagnoseInput(
     }
   }
   return { garbled, with: (built) => together(certain, possible, built) };
+}
+
+/** Checks each document whole, though not against any other. */
+export function diagnoseAlone(
+  documents: readonly SourceDocument[],
+  settings: Settings,
+): Diagnostic[] {
+  const scope = createScope([]);
+  return documents.flatMap((document) =>
+    withinLimits(() => diagnose(analyseDocument(document, settings), { scope })),
+  );
 }
 
 function together(
