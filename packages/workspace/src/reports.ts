@@ -43,8 +43,12 @@ export interface Repair {
 
 /** The plain files one at a time, and then those of the overlays. */
 export function* reportsOn(project: Project, options: CheckOptions = {}): Generator<FileReport> {
+  const { asRepository, named } = project.selection;
+  const isInFolder = (file: Source): boolean => !!asRepository && named?.has(file) === false;
   for (const environment of project.environments.filter(({ outcome }) => !outcome)) {
-    yield* validateSources(environment.files, { ...options, ...judgeIn(environment, options) });
+    const how = { ...options, ...judgeIn(environment, options) };
+    for (const report of validateSources(environment.files, how))
+      yield isInFolder(report.source) ? asTemplate(report) : report;
   }
   for (const [, report] of overlayReports(project, options)) yield report;
 }
@@ -112,6 +116,21 @@ export function describeFailure({ overlay, failure, obstacle = '' }: Outcome): s
   const locator = new Locator(place.document);
   const { file, line, column } = locator.location(locator.spanOf(place.path));
   return `${start}: ${file}:${line}:${column}: ${message}`;
+}
+
+/** In a folder, a template is some tool's to render. It is not judged, but it is not wrong either. */
+function asTemplate(report: FileReport): FileReport {
+  const { source, text, diagnostics } = report;
+  if (!diagnostics.some(({ rule }) => rule === 'unrendered-template')) return report;
+  const lines = text.split('\n');
+  const isOpen = ({ rule, severity, line }: Diagnostic): boolean =>
+    severity === 'error' &&
+    source.settings.rules[rule] === undefined &&
+    (rule === 'unrendered-template' || !!lines[line - 1]?.includes('{{'));
+  const softened = diagnostics.map((one): Diagnostic =>
+    isOpen(one) ? { ...one, severity: 'warning' } : one,
+  );
+  return { ...report, diagnostics: softened };
 }
 
 function judgeIn(

@@ -1,5 +1,5 @@
 // What a run takes from a repository: its plain files, its overlays, and what lends them pools.
-import { readIfPossible } from '@yurt-toolkit/core/engine';
+import { readIfPossible, type Source } from '@yurt-toolkit/core/engine';
 import { otherToolOwning } from '@yurt-toolkit/core/yaml';
 import { filesUnder, isManifestName } from './file-system.js';
 import { kustomizationIn } from './overlays/graph.js';
@@ -11,7 +11,7 @@ import type { Repository } from './repository.js';
 export interface Request {
   readonly files: readonly ProjectFile[];
   /** Those of the files that were asked for by name, and not found in a folder. */
-  readonly named?: ReadonlySet<ProjectFile>;
+  readonly named?: ReadonlySet<Source>;
   /** The overlays of `-k`. */
   readonly asked?: ReadonlySet<Overlay>;
   /** Leaves out the files of other tools, which a repository holds too. */

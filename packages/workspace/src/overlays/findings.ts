@@ -22,6 +22,7 @@ function diagnoseNode(outcome: Outcome, options: DiagnoseOptions): Diagnostic[] 
   const { node, settings } = overlay;
   const input = diagnoseInput(node, settingsWithin(overlay), {
     isBuilt: build !== undefined,
+    isPlain: overlay.applying.isPlain,
     hasReplacements: node.hasReplacements || overlay.obstacle !== undefined,
   });
   const unjudged = unjudgedIn(outcome).flatMap((finding) => located(finding, settings));

@@ -62,9 +62,9 @@ export class SummarisedBuild extends Build {
     const { name, node, applying } = overlay;
     const settings = settingsWithin(overlay);
     const text = substituted(printed, applying.variables);
-    // Encrypted values are unknown even where no variable is filled in.
+    // Encrypted values and ytt's are unknown even where no variable is filled in.
     const isDeclared = !applying.substitutes && !!settings.declaredVariables?.length;
-    const isLiteral = fillsNothing(applying.variables) && !isDeclared && !text.includes('ENC[');
+    const isLiteral = fillsNothing(applying.variables) && !isDeclared && !/ENC\[|#@ /.test(text);
     const judged = isLiteral ? { ...settings, literal: true } : settings;
     super(node, { file: `${name} (built)`, settings: judged, read: () => text }, applying);
     this.summary = new FileSummary(this.output, text, this.documents);

@@ -63,8 +63,13 @@ export class Build implements FileAnalysis {
    * that went into it is `garbled`, since kustomize has then built what nobody meant.
    */
   diagnose(options: DiagnoseOptions, garbled: ReadonlySet<SourceDocument>): Diagnostic[] {
-    const isMeant = (value: unknown): boolean =>
-      !this.histories.get(value)?.layers.some(({ written }) => garbled.has(written.document));
+    const isMeant = (value: unknown): boolean => {
+      const layers = this.histories.get(value)?.layers;
+      // Only kustomize makes objects that nobody wrote.
+      return (
+        layers?.every(({ written }) => !garbled.has(written.document)) ?? !this.applying.isPlain
+      );
+    };
     const built = this.documents
       .flatMap(({ objects }) => objects)
       .flatMap((object): BuiltObject[] => {

@@ -14,6 +14,8 @@ import type { Kustomization } from './model.js';
 
 export interface InputOptions {
   readonly isBuilt: boolean;
+  /** Whether the resources are deployed as they are written, and so are whole. */
+  readonly isPlain?: boolean | undefined;
   /** Whether any value may be a placeholder, for a replacement or a transformer to fill. */
   readonly hasReplacements: boolean;
 }
@@ -25,10 +27,13 @@ export interface InputFindings {
   with(built: readonly Diagnostic[]): Diagnostic[];
 }
 
+/** Faults of the text that show only in a whole resource. */
+const slips = new Set(['wrong-indentation', 'missing-dash', 'extra-dash', 'not-an-object']);
+
 export function diagnoseInput(
   kustomization: Kustomization,
   settings: Settings,
-  { isBuilt, hasReplacements }: InputOptions,
+  { isBuilt, isPlain, hasReplacements }: InputOptions,
 ): InputFindings {
   const certain: Diagnostic[] = [];
   /** Faults of a base that an overlay may cure. Their words are closer to the text than a build's. */
@@ -37,6 +42,9 @@ export function diagnoseInput(
   const whole = isBuilt || hasReplacements ? new Set() : unpatchedIn(kustomization);
   for (const [document, isResource] of documentsIn(kustomization, new Map())) {
     const found = withinLimits(() => diagnoseFragment(document, settings));
+    if (isPlain && isResource && found.length === 0) {
+      found.push(...diagnoseAlone([document], settings).filter(({ rule }) => slips.has(rule)));
+    }
     if (found.some(({ rule, severity }) => severity === 'error' && !isRuleOfForm(rule))) {
       garbled.add(document);
     }
