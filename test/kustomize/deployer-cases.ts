@@ -265,7 +265,7 @@ spec:
   [
     'Flux renders no chart for kustomize',
     {
-      ...kustomized(set, 'helmCharts: [{ name: a, repo: "https://example.com" }]'),
+      ...kustomized(set, 'helmCharts: [{ name: a, repo: "http://127.0.0.1:1" }]'),
       'sync.yaml': flux(),
     },
     ['apps/kustomization.yaml not-built', 'apps/kustomization.yaml build-fails'],

@@ -135,6 +135,8 @@ describe.skipIf(lacksKustomize())('what cannot be built', () => {
   ])('is a warning if %s', async (cause, before, after) => {
     const repository = TestRepository.example()
       .write('overlays/staging/secrets.yaml', 'apiVersion: viaduct.ai/v1\nkind: ksops\n')
+      // Flux would refuse the chart.
+      .write('clusters/staging/shops.yaml', '')
       .replace(staging, before, after);
     expect(await repository.findings()).toMatchObject([
       {
@@ -161,7 +163,7 @@ describe.skipIf(lacksKustomize())('what cannot be built', () => {
   it.each([
     ['components:\n- ../gone', '"../gone" does not exist.'],
     ['configMapGenerator:\n- name: a\n  files: [key=gone.txt]', '"gone.txt" does not exist.'],
-    ['configMapGenerator:\n- name: a\n  behavior: merge', 'No base has a ConfigMap "a"'],
+    ['configMapGenerator:\n- name: a\n  behavior: merge', 'No base has "a"'],
     ['- note.yaml', '"note.yaml" holds a document that is no resource.'],
     ['- pool.yaml', '"pool.yaml" brings in an object that the build has already.'],
     ['patches:\n- path: note.yaml', '"note.yaml" is no patch.'],

@@ -14,6 +14,7 @@ import {
 import { createScope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic } from '@yurt-toolkit/core/model';
 import { newestKubernetes } from '@yurt-toolkit/schemas';
+import { otherToolOwning } from '@yurt-toolkit/core/yaml';
 import { type Environment, scopeIn, type ScopeInputs } from './environments/divide.js';
 import { causeOf } from './overlays/causes.js';
 import { diagnoseOutcome, mergeFindings } from './overlays/findings.js';
@@ -121,7 +122,7 @@ export function describeFailure({ overlay, failure, obstacle = '' }: Outcome): s
 /** In a folder, a template is some tool's to render. It is not judged, but it is not wrong either. */
 function asTemplate(report: FileReport): FileReport {
   const { source, text, diagnostics } = report;
-  if (!diagnostics.some(({ rule }) => rule === 'unrendered-template')) return report;
+  if (diagnostics.length === 0 || otherToolOwning(text) !== 'template') return report;
   const lines = text.split('\n');
   const isOpen = ({ rule, severity, line }: Diagnostic): boolean =>
     severity === 'error' &&

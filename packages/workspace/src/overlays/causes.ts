@@ -30,6 +30,10 @@ const faultsOfReferences: readonly (readonly [RegExp, string])[] = [
     'holds a document that is no resource. Give each an apiVersion, a kind and a name.',
   ],
   [
+    /unable to parse SM or JSON patch/,
+    'is no patch. Give it an apiVersion, a kind and a name, or make it a list of operations.',
+  ],
+  [
     /expected kind 'Component'/,
     'is no component. Give it "kind: Component", or move it to "resources".',
   ],
@@ -120,13 +124,14 @@ function faultyReference(node: Node, failure: string): Cause | undefined {
 }
 
 function faultyEntry({ fields, place }: Node, failure: string): Cause | undefined {
-  for (const { words, field, fits, message } of faultsOfEntries) {
+  for (const { words, field, fits, shownAt = [], message } of faultsOfEntries) {
     const [isSaid, named = ''] = words.exec(failure) ?? [];
     if (isSaid === undefined) continue;
     const path = pathsIn(fields).findLast(
       (one) => field.test(one.join('.')) && fits(valueAt(fields, one), named),
     );
-    if (path) return { place: within(place, ...path), message: message(quote(named)) };
+    if (path)
+      return { place: within(place, ...path.concat(shownAt)), message: message(quote(named)) };
   }
   return undefined;
 }

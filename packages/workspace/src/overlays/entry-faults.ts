@@ -8,6 +8,8 @@ interface EntryFault {
   /** The entry's path, with dots. */
   readonly field: RegExp;
   readonly fits: (entry: unknown, named: string) => boolean;
+  /** The key of the entry at which it is shown. */
+  readonly shownAt?: string;
   readonly message: (named: string) => string;
 }
 
@@ -108,6 +110,7 @@ export const faultsOfEntries: readonly EntryFault[] = [
     words: /Name:"([^"]*)".*cannot merge or replace/,
     field: generator,
     fits: (entry, name) => isNamed(entry, name) && !!valueAt(entry, ['behavior']),
+    shownAt: 'behavior',
     message: (name) =>
       `No base has ${name} for this generator to change. Check its name and namespace, or remove "behavior".`,
   },

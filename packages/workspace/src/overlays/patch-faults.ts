@@ -32,7 +32,7 @@ function ofMergePatch(value: unknown, patch: Patch, failure: string): Fault | un
   if (!kind || !name) {
     const message =
       'This is no patch. Give it an apiVersion, a kind and a name, or make it a list of operations.';
-    return /unable to parse SM or JSON patch/.test(failure) ? [[], message] : undefined;
+    return failure.includes('JSON patch from [patch:') ? [[], message] : undefined;
   }
   const isUnmatched = /no matches for Id|no resource matches/.test(failure);
   if (isUnmatched && !patch.target && failure.includes(kind) && failure.includes(`/${name}.`)) {
