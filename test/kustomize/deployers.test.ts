@@ -53,6 +53,15 @@ it("another tool's template is a warning in a folder, and an error if it is name
   expect(await repository.findings(['web.yaml'])).toMatchObject([{ severity: 'error' }]);
 });
 
+it('plain files that go to several clusters are rendered once', async () => {
+  const repository = new TestRepository({
+    'fleet.yaml': 'targetCustomizations: [{ name: north }, { name: south }]',
+    'web.yaml': set,
+  });
+  const { stdout } = await repository.run(['render', '-R', '.', '-o', 'json']);
+  expect(JSON.parse(stdout).items).toHaveLength(1);
+});
+
 it('SARIF names a file from the top of the repository', async () => {
   const repository = new TestRepository({ 'pools/a.yaml': pool('Porto') });
   const cwd = join(repository.folder, 'pools');

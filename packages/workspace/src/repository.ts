@@ -184,13 +184,17 @@ export class Repository {
     return {
       name: this.nameOf(isGenerated ? file : folder),
       key: JSON.stringify([
-        file,
-        place.document.line,
-        place.path,
+        // The same plain files are one overlay, to however many clusters they go.
+        !applying.isPlain && [file, place.document.line],
         isGenerated && [folder, fields],
         applying,
         obstacle,
-        findings.map((one) => [one.message, one.place.path]),
+        findings.map(({ message, place: at }) => [
+          message,
+          at.document.file,
+          at.document.line,
+          at.path,
+        ]),
       ]),
       node,
       findings,
