@@ -87,6 +87,8 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      // The source has no enums, and this would still ask for the type of every value.
+      '@typescript-eslint/no-unsafe-enum-assignment': 'off',
     },
   },
   { files: tests, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },

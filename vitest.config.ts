@@ -34,7 +34,7 @@ const slowOrForeign = ['test/{packaging,editor}/**', ...clusterInstalls, '**/nod
 export default defineConfig({
   test: {
     // More workers than cores, since a test of a cluster often waits.
-    maxWorkers: Math.min(availableParallelism() + 3, 8),
+    maxWorkers: Math.min(availableParallelism() + 2, 8),
     // A clean checkout has no stale entries, and each project after the first skips the transforms.
     experimental: { fsModuleCache: Boolean(process.env.CI) },
     projects: [

@@ -186,7 +186,9 @@ describe.skipIf(lacksCluster())('removal, under our controller', () => {
   /** Stands in for Kubernetes' controllers and the kubelet. */
   async function becomeReady(app = '') {
     const { body } = await session.cluster.request('GET', '/apis/apps/v1/deployments');
-    for (const { metadata, spec } of body.items.filter((it) => it.metadata.name.includes(app))) {
+    const isBehind = ({ metadata, status }) =>
+      metadata.name.includes(app) && status.observedGeneration !== metadata.generation;
+    for (const { metadata, spec } of body.items.filter(isBehind)) {
       const { replicas } = spec;
       const counts = { readyReplicas: replicas, availableReplicas: replicas };
       const status = { replicas, updatedReplicas: replicas, ...counts };

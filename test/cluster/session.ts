@@ -65,6 +65,8 @@ export class Session {
 
   async kubectl(command: string, ...objects: (object | string)[]): Promise<string> {
     const args = argumentsFor(command, objects);
+    // The server takes seconds to build the schema that kubectl would fetch for its patch.
+    if (args[0] === 'apply') args.push('--openapi-patch=false');
     return succeeded(await this.cluster.kubectl(args, yamlOf(objects))).stdout;
   }
 
