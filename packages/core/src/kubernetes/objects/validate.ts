@@ -17,7 +17,7 @@ import { checkObjectMeta } from '../metadata.js';
 import { checkDnsLabel } from '../names.js';
 import { checkLonePod } from '../pod/template.js';
 import { checkClaimSpec } from '../volumes/claims.js';
-import { validateWorkload, type Workload } from '../workload/workload.js';
+import { validateWorkload } from '../workload/workload.js';
 import { checkConfigMap, checkSecret } from './data.js';
 import { checkFields } from './fields.js';
 import { checkService } from './service.js';
@@ -67,7 +67,7 @@ export function validateObject(
   const options = { kubernetes: target.kubernetes };
   const root = Field.of([], once, options);
   if (kind === 'Deployment' || kind === 'StatefulSet') {
-    validateWorkload(object as Workload, options, once);
+    validateWorkload(object, options, once);
   } else if (kind === 'DaemonSet' || kind === 'ReplicaSet') {
     // They are judged as a Deployment is, but have no deadline.
     const spec = { ...(object as DaemonSet).spec, progressDeadlineSeconds: largestInt32 };

@@ -45,9 +45,7 @@ export function parseExpression(text: string): Expr {
 }
 
 function parsed(text: string): Expr {
-  const { expr } = cel().parse(text);
-  if (expr === undefined) throw new Error('the expression is empty');
-  return expr;
+  return cel().parse(text).expr;
 }
 
 /** `a.?b` and `a[?b]` become calls. */
