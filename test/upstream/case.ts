@@ -10,7 +10,7 @@ export interface Case {
   readonly objects: readonly Loose[];
   /** Replaces the first object, once that runs. */
   readonly edit?: Loose;
-  /** Other cases could collide with it, or see it. */
+  /** It would see the NodePools of other cases, or collide with them. */
   readonly needsCluster?: boolean;
 }
 
@@ -49,15 +49,26 @@ export function isNamespaced({ apiVersion, kind }: Loose): boolean {
   return findDefinition(apiVersion, kind)?.namespaced ?? !['Node', 'Namespace'].includes(kind);
 }
 
-/** The case with namespaces of its own, whose names start with its id. */
-export function inOwnNamespaces(given: Case): Case {
+/** The case with its id in the name of each of its namespaces, and of what has no namespace. */
+export function withOwnNames(given: Case): Case {
   const id = idOf(given);
   const namespaceOf = (object: Loose): string => object.metadata?.namespace ?? 'default';
-  const written = given.objects.map(namespaceOf);
-  const move = (object: Loose): Loose => {
+  const namespaces = given.objects.map(namespaceOf);
+  const names = given.objects
+    .flatMap((object) => (isNamespaced(object) ? [] : object.metadata?.name))
+    .filter(isPlainName);
+  const rename = (_key: string, value: unknown) =>
+    names.includes(value) ? `${value}-${id}` : value;
+  const move = (written: Loose): Loose => {
+    const object = names.length > 0 ? JSON.parse(JSON.stringify(written), rename) : written;
     if (!isNamespaced(object)) return object;
-    const namespace = `${id}-${Math.max(written.indexOf(namespaceOf(object)), 0)}`;
+    const namespace = `${id}-${Math.max(namespaces.indexOf(namespaceOf(written)), 0)}`;
     return { ...object, metadata: { ...object.metadata, namespace } };
   };
   return { ...given, objects: given.objects.map(move), edit: given.edit && move(given.edit) };
+}
+
+/** Any other name is probably what a case is about. */
+export function isPlainName(name: unknown): boolean {
+  return typeof name === 'string' && /^[a-z][a-z0-9-]{0,30}$/.test(name);
 }

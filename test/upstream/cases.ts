@@ -4,7 +4,7 @@ import { readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
 import { findDefinition, type Release } from '@yurt-toolkit/schemas';
 import { filesOf, readRuleFixtures } from '../../scripts/rule-fixtures.js';
 import { loadSeeds, type Loose } from '../oracle/seeds.js';
-import { type Case, idOf, isNamespaced, sharedPools } from './case.js';
+import { type Case, idOf, isPlainName, sharedPools } from './case.js';
 import { mutantsFor } from './mutants.js';
 
 /** The OpenYurt resources of a text. A text that kubectl cannot read never reaches a manager. */
@@ -16,23 +16,27 @@ function resourcesIn(yaml: string): Loose[] {
     .filter((value) => String(value?.apiVersion).includes('openyurt.io/'));
 }
 
-/** Without NodePools of its own, a case gets those that it names. */
-function caseOf(name: string, objects: Loose[], edit?: Loose): Case {
-  const named = [...objects, edit]
-    .flatMap((object) => [object?.spec?.pools, object?.spec?.nodepools, object?.spec?.poolName])
-    .flat()
-    .filter((pool) => typeof pool === 'string' && /^[a-z][a-z0-9-]{0,40}$/.test(pool));
-  const plain = [...new Set(named)].map((pool) => ({
+/** The names that most examples use. */
+const usualPools = [
+  sharedPools[0],
+  ...['edge', 'edge-a', 'porto'].map((name) => ({ metadata: { name }, spec: { type: 'Edge' } })),
+];
+
+function caseOf(name: string, written: Loose[], edit?: Loose): Case {
+  const has = (kind: string): boolean => written.some((object) => object.kind === kind);
+  // A pool can have only one v1alpha2 PlatformAdmin, so these get their own.
+  const taken = [...written, edit].map((object) => object?.spec?.poolName).filter(isPlainName);
+  const added = [...new Set(has('NodePool') ? [] : taken)].map((pool) => ({
+    apiVersion: 'apps.openyurt.io/v1beta1',
+    kind: 'NodePool',
     metadata: { name: pool },
     spec: { type: 'Edge' },
   }));
-  const pools = plain.length > 0 ? plain : sharedPools;
-  const hasPools = objects.some(({ kind }) => kind === 'NodePool');
-  const needsCluster = objects.some(
-    (object) =>
-      !isNamespaced(object) || ['PlatformAdmin', 'YurtAppOverrider'].includes(object.kind),
-  );
-  return { name, pools: hasPools ? [] : pools, objects, edit, needsCluster };
+  const objects = [...written, ...added];
+  const hasPools = has('NodePool') || added.length > 0;
+  const selects = JSON.stringify([objects, edit]).includes('"nodepoolSelector"');
+  const needsCluster = (hasPools && selects) || has('YurtIngress');
+  return { name, pools: hasPools ? [] : usualPools, objects, edit, needsCluster };
 }
 
 function fixtureCases(): Case[] {

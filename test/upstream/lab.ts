@@ -8,13 +8,15 @@ import type { ManagerBuild } from './chart.js';
 import { requireOnlyLoopback } from './isolation.js';
 import { type StartOptions, UpstreamManager } from './manager.js';
 
-/** All but those that act on nodes or make certificates. Naming one that a release lacks ends it. */
+const always = 'nodepool,yurtappset,yurtstaticset,daemonpodupdater,podbinding';
+const in14 = `${always},platformadmin,gatewaypickup,yurtappdaemon,yurtappoverrider`;
+/** Those that a case needs. Naming one that a release lacks ends it. */
 const controllersByRelease: Partial<Record<Release, string>> = {
-  '1.3': '-poolcoordinatorcert,*',
-  '1.4': '-nodelifecycle,-yurtcoordinatorcert,*',
-  '1.5': '-nodelifecycle,-yurtcoordinatorcert,*',
-  '1.6': '-nodelifecycle,-yurtcoordinatorcert,*',
-  '1.7': '-nodelifecycle,-yurtnodeconversion,*',
+  '1.3': `${always},yurtappdaemon,ravenl3`,
+  '1.4': in14,
+  '1.5': `${in14},loadbalancerset`,
+  '1.6': `${in14},loadbalancerset`,
+  '1.7': `${always},platformadmin,gatewaypickup,loadbalancerset,hubleader`,
 };
 
 const series = {
@@ -112,7 +114,10 @@ export class Lab {
   /** In all namespaces. */
   async list(apiVersion: string, kind: string): Promise<Loose[]> {
     const { body } = await this.cluster.request('GET', collectionOf({ apiVersion, kind }));
-    return (body.items ?? []).map((item: Loose) => ({ ...item, apiVersion, kind }));
+    return (body.items ?? []).map((item: Loose) => {
+      delete item.metadata.managedFields;
+      return { ...item, apiVersion, kind };
+    });
   }
 
   async workloads(): Promise<Loose[]> {
@@ -133,10 +138,11 @@ export class Lab {
       if (sums === undefined) continue;
       const [busy = 0, passes = 0, writes = 0] = sums;
       this.passes = passes;
-      quiet = writes === written ? quiet + Number(busy === 0) : 0;
+      quiet =
+        writes === written ? quiet + Number(busy === 0 || passes > first + 5 * changes + 10) : 0;
       written = writes;
       const needed = changes === 0 ? 1 : passes >= first + changes ? 2 : 6;
-      if (quiet >= needed || passes > first + 60 * changes + 300) return;
+      if (quiet >= needed || passes > first + 60 * changes + 100) return;
     }
   }
 

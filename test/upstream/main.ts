@@ -55,8 +55,9 @@ async function observeWhatIsNew(): Promise<void> {
   try {
     await observeAll(lab, newCases, (given, observation) => {
       seen.cases[idOf(given)] = observation ?? null;
-      if (++done % 200 === 0) console.error(`${done} cases tried.`);
+      if (++done % 300 === 0) save(`${done} cases tried.`);
     });
+    save('All cases tried.');
     for (const name of newTraits) {
       await showTrait(lab, name).then(
         (isShown) => (seen.traits[name] = isShown ?? null),
@@ -64,12 +65,15 @@ async function observeWhatIsNew(): Promise<void> {
       );
     }
   } finally {
-    mkdirSync('.cache/upstream', { recursive: true });
-    const withoutBulk = (key: string, value: unknown) =>
-      key === 'managedFields' ? undefined : value;
-    writeFileSync(cacheFile, JSON.stringify(seen, withoutBulk));
+    save('Done.');
     await lab.cluster.stop();
   }
+}
+
+function save(progress: string): void {
+  mkdirSync('.cache/upstream', { recursive: true });
+  writeFileSync(cacheFile, JSON.stringify(seen));
+  console.error(progress);
 }
 
 function report(): number {

@@ -49,7 +49,6 @@ export const ownerPermissions = [
 export class UpstreamManager {
   process: ChildProcess | undefined;
   private metricsPort = 0;
-  /** One for all releases, so that an upgrade keeps the certificate, as it keeps the Secret. */
   private readonly certificates: string;
   private readonly logFile: string;
 
@@ -123,12 +122,15 @@ export class UpstreamManager {
 
   /** Resolves once it serves and its controllers have started. Rejects if it ends before that. */
   async start(options: StartOptions = {}): Promise<void> {
-    const healthPort = await this.launch(options);
+    let healthPort = await this.launch(options);
     const isReady = async (): Promise<boolean> =>
       this.log.includes('Starting workers') &&
       (await fetch(`http://127.0.0.1:${healthPort}/readyz`).catch(() => undefined))?.ok === true &&
       (await this.isTrusted());
     await until(`the manager ${this.build.version} is ready`, async () => {
+      // On a busy machine, it gives up on its certificate.
+      if (!this.isRunning && this.log.includes('within 20s'))
+        healthPort = await this.launch(options);
       if (!this.isRunning) throw new Error(`The manager has ended:\n${this.log.slice(-3000)}`);
       return isReady();
     });
@@ -162,6 +164,7 @@ export class UpstreamManager {
       WEBHOOK_HOST: '127.0.0.1',
       WEBHOOK_PORT: String(webhookPort),
       WEBHOOK_CERT_DIR: this.certificates,
+      WEBHOOK_CERT_WRITER: 'secret',
     };
     this.clearLog();
     const log = openSync(this.logFile, 'a');

@@ -1,6 +1,6 @@
 import { childrenOf } from '../oracle/server.js';
 import type { Loose } from '../oracle/seeds.js';
-import { type Case, idOf, inOwnNamespaces, storedVersionOf } from './case.js';
+import { type Case, idOf, withOwnNames, storedVersionOf } from './case.js';
 import type { Lab } from './lab.js';
 
 /**
@@ -26,13 +26,6 @@ export interface Observation {
 const noise =
   /has been modified|already exists|Operation cannot be fulfilled|" not found|has no revision|could not init framework|gateway[-_]|http: panic serving|http2: panic serving/;
 const complaint = /^[EW]\d{4} |\tERROR\t/;
-/** What others depend on comes first. */
-const creationOrder = ['NodePool', 'YurtAppOverrider'];
-
-function rankOf({ kind }: Loose): number {
-  return creationOrder.includes(kind) ? creationOrder.indexOf(kind) : creationOrder.length;
-}
-
 /** One case on its way through a manager, beside others. */
 class Trial {
   readonly observation: Observation = { verdict: 'runs', stored: [], workloads: [], revisions: {} };
@@ -45,37 +38,38 @@ class Trial {
     private readonly isAlone: boolean,
   ) {
     this.id = idOf(given);
-    this.case = inOwnNamespaces(given);
+    this.case = withOwnNames(given);
   }
 
   get isAdmitted(): boolean {
     return this.observation.verdict !== 'refused';
   }
 
-  async create(isDryRun = false): Promise<void> {
-    const { objects } = this.case;
-    for (const name of new Set(objects.map(({ metadata }) => metadata?.namespace))) {
+  createPools(): Promise<void> {
+    return this.admit(this.case.objects.filter(({ kind }) => kind === 'NodePool'));
+  }
+
+  /** An overrider comes before its subject, whose workloads then have it from the start. */
+  async createOthers(isDryRun = false): Promise<void> {
+    const others = this.case.objects.filter(({ kind }) => kind !== 'NodePool');
+    for (const name of new Set(others.map(({ metadata }) => metadata?.namespace))) {
       if (name) await this.lab.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
     }
-    for (const object of objects.toSorted((a, b) => rankOf(a) - rankOf(b))) {
-      let response = await this.lab.create(object, isDryRun);
-      if (response.status === 409) response = await this.lab.replace(object);
-      await this.noteAdmission(objects.indexOf(object), response);
-      if (!this.isAdmitted) return;
-      // A webhook reads the NodePools from its cache.
-      if (this.isAlone && objects.length > 1 && !isDryRun) await this.lab.settle();
-    }
+    const isOverrider = ({ kind }: Loose): number => Number(kind === 'YurtAppOverrider');
+    await this.admit(
+      others.toSorted((a, b) => isOverrider(b) - isOverrider(a)),
+      isDryRun,
+    );
   }
 
   /** A NodePool does nothing until it has a node. */
-  async addNode(): Promise<boolean> {
-    const [pool, ...others] = this.observation.stored;
-    if (!this.isAdmitted || pool.kind !== 'NodePool' || others.length > 0) return false;
+  async addNode(): Promise<void> {
+    const [pool] = this.observation.stored;
+    if (!this.isAdmitted || this.case.objects.some(({ kind }) => kind !== 'NodePool')) return;
     const labels = { 'apps.openyurt.io/desired-nodepool': pool.metadata.name };
     const node = { apiVersion: 'v1', kind: 'Node', metadata: { name: this.id, labels } };
     const { status, body } = await this.lab.create(node);
     if (status !== 201) this.conclude('fails', body.message);
-    return true;
   }
 
   async edit(): Promise<void> {
@@ -93,9 +87,7 @@ class Trial {
     this.observation.revisions = Object.fromEntries(
       [...newest.values()].map(({ metadata, data }) => [metadata.name, data]),
     );
-    const [first] = this.case.objects;
-    const marks = [this.id, ...(first.kind === 'NodePool' ? [first.metadata?.name] : [])];
-    const lines = log.filter((line) => this.isAlone || marks.some((mark) => line.includes(mark)));
+    const lines = log.filter((line) => this.isAlone || line.includes(this.id));
     const panic = lines.find((line) => /\bpanic\b/.test(line));
     if (!this.lab.manager.isRunning) this.conclude('ends', panic);
     else if (panic) this.conclude('panics', panic);
@@ -110,6 +102,15 @@ class Trial {
       const metadata = { ...child.metadata, namespace: 'default' };
       const { status, body } = await this.lab.create({ ...child, metadata }, true);
       if (status !== 201) this.conclude('fails', body.message);
+    }
+  }
+
+  private async admit(objects: Loose[], isDryRun = false): Promise<void> {
+    for (const object of objects) {
+      if (!this.isAdmitted) return;
+      let response = await this.lab.create(object, isDryRun);
+      if (response.status === 409) response = await this.lab.replace(object);
+      await this.noteAdmission(this.case.objects.indexOf(object), response);
     }
   }
 
@@ -133,7 +134,7 @@ async function inParallel(
   const work = async (): Promise<void> => {
     for (const trial of waiting) await step(trial);
   };
-  await Promise.all([work(), work(), work()]);
+  await Promise.all(Array.from({ length: 8 }, work));
 }
 
 async function noteResults(lab: Lab, trials: Trial[]): Promise<void> {
@@ -155,13 +156,11 @@ async function observeTogether(
 ): Promise<(Observation | undefined)[] | undefined> {
   await lab.reset(cases[0]!.pools);
   const trials = cases.map((each) => new Trial(lab, each, cases.length === 1));
-  await inParallel(trials, (trial) => trial.create());
-  if (
-    trials.some(({ isAdmitted, case: { objects } }) => isAdmitted && objects[0].kind === 'NodePool')
-  ) {
-    await lab.settle(1);
-    await inParallel(trials, (trial) => trial.addNode());
-  }
+  await inParallel(trials, (trial) => trial.createPools());
+  // Webhooks read NodePools from the manager's cache.
+  if (trials.some(({ observation }) => observation.stored.length > 0)) await lab.settle(1);
+  await inParallel(trials, (trial) => trial.addNode());
+  await inParallel(trials, (trial) => trial.createOthers());
   await noteResults(lab, trials);
   const edited = trials.filter(
     (trial) => trial.case.edit && ['runs', 'panics'].includes(trial.observation.verdict),
@@ -183,7 +182,7 @@ export async function observe(
 ): Promise<(Observation | undefined)[]> {
   const together = await observeTogether(lab, cases);
   if (together) return together;
-  const parts = cases.length > 6 ? Math.ceil(cases.length / 4) : 1;
+  const parts = Math.ceil(cases.length / 5);
   const observations: (Observation | undefined)[] = [];
   for (let start = 0; start < cases.length; start += parts) {
     observations.push(...(await observe(lab, cases.slice(start, start + parts))));
@@ -194,6 +193,6 @@ export async function observe(
 /** Only a refusal can be seen without storing anything. */
 export async function observeAdmission(lab: Lab, given: Case): Promise<Observation | undefined> {
   const trial = new Trial(lab, given, true);
-  await trial.create(true);
+  await trial.createOthers(true);
   return trial.isAdmitted || given.edit ? undefined : trial.observation;
 }

@@ -15,7 +15,7 @@ import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
 import { parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
 import type { Loose } from '../oracle/seeds.js';
-import { type Case, inOwnNamespaces, poolFor, releaseOfTag, storedVersionOf } from './case.js';
+import { type Case, withOwnNames, poolFor, releaseOfTag, storedVersionOf } from './case.js';
 import { type Details, keyed, storedEssence, workloadEssence } from './facts.js';
 
 /** What the toolkit says of a case. */
@@ -37,7 +37,7 @@ export function predict(given: Case, tag: string): Prediction {
     openyurt: parseOpenYurtVersion(tag),
   };
   const target = { openyurt: settings.openyurt, kubernetes } as Target;
-  const { pools, objects: first, edit } = inOwnNamespaces(given);
+  const { pools, objects: first, edit } = withOwnNames(given);
   const objects = edit ? first.with(0, edit) : first;
   const scopeOf = (among: readonly Loose[]): Scope => {
     const all = [...pools.map((pool) => poolFor(release, pool)), ...among];

@@ -4,19 +4,18 @@ import { hasTrait } from '@yurt-toolkit/schemas';
 import { type Case, idOf } from './case.js';
 import type { Lab } from './lab.js';
 import { type Observation, observe, observeAdmission } from './observe.js';
-import { predict } from './predict.js';
+import { predict, type Prediction } from './predict.js';
 
-const casesAtOnce = 40;
+const casesAtOnce = 100;
 /** A PlatformAdmin makes some twenty objects. */
-const adminsAtOnce = 8;
+const adminsAtOnce = 15;
 /** Starting a manager takes seconds, so each way to end it is tried this often and no more. */
 const endsPerCause = 2;
 
 type Note = (given: Case, observation: Observation | undefined) => void;
 
 /** Our own findings only decide when a case is tried. A manager that ends by surprise is noticed. */
-function likelyEnd(given: Case, tag: string): string | undefined {
-  const { findings, target } = predict(given, tag);
+function likelyEnd({ findings, target }: Prediction): string | undefined {
   const isCause = ({ severity, panics, path }: RatedFinding): boolean =>
     severity === 'error' &&
     (panics === true ||
@@ -42,8 +41,23 @@ function batchesOf(cases: readonly Case[]): Case[][] {
 
 /** Many cases at once, and those that may end the manager last and alone. */
 export async function observeAll(lab: Lab, cases: readonly Case[], note: Note): Promise<void> {
-  const causes = new Map(cases.map((each) => [each, likelyEnd(each, lab.manager.build.version)]));
-  for (const batch of batchesOf(cases.filter((each) => !causes.get(each)))) {
+  const predictions = new Map(
+    cases.map((each) => [each, predict(each, lab.manager.build.version)]),
+  );
+  const causes = new Map(
+    [...predictions].map(([each, prediction]) => [each, likelyEnd(prediction)]),
+  );
+  // The manager retries what fails every second, which would slow down the others.
+  const mayFail = (each: Case): number =>
+    Number(
+      predictions
+        .get(each)!
+        .findings.some(({ severity, panics }) => severity === 'error' || panics),
+    );
+  const harmless = cases
+    .filter((each) => !causes.get(each))
+    .sort((a, b) => mayFail(a) - mayFail(b));
+  for (const batch of batchesOf(harmless)) {
     const observations = await observe(lab, batch);
     batch.forEach((each, at) => note(each, observations[at]));
   }
@@ -51,11 +65,11 @@ export async function observeAll(lab: Lab, cases: readonly Case[], note: Note): 
   for (const [given, cause] of causes) {
     if (!cause) continue;
     const isKnown = ends.filter((each) => each === cause).length >= endsPerCause;
-    if (isKnown && (!lab.manager.isRunning || given.needsCluster)) await lab.reset(given.pools);
+    if (isKnown && !lab.manager.isRunning) await lab.reset(given.pools);
     const [observation] = isKnown
       ? [await observeAdmission(lab, given)]
       : await observe(lab, [given]);
-    if (!isKnown && !lab.manager.isRunning) ends.push(cause);
+    if (observation?.verdict === 'ends') ends.push(cause);
     note(given, observation);
   }
 }
