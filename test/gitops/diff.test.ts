@@ -262,7 +262,8 @@ test('Markdown keeps users’ text inside code, hides Secrets, and fits in a com
     [
       set([], named, { args: [hostile] }),
       other('Secret', 'keys', { key: 'bmV3' }),
-      other('ConfigMap', hostile, {}),
+      // Only a kind that we do not check can have such a name.
+      { ...other('Widget', hostile, {}), apiVersion: 'example.com/v1' },
       ...many,
     ],
     '-o markdown',
