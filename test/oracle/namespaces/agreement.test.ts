@@ -38,7 +38,7 @@ const areas: Record<string, Area> = {
 };
 
 /** Each request meets every policy and every node of its batch. */
-const scenesAtOnce = 15;
+const scenesAtOnce = 25;
 
 function verdictOf(findings: readonly Diagnostic[], { warns }: Area): Verdict {
   const error = findings.find(({ severity }) => severity === 'error');
@@ -75,7 +75,6 @@ describe.skipIf(lacksCluster() || requestedKubernetes)(
       await Promise.all(
         homes.map(({ name, scene, isTwin }) => stage.populate(name, scene, isTwin)),
       );
-      await stage.settle(kinds);
     }
 
     async function compare(id: string, scene: Scene, area: Area) {

@@ -16,7 +16,6 @@ export interface Verdict {
 
 const clusterWide = /^(Namespace|Node|\w+Class|ValidatingAdmissionPolicy\w*)$/;
 const policyApi = 'admissionregistration.k8s.io/v1';
-const plenty = '1000T';
 
 /** They are on the cluster, and in every input that has a scene's objects. */
 export const classes = [
@@ -61,30 +60,24 @@ export class Stage {
       // Admission taints a new node as not ready.
       if (each.kind === 'Node') await this.patch(pathOf(each), { spec: each.spec });
     }
-    // With no controller to count, admission must see all that runs come in, under a quota that is wide.
-    const withAll = ({ spec }: Loose, amount: string) =>
-      Object.fromEntries(Object.keys(spec.hard).map((key) => [key, amount]));
     for (const quota of quotas) {
+      const { hard } = quota.spec;
+      const used = Object.fromEntries(Object.keys(hard).map((key) => [key, 0]));
       await this.create(quota, namespace);
-      const status = { hard: withAll(quota, plenty), used: withAll(quota, '0') };
-      await this.patch(`${pathOf(quota, namespace)}/status`, { status });
+      await this.patch(`${pathOf(quota, namespace)}/status`, { status: { hard, used } });
     }
   }
 
   /**
-   * Starts what runs already, and then narrows the quotas. `replaced` leaves out the earlier sets
-   * but for their claims, as their update does in the end.
+   * Starts as much as fits of what runs already. `replaced` leaves out the earlier sets but for
+   * their claims, as their update does in the end.
    */
   async populate(namespace: string, scene: Scene, replaced: boolean): Promise<void> {
     const { pods = [], sets = [] } = scene.running ?? {};
     const earlier = sets.flatMap((set) => workloadsOf(set, namespace)).flatMap(withAllChildren);
     for (const each of [...pods, ...earlier]) {
-      // An earlier version may well have been refused in part.
       if (!replaced || pods.includes(each) || each.kind === 'PersistentVolumeClaim')
         await this.post(each, namespace);
-    }
-    for (const quota of scene.objects.filter(({ kind }) => kind === 'ResourceQuota')) {
-      await this.patch(`${pathOf(quota, namespace)}/status`, { status: { hard: quota.spec.hard } });
     }
   }
 

@@ -75,9 +75,11 @@ export function atTheirCauses(
   observed: readonly (readonly [PoolRender, Observation])[],
   { fallback, pools }: Renders,
 ): OwnedObservation[] {
-  const moved = observed.map(([{ pool, causeOf }, observation]) => {
-    const { path } = observation;
-    return { ...observation, pool, ...(causeOf(path) ?? causeOf(templatePath) ?? fallback) };
+  const moved = observed.map(([{ pool, causeOf, workload }, observation]) => {
+    const cause = causeOf(observation.path) ?? causeOf(templatePath) ?? fallback;
+    // At the resource's name, nothing else says which of its workloads is meant.
+    const which = cause === fallback ? ` This is about ${quote(workload.metadata?.name ?? '')}.` : '';
+    return { ...observation, message: observation.message + which, pool, ...cause };
   });
   const groups = groupBy(moved, ({ owner, rule, path, topic }) => [
     `${owner} ${rule} ${formatPath(path)} ${topic}`,

@@ -11,6 +11,7 @@ import {
 import { groupBy, type Path, type Place } from '@yurt-toolkit/core/model';
 import type { Target } from '@yurt-toolkit/schemas';
 import { namePath } from '../apply/step.js';
+import { isUsableName } from '../facts/live-objects.js';
 
 /** Where a value of a workload is written: an object's identity, and a path in it. */
 export interface Cause {
@@ -45,6 +46,8 @@ export function rendersOf(object: PlacedObject, scope: Scope): Renders | undefin
   const subject = own && object.runs ? subjectOf(object, scope) : undefined;
   if (own === undefined || subject === undefined) return undefined;
   const { resource, target } = subject;
+  const namespace = resource.metadata.namespace ?? 'default';
+  if (!isUsableName(namespace)) return undefined;
   const { objects, overrider, pools } = renderInPools(resource, scope, target);
   const fallback = { owner: identify(own), path: namePath };
   const renders = objects.filter(isWorkload).map(({ pool = '', object: workload, originOf }) => {
@@ -59,7 +62,6 @@ export function rendersOf(object: PlacedObject, scope: Scope): Renders | undefin
   });
   const groups = groupBy(renders, (render) => [likenessOf(render)]);
   const alike = [...groups.values()] as unknown as Renders['alike'];
-  const namespace = resource.metadata.namespace ?? 'default';
   return { target, scope, namespace, fallback, overrider: overrider?.place, pools, alike };
 }
 

@@ -199,7 +199,8 @@ export class ClusterClient {
     const { fieldManager, fieldValidation } = options;
     const dryRun = options.dryRun ? 'All' : undefined;
     const query = { ...request.query, fieldManager, fieldValidation, dryRun };
-    return this.exchangeObject({ ...options, ...request, query });
+    const idempotent = request.idempotent ?? options.dryRun;
+    return this.exchangeObject({ ...options, ...request, query, idempotent });
   }
 
   private async exchangeObject(request: Request): Promise<Applied> {

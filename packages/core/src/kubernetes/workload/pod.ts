@@ -9,6 +9,8 @@ export interface Pod {
 }
 
 const hash = '6d4cf56db6';
+/** The server cuts a generated name to 63 characters. */
+const longestPrefix = 58;
 const uid = '00000000-0000-4000-8000-000000000000';
 
 /**
@@ -33,7 +35,8 @@ export function podOf(workload: Workload): Pod {
     spec: { ...spec, ...added },
   });
   if (!isStatefulSet(workload)) {
-    const own = { name: `${name}-${hash}-x7k2p`, labels: { 'pod-template-hash': hash } };
+    const prefix = `${name}-${hash}-`.slice(0, longestPrefix);
+    const own = { name: `${prefix}x7k2p`, labels: { 'pod-template-hash': hash } };
     return podWith('ReplicaSet', `${name}-${hash}`, own);
   }
 
