@@ -112,7 +112,7 @@ function policySpec(dice: Dice): Loose {
     matchConstraints: { resourceRules: [rule] },
     matchConditions: dice.maybe(15, [condition]),
     variables: [{ name: 'containers', expression: all }],
-    validations: dice.several(1, 2, () => ({
+    validations: dice.several(2, 4, () => ({
       expression: expression(),
       messageExpression: dice.maybe(20, messageExpression),
     })),
