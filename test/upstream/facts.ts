@@ -63,8 +63,9 @@ const unseen = new Set([
   ...['hostnameOverride', 'restartPolicyRules', 'stopSignal'],
 ]);
 
-/** The revision has an aspect of its own, and the server adds to a workload's name. */
-export function workloadEssence({ kind, metadata, spec }: Loose): unknown {
+/** The revision has an aspect of its own. An edit removes no label or annotation from a workload. */
+export function workloadEssence({ kind, metadata: written, spec }: Loose, isEdited: boolean): unknown {
+  const metadata = isEdited ? {} : written;
   const pod = spec?.template?.spec;
   const account = pod?.serviceAccountName || pod?.serviceAccount;
   // The variables of EdgeX do not refer to each other, and our catalogue has an order of its own.
@@ -120,7 +121,7 @@ export function detailsOf({
   const names = Object.keys(revisions).sort();
   return {
     stored: stored.map(storedEssence),
-    workloads: keyed(workloads.map((each) => [keyOf(each), workloadEssence(each)])),
+    workloads: keyed(workloads.map((each) => [keyOf(each), workloadEssence(each, Boolean(workloadsBeforeEdit))])),
     revisions: names.length > 0 ? names : undefined,
     changes: workloadsBeforeEdit && changesBetween(workloadsBeforeEdit, workloads),
   };

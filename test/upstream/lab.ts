@@ -8,15 +8,15 @@ import type { ManagerBuild } from './chart.js';
 import { requireOnlyLoopback } from './isolation.js';
 import { type StartOptions, UpstreamManager } from './manager.js';
 
-const always = 'nodepool,yurtappset,yurtstaticset,daemonpodupdater,podbinding';
+const always = 'nodepool,yurtappset,yurtstaticset,daemonpodupdater';
 const in14 = `${always},platformadmin,gatewaypickup,yurtappdaemon,yurtappoverrider`;
 /** Those that a case needs. Naming one that a release lacks ends it. */
 const controllersByRelease: Partial<Record<Release, string>> = {
   '1.3': `${always},yurtappdaemon,ravenl3`,
   '1.4': in14,
   '1.5': `${in14},loadbalancerset`,
-  '1.6': `${in14},loadbalancerset`,
-  '1.7': `${always},platformadmin,gatewaypickup,loadbalancerset,hubleader`,
+  '1.6': `${in14},loadbalancerset,podbinding`,
+  '1.7': `${always},platformadmin,gatewaypickup,loadbalancerset,podbinding,hubleader`,
 };
 
 const series = {

@@ -19,6 +19,7 @@ const { values: options, positionals: sets } = parseArgs({
   options: {
     seed: { type: 'string', default: '1' },
     only: { type: 'string', default: '' },
+    offline: { type: 'boolean', default: false },
     again: { type: 'string', default: '^$' },
   },
 });
@@ -38,10 +39,11 @@ const cases = [...own, ...sets.flatMap((set) => scoredCases(release, set))].filt
 );
 
 const failures: string[] = [];
-await observeWhatIsNew();
-const differing = report();
+const differing = new Set<string>();
+if (!options.offline) await observeWhatIsNew();
+const faults = report();
 if (options.seed === '1' && options.only === '') record();
-process.exitCode = differing > 0 ? 1 : 0;
+process.exitCode = faults > 0 ? 1 : 0;
 
 async function observeWhatIsNew(): Promise<void> {
   const newCases = cases.filter((each) => !(idOf(each) in seen.cases) || again.test(each.name));
@@ -53,17 +55,17 @@ async function observeWhatIsNew(): Promise<void> {
   const lab = await Lab.open(build);
   let done = 0;
   try {
-    await observeAll(lab, newCases, (given, observation) => {
-      seen.cases[idOf(given)] = observation ?? null;
-      if (++done % 300 === 0) save(`${done} cases tried.`);
-    });
-    save('All cases tried.');
     for (const name of newTraits) {
       await showTrait(lab, name).then(
         (isShown) => (seen.traits[name] = isShown ?? null),
         (error: unknown) => failures.push(`trait ${name}: ${String(error).slice(0, 500)}`),
       );
     }
+    save('All traits tried.');
+    await observeAll(lab, newCases, (given, observation) => {
+      seen.cases[idOf(given)] = observation ?? null;
+      if (++done % 300 === 0) save(`${done} cases tried.`);
+    });
   } finally {
     save('Done.');
     await lab.cluster.stop();
@@ -87,7 +89,9 @@ function report(): number {
     [observation.verdict, ...comparison.differences].forEach(add);
     if (comparison.isExcused) add('announced or silent');
     add(comparison.differences.length > 0 ? 'differ' : 'agree');
-    if (comparison.differences.length > 0) explain(given, observation, comparison);
+    if (comparison.differences.length === 0) continue;
+    differing.add(idOf(given));
+    explain(given, observation, comparison);
   }
   const wrong = wrongTraits(tag, shownTraits());
   for (const name of wrong) console.log(`trait ${name}: the manager says ${seen.traits[name]}`);
@@ -99,7 +103,7 @@ function report(): number {
       .map(([key, count]) => `${count} ${key}`)
       .join(', '),
   );
-  return (tally.get('differ') ?? 0) + wrong.length + failures.length;
+  return differing.size + wrong.length + failures.length;
 }
 
 function explain(given: Case, observation: Observation, { differences }: Comparison): void {
@@ -141,5 +145,5 @@ function record(): void {
     const observation = seen.cases[idOf(each)];
     return observation ? [[idOf(each), factsOf(observation)] as const] : [];
   });
-  writeRecording(tag, { traits: shownTraits(), cases: new Map(facts) });
+  writeRecording(tag, { traits: shownTraits(), cases: new Map(facts), differing });
 }

@@ -24,8 +24,8 @@ export interface Observation {
 
 /** Lines that say nothing of the case: a stale cache, or objects that were cleared away. */
 const noise =
-  /has been modified|already exists|Operation cannot be fulfilled|" not found|has no revision|could not init framework|gateway[-_]|http: panic serving|http2: panic serving/;
-const complaint = /^[EW]\d{4} |\tERROR\t/;
+  /has been modified|already exists|Operation cannot be fulfilled|" not found|Update the status of|could not init framework|gateway[-_]|http: panic serving|http2: panic serving/;
+const complaint = /^E\d{4} |^W\d{4} .*error|\tERROR\t/;
 /** One case on its way through a manager, beside others. */
 class Trial {
   readonly observation: Observation = { verdict: 'runs', stored: [], workloads: [], revisions: {} };

@@ -1,19 +1,10 @@
 import { diffResources } from '@yurt-toolkit/core/diff';
 import { analyseObject, checkObject, type RatedFinding } from '@yurt-toolkit/core/engine';
-import {
-  applyDefaults,
-  componentSets,
-  convert,
-  createScope,
-  isRenderable,
-  render,
-  revisionOf,
-  type Scope,
-} from '@yurt-toolkit/core/kinds';
+import { applyDefaults, asConverted, componentSets, convert, createScope, isRenderable, render, revisionOf, type Scope } from '@yurt-toolkit/core/kinds';
 import { withPodDefaults, withValue } from '@yurt-toolkit/core/kubernetes';
 import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
 import { parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
-import { hasTrait, type Target } from '@yurt-toolkit/schemas';
+import { hasTrait, type Release, releaseOf, type Target } from '@yurt-toolkit/schemas';
 import type { Loose } from '../oracle/seeds.js';
 import { type Case, withOwnNames, poolFor, releaseOfTag, storedVersionOf } from './case.js';
 import { type Details, keyed, storedEssence, workloadEssence } from './facts.js';
@@ -22,6 +13,8 @@ import { type Details, keyed, storedEssence, workloadEssence } from './facts.js'
 export interface Prediction {
   readonly target: Target;
   readonly findings: readonly RatedFinding[];
+  /** An object does not fit its CRD. */
+  readonly isMisshapen: boolean;
   /** Only for a case without errors. An aspect is absent where the toolkit makes no claim. */
   details(): Details;
 }
@@ -48,19 +41,16 @@ export function predict(given: Case, tag: string): Prediction {
     );
   };
   const scope = scopeOf(objects);
+  let isMisshapen = false;
   const findings = objects.flatMap((object) => {
     const previous = () => (object === edit ? applyDefaults(first[0], target) : undefined);
-    return checkObject(object, settings, { scope, previous }).findings;
+    const check = checkObject(object, settings, { scope, previous });
+    isMisshapen ||= check.misshapen;
+    return check.findings;
   });
 
   const details = (): Details => {
-    const stored = objects.map((object) => {
-      const converted = convert(object, storedVersionOf(object.kind, release));
-      // `default` fills these in all the same, since only a manifest that states them works.
-      const hasNone =
-        object.kind === 'PlatformAdmin' && !hasTrait(target, 'platformAdminHasWebhook');
-      return storedEssence(hasNone ? converted : applyDefaults(converted, target));
-    });
+    const stored = objects.map((object) => storedEssence(asStored(object, object === edit, target)));
     const owners = objects.flatMap((object): Loose[] => {
       if (object.kind === 'PlatformAdmin')
         return componentSets(object, scope, target) ?? [undefined];
@@ -72,7 +62,7 @@ export function predict(given: Case, tag: string): Prediction {
       render(owner, scope, target).objects.map(({ pool, object }): [string, unknown] => {
         const pod = withPodDefaults(object.spec?.template?.spec ?? {});
         const defaulted = withValue(object, ['spec', 'template', 'spec'], pod);
-        return [`${owner.metadata.name}/${pool}`, workloadEssence(defaulted)];
+        return [`${owner.metadata.name}/${pool}`, workloadEssence(defaulted, Boolean(edit))];
       }),
     );
     const revisions = owners.map((owner) => revisionOf(owner, 0, target).name).sort();
@@ -86,7 +76,23 @@ export function predict(given: Case, tag: string): Prediction {
       ...(edit && { changes: changesBetween(scopeOf(first), scope) }),
     };
   };
-  return { target, findings, details };
+  return { target, findings, isMisshapen, details };
+}
+
+function asStored(written: Loose, isEdit: boolean, target: Target): Loose {
+  const { kind } = written;
+  // `default` shows the defaults of a new object, and a PlatformAdmin's also where no webhook gives them.
+  const getsNone =
+    (kind === 'PlatformAdmin' && !hasTrait(target, 'platformAdminHasWebhook')) ||
+    (kind === 'NodePool' && isEdit && hasTrait(target, 'poolDefaultedOnlyOnCreate'));
+  const object = getsNone ? written : applyDefaults(written, target);
+  if (isRenderable(object)) return asConverted(object, target);
+  const version = storedVersionOf(kind, releaseOf(target.openyurt) as Release);
+  if (version === object.apiVersion) return object;
+  const converted: Loose = convert(object, version);
+  if (!version.endsWith('v1beta2')) return converted;
+  // OpenYurt's conversion adds these, where ours leaves them to defaulting.
+  return { ...converted, spec: { leaderElectionStrategy: 'random', leaderReplicas: 1, ...converted.spec } };
 }
 
 function changesBetween(before: Scope, after: Scope): Record<string, string> | undefined {

@@ -134,6 +134,8 @@ export const nodeTraits = {
     );
   },
   async nodeHasAutonomyDuration(lab) {
+    // Before that, the controller for it does not work without the one that evicts pods.
+    if (lab.release < '1.6') return undefined;
     const annotations = { 'node.openyurt.io/autonomy-duration': '2h' };
     const edge = node({ 'openyurt.io/is-edge-worker': 'true' }, { metadata: { annotations } });
     await run(lab, edge, pod({}, { nodeName: 'one' }));

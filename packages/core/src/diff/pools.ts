@@ -13,7 +13,7 @@ import {
 import { claimsOf, replacedByUpgrade, upgradeReplacesWorkloads } from './replacement.js';
 import { type PresentWorkload, situationOf } from './situation.js';
 import { isRemoval, type PoolDiff, type ResourceDiff, type Running, type Side } from './types.js';
-import { asConverted, type Judge, judgeFor, newRevision } from './upstream.js';
+import { convertedSide, type Judge, judgeFor, newRevision } from './upstream.js';
 
 const revision = '(revision)';
 const nothing: Rendering = { pools: [], objects: [], problems: [], notes: [] };
@@ -36,8 +36,8 @@ export function diffPools(
     upgradeReplacesWorkloads(oldSide.resource, oldSide.target, newSide.target);
   // Otherwise one controller runs both versions, and a change of target alone changes nothing.
   const oldTarget = newSide && !isReplaced ? { target: newSide.target } : {};
-  const before = oldSide && asConverted({ ...oldSide, ...oldTarget });
-  const after = newSide && asConverted(newSide);
+  const before = oldSide && convertedSide({ ...oldSide, ...oldTarget });
+  const after = newSide && convertedSide(newSide);
   const latest = after ?? before;
   if (latest === undefined) return { pools: [] };
 

@@ -1,6 +1,6 @@
 // Where OpenYurt's controller does more, or less, than the two workloads of a pool suggest.
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { convert, revisionOf, selectedPools, type Workload } from '../kinds/index.js';
+import { asConverted, revisionOf, selectedPools, type Workload } from '../kinds/index.js';
 import { toleratesTaint } from '../kubernetes/index.js';
 import { changeOf } from '../live/index.js';
 import { deepEqual } from '../model/index.js';
@@ -11,11 +11,8 @@ export const newRevision =
 const unnoticed = 'OpenYurt does not notice this difference until the next change of revision.';
 
 /** OpenYurt runs what its conversion makes of a v1alpha1 set, in which replicas are tweaks. */
-export function asConverted(side: Side): Side {
-  const { resource, target } = side;
-  if (resource.kind !== 'YurtAppSet' || !hasTrait(target, 'convertsAlphaSets')) return side;
-  const set = convert(resource, 'apps.openyurt.io/v1beta1');
-  return { ...side, resource: { ...set, spec: set.spec && { ...set.spec, legacy: undefined } } };
+export function convertedSide(side: Side): Side {
+  return { ...side, resource: asConverted(side.resource, side.target) };
 }
 
 export type Judge = (

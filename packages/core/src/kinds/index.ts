@@ -1,4 +1,5 @@
 export { legacyOf } from './app-set/conversion.js';
+export { asConverted } from './app-set/conversion-losses.js';
 export { writtenForm } from './app-set/stored-form.js';
 export { checkKubernetesObject } from './beside/rules.js';
 export { isError, resourceSections } from './catalogue.js';

@@ -10,12 +10,7 @@ import { Build } from './shared/render/build.js';
 import { withWorkloadDefaults } from './shared/render/defaults.js';
 import { workloadName } from './shared/render/names.js';
 import { type Pool, poolsOf } from './shared/render/pools.js';
-import {
-  type RenderPlan,
-  renderPlanOf,
-  tooManyPatches,
-  withOverrider,
-} from './shared/render/render-plan.js';
+import { isConverted, type RenderPlan, renderPlanAsRun, tooManyPatches, withOverrider } from './shared/render/render-plan.js';
 import type {
   Origin,
   RenderedObject,
@@ -100,8 +95,9 @@ function renderWritten(
 ): Rendering {
   const template = templateOf(resource);
   if ('rule' in template) return nothing([template]);
-  const overrider = overriderOf(resource, scope);
-  const own = renderPlanOf(resource, template, scope, target);
+  const overrider = isConverted(resource, target) ? undefined : overriderOf(resource, scope);
+  const own = renderPlanAsRun(resource, scope, target);
+  if (own === undefined) return nothing([]);
   const plan = overrider ? withOverrider(own, overrider.resource) : own;
   const excess = tooManyPatches(plan);
   if (excess !== undefined) return nothing([{ ...excess, overrider }]);

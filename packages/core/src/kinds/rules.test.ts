@@ -80,7 +80,7 @@ const creations = [
   ['1.7', staticSet('upgradeStrategy: {maxUnavailable: 0%}'), 'error invalid-max-unavailable maxUnavailable'],
   ['1.7', staticSet('upgradeStrategy: {maxUnavailable: 25%}'), ''],
   ['1.7', staticSet('', 'ports: [{containerPort: 70000}]'), 'error out-of-range containerPort'],
-  ['1.7', staticSet('', 'securityContext: {privileged: true}'), 'warning webhook-stricter-than-server privileged'],
+  ['1.7', staticSet('', 'securityContext: {privileged: true}'), 'error webhook-stricter-than-server privileged'],
   ['1.7', staticSet('', 'startupProbe: {tcpSocket: {port: 80}}'), 'error refused-by-webhook startupProbe'],
 
   ['1.3', alphaGateway('endpoints: []'), 'error gateway-elects-nobody endpoints'],

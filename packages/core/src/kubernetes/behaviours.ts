@@ -69,7 +69,7 @@ const behaviours = {
   zeroSleep: { since: 33, librarySince: notYet },
   sidecarResizePolicy: { since: 33, librarySince: notYet },
   strayRestartPoliciesAreDropped: { since: 34, librarySince: notYet },
-  spreadKeysMergeIntoSelector: { since: 34 },
+  spreadKeysMergeIntoSelector: { since: 34, librarySince: notYet },
   statefulSetHistoryLimitCanChange: { since: 31 },
 
   // What later versions refuse.

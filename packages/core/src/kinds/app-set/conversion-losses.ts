@@ -6,7 +6,7 @@ import {
 } from '@yurt-toolkit/schemas';
 import { deepEqual, nodeLabel, type Path, quote } from '../../model/index.js';
 import type { Loss } from '../shared/conversion/loss.js';
-import { topologyPath } from '../shared/render/resource.js';
+import { isBetaSet, topologyPath, type WorkloadResource } from '../shared/render/resource.js';
 
 export function alphaSetLosses(set: YurtAppSetV1alpha1, target: Target): Loss[] {
   if (!hasTrait(target, 'appSetConversionDropsPoolSettings')) return [];
@@ -22,6 +22,20 @@ export function upstreamPoolNames(pool: TopologyPool): readonly string[] {
   const [first, ...others] = pool.nodeSelectorTerm?.matchExpressions ?? [];
   const counts = first?.operator === 'In' || (first?.key === nodeLabel && others.length === 0);
   return counts ? (first.values ?? []) : [];
+}
+
+/** The v1beta1 set that the target stores in the place of a v1alpha1 set. Anything else stays. */
+export function asConverted(resource: WorkloadResource, target: Target): WorkloadResource {
+  if (resource.kind !== 'YurtAppSet' || isBetaSet(resource)) return resource;
+  if (!hasTrait(target, 'convertsAlphaSets')) return resource;
+  const { topology, workloadTemplate = {} } = resource.spec ?? {};
+  const written = topology?.pools ?? [];
+  const workloadTweaks = written.flatMap((pool) => {
+    const [pools, { replicas }] = [[...upstreamPoolNames(pool)], pool];
+    return replicas === undefined || pools.length === 0 ? [] : [{ pools, tweaks: { replicas } }];
+  });
+  const spec = { pools: written.flatMap(upstreamPoolNames), workload: { workloadTemplate, workloadTweaks } };
+  return { apiVersion: 'apps.openyurt.io/v1beta1', kind: 'YurtAppSet', metadata: resource.metadata, spec };
 }
 
 function selectorLosses({ spec }: YurtAppSetV1alpha1): Loss[] {

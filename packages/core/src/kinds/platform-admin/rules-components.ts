@@ -114,7 +114,8 @@ function checkSetNames(
     : 'which leaves too few for its revision label, so its workloads may be refused';
   report({
     rule: 'component-name-too-long',
-    ...(isCertain && { severity: 'error' }),
+    // Almost every hash has at least eight of its ten characters.
+    ...((isCertain || name.length > room + 2) && { severity: 'error' }),
     path: ['metadata', 'name'],
     message: `The YurtAppSet ${quote(`${name}-${longest}`)} would have more than ${longestSetName} characters, ${outcome}. Shorten ${next}.`,
   });

@@ -14,6 +14,6 @@ export function whereIn({ complete }: Scope): string {
 
 /** Rewords a fault that only the webhook's own Kubernetes library finds. */
 export function foundOnlyByWebhook({ path, anchor, message }: Finding, target: Target): Finding {
-  const cause = `The webhook of ${nameOf(target)} is stricter than Kubernetes 1.${target.kubernetes}, and is likely to refuse this.`;
+  const cause = `The webhook of ${nameOf(target)} is stricter than Kubernetes 1.${target.kubernetes}, and refuses this.`;
   return { rule: 'webhook-stricter-than-server', path, anchor, message: `${cause} ${message}` };
 }

@@ -119,6 +119,12 @@ export function checkHostProcess({ spec, containers }: PodContext, field: Field)
     ({ container }) => container.securityContext?.windowsOptions?.hostProcess,
   );
   if (shared !== true && !settings.includes(true)) return;
+  if (!field.has('privilegedContainers')) {
+    const owner = shared ? field : (containers[settings.indexOf(true)]?.field ?? field);
+    const message = 'Host-process containers are not allowed. Remove "hostProcess".';
+    owner.at('securityContext', 'windowsOptions').at('hostProcess').report('forbidden-field', message);
+    return;
+  }
   const odd = containers.filter(
     (_, index) => (settings[index] ?? shared ?? false) !== (shared ?? true),
   );

@@ -73,6 +73,8 @@ export function checkVolumes({ spec, additions }: PodContext, field: Field): Vol
       const message =
         'The API server drops this volume and its mounts, unless its feature gate ImageVolume is on. Use another source, or turn this rule off if your cluster has the gate on.';
       item.at('image').report('feature-gate-off', message, { severity: 'warning' });
+      // A library validates the volume although the gate is off, and gives it no default.
+      if (!field.judgesPods && !volume.image.pullPolicy) item.at('image', 'pullPolicy').missing();
       return;
     }
     if (!checkUniqueLabel(name, item.at('name'), seen, 'volume name')) hasMisnamed = true;

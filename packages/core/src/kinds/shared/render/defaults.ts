@@ -26,7 +26,8 @@ export function withWorkloadDefaults<R extends WorkloadResource>(resource: R, ta
       : resource;
   const general: WorkloadResource = limited;
   if (isBetaSet(general) || general.spec?.workloadTemplate === undefined) return limited;
-  if (general.kind === 'YurtAppSet' && hasTrait(target, 'convertsAlphaSets')) return limited;
+  // The limit is lost again when the defaulted set is converted back.
+  if (general.kind === 'YurtAppSet' && hasTrait(target, 'convertsAlphaSets')) return resource;
 
   const { selector } = general.spec;
   const workloadTemplate = { ...general.spec.workloadTemplate };

@@ -1,6 +1,7 @@
 import { findDefinition, hasTrait, type Shape, type Target } from '@yurt-toolkit/schemas';
 import { childShape, goJson, goValue, withValue } from '../../../kubernetes/index.js';
-import { isObject, valueAt } from '../../../model/index.js';
+import { isList, isObject, valueAt } from '../../../model/index.js';
+import { asConverted } from '../../app-set/conversion-losses.js';
 import { writtenForm } from '../../app-set/stored-form.js';
 import { isComponentSet } from '../../platform-admin/edgex/keys.js';
 import { withWorkloadDefaults } from './defaults.js';
@@ -31,16 +32,32 @@ export function revisionOf(
   collisionCount: number,
   target: Target,
 ): Revision {
-  const resource = withWorkloadDefaults(writtenForm(stored).resource, target);
+  const resource = withWorkloadDefaults(asConverted(writtenForm(stored).resource, target), target);
   const path = ['spec', isBetaSet(resource) ? 'workload' : 'workloadTemplate'];
   const root = findDefinition(resource.apiVersion, resource.kind)?.shape;
   const shape = path.reduce<Shape | undefined>(childShape, root);
   const nullTimestamps = hasTrait(target, 'writesNullCreationTimestamp');
-  const content = shape && goValue(valueAt(resource, path), shape, nullTimestamps);
+  const content = shape && goValue(withZeroValues(valueAt(resource, path)), shape, nullTimestamps);
   const replacement = { $patch: 'replace', ...(isObject(content) ? content : {}) };
   const data = goJson(withValue({}, path, replacement));
   const hash = spellHash(fnv32(`${data}${collisionCount}`));
   const room = hasShortRevisions(stored, target) ? longestRevisionOwner : longestOwnerInName;
   const owner = (resource.metadata.name ?? '').slice(0, room);
   return { name: `${owner}-${hash}`, hash, data };
+}
+
+/** What OpenYurt's Go types write although it was left out, by the field that holds the struct. */
+const zeroValues = new Map<string, object>([
+  ['deploymentTemplate', { metadata: {} }],
+  ['statefulSetTemplate', { metadata: {} }],
+  ['patches', { value: null }],
+]);
+
+function withZeroValues(value: unknown, field = ''): unknown {
+  if (isList(value)) return value.map((item) => withZeroValues(item, field));
+  if (!isObject(value)) return value;
+  const zeros = zeroValues.get(field);
+  const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  if (zeros) return { ...zeros, ...Object.fromEntries(entries) };
+  return Object.fromEntries(entries.map(([key, inner]) => [key, withZeroValues(inner, key)]));
 }

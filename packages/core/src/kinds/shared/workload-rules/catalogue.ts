@@ -128,10 +128,10 @@ export const workloads = {
       "From 1.5 the webhook does not check the real workloads. It applies each tweak alone to the template's bare spec, which has no metadata and nothing that the controller adds, with an empty pool name. Earlier ones refuse a StatefulSet's partition. In v1alpha1 resources, a startup probe must spell out Kubernetes' defaults.",
   },
   'webhook-stricter-than-server': {
-    severity: 'warning',
-    summary: "OpenYurt's webhook is likely to refuse a pod that Kubernetes accepts.",
+    severity: 'error',
+    summary: "OpenYurt's webhook refuses a pod that Kubernetes accepts.",
     explanation:
-      "The webhook runs Kubernetes' validation from its own, often older, library and with none of the API server's leniencies, so it refuses privileged containers, for one. This is read from its source; no public report confirms it.",
+      "The webhook runs Kubernetes' validation from its own, often older, library and with none of the API server's leniencies, so it refuses privileged containers, for one. The embedded controller runs such a pod.",
   },
   'field-dropped-by-release': {
     severity: 'warning',

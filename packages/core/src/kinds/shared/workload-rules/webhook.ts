@@ -71,7 +71,7 @@ function checkBare(
   }
 }
 
-/** What a server would refuse as well is certain. The rest is inferred from the webhook's source. */
+/** What a server would refuse as well, and what only the webhook's library does, have a rule each. */
 function reportRefusals(
   faults: readonly Fault[],
   byServer: readonly Fault[],
