@@ -30,6 +30,7 @@ const cases: [string, string, string?][] = [
   ['source has no', replacement('kind: YurtAppSet, fieldPath: a } # <-', 'spec.pools.0')],
   ['target has no', replacement('kind: YurtAppSet }', 'spec.a.b # <-')],
   ['no key', 'secretGenerator:\n  - name: s\n    literals:\n      - hunter2 # <-'],
+  ['key=value', 'configMapGenerator:\n  - name: c\n    literals:\n      - a: b # <-'],
   ['behavior: merge', 'configMapGenerator:\n  - { name: c }\n  - { name: c } # <-'],
   ['does not exist', 'configurations:\n  - absent.yaml # <-'],
   ["component's folder", 'components:\n  - p.yaml # <-', sound],

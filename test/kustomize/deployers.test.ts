@@ -13,16 +13,36 @@ import {
   withMemory,
   withoutImage,
 } from './deployer-cases.js';
+import { apiSync, ofNamespaces, sharingQuota } from './namespace-cases.js';
 import { lacksKustomize, TestRepository } from './repository.js';
 
 describe.skipIf(lacksKustomize())('a repository is judged as its deployer takes it', () => {
-  it.each([...ofFlux, ...ofArgoCd, ...ofFleet, ...ofOtherTools])(
+  it.each([...ofFlux, ...ofArgoCd, ...ofFleet, ...ofOtherTools, ...ofNamespaces])(
     '%s',
     async (_, files, expected) => {
       const found = await new TestRepository(files).findings();
       expect(found.map(({ file, rule }) => `${file} ${rule}`)).toEqual(expected);
     },
   );
+
+  it('from a subfolder too, with the quota and the sets of its cluster', async () => {
+    const repository = new TestRepository({ ...sharingQuota, 'clusters/eu/api.yaml': apiSync });
+    const cwd = join(repository.folder, 'apps', 'web');
+    expect(await repository.findings(['-R'], { cwd })).toMatchObject([{ rule: 'quota-exceeded' }]);
+  });
+
+  it('with advice that helps where a quoted variable gives a number', async () => {
+    const text = `${set}                  env: [{ name: PORT, value: "\${PORT}" }]\n`;
+    const repository = new TestRepository({
+      ...kustomized(text),
+      'sync.yaml': flux(`postBuild: { substitute: { PORT: "80", quote: '"' } }`),
+    });
+    expect(await repository.findings()).toMatchObject([
+      { message: expect.stringContaining('Write ${quote} before and after it') },
+    ]);
+    repository.replace('apps/web.yaml', '${PORT}', '${quote}${PORT}${quote}');
+    expect(await repository.findings()).toEqual([]);
+  });
 
   it('under -k too', async () => {
     const repository = new TestRepository({

@@ -174,12 +174,15 @@ export class Repository {
     const overlays = found
       .filter(({ deployment, isRest }) => !(isRest && taken.has(deployment.node)))
       .map(({ deployment }) => this.overlayFor(deployment));
-    return [...new Map(overlays.map((one) => [one.key, one])).values()].sort((left, right) =>
-      left.key < right.key ? -1 : 1,
-    );
+    return [...groupBy(overlays, ({ key }) => [key]).values()]
+      .flatMap((alike) => {
+        const clusters = [...new Set(alike.flatMap((one) => one.clusters))];
+        return alike.slice(-1).map((one) => ({ ...one, clusters }));
+      })
+      .sort((left, right) => (left.key < right.key ? -1 : 1));
   }
 
-  private overlayFor({ node, findings = [], obstacle, ...applying }: Deployment): Overlay {
+  private overlayFor({ node, cluster, findings = [], obstacle, ...applying }: Deployment): Overlay {
     const { file, folder, place, isGenerated, fields } = node;
     return {
       name: this.nameOf(isGenerated ? file : folder),
@@ -197,6 +200,7 @@ export class Repository {
         ]),
       ]),
       node,
+      clusters: cluster === undefined ? [] : [cluster],
       findings,
       obstacle,
       applying,

@@ -1,5 +1,5 @@
 // What a run takes from a repository: its plain files, its overlays, and what lends them pools.
-import { readIfPossible, type Source } from '@yurt-toolkit/core/engine';
+import { type FileSummary, readIfPossible, type Source } from '@yurt-toolkit/core/engine';
 import { otherToolOwning } from '@yurt-toolkit/core/yaml';
 import { filesUnder, isManifestName } from './file-system.js';
 import { kustomizationIn } from './overlays/graph.js';
@@ -37,7 +37,7 @@ export interface Selection extends Request {
   /** The paths of the files that are checked through overlays. */
   readonly kustomized: readonly string[];
   readonly overlays: readonly Overlay[];
-  /** They are not checked, and only have pools to give. */
+  /** They are not checked, and only have pools and other objects to give. */
   readonly bystanders: Parts;
   /** By each path that `nodepools` of a `.yurt.yaml` names. */
   readonly declared: ReadonlyMap<string, Parts & { readonly settingsFile: string }>;
@@ -73,17 +73,26 @@ export function select(repository: Repository, request: Request): Selection {
     templates,
     kustomized,
     overlays,
-    bystanders: bystandersIn(repository, paths, areas),
+    bystanders: bystandersIn(repository, paths, areas, asRepository ? overlays : []),
     declared: declaredPools(repository, paths),
   };
 }
 
-/** The overlays that are not in the run, or not checked now, but must be built for their pools. */
+/** The overlays that are not in the run, or not checked now, but must be built for what they lend. */
 export function lendingOverlays(selection: Selection, among: readonly Overlay[]): Overlay[] {
+  const { repository, overlays } = selection;
+  const summariesOf = (overlay: Overlay): FileSummary[] =>
+    filesUsedAs(overlay, 'resource').map((path) => repository.fileAt(path).summary);
+  const inRun = new Set(overlays.flatMap(({ clusters }) => clusters));
+  const withQuotas = new Set(
+    repository.overlays
+      .filter(({ clusters }) => clusters.some((cluster) => inRun.has(cluster)))
+      .filter((overlay) => summariesOf(overlay).some(({ kinds }) => kinds.has('ResourceQuota')))
+      .flatMap(({ clusters }) => clusters.filter((cluster) => inRun.has(cluster))),
+  );
   const sharing = among.filter((overlay) => {
-    const summaries = filesUsedAs(overlay, 'resource').map(
-      (path) => selection.repository.fileAt(path).summary,
-    );
+    if (overlay.clusters.some((cluster) => withQuotas.has(cluster))) return true;
+    const summaries = summariesOf(overlay);
     // An overlay with workloads keeps its pools to itself.
     return (
       summaries.some(({ pools }) => pools.length > 0) && !summaries.some((one) => one.usesPools)
@@ -122,6 +131,7 @@ function bystandersIn(
   repository: Repository,
   taken: readonly string[],
   areas: readonly string[],
+  checked: readonly Overlay[],
 ): Parts {
   const inRun = new Set(taken);
   const isWanted = (path: string): boolean =>
@@ -129,9 +139,13 @@ function bystandersIn(
   const manifests = repository.paths
     .filter((path) => isWanted(path) && repository.roleOf(path) === 'manifest')
     .filter((path) => !repository.settings.ignoresFile(path));
+  const own = new Set(checked);
+  const clusters = new Set(checked.flatMap((overlay) => overlay.clusters));
+  const sharesCluster = (overlay: Overlay): boolean =>
+    !own.has(overlay) && overlay.clusters.some((cluster) => clusters.has(cluster));
   return {
     files: manifests.map((path) => repository.fileAt(path)),
-    overlays: repository.overlays.filter(({ node }) => isWanted(node.file)),
+    overlays: repository.overlays.filter((one) => isWanted(one.node.file) || sharesCluster(one)),
   };
 }
 

@@ -122,7 +122,9 @@ function analyseText(
   settings: Settings,
   read: Reading = readDocument(text),
 ): DocumentAnalysis {
-  const { value, findings } = read;
+  const isEncrypted = !settings.literal && document.ownedBy === 'sops';
+  const { findings } = read;
+  const value = isEncrypted ? withoutSopsBlock(read.value) : read.value;
   const readable = value !== undefined;
   let tree: DocumentTree | undefined;
   const spellingAt = (path: Path): string | undefined => {
@@ -130,12 +132,11 @@ function analyseText(
     const node = tree.nodeAt(path);
     return node && text.slice(node.start, node.end);
   };
-  const isEncrypted = !settings.literal && document.ownedBy === 'sops';
   const variables = isEncrypted || (!settings.literal && text.includes('${'));
   const objects = (readable && value !== null ? unpackLists(value) : []).map((listed) => ({
     place: { document, path: listed.path },
     ...analyseObject(
-      isEncrypted ? withoutSopsBlock(listed.value) : listed.value,
+      listed.value,
       settings,
       (path) => spellingAt([...listed.path, ...path]),
       variables,
@@ -157,13 +158,13 @@ function analyseText(
     readable,
     objects,
     textFindings,
-    reading: isPending ? read : undefined,
+    reading: isPending ? { ...read, value } : undefined,
   };
 }
 
 /** SOPS removes it when it decrypts. */
 function withoutSopsBlock(value: unknown): unknown {
-  if (!isObject(value)) return value;
+  if (!isObject(value) || !('sops' in value)) return value;
   return Object.fromEntries(Object.entries(value).filter(([key]) => key !== 'sops'));
 }
 

@@ -43,21 +43,42 @@ export function analyseKubernetesObject(
   const filled = variables ? withStandIns(value, shape) : value;
   const target = { ...targetForOtherKinds(settings), variables };
   const structure = checkStructure(filled, shape, target, undefined, spelling);
-  const faults = structure.findings.filter(
-    (fault) =>
-      !(variables && isAboutVariable(fault, value)) && !isOfTemplate(fault, value, settings),
-  );
+  const isPart = mayBePartial(value);
+  const faults = structure.findings
+    .filter((fault) => !(variables && isAboutVariable(fault, value)))
+    .filter((fault) => !isOfTemplate(fault, value, settings))
+    .filter(({ rule }) => !(isPart && rule === 'missing-field'));
+  const isWhole = structure.sound && filled === value && !isPart;
   return {
-    builtIn: { shape, meant: structure.sound && filled === value ? structure.value : undefined },
+    builtIn: { shape, meant: isWhole ? structure.value : undefined },
     misshapen: faults.some(({ rule }) => rule !== 'newer-kubernetes'),
     findings: shape.name === 'Secret' ? faults.map(withoutValue) : faults,
     writtenPath: (path) => structure.writtenPath(path),
   };
 }
 
-/** Whether a finding is about an expression in quotes, which a tool such as Ansible fills in. */
+function annotationOf(value: unknown, key: string): string {
+  return textAt(value, ['metadata', 'annotations', key]) ?? '';
+}
+
+/** This is how Flux and Argo CD set a few fields of an object that someone else has made. */
+function mayBePartial(value: unknown): boolean {
+  return (
+    annotationOf(value, 'kustomize.toolkit.fluxcd.io/ssa').toLowerCase() === 'merge' ||
+    annotationOf(value, 'argocd.argoproj.io/sync-options').includes('Validate=false')
+  );
+}
+
+/**
+ * Whether a finding is about an expression in quotes, which a tool such as Ansible fills in, or
+ * about a placeholder of the Argo CD Vault Plugin.
+ */
 export function isOfTemplate({ path }: Finding, value: unknown, { literal }: Settings): boolean {
-  return !literal && /\{\{.*\}\}/.test(textAt(value, path)?.slice(0, 1000) ?? '');
+  const text = textAt(value, path)?.slice(0, 1000) ?? '';
+  const hasVaultPath = annotationOf(value, 'avp.kubernetes.io/path') !== '';
+  const placeholder = hasVaultPath ? /<.+>/ : /<path:.+>/;
+  // Argo CD may find the plugin by itself, so an Application need not name it.
+  return placeholder.test(text) || (!literal && /\{\{.*\}\}/.test(text));
 }
 
 /** The usual messages and repairs quote the value. */

@@ -15,6 +15,7 @@ export {
   type PoolEntry,
   readIfPossible,
   scopeAmong,
+  workloadsAmong,
   subjectNames,
 } from './summary.js';
 export { Locator } from './locator.js';
@@ -36,6 +37,7 @@ export {
   type Applying,
   filledIn,
   fillsNothing,
+  leavesVariables,
   isExempt,
   noVariables,
   substituted,

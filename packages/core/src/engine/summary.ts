@@ -173,7 +173,7 @@ export function scopeAmong(
   return createScope(entries, { ...options, edgex: { ...options.edgex, frameworks } });
 }
 
-function workloadsAmong(summaries: readonly FileSummary[]): ScopeEntry<WorkloadResource>[] {
+export function workloadsAmong(summaries: readonly FileSummary[]): ScopeEntry<WorkloadResource>[] {
   const all = summaries.flatMap((summary) => (summary.usesPools ? summary.workloads() : []));
   return [...new Map(all.map((entry) => [identify(entry.resource), entry])).values()];
 }

@@ -51,6 +51,11 @@ function recording(scope: Scope, checks: Map<string, Check>): Scope {
       checks.set('workloads', (later) => sameResources(entries, later.workloadResources()));
       return entries;
     },
+    workloadsOnCluster() {
+      const entries = scope.workloadsOnCluster();
+      checks.set('cluster', (later) => sameResources(entries, later.workloadsOnCluster()));
+      return entries;
+    },
     get withVariables() {
       const entries = scope.withVariables;
       checks.set('variables', (later) => sameResources(entries ?? [], later.withVariables ?? []));

@@ -23,7 +23,7 @@ import {
   urlJudge,
 } from './checkout.js';
 import type { Checkout, Deployer, Deployment } from './deployer.js';
-import { type Fields, merged, pick, withTexts } from './fields.js';
+import { type Fields, knownNamespace, merged, pick, withTexts } from './fields.js';
 
 const group = 'argoproj.io';
 const changes = ['patches', 'namePrefix', 'nameSuffix', 'namespace', 'commonAnnotations'];
@@ -51,7 +51,10 @@ export const argoCd: Deployer = {
     const repositories = { checkout, isOurs: urlJudge(urls, checkout) };
     return objects
       .flatMap((object) => sourcesOf(object, repositories))
-      .flatMap((source) => deploymentsOf(source, repositories));
+      .flatMap((source) => {
+        const namespace = knownNamespace(textAt(source.application, ['spec', 'destination', 'namespace']));
+        return deploymentsOf(source, repositories).map((one) => ({ ...one, namespace }));
+      });
   },
 };
 

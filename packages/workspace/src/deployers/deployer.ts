@@ -29,6 +29,8 @@ export interface Checkout {
 /** Which files are taken and what is done to them, as a kustomization; and how that is applied. */
 export interface Deployment extends Applying {
   readonly node: Node;
+  /** The same for deployments that are known to go to one cluster. */
+  readonly cluster?: string | undefined;
   /** What goes wrong in the deployer, though kustomize would build the node. */
   readonly findings?: readonly PlacedFinding[];
   /** Why the deployer's result cannot be known from the repository. */

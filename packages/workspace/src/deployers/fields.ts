@@ -28,3 +28,8 @@ export function withTexts(fields: Fields, change: (text: string) => string): Fie
     Object.entries(fields).map(([key, value]) => [change(key), visit(value)]),
   );
 }
+
+/** Undefined for a name that a template or a variable has yet to give. */
+export function knownNamespace(name: string | undefined): string | undefined {
+  return name && !/[{$]/.test(name) ? name : undefined;
+}

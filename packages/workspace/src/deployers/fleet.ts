@@ -17,6 +17,7 @@ import type { PlacedFinding } from '../overlays/placed-finding.js';
 import { basename, folderOf, isWithin, join, lineage, relative } from '../paths.js';
 import { holdsResources, matchesGlob } from './checkout.js';
 import type { Checkout, Deployer, Deployment } from './deployer.js';
+import { knownNamespace } from './fields.js';
 
 const patchEnding = /_patch(\.\w+)$/;
 
@@ -48,8 +49,17 @@ function targetsIn(file: string, checkout: Checkout): Deployment[] {
       .map((value, index) => ({ place: within(bundle.place, key, index), value }))
       .filter(({ value }) => valueAt(value, ['doNotDeploy']) !== true),
   );
-  if (targets.length === 0) return deploymentsOf(file, bundle.place, [bundle], checkout);
-  return targets.flatMap((one) => deploymentsOf(file, one.place, [bundle, one], checkout));
+  return (targets.length > 0 ? targets : [bundle]).flatMap((target) => {
+    const options = [...new Set([bundle, target])];
+    const namespace = namespaceIn(options);
+    return deploymentsOf(file, target.place, options, checkout).map((one) => ({ ...one, namespace }));
+  });
+}
+
+function namespaceIn(options: readonly Options[]): string | undefined {
+  const last = (key: string): string | undefined =>
+    options.map(({ value }) => textAt(value, [key])).findLast(Boolean);
+  return knownNamespace(last('namespace') ?? last('defaultNamespace'));
 }
 
 function deploymentsOf(

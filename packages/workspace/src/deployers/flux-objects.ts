@@ -10,7 +10,7 @@ import {
 import { applyOperation, parsePointer } from '@yurt-toolkit/core/kubernetes';
 import { deepEqual, listAt, mapAt, type Path, type Place } from '@yurt-toolkit/core/model';
 import { isKustomization, type Node } from '../overlays/graph.js';
-import { folderOf } from '../paths.js';
+import { basename, folderOf } from '../paths.js';
 import { isOfKind, objectsIn } from './checkout.js';
 import type { Checkout, Deployment } from './deployer.js';
 import { type Fields, merged, withTexts } from './fields.js';
@@ -43,6 +43,9 @@ export interface FluxKustomization {
   readonly isFinal: boolean;
 }
 
+/** An object with a name for the cluster that it is applied to, unless another deploys it. */
+type Start = FluxKustomization & { readonly cluster: string };
+
 /** What one object deploys, and the Flux Kustomizations among that. */
 interface Branch {
   readonly deployments: readonly Deployment[];
@@ -72,25 +75,30 @@ export function deployAll(
     return branch;
   };
 
-  const taken = new Set<Branch>();
+  const taken = new Map<Branch, Set<string>>();
   const reached = new Set<unknown>();
-  const visit = (object: FluxKustomization, above: readonly unknown[]): void => {
+  const visit = (object: FluxKustomization, home: string, above: readonly unknown[]): void => {
     if (above.includes(object.original)) return;
     const branch = branchOf(object);
     reached.add(object.original);
-    if (taken.has(branch)) return;
-    taken.add(branch);
-    for (const child of branch.children) visit(child, [...above, object.original]);
+    const { kubeConfig } = object.spec;
+    const cluster = kubeConfig ? JSON.stringify([home, kubeConfig]) : home;
+    const clusters = taken.get(branch) ?? new Set();
+    if (clusters.has(cluster)) return;
+    taken.set(branch, clusters.add(cluster));
+    for (const child of branch.children) visit(child, cluster, [...above, object.original]);
   };
   const deployed = new Set(all.flatMap((one) => branchOf(one).children.map((it) => it.original)));
-  for (const object of all) if (!deployed.has(object.original)) visit(object, []);
+  for (const object of all) if (!deployed.has(object.original)) visit(object, object.cluster, []);
   // Objects that deploy each other have no first one.
-  for (const object of all) if (!reached.has(object.original)) visit(object, []);
-  return [...taken].flatMap(({ deployments }) => deployments);
+  for (const object of all) if (!reached.has(object.original)) visit(object, object.cluster, []);
+  return [...taken].flatMap(([{ deployments }, clusters]) =>
+    [...clusters].flatMap((cluster) => deployments.map((one) => ({ ...one, cluster }))),
+  );
 }
 
 /** Each as its overlays build it or, if none takes it in, as it is written. */
-function kustomizationsIn(files: readonly string[], checkout: Checkout): FluxKustomization[] {
+function kustomizationsIn(files: readonly string[], checkout: Checkout): Start[] {
   const { graph, paths } = checkout;
   const holders = new Set(files);
   const nodes = paths.filter(isKustomization).flatMap((path) => graph.nodeAt(folderOf(path)) ?? []);
@@ -107,12 +115,16 @@ function kustomizationsIn(files: readonly string[], checkout: Checkout): FluxKus
       place: { document, path: ['spec'] },
       spec: mapAt(value, ['spec']),
       isFinal: true,
+      cluster: basename(folderOf(folderOf(file))) === 'clusters' ? folderOf(file) : file,
     }));
-  // The object that gives variables to the others may be one whose path is not followed.
+  // The object that gives variables or a key to the others may be one whose path is not followed.
   const patchers = written.filter(({ value }) =>
-    JSON.stringify(listAt(value, ['spec', 'patches'])).includes('postBuild'),
+    /postBuild|decryption/.test(JSON.stringify(listAt(value, ['spec', 'patches']))),
   );
-  return [...overlays.flatMap((node) => builtBy(node, holders, checkout)), ...alone].map((one) => ({
+  const built = overlays.flatMap((node) =>
+    builtBy(node, holders, checkout).map((one) => ({ ...one, cluster: node.folder })),
+  );
+  return [...built, ...alone].map((one) => ({
     ...one,
     isFinal: one.isFinal && patchers.every(({ value }) => value === one.original),
   }));

@@ -46,7 +46,7 @@ function deploymentsOf(
   const fields = fieldsOf(spec, folder, isIgnored, checkout);
   const node = checkout.graph.generate(file, folder, placeOfFields(place), fields);
   node.madeFrom(others);
-  const findings = isOurs ? [...ignoredReferences(node, isIgnored), ...helmCharts(node)] : [];
+  const findings = isOurs ? [...ignoredReferences(node, isIgnored), ...helmCharts(node), ...undecryptedSecrets(object, node, checkout)] : [];
   const variables = variablesOf(object, checkout);
   return [{ node, findings, serverSide: true, substitutes: true, readsAnywhere: true, variables }];
 }
@@ -117,4 +117,19 @@ function helmCharts(top: Node): PlacedFinding[] {
       place: within(place, 'helmCharts'),
       message: 'Flux runs kustomize without Helm, so its build fails. Use a HelmRelease.',
     }));
+}
+
+function undecryptedSecrets(
+  { spec, isFinal }: FluxKustomization,
+  { uses }: Node,
+  { graph: { files } }: Checkout,
+): PlacedFinding[] {
+  if (spec.decryption || !isFinal) return [];
+  const message =
+    'SOPS has encrypted this Secret, but the Flux Kustomization that deploys it has no "decryption", so Flux applies nothing. Add "decryption" with "provider: sops" there.';
+  return [...uses]
+    .filter(([path, use]) => use === 'resource' && files.textOf(path).includes('ENC['))
+    .flatMap(([path]) => files.documentsOf(path))
+    .filter(({ value }) => textAt(value, ['kind']) === 'Secret' && textAt(value, ['sops', 'mac']))
+    .map(({ document }) => ({ rule: 'build-fails', place: { document, path: ['sops'] }, message }));
 }

@@ -14,6 +14,7 @@ import { filesAt, objectsAmong } from '../policies.js';
 import type { ProjectFile } from '../project-file.js';
 import type { Parts, Selection } from '../selection.js';
 import type { DeclaredPolicies, ProjectSettings } from '../settings/project-settings.js';
+import { type Cluster, clusterFinder } from './clusters.js';
 import { joinFolders } from './join.js';
 import type { Member } from './member.js';
 import { areNamedApart, environmentNamer } from './names.js';
@@ -27,6 +28,7 @@ export interface Environment extends PoolsInSight, ObjectsInSight {
   readonly files: readonly ProjectFile[];
   readonly outcome?: Outcome | undefined;
   readonly summaries: readonly FileSummary[];
+  readonly cluster?: Cluster | undefined;
   /** Those that its `.yurt.yaml` names. */
   readonly policies: readonly FileSummary[];
 }
@@ -56,6 +58,7 @@ export function scopeIn(environment: Environment, scopeInputs: ScopeInputs = {})
     cluster,
     objects,
     objectsBeyond,
+    workloadsOnCluster: environment.cluster?.workloadResources,
   });
 }
 
@@ -113,18 +116,21 @@ export function environmentsOf(
     members.filter((one) => one.pools.length > 0 && (forOneCluster || (joinsFiles && one.outcome))),
   );
   const lender = new ObjectLender([...members, ...around], forOneCluster ? members : []);
+  const clusterOf = clusterFinder([...members, ...around]);
   const policiesOf = policyFinder(selection);
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
     if (first === undefined) return [];
+    const cluster = clusterOf(first);
     return {
       folder: folderOf(first.path),
       files: group.flatMap(({ file }) => file ?? []),
       outcome: first.outcome,
       summaries: group.flatMap(({ summaries }) => summaries),
+      cluster,
       policies: policiesOf(group),
       ...pools.seenFrom(first, group),
-      ...lender.seenFrom(first, group),
+      ...lender.seenFrom(first, group, cluster),
     };
   });
 }

@@ -9,6 +9,7 @@ import { deepEqual, groupBy, listAt, textAt } from '@yurt-toolkit/core/model';
 import { nodesIn } from '../overlays/graph.js';
 import type { Overlay } from '../overlays/overlay.js';
 import { folderOf, lineage } from '../paths.js';
+import type { Cluster } from './clusters.js';
 import type { Member } from './member.js';
 import { areNamedApart, environmentNamer } from './names.js';
 import { treesAround } from './pools.js';
@@ -22,6 +23,8 @@ export interface ObjectsInSight {
 
 /** A kustomization with no other fields than these gives its resources as they are written. */
 const passingOn = ['apiVersion', 'kind', 'metadata', 'resources'];
+/** These bind every pod of a namespace, whoever deploys it. */
+const ofNamespaces = ['Namespace', 'LimitRange', 'ResourceQuota'];
 const generators = new Map([
   ['ConfigMap', 'configMapGenerator'],
   ['Secret', 'secretGenerator'],
@@ -46,18 +49,18 @@ export class ObjectLender {
     );
   }
 
-  seenFrom(first: Member, members: readonly Member[]): ObjectsInSight {
+  seenFrom(first: Member, members: readonly Member[], cluster?: Cluster): ObjectsInSight {
     return {
-      lent: () => this.lentTo(first, members),
+      lent: () => this.lentTo(first, members, cluster),
       objectsBeyond: (kind) => this.beyond(first, kind),
     };
   }
 
-  private lentTo(user: Member, members: readonly Member[]): ObjectIndex {
+  private lentTo(user: Member, members: readonly Member[], cluster?: Cluster): ObjectIndex {
     if (this.holders.length === 0) return new ObjectIndex(() => []);
     const reaches = this.reaches();
     const trees = [undefined, ...treesAround(members)].filter((tree) => reaches.has(tree));
-    const view = JSON.stringify([this.viewOf(user), trees]);
+    const view = JSON.stringify([this.viewOf(user), trees, cluster?.name]);
     const known = this.lentByView.get(view);
     if (known) return known;
 
@@ -70,10 +73,13 @@ export class ObjectLender {
       ...this.holders.filter(({ declared }) => declared && declared === user.declared),
       ...this.servingAll,
     ]);
-    const readable = [...serving].filter(isAsDeployed);
-    const index = new ObjectIndex((kind) =>
-      agreedAmong(readable.flatMap((holder) => objectsIn(holder, kind))),
-    );
+    const among = (holders: Iterable<Member>, kind: string): ObjectEntry[] =>
+      agreedAmong([...holders].filter(isAsDeployed).flatMap((holder) => objectsIn(holder, kind)));
+    // What a deployer takes to the same cluster replaces what only its folder speaks for.
+    const index = new ObjectIndex((kind) => [
+      ...among(serving, kind),
+      ...(ofNamespaces.includes(kind) ? among(cluster?.members ?? [], kind) : []),
+    ]);
     this.lentByView.set(view, index);
     return index;
   }

@@ -72,17 +72,21 @@ function unknownField({ fields, place }: Node, failure: string): Cause | undefin
 
 /** Go names the field by its keys, as in `Image.images.newTag`, and says what it found there. */
 function mistypedField({ fields, place }: Node, failure: string): Cause | undefined {
-  const [, found = '', keys, wanted = ''] =
+  const [, found = '', field, wanted = ''] =
     /cannot unmarshal (\w+).*? struct field \w*\.([\w.]+) of type (\S+)/.exec(failure) ?? [];
-  if (keys === undefined) return undefined;
+  if (field === undefined) return undefined;
+  // A struct that is embedded in another has no key, and goes by the name of its type.
+  const keys = field.replace(/\b[A-Z]\w*\./g, '');
   const type = { array: 'list', object: 'map', bool: 'boolean' }[found] ?? found;
   // A value in a map goes by the name of the map.
   const path = pathsIn(fields).find(
     (one) =>
       typeOf(valueAt(fields, one)) === type &&
-      [one, one.slice(0, -1)].some((field) => keysOf(field) === keys),
+      [one, one.slice(0, -1)].some((steps) => keysOf(steps) === keys),
   );
-  const message = `kustomize takes no ${type} for ${quote(keys)}. ${adviceFor(wanted, type)}`;
+  const isLiteral = keys.endsWith('.literals') && wanted === 'string';
+  const advice = isLiteral ? 'Write it as "key=value".' : adviceFor(wanted, type);
+  const message = `kustomize takes no ${type} for ${quote(keys)}. ${advice}`;
   return path && { place: within(place, ...path), message };
 }
 

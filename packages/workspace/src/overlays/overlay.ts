@@ -1,6 +1,6 @@
 import {
   type Applying,
-  fillsNothing,
+  leavesVariables,
   substituted,
   Build,
   FileSummary,
@@ -27,6 +27,8 @@ export interface Overlay {
   readonly files: Files;
   readonly settings: Settings;
   readonly applying: Applying;
+  /** The clusters that it is known to go to. The names only tell them apart. */
+  readonly clusters: readonly string[];
   /** What goes wrong in its deployer, though kustomize would build it. */
   readonly findings: readonly PlacedFinding[];
   /** Why its deployer's result cannot be known. */
@@ -63,8 +65,7 @@ export class SummarisedBuild extends Build {
     const settings = settingsWithin(overlay);
     const text = substituted(printed, applying.variables);
     // Encrypted values and ytt's are unknown even where no variable is filled in.
-    const isDeclared = !applying.substitutes && !!settings.declaredVariables?.length;
-    const isLiteral = fillsNothing(applying.variables) && !isDeclared && !/ENC\[|#@ /.test(text);
+    const isLiteral = leavesVariables(applying, settings) && !/ENC\[|#@ /.test(text);
     const judged = isLiteral ? { ...settings, literal: true } : settings;
     super(node, { file: `${name} (built)`, settings: judged, read: () => text }, applying);
     this.summary = new FileSummary(this.output, text, this.documents);
@@ -78,7 +79,9 @@ export class SummarisedBuild extends Build {
 
 /** Variables need no declaration where the deployer fills them in. */
 export function settingsWithin({ settings, applying }: Overlay): Settings {
-  return applying.substitutes ? { ...settings, declaredVariables: ['*'] } : settings;
+  const namespace = settings.namespace ?? applying.namespace;
+  const placed = namespace === settings.namespace ? settings : { ...settings, namespace };
+  return applying.substitutes ? { ...placed, declaredVariables: ['*'] } : placed;
 }
 
 export function filesUsedAs({ node }: Overlay, ...wanted: Use[]): string[] {

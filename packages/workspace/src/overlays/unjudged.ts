@@ -7,6 +7,9 @@ import type { PlacedFinding } from './placed-finding.js';
 import { nodesIn } from './graph.js';
 import type { Outcome, Overlay } from './overlay.js';
 
+const workloads = ['Deployment', 'StatefulSet'];
+const sets = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
+
 export function unjudgedIn({ overlay, build, obstacle, isRefused }: Outcome): PlacedFinding[] {
   const found = [
     ...resourcesLeftOut(overlay),
@@ -31,18 +34,26 @@ function resourcesLeftOut({ node, leftOutOf }: Overlay): PlacedFinding[] {
 /** A component or a selector is meant for whatever happens to be there, so only names are judged. */
 function unmatchedPatches({ node }: Overlay): PlacedFinding[] {
   if (node.charts.length > 0 || node.hasReplacements || node.obstacles.length > 0) return [];
-  const layers = historiesOf(node).flatMap((history) => history.layers);
+  const histories = historiesOf(node);
+  const layers = histories.flatMap((history) => history.layers);
   const applied = new Set(layers.map(({ written }) => written.document));
   const patches = nodesIn(node).flatMap((one) =>
     one.fields.kind === 'Component' ? [] : one.patches,
   );
   return [...new Set(patches)].flatMap(({ target, documents, targetPlace }) => {
     const [kind, name] = [textAt(target, ['kind']), textAt(target, ['name'])];
-    const isOurs = definitions.some((definition) => definition.kind === kind);
     const isApplied =
       documents.length === 0 || documents.some(({ document }) => applied.has(document));
-    if (!isOurs || name === undefined || !targetPlace || isApplied) return [];
-    const message = `This target matches no ${kind ?? ''} of the build, so the patch changes nothing. Check the name ${quote(name)}, and the rest of the target.`;
+    if (name === undefined || !targetPlace || isApplied) return [];
+    // A workload that has become a set leaves its patches behind.
+    const set = workloads.includes(kind ?? '')
+      ? histories.find((one) => sets.includes(one.kind) && one.names.includes(name))
+      : undefined;
+    if (!set && !definitions.some((definition) => definition.kind === kind)) return [];
+    const advice = set
+      ? `${quote(name)} is a ${set.kind}, so aim the patch at that kind and its template.`
+      : `Check the name ${quote(name)}, and the rest of the target.`;
+    const message = `This target matches no ${kind ?? ''} of the build, so the patch changes nothing. ${advice}`;
     return { rule: 'patch-matches-nothing', place: targetPlace, message };
   });
 }

@@ -1,5 +1,5 @@
 // What a deployer does between kustomize and the cluster.
-import { ownValue } from '../../model/index.js';
+import { ownValue, type Settings } from '../../model/index.js';
 import { splitDocuments } from '../../yaml/index.js';
 
 export interface Variables {
@@ -16,6 +16,8 @@ export interface Applying {
   /** Whether a kustomization may read files outside its folder. */
   readonly readsAnywhere?: boolean;
   readonly serverSide?: boolean;
+  /** Where an object goes that names no namespace. */
+  readonly namespace?: string | undefined;
   /** Whether the deployer is one that can fill in variables. */
   readonly substitutes?: boolean;
   /** Absent where nothing is known of them. */
@@ -31,6 +33,12 @@ const variable = /\$\$|\$\{([A-Za-z_]\w*)(?::?[-=]([^}$]*))?\}/g;
 /** Without any value, Flux leaves the text as it is. */
 export function fillsNothing(variables: Variables | undefined): boolean {
   return !!variables?.areAll && !variables.isAlways && Object.keys(variables.values).length === 0;
+}
+
+/** Whether a variable reaches the cluster as it is written. */
+export function leavesVariables(applying: Applying, { declaredVariables }: Settings): boolean {
+  const isDeclared = !applying.substitutes && !!declaredVariables?.length;
+  return fillsNothing(applying.variables) && !isDeclared;
 }
 
 export function isExempt(documentText: string): boolean {

@@ -2,6 +2,7 @@ import {
   type Anchor,
   type Diagnostic,
   formatPath,
+  holdsVariable,
   type Location,
   type Path,
   type Place,
@@ -10,8 +11,9 @@ import {
   type SourceDocument,
   startsWith,
   textAt,
+  valueAt,
 } from '../../model/index.js';
-import { ignoredRules, splitDocuments } from '../../yaml/index.js';
+import { ignoredRules, otherToolOwning, splitDocuments } from '../../yaml/index.js';
 import {
   analyseAsWritten,
   analysedIn,
@@ -23,7 +25,8 @@ import { rulesIgnoredBy } from '../ignore-annotation.js';
 import { Locator } from '../locator.js';
 import { severityOf } from '../run-rules.js';
 import { analyseDocuments, type FileAnalysis, type Source } from '../source.js';
-import type { Applying } from './applying.js';
+import { align } from './align.js';
+import { type Applying, leavesVariables } from './applying.js';
 import { historiesOf, matchHistories } from './history.js';
 import type { History, Kustomization } from './model.js';
 import { type Origin, originOf, repairIn } from './origin.js';
@@ -43,13 +46,18 @@ export class Build implements FileAnalysis {
     readonly output: Source,
     private readonly applying: Applying,
   ) {
-    const printed = splitDocuments(output.file, output.read());
+    // The documents come from many files, so one that SOPS has encrypted says nothing of the others.
+    const printed = splitDocuments(output.file, output.read()).map((document) =>
+      document.ownedBy ? { ...document, ownedBy: otherToolOwning(document.text) } : document,
+    );
+    const { settings } = output;
+    const ofClearText = leavesVariables(applying, settings) ? { ...settings, literal: true } : settings;
     // The indentation is kustomize's own, so it is never the mistake.
     const { documents, failures } = analyseDocuments(
       printed,
-      output.settings,
+      settings,
       undefined,
-      analyseAsWritten,
+      (document) => analyseAsWritten(document, document.ownedBy ? settings : ofClearText),
     );
     this.documents = documents;
     this.failures = failures;
@@ -128,7 +136,10 @@ export class Build implements FileAnalysis {
 
     const repairThere = repair && origin.layer && repairIn(origin.layer, object.value, repair);
     const fixThere = repairThere && locator.fixFor(repairThere);
-    const { message, fix } = locator.offer(finding.message, fixThere);
+    const { message, fix } = locator.offer(
+      rule === 'unquoted-string' ? (lostQuotes(origin, object, path) ?? finding.message) : finding.message,
+      fixThere,
+    );
     const related = finding.related?.map((other) => ({
       ...this.locate(other.place ?? object.place, other.path),
       message: other.message,
@@ -154,6 +165,13 @@ export class Build implements FileAnalysis {
     this.locators.set(document, locator);
     return locator;
   }
+}
+
+/** Advice to quote a variable would not help, since it is filled in after kustomize has run. */
+function lostQuotes({ layer }: Origin, { value }: PlacedObject, path: Path): string | undefined {
+  const written = layer && align(layer, value, path)?.value;
+  if (!holdsVariable(written) || textAt(value, ['kind']) === 'Secret') return undefined;
+  return `This must be a string, but ${quote(written)} gives a ${typeof valueAt(value, path)}, since kustomize drops the quotes around a variable. Write \${quote} before and after it, and add quote: '"' to "postBuild.substitute".`;
 }
 
 /** For an object of a chart or a remote resource, whose finding cannot be shown at its text. */

@@ -28,7 +28,10 @@ function cluesTo({ path, message }: Finding, object: unknown): unknown[] {
 /** Only values of the right type, since any other would hide findings behind its own. */
 function valuesFor(shape: Shape | undefined, path: Path, clues: readonly unknown[]): unknown[] {
   const texts = clues.filter((clue) => typeof clue === 'string');
-  const numbers = [...clues.filter(Number.isInteger), ...smallAndLarge];
+  // No fault of a pod shows without pods, but nobody writes a variable that is always 0.
+  const numbers = [...clues.filter(Number.isInteger), ...smallAndLarge].filter(
+    (number) => number !== 0 || path.at(-1) !== 'replicas',
+  );
   switch (shape?.type) {
     case 'boolean':
       return [true, false];

@@ -100,10 +100,10 @@ export function accountsIn(scope: Scope, namespace: string, target: Target): rea
     scope.objects('LimitRange', namespace),
     ...['PriorityClass', 'RuntimeClass', 'StorageClass'].map((kind) => scope.objects(kind)),
   ];
-  const sets = scope.workloadResources();
+  const sets = [scope.workloadsOnCluster(), scope.workloadResources()];
   const plain = countedKinds.map((kind) => scope.objects(kind, namespace));
   const lists = [...resources, ...objects, ...plain].filter(({ length }) => length > 0);
-  return remembered(keptAccounts, quotas, [sets, target.kubernetes, ...lists], () => {
+  return remembered(keptAccounts, quotas, [...sets, target.kubernetes, ...lists], () => {
     const lines = quotasIn(scope, namespace).flatMap((quota) =>
       [...quota.hard].flatMap(([key, hard]): Line[] =>
         hard === undefined ? [] : [[quota, key, hard]],
@@ -114,8 +114,8 @@ export function accountsIn(scope: Scope, namespace: string, target: Target): rea
       ...resources.flat().map(({ resource }) => resource),
       ...objects.flat().map(({ value }) => value),
     ];
-    const demands = sets
-      .filter(({ resource }) => namespaceOf(resource) === namespace)
+    const here = sets.flat().filter(({ resource }) => namespaceOf(resource) === namespace);
+    const demands = [...new Map(here.map((set) => [identify(set.resource), set])).values()]
       .map((set) =>
         remembered(keptDemands, set.resource, basis, () => demandOf(set, lines, scope)),
       );

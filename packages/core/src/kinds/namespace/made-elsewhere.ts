@@ -38,14 +38,31 @@ export function mayAppear(
   scope: Scope,
 ): boolean {
   if (builtIn[kind]?.test(name) || holdsVariable(name)) return true;
-  const mayBeThere = ({ namespace: home }: ObjectEntry): boolean =>
-    namespace === undefined || home === undefined || home === namespace || holdsVariable(home);
+  const mayBeThere = (entry: ObjectEntry): boolean => mayBeIn(namespace, entry.namespace);
   return [[kind] as Maker, ...(makers[kind] ?? [])].some(([maker, path]) =>
     [scope.objects(maker), scope.objectsBeyond(maker)].some((entries) => {
       const byName = indexOf(entries, path);
       return [name, anyName].some((one) => byName.get(one)?.some(mayBeThere));
     }),
   );
+}
+
+/** Whether a Helm chart is installed there, whose objects the input does not show. */
+export function hasChartIn(namespace: string | undefined, scope: Scope): boolean {
+  const all = (kind: string): ObjectEntry[] => [...scope.objects(kind), ...scope.objectsBeyond(kind)];
+  const homes = [
+    ...all('HelmRelease.helm.toolkit.fluxcd.io').map(
+      (release) => textAt(release.value, ['spec', 'targetNamespace']) ?? release.namespace,
+    ),
+    ...all('Application.argoproj.io')
+      .filter(({ value }) => /"(chart|helm)":/.test(JSON.stringify(value.spec ?? {})))
+      .map(({ value }) => textAt(value, ['spec', 'destination', 'namespace'])),
+  ];
+  return homes.some((home) => mayBeIn(namespace, home));
+}
+
+function mayBeIn(namespace: string | undefined, home: string | undefined): boolean {
+  return namespace === undefined || home === undefined || home === namespace || holdsVariable(home);
 }
 
 function indexOf(entries: readonly ObjectEntry[], path?: Path): Map<string, ObjectEntry[]> {

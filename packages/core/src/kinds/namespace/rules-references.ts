@@ -14,7 +14,7 @@ import type { RenderPlan } from '../shared/render/render-plan.js';
 import type { Scope } from '../shared/scope.js';
 import type { RenderRule } from '../shared/workload-rules/distinct.js';
 import type { PoolGroup } from '../shared/workload-rules/pool-groups.js';
-import { mayAppear, namesOf } from './made-elsewhere.js';
+import { hasChartIn, mayAppear, namesOf } from './made-elsewhere.js';
 import { forRealPods } from './shared.js';
 
 interface Traits {
@@ -117,8 +117,10 @@ class Absence {
     if (mayAppear(kind, name, namespace, scope)) return undefined;
     const isOfFamily = this.existsForOtherPools(kind, name.split(pool), namespace);
     const meant = isOfFamily ? undefined : this.likelyMeant(kind, name, namespace);
-    // Most Secrets are kept out of Git, so that some are there says nothing of the others.
-    if (!isCertain && kind === 'Secret' && !isOfFamily && meant === undefined) return undefined;
+    // Most Secrets are kept out of Git, and so is what a chart makes. That some objects are there
+    // then says nothing of the others.
+    const isEvident = isCertain || isOfFamily || meant !== undefined;
+    if (!isEvident && (kind === 'Secret' || hasChartIn(namespace, scope))) return undefined;
 
     const { isRefused, consequence } = traits[kind];
     const home = namespace === undefined ? '' : ` in the namespace ${quote(namespace)}`;

@@ -13,10 +13,12 @@ import type { Scope, ScopeEntry } from './scope.js';
 
 type EntryOf<K extends Kind> = ScopeEntry<ResourceOfKind<K>>;
 
+const noWorkloads: readonly never[] = [];
+
 export interface ScopeOptions extends Partial<
   Pick<
     Scope,
-    'complete' | 'edgex' | 'objectsBeyond' | 'workloadResources' | 'holdsOpenYurt' | 'policyObjects'
+    'complete' | 'edgex' | 'objectsBeyond' | 'workloadResources' | 'workloadsOnCluster' | 'holdsOpenYurt' | 'policyObjects'
   >
 > {
   /** Finds a NodePool by name among those that the scope does not list. */
@@ -49,6 +51,7 @@ export function createScope(entries: Iterable<ScopeEntry>, options: ScopeOptions
       return (looksFurther ? beyond?.(name) : listed) as EntryOf<K> | undefined;
     },
     workloadResources,
+    workloadsOnCluster: options.workloadsOnCluster ?? (() => noWorkloads),
     holdsOpenYurt: () => complete || (options.holdsOpenYurt?.() ?? false),
     policyObjects: options.policyObjects ?? (() => noObjects),
     ...objectLookups(options),

@@ -36,6 +36,8 @@ export interface Scope {
   ): ScopeEntry<ResourceOfKind<K>> | undefined;
   /** Every set and daemon of the input. Asking makes their files be parsed, and kept. */
   workloadResources(): readonly ScopeEntry<WorkloadResource>[];
+  /** Those of all environments that go to the same cluster, where that is known. */
+  workloadsOnCluster(): readonly ScopeEntry<WorkloadResource>[];
   /** Whether the input has a resource of OpenYurt's, or goes to a cluster that is judged with it. */
   holdsOpenYurt(): boolean;
 

@@ -1,3 +1,4 @@
+import { shapeOfKubernetesObject } from '../../analyse-kubernetes.js';
 import type { Applying } from '../applying.js';
 import { nullFields, unsetVariables } from './applying.js';
 import { leftoverDirectives } from './directives.js';
@@ -19,7 +20,15 @@ const rules: readonly BuildRule[] = [
 
 /** Finds what kustomize and the deployer do to resources that they do not know. */
 export function checkBuilt(all: readonly BuiltObject[], applying: Applying): BuildFinding[] {
-  return all
-    .filter(({ ours }) => ours)
-    .flatMap((object) => rules.flatMap((rule) => [...rule(object, all, applying)]));
+  if (!all.some(({ ours }) => ours)) return [];
+  return all.flatMap((object) =>
+    rulesFor(object).flatMap((rule) => [...rule(object, all, applying)]),
+  );
+}
+
+function rulesFor({ ours, value }: BuiltObject): readonly BuildRule[] {
+  if (ours) return rules;
+  const shape = shapeOfKubernetesObject(value);
+  // The message would quote a part of a Secret's value.
+  return shape && shape.name !== 'Secret' ? [unsetVariables] : [];
 }
