@@ -232,6 +232,9 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
   test.each(Object.entries(typedFiles))('leaves %s as it is typed', async (file, text) => {
     writeFileSync(join(editor.folder, file), '');
     await workbench.open(file);
+    // The tab shows before the editor takes keys.
+    await expect.poll(async () => (await manifest()).trim()).toBe('');
+    await workbench.column(0).locator('.view-lines').click();
     await workbench.typeLines(text);
     await expect.poll(async () => (await manifest()).trimEnd()).toBe(text.trimEnd());
   });
