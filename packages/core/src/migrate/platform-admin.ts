@@ -26,7 +26,7 @@ export function platformAdminDraft(job: Job, apiVersion: string): Draft {
   const keepsSets = to.openyurt === 'embedded';
   const note = keepsSets
     ? 'Applying it restarts nothing: the components keep the YurtAppSets that they have.'
-    : "Applying it replaces the components' workloads, since their YurtAppSets get other names. Data in their emptyDir volumes is lost.";
+    : "Applying it replaces the components' workloads, since their YurtAppSets get other names. Data in their emptyDir volumes is lost. Delete the old sets before the new manager's controllers start, or their pods run on: kubectl delete yurtappsets -A -l iot.openyurt.io/generate";
   const draft: Draft = {
     value: { ...written, apiVersion, spec },
     moves: [{ from: ['spec', oldKey], to: ['spec', newKey] }],
