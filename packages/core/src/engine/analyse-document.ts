@@ -2,6 +2,7 @@ import type { Scope, ScopeEntry } from '../kinds/index.js';
 import {
   isObject,
   type Finding,
+  type Json,
   type Path,
   type Place,
   type Settings,
@@ -163,7 +164,7 @@ function analyseText(
 }
 
 /** SOPS removes it when it decrypts. */
-function withoutSopsBlock(value: unknown): unknown {
+function withoutSopsBlock(value: Json | undefined): Json | undefined {
   if (!isObject(value) || !('sops' in value)) return value;
   return Object.fromEntries(Object.entries(value).filter(([key]) => key !== 'sops'));
 }
