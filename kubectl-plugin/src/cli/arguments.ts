@@ -1,8 +1,14 @@
 import type { Command, Option } from 'commander';
 
+/** The command that the first words name, or the last group that they reach. */
+function commandNamedBy(parent: Command, [name, ...rest]: readonly string[]): Command {
+  const command = parent.commands.find((candidate) => candidate.name() === name);
+  return command ? commandNamedBy(command, rest) : parent;
+}
+
 /** Rewrites the spellings that kubectl takes, and that commander would refuse or misread. */
 export function normaliseArguments(program: Command, args: readonly string[]): string[] {
-  const options = program.commands.find((command) => command.name() === args[0])?.options ?? [];
+  const { options } = commandNamedBy(program, args);
   const normal: string[] = [];
   const rest = [...args];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {

@@ -24,3 +24,8 @@ export interface LoadableCommand extends CommandDefinition {
   /** Imports the command's code, so that no command pays for loading another. */
   readonly load: () => Promise<CommandModule>;
 }
+
+/** A word such as `create`, which the name of one of its commands must follow. */
+export interface CommandGroup extends Omit<CommandDefinition, 'argument' | 'options'> {
+  readonly commands: readonly LoadableCommand[];
+}

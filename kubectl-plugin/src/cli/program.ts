@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { commands } from '../definitions/index.js';
 import { sanitizeLines, print, stderr } from '../terminal/index.js';
-import type { Examples, LoadableCommand } from './command.js';
+import type { CommandGroup, Examples, LoadableCommand } from './command.js';
 
 const programName = 'kubectl yurt';
 
@@ -30,17 +30,27 @@ export function createProgram(): Command {
   return program;
 }
 
-function addCommand(program: Command, definition: LoadableCommand): void {
-  const command = program
+function addCommand(
+  parent: Command,
+  definition: LoadableCommand | CommandGroup,
+  words: string = programName,
+): void {
+  const fullName = `${words} ${definition.name}`;
+  const command = parent
     .command(definition.name)
     .summary(definition.summary)
     .description(definition.description)
     .addHelpText('after', formatExamples(definition.examples))
-    .showHelpAfterError(helpHint(`${programName} ${definition.name}`))
-    .action(async () => {
-      const code = await definition.load();
-      process.exitCode = await code.run(command.args, command.opts<never>());
-    });
+    .showHelpAfterError(helpHint(fullName));
+  if ('commands' in definition) {
+    command.helpCommand(false);
+    for (const inner of definition.commands) addCommand(command, inner, fullName);
+    return;
+  }
+  command.action(async () => {
+    const code = await definition.load();
+    process.exitCode = await code.run(command.args, command.opts<never>());
+  });
   if (definition.argument) command.addArgument(definition.argument);
   for (const option of definition.options) command.addOption(option);
 }

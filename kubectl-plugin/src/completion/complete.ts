@@ -35,6 +35,7 @@ async function offerFor(
   if (name === 'help') return before.length === 1 ? commandsOf(program) : [];
   const command = program.commands.find((candidate) => candidate.name() === name);
   if (command === undefined) return [];
+  if (command.commands.length > 0) return offerFor(command, before.slice(1), typed, joinedFlag);
 
   if (joinedFlag !== undefined) return valuesOf(findOption(command, joinedFlag), typed);
   const pending = findOption(command, before.at(-1));

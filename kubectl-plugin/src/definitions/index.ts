@@ -1,4 +1,4 @@
-import type { LoadableCommand } from '../cli/command.js';
+import type { CommandGroup, LoadableCommand } from '../cli/command.js';
 import { apply } from './apply.js';
 import { defaultCommand } from './default.js';
 import { diff } from './diff.js';
@@ -12,7 +12,7 @@ import { status } from './status.js';
 import { validate } from './validate.js';
 
 /** In the order that help lists them. */
-export const commands: readonly LoadableCommand[] = [
+export const commands: readonly (LoadableCommand | CommandGroup)[] = [
   { ...validate, load: () => import('../commands/validate.js') },
   { ...defaultCommand, load: () => import('../commands/default.js') },
   { ...render, load: () => import('../commands/render.js') },
