@@ -28,6 +28,7 @@ const rooms = [
   'engine',
   'diff',
   'migrate',
+  'author',
 ];
 
 function restrictImports(folder, patterns) {

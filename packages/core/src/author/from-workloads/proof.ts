@@ -1,0 +1,68 @@
+import type { Target, YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
+import type { Scope, Workload } from '../../kinds/index.js';
+import { podLabelsPath } from '../../kinds/shared/render/base-workload.js';
+import { inOrderOf } from '../../migrate/sets/quirks.js';
+import { authored, buildFor, runBy, storedWorkload } from '../../migrate/sets/workloads.js';
+import { differingPaths } from '../../migrate/values.js';
+import { formatPath, groupBy, quote, quoteSome, startsWith, valueAt } from '../../model/index.js';
+
+export interface Proof {
+  /** How a pool's workload would differ from its original, if any would. */
+  readonly failure?: string | undefined;
+  /** The differences that change nothing that a pod does. */
+  readonly caveats: readonly string[];
+}
+
+/** Builds each pool's workload as the target does, and compares what a server would store. */
+export function prove(
+  set: YurtAppSetV1beta1,
+  originals: ReadonlyMap<string, Workload>,
+  scope: Scope,
+  target: Target,
+): Proof {
+  const pools = [...originals.keys()];
+  const resource = { ...set, spec: set.spec && { ...set.spec, pools } } as YurtAppSetV1beta1;
+  const plan = runBy(target, { resource, scope });
+  const caveats: { pool: string; words: string }[] = [];
+  for (const pool of plan.pools) {
+    const original = originals.get(pool.name);
+    if (original === undefined) continue;
+    const note = (words: string): boolean => caveats.push({ pool: pool.name, words }) > 0;
+    const failed = (words: string): Proof => ({
+      failure: `in the pool ${quote(pool.name)}, ${words}`,
+      caveats: [],
+    });
+    const build = buildFor(plan, pool);
+    if (build.failure) return failed(`a patch would fail: ${build.failure.finding.message}`);
+    const wanted = comparable(original);
+    const made = inOrderOf(
+      wanted,
+      comparable(authored(build.workload, pool.name)),
+      plan.shape,
+      ({ path }) =>
+        note(
+          `the items of ${formatPath(path)} come in another order, with the template's own first: OpenYurt mixes up the fields of items that a patch moves.`,
+        ),
+    );
+    for (const path of differingPaths(wanted, made)) {
+      const isGained = startsWith(path, podLabelsPath) && valueAt(wanted, path) === undefined;
+      if (!isGained || original.kind !== 'StatefulSet') {
+        return failed(`${formatPath(path)} would differ.`);
+      }
+      note(
+        `the pods gain the label ${formatPath(path.slice(podLabelsPath.length))}, because a set copies a StatefulSet's labels to its pods.`,
+      );
+    }
+  }
+  return {
+    caveats: [...groupBy(caveats, ({ words }) => [words])].map(
+      ([words, where]) => `In ${quoteSome(where.map(({ pool }) => pool))}, ${words}`,
+    ),
+  };
+}
+
+function comparable(workload: Workload): unknown {
+  const { labels, annotations } = workload.metadata ?? {};
+  const { spec } = storedWorkload(workload) as Workload;
+  return { metadata: { labels: labels ?? {}, annotations: annotations ?? {} }, spec };
+}

@@ -1,0 +1,1 @@
+export { type NewSet, setFromImage, setFromWorkloads, type SetRequest } from './new-set.js';
