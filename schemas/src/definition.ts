@@ -46,7 +46,8 @@ export interface KindDefinition extends KindFacts {
 
 interface VersionFacts {
   readonly version: string;
-  readonly served: Range<Release>;
+  /** Absent for a kind of this product's own, which no release serves. */
+  readonly served?: Range<Release>;
   /** Absent means wherever it is served. */
   readonly stored?: Range<Release>;
   /** Absent means wherever it is stored. */
@@ -83,9 +84,9 @@ function defineVersion(facts: KindFacts, versionFacts: VersionFacts): KindDefini
       ...versionFacts.fields,
     }),
     columns: versionFacts.columns,
-    served: releasesIn(served),
-    stored: releasesIn(stored),
-    native: releasesIn(native),
+    served: served ? releasesIn(served) : [],
+    stored: stored ? releasesIn(stored) : [],
+    native: native ? releasesIn(native) : [],
     deprecated: deprecated ? releasesIn(deprecated) : [],
   };
 }

@@ -6,8 +6,8 @@ const current = ['YurtAppSet', 'NodePool', 'YurtStaticSet', 'Gateway', ...iot];
 const retired = ['YurtAppDaemon', 'YurtAppOverrider'];
 
 test.each([
-  ['auto', current],
-  ['embedded', ['YurtAppSet', 'NodePool', 'PlatformAdmin', ...retired]],
+  ['auto', [...current, 'RolloutPlan']],
+  ['embedded', ['YurtAppSet', 'NodePool', 'PlatformAdmin', 'RolloutPlan', ...retired]],
   ['0.6', ['YurtAppSet', 'NodePool', 'YurtAppDaemon', 'UnitedDeployment', 'YurtIngress']],
   ['1.3', ['YurtAppSet', 'NodePool', 'YurtAppDaemon', 'YurtStaticSet', 'Gateway']],
   ['1.4', [...current, 'YurtAppOverrider']],

@@ -1,5 +1,5 @@
 import { type ConnectionOptions, connectionOptions } from '@yurt-toolkit/cluster/connection';
-import { UserError } from '@yurt-toolkit/core/model';
+import { parseDuration, UserError } from '@yurt-toolkit/core/model';
 import { InvalidArgumentError, Option } from 'commander';
 import {
   inputOptions,
@@ -109,21 +109,15 @@ function parseValidationMode(typed: string): ValidationMode {
 
 /** Its value is in milliseconds. */
 export function durationOption(flags: string, description: string): Option {
-  return new Option(flags, description).argParser(parseDuration);
+  return new Option(flags, description).argParser(readDuration);
 }
 
-const unitMilliseconds: Readonly<Record<string, number>> = { ms: 1, s: 1e3, m: 60e3, h: 3600e3 };
-const durationPart = /(\d+(?:\.\d+)?)(ms|s|m|h)/g;
 const longestTimer = 2 ** 31 - 1;
 
-function parseDuration(typed: string): number {
-  const text = /^\d+$/.test(typed) ? `${typed}s` : typed;
-  if (text === '' || text.replaceAll(durationPart, '') !== '') {
+function readDuration(typed: string): number {
+  const duration = parseDuration(/^\d+$/.test(typed) ? `${typed}s` : typed);
+  if (duration === undefined) {
     throw new InvalidArgumentError('Write a duration such as 30s, 5m or 1h30m.');
   }
-  let total = 0;
-  for (const [, amount, unit = ''] of text.matchAll(durationPart)) {
-    total += Number(amount) * (unitMilliseconds[unit] ?? 0);
-  }
-  return Math.min(Math.ceil(total), longestTimer);
+  return Math.min(duration, longestTimer);
 }

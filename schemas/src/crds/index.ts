@@ -20,6 +20,11 @@ export function buildCrds(): CustomResourceDefinition[] {
   return embeddedKinds.flatMap((kind) => definitionsOf(kind).slice(-1)).map(buildCrd);
 }
 
+/** The CRD of RolloutPlans, which can stand beside OpenYurt's CRDs as well as ours. */
+export function buildPlanCrds(): CustomResourceDefinition[] {
+  return definitionsOf('RolloutPlan').slice(-1).map(buildCrd);
+}
+
 function buildCrd(newest: KindDefinition): CustomResourceDefinition {
   // Older versions are listed too, since `status.storedVersions` may name them.
   const versions = definitionsOf(newest.kind).map((definition) => {

@@ -14,7 +14,7 @@ describe('the definitions', () => {
   });
 
   it('run each version natively in some release that serves it', () => {
-    for (const { native, served } of definitions) {
+    for (const { native, served } of definitions.filter(({ kind }) => kind !== 'RolloutPlan')) {
       expect(native).not.toEqual([]);
       expect(served).toEqual(expect.arrayContaining([...native]));
     }

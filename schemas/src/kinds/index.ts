@@ -6,6 +6,7 @@ import { nodeBucket } from './node-bucket.js';
 import { nodePool } from './node-pool.js';
 import { platformAdmin } from './platform-admin.js';
 import { poolService } from './pool-service.js';
+import { rolloutPlan } from './rollout-plan.js';
 import { unitedDeployment } from './united-deployment.js';
 import { yurtAppDaemon } from './yurt-app-daemon.js';
 import { yurtAppOverrider } from './yurt-app-overrider.js';
@@ -13,7 +14,7 @@ import { yurtAppSet } from './yurt-app-set.js';
 import { yurtIngress } from './yurt-ingress.js';
 import { yurtStaticSet } from './yurt-static-set.js';
 
-/** Every version of every kind that some release serves; a kind's versions are oldest first. */
+/** Every version of OpenYurt's kinds and of our own; a kind's versions are oldest first. */
 export const definitions: readonly KindDefinition[] = [
   yurtAppSet,
   nodePool,
@@ -29,6 +30,7 @@ export const definitions: readonly KindDefinition[] = [
   nodeBucket,
   unitedDeployment,
   yurtIngress,
+  rolloutPlan,
 ].flat();
 
 /** The kinds that have a CRD and a controller in this product. Overriders act through those. */

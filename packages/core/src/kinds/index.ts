@@ -37,6 +37,8 @@ export {
 export { bindingKind, policyKind } from './policy/bindings.js';
 export { render, type RenderOptions, selectedPools, selectsNodePools } from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
+export * from './rollout-plan/keys.js';
+export * from './rollout-plan/strategy.js';
 export { conversionAnnotation } from './shared/conversion/carried.js';
 export type { Loss } from './shared/conversion/loss.js';
 export { createScope, type ScopeOptions } from './shared/create-scope.js';

@@ -1,16 +1,24 @@
 import { findDefinition, isClean, type Resource, type Target } from '@yurt-toolkit/schemas';
-import { mapPaths, type Path, quote, quoteSome } from '../model/index.js';
+import { withValue } from '../kubernetes/index.js';
+import { mapPaths, ownValue, type Path, quote, quoteSome } from '../model/index.js';
 import { decode } from '../schema/index.js';
 import { overriderOf } from './app-overrider/render.js';
 import { staleLegacy, writtenForm } from './app-set/stored-form.js';
 import type { EdgexObject } from './platform-admin/edgex/objects.js';
 import type { PlatformAdmin } from './platform-admin/edgex/request.js';
 import { renderPlatformAdmin } from './platform-admin/render.js';
+import { rolloutKeys } from './rollout-plan/keys.js';
 import { Build } from './shared/render/build.js';
 import { withWorkloadDefaults } from './shared/render/defaults.js';
 import { workloadName } from './shared/render/names.js';
 import { type Pool, poolsOf } from './shared/render/pools.js';
-import { isConverted, type RenderPlan, renderPlanAsRun, tooManyPatches, withOverrider } from './shared/render/render-plan.js';
+import {
+  isConverted,
+  type RenderPlan,
+  renderPlanAsRun,
+  tooManyPatches,
+  withOverrider,
+} from './shared/render/render-plan.js';
 import type {
   Origin,
   RenderedObject,
@@ -125,13 +133,24 @@ function renderWritten(
       problems.push({ rule: 'generated-name-invalid', path: pool.path, message, pool: pool.name });
     } else {
       const originOf = (path: Path): Origin => build.originOf(path);
-      objects.push({ pool: pool.name, object: build.workload, originOf });
+      objects.push({
+        pool: pool.name,
+        object: withRestart(build.workload, resource, target),
+        originOf,
+      });
     }
   }
   const pools = plan.pools.map(({ name }) => name);
   const named = isBetaSet(resource) && scope.complete ? new Set(resource.spec?.pools) : [];
   const absent = [...named].filter((name) => scope.find('NodePool', name) === undefined);
   return { pools, absent, objects, problems, notes: notesOn(plan, scope), overrider };
+}
+
+function withRestart(workload: Workload, { metadata }: WorkloadResource, target: Target): Workload {
+  const { restartedAt } = rolloutKeys;
+  const time = ownValue(metadata.annotations, restartedAt);
+  if (time === undefined || target.openyurt !== 'embedded') return workload;
+  return withValue(workload, ['spec', 'template', 'metadata', 'annotations', restartedAt], time);
 }
 
 function notesOn({ resource, pools, tweaks }: RenderPlan, scope: Scope): string[] {

@@ -171,7 +171,7 @@ it.each([
 
 describe.each(definitions)('$kind $version', (kind) => {
   it('is judged, whatever its values, in messages of one line', () => {
-    const cases = kind.served.map((openyurt) => {
+    const cases = (kind.served.length > 0 ? kind.served : ['embedded']).map((openyurt) => {
       const target = { openyurt, kubernetes: 34 };
       const resources = arbitraryResources(kind, target).map(deepFreeze);
       return fc.tuple(fc.constant(target), resources, resources);

@@ -35,6 +35,7 @@ const rulesByKind: { readonly [K in Kind]: readonly Rule<ResourceOfKind<K>>[] } 
   DeviceProfile: deviceProfileRules,
   Gateway: [...gatewayRules, ...operationRules],
   PoolService: [checkPoolService],
+  RolloutPlan: [],
 };
 
 export function runRules(resource: Resource, context: RuleContext): void {

@@ -46,6 +46,11 @@ export function obstacleOn(node: Node, spec: PodSpec, requests: Quantities): Obs
   );
 }
 
+/** Whether the pod's node selector and node affinity allow the node. */
+export function admitsByLabels(node: Node, spec: PodSpec): boolean {
+  return (bySelector(node, spec) ?? byAffinity(node, spec)) === undefined;
+}
+
 function bySelector({ labels }: Node, { nodeSelector = {} }: PodSpec): Obstacle | undefined {
   const unmet = Object.entries(nodeSelector).find(
     ([key, value]) => ownValue(labels, key) !== value,

@@ -1,5 +1,6 @@
 export { contentOf, lastAppliedKey, without } from './content.js';
 export { changeOf, sameMetadata, sameSpec, type WorkloadChange } from './change.js';
+export * from './causes.js';
 export * from './components.js';
 export * from './confirmation.js';
 export * from './object.js';
@@ -12,8 +13,10 @@ export {
   unite,
 } from './ownership.js';
 export { losesClaims, type Plan, planWorkloads, type Situation } from './plan.js';
+export * from './presence.js';
 export * from './readiness.js';
 export * from './removal.js';
+export * from './rollout/index.js';
 export { type Deletion, type WriteStep, type KeepStep, type Step, stepsFor } from './steps.js';
 export { planUpdate, type Update } from './update.js';
 export {

@@ -45,6 +45,14 @@ export function withRenderedFieldsAsOurs(live: LiveObject): ManagedFieldsEntry[]
   return [{ ...first, ...ours }, ...entries.filter((entry) => !isMaker(entry))];
 }
 
+/** Whether no other manager has set this annotation. */
+export function isOursAlone({ metadata }: LiveObject, annotation: string): boolean {
+  const path = ['f:metadata', 'f:annotations', `f:${annotation}`];
+  return (metadata.managedFields ?? []).every(
+    (entry) => isMaker(entry) || valueAt(entry.fieldsV1, path) === undefined,
+  );
+}
+
 /** Only a workload's maker can have set its selector, whatever name it ran under. */
 function isMaker({ manager = '', subresource, fieldsV1 }: ManagedFieldsEntry): boolean {
   if (subresource) return false;

@@ -6,6 +6,8 @@ export interface Progress {
   readonly wanted: number;
   readonly existing: number;
   readonly ready: number;
+  /** Ready for `minReadySeconds`. */
+  readonly availablePods: number;
   readonly updated: number;
   /** How many a `partition` or `OnDelete` leaves on their old revision on purpose. */
   readonly exempt: number;
@@ -43,12 +45,14 @@ export function progressOf(workload: LiveObject): Progress {
   const partition = numberAt(strategy, ['rollingUpdate', 'partition']) ?? 0;
   const observed = isObserved(workload);
   // A StatefulSet has no conditions, and before Kubernetes 1.22 no count of available pods.
-  const hasEnough = (counted('availableReplicas') ?? ready) >= wanted;
-  const otherwise = workload.kind === 'StatefulSet' && hasEnough ? 'True' : 'False';
+  const isStateful = workload.kind === 'StatefulSet';
+  const availablePods = counted('availableReplicas') ?? (isStateful ? ready : 0);
+  const otherwise = isStateful && availablePods >= wanted ? 'True' : 'False';
   return {
     wanted,
     existing: counted('replicas') ?? 0,
     ready,
+    availablePods,
     updated: counted('updatedReplicas') ?? 0,
     exempt: textAt(strategy, ['type']) === 'OnDelete' ? wanted : partition,
     observed,

@@ -1,5 +1,11 @@
 import { kubernetesShape } from '@yurt-toolkit/schemas';
-import { type RenderedObject, wellKnownKeys, type Workload } from '../kinds/index.js';
+import {
+  planNameOf,
+  type RenderedObject,
+  rolloutKeys,
+  wellKnownKeys,
+  type Workload,
+} from '../kinds/index.js';
 import { withValue } from '../kubernetes/index.js';
 import { listAt, type Path, textAt, valueAt } from '../model/index.js';
 import {
@@ -13,6 +19,7 @@ import { spentConfirmationKey } from './confirmation.js';
 import { mergeFields } from './merge.js';
 import type { LiveObject } from './object.js';
 import { referencesWith, renderedFields, withRenderedFieldsAsOurs } from './ownership.js';
+import { markKey, templatesKey } from './rollout/stored.js';
 
 const { poolLabel } = wellKnownKeys;
 const podMetadata = ['spec', 'template', 'metadata'];
@@ -23,9 +30,13 @@ const containersPath = ['spec', 'template', 'spec', 'containers'];
 const keptPaths: readonly Path[] = [
   ['spec', 'replicas'],
   [...podMetadata, 'annotations', 'kubectl.kubernetes.io/restartedAt'],
+  [...podMetadata, 'annotations', rolloutKeys.restartedAt],
   ['metadata', 'annotations', 'deployment.kubernetes.io/revision'],
   ['metadata', 'annotations', spentConfirmationKey],
 ];
+
+/** Without a plan these go, because nothing would keep them true. */
+const markPaths = [markKey, templatesKey].map((key) => ['metadata', 'annotations', key]);
 
 /** How a live workload comes to match its pool's render. */
 export interface Update {
@@ -47,7 +58,7 @@ export function planUpdate(
   owner: LiveObject,
   spec: 'share' | 'replace' = 'share',
 ): Update {
-  const desired = fittedTo(live, rendered.object);
+  const desired = fittedTo(live, rendered.object, owner);
   const restartingPods = merged(live, desired, owner, spec);
   const keepingPods = withoutNeedlessRestart(restartingPods, live, rendered, owner);
   if (!sameSpec(keepingPods, live)) {
@@ -60,10 +71,11 @@ export function planUpdate(
   return { change, writes, desired, keepingPods: relabelled, restartingPods };
 }
 
-function fittedTo(live: LiveObject, rendered: Workload): Workload {
+function fittedTo(live: LiveObject, rendered: Workload, owner: LiveObject): Workload {
   // OpenYurt 1.4 left the pool out of a YurtAppDaemon's selectors, which cannot change.
   const fitted = withValuesOf(live, rendered, [['metadata', 'name'], selectedPoolPath]);
-  const unset = keptPaths.filter(
+  const kept = planNameOf(owner) === undefined ? keptPaths : [...keptPaths, ...markPaths];
+  const unset = kept.filter(
     (path) => valueAt(fitted, path) === undefined && valueAt(live, path) !== undefined,
   );
   return withValuesOf(live, fitted, unset);

@@ -4,6 +4,8 @@ import { spentConfirmationKey } from './confirmation.js';
 import type { LiveObject } from './object.js';
 import { type Progress, progressOf } from './readiness.js';
 import { deletesClaims } from './removal.js';
+import { markOf } from './rollout/stored.js';
+import type { Mark } from './rollout/types.js';
 
 const { poolLabel, poolAnnotation } = wellKnownKeys;
 
@@ -15,6 +17,7 @@ export interface PoolWorkload extends LiveObject {
   readonly firstOrdinal: number;
   readonly deletesClaims: { readonly whenDeleted: boolean; readonly whenScaled: boolean };
   readonly spentConfirmation: string | undefined;
+  readonly mark?: Mark | undefined;
 }
 
 /** Undefined for a workload that belongs to no pool. */
@@ -36,6 +39,7 @@ export function summarize(workload: LiveObject): PoolWorkload | undefined {
       whenScaled: deletesClaims(workload, 'whenScaled'),
     },
     spentConfirmation: ownValue(annotations, spentConfirmationKey),
+    mark: markOf(workload),
   };
 }
 

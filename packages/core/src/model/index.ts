@@ -1,5 +1,6 @@
 export * from './choice.js';
 export type * from './diagnostic.js';
+export * from './duration.js';
 export * from './errors.js';
 export type * from './finding.js';
 export * from './group.js';

@@ -1,6 +1,7 @@
 import type { Rendering } from '@yurt-toolkit/core/kinds';
 import {
   conditionsOf,
+  describeCauses,
   describeHold,
   describeRelease,
   isBehind,
@@ -18,7 +19,7 @@ import {
 } from '../shared/index.js';
 import type { Child } from './children.js';
 import type { Action } from './dialects.js';
-import { describeFailures, type Failure } from './faults.js';
+import type { Failure } from './faults.js';
 import type { CurrentRevision } from './history.js';
 
 /** What a pass knows once it has rendered the resource and carried out its plan. */
@@ -51,10 +52,10 @@ export function healthConditions(outcome: Outcome): WantedCondition[] {
   const stranded = strandedIn(execution);
   const hasMissedUpdate = stranded.some((child) => isBehind(child, outcome.revision?.name));
   const obstacles = [
-    obstacle('WorkloadFailure', describeFailures(failures)),
+    obstacle('WorkloadFailure', describeCauses(failures)),
     obstacle('NoPool', execution ? describeAbsentPools(execution.rendering) : ''),
     obstacle('NoPool', hasMissedUpdate ? describeStranded(stranded) : ''),
-    obstacle('RolloutFailure', describeFailures(wanted.flatMap(rolloutFailure))),
+    obstacle('RolloutFailure', describeCauses(wanted.flatMap(rolloutFailure))),
   ].flat();
   const ready = new Set(wanted.filter(({ progress }) => isReady(progress)).map(({ pool }) => pool));
   const unready = [...selected].filter((pool) => !ready.has(pool));

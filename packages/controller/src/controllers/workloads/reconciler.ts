@@ -1,12 +1,18 @@
 import { ClusterError, hasProblem, isMigrating, keyText } from '@yurt-toolkit/cluster';
 import { render, type Rendering, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds';
-import { conditionsOf, isObserved, type LiveObject, removalHeld } from '@yurt-toolkit/core/live';
+import {
+  conditionsOf,
+  describeCauses,
+  isObserved,
+  type LiveObject,
+  removalHeld,
+} from '@yurt-toolkit/core/live';
 import { ownValue } from '@yurt-toolkit/core/model';
 import type { ControllerContext, Reconcile } from '../../runtime/controller.js';
 import { Blocked, warn, wasReadBackEmpty, writeStatus } from '../shared/index.js';
 import { childrenOf } from './adoption.js';
 import { Executor, type Memory } from './executor.js';
-import { describeFailures, describeProblem } from './faults.js';
+import { describeProblem } from './faults.js';
 import type { Pass } from './health.js';
 import { History } from './history.js';
 import { type Intent, readIntent, requireReadableOverriders } from './intent.js';
@@ -145,7 +151,7 @@ export class WorkloadReconciler {
     const isNews = (text: string): boolean =>
       isNewSpec || !conditionsOf(owner).some(({ message }) => message.includes(text));
     for (const action of new Set(pass.failures.map((failure) => failure.action))) {
-      const message = describeFailures(pass.failures.filter((each) => each.action === action));
+      const message = describeCauses(pass.failures.filter((each) => each.action === action));
       if (isNews(message)) warn(context, owner, dialect.warningEvents[action], message);
     }
     for (const { type, reason, message } of conditionsOf(now)) {

@@ -1,9 +1,14 @@
-import { conditionsOf, isBehind, isReady, isUpdated } from '@yurt-toolkit/core/live';
+import {
+  conditionsOf,
+  describeCauses,
+  isBehind,
+  isReady,
+  isUpdated,
+} from '@yurt-toolkit/core/live';
 import { numberAt, textAt } from '@yurt-toolkit/core/model';
 import { describePools, type WantedCondition, withConditions } from '../shared/index.js';
 import type { Child } from './children.js';
 import { type Action, type Dialect, everyConditionType } from './dialects.js';
-import { describeFailures } from './faults.js';
 import { healthConditions, type Outcome } from './health.js';
 
 type Fields = Record<string, unknown>;
@@ -73,14 +78,14 @@ function actionConditions(
   const wanted = conditions.flatMap(({ type, actions, reason, always }): WantedCondition[] => {
     const own = failures.filter(({ action }) => actions.includes(action));
     if (own.length > 0) {
-      return [{ type, status: 'False', reason, message: describeFailures(own) }];
+      return [{ type, status: 'False', reason, message: describeCauses(own) }];
     }
     return always === true || present.has(type) || actions.some(wasTaken)
       ? [{ type, status: 'True' }]
       : [];
   });
   if (failureCondition === undefined || failures.length === 0) return wanted;
-  const message = describeFailures(failures);
+  const message = describeCauses(failures);
   return [...wanted, { type: failureCondition, status: 'True', reason: 'Error', message }];
 }
 

@@ -35,6 +35,8 @@ export function chooseTarget(
   value?: unknown,
 ): TargetChoice {
   const server = serverOf(settings);
+  if (definition.served.length === 0)
+    return { target: { openyurt: 'embedded', ...server }, runs: true };
   const openyurt = runtimeFor(settings, runningKind(definition, value));
   const home =
     (subjectOf(definition, value) ?? definition).native.at(-1) ??

@@ -19,6 +19,7 @@ const poolFields: Partial<Record<Kind, readonly string[]>> = {
   Device: ['spec.nodePool'],
   DeviceService: ['spec.nodePool'],
   DeviceProfile: ['spec.nodePool'],
+  RolloutPlan: ['spec.stages.*.pools.*'],
   YurtIngress: ['spec.pools.*.name'],
 };
 

@@ -105,6 +105,11 @@ export function bodiesOf({ kind, version }: KindDefinition, target: Target): Bod
       );
       return [{ name: 'my-overrider', fields: `${subject}\n${block('entries', entry)}` }];
     }
+    case 'RolloutPlan': {
+      const canary = item('name: canary', block('pools', item(pool)), 'soak: ${3:10m}');
+      const rest = item('name: rest', 'maxConcurrent: ${4:25%}');
+      return withSpec('my-plan', block('stages', canary, rest));
+    }
     case 'NodePool':
       return withSpec('my-pool', 'type: ${2|Edge,Cloud|}');
     case 'YurtStaticSet':

@@ -1,0 +1,5 @@
+export { planRollout } from './planner.js';
+export * from './situation.js';
+export { markKey, recordAmong, recordKey, recordText, type StoredRecord } from './stored.js';
+export type * from './types.js';
+export * from './wording.js';
