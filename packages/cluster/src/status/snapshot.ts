@@ -16,9 +16,21 @@ export interface Selection {
   /** `undefined` stands for all of them. */
   readonly namespaces: readonly (string | undefined)[];
   readonly includes: (object: LiveObject) => boolean;
+  /** Also reads what the planner of staged rollouts needs. */
+  readonly withRollouts?: boolean;
 }
 
-type Role = 'resources' | 'componentSets' | 'workloads' | 'nodePools' | 'nodes' | 'pods' | 'events';
+type Role =
+  | 'resources'
+  | 'componentSets'
+  | 'workloads'
+  | 'nodePools'
+  | 'nodes'
+  | 'pods'
+  | 'events'
+  | 'overriders'
+  | 'revisions'
+  | 'rolloutPlans';
 
 /** The objects that health is judged from. A role that RBAC hides is absent. */
 export type Snapshot = Readonly<Partial<Record<Role, readonly LiveObject[]>>>;
@@ -32,7 +44,8 @@ interface Feed extends ListOptions {
 const essential: readonly Role[] = ['resources', 'workloads'];
 const settleMilliseconds = 200;
 
-async function feedsFor(client: ClusterClient, { kinds, namespaces }: Selection): Promise<Feed[]> {
+async function feedsFor(client: ClusterClient, selection: Selection): Promise<Feed[]> {
+  const { kinds, namespaces, withRollouts } = selection;
   const labelSelector = wellKnownKeys.poolLabel;
   const newest = await newestServed(client);
   const [nodePools, sets] = [newest.get('NodePool'), newest.get('YurtAppSet')];
@@ -48,7 +61,7 @@ async function feedsFor(client: ClusterClient, { kinds, namespaces }: Selection)
   if (sets && kinds.some(({ kind }) => kind === 'PlatformAdmin')) {
     feeds.push({ role: 'componentSets', resource: sets, labelSelector: edgexKeys.generateLabel });
   }
-  return feeds.flatMap((feed) =>
+  return (withRollouts ? forRollouts(feeds, newest) : feeds).flatMap((feed) =>
     (feed.resource.namespaced ? namespaces : [undefined]).map((namespace) => ({
       trim: withoutManagedFields,
       ...feed,
@@ -64,6 +77,25 @@ function withoutTemplate(workload: LiveObject): LiveObject {
 
 function withoutSpec(object: LiveObject): LiveObject {
   return { ...withoutManagedFields(object), spec: undefined };
+}
+
+/** The planner takes whole workloads, and asks the nodes themselves whether a pool is offline. */
+function forRollouts(feeds: readonly Feed[], newest: ReadonlyMap<string, ApiResource>): Feed[] {
+  const [overriders, plans] = [newest.get('YurtAppOverrider'), newest.get('RolloutPlan')];
+  const all: Feed[] = [
+    ...feeds
+      .filter(({ role }) => role !== 'nodes')
+      .map((feed) => (feed.role === 'workloads' ? { ...feed, trim: undefined } : feed)),
+    { role: 'nodes', resource: builtIn.nodes, trim: onlyConditions },
+    { role: 'revisions', resource: builtIn.controllerRevisions },
+  ];
+  if (overriders) all.push({ role: 'overriders', resource: overriders });
+  if (plans) all.push({ role: 'rolloutPlans', resource: plans });
+  return all;
+}
+
+function onlyConditions(node: LiveObject): LiveObject {
+  return { ...withoutSpec(node), status: { conditions: valueAt(node, ['status', 'conditions']) } };
 }
 
 /**

@@ -16,6 +16,7 @@ export { losesClaims, type Plan, planWorkloads, type Situation } from './plan.js
 export * from './presence.js';
 export * from './readiness.js';
 export * from './removal.js';
+export * from './revisions.js';
 export * from './rollout/index.js';
 export { type Deletion, type WriteStep, type KeepStep, type Step, stepsFor } from './steps.js';
 export { planUpdate, type Update } from './update.js';

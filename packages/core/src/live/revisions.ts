@@ -1,0 +1,61 @@
+// What a resource's ControllerRevisions hold, in the form in which a person would write it.
+import { isBetaSet, type WorkloadResource } from '../kinds/index.js';
+import { deepEqual, isList, isObject, numberAt, textAt, valueAt } from '../model/index.js';
+import type { LiveObject } from './object.js';
+
+export function revisionNumber(revision: LiveObject | undefined): number {
+  return numberAt(revision, ['revision']) ?? 0;
+}
+
+/** The field of the spec that revisions record. A v1alpha1 set's pools are not in it. */
+export function revisedField(written: WorkloadResource): 'workload' | 'workloadTemplate' {
+  return isBetaSet(written) ? 'workload' : 'workloadTemplate';
+}
+
+/** Unchecked. Undefined if the revision was made of another API version of the resource. */
+export function revisionContent(revision: LiveObject, written: WorkloadResource): unknown {
+  const content = valueAt(revision, ['data', 'spec', revisedField(written)]);
+  return isObject(content) ? withoutNulls({ ...content, $patch: null }) : undefined;
+}
+
+/** Go writes `null` for what was left out. Inside a patch's value, its author did. */
+function withoutNulls(value: unknown): unknown {
+  if (isList(value)) return value.map(withoutNulls);
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).filter(([, inner]) => inner !== null);
+  return Object.fromEntries(
+    entries.map(([key, inner]) => [key, key === 'value' ? inner : withoutNulls(inner)]),
+  );
+}
+
+export interface FieldChange {
+  /** Such as `workloadTemplate.deploymentTemplate.spec.template.spec.containers[web].image`. */
+  readonly field: string;
+  readonly before?: unknown;
+  readonly after?: unknown;
+}
+
+/** The fields in which two contents differ. Items of a list are matched by name if they have one. */
+export function changesBetween(before: unknown, after: unknown, field = ''): FieldChange[] {
+  if (deepEqual(before, after)) return [];
+  const isAlike = (isList(before) && isList(after)) || (isObject(before) && isObject(after));
+  if (!isAlike) return [{ field: field.replace(/^\./, ''), before, after }];
+  const [old, next] = [membersOf(before), membersOf(after)];
+  const changes = [...new Set([...old.keys(), ...next.keys()])].flatMap((step) =>
+    changesBetween(old.get(step), next.get(step), field + step),
+  );
+  // Only the order of named items differs.
+  return changes.length > 0 ? changes : [{ field: field.replace(/^\./, ''), before, after }];
+}
+
+function membersOf(value: object): Map<string, unknown> {
+  if (!isList(value)) {
+    return new Map(Object.entries(value).map(([key, inner]) => [`.${key}`, inner]));
+  }
+  const byName = new Map(
+    value.map((item, index) => [`[${textAt(item, ['name']) ?? index}]`, item]),
+  );
+  return byName.size === value.length
+    ? byName
+    : new Map(value.map((item, index) => [`[${index}]`, item]));
+}
