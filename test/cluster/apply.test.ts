@@ -86,7 +86,7 @@ describe.skipIf(lacksCluster())('apply', () => {
 
   it.each([
     ['has no name', '', { ...configMap('x'), metadata: { generateName: 'x-' } }, /needs a name/],
-    ['is named like a path', '', configMap('../x'), /needs a name/],
+    ['is named like a path', '', configMap('../x'), /contains "\/".*invalid-name/],
     ['has no kind', '', { replicas: 3 }, /not a Kubernetes object/],
     [
       'has an unknown kind',
@@ -98,7 +98,7 @@ describe.skipIf(lacksCluster())('apply', () => {
       'has a removed version',
       '',
       { ...deployment('x'), apiVersion: 'apps/v1beta1' },
-      /as apps\/v1,/,
+      /Use apps\/v1\./,
     ],
     ['is not where -n says', ' -n shop', inNamespace('default', configMap('x')), /-n says "shop"/],
     ['is not YAML', ' --validate=ignore', 'kind: [\n', /Nothing was applied/],

@@ -103,7 +103,12 @@ export const ofNamespaces: Case[] = [
   ],
   [
     'Flux refuses a Secret that it does not decrypt',
-    { ...kustomized(set), 'sync.yaml': flux(), 'apps/kustomization.yaml': 'resources: [web.yaml, db.yaml]', 'apps/db.yaml': encrypted },
+    {
+      ...kustomized(set),
+      'sync.yaml': flux(),
+      'apps/kustomization.yaml': 'resources: [web.yaml, db.yaml]',
+      'apps/db.yaml': encrypted,
+    },
     ['apps/db.yaml build-fails'],
   ],
   [
@@ -136,7 +141,11 @@ export const ofNamespaces: Case[] = [
         'spec: { replicas: 3 }',
         'apps/v1',
       ),
-      'a.yaml': object('Secret', 'name: a, annotations: { avp.kubernetes.io/path: a }', 'data: { a: <key> }'),
+      'a.yaml': object(
+        'Secret',
+        'name: a, annotations: { avp.kubernetes.io/path: a }',
+        'data: { a: <key> }',
+      ),
       'b.yaml': object('Secret', 'name: b', 'data: { a: "<path:shop/db#key>" }'),
     },
     [],

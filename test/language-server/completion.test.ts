@@ -302,6 +302,8 @@ test('.yurt.yaml has completion and hover of its own', async () => {
   expect(await labels('ignore: []\n|')).toEqual([
     'openyurtVersion',
     'kubernetesVersion',
+    'podSecurity',
+    'policies',
     'rules',
     'variables',
     'environments',

@@ -52,7 +52,9 @@ export const argoCd: Deployer = {
     return objects
       .flatMap((object) => sourcesOf(object, repositories))
       .flatMap((source) => {
-        const namespace = knownNamespace(textAt(source.application, ['spec', 'destination', 'namespace']));
+        const namespace = knownNamespace(
+          textAt(source.application, ['spec', 'destination', 'namespace']),
+        );
         return deploymentsOf(source, repositories).map((one) => ({ ...one, namespace }));
       });
   },

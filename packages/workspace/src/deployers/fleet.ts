@@ -52,7 +52,10 @@ function targetsIn(file: string, checkout: Checkout): Deployment[] {
   return (targets.length > 0 ? targets : [bundle]).flatMap((target) => {
     const options = [...new Set([bundle, target])];
     const namespace = namespaceIn(options);
-    return deploymentsOf(file, target.place, options, checkout).map((one) => ({ ...one, namespace }));
+    return deploymentsOf(file, target.place, options, checkout).map((one) => ({
+      ...one,
+      namespace,
+    }));
   });
 }
 

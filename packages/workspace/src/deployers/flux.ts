@@ -46,7 +46,13 @@ function deploymentsOf(
   const fields = fieldsOf(spec, folder, isIgnored, checkout);
   const node = checkout.graph.generate(file, folder, placeOfFields(place), fields);
   node.madeFrom(others);
-  const findings = isOurs ? [...ignoredReferences(node, isIgnored), ...helmCharts(node), ...undecryptedSecrets(object, node, checkout)] : [];
+  const findings = isOurs
+    ? [
+        ...ignoredReferences(node, isIgnored),
+        ...helmCharts(node),
+        ...undecryptedSecrets(object, node, checkout),
+      ]
+    : [];
   const variables = variablesOf(object, checkout);
   return [{ node, findings, serverSide: true, substitutes: true, readsAnywhere: true, variables }];
 }

@@ -51,13 +51,12 @@ export class Build implements FileAnalysis {
       document.ownedBy ? { ...document, ownedBy: otherToolOwning(document.text) } : document,
     );
     const { settings } = output;
-    const ofClearText = leavesVariables(applying, settings) ? { ...settings, literal: true } : settings;
+    const ofClearText = leavesVariables(applying, settings)
+      ? { ...settings, literal: true }
+      : settings;
     // The indentation is kustomize's own, so it is never the mistake.
-    const { documents, failures } = analyseDocuments(
-      printed,
-      settings,
-      undefined,
-      (document) => analyseAsWritten(document, document.ownedBy ? settings : ofClearText),
+    const { documents, failures } = analyseDocuments(printed, settings, undefined, (document) =>
+      analyseAsWritten(document, document.ownedBy ? settings : ofClearText),
     );
     this.documents = documents;
     this.failures = failures;
@@ -137,7 +136,9 @@ export class Build implements FileAnalysis {
     const repairThere = repair && origin.layer && repairIn(origin.layer, object.value, repair);
     const fixThere = repairThere && locator.fixFor(repairThere);
     const { message, fix } = locator.offer(
-      rule === 'unquoted-string' ? (lostQuotes(origin, object, path) ?? finding.message) : finding.message,
+      rule === 'unquoted-string'
+        ? (lostQuotes(origin, object, path) ?? finding.message)
+        : finding.message,
       fixThere,
     );
     const related = finding.related?.map((other) => ({
@@ -179,6 +180,7 @@ function nameOf({ value }: PlacedObject): string {
   return `${textAt(value, ['kind']) ?? 'the object'} ${quote(nameIn(value))}`;
 }
 
-function explains({ object, covers }: BuildFinding, other: PlacedObject, path: Path): boolean {
-  return object.value === other.value && covers !== undefined && startsWith(path, covers);
+function explains({ covers }: BuildFinding, other: PlacedObject, path: Path): boolean {
+  if (covers === undefined) return false;
+  return covers.object.value === other.value && startsWith(path, covers.path);
 }

@@ -74,7 +74,8 @@ describe('with a variable for any one value of a rule’s example', () => {
           ),
         ),
       );
-      expect(noisy).toEqual([]);
+      // A policy that is itself unknown must not read as passed.
+      expect(noisy.filter((found) => !found.endsWith('policy-not-evaluated'))).toEqual([]);
     },
     60_000,
   );

@@ -13,7 +13,7 @@ const daemonSet = (entries) =>
 const node = (section, entries) => object('v1', 'Node', section, entries, '');
 const pool = (name, status = '') =>
   `---\napiVersion: apps.openyurt.io/v1beta1\nkind: NodePool\nmetadata: {name: ${name}}\nstatus: {${status}}\n`;
-const balancer = 'type: LoadBalancer, loadBalancerClass: edge';
+const balancer = 'type: LoadBalancer, loadBalancerClass: edge, ports: [{port: 80}]';
 const strategy = 'apps.openyurt.io/update-strategy';
 const poolSelector = 'service.openyurt.io/nodepool-labelselector';
 const avoidsHostNetwork = 'apps.openyurt.io/exclude-host-network-pool';

@@ -13,7 +13,7 @@ export function* leftoverDirectives(object: BuiltObject): Generator<BuildFinding
     const message = `kustomize does not merge ${quote(String(list.at(-1)))}, so it replaces the list and leaves "$patch" in its output, where it is no field. Use a JSON patch, or write the whole list without it.`;
     yield {
       object,
-      covers: list,
+      covers: { object, path: list },
       finding: { rule: 'unknown-field', path, anchor: 'key', message },
     };
   }

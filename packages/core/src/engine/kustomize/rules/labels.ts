@@ -36,6 +36,7 @@ export function* labelsThatMissPods(
     yield {
       object,
       origin: { place: cause.place, anchor: 'entry' },
+      covers: { object: service, path: ['spec', 'selector'] },
       finding: {
         rule: 'labels-miss-pods',
         path,

@@ -35,6 +35,6 @@ export function* renamedReferences(
       ? { message: 'It is generated here.', path: [], place: generator }
       : { message: 'It is defined here.', path: ['metadata', 'name'], place: renamed.place };
     const finding = { rule: 'renamed-reference', path, message, related: [related] } as const;
-    yield { object, finding, covers: path };
+    yield { object, finding, covers: { object, path } };
   }
 }

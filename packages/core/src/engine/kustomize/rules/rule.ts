@@ -15,7 +15,7 @@ export interface BuildFinding {
   /** Where to show it, if not at the text that set the value. */
   readonly origin?: Origin;
   /** Other findings at or below this path have the same cause, and are left out. */
-  readonly covers?: Path;
+  readonly covers?: { readonly object: BuiltObject; readonly path: Path };
 }
 
 /** Judges one OpenYurt resource of a build, among all that the build holds. */
