@@ -71,6 +71,7 @@ export {
   type WorkloadResource,
 } from './shared/render/resource.js';
 export { type Revision, revisionOf } from './shared/render/revision.js';
+export { sitePlaceholder, siteSources, valuesOfSite } from './shared/render/site-values.js';
 export type { EdgexSources, Scope, ScopeEntry } from './shared/scope.js';
 export {
   checkDistinctRenders,

@@ -120,7 +120,7 @@ function renderWritten(
     const rival = poolByWorkload.get(name);
     poolByWorkload.set(name, pool.name);
     const base = plan.base({ pool, name, revision });
-    const build = new Build(base, plan.stepsFor(pool), pool.name, plan);
+    const build = new Build(base, plan.stepsFor(pool), pool, plan);
     if (build.failure !== undefined) {
       const { finding, step } = build.failure;
       problems.push({
@@ -160,6 +160,11 @@ function notesOn({ resource, pools, tweaks }: RenderPlan, scope: Scope): string[
   if (plain.length > 0 && tweaks.some(({ selector }) => selector !== undefined)) {
     notes.push(
       `No NodePool was given for ${quoteSome(plain)}, so tweaks were matched as for a pool with no labels.`,
+    );
+  }
+  if (plain.length > 0 && tweaks.some(({ patches }) => patches.some((step) => step.siteValues))) {
+    notes.push(
+      `No NodePool was given for ${quoteSome(plain)}, so the placeholders for its labels and annotations are not filled in.`,
     );
   }
   const hasSelector = resource.spec?.nodepoolSelector !== undefined;

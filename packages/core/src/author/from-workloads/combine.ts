@@ -1,7 +1,7 @@
 // Chooses the smallest set that gives each pool its original.
 import { hasTrait, type Target, type YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
 import { checkObject } from '../../engine/index.js';
-import type { Scope, Workload } from '../../kinds/index.js';
+import { choosePools, type Scope, sitePlaceholder, siteSources, valuesOfSite, type Workload } from '../../kinds/index.js';
 import { placeholders } from '../../kinds/shared/render/keys.js';
 import { type Path, runtimeName, type Settings, UserError } from '../../model/index.js';
 import { prove } from './proof.js';
@@ -78,6 +78,14 @@ function designsFor(
   return [...new Map(designs.map((design) => [JSON.stringify(design), design])).values()];
 }
 
-function valuesOf(pool: string, _scope: Scope, _target: Target): Map<string, string> {
-  return new Map([[placeholders.tweak, pool]]);
+function valuesOf(name: string, scope: Scope, target: Target): Map<string, string> {
+  const values = new Map<string, string>([[placeholders.tweak, name]]);
+  const [pool] = choosePools([{ name, path: [] }], undefined, scope, target);
+  if (pool === undefined || target.openyurt !== 'embedded') return values;
+  for (const source of siteSources) {
+    for (const [key, value] of Object.entries(valuesOfSite(pool, source))) {
+      values.set(sitePlaceholder({ source, key }), value);
+    }
+  }
+  return values;
 }

@@ -53,7 +53,7 @@ export function runBy(
 export function buildFor(plan: RenderPlan, pool: Pool): Build {
   const base = plan.base({ pool, name: 'workload', revision: 'revision' });
   const decodesOverOld = hasTrait(plan.target, 'decodesPatchesOverOld');
-  return new Build(base, plan.stepsFor(pool), pool.name, { ...plan, decodesOverOld });
+  return new Build(base, plan.stepsFor(pool), pool, { ...plan, decodesOverOld });
 }
 
 /** Without what a controller adds: its labels, and the constraint to the NodePool in either form. */

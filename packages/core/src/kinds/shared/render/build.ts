@@ -16,6 +16,7 @@ import {
 import { decode } from '../../../schema/index.js';
 import { type BaseWorkload, nodeSelectorPath, podSpecPath } from './base-workload.js';
 import type { Origin, Workload } from './rendering.js';
+import { filledFor, missingValue, type Site, type SiteValue } from './site-values.js';
 import {
   type ImageStep,
   type MergeStep,
@@ -58,8 +59,7 @@ export class Build {
   constructor(
     private readonly base: BaseWorkload,
     readonly steps: readonly Step[],
-    /** What replaces a placeholder. */
-    readonly poolName: string,
+    readonly site: Site,
     private readonly options: BuildOptions,
   ) {
     this.workload = this.beforeBatch = base.workload;
@@ -115,12 +115,18 @@ export class Build {
   }
 
   private patch(step: PatchStep): Finding | undefined {
-    const { operation, placeholder } = step;
+    const { operation, placeholder, siteValues } = step;
     if (operation === undefined) return undefined;
+    const { site } = this;
+    const missing = siteValues && missingValue(siteValues, site);
+    if (missing) return missingValueFinding(missing);
     const { decodesOverOld } = this.options;
-    const forPool = placeholder
-      ? { ...operation, value: substitute(operation.value, placeholder, this.poolName) }
-      : operation;
+    const fill = (text: string): string =>
+      siteValues ? filledFor(site, text) : text.split(placeholder ?? '').join(site.name);
+    const forPool =
+      placeholder || siteValues
+        ? { ...operation, value: substitute(operation.value, fill) }
+        : operation;
     if (this.batch.length === 0) this.beforeBatch = this.workload;
     const encoded = decodesOverOld ? this.beforeBatch : undefined;
     const outcome = applyOperation(this.workload, forPool, encoded, this.copies);
@@ -179,7 +185,7 @@ export class Build {
     const restored = this.withReserved(this.workload);
     for (const path of restored === this.workload ? [] : this.base.reserved) {
       const patched = valueAt(this.workload, path);
-      const isOwn = patched === valueAt(restored, path) || patched === this.poolName;
+      const isOwn = patched === valueAt(restored, path) || patched === this.site.name;
       if (patched === undefined || isOwn) continue;
       this.overruled.push({ origin: this.originOf(path), path });
     }
@@ -205,4 +211,9 @@ function patchFinding({ path }: PatchStep, { message, meant }: PatchFailure): Fi
     ([key, value]) => ({ action: 'set', path: [...path, key], value: value as Json }) as const,
   );
   return { ...finding, repair: { title: `Patch ${quote(meant.path)}`, changes } };
+}
+
+function missingValueFinding({ source, key, path }: SiteValue): Finding {
+  const message = `The NodePool has no ${source} ${quote(key)}, so its workload is not made or changed. Add that under its metadata.${source}s, or aim this tweak only at pools that have it.`;
+  return { rule: 'missing-pool-value', path, message };
 }

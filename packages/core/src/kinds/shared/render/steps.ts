@@ -14,10 +14,13 @@ import {
   isObject,
   mapPaths,
   type Path,
+  quote,
   setOwn,
 } from '../../../model/index.js';
 import { decode, explainNewerKubernetes } from '../../../schema/index.js';
+import { nameOf } from '../wording.js';
 import { placeholders } from './keys.js';
+import { sitePlaceholder, type SiteValue, siteValuesIn } from './site-values.js';
 
 /** One change to a pool's workload. */
 export type Step = ReplicasStep | ImageStep | PatchStep | MergeStep;
@@ -52,6 +55,8 @@ export interface PatchStep extends Checked {
   readonly operation?: Operation;
   /** Present if the value holds it. */
   readonly placeholder?: string | undefined;
+  /** The labels and annotations that the value asks for, if it asks for any. */
+  readonly siteValues?: readonly SiteValue[] | undefined;
 }
 
 export interface MergeStep extends Checked {
@@ -88,15 +93,23 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
   const { value, findings, fatal } = decode(patch.value, pointer.shape, target);
   const located = (finding: Finding): Finding => under([...path, 'value'], finding);
   const placeholder = source === 'overrider' ? placeholders.overrider : placeholders.tweak;
+  const siteValues = source === 'resource' ? siteValuesIn(value, [...path, 'value']) : [];
+  const unfilled = target.openyurt === 'embedded' ? [] : siteValues.map((one) => leftBy(target, one));
   return {
     action: 'patch',
     source,
     path,
     operation: { action: patch.operation, pointer, value },
     placeholder: mentions(value, placeholder) ? placeholder : undefined,
-    findings: [...unchecked, ...findings.map(located)],
-    fatal: fatal[0] && located(fatal[0]),
+    siteValues: siteValues.length > 0 ? siteValues : undefined,
+    findings: [...unchecked, ...findings.map(located), ...unfilled],
+    fatal: fatal[0] ? located(fatal[0]) : unfilled[0],
   };
+}
+
+function leftBy(target: Target, value: SiteValue): Finding {
+  const message = `${nameOf(target)} does not fill in ${quote(sitePlaceholder(value))}: only the embedded controller does. If that runs the set, target it with "openyurt: embedded" in .yurt.yaml. Otherwise give each pool its value in a tweak.`;
+  return { rule: 'placeholder-needs-embedded', path: value.path, message };
 }
 
 export function mergeStep(patch: Record<string, unknown>, path: Path, subject: Subject): MergeStep {
@@ -139,13 +152,12 @@ function mentions(value: unknown, text: string): boolean {
   return Object.keys(value).some((key) => key.includes(text) || mentions(value[key], text));
 }
 
-/** Replaces a placeholder in every string of a value, keys included. */
-export function substitute(value: unknown, placeholder: string, pool: string): unknown {
-  const fill = (text: string): string => text.split(placeholder).join(pool);
+/** Fills in the placeholders of every string of a value, keys included. */
+export function substitute(value: unknown, fill: (text: string) => string): unknown {
   if (typeof value === 'string') return fill(value);
-  if (isList(value)) return value.map((item) => substitute(item, placeholder, pool));
+  if (isList(value)) return value.map((item) => substitute(item, fill));
   if (!isObject(value)) return value;
   const filled: Record<string, unknown> = {};
-  for (const key in value) setOwn(filled, fill(key), substitute(value[key], placeholder, pool));
+  for (const key in value) setOwn(filled, fill(key), substitute(value[key], fill));
   return filled;
 }

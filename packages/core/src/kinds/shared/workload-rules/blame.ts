@@ -77,7 +77,7 @@ function movedChange(change: Change, build: Build, step: Step | undefined): Chan
   const origin = build.originOf(change.path);
   if (origin.source === 'controller' || stepAt(origin, build) !== step) return undefined;
   if (step === undefined || step.action === 'merge') return { ...change, path: origin.path };
-  if (step.action === 'patch' && step.placeholder !== undefined) return undefined;
+  if (step.action === 'patch' && (step.placeholder ?? step.siteValues)) return undefined;
   const isWholeValue = origin.path.length <= step.path.length + 1;
   const needsKey = change.action === 'remove' || change.action === 'rename';
   return isWholeValue && needsKey ? undefined : { ...change, path: origin.path };
@@ -123,8 +123,8 @@ class History {
   private has(stepCount: number, key: string): boolean {
     let keys = this.keysAfter.get(stepCount);
     if (keys === undefined) {
-      const { steps, poolName } = this.finished;
-      const build = this.validator.build(steps.slice(0, stepCount), poolName);
+      const { steps, site } = this.finished;
+      const build = this.validator.build(steps.slice(0, stepCount), site);
       keys = new Set(this.validator.findingsIn(build).map((finding) => keyOf(finding, build)));
       this.keysAfter.set(stepCount, keys);
     }

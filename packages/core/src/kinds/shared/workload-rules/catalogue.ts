@@ -119,7 +119,19 @@ export const workloads = {
     severity: 'warning',
     summary: 'A placeholder is never replaced.',
     explanation:
-      "A YurtAppSet replaces {{nodepool-name}} and an overrider {{nodepool}}, each only in the value of a patch. Nothing fills in any other, such as the name of a pool's label. Where the braces make the value invalid, this is an error.",
+      "A YurtAppSet replaces {{nodepool-name}} and an overrider {{nodepool}}, each only in the value of a patch. The embedded controller also replaces {{nodepool-label:KEY}} and {{nodepool-annotation:KEY}} in a YurtAppSet's. Nothing fills in any other. Where the braces make the value invalid, this is an error.",
+  },
+  'placeholder-needs-embedded': {
+    severity: 'error',
+    summary: "A patch asks for a pool's label or annotation, which OpenYurt does not fill in.",
+    explanation:
+      "Only the embedded controller replaces {{nodepool-label:KEY}} and {{nodepool-annotation:KEY}}. OpenYurt's manager would give the pods the placeholder itself.",
+  },
+  'missing-pool-value': {
+    severity: 'error',
+    summary: 'A NodePool lacks the label or annotation that a patch asks for.',
+    explanation:
+      "The controller holds that pool back: it keeps the workload that it has, or gets none, while the other pools go on. The values come from the NodePool's own metadata, and not from spec.labels or spec.annotations, which are for its nodes.",
   },
   'refused-by-webhook': {
     severity: 'error',

@@ -67,7 +67,7 @@ export function distinctRenders(
     if (steps.some(isFaulty)) return [];
     const name = workloadName(plan.resource, pool.name);
     const base = plan.base({ pool, name, revision: 'revision' });
-    const build = new Build(base, steps, pool.name, buildOptions(plan));
+    const build = new Build(base, steps, pool, buildOptions(plan));
     return build.failure ? [] : { group, build, base };
   });
 }

@@ -1,11 +1,16 @@
 import { type Finding, type Path, quote, scalarsIn } from '../../../model/index.js';
 import { placeholders } from '../render/keys.js';
+import { sitePlaceholder, type SiteSource } from '../render/site-values.js';
 import type { Context } from '../rule.js';
 import { isPatchPath } from './findings.js';
 import { poolLabels } from './near-misses.js';
 
 /** Either placeholder, and the ways in which people misspell them. */
 const lookalike = /\{\{\s*\.?(?:node)?[-_]?pool(?:[-_.]?name)?\s*\}\}/gi;
+
+/** The same for a pool's label or annotation, with the source and the key. */
+const siteLookalike =
+  /\{\{\s*\.?(?:node)?[-_]?pool[-_.]?(label|annotation)s?[\s:.=]+([\w./-]+)\s*\}\}/gi;
 
 const bareName = /\{\{\s*([a-z][\w./:-]*)\s*\}\}/gi;
 /** What only a template language has: a variable, a pipeline, a call or the end of a block. */
@@ -17,7 +22,8 @@ export function checkPlaceholders(resource: { readonly kind: string }, context: 
   for (const { path, value } of scalarsIn(resource, hasBraces)) {
     const isAuthored = path[0] === 'spec' || path[0] === 'entries';
     if (!isAuthored) continue;
-    const finding = unreplaced(String(value), path) ?? invented(String(value), path, context);
+    const text = String(value);
+    const finding = unreplaced(text, path) ?? unreplacedSiteValue(text, path) ?? invented(text, path, context);
     if (finding !== undefined) context.report(finding);
   }
 }
@@ -51,12 +57,26 @@ function unreplaced(text: string, path: Path): Finding | undefined {
   return { rule, path, message };
 }
 
+function unreplacedSiteValue(text: string, path: Path): Finding | undefined {
+  const rule = 'unreplaced-placeholder';
+  const isInTweak = placeholderAt(path) === placeholders.tweak;
+  for (const [found, source = '', key = ''] of text.matchAll(siteLookalike)) {
+    const meant = sitePlaceholder({ source: source.toLowerCase() as SiteSource, key });
+    if (isInTweak && found === meant) continue;
+    const message = isInTweak
+      ? `${quote(found)} stays as it is. Write ${quote(meant)}, which the embedded controller fills in.`
+      : `${quote(found)} stays as it is: only the embedded controller fills in ${quote(meant)}, and only in the "value" of a tweak's patch. Set this field with such a patch.`;
+    return { rule, path, message };
+  }
+  return undefined;
+}
+
 /** A name in braces that is meant to differ from pool to pool, and not for the application. */
 function invented(text: string, path: Path, context: Context): Finding | undefined {
   if (templateSyntax.test(text)) return undefined;
   const replaced = placeholderAt(path);
   const found = [...text.matchAll(bareName)].find(([written, name = '']) => {
-    if (written.match(lookalike)) return false;
+    if (written.match(lookalike) ?? written.match(siteLookalike)) return false;
     const isOfPool = /^(node[-_]?)?pool[-_.:]?label|^nodepool\b/i.test(name);
     // With spaces it may be Jinja's, which Ansible fills in before the file is applied.
     const isTight = written === `{{${name}}}`;
@@ -64,6 +84,8 @@ function invented(text: string, path: Path, context: Context): Finding | undefin
   });
   if (found === undefined) return undefined;
   const only = replaced ?? (path[0] === 'entries' ? placeholders.overrider : placeholders.tweak);
-  const message = `Nothing fills in ${quote(found[0])}, so the pods get it as it is. Only ${quote(only)} is replaced, in the value of a patch. Use that, or give each pool its value in a patch of its own.`;
+  const hasSiteValues = context.target.openyurt === 'embedded' && only === placeholders.tweak;
+  const ours = hasSiteValues ? ' For a label of the pool, write "{{nodepool-label:KEY}}".' : '';
+  const message = `Nothing fills in ${quote(found[0])}, so the pods get it as it is. Only ${quote(only)} is replaced, in the value of a patch. Use that, or give each pool its value in a patch of its own.${ours}`;
   return { rule: 'unreplaced-placeholder', path, message };
 }

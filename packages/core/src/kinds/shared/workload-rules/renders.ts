@@ -24,11 +24,11 @@ export function checkRenders(
   for (const group of groups) {
     const { example, steps } = group;
     if (validator === undefined || isPlacedByPool(plan)) validator = validatorFor(plan, example);
-    const build = steps.some(isFaulty) ? undefined : validator.build(steps, example.name);
+    const build = steps.some(isFaulty) ? undefined : validator.build(steps, example);
     for (const fault of build ? faultsOf(build, validator) : []) faults.add(fault, group);
     if (build === undefined || build.failure !== undefined) {
       // The patches would have had to supply what is missing, but could not hide anything else.
-      for (const fault of faultsOf(validator.build([], example.name), validator)) {
+      for (const fault of faultsOf(validator.build([], example), validator)) {
         if (fault.finding.rule !== 'missing-field') faults.add(fault, group);
       }
       continue;

@@ -104,5 +104,5 @@ function survivingGroups(plan: RenderPlan, old: RenderPlan): PoolGroup[] {
 }
 
 function buildOf(plan: RenderPlan, example: Pool): Build {
-  return validatorFor(plan, example).build(plan.stepsFor(example), example.name);
+  return validatorFor(plan, example).build(plan.stepsFor(example), example);
 }

@@ -63,7 +63,7 @@ function checkBare(
   });
   for (const steps of stepLists) {
     if (steps.some(isFaulty)) continue;
-    const build = webhook.build(steps, '');
+    const build = webhook.build(steps, { name: '', labels: {} });
     const faults = faultsOf(build, webhook).filter(({ finding }) => isError(finding));
     if (faults.length === 0) continue;
     const byServer = faultsOf(build, validatorWith({ kubernetes: target.kubernetes }));
