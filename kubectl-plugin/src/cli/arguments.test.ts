@@ -13,7 +13,7 @@ function parse(line: string) {
   return { ...command.opts(), paths: command.args };
 }
 
-const optional = commands.flatMap(({ name, options }) =>
+const optional = commands.flatMap(({ name, options = [] }) =>
   options.filter((option) => option.optional).map((option): [string, Option] => [name, option]),
 );
 

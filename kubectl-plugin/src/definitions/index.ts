@@ -1,5 +1,6 @@
 import type { CommandGroup, LoadableCommand } from '../cli/command.js';
 import { apply } from './apply.js';
+import { create } from './create.js';
 import { defaultCommand } from './default.js';
 import { diff } from './diff.js';
 import { doctor } from './doctor.js';
@@ -8,6 +9,7 @@ import { install } from './install.js';
 import { migrate } from './migrate.js';
 import { render } from './render.js';
 import { runController } from './run-controller.js';
+import { set } from './set.js';
 import { status } from './status.js';
 import { validate } from './validate.js';
 
@@ -17,6 +19,8 @@ export const commands: readonly (LoadableCommand | CommandGroup)[] = [
   { ...defaultCommand, load: () => import('../commands/default.js') },
   { ...render, load: () => import('../commands/render.js') },
   { ...explain, load: () => import('../commands/explain.js') },
+  create,
+  set,
   { ...migrate, load: () => import('../commands/migrate.js') },
   { ...diff, load: () => import('../commands/diff.js') },
   { ...apply, load: () => import('../commands/apply.js') },

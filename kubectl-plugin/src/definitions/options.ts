@@ -29,6 +29,14 @@ export function repeatable(option: Option): Option {
   return option.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value]);
 }
 
+/** Takes several values, with commas between them or with the flag repeated. */
+export function listOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((text, earlier: string[] | undefined) => [
+    ...(earlier ?? []),
+    ...text.split(',').flatMap((value) => value.trim() || []),
+  ]);
+}
+
 export function pathOption(flags: string, description: string): Option {
   return completedBy(new Option(flags, description), 'files');
 }
@@ -52,12 +60,17 @@ export function fileOptions(): Option[] {
   ];
 }
 
+export function nodePoolsOption(): Option {
+  const description = 'NodePools to use without checking them; repeatable';
+  return repeatable(pathOption('--nodepools <path>', description));
+}
+
 export function inputOptions(): Option[] {
-  const pools = pathOption(
-    '--nodepools <path>',
-    'NodePools to use without checking them; repeatable',
-  );
-  return [...fileOptions(), repeatable(pools), catalogueOption()];
+  return [...fileOptions(), nodePoolsOption(), catalogueOption()];
+}
+
+export function selectorOption(description: string): Option {
+  return new Option('-l, --selector <labels>', `${description}, as in size=large`);
 }
 
 export function policyOption(): Option {

@@ -35,7 +35,7 @@ const tweaks = object('Tweaks', {
   ),
   patches: optional(
     listOf(jsonPatch('TweakPatch', '{{nodepool-name}}')),
-    'JSON Patch operations for any other change. They run in order, after the replicas and images of all matching tweaks.',
+    'JSON Patch operations for any other change. They run in order, after the replicas and images of all matching tweaks. In a value, the embedded controller also fills in `{{nodepool-label:KEY}}` and `{{nodepool-annotation:KEY}}`.',
   ),
 });
 

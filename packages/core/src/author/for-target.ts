@@ -6,7 +6,7 @@ import {
 } from '@yurt-toolkit/schemas';
 import { migratedKindOf } from '../migrate/index.js';
 import { quote, runtimeFor, runtimeName, type Settings, UserError } from '../model/index.js';
-import { isDnsSubdomain, spellingFault } from '../kubernetes/index.js';
+import { isDnsSubdomain, longestLabel, spellingFault } from '../kubernetes/index.js';
 
 /** The version of a kind in which a new manifest is written. */
 export function versionToWrite(kind: Kind, settings: Settings): KindDefinition {
@@ -20,6 +20,8 @@ export function versionToWrite(kind: Kind, settings: Settings): KindDefinition {
 
 /** Why something cannot have this name, if it cannot. */
 export function nameFault(name: string): string | undefined {
-  if (isDnsSubdomain(name)) return undefined;
+  if (isDnsSubdomain(name) && name.length <= longestLabel) return undefined;
+  if (isDnsSubdomain(name))
+    return `The name ${quote(name)} goes into labels, and ${spellingFault(name, 'word')}`;
   return `The name ${quote(name)} ${spellingFault(name, 'subdomain')}`;
 }

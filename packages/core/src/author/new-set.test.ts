@@ -158,6 +158,23 @@ describe('from near-copies', () => {
     expect(convert(files, { settings: settingsFor('embedded') }).tweaks).toHaveLength(1);
   });
 
+  test("under our controller, a pool's label stands for the value that equals it", () => {
+    const ids = { lyon: '0042', ulm: '0007' };
+    const nodePools = Object.entries(ids).map(([name, id]) => ({
+      target: { openyurt: 'embedded', kubernetes: 34 },
+      resource: {
+        apiVersion: 'apps.openyurt.io/v1beta2',
+        kind: 'NodePool',
+        metadata: { name, labels: { id } },
+      },
+    }));
+    const files = copies(Object.keys(ids), (site) => ({ args: [`--store=${ids[site]}`] }));
+    const { tweaks } = convert(files, { nodePools, settings: settingsFor('embedded') });
+    expect(tweaks).toMatchObject([
+      { tweaks: { patches: [{ value: ['--store={{nodepool-label:id}}'] }] } },
+    ]);
+  });
+
   test('what only one site has keeps its comment', () => {
     const own = copy('ulm', { args: ['--slow'] }).replace(
       'args:',

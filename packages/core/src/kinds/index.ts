@@ -80,6 +80,7 @@ export {
   wholePlanOf,
   type WorkloadCheck,
 } from './shared/workload-rules/distinct.js';
+export { placeholderAt } from './shared/workload-rules/placeholders.js';
 export { defaultsIn } from './namespace/shared.js';
 export { runRules } from './rules.js';
 export { checkWellKnownKeys } from './well-known-keys/rules.js';

@@ -13,7 +13,7 @@ import { Session } from './session.js';
 
 const capabilities: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-  completionProvider: { triggerCharacters: [' ', '/'] },
+  completionProvider: { triggerCharacters: [' ', '/', '{'] },
   hoverProvider: true,
   codeActionProvider: {
     codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.SourceFixAll, fixAllKind],

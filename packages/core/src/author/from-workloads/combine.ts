@@ -1,7 +1,14 @@
 // Chooses the smallest set that gives each pool its original.
 import { hasTrait, type Target, type YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
 import { checkObject } from '../../engine/index.js';
-import { choosePools, type Scope, sitePlaceholder, siteSources, valuesOfSite, type Workload } from '../../kinds/index.js';
+import {
+  choosePools,
+  type Scope,
+  sitePlaceholder,
+  siteSources,
+  valuesOfSite,
+  type Workload,
+} from '../../kinds/index.js';
 import { placeholders } from '../../kinds/shared/render/keys.js';
 import { type Path, runtimeName, type Settings, UserError } from '../../model/index.js';
 import { prove } from './proof.js';

@@ -105,7 +105,9 @@ function tweaksOf(entry: Entry, at: Path, template: Workload, patched: readonly 
   addMove(['patches'], 'patches');
   for (const [place, patch] of (entry.patches ?? []).entries()) {
     addMove(['patches', place], 'patches', patches.length);
-    const value = substitute(patch.value, (text) => text.replaceAll(placeholders.overrider, placeholders.tweak));
+    const value = substitute(patch.value, (text) =>
+      text.replaceAll(placeholders.overrider, placeholders.tweak),
+    );
     patches.push(withFields({ ...patch }, { value }));
   }
   addComments(['items']);

@@ -17,6 +17,7 @@ import { escapeSnippet, withDefaults } from '../snippets/syntax.js';
 import type { FileContext, OpenFile } from '../context.js';
 import { type Slot, slotsAt, type Word, wordAt } from './cursor.js';
 import { Writer } from './insertion.js';
+import { completePlaceholder } from './placeholders.js';
 import { repairedAround } from './repaired-text.js';
 import { type Offer, offersAt } from './offers.js';
 import { askedList, type Candidate, unaskedList } from './typing.js';
@@ -30,6 +31,8 @@ interface Request {
 }
 
 export function complete(context: FileContext, params: CompletionParams): CompletionList {
+  const placeholders = completePlaceholder(context, params.position);
+  if (placeholders) return placeholders;
   const offering = (writer: Writer, wasAsked: boolean): Offer[] =>
     offersAt(context, writer, wasAsked);
   return completeWith(context, params, offering, () => resourceSnippets(context.manifest.settings));
@@ -43,7 +46,9 @@ export function completeWith(
   snippets: () => ResourceSnippet[] = () => [],
 ): CompletionList {
   const cursor = manifest.cursorAt(params.position);
-  if (cursor?.document.analysis === undefined) return { isIncomplete: false, items: [] };
+  // A brace asks only for a placeholder.
+  const isBrace = params.context?.triggerCharacter === '{';
+  if (isBrace || cursor?.document.analysis === undefined) return { isIncomplete: false, items: [] };
 
   const { document, offset } = cursor;
   const { text } = document.source;

@@ -32,18 +32,21 @@ export function isPoolLabelMap({ object, path }: Place): boolean {
 }
 
 export function poolLabelKeys(place: Place): ValueSuggestion<string>[] {
-  return grouped(place, ({ labels }) => Object.keys(labels));
+  return onWhichPools(place, ({ labels }) => Object.keys(labels));
 }
 
 export function poolLabelValues(place: Place, key: string): ValueSuggestion[] {
-  return grouped(place, ({ labels }) => {
+  return onWhichPools(place, ({ labels }) => {
     const value = ownValue(labels, key);
     return value === undefined ? [] : [value];
   });
 }
 
 /** Each text that some pool has, with the pools that have it. */
-function grouped(place: Place, textsOf: (pool: Pool) => string[]): ValueSuggestion<string>[] {
+export function onWhichPools(
+  place: Place,
+  textsOf: (pool: Pool) => string[],
+): ValueSuggestion<string>[] {
   // A NodePool's own labels are only what is being typed.
   const self =
     place.object.kind === 'NodePool' ? place.object.textAt(['metadata', 'name']) : undefined;

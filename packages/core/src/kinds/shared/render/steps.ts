@@ -94,7 +94,8 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
   const located = (finding: Finding): Finding => under([...path, 'value'], finding);
   const placeholder = source === 'overrider' ? placeholders.overrider : placeholders.tweak;
   const siteValues = source === 'resource' ? siteValuesIn(value, [...path, 'value']) : [];
-  const unfilled = target.openyurt === 'embedded' ? [] : siteValues.map((one) => leftBy(target, one));
+  const unfilled =
+    target.openyurt === 'embedded' ? [] : siteValues.map((one) => leftBy(target, one));
   return {
     action: 'patch',
     source,

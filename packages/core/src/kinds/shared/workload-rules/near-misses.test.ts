@@ -58,7 +58,7 @@ describe('a name in braces', () => {
       patches: `{operation: replace, path: /spec/template/spec/containers/0/env/0/value, value: '${value}'}`,
     });
 
-  it.each(['{{shop}}', '{{nodepool-name}}-{{nodepool-label:store-id}}', '{{ nodepool.labels.a }}'])(
+  it.each(['{{shop}}', '{{nodepool-name}}-{{nodepool:store-id}}', '{{ nodepool.labels.a }}'])(
     'is reported in a patch: %s',
     (value) => expect(problems(inPatch(value))).toEqual(['16 warning unreplaced-placeholder']),
   );

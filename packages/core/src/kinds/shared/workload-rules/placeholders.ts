@@ -23,13 +23,14 @@ export function checkPlaceholders(resource: { readonly kind: string }, context: 
     const isAuthored = path[0] === 'spec' || path[0] === 'entries';
     if (!isAuthored) continue;
     const text = String(value);
-    const finding = unreplaced(text, path) ?? unreplacedSiteValue(text, path) ?? invented(text, path, context);
+    const finding =
+      unreplaced(text, path) ?? unreplacedSiteValue(text, path) ?? invented(text, path, context);
     if (finding !== undefined) context.report(finding);
   }
 }
 
 /** The placeholder that is replaced at a path, if any is. */
-function placeholderAt(path: Path): string | undefined {
+export function placeholderAt(path: Path): string | undefined {
   if (path[0] === 'entries') {
     return path[2] === 'patches' && path[4] === 'value' ? placeholders.overrider : undefined;
   }

@@ -57,7 +57,10 @@ export function groupKeys(
   const numbers = new Map(plan.steps.map((step, index) => [step, index]));
   const isPlaced = isPlacedByPool(plan);
   const naming = new Set(
-    plan.steps.filter((step) => step.action === 'patch' && (step.siteValues ?? (step.placeholder && nameMatters(step)))),
+    plan.steps.filter(
+      (step) =>
+        step.action === 'patch' && (step.siteValues ?? (step.placeholder && nameMatters(step))),
+    ),
   );
   return (pool, steps) =>
     isPlaced || steps.some((step) => naming.has(step))

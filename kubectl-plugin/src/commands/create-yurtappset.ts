@@ -1,0 +1,71 @@
+import {
+  isOrdinaryWorkload,
+  setFromImage,
+  setFromWorkloads,
+  type SetRequest,
+} from '@yurt-toolkit/core/author';
+import { analyseFile, diagnose, type DocumentAnalysis } from '@yurt-toolkit/core/engine';
+import { createScope } from '@yurt-toolkit/core/kinds';
+import { quoteSome, textAt, UserError } from '@yurt-toolkit/core/model';
+import { readCount, readSelector, settingsHere } from '../author/flags.js';
+import { printNew, reportFaults } from '../author/print-new.js';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
+import type { CreateSetOptions } from '../definitions/create.js';
+import { openInput } from '../input/index.js';
+import { printNote } from '../terminal/index.js';
+
+export function run([name = '']: string[], options: CreateSetOptions): Promise<ExitStatus> {
+  const { image, from, namespace, replicas, port } = options;
+  const settings = settingsHere(options);
+  const pools = options.pools && [...new Set(options.pools)];
+  const request = { name, namespace, pools, selector: readSelector(options.selector), settings };
+  if (from !== undefined) return fromWorkloads(from, request, options);
+  if (image === undefined) {
+    throw new UserError('Say what the set runs, with "--image IMAGE" or "--from FILE".');
+  }
+  const { text } = setFromImage({
+    ...request,
+    image,
+    replicas: replicas === undefined ? undefined : readCount('--replicas', replicas),
+    port: port === undefined ? undefined : readCount('--port', port),
+  });
+  return printNew(text, options.output, settings);
+}
+
+async function fromWorkloads(
+  paths: readonly string[],
+  request: SetRequest,
+  options: CreateSetOptions,
+): Promise<ExitStatus> {
+  const input = await openInput(paths, options);
+  const settings = { ...request.settings, checksKubernetesKinds: true };
+  const scope = createScope([], { holdsOpenYurt: () => true });
+  const files = input.sources.map((source) => {
+    const text = source.read();
+    const { documents, failures } = analyseFile(source.file, text, settings);
+    // A warning comes again, once, for the set.
+    const diagnostics = documents
+      .filter(mayHoldWorkload)
+      .flatMap((document) => diagnose(document, { scope, omitInfo: true }))
+      .filter(({ severity, rule }) => severity === 'error' || rule === 'duplicate-key');
+    return { file: source.file, text, documents, failures, diagnostics };
+  });
+  const failures = [...input.failures, ...files.flatMap((file) => file.failures)];
+  const status = await reportFaults(files, failures);
+  if (status !== exitStatus.success) return status;
+
+  const objects = files.flatMap(({ documents }) => documents.flatMap((one) => one.objects));
+  const places = objects.filter(({ value }) => isOrdinaryWorkload(value)).map(({ place }) => place);
+  const { text, notes } = setFromWorkloads(places, { ...request, nodePools: input.pools });
+  const outcome = await printNew(text, options.output, request.settings, input.pools);
+  if (outcome !== exitStatus.success) return outcome;
+  for (const note of notes) printNote(note);
+  const others = objects.filter(({ value }) => !isOrdinaryWorkload(value));
+  const kinds = [...new Set(others.flatMap(({ value }) => textAt(value, ['kind']) ?? []))];
+  if (kinds.length > 0) printNote(`Left out ${quoteSome(kinds)}. Keep those beside the set.`);
+  return outcome;
+}
+
+function mayHoldWorkload({ readable, objects }: DocumentAnalysis): boolean {
+  return !readable || objects.some(({ value }) => isOrdinaryWorkload(value));
+}

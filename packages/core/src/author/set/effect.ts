@@ -1,0 +1,61 @@
+// What applying an edited set does to its pools.
+import { hasTrait } from '@yurt-toolkit/schemas';
+import { diffResources, type PoolDiff } from '../../diff/index.js';
+import { newRevision } from '../../diff/upstream.js';
+import { createScope, type Scope, type WorkloadResource } from '../../kinds/index.js';
+import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
+import { isTopologySet } from '../../kinds/shared/render/resource.js';
+import { count, quoteSome, runtimeName } from '../../model/index.js';
+
+export interface Effect {
+  /** Sentences that say which pools restart, and which are scaled. */
+  readonly effects: readonly string[];
+  /** The pools that lose volume claims, with their data. */
+  readonly losingClaims: readonly string[];
+}
+
+/** Whether the set selects NodePools, and none is known. */
+export function isBlind(resource: WorkloadResource, scope: Scope): boolean {
+  const selects = !isTopologySet(resource) && resource.spec?.nodepoolSelector !== undefined;
+  return selects && !scope.complete && scope.all('NodePool').length === 0;
+}
+
+export function effectOf(
+  { resource: before, target }: RenderPlan,
+  after: WorkloadResource,
+  scope: Scope,
+  setsImage: boolean,
+): Effect {
+  const because = `because ${runtimeName(target.openyurt)} gives every pool a new revision at any change of the set`;
+  if (isBlind(before, scope)) {
+    const own = setsImage ? 'The pools that get another image restart.' : 'No pool restarts.';
+    const effect = hasTrait(target, 'rollsOutByRevision') ? `All pools restart, ${because}.` : own;
+    return { effects: [effect, 'To see the pools by name, add --nodepools.'], losingClaims: [] };
+  }
+  const others = [...scope.all('NodePool'), ...scope.all('YurtAppOverrider')];
+  const [old, next] = [before, after].map((resource) =>
+    createScope([...others, { resource, target }], { complete: scope.complete }),
+  ) as [Scope, Scope];
+  const pools = diffResources(old, next).flatMap((diff) => diff.pools);
+  const namesOf = (test: (pool: PoolDiff) => boolean): string[] =>
+    pools.filter(test).map(({ pool }) => pool);
+  const some = (names: readonly string[]): string =>
+    names.length === pools.length && names.length > 1
+      ? `all ${names.length} pools`
+      : `${names.length} of ${count(pools.length, 'pool')}: ${quoteSome(names)}`;
+
+  const restarted = namesOf(({ change, note }) => change === 'restart' && note !== newRevision);
+  const dragged = namesOf(({ note }) => note === newRevision);
+  const scaled = namesOf((pool) => pool.before?.spec?.replicas !== pool.after?.spec?.replicas);
+  const effects = [
+    scaled.length > 0 && `The replicas change in ${some(scaled)}.`,
+    restarted.length > 0 && `The pods restart in ${some(restarted)}.`,
+    dragged.length > 0 &&
+      `The pods ${restarted.length > 0 ? 'also ' : ''}restart in ${some(dragged)}, ${because}.`,
+    restarted.length + dragged.length === 0 && 'No pool restarts.',
+  ];
+  return {
+    effects: effects.filter((effect) => effect !== false),
+    losingClaims: namesOf(({ claims }) => claims === 'deleted'),
+  };
+}
