@@ -28,6 +28,7 @@ import {
 } from './namespace.js';
 import { drift } from './suites/drift.js';
 import { faults } from './suites/faults.js';
+import { sites } from './suites/sites.js';
 import { takeover } from './suites/takeover.js';
 import { useController, writesAtRest } from './use-controller.js';
 
@@ -316,6 +317,7 @@ describe.skipIf(lacksCluster())('the workload controllers, on our CRDs', () => {
 
   describe('and edits by others', () => drift(() => ns, controller));
   describe('and what cannot run', () => faults(() => ns));
+  describe('and single sites', () => sites(() => ns, () => cluster.kubeconfig));
   describe('and workloads that they did not make', () => takeover(() => ns, controller));
 
   it('writes nothing at rest, even after a restart', async () => {

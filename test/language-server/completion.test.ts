@@ -317,3 +317,29 @@ test('.yurt.yaml has completion and hover of its own', async () => {
   );
   expect((await ask('hover', "ign|ore: ['!kept']")).contents.value).toMatch(/as in `.gitignore`.$/);
 });
+
+describe('placeholders', () => {
+  const inValue = (value: string) => inPatch(`- operation: add\n  value: ${value}`);
+  const brace = { triggerKind: 2, triggerCharacter: '{' };
+
+  test("are offered in a patch's value alone, and get quotes where they need them", async () => {
+    expect(await accept(inValue('{{|}}'), '{{nodepool-name}}', plain)).toBe(
+      inValue('"{{nodepool-name}}"|'),
+    );
+    expect(await labelsAt(inValue('"a-{{|"'), rich, brace)).toEqual(['{{nodepool-name}}']);
+    expect(await labelsAt(inPod('    workingDir: "{{|"'), rich, brace)).toEqual([]);
+    expect(await labelsAt(inPod('    resources: {|}'), rich, brace)).toEqual([]);
+  });
+
+  test("include the pools' labels and annotations under our controller", async () => {
+    const editor = await editorWith({
+      '.yurt.yaml': 'openyurtVersion: embedded\n',
+      'pools.yaml': inPool('metadata: {name: lyon, labels: {id: a}, annotations: {city: b}}'),
+    });
+    const marked = inValue("'id={{nodepool-label:i|}}'");
+    expect(await labelsAt(marked, editor)).toContain('{{nodepool-annotation:city}}');
+    expect(await accept(marked, '{{nodepool-label:id}}', editor)).toBe(
+      inValue("'id={{nodepool-label:id}}|'"),
+    );
+  });
+});

@@ -25,8 +25,6 @@ const passedOver: ReadonlySet<RuleId> = new Set([
   'field-of-other-release',
   'field-of-other-kubernetes',
   'membership-label-in-pool',
-  // It holds back one pool, and must not keep the others from being updated.
-  'missing-pool-value',
 ]);
 
 const mostReasons = 5;

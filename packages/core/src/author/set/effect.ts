@@ -14,6 +14,8 @@ export interface Effect {
   readonly losingClaims: readonly string[];
 }
 
+const unchecked = 'No NodePools were given, so no name or label was checked. Add --nodepools.';
+
 /** Whether the set selects NodePools, and none is known. */
 export function isBlind(resource: WorkloadResource, scope: Scope): boolean {
   const selects = !isTopologySet(resource) && resource.spec?.nodepoolSelector !== undefined;
@@ -26,11 +28,11 @@ export function effectOf(
   scope: Scope,
   setsImage: boolean,
 ): Effect {
-  const because = `because ${runtimeName(target.openyurt)} gives every pool a new revision at any change of the set`;
+  const because = `because ${runtimeName(target.openyurt)} gives every pool a new revision at any change of its template or tweaks`;
   if (isBlind(before, scope)) {
     const own = setsImage ? 'The pools that get another image restart.' : 'No pool restarts.';
     const effect = hasTrait(target, 'rollsOutByRevision') ? `All pools restart, ${because}.` : own;
-    return { effects: [effect, 'To see the pools by name, add --nodepools.'], losingClaims: [] };
+    return { effects: [effect, unchecked], losingClaims: [] };
   }
   const others = [...scope.all('NodePool'), ...scope.all('YurtAppOverrider')];
   const [old, next] = [before, after].map((resource) =>

@@ -109,7 +109,7 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
 }
 
 function leftBy(target: Target, value: SiteValue): Finding {
-  const message = `${nameOf(target)} does not fill in ${quote(sitePlaceholder(value))}: only the embedded controller does. If that runs the set, target it with "openyurt: embedded" in .yurt.yaml. Otherwise give each pool its value in a tweak.`;
+  const message = `${nameOf(target)} does not fill in ${quote(sitePlaceholder(value))}: only the embedded controller does. If that runs the set, target it with "openyurtVersion: embedded" in .yurt.yaml. Otherwise give each pool its value in a tweak.`;
   return { rule: 'placeholder-needs-embedded', path: value.path, message };
 }
 
