@@ -23,20 +23,23 @@ const files = {
 };
 const run = (line: string, cwd: string, input?: string) => yurt(line.split(' '), { cwd, input });
 
-test.each(['auto', '1.4', '1.6', 'embedded'])('what create prints is strictly valid for %s', async (release) => {
-  const cwd = folderWith({ ...files, '.yurt.yaml': `openyurtVersion: "${release}"\n` });
-  const printed = [
-    await run('create nodepools --from-csv shops.csv', cwd),
-    await run('create nodepool central --type Cloud -l site=dc', cwd),
-    await run('create yurtappset web --image nginx:1.28 --port 80 --pools lyon,central', cwd),
-    await run('create yurtappset till --from lyon.yaml 007.yaml', cwd),
-  ];
-  const all = printed.map(({ stdout }) => stdout).join('---\n');
-  expect(await run('validate --strict -', cwd, all)).toMatchObject({
-    status: 0,
-    stdout: expect.stringContaining('Checked 5 resources'),
-  });
-});
+test.each(['auto', '1.4', '1.6', 'embedded'])(
+  'what create prints is strictly valid for %s',
+  async (release) => {
+    const cwd = folderWith({ ...files, '.yurt.yaml': `openyurtVersion: "${release}"\n` });
+    const printed = [
+      await run('create nodepools --from-csv shops.csv', cwd),
+      await run('create nodepool central --type Cloud -l site=dc', cwd),
+      await run('create yurtappset web --image nginx:1.28 --port 80 --pools lyon,central', cwd),
+      await run('create yurtappset till --from lyon.yaml 007.yaml', cwd),
+    ];
+    const all = printed.map(({ stdout }) => stdout).join('---\n');
+    expect(await run('validate --strict -', cwd, all)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('Checked 5 resources'),
+    });
+  },
+);
 
 test.each([
   ['create nodepools --from-csv bad.csv', 1, 'bad.csv:3: The name "Le Mans"'],
@@ -65,7 +68,10 @@ test('set edits one set of a file in place, and undoes it to the byte', async ()
       run(`create yurtappset ${name} --from - --pools lyon,porto`, folderWith(), till('lyon')),
     ),
   );
-  const original = `\ufeff${sets.map(({ stdout }) => stdout).join('---\n')}`.replaceAll('\n', '\r\n');
+  const original = `\ufeff${sets.map(({ stdout }) => stdout).join('---\n')}`.replaceAll(
+    '\n',
+    '\r\n',
+  );
   const cwd = folderWith({ 'sets.yaml': original });
   const text = () => readFileSync(join(cwd, 'sets.yaml'), 'utf8');
   const set = (words: string) => run(`set ${words} -f sets.yaml --openyurt-version=embedded`, cwd);

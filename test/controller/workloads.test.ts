@@ -317,7 +317,11 @@ describe.skipIf(lacksCluster())('the workload controllers, on our CRDs', () => {
 
   describe('and edits by others', () => drift(() => ns, controller));
   describe('and what cannot run', () => faults(() => ns));
-  describe('and single sites', () => sites(() => ns, () => cluster.kubeconfig));
+  describe('and single sites', () =>
+    sites(
+      () => ns,
+      () => cluster.kubeconfig,
+    ));
   describe('and workloads that they did not make', () => takeover(() => ns, controller));
 
   it('writes nothing at rest, even after a restart', async () => {

@@ -28,7 +28,10 @@ export function sites(current: () => TestNamespace, kubeconfig: () => string): v
     }
     const path = '/spec/template/spec/containers/0/args';
     const value = ['{{nodepool-label:id}} in {{nodepool-annotation:city}}'];
-    const tweak = { nodepoolSelector: {}, tweaks: { patches: [{ operation: 'add', path, value }] } };
+    const tweak = {
+      nodepoolSelector: {},
+      tweaks: { patches: [{ operation: 'add', path, value }] },
+    };
     const set = await ns.create(betaSet({ pools: ['shop-1', 'shop-2'] }, undefined, [tweak]));
     const args = () => each((spec) => spec.template.spec.containers[0].args[0]);
     const failure = async () => (await ns.condition(set, 'Stalled'))?.message;
@@ -73,6 +76,8 @@ export function sites(current: () => TestNamespace, kubeconfig: () => string): v
     const line = 'set replicas yurtappset/web 1 --pool north';
     expect(await run(line)).toMatchObject({ status: 1, stdout: '' });
     expect((await run(`${line} --allow-removal`)).status).toBe(0);
-    await expect.poll(() => each((spec) => spec.replicas, statefulSets)).toEqual({ north: 1, south: 2 });
+    await expect
+      .poll(() => each((spec) => spec.replicas, statefulSets))
+      .toEqual({ north: 1, south: 2 });
   });
 }
