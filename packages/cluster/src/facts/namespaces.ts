@@ -2,8 +2,8 @@
 import type { ObjectAnalysis } from '@yurt-toolkit/core/engine';
 import {
   type ClusterObjects,
-  isRenderable,
   objectEntry,
+  ownsObjects,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
@@ -73,7 +73,7 @@ export async function readNamespaces(
 }
 
 function shapesPods(resource: Resource): boolean {
-  return isRenderable(resource) || resource.kind === 'YurtAppOverrider';
+  return ownsObjects(resource) || resource.kind === 'YurtAppOverrider';
 }
 
 class Reader implements ClusterObjects {

@@ -127,12 +127,7 @@ function analyseText(
   const { findings } = read;
   const value = isEncrypted ? withoutSopsBlock(read.value) : read.value;
   const readable = value !== undefined;
-  let tree: DocumentTree | undefined;
-  const spellingAt = (path: Path): string | undefined => {
-    tree ??= parseTree(text);
-    const node = tree.nodeAt(path);
-    return node && text.slice(node.start, node.end);
-  };
+  const spellingAt = spellingIn(text);
   const variables = isEncrypted || (!settings.literal && text.includes('${'));
   const objects = (readable && value !== null ? unpackLists(value) : []).map((listed) => ({
     place: { document, path: listed.path },
@@ -160,6 +155,16 @@ function analyseText(
     objects,
     textFindings,
     reading: isPending ? { ...read, value } : undefined,
+  };
+}
+
+/** The text is parsed only once a spelling is asked for. */
+export function spellingIn(text: string): (path: Path) => string | undefined {
+  let tree: DocumentTree | undefined;
+  return (path) => {
+    tree ??= parseTree(text);
+    const node = tree.nodeAt(path);
+    return node && text.slice(node.start, node.end);
   };
 }
 

@@ -5,6 +5,7 @@ import {
   type DocumentAnalysis,
   isOfValueAlone,
   type PlacedObject,
+  spellingIn,
   withRepairedIndentation,
 } from './analyse-document.js';
 import type { Definitions } from './definitions.js';
@@ -72,8 +73,11 @@ export function objectFindings(
   const { ownedBy, text } = analysis.document;
   // ytt's expressions are comments, so of what is read only the names of fields are final.
   const isYtt = ownedBy === 'template' && !analysis.settings.literal && text.includes('#@');
+  const spellingAt = spellingIn(analysis.reindented?.text ?? text);
   for (const object of analysis.objects) {
-    const own = findingsOf(object, analysis.settings, options);
+    const own = findingsOf(object, analysis.settings, options, (path) =>
+      spellingAt([...object.place.path, ...path]),
+    );
     for (const finding of options.review?.(object, own) ?? own) {
       if (isYtt && finding.rule !== 'unknown-field') continue;
       if (!rulesIgnoredBy(object.value).includes(finding.rule)) found.push({ object, finding });

@@ -12,6 +12,7 @@ import {
   type Settings,
   type Severity,
 } from '../model/index.js';
+import type { Spelling } from '../schema/index.js';
 import { isOfTemplate, targetForOtherKinds } from './analyse-kubernetes.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 import { catalogue } from './catalogue.js';
@@ -65,6 +66,7 @@ export function findingsOf(
   analysis: ObjectAnalysis,
   settings: Settings,
   { scope, previous }: CheckContext,
+  spelling?: Spelling,
 ): Finding[] {
   const { target, writtenPath, ours, builtIn, approximation, variables = false } = analysis;
   const resource = analysis.resource ?? approximation;
@@ -81,6 +83,7 @@ export function findingsOf(
         target,
         scope: among,
         settings,
+        spelling,
         previous: previous?.(resource),
         report,
       });

@@ -10,6 +10,7 @@ import { checkLeaders } from './node-pool/rules-leaders.js';
 import { checkPoolUpdate } from './node-pool/rules-update.js';
 import { platformAdminRules } from './platform-admin/rules.js';
 import { checkComponents } from './platform-admin/rules-components.js';
+import { checkComponentPods } from './platform-admin/rules-namespace.js';
 import { adminPoolRules } from './platform-admin/rules-pools.js';
 import { edgexSourceRules } from './platform-admin/rules-sources.js';
 import { checkPoolService } from './pool-service/rules.js';
@@ -29,7 +30,13 @@ const rulesByKind: { readonly [K in Kind]: readonly Rule<ResourceOfKind<K>>[] } 
   NodeBucket: [checkNodeBucket],
   YurtStaticSet: [...staticSetRules, ...staticPodRules],
   YurtIngress: [checkIngress],
-  PlatformAdmin: [...platformAdminRules, ...adminPoolRules, checkComponents, ...edgexSourceRules],
+  PlatformAdmin: [
+    ...platformAdminRules,
+    ...adminPoolRules,
+    checkComponents,
+    ...edgexSourceRules,
+    checkComponentPods,
+  ],
   Device: deviceRules,
   DeviceService: deviceServiceRules,
   DeviceProfile: deviceProfileRules,

@@ -23,10 +23,10 @@ import { bindSubject } from './rules-subject.js';
 
 export function checkOverrider(
   overrider: YurtAppOverriderV1alpha1,
-  { target, scope, settings, previous, report }: RuleContext<YurtAppOverriderV1alpha1>,
+  { target, scope, settings, spelling, previous, report }: RuleContext<YurtAppOverriderV1alpha1>,
 ): void {
   const findings = new Findings();
-  const context = { target, scope, settings, report: findings.report };
+  const context = { target, scope, settings, spelling, report: findings.report };
   for (const field of ['kind', 'name'] as const) {
     if (previous === undefined || previous.subject[field] === overrider.subject[field]) continue;
     const message = `The ${field} of an overrider's subject cannot change. Create another overrider for the new subject.`;
@@ -39,7 +39,7 @@ export function checkOverrider(
   const resource =
     subject && withWorkloadDefaults(writtenForm(subject.resource).resource, subject.target);
   const plan = resource && renderPlanAsRun(resource, scope, subject.target);
-  if (plan === undefined) checkSteps(stepsWithoutSubject(overrider, context), context.report);
+  if (plan === undefined) checkSteps(stepsWithoutSubject(overrider, context), context);
   else checkOnSubject(overrider, withOverrider(plan, overrider), context);
   findings.all().forEach(report);
 }
@@ -120,7 +120,7 @@ function checkOnSubject(
 ): void {
   checkSteps(
     plan.steps.filter(({ source }) => source === 'overrider'),
-    context.report,
+    context,
   );
   const checkNamed = namedPoolChecker(plan, context);
   const known = new Set(plan.pools.map(({ name }) => name));

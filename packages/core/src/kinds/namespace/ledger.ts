@@ -9,6 +9,7 @@ import {
 import { kindCountedBy, objectUsage, quantitiesOf } from '../../kubernetes/index.js';
 import { setKey, valueAt } from '../../model/index.js';
 import { decode } from '../../schema/index.js';
+import { adminsIn, componentSetsIn, knowsComponents } from '../platform-admin/component-sets.js';
 import { identify } from '../shared/identity.js';
 import { namespaceOf } from '../shared/lookup.js';
 import type { ObjectEntry } from '../shared/objects.js';
@@ -102,7 +103,9 @@ export function accountsIn(scope: Scope, namespace: string, target: Target): rea
   ];
   const sets = [scope.workloadsOnCluster(), scope.workloadResources()];
   const plain = countedKinds.map((kind) => scope.objects(kind, namespace));
-  const lists = [...resources, ...objects, ...plain].filter(({ length }) => length > 0);
+  const admins = adminsIn(scope, namespace);
+  const edgex = admins.length > 0 ? [admins, scope.edgex?.frameworks ?? []] : [];
+  const lists = [...resources, ...objects, ...plain, ...edgex].filter(({ length }) => length > 0);
   return remembered(keptAccounts, quotas, [...sets, target.kubernetes, ...lists], () => {
     const lines = quotasIn(scope, namespace).flatMap((quota) =>
       [...quota.hard].flatMap(([key, hard]): Line[] =>
@@ -114,11 +117,13 @@ export function accountsIn(scope: Scope, namespace: string, target: Target): rea
       ...resources.flat().map(({ resource }) => resource),
       ...objects.flat().map(({ value }) => value),
     ];
-    const here = sets.flat().filter(({ resource }) => namespaceOf(resource) === namespace);
-    const demands = [...new Map(here.map((set) => [identify(set.resource), set])).values()]
-      .map((set) =>
-        remembered(keptDemands, set.resource, basis, () => demandOf(set, lines, scope)),
-      );
+    const countsEdgex = admins.length > 0 && knowsComponents(scope, namespace);
+    const here = [...sets.flat(), ...(countsEdgex ? componentSetsIn(scope, namespace) : [])].filter(
+      ({ resource }) => namespaceOf(resource) === namespace,
+    );
+    const demands = [...new Map(here.map((set) => [identify(set.resource), set])).values()].map(
+      (set) => remembered(keptDemands, set.resource, basis, () => demandOf(set, lines, scope)),
+    );
     return settle(lines, demands, plain.flat(), { scope, namespace, target });
   });
 }

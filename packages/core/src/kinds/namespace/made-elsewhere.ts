@@ -1,6 +1,7 @@
 // The objects that a pod may find, though neither the input nor the cluster has them yet.
 import type { ReferredKind } from '../../kubernetes/index.js';
 import { groupBy, holdsVariable, type Path, textAt } from '../../model/index.js';
+import { makesConfigMap } from '../platform-admin/component-sets.js';
 import type { ObjectEntry } from '../shared/objects.js';
 import type { Scope } from '../shared/scope.js';
 
@@ -38,6 +39,7 @@ export function mayAppear(
   scope: Scope,
 ): boolean {
   if (builtIn[kind]?.test(name) || holdsVariable(name)) return true;
+  if (kind === 'ConfigMap' && namespace && makesConfigMap(name, namespace, scope)) return true;
   const mayBeThere = (entry: ObjectEntry): boolean => mayBeIn(namespace, entry.namespace);
   return [[kind] as Maker, ...(makers[kind] ?? [])].some(([maker, path]) =>
     [scope.objects(maker), scope.objectsBeyond(maker)].some((entries) => {
@@ -49,7 +51,10 @@ export function mayAppear(
 
 /** Whether a Helm chart is installed there, whose objects the input does not show. */
 export function hasChartIn(namespace: string | undefined, scope: Scope): boolean {
-  const all = (kind: string): ObjectEntry[] => [...scope.objects(kind), ...scope.objectsBeyond(kind)];
+  const all = (kind: string): ObjectEntry[] => [
+    ...scope.objects(kind),
+    ...scope.objectsBeyond(kind),
+  ];
   const homes = [
     ...all('HelmRelease.helm.toolkit.fluxcd.io').map(
       (release) => textAt(release.value, ['spec', 'targetNamespace']) ?? release.namespace,

@@ -10,6 +10,7 @@ import {
   podSpecPointer,
   statefulSets,
   textOf,
+  topologyPool,
   workloadSpec,
 } from '../../testing/workloads.js';
 
@@ -475,5 +476,74 @@ describe('a reference', () => {
     const findings = found([filled, keyed({ name: 'database', key: 'pasword' })]);
     expect(findings).toMatchObject([{ rule: 'missing-key' }]);
     expect(JSON.stringify(findings)).not.toMatch(/hunter2|aHVudGVyMg/);
+  });
+});
+
+it('finds 2^63 in the patch of a pool or an overrider', () => {
+  const marked = 123456789;
+  const patch = { spec: { template: { spec: { terminationGracePeriodSeconds: marked } } } };
+  const path = `${podSpecPointer}/terminationGracePeriodSeconds`;
+  const entries = [{ pools: ['east'], patches: [{ operation: 'add', path, value: marked }] }];
+  for (const objects of [
+    [alphaSet([topologyPool('east', { patch })])],
+    [alphaSet(), overrider('YurtAppSet', entries)],
+  ]) {
+    const errorsWith = (number: bigint) =>
+      check(textOf(...objects).replace(`${marked}`, `${number}`), { openyurt: 'embedded' })
+        .filter(({ severity }) => severity === 'error')
+        .map(({ rule }) => rule);
+    expect(errorsWith(2n ** 63n)).toEqual(['number-out-of-bounds']);
+    expect(errorsWith(2n ** 63n - 1n)).toEqual([]);
+  }
+});
+
+describe('a PlatformAdmin', () => {
+  const spec = { version: 'napa', nodepools: ['east', 'west'] };
+  const admin = object('PlatformAdmin', 'edgex', { spec }, 'iot.openyurt.io/v1beta1');
+  const pools = [nodePool('east'), nodePool('west')];
+  const labels = { 'pod-security.kubernetes.io/enforce': 'baseline' };
+  const baseline = { ...object('Namespace', 'default'), metadata: { name: 'default', labels } };
+  const framework = object('ConfigMap', 'platformadmin-framework', { data: { framework: '' } });
+  const quota = (hard: object) => object('ResourceQuota', 'all', { spec: { hard } });
+
+  it('gets one finding for a rule that its components break', () => {
+    expect(found([admin, ...pools, baseline, framework])).toMatchObject([
+      {
+        rule: 'pod-security-violation',
+        severity: 'error',
+        path: 'metadata.name',
+        message: expect.stringMatching(
+          /^In pools "east" and "west": .*hostPath.* component "edgex-/,
+        ),
+      },
+    ]);
+    expect(summary([admin, ...pools, object('Namespace', 'default')])).toEqual([]);
+  });
+
+  it('is only warned of while its components may have been edited', () => {
+    expect(summary([admin, ...pools, baseline])).toEqual(['warning metadata.name']);
+    expect(summary([admin, ...pools, quota({ pods: 1 })])).toEqual([]);
+  });
+
+  it('shares a quota with the sets', () => {
+    const input = [admin, ...pools, framework, setOf()];
+    expect(messages([...input, quota({ pods: 11 })])).toEqual([
+      expect.stringContaining('by 1 of "pods" (12 needed, 11 allowed)'),
+    ]);
+    expect(found([...input, quota({ 'limits.memory': '9Gi' })])).toMatchObject([
+      { rule: 'quota-needs-resources', path: 'metadata.name' },
+      { rule: 'quota-needs-resources' },
+    ]);
+  });
+
+  it('makes the ConfigMap that a device service reads', () => {
+    const envFrom = [{ configMapRef: { name: 'common-variables' } }];
+    const input = [
+      setOf({ containers: [web({ envFrom })] }),
+      ...pools,
+      object('ConfigMap', 'other'),
+    ];
+    expect(found(input)).toMatchObject([{ rule: 'missing-reference' }]);
+    expect(found([...input, admin])).toEqual([]);
   });
 });

@@ -15,14 +15,9 @@ interface Demand {
 
 export const checkPodSecurity: RenderRule = (plan, context) => {
   const { resource, target } = plan;
-  if (!context.settings?.podSecurity && !context.scope.object('Namespace', namespaceOf(resource))) {
-    return undefined;
-  }
-  const root = rootField(target);
-  const demands = demandsOn(namespaceOf(resource), context, root.has('PodSecurity')).filter(
-    ({ standard }) => standard.level !== 'privileged',
-  );
+  const demands = limitsIn(namespaceOf(resource), { ...context, target });
   if (demands.length === 0) return undefined;
+  const root = rootField(target);
   return forRealPods(plan, (workload, report) => {
     const reported = new Set<string>();
     for (const { standard, isEnforced, asker, related } of demands) {
@@ -44,6 +39,16 @@ export const checkPodSecurity: RenderRule = (plan, context) => {
     }
   });
 };
+
+export function limitsPodSecurity(namespace: string, context: Context): boolean {
+  return limitsIn(namespace, context).length > 0;
+}
+
+function limitsIn(namespace: string, context: Context): Demand[] {
+  if (!context.settings?.podSecurity && !context.scope.object('Namespace', namespace)) return [];
+  const demands = demandsOn(namespace, context, rootField(context.target).has('PodSecurity'));
+  return demands.filter(({ standard }) => standard.level !== 'privileged');
+}
 
 /** What is enforced comes first. */
 function demandsOn(name: string, { scope, settings }: Context, readsLabels: boolean): Demand[] {

@@ -56,6 +56,10 @@ export function planFor(
   return { ...plan, installation: plan.installations.get(name) };
 }
 
+export function frameworkIn(scope: Scope, namespace: string): unknown {
+  return plansIn(namespace, scope).framework;
+}
+
 function plansIn(namespace: string, scope: Scope): NamespacePlans {
   const known = plansByScope.get(scope);
   const all = known ?? new Map<string, NamespacePlans>();

@@ -1,5 +1,6 @@
 import type { Resource, Target } from '@yurt-toolkit/schemas';
 import type { Report, Settings } from '../../model/index.js';
+import type { Spelling } from '../../schema/index.js';
 import type { Scope } from './scope.js';
 
 /** What any check is given. */
@@ -8,6 +9,8 @@ export interface Context {
   readonly scope: Scope;
   /** Those of the resource's file, for the rules that have settings of their own. */
   readonly settings?: Settings | undefined;
+  /** The text of the scalar at a path, where the resource has a text. */
+  readonly spelling?: Spelling | undefined;
   /** Paths lead into the resource being checked. Another resource's faults are found in its turn. */
   readonly report: Report;
 }

@@ -62,6 +62,7 @@ export interface PatchStep extends Checked {
 export interface MergeStep extends Checked {
   readonly action: 'merge';
   readonly patch: Record<string, unknown>;
+  readonly shape: ObjectShape;
 }
 
 export interface WrittenPatch {
@@ -120,6 +121,7 @@ export function mergeStep(patch: Record<string, unknown>, path: Path, subject: S
     source: 'resource',
     path,
     patch,
+    shape: subject.shape,
     findings: findings.map((finding) => under(path, finding)),
     fatal: fatal[0] && under(path, fatal[0]),
   };

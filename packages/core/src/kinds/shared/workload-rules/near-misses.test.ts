@@ -108,4 +108,11 @@ it.each([
   ['1e19', ['15 error number-out-of-bounds']],
 ])('tells whether %s fits in 64 bits', (number, expected) => {
   expect(problems(set({ pod: `terminationGracePeriodSeconds: ${number}` }))).toEqual(expected);
+  for (const [path, value] of [
+    ['terminationGracePeriodSeconds', number],
+    ['tolerations', `[{operator: Exists, effect: NoExecute, tolerationSeconds: ${number}}]`],
+  ]) {
+    const patches = `{operation: add, path: /spec/template/spec/${path}, value: ${value}}`;
+    expect(problems(set({ patches }))).toEqual(expected.map((one) => one.replace('15', '16')));
+  }
 });

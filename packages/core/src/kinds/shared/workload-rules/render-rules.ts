@@ -17,9 +17,19 @@ const namelessRules: readonly RenderRule[] = [checkPodSecurity, checkLimitRanges
 
 /** `plan` has the overrider's steps, and `source` says whose turn it is. */
 export function runRenderRules(plan: RenderPlan, context: Context, source: Origin['source']): void {
+  runAdmissionRules(plan, context, source, renderRules);
+}
+
+/** By default without references, which a cluster is asked for only where a set has them. */
+export function runAdmissionRules(
+  plan: RenderPlan,
+  context: Context,
+  source: Origin['source'],
+  namedRules: readonly RenderRule[] = [checkPolicies],
+): void {
   const checksOf = (rules: readonly RenderRule[]): WorkloadCheck[] =>
     rules.flatMap((rule) => rule(plan, context) ?? []);
   checkDistinctRenders(plan, checksOf(namelessRules), source, context.report, namesAClass);
-  checkDistinctRenders(plan, checksOf(renderRules), source, context.report);
+  checkDistinctRenders(plan, checksOf(namedRules), source, context.report);
   checkQuotas(plan, context, source);
 }

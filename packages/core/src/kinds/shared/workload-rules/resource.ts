@@ -24,14 +24,14 @@ import { checkAsWebhook } from './webhook.js';
 /** Judges a YurtAppSet, a UnitedDeployment or a YurtAppDaemon. */
 export function checkWorkloadResource(
   stored: WorkloadResource,
-  { target, scope, settings, previous, report }: RuleContext<WorkloadResource>,
+  { previous, report, ...context }: RuleContext<WorkloadResource>,
 ): void {
   const stale = staleLegacy(stored);
   if (stale) report(stale);
   const { resource, storedPath } = writtenForm(stored);
   const findings = new Findings();
   const old = previous && writtenForm(previous).resource;
-  checkWritten(resource, old, { target, scope, settings, report: findings.report });
+  checkWritten(resource, old, { ...context, report: findings.report });
   for (const finding of findings.all()) {
     report(storedPath ? mapPaths(finding, storedPath) : finding);
   }
@@ -75,7 +75,7 @@ function checkWritten(
   }
   checkGeneratedNames(plan, context);
   if (isBetaSet(resource)) checkTweaks(plan, context);
-  checkSteps(plan.steps, report);
+  checkSteps(plan.steps, context);
   checkRenders(plan, context);
   checkAsWebhook(plan, context);
   if (previous !== undefined) checkUpdate(plan, previous, context);

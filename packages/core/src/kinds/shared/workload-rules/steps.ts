@@ -1,16 +1,49 @@
-import { quote, type Report } from '../../../model/index.js';
-import type { Step } from '../render/steps.js';
+import { withoutDirectives } from '../../../kubernetes/index.js';
+import {
+  type Finding,
+  isList,
+  isObject,
+  mapPaths,
+  type Path,
+  quote,
+} from '../../../model/index.js';
+import { checkStructure } from '../../../schema/index.js';
+import type { MergeStep, PatchStep, Step } from '../render/steps.js';
+import type { Context } from '../rule.js';
 
 /** Reports what is wrong with a patch whichever pool it is applied to. */
-export function checkSteps(steps: readonly Step[], report: Report): void {
+export function checkSteps(steps: readonly Step[], context: Context): void {
+  const { report } = context;
   for (const step of steps) {
-    if ('findings' in step) step.findings.forEach(report);
+    if ('findings' in step) findingsOn(step, context).forEach(report);
     const operation = step.action === 'patch' ? step.operation : undefined;
     if (operation && operation.action !== 'remove' && operation.value === undefined) {
       const message = `This ${quote(operation.action)} has no value, so it sets the field to null. Add "value", or use the operation "remove".`;
       report({ rule: 'patch-without-value', path: step.path, message });
     }
   }
+}
+
+/** A step is made without the text, which alone tells 2^63 from the largest number that fits. */
+function findingsOn(
+  step: PatchStep | MergeStep,
+  { target, spelling }: Context,
+): readonly Finding[] {
+  const isMerge = step.action === 'merge';
+  const value = isMerge ? step.patch : step.operation?.value;
+  const shape = isMerge ? step.shape : step.operation?.pointer.shape;
+  if (!spelling || !shape || isFaulty(step) || !holds(2 ** 63, value)) return step.findings;
+  const written = (path: Path): Path => [...step.path, ...(isMerge ? [] : ['value']), ...path];
+  const plain = isMerge ? withoutDirectives(step.patch) : value;
+  const { findings } = checkStructure(plain, shape, target, undefined, (path) =>
+    spelling(written(path)),
+  );
+  return findings.map((finding) => mapPaths(finding, written));
+}
+
+function holds(number: number, value: unknown): boolean {
+  if (!isList(value) && !isObject(value)) return value === number;
+  return Object.values(value).some((item) => holds(number, item));
 }
 
 export function isFaulty(step: Step): boolean {
