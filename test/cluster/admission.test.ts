@@ -360,6 +360,34 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
     expect((await validate([stricter, set])).status).toBe(1);
   });
 
+  it('judges an autoscaler by the sets and workloads that the cluster has', async () => {
+    const set = inNamespace(
+      'scaled',
+      appSet('web', { pools: ['east'] }, [{ pools: ['east'], tweaks: { replicas: 2 } }]),
+    );
+    await open('scaled', {}, set, deployment('web'));
+    const autoscalers = ['web', 'web-east', 'web-east-xxp8b'].map((target, index) => {
+      const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: target };
+      const spec = { scaleTargetRef, maxReplicas: 3 };
+      return inNamespace(
+        'scaled',
+        object('autoscaling/v2', 'HorizontalPodAutoscaler', `a${index}`, { spec }),
+      );
+    });
+    expect((await validate(autoscalers)).found).toEqual([
+      'autoscaler-without-target @ name: web-east',
+      'autoscaler-against-set @ name: web-east-xxp8b',
+    ]);
+  });
+
+  it("judges a PlatformAdmin's pods once", async () => {
+    await open('devices', { [enforce]: 'baseline' });
+    const spec = { version: 'napa', nodepools: ['east'] };
+    const admin = object('iot.openyurt.io/v1beta1', 'PlatformAdmin', 'edgex', { spec });
+    const { found, status } = await validate([inNamespace('devices', admin)]);
+    expect([found, status]).toEqual([['pod-security-violation @ name: edgex'], 1]);
+  });
+
   it('takes a webhook that refuses dry runs for no verdict', async () => {
     await open('earnest');
     await guard('earnest', (_, isDryRun) => (isDryRun ? deny('dry runs are not supported') : {}));

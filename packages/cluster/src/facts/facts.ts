@@ -71,18 +71,23 @@ export async function readFacts(
 
   const edgex = edgexNamespaces(input, settings);
   const sets = withAffected ? newest.get('YurtAppSet') : undefined;
+  const scaled = autoscalerNamespaces(input, settings.namespace);
+  const scalable = [...workloadKinds, 'YurtAppOverrider' as const]
+    .flatMap((kind) => newest.get(kind) ?? [])
+    .filter((kind) => !listed.includes(kind));
 
-  const [lists, frameworks, componentSets] = await Promise.all([
+  const [lists, frameworks, componentSets, scaledSets] = await Promise.all([
     Promise.all(listed.map((kind) => listWhereAllowed(client, kind, namespaces))),
     readFrameworks(client, edgex),
     sets && listIn(client, sets, edgex, edgexKeys.generateLabel),
+    Promise.all(scalable.map((kind) => listIn(client, kind, scaled))),
     live.load(addresses),
   ]);
   const unreadable = lists.filter(({ items }) => !items).map(({ plural }) => plural);
   return {
-    supplied: [...lists.flatMap(({ items = [] }) => items), ...(componentSets ?? [])].flatMap(
-      (item) => liveEntry(item, settings) ?? [],
-    ),
+    supplied: [...lists.map(({ items }) => items), componentSets, ...scaledSets]
+      .flatMap((items) => items ?? [])
+      .flatMap((item) => liveEntry(item, settings) ?? []),
     partial: lists.filter(({ isWhole }) => !isWhole).map(({ plural }) => plural),
     complete: unreadable.length === 0,
     unreadable,
@@ -114,6 +119,17 @@ function edgexNamespaces(input: readonly ObjectAnalysis[], settings: Settings): 
   const namespaces = input
     .filter(({ resource, value }) => resource?.kind === 'PlatformAdmin' || isFramework(value))
     .map(({ value }) => textAt(value, ['metadata', 'namespace']) ?? settings.namespace);
+  return [...new Set(namespaces.filter(isUsableName))];
+}
+
+/** An autoscaler is often applied apart from the set whose workload it aims at. */
+export function autoscalerNamespaces(
+  input: readonly ObjectAnalysis[],
+  fallback?: string,
+): string[] {
+  const namespaces = input
+    .filter(({ value }) => textAt(value, ['kind']) === 'HorizontalPodAutoscaler')
+    .map(({ value }) => textAt(value, ['metadata', 'namespace']) || fallback);
   return [...new Set(namespaces.filter(isUsableName))];
 }
 

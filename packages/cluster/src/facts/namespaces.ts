@@ -14,6 +14,7 @@ import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { type ApiResource, withoutManagedFields } from '../api/objects.js';
 import { hasProblem } from '../errors/errors.js';
+import { autoscalerNamespaces } from './facts.js';
 import { concurrency, isUsableName, LiveObjects } from './live-objects.js';
 
 export interface NamespaceFacts {
@@ -68,7 +69,10 @@ export async function readNamespaces(
     );
     if (storedQuotas || withNewQuota.has(namespace)) await Promise.all(counted.map(list));
   };
-  await Promise.all([reader.getNamespaces(namespaces), ...namespaces.map(readIn)]);
+  const scaleTargets = autoscalerNamespaces(input, client.namespace).flatMap((namespace) =>
+    [builtIn.deployments, builtIn.statefulSets].map((kind) => reader.list(kind, namespace)),
+  );
+  await Promise.all([reader.getNamespaces(namespaces), ...namespaces.map(readIn), ...scaleTargets]);
   return { cluster: reader, hidden: reader.describeHidden() };
 }
 

@@ -11,7 +11,7 @@ import type { RenderPlan } from '../shared/render/render-plan.js';
 import type { Context } from '../shared/rule.js';
 import { distinctRenders, wholePlanOf } from '../shared/workload-rules/distinct.js';
 import { madeUpGroup } from '../shared/workload-rules/pool-groups.js';
-import { nameOfSet, type SetEntry, setsNamed } from './sets.js';
+import { knownSetsNamed, nameOfSet, type SetEntry } from './sets.js';
 
 const reference = ['spec', 'scaleTargetRef'];
 const namePath = [...reference, 'name'];
@@ -34,7 +34,7 @@ export function checkScaleTarget(autoscaler: unknown, namespace: string, context
   if (isPlain) return;
   const words = name.split('-');
   for (let length = words.length; length > 0; length--) {
-    for (const set of setsNamed(words.slice(0, length).join('-'), namespace, scope)) {
+    for (const set of knownSetsNamed(words.slice(0, length).join('-'), namespace, scope)) {
       const plan = wholePlanOf(set.resource, scope, set.target);
       if (plan && checkAgainstSet({ kind, name }, set, plan, context)) return;
     }

@@ -14,6 +14,14 @@ export function setsNamed(name: string, namespace: string, scope: Scope): readon
   return byName(scope.workloadResources(), `${namespace}/${name}`);
 }
 
+/** Those of the input, or else the cluster's. */
+export function knownSetsNamed(name: string, namespace: string, scope: Scope): readonly SetEntry[] {
+  const written = setsNamed(name, namespace, scope);
+  if (written.length > 0 || !scope.seesCluster) return written;
+  const kinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as const;
+  return kinds.flatMap((kind) => scope.find(kind, name, namespace) ?? []);
+}
+
 export function nameOfSet({ resource }: SetEntry): string {
   return `${resource.kind} ${quote(resource.metadata.name ?? '')}`;
 }
