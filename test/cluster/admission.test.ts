@@ -388,6 +388,11 @@ describe.skipIf(lacksCluster())('workloads in a real namespace', () => {
     expect([found, status]).toEqual([['pod-security-violation @ name: edgex'], 1]);
   });
 
+  it('sends the largest number that fits a field as it is written', async () => {
+    const set = yamlOf([setIn('default', 'web', { terminationGracePeriodSeconds: 12345 })]);
+    expect((await validate([set.replace('12345', `${2n ** 63n - 1n}`)])).found).toEqual([]);
+  });
+
   it('takes a webhook that refuses dry runs for no verdict', async () => {
     await open('earnest');
     await guard('earnest', (_, isDryRun) => (isDryRun ? deny('dry runs are not supported') : {}));

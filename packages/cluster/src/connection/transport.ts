@@ -5,6 +5,7 @@ import { badAnswerError, networkError, timeoutError } from '../errors/network.js
 import { apiError } from '../errors/status.js';
 import { hideSecretValues, oneLine } from '../errors/wording.js';
 import { backoff, pause } from './backoff.js';
+import { bodyText } from './body.js';
 import { type Access, Credentials } from './credentials.js';
 import { Exchange } from './exchange.js';
 import { parseJson, readJson, readLines, readWarnings, send } from './http.js';
@@ -173,7 +174,7 @@ export class Transport {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
     // With a string for a body, Node would encode the headers a second time.
-    const bytes = body === undefined ? undefined : Buffer.from(JSON.stringify(body));
+    const bytes = body === undefined ? undefined : Buffer.from(bodyText(body));
     const headers = {
       ...access.headers,
       accept: request.accept ?? 'application/json',

@@ -72,8 +72,31 @@ export async function readNamespaces(
   const scaleTargets = autoscalerNamespaces(input, client.namespace).flatMap((namespace) =>
     [builtIn.deployments, builtIn.statefulSets].map((kind) => reader.list(kind, namespace)),
   );
-  await Promise.all([reader.getNamespaces(namespaces), ...namespaces.map(readIn), ...scaleTargets]);
+  const parameters = parameterHomes(input, namespaces).map((namespace) =>
+    reader.list(builtIn.configMaps, namespace),
+  );
+  await Promise.all([
+    reader.getNamespaces(namespaces),
+    ...namespaces.map(readIn),
+    ...scaleTargets,
+    ...parameters,
+  ]);
   return { cluster: reader, hidden: reader.describeHidden() };
+}
+
+/** Where the input's policies look for ConfigMaps, when they judge pods in these namespaces. */
+function parameterHomes(input: readonly ObjectAnalysis[], namespaces: readonly string[]): string[] {
+  const values = input.map(({ value }) => value);
+  const policies = new Set(
+    values
+      .filter((value) => textAt(value, ['spec', 'paramKind', 'kind']) === builtIn.configMaps.kind)
+      .flatMap((policy) => textAt(policy, ['metadata', 'name']) ?? []),
+  );
+  if (namespaces.length === 0) return [];
+  return values
+    .filter((value) => policies.has(textAt(value, ['spec', 'policyName']) ?? ''))
+    .flatMap((binding) => textAt(binding, ['spec', 'paramRef', 'namespace']) || namespaces)
+    .filter(isUsableName);
 }
 
 function shapesPods(resource: Resource): boolean {
