@@ -219,9 +219,9 @@ describe.skipIf(lacksCluster())('removal, under our controller', () => {
     await apply('', pool('old', { site: 'kiosk' }), appSet('till', selecting('kiosk'), [large]));
     const opened = pool('new', { site: 'kiosk' });
     expect((await session.yurt('apply --wait --timeout=1s', opened)).status).toBe(1);
-    await expectToAwait('till-new', 'till, pool new: 0/1 ready', opened);
+    await expectToAwait('-new-', 'pool new: 0/1 ready', opened);
     const grown = pool('new', { site: 'kiosk', size: 'large' });
-    await expectToAwait('till-new', 'till, pool new: 1/3 ready', grown);
+    await expectToAwait('-new-', 'till, pool new: 1/3 ready', grown);
     await apply(' --wait', pool('unused'));
   });
 

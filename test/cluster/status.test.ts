@@ -67,6 +67,7 @@ describe.skipIf(lacksCluster())('status and apply --wait', () => {
     );
     expect([status, stdout]).toEqual([1, 'yurtappset.apps.openyurt.io/web created\n']);
     expect(stderr).toContain('did not finish within 2s');
+    expect(stderr).toMatch(/^0\/2 pools ready. Waiting for web, pool a.\n[^]*No controller has/m);
     expect(await text()).toMatch(
       /default\/web +progressing +0\/2 pools ready\n│ +No controller has acted/,
     );
@@ -100,12 +101,12 @@ describe.skipIf(lacksCluster())('status and apply --wait', () => {
 
   it('follows a rollout pool by pool, through a restart of the API server', async () => {
     const watch = session.start('status --watch -o json');
-    const wait = session.start('apply --wait', appSet('web', { pools: ['a', 'b'] }));
     const latest = () => JSON.parse(watch.output.stdout.split('\n').at(-2) ?? '{}').resources?.[0];
     await expect.poll(() => latest()?.state).toBe('stuck');
     await setPodStatus('web', 'a', running);
     await expect.poll(() => latest().tally.ready).toBe(1);
-    await expect.poll(() => wait.output.stderr).toContain('web, pool a: 1/1 ready');
+    const wait = session.start('apply --wait', appSet('web', { pools: ['a', 'b'] }));
+    await expect.poll(() => wait.output.stderr).toContain('Waiting for web, pool b: 0/1 ready');
     expect(wait.child.exitCode).toBeNull();
 
     await session.cluster.stopApiServer();

@@ -115,7 +115,7 @@ describe.skipIf(lacksCluster())('the PlatformAdmin controller', () => {
 
     const smaller = { ...manifest, spec: { nodepools: [north] } };
     expect((await plugin('diff -f - --force-conflicts', smaller)).stdout).toContain(
-      '5 pools are removed',
+      '5 workloads are removed',
     );
     const applied = await plugin('apply -f - --force-conflicts --wait', smaller);
     expect(applied.status, applied.stderr).toBe(0);

@@ -191,6 +191,33 @@ test('the text leads with the outcome, and groups pools', async () => {
   expect((await diff(args, { cwd })).stderr).toContain('--nodepools');
 });
 
+test('several workloads in one pool are counted as workloads', async () => {
+  const sets = [set([]), { ...set([]), metadata: { name: 'till' } }];
+  const { stdout } = await compare(
+    textOf([...sets, pool('a')]),
+    textOf([...sets, pool('a'), pool('c')]),
+  );
+  expect(stdout).toMatch(/^2 workloads are created, in 1 pool\.\n/);
+});
+
+test('a changed Secret is named where pods read it at their start and stay', async () => {
+  const secret = (pin) => ({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name: 'keys' },
+    stringData: { pin },
+  });
+  const input = (pin, image) =>
+    textOf([secret(pin), set([], named, { image, envFrom: [{ secretRef: { name: 'keys' } }] })]);
+  const { stdout } = await compare(input('old-pin', 'web:1'), input('new-pin', 'web:1'));
+  expect(stdout).toMatch(
+    /Secret keys will not reach .* in 2 pools.*rollout restart deployment -l /,
+  );
+  expect(stdout).not.toContain('-pin');
+  const restarting = await compare(input('old-pin', 'web:1'), input('new-pin', 'web:2'));
+  expect(restarting.stdout).not.toContain('will not reach');
+});
+
 test('an illegal update is reported with the diff', async () => {
   const old = textOf([set([], named), pool('a'), b]);
   const next = old.replaceAll('"app":"web"', '"app":"shop"').replace('Edge', 'Cloud');

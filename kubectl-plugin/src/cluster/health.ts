@@ -1,8 +1,42 @@
 import { groupOf } from '@yurt-toolkit/cluster';
-import type { PoolHealth, ResourceHealth, State } from '@yurt-toolkit/cluster/status';
-import { type Colours, sanitize } from '../terminal/index.js';
+import {
+  countStandings,
+  groupPools,
+  isWell,
+  ownReason,
+  type PoolGroup,
+  type PoolHealth,
+  type ResourceHealth,
+  type Standing,
+  standingOf,
+  standingOfPool,
+  versionsIn,
+} from '@yurt-toolkit/cluster/status';
+import { count, quoteSome } from '@yurt-toolkit/core/model';
+import { type Colours, sanitize, wrapNames } from '../terminal/index.js';
+import { notesOn, podCounts } from './pool-notes.js';
 
-const tints = { ready: 'green', progressing: 'yellow', stuck: 'red' } as const;
+const tints = { ready: 'green', progressing: 'yellow', stuck: 'red', offline: 'blue' } as const;
+
+/** Past this many, alike pools share a branch. */
+export const mostSinglePools = 20;
+
+export interface Layout {
+  readonly colours: Colours;
+  /** Gives each pool a branch of its own, with its images. */
+  readonly isWide?: boolean;
+  /** Leaves out the pools that are well. */
+  readonly onlyProblems?: boolean;
+  /** Groups alike pools, however few there are. */
+  readonly isGrouped?: boolean;
+}
+
+/** A row of cells, of which the second is a standing, and the lines under it. */
+interface Branch {
+  readonly standing: Standing;
+  readonly cells: readonly string[];
+  readonly notes: readonly string[];
+}
 
 export function resourceName({ apiVersion, kind, name }: ResourceHealth): string {
   return `${kind.toLowerCase()}.${groupOf(apiVersion)}/${name}`;
@@ -12,46 +46,92 @@ export function titleOf({ kind, namespace, name }: ResourceHealth): string {
   return `${kind} ${namespace === undefined ? '' : `${namespace}/`}${name}`;
 }
 
-/** One line on how far a pool has come. */
-export function poolProgress({ workload, reason, state }: PoolHealth): string {
-  const counts = workload && `${podCounts(workload).join(', ')}.`;
-  return [counts, reason].filter(Boolean).join(' ') || `It is ${state}.`;
+/** Such as "190/200 pools ready, 10 offline". An offline pool does not count as ready. */
+export function describeTally({ tally, pools }: ResourceHealth): string {
+  const { ready, offline } = countStandings(pools);
+  const counted = `${tally.unit === 'pools' ? ready : tally.ready}/${tally.total} ${tally.unit} ready`;
+  if (offline === 0) return counted;
+  return `${counted}, ${tally.unit === 'pools' ? offline : count(offline, 'pool')} offline`;
 }
 
-function podCounts(workload: NonNullable<PoolHealth['workload']>): string[] {
-  const { readyReplicas, updatedReplicas, replicas } = workload;
-  return [`${readyReplicas}/${replicas} ready`, `${updatedReplicas} updated`];
-}
-
-/** A resource as a tree, with a branch for each pool and each reason under its subject. */
-export function formatHealth(resource: ResourceHealth, colours: Colours): string {
-  const { state, tally, revision, pools } = resource;
-  const tint = (shown: State, text: string): string => colours[tints[shown]](text);
+/** A resource as a tree, with a branch for each pool or group and each reason under its subject. */
+export function formatHealth(resource: ResourceHealth, layout: Layout): string {
+  const { colours, isWide, onlyProblems } = layout;
+  const { revision, pools } = resource;
+  const standing = standingOf(resource);
+  const isPartly = standing === 'offline' && pools.some(({ offline }) => !offline);
   const heading = [
     colours.bold(sanitize(titleOf(resource))),
-    tint(state, state),
-    `${tally.ready}/${tally.total} ${tally.unit} ready`,
+    colours[tints[standing]](isPartly ? 'partly offline' : standing),
+    describeTally(resource),
     ...(revision ? [colours.dim(`revision ${sanitize(revision)}`)] : []),
   ];
-  const lines = [heading.join('  ')];
-  if (resource.reason) lines.push(`${pools.length > 0 ? '│' : ' '}  ${sanitize(resource.reason)}`);
-
-  const rows = aligned(pools.map(poolCells));
-  for (const [index, pool] of pools.entries()) {
-    const [branch, trunk] = index === pools.length - 1 ? ['└─', '  '] : ['├─', '│ '];
-    const [poolName = '', poolState = '', ...rest] = rows[index] ?? [];
-    lines.push(
-      `${branch} ${[poolName, tint(pool.state, poolState), ...rest].join('  ')}`.trimEnd(),
-    );
-    if (pool.reason) lines.push(`${trunk}    ${sanitize(pool.reason)}`);
-  }
-  return `${lines.join('\n')}\n`;
+  const shown = onlyProblems ? pools.filter((pool) => !isWell(pool)) : pools;
+  const isGrouped = layout.isGrouped ?? (!isWide && shown.length > mostSinglePools);
+  const branches = isGrouped
+    ? groupPools(shown).map(groupBranch)
+    : shown.map((pool) => poolBranch(pool, isWide === true));
+  const reason = resource.offline ? 'None of its nodes is ready.' : ownReason(resource);
+  const own = reason ? [`${shown.length > 0 ? '│' : ' '}  ${sanitize(reason)}`] : [];
+  return `${[heading.join('  '), ...own, ...treeOf(branches, colours)].join('\n')}\n`;
 }
 
-function poolCells({ name, state, workload }: PoolHealth): string[] {
-  if (workload === undefined) return [sanitize(name), state];
-  const cells = [name, state, `${workload.kind} ${workload.name}`, ...podCounts(workload)];
-  return [...cells, workload.revision ?? ''].map(sanitize);
+/** Many NodePools as the branches of one tree. */
+export function formatNodePools(nodePools: readonly ResourceHealth[], layout: Layout): string {
+  const pools = nodePools.map(({ name, state, reason, offline }) => ({
+    name,
+    state,
+    reason,
+    offline,
+  }));
+  const { ready, offline } = countStandings(pools);
+  const tally = `${ready}/${pools.length} ready${offline > 0 ? `, ${offline} offline` : ''}`;
+  const shown = layout.onlyProblems ? pools.filter((pool) => !isWell(pool)) : pools;
+  const tree = treeOf(groupPools(shown).map(groupBranch), layout.colours);
+  return `${[`${layout.colours.bold('NodePools')}  ${tally}`, ...tree].join('\n')}\n`;
+}
+
+function poolBranch(pool: PoolHealth, isWide: boolean): Branch {
+  const { name, workload, behind } = pool;
+  const standing = standingOfPool(pool);
+  const revisions = behind
+    ? versionsIn(pool).map(({ revision }) => revision)
+    : [workload?.revision];
+  const details = workload
+    ? [`${workload.kind} ${workload.name}`, ...podCounts(workload), [...new Set(revisions)].join()]
+    : [];
+  const cells = [name, standing, ...details, ...(isWide ? [imagesIn(pool)] : [])];
+  return { standing, cells, notes: notesOn(pool).map(sanitize) };
+}
+
+function groupBranch(group: PoolGroup): Branch {
+  const [first] = group;
+  const standing = standingOfPool(first);
+  const names = group.map(({ name }) => name);
+  const example = group.some(({ reason }) => reason !== first.reason) ? first.name : undefined;
+  const isSingle = group.length === 1;
+  const members = isWell(first)
+    ? [sanitize(quoteSome(names).replaceAll('"', ''))]
+    : wrapNames(names);
+  return {
+    standing,
+    cells: [isSingle ? first.name : count(group.length, 'pool'), standing, imagesIn(first)],
+    notes: [...(isSingle ? [] : members), ...notesOn(first, example).map(sanitize)],
+  };
+}
+
+function imagesIn(pool: PoolHealth): string {
+  return [...new Set(versionsIn(pool).flatMap(({ images }) => images))].join();
+}
+
+function treeOf(branches: readonly Branch[], colours: Colours): string[] {
+  const rows = aligned(branches.map(({ cells }) => cells.map(sanitize)));
+  return branches.flatMap(({ standing, notes }, index) => {
+    const [fork, trunk] = index === branches.length - 1 ? ['└─', '  '] : ['├─', '│ '];
+    const [name = '', word = '', ...rest] = rows[index] ?? [];
+    const row = [name, colours[tints[standing]](word), ...rest].join('  ');
+    return [`${fork} ${row}`.trimEnd(), ...notes.map((note) => `${trunk}    ${note}`)];
+  });
 }
 
 function aligned(rows: readonly string[][]): string[][] {

@@ -40,6 +40,7 @@ export class Remarks {
     for (const [file, own] of groupBy(diagnostics, (diagnostic) => [diagnostic.file])) {
       await this.report.addFindings({ file, text: this.texts.get(file) ?? '', diagnostics: own });
     }
+    await this.report.flush();
   }
 
   showFor(results: readonly StepResult[]): Promise<void> {

@@ -2,6 +2,8 @@ import type { ClusterClient } from '@yurt-toolkit/cluster';
 import type { StepResult } from '@yurt-toolkit/cluster/apply';
 import {
   type Awaited,
+  type Outcome,
+  outcomeOf,
   pollHealth,
   type ResourceHealth,
   rollsOut,
@@ -10,19 +12,14 @@ import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import {
-  coloursFor,
-  print,
-  printError,
-  printNote,
-  printWarning,
-  sanitize,
-  stderr,
-} from '../terminal/index.js';
+import { printError, printWarning } from '../terminal/index.js';
 import type { Forecast } from './forecast.js';
-import { formatHealth, poolProgress, resourceName } from './health.js';
+import { reportOutcome, WaitProgress } from './wait-report.js';
 
-/** Follows the rollouts that a run started, with a line on stderr whenever a pool moves. */
+/** A controller retries, and a cache lags. So an end other than "all ready" must last this long. */
+const settleMilliseconds = 3000;
+
+/** Follows the rollouts that a run started, until they are done, stuck for good or out of time. */
 export async function waitForRollouts(
   client: ClusterClient,
   results: readonly StepResult[],
@@ -37,35 +34,21 @@ export async function waitForRollouts(
   warnOfBlindSpots(edited, forecast);
   const signal = timeout > 0 ? AbortSignal.timeout(timeout) : undefined;
   const outdated = outdatedWorkloads(edited, forecast);
-  const said = new Map<string, string>();
-  let latest: readonly ResourceHealth[] | undefined;
+  const progress = new WaitProgress();
+  let latest: readonly ResourceHealth[] = [];
+  let standing: { outcome: Outcome; since: number } = { outcome: 'under-way', since: 0 };
   for await (latest of pollHealth(client, awaited, { settings, outdated, signal })) {
-    for (const resource of latest) sayWhatChanged(resource, said);
     if (latest.length < awaited.length) {
       printError('An object was deleted while its rollout was awaited. Apply it again.');
       return exitStatus.refused;
     }
-    if (latest.some(({ state }) => state !== 'ready')) continue;
-    await print(latest.map(describeDone).join(''));
-    return exitStatus.success;
+    const outcome = outcomeOf(latest);
+    if (outcome !== standing.outcome) standing = { outcome, since: performance.now() };
+    const hasLasted = performance.now() - standing.since >= settleMilliseconds;
+    if (outcome === 'ready' || (outcome !== 'under-way' && hasLasted)) break;
+    progress.show(latest);
   }
-
-  const unready = latest?.filter(({ state }) => state !== 'ready') ?? [];
-  const advice = unready.some(({ state }) => state === 'stuck')
-    ? 'Repair what is stuck below, and follow it with "kubectl yurt status --watch".'
-    : 'Follow it with "kubectl yurt status --watch", or raise --timeout.';
-  printError(
-    `Everything was applied, but the rollout did not finish within ${timeout / 1000}s. ${advice}`,
-  );
-  const colours = coloursFor(stderr);
-  await print(unready.map((resource) => formatHealth(resource, colours)).join(''), stderr);
-  return exitStatus.refused;
-}
-
-/** A resource that was awaited only in pools that it has left may now run nowhere. */
-function describeDone(resource: ResourceHealth): string {
-  const hasLeft = resource.tally.unit === 'pools' && resource.tally.total === 0;
-  return `${sanitize(resourceName(resource))} ${hasLeft ? 'has left those pools' : 'ready'}\n`;
+  return reportOutcome(standing.outcome, latest, timeout);
 }
 
 /**
@@ -108,17 +91,4 @@ function editedTitles(results: readonly StepResult[]): Set<string> {
       live && object && !deepEqual(live.spec, object.spec) ? titleOf(object) : [],
     ),
   );
-}
-
-function sayWhatChanged(resource: ResourceHealth, said: Map<string, string>): void {
-  const name = resourceName(resource);
-  const say = (subject: string, progress: string | undefined): void => {
-    const key = `${resource.namespace ?? ''}/${subject}`;
-    if (progress === undefined || said.get(key) === progress) return;
-    said.set(key, progress);
-    printNote(sanitize(`${subject}: ${progress}`));
-  };
-  const { ready, total, unit } = resource.tally;
-  say(name, resource.reason ?? (unit === 'pools' ? undefined : `${ready}/${total} ${unit} ready`));
-  for (const pool of resource.pools) say(`${name}, pool ${pool.name}`, poolProgress(pool));
 }

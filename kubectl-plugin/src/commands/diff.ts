@@ -1,4 +1,5 @@
 import { contentOf, fullName, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { readWorkloadResources } from '@yurt-toolkit/cluster/facts';
 import { type ObjectChange, titleOf } from '@yurt-toolkit/workspace/comparison';
 import { explainFailures } from '../cluster/account.js';
 import { withCluster } from '../cluster/connect.js';
@@ -28,7 +29,9 @@ export async function run(paths: string[], options: DiffOptions): Promise<ExitSt
       printError('Nothing was compared, since applying this input would fail.');
       return diffStatus.failed;
     }
-    const { diffs, nodePools } = await forecast(client, input, results, suppliedEntries(input));
+    const readers = await readWorkloadResources(client, homesOfSettings(results), input.settings);
+    const others = [...readers, ...suppliedEntries(input)];
+    const { diffs, nodePools } = await forecast(client, input, results, others);
     const comparison = {
       resources: diffs,
       objects: changedObjects(results),
@@ -45,6 +48,15 @@ function poolsLeftOut({ live }: ClusterInput, given: ReadonlySet<string>): strin
   const stored = live.supplied.filter(({ resource }) => resource.kind === 'NodePool');
   const left = stored.filter(({ resource }) => !given.has(resource.metadata.name ?? ''));
   return left.length * 2 <= stored.length ? left.map(({ resource }) => titleOf(resource)) : [];
+}
+
+/** The namespaces in which a ConfigMap or a Secret is edited. Any set there may read it. */
+function homesOfSettings(results: readonly StepResult[]): string[] {
+  const edits = results.filter(
+    ({ step, outcome }) =>
+      outcome === 'configured' && ['ConfigMap', 'Secret'].includes(step.resource.kind),
+  );
+  return [...new Set(edits.flatMap(({ step }) => step.namespace ?? []))];
 }
 
 function changedObjects(results: readonly StepResult[]): ObjectChange[] {

@@ -69,6 +69,7 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
   for (const file of files) {
     const { source, before, diagnostics } = file;
     await report.addFindings({ file: source.file, text: before, diagnostics });
+    await report.flush();
     await print(formatOutcomes(file), stderr);
   }
   const written = options.write ? await write(files, report) : undefined;

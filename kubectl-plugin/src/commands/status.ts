@@ -1,28 +1,25 @@
-import {
-  type ClusterClient,
-  ClusterError,
-  describeMissingPool,
-  type MissingPool,
-} from '@yurt-toolkit/cluster';
+import { type ClusterClient, ClusterError, hasProblem } from '@yurt-toolkit/cluster';
 import {
   assess,
+  assessPool,
   Evidence,
   followSnapshots,
   parseSubjects,
+  problemsOf,
   readSnapshot,
   type ResourceHealth,
   select,
   type Selection,
+  type Snapshot,
   type Subject,
 } from '@yurt-toolkit/cluster/status';
-import { deepEqual, quote, type Settings } from '@yurt-toolkit/core/model';
+import { count, deepEqual, quote, suggestOr } from '@yurt-toolkit/core/model';
 import { clusterSettings, runOnCluster } from '../cluster/connect.js';
-import { formatHealth, titleOf } from '../cluster/health.js';
+import { titleOf } from '../cluster/health.js';
+import { formatStatus, type StatusReport } from '../cluster/status-report.js';
 import type { StatusOptions } from '../definitions/status.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { toJson } from '../reporters/json-list.js';
 import {
-  colours,
   print,
   printError,
   printNote,
@@ -31,28 +28,64 @@ import {
   whenOutputCloses,
 } from '../terminal/index.js';
 
-type Format = StatusOptions['output'];
+interface Reading {
+  readonly selection: Selection;
+  readonly snapshot: Snapshot;
+}
 
 export function run(args: string[], options: StatusOptions): Promise<ExitStatus> {
   const subjects = parseSubjects(args);
+  const { pool } = options;
   return runOnCluster(options, async (client) => {
     const settings = await clusterSettings(client, options);
-    const namespace = options.allNamespaces ? undefined : client.namespace;
-    const selection = await select(client, subjects, namespace);
-    const evidence = new Evidence(await readSnapshot(client, selection), settings);
-    const resources = assess(evidence, selection);
-    const isFound = reportAbsence(subjects, resources, namespace);
-    if (!isFound && resources.length === 0) return exitStatus.refused;
-    if (options.watch) await watch(client, selection, settings, options.output);
-    else await print(format(resources, evidence.missingPools, options.output, 2));
+    const { selection, snapshot } = await read(client, subjects, options);
+    const reportOn = (evidence: Evidence): StatusReport => ({
+      resources:
+        pool === undefined ? assess(evidence, selection) : assessPool(evidence, selection, pool),
+      missingPools: evidence.missingPools.filter(
+        (missing) => (pool ?? missing.pool) === missing.pool,
+      ),
+    });
+    const evidence = new Evidence(snapshot, settings);
+    const report = reportOn(evidence);
+    const present = evidence.resources.filter(selection.includes);
+    const isFound = reportAbsence(subjects, present, selection.namespaces[0]);
+    if (!isFound && present.length === 0) return exitStatus.refused;
+    if (pool !== undefined && !reportEmptyPool(pool, report, snapshot)) return exitStatus.refused;
+    if (options.watch) {
+      await watch(client, selection, options, (news) => reportOn(new Evidence(news, settings)));
+    } else {
+      await print(formatStatus(report, options));
+      if (options.problems) reportAllWell(report);
+    }
     return isFound ? exitStatus.success : exitStatus.refused;
+  });
+}
+
+/** A site runs what is in any namespace, so --pool looks in all of them if it may. */
+async function read(
+  client: ClusterClient,
+  subjects: readonly Subject[],
+  { allNamespaces, namespace, pool }: StatusOptions,
+): Promise<Reading> {
+  const readIn = async (place: string | undefined): Promise<Reading> => {
+    const selection = await select(client, subjects, place);
+    return { selection, snapshot: await readSnapshot(client, selection) };
+  };
+  if (allNamespaces) return readIn(undefined);
+  const isWholeSite = pool !== undefined && namespace === undefined && subjects.length === 0;
+  if (!isWholeSite) return readIn(client.namespace);
+  return readIn(undefined).catch((error: unknown) => {
+    if (!hasProblem(error, 'forbidden')) throw error;
+    printWarning(`You may not read all namespaces, so only ${quote(client.namespace)} is shown.`);
+    return readIn(client.namespace);
   });
 }
 
 /** Gives false if a resource that was asked for by name is missing. */
 function reportAbsence(
   subjects: readonly Subject[],
-  resources: readonly ResourceHealth[],
+  resources: Evidence['resources'],
   namespace: string | undefined,
 ): boolean {
   const where = namespace === undefined ? '' : ` in the namespace ${quote(namespace)}`;
@@ -62,7 +95,7 @@ function reportAbsence(
   for (const { definition, name } of subjects) {
     const { kind, namespaced } = definition;
     if (name === undefined) continue;
-    if (resources.some((resource) => resource.kind === kind && resource.name === name)) continue;
+    if (resources.some((one) => one.kind === kind && one.metadata.name === name)) continue;
     printError(`There is no ${kind} ${quote(name)}${placeIf(namespaced)}`);
     isFound = false;
   }
@@ -71,30 +104,33 @@ function reportAbsence(
   return isFound;
 }
 
-function format(
-  resources: readonly ResourceHealth[],
-  missing: readonly MissingPool[],
-  output: Format,
-  indent = 0,
-): string {
-  if (output === 'json') {
-    return toJson({ resources, missingPools: missing.length > 0 ? missing : undefined }, indent);
+/** Gives false if nothing at all is known by that name. */
+function reportEmptyPool(pool: string, report: StatusReport, { nodePools }: Snapshot): boolean {
+  const { resources, missingPools } = report;
+  if (resources.some(({ kind }) => kind !== 'NodePool')) return true;
+  if (nodePools === undefined || resources.length + missingPools.length > 0) {
+    printNote(`None of the resources runs in the pool ${quote(pool)}.`);
+    return true;
   }
-  return [
-    ...resources.map((resource) => formatHealth(resource, colours)),
-    ...missing.map((pool) => sanitizeLines(`${describeMissingPool(pool)}\n`)),
-  ].join('\n');
+  const names = nodePools.map(({ metadata }) => metadata.name);
+  const advice = suggestOr(pool, names, 'List the pools with "kubectl get nodepools".');
+  printError(`There is no NodePool ${quote(pool)}. ${advice}`);
+  return false;
+}
+
+function reportAllWell({ resources, missingPools }: StatusReport): void {
+  if (resources.length === 0 || missingPools.length > 0 || resources.some(problemsOf)) return;
+  printNote(`No problems in ${count(resources.length, 'resource')}.`);
 }
 
 /** Text shows each resource that changed. JSON gives the whole report again, on one line. */
 async function watch(
   client: ClusterClient,
   selection: Selection,
-  settings: Settings,
-  output: Format,
+  options: StatusOptions,
+  reportOn: (snapshot: Snapshot) => StatusReport,
 ): Promise<void> {
-  let shown: Map<string, ResourceHealth> | undefined;
-  let shownMissing: readonly MissingPool[] = [];
+  let shown: StatusReport | undefined;
   let isLost = false;
   const outputClosed = whenOutputCloses();
   try {
@@ -106,24 +142,34 @@ async function watch(
       }
       if (isLost) printNote('Watching again.');
       isLost = false;
-      const evidence = new Evidence(news, settings);
-      const resources = assess(evidence, selection);
-      const missing = evidence.missingPools;
-      const isSameMissing = deepEqual(missing, shownMissing);
-      const now = new Map(resources.map((resource) => [titleOf(resource), resource]));
-      const changed = resources.filter((one) => !deepEqual(shown?.get(titleOf(one)), one));
-      const deleted = [...(shown?.keys() ?? [])].filter((title) => !now.has(title));
-      if (shown && changed.length + deleted.length === 0 && isSameMissing) continue;
-      shown = now;
-      shownMissing = missing;
-      const farewells = deleted.map((title) => sanitizeLines(`${title}  deleted\n`)).join('');
-      await print(
-        output === 'json'
-          ? format(resources, missing, output)
-          : `${format(changed, isSameMissing ? [] : missing, output)}${farewells}\n`,
-      );
+      const report = reportOn(news);
+      if (deepEqual(report, shown)) continue;
+      const isWhole = options.output === 'json';
+      await print(isWhole ? formatStatus(report, options) : formatChanges(shown, report, options));
+      shown = report;
     }
   } catch (error) {
     if (!outputClosed.aborted) throw error;
   }
+}
+
+function formatChanges(
+  before: StatusReport | undefined,
+  after: StatusReport,
+  options: StatusOptions,
+): string {
+  const textOf = (resource: ResourceHealth | undefined): string =>
+    resource ? formatStatus({ resources: [resource], missingPools: [] }, options) : '';
+  const old = new Map(before?.resources.map((resource) => [titleOf(resource), resource]));
+  const now = new Set(after.resources.map(titleOf));
+  const changed = after.resources.filter((one) => textOf(one) !== textOf(old.get(titleOf(one))));
+  const isSameMissing = deepEqual(before?.missingPools, after.missingPools);
+  const missingPools = isSameMissing ? [] : after.missingPools;
+  const gone = options.pool === undefined ? 'deleted' : 'no longer in the pool';
+  const farewells = [
+    ...changed.filter((one) => textOf(one) === '').map((one) => `${titleOf(one)}  no problems\n`),
+    ...[...old.keys()].filter((title) => !now.has(title)).map((title) => `${title}  ${gone}\n`),
+  ];
+  const text = formatStatus({ resources: changed, missingPools }, options);
+  return text || farewells.length > 0 ? `${text}${sanitizeLines(farewells.join(''))}\n` : '';
 }

@@ -6,6 +6,7 @@ import { diff } from './diff.js';
 import { doctor } from './doctor.js';
 import { explain } from './explain.js';
 import { install } from './install.js';
+import { logs } from './logs.js';
 import { migrate } from './migrate.js';
 import { render } from './render.js';
 import { runController } from './run-controller.js';
@@ -25,6 +26,7 @@ export const commands: readonly (LoadableCommand | CommandGroup)[] = [
   { ...diff, load: () => import('../commands/diff.js') },
   { ...apply, load: () => import('../commands/apply.js') },
   { ...status, load: () => import('../commands/status.js') },
+  { ...logs, load: () => import('../commands/logs.js') },
   { ...install, load: () => import('../commands/install.js') },
   { ...doctor, load: () => import('../commands/doctor.js') },
   { ...runController, load: () => import('../commands/run-controller.js') },

@@ -31,6 +31,7 @@ export async function checkUpdates(
     for (const finding of file.diagnostics.filter(isIllegalUpdate)) illegal.push(finding);
     await report.add({ ...file, diagnostics: mode === 'ignore' && !hasGaps ? [] : others });
   }
+  await report.flush();
 
   const { errors, failures } = report.summary;
   if (errors > 0 && mode === 'strict') {

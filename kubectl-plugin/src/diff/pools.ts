@@ -7,7 +7,7 @@ import {
 } from '@yurt-toolkit/core/diff';
 import { groupBy, quoteSome } from '@yurt-toolkit/core/model';
 import { titleOf } from '@yurt-toolkit/workspace/comparison';
-import { colours, sanitize } from '../terminal/index.js';
+import { colours, sanitize, wrapNames } from '../terminal/index.js';
 import { groupPools, scaleOf } from './groups.js';
 import { formatHunks } from './unified.js';
 import { headline, noteOf } from './wording.js';
@@ -26,7 +26,7 @@ export function formatWorkloadDiffs({ resource, pools }: ResourceDiff): string {
     .join('');
 }
 
-/** Names every pool that changes, and ends with a line such as "300 pools restart, 1 scales". */
+/** Names the pools that change, and ends with a line such as "300 pools restart, 1 scales". */
 export function formatPoolSummary(diffs: readonly ResourceDiff[]): string {
   const lines = diffs.flatMap(({ resource, pools }) => {
     const rows = poolChanges.flatMap((change) => rowsFor(change, pools));
@@ -38,13 +38,13 @@ export function formatPoolSummary(diffs: readonly ResourceDiff[]): string {
 function rowsFor(change: PoolChange, all: readonly PoolDiff[]): string[] {
   const pools = all.filter((pool) => pool.change === change && (change !== 'none' || pool.note));
   return [...groupBy(pools, (pool) => [noteOf(pool)])].flatMap(([note, alike]) => {
-    const names = alike.map(nameWithScale);
-    const row = sanitize(`  ${change.padEnd(8)} ${names.join(', ')}`);
-    return note === undefined ? [row] : [row, `${' '.repeat(11)}${sanitize(note)}`];
+    const [first = '', ...rest] = [...groupBy(alike, (pool) => [scaleOf(pool)])].flatMap(namesOf);
+    const details = note === undefined ? rest : [...rest, sanitize(note)];
+    return [`  ${change.padEnd(8)} ${first}`, ...details.map((line) => `${' '.repeat(11)}${line}`)];
   });
 }
 
-function nameWithScale(diff: PoolDiff): string {
-  const scale = scaleOf(diff);
-  return scale === undefined ? diff.pool : `${diff.pool} (${scale})`;
+function namesOf([scale, pools]: [string | undefined, readonly PoolDiff[]]): string[] {
+  const lines = wrapNames(pools.map(({ pool }) => pool));
+  return scale === undefined ? lines : lines.with(-1, `${lines.at(-1) ?? ''} (${sanitize(scale)})`);
 }

@@ -33,6 +33,10 @@ function withoutCopies(metadata: unknown): unknown {
   return { ...metadata, annotations: Object.fromEntries(annotations) as unknown };
 }
 
-function valuesOf(secret: object | undefined): Record<string, unknown> {
-  return { ...mapAt(secret, ['data']), ...mapAt(secret, ['stringData']) };
+/** Of a Secret or a ConfigMap. */
+export function valuesOf(object: object | undefined): Record<string, unknown> {
+  const [data, binary, text] = ['data', 'binaryData', 'stringData'].map((key) =>
+    mapAt(object, [key]),
+  );
+  return { ...data, ...binary, ...text };
 }

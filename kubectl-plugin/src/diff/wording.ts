@@ -1,15 +1,10 @@
-import {
-  isRemoval,
-  type PoolChange,
-  poolChanges,
-  type PoolDiff,
-  type ResourceDiff,
-} from '@yurt-toolkit/core/diff';
+import { isRemoval, type PoolChange, poolChanges, type PoolDiff } from '@yurt-toolkit/core/diff';
 import { describeRelease, holdCauses } from '@yurt-toolkit/core/live';
 import { count, type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
 import { withEnvironment, titleOf } from '@yurt-toolkit/workspace/comparison';
 import { reportedPath } from '../reporters/reporter.js';
 import { changesPools, type Comparison } from './comparison.js';
+import { unreadSettings } from './settings.js';
 
 const verbs: Readonly<Record<PoolChange, readonly [one: string, many: string]>> = {
   create: ['is created', 'are created'],
@@ -24,20 +19,31 @@ export function verbFor(change: PoolChange, amount: number): string {
   return verbs[change][amount === 1 ? 0 : 1];
 }
 
-/** Such as "300 pools restart, 1 scales." A pool counts once for each resource that changes in it. */
-export function headline(diffs: readonly ResourceDiff[]): string {
-  const pools = diffs.flatMap((diff) => diff.pools);
+/**
+ * Such as "300 pools restart, 1 scales." Where several workloads change in one pool, it counts
+ * those: "600 workloads restart, in 300 pools."
+ */
+export function headline(diffs: Comparison['resources']): string {
+  const changed = diffs.flatMap(({ pools, environment = '' }) =>
+    pools
+      .filter(({ change }) => change !== 'none')
+      .map(({ pool, change, claims }) => ({ place: `${environment}/${pool}`, change, claims })),
+  );
+  if (changed.length === 0) return "No pool's workload changes.";
+  const poolsAmong = (some: typeof changed): number => new Set(some.map(({ place }) => place)).size;
+  const pools = poolsAmong(changed);
+  const isOneEach = pools === changed.length;
   const phrases: string[] = [];
   for (const change of poolChanges) {
-    const amount = pools.filter((pool) => pool.change === change).length;
-    if (amount === 0 || change === 'none') continue;
-    const subject = phrases.length === 0 ? count(amount, 'pool') : String(amount);
+    const amount = changed.filter((one) => one.change === change).length;
+    if (amount === 0) continue;
+    const subject = phrases.length === 0 ? count(amount, isOneEach ? 'pool' : 'workload') : amount;
     phrases.push(`${subject} ${verbFor(change, amount)}`);
   }
-  if (phrases.length === 0) return "No pool's workload changes.";
+  if (!isOneEach) phrases.push(`in ${count(pools, 'pool')}`);
   const claims = (['deleted', 'replaced'] as const).flatMap((fate) => {
-    const { length } = pools.filter(({ claims }) => claims === fate);
-    return length > 0 ? [` Volume claims are ${fates[fate]} in ${count(length, 'pool')}.`] : [];
+    const amount = poolsAmong(changed.filter(({ claims }) => claims === fate));
+    return amount > 0 ? [` Volume claims are ${fates[fate]} in ${count(amount, 'pool')}.`] : [];
   });
   return `${phrases.join(', ')}.${claims.join('')}`;
 }
@@ -59,14 +65,16 @@ const unguarded =
   '"kubectl yurt apply" asks for --allow-removal, but OpenYurt does not hold it if another tool applies it.';
 
 /** What will not happen by itself. */
-export function notesOf({ resources, leftBehind }: Comparison): string[] {
-  const notes = resources.flatMap((diff) => {
+export function notesOf(comparison: Comparison): string[] {
+  const { resources, leftBehind } = comparison;
+  const holds = resources.flatMap((diff) => {
     const { hold, resource, pools, target } = diff;
     if (hold === undefined || !pools.some(isRemoval)) return [];
     const title = withEnvironment(titleOf(resource), diff);
     const cause = `The removal in ${title} needs confirming, because ${holdCauses[hold.reason]}.`;
     return `${cause} ${target.openyurt === 'embedded' ? describeRelease(hold) : unguarded}`;
   });
+  const notes = [...holds, ...unreadSettings(comparison)];
   if (leftBehind.length === 0) return notes;
   return [
     `apply does not delete what has left the files: ${quoteSome(leftBehind)}. Use "kubectl delete", unless your GitOps tool prunes. Until then, it stays on the cluster with its workloads.`,

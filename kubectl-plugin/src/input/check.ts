@@ -58,6 +58,7 @@ export async function checkInput(input: Input): Promise<CheckedInput> {
     await report.add(file);
     if (plain.has(file.source)) documents.push(file.documents);
   }
+  await report.flush();
   for (const outcome of input.environments.flatMap((one) => one.outcome ?? [])) {
     if (outcome.build) documents.push(outcome.build.documents);
     const isUnbuilt = outcome.obstacle ?? (report.summary.errors === 0 && outcome.failure);

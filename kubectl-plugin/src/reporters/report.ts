@@ -24,7 +24,7 @@ const reporters: Record<ReportFormat, (options: ReportOptions) => Reporter> = {
   junit: ({ strict = false }) => junitReporter(strict),
 };
 
-/** Prints findings as they come, and keeps count. */
+/** Prints findings, and keeps count. Text comes only at `flush` or `end`, and other formats at once. */
 export class Report {
   readonly summary: Summary = {
     files: 0,
@@ -82,8 +82,13 @@ export class Report {
     printError(message);
   }
 
-  end(): Promise<void> {
-    return this.write(this.reporter.end(this.summary));
+  flush(): Promise<void> {
+    return this.write(this.reporter.flush?.() ?? '');
+  }
+
+  async end(): Promise<void> {
+    await this.flush();
+    await this.write(this.reporter.end(this.summary));
   }
 
   private async write(piece: string): Promise<void> {

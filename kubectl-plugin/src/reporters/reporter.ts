@@ -21,10 +21,12 @@ export interface Summary {
   readonly failures: string[];
 }
 
-/** Each method gives the next piece of a report, so that none is ever held whole. */
+/** Each method gives the next piece of a report. */
 export interface Reporter {
   readonly start?: string;
   file(checked: CheckedFile): string;
+  /** What `file` has kept back, to show alike findings together. */
+  flush?(): string;
   end(summary: Readonly<Summary>): string;
 }
 

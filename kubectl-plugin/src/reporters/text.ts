@@ -1,20 +1,44 @@
 import { isFixable } from '@yurt-toolkit/core/engine';
 import type { Diagnostic, Location } from '@yurt-toolkit/core/model';
-import { type Colours, sanitize } from '../terminal/index.js';
+import { type Colours, sanitize, wrapNames } from '../terminal/index.js';
 import { Excerpts } from './excerpt.js';
 import type { Reporter } from './reporter.js';
 import { summaryLine } from './summary.js';
 
 const tints = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
 
+/** From this many on, findings with the same words are shown once. */
+const fewestFolded = 10;
+const mostPlaces = 100;
+
 export function textReporter(colours: Colours): Reporter {
   let firstRule: string | undefined;
+  /** Each finding has the places of all that are like it. */
+  let findings: { text: string; places: string[]; isFirst: boolean }[] = [];
+  const placesByWords = new Map<string, string[]>();
   return {
     file({ text, diagnostics }) {
       if (diagnostics.length === 0) return '';
       firstRule ??= diagnostics[0]?.rule;
       const excerpts = new Excerpts(text);
-      return diagnostics.map((diagnostic) => formatFinding(diagnostic, excerpts, colours)).join('');
+      for (const diagnostic of diagnostics) {
+        const words = `${diagnostic.severity} ${diagnostic.rule} ${diagnostic.message}`;
+        const places = placesByWords.get(words) ?? [];
+        placesByWords.set(words, places);
+        if (places.push(formatPlace(diagnostic)) >= fewestFolded) continue;
+        const isFirst = places.length === 1;
+        findings.push({ text: formatFinding(diagnostic, excerpts, colours), places, isFirst });
+      }
+      return '';
+    },
+    flush() {
+      const pieces = findings.map(({ text, places, isFirst }) => {
+        if (places.length < fewestFolded) return `${text}\n`;
+        return isFirst ? `${text}${formatRepeats(places.slice(1), colours)}\n` : '';
+      });
+      findings = [];
+      placesByWords.clear();
+      return pieces.join('');
     },
     end(summary) {
       if (firstRule === undefined) return summaryLine(summary);
@@ -53,7 +77,13 @@ function formatFinding(diagnostic: Diagnostic, excerpts: Excerpts, colours: Colo
   if (fix && isFixable(diagnostic)) {
     lines.push(`${dim(`${margin} =`)} ${green('--fix:')} ${sanitize(fix.title)}`);
   }
-  return `${lines.join('\n')}\n\n`;
+  return `${lines.join('\n')}\n`;
+}
+
+function formatRepeats(places: readonly string[], { dim }: Colours): string {
+  const whole = places.length > mostPlaces ? ' ("validate -o json" lists all)' : '';
+  const lines = wrapNames(places, mostPlaces).map((line) => `       ${line}\n`);
+  return `${dim('     =')} The same in ${places.length} more places${whole}:\n${lines.join('')}`;
 }
 
 function formatPlace({ file, line, column }: Location): string {

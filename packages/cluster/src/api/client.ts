@@ -10,6 +10,7 @@ import {
 } from '../connection/transport.js';
 import { hasProblem, ignoring } from '../errors/errors.js';
 import { badAnswerError } from '../errors/network.js';
+import { builtIn } from './built-in.js';
 import { Discovery } from './discovery.js';
 import { listAll, type ListOptions } from './list.js';
 import {
@@ -40,6 +41,16 @@ export interface ApplyOptions extends WriteOptions {
 
 export interface DeleteOptions extends CallOptions {
   readonly preconditions?: { readonly uid?: string; readonly resourceVersion?: string };
+}
+
+/** As Kubernetes' `PodLogOptions`. */
+export interface LogQuery {
+  readonly container: string;
+  readonly follow?: boolean | undefined;
+  readonly previous?: boolean | undefined;
+  readonly timestamps?: boolean | undefined;
+  readonly tailLines?: number | undefined;
+  readonly sinceSeconds?: number | undefined;
 }
 
 export interface Applied {
@@ -96,6 +107,12 @@ export class ClusterClient {
 
   watch(resource: ApiResource, options: WatchOptions = {}): AsyncGenerator<WatchEvent> {
     return listAndWatch(this.transport, resource, options);
+  }
+
+  /** The log of one of a pod's containers, as its bytes come. */
+  log(pod: ObjectKey, query: LogQuery, options: CallOptions = {}): AsyncGenerator<Buffer> {
+    const path = this.pathOf(builtIn.pods, pod, 'log');
+    return this.transport.download({ ...options, method: 'GET', path, query: { ...query } });
   }
 
   async create(

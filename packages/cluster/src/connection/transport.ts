@@ -33,6 +33,8 @@ export interface Request extends CallOptions {
   readonly accept?: string | undefined;
   /** Whether making it twice does no more than making it once. A GET always is. */
   readonly idempotent?: boolean;
+  /** Asks for no compression, since the answer is read piece by piece. */
+  readonly isUnpacked?: boolean;
 }
 
 export interface TransportOptions extends CallOptions {
@@ -88,13 +90,27 @@ export class Transport {
   async *stream(request: Request, silenceMilliseconds: number): AsyncGenerator {
     const exchange = this.begin(request);
     try {
-      const response = await this.attempt(request, exchange, (opened) => Promise.resolve(opened));
+      const response = await this.openStream(request, exchange);
       this.limit(exchange, silenceMilliseconds);
       for await (const line of readLines(response)) {
         exchange.failAfter(0);
         yield parseJson(line);
         this.limit(exchange, silenceMilliseconds);
       }
+    } catch (error) {
+      throw this.explain(error, exchange);
+    } finally {
+      exchange.end();
+    }
+  }
+
+  /** Yields the bytes of an answer as they come, however long it is silent in between. */
+  async *download(request: Request): AsyncGenerator<Buffer> {
+    const exchange = this.begin(request);
+    try {
+      const response = await this.openStream({ ...request, accept: '*/*' }, exchange);
+      exchange.failAfter(0);
+      yield* response as AsyncIterable<Buffer>;
     } catch (error) {
       throw this.explain(error, exchange);
     } finally {
@@ -122,6 +138,11 @@ export class Transport {
     // One signal often serves hundreds of calls at once, which is no leak.
     if (signal) setMaxListeners(0, signal);
     return new Exchange(signal, this.closing.signal);
+  }
+
+  private openStream(request: Request, exchange: Exchange): Promise<IncomingMessage> {
+    const unpacked = { ...request, isUnpacked: true };
+    return this.attempt(unpacked, exchange, (opened) => Promise.resolve(opened));
   }
 
   private limit(exchange: Exchange, milliseconds: number): void {
@@ -179,7 +200,7 @@ export class Transport {
       ...access.headers,
       accept: request.accept ?? 'application/json',
       'user-agent': this.options.userAgent ?? 'yurt-toolkit',
-      ...(this.compresses && request.query?.watch === undefined && { 'accept-encoding': 'gzip' }),
+      ...(this.compresses && !request.isUnpacked && { 'accept-encoding': 'gzip' }),
       ...(bytes !== undefined && {
         'content-type': request.contentType ?? 'application/json',
         'content-length': bytes.length,

@@ -105,6 +105,20 @@ export async function readFacts(
   };
 }
 
+/** The resources that make workloads in some namespaces, with their overriders, as far as RBAC shows them. */
+export async function readWorkloadResources(
+  client: ClusterClient,
+  namespaces: readonly string[],
+  settings: Settings,
+): Promise<ScopeEntry[]> {
+  const newest = await newestServed(client);
+  const kinds = [...workloadKinds, 'YurtAppOverrider' as const].flatMap(
+    (kind) => newest.get(kind) ?? [],
+  );
+  const lists = await Promise.all(kinds.map((kind) => listIn(client, kind, namespaces)));
+  return lists.flatMap((items) => items ?? []).flatMap((item) => liveEntry(item, settings) ?? []);
+}
+
 function kindsToList(input: readonly ObjectAnalysis[], withAffected: boolean): Kind[] {
   const kinds = new Set(input.map(({ value }) => textAt(value, ['kind'])));
   // An overrider looks up all that a NodePool can affect.

@@ -15,12 +15,15 @@ import {
   ready,
   type ResourceHealth,
   stuck,
+  stuckForNow,
   type ReadyCount,
   type Verdict,
 } from './health.js';
+import { isCutOff } from './nodes.js';
 import { isAdminObserved, judgeAdminPools } from './platform-admin.js';
 import { judgePools } from './pools.js';
 import type { Selection } from './snapshot.js';
+import { withinPools } from './standing.js';
 import { describeWorkload, judgeWorkload } from './workload.js';
 
 type Assess = (object: LiveObject, evidence: Evidence) => Assessment;
@@ -51,13 +54,29 @@ export function assess(evidence: Evidence, selection: Selection): ResourceHealth
     `${namespace} ${kind} ${name}`;
   return evidence.resources
     .filter(selection.includes)
-    .flatMap((object) => {
-      const { apiVersion, kind, metadata } = object;
-      const assessment = assessors.get(kind)?.(object, evidence);
-      const identity = { apiVersion, kind, namespace: metadata.namespace, name: metadata.name };
-      return assessment ? [{ ...identity, ...assessment }] : [];
-    })
+    .flatMap((object) => healthOf(object, evidence) ?? [])
     .sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
+}
+
+/** One site: its NodePool, and then each selected resource as far as it concerns that pool. */
+export function assessPool(
+  evidence: Evidence,
+  selection: Selection,
+  pool: string,
+): ResourceHealth[] {
+  const nodePool = evidence.nodePools.find(({ metadata }) => metadata.name === pool);
+  const parts = assess(evidence, selection)
+    .map((resource) => withinPools(resource, new Set([pool])))
+    .filter(({ pools }) => pools.length > 0);
+  const own = nodePool && healthOf(nodePool, evidence);
+  return own ? [own, ...parts] : parts;
+}
+
+function healthOf(object: LiveObject, evidence: Evidence): ResourceHealth | undefined {
+  const { apiVersion, kind, metadata } = object;
+  const assessment = assessors.get(kind)?.(object, evidence);
+  const identity = { apiVersion, kind, namespace: metadata.namespace, name: metadata.name };
+  return assessment && { ...identity, ...assessment };
 }
 
 function assessSet(object: LiveObject, evidence: Evidence): Assessment {
@@ -72,7 +91,7 @@ function assessSet(object: LiveObject, evidence: Evidence): Assessment {
   const judge = (): Verdict => {
     if (object.metadata.deletionTimestamp) return progressing('It is being deleted.');
     if (isComplete && isCurrent && !failure) return ready;
-    if (failure) return stuck(describeCondition(failure));
+    if (failure) return verdictOn(failure);
     const needsController = !isCurrent || pools.some(({ workload }) => workload === undefined);
     const fault = needsController ? storedFault(object, evidence) : undefined;
     if (fault !== undefined) return stuck(fault);
@@ -85,10 +104,10 @@ function assessSet(object: LiveObject, evidence: Evidence): Assessment {
     const isEmbedded = runtimeFor(evidence.settings, object.kind) === 'embedded';
     const warning = needsController && !isEmbedded ? evidence.warningAbout(object) : undefined;
     const reason = warning ?? (isCurrent ? undefined : unattended);
-    return {
-      state: pools.some(({ state }) => state === 'stuck') ? 'stuck' : 'progressing',
-      reason,
-    };
+    const isStuck = pools.some(({ state }) => state === 'stuck');
+    return isStuck
+      ? { state: 'stuck', reason, mayPass: reason ? true : undefined }
+      : progressing(reason);
   };
   return { ...judge(), tally, revision: textAt(object, ['status', 'currentRevision']), pools };
 }
@@ -105,6 +124,12 @@ function isFailure({ type, status, reason }: Condition): boolean {
   if (type === 'Ready' || type === 'Reconciling') return false;
   if (type.endsWith('Failure')) return status === 'True' || reason === 'Error';
   return status === 'False' && !plainUnreadiness.includes(reason);
+}
+
+function verdictOn(failure: Condition): Verdict {
+  // OpenYurt reports a write that lost a race, and then makes it again.
+  const verdict = failure.message.includes('the object has been modified') ? stuckForNow : stuck;
+  return verdict(describeCondition(failure), failure.reason);
 }
 
 function describeCondition({ type, status, reason, message }: Condition): string {
@@ -137,8 +162,10 @@ function assessPlatformAdmin(object: LiveObject, evidence: Evidence): Assessment
     const failure = unmet.find(
       ({ type, reason }) => type === 'Stalled' || reason.endsWith('Failed'),
     );
-    if (failure) return stuck(describeCondition(failure));
-    if (pools.some(({ state }) => state === 'stuck')) return { state: 'stuck' };
+    if (failure) return verdictOn(failure);
+    if (pools.some(({ state }) => state === 'stuck')) {
+      return { state: 'stuck', ...(!isCurrent && { reason: unattended, mayPass: true }) };
+    }
     if (isReported) return pools.every(({ state }) => state === 'ready') ? ready : progressing();
     // The embedded controller has reported any fault itself, and knows its own catalogue.
     const isJudged = isCurrent && runtimeFor(evidence.settings, object.kind) === 'embedded';
@@ -170,7 +197,8 @@ function assessNodePool(object: LiveObject): Assessment {
   const tally = tallyOf(object, 'nodes', 'readyNodeNum', 'unreadyNodeNum');
   const isReady = tally.total > 0 && tally.ready === tally.total;
   const reason = tally.total === 0 ? 'No node has joined it.' : 'Some of its nodes are not ready.';
-  return { ...(isReady ? ready : stuck(reason)), tally, pools: [] };
+  const offline = isCutOff(object) || undefined;
+  return { ...(isReady ? ready : stuck(reason)), offline, tally, pools: [] };
 }
 
 function tallyOf(

@@ -1,6 +1,8 @@
 import { createScope, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds';
+import { matchesSelector } from '@yurt-toolkit/core/kubernetes';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { groupBy, ownValue, type Settings, textAt } from '@yurt-toolkit/core/model';
+import { groupBy, ownValue, type Settings, textAt, valueAt } from '@yurt-toolkit/core/model';
+import type { LabelSelector } from '@yurt-toolkit/schemas';
 import { liveEntry } from '../facts/facts.js';
 import { type MissingPool, missingPoolsAmong } from '../facts/missing-pools.js';
 import type { Snapshot } from './snapshot.js';
@@ -10,10 +12,11 @@ type Index = ReadonlyMap<string | undefined, readonly LiveObject[]>;
 /** A snapshot, indexed for the questions that health asks. */
 export class Evidence {
   readonly resources: readonly LiveObject[];
+  readonly nodePools: readonly LiveObject[];
   readonly scope: Scope;
   readonly missingPools: readonly MissingPool[];
   private readonly workloads: Index;
-  private readonly pods: Index;
+  private readonly pods: Index | undefined;
   private readonly events: Index;
   private readonly componentSets: Index;
 
@@ -24,13 +27,14 @@ export class Evidence {
     private readonly outdated: ReadonlyMap<string, number> = new Map(),
   ) {
     const { resources = [], nodes = [], nodePools } = snapshot;
-    const { workloads = [], pods = [], componentSets = [], events = [] } = snapshot;
+    const { workloads = [], pods, componentSets = [], events = [] } = snapshot;
     this.resources = resources;
+    this.nodePools = nodePools ?? [];
     this.missingPools = nodePools ? missingPoolsAmong(nodes, nodePools) : [];
     const pools = nodePools?.flatMap((pool) => liveEntry(pool, settings) ?? []);
     this.scope = createScope(pools ?? [], { complete: pools !== undefined });
     this.workloads = groupBy(workloads, (workload) => [ownerKey(workload)]);
-    this.pods = groupBy(pods, (pod) => [poolKey(pod)]);
+    this.pods = pods && groupBy(pods, (pod) => [poolKey(pod)]);
     this.componentSets = groupBy(componentSets, ({ metadata }) => [metadata.namespace]);
     this.events = groupBy(events, (event) => [textAt(event, ['involvedObject', 'uid'])]);
   }
@@ -56,9 +60,14 @@ export class Evidence {
     );
   }
 
-  /** The pods of every workload in the same namespace and pool. */
-  podsBeside(workload: LiveObject): readonly LiveObject[] {
-    return this.pods.get(poolKey(workload)) ?? [];
+  /** With those that are being deleted. Undefined if RBAC hides the pods. */
+  podsOf(workload: LiveObject): LiveObject[] | undefined {
+    if (this.pods === undefined) return undefined;
+    // The server has validated a workload's selector.
+    const selector = valueAt(workload, ['spec', 'selector']) as LabelSelector;
+    return (this.pods.get(poolKey(workload)) ?? []).filter(({ metadata }) =>
+      matchesSelector(selector, metadata.labels ?? {}),
+    );
   }
 
   /** The text of the latest warning about an object. */

@@ -6,8 +6,10 @@ import {
   selectsNodePools,
 } from '@yurt-toolkit/core/kinds';
 import {
+  driftOf,
   isBehind,
   isObserved,
+  isPoolOffline,
   isRemovalHeld,
   type LiveObject,
   planWorkloads,
@@ -15,10 +17,12 @@ import {
   type Step,
   summarize,
 } from '@yurt-toolkit/core/live';
-import { numberAt, textAt } from '@yurt-toolkit/core/model';
+import { textAt } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
 import { type PoolHealth, progressing, stuck, type Verdict } from './health.js';
+import { isCutOff } from './nodes.js';
+import { compareVersions, versionOf } from './versions.js';
 import { describeWorkload, judgeWorkload } from './workload.js';
 
 interface Running extends PoolWorkload {
@@ -48,7 +52,8 @@ export function judgePools(object: LiveObject, evidence: Evidence): PoolHealth[]
     const workload = step.workload && describeWorkload(step.workload.live);
     const verdict = judgeStep(step, object, evidence);
     const nodePool = workload && nodePools.get(step.pool);
-    return { name: step.pool, ...withNodes(verdict, nodePool), workload };
+    const judged = withNodes(verdict, nodePool);
+    return { name: step.pool, ...judged, workload, ...contentOf(step, object, evidence) };
   });
   const covered = new Set(pools.map(({ name }) => name));
   const missing = absent.filter((name) => !covered.has(name));
@@ -86,6 +91,22 @@ function planOf(
   return { steps, absent: rendering.absent ?? [] };
 }
 
+/** What a pool runs, what it should, and what others have done to its workload. */
+function contentOf(
+  step: Step<Running>,
+  owner: LiveObject,
+  evidence: Evidence,
+): Pick<PoolHealth, 'running' | 'wanted' | 'behind' | 'drift'> {
+  const rendered = 'rendered' in step ? step.rendered.object : undefined;
+  const workload = step.workload?.live;
+  if (workload === undefined) return { wanted: rendered && versionOf(rendered) };
+  const drift = rendered ? driftOf(workload, rendered) : [];
+  const isEdited = drift.length > 0;
+  const pods = evidence.podsOf(workload);
+  const versions = compareVersions({ owner, workload, rendered, pods, isEdited });
+  return { ...versions, drift: isEdited ? drift : undefined };
+}
+
 function judgeStep(step: Step<Running>, owner: LiveObject, evidence: Evidence): Verdict {
   if (step.workload === undefined) {
     const problem = step.action === 'keep' ? step.problem : undefined;
@@ -107,14 +128,18 @@ function judgeStep(step: Step<Running>, owner: LiveObject, evidence: Evidence): 
 
 /** An empty pool is the commonest cause of pods that never start, and the plainest to state. */
 function withNodes(verdict: Verdict, nodePool: unknown): Verdict {
-  const counted = (field: string): number | undefined => numberAt(nodePool, ['status', field]);
-  if (counted('readyNodeNum') !== 0) return verdict;
-  if (verdict.state !== 'ready') return { ...withReason(reasons.offline, verdict), state: 'stuck' };
+  if (!isPoolOffline(nodePool)) return verdict;
+  const offline = isCutOff(nodePool) || undefined;
+  if (verdict.state !== 'ready') {
+    const { reason } = withReason(reasons.offline, verdict);
+    return { state: 'stuck', reason, mayPass: true, offline };
+  }
   // OpenYurt keeps the pods of a site that is cut off, so they go on counting as ready.
-  const isCutOff = (counted('unreadyNodeNum') ?? 0) > 0;
-  return isCutOff ? { ...verdict, reason: `${reasons.offline} This is its last report.` } : verdict;
+  const reason = `${reasons.offline} This is its last report.`;
+  return offline ? { ...verdict, reason, offline } : verdict;
 }
 
-function withReason(first: string, { state, reason }: Verdict): Verdict {
-  return { state, reason: reason === undefined ? first : `${first} ${reason}` };
+function withReason(first: string, verdict: Verdict): Verdict {
+  const { reason } = verdict;
+  return { ...verdict, reason: reason === undefined ? first : `${first} ${reason}` };
 }

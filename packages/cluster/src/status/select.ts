@@ -32,7 +32,7 @@ function findKind(typed: string): KindDefinition {
   if (found) return found;
   const kinds = [...new Set(reportable.map(({ kind }) => kind.toLowerCase()))];
   const advice = suggestOr(word, kinds, `Write KIND or KIND/NAME, with ${joinWords(kinds, 'or')}.`);
-  throw new UserError(`There is no status for the kind ${quote(typed)}. ${advice}`);
+  throw new UserError(`The kind ${quote(typed)} has no pools or nodes to show. ${advice}`);
 }
 
 /** With no subject, selects every kind that runs something in pools. */

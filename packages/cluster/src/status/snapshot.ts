@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { edgexKeys, wellKnownKeys } from '@yurt-toolkit/core/kinds';
-import type { LiveObject } from '@yurt-toolkit/core/live';
-import { nodeLabel, valueAt } from '@yurt-toolkit/core/model';
+import { isOthersEdit, type LiveObject } from '@yurt-toolkit/core/live';
+import { listAt, nodeLabel, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import type { ListOptions } from '../api/list.js';
@@ -49,11 +49,14 @@ async function feedsFor(client: ClusterClient, selection: Selection): Promise<Fe
   const labelSelector = wellKnownKeys.poolLabel;
   const newest = await newestServed(client);
   const [nodePools, sets] = [newest.get('NodePool'), newest.get('YurtAppSet')];
+  // The pods of an ordinary Deployment are in no pool.
+  const hasPlain = kinds.some(({ apiVersion }) => apiVersion === 'apps/v1');
+  const podSelector = hasPlain ? undefined : labelSelector;
   const feeds: Feed[] = [
     ...kinds.map((resource): Feed => ({ role: 'resources', resource })),
-    { role: 'workloads', resource: builtIn.deployments, labelSelector, trim: withoutTemplate },
-    { role: 'workloads', resource: builtIn.statefulSets, labelSelector, trim: withoutTemplate },
-    { role: 'pods', resource: builtIn.pods, labelSelector, trim: withoutSpec },
+    { role: 'workloads', resource: builtIn.deployments, labelSelector, trim: leanWorkload },
+    { role: 'workloads', resource: builtIn.statefulSets, labelSelector, trim: leanWorkload },
+    { role: 'pods', resource: builtIn.pods, labelSelector: podSelector, trim: leanPod },
     { role: 'events', resource: builtIn.events, fieldSelector: 'type=Warning', trim: withoutSpec },
     { role: 'nodes', resource: builtIn.nodes, labelSelector: nodeLabel, metadataOnly: true },
   ];
@@ -70,9 +73,28 @@ async function feedsFor(client: ClusterClient, selection: Selection): Promise<Fe
   );
 }
 
-function withoutTemplate(workload: LiveObject): LiveObject {
-  const spec = { ...(valueAt(workload, ['spec']) as object), template: undefined };
+/** Only one that someone else has edited is kept whole, to tell what they did. */
+function leanWorkload(workload: LiveObject): LiveObject {
+  if (workload.metadata.managedFields?.some(isOthersEdit)) return workload;
+  const template = {
+    metadata: valueAt(workload, ['spec', 'template', 'metadata']),
+    spec: onlyImages(valueAt(workload, ['spec', 'template', 'spec'])),
+  };
+  const spec = { ...(valueAt(workload, ['spec']) as object), template };
   return { ...withoutManagedFields(workload), spec };
+}
+
+function leanPod(pod: LiveObject): LiveObject {
+  return { ...withoutManagedFields(pod), spec: onlyImages(pod.spec) };
+}
+
+function onlyImages(podSpec: unknown): object {
+  const lean = (list: string): object[] =>
+    listAt(podSpec, [list]).map((container) => ({
+      name: textAt(container, ['name']),
+      image: textAt(container, ['image']),
+    }));
+  return { containers: lean('containers'), initContainers: lean('initContainers') };
 }
 
 function withoutSpec(object: LiveObject): LiveObject {

@@ -9,6 +9,7 @@ import { assess, hasHealth } from './assess.js';
 import { Evidence } from './evidence.js';
 import { progressing, type ResourceHealth } from './health.js';
 import { readSnapshot, type Selection } from './snapshot.js';
+import { withinPools } from './standing.js';
 
 const shortestInterval = 500;
 const passingProblems = ['unreachable', 'interrupted', 'timeout', 'throttled', 'server'] as const;
@@ -65,14 +66,10 @@ function partOf(
   whole: ResourceHealth | undefined,
 ): ResourceHealth | undefined {
   if (names === undefined) return whole;
-  const pools = whole?.pools.filter((pool) => names.has(pool.name)) ?? [];
-  const ready = pools.filter(({ state }) => state === 'ready').length;
-  const tally = { unit: 'pools', ready, total: pools.length } as const;
-  const part = { apiVersion, kind, namespace, name, tally, pools };
-  if (whole === undefined) return { ...part, ...progressing('It does not exist yet.') };
-  if (ready === pools.length) return { ...part, state: 'ready' };
-  const isStuck = pools.some(({ state }) => state === 'stuck');
-  return { ...part, state: isStuck ? 'stuck' : 'progressing', reason: whole.reason };
+  if (whole !== undefined) return withinPools(whole, names);
+  const tally = { unit: 'pools', ready: 0, total: 0 } as const;
+  const absent = progressing('It does not exist yet.');
+  return { apiVersion, kind, namespace, name, tally, pools: [], ...absent };
 }
 
 function keyOf(kind: string, { namespace = '', name }: Omit<Address, 'resource'>): string {

@@ -1,18 +1,17 @@
 import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
-import { matchesSelector } from '@yurt-toolkit/core/kubernetes';
-import {
-  conditionsOf,
-  hasCondition,
-  isReady,
-  type LiveObject,
-  progressOf,
-} from '@yurt-toolkit/core/live';
-import { listAt, ownValue, quote, textAt, valueAt } from '@yurt-toolkit/core/model';
-import type { LabelSelector } from '@yurt-toolkit/schemas';
+import { hasCondition, isReady, type LiveObject, progressOf } from '@yurt-toolkit/core/live';
+import { ownValue, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { Evidence } from './evidence.js';
-import { progressing, ready, stuck, type Verdict, type WorkloadHealth } from './health.js';
-
-const ordinaryWaits = ['ContainerCreating', 'PodInitializing'];
+import {
+  progressing,
+  ready,
+  stuck,
+  stuckForNow,
+  type Verdict,
+  type WorkloadHealth,
+} from './health.js';
+import { podFault } from './pod-faults.js';
+import { currentPods, versionOf } from './versions.js';
 
 export function describeWorkload(workload: LiveObject): WorkloadHealth {
   const progress = progressOf(workload);
@@ -23,6 +22,8 @@ export function describeWorkload(workload: LiveObject): WorkloadHealth {
     readyReplicas: progress.ready,
     updatedReplicas: progress.updated,
     revision: ownValue(workload.metadata.labels, wellKnownKeys.revisionLabel),
+    images: versionOf(workload).images,
+    paused: isPaused(workload) || undefined,
   };
 }
 
@@ -34,22 +35,15 @@ export function judgeWorkload(workload: LiveObject, evidence: Evidence): Verdict
   if (isReady(progress)) return ready;
   const { failure, observed } = progress;
   if (failure?.cause === 'pods-refused') {
-    return stuck(`Its pods cannot be created: ${failure.message}`);
+    // A quota may have room once the old pods are gone.
+    const verdict = failure.message.includes('exceeded quota') ? stuckForNow : stuck;
+    return verdict(`Its pods cannot be created: ${failure.message}`);
   }
 
-  // The server has validated a workload's selector.
-  const selector = valueAt(workload, ['spec', 'selector']) as LabelSelector;
-  const pods = evidence
-    .podsBeside(workload)
-    .filter(
-      ({ metadata }) =>
-        !metadata.deletionTimestamp && matchesSelector(selector, metadata.labels ?? {}),
-    );
-  const [fault] = pods.flatMap((pod) => podFault(pod) ?? []);
-  if (fault !== undefined) return stuck(fault);
-  if (valueAt(workload, ['spec', 'paused']) === true) {
-    return stuck('Its rollout is paused. Set "paused" to false to go on.');
-  }
+  const pods = (evidence.podsOf(workload) ?? []).filter((pod) => !pod.metadata.deletionTimestamp);
+  const fault = faultAmong(pods, workload);
+  if (fault) return fault;
+  if (isPaused(workload)) return stuck('Its rollout is paused. Set "paused" to false to go on.');
   if (!observed) return progressing('Kubernetes has not acted on its latest spec yet.');
 
   const [warning] = [workload, ...pods.filter((pod) => !hasCondition(pod, 'Ready'))].flatMap(
@@ -59,23 +53,30 @@ export function judgeWorkload(workload: LiveObject, evidence: Evidence): Verdict
   return progressing(warning);
 }
 
-function podFault(pod: LiveObject): string | undefined {
-  const name = `Pod ${quote(pod.metadata.name)}`;
-  const unscheduled = conditionsOf(pod).find(
-    ({ type, status }) => type === 'PodScheduled' && status === 'False',
-  );
-  if (unscheduled) {
-    return `${name} cannot be scheduled: ${unscheduled.message || unscheduled.reason}`;
-  }
-  const containers = ['initContainerStatuses', 'containerStatuses'].flatMap((list) =>
-    listAt(pod, ['status', list]),
-  );
-  for (const container of containers) {
-    const reason = textAt(container, ['state', 'waiting', 'reason']);
-    if (reason === undefined || ordinaryWaits.includes(reason)) continue;
-    const message = textAt(container, ['state', 'waiting', 'message']);
-    const subject = `${name}, container ${quote(textAt(container, ['name']) ?? '')}`;
-    return `${subject}: ${reason}${message ? `: ${message}` : ''}`;
+function isPaused(workload: LiveObject): boolean {
+  return valueAt(workload, ['spec', 'paused']) === true;
+}
+
+/** The fault of an old pod passes when the rollout replaces that pod. */
+function faultAmong(pods: readonly LiveObject[], workload: LiveObject): Verdict | undefined {
+  const faults = currentPods(workload, pods).flatMap((pod) => podFault(pod) ?? []);
+  const isOverdue = progressOf(workload).failure !== undefined;
+  const worst = faults.find(({ mayPass }) => !mayPass) ?? faults[0];
+  if (worst) return isOverdue ? { ...worst, mayPass: undefined } : worst;
+  for (const pod of pods) {
+    const fault = podFault(pod);
+    if (fault === undefined) continue;
+    if (!waitsForOldPods(workload)) return { ...fault, mayPass: isOverdue ? undefined : true };
+    const { name, namespace = '' } = pod.metadata;
+    const advice = `It is of an old revision, and a StatefulSet does not replace a pod that is not ready. Run "kubectl delete pod -n ${namespace} ${name}".`;
+    const reason = `${(fault.reason ?? '').replace(/\.?$/, '.')} ${advice}`;
+    return { ...fault, reason, cause: 'OldPodNotReady' };
   }
   return undefined;
+}
+
+function waitsForOldPods(workload: LiveObject): boolean {
+  const { observed, exempt } = progressOf(workload);
+  const isOrdered = textAt(workload, ['spec', 'podManagementPolicy']) === 'OrderedReady';
+  return isOrdered && observed && exempt === 0;
 }

@@ -8,3 +8,4 @@ export {
   type ResourceDiff,
   type Running,
 } from './types.js';
+export { type ChangedSettings, readsOnlyAtStart } from './settings.js';

@@ -6,6 +6,9 @@ import type { FieldSet, LiveObject, ManagedFieldsEntry, OwnerReference } from '.
 /** The name under which the controllers own fields. Clusters store it, so it never changes. */
 export const fieldManager = 'yurt-toolkit-controller';
 
+/** The annotation with which `kubectl rollout restart` replaces a workload's pods. */
+export const restartedAtKey = 'kubectl.kubernetes.io/restartedAt';
+
 const controllerManagers = [fieldManager, 'yurt-manager', 'yurt-app-manager'];
 const podTemplate = ['f:spec', 'f:template'];
 const podRevision = [...podTemplate, 'f:metadata', 'f:labels', `f:${wellKnownKeys.revisionLabel}`];
@@ -54,7 +57,7 @@ export function isOursAlone({ metadata }: LiveObject, annotation: string): boole
 }
 
 /** Only a workload's maker can have set its selector, whatever name it ran under. */
-function isMaker({ manager = '', subresource, fieldsV1 }: ManagedFieldsEntry): boolean {
+export function isMaker({ manager = '', subresource, fieldsV1 }: ManagedFieldsEntry): boolean {
   if (subresource) return false;
   return controllerManagers.includes(manager) || fieldsV1?.['f:spec']?.['f:selector'] !== undefined;
 }

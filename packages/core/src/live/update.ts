@@ -18,7 +18,12 @@ import {
 import { spentConfirmationKey } from './confirmation.js';
 import { mergeFields } from './merge.js';
 import type { LiveObject } from './object.js';
-import { referencesWith, renderedFields, withRenderedFieldsAsOurs } from './ownership.js';
+import {
+  referencesWith,
+  renderedFields,
+  restartedAtKey,
+  withRenderedFieldsAsOurs,
+} from './ownership.js';
 import { markKey, templatesKey } from './rollout/stored.js';
 
 const { poolLabel } = wellKnownKeys;
@@ -29,7 +34,7 @@ const containersPath = ['spec', 'template', 'spec', 'containers'];
 /** Kept unless the resource sets them, even if they are on record as ours. */
 const keptPaths: readonly Path[] = [
   ['spec', 'replicas'],
-  [...podMetadata, 'annotations', 'kubectl.kubernetes.io/restartedAt'],
+  [...podMetadata, 'annotations', restartedAtKey],
   [...podMetadata, 'annotations', rolloutKeys.restartedAt],
   ['metadata', 'annotations', 'deployment.kubernetes.io/revision'],
   ['metadata', 'annotations', spentConfirmationKey],

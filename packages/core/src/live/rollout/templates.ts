@@ -4,10 +4,11 @@ import { digestOf } from '../../kinds/shared/conversion/digest.js';
 import { storedSpec, withValue } from '../../kubernetes/index.js';
 import { isObject, valueAt } from '../../model/index.js';
 import type { LiveObject } from '../object.js';
+import { restartedAtKey } from '../ownership.js';
 
 export const templatePath = ['spec', 'template'];
 export const templateRevisionPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
-const kubectlRestartPath = ['metadata', 'annotations', 'kubectl.kubernetes.io/restartedAt'];
+const kubectlRestartPath = ['metadata', 'annotations', restartedAtKey];
 
 const digests = new WeakMap<RenderedObject, string>();
 

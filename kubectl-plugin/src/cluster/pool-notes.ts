@@ -1,0 +1,62 @@
+// The sentences under a pool.
+import type { PoolHealth, Version } from '@yurt-toolkit/cluster/status';
+import { groupBy, joinWords } from '@yurt-toolkit/core/model';
+
+const mostDriftPaths = 5;
+const pausedPath = 'spec.paused';
+
+export function podCounts(workload: NonNullable<PoolHealth['workload']>): string[] {
+  const { readyReplicas, updatedReplicas, replicas } = workload;
+  return [`${readyReplicas}/${replicas} ready`, `${updatedReplicas} updated`];
+}
+
+/** `example` names the pool if it stands for others, whose reasons are only much the same. */
+export function notesOn(pool: PoolHealth, example?: string): string[] {
+  const { offline, reason } = pool;
+  // Why an offline pool's new pods do not start needs no telling.
+  const why = offline
+    ? 'No node is ready, so this is the last report.'
+    : reason && `${example ? `In ${example}: ` : ''}${reason}`;
+  const notes = [why, describeGap(pool), describePause(pool), ...describeDrift(pool)];
+  return notes.filter((note) => note !== undefined);
+}
+
+/** Names only the images that differ, or else the revisions. */
+function describeGap({ behind, running, wanted, workload }: PoolHealth): string | undefined {
+  if (!behind || wanted === undefined) return undefined;
+  const versions: readonly Version[] = running ?? (workload ? [workload] : []);
+  const old = new Set(versions.flatMap(({ images }) => images));
+  const lacking = wanted.images.filter(
+    (one) => !versions.every(({ images }) => images.includes(one)),
+  );
+  const surplus = [...old].filter((image) => !wanted.images.includes(image));
+  if (versions.length === 0) return `Runs nothing, should run ${wanted.images.join(', ')}.`;
+  if (surplus.length + lacking.length > 0) {
+    const isSwap = surplus.length > 0 && lacking.length > 0;
+    const [from, to] = isSwap ? [surplus, lacking] : [[...old], wanted.images];
+    return `Runs ${from.join(', ')}, should run ${to.join(', ')}.`;
+  }
+  const revisions = versions.flatMap(({ revision }) => revision ?? []);
+  const others = revisions.filter((revision) => revision !== wanted.revision);
+  if (others.length === 0 || wanted.revision === undefined) return 'Some pods are not updated.';
+  return `Runs revision ${others.join(', ')}, should run ${wanted.revision}.`;
+}
+
+function describePause({ workload, drift }: PoolHealth): string | undefined {
+  if (!workload?.paused) return undefined;
+  return drift?.some(({ path }) => path === pausedPath)
+    ? 'Drift: paused by hand, so it takes no update. Use "kubectl rollout resume" on its Deployment.'
+    : 'Its Deployment is paused, so it takes no update.';
+}
+
+function describeDrift({ drift = [] }: PoolHealth): string[] {
+  const edits = drift.filter(({ path }) => path !== pausedPath);
+  const groups = groupBy(edits, ({ manager, change }) => [`${manager} ${change}`]);
+  return [...groups].map(([deed, own]) => {
+    const paths = own
+      .slice(0, mostDriftPaths)
+      .map(({ path }) => path.replace(/^spec\.template\.spec\./, ''));
+    if (own.length > paths.length) paths.push(`${own.length - paths.length} more`);
+    return `Drift: ${deed} ${joinWords(paths, 'and')}.`;
+  });
+}

@@ -1,0 +1,110 @@
+// What `apply --wait` says while it waits, and when it ends.
+import {
+  countStandings,
+  type Outcome,
+  ownReason,
+  type ResourceHealth,
+  standingOf,
+  standingOfPool,
+} from '@yurt-toolkit/cluster/status';
+import { count } from '@yurt-toolkit/core/model';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
+import {
+  coloursFor,
+  isTerminal,
+  print,
+  printError,
+  printNote,
+  printWarning,
+  sanitize,
+  showProgress,
+  stderr,
+  wrapNames,
+} from '../terminal/index.js';
+import { describeTally, formatHealth, resourceName } from './health.js';
+import { podCounts } from './pool-notes.js';
+
+/** Until then, a controller that has not acted is only taking its turn. */
+const patienceMilliseconds = 10_000;
+
+/** One line that a terminal shows in place. A log gets it when it changes, and ever less often. */
+export class WaitProgress {
+  private readonly start = performance.now();
+  private said = '';
+  private nextLine = 0;
+
+  show(resources: readonly ResourceHealth[]): void {
+    const elapsed = performance.now() - this.start;
+    const line = describeProgress(resources, elapsed >= patienceMilliseconds);
+    if (isTerminal(stderr)) {
+      showProgress(() => line);
+    } else if (line !== this.said && elapsed >= this.nextLine) {
+      printNote(sanitize(line));
+      this.said = line;
+      this.nextLine = elapsed * 1.5 + 2000;
+    }
+  }
+}
+
+function describeProgress(resources: readonly ResourceHealth[], withReason: boolean): string {
+  const open = resources.filter(isOpen);
+  const first = open[0] ?? resources.find(({ state }) => state !== 'ready');
+  if (first === undefined) return '';
+  const others = open.length > 1 ? `, and for ${count(open.length - 1, 'other resource')}` : '';
+  const { stuck } = countStandings(first.pools);
+  const counts = `${describeTally(first)}${stuck > 0 ? `, ${stuck} stuck` : ''}`;
+  const pool = first.pools.find((one) => !['ready', 'offline'].includes(standingOfPool(one)));
+  const pods = pool?.workload ? `: ${podCounts(pool.workload).join(', ')}` : '';
+  const subject = `${first.name}${pool ? `, pool ${pool.name}${pods}` : ''}`;
+  const reason = withReason ? (ownReason(first) ?? pool?.reason) : undefined;
+  return `${counts}. Waiting for ${subject}${others}.${reason ? ` ${reason}` : ''}`;
+}
+
+function isOpen(resource: ResourceHealth): boolean {
+  return !['ready', 'offline'].includes(standingOf(resource));
+}
+
+export async function reportOutcome(
+  outcome: Outcome,
+  resources: readonly ResourceHealth[],
+  timeout: number,
+): Promise<ExitStatus> {
+  if (outcome === 'ready' || outcome === 'ready-but-offline') {
+    await print(resources.map(describeDone).join(''));
+    warnOfOffline(resources);
+    return exitStatus.success;
+  }
+  const open = resources.filter(isOpen);
+  const layout = { colours: coloursFor(stderr), onlyProblems: true, isGrouped: true };
+  await print(open.map((resource) => formatHealth(resource, layout)).join(''), stderr);
+  const follow = 'follow it with "kubectl yurt status --problems --watch"';
+  const isStuck = open.some((resource) => standingOf(resource) === 'stuck');
+  const advice = isStuck
+    ? `Repair what is stuck above, and ${follow}.`
+    : `Raise --timeout, or ${follow}.`;
+  const end = outcome === 'needs-repair' ? 'is stuck' : `did not finish within ${timeout / 1000}s`;
+  printError(`Everything was applied, but the rollout ${end}. ${advice}`);
+  return exitStatus.refused;
+}
+
+/** A resource that was awaited only in pools that it has left may now run nowhere. */
+function describeDone(resource: ResourceHealth): string {
+  const name = sanitize(resourceName(resource));
+  const { tally, pools } = resource;
+  if (tally.unit === 'pools' && tally.total === 0) return `${name} has left those pools\n`;
+  const { ready, offline } = countStandings(pools);
+  if (offline === 0) return `${name} ready\n`;
+  if (ready === 0) return `${name} offline in ${count(offline, 'pool')}\n`;
+  return `${name} ready in ${count(ready, 'pool')}, ${offline} offline\n`;
+}
+
+function warnOfOffline(resources: readonly ResourceHealth[]): void {
+  const pools = resources.flatMap((resource) => resource.pools.filter(({ offline }) => offline));
+  const names = [...new Set(pools.map(({ name }) => name))];
+  if (names.length === 0) return;
+  const subject = count(names.length, 'pool is offline, and was', 'pools are offline, and were');
+  const list = wrapNames(names).map((line) => `\n  ${line}`);
+  printWarning(
+    `${subject} not waited for. A pool catches up when its nodes are back.${list.join('')}`,
+  );
+}

@@ -1,0 +1,88 @@
+import { wellKnownKeys, type Workload } from '../kinds/index.js';
+import { deepEqual, isList, ownValue, valueAt } from '../model/index.js';
+import { lastAppliedKey } from './content.js';
+import type { FieldSet, LiveObject, ManagedFieldsEntry } from './object.js';
+import { isLeaf, isMaker, restartedAtKey, unite } from './ownership.js';
+
+/** A field of a workload that someone has set beside its controller. It holds no value: that may be secret. */
+export interface Drift {
+  /** Such as `spec.template.spec.containers[app].env[DEBUG]`. */
+  readonly path: string;
+  readonly change: 'added' | 'changed';
+  /** The name under which the server recorded the edit, such as `kubectl-edit`. */
+  readonly manager: string;
+}
+
+/** One place in a workload, as it is and as it is rendered. */
+interface Place {
+  readonly path: string;
+  readonly live: unknown;
+  readonly rendered: unknown;
+  /** What the controller has written there. */
+  readonly made: FieldSet | undefined;
+}
+
+/** Steps that lead to bookkeeping, which changes nothing that runs. */
+const bookkeeping = new Set(
+  ['status', 'ownerReferences', 'finalizers', lastAppliedKey, restartedAtKey]
+    .concat(wellKnownKeys.revisionLabel, 'kubernetes.io/change-cause')
+    .map((key) => `f:${key}`),
+);
+
+/** Whether a record is of an edit by neither the workload's maker nor Kubernetes, whose autoscaler counts too. */
+export function isOthersEdit(entry: ManagedFieldsEntry): boolean {
+  const { manager, subresource, fieldsV1 = {} } = entry;
+  if (subresource === 'status' || manager === 'kube-controller-manager' || isMaker(entry)) {
+    return false;
+  }
+  // Distributions give that controller other names, but only it writes a status.
+  return fieldsV1['f:status'] === undefined;
+}
+
+/** What others have added to a workload or changed in it, by the server's record of who set what. */
+export function driftOf(live: LiveObject, rendered: Workload): Drift[] {
+  const entries = live.metadata.managedFields ?? [];
+  const made = entries.filter(isMaker).map(({ fieldsV1 = {} }) => fieldsV1);
+  const root = { path: '', live, rendered, made: made.reduce(unite, {}) };
+  return entries
+    .filter(isOthersEdit)
+    .flatMap(({ manager = 'unknown', fieldsV1 = {} }) =>
+      editsBelow(root, fieldsV1).map((edit) => ({ ...edit, manager })),
+    );
+}
+
+function editsBelow(parent: Place, fields: FieldSet): Omit<Drift, 'manager'>[] {
+  return Object.entries(fields).flatMap(([step, below]) => {
+    if (step === '.' || bookkeeping.has(step)) return [];
+    const place = stepInto(parent, step);
+    if (deepEqual(place.live, place.rendered)) return [];
+    const isNewItem = step.startsWith('k:') && '.' in below && place.rendered === undefined;
+    if (!isLeaf(below) && !isNewItem) return editsBelow(place, below);
+    if (place.made !== undefined) return [];
+    return [{ path: place.path, change: place.rendered === undefined ? 'added' : 'changed' }];
+  });
+}
+
+function stepInto({ path, live, rendered, made }: Place, step: string): Place {
+  const name = step.slice(2);
+  if (step.startsWith('f:')) {
+    const isPlain = /^\w+$/.test(name);
+    return {
+      path: isPlain ? `${path}${path && '.'}${name}` : `${path}[${name}]`,
+      live: valueAt(live, [name]),
+      rendered: valueAt(rendered, [name]),
+      made: ownValue(made, step),
+    };
+  }
+  // The server writes an item's keys as JSON, in order of name. Only the first is never a default.
+  const [key = '', value] =
+    Object.entries(step.startsWith('k:') ? (JSON.parse(name) as object) : {})[0] ?? [];
+  const itemOf = (list: unknown): unknown =>
+    isList(list) ? list.find((item) => valueAt(item, [key]) === value) : undefined;
+  return {
+    path: `${path}[${String(value ?? name)}]`,
+    live: itemOf(live),
+    rendered: itemOf(rendered),
+    made: ownValue(made, step),
+  };
+}
