@@ -55,7 +55,18 @@ rules:
   - apiGroups: [apps.openyurt.io]
     resources: [yurtappoverriders]
     verbs: [list, watch]
-  # A deleted NodePool keeps its workloads while nodes carry its label.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [rolloutplans.rollouts.yurt-toolkit]
+    verbs: [get, list, watch]
+  - apiGroups: [rollouts.yurt-toolkit]
+    resources: [rolloutplans]
+    verbs: [list, watch]
+  # To free a StatefulSet whose pod is stuck on an old revision.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, delete]
+  # A rollout asks which pools are offline, and a deleted NodePool keeps its workloads while it has nodes.
   - apiGroups: [""]
     resources: [nodes]
     verbs: [list, watch]

@@ -15,14 +15,14 @@ export const controllers: readonly ControllerDefinition[] = [
     eventSource: 'yurt-app-set-controller',
     kinds: ['YurtAppSet'],
     // A v1alpha1 set never reads a NodePool.
-    optionalKinds: ['NodePool', 'YurtAppOverrider'],
+    optionalKinds: ['NodePool', 'YurtAppOverrider', 'RolloutPlan'],
     start: (context) => new WorkloadReconciler(context, 'YurtAppSet').reconcile,
   },
   {
     name: 'yurtappdaemon',
     eventSource: 'yurt-app-daemon-controller',
     kinds: ['YurtAppDaemon', 'NodePool'],
-    optionalKinds: ['YurtAppOverrider'],
+    optionalKinds: ['YurtAppOverrider', 'RolloutPlan'],
     start: (context) => new WorkloadReconciler(context, 'YurtAppDaemon').reconcile,
   },
   {

@@ -50,7 +50,10 @@ export interface ControllerDefinition {
  */
 export type Reconcile = (key: ObjectKey) => Promise<void>;
 
-export interface ControllerContext extends Pick<Environment, 'target' | 'edgexCatalogue' | 'log'> {
+export interface ControllerContext extends Pick<
+  Environment,
+  'target' | 'edgexCatalogue' | 'log' | 'metrics'
+> {
   /** It closes, ending calls under way, the moment that the controller stops or loses the Lease. */
   readonly client: ClusterClient;
   readonly signal: AbortSignal;

@@ -6,7 +6,7 @@ import type { Lifetime } from './lifetime.js';
 export type EventType = 'Normal' | 'Warning';
 
 const windowMilliseconds = 10 * 60_000;
-/** For each object and type, so that a rollout over a thousand pools doesn't double its writes. */
+/** For each object and reason, so that a rollout over a thousand pools doesn't double its writes. */
 const eventsPerWindow = 25;
 const longestMessage = 1024;
 
@@ -25,7 +25,7 @@ export class EventRecorder {
   record(subject: LiveObject, type: EventType, reason: string, message: string): void {
     const { apiVersion, kind, metadata } = subject;
     const { name, namespace, uid, resourceVersion, generation = 0 } = metadata;
-    if (!this.admits(`${uid} ${generation} ${type}`, `${reason} ${message}`)) return;
+    if (!this.admits(`${uid} ${generation} ${reason}`, message)) return;
     const now = new Date().toISOString();
     const event = {
       apiVersion: 'v1',

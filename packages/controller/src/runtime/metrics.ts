@@ -1,5 +1,15 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 
+/** Where one resource's rollout stands. */
+export interface RolloutFigures {
+  readonly resource: { readonly kind: string; readonly namespace: string; readonly name: string };
+  readonly phase: string;
+  readonly stages: readonly {
+    readonly name: string;
+    readonly counts: Readonly<Record<string, number>>;
+  }[];
+}
+
 /** Under controller-runtime's names, so that dashboards made for upstream's manager still work. */
 export class Metrics {
   readonly registry = new Registry();
@@ -51,11 +61,37 @@ export class Metrics {
     '1 while the controller runs, and 0 while it waits, as for its CRD.',
     ['controller'],
   );
+  /** They are asked at each scrape, so that a series ends with its resource or its controller. */
+  readonly rolloutSources = new Set<() => RolloutFigures[]>();
+  private readonly rolloutPhase = this.gauge(
+    'yurt_toolkit_rollout_phase',
+    "1 for the phase that a resource's rollout is in.",
+    ['kind', 'namespace', 'name', 'phase'],
+  );
+  private readonly rolloutPools = this.gauge(
+    'yurt_toolkit_rollout_pools',
+    "The pools of a rollout's stage, by state.",
+    ['kind', 'namespace', 'name', 'stage', 'state'],
+  );
   private readonly memory = this.gauge('process_resident_memory_bytes', 'Resident memory.', []);
 
   exposition(): Promise<string> {
     this.memory.set(process.memoryUsage.rss());
+    this.collectRollouts();
     return this.registry.metrics();
+  }
+
+  private collectRollouts(): void {
+    this.rolloutPhase.reset();
+    this.rolloutPools.reset();
+    for (const { resource, phase, stages } of [...this.rolloutSources].flatMap((read) => read())) {
+      this.rolloutPhase.set({ ...resource, phase }, 1);
+      for (const { name: stage, counts } of stages) {
+        for (const [state, pools] of Object.entries(counts)) {
+          this.rolloutPools.set({ ...resource, stage, state }, pools);
+        }
+      }
+    }
   }
 
   private counter<L extends string>(name: string, help: string, labelNames: L[]): Counter<L> {

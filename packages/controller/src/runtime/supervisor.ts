@@ -105,6 +105,7 @@ export class Supervisor {
       client,
       signal,
       log,
+      metrics,
       target,
       edgexCatalogue,
       events: new EventRecorder(client, eventSource, lifetime),

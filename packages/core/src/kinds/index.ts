@@ -35,7 +35,13 @@ export {
   iotDock,
 } from './platform-admin/edgex/versions.js';
 export { bindingKind, policyKind } from './policy/bindings.js';
-export { render, type RenderOptions, selectedPools, selectsNodePools } from './render.js';
+export {
+  nodePoolsNamedBy,
+  render,
+  type RenderOptions,
+  selectedPools,
+  selectsNodePools,
+} from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
 export * from './rollout-plan/keys.js';
 export * from './rollout-plan/strategy.js';

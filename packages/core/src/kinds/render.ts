@@ -11,7 +11,7 @@ import { rolloutKeys } from './rollout-plan/keys.js';
 import { Build } from './shared/render/build.js';
 import { withWorkloadDefaults } from './shared/render/defaults.js';
 import { workloadName } from './shared/render/names.js';
-import { type Pool, poolsOf } from './shared/render/pools.js';
+import { nodePoolsOf, type Pool, poolsOf } from './shared/render/pools.js';
 import {
   isConverted,
   type RenderPlan,
@@ -89,6 +89,13 @@ export function selectedPools(resource: Resource, scope: Scope, target: Target):
 /** Whether its pools are NodePools, and not just names in `spec.topology`. */
 export function selectsNodePools(resource: WorkloadResource): boolean {
   return !isTopologySet(writtenForm(resource).resource);
+}
+
+/** The NodePools that the pools of a v1alpha1 set are, or are confined to. */
+export function nodePoolsNamedBy(resource: WorkloadResource): string[] {
+  const written = writtenForm(resource).resource;
+  const pools = isTopologySet(written) ? (written.spec?.topology?.pools ?? []) : [];
+  return pools.flatMap((pool) => [pool, ...nodePoolsOf(pool)].map(({ name }) => name));
 }
 
 function nothing(problems: readonly RenderProblem[]): Rendering {

@@ -20,6 +20,7 @@ export * from './removal.js';
 export * from './revisions.js';
 export * from './rollout/index.js';
 export { type Deletion, type WriteStep, type KeepStep, type Step, stepsFor } from './steps.js';
+export * from './stuck-pods.js';
 export { planUpdate, type Update } from './update.js';
 export {
   firstOrdinalOf,

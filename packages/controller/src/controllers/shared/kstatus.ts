@@ -12,6 +12,8 @@ export interface Health {
   readonly obstacles: readonly Obstacle[];
   /** What is only a matter of time, if anything is. */
   readonly waitingFor: string | undefined;
+  /** The reason for that wait, if it is not `Progressing`. */
+  readonly waitReason?: string | undefined;
   /** What to say once nothing is left to do. */
   readonly done: string;
 }
@@ -23,7 +25,8 @@ const longestSummary = 512;
  * The conditions by which kstatus, and so Flux, judges a resource, of which exactly one is True.
  * `RemovalHeld` comes with them while a removal is.
  */
-export function kstatusConditions({ obstacles, waitingFor, done }: Health): WantedCondition[] {
+export function kstatusConditions(health: Health): WantedCondition[] {
+  const { obstacles, waitingFor, waitReason = 'Progressing', done } = health;
   const [gravest] = obstacles;
   if (gravest) {
     const message = obstacles.map((obstacle) => obstacle.message).join(' ');
@@ -33,7 +36,7 @@ export function kstatusConditions({ obstacles, waitingFor, done }: Health): Want
   }
   return waitingFor === undefined
     ? conditionsWith('Ready', 'AllPoolsReady', done)
-    : conditionsWith('Reconciling', 'Progressing', waitingFor);
+    : conditionsWith('Reconciling', waitReason, waitingFor);
 }
 
 export function describePools(pools: readonly string[]): string {

@@ -1,4 +1,4 @@
-import { hasCondition, type LiveObject } from '@yurt-toolkit/core/live';
+import { type LiveObject, readinessOfNode } from '@yurt-toolkit/core/live';
 import { desiredPoolLabel, nodeLabel, ownValue, valueAt } from '@yurt-toolkit/core/model';
 import type { Index } from '../../runtime/store.js';
 import { withoutBookkeeping } from './resource.js';
@@ -16,7 +16,9 @@ export function poolOf({ metadata: { labels } }: LiveObject): string | undefined
 /** Most of a node is its list of images and its heartbeats, which no pool depends on. */
 export function trimNode(node: LiveObject): LiveObject {
   const { apiVersion, kind, metadata } = withoutBookkeeping(node);
-  const conditions = [{ type: 'Ready', status: hasCondition(node, 'Ready') ? 'True' : 'False' }];
+  const { isReady, since } = readinessOfNode(node);
+  const status = isReady ? 'True' : 'False';
+  const conditions = [{ type: 'Ready', status, lastTransitionTime: since }];
   const taints = valueAt(node, ['spec', 'taints']);
   return { apiVersion, kind, metadata, spec: { taints }, status: { conditions } };
 }

@@ -22,34 +22,49 @@ const orphansByPool: Index = (workload) =>
 const byControllerName: Index = (workload) => {
   const owner = controllerOf(workload);
   if (owner === undefined || groupOf(owner.apiVersion) !== 'apps.openyurt.io') return [];
-  return [`${workload.metadata.namespace ?? ''}/${owner.kind}/${owner.name}`];
+  if (!isChild(workload)) return [];
+  const key = `${workload.metadata.namespace ?? ''}/${owner.kind}/${owner.name}`;
+  return [key, `${key}/${workload.pool}`];
 };
 
-/** The workloads whose controller has this resource's name. */
-function namedAfter({ kind, metadata }: LiveObject, view: View): Child[] {
-  const key = `${metadata.namespace ?? ''}/${kind}/${metadata.name}`;
-  return [view.deployments, view.statefulSets]
-    .flatMap((cache) => cache.lookUp(byControllerName, key))
-    .filter(isChild);
+/** The workloads whose controller has this resource's name: all, or those of one pool. */
+function namedAfter({ kind, metadata }: LiveObject, view: View, pool?: string): Child[] {
+  const owner = `${metadata.namespace ?? ''}/${kind}/${metadata.name}`;
+  const key = pool === undefined ? owner : `${owner}/${pool}`;
+  const found = view.deployments.lookUp(byControllerName, key);
+  return found.concat(view.statefulSets.lookUp(byControllerName, key)) as Child[];
 }
 
 /** By the owner reference alone: labels can be edited, and older releases wrote other ones. */
-export function childrenOf(owner: LiveObject, view: View): Child[] {
-  return namedAfter(owner, view).filter((child) => controllerOf(child)?.uid === owner.metadata.uid);
+export function childrenOf(owner: LiveObject, view: View, pool?: string): Child[] {
+  const { uid } = owner.metadata;
+  return namedAfter(owner, view, pool).filter((child) => controllerOf(child)?.uid === uid);
 }
 
 /**
  * What an earlier resource of the same name has left. That one is surely gone, but the garbage
  * collector may have missed it, or have been unable to tell while the CRD was away.
  */
-export function leftoversOf(owner: LiveObject, view: View): Child[] {
-  return namedAfter(owner, view).filter(
+export function leftoverIn(pool: string, owner: LiveObject, view: View): Child | undefined {
+  return namedAfter(owner, view, pool).findLast(
     (child) => controllerOf(child)?.uid !== owner.metadata.uid && !child.metadata.deletionTimestamp,
   );
 }
 
+/** A workload that a pool with none of its own should take in place of a new one. */
+export function adoptableBy(
+  rendered: RenderedObject,
+  owner: LiveObject,
+  intent: Intent,
+  view: View,
+): Child | undefined {
+  const leftover = leftoverIn(rendered.pool ?? '', owner, view);
+  const fits = leftover !== undefined && canTake(leftover, rendered, owner, view);
+  return fits ? leftover : orphanFor(rendered, intent, view);
+}
+
 /** A set is often made again just because its workloads cannot take some change. */
-export function canTake(
+function canTake(
   leftover: Child,
   rendered: RenderedObject,
   owner: LiveObject,
@@ -66,7 +81,7 @@ export function canTake(
 }
 
 /** An ownerless workload that is plainly this pool's. */
-export function orphanFor(
+function orphanFor(
   { pool = '', object: desired }: RenderedObject,
   { written }: Intent,
   view: View,

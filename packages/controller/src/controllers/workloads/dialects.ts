@@ -79,9 +79,15 @@ const daemon: Dialect = {
   warningEvents,
 };
 
+/** Only a resource that names a RolloutPlan has these. */
+export const rolloutCondition = 'RolledOut';
+export const deferredCondition = 'PoolsDeferred';
+
 /** Those that come and go. A set that moved to another stored version still has the old one's. */
 export const everyConditionType: readonly string[] = [
   removalHeld,
+  rolloutCondition,
+  deferredCondition,
   'PoolFound',
   'AppReady',
   ...[betaSet, alphaSet, daemon].flatMap(({ conditions, failureCondition = [] }) =>

@@ -4,10 +4,11 @@ import {
   type Deletion,
   isObserved,
   type LiveObject,
+  mayHaveStuckPods,
   type Plan,
   type WriteStep,
 } from '@yurt-toolkit/core/live';
-import { quote } from '@yurt-toolkit/core/model';
+import { deepEqual, quote } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import { attempt, type Result, reused, type Task } from './attempts.js';
 import { type Child, fingerprintOf, resourceFor, wholeObject } from './children.js';
@@ -15,6 +16,7 @@ import type { Action } from './dialects.js';
 import { describeProblem, type Failure } from './faults.js';
 import type { Subject } from './planning.js';
 import { isReallyDeselected } from './removal.js';
+import { freeStuckPods } from './stuck-pods.js';
 import { requireKnownFields } from './unknown-fields.js';
 import { createWorkload, updateWorkload, type Written } from './writes.js';
 
@@ -23,7 +25,8 @@ const pastTense = { create: 'Created', update: 'Updated', delete: 'Deleted' };
 
 /** What the passes over one resource leave for the next. It only saves work, and may be lost. */
 export interface Memory {
-  results: ReadonlyMap<string, Result>;
+  /** By pool, and then by task. */
+  readonly results: Map<string, ReadonlyMap<string, Result>>;
   readonly taken: Set<Action>;
 }
 
@@ -34,7 +37,7 @@ export class Executor {
   readonly pending = new Set<string>();
   /** A failure that is no pool's own, and ended the pass early. */
   interruption: { readonly error: unknown } | undefined;
-  private readonly results = new Map<string, Result>();
+  private readonly results = new Map<string, Map<string, Result>>();
   private ownerCheck: Promise<boolean> | undefined;
 
   constructor(
@@ -59,7 +62,17 @@ export class Executor {
     await this.perform(due.map((step) => this.provide(step)));
     await this.perform(this.ripe(deletions).map((step) => this.delete(step)));
     for (const pool of obstructed) this.pending.add(pool);
-    this.memory.results = this.results;
+    await this.perform(due.flatMap((step) => this.freePods(step)));
+    for (const { pool } of steps) this.memory.results.delete(pool);
+    for (const [pool, results] of this.results) this.memory.results.set(pool, results);
+  }
+
+  /** Only in a StatefulSet that already was as it should be, since its status is of that spec. */
+  private freePods({ pool, workload }: WriteStep<Child>): Task[] {
+    if (workload?.kind !== 'StatefulSet' || !mayHaveStuckPods(workload.progress)) return [];
+    const result = this.results.get(pool)?.get(pool);
+    const isUntouched = result?.isDone === true && result.fingerprint === workload.fingerprint;
+    return isUntouched ? [freeStuckPods(workload, this.subject.owner, this.subject.view)] : [];
   }
 
   /** The deletions that need wait no longer. */
@@ -113,24 +126,27 @@ export class Executor {
     const { view, owner } = this.subject;
     const due: (() => Promise<void>)[] = [];
     for (const task of tasks) {
-      const last = this.memory.results.get(task.key);
+      const last = this.memory.results.get(task.pool)?.get(task.key);
       const result = reused(last, task);
       if (result) {
         this.keep(task, result);
         continue;
       }
       due.push(async () => {
-        const isDue = !this.interruption && this.isCurrent(view.owners.cache.get(owner.metadata));
+        const now = view.owners.cache.get(owner.metadata);
+        // A pause or an abort changes only an annotation.
+        const isSteered = !deepEqual(now?.metadata.annotations, owner.metadata.annotations);
+        const isDue = !this.interruption && !isSteered && this.isCurrent(now);
         if (isDue) this.keep(task, await attempt(task, last));
         else this.pending.add(task.pool);
       });
     }
-    await new PQueue({ concurrency: concurrentWrites }).addAll(due);
+    if (due.length > 0) await new PQueue({ concurrency: concurrentWrites }).addAll(due);
   }
 
   private keep({ key, pool }: Task, result: Result): void {
     const { view, owner } = this.subject;
-    this.results.set(key, result);
+    this.results.set(pool, (this.results.get(pool) ?? new Map<string, Result>()).set(key, result));
     this.interruption ??= result.interruption;
     if (result.failure) this.failures.push(result.failure);
     if (!result.isDone) this.pending.add(pool);

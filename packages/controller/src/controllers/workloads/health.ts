@@ -1,4 +1,3 @@
-import type { Rendering } from '@yurt-toolkit/core/kinds';
 import {
   conditionsOf,
   describeCauses,
@@ -8,7 +7,10 @@ import {
   isReady,
   type LiveObject,
   type Plan,
+  poolsIn,
   removalHeld,
+  type Rollout,
+  summarizeRollout,
 } from '@yurt-toolkit/core/live';
 import { quoteSome } from '@yurt-toolkit/core/model';
 import {
@@ -18,15 +20,21 @@ import {
   type WantedCondition,
 } from '../shared/index.js';
 import type { Child } from './children.js';
-import type { Action } from './dialects.js';
+import { type Action, deferredCondition, rolloutCondition } from './dialects.js';
 import type { Failure } from './faults.js';
 import type { CurrentRevision } from './history.js';
+import type { Selection } from './renders.js';
 
 /** What a pass knows once it has rendered the resource and carried out its plan. */
 interface Execution {
-  readonly rendering: Rendering;
+  readonly selection: Selection;
   readonly plan: Plan<Child>;
   readonly pending: ReadonlySet<string>;
+  /** Whether any pool was due for a look. */
+  readonly hasLooked: boolean;
+  readonly rollout: Rollout | undefined;
+  /** The failures that the rollout answers for while it goes on. */
+  readonly refusals: readonly Failure[];
 }
 
 /** How far a pass got. What could not be worked out is absent, and stays as it was in the status. */
@@ -45,26 +53,95 @@ export interface Outcome extends Readonly<Pass> {
 }
 
 export function healthConditions(outcome: Outcome): WantedCondition[] {
-  const { children, failures, execution } = outcome;
+  const { children, execution } = outcome;
+  const { selection, rollout, refusals = [], pending = [] } = execution ?? {};
   const hold = holdOf(outcome);
-  const selected = new Set(execution?.rendering.pools);
-  const wanted = children.filter(({ pool }) => selected.has(pool));
+  const offline = offlinePools(rollout);
+  const expected = (selection?.pools ?? []).filter((pool) => !offline.has(pool));
+  const unready = new Set(expected);
+  const failing: Failure[] = [];
+  for (const child of children) {
+    if (isReady(child.progress)) unready.delete(child.pool);
+    else if (child.progress.failure && unready.has(child.pool)) failing.push(rolloutFailure(child));
+  }
+
+  const stage =
+    rollout && !rollout.isSettled && rollout.phase !== 'complete'
+      ? summarizeRollout(rollout)
+      : undefined;
+  const isStopped = rollout?.problem !== undefined;
+  const failures = stage
+    ? outcome.failures.filter((each) => !refusals.includes(each))
+    : outcome.failures;
   const stranded = strandedIn(execution);
   const hasMissedUpdate = stranded.some((child) => isBehind(child, outcome.revision?.name));
   const obstacles = [
+    stage && isStopped ? [stage] : [],
     obstacle('WorkloadFailure', describeCauses(failures)),
-    obstacle('NoPool', execution ? describeAbsentPools(execution.rendering) : ''),
+    obstacle('NoPool', selection ? describeAbsentPools(selection) : ''),
     obstacle('NoPool', hasMissedUpdate ? describeStranded(stranded) : ''),
-    obstacle('RolloutFailure', describeCauses(wanted.flatMap(rolloutFailure))),
+    obstacle('RolloutFailure', stage ? '' : describeCauses(failing)),
   ].flat();
-  const ready = new Set(wanted.filter(({ progress }) => isReady(progress)).map(({ pool }) => pool));
-  const unready = [...selected].filter((pool) => !ready.has(pool));
-  const awaited = [...new Set([...unready, ...(execution?.pending ?? [])])];
-  return kstatusConditions({
-    obstacles: hold ? [hold, ...obstacles] : obstacles,
-    waitingFor: awaited.length > 0 ? `Waiting for ${describePools(awaited)}.` : undefined,
-    done: `Ready in ${describePools([...selected])}. ${describeStranded(stranded)}`.trim(),
-  });
+  const awaited = [
+    ...new Set([
+      ...unready,
+      ...pending,
+      ...poolsIn(rollout?.stages ?? [], 'waiting'),
+      ...poolsIn(rollout?.stages ?? [], 'updating'),
+    ]),
+  ];
+  const deferred = describeDeferred(rollout);
+  return [
+    ...kstatusConditions({
+      obstacles: hold ? [hold, ...obstacles] : obstacles,
+      waitingFor:
+        stage?.message ??
+        (awaited.length > 0 ? `Waiting for ${describePools(awaited)}.` : undefined),
+      waitReason: stage?.reason,
+      done: [`Ready in ${describePools(expected)}.`, deferred, describeStranded(stranded)]
+        .filter(Boolean)
+        .join(' '),
+    }),
+    ...(rollout ? [rolledOut(rollout)] : []),
+    ...(deferred
+      ? [
+          {
+            type: deferredCondition,
+            status: 'True',
+            reason: 'PoolsOffline',
+            message: deferred,
+          } as const,
+        ]
+      : []),
+  ];
+}
+
+function rolledOut(rollout: Rollout): WantedCondition {
+  const status = rollout.phase === 'complete' ? 'True' : 'False';
+  return { type: rolloutCondition, status, ...summarizeRollout(rollout) };
+}
+
+/** Under a plan, a silent site is neither a failure nor a success. */
+function offlinePools(rollout: Rollout | undefined): Set<string> {
+  const offline = new Set<string>();
+  for (const { pools } of rollout?.stages ?? []) {
+    for (const { pool } of pools) if (pool.isOffline) offline.add(pool.name);
+  }
+  return offline;
+}
+
+function describeDeferred(rollout: Rollout | undefined): string {
+  const deferred = (rollout?.stages ?? [])
+    .filter(({ state, counts }) => state !== 'pending' && counts.offline > 0)
+    .flatMap(({ pools }) =>
+      pools.filter(
+        ({ state, pool }) => state === 'offline' && pool.workload?.template !== pool.wanted,
+      ),
+    )
+    .map(({ pool }) => pool.name);
+  return deferred.length > 0
+    ? `The update waits for a ready node in ${describePools(deferred)}.`
+    : '';
 }
 
 /** A pass that made no plan leaves a hold as it is. */
@@ -80,20 +157,19 @@ function obstacle(reason: string, message: string): Obstacle[] {
   return message === '' ? [] : [{ reason, message }];
 }
 
-function describeAbsentPools({ pools, absent = [], notes }: Rendering): string {
+function describeAbsentPools({ pools, absent = [], notes }: Selection): string {
   if (absent.length > 0) {
     return `There is no NodePool ${quoteSome(absent, 'or')}. Create it, or take it out of spec.pools.`;
   }
   return pools.length === 0 ? notes.join(' ') : '';
 }
 
-function rolloutFailure({ pool, progress }: Child): Failure[] {
-  if (progress.failure === undefined || isReady(progress)) return [];
+function rolloutFailure({ pool, progress: { failure } }: Child): Failure {
   const message =
-    progress.failure.cause === 'pods-refused'
-      ? `Its pods cannot be created: ${progress.failure.message}`
+    failure?.cause === 'pods-refused'
+      ? `Its pods cannot be created: ${failure.message}`
       : 'The rollout passed its deadline. Run "kubectl yurt status" for the cause.';
-  return [{ action: 'update', pool, message }];
+  return { action: 'update', pool, message };
 }
 
 function strandedIn(execution: Execution | undefined): Child[] {

@@ -1,17 +1,28 @@
 import { builtIn, hasProblem } from '@yurt-toolkit/cluster';
-import { isBetaSet, type Revision, revisionOf, wellKnownKeys } from '@yurt-toolkit/core/kinds';
+import {
+  isBetaSet,
+  type Revision,
+  revisionOf,
+  wellKnownKeys,
+  type WorkloadResource,
+} from '@yurt-toolkit/core/kinds';
 import { goJson, isLabelValue } from '@yurt-toolkit/core/kubernetes';
 import {
   controllerOf,
   fieldManager,
   type LiveObject,
   ownerReferenceTo,
+  recordAmong,
+  recordKey,
+  recordText,
   referencesWith,
+  type RolloutRecord,
 } from '@yurt-toolkit/core/live';
-import { isObject, numberAt, ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
+import { deepEqual, isObject, numberAt, ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import type { Index } from '../../runtime/store.js';
-import { Blocked, byController, isStillThere, readResource } from '../shared/index.js';
+import { Blocked, byController, isStillThere, Obstructed, readResource } from '../shared/index.js';
+import { childrenOf } from './adoption.js';
 import type { Intent } from './intent.js';
 import type { View, WorkloadKind } from './view.js';
 
@@ -48,11 +59,12 @@ export class History {
     this.data = revisionOf(intent.resource, 0, view.target).data;
   }
 
-  /** Makes the spec's revision the newest. Of several that fit, one that is `inUse` is chosen. */
-  async record(owner: LiveObject, inUse: ReadonlySet<string>): Promise<CurrentRevision> {
+  /** Makes the spec's revision the newest. Of several that fit, one that is in use is chosen. */
+  async record(owner: LiveObject): Promise<CurrentRevision> {
     await this.claim(owner);
     const owned = this.owned(owner);
     const fitting = owned.filter((revision) => this.fits(revision));
+    const inUse = fitting.length > 1 ? this.inUse(owner) : new Set();
     const current = fitting.findLast(({ metadata }) => inUse.has(metadata.name)) ?? fitting.at(-1);
     const next = numberOf(owned.at(-1)) + 1;
     const collisionCount = numberAt(owner, ['status', 'collisionCount']) ?? 0;
@@ -61,14 +73,62 @@ export class History {
     return { name: current.metadata.name, collisionCount };
   }
 
-  /** Deletes the oldest revisions, but never the current one, until `limit` are left. */
+  /** Deletes the oldest revisions until `limit` are left, but none that is current or that a rollout needs. */
   async truncate(owner: LiveObject, current: string, limit: number): Promise<void> {
     const owned = this.owned(owner);
-    for (const { metadata } of owned.slice(0, Math.max(0, owned.length - limit))) {
-      if (metadata.name === current) continue;
+    if (owned.length <= limit) return;
+    const rollout = recordAmong(owned);
+    const needed = rollout && [
+      ...this.inUse(owner),
+      rollout.holder.metadata.name,
+      rollout.record.completed.revision,
+    ];
+    const kept = new Set([current, ...(needed ?? [])]);
+    for (const { metadata } of owned.slice(0, owned.length - limit)) {
+      if (kept.has(metadata.name)) continue;
       const preconditions = { uid: metadata.uid };
       await this.view.context.client.delete(revisions, metadata, { preconditions });
     }
+  }
+
+  rolloutOf(owner: LiveObject): RolloutRecord | undefined {
+    return recordAmong(this.owned(owner))?.record;
+  }
+
+  /** It fails with a conflict if the record on the server is not the one that was read. */
+  async storeRollout(owner: LiveObject, current: string, record: RolloutRecord): Promise<void> {
+    const owned = this.owned(owner);
+    const stored = recordAmong(owned);
+    if (deepEqual(stored?.record, record)) return;
+    const holder = owned.find(({ metadata }) => metadata.name === current);
+    if (holder === undefined) {
+      throw new Obstructed(
+        `The revision ${quote(current)} is gone, or belongs to another resource.`,
+      );
+    }
+    const annotations = { [recordKey]: recordText(record, (stored?.serial ?? 0) + 1) };
+    await this.patch(holder, { metadata: { annotations } });
+  }
+
+  /** A record that nothing keeps true would mislead a later plan. */
+  async forgetRollout(owner: LiveObject): Promise<void> {
+    for (const revision of this.owned(owner)) {
+      if (ownValue(revision.metadata.annotations, recordKey) === undefined) continue;
+      await this.patch(revision, { metadata: { annotations: { [recordKey]: null } } });
+    }
+  }
+
+  /** The resource as it is now, but with the template and tweaks of a revision. */
+  resourceAt(owner: LiveObject, name: string): WorkloadResource | undefined {
+    const revision = this.owned(owner).find(({ metadata }) => metadata.name === name);
+    return revision && this.resourceWith(revision, owner.metadata);
+  }
+
+  private inUse(owner: LiveObject): Set<string> {
+    const names = childrenOf(owner, this.view).map(
+      ({ metadata }) => ownValue(metadata.labels, wellKnownKeys.revisionLabel) ?? '',
+    );
+    return new Set(names);
   }
 
   /** Oldest first. */
@@ -108,6 +168,14 @@ export class History {
   }
 
   private normalData(revision: LiveObject): string | undefined {
+    const resource = this.resourceWith(revision, revision.metadata);
+    return resource && revisionOf(resource, 0, this.view.target).data;
+  }
+
+  private resourceWith(
+    revision: LiveObject,
+    metadata: LiveObject['metadata'],
+  ): WorkloadResource | undefined {
     const { written } = this.intent;
     const { target } = this.view;
     const key = isBetaSet(written) ? 'workload' : 'workloadTemplate';
@@ -116,9 +184,8 @@ export class History {
     if (!isObject(content) || definition === undefined) return undefined;
     const { apiVersion, kind } = written;
     const spec = { ...written.spec, [key]: content };
-    const past = { apiVersion, kind, metadata: revision.metadata, spec };
-    const { resource } = readResource<WorkloadKind>(past, definition, target);
-    return resource && revisionOf(resource, 0, target).data;
+    return readResource<WorkloadKind>({ apiVersion, kind, metadata, spec }, definition, target)
+      .resource;
   }
 
   private async create(owner: LiveObject, number: number, first: number): Promise<CurrentRevision> {

@@ -1,41 +1,69 @@
-import type { RenderedObject, Rendering } from '@yurt-toolkit/core/kinds';
+import type { RenderedObject } from '@yurt-toolkit/core/kinds';
 import {
   type Deletion,
   isRemovalHeld,
   type LiveObject,
+  losesClaims,
   type Plan,
   planWorkloads,
 } from '@yurt-toolkit/core/live';
-import { canTake, childrenOf, leftoversOf, orphanFor } from './adoption.js';
+import { adoptableBy, childrenOf, leftoverIn } from './adoption.js';
 import type { Child } from './children.js';
 import type { Intent } from './intent.js';
 import { recentlyInstalled, type RemovalLog } from './removal.js';
+import type { Renders } from './renders.js';
 import type { View } from './view.js';
 
 export interface Subject {
   readonly view: View;
   readonly owner: LiveObject;
   readonly intent: Intent;
+  readonly renders: Renders;
   readonly removals: RemovalLog;
 }
 
+/** What a pool should have for now, given its render. Nothing leaves the pool as it is. */
+export type Restraint = (rendered: RenderedObject) => RenderedObject | undefined;
+
+/** Plans for these pools, and for all if anything is to go: a removal is judged as a whole. */
+export function planFor(
+  subject: Subject,
+  due: ReadonlySet<string>,
+  restrain: Restraint,
+): Plan<Child> {
+  const plan = planPools(subject, due, restrain);
+  const removes = plan.steps.some((step) => step.action === 'delete' || losesClaims(step));
+  return removes || plan.hold ? planPools(subject, everyPool(subject), restrain) : plan;
+}
+
+/** Those that the resource selects, and those in which it has a workload. */
+export function everyPool({
+  view,
+  owner,
+  renders,
+}: Pick<Subject, 'view' | 'owner' | 'renders'>): Set<string> {
+  return new Set([...renders.byPool.keys(), ...childrenOf(owner, view).map(({ pool }) => pool)]);
+}
+
 /** Gathers what the core's plan needs to know of the cluster. */
-export function planFor(subject: Subject, rendering: Rendering): Plan<Child> {
-  const { view, owner, intent, removals } = subject;
+function planPools(subject: Subject, due: ReadonlySet<string>, restrain: Restraint): Plan<Child> {
+  const { view, owner, intent, renders, removals } = subject;
+  const parts = [...due].flatMap((pool) => {
+    const { rendered, problem } = renders.byPool.get(pool) ?? {};
+    const goal = rendered && restrain(rendered);
+    return rendered && !goal ? [] : [{ goal, problem, workloads: childrenOf(owner, view, pool) }];
+  });
   const pools = intent.nodePools;
-  const leftovers = leftoversOf(owner, view);
-  const leftoverIn = new Map(leftovers.map((leftover) => [leftover.pool, leftover]));
-  const adoptable = (rendered: RenderedObject): Child | undefined => {
-    const leftover = leftoverIn.get(rendered.pool ?? '');
-    const fits = leftover !== undefined && canTake(leftover, rendered, owner, view);
-    return fits ? leftover : orphanFor(rendered, intent, view);
-  };
   const plan = planWorkloads({
     resource: intent.resource,
     annotations: owner.metadata.annotations,
-    rendering,
-    workloads: childrenOf(owner, view),
-    adoptable,
+    rendering: {
+      ...renders.selection,
+      objects: parts.flatMap(({ goal }) => goal ?? []),
+      problems: parts.flatMap(({ problem }) => problem ?? []),
+    },
+    workloads: parts.flatMap(({ workloads }) => workloads),
+    adoptable: (rendered) => adoptableBy(rendered, owner, intent, view),
     hasStrandedNodes: (pool) => pools !== undefined && view.hasStrandedNodes(pool),
     recentlyRemoved: removals.recent(),
     wasHeld: isRemovalHeld(owner),
@@ -44,7 +72,7 @@ export function planFor(subject: Subject, rendering: Rendering): Plan<Child> {
 
   // Only what is in the way. The rest, and any loss of claims, is the garbage collector's to decide.
   const obstacles = plan.steps.flatMap(({ action, pool }): Deletion<Child>[] => {
-    const workload = action === 'create' ? leftoverIn.get(pool) : undefined;
+    const workload = action === 'create' ? leftoverIn(pool, owner, view) : undefined;
     if (workload === undefined || workload.deletesClaims.whenDeleted) return [];
     return [{ action: 'delete', pool, workload, cause: 'left-over' }];
   });

@@ -1,32 +1,45 @@
 import { ClusterError, hasProblem, isMigrating, keyText } from '@yurt-toolkit/cluster';
-import { render, type Rendering, type Scope, wellKnownKeys } from '@yurt-toolkit/core/kinds';
+import { planNameOf, type RenderedObject, rolloutKeys } from '@yurt-toolkit/core/kinds';
 import {
   conditionsOf,
   describeCauses,
   isObserved,
   type LiveObject,
   removalHeld,
+  type Rollout,
 } from '@yurt-toolkit/core/live';
-import { ownValue } from '@yurt-toolkit/core/model';
+import { deepEqual, ownValue } from '@yurt-toolkit/core/model';
 import type { ControllerContext, Reconcile } from '../../runtime/controller.js';
+import type { RolloutFigures } from '../../runtime/metrics.js';
 import { Blocked, warn, wasReadBackEmpty, writeStatus } from '../shared/index.js';
 import { childrenOf } from './adoption.js';
+import type { Backlog } from './backlog.js';
+import { deferredCondition, rolloutCondition } from './dialects.js';
 import { Executor, type Memory } from './executor.js';
-import { describeProblem } from './faults.js';
 import type { Pass } from './health.js';
 import { History } from './history.js';
 import { type Intent, readIntent, requireReadableOverriders } from './intent.js';
-import { planFor } from './planning.js';
+import { everyPool, planFor } from './planning.js';
 import { RemovalLog } from './removal.js';
+import { Renders } from './renders.js';
+import { Staging } from './staging.js';
 import { statusOf } from './status.js';
 import { View, type WorkloadKind } from './view.js';
 
-/** What was worked out from one generation, so that a workload's new status costs no render. */
+/** What was worked out from one spec, so that a pass costs only what has changed since. */
 interface Generation {
-  readonly number: number | undefined;
+  /** The generation's number, and the annotations that act like a part of the spec. */
+  readonly key: { readonly generation?: number; readonly plan?: string; readonly restart?: string };
   readonly intent: Intent;
   readonly history: History;
-  rendered?: { readonly scope: Scope; readonly revision: string; readonly rendering: Rendering };
+  fleet?: Fleet | undefined;
+}
+
+interface Fleet {
+  readonly renders: Renders;
+  readonly staging: Staging | undefined;
+  /** The pools that the next pass must look at. */
+  due: Set<string>;
 }
 
 /** What is kept of one resource between its passes. */
@@ -34,6 +47,9 @@ interface ResourceState extends Memory {
   readonly uid: string;
   readonly removals: RemovalLog;
   generation?: Generation;
+  /** The resource as the last pass left it, if that pass ended with nothing to do. */
+  atRest?: LiveObject | undefined;
+  rollout?: RolloutFigures | undefined;
 }
 
 /** Brings the workloads, revisions and status of a YurtAppSet or YurtAppDaemon in line with it. */
@@ -43,6 +59,10 @@ export class WorkloadReconciler {
 
   constructor(context: ControllerContext, kind: WorkloadKind) {
     this.view = new View(context, kind);
+    const rollouts = (): RolloutFigures[] =>
+      [...this.states.values()].flatMap(({ rollout }) => rollout ?? []);
+    context.metrics.rolloutSources.add(rollouts);
+    context.signal.addEventListener('abort', () => context.metrics.rolloutSources.delete(rollouts));
   }
 
   readonly reconcile: Reconcile = async (key) => {
@@ -50,6 +70,7 @@ export class WorkloadReconciler {
     const owner = owners.cache.get(key);
     if (owner === undefined || owner.metadata.deletionTimestamp || isMigrating(owner)) {
       this.states.delete(keyText(key));
+      this.view.dropBacklog(key);
       return;
     }
     if (wasReadBackEmpty(owner, owners.definition, target)) {
@@ -66,6 +87,8 @@ export class WorkloadReconciler {
     this.states.set(keyText(key), state);
 
     const pass: Pass = { failures: [] };
+    const wasAtRest = state.atRest === owner;
+    state.atRest = undefined;
     try {
       await this.converge(owner, state, pass);
     } catch (error) {
@@ -79,7 +102,10 @@ export class WorkloadReconciler {
         throw error;
       }
     }
-    await this.report(owner, state, pass);
+    const isCalm = pass.failures.length === 0 && pass.execution?.rollout === undefined;
+    const hasNews = !wasAtRest || !isCalm || pass.execution?.hasLooked !== false;
+    const reported = hasNews ? await this.report(owner, state, pass) : owner;
+    if (isCalm) state.atRest = reported;
   };
 
   private async converge(owner: LiveObject, state: ResourceState, pass: Pass): Promise<void> {
@@ -94,10 +120,7 @@ export class WorkloadReconciler {
         throw error;
       });
 
-    const inUse = childrenOf(owner, this.view).map(
-      ({ metadata }) => ownValue(metadata.labels, wellKnownKeys.revisionLabel) ?? '',
-    );
-    const revision = await revising(history.record(owner, new Set(inUse)));
+    const revision = await revising(history.record(owner));
     pass.revision = revision;
     const limit = intent.historyLimit;
     if (limit < 0) {
@@ -105,46 +128,84 @@ export class WorkloadReconciler {
       pass.failures.push({ action: 'revise', message });
     }
 
-    const rendering = this.render(owner, generation, revision.name);
-    const subject = { view: this.view, owner, intent, removals: state.removals };
-    const plan = planFor(subject, rendering);
+    const backlog = this.view.takeBacklog(owner.metadata);
+    const fleet = this.fleetOf(owner, generation, revision.name, backlog);
+    const { renders, staging, due } = fleet;
+    const subject = { view: this.view, owner, intent, renders, removals: state.removals };
+    if (staging === undefined) await revising(history.forgetRollout(owner));
+    const rollout = staging && (await revising(staging.advance(subject, due, backlog)));
+    state.rollout = rollout && figuresOf(owner, rollout);
+    const restrain = (rendered: RenderedObject): RenderedObject | undefined =>
+      staging && rollout ? staging.restrain(rendered, rollout.record, subject) : rendered;
+    const plan = planFor(subject, due, restrain);
+
     const executor = new Executor(subject, state);
     await executor.run(plan);
-    pass.execution = { rendering, plan, pending: executor.pending };
-    pass.failures.push(...executor.failures);
+    const { pending, failures } = executor;
+    const refusals = staging?.noteRefusals(failures, subject) ?? [];
+    const withheld = plan.steps.flatMap(({ action, pool }) => (action === 'keep' ? pool : []));
+    fleet.due = new Set([...pending, ...withheld, ...(plan.hold?.pools ?? [])]);
+    for (const pool of due)
+      if (!renders.byPool.has(pool) && !fleet.due.has(pool)) state.results.delete(pool);
+    pass.execution = {
+      selection: renders.selection,
+      plan,
+      pending,
+      rollout,
+      refusals,
+      hasLooked: due.size > 0,
+    };
+    pass.failures.push(...failures);
     if (executor.interruption) throw executor.interruption.error;
     if (limit >= 0) await revising(history.truncate(owner, revision.name, limit));
   }
 
   private generationOf(owner: LiveObject, state: ResourceState): Generation {
-    const number = owner.metadata.generation;
-    if (state.generation && state.generation.number === number) return state.generation;
+    const { generation, annotations } = owner.metadata;
+    const plan = planNameOf(owner);
+    const key = { generation, plan, restart: ownValue(annotations, rolloutKeys.restartedAt) };
+    if (state.generation && deepEqual(state.generation.key, key)) return state.generation;
     const intent = readIntent(owner, this.view);
-    state.generation = { number, intent, history: new History(this.view, intent) };
+    // The marks of a plan come or go although the render is the same.
+    if (state.generation?.key.plan !== plan) state.results.clear();
+    state.generation = { key, intent, history: new History(this.view, intent) };
     return state.generation;
   }
 
-  private render(owner: LiveObject, generation: Generation, revision: string): Rendering {
-    const { scope, target } = this.view;
-    if (generation.rendered?.scope !== scope || generation.rendered.revision !== revision) {
-      requireReadableOverriders(owner, generation.intent, this.view);
-      const rendering = render(generation.intent.resource, scope, target, { revision });
-      generation.rendered = { scope, revision, rendering };
+  private fleetOf(
+    owner: LiveObject,
+    generation: Generation,
+    revision: string,
+    backlog: Backlog,
+  ): Fleet {
+    const { view } = this;
+    const { intent, history, fleet: known } = generation;
+    // If this fails, the backlog is lost, and so the next pass must start afresh.
+    generation.fleet = undefined;
+    if (known?.renders.revision === revision && !backlog.overriders) {
+      for (const pool of known.renders.update(backlog.nodePools)) known.due.add(pool);
+      for (const pool of backlog.workloads) known.due.add(pool);
+      return (generation.fleet = known);
     }
-    const { rendering } = generation.rendered;
-    const fatal = rendering.problems.find(({ pool }) => pool === undefined);
-    if (fatal) throw new Blocked(describeProblem(fatal));
-    return rendering;
+    requireReadableOverriders(owner, intent, view);
+    const renders = new Renders(intent.resource, revision, view);
+    const { plan } = generation.key;
+    const staging = plan === undefined ? undefined : new Staging(plan, history);
+    return (generation.fleet = { renders, staging, due: everyPool({ view, owner, renders }) });
   }
 
-  private async report(owner: LiveObject, { taken }: ResourceState, pass: Pass): Promise<void> {
+  private async report(
+    owner: LiveObject,
+    { taken }: ResourceState,
+    pass: Pass,
+  ): Promise<LiveObject> {
     const { context, owners, dialect } = this.view;
     const children = childrenOf(owner, this.view).filter(
       ({ metadata }) => !metadata.deletionTimestamp,
     );
     const status = statusOf({ ...pass, owner, children, taken }, dialect);
     const now = await writeStatus(context.client, owners, owner, status);
-    if (now === owner) return;
+    if (now === owner) return owner;
 
     // Only news is an event, so that a restart of the controller writes nothing.
     const isNewSpec = !isObserved(owner);
@@ -155,8 +216,20 @@ export class WorkloadReconciler {
       if (isNews(message)) warn(context, owner, dialect.warningEvents[action], message);
     }
     for (const { type, reason, message } of conditionsOf(now)) {
-      const isWarning = type === removalHeld || reason === 'NoFindPools';
+      const isOfRollout = type === rolloutCondition || type === deferredCondition;
+      const isStopped = type === rolloutCondition && pass.execution?.rollout?.problem !== undefined;
+      const isWarning = type === removalHeld || reason === 'NoFindPools' || isStopped;
       if (isWarning && isNews(message)) warn(context, owner, reason, message);
+      else if (isOfRollout && isNews(message))
+        context.events.record(owner, 'Normal', reason, message);
     }
+    // The cache's copy, by which the next pass knows that nobody else has written since.
+    const cached = owners.cache.get(owner.metadata);
+    return cached?.metadata.resourceVersion === now.metadata.resourceVersion ? cached : now;
   }
+}
+
+function figuresOf({ kind, metadata }: LiveObject, { phase, stages }: Rollout): RolloutFigures {
+  const resource = { kind, namespace: metadata.namespace ?? '', name: metadata.name };
+  return { resource, phase, stages: stages.map(({ name, counts }) => ({ name, counts })) };
 }

@@ -49,14 +49,14 @@ const figures: Record<Dialect['status'], (outcome: Outcome, revision: string) =>
   },
   pools: (outcome) => ({
     ...summary(outcome),
-    ...(outcome.execution && { nodepools: outcome.execution.rendering.pools.toSorted() }),
+    ...(outcome.execution && { nodepools: outcome.execution.selection.pools }),
   }),
 };
 
 function summary({ owner, children, kind, execution }: Outcome): Fields {
   return {
     templateType: kind ?? textAt(owner, ['status', 'templateType']) ?? '',
-    ...(execution && { overriderRef: execution.rendering.overrider?.resource.metadata.name }),
+    ...(execution && { overriderRef: execution.selection.overrider?.resource.metadata.name }),
     workloadSummary: children
       .toSorted((left, right) => (left.metadata.name < right.metadata.name ? -1 : 1))
       .map(({ metadata, progress }) => ({
@@ -90,9 +90,9 @@ function actionConditions(
 }
 
 function readiness({ children, execution }: Outcome): WantedCondition[] {
-  const rendering = execution?.rendering;
+  const selection = execution?.selection;
   const readyPools = new Set(readyAmong(children).map(({ pool }) => pool));
-  const pools = rendering?.pools ?? children.map(({ pool }) => pool);
+  const pools = selection?.pools ?? children.map(({ pool }) => pool);
   const isComplete =
     readyAmong(children).length === children.length && pools.every((pool) => readyPools.has(pool));
   const whyNot = children.length === 0 ? 'NoWorkloadFound' : 'NotAllWorkloadsReady';
@@ -100,12 +100,12 @@ function readiness({ children, execution }: Outcome): WantedCondition[] {
     isComplete && children.length > 0
       ? { type: 'AppReady', status: 'True', reason: 'AllWorkloadsReady' }
       : { type: 'AppReady', status: 'False', reason: whyNot };
-  if (rendering === undefined) return [ready];
+  if (selection === undefined) return [ready];
   const type = 'PoolFound';
   const found: WantedCondition =
     pools.length > 0
       ? { type, status: 'True', reason: 'FindPools', message: `${describePools(pools)}.` }
-      : { type, status: 'False', reason: 'NoFindPools', message: rendering.notes.join(' ') };
+      : { type, status: 'False', reason: 'NoFindPools', message: selection.notes.join(' ') };
   return [found, ready];
 }
 

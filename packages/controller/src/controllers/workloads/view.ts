@@ -1,14 +1,15 @@
-import { type ApiResource, builtIn, groupOf } from '@yurt-toolkit/cluster';
-import { createScope, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
-import { controllerOf, type LiveObject } from '@yurt-toolkit/core/live';
+import { type ApiResource, builtIn, groupOf, keyText, type ObjectKey } from '@yurt-toolkit/cluster';
+import { createScope, planNameOf, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
+import { controllerOf, type LiveObject, type NodeSource } from '@yurt-toolkit/core/live';
 import { deepEqual, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { Target } from '@yurt-toolkit/schemas';
 import { type Cache, stubOf } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';
 import type { StoredKind } from '../../runtime/crds.js';
-import { byNamespace, type ChangeListener } from '../../runtime/store.js';
+import { byNamespace, type ChangeListener, type Index } from '../../runtime/store.js';
 import { controllerKey, readResource, type Watched, withoutBookkeeping } from '../shared/index.js';
-import { nodesByPool, poolOf, trimNode } from '../shared/nodes.js';
+import { nodesByPool, noPool, poolOf, trimNode } from '../shared/nodes.js';
+import { Backlog } from './backlog.js';
 import { isChild, trimWorkload } from './children.js';
 import { type Dialect, dialectOf } from './dialects.js';
 
@@ -17,17 +18,30 @@ const gatherMilliseconds = 100;
 
 export type WorkloadKind = 'YurtAppSet' | 'YurtAppDaemon';
 
-/** The cluster as one controller sees it. It queues each resource that a change concerns. */
+const anyPlan = '*';
+const byPlan: Index = (owner) => {
+  const name = planNameOf(owner);
+  return name === undefined ? [] : [anyPlan, name];
+};
+
+/** The cluster as one controller sees it. It queues each resource that a change concerns, and notes the change. */
 export class View {
   readonly target: Target;
   readonly owners: Watched;
   readonly dialect: Dialect;
   readonly pools: Watched | undefined;
   readonly overriders: Watched | undefined;
+  readonly plans: Watched | undefined;
   readonly deployments: Cache;
   readonly statefulSets: Cache;
   readonly revisions: Cache;
+  readonly nodeSource: NodeSource = {
+    inPool: (name) => this.nodes.lookUp(nodesByPool, name),
+    all: () => this.nodes.list(),
+  };
   private readonly nodes: Cache;
+  private readonly backlogs = new Map<string, Backlog>();
+  private readonly scopeEntries = new WeakMap<LiveObject, ScopeEntry[]>();
   private builtScope: Scope | undefined;
   private isQueueing = false;
 
@@ -41,6 +55,7 @@ export class View {
     });
     const pools = context.storedIfPresent('NodePool');
     const overriders = context.storedIfPresent('YurtAppOverrider');
+    const plans = context.storedIfPresent('RolloutPlan');
     this.target = context.target;
     this.owners = watch(context.stored(kind), (before, after) =>
       context.enqueue((after ?? before)?.metadata ?? {}),
@@ -48,6 +63,11 @@ export class View {
     this.dialect = dialectOf(this.owners.definition);
     this.pools = pools && watch(pools, this.onScopeChange);
     this.overriders = overriders && watch(overriders, this.onScopeChange);
+    this.plans =
+      plans &&
+      watch(plans, (before, after) =>
+        this.enqueueFollowers((after ?? before)?.metadata.name ?? ''),
+      );
     this.nodes = context.watch({ resource: builtIn.nodes, trim: trimNode }, this.onNodeChange);
     const watchChildren = (resource: ApiResource, trim = trimWorkload): Cache =>
       context.watch({ resource, trim }, this.onChildChange);
@@ -58,9 +78,23 @@ export class View {
 
   /** The same object until a NodePool or an overrider changes in a way that a render can see. */
   get scope(): Scope {
-    if (this.builtScope) return this.builtScope;
-    const entries = [...this.entries(this.pools), ...this.entries(this.overriders)];
-    return (this.builtScope = createScope(entries, { complete: true }));
+    return (this.builtScope ??= this.scopeWith(this.pools?.cache.list() ?? []));
+  }
+
+  /** As if there were no other NodePools. */
+  scopeOf(nodePools: Iterable<string>): Scope {
+    return this.scopeWith([...nodePools].flatMap((name) => this.pools?.cache.get({ name }) ?? []));
+  }
+
+  /** The changes since the last call for this resource. The first call gives none. */
+  takeBacklog(key: ObjectKey): Backlog {
+    const backlog = this.backlogs.get(keyText(key)) ?? new Backlog();
+    this.backlogs.set(keyText(key), new Backlog());
+    return backlog;
+  }
+
+  dropBacklog(key: ObjectKey): void {
+    this.backlogs.delete(keyText(key));
   }
 
   workloads(kind: string | undefined): Cache {
@@ -81,19 +115,31 @@ export class View {
     );
   }
 
-  private entries(watched: Watched | undefined): ScopeEntry[] {
+  private scopeWith(pools: LiveObject[]): Scope {
+    const overriders = this.overriders?.cache.list() ?? [];
+    const entries = [
+      ...this.entries(pools, this.pools),
+      ...this.entries(overriders, this.overriders),
+    ];
+    return createScope(entries, { complete: true });
+  }
+
+  private entries(objects: LiveObject[], watched: Watched | undefined): ScopeEntry[] {
     if (watched === undefined) return [];
     const { target } = this;
     const read = (object: LiveObject): ScopeEntry['resource'] | undefined =>
       readResource(object, watched.definition, target).resource;
-    return watched.cache
-      .list()
+    return objects
       .sort((left, right) => (left.metadata.name < right.metadata.name ? -1 : 1))
       .flatMap((object) => {
+        const known = this.scopeEntries.get(object);
+        if (known) return known;
         // A pool with a malformed spec still exists, and keeps its workloads.
         const { apiVersion, kind, metadata } = object;
         const resource = read(object) ?? read({ apiVersion, kind, metadata });
-        return resource ? [{ resource, target }] : [];
+        const entries = resource ? [{ resource, target }] : [];
+        this.scopeEntries.set(object, entries);
+        return entries;
       });
   }
 
@@ -102,14 +148,33 @@ export class View {
       ['uid', 'generation', 'labels', 'annotations'].map((key) => valueAt(object?.metadata, [key]));
     if (deepEqual(rendered(before), rendered(after))) return;
     this.builtScope = undefined;
+    const changed = after ?? before;
+    for (const backlog of this.backlogs.values()) {
+      if (changed?.kind === 'NodePool') backlog.nodePools.add(changed.metadata.name);
+      else backlog.overriders = true;
+    }
     this.enqueueAll();
   };
 
   private readonly onNodeChange: ChangeListener = (before, after) => {
+    const presence = (node: LiveObject | undefined): unknown =>
+      node && [node.metadata.labels, node.status];
+    if (deepEqual(presence(before), presence(after))) return;
+    const pools = [before, after].flatMap((node) => (node ? (poolOf(node) ?? noPool) : []));
+    for (const key of this.enqueueFollowers(anyPlan)) {
+      for (const pool of pools) this.backlogs.get(keyText(key))?.nodes.add(pool);
+    }
+
     const left = before && poolOf(before);
     if (left === undefined || left === (after && poolOf(after))) return;
     if (this.pools?.cache.get({ name: left }) === undefined) this.enqueueAll();
   };
+
+  private enqueueFollowers(plan: string): ObjectKey[] {
+    const keys = this.owners.cache.lookUp(byPlan, plan).map(({ metadata }) => metadata);
+    for (const key of keys) this.context.enqueue(key, gatherMilliseconds);
+    return keys;
+  }
 
   private enqueueAll(): void {
     // A list brings a thousand pools in one go.
@@ -136,7 +201,11 @@ export class View {
       const neighbours = this.owners.cache.lookUp(byNamespace, after.metadata.namespace ?? '');
       keys.push(...neighbours.map(({ metadata }) => metadata));
     }
-    for (const key of keys) this.context.enqueue(key, gatherMilliseconds);
+    const pools = [before, after].flatMap((child) => (child && isChild(child) ? child.pool : []));
+    for (const key of keys) {
+      for (const pool of pools) this.backlogs.get(keyText(key))?.workloads.add(pool);
+      this.context.enqueue(key, gatherMilliseconds);
+    }
   };
 }
 

@@ -17,7 +17,11 @@ export function recordFor(situation: RolloutSituation): RolloutRecord {
     }
     return { ...record, edit, completed: isComplete ? edit : completed };
   }
-  if (isComplete) return begun(id(), record.id, edit, completed, now);
+  if (isComplete) {
+    // An edit that concerns only new pools, such as a site with its tweak, has nothing to stage.
+    const isStaged = pools.some(isOutdated);
+    return isStaged ? begun(id(), record.id, edit, completed, now) : unstaged(id(), edit, now);
+  }
   return isRevert(record, edit)
     ? unstaged(base, edit, now)
     : begun(id(), base, edit, completed, now);

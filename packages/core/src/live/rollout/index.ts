@@ -1,5 +1,6 @@
 export { planRollout } from './planner.js';
 export * from './situation.js';
+export { stagedRender } from './staged.js';
 export { markKey, recordAmong, recordKey, recordText, type StoredRecord } from './stored.js';
 export type * from './types.js';
 export * from './wording.js';

@@ -6,8 +6,8 @@ import { isObject, valueAt } from '../../model/index.js';
 import type { LiveObject } from '../object.js';
 import { restartedAtKey } from '../ownership.js';
 
-export const templatePath = ['spec', 'template'];
-export const templateRevisionPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
+const templatePath = ['spec', 'template'];
+export const revisionPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
 const kubectlRestartPath = ['metadata', 'annotations', restartedAtKey];
 
 const digests = new WeakMap<RenderedObject, string>();
@@ -27,7 +27,7 @@ export function digestOfRender(rendered: RenderedObject): string {
 /** Without the revision label, which alone restarts nothing. */
 export function podTemplateOf(workload: Workload | LiveObject): PodTemplateSpec {
   const template = valueAt(workload, templatePath);
-  return withValue(isObject(template) ? template : {}, templateRevisionPath, undefined);
+  return withValue(isObject(template) ? template : {}, revisionPath, undefined);
 }
 
 /** What a workload runs, less what `kubectl rollout restart` must stay free to change. */
