@@ -64,7 +64,9 @@ class History {
     this.world.join(this.dice.below(4), 1 + this.dice.below(3));
   }
 
-  private edit(quality = this.dice.pick('good', 'good', 'good', 'never-ready', 'crashing', 'refused' as const)): void {
+  private edit(
+    quality = this.dice.pick('good', 'good', 'good', 'never-ready', 'crashing', 'refused' as const),
+  ): void {
     this.world.edit(quality as never);
     this.wasEmpty.clear();
     this.beginAgain();
@@ -149,7 +151,9 @@ class History {
       const isCurrent = (site: Site) => site.pods?.template === world.wanted(site);
       const live = sites.filter((site) => !site.isOffline && site.replicas > 0);
       const isReady = live.some((site) => isCurrent(site) && world.isReady(site));
-      const since = (this.readySince[index] = isReady ? (this.readySince[index] ?? world.now) : undefined);
+      const since = (this.readySince[index] = isReady
+        ? (this.readySince[index] ?? world.now)
+        : undefined);
       const isOut = sites.every((site) => site.isOffline || isCurrent(site));
       const isKnown = this.proven.has(world.version.number);
       if (sites.length === 0 || (isOut && (isKnown || world.now - (since ?? Infinity) >= soak))) {
@@ -171,7 +175,10 @@ class History {
       if (this.wasEmpty.has(earlier)) continue;
       const isSlip = version.quality === 'crashing' && strategy.stages[earlier].soak === 0;
       check(version.quality === 'good' || isSlip, 'A failed canary spread.');
-      check(this.cleared[earlier] === true || version.quality !== 'good', 'A pool changed before its stage.');
+      check(
+        this.cleared[earlier] === true || version.quality !== 'good',
+        'A pool changed before its stage.',
+      );
     }
     if (site.pods === undefined) return;
 
@@ -179,7 +186,9 @@ class History {
     check(world.annotations[rolloutKeys.paused] !== 'true', 'A pool started in a pause.');
     const isNew = !this.proven.has(version.number) && !this.wasEmpty.has(site.stage);
     if (stage.approval && isNew && site.pods.template !== world.wanted(site)) {
-      const isAlone = !world.sites.some((other) => other.stage === site.stage && other.pods?.version === version);
+      const isAlone = !world.sites.some(
+        (other) => other.stage === site.stage && other.pods?.version === version,
+      );
       check(this.approved.has(site.stage) || !isAlone, 'A stage started without approval.');
     }
     const members = world.sites.filter((other) => other.stage === site.stage);
@@ -212,7 +221,9 @@ class History {
     const end = world.now + (20 + 4 * world.sites.length) * minute;
     const isOver = () =>
       world.rollout.phase === 'complete' &&
-      world.sites.every((site) => site.pods?.template === world.wanted(site) && world.isReady(site));
+      world.sites.every(
+        (site) => site.pods?.template === world.wanted(site) && world.isReady(site),
+      );
     do {
       check(world.now < end, 'The rollout does not end.');
       this.approve();

@@ -55,7 +55,15 @@ export class World {
   join(group: number, minutesToStart = 1): Site {
     const name = `site-${this.joined++}`;
     const stage = stageOf(this.strategy, { name, labels: { group: String(group) } });
-    const site = { name, stage, minutesToStart, tweak: 0, replicas: 1, isOffline: false, onlineSince: 0 };
+    const site = {
+      name,
+      stage,
+      minutesToStart,
+      tweak: 0,
+      replicas: 1,
+      isOffline: false,
+      onlineSince: 0,
+    };
     this.sites.push(site);
     return site;
   }
@@ -113,7 +121,10 @@ export class World {
     return this.rollout.stages
       .flatMap(({ pools }) => pools)
       .filter(({ pool, action }) => action !== 'keep' || pool.workload === undefined)
-      .map(({ pool, action }) => ({ site: this.sites.find(({ name }) => name === pool.name)!, action }));
+      .map(({ pool, action }) => ({
+        site: this.sites.find(({ name }) => name === pool.name)!,
+        action,
+      }));
   }
 
   write(site: Site, action: PoolAction): void {
@@ -127,7 +138,12 @@ export class World {
       this.refusals.set(site.name, 'It is refused.');
     } else {
       const before = site.pods?.update?.base === record.base ? site.pods.before : site.pods;
-      const update = { base: record.base, before: before?.template, since: this.now, replicas: site.replicas };
+      const update = {
+        base: record.base,
+        before: before?.template,
+        since: this.now,
+        replicas: site.replicas,
+      };
       const marks = record.id === record.base ? {} : { update, before };
       site.pods = { version: this.version, template: this.wanted(site), ...marks, ...fresh };
     }
@@ -165,7 +181,20 @@ export class World {
       available: '',
       observed: pods?.writtenAt !== this.now,
     };
-    const workload = pods && { template: pods.template, update: pods.update, revision: String(pods.version.number), progress };
-    return { name, stage, isOffline, onlineSince, wanted: this.wanted(site), refusal: this.refusals.get(name), workload };
+    const workload = pods && {
+      template: pods.template,
+      update: pods.update,
+      revision: String(pods.version.number),
+      progress,
+    };
+    return {
+      name,
+      stage,
+      isOffline,
+      onlineSince,
+      wanted: this.wanted(site),
+      refusal: this.refusals.get(name),
+      workload,
+    };
   }
 }
