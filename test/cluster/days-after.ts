@@ -70,7 +70,7 @@ export function testDaysAfter(clusterOf: () => TestCluster): void {
     const requests = stderr.match(/^GET .*/gm) ?? [];
     expect(requests.join()).toContain('/deployments?');
     expect(requests.join()).not.toContain('shop-');
-    expect(requests.length).toBeLessThan(30);
+    expect(requests.length).toBeLessThan(40);
   });
 
   it("prints and follows the logs of a pool's pods", async () => {

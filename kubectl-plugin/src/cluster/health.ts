@@ -84,6 +84,7 @@ export function formatNodePools(nodePools: readonly ResourceHealth[], layout: La
     reason,
     offline,
   }));
+  pools.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
   const { ready, offline } = countStandings(pools);
   const tally = `${ready}/${pools.length} ready${offline > 0 ? `, ${offline} offline` : ''}`;
   const shown = layout.onlyProblems ? pools.filter((pool) => !isWell(pool)) : pools;
