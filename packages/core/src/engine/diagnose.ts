@@ -46,11 +46,11 @@ export function diagnose(alone: DocumentAnalysis, options: DiagnoseOptions): Dia
   }
 
   const placer = new Placer(analysis);
-  const located = [
+  const located = blamingPasted([
     ...(reindented?.findings ?? []).map((finding) => placer.placeIndentation(finding)),
     ...textFindings.map((finding) => placer.placeText(finding)),
     ...findings.map((finding) => placer.placeFinding(finding)),
-  ].sort((left, right) => left.span.start - right.span.start);
+  ]).sort((left, right) => left.span.start - right.span.start);
 
   const isIgnored = ignoredRules(document.text);
   const diagnostics = new Map<string, Diagnostic>();
@@ -63,6 +63,18 @@ export function diagnose(alone: DocumentAnalysis, options: DiagnoseOptions): Dia
     if (!diagnostics.has(key)) diagnostics.set(key, placer.diagnostic(finding, severity));
   }
   return [...diagnostics.values()];
+}
+
+/** A list with typographic dashes reads as one string, whose wrong type is then no second fault. */
+function blamingPasted(found: Located[]): Located[] {
+  const pasted = found.find(({ rule }) => rule === 'pasted-character');
+  const effect = found.find(
+    ({ rule, span }) => rule === 'wrong-type' && span.start === pasted?.span.start,
+  );
+  if (effect === undefined) return found;
+  return found
+    .filter((finding) => finding !== effect)
+    .map((finding) => (finding === pasted ? { ...finding, severity: 'error' } : finding));
 }
 
 export function objectFindings(

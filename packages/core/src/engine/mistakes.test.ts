@@ -264,3 +264,25 @@ it('makes neither of two repairs that undo each other', () => {
   };
   expect(fixText('a', swap)).toEqual({ text: 'a', repaired: [] });
 });
+
+it('repairs a list whose dashes are all typographic, as one mistake', () => {
+  const set = (dash: string) =>
+    textOf(betaSet()).replace(
+      / {2}pools:\n( +- .*\n)+/,
+      `  pools:\n    ${dash} a\n    ${dash} b\n`,
+    );
+  expect(verdict(set('–'))).toEqual(['error pasted-character']);
+  expect(check(set('–'))[0]?.fix?.edits).toHaveLength(2);
+  expect(fixed(set('–'))).toBe(set('-'));
+});
+
+it('finds other faults beside a misplaced field, but none that come from it', () => {
+  const port = { name: 'web', ports: [{ containerPort: 80800 }] };
+  const inContainer = { containers: [{ ...port, image: 'nginx:1', nodeSelector: { a: 'b' } }] };
+  for (const pod of [inContainer, { image: 'nginx:1', containers: [port] }]) {
+    expect(verdict(textOf(withPod(pod))).sort()).toEqual([
+      'error misplaced-field',
+      'error out-of-range',
+    ]);
+  }
+});

@@ -17,6 +17,7 @@ import { isOfTemplate, targetForOtherKinds } from './analyse-kubernetes.js';
 import { analyseObject, type ObjectAnalysis } from './analyse-object.js';
 import { catalogue } from './catalogue.js';
 import { rulesIgnoredBy } from './ignore-annotation.js';
+import { findingsBesideMisplaced } from './misplaced.js';
 import { independentFindings } from './variables/independent.js';
 import { withWrongTypesUnknown } from './variables/masked.js';
 import { blamesStandIn } from './variables/stand-ins.js';
@@ -71,8 +72,12 @@ export function findingsOf(
   const { target, writtenPath, ours, builtIn, approximation, variables = false } = analysis;
   const resource = analysis.resource ?? approximation;
   if (ours && !(resource && target && analysis.runs)) {
+    const judgeMeant = (meant: ObjectAnalysis): Finding[] =>
+      findingsOf(meant, settings, { scope, previous });
     const masked = withWrongTypesUnknown(analysis, settings);
-    const others = masked ? findingsOf(masked, settings, { scope, previous }) : [];
+    const others = masked
+      ? judgeMeant(masked)
+      : findingsBesideMisplaced(analysis, settings, judgeMeant);
     return [...analysis.findings, ...others.filter((one) => severityOf(one, settings) === 'error')];
   }
   const judge = (object: unknown, among: Scope): Finding[] => {

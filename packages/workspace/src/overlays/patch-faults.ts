@@ -1,17 +1,16 @@
 // The failures of kustomize that the text of a patch causes.
 import type { Patch } from '@yurt-toolkit/core/engine';
-import { isList, type Path, type Place, quote, scalarsIn, textAt } from '@yurt-toolkit/core/model';
+import { isList, type Path, quote, scalarsIn, textAt } from '@yurt-toolkit/core/model';
 import type { Node } from './graph.js';
+import { missedResource } from './missed-resource.js';
+import type { PlacedFinding } from './placed-finding.js';
 
-type Fault = readonly [path: Path, message: string];
+type Fault = readonly [path: Path, message: string, related?: PlacedFinding['related']];
 
 const actions = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
 
-export function faultyPatch(
-  { patches }: Node,
-  failure: string,
-): { place: Place; message: string } | undefined {
-  for (const patch of patches) {
+export function faultyPatch(node: Node, failure: string): Omit<PlacedFinding, 'rule'> | undefined {
+  for (const patch of node.patches) {
     for (const { document, value, shownAt } of patch.documents) {
       if (/^\s*\[\s*\{\s*\w/.test(document.text) && failure.includes('unable to parse SM')) {
         const message =
@@ -20,14 +19,21 @@ export function faultyPatch(
       }
       const fault = isList(value)
         ? ofOperations(value, patch, failure)
-        : ofMergePatch(value, patch, failure);
-      if (fault) return { place: shownAt ?? { document, path: fault[0] }, message: fault[1] };
+        : ofMergePatch(value, patch, failure, node);
+      if (fault === undefined) continue;
+      const [path, message, related] = fault;
+      return { place: shownAt ?? { document, path }, message, related };
     }
   }
   return undefined;
 }
 
-function ofMergePatch(value: unknown, patch: Patch, failure: string): Fault | undefined {
+function ofMergePatch(
+  value: unknown,
+  patch: Patch,
+  failure: string,
+  node: Node,
+): Fault | undefined {
   const [kind, name] = [textAt(value, ['kind']), textAt(value, ['metadata', 'name'])];
   if (!kind || !name) {
     const message =
@@ -37,7 +43,7 @@ function ofMergePatch(value: unknown, patch: Patch, failure: string): Fault | un
   const isUnmatched = /no matches for Id|no resource matches/.test(failure);
   if (isUnmatched && !patch.target && failure.includes(kind) && failure.includes(`/${name}.`)) {
     const message = `The build has no ${kind} ${quote(name)} for this patch. Check its name, namespace and apiVersion.`;
-    return [['metadata', 'name'], message];
+    return [['metadata', 'name'], message, missedResource(node, kind, name)];
   }
   if (failure.includes('Multiple Strategic-Merge') && patch.target && patch.documents.length > 1)
     return [[], 'A patch with a target must be one document. Give each its own entry.'];

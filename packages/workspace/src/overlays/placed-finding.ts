@@ -14,11 +14,13 @@ export interface PlacedFinding {
   readonly rule: RuleId;
   readonly place: Place;
   readonly message: string;
+  /** Another text that has a part in the fault. */
+  readonly related?: { readonly place: Place; readonly message: string } | undefined;
 }
 
 /** Empty if the finding is silenced. */
 export function located(
-  { rule, place, message }: PlacedFinding,
+  { rule, place, message, related }: PlacedFinding,
   settings: Settings,
   usual?: Severity,
 ): Diagnostic[] {
@@ -26,5 +28,15 @@ export function located(
   const locator = new Locator(place.document);
   const span = locator.spanOf(place.path);
   if (severity === 'off' || ignoredRules(place.document.text)(rule, span)) return [];
-  return [{ ...locator.location(span), severity, rule, path: formatPath(place.path), message }];
+  const found = {
+    ...locator.location(span),
+    severity,
+    rule,
+    path: formatPath(place.path),
+    message,
+  };
+  if (related === undefined) return [found];
+  const other = new Locator(related.place.document);
+  const location = other.location(other.spanOf(related.place.path));
+  return [{ ...found, related: [{ ...location, message: related.message }] }];
 }

@@ -5,6 +5,7 @@ import { definitions } from '@yurt-toolkit/schemas';
 import { basename } from '../paths.js';
 import type { PlacedFinding } from './placed-finding.js';
 import { nodesIn } from './graph.js';
+import { missedResource } from './missed-resource.js';
 import type { Outcome, Overlay } from './overlay.js';
 
 const workloads = ['Deployment', 'StatefulSet'];
@@ -54,6 +55,7 @@ function unmatchedPatches({ node }: Overlay): PlacedFinding[] {
       ? `${quote(name)} is a ${set.kind}, so aim the patch at that kind and its template.`
       : `Check the name ${quote(name)}, and the rest of the target.`;
     const message = `This target matches no ${kind ?? ''} of the build, so the patch changes nothing. ${advice}`;
-    return { rule: 'patch-matches-nothing', place: targetPlace, message };
+    const related = missedResource(node, kind, name);
+    return { rule: 'patch-matches-nothing', place: targetPlace, message, related };
   });
 }

@@ -29,6 +29,7 @@ import { align } from './align.js';
 import { type Applying, leavesVariables } from './applying.js';
 import { historiesOf, matchHistories } from './history.js';
 import type { History, Kustomization } from './model.js';
+import { missedItem } from './missed-item.js';
 import { type Origin, originOf, repairIn } from './origin.js';
 import { type BuildFinding, type BuiltObject, checkBuilt } from './rules/index.js';
 import { nameIn } from './values.js';
@@ -141,10 +142,12 @@ export class Build implements FileAnalysis {
         : finding.message,
       fixThere,
     );
-    const related = finding.related?.map((other) => ({
-      ...this.locate(other.place ?? object.place, other.path),
-      message: other.message,
-    }));
+    const related = [...(finding.related ?? []), ...missedItem(origin, object, finding)].map(
+      (other) => ({
+        ...this.locate(other.place ?? object.place, other.path),
+        message: other.message,
+      }),
+    );
     return {
       ...locator.location(span),
       severity,
@@ -152,7 +155,7 @@ export class Build implements FileAnalysis {
       path: formatPath(path),
       message: this.histories.has(object.value) ? message : `In ${nameOf(object)}: ${message}`,
       ...(fix && { fix }),
-      ...(related && related.length > 0 && { related }),
+      ...(related.length > 0 && { related }),
     };
   }
 

@@ -70,12 +70,16 @@ export function pastedCharacters({ text, beyondAscii }: Scanner): Pasted[] {
   return beyondAscii.flatMap((token) => {
     if (!lookalike.test(text.slice(token.start, token.end))) return [];
     const isKey = token.isKey || text[token.end] === ':';
+    const startsWithDash =
+      startsLine(text, token.start) && typographicDash.test(text.slice(token.start, token.end));
     return linesOf(text, token).flatMap((line) => {
       const pasted = pastedIn(text, line);
       if (pasted === undefined) return [];
       const isFirst = line.start === token.start;
-      // The further lines of a value are prose, unless a colon shows that they were meant as keys.
-      if (!isFirst && !isKey) return [];
+      // The further lines of a value are prose, unless they were meant as keys or as items.
+      const continuesList =
+        startsWithDash && typographicDash.test(text.slice(line.start, line.end));
+      if (!isFirst && !isKey && !continuesList) return [];
       const isItem = text[line.start] === '-' && startsLine(text, line.start);
       return { ...pasted, certain: (isKey || isItem) && pasted.shapes };
     });
