@@ -29,7 +29,13 @@ const endToEnd = {
 
 const unitTests = '{schemas,packages,kubectl-plugin,extension}/**/*.test.ts';
 const endToEndTests = 'test/**/*.test.ts';
-const slowOrForeign = ['test/{packaging,editor}/**', ...clusterInstalls, '**/node_modules/**'];
+const editorAgreement = 'test/language-server/agreement.test.ts';
+const slowOrForeign = [
+  'test/{packaging,editor}/**',
+  editorAgreement,
+  ...clusterInstalls,
+  '**/node_modules/**',
+];
 
 export default defineConfig({
   test: {
@@ -70,6 +76,7 @@ export default defineConfig({
       },
       { test: { ...endToEnd, name: 'slow:install-in-cluster', include: clusterInstalls } },
       { test: { ...endToEnd, name: 'slow:editor', include: ['test/editor/*.test.ts'] } },
+      { test: { ...endToEnd, name: 'slow:agreement', include: [editorAgreement] } },
       ...olderKubernetes.map((version) => ({
         test: {
           ...endToEnd,

@@ -3,6 +3,7 @@ import { commands, type ExtensionContext, type TextDocument, workspace } from 'v
 import { needsServer } from './documents.js';
 import { newResource } from './new-resource.js';
 import { comparePools, type Origin, previewAllPools, previewOnePool } from './preview/commands.js';
+import { followManifests } from './preview/follow.js';
 import { providePreviews } from './preview/provider.js';
 import { showRules, showRulesCommand } from './rules-page.js';
 import { Server } from './server.js';
@@ -33,6 +34,7 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(name, handler)),
     providePreviews(server),
+    followManifests(),
     showTarget(server),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidSaveTextDocument(startFor),

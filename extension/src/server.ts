@@ -2,6 +2,7 @@ import {
   clientCommands,
   type InitializationOptions,
   methods,
+  type NewFileParams,
   type PreviewChangedParams,
   type RenderParams,
   type RenderResult,
@@ -11,12 +12,20 @@ import {
   type TargetParams,
   type TargetResult,
 } from '@yurt-toolkit/language-server/protocol';
-import { EventEmitter, type ExtensionContext, type Uri, window, workspace } from 'vscode';
+import {
+  EventEmitter,
+  type ExtensionContext,
+  type Uri,
+  window,
+  workspace,
+  type WorkspaceEdit,
+} from 'vscode';
 import {
   LanguageClient,
   RevealOutputChannelOn,
   State,
   TransportKind,
+  type WorkspaceEdit as ProtocolEdit,
 } from 'vscode-languageclient/node';
 import { servedDocuments } from './documents.js';
 import { packagedFiles } from './packaged-files.js';
@@ -92,6 +101,13 @@ export class Server {
 
   snippetsFor(document: Uri | undefined): Promise<ResourceSnippet[]> {
     return this.ask(methods.snippets, { uri: document?.toString() } satisfies SnippetsParams);
+  }
+
+  /** The edit that adds a file to the `resources` of a kustomization. */
+  async listFile(kustomization: Uri, name: string): Promise<WorkspaceEdit> {
+    const params: NewFileParams = { kustomization: kustomization.toString(), name };
+    const edit = await this.ask<ProtocolEdit>(methods.listFile, params);
+    return this.client.protocol2CodeConverter.asWorkspaceEdit(edit);
   }
 
   private async ask<Result>(method: string, params: object): Promise<Result> {

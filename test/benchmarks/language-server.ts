@@ -1,9 +1,10 @@
 // The language server beside yaml-language-server, through the same client.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import { findKustomize } from '../harness/tools.js';
 import { Editor, serverFile } from '../language-server/editor.js';
 import { writePeerSchema } from './peer-schema.js';
 import { median, type Options, type Row } from './rows.js';
@@ -11,6 +12,7 @@ import { median, type Options, type Row } from './rows.js';
 const documents = 90;
 const editsPerRun = 10;
 const workspaceFiles = 1000;
+const overlays = 300;
 
 /** 55 lines. */
 function appSet(name: string): string {
@@ -73,6 +75,7 @@ const rows = [
   ['first', 'Start to first diagnostics', 'ms', 0.25],
   ['crowded', 'The same among 1,000 files', 'ms', 0.25],
   ['edit', 'Diagnostics after an edit in 5,040 lines', 'ms', 0.1],
+  ['base', 'The same in a base that 300 overlays share', 'ms', 0.1],
   ['completion', 'Completion after an edit there', 'ms', 0.25],
   ['memory', 'Memory afterwards', 'MiB', 1],
 ] as const;
@@ -89,10 +92,12 @@ export async function measureLanguageServer({
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, `app-${n}.yaml`), appSet(`app-${n}`));
   }
+  const shared = writeOverlays(join(scratch, 'overlays'));
   const schema = writePeerSchema(scratch);
   const measure = async (...command: string[]) => ({
     first: await firstDiagnostics({ command, schema }, empty),
     crowded: await firstDiagnostics({ command, schema }, crowded),
+    base: await editingBase({ command, schema }, shared),
     ...(await editing({ command, schema }, empty)),
   });
 
@@ -109,8 +114,13 @@ export async function measureLanguageServer({
 }
 
 /** The peer has its online stores turned off. */
-async function start({ command, schema }: Server, folder: string): Promise<Editor> {
-  const editor = new Editor(folder, command);
+async function start(
+  { command, schema }: Server,
+  folder: string,
+  tools: string[] = [],
+): Promise<Editor> {
+  const PATH = [...tools, process.env.PATH].join(delimiter);
+  const editor = new Editor(folder, command, { ...process.env, PATH });
   editor.settings.yaml = {
     validate: true,
     completion: true,
@@ -118,7 +128,7 @@ async function start({ command, schema }: Server, folder: string): Promise<Edito
     kubernetesCRDStore: { enable: false },
     schemas: { [pathToFileURL(schema).href]: '*.yaml' },
   };
-  return editor.initialize();
+  return editor.initialize({ initializationOptions: { trusted: true } });
 }
 
 async function timed(what: string, work: () => Promise<boolean>): Promise<number> {
@@ -136,6 +146,56 @@ async function firstDiagnostics(server: Server, folder: string): Promise<number>
     });
   } finally {
     await editor?.stop();
+  }
+}
+
+const pool = (name: string) =>
+  `apiVersion: apps.openyurt.io/v1beta2\nkind: NodePool\nmetadata:\n  name: ${name}\nspec:\n  type: Edge\n`;
+
+function writeOverlays(folder: string): string {
+  const files: Record<string, string> = {
+    '.git/HEAD': '',
+    'base/app.yaml': appSet('app'),
+    'base/kustomization.yaml': 'resources: [app.yaml]\n',
+  };
+  for (let n = 0; n < overlays; n++) {
+    const site = `sites/site-${n}`;
+    files[`${site}/pools.yaml`] = ['hamburg', 'lyon', 'porto'].map(pool).join('---\n');
+    files[`${site}/replicas.yaml`] = `- op: replace
+  path: /spec/workload/workloadTemplate/deploymentTemplate/spec/replicas
+  value: ${n % 5}
+`;
+    files[`${site}/kustomization.yaml`] = `namespace: site-${n}
+resources: [../../base, pools.yaml]
+patches: [{path: replicas.yaml, target: {kind: YurtAppSet}}]
+`;
+  }
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+/** The pauses differ, so that edits arrive at each stage of the work that a pause starts. */
+async function editingBase(server: Server, folder: string): Promise<number> {
+  const kustomize = findKustomize();
+  if (kustomize === undefined) throw new Error('This needs kustomize. Put it on PATH.');
+  const editor = await start(server, folder, [dirname(kustomize)]);
+  const edits: number[] = [];
+  try {
+    await editor.show('base/app.yaml');
+    for (let n = 0; n < editsPerRun; n++) {
+      await sleep(300 + 100 * n);
+      const isWrong = n % 2 === 0;
+      const text = appSet('app').replace('Limit: 5', `Limit: ${isWrong ? 'x' : ''}${n}`);
+      const hasError = async () =>
+        (await editor.show('base/app.yaml', text)).some(({ range }) => range.start.line === 5);
+      edits.push(await timed('diagnostics', async () => (await hasError()) === isWrong));
+    }
+    return median(edits);
+  } finally {
+    await editor.stop();
   }
 }
 

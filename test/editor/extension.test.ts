@@ -116,11 +116,12 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
   test('switches the target in the status bar', async () => {
     // The warning is that this release's webhook crashes on a set of StatefulSets.
     await expect.poll(target).toBe('OpenYurt 1.7 (auto)');
-    await expect.poll(() => workbench.problems()).toEqual([0, 1]);
+    // The errors are in two files that are not open.
+    await expect.poll(() => workbench.problems()).toEqual([2, 1]);
     await workbench.targetItem.click();
     await workbench.pick('The OpenYurt release', 'embedded');
     await expect.poll(target).toBe('OpenYurt embedded');
-    await expect.poll(() => workbench.problems()).toEqual([0, 0]);
+    await expect.poll(() => workbench.problems()).toEqual([2, 0]);
     const saved = readFileSync(join(editor.folder, '.vscode', 'settings.json'), 'utf8');
     expect(JSON.parse(saved)).toEqual({ 'yurt.openyurtVersion': 'embedded' });
   });
@@ -143,9 +144,9 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
     await page.locator('.codelens-decoration').getByText('3 pools, 32 replicas').waitFor();
     await workbench.goTo('name: meadow');
     await page.keyboard.type('_');
-    await expect.poll(() => workbench.problems()).toEqual([1, 0]);
+    await expect.poll(() => workbench.problems()).toEqual([3, 0]);
     await page.keyboard.press('Backspace');
-    await expect.poll(() => workbench.problems()).toEqual([0, 0]);
+    await expect.poll(() => workbench.problems()).toEqual([2, 0]);
   });
 
   test('says when .yurt.yaml decides the target, and opens it', async () => {
@@ -166,6 +167,22 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
     await workbench.pick('The kind of resource', 'YurtAppSet (Deployment)');
     await expect.poll(manifest).toMatch(/^apiVersion: .*\nkind: YurtAppSet\n/);
     await expect.poll(target).toBe('OpenYurt embedded');
+  });
+
+  test('keeps the preview of that file once it is saved', async () => {
+    await page.keyboard.press('Escape');
+    await workbench.goTo('image:');
+    await page.locator('.codelens-decoration').getByText('1 pool, 1 replica').click();
+    await expect.poll(preview).toContain('name: my-app-my-pool');
+    await workbench.goTo('image:');
+    await page.keyboard.press('Control+S');
+    await page.locator('.quick-input-list').getByText('shops').waitFor();
+    await workbench.answer(join(editor.folder, 'saved.yaml'));
+    await workbench.activeTab('saved.yaml').waitFor();
+    await workbench.goTo('name: my-app');
+    await page.keyboard.type('le');
+    await expect.poll(preview).toContain('name: my-apple-my-pool');
+    await workbench.runCommand('View: Close Editors in Other Groups');
   });
 
   test.each([
@@ -227,6 +244,17 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
     for (const key of ['ArrowLeft', 'Backspace']) await page.keyboard.press(key);
     await lens('shops/north: 1 pool, 2 replicas').waitFor();
     await expect.poll(() => errors.count()).toBe(0);
+  });
+
+  test('puts a new resource beside a patch in a file that the kustomization lists', async () => {
+    await workbench.runCommand('OpenYurt: New Resource');
+    await workbench.pick('The kind of resource', 'NodePool');
+    await page.locator('.quick-input-message', { hasText: 'is added to "resources"' }).waitFor();
+    await workbench.answer('pool.yaml');
+    await workbench.activeTab('pool.yaml').waitFor();
+    await expect.poll(manifest).toMatch(/^apiVersion: .*\nkind: NodePool\n/);
+    const listing = readFileSync(join(editor.folder, 'shops/north/kustomization.yaml'), 'utf8');
+    expect(listing).toContain('  - ../base\n  - pool.yaml\n');
   });
 
   test.each(Object.entries(typedFiles))('leaves %s as it is typed', async (file, text) => {

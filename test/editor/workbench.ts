@@ -63,6 +63,12 @@ export class Workbench {
     await this.row(label).click();
   }
 
+  /** Answers a picker that asks for a text. */
+  async answer(text: string): Promise<void> {
+    await this.picker.locator('input[type=text]').first().fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
   async complete(suggestion: string): Promise<void> {
     const row = this.page.locator('.suggest-widget.visible .focused', { hasText: suggestion });
     await this.repeatUntil(row, async () => {

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import {
   createProtocolConnection,
@@ -156,6 +156,21 @@ export class Editor {
   /** Waits for the index, as rendering does. */
   async indexed(): Promise<void> {
     await this.request('yurt/render', { uri: 'none:' });
+  }
+
+  /** Waits until the diagnostics of every file have been sent. */
+  async checked(): Promise<void> {
+    await this.request('yurt/checked');
+  }
+
+  /** The files that have diagnostics, by their names. */
+  problems(): [string, Diagnostic[]][] {
+    return [...this.published]
+      .filter(([, found]) => found.length > 0)
+      .map(([uri, found]) => [
+        relative(this.folder, fileURLToPath(uri)).replaceAll(sep, '/'),
+        found,
+      ]);
   }
 
   /** The rule ids that were last published for a file. */

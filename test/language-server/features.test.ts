@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { yurt } from '../harness/plugin.js';
+import { catalogueFiles, platformAdmin } from '../controller/edgex.js';
 import type { Editor } from './editor.js';
 import { appSet, editorWith, pool } from './fixtures.js';
 
@@ -39,6 +40,47 @@ describe('code actions', () => {
       above + faulty.replace('  tpye', '  # yurt-ignore: unknown-field\n  tpye'),
     );
     expect(await editor.show('a.yaml', ignore.text)).toEqual([]);
+  });
+
+  test('a workload becomes a set in its place, with its comments', async () => {
+    const editor = await editorWith({ 'pools.yaml': pools });
+    const workload = (pod = '') => `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: 2 # One for each till.
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers: [{name: web, image: "nginx:1.27"}]
+${pod}`;
+    const around = ['# Above.\n---\n', '---\n# Below.\n'];
+    await editor.show('a.yaml', around.join(workload()).replaceAll('\n', '\r\n'));
+    const at = { line: 6, character: 0 };
+    const forLightBulb = {
+      range: { start: at, end: at },
+      context: { diagnostics: [], triggerKind: 2 },
+    };
+    expect(await editor.ask('codeAction', 'a.yaml', forLightBulb)).toEqual([]);
+
+    const [listing, forAll] = await actionsAt(editor, 6, ['refactor']);
+    expect(listing.title).toBe('Turn into a YurtAppSet for "a", "b" and "c"');
+    expect(forAll.text).toContain('nodepoolSelector: {}');
+    expect(listing.text).toMatch(
+      /^# Above.\r\n---\r\n[^]*each till.\r\n[^]*\n---\r\n# Below.\r\n$/,
+    );
+    expect(await editor.show('a.yaml', listing.text)).toEqual([]);
+    expect((await editor.ask('codeLens', 'a.yaml'))[0].command.title).toBe('3 pools, 6 replicas');
+    await editor.request('workspace/executeCommand', listing.command);
+    expect(editor.messages('window/showMessage')).toMatchObject([
+      { message: expect.stringContaining('Delete the old ones') },
+    ]);
+
+    await editor.show('a.yaml', workload('      nodeSelector: {apps.openyurt.io/nodepool: b}\n'));
+    expect(await actionsAt(editor, 1, ['refactor'])).toMatchObject([
+      { text: expect.stringMatching(/pools:\s+- b\n/) },
+    ]);
   });
 
   test.each(['source.fixAll', 'source.fixAll.yurt'])('%s does what --fix does', async (kind) => {
@@ -140,6 +182,24 @@ metadata: {name: a, labels: {apps.openyurt.io/nodepool: ${name}}}
     await expect(ask('rename', { newName: 'Z z' })).rejects.toThrow('cannot be called');
   });
 
+  test('rename reaches under a mis-indented key, and names a file that it cannot follow', async () => {
+    const misindented = (name: string) =>
+      appSet(`pools: [${name}]`)
+        .replace('  pools', 'pools')
+        .replace('spec:\n', 'spec:\n  revisionHistoryLimit: 1\n');
+    const editor = await editorWith({
+      'web.yaml': misindented('lyon'),
+      'typo.yaml': appSet('pols: [lyon]', '', 'typo'),
+      'sound.yaml': appSet('pools: [b]', '', 'lyon'),
+    });
+    const position = await editor.point('pools.yaml', pool('|lyon'));
+    const { changes } = await editor.ask('rename', 'pools.yaml', { position, newName: 'nice' });
+    expect(editor.edited('web.yaml', changes[editor.uri('web.yaml')])).toBe(misindented('nice'));
+    expect(editor.messages('window/showMessage')).toMatchObject([
+      { message: expect.stringContaining('"lyon" may be left in "typo.yaml", where') },
+    ]);
+  });
+
   test("rename refuses another environment's pool, and a name that several define", async () => {
     const editor = await editorWith({ ...files, 'prod/only.yaml': pool('only') });
     const rename = async (marked: string) => {
@@ -213,4 +273,86 @@ test('a PlatformAdmin has a lens, and the preview that render prints', async () 
     const preview = await editor.request('yurt/render', { ...command.arguments[0], pool });
     expect(preview).toEqual({ yaml: stdout, pools: ['hamburg'], notes: [] });
   }
+});
+
+test('a lens never adds up negative replicas', async () => {
+  const editor = await editorWith();
+  await editor.show('a.yaml', appSet('pools: [a, b]', tweak.replace('3', '-4')));
+  expect((await editor.ask('codeLens', 'a.yaml'))[0].command.title).toBe('2 pools, 1 with errors');
+});
+
+test('a preview follows a new name, and is interrupted only by a mistake', async () => {
+  const initializationOptions = { commands: ['yurt.preview'] };
+  const editor = await editorWith({ 'pools.yaml': pools }, { initializationOptions });
+  const withSecond = (set: string) => `${appSet('pools: [a]', '', 'first')}---\n${set}`;
+  await editor.show('a.yaml', withSecond(appSet('pools: [b]')));
+  const [subject] = (await editor.ask('codeLens', 'a.yaml'))[1].command.arguments;
+  const previewOf = async (set: string) => {
+    await editor.show('a.yaml', withSecond(set));
+    return editor.request('yurt/render', subject);
+  };
+  expect((await previewOf(appSet('pools: [b]', '', 'shop'))).yaml).toContain('shop-b-');
+  expect(await previewOf(appSet('pools: [b'))).toMatchObject({ yaml: '', isInterrupted: true });
+  const unmatched = await previewOf(appSet('nodepoolSelector: {matchLabels: {size: tiny}}'));
+  expect([unmatched.yaml, unmatched.isInterrupted]).toEqual(['', undefined]);
+});
+
+test('an untitled document counts the pools of the first workspace folder alone', async () => {
+  const editor = await editorWith(
+    { 'one/pools.yaml': pools, 'two/pools.yaml': pool('z') },
+    { rootUri: null, workspaceFolders: [] },
+  );
+  const added = ['one', 'two'].map((name) => ({ name, uri: editor.uri(name) }));
+  await editor.notify('workspace/didChangeWorkspaceFolders', { event: { added, removed: [] } });
+  await editor.checked();
+  const name = 'untitled:Untitled-1';
+  await editor.show(name, appSet('nodepoolSelector: {}'));
+  expect((await editor.ask('codeLens', name))[0].command.title).toBe('3 pools, 6 replicas');
+  expect(await editor.show(name, appSet('pools: [z]'))).toEqual([]);
+});
+
+test('the setting edgexCatalogue gives PlatformAdmins more versions', async () => {
+  const catalogue = Object.entries(catalogueFiles()).map(([name, text]) => [`edgex/${name}`, text]);
+  const admin = JSON.stringify(platformAdmin('a', { nodepools: ['a'], version: 'odesa' }));
+  const editor = await editorWith({ ...Object.fromEntries(catalogue), 'admin.yaml': admin });
+  const rulesWith = async (edgexCatalogue: string) => {
+    editor.settings.yurt = { openyurtVersion: 'embedded', edgexCatalogue };
+    await editor.notify('workspace/didChangeConfiguration', { settings: null });
+    await editor.indexed();
+    await editor.checked();
+    return editor.rules('admin.yaml');
+  };
+  expect(await rulesWith('absent')).not.toEqual([]);
+  expect(editor.messages('window/showMessage')).toMatchObject([
+    { message: expect.stringContaining('is not an EdgeX catalogue') },
+  ]);
+  expect(await rulesWith('edgex')).toEqual([]);
+  const { yaml } = await editor.request('yurt/render', { uri: editor.uri('admin.yaml') });
+  expect(yaml).toContain('edgex-redis');
+});
+
+test('a new resource beside a kustomization or a patch is listed in a file of its own', async () => {
+  const patches = 'patches:\n  - path: patch.yaml\n';
+  const editor = await editorWith({
+    'base/kustomization.yaml': `resources:\n  - web.yaml # The shop.\n${patches}`,
+    'base/web.yaml': appSet('pools: [a]'),
+    'base/patch.yaml': appSet('pools: [b]'),
+    'prod/kustomization.yaml': 'resources: [../base]\n',
+  });
+  const kustomization = editor.uri('base/kustomization.yaml');
+  const targetOf = (name: string) => editor.request('yurt/target', { uri: editor.uri(name) });
+  expect(await targetOf('base/web.yaml')).toMatchObject({ takesResources: true });
+  for (const name of ['base/patch.yaml', 'base/kustomization.yaml'])
+    expect(await targetOf(name)).toMatchObject({ takesResources: false, kustomization });
+
+  const listed = async (text?: string) => {
+    await editor.show('base/kustomization.yaml', text);
+    const { changes } = await editor.request('yurt/listFile', { kustomization, name: 'new.yaml' });
+    return editor.edited(kustomization, changes[kustomization]);
+  };
+  expect(await listed()).toBe(`resources:\n  - web.yaml # The shop.\n  - new.yaml\n${patches}`);
+  expect(await listed('resources: [a.yaml]\n')).toBe('resources: [a.yaml, new.yaml]\n');
+  expect(await listed(patches)).toBe(`${patches}resources:\n  - new.yaml\n`);
+  expect(await listed('')).toMatch(/^resources:\n *- new.yaml/);
+  await expect(listed('resources: [')).rejects.toThrow('Repair it first');
 });

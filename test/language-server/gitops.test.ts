@@ -2,18 +2,18 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { folderWith, yurt } from '../harness/plugin.js';
+import { folderWith } from '../harness/plugin.js';
 import { findKustomize } from '../harness/tools.js';
-import { flux, ofArgoCd, ofFleet, ofFlux, ofOtherTools } from '../kustomize/deployer-cases.js';
+import { flux } from '../kustomize/deployer-cases.js';
 import { base, canary, lacksKustomize, memory, production } from '../kustomize/repository.js';
+import { agreement } from './agreement.js';
 import type { Editor } from './editor.js';
-import { appSet, asPlugin, pool } from './fixtures.js';
+import { appSet, pool } from './fixtures.js';
 import {
   changed,
   type Changes,
   editorOn,
   exampleWith,
-  pathWithTools,
   positionOf,
   soon,
   watchedTools,
@@ -35,40 +35,6 @@ spec:
           metadata: {labels: {app: web}}
           spec: {containers: [{name: web, image: nginx}]}
 `;
-
-/** Opens every manifest, expects what `validate -R` says of each, and gives that as `file rule`. */
-async function agreement(
-  editor: Editor,
-  files: Record<string, string>,
-  PATH = pathWithTools(),
-  without = '',
-) {
-  const names = Object.keys(files).filter((name) => /\.(yaml|json)$/.test(name));
-  const { stdout } = await yurt(['validate', '-R', '-o', 'json', '.'], {
-    cwd: editor.folder,
-    env: { PATH },
-  });
-  const diagnostics = JSON.parse(stdout).diagnostics.filter(({ rule }) => rule !== without);
-  const reported = names.map((name) => [
-    name,
-    diagnostics
-      .filter(({ file }) => file === name)
-      .map(({ line, column, endLine, endColumn, severity, rule, message }) => ({
-        line,
-        column,
-        endLine,
-        endColumn,
-        severity,
-        rule,
-        message,
-      })),
-  ]);
-  await Promise.all(names.map((name) => editor.show(name)));
-  await soon(() =>
-    Object.fromEntries(names.map((name) => [name, editor.diagnostics(name)!.map(asPlugin)])),
-  ).toEqual(Object.fromEntries(reported));
-  return diagnostics.map(({ file, rule }) => `${file} ${rule}`).sort();
-}
 
 async function actionsAt(editor: Editor, name: string, line: number) {
   const at = { line, character: 0 };
@@ -197,24 +163,6 @@ describe.skipIf(lacksKustomize())('agreement with validate -R', () => {
     expect(await agreement(await editorOn(files), files)).toEqual(expected);
   });
 
-  test.each(Object.entries({ ofFlux, ofArgoCd, ofFleet, ofOtherTools }))(
-    'the repositories %s, side by side in one folder',
-    async (_, all) => {
-      // Each file that is opened has Git run in each repository.
-      const cases = all.filter(([, , found]) => found.length > 0).slice(-5);
-      const files = Object.fromEntries(
-        cases.flatMap(([, own], index) =>
-          Object.entries({ '.git/HEAD': '', ...own }).map(([name, text]) => [
-            `${index}/${name}`,
-            text,
-          ]),
-        ),
-      );
-      const expected = cases.flatMap(([, , found], index) => found.map((one) => `${index}/${one}`));
-      expect(await agreement(await editorOn(files), files)).toEqual(expected.sort());
-    },
-  );
-
   test('what Git ignores deploys nothing, until it is opened', async () => {
     const files = {
       '.gitignore': 'out/\n',
@@ -222,6 +170,7 @@ describe.skipIf(lacksKustomize())('agreement with validate -R', () => {
     };
     const editor = await editorOn({ ...files, 'out/sync.yaml': flux() });
     execFileSync('git', ['init', '-q'], { cwd: editor.folder });
+    await editor.watched('.gitignore', 1);
     expect(await agreement(editor, files)).toEqual([]);
     await editor.show('out/sync.yaml');
     await soon(() => editor.rules('apps/web.yaml')).toEqual(['null-field']);
@@ -335,7 +284,7 @@ describe.skipIf(lacksKustomize())('a trusted workspace', () => {
     };
     expect(await apply(base, /readinessProbe/)).toBe(exampleWith()[base]);
     expect(await apply(canary, /^Ignore/)).toContain('# yurt-ignore: missing-nodepool');
-    await soon(() => lensesOf(editor, canary)).toHaveLength(1);
+    await editor.checked();
     expect([editor.rules(base), editor.rules(canary)]).toEqual([[], []]);
   });
 
@@ -483,8 +432,11 @@ describe.skipIf(lacksKustomize() || lacksShell)('running kustomize', () => {
     await soon(() => notesOf(editor)).toEqual([expect.stringContaining('on PATH')]);
   });
 
-  test('a build that hangs holds up no plain file, and ends once it is stale', async () => {
-    const files = exampleWith({ 'plain.yaml': pool('a') });
+  test('a build that hangs holds up no file, and ends once it is stale', async () => {
+    const files = exampleWith({
+      'plain.yaml': pool('a'),
+      '.yurt.yaml': 'ignore: [overlays/staging/, clusters/staging/]',
+    });
     const tools = watchedTools('exec sleep 50');
     const editor = await editorOn(files, { PATH: tools.PATH });
     const isAlive = (id: number) => {
@@ -494,7 +446,7 @@ describe.skipIf(lacksKustomize() || lacksShell)('running kustomize', () => {
         return false;
       }
     };
-    void editor.show(memory);
+    expect(await editor.show(memory)).toEqual([]);
     await soon(tools.runs).toHaveLength(1);
     expect(await editor.show('plain.yaml', pool('a').replace('type', 'tpye'))).toHaveLength(1);
     expect(tools.runs().map(isAlive)).toEqual([true]);

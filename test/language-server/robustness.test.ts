@@ -101,7 +101,8 @@ test('no typing makes a feature fail, or leaves stale diagnostics', async () => 
         for (const { textEdit } of items)
           expect(textEdit.range.start.line).toBe(textEdit.range.end.line);
         // Applying edits that overlap throws.
-        for (const { edit } of actions) editor.edited('a.yaml', edit.changes[editor.uri('a.yaml')]);
+        for (const { edit } of actions)
+          if (edit) editor.edited('a.yaml', edit.changes[editor.uri('a.yaml')]);
       }
       await editor.close('a.yaml');
       expect(await editor.show('a.yaml', text)).toEqual(found);

@@ -5,9 +5,10 @@ import { Uri } from 'vscode';
 
 export const previewScheme = 'yurt-preview';
 
-export function previewUri({ uri, resource, pool }: RenderParams): Uri {
+export function previewUri({ uri, resource, position, pool }: RenderParams): Uri {
   const path = `/${titleOf({ uri, resource })} (${pool ?? 'all pools'}).yaml`;
-  return Uri.from({ scheme: previewScheme, path, query: JSON.stringify({ uri, resource, pool }) });
+  const query = JSON.stringify({ uri, resource, position, pool });
+  return Uri.from({ scheme: previewScheme, path, query });
 }
 
 export function paramsOf(preview: Uri): RenderParams {

@@ -70,8 +70,8 @@ function subjectOf(origin: Origin = window.activeTextEditor?.document.uri): Prev
   if (origin === undefined) throw new Error('Open a file with an OpenYurt resource first.');
   if (!(origin instanceof Uri)) return origin;
   if (origin.scheme !== previewScheme) return { uri: origin.toString() };
-  const { uri, resource } = paramsOf(origin);
-  return { uri, resource };
+  const { uri, resource, position } = paramsOf(origin);
+  return { uri, resource, position };
 }
 
 async function show(params: RenderParams): Promise<void> {

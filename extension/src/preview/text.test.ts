@@ -11,14 +11,14 @@ test('notes stay comments, whatever they quote', () => {
 test('while nothing renders, the last workloads stay and are marked as out of date', () => {
   const preview = new PreviewText();
   preview.update(rendered);
-  expect(preview.update({ yaml: '', pools: [], notes: ['Line 3 has an error.'] })).toBe(
-    '# Out of date: this is the last rendering.\n# Line 3 has an error.\nkind: Deployment\n',
-  );
+  expect(
+    preview.update({ yaml: '', pools: [], notes: ['Line 3 has an error.'], isInterrupted: true }),
+  ).toBe('# Out of date: this is the last rendering.\n# Line 3 has an error.\nkind: Deployment\n');
   expect(preview.update(rendered)).toBe(rendered.yaml);
 });
 
-test('a pool that the resource has left shows no workload', () => {
+test('a resource that has left its pools shows no workload', () => {
   const preview = new PreviewText();
   preview.update(rendered);
-  expect(preview.update({ yaml: '', pools: ['south'], notes: ['Gone.'] })).toBe('# Gone.\n');
+  expect(preview.update({ yaml: '', pools: [], notes: ['Gone.'] })).toBe('# Gone.\n');
 });

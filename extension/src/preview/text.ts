@@ -7,10 +7,10 @@ export class PreviewText {
   private lastWorkloads = '';
 
   /** A half-typed line leaves nothing to render, and a preview that emptied would lose its place. */
-  update({ yaml, pools, notes }: RenderResult): string {
-    const isInterrupted = yaml === '' && pools.length === 0 && this.lastWorkloads !== '';
-    if (!isInterrupted) this.lastWorkloads = yaml;
-    const remarks = isInterrupted ? ['Out of date: this is the last rendering.', ...notes] : notes;
+  update({ yaml, notes, isInterrupted }: RenderResult): string {
+    const isStale = isInterrupted && this.lastWorkloads !== '';
+    if (!isStale) this.lastWorkloads = yaml;
+    const remarks = isStale ? ['Out of date: this is the last rendering.', ...notes] : notes;
     const comments = remarks.map((remark) => `# ${remark.replace(lineBreaks, ' ')}\n`);
     return comments.join('') + this.lastWorkloads;
   }

@@ -12,8 +12,9 @@ export type { VisiblePool } from './environments/pools.js';
 export { type FileSystem, type FolderEntry, isForeign, isManifestName } from './file-system.js';
 export { policiesIn, requireDeclaredPolicies } from './policies.js';
 export { nodePoolsIn, requireDeclaredPools } from './nodepools.js';
+export type { FileCache } from './overlays/files.js';
 export { diagnoseOutcome, mergeFindings } from './overlays/findings.js';
-export { isKustomization, kustomizationIn } from './overlays/graph.js';
+export { isKustomization, kustomizationIn, nodesIn } from './overlays/graph.js';
 export {
   filesUsedAs,
   isWorthBuilding,
@@ -21,6 +22,7 @@ export {
   type Overlay,
   patchTargetOf,
   limitationsAmong,
+  settingsWithin,
   unbuilt,
 } from './overlays/overlay.js';
 export { folderOf, isWithin, lineage } from './paths.js';

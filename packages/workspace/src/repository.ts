@@ -3,7 +3,7 @@ import { groupBy, type SourceDocument, UserError } from '@yurt-toolkit/core/mode
 import type { Claim, Deployment } from './deployers/deployer.js';
 import { deployers } from './deployers/index.js';
 import { type FileSystem, filesUnder, isManifestName } from './file-system.js';
-import { Files } from './overlays/files.js';
+import { type FileCache, Files } from './overlays/files.js';
 import { Graph, isKustomization, type Node, nodesIn, type Use } from './overlays/graph.js';
 import type { Overlay } from './overlays/overlay.js';
 import { basename, folderOf, isWithin, join, lineage } from './paths.js';
@@ -27,6 +27,8 @@ export interface RepositoryOptions {
   readonly nameOf: (path: string) => string;
   /** Gives the files that the caller has opened itself. */
   readonly fileAt?: (path: string) => ProjectFile | undefined;
+  /** Spares reading those of them again that an earlier repository has read. */
+  readonly cache?: FileCache;
 }
 
 /** If a file has several uses, the first of these decides its role. */
@@ -52,7 +54,7 @@ export class Repository {
     this.fileSystem = fileSystem;
     this.settings = settings;
     this.nameOf = nameOf;
-    this.files = new Files((path) => this.fileAt(path));
+    this.files = new Files((path) => this.fileAt(path), options.cache);
     this.graph = new Graph(fileSystem, this.files, tops);
     const skips = (folder: string): boolean =>
       !!leftOut?.has(folder) || isIgnored(folder, settings);

@@ -9,11 +9,13 @@ import {
   type Range,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
+import { LineChange } from '../manifest/line-change.js';
 import { Manifest, type ManifestDocument } from '../manifest/manifest.js';
 import { fixAllKind } from '../protocol/index.js';
 import { rangeAt, toDiagnostic } from './diagnostics.js';
 import { findingsFor, findingsIn } from './findings.js';
 import { migrationFor } from './migration.js';
+import { setsFromWorkload } from './to-set.js';
 import type { FileContext } from './context.js';
 
 /** A selection of a whole large file asks for no more than a menu can show. */
@@ -25,7 +27,7 @@ export function codeActions(context: FileContext, params: CodeActionParams): Cod
   if (workspace.isUnchecked(manifest.file)) return [];
   const isWanted = (kind: string): boolean =>
     asked.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? true;
-  const findings = findingsFor(workspace, manifest);
+  const findings = findingsFor(workspace, manifest).filter(({ isSecondCause }) => !isSecondCause);
   const here = isWanted(CodeActionKind.QuickFix)
     ? findings.filter((finding) => isOnLines(finding, range)).slice(0, mostFindings)
     : [];
@@ -42,7 +44,8 @@ export function codeActions(context: FileContext, params: CodeActionParams): Cod
   const migrations = here.flatMap((finding) => migrate(context, finding));
   const distinct = new Map(migrations.map((action) => [JSON.stringify(action.edit), action]));
   const ignores = here.flatMap((finding) => ignoreHere(context, finding));
-  return [...actions, ...distinct.values(), ...ignores];
+  const sets = isWanted(CodeActionKind.RefactorRewrite) ? setsFromWorkload(context, params) : [];
+  return [...actions, ...distinct.values(), ...ignores, ...sets];
 }
 
 /** The whole line counts, so that the cursor need not be on the underlined word. */
@@ -64,7 +67,10 @@ function migrate(context: FileContext, finding: Finding): CodeAction[] {
     const manifest = context.workspace.manifestOf(source.file);
     // An edit of only some of the files could lose an overrider.
     if (manifest === undefined) return [];
-    Object.assign(changes, editOf({ ...context, manifest }, [changedLines(before, after)]).changes);
+    Object.assign(
+      changes,
+      editOf({ ...context, manifest }, [new LineChange(before, after).edit]).changes,
+    );
   }
   return [quickFix(finding, migration.title, { changes })];
 }
@@ -95,23 +101,8 @@ function fixAll(context: FileContext, kind: string): CodeAction[] {
     return findingsIn(draft, { scope: environment.scope });
   });
   if (text === manifest.text) return [];
-  const edit = editOf(context, [changedLines(manifest.text, text)]);
+  const edit = editOf(context, [new LineChange(manifest.text, text).edit]);
   return [{ title: 'Fix all OpenYurt problems in this file', kind, edit }];
-}
-
-/** One edit from the first line that differs to the last, so that a cursor outside them stays. */
-function changedLines(before: string, after: string): TextEdit {
-  const [old, next] = [before.split(/(?<=\n)/), after.split(/(?<=\n)/)];
-  const most = Math.min(old.length, next.length);
-  let head = 0;
-  while (head < most && old[head] === next[head]) head++;
-  let tail = 0;
-  while (head + tail < most && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
-  return {
-    start: old.slice(0, head).join('').length,
-    end: old.slice(0, old.length - tail).join('').length,
-    text: next.slice(head, next.length - tail).join(''),
-  };
 }
 
 function editOf(

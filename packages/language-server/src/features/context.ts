@@ -16,9 +16,11 @@ export interface OpenFile {
 export interface FileContext extends OpenFile {
   readonly workspace: Workspace;
   readonly environment: EnvironmentView;
+  /** Shows a message beside the answer. */
+  readonly warn: (message: string) => void;
 }
 
-type Editor = Pick<FileContext, 'workspace' | 'client'>;
+type Editor = Pick<FileContext, 'workspace' | 'client' | 'warn'>;
 
 /** An open `.yurt.yaml`, which is no manifest. */
 export function settingsFileAt({ workspace, client }: Editor, uri: string): OpenFile | undefined {
@@ -28,7 +30,12 @@ export function settingsFileAt({ workspace, client }: Editor, uri: string): Open
   return { manifest: new Manifest(file, text, defaultSettings), client };
 }
 
-export function contextOf({ workspace, client }: Editor, uri: string): FileContext | undefined {
+export function contextOf(
+  { workspace, client, warn }: Editor,
+  uri: string,
+): FileContext | undefined {
   const manifest = workspace.manifestOf(fileOf(uri));
-  return manifest && { workspace, client, manifest, environment: workspace.viewOf(manifest.file) };
+  return (
+    manifest && { workspace, client, warn, manifest, environment: workspace.viewOf(manifest.file) }
+  );
 }

@@ -4,11 +4,13 @@ import {
   type Location,
   type UserError,
 } from '@yurt-toolkit/core/model';
-import { isSettingsFile, SettingsFileError } from '@yurt-toolkit/workspace';
+import { isSettingsFile, type ProjectFile, SettingsFileError } from '@yurt-toolkit/workspace';
 import { type Diagnostic, DiagnosticSeverity, Range } from 'vscode-languageserver';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
+import { ScopedResult } from '../manifest/scoped-result.js';
+import type { ShownFinding } from '../workspace/overlay-findings.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { findingsFor, judgedDocuments } from './findings.js';
+import { findingsFor, findingsIn, judgedDocuments } from './findings.js';
 
 const source = 'yurt';
 const severities = {
@@ -17,30 +19,66 @@ const severities = {
   info: DiagnosticSeverity.Information,
 } as const;
 
-/** `rulesPage` is the URL of the rules' documentation, which has a heading for each. */
-export function diagnosticsFor(
-  workspace: Workspace,
-  file: string,
-  rulesPage: string,
-): Diagnostic[] {
-  if (isSettingsFile(file)) {
-    workspace.settingsFor(file);
-    const fault = workspace.settings.faults.get(file);
-    return fault ? [settingsFault(fault, workspace.textOf(file))] : [];
+/** Gives the diagnostics of any file of the workspace, open or not. */
+export class Diagnostics {
+  /** A file that is not open keeps only its diagnostics, and not what they were worked out from. */
+  private readonly ofSaved = new WeakMap<ProjectFile, ScopedResult<Diagnostic[]>>();
+
+  /** `rulesPage` is the URL of the rules' documentation, which has a heading for each. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly rulesPage: string,
+  ) {}
+
+  of(file: string): Diagnostic[] {
+    const { workspace } = this;
+    if (isSettingsFile(file)) {
+      workspace.settingsFor(file);
+      const fault = workspace.settings.faults.get(file);
+      return fault ? [settingsFault(fault, workspace.textOf(file))] : [];
+    }
+    if (workspace.isUnchecked(file)) return [];
+    if (workspace.open.has(file))
+      return this.ofText(file, (manifest) => findingsFor(workspace, manifest));
+    if (workspace.roleOf(file) === 'manifest') return this.ofSavedManifest(file);
+    return workspace.overlayFindings.of(workspace.deployed(file)).map((one) => this.shown(one));
   }
-  const manifest = workspace.isUnchecked(file) ? undefined : workspace.manifestOf(file);
-  if (manifest === undefined) return [];
-  return [
-    ...judgedDocuments(manifest).flatMap((document) => refusalOf(manifest, document)),
-    ...findingsFor(workspace, manifest).map((finding) => ({
+
+  private ofSavedManifest(file: string): Diagnostic[] {
+    const saved = this.workspace.saved.at(file);
+    const { scope, definitions } = this.workspace.viewOf(file);
+    if (!saved.summary.concernsOpenYurt && !scope.holdsOpenYurt()) return [];
+    const kept = this.ofSaved.get(saved) ?? new ScopedResult<Diagnostic[]>();
+    this.ofSaved.set(saved, kept);
+    if (saved.summary.objects().some((object) => definitions.record(object))) kept.forget();
+    const found = kept.get(scope, (recorded) =>
+      this.ofText(file, (manifest) => findingsIn(manifest, { scope: recorded, definitions })),
+    );
+    // A related place may be in another file, which changes on its own.
+    if (found.some(({ relatedInformation }) => relatedInformation)) kept.forget();
+    return found;
+  }
+
+  private ofText(file: string, check: (manifest: Manifest) => ShownFinding[]): Diagnostic[] {
+    const manifest = this.workspace.manifestOf(file);
+    if (manifest === undefined) return [];
+    return [
+      ...judgedDocuments(manifest).flatMap((document) => refusalOf(manifest, document)),
+      ...check(manifest).map((finding) => this.shown(finding)),
+    ];
+  }
+
+  private shown(finding: ShownFinding): Diagnostic {
+    return {
       ...toDiagnostic(finding),
-      codeDescription: { href: `${rulesPage}#${finding.rule}` },
+      codeDescription: { href: `${this.rulesPage}#${finding.rule}` },
       relatedInformation: finding.related?.map((other) => ({
-        location: { uri: workspace.uriOf(other.file), range: rangeAt(other) },
-        message: other.message,
+        location: { uri: this.workspace.uriOf(other.file), range: rangeAt(other) },
+        message: sanitize(other.message),
       })),
-    })),
-  ];
+      ...(finding.isSecondCause && { data: { secondCause: true } }),
+    };
+  }
 }
 
 export function toDiagnostic(finding: Finding): Diagnostic {

@@ -1,9 +1,10 @@
 import { type Definitions, diagnose } from '@yurt-toolkit/core/engine';
 import type { Scope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic, SourceDocument, TextEdit } from '@yurt-toolkit/core/model';
-import { isWorthBuilding, mergeFindings } from '@yurt-toolkit/workspace';
+import { isWorthBuilding } from '@yurt-toolkit/workspace';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
-import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
+import { hasApiVersion, isHelmTemplate, isOurs } from '../manifest/ownership.js';
+import type { ShownFinding } from '../workspace/overlay-findings.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 interface CheckContext {
@@ -13,37 +14,32 @@ interface CheckContext {
 
 /**
  * The documents that get diagnostics. What cannot be read is reported only in a file that holds
- * something of ours, since kubectl then fails on that too.
+ * something of ours, since kubectl then fails on that too, or in a manifest that deploys with ours.
  */
-export function judgedDocuments(manifest: Manifest): readonly ManifestDocument[] {
+export function judgedDocuments(manifest: Manifest, scope?: Scope): readonly ManifestDocument[] {
   const { documents } = manifest;
   if (isHelmTemplate(manifest)) return [];
   return documents.some(isOurs)
     ? documents
-    : documents.filter(({ analysis }) => analysis?.readable);
+    : documents.filter(
+        (document) =>
+          document.analysis?.readable || (hasApiVersion(document) && scope?.holdsOpenYurt()),
+      );
 }
 
 /** What `validate -R` reports for the file. */
-export function findingsFor(workspace: Workspace, manifest: Manifest): Diagnostic[] {
+export function findingsFor(workspace: Workspace, manifest: Manifest): ShownFinding[] {
   const { file, documents } = manifest;
   if (workspace.roleOf(file) === 'manifest') return findingsIn(manifest, workspace.viewOf(file));
-  const { builds } = workspace;
-  const overlays = workspace.overlaysOf(file);
-  if (!documents.some(isOurs) && !overlays.some(isWorthBuilding)) return [];
-  const results = overlays.map((overlay) => {
-    // The lines of an earlier build are no longer those of the file.
-    const outcome = builds.isUnfinished(overlay)
-      ? builds.withoutBuild(overlay)
-      : builds.outcomeOf(overlay);
-    const found = builds.findingsOf(outcome, workspace.viewIn(overlay, file).scope);
-    return [outcome, found.filter((finding) => finding.file === file)] as const;
-  });
-  return mergeFindings(results).get(file) ?? [];
+  const isOfOurs = documents.some(isOurs) || workspace.overlaysOf(file).some(isWorthBuilding);
+  return isOfOurs ? workspace.overlayFindings.of(workspace.deployed(file)) : [];
 }
 
 /** For a file that stands alone. Rules run only on documents that a change can affect. */
 export function findingsIn(manifest: Manifest, context: CheckContext): Diagnostic[] {
-  return judgedDocuments(manifest).flatMap((document) => findingsOf(document, context));
+  return judgedDocuments(manifest, context.scope).flatMap((document) =>
+    findingsOf(document, context),
+  );
 }
 
 export function findingsOf(

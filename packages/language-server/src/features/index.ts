@@ -2,6 +2,7 @@ export { codeActions } from './actions.js';
 export { complete } from './completion/index.js';
 export { hover } from './hover.js';
 export { codeLenses } from './lenses.js';
+export { listFile } from './new-file.js';
 export { outline } from './outline.js';
 export { definition, prepareRename, references, rename } from './pools/navigation.js';
 export { preview } from './preview.js';

@@ -14,7 +14,7 @@ import { treeOf, treeOfText } from '../manifest/manifest.js';
 import { clientCommands, type PreviewSubject } from '../protocol/index.js';
 import { judgedDocuments } from './findings.js';
 import type { FileContext } from './context.js';
-import { previewName, variantsOf } from './variants.js';
+import { positionsAmong, previewName, variantsOf } from './variants.js';
 
 /** No more fit on the line above a base. */
 const mostOverlays = 4;
@@ -22,6 +22,7 @@ const mostOverlays = 4;
 interface Lens {
   readonly title: string;
   readonly resource: string;
+  readonly position: number;
   readonly offset: number;
 }
 
@@ -31,8 +32,8 @@ export function codeLenses(context: FileContext): CodeLens[] {
   const uri = workspace.uriOf(manifest.file);
   const isPlain = workspace.roleOf(manifest.file) === 'manifest';
   const lenses = isPlain ? plainLenses(context) : overlayLenses(context);
-  return lenses.map(({ title, resource, offset }) => {
-    const previewed: PreviewSubject = { uri, resource };
+  return lenses.map(({ title, resource, position, offset }) => {
+    const previewed: PreviewSubject = { uri, resource, position };
     const command = client.previews
       ? { title, command: clientCommands.preview, arguments: [previewed] }
       : { title, command: '' };
@@ -41,6 +42,7 @@ export function codeLenses(context: FileContext): CodeLens[] {
 }
 
 function plainLenses({ manifest, environment }: FileContext): Lens[] {
+  const positionOf = positionsAmong(manifest.objects);
   return judgedDocuments(manifest).flatMap((document) => {
     const objects = document.analysis?.objects ?? [];
     const titles = document.memo.lensTitles.get(environment.generousScope, (scope) =>
@@ -50,24 +52,32 @@ function plainLenses({ manifest, environment }: FileContext): Lens[] {
       const title = titles[index];
       if (resource === undefined || title === undefined) return [];
       const start = treeOf(document).nodeAt(place.path)?.start ?? 0;
-      return { title, resource: previewName(resource), offset: document.source.offset + start };
+      const position = positionOf(resource);
+      return {
+        title,
+        resource: previewName(resource),
+        position,
+        offset: document.source.offset + start,
+      };
     });
   });
 }
 
 function overlayLenses(context: FileContext): Lens[] {
   const variants = variantsOf(context).slice(0, mostOverlays);
-  return variants.flatMap(({ overlay = '', isUnbuilt, scope, contributions }) =>
-    contributions.flatMap(({ object, from }) => {
+  return variants.flatMap(({ overlay = '', isUnbuilt, scope, contributions }) => {
+    const positionOf = positionsAmong(contributions.map(({ object }) => object));
+    return contributions.flatMap(({ object, from }) => {
       const counts = from && titleOf(object, scope);
       if (!counts || object.resource === undefined) return [];
       return {
         title: `${overlay}${isUnbuilt ? ' (not built)' : ''}: ${counts}`,
         resource: previewName(object.resource, overlay),
+        position: positionOf(object.resource),
         offset: from.offset + (treeOfText(from.text).nodeAt([])?.start ?? 0),
       };
-    }),
-  );
+    });
+  });
 }
 
 function adminTitle(admin: PlatformAdmin, scope: Scope, target: Target): string {
@@ -90,6 +100,9 @@ function titleOf({ resource, target, runs }: PlacedObject, scope: Scope): string
   if (pools.length === 0 && scope.all('NodePool').length === 0) return 'No known pools';
   if (objects.some(({ object }) => holdsVariable(object.spec?.replicas))) return poolCount;
   // The API server gives one replica to a workload that names no number.
-  const replicas = objects.reduce((sum, { object }) => sum + (object.spec?.replicas ?? 1), 0);
+  const counts = objects.map(({ object }) => object.spec?.replicas ?? 1);
+  const negative = counts.filter((replicas) => replicas < 0).length;
+  if (negative > 0) return `${poolCount}, ${negative} with errors`;
+  const replicas = counts.reduce((sum, one) => sum + one, 0);
   return `${poolCount}, ${count(replicas, 'replica')}`;
 }

@@ -14,12 +14,16 @@ import { findingsFor, findingsOf } from './findings.js';
 import type { FileContext } from './context.js';
 import { previewName, type Variant, variantsOf } from './variants.js';
 
-export function preview(context: FileContext | undefined, params: RenderParams): RenderResult {
+export function preview(context: FileContext | undefined, asked: RenderParams): RenderResult {
   if (context === undefined) {
     const note = 'The document is closed. Open it again to see its workloads.';
-    return { yaml: '', pools: [], notes: [note] };
+    return { yaml: '', pools: [], notes: [note], isInterrupted: true };
   }
   const variants = variantsOf(context);
+  const errors = errorNotes(context, variants);
+  // A mistake can hide a resource for a moment, and its neighbour is then no new name for it.
+  const successor = hasUnread(context) ? undefined : successorOf(variants, asked);
+  const params = { ...asked, resource: successor ?? asked.resource };
   const isWanted = ({ pool }: { readonly pool?: string }): boolean =>
     params.pool === undefined || pool === undefined || pool === params.pool;
   // Overlays are alternatives, so only one is shown.
@@ -35,9 +39,11 @@ export function preview(context: FileContext | undefined, params: RenderParams):
   const pools = [...new Set(renderings.flatMap((rendering) => rendering.pools))];
   const objects = renderings.flatMap((rendering) => rendering.objects.filter(isWanted));
   const notes = [
-    ...(variants.some(({ overlay }) => overlay !== undefined)
-      ? overlayNotes(context, variants, shown)
-      : context.manifest.documents.flatMap((document) => errorNote(context, document))),
+    ...(successor
+      ? [`This is ${quote(successor)}, which was ${quote(asked.resource ?? '')}.`]
+      : []),
+    ...errors,
+    ...overlayNotes(variants, shown),
     ...renderings.flatMap(({ name, notes, problems }) => [
       ...notes.map((note) => `${name}: ${note}`),
       ...problems.filter(isWanted).map(({ message }) => `${name} cannot be rendered: ${message}`),
@@ -46,7 +52,27 @@ export function preview(context: FileContext | undefined, params: RenderParams):
   if (objects.length === 0 && notes.length === 0) notes.push(whyNothing(params, renderings.length));
   const distinct = [...new Set(objects.map(({ object }) => object))];
   const yaml = distinct.map((object) => toYaml(object)).join('---\n');
-  return { yaml, pools, notes: [...new Set(notes)] };
+  const isInterrupted =
+    pools.length === 0 &&
+    (shown ? renderings.some(({ problems }) => problems.length > 0) : errors.length > 0);
+  return { yaml, pools, notes: [...new Set(notes)], ...(isInterrupted && { isInterrupted }) };
+}
+
+function hasUnread({ manifest }: FileContext): boolean {
+  return manifest.documents.some(
+    ({ analysis }) =>
+      !analysis?.readable || analysis.objects.some(({ ours, resource }) => ours && !resource),
+  );
+}
+
+/** The name of the resource that stands where the one that was asked for stood, if that is gone. */
+function successorOf(variants: readonly Variant[], params: RenderParams): string | undefined {
+  const { resource: name, position } = params;
+  if (name === undefined || position === undefined) return undefined;
+  if (variants.some((variant) => resourcesIn(variant, params).length > 0)) return undefined;
+  const variant = variants.find(({ overlay }) => !overlay || name.startsWith(`${overlay}:`));
+  const entry = variant && resourcesIn(variant, { uri: params.uri })[position];
+  return entry && previewName(entry.resource, variant.overlay);
 }
 
 function resourcesIn(
@@ -60,20 +86,23 @@ function resourcesIn(
   });
 }
 
-function overlayNotes(
-  { workspace, manifest }: FileContext,
-  variants: readonly Variant[],
-  shown: Variant | undefined,
-): string[] {
-  const notes = workspace.limitationsOf(manifest.file).map(({ message }) => message);
-  notes.push(...firstError(findingsFor(workspace, manifest)));
-  if (shown?.overlay === undefined) return notes;
+/** Why the rendering may be missing, or may not be what would run. */
+function errorNotes(context: FileContext, variants: readonly Variant[]): string[] {
+  const { workspace, manifest } = context;
+  if (variants.every(({ overlay }) => overlay === undefined))
+    return manifest.documents.flatMap((document) => errorNote(context, document));
+  const limitations = workspace.limitationsOf(manifest.file).map(({ message }) => message);
+  return [...limitations, ...firstError(findingsFor(workspace, manifest))];
+}
+
+function overlayNotes(variants: readonly Variant[], shown: Variant | undefined): string[] {
+  if (shown?.overlay === undefined) return [];
   const name = quote(shown.overlay);
-  notes.push(
+  const notes = [
     shown.isUnbuilt
       ? `With the pools of ${name}, but without its changes.`
       : `As ${name} builds it.`,
-  );
+  ];
   const others = variants.flatMap((one) => (one === shown ? [] : (one.overlay ?? [])));
   if (others.length > 0) {
     notes.push(

@@ -4,6 +4,7 @@ import type { Manifest } from '../manifest/manifest.js';
 import { isHelmTemplate, isOurs } from '../manifest/ownership.js';
 import type { EffectiveSetting, TargetResult } from '../protocol/index.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { kustomizationFor } from './new-file.js';
 import { variantsOf } from './variants.js';
 
 export const openyurtChoices = ['auto', 'embedded', ...releases.toReversed()];
@@ -18,6 +19,10 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
   const overlays = workspace.overlaysOf(file);
   const holdsOurs =
     manifest !== undefined && manifest.documents.some(isOurs) && !isHelmTemplate(manifest);
+  const role = workspace.roleOf(file);
+  const hasResources = overlays.some(isWorthBuilding) || (holdsOurs && role !== 'template');
+  const kustomization = kustomizationFor(workspace, file);
+  const isEmpty = manifest?.text.trim() === '';
   return {
     openyurtVersion: {
       value: settings.openyurt,
@@ -30,8 +35,10 @@ export function effectiveTarget(workspace: Workspace, file: string): TargetResul
       choices: kubernetesChoices,
     },
     settingsFile: settingsFile && workspace.uriOf(settingsFile),
-    hasResources:
-      overlays.some(isWorthBuilding) || (holdsOurs && workspace.roleOf(file) !== 'template'),
+    hasResources,
+    takesResources:
+      (hasResources || isEmpty) && !kustomization && (role === 'manifest' || role === 'resource'),
+    kustomization: kustomization && workspace.uriOf(kustomization),
     judgedBy: manifest ? judgesOf(workspace, manifest) : [],
     notes: workspace.limitationsOf(file).map(({ message }) => message),
   };

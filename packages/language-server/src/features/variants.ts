@@ -1,12 +1,12 @@
 // What a file's text ends up as: itself or, in a kustomization, one variant for each overlay.
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
-import { identityOf, type Scope } from '@yurt-toolkit/core/kinds';
+import { identityOf, ownsObjects, type Scope } from '@yurt-toolkit/core/kinds';
 import type { SourceDocument } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { Overlay } from '@yurt-toolkit/workspace';
 import type { FileContext } from './context.js';
 
-type Surroundings = Omit<FileContext, 'client'>;
+type Surroundings = Omit<FileContext, 'client' | 'warn'>;
 
 export interface Contribution {
   readonly object: PlacedObject;
@@ -27,6 +27,15 @@ export interface Variant {
 export function previewName({ kind, metadata }: Resource, overlay?: string): string {
   const identity = identityOf(kind, metadata.name ?? '', metadata.namespace);
   return overlay === undefined ? identity : `${overlay}:${identity}`;
+}
+
+/** Counts the resources that have a preview. A resource keeps its position when it is renamed. */
+export function positionsAmong(objects: readonly PlacedObject[]): (resource: Resource) => number {
+  const owners = objects.flatMap(({ resource }) =>
+    resource && ownsObjects(resource) ? resource : [],
+  );
+  const positions = new Map<Resource, number>(owners.map((resource, index) => [resource, index]));
+  return (resource) => positions.get(resource) ?? -1;
 }
 
 export function variantsOf(context: Surroundings): Variant[] {

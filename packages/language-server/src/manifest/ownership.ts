@@ -1,8 +1,11 @@
 // Editors send every YAML file. These tell which of them are ours to speak about.
 import type { Manifest, ManifestDocument } from './manifest.js';
 
-/** Deeper than this, an `apiVersion` belongs to something that the document only refers to. */
-const outermostApiVersion = /^(?: {0,4}|\t|\{ *)["']?apiVersion\W+([\w./-]+)/m;
+/**
+ * Deeper than this, an `apiVersion` belongs to something that the document only refers to.
+ * Text that was pasted may have invisible characters and odd spaces before it.
+ */
+const outermostApiVersion = /^\p{Cf}*(?:\p{Zs}{0,4}|\t|\{ *)\p{Cf}*["']?apiVersion\W+([\w./-]+)/mu;
 const listOfOurs = /^kind\W+\w*List\b/m;
 
 export function isOurs({ source, analysis }: ManifestDocument): boolean {
@@ -10,6 +13,10 @@ export function isOurs({ source, analysis }: ManifestDocument): boolean {
   const apiVersion = outermostApiVersion.exec(source.text)?.[1] ?? '';
   const subject = listOfOurs.test(source.text) ? source.text : apiVersion;
   return subject.includes('openyurt.io');
+}
+
+export function hasApiVersion({ source }: ManifestDocument): boolean {
+  return outermostApiVersion.test(source.text);
 }
 
 /** One that lies outside any chart, and so is known only by its text. */

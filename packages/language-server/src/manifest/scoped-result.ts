@@ -62,8 +62,13 @@ function recording(scope: Scope, checks: Map<string, Check>): Scope {
       return entries;
     },
     get edgex() {
-      checks.set('edgex', (later) => deepEqual(later.edgex?.frameworks, scope.edgex?.frameworks));
-      return scope.edgex;
+      const { edgex } = scope;
+      checks.set(
+        'edgex',
+        ({ edgex: later }) =>
+          later?.catalogue === edgex?.catalogue && deepEqual(later?.frameworks, edgex?.frameworks),
+      );
+      return edgex;
     },
     all(kind) {
       const entries = scope.all(kind);

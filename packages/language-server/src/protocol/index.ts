@@ -8,6 +8,8 @@ export interface EditorSettings {
   readonly openyurtVersion?: string;
   readonly kubernetesVersion?: string;
   readonly rules?: Readonly<Record<string, 'error' | 'warning' | 'info' | 'off'>>;
+  /** The folder of `--edgex-catalogue`. A relative path counts from the workspace folder. */
+  readonly edgexCatalogue?: string;
 }
 
 export interface InitializationOptions extends EditorSettings {
@@ -23,6 +25,9 @@ export interface InitializationOptions extends EditorSettings {
 /** Kinds nest, so this also answers a request for `source.fixAll`. */
 export const fixAllKind = 'source.fixAll.yurt';
 
+/** The server's own command, which follows an action. It shows its one argument as a message. */
+export const showNoteCommand = 'yurt.showNote';
+
 export const clientCommands = {
   /** The code lens's. Its one argument is a `PreviewSubject`. */
   preview: 'yurt.preview',
@@ -37,6 +42,10 @@ export const methods = {
   target: 'yurt/target',
   /** Request: `SnippetsParams` to `ResourceSnippet[]`. */
   snippets: 'yurt/snippets',
+  /** Request: `NewFileParams` to a `WorkspaceEdit` of the kustomization, which lists the file. */
+  listFile: 'yurt/listFile',
+  /** Request without parameters. It is answered once every file's diagnostics have been sent. */
+  checked: 'yurt/checked',
   /** Notification from the server: `PreviewChangedParams`. */
   previewChanged: 'yurt/previewChanged',
 } as const;
@@ -46,6 +55,8 @@ export interface PreviewSubject {
   readonly uri: string;
   /** One resource, named as the code lens names it. By default, all those of the document. */
   readonly resource?: string;
+  /** From the code lens too. It finds the resource again after that is renamed. */
+  readonly position?: number;
 }
 
 export interface RenderParams extends PreviewSubject {
@@ -60,6 +71,8 @@ export interface RenderResult {
   readonly pools: readonly string[];
   /** One-line sentences on what was assumed, and on what could not be rendered. */
   readonly notes: readonly string[];
+  /** Set if only a mistake, such as a half-typed line, is why there is nothing to show. */
+  readonly isInterrupted?: boolean;
 }
 
 export interface TargetParams {
@@ -81,6 +94,10 @@ export interface TargetResult {
   readonly settingsFile?: string;
   /** Whether the document holds OpenYurt resources, or goes into a build that does. */
   readonly hasResources: boolean;
+  /** Whether a resource that is added to the document would be deployed with those in it. */
+  readonly takesResources: boolean;
+  /** For a kustomization or a patch: the URI of the kustomization that must list a new resource. */
+  readonly kustomization?: string;
   /** The releases that judge those resources. Under `auto` there may be several. */
   readonly judgedBy: readonly string[];
   /** Why the document is checked less than it could be, such as an overlay that was not built. */
@@ -90,6 +107,13 @@ export interface TargetResult {
 export interface SnippetsParams {
   /** The document whose target applies. By default, that of the first workspace folder. */
   readonly uri?: string;
+}
+
+export interface NewFileParams {
+  /** As `TargetResult` gives it. */
+  readonly kustomization: string;
+  /** The name of a file beside it. */
+  readonly name: string;
 }
 
 export interface ResourceSnippet {

@@ -1,7 +1,7 @@
-import { isList, isObject, type Settings } from '@yurt-toolkit/core/model';
+import { isList, isObject } from '@yurt-toolkit/core/model';
 import { type Connection, MessageType } from 'vscode-languageserver';
 import { settingsSection } from '../protocol/index.js';
-import { readEditorSettings } from '../workspace/editor-settings.js';
+import { type FolderSettings, readEditorSettings } from '../workspace/editor-settings.js';
 import { uriOfFile } from '../workspace/files.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { showMessage } from './messages.js';
@@ -47,7 +47,7 @@ export class Configuration {
     );
   }
 
-  private read(section: unknown): Partial<Settings> {
+  private read(section: unknown): FolderSettings {
     return readEditorSettings(section, (message) => {
       if (!this.warned.has(message))
         void showMessage(this.connection, MessageType.Warning, message);
@@ -57,6 +57,6 @@ export class Configuration {
 }
 
 function holdsSettings(value: unknown): boolean {
-  const keys = ['openyurtVersion', 'kubernetesVersion', 'rules'];
+  const keys = ['openyurtVersion', 'kubernetesVersion', 'rules', 'edgexCatalogue'];
   return isObject(value) && keys.some((key) => key in value);
 }

@@ -3,23 +3,32 @@ import type { Diagnostic } from 'vscode-languageserver';
 
 /** Files other than the one being typed in wait for a pause this long. */
 const pauseMilliseconds = 120;
+/** How long work on them goes on before it lets the server answer. */
+const sliceMilliseconds = 2;
 
 export interface PublisherHost {
-  /** The files that can have diagnostics. */
-  files(): Iterable<string>;
-  /** Undefined while the file waits for a build. Its diagnostics then stay as they are. */
-  diagnose(file: string): Diagnostic[] | undefined;
+  openFiles(): string[];
+  /** The other files that can have diagnostics. */
+  closedFiles(): string[];
+  /** Does the slow part of `diagnose` in small steps. */
+  prepare(file: string): Iterable<unknown>;
+  diagnose(file: string): Diagnostic[];
   send(file: string, diagnostics: Diagnostic[]): void;
-  /** Called after a file that was edited, and after all files. */
+  /** Called after a file that was edited, and after all open files. */
   published(edited?: string): void;
+  /** Called after all files. */
+  finished(): void;
   failed(error: unknown): void;
 }
 
-/** Decides when to diagnose: an edited file at once, and the others after a pause, if they differ. */
+/**
+ * Decides when to diagnose: an edited file at once, and after a pause the open files and then all
+ * others. Those are sent only if they differ, and any change starts the round again.
+ */
 export class Publisher {
+  /** Whether a round has ended since the last change. */
+  isFinished = false;
   private readonly edited = new Set<string>();
-  /** Edited files that are still owed their diagnostics. */
-  private readonly held = new Set<string>();
   private readonly sent = new Map<string, string>();
   private editTimer: NodeJS.Timeout | undefined;
   private refreshTimer: NodeJS.Timeout | undefined;
@@ -46,17 +55,18 @@ export class Publisher {
     this.editTimer ??= setTimeout(() => this.publishEdited(), rest);
   }
 
+  /** Its diagnostics stay until the next round, which gives those of the saved file. */
   fileClosed(file: string): void {
     this.edited.delete(file);
-    this.held.delete(file);
-    this.sent.delete(file);
   }
 
   anythingChanged(): void {
     this.changes++;
-    for (const file of this.held) this.fileEdited(file);
+    this.isFinished = false;
     clearTimeout(this.refreshTimer);
-    this.refreshTimer = setTimeout(() => void this.refresh(), pauseMilliseconds);
+    this.refreshTimer = setTimeout(() => {
+      this.refresh().catch((error: unknown) => this.host.failed(error));
+    }, pauseMilliseconds);
   }
 
   /** Resting for as long as the work took lets a burst of edits, and requests, go first. */
@@ -65,9 +75,12 @@ export class Publisher {
     if (!this.running) return;
     const start = performance.now();
     for (const file of this.edited) {
-      this.held.add(file);
-      this.publish(file);
-      if (!this.held.has(file)) this.host.published(file);
+      try {
+        this.send(file, this.host.diagnose(file), true);
+      } catch (error) {
+        this.host.failed(error);
+      }
+      this.host.published(file);
     }
     this.edited.clear();
     const end = performance.now();
@@ -76,26 +89,41 @@ export class Publisher {
 
   private async refresh(): Promise<void> {
     const { changes } = this;
-    for (const file of new Set([...this.host.files(), ...this.sent.keys()])) {
-      if (!this.running || this.changes !== changes) return;
-      this.publish(file);
+    const round = this.round();
+    while (this.running && this.changes === changes) {
+      const end = performance.now() + sliceMilliseconds;
+      while (performance.now() < end) if (round.next().done) return;
       await nextTurn();
     }
-    if (this.running) this.host.published();
   }
 
-  private publish(file: string): void {
+  private *round(): Generator {
+    const { host } = this;
+    const open = host.openFiles();
+    for (const file of open) yield* this.publish(file);
+    host.published();
+    const closed = host.closedFiles();
+    const all = new Set([...open, ...closed]);
+    for (const file of this.sent.keys()) if (!all.has(file)) this.send(file, []);
+    for (const file of closed) yield* this.publish(file);
+    this.isFinished = true;
+    host.finished();
+  }
+
+  private *publish(file: string): Generator {
     try {
-      const diagnostics = this.host.diagnose(file);
-      if (diagnostics === undefined) return;
-      const isOwed = this.held.delete(file);
-      const digest = JSON.stringify(diagnostics);
-      if (isOwed || digest !== (this.sent.get(file) ?? '[]')) this.host.send(file, diagnostics);
-      if (diagnostics.length > 0) this.sent.set(file, digest);
-      else this.sent.delete(file);
+      yield* this.host.prepare(file);
+      this.send(file, this.host.diagnose(file));
     } catch (error) {
-      this.held.delete(file);
       this.host.failed(error);
     }
+    yield;
+  }
+
+  private send(file: string, diagnostics: Diagnostic[], always = false): void {
+    const digest = JSON.stringify(diagnostics);
+    if (always || digest !== (this.sent.get(file) ?? '[]')) this.host.send(file, diagnostics);
+    if (diagnostics.length > 0) this.sent.set(file, digest);
+    else this.sent.delete(file);
   }
 }

@@ -11,6 +11,7 @@ import type * as allFeatures from '../features/index.js';
 import { contextOf, type FileContext, type OpenFile, settingsFileAt } from '../features/context.js';
 import {
   methods,
+  type NewFileParams,
   type RenderParams,
   type SnippetsParams,
   type TargetParams,
@@ -92,10 +93,17 @@ export function answerRequests(connection: Connection, current: () => Session | 
     { index: true, buildsOf: ({ uri }) => uri },
   );
   connection.onRequest(methods.render, render);
+  connection.onRequest(methods.checked, async () => current()?.whenChecked());
   connection.onRequest(
     methods.target,
     answer((features, { uri }: TargetParams, { workspace }) =>
       features.effectiveTarget(workspace, fileOf(uri)),
+    ),
+  );
+  connection.onRequest(
+    methods.listFile,
+    answer((features, params: NewFileParams, { workspace }) =>
+      features.listFile(workspace, params),
     ),
   );
   connection.onRequest(

@@ -12,13 +12,14 @@ import {
   type WorkspaceFoldersChangeEvent,
 } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { diagnosticsFor } from '../features/diagnostics.js';
+import { Diagnostics } from '../features/diagnostics.js';
 import { methods, type PreviewChangedParams } from '../protocol/index.js';
 import { fileOf, isOnDisk } from '../workspace/files.js';
 import { Workspace } from '../workspace/workspace.js';
 import { type Client, clientOf } from './client.js';
 import { Configuration } from './configuration.js';
 import { showMessage } from './messages.js';
+import { BuildProgress } from './progress.js';
 import { Publisher } from './publisher.js';
 
 /** How long the first diagnostics wait for a client that does not answer about its settings. */
@@ -28,7 +29,7 @@ const watchers = [
   { globPattern: '**/*.{yaml,yml,json}' },
   { globPattern: `**/${settingsFileName}` },
   // What else goes into a build, and can change its findings.
-  { globPattern: '**/{Kustomization,*.tpl,*.env}' },
+  { globPattern: '**/{Kustomization,*.tpl,*.env,.gitignore,.sourceignore}' },
   // When a folder is moved or removed, only the folder itself is reported.
   { globPattern: '**/*', kind: WatchKind.Create | WatchKind.Delete },
 ];
@@ -40,6 +41,8 @@ export class Session {
   /** Documents that were rendered, whose preview may outlive their editor. */
   readonly previewed = new Set<string>();
   private readonly publisher: Publisher;
+  private readonly progress: BuildProgress;
+  private readonly waiting: (() => void)[] = [];
   private readonly configuration: Configuration;
   private readonly explainedCauses = new Set<string>();
 
@@ -51,22 +54,26 @@ export class Session {
     const failed = (error: unknown): void => this.logFailure(error);
     this.client = clientOf(params);
     const workspace = new Workspace(
-      { changed: () => this.publisher.anythingChanged(), failed },
+      { changed: () => this.publisher.anythingChanged(), warn: this.warn, failed },
       this.client.trustsWorkspace,
     );
     this.workspace = workspace;
+    const diagnostics = new Diagnostics(workspace, rulesPage.href);
+    this.progress = new BuildProgress(connection);
     this.publisher = new Publisher({
-      files: () => [...workspace.open.keys(), ...workspace.settings.faults.keys()],
+      openFiles: () => [...workspace.open.keys()],
+      closedFiles: () => [...workspace.closedFiles(), ...workspace.settings.faults.keys()],
+      prepare: (file) => workspace.overlayFindings.prepare(workspace.deployed(file)),
       diagnose: (file) => {
-        if (workspace.isPending(file)) return undefined;
-        this.explainLimitations(file);
-        return diagnosticsFor(workspace, file, rulesPage.href);
+        if (workspace.open.has(file)) this.explainLimitations(file);
+        return diagnostics.of(file);
       },
-      send: (file, diagnostics) => {
-        const { version } = workspace.open.get(file) ?? {};
-        this.logIfFails(
-          connection.sendDiagnostics({ uri: workspace.uriOf(file), version, diagnostics }),
-        );
+      send: (file, found) => {
+        const [uri, version] = [workspace.uriOf(file), workspace.open.get(file)?.version];
+        this.logIfFails(connection.sendDiagnostics({ uri, version, diagnostics: found }));
+      },
+      finished: () => {
+        for (const resume of this.waiting.splice(0)) resume();
       },
       published: (edited) => this.announce(edited),
       failed,
@@ -99,6 +106,16 @@ export class Session {
     this.workspace.stop();
   }
 
+  /** Waits until the diagnostics of every file have been sent. */
+  async whenChecked(): Promise<void> {
+    while (!this.publisher.isFinished || this.workspace.isBusy)
+      await new Promise<void>((resume) => this.waiting.push(resume));
+  }
+
+  readonly warn = (message: string): void => {
+    this.logIfFails(showMessage(this.connection, MessageType.Warning, message));
+  };
+
   documentChanged(document: TextDocument): void {
     const { uri, version } = document;
     this.workspace.setDocument({ uri, version, text: document.getText() });
@@ -108,7 +125,6 @@ export class Session {
   documentClosed(uri: string): void {
     this.workspace.closeDocument(uri);
     this.publisher.fileClosed(fileOf(uri));
-    this.logIfFails(this.connection.sendDiagnostics({ uri, diagnostics: [] }));
   }
 
   filesChanged(files: readonly { uri: string }[]): void {
@@ -139,6 +155,7 @@ export class Session {
   /** Tells the client that what it derived from one edited file, or from any, may be stale. */
   private announce(edited: string | undefined): void {
     const { connection, workspace } = this;
+    if (edited === undefined) this.logIfFails(this.progress.show(workspace.builds.unfinished));
     if (this.client.previews) {
       const files = edited === undefined ? [...workspace.open.keys()] : [edited];
       const others = edited === undefined ? this.previewed : [];

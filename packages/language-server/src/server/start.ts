@@ -1,13 +1,16 @@
+import { sanitize } from '@yurt-toolkit/core/model';
 import {
   CodeActionKind,
   type Connection,
+  MessageType,
   type ServerCapabilities,
   TextDocuments,
   TextDocumentSyncKind,
 } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../../package.json';
-import { fixAllKind } from '../protocol/index.js';
+import { fixAllKind, showNoteCommand } from '../protocol/index.js';
+import { showMessage } from './messages.js';
 import { answerRequests } from './requests.js';
 import { Session } from './session.js';
 
@@ -16,8 +19,14 @@ const capabilities: ServerCapabilities = {
   completionProvider: { triggerCharacters: [' ', '/', '{'] },
   hoverProvider: true,
   codeActionProvider: {
-    codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.SourceFixAll, fixAllKind],
+    codeActionKinds: [
+      CodeActionKind.QuickFix,
+      CodeActionKind.RefactorRewrite,
+      CodeActionKind.SourceFixAll,
+      fixAllKind,
+    ],
   },
+  executeCommandProvider: { commands: [showNoteCommand] },
   definitionProvider: true,
   referencesProvider: true,
   renameProvider: { prepareProvider: true },
@@ -45,6 +54,9 @@ export function startServer(connection: Connection, { rulesPage }: { rulesPage: 
   documents.onDidSave(({ document }) => session?.filesChanged([document]));
   documents.listen(connection);
 
+  connection.onExecuteCommand(({ arguments: given }) =>
+    showMessage(connection, MessageType.Info, sanitize(String(given?.[0]))),
+  );
   answerRequests(connection, () => session);
   connection.listen();
 }

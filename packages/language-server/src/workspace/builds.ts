@@ -1,25 +1,32 @@
-import type { Scope } from '@yurt-toolkit/core/kinds';
-import type { Diagnostic } from '@yurt-toolkit/core/model';
+import { availableParallelism } from 'node:os';
 import {
-  diagnoseOutcome,
   isWithin,
+  isWorthBuilding,
+  limitationsAmong,
+  nodesIn,
   type Outcome,
   type Overlay,
-  limitationsAmong,
   unbuilt,
 } from '@yurt-toolkit/workspace';
-import { ScopedResult } from '../manifest/scoped-result.js';
 
-/** How long a file's findings wait for its builds, before those that need none are shown. */
+/** How long a request waits for builds, before it is answered without them. */
 const patienceMilliseconds = 3000;
+/** Each announcement has every file judged again, so builds that end close together share one. */
+const announcementMilliseconds = 1000;
+
+const processors = availableParallelism();
+const processorsInBackground = Math.ceil(processors / 2);
 
 const untrusted = 'the workspace is not trusted';
 const outside = 'only what is inside a workspace folder is built';
 
 interface Job {
   readonly overlay: Overlay;
-  readonly cancellation: AbortController;
-  state: 'awaited' | 'slow' | 'done';
+  /** The files beside its kustomizations that nothing deploys. They are input to its findings. */
+  readonly leftOut: string;
+  readonly refusal: string | undefined;
+  cancellation?: AbortController;
+  isDone: boolean;
   /** Until it is done, that of the build which it replaces. */
   outcome: Outcome | undefined;
 }
@@ -33,6 +40,14 @@ export interface BuildsHost {
   failed(error: unknown): void;
 }
 
+export interface WantedBuilds {
+  /** Those that the open files need, the most urgent first. */
+  readonly urgent: readonly Overlay[];
+  readonly background: readonly Overlay[];
+  /** The paths that have changed on disk. */
+  readonly saved: readonly string[];
+}
+
 /** Why a file is checked less than it could be. */
 export interface Limitation {
   /** Set if no edit to the repository can remove the cause. */
@@ -40,53 +55,73 @@ export interface Limitation {
   readonly message: string;
 }
 
-/** The only place where the server runs a program. A build is kept while its input stays the same. */
+/** Runs kustomize. A build is kept while its input stays the same. */
 export class Builds {
   private jobs = new Map<string, Job>();
+  private queue: Job[] = [];
+  private urgent = new Set<string>();
+  private readonly running = new Set<Job>();
   private readonly notBuilt = new WeakMap<Overlay, Outcome>();
-  private readonly findings = new WeakMap<Outcome, ScopedResult<readonly Diagnostic[]>>();
+  private isHeld = false;
+  /** Set while requests still wait for the builds. */
+  private patience: NodeJS.Timeout | undefined;
+  private announcement: NodeJS.Timeout | undefined;
+  private announcedAt = -Infinity;
 
   constructor(private readonly host: BuildsHost) {}
 
-  /** Cancels every build that is stale or no longer wanted. `saved` holds paths changed on disk. */
-  want(overlays: readonly Overlay[], saved: readonly string[] = []): void {
+  get unfinished(): number {
+    return this.queue.length + this.running.size;
+  }
+
+  /** Cancels every build that is stale or no longer wanted. */
+  want({ urgent, background, saved }: WantedBuilds): void {
     const before = this.jobs;
     this.jobs = new Map();
-    for (const overlay of new Set(overlays.filter((one) => !this.refusalOf(one)))) {
+    this.urgent = new Set(urgent.map(({ key }) => key));
+    for (const overlay of new Set([...urgent, ...background])) {
       const known = before.get(overlay.key);
-      const holds = known && hasSameInput(known.overlay, overlay) && !hasChartAmong(overlay, saved);
-      this.jobs.set(overlay.key, holds ? known : this.start(overlay, known?.outcome));
+      const job = this.jobFor(overlay, known?.outcome);
+      const holds = known && hasSameInput(known, job) && !hasChartAmong(overlay, saved);
+      this.jobs.set(overlay.key, holds ? known : job);
     }
-    for (const [key, job] of before) if (this.jobs.get(key) !== job) job.cancellation.abort();
+    for (const job of this.running) {
+      if (this.jobs.get(job.overlay.key) === job) continue;
+      job.cancellation?.abort();
+      this.running.delete(job);
+    }
+    this.queue = [...this.jobs.values()].filter((job) => !job.isDone && !this.running.has(job));
+    this.isHeld = false;
+    this.announcedAt = -Infinity;
+    clearTimeout(this.patience);
+    this.patience = setTimeout(() => {
+      this.patience = undefined;
+      if (this.unfinished > 0) this.host.changed();
+    }, patienceMilliseconds).unref();
+    this.startNext();
+  }
+
+  /** Starts no build before the next `want`, so that typing has the processors. */
+  hold(): void {
+    this.isHeld = true;
   }
 
   isAwaited(overlay: Overlay): boolean {
-    return this.jobs.get(overlay.key)?.state === 'awaited';
+    return this.patience !== undefined && this.isUnfinished(overlay);
   }
 
   isUnfinished(overlay: Overlay): boolean {
-    return (this.jobs.get(overlay.key)?.state ?? 'done') !== 'done';
+    return this.jobs.get(overlay.key)?.isDone === false;
   }
 
   /** While an overlay is being built, that of its previous build. */
   outcomeOf(overlay: Overlay): Outcome {
-    return this.jobs.get(overlay.key)?.outcome ?? this.withoutBuild(overlay);
-  }
-
-  withoutBuild(overlay: Overlay): Outcome {
-    const outcome = this.notBuilt.get(overlay) ?? unbuilt(overlay, this.refusalOf(overlay));
+    const outcome =
+      this.jobs.get(overlay.key)?.outcome ??
+      this.notBuilt.get(overlay) ??
+      unbuilt(overlay, this.refusalOf(overlay));
     this.notBuilt.set(overlay, outcome);
     return outcome;
-  }
-
-  /** In all the files of an overlay. */
-  findingsOf(outcome: Outcome, scope: Scope): readonly Diagnostic[] {
-    const kept = this.findings.get(outcome) ?? new ScopedResult<readonly Diagnostic[]>();
-    const found = kept.get(scope, (recorded) => diagnoseOutcome(outcome, { scope: recorded }));
-    // A related place may be in a file outside the build, which moves on its own.
-    if (found.some(({ related }) => related)) kept.forget();
-    this.findings.set(outcome, kept);
-    return found;
   }
 
   limitationsOf(overlays: readonly Overlay[]): Limitation[] {
@@ -102,22 +137,30 @@ export class Builds {
     return this.host.rootAround(node.file) === undefined ? outside : undefined;
   }
 
-  private start(overlay: Overlay, outcome: Outcome | undefined): Job {
+  private jobFor(overlay: Overlay, outcome: Outcome | undefined): Job {
     // Files are read when first asked for, and the job must keep those of this moment.
     for (const path of overlay.node.uses.keys()) overlay.files.textOf(path);
-    const job: Job = { overlay, outcome, cancellation: new AbortController(), state: 'awaited' };
-    void this.run(job);
-    return job;
+    const leftOut = nodesIn(overlay.node).flatMap(overlay.leftOutOf).join();
+    const refusal = this.refusalOf(overlay);
+    return refusal === undefined && isWorthBuilding(overlay)
+      ? { overlay, leftOut, refusal, outcome, isDone: false }
+      : { overlay, leftOut, refusal, outcome: unbuilt(overlay, refusal), isDone: true };
+  }
+
+  private startNext(): void {
+    for (let [job] = this.queue; job && !this.isHeld; [job] = this.queue) {
+      const most = this.urgent.has(job.overlay.key) ? processors : processorsInBackground;
+      if (this.running.size >= most) return;
+      this.queue.shift();
+      this.running.add(job);
+      void this.run(job);
+    }
   }
 
   private async run(job: Job): Promise<void> {
     const { host } = this;
     const { overlay } = job;
-    const { signal } = job.cancellation;
-    const patience = setTimeout(() => {
-      job.state = 'slow';
-      host.changed();
-    }, patienceMilliseconds);
+    const { signal } = (job.cancellation = new AbortController());
     try {
       const { buildOverlay } = await import('@yurt-toolkit/workspace/kustomize');
       job.outcome = await buildOverlay(overlay, {
@@ -128,11 +171,27 @@ export class Builds {
       if (signal.aborted) return;
       job.outcome = { overlay, obstacle: "the build ended in an error (see the server's log)" };
       host.failed(error);
-    } finally {
-      clearTimeout(patience);
     }
-    job.state = 'done';
-    host.changed();
+    job.isDone = true;
+    this.running.delete(job);
+    this.startNext();
+    this.announce();
+  }
+
+  /** At once after the first build, and after the last urgent one and the last of all. */
+  private announce(): void {
+    const isUrgent = ({ overlay }: Job): boolean => this.urgent.has(overlay.key);
+    const isLastUrgent = this.urgent.size > 0 && ![...this.running, ...this.queue].some(isUrgent);
+    if (isLastUrgent) this.urgent.clear();
+    const isDue = isLastUrgent || this.unfinished === 0;
+    const delay = this.announcedAt + announcementMilliseconds - performance.now();
+    clearTimeout(this.announcement);
+    if (!isDue && delay > 0) {
+      this.announcement = setTimeout(() => this.announce(), delay).unref();
+      return;
+    }
+    this.announcedAt = performance.now();
+    this.host.changed();
   }
 }
 
@@ -142,11 +201,14 @@ function adviceFor(cause: string): string | undefined {
   return cause.endsWith('on PATH') ? 'Install it, and restart the editor.' : undefined;
 }
 
-function hasSameInput(before: Overlay, now: Overlay): boolean {
+function hasSameInput(earlier: Job, later: Job): boolean {
+  const [before, now] = [earlier.overlay, later.overlay];
   const { uses } = before.node;
   const isSame = (path: string): boolean =>
     uses.has(path) && before.files.textOf(path) === now.files.textOf(path);
   return (
+    earlier.leftOut === later.leftOut &&
+    earlier.refusal === later.refusal &&
     before.name === now.name &&
     before.settings === now.settings &&
     uses.size === now.node.uses.size &&

@@ -3,11 +3,17 @@ import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core
 import { readRuleLevel } from '@yurt-toolkit/workspace';
 import { settingsSection } from '../protocol/index.js';
 
+/** What the editor's settings say for one workspace folder. */
+export interface FolderSettings extends Partial<Settings> {
+  /** As it is written. */
+  readonly edgexCatalogue?: string | undefined;
+}
+
 /** Reads the `yurt` section. A faulty setting is passed to `warn`, and the others still count. */
 export function readEditorSettings(
   section: unknown,
   warn: (message: string) => void,
-): Partial<Settings> {
+): FolderSettings {
   if (!isObject(section)) return {};
   const attempt = <T>(key: string, read: () => T): T | undefined => {
     try {
@@ -30,7 +36,14 @@ export function readEditorSettings(
     openyurt: version('openyurtVersion', parseOpenYurtVersion),
     kubernetes: version('kubernetesVersion', parseKubernetesVersion),
     rules,
+    edgexCatalogue: attempt('edgexCatalogue', () => readFolder(section.edgexCatalogue)),
   };
+}
+
+function readFolder(value: unknown): string | undefined {
+  if (value === undefined || value === null || value === '') return undefined;
+  if (typeof value === 'string') return value;
+  throw new UserError('It must be the path of a folder.');
 }
 
 function readVersion<T>(value: unknown, parse: (text: string) => T): T | undefined {

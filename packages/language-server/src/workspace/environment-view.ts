@@ -1,5 +1,5 @@
 import { Definitions, type FileSummary, scopeAmong } from '@yurt-toolkit/core/engine';
-import type { Scope } from '@yurt-toolkit/core/kinds';
+import type { EdgexSources, Scope } from '@yurt-toolkit/core/kinds';
 import { type Environment, scopeIn, type VisiblePool } from '@yurt-toolkit/workspace';
 
 /** What the rules and the features see from inside an environment. */
@@ -13,24 +13,52 @@ export interface EnvironmentView {
   readonly summaries: readonly FileSummary[];
   /** Where it first defines each object. */
   readonly definitions: Definitions;
+  readonly edgex?: EdgexSources | undefined;
 }
 
-export function viewFrom(environment: Environment): EnvironmentView {
+/** Checking a build needs only its scope, so the rest is worked out when it is asked for. */
+export function viewFrom(environment: Environment, edgex?: EdgexSources): EnvironmentView {
   const { summaries, beyond, outcome } = environment;
-  const scope = scopeIn(environment);
-  const pools = environment.visiblePools();
-  if (outcome) {
-    for (const [name, { serves }] of pools) if (!serves && !beyond(name)) pools.delete(name);
-  }
-  const likely = mostLikely(pools);
-  const isComplete = likely.length === scope.all('NodePool').length;
-  const supplied = likely.flatMap(({ definitions }) => definitions);
-  const generousScope = isComplete ? scope : scopeIn({ ...environment, supplied });
+  const scope = scopeIn(environment, { edgex });
+  let pools: Map<string, VisiblePool> | undefined;
+  let generousScope: Scope | undefined;
+  let definitions: Definitions | undefined;
+  const isInSight = ([name, { serves }]: [string, VisiblePool]): boolean =>
+    !outcome || serves || beyond(name) !== undefined;
+  return {
+    scope,
+    summaries,
+    edgex,
+    get pools() {
+      return (pools ??= new Map([...environment.visiblePools()].filter(isInSight)));
+    },
+    get generousScope() {
+      if (generousScope) return generousScope;
+      const likely = mostLikely(this.pools);
+      const isComplete = likely.length === scope.all('NodePool').length;
+      const supplied = likely.flatMap((pool) => pool.definitions);
+      return (generousScope = isComplete
+        ? scope
+        : scopeIn({ ...environment, supplied }, { edgex }));
+    },
+    get definitions() {
+      if (definitions) return definitions;
+      definitions = new Definitions();
+      for (const object of summaries.flatMap((one) => one.objects())) definitions.record(object);
+      return definitions;
+    },
+  };
+}
 
-  const definitions = new Definitions();
-  for (const summary of summaries)
-    for (const object of summary.objects()) definitions.record(object);
-  return { scope, generousScope, pools, summaries, definitions };
+/** A document with no place on disk is judged alone, but suggestions and previews need pools. */
+export function withPools(
+  view: EnvironmentView,
+  pools: ReadonlyMap<string, VisiblePool>,
+): EnvironmentView {
+  const lent = new Map([...pools].map(([name, pool]) => [name, { ...pool, serves: false }]));
+  const likely = mostLikely(pools).flatMap((pool) => pool.definitions);
+  const generousScope = scopeAmong(view.summaries, likely, { edgex: view.edgex });
+  return { ...view, generousScope, pools: lent };
 }
 
 /** A base runs in each of its overlays, so it can name the pools of any. */
@@ -51,6 +79,7 @@ export function combined(views: readonly EnvironmentView[]): EnvironmentView {
   const scope = scopeAmong(
     summaries,
     mostLikely(pools).flatMap(({ definitions }) => definitions),
+    { edgex: only?.edgex },
   );
   return { scope, generousScope: scope, pools, summaries, definitions: new Definitions() };
 }

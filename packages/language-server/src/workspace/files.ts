@@ -31,9 +31,11 @@ export function pathOf(file: string): string {
   return isOnDisk(file) ? file : `/${encodeURIComponent(file)}/document`;
 }
 
-/** The open documents laid over the disk, whose folders are listed once until they change. */
+/** The open documents laid over the disk, which is looked at once until it changes. */
 export class EditorFileSystem implements FileSystem {
   private readonly listings = new Map<string, readonly FolderEntry[]>();
+  private readonly types = new Map<string, ReturnType<FileSystem['typeOf']>>();
+  private readonly realPaths = new Map<string, string>();
 
   constructor(private readonly openText: (path: string) => string | undefined) {}
 
@@ -48,15 +50,21 @@ export class EditorFileSystem implements FileSystem {
   }
 
   typeOf(path: string): ReturnType<FileSystem['typeOf']> {
-    return this.openText(path) === undefined ? disk.typeOf(path) : 'file';
+    if (this.openText(path) !== undefined) return 'file';
+    if (!this.types.has(path)) this.types.set(path, disk.typeOf(path));
+    return this.types.get(path);
   }
 
   realPath(path: string): string {
-    return disk.realPath(path);
+    const real = this.realPaths.get(path) ?? disk.realPath(path);
+    this.realPaths.set(path, real);
+    return real;
   }
 
   /** A file or folder was written, made or removed, maybe together with the folders above it. */
   changed(path: string): void {
+    this.types.clear();
+    this.realPaths.clear();
     if (this.listings.has(path)) {
       for (const folder of this.listings.keys())
         if (isWithin(path, folder)) this.listings.delete(folder);

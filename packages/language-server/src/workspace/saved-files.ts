@@ -34,6 +34,15 @@ export class SavedFiles {
     return file;
   }
 
+  /** Whether a file has been seen. */
+  has(path: string): boolean {
+    return this.files.has(path) || this.indexed.has(path);
+  }
+
+  get isBusy(): boolean {
+    return this.work !== undefined;
+  }
+
   forget(path: string): void {
     if (this.files.delete(path)) return;
     for (const known of this.files.keys()) if (isWithin(path, known)) this.files.delete(known);

@@ -1,13 +1,17 @@
 import { type FileSummary, readIfPossible } from '@yurt-toolkit/core/engine';
-import type { Settings } from '@yurt-toolkit/core/model';
+import type { EdgexCatalogue } from '@yurt-toolkit/core/kinds';
 import {
   type Environment,
   environmentsOf,
+  type FileCache,
+  filesUsedAs,
   folderOf,
   isForeign,
+  isKustomization,
   isManifestName,
   isSettingsFile,
   isWithin,
+  isWorthBuilding,
   lendingOverlays,
   lineage,
   type Outcome,
@@ -18,11 +22,15 @@ import {
   type Role,
   select,
 } from '@yurt-toolkit/workspace';
-import { leftOutUnder, portablePath, topsAround } from '@yurt-toolkit/workspace/disk';
+import { portablePath, topsAround } from '@yurt-toolkit/workspace/disk';
 import { Manifest } from '../manifest/manifest.js';
 import { Builds, type Limitation } from './builds.js';
 import { EditorFileSystem, fileOf, isOnDisk, pathOf, uriOfFile } from './files.js';
-import { combined, type EnvironmentView, viewFrom } from './environment-view.js';
+import { Catalogues } from './catalogues.js';
+import type { FolderSettings } from './editor-settings.js';
+import { combined, type EnvironmentView, viewFrom, withPools } from './environment-view.js';
+import { GitIgnored } from './git-ignored.js';
+import { type DeployedFile, OverlayFindings } from './overlay-findings.js';
 import { SavedFiles } from './saved-files.js';
 import { type ResolvedSettings, WorkspaceSettings } from './settings.js';
 
@@ -38,11 +46,12 @@ export interface OpenDocument {
 export interface WorkspaceEvents {
   /** Something has changed on which any open document may depend. */
   changed(): void;
+  warn(message: string): void;
   failed(error: unknown): void;
 }
 
 /** The editor's settings for each workspace folder, and under `undefined` those for other files. */
-export type EditorSettingsByRoot = ReadonlyMap<string | undefined, Partial<Settings>>;
+export type EditorSettingsByRoot = ReadonlyMap<string | undefined, FolderSettings>;
 
 /** Keeps the project model in step with the editor: its documents, its folders and the disk. */
 export class Workspace {
@@ -51,13 +60,18 @@ export class Workspace {
   readonly settings = new WorkspaceSettings(this.fileSystem);
   readonly saved: SavedFiles;
   readonly builds: Builds;
+  readonly overlayFindings: OverlayFindings;
   roots: readonly string[] = [];
   private editorSettings: EditorSettingsByRoot = new Map();
   private readonly manifests = new Map<string, Manifest>();
   private readonly openFiles = new WeakMap<Manifest, ProjectFile>();
   private current: Repository | undefined;
-  /** What Git ignores, which typing does not change. */
-  private leftOut: ReadonlySet<string> | undefined;
+  /** Typing changes no other file, so they are not read again at each pause. */
+  private cache: FileCache = new WeakMap();
+  private readonly gitIgnored = new GitIgnored();
+  private readonly catalogues: Catalogues;
+  /** The file that was last opened or typed in, whose overlays are built first. */
+  private active = '';
   /** The paths that have changed on disk since the repository was last read. */
   private readonly written: string[] = [];
   /** Set while a file of an overlay is being typed in, and the repository lags behind. */
@@ -76,6 +90,8 @@ export class Workspace {
       failed: (error: unknown) => events.failed(error),
     };
     this.builds = new Builds({ ...host, isTrusted, rootAround: (path) => this.rootAround(path) });
+    this.overlayFindings = new OverlayFindings(this.builds);
+    this.catalogues = new Catalogues((message) => events.warn(message));
     this.saved = new SavedFiles({
       ...host,
       wanted: () => this.pathsToIndex(),
@@ -90,6 +106,7 @@ export class Workspace {
 
   setEditorSettings(settings: EditorSettingsByRoot): void {
     this.editorSettings = settings;
+    this.catalogues.forget();
     this.readAnew();
   }
 
@@ -98,16 +115,22 @@ export class Workspace {
     const isNew = !this.open.has(file);
     const wasDeployed = !isNew && this.isDeployed(file);
     this.open.set(file, document);
+    this.active = file;
     // An editor that does not watch files gives no other hint that they have changed.
     if (isNew || isSettingsFile(file)) {
       this.fileChanged(file);
       return;
     }
     if (wasDeployed || this.isDeployed(file)) {
+      this.builds.hold();
       clearTimeout(this.typing);
       this.typing = setTimeout(() => {
         this.typing = undefined;
-        this.current = undefined;
+        try {
+          this.readRepository();
+        } catch (error) {
+          this.events.failed(error);
+        }
         this.invalidate();
       }, pauseMilliseconds);
     }
@@ -129,8 +152,12 @@ export class Workspace {
       this.invalidate();
       return;
     }
-    this.written.push(path);
     this.fileSystem.changed(path);
+    const mayDeploy =
+      isManifestName(path) || isKustomization(path) || this.fileSystem.typeOf(path) === 'folder';
+    this.gitIgnored.changed(path, mayDeploy && !this.saved.has(path));
+    this.catalogues.changed(path);
+    this.written.push(path);
     this.saved.forget(path);
     if (isSettingsFile(path)) this.settings.reload();
     this.readAnew();
@@ -138,34 +165,38 @@ export class Workspace {
 
   stop(): void {
     clearTimeout(this.typing);
-    this.builds.want([]);
+    this.builds.want({ urgent: [], background: [], saved: [] });
     this.open.clear();
     this.setRoots([]);
   }
 
   get repository(): Repository {
-    if (this.current) return this.current;
+    return this.current ?? this.readRepository();
+  }
+
+  /** Also starts the builds that it needs. */
+  private readRepository(): Repository {
     const open = [...this.open.keys()].filter(isOnDisk).map((file) => this.fileAt(file));
     // As for `validate`, a base is judged through overlays outside the workspace folder too.
-    const tops = [...this.roots, ...topsAround(open, this.fileSystem)];
-    this.leftOut ??= this.isTrusted
-      ? leftOutUnder(
-          tops,
-          open.map(({ path }) => path),
-        )
-      : undefined;
+    const tops = [...this.roots, ...topsAround(open, this.fileSystem, this.roots)];
+    const wanted = open.map(({ path }) => path);
     const repository = new Repository({
       fileSystem: this.fileSystem,
       settings: this.settings.project,
       tops,
-      leftOut: this.leftOut,
+      leftOut: this.isTrusted ? this.gitIgnored.leftOut(tops, wanted) : undefined,
       nameOf: (path) => portablePath(this.rootAround(path) ?? '/', path) || '.',
       fileAt: (path) => this.fileAt(path),
+      cache: this.cache,
     });
     this.current = repository;
     const selection = select(repository, { files: open });
     const lending = open.length > 0 ? lendingOverlays(selection, repository.overlays) : [];
-    this.builds.want([...selection.overlays, ...lending], this.written.splice(0));
+    this.builds.want({
+      urgent: [...lending, ...repository.overlaysOf(pathOf(this.active)), ...selection.overlays],
+      background: this.overlaysToCheck(),
+      saved: this.written.splice(0),
+    });
     return repository;
   }
 
@@ -176,9 +207,11 @@ export class Workspace {
   /** A document with no place on disk takes the settings of the first workspace folder. */
   settingsFor(file: string): ResolvedSettings {
     const folder = isOnDisk(file) ? folderOf(file) : this.roots[0];
-    const root = folder === undefined ? undefined : this.rootAround(folder);
-    const editor = this.editorSettings.get(root) ?? this.editorSettings.get(undefined) ?? {};
-    return this.settings.resolve(folder, isOnDisk(file) ? file : folder, editor);
+    return this.settings.resolve(
+      folder,
+      isOnDisk(file) ? file : folder,
+      this.editorSettingsAt(folder),
+    );
   }
 
   roleOf(file: string): Role {
@@ -219,6 +252,7 @@ export class Workspace {
 
   viewOf(file: string): EnvironmentView {
     const overlays = this.overlaysOf(file);
+    if (!isOnDisk(file)) return this.viewOfUntitled(file);
     if (overlays.length === 0) return this.viewAt(file, file);
     return combined(overlays.map((overlay) => this.viewIn(overlay, file)));
   }
@@ -228,8 +262,34 @@ export class Workspace {
     return this.viewAt(overlay.key, file);
   }
 
-  /** Whether a file's findings have to wait. Those of a plain file never wait for a build. */
-  isPending(file: string): boolean {
+  deployed(file: string): DeployedFile {
+    return {
+      file,
+      overlays: this.overlaysOf(file),
+      manifest: this.open.has(file) ? this.manifestOf(file) : undefined,
+      scopeIn: (overlay) => this.viewIn(overlay, file).scope,
+    };
+  }
+
+  /** The files of the workspace folders that are not open, and that may have findings. */
+  closedFiles(): string[] {
+    const plain = this.filesWithObjects().map(({ file }) => file);
+    const deployed = this.overlaysToCheck().flatMap((overlay) =>
+      filesUsedAs(overlay, 'kustomization', 'resource', 'patch'),
+    );
+    const files = [...deployed, ...plain.filter((file) => this.roleOf(file) === 'manifest')];
+    return [...new Set(files)].filter(
+      (file) => !this.open.has(file) && this.areaOf(file) === 'workspace',
+    );
+  }
+
+  /** Whether findings may still change without another edit. */
+  get isBusy(): boolean {
+    return this.typing !== undefined || this.builds.unfinished > 0 || this.saved.isBusy;
+  }
+
+  /** Whether a request about a file has to wait. One about a plain file never waits for a build. */
+  private isPending(file: string): boolean {
     if (this.typing !== undefined && this.isDeployed(file)) return true;
     return this.overlaysOf(file).some((overlay) => this.builds.isAwaited(overlay));
   }
@@ -242,6 +302,38 @@ export class Workspace {
   /** The files that mention OpenYurt and are not ignored, as they are in the editor. */
   summaries(): Map<string, FileSummary> {
     return new Map(this.filesInUse().map(({ file, summary }) => [file, summary]));
+  }
+
+  /** In a workspace that never mentions OpenYurt, nothing is built unasked. */
+  private overlaysToCheck(): Overlay[] {
+    const { repository } = this;
+    const isOurs = (path: string): boolean => this.fileAt(path).summary.concernsOpenYurt;
+    if (!repository.paths.some(isOurs)) return [];
+    return repository.overlays.filter(
+      (overlay) => this.areaOf(overlay.node.file) === 'workspace' && isWorthBuilding(overlay),
+    );
+  }
+
+  private editorSettingsAt(folder: string | undefined): FolderSettings {
+    const root = folder === undefined ? undefined : this.rootAround(folder);
+    return this.editorSettings.get(root) ?? this.editorSettings.get(undefined) ?? {};
+  }
+
+  private catalogueAt(folder: string | undefined): EdgexCatalogue | undefined {
+    const { edgexCatalogue } = this.editorSettingsAt(folder);
+    const root = (folder && this.rootAround(folder)) ?? folder;
+    return edgexCatalogue === undefined ? undefined : this.catalogues.at(edgexCatalogue, root);
+  }
+
+  /** As with settings, it counts as being in the first workspace folder. */
+  private viewOfUntitled(file: string): EnvironmentView {
+    const [own, [root]] = [this.viewAt(file, file), this.roots];
+    if (root === undefined || own.pools.size > 0) return own;
+    const standIn = `${root}/${encodeURIComponent(file)}`;
+    const inRoot = [...this.viewAt(standIn, standIn).pools].filter(([, { definitions }]) =>
+      definitions.some(({ place }) => place && isWithin(root, place.document.file)),
+    );
+    return withPools(own, new Map(inRoot));
   }
 
   private filesInUse(): ProjectFile[] {
@@ -279,7 +371,8 @@ export class Workspace {
       this.divide([...new Set([...neighbours(), this.fileAt(file)])]).get(key);
     if (environment === undefined) return combined([]);
     environments.set(key, environment);
-    const view = this.views.get(environment) ?? viewFrom(environment);
+    const catalogue = this.catalogueAt(isOnDisk(file) ? environment.folder : this.roots[0]);
+    const view = this.views.get(environment) ?? viewFrom(environment, catalogue && { catalogue });
     this.views.set(environment, view);
     return view;
   }
@@ -337,7 +430,7 @@ export class Workspace {
 
   private readAnew(): void {
     this.current = undefined;
-    this.leftOut = undefined;
+    this.cache = new WeakMap();
     this.saved.refresh();
     this.invalidate();
   }

@@ -25,7 +25,13 @@ export function ignoredByGit(folder: string): string[] {
 }
 
 /** What a search for deployers passes over: all that Git ignores, unless it holds a wanted file. */
-export function leftOutUnder(tops: readonly string[], wanted: readonly string[]): Set<string> {
+export function leftOutUnder(
+  tops: readonly string[],
+  wanted: readonly string[],
+  ignoredUnder: (top: string) => string[] = ignoredByGit,
+): Set<string> {
   const kept = new Set(wanted.flatMap(lineage));
-  return new Set([...new Set(tops)].flatMap(ignoredByGit).filter((path) => !kept.has(path)));
+  return new Set(
+    [...new Set(tops)].flatMap((top) => ignoredUnder(top)).filter((path) => !kept.has(path)),
+  );
 }

@@ -3,7 +3,7 @@ export { readEdgexCatalogue } from './edgex-catalogue.js';
 export { type DecodedText, encodeLike } from './encoding.js';
 export { FileSearch, type FoundFile, type SearchOptions } from './file-search.js';
 export { disk, readSettingsFile } from './file-system.js';
-export { leftOutUnder } from './git-ignored.js';
+export { ignoredByGit, leftOutUnder } from './git-ignored.js';
 export { absolutePath, displayPath, portablePath } from './paths.js';
 export { readTextFile, readTextStream } from './read.js';
 export { isTopOfRepository, topsAround } from './tops.js';

@@ -1,13 +1,6 @@
 // Builds overlays with the real kustomize.
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join, parse, sep } from 'node:path';
 import { readIfPossible } from '@yurt-toolkit/core/engine';
@@ -94,7 +87,7 @@ async function runOn(
     const run = await runKustomize(folder, flags, signal);
     return run && 'failure' in run ? { failure: run.failure.replaceAll(copy, '') } : run;
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    await rm(scratch, { recursive: true, force: true });
   }
 }
 

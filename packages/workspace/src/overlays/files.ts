@@ -2,13 +2,24 @@ import type { Source, Written } from '@yurt-toolkit/core/engine';
 import { LimitError, type Place, type SourceDocument, UserError } from '@yurt-toolkit/core/model';
 import { parseTree, readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
 
+interface Contents {
+  /** Empty for a file that cannot be read. */
+  readonly text: string;
+  readonly failure?: string;
+  documents?: readonly Written[];
+}
+
+/** What has been read from each source. A caller that replaces its changed sources can keep it. */
+export type FileCache = WeakMap<Source, Contents>;
+
 /** The files of one state of a repository, each read and parsed at most once. */
 export class Files {
-  private readonly texts = new Map<string, string>();
-  private readonly documents = new Map<string, readonly Written[]>();
-  private readonly failures = new Map<string, string>();
+  private readonly byPath = new Map<string, Contents>();
 
-  constructor(private readonly sourceAt: (path: string) => Source) {}
+  constructor(
+    private readonly sourceAt: (path: string) => Source,
+    private readonly cache?: FileCache,
+  ) {}
 
   nameOf(path: string): string {
     return this.sourceAt(path).file;
@@ -16,32 +27,35 @@ export class Files {
 
   /** Empty for a file that cannot be read. */
   textOf(path: string): string {
-    const text = this.texts.get(path) ?? this.read(path);
-    this.texts.set(path, text);
-    return text;
+    return this.contentsOf(path).text;
   }
 
   /** Why a file could not be read, if so. */
   failureOf(path: string): string | undefined {
-    this.textOf(path);
-    return this.failures.get(path);
+    return this.contentsOf(path).failure;
   }
 
   /** Without the empty ones. */
   documentsOf(path: string): readonly Written[] {
-    const documents =
-      this.documents.get(path) ?? parseAll(splitDocuments(this.nameOf(path), this.textOf(path)));
-    this.documents.set(path, documents);
-    return documents;
+    const contents = this.contentsOf(path);
+    return (contents.documents ??= parseAll(splitDocuments(this.nameOf(path), contents.text)));
   }
 
-  private read(path: string): string {
+  private contentsOf(path: string): Contents {
+    const contents = this.byPath.get(path) ?? this.read(path);
+    this.byPath.set(path, contents);
+    return contents;
+  }
+
+  private read(path: string): Contents {
     try {
-      return this.sourceAt(path).read();
+      const source = this.sourceAt(path);
+      const contents = this.cache?.get(source) ?? { text: source.read() };
+      this.cache?.set(source, contents);
+      return contents;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      this.failures.set(path, error.message);
-      return '';
+      return { text: '', failure: error.message };
     }
   }
 }

@@ -1,9 +1,16 @@
 // Where manifests name a pool.
 import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
-import { desiredPoolLabel, nodeLabel, type Path, type Span } from '@yurt-toolkit/core/model';
+import {
+  desiredPoolLabel,
+  nodeLabel,
+  type Path,
+  scalarsIn,
+  type Span,
+  valueAt,
+} from '@yurt-toolkit/core/model';
 import type { TreeNode } from '@yurt-toolkit/core/yaml';
 import type { Kind } from '@yurt-toolkit/schemas';
-import { type Cursor, type ManifestDocument, treeOf } from '../../manifest/manifest.js';
+import { type Cursor, type ManifestDocument, treeOf, treeOfText } from '../../manifest/manifest.js';
 import { type Reading, type WrittenObject, writtenObjects } from '../../manifest/written-object.js';
 
 /** The fields that hold a pool's name, with `*` for an index. */
@@ -31,6 +38,16 @@ const poolLabels: readonly unknown[] = [
   'openyurt.io/pool-name',
 ];
 
+const hidingRules = [
+  'unknown-field',
+  'misplaced-field',
+  'wrong-nesting',
+  'wrong-type',
+  'missing-dash',
+  'extra-dash',
+  'field-of-other-api-version',
+];
+
 export interface PoolMention {
   readonly name: string;
   /** Of the name alone, without quotes or an overrider's `-`. */
@@ -56,7 +73,9 @@ export function patternOf(path: Path): string {
 
 /** In order of position. A name that is reached through aliases counts once, at its anchor. */
 export function poolMentions(document: ManifestDocument, reading: Reading): PoolMention[] {
-  const tree = treeOf(document);
+  // A key that is indented wrongly is read as its author meant it.
+  const reindented = document.analysis?.reindented;
+  const tree = reindented ? treeOfText(reindented.text) : treeOf(document);
   const mentions = new Map<number, PoolMention>();
   // Only in a document that was read have aliases been found to expand within the limit.
   const followsAliases = document.analysis?.readable ?? false;
@@ -74,15 +93,37 @@ export function poolMentions(document: ManifestDocument, reading: Reading): Pool
       if (!defines && !refersToPool(object, path)) return;
       const name = kind === 'YurtAppOverrider' ? node.text.replace(/^-/, '') : node.text;
       const end = node.style === 'plain' ? node.end : node.end - 1;
-      const span = { start: end - name.length, end };
+      const start = end - name.length;
+      const origin = reindented?.originalOffset(start) ?? start;
+      const span = { start: origin, end: origin + name.length };
       const isLiteral =
-        /^\w[\w.-]*$/.test(name) && document.source.text.slice(span.start, end) === name;
+        /^\w[\w.-]*$/.test(name) && document.source.text.slice(span.start, span.end) === name;
       if (isLiteral && !mentions.get(end)?.defines)
-        mentions.set(end, { name, span, bare: span.start === node.start, defines });
+        mentions.set(end, { name, span, bare: start === node.start, defines });
     };
     visit(tree.nodeAt(object.root), object.start);
   }
   return [...mentions.values()].sort((left, right) => left.span.start - right.span.start);
+}
+
+/** Whether a mistake in a document may hide a mention of a name from `poolMentions`. */
+export function mayHideMention(
+  document: ManifestDocument,
+  reading: Reading,
+  name: string,
+): boolean {
+  const { source, analysis } = document;
+  if (analysis?.readable) {
+    return analysis.objects.some(({ value, findings }) =>
+      findings.some(
+        ({ rule, path }) =>
+          hidingRules.includes(rule) &&
+          scalarsIn([valueAt(value, path)], (scalar) => scalar === name).length > 0,
+      ),
+    );
+  }
+  const words = source.text.split(/[^\w.-]+/).filter((word) => word === name);
+  return words.length > poolMentions(document, reading).filter((one) => one.name === name).length;
 }
 
 /** The cursor may be on a quote. */

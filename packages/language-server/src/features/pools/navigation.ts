@@ -17,7 +17,7 @@ import type { EnvironmentView } from '../../workspace/environment-view.js';
 import { pathOf } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FileContext } from '../context.js';
-import { mentionAt, type PoolMention, poolMentions } from './mentions.js';
+import { mayHideMention, mentionAt, type PoolMention, poolMentions } from './mentions.js';
 
 const patchFields = [
   ['patches'],
@@ -72,6 +72,7 @@ export function rename(context: FileContext, params: RenameParams): WorkspaceEdi
       throw new UserError(`There already is a NodePool ${quote(newName)}. Choose another name.`);
     }
   }
+  warnOfSkipped(context, name);
   // A name such as `no` or `1.10` is a string only in quotes.
   const spelling = toYaml(newName).trimEnd();
   const editOf = ({ range, bare }: Occurrence): TextEdit =>
@@ -96,14 +97,30 @@ function homesOf(workspace: Workspace, file: string, name: string): string[] {
   return [...new Set(files.map(pathOf).map(folderOf))];
 }
 
-/** Every mention that means the same pool as this file's does. */
-function occurrencesOf({ workspace, manifest }: FileContext, name: string): Occurrence[] {
+/** The files that hold a name, and would mean the same pool by it as this file does. */
+function filesNaming({ workspace, manifest }: FileContext, name: string): string[] {
   const homes = homesOf(workspace, manifest.file, name);
   const patches = workspace.repository.overlays.flatMap((one) => filesUsedAs(one, 'patch'));
   return [...new Set([manifest.file, ...workspace.summaries().keys(), ...patches])]
     .filter((file) => workspace.textOf(file)?.includes(name))
-    .filter((file) => homesOf(workspace, file, name).some((home) => homes.includes(home)))
-    .flatMap((file) => occurrencesIn(workspace, file, name));
+    .filter((file) => homesOf(workspace, file, name).some((home) => homes.includes(home)));
+}
+
+function occurrencesOf(context: FileContext, name: string): Occurrence[] {
+  return filesNaming(context, name).flatMap((file) => occurrencesIn(context.workspace, file, name));
+}
+
+function warnOfSkipped(context: FileContext, name: string): void {
+  const { workspace } = context;
+  const skipped = filesNaming(context, name).filter((file) => {
+    const manifest = workspace.manifestOf(file);
+    return manifest?.documents.some((document) => mayHideMention(document, manifest, name));
+  });
+  if (skipped.length === 0) return;
+  const names = skipped.map((file) => quote(workspace.repository.nameOf(file)));
+  context.warn(
+    `${quote(name)} may be left in ${joinWords(names, 'and')}, where a mistake hides what it stands for. Repair the mistake, and change the name there by hand.`,
+  );
 }
 
 function occurrencesIn(workspace: Workspace, file: string, name: string): Occurrence[] {
