@@ -278,8 +278,8 @@ it('repairs a list whose dashes are all typographic, as one mistake', () => {
 
 it('finds other faults beside a misplaced field, but none that come from it', () => {
   const port = { name: 'web', ports: [{ containerPort: 80800 }] };
-  const inContainer = { containers: [{ ...port, image: 'nginx:1', nodeSelector: { a: 'b' } }] };
-  for (const pod of [inContainer, { image: 'nginx:1', containers: [port] }]) {
+  const inContainer = { containers: [{ ...port, nodeSelector: { a: 'b' }, image: 'nginx:1' }] };
+  for (const pod of [inContainer, { containers: [port], hostname: 'web', image: 'nginx:1' }]) {
     expect(verdict(textOf(withPod(pod))).sort()).toEqual([
       'error misplaced-field',
       'error out-of-range',

@@ -56,7 +56,9 @@ export class Manifest implements Reading {
     const known = new Map(reusable.map((document) => [document.source.text, document]));
     this.documents = splitDocuments(file, text).map((source) => {
       const same = known.get(source.text);
-      if (same === undefined) return analysedDocument(source, settings);
+      // An edit to any document can make the whole file another tool's.
+      if (same === undefined || same.source.ownedBy !== source.ownedBy)
+        return analysedDocument(source, settings);
       return { ...same, source, analysis: same.analysis && moveAnalysis(same.analysis, source) };
     });
   }
