@@ -68,7 +68,11 @@ export const quotas: SceneMaker = (dice) => {
   });
   const foreign = (index: number) =>
     object('v1', 'Pod', `other-${index}`, {
-      spec: { containers: [container('other', { resources: resourcesOf(dice, 100) })] },
+      spec: {
+        containers: [container('other', { resources: resourcesOf(dice, 100) })],
+        // The scheduler would put it on the nodes that are made for another case.
+        schedulerName: 'none',
+      },
     });
   const running = {
     pods: dice.several(0, 2, foreign),
