@@ -31,7 +31,7 @@ const unitTests = '{schemas,packages,kubectl-plugin,extension}/**/*.test.ts';
 const endToEndTests = 'test/**/*.test.ts';
 const editorAgreement = 'test/language-server/agreement.test.ts';
 const slowOrForeign = [
-  'test/{packaging,editor}/**',
+  'test/{packaging,editor,guide}/**',
   editorAgreement,
   ...clusterInstalls,
   '**/node_modules/**',
@@ -77,6 +77,7 @@ export default defineConfig({
       { test: { ...endToEnd, name: 'slow:install-in-cluster', include: clusterInstalls } },
       { test: { ...endToEnd, name: 'slow:editor', include: ['test/editor/*.test.ts'] } },
       { test: { ...endToEnd, name: 'slow:agreement', include: [editorAgreement] } },
+      { test: { ...endToEnd, name: 'slow:guide', include: ['test/guide/*.test.ts'] } },
       ...olderKubernetes.map((version) => ({
         test: {
           ...endToEnd,

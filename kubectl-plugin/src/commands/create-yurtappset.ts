@@ -56,16 +56,23 @@ async function fromWorkloads(
 
   const objects = files.flatMap(({ documents }) => documents.flatMap((one) => one.objects));
   const places = objects.filter(({ value }) => isOrdinaryWorkload(value)).map(({ place }) => place);
+  const others = objects.filter(({ value }) => !isOrdinaryWorkload(value));
+  const kinds = [...new Set(others.flatMap(({ value }) => textAt(value, ['kind']) ?? []))];
+  if (places.length === 0) {
+    const found = kinds.length > 0 ? `, only ${quoteSome(kinds)}` : '';
+    throw new UserError(`--from has no Deployment or StatefulSet${found}. Check its path.`);
+  }
   const { text, notes } = setFromWorkloads(places, { ...request, nodePools: input.pools });
   const outcome = await printNew(text, options.output, request.settings, input.pools);
   if (outcome !== exitStatus.success) return outcome;
   for (const note of notes) printNote(note);
-  const others = objects.filter(({ value }) => !isOrdinaryWorkload(value));
-  const kinds = [...new Set(others.flatMap(({ value }) => textAt(value, ['kind']) ?? []))];
   if (kinds.length > 0) printNote(`Left out ${quoteSome(kinds)}. Keep those beside the set.`);
   return outcome;
 }
 
 function mayHoldWorkload({ readable, objects }: DocumentAnalysis): boolean {
-  return !readable || objects.some(({ value }) => isOrdinaryWorkload(value));
+  // A misspelt kind must not leave a site without its workload.
+  const isLikeOne = (value: unknown): boolean =>
+    /^(deploy|stateful)/i.test(textAt(value, ['kind']) ?? '');
+  return !readable || objects.some(({ value }) => isLikeOne(value));
 }

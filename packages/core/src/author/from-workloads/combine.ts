@@ -36,16 +36,15 @@ const placeholderPlaces: readonly ((path: Path) => boolean)[] = [
   () => false,
 ];
 
+/** In characters. */
+const bulkOfTweak = 200;
+
 export function combine(
   originals: ReadonlyMap<string, Workload>,
   setOf: (design: Design) => YurtAppSetV1beta1,
   { scope, target, settings }: Judging,
 ): Design & { readonly caveats: readonly string[] } {
-  const size = ({ tweaks }: Design): number =>
-    JSON.stringify(tweaks.map((one) => one.tweaks)).length;
-  const designs = designsFor(originals, scope, target).sort(
-    (a, b) => a.tweaks.length - b.tweaks.length || size(a) - size(b),
-  );
+  const designs = designsFor(originals, scope, target).sort((a, b) => bulkOf(a) - bulkOf(b));
   let failure: string | undefined;
   let best: (Design & { caveats: readonly string[]; faults: number }) | undefined;
   for (const design of designs) {
@@ -62,6 +61,12 @@ export function combine(
   throw new UserError(
     `No set gives each pool its original under ${runtimeName(target.openyurt)}: ${failure ?? ''} Make the workloads agree there, or make a set of its own for that pool.`,
   );
+}
+
+/** Fewer tweaks win, unless that takes saying the same thing in many of them. */
+function bulkOf({ tweaks, sites }: Design): number {
+  const written = tweaks.map((one) => [one.pools.length < sites && one.pools, one.tweaks]);
+  return JSON.stringify(written).length + tweaks.length * bulkOfTweak;
 }
 
 function designsFor(
