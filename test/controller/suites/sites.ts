@@ -1,6 +1,7 @@
 import { convertObject } from '@yurt-toolkit/core/kinds';
 import { expect, it, onTestFinished } from 'vitest';
 import { yurt } from '../../harness/plugin.js';
+import type { Loose } from '../../oracle/seeds.js';
 import { statefulSets, type TestNamespace } from '../namespace.js';
 import { alphaSet, beta, betaSet, nodePool, statefulTemplate, topologyPool } from '../resources.js';
 
@@ -13,7 +14,7 @@ export function sites(current: () => TestNamespace, kubeconfig: () => string): v
       env: { KUBECONFIG: kubeconfig() },
       input: JSON.stringify(input),
     });
-  const each = async (read: (spec: any) => unknown, kind?: typeof statefulSets) =>
+  const each = async (read: (spec: Loose) => unknown, kind?: typeof statefulSets) =>
     Object.fromEntries(
       Object.entries(await current().byPool(kind)).map(([pool, { spec }]) => [pool, read(spec)]),
     );

@@ -115,6 +115,19 @@ spec:
 `);
   });
 
+  test('a placeholder in it moves into a patch, where it is filled in', () => {
+    const args = ['{{nodepool-name}}/{{nodepool-label:id}}'];
+    const request = { selector: {}, settings: settingsFor('embedded') };
+    const { set, tweaks } = convert({ 'a.yaml': copy('a', { args }) }, request);
+    expect(tweaks).toMatchObject([
+      { nodepoolSelector: {}, tweaks: { patches: [{ value: args }] } },
+    ]);
+    expect(faultsOf(set, request.settings)).toEqual([]);
+    expect(() => convert({ 'a.yaml': copy('a', { args }) }, { selector: {} })).toThrow(
+      'only the embedded controller does',
+    );
+  });
+
   test('an old release gets v1alpha1, with the comments', () => {
     const settings = settingsFor('1.4');
     const { text, set } = convert({ 'a.yaml': exported }, { settings, pools: ['a', 'b'] });

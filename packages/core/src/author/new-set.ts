@@ -60,6 +60,8 @@ interface Frame {
 const apiVersion = 'apps.openyurt.io/v1beta1';
 /** Stands for every pool where one workload serves them all. */
 const anyPool = 'each';
+const forOthers =
+  "Any other pool gets the template. Where the workloads differ it has the commonest value, or the first one's, so check that it suits a new site.";
 
 /** A set that runs one container, named as `kubectl create deployment` names it. */
 export function setFromImage(request: ImageRequest): NewSet {
@@ -166,9 +168,8 @@ function sitesOf(
     pools: listed.length > 0 || selector ? listed : pools,
     notes: [
       `The workloads were given their pools by ${evidence}: ${examples.join(', ')}${paired.size > examples.length ? ' and so on' : ''}.`,
-      ...(plain.length > 0
-        ? [`${quoteSome(plain)} had no workload, and will get what the others share.`]
-        : []),
+      ...(plain.length > 0 ? [`No workload was given for ${quoteSome(plain)}.`] : []),
+      ...(plain.length > 0 || selector ? [forOthers] : []),
     ],
   };
 }

@@ -63,10 +63,14 @@ export function combine(
   );
 }
 
-/** Fewer tweaks win, unless that takes saying the same thing in many of them. */
+/**
+ * Fewer tweaks win, unless that takes saying the same thing in many of them. One for all pools
+ * counts least, since it also serves those that come later.
+ */
 function bulkOf({ tweaks, sites }: Design): number {
-  const written = tweaks.map((one) => [one.pools.length < sites && one.pools, one.tweaks]);
-  return JSON.stringify(written).length + tweaks.length * bulkOfTweak;
+  const forSome = tweaks.map(({ pools }) => pools).filter((pools) => pools.length < sites);
+  const written = [forSome, tweaks.map((one) => one.tweaks)];
+  return JSON.stringify(written).length + forSome.length * bulkOfTweak;
 }
 
 function designsFor(
@@ -79,10 +83,9 @@ function designsFor(
     workload,
     values: valuesOf(pool, scope, target),
   }));
-  const known = new Set(copies.flatMap(({ values }) => [...values.keys()]));
   const designs = placeholderPlaces.flatMap((isAllowedAt) => {
     const workloads = withPlaceholders(copies, isAllowedAt);
-    const template = withoutPlaceholders(sharedTemplate(workloads), known);
+    const template = withoutPlaceholders(sharedTemplate(workloads));
     const wanted = new Map(copies.map(({ pool }, at) => [pool, workloads[at] ?? template]));
     const choices = tweakChoices(template, wanted, hasTrait(target, 'decodesPatchesOverOld'));
     return choices.map((tweaks) => ({ template, tweaks, sites: copies.length }));

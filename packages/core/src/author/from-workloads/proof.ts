@@ -1,6 +1,8 @@
 import type { Target, YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
 import type { Scope, Workload } from '../../kinds/index.js';
 import { podLabelsPath } from '../../kinds/shared/render/base-workload.js';
+import { filledFor } from '../../kinds/shared/render/site-values.js';
+import { substitute } from '../../kinds/shared/render/steps.js';
 import { inOrderOf } from '../../migrate/sets/quirks.js';
 import { authored, buildFor, runBy, storedWorkload } from '../../migrate/sets/workloads.js';
 import { differingPaths } from '../../migrate/values.js';
@@ -34,7 +36,8 @@ export function prove(
     });
     const build = buildFor(plan, pool);
     if (build.failure) return failed(`a patch would fail: ${build.failure.finding.message}`);
-    const wanted = comparable(original);
+    // Its author may have written placeholders into it.
+    const wanted = comparable(substitute(original, (text) => filledFor(pool, text)) as Workload);
     const made = inOrderOf(
       wanted,
       comparable(authored(build.workload, pool.name)),

@@ -1,5 +1,7 @@
 // Finds where near-copies differ only in their site's own values, so that one patch serves all.
 import type { Workload } from '../../kinds/index.js';
+import { filledWith } from '../../kinds/shared/render/site-values.js';
+import { substitute } from '../../kinds/shared/render/steps.js';
 import { withValue } from '../../kubernetes/index.js';
 import { groupBy, type Path, scalarsIn } from '../../model/index.js';
 
@@ -55,15 +57,8 @@ export function withPlaceholders(
 }
 
 /** Nothing replaces a placeholder in the template itself. */
-export function withoutPlaceholders(template: Workload, placeholders: Iterable<string>): Workload {
-  const all = [...placeholders];
-  return scalarsIn(template, (value) => typeof value === 'string' && value.includes('{{')).reduce(
-    (filled, { path, value }) => {
-      const text = all.reduce((rest, one) => rest.replaceAll(one, filler), String(value));
-      return withValue(filled, path, text);
-    },
-    template,
-  );
+export function withoutPlaceholders(template: Workload): Workload {
+  return substitute(template, (text) => filledWith(filler, text)) as Workload;
 }
 
 /** Leaves `word` alone where it is a part of a longer one. */

@@ -17,14 +17,14 @@ export function sharedTemplate(workloads: readonly Workload[]): Workload {
     return template;
   }
   const replicas = commonest(stated.map((one) => one ?? 1));
-  return { ...template, spec: { replicas, ...template.spec } } as Workload;
+  return { ...template, spec: { replicas, ...template.spec } };
 }
 
 function shared(values: readonly unknown[], path: Path): unknown {
   if (values.includes(undefined)) return undefined;
   if (values.every(isObject)) return sharedFields(values, path);
   const holdsObjects = values.every((value) => isList(value) && value.every(isObject));
-  return holdsObjects ? sharedItems(values as unknown[][], path) : commonest(values);
+  return holdsObjects ? sharedItems(values, path) : commonest(values);
 }
 
 function sharedFields(objects: readonly Record<string, unknown>[], path: Path): unknown {

@@ -27,9 +27,12 @@ export class Draft {
 
   append(path: Path, item: unknown): void {
     const list = this.at(path);
-    if (!isList(list)) return this.set(path, [item]);
-    this.value = withValue(this.value, path, [...list, item]);
-    this.changes.push({ action: 'set', path: [...path, list.length], value: item as Json });
+    if (isList(list)) {
+      this.value = withValue(this.value, path, [...list, item]);
+      this.changes.push({ action: 'set', path: [...path, list.length], value: item as Json });
+    } else {
+      this.set(path, [item]);
+    }
   }
 
   /** Also removes each of the `levels` lists and maps above it that it would leave empty. */
@@ -40,8 +43,11 @@ export class Draft {
     const rest = isList(parent)
       ? parent.toSpliced(Number(step), 1)
       : withValue(parent, [step], undefined);
-    if (levels > 0 && isEmpty(rest)) return this.remove(parentPath, levels - 1);
-    this.value = withValue(this.value, parentPath, rest);
-    this.changes.push({ action: 'remove', path });
+    if (levels > 0 && isEmpty(rest)) {
+      this.remove(parentPath, levels - 1);
+    } else {
+      this.value = withValue(this.value, parentPath, rest);
+      this.changes.push({ action: 'remove', path });
+    }
   }
 }

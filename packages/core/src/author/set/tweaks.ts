@@ -138,9 +138,12 @@ function clear(draft: Draft, index: number, setting: Setting): void {
   const tweaks = draft.at(at('tweaks'));
   const path = pathInTweaks(tweaks, setting);
   if (path === undefined) return;
-  if (sizeOf(tweaks) === 1) return draft.remove(at(), 1);
-  draft.remove(at('tweaks', ...path.slice(0, 2)), 1);
-  clear(draft, index, setting);
+  if (sizeOf(tweaks) === 1) {
+    draft.remove(at(), 1);
+  } else {
+    draft.remove(at('tweaks', ...path.slice(0, 2)), 1);
+    clear(draft, index, setting);
+  }
 }
 
 function keepPools(draft: Draft, tweak: Tweak, stays: (pool: string) => boolean): void {

@@ -59,3 +59,7 @@ export function filledFor(site: Site, text: string): string {
       : (ownValue(valuesOfSite(site, source), key) ?? written),
   );
 }
+
+export function filledWith(filler: string, text: string): string {
+  return text.replaceAll(anyPattern, filler);
+}
