@@ -213,7 +213,7 @@ describe.skipIf(lacksEditor())('the VSIX, in an untrusted workspace of VS Code',
     writeFileSync(join(editor.folder, file), pool('tpye'));
     await workbench.open(file);
     await workbench.line(`name: ${file}`).waitFor();
-    await workbench.column(0).locator('.squiggly-error').first().waitFor();
+    await workbench.column(0).locator('.squiggly-error, .squiggly-warning').first().waitFor();
     const nothingLeft = page.locator('.monaco-editor-overlaymessage', { hasText: 'No fix all' });
     await workbench.repeatUntil(nothingLeft, () => workbench.runCommand('Fix All'));
     await expect.poll(manifest).toBe(pool(key));

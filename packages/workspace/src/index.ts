@@ -35,6 +35,7 @@ export {
   type Project,
   repairsOf,
   reportsOn,
+  softenedInTemplate,
 } from './reports.js';
 export { Repository, type Role } from './repository.js';
 export { lendingOverlays, type Request, select, type Selection } from './selection.js';

@@ -12,7 +12,7 @@ import {
   type ValidateSourcesOptions,
 } from '@yurt-toolkit/core/engine';
 import { createScope } from '@yurt-toolkit/core/kinds';
-import type { Diagnostic } from '@yurt-toolkit/core/model';
+import type { Diagnostic, Settings } from '@yurt-toolkit/core/model';
 import { newestKubernetes } from '@yurt-toolkit/schemas';
 import { otherToolOwning } from '@yurt-toolkit/core/yaml';
 import { type Environment, scopeIn, type ScopeInputs } from './environments/divide.js';
@@ -120,18 +120,23 @@ export function describeFailure({ overlay, failure, obstacle = '' }: Outcome): s
 }
 
 /** In a folder, a template is some tool's to render. It is not judged, but it is not wrong either. */
-function asTemplate(report: FileReport): FileReport {
-  const { source, text, diagnostics } = report;
-  if (diagnostics.length === 0 || otherToolOwning(text) !== 'template') return report;
+export function softenedInTemplate(
+  diagnostics: readonly Diagnostic[],
+  text: string,
+  { rules }: Settings,
+): Diagnostic[] {
+  if (diagnostics.length === 0 || otherToolOwning(text) !== 'template') return [...diagnostics];
   const lines = text.split('\n');
   const isOpen = ({ rule, severity, line }: Diagnostic): boolean =>
     severity === 'error' &&
-    source.settings.rules[rule] === undefined &&
+    rules[rule] === undefined &&
     (rule === 'unrendered-template' || !!lines[line - 1]?.includes('{{'));
-  const softened = diagnostics.map((one): Diagnostic =>
-    isOpen(one) ? { ...one, severity: 'warning' } : one,
-  );
-  return { ...report, diagnostics: softened };
+  return diagnostics.map((one) => (isOpen(one) ? { ...one, severity: 'warning' } : one));
+}
+
+function asTemplate(report: FileReport): FileReport {
+  const { source, text, diagnostics } = report;
+  return { ...report, diagnostics: softenedInTemplate(diagnostics, text, source.settings) };
 }
 
 function judgeIn(

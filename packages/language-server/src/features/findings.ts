@@ -1,7 +1,7 @@
 import { type Definitions, diagnose } from '@yurt-toolkit/core/engine';
 import type { Scope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic, SourceDocument, TextEdit } from '@yurt-toolkit/core/model';
-import { isWorthBuilding } from '@yurt-toolkit/workspace';
+import { isWorthBuilding, softenedInTemplate } from '@yurt-toolkit/workspace';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
 import { hasApiVersion, isHelmTemplate, isOurs } from '../manifest/ownership.js';
 import type { ShownFinding } from '../workspace/overlay-findings.js';
@@ -37,9 +37,10 @@ export function findingsFor(workspace: Workspace, manifest: Manifest): ShownFind
 
 /** For a file that stands alone. Rules run only on documents that a change can affect. */
 export function findingsIn(manifest: Manifest, context: CheckContext): Diagnostic[] {
-  return judgedDocuments(manifest, context.scope).flatMap((document) =>
+  const found = judgedDocuments(manifest, context.scope).flatMap((document) =>
     findingsOf(document, context),
   );
+  return softenedInTemplate(found, manifest.text, manifest.settings);
 }
 
 export function findingsOf(
