@@ -28,5 +28,8 @@ export function isYaml(document: TextDocument): boolean {
 
 /** Any YAML file may be about to become a resource. Hardly any JSON file is. */
 export function needsServer(document: TextDocument): boolean {
-  return isYaml(document) || (isServed(document) && document.getText().includes('openyurt.io/'));
+  return (
+    isYaml(document) ||
+    (isServed(document) && /openyurt\.io\/|rollouts\.yurt-toolkit\//.test(document.getText()))
+  );
 }

@@ -16,7 +16,7 @@ import {
   signOf,
 } from '@yurt-toolkit/cluster/install';
 import { count, UserError } from '@yurt-toolkit/core/model';
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { buildCrds, buildPlanCrds } from '@yurt-toolkit/schemas/crds';
 import { runOnCluster } from '../cluster/connect.js';
 import { dryRunSuffixes } from '../cluster/dry-run.js';
 import type { InstallOptions } from '../definitions/install.js';
@@ -37,7 +37,7 @@ export async function run(paths: string[], options: InstallOptions): Promise<Exi
   const { dryRun = 'none', upgrade = false, output } = options;
   const hasFiles = paths.length > 0 || (options.filename ?? options.kustomize) !== undefined;
   checkFlags(options, hasFiles);
-  const crds = hasFiles ? await readCrdFiles(paths, options) : buildCrds();
+  const crds = hasFiles ? await readCrdFiles(paths, options) : [...buildCrds(), ...buildPlanCrds()];
   const onlyCreates = !upgrade && options.conversion;
   if (dryRun === 'client' && output && onlyCreates) {
     await printObjects(crds, output);

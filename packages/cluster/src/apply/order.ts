@@ -6,7 +6,7 @@ const everythingElse = '*';
 const stages: readonly (readonly string[])[] = [
   ['Namespace'],
   ['CustomResourceDefinition'],
-  ['NodePool'],
+  ['NodePool', 'RolloutPlan'],
   [
     'ClusterRole',
     'ConfigMap',

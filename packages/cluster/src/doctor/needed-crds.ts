@@ -1,3 +1,4 @@
+import { planNameOf } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { joinWords, runtimeFor, runtimeName, type Settings } from '@yurt-toolkit/core/model';
 import {
@@ -9,7 +10,7 @@ import {
   releaseOf,
   type Runtime,
 } from '@yurt-toolkit/schemas';
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { buildCrds, buildPlanCrds } from '@yurt-toolkit/schemas/crds';
 import { resourceOf, servedVersions, storageVersion } from '../api/crd-spec.js';
 import { isOurs } from '../install/crd.js';
 import { finalCrd, isInPlace } from '../install/stages.js';
@@ -20,11 +21,18 @@ import type { Problem } from './problem.js';
 import { installCommand, upgradeCommand } from './repairs.js';
 
 /** The CRDs that are missing or stale for the runtime of their kind. */
-export function missingOrStaleCrds({ crds, upstream }: Examination, settings: Settings): Problem[] {
+export function missingOrStaleCrds(
+  { crds, upstream, objects }: Examination,
+  settings: Settings,
+): Problem[] {
   if (crds === undefined) return [];
+  // Most clusters do without plans, so their CRD is missed only where a resource names one.
+  const hasPlans =
+    crds.has('RolloutPlan') || objects.some((object) => planNameOf(object) !== undefined);
   return [...new Set(definitions.map(({ kind }) => kind))].flatMap((kind): Problem[] => {
-    const runtime = runtimeFor(settings, kind);
-    if (runtime === 'auto' || !isNeeded(kind, runtime)) return [];
+    const isPlan = kind === 'RolloutPlan';
+    const runtime = isPlan ? 'embedded' : runtimeFor(settings, kind);
+    if (runtime === 'auto' || !(isPlan ? hasPlans : isNeeded(kind, runtime))) return [];
     const crd = crds.get(kind);
     const subject = subjectOfCrd(kind);
     if (crd) {
@@ -64,7 +72,7 @@ function staleForEmbedded(live: LiveObject, kind: Kind): string | undefined {
   if (!definitionsOf(kind).some(({ version, embedded }) => embedded && version === stored)) {
     return `It stores ${stored}, which the embedded controller does not run.`;
   }
-  const current = buildCrds().find((crd) => resourceOf(crd).kind === kind);
+  const current = [...buildCrds(), ...buildPlanCrds()].find((crd) => resourceOf(crd).kind === kind);
   if (current === undefined || !isOurs(live)) return undefined;
   if (isInPlace(finalCrd(current, live), live)) return undefined;
   return 'It differs from the one that this yurt-toolkit installs.';

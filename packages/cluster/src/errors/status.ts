@@ -1,4 +1,4 @@
-import { listAt, quote, valueAt } from '@yurt-toolkit/core/model';
+import { listAt, ourGroup, quote, valueAt } from '@yurt-toolkit/core/model';
 import { ApiError, type Explanation, type ServerStatus } from './errors.js';
 import { webhookFailure } from './webhook.js';
 import { hideSecretValues, oneLine, sentence } from './wording.js';
@@ -97,7 +97,7 @@ function explainNotFound(said: string, { answer, path }: Refusal): Explanation {
 
 /** Says that a kind is missing from a cluster, and how to get it. */
 export function describeUnserved(kind: string, apiVersion: string): string {
-  const step = apiVersion.includes('.openyurt.io/')
+  const step = ourGroup.test(apiVersion)
     ? 'Its CRD is missing or stale: "kubectl yurt install" creates it (with -f and a release\'s CRD files, if only OpenYurt runs the kind), and "kubectl yurt doctor" checks it.'
     : 'Check the kind and its apiVersion, or install its CRD first.';
   return `The cluster does not serve ${oneLine(kind)} in ${oneLine(apiVersion)}. ${step}`;

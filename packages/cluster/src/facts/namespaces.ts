@@ -4,11 +4,14 @@ import {
   type ClusterObjects,
   objectEntry,
   ownsObjects,
+  planKind,
+  planNameOf,
+  qualifiedKind,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { groupBy, joinWords, quoteSome, textAt } from '@yurt-toolkit/core/model';
-import type { Resource } from '@yurt-toolkit/schemas';
+import { definitionsOf, type Resource } from '@yurt-toolkit/schemas';
 import PQueue from 'p-queue';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
@@ -75,11 +78,14 @@ export async function readNamespaces(
   const parameters = parameterHomes(input, namespaces).map((namespace) =>
     reader.list(builtIn.configMaps, namespace),
   );
+  const hasPlan = [...own, ...others].some((resource) => planNameOf(resource) !== undefined);
+  const plans = hasPlan ? definitionsOf('RolloutPlan') : [];
   await Promise.all([
     reader.getNamespaces(namespaces),
     ...namespaces.map(readIn),
     ...scaleTargets,
     ...parameters,
+    ...plans.map((plan) => reader.list(plan, namespaces[0] ?? client.namespace)),
   ]);
   return { cluster: reader, hidden: reader.describeHidden() };
 }
@@ -120,7 +126,8 @@ class Reader implements ClusterObjects {
   /** Gives the number of objects. */
   list(resource: ApiResource, home: string): Promise<number> {
     const namespace = resource.namespaced ? home : undefined;
-    const key = `${resource.kind}/${namespace ?? ''}`;
+    const kind = qualifiedKind(resource.apiVersion, resource.kind);
+    const key = `${kind}/${namespace ?? ''}`;
     const read = async (): Promise<number> => {
       try {
         const objects = await this.client.list(resource, { namespace, trim });
@@ -130,6 +137,7 @@ class Reader implements ClusterObjects {
       } catch (error) {
         if (hasProblem(error, 'forbidden')) this.hide(resource, home);
         else if (!hasProblem(error, 'not-served')) throw error;
+        else if (kind === planKind) this.read.add(key);
         return 0;
       }
     };

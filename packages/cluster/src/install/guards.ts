@@ -6,7 +6,7 @@ import { controllerFor } from '../target/selection.js';
 import { mayReconcile, signOf } from '../target/upstream.js';
 import { backupNamedBy, fieldManager, hidesContent, isOurs, upgradingAnnotation } from './crd.js';
 import { lossesUnder } from './losses.js';
-import { changesStorage, type InstallPlan, type Upgrade } from './plan.js';
+import { type Change, changesStorage, type InstallPlan, type Upgrade } from './plan.js';
 import { listed, refusal } from './refusal.js';
 import { keepingStoredVersions, storing } from './stages.js';
 import { replaceCrd } from './write-crd.js';
@@ -50,7 +50,12 @@ async function dryRunWrite(client: ClusterClient, { live, objects }: Upgrade): P
 
 /** Refuses an upgrade of our CRDs that would have nothing of ours to work on. */
 function checkOwnership({ request, changes, upstream, webhookConfigurations }: InstallPlan): void {
-  if (changes.some(({ action, crd }) => action !== 'create' && isOurs(crd))) return;
+  // The CRD of plans stands beside anyone's, so only work on it counts.
+  const isOwnWork = ({ action, crd }: Change): boolean =>
+    resourceOf(crd).kind === 'RolloutPlan'
+      ? action === 'upgrade'
+      : action !== 'create' && isOurs(crd);
+  if (changes.some(isOwnWork)) return;
   const sign = signOf(upstream);
   if (sign !== undefined && request.crds.some(isOurs)) {
     throw refusal(

@@ -89,7 +89,8 @@ function fromCrds(
 ): DetectedRuntime {
   // Beside OpenYurt's CRDs, `install` adds only those that are missing.
   const hasSets = served.some(({ kind }) => kind === 'YurtAppSet');
-  if (ownCrds?.length && (!hasSets || ownCrds.includes(crdNameOf('YurtAppSet')))) return fromOwnCrd;
+  const hasOwn = embeddedKinds.some((kind) => ownCrds?.includes(crdNameOf(kind)));
+  if (hasOwn && (!hasSets || ownCrds?.includes(crdNameOf('YurtAppSet')))) return fromOwnCrd;
   const openyurt = !ownCrds && servesOnlyNewestSets(served) ? 'embedded' : likeliestRelease(served);
   if (openyurt) return { openyurt, evidence: 'from the API versions that it serves' };
   return { openyurt: 'auto', evidence: 'as it serves no OpenYurt kind' };

@@ -28,8 +28,9 @@ export function likeliestRelease(
   served: readonly KindDefinition[],
   expected = '',
 ): Release | undefined {
-  if (served.length === 0) return undefined;
-  const versions = [...new Set(served.map(({ kind }) => kind))].flatMap(definitionsOf);
+  const theirs = served.filter((definition) => definition.served.length > 0);
+  if (theirs.length === 0) return undefined;
+  const versions = [...new Set(theirs.map(({ kind }) => kind))].flatMap(definitionsOf);
   const differences = releases.map(
     (release) =>
       versions.filter((version) => version.served.includes(release) !== served.includes(version))

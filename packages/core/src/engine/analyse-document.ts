@@ -143,7 +143,7 @@ function analyseText(
   const isRelevant =
     !readable ||
     objects.some(({ ours, builtIn }) => ours || builtIn) ||
-    (findings.length > 0 && /apiVersion\W+\w+\.openyurt\.io/.test(text));
+    (findings.length > 0 && /apiVersion\W+\w+\.(openyurt\.io|yurt-toolkit)/.test(text));
   const textFindings = isRelevant ? findings.map((finding) => withSafeFix(finding, text)) : [];
   const mayBeBuiltIn = !readable || objects.some(({ ours }) => !ours);
   const isOfOtherTool = document.ownedBy === 'template' || (isObject(value) && 'sops' in value);

@@ -22,7 +22,7 @@ import { analyseDocuments, type Source } from './source.js';
 export type PoolEntry = ScopeEntry<ResourceOfKind<'NodePool'>>;
 
 // These words only choose the documents that are worth parsing. The parser says what they are.
-const ours = new RegExp(`openyurt|${frameworkName}`, 'i');
+const ours = new RegExp(`openyurt|RolloutPlan|${frameworkName}`, 'i');
 const lookedUp = new RegExp(
   `\\b(NodePool|YurtAppOverrider|YurtStaticSet|YurtIngress|PlatformAdmin|Device\\w*|Gateway|${frameworkName})\\b`,
   'i',

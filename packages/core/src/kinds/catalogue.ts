@@ -12,6 +12,7 @@ import { namespace } from './namespace/catalogue.js';
 import { nodePool } from './node-pool/catalogue.js';
 import { platformAdmin } from './platform-admin/catalogue.js';
 import { policies } from './policy/catalogue.js';
+import { rolloutPlan } from './rollout-plan/catalogue.js';
 import { severalKinds } from './shared/catalogue.js';
 import { workloads } from './shared/workload-rules/catalogue.js';
 import { staticSet } from './static-set/catalogue.js';
@@ -29,6 +30,7 @@ export const resourceSections = {
   'YurtAppSet and UnitedDeployment': appSet,
   YurtAppDaemon: appDaemon,
   YurtAppOverrider: appOverrider,
+  RolloutPlan: rolloutPlan,
   NodePool: nodePool,
   YurtStaticSet: staticSet,
   Gateway: gateway,

@@ -43,6 +43,7 @@ export {
   selectsNodePools,
 } from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
+export * from './rollout-plan/find.js';
 export * from './rollout-plan/keys.js';
 export * from './rollout-plan/strategy.js';
 export { conversionAnnotation } from './shared/conversion/carried.js';

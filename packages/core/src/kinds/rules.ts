@@ -14,6 +14,8 @@ import { checkComponentPods } from './platform-admin/rules-namespace.js';
 import { adminPoolRules } from './platform-admin/rules-pools.js';
 import { edgexSourceRules } from './platform-admin/rules-sources.js';
 import { checkPoolService } from './pool-service/rules.js';
+import { checkRolloutPlan } from './rollout-plan/rules.js';
+import { checkPlanReference } from './rollout-plan/rules-reference.js';
 import { checkMetadata } from './shared/metadata.js';
 import type { Rule, RuleContext } from './shared/rule.js';
 import { checkWorkloadResource } from './shared/workload-rules/resource.js';
@@ -22,9 +24,9 @@ import { staticPodRules } from './static-set/rules-pod.js';
 import { checkWellKnownKeys } from './well-known-keys/rules.js';
 
 const rulesByKind: { readonly [K in Kind]: readonly Rule<ResourceOfKind<K>>[] } = {
-  YurtAppSet: [checkWorkloadResource],
-  UnitedDeployment: [checkWorkloadResource],
-  YurtAppDaemon: [checkWorkloadResource],
+  YurtAppSet: [checkWorkloadResource, checkPlanReference],
+  UnitedDeployment: [checkWorkloadResource, checkPlanReference],
+  YurtAppDaemon: [checkWorkloadResource, checkPlanReference],
   YurtAppOverrider: [checkOverrider],
   NodePool: [...nodePoolRules, checkLeaders, checkPoolUpdate],
   NodeBucket: [checkNodeBucket],
@@ -42,7 +44,7 @@ const rulesByKind: { readonly [K in Kind]: readonly Rule<ResourceOfKind<K>>[] } 
   DeviceProfile: deviceProfileRules,
   Gateway: [...gatewayRules, ...operationRules],
   PoolService: [checkPoolService],
-  RolloutPlan: [],
+  RolloutPlan: [checkRolloutPlan],
 };
 
 export function runRules(resource: Resource, context: RuleContext): void {

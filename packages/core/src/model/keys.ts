@@ -8,3 +8,6 @@ export const oldPoolTypeLabel = 'openyurt.io/node-pool-type';
 export const hostNetworkKey = 'nodepool.openyurt.io/hostnetwork';
 export const gatewayLabel = 'raven.openyurt.io/gateway';
 export const poolSelectorAnnotation = 'service.openyurt.io/nodepool-labelselector';
+
+/** Finds an API group of ours in a text: one of OpenYurt's, or that of RolloutPlans. */
+export const ourGroup = /openyurt\.io|rollouts\.yurt-toolkit/;

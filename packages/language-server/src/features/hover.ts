@@ -93,7 +93,7 @@ function aboutKind(definition: KindDefinition, target: Target, markup: Markup): 
 }
 
 function servedBy({ served }: KindDefinition): string {
-  return `OpenYurt ${joinWords(served, 'and')}`;
+  return served.length > 0 ? `OpenYurt ${joinWords(served, 'and')}` : runtimeName('embedded');
 }
 
 function aboutSelector(

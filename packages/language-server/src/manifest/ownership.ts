@@ -1,4 +1,5 @@
 // Editors send every YAML file. These tell which of them are ours to speak about.
+import { ourGroup } from '@yurt-toolkit/core/model';
 import type { Manifest, ManifestDocument } from './manifest.js';
 
 /**
@@ -12,7 +13,7 @@ export function isOurs({ source, analysis }: ManifestDocument): boolean {
   if (analysis?.readable) return analysis.objects.some(({ ours }) => ours);
   const apiVersion = outermostApiVersion.exec(source.text)?.[1] ?? '';
   const subject = listOfOurs.test(source.text) ? source.text : apiVersion;
-  return subject.includes('openyurt.io');
+  return ourGroup.test(subject);
 }
 
 export function hasApiVersion({ source }: ManifestDocument): boolean {

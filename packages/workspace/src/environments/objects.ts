@@ -4,6 +4,7 @@ import {
   isClusterScoped,
   type ObjectEntry,
   ObjectIndex,
+  planKind,
 } from '@yurt-toolkit/core/kinds';
 import { deepEqual, groupBy, listAt, textAt } from '@yurt-toolkit/core/model';
 import { nodesIn } from '../overlays/graph.js';
@@ -23,8 +24,8 @@ export interface ObjectsInSight {
 
 /** A kustomization with no other fields than these gives its resources as they are written. */
 const passingOn = ['apiVersion', 'kind', 'metadata', 'resources'];
-/** These bind every pod of a namespace, whoever deploys it. */
-const ofNamespaces = ['Namespace', 'LimitRange', 'ResourceQuota'];
+/** These bind the pods that they concern, whoever deploys them. */
+const ofNamespaces = ['Namespace', 'LimitRange', 'ResourceQuota', planKind];
 const generators = new Map([
   ['ConfigMap', 'configMapGenerator'],
   ['Secret', 'secretGenerator'],

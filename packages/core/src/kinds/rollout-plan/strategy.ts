@@ -87,7 +87,7 @@ export function amountOf({ value, isShare }: Amount, pools: number): number {
   return isShare ? Math.floor((value * pools) / 100) : value;
 }
 
-function takesTheRest({ pools, selector }: Stage): boolean {
+export function takesTheRest({ pools, selector }: Stage): boolean {
   return pools === undefined && selector === undefined;
 }
 

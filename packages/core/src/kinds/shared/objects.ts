@@ -27,6 +27,7 @@ export interface ClusterObjects {
 const clusterScoped = new Set([
   ...['Namespace', 'Node', 'PersistentVolume', 'PriorityClass', 'RuntimeClass', 'StorageClass'],
   ...['ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding'],
+  'RolloutPlan.rollouts.yurt-toolkit',
 ]);
 
 /** Known only for the kinds that rules look up. */

@@ -10,7 +10,8 @@ export const wellKnownKeys = {
   },
   'misspelt-key': {
     severity: 'warning',
-    summary: "A label or annotation is nearly one of OpenYurt's.",
+    summary:
+      "A label or annotation is nearly one of OpenYurt's, or the one that names a RolloutPlan.",
     explanation:
       'Keys are case-sensitive, and their prefixes vary from one to the next. Any other spelling is stored and ignored.',
   },

@@ -1,3 +1,4 @@
+export * from './outline.js';
 export { planRollout } from './planner.js';
 export * from './situation.js';
 export { stagedRender } from './staged.js';

@@ -100,7 +100,7 @@ function describeFields(parent: ObjectShape, target: Target): FieldDescription[]
 /** An inner limit, where there is one, is narrower than those above it. */
 function limitsAlong({ served }: KindDefinition, steps: readonly Step[]): Limits {
   const fields = steps.map(({ field }) => field);
-  const embeddedOnly = fields.some((field) => field.embeddedOnly);
+  const embeddedOnly = served.length === 0 || fields.some((field) => field.embeddedOnly);
   const releaseRanges = [rangeOf(served), ...fields.map((field) => field.releases)];
   return {
     embeddedOnly,

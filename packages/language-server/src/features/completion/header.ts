@@ -1,5 +1,5 @@
 // What is offered before a document says what it is.
-import { groupBy, type Settings } from '@yurt-toolkit/core/model';
+import { groupBy, ourGroup, type Settings } from '@yurt-toolkit/core/model';
 import { definitions, definitionsOf, type KindDefinition, releaseOf } from '@yurt-toolkit/schemas';
 import type { WrittenObject } from '../../manifest/written-object.js';
 import { nativeDefinitions } from '../snippets/index.js';
@@ -11,13 +11,13 @@ const commonKeys: readonly unknown[] = [...headerKeys, 'metadata', 'spec', probe
 
 /** A kind alone does not tell, since other tools have a Gateway or a NodePool too. */
 export function namesOpenYurt({ apiVersion, kind }: WrittenObject): boolean {
-  return apiVersion.includes('openyurt.io') || kind.startsWith('Yurt');
+  return ourGroup.test(apiVersion) || kind.startsWith('Yurt');
 }
 
 /** Whether an object of no known kind may yet become one of ours. */
 function isUndecided(object: WrittenObject): boolean {
   const { apiVersion, kind } = object;
-  if (apiVersion.includes('openyurt.io')) return true;
+  if (ourGroup.test(apiVersion)) return true;
   const isOpen = (text: string): boolean => text === '' || text === probe;
   if (!isOpen(apiVersion)) return false;
   if (!isOpen(kind)) return definitionsOf(kind).length > 0;

@@ -1,4 +1,9 @@
-import { edgexComponents, edgexVersions, findEdgexVersion } from '@yurt-toolkit/core/kinds';
+import {
+  edgexComponents,
+  edgexVersions,
+  findEdgexVersion,
+  planKind,
+} from '@yurt-toolkit/core/kinds';
 import { nodeLabel } from '@yurt-toolkit/core/model';
 import { describeField } from '@yurt-toolkit/core/schema';
 import type { Shape } from '@yurt-toolkit/schemas';
@@ -42,6 +47,7 @@ const sources: readonly (readonly [RegExp, Source])[] = [
   [/[sS]elector\.matchExpressions\.\*\.operator$/, () => plain(operators)],
   [/\.fieldRef\.fieldPath$/, podFields],
   [/^subject\.name$/, subjects],
+  [/^metadata\.annotations\.yurt-toolkit\/rollout-plan$/, plans],
   [/^spec\.version$/, versions],
   [/^spec\.components\.\*\.name$/, components],
 ];
@@ -107,6 +113,12 @@ function subjects({ context: { environment }, object }: Place): ValueSuggestion[
         ? { value: resource.metadata.name, detail: resource.kind }
         : [],
     );
+}
+
+function plans({ context: { environment } }: Place): ValueSuggestion[] {
+  const { scope } = environment;
+  const known = [...scope.objects(planKind), ...scope.objectsBeyond(planKind)];
+  return plain([...new Set(known.map(({ name }) => name))]);
 }
 
 function versions({ target }: Place): ValueSuggestion[] {
