@@ -1,7 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { convertObject, legacyOf } from '@yurt-toolkit/core/kinds';
-import { buildCrds } from '@yurt-toolkit/schemas/crds';
+import { buildCrds, buildPlanCrds } from '@yurt-toolkit/schemas/crds';
 import { describe, expect, it } from 'vitest';
 import { convertingCrds } from '../harness/crds.js';
 import { lacksCluster } from '../harness/binaries.js';
@@ -29,9 +29,9 @@ describe('install, with no cluster', () => {
 
   it('prints the CRDs', async () => {
     const { stdout } = succeeded(await offline('install --dry-run -o json'));
-    expect(JSON.parse(stdout).items).toEqual(buildCrds());
+    expect(JSON.parse(stdout).items).toEqual([...buildCrds(), ...buildPlanCrds()]);
     const yaml = succeeded(await offline('install --dry-run=client -o yaml')).stdout;
-    expect(yaml.match(/^kind: CustomResourceDefinition/gm)).toHaveLength(4);
+    expect(yaml.match(/^kind: CustomResourceDefinition/gm)).toHaveLength(5);
   });
 
   it.each([
@@ -73,7 +73,7 @@ describe.skipIf(lacksCluster())('install', () => {
     expect((await installation.read(crds)).items).toHaveLength(1);
 
     const { stdout, stderr } = succeeded(await installation.yurt('install'));
-    expect(stdout.match(/ created$/gm)).toHaveLength(3);
+    expect(stdout.match(/ created$/gm)).toHaveLength(4);
     expect(stderr).toContain('Add --upgrade');
     expect((await installation.read(adminCrd)).spec).toEqual(spec);
     expect(installation.backups()).toEqual([]);
@@ -87,7 +87,7 @@ describe.skipIf(lacksCluster())('install', () => {
     );
     await installation.kubectl('wait crd --all --for=condition=Established');
     const { stdout } = succeeded(await installation.yurt('install --upgrade'));
-    expect(stdout.match(/ unchanged$/gm)).toHaveLength(4);
+    expect(stdout.match(/ unchanged$/gm)).toHaveLength(5);
     expect(installation.backups()).toEqual([]);
   });
 

@@ -9,7 +9,18 @@ import { kill, run } from '../harness/process.js';
 import { addNode, startPendingPods } from './kubelet.js';
 
 const plugin = join(process.cwd(), 'dist', 'kubectl-yurt.cjs');
-const nodesByPool = { hamburg: 2, lyon: 1, central: 1 };
+const nodesByPool = {
+  hamburg: 2,
+  lyon: 1,
+  central: 1,
+  porto: 1,
+  oslo: 1,
+  bergen: 1,
+  tromso: 1,
+  madrid: 1,
+  milan: 1,
+};
+const offlinePool = 'tromso';
 
 const interruption = new AbortController();
 // npm passes Ctrl-C on, so it arrives twice, and the second must not cut the clean-up short.
@@ -56,13 +67,17 @@ async function play(signal: AbortSignal): Promise<void> {
 
 async function furnish(cluster: TestCluster): Promise<void> {
   const env = { KUBECONFIG: cluster.kubeconfig };
-  for (const args of [['install'], ['apply', '-f', 'examples/pools.yaml']]) {
+  for (const args of [
+    ['install'],
+    ['apply', 'examples/pools.yaml', 'examples/rollouts/pools.yaml'],
+  ]) {
     const { status, stdout, stderr } = await run(process.execPath, [plugin, ...args], { env });
     if (status !== 0) throw new Error(stdout + stderr);
   }
   cluster.startControllerManager();
   for (const [pool, count] of Object.entries(nodesByPool)) {
-    for (let n = 1; n <= count; n++) await addNode(cluster, `${pool}-${n}`, pool);
+    for (let n = 1; n <= count; n++)
+      await addNode(cluster, `${pool}-${n}`, pool, pool !== offlinePool);
   }
 }
 
@@ -103,6 +118,13 @@ Things to try:
   kubectl get deployments,pods
   tail "${log}"
 
-Pods are reported as ready, but no container runs. Ctrl-C removes everything.
+A staged rollout, as in docs/rollouts.md:
+
+  kubectl yurt apply -f examples/rollouts --wait
+  sed 's/kiosk:1.0/kiosk:bad/' examples/rollouts/kiosk.yaml | kubectl yurt apply -f - --wait
+  kubectl yurt rollout undo yurtappset/kiosk
+
+Pods are reported as ready, but no container runs. An image with the tag "bad" fails, and the pool
+${offlinePool} is offline. Ctrl-C removes everything.
 `;
 }

@@ -20,7 +20,7 @@ export function normaliseArguments(program: Command, args: readonly string[]): s
     else if (option.required) normal.push(word, ...rest.splice(0, 1));
     else if (option.optional && !isValueOf(option, rest[0])) {
       // Commander would take the next word, such as a path, for the value.
-      normal.push(`${word}=${String(option.presetArg)}`);
+      normal.push(`${option.long ?? word}=${String(option.presetArg)}`);
     } else normal.push(word);
   }
   return normal;

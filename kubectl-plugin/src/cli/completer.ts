@@ -8,7 +8,10 @@ export interface Candidate {
 }
 
 /** What the shell offers for a value, besides the `choices` that commander knows of. */
-export type Completer = 'files' | ((typed: string) => Candidate[] | Promise<Candidate[]>);
+export type Completer =
+  | 'files'
+  /** `options` are those that have been typed so far. */
+  | ((typed: string, options: object) => Candidate[] | Promise<Candidate[]>);
 
 export type Completable = (Option | Argument) & { readonly completer?: Completer };
 

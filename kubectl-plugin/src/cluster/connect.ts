@@ -21,11 +21,13 @@ import { printError, printNote, printWarning } from '../terminal/index.js';
 export async function withCluster<T>(
   options: ClusterOptions,
   work: (client: ClusterClient) => Promise<T>,
+  signal?: AbortSignal,
 ): Promise<T> {
   const client = await connect({
     ...connectionOptions(options),
     namespace: options.namespace,
     timeoutMilliseconds: options.requestTimeout,
+    signal,
     userAgent: `kubectl-yurt/${version}`,
   });
   try {

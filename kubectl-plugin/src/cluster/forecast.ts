@@ -7,7 +7,7 @@ import {
   type Step,
   type StepResult,
 } from '@yurt-toolkit/cluster/apply';
-import { liveEntry, readRunning } from '@yurt-toolkit/cluster/facts';
+import { liveEntry, readPlans, readRunning } from '@yurt-toolkit/cluster/facts';
 import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
 import { analyseObject } from '@yurt-toolkit/core/engine';
 import {
@@ -16,6 +16,7 @@ import {
   identify,
   identityOf,
   isFramework,
+  planNameOf,
   type Scope,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
@@ -24,6 +25,7 @@ import type { Resource } from '@yurt-toolkit/schemas';
 import type { SubmitOptions } from '../definitions/cluster-options.js';
 import { edgexSupplies } from '../input/index.js';
 import { showProgress } from '../terminal/index.js';
+import { objectsOf } from './consult.js';
 import type { ClusterInput } from './input.js';
 
 export interface Forecast {
@@ -36,7 +38,7 @@ export interface Forecast {
 }
 
 const ownerKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment', 'PlatformAdmin'] as const;
-const kindsThatBear = new Set([...ownerKinds, 'NodePool', 'YurtAppOverrider']);
+const kindsThatBear = new Set([...ownerKinds, 'NodePool', 'YurtAppOverrider', 'RolloutPlan']);
 
 export function bearsOnPools({ source, resource, payload }: Step): boolean {
   return source.ours ? kindsThatBear.has(resource.kind) : isFramework(payload);
@@ -81,12 +83,15 @@ export async function forecast(
 ): Promise<Forecast> {
   const relevant = results.filter(({ step }) => bearsOnPools(step));
   const complete = !input.live.unreadable.includes('nodepools');
+  const owners = [...objectsOf(input), ...others].flatMap(({ resource }) => resource ?? []);
+  const stored = relevant.flatMap(({ step }) => step.live ?? []);
+  const isStaged = [...owners, ...stored].some((owner) => planNameOf(owner) !== undefined);
+  const plans = isStaged ? await readPlans(client, input.settings) : [];
   const scopeWith = (objects: readonly unknown[]): Scope => {
     const entries = objects.flatMap((object) => liveEntry(object, input.settings) ?? []);
     const edgex = edgexSupplies(input, objects.filter(isFramework));
-    return createScope([...others, ...entries], { complete, edgex });
+    return createScope([...plans, ...others, ...entries], { complete, edgex });
   };
-  const stored = relevant.flatMap(({ step }) => step.live ?? []);
   const before = scopeWith(stored);
   // Without the NodePools, every workload that a selector chose would seem to be leaving.
   const running = complete ? await readRunning(client, ownersIn(before)) : undefined;

@@ -13,7 +13,7 @@ import {
   versionsIn,
 } from '@yurt-toolkit/cluster/status';
 import { count, quoteSome } from '@yurt-toolkit/core/model';
-import { type Colours, sanitize, wrapNames } from '../terminal/index.js';
+import { type Colours, formatTree, sanitize, wrapNames } from '../terminal/index.js';
 import { notesOn, podCounts } from './pool-notes.js';
 
 const tints = { ready: 'green', progressing: 'yellow', stuck: 'red', offline: 'blue' } as const;
@@ -126,19 +126,7 @@ function imagesIn(pool: PoolHealth): string {
 }
 
 function treeOf(branches: readonly Branch[], colours: Colours): string[] {
-  const rows = aligned(branches.map(({ cells }) => cells.map(sanitize)));
-  return branches.flatMap(({ standing, notes }, index) => {
-    const [fork, trunk] = index === branches.length - 1 ? ['└─', '  '] : ['├─', '│ '];
-    const [name = '', word = '', ...rest] = rows[index] ?? [];
-    const row = [name, colours[tints[standing]](word), ...rest].join('  ');
-    return [`${fork} ${row}`.trimEnd(), ...notes.map((note) => `${trunk}    ${note}`)];
-  });
-}
-
-function aligned(rows: readonly string[][]): string[][] {
-  const widths: number[] = [];
-  for (const row of rows) {
-    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
-  }
-  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)));
+  return formatTree(
+    branches.map((branch) => ({ ...branch, tint: colours[tints[branch.standing]] })),
+  );
 }

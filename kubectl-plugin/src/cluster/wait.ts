@@ -8,10 +8,12 @@ import {
   type ResourceHealth,
   rollsOut,
 } from '@yurt-toolkit/cluster/status';
+import { planNameOf } from '@yurt-toolkit/core/kinds';
 import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
+import { waitForStages } from '../rollout/wait.js';
 import { printError, printWarning } from '../terminal/index.js';
 import type { Forecast } from './forecast.js';
 import { reportOutcome, WaitProgress } from './wait-report.js';
@@ -28,11 +30,16 @@ export async function waitForRollouts(
   timeout: number,
 ): Promise<ExitStatus> {
   const applied = results.map(({ step }) => step).filter(rollsOut);
-  const awaited = [...applied, ...affectedResources(forecast)];
+  const all = [...applied, ...affectedResources(forecast)];
+  const signal = timeout > 0 ? AbortSignal.timeout(timeout) : undefined;
+  const isStaged = stagedAmong(forecast);
+  for (const address of all.filter(isStaged)) {
+    if (!(await waitForStages(client, address, settings, signal))) return exitStatus.refused;
+  }
+  const awaited = all.filter((address) => !isStaged(address));
   if (awaited.length === 0) return exitStatus.success;
   const edited = editedTitles(results);
   warnOfBlindSpots(edited, forecast);
-  const signal = timeout > 0 ? AbortSignal.timeout(timeout) : undefined;
   const outdated = outdatedWorkloads(edited, forecast);
   const progress = new WaitProgress();
   let latest: readonly ResourceHealth[] = [];
@@ -49,6 +56,16 @@ export async function waitForRollouts(
     progress.show(latest);
   }
   return reportOutcome(standing.outcome, latest, timeout);
+}
+
+/** One outside the input counts only if the input restarts its pods. A new pool waits for no stage. */
+function stagedAmong({ diffs, isInInput }: Forecast): (awaited: Awaited) => boolean {
+  const staged = diffs.filter(({ resource, target, staging }) => {
+    const hasPlan = target.openyurt === 'embedded' && planNameOf(resource) !== undefined;
+    return isInInput(resource) ? hasPlan : staging !== undefined;
+  });
+  const titles = new Set(staged.map(({ resource }) => titleOf(resource)));
+  return ({ resource: { kind }, ...metadata }) => titles.has(titleOf({ kind, metadata }));
 }
 
 /**

@@ -49,7 +49,19 @@ async function offerFor(
     (word, index) =>
       index > 0 && !word.startsWith('-') && !findOption(command, before[index - 1])?.required,
   );
-  return isGiven && !argument?.variadic ? [] : valuesOf(argument, typed);
+  return isGiven && !argument?.variadic
+    ? []
+    : valuesOf(argument, typed, textOptionsIn(command, before));
+}
+
+/** The flags with a plain text for a value, such as `--context`. */
+function textOptionsIn(command: Command, words: readonly string[]): object {
+  const entries = words.flatMap((word, index) => {
+    const [, flag = word, value = words[index + 1]] = /^(-[\w-]+)=(.*)$/.exec(word) ?? [];
+    const option = findOption(command, flag);
+    return option?.required && !option.parseArg ? [[option.attributeName(), value] as const] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 function findOption(command: Command, flag: string | undefined): Option | undefined {
@@ -73,8 +85,12 @@ function flagsOf(command: Command): Candidate[] {
     );
 }
 
-async function valuesOf(parameter: Completable | undefined, typed: string): Promise<Offer> {
+async function valuesOf(
+  parameter: Completable | undefined,
+  typed: string,
+  options: object = {},
+): Promise<Offer> {
   if (parameter?.completer === 'files') return 'files';
-  if (parameter?.completer) return parameter.completer(typed);
+  if (parameter?.completer) return parameter.completer(typed, options);
   return parameter?.argChoices?.map((value) => ({ value })) ?? [];
 }

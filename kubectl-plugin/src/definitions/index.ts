@@ -1,3 +1,4 @@
+import type { SteeringAction } from '@yurt-toolkit/cluster/rollout';
 import type { CommandGroup, LoadableCommand } from '../cli/command.js';
 import { apply } from './apply.js';
 import { create } from './create.js';
@@ -9,10 +10,28 @@ import { install } from './install.js';
 import { logs } from './logs.js';
 import { migrate } from './migrate.js';
 import { render } from './render.js';
+import * as rollout from './rollout.js';
 import { runController } from './run-controller.js';
 import { set } from './set.js';
 import { status } from './status.js';
 import { validate } from './validate.js';
+
+const steering =
+  (action: SteeringAction): LoadableCommand['load'] =>
+  async () =>
+    (await import('../commands/rollout/steer.js')).commandFor(action);
+
+const rolloutCommands: readonly LoadableCommand[] = [
+  { ...rollout.plan, load: () => import('../commands/rollout/plan.js') },
+  { ...rollout.status, load: () => import('../commands/rollout/status.js') },
+  { ...rollout.pause, load: steering('pause') },
+  { ...rollout.resume, load: steering('resume') },
+  { ...rollout.approve, load: steering('approve') },
+  { ...rollout.abort, load: steering('abort') },
+  { ...rollout.history, load: () => import('../commands/rollout/history.js') },
+  { ...rollout.undo, load: () => import('../commands/rollout/undo.js') },
+  { ...rollout.restart, load: () => import('../commands/rollout/restart.js') },
+];
 
 /** In the order that help lists them. */
 export const commands: readonly (LoadableCommand | CommandGroup)[] = [
@@ -27,6 +46,7 @@ export const commands: readonly (LoadableCommand | CommandGroup)[] = [
   { ...apply, load: () => import('../commands/apply.js') },
   { ...status, load: () => import('../commands/status.js') },
   { ...logs, load: () => import('../commands/logs.js') },
+  { ...rollout.group, commands: rolloutCommands },
   { ...install, load: () => import('../commands/install.js') },
   { ...doctor, load: () => import('../commands/doctor.js') },
   { ...runController, load: () => import('../commands/run-controller.js') },

@@ -5,13 +5,18 @@ import type { Comparison } from './comparison.js';
 import { leadOf, notesOf } from './wording.js';
 
 export function jsonOf(comparison: Comparison): string {
-  const pools = comparison.resources.flatMap(({ resource, pools, environment }) => {
+  const pools = comparison.resources.flatMap(({ resource, pools, environment, staging }) => {
     const name = titleOf(resource).replace(' ', '/');
+    const stages = staging?.outline?.stages ?? [];
+    const stageOf = new Map(
+      stages.flatMap((stage) => stage.pools.map((pool) => [pool, stage.name])),
+    );
     return pools.map(({ pool, change, claims }) => ({
       resource: name,
       pool,
       change,
       claims,
+      stage: stageOf.get(pool),
       environment,
     }));
   });

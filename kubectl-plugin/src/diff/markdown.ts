@@ -4,10 +4,11 @@ import { sanitize } from '../terminal/index.js';
 import type { Comparison } from './comparison.js';
 import { groupPools, listPools, type PoolGroup } from './groups.js';
 import { maskedHunks } from './secrets.js';
+import { describeStaging } from './stages.js';
 import { describeIllegal, leadOf, notesOf, verbFor } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. Each part keeps within its share. */
-const bytesFor = { caveats: 4000, illegal: 12_000, pools: 20_000, diffs: 12_000 };
+const bytesFor = { caveats: 4000, illegal: 12_000, pools: 16_000, stages: 4000, diffs: 12_000 };
 const mostDiffLines = 60;
 const longestLine = 600;
 
@@ -30,6 +31,11 @@ export function markdownOf(comparison: Comparison): string {
     groups,
     ({ title, group, isFirst }) => (isFirst ? `- **${title}**\n` : '') + poolItem(group),
   );
+  const staged = comparison.resources.filter(({ staging }) => staging);
+  const stages = within(bytesFor.stages, staged, (diff) => {
+    const title = code(withEnvironment(titleOf(diff.resource), diff));
+    return `- **${title}**: ${describeStaging(diff, code).join('\n  ')}\n`;
+  });
   const workloadDiffs = within(bytesFor.diffs, edited, ({ title, group }) =>
     diffBlock(`${title}: ${listPools(group, code)}`, group.hunks?.() ?? []),
   );
@@ -42,6 +48,7 @@ export function markdownOf(comparison: Comparison): string {
     within(bytesFor.caveats, notes, (note) => `> ${code(note)}\n\n`),
     illegal && `#### Illegal updates\n\n${illegal}`,
     pools && `#### Pools\n\n${pools}`,
+    stages && `#### Stages\n\n${stages}`,
     folded('Changes to workloads', workloadDiffs),
     folded(count(objects.length, 'object changes', 'objects change'), objectDiffs),
   ]

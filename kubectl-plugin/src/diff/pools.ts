@@ -9,6 +9,7 @@ import { groupBy, quoteSome } from '@yurt-toolkit/core/model';
 import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { colours, sanitize, wrapNames } from '../terminal/index.js';
 import { groupPools, scaleOf } from './groups.js';
+import { describeStaging } from './stages.js';
 import { formatHunks } from './unified.js';
 import { headline, noteOf } from './wording.js';
 
@@ -28,8 +29,12 @@ export function formatWorkloadDiffs({ resource, pools }: ResourceDiff): string {
 
 /** Names the pools that change, and ends with a line such as "300 pools restart, 1 scales". */
 export function formatPoolSummary(diffs: readonly ResourceDiff[]): string {
-  const lines = diffs.flatMap(({ resource, pools }) => {
-    const rows = poolChanges.flatMap((change) => rowsFor(change, pools));
+  const lines = diffs.flatMap((diff) => {
+    const { resource, pools } = diff;
+    const rows = [
+      ...poolChanges.flatMap((change) => rowsFor(change, pools)),
+      ...describeStaging(diff, sanitize).map((line) => `  ${line}`),
+    ];
     return rows.length > 0 ? [colours.bold(sanitize(titleOf(resource))), ...rows] : [];
   });
   return `${[...lines, colours.bold(headline(diffs))].join('\n')}\n`;

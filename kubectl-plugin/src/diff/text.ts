@@ -3,6 +3,7 @@ import { colours, sanitize } from '../terminal/index.js';
 import type { Comparison } from './comparison.js';
 import { groupPools, listPools } from './groups.js';
 import { maskedHunks } from './secrets.js';
+import { describeStaging } from './stages.js';
 import { formatHunks, tintHunks } from './unified.js';
 import { describeIllegal, leadOf, notesOf } from './wording.js';
 
@@ -27,6 +28,7 @@ export function* textOf(comparison: Comparison): Generator<string> {
       yield `  ${change.padEnd(8)} ${listPools(group, sanitize)}\n`;
       yield details.map((line) => `${indent}${line}\n`).join('');
     }
+    for (const line of describeStaging(diff, sanitize)) yield `  ${line}\n`;
   }
 
   for (const object of objects) {

@@ -4,3 +4,4 @@ export * from './names.js';
 export * from './output.js';
 export * from './progress.js';
 export * from './streams.js';
+export * from './tree.js';

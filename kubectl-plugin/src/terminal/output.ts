@@ -3,7 +3,7 @@ import { coloursFor } from './colours.js';
 import { stderr, stdout } from './streams.js';
 
 const closed = new Set<NodeJS.WriteStream>();
-let hasStatusLine = false;
+let statusLines = 0;
 
 /**
  * Fires when the reader of stdout has gone, as `head` does. Further output is dropped and the
@@ -24,10 +24,14 @@ export function watchOutput(onFailure: (error: UserError) => void): void {
   });
 }
 
-/** Replaces the terminal's last line, which has no line end. Empty text erases it. */
+/** Replaces what it last showed, which has no line end. Empty text erases it. */
 export function showStatusLine(text: string): void {
-  if (hasStatusLine || text !== '') stderr.write(`\r\u001b[K${text}`);
-  hasStatusLine = text !== '';
+  // What has scrolled off the screen, or has wrapped, could not be erased.
+  const lines = text === '' ? [] : text.split('\n').slice(0, stderr.rows || undefined);
+  const erasure = statusLines > 1 ? `\u001b[${statusLines - 1}A\r\u001b[J` : '\r\u001b[K';
+  const shown = lines.length > 1 ? `\u001b[?7l${lines.join('\n')}\u001b[?7h` : lines.join('');
+  if (statusLines + lines.length > 0) stderr.write(erasure + shown);
+  statusLines = lines.length;
 }
 
 /** Writes a result as it is. Awaiting it keeps a slow reader from filling memory. */

@@ -3,6 +3,7 @@ export * from './api/ca-bundle.js';
 export * from './api/client.js';
 export * from './api/crd-spec.js';
 export * from './api/crds.js';
+export * from './api/deployer.js';
 export * from './api/objects.js';
 export * from './api/ownership.js';
 export * from './api/pruning.js';

@@ -119,6 +119,13 @@ export async function readWorkloadResources(
   return lists.flatMap((items) => items ?? []).flatMap((item) => liveEntry(item, settings) ?? []);
 }
 
+/** None if RBAC hides them. */
+export async function readPlans(client: ClusterClient, settings: Settings): Promise<ScopeEntry[]> {
+  const plans = (await newestServed(client)).get('RolloutPlan');
+  const stored = plans && (await ifReadable(client.list(plans, { trim: withoutManagedFields })));
+  return stored?.flatMap((plan) => liveEntry(plan, settings) ?? []) ?? [];
+}
+
 function kindsToList(input: readonly ObjectAnalysis[], withAffected: boolean): Kind[] {
   const kinds = new Set(input.map(({ value }) => textAt(value, ['kind'])));
   // An overrider looks up all that a NodePool can affect.

@@ -1,5 +1,5 @@
 import type { Running } from '@yurt-toolkit/core/diff';
-import { identify, identityOf, wellKnownKeys } from '@yurt-toolkit/core/kinds';
+import { identify, identityOf, planNameOf, wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { controllerOf, isRemovalHeld, type LiveObject } from '@yurt-toolkit/core/live';
 import { groupBy } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
@@ -17,22 +17,39 @@ export async function readRunning(
   stored: readonly Resource[],
 ): Promise<Running> {
   const namespaces = new Set(stored.map(({ metadata }) => metadata.namespace));
-  const [workloads, missing] = await Promise.all([
+  const staged = stored.filter((resource) => planNameOf(resource) !== undefined);
+  const [workloads, revisions, missing] = await Promise.all([
     listWorkloads(client, [...namespaces]),
+    listRevisions(client, [...new Set(staged.map(({ metadata }) => metadata.namespace))]),
     stored.length > 0 ? ifReadable(findMissingPools(client)) : [],
   ]);
-  const byOwner = groupBy(workloads, (workload) => {
-    const owner = controllerOf(workload);
-    return owner ? [identityOf(owner.kind, owner.name, workload.metadata.namespace)] : [];
-  });
   const held = new Set(
     stored.filter((resource) => isRemovalHeld(resource as unknown as LiveObject)).map(identify),
   );
   return {
-    workloadsOf: (resource) => byOwner.get(identify(resource)) ?? [],
+    workloadsOf: byOwner(workloads),
+    revisionsOf: byOwner(revisions),
     isHeld: (resource) => held.has(identify(resource)),
     hasStrandedNodes: (name) => missing?.some(({ pool }) => pool === name) ?? false,
   };
+}
+
+function byOwner(children: readonly LiveObject[]): (resource: Resource) => LiveObject[] {
+  const groups = groupBy(children, (child) => {
+    const owner = controllerOf(child);
+    return owner ? [identityOf(owner.kind, owner.name, child.metadata.namespace)] : [];
+  });
+  return (resource) => groups.get(identify(resource)) ?? [];
+}
+
+async function listRevisions(
+  client: ClusterClient,
+  namespaces: readonly (string | undefined)[],
+): Promise<LiveObject[]> {
+  const lists = namespaces.map((namespace) =>
+    ifReadable(client.list(builtIn.controllerRevisions, { namespace, metadataOnly: true })),
+  );
+  return (await Promise.all(lists)).flatMap((list) => list ?? []);
 }
 
 async function listWorkloads(

@@ -1,5 +1,5 @@
 import { rolloutKeys } from '@yurt-toolkit/core/kinds';
-import { type LiveObject, poolOfWorkload } from '@yurt-toolkit/core/live';
+import { type LiveObject, poolOfWorkload, restartedAtKey } from '@yurt-toolkit/core/live';
 import { quote, quoteSome, suggestOr, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { withValue } from '@yurt-toolkit/core/kubernetes';
 import PQueue from 'p-queue';
@@ -8,13 +8,7 @@ import type { ClusterClient } from '../api/client.js';
 import { RolloutRefusal, type RolloutState } from './state.js';
 import { isPaused, type Steering, steeringManager } from './steer.js';
 
-const restartPath = [
-  'spec',
-  'template',
-  'metadata',
-  'annotations',
-  'kubectl.kubernetes.io/restartedAt',
-];
+const restartPath = ['spec', 'template', 'metadata', 'annotations', restartedAtKey];
 const concurrency = 8;
 
 /** A restart that goes through the stages, as an edit does. */

@@ -88,9 +88,12 @@ function assessSet(object: LiveObject, evidence: Evidence): Assessment {
   const isCurrent = isObserved(object) || (isComplete && object.metadata.generation === 1);
   const failure = isCurrent ? failuresOf(object)[0] : undefined;
 
+  // Pools that wait for their stage are ready, with their old pods.
+  const stage = isCurrent ? conditionsOf(object).find(isStaging) : undefined;
+
   const judge = (): Verdict => {
     if (object.metadata.deletionTimestamp) return progressing('It is being deleted.');
-    if (isComplete && isCurrent && !failure) return ready;
+    if (isComplete && isCurrent && !failure) return stage ? progressing(stage.message) : ready;
     if (failure) return verdictOn(failure);
     const needsController = !isCurrent || pools.some(({ workload }) => workload === undefined);
     const fault = needsController ? storedFault(object, evidence) : undefined;
@@ -103,7 +106,7 @@ function assessSet(object: LiveObject, evidence: Evidence): Assessment {
     // The embedded controller's conditions say what still holds, and its events also what once did.
     const isEmbedded = runtimeFor(evidence.settings, object.kind) === 'embedded';
     const warning = needsController && !isEmbedded ? evidence.warningAbout(object) : undefined;
-    const reason = warning ?? (isCurrent ? undefined : unattended);
+    const reason = warning ?? (isCurrent ? stage?.message : unattended);
     const isStuck = pools.some(({ state }) => state === 'stuck');
     return isStuck
       ? { state: 'stuck', reason, mayPass: reason ? true : undefined }
@@ -119,9 +122,13 @@ function failuresOf(object: LiveObject): Condition[] {
   return hold ? [hold] : failures;
 }
 
+function isStaging({ type, status }: Condition): boolean {
+  return type === 'RolledOut' && status === 'False';
+}
+
 function isFailure({ type, status, reason }: Condition): boolean {
   if (type === 'Stalled') return status === 'True';
-  if (type === 'Ready' || type === 'Reconciling') return false;
+  if (['Ready', 'Reconciling', 'RolledOut'].includes(type)) return false;
   if (type.endsWith('Failure')) return status === 'True' || reason === 'Error';
   return status === 'False' && !plainUnreadiness.includes(reason);
 }

@@ -24,12 +24,18 @@ export function parseSubjects(args: readonly string[]): Subject[] {
   });
 }
 
-function findKind(typed: string): KindDefinition {
-  const [word = ''] = typed.toLowerCase().split('.');
-  const found = reportable.findLast(({ kind, plural, shortNames }) =>
+/** The kind that `KIND`, `KIND.GROUP` or `KIND/NAME` starts with. */
+export function kindNamedBy(typed: string): KindDefinition | undefined {
+  const [word = ''] = typed.toLowerCase().split(/[./]/);
+  return reportable.findLast(({ kind, plural, shortNames }) =>
     [kind.toLowerCase(), plural, ...shortNames].includes(word),
   );
+}
+
+function findKind(typed: string): KindDefinition {
+  const found = kindNamedBy(typed);
   if (found) return found;
+  const [word = ''] = typed.toLowerCase().split('.');
   const kinds = [...new Set(reportable.map(({ kind }) => kind.toLowerCase()))];
   const advice = suggestOr(word, kinds, `Write KIND or KIND/NAME, with ${joinWords(kinds, 'or')}.`);
   throw new UserError(`The kind ${quote(typed)} has no pools or nodes to show. ${advice}`);

@@ -7,5 +7,6 @@ export {
   type PoolDiff,
   type ResourceDiff,
   type Running,
+  type Staging,
 } from './types.js';
 export { type ChangedSettings, readsOnlyAtStart } from './settings.js';

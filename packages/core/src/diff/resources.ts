@@ -2,6 +2,7 @@ import { identify, isComponentSet, type Scope } from '../kinds/index.js';
 import { adminsOf, diffPlatformAdmins } from './platform-admins.js';
 import { diffPools } from './pools.js';
 import { withReplacedClaims } from './replacement.js';
+import { underPlan } from './staging.js';
 import type { ResourceDiff, Running, Side } from './types.js';
 
 const workloadKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as const;
@@ -19,9 +20,10 @@ export function diffResources(before: Scope, after: Scope, running?: Running): R
       const [from, to] = [old.get(identity), next.get(identity)];
       const forBoth = from?.target.variables ? { ...target, variables: true } : target;
       const { pools, hold } = diffPools(from, to && { ...to, target: forBoth }, running);
+      const staged = to ? underPlan(to, pools, running) : { pools };
       const owners = isComponentSet(resource) ? adminsOf(resource, after) : [resource];
       // Nothing holds the deletion of the resource itself.
-      return { resource, target, owners, pools, hold: to && hold, isGone: to === undefined };
+      return { resource, target, owners, ...staged, hold: to && hold, isGone: !to };
     });
   return withReplacedClaims([...plain, ...edgex.values()]);
 }

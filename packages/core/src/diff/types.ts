@@ -1,6 +1,6 @@
 import type { Resource, Target } from '@yurt-toolkit/schemas';
 import type { Scope, Workload, WorkloadResource } from '../kinds/index.js';
-import type { Hold, LiveObject } from '../live/index.js';
+import type { Hold, LiveObject, Outline } from '../live/index.js';
 
 /** A pool's change is the first of these that applies. */
 export const poolChanges = ['create', 'delete', 'restart', 'scale', 'update', 'none'] as const;
@@ -39,6 +39,7 @@ export interface ResourceDiff {
   readonly resource: Resource;
   readonly target: Target;
   readonly pools: readonly PoolDiff[];
+  readonly staging?: Staging | undefined;
   readonly isGone?: boolean | undefined;
   /** Set if it loses something that needs the user's word. */
   readonly hold?: Hold | undefined;
@@ -46,9 +47,21 @@ export interface ResourceDiff {
   readonly owners: readonly Resource[];
 }
 
+/** What a RolloutPlan makes of a resource's restarts. */
+export interface Staging {
+  readonly plan: string;
+  /** Absent for a revert, and if the plan is not known or cannot be followed. */
+  readonly outline?: Outline;
+  /** The edit returns to the last completed revision, and so waits for no stage. */
+  readonly isRevert?: boolean;
+  readonly isPaused?: boolean;
+}
+
 /** What a cluster runs, which may be more than its stored resources ask for. */
 export interface Running {
   workloadsOf(resource: Resource): readonly LiveObject[];
+  /** Its ControllerRevisions, if it names a plan. */
+  revisionsOf(resource: Resource): readonly LiveObject[];
   /** Whether the controller holds a removal for the stored resource. */
   isHeld(resource: Resource): boolean;
   /** Whether nodes carry the label of this pool, whose NodePool is gone. */

@@ -11,6 +11,7 @@ export {
   isLeaf,
   ownerReferenceTo,
   referencesWith,
+  restartedAtKey,
   unite,
 } from './ownership.js';
 export { losesClaims, type Plan, planWorkloads, type Situation } from './plan.js';

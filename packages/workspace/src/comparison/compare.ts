@@ -96,6 +96,6 @@ function scopeWith(owners: readonly Occurrence[], { pools = [], edgex }: ScopeIn
     chosen.has(resource) || !ownsObjects(resource);
   return createScope(
     [...environment.supplied, ...pools, ...documents.flatMap(scopeEntries).filter(isWanted)],
-    { edgex: { ...edgex, frameworks: frameworksAmong(documents) } },
+    { edgex: { ...edgex, frameworks: frameworksAmong(documents) }, objects: [environment.lent()] },
   );
 }

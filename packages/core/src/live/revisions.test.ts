@@ -1,0 +1,25 @@
+import { expect, it } from 'vitest';
+import { changesBetween, revisionContent } from './revisions.js';
+
+it("leaves out the nulls that Go wrote, and keeps those in a patch's value", () => {
+  const tweaks = (patch) => [{ tweaks: { patches: [patch] } }];
+  const workload = {
+    $patch: 'replace',
+    workloadTemplate: { deploymentTemplate: { metadata: { creationTimestamp: null } } },
+    workloadTweaks: [...tweaks({ path: '/a', value: null }), ...tweaks({ value: { b: null } })],
+  };
+  const set = { apiVersion: 'apps.openyurt.io/v1beta1' };
+  expect(revisionContent({ data: { spec: { workload } } } as never, set as never)).toEqual({
+    workloadTemplate: { deploymentTemplate: { metadata: {} } },
+    workloadTweaks: [...tweaks({ path: '/a' }), ...tweaks({ value: { b: null } })],
+  });
+});
+
+it('matches the items of a list by name, and still tells of a new order', () => {
+  const [a, b] = ['a', 'b'].map((name) => ({ name, value: '1' }));
+  expect(changesBetween({ env: [b] }, { env: [a, { ...b, value: '2' }] })).toEqual([
+    { field: 'env[b].value', before: '1', after: '2' },
+    { field: 'env[a]', before: undefined, after: a },
+  ]);
+  expect(changesBetween({ env: [a, b] }, { env: [b, a] })).toMatchObject([{ field: 'env' }]);
+});
