@@ -40,6 +40,7 @@ export async function reportFaults(
   const report = new Report({ format: 'text', stream: stderr });
   for (const failure of failures) report.fail(failure);
   for (const file of files) await report.addFindings(file);
+  await report.flush();
   const { errors } = report.summary;
   if (errors > 0) printError(`${consequence}, because of ${count(errors, 'error')}.`);
   return report.status;

@@ -19,7 +19,7 @@ import { openInput, scopeInputsOf, StandardInput } from '../input/index.js';
 import { print, printWarning, stderr, stdout } from '../terminal/index.js';
 import { type FileFaults, reportFaults } from './print-new.js';
 import { describeOutcome, naming } from './set-outcome.js';
-import type { Subject } from './set.js';
+import type { Subject } from './subject.js';
 
 interface ReadFile extends FileFaults {
   readonly source: Source;

@@ -19,7 +19,7 @@ import { dryRunSuffixes } from '../cluster/dry-run.js';
 import type { SetOptions } from '../definitions/set.js';
 import { print, printError, printNote, printWarning } from '../terminal/index.js';
 import { describeOutcome, naming } from './set-outcome.js';
-import type { Subject } from './set.js';
+import type { Subject } from './subject.js';
 
 export function setOnCluster(
   { kind, name }: Subject,

@@ -1,18 +1,11 @@
 import type { Setting } from '@yurt-toolkit/core/author';
-import { quote, UserError } from '@yurt-toolkit/core/model';
-import { definitions, type Kind } from '@yurt-toolkit/schemas';
+import { UserError } from '@yurt-toolkit/core/model';
 import type { ExitStatus } from '../cli/exit-status.js';
 import { refuseConnectionFlags } from '../definitions/cluster-options.js';
 import type { SetOptions } from '../definitions/set.js';
 import { readSelector } from './flags.js';
 import { setInFiles } from './set-in-files.js';
-
-export interface Subject {
-  readonly kind: Kind;
-  readonly name: string;
-}
-
-const settable: readonly Kind[] = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
+import { readSubject } from './subject.js';
 
 /** `words` name the set, as `KIND/NAME` or `KIND NAME`. With `-f` there may be none. */
 export async function runSet(
@@ -35,18 +28,4 @@ export async function runSet(
   }
   const { setOnCluster } = await import('./set-on-cluster.js');
   return setOnCluster(subject, request, options);
-}
-
-function readSubject(text: string): Subject {
-  const [typed = '', name, ...rest] = text.split('/');
-  const [word] = typed.toLowerCase().split('.');
-  const definition = definitions.find(({ kind, plural, shortNames }) =>
-    [kind.toLowerCase(), plural, ...shortNames].some((spelling) => spelling === word),
-  );
-  if (definition && settable.includes(definition.kind) && name && rest.length === 0) {
-    return { kind: definition.kind, name };
-  }
-  throw new UserError(
-    `${quote(text)} names no set. Write "yurtappset/NAME" or "yurtappdaemon/NAME", and put -f before a file.`,
-  );
 }

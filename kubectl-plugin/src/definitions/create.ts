@@ -51,7 +51,7 @@ function poolOptions(): Option[] {
   ];
 }
 
-const nodePool: CommandDefinition = {
+export const nodePool: CommandDefinition = {
   name: 'nodepool',
   summary: 'Print one NodePool',
   description: 'Print a NodePool in the version that the target release runs.',
@@ -60,7 +60,7 @@ const nodePool: CommandDefinition = {
   examples: { 'Open one shop': 'create nodepool lyon --labels site=shop,size=large' },
 };
 
-const nodePools: CommandDefinition = {
+export const nodePools: CommandDefinition = {
   name: 'nodepools',
   summary: 'Print a NodePool for each row of a CSV file',
   description:
@@ -72,7 +72,7 @@ const nodePools: CommandDefinition = {
   examples: { 'Open every shop of a list': 'create nodepools --from-csv shops.csv > pools.yaml' },
 };
 
-const appSet: CommandDefinition = {
+export const appSet: CommandDefinition = {
   name: 'yurtappset',
   summary: 'Print a YurtAppSet for an image, or for ordinary workloads',
   description:
@@ -100,14 +100,9 @@ const appSet: CommandDefinition = {
   },
 };
 
-export const create: CommandGroup = {
+export const create: Omit<CommandGroup, 'commands'> = {
   name: 'create',
   summary: 'Print new NodePools or a new YurtAppSet',
   description: 'Print new manifests for the target release. Nothing is sent to a cluster.',
-  commands: [
-    { ...nodePool, load: () => import('../commands/create-nodepools.js') },
-    { ...nodePools, load: () => import('../commands/create-nodepools.js') },
-    { ...appSet, load: () => import('../commands/create-yurtappset.js') },
-  ],
   examples: { ...nodePools.examples, ...appSet.examples },
 };

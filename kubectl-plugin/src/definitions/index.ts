@@ -1,7 +1,7 @@
 import type { SteeringAction } from '@yurt-toolkit/cluster/rollout';
 import type { CommandGroup, LoadableCommand } from '../cli/command.js';
 import { apply } from './apply.js';
-import { create } from './create.js';
+import { appSet, create, nodePool, nodePools } from './create.js';
 import { defaultCommand } from './default.js';
 import { diff } from './diff.js';
 import { doctor } from './doctor.js';
@@ -12,7 +12,7 @@ import { migrate } from './migrate.js';
 import { render } from './render.js';
 import * as rollout from './rollout.js';
 import { runController } from './run-controller.js';
-import { set } from './set.js';
+import { image, replicas, set } from './set.js';
 import { status } from './status.js';
 import { validate } from './validate.js';
 
@@ -39,8 +39,21 @@ export const commands: readonly (LoadableCommand | CommandGroup)[] = [
   { ...defaultCommand, load: () => import('../commands/default.js') },
   { ...render, load: () => import('../commands/render.js') },
   { ...explain, load: () => import('../commands/explain.js') },
-  create,
-  set,
+  {
+    ...create,
+    commands: [
+      { ...nodePool, load: () => import('../commands/create-nodepools.js') },
+      { ...nodePools, load: () => import('../commands/create-nodepools.js') },
+      { ...appSet, load: () => import('../commands/create-yurtappset.js') },
+    ],
+  },
+  {
+    ...set,
+    commands: [
+      { ...image, load: () => import('../commands/set-image.js') },
+      { ...replicas, load: () => import('../commands/set-replicas.js') },
+    ],
+  },
   { ...migrate, load: () => import('../commands/migrate.js') },
   { ...diff, load: () => import('../commands/diff.js') },
   { ...apply, load: () => import('../commands/apply.js') },

@@ -46,7 +46,7 @@ function setOptions(): Option[] {
 const how =
   'With -f it edits files in place, and keeps their comments and layout. With KIND/NAME alone it edits the cluster. It reuses a tweak that fits, removes those that become needless, and says which pools restart.';
 
-const image: CommandDefinition = {
+export const image: CommandDefinition = {
   name: 'image',
   summary: "Change a container's image in some or all pools",
   description: `Change the image of a set's container, or of all its containers with *=IMAGE. ${how}`,
@@ -58,7 +58,7 @@ const image: CommandDefinition = {
   },
 };
 
-const replicas: CommandDefinition = {
+export const replicas: CommandDefinition = {
   name: 'replicas',
   summary: 'Change the number of pods in some or all pools',
   description: `Change how many pods a set runs in each pool. ${how}`,
@@ -73,13 +73,9 @@ const replicas: CommandDefinition = {
   },
 };
 
-export const set: CommandGroup = {
+export const set: Omit<CommandGroup, 'commands'> = {
   name: 'set',
   summary: "Change a set's image or replicas, in its file or on the cluster",
   description: `Change a set for some or all of its pools. ${how}`,
-  commands: [
-    { ...image, load: () => import('../commands/set-image.js') },
-    { ...replicas, load: () => import('../commands/set-replicas.js') },
-  ],
   examples: { ...image.examples, ...replicas.examples },
 };
