@@ -17,9 +17,9 @@ const poolCount = 1000;
 const setCount = 5;
 /** As many as the controller makes at once for one resource. */
 const concurrency = 16;
-const names = Array.from({ length: poolCount }, (_, index) => `pool-${index}`);
+export const poolNames = Array.from({ length: poolCount }, (_, index) => `pool-${index}`);
 const sets = { apiVersion: beta, kind: 'YurtAppSet', plural: 'yurtappsets', namespaced: true };
-const deploymentTemplate = template({
+export const deploymentTemplate = template({
   ports: [{ name: 'http', containerPort: 8080 }],
   env: [{ name: 'MODE', value: 'edge' }],
   readinessProbe: { httpGet: { path: '/ready', port: 'http' } },
@@ -74,7 +74,7 @@ export async function measureController(): Promise<Row[]> {
 async function addPools(cluster: TestCluster): Promise<void> {
   const pools = '/apis/apps.openyurt.io/v1beta2/nodepools';
   await installCrds(cluster, buildCrds());
-  await queue.addAll(names.map((name) => () => cluster.request('POST', pools, nodePool(name))));
+  await queue.addAll(poolNames.map((name) => () => cluster.request('POST', pools, nodePool(name))));
 }
 
 async function secondsToConverge(client: ClusterClient, namespace: string): Promise<number> {
@@ -91,7 +91,7 @@ async function secondsToConverge(client: ClusterClient, namespace: string): Prom
 
 async function secondsForBareCreates(client: ClusterClient, namespace: string): Promise<number> {
   await client.create(builtIn.namespaces, { metadata: { name: namespace } });
-  const set = betaSet({ pools: names }, { deploymentTemplate }) as Resource;
+  const set = betaSet({ pools: poolNames }, { deploymentTemplate }) as Resource;
   const target = { openyurt: 'embedded', kubernetes: newestKubernetes } as const;
   const workloads = render(set, createScope([]), target).objects.map(({ object }) => ({
     ...object,

@@ -6,6 +6,7 @@ import { Argument, Command } from 'commander';
 import { measureApply } from './apply.js';
 import { measureController } from './controller.js';
 import { measureLanguageServer } from './language-server.js';
+import { measureBesideManager } from './manager.js';
 import { formatRows, holds, type Options } from './rows.js';
 import { measureValidate } from './validate.js';
 
@@ -14,6 +15,7 @@ const suites = {
   'language-server': measureLanguageServer,
   apply: measureApply,
   controller: measureController,
+  manager: measureBesideManager,
 };
 type Suite = keyof typeof suites;
 

@@ -1,7 +1,8 @@
 /** One figure of ours, beside what it is held against. */
 export interface Row {
   readonly work: string;
-  readonly unit: 's' | 'ms' | 'MiB';
+  /** Empty for a count. */
+  readonly unit: 's' | 'ms' | 'MiB' | '';
   readonly ours: number;
   /** Absent where the bar is a fixed amount. `figure` is undefined if the peer is absent. */
   readonly against?: { readonly name: string; readonly figure: number | undefined };
@@ -46,7 +47,7 @@ export function formatRows(rows: readonly Row[]): string {
 
 function cellsOf(row: Row): string[] {
   const { work, unit, ours, against, bar } = row;
-  const amount = (figure: number) => `${figure.toFixed(unit === 's' ? 2 : 0)} ${unit}`;
+  const amount = (figure: number) => `${figure.toFixed(unit === 's' ? 2 : 0)} ${unit}`.trim();
   const result = holds(row);
   const answer = result ? 'yes' : 'no';
   const verdict = result === undefined ? '' : answer;
