@@ -52,7 +52,7 @@ const creations = [
   ['1.4', betaPool('type: edge'), 'error unknown-value type'],
   ['1.7', pool('labels: {site: "a b"}'), 'error invalid-label site'],
   ['1.7', pool('taints: [{key: a, effect: Never}]'), 'error unknown-value effect'],
-  ['1.3', betaPool(repeatedTaint), 'error invalid-taint taints[1]'],
+  ['1.3', betaPool(repeatedTaint), 'warning invalid-taint taints[1]'],
   ['1.4', betaPool(repeatedTaint), 'warning invalid-taint taints[1]'],
   ['embedded', pool(repeatedTaint), 'warning invalid-taint taints[1]'],
   ['1.4', alphaPool('selector: {matchLabels: {apps.openyurt.io/nodepool: porto}}'), ''],
@@ -84,6 +84,7 @@ const creations = [
   ['1.7', staticSet('', 'startupProbe: {tcpSocket: {port: 80}}'), 'error refused-by-webhook startupProbe'],
 
   ['1.3', alphaGateway('endpoints: []'), 'error gateway-elects-nobody endpoints'],
+  ['1.7', alphaGateway('endpoints: []'), 'error gateway-elects-nobody endpoints'],
   ['1.3', alphaGateway('exposeType: LoadBalancer, endpoints: [{nodeName: a, publicIP: 10.0.0.1}]'), 'error conflicting-fields publicIP'],
   ['1.4', alphaGateway('exposeType: LoadBalancer, endpoints: [{nodeName: a, publicIP: 10.0.0.1}]'), ''],
   ['1.3', alphaGateway('exposeType: LoadBalancer, endpoints: [{nodeName: a, underNAT: true}]'), ''],
@@ -124,6 +125,7 @@ it.each(creations)('judges for %s: %s', (openyurt, yaml, expected) => {
 // prettier-ignore
 const updates = [
   ['1.7', pool('type: Edge'), pool(''), ''],
+  ['1.3', betaPool(''), betaPool(repeatedTaint), 'error invalid-taint taints[1]'],
   ['1.7', pool('type: Cloud'), pool(''), 'error immutable-field type'],
   ['1.7', pool(''), pool('interConnectivity: true'), 'error immutable-field interConnectivity'],
   ['1.7', pool(''), pool('leaderReplicas: -1'), 'error out-of-range leaderReplicas'],

@@ -13,4 +13,4 @@ export { unknownFieldPaths, withUnknownFields } from './structure/keep.js';
 export { explainNewerKubernetes } from './structure/versions.js';
 export type { Spelling } from './structure/walk.js';
 export { repairsStrayLine } from './indentation/strays.js';
-export { startsGoDecoding } from './structure/nulls.js';
+export { startsGoDecoding, zeroValue } from './structure/nulls.js';

@@ -15,6 +15,7 @@ export const resourceTraits = {
   poolHasHostNetwork: { since: '1.4', embedded: true },
   poolHostNetworkAnnotationRead: { since: '1.5', embedded: true },
   poolHasLeaders: { since: '1.7', embedded: true },
+  /** Earlier managers skip them for a node that joins, but fail on them when the pool is edited. */
   poolSkipsRepeatedTaints: { since: '1.4', embedded: true },
   poolConversionDropsLabels: { until: '0.6' },
   poolConversionDropsHostNetwork: { since: '1.7' },

@@ -28,14 +28,15 @@ export const appSet = {
   'pool-without-replicas': {
     severity: 'warning',
     summary: 'A v1alpha1 pool has no "replicas", and so runs no pods.',
-    explanation: 'Up to 1.4 an unset count is 0, not 1. Write 0 if that is meant.',
+    explanation:
+      'Up to 1.4 an unset count is 0, not 1. It is also 0 in 1.5 if the set has no "revisionHistoryLimit" and its template no "replicas". Write 0 if that is meant.',
   },
   'statefulset-crashes-manager': {
     severity: 'warning',
     summary:
       'A set of StatefulSets crashes the manager of 1.5 and 1.6.0, and gets no status from later ones.',
     explanation:
-      'The StatefulSets are created, and the controller then panics each time it computes their status. That ends the manager before 1.6.1, so this is an error where the target is named or detected as 1.5 or 1.6. If yours is 1.6.1, you may lower it to a warning. The embedded controller runs such a set.',
+      'The StatefulSets are created, and the controller then panics each time it computes their status. That ends the manager before 1.6.1, so this is an error where the target is named or detected as 1.5 or 1.6.0. The embedded controller runs such a set.',
   },
   'match-fields-ignored': {
     severity: 'warning',

@@ -6,7 +6,12 @@ import {
 } from '@yurt-toolkit/schemas';
 import { deepEqual, nodeLabel, type Path, quote } from '../../model/index.js';
 import type { Loss } from '../shared/conversion/loss.js';
-import { isBetaSet, topologyPath, type WorkloadResource } from '../shared/render/resource.js';
+import {
+  isBetaSet,
+  topologyPath,
+  type TopologySet,
+  type WorkloadResource,
+} from '../shared/render/resource.js';
 
 export function alphaSetLosses(set: YurtAppSetV1alpha1, target: Target): Loss[] {
   if (!hasTrait(target, 'appSetConversionDropsPoolSettings')) return [];
@@ -24,18 +29,37 @@ export function upstreamPoolNames(pool: TopologyPool): readonly string[] {
   return counts ? (first.values ?? []) : [];
 }
 
+/**
+ * The replicas that a converted set gives a pool. To add a missing history limit, the webhook has
+ * the set converted back, which writes 0 where neither the pool nor the template has any.
+ */
+export function convertedReplicas({ spec }: TopologySet, pool: TopologyPool): number | undefined {
+  if (spec?.revisionHistoryLimit !== undefined) return pool.replicas;
+  const { deploymentTemplate, statefulSetTemplate } = spec?.workloadTemplate ?? {};
+  return pool.replicas ?? (deploymentTemplate ?? statefulSetTemplate)?.spec.replicas ?? 0;
+}
+
 /** The v1beta1 set that the target stores in the place of a v1alpha1 set. Anything else stays. */
 export function asConverted(resource: WorkloadResource, target: Target): WorkloadResource {
   if (resource.kind !== 'YurtAppSet' || isBetaSet(resource)) return resource;
   if (!hasTrait(target, 'convertsAlphaSets')) return resource;
-  const { topology, workloadTemplate = {} } = resource.spec ?? {};
+  const { topology, workloadTemplate = {}, revisionHistoryLimit } = resource.spec ?? {};
   const written = topology?.pools ?? [];
   const workloadTweaks = written.flatMap((pool) => {
-    const [pools, { replicas }] = [[...upstreamPoolNames(pool)], pool];
+    const [pools, replicas] = [[...upstreamPoolNames(pool)], convertedReplicas(resource, pool)];
     return replicas === undefined || pools.length === 0 ? [] : [{ pools, tweaks: { replicas } }];
   });
-  const spec = { pools: written.flatMap(upstreamPoolNames), workload: { workloadTemplate, workloadTweaks } };
-  return { apiVersion: 'apps.openyurt.io/v1beta1', kind: 'YurtAppSet', metadata: resource.metadata, spec };
+  const spec = {
+    pools: written.flatMap(upstreamPoolNames),
+    workload: { workloadTemplate, workloadTweaks },
+    ...(revisionHistoryLimit !== undefined && { revisionHistoryLimit }),
+  };
+  return {
+    apiVersion: 'apps.openyurt.io/v1beta1',
+    kind: 'YurtAppSet',
+    metadata: resource.metadata,
+    spec,
+  };
 }
 
 function selectorLosses({ spec }: YurtAppSetV1alpha1): Loss[] {

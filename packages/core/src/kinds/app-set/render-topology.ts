@@ -17,9 +17,11 @@ import {
   podSpecPath,
   type WorkloadIdentity,
 } from '../shared/render/base-workload.js';
+import { defaultHistoryLimit } from '../shared/render/defaults.js';
 import { wellKnownKeys } from '../shared/render/keys.js';
 import type { Origin } from '../shared/render/rendering.js';
 import { type Template, topologyPath, type TopologySet } from '../shared/render/resource.js';
+import { convertedReplicas } from './conversion-losses.js';
 
 const { patchAnnotation, poolLabel } = wellKnownKeys;
 
@@ -46,10 +48,11 @@ export function baseOfTopology(
   { written: pool, index }: PlacedPool,
   target: Target,
 ): BaseWorkload {
-  const { selector, revisionHistoryLimit } = set.spec ?? {};
+  const { selector, revisionHistoryLimit = defaultHistoryLimit } = set.spec ?? {};
   const written = template.spec.template?.spec ?? {};
   const unset = hasTrait(target, 'unsetPoolReplicasAreZero') ? 0 : template.spec.replicas;
-  const replicas = pool.replicas ?? unset;
+  const own = hasTrait(target, 'convertsAlphaSets') ? convertedReplicas(set, pool) : pool.replicas;
+  const replicas = own ?? unset;
   const spec = { ...(replicas !== undefined && { replicas }), revisionHistoryLimit };
   const workload = assemble(set, { ...template, spec: { ...template.spec, ...spec } }, identity, {
     labels: selector?.matchLabels,

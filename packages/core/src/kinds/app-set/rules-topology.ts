@@ -16,7 +16,7 @@ import { nodePoolsOf } from '../shared/render/pools.js';
 import { type Template, topologyPath, type TopologySet } from '../shared/render/resource.js';
 import type { Context } from '../shared/rule.js';
 import { nameOf } from '../shared/wording.js';
-import { alphaSetLosses, upstreamPoolNames } from './conversion-losses.js';
+import { alphaSetLosses, convertedReplicas, upstreamPoolNames } from './conversion-losses.js';
 import { checkPatchedContainers } from './patched-containers.js';
 import { requiredAffinityPath } from './render-topology.js';
 
@@ -51,6 +51,9 @@ export function checkConvertedSet(set: TopologySet, context: Context): void {
     if (!pool.nodeSelectorTerm?.matchExpressions?.length) {
       const message = `The conversion webhook of ${nameOf(context.target)} fails on a pool without nodeSelectorTerm.matchExpressions. ${termAdvice(pool)}`;
       context.report({ rule: 'pool-without-expressions', severity: 'error', path, message });
+    }
+    if (pool.replicas === undefined && convertedReplicas(set, pool) === 0) {
+      reportNoReplicas(pool, path, context);
     }
     for (const [place, name] of upstreamPoolNames(pool).entries()) {
       const value = [...path, 'nodeSelectorTerm', 'matchExpressions', 0, 'values', place];
@@ -142,9 +145,14 @@ function checkPatch(
   }
 }
 
-function checkReplicas(pool: TopologyPool, path: Path, { target, report }: Context): void {
+function checkReplicas(pool: TopologyPool, path: Path, context: Context): void {
   const replicas = pool.replicas ?? valueAt(pool.patch, ['spec', 'replicas']);
-  if (replicas !== undefined || !hasTrait(target, 'unsetPoolReplicasAreZero')) return;
+  if (replicas === undefined && hasTrait(context.target, 'unsetPoolReplicasAreZero')) {
+    reportNoReplicas(pool, path, context);
+  }
+}
+
+function reportNoReplicas(pool: TopologyPool, path: Path, { target, report }: Context): void {
   const message = `${nameOf(target)} runs no pods in a pool without "replicas". Add it to the pool ${quote(pool.name)}.`;
   report({ rule: 'pool-without-replicas', path, message });
 }

@@ -27,9 +27,8 @@ const checkGatewayAdmission: Rule<Gateway> = (gateway, context) => {
   if (endpoints.length === 0) {
     const message =
       'The Gateway has no endpoint, so no node carries its traffic. List a node under "endpoints".';
-    field
-      .at('endpoints')
-      .report('gateway-elects-nobody', message, { severity: isBeta ? 'warning' : 'error' });
+    const severity = gateway.apiVersion === 'raven.openyurt.io/v1alpha1' ? 'error' : 'warning';
+    field.at('endpoints').report('gateway-elects-nobody', message, { severity });
   }
 
   field.each<Endpoint>('endpoints', endpoints, ({ nodeName, publicIP }, item) => {

@@ -3,10 +3,14 @@ import type { Loss } from '../shared/conversion/loss.js';
 import { hasHostNetworkAnnotation } from './conversion.js';
 import type { NodePool } from './defaults.js';
 
+export function losesLabels({ apiVersion }: NodePool, target: Target): boolean {
+  return apiVersion === 'apps.openyurt.io/v1beta1' && hasTrait(target, 'poolConversionDropsLabels');
+}
+
 export function nodePoolLosses(pool: NodePool, target: Target): Loss[] {
   if (pool.apiVersion !== 'apps.openyurt.io/v1beta1') return [];
   const { labels = {}, hostNetwork } = pool.spec ?? {};
-  if (hasTrait(target, 'poolConversionDropsLabels') && Object.keys(labels).length > 0) {
+  if (losesLabels(pool, target) && Object.keys(labels).length > 0) {
     return [{ path: ['spec', 'labels'], lost: "the labels for the pool's nodes" }];
   }
   const dropsHostNetwork =

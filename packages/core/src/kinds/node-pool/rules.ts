@@ -17,7 +17,7 @@ import {
 } from '../shared/checks.js';
 import { reportLoss } from '../shared/conversion/loss.js';
 import type { Rule } from '../shared/rule.js';
-import { nodePoolLosses } from './conversion-losses.js';
+import { losesLabels, nodePoolLosses } from './conversion-losses.js';
 import { hasHostNetworkAnnotation } from './conversion.js';
 import { type NodePool, typeLabelOf, withNodePoolDefaults } from './defaults.js';
 
@@ -34,13 +34,15 @@ const checkPoolType: Rule<NodePool> = ({ spec }, context) => {
 
 /** Only the annotations are checked on admission. A bad label or taint fails every node update. */
 const checkNodeSettings: Rule<NodePool> = (pool, context) => {
-  const { labels, annotations, taints } = pool.spec ?? {};
+  const { annotations, taints } = pool.spec ?? {};
+  const labels = losesLabels(pool, context.target) ? undefined : pool.spec?.labels;
   const spec = specOf(context);
   checkNameFitsLabel(pool, nodeLabel, context);
   checkLabels(labels, spec.at('labels'));
   checkAnnotations(annotations, spec.at('annotations'));
   checkTaints(taints, spec.at('taints'));
-  const severity = hasTrait(context.target, 'poolSkipsRepeatedTaints') ? 'warning' : 'error';
+  const failsOnRepeats = context.previous && !hasTrait(context.target, 'poolSkipsRepeatedTaints');
+  const severity = failsOnRepeats ? 'error' : 'warning';
   const repeats = Field.of(['spec', 'taints'], (found) => context.report({ ...found, severity }));
   checkTaintsDiffer(taints, repeats);
 

@@ -22,6 +22,7 @@ export const checkComponents: Rule<PlatformAdmin> = (admin, context) => {
   if (version === undefined) return;
   const field = specOf(context);
   const isNew = repeatFinder('component');
+  const skipped = new Set<string>();
   field.each('components', components, ({ name }, item) => {
     const nameField = item.at('name');
     if (!isNew(name, nameField)) return;
@@ -30,11 +31,12 @@ export const checkComponents: Rule<PlatformAdmin> = (admin, context) => {
       !edgexComponents(version, security).includes(name) &&
       !isDescribed(name, admin, context)
     ) {
+      skipped.add(name);
       reportComponentName(name, version, security, nameField);
     }
   });
 
-  const names = components.map(({ name }) => name);
+  const names = components.map(({ name }) => name).filter((name) => !skipped.has(name));
   if (security && hasTrait(target, 'platformAdminOmitsSecurityServices')) {
     checkSecurityServices(names, version, field.at('security'));
   }

@@ -19,7 +19,7 @@ export function withStaticSetDefaults(
     ...set.spec,
     upgradeStrategy: defaultedStrategy(set.spec?.upgradeStrategy, target),
     revisionHistoryLimit: set.spec?.revisionHistoryLimit ?? 10,
-    template: defaultedTemplate(set),
+    template: defaultedTemplate(set, target),
   };
   return { ...set, spec };
 }
@@ -33,7 +33,7 @@ function defaultedStrategy(
   return { ...strategy, type, maxUnavailable: strategy?.maxUnavailable ?? '10%' };
 }
 
-function defaultedTemplate(set: YurtStaticSetV1alpha1): Spec['template'] {
+function defaultedTemplate(set: YurtStaticSetV1alpha1, target: Target): Spec['template'] {
   const template = set.spec?.template ?? {};
   const metadata = { ...template.metadata };
   delete metadata.name;
@@ -41,5 +41,5 @@ function defaultedTemplate(set: YurtStaticSetV1alpha1): Spec['template'] {
   if (set.metadata.name) metadata.name = set.metadata.name;
   if (set.metadata.namespace) metadata.namespace = set.metadata.namespace;
   if (template.spec === undefined) return { ...template, metadata };
-  return { ...template, metadata, spec: withWebhookPodDefaults(template.spec) };
+  return { ...template, metadata, spec: withWebhookPodDefaults(template.spec, target) };
 }

@@ -1,5 +1,6 @@
 import type { ObjectShape, Shape } from '@yurt-toolkit/schemas';
 import { isList, isObject, ownValue, setOwn } from '../../model/index.js';
+import { zeroValue } from '../../schema/index.js';
 import { canonicalQuantity } from '../quantity.js';
 import { childShape } from './steps.js';
 
@@ -17,6 +18,10 @@ const alwaysWritten: Readonly<Record<string, Readonly<Record<string, unknown>>>>
   PersistentVolumeClaimSpec: { resources: {} },
   ResourceFieldSelector: { divisor: '0' },
   GRPCAction: { service: null },
+  ProjectedVolumeSource: { sources: null },
+  StatefulSetOrdinals: { start: 0 },
+  TypedLocalObjectReference: { apiGroup: null },
+  TypedObjectReference: { apiGroup: null },
 };
 
 /** Numbers and booleans that are plain values in Go. The others are pointers, and keep a zero. */
@@ -78,10 +83,11 @@ export function goValue(value: unknown, shape: Shape, nullTimestamps = false): u
   }
   if (!isObject(value)) return value;
   if (shape.type === 'map') {
-    const entries = Object.entries(value);
-    return Object.fromEntries(
-      entries.map(([key, item]) => [key, goValue(item, shape.values, nullTimestamps)]),
-    );
+    const entries = Object.entries(value).map(([key, item]) => {
+      const filled = item === null ? zeroValue(shape.values) : item;
+      return [key, goValue(filled, shape.values, nullTimestamps)] as const;
+    });
+    return Object.fromEntries(entries);
   }
   if (shape.type !== 'object') return value;
   const struct: Record<string, unknown> = {};

@@ -122,7 +122,10 @@ export function checkHostProcess({ spec, containers }: PodContext, field: Field)
   if (!field.has('privilegedContainers')) {
     const owner = shared ? field : (containers[settings.indexOf(true)]?.field ?? field);
     const message = 'Host-process containers are not allowed. Remove "hostProcess".';
-    owner.at('securityContext', 'windowsOptions').at('hostProcess').report('forbidden-field', message);
+    owner
+      .at('securityContext', 'windowsOptions')
+      .at('hostProcess')
+      .report('forbidden-field', message);
     return;
   }
   const odd = containers.filter(

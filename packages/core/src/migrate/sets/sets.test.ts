@@ -90,7 +90,7 @@ describe('a v1alpha1 set', () => {
       { openyurt: '1.5' },
     );
     expect(pod.containers).toEqual([web]);
-    expect(tweaks[0].tweaks.replicas).toBeUndefined();
+    expect(tweaks[0].tweaks.replicas).toBe(0);
     expect(notes).toContain('restarts the pods');
     expect(warnings).toContain('dropped the tolerations');
   });

@@ -33,20 +33,24 @@ export function withWorkloadDefaults<R extends WorkloadResource>(resource: R, ta
   const workloadTemplate = { ...general.spec.workloadTemplate };
   const { deploymentTemplate, statefulSetTemplate } = workloadTemplate;
   if (deploymentTemplate !== undefined) {
-    const spec = withSpecDefaults(deploymentTemplate.spec, selector);
+    const spec = withSpecDefaults(deploymentTemplate.spec, selector, target);
     workloadTemplate.deploymentTemplate = { ...deploymentTemplate, spec };
   }
   if (statefulSetTemplate !== undefined) {
-    const spec = withSpecDefaults(statefulSetTemplate.spec, selector);
+    const spec = withSpecDefaults(statefulSetTemplate.spec, selector, target);
     workloadTemplate.statefulSetTemplate = { ...statefulSetTemplate, spec };
   }
   return { ...limited, spec: { ...general.spec, workloadTemplate } };
 }
 
-function withSpecDefaults<S extends TemplateSpec>(written: S, selector: LabelSelector): S {
+function withSpecDefaults<S extends TemplateSpec>(
+  written: S,
+  selector: LabelSelector,
+  target: Target,
+): S {
   const spec = { ...written, selector };
   if (spec.template?.spec !== undefined) {
-    const podSpec = withWebhookPodDefaults(spec.template.spec);
+    const podSpec = withWebhookPodDefaults(spec.template.spec, target);
     spec.template = { ...spec.template, spec: podSpec };
   }
   if (spec.volumeClaimTemplates !== undefined) {

@@ -7,7 +7,7 @@ import {
 import { type Finding, isObject, limits } from '../../../model/index.js';
 import { baseOfDaemon } from '../../app-daemon/render.js';
 import { overrideFinder, readOverrides } from '../../app-overrider/render.js';
-import { upstreamPoolNames } from '../../app-set/conversion-losses.js';
+import { convertedReplicas, upstreamPoolNames } from '../../app-set/conversion-losses.js';
 import { baseOfTopology } from '../../app-set/render-topology.js';
 import { baseOfSet } from '../../app-set/render.js';
 import { readTweaks, stepsOfTweaks, type Tweak, tweakFinder } from '../../app-set/tweaks.js';
@@ -88,7 +88,7 @@ function convertedRenderPlan(
     index,
     path: [...topologyPath, index],
     pools: upstreamPoolNames(pool),
-    replicas: pool.replicas,
+    replicas: convertedReplicas(set, pool),
   }));
   const names = written.flatMap(({ pools, path }) => pools.map((name) => ({ name, path })));
   const tweaks = written.flatMap(({ replicas, ...tweak }): Tweak[] => {

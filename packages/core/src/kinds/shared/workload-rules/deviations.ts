@@ -1,10 +1,10 @@
-import { kubernetesLibraryOf, type Target } from '@yurt-toolkit/schemas';
+import type { Target } from '@yurt-toolkit/schemas';
 import { formatPath, isList, isObject, type Path, quote, valueAt } from '../../../model/index.js';
-import { dropUnknownFields } from '../../../schema/index.js';
 import type { Build, Divergence } from '../render/build.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import { nameOf } from '../wording.js';
 import { atOrigin, type Fault } from './blame.js';
+import { asDecoded, olderLibraryOf } from './library.js';
 
 /** Where a workload is not what its author wrote, or not what `render` shows. */
 export function deviationsOf(build: Build, { shape, target }: RenderPlan): Fault[] {
@@ -16,7 +16,7 @@ export function deviationsOf(build: Build, { shape, target }: RenderPlan): Fault
   }
   const library = olderLibraryOf(target);
   if (library === undefined) return faults;
-  const decoded = dropUnknownFields(build.workload, shape, library);
+  const decoded = asDecoded(build.workload, { shape, target });
   for (const path of extraPaths(build.workload, decoded)) {
     const message = `${nameOf(target)} is built on Kubernetes 1.${library.kubernetes}, which has no ${quote(String(path.at(-1)))} here, so it silently drops the field. Remove it, or upgrade OpenYurt.`;
     faults.push(
@@ -24,12 +24,6 @@ export function deviationsOf(build: Build, { shape, target }: RenderPlan): Fault
     );
   }
   return faults;
-}
-
-/** The target as its manager's own Kubernetes types see it, if those are older than the server. */
-export function olderLibraryOf({ openyurt, kubernetes }: Target): Target | undefined {
-  const library = openyurt === 'embedded' ? kubernetes : kubernetesLibraryOf(openyurt);
-  return library < kubernetes ? { openyurt, kubernetes: library } : undefined;
 }
 
 function survivors({ traces, standard, released }: Divergence, target: Target): Fault[] {

@@ -56,6 +56,8 @@ export function checkPoolName(name: string, path: Path, { report }: Context): bo
     : 'Write one name for each entry, in lowercase letters, digits, "-" and ".".';
   report({
     rule: 'invalid-name',
+    // Nothing refuses it, and the other pools run.
+    severity: 'warning',
     path,
     message: `No NodePool can be called ${quote(name)}. ${advice}`,
   });

@@ -8,6 +8,7 @@ import type { RenderPlan } from '../render/render-plan.js';
 import type { Workload } from '../render/rendering.js';
 import { type Site, siteValuesIn } from '../render/site-values.js';
 import type { Step } from '../render/steps.js';
+import { asDecoded } from './library.js';
 
 /** How workloads that grow from one base are built and judged. */
 export class WorkloadValidator {
@@ -45,6 +46,6 @@ export function validatorFor(plan: RenderPlan, pool: Pool): WorkloadValidator {
   const base = plan.base({ pool, name: 'workload', revision: 'revision' });
   const decodesOverOld = hasTrait(target, 'decodesPatchesOverOld');
   return new WorkloadValidator(base, { shape, target, decodesOverOld }, (workload, report) =>
-    validateWorkload(workload, { kubernetes: target.kubernetes }, report),
+    validateWorkload(asDecoded(workload, plan), { kubernetes: target.kubernetes }, report),
   );
 }

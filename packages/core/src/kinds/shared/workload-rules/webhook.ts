@@ -6,7 +6,6 @@ import {
   type ValidationOptions,
 } from '../../../kubernetes/index.js';
 import { formatPath, type Report } from '../../../model/index.js';
-import { dropUnknownFields } from '../../../schema/index.js';
 import { stepsOfTweaks } from '../../app-set/tweaks.js';
 import { isError } from '../../catalogue.js';
 import { type BaseWorkload, fromResource, podSpecPath } from '../render/base-workload.js';
@@ -19,7 +18,7 @@ import type { Context } from '../rule.js';
 import { checkStartupProbes } from '../startup-probes.js';
 import { foundOnlyByWebhook, nameOf } from '../wording.js';
 import { type Fault, faultsOf } from './blame.js';
-import { olderLibraryOf } from './deviations.js';
+import { asDecoded } from './library.js';
 import { isFaulty } from './steps.js';
 import { WorkloadValidator } from './validator.js';
 
@@ -49,13 +48,10 @@ function checkBare(
   context: Context,
 ): void {
   if (target.openyurt === 'embedded') return;
-  const older = olderLibraryOf(target);
-  const decoded = (workload: Workload): Workload =>
-    older ? (dropUnknownFields(workload, shape, older) as Workload) : workload;
   const base = bareBase(template);
   const validatorWith = (options: ValidationOptions): WorkloadValidator =>
     new WorkloadValidator(base, { shape, target, decodesOverOld: true }, (workload, report) =>
-      judge(decoded(workload), options, report),
+      judge(asDecoded(workload, { shape, target }), options, report),
     );
   const webhook = validatorWith({
     kubernetes: kubernetesLibraryOf(target.openyurt),
