@@ -93,6 +93,15 @@ export default defineConfig({
       })),
       // These read other people's files, which the project does not hold.
       { test: { ...endToEnd, name: 'conformance', include: ['test/conformance/*.check.ts'] } },
+      // These run OpenYurt's own manager, whose port is fixed. See docs/contributing.md.
+      {
+        test: {
+          ...endToEnd,
+          name: 'upstream',
+          include: ['test/upstream/**/*.check.ts'],
+          fileParallelism: false,
+        },
+      },
     ],
   },
 });

@@ -35,6 +35,7 @@ function isSilent({ rule, path }: RatedFinding, { isMisshapen }: Prediction): bo
 const announcements: Partial<Record<RuleId, readonly Aspect[]>> = {
   'field-dropped-by-release': aspects,
   'lost-in-conversion': aspects,
+  'change-not-applied': ['workloads', 'changes'],
   'patch-merged-by-release': ['workloads', 'changes'],
   'patch-without-value': ['workloads', 'changes'],
   'patch-of-reserved-field': ['workloads', 'changes'],
@@ -59,7 +60,10 @@ export function compare(prediction: Prediction, facts: Facts): Comparison {
     return { differences: works && !isExcused ? ['false error'] : [], isExcused };
   }
   // An edit is sent as a replacement. `apply` would keep the stored value, so this is only advice.
-  if (facts.verdict === 'refused' && findings.some(({ rule }) => rule === 'default-only-on-create')) {
+  if (
+    facts.verdict === 'refused' &&
+    findings.some(({ rule }) => rule === 'default-only-on-create')
+  ) {
     return { differences: [], isExcused: true };
   }
   if (!works && facts.verdict !== 'panics') return { differences: ['missed error'] };

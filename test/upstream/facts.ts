@@ -64,7 +64,10 @@ const unseen = new Set([
 ]);
 
 /** The revision has an aspect of its own. An edit removes no label or annotation from a workload. */
-export function workloadEssence({ kind, metadata: written, spec }: Loose, isEdited: boolean): unknown {
+export function workloadEssence(
+  { kind, metadata: written, spec }: Loose,
+  isEdited: boolean,
+): unknown {
   const metadata = isEdited ? {} : written;
   const pod = spec?.template?.spec;
   const account = pod?.serviceAccountName || pod?.serviceAccount;
@@ -74,6 +77,9 @@ export function workloadEssence({ kind, metadata: written, spec }: Loose, isEdit
     { kind, labels: metadata.labels, annotations: metadata.annotations, spec, account },
     (key, value) => {
       if (isEdgex && key === 'env') return keyed(value.map((each: Loose) => [each.name, each]));
+      // The server stores no type with a claim's template.
+      if (key === 'volumeClaimTemplates')
+        return value?.map((each: Loose) => ({ ...each, apiVersion: undefined, kind: undefined }));
       return unseen.has(key) || serverValues[key] === value ? undefined : value;
     },
   );
@@ -121,7 +127,9 @@ export function detailsOf({
   const names = Object.keys(revisions).sort();
   return {
     stored: stored.map(storedEssence),
-    workloads: keyed(workloads.map((each) => [keyOf(each), workloadEssence(each, Boolean(workloadsBeforeEdit))])),
+    workloads: keyed(
+      workloads.map((each) => [keyOf(each), workloadEssence(each, Boolean(workloadsBeforeEdit))]),
+    ),
     revisions: names.length > 0 ? names : undefined,
     changes: workloadsBeforeEdit && changesBetween(workloadsBeforeEdit, workloads),
   };

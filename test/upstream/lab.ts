@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { findDefinition, type Release } from '@yurt-toolkit/schemas';
 import { type ApiResponse, TestCluster } from '../harness/cluster.js';
 import type { EtcdSnapshot } from '../harness/etcd.js';
+import { until } from '../harness/until.js';
 import type { Loose } from '../oracle/seeds.js';
 import { isNamespaced, poolFor, releaseOfTag } from './case.js';
 import type { ManagerBuild } from './chart.js';
@@ -35,6 +36,11 @@ function collectionOf(object: Loose): string {
 
 function pathOf(object: Loose): string {
   return `${collectionOf(object)}/${object.metadata.name}`;
+}
+
+/** On a busy machine, that is no verdict. */
+function isTimeout({ status, body }: ApiResponse): boolean {
+  return status >= 500 && /deadline exceeded|handshake timeout|Timeout/.test(body.message);
 }
 
 /** A manager and its control plane, which many experiments use one after another. */
@@ -80,9 +86,11 @@ export class Lab {
   }
 
   /** Strictly, as kubectl sends it. */
-  create(object: Loose, isDryRun = false): Promise<ApiResponse> {
+  async create(object: Loose, isDryRun = false): Promise<ApiResponse> {
     const query = `?fieldValidation=Strict${isDryRun ? '&dryRun=All' : ''}`;
-    return this.cluster.request('POST', collectionOf(object) + query, object);
+    const fresh = { ...object, metadata: { ...object.metadata, resourceVersion: undefined } };
+    const response = await this.cluster.request('POST', collectionOf(object) + query, fresh);
+    return isTimeout(response) ? this.create(object, isDryRun) : response;
   }
 
   async mustCreate(object: Loose): Promise<Loose> {
@@ -98,7 +106,7 @@ export class Lab {
       const replacement = { ...object, metadata: { ...object.metadata, resourceVersion } };
       const path = `${pathOf(object)}?fieldValidation=Strict`;
       const response = await this.cluster.request('PUT', path, replacement);
-      if (response.status !== 409) return response;
+      if (response.status !== 409 && !isTimeout(response)) return response;
     }
   }
 
@@ -150,6 +158,7 @@ export class Lab {
   async createBeforeInstalling(object: Loose): Promise<void> {
     await this.manager.stop();
     await this.manager.removeWebhooks();
+    await until('no webhook is called', async () => (await this.create(object, true)).status < 500);
     await this.mustCreate(object);
     await this.manager.installChart();
     await this.revive().catch((error: unknown) => {

@@ -1,5 +1,4 @@
 // Compares the toolkit with one release of OpenYurt's manager. See docs/accuracy.md.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { formatPath, isList, isObject, type Path } from '@yurt-toolkit/core/model';
 import { type Case, idOf, releaseOfTag } from './case.js';
@@ -7,6 +6,7 @@ import { ownCases, scoredCases } from './cases.js';
 import { buildFromEnvironment } from './chart.js';
 import { compare, type Comparison } from './compare.js';
 import { type Aspect, detailsOf, factsOf } from './facts.js';
+import { Journal } from './journal.js';
 import { Lab } from './lab.js';
 import type { Observation } from './observe.js';
 import { predict } from './predict.js';
@@ -20,6 +20,7 @@ const { values: options, positionals: sets } = parseArgs({
     seed: { type: 'string', default: '1' },
     only: { type: 'string', default: '' },
     offline: { type: 'boolean', default: false },
+    retry: { type: 'boolean', default: false },
     again: { type: 'string', default: '^$' },
   },
 });
@@ -28,10 +29,10 @@ const tag = build.version;
 const release = releaseOfTag(tag);
 const [only, again] = [new RegExp(options.only), new RegExp(options.again)];
 
-/** All that was seen so far, by a case's id or a trait's name. Null where there is no outcome. */
-const cacheFile = `.cache/upstream/${tag}.json`;
-const seen: { cases: Record<string, Observation | null>; traits: Record<string, boolean | null> } =
-  existsSync(cacheFile) ? JSON.parse(readFileSync(cacheFile, 'utf8')) : { cases: {}, traits: {} };
+const seen = {
+  cases: new Journal<Observation>(`.cache/upstream/${tag}.cases.jsonl`),
+  traits: new Journal<boolean>(`.cache/upstream/${tag}.traits.jsonl`),
+};
 
 const own = ownCases(release, Number(options.seed));
 const cases = [...own, ...sets.flatMap((set) => scoredCases(release, set))].filter(({ name }) =>
@@ -46,9 +47,15 @@ if (options.seed === '1' && options.only === '') record();
 process.exitCode = faults > 0 ? 1 : 0;
 
 async function observeWhatIsNew(): Promise<void> {
-  const newCases = cases.filter((each) => !(idOf(each) in seen.cases) || again.test(each.name));
+  const newCases = cases.filter(
+    (each) =>
+      !seen.cases.has(idOf(each)) || again.test(each.name) || (options.retry && differs(each)),
+  );
+  const retried = options.retry ? wrongTraits(tag, shownTraits()) : [];
   const newTraits = Object.keys(traitCases).filter(
-    (name) => only.test(`trait ${name}`) && (!(name in seen.traits) || again.test(`trait ${name}`)),
+    (name) =>
+      only.test(`trait ${name}`) &&
+      (!seen.traits.has(name) || again.test(`trait ${name}`) || retried.includes(name)),
   );
   if (newCases.length + newTraits.length === 0) return;
   console.error(`Trying ${newCases.length} cases and ${newTraits.length} traits on ${tag}.`);
@@ -57,32 +64,30 @@ async function observeWhatIsNew(): Promise<void> {
   try {
     for (const name of newTraits) {
       await showTrait(lab, name).then(
-        (isShown) => (seen.traits[name] = isShown ?? null),
+        (isShown) => seen.traits.set(name, isShown),
         (error: unknown) => failures.push(`trait ${name}: ${String(error).slice(0, 500)}`),
       );
     }
-    save('All traits tried.');
     await observeAll(lab, newCases, (given, observation) => {
-      seen.cases[idOf(given)] = observation ?? null;
-      if (++done % 300 === 0) save(`${done} cases tried.`);
+      seen.cases.set(idOf(given), observation);
+      if (++done % 300 === 0) console.error(`${done} cases tried.`);
     });
   } finally {
-    save('Done.');
     await lab.cluster.stop();
   }
 }
 
-function save(progress: string): void {
-  mkdirSync('.cache/upstream', { recursive: true });
-  writeFileSync(cacheFile, JSON.stringify(seen));
-  console.error(progress);
+function differs(given: Case): boolean {
+  const observation = seen.cases.get(idOf(given));
+  if (!observation) return false;
+  return compare(predict(given, tag), factsOf(observation)).differences.length > 0;
 }
 
 function report(): number {
   const tally = new Map<string, number>();
   const add = (key: string) => tally.set(key, (tally.get(key) ?? 0) + 1);
   for (const given of cases) {
-    const observation = seen.cases[idOf(given)];
+    const observation = seen.cases.get(idOf(given));
     add(observation ? 'compared' : 'without an outcome');
     if (!observation) continue;
     const comparison = compare(predict(given, tag), factsOf(observation));
@@ -94,7 +99,7 @@ function report(): number {
     explain(given, observation, comparison);
   }
   const wrong = wrongTraits(tag, shownTraits());
-  for (const name of wrong) console.log(`trait ${name}: the manager says ${seen.traits[name]}`);
+  for (const name of wrong) console.log(`trait ${name}: the manager says ${seen.traits.get(name)}`);
   for (const failure of failures) console.log(failure);
   console.log(
     `${tag}:`,
@@ -135,14 +140,17 @@ function unequalValues(ours: unknown, theirs: unknown, path: Path): string[] {
 
 function shownTraits(): Map<string, boolean> {
   return new Map(
-    Object.entries(seen.traits).flatMap(([name, is]) => (is === null ? [] : [[name, is]])),
+    Object.keys(traitCases).flatMap((name) => {
+      const isShown = seen.traits.get(name);
+      return isShown === undefined ? [] : [[name, isShown]];
+    }),
   );
 }
 
 /** Only for this project's own inputs. */
 function record(): void {
   const facts = own.flatMap((each) => {
-    const observation = seen.cases[idOf(each)];
+    const observation = seen.cases.get(idOf(each));
     return observation ? [[idOf(each), factsOf(observation)] as const] : [];
   });
   writeRecording(tag, { traits: shownTraits(), cases: new Map(facts), differing });

@@ -102,14 +102,14 @@ export class UpstreamManager {
   }
 
   /** As `helm upgrade --install` does, this leaves the CRDs alone. */
-  async installChart(): Promise<void> {
-    const others = this.chart.filter(({ kind }) => kind !== 'CustomResourceDefinition');
-    const list = { apiVersion: 'v1', kind: 'List', items: [...others, ...ownerPermissions] };
-    const { status, stderr } = await this.cluster.kubectl(
-      ['apply', '--server-side', '--force-conflicts', '--validate=false', '-n=kube-system', '-f=-'],
-      JSON.stringify(list),
-    );
-    if (status !== 0) throw new Error(stderr);
+  installChart(): Promise<void> {
+    return this.sendChart('apply', '--server-side', '--force-conflicts', '--validate=false');
+  }
+
+  /** As `helm uninstall` does, this leaves the CRDs and their objects. */
+  async uninstall(): Promise<void> {
+    await this.stop();
+    await this.sendChart('delete', '--ignore-not-found', '--wait=false');
   }
 
   /** As `helm uninstall` does to them. The CRDs' conversion webhooks stay. */
@@ -158,6 +158,7 @@ export class UpstreamManager {
     ];
     const env = {
       GOGC: process.env.GOGC,
+      GOMEMLIMIT: process.env.GOMEMLIMIT,
       GOMAXPROCS: process.env.GOMAXPROCS,
       KUBECONFIG: await this.writeKubeconfig(pod.serviceAccountName),
       TMPDIR: this.cluster.folder,
@@ -194,6 +195,14 @@ export class UpstreamManager {
 
   clearLog(): void {
     writeFileSync(this.logFile, '');
+  }
+
+  private async sendChart(...command: string[]): Promise<void> {
+    const others = this.chart.filter(({ kind }) => kind !== 'CustomResourceDefinition');
+    const list = { apiVersion: 'v1', kind: 'List', items: [...others, ...ownerPermissions] };
+    const args = [...command, '-n=kube-system', '-f=-'];
+    const { status, stderr } = await this.cluster.kubectl(args, JSON.stringify(list));
+    if (status !== 0) throw new Error(stderr);
   }
 
   private async writeKubeconfig(account: string): Promise<string> {

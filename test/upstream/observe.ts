@@ -140,7 +140,10 @@ async function inParallel(
 async function noteResults(lab: Lab, trials: Trial[]): Promise<void> {
   const admitted = trials.filter(({ isAdmitted }) => isAdmitted);
   if (admitted.length === 0) return;
-  await lab.settle(admitted.length);
+  // A PlatformAdmin's pass makes sets, and each of those needs passes too.
+  const passesOf = (trial: Trial): number =>
+    trial.case.objects[0].kind === 'PlatformAdmin' ? 30 : 1;
+  await lab.settle(admitted.reduce((sum, trial) => sum + passesOf(trial), 0));
   const workloads = await lab.workloads();
   const revisions = await lab.list('apps/v1', 'ControllerRevision');
   const log = lab.manager.log

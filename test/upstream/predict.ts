@@ -1,6 +1,16 @@
 import { diffResources } from '@yurt-toolkit/core/diff';
 import { analyseObject, checkObject, type RatedFinding } from '@yurt-toolkit/core/engine';
-import { applyDefaults, asConverted, componentSets, convert, createScope, isRenderable, render, revisionOf, type Scope } from '@yurt-toolkit/core/kinds';
+import {
+  applyDefaults,
+  asConverted,
+  componentSets,
+  convert,
+  createScope,
+  isRenderable,
+  render,
+  revisionOf,
+  type Scope,
+} from '@yurt-toolkit/core/kinds';
 import { withPodDefaults, withValue } from '@yurt-toolkit/core/kubernetes';
 import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
 import { parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
@@ -50,7 +60,9 @@ export function predict(given: Case, tag: string): Prediction {
   });
 
   const details = (): Details => {
-    const stored = objects.map((object) => storedEssence(asStored(object, object === edit, target)));
+    const stored = objects.map((object) =>
+      storedEssence(asStored(object, object === edit, target)),
+    );
     const owners = objects.flatMap((object): Loose[] => {
       if (object.kind === 'PlatformAdmin')
         return componentSets(object, scope, target) ?? [undefined];
@@ -92,7 +104,10 @@ function asStored(written: Loose, isEdit: boolean, target: Target): Loose {
   const converted: Loose = convert(object, version);
   if (!version.endsWith('v1beta2')) return converted;
   // OpenYurt's conversion adds these, where ours leaves them to defaulting.
-  return { ...converted, spec: { leaderElectionStrategy: 'random', leaderReplicas: 1, ...converted.spec } };
+  return {
+    ...converted,
+    spec: { leaderElectionStrategy: 'random', leaderReplicas: 1, ...converted.spec },
+  };
 }
 
 function changesBetween(before: Scope, after: Scope): Record<string, string> | undefined {

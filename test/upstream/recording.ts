@@ -16,7 +16,11 @@ export function recordedTags(): string[] {
 }
 
 export function readRecording(tag: string): Recording {
-  const recording = { traits: new Map<string, boolean>(), cases: new Map<string, Facts>(), differing: new Set<string>() };
+  const recording = {
+    traits: new Map<string, boolean>(),
+    cases: new Map<string, Facts>(),
+    differing: new Set<string>(),
+  };
   for (const line of readFileSync(new URL(`${tag}.txt`, folder), 'utf8')
     .trim()
     .split('\n')) {

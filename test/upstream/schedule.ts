@@ -8,7 +8,7 @@ import { predict, type Prediction } from './predict.js';
 
 const casesAtOnce = 100;
 /** A PlatformAdmin makes some twenty objects. */
-const adminsAtOnce = 15;
+const adminsAtOnce = 8;
 /** Starting a manager takes seconds, so each way to end it is tried this often and no more. */
 const endsPerCause = 2;
 

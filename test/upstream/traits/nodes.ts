@@ -99,11 +99,8 @@ export const nodeTraits = {
   },
   poolHasLeaders: async (lab) => (await run(lab, pool(lab))).spec.leaderReplicas === 1,
   async poolSkipsRepeatedTaints(lab) {
-    await run(
-      lab,
-      pool(lab, { type: 'Edge', taints: [taint, taint] }),
-      node({ [desiredLabel]: 'north' }),
-    );
+    await run(lab, pool(lab), node({ [desiredLabel]: 'north' }));
+    await change(lab, pool(lab), { spec: { taints: [taint, taint] } });
     return (await lab.get(node({}))).spec.taints.some(({ key }: Loose) => key === taint.key);
   },
   poolConversionDropsLabels: async (lab) =>
@@ -167,8 +164,8 @@ export const nodeTraits = {
   upgradeStrategyIgnoresCase: (lab) => isUpdatedWith(lab, 'ota'),
 
   async gatewayJudgedAsBeta(lab) {
-    const empty = gateway('v1alpha1', { endpoints: [] });
-    return serves(lab, empty) ? !(await isRefused(lab, empty)) : undefined;
+    const odd = gateway('v1alpha1', { exposeType: 'Other', endpoints: [{ nodeName: 'one' }] });
+    return serves(lab, odd) ? isRefused(lab, odd) : undefined;
   },
   async gatewayJudgesStoredObject(lab) {
     const withAddress = (publicIP: string): Loose => ({

@@ -86,7 +86,8 @@ export const workloadTraits = {
   ),
   async setWebhookNeedsDeployment(lab) {
     const { body } = await lab.create(alphaStatefulSets(), true);
-    return String(body.message).includes('EOF');
+    // On loopback the server speaks HTTP/2, which has other words for a handler that crashed.
+    return /EOF|INTERNAL_ERROR/.test(body.message);
   },
   async prunesPoolPatches(lab) {
     return /unknown field/.test(
@@ -115,7 +116,11 @@ export const workloadTraits = {
     return (await podIn(lab, 'east')).containers[0].ports !== undefined;
   },
   unsetPoolReplicasAreZero: withAlphaSet(
-    (spec) => delete spec.topology.pools[0].replicas,
+    (spec) => {
+      delete spec.topology.pools[0].replicas;
+      // Without it, a converted set gets zeros for another reason.
+      spec.revisionHistoryLimit = 10;
+    },
     async (lab) => (await workloadIn(lab, 'east')).spec.replicas === 0,
   ),
   async readsOnlyPoolExpressions(lab) {
@@ -138,6 +143,16 @@ export const workloadTraits = {
   async needsHistoryLimit(lab) {
     await lab.createBeforeInstalling(seed('daemons'));
     return hasPanicked(lab);
+  },
+  async skipsDefaultsOfOldDrivers(lab) {
+    const volumes = [{ name: 'data', rbd: { monitors: ['192.0.2.1'], image: 'data' } }];
+    const daemon = seed(
+      'daemons',
+      (spec) => (templateOf(spec).spec.template.spec.volumes = volumes),
+    );
+    if (!runsNatively(lab, daemon)) return undefined;
+    const { spec } = await lab.mustCreate(daemon);
+    return templateOf(spec).spec.template.spec.volumes[0].rbd.pool === undefined;
   },
   daemonsLackStatefulSets: withDaemon(
     (spec) => (spec.workloadTemplate = alphaStatefulSets().spec.workloadTemplate),

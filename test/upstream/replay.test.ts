@@ -1,0 +1,30 @@
+// What OpenYurt's managers were seen to do, held against the toolkit with no manager at hand.
+import { describe, expect, test } from 'vitest';
+import { idOf, releaseOfTag } from './case.js';
+import { ownCases } from './cases.js';
+import { compare } from './compare.js';
+import { predict } from './predict.js';
+import { readRecording, recordedTags } from './recording.js';
+import { wrongTraits } from './traits/index.js';
+
+describe.each(recordedTags())('the recording of OpenYurt %s', (tag) => {
+  const { traits, cases, differing } = readRecording(tag);
+
+  test('agrees with the table of traits', () => {
+    expect(traits.size).toBeGreaterThan(0);
+    expect(wrongTraits(tag, traits)).toEqual([]);
+  });
+
+  test('agrees with our verdicts, defaults, workloads, revisions and restarts', () => {
+    // A new or changed input has no outcome until somebody runs the manager again.
+    const known = ownCases(releaseOfTag(tag)).filter((each) => cases.has(idOf(each)));
+    expect(known.length).toBeGreaterThan(0.9 * cases.size);
+    const differences = known.flatMap((each) => {
+      const id = idOf(each);
+      if (differing.has(id)) return [];
+      const found = compare(predict(each, tag), cases.get(id)!).differences;
+      return found.map((difference) => `${difference}: ${each.name}`);
+    });
+    expect(differences).toEqual([]);
+  });
+});
