@@ -78,6 +78,14 @@ export default defineConfig({
       { test: { ...endToEnd, name: 'slow:editor', include: ['test/editor/*.test.ts'] } },
       { test: { ...endToEnd, name: 'slow:agreement', include: [editorAgreement] } },
       { test: { ...endToEnd, name: 'slow:guide', include: ['test/guide/*.test.ts'] } },
+      {
+        test: {
+          ...endToEnd,
+          name: 'slow:replay',
+          include: ['test/upstream/replay.test.ts'],
+          env: { ...loopbackOnly, YURT_TEST_WHOLE_REPLAY: '1' },
+        },
+      },
       ...olderKubernetes.map((version) => ({
         test: {
           ...endToEnd,

@@ -7,7 +7,11 @@ import { predict } from './predict.js';
 import { readRecording, recordedTags } from './recording.js';
 import { wrongTraits } from './traits/index.js';
 
-describe.each(recordedTags())('the recording of OpenYurt %s', (tag) => {
+const tags = recordedTags();
+/** By default the releases share the work of one, each with other cases. */
+const stride = process.env.YURT_TEST_WHOLE_REPLAY ? 1 : tags.length;
+
+describe.each(tags)('the recording of OpenYurt %s', (tag) => {
   const { traits, cases, differing } = readRecording(tag);
 
   test('agrees with the table of traits', () => {
@@ -19,7 +23,8 @@ describe.each(recordedTags())('the recording of OpenYurt %s', (tag) => {
     // A new or changed input has no outcome until somebody runs the manager again.
     const known = ownCases(releaseOfTag(tag)).filter((each) => cases.has(idOf(each)));
     expect(known.length).toBeGreaterThan(0.9 * cases.size);
-    const differences = known.flatMap((each) => {
+    const sample = known.filter((_, at) => (at + tags.indexOf(tag)) % stride === 0);
+    const differences = sample.flatMap((each) => {
       const id = idOf(each);
       if (differing.has(id)) return [];
       const found = compare(predict(each, tag), cases.get(id)!).differences;
