@@ -28,6 +28,7 @@ test('shows a window on a long line', () => {
 
 test.each([
   'kind: Secret\nx: hunter2',
+  'secretGenerator:\n- name: db\n  literals: [hunter2]',
   'x: hunter2\n"kind": "Secret"',
   'kind: Secert\ndata:\n  x: hunter2',
   'items:\n- kind: Secret\n  data: {x: hunter2}',

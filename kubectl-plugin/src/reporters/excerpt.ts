@@ -7,7 +7,8 @@ import { sanitize } from '../terminal/index.js';
 const lead = 60;
 const trail = 100;
 
-const secretSigns = /\bkind\W+secret|\bstringData\b|\bkubernetes\.io\/(tls|dockerconfigjson)/i;
+const secretSigns =
+  /\bkind\W+secret|\bsecretGenerator\b|\bstringData\b|\bkubernetes\.io\/(tls|dockerconfigjson)/i;
 const topLevelData = /^(?:\s{0,3}|[{,]\s*)["']?data\b/m;
 /** Much quicker than the two above, and found wherever they are. */
 const secretHint = /secret|(?<!meta)data\b|kubernetes\.io\/[td]/i;
