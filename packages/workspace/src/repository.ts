@@ -5,6 +5,7 @@ import { deployers } from './deployers/index.js';
 import { type FileSystem, filesUnder, isManifestName } from './file-system.js';
 import { type FileCache, Files } from './overlays/files.js';
 import { Graph, isKustomization, type Node, nodesIn, type Use } from './overlays/graph.js';
+import { bindsAny, namespacesInUse } from './overlays/namespaces.js';
 import type { Overlay } from './overlays/overlay.js';
 import { basename, folderOf, isWithin, join, lineage } from './paths.js';
 import { ProjectFile } from './project-file.js';
@@ -47,6 +48,7 @@ export class Repository {
   private readonly opened = new Map<string, ProjectFile>();
   private readonly users: ReadonlyMap<string, readonly Overlay[]>;
   private readonly roles = new Map<string, Role>();
+  private knownNamespaces: ReadonlySet<string> | undefined;
 
   constructor(private readonly options: RepositoryOptions) {
     const { fileSystem, settings, nameOf, leftOut } = options;
@@ -213,7 +215,17 @@ export class Repository {
       mayLackOurs: () =>
         nodesIn(node).some((one) => one.lacksResource()) &&
         this.paths.some((path) => this.fileAt(path).summary.objects().length > 0),
+      bindsOurs: () => bindsAny({ node, files: this.files, obstacle }, () => this.namespaces()),
     };
+  }
+
+  private namespaces(): ReadonlySet<string> {
+    const { paths, overlays } = this;
+    return (this.knownNamespaces ??= namespacesInUse(
+      paths,
+      overlays,
+      (path) => this.fileAt(path).summary,
+    ));
   }
 
   private unbuiltDocumentsIn(path: string): SourceDocument[] {

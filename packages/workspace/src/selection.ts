@@ -93,10 +93,9 @@ export function lendingOverlays(selection: Selection, among: readonly Overlay[])
   const sharing = among.filter((overlay) => {
     if (overlay.clusters.some((cluster) => withQuotas.has(cluster))) return true;
     const summaries = summariesOf(overlay);
-    // An overlay with workloads keeps its pools to itself.
-    return (
-      summaries.some(({ pools }) => pools.length > 0) && !summaries.some((one) => one.usesPools)
-    );
+    // An overlay with workloads keeps its pools and objects to itself.
+    if (summaries.some((one) => one.usesPools)) return false;
+    return summaries.some(({ pools }) => pools.length > 0) || overlay.bindsOurs();
   });
   return [...sharing, ...[...selection.declared.values()].flatMap(({ overlays }) => overlays)];
 }

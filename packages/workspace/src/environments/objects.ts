@@ -8,6 +8,7 @@ import {
 } from '@yurt-toolkit/core/kinds';
 import { deepEqual, groupBy, listAt, textAt } from '@yurt-toolkit/core/model';
 import { nodesIn } from '../overlays/graph.js';
+import { onlyListsResources } from '../overlays/namespaces.js';
 import type { Overlay } from '../overlays/overlay.js';
 import { folderOf, lineage } from '../paths.js';
 import type { Cluster } from './clusters.js';
@@ -22,8 +23,6 @@ export interface ObjectsInSight {
   readonly objectsBeyond: (kind: string) => readonly ObjectEntry[];
 }
 
-/** A kustomization with no other fields than these gives its resources as they are written. */
-const passingOn = ['apiVersion', 'kind', 'metadata', 'resources'];
 /** These bind the pods that they concern, whoever deploys them. */
 const ofNamespaces = ['Namespace', 'LimitRange', 'ResourceQuota', planKind];
 const generators = new Map([
@@ -130,9 +129,7 @@ function holdsOthers(kinds: ReadonlySet<string>): boolean {
 
 function isAsDeployed({ outcome }: Member): boolean {
   if (outcome === undefined || outcome.build) return true;
-  return nodesIn(outcome.overlay.node).every(({ fields }) =>
-    Object.keys(fields).every((key) => passingOn.includes(key)),
-  );
+  return onlyListsResources(outcome.overlay.node);
 }
 
 /** Each at the place where it was written. */

@@ -41,6 +41,8 @@ export interface Overlay {
   readonly documentsBeside: () => SourceDocument[];
   /** Whether a broken reference in it could lead to resources of OpenYurt. */
   readonly mayLackOurs: () => boolean;
+  /** Whether only its build can tell what a namespace of ours allows. */
+  readonly bindsOurs: () => boolean;
 }
 
 /** An overlay with what became of it. With none of the three, there was no need to build it. */
@@ -106,12 +108,14 @@ export function patchTargetOf(
 }
 
 /** A component cannot stand alone, and most of a repository has nothing to do with OpenYurt. */
-export function isWorthBuilding({ node, files, leftOutOf, mayLackOurs }: Overlay): boolean {
+export function isWorthBuilding(overlay: Overlay): boolean {
+  const { node, files, leftOutOf, mayLackOurs, bindsOurs } = overlay;
   if (node.fields.kind === 'Component') return false;
   if (node.charts.length > 0) return true;
   return (
     [...node.uses].some(([path, use]) => use !== 'data' && /yurt/i.test(files.textOf(path))) ||
     mayLackOurs() ||
+    bindsOurs() ||
     nodesIn(node).some((one) => leftOutOf(one).length > 0)
   );
 }
