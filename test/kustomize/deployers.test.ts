@@ -13,7 +13,7 @@ import {
   withMemory,
   withoutImage,
 } from './deployer-cases.js';
-import { apiSync, ofNamespaces, sharingQuota } from './namespace-cases.js';
+import { apiSync, ofNamespaces, patchedQuota, sharingQuota } from './namespace-cases.js';
 import { lacksKustomize, TestRepository } from './repository.js';
 
 describe.skipIf(lacksKustomize())('a repository is judged as its deployer takes it', () => {
@@ -29,6 +29,11 @@ describe.skipIf(lacksKustomize())('a repository is judged as its deployer takes 
     const repository = new TestRepository({ ...sharingQuota, 'clusters/eu/api.yaml': apiSync });
     const cwd = join(repository.folder, 'apps', 'web');
     expect(await repository.findings(['-R'], { cwd })).toMatchObject([{ rule: 'quota-exceeded' }]);
+  });
+
+  it('for one file too, with the build of the overlay that has its quota', async () => {
+    const found = await new TestRepository(patchedQuota).findings(['apps/web/web.yaml']);
+    expect(found).toMatchObject([{ rule: 'quota-exceeded' }]);
   });
 
   it('with advice that helps where a quoted variable gives a number', async () => {

@@ -37,7 +37,55 @@ export const sharingQuota = {
 };
 export const apiSync = syncOf('api', inShop);
 
+/** The quota of the base would hold the set, and only the patch lowers it. */
+export const patchedQuota = {
+  ...sharingQuota,
+  'apps/quota/kustomization.yaml': `resources: [quota.yaml]
+patches: [{ target: { name: pods }, patch: '[{"op": "replace", "path": "/spec/hard/pods", "value": 2}]' }]`,
+};
+const clusterWith = (name: string, memory: string) => ({
+  [`clusters/${name}/apps.yaml`]: flux(
+    'postBuild: { substituteFrom: [{ kind: ConfigMap, name: settings }] }',
+  ),
+  [`clusters/${name}/settings.yaml`]: settings(`{ MEMORY: ${memory} }`),
+});
+
 export const ofNamespaces: Case[] = [
+  [
+    'a quota counts as its own overlay patches it',
+    patchedQuota,
+    ['apps/web/web.yaml quota-exceeded'],
+  ],
+  [
+    "each cluster's own ConfigMap fills in its variables",
+    { 'apps/web.yaml': withMemory, ...clusterWith('eu', '1Gi'), ...clusterWith('us', '1GB') },
+    ['apps/web.yaml invalid-quantity'],
+  ],
+  ...Object.entries({ key: ['apps/web.yaml invalid-quantity'], MEMORY: [] }).map(
+    ([key, expected]): Case => [
+      `a later Secret hides only its own variables: ${key}`,
+      {
+        'sync.yaml': flux(
+          'postBuild: { substituteFrom: [{ kind: ConfigMap, name: settings }, { kind: Secret, name: db }] }',
+        ),
+        'settings.yaml': settings('{ MEMORY: 1GB }'),
+        'db.yaml': encrypted.replace('key:', `${key}:`),
+        'apps/web.yaml': withMemory,
+      },
+      expected,
+    ],
+  ),
+  [
+    'a ConfigMap that its cluster patches stays unknown',
+    {
+      'apps/web.yaml': withMemory,
+      ...clusterWith('base', '1GB'),
+      'clusters/base/kustomization.yaml': 'resources: [apps.yaml, settings.yaml]',
+      'clusters/eu/kustomization.yaml': 'resources: [../base]\npatches: [{ path: more.yaml }]',
+      'clusters/eu/more.yaml': settings('{ MEMORY: 1Gi }'),
+    },
+    [],
+  ],
   [
     'a quota is summed over the Flux Kustomizations of one cluster',
     { ...sharingQuota, 'clusters/eu/api.yaml': apiSync },

@@ -8,7 +8,15 @@ import {
   within,
 } from '@yurt-toolkit/core/engine';
 import { applyOperation, parsePointer } from '@yurt-toolkit/core/kubernetes';
-import { deepEqual, listAt, mapAt, type Path, type Place } from '@yurt-toolkit/core/model';
+import {
+  deepEqual,
+  groupBy,
+  listAt,
+  mapAt,
+  type Path,
+  type Place,
+  textAt,
+} from '@yurt-toolkit/core/model';
 import { isKustomization, type Node } from '../overlays/graph.js';
 import { basename, folderOf } from '../paths.js';
 import { isOfKind, objectsIn } from './checkout.js';
@@ -39,6 +47,8 @@ export interface FluxKustomization {
   /** The files that set its other fields. */
   readonly others: readonly string[];
   readonly spec: Fields;
+  /** The files that go to its cluster with it. */
+  readonly neighbours: readonly string[];
   /** False if something that is not followed here may change it too. */
   readonly isFinal: boolean;
 }
@@ -63,7 +73,8 @@ export function deployAll(
   const known = new Map<string, Branch>();
   const branchOf = (object: FluxKustomization): Branch => {
     const { file, place, spec, isFinal } = object;
-    const key = JSON.stringify([file, place.document.line, place.path, spec, isFinal]);
+    const sources = variableFilesOf(object, checkout);
+    const key = JSON.stringify([file, place.document.line, place.path, spec, isFinal, sources]);
     const deployments = known.get(key)?.deployments ?? deploy(object);
     const branch = known.get(key) ?? {
       deployments,
@@ -97,6 +108,17 @@ export function deployAll(
   );
 }
 
+/** Those of its neighbours that may define or change a source of its variables. */
+export function variableFilesOf(
+  { spec, neighbours }: FluxKustomization,
+  { graph }: Checkout,
+): string[] {
+  const names = listAt(spec, ['postBuild', 'substituteFrom']).flatMap(
+    (reference) => textAt(reference, ['name']) ?? [],
+  );
+  return neighbours.filter((path) => names.some((name) => graph.files.textOf(path).includes(name)));
+}
+
 /** Each as its overlays build it or, if none takes it in, as it is written. */
 function kustomizationsIn(files: readonly string[], checkout: Checkout): Start[] {
   const { graph, paths } = checkout;
@@ -106,16 +128,19 @@ function kustomizationsIn(files: readonly string[], checkout: Checkout): Start[]
   const overlays = nodes.filter((node) => !included.has(node));
   const taken = new Set(overlays.flatMap(({ uses }) => [...uses.keys()]));
   const written = objectsIn(files, checkout, group, 'Kustomization');
+  const byCluster = groupBy(paths, (path) => [clusterOfFile(path)]);
   const alone = written
     .filter(({ file }) => !taken.has(file))
-    .map(({ file, document, value }) => ({
+    .map((object) => ({ ...object, cluster: clusterOfFile(object.file) }))
+    .map(({ file, document, value, cluster }) => ({
       original: value,
       file,
       others: [],
       place: { document, path: ['spec'] },
       spec: mapAt(value, ['spec']),
       isFinal: true,
-      cluster: basename(folderOf(folderOf(file))) === 'clusters' ? folderOf(file) : file,
+      cluster,
+      neighbours: byCluster.get(cluster) ?? [],
     }));
   // The object that gives variables or a key to the others may be one whose path is not followed.
   const patchers = written.filter(({ value }) =>
@@ -128,6 +153,11 @@ function kustomizationsIn(files: readonly string[], checkout: Checkout): Start[]
     ...one,
     isFinal: one.isFinal && patchers.every(({ value }) => value === one.original),
   }));
+}
+
+/** For an object that nothing in the repository deploys. */
+function clusterOfFile(file: string): string {
+  return basename(folderOf(folderOf(file))) === 'clusters' ? folderOf(file) : file;
 }
 
 function builtBy(
@@ -183,7 +213,9 @@ function patched(
     within(places.get(field[0]) ?? { document, path }, ...field);
   const others = [...places.values()].flatMap((one) => fileByName.get(one.document.file) ?? []);
   const spec = mapAt(object, ['spec']);
-  return { original: layers[0]?.value, file, others, place: { ...home, placeOf }, spec, isFinal };
+  const original = layers[0]?.value;
+  const neighbours = [...fileByName.values()];
+  return { original, file, others, neighbours, place: { ...home, placeOf }, spec, isFinal };
 }
 
 /** Undefined if it fails, or is of a kind that is not followed. */
