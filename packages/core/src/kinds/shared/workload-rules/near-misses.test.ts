@@ -52,6 +52,16 @@ describe('a selector that matches some pools', () => {
   );
 });
 
+it.each([
+  ['region: suoth', 'Did you mean "region: south"?'],
+  ['regoin: south', 'Did you mean "region: south"?'],
+  ['region: zone-b', 'Correct it'],
+])('a selector that matches no pool, with %s, is told: %s', (label, advice) => {
+  expect(check(set({ selector: `{matchLabels: {${label}}}` }))).toMatchObject([
+    { rule: 'selector-matches-no-pool', message: expect.stringContaining(advice) },
+  ]);
+});
+
 describe('a name in braces', () => {
   const inPatch = (value: string) =>
     set({

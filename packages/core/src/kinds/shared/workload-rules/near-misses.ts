@@ -50,6 +50,23 @@ export function checkNearMisses(selector: LabelSelector, path: Path, context: Co
   }
 }
 
+/** The label that was likely meant by one of `matchLabels` that no pool has. */
+export function likelyLabel(
+  { matchLabels = {} }: LabelSelector,
+  context: Context,
+): string | undefined {
+  const labels = poolLabels(context);
+  for (const [key, value = ''] of Object.entries(matchLabels)) {
+    const meantKey = labels.has(key) ? key : slipFor(key, labels.keys());
+    const inUse = labels.get(meantKey ?? key);
+    if (meantKey === undefined || inUse === undefined) continue;
+    const meant = inUse.has(value) ? value : slipFor(value, inUse);
+    if (meant !== undefined && (meantKey !== key || meant !== value))
+      return `${meantKey}: ${meant}`;
+  }
+  return undefined;
+}
+
 function slipFor(typed: string, inUse: Iterable<string>): string | undefined {
   const likely = suggest(typed, inUse);
   if (!likely?.certain) return undefined;

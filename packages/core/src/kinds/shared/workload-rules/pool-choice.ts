@@ -16,7 +16,7 @@ import {
 } from '../render/resource.js';
 import type { Context } from '../rule.js';
 import { whereIn } from '../wording.js';
-import { checkNearMisses } from './near-misses.js';
+import { checkNearMisses, likelyLabel } from './near-misses.js';
 
 export function checkPoolChoice(resource: WorkloadResource, context: Context): void {
   const { report } = context;
@@ -89,7 +89,11 @@ export function checkPoolSelector(selector: LabelSelector, path: Path, context: 
     ];
     report({ rule: 'selector-aimed-at-node-labels', path, message, related });
   } else {
-    const message = `This selector matches no NodePool ${whereIn(scope)}. Correct it, or add the labels to a NodePool's metadata.labels.`;
+    const meant = likelyLabel(selector, context);
+    const advice = meant
+      ? `Did you mean ${quote(meant)}?`
+      : "Correct it, or add the labels to a NodePool's metadata.labels.";
+    const message = `This selector matches no NodePool ${whereIn(scope)}. ${advice}`;
     report({ rule: 'selector-matches-no-pool', path, message });
   }
   return false;
