@@ -50,7 +50,34 @@ const clusterWith = (name: string, memory: string) => ({
   [`clusters/${name}/settings.yaml`]: settings(`{ MEMORY: ${memory} }`),
 });
 
+/** Applications in one folder, each for the folder of its name and with this cluster. */
+const applications = (clusters: Record<string, string>) =>
+  Object.fromEntries(
+    Object.entries(clusters).map(([name, cluster]) => [
+      `argocd/${name}.yaml`,
+      object(
+        'Application',
+        `name: ${name}`,
+        `spec:\n  destination: { name: ${cluster}, namespace: shop }\n  source: { repoURL: "https://example.com/shops/fleet", path: apps/${name} }`,
+        'argoproj.io/v1alpha1',
+      ),
+    ]),
+  );
+const ofApps = Object.fromEntries(
+  Object.entries(sharingQuota).filter(([file]) => file.startsWith('apps/')),
+);
+
 export const ofNamespaces: Case[] = [
+  [
+    "a quota is summed over Argo CD's Applications for one cluster",
+    { ...ofApps, ...applications({ quota: 'eu', web: 'eu', api: 'eu' }) },
+    ['apps/web/web.yaml quota-exceeded'],
+  ],
+  [
+    'an Application lends nothing to those of another cluster',
+    { ...ofApps, ...applications({ quota: 'eu', web: 'us', api: 'in-cluster' }) },
+    [],
+  ],
   [
     'a quota counts as its own overlay patches it',
     patchedQuota,

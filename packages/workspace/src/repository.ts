@@ -181,12 +181,15 @@ export class Repository {
     return [...groupBy(overlays, ({ key }) => [key]).values()]
       .flatMap((alike) => {
         const clusters = [...new Set(alike.flatMap((one) => one.clusters))];
-        return alike.slice(-1).map((one) => ({ ...one, clusters }));
+        const areKnown = alike.every((one) => one.destinations.length > 0);
+        const destinations = areKnown ? alike.flatMap((one) => one.destinations) : [];
+        return alike.slice(-1).map((one) => ({ ...one, clusters, destinations }));
       })
       .sort((left, right) => (left.key < right.key ? -1 : 1));
   }
 
-  private overlayFor({ node, cluster, findings = [], obstacle, ...applying }: Deployment): Overlay {
+  private overlayFor(deployment: Deployment): Overlay {
+    const { node, cluster, destination, findings = [], obstacle, ...applying } = deployment;
     const { file, folder, place, isGenerated, fields } = node;
     return {
       name: this.nameOf(isGenerated ? file : folder),
@@ -205,6 +208,7 @@ export class Repository {
       ]),
       node,
       clusters: cluster === undefined ? [] : [cluster],
+      destinations: destination === undefined ? [] : [destination],
       findings,
       obstacle,
       applying,

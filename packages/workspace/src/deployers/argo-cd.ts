@@ -55,10 +55,24 @@ export const argoCd: Deployer = {
         const namespace = knownNamespace(
           textAt(source.application, ['spec', 'destination', 'namespace']),
         );
-        return deploymentsOf(source, repositories).map((one) => ({ ...one, namespace }));
+        return deploymentsOf(source, repositories).map((one) => ({
+          ...one,
+          ...destinationOf(source),
+          namespace,
+        }));
       });
   },
 };
+
+/** Each cluster may have its own Argo CD, so `in-cluster` does not tell that two go to the same. */
+function destinationOf({ application }: Source): Pick<Deployment, 'cluster' | 'destination'> {
+  const field = (key: string): string | undefined =>
+    textAt(application, ['spec', 'destination', key]);
+  const destination = field('name') ?? field('server')?.replace(/\/$/, '');
+  if (!destination || /[{$]/.test(destination)) return {};
+  const isOwn = /^(in-cluster$|https:\/\/kubernetes\.default\b)/.test(destination);
+  return isOwn ? { destination: 'in-cluster' } : { destination, cluster: destination };
+}
 
 function sourcesOf({ file, document, value }: FoundObject, repositories: Repositories): Source[] {
   const isSet = textAt(value, ['kind']) === 'ApplicationSet';

@@ -31,6 +31,8 @@ export interface Deployment extends Applying {
   readonly node: Node;
   /** The same for deployments that are known to go to one cluster. */
   readonly cluster?: string | undefined;
+  /** What its deployer calls its cluster. Deployments with different ones never meet. */
+  readonly destination?: string | undefined;
   /** What goes wrong in the deployer, though kustomize would build the node. */
   readonly findings?: readonly PlacedFinding[];
   /** Why the deployer's result cannot be known from the repository. */

@@ -22,6 +22,16 @@ export function clusterFinder(all: readonly Member[]): (member: Member) => Clust
       .sort((left, right) => right.members.length - left.members.length)[0];
 }
 
+/** Whether their deployer takes them to different clusters, wherever their files are. */
+export function goApart(one: Member, other: Member): boolean {
+  const [left, right] = [destinationsOf(one), new Set(destinationsOf(other))];
+  return left.length > 0 && right.size > 0 && !left.some((name) => right.has(name));
+}
+
+export function destinationsOf({ outcome }: Member): readonly string[] {
+  return outcome?.overlay.destinations ?? [];
+}
+
 function namesOf({ outcome }: Member): readonly string[] {
   return outcome?.overlay.clusters ?? [];
 }

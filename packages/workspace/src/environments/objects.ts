@@ -11,7 +11,7 @@ import { nodesIn } from '../overlays/graph.js';
 import { onlyListsResources } from '../overlays/namespaces.js';
 import type { Overlay } from '../overlays/overlay.js';
 import { folderOf, lineage } from '../paths.js';
-import type { Cluster } from './clusters.js';
+import { type Cluster, destinationsOf, goApart } from './clusters.js';
 import type { Member } from './member.js';
 import { areNamedApart, environmentNamer } from './names.js';
 import { treesAround } from './pools.js';
@@ -60,13 +60,14 @@ export class ObjectLender {
     if (this.holders.length === 0) return new ObjectIndex(() => []);
     const reaches = this.reaches();
     const trees = [undefined, ...treesAround(members)].filter((tree) => reaches.has(tree));
-    const view = JSON.stringify([this.viewOf(user), trees, cluster?.name]);
+    const view = JSON.stringify([this.viewOf(user), trees, cluster?.name, destinationsOf(user)]);
     const known = this.lentByView.get(view);
     if (known) return known;
 
     const names = this.namesOf(user);
     const isMeant = (holder: Member): boolean =>
       (holder.declared ?? user.declared) === user.declared &&
+      !goApart(holder, user) &&
       this.namesOf(holder).every((name) => names.includes(name));
     const serving = new Set([
       ...trees.flatMap((tree) => reaches.get(tree) ?? []).filter(isMeant),

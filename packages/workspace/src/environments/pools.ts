@@ -1,6 +1,7 @@
 import type { PoolEntry } from '@yurt-toolkit/core/engine';
 import { deepEqual, groupBy } from '@yurt-toolkit/core/model';
 import { folderOf, isWithin, lineage } from '../paths.js';
+import { goApart } from './clusters.js';
 import type { Member } from './member.js';
 import { areNamedApart } from './names.js';
 
@@ -81,7 +82,8 @@ export class PoolIndex {
     const near = [undefined, ...treesAround(members)].flatMap(
       (tree) => this.byReach.get(tree) ?? [],
     );
-    return [...ofDeclared, ...this.servingAll, ...near.filter((one) => !isForAnother(one, first))];
+    const meant = near.filter((one) => !isForAnother(one, first) && !goApart(one, first));
+    return [...ofDeclared, ...this.servingAll, ...meant];
   }
 
   private mayBeMeant(holder: Member, user: Member): boolean {

@@ -29,6 +29,8 @@ export interface Overlay {
   readonly applying: Applying;
   /** The clusters that it is known to go to. The names only tell them apart. */
   readonly clusters: readonly string[];
+  /** All that it goes to, as its deployer calls them. Empty if they are not known. */
+  readonly destinations: readonly string[];
   /** What goes wrong in its deployer, though kustomize would build it. */
   readonly findings: readonly PlacedFinding[];
   /** Why its deployer's result cannot be known. */
