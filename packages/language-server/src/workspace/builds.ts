@@ -25,6 +25,8 @@ interface Job {
   /** The files beside its kustomizations that nothing deploys. They are input to its findings. */
   readonly leftOut: string;
   readonly refusal: string | undefined;
+  /** Files outside the overlay can change this, as when a set moves into its namespace. */
+  readonly isNeeded: boolean;
   cancellation?: AbortController;
   isDone: boolean;
   /** Until it is done, that of the build which it replaces. */
@@ -142,9 +144,10 @@ export class Builds {
     for (const path of overlay.node.uses.keys()) overlay.files.textOf(path);
     const leftOut = nodesIn(overlay.node).flatMap(overlay.leftOutOf).join();
     const refusal = this.refusalOf(overlay);
-    return refusal === undefined && isWorthBuilding(overlay)
-      ? { overlay, leftOut, refusal, outcome, isDone: false }
-      : { overlay, leftOut, refusal, outcome: unbuilt(overlay, refusal), isDone: true };
+    const input = { overlay, leftOut, refusal, isNeeded: isWorthBuilding(overlay) };
+    return refusal === undefined && input.isNeeded
+      ? { ...input, outcome, isDone: false }
+      : { ...input, outcome: unbuilt(overlay, refusal), isDone: true };
   }
 
   private startNext(): void {
@@ -209,6 +212,7 @@ function hasSameInput(earlier: Job, later: Job): boolean {
   return (
     earlier.leftOut === later.leftOut &&
     earlier.refusal === later.refusal &&
+    earlier.isNeeded === later.isNeeded &&
     before.name === now.name &&
     before.settings === now.settings &&
     uses.size === now.node.uses.size &&
