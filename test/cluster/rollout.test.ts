@@ -228,6 +228,17 @@ describe('rollout', () => {
     await expect.poll(replicas).toBe(1);
   });
 
+  test('doctor misses the CRD of plans once a set names one', async () => {
+    await session.kubectl('delete crd rolloutplans.rollouts.yurt-toolkit');
+    expect((await json('doctor')).problems).toContainEqual(
+      expect.objectContaining({
+        id: 'crd-missing',
+        subject: 'CRD rolloutplans.rollouts.yurt-toolkit',
+      }),
+    );
+    expect(await report()).toMatchObject({ phase: 'no-plan', outcome: 'stalled' });
+  });
+
   test('the shell completes names from the cluster that the flags choose', async () => {
     const completer = join(projectRoot, 'dist', 'kubectl_complete-yurt.js');
     const words = ['rollout', 'undo', `--kubeconfig=${cluster.kubeconfig}`, 'yurtappset/k'];

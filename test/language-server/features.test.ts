@@ -211,6 +211,46 @@ metadata: {name: a, labels: {apps.openyurt.io/nodepool: ${name}}}
   });
 });
 
+test('a RolloutPlan in a folder of its own is completed, checked, explained and renamed in', async () => {
+  const plan = (stage: string) =>
+    `apiVersion: rollouts.yurt-toolkit/v1alpha1\nkind: RolloutPlan\nmetadata: {name: shops}\nspec:\n  stages:\n    - name: canary\n      ${stage}\n`;
+  const staged = (name: string) =>
+    appSet('pools: [a]').replace(
+      /^metadata:(?: \{.*\}|\n  name: web)$/m,
+      `metadata:\n  name: web\n  annotations:\n    yurt-toolkit/rollout-plan: ${name}`,
+    );
+  const editor = await editorWith({
+    '.yurt.yaml': 'openyurtVersion: embedded\n',
+    'pools.yaml': pools,
+    'apps/web.yaml': staged('shops'),
+    'plans/shops.yaml': plan('pools: [a]'),
+  });
+  const ask = async (method: string, file: string, marked: string, params?: object) =>
+    editor.ask(method, file, { position: await editor.point(file, marked), ...params });
+  const labels = async (file: string, marked: string) =>
+    (await ask('completion', file, marked)).items.map(({ label }) => label);
+
+  expect(await editor.show('apps/web.yaml', staged('shop'))).toMatchObject([
+    { code: 'missing-rollout-plan' },
+  ]);
+  expect(await labels('apps/web.yaml', staged('|'))).toEqual(['shops']);
+  expect(await labels('plans/shops.yaml', plan('|'))).toContain('maxConcurrent');
+  expect(await labels('plans/shops.yaml', plan('pools: [|]'))).toEqual(['a', 'b', 'c']);
+  expect(await editor.show('plans/shops.yaml', plan('pools: [d]'))).toMatchObject([
+    { code: 'missing-nodepool' },
+  ]);
+  const { contents } = await ask('hover', 'plans/shops.yaml', plan('so|ak: 1m'));
+  expect(contents.value).toMatch(/must stay ready[^]*Available in: the embedded controller/);
+
+  await editor.show('plans/shops.yaml', plan('pools: [a]'));
+  const { changes } = await ask('rename', 'pools.yaml', pools.replace('name: a', 'name: |a'), {
+    newName: 'z',
+  });
+  expect(editor.edited('plans/shops.yaml', changes[editor.uri('plans/shops.yaml')])).toBe(
+    plan('pools: [z]'),
+  );
+});
+
 test('the outline lists resources with their pools, containers and tweaks', async () => {
   const editor = await editorWith();
   await editor.show('a.yaml', `${pool('a')}---\n${appSet('pools: [a, b]', tweak)}`);

@@ -1,4 +1,5 @@
 import { checkObject } from '@yurt-toolkit/core/engine';
+import { isRenderable, revisionOf } from '@yurt-toolkit/core/kinds';
 import {
   type Condition,
   conditionsOf,
@@ -8,9 +9,12 @@ import {
   removalHeld,
 } from '@yurt-toolkit/core/live';
 import { formatPath, numberAt, runtimeFor, textAt, valueAt } from '@yurt-toolkit/core/model';
+import { hasTrait } from '@yurt-toolkit/schemas';
+import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
 import {
   type Assessment,
+  type PoolHealth,
   progressing,
   ready,
   type ResourceHealth,
@@ -84,8 +88,11 @@ function assessSet(object: LiveObject, evidence: Evidence): Assessment {
   const readyPools = pools.filter(({ state }) => state === 'ready').length;
   const tally: ReadyCount = { unit: 'pools', ready: readyPools, total: pools.length };
   const isComplete = pools.length > 0 && readyPools === pools.length;
-  // A controller that crashes on status, as some releases do, may still have made the first workloads.
-  const isCurrent = isObserved(object) || (isComplete && object.metadata.generation === 1);
+  // A controller that crashes on status, as some releases do, may still have written the workloads.
+  const isCurrent =
+    isObserved(object) ||
+    (isComplete && object.metadata.generation === 1) ||
+    hasPresentRevision(object, pools, evidence);
   const failure = isCurrent ? failuresOf(object)[0] : undefined;
 
   // Pools that wait for their stage are ready, with their old pods.
@@ -120,6 +127,21 @@ function failuresOf(object: LiveObject): Condition[] {
   const failures = conditionsOf(object).filter(isFailure);
   const hold = failures.find(({ reason }) => reason === removalHeld);
   return hold ? [hold] : failures;
+}
+
+/** From 1.5, OpenYurt never reports on a set of StatefulSets, so only their revision labels tell. */
+function hasPresentRevision(
+  object: LiveObject,
+  pools: readonly PoolHealth[],
+  { settings }: Evidence,
+): boolean {
+  const { resource, target } = liveEntry(object, settings) ?? {};
+  if (!resource || !target || !isRenderable(resource)) return false;
+  if (!hasTrait(target, 'statefulSetStatusPanics') || pools.length === 0) return false;
+  const { name } = revisionOf(resource, resource.status?.collisionCount ?? 0, target);
+  return pools.every(
+    ({ workload }) => workload?.kind === 'StatefulSet' && workload.revision === name,
+  );
 }
 
 function isStaging({ type, status }: Condition): boolean {
