@@ -30,7 +30,9 @@ const endToEnd = {
 const unitTests = '{schemas,packages,kubectl-plugin,extension}/**/*.test.ts';
 const endToEndTests = 'test/**/*.test.ts';
 const editorAgreement = 'test/language-server/agreement.test.ts';
+const rolloutCommands = 'test/cluster/rollout.test.ts';
 const slowOrForeign = [
+  rolloutCommands,
   'test/{packaging,editor,guide}/**',
   editorAgreement,
   ...clusterInstalls,
@@ -75,6 +77,7 @@ export default defineConfig({
         test: { ...endToEnd, name: 'slow:install', include: ['test/packaging/*.test.ts'], env: {} },
       },
       { test: { ...endToEnd, name: 'slow:install-in-cluster', include: clusterInstalls } },
+      { test: { ...endToEnd, name: 'slow:rollout', include: [rolloutCommands] } },
       { test: { ...endToEnd, name: 'slow:editor', include: ['test/editor/*.test.ts'] } },
       { test: { ...endToEnd, name: 'slow:agreement', include: [editorAgreement] } },
       { test: { ...endToEnd, name: 'slow:guide', include: ['test/guide/*.test.ts'] } },

@@ -172,7 +172,10 @@ describe('rollout', () => {
 
     await must('rollout abort yas/kiosk');
     await expect.poll(() => poolsWith('bad')).toEqual([]);
-    expect((await session.yurt('rollout status yas/kiosk')).status).toBe(1);
+    expect(await session.yurt('rollout status yas/kiosk')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('canary  halted'),
+    });
 
     // The previous revision is now another attempt, which never completed.
     await must('apply', plan(), kiosk('1.2'));

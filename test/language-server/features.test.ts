@@ -216,7 +216,7 @@ test('a RolloutPlan in a folder of its own is completed, checked, explained and 
     `apiVersion: rollouts.yurt-toolkit/v1alpha1\nkind: RolloutPlan\nmetadata: {name: shops}\nspec:\n  stages:\n    - name: canary\n      ${stage}\n`;
   const staged = (name: string) =>
     appSet('pools: [a]').replace(
-      /^metadata:(?: \{.*\}|\n  name: web)$/m,
+      /^metadata:(?: \{.*\}|\n {2}name: web)$/m,
       `metadata:\n  name: web\n  annotations:\n    yurt-toolkit/rollout-plan: ${name}`,
     );
   const editor = await editorWith({

@@ -8,7 +8,6 @@ import {
   recordAmong,
   type Rollout,
   type RolloutPhase,
-  type StageStanding,
   type StageState,
   summarizeRollout,
 } from '@yurt-toolkit/core/live';
@@ -39,7 +38,8 @@ export interface RolloutReport {
 
 export interface StageReport {
   readonly name: string;
-  readonly state: StageState;
+  /** `halted`: the rollout stopped in it, though it has not failed itself. */
+  readonly state: StageState | 'halted';
   readonly counts: Counts;
   readonly pools: readonly PoolReport[];
 }
@@ -95,7 +95,10 @@ function stateOf(pool: PoolHealth): PoolState {
 
 function plannedStages(rollout: Rollout, health: ResourceHealth): StageReport[] {
   const healthOf = new Map(health.pools.map((pool) => [pool.name, pool]));
-  return rollout.stages.map(({ name, state, pools: standings }: StageStanding) => {
+  return rollout.stages.map((stage) => {
+    const { name, pools: standings } = stage;
+    const isHalted = stage === rollout.current && rollout.record.halt && stage.state !== 'failed';
+    const state = isHalted ? 'halted' : stage.state;
     const pools = standings
       .map((standing) => plannedPool(standing, healthOf.get(standing.pool.name), rollout))
       .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));

@@ -3,7 +3,7 @@ import type { Source } from '../engine/index.js';
 import { isError, type Scope } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
 import { nameOf } from '../kinds/shared/wording.js';
-import { groupBy, quote, quoteSome, type RuleId, valueAt } from '../model/index.js';
+import { groupBy, quote, quoteSome, type RuleId, valueAt, runtimeName } from '../model/index.js';
 import {
   type AreApart,
   type Candidate,
@@ -121,7 +121,7 @@ function draftFor(decision: Decision, context: DecisionContext): Draft | undefin
   const from = { ...release, variables };
   const to = { ...from, openyurt: context.to };
   if (wanted === undefined) {
-    const message = `${nameOf(to)} has no ${resource.kind}, and nothing that takes its place. Remove it, or stay on ${nameOf(from)}.`;
+    const message = `${nameOf(to)} has no ${resource.kind}, and nothing that takes its place. Remove it, or stay on ${runtimeName(from.openyurt)}.`;
     return refused([refusal(['kind'], message)]);
   }
   if (resource.kind === 'YurtAppOverrider' && wanted.kind !== resource.kind) {
