@@ -121,8 +121,9 @@ async function singleFiles({ rounds, scratch }: Options): Promise<Row[]> {
   const pools = {
     few: validate(write('few.yaml', wideSet(200, 200)), 201),
     many: validate(write('many.yaml', wideSet(2000, 200)), 2001),
+    tweaked: validate(write('tweaked.yaml', wideSet(2000, 2000)), 2001),
   };
-  const { few, many } = await timeInTurns(pools, rounds);
+  const { few, many, tweaked } = await timeInTurns(pools, rounds);
 
   const bare = { name: '`node -e 0`', figure: short.bare.wall * 1000 };
   const fewer = { name: '200 pools', figure: few.wall * 1000 };
@@ -141,6 +142,13 @@ async function singleFiles({ rounds, scratch }: Options): Promise<Row[]> {
       ours: many.wall * 1000,
       against: fewer,
       bar: 11,
+    },
+    {
+      work: 'With 2,000 tweaks too, CPU',
+      unit: 'ms',
+      ours: tweaked.cpu * 1000,
+      against: { name: '200 of each', figure: few.cpu * 1000 },
+      bar: 3.5,
     },
   ];
 }

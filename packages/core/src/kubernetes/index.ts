@@ -19,6 +19,7 @@ export { podRequest, workloadRequest } from './policy/request.js';
 export { checkLonePod } from './pod/template.js';
 export { canonicalQuantity, parseQuantity } from './quantity.js';
 export * from './scheduler.js';
+export * from './selector-index.js';
 export * from './selectors.js';
 export * from './taints.js';
 export { type Pod, podOf } from './workload/pod.js';

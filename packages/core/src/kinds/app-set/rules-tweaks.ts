@@ -1,11 +1,11 @@
-import { matchesSelector } from '../../kubernetes/index.js';
+import type { LabelSelector } from '@yurt-toolkit/schemas';
 import { type Path, quote, suggestOr } from '../../model/index.js';
 import { checkPoolExists } from '../shared/pool-reference.js';
+import { nodePoolsMatching } from '../shared/render/pools.js';
 import type { RenderPlan } from '../shared/render/render-plan.js';
 import { isBetaSet } from '../shared/render/resource.js';
 import type { Context } from '../shared/rule.js';
 import { checkPoolName, checkPoolSelector } from '../shared/workload-rules/pool-choice.js';
-import type { Tweak } from './tweaks.js';
 
 const rule = 'tweak-without-effect';
 
@@ -13,8 +13,8 @@ const rule = 'tweak-without-effect';
 export function checkTweaks(plan: RenderPlan, context: Context): void {
   if (plan.tweaks.length === 0) return;
   const checkNamed = namedPoolChecker(plan, context);
-  for (const tweak of plan.tweaks) {
-    const { path, pools, selector, basics, patches } = tweak;
+  const checkSelected = selectorChecker(plan, context);
+  for (const { path, pools, selector, basics, patches } of plan.tweaks) {
     if (pools.length === 0 && selector === undefined) {
       const message =
         'This tweak has neither "pools" nor "nodepoolSelector", so it applies to no pool. Add one; "nodepoolSelector: {}" selects all.';
@@ -29,7 +29,7 @@ export function checkTweaks(plan: RenderPlan, context: Context): void {
       const namePath = [...path, 'pools', index];
       if (checkPoolName(name, namePath, context)) checkNamed(name, namePath);
     });
-    if (selector !== undefined) checkSelected(tweak, plan, context);
+    if (selector !== undefined) checkSelected(selector, [...path, 'nodepoolSelector']);
   }
 }
 
@@ -58,18 +58,18 @@ export function namedPoolChecker(
   };
 }
 
-function checkSelected(
-  { path, selector = {} }: Tweak,
+function selectorChecker(
   { pools }: RenderPlan,
   context: Context,
-): void {
-  const selectorPath = [...path, 'nodepoolSelector'];
-  if (!checkPoolSelector(selector, selectorPath, context) || pools.length === 0) return;
-  const couldMatch = pools.some(
-    ({ entry, labels }) => entry === undefined || matchesSelector(selector, labels),
-  );
-  if (couldMatch) return;
-  const message =
-    'This selector matches only NodePools in which the set has no workload. Add them to the set, or correct the selector.';
-  context.report({ rule: 'pool-not-selected', path: selectorPath, message });
+): (selector: LabelSelector, path: Path) => void {
+  const { scope, target, report } = context;
+  const selected = new Set(pools.map(({ entry }) => entry));
+  const areAllKnown = selected.size > 0 && !selected.has(undefined);
+  return (selector, path) => {
+    if (!checkPoolSelector(selector, path, context) || !areAllKnown) return;
+    if (nodePoolsMatching(selector, scope, target).some((entry) => selected.has(entry))) return;
+    const message =
+      'This selector matches only NodePools in which the set has no workload. Add them to the set, or correct the selector.';
+    report({ rule: 'pool-not-selected', path, message });
+  };
 }

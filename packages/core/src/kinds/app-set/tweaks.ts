@@ -1,5 +1,5 @@
 import type { LabelSelector, YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
-import { matchesSelector } from '../../kubernetes/index.js';
+import { indexBySelector } from '../../kubernetes/index.js';
 import { groupBy, type Path } from '../../model/index.js';
 import type { Pool } from '../shared/render/pools.js';
 import { type PatchStep, patchStep, type Step, type Subject } from '../shared/render/steps.js';
@@ -46,16 +46,15 @@ export function readTweaks(set: YurtAppSetV1beta1, subject: Subject): Tweak[] {
   });
 }
 
-/** Finds each pool's tweaks without going through every list of names again. */
+/** Finds each pool's tweaks without going through all tweaks again. */
 export function tweakFinder(tweaks: readonly Tweak[]): (pool: Pool) => readonly Tweak[] {
   const byName = groupBy(tweaks, ({ pools }) => pools);
   const selecting = tweaks.filter(({ selector }) => selector !== undefined);
-  return ({ name, labels }) => {
-    const named = byName.get(name) ?? [];
-    if (selecting.length === 0) return named;
-    const selected = selecting.filter(({ selector }) => matchesSelector(selector, labels));
-    return [...new Set([...named, ...selected])].sort((a, b) => a.index - b.index);
-  };
+  const named = ({ name }: Pool): readonly Tweak[] => byName.get(name) ?? [];
+  if (selecting.length === 0) return named;
+  const byLabels = indexBySelector(selecting, ({ selector = {} }) => selector);
+  return (pool) =>
+    [...new Set([...named(pool), ...byLabels(pool.labels)])].sort((a, b) => a.index - b.index);
 }
 
 export function stepsOfTweaks(tweaks: readonly Tweak[]): Step[] {

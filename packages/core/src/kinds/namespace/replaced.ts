@@ -1,6 +1,6 @@
 import type { LabelSelector } from '@yurt-toolkit/schemas';
-import { matchesSelector } from '../../kubernetes/index.js';
-import { groupBy, listAt, mapAt, textAt } from '../../model/index.js';
+import { indexBySelector } from '../../kubernetes/index.js';
+import { listAt, mapAt, textAt } from '../../model/index.js';
 import type { ObjectEntry } from '../shared/objects.js';
 
 /**
@@ -12,12 +12,12 @@ export function replacedAmong(
   selectors: readonly LabelSelector[],
   written: readonly ObjectEntry[],
 ): Set<ObjectEntry> {
-  const isSelected = selectorTest(selectors);
+  const selecting = indexBySelector(selectors, (selector) => selector);
   const defined = new Set(written.map(({ kind, name }) => `${kind}/${name}`));
   const replaced = stored.filter(({ kind, name, value }) => {
     const holder = kind === 'Deployment' || kind === 'StatefulSet' ? ['spec', 'template'] : [];
     const labels = mapAt(value, [...holder, 'metadata', 'labels']) as Record<string, string>;
-    return defined.has(`${kind}/${name}`) || isSelected(labels);
+    return defined.has(`${kind}/${name}`) || selecting(labels).length > 0;
   });
   const pods = new Set(replaced.flatMap(({ kind, name }) => (kind === 'Pod' ? name : [])));
   const isOfPod = (owner: unknown): boolean =>
@@ -26,21 +26,4 @@ export function replacedAmong(
     listAt(value, ['metadata', 'ownerReferences']).some(isOfPod),
   );
   return new Set([...replaced, ...ephemeral]);
-}
-
-/** Files each selector under its rarest label, so that a pod is not tried against all. */
-function selectorTest(
-  selectors: readonly LabelSelector[],
-): (labels: Record<string, string>) => boolean {
-  const pairsOf = (labels: object = {}): string[] =>
-    Object.entries(labels).map((pair) => pair.join('='));
-  const users = groupBy(selectors, ({ matchLabels }) => pairsOf(matchLabels));
-  const rarity = (pair: string): number => users.get(pair)?.length ?? 0;
-  const byLabel = groupBy(selectors, ({ matchLabels }) => [
-    pairsOf(matchLabels).sort((left, right) => rarity(left) - rarity(right))[0] ?? '',
-  ]);
-  return (labels) =>
-    ['', ...pairsOf(labels)].some((pair) =>
-      byLabel.get(pair)?.some((selector) => matchesSelector(selector, labels)),
-    );
 }

@@ -6,7 +6,7 @@ import type {
   Target,
   TopologyPool,
 } from '@yurt-toolkit/schemas';
-import { matchesSelector } from '../../../kubernetes/index.js';
+import { indexByLabels } from '../../../kubernetes/index.js';
 import type { Path } from '../../../model/index.js';
 import { withNodePoolDefaults } from '../../node-pool/defaults.js';
 import type { Scope, ScopeEntry } from '../scope.js';
@@ -31,12 +31,31 @@ export const selectorPath = ['spec', 'nodepoolSelector'] as const;
 
 const labelsByPool = new WeakMap<object, Partial<Record<Runtime, Labels>>>();
 
-/** Remembered, because every set in a scope matches its selectors against every pool. */
+/** Remembered, because every set in a scope asks for them. */
 export function labelsOf({ resource }: NodePoolEntry, target: Target): Labels {
   const byRuntime = labelsByPool.get(resource) ?? {};
   labelsByPool.set(resource, byRuntime);
   return (byRuntime[target.openyurt] ??=
     withNodePoolDefaults(resource, target).metadata.labels ?? {});
+}
+
+type PoolFinder = (selector: LabelSelector) => NodePoolEntry[];
+
+const findersByPools = new WeakMap<object, Partial<Record<Runtime, PoolFinder>>>();
+
+/** In the scope's order. */
+export function nodePoolsMatching(
+  selector: LabelSelector,
+  scope: Scope,
+  target: Target,
+): NodePoolEntry[] {
+  const pools = scope.all('NodePool');
+  const byRuntime = findersByPools.get(pools) ?? {};
+  findersByPools.set(pools, byRuntime);
+  const find = (byRuntime[target.openyurt] ??= indexByLabels(pools, (one) =>
+    labelsOf(one, target),
+  ));
+  return find(selector);
 }
 
 export function poolsOf(resource: WorkloadResource, scope: Scope, target: Target): Pool[] {
@@ -72,10 +91,9 @@ export function choosePools(
     if (pools.has(name) || (entry === undefined && scope.complete)) continue;
     pools.set(name, toPool(name, entry, path, target));
   }
-  for (const entry of selector === undefined ? [] : scope.all('NodePool')) {
+  for (const entry of selector === undefined ? [] : nodePoolsMatching(selector, scope, target)) {
     const { name = '' } = entry.resource.metadata;
-    if (pools.has(name) || !matchesSelector(selector, labelsOf(entry, target))) continue;
-    pools.set(name, toPool(name, entry, selectorPath, target));
+    if (!pools.has(name)) pools.set(name, toPool(name, entry, selectorPath, target));
   }
   return [...pools.values()];
 }

@@ -7,7 +7,7 @@ import {
 } from '../../../kubernetes/index.js';
 import { type Path, poolTypeLabel, quote, quoteSome } from '../../../model/index.js';
 import { checkPoolExists } from '../pool-reference.js';
-import { labelsOf, selectorPath } from '../render/pools.js';
+import { labelsOf, nodePoolsMatching, selectorPath } from '../render/pools.js';
 import {
   isBetaSet,
   isTopologySet,
@@ -73,7 +73,7 @@ export function checkPoolSelector(selector: LabelSelector, path: Path, context: 
 
   const pools = scope.all('NodePool');
   if (pools.length === 0 && !scope.complete) return true;
-  if (pools.some((entry) => matchesSelector(selector, labelsOf(entry, target)))) {
+  if (nodePoolsMatching(selector, scope, target).length > 0) {
     checkNearMisses(selector, path, context);
     return true;
   }

@@ -1,0 +1,56 @@
+// Matches many selectors with many sets of labels, without trying each against each.
+import type { LabelSelector } from '@yurt-toolkit/schemas';
+import { groupBy } from '../model/index.js';
+import type { StringMap } from './metadata.js';
+import { matchesSelector } from './selectors.js';
+
+/** A label as `key=value`, its key alone, or the empty text, which all labels have. */
+type Term = string;
+
+/** Gives the items that a selector matches, in their order. */
+export function indexByLabels<T>(
+  items: readonly T[],
+  labelsOf: (item: T) => StringMap,
+): (selector: LabelSelector) => T[] {
+  const filed = groupBy(items.entries(), ([, item]) => termsOf(labelsOf(item)));
+  return (selector) => {
+    const terms = rarestRequirement(selector, filed);
+    return filedUnder(terms, filed).filter((item) => matchesSelector(selector, labelsOf(item)));
+  };
+}
+
+/** Gives the items whose selector matches some labels, in their order. */
+export function indexBySelector<T>(
+  items: readonly T[],
+  selectorOf: (item: T) => LabelSelector,
+): (labels: StringMap) => T[] {
+  const users = groupBy(items, (item) => requirementsOf(selectorOf(item)).flat());
+  const filed = groupBy(items.entries(), ([, item]) => rarestRequirement(selectorOf(item), users));
+  return (labels) =>
+    filedUnder(termsOf(labels), filed).filter((item) => matchesSelector(selectorOf(item), labels));
+}
+
+function termsOf(labels: StringMap): Term[] {
+  return ['', ...Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`])];
+}
+
+/** Labels that the selector matches have a term from each of these lists. */
+function requirementsOf({ matchLabels = {}, matchExpressions = [] }: LabelSelector): Term[][] {
+  const requirements = Object.entries(matchLabels).map(([key, value]) => [`${key}=${value}`]);
+  for (const { key = '', operator, values = [] } of matchExpressions) {
+    if (operator === 'In') requirements.push(values.map((value) => `${key}=${value}`));
+    if (operator === 'Exists') requirements.push([key]);
+  }
+  return requirements;
+}
+
+function rarestRequirement(selector: LabelSelector, uses: ReadonlyMap<Term, unknown[]>): Term[] {
+  const countOf = (terms: Term[]): number =>
+    terms.reduce((sum, term) => sum + (uses.get(term)?.length ?? 0), 0);
+  return requirementsOf(selector).sort((left, right) => countOf(left) - countOf(right))[0] ?? [''];
+}
+
+function filedUnder<T>(terms: readonly Term[], filed: ReadonlyMap<Term, [number, T][]>): T[] {
+  const entries = new Set(terms.flatMap((term) => filed.get(term) ?? []));
+  return [...entries].sort(([left], [right]) => left - right).map(([, item]) => item);
+}
