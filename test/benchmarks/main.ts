@@ -7,6 +7,8 @@ import { measureApply } from './apply.js';
 import { measureController } from './controller.js';
 import { measureLanguageServer } from './language-server.js';
 import { measureBesideManager } from './manager.js';
+import { measureOneChange } from './one-change.js';
+import { measureRollout } from './rollout.js';
 import { formatRows, holds, type Options } from './rows.js';
 import { measureValidate } from './validate.js';
 
@@ -16,6 +18,8 @@ const suites = {
   apply: measureApply,
   controller: measureController,
   manager: measureBesideManager,
+  'one-change': measureOneChange,
+  rollout: measureRollout,
 };
 type Suite = keyof typeof suites;
 

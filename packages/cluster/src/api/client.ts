@@ -12,7 +12,7 @@ import { hasProblem, ignoring } from '../errors/errors.js';
 import { badAnswerError } from '../errors/network.js';
 import { builtIn } from './built-in.js';
 import { Discovery } from './discovery.js';
-import { listAll, type ListOptions } from './list.js';
+import { acceptOnly, listAll, type ListOptions } from './list.js';
 import {
   type ApiResource,
   collectionPath,
@@ -30,6 +30,8 @@ export interface WriteOptions extends CallOptions {
   readonly fieldManager?: string | undefined;
   readonly dryRun?: boolean | undefined;
   readonly subresource?: 'status' | undefined;
+  /** Only the `metadata` of the answer is wanted. */
+  readonly metadataOnly?: boolean | undefined;
   readonly fieldValidation?: 'Strict' | 'Warn' | 'Ignore' | undefined;
 }
 
@@ -217,7 +219,8 @@ export class ClusterClient {
     const dryRun = options.dryRun ? 'All' : undefined;
     const query = { ...request.query, fieldManager, fieldValidation, dryRun };
     const idempotent = request.idempotent ?? options.dryRun;
-    return this.exchangeObject({ ...options, ...request, query, idempotent });
+    const accept = options.metadataOnly ? acceptOnly('PartialObjectMetadata') : undefined;
+    return this.exchangeObject({ ...options, ...request, query, idempotent, accept });
   }
 
   private async exchangeObject(request: Request): Promise<Applied> {

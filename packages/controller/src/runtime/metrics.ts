@@ -74,9 +74,13 @@ export class Metrics {
     ['kind', 'namespace', 'name', 'stage', 'state'],
   );
   private readonly memory = this.gauge('process_resident_memory_bytes', 'Resident memory.', []);
+  private readonly cpu = this.counter('process_cpu_seconds_total', 'User and system CPU time.', []);
 
   exposition(): Promise<string> {
     this.memory.set(process.memoryUsage.rss());
+    const { user, system } = process.cpuUsage();
+    this.cpu.reset();
+    this.cpu.inc((user + system) / 1e6);
     this.collectRollouts();
     return this.registry.metrics();
   }

@@ -4,13 +4,10 @@ import {
   describeHold,
   describeRelease,
   isBehind,
-  isReady,
   type LiveObject,
   type Plan,
-  poolsIn,
   removalHeld,
   type Rollout,
-  summarizeRollout,
 } from '@yurt-toolkit/core/live';
 import { quoteSome } from '@yurt-toolkit/core/model';
 import {
@@ -19,11 +16,13 @@ import {
   type Obstacle,
   type WantedCondition,
 } from '../shared/index.js';
+import type { Census } from './census.js';
 import type { Child } from './children.js';
-import { type Action, deferredCondition, rolloutCondition } from './dialects.js';
+import type { Action } from './dialects.js';
 import type { Failure } from './faults.js';
 import type { CurrentRevision } from './history.js';
 import type { Selection } from './renders.js';
+import { rolloutHealth } from './rollout-health.js';
 
 /** What a pass knows once it has rendered the resource and carried out its plan. */
 interface Execution {
@@ -42,37 +41,26 @@ export interface Pass {
   readonly failures: Failure[];
   kind?: string;
   revision?: CurrentRevision;
+  census?: Census;
   execution?: Execution;
 }
 
 /** Where a pass left things. */
 export interface Outcome extends Readonly<Pass> {
   readonly owner: LiveObject;
-  readonly children: readonly Child[];
+  readonly census: Census;
   readonly taken: ReadonlySet<Action>;
 }
 
 export function healthConditions(outcome: Outcome): WantedCondition[] {
-  const { children, execution } = outcome;
-  const { selection, rollout, refusals = [], pending = [] } = execution ?? {};
+  const { census, execution } = outcome;
+  const { selection, refusals = [], pending = [] } = execution ?? {};
+  const { stage, isStopped, offline, due, deferred, conditions } = rolloutHealth(
+    execution?.rollout,
+  );
   const hold = holdOf(outcome);
-  const offline = offlinePools(rollout);
-  const expected = (selection?.pools ?? []).filter((pool) => !offline.has(pool));
-  const unready = new Set(expected);
-  const failing: Failure[] = [];
-  for (const child of children) {
-    if (isReady(child.progress)) unready.delete(child.pool);
-    else if (child.progress.failure && unready.has(child.pool)) failing.push(rolloutFailure(child));
-  }
-
-  const stage =
-    rollout && !rollout.isSettled && rollout.phase !== 'complete'
-      ? summarizeRollout(rollout)
-      : undefined;
-  const isStopped = rollout?.problem !== undefined;
-  const failures = stage
-    ? outcome.failures.filter((each) => !refusals.includes(each))
-    : outcome.failures;
+  const failures = outcome.failures.filter((each) => !stage || !refusals.includes(each));
+  const unready = stage ? [] : [...census.unready].filter(([pool]) => !offline.has(pool));
   const stranded = strandedIn(execution);
   const hasMissedUpdate = stranded.some((child) => isBehind(child, outcome.revision?.name));
   const obstacles = [
@@ -80,68 +68,23 @@ export function healthConditions(outcome: Outcome): WantedCondition[] {
     obstacle('WorkloadFailure', describeCauses(failures)),
     obstacle('NoPool', selection ? describeAbsentPools(selection) : ''),
     obstacle('NoPool', hasMissedUpdate ? describeStranded(stranded) : ''),
-    obstacle('RolloutFailure', stage ? '' : describeCauses(failing)),
+    obstacle(
+      'RolloutFailure',
+      describeCauses(unready.flatMap(([, children]) => children.flatMap(rolloutFailure))),
+    ),
   ].flat();
-  const awaited = [
-    ...new Set([
-      ...unready,
-      ...pending,
-      ...poolsIn(rollout?.stages ?? [], 'waiting'),
-      ...poolsIn(rollout?.stages ?? [], 'updating'),
-    ]),
-  ];
-  const deferred = describeDeferred(rollout);
-  return [
-    ...kstatusConditions({
-      obstacles: hold ? [hold, ...obstacles] : obstacles,
-      waitingFor:
-        stage?.message ??
-        (awaited.length > 0 ? `Waiting for ${describePools(awaited)}.` : undefined),
-      waitReason: stage?.reason,
-      done: [`Ready in ${describePools(expected)}.`, deferred, describeStranded(stranded)]
-        .filter(Boolean)
-        .join(' '),
-    }),
-    ...(rollout ? [rolledOut(rollout)] : []),
-    ...(deferred
-      ? [
-          {
-            type: deferredCondition,
-            status: 'True',
-            reason: 'PoolsOffline',
-            message: deferred,
-          } as const,
-        ]
-      : []),
-  ];
-}
-
-function rolledOut(rollout: Rollout): WantedCondition {
-  const status = rollout.phase === 'complete' ? 'True' : 'False';
-  return { type: rolloutCondition, status, ...summarizeRollout(rollout) };
-}
-
-/** Under a plan, a silent site is neither a failure nor a success. */
-function offlinePools(rollout: Rollout | undefined): Set<string> {
-  const offline = new Set<string>();
-  for (const { pools } of rollout?.stages ?? []) {
-    for (const { pool } of pools) if (pool.isOffline) offline.add(pool.name);
-  }
-  return offline;
-}
-
-function describeDeferred(rollout: Rollout | undefined): string {
-  const deferred = (rollout?.stages ?? [])
-    .filter(({ state, counts }) => state !== 'pending' && counts.offline > 0)
-    .flatMap(({ pools }) =>
-      pools.filter(
-        ({ state, pool }) => state === 'offline' && pool.workload?.template !== pool.wanted,
-      ),
-    )
-    .map(({ pool }) => pool.name);
-  return deferred.length > 0
-    ? `The update waits for a ready node in ${describePools(deferred)}.`
-    : '';
+  const awaited = stage ? [] : [...new Set([...unready.map(([pool]) => pool), ...pending, ...due])];
+  const pools = selection?.pools ?? [];
+  const online = offline.size > 0 ? pools.filter((pool) => !offline.has(pool)) : pools;
+  const kstatus = kstatusConditions({
+    obstacles: hold ? [hold, ...obstacles] : obstacles,
+    waitingFor: awaited.length > 0 ? `Waiting for ${describePools(awaited)}.` : stage?.message,
+    waitReason: stage?.reason,
+    done: [`Ready in ${describePools(online)}.`, deferred, describeStranded(stranded)]
+      .filter(Boolean)
+      .join(' '),
+  });
+  return [...kstatus, ...conditions];
 }
 
 /** A pass that made no plan leaves a hold as it is. */
@@ -164,12 +107,13 @@ function describeAbsentPools({ pools, absent = [], notes }: Selection): string {
   return pools.length === 0 ? notes.join(' ') : '';
 }
 
-function rolloutFailure({ pool, progress: { failure } }: Child): Failure {
+function rolloutFailure({ pool, progress: { failure } }: Child): Failure[] {
+  if (failure === undefined) return [];
   const message =
-    failure?.cause === 'pods-refused'
+    failure.cause === 'pods-refused'
       ? `Its pods cannot be created: ${failure.message}`
       : 'The rollout passed its deadline. Run "kubectl yurt status" for the cause.';
-  return { action: 'update', pool, message };
+  return [{ action: 'update', pool, message }];
 }
 
 function strandedIn(execution: Execution | undefined): Child[] {

@@ -8,12 +8,13 @@ import {
   removalHeld,
   type Rollout,
 } from '@yurt-toolkit/core/live';
-import { deepEqual, ownValue } from '@yurt-toolkit/core/model';
+import { deepEqual, groupBy, ownValue, textAt } from '@yurt-toolkit/core/model';
 import type { ControllerContext, Reconcile } from '../../runtime/controller.js';
 import type { RolloutFigures } from '../../runtime/metrics.js';
 import { Blocked, warn, wasReadBackEmpty, writeStatus } from '../shared/index.js';
 import { childrenOf } from './adoption.js';
 import type { Backlog } from './backlog.js';
+import { Census } from './census.js';
 import { deferredCondition, rolloutCondition } from './dialects.js';
 import { Executor, type Memory } from './executor.js';
 import type { Pass } from './health.js';
@@ -38,6 +39,7 @@ interface Generation {
 interface Fleet {
   readonly renders: Renders;
   readonly staging: Staging | undefined;
+  readonly census: Census;
   /** The pools that the next pass must look at. */
   due: Set<string>;
 }
@@ -130,7 +132,7 @@ export class WorkloadReconciler {
 
     const backlog = this.view.takeBacklog(owner.metadata);
     const fleet = this.fleetOf(owner, generation, revision.name, backlog);
-    const { renders, staging, due } = fleet;
+    const { renders, staging, census, due } = fleet;
     const subject = { view: this.view, owner, intent, renders, removals: state.removals };
     if (staging === undefined) await revising(history.forgetRollout(owner));
     const rollout = staging && (await revising(staging.advance(subject, due, backlog)));
@@ -145,8 +147,11 @@ export class WorkloadReconciler {
     const refusals = staging?.noteRefusals(failures, subject) ?? [];
     const withheld = plan.steps.flatMap(({ action, pool }) => (action === 'keep' ? pool : []));
     fleet.due = new Set([...pending, ...withheld, ...(plan.hold?.pools ?? [])]);
-    for (const pool of due)
-      if (!renders.byPool.has(pool) && !fleet.due.has(pool)) state.results.delete(pool);
+    for (const pool of new Set([...due, ...plan.steps.map((step) => step.pool)])) {
+      const isSelected = renders.byPool.has(pool);
+      census.count(pool, childrenOf(owner, this.view, pool), isSelected);
+      if (!isSelected && !fleet.due.has(pool)) state.results.delete(pool);
+    }
     pass.execution = {
       selection: renders.selection,
       plan,
@@ -155,6 +160,7 @@ export class WorkloadReconciler {
       refusals,
       hasLooked: due.size > 0,
     };
+    pass.census = census;
     pass.failures.push(...failures);
     if (executor.interruption) throw executor.interruption.error;
     if (limit >= 0) await revising(history.truncate(owner, revision.name, limit));
@@ -191,7 +197,21 @@ export class WorkloadReconciler {
     const renders = new Renders(intent.resource, revision, view);
     const { plan } = generation.key;
     const staging = plan === undefined ? undefined : new Staging(plan, history);
-    return (generation.fleet = { renders, staging, due: everyPool({ view, owner, renders }) });
+    const census = new Census(revision);
+    return (generation.fleet = {
+      renders,
+      staging,
+      census,
+      due: everyPool({ view, owner, renders }),
+    });
+  }
+
+  /** For a pass that did not get as far as its pools. */
+  private countAll(owner: LiveObject, { revision }: Pass): Census {
+    const census = new Census(revision?.name ?? textAt(owner, ['status', 'currentRevision']) ?? '');
+    const byPool = groupBy(childrenOf(owner, this.view), ({ pool }) => [pool]);
+    for (const [pool, children] of byPool) census.count(pool, children, false);
+    return census;
   }
 
   private async report(
@@ -200,10 +220,8 @@ export class WorkloadReconciler {
     pass: Pass,
   ): Promise<LiveObject> {
     const { context, owners, dialect } = this.view;
-    const children = childrenOf(owner, this.view).filter(
-      ({ metadata }) => !metadata.deletionTimestamp,
-    );
-    const status = statusOf({ ...pass, owner, children, taken }, dialect);
+    const census = pass.census ?? this.countAll(owner, pass);
+    const status = statusOf({ ...pass, owner, census, taken }, dialect);
     const now = await writeStatus(context.client, owners, owner, status);
     if (now === owner) return owner;
 
