@@ -127,7 +127,7 @@ class History {
     const { phase, record } = world.decide();
     this.count(phase);
     if (record.halt === undefined) this.isStopped = false;
-    if (record.isComplete) this.proven.add(world.version.number);
+    if (record.isComplete) this.noteCompletion();
     const writes = world.writes();
     for (const { site, action } of crashes ? writes.slice(0, this.dice.below(3)) : writes) {
       if (action === 'update') this.checkStart(site);
@@ -140,6 +140,15 @@ class History {
       const isBack = world.sites.every(({ pods }) => this.proven.has(pods!.version.number));
       check(isBack, 'A pool was not rolled back.');
     }
+  }
+
+  private noteCompletion(): void {
+    const { version, strategy } = this.world;
+    if (this.proven.has(version.number)) return;
+    const hasEarned = (_: unknown, index: number) =>
+      this.wasEmpty.has(index) || version.quality === 'crashing' || this.cleared[index];
+    check(strategy.stages.every(hasEarned), 'A version completed before its stages.');
+    this.proven.add(version.number);
   }
 
   /** Notes which stages have earned their pass. */
@@ -166,7 +175,7 @@ class History {
     const { world } = this;
     const { strategy, version, rollout } = world;
     check(world.hasPlan, 'A pool changed without a plan.');
-    // What has nothing to stage goes out at once. That must be a version that was proven before.
+    // A revert goes out at once.
     if (rollout.record.id === rollout.record.base) return;
     this.count('started');
     check(!this.isStopped, 'A pool started after a halt.');
