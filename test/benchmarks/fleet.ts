@@ -45,7 +45,8 @@ export function cpuSeconds(controller: TestController): Promise<number> {
 }
 
 export async function untilTrue(condition: () => Promise<boolean>): Promise<void> {
-  while (!(await condition())) await sleep(500);
+  do await sleep(300);
+  while (!(await condition()));
 }
 
 export function reportPods({ ns }: Fleet, deployment: LiveObject, ready: number) {

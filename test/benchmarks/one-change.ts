@@ -1,12 +1,16 @@
 // What one change costs the controller, among 1,000 pools and among 100.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { betaSet, daemon, nodePool } from '../controller/resources.js';
 import { cpuSeconds, type Fleet, reportPods, untilTrue, whileReady, withFleet } from './fleet.js';
 import type { Row } from './rows.js';
 
-const [warmUps, changes] = [20, 60];
+const [warmUps, changes] = [15, 40];
 const shops = { fleet: 'shops' };
-const tweaks = [{ nodepoolSelector: { matchLabels: { size: 'large' } }, tweaks: { replicas: 2 } }];
+const tweaks = ['small', 'large'].map((size, index) => ({
+  nodepoolSelector: { matchLabels: { size } },
+  tweaks: { replicas: index + 1 },
+}));
 const resources = [
   ...['a', 'b', 'c', 'd'].map((name) => ({
     ...betaSet(
@@ -46,15 +50,15 @@ async function measure(fleet: Fleet): Promise<Record<string, number>> {
     const found = items.find(({ metadata }) => metadata.ownerReferences[0].name === owner);
     return { apiVersion: 'apps/v1', kind: 'Deployment', ...found };
   };
-  const [ofSet, ofDaemon] = [await workloadOf('b'), await workloadOf('web')];
+  const [scaled, ofSet, ofDaemon] = await Promise.all(['a', 'b', 'web'].map(workloadOf));
 
-  /** Each change gets a pass of its own. */
+  /** Each change waits for its effect, so that no two share a pass. */
   const millisecondsFor = async (change: (round: number) => Promise<unknown>) => {
     let before = 0;
     for (let round = 0; round < warmUps + changes; round++) {
       if (round === warmUps) before = await settled();
       await change(round);
-      await sleep(400);
+      await sleep(300);
     }
     return (((await settled()) - before) * 1000) / changes;
   };
@@ -62,18 +66,25 @@ async function measure(fleet: Fleet): Promise<Record<string, number>> {
     await sleep(2000);
     return cpuSeconds(controller);
   };
+  const resize = async (round: number) => {
+    const [size, replicas] = round % 2 ? ['small', 1] : ['large', 2];
+    await ns.patch(nodePool('pool-7'), { metadata: { labels: { size } } });
+    await untilTrue(async () => (await ns.get(scaled)).spec.replicas === replicas);
+  };
+  const flip =
+    (workload: LiveObject, owner: (typeof resources)[number]) => async (round: number) => {
+      await reportPods(fleet, workload, round % 2);
+      const expected = round % 2 ? 'True' : 'False';
+      await untilTrue(async () => (await ns.condition(owner, 'Ready')).status === expected);
+    };
   return {
     'A pool that nothing selects changes': await millisecondsFor((round) =>
       ns.patch(spare, { metadata: { annotations: { note: String(round) } } }),
     ),
-    'A new label scales one pool': await millisecondsFor((round) =>
-      ns.patch(nodePool('pool-8'), { metadata: { labels: { size: round % 2 ? null : 'large' } } }),
-    ),
-    "The status of a set's workload changes": await millisecondsFor((round) =>
-      reportPods(fleet, ofSet, round % 2),
-    ),
-    "The status of a daemon's workload changes": await millisecondsFor((round) =>
-      reportPods(fleet, ofDaemon, round % 2),
+    'A new label scales one pool': await millisecondsFor(resize),
+    "The status of a set's workload changes": await millisecondsFor(flip(ofSet, resources[1])),
+    "The status of a daemon's workload changes": await millisecondsFor(
+      flip(ofDaemon, resources[4]),
     ),
   };
 }

@@ -189,8 +189,8 @@ export class WorkloadReconciler {
     // If this fails, the backlog is lost, and so the next pass must start afresh.
     generation.fleet = undefined;
     if (known?.renders.revision === revision && !backlog.overriders) {
-      for (const pool of known.renders.update(backlog.nodePools)) known.due.add(pool);
-      for (const pool of backlog.workloads) known.due.add(pool);
+      const changed = known.renders.update(backlog.nodePools, known.staging !== undefined);
+      for (const pool of [...changed, ...backlog.workloads]) known.due.add(pool);
       return (generation.fleet = known);
     }
     requireReadableOverriders(owner, intent, view);

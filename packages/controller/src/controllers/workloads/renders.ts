@@ -51,8 +51,8 @@ export class Renders {
     return this.whole.selection;
   }
 
-  /** Takes in a change of these NodePools, and gives the pools that it concerns. */
-  update(nodePools: ReadonlySet<string>): string[] {
+  /** Takes in a change of these NodePools, and gives the pools that it concerns. Labels choose a stage. */
+  update(nodePools: ReadonlySet<string>, isStaged: boolean): string[] {
     if (nodePools.size === 0) return [];
     if (!selectsNodePools(this.resource)) {
       const isNamed = nodePoolsNamedBy(this.resource).some((name) => nodePools.has(name));
@@ -61,7 +61,7 @@ export class Renders {
     const { byPool, selection } = this.whole;
     const part = this.render(this.view.scopeOf(nodePools));
     const changed = [...nodePools].filter(
-      (name) => !isSame(byPool.get(name), part.byPool.get(name)),
+      (name) => !isSame(byPool.get(name), part.byPool.get(name), isStaged),
     );
     if (changed.length === 0) return [];
 
@@ -119,8 +119,12 @@ export class Renders {
   }
 }
 
-function isSame(left: PoolRender | undefined, right: PoolRender | undefined): boolean {
+function isSame(
+  left: PoolRender | undefined,
+  right: PoolRender | undefined,
+  isStaged: boolean,
+): boolean {
   const facts = (each: PoolRender | undefined): unknown =>
-    each && [each.pool.labels, each.rendered?.object, each.problem?.message];
+    each && [isStaged && each.pool.labels, each.rendered?.object, each.problem?.message];
   return deepEqual(facts(left), facts(right));
 }
