@@ -37,7 +37,7 @@ import { planUpdate } from '../update.js';
 import { oldestFirst, type PoolWorkload, summarize } from '../workload.js';
 import { planRollout } from './planner.js';
 import { recordAmong } from './stored.js';
-import { digestOfRender, templateDigest } from './templates.js';
+import { digestOfRender, liveTemplateOf, templateDigest } from './templates.js';
 import type { Rollout, RolloutPool } from './types.js';
 
 const { nodeLabel, revisionLabel } = wellKnownKeys;
@@ -152,7 +152,7 @@ function unmarkedTemplate({ whole, rendered, owner }: PoolFacts): string {
   const live = whole();
   const isSame =
     rendered?.object.kind === live.kind && planUpdate(live, rendered, owner).change !== 'restart';
-  return isSame ? digestOfRender(rendered) : templateDigest(live);
+  return isSame ? digestOfRender(rendered) : templateDigest(live.kind, liveTemplateOf(live));
 }
 
 export interface RolloutFacts {

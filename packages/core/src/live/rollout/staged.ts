@@ -6,7 +6,13 @@ import { podRevisionPath } from '../change.js';
 import type { LiveObject } from '../object.js';
 import { updateOf } from './standing.js';
 import { annotationText, markKey, markOf, readAnnotation, templatesKey } from './stored.js';
-import { digestOfRender, liveTemplateOf, podTemplateOf, revisionPath } from './templates.js';
+import {
+  digestOfRender,
+  liveTemplateOf,
+  revisionPath,
+  stagedTemplateOf,
+  withPoolTolerations,
+} from './templates.js';
 import type { Mark, PoolAction, RolloutPool, RolloutRecord } from './types.js';
 
 export interface PoolTurn {
@@ -52,19 +58,19 @@ function stagedWorkload(turn: PoolTurn): Workload | undefined {
   const { template, revision } = pool.workload;
   const isMarked = markOf(live) !== undefined;
   if (template === pool.wanted) {
-    const running = podTemplateOf(rendered.object);
+    const running = stagedTemplateOf(rendered);
     return isMarked ? rendered.object : marked(rendered.object, { template }, { running }, turn);
   }
   const running = runningTemplate(live);
   if (running === undefined) return atCompleted(turn);
-  const held = withPods(rendered.object, withPodRevisionOf(live, running), revision);
+  const held = withPods(rendered, withPodRevisionOf(live, running), revision);
   return isMarked ? held : marked(held, { template }, { running }, turn);
 }
 
 function updated(turn: PoolTurn): Workload {
   const { pool, record, rendered, live, now } = turn;
   const template = digestOfRender(rendered);
-  const running = podTemplateOf(rendered.object);
+  const running = stagedTemplateOf(rendered);
   if (record.id === record.base) return marked(rendered.object, { template }, { running }, turn);
 
   const earlier = updateOf(pool, record);
@@ -81,8 +87,13 @@ function returned(turn: PoolTurn, live: LiveObject): Workload | undefined {
   const template = turn.pool.workload?.update?.before;
   const before = storedTemplate(live, 'before');
   if (template === undefined || before === undefined) return atCompleted(turn);
-  const object = withPods(turn.rendered.object, before, turn.record.completed.revision);
-  return marked(object, { template }, { running: podTemplateOf(object) }, turn);
+  const object = withPods(turn.rendered, before, turn.record.completed.revision);
+  return marked(
+    object,
+    { template },
+    { running: withValue(before, revisionPath, undefined) },
+    turn,
+  );
 }
 
 /** The whole of the old render, because its selector may not fit the new one. */
@@ -101,11 +112,7 @@ function atCompleted(turn: PoolTurn): Workload | undefined {
   const completed = turn.completed();
   const pods = completed?.object.spec?.template;
   if (completed === undefined || pods === undefined) return undefined;
-  return markedAs(
-    withPods(turn.rendered.object, pods, turn.record.completed.revision),
-    completed,
-    turn,
-  );
+  return markedAs(withPods(turn.rendered, pods, turn.record.completed.revision), completed, turn);
 }
 
 /** With no mark, as when the plan comes with the edit, that is whatever its pods have. */
@@ -127,13 +134,14 @@ function withPodRevisionOf(live: LiveObject, template: PodTemplateSpec): PodTemp
   return withValue(template, revisionPath, textAt(live, podRevisionPath));
 }
 
-function withPods(workload: Workload, template: PodTemplateSpec, revision: string): Workload {
+function withPods(rendered: RenderedObject, template: PodTemplateSpec, revision: string): Workload {
   const labelPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
-  return withValue(withValue(workload, ['spec', 'template'], template), labelPath, revision);
+  const pods = withPoolTolerations(template, rendered);
+  return withValue(withValue(rendered.object, ['spec', 'template'], pods), labelPath, revision);
 }
 
 function markedAs(workload: Workload, rendered: RenderedObject, turn: PoolTurn): Workload {
-  const running = podTemplateOf(rendered.object);
+  const running = stagedTemplateOf(rendered);
   return marked(workload, { template: digestOfRender(rendered) }, { running }, turn);
 }
 

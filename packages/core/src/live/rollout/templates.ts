@@ -1,8 +1,13 @@
-import type { PodTemplateSpec } from '@yurt-toolkit/schemas';
-import { type RenderedObject, wellKnownKeys, type Workload } from '../../kinds/index.js';
+import type { PodTemplateSpec, Toleration } from '@yurt-toolkit/schemas';
+import {
+  podSpecPath,
+  type RenderedObject,
+  wellKnownKeys,
+  type Workload,
+} from '../../kinds/index.js';
 import { digestOf } from '../../kinds/shared/conversion/digest.js';
 import { storedSpec, withValue } from '../../kubernetes/index.js';
-import { isObject, valueAt } from '../../model/index.js';
+import { deepEqual, isObject, valueAt } from '../../model/index.js';
 import type { LiveObject } from '../object.js';
 import { restartedAtKey } from '../ownership.js';
 
@@ -12,20 +17,49 @@ const kubectlRestartPath = ['metadata', 'annotations', restartedAtKey];
 
 const digests = new WeakMap<RenderedObject, string>();
 
-/** Equal for two workloads whose pods are the same, as `changeOf` judges that. */
-export function templateDigest(workload: Workload | LiveObject): string {
-  const spec = storedSpec({ kind: workload.kind, spec: { template: podTemplateOf(workload) } });
-  return digestOf([workload.kind, valueAt(spec, ['template'])]);
+/** Equal for two templates whose pods are the same, as `changeOf` judges that. */
+export function templateDigest(kind: string | undefined, template: PodTemplateSpec): string {
+  return digestOf([kind, valueAt(storedSpec({ kind, spec: { template } }), ['template'])]);
 }
 
 export function digestOfRender(rendered: RenderedObject): string {
-  const digest = digests.get(rendered) ?? templateDigest(rendered.object);
+  const digest =
+    digests.get(rendered) ?? templateDigest(rendered.object.kind, stagedTemplateOf(rendered));
   digests.set(rendered, digest);
   return digest;
 }
 
+/** A daemon tolerates its pool's taints at once, because a new taint may evict the pods that wait. */
+export function stagedTemplateOf(rendered: RenderedObject): PodTemplateSpec {
+  const template = podTemplateOf(rendered.object);
+  const ofPool = poolTolerations(rendered);
+  if (ofPool.length === 0) return template;
+  const written = template.spec?.tolerations?.filter((each) => !ofPool.includes(each));
+  return withValue(template, ['spec', 'tolerations'], written?.length ? written : undefined);
+}
+
+/** The reverse, for any template that the pool is given. */
+export function withPoolTolerations(
+  template: PodTemplateSpec,
+  rendered: RenderedObject,
+): PodTemplateSpec {
+  const present = template.spec?.tolerations ?? [];
+  const missing = poolTolerations(rendered).filter(
+    (each) => !present.some((other) => deepEqual(each, other)),
+  );
+  return missing.length > 0
+    ? withValue(template, ['spec', 'tolerations'], [...present, ...missing])
+    : template;
+}
+
+function poolTolerations({ object, originOf }: RenderedObject): Toleration[] {
+  return (object.spec?.template?.spec?.tolerations ?? []).filter(
+    (_, index) => originOf([...podSpecPath, 'tolerations', index]).source === 'controller',
+  );
+}
+
 /** Without the revision label, which alone restarts nothing. */
-export function podTemplateOf(workload: Workload | LiveObject): PodTemplateSpec {
+function podTemplateOf(workload: Workload | LiveObject): PodTemplateSpec {
   const template = valueAt(workload, templatePath);
   return withValue(isObject(template) ? template : {}, revisionPath, undefined);
 }
