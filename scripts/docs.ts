@@ -1,11 +1,38 @@
+// `npm run docs` writes the generated parts of the manual. With `--check`, it only compares them.
 import { readFileSync, writeFileSync } from 'node:fs';
+import {
+  commandsSection,
+  editorSettingsSection,
+  metricsSection,
+  settingsSection,
+} from './reference-sections.js';
 import { rulesPage } from './rules-page.js';
 
-const page = new URL('../docs/rules.md', import.meta.url);
+const generatedPart =
+  /(<!-- "npm run docs" writes .*? -->\n).*?(<!-- End of generated text\. -->)/s;
 
-if (!process.argv.includes('--check')) {
-  writeFileSync(page, rulesPage());
-} else if (readFileSync(page, 'utf8') !== rulesPage()) {
-  console.error('docs/rules.md differs from the catalogue. Run "npm run docs".');
-  process.exitCode = 1;
+function withSection(page: string, section: string): string {
+  if (!generatedPart.test(page))
+    throw new Error('A page has lost the marks of its generated part.');
+  return page.replace(generatedPart, (_, start: string, end: string) =>
+    [start, section, '', end].join('\n'),
+  );
+}
+
+const pages: Record<string, (present: string) => string> = {
+  'docs/commands.md': (page) => withSection(page, commandsSection()),
+  'docs/configuration.md': (page) => withSection(page, settingsSection()),
+  'docs/rules.md': rulesPage,
+};
+
+for (const [path, rewrite] of Object.entries(pages)) {
+  const file = new URL(`../${path}`, import.meta.url);
+  const present = readFileSync(file, 'utf8');
+  const wanted = rewrite(present);
+  if (!process.argv.includes('--check')) {
+    writeFileSync(file, wanted);
+  } else if (present !== wanted) {
+    console.error(`${path} differs from the code. Run "npm run docs".`);
+    process.exitCode = 1;
+  }
 }

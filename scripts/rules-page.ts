@@ -7,15 +7,17 @@ const introduction = `# Rules
 <!-- Generated from the catalogues in packages/core/src and packages/core/fixtures by "npm run docs". -->
 
 A rule has the same id, words and position in the plugin, the editor and the webhook.
-\`kubectl yurt explain RULE\` prints its entry, and [configuration](configuration.md) shows how to
-change its severity or silence it in one place. A severity may differ by target, where one release
-refuses what another accepts.
+\`kubectl yurt explain RULE\` prints its entry. You can [change its severity](configuration.md), or
+[silence it in one place](checking.md#silence-a-finding). A severity may differ by target, where one
+release refuses what another accepts.
 
-| Severity | When |
-| --- | --- |
-| error | The API server or the target's webhook refuses the resource, or a workload, pod or claim that it yields; the target's controller can never act on it; it would end the manager of a release that is named or detected; or a field is unknown |
-| warning | It is accepted but almost surely not what was meant; only the scheduler or kubelet would refuse it; the target's controller misreads a correct manifest; or it would end the manager of the release that \`auto\` assumes |
-| info | Advice, and faults of the target that only a later edit would meet |
+- An **error** means that the resource cannot run. The API server or a webhook refuses it, or refuses
+  its workloads, pods or claims. Or the controller can never act on it, or would crash. An unknown
+  field is an error too.
+- A **warning** means that the resource is accepted, but almost surely does not do what you meant.
+  For example, the scheduler or the kubelet would refuse its pods, or the controller misreads it. A
+  crash is only a warning under the target \`auto\`, since the release is not known.
+- **Info** is advice, or a fault of the target that only a later edit would meet.
 `;
 
 /** The text of `docs/rules.md`. */

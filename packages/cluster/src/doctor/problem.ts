@@ -1,4 +1,4 @@
-/** Scripts match on these, so none is ever renamed. docs/installing.md explains each. */
+/** Scripts match on these, so none is ever renamed. docs/output.md explains each. */
 type ProblemId =
   | 'crd-missing'
   | 'crd-stale'

@@ -17,7 +17,8 @@ type Key = (typeof settingKeys)[number] | (typeof environmentKeys)[number];
 const text: Shape = { type: 'string' };
 const list: Shape = { type: 'array', items: text };
 
-const meanings: Record<Key, readonly [Shape, string]> = {
+/** The manual lists these too. */
+export const settingMeanings: Record<Key, readonly [Shape, string]> = {
   openyurtVersion: [
     text,
     "The OpenYurt release whose judgement applies. `auto` takes the newest that runs each resource, and `embedded` is this toolkit's controller.",
@@ -64,7 +65,7 @@ export function hoverOnSettings(file: OpenFile, params: HoverParams): Hover | nu
 
 function keysAt(path: Path): KeySuggestion[] {
   const described = (key: Key): KeySuggestion => {
-    const [shape, documentation] = meanings[key];
+    const [shape, documentation] = settingMeanings[key];
     return { key, shape, documentation };
   };
   const pattern = patternOf(path);
