@@ -22,6 +22,7 @@ function withSection(page: string, section: string): string {
 const pages: Record<string, (present: string) => string> = {
   'docs/commands.md': (page) => withSection(page, commandsSection()),
   'docs/configuration.md': (page) => withSection(page, settingsSection()),
+  'docs/controller-reference.md': (page) => withSection(page, metricsSection()),
   'docs/rules.md': rulesPage,
 };
 
