@@ -72,6 +72,15 @@ it.each([
   expect(after(1)).toBe('RolloutComplete 111');
 });
 
+it('leaves no offline pool on an edit that was given up', () => {
+  const { world, after, sites } = fleet();
+  world.edit();
+  expect(after(4)).toBe('StageUpdating 111');
+  world.setOffline(sites[2], true);
+  world.edit();
+  expect(after(10)).toBe('RolloutComplete 222');
+});
+
 it('gives a pool that was cut off halfway a new deadline', () => {
   const { world, after, sites } = fleet();
   Object.assign(sites[0], { minutesToStart: 3 });

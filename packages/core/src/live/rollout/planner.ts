@@ -57,13 +57,17 @@ export function planRollout(situation: RolloutSituation): Rollout {
   const stages = assessStages(setting);
   const current = stages.find(({ state }) => state !== 'passed');
   const halt = record.halt?.isRolledBack ? record.halt : (haltOf(stages, setting) ?? record.halt);
-  const isComplete = current === undefined && halt === undefined;
+  const isComplete =
+    record.isComplete ||
+    (current === undefined &&
+      halt === undefined &&
+      !situation.pools.some((pool) => isOnAbandonedEdit(pool, record)));
   const isPaused = ownValue(situation.annotations, rolloutKeys.paused) === 'true';
   // Once it is complete, there is nothing to halt but the pools that are still to catch up.
   const lateFailure = isComplete ? describeLateFailure(stages) : undefined;
 
   for (const stage of stages) {
-    if (halt === undefined && lateFailure === undefined && !isPaused) startPools(stage);
+    if (halt === undefined && lateFailure === undefined && !isPaused) startPools(stage, record);
     for (const judged of stage.pools) overrule(judged, stage, { ...record, halt });
   }
   const times = stages.flatMap(({ name, times }) =>
@@ -222,13 +226,21 @@ function describeFailure({ name, excess }: Assessed): string {
   return `The rollout failed in the stage ${quote(name)}. ${describeCauses(causes)}`;
 }
 
+/** Such a pool is never deferred: once the rollout completes, nothing would take that edit back. */
+function isOnAbandonedEdit(pool: RolloutPool, record: RolloutRecord): boolean {
+  return isDue(pool) && updateOf(pool, record) !== undefined && pool.refusal === undefined;
+}
+
 function isOpen({ state }: StageStanding): boolean {
   return state !== 'pending' && state !== 'awaiting-approval' && state !== 'failed';
 }
 
 /** Pools start in the order of their names. One that was refused tries again when no other waits. */
-function startPools(stage: Assessed): void {
+function startPools(stage: Assessed, record: RolloutRecord): void {
   const { counts, maxConcurrent, pools } = stage;
+  for (const judged of stage.state === 'passed' && counts.offline > 0 ? pools : []) {
+    if (judged.pool.isOffline && isOnAbandonedEdit(judged.pool, record)) judged.action = 'update';
+  }
   let free = maxConcurrent - counts.updating;
   if (!isOpen(stage) || free <= 0 || counts.waiting + counts.failed === 0) return;
   const candidates = pools.filter(({ state, pool }) =>

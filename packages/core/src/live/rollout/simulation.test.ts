@@ -191,7 +191,10 @@ class History {
     }
     if (site.pods === undefined) return;
 
-    check(!site.isOffline, 'An offline pool was updated.');
+    if (site.isOffline) {
+      // It is taken off an edit that was given up, even so.
+      return check(site.pods.update?.base === rollout.record.base, 'An offline pool was updated.');
+    }
     check(world.annotations[rolloutKeys.paused] !== 'true', 'A pool started in a pause.');
     const isNew = !this.proven.has(version.number) && !this.wasEmpty.has(site.stage);
     if (stage.approval && isNew && site.pods.template !== world.wanted(site)) {

@@ -28,6 +28,8 @@ export function summarizeRollout(rollout: Rollout): RolloutSummary {
     return { reason: 'RolloutPaused', message };
   }
   if (current) return summarizeStage(current);
+  if (phase !== 'complete')
+    return { reason: 'StageUpdating', message: 'The last pools are updating.' };
   return { reason: 'RolloutComplete', message: 'Every stage has passed.' };
 }
 
