@@ -72,6 +72,16 @@ it.each([
   expect(after(1)).toBe('RolloutComplete 111');
 });
 
+it('soaks again if the canary was cut off while no controller ran', () => {
+  const { world, after, sites } = fleet();
+  world.edit();
+  expect(after(1)).toBe('StageSoaking 100');
+  world.setOffline(sites[0], true);
+  for (let left = 10; left > 0; left--) world.tick();
+  world.setOffline(sites[0], false);
+  expect([2, 1].map(after)).toEqual(['StageSoaking 100', 'StageUpdating 111']);
+});
+
 it('leaves no offline pool on an edit that was given up', () => {
   const { world, after, sites } = fleet();
   world.edit();

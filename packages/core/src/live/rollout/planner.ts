@@ -142,7 +142,7 @@ function assess(
   }
   let times: StageTimes = passed === undefined ? {} : { ready: stored?.ready, passed };
   if (state === 'soaking') {
-    const ready = stored?.ready ?? now;
+    const ready = Math.max(stored?.ready ?? now, reachableSince(pools, now));
     const hasSoaked = now >= ready + soak || counts.done === 0;
     times = { ready, passed: hasSoaked ? now : undefined };
     if (hasSoaked) state = 'passed';
@@ -161,6 +161,15 @@ function assess(
     times,
     excess: isJudged && failures.length > maxFailures ? failures : [],
   };
+}
+
+/** A soak may have run while nobody looked. It counts only while a pool that is done was online. */
+function reachableSince(pools: readonly Judged[], now: number): number {
+  let since = Infinity;
+  for (const { state, pool } of pools)
+    if (state === 'done') since = Math.min(since, pool.onlineSince);
+  // A site's clock may be ahead.
+  return since <= now ? since : 0;
 }
 
 /** What the first stage that has not passed is waiting for. */

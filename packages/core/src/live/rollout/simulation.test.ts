@@ -101,7 +101,9 @@ class History {
       ...[toggle, toggle, toggle, approve, approve],
       () => this.edit(),
       () => {
-        world.version = world.versions[Number(world.rollout.record.completed.revision)];
+        const completed = world.versions[Number(world.rollout.record.completed.revision)];
+        if (world.version === completed) return;
+        world.version = completed;
         world.crash();
         this.beginAgain();
       },
