@@ -13,6 +13,10 @@ const silentFaults = new Set<RuleId>([
   'wrong-nesting',
   'field-of-other-kubernetes',
   'invalid-patch-path',
+  // It leaves a placeholder as text, and changes all pools at once whatever plan a set names.
+  'unreplaced-placeholder',
+  'placeholder-needs-embedded',
+  'rollout-plan-ignored',
   // It stores the resource, and never acts on it.
   'no-controller',
   'overrider-never-binds',

@@ -80,8 +80,9 @@ describe(`OpenYurt ${older.version}`, () => {
       // The server calls a webhook behind a Service with HTTP/1.1, but one on loopback with HTTP/2.
       vi.stubEnv('DISABLE_HTTP2', 'true');
       const lab = await openLab().finally(() => vi.unstubAllEnvs());
-      const slip = { selector: null, matchLabels: { app: 'web' }, serviceName: 'web' };
-      const statefulSetTemplate = template({}, slip);
+      const { metadata, spec } = template();
+      const slip = { selector: null, ...spec.selector, serviceName: 'web' };
+      const statefulSetTemplate = { metadata, spec: { ...slip, template: spec.template } };
       const set = alphaSet([topologyPool('east', { replicas: 1 })], { statefulSetTemplate });
       const cwd = folderWith({ 'set.yaml': yamlOf(set).replace('selector: null', 'selector:') });
       const create = () => lab.cluster.kubectl(['create', '-f', `${cwd}/set.yaml`]);
@@ -107,7 +108,7 @@ describe(`OpenYurt ${newer.version} with the PlatformAdmin CRD of ${older.versio
   const isOfAdmins = ({ spec }: Loose): boolean => spec?.names?.kind === 'PlatformAdmin';
 
   test.runIf(['1.4', '1.5'].includes(oldRelease) && newRelease >= '1.6')(
-    'does not start, and kubectl cannot apply the new CRD. Ours runs the other kinds, and applies it',
+    'does not start, and kubectl cannot apply the new CRD. Ours runs, and applies it',
     async () => {
       const cluster = await TestCluster.start();
       onTestFinished(() => cluster.stop());
@@ -130,7 +131,7 @@ describe(`OpenYurt ${newer.version} with the PlatformAdmin CRD of ${older.versio
       await expect
         .poll(async () => (await cluster.kubectl(['get', 'deployments', '-o=name'])).stdout)
         .toContain('web-east');
-      expect(ours.stateOf('platformadmin')).toBe('waiting');
+      expect(ours.stateOf('platformadmin')).toBe('running');
       expect(ours.errors).toEqual([]);
       await ours.stop();
 

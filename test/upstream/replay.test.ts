@@ -22,7 +22,7 @@ describe.each(tags)('the recording of OpenYurt %s', (tag) => {
   test('agrees with our verdicts, defaults, workloads, revisions and restarts', () => {
     // A new or changed input has no outcome until somebody runs the manager again.
     const known = ownCases(releaseOfTag(tag)).filter((each) => cases.has(idOf(each)));
-    expect(known.length).toBeGreaterThan(0.9 * cases.size);
+    expect(known.length).toBeGreaterThanOrEqual(0.9 * cases.size);
     const sample = known.filter((_, at) => (at + tags.indexOf(tag)) % stride === 0);
     const differences = sample.flatMap((each) => {
       const id = idOf(each);

@@ -41,7 +41,7 @@ function withAlphaSet(
 ): TraitCase {
   return async (lab) => {
     const set = seed('alpha-sets', edit);
-    // From 1.6, the CRD refuses a pool without replicas.
+    // 1.7 refuses a pool without replicas.
     if (await isRefused(lab, set)) return undefined;
     await run(lab, set);
     return shows(lab);
@@ -118,7 +118,7 @@ export const workloadTraits = {
   unsetPoolReplicasAreZero: withAlphaSet(
     (spec) => {
       delete spec.topology.pools[0].replicas;
-      // Without it, a converted set gets zeros for another reason.
+      // Without it, 1.7 gives 0 as well.
       spec.revisionHistoryLimit = 10;
     },
     async (lab) => (await workloadIn(lab, 'east')).spec.replicas === 0,
@@ -174,17 +174,20 @@ export const workloadTraits = {
     return (await workloadIn(lab, 'east')).spec.replicas === 7;
   },
   async rollsOutByRevision(lab) {
-    const set = nativeSet(lab);
+    // There, the overriders' webhook puts the first revision's label back on a Deployment.
+    const isStateful = lab.release === '1.4';
+    const set = isStateful ? alphaStatefulSets() : nativeSet(lab);
     await run(lab, set);
-    const podsOfWest = async () => JSON.stringify((await workloadIn(lab, 'west')).spec.template);
-    const before = await podsOfWest();
-    const path = [...(isBeta(lab) ? ['workload'] : []), 'workloadTemplate', 'deploymentTemplate'];
+    const pods = async () => JSON.stringify((await workloadIn(lab, 'east')).spec.template);
+    const before = await pods();
+    const template = isStateful ? 'statefulSetTemplate' : 'deploymentTemplate';
+    const path = [...(isBeta(lab) ? ['workload'] : []), 'workloadTemplate', template];
     await change(
       lab,
       set,
       withValue({}, ['spec', ...path, 'metadata', 'annotations'], { note: 'new' }),
     );
-    return before !== (await podsOfWest());
+    return before !== (await pods());
   },
   async writesNullCreationTimestamp(lab) {
     await run(lab, nativeSet(lab));

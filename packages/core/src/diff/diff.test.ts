@@ -112,13 +112,7 @@ describe('the change to each pool', () => {
       'a:none b:restart',
     ],
     ['replicas in v1alpha1', [alphaSet(1)], [alphaSet(2)], 'a:scale b:none', 'a:restart b:restart'],
-    [
-      "a daemon's replicas",
-      [daemon()],
-      [daemon(template({}, { replicas: 2 }))],
-      'a:scale b:scale',
-      'a:restart b:restart',
-    ],
+    ["a daemon's replicas", [daemon()], [daemon(template({}, { replicas: 2 }))], 'a:scale b:scale'],
     ['a new pool under a daemon', [daemon()], [daemon(), pool('c')], 'a:none b:none c:create'],
     ['a new taint under a daemon', [daemon()], [daemon(), tainted], 'a:restart b:none'],
     [
@@ -136,6 +130,11 @@ describe('the change to each pool', () => {
   it('is none for the pull policy that the pods have anyway', () => {
     const spelled = set([], template({ imagePullPolicy: 'IfNotPresent' }));
     expect(changes([set()], [spelled], 'embedded')).toBe('a:none b:none');
+  });
+
+  it("is a restart for a daemon's replicas before 1.4, whose webhook keeps the first label", () => {
+    const scaled = daemon(template({}, { replicas: 2 }));
+    expect(changes([daemon()], [scaled], '1.3')).toBe('a:restart b:restart');
   });
 
   it('is a scaling where v1alpha1 runs natively', () => {

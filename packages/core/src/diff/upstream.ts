@@ -28,13 +28,23 @@ export function judgeFor(before: Side, after: Side): Judge {
   }
   const dataOf = ({ resource }: Side): string => revisionOf(resource, 0, target).data;
   const isNewRevision = dataOf(before) !== dataOf(after);
+  const relabels = isNewRevision && !keepsFirstLabel(after);
   const notices = noticeFor(after, target);
   return (pool, from, to) => {
     const change = changeOf(from, to);
-    if (isNewRevision && change !== 'restart') return { change: 'restart', note: newRevision };
+    if (relabels && change !== 'restart') return { change: 'restart', note: newRevision };
     if (isNewRevision || change === 'none' || notices(pool, from, to)) return { change };
     return { change: 'none', note: unnoticed };
   };
+}
+
+/** The overriders' webhook renders Deployments again, always with their owner's first revision. */
+function keepsFirstLabel({ resource, target }: Side): boolean {
+  return (
+    resource.apiVersion === 'apps.openyurt.io/v1alpha1' &&
+    resource.spec?.workloadTemplate?.deploymentTemplate !== undefined &&
+    hasTrait(target, 'overridesInWebhook')
+  );
 }
 
 type Notice = (pool: string, from: Workload, to: Workload) => boolean;

@@ -16,8 +16,8 @@ export const workloadTraits = {
   selectorNeedsMatchLabels: {},
   /** Patched JSON is decoded over the old object, so objects merge and removed keys survive. */
   decodesPatchesOverOld: {},
-  /** A v1alpha1 pool without `replicas` gets 0. */
-  unsetPoolReplicasAreZero: { until: '1.4' },
+  /** A v1alpha1 pool without `replicas` gets 0. In 1.7, only if the set has no history limit. */
+  unsetPoolReplicasAreZero: { until: '1.6' },
   /** Of a pool's node selector term only `matchExpressions` is read, and always makes a term. */
   readsOnlyPoolExpressions: { until: '1.4' },
   /** Only some fields of a v1alpha1 template are copied to its workloads. */

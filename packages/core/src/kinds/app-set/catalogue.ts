@@ -29,7 +29,7 @@ export const appSet = {
     severity: 'warning',
     summary: 'A v1alpha1 pool has no "replicas", and so runs no pods.',
     explanation:
-      'Up to 1.4 an unset count is 0, not 1. It is also 0 in 1.5 if the set has no "revisionHistoryLimit" and its template no "replicas". Write 0 if that is meant.',
+      'An unset count is 0, not 1, unless a release from 1.5 finds one in the template. Write 0 if that is meant.',
   },
   'statefulset-crashes-manager': {
     severity: 'warning',

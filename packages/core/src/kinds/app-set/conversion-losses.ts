@@ -29,12 +29,19 @@ export function upstreamPoolNames(pool: TopologyPool): readonly string[] {
   return counts ? (first.values ?? []) : [];
 }
 
-/**
- * The replicas that a converted set gives a pool. To add a missing history limit, the webhook has
- * the set converted back, which writes 0 where neither the pool nor the template has any.
- */
-export function convertedReplicas({ spec }: TopologySet, pool: TopologyPool): number | undefined {
-  if (spec?.revisionHistoryLimit !== undefined) return pool.replicas;
+/** A set that the webhook changes is converted back, and then once more to be stored. */
+function isConvertedBack({ spec }: TopologySet, target: Target): boolean {
+  return spec?.revisionHistoryLimit === undefined || hasTrait(target, 'unsetPoolReplicasAreZero');
+}
+
+/** The way back writes 0 where neither the pool nor the template has replicas. */
+export function convertedReplicas(
+  set: TopologySet,
+  pool: TopologyPool,
+  target: Target,
+): number | undefined {
+  if (!isConvertedBack(set, target)) return pool.replicas;
+  const { spec } = set;
   const { deploymentTemplate, statefulSetTemplate } = spec?.workloadTemplate ?? {};
   return pool.replicas ?? (deploymentTemplate ?? statefulSetTemplate)?.spec.replicas ?? 0;
 }
@@ -46,13 +53,13 @@ export function asConverted(resource: WorkloadResource, target: Target): Workloa
   const { topology, workloadTemplate = {}, revisionHistoryLimit } = resource.spec ?? {};
   const written = topology?.pools ?? [];
   const workloadTweaks = written.flatMap((pool) => {
-    const [pools, replicas] = [[...upstreamPoolNames(pool)], convertedReplicas(resource, pool)];
+    const [pools, replicas] = [[...upstreamPoolNames(pool)], convertedReplicas(resource, pool, target)];
     return replicas === undefined || pools.length === 0 ? [] : [{ pools, tweaks: { replicas } }];
   });
   const spec = {
     pools: written.flatMap(upstreamPoolNames),
     workload: { workloadTemplate, workloadTweaks },
-    ...(revisionHistoryLimit !== undefined && { revisionHistoryLimit }),
+    ...(!isConvertedBack(resource, target) && { revisionHistoryLimit }),
   };
   return {
     apiVersion: 'apps.openyurt.io/v1beta1',

@@ -52,7 +52,7 @@ export function checkConvertedSet(set: TopologySet, context: Context): void {
       const message = `The conversion webhook of ${nameOf(context.target)} fails on a pool without nodeSelectorTerm.matchExpressions. ${termAdvice(pool)}`;
       context.report({ rule: 'pool-without-expressions', severity: 'error', path, message });
     }
-    if (pool.replicas === undefined && convertedReplicas(set, pool) === 0) {
+    if (pool.replicas === undefined && convertedReplicas(set, pool, context.target) === 0) {
       reportNoReplicas(pool, path, context);
     }
     for (const [place, name] of upstreamPoolNames(pool).entries()) {

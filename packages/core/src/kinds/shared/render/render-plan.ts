@@ -88,7 +88,7 @@ function convertedRenderPlan(
     index,
     path: [...topologyPath, index],
     pools: upstreamPoolNames(pool),
-    replicas: convertedReplicas(set, pool),
+    replicas: convertedReplicas(set, pool, target),
   }));
   const names = written.flatMap(({ pools, path }) => pools.map((name) => ({ name, path })));
   const tweaks = written.flatMap(({ replicas, ...tweak }): Tweak[] => {
