@@ -91,7 +91,12 @@ function servedBy(release: Release, cases: readonly Case[], among: 'served' | 'n
   const fitting = cases.filter(
     ({ objects, edit }) => objects.length > 0 && [...objects, edit ?? objects[0]].every(isServed),
   );
-  return [...new Map(fitting.map((each) => [idOf(each), each])).values()];
+  return distinct(fitting);
+}
+
+/** Two cases with the same content would share their namespace. */
+function distinct(cases: readonly Case[]): Case[] {
+  return [...new Map(cases.map((each) => [idOf(each), each])).values()];
 }
 
 let written: { fixtures: Case[]; pods: Case[] } | undefined;
@@ -102,7 +107,7 @@ export function ownCases(release: Release, seed = 1): Case[] {
   return [
     ...servedBy(release, written.fixtures, 'served'),
     ...servedBy(release, written.pods, 'native'),
-    ...mutantsFor(release, seed),
+    ...distinct(mutantsFor(release, seed)),
   ];
 }
 

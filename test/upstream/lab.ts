@@ -149,7 +149,8 @@ export class Lab {
       quiet =
         writes === written ? quiet + Number(busy === 0 || passes > first + 5 * changes + 10) : 0;
       written = writes;
-      const needed = changes === 0 ? 1 : passes >= first + changes ? 2 : 6;
+      const afterChanges = passes >= first + changes ? 2 : 6;
+      const needed = changes === 0 ? 1 : afterChanges;
       if (quiet >= needed || passes > first + 60 * changes + 100) return;
     }
   }

@@ -46,7 +46,7 @@ const behaviours = {
   RecursiveReadOnlyMounts: { since: 31 },
   SELinuxChangePolicy: { since: 33 },
   SELinuxMount: { since: notYet },
-  SidecarContainers: { since: 29 },
+  SidecarContainers: { since: 29, librarySince: 28 },
   StatefulSetAutoDeletePVC: { since: 27 },
   StatefulSetMinReadySeconds: { since: 23 },
   StatefulSetStartOrdinal: { since: 27 },

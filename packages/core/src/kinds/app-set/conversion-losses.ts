@@ -53,7 +53,10 @@ export function asConverted(resource: WorkloadResource, target: Target): Workloa
   const { topology, workloadTemplate = {}, revisionHistoryLimit } = resource.spec ?? {};
   const written = topology?.pools ?? [];
   const workloadTweaks = written.flatMap((pool) => {
-    const [pools, replicas] = [[...upstreamPoolNames(pool)], convertedReplicas(resource, pool, target)];
+    const [pools, replicas] = [
+      [...upstreamPoolNames(pool)],
+      convertedReplicas(resource, pool, target),
+    ];
     return replicas === undefined || pools.length === 0 ? [] : [{ pools, tweaks: { replicas } }];
   });
   const spec = {

@@ -51,7 +51,9 @@ export function baseOfTopology(
   const { selector, revisionHistoryLimit = defaultHistoryLimit } = set.spec ?? {};
   const written = template.spec.template?.spec ?? {};
   const unset = hasTrait(target, 'unsetPoolReplicasAreZero') ? 0 : template.spec.replicas;
-  const own = hasTrait(target, 'convertsAlphaSets') ? convertedReplicas(set, pool, target) : pool.replicas;
+  const own = hasTrait(target, 'convertsAlphaSets')
+    ? convertedReplicas(set, pool, target)
+    : pool.replicas;
   const replicas = own ?? unset;
   const spec = { ...(replicas !== undefined && { replicas }), revisionHistoryLimit };
   const workload = assemble(set, { ...template, spec: { ...template.spec, ...spec } }, identity, {
