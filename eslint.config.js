@@ -13,7 +13,7 @@ const layers = {
   'packages/language-server': ['schemas', 'core', 'workspace'],
   'packages/controller': ['schemas', 'core', 'workspace', 'cluster'],
   'kubectl-plugin': ['schemas', 'core', 'workspace', 'cluster', 'controller', 'language-server'],
-  extension: ['schemas', 'core', 'workspace', 'language-server'],
+  extension: ['schemas', 'core', 'workspace', 'cluster', 'language-server'],
 };
 const withoutIo = ['schemas', 'packages/core'];
 

@@ -1,4 +1,4 @@
-import type { BuildOptions } from 'esbuild';
+import type { BuildOptions, Plugin } from 'esbuild';
 
 /** What the package's bundles and the extension's have in common. */
 export const bundleOptions: BuildOptions = {
@@ -15,4 +15,14 @@ export const bundleOptions: BuildOptions = {
   },
   legalComments: 'none',
   logLevel: 'warning',
+};
+
+/** The kubeconfig's reader takes two names from an index that leads to 15 MB of unused API types. */
+export const withoutApiTypes: Plugin = {
+  name: 'without-api-types',
+  setup(bundler) {
+    bundler.onLoad({ filter: /client-node.dist.gen.index\.js$/ }, () => ({
+      contents: "export * from './configuration.js'; export * from './servers.js';",
+    }));
+  },
 };

@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync 
 import { basename, join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { bin } from '../package.json';
-import { bundleOptions } from './bundle-options.js';
+import { bundleOptions, withoutApiTypes } from './bundle-options.js';
 import { bundledLicences } from './licences.js';
 import { readRuleFixtures } from './rule-fixtures.js';
 
@@ -36,16 +36,6 @@ const ruleExamples: Plugin = {
     bundler.onLoad({ filter: /./, namespace }, () => ({
       contents: JSON.stringify(readRuleFixtures()),
       loader: 'json',
-    }));
-  },
-};
-
-/** The kubeconfig's reader takes two names from an index that leads to 15 MB of unused API types. */
-const withoutApiTypes: Plugin = {
-  name: 'without-api-types',
-  setup(bundler) {
-    bundler.onLoad({ filter: /client-node.dist.gen.index\.js$/ }, () => ({
-      contents: "export * from './configuration.js'; export * from './servers.js';",
     }));
   },
 };

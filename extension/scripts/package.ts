@@ -5,7 +5,7 @@ import { join, parse, resolve } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
 import { name, version } from '../../package.json';
-import { bundleOptions } from '../../scripts/bundle-options.js';
+import { bundleOptions, withoutApiTypes } from '../../scripts/bundle-options.js';
 import { bundledLicences } from '../../scripts/licences.js';
 import { rulesPage } from '../../scripts/rules-page.js';
 import { icon, main } from '../package.json';
@@ -36,7 +36,11 @@ async function stage(): Promise<void> {
     entryPoints: {
       [parse(main).name]: 'extension/src/client-main.ts',
       [parse(packagedFiles.server).name]: 'extension/src/server-main.ts',
+      [parse(packagedFiles.cluster).name]: 'extension/src/cluster/session.ts',
     },
+    plugins: [withoutApiTypes],
+    // It serves only to call `createRequire`, which takes a path as well as a URL.
+    define: { 'import.meta.url': '__filename' },
     outdir: staging,
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
@@ -52,6 +56,9 @@ async function stage(): Promise<void> {
     [packagedFiles.rules]: rulesPage(),
   };
   for (const [file, text] of Object.entries(written)) writeFileSync(join(staging, file), text);
+  cpSync(join('extension', packagedFiles.media), join(staging, packagedFiles.media), {
+    recursive: true,
+  });
   cpSync('LICENSE', join(staging, 'LICENSE'));
   cpSync(join('extension', icon), join(staging, icon));
 }

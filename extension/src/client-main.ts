@@ -1,8 +1,16 @@
 import { clientCommands } from '@yurt-toolkit/language-server/protocol';
 import { commands, type ExtensionContext, type TextDocument, workspace } from 'vscode';
+import { provideClusterView } from './cluster/view.js';
 import { needsServer } from './documents.js';
+import { FleetPanel } from './fleet/panel.js';
 import { newResource } from './new-resource.js';
-import { comparePools, type Origin, previewAllPools, previewOnePool } from './preview/commands.js';
+import {
+  comparePools,
+  type Origin,
+  previewAllPools,
+  previewOnePool,
+  subjectOf,
+} from './preview/commands.js';
 import { followManifests } from './preview/follow.js';
 import { providePreviews } from './preview/provider.js';
 import { showRules, showRulesCommand } from './rules-page.js';
@@ -15,9 +23,11 @@ let activeServer: Server | undefined;
 export function activate(context: ExtensionContext): void {
   const server = new Server(context);
   activeServer = server;
+  const fleet = new FleetPanel(server, context.extensionUri);
 
   const handlers = {
     [clientCommands.preview]: previewAllPools,
+    [clientCommands.showFleet]: (origin: Origin) => fleet.show(subjectOf(origin)),
     'yurt.previewPool': (origin: Origin) => previewOnePool(server, origin),
     'yurt.comparePools': (origin: Origin) => comparePools(server, origin),
     [selectTargetCommand]: () => selectTarget(server),
@@ -34,7 +44,9 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(name, handler)),
     providePreviews(server),
-    followManifests(),
+    followManifests((from, to) => fleet.follow(from, to)),
+    fleet.register(),
+    provideClusterView(context, server),
     showTarget(server),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidSaveTextDocument(startFor),

@@ -1,14 +1,18 @@
 import {
   clientCommands,
+  type FleetResult,
   type InitializationOptions,
   methods,
   type NewFileParams,
   type PreviewChangedParams,
+  type PreviewSubject,
   type RenderParams,
   type RenderResult,
   type ResourceSnippet,
+  type ResourceSource,
   settingsSection,
   type SnippetsParams,
+  type SourcesParams,
   type TargetParams,
   type TargetResult,
 } from '@yurt-toolkit/language-server/protocol';
@@ -93,6 +97,14 @@ export class Server {
 
   render(params: RenderParams): Promise<RenderResult> {
     return this.ask(methods.render, params);
+  }
+
+  fleet(subject: PreviewSubject): Promise<FleetResult> {
+    return this.ask(methods.fleet, subject);
+  }
+
+  sourcesOf(params: SourcesParams): Promise<ResourceSource[]> {
+    return this.ask(methods.sources, params);
   }
 
   targetOf(document: Uri): Promise<TargetResult> {

@@ -49,6 +49,8 @@ export const browserFlags = [
 export class TestEditor {
   private readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'yurt-editor-')));
   readonly folder = join(this.home, 'manifests');
+  /** The only one that the editor sees. A test that wants a cluster writes it. */
+  readonly kubeconfig = join(this.home, 'kubeconfig');
   private server?: ChildProcess;
   private browser?: Browser;
 
@@ -96,6 +98,8 @@ export class TestEditor {
       XDG_CONFIG_HOME: this.home,
       XDG_DATA_HOME: this.home,
       EXTENSIONS_GALLERY: '{}',
+      KUBECONFIG: this.kubeconfig,
+      KUBERNETES_SERVICE_HOST: '',
     };
     return { program, flags, env };
   }

@@ -66,7 +66,7 @@ async function poolsOf(
   return undefined;
 }
 
-function subjectOf(origin: Origin = window.activeTextEditor?.document.uri): PreviewSubject {
+export function subjectOf(origin: Origin = window.activeTextEditor?.document.uri): PreviewSubject {
   if (origin === undefined) throw new Error('Open a file with an OpenYurt resource first.');
   if (!(origin instanceof Uri)) return origin;
   if (origin.scheme !== previewScheme) return { uri: origin.toString() };

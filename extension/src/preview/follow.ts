@@ -10,24 +10,30 @@ import {
 } from 'vscode';
 import { paramsOf, previewScheme, previewUri } from './address.js';
 
-/** Moves the previews of a document along when it gets another address. */
-export function followManifests(): Disposable {
+type Move = (from: Uri, to: Uri) => void;
+
+/** Moves the previews of a document along when it gets another address, and tells `moved`. */
+export function followManifests(moved: Move): Disposable {
+  const move: Move = (from, to) => {
+    moved(from, to);
+    void movePreviews(from, to);
+  };
   return Disposable.from(
     workspace.onDidRenameFiles(({ files }) => {
-      for (const { oldUri, newUri } of files) void movePreviews(oldUri, newUri);
+      for (const { oldUri, newUri } of files) move(oldUri, newUri);
     }),
-    workspace.onDidChangeTextDocument(({ document }) => followSaving(document)),
-    workspace.onDidSaveTextDocument(followSaving),
+    workspace.onDidChangeTextDocument(({ document }) => followSaving(document, move)),
+    workspace.onDidSaveTextDocument((document) => followSaving(document, move)),
   );
 }
 
 /** The editor has no event for an untitled document that is saved: a file just gets its text. */
-function followSaving(file: TextDocument): void {
+function followSaving(file: TextDocument, move: Move): void {
   if (file.isUntitled || file.uri.scheme === previewScheme) return;
   const untitled = workspace.textDocuments.find(
     (one) => one.isUntitled && one.lineCount > 1 && one.getText() === file.getText(),
   );
-  if (untitled) void movePreviews(untitled.uri, file.uri);
+  if (untitled) move(untitled.uri, file.uri);
 }
 
 async function movePreviews(from: Uri, to: Uri): Promise<void> {

@@ -6,9 +6,10 @@ import {
   type DetectedRuntimes,
   detectRuntimes,
   isGeneral,
+  settingsUnder,
 } from '@yurt-toolkit/cluster';
 import { connectionOptions } from '@yurt-toolkit/cluster/connection';
-import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
+import type { Settings } from '@yurt-toolkit/core/model';
 import { oldestKubernetes } from '@yurt-toolkit/schemas';
 import { version } from '../../../package.json';
 import type { ClusterOptions } from '../definitions/cluster-options.js';
@@ -58,14 +59,7 @@ export async function clusterTarget(
   printNote(
     `Target in context ${client.context}: ${parts.join('; ')}; Kubernetes 1.${kubernetes}.`,
   );
-  const openyurtByKind = Object.fromEntries(
-    exceptions.map(([kind, { openyurt }]) => [kind, openyurt]),
-  );
-  const { openyurt, doubt } = main;
-  return {
-    settings: { ...defaultSettings, openyurt, openyurtByKind, kubernetes, literal: true },
-    doubt,
-  };
+  return { settings: settingsUnder(main, kubernetes), doubt: main.doubt };
 }
 
 /** The settings of `clusterTarget`, with a warning if they may be wrong. */

@@ -1,9 +1,13 @@
 import { groupOf } from '@yurt-toolkit/cluster';
 import {
   countStandings,
+  describeTally,
   groupPools,
+  imagesIn,
   isWell,
+  notesOn,
   ownReason,
+  podCounts,
   type PoolGroup,
   type PoolHealth,
   type ResourceHealth,
@@ -14,7 +18,6 @@ import {
 } from '@yurt-toolkit/cluster/status';
 import { count, quoteSome } from '@yurt-toolkit/core/model';
 import { type Colours, formatTree, sanitize, wrapNames } from '../terminal/index.js';
-import { notesOn, podCounts } from './pool-notes.js';
 
 const tints = { ready: 'green', progressing: 'yellow', stuck: 'red', offline: 'blue' } as const;
 
@@ -44,14 +47,6 @@ export function resourceName({ apiVersion, kind, name }: ResourceHealth): string
 
 export function titleOf({ kind, namespace, name }: ResourceHealth): string {
   return `${kind} ${namespace === undefined ? '' : `${namespace}/`}${name}`;
-}
-
-/** Such as "190/200 pools ready, 10 offline". An offline pool does not count as ready. */
-export function describeTally({ tally, pools }: ResourceHealth): string {
-  const { ready, offline } = countStandings(pools);
-  const counted = `${tally.unit === 'pools' ? ready : tally.ready}/${tally.total} ${tally.unit} ready`;
-  if (offline === 0) return counted;
-  return `${counted}, ${tally.unit === 'pools' ? offline : count(offline, 'pool')} offline`;
 }
 
 /** A resource as a tree, with a branch for each pool or group and each reason under its subject. */
@@ -119,10 +114,6 @@ function groupBranch(group: PoolGroup): Branch {
     cells: [isSingle ? first.name : count(group.length, 'pool'), standing, imagesIn(first)],
     notes: [...(isSingle ? [] : members), ...notesOn(first, example).map(sanitize)],
   };
-}
-
-function imagesIn(pool: PoolHealth): string {
-  return [...new Set(versionsIn(pool).flatMap(({ images }) => images))].join();
 }
 
 function treeOf(branches: readonly Branch[], colours: Colours): string[] {

@@ -6,6 +6,8 @@ import {
   type ResourceHealth,
   standingOf,
   standingOfPool,
+  describeTally,
+  podCounts,
 } from '@yurt-toolkit/cluster/status';
 import { count } from '@yurt-toolkit/core/model';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
@@ -21,8 +23,7 @@ import {
   stderr,
   wrapNames,
 } from '../terminal/index.js';
-import { describeTally, formatHealth, resourceName } from './health.js';
-import { podCounts } from './pool-notes.js';
+import { formatHealth, resourceName } from './health.js';
 
 /** Until then, a controller that has not acted is only taking its turn. */
 const patienceMilliseconds = 10_000;

@@ -1,8 +1,7 @@
-import { type PoolChange, poolChanges, type PoolDiff } from '@yurt-toolkit/core/diff';
+import { noteOf, type PoolChange, poolChanges, type PoolDiff } from '@yurt-toolkit/core/diff';
 import type { Workload } from '@yurt-toolkit/core/kinds';
 import { isList, isObject } from '@yurt-toolkit/core/model';
 import { hunksBetween } from './unified.js';
-import { noteOf } from './wording.js';
 
 /** Pools of one resource to which the same thing happens. */
 export interface PoolGroup {

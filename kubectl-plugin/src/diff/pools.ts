@@ -1,5 +1,7 @@
 // The pools in a diff against a cluster.
 import {
+  headline,
+  noteOf,
   type PoolChange,
   poolChanges,
   type PoolDiff,
@@ -11,7 +13,6 @@ import { colours, sanitize, wrapNames } from '../terminal/index.js';
 import { groupPools, scaleOf } from './groups.js';
 import { describeStaging } from './stages.js';
 import { formatHunks } from './unified.js';
-import { headline, noteOf } from './wording.js';
 
 /** The change to each pool's workload. Pools whose changed lines are the same share one diff. */
 export function formatWorkloadDiffs({ resource, pools }: ResourceDiff): string {

@@ -9,6 +9,7 @@ export * from './api/ownership.js';
 export * from './api/pruning.js';
 export * from './connection/backoff.js';
 export { parseJson } from './connection/http.js';
+export { kubeconfigFiles } from './connection/kubeconfig.js';
 export type { CallOptions } from './connection/transport.js';
 export * from './errors/errors.js';
 export { messageOf, oneLine } from './errors/wording.js';

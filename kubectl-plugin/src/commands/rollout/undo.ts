@@ -11,12 +11,11 @@ import {
   undo,
   type Undo,
 } from '@yurt-toolkit/cluster/rollout';
-import { isRemoval } from '@yurt-toolkit/core/diff';
+import { headline, isRemoval } from '@yurt-toolkit/core/diff';
 import { poolOfWorkload } from '@yurt-toolkit/core/live';
 import { quote, quoteSome, runtimeName } from '@yurt-toolkit/core/model';
 import { type ExitStatus, exitStatus } from '../../cli/exit-status.js';
 import type { UndoOptions } from '../../definitions/rollout.js';
-import { headline } from '../../diff/wording.js';
 import { carryOut, printResult } from '../../rollout/result.js';
 import { forEachSubject, type Job } from '../../rollout/subjects.js';
 import { printError, printNote, printWarning, withProgress } from '../../terminal/index.js';

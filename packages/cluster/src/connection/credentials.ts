@@ -78,7 +78,9 @@ export class Credentials {
     if (newest !== undefined && certificates === this.certificates) return newest;
     this.dropIdleConnections();
     this.certificates = certificates;
-    const agent = Object.assign(options.agent as Agent, { keepAlive: true });
+    // An agent for a SOCKS proxy would guess the protocol from its caller.
+    const { protocol } = this.profile.endpoint.server;
+    const agent = Object.assign(options.agent as Agent, { keepAlive: true, protocol });
     this.agents.unshift(agent);
     return agent;
   }

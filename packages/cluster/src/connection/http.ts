@@ -1,13 +1,16 @@
-import { request as plainRequest, type IncomingMessage, type RequestOptions } from 'node:http';
-import { request as secureRequest } from 'node:https';
+import { ClientRequest, type IncomingMessage, type RequestOptions } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { urlToHttpOptions } from 'node:url';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 
+/**
+ * The agent brings TLS. VS Code replaces `https.request` with one that drops the agent, and with it
+ * the kubeconfig's certificates and proxy.
+ */
 export function send(url: URL, options: RequestOptions, body?: Buffer): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    const request = url.protocol === 'https:' ? secureRequest : plainRequest;
-    request(url, options, resolve).on('error', reject).end(body);
+    new ClientRequest({ ...urlToHttpOptions(url), ...options }, resolve).on('error', reject).end(body);
   });
 }
 

@@ -16,12 +16,14 @@ export interface Kubeconfig {
   readonly contexts: ReadonlyMap<string, Section>;
 }
 
+/** Where kubectl looks when it is given no file. They need not exist. */
+export function kubeconfigFiles(env: NodeJS.ProcessEnv): string[] {
+  return env.KUBECONFIG ? env.KUBECONFIG.split(delimiter) : [join(homedir(), '.kube', 'config')];
+}
+
 /** The client library's own loader drops the fields that it does not know, such as `as-groups`. */
 export function readKubeconfig(explicit: string | undefined, env: NodeJS.ProcessEnv): Kubeconfig {
-  const listed = env.KUBECONFIG
-    ? env.KUBECONFIG.split(delimiter)
-    : [join(homedir(), '.kube', 'config')];
-  const files = explicit ? [explicit] : listed.filter((file) => existsSync(file));
+  const files = explicit ? [explicit] : kubeconfigFiles(env).filter((file) => existsSync(file));
   const roots = files.map(readFile);
   const merged = (kind: string): Map<string, Section> =>
     new Map(roots.toReversed().flatMap((root) => [...entriesOf(root, kind)]));

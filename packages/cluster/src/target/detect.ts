@@ -1,5 +1,5 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { quote, type Settings } from '@yurt-toolkit/core/model';
+import { defaultSettings, quote, type Settings } from '@yurt-toolkit/core/model';
 import {
   embeddedKinds,
   type Kind,
@@ -100,6 +100,17 @@ function fromCrds(
 export async function detectKubernetes(client: ClusterClient): Promise<Settings['kubernetes']> {
   const minor = await client.discovery.kubernetesMinor();
   return Math.min(Math.max(minor, oldestKubernetes), newestKubernetes);
+}
+
+/** How a cluster's objects are judged. What looks like a variable in them is plain text. */
+export function settingsUnder(
+  { openyurt, exceptions }: DetectedRuntimes,
+  kubernetes: Settings['kubernetes'],
+): Settings {
+  const openyurtByKind = Object.fromEntries(
+    [...exceptions].map(([kind, runtime]) => [kind, runtime.openyurt]),
+  );
+  return { ...defaultSettings, openyurt, openyurtByKind, kubernetes, literal: true };
 }
 
 /** The names of the CRDs that this product installed, unless RBAC hides them. */

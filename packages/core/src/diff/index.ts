@@ -1,4 +1,5 @@
 export { claimsOf, replacedByUpgrade, withReplacedClaims } from './replacement.js';
+export { diffPools } from './pools.js';
 export { diffResources } from './resources.js';
 export {
   isRemoval,
@@ -7,6 +8,8 @@ export {
   type PoolDiff,
   type ResourceDiff,
   type Running,
+  type Side,
   type Staging,
 } from './types.js';
 export { type ChangedSettings, readsOnlyAtStart } from './settings.js';
+export { headline, noteOf, verbFor } from './wording.js';

@@ -1,5 +1,6 @@
 export { codeActions } from './actions.js';
 export { complete } from './completion/index.js';
+export { fleet } from './fleet/index.js';
 export { hover } from './hover.js';
 export { codeLenses } from './lenses.js';
 export { listFile } from './new-file.js';
@@ -8,4 +9,5 @@ export { definition, prepareRename, references, rename } from './pools/navigatio
 export { preview } from './preview.js';
 export { completeSettings, hoverOnSettings } from './settings-file.js';
 export { resourceSnippets } from './snippets/index.js';
+export { sourcesOf } from './sources.js';
 export { effectiveTarget } from './target.js';

@@ -24,6 +24,7 @@ interface Lens {
   readonly resource: string;
   readonly position: number;
   readonly offset: number;
+  readonly hasFleet: boolean;
 }
 
 /** One lens above each resource that makes workloads, `3 pools, 7 replicas`, for each overlay. */
@@ -32,12 +33,21 @@ export function codeLenses(context: FileContext): CodeLens[] {
   const uri = workspace.uriOf(manifest.file);
   const isPlain = workspace.roleOf(manifest.file) === 'manifest';
   const lenses = isPlain ? plainLenses(context) : overlayLenses(context);
-  return lenses.map(({ title, resource, position, offset }) => {
+  const withFleetLens = new Set<number>();
+  return lenses.flatMap(({ title, resource, position, offset, hasFleet }) => {
     const previewed: PreviewSubject = { uri, resource, position };
     const command = client.previews
       ? { title, command: clientCommands.preview, arguments: [previewed] }
       : { title, command: '' };
-    return { range: manifest.rangeOf({ start: offset, end: offset }), command };
+    const range = manifest.rangeOf({ start: offset, end: offset });
+    if (!client.showsFleet || !hasFleet || withFleetLens.has(offset)) return { range, command };
+    withFleetLens.add(offset);
+    const fleet = {
+      title: 'Fleet table',
+      command: clientCommands.showFleet,
+      arguments: [previewed],
+    };
+    return [fleet, command].map((one) => ({ range, command: one }));
   });
 }
 
@@ -57,6 +67,7 @@ function plainLenses({ manifest, environment }: FileContext): Lens[] {
         title,
         resource: previewName(resource),
         position,
+        hasFleet: isRenderable(resource),
         offset: document.source.offset + start,
       };
     });
@@ -74,6 +85,7 @@ function overlayLenses(context: FileContext): Lens[] {
         title: `${overlay}${isUnbuilt ? ' (not built)' : ''}: ${counts}`,
         resource: previewName(object.resource, overlay),
         position: positionOf(object.resource),
+        hasFleet: isRenderable(object.resource),
         offset: from.offset + (treeOfText(from.text).nodeAt([])?.start ?? 0),
       };
     });

@@ -87,7 +87,7 @@ function resourcesIn(
 }
 
 /** Why the rendering may be missing, or may not be what would run. */
-function errorNotes(context: FileContext, variants: readonly Variant[]): string[] {
+export function errorNotes(context: FileContext, variants: readonly Variant[]): string[] {
   const { workspace, manifest } = context;
   if (variants.every(({ overlay }) => overlay === undefined))
     return manifest.documents.flatMap((document) => errorNote(context, document));

@@ -1,4 +1,6 @@
-// What the server adds to LSP. It imports nothing, so that a client can bundle it alone.
+// What the server adds to LSP. It imports no code, so that a client can bundle it alone.
+
+export type * from './fleet.js';
 
 /** The section that the server pulls with `workspace/configuration`, for each workspace folder. */
 export const settingsSection = 'yurt';
@@ -31,6 +33,8 @@ export const showNoteCommand = 'yurt.showNote';
 export const clientCommands = {
   /** The code lens's. Its one argument is a `PreviewSubject`. */
   preview: 'yurt.preview',
+  /** That of a second lens, with the same argument. */
+  showFleet: 'yurt.showFleet',
   /** Follows the completion of a key whose values are known. */
   suggest: 'editor.action.triggerSuggest',
 } as const;
@@ -38,6 +42,10 @@ export const clientCommands = {
 export const methods = {
   /** Request: `RenderParams` to `RenderResult`. */
   render: 'yurt/render',
+  /** Request: `PreviewSubject` to `FleetResult`. */
+  fleet: 'yurt/fleet',
+  /** Request: `SourcesParams` to `ResourceSource[]`. */
+  sources: 'yurt/sources',
   /** Request: `TargetParams` to `TargetResult`. */
   target: 'yurt/target',
   /** Request: `SnippetsParams` to `ResourceSnippet[]`. */

@@ -8,6 +8,7 @@ export interface Client {
   readonly markdownHover: boolean;
   readonly nestedSymbols: boolean;
   readonly previews: boolean;
+  readonly showsFleet: boolean;
   readonly suggests: boolean;
   readonly trustsWorkspace: boolean;
 }
@@ -21,6 +22,7 @@ export function clientOf(params: InitializeParams): Client {
     markdownHover: textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown) ?? false,
     nestedSymbols: textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport ?? false,
     previews: commands.includes(clientCommands.preview),
+    showsFleet: commands.includes(clientCommands.showFleet),
     suggests: commands.includes(clientCommands.suggest),
     trustsWorkspace: options.trusted === true,
   };

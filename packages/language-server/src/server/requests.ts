@@ -12,8 +12,10 @@ import { contextOf, type FileContext, type OpenFile, settingsFileAt } from '../f
 import {
   methods,
   type NewFileParams,
+  type PreviewSubject,
   type RenderParams,
   type SnippetsParams,
+  type SourcesParams,
   type TargetParams,
 } from '../protocol/index.js';
 import { fileOf } from '../workspace/files.js';
@@ -93,6 +95,21 @@ export function answerRequests(connection: Connection, current: () => Session | 
     { index: true, buildsOf: ({ uri }) => uri },
   );
   connection.onRequest(methods.render, render);
+  const fleet = answer(
+    (features, params: PreviewSubject, session) => {
+      session.previewed.add(params.uri);
+      return features.fleet(contextOf(session, params.uri), params, session.lastCommit);
+    },
+    { index: true, buildsOf: ({ uri }) => uri },
+  );
+  connection.onRequest(methods.fleet, fleet);
+  connection.onRequest(
+    methods.sources,
+    answer(async (features, params: SourcesParams, session) => {
+      await session.whenChecked();
+      return features.sourcesOf(session.workspace, params);
+    }, everyFile),
+  );
   connection.onRequest(methods.checked, async () => current()?.whenChecked());
   connection.onRequest(
     methods.target,

@@ -15,6 +15,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { Diagnostics } from '../features/diagnostics.js';
 import { methods, type PreviewChangedParams } from '../protocol/index.js';
 import { fileOf, isOnDisk } from '../workspace/files.js';
+import { LastCommit } from '../workspace/last-commit.js';
 import { Workspace } from '../workspace/workspace.js';
 import { type Client, clientOf } from './client.js';
 import { Configuration } from './configuration.js';
@@ -38,6 +39,7 @@ const watchers = [
 export class Session {
   readonly client: Client;
   readonly workspace: Workspace;
+  readonly lastCommit: LastCommit;
   /** Documents that were rendered, whose preview may outlive their editor. */
   readonly previewed = new Set<string>();
   private readonly publisher: Publisher;
@@ -58,6 +60,9 @@ export class Session {
       this.client.trustsWorkspace,
     );
     this.workspace = workspace;
+    this.lastCommit = new LastCommit(workspace, this.client.trustsWorkspace, () =>
+      this.announce(undefined),
+    );
     const diagnostics = new Diagnostics(workspace, rulesPage.href);
     this.progress = new BuildProgress(connection);
     this.publisher = new Publisher({
@@ -104,6 +109,7 @@ export class Session {
   stop(): void {
     this.publisher.stop();
     this.workspace.stop();
+    this.lastCommit.stop();
   }
 
   /** Waits until the diagnostics of every file have been sent. */

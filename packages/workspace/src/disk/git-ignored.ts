@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { join, lineage } from '../paths.js';
+import { git } from './git.js';
 import { absolutePath } from './paths.js';
 
 /**
@@ -8,19 +8,7 @@ import { absolutePath } from './paths.js';
  */
 export function ignoredByGit(folder: string): string[] {
   const list = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  // A repository's own configuration could name a program as its monitor.
-  const { status, stdout } = spawnSync(
-    'git',
-    ['-C', absolutePath(folder), '-c', 'core.fsmonitor=', ...list],
-    {
-      // Windows looks for a program in the working folder first, and that may be the repository.
-      cwd: process.platform === 'win32' ? process.env.SystemRoot : undefined,
-      encoding: 'utf8',
-      maxBuffer: Infinity,
-      windowsHide: true,
-    },
-  );
-  const names = status === 0 ? stdout.split('\0').filter(Boolean) : [];
+  const names = git(folder, list)?.toString().split('\0').filter(Boolean) ?? [];
   return names.includes('./') ? [] : names.map((name) => absolutePath(join(folder, name)));
 }
 

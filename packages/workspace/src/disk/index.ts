@@ -1,4 +1,5 @@
 // The part of this package that needs Node.
+export { type Commit, filesOfCommit, lastCommitIn } from './commit.js';
 export { readEdgexCatalogue } from './edgex-catalogue.js';
 export { type DecodedText, encodeLike } from './encoding.js';
 export { FileSearch, type FoundFile, type SearchOptions } from './file-search.js';

@@ -1,9 +1,22 @@
-// The sentences under a pool.
-import type { PoolHealth, Version } from '@yurt-toolkit/cluster/status';
-import { groupBy, joinWords } from '@yurt-toolkit/core/model';
+// Health in words, for the terminal and the editor alike.
+import { count, groupBy, joinWords } from '@yurt-toolkit/core/model';
+import type { PoolHealth, ResourceHealth, Version } from './health.js';
+import { countStandings, versionsIn } from './standing.js';
 
 const mostDriftPaths = 5;
 const pausedPath = 'spec.paused';
+
+/** Such as "190/200 pools ready, 10 offline". An offline pool does not count as ready. */
+export function describeTally({ tally, pools }: ResourceHealth): string {
+  const { ready, offline } = countStandings(pools);
+  const counted = `${tally.unit === 'pools' ? ready : tally.ready}/${tally.total} ${tally.unit} ready`;
+  if (offline === 0) return counted;
+  return `${counted}, ${tally.unit === 'pools' ? offline : count(offline, 'pool')} offline`;
+}
+
+export function imagesIn(pool: PoolHealth): string {
+  return [...new Set(versionsIn(pool).flatMap(({ images }) => images))].join();
+}
 
 export function podCounts(workload: NonNullable<PoolHealth['workload']>): string[] {
   const { readyReplicas, updatedReplicas, replicas } = workload;

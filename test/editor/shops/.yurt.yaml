@@ -1,0 +1,1 @@
+openyurtVersion: embedded
