@@ -50,8 +50,8 @@ export class Gate {
     this.open.add(socket);
     const onward = connect(Number(new URL(this.cluster.url).port), '127.0.0.1');
     socket.pipe(onward).pipe(socket);
-    onward.on('error', () => socket.destroy());
-    socket.on('error', () => undefined);
+    for (const end of [socket, onward]) end.on('error', () => undefined);
+    onward.on('close', () => socket.destroy());
     socket.on('close', () => {
       onward.destroy();
       this.open.delete(socket);

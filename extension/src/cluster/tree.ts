@@ -25,8 +25,8 @@ const mostOpenResources = 3;
 
 const [green, yellow, red] = [
   'testing.iconPassed',
-  'list.warningForeground',
-  'list.errorForeground',
+  'editorWarning.foreground',
+  'errorForeground',
 ];
 const waiting: Icon = ['circle-large-outline'];
 const held: Icon = ['debug-pause', yellow];

@@ -50,7 +50,7 @@ export class FleetMarkup {
     const legend =
       hasTweaks &&
       safe`<p class="note">Click a value to go to its line. <span class="value tweaked">Marked</span> values are not the template's.</p>`;
-    this.text = safe`${banner}<div class="${isStale && 'stale'}">${sections}${legend}</div>`.text;
+    this.text = safe`<div class="${isStale && 'stale'}">${sections}${legend}</div>${banner}`.text;
   }
 
   private section(table: FleetTable): Html {
@@ -98,7 +98,7 @@ export class FleetMarkup {
     if (cells.length < width) return safe`<td colspan="${width}"></td>`;
     return cells.map((cell) => {
       const { text, was, isTweaked } = cell;
-      const old = was && safe`<del title="${was.text}">${shortened(was.text, text)}</del> `;
+      const old = was && safe`<del title="${was.text}">${shortened(was.text, text)}</del>`;
       const kind = isTweaked ? 'tweaked' : 'plain';
       return safe`<td class="value ${kind}">${old}${this.link(cell, shortened(text))}</td>`;
     });
