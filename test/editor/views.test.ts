@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
@@ -75,9 +75,10 @@ describe.skipIf(lacksEditor())('the views of the fleet, in VS Code', () => {
   beforeAll(async () => {
     editor = new TestEditor();
     gate.writeKubeconfig(editor.kubeconfig, context);
+    cpSync(workspace, editor.folder, { recursive: true });
+    commitWithPools(editor.folder, 200);
     page = await editor.start(workspace);
     workbench = new Workbench(page);
-    commitWithPools(editor.folder, 200);
   });
 
   afterEach(async () => {
@@ -96,7 +97,10 @@ describe.skipIf(lacksEditor())('the views of the fleet, in VS Code', () => {
     await showView('OpenYurt');
     await page.getByText('needs a trusted workspace').waitFor();
     await workbench.open('till.yaml');
-    await page.locator('.codelens-decoration').getByText('Fleet table').click();
+    const lens = page.locator('.codelens-decoration').getByText('Fleet table');
+    await workbench.repeatUntil(page.getByRole('tab', { name: 'Fleet of till' }), () =>
+      lens.click(),
+    );
     await expect
       .poll(table)
       .toEqual([
@@ -177,7 +181,13 @@ describe.skipIf(lacksEditor())('the views of the fleet, in VS Code', () => {
   });
 
   test('follows the current context, within its rights, and lets go when it is hidden', async () => {
-    const kinds = ['yurtappsets', 'yurtappdaemons', 'platformadmins', 'deployments', 'statefulsets'];
+    const kinds = [
+      'yurtappsets',
+      'yurtappdaemons',
+      'platformadmins',
+      'deployments',
+      'statefulsets',
+    ];
     await session.grant('viewer', 'list,watch', kinds.join());
     gate.writeKubeconfig(editor.kubeconfig, 'as-viewer', { as: 'viewer' });
     await page.locator('.part.sidebar').getByText('only "default" is shown').waitFor();

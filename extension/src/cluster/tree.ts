@@ -23,11 +23,7 @@ const mostSinglePools = 6;
 /** Past this many, only the resources that need a look start open. */
 const mostOpenResources = 3;
 
-const [green, yellow, red] = [
-  'testing.iconPassed',
-  'editorWarning.foreground',
-  'errorForeground',
-];
+const [green, yellow, red] = ['testing.iconPassed', 'editorWarning.foreground', 'errorForeground'];
 const waiting: Icon = ['circle-large-outline'];
 const held: Icon = ['debug-pause', yellow];
 const failure: Icon = ['error', red];

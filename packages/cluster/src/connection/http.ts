@@ -10,7 +10,9 @@ import { gunzip } from 'node:zlib';
  */
 export function send(url: URL, options: RequestOptions, body?: Buffer): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    new ClientRequest({ ...urlToHttpOptions(url), ...options }, resolve).on('error', reject).end(body);
+    new ClientRequest({ ...urlToHttpOptions(url), ...options }, resolve)
+      .on('error', reject)
+      .end(body);
   });
 }
 
