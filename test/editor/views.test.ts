@@ -52,8 +52,8 @@ describe.skipIf(lacksEditor())('the views of the fleet, in VS Code', () => {
       await page.mouse.move(0, 0);
       await rows().getByText(row, { exact: true }).click({ button: 'right' });
     });
-    await item.hover();
-    await page.keyboard.press('Enter');
+    // A menu ignores a click that ends just after it has opened.
+    await item.click({ delay: 300 });
   }
 
   /** Gives the question. */
@@ -122,14 +122,18 @@ describe.skipIf(lacksEditor())('the views of the fleet, in VS Code', () => {
     await page
       .locator('.statusbar-item', { hasText: 'Restricted Mode' })
       .waitFor({ state: 'hidden' });
-    await page.keyboard.press('Escape');
     await fleet().getByText("No pool's workload changes.").waitFor();
+    await page
+      .locator('.monaco-modal-editor-block')
+      .getByRole('button', { name: /^Close/ })
+      .first()
+      .click();
 
     await fleet().getByRole('button', { name: 'NOK' }).click();
     await page.locator('.statusbar').getByText('Ln 38, Col 22').waitFor();
     await page.keyboard.insertText('a<b>');
     await fleet().getByText('50 pools restart.').waitFor();
-    expect(await table()).toContain('50 pools north restarts 1 NOKa<b>NOK');
+    expect((await table())[1]).toMatch(/^50 pools north restarts 1 NOK ?a<b>NOK$/);
   });
 
   test('finds the row of a pool', async () => {
@@ -148,7 +152,7 @@ describe.skipIf(lacksEditor())('the views of the fleet, in VS Code', () => {
 
   test('compares a pool with the unsaved file, shows its log, and opens its source', async () => {
     await choose('oslo', 'Compare with the Cluster');
-    await page.locator('.monaco-diff-editor .view-line', { hasText: 'a<b>NOK' }).waitFor();
+    await page.locator('.monaco-diff-editor .view-line', { hasText: 'a<b>NOK' }).first().waitFor();
     await choose('oslo', 'Show Logs');
     await page.locator('.part.panel').getByText('log of till').waitFor();
     await workbench.runCommand('OpenYurt: Stop Following the Log');
@@ -191,8 +195,8 @@ describe.skipIf(lacksEditor())('the views of the fleet, in VS Code', () => {
     await session.grant('viewer', 'list,watch', kinds.join());
     gate.writeKubeconfig(editor.kubeconfig, 'as-viewer', { as: 'viewer' });
     await page.locator('.part.sidebar').getByText('only "default" is shown').waitFor();
-    expect(await page.locator('.part.sidebar h2').innerText()).toMatch(/as-viewer/i);
-    expect(await tree()).toMatch(/^till/);
+    expect(await page.locator('.part.sidebar h2').first().innerText()).toMatch(/as-viewer/i);
+    await expect.poll(tree).toMatch(/^till/);
     await showView('Explorer');
     await expect.poll(() => gate.open.size).toBe(0);
   });
