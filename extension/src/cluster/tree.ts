@@ -13,7 +13,7 @@ import {
   standingOf,
   standingOfPool,
 } from '@yurt-toolkit/cluster/status';
-import type { PoolState, StageState } from '@yurt-toolkit/core/live';
+import type { PoolState } from '@yurt-toolkit/core/live';
 import { count, groupBy, quote, quoteSome } from '@yurt-toolkit/core/model';
 import type { Content, Icon, Item } from './item.js';
 import type { Overview, ResourceOverview } from './overview.js';
@@ -35,7 +35,7 @@ const icons: Readonly<Record<Standing, Icon>> = {
   offline: ['debug-disconnect', 'descriptionForeground'],
 };
 
-const stageLooks: Readonly<Record<StageState, readonly [words: string, icon: Icon]>> = {
+const stageLooks: Readonly<Record<StageReport['state'], readonly [words: string, icon: Icon]>> = {
   pending: ['pending', waiting],
   'awaiting-approval': ['waits for approval', held],
   updating: ['updating', icons.progressing],
@@ -43,6 +43,7 @@ const stageLooks: Readonly<Record<StageState, readonly [words: string, icon: Ico
   unproven: ['unproven', held],
   soaking: ['soaking', ['watch', 'charts.blue']],
   failed: ['failed', failure],
+  halted: ['halted', ['stop-circle', yellow]],
   passed: ['passed', icons.ready],
 };
 
