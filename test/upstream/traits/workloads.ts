@@ -144,7 +144,7 @@ export const workloadTraits = {
     await lab.createBeforeInstalling(seed('daemons'));
     return hasPanicked(lab);
   },
-  async skipsDefaultsOfOldDrivers(lab) {
+  async defaultsOldDrivers(lab) {
     const volumes = [{ name: 'data', rbd: { monitors: ['192.0.2.1'], image: 'data' } }];
     const daemon = seed(
       'daemons',
@@ -152,7 +152,7 @@ export const workloadTraits = {
     );
     if (!runsNatively(lab, daemon)) return undefined;
     const { spec } = await lab.mustCreate(daemon);
-    return templateOf(spec).spec.template.spec.volumes[0].rbd.pool === undefined;
+    return templateOf(spec).spec.template.spec.volumes[0].rbd.pool !== undefined;
   },
   daemonsLackStatefulSets: withDaemon(
     (spec) => (spec.workloadTemplate = alphaStatefulSets().spec.workloadTemplate),

@@ -24,8 +24,8 @@ export const workloadTraits = {
   copiesSomeTemplateFields: { until: '1.4' },
   /** The controller dereferences `revisionHistoryLimit`, which only the webhook fills in. */
   needsHistoryLimit: { until: '1.6' },
-  /** The webhooks leave Azure disk, iSCSI, RBD and ScaleIO volumes without defaults. */
-  skipsDefaultsOfOldDrivers: { since: '1.6' },
+  /** The webhooks give Azure disk, iSCSI, RBD and ScaleIO volumes their defaults. */
+  defaultsOldDrivers: { until: '1.5', andPatch: '1.6.0', embedded: true },
   /** A YurtAppDaemon can make Deployments only. */
   daemonsLackStatefulSets: { until: '1.6' },
   /** A YurtAppDaemon's render dereferences `affinity.nodeAffinity`. */

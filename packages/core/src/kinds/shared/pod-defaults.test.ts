@@ -14,7 +14,7 @@ it("differs from Kubernetes' defaults for regular containers and startup probes"
   expect(containers![0]!.startupProbe).toEqual(probe);
 });
 
-it('gives no defaults to an ephemeral volume, nor from 1.6 to an iSCSI one', () => {
+it('gives no defaults to an ephemeral volume, nor from 1.6.1 to an iSCSI one', () => {
   const volumes = [
     { name: 'a', ephemeral: { volumeClaimTemplate: { spec: {} } } },
     { name: 'b', iscsi: { targetPortal: 'disks', iqn: 'iqn.2020-01.com.example', lun: 0 } },

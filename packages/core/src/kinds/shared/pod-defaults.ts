@@ -16,7 +16,7 @@ export function withWebhookPodDefaults(
       if (startupProbe) container.startupProbe = startupProbe;
     });
   }
-  const skipped = hasTrait(target, 'skipsDefaultsOfOldDrivers') ? oldDrivers : [];
+  const skipped = hasTrait(target, 'defaultsOldDrivers') ? [] : oldDrivers;
   spec.volumes?.forEach((volume, index) => {
     for (const source of ['ephemeral', ...skipped] as const) {
       const asWritten = written.volumes?.[index]?.[source];
