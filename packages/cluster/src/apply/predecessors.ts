@@ -13,9 +13,13 @@ import { fieldManager, type Step } from './step.js';
 
 const lastAppliedField = ['f:metadata', 'f:annotations', `f:${lastAppliedKey}`];
 
-/** Whether the entry is an earlier `kubectl apply`'s, whose manifest ours replaces. */
+/**
+ * Whether our manifest replaces what the entry wrote: it is an earlier `kubectl apply`'s, or one of
+ * our own updates, such as `set` and `rollout undo`, which the server records apart from our applies.
+ */
 export function isPredecessor(entry: ManagedFieldsEntry): boolean {
   if (entry.subresource) return false;
+  if (entry.manager === fieldManager) return entry.operation === 'Update';
   if (entry.manager === 'kubectl' && entry.operation === 'Apply') return true;
   const ownsAnnotation = valueAt(entry.fieldsV1, lastAppliedField) !== undefined;
   return ownsAnnotation || entry.manager === 'kubectl-client-side-apply';

@@ -57,11 +57,6 @@ export async function writeStep(
   }
 }
 
-/** Our own patch of leftovers is recorded apart from our applies, as another manager would be. */
-function isTakenOver(entry: ManagedFieldsEntry): boolean {
-  return isPredecessor(entry) || (entry.manager === fieldManager && entry.operation === 'Update');
-}
-
 class Write {
   /** Those that made the last attempt fail. */
   conflicts: Conflict[] = [];
@@ -88,7 +83,7 @@ class Write {
     if (this.step.live) await this.takeOver(this.step.live);
     let applied = await this.send();
     // On an object that had no managers, the first apply is what reveals them.
-    if (applied.object.metadata.managedFields?.some(isTakenOver)) {
+    if (applied.object.metadata.managedFields?.some(isPredecessor)) {
       await this.takeOver(applied.object);
       applied = await this.send();
     }
@@ -138,7 +133,7 @@ class Write {
   private async takeOver(first: LiveObject): Promise<void> {
     const { client, step } = this;
     await client.withLatest(step.resource, first, (live) =>
-      takeOverFields(client, step.resource, live, { fieldManager, from: isTakenOver }),
+      takeOverFields(client, step.resource, live, { fieldManager, from: isPredecessor }),
     );
   }
 
