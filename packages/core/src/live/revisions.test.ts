@@ -23,3 +23,19 @@ it('matches the items of a list by name, and still tells of a new order', () => 
   ]);
   expect(changesBetween({ env: [a, b] }, { env: [b, a] })).toMatchObject([{ field: 'env' }]);
 });
+
+it('tells what a new tweak sets, and is not misled by a removed one', () => {
+  const image = {
+    pools: ['a'],
+    tweaks: { containerImages: [{ name: 'web', targetImage: 'w:2' }] },
+  };
+  const scale = { pools: ['b', 'c'], tweaks: { replicas: 2 } };
+  expect(changesBetween({}, { workloadTweaks: [image, scale] })).toEqual([
+    { field: 'workloadTweaks[a].tweaks.containerImages[web].targetImage', after: 'w:2' },
+    { field: 'workloadTweaks[b].pools', after: ['b', 'c'] },
+    { field: 'workloadTweaks[b].tweaks.replicas', after: 2 },
+  ]);
+  expect(changesBetween({ workloadTweaks: [image, scale] }, { workloadTweaks: [scale] })).toEqual([
+    { field: 'workloadTweaks[a]', before: image },
+  ]);
+});

@@ -35,9 +35,14 @@ export interface FieldChange {
   readonly after?: unknown;
 }
 
-/** The fields in which two contents differ. Items of a list are matched by name if they have one. */
+/** The fields in which two contents differ. Items of a list are matched by name, and tweaks by their first pool. */
 export function changesBetween(before: unknown, after: unknown, field = ''): FieldChange[] {
   if (deepEqual(before, after)) return [];
+  // What a new tweak sets lies too deep to be read in one value.
+  if (before === undefined && field.includes('.workloadTweaks') && isNested(after)) {
+    const members = [...membersOf(after)].filter(([, member]) => !isNamedBy(field, member));
+    return members.flatMap(([step, member]) => changesBetween(undefined, member, field + step));
+  }
   const isAlike = (isList(before) && isList(after)) || (isObject(before) && isObject(after));
   if (!isAlike) return [{ field: field.replace(/^\./, ''), before, after }];
   const [old, next] = [membersOf(before), membersOf(after)];
@@ -48,13 +53,25 @@ export function changesBetween(before: unknown, after: unknown, field = ''): Fie
   return changes.length > 0 ? changes : [{ field: field.replace(/^\./, ''), before, after }];
 }
 
+function isNested(value: unknown): value is object {
+  return isList(value) ? value.some(isObject) : isObject(value) && Object.keys(value).length > 0;
+}
+
+/** Whether the path says it already, as a name or as the only pool. */
+function isNamedBy(field: string, member: unknown): boolean {
+  const name = isList(member) && member.length === 1 ? member[0] : member;
+  return typeof name === 'string' && field.endsWith(`[${name}]`);
+}
+
+function nameOf(item: unknown): string | undefined {
+  return textAt(item, ['name']) ?? textAt(item, ['pools', 0]);
+}
+
 function membersOf(value: object): Map<string, unknown> {
   if (!isList(value)) {
     return new Map(Object.entries(value).map(([key, inner]) => [`.${key}`, inner]));
   }
-  const byName = new Map(
-    value.map((item, index) => [`[${textAt(item, ['name']) ?? index}]`, item]),
-  );
+  const byName = new Map(value.map((item, index) => [`[${nameOf(item) ?? index}]`, item]));
   return byName.size === value.length
     ? byName
     : new Map(value.map((item, index) => [`[${index}]`, item]));

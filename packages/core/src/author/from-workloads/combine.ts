@@ -59,7 +59,7 @@ export function combine(
   }
   if (best) return best;
   throw new UserError(
-    `No set gives each pool its original under ${runtimeName(target.openyurt)}: ${failure ?? ''} Make the workloads agree there, or make a set of its own for that pool.`,
+    `No set gives each pool its original under ${runtimeName(target.openyurt)}: ${failure ?? ''}`,
   );
 }
 

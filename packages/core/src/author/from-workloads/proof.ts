@@ -8,6 +8,8 @@ import { authored, buildFor, runBy, storedWorkload } from '../../migrate/sets/wo
 import { differingPaths } from '../../migrate/values.js';
 import { formatPath, groupBy, quote, quoteSome, startsWith, valueAt } from '../../model/index.js';
 
+const advice = 'Make the workloads agree there, or make a set of its own for that pool.';
+
 export interface Proof {
   /** How a pool's workload would differ from its original, if any would. */
   readonly failure?: string | undefined;
@@ -31,7 +33,7 @@ export function prove(
     if (original === undefined) continue;
     const note = (words: string): boolean => caveats.push({ pool: pool.name, words }) > 0;
     const failed = (words: string): Proof => ({
-      failure: `in the pool ${quote(pool.name)}, ${words}`,
+      failure: originals.size > 1 ? `in the pool ${quote(pool.name)}, ${words} ${advice}` : words,
       caveats: [],
     });
     const build = buildFor(plan, pool);

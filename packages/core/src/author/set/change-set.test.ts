@@ -110,6 +110,11 @@ test('for all pools it edits the template, and keeps what else a tweak does', ()
   expect(effects).toEqual(['The pods restart in 3 of 4 pools: "b", "c" and "d".']);
 });
 
+test('says that a plan stages the restarts', () => {
+  const planned = head.replace('web }', 'web, annotations: { yurt-toolkit/rollout-plan: shops } }');
+  expect(edit(planned, image('web:2')).effects[1]).toContain('by the plan "shops"');
+});
+
 test("says that OpenYurt's manager restarts the other pools too", () => {
   expect(edit(head, { ...replicas(2), pools: ['a'] }).effects).toEqual([
     'The replicas change in 1 of 4 pools: "a".',

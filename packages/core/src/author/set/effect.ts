@@ -2,10 +2,10 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { diffResources, type PoolDiff } from '../../diff/index.js';
 import { newRevision } from '../../diff/upstream.js';
-import { createScope, type Scope, type WorkloadResource } from '../../kinds/index.js';
+import { createScope, planNameOf, type Scope, type WorkloadResource } from '../../kinds/index.js';
 import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { isTopologySet } from '../../kinds/shared/render/resource.js';
-import { count, quoteSome, runtimeName } from '../../model/index.js';
+import { count, quote, quoteSome, runtimeName } from '../../model/index.js';
 
 export interface Effect {
   /** Sentences that say which pools restart, and which are scaled. */
@@ -29,10 +29,12 @@ export function effectOf(
   setsImage: boolean,
 ): Effect {
   const because = `because ${runtimeName(target.openyurt)} gives every pool a new revision at any change of its template or tweaks`;
+  const plan = target.openyurt === 'embedded' ? planNameOf(after) : undefined;
+  const staging = plan === undefined ? [] : [`They go stage by stage, by the plan ${quote(plan)}.`];
   if (isBlind(before, scope)) {
     const own = setsImage ? 'The pools that get another image restart.' : 'No pool restarts.';
     const effect = hasTrait(target, 'rollsOutByRevision') ? `All pools restart, ${because}.` : own;
-    return { effects: [effect, unchecked], losingClaims: [] };
+    return { effects: [effect, ...(setsImage ? staging : []), unchecked], losingClaims: [] };
   }
   const others = [...scope.all('NodePool'), ...scope.all('YurtAppOverrider')];
   const [old, next] = [before, after].map((resource) =>
@@ -52,6 +54,7 @@ export function effectOf(
   const effects = [
     scaled.length > 0 && `The replicas change in ${some(scaled)}.`,
     restarted.length > 0 && `The pods restart in ${some(restarted)}.`,
+    ...(restarted.length > 0 ? staging : []),
     dragged.length > 0 &&
       `The pods ${restarted.length > 0 ? 'also ' : ''}restart in ${some(dragged)}, ${because}.`,
     restarted.length + dragged.length === 0 && 'No pool restarts.',

@@ -11,12 +11,13 @@ import {
   type Path,
   quote,
   startsWith,
+  suggestOr,
   valueAt,
 } from '../../../model/index.js';
 import { decode } from '../../../schema/index.js';
 import { type BaseWorkload, nodeSelectorPath, podSpecPath } from './base-workload.js';
 import type { Origin, Workload } from './rendering.js';
-import { filledFor, missingValue, type Site, type SiteValue } from './site-values.js';
+import { filledFor, missingValue, valuesOfSite, type Site, type SiteValue } from './site-values.js';
 import {
   type ImageStep,
   type MergeStep,
@@ -119,7 +120,7 @@ export class Build {
     if (operation === undefined) return undefined;
     const { site } = this;
     const missing = siteValues && missingValue(siteValues, site);
-    if (missing) return missingValueFinding(missing);
+    if (missing) return missingValueFinding(missing, site);
     const { decodesOverOld } = this.options;
     const fill = (text: string): string =>
       siteValues ? filledFor(site, text) : text.split(placeholder ?? '').join(site.name);
@@ -213,7 +214,9 @@ function patchFinding({ path }: PatchStep, { message, meant }: PatchFailure): Fi
   return { ...finding, repair: { title: `Patch ${quote(meant.path)}`, changes } };
 }
 
-function missingValueFinding({ source, key, path }: SiteValue): Finding {
-  const message = `The NodePool has no ${source} ${quote(key)}, so its workload is not made or changed. Add that under its metadata.${source}s, or aim this tweak only at pools that have it.`;
+function missingValueFinding({ source, key, path }: SiteValue, site: Site): Finding {
+  const advice = `Add that under its metadata.${source}s, or aim this tweak only at pools that have it.`;
+  const nextStep = suggestOr(key, Object.keys(valuesOfSite(site, source)), advice);
+  const message = `The NodePool has no ${source} ${quote(key)}, so its workload is not made or changed. ${nextStep}`;
   return { rule: 'missing-pool-value', path, message };
 }

@@ -57,6 +57,11 @@ test('a pool that lacks the key is held back alone', () => {
   ]);
 });
 
+test('a key in another case is named, as a spreadsheet gives it', () => {
+  const [{ message }] = check(inLabel + pool('a', 'annotations: {City: Ulm}'), ours);
+  expect(message).toContain('Did you mean "City"?');
+});
+
 test("each pool's value is judged where it lands, once its NodePool is known", () => {
   expect(problems(inLabel, ours)).toEqual([]);
   const text =
