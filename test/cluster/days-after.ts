@@ -127,6 +127,22 @@ export function testDaysAfter(clusterOf: () => TestCluster): void {
     expect(problems).toContain(`updated  ${last.running[0].revision}\n`);
   });
 
+  it('takes back a change by `set` in diff and in an apply of several objects', async () => {
+    await text('set image yas/pos app=pos:1.3');
+    const diff = await run('diff', pos('1.1'));
+    expect(diff).toMatchObject({ status: 1, stdout: expect.stringMatching(/^\+.*pos:1.1$/m) });
+    succeeded(await run('apply', pos('1.1'), configMap('prices', { tea: '3' })));
+  });
+
+  it('does not call it a success if the change concerns only offline pools', async () => {
+    const far = appSet('far', { pools: silent });
+    const { status, stderr } = await run('apply --wait', far, pos('1.1'));
+    expect([status, stderr]).toEqual([1, expect.stringContaining('nothing shows that it runs')]);
+    const followed = await run('rollout status yas/far -o json');
+    expect([followed.status, JSON.parse(followed.stdout).outcome]).toEqual([1, 'offline']);
+    await kubectl('delete yurtappset far');
+  });
+
   it('stops at a bad image with one cause, and goes on after its repair', async () => {
     const { status, stderr } = await run('apply --wait', pos('bad'));
     expect(status).toBe(1);

@@ -176,6 +176,7 @@ describe('rollout', () => {
       status: 1,
       stdout: expect.stringContaining('canary  halted'),
     });
+    expect((await must('status yas/kiosk')).stdout).not.toMatch(/should run \S*:bad|Stalled is/);
 
     // The previous revision is now another attempt, which never completed.
     await must('apply', plan(), kiosk('1.2'));

@@ -47,18 +47,27 @@ export class WaitProgress {
   }
 }
 
-function describeProgress(resources: readonly ResourceHealth[], withReason: boolean): string {
+export function describeProgress(
+  resources: readonly ResourceHealth[],
+  withReason: boolean,
+): string {
   const open = resources.filter(isOpen);
   const first = open[0] ?? resources.find(({ state }) => state !== 'ready');
   if (first === undefined) return '';
   const others = open.length > 1 ? `, and for ${count(open.length - 1, 'other resource')}` : '';
+  const { tally } = first;
   const { stuck } = countStandings(first.pools);
   const counts = `${describeTally(first)}${stuck > 0 ? `, ${stuck} stuck` : ''}`;
   const pool = first.pools.find((one) => !['ready', 'offline'].includes(standingOfPool(one)));
   const pods = pool?.workload ? `: ${podCounts(pool.workload).join(', ')}` : '';
   const subject = `${first.name}${pool ? `, pool ${pool.name}${pods}` : ''}`;
   const reason = withReason ? (ownReason(first) ?? pool?.reason) : undefined;
-  return `${counts}. Waiting for ${subject}${others}.${reason ? ` ${reason}` : ''}`;
+  // If no part is missing, the counts are still those of the spec before.
+  const isStale = pool === undefined && (tally.unit === 'pools' || tally.ready >= tally.total);
+  const line = isStale
+    ? `Waiting for ${subject} to take up the change${others}.`
+    : `${counts}. Waiting for ${subject}${others}.`;
+  return reason ? `${line} ${reason}` : line;
 }
 
 function isOpen(resource: ResourceHealth): boolean {
@@ -94,9 +103,13 @@ function describeDone(resource: ResourceHealth): string {
   const { tally, pools } = resource;
   if (tally.unit === 'pools' && tally.total === 0) return `${name} has left those pools\n`;
   const { ready, offline } = countStandings(pools);
-  if (offline === 0) return `${name} ready\n`;
-  if (ready === 0) return `${name} offline in ${count(offline, 'pool')}\n`;
-  return `${name} ready in ${count(ready, 'pool')}, ${offline} offline\n`;
+  return `${name} ${describeReach(ready, offline)}\n`;
+}
+
+export function describeReach(ready: number, offline: number): string {
+  if (offline === 0) return 'ready';
+  if (ready === 0) return `offline in ${count(offline, 'pool')}`;
+  return `ready in ${count(ready, 'pool')}, ${offline} offline`;
 }
 
 function warnOfOffline(resources: readonly ResourceHealth[]): void {

@@ -33,11 +33,15 @@ export async function waitForRollouts(
   const all = [...applied, ...affectedResources(forecast)];
   const signal = timeout > 0 ? AbortSignal.timeout(timeout) : undefined;
   const isStaged = stagedAmong(forecast);
+  const unreached = new Set<string>();
+  const conclude = (): ExitStatus => requireProof(all, results, unreached);
   for (const address of all.filter(isStaged)) {
-    if (!(await waitForStages(client, address, settings, signal))) return exitStatus.refused;
+    const outcome = await waitForStages(client, address, settings, signal);
+    if (outcome === 'offline') unreached.add(titleOfAwaited(address));
+    else if (outcome !== 'done') return exitStatus.refused;
   }
   const awaited = all.filter((address) => !isStaged(address));
-  if (awaited.length === 0) return exitStatus.success;
+  if (awaited.length === 0) return conclude();
   const edited = editedTitles(results);
   warnOfBlindSpots(edited, forecast);
   const outdated = outdatedWorkloads(edited, forecast);
@@ -55,7 +59,40 @@ export async function waitForRollouts(
     if (outcome === 'ready' || (outcome !== 'under-way' && hasLasted)) break;
     progress.show(latest);
   }
-  return reportOutcome(standing.outcome, latest, timeout);
+  for (const { kind, namespace, name } of latest.filter(isWhollyOffline)) {
+    unreached.add(titleOf({ kind, metadata: { namespace, name } }));
+  }
+  const status = await reportOutcome(standing.outcome, latest, timeout);
+  return status === exitStatus.success ? conclude() : status;
+}
+
+function isWhollyOffline({ pools }: ResourceHealth): boolean {
+  return pools.length > 0 && pools.every(({ offline }) => offline);
+}
+
+/** Offline pools are no failure, but some pool must have shown that what this run changed runs. */
+function requireProof(
+  awaited: readonly Awaited[],
+  results: readonly StepResult[],
+  unreached: ReadonlySet<string>,
+): ExitStatus {
+  const unchanged = new Set(
+    results.flatMap(({ outcome, step }) => (outcome === 'unchanged' ? titleOfAwaited(step) : [])),
+  );
+  const titles = awaited.map(titleOfAwaited);
+  const changed = titles.filter((title) => !unchanged.has(title));
+  const witnesses = changed.length > 0 ? changed : titles;
+  if (unreached.size === 0 || witnesses.some((title) => !unreached.has(title))) {
+    return exitStatus.success;
+  }
+  printError(
+    'Everything was applied, but every pool that it concerns is offline, so nothing shows that it runs. Check their nodes, and follow it with "kubectl yurt status --problems --watch".',
+  );
+  return exitStatus.refused;
+}
+
+function titleOfAwaited({ resource: { kind }, namespace, name }: Awaited): string {
+  return titleOf({ kind, metadata: { namespace, name } });
 }
 
 /** One outside the input counts only if the input restarts its pods. A new pool waits for no stage. */
@@ -65,7 +102,7 @@ function stagedAmong({ diffs, isInInput }: Forecast): (awaited: Awaited) => bool
     return isInInput(resource) ? hasPlan : staging !== undefined;
   });
   const titles = new Set(staged.map(({ resource }) => titleOf(resource)));
-  return ({ resource: { kind }, ...metadata }) => titles.has(titleOf({ kind, metadata }));
+  return (awaited) => titles.has(titleOfAwaited(awaited));
 }
 
 /**

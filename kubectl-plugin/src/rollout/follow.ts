@@ -19,6 +19,7 @@ import {
   stderr,
 } from '../terminal/index.js';
 
+const tints = { done: 'green', offline: 'blue', stalled: 'red', 'under-way': 'yellow' } as const;
 const mostNotes = 5;
 const frameMilliseconds = 1000;
 /** A log gets new counts this seldom. It gets any other news at once. */
@@ -68,10 +69,9 @@ function logWriter(): (report: RolloutReport) => void {
 
 export function formatReport(report: RolloutReport, colours: Colours): string {
   const { kind, namespace = '', name, plan, revision, outcome, message, stages } = report;
-  const tint = { done: colours.green, stalled: colours.red, 'under-way': colours.yellow }[outcome];
   const heading = [
     colours.bold(sanitize(`${kind} ${namespace}/${name}`)),
-    tint(outcome.replace('-', ' ')),
+    colours[tints[outcome]](outcome.replace('-', ' ')),
     plan !== undefined && `plan ${sanitize(plan)}`,
     revision !== undefined && colours.dim(`revision ${sanitize(revision)}`),
   ];

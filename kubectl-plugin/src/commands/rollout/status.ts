@@ -16,7 +16,7 @@ export function run(args: string[], options: RolloutStatusOptions): Promise<Exit
     const followed = isFollowed ? await followStages(client, subject, settings, signal) : undefined;
     const report = followed ?? reportOn(await readRollout(client, subject, settings));
     await print(output === 'json' ? toJson(report) : formatReport(report, colours));
-    if (report.outcome === 'stalled') return exitStatus.refused;
+    if (report.outcome === 'stalled' || report.outcome === 'offline') return exitStatus.refused;
     if (report.outcome === 'done' || !isFollowed) return exitStatus.success;
     if (limits.some(({ aborted }) => aborted)) {
       printError(

@@ -11,7 +11,7 @@ const settleMilliseconds = 3000;
 
 /**
  * Yields a report at first and after changes, and an error while the cluster is lost. It ends after
- * one that is `done` or `stalled`, or when the signal fires.
+ * one that is not `under-way`, or when the signal fires.
  */
 export async function* followRollout(
   client: ClusterClient,

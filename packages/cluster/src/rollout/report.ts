@@ -18,8 +18,11 @@ import type { PoolHealth, ResourceHealth } from '../status/health.js';
 import { isStuckForGood, outcomeOf, ownReason } from '../status/standing.js';
 import type { RolloutState } from './state.js';
 
-/** `done`: in every pool that can be reached. `stalled`: it does not go on until someone acts. */
-export type RolloutOutcome = 'under-way' | 'done' | 'stalled';
+/**
+ * `done`: in every pool that can be reached. `offline`: none can be, so nothing is proved.
+ * `stalled`: it does not go on until someone acts.
+ */
+export type RolloutOutcome = 'under-way' | 'done' | 'offline' | 'stalled';
 
 export interface RolloutReport {
   readonly apiVersion: string;
@@ -83,7 +86,8 @@ function onlyStage(health: ResourceHealth): StageReport {
     return { name: pool.name, state, reason: state === 'offline' ? undefined : pool.reason };
   });
   const counts = countStates(pools);
-  const unfailed = counts.updating > 0 ? 'updating' : 'passed';
+  const ended = counts.done === 0 && counts.offline > 0 ? 'unproven' : 'passed';
+  const unfailed = counts.updating > 0 ? 'updating' : ended;
   return { name: '(all)', state: counts.failed > 0 ? 'failed' : unfailed, counts, pools };
 }
 
@@ -125,7 +129,7 @@ function plainVerdict(health: ResourceHealth, pools: readonly PoolReport[]): Ver
   if (outcome === 'needs-repair') {
     return { outcome: 'stalled', message: reason ?? describeFailed(pools) };
   }
-  if (outcome !== 'under-way') return { outcome: 'done', message: describeDone(pools) };
+  if (outcome !== 'under-way') return finalVerdict(pools);
   return { outcome, message: reason ?? 'Its pools are updating.' };
 }
 
@@ -160,7 +164,8 @@ function plannedVerdict(
   const { failed, updating } = countStates(pools);
   if (updating > 0) return { outcome: 'under-way', message: 'Its pools are getting ready.' };
   if (failed > 0) return { outcome: 'stalled', message: describeFailed(pools) };
-  return { outcome: 'done', message: describeDone(pools) };
+  const isHeld = phase === 'paused' || rollout.current?.state === 'awaiting-approval';
+  return finalVerdict(pools, isHeld ? message : undefined);
 }
 
 function describeFailed(pools: readonly PoolReport[]): string {
@@ -168,11 +173,20 @@ function describeFailed(pools: readonly PoolReport[]): string {
   return `It has failed in ${count(names.length, 'pool')}: ${quoteSome(names)}. Repair that, or take the change back with "kubectl yurt rollout undo".`;
 }
 
-function describeDone(pools: readonly PoolReport[]): string {
+/** `hold` says what offline pools wait for, if coming back is not enough. */
+function finalVerdict(pools: readonly PoolReport[], hold?: string): Verdict {
   const names = namesIn(pools, 'offline');
   const done = `It is rolled out in ${count(pools.length - names.length, 'pool')}.`;
-  if (names.length === 0) return done;
-  return `${done} ${count(names.length, 'pool is', 'pools are')} offline, and will follow when back: ${quoteSome(names)}.`;
+  if (names.length === 0) return { outcome: 'done', message: done };
+  if (names.length === pools.length) {
+    const message = `Every pool is offline, so nothing shows that it runs. Check the nodes of ${quoteSome(names)}.`;
+    return { outcome: 'offline', message };
+  }
+  const offline = `${count(names.length, 'pool is', 'pools are')} offline`;
+  const rest = hold
+    ? `${offline}: ${quoteSome(names)}. ${hold}`
+    : `${offline}, and will follow when back: ${quoteSome(names)}.`;
+  return { outcome: 'done', message: `${done} ${rest}` };
 }
 
 function namesIn(pools: readonly PoolReport[], wanted: PoolState): string[] {

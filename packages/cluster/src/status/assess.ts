@@ -28,6 +28,7 @@ import { isAdminObserved, judgeAdminPools } from './platform-admin.js';
 import { judgePools } from './pools.js';
 import type { Selection } from './snapshot.js';
 import { withinPools } from './standing.js';
+import { unfinishedRollout } from './versions.js';
 import { describeWorkload, judgeWorkload } from './workload.js';
 
 type Assess = (object: LiveObject, evidence: Evidence) => Assessment;
@@ -96,7 +97,7 @@ function assessSet(object: LiveObject, evidence: Evidence): Assessment {
   const failure = isCurrent ? failuresOf(object)[0] : undefined;
 
   // Pools that wait for their stage are ready, with their old pods.
-  const stage = isCurrent ? conditionsOf(object).find(isStaging) : undefined;
+  const stage = isCurrent ? unfinishedRollout(object) : undefined;
 
   const judge = (): Verdict => {
     if (object.metadata.deletionTimestamp) return progressing('It is being deleted.');
@@ -144,10 +145,6 @@ function hasPresentRevision(
   );
 }
 
-function isStaging({ type, status }: Condition): boolean {
-  return type === 'RolledOut' && status === 'False';
-}
-
 function isFailure({ type, status, reason }: Condition): boolean {
   if (type === 'Stalled') return status === 'True';
   if (['Ready', 'Reconciling', 'RolledOut'].includes(type)) return false;
@@ -161,8 +158,11 @@ function verdictOn(failure: Condition): Verdict {
   return verdict(describeCondition(failure), failure.reason);
 }
 
+/** The embedded controller's messages for these need no introduction. */
+const explainedReasons = [removalHeld, 'NoRolloutPlan', 'RolloutHalted', 'RolloutAborted'];
+
 function describeCondition({ type, status, reason, message }: Condition): string {
-  if (reason === removalHeld) return message;
+  if (explainedReasons.includes(reason)) return message;
   return [`${type} is ${status}`, reason, message].filter(Boolean).join(': ');
 }
 

@@ -1,6 +1,13 @@
 // What a pool runs, against what it should.
 import { wellKnownKeys, type Workload } from '@yurt-toolkit/core/kinds';
-import { isBehind, isObserved, type LiveObject, progressOf } from '@yurt-toolkit/core/live';
+import {
+  type Condition,
+  conditionsOf,
+  isBehind,
+  isObserved,
+  type LiveObject,
+  progressOf,
+} from '@yurt-toolkit/core/live';
 import { deepEqual, groupBy, listAt, ownValue, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { PoolHealth, RunningVersion, Version } from './health.js';
 
@@ -33,6 +40,11 @@ export function currentPods(workload: LiveObject, pods: readonly LiveObject[]): 
   return candidates.filter((pod) => labelOf(pod, 'pod-template-hash') === hash);
 }
 
+/** The condition that says why some stage of the resource's plan has not passed. */
+export function unfinishedRollout(owner: LiveObject): Condition | undefined {
+  return conditionsOf(owner).find(({ type, status }) => type === 'RolledOut' && status === 'False');
+}
+
 export interface Subjects {
   readonly owner: LiveObject;
   readonly workload: LiveObject;
@@ -50,9 +62,12 @@ export function compareVersions({
 }: Subjects): Pick<PoolHealth, 'running' | 'wanted' | 'behind'> {
   const written = versionOf(workload);
   const latest = textAt(owner, ['status', 'currentRevision']);
-  const isPending = !isObserved(owner) || isBehind(workload, latest);
+  // A pool that its plan holds back runs what it should, and the spec may well be a bad one.
+  const isHeld =
+    isObserved(owner) && isBehind(workload, latest) && unfinishedRollout(owner) !== undefined;
+  const isPending = !isHeld && (!isObserved(owner) || isBehind(workload, latest));
   // Otherwise only admission can have made it differ from its render, and that is meant.
-  const mayDiffer = rendered !== undefined && (isPending || isEdited);
+  const mayDiffer = rendered !== undefined && !isHeld && (isPending || isEdited);
   const wanted = {
     images: mayDiffer ? versionOf(rendered).images : written.images,
     revision: isObserved(owner) && isPending ? latest : written.revision,

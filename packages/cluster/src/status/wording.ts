@@ -20,7 +20,10 @@ export function imagesIn(pool: PoolHealth): string {
 
 export function podCounts(workload: NonNullable<PoolHealth['workload']>): string[] {
   const { readyReplicas, updatedReplicas, replicas } = workload;
-  return [`${readyReplicas}/${replicas} ready`, `${updatedReplicas} updated`];
+  // Old pods stay ready until their successors are.
+  const surplus = readyReplicas > replicas ? `, ${readyReplicas - replicas} yet to stop` : '';
+  const ready = Math.min(readyReplicas, replicas);
+  return [`${ready}/${replicas} ready`, `${updatedReplicas} updated${surplus}`];
 }
 
 /** `example` names the pool if it stands for others, whose reasons are only much the same. */
