@@ -11,9 +11,11 @@ export function recordFor(situation: RolloutSituation): RolloutRecord {
 
   const id = (): string => digestOf([record.id, edit.templates]);
   const { base, completed, isComplete } = record;
+  const tried = isUndone(record, edit) ? [] : record.tried;
+  const again = (): RolloutRecord => ({ ...begun(id(), base, edit, completed, now), tried });
   if (!isEdited(record, edit, pools)) {
     if (record.halt && ownValue(annotations, rolloutKeys.retried) === record.id) {
-      return begun(id(), base, edit, completed, now);
+      return again();
     }
     return { ...record, edit, completed: isComplete ? edit : completed };
   }
@@ -22,9 +24,7 @@ export function recordFor(situation: RolloutSituation): RolloutRecord {
     const isStaged = pools.some(isOutdated);
     return isStaged ? begun(id(), record.id, edit, completed, now) : unstaged(id(), edit, now);
   }
-  return isRevert(record, edit)
-    ? unstaged(base, edit, now)
-    : begun(id(), base, edit, completed, now);
+  return isRevert(record, edit) ? unstaged(base, edit, now) : again();
 }
 
 /** Whether the pool has a workload, with another template than it should have. */
@@ -33,7 +33,7 @@ function isOutdated({ workload, wanted }: RolloutPool): boolean {
 }
 
 function begun(id: string, base: string, edit: Edit, completed: Edit, now: number): RolloutRecord {
-  return { id, base, started: now, edit, completed, isComplete: false, stages: [] };
+  return { id, base, started: now, edit, completed, isComplete: false, stages: [], tried: [] };
 }
 
 function unstaged(id: string, edit: Edit, now: number): RolloutRecord {
@@ -62,10 +62,16 @@ function isEdited(record: RolloutRecord, edit: Edit, pools: readonly RolloutPool
   return record.isComplete && pools.some((pool) => isOutdated(pool) && !pool.isOffline);
 }
 
-function isRevert({ edit: last, completed }: RolloutRecord, edit: Edit): boolean {
+function isRevert(record: RolloutRecord, edit: Edit): boolean {
+  const { completed } = record;
   return completed.pools === edit.pools
     ? completed.templates === edit.templates
-    : completed.source === edit.source && last.source !== edit.source;
+    : isUndone(record, edit);
+}
+
+/** Whether the resource itself has just gone back to the last completed edit. Its pools may not have. */
+function isUndone({ edit: last, completed }: RolloutRecord, edit: Edit): boolean {
+  return completed.source === edit.source && last.source !== edit.source;
 }
 
 function editOf({ pools, revision, source }: RolloutSituation): Edit {

@@ -40,6 +40,31 @@ it('halts when a pool stops being ready in the soak, and stays halted when it re
   expect(after(3)).toBe('StageUpdating 111');
 });
 
+it.each([
+  ['before its deadline', 1, 'StageUpdating 100'],
+  ['after the halt', 6, 'RolloutHalted 100'],
+])('does not spread a change that was taken out of the canary alone %s', (_, minutes, before) => {
+  const { world, after, sites } = fleet();
+  world.edit('never-ready');
+  expect(after(minutes)).toBe(before);
+  const wanted = world.wanted.bind(world);
+  world.wanted = (site, version) => wanted(site, site === sites[0] ? world.versions[0] : version);
+  expect(after(30)).toBe('StageUnproven 000');
+  world.steer('approved', world.rollout.approval);
+  expect(after(1)).toBe('StageUpdating 011');
+});
+
+it('takes no unchanged pool as proof for an offline one, and passes over a stage with no change', () => {
+  const { world, after, sites } = fleet({
+    stages: [{ name: 'canary', pools: ['site-0', 'site-1'] }],
+  });
+  sites[2].tweak++;
+  expect(after(3)).toBe('RolloutComplete 000');
+  world.setOffline(sites[0], true);
+  for (const site of [sites[0], sites[2]]) site.tweak++;
+  expect(after(30)).toBe('StageUnproven 000');
+});
+
 it('goes on past as many failures as the plan allows', () => {
   const { world, after, sites } = fleet({ maxFailures: 1 }, { maxConcurrent: 1 }, 4);
   for (const site of [sites[1], sites[3]]) Object.assign(site, { minutesToStart: 99 });

@@ -73,13 +73,17 @@ export function planRollout(situation: RolloutSituation): Rollout {
   const times = stages.flatMap(({ name, times }) =>
     (times.ready ?? times.passed) === undefined ? [] : [{ name, ...times }],
   );
+  const tried = stages
+    .filter((stage) => isBeingTried(stage) || record.tried.includes(stage.name))
+    .map(({ name }) => name);
   return {
     phase: phaseOf(halt?.cause ?? (lateFailure && 'failed'), isComplete, isPaused),
     record: halt
-      ? { ...record, halt }
+      ? { ...record, tried, halt }
       : {
           ...record,
           stages: times,
+          tried: isComplete ? [] : tried,
           isComplete,
           completed: isComplete ? record.edit : record.completed,
         },
@@ -90,6 +94,12 @@ export function planRollout(situation: RolloutSituation): Rollout {
     isSettled: halt === undefined && stages.every(isSettled),
     recheckAt: halt ? undefined : nextDeadline(stages),
   };
+}
+
+function isBeingTried({ state, pools }: Assessed): boolean {
+  const isChanged = (pool: Judged): boolean =>
+    pool.state !== 'unchanged' && pool.action !== 'return';
+  return state !== 'pending' && pools.some(isChanged);
 }
 
 function withoutPlan(situation: RolloutSituation, problem: string, record: RolloutRecord): Rollout {
@@ -177,9 +187,11 @@ function progressOf(
   stage: Stage,
   pools: readonly Judged[],
   counts: StageStanding['counts'],
-  { strategy, record, annotations }: Setting,
+  { strategy, record, annotations, pools: everyPool }: Setting,
 ): StageState {
-  if (counts.unchanged === pools.length) return 'soaking';
+  // Taking the change out of a canary alone must not clear the way for it.
+  const isConcerned = counts.unchanged < pools.length || record.tried.includes(stage.name);
+  if (pools.length === 0 || !isConcerned) return 'soaking';
   const given = ownValue(annotations, rolloutKeys.approved);
   const isWaived = given === waiverOf(stage.name, record);
   const isApproved = !stage.approval || isWaived || given === approvalOf(stage.name, record);
@@ -188,7 +200,11 @@ function progressOf(
   if (isWaived) return 'soaking';
   const isLive = ({ pool }: Judged): boolean =>
     !pool.isOffline && pool.workload?.progress.wanted !== 0;
-  if (counts.done === 0 && (counts.failed > 0 || !pools.some(isLive))) return 'unproven';
+  const index = strategy.stages.indexOf(stage);
+  const isLater = (pool: RolloutPool): boolean => pool.stage > index && isDue(pool);
+  const needsProof = (): boolean =>
+    counts.failed > 0 || !pools.some(isLive) || everyPool.some(isLater);
+  if (counts.done === 0 && needsProof()) return 'unproven';
   return strategy.offline === 'wait' && counts.offline > 0 ? 'awaiting-pools' : 'soaking';
 }
 

@@ -84,6 +84,14 @@ class History {
     this.approved.add(stages.indexOf(current));
   }
 
+  /** A stage that has lost its change, as when the changed pool left, waits for a person. */
+  private waiveSpared(): void {
+    const { current, approval } = this.world.rollout;
+    if (current?.state !== 'unproven' || current.counts.unchanged < current.pools.length) return;
+    this.world.steer('approved', approval);
+    this.count('spared');
+  }
+
   private resume(): void {
     const { world } = this;
     world.steer('paused', undefined);
@@ -241,6 +249,7 @@ class History {
     do {
       check(world.now < end, 'The rollout does not end.');
       this.approve();
+      this.waiveSpared();
       this.control(false);
       world.tick();
     } while (!isOver());
@@ -266,6 +275,7 @@ it(`keeps its promises over ${histories} histories`, { timeout: 30_000 + histori
     }
   }
   expect(broken).toEqual([]);
+  expect(seen.spared ?? 0).toBeLessThan(histories / 100);
   const phases = ['progressing', 'paused', 'failed', 'aborted', 'no-plan', 'complete'];
   for (const what of [...phases, 'started', 'rolled back']) {
     expect(seen[what], what).toBeGreaterThan(histories / 10);

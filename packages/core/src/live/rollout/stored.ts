@@ -89,6 +89,7 @@ function readRecord(value: unknown): RolloutRecord {
       ready: numberAt(stage, ['ready']),
       passed: numberAt(stage, ['passed']),
     })),
+    tried: listAt(value, ['tried']).map(String),
     halt: readHalt(valueAt(value, ['halt'])),
   };
 }

@@ -69,6 +69,8 @@ export interface RolloutRecord {
   readonly completed: Edit;
   readonly isComplete: boolean;
   readonly stages: readonly (StageTimes & { readonly name: string })[];
+  /** The stages that it has come to with a change, in this edit or an earlier one since `base`. */
+  readonly tried: readonly string[];
   readonly halt?: Halt | undefined;
 }
 
@@ -103,7 +105,7 @@ export interface PoolStanding {
   readonly cause?: string | undefined;
 }
 
-/** `unproven`: no pool of it is done, and none can be, because they are offline, idle or failed. */
+/** `unproven`: no pool of it is done, and none can be, because they are offline, idle, failed or taken back. */
 export type StageState =
   | 'pending'
   | 'awaiting-approval'

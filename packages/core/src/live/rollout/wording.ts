@@ -53,7 +53,7 @@ function summarizeStage(stage: StageStanding): RolloutSummary {
       return { reason: 'AwaitingPools', message };
     }
     case 'unproven': {
-      const message = `${subject} has proved nothing, because each of its pools is offline, is scaled to 0 or has failed. To go on regardless, run ${approve}.`;
+      const message = `${subject} has proved nothing, because each of its pools is offline, is scaled to 0, has failed or does not get the change. To go on regardless, run ${approve}.`;
       return { reason: 'StageUnproven', message };
     }
     case 'soaking': {

@@ -58,7 +58,8 @@ test('a pool that lacks the key is held back alone', () => {
 });
 
 test('a key in another case is named, as a spreadsheet gives it', () => {
-  const [{ message }] = check(inLabel + pool('a', 'annotations: {City: Ulm}'), ours);
+  const pools = ['a', 'b'].map((name) => pool(name, 'annotations: {City: Ulm}'));
+  const [{ message }] = check(inLabel + pools.join(''), ours);
   expect(message).toContain('Did you mean "City"?');
 });
 
