@@ -456,8 +456,9 @@ describe.skipIf(lacksKustomize() || lacksShell)('running kustomize', () => {
     expect(await editor.show(memory, files[memory].replace('limits', 'limit'))).toMatchObject([
       { code: 'unknown-field' },
     ]);
-    await soon(() => tools.runs().map(isAlive)).toEqual([false, true]);
+    // On a slow machine, each key can start a build of its own.
+    await soon(() => tools.runs().map(isAlive).join()).toMatch(/^(false,)+true$/);
     await editor.request('shutdown');
-    await soon(() => tools.runs().map(isAlive)).toEqual([false, false]);
+    await soon(() => tools.runs().filter(isAlive)).toEqual([]);
   });
 });

@@ -91,10 +91,15 @@ describe('a PlatformAdmin', () => {
   it.each([
     [{ imageRegistry: 'https://m.example' }, 'warning malformed-image'],
     [{ security: true }, 'info edgex-catalogue-needed'],
-    [{ components: [{ name: 'x'.repeat(59) }] }, 'error component-name-too-long'],
   ])('with %j is reported as %s', (spec, expected) => {
     const { diagnostics } = reportOn(toYaml(admin(spec)), { openyurt: 'embedded' });
     expect(diagnostics.map(({ severity, rule }) => `${severity} ${rule}`)).toContain(expected);
+  });
+
+  it("is refused if its name leaves no room for its components' names", () => {
+    const named = { ...admin({}), metadata: { name: 'x'.repeat(50) } };
+    const { diagnostics } = reportOn(toYaml(named), { openyurt: 'embedded' });
+    expect(diagnostics).toMatchObject([{ severity: 'error', rule: 'component-name-too-long' }]);
   });
 
   it('has the faults of the release that is the target', () => {

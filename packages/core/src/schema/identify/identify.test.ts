@@ -65,7 +65,7 @@ describe('kinds and versions', () => {
   });
 
   it('checks the items of a List, at their own lines and paths', () => {
-    const items = `- {apiVersion: v1, kind: ConfigMap}\n- apiVersion: ${current}\n  kind: NodePool\n  metadata: {name: Porto}\n`;
+    const items = `- {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n- apiVersion: ${current}\n  kind: NodePool\n  metadata: {name: Porto}\n`;
     expect(check(`apiVersion: v1\nkind: List\nitems:\n${items}`)).toMatchObject([
       { line: 7, path: 'metadata.name', severity: 'error' },
     ]);

@@ -55,7 +55,8 @@ function withoutConsequences(findings: readonly Finding[]): Finding[] {
       quirks.set(`conflicting-fields ${formatPath(path)}`, finding);
     }
     if (rule === 'field-dropped-by-release') {
-      quirks.set(`refused-by-webhook ${formatPath(path.slice(0, -1))}`, finding);
+      const parent = formatPath(path.slice(0, -1));
+      quirks.set(`refused-by-webhook ${parent}`, finding).set(`missing-field ${parent}`, finding);
     }
   }
   if (quirks.size === 0) return [...findings];
