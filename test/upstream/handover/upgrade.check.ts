@@ -38,7 +38,9 @@ const shop = resource('apps.openyurt.io/v1alpha1 YurtAppSet', 'shop', {
 });
 const overrider = resource('apps.openyurt.io/v1alpha1 YurtAppOverrider', 'agent-sites', {
   subject: { apiVersion: 'apps.openyurt.io/v1alpha1', kind: 'YurtAppDaemon', name: 'agent' },
-  entries: [{ pools: ['osaka'], items: [{ image: { containerName: 'agent', imageClaim: 'agent:2' } }] }],
+  entries: [
+    { pools: ['osaka'], items: [{ image: { containerName: 'agent', imageClaim: 'agent:2' } }] },
+  ],
 });
 const edgex = resource('iot.openyurt.io/v1alpha2 PlatformAdmin', 'edgex', {
   spec: { version: 'minnesota', poolName: 'porto' },
@@ -65,8 +67,16 @@ describe('docs/upgrading.md, from 1.4 to 1.7', () => {
       .sort((one, other) => one.place.localeCompare(other.place));
 
   beforeAll(async () => {
-    openyurt = await Installation.open(buildFromEnvironment('YURT_OLD_UPSTREAM'), buildFromEnvironment());
-    const files = { pools: pools('v1beta1'), shop: [shop], agent: [daemon('agent'), overrider], edgex: [edgex] };
+    openyurt = await Installation.open(
+      buildFromEnvironment('YURT_OLD_UPSTREAM'),
+      buildFromEnvironment(),
+    );
+    const files = {
+      pools: pools('v1beta1'),
+      shop: [shop],
+      agent: [daemon('agent'), overrider],
+      edgex: [edgex],
+    };
     for (const [name, objects] of Object.entries(files)) {
       openyurt.write(`manifests/${name}.yaml`, yamlOf(...objects));
     }
@@ -77,7 +87,9 @@ describe('docs/upgrading.md, from 1.4 to 1.7', () => {
   afterAll(() => openyurt.close());
 
   test('apply --wait has waited for the overrider', () => {
-    expect(settings.find(({ place }) => place === 'agent in osaka').containers[0].image).toBe('agent:2');
+    expect(settings.find(({ place }) => place === 'agent in osaka').containers[0].image).toBe(
+      'agent:2',
+    );
   });
 
   test('step 1 names what would break, and migrates the manifests', async () => {
@@ -103,7 +115,9 @@ describe('docs/upgrading.md, from 1.4 to 1.7', () => {
   test('after step 7, each pool runs what it ran before, once', async () => {
     await follow(7);
     await expect.poll(settingsNow).toEqual(settings);
-    const porto = (await openyurt.list('nodepools')).find(({ metadata }) => metadata.name === 'porto');
+    const porto = (await openyurt.list('nodepools')).find(
+      ({ metadata }) => metadata.name === 'porto',
+    );
     expect(porto.spec.hostNetwork).toBe(true);
   });
 });

@@ -78,7 +78,8 @@ export function atTheirCauses(
   const moved = observed.map(([{ pool, causeOf, workload }, observation]) => {
     const cause = causeOf(observation.path) ?? causeOf(templatePath) ?? fallback;
     // At the resource's name, nothing else says which of its workloads is meant.
-    const which = cause === fallback ? ` This is about ${quote(workload.metadata?.name ?? '')}.` : '';
+    const which =
+      cause === fallback ? ` This is about ${quote(workload.metadata?.name ?? '')}.` : '';
     return { ...observation, message: observation.message + which, pool, ...cause };
   });
   const groups = groupBy(moved, ({ owner, rule, path, topic }) => [

@@ -18,7 +18,13 @@ const noWorkloads: readonly never[] = [];
 export interface ScopeOptions extends Partial<
   Pick<
     Scope,
-    'complete' | 'edgex' | 'objectsBeyond' | 'workloadResources' | 'workloadsOnCluster' | 'holdsOpenYurt' | 'policyObjects'
+    | 'complete'
+    | 'edgex'
+    | 'objectsBeyond'
+    | 'workloadResources'
+    | 'workloadsOnCluster'
+    | 'holdsOpenYurt'
+    | 'policyObjects'
   >
 > {
   /** Finds a NodePool by name among those that the scope does not list. */
