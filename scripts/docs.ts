@@ -23,6 +23,7 @@ const pages: Record<string, (present: string) => string> = {
   'docs/commands.md': (page) => withSection(page, commandsSection()),
   'docs/configuration.md': (page) => withSection(page, settingsSection()),
   'docs/controller-reference.md': (page) => withSection(page, metricsSection()),
+  'docs/editors.md': (page) => withSection(page, editorSettingsSection()),
   'docs/rules.md': rulesPage,
 };
 

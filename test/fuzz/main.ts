@@ -1,4 +1,4 @@
-// `npm run fuzz -- [--minutes N] [--seed S] [TARGET...]`. docs/limits.md says what each target holds.
+// `npm run fuzz -- [--minutes N] [--seed S] [TARGET...]`. docs/contributing.md says what each target holds.
 import { parseArgs } from 'node:util';
 import { SharedCluster } from './cluster.js';
 import { type Tally, trySeed } from './fuzzer.js';
