@@ -47,6 +47,54 @@ async function actionsAt(editor: Editor, name: string, line: number) {
 const lensesOf = async (editor: Editor, name: string) =>
   (await editor.ask('codeLens', name)).map(({ command }) => command.title);
 
+describe.skipIf(lacksKustomize())('a base with two overlays', () => {
+  test('shows no values of an overlay while a half-typed line stops its build', async () => {
+    const files = exampleWith();
+    const editor = await editorOn(files);
+    await editor.show(base);
+    const ask = async (method: string) => {
+      await editor.checked();
+      return editor.request(method, { uri: editor.uri(base) });
+    };
+    const stops = (names: string) => [expect.stringContaining(`stops the build of ${names}. The`)];
+
+    await editor.show(canary, changed(files[canary], ['op: add', 'op: ad']));
+    const notes = stops('"overlays/production"');
+    expect(await ask('yurt/render')).toMatchObject({ yaml: '', notes, isInterrupted: true });
+    expect(await ask('yurt/fleet')).toMatchObject({
+      tables: [{ overlay: 'overlays/staging' }],
+      notes,
+      isInterrupted: false,
+    });
+
+    await editor.show('base/service.yaml', changed(files['base/service.yaml'], ['spec:', 'spec']));
+    expect(await ask('yurt/fleet')).toEqual({
+      tables: [],
+      notes: stops('"overlays/production" and "overlays/staging"'),
+      isInterrupted: true,
+    });
+  });
+
+  test('turns a Deployment into a set only for pools that both have', async () => {
+    const deployment = `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: cache}
+spec:
+  selector: {matchLabels: {app: cache}}
+  template:
+    metadata: {labels: {app: cache}}
+    spec: {containers: [{name: redis, image: "redis:7.2"}]}
+`;
+    const editor = await editorOn(exampleWith({ 'base/service.yaml': deployment }));
+    await editor.show('base/service.yaml');
+    await editor.checked();
+    expect(await actionsAt(editor, 'base/service.yaml', 1)).toMatchObject([
+      { title: 'Turn into a YurtAppSet for "flagship"' },
+      { title: 'Turn into a YurtAppSet for every pool' },
+    ]);
+  });
+});
+
 describe.skipIf(lacksKustomize())('a set in its namespace', () => {
   const quota = (pods: number) =>
     `apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: pods, namespace: shop}\nspec: {hard: {pods: ${pods}}}\n`;

@@ -26,7 +26,9 @@ export class Logs {
   async follow({ client, evidence, object, pool = '' }: Chosen): Promise<void> {
     const pods = podsInPool(object, pool, evidence);
     if (pods.length === 0) {
-      throw new UserError(`It has no pod in the pool ${quote(pool)}, or you may not list pods.`);
+      throw new UserError(
+        `${quote(object.metadata.name)} has no pod in the pool ${quote(pool)}, or you may not list pods. Point at the pool's row to see its state.`,
+      );
     }
     const source = await choose(pods);
     if (source === undefined) return;

@@ -27,7 +27,8 @@ export function preview(context: FileContext | undefined, asked: RenderParams): 
   const isWanted = ({ pool }: { readonly pool?: string }): boolean =>
     params.pool === undefined || pool === undefined || pool === params.pool;
   // Overlays are alternatives, so only one is shown.
-  const shown = variants.find((one) => resourcesIn(one, params).length > 0);
+  const first = variants.find((one) => resourcesIn(one, params).length > 0);
+  const shown = first?.isBroken ? undefined : first;
   const renderer = params.pool === undefined ? render : renderInPools;
   const renderings = (shown ? resourcesIn(shown, params) : []).map(
     ({ resource, target, scope }) => ({
@@ -91,8 +92,14 @@ export function errorNotes(context: FileContext, variants: readonly Variant[]): 
   const { workspace, manifest } = context;
   if (variants.every(({ overlay }) => overlay === undefined))
     return manifest.documents.flatMap((document) => errorNote(context, document));
-  const limitations = workspace.limitationsOf(manifest.file).map(({ message }) => message);
-  return [...limitations, ...firstError(findingsFor(workspace, manifest))];
+  const broken = variants.flatMap(({ overlay, isBroken }) => (isBroken && overlay) || []);
+  const others = workspace.overlaysOf(manifest.file).filter(({ name }) => !broken.includes(name));
+  const failure = `A mistake stops the build of ${quoteSome(broken)}. The list of problems shows where it is.`;
+  return [
+    ...(broken.length > 0 ? [failure] : []),
+    ...workspace.builds.limitationsOf(others).map(({ message }) => message),
+    ...firstError(findingsFor(workspace, manifest)),
+  ];
 }
 
 function overlayNotes(variants: readonly Variant[], shown: Variant | undefined): string[] {

@@ -11,13 +11,14 @@ import {
 import { type ManifestDocument, treeOf } from '../manifest/manifest.js';
 import { showNoteCommand } from '../protocol/index.js';
 import type { FileContext } from './context.js';
+import { variantsOf } from './variants.js';
 
 type Choice = Pick<SetRequest, 'pools' | 'selector'>;
 
 const title = 'Turn into a YurtAppSet';
 
 export function setsFromWorkload(context: FileContext, params: CodeActionParams): CodeAction[] {
-  const { manifest, workspace, environment } = context;
+  const { manifest, workspace } = context;
   const document = manifest.cursorAt(params.range.start)?.document;
   const isWhole = ['manifest', 'resource'].includes(workspace.roleOf(manifest.file));
   if (document === undefined || !isWhole || !isWorkload(document)) return [];
@@ -28,14 +29,21 @@ export function setsFromWorkload(context: FileContext, params: CodeActionParams)
 
   const confined = actionFor(context, document, `${title} for the pool that it runs in`, {});
   if (confined.edit) return [confined];
-  const pools = environment.generousScope
-    .all('NodePool')
-    .flatMap(({ resource }) => resource.metadata.name ?? []);
+  const pools = commonPools(context);
   const forAll = actionFor(context, document, `${title} for every pool`, { selector: {} });
   const listing = pools.length > 0 ? [`${title} for ${quoteSome(pools)}`] : [];
   const actions = [...listing.map((one) => actionFor(context, document, one, { pools })), forAll];
   const possible = actions.filter(({ edit }) => edit);
   return possible.length > 0 || isForLightBulb ? possible : [forAll];
+}
+
+/** A base may name only the pools that each of its overlays has. */
+function commonPools(context: FileContext): string[] {
+  const [first = new Set<string>(), ...others] = variantsOf(context).map(
+    ({ scope }) =>
+      new Set(scope.all('NodePool').flatMap(({ resource }) => resource.metadata.name ?? [])),
+  );
+  return [...first].filter((name) => others.every((names) => names.has(name)));
 }
 
 function isWorkload({ source, analysis }: ManifestDocument): boolean {

@@ -19,6 +19,8 @@ export interface Variant {
   readonly overlay?: string;
   /** Whether the objects lack the changes that their overlay makes. */
   readonly isUnbuilt?: boolean;
+  /** Whether that is because kustomize fails, as it does on a half-typed line in any of its files. */
+  readonly isBroken?: boolean;
   readonly scope: Scope;
   readonly contributions: readonly Contribution[];
 }
@@ -48,12 +50,13 @@ export function variantsOf(context: Surroundings): Variant[] {
 
 function variantIn(overlay: Overlay, context: Surroundings): Variant {
   const { workspace, manifest } = context;
-  const { build } = workspace.builds.outcomeOf(overlay);
+  const { build, failure } = workspace.builds.outcomeOf(overlay);
   const scope = workspace.viewIn(overlay, manifest.file).generousScope;
   const use = overlay.node.uses.get(manifest.file);
   if (build === undefined) {
     const contributions = use === 'resource' ? asWritten(context) : [];
-    return { overlay: overlay.name, isUnbuilt: true, scope, contributions };
+    const isBroken = failure !== undefined;
+    return { overlay: overlay.name, isUnbuilt: true, isBroken, scope, contributions };
   }
   const contributions = build.summary.objects().flatMap((object) => {
     const place = build.sourcesOf(object).find(({ document }) => document.file === manifest.file);

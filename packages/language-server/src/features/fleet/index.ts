@@ -26,6 +26,7 @@ export async function fleet(
   const rank = ({ resource, variant }: InVariant): number =>
     previewName(resource, variant.overlay) === asked.resource ? 0 : 1;
   const subjects = variants
+    .filter(({ isBroken }) => !isBroken)
     .flatMap((variant) => subjectsIn(variant, context))
     .sort((left, right) => rank(left) - rank(right));
   const tables = await Promise.all(
