@@ -115,7 +115,8 @@ describe('docs/upgrading.md, from 1.4 to 1.7', () => {
   test('after step 7, each pool runs what it ran before, once', async () => {
     await follow(7);
     await expect.poll(settingsNow).toEqual(settings);
-    const porto = (await openyurt.list('nodepools')).find(
+    // kubectl may remember v1beta1 as the preferred version, in which 1.7 does not show the field.
+    const porto = (await openyurt.list('nodepools.v1beta2.apps.openyurt.io')).find(
       ({ metadata }) => metadata.name === 'porto',
     );
     expect(porto.spec.hostNetwork).toBe(true);
