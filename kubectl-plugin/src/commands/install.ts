@@ -37,7 +37,7 @@ export async function run(paths: string[], options: InstallOptions): Promise<Exi
   const { dryRun = 'none', upgrade = false, output } = options;
   const hasFiles = paths.length > 0 || (options.filename ?? options.kustomize) !== undefined;
   checkFlags(options, hasFiles);
-  const crds = hasFiles ? await readCrdFiles(paths, options) : [...buildCrds(), ...buildPlanCrds()];
+  const crds = hasFiles ? await readCrdFiles(paths, options) : ownCrds(options);
   const onlyCreates = !upgrade && options.conversion;
   if (dryRun === 'client' && output && onlyCreates) {
     await printObjects(crds, output);
@@ -51,6 +51,11 @@ export async function run(paths: string[], options: InstallOptions): Promise<Exi
     if (output) await printObjects(printable, output);
     return status;
   });
+}
+
+/** Plans have one version, so taking the conversion away need not touch them, nor have the right to. */
+function ownCrds({ conversion, upgrade }: InstallOptions): Crd[] {
+  return conversion || upgrade ? [...buildCrds(), ...buildPlanCrds()] : buildCrds();
 }
 
 function checkFlags(options: InstallOptions, hasFiles: boolean): void {
