@@ -104,11 +104,8 @@ function containerNamedIn(text: string, workload: Workload): Path | undefined {
 }
 
 function entriesUnder(path: Path, value: unknown): Entry[] {
-  const children = isList(value)
-    ? [...value.entries()]
-    : isObject(value)
-      ? Object.entries(value)
-      : [];
+  const fields = isObject(value) ? Object.entries(value) : [];
+  const children = isList(value) ? [...value.entries()] : fields;
   const below = children.flatMap(([step, child]) =>
     child === undefined ? [] : entriesUnder([...path, step], child),
   );
