@@ -24,7 +24,9 @@ export interface Observation {
 
 /** Lines that say nothing of the case: a stale cache, or objects that were cleared away. */
 const noise =
-  /has been modified|already exists|Operation cannot be fulfilled|" not found|Update the status of|could not init framework|gateway[-_]|http: panic serving|http2: panic serving/;
+  /has been modified|already exists|Operation cannot be fulfilled|" not found|Update the status of|could not init framework|http: panic serving|http2: panic serving/;
+/** Raven's controllers complain by themselves. A case may be called "gateway" too. */
+const ofRaven = /gateway[-_]/;
 const complaint = /^E\d{4} |^W\d{4} .*error|\tERROR\t/;
 /** One case on its way through a manager, beside others. */
 class Trial {
@@ -87,7 +89,9 @@ class Trial {
     this.observation.revisions = Object.fromEntries(
       [...newest.values()].map(({ metadata, data }) => [metadata.name, data]),
     );
-    const lines = log.filter((line) => this.isAlone || line.includes(this.id));
+    const lines = log.filter(
+      (line) => line.includes(this.id) || (this.isAlone && !ofRaven.test(line)),
+    );
     const panic = lines.find((line) => /\bpanic\b/.test(line));
     if (!this.lab.manager.isRunning) this.conclude('ends', panic);
     else if (panic) this.conclude('panics', panic);

@@ -9,6 +9,19 @@ import { definitionsFrom, type OpenApiDefinitions, serverVersions } from './serv
 
 const minors = serverVersions.map((version) => Number(version.split('.')[1]));
 
+/** Kubernetes 1.28.9's published schema lacks these, so OpenYurt 1.5, which is built on it, drops them. */
+const newIn29 = new Set([
+  'LifecycleHandler.sleep',
+  'LoadBalancerIngress.ipMode',
+  'PersistentVolumeClaimSpec.volumeAttributesClassName',
+  'PersistentVolumeClaimStatus.currentVolumeAttributesClassName',
+  'PersistentVolumeClaimStatus.modifyVolumeStatus',
+  'PersistentVolumeSpec.volumeAttributesClassName',
+  'PodAffinityTerm.matchLabelKeys',
+  'PodAffinityTerm.mismatchLabelKeys',
+  'VolumeProjection.clusterTrustBundle',
+]);
+
 /** Versions that have no server get a field if either neighbour has it. */
 function widenedRange(present: boolean[], within: boolean[]): Range<KubernetesMinor> {
   const [first, last] = [present.indexOf(true), present.lastIndexOf(true)];
@@ -39,6 +52,7 @@ function recordOf(servers: ServerTypes[], type: string, field: string): Partial<
     ...sightings.findLast(Boolean),
     required: requirement(sightings),
     ...widenedRange(hasField, hasType),
+    ...(newIn29.has(`${type}.${field}`) && { since: 29 }),
   };
 }
 

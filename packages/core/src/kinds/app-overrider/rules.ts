@@ -7,6 +7,7 @@ import {
 import { type Path, quote } from '../../model/index.js';
 import { namedPoolChecker } from '../app-set/rules-tweaks.js';
 import { writtenForm } from '../app-set/stored-form.js';
+import { isError } from '../catalogue.js';
 import { withWorkloadDefaults } from '../shared/render/defaults.js';
 import { type RenderPlan, renderPlanAsRun, withOverrider } from '../shared/render/render-plan.js';
 import type { Step } from '../shared/render/steps.js';
@@ -14,7 +15,12 @@ import type { Context, RuleContext } from '../shared/rule.js';
 import { nameOf } from '../shared/wording.js';
 import { Findings } from '../shared/workload-rules/findings.js';
 import { checkPlaceholders } from '../shared/workload-rules/placeholders.js';
-import { madeUpGroup, type PoolGroup, poolGroupsOf } from '../shared/workload-rules/pool-groups.js';
+import {
+  isPlacedByPool,
+  madeUpGroup,
+  type PoolGroup,
+  poolGroupsOf,
+} from '../shared/workload-rules/pool-groups.js';
 import { runRenderRules } from '../shared/workload-rules/render-rules.js';
 import { checkRenders } from '../shared/workload-rules/renders.js';
 import { checkSteps, isFaulty } from '../shared/workload-rules/steps.js';
@@ -41,7 +47,21 @@ export function checkOverrider(
   const plan = resource && renderPlanAsRun(resource, scope, subject.target);
   if (plan === undefined) checkSteps(stepsWithoutSubject(overrider, context), context);
   else checkOnSubject(overrider, withOverrider(plan, overrider), context);
-  findings.all().forEach(report);
+  const isIdle = overrider.entries.map((entry) => reachesNoPool(entry, plan));
+  for (const finding of findings.all()) {
+    const [, index, part] = finding.path;
+    const isHarmless = part !== 'pools' && isIdle[Number(index)] && isError(finding);
+    report(isHarmless ? { ...finding, severity: 'warning' } : finding);
+  }
+}
+
+/** No webhook tries an entry, so its faults stop nothing until a pool gets it. */
+function reachesNoPool({ pools }: OverriderEntry, plan: RenderPlan | undefined): boolean {
+  // A daemon may select pools that the input does not have.
+  const listed = plan && isPlacedByPool(plan) ? plan.pools : undefined;
+  const isReached = (pool: string): boolean =>
+    pool === '*' || (listed?.some(({ name }) => name === pool) ?? !pool.startsWith('-'));
+  return !pools.some(isReached);
 }
 
 function checkEntry(
@@ -62,6 +82,7 @@ function checkEntry(
     });
   }
   pools.forEach((name, index) => checkPoolPattern(name, pools, [...path, 'pools', index], context));
+  const lastWithReplicas = items.findLastIndex(({ replicas }) => replicas !== undefined);
   items.forEach(({ replicas, image }, index) => {
     const item = [...path, 'items', index];
     if (replicas !== undefined && image !== undefined) {
@@ -76,7 +97,8 @@ function checkEntry(
       });
     } else if (replicas !== undefined && replicas < 0) {
       const message = `"replicas" cannot be ${replicas}. Use 0 or more.`;
-      report({ rule: 'out-of-range', path: [...item, 'replicas'], message });
+      const finding = { rule: 'out-of-range', path: [...item, 'replicas'], message } as const;
+      report(index === lastWithReplicas ? finding : { ...finding, severity: 'warning' });
     }
   });
 }

@@ -1,6 +1,7 @@
 import type { LabelSelector, YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
 import { indexBySelector } from '../../kubernetes/index.js';
 import { groupBy, type Path } from '../../model/index.js';
+import { skippingOverwritten } from '../shared/render/overwritten.js';
 import type { Pool } from '../shared/render/pools.js';
 import { type PatchStep, patchStep, type Step, type Subject } from '../shared/render/steps.js';
 
@@ -39,8 +40,10 @@ export function readTweaks(set: YurtAppSetV1beta1, subject: Subject): Tweak[] {
       pools: written.pools ?? [],
       selector: written.nodepoolSelector,
       basics,
-      patches: patches.map((patch, place) =>
-        patchStep(patch, { source, path: at('patches', place) }, subject),
+      patches: skippingOverwritten(
+        patches.map((patch, place) =>
+          patchStep(patch, { source, path: at('patches', place) }, subject),
+        ),
       ),
     };
   });

@@ -80,9 +80,11 @@ export function applyOperation<T>(
   if (operation.action === 'remove' && node === undefined) {
     return { failure: missingKey(operation, steps.length - 1, parents.at(-1)) };
   }
-  const value = operation.action === 'remove' ? undefined : (operation.value ?? undefined);
+  let value = operation.action === 'remove' ? undefined : (operation.value ?? undefined);
   let action: Edit['action'] = value === undefined ? 'remove' : 'set';
   if (operation.action === 'add' && isList(parents.at(-1))) action = 'insert';
+  // Go decodes a null item as an empty struct.
+  if (action === 'insert' && encoded !== undefined && shape?.type === 'object') value ??= {};
   const edit = { action, path, displaced: node };
   return { document: rebuild(parents, edit, value, copies) as T, edit };
 }

@@ -1,7 +1,7 @@
 import type { ObjectMeta, PodTemplateSpec } from '@yurt-toolkit/schemas';
 import { checkEnumOrEmpty } from '../choices.js';
 import { checkContainers } from '../container/container.js';
-import { checkRange, largestInt32 } from '../field-checks.js';
+import { checkRange, largestInt32, reportConflict } from '../field-checks.js';
 import type { Field } from '../field.js';
 import {
   checkAnnotations,
@@ -79,6 +79,12 @@ function checkPodNames({ spec, additions }: PodContext, field: Field): void {
   if (spec[account]) checkDnsSubdomain(spec[account], field.at(account));
   for (const key of ['hostname', 'subdomain'] as const) {
     if (spec[key] && !additions.isOfStatefulSet) checkDnsLabel(spec[key], field.at(key));
+  }
+  if (spec.hostnameOverride !== undefined && field.has('HostnameOverride')) {
+    const override = field.at('hostnameOverride');
+    if (spec.hostNetwork) reportConflict(override, 'hostNetwork');
+    else if (spec.setHostnameAsFQDN) reportConflict(override, 'setHostnameAsFQDN');
+    else checkDnsSubdomain(spec.hostnameOverride, override);
   }
   field.each('readinessGates', spec.readinessGates, ({ conditionType }, gate) => {
     checkQualifiedName(conditionType, gate.at('conditionType'));

@@ -67,7 +67,8 @@ export function checkVolumes({ spec, additions }: PodContext, field: Field): Vol
   field.each('volumes', spec.volumes, (volume, item) => {
     const { name = '' } = volume;
     if (claims.has(name)) return;
-    byName.set(name, (volume.persistentVolumeClaim ?? volume.ephemeral) ? 'claim' : 'other');
+    const ephemeral = field.has('ephemeralBlockDevices') ? volume.ephemeral : undefined;
+    byName.set(name, (volume.persistentVolumeClaim ?? ephemeral) ? 'claim' : 'other');
     if (volume.image !== undefined && !field.has('ImageVolume')) {
       byName.set(name, 'other');
       const message =

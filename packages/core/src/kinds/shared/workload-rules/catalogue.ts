@@ -89,7 +89,8 @@ export const workloads = {
   'patch-without-value': {
     severity: 'warning',
     summary: 'An "add" or "replace" has no value.',
-    explanation: 'The value is then null, which unsets the field or does nothing.',
+    explanation:
+      "The value is then null, which unsets the field or does nothing. In a list of objects, OpenYurt's manager adds an empty one.",
   },
   'patch-of-reserved-field': {
     severity: 'warning',

@@ -4,10 +4,11 @@ import { suffixLength, workloadPrefix } from '../render/names.js';
 import type { Pool } from '../render/pools.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { WorkloadResource } from '../render/resource.js';
-import { hasShortRevisions, longestRevisionOwner } from '../render/revision.js';
+import { hasShortRevisions, longestRevisionOwner, revisionOf } from '../render/revision.js';
 import type { Context } from '../rule.js';
 
 const namePath = ['metadata', 'name'];
+const fitsByChance = 'The present hash is short enough, but the next edit changes it.';
 
 export function checkOwnerName(resource: WorkloadResource, { report, target }: Context): void {
   const { kind, metadata } = resource;
@@ -15,7 +16,9 @@ export function checkOwnerName(resource: WorkloadResource, { report, target }: C
   if (name.length <= longestRevisionOwner || !isDnsSubdomain(name)) return;
   if (name.length <= longestLabel && hasShortRevisions(resource, target)) return;
   const message = `The name of a ${kind} goes into a label with a hash of up to 11 characters after it, so it can have ${longestRevisionOwner} characters, not ${name.length}. Shorten it.`;
-  report({ rule: 'generated-name-invalid', path: namePath, message });
+  const finding = { rule: 'generated-name-invalid', path: namePath, message } as const;
+  if (revisionOf(resource, 0, target).name.length > longestLabel) report(finding);
+  else report({ ...finding, severity: 'warning', message: `${message} ${fitsByChance}` });
 }
 
 /** A StatefulSet's name is its pods' host name, and goes into their revision label as well. */

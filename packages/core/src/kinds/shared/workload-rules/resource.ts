@@ -1,6 +1,7 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { mapPaths } from '../../../model/index.js';
 import { checkDaemonTemplate } from '../../app-daemon/rules.js';
+import { asConverted } from '../../app-set/conversion-losses.js';
 import { checkConvertedSet, checkTopology } from '../../app-set/rules-topology.js';
 import { checkTweaks } from '../../app-set/rules-tweaks.js';
 import { staleLegacy, writtenForm } from '../../app-set/stored-form.js';
@@ -87,7 +88,8 @@ function checkHistoryLimit(resource: WorkloadResource, { target, report }: Conte
   const path = ['spec', 'revisionHistoryLimit'];
   if (limit !== undefined && limit < 0) {
     const message = `revisionHistoryLimit is how many old revisions to keep, so it cannot be ${limit}. Use 0 or more, or leave it out for 10.`;
-    report({ rule: 'out-of-range', path, message });
+    const isDropped = asConverted(resource, target).spec?.revisionHistoryLimit === undefined;
+    report({ rule: 'out-of-range', path, message, ...(isDropped && { severity: 'warning' }) });
   }
   const isDereferenced =
     resource.kind !== 'UnitedDeployment' &&

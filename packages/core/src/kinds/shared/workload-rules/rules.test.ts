@@ -330,3 +330,33 @@ describe('an update', () => {
     expect(update(alphaSet(), changed)).toEqual([]);
   });
 });
+
+describe('a bad value that reaches no workload', () => {
+  const image = `${container}/image`;
+  const errors = (resources, options) =>
+    brief(resources, options).filter((each) => each.startsWith('error'));
+
+  it('is a warning when a later patch of the same tweak replaces it', () => {
+    const bad: [string, string, unknown] = ['add', image, { tag: 2 }];
+    const good: [string, string, unknown] = ['replace', image, 'nginx:2'];
+    expect(brief(betaSet({ tweaks: [patching(['east'], bad, good)] }))).toEqual([
+      'warning tweak-without-effect [0].tweaks.patches[0].value',
+    ]);
+    expect(brief(betaSet({ tweaks: [patching(['east'], good, bad)] }))).toEqual([
+      'error wrong-type [0].tweaks.patches[1].value',
+    ]);
+  });
+
+  it.each([
+    [['west'], [-1], 0],
+    [['-east'], [-1], 0],
+    [['east'], [-1, 0], 0],
+    [['east'], [0, -1], 1],
+    [['*'], [-1], 1],
+  ])('in an overrider for %j with the replicas %j makes %i errors', (pools, counts, expected) => {
+    const entries = [{ pools, items: counts.map((replicas) => ({ replicas })) }];
+    const resources = [alphaSet(), overrider('YurtAppSet', entries)];
+    expect(errors(resources, embedded)).toHaveLength(expected);
+    expect(found(resources, embedded).map(({ rule }) => rule)).toContain('out-of-range');
+  });
+});

@@ -6,6 +6,7 @@ import {
   mapPaths,
   type Path,
   quote,
+  type RuleId,
 } from '../../../model/index.js';
 import { checkStructure } from '../../../schema/index.js';
 import type { MergeStep, PatchStep, Step } from '../render/steps.js';
@@ -46,6 +47,8 @@ function holds(number: number, value: unknown): boolean {
   return Object.values(value).some((item) => holds(number, item));
 }
 
+const harmless = new Set<RuleId>(['newer-kubernetes', 'tweak-without-effect']);
+
 export function isFaulty(step: Step): boolean {
-  return 'findings' in step && step.findings.some(({ rule }) => rule !== 'newer-kubernetes');
+  return 'findings' in step && step.findings.some(({ rule }) => !harmless.has(rule));
 }
