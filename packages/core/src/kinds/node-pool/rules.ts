@@ -6,6 +6,7 @@ import {
   checkTaints,
   checkTaintsDiffer,
   Field,
+  isLabelValue,
 } from '../../kubernetes/index.js';
 import { ownValue, type Path, quote, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
@@ -26,9 +27,11 @@ export const hostNetworkField: Path = ['spec', 'hostNetwork'];
 const hostNetworkAnnotation: Path = ['metadata', 'annotations', hostNetworkKey];
 
 const checkPoolType: Rule<NodePool> = ({ spec }, context) => {
-  const check = hasTrait(context.target, 'poolTypeEnforced')
-    ? checkChoiceOrEmpty
-    : checkUnenforcedChoice;
+  const spoilsLabel = typeLabelOf(context.target) !== undefined && !isLabelValue(spec?.type ?? '');
+  const check =
+    spoilsLabel || hasTrait(context.target, 'poolTypeEnforced')
+      ? checkChoiceOrEmpty
+      : checkUnenforcedChoice;
   check(spec?.type, specOf(context).at('type'), poolTypes);
 };
 
