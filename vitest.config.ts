@@ -5,6 +5,13 @@ const olderKubernetes = ['1.18.8', '1.30.3'];
 const clusterInstalls = [
   'test/controller/chart-install.test.ts',
   'test/cluster/install-interrupted.test.ts',
+  'test/controller/platform-admin-upgrade.test.ts',
+];
+/** Huge input, broken connections and killed processes. */
+const underStrain = [
+  'test/cli/limits.test.ts',
+  'test/controller/{one-writer,resilience,rollout-fleet}.test.ts',
+  'test/language-server/robustness.test.ts',
 ];
 
 // Programs written in Go then spend less on collecting garbage and on idle threads.
@@ -36,6 +43,7 @@ const slowOrForeign = [
   'test/{packaging,editor,guide}/**',
   editorAgreement,
   ...clusterInstalls,
+  ...underStrain,
   '**/node_modules/**',
 ];
 
@@ -77,6 +85,7 @@ export default defineConfig({
         test: { ...endToEnd, name: 'slow:install', include: ['test/packaging/*.test.ts'], env: {} },
       },
       { test: { ...endToEnd, name: 'slow:install-in-cluster', include: clusterInstalls } },
+      { test: { ...endToEnd, name: 'slow:strain', include: underStrain } },
       { test: { ...endToEnd, name: 'slow:rollout', include: [rolloutCommands] } },
       { test: { ...endToEnd, name: 'slow:editor', include: ['test/editor/*.test.ts'] } },
       { test: { ...endToEnd, name: 'slow:agreement', include: [editorAgreement] } },
