@@ -54,8 +54,10 @@ export async function measureBesideManager({ rounds }: Options): Promise<Row[]> 
 /** Each has an API server of its own, since a server speeds up as it warms. */
 async function measure(start: Start, rounds: number): Promise<Figures> {
   const cluster = await TestCluster.start();
+  let program: ChildProcess | undefined;
   try {
-    const { pid } = await start(cluster);
+    program = await start(cluster);
+    const { pid } = program;
     const pools = '/apis/apps.openyurt.io/v1beta2/nodepools';
     const creates = poolNames.map((name) => () => cluster.request('POST', pools, nodePool(name)));
     await new PQueue({ concurrency: 16 }).addAll(creates);
@@ -69,6 +71,7 @@ async function measure(start: Start, rounds: number): Promise<Figures> {
     const peak = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]);
     return { ...Object.fromEntries(medians), 'Peak memory': { unit: 'MiB', figure: peak / 1024 } };
   } finally {
+    program?.kill('SIGKILL');
     await cluster.stop();
   }
 }
@@ -102,7 +105,7 @@ async function createAndEdit(
         const { status } = (await cluster.request('GET', `${sets}/web`)).body;
         ownRequests++;
         const isCurrent = status?.observedGeneration === metadata.generation;
-        if (isCurrent && status.updatedWorkloads === poolNames.length) return;
+        if (isCurrent && status.totalWorkloads === poolNames.length) return;
       }
     });
     const requests = (await requestsTo(cluster)) - before.requests - ownRequests;
