@@ -148,7 +148,7 @@ describe.skipIf(lacksCluster())('staged rollouts, on OpenYurt’s CRDs', () => {
     await expect
       .poll(async () => JSON.stringify([await ns.byPool(), await ns.list(revisions)]))
       .not.toContain('yurt-toolkit/rollout');
-    expect(await ns.condition(resource, 'RolledOut')).toBeUndefined();
+    await expect.poll(() => ns.condition(resource, 'RolledOut')).toBeUndefined();
   });
 
   it('takes a daemon’s failed overrider back, and leaves its spec alone', async () => {
