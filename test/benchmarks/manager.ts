@@ -3,7 +3,6 @@ import type { ChildProcess } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { buildCrds } from '@yurt-toolkit/schemas/crds';
-import PQueue from 'p-queue';
 import { installCrds, TestController } from '../controller/harness.js';
 import { beta, betaSet, nodePool } from '../controller/resources.js';
 import { TestCluster } from '../harness/cluster.js';
@@ -11,6 +10,7 @@ import type { Loose } from '../oracle/seeds.js';
 import { buildFromEnvironment } from '../upstream/chart.js';
 import { UpstreamManager } from '../upstream/manager.js';
 import { deploymentTemplate, poolNames } from './controller.js';
+import { inParallel } from './fleet.js';
 import { median, type Options, type Row, secondsFor } from './rows.js';
 
 type Start = (cluster: TestCluster) => Promise<ChildProcess>;
@@ -59,8 +59,7 @@ async function measure(start: Start, rounds: number): Promise<Figures> {
     program = await start(cluster);
     const { pid } = program;
     const pools = '/apis/apps.openyurt.io/v1beta2/nodepools';
-    const creates = poolNames.map((name) => () => cluster.request('POST', pools, nodePool(name)));
-    await new PQueue({ concurrency: 16 }).addAll(creates);
+    await inParallel(poolNames, (name) => cluster.request('POST', pools, nodePool(name)));
     const all: Figures[] = [];
     for (let round = 0; round < rounds; round++)
       all.push(await createAndEdit(cluster, pid!, `set-${round}`));

@@ -16,6 +16,8 @@ import {
   recordKey,
   recordText,
   referencesWith,
+  revisedField,
+  revisionNumber,
   type RolloutRecord,
 } from '@yurt-toolkit/core/live';
 import { deepEqual, isObject, numberAt, ownValue, quote, valueAt } from '@yurt-toolkit/core/model';
@@ -66,7 +68,7 @@ export class History {
     const fitting = owned.filter((revision) => this.fits(revision));
     const inUse = fitting.length > 1 ? this.inUse(owner) : new Set();
     const current = fitting.findLast(({ metadata }) => inUse.has(metadata.name)) ?? fitting.at(-1);
-    const next = numberOf(owned.at(-1)) + 1;
+    const next = revisionNumber(owned.at(-1)) + 1;
     const collisionCount = numberAt(owner, ['status', 'collisionCount']) ?? 0;
     if (current === undefined) return this.create(owner, next, collisionCount);
     if (current !== owned.at(-1)) await this.patch(current, { revision: next });
@@ -138,7 +140,10 @@ export class History {
     return this.view.revisions
       .lookUp(byController, metadata.uid)
       .filter((revision) => revision.metadata.namespace === metadata.namespace)
-      .sort((left, right) => numberOf(left) - numberOf(right) || (age(left) < age(right) ? -1 : 1));
+      .sort(
+        (left, right) =>
+          revisionNumber(left) - revisionNumber(right) || (age(left) < age(right) ? -1 : 1),
+      );
   }
 
   /** Adopts orphans, and repoints references: one to a version not served is never collected. */
@@ -178,7 +183,7 @@ export class History {
   ): WorkloadResource | undefined {
     const { written } = this.intent;
     const { target } = this.view;
-    const key = isBetaSet(written) ? 'workload' : 'workloadTemplate';
+    const key = revisedField(written);
     const content = valueAt(revision, ['data', 'spec', key]);
     const definition = findDefinition(written.apiVersion, written.kind);
     if (!isObject(content) || definition === undefined) return undefined;
@@ -235,8 +240,4 @@ export class History {
     const { client } = this.view.context;
     this.view.revisions.written(await client.amend(revisions, revision, patch, { fieldManager }));
   }
-}
-
-function numberOf(revision: LiveObject | undefined): number {
-  return numberAt(revision, ['revision']) ?? 0;
 }
