@@ -1,8 +1,11 @@
 // `npm run docs` writes the generated parts of the manual. With `--check`, it only compares them.
 import { readFileSync, writeFileSync } from 'node:fs';
 import {
+  chartValuesSection,
   commandsSection,
+  editorCommandsSection,
   editorSettingsSection,
+  limitsSection,
   metricsSection,
   settingsSection,
 } from './reference-sections.js';
@@ -22,9 +25,12 @@ function withSection(page: string, section: string): string {
 const pages: Record<string, (present: string) => string> = {
   'docs/commands.md': (page) => withSection(page, commandsSection()),
   'docs/configuration.md': (page) => withSection(page, settingsSection()),
+  'docs/controller.md': (page) => withSection(page, chartValuesSection()),
   'docs/controller-reference.md': (page) => withSection(page, metricsSection()),
   'docs/editors.md': (page) => withSection(page, editorSettingsSection()),
+  'docs/limits.md': (page) => withSection(page, limitsSection()),
   'docs/rules.md': rulesPage,
+  'extension/README.md': (page) => withSection(page, editorCommandsSection()),
 };
 
 for (const [path, rewrite] of Object.entries(pages)) {

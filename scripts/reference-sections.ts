@@ -1,4 +1,6 @@
 // The parts of the manual that the code knows.
+import { readFileSync } from 'node:fs';
+import { limits } from '@yurt-toolkit/core/model';
 import { settingKeys } from '@yurt-toolkit/workspace';
 import { Help, type Option } from 'commander';
 import extension from '../extension/package.json';
@@ -85,11 +87,47 @@ export function editorSettingsSection(): string {
     .replaceAll('command:yurt.showRules', 'rules.md');
 }
 
+export function editorCommandsSection(): string {
+  const { commands: all, menus } = extension.contributes;
+  const rows = all.map(({ title, command: id }) => {
+    const isHidden = menus.commandPalette.some(
+      ({ command, when }) => command === id && when === 'false',
+    );
+    return [title.replace('...', ''), isHidden ? 'Cluster view' : 'Command Palette', `\`${id}\``];
+  });
+  return table(['Command', 'Where', 'Id'], rows);
+}
+
 export function metricsSection(): string {
   const rows = new Metrics().registry.getMetricsAsArray().map((metric) => {
     // prom-client's types leave out the labels that each metric has.
     const { name, help, labelNames } = metric as typeof metric & { labelNames: string[] };
-    return `| \`${name}\` | ${labelNames.map((label) => `\`${label}\``).join(', ')} | ${help} |`;
+    return [`\`${name}\``, labelNames.map((label) => `\`${label}\``).join(', '), help];
   });
-  return ['| Metric | Labels | Meaning |', '|---|---|---|', ...rows].join('\n');
+  return table(['Metric', 'Labels', 'Meaning'], rows);
+}
+
+export function chartValuesSection(): string {
+  const values = new URL('../packages/controller/chart/values.yaml', import.meta.url);
+  return `\`\`\`yaml\n${readFileSync(values, 'utf8')}\`\`\``;
+}
+
+export function limitsSection(): string {
+  const rows = Object.entries({
+    'MiB in a file, in standard input or in a kustomize build': limits.fileBytes / 2 ** 20,
+    'Documents in one file': limits.documentsPerFile,
+    'Characters in one document, or in one item of a `List`': limits.documentCharacters,
+    'Values in one document, or in one item of a `List`': limits.valuesPerObject,
+    'Values in a whole `List`': limits.valuesPerList,
+    'Levels of nesting, with aliases expanded': limits.nestingDepth,
+    "Values that a document's aliases expand to": limits.expandedValues,
+    'The same, for each value that is written': limits.expansionFactor,
+    'Patches in one resource': limits.patchesPerResource,
+  }).map(([what, limit]) => [what, limit.toLocaleString('en')]);
+  return table(['What', 'Limit'], rows);
+}
+
+function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
+  const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+  return [line(header), `|${'---|'.repeat(header.length)}`, ...rows.map(line)].join('\n');
 }

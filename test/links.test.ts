@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, it } from 'vitest';
+import { packagedFiles } from '../extension/src/packaged-files.js';
 import { files } from '../package.json';
 
 const root = join(import.meta.dirname, '..');
@@ -44,11 +45,18 @@ it('links only to files and headings that exist', () => {
   expect(broken).toEqual([]);
 });
 
-it('has every linked file in the installed package', () => {
+it.each([
   // npm always adds these two.
-  const packed = ['README.md', 'LICENSE', ...files];
+  ['npm package', ['README.md', 'LICENSE', ...files]],
+  ['VSIX', packagedFiles.manual],
+])('has every linked file in the %s', (_, packed) => {
   const isPacked = (path: string) => packed.some((entry) => `${path}/`.startsWith(`${entry}/`));
   expect(links.filter(({ page, target }) => isPacked(page) && !isPacked(target))).toEqual([]);
+});
+
+it("links to no file from the extension's page, which VS Code shows outside its folder", () => {
+  const own = links.filter(({ page }) => page === 'extension/README.md');
+  expect(own.filter(({ target }) => !target.startsWith('extension/images/'))).toEqual([]);
 });
 
 it('leads from the README to every page', () => {

@@ -47,8 +47,7 @@ async function stage(): Promise<void> {
     external: ['vscode'],
     metafile: true,
   });
-  // The rules' page links to the others.
-  cpSync('docs', join(staging, 'docs'), { recursive: true });
+  for (const path of packagedFiles.manual) cpSync(path, join(staging, path), { recursive: true });
   const written = {
     'package.json': JSON.stringify(packagedManifest(), undefined, 2),
     'README.md': withoutImages(readFileSync('extension/README.md', 'utf8')),
