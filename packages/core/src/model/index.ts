@@ -10,6 +10,7 @@ export * from './keys.js';
 export * from './limits.js';
 export * from './map-paths.js';
 export * from './path.js';
+export * from './remember.js';
 export * from './repairs.js';
 export * from './scalars.js';
 export * from './settings.js';
