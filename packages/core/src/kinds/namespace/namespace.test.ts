@@ -264,6 +264,21 @@ describe('a ResourceQuota', () => {
     ]);
   });
 
+  it.each([
+    ['memory', '1Gi', '768Mi', 'by 0.5Gi of "memory" (1.5Gi needed, 1Gi allowed)', '1.5Gi'],
+    ['memory', '1536Mi', '1Gi', 'by 512Mi of "memory" (2048Mi needed, 1536Mi allowed)', '2048Mi'],
+    ['memory', '2G', '1Gi', 'by 0.148G of "memory" (2.148G needed, 2G allowed)', '2.148G'],
+    ['memory', '2Gi', '1048577Ki', '(2.001Gi needed, 2Gi allowed)', '2.001Gi'],
+    ['memory', '0', '1Gi', 'by 2Gi of "memory" (2Gi needed, 0Gi allowed)', '2Gi'],
+    ['cpu', '2', '1250m', 'by 0.5 of "cpu" (2.5 needed, 2 allowed)', '2.5'],
+    ['cpu', '1500m', '1', 'by 500m of "cpu" (2000m needed, 1500m allowed)', '2000m'],
+  ])('gives all amounts in the unit of the limit: %s %s', (key, hard, request, words, share) => {
+    const set = sized({ requests: { [key]: request } }, recreate);
+    expect(messages([quota({ [key]: hard }), set])).toEqual([
+      expect.stringContaining(`${words}. This YurtAppSet takes all ${share} in pools`),
+    ]);
+  });
+
   it('does not count a pool that is missing among the NodePools', () => {
     const rules = found([quota({ pods: 1 }), times(1), nodePool('east')]).map(({ rule }) => rule);
     expect(rules).toEqual(['missing-nodepool']);

@@ -1,4 +1,4 @@
-import { formatAmount } from '../../kubernetes/index.js';
+import { inUnitOf } from '../../kubernetes/index.js';
 import {
   type Finding,
   groupBy,
@@ -85,9 +85,9 @@ function excess(accounts: Accounts, loads: readonly Load[], plan: RenderPlan): B
   const [first] = accounts;
   const { quota, key, largest, needed } = first;
   const amounts = accounts.map((account) => overrun(account, account.needed));
-  const share = formatAmount(key, largest?.amount ?? 0n);
-  const part =
-    largest?.amount === needed ? `all ${share}` : `${share} of the ${formatAmount(key, needed)}`;
+  const spell = spellingFor(first);
+  const share = spell(largest?.amount ?? 0n);
+  const part = largest?.amount === needed ? `all ${share}` : `${share} of the ${spell(needed)}`;
   const rank = largest?.amount === needed ? '' : ', and no set takes more';
   const isNoWorse = accounts.every(({ present = -1n, needed: later }) => later <= present);
   const isCertain = accounts.some((account) => account.isCertain);
@@ -122,9 +122,15 @@ function surge(
   };
 }
 
-function overrun({ key, hard }: Account, needed: bigint): string {
-  const [over, total, allowed] = [needed - hard, needed, hard].map((one) => formatAmount(key, one));
+function overrun(account: Account, needed: bigint): string {
+  const { key, hard } = account;
+  const [over, total, allowed] = [needed - hard, needed, hard].map(spellingFor(account));
   return `by ${over} of ${quote(key)} (${total} needed, ${allowed} allowed)`;
+}
+
+/** A limit of 0 has no unit. */
+function spellingFor({ key, hard, needed }: Account): (nanos: bigint) => string {
+  return inUnitOf(key, hard || needed);
 }
 
 function inPools(loads: readonly Load[]): string {

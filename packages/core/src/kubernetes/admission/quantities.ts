@@ -1,5 +1,11 @@
 import { isObject } from '../../model/index.js';
-import { formatQuantity, nanosPerUnit, parseQuantity, roundUpToMillis } from '../quantity.js';
+import {
+  divideUp,
+  formatQuantity,
+  nanosPerUnit,
+  parseQuantity,
+  roundUpToMillis,
+} from '../quantity.js';
 
 /**
  * Amounts in billionths, by resource. A resource whose amount cannot be told, as for a variable, is
@@ -67,4 +73,14 @@ export function formatAmount(resource: string, nanos: bigint): string {
   }
   const binary = formatQuantity({ nanos, format: 'binary' });
   return binary.length <= decimal.length + 1 ? binary : decimal;
+}
+
+/**
+ * Spells amounts in the unit of a limit, so that they can be compared with it. Each is rounded up
+ * to three decimals, so that one above the limit never reads as equal to it.
+ */
+export function inUnitOf(resource: string, limit: bigint): (nanos: bigint) => string {
+  const suffix = formatAmount(resource, limit).replace(/^\d+/, '');
+  const unit = parseQuantity(`1${suffix}`)?.nanos ?? nanosPerUnit;
+  return (nanos) => `${Number(divideUp(nanos * 1000n, unit)) / 1000}${suffix}`;
 }
