@@ -302,7 +302,7 @@ describe('a ResourceQuota', () => {
     ];
     const set = times(1, { runtimeClassName: 'kata' });
     expect(messages([...beside, quota({ 'limits.cpu': 2 }), set])).toEqual([
-      expect.stringContaining('by 500m of "limits.cpu"'),
+      expect.stringContaining('by 0.5 of "limits.cpu"'),
     ]);
   });
 

@@ -83,7 +83,7 @@ function loadsOn(
 
 function excess(accounts: Accounts, loads: readonly Load[], plan: RenderPlan): Blame {
   const [first] = accounts;
-  const { quota, key, largest, needed } = first;
+  const { quota, largest, needed } = first;
   const amounts = accounts.map((account) => overrun(account, account.needed));
   const spell = spellingFor(first);
   const share = spell(largest?.amount ?? 0n);
