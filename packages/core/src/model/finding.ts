@@ -28,7 +28,7 @@ export interface Finding {
 export interface Related {
   readonly message: string;
   readonly path: Path;
-  /** The resource that `path` is in, if it is not the one being checked. */
+  /** The resource that `path` is in, if it is another. An editor marks it as the second cause. */
   readonly place?: Place;
 }
 

@@ -4,6 +4,7 @@ import {
   groupBy,
   isObject,
   type Path,
+  type Place,
   quote,
   scalarsIn,
   textAt,
@@ -175,16 +176,21 @@ function secondDefinition(node: Node, failure: string): PlacedFinding | undefine
     [textAt(layers[0]?.value, ['apiVersion']), history.kind, names[0], namespaces[0]].join(),
   ]);
   // One that is merely included twice is the kustomization's fault.
-  const [second] = [...(kind ? [suspects] : twins.values())].flatMap((histories) => {
+  const [[first, second] = []] = [...(kind ? [suspects] : twins.values())].flatMap((histories) => {
     const layers = histories.flatMap((history) => history.layers[0] ?? []);
-    return layers.filter(({ value }) => value !== layers[0]?.value);
+    const other = layers.find(({ value }) => value !== layers[0]?.value);
+    return other ? [[layers[0], other]] : [];
   });
-  return (
-    second && {
-      rule: 'duplicate-resource',
-      place: { document: second.written.document, path: [...second.path, 'metadata', 'name'] },
-      message:
-        'Another resource of the build has this kind and name, which kustomize refuses. Rename or remove one.',
-    }
-  );
+  if (first === undefined || second === undefined) return undefined;
+  const nameIn = ({ written, path }: typeof first): Place => ({
+    document: written.document,
+    path: [...path, 'metadata', 'name'],
+  });
+  return {
+    rule: 'duplicate-resource',
+    place: nameIn(second),
+    message:
+      'Another resource of the build has this kind and name, which kustomize refuses. Rename or remove one.',
+    related: { place: nameIn(first), message: 'It is first defined here.' },
+  };
 }

@@ -7,6 +7,7 @@ import {
   type Path,
   type Place,
   quote,
+  type RelatedLocation,
   type Severity,
   type SourceDocument,
   startsWith,
@@ -148,6 +149,7 @@ export class Build implements FileAnalysis {
         message: other.message,
       }),
     );
+    if (found.elsewhere) related.push(...this.firstDefinition(found.elsewhere));
     return {
       ...locator.location(span),
       severity,
@@ -157,6 +159,13 @@ export class Build implements FileAnalysis {
       ...(fix && { fix }),
       ...(related.length > 0 && { related }),
     };
+  }
+
+  /** One in another build is known only by its line in an output that nobody sees. */
+  private firstDefinition({ file, line, message }: RelatedLocation): RelatedLocation[] {
+    const first = this.documents.find(({ document }) => document.line === line)?.objects[0];
+    if (first === undefined || file !== this.output.file) return [];
+    return [{ ...this.locate(first.place, ['metadata', 'name']), message }];
   }
 
   private locationOf({ place, anchor }: Origin): Location {

@@ -4,8 +4,9 @@ import {
   type ResourceOfKind,
   type YurtAppOverriderV1alpha1,
 } from '@yurt-toolkit/schemas';
-import { type Finding, quote, unknownChoice } from '../../model/index.js';
+import { type Finding, quote, type Related, unknownChoice } from '../../model/index.js';
 import { writtenForm } from '../app-set/stored-form.js';
+import { namespaceOf, relatedTo, relatedToMeant } from '../shared/lookup.js';
 import { isBetaSet, templateOf } from '../shared/render/resource.js';
 import type { Context } from '../shared/rule.js';
 import type { ScopeEntry } from '../shared/scope.js';
@@ -39,13 +40,27 @@ export function bindSubject(
   }
   checkOnlyOverrider(overrider, kind, context);
   const entry = scope.find(kind, name, metadata.namespace);
-  const obstacle = subjectObstacle(kind, entry, context) ?? versionObstacle(subject, context);
-  if (obstacle !== undefined) report(obstacle);
-  else if (entry === undefined && (scope.complete || scope.all(kind).length > 0)) {
+  const ofSubject = subjectObstacle(kind, entry, context);
+  const obstacle = ofSubject ?? versionObstacle(subject, context);
+  if (obstacle !== undefined) {
+    report({ ...obstacle, related: ofSubject && relatedTo(entry, 'The subject.') });
+  } else if (entry === undefined && (scope.complete || scope.all(kind).length > 0)) {
     const message = `There is no ${kind} ${quote(name)} in this overrider's namespace ${whereIn(scope)}, so it changes nothing. Correct the name or the namespace.`;
-    report({ rule: 'missing-subject', path: ['subject', 'name'], message });
+    const related = relatedToSubject(overrider, context);
+    report({ rule: 'missing-subject', path: ['subject', 'name'], message, related });
   }
   return obstacle === undefined ? entry : undefined;
+}
+
+/** The set that the subject misses by a slip in its name, or by its namespace. */
+function relatedToSubject(overrider: YurtAppOverriderV1alpha1, { scope }: Context): Related[] {
+  const { kind, name } = overrider.subject;
+  const isNear = ({ resource }: ScopeEntry): boolean =>
+    resource.kind === kind &&
+    (resource.metadata.name === name || namespaceOf(resource) === namespaceOf(overrider));
+  const near = scope.workloadResources().filter(isNear);
+  const byName = new Map(near.map((entry) => [entry.resource.metadata.name ?? '', entry]));
+  return relatedToMeant(name, byName.keys(), (meant) => byName.get(meant));
 }
 
 function subjectObstacle(
@@ -106,11 +121,10 @@ function checkOnlyOverrider(
   const [first] = overridersNaming(kind, { ...metadata, name: subject.name }, scope);
   const { name = '' } = first?.resource.metadata ?? {};
   if (first === undefined || name === metadata.name) return;
-  const { place } = first;
   report({
     rule: 'second-overrider',
     path: ['subject', 'name'],
     message: `The ${kind} ${quote(subject.name)} already has the overrider ${quote(name)}, and can have only one. Move these entries there.`,
-    related: place && [{ message: 'The first overrider.', path: ['subject'], place }],
+    related: relatedTo(first, 'The first overrider.', ['subject']),
   });
 }

@@ -46,7 +46,10 @@ export function checkOverrider(
     subject && withWorkloadDefaults(writtenForm(subject.resource).resource, subject.target);
   const plan = resource && renderPlanAsRun(resource, scope, subject.target);
   if (plan === undefined) checkSteps(stepsWithoutSubject(overrider, context), context);
-  else checkOnSubject(overrider, withOverrider(plan, overrider), context);
+  else {
+    const place = subject?.place;
+    checkOnSubject(overrider, { ...withOverrider(plan, overrider), place }, context);
+  }
   const isIdle = overrider.entries.map((entry) => reachesNoPool(entry, plan));
   for (const finding of findings.all()) {
     const [, index, part] = finding.path;

@@ -1,5 +1,6 @@
 import type { LabelSelector } from '@yurt-toolkit/schemas';
 import { type Path, quote, suggestOr } from '../../model/index.js';
+import { relatedTo } from '../shared/lookup.js';
 import { checkPoolExists } from '../shared/pool-reference.js';
 import { nodePoolsMatching } from '../shared/render/pools.js';
 import type { RenderPlan } from '../shared/render/render-plan.js';
@@ -35,15 +36,17 @@ export function checkTweaks(plan: RenderPlan, context: Context): void {
 
 /** Gives the check that a pool named in a tweak or an overrider is one that gets a workload. */
 export function namedPoolChecker(
-  { resource, pools }: RenderPlan,
+  plan: RenderPlan,
   context: Context,
 ): (name: string, path: Path) => void {
+  const { resource, pools } = plan;
   const listed = isBetaSet(resource) ? (resource.spec?.pools ?? []) : [];
   const selected = new Set([...listed, ...pools.map(({ name }) => name)]);
   const hasSelector = resource.spec !== undefined && 'nodepoolSelector' in resource.spec;
   return (name, path) => {
     if (selected.has(name)) return;
-    if (hasSelector && context.scope.find('NodePool', name) === undefined) {
+    const unmatched = hasSelector ? context.scope.find('NodePool', name) : undefined;
+    if (hasSelector && unmatched === undefined) {
       checkPoolExists(name, path, context, { consequence: 'nothing is changed for it' });
     } else if (selected.size > 0) {
       // A resource that selects nothing has that one finding.
@@ -53,7 +56,11 @@ export function namedPoolChecker(
         `Add the pool to the ${resource.kind}, or remove it here.`,
       );
       const message = `The ${resource.kind} has no workload in the pool ${quote(name)}, so nothing is changed for it. ${advice}`;
-      context.report({ rule: 'pool-not-selected', path, message });
+      const related = [
+        ...relatedTo(plan, `The ${resource.kind}.`),
+        ...relatedTo(unmatched, 'The selector does not match these.', ['metadata', 'labels']),
+      ];
+      context.report({ rule: 'pool-not-selected', path, message, related });
     }
   };
 }

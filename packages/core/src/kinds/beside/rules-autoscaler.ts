@@ -1,5 +1,6 @@
 import { definitionsOf } from '@yurt-toolkit/schemas';
 import { quote, textAt } from '../../model/index.js';
+import { overriderOf } from '../app-overrider/render.js';
 import { relatedTo } from '../shared/lookup.js';
 import {
   hasGeneratedSuffix,
@@ -83,7 +84,12 @@ function poolOfWorkload(name: string, { resource, pools }: RenderPlan): string |
   return names.find((pool) => pool !== '' && workloadPrefix(owner, pool) === prefix);
 }
 
-function checkReplicas(name: string, set: SetEntry, plan: RenderPlan, { report }: Context): void {
+function checkReplicas(
+  name: string,
+  set: SetEntry,
+  plan: RenderPlan,
+  { scope, report }: Context,
+): void {
   const pool = plan.pools.find((one) => one.name === name);
   const group = pool
     ? { example: pool, pools: [pool], steps: plan.stepsFor(pool) }
@@ -92,11 +98,11 @@ function checkReplicas(name: string, set: SetEntry, plan: RenderPlan, { report }
   const replicas = render?.build.workload.spec?.replicas;
   if (render === undefined || replicas === undefined) return;
   const { source, path } = render.build.originOf(['spec', 'replicas']);
-  const { place } = set;
+  const setter = source === 'overrider' ? overriderOf(plan.resource, scope) : set;
   report({
     rule: 'autoscaler-against-set',
     path: namePath,
     message: `The ${nameOfSet(set)} sets the replicas of this workload to ${replicas}, so its controller undoes what the autoscaler does. Remove "replicas" for the pool ${quote(name)}.`,
-    related: place && source === 'resource' ? [{ message: 'They are set here.', path, place }] : [],
+    related: source === 'controller' ? [] : relatedTo(setter, 'They are set here.', path),
   });
 }

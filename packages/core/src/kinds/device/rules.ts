@@ -2,7 +2,7 @@ import type { DeviceV1alpha1, ResourceOfKind } from '@yurt-toolkit/schemas';
 import type { Field } from '../../kubernetes/index.js';
 import { deepEqual, ownValue, quote, suggestOr } from '../../model/index.js';
 import { checkUnenforcedChoice, specOf } from '../shared/checks.js';
-import { lookupBy } from '../shared/lookup.js';
+import { lookupBy, relatedTo, relatedToMeant } from '../shared/lookup.js';
 import { checkPoolExists } from '../shared/pool-reference.js';
 import type { Rule } from '../shared/rule.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
@@ -55,14 +55,18 @@ const checkDevice: Rule<DeviceV1alpha1> = ({ spec }, context) => {
     field.at('profileName'),
     scope,
   );
-  if (profile?.kind !== 'DeviceProfile') return;
+  if (profile?.resource.kind !== 'DeviceProfile') return;
 
-  const { deviceResources = [], deviceCommands = [] } = profile.spec ?? {};
+  const { deviceResources = [], deviceCommands = [] } = profile.resource.spec ?? {};
   const offered = new Set([...deviceResources, ...deviceCommands].map(({ name }) => name));
+  const related = relatedTo(profile, 'The DeviceProfile.');
   for (const [key, { name }] of Object.entries(deviceProperties)) {
     if (offered.has(name)) continue;
     const message = `The profile ${quote(profileName)} has no resource or command ${quote(name)}. ${suggestOr(name, offered, 'Add it there.')}`;
-    field.at('deviceProperties', key).at('name').report('unknown-device-reference', message);
+    field
+      .at('deviceProperties', key)
+      .at('name')
+      .report('unknown-device-reference', message, { related });
   }
 };
 
@@ -73,20 +77,24 @@ function findInEdgex(
   pool: string,
   field: Field,
   scope: Scope,
-): Referred | undefined {
+): ScopeEntry<Referred> | undefined {
   if (!name) {
     field.missing(`Name the ${kind} as EdgeX knows it.`);
     return undefined;
   }
   const all: readonly ScopeEntry<Referred>[] = scope.all(kind);
-  const found = withEdgexName(inPool(all, pool), name)[0]?.resource;
+  const found = withEdgexName(inPool(all, pool), name)[0];
   if (found !== undefined || all.length === 0) return found;
   const sameName = inPool(all, pool).find(({ resource }) => resource.metadata.name === name);
   const next = sameName
     ? `Use its name in EdgeX, ${quote(edgexNameOf(sameName.resource))}.`
     : 'Unless EdgeX already has it, add it or correct the name.';
   const message = `No ${kind} in the pool ${quote(pool)} has the EdgeX name ${quote(name)}. ${next}`;
-  field.report('unknown-device-reference', message);
+  const byName = new Map(inPool(all, pool).map((one) => [edgexNameOf(one.resource), one]));
+  const related = sameName
+    ? relatedTo(sameName, `The ${kind}.`)
+    : relatedToMeant(name, byName.keys(), (meant) => byName.get(meant));
+  field.report('unknown-device-reference', message, { related });
   return undefined;
 }
 

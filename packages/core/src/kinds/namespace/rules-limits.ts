@@ -16,12 +16,11 @@ export const checkLimitRanges: RenderRule = (plan, { scope }) => {
     const pod = amountsOf(workload, target, defaults);
     const claims = claimsOf(workload, rootField(target));
     for (const { range, field, message } of breachesOf(pod, claims, bounds)) {
-      const entry = scope.object('LimitRange', range, namespace);
       report({
         rule: 'outside-limit-range',
         path: field.path,
         message: `The LimitRange ${quote(range)} ${message}`,
-        related: entry && relatedTo(entry, 'The LimitRange.'),
+        related: relatedTo(scope.object('LimitRange', range, namespace), 'The LimitRange.'),
       });
     }
   });

@@ -54,7 +54,7 @@ export function checkQuotas(plan: RenderPlan, context: Context, source: Origin['
     const loads = loadsOn(first, plan, context, passed.length > 0 ? 'copies' : 'surge');
     const blame = (passed.length > 0 ? excess : surge)([first, ...others], loads, plan);
     const { origin, ...finding } = blame;
-    const related = relatedTo(first.quota.entry, 'The ResourceQuota.');
+    const related = relatedTo(first.quota.entry, 'The ResourceQuota.', ['spec', 'hard', first.key]);
     if (origin.source === source) report({ ...finding, path: origin.path, related });
     // An overrider that is only on the cluster gets no turn of its own.
     else if (source === 'resource' && !overriderOf(resource, scope)?.place) {

@@ -8,7 +8,7 @@ import {
   suggest,
   suggestOr,
 } from '../../model/index.js';
-import { namespaceOf } from '../shared/lookup.js';
+import { namespaceOf, relatedTo } from '../shared/lookup.js';
 import { isClusterScoped } from '../shared/objects.js';
 import type { RenderPlan } from '../shared/render/render-plan.js';
 import type { Scope } from '../shared/scope.js';
@@ -89,7 +89,8 @@ function checkKeys(reference: Reference, namespace: string, scope: Scope, report
     if (keysIn(stored?.value).includes(key)) continue;
     const next = suggestOr(key, present, 'Add it, or set "optional: true".');
     const message = `The ${kind} ${quote(name)} has no key ${quote(key)}, so the pods never start. ${next}`;
-    report({ rule: 'missing-key', path: field.path, message });
+    const related = relatedTo(entry, `The ${kind}.`);
+    report({ rule: 'missing-key', path: field.path, message, related });
   }
 }
 
@@ -132,6 +133,7 @@ class Absence {
       path: field.path,
       message: `${where} no ${kind} ${quote(name)}${home}, so ${effect}. ${next}`,
       severity: isCertain && isRefused ? 'error' : undefined,
+      related: meant ? relatedTo(scope.object(kind, meant, namespace), `The ${kind}.`) : [],
     };
   }
 

@@ -2,7 +2,9 @@ import { hasTrait } from '@yurt-toolkit/schemas';
 import { isImageReference } from '../../kubernetes/index.js';
 import { quote } from '../../model/index.js';
 import { specOf } from '../shared/checks.js';
+import { namespaceOf, relatedTo } from '../shared/lookup.js';
 import type { Rule } from '../shared/rule.js';
+import { frameworkName } from './edgex/keys.js';
 import { imageIn } from './edgex/objects.js';
 import { Malformed } from './edgex/parts.js';
 import { additionsOf, type PlatformAdmin } from './edgex/request.js';
@@ -24,7 +26,9 @@ const checkFramework: Rule<PlatformAdmin> = (admin, { scope, target, previous, r
   if (problem?.path.length !== 0) return;
   // The panic is over a missing condition, which a PlatformAdmin that has run before has.
   const panics = problem.panics === true && previous === undefined;
-  report({ ...problem, path: ['kind'], severity: 'warning', panics });
+  const framework = scope.object('ConfigMap', frameworkName, namespaceOf(admin));
+  const related = relatedTo(framework, 'The ConfigMap.');
+  report({ ...problem, path: ['kind'], severity: 'warning', panics, related });
 };
 
 const checkAdditions: Rule<PlatformAdmin> = (admin, { target, report }) => {

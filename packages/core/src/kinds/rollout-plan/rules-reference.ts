@@ -8,6 +8,7 @@ import {
   suggestOr,
   valueAt,
 } from '../../model/index.js';
+import { relatedToMeant } from '../shared/lookup.js';
 import { templateOf, type WorkloadResource } from '../shared/render/resource.js';
 import type { Context, Rule } from '../shared/rule.js';
 import { nameOf } from '../shared/wording.js';
@@ -41,13 +42,15 @@ function checkPlanExists(name: string, { scope, report }: Context): void {
   if (findPlan(scope, name) !== undefined) return;
   const isCertain = scope.knowsAll(planKind);
   const others = isCertain ? [] : scope.objectsBeyond(planKind);
-  const names = [...scope.objects(planKind), ...others].map((plan) => plan.name);
+  const plans = [...scope.objects(planKind), ...others];
+  const names = plans.map((plan) => plan.name);
   if (!isCertain && (scope.seesCluster || names.length === 0 || names.includes(name))) return;
   const nextStep = suggestOr(name, names, 'Create it, or correct the name.');
   report({
     rule: 'missing-rollout-plan',
     path,
     message: `There is no RolloutPlan ${quote(name)} ${isCertain ? 'on the cluster' : 'in the input'}, so no change reaches the pods. ${nextStep}`,
+    related: relatedToMeant(name, names, (meant) => plans.find((plan) => plan.name === meant)),
     ...(isCertain && { severity: 'error' }),
   });
 }

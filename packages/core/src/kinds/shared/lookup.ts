@@ -1,5 +1,5 @@
 import type { Resource } from '@yurt-toolkit/schemas';
-import { groupBy, type Path, type Place, type Related } from '../../model/index.js';
+import { groupBy, type Path, type Place, type Related, suggest } from '../../model/index.js';
 import type { ScopeEntry } from './scope.js';
 
 type Entries<R extends Resource> = readonly ScopeEntry<R>[];
@@ -38,11 +38,23 @@ export function earlierRival<R extends Resource>(
   return rivals.find((rival) => rival.place === undefined && !isSelf(rival));
 }
 
-/** Points at another resource, if it was read from text. */
+type Placed = { readonly place?: Place | undefined } | undefined;
+
+/** Names a finding's other cause, if that is a resource which was read from text. */
 export function relatedTo(
-  { place }: { readonly place?: Place | undefined },
+  other: Placed,
   message: string,
+  path: Path = ['metadata', 'name'],
 ): Related[] {
-  const path: Path = ['metadata', 'name'];
-  return place === undefined ? [] : [{ message, path, place }];
+  return other?.place ? [{ message, path, place: other.place }] : [];
+}
+
+/** Where two names differ by a slip, either may be the wrong one. */
+export function relatedToMeant(
+  typed: string,
+  names: Iterable<string>,
+  find: (name: string) => Placed,
+): Related[] {
+  const likely = suggest(typed, names);
+  return likely?.certain ? relatedTo(find(likely.word), 'The name that may be meant.') : [];
 }

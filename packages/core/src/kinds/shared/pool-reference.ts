@@ -1,4 +1,5 @@
 import { type Finding, mostCandidates, type Path, quote, suggestOr } from '../../model/index.js';
+import { relatedToMeant } from './lookup.js';
 import type { RuleContext } from './rule.js';
 import { whereIn } from './wording.js';
 
@@ -26,6 +27,7 @@ export function checkPoolExists(
     rule: 'missing-nodepool',
     path,
     message: `There is no NodePool ${quote(name)} ${whereIn(scope)}, so ${consequence}. ${next}`,
+    related: relatedToMeant(name, names, (meant) => scope.find('NodePool', meant)),
   };
   report(refused && scope.complete ? { ...finding, severity: 'error' } : finding);
 }

@@ -1,4 +1,4 @@
-import { type Finding, type Path, textAt } from '../../../model/index.js';
+import { type Finding, type Path, type RelatedLocation, textAt } from '../../../model/index.js';
 import type { PlacedObject } from '../../analyse-document.js';
 import type { Applying } from '../applying.js';
 import type { History } from '../model.js';
@@ -14,6 +14,8 @@ export interface BuildFinding {
   readonly finding: Finding;
   /** Where to show it, if not at the text that set the value. */
   readonly origin?: Origin;
+  /** Where an object that is there twice is first defined. */
+  readonly elsewhere?: RelatedLocation;
   /** Other findings at or below this path have the same cause, and are left out. */
   readonly covers?: { readonly object: BuiltObject; readonly path: Path };
 }

@@ -15,6 +15,7 @@ import {
   valueAt,
 } from '../../../model/index.js';
 import { decode } from '../../../schema/index.js';
+import { relatedTo } from '../lookup.js';
 import { type BaseWorkload, nodeSelectorPath, podSpecPath } from './base-workload.js';
 import type { Origin, Workload } from './rendering.js';
 import { filledFor, missingValue, valuesOfSite, type Site, type SiteValue } from './site-values.js';
@@ -218,5 +219,6 @@ function missingValueFinding({ source, key, path }: SiteValue, site: Site): Find
   const advice = `Add that under its metadata.${source}s, or aim this tweak only at pools that have it.`;
   const nextStep = suggestOr(key, Object.keys(valuesOfSite(site, source)), advice);
   const message = `The NodePool has no ${source} ${quote(key)}, so its workload is not made or changed. ${nextStep}`;
-  return { rule: 'missing-pool-value', path, message };
+  const related = relatedTo(site.entry, 'The NodePool.', ['metadata', `${source}s`]);
+  return { rule: 'missing-pool-value', path, message, related };
 }

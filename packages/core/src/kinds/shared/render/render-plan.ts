@@ -4,7 +4,7 @@ import {
   type Target,
   type YurtAppOverriderV1alpha1,
 } from '@yurt-toolkit/schemas';
-import { type Finding, isObject, limits } from '../../../model/index.js';
+import { type Finding, isObject, limits, type Place } from '../../../model/index.js';
 import { baseOfDaemon } from '../../app-daemon/render.js';
 import { overrideFinder, readOverrides } from '../../app-overrider/render.js';
 import { convertedReplicas, upstreamPoolNames } from '../../app-set/conversion-losses.js';
@@ -28,6 +28,8 @@ import { mergeStep, type Step, type Subject } from './steps.js';
 /** A resource, read once, from which the workload of any pool can be built. */
 export interface RenderPlan extends Subject {
   readonly resource: WorkloadResource;
+  /** Where `resource` is written, if it is its overrider that is being checked. */
+  readonly place?: Place | undefined;
   readonly template: Template;
   readonly pools: readonly Pool[];
   readonly tweaks: readonly Tweak[];

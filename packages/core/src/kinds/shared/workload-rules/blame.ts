@@ -3,7 +3,7 @@ import {
   type Finding,
   formatPath,
   limits,
-  type Path,
+  type Related,
   type Repair,
   startsWith,
 } from '../../../model/index.js';
@@ -19,6 +19,8 @@ export interface Fault {
   readonly source: Origin['source'];
   /** Absent if the template itself is at fault. */
   readonly step?: Step | undefined;
+  /** For an overrider's fault: the values of its subject that have a part in it. */
+  readonly inSubject?: readonly Related[];
 }
 
 export function faultsOf(build: Build, validator: WorkloadValidator): Fault[] {
@@ -48,12 +50,15 @@ export function atOrigin(finding: Finding, build: Build): Fault {
   const { source, path } = build.originOf(finding.path);
   const step = stepAt({ source, path }, build);
   const repair = finding.repair && movedRepair(finding.repair, build, step);
-  const related = finding.related?.flatMap((other) => {
-    if (other.place) return [other];
-    const origin = build.originOf(other.path);
-    return origin.source === source ? [{ ...other, path: origin.path }] : [];
-  });
-  return { finding: { ...finding, path, repair, related }, source, step };
+  const relatedIn = (wanted: Origin['source']): Related[] | undefined =>
+    finding.related?.flatMap((other) => {
+      if (other.place) return wanted === source ? other : [];
+      const origin = build.originOf(other.path);
+      return origin.source === wanted ? { ...other, path: origin.path } : [];
+    });
+  const inSubject = source === 'overrider' ? relatedIn('resource') : undefined;
+  const related = relatedIn(source);
+  return { finding: { ...finding, path, repair, related }, source, step, inSubject };
 }
 
 /** The same for a fault before and after steps that move it within a list. */
@@ -84,18 +89,21 @@ function movedChange(change: Change, build: Build, step: Step | undefined): Chan
 }
 
 function atStep(step: Step, { rule, path, message, severity }: Finding, original: Fault): Fault {
-  const related: { message: string; path: Path }[] =
-    original.source === step.source
-      ? [{ message: 'The value that the change leaves at fault.', path: original.finding.path }]
-      : [];
+  const left = {
+    message: 'The value that the change leaves at fault.',
+    path: original.finding.path,
+  };
+  const elsewhere = original.finding.related?.filter(({ place }) => place) ?? [];
+  const isOwn = original.source === step.source;
   const finding = {
     rule,
     severity,
     path: step.path,
     message: `This change leaves a fault at ${formatPath(path)}. ${message}`,
-    related,
+    related: isOwn ? [left, ...elsewhere] : elsewhere,
   };
-  return { finding, source: step.source, step };
+  const inSubject = !isOwn && original.source === 'resource' ? [left] : [];
+  return { finding, source: step.source, step, inSubject };
 }
 
 /** The faults that a workload has after each number of its steps, worked out as they are needed. */

@@ -7,6 +7,7 @@ import {
   startsWith,
   suggest,
 } from '../../../model/index.js';
+import { relatedTo } from '../lookup.js';
 import type { Build } from '../render/build.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { Origin } from '../render/rendering.js';
@@ -63,7 +64,10 @@ export class Effects {
     const cause = `The template has no container called ${quote(container)}, so no image is changed.`;
     const choices = names.length > 0 ? `Use ${quoteSome(names, 'or')}.` : 'Name its containers.';
     const advice = likely ? `Did you mean ${quote(likely.word)}?` : choices;
-    const finding = { rule: 'unknown-container', path, message: `${cause} ${advice}` } as const;
+    const list = [...this.plan.template.path, 'spec', 'template', 'spec', 'containers'];
+    const related = relatedTo(this.plan, "The template's containers.", list);
+    const message = `${cause} ${advice}`;
+    const finding = { rule: 'unknown-container', path, message, related } as const;
     return likely?.certain ? { ...finding, repair: changeTo(path, likely.word) } : finding;
   }
 }

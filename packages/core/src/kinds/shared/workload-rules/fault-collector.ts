@@ -1,5 +1,6 @@
 import { type Finding, formatPath, quoteSome } from '../../../model/index.js';
 import { isError } from '../../catalogue.js';
+import { relatedTo } from '../lookup.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { Origin } from '../render/rendering.js';
 import type { Fault } from './blame.js';
@@ -39,8 +40,12 @@ export class FaultCollector {
   }
 
   private findingFor({ fault, groups, varies }: Seen): Finding {
-    const { step } = fault;
+    const { step, inSubject = [] } = fault;
     let { finding } = fault;
+    if (inSubject.length > 0) {
+      const others = inSubject.flatMap(({ message, path }) => relatedTo(this.plan, message, path));
+      finding = { ...finding, related: [...(finding.related ?? []), ...others] };
+    }
     const names = groups.flatMap(({ pools }) => pools.map(({ name }) => name));
     const isInPool = finding.path[1] === 'topology';
     const isOfSome = step !== undefined || names.length < this.plan.pools.length;
@@ -55,6 +60,8 @@ export class FaultCollector {
       // Where the patch does apply, adding the whole list or map would replace what is there.
       const users = this.groups.filter(({ steps }) => steps.includes(step));
       if (groups.length < users.length) finding = { ...finding, repair: undefined };
+      const related = relatedTo(this.plan, 'The template.', this.plan.template.path);
+      finding = { ...finding, related };
     }
     if (!isError(finding) || !this.isDoubtful(fault, groups)) return finding;
     const message = `${finding.message} If a tweak that selects by label takes care of this, give the NodePools as input.`;

@@ -1,10 +1,12 @@
 import type { LabelSelector, Runtime } from '@yurt-toolkit/schemas';
-import { type Path, quote, suggest } from '../../../model/index.js';
+import { ownValue, type Path, quote, type Related, suggest } from '../../../model/index.js';
+import { relatedTo } from '../lookup.js';
 import { labelsOf } from '../render/pools.js';
 import type { Context } from '../rule.js';
 import { whereIn } from '../wording.js';
 
 type ValuesByKey = ReadonlyMap<string, ReadonlySet<string>>;
+type Label = readonly [key: string, value?: string];
 
 const indexes = new WeakMap<object, Partial<Record<Runtime, ValuesByKey>>>();
 
@@ -34,6 +36,7 @@ export function checkNearMisses(selector: LabelSelector, path: Path, context: Co
         rule: 'selector-near-miss',
         path: [...path, 'matchExpressions', index, ...steps],
         message: `No NodePool ${whereIn(context.scope)} has the label ${quote(label)}, so it ${effect} no pool. Did you mean ${quote(meant)}?`,
+        related: relatedToLabel(steps[0] === 'key' ? [meant] : [key, meant], context),
       });
     };
     const inUse = labels.get(key);
@@ -54,17 +57,25 @@ export function checkNearMisses(selector: LabelSelector, path: Path, context: Co
 export function likelyLabel(
   { matchLabels = {} }: LabelSelector,
   context: Context,
-): string | undefined {
+): Label | undefined {
   const labels = poolLabels(context);
   for (const [key, value = ''] of Object.entries(matchLabels)) {
     const meantKey = labels.has(key) ? key : slipFor(key, labels.keys());
     const inUse = labels.get(meantKey ?? key);
     if (meantKey === undefined || inUse === undefined) continue;
     const meant = inUse.has(value) ? value : slipFor(value, inUse);
-    if (meant !== undefined && (meantKey !== key || meant !== value))
-      return `${meantKey}: ${meant}`;
+    if (meant !== undefined && (meantKey !== key || meant !== value)) return [meantKey, meant];
   }
   return undefined;
+}
+
+/** If only one NodePool has a label, the slip may as well be there. */
+export function relatedToLabel([key, value]: Label, { scope, target }: Context): Related[] {
+  const [only, other] = scope.all('NodePool').filter((pool) => {
+    const own = ownValue(labelsOf(pool, target), key);
+    return own !== undefined && own === (value ?? own);
+  });
+  return other ? [] : relatedTo(only, 'The label that may be meant.', ['metadata', 'labels', key]);
 }
 
 function slipFor(typed: string, inUse: Iterable<string>): string | undefined {

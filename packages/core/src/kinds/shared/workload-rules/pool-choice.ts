@@ -6,6 +6,7 @@ import {
   matchesSelector,
 } from '../../../kubernetes/index.js';
 import { type Path, poolTypeLabel, quote, quoteSome } from '../../../model/index.js';
+import { relatedTo } from '../lookup.js';
 import { checkPoolExists } from '../pool-reference.js';
 import { labelsOf, nodePoolsMatching, selectorPath } from '../render/pools.js';
 import {
@@ -16,7 +17,7 @@ import {
 } from '../render/resource.js';
 import type { Context } from '../rule.js';
 import { whereIn } from '../wording.js';
-import { checkNearMisses, likelyLabel } from './near-misses.js';
+import { checkNearMisses, likelyLabel, relatedToLabel } from './near-misses.js';
 
 export function checkPoolChoice(resource: WorkloadResource, context: Context): void {
   const { report } = context;
@@ -83,18 +84,16 @@ export function checkPoolSelector(selector: LabelSelector, path: Path, context: 
   if (byNodeLabels.length > 0) {
     const names = quoteSome(byNodeLabels.map(({ resource }) => resource.metadata.name ?? ''));
     const message = `This selector matches no NodePool: it reads metadata.labels, and ${names} ${byNodeLabels.length === 1 ? 'has' : 'have'} the labels under spec.labels, which go to nodes. Add them to the NodePool's metadata.labels.`;
-    const place = byNodeLabels[0]?.place;
-    const related = place && [
-      { message: 'These labels go to nodes.', path: ['spec', 'labels'], place },
-    ];
+    const related = relatedTo(byNodeLabels[0], 'These labels go to nodes.', ['spec', 'labels']);
     report({ rule: 'selector-aimed-at-node-labels', path, message, related });
   } else {
     const meant = likelyLabel(selector, context);
     const advice = meant
-      ? `Did you mean ${quote(meant)}?`
+      ? `Did you mean ${quote(meant.join(': '))}?`
       : "Correct it, or add the labels to a NodePool's metadata.labels.";
     const message = `This selector matches no NodePool ${whereIn(scope)}. ${advice}`;
-    report({ rule: 'selector-matches-no-pool', path, message });
+    const related = meant && relatedToLabel(meant, context);
+    report({ rule: 'selector-matches-no-pool', path, message, related });
   }
   return false;
 }

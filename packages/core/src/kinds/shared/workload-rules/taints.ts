@@ -1,6 +1,7 @@
 import { formatTaint, repelsPods, toleratesTaint } from '../../../kubernetes/index.js';
 import { quote, quoteSome } from '../../../model/index.js';
 import { overriderOf } from '../../app-overrider/render.js';
+import { relatedTo } from '../lookup.js';
 import type { Pool } from '../render/pools.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { Workload } from '../render/rendering.js';
@@ -37,12 +38,11 @@ export function checkTaints(
   if (overriderOf(resource, scope)?.resource.entries.some(({ patches }) => patches)) return;
   const holder = isBetaSet(resource) ? 'a tweak' : 'the pool';
   for (const [taint, { pool, index, names }] of blocked) {
-    const place = pool.entry?.place;
     report({
       rule: 'untolerated-pool-taint',
       path: pool.path,
       message: `The nodes of ${quoteSome(names)} have the taint ${quote(taint)}, which the pods do not tolerate, so they stay Pending. Add a toleration to the template or to ${holder}.`,
-      related: place && [{ message: 'The taint.', path: ['spec', 'taints', index], place }],
+      related: relatedTo(pool.entry, 'The taint.', ['spec', 'taints', index]),
     });
   }
 }
