@@ -91,11 +91,20 @@ export function testDaysAfter(clusterOf: () => TestCluster): void {
     child.stdout.on('data', (piece) => (output += piece));
     await expect.poll(() => output.match(/log of app/g)).toHaveLength(2);
     for (const response of shops.followed) response.end('later\n');
+    await expect.poll(() => output.match(/\] later$/gm)).toHaveLength(2);
+    const [, first] = /^\[pod\/([^/]+)/.exec(output)!;
+    await kubectl(`delete pod ${first} --wait=false`);
+    await expect.poll(() => output.match(/log of app/g)).toHaveLength(3);
+    expect(new Set(output.match(/^\[pod\/[^/]+/gm)).size).toBe(3);
+    child.stdout.destroy();
+    shops.followed.at(-1)!.write('unread\n');
     expect(await once(child, 'close')).toEqual([0, null]);
-    expect(output.match(/\] later$/gm)).toHaveLength(2);
 
     shops.stopServingLogs();
-    expect((await run('logs yas/pos --pool shop-1')).stderr).toContain('Its node did not answer');
+    for (const command of ['logs', 'logs -f']) {
+      const { status, stderr } = await run(`${command} yas/pos --pool shop-1`);
+      expect([status, stderr]).toEqual([2, expect.stringContaining('Its node did not answer')]);
+    }
   });
 
   it('says that a changed ConfigMap does not reach running pods', async () => {

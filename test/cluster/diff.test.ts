@@ -103,6 +103,21 @@ describe.skipIf(lacksCluster())('with live pools and sets', () => {
       expect(stdout).not.toMatch(/-value|LXZhbHVl|12YWx1ZQ/);
     });
 
+    it('names a Secret that RBAC hides, and shows the rest', async () => {
+      await session.grant('reviewer', 'get,create,patch', 'configmaps');
+      const input = [secret({ turned: 'new-value' }), configMap('prices', { tea: '2' })];
+      const note = 'Not compared, since you may not read it: "secret/keys in default".';
+      const { status, stdout } = await session.yurt('diff --as=reviewer', ...input);
+      expect([status, stdout]).toEqual([1, expect.stringContaining(note)]);
+      expect(stdout).toMatch(/^\+ +tea: "2"$/m);
+      expect(stdout).not.toContain('turned');
+
+      succeeded(await session.yurt('apply', input[1]!));
+      const same = await session.yurt('diff --as=reviewer -o json', ...input);
+      expect(same.status).toBe(1);
+      expect(JSON.parse(same.stdout).notes).toEqual([expect.stringContaining(note)]);
+    });
+
     it('exits with 2 on any error', async () => {
       expect((await session.yurt('diff', web([], { image: '' }))).status).toBe(2);
       expect((await session.yurt('diff', configMap('Upper'))).status).toBe(2);

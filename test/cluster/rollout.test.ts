@@ -134,7 +134,11 @@ describe('rollout', () => {
     expect(await json('rollout pause yas/kiosk')).toMatchObject({ outcome: 'paused' });
     await must('apply', kiosk('1.1'));
     await untilReason('RolloutPaused');
-    expect(await report()).toMatchObject({ phase: 'paused', counts: { waiting: 5 } });
+    expect(await report()).toMatchObject({
+      phase: 'paused',
+      counts: { waiting: 5 },
+      stages: [{ state: 'paused' }, { state: 'pending' }, { state: 'pending' }],
+    });
     expect(await poolsWith('1.1')).toEqual([]);
 
     await must('rollout resume', kiosk('1.1'));
@@ -230,6 +234,35 @@ describe('rollout', () => {
     await must('rollout undo yas/cache --allow-removal');
     const replicas = async () => (await items('/apis/apps/v1/*/statefulsets'))[0].spec.replicas;
     await expect.poll(replicas).toBe(1);
+  });
+
+  test('apply --wait follows all sets together, and ends at the first that fails', async () => {
+    const own = (text: string, name: string) => text.replace(/\bkiosk\b(?!:)/g, name);
+    const hasty = plan('0s', '1s').replace(/^( {2}name: ).*/m, '$1hasty');
+    const second = (tag: string) =>
+      own(kiosk(tag), 'second').replace(/(rollout-plan: ).*/, '$1hasty');
+    await must(
+      'apply --wait',
+      own(kiosk('1.0'), 'first'),
+      second('1.0'),
+      plan('0s', '1h'),
+      hasty.replace('1s', '1h'),
+    );
+    // The first soaks for an hour.
+    const soaking = own(kiosk('1.1'), 'first');
+    const staged = await session.yurt(
+      'apply --wait --timeout 100s',
+      soaking,
+      second('bad'),
+      plan(),
+      hasty,
+    );
+    expect(staged.status).toBe(1);
+    expect(staged.stderr).toMatch(/default\/second {2}stalled[^]*the rollout has stalled\.\n$/);
+    const plain = await session.yurt('apply --wait --timeout 100s', soaking, ledger('bad', 2));
+    expect(plain.status).toBe(1);
+    expect(plain.stderr).toContain('the rollout is stuck');
+    expect(plain.stderr).not.toContain('in time');
   });
 
   test('doctor misses the CRD of plans once a set names one', async () => {

@@ -60,6 +60,17 @@ describe.skipIf(lacksKustomize())('a repository is judged as its deployer takes 
     ]);
   });
 
+  it('and rendered so under -k', async () => {
+    const repository = new TestRepository({
+      ...kustomized(withMemory),
+      'sync.yaml': flux('postBuild: { substitute: { MEMORY: 1Gi } }\n  targetNamespace: shops'),
+    });
+    const { stdout } = await repository.run(['render', '-k', 'apps', '-o', 'json']);
+    const [{ metadata, spec }, ...others] = JSON.parse(stdout).items;
+    expect([metadata.namespace, others]).toEqual(['shops', []]);
+    expect(spec.template.spec.containers[0].resources.limits.memory).toBe('1Gi');
+  });
+
   it("in a linked worktree, whose remotes are the main one's", async () => {
     const [, files] = ofArgoCd.find(([name]) => name.startsWith("another repository's"))!;
     const { '.git/config': config, ...others } = files;

@@ -44,6 +44,7 @@ const stageLooks: Readonly<Record<StageReport['state'], readonly [words: string,
   soaking: ['soaking', ['watch', 'charts.blue']],
   failed: ['failed', failure],
   halted: ['halted', ['stop-circle', yellow]],
+  paused: ['paused', held],
   passed: ['passed', icons.ready],
 };
 

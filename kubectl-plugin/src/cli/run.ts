@@ -1,4 +1,4 @@
-import { UserError } from '@yurt-toolkit/core/model';
+import { Refusal, UserError } from '@yurt-toolkit/core/model';
 import { type Command, CommanderError } from 'commander';
 import { clearProgress, printError, watchOutput } from '../terminal/index.js';
 import { normaliseArguments } from './arguments.js';
@@ -20,7 +20,7 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
 }
 
 function fail(error: unknown): void {
-  process.exitCode = exitStatus.failed;
+  process.exitCode = error instanceof Refusal ? exitStatus.refused : exitStatus.failed;
   if (error instanceof UserError) {
     printError(error.message);
   } else if (process.env.YURT_DEBUG) {

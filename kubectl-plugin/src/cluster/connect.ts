@@ -94,3 +94,19 @@ export async function runOnCluster(
     return exitStatusFor(error);
   }
 }
+
+/** What a watch tells, without its failures. Those get one warning until the cluster is back. */
+export async function* whileConnected<T>(
+  watch: AsyncIterable<T | ClusterError>,
+): AsyncGenerator<T> {
+  let isLost = false;
+  for await (const news of watch) {
+    if (news instanceof ClusterError) {
+      if (!isLost) printWarning(`${news.message} Still trying.`);
+    } else {
+      if (isLost) printNote('Watching again.');
+      yield news;
+    }
+    isLost = news instanceof ClusterError;
+  }
+}

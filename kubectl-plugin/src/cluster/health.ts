@@ -41,7 +41,11 @@ interface Branch {
   readonly notes: readonly string[];
 }
 
-export function resourceName({ apiVersion, kind, name }: ResourceHealth): string {
+export function resourceName({
+  apiVersion,
+  kind,
+  name,
+}: Pick<ResourceHealth, 'apiVersion' | 'kind' | 'name'>): string {
   return `${kind.toLowerCase()}.${groupOf(apiVersion)}/${name}`;
 }
 

@@ -1,4 +1,5 @@
 // What `apply --wait` says while it waits, and when it ends.
+import type { RolloutReport } from '@yurt-toolkit/cluster/rollout';
 import {
   countStandings,
   type Outcome,
@@ -10,7 +11,7 @@ import {
   podCounts,
 } from '@yurt-toolkit/cluster/status';
 import { count } from '@yurt-toolkit/core/model';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
+import { formatReport } from '../rollout/follow.js';
 import {
   coloursFor,
   isTerminal,
@@ -74,15 +75,16 @@ function isOpen(resource: ResourceHealth): boolean {
   return !['ready', 'offline'].includes(standingOf(resource));
 }
 
+/** Gives false unless the outcome is a success. */
 export async function reportOutcome(
   outcome: Outcome,
   resources: readonly ResourceHealth[],
   timeout: number,
-): Promise<ExitStatus> {
+): Promise<boolean> {
   if (outcome === 'ready' || outcome === 'ready-but-offline') {
     await print(resources.map(describeDone).join(''));
     warnOfOffline(resources);
-    return exitStatus.success;
+    return true;
   }
   const open = resources.filter(isOpen);
   const layout = { colours: coloursFor(stderr), onlyProblems: true, isGrouped: true };
@@ -94,7 +96,31 @@ export async function reportOutcome(
     : `Raise --timeout, or ${follow}.`;
   const end = outcome === 'needs-repair' ? 'is stuck' : `did not finish within ${timeout / 1000}s`;
   printError(`Everything was applied, but the rollout ${end}. ${advice}`);
-  return exitStatus.refused;
+  return false;
+}
+
+/** For resources with a plan. Gives false unless each has ended well. */
+export async function reportStages(reports: readonly RolloutReport[]): Promise<boolean> {
+  const isOver = ({ outcome }: RolloutReport): boolean =>
+    outcome === 'done' || outcome === 'offline';
+  for (const report of reports.filter(isOver)) {
+    const { name, counts, stages, message } = report;
+    const reached = stages.flatMap(({ pools }) => pools).length - counts.offline;
+    await print(`${sanitize(resourceName(report))} ${describeReach(reached, counts.offline)}\n`);
+    if (counts.offline > 0) printWarning(`${name}: ${message}`);
+  }
+  const stalled = reports.filter(({ outcome }) => outcome === 'stalled');
+  const open = stalled.length > 0 ? stalled : reports.filter((report) => !isOver(report));
+  const [first] = open;
+  if (first === undefined) return true;
+  for (const report of open) await print(formatReport(report, coloursFor(stderr)), stderr);
+  const follow = `kubectl yurt rollout status ${first.kind.toLowerCase()}/${first.name} -n ${first.namespace ?? ''}`;
+  printError(
+    stalled.length > 0
+      ? 'Everything was applied, but the rollout has stalled.'
+      : `Everything was applied, but the rollout did not finish in time. Raise --timeout, or follow it with "${follow}".`,
+  );
+  return false;
 }
 
 /** A resource that was awaited only in pools that it has left may now run nowhere. */
@@ -106,7 +132,7 @@ function describeDone(resource: ResourceHealth): string {
   return `${name} ${describeReach(ready, offline)}\n`;
 }
 
-export function describeReach(ready: number, offline: number): string {
+function describeReach(ready: number, offline: number): string {
   if (offline === 0) return 'ready';
   if (ready === 0) return `offline in ${count(offline, 'pool')}`;
   return `ready in ${count(ready, 'pool')}, ${offline} offline`;

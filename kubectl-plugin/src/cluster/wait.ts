@@ -1,5 +1,6 @@
-import type { ClusterClient } from '@yurt-toolkit/cluster';
+import { type ClusterClient, ClusterError } from '@yurt-toolkit/cluster';
 import type { StepResult } from '@yurt-toolkit/cluster/apply';
+import { isUnderWay, type RolloutReport } from '@yurt-toolkit/cluster/rollout';
 import {
   type Awaited,
   type Outcome,
@@ -13,10 +14,10 @@ import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { waitForStages } from '../rollout/wait.js';
+import { followStages } from '../rollout/follow.js';
 import { printError, printWarning } from '../terminal/index.js';
 import type { Forecast } from './forecast.js';
-import { reportOutcome, WaitProgress } from './wait-report.js';
+import { reportOutcome, reportStages, WaitProgress } from './wait-report.js';
 
 /** A controller retries, and a cache lags. So an end other than "all ready" must last this long. */
 const settleMilliseconds = 3000;
@@ -31,39 +32,96 @@ export async function waitForRollouts(
 ): Promise<ExitStatus> {
   const applied = results.map(({ step }) => step).filter(rollsOut);
   const all = [...applied, ...affectedResources(forecast)];
-  const signal = timeout > 0 ? AbortSignal.timeout(timeout) : undefined;
   const isStaged = stagedAmong(forecast);
-  const unreached = new Set<string>();
-  const conclude = (): ExitStatus => requireProof(all, results, unreached);
-  for (const address of all.filter(isStaged)) {
-    const outcome = await waitForStages(client, address, settings, signal);
-    if (outcome === 'offline') unreached.add(titleOfAwaited(address));
-    else if (outcome !== 'done') return exitStatus.refused;
-  }
-  const awaited = all.filter((address) => !isStaged(address));
-  if (awaited.length === 0) return conclude();
+  const staged = all
+    .filter(isStaged)
+    .map(({ resource, namespace = client.namespace, name }) => ({
+      kind: resource.kind,
+      namespace,
+      name,
+    }));
+  const plain = all.filter((address) => !isStaged(address));
   const edited = editedTitles(results);
   warnOfBlindSpots(edited, forecast);
-  const outdated = outdatedWorkloads(edited, forecast);
-  const progress = new WaitProgress();
-  let latest: readonly ResourceHealth[] = [];
+
+  const failure = new AbortController();
+  const signal = AbortSignal.any([
+    failure.signal,
+    ...(timeout > 0 ? [AbortSignal.timeout(timeout)] : []),
+  ]);
+  // The stages have the screen until they are through.
+  let progress = staged.length === 0 ? new WaitProgress() : undefined;
+  const awaitStages = async (): Promise<RolloutReport[]> => {
+    const last = await followStages(client, staged, settings, signal);
+    if (last.some(({ outcome }) => outcome === 'stalled')) failure.abort();
+    progress = new WaitProgress();
+    return last;
+  };
+  const awaitPools = async (): Promise<Ending> => {
+    const polls = pollHealth(client, plain, {
+      settings,
+      outdated: outdatedWorkloads(edited, forecast),
+      signal,
+    });
+    const ending = await endOf(polls, plain.length, (latest) => progress?.show(latest));
+    if (ending.outcome === 'needs-repair') failure.abort();
+    return ending;
+  };
+  const [reports, { outcome, resources }] = await Promise.all([
+    staged.length > 0 ? awaitStages() : [],
+    plain.length > 0 ? awaitPools() : { outcome: 'ready' as const, resources: [] },
+  ]);
+
+  // What another's failure has cut short has not run out of time.
+  const isCutShort = failure.signal.aborted;
+  const told =
+    isCutShort && outcome === 'needs-repair' ? reports.filter((one) => !isUnderWay(one)) : reports;
+  const areStagesDone = await reportStages(told);
+  const arePoolsDone =
+    !(isCutShort && outcome === 'under-way') && (await reportOutcome(outcome, resources, timeout));
+  if (!areStagesDone || !arePoolsDone) return exitStatus.refused;
+  if (reports.length < staged.length) {
+    printError(
+      'Everything was applied, but the rollout could not be read in time. Raise --timeout.',
+    );
+    return exitStatus.refused;
+  }
+  const unreached = [
+    ...reports.filter((one) => one.outcome === 'offline'),
+    ...resources.filter(isWhollyOffline),
+  ];
+  const titles = unreached.map(({ kind, namespace, name }) =>
+    titleOf({ kind, metadata: { namespace, name } }),
+  );
+  return requireProof(all, results, new Set(titles));
+}
+
+interface Ending {
+  readonly outcome: Outcome;
+  readonly resources: readonly ResourceHealth[];
+}
+
+async function endOf(
+  polls: AsyncIterable<ResourceHealth[]>,
+  expected: number,
+  show: (resources: readonly ResourceHealth[]) => void,
+): Promise<Ending> {
+  let resources: readonly ResourceHealth[] = [];
   let standing: { outcome: Outcome; since: number } = { outcome: 'under-way', since: 0 };
-  for await (latest of pollHealth(client, awaited, { settings, outdated, signal })) {
-    if (latest.length < awaited.length) {
-      printError('An object was deleted while its rollout was awaited. Apply it again.');
-      return exitStatus.refused;
+  for await (resources of polls) {
+    if (resources.length < expected) {
+      throw new ClusterError(
+        'not-found',
+        'An object was deleted while its rollout was awaited. Apply it again.',
+      );
     }
-    const outcome = outcomeOf(latest);
+    const outcome = outcomeOf(resources);
     if (outcome !== standing.outcome) standing = { outcome, since: performance.now() };
     const hasLasted = performance.now() - standing.since >= settleMilliseconds;
     if (outcome === 'ready' || (outcome !== 'under-way' && hasLasted)) break;
-    progress.show(latest);
+    show(resources);
   }
-  for (const { kind, namespace, name } of latest.filter(isWhollyOffline)) {
-    unreached.add(titleOf({ kind, metadata: { namespace, name } }));
-  }
-  const status = await reportOutcome(standing.outcome, latest, timeout);
-  return status === exitStatus.success ? conclude() : status;
+  return { outcome: standing.outcome, resources };
 }
 
 function isWhollyOffline({ pools }: ResourceHealth): boolean {

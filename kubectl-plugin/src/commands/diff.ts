@@ -1,14 +1,16 @@
 import { contentOf, fullName, type StepResult } from '@yurt-toolkit/cluster/apply';
 import { readWorkloadResources } from '@yurt-toolkit/cluster/facts';
+import { UserError } from '@yurt-toolkit/core/model';
 import { type ObjectChange, titleOf } from '@yurt-toolkit/workspace/comparison';
 import { explainFailures } from '../cluster/account.js';
 import { withCluster } from '../cluster/connect.js';
-import { forecast, outcomeOf, tryOut } from '../cluster/forecast.js';
+import { bearsOnPools, forecast, outcomeOf, tryOut } from '../cluster/forecast.js';
 import { type ClusterInput, openClusterInput } from '../cluster/input.js';
 import { prepareSubmission } from '../cluster/submission.js';
 import type { DiffOptions } from '../definitions/diff.js';
 import { compareOffline } from '../diff/offline.js';
 import { diffStatus, printComparison, printLiveDiff } from '../diff/report.js';
+import { describeHidden } from '../diff/wording.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { suppliedEntries } from '../input/index.js';
 import { printError } from '../terminal/index.js';
@@ -20,10 +22,12 @@ export async function run(paths: string[], options: DiffOptions): Promise<ExitSt
     const input = await openClusterInput(client, paths, options, { withAffected: true });
     const submission = await prepareSubmission(client, input, options, 'Nothing was compared');
     if (typeof submission === 'number') return diffStatus.failed;
-    input.stored.requireAll();
 
     const { steps, remarks, isSound } = submission;
-    const results = await tryOut(client, steps, options);
+    const hidden = steps.filter((step) => input.stored.isForbidden(step));
+    if (hidden.length === steps.length) throw new UserError(describeHidden(hidden.map(fullName)));
+    const readable = steps.filter((step) => !input.stored.isForbidden(step));
+    const results = await tryOut(client, readable, options);
     await remarks.showFor(results);
     if (explainFailures(results, isSound) !== exitStatus.success) {
       printError('Nothing was compared, since applying this input would fail.');
@@ -37,6 +41,8 @@ export async function run(paths: string[], options: DiffOptions): Promise<ExitSt
       objects: changedObjects(results),
       illegalUpdates: [],
       caveats: [],
+      hidden: hidden.map(fullName),
+      hasUnknownPools: hidden.some(bearsOnPools),
       leftBehind: poolsLeftOut(input, nodePools),
     };
     return output === 'text' ? printLiveDiff(comparison) : printComparison(comparison, output);

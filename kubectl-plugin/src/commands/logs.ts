@@ -1,7 +1,7 @@
-import type { ClusterClient } from '@yurt-toolkit/cluster';
 import {
   assess,
   Evidence,
+  followSnapshots,
   parseSubjects,
   podsInPool,
   type PoolHealth,
@@ -11,30 +11,60 @@ import {
   select,
   type Subject,
 } from '@yurt-toolkit/cluster/status';
-import { quote, quoteSome, suggestOr, UserError } from '@yurt-toolkit/core/model';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { clusterSettings, runOnCluster } from '../cluster/connect.js';
+import { quote, quoteSome, Refusal, suggestOr, UserError } from '@yurt-toolkit/core/model';
+import type { ExitStatus } from '../cli/exit-status.js';
+import { clusterSettings, runOnCluster, whileConnected } from '../cluster/connect.js';
 import { titleOf } from '../cluster/health.js';
-import { type LogSource, printLogs } from '../cluster/logs.js';
+import { LogPrinter, type LogSource } from '../cluster/logs.js';
 import type { LogsOptions } from '../definitions/logs.js';
-import { printError, printNote, printWarning } from '../terminal/index.js';
+import { printNote, printWarning } from '../terminal/index.js';
 
 const kindsWithoutPools = ['NodePool', 'YurtStaticSet'];
 
 export function run(args: string[], options: LogsOptions): Promise<ExitStatus> {
   const subject = onlySubject(args);
   return runOnCluster(options, async (client) => {
-    const found = await findPods(client, subject, options);
-    if (typeof found === 'string') {
-      printError(found);
-      return exitStatus.refused;
+    const selection = await select(client, [subject], client.namespace);
+    const snapshot = await readSnapshot(client, selection);
+    const settings = await clusterSettings(client, {});
+    const evidence = new Evidence(snapshot, settings);
+    const owner = evidence.resources.find(selection.includes);
+    const [resource] = assess(evidence, selection);
+    const where = `in the namespace ${quote(client.namespace)}`;
+    if (owner === undefined || resource === undefined) {
+      throw new Refusal(
+        `There is no ${subject.definition.kind} ${quote(subject.name ?? '')} ${where}. Choose another with -n.`,
+      );
     }
-    const { pool, pods } = found;
-    const sources = chooseContainers(pods, options.container);
+    if (snapshot.pods === undefined) {
+      throw new Refusal(
+        `You may not list pods ${where}. Ask the cluster's administrator for "list" on pods and "get" on pods/log.`,
+      );
+    }
+    const pool = choosePool(resource, options.pool);
+    const pods = podsInPool(owner, pool.name, evidence);
+    if (pods.length === 0) {
+      const why = pool.workload?.replicas === 0 ? 'It is scaled to 0 there.' : pool.reason;
+      throw new Refusal(
+        `${titleOf(resource)} has no pod in the pool ${quote(pool.name)}. ${why ?? 'See "kubectl yurt status".'}`,
+      );
+    }
+    const { container } = options;
+    checkContainer(pods, container);
     if (pool.offline) {
       printWarning(`The pool ${quote(pool.name)} is offline, so its logs may be out of reach.`);
     }
-    return printLogs(client, sources, options, pool.offline === true);
+
+    const printer = new LogPrinter(client, options, pool.offline === true);
+    if (!options.follow || options.previous) return printer.printAll(sourcesIn(pods, container));
+    const later = async function* (): AsyncGenerator<LogSource[]> {
+      for await (const news of whileConnected(followSnapshots(client, selection, printer.signal))) {
+        const now = new Evidence(news, settings);
+        const present = now.resources.find(selection.includes);
+        yield present ? sourcesIn(podsInPool(present, pool.name, now), container) : [];
+      }
+    };
+    return printer.follow(sourcesIn(pods, container), later());
   });
 }
 
@@ -50,60 +80,37 @@ function onlySubject(args: readonly string[]): Subject {
   return subject;
 }
 
-/** Gives a message if there is none to be had. */
-async function findPods(
-  client: ClusterClient,
-  subject: Subject,
-  options: LogsOptions,
-): Promise<{ pool: PoolHealth; pods: PoolPod[] } | string> {
-  const selection = await select(client, [subject], client.namespace);
-  const snapshot = await readSnapshot(client, selection);
-  const evidence = new Evidence(snapshot, await clusterSettings(client, {}));
-  const owner = evidence.resources.find(selection.includes);
-  const [resource] = assess(evidence, selection);
-  const where = `in the namespace ${quote(client.namespace)}`;
-  if (owner === undefined || resource === undefined) {
-    return `There is no ${subject.definition.kind} ${quote(subject.name ?? '')} ${where}. Choose another with -n.`;
-  }
-  if (snapshot.pods === undefined) {
-    return `You may not list pods ${where}. Ask the cluster's administrator for "list" on pods and "get" on pods/log.`;
-  }
-  const pool = choosePool(resource, options.pool);
-  if (typeof pool === 'string') return pool;
-  const pods = podsInPool(owner, pool.name, evidence);
-  if (pods.length > 0) return { pool, pods };
-  const why = pool.workload?.replicas === 0 ? 'It is scaled to 0 there.' : pool.reason;
-  return `${titleOf(resource)} has no pod in the pool ${quote(pool.name)}. ${why ?? 'See "kubectl yurt status".'}`;
-}
-
-function choosePool(resource: ResourceHealth, name: string | undefined): PoolHealth | string {
+function choosePool(resource: ResourceHealth, name: string | undefined): PoolHealth {
   const { pools } = resource;
   const title = titleOf(resource);
   const names = pools.map((pool) => pool.name);
   const [first] = pools;
-  if (first === undefined) return `${title} runs in no pool. See "kubectl yurt status".`;
+  if (first === undefined)
+    throw new Refusal(`${title} runs in no pool. See "kubectl yurt status".`);
   if (name === undefined) {
     if (pools.length === 1) return first;
     throw new UserError(`${title} runs in ${quoteSome(names)}. Choose one with --pool.`);
   }
   const advice = suggestOr(name, names, `It runs in ${quoteSome(names)}.`);
   const pool = pools.find((one) => one.name === name);
-  return pool ?? `${title} does not run in the pool ${quote(name)}. ${advice}`;
+  if (pool) return pool;
+  throw new Refusal(`${title} does not run in the pool ${quote(name)}. ${advice}`);
 }
 
-function chooseContainers(pods: readonly PoolPod[], name: string | undefined): LogSource[] {
+function checkContainer(pods: readonly PoolPod[], name: string | undefined): void {
   const names = [...new Set(pods.flatMap(({ containers }) => containers))];
   if (name === undefined) {
     const chosen = new Set(pods.map(({ defaultContainer }) => defaultContainer));
     const others = names.filter((one) => !chosen.has(one));
     if (others.length > 0) printNote(`For the log of ${quoteSome(others, 'or')}, use -c.`);
-    return pods.map((pod) => ({ pod, container: pod.defaultContainer }));
-  }
-  if (!names.includes(name)) {
+  } else if (!names.includes(name)) {
     const advice = suggestOr(name, names, `Choose ${quoteSome(names, 'or')}.`);
     throw new UserError(`No pod in that pool has a container ${quote(name)}. ${advice}`);
   }
+}
+
+function sourcesIn(pods: readonly PoolPod[], name: string | undefined): LogSource[] {
   return pods
-    .filter((pod) => pod.containers.includes(name))
-    .map((pod) => ({ pod, container: name }));
+    .map((pod) => ({ pod, container: name ?? pod.defaultContainer }))
+    .filter(({ pod, container }) => pod.containers.includes(container));
 }

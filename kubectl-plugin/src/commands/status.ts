@@ -1,4 +1,4 @@
-import { type ClusterClient, ClusterError, hasProblem } from '@yurt-toolkit/cluster';
+import { type ClusterClient, hasProblem } from '@yurt-toolkit/cluster';
 import {
   assess,
   assessPool,
@@ -14,7 +14,7 @@ import {
   type Subject,
 } from '@yurt-toolkit/cluster/status';
 import { count, deepEqual, quote, suggestOr } from '@yurt-toolkit/core/model';
-import { clusterSettings, runOnCluster } from '../cluster/connect.js';
+import { clusterSettings, runOnCluster, whileConnected } from '../cluster/connect.js';
 import { titleOf } from '../cluster/health.js';
 import { formatStatus, type StatusReport } from '../cluster/status-report.js';
 import type { StatusOptions } from '../definitions/status.js';
@@ -131,25 +131,14 @@ async function watch(
   reportOn: (snapshot: Snapshot) => StatusReport,
 ): Promise<void> {
   let shown: StatusReport | undefined;
-  let isLost = false;
-  const outputClosed = whenOutputCloses();
-  try {
-    for await (const news of followSnapshots(client, selection, outputClosed)) {
-      if (news instanceof ClusterError) {
-        if (!isLost) printWarning(`${news.message} Still trying.`);
-        isLost = true;
-        continue;
-      }
-      if (isLost) printNote('Watching again.');
-      isLost = false;
-      const report = reportOn(news);
-      if (deepEqual(report, shown)) continue;
-      const isWhole = options.output === 'json';
-      await print(isWhole ? formatStatus(report, options) : formatChanges(shown, report, options));
-      shown = report;
-    }
-  } catch (error) {
-    if (!outputClosed.aborted) throw error;
+  for await (const snapshot of whileConnected(
+    followSnapshots(client, selection, whenOutputCloses()),
+  )) {
+    const report = reportOn(snapshot);
+    if (deepEqual(report, shown)) continue;
+    const isWhole = options.output === 'json';
+    await print(isWhole ? formatStatus(report, options) : formatChanges(shown, report, options));
+    shown = report;
   }
 }
 

@@ -23,7 +23,10 @@ export const logs: CommandDefinition = {
   options: [
     new Option('--pool <name>', 'the pool; needed if the resource has several'),
     new Option('-c, --container <name>', "the container (default: each pod's first)"),
-    new Option('-f, --follow', 'keep running, and print new lines as they come'),
+    new Option(
+      '-f, --follow',
+      'keep running, and print new lines as they come, from later pods too',
+    ),
     new Option('-p, --previous', "print the log of the container's previous run"),
     new Option('--tail <lines>', "only each pod's last lines (default: all)").argParser(parseTail),
     durationOption('--since <duration>', 'only lines newer than this, such as 10m'),

@@ -6,6 +6,8 @@ export interface Comparison extends Changes {
   readonly illegalUpdates: readonly Diagnostic[];
   /** Whether a resource changes whose pools could not be compared. A caveat says why. */
   readonly hasUnknownPools?: boolean;
+  /** The names of the objects that RBAC hides, and that were left out. */
+  readonly hidden?: readonly string[];
   /** What the reader must know to trust the rest. */
   readonly caveats: readonly string[];
 }

@@ -47,6 +47,6 @@ export async function printLiveDiff(comparison: Comparison): Promise<ExitStatus>
 }
 
 function findsNothing(comparison: Comparison): boolean {
-  const { objects, illegalUpdates } = comparison;
-  return objects.length + illegalUpdates.length === 0 && !changesPools(comparison);
+  const { objects, illegalUpdates, hidden = [] } = comparison;
+  return objects.length + illegalUpdates.length + hidden.length === 0 && !changesPools(comparison);
 }

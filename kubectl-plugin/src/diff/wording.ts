@@ -9,9 +9,9 @@ import { unreadSettings } from './settings.js';
 const unguarded =
   '"kubectl yurt apply" asks for --allow-removal, but OpenYurt does not hold it if another tool applies it.';
 
-/** What will not happen by itself. */
+/** What was not compared, and what will not happen by itself. */
 export function notesOf(comparison: Comparison): string[] {
-  const { resources, leftBehind } = comparison;
+  const { resources, leftBehind, hidden = [] } = comparison;
   const holds = resources.flatMap((diff) => {
     const { hold, resource, pools, target } = diff;
     if (hold === undefined || !pools.some(isRemoval)) return [];
@@ -20,11 +20,16 @@ export function notesOf(comparison: Comparison): string[] {
     return `${cause} ${target.openyurt === 'embedded' ? describeRelease(hold) : unguarded}`;
   });
   const notes = [...holds, ...unreadSettings(comparison)];
+  if (hidden.length > 0) notes.unshift(describeHidden(hidden));
   if (leftBehind.length === 0) return notes;
   return [
     `apply does not delete what has left the files: ${quoteSome(leftBehind)}. Use "kubectl delete", unless your GitOps tool prunes. Until then, it stays on the cluster with its workloads.`,
     ...notes,
   ];
+}
+
+export function describeHidden(names: readonly string[]): string {
+  return `Not compared, since you may not read ${names.length === 1 ? 'it' : 'them'}: ${quoteSome(names)}. Ask the cluster's administrator for "get" and "patch", or use another --context.`;
 }
 
 export function leadOf(comparison: Comparison): string {

@@ -47,7 +47,7 @@ export interface OpenOptions extends Pick<Request, 'forOneCluster' | 'together'>
    * are, as kubectl's `-f` takes them.
    */
   readonly asRepository?: boolean | undefined;
-  /** Looks for those overlays only in the folders that are given. */
+  /** Looks for those overlays only in the folders that are given, and for the deployers of `-k` around them. */
   readonly withinInput?: boolean;
   /** Versions that win over `.yurt.yaml`, though not over the flags: a cluster's, say. */
   readonly detected?: Partial<Settings>;
@@ -60,13 +60,7 @@ export interface OpenOptions extends Pick<Request, 'forOneCluster' | 'together'>
 export async function openInput(
   paths: readonly string[],
   options: InputOptions & TargetOptions,
-  {
-    detected,
-    ignoreNamed = false,
-    withinInput,
-    readSettings = readSettingsFile,
-    ...how
-  }: OpenOptions = {},
+  { detected, ignoreNamed = false, readSettings = readSettingsFile, ...how }: OpenOptions = {},
 ): Promise<Input> {
   const settings = new ProjectSettings(readSettings, { ...detected, ...targetFlags(options) });
   const all = [...(options.filename ?? []), ...paths];
@@ -97,7 +91,7 @@ export async function openInput(
   const named = new Set(files.filter((one) => one instanceof StandardInput || given.has(one.path)));
   const onDisk = files.filter((one) => !(one instanceof StandardInput));
   const searched = (): string[] =>
-    withinInput ? [...given] : topsAround(onDisk, disk, kustomizations.map(absolutePath));
+    how.withinInput ? [...given] : topsAround(onDisk, disk, kustomizations.map(absolutePath));
   const tops = how.asRepository ? searched() : [];
   // Single files get the same pools as in a run of the whole repository.
   const borrowsPools = named.size === files.length && kustomizations.length + pools.length === 0;

@@ -26,6 +26,7 @@ import {
   isTopOfRepository,
   leftOutUnder,
   portablePath,
+  topsAround,
 } from '@yurt-toolkit/workspace/disk';
 import { printNote, printWarning, withProgress } from '../terminal/index.js';
 
@@ -44,14 +45,19 @@ export interface ProjectRequest extends Omit<Request, 'asked' | 'lendingAreas'> 
   /** Where to look for the overlays that use the files. */
   readonly tops: readonly string[];
   readonly borrowsPools: boolean;
+  /** Set if `tops` need not hold the deployers of the `kustomizations`. */
+  readonly withinInput?: boolean;
 }
 
 export async function openProject(request: ProjectRequest): Promise<InputProject> {
   const { kustomizations, tops, named, asRepository } = request;
   const repository = openRepository(request);
-  const asked = new Set(
-    kustomizations.map(absolutePath).flatMap((folder) => repository.deployedAt(folder)),
-  );
+  const folders = kustomizations.map(absolutePath);
+  const around =
+    request.withinInput && folders.length > 0
+      ? openRepository({ ...request, tops: topsAround([], disk, folders) })
+      : repository;
+  const asked = new Set(folders.flatMap((folder) => around.deployedAt(folder)));
   // Outside Git, what lies beyond the working folder may be another project.
   const areas = [...tops.filter((top) => isTopOfRepository(top)), absolutePath('.')];
   const lendingAreas = request.borrowsPools ? areas : [];

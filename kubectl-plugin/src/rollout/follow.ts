@@ -1,19 +1,20 @@
 // A rollout on the screen, for `rollout status` and `apply --wait`.
-import { type ClusterClient, ClusterError } from '@yurt-toolkit/cluster';
+import type { ClusterClient } from '@yurt-toolkit/cluster';
 import {
-  followRollout,
+  followRollouts,
+  isUnderWay,
   type RolloutReport,
   type RolloutSubject,
   type StageReport,
 } from '@yurt-toolkit/cluster/rollout';
 import { count, type Settings } from '@yurt-toolkit/core/model';
+import { whileConnected } from '../cluster/connect.js';
 import {
   type Colours,
   coloursFor,
   formatTree,
   isTerminal,
   printNote,
-  printWarning,
   sanitize,
   showStatusLine,
   stderr,
@@ -25,25 +26,22 @@ const frameMilliseconds = 1000;
 /** A log gets new counts this seldom. It gets any other news at once. */
 const countsMilliseconds = 10_000;
 
-/** Shows the progress on stderr, and gives the last report: none if the signal came before any. */
+/** Shows the progress on stderr, and gives the last reports: none if the signal came before any. */
 export async function followStages(
   client: ClusterClient,
-  subject: RolloutSubject,
+  subjects: readonly RolloutSubject[],
   settings: Settings,
   signal: AbortSignal,
-): Promise<RolloutReport | undefined> {
+): Promise<RolloutReport[]> {
   const show = isTerminal(stderr) ? drawInPlace : logWriter();
-  let latest: RolloutReport | undefined;
-  let isLost = false;
+  let latest: RolloutReport[] = [];
   // By the clock, so that the moment before the controller acts is seldom shown.
-  const frames = setInterval(() => {
-    if (latest?.outcome === 'under-way' && !isLost) show(latest);
-  }, frameMilliseconds);
+  const frames = setInterval(() => show(latest.filter(isUnderWay)), frameMilliseconds);
   try {
-    for await (const news of followRollout(client, subject, settings, signal)) {
-      if (!(news instanceof ClusterError)) latest = news;
-      else if (!isLost) printWarning(`${news.message} Still trying.`);
-      isLost = news instanceof ClusterError;
+    for await (const reports of whileConnected(
+      followRollouts(client, subjects, settings, signal),
+    )) {
+      latest = reports;
     }
     return latest;
   } finally {
@@ -52,18 +50,23 @@ export async function followStages(
   }
 }
 
-function drawInPlace(report: RolloutReport): void {
-  showStatusLine(formatReport(report, coloursFor(stderr)).trimEnd());
+function drawInPlace(reports: readonly RolloutReport[]): void {
+  const trees = reports.map((report) => formatReport(report, coloursFor(stderr)));
+  showStatusLine(trees.join('').trimEnd());
 }
 
-function logWriter(): (report: RolloutReport) => void {
-  let said = { message: '', counts: '', at: 0 };
-  return ({ name, message, ...report }) => {
-    const now = { message, counts: describeCounts(report), at: performance.now() };
-    const isDue = now.counts !== said.counts && now.at - said.at >= countsMilliseconds;
-    if (message === said.message && !isDue) return;
-    printNote(sanitize(`${name}: ${message} Pools: ${now.counts}.`));
-    said = now;
+function logWriter(): (reports: readonly RolloutReport[]) => void {
+  const said = new Map<string, { message: string; counts: string; at: number }>();
+  return (reports) => {
+    for (const { kind, namespace, name, message, ...report } of reports) {
+      const key = [kind, namespace, name].join();
+      const last = said.get(key);
+      const now = { message, counts: describeCounts(report), at: performance.now() };
+      const isDue = last && now.counts !== last.counts && now.at - last.at >= countsMilliseconds;
+      if (message === last?.message && !isDue) continue;
+      printNote(sanitize(`${name}: ${message} Pools: ${now.counts}.`));
+      said.set(key, now);
+    }
   };
 }
 

@@ -13,7 +13,7 @@ export function run(args: string[], options: RolloutStatusOptions): Promise<Exit
   const limits = timeout > 0 ? [AbortSignal.timeout(timeout)] : [];
   const signal = AbortSignal.any([whenOutputCloses(), ...limits]);
   return forEachSubject(args, options, async ({ client, subject, settings }) => {
-    const followed = isFollowed ? await followStages(client, subject, settings, signal) : undefined;
+    const [followed] = isFollowed ? await followStages(client, [subject], settings, signal) : [];
     const report = followed ?? reportOn(await readRollout(client, subject, settings));
     await print(output === 'json' ? toJson(report) : formatReport(report, colours));
     if (report.outcome === 'stalled' || report.outcome === 'offline') return exitStatus.refused;

@@ -20,7 +20,7 @@ const mostSingleReads = 20;
 /** The stored forms of the objects that a command is about, each read once. */
 export class LiveObjects {
   private readonly objects = new Map<string, LiveObject | undefined>();
-  private readonly forbidden = new Map<string, unknown>();
+  private readonly forbidden = new Set<string>();
   private readonly queue = new PQueue({ concurrency });
 
   constructor(private readonly client: ClusterClient) {}
@@ -38,11 +38,6 @@ export class LiveObjects {
 
   isForbidden(address: Address): boolean {
     return this.forbidden.has(keyOf(address));
-  }
-
-  /** For a caller that cannot do without: throws if any read was forbidden. */
-  requireAll(): void {
-    for (const error of this.forbidden.values()) throw error;
   }
 
   private async loadGroup(group: readonly Address[]): Promise<void> {
@@ -65,7 +60,7 @@ export class LiveObjects {
     try {
       this.objects.set(key, await this.client.get(address.resource, address));
     } catch (error) {
-      if (hasProblem(error, 'forbidden')) this.forbidden.set(key, error);
+      if (hasProblem(error, 'forbidden')) this.forbidden.add(key);
       else if (!hasProblem(error, 'not-served')) throw error;
     }
   }

@@ -2,7 +2,7 @@ import type { Settings } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
 import { pause } from '../connection/backoff.js';
 import { ClusterError, isGeneral } from '../errors/errors.js';
-import { followSnapshots, readSnapshot } from '../status/snapshot.js';
+import { followSnapshots, readSnapshot, type Snapshot } from '../status/snapshot.js';
 import { reportOn, type RolloutReport } from './report.js';
 import { rolloutSource, type RolloutSubject } from './state.js';
 
@@ -10,38 +10,53 @@ import { rolloutSource, type RolloutSubject } from './state.js';
 const settleMilliseconds = 3000;
 
 /**
- * Yields a report at first and after changes, and an error while the cluster is lost. It ends after
- * one that is not `under-way`, or when the signal fires.
+ * Yields a report on each subject at first and after changes, and an error while the cluster is
+ * lost. It ends when one has stalled or none is `under-way`, or when the signal fires.
  */
-export async function* followRollout(
+export async function* followRollouts(
   client: ClusterClient,
-  subject: RolloutSubject,
+  subjects: readonly RolloutSubject[],
   settings: Settings,
   signal: AbortSignal,
-): AsyncGenerator<RolloutReport | ClusterError> {
-  const { selection, stateOf } = await rolloutSource(client, subject, settings);
+): AsyncGenerator<RolloutReport[] | ClusterError> {
+  const sources = await Promise.all(subjects.map((one) => rolloutSource(client, one, settings)));
+  const selection = {
+    kinds: [...new Set(sources.flatMap((source) => source.selection.kinds))],
+    namespaces: [...new Set(subjects.map(({ namespace }) => namespace))],
+    includes: () => true,
+    withRollouts: true,
+  };
   const left = new AbortController();
   const stop = AbortSignal.any([signal, left.signal]);
-  const read = async (): Promise<RolloutReport> =>
-    reportOn(stateOf(await readSnapshot(client, selection, stop)));
+  /** The last report on each subject whose end is sure. */
+  const ends: (RolloutReport | undefined)[] = [];
+  const reportsOn = (snapshot: Snapshot): RolloutReport[] =>
+    sources.map(({ stateOf }, index) => ends[index] ?? reportOn(stateOf(snapshot)));
   // Watches of several kinds give no consistent moment, so an end is read again.
-  const confirm = async (report: RolloutReport): Promise<RolloutReport | ClusterError> => {
-    if (report.outcome === 'under-way') return report;
-    if (mayPass(report)) await pause(settleMilliseconds, stop);
-    return read().catch((error: unknown) => {
+  const confirm = async (seen: RolloutReport[]): Promise<RolloutReport[] | ClusterError> => {
+    if (seen.every((report, index) => isUnderWay(report) || ends[index])) return seen;
+    if (seen.some(mayPass)) await pause(settleMilliseconds, stop);
+    try {
+      const again = reportsOn(await readSnapshot(client, selection, stop));
+      return seen.map((report, index) => (isUnderWay(report) ? report : (again[index] ?? report)));
+    } catch (error) {
       if (error instanceof ClusterError && isGeneral(error)) return error;
       throw error;
-    });
+    }
   };
-  try {
-    const first = await read();
-    let latest = mayPass(first) ? await confirm(first) : first;
-    yield latest;
-    if (isEnd(latest)) return;
+  async function* allNews(): AsyncGenerator<RolloutReport[] | ClusterError> {
+    const first = reportsOn(await readSnapshot(client, selection, stop));
+    yield first.some(mayPass) ? await confirm(first) : first;
     for await (const news of followSnapshots(client, selection, stop)) {
-      latest = news instanceof ClusterError ? news : await confirm(reportOn(stateOf(news)));
-      yield latest;
-      if (isEnd(latest)) return;
+      yield news instanceof ClusterError ? news : await confirm(reportsOn(news));
+    }
+  }
+  try {
+    for await (const news of allNews()) {
+      yield news;
+      if (news instanceof ClusterError) continue;
+      if (news.some(({ outcome }) => outcome === 'stalled') || !news.some(isUnderWay)) return;
+      for (const [index, report] of news.entries()) if (!isUnderWay(report)) ends[index] = report;
     }
   } catch (error) {
     if (!signal.aborted) throw error;
@@ -55,6 +70,6 @@ function mayPass({ outcome, phase }: RolloutReport): boolean {
   return outcome === 'stalled' && phase !== 'failed' && phase !== 'aborted';
 }
 
-function isEnd(news: RolloutReport | ClusterError): boolean {
-  return !(news instanceof ClusterError) && news.outcome !== 'under-way';
+export function isUnderWay({ outcome }: RolloutReport): boolean {
+  return outcome === 'under-way';
 }

@@ -8,6 +8,7 @@ import {
   recordAmong,
   type Rollout,
   type RolloutPhase,
+  type StageStanding,
   type StageState,
   summarizeRollout,
 } from '@yurt-toolkit/core/live';
@@ -41,8 +42,8 @@ export interface RolloutReport {
 
 export interface StageReport {
   readonly name: string;
-  /** `halted`: the rollout stopped in it, though it has not failed itself. */
-  readonly state: StageState | 'halted';
+  /** `halted`: the rollout stopped in it, though it has not failed itself. `paused`: no pool may start. */
+  readonly state: StageState | 'halted' | 'paused';
   readonly counts: Counts;
   readonly pools: readonly PoolReport[];
 }
@@ -100,14 +101,24 @@ function stateOf(pool: PoolHealth): PoolState {
 function plannedStages(rollout: Rollout, health: ResourceHealth): StageReport[] {
   const healthOf = new Map(health.pools.map((pool) => [pool.name, pool]));
   return rollout.stages.map((stage) => {
-    const { name, pools: standings } = stage;
-    const isHalted = stage === rollout.current && rollout.record.halt && stage.state !== 'failed';
-    const state = isHalted ? 'halted' : stage.state;
-    const pools = standings
+    const pools = stage.pools
       .map((standing) => plannedPool(standing, healthOf.get(standing.pool.name), rollout))
       .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
-    return { name, state, counts: countStates(pools), pools };
+    return {
+      name: stage.name,
+      state: stateOfStage(stage, rollout),
+      counts: countStates(pools),
+      pools,
+    };
   });
+}
+
+function stateOfStage(stage: StageStanding, rollout: Rollout): StageReport['state'] {
+  const { state, counts } = stage;
+  if (stage !== rollout.current || state === 'failed') return state;
+  if (rollout.record.halt) return 'halted';
+  const isHeld = rollout.phase === 'paused' && state === 'updating' && counts.updating === 0;
+  return isHeld ? 'paused' : state;
 }
 
 /** The planner follows changes of pods alone. Once it is through, scaling and new pools remain. */

@@ -82,7 +82,10 @@ export async function rolloutSource(
     const apiVersion = definitionsOf(kind).at(-1)?.apiVersion ?? '';
     throw new ClusterError('not-served', describeUnserved(kind, apiVersion));
   }
-  const includes = (object: LiveObject): boolean => object.metadata.name === name;
+  const includes = (object: LiveObject): boolean =>
+    object.kind === kind &&
+    object.metadata.name === name &&
+    object.metadata.namespace === namespace;
   const stateOf = (snapshot: Snapshot): RolloutState => {
     const object = snapshot.resources?.find(includes);
     if (object === undefined) {

@@ -1,8 +1,13 @@
 import { type LiveObject, poolOfWorkload } from '@yurt-toolkit/core/live';
-import { listAt, ownValue, textAt } from '@yurt-toolkit/core/model';
+import { listAt, numberAt, ownValue, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { Evidence } from './evidence.js';
 
 const defaultContainerKey = 'kubectl.kubernetes.io/default-container';
+const signsOfRun = [
+  ['state', 'running'],
+  ['state', 'terminated'],
+  ['lastState', 'terminated'],
+];
 
 export interface PoolPod {
   readonly name: string;
@@ -11,6 +16,8 @@ export interface PoolPod {
   readonly containers: readonly string[];
   /** The one that kubectl would choose. */
   readonly defaultContainer: string;
+  /** For each container that has a log, a text that changes whenever it starts again. */
+  readonly runs: ReadonlyMap<string, string>;
 }
 
 /** The pods that a set, a daemon or a PlatformAdmin has in a pool, in order of name. */
@@ -23,11 +30,22 @@ export function podsInPool(owner: LiveObject, pool: string, evidence: Evidence):
     .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
 }
 
-function describePod({ metadata, spec }: LiveObject): PoolPod {
+function describePod({ metadata, spec, status }: LiveObject): PoolPod {
   const containers = ['containers', 'initContainers']
     .flatMap((list) => listAt(spec, [list]))
     .flatMap((container) => textAt(container, ['name']) ?? []);
   const marked = ownValue(metadata.annotations, defaultContainerKey);
   const defaultContainer = containers.find((name) => name === marked) ?? containers[0] ?? '';
-  return { name: metadata.name, namespace: metadata.namespace, containers, defaultContainer };
+  const runs = ['containerStatuses', 'initContainerStatuses']
+    .flatMap((list) => listAt(status, [list]))
+    .filter((one) => signsOfRun.some((path) => valueAt(one, path)))
+    .map(
+      (one) =>
+        [
+          textAt(one, ['name']) ?? '',
+          `${metadata.uid} ${numberAt(one, ['restartCount']) ?? 0}`,
+        ] as const,
+    );
+  const { name, namespace } = metadata;
+  return { name, namespace, containers, defaultContainer, runs: new Map(runs) };
 }

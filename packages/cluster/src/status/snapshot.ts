@@ -143,7 +143,7 @@ export async function readSnapshot(
   return gather(feeds, (feed) => contents.get(feed));
 }
 
-/** Yields a snapshot at first and after changes, and an error when the cluster is lost. */
+/** Yields a snapshot at first and after changes, and an error when the cluster is lost, until the signal fires. */
 export async function* followSnapshots(
   client: ClusterClient,
   selection: Selection,
@@ -157,8 +157,14 @@ export async function* followSnapshots(
   // It fails only when the signal fires or the client closes, maybe after the caller has left.
   following.catch(() => undefined);
   for (;;) {
-    if (!all.some(({ isNews }) => isNews)) await Promise.race([once(changes, 'change'), following]);
-    await pause(settleMilliseconds, signal);
+    try {
+      if (!all.some(({ isNews }) => isNews))
+        await Promise.race([once(changes, 'change'), following]);
+      await pause(settleMilliseconds, signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      throw error;
+    }
     for (const mirror of all) mirror.isNews = false;
     const failure = all.find((mirror) => mirror.failure)?.failure;
     if (failure) yield failure;
