@@ -8,12 +8,11 @@ import { bundledLicences } from './licences.js';
 import { readRuleFixtures } from './rule-fixtures.js';
 
 const entryPoints = {
-  'kubectl_complete-yurt': 'kubectl-plugin/src/bin/kubectl_complete-yurt.ts',
   core: 'packages/workspace/src/library/index.ts',
   controller: 'packages/controller/src/index.ts',
 };
 
-/** The bins that start from bytecode, each with the script that saves it. */
+/** What the bins run, each with the script that saves its bytecode. */
 const programs = [
   {
     file: bin['kubectl-yurt'],
@@ -85,10 +84,12 @@ for (const { file, entry, warmUp } of programs) {
   execFileSync(process.execPath, ['--import', 'tsx', warmUp, outfile], {
     stdio: ['ignore', 'ignore', 'inherit'],
   });
-  await build({ ...options, entryPoints: ['scripts/launch.ts'], outfile: file, format: 'cjs' });
 }
 
-for (const file of Object.values(bin)) chmodSync(file, 0o755);
+for (const outfile of Object.values(bin)) {
+  await build({ ...options, entryPoints: ['scripts/launch.ts'], outfile, format: 'cjs' });
+  chmodSync(outfile, 0o755);
+}
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', bundledLicences(metafiles));
 
 /** esbuild escapes other characters everywhere but in regular expressions. */

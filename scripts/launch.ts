@@ -1,14 +1,24 @@
 #!/usr/bin/env node
-// A bin: it runs the bundle of its own name. As CommonJS, it starts no loader of ES modules.
-import { createRequire } from 'node:module';
-import { basename, join } from 'node:path';
-import { CompiledBundle } from './compiled-bundle.js';
+// Every bin of the package, and the start of the single executable. The name that it is called by
+// chooses the program. As CommonJS, it starts no loader of ES modules.
+import { readFileSync } from 'node:fs';
+import { basename, join, parse } from 'node:path';
+import { getRawAsset, isSea } from 'node:sea';
+import { CompiledBundle, runWithSourceMap } from './compiled-bundle.js';
 
-const bundle = join(__dirname, 'bundles', basename(__filename));
-if (process.env.YURT_DEBUG) {
-  // Node maps a stack trace to the sources only for what it has loaded itself.
-  process.setSourceMapsEnabled(true);
-  createRequire(__filename)(bundle);
-} else {
-  new CompiledBundle(bundle).run(require);
+// The executable stands where the package's root would, and holds `dist/bundles/` as its assets.
+const { calledAs, dist, read } = isSea()
+  ? { calledAs: process.argv0, dist: join(__dirname, 'dist'), read: readAsset }
+  : { calledAs: __filename, dist: __dirname, read: readFileSync };
+
+const { name } = parse(calledAs);
+if (name === 'kubectl_complete-yurt') process.argv.splice(2, 0, '__complete');
+const program = name === 'yurt-language-server' ? name : 'kubectl-yurt';
+const bundle = join(dist, 'bundles', `${program}.cjs`);
+
+if (process.env.YURT_DEBUG) runWithSourceMap(bundle, read);
+else CompiledBundle.withSavedBytecode(bundle, read).run();
+
+function readAsset(file: string): Buffer {
+  return Buffer.from(getRawAsset(basename(file)) as ArrayBuffer);
 }

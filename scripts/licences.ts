@@ -8,6 +8,8 @@ interface Manifest {
   readonly license?: string;
 }
 
+export const licenceSeparator = `\n\n${'-'.repeat(80)}\n\n`;
+
 const packageFolder = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 const licenceFile = /^(licen[cs]e|copying|notice)/i;
 
@@ -24,7 +26,7 @@ export function bundledLicences(
   for (const name of unseen) folders.add(`node_modules/${name}`);
   const sections = [...folders].map(describePackage).sort();
   const heading = 'This bundle includes the following packages, each under its own licence.';
-  return `${[heading, ...sections].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
+  return `${[heading, ...sections].join(licenceSeparator)}\n`;
 }
 
 function describePackage(folder: string): string {

@@ -64,7 +64,8 @@ function fail(message) {
 }
 
 function fingerprint() {
-  const hash = createHash('sha256');
+  // The saved bytecode serves only the Node that made it.
+  const hash = createHash('sha256').update(process.version);
   for (const file of [...manifests, ...sources.flatMap(filesUnder)]) {
     const { size, mtimeMs } = statSync(join(root, file));
     hash.update(`${file} ${size} ${mtimeMs}\n`);

@@ -1,7 +1,6 @@
 // Runs a bundle's `validate` on typical input, clean and faulty, and saves the bytecode that this
 // took. Each further function that is saved makes every start a little slower.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { CompiledBundle } from './compiled-bundle.js';
 import { readRuleFixtures } from './rule-fixtures.js';
@@ -27,7 +26,7 @@ const examples = readdirSync('examples')
 
 const bundle = new CompiledBundle(resolve(process.argv[2] ?? ''));
 process.argv.splice(2, Infinity, 'validate', ...examples, faultyFile);
-bundle.run(createRequire(import.meta.url));
+bundle.run();
 process.once('beforeExit', () => {
   bundle.saveBytecode();
   // Status 1 is the findings that were asked for.

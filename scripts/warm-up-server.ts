@@ -1,6 +1,5 @@
 // Runs the language server up to its first diagnostics, and saves the bytecode that this took.
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
@@ -20,7 +19,7 @@ const [stdin, stdout] = [new PassThrough(), new PassThrough()];
 Object.defineProperties(process, { stdin: { value: stdin }, stdout: { value: stdout } });
 const bundle = new CompiledBundle(resolve(process.argv[2] ?? ''));
 process.argv.splice(2, Infinity, '--stdio');
-bundle.run(createRequire(import.meta.url));
+bundle.run();
 
 stdout.on('data', (output: Buffer) => {
   if (!output.includes('publishDiagnostics')) return;

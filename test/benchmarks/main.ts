@@ -4,6 +4,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { Argument, Command } from 'commander';
 import { measureApply } from './apply.js';
+import { measureBinary } from './binary.js';
 import { measureController } from './controller.js';
 import { measureLanguageServer } from './language-server.js';
 import { measureBesideManager } from './manager.js';
@@ -15,6 +16,7 @@ import { measureValidate } from './validate.js';
 const suites = {
   validate: measureValidate,
   'language-server': measureLanguageServer,
+  binary: measureBinary,
   apply: measureApply,
   controller: measureController,
   manager: measureBesideManager,

@@ -277,7 +277,7 @@ describe('rollout', () => {
   });
 
   test('the shell completes names from the cluster that the flags choose', async () => {
-    const completer = join(projectRoot, 'dist', 'kubectl_complete-yurt.js');
+    const completer = join(projectRoot, 'dist', 'kubectl_complete-yurt.cjs');
     const words = ['rollout', 'undo', `--kubeconfig=${cluster.kubeconfig}`, 'yurtappset/k'];
     expect((await run(process.execPath, [completer, ...words])).stdout).toBe(
       'yurtappset/kiosk\n:4\n',

@@ -11,3 +11,7 @@ export function findHelm(): string | undefined {
 export function findActionlint(): string | undefined {
   return findProgram('actionlint', 'actionlint');
 }
+
+export function findBubblewrap(): string | undefined {
+  return findProgram('bwrap', 'bubblewrap');
+}

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { createConnection } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
@@ -15,9 +15,9 @@ if (flags.includes('--version')) {
 } else if (flags.includes('--help') || flags.includes('-h')) {
   console.log(usage);
 } else if (flags.includes('--stdio')) {
-  const ownPackage = createRequire(import.meta.url).resolve('yurt-toolkit/package.json');
-  const rulesPage = new URL('docs/rules.md', pathToFileURL(ownPackage));
-  startServer(createConnection(), { rulesPage });
+  // This runs from `dist/bundles/`. A single executable may have been copied without the manual.
+  const page = new URL('../../docs/rules.md', pathToFileURL(__filename));
+  startServer(createConnection(), { rulesPage: existsSync(page) ? page : undefined });
 } else {
   console.error(usage);
   process.exitCode = 2;

@@ -27,7 +27,7 @@ export class Diagnostics {
   /** `rulesPage` is the URL of the rules' documentation, which has a heading for each. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly rulesPage: string,
+    private readonly rulesPage: string | undefined,
   ) {}
 
   of(file: string): Diagnostic[] {
@@ -71,7 +71,7 @@ export class Diagnostics {
   private shown(finding: ShownFinding): Diagnostic {
     return {
       ...toDiagnostic(finding),
-      codeDescription: { href: `${this.rulesPage}#${finding.rule}` },
+      ...(this.rulesPage && { codeDescription: { href: `${this.rulesPage}#${finding.rule}` } }),
       relatedInformation: finding.related?.map((other) => ({
         location: { uri: this.workspace.uriOf(other.file), range: rangeAt(other) },
         message: sanitize(other.message),

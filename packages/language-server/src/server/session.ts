@@ -51,7 +51,7 @@ export class Session {
   constructor(
     private readonly connection: Connection,
     private readonly params: InitializeParams,
-    rulesPage: URL,
+    rulesPage: URL | undefined,
   ) {
     const failed = (error: unknown): void => this.logFailure(error);
     this.client = clientOf(params);
@@ -63,7 +63,7 @@ export class Session {
     this.lastCommit = new LastCommit(workspace, this.client.trustsWorkspace, () =>
       this.announce(undefined),
     );
-    const diagnostics = new Diagnostics(workspace, rulesPage.href);
+    const diagnostics = new Diagnostics(workspace, rulesPage?.href);
     this.progress = new BuildProgress(connection);
     this.publisher = new Publisher({
       openFiles: () => [...workspace.open.keys()],

@@ -36,7 +36,7 @@ const capabilities: ServerCapabilities = {
 };
 
 /** Serves a connection until the client ends it. Diagnostics link to the `rules.md` at `rulesPage`. */
-export function startServer(connection: Connection, { rulesPage }: { rulesPage: URL }): void {
+export function startServer(connection: Connection, { rulesPage }: { rulesPage?: URL }): void {
   let session: Session | undefined;
   connection.onInitialize((params) => {
     session ??= new Session(connection, params, rulesPage);
