@@ -1,15 +1,9 @@
 // When workloads give way to new ones. A StatefulSet's claims are named after it, so they do too.
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { requiredAffinityPath } from '../kinds/app-set/render-topology.js';
-import {
-  isBetaSet,
-  podSpecPath,
-  templateOf,
-  wellKnownKeys,
-  type WorkloadResource,
-} from '../kinds/index.js';
-import { fieldsOf } from '../live/index.js';
-import { listAt, textAt, valueAt } from '../model/index.js';
+import { isBetaSet, templateOf, type WorkloadResource } from '../kinds/index.js';
+import { namespaceOf } from '../kinds/shared/lookup.js';
+import { nodePoolInAffinity } from '../kinds/shared/render/pools.js';
+import { listAt, mapAt, textAt, valueAt } from '../model/index.js';
 import type { PoolDiff, ResourceDiff } from './types.js';
 
 export const replacedByUpgrade =
@@ -29,7 +23,7 @@ export function upgradeReplacesWorkloads(
   if (!isBetaSet(resource)) return !runsBeta(from) && runsBeta(to);
   if (runsBeta(to) || to.openyurt === 'embedded') return false;
   const template = valueAt(resource, templateOf(resource).path);
-  return Object.keys(fieldsOf(valueAt(template, ['spec', 'selector', 'matchLabels']))).some(
+  return Object.keys(mapAt(template, ['spec', 'selector', 'matchLabels'])).some(
     (key) => textAt(template, ['metadata', 'labels', key]) === undefined,
   );
 }
@@ -52,7 +46,8 @@ export function withReplacedClaims<D extends Placed>(diffs: readonly D[]): D[] {
     { resource, environment = '' }: D,
     { pool, before, after = before }: PoolDiff,
   ): string[] => {
-    const place = `${environment}/${resource.metadata.namespace ?? 'default'}/${nodePoolOf(after) ?? pool}`;
+    // A v1alpha1 pool may have another name than the NodePool that it runs in.
+    const place = `${environment}/${namespaceOf(resource)}/${nodePoolInAffinity(after) ?? pool}`;
     return claimsOf(after).map((claim) => `${place}/${claim}`);
   };
   const left = new Set(
@@ -68,13 +63,4 @@ export function withReplacedClaims<D extends Placed>(diffs: readonly D[]): D[] {
       isReplacement(diff, pool) ? { ...pool, claims: 'replaced' } : pool,
     ),
   }));
-}
-
-/** A v1alpha1 pool may have another name than the NodePool that it runs in. */
-function nodePoolOf(workload: unknown): string | undefined {
-  const terms = [...podSpecPath, ...requiredAffinityPath, 'nodeSelectorTerms'];
-  const requirement = listAt(workload, [...terms, 0, 'matchExpressions']).find(
-    (each) => textAt(each, ['key']) === wellKnownKeys.nodeLabel,
-  );
-  return textAt(requirement, ['values', 0]);
 }

@@ -1,5 +1,6 @@
-import type { Container, Volume } from '@yurt-toolkit/schemas';
+import type { Container, Volume, VolumeMount } from '@yurt-toolkit/schemas';
 import type { Workload } from '../kinds/index.js';
+import { containersOf } from '../kubernetes/index.js';
 
 /** A ConfigMap or a Secret, with the keys whose values change. */
 export interface ChangedSettings {
@@ -13,24 +14,19 @@ export interface ChangedSettings {
  * The kubelet keeps the files of any other mount up to date.
  */
 export function readsOnlyAtStart(workload: Workload, changed: ChangedSettings): boolean {
-  const {
-    containers = [],
-    initContainers = [],
-    volumes = [],
-  } = workload.spec?.template?.spec ?? {};
-  const mountsChange = ({ name, subPath, subPathExpr }: Mount): boolean => {
+  const spec = workload.spec?.template?.spec;
+  const volumes = spec?.volumes ?? [];
+  const mountsChange = ({ name, subPath, subPathExpr }: VolumeMount): boolean => {
     const files = volumes
       .filter((one) => one.name === name)
       .flatMap((one) => filesOf(one, changed));
     if (subPathExpr) return files.length > 0;
     return files.some((file) => Boolean(subPath) && `${file}/`.startsWith(`${subPath ?? ''}/`));
   };
-  return [...containers, ...initContainers].some(
+  return containersOf(spec).some(
     (container) => hasVariable(container, changed) || container.volumeMounts?.some(mountsChange),
   );
 }
-
-type Mount = NonNullable<Container['volumeMounts']>[number];
 
 function hasVariable({ env = [], envFrom = [] }: Container, changed: ChangedSettings): boolean {
   const { kind, name, keys } = changed;

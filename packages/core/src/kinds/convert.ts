@@ -1,15 +1,13 @@
 import type { Resource, Target } from '@yurt-toolkit/schemas';
 import { quote, UserError } from '../model/index.js';
-import { appSetVersions } from './app-set/conversion.js';
 import { alphaSetLosses } from './app-set/conversion-losses.js';
+import { appSetVersions } from './app-set/conversion.js';
 import { gatewayVersions } from './gateway/conversion.js';
-import { nodePoolVersions } from './node-pool/conversion.js';
-import { nodePoolLosses } from './node-pool/conversion-losses.js';
+import { nodePoolLosses, nodePoolVersions } from './node-pool/conversion.js';
 import { platformAdminVersions } from './platform-admin/conversion.js';
 import { fieldsToCarry, pack, restore, unpack } from './shared/conversion/carried.js';
 import { type Fields, withFields } from './shared/conversion/fields.js';
-import type { Loss } from './shared/conversion/loss.js';
-import type { VersionPair, Step } from './shared/conversion/step.js';
+import type { Loss, Step, VersionPair } from './shared/conversion/step.js';
 
 interface Move {
   readonly from: string;

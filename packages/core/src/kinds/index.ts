@@ -18,12 +18,7 @@ export {
   isComponentSet,
   isFramework,
 } from './platform-admin/edgex/keys.js';
-export {
-  type ComponentSet,
-  type EdgexObject,
-  topologyPoolFor,
-  type Service,
-} from './platform-admin/edgex/objects.js';
+export type { ComponentSet, EdgexObject, Service } from './platform-admin/edgex/objects.js';
 export { type PlatformAdmin, poolsOfAdmin } from './platform-admin/edgex/request.js';
 export { type EdgexPlan, type Installation, planEdgex } from './platform-admin/edgex/plan.js';
 export {
@@ -43,13 +38,13 @@ export {
   selectsNodePools,
 } from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
-export * from './rollout-plan/find.js';
+
 export * from './rollout-plan/keys.js';
 export * from './rollout-plan/strategy.js';
 export { conversionAnnotation } from './shared/conversion/carried.js';
-export type { Loss } from './shared/conversion/loss.js';
+export type { Loss } from './shared/conversion/step.js';
 export { createScope, type ScopeOptions } from './shared/create-scope.js';
-export { identify, identityOf } from './shared/identity.js';
+export { identify, identityOf } from './shared/lookup.js';
 export {
   addressOf,
   type ClusterObjects,
@@ -59,15 +54,13 @@ export {
   ObjectIndex,
   qualifiedKind,
 } from './shared/objects.js';
-export { podSpecPath } from './shared/render/base-workload.js';
-export { wellKnownKeys } from './shared/render/keys.js';
-export { choosePools, type Pool } from './shared/render/pools.js';
+export { podSpecPath, wellKnownKeys } from './shared/render/keys.js';
+export { choosePools, type Pool, topologyPoolFor } from './shared/render/pools.js';
 export type {
   Origin,
   RenderedObject,
   Rendering,
   RenderProblem,
-  Workload,
 } from './shared/render/rendering.js';
 export {
   isBetaSet,
@@ -78,16 +71,17 @@ export {
   type WorkloadResource,
 } from './shared/render/resource.js';
 export { type Revision, revisionOf } from './shared/render/revision.js';
-export { sitePlaceholder, siteSources, valuesOfSite } from './shared/render/site-values.js';
+export { sitePlaceholder, siteSources, valuesOfSite } from './shared/render/placeholders.js';
 export type { EdgexSources, Scope, ScopeEntry } from './shared/scope.js';
+export { wholePlanOf } from './shared/render/render-plan.js';
 export {
   checkDistinctRenders,
   type DistinctRender,
   distinctRenders,
-  wholePlanOf,
   type WorkloadCheck,
 } from './shared/workload-rules/distinct.js';
 export { placeholderAt } from './shared/workload-rules/placeholders.js';
 export { defaultsIn } from './namespace/shared.js';
+export type { Workload } from '../kubernetes/index.js';
 export { runRules } from './rules.js';
 export { checkWellKnownKeys } from './well-known-keys/rules.js';

@@ -1,9 +1,11 @@
 import type { Resource, Target } from '@yurt-toolkit/schemas';
+import type { Workload } from '../kubernetes/index.js';
+import { getOrMake } from '../model/index.js';
 import { isFramework } from './platform-admin/edgex/keys.js';
 import type { ComponentSet, EdgexObject } from './platform-admin/edgex/objects.js';
 import type { PlatformAdmin } from './platform-admin/edgex/request.js';
 import { render } from './render.js';
-import type { Rendering, Workload } from './shared/render/rendering.js';
+import type { Rendering } from './shared/render/rendering.js';
 import type { Scope } from './shared/scope.js';
 
 /** A set comes from the plan for one scope and target, and many PlatformAdmins may share it. */
@@ -31,11 +33,7 @@ export function renderInPools(
   const rendering = render(resource, scope, target);
   if (resource.kind !== 'PlatformAdmin') return rendering;
   const sets = rendering.objects.map(({ object }) => object).filter(isSet);
-  const inner = sets.map((set) => {
-    const workloads = workloadsBySet.get(set) ?? render(set, scope, target);
-    workloadsBySet.set(set, workloads);
-    return workloads;
-  });
+  const inner = sets.map((set) => getOrMake(workloadsBySet, set, () => render(set, scope, target)));
   // A set may be shared with another PlatformAdmin, and so have further pools.
   const isOwn = ({ pool }: { readonly pool?: string }): boolean =>
     pool === undefined || rendering.pools.includes(pool);

@@ -1,30 +1,27 @@
 import { findDefinition, isClean, type Resource, type Target } from '@yurt-toolkit/schemas';
-import { withValue } from '../kubernetes/index.js';
-import { mapPaths, ownValue, type Path, quote, quoteSome } from '../model/index.js';
+import { withValue, type Workload } from '../kubernetes/index.js';
+import { type Finding, mapPaths, ownValue, type Path, quote, quoteSome } from '../model/index.js';
 import { decode } from '../schema/index.js';
-import { overriderOf } from './app-overrider/render.js';
 import { staleLegacy, writtenForm } from './app-set/stored-form.js';
 import type { EdgexObject } from './platform-admin/edgex/objects.js';
 import type { PlatformAdmin } from './platform-admin/edgex/request.js';
 import { renderPlatformAdmin } from './platform-admin/render.js';
 import { rolloutKeys } from './rollout-plan/keys.js';
+import { knowsOf } from './shared/lookup.js';
 import { Build } from './shared/render/build.js';
-import { withWorkloadDefaults } from './shared/render/defaults.js';
 import { workloadName } from './shared/render/names.js';
 import { nodePoolsOf, type Pool, poolsOf } from './shared/render/pools.js';
 import {
-  isConverted,
   type RenderPlan,
   renderPlanAsRun,
   tooManyPatches,
-  withOverrider,
+  withItsOverrider,
 } from './shared/render/render-plan.js';
 import type {
   Origin,
   RenderedObject,
   Rendering,
   RenderProblem,
-  Workload,
 } from './shared/render/rendering.js';
 import {
   isBetaSet,
@@ -77,7 +74,7 @@ export function render(
   const stale = staleLegacy(value as WorkloadResource);
   if (stale) return nothing([stale]);
   const { resource: written, storedPath } = writtenForm(value as WorkloadResource);
-  const rendering = renderWritten(withWorkloadDefaults(written, target), scope, target, options);
+  const rendering = renderWritten(written, scope, target, options);
   return storedPath ? withStoredPaths(rendering, storedPath) : rendering;
 }
 
@@ -108,12 +105,10 @@ function renderWritten(
   target: Target,
   options: RenderOptions,
 ): Rendering {
-  const template = templateOf(resource);
-  if ('rule' in template) return nothing([template]);
-  const overrider = isConverted(resource, target) ? undefined : overriderOf(resource, scope);
   const own = renderPlanAsRun(resource, scope, target);
-  if (own === undefined) return nothing([]);
-  const plan = overrider ? withOverrider(own, overrider.resource) : own;
+  if (own === undefined) return nothing([templateOf(resource) as Finding]);
+  const plan = withItsOverrider(own, scope);
+  const { overrider } = plan;
   const excess = tooManyPatches(plan);
   if (excess !== undefined) return nothing([{ ...excess, overrider }]);
 
@@ -175,7 +170,7 @@ function notesOn({ resource, pools, tweaks }: RenderPlan, scope: Scope): string[
     );
   }
   const hasSelector = resource.spec?.nodepoolSelector !== undefined;
-  if (hasSelector && !scope.complete && scope.all('NodePool').length === 0) {
+  if (hasSelector && !knowsOf('NodePool', scope)) {
     notes.push('spec.nodepoolSelector has no NodePools to match, because none was given for it.');
   } else if (pools.length === 0 && hasSelector) {
     notes.push('spec.nodepoolSelector matches no NodePool.');

@@ -1,6 +1,7 @@
 import type { Container, PodSpec, Probe, Quantity, Volume } from '@yurt-toolkit/schemas';
 import { setOwn } from '../model/index.js';
 import { defaultPullPolicy } from './images.js';
+import { hookFields, probeFields } from './pod/context.js';
 import { formatQuantity, parseQuantity, roundUpToMillis } from './quantity.js';
 
 export const defaultGracePeriod = 30;
@@ -42,11 +43,8 @@ function fillContainer(container: Container): void {
   container.env?.forEach(({ valueFrom }) => fill(valueFrom?.fieldRef, { apiVersion: 'v1' }));
   roundAmounts(container.resources?.limits);
   roundAmounts(container.resources?.requests);
-  fillProbe(container.livenessProbe);
-  fillProbe(container.readinessProbe);
-  fillProbe(container.startupProbe);
-  fillHttpGet(container.lifecycle?.postStart);
-  fillHttpGet(container.lifecycle?.preStop);
+  for (const key of probeFields) fillProbe(container[key]);
+  for (const key of hookFields) fillHttpGet(container.lifecycle?.[key]);
 }
 
 function fillProbe(probe: Probe | undefined): void {

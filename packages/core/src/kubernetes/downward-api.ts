@@ -25,21 +25,8 @@ const resources = ['limits', 'requests'].flatMap((side) =>
   ['cpu', 'memory', 'ephemeral-storage'].map((name) => `${side}.${name}`),
 );
 const cpuDivisors = ['1m', '1'];
-const byteDivisors = [
-  '1',
-  '1k',
-  '1M',
-  '1G',
-  '1T',
-  '1P',
-  '1E',
-  '1Ki',
-  '1Mi',
-  '1Gi',
-  '1Ti',
-  '1Pi',
-  '1Ei',
-];
+const byteUnits = ['', 'k', 'M', 'G', 'T', 'P', 'E', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
+const byteDivisors = byteUnits.map((unit) => `1${unit}`);
 
 export function checkFieldRef(
   selector: ObjectFieldSelector,
@@ -88,12 +75,8 @@ function reportUnavailable(
     ? { word: `metadata.${map}['${key ?? ''}']`, certain: true }
     : suggest(fieldPath, allowed);
   if (likely === undefined) {
-    const choices = alternatives([
-      ...allowed,
-      "metadata.labels['key']",
-      "metadata.annotations['key']",
-    ]);
-    field.report('invalid-field-reference', `${cause} Use ${choices}.`);
+    const choices = [...allowed, "metadata.labels['key']", "metadata.annotations['key']"];
+    field.report('invalid-field-reference', `${cause} Use ${alternatives(choices)}.`);
   } else {
     const isCertain = likely.certain && fieldPath !== 'status.hostIPs';
     const details = isCertain ? { repair: field.changeTo(likely.word) } : {};

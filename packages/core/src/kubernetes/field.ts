@@ -1,6 +1,7 @@
 import {
   changeTo,
   type Finding,
+  type Json,
   limits,
   pastFindingLimit,
   type Path,
@@ -9,6 +10,7 @@ import {
   type Repair,
   type Report,
   type RuleId,
+  setTo,
 } from '../model/index.js';
 import {
   type Behaviour,
@@ -39,9 +41,9 @@ export class Field {
     return new Field({ path, options, report, findings: 0 });
   }
 
-  at(step: Step, next?: Step): Field {
+  at(step: Step, second?: Step, third?: Step): Field {
     const child = new Field(this.root, this, step);
-    return next === undefined ? child : child.at(next);
+    return second === undefined ? child : child.at(second, third);
   }
 
   get path(): Path {
@@ -94,6 +96,10 @@ export class Field {
 
   missing(advice = 'Give it a value.'): void {
     this.report('missing-field', `${quote(this.key)} is required. ${advice}`);
+  }
+
+  setTo(value: Json, title: string): Repair {
+    return setTo(this.path, value, title);
   }
 
   changeTo(value: string | number | boolean): Repair {

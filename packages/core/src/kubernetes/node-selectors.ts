@@ -1,11 +1,10 @@
 import type { NodeSelectorRequirement, NodeSelectorTerm } from '@yurt-toolkit/schemas';
 import { quote } from '../model/index.js';
-import { choicesOf } from './choices.js';
-import { checkRequiredChoice } from './field-checks.js';
+import { checkRequiredChoice, choicesOf } from './field-checks.js';
+import type { Field } from './field.js';
 import { checkLabelValue } from './metadata.js';
 import { checkDnsSubdomain } from './names.js';
 import { checkExpression } from './selectors.js';
-import type { Field } from './field.js';
 
 export function checkNodeSelectorTerm(
   term: NodeSelectorTerm | undefined,

@@ -10,7 +10,7 @@ import { ownValue, type Path, quote } from '../model/index.js';
 import type { Quantities } from './admission/quantities.js';
 import { formatQuantity, parseQuantity } from './quantity.js';
 import { matchesExpression } from './selectors.js';
-import { formatTaint, repelsPods, toleratesTaint } from './taints.js';
+import { formatTaint, keepsOut } from './taints.js';
 
 export interface Node {
   readonly name: string;
@@ -30,7 +30,12 @@ export interface Obstacle {
   readonly subject?: string | undefined;
 }
 
-const requiredPath = ['affinity', 'nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution'];
+/** In a pod's spec. */
+export const requiredAffinityPath = [
+  'affinity',
+  'nodeAffinity',
+  'requiredDuringSchedulingIgnoredDuringExecution',
+] as const;
 
 /** Kubernetes sets these for as long as a node is cut off, cordoned, starting or short of something. */
 const passingTaint = /^node\.(cloudprovider\.)?kubernetes\.io\//;
@@ -64,7 +69,7 @@ function byAffinity(node: Node, { affinity }: PodSpec): Obstacle | undefined {
   const terms =
     affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
   if (terms === undefined || terms.some((term) => matchesTerm(term, node))) return undefined;
-  const path = [...requiredPath, 'nodeSelectorTerms'];
+  const path = [...requiredAffinityPath, 'nodeSelectorTerms'];
   const tests = terms.length === 1 ? (terms[0]?.matchExpressions ?? []) : [];
   const index = tests.findIndex((test) => !passes(test, node.labels));
   const failed = tests[index];
@@ -103,9 +108,9 @@ function bySpread({ labels }: Node, spec: PodSpec): Obstacle | undefined {
 }
 
 function byTaint({ taints }: Node, { tolerations = [] }: PodSpec): Obstacle | undefined {
-  const taint = taints
-    .filter((each) => repelsPods(each) && !passingTaint.test(each.key ?? ''))
-    .find((each) => !tolerations.some((toleration) => toleratesTaint(toleration, each)));
+  const taint = taints.find(
+    (one) => keepsOut(one, tolerations) && !passingTaint.test(one.key ?? ''),
+  );
   if (taint === undefined) return undefined;
   const subject = formatTaint(taint);
   const cause = `has the taint ${quote(subject)}, which they do not tolerate`;

@@ -2,7 +2,7 @@
 import type { LabelSelector } from '@yurt-toolkit/schemas';
 import { groupBy } from '../model/index.js';
 import type { StringMap } from './metadata.js';
-import { matchesSelector } from './selectors.js';
+import { matchesSelector, requirementsOf } from './selectors.js';
 
 /** A label as `key=value`, its key alone, or the empty text, which all labels have. */
 type Term = string;
@@ -24,7 +24,7 @@ export function indexBySelector<T>(
   items: readonly T[],
   selectorOf: (item: T) => LabelSelector,
 ): (labels: StringMap) => T[] {
-  const users = groupBy(items, (item) => requirementsOf(selectorOf(item)).flat());
+  const users = groupBy(items, (item) => termsWantedBy(selectorOf(item)).flat());
   const filed = groupBy(items.entries(), ([, item]) => rarestRequirement(selectorOf(item), users));
   return (labels) =>
     filedUnder(termsOf(labels), filed).filter((item) => matchesSelector(selectorOf(item), labels));
@@ -35,19 +35,17 @@ function termsOf(labels: StringMap): Term[] {
 }
 
 /** Labels that the selector matches have a term from each of these lists. */
-function requirementsOf({ matchLabels = {}, matchExpressions = [] }: LabelSelector): Term[][] {
-  const requirements = Object.entries(matchLabels).map(([key, value]) => [`${key}=${value}`]);
-  for (const { key = '', operator, values = [] } of matchExpressions) {
-    if (operator === 'In') requirements.push(values.map((value) => `${key}=${value}`));
-    if (operator === 'Exists') requirements.push([key]);
-  }
-  return requirements;
+function termsWantedBy(selector: LabelSelector): Term[][] {
+  return requirementsOf(selector).flatMap(({ key = '', operator, values = [] }) => {
+    if (operator === 'In') return [values.map((value) => `${key}=${value}`)];
+    return operator === 'Exists' ? [[key]] : [];
+  });
 }
 
 function rarestRequirement(selector: LabelSelector, uses: ReadonlyMap<Term, unknown[]>): Term[] {
   const countOf = (terms: Term[]): number =>
     terms.reduce((sum, term) => sum + (uses.get(term)?.length ?? 0), 0);
-  return requirementsOf(selector).sort((left, right) => countOf(left) - countOf(right))[0] ?? [''];
+  return termsWantedBy(selector).sort((left, right) => countOf(left) - countOf(right))[0] ?? [''];
 }
 
 function filedUnder<T>(terms: readonly Term[], filed: ReadonlyMap<Term, [number, T][]>): T[] {

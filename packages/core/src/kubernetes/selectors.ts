@@ -20,6 +20,17 @@ export function matchesSelector(
   );
 }
 
+export function isEmptySelector({ matchLabels = {}, matchExpressions }: LabelSelector): boolean {
+  return !matchExpressions?.length && Object.keys(matchLabels).length === 0;
+}
+
+/** All that a selector asks for, with its `matchLabels` as expressions. */
+export function requirementsOf(selector: LabelSelector): LabelSelectorRequirement[] {
+  const labels = Object.entries(selector.matchLabels ?? {});
+  const ofLabels = labels.map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+  return [...ofLabels, ...(selector.matchExpressions ?? [])];
+}
+
 export function matchesExpression(
   { key = '', operator, values = [] }: LabelSelectorRequirement,
   labels: StringMap | undefined,

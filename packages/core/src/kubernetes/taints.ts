@@ -1,7 +1,6 @@
 import type { Taint, Toleration } from '@yurt-toolkit/schemas';
 import { quote } from '../model/index.js';
-import { checkEnumOrEmpty, choicesOf } from './choices.js';
-import { checkRequiredChoice, checkUnique } from './field-checks.js';
+import { checkEnumOrEmpty, checkRequiredChoice, checkUnique, choicesOf } from './field-checks.js';
 import type { Field } from './field.js';
 import { isLabelValue, isQualifiedName, qualifiedNameFault, spellingFault } from './names.js';
 
@@ -13,8 +12,10 @@ export function toleratesTaint(toleration: Toleration, taint: Taint): boolean {
   );
 }
 
-export function repelsPods({ effect }: Taint): boolean {
-  return effect === 'NoSchedule' || effect === 'NoExecute';
+/** Whether no pod with these tolerations is scheduled on a node with the taint. */
+export function keepsOut(taint: Taint, tolerations: readonly Toleration[]): boolean {
+  const repels = taint.effect === 'NoSchedule' || taint.effect === 'NoExecute';
+  return repels && !tolerations.some((toleration) => toleratesTaint(toleration, taint));
 }
 
 export function formatTaint({ key = '', value, effect = '' }: Taint): string {

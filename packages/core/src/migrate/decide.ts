@@ -2,8 +2,8 @@ import type { Runtime, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
 import type { Source } from '../engine/index.js';
 import { isError, type Scope } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
-import { nameOf } from '../kinds/shared/wording.js';
-import { groupBy, quote, quoteSome, type RuleId, valueAt, runtimeName } from '../model/index.js';
+import { nameOf } from '../kinds/shared/rule.js';
+import { groupBy, quote, quoteSome, type RuleId, runtimeName, valueAt } from '../model/index.js';
 import {
   type AreApart,
   type Candidate,

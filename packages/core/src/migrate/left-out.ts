@@ -1,7 +1,7 @@
 // What a migration would lose because a file of the repository is not in its input.
 import { readIfPossible, type Source } from '../engine/index.js';
 import { type Scope, selectedPools } from '../kinds/index.js';
-import { selectorPath } from '../kinds/shared/render/pools.js';
+import { selectorPath } from '../kinds/shared/render/keys.js';
 import { quote } from '../model/index.js';
 import {
   type AreApart,

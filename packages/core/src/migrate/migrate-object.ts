@@ -3,7 +3,7 @@ import { analyseObject, type ObjectCheck, severityOf } from '../engine/index.js'
 import { findingsOf } from '../engine/run-rules.js';
 import { isBetaSet, isRenderable, type Origin, upstreamLosses } from '../kinds/index.js';
 import type { Fields } from '../kinds/shared/conversion/fields.js';
-import { nameOf } from '../kinds/shared/wording.js';
+import { nameOf } from '../kinds/shared/rule.js';
 import { deepEqual, type Finding, quote, type RuleId, startsWith } from '../model/index.js';
 import {
   amended,

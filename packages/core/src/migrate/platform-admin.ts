@@ -5,7 +5,7 @@ import {
   jsonAnnotationOf,
   withAnnotation,
 } from '../kinds/shared/conversion/fields.js';
-import { nameOf } from '../kinds/shared/wording.js';
+import { nameOf } from '../kinds/shared/rule.js';
 import { withValue } from '../kubernetes/index.js';
 import { isList, isObject, quoteSome, valueAt } from '../model/index.js';
 import { amended, type Draft, type Job, refusal, type Remark, warning } from './draft.js';

@@ -6,7 +6,7 @@ import {
   upstreamLosses,
 } from '../kinds/index.js';
 import { type Fields, withAnnotation } from '../kinds/shared/conversion/fields.js';
-import { nameOf } from '../kinds/shared/wording.js';
+import { nameOf } from '../kinds/shared/rule.js';
 import { deepEqual, formatPath, hostNetworkKey, type Path, valueAt } from '../model/index.js';
 import { dropUnknownFields } from '../schema/index.js';
 import {

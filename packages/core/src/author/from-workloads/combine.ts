@@ -9,7 +9,7 @@ import {
   valuesOfSite,
   type Workload,
 } from '../../kinds/index.js';
-import { placeholders } from '../../kinds/shared/render/keys.js';
+import { placeholders } from '../../kinds/shared/render/placeholders.js';
 import { type Path, runtimeName, type Settings, UserError } from '../../model/index.js';
 import { prove } from './proof.js';
 import { type Copy, withoutPlaceholders, withPlaceholders } from './site-values.js';

@@ -1,14 +1,13 @@
 // The ordinary workloads that a set is made from.
-import { wellKnownKeys, type Workload } from '../../kinds/index.js';
-import { nodeSelectorPath, podSpecPath } from '../../kinds/shared/render/base-workload.js';
-import { requiredAffinityPath } from '../../kinds/app-set/render-topology.js';
 import { analyseKubernetesObject } from '../../engine/analyse-kubernetes.js';
+import { podSpecPath, type Workload } from '../../kinds/index.js';
+import { nodeSelectorPath } from '../../kinds/shared/render/keys.js';
+import { nodePoolInAffinity } from '../../kinds/shared/render/pools.js';
 import { withoutRecords } from '../../migrate/exported.js';
 import { authored, isConfined } from '../../migrate/sets/workloads.js';
 import { withoutPath } from '../../migrate/values.js';
 import {
   formatPath,
-  listAt,
   type Path,
   type Place,
   quote,
@@ -37,7 +36,6 @@ const ofStoredObject: readonly Path[] = [
   ['metadata', 'annotations', 'deployment.kubernetes.io/revision'],
   ['spec', 'template', 'metadata', 'creationTimestamp'],
 ];
-const firstTermPath = [...podSpecPath, ...requiredAffinityPath, 'nodeSelectorTerms', 0];
 
 export function isOrdinaryWorkload(value: unknown): boolean {
   const kind = textAt(value, ['kind']);
@@ -59,7 +57,7 @@ export function readOriginals(places: readonly Place[], settings: Settings): Ori
   });
 }
 
-export function placeName({ document }: Place): string {
+function placeName({ document }: Place): string {
   return `${document.file}:${document.line}`;
 }
 
@@ -88,9 +86,6 @@ function requireUsable(value: unknown, place: Place, settings: Settings): void {
 }
 
 function poolOf(workload: Workload): string | undefined {
-  const expression = listAt(workload, [...firstTermPath, 'matchExpressions']).find(
-    (one) => textAt(one, ['key']) === wellKnownKeys.nodeLabel,
-  );
-  const pool = textAt(workload, nodeSelectorPath) ?? textAt(expression, ['values', 0]);
+  const pool = textAt(workload, nodeSelectorPath) ?? nodePoolInAffinity(workload);
   return pool !== undefined && isConfined(workload, pool) ? pool : undefined;
 }

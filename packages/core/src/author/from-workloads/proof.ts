@@ -1,10 +1,10 @@
 import type { Target, YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
 import type { Scope, Workload } from '../../kinds/index.js';
-import { podLabelsPath } from '../../kinds/shared/render/base-workload.js';
-import { filledFor } from '../../kinds/shared/render/site-values.js';
-import { substitute } from '../../kinds/shared/render/steps.js';
+import { podLabelsPath } from '../../kinds/shared/render/keys.js';
+import { filledFor, substitute } from '../../kinds/shared/render/placeholders.js';
+import { buildFor } from '../../kinds/shared/render/render-plan.js';
 import { inOrderOf } from '../../migrate/sets/quirks.js';
-import { authored, buildFor, runBy, storedWorkload } from '../../migrate/sets/workloads.js';
+import { authored, runBy, storedWorkload } from '../../migrate/sets/workloads.js';
 import { differingPaths } from '../../migrate/values.js';
 import { formatPath, groupBy, quote, quoteSome, startsWith, valueAt } from '../../model/index.js';
 

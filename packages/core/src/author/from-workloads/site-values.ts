@@ -1,7 +1,6 @@
 // Finds where near-copies differ only in their site's own values, so that one patch serves all.
 import type { Workload } from '../../kinds/index.js';
-import { filledWith } from '../../kinds/shared/render/site-values.js';
-import { substitute } from '../../kinds/shared/render/steps.js';
+import { filledWith, substitute } from '../../kinds/shared/render/placeholders.js';
 import { withValue } from '../../kubernetes/index.js';
 import { groupBy, type Path, scalarsIn } from '../../model/index.js';
 

@@ -1,15 +1,14 @@
 // The tweaks that make each pool's workload of one template.
 import type { Workload } from '../../kinds/index.js';
 import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
-import { formatPointer, withValue } from '../../kubernetes/index.js';
+import { replicasPath } from '../../kinds/shared/render/keys.js';
+import { formatPointer, shapeOf, withValue } from '../../kubernetes/index.js';
 import type { ValueMove } from '../../migrate/draft.js';
 import { type Patch, patchesBetween } from '../../migrate/sets/json-patches.js';
 import { withSafeOrder } from '../../migrate/sets/quirks.js';
-import { changedImages, shapeOf } from '../../migrate/sets/workloads.js';
+import { changedImages } from '../../migrate/sets/workloads.js';
 import { stated } from '../../migrate/values.js';
 import { groupBy, type Path, startsWith } from '../../model/index.js';
-
-const replicasPath = ['spec', 'replicas'];
 
 /** A difference from the template that can be applied with or without any other. */
 interface Difference {

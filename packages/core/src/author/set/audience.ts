@@ -1,6 +1,6 @@
 // Whom an edit or a tweak is aimed at, as far as that can be told.
 import type { LabelSelector, LabelSelectorRequirement } from '@yurt-toolkit/schemas';
-import { matchesSelector } from '../../kubernetes/index.js';
+import { matchesSelector, requirementsOf } from '../../kubernetes/index.js';
 
 /** Pools by name and by label. For an edit it is one of the two, and neither means all pools. */
 export interface Aim {
@@ -40,17 +40,6 @@ export function covers(outer: Aim, inner: Aim, labelsOf: LabelsOf): boolean {
     (selector === undefined || reachesSelected(outer, selector, labelsOf) === 'all') &&
     pools.every((pool) => reachesPool(outer, pool, labelsOf) === 'all')
   );
-}
-
-function requirementsOf({
-  matchLabels = {},
-  matchExpressions = [],
-}: LabelSelector): LabelSelectorRequirement[] {
-  const labels = Object.entries(matchLabels);
-  return [
-    ...labels.map(([key, value]) => ({ key, operator: 'In', values: [value] })),
-    ...matchExpressions,
-  ];
 }
 
 function implies(narrow: LabelSelector, wide: LabelSelector): boolean {

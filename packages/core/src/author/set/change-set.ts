@@ -8,6 +8,7 @@ import {
   wholePlanOf,
 } from '../../kinds/index.js';
 import { Build } from '../../kinds/shared/render/build.js';
+import { plainPool } from '../../kinds/shared/render/pools.js';
 import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { isTopologySet } from '../../kinds/shared/render/resource.js';
 import { poolGroupsOf } from '../../kinds/shared/workload-rules/pool-groups.js';
@@ -142,17 +143,14 @@ function buildsOf(plan: RenderPlan, aim?: Aim): Build[] {
   const known = new Set(plan.pools.map(({ name }) => name));
   const madeUp = [...(aim?.pools ?? []), ...(selector ? ['pool'] : [])]
     .filter((name) => !known.has(name))
-    .map((name) => ({ name, labels: selector?.matchLabels ?? {}, taints: [], path: [] }));
+    .map((name) => plainPool(name, [], selector?.matchLabels));
   const samples = aim
     ? [...plan.pools, ...madeUp]
         .filter(({ name, labels }) => reachesPool(aim, name, () => labels) === 'all')
         .map((example) => ({ example, steps: plan.stepsFor(example) }))
     : poolGroupsOf(plan);
   return samples
-    .map(({ example: pool, steps }) => {
-      const base = plan.base({ pool, name: 'workload', revision: 'revision' });
-      return new Build(base, steps, pool, plan);
-    })
+    .map(({ example: pool, steps }) => new Build(plan.base({ pool }), steps, pool, plan))
     .filter(({ failure }) => failure === undefined);
 }
 

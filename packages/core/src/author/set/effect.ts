@@ -3,6 +3,7 @@ import { hasTrait } from '@yurt-toolkit/schemas';
 import { diffResources, type PoolDiff } from '../../diff/index.js';
 import { newRevision } from '../../diff/upstream.js';
 import { createScope, planNameOf, type Scope, type WorkloadResource } from '../../kinds/index.js';
+import { knowsOf } from '../../kinds/shared/lookup.js';
 import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { isTopologySet } from '../../kinds/shared/render/resource.js';
 import { count, quote, quoteSome, runtimeName } from '../../model/index.js';
@@ -19,7 +20,7 @@ const unchecked = 'No NodePools were given, so no name or label was checked. Add
 /** Whether the set selects NodePools, and none is known. */
 export function isBlind(resource: WorkloadResource, scope: Scope): boolean {
   const selects = !isTopologySet(resource) && resource.spec?.nodepoolSelector !== undefined;
-  return selects && !scope.complete && scope.all('NodePool').length === 0;
+  return selects && !knowsOf('NodePool', scope);
 }
 
 export function effectOf(

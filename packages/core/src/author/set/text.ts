@@ -1,5 +1,5 @@
+import { tweaksPath } from '../../kinds/shared/render/keys.js';
 import { withValue } from '../../kubernetes/index.js';
-import { tweaksPath } from '../../migrate/sets/template.js';
 import {
   type Change,
   deepEqual,

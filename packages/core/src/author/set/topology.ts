@@ -1,6 +1,6 @@
 // Sets replicas or an image in the pools of a v1alpha1 set, which has no tweaks.
 import type { Template } from '../../kinds/index.js';
-import { topologyPath } from '../../kinds/shared/render/resource.js';
+import { topologyPath } from '../../kinds/shared/render/keys.js';
 import { listAt, mapAt, type Path, textAt, valueAt } from '../../model/index.js';
 import type { Draft } from './draft.js';
 import { pathInWorkload, type Setting } from './setting.js';

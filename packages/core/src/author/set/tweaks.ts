@@ -1,5 +1,5 @@
 // Sets replicas or an image in a v1beta1 set, with as few tweaks as it takes.
-import { tweaksPath } from '../../migrate/sets/template.js';
+import { tweaksPath } from '../../kinds/shared/render/keys.js';
 import { listAt, type Path, valueAt } from '../../model/index.js';
 import {
   type Aim,

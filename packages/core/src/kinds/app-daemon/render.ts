@@ -1,18 +1,16 @@
 import type { PodSpec, YurtAppDaemonV1alpha1 } from '@yurt-toolkit/schemas';
-import { withValue } from '../../kubernetes/index.js';
+import { requiredAffinityPath, withValue } from '../../kubernetes/index.js';
 import { type Path, startsWith } from '../../model/index.js';
-import { fromOuterSelector, requiredAffinityPath } from '../app-set/render-topology.js';
+import { fromOuterSelector } from '../app-set/render-topology.js';
 import {
   alwaysReserved,
   assemble,
   type BaseWorkload,
   fromController,
   fromTemplate,
-  nodeSelectorPath,
-  podSpecPath,
   type WorkloadIdentity,
 } from '../shared/render/base-workload.js';
-import { wellKnownKeys } from '../shared/render/keys.js';
+import { nodeSelectorPath, podSpecPath, wellKnownKeys } from '../shared/render/keys.js';
 import type { Pool } from '../shared/render/pools.js';
 import type { Origin } from '../shared/render/rendering.js';
 import type { Template } from '../shared/render/resource.js';

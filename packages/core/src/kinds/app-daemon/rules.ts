@@ -1,10 +1,9 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
-import { quoteSome } from '../../model/index.js';
-import { requiredAffinityPath } from '../app-set/render-topology.js';
-import { podSpecPath } from '../shared/render/base-workload.js';
+import { requiredAffinityPath } from '../../kubernetes/index.js';
+import { quoteSome, setTo } from '../../model/index.js';
+import { podSpecPath } from '../shared/render/keys.js';
 import type { Template } from '../shared/render/resource.js';
-import type { Context } from '../shared/rule.js';
-import { nameOf } from '../shared/wording.js';
+import { type Context, nameOf } from '../shared/rule.js';
 
 export function checkDaemonTemplate(template: Template, { target, report }: Context): void {
   const { nodeSelector = {}, affinity } = template.spec.template?.spec ?? {};
@@ -28,10 +27,7 @@ export function checkDaemonTemplate(template: Template, { target, report }: Cont
       panics: true,
       path: [...path, 'affinity'],
       message: `The manager of ${nameOf(target)} crashes on a YurtAppDaemon whose "affinity" has no "nodeAffinity". Add "nodeAffinity: {}", which changes nothing else.`,
-      repair: {
-        title: 'Add an empty nodeAffinity',
-        changes: [{ action: 'set', path: added, value: {} }],
-      },
+      repair: setTo(added, {}, 'Add an empty nodeAffinity'),
     });
   }
   if (hasTrait(target, 'stripsDaemonPlacement')) {

@@ -1,8 +1,7 @@
 import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
 import { groupBy, type Path } from '../../model/index.js';
-import { identityOf } from '../shared/identity.js';
-import { lookupBy } from '../shared/lookup.js';
-import { isBetaSet, type WorkloadResource } from '../shared/render/resource.js';
+import { identityOf, lookupBy } from '../shared/lookup.js';
+import { runsAsBeta, type WorkloadResource } from '../shared/render/resource.js';
 import { patchStep, type Step, type Subject } from '../shared/render/steps.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
 
@@ -32,8 +31,11 @@ export function overridersNaming(
 }
 
 /** The overrider that binds to a resource. A subject that gives no API version means this one. */
-export function overriderOf(resource: WorkloadResource, scope: Scope): OverriderEntry | undefined {
-  if (resource.kind === 'UnitedDeployment' || isBetaSet(resource)) return undefined;
+export function overriderOf(
+  { resource, target }: ScopeEntry<WorkloadResource>,
+  scope: Scope,
+): OverriderEntry | undefined {
+  if (resource.kind === 'UnitedDeployment' || runsAsBeta(resource, target)) return undefined;
   return overridersNaming(resource.kind, resource.metadata, scope).find(
     ({ resource: { subject } }) =>
       !subject.apiVersion || subject.apiVersion === resource.apiVersion,

@@ -4,13 +4,12 @@ import {
   type ResourceOfKind,
   type YurtAppOverriderV1alpha1,
 } from '@yurt-toolkit/schemas';
-import { type Finding, quote, type Related, unknownChoice } from '../../model/index.js';
+import { type Finding, quote, type Related, setTo, unknownChoice } from '../../model/index.js';
 import { writtenForm } from '../app-set/stored-form.js';
-import { namespaceOf, relatedTo, relatedToMeant } from '../shared/lookup.js';
+import { knowsOf, namespaceOf } from '../shared/lookup.js';
 import { isBetaSet, templateOf } from '../shared/render/resource.js';
-import type { Context } from '../shared/rule.js';
+import { type Context, nameOf, relatedTo, relatedToMeant, whereIn } from '../shared/rule.js';
 import type { ScopeEntry } from '../shared/scope.js';
-import { nameOf, whereIn } from '../shared/wording.js';
 import { overridersNaming } from './render.js';
 
 type SubjectKind = 'YurtAppSet' | 'YurtAppDaemon';
@@ -44,7 +43,7 @@ export function bindSubject(
   const obstacle = ofSubject ?? versionObstacle(subject, context);
   if (obstacle !== undefined) {
     report({ ...obstacle, related: ofSubject && relatedTo(entry, 'The subject.') });
-  } else if (entry === undefined && (scope.complete || scope.all(kind).length > 0)) {
+  } else if (entry === undefined && knowsOf(kind, scope)) {
     const message = `There is no ${kind} ${quote(name)} in this overrider's namespace ${whereIn(scope)}, so it changes nothing. Correct the name or the namespace.`;
     const related = relatedToSubject(overrider, context);
     report({ rule: 'missing-subject', path: ['subject', 'name'], message, related });
@@ -109,8 +108,12 @@ function versionObstacle(
     };
   }
   const message = `An overrider is matched by its subject's apiVersion too, so this one is never applied. Set it to ${quote(boundVersion)}.`;
-  const changes = [{ action: 'set', path, value: boundVersion }] as const;
-  return { rule, path, message, repair: { title: `Set to ${quote(boundVersion)}`, changes } };
+  return {
+    rule,
+    path,
+    message,
+    repair: setTo(path, boundVersion, `Set to ${quote(boundVersion)}`),
+  };
 }
 
 function checkOnlyOverrider(

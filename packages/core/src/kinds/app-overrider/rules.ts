@@ -8,11 +8,9 @@ import { type Path, quote } from '../../model/index.js';
 import { namedPoolChecker } from '../app-set/rules-tweaks.js';
 import { writtenForm } from '../app-set/stored-form.js';
 import { isError } from '../catalogue.js';
-import { withWorkloadDefaults } from '../shared/render/defaults.js';
 import { type RenderPlan, renderPlanAsRun, withOverrider } from '../shared/render/render-plan.js';
 import type { Step } from '../shared/render/steps.js';
-import type { Context, RuleContext } from '../shared/rule.js';
-import { nameOf } from '../shared/wording.js';
+import { type Context, nameOf, type RuleContext } from '../shared/rule.js';
 import { Findings } from '../shared/workload-rules/findings.js';
 import { checkPlaceholders } from '../shared/workload-rules/placeholders.js';
 import {
@@ -42,9 +40,8 @@ export function checkOverrider(
   overrider.entries.forEach((entry, index) => checkEntry(entry, ['entries', index], context));
 
   const subject = bindSubject(overrider, context);
-  const resource =
-    subject && withWorkloadDefaults(writtenForm(subject.resource).resource, subject.target);
-  const plan = resource && renderPlanAsRun(resource, scope, subject.target);
+  const plan =
+    subject && renderPlanAsRun(writtenForm(subject.resource).resource, scope, subject.target);
   if (plan === undefined) checkSteps(stepsWithoutSubject(overrider, context), context);
   else {
     const place = subject?.place;

@@ -5,13 +5,9 @@ import {
   type YurtAppSetV1alpha1,
 } from '@yurt-toolkit/schemas';
 import { deepEqual, nodeLabel, type Path, quote } from '../../model/index.js';
-import type { Loss } from '../shared/conversion/loss.js';
-import {
-  isBetaSet,
-  topologyPath,
-  type TopologySet,
-  type WorkloadResource,
-} from '../shared/render/resource.js';
+import type { Loss } from '../shared/conversion/step.js';
+import { topologyPath } from '../shared/render/keys.js';
+import { isBetaSet, type TopologySet, type WorkloadResource } from '../shared/render/resource.js';
 
 export function alphaSetLosses(set: YurtAppSetV1alpha1, target: Target): Loss[] {
   if (!hasTrait(target, 'appSetConversionDropsPoolSettings')) return [];
@@ -53,10 +49,8 @@ export function asConverted(resource: WorkloadResource, target: Target): Workloa
   const { topology, workloadTemplate = {}, revisionHistoryLimit } = resource.spec ?? {};
   const written = topology?.pools ?? [];
   const workloadTweaks = written.flatMap((pool) => {
-    const [pools, replicas] = [
-      [...upstreamPoolNames(pool)],
-      convertedReplicas(resource, pool, target),
-    ];
+    const pools = [...upstreamPoolNames(pool)];
+    const replicas = convertedReplicas(resource, pool, target);
     return replicas === undefined || pools.length === 0 ? [] : [{ pools, tweaks: { replicas } }];
   });
   const spec = {
@@ -64,12 +58,8 @@ export function asConverted(resource: WorkloadResource, target: Target): Workloa
     workload: { workloadTemplate, workloadTweaks },
     ...(!isConvertedBack(resource, target) && { revisionHistoryLimit }),
   };
-  return {
-    apiVersion: 'apps.openyurt.io/v1beta1',
-    kind: 'YurtAppSet',
-    metadata: resource.metadata,
-    spec,
-  };
+  const { kind, metadata } = resource;
+  return { apiVersion: 'apps.openyurt.io/v1beta1', kind, metadata, spec };
 }
 
 function selectorLosses({ spec }: YurtAppSetV1alpha1): Loss[] {

@@ -8,10 +8,8 @@ import {
   suggest,
   valueAt,
 } from '../../model/index.js';
-import { podSpecPath } from '../shared/render/base-workload.js';
+import { containersPath } from '../shared/render/keys.js';
 import type { Template } from '../shared/render/resource.js';
-
-const containersPath = [...podSpecPath, 'containers'];
 
 /** A merge patch adds a container whose name it does not find, which is right only for a sidecar. */
 export function checkPatchedContainers(

@@ -6,33 +6,26 @@ import {
   type Target,
   type TopologyPool,
 } from '@yurt-toolkit/schemas';
-import { goJson, withValue } from '../../kubernetes/index.js';
-import { isList, ownValue, type Path, startsWith, valueAt } from '../../model/index.js';
+import { goJson, requiredAffinityPath, withValue } from '../../kubernetes/index.js';
+import { listAt, ownValue, type Path, startsWith } from '../../model/index.js';
 import {
   alwaysReserved,
   assemble,
   type BaseWorkload,
   fromResource,
   fromTemplate,
-  podSpecPath,
   type WorkloadIdentity,
 } from '../shared/render/base-workload.js';
 import { defaultHistoryLimit } from '../shared/render/defaults.js';
-import { wellKnownKeys } from '../shared/render/keys.js';
+import { podSpecPath, replicasPath, topologyPath, wellKnownKeys } from '../shared/render/keys.js';
 import type { Origin } from '../shared/render/rendering.js';
-import { type Template, topologyPath, type TopologySet } from '../shared/render/resource.js';
+import type { Template, TopologySet } from '../shared/render/resource.js';
 import { convertedReplicas } from './conversion-losses.js';
 
 const { patchAnnotation, poolLabel } = wellKnownKeys;
 
 const reserved = [...alwaysReserved, ['metadata', 'annotations', patchAnnotation]];
 
-/** From a pod's spec. */
-export const requiredAffinityPath = [
-  'affinity',
-  'nodeAffinity',
-  'requiredDuringSchedulingIgnoredDuringExecution',
-] as const;
 const termsPath = [...requiredAffinityPath, 'nodeSelectorTerms'];
 
 export interface PlacedPool {
@@ -66,7 +59,7 @@ export function baseOfTopology(
     const inPool = startsWith(path, podSpecPath) ? pathInPool(written, path.slice(3)) : undefined;
     if (inPool !== undefined) return fromResource(...topologyPath, index, ...inPool);
     if (startsWith(path, ['spec', 'revisionHistoryLimit'])) return fromResource(...path);
-    if (startsWith(path, ['spec', 'replicas']) && pool.replicas !== undefined) {
+    if (startsWith(path, replicasPath) && pool.replicas !== undefined) {
       return fromResource(...topologyPath, index, 'replicas');
     }
     return fromOuterSelector(selector, path) ?? fromTemplate(template, reserved, path);
@@ -112,8 +105,7 @@ function placedIn(
 /** Where a pod's toleration or requirement is in the pool, if it comes after the template's own. */
 function pathInPool(written: PodSpec, path: Path): Path | undefined {
   const appended = (listLength: number): Path | undefined => {
-    const list = valueAt(written, path.slice(0, listLength));
-    const index = Number(path[listLength]) - (isList(list) ? list.length : 0);
+    const index = Number(path[listLength]) - listAt(written, path.slice(0, listLength)).length;
     return index >= 0 ? path.slice(listLength - 1).with(1, index) : undefined;
   };
   if (path[0] === 'tolerations') return appended(1);

@@ -5,11 +5,9 @@ import {
   assemble,
   type BaseWorkload,
   fromTemplate,
-  nodeSelectorPath,
-  podLabelsPath,
   type WorkloadIdentity,
 } from '../shared/render/base-workload.js';
-import { wellKnownKeys } from '../shared/render/keys.js';
+import { nodeSelectorPath, podLabelsPath, wellKnownKeys } from '../shared/render/keys.js';
 import type { Origin } from '../shared/render/rendering.js';
 import type { Template, WorkloadResource } from '../shared/render/resource.js';
 

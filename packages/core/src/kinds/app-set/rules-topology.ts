@@ -1,5 +1,5 @@
 import { hasTrait, type TopologyPool } from '@yurt-toolkit/schemas';
-import { Field, isDnsLabel } from '../../kubernetes/index.js';
+import { Field, isDnsLabel, requiredAffinityPath } from '../../kubernetes/index.js';
 import {
   type Finding,
   migrateCommand,
@@ -8,17 +8,15 @@ import {
   removal,
   valueAt,
 } from '../../model/index.js';
-import { type Loss, reportLoss } from '../shared/conversion/loss.js';
-import { checkPoolExists } from '../shared/pool-reference.js';
+import { checkPoolExists } from '../shared/checks.js';
+import { type Loss, reportLoss } from '../shared/conversion/step.js';
 import { defaultHistoryLimit } from '../shared/render/defaults.js';
-import { wellKnownKeys } from '../shared/render/keys.js';
+import { topologyPath, wellKnownKeys } from '../shared/render/keys.js';
 import { nodePoolsOf } from '../shared/render/pools.js';
-import { type Template, topologyPath, type TopologySet } from '../shared/render/resource.js';
-import type { Context } from '../shared/rule.js';
-import { nameOf } from '../shared/wording.js';
+import type { Template, TopologySet } from '../shared/render/resource.js';
+import { type Context, nameOf } from '../shared/rule.js';
 import { alphaSetLosses, convertedReplicas, upstreamPoolNames } from './conversion-losses.js';
 import { checkPatchedContainers } from './patched-containers.js';
-import { requiredAffinityPath } from './render-topology.js';
 
 const nodeLabelLookalike = /^(\w+\.)?openyurt\.io\/(node-?pools?|pool-name)$/i;
 const uncopiedFields = ['minReadySeconds', 'ordinals', 'persistentVolumeClaimRetentionPolicy'];

@@ -1,11 +1,10 @@
 import type { LabelSelector } from '@yurt-toolkit/schemas';
 import { type Path, quote, suggestOr } from '../../model/index.js';
-import { relatedTo } from '../shared/lookup.js';
-import { checkPoolExists } from '../shared/pool-reference.js';
+import { checkPoolExists } from '../shared/checks.js';
 import { nodePoolsMatching } from '../shared/render/pools.js';
 import type { RenderPlan } from '../shared/render/render-plan.js';
 import { isBetaSet } from '../shared/render/resource.js';
-import type { Context } from '../shared/rule.js';
+import { type Context, relatedTo } from '../shared/rule.js';
 import { checkPoolName, checkPoolSelector } from '../shared/workload-rules/pool-choice.js';
 
 const rule = 'tweak-without-effect';

@@ -1,9 +1,10 @@
 import type { LabelSelector, YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
 import { indexBySelector } from '../../kubernetes/index.js';
 import { groupBy, type Path } from '../../model/index.js';
+import { tweaksPath } from '../shared/render/keys.js';
 import { skippingOverwritten } from '../shared/render/overwritten.js';
 import type { Pool } from '../shared/render/pools.js';
-import { type PatchStep, patchStep, type Step, type Subject } from '../shared/render/steps.js';
+import { patchStep, type PatchStep, type Step, type Subject } from '../shared/render/steps.js';
 
 /** Steps for the pools that are named or selected. */
 export interface Tweak {
@@ -21,7 +22,7 @@ export function readTweaks(set: YurtAppSetV1beta1, subject: Subject): Tweak[] {
   const source = 'resource';
   return (set.spec?.workload.workloadTweaks ?? []).map((written, index) => {
     const { replicas, containerImages = [], patches = [] } = written.tweaks;
-    const path = ['spec', 'workload', 'workloadTweaks', index];
+    const path = [...tweaksPath, index];
     const at = (...steps: Path): Path => [...path, 'tweaks', ...steps];
     const basics: Step[] = containerImages.map(({ name, targetImage }, place) => ({
       action: 'image',
@@ -56,8 +57,12 @@ export function tweakFinder(tweaks: readonly Tweak[]): (pool: Pool) => readonly 
   const named = ({ name }: Pool): readonly Tweak[] => byName.get(name) ?? [];
   if (selecting.length === 0) return named;
   const byLabels = indexBySelector(selecting, ({ selector = {} }) => selector);
-  return (pool) =>
-    [...new Set([...named(pool), ...byLabels(pool.labels)])].sort((a, b) => a.index - b.index);
+  return (pool) => inOrder([...named(pool), ...byLabels(pool.labels)]);
+}
+
+/** Each once, in the order in which they apply. */
+export function inOrder(tweaks: readonly Tweak[]): Tweak[] {
+  return [...new Set(tweaks)].sort((a, b) => a.index - b.index);
 }
 
 export function stepsOfTweaks(tweaks: readonly Tweak[]): Step[] {

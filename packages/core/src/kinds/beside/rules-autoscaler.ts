@@ -1,16 +1,16 @@
 import { definitionsOf } from '@yurt-toolkit/schemas';
 import { quote, textAt } from '../../model/index.js';
-import { overriderOf } from '../app-overrider/render.js';
-import { relatedTo } from '../shared/lookup.js';
+import { objectsAnywhere } from '../shared/lookup.js';
+import { replicasPath } from '../shared/render/keys.js';
 import {
   hasGeneratedSuffix,
   suffixLength,
   workloadName,
   workloadPrefix,
 } from '../shared/render/names.js';
-import type { RenderPlan } from '../shared/render/render-plan.js';
-import type { Context } from '../shared/rule.js';
-import { distinctRenders, wholePlanOf } from '../shared/workload-rules/distinct.js';
+import { type RenderPlan, wholePlanOf } from '../shared/render/render-plan.js';
+import { type Context, relatedTo } from '../shared/rule.js';
+import { distinctRenders } from '../shared/workload-rules/distinct.js';
 import { madeUpGroup } from '../shared/workload-rules/pool-groups.js';
 import { knownSetsNamed, nameOfSet, type SetEntry } from './sets.js';
 
@@ -29,7 +29,7 @@ export function checkScaleTarget(autoscaler: unknown, namespace: string, context
   }
   if (kind !== 'Deployment' && kind !== 'StatefulSet') return;
   // The workloads of a set are never in the input.
-  const isPlain = [...scope.objects(kind, namespace), ...scope.objectsBeyond(kind)].some(
+  const isPlain = objectsAnywhere(scope, kind, namespace).some(
     (entry) => entry.name === name && entry.place !== undefined,
   );
   if (isPlain) return;
@@ -84,12 +84,7 @@ function poolOfWorkload(name: string, { resource, pools }: RenderPlan): string |
   return names.find((pool) => pool !== '' && workloadPrefix(owner, pool) === prefix);
 }
 
-function checkReplicas(
-  name: string,
-  set: SetEntry,
-  plan: RenderPlan,
-  { scope, report }: Context,
-): void {
+function checkReplicas(name: string, set: SetEntry, plan: RenderPlan, { report }: Context): void {
   const pool = plan.pools.find((one) => one.name === name);
   const group = pool
     ? { example: pool, pools: [pool], steps: plan.stepsFor(pool) }
@@ -97,8 +92,8 @@ function checkReplicas(
   const [render] = distinctRenders(plan, [group]);
   const replicas = render?.build.workload.spec?.replicas;
   if (render === undefined || replicas === undefined) return;
-  const { source, path } = render.build.originOf(['spec', 'replicas']);
-  const setter = source === 'overrider' ? overriderOf(plan.resource, scope) : set;
+  const { source, path } = render.build.originOf(replicasPath);
+  const setter = source === 'overrider' ? plan.overrider : set;
   report({
     rule: 'autoscaler-against-set',
     path: namePath,

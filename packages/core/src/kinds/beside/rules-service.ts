@@ -2,12 +2,13 @@ import type { Service } from '@yurt-toolkit/schemas';
 import type { StringMap } from '../../kubernetes/index.js';
 import { holdsVariable, mapAt, ownValue, quote, suggest } from '../../model/index.js';
 import { writtenForm } from '../app-set/stored-form.js';
-import { lookupBy, namespaceOf, relatedTo } from '../shared/lookup.js';
-import { podLabelsPath } from '../shared/render/base-workload.js';
+import { lookupBy, namespaceOf, objectsAnywhere } from '../shared/lookup.js';
+import { podLabelsPath } from '../shared/render/keys.js';
+import { wholePlanOf } from '../shared/render/render-plan.js';
 import { templateOf, type WorkloadResource } from '../shared/render/resource.js';
-import type { Context } from '../shared/rule.js';
+import { type Context, relatedTo } from '../shared/rule.js';
 import type { Scope } from '../shared/scope.js';
-import { distinctRenders, wholePlanOf } from '../shared/workload-rules/distinct.js';
+import { distinctRenders } from '../shared/workload-rules/distinct.js';
 import { nameOfSet, type SetEntry, setsNamed } from './sets.js';
 
 type Label = readonly [key: string, value: string];
@@ -101,7 +102,7 @@ function maySelect(
 
 function labelsOfPlainPods(scope: Scope): StringMap[] {
   return plainWorkloads.flatMap((kind) =>
-    [...scope.objects(kind), ...scope.objectsBeyond(kind)].map(
+    objectsAnywhere(scope, kind).map(
       ({ value }) =>
         mapAt(value, kind === 'Pod' ? ['metadata', 'labels'] : podLabelsPath) as StringMap,
     ),

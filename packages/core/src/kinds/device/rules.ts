@@ -1,10 +1,9 @@
 import type { DeviceV1alpha1, ResourceOfKind } from '@yurt-toolkit/schemas';
 import type { Field } from '../../kubernetes/index.js';
 import { deepEqual, ownValue, quote, suggestOr } from '../../model/index.js';
-import { checkUnenforcedChoice, specOf } from '../shared/checks.js';
-import { lookupBy, relatedTo, relatedToMeant } from '../shared/lookup.js';
-import { checkPoolExists } from '../shared/pool-reference.js';
-import type { Rule } from '../shared/rule.js';
+import { checkPoolExists, checkUnenforcedChoice, specOf } from '../shared/checks.js';
+import { lookupBy } from '../shared/lookup.js';
+import { relatedTo, relatedToMeant, type Rule } from '../shared/rule.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
 import { checkDeviceProfile } from './rules-profile.js';
 
@@ -64,8 +63,7 @@ const checkDevice: Rule<DeviceV1alpha1> = ({ spec }, context) => {
     if (offered.has(name)) continue;
     const message = `The profile ${quote(profileName)} has no resource or command ${quote(name)}. ${suggestOr(name, offered, 'Add it there.')}`;
     field
-      .at('deviceProperties', key)
-      .at('name')
+      .at('deviceProperties', key, 'name')
       .report('unknown-device-reference', message, { related });
   }
 };

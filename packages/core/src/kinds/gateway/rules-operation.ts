@@ -26,7 +26,7 @@ const checkGatewayMembers: Rule<Gateway> = (gateway, context) => {
   const isNew = repeatFinder('endpoint');
   gateway.spec?.endpoints?.forEach((endpoint, index) => {
     const { nodeName } = endpoint;
-    const name = field.at('endpoints', index).at('nodeName');
+    const name = field.at('endpoints', index, 'nodeName');
     if (!nodeName) return;
     isNew('type' in endpoint ? `${nodeName} (${String(endpoint.type)})` : nodeName, name);
     if (isDnsSubdomain(nodeName)) return;
@@ -71,13 +71,9 @@ function checkReplicas(spec: GatewaySpecV1beta1, type: 'tunnel' | 'proxy', field
     field.at(key, 'Replicas').report('gateway-elects-nobody', message);
     return;
   }
-  const changes = [{ action: 'set', path: field.at(key, 'Replicas').path, value: 1 }] as const;
-  field
-    .at('endpoints', index)
-    .at('type')
-    .report('gateway-elects-nobody', `${cause} has no default. Set it to 1.`, {
-      repair: { title: `Set ${key}.Replicas to 1`, changes },
-    });
+  const repair = field.at(key, 'Replicas').setTo(1, `Set ${key}.Replicas to 1`);
+  const message = `${cause} has no default. Set it to 1.`;
+  field.at('endpoints', index, 'type').report('gateway-elects-nobody', message, { repair });
 }
 
 function checkListedPort(port: string, list: Field): boolean {

@@ -1,10 +1,9 @@
 import type { YurtIngressV1alpha1 } from '@yurt-toolkit/schemas';
 import { checkIpAddress, checkRange } from '../../kubernetes/index.js';
 import { quote } from '../../model/index.js';
-import { repeatFinder, specOf } from '../shared/checks.js';
-import { earlierRival, lookupBy, relatedTo } from '../shared/lookup.js';
-import { checkPoolExists } from '../shared/pool-reference.js';
-import type { Rule } from '../shared/rule.js';
+import { checkPoolExists, repeatFinder, specOf } from '../shared/checks.js';
+import { earlierRival, lookupBy } from '../shared/lookup.js';
+import { relatedTo, type Rule } from '../shared/rule.js';
 
 const ingressesOfPool = lookupBy<YurtIngressV1alpha1>(
   ({ spec }) => spec?.pools?.map(({ name }) => name) ?? [],

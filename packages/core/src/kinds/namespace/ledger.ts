@@ -6,23 +6,24 @@ import {
   type PersistentVolumeClaimSpec,
   type Target,
 } from '@yurt-toolkit/schemas';
-import { kindCountedBy, objectUsage, quantitiesOf } from '../../kubernetes/index.js';
+import {
+  kindCountedBy,
+  objectUsage,
+  quantitiesOf,
+  shapeOf,
+  type Workload,
+} from '../../kubernetes/index.js';
 import { setKey, valueAt } from '../../model/index.js';
 import { decode } from '../../schema/index.js';
-import { adminsIn, componentSetsIn, knowsComponents } from '../platform-admin/component-sets.js';
-import { identify } from '../shared/identity.js';
-import { namespaceOf } from '../shared/lookup.js';
+import { componentSetsIn, knowsComponents } from '../platform-admin/component-sets.js';
+import { adminsIn } from '../platform-admin/render.js';
+import { identify, namespaceOf } from '../shared/lookup.js';
 import type { ObjectEntry } from '../shared/objects.js';
 import { wellKnownKeys } from '../shared/render/keys.js';
-import type { RenderPlan } from '../shared/render/render-plan.js';
-import type { Workload } from '../shared/render/rendering.js';
+import { type RenderPlan, wholePlanOf } from '../shared/render/render-plan.js';
 import { isTopologySet, type WorkloadResource } from '../shared/render/resource.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
-import {
-  type DistinctRender,
-  distinctRenders,
-  wholePlanOf,
-} from '../shared/workload-rules/distinct.js';
+import { type DistinctRender, distinctRenders } from '../shared/workload-rules/distinct.js';
 import { namesAClass, poolGroupsOf } from '../shared/workload-rules/pool-groups.js';
 import { replacedAmong } from './replaced.js';
 import { type KnownQuota, Meter, type Part, quotasIn, takenBy } from './usage.js';
@@ -238,8 +239,7 @@ function plainDemandOf(
     const usage = meter.claimUsage(claim.value as PersistentVolumeClaimSpec);
     return { parts: [{ usage, copies: 1n, surge: 0n }] };
   }
-  const shape = kubernetesShape(kind === 'StatefulSet' ? kind : 'Deployment');
-  const decoded = decode(value, shape, target);
+  const decoded = decode(value, shapeOf({ kind }), target);
   if (decoded.fatal.length > 0) return { parts: [] };
   const workload = decoded.value as Workload;
   return { parts: meter.partsOf(workload), selector: workload.spec?.selector };

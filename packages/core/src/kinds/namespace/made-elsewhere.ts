@@ -1,7 +1,8 @@
 // The objects that a pod may find, though neither the input nor the cluster has them yet.
 import type { ReferredKind } from '../../kubernetes/index.js';
-import { groupBy, holdsVariable, type Path, textAt } from '../../model/index.js';
+import { getOrMake, groupBy, holdsVariable, type Path, textAt } from '../../model/index.js';
 import { makesConfigMap } from '../platform-admin/component-sets.js';
+import { objectsAnywhere } from '../shared/lookup.js';
 import type { ObjectEntry } from '../shared/objects.js';
 import type { Scope } from '../shared/scope.js';
 
@@ -51,15 +52,11 @@ export function mayAppear(
 
 /** Whether a Helm chart is installed there, whose objects the input does not show. */
 export function hasChartIn(namespace: string | undefined, scope: Scope): boolean {
-  const all = (kind: string): ObjectEntry[] => [
-    ...scope.objects(kind),
-    ...scope.objectsBeyond(kind),
-  ];
   const homes = [
-    ...all('HelmRelease.helm.toolkit.fluxcd.io').map(
+    ...objectsAnywhere(scope, 'HelmRelease.helm.toolkit.fluxcd.io').map(
       (release) => textAt(release.value, ['spec', 'targetNamespace']) ?? release.namespace,
     ),
-    ...all('Application.argoproj.io')
+    ...objectsAnywhere(scope, 'Application.argoproj.io')
       .filter(({ value }) => /"(chart|helm)":/.test(JSON.stringify(value.spec ?? {})))
       .map(({ value }) => textAt(value, ['spec', 'destination', 'namespace'])),
   ];
@@ -71,14 +68,11 @@ function mayBeIn(namespace: string | undefined, home: string | undefined): boole
 }
 
 function indexOf(entries: readonly ObjectEntry[], path?: Path): Map<string, ObjectEntry[]> {
-  const index =
-    indexes.get(entries) ??
-    groupBy(entries, ({ name, value }) => {
-      const made = (path && textAt(value, path)) || name;
-      return [holdsVariable(made) ? anyName : made];
-    });
-  indexes.set(entries, index);
-  return index;
+  const keysOf = ({ name, value }: ObjectEntry): string[] => {
+    const made = (path && textAt(value, path)) || name;
+    return [holdsVariable(made) ? anyName : made];
+  };
+  return getOrMake(indexes, entries, () => groupBy(entries, keysOf));
 }
 
 export function* namesOf(entries: readonly ObjectEntry[]): Iterable<string> {

@@ -279,6 +279,14 @@ describe('a ResourceQuota', () => {
     ]);
   });
 
+  it('counts an overrider only where the release applies it', () => {
+    const scaling = overrider('YurtAppSet', [{ pools: ['*'], items: [{ replicas: 9 }] }]);
+    const input = [quota({ pods: 5 }), alphaSet([topologyPool('east')]), scaling];
+    const isPassed = (openyurt) =>
+      found(input, { openyurt }).some(({ rule }) => rule === 'quota-exceeded');
+    expect(['embedded', '1.6'].map(isPassed)).toEqual([true, false]);
+  });
+
   it('does not count a pool that is missing among the NodePools', () => {
     const rules = found([quota({ pods: 1 }), times(1), nodePool('east')]).map(({ rule }) => rule);
     expect(rules).toEqual(['missing-nodepool']);

@@ -1,6 +1,7 @@
 import { breachesOf, claimsOf, containerDefaults, unsetAmounts } from '../../kubernetes/index.js';
 import { joinWords, quote } from '../../model/index.js';
-import { namespaceOf, relatedTo } from '../shared/lookup.js';
+import { namespaceOf } from '../shared/lookup.js';
+import { relatedTo } from '../shared/rule.js';
 import type { Scope } from '../shared/scope.js';
 import type { RenderRule } from '../shared/workload-rules/distinct.js';
 import { amountsOf, boundsIn, forRealPods, rootField } from './shared.js';

@@ -9,12 +9,11 @@ import {
   startsWith,
   valueAt,
 } from '../../model/index.js';
-import { overriderOf } from '../app-overrider/render.js';
-import { identify } from '../shared/identity.js';
-import { namespaceOf, relatedTo } from '../shared/lookup.js';
+import { identify, namespaceOf } from '../shared/lookup.js';
+import { replicasPath } from '../shared/render/keys.js';
 import type { RenderPlan } from '../shared/render/render-plan.js';
 import type { Origin } from '../shared/render/rendering.js';
-import type { Context } from '../shared/rule.js';
+import { type Context, relatedTo } from '../shared/rule.js';
 import type { DistinctRender } from '../shared/workload-rules/distinct.js';
 import { type Account, accountsIn, poolRenders } from './ledger.js';
 import { Meter, type Part, takenBy } from './usage.js';
@@ -33,7 +32,6 @@ interface Blame extends Omit<Finding, 'path'> {
   readonly origin: Origin;
 }
 
-const replicasPath = ['spec', 'replicas'];
 const surgePath = ['spec', 'strategy', 'rollingUpdate', 'maxSurge'];
 
 /** A quota that is passed is one finding, on the set that takes most of it. */
@@ -57,7 +55,7 @@ export function checkQuotas(plan: RenderPlan, context: Context, source: Origin['
     const related = relatedTo(first.quota.entry, 'The ResourceQuota.', ['spec', 'hard', first.key]);
     if (origin.source === source) report({ ...finding, path: origin.path, related });
     // An overrider that is only on the cluster gets no turn of its own.
-    else if (source === 'resource' && !overriderOf(resource, scope)?.place) {
+    else if (source === 'resource' && !plan.overrider?.place) {
       report({ ...finding, path: template.path, related });
     }
   }

@@ -1,6 +1,7 @@
 import { type Reference, referencesOf, type ReferredKind } from '../../kubernetes/index.js';
 import {
   type Finding,
+  getOrMake,
   holdsVariable,
   mapAt,
   quote,
@@ -8,9 +9,10 @@ import {
   suggest,
   suggestOr,
 } from '../../model/index.js';
-import { namespaceOf, relatedTo } from '../shared/lookup.js';
+import { namespaceOf } from '../shared/lookup.js';
 import { isClusterScoped } from '../shared/objects.js';
 import type { RenderPlan } from '../shared/render/render-plan.js';
+import { relatedTo } from '../shared/rule.js';
 import type { Scope } from '../shared/scope.js';
 import type { RenderRule } from '../shared/workload-rules/distinct.js';
 import type { PoolGroup } from '../shared/workload-rules/pool-groups.js';
@@ -140,12 +142,9 @@ class Absence {
   /** `parts` are those of a name before and after the pool's. */
   private existsForOtherPools(kind: string, parts: string[], namespace?: string): boolean {
     if (parts.length === 1) return false;
-    const key = [kind, ...parts].join('/');
-    const exists =
-      this.inOtherPools.get(key) ??
-      this.plan.pools.some(({ name }) => this.scope.object(kind, parts.join(name), namespace));
-    this.inOtherPools.set(key, exists);
-    return exists;
+    return getOrMake(this.inOtherPools, [kind, ...parts].join('/'), () =>
+      this.plan.pools.some(({ name }) => this.scope.object(kind, parts.join(name), namespace)),
+    );
   }
 
   private likelyMeant(kind: string, name: string, namespace?: string): string | undefined {

@@ -1,7 +1,7 @@
 import { standardOf, violationsOf } from '../../kubernetes/index.js';
 import { formatPath, quote, type Related, type SecurityStandard } from '../../model/index.js';
-import { namespaceOf, relatedTo } from '../shared/lookup.js';
-import type { Context } from '../shared/rule.js';
+import { namespaceOf } from '../shared/lookup.js';
+import { type Context, relatedTo } from '../shared/rule.js';
 import type { RenderRule } from '../shared/workload-rules/distinct.js';
 import { forRealPods, rootField } from './shared.js';
 

@@ -4,13 +4,13 @@ import {
   boundsOf,
   containerDefaults,
   Field,
-  type PodAmounts,
   podAmounts,
+  type PodAmounts,
   type Requirements,
+  type Workload,
 } from '../../kubernetes/index.js';
 import type { Report } from '../../model/index.js';
 import type { RenderPlan } from '../shared/render/render-plan.js';
-import type { Workload } from '../shared/render/rendering.js';
 import type { Scope } from '../shared/scope.js';
 import type { DistinctRender, WorkloadCheck } from '../shared/workload-rules/distinct.js';
 import { madeUpGroup } from '../shared/workload-rules/pool-groups.js';
@@ -61,6 +61,6 @@ export function defaultsIn(scope: Scope, namespace: string): Requirements {
 }
 
 export function amountsOf(workload: Workload, target: Target, defaults: Requirements): PodAmounts {
-  const field = rootField(target).at('spec', 'template').at('spec');
+  const field = rootField(target).at('spec', 'template', 'spec');
   return podAmounts(workload.spec?.template?.spec ?? {}, field, defaults);
 }

@@ -6,18 +6,18 @@ import {
   claimUsage,
   fieldOfAmount,
   objectUsage,
-  type PodAmounts,
   podAmounts,
+  type PodAmounts,
   podUsage,
   type Quota,
   readQuota,
   type Requirements,
   type Usage,
   withOverhead,
+  type Workload,
 } from '../../kubernetes/index.js';
 import { mapAt, type Path, textAt, valueAt } from '../../model/index.js';
 import type { ObjectEntry } from '../shared/objects.js';
-import type { Workload } from '../shared/render/rendering.js';
 import type { Scope } from '../shared/scope.js';
 import { amountsOf, defaultsIn, rootField } from './shared.js';
 
@@ -104,9 +104,7 @@ export class Meter {
         copies,
         surge,
         pathOf: (key: string) =>
-          key.endsWith('storage')
-            ? field.at('resources', 'requests').at('storage').path
-            : undefined,
+          key.endsWith('storage') ? field.at('resources', 'requests', 'storage').path : undefined,
       })),
     ];
   }

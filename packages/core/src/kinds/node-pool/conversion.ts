@@ -1,3 +1,4 @@
+import { hasTrait, type Target } from '@yurt-toolkit/schemas';
 import { hostNetworkKey, isObject, valueAt } from '../../model/index.js';
 import {
   annotationOf,
@@ -7,7 +8,8 @@ import {
   withFields,
   without,
 } from '../shared/conversion/fields.js';
-import type { VersionPair } from '../shared/conversion/step.js';
+import type { Loss, VersionPair } from '../shared/conversion/step.js';
+import type { NodePool } from './defaults.js';
 
 export const leaderSpec = [
   'interConnectivity',
@@ -64,4 +66,21 @@ function withoutSelector(pool: Fields): Fields {
 function withoutLeaders(beta2: Fields): Fields {
   const pool = editMap(beta2, 'spec', (spec) => without(spec, leaderSpec));
   return editMap(pool, 'status', (status) => without(status, leaderStatus));
+}
+
+export function losesLabels({ apiVersion }: NodePool, target: Target): boolean {
+  return apiVersion === 'apps.openyurt.io/v1beta1' && hasTrait(target, 'poolConversionDropsLabels');
+}
+
+export function nodePoolLosses(pool: NodePool, target: Target): Loss[] {
+  if (pool.apiVersion !== 'apps.openyurt.io/v1beta1') return [];
+  const { labels = {}, hostNetwork } = pool.spec ?? {};
+  if (losesLabels(pool, target) && Object.keys(labels).length > 0) {
+    return [{ path: ['spec', 'labels'], lost: "the labels for the pool's nodes" }];
+  }
+  const dropsHostNetwork =
+    hasTrait(target, 'poolConversionDropsHostNetwork') && !hasHostNetworkAnnotation(pool);
+  return hostNetwork && dropsHostNetwork
+    ? [{ path: ['spec', 'hostNetwork'], lost: 'hostNetwork' }]
+    : [];
 }

@@ -16,10 +16,9 @@ import {
   isCustomSelector,
   specOf,
 } from '../shared/checks.js';
-import { reportLoss } from '../shared/conversion/loss.js';
+import { reportLoss } from '../shared/conversion/step.js';
 import type { Rule } from '../shared/rule.js';
-import { losesLabels, nodePoolLosses } from './conversion-losses.js';
-import { hasHostNetworkAnnotation } from './conversion.js';
+import { hasHostNetworkAnnotation, losesLabels, nodePoolLosses } from './conversion.js';
 import { type NodePool, typeLabelOf, withNodePoolDefaults } from './defaults.js';
 
 export const poolTypes = ['Edge', 'Cloud'];

@@ -1,15 +1,7 @@
 // What PlatformAdmins add to a namespace, for the rules that judge what runs there.
-import { lookupBy, namespaceOf } from '../shared/lookup.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
 import type { ComponentSet } from './edgex/objects.js';
-import type { PlatformAdmin } from './edgex/request.js';
-import { frameworkIn, planFor } from './render.js';
-
-const inNamespace = lookupBy<PlatformAdmin>((admin) => [namespaceOf(admin)]);
-
-export function adminsIn(scope: Scope, namespace: string): readonly ScopeEntry<PlatformAdmin>[] {
-  return inNamespace(scope.all('PlatformAdmin'), namespace);
-}
+import { adminsIn, frameworkIn, planFor } from './render.js';
 
 /** Otherwise the components may have been edited on the cluster, in ways that are not seen. */
 export function knowsComponents(scope: Scope, namespace: string): boolean {

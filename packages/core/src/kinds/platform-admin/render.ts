@@ -1,7 +1,8 @@
 import type { Target } from '@yurt-toolkit/schemas';
-import { deepEqual, textAt } from '../../model/index.js';
+import { deepEqual, getOrMake, memoize, textAt } from '../../model/index.js';
+import { lookupBy, namespaceOf } from '../shared/lookup.js';
 import type { Origin, Rendering } from '../shared/render/rendering.js';
-import type { Scope } from '../shared/scope.js';
+import type { Scope, ScopeEntry } from '../shared/scope.js';
 import type { EdgexObject } from './edgex/objects.js';
 import { type EdgexPlan, type Installation, planEdgex } from './edgex/plan.js';
 import type { PlatformAdmin } from './edgex/request.js';
@@ -28,15 +29,18 @@ export function renderPlatformAdmin(
   return { pools, objects, problems: [], notes };
 }
 
-/** The PlatformAdmins of one namespace in a scope, by name, and their plans by target. */
-interface NamespacePlans {
-  readonly admins: Map<string | undefined, PlatformAdmin>;
-  readonly plans: Map<string, EdgexPlan>;
-  framework?: unknown;
-}
+const inNamespace = lookupBy<PlatformAdmin>((admin) => [namespaceOf(admin)]);
+const byNamespace = memoize(
+  (frameworks: readonly unknown[]) =>
+    new Map(frameworks.map((one) => [textAt(one, ['metadata', 'namespace']) || 'default', one])),
+);
 
-/** Remembered, because each PlatformAdmin of a namespace needs the plan for all of them. */
-const plansByScope = new WeakMap<Scope, Map<string, NamespacePlans>>();
+/** By namespace and target. Remembered, because each PlatformAdmin needs the plan for all of them. */
+const plansIn = memoize<Scope, Map<string, EdgexPlan>>(() => new Map());
+
+export function adminsIn(scope: Scope, namespace: string): readonly ScopeEntry<PlatformAdmin>[] {
+  return inNamespace(scope.all('PlatformAdmin'), namespace);
+}
 
 /** The plan for a PlatformAdmin's namespace, with the PlatformAdmin's own share of it. */
 export function planFor(
@@ -45,39 +49,24 @@ export function planFor(
   target: Target,
 ): EdgexPlan & { readonly installation: Installation | undefined } {
   const { name } = admin.metadata;
-  const { admins, plans, framework } = plansIn(namespaceOf(admin), scope);
-  const setting = { target, framework, catalogue: scope.edgex?.catalogue };
-  const key = `${target.openyurt} ${target.kubernetes}`;
-  const isInScope = deepEqual(admins.get(name), admin);
-  const plan =
-    (isInScope ? plans.get(key) : undefined) ??
-    planEdgex([...new Map(admins).set(name, admin).values()], setting);
-  if (isInScope) plans.set(key, plan);
+  const namespace = namespaceOf(admin);
+  const makePlan = (): EdgexPlan => {
+    const admins = new Map(
+      adminsIn(scope, namespace).map(({ resource }) => [resource.metadata.name, resource]),
+    );
+    const setting = {
+      target,
+      framework: frameworkIn(scope, namespace),
+      catalogue: scope.edgex?.catalogue,
+    };
+    return planEdgex([...admins.set(name, admin).values()], setting);
+  };
+  const isInScope = deepEqual(scope.find('PlatformAdmin', name ?? '', namespace)?.resource, admin);
+  const key = `${namespace} ${target.openyurt} ${target.kubernetes}`;
+  const plan = isInScope ? getOrMake(plansIn(scope), key, makePlan) : makePlan();
   return { ...plan, installation: plan.installations.get(name) };
 }
 
 export function frameworkIn(scope: Scope, namespace: string): unknown {
-  return plansIn(namespace, scope).framework;
-}
-
-function plansIn(namespace: string, scope: Scope): NamespacePlans {
-  const known = plansByScope.get(scope);
-  const all = known ?? new Map<string, NamespacePlans>();
-  const at = (key: string): NamespacePlans => {
-    const found = all.get(key) ?? { admins: new Map(), plans: new Map() };
-    all.set(key, found);
-    return found;
-  };
-  if (known === undefined) {
-    for (const { resource } of scope.all('PlatformAdmin')) {
-      at(namespaceOf(resource)).admins.set(resource.metadata.name, resource);
-    }
-    for (const each of scope.edgex?.frameworks ?? []) at(namespaceOf(each)).framework = each;
-    plansByScope.set(scope, all);
-  }
-  return at(namespace);
-}
-
-function namespaceOf(object: unknown): string {
-  return textAt(object, ['metadata', 'namespace']) || 'default';
+  return scope.edgex?.frameworks && byNamespace(scope.edgex.frameworks).get(namespace);
 }

@@ -1,10 +1,10 @@
-import { type Finding, groupBy, quoteSome } from '../../model/index.js';
+import { type Finding, getOrMake, groupBy, quoteSome, type Report } from '../../model/index.js';
 import { isError } from '../catalogue.js';
 import { limitsPodSecurity } from '../namespace/rules-security.js';
 import { policiesFor } from '../policy/bindings.js';
 import { namespaceOf } from '../shared/lookup.js';
+import { wholePlanOf } from '../shared/render/render-plan.js';
 import type { Context, Rule } from '../shared/rule.js';
-import { wholePlanOf } from '../shared/workload-rules/distinct.js';
 import { runAdmissionRules } from '../shared/workload-rules/render-rules.js';
 import { knowsComponents } from './component-sets.js';
 import { frameworkName } from './edgex/keys.js';
@@ -54,12 +54,11 @@ function mayRefusePods(namespace: string, context: Context): boolean {
 }
 
 function findingsOn(set: ComponentSet, context: Context): Finding[] {
-  const known = findingsBySet.get(set);
-  if (known) return known;
-  const findings: Finding[] = [];
-  const plan = wholePlanOf(set, context.scope, context.target);
-  if (plan)
-    runAdmissionRules(plan, { ...context, report: (one) => findings.push(one) }, 'resource');
-  findingsBySet.set(set, findings);
-  return findings;
+  return getOrMake(findingsBySet, set, () => {
+    const findings: Finding[] = [];
+    const report: Report = (finding) => findings.push(finding);
+    const plan = wholePlanOf(set, context.scope, context.target);
+    if (plan) runAdmissionRules(plan, { ...context, report }, 'resource');
+    return findings;
+  });
 }

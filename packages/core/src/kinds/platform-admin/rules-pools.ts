@@ -1,10 +1,9 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { Field } from '../../kubernetes/index.js';
 import { type Path, quote, quoteSome } from '../../model/index.js';
-import { repeatFinder } from '../shared/checks.js';
-import { earlierRival, lookupBy, relatedTo } from '../shared/lookup.js';
-import { checkPoolExists } from '../shared/pool-reference.js';
-import type { Rule, RuleContext } from '../shared/rule.js';
+import { checkPoolExists, repeatFinder } from '../shared/checks.js';
+import { earlierRival, lookupBy } from '../shared/lookup.js';
+import { relatedTo, type Rule, type RuleContext } from '../shared/rule.js';
 import { type PlatformAdmin, poolsOfAdmin as poolsOf } from './edgex/request.js';
 
 const adminsOfPool = lookupBy<PlatformAdmin>(poolsOf);

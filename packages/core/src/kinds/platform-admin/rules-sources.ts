@@ -2,11 +2,10 @@ import { hasTrait } from '@yurt-toolkit/schemas';
 import { isImageReference } from '../../kubernetes/index.js';
 import { quote } from '../../model/index.js';
 import { specOf } from '../shared/checks.js';
-import { namespaceOf, relatedTo } from '../shared/lookup.js';
-import type { Rule } from '../shared/rule.js';
+import { namespaceOf } from '../shared/lookup.js';
+import { relatedTo, type Rule } from '../shared/rule.js';
 import { frameworkName } from './edgex/keys.js';
 import { imageIn } from './edgex/objects.js';
-import { Malformed } from './edgex/parts.js';
 import { additionsOf, type PlatformAdmin } from './edgex/request.js';
 import { planFor } from './render.js';
 
@@ -32,12 +31,8 @@ const checkFramework: Rule<PlatformAdmin> = (admin, { scope, target, previous, r
 };
 
 const checkAdditions: Rule<PlatformAdmin> = (admin, { target, report }) => {
-  try {
-    additionsOf(admin, target);
-  } catch (error) {
-    if (!(error instanceof Malformed)) throw error;
-    report({ rule: 'malformed-edgex-parts', path: error.path, message: error.complaint });
-  }
+  const additions = additionsOf(admin, target);
+  if ('rule' in additions) report(additions);
 };
 
 const checkRegistry: Rule<PlatformAdmin> = ({ spec }, context) => {

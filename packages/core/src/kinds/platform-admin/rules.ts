@@ -9,17 +9,17 @@ import {
   unknownChoice,
 } from '../../model/index.js';
 import { checkStoredObject, checkUnenforcedChoice, specOf } from '../shared/checks.js';
-import { earlierRival, lookupBy, namespaceOf, relatedTo } from '../shared/lookup.js';
-import type { Rule, RuleContext } from '../shared/rule.js';
+import { earlierRival, namespaceOf } from '../shared/lookup.js';
+import { relatedTo, type Rule, type RuleContext } from '../shared/rule.js';
 import { builtInCatalogue } from './edgex/catalogue.js';
 import { additionsKeys } from './edgex/keys.js';
 import type { PlatformAdmin } from './edgex/request.js';
 import { unknownVersion } from './edgex/selection.js';
 import { defaultEdgexVersion, edgexVersions, findEdgexVersion } from './edgex/versions.js';
+import { adminsIn } from './render.js';
 import { checkAdminPools } from './rules-pools.js';
 
 const framework = 'the ConfigMap platformadmin-framework';
-const adminsOfNamespace = lookupBy<PlatformAdmin>((admin) => [namespaceOf(admin)]);
 
 const checkPlatform: Rule<PlatformAdmin> = ({ spec }, context) => {
   const { target } = context;
@@ -38,7 +38,7 @@ const checkPlatform: Rule<PlatformAdmin> = ({ spec }, context) => {
     field.report(
       'missing-field',
       `OpenYurt ${target.openyurt} never fills in "version", and deploys no EdgeX without it. Set it to ${quote(name)}.`,
-      { repair: { ...field.changeTo(name), title: `Set "version" to ${quote(name)}` } },
+      { repair: field.setTo(name, `Set "version" to ${quote(name)}`) },
     );
   }
 };
@@ -100,8 +100,7 @@ function differingSettings(admin: PlatformAdmin, other: PlatformAdmin, target: T
 const checkSharedFramework: Rule<PlatformAdmin> = (admin, context) => {
   const { scope, target } = context;
   if (!hasTrait(target, 'platformAdminsShareOneFramework')) return;
-  const neighbours = adminsOfNamespace(scope.all('PlatformAdmin'), namespaceOf(admin));
-  const rival = earlierRival(admin, neighbours);
+  const rival = earlierRival(admin, adminsIn(scope, namespaceOf(admin)));
   const fields = rival ? differingSettings(admin, rival.resource, target) : [];
   if (rival === undefined || fields[0] === undefined) return;
   const message = `This PlatformAdmin differs in ${joinWords(fields, 'and')} from ${quote(rival.resource.metadata.name ?? '')}, but all in a namespace share ${framework} and undo each other's settings. Make them alike, or give each its own namespace.`;

@@ -6,7 +6,7 @@ import {
   type ValidatingAdmissionPolicyBinding,
 } from '@yurt-toolkit/schemas';
 import { type BoundPolicy, matchesSelector, type StringMap } from '../../kubernetes/index.js';
-import { groupBy, mapAt, quote, textAt } from '../../model/index.js';
+import { getOrMake, groupBy, mapAt, quote, textAt } from '../../model/index.js';
 import { checkStructure } from '../../schema/index.js';
 import { latestOfEach, type ObjectEntry, qualifiedKind } from '../shared/objects.js';
 import type { Scope } from '../shared/scope.js';
@@ -51,12 +51,11 @@ const soundValues = new WeakMap<object, unknown>();
 
 /** Null if a field is unknown or of the wrong type. */
 function soundValue({ value }: ObjectEntry, kind: typeof policyKind | typeof bindingKind): unknown {
-  if (!soundValues.has(value)) {
+  return getOrMake(soundValues, value, () => {
     const target = { openyurt: 'embedded', kubernetes: newestKubernetes } as const;
     const checked = checkStructure({ spec: value.spec }, kubernetesShape(kind), target);
-    soundValues.set(value, checked.findings.length === 0 ? checked.value : null);
-  }
-  return soundValues.get(value);
+    return checked.findings.length === 0 ? checked.value : null;
+  });
 }
 
 function paramsOf(

@@ -1,4 +1,6 @@
 import { ownValue } from '../../model/index.js';
+import { qualifiedKind } from '../shared/objects.js';
+import type { Scope } from '../shared/scope.js';
 
 /** The annotations by which a set or daemon joins a plan, and by which its rollout is steered. */
 export const rolloutKeys = {
@@ -19,4 +21,12 @@ export function planNameOf(resource: {
   readonly metadata: { readonly annotations?: Readonly<Record<string, string>> | undefined };
 }): string | undefined {
   return ownValue(resource.metadata.annotations, rolloutKeys.plan);
+}
+
+/** Among a scope's objects. Like a namespace's objects, a plan serves the folders around its own. */
+export const planKind = qualifiedKind('rollouts.yurt-toolkit/v1alpha1', 'RolloutPlan');
+
+/** Unchecked. */
+export function findPlan(scope: Scope, name: string): unknown {
+  return scope.find('RolloutPlan', name)?.resource ?? scope.object(planKind, name)?.value;
 }

@@ -8,12 +8,9 @@ import {
   suggestOr,
   valueAt,
 } from '../../model/index.js';
-import { relatedToMeant } from '../shared/lookup.js';
 import { templateOf, type WorkloadResource } from '../shared/render/resource.js';
-import type { Context, Rule } from '../shared/rule.js';
-import { nameOf } from '../shared/wording.js';
-import { findPlan, planKind } from './find.js';
-import { planNameOf, rolloutKeys } from './keys.js';
+import { type Context, nameOf, relatedToMeant, type Rule } from '../shared/rule.js';
+import { findPlan, planKind, planNameOf, rolloutKeys } from './keys.js';
 
 const path = ['metadata', 'annotations', rolloutKeys.plan];
 

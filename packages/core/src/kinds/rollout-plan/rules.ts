@@ -1,11 +1,11 @@
 import { matchesSelector } from '../../kubernetes/index.js';
 import { type Path, quote } from '../../model/index.js';
-import { checkPoolExists } from '../shared/pool-reference.js';
+import { checkPoolExists } from '../shared/checks.js';
+import { knowsOf } from '../shared/lookup.js';
 import { choosePools } from '../shared/render/pools.js';
 import { isTopologySet } from '../shared/render/resource.js';
-import type { Context, Rule } from '../shared/rule.js';
+import { type Context, type Rule, whereIn } from '../shared/rule.js';
 import type { Scope } from '../shared/scope.js';
-import { whereIn } from '../shared/wording.js';
 import { checkPoolName } from '../shared/workload-rules/pool-choice.js';
 import { type RolloutPlan, stageOf, type Strategy, strategyOf, takesTheRest } from './strategy.js';
 
@@ -45,7 +45,7 @@ function emptinessIn(
   { scope, target }: Context,
 ): (index: number) => string | undefined {
   const nodePools = choosePools([], {}, scope, target);
-  const knowsPools = nodePools.length > 0 || scope.complete;
+
   const labelsOf = new Map(nodePools.map(({ name, labels }) => [name, labels]));
   const named = strategy.stages.flatMap(({ pools = [] }) => [...pools]);
   const unknown = named.filter((name) => !labelsOf.has(name));
@@ -64,7 +64,7 @@ function emptinessIn(
     }
     if (index === last || taken.has(index)) return undefined;
     if (selector === undefined) return pools?.size ? tooLate : 'List its pools, or remove it.';
-    if (!knowsPools) return undefined;
+    if (!knowsOf('NodePool', scope)) return undefined;
     return nodePools.some(({ labels }) => matchesSelector(selector, labels))
       ? tooLate
       : `Its selector matches no NodePool ${whereIn(scope)}. Correct it, or add the labels to a NodePool's metadata.labels.`;

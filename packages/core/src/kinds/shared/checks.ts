@@ -1,15 +1,19 @@
 import type { Resource } from '@yurt-toolkit/schemas';
-import { Field, longestLabel } from '../../kubernetes/index.js';
+import { checkObjectMeta, Field, longestLabel } from '../../kubernetes/index.js';
 import {
   deepEqual,
   type Finding,
   formatPath,
   type Json,
+  mostCandidates,
+  type Path,
   quote,
+  suggestOr,
   unknownChoice,
 } from '../../model/index.js';
 import { isError } from '../catalogue.js';
-import type { Rule, RuleContext } from './rule.js';
+import { knowsOf } from './lookup.js';
+import { relatedToMeant, type Rule, type RuleContext, whereIn } from './rule.js';
 
 export function specOf({ report }: Pick<RuleContext, 'report'>): Field {
   return Field.of(['spec'], report);
@@ -87,3 +91,37 @@ export function checkStoredObject<R extends Resource>(
     message: `OpenYurt ${target.openyurt} refuses every update of this ${resource.kind}, because the stored one is invalid at ${formatPath(refusal.path)}. Restore what it lacks, or delete it and create it again.`,
   });
 }
+
+interface Outcome {
+  /** What follows from the pool's absence, as a clause: `it gets no workload`. */
+  readonly consequence: string;
+  /** Whether the target's webhook refuses the object. That is certain only against a cluster. */
+  readonly refused?: boolean;
+}
+
+/** Reports a NodePool that is named but absent. */
+export function checkPoolExists(
+  name: string,
+  path: Path,
+  { scope, report }: Pick<RuleContext, 'scope' | 'report'>,
+  { consequence, refused = false }: Outcome,
+): void {
+  if (scope.find('NodePool', name) !== undefined) return;
+  if (!knowsOf('NodePool', scope)) return;
+  const pools = scope.all('NodePool');
+  const known = pools.length > mostCandidates ? [] : pools;
+  const names = known.map(({ resource }) => resource.metadata.name ?? '');
+  const next = suggestOr(name, names, 'Create it, or correct the name.');
+  const message = `There is no NodePool ${quote(name)} ${whereIn(scope)}, so ${consequence}. ${next}`;
+  const related = relatedToMeant(name, names, (meant) => scope.find('NodePool', meant));
+  const finding = { rule: 'missing-nodepool', path, message, related } as const;
+  report(refused && scope.complete ? { ...finding, severity: 'error' } : finding);
+}
+
+export const checkMetadata: Rule<Resource> = ({ kind, metadata }, { report }) => {
+  if (!metadata.name && !metadata.generateName) {
+    const message = `The ${kind} has no name. Add "name" under "metadata".`;
+    report({ rule: 'missing-field', path: ['metadata', 'name'], message });
+  }
+  checkObjectMeta(metadata, Field.of(['metadata'], report));
+};

@@ -1,6 +1,6 @@
 import type { Kind, ResourceOfKind } from '@yurt-toolkit/schemas';
-import { groupBy } from '../../model/index.js';
-import { identityOf } from './identity.js';
+import { getOrMake, groupBy } from '../../model/index.js';
+import { identityOf } from './lookup.js';
 import {
   type ClusterObjects,
   indexOfCluster,
@@ -9,7 +9,7 @@ import {
   type ObjectEntry,
   type ObjectIndex,
 } from './objects.js';
-import type { Scope, ScopeEntry } from './scope.js';
+import type { ObjectLookups, Scope, ScopeEntry } from './scope.js';
 
 type EntryOf<K extends Kind> = ScopeEntry<ResourceOfKind<K>>;
 
@@ -64,38 +64,22 @@ export function createScope(entries: Iterable<ScopeEntry>, options: ScopeOptions
   };
 }
 
-type ObjectLookups = Pick<
-  Scope,
-  | 'objects'
-  | 'object'
-  | 'storedObjects'
-  | 'objectsBeyond'
-  | 'seesInput'
-  | 'seesCluster'
-  | 'knowsAll'
->;
-
 function objectLookups({ objects = [], cluster, objectsBeyond }: ScopeOptions): ObjectLookups {
   const stored = cluster && indexOfCluster(cluster);
   const indexes = stored ? [stored, ...objects] : objects;
   // Every set asks for several kinds, and most often there is no object of any.
   const holders = new Map<string, readonly ObjectIndex[]>();
-  const indexesWith = (kind: string): readonly ObjectIndex[] => {
-    const known = holders.get(kind);
-    if (known) return known;
-    const found = indexes.filter((index) => index.all(kind).length > 0);
-    holders.set(kind, found);
-    return found;
-  };
+  const findHolders = (kind: string): ObjectIndex[] =>
+    indexes.filter((index) => index.all(kind).length > 0);
+  const indexesWith = (kind: string): readonly ObjectIndex[] =>
+    getOrMake(holders, kind, findHolders);
   const merged = new Map<string, readonly ObjectEntry[]>();
   return {
     objects(kind, namespace) {
       if (indexesWith(kind).length === 0) return noObjects;
-      const key = `${kind}/${namespace ?? ''}`;
-      const entries =
-        merged.get(key) ?? latestOfEach(indexes.flatMap((index) => index.all(kind, namespace)));
-      merged.set(key, entries);
-      return entries;
+      return getOrMake(merged, `${kind}/${namespace ?? ''}`, () =>
+        latestOfEach(indexes.flatMap((index) => index.all(kind, namespace))),
+      );
     },
     object: (kind, name, namespace) =>
       indexesWith(kind)

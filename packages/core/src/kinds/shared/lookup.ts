@@ -1,6 +1,13 @@
-import type { Resource } from '@yurt-toolkit/schemas';
-import { groupBy, type Path, type Place, type Related, suggest } from '../../model/index.js';
-import type { ScopeEntry } from './scope.js';
+import {
+  definitionsOf,
+  type Kind,
+  type Resource,
+  type Runtime,
+  type Target,
+} from '@yurt-toolkit/schemas';
+import { groupBy, memoize } from '../../model/index.js';
+import type { ObjectEntry } from './objects.js';
+import type { Scope, ScopeEntry } from './scope.js';
 
 type Entries<R extends Resource> = readonly ScopeEntry<R>[];
 
@@ -11,12 +18,28 @@ type Entries<R extends Resource> = readonly ScopeEntry<R>[];
 export function lookupBy<R extends Resource>(
   keysOf: (resource: R) => readonly string[],
 ): (entries: Entries<R>, key: string) => Entries<R> {
-  const indexes = new WeakMap<Entries<R>, Map<string, ScopeEntry<R>[]>>();
-  return (entries, key) => {
-    const index = indexes.get(entries) ?? groupBy(entries, ({ resource }) => keysOf(resource));
-    indexes.set(entries, index);
-    return index.get(key) ?? [];
-  };
+  const indexOf = memoize((entries: Entries<R>) =>
+    groupBy(entries, ({ resource }) => keysOf(resource)),
+  );
+  return (entries, key) => indexOf(entries).get(key) ?? [];
+}
+
+/** Like `memoize`, for a result that also depends on the release. */
+export function memoizeByRuntime<K extends object, V>(
+  compute: (key: K, target: Target) => V,
+): (key: K, target: Target) => V {
+  const resultsOf = memoize<K, Partial<Record<Runtime, V>>>(() => ({}));
+  return (key, target) => (resultsOf(key)[target.openyurt] ??= compute(key, target));
+}
+
+/** Whether it means anything that one of a kind is absent. Offline input with none says nothing. */
+export function knowsOf(kind: Kind, scope: Scope): boolean {
+  return scope.all(kind).length > 0 || scope.complete;
+}
+
+/** Those of a scope, and those that may or may not deploy with it. */
+export function objectsAnywhere(scope: Scope, kind: string, namespace?: string): ObjectEntry[] {
+  return [...scope.objects(kind, namespace), ...scope.objectsBeyond(kind)];
 }
 
 export function namespaceOf({ metadata }: Resource): string {
@@ -38,23 +61,17 @@ export function earlierRival<R extends Resource>(
   return rivals.find((rival) => rival.place === undefined && !isSelf(rival));
 }
 
-type Placed = { readonly place?: Place | undefined } | undefined;
+/**
+ * Tells objects apart as a cluster does: whatever their API version. A manifest with no namespace
+ * goes to `default` unless kubectl is told otherwise.
+ */
+export function identityOf(kind: string, name: string, namespace: string | undefined): string {
+  const namespaced = definitionsOf(kind)[0]?.namespaced ?? false;
 
-/** Names a finding's other cause, if that is a resource which was read from text. */
-export function relatedTo(
-  other: Placed,
-  message: string,
-  path: Path = ['metadata', 'name'],
-): Related[] {
-  return other?.place ? [{ message, path, place: other.place }] : [];
+  // Joining copies the characters. A template would point into the file's text, and keep it alive.
+  return (namespaced ? [kind, namespace || 'default', name] : [kind, name]).join('/');
 }
 
-/** Where two names differ by a slip, either may be the wrong one. */
-export function relatedToMeant(
-  typed: string,
-  names: Iterable<string>,
-  find: (name: string) => Placed,
-): Related[] {
-  const likely = suggest(typed, names);
-  return likely?.certain ? relatedTo(find(likely.word), 'The name that may be meant.') : [];
+export function identify({ kind, metadata: { name = '', namespace } }: Resource): string {
+  return identityOf(kind, name, namespace);
 }

@@ -1,5 +1,5 @@
 // The objects of other kinds than OpenYurt's, as a scope holds them.
-import { groupBy, isObject, mapAt, type Place, textAt } from '../../model/index.js';
+import { groupBy, isObject, mapAt, memoize, type Place, textAt } from '../../model/index.js';
 
 export interface ObjectEntry {
   /** `ConfigMap` for a kind of Kubernetes' own, and `Certificate.cert-manager.io` for any other. */
@@ -102,18 +102,12 @@ export class ObjectIndex {
   }
 }
 
-const clusterIndexes = new WeakMap<ClusterObjects, ObjectIndex>();
-
 /** Remembered, because every environment of a run meets the same cluster. */
-export function indexOfCluster(cluster: ClusterObjects): ObjectIndex {
-  const known = clusterIndexes.get(cluster);
-  if (known) return known;
+export const indexOfCluster = memoize((cluster: ClusterObjects): ObjectIndex => {
   const entries = cluster.objects.flatMap((object) => objectEntry(object) ?? []);
   const byKind = groupBy(entries, ({ kind }) => [kind]);
-  const index = new ObjectIndex((kind) => byKind.get(kind) ?? noObjects);
-  clusterIndexes.set(cluster, index);
-  return index;
-}
+  return new ObjectIndex((kind) => byKind.get(kind) ?? noObjects);
+});
 
 export function latestOfEach(entries: readonly ObjectEntry[]): readonly ObjectEntry[] {
   if (entries.length === 0) return noObjects;

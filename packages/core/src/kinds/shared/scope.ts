@@ -21,7 +21,7 @@ export interface EdgexSources {
 }
 
 /** The resources that meet each other: one build, one environment or one cluster. */
-export interface Scope {
+export interface Scope extends ObjectLookups {
   /** True against a cluster, where what is absent is really absent. */
   readonly complete: boolean;
   readonly edgex?: EdgexSources | undefined;
@@ -41,9 +41,15 @@ export interface Scope {
   /** Whether the input has a resource of OpenYurt's, or goes to a cluster that is judged with it. */
   holdsOpenYurt(): boolean;
 
-  // The objects of any other kind. One of the input replaces the cluster's of the same name.
-  // Leave out `namespace` for a kind that has none, or to look in all.
+  /** Policies, bindings and parameters that are given beside the input. Only policies see them. */
+  policyObjects(kind: string): readonly ObjectEntry[];
+}
 
+/**
+ * The objects of any other kind. One of the input replaces the cluster's of the same name.
+ * Leave out `namespace` for a kind that has none, or to look in all.
+ */
+export interface ObjectLookups {
   objects(kind: string, namespace?: string): readonly ObjectEntry[];
   object(kind: string, name: string, namespace?: string): ObjectEntry | undefined;
   /** The cluster's alone, as they are before the input is applied. */
@@ -52,8 +58,6 @@ export interface Scope {
   objectsBeyond(kind: string): readonly ObjectEntry[];
   /** False where a resource is judged on its own, so that nothing is known of what is beside it. */
   readonly seesInput: boolean;
-  /** Policies, bindings and parameters that are given beside the input. Only policies see them. */
-  policyObjects(kind: string): readonly ObjectEntry[];
   /** Whether a cluster was asked for its objects. */
   readonly seesCluster: boolean;
   /** Whether the cluster has answered for them, so that what is absent is really absent. */

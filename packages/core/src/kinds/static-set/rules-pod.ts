@@ -10,9 +10,8 @@ import { dropUnknownFields } from '../../schema/index.js';
 import { isError } from '../catalogue.js';
 import { specOf } from '../shared/checks.js';
 import { namespaceOf } from '../shared/lookup.js';
-import type { Rule } from '../shared/rule.js';
-import { checkStartupProbes } from '../shared/startup-probes.js';
-import { foundOnlyByWebhook } from '../shared/wording.js';
+import { checkStartupProbes } from '../shared/pod-defaults.js';
+import { foundOnlyByWebhook, type Rule } from '../shared/rule.js';
 
 type StaticSet = YurtStaticSetV1alpha1;
 
@@ -24,7 +23,7 @@ const checkPodIdentity: Rule<StaticSet> = (set, context) => {
     const written = set.spec?.template?.metadata?.[field];
     if (!written || written === own[field]) continue;
     const message = `The pod takes the set's own ${field}, so a static pod with the ${field} ${quote(written)} is never found. Give the set that ${field}, or remove it here.`;
-    specOf(context).at('template', 'metadata').at(field).report('overwritten-field', message);
+    specOf(context).at('template', 'metadata', field).report('overwritten-field', message);
   }
 };
 

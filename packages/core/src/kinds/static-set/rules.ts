@@ -7,8 +7,7 @@ import {
 } from '../../kubernetes/index.js';
 import { deepEqual, quote } from '../../model/index.js';
 import { checkStoredObject, specOf } from '../shared/checks.js';
-import { relatedTo } from '../shared/lookup.js';
-import type { Rule } from '../shared/rule.js';
+import { relatedTo, type Rule } from '../shared/rule.js';
 import { isStrategy, rollingUpgrade, withStaticSetDefaults } from './defaults.js';
 import { checkPodAsWebhook } from './rules-pod.js';
 

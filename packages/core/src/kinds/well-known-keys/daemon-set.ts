@@ -1,5 +1,6 @@
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { isObject, quote, textAt, unknownChoice, valueAt } from '../../model/index.js';
+import { isObject, mapAt, quote, unknownChoice, valueAt } from '../../model/index.js';
+import { annotationOf } from '../shared/conversion/fields.js';
 import { isStrategy, rollingUpgrade } from '../static-set/defaults.js';
 import { upgradeStrategies } from '../static-set/rules.js';
 import { reportNoEffect, type Use, type WellKnownKey } from './key.js';
@@ -37,21 +38,17 @@ function checkStrategy(use: Use): void {
 
 function checkBatchSize(use: Use): void {
   const { value, field, object, context } = use;
-  const strategy = textAt(object, ['metadata', 'annotations', strategyKey]);
+  const strategy = annotationOf(object, strategyKey);
   if (!/^\+?\d+%?$/.test(value)) {
     const message = `${quote(value)} is not a number of pods, so the upgrade fails. Write a number such as "2", or a percentage such as "10%".`;
     field.report('invalid-key-value', message);
   } else if (strategy === undefined || isStrategy(strategy, 'OTA', context.target)) {
     // A misspelt or misplaced strategy has a finding of its own.
-    if (strategy === undefined && /update.?strat/i.test(keysOf(object))) return;
+    const keys = Object.keys(mapAt(object, ['metadata', 'annotations']));
+    if (strategy === undefined && /update.?strat/i.test(keys.join())) return;
     reportNoEffect(use, `unless ${strategyKey} is ${rollingUpgrade}. Set that, or remove this.`);
   } else if (Number.parseInt(value) === 0) {
     const message = `${quote(value)} is read as "10%". Write that, or "1" for one pod at a time.`;
     field.report('invalid-key-value', message);
   }
-}
-
-function keysOf(object: unknown): string {
-  const annotations = valueAt(object, ['metadata', 'annotations']);
-  return isObject(annotations) ? Object.keys(annotations).join() : '';
 }

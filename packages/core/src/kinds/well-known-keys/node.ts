@@ -3,8 +3,9 @@ import { checkLabelValue, isLabelValue } from '../../kubernetes/index.js';
 import { quote, renameTo, textAt, valueAt } from '../../model/index.js';
 import { desiredPoolLabel, gatewayLabel, hostNetworkKey, nodeLabel } from '../../model/keys.js';
 import type { NodePool } from '../node-pool/defaults.js';
-import { lookupBy } from '../shared/lookup.js';
-import { checkPoolExists } from '../shared/pool-reference.js';
+import { checkPoolExists } from '../shared/checks.js';
+import { annotationOf } from '../shared/conversion/fields.js';
+import { knowsOf, lookupBy } from '../shared/lookup.js';
 import { checkSwitch, reportNoEffect, type Use, type WellKnownKey } from './key.js';
 
 const autonomyKey = 'node.beta.openyurt.io/autonomy';
@@ -44,9 +45,7 @@ function checkAutonomyDuration(use: Use): void {
     );
     return;
   }
-  const stronger = [autonomyKey, bindingKey].find(
-    (key) => textAt(object, ['metadata', 'annotations', key]) === 'true',
-  );
+  const stronger = [autonomyKey, bindingKey].find((key) => annotationOf(object, key) === 'true');
   const isLimited = !value.startsWith('-') && /[1-9]/.test(value);
   if (stronger === undefined || !isLimited) return;
   reportNoEffect(use, `beside ${stronger}, which keeps pods for ever. Remove one of the two.`);
@@ -101,7 +100,7 @@ function checkJoin({ value, field, object, context }: Use): void {
 function checkGatewayLabel({ value, field, context: { scope } }: Use): void {
   checkLabelValue(value, field);
   if (!value || !isLabelValue(value) || scope.find('Gateway', value) !== undefined) return;
-  if (scope.all('Gateway').length === 0 && !scope.complete) return;
+  if (!knowsOf('Gateway', scope)) return;
   const message = `There is no Gateway ${quote(value)} for the node to join. Create it, or correct the name.`;
   field.report('invalid-key-value', message);
 }

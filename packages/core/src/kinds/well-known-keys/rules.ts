@@ -1,8 +1,15 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { Field } from '../../kubernetes/index.js';
-import { isObject, type Path, quote, renameTo, suggest, valueAt } from '../../model/index.js';
-import type { Context } from '../shared/rule.js';
-import { nameOf } from '../shared/wording.js';
+import {
+  isObject,
+  type Path,
+  quote,
+  renameTo,
+  type Repair,
+  suggest,
+  valueAt,
+} from '../../model/index.js';
+import { type Context, nameOf } from '../shared/rule.js';
 import type { Section, WellKnownKey } from './key.js';
 import { type KeyPlace, keyPlaces, partsByType } from './places.js';
 
@@ -45,17 +52,13 @@ function checkUse(
   context: Context,
 ): void {
   if (typeof value === 'boolean' || typeof value === 'number') {
-    const changes = [{ action: 'quote', path: field.path }] as const;
-    field.report(
-      'unquoted-string',
-      `Labels and annotations take text, and the API server refuses this ${typeof value}. Put it in quotes.`,
-      {
-        repair:
-          typeof value === 'boolean'
-            ? field.changeTo(String(value))
-            : { title: 'Put it in quotes', changes },
-      },
-    );
+    const inQuotes: Repair = {
+      title: 'Put it in quotes',
+      changes: [{ action: 'quote', path: field.path }],
+    };
+    const repair = typeof value === 'boolean' ? field.changeTo(String(value)) : inQuotes;
+    const message = `Labels and annotations take text, and the API server refuses this ${typeof value}. Put it in quotes.`;
+    field.report('unquoted-string', message, { repair });
   } else if (typeof value !== 'string' && value !== null) {
     const message =
       'Labels and annotations take text, not a list or a map. Write one quoted string.';
@@ -93,14 +96,9 @@ function checkSpelling(
   const withOtherPrefix = keys.find((key) => withoutPrefix(key) === withoutPrefix(typed));
   const likely = suggest(typed, keys) ?? { word: withOtherPrefix, certain: false };
   if (likely.word === undefined || Object.hasOwn(entries, likely.word)) return;
-  field.report(
-    'misspelt-key',
-    `OpenYurt does not read ${quote(typed)}. Did you mean ${quote(likely.word)}?`,
-    {
-      anchor: 'key',
-      repair: likely.certain ? renameTo(field.path, likely.word) : undefined,
-    },
-  );
+  const message = `OpenYurt does not read ${quote(typed)}. Did you mean ${quote(likely.word)}?`;
+  const repair = likely.certain ? renameTo(field.path, likely.word) : undefined;
+  field.report('misspelt-key', message, { anchor: 'key', repair });
 }
 
 function withoutPrefix(key: string): string {

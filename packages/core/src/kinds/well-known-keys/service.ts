@@ -1,8 +1,11 @@
 import { isDnsSubdomain, matchesSelector, parseSelector } from '../../kubernetes/index.js';
 import { isObject, joinWords, quote, unknownChoice, valueAt } from '../../model/index.js';
 import { poolSelectorAnnotation } from '../../model/keys.js';
-import { checkPoolExists } from '../shared/pool-reference.js';
+import type { NodePool } from '../node-pool/defaults.js';
+import { checkPoolExists } from '../shared/checks.js';
+import { knowsOf } from '../shared/lookup.js';
 import { labelsOf } from '../shared/render/pools.js';
+import type { ScopeEntry } from '../shared/scope.js';
 import { checkSwitch, reportNoEffect, type Use, type WellKnownKey } from './key.js';
 
 const poolTopology = 'openyurt.io/nodepool';
@@ -96,8 +99,8 @@ function checkPoolSelector(use: Use): void {
     return;
   }
   const { scope, target } = context;
-  const pools = scope.all('NodePool');
-  const matchesAny = pools.some((pool) => matchesSelector(selector, labelsOf(pool, target)));
-  if (matchesAny || (pools.length === 0 && !scope.complete)) return;
+  const matches = (pool: ScopeEntry<NodePool>): boolean =>
+    matchesSelector(selector, labelsOf(pool, target));
+  if (!knowsOf('NodePool', scope) || scope.all('NodePool').some(matches)) return;
   reportNoEffect(use, `while it selects no pool. Match the pools' "metadata.labels".`);
 }

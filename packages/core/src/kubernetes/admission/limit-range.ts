@@ -102,7 +102,7 @@ function boundedClaim({ spec, field }: ClaimTemplate): Bounded {
     noun: 'claim',
     requests: quantitiesOf(spec.resources?.requests),
     limits: noQuantities,
-    fieldOf: (side, name) => field.at('resources', side).at(name),
+    fieldOf: (side, name) => field.at('resources', side, name),
   };
 }
 
@@ -134,7 +134,7 @@ function budgetBreaches({ budget, containers, field }: PodAmounts, bounds: Bound
     const after = peakOf(containers, ({ requests }) => requests).get(name) ?? 0n;
     if (before > allowed || after <= allowed) return [];
     const message = `gives containers a request for ${quote(name)}, so that together they ask for ${formatAmount(name, after)}, and the pod for only ${formatAmount(name, allowed)}. Raise the pod's request, or set theirs.`;
-    return { range: bounds.range, field: field.at('resources', 'requests').at(name), message };
+    return { range: bounds.range, field: field.at('resources', 'requests', name), message };
   });
 }
 

@@ -16,7 +16,7 @@ export const sides = ['requests', 'limits'] as const;
 export type Side = (typeof sides)[number];
 export type Requirements = Readonly<Record<Side, Quantities>>;
 
-export const noRequirements: Requirements = { requests: noQuantities, limits: noQuantities };
+const noRequirements: Requirements = { requests: noQuantities, limits: noQuantities };
 
 export interface ContainerAmounts extends PodContainer, Requirements {
   /** Without the defaults of LimitRanges. */
@@ -88,14 +88,14 @@ export function fieldOfAmount(pod: PodAmounts, side: Side, name: string): Field 
     undefined,
   );
   if (largest && !pod.budget[side].has(name)) return fieldInContainer(largest, side, name);
-  return pod.field.at('resources', side).at(name);
+  return pod.field.at('resources', side, name);
 }
 
 /** A limit that is written alone is the request too. */
 export function fieldInContainer(amounts: ContainerAmounts, side: Side, name: string): Field {
   const { container, field, own } = amounts;
   const isLimit = own.limits.has(name) && !quantitiesOf(container.resources?.requests).has(name);
-  return field.at('resources', isLimit ? 'limits' : side).at(name);
+  return field.at('resources', isLimit ? 'limits' : side, name);
 }
 
 /** A pod with limits gets its containers' own total as its request or, failing that, the limit. */

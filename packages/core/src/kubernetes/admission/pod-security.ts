@@ -1,8 +1,10 @@
 // The Pod Security Standards. See https://kubernetes.io/docs/concepts/security/pod-security-standards/
 import type { PodSecurityContext, PodTemplateSpec, SecurityContext } from '@yurt-toolkit/schemas';
-import { type Json, quote, type Repair, type SecurityStandard } from '../../model/index.js';
+import { quote, type Repair, type SecurityStandard } from '../../model/index.js';
 import type { Field } from '../field.js';
-import { listContainers, type PodContainer } from '../pod/context.js';
+import { hookFields, listContainers, type PodContainer, probeFields } from '../pod/context.js';
+import { appArmorAnnotation, podSeccompAnnotation, seccompAnnotation } from '../pod/profiles.js';
+import { hostNamespaceFields } from '../pod/security.js';
 
 /** Something that a standard does not allow. */
 export interface Violation {
@@ -71,10 +73,6 @@ const safeSysctlsSince = new Map([
   ['net.ipv4.tcp_slow_start_after_idle', 37],
 ]);
 
-const appArmorAnnotation = 'container.apparmor.security.beta.kubernetes.io/';
-const podSeccompAnnotation = 'seccomp.security.alpha.kubernetes.io/pod';
-const seccompAnnotation = 'container.seccomp.security.alpha.kubernetes.io/';
-
 const baseline: readonly Control[] = [
   hostNamespaces,
   hostPorts,
@@ -109,10 +107,6 @@ function forbidden(field: Field, what: string, advice = 'Remove it'): Violation 
   return { field, demand: `forbids ${what}`, advice };
 }
 
-function setting(field: Field, value: Json, title: string): Repair {
-  return { title, changes: [{ action: 'set', path: field.path, value }] };
-}
-
 /** The pod's security context, and then each container's. */
 function securityContexts(pod: Pod): [PodSecurityContext & SecurityContext, Field][] {
   const holders = [
@@ -130,7 +124,7 @@ function hasOwnUsers({ template, version }: Pod): boolean {
 }
 
 function* hostNamespaces({ template, field }: Pod): Iterable<Violation> {
-  for (const key of ['hostNetwork', 'hostPID', 'hostIPC'] as const) {
+  for (const key of hostNamespaceFields) {
     if (template.spec?.[key] === true) yield forbidden(field.at('spec', key), quote(key));
   }
 }
@@ -139,7 +133,7 @@ function* hostPorts({ containers }: Pod): Iterable<Violation> {
   for (const { container, field } of containers) {
     for (const [index, { hostPort }] of (container.ports ?? []).entries()) {
       if (!hostPort) continue;
-      yield forbidden(field.at('ports', index).at('hostPort'), 'host ports', 'Use a Service');
+      yield forbidden(field.at('ports', index, 'hostPort'), 'host ports', 'Use a Service');
     }
   }
 }
@@ -148,12 +142,8 @@ function* probeHosts({ containers, version }: Pod): Iterable<Violation> {
   if (version < since.probeHosts) return;
   for (const { container, field } of containers) {
     const handlers = [
-      ...(['livenessProbe', 'readinessProbe', 'startupProbe'] as const).map(
-        (key) => [container[key], field.at(key)] as const,
-      ),
-      ...(['postStart', 'preStop'] as const).map(
-        (key) => [container.lifecycle?.[key], field.at('lifecycle', key)] as const,
-      ),
+      ...probeFields.map((key) => [container[key], field.at(key)] as const),
+      ...hookFields.map((key) => [container.lifecycle?.[key], field.at('lifecycle', key)] as const),
     ];
     for (const [handler, place] of handlers) {
       for (const action of ['httpGet', 'tcpSocket'] as const) {
@@ -195,7 +185,7 @@ function* addedCapabilities(pod: Pod): Iterable<Violation> {
   for (const [{ capabilities }, field] of securityContexts(pod)) {
     for (const [index, name] of (capabilities?.add ?? []).entries()) {
       if (isNarrowed ? name === 'NET_BIND_SERVICE' : defaultCapabilities.has(name)) continue;
-      yield forbidden(field.at('capabilities', 'add').at(index), `the capability ${quote(name)}`);
+      yield forbidden(field.at('capabilities', 'add', index), `the capability ${quote(name)}`);
     }
   }
 }
@@ -221,7 +211,7 @@ function* profileAnnotations({ template, field, containers, version }: Pod): Ite
   for (const [key, value] of Object.entries(template.metadata?.annotations ?? {})) {
     if (value !== 'unconfined') continue;
     if (key.startsWith(appArmorAnnotation) || (version < since.seccompFields && isOfSeccomp(key))) {
-      const place = field.at('metadata', 'annotations').at(key);
+      const place = field.at('metadata', 'annotations', key);
       yield forbidden(place, 'unconfined containers', 'Use "runtime/default"');
     }
   }
@@ -240,7 +230,7 @@ function* seLinuxOptions(pod: Pod): Iterable<Violation> {
 }
 
 function* sysctls({ template, field, version }: Pod): Iterable<Violation> {
-  const list = field.at('spec', 'securityContext').at('sysctls');
+  const list = field.at('spec', 'securityContext', 'sysctls');
   for (const [index, { name = '' }] of (template.spec?.securityContext?.sysctls ?? []).entries()) {
     if (version >= (safeSysctlsSince.get(name) ?? Infinity)) continue;
     yield forbidden(list.at(index, 'name'), `the sysctl ${quote(name)}`);
@@ -259,13 +249,13 @@ function* rootUser(pod: Pod): Iterable<Violation> {
     }
   }
   if (!isLeftOpen(pod, 'runAsNonRoot')) return;
-  const field = pod.field.at('spec', 'securityContext').at('runAsNonRoot');
+  const field = pod.field.at('spec', 'securityContext', 'runAsNonRoot');
   const wantsRoot = contexts.some(([{ runAsUser }]) => runAsUser === 0);
   yield {
     field,
     demand: 'needs "runAsNonRoot: true"',
     advice: "Set it in the pod's securityContext",
-    repair: wantsRoot ? undefined : setting(field, true, 'Set "runAsNonRoot" to true'),
+    repair: wantsRoot ? undefined : field.setTo(true, 'Set "runAsNonRoot" to true'),
   };
 }
 
@@ -280,17 +270,13 @@ function* linuxContainers({ containers, version, isRestrictedLinux }: Pod): Iter
       const isWanted =
         allowPrivilegeEscalation || privileged || capabilities?.add?.includes('CAP_SYS_ADMIN');
       const title = 'Set "allowPrivilegeEscalation" to false';
-      const repair = isWanted ? undefined : setting(field, false, title);
-      yield {
-        field,
-        demand: `needs "allowPrivilegeEscalation: false" for ${name}`,
-        advice,
-        repair,
-      };
+      const repair = isWanted ? undefined : field.setTo(false, title);
+      const demand = `needs "allowPrivilegeEscalation: false" for ${name}`;
+      yield { field, demand, advice, repair };
     }
     if (version >= since.droppedCapabilities && !capabilities?.drop?.includes('ALL')) {
-      const field = holder.at('securityContext', 'capabilities').at('drop');
-      const repair = setting(field, ['ALL'], 'Drop all capabilities');
+      const field = holder.at('securityContext', 'capabilities', 'drop');
+      const repair = field.setTo(['ALL'], 'Drop all capabilities');
       yield { field, demand: `needs "capabilities: {drop: [ALL]}" for ${name}`, advice, repair };
     }
   }
@@ -303,12 +289,12 @@ function* seccompProfile(pod: Pod): Iterable<Violation> {
     (key) => key === podSeccompAnnotation || key.startsWith(seccompAnnotation),
   );
   if (annotated && !pod.field.has('seccompAnnotationsAreIgnored')) return;
-  const field = pod.field.at('spec', 'securityContext').at('seccompProfile');
+  const field = pod.field.at('spec', 'securityContext', 'seccompProfile');
   yield {
     field,
     demand: 'needs a seccomp profile',
     advice: 'Set "seccompProfile: {type: RuntimeDefault}" in the pod\'s securityContext',
-    repair: setting(field, { type: 'RuntimeDefault' }, "Use the runtime's seccomp profile"),
+    repair: field.setTo({ type: 'RuntimeDefault' }, "Use the runtime's seccomp profile"),
   };
 }
 

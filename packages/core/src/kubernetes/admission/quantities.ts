@@ -1,4 +1,4 @@
-import { isObject } from '../../model/index.js';
+import { isObject, memoize } from '../../model/index.js';
 import {
   divideUp,
   formatQuantity,
@@ -15,16 +15,15 @@ export type Quantities = ReadonlyMap<string, bigint | undefined>;
 
 export const noQuantities: Quantities = new Map();
 
-const parsed = new WeakMap<object, Quantities>();
-
 /** Remembered, because the workloads of many pools share the template's maps. */
+const readAmounts = memoize(
+  (written: Record<string, unknown>): Quantities =>
+    new Map(Object.entries(written).map(([name, amount]) => [name, amountOf(amount)])),
+);
+
+/** An amount that is malformed or negative cannot be told. */
 export function quantitiesOf(written: unknown): Quantities {
-  if (!isObject(written)) return noQuantities;
-  const quantities =
-    parsed.get(written) ??
-    new Map(Object.entries(written).map(([name, amount]) => [name, amountOf(amount)]));
-  parsed.set(written, quantities);
-  return quantities;
+  return isObject(written) ? readAmounts(written) : noQuantities;
 }
 
 function amountOf(written: unknown): bigint | undefined {

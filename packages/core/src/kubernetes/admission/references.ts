@@ -1,9 +1,9 @@
 // The other objects without which a workload's pods do not run.
 import type { Container, PodSpec, Volume } from '@yurt-toolkit/schemas';
 import { Field } from '../field.js';
-import { listContainers } from '../pod/context.js';
-import { isStatefulSet, type Workload } from '../workload/workload.js';
-import { claimsOf } from './claims.js';
+import { containersOf, listContainers } from '../pod/context.js';
+import type { Workload } from '../workload/workload.js';
+import { claimsOf, claimTemplatesOf } from './claims.js';
 
 export type ReferredKind =
   | 'ConfigMap'
@@ -35,7 +35,7 @@ interface Source {
 /** Leaves out what is optional. Paths lead into the workload. */
 export function referencesOf(workload: Workload): Reference[] {
   const root = Field.of([], () => undefined);
-  const field = root.at('spec', 'template').at('spec');
+  const field = root.at('spec', 'template', 'spec');
   const spec = workload.spec?.template?.spec ?? {};
   const containers = listContainers(spec, field);
   const account = spec.serviceAccountName ? 'serviceAccountName' : 'serviceAccount';
@@ -49,7 +49,7 @@ export function referencesOf(workload: Workload): Reference[] {
     ),
     ...(spec.imagePullSecrets ?? [])
       .flatMap(({ name }, index) =>
-        named('Secret', name, field.at('imagePullSecrets', index).at('name')),
+        named('Secret', name, field.at('imagePullSecrets', index, 'name')),
       )
       .map((reference) => ({ ...reference, isForPulling: true })),
     ...claimsOf(workload, root).flatMap((claim) =>
@@ -73,7 +73,7 @@ function sourced(
     { key: source.key, field: field.at('key') },
     ...(source.items ?? []).map(({ key }, index) => ({
       key,
-      field: field.at('items', index).at('key'),
+      field: field.at('items', index, 'key'),
     })),
   ].flatMap(({ key, field: place }) => (key ? { key, field: place } : []));
   return [{ kind, name: source.name, field: field.at(nameKey), keys }];
@@ -82,12 +82,12 @@ function sourced(
 function inVariables({ env = [], envFrom = [] }: Container, field: Field): Reference[] {
   return [
     ...envFrom.flatMap(({ configMapRef, secretRef }, index) => [
-      ...sourced('ConfigMap', configMapRef, field.at('envFrom', index).at('configMapRef')),
-      ...sourced('Secret', secretRef, field.at('envFrom', index).at('secretRef')),
+      ...sourced('ConfigMap', configMapRef, field.at('envFrom', index, 'configMapRef')),
+      ...sourced('Secret', secretRef, field.at('envFrom', index, 'secretRef')),
     ]),
     ...env.flatMap(({ valueFrom }, index) => {
       if (valueFrom === undefined) return [];
-      const from = field.at('env', index).at('valueFrom');
+      const from = field.at('env', index, 'valueFrom');
       return [
         ...sourced('ConfigMap', valueFrom.configMapKeyRef, from.at('configMapKeyRef')),
         ...sourced('Secret', valueFrom.secretKeyRef, from.at('secretKeyRef')),
@@ -109,7 +109,7 @@ function inVolume(volume: Volume, field: Field): Reference[] {
       field.at('persistentVolumeClaim', 'claimName'),
     ),
     ...(projected?.sources ?? []).flatMap((source, index) => {
-      const item = field.at('projected', 'sources').at(index);
+      const item = field.at('projected', 'sources', index);
       return [
         ...sourced('ConfigMap', source.configMap, item.at('configMap')),
         ...sourced('Secret', source.secret, item.at('secret')),
@@ -124,11 +124,8 @@ function inVolume(volume: Volume, field: Field): Reference[] {
  */
 function volumesInUse(workload: Workload, spec: PodSpec): [number, Volume][] {
   if (spec.volumes === undefined) return [];
-  const templates = isStatefulSet(workload) ? workload.spec?.volumeClaimTemplates : undefined;
-  const replaced = new Set(templates?.map(({ metadata }) => metadata?.name));
-  const mounts = [...(spec.initContainers ?? []), ...(spec.containers ?? [])].flatMap(
-    ({ volumeMounts = [] }) => volumeMounts,
-  );
+  const replaced = new Set(claimTemplatesOf(workload)?.map(({ metadata }) => metadata?.name));
+  const mounts = containersOf(spec).flatMap(({ volumeMounts = [] }) => volumeMounts);
   const mounted = new Set(mounts.map(({ name }) => name));
   return [...spec.volumes.entries()].filter(
     ([, { name, persistentVolumeClaim }]) =>

@@ -1,8 +1,7 @@
 // Which of the Pod Security Standards a Namespace asks for.
 import { type SecurityStandard, securityLevels, textAt } from '../../model/index.js';
 
-export const securityModes = ['enforce', 'warn'] as const;
-export type SecurityMode = (typeof securityModes)[number];
+type SecurityMode = 'enforce' | 'warn';
 
 /** Reads a version as a Namespace's label spells it. `latest` is `Infinity`. */
 export function parseStandardVersion(text: string): number | undefined {

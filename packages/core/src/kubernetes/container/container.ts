@@ -1,11 +1,10 @@
 import type { Container } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { checkEnumOrEmpty } from '../choices.js';
-import { checkRequiredChoice, checkUnique } from '../field-checks.js';
+import { checkEnumOrEmpty, checkRequiredChoice, checkUnique } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkImage } from '../images.js';
 import { checkUniqueLabel } from '../names.js';
-import type { PodContainer, PodContext } from '../pod/context.js';
+import { type PodContainer, type PodContext, probeFields } from '../pod/context.js';
 import type { Volumes } from '../volumes/volumes.js';
 import { checkEnvironment } from './environment.js';
 import { checkMounts } from './mounts.js';
@@ -13,7 +12,8 @@ import { checkPorts } from './ports.js';
 import { checkLifecycle, checkProbes } from './probes.js';
 import { checkClaimUses, checkResources } from './resources.js';
 
-const longRunningFields = ['livenessProbe', 'readinessProbe', 'startupProbe', 'lifecycle'] as const;
+const longRunningFields = [...probeFields, 'lifecycle'] as const;
+const resizeRestarts = ['NotRequired', 'RestartContainer'];
 
 export function checkContainers(pod: PodContext, volumes: Volumes): void {
   checkNames(pod);
@@ -64,31 +64,25 @@ function checkRestartPolicy({ container, field, role }: PodContainer): void {
 }
 
 function checkResizePolicy({ container, field, role }: PodContainer, { spec }: PodContext): void {
-  if (!container.resizePolicy?.length || !field.has('InPlacePodVerticalScaling')) return;
+  const { resizePolicy } = container;
+  if (!resizePolicy?.length || !field.has('InPlacePodVerticalScaling')) return;
   if (role !== 'regular' && !field.has('sidecarResizePolicy')) {
     const message = 'An init container takes no "resizePolicy". Remove it.';
     field.at('resizePolicy').report('forbidden-field', message);
     return;
   }
   const seen = new Map<string, Field>();
-  field.each(
-    'resizePolicy',
-    container.resizePolicy,
-    ({ resourceName = '', restartPolicy }, item) => {
-      if (checkRequiredChoice(resourceName, item.at('resourceName'), ['cpu', 'memory'])) {
-        checkUnique(resourceName, item.at('resourceName'), seen, 'resource');
-      }
-      checkRequiredChoice(restartPolicy, item.at('restartPolicy'), [
-        'NotRequired',
-        'RestartContainer',
-      ]);
-      if (restartPolicy === 'RestartContainer' && spec.restartPolicy === 'Never') {
-        const message =
-          'A pod that never restarts cannot restart a container to resize it. Use "NotRequired".';
-        item.at('restartPolicy').report('invalid-restart-policy', message);
-      }
-    },
-  );
+  field.each('resizePolicy', resizePolicy, ({ resourceName = '', restartPolicy }, item) => {
+    if (checkRequiredChoice(resourceName, item.at('resourceName'), ['cpu', 'memory'])) {
+      checkUnique(resourceName, item.at('resourceName'), seen, 'resource');
+    }
+    checkRequiredChoice(restartPolicy, item.at('restartPolicy'), resizeRestarts);
+    if (restartPolicy === 'RestartContainer' && spec.restartPolicy === 'Never') {
+      const message =
+        'A pod that never restarts cannot restart a container to resize it. Use "NotRequired".';
+      item.at('restartPolicy').report('invalid-restart-policy', message);
+    }
+  });
 }
 
 function checkRunsToCompletion(container: Container, field: Field): void {

@@ -1,7 +1,6 @@
 import type { Container, VolumeMount } from '@yurt-toolkit/schemas';
 import { quote, quoteSome, suggestOr } from '../../model/index.js';
-import { checkEnum } from '../choices.js';
-import { checkChoice, checkUnique, reportConflict } from '../field-checks.js';
+import { checkChoice, checkEnum, checkUnique, reportConflict } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkNoBackstep, checkRelativePath } from '../paths.js';
 import type { Volumes } from '../volumes/volumes.js';

@@ -1,10 +1,9 @@
 import type { Container, ContainerPort, IntOrString } from '@yurt-toolkit/schemas';
 import { quote, quoteSome } from '../../model/index.js';
 import { highestPort } from '../addresses.js';
-import { choicesOf } from '../choices.js';
-import { checkChoice, checkRange, checkUnique } from '../field-checks.js';
-import type { PodContainer, PodContext } from '../pod/context.js';
+import { checkChoice, checkRange, checkUnique, choicesOf } from '../field-checks.js';
 import type { Field } from '../field.js';
+import type { PodContainer, PodContext } from '../pod/context.js';
 
 const longestPortName = 15;
 
@@ -47,7 +46,7 @@ function claimHostPort(
   field: Field,
   hostPorts: Map<string, Field>,
 ): void {
-  const number = `${port[key] ?? 0}/${port.protocol ? port.protocol : 'TCP'}`;
+  const number = `${port[key] ?? 0}/${port.protocol || 'TCP'}`;
   const address = port.hostIP ? `${port.hostIP}:${number}` : number;
   checkUnique(address, field.at(key), hostPorts, 'host port', 'host-port-conflict');
 }
@@ -65,10 +64,7 @@ export function checkPortReference(
   container: Container,
 ): void {
   if (typeof port !== 'string') checkPortNumber(port, field);
-  else if (/^\d{1,5}$/.test(port)) {
-    const message = `In quotes, ${quote(port)} is read as the name of a port. Remove the quotes.`;
-    field.report('invalid-port-name', message, { repair: field.changeTo(Number(port)) });
-  } else if (checkPortName(port, field) && !container.ports?.some(({ name }) => name === port)) {
+  else if (checkNamedPort(port, field) && !container.ports?.some(({ name }) => name === port)) {
     const names = (container.ports ?? []).flatMap(({ name }) => (name ? [name] : []));
     // A port that is misnamed has its own finding, and is probably the one that was meant.
     if (names.some((name) => portNameFault(name) !== undefined)) return;
@@ -78,7 +74,15 @@ export function checkPortReference(
   }
 }
 
-export function checkPortName(name: string, field: Field): boolean {
+/** For a field that takes a port's number or its name. */
+export function checkNamedPort(port: string, field: Field): boolean {
+  if (!/^\d{1,5}$/.test(port)) return checkPortName(port, field);
+  const message = `In quotes, ${quote(port)} is read as the name of a port. Remove the quotes.`;
+  field.report('invalid-port-name', message, { repair: field.changeTo(Number(port)) });
+  return false;
+}
+
+function checkPortName(name: string, field: Field): boolean {
   const fault = portNameFault(name);
   if (fault !== undefined) {
     field.report('invalid-port-name', `The port name ${quote(name)} ${fault}`);

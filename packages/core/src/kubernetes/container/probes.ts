@@ -1,21 +1,18 @@
 import type { Container, LifecycleHandler, PodSpec, Probe } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { checkEnumOrEmpty } from '../choices.js';
 import { defaultGracePeriod } from '../defaults.js';
-import { checkOneOf, checkRange } from '../field-checks.js';
+import { checkEnumOrEmpty, checkOneOf, checkRange } from '../field-checks.js';
 import type { Field } from '../field.js';
+import { hookFields, probeFields } from '../pod/context.js';
 import { checkPortNumber, checkPortReference } from './ports.js';
 
-const probeFields = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
 const timings = [
   'initialDelaySeconds',
   'timeoutSeconds',
   'periodSeconds',
   'failureThreshold',
 ] as const;
-const probeActions = {
-  fields: ['exec', 'httpGet', 'tcpSocket', 'grpc'],
-} as const;
+const probeActions = { fields: ['exec', 'httpGet', 'tcpSocket', 'grpc'] } as const;
 const hookActions = {
   fields: ['exec', 'httpGet', 'tcpSocket', 'sleep'],
   gates: { sleep: 'PodLifecycleSleepAction' },
@@ -57,7 +54,7 @@ function checkRestartingProbe(probe: Probe, field: Field): void {
 }
 
 export function checkLifecycle(container: Container, containerField: Field, pod: PodSpec): void {
-  for (const key of ['postStart', 'preStop'] as const) {
+  for (const key of hookFields) {
     const hook = container.lifecycle?.[key];
     if (hook === undefined) continue;
     const field = containerField.at('lifecycle', key);

@@ -1,7 +1,6 @@
 import type { Service } from '@yurt-toolkit/schemas';
-import { quote } from '../../model/index.js';
 import { highestPort } from '../addresses.js';
-import { checkPortName } from '../container/ports.js';
+import { checkNamedPort } from '../container/ports.js';
 import { checkRange, checkUnique } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkLabels } from '../metadata.js';
@@ -25,20 +24,14 @@ export function checkService({ spec = {} }: Service, root: Field): void {
     if (port !== undefined && checkRange(port, item.at('port'), 1, highestPort)) {
       checkUnique(`${port}/${protocol || 'TCP'}`, item.at('port'), numbers, 'port');
     }
-    checkTargetPort(targetPort, item.at('targetPort'));
+    // Zero and the empty string stand for the Service's own port.
+    if (typeof targetPort === 'number')
+      checkRange(targetPort, item.at('targetPort'), 0, highestPort);
+    else if (targetPort) checkNamedPort(targetPort, item.at('targetPort'));
     if (nodePort && (type || 'ClusterIP') === 'ClusterIP') {
       const message =
         'A Service of the type ClusterIP has no "nodePort". Remove it, or set "type: NodePort".';
       item.at('nodePort').report('forbidden-field', message, { anchor: 'key' });
     }
   });
-}
-
-/** Zero and the empty string stand for the Service's own port. */
-function checkTargetPort(port: string | number | undefined, field: Field): void {
-  if (typeof port !== 'string') checkRange(port, field, 0, highestPort);
-  else if (/^\d{1,5}$/.test(port)) {
-    const message = `In quotes, ${quote(port)} is read as the name of a port. Remove the quotes.`;
-    field.report('invalid-port-name', message, { repair: field.changeTo(Number(port)) });
-  } else if (port !== '') checkPortName(port, field);
 }

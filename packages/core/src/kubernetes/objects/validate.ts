@@ -41,7 +41,7 @@ const checksByKind: Readonly<Record<string, (object: never, root: Field) => void
   Job: ({ spec }: Job, root) => checkJobSpec(spec, root.at('spec')),
   CronJob: ({ spec }: CronJob, root) => {
     if (!spec?.jobTemplate) return;
-    checkJobSpec(spec.jobTemplate.spec, root.at('spec', 'jobTemplate').at('spec'));
+    checkJobSpec(spec.jobTemplate.spec, root.at('spec', 'jobTemplate', 'spec'));
   },
   Pod: (pod: Pod, root) => {
     // One that was exported holds what only the server may write.

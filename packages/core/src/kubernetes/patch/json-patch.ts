@@ -7,7 +7,6 @@ import {
   type Path,
   quote,
   setKey,
-  setOwn,
   suggest,
 } from '../../model/index.js';
 import { goField } from './go-encoding.js';
@@ -180,8 +179,5 @@ function nest(steps: readonly string[], shape: Shape | undefined, leaf: unknown)
     return appends && leaf !== undefined ? [leaf] : undefined;
   }
   const inner = nest(rest, childShape(shape, step), leaf);
-  if (inner === undefined) return undefined;
-  const object: Record<string, unknown> = {};
-  setOwn(object, step, inner);
-  return object;
+  return inner === undefined ? undefined : { [step]: inner };
 }

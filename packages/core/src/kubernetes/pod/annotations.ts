@@ -49,12 +49,8 @@ function areValidTolerations(json: string): boolean {
     return false;
   }
   if (!isList(tolerations) || !tolerations.every(isToleration)) return false;
-  let faults = 0;
-  checkTolerations(
-    tolerations,
-    Field.of([], () => faults++),
-  );
-  return faults === 0;
+  const field = Field.of([], () => undefined);
+  return field.passes(() => checkTolerations(tolerations, field));
 }
 
 function isToleration(value: unknown): value is Toleration {

@@ -40,3 +40,12 @@ export function listContainers(spec: PodSpec, field: Field): PodContainer[] {
   });
   return containers;
 }
+
+/** With the init containers first. */
+export function containersOf(spec: PodSpec | undefined): Container[] {
+  return [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])];
+}
+
+export const probeFields = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
+
+export const hookFields = ['postStart', 'preStop'] as const;

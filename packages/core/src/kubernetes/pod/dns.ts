@@ -1,7 +1,6 @@
 import type { PodDNSConfig, PodSpec } from '@yurt-toolkit/schemas';
 import { checkIpAddress } from '../addresses.js';
-import { checkEnumOrEmpty } from '../choices.js';
-import { checkRequired } from '../field-checks.js';
+import { checkEnumOrEmpty, checkRequired } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkDnsSubdomain, longestSubdomain } from '../names.js';
 

@@ -1,9 +1,8 @@
 import type { AppArmorProfile, SeccompProfile, SecurityContext } from '@yurt-toolkit/schemas';
 import { quote, suggest } from '../../model/index.js';
-import { choicesOf } from '../choices.js';
-import { checkRequiredChoice } from '../field-checks.js';
-import { checkRelativePath } from '../paths.js';
+import { checkRequiredChoice, choicesOf } from '../field-checks.js';
 import type { Field } from '../field.js';
+import { checkRelativePath } from '../paths.js';
 import type { PodContext } from './context.js';
 
 type Profile = SeccompProfile | AppArmorProfile;
@@ -15,25 +14,23 @@ interface Owner {
   readonly field: Field;
 }
 
-const podSeccomp = 'seccomp.security.alpha.kubernetes.io/pod';
-const containerSeccomp = 'container.seccomp.security.alpha.kubernetes.io/';
-const containerAppArmor = 'container.apparmor.security.beta.kubernetes.io/';
+export const podSeccompAnnotation = 'seccomp.security.alpha.kubernetes.io/pod';
+export const seccompAnnotation = 'container.seccomp.security.alpha.kubernetes.io/';
+export const appArmorAnnotation = 'container.apparmor.security.beta.kubernetes.io/';
 const localhost = 'localhost/';
 const longestAppArmorName = 4095;
 
 export function checkProfiles({ seccompProfile, appArmorProfile }: Profiles, context: Field): void {
   if (seccompProfile !== undefined) {
     const field = context.at('seccompProfile');
-    const file = checkProfile(seccompProfile, field, choicesOf('SeccompProfile', 'type'));
+    const file = checkProfile(seccompProfile, field, 'SeccompProfile');
     checkRelativePath(file, field.at('localhostProfile'));
   }
   if (appArmorProfile !== undefined) {
     const field = context.at('appArmorProfile');
-    const name = checkProfile(appArmorProfile, field, choicesOf('AppArmorProfile', 'type'));
-    if (
-      name !== undefined &&
-      (name === '' || name !== name.trim() || name.length > longestAppArmorName)
-    ) {
+    const name = checkProfile(appArmorProfile, field, 'AppArmorProfile');
+    if (name === undefined) return;
+    if (name === '' || name !== name.trim() || name.length > longestAppArmorName) {
       const message = `${quote(name)} cannot name an AppArmor profile. Give its name on the node, with no space around it.`;
       field.at('localhostProfile').report('invalid-security-profile', message);
     }
@@ -44,9 +41,9 @@ export function checkProfiles({ seccompProfile, appArmorProfile }: Profiles, con
 function checkProfile(
   { type, localhostProfile }: Profile,
   field: Field,
-  types: readonly string[],
+  shape: 'SeccompProfile' | 'AppArmorProfile',
 ): string | undefined {
-  if (!checkRequiredChoice(type, field.at('type'), types)) return undefined;
+  if (!checkRequiredChoice(type, field.at('type'), choicesOf(shape, 'type'))) return undefined;
   if (type === 'Localhost') {
     if (localhostProfile === undefined) {
       field.at('localhostProfile').missing('Name the profile on the node.');
@@ -68,14 +65,14 @@ export function checkProfileAnnotation(
   field: Field,
   pod: PodContext,
 ): void {
-  const isAppArmor = key.startsWith(containerAppArmor);
-  if (!isAppArmor && key !== podSeccomp && !key.startsWith(containerSeccomp)) return;
+  const isAppArmor = key.startsWith(appArmorAnnotation);
+  if (!isAppArmor && key !== podSeccompAnnotation && !key.startsWith(seccompAnnotation)) return;
   const name = key.slice(key.indexOf('/') + 1);
   const entry = pod.containers.find(({ container }) => container.name === name);
   const ofPod = { context: pod.spec.securityContext, field: pod.field };
   const ofContainer = entry && { context: entry.container.securityContext, field: entry.field };
   if (!isAppArmor) {
-    checkSeccompAnnotation(value, field, key === podSeccomp ? ofPod : ofContainer);
+    checkSeccompAnnotation(value, field, key === podSeccompAnnotation ? ofPod : ofContainer);
   } else if (ofContainer === undefined) {
     const message = `The pod has no container named ${quote(name)}. End the key with the name of one.`;
     field.report('invalid-security-profile', message, { anchor: 'key' });
@@ -119,8 +116,7 @@ function checkAgreement(
   const message = `This profile is ${quote(expected)}, but an annotation of the pod asks for ${quote(value)}. Remove the annotation, which is deprecated.`;
   const related = [{ message: 'The annotation.', path: annotation.path }];
   owner.field
-    .at('securityContext', field)
-    .at('type')
+    .at('securityContext', field, 'type')
     .report('invalid-security-profile', message, { related });
 }
 

@@ -1,6 +1,8 @@
 import type { PodResourceClaim, ResourceRequirements } from '@yurt-toolkit/schemas';
 import { ownValue, quote } from '../../model/index.js';
-import { type Amounts, checkSyntaxOfAll } from '../amounts.js';
+import { peakOf } from '../admission/pod-amounts.js';
+import { firstOf, noQuantities, type Quantities, quantitiesOf } from '../admission/quantities.js';
+import { checkSyntaxOfAll } from '../amounts.js';
 import {
   checkAmounts,
   checkHugePagesHaveCompany,
@@ -8,9 +10,9 @@ import {
   isHugePages,
 } from '../container/resources.js';
 import { checkOneOf } from '../field-checks.js';
-import { checkDnsSubdomain, checkUniqueLabel } from '../names.js';
-import { formatQuantity, parseQuantity, roundUpToMillis } from '../quantity.js';
 import type { Field } from '../field.js';
+import { checkDnsSubdomain, checkUniqueLabel } from '../names.js';
+import { formatQuantity } from '../quantity.js';
 import type { PodContainer, PodContext } from './context.js';
 
 const claimSources = { fields: ['resourceClaimName', 'resourceClaimTemplateName'] } as const;
@@ -57,8 +59,14 @@ function checkBudget(
   for (const name of Object.keys({ ...budget.limits, ...budget.requests })) {
     // A pod that has a limit and no request is given its containers' total as the request.
     const side = ownValue(budget.requests, name) === undefined ? 'limits' : 'requests';
-    const allowed = amountOf(budget[side], name);
-    const needed = peakRequest(containers, name, field.judgesPods || isHugePages(name));
+    const allowed = quantitiesOf(budget[side]).get(name);
+    const limitsCount = field.judgesPods || isHugePages(name);
+    const requestsOf = ({ container: { resources } }: PodContainer): Quantities =>
+      firstOf(
+        quantitiesOf(resources?.requests),
+        limitsCount ? quantitiesOf(resources?.limits) : noQuantities,
+      );
+    const needed = peakOf(containers, requestsOf).get(name) ?? 0n;
     if (allowed !== undefined && needed > allowed) {
       const total = formatQuantity({
         nanos: needed,
@@ -66,7 +74,7 @@ function checkBudget(
       });
       const message = `The containers together ask for ${total} of ${quote(name)}, which is more than the pod has. Raise this amount, or lower theirs.`;
       field.at(side, name).report('pod-resources-exceeded', message);
-    } else checkContainerLimits(name, amountOf(budget.limits, name), containers);
+    } else checkContainerLimits(name, quantitiesOf(budget.limits).get(name), containers);
   }
 }
 
@@ -77,34 +85,9 @@ function checkContainerLimits(
 ): void {
   if (podLimit === undefined) return;
   for (const { container, field, role } of containers) {
-    if (role !== 'regular' || (amountOf(container.resources?.limits, name) ?? 0n) <= podLimit) {
-      continue;
-    }
+    const limit = quantitiesOf(container.resources?.limits).get(name) ?? 0n;
+    if (role !== 'regular' || limit <= podLimit) continue;
     const message = `This container's limit of ${quote(name)} is above that of the pod. Lower it, or raise the pod's.`;
-    field.at('resources', 'limits').at(name).report('pod-resources-exceeded', message);
+    field.at('resources', 'limits', name).report('pod-resources-exceeded', message);
   }
-}
-
-/** The most that the containers ask for at any one time. Sidecars run beside all that follow. */
-function peakRequest(
-  containers: readonly PodContainer[],
-  name: string,
-  limitsCount: boolean,
-): bigint {
-  let running = 0n;
-  let peak = 0n;
-  for (const { container, role } of containers) {
-    const { requests, limits } = container.resources ?? {};
-    const request =
-      amountOf(requests, name) ?? (limitsCount ? amountOf(limits, name) : undefined) ?? 0n;
-    if (running + request > peak) peak = running + request;
-    if (role !== 'init') running += request;
-  }
-  return peak;
-}
-
-/** Undefined also for an amount that is malformed or negative, which has its own finding. */
-function amountOf(amounts: Amounts | undefined, name: string): bigint | undefined {
-  const nanos = parseQuantity(ownValue(amounts, name) ?? '')?.nanos;
-  return nanos === undefined || nanos < 0n ? undefined : roundUpToMillis(nanos);
 }

@@ -1,7 +1,6 @@
 import type { PodSpec } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { checkEnum } from '../choices.js';
-import { checkUnique } from '../field-checks.js';
+import { checkEnum, checkUnique } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkLabels } from '../metadata.js';
 import { checkDnsSubdomain, checkQualifiedName } from '../names.js';
@@ -54,11 +53,7 @@ export function checkFieldsOfClasses(spec: PodSpec, field: Field): void {
       warn('preemptionPolicy', 'PriorityClass', 'priorityClassName');
     }
   }
-  if (
-    spec.overhead !== undefined &&
-    !spec.runtimeClassName &&
-    Object.keys(spec.overhead).length > 0
-  ) {
+  if (spec.overhead && !spec.runtimeClassName && Object.keys(spec.overhead).length > 0) {
     warn('overhead', 'RuntimeClass', 'runtimeClassName');
   }
 }

@@ -1,14 +1,13 @@
-import type { PodSecurityContext, PodSpec, SecurityContext, Sysctl } from '@yurt-toolkit/schemas';
+import type { PodSecurityContext, PodSpec, SecurityContext } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { checkEnum } from '../choices.js';
-import { checkChoice, checkRange, checkUnique, largestInt32 } from '../field-checks.js';
+import { checkChoice, checkEnum, checkRange, checkUnique, largestInt32 } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { longestSubdomain } from '../names.js';
 import type { PodContainer, PodContext } from './context.js';
 import { checkProfiles } from './profiles.js';
 import { checkWindowsOptions } from './windows.js';
 
-const hostNamespaces = ['hostNetwork', 'hostPID', 'hostIPC'] as const;
+export const hostNamespaceFields = ['hostNetwork', 'hostPID', 'hostIPC'] as const;
 const sysctlName = /^[a-z0-9](?:[\w-]*[a-z0-9])?(?:[./][a-z0-9](?:[\w-]*[a-z0-9])?)*$/;
 const ipcSysctl =
   /^(kernel[./](sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)$|fs[./]mqueue[./])/;
@@ -57,13 +56,13 @@ function checkPodContext(context: PodSecurityContext, field: Field, spec: PodSpe
   }
   if (sysctls === undefined) return;
   const seen = new Map<string, Field>();
-  field.each('sysctls', sysctls, (sysctl, item) =>
-    checkSysctl(sysctl, item.at('name'), spec, seen),
+  field.each('sysctls', sysctls, ({ name }, item) =>
+    checkSysctl(name, item.at('name'), spec, seen),
   );
 }
 
 function checkSysctl(
-  { name }: Sysctl,
+  name: string | undefined,
   field: Field,
   spec: PodSpec,
   seen: Map<string, Field>,
@@ -84,11 +83,8 @@ function checkSysctl(
     const key = name.startsWith('net') ? 'hostNetwork' : 'hostIPC';
     const message = `With ${quote(key)}, the sysctl ${quote(name)} would change the node itself. Set it on the node, or turn ${quote(key)} off.`;
     // Older servers leave this refusal to the kubelet.
-    field.report(
-      'invalid-sysctl',
-      message,
-      field.has('hostSysctlsAreChecked') ? {} : { severity: 'warning' },
-    );
+    const details = field.has('hostSysctlsAreChecked') ? {} : ({ severity: 'warning' } as const);
+    field.report('invalid-sysctl', message, details);
   }
 }
 
@@ -123,7 +119,7 @@ function checkNamespaces({ spec, containers }: PodContext, field: Field): void {
     field.at('shareProcessNamespace').report('namespace-conflict', message);
   }
   if (spec.hostUsers !== false || !field.has('UserNamespacesSupport')) return;
-  const conflicts = hostNamespaces.filter((key) => spec[key]).map((key) => field.at(key));
+  const conflicts = hostNamespaceFields.filter((key) => spec[key]).map((key) => field.at(key));
   if (field.has('userNamespacesExcludeDevices')) {
     const users = containers.filter(({ container }) => container.volumeDevices?.length);
     conflicts.push(...users.map((user) => user.field.at('volumeDevices')));

@@ -1,47 +1,41 @@
 import type { TopologySpreadConstraint } from '@yurt-toolkit/schemas';
-import { checkEnum, choicesOf } from '../choices.js';
-import { checkRange, checkRequiredChoice, checkUnique } from '../field-checks.js';
+import {
+  checkEnum,
+  checkRange,
+  checkRequiredChoice,
+  checkUnique,
+  choicesOf,
+} from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkLabelSelector } from '../selectors.js';
 import type { PodContext } from './context.js';
 import { checkKeysAreNew, checkKeysMerge, checkLabelKeys } from './label-keys.js';
 
 export function checkTopologySpread(pod: PodContext, spec: Field): void {
-  if (pod.spec.topologySpreadConstraints === undefined) return;
+  const constraints = pod.spec.topologySpreadConstraints;
+  if (constraints === undefined) return;
   const seen = new Map<string, Field>();
   const actions = choicesOf('TopologySpreadConstraint', 'whenUnsatisfiable');
-  spec.each(
-    'topologySpreadConstraints',
-    pod.spec.topologySpreadConstraints,
-    (constraint, field) => {
-      const { maxSkew, topologyKey, whenUnsatisfiable = '' } = constraint;
-      if (maxSkew === undefined) {
-        field.at('maxSkew').missing('Give the largest difference in pods, such as 1.');
-      } else checkRange(maxSkew, field.at('maxSkew'), 1);
-      if (!topologyKey) {
-        field
-          .at('topologyKey')
-          .missing('Name a label of nodes, such as "topology.kubernetes.io/zone".');
-      }
-      if (
-        checkRequiredChoice(whenUnsatisfiable, field.at('whenUnsatisfiable'), actions) &&
-        topologyKey
-      ) {
-        checkUnique(`${topologyKey}, ${whenUnsatisfiable}`, field, seen, 'constraint');
-      }
-      checkDomains(constraint, field);
-      checkCountedPods(constraint, field, pod);
-    },
-  );
+  spec.each('topologySpreadConstraints', constraints, (constraint, field) => {
+    const { maxSkew, topologyKey, whenUnsatisfiable = '' } = constraint;
+    const [skew, key] = [field.at('maxSkew'), field.at('topologyKey')];
+    if (maxSkew === undefined) skew.missing('Give the largest difference in pods, such as 1.');
+    else checkRange(maxSkew, skew, 1);
+    if (!topologyKey) key.missing('Name a label of nodes, such as "topology.kubernetes.io/zone".');
+    const isKnown = checkRequiredChoice(whenUnsatisfiable, field.at('whenUnsatisfiable'), actions);
+    if (isKnown && topologyKey) {
+      checkUnique(`${topologyKey}, ${whenUnsatisfiable}`, field, seen, 'constraint');
+    }
+    checkDomains(constraint, field);
+    checkCountedPods(constraint, field, pod);
+  });
 }
 
 function checkDomains(constraint: TopologySpreadConstraint, field: Field): void {
   const { minDomains, whenUnsatisfiable } = constraint;
   if (minDomains !== undefined && field.has('MinDomainsInPodTopologySpread')) {
-    if (
-      checkRange(minDomains, field.at('minDomains'), 1) &&
-      whenUnsatisfiable === 'ScheduleAnyway'
-    ) {
+    const isInRange = checkRange(minDomains, field.at('minDomains'), 1);
+    if (isInRange && whenUnsatisfiable === 'ScheduleAnyway') {
       const message =
         '"minDomains" only goes with "whenUnsatisfiable: DoNotSchedule". Remove it, or set that.';
       field.at('minDomains').report('conflicting-fields', message, { anchor: 'key' });

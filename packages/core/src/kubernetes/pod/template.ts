@@ -1,7 +1,6 @@
 import type { ObjectMeta, PodTemplateSpec } from '@yurt-toolkit/schemas';
-import { checkEnumOrEmpty } from '../choices.js';
 import { checkContainers } from '../container/container.js';
-import { checkRange, largestInt32, reportConflict } from '../field-checks.js';
+import { checkEnumOrEmpty, checkRange, largestInt32, reportConflict } from '../field-checks.js';
 import type { Field } from '../field.js';
 import {
   checkAnnotations,

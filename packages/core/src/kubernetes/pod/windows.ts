@@ -64,12 +64,8 @@ export function checkOperatingSystem({ spec, containers }: PodContext, field: Fi
   };
   refuse(spec, field, foreignFields[system].spec);
   refuse(spec.securityContext, field.at('securityContext'), foreignFields[system].pod);
-  for (const entry of containers) {
-    refuse(
-      entry.container.securityContext,
-      entry.field.at('securityContext'),
-      foreignFields[system].container,
-    );
+  for (const { container, field: owner } of containers) {
+    refuse(container.securityContext, owner.at('securityContext'), foreignFields[system].container);
   }
 }
 
@@ -81,11 +77,8 @@ function isInEffect(key: string, value: unknown, field: Field): boolean {
 }
 
 export function checkWindowsOptions(options: WindowsSecurityContextOptions, field: Field): void {
-  const {
-    gmsaCredentialSpecName: name,
-    gmsaCredentialSpec: credentials,
-    runAsUserName: user,
-  } = options;
+  const { gmsaCredentialSpecName: name, gmsaCredentialSpec: credentials } = options;
+  const user = options.runAsUserName;
   if (name !== undefined) checkDnsSubdomain(name, field.at('gmsaCredentialSpecName'));
   if (options.hostProcess !== undefined && !field.has('WindowsHostProcessContainers')) {
     const message =
@@ -119,13 +112,12 @@ export function checkHostProcess({ spec, containers }: PodContext, field: Field)
     ({ container }) => container.securityContext?.windowsOptions?.hostProcess,
   );
   if (shared !== true && !settings.includes(true)) return;
+  const settingOf = (owner: Field = field): Field =>
+    owner.at('securityContext', 'windowsOptions', 'hostProcess');
   if (!field.has('privilegedContainers')) {
-    const owner = shared ? field : (containers[settings.indexOf(true)]?.field ?? field);
+    const owner = shared ? field : containers[settings.indexOf(true)]?.field;
     const message = 'Host-process containers are not allowed. Remove "hostProcess".';
-    owner
-      .at('securityContext', 'windowsOptions')
-      .at('hostProcess')
-      .report('forbidden-field', message);
+    settingOf(owner).report('forbidden-field', message);
     return;
   }
   const odd = containers.filter(
@@ -134,18 +126,12 @@ export function checkHostProcess({ spec, containers }: PodContext, field: Field)
   for (const entry of odd) {
     const message =
       '"hostProcess" must be the same for a pod and all its containers. Set it once, in the security context of the pod.';
-    entry.field
-      .at('securityContext', 'windowsOptions')
-      .at('hostProcess')
-      .report('invalid-windows-options', message);
+    settingOf(entry.field).report('invalid-windows-options', message);
   }
   if (odd.length === 0 && !spec.hostNetwork) {
     const message =
       'Host-process containers use the network of the node. Set "hostNetwork: true" on the pod.';
-    const owner = shared ? field : (containers[0]?.field ?? field);
-    owner
-      .at('securityContext', 'windowsOptions')
-      .at('hostProcess')
-      .report('invalid-windows-options', message);
+    const owner = shared ? field : containers[0]?.field;
+    settingOf(owner).report('invalid-windows-options', message);
   }
 }

@@ -1,7 +1,7 @@
 import type { LabelSelector, MatchResources, NamedRuleWithOperations } from '@yurt-toolkit/schemas';
 import { mapAt } from '../../model/index.js';
 import type { StringMap } from '../metadata.js';
-import { matchesSelector } from '../selectors.js';
+import { matchesSelector, requirementsOf } from '../selectors.js';
 import { type AdmissionRequest, namespaceNameLabel, type RequestNamespace } from './request.js';
 
 /** `maybe` if it depends on the labels of a Namespace that is not known. */
@@ -35,12 +35,7 @@ function ruleCovers(rule: NamedRuleWithOperations, request: AdmissionRequest): b
 function matchOfNamespace(selector: LabelSelector, { name, object }: RequestNamespace): Match {
   const written = mapAt(object, ['metadata', 'labels']) as StringMap;
   const labels = { ...written, [namespaceNameLabel]: name };
-  const terms = [
-    ...Object.entries(selector.matchLabels ?? {}).map(([key, value]) => {
-      return { key, operator: 'In', values: [value] };
-    }),
-    ...(selector.matchExpressions ?? []),
-  ];
+  const terms = requirementsOf(selector);
   const known = terms.filter(({ key }) => object !== undefined || key === namespaceNameLabel);
   if (!matchesSelector({ matchExpressions: known }, labels)) return 'no';
   return known.length === terms.length ? 'yes' : 'maybe';

@@ -9,6 +9,7 @@ import { mapAt } from '../../model/index.js';
 import { type Requirements, withFilledResources } from '../admission/pod-amounts.js';
 import { withPodDefaults } from '../defaults.js';
 import type { StringMap } from '../metadata.js';
+import { containersOf } from '../pod/context.js';
 import { podOf } from '../workload/pod.js';
 import { asStored, storedSpec } from '../workload/stored.js';
 import type { Workload } from '../workload/workload.js';
@@ -126,7 +127,7 @@ const tokenFolder = '/var/run/secrets/kubernetes.io/serviceaccount';
 /** After a pod's own defaults, and the admission plugins that are on by default. */
 function admitted(written: PodSpec, surroundings: PodSurroundings): PodSpec {
   const spec = withPodDefaults(withFilledResources(written, surroundings.defaults));
-  const containers = [...(spec.initContainers ?? []), ...(spec.containers ?? [])];
+  const containers = containersOf(spec);
   if (spec.hostNetwork) {
     for (const port of containers.flatMap(({ ports = [] }) => ports))
       port.hostPort ||= port.containerPort;

@@ -5,8 +5,7 @@ import type {
 } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
 import { checkNotMilliBytes, checkSyntaxOfAll } from '../amounts.js';
-import { checkEnum, choicesOf } from '../choices.js';
-import { checkChoice, checkRequired } from '../field-checks.js';
+import { checkChoice, checkEnum, checkRequired, choicesOf } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkAnnotations, checkLabels } from '../metadata.js';
 import { checkDnsLabel, checkDnsSubdomain } from '../names.js';

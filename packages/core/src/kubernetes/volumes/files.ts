@@ -1,4 +1,10 @@
-import type { DownwardAPIVolumeFile, KeyToPath, VolumeProjection } from '@yurt-toolkit/schemas';
+import type {
+  DownwardAPIVolumeFile,
+  KeyToPath,
+  SecretVolumeSource,
+  ConfigMapVolumeSource,
+  VolumeProjection,
+} from '@yurt-toolkit/schemas';
 import { checkFieldRef, checkResourceFieldRef } from '../downward-api.js';
 import { checkOneOf, checkRange, checkRequired, checkUnique } from '../field-checks.js';
 import { checkFilePath } from '../paths.js';
@@ -15,16 +21,8 @@ const longestTokenSeconds = 2 ** 32;
 
 /** The volumes whose files the kubelet writes from objects of the API. */
 export const fileSources = {
-  secret(source, field) {
-    checkRequired(source, field, ['secretName']);
-    checkMode(source.defaultMode, field.at('defaultMode'));
-    field.each('items', source.items, checkKeyFile);
-  },
-  configMap(source, field) {
-    checkRequired(source, field, ['name']);
-    checkMode(source.defaultMode, field.at('defaultMode'));
-    field.each('items', source.items, checkKeyFile);
-  },
+  secret: (source, field) => checkKeyVolume(source, field, 'secretName'),
+  configMap: (source, field) => checkKeyVolume(source, field, 'name'),
   downwardAPI(source, field) {
     checkMode(source.defaultMode, field.at('defaultMode'));
     field.each('items', source.items, checkDownwardFile);
@@ -38,6 +36,16 @@ export const fileSources = {
   },
 } satisfies Partial<SourceChecks>;
 
+function checkKeyVolume(
+  source: SecretVolumeSource & ConfigMapVolumeSource,
+  field: Field,
+  nameKey: 'secretName' | 'name',
+): void {
+  checkRequired(source, field, [nameKey]);
+  checkMode(source.defaultMode, field.at('defaultMode'));
+  field.each('items', source.items, checkKeyFile);
+}
+
 function checkProjection(
   projection: VolumeProjection,
   item: Field,
@@ -47,13 +55,8 @@ function checkProjection(
   if (kind === undefined) return;
   const field = item.at(kind);
   if (kind === 'serviceAccountToken') {
-    const { path, expirationSeconds } = projection.serviceAccountToken ?? {};
-    checkRange(
-      expirationSeconds,
-      field.at('expirationSeconds'),
-      shortestTokenSeconds,
-      longestTokenSeconds,
-    );
+    const { path, expirationSeconds: seconds } = projection.serviceAccountToken ?? {};
+    checkRange(seconds, field.at('expirationSeconds'), shortestTokenSeconds, longestTokenSeconds);
     if (!path || field.has('tokenPathIsChecked')) checkFilePath(path, field.at('path'));
     return;
   }

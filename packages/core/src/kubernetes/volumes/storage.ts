@@ -1,7 +1,6 @@
 import type { ISCSIVolumeSource } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { checkEnum } from '../choices.js';
-import { checkRange, checkRequired, reportConflict } from '../field-checks.js';
+import { checkEnum, checkRange, checkRequired, reportConflict } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkDnsLabel, checkDnsSubdomain, isDnsSubdomain, longestLabel } from '../names.js';
 import type { SourceChecks } from './source.js';

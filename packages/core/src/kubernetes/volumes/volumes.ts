@@ -1,12 +1,11 @@
 import type { Volume } from '@yurt-toolkit/schemas';
 import { unknownChoice } from '../../model/index.js';
 import { checkAmount, checkNotMilliBytes } from '../amounts.js';
-import { choicesOf } from '../choices.js';
-import { checkChoice, checkOneOf, checkRequired, type OneOf } from '../field-checks.js';
+import { checkChoice, checkOneOf, checkRequired, choicesOf, type OneOf } from '../field-checks.js';
+import type { Field } from '../field.js';
 import { checkUniqueLabel, isDnsLabel } from '../names.js';
 import { checkNoBackstep, checkRelativePath } from '../paths.js';
 import type { PodContext } from '../pod/context.js';
-import type { Field } from '../field.js';
 import { checkEphemeralVolume } from './claims.js';
 import { fileSources } from './files.js';
 import type { SourceChecks, SourceName } from './source.js';
@@ -33,13 +32,8 @@ const sourceChecks: SourceChecks = {
   hostPath({ path, type }, field) {
     if (path) checkNoBackstep(path, field.at('path'));
     else field.at('path').missing('Name the file or folder on the node.');
-    if (type) {
-      checkChoice(
-        type,
-        field.at('type'),
-        choicesOf('HostPathVolumeSource', 'type').filter(Boolean),
-      );
-    }
+    const types = choicesOf('HostPathVolumeSource', 'type');
+    if (type) checkChoice(type, field.at('type'), types.filter(Boolean));
   },
   gitRepo(source, field) {
     checkRequired(source, field, ['repository']);

@@ -1,7 +1,6 @@
 import type { DeploymentSpec, DeploymentStrategy, IntOrString } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
-import { checkEnumOrEmpty } from '../choices.js';
-import { checkRange } from '../field-checks.js';
+import { checkEnumOrEmpty, checkRange } from '../field-checks.js';
 import type { Field } from '../field.js';
 import type { PodAdditions } from '../pod/context.js';
 

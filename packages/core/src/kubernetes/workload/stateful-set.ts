@@ -7,8 +7,7 @@ import type {
 } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
 import { checkSyntaxOfAll } from '../amounts.js';
-import { checkEnumOrEmpty } from '../choices.js';
-import { checkChoiceOrEmpty, checkRange } from '../field-checks.js';
+import { checkChoiceOrEmpty, checkEnumOrEmpty, checkRange } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkFinalizerDomains, checkObjectMeta, type StringMap } from '../metadata.js';
 import { checkDnsLabel, isDnsSubdomain, longestLabel } from '../names.js';
@@ -49,12 +48,9 @@ export function checkStatefulSet({ metadata, spec = {} }: StatefulSet, root: Fie
   }
   const retention = spec.persistentVolumeClaimRetentionPolicy;
   if (retention !== undefined && field.has('StatefulSetAutoDeletePVC')) {
+    const policy = field.at('persistentVolumeClaimRetentionPolicy');
     for (const event of ['whenDeleted', 'whenScaled'] as const) {
-      checkChoiceOrEmpty(
-        retention[event],
-        field.at('persistentVolumeClaimRetentionPolicy', event),
-        ['Retain', 'Delete'],
-      );
+      checkChoiceOrEmpty(retention[event], policy.at(event), ['Retain', 'Delete']);
     }
   }
   const names = new Set<string | undefined>();
@@ -71,7 +67,7 @@ export function checkStatefulSet({ metadata, spec = {} }: StatefulSet, root: Fie
 
 function checkNameFitsPods({ name, generateName = '' }: ObjectMeta, metadata: Field): void {
   const field = metadata.at(name ? 'name' : 'generateName');
-  const full = name ? name : generateName + generatedSuffix;
+  const full = name || generateName + generatedSuffix;
   if (!isDnsSubdomain(full)) return;
   if (full.includes('.')) {
     const message = `The StatefulSet ${quote(full)} has a dot in its name, which the host names of its pods cannot have. Remove the dot.`;

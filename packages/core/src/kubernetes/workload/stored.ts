@@ -15,13 +15,7 @@ export function asStored(value: unknown, shape: Shape): unknown {
 }
 
 /** With the defaults that a server fills in, but for `replicas`, which an autoscaler may own. */
-export function storedSpec({
-  kind,
-  spec,
-}: {
-  readonly kind?: string;
-  readonly spec?: unknown;
-}): unknown {
+export function storedSpec({ kind, spec }: { kind?: string; spec?: unknown }): unknown {
   // It is the server's own, a render, or a merge of the two.
   const typed = spec as DeploymentSpec & StatefulSetSpec;
   const common = { revisionHistoryLimit: 10, ...typed, template: storedPods(typed.template) };

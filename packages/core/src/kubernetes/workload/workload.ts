@@ -1,4 +1,11 @@
-import type { Deployment, LabelSelector, PodSpec, StatefulSet } from '@yurt-toolkit/schemas';
+import {
+  type Deployment,
+  kubernetesShape,
+  type LabelSelector,
+  type ObjectShape,
+  type PodSpec,
+  type StatefulSet,
+} from '@yurt-toolkit/schemas';
 import { ownValue, quote, type Report } from '../../model/index.js';
 import type { ValidationOptions } from '../behaviours.js';
 import { checkRange } from '../field-checks.js';
@@ -7,7 +14,7 @@ import { checkFinalizerDomains, checkObjectMeta, type StringMap } from '../metad
 import { isLabelValue, isQualifiedName } from '../names.js';
 import { checkFieldsOfClasses } from '../pod/scheduling.js';
 import { checkPodMetadata, checkPodTemplate } from '../pod/template.js';
-import { checkLabelSelector, matchesExpression } from '../selectors.js';
+import { checkLabelSelector, isEmptySelector, matchesExpression } from '../selectors.js';
 import { checkDeploymentSpec, deploymentAdditions } from './deployment.js';
 import { checkStatefulSet, statefulSetAdditions } from './stateful-set.js';
 
@@ -15,6 +22,10 @@ export type Workload = Deployment | StatefulSet;
 
 export function isStatefulSet(workload: Workload): workload is StatefulSet {
   return workload.kind === 'StatefulSet';
+}
+
+export function shapeOf({ kind }: { readonly kind?: string }): ObjectShape {
+  return kubernetesShape(kind === 'StatefulSet' ? kind : 'Deployment');
 }
 
 /** Judges an undefaulted workload, told apart by its `kind`, and the pods and claims it creates. */
@@ -64,7 +75,7 @@ function checkSelector(selector: LabelSelector | undefined, field: Field): boole
     field.missing('Repeat the labels of the pod template under "selector.matchLabels".');
     return false;
   }
-  if (!selector.matchExpressions?.length && Object.keys(selector.matchLabels ?? {}).length === 0) {
+  if (isEmptySelector(selector)) {
     const message =
       'An empty selector would take every pod of the namespace. Repeat the labels of the pod template under "matchLabels".';
     field.report('invalid-selector', message);
@@ -81,15 +92,11 @@ function checkSelectsPods(
   const fault = findMismatch(selector, labels);
   // A malformed label has its own finding, and is probably the one that the selector wants.
   if (fault === undefined || Object.entries(labels ?? {}).some(isMalformedLabel)) return;
-  const labelsField = spec.at('template', 'metadata').at('labels');
+  const labelsField = spec.at('template', 'metadata', 'labels');
   const field = ownValue(labels, fault.key) === undefined ? labelsField : labelsField.at(fault.key);
-  field.report(
-    'selector-mismatch',
-    `${fault.cause}, so the workload would not find its own pods. Make the labels and the selector agree.`,
-    {
-      related: [{ message: 'The selector.', path: spec.at('selector').path }],
-    },
-  );
+  const message = `${fault.cause}, so the workload would not find its own pods. Make the labels and the selector agree.`;
+  const related = [{ message: 'The selector.', path: spec.at('selector').path }];
+  field.report('selector-mismatch', message, { related });
 }
 
 function isMalformedLabel([key, value]: [string, string]): boolean {

@@ -1,16 +1,15 @@
 import type { Origin, Workload } from '../../kinds/index.js';
 import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
 import type { Build } from '../../kinds/shared/render/build.js';
-import { formatPointer, withValue } from '../../kubernetes/index.js';
+import { replicasPath } from '../../kinds/shared/render/keys.js';
+import { formatPointer, shapeOf, withValue } from '../../kubernetes/index.js';
 import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
 import type { ValueMove } from '../draft.js';
 import { stated } from '../values.js';
-import { below, patchesBetween, withStored, type Spellings } from './json-patches.js';
+import { below, patchesBetween, type Spellings, withStored } from './json-patches.js';
 import type { PoolPair } from './pool-pairs.js';
 import { itemKey, withSafeOrder } from './quirks.js';
-import { authored, changedImages, shapeOf } from './workloads.js';
-
-const replicasPath = ['spec', 'replicas'];
+import { authored, changedImages } from './workloads.js';
 
 /** An item of `workloadTweaks`. The paths of its moves lead into it. */
 export interface Tweak {

@@ -9,7 +9,7 @@ import {
   type WorkloadResource,
 } from '../../kinds/index.js';
 import { isTopologySet } from '../../kinds/shared/render/resource.js';
-import { nameOf } from '../../kinds/shared/wording.js';
+import { nameOf } from '../../kinds/shared/rule.js';
 import { isDnsSubdomain } from '../../kubernetes/index.js';
 import { quoteSome } from '../../model/index.js';
 import { type Job, loss, type Verdict } from '../draft.js';

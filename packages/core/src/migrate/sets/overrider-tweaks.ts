@@ -1,8 +1,7 @@
 import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
 import type { Workload } from '../../kinds/index.js';
 import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
-import { placeholders } from '../../kinds/shared/render/keys.js';
-import { substitute } from '../../kinds/shared/render/steps.js';
+import { placeholders, substitute } from '../../kinds/shared/render/placeholders.js';
 import { formatPointer } from '../../kubernetes/index.js';
 import { type Path, quote } from '../../model/index.js';
 import { type Job, refusal, type Remark, type ValueMove } from '../draft.js';

@@ -1,7 +1,8 @@
 import type { TopologyPool } from '@yurt-toolkit/schemas';
 import { choosePools, type Pool, wellKnownKeys, type WorkloadResource } from '../../kinds/index.js';
-import { nodePoolsOf, poolsOf, selectorPath } from '../../kinds/shared/render/pools.js';
-import { isTopologySet, topologyPath } from '../../kinds/shared/render/resource.js';
+import { selectorPath, topologyPath } from '../../kinds/shared/render/keys.js';
+import { nodePoolsOf, plainPool, poolsOf } from '../../kinds/shared/render/pools.js';
+import { isTopologySet } from '../../kinds/shared/render/resource.js';
 import { type Path, quote, quoteSome } from '../../model/index.js';
 import { type Job, refusal, type Remark } from '../draft.js';
 
@@ -52,7 +53,12 @@ function topologyPairs(pools: readonly TopologyPool[], { scope, to }: Job): Pool
       refusals.push(refusal([...path, ...first.path], message));
     } else {
       userOf.set(first.name, pool.name);
-      const [after = plainPool(first.name)] = choosePools([first], undefined, scope, to);
+      const [after = plainPool(first.name, selectorPath)] = choosePools(
+        [first],
+        undefined,
+        scope,
+        to,
+      );
       const before = { ...after, name: pool.name, path: [...path, 'name'] };
       pairs.push({ before, after, entry: { path, namePath: [...path, ...first.path] } });
     }
@@ -71,16 +77,12 @@ function daemonPairs({ resource, overrider, scope, from, to }: Job<WorkloadResou
 
   const named = new Set(overrider?.entries.flatMap(({ pools }) => pools));
   const unknown = [...named].filter((name) => !/^[*-]/.test(name) && !scope.find('NodePool', name));
-  const pairs = [...after, ...unknown.map(plainPool)].map(unchanged);
-  const standIn = { ...unchanged(plainPool('any-other-pool')), isStandIn: true };
+  const pairs = [...after, ...unknown.map((name) => plainPool(name, selectorPath))].map(unchanged);
+  const standIn = { ...unchanged(plainPool('any-other-pool', selectorPath)), isStandIn: true };
   const refusals = moved.length > 0 ? [refusal(selectorPath, message)] : [];
   return { pairs: [...pairs, standIn], refusals };
 }
 
 export function unchanged(pool: Pool): PoolPair {
   return { before: pool, after: pool };
-}
-
-function plainPool(name: string): Pool {
-  return { name, labels: {}, taints: [], path: selectorPath };
 }

@@ -1,9 +1,9 @@
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { Origin, WorkloadResource } from '../../kinds/index.js';
-import { podLabelsPath } from '../../kinds/shared/render/base-workload.js';
-import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
+import { podLabelsPath } from '../../kinds/shared/render/keys.js';
+import { buildFor, type RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { isTopologySet } from '../../kinds/shared/render/resource.js';
-import { nameOf } from '../../kinds/shared/wording.js';
+import { nameOf } from '../../kinds/shared/rule.js';
 import {
   count,
   formatPath,
@@ -18,7 +18,7 @@ import { differingPaths } from '../values.js';
 import { effectsOf } from './effects.js';
 import type { PoolPair } from './pool-pairs.js';
 import { inOrderOf } from './quirks.js';
-import { authored, buildFor, isConfined, runBy, storedWorkload } from './workloads.js';
+import { authored, isConfined, runBy, storedWorkload } from './workloads.js';
 
 const longestValue = 60;
 

@@ -1,17 +1,14 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
-import { requiredAffinityPath } from '../../kinds/app-set/render-topology.js';
-import type { Template, WorkloadResource } from '../../kinds/index.js';
+import { podSpecPath, type Template, type WorkloadResource } from '../../kinds/index.js';
 import type { Fields } from '../../kinds/shared/conversion/fields.js';
-import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
 import { defaultHistoryLimit } from '../../kinds/shared/render/defaults.js';
-import { nameOf } from '../../kinds/shared/wording.js';
-import { withValue } from '../../kubernetes/index.js';
+import { nameOf } from '../../kinds/shared/rule.js';
+import { requiredAffinityPath, withValue } from '../../kubernetes/index.js';
 import { deepEqual, listAt, mapAt, type Path, quoteSome, valueAt } from '../../model/index.js';
 import { amended, type Draft, draftOf, type Job, loss } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
 
 const selectorPath = ['spec', 'selector'];
-export const tweaksPath = ['spec', 'workload', 'workloadTweaks'];
 
 /** Where v1beta1 has what an older resource has at a path under `spec.workloadTemplate`. */
 export function underWorkload(path: Path): Path {

@@ -1,18 +1,23 @@
 import type { YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
-import { type Template, templateOf, wellKnownKeys, type Workload } from '../../kinds/index.js';
+import {
+  podSpecPath,
+  type Template,
+  templateOf,
+  topologyPoolFor,
+  type Workload,
+} from '../../kinds/index.js';
 import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
-import { podSpecPath } from '../../kinds/shared/render/base-workload.js';
-import { nameOf } from '../../kinds/shared/wording.js';
+import { containersPath, tweaksPath } from '../../kinds/shared/render/keys.js';
+import { buildFor } from '../../kinds/shared/render/render-plan.js';
+import { nameOf } from '../../kinds/shared/rule.js';
 import { withPodDefaults, withValue } from '../../kubernetes/index.js';
 import { isObject, listAt, type Path, valueAt } from '../../model/index.js';
 import { type Draft, type Job, refusal, refused, type Remark } from '../draft.js';
 import { inPlaceOf, withoutPath } from '../values.js';
 import { unchanged } from './pool-pairs.js';
 import { prove } from './proof.js';
-import { tweaksPath, withSelectedLabels } from './template.js';
-import { authored, buildFor, changedImages, runBy } from './workloads.js';
-
-const containersPath = [...podSpecPath, 'containers'];
+import { withSelectedLabels } from './template.js';
+import { authored, changedImages, runBy } from './workloads.js';
 
 /** A v1alpha1 YurtAppSet, for a release that has no v1beta1. */
 export function alphaDraft(job: Job<YurtAppSetV1beta1>): Draft {
@@ -87,12 +92,11 @@ function alphaTemplate(written: Fields): Fields {
 
 /** Replicas and images carry over. The proof refuses whatever else a tweak changed. */
 function topologyPool(name: string, workload: Workload, template: Template): Fields {
-  const matchExpressions = [{ key: wellKnownKeys.nodeLabel, operator: 'In', values: [name] }];
   let patch: Fields | undefined;
   for (const { list, name: container, image } of changedImages(template, workload)) {
     const path = [...podSpecPath, list];
     patch = withValue(patch ?? {}, path, [...listAt(patch, path), { name: container, image }]);
   }
   const replicas = workload.spec?.replicas ?? 1;
-  return withFields({ name, nodeSelectorTerm: { matchExpressions }, replicas }, { patch });
+  return withFields({ ...topologyPoolFor(name, replicas) }, { patch });
 }

@@ -6,11 +6,10 @@ import {
   type WorkloadResource,
 } from '../../kinds/index.js';
 import { type Fields, withFields, without } from '../../kinds/shared/conversion/fields.js';
-import { selectorPath } from '../../kinds/shared/render/pools.js';
-import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
-import { topologyPath } from '../../kinds/shared/render/resource.js';
-import { nameOf } from '../../kinds/shared/wording.js';
-import { withValue } from '../../kubernetes/index.js';
+import { selectorPath, topologyPath, tweaksPath } from '../../kinds/shared/render/keys.js';
+import { buildFor, type RenderPlan } from '../../kinds/shared/render/render-plan.js';
+import { nameOf } from '../../kinds/shared/rule.js';
+import { shapeOf, withValue } from '../../kubernetes/index.js';
 import { formatPath, joinWords, mapAt, quote, quoteSome, valueAt } from '../../model/index.js';
 import {
   amended,
@@ -28,8 +27,8 @@ import { exclusionsFromDaemon, overriderTweaks, scaledBy } from './overrider-twe
 import { type PoolPair, poolPairsOf } from './pool-pairs.js';
 import { prove } from './proof.js';
 import { survivors } from './quirks.js';
-import { betaTemplate, tweaksPath, underWorkload } from './template.js';
-import { buildFor, runBy, shapeOf } from './workloads.js';
+import { betaTemplate, underWorkload } from './template.js';
+import { runBy } from './workloads.js';
 
 interface Plan {
   readonly job: Job<WorkloadResource>;

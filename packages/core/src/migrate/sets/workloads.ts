@@ -1,26 +1,25 @@
-import { hasTrait, kubernetesShape, type Shape, type Target } from '@yurt-toolkit/schemas';
-import { requiredAffinityPath } from '../../kinds/app-set/render-topology.js';
+import { kubernetesShape, type Target } from '@yurt-toolkit/schemas';
 import {
-  type Pool,
+  podSpecPath,
   type Template,
   templateOf,
   wellKnownKeys,
   type Workload,
   type WorkloadResource,
 } from '../../kinds/index.js';
+import { withWorkloadDefaults } from '../../kinds/shared/render/defaults.js';
 import {
   nodeSelectorPath,
+  nodeTermsPath,
   podLabelsPath,
-  podSpecPath,
-} from '../../kinds/shared/render/base-workload.js';
-import { Build } from '../../kinds/shared/render/build.js';
-import { withWorkloadDefaults } from '../../kinds/shared/render/defaults.js';
+  replicasPath,
+} from '../../kinds/shared/render/keys.js';
 import {
   type RenderPlan,
   renderPlanOf,
   withOverrider,
 } from '../../kinds/shared/render/render-plan.js';
-import { withValue } from '../../kubernetes/index.js';
+import { requiredAffinityPath, withValue } from '../../kubernetes/index.js';
 import { asStored, storedSpec } from '../../live/index.js';
 import { deepEqual, listAt, type Path, valueAt } from '../../model/index.js';
 import type { Job } from '../draft.js';
@@ -37,7 +36,6 @@ const bookkeeping: readonly Path[] = [
   ...[poolLabel, revisionLabel].map((key) => [...podLabelsPath, key]),
   ['spec', 'selector', 'matchLabels', poolLabel],
 ];
-const termsPath = [...podSpecPath, ...requiredAffinityPath, 'nodeSelectorTerms'];
 
 /** How a target runs a resource that has one template, its webhook's defaults included. */
 export function runBy(
@@ -49,26 +47,20 @@ export function runBy(
   return overrider ? withOverrider(own, overrider) : own;
 }
 
-/** A pool's workload, with the way in which the target applies JSON patches. */
-export function buildFor(plan: RenderPlan, pool: Pool): Build {
-  const base = plan.base({ pool, name: 'workload', revision: 'revision' });
-  const decodesOverOld = hasTrait(plan.target, 'decodesPatchesOverOld');
-  return new Build(base, plan.stepsFor(pool), pool, { ...plan, decodesOverOld });
-}
-
 /** Without what a controller adds: its labels, and the constraint to the NodePool in either form. */
 export function authored(workload: Workload, nodePool: string): Workload {
   const bare = bookkeeping.reduce((rest, path) => withoutPath(rest, path, 1), workload);
   const selected = valueAt(bare, nodeSelectorPath) === nodePool;
   const unselected = selected ? withoutPath(bare, nodeSelectorPath, 1) : bare;
   if (!hasPoolTerms(bare, nodePool)) return unselected;
-  const terms = listAt(bare, termsPath).map((term) => {
+  const terms = listAt(bare, nodeTermsPath).map((term) => {
     const others = listAt(term, ['matchExpressions']).filter((one) => !selects(one, nodePool));
     return withValue(term, ['matchExpressions'], others.length > 0 ? others : undefined);
   });
   // Terms are alternatives, so one that asks for nothing more makes the others needless.
-  if (terms.some(isEmpty)) return withoutPath(unselected, termsPath, requiredAffinityPath.length);
-  return withValue(unselected, termsPath, terms);
+  if (terms.some(isEmpty))
+    return withoutPath(unselected, nodeTermsPath, requiredAffinityPath.length);
+  return withValue(unselected, nodeTermsPath, terms);
 }
 
 export function isConfined(workload: Workload, nodePool: string): boolean {
@@ -76,7 +68,7 @@ export function isConfined(workload: Workload, nodePool: string): boolean {
 }
 
 function hasPoolTerms(workload: Workload, nodePool: string): boolean {
-  const terms = listAt(workload, termsPath);
+  const terms = listAt(workload, nodeTermsPath);
   const isNarrowed = (term: unknown): boolean =>
     listAt(term, ['matchExpressions']).some((one) => selects(one, nodePool));
   return terms.length > 0 && terms.every(isNarrowed);
@@ -115,13 +107,9 @@ export function imagesOf(workload: unknown): Image[] {
   );
 }
 
-export function shapeOf({ kind }: Workload): Shape {
-  return kubernetesShape(kind === 'StatefulSet' ? kind : 'Deployment');
-}
-
 /** Two spellings of one workload are equal in this form. */
 export function storedWorkload(workload: Workload): unknown {
-  const scaled = withValue(workload, ['spec', 'replicas'], workload.spec?.replicas ?? 1);
+  const scaled = withValue(workload, replicasPath, workload.spec?.replicas ?? 1);
   const metadata = asStored(workload.metadata, kubernetesShape('ObjectMeta'));
   return { ...workload, metadata, spec: storedSpec(scaled) };
 }

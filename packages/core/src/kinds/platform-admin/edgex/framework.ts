@@ -2,6 +2,7 @@ import type { Target } from '@yurt-toolkit/schemas';
 import { type Change, deepEqual, isObject, type Json, valueAt } from '../../../model/index.js';
 import { applyEdits, parseTree, toYaml } from '../../../yaml/index.js';
 import { withSortedKeys } from '../../shared/conversion/digest.js';
+import { annotationOf, without } from '../../shared/conversion/fields.js';
 import { edgexKeys } from './keys.js';
 import {
   type Component,
@@ -35,22 +36,19 @@ export function readFramework(configMap: unknown, target: Target): Framework {
       'It has no text under the key "framework". Add that; an empty one is filled in.';
     throw new Malformed([], complaint);
   }
-  const edition = valueAt(configMap, ['metadata', 'annotations', edgexKeys.editionAnnotation]);
+
   const reader = new PartsReader(target);
   return {
     ...reader.parts(withoutType(readYaml(text) ?? {}), []),
     text,
-    edition: typeof edition === 'string' && edition !== '' ? edition : undefined,
+    edition: annotationOf(configMap, edgexKeys.editionAnnotation) || undefined,
     remarks: reader.remarks,
   };
 }
 
 /** OpenYurt's reader also takes `apiVersion` and `kind`, and makes nothing of them. */
 function withoutType(written: unknown): unknown {
-  const isType = (key: string): boolean => key === 'apiVersion' || key === 'kind';
-  const content = isObject(written)
-    ? Object.fromEntries(Object.entries(written).filter(([key]) => !isType(key)))
-    : written;
+  const content = isObject(written) ? without(written, ['apiVersion', 'kind']) : written;
   return mapWith(sections, content, []);
 }
 

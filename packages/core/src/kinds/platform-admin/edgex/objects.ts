@@ -3,10 +3,9 @@ import type {
   ObjectMeta,
   ResourceOfKind,
   ServiceSpec,
-  TopologyPool,
 } from '@yurt-toolkit/schemas';
 import { withValue } from '../../../kubernetes/index.js';
-import { wellKnownKeys } from '../../shared/render/keys.js';
+import { topologyPoolFor } from '../../shared/render/pools.js';
 import { edgexKeys, frameworkName } from '../edgex/keys.js';
 import type { Variables } from '../edgex/parts.js';
 
@@ -80,11 +79,6 @@ export function setObject(
   const topology = { pools: pools.map((pool) => topologyPoolFor(pool, replicas)) };
   const spec = { selector: { matchLabels: labels }, workloadTemplate, topology };
   return { apiVersion, kind, metadata, spec };
-}
-
-export function topologyPoolFor(name: string, replicas: number): TopologyPool {
-  const matchExpressions = [{ key: wellKnownKeys.nodeLabel, operator: 'In', values: [name] }];
-  return { name, nodeSelectorTerm: { matchExpressions }, replicas };
 }
 
 /** Pulls from a registry every image that names none of its own. */

@@ -1,4 +1,5 @@
 import type { Target } from '@yurt-toolkit/schemas';
+import { getOrMake } from '../../../model/index.js';
 import { type EdgexCatalogue, versionOf } from './catalogue.js';
 import { dockFor } from './dock.js';
 import type { Framework } from './framework.js';
@@ -44,11 +45,12 @@ export class PartSources {
       return;
     }
     const wanted = new Set(users.flatMap((request) => request.wanted));
+    const isWanted = (name: string): boolean => wanted.has(name);
     const components = upgraded(
       framework.components,
       base.components,
       standard.components,
-      (name) => wanted.has(name),
+      isWanted,
     );
     const mentions = JSON.stringify(components);
     const isNeeded = (name: string): boolean =>
@@ -67,8 +69,7 @@ export class PartSources {
   /** Undefined for an edition that neither the framework nor the catalogue describes. */
   partsFor(edition: string): Parts | undefined {
     if (edition === this.edition) return this.parts;
-    if (!this.others.has(edition)) this.others.set(edition, this.besideFramework(edition));
-    return this.others.get(edition);
+    return getOrMake(this.others, edition, () => this.besideFramework(edition));
   }
 
   /** Its ConfigMaps get names of their own, and hand-written components are shared. */
@@ -92,14 +93,12 @@ export class PartSources {
 
   private catalogued(edition: string): Parts {
     const { catalogue, namespace, target } = this.setting;
-    const known = this.byEdition.get(edition);
-    if (known) return known;
-    const { components = [], configMaps = [] } = catalogue.parts(edition) ?? {};
-    const hasDock = components.some(({ name }) => name === iotDock);
-    const dock = hasDock ? [] : [dockFor(versionOf(edition), namespace, target)];
-    const standard = { components: [...components, ...dock], configMaps };
-    this.byEdition.set(edition, standard);
-    return standard;
+    return getOrMake(this.byEdition, edition, () => {
+      const { components = [], configMaps = [] } = catalogue.parts(edition) ?? {};
+      const hasDock = components.some(({ name }) => name === iotDock);
+      const dock = hasDock ? [] : [dockFor(versionOf(edition), namespace, target)];
+      return { components: [...components, ...dock], configMaps };
+    });
   }
 }
 

@@ -38,10 +38,7 @@ export interface Parts {
 export class Malformed extends Error {
   override name = 'Malformed';
 
-  constructor(
-    readonly path: Path,
-    readonly complaint: string,
-  ) {
+  constructor(path: Path, complaint: string) {
     super(path.length > 0 ? `${formatPath(path)}: ${complaint}` : complaint);
   }
 }

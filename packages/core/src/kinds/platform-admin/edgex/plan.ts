@@ -1,10 +1,11 @@
 import {
   type DeploymentSpec,
   hasTrait,
+  type ObjectMeta,
   type ServiceSpec,
   type Target,
 } from '@yurt-toolkit/schemas';
-import { deepEqual, type Finding } from '../../../model/index.js';
+import { deepEqual, type Finding, getOrMake } from '../../../model/index.js';
 import { builtInCatalogue, type EdgexCatalogue } from '../edgex/catalogue.js';
 import {
   emptyFramework,
@@ -26,7 +27,7 @@ import {
 } from './objects.js';
 import { PartSources } from './part-sources.js';
 import { Unparsable } from './parts.js';
-import { type PlatformAdmin, poolsOfAdmin, requestOf } from './request.js';
+import { type PlatformAdmin, poolsOfAdmin, type Request, requestOf } from './request.js';
 import { select, type Selection } from './selection.js';
 
 export interface EdgexSetting {
@@ -88,12 +89,11 @@ export function planEdgex(admins: readonly PlatformAdmin[], setting: EdgexSettin
     catalogue,
     target,
   });
-  const objects = new SharedObjects(namespace, setting);
   // The framework's own PlatformAdmins come first, so that its edits decide what is shared.
+  const rank = ({ edition }: Request): number => Number(edition !== sources.edition);
+  const objects = new SharedObjects(namespace, setting);
   const pending = requests
-    .toSorted(
-      (a, b) => Number(b.edition === sources.edition) - Number(a.edition === sources.edition),
-    )
+    .toSorted((a, b) => rank(a) - rank(b))
     .map((request) => {
       const selection = select(request, sources, catalogue, target);
       return 'rule' in selection
@@ -124,11 +124,9 @@ function poolsOf(admin: PlatformAdmin): string[] {
 
 function oldestFirst({ metadata: a }: PlatformAdmin, { metadata: b }: PlatformAdmin): number {
   // One that is yet to be created has no time, and sorts last.
-  const [left, right] = [a, b].map(({ creationTimestamp, name }) => [
-    creationTimestamp ?? '~',
-    name,
-  ]);
-  return String(left) < String(right) ? -1 : 1;
+  const rank = ({ creationTimestamp, name }: ObjectMeta): string =>
+    [creationTimestamp ?? '~', name].join();
+  return rank(a) < rank(b) ? -1 : 1;
 }
 
 /** Gathers what each PlatformAdmin adds to objects that have one name for all of them. */
@@ -201,8 +199,7 @@ class SharedObjects {
   }
 
   private once<T>(key: string, build: () => T): T {
-    if (!this.built.has(key)) this.built.set(key, build());
-    return this.built.get(key) as T;
+    return getOrMake(this.built, key, build) as T;
   }
 }
 

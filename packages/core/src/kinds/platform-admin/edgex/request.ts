@@ -1,5 +1,5 @@
 import { hasTrait, type ResourceOfKind, type Target } from '@yurt-toolkit/schemas';
-import { ownValue, valueAt } from '../../../model/index.js';
+import { type Finding, ownValue, valueAt } from '../../../model/index.js';
 import { type EdgexCatalogue, editionOf } from './catalogue.js';
 import { additionsKeys } from './keys.js';
 import { type Component, listIn, Malformed, PartsReader } from './parts.js';
@@ -43,8 +43,8 @@ export function requestOf(
   return { admin, version, edition, required, wanted };
 }
 
-/** The components that a PlatformAdmin describes in its own annotations. Throws `Malformed`. */
-export function additionsOf(admin: PlatformAdmin, target: Target): Component[] {
+/** The components that a PlatformAdmin describes in its own annotations. */
+export function additionsOf(admin: PlatformAdmin, target: Target): Component[] | Finding {
   if (hasTrait(target, 'platformAdminIgnoresAdditions')) return [];
   const reader = new PartsReader(target);
   const components = new Map<string, Component>();
@@ -62,9 +62,11 @@ export function additionsOf(admin: PlatformAdmin, target: Target): Component[] {
         components.set(name, { ...components.get(name), name, [part]: spec });
       }
     } catch (error) {
-      const advice = 'Write a JSON list of objects with "metadata" and "spec".';
-      if (error instanceof SyntaxError) throw new Malformed(path, `It is not JSON. ${advice}`);
-      throw error instanceof Malformed ? new Malformed(path, error.message) : error;
+      const rule = 'malformed-edgex-parts';
+      if (error instanceof Malformed) return { rule, path, message: error.message };
+      if (!(error instanceof SyntaxError)) throw error;
+      const message = 'It is not JSON. Write a JSON list of objects with "metadata" and "spec".';
+      return { rule, path, message };
     }
   }
   return [...components.values()];

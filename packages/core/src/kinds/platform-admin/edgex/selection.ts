@@ -2,7 +2,7 @@ import { hasTrait, type Target } from '@yurt-toolkit/schemas';
 import { type Finding, joinWords, quote, suggestOr } from '../../../model/index.js';
 import type { EdgexCatalogue } from '../edgex/catalogue.js';
 import { frameworkName } from '../edgex/keys.js';
-import { type Component, Malformed, type Parts } from '../edgex/parts.js';
+import type { Parts } from '../edgex/parts.js';
 import { edgexComponents, edgexVersions, findEdgexVersion } from '../edgex/versions.js';
 import { fromRegistry } from './objects.js';
 import type { PartSources } from './part-sources.js';
@@ -35,13 +35,8 @@ export function select(
     return { rule: 'edgex-catalogue-needed', path, message: needsCatalogue(request, catalogue) };
   }
 
-  let additions: Component[];
-  try {
-    additions = additionsOf(admin, target);
-  } catch (error) {
-    if (!(error instanceof Malformed)) throw error;
-    return { rule: 'malformed-edgex-parts', path: error.path, message: error.complaint };
-  }
+  const additions = additionsOf(admin, target);
+  if ('rule' in additions) return additions;
   const added = new Set(additions.map(({ name }) => name));
   const components = [
     ...parts.components.filter(({ name }) => wanted.includes(name) || added.has(name)),

@@ -1,3 +1,6 @@
+import type { Resource } from '@yurt-toolkit/schemas';
+import type { Path } from '../../../model/index.js';
+import type { Context } from '../rule.js';
 import type { Fields } from './fields.js';
 
 /** One direction between two neighbouring versions of a kind. */
@@ -18,4 +21,21 @@ export interface VersionPair {
   readonly newer: string;
   readonly up: Step;
   readonly down: Step;
+}
+
+/** What a release's own conversion silently drops, or misreads, when it stores a resource. */
+export interface Loss {
+  readonly path: Path;
+  /** A noun phrase, such as `the patch of pool "a"`. */
+  readonly lost: string;
+}
+
+export function reportLoss(
+  { kind }: Resource,
+  { path, lost }: Loss,
+  nextStep: string,
+  { target, report }: Context,
+): void {
+  const message = `OpenYurt ${target.openyurt} stores this ${kind} in another version, and its conversion silently drops ${lost}. ${nextStep}`;
+  report({ rule: 'lost-in-conversion', path, message });
 }

@@ -4,11 +4,11 @@ import {
   type ObjectMeta,
   type PodSpec,
 } from '@yurt-toolkit/schemas';
-import { combine } from '../../../kubernetes/index.js';
+import { combine, type Workload } from '../../../kubernetes/index.js';
 import { type Path, startsWith } from '../../../model/index.js';
-import { wellKnownKeys } from './keys.js';
+import { podLabelsPath, wellKnownKeys } from './keys.js';
 import type { Pool } from './pools.js';
-import type { Origin, Workload } from './rendering.js';
+import type { Origin } from './rendering.js';
 import type { Template, WorkloadResource } from './resource.js';
 
 /** A pool's workload before any tweak, patch or overrider. */
@@ -22,8 +22,9 @@ export interface BaseWorkload {
 /** Which workload is wanted. */
 export interface WorkloadIdentity {
   readonly pool: Pool;
-  readonly name: string;
-  readonly revision: string;
+  /** Names have rules of their own, so a workload that is only judged needs neither of these. */
+  readonly name?: string;
+  readonly revision?: string;
 }
 
 type Labels = ObjectMeta['labels'];
@@ -38,10 +39,6 @@ interface Parts {
 }
 
 const { poolLabel, revisionLabel } = wellKnownKeys;
-
-export const podSpecPath = ['spec', 'template', 'spec'] as const;
-export const podLabelsPath = ['spec', 'template', 'metadata', 'labels'] as const;
-export const nodeSelectorPath = [...podSpecPath, 'nodeSelector', wellKnownKeys.nodeLabel] as const;
 
 export const alwaysReserved: readonly Path[] = [
   ['apiVersion'],
@@ -70,7 +67,7 @@ export function fromTemplate(template: Template, reserved: readonly Path[], path
 export function assemble(
   { metadata: { namespace } }: WorkloadResource,
   { kind, metadata: written, spec }: Template,
-  { pool, name, revision }: WorkloadIdentity,
+  { pool, name = 'workload', revision = 'revision' }: WorkloadIdentity,
   parts: Parts,
 ): Workload {
   const own = { [poolLabel]: pool.name, [revisionLabel]: revision };

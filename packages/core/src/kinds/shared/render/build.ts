@@ -4,6 +4,7 @@ import {
   type PatchFailure,
   strategicMerge,
   withValue,
+  type Workload,
 } from '../../../kubernetes/index.js';
 import {
   type Finding,
@@ -15,18 +16,19 @@ import {
   valueAt,
 } from '../../../model/index.js';
 import { decode } from '../../../schema/index.js';
-import { relatedTo } from '../lookup.js';
-import { type BaseWorkload, nodeSelectorPath, podSpecPath } from './base-workload.js';
-import type { Origin, Workload } from './rendering.js';
-import { filledFor, missingValue, valuesOfSite, type Site, type SiteValue } from './site-values.js';
+import { relatedTo } from '../rule.js';
+import type { BaseWorkload } from './base-workload.js';
+import { nodeSelectorPath, podSpecPath, replicasPath } from './keys.js';
 import {
-  type ImageStep,
-  type MergeStep,
-  type PatchStep,
-  type Step,
-  type Subject,
+  filledFor,
+  missingValue,
+  type SiteValue,
   substitute,
-} from './steps.js';
+  valuesOfSite,
+} from './placeholders.js';
+import type { Pool } from './pools.js';
+import type { Origin } from './rendering.js';
+import type { ImageStep, MergeStep, PatchStep, Step, Subject } from './steps.js';
 import { type EditTrace, type Trace, traceBack } from './trail.js';
 
 export interface BuildOptions extends Subject {
@@ -61,7 +63,7 @@ export class Build {
   constructor(
     private readonly base: BaseWorkload,
     readonly steps: readonly Step[],
-    readonly site: Site,
+    readonly pool: Pool,
     private readonly options: BuildOptions,
   ) {
     this.workload = this.beforeBatch = base.workload;
@@ -77,6 +79,11 @@ export class Build {
     if (this.trail.some((trace) => this.mayReachReserved(trace))) this.overrule();
   }
 
+  /** The same workload after only its first steps. */
+  after(stepCount: number): Build {
+    return new Build(this.base, this.steps.slice(0, stepCount), this.pool, this.options);
+  }
+
   originOf(path: Path): Origin {
     const isKept = (prefix: Path): boolean =>
       startsWith(path, prefix) &&
@@ -89,7 +96,7 @@ export class Build {
   private apply(step: Step): Finding | undefined {
     switch (step.action) {
       case 'replicas':
-        this.set(step, ['spec', 'replicas'], step.replicas);
+        this.set(step, replicasPath, step.replicas);
         return undefined;
       case 'image':
         this.setImage(step);
@@ -119,12 +126,12 @@ export class Build {
   private patch(step: PatchStep): Finding | undefined {
     const { operation, placeholder, siteValues } = step;
     if (operation === undefined) return undefined;
-    const { site } = this;
-    const missing = siteValues && missingValue(siteValues, site);
-    if (missing) return missingValueFinding(missing, site);
+    const { pool } = this;
+    const missing = siteValues && missingValue(siteValues, pool);
+    if (missing) return missingValueFinding(missing, pool);
     const { decodesOverOld } = this.options;
     const fill = (text: string): string =>
-      siteValues ? filledFor(site, text) : text.split(placeholder ?? '').join(site.name);
+      siteValues ? filledFor(pool, text) : text.split(placeholder ?? '').join(pool.name);
     const forPool =
       placeholder || siteValues
         ? { ...operation, value: substitute(operation.value, fill) }
@@ -187,7 +194,7 @@ export class Build {
     const restored = this.withReserved(this.workload);
     for (const path of restored === this.workload ? [] : this.base.reserved) {
       const patched = valueAt(this.workload, path);
-      const isOwn = patched === valueAt(restored, path) || patched === this.site.name;
+      const isOwn = patched === valueAt(restored, path) || patched === this.pool.name;
       if (patched === undefined || isOwn) continue;
       this.overruled.push({ origin: this.originOf(path), path });
     }
@@ -215,10 +222,10 @@ function patchFinding({ path }: PatchStep, { message, meant }: PatchFailure): Fi
   return { ...finding, repair: { title: `Patch ${quote(meant.path)}`, changes } };
 }
 
-function missingValueFinding({ source, key, path }: SiteValue, site: Site): Finding {
+function missingValueFinding({ source, key, path }: SiteValue, pool: Pool): Finding {
   const advice = `Add that under its metadata.${source}s, or aim this tweak only at pools that have it.`;
-  const nextStep = suggestOr(key, Object.keys(valuesOfSite(site, source)), advice);
+  const nextStep = suggestOr(key, Object.keys(valuesOfSite(pool, source)), advice);
   const message = `The NodePool has no ${source} ${quote(key)}, so its workload is not made or changed. ${nextStep}`;
-  const related = relatedTo(site.entry, 'The NodePool.', ['metadata', `${source}s`]);
+  const related = relatedTo(pool.entry, 'The NodePool.', ['metadata', `${source}s`]);
   return { rule: 'missing-pool-value', path, message, related };
 }

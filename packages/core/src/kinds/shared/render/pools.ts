@@ -1,25 +1,18 @@
-import type {
-  LabelSelector,
-  ResourceOfKind,
-  Runtime,
-  Taint,
-  Target,
-  TopologyPool,
-} from '@yurt-toolkit/schemas';
-import { indexByLabels } from '../../../kubernetes/index.js';
-import type { Path } from '../../../model/index.js';
-import { withNodePoolDefaults } from '../../node-pool/defaults.js';
+import type { LabelSelector, Taint, Target, TopologyPool } from '@yurt-toolkit/schemas';
+import { indexByLabels, type StringMap } from '../../../kubernetes/index.js';
+import { listAt, type Path, textAt } from '../../../model/index.js';
+import { type NodePool, withNodePoolDefaults } from '../../node-pool/defaults.js';
+import { memoizeByRuntime } from '../lookup.js';
 import type { Scope, ScopeEntry } from '../scope.js';
-import { wellKnownKeys } from './keys.js';
-import { isBetaSet, topologyPath, type WorkloadResource } from './resource.js';
+import { nodeTermsPath, selectorPath, topologyPath, wellKnownKeys } from './keys.js';
+import { isBetaSet, type WorkloadResource } from './resource.js';
 
-type NodePoolEntry = ScopeEntry<ResourceOfKind<'NodePool'>>;
-type Labels = Readonly<Record<string, string>>;
+type NodePoolEntry = ScopeEntry<NodePool>;
 
 export interface Pool {
   readonly name: string;
   /** The NodePool's, with those that the target's webhook adds. */
-  readonly labels: Labels;
+  readonly labels: StringMap;
   readonly taints: readonly Taint[];
   /** Absent if the scope has no such NodePool. */
   readonly entry?: NodePoolEntry | undefined;
@@ -27,21 +20,17 @@ export interface Pool {
   readonly path: Path;
 }
 
-export const selectorPath = ['spec', 'nodepoolSelector'] as const;
+// Both are remembered, because every set in a scope asks for them.
+const defaultedLabels = memoizeByRuntime(
+  (pool: NodePool, target) => withNodePoolDefaults(pool, target).metadata.labels ?? {},
+);
+const finderAmong = memoizeByRuntime((pools: readonly NodePoolEntry[], target) =>
+  indexByLabels(pools, (one) => labelsOf(one, target)),
+);
 
-const labelsByPool = new WeakMap<object, Partial<Record<Runtime, Labels>>>();
-
-/** Remembered, because every set in a scope asks for them. */
-export function labelsOf({ resource }: NodePoolEntry, target: Target): Labels {
-  const byRuntime = labelsByPool.get(resource) ?? {};
-  labelsByPool.set(resource, byRuntime);
-  return (byRuntime[target.openyurt] ??=
-    withNodePoolDefaults(resource, target).metadata.labels ?? {});
+export function labelsOf({ resource }: NodePoolEntry, target: Target): StringMap {
+  return defaultedLabels(resource, target);
 }
-
-type PoolFinder = (selector: LabelSelector) => NodePoolEntry[];
-
-const findersByPools = new WeakMap<object, Partial<Record<Runtime, PoolFinder>>>();
 
 /** In the scope's order. */
 export function nodePoolsMatching(
@@ -49,13 +38,7 @@ export function nodePoolsMatching(
   scope: Scope,
   target: Target,
 ): NodePoolEntry[] {
-  const pools = scope.all('NodePool');
-  const byRuntime = findersByPools.get(pools) ?? {};
-  findersByPools.set(pools, byRuntime);
-  const find = (byRuntime[target.openyurt] ??= indexByLabels(pools, (one) =>
-    labelsOf(one, target),
-  ));
-  return find(selector);
+  return finderAmong(scope.all('NodePool'), target)(selector);
 }
 
 export function poolsOf(resource: WorkloadResource, scope: Scope, target: Target): Pool[] {
@@ -108,8 +91,27 @@ export function nodePoolsOf(pool: TopologyPool): { name: string; path: Path }[] 
   });
 }
 
+/** A v1alpha1 pool that is the NodePool of its name. */
+export function topologyPoolFor(name: string, replicas: number): TopologyPool {
+  const matchExpressions = [{ key: wellKnownKeys.nodeLabel, operator: 'In', values: [name] }];
+  return { name, nodeSelectorTerm: { matchExpressions }, replicas };
+}
+
+/** The NodePool that a workload's node affinity names, as that of a v1alpha1 pool does. */
+export function nodePoolInAffinity(workload: unknown): string | undefined {
+  const expression = listAt(workload, [...nodeTermsPath, 0, 'matchExpressions']).find(
+    (one) => textAt(one, ['key']) === wellKnownKeys.nodeLabel,
+  );
+  return textAt(expression, ['values', 0]);
+}
+
+/** A pool that has no NodePool. */
+export function plainPool(name: string, path: Path = [], labels: StringMap = {}): Pool {
+  return { name, labels, taints: [], path };
+}
+
 function toPool(name: string, entry: NodePoolEntry | undefined, path: Path, target: Target): Pool {
-  if (entry === undefined) return { name, labels: {}, taints: [], path };
+  if (entry === undefined) return plainPool(name, path);
   const taints = entry.resource.spec?.taints ?? [];
   return { name, labels: labelsOf(entry, target), taints, entry, path };
 }

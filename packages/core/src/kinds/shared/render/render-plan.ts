@@ -6,20 +6,29 @@ import {
 } from '@yurt-toolkit/schemas';
 import { type Finding, isObject, limits, type Place } from '../../../model/index.js';
 import { baseOfDaemon } from '../../app-daemon/render.js';
-import { overrideFinder, readOverrides } from '../../app-overrider/render.js';
+import {
+  overrideFinder,
+  type OverriderEntry,
+  overriderOf,
+  readOverrides,
+} from '../../app-overrider/render.js';
 import { convertedReplicas, upstreamPoolNames } from '../../app-set/conversion-losses.js';
 import { baseOfTopology } from '../../app-set/render-topology.js';
 import { baseOfSet } from '../../app-set/render.js';
+import { writtenForm } from '../../app-set/stored-form.js';
 import { readTweaks, stepsOfTweaks, type Tweak, tweakFinder } from '../../app-set/tweaks.js';
 import type { Scope } from '../scope.js';
 import type { BaseWorkload, WorkloadIdentity } from './base-workload.js';
+import { Build } from './build.js';
+import { withWorkloadDefaults } from './defaults.js';
+import { topologyPath } from './keys.js';
 import { choosePools, type Pool, poolsOf } from './pools.js';
 import {
   isBetaSet,
+  isConverted,
   isTopologySet,
   type Template,
   templateOf,
-  topologyPath,
   type TopologySet,
   type WorkloadResource,
 } from './resource.js';
@@ -35,6 +44,8 @@ export interface RenderPlan extends Subject {
   readonly tweaks: readonly Tweak[];
   /** Every step that any pool could get. */
   readonly steps: readonly Step[];
+  /** The YurtAppOverrider whose steps are among them. */
+  readonly overrider?: OverriderEntry;
   readonly base: (identity: WorkloadIdentity) => BaseWorkload;
   readonly stepsFor: (pool: Pool) => readonly Step[];
 }
@@ -55,12 +66,13 @@ export function renderPlanOf(
   return { ...basis, tweaks: [], steps: [], base, stepsFor: () => [] };
 }
 
-/** The resource as the target runs it; undefined without exactly one template. */
+/** The resource as the target defaults and runs it; undefined without exactly one template. */
 export function renderPlanAsRun(
-  resource: WorkloadResource,
+  written: WorkloadResource,
   scope: Scope,
   target: Target,
 ): RenderPlan | undefined {
+  const resource = withWorkloadDefaults(written, target);
   const template = templateOf(resource);
   if ('rule' in template) return undefined;
   return isTopologySet(resource) && isConverted(resource, target)
@@ -68,15 +80,26 @@ export function renderPlanAsRun(
     : renderPlanOf(resource, template, scope, target);
 }
 
-/** Whether the target runs a v1alpha1 set only as what its conversion to v1beta1 keeps. */
-export function isConverted(resource: WorkloadResource, target: Target): boolean {
-  const isAlphaSet = resource.kind === 'YurtAppSet' && !isBetaSet(resource);
-  return isAlphaSet && hasTrait(target, 'convertsAlphaSets');
+/** For a resource as a scope holds it, with its overrider. Undefined if it cannot be rendered. */
+export function wholePlanOf(
+  stored: WorkloadResource,
+  scope: Scope,
+  target: Target,
+): RenderPlan | undefined {
+  const plan = renderPlanAsRun(writtenForm(stored).resource, scope, target);
+  return plan && !tooManyPatches(plan) ? withItsOverrider(plan, scope) : undefined;
 }
 
-/** Whether the target runs it as a v1beta1 set, as written or converted. */
-export function runsAsBeta(resource: WorkloadResource, target: Target): boolean {
-  return isBetaSet(resource) || isConverted(resource, target);
+/** A pool's workload, with the way in which the target applies JSON patches. */
+export function buildFor(
+  plan: RenderPlan,
+  pool: Pool,
+  steps: readonly Step[] = plan.stepsFor(pool),
+  base: BaseWorkload = plan.base({ pool }),
+): Build {
+  const { shape, target } = plan;
+  const decodesOverOld = hasTrait(target, 'decodesPatchesOverOld');
+  return new Build(base, steps, pool, { shape, target, decodesOverOld });
 }
 
 /** What a converting target makes of the set: NodePools by name, each with its replicas. */
@@ -112,6 +135,11 @@ export function withOverrider(plan: RenderPlan, overrider: YurtAppOverriderV1alp
     steps: [...plan.steps, ...entries.flatMap(({ steps }) => steps)],
     stepsFor: (pool) => [...plan.stepsFor(pool), ...overridesFor(pool.name)],
   };
+}
+
+export function withItsOverrider(plan: RenderPlan, scope: Scope): RenderPlan {
+  const overrider = overriderOf(plan, scope);
+  return overrider ? { ...withOverrider(plan, overrider.resource), overrider } : plan;
 }
 
 /** The finding for a resource with more patches than the limit, if it has. */

@@ -1,8 +1,7 @@
-import type { Deployment, StatefulSet, YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
+import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
+import type { Workload } from '../../../kubernetes/index.js';
 import type { Finding, Path } from '../../../model/index.js';
 import type { ScopeEntry } from '../scope.js';
-
-export type Workload = Deployment | StatefulSet;
 
 /** The objects that a resource should own. They share values with the input: copy to change. */
 export interface Rendering<O = Workload> {

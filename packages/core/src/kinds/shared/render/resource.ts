@@ -1,12 +1,14 @@
-import type {
-  DeploymentSpec,
-  ObjectMeta,
-  Resource,
-  ResourceOfKind,
-  StatefulSetSpec,
-  UnitedDeploymentV1alpha1,
-  YurtAppSetV1alpha1,
-  YurtAppSetV1beta1,
+import {
+  type DeploymentSpec,
+  hasTrait,
+  type ObjectMeta,
+  type Resource,
+  type ResourceOfKind,
+  type StatefulSetSpec,
+  type Target,
+  type UnitedDeploymentV1alpha1,
+  type YurtAppSetV1alpha1,
+  type YurtAppSetV1beta1,
 } from '@yurt-toolkit/schemas';
 import type { Finding, Path } from '../../../model/index.js';
 
@@ -23,8 +25,6 @@ export interface Template {
   readonly metadata?: ObjectMeta | undefined;
   readonly spec: DeploymentSpec & StatefulSetSpec;
 }
-
-export const topologyPath = ['spec', 'topology', 'pools'] as const;
 
 export function isRenderable(resource: Resource): resource is WorkloadResource {
   const { kind } = resource;
@@ -71,4 +71,15 @@ export function templateOf(resource: WorkloadResource): Template | Finding {
     path,
     message: `This ${resource.kind} has no workload to run. Add "deploymentTemplate" or "statefulSetTemplate" under ${path.join('.')}.`,
   };
+}
+
+/** Whether the target runs a v1alpha1 set only as what its conversion to v1beta1 keeps. */
+export function isConverted(resource: WorkloadResource, target: Target): boolean {
+  const isAlphaSet = resource.kind === 'YurtAppSet' && !isBetaSet(resource);
+  return isAlphaSet && hasTrait(target, 'convertsAlphaSets');
+}
+
+/** Whether the target runs it as a v1beta1 set, as written or converted. */
+export function runsAsBeta(resource: WorkloadResource, target: Target): boolean {
+  return isBetaSet(resource) || isConverted(resource, target);
 }

@@ -7,20 +7,10 @@ import {
   resolvePointer,
   withoutDirectives,
 } from '../../../kubernetes/index.js';
-import {
-  changeTo,
-  type Finding,
-  isList,
-  isObject,
-  mapPaths,
-  type Path,
-  quote,
-  setOwn,
-} from '../../../model/index.js';
+import { changeTo, type Finding, mapPaths, type Path, quote } from '../../../model/index.js';
 import { decode, explainNewerKubernetes } from '../../../schema/index.js';
-import { nameOf } from '../wording.js';
-import { placeholders } from './keys.js';
-import { sitePlaceholder, type SiteValue, siteValuesIn } from './site-values.js';
+import { nameOf } from '../rule.js';
+import { placeholders, sitePlaceholder, type SiteValue, siteValuesIn } from './placeholders.js';
 
 /** One change to a pool's workload. */
 export type Step = ReplicasStep | ImageStep | PatchStep | MergeStep;
@@ -102,7 +92,7 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
     source,
     path,
     operation: { action: patch.operation, pointer, value },
-    placeholder: mentions(value, placeholder) ? placeholder : undefined,
+    placeholder: JSON.stringify(value).includes(placeholder) ? placeholder : undefined,
     siteValues: siteValues.length > 0 ? siteValues : undefined,
     findings: [...unchecked, ...findings.map(located), ...unfilled],
     fatal: fatal[0] ? located(fatal[0]) : unfilled[0],
@@ -146,21 +136,4 @@ function pointerFinding({ message, meant }: PointerFault, path: Path): Finding {
 
 function under(prefix: Path, finding: Finding): Finding {
   return mapPaths(finding, (path) => [...prefix, ...path]);
-}
-
-function mentions(value: unknown, text: string): boolean {
-  if (typeof value === 'string') return value.includes(text);
-  if (isList(value)) return value.some((item) => mentions(item, text));
-  if (!isObject(value)) return false;
-  return Object.keys(value).some((key) => key.includes(text) || mentions(value[key], text));
-}
-
-/** Fills in the placeholders of every string of a value, keys included. */
-export function substitute(value: unknown, fill: (text: string) => string): unknown {
-  if (typeof value === 'string') return fill(value);
-  if (isList(value)) return value.map((item) => substitute(item, fill));
-  if (!isObject(value)) return value;
-  const filled: Record<string, unknown> = {};
-  for (const key in value) setOwn(filled, fill(key), substitute(value[key], fill));
-  return filled;
 }

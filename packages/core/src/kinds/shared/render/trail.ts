@@ -1,7 +1,7 @@
 import type { Shape } from '@yurt-toolkit/schemas';
-import { type Edit, mergedFrom } from '../../../kubernetes/index.js';
+import { type Edit, mergedFrom, type Workload } from '../../../kubernetes/index.js';
 import { type Path, startsWith } from '../../../model/index.js';
-import type { Origin, Workload } from './rendering.js';
+import type { Origin } from './rendering.js';
 import type { MergeStep, Step } from './steps.js';
 
 /** What a step did. Origins are worked out from these only when one is asked for. */

@@ -1,17 +1,21 @@
+import type { Workload } from '../../../kubernetes/index.js';
 import {
   type Change,
   type Finding,
   formatPath,
+  getOrMake,
   limits,
   type Related,
   type Repair,
+  type Report,
   startsWith,
+  valueAt,
 } from '../../../model/index.js';
 import { isError } from '../../catalogue.js';
 import type { Build } from '../render/build.js';
+import { siteValuesIn } from '../render/placeholders.js';
 import type { Origin } from '../render/rendering.js';
 import type { Step } from '../render/steps.js';
-import type { WorkloadValidator } from './validator.js';
 
 /** A finding about a workload, moved to where its cause is written. */
 export interface Fault {
@@ -23,19 +27,32 @@ export interface Fault {
   readonly inSubject?: readonly Related[];
 }
 
-export function faultsOf(build: Build, validator: WorkloadValidator): Fault[] {
+/** Reports by paths in the workload. */
+export type Validate = (workload: Workload, report: Report) => void;
+
+export function faultsOf(build: Build, validate: Validate): Fault[] {
   if (build.failure !== undefined) {
     const { finding, step } = build.failure;
     return [{ finding, step, source: step.source }];
   }
-  const findings = validator.findingsIn(build);
+  const findings = findingsIn(build, validate);
   if (findings.length === 0) return [];
-  const history = new History(validator, build);
+  const stepThatBrings = stepFinder(build, validate);
   return traceable(findings, build).map((finding) => {
     const fault = atOrigin(finding, build);
-    const cause = fault.step ? undefined : history.stepThatBrings(keyOf(finding, build));
+    const cause = fault.step ? undefined : stepThatBrings(keyOf(finding, build));
     return cause === undefined ? fault : atStep(cause, finding, fault);
   });
+}
+
+function findingsIn(build: Build, validate: Validate): Finding[] {
+  if (build.failure !== undefined) return [];
+  const findings: Finding[] = [];
+  validate(build.workload, (finding) => findings.push(finding));
+  const mayHaveGaps =
+    build.pool.entry === undefined &&
+    build.steps.some((step) => step.action === 'patch' && step.siteValues);
+  return mayHaveGaps ? findings.filter((one) => !isAboutGap(one, build.workload)) : findings;
 }
 
 /** Each finding is followed back through every step, so with very many of both some must wait. */
@@ -106,36 +123,29 @@ function atStep(step: Step, { rule, path, message, severity }: Finding, original
   return { finding, source: step.source, step, inSubject };
 }
 
-/** The faults that a workload has after each number of its steps, worked out as they are needed. */
-class History {
-  private readonly keysAfter = new Map<number, ReadonlySet<string>>();
-
-  constructor(
-    private readonly validator: WorkloadValidator,
-    private readonly finished: Build,
-  ) {}
-
-  /** For a fault that the finished workload has; undefined if it was there from the start. */
-  stepThatBrings(key: string): Step | undefined {
-    const { steps } = this.finished;
-    if (steps.length === 0 || this.has(0, key)) return undefined;
+/** Finds by bisection the step that brings a fault; undefined if it was there from the start. */
+function stepFinder(finished: Build, validate: Validate): (key: string) => Step | undefined {
+  const { steps } = finished;
+  const keysAfter = new Map<number, ReadonlySet<string>>();
+  const has = (stepCount: number, key: string): boolean =>
+    getOrMake(keysAfter, stepCount, () => {
+      const build = finished.after(stepCount);
+      return new Set(findingsIn(build, validate).map((finding) => keyOf(finding, build)));
+    }).has(key);
+  return (key) => {
+    if (steps.length === 0 || has(0, key)) return undefined;
     let [without, including] = [0, steps.length];
     while (including - without > 1) {
       const middle = Math.floor((without + including) / 2);
-      if (this.has(middle, key)) including = middle;
+      if (has(middle, key)) including = middle;
       else without = middle;
     }
     return steps[including - 1];
-  }
+  };
+}
 
-  private has(stepCount: number, key: string): boolean {
-    let keys = this.keysAfter.get(stepCount);
-    if (keys === undefined) {
-      const { steps, site } = this.finished;
-      const build = this.validator.build(steps.slice(0, stepCount), site);
-      keys = new Set(this.validator.findingsIn(build).map((finding) => keyOf(finding, build)));
-      this.keysAfter.set(stepCount, keys);
-    }
-    return keys.has(key);
-  }
+/** Without its NodePool, a pool's own values are not known, and their placeholders stay. */
+function isAboutGap({ path, message }: Finding, workload: Workload): boolean {
+  const value = valueAt(workload, path);
+  return siteValuesIn([message, path.at(-1), typeof value === 'string' ? value : '']).length > 0;
 }

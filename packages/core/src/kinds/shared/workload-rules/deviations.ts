@@ -2,7 +2,7 @@ import type { Target } from '@yurt-toolkit/schemas';
 import { formatPath, isList, isObject, type Path, quote, valueAt } from '../../../model/index.js';
 import type { Build, Divergence } from '../render/build.js';
 import type { RenderPlan } from '../render/render-plan.js';
-import { nameOf } from '../wording.js';
+import { nameOf } from '../rule.js';
 import { atOrigin, type Fault } from './blame.js';
 import { asDecoded, olderLibraryOf } from './library.js';
 

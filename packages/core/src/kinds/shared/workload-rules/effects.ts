@@ -7,12 +7,12 @@ import {
   startsWith,
   suggest,
 } from '../../../model/index.js';
-import { relatedTo } from '../lookup.js';
 import type { Build } from '../render/build.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { Origin } from '../render/rendering.js';
 import type { ImageStep, Step } from '../render/steps.js';
 import type { EditTrace } from '../render/trail.js';
+import { relatedTo } from '../rule.js';
 
 /** Finds the replicas and images that reach no pool's workload. */
 export class Effects {

@@ -1,8 +1,8 @@
 import { type Finding, formatPath, quoteSome } from '../../../model/index.js';
 import { isError } from '../../catalogue.js';
-import { relatedTo } from '../lookup.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { Origin } from '../render/rendering.js';
+import { relatedTo } from '../rule.js';
 import type { Fault } from './blame.js';
 import type { PoolGroup } from './pool-groups.js';
 

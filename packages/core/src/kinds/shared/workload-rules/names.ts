@@ -1,12 +1,11 @@
 import { isDnsSubdomain, isLabelValue, longestLabel } from '../../../kubernetes/index.js';
 import { quote, quoteSome } from '../../../model/index.js';
-import { relatedTo } from '../lookup.js';
 import { suffixLength, workloadPrefix } from '../render/names.js';
 import type { Pool } from '../render/pools.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { WorkloadResource } from '../render/resource.js';
 import { hasShortRevisions, longestRevisionOwner, revisionOf } from '../render/revision.js';
-import type { Context } from '../rule.js';
+import { type Context, relatedTo } from '../rule.js';
 
 const namePath = ['metadata', 'name'];
 const fitsByChance = 'The present hash is short enough, but the next edit changes it.';

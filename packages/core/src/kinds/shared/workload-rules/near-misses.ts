@@ -1,27 +1,31 @@
-import type { LabelSelector, Runtime } from '@yurt-toolkit/schemas';
-import { ownValue, type Path, quote, type Related, suggest } from '../../../model/index.js';
-import { relatedTo } from '../lookup.js';
+import type { LabelSelector } from '@yurt-toolkit/schemas';
+import {
+  getOrMake,
+  ownValue,
+  type Path,
+  quote,
+  type Related,
+  suggest,
+} from '../../../model/index.js';
+import type { NodePool } from '../../node-pool/defaults.js';
+import { memoizeByRuntime } from '../lookup.js';
 import { labelsOf } from '../render/pools.js';
-import type { Context } from '../rule.js';
-import { whereIn } from '../wording.js';
+import { type Context, relatedTo, whereIn } from '../rule.js';
+import type { ScopeEntry } from '../scope.js';
 
-type ValuesByKey = ReadonlyMap<string, ReadonlySet<string>>;
 type Label = readonly [key: string, value?: string];
 
-const indexes = new WeakMap<object, Partial<Record<Runtime, ValuesByKey>>>();
-
-/** The values that each label has among the scope's NodePools. */
-export function poolLabels({ scope, target }: Context): ValuesByKey {
-  const pools = scope.all('NodePool');
-  const byRuntime = indexes.get(pools) ?? {};
-  indexes.set(pools, byRuntime);
-  const known = byRuntime[target.openyurt];
-  if (known) return known;
+const labelsAmong = memoizeByRuntime((pools: readonly ScopeEntry<NodePool>[], target) => {
   const index = new Map<string, Set<string>>();
   for (const [key, value] of pools.flatMap((pool) => Object.entries(labelsOf(pool, target)))) {
-    index.set(key, (index.get(key) ?? new Set<string>()).add(value));
+    getOrMake(index, key, () => new Set()).add(value);
   }
-  return (byRuntime[target.openyurt] = index);
+  return index;
+});
+
+/** The values that each label has among the scope's NodePools. */
+export function poolLabels({ scope, target }: Context): ReadonlyMap<string, ReadonlySet<string>> {
+  return labelsAmong(scope.all('NodePool'), target);
 }
 
 /** A slip in an expression leaves the selector matching some pools, but not those that were meant. */

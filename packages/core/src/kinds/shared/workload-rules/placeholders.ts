@@ -1,6 +1,5 @@
-import { type Finding, type Path, quote, scalarsIn } from '../../../model/index.js';
-import { placeholders } from '../render/keys.js';
-import { sitePlaceholder, type SiteSource } from '../render/site-values.js';
+import { type Finding, type Path, quote, scalarsIn, setTo } from '../../../model/index.js';
+import { placeholders, sitePlaceholder, type SiteSource } from '../render/placeholders.js';
 import type { Context } from '../rule.js';
 import { isPatchPath } from './findings.js';
 import { poolLabels } from './near-misses.js';
@@ -46,8 +45,7 @@ function unreplaced(text: string, path: Path): Finding | undefined {
   if (replaced !== undefined) {
     const message = `${quote(found)} stays as it is: only ${quote(replaced)} becomes the pool's name here. Write that.`;
     const value = text.replaceAll(lookalike, replaced);
-    const changes = [{ action: 'set', path, value }] as const;
-    return { rule, path, message, repair: { title: `Change to ${quote(replaced)}`, changes } };
+    return { rule, path, message, repair: setTo(path, value, `Change to ${quote(replaced)}`) };
   }
   // Anything else in braces may be meant for the application's own templates.
   if (found !== placeholders.tweak && found !== placeholders.overrider) return undefined;

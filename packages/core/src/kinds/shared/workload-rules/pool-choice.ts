@@ -6,17 +6,12 @@ import {
   matchesSelector,
 } from '../../../kubernetes/index.js';
 import { type Path, poolTypeLabel, quote, quoteSome } from '../../../model/index.js';
-import { relatedTo } from '../lookup.js';
-import { checkPoolExists } from '../pool-reference.js';
-import { labelsOf, nodePoolsMatching, selectorPath } from '../render/pools.js';
-import {
-  isBetaSet,
-  isTopologySet,
-  topologyPath,
-  type WorkloadResource,
-} from '../render/resource.js';
-import type { Context } from '../rule.js';
-import { whereIn } from '../wording.js';
+import { checkPoolExists } from '../checks.js';
+import { knowsOf } from '../lookup.js';
+import { selectorPath, topologyPath } from '../render/keys.js';
+import { labelsOf, nodePoolsMatching } from '../render/pools.js';
+import { isBetaSet, isTopologySet, type WorkloadResource } from '../render/resource.js';
+import { type Context, relatedTo, whereIn } from '../rule.js';
 import { checkNearMisses, likelyLabel, relatedToLabel } from './near-misses.js';
 
 export function checkPoolChoice(resource: WorkloadResource, context: Context): void {
@@ -72,12 +67,12 @@ export function checkPoolSelector(selector: LabelSelector, path: Path, context: 
   const isValid = field.passes(() => checkLabelSelector(selector, field));
   if (!isValid || !checkTypeLabel(selector, path, context)) return false;
 
-  const pools = scope.all('NodePool');
-  if (pools.length === 0 && !scope.complete) return true;
+  if (!knowsOf('NodePool', scope)) return true;
   if (nodePoolsMatching(selector, scope, target).length > 0) {
     checkNearMisses(selector, path, context);
     return true;
   }
+  const pools = scope.all('NodePool');
   const byNodeLabels = pools.filter((entry) =>
     matchesSelector(selector, { ...labelsOf(entry, target), ...entry.resource.spec?.labels }),
   );

@@ -1,7 +1,7 @@
-import { stepsOfTweaks, tweakFinder } from '../../app-set/tweaks.js';
-import type { Pool } from '../render/pools.js';
-import { isConverted, type RenderPlan } from '../render/render-plan.js';
-import { isTopologySet } from '../render/resource.js';
+import { inOrder, stepsOfTweaks, tweakFinder } from '../../app-set/tweaks.js';
+import { plainPool, type Pool } from '../render/pools.js';
+import type { RenderPlan } from '../render/render-plan.js';
+import { isConverted, isTopologySet } from '../render/resource.js';
 import type { PatchStep, Step } from '../render/steps.js';
 
 /** Pools whose workloads differ only in the pool's name, so that one stands for all. */
@@ -33,7 +33,7 @@ export function poolGroupsOf(plan: RenderPlan, nameMatters?: NameTest): PoolGrou
   const tweaksFor = tweakFinder(tweaks);
   for (const tweak of uncovered) {
     const example = madeUpPool(plan, tweak.pools[0] ?? 'pool', tweak.selector?.matchLabels);
-    const applied = [...new Set([...tweaksFor(example), tweak])].sort((a, b) => a.index - b.index);
+    const applied = inOrder([...tweaksFor(example), tweak]);
     groups.push({ example, pools: [], steps: stepsOfTweaks(applied) });
   }
   return groups;
@@ -86,5 +86,5 @@ export function groupPools(
 
 function madeUpPool({ resource }: RenderPlan, name: string, labels?: Pool['labels']): Pool {
   const selector = isTopologySet(resource) ? undefined : resource.spec?.nodepoolSelector;
-  return { name, labels: { ...selector?.matchLabels, ...labels }, taints: [], path: [] };
+  return plainPool(name, [], { ...selector?.matchLabels, ...labels });
 }

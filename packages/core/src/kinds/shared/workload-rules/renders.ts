@@ -1,14 +1,16 @@
-import type { RenderPlan } from '../render/render-plan.js';
-import type { Origin, Workload } from '../render/rendering.js';
+import type { Workload } from '../../../kubernetes/index.js';
+import type { BaseWorkload } from '../render/base-workload.js';
+import { buildFor, type RenderPlan } from '../render/render-plan.js';
+import type { Origin } from '../render/rendering.js';
 import type { Context } from '../rule.js';
 import { faultsOf } from './blame.js';
 import { deviationsOf } from './deviations.js';
 import { Effects } from './effects.js';
 import { FaultCollector } from './fault-collector.js';
+import { validatorFor } from './library.js';
 import { isPlacedByPool, type PoolGroup, poolGroupsOf } from './pool-groups.js';
 import { isFaulty } from './steps.js';
 import { checkTaints } from './taints.js';
-import { validatorFor, type WorkloadValidator } from './validator.js';
 
 /** Builds each distinct workload as the target would, and judges it as Kubernetes would. */
 export function checkRenders(
@@ -20,15 +22,16 @@ export function checkRenders(
   const faults = new FaultCollector(plan, groups, source);
   const effects = new Effects(plan, source);
   const built: { group: PoolGroup; workload: Workload }[] = [];
-  let validator: WorkloadValidator | undefined;
+  const validate = validatorFor(plan, { kubernetes: plan.target.kubernetes });
+  let base: BaseWorkload | undefined;
   for (const group of groups) {
     const { example, steps } = group;
-    if (validator === undefined || isPlacedByPool(plan)) validator = validatorFor(plan, example);
-    const build = steps.some(isFaulty) ? undefined : validator.build(steps, example);
-    for (const fault of build ? faultsOf(build, validator) : []) faults.add(fault, group);
+    if (base === undefined || isPlacedByPool(plan)) base = plan.base({ pool: example });
+    const build = steps.some(isFaulty) ? undefined : buildFor(plan, example, steps, base);
+    for (const fault of build ? faultsOf(build, validate) : []) faults.add(fault, group);
     if (build === undefined || build.failure !== undefined) {
       // The patches would have had to supply what is missing, but could not hide anything else.
-      for (const fault of faultsOf(validator.build([], example), validator)) {
+      for (const fault of faultsOf(buildFor(plan, example, [], base), validate)) {
         if (fault.finding.rule !== 'missing-field') faults.add(fault, group);
       }
       continue;

@@ -5,12 +5,16 @@ import { asConverted } from '../../app-set/conversion-losses.js';
 import { checkConvertedSet, checkTopology } from '../../app-set/rules-topology.js';
 import { checkTweaks } from '../../app-set/rules-tweaks.js';
 import { staleLegacy, writtenForm } from '../../app-set/stored-form.js';
-import { withWorkloadDefaults } from '../render/defaults.js';
-import { isConverted, renderPlanAsRun, runsAsBeta, tooManyPatches } from '../render/render-plan.js';
-import { isBetaSet, isTopologySet, templateOf, type WorkloadResource } from '../render/resource.js';
-import type { Context, RuleContext } from '../rule.js';
-import { nameOf } from '../wording.js';
-import { withItsOverrider } from './distinct.js';
+import { renderPlanAsRun, tooManyPatches, withItsOverrider } from '../render/render-plan.js';
+import {
+  isBetaSet,
+  isConverted,
+  isTopologySet,
+  runsAsBeta,
+  templateOf,
+  type WorkloadResource,
+} from '../render/resource.js';
+import { type Context, nameOf, type RuleContext } from '../rule.js';
 import { Findings } from './findings.js';
 import { checkGeneratedNames, checkOwnerName } from './names.js';
 import { checkPlaceholders } from './placeholders.js';
@@ -66,8 +70,7 @@ function checkWritten(
   if (written.kind === 'YurtAppDaemon') checkDaemonTemplate(writtenTemplate, context);
   if (!checkTemplate(written, writtenTemplate, context)) return;
 
-  const resource = withWorkloadDefaults(written, target);
-  const plan = renderPlanAsRun(resource, scope, target);
+  const plan = renderPlanAsRun(written, scope, target);
   if (plan === undefined) return;
   const excess = tooManyPatches(plan);
   if (excess !== undefined) {
@@ -75,7 +78,7 @@ function checkWritten(
     return;
   }
   checkGeneratedNames(plan, context);
-  if (isBetaSet(resource)) checkTweaks(plan, context);
+  if (isBetaSet(written)) checkTweaks(plan, context);
   checkSteps(plan.steps, context);
   checkRenders(plan, context);
   checkAsWebhook(plan, context);

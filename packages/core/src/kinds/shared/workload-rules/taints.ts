@@ -1,32 +1,26 @@
-import { formatTaint, repelsPods, toleratesTaint } from '../../../kubernetes/index.js';
+import { formatTaint, keepsOut, type Workload } from '../../../kubernetes/index.js';
 import { quote, quoteSome } from '../../../model/index.js';
 import { overriderOf } from '../../app-overrider/render.js';
-import { relatedTo } from '../lookup.js';
 import type { Pool } from '../render/pools.js';
 import type { RenderPlan } from '../render/render-plan.js';
-import type { Workload } from '../render/rendering.js';
 import { isBetaSet } from '../render/resource.js';
-import type { Context } from '../rule.js';
+import { type Context, relatedTo } from '../rule.js';
 import type { PoolGroup } from './pool-groups.js';
 
 /** Reports each taint that keeps pods out of pools once, where the first of them is chosen. */
 export function checkTaints(
-  { resource }: RenderPlan,
+  plan: RenderPlan,
   built: readonly { readonly group: PoolGroup; readonly workload: Workload }[],
   { scope, report }: Context,
 ): void {
+  const { resource } = plan;
   const blocked = new Map<string, { pool: Pool; index: number; names: string[] }>();
   for (const { group, workload } of built) {
     if (resource.kind === 'YurtAppDaemon' || workload.spec?.replicas === 0) continue;
     const tolerations = workload.spec?.template?.spec?.tolerations ?? [];
     for (const pool of group.pools) {
       for (const [index, taint] of pool.taints.entries()) {
-        if (
-          !repelsPods(taint) ||
-          tolerations.some((toleration) => toleratesTaint(toleration, taint))
-        ) {
-          continue;
-        }
+        if (!keepsOut(taint, tolerations)) continue;
         const entry = blocked.get(formatTaint(taint)) ?? { pool, index, names: [] };
         entry.names.push(pool.name);
         blocked.set(formatTaint(taint), entry);
@@ -35,7 +29,7 @@ export function checkTaints(
   }
   if (blocked.size === 0) return;
   // An overrider's patches may add the tolerations.
-  if (overriderOf(resource, scope)?.resource.entries.some(({ patches }) => patches)) return;
+  if (overriderOf(plan, scope)?.resource.entries.some(({ patches }) => patches)) return;
   const holder = isBetaSet(resource) ? 'a tweak' : 'the pool';
   for (const [taint, { pool, index, names }] of blocked) {
     report({

@@ -1,24 +1,20 @@
 import { hasTrait, kubernetesShape, type Shape } from '@yurt-toolkit/schemas';
 import { goValue, validateWorkloadUpdate } from '../../../kubernetes/index.js';
 import { deepEqual, type Finding, isObject, quote } from '../../../model/index.js';
-import type { Build } from '../render/build.js';
-import { withWorkloadDefaults } from '../render/defaults.js';
-import type { Pool } from '../render/pools.js';
-import { type RenderPlan, renderPlanAsRun, runsAsBeta } from '../render/render-plan.js';
-import { isTopologySet, topologyPath, type WorkloadResource } from '../render/resource.js';
-import type { Context } from '../rule.js';
-import { nameOf } from '../wording.js';
+import { topologyPath } from '../render/keys.js';
+import { buildFor, type RenderPlan, renderPlanAsRun } from '../render/render-plan.js';
+import { isTopologySet, runsAsBeta, type WorkloadResource } from '../render/resource.js';
+import { type Context, nameOf } from '../rule.js';
 import { atOrigin } from './blame.js';
 import { FaultCollector } from './fault-collector.js';
 import { groupKeys, groupPools, madeUpGroup, type PoolGroup } from './pool-groups.js';
-import { validatorFor } from './validator.js';
 
 const rule = 'forbidden-workload-update';
 const changeable = new Set(['template', 'replicas', 'strategy', 'updateStrategy']);
 
 export function checkUpdate(plan: RenderPlan, previous: WorkloadResource, context: Context): void {
   const { resource, template, target } = plan;
-  const old = renderPlanAsRun(withWorkloadDefaults(previous, target), context.scope, target);
+  const old = renderPlanAsRun(previous, context.scope, target);
   if (old === undefined) return;
   const isBeta = runsAsBeta(resource, target);
   const isGuarded = !isBeta && hasTrait(target, 'upstreamWorkloadWebhooks');
@@ -78,8 +74,8 @@ function immutableFields(plan: RenderPlan, old: RenderPlan): Finding[] {
   const groups = survivingGroups(plan, old);
   const faults = new FaultCollector(plan, groups, 'resource');
   for (const group of groups) {
-    const now = buildOf(plan, group.example);
-    const before = buildOf(old, group.example);
+    const now = buildFor(plan, group.example);
+    const before = buildFor(old, group.example);
     if (now.failure !== undefined || before.failure !== undefined) continue;
     const options = { kubernetes: plan.target.kubernetes };
     validateWorkloadUpdate(now.workload, before.workload, options, (finding) =>
@@ -101,8 +97,4 @@ function survivingGroups(plan: RenderPlan, old: RenderPlan): PoolGroup[] {
     staying,
     (pool, steps) => `${keyOf(pool, steps)} ${oldKeyOf(pool, old.stepsFor(pool))}`,
   );
-}
-
-function buildOf(plan: RenderPlan, example: Pool): Build {
-  return validatorFor(plan, example).build(plan.stepsFor(example), example);
 }

@@ -1,31 +1,28 @@
 import { hasTrait, kubernetesLibraryOf } from '@yurt-toolkit/schemas';
-import {
-  checkLonePod,
-  Field,
-  validateWorkload,
-  type ValidationOptions,
-} from '../../../kubernetes/index.js';
-import { formatPath, type Report } from '../../../model/index.js';
+import { checkLonePod, Field, validateWorkload } from '../../../kubernetes/index.js';
+import { formatPath } from '../../../model/index.js';
 import { stepsOfTweaks } from '../../app-set/tweaks.js';
 import { isError } from '../../catalogue.js';
-import { type BaseWorkload, fromResource, podSpecPath } from '../render/base-workload.js';
-import { placeholders } from '../render/keys.js';
-import { type RenderPlan, runsAsBeta } from '../render/render-plan.js';
-import type { Workload } from '../render/rendering.js';
-import type { Template } from '../render/resource.js';
+import { checkStartupProbes } from '../pod-defaults.js';
+import { type BaseWorkload, fromResource } from '../render/base-workload.js';
+import { Build } from '../render/build.js';
+import { podSpecPath } from '../render/keys.js';
+import { placeholders } from '../render/placeholders.js';
+import { plainPool } from '../render/pools.js';
+import type { RenderPlan } from '../render/render-plan.js';
+import { runsAsBeta, type Template } from '../render/resource.js';
 import type { Step } from '../render/steps.js';
-import type { Context } from '../rule.js';
-import { checkStartupProbes } from '../startup-probes.js';
-import { foundOnlyByWebhook, nameOf } from '../wording.js';
+import { type Context, foundOnlyByWebhook, nameOf } from '../rule.js';
 import { type Fault, faultsOf } from './blame.js';
-import { asDecoded } from './library.js';
+import { validatorFor } from './library.js';
 import { isFaulty } from './steps.js';
-import { WorkloadValidator } from './validator.js';
 
-type Judge = (workload: Workload, options: ValidationOptions, report: Report) => void;
+type Judge = typeof validateWorkload;
 
 const judgePods: Judge = ({ spec }, options, report) =>
   checkLonePod(spec?.template ?? {}, Field.of(['spec', 'template'], report, options));
+
+const noPool = plainPool('');
 
 /** OpenYurt's webhooks do not judge the real render, and refuse some of what would run. */
 export function checkAsWebhook(plan: RenderPlan, context: Context): void {
@@ -42,28 +39,23 @@ export function checkAsWebhook(plan: RenderPlan, context: Context): void {
 }
 
 function checkBare(
-  { template, shape, target }: RenderPlan,
+  plan: RenderPlan,
   stepLists: readonly (readonly Step[])[],
   judge: Judge,
   context: Context,
 ): void {
+  const { template, shape, target } = plan;
   if (target.openyurt === 'embedded') return;
   const base = bareBase(template);
-  const validatorWith = (options: ValidationOptions): WorkloadValidator =>
-    new WorkloadValidator(base, { shape, target, decodesOverOld: true }, (workload, report) =>
-      judge(asDecoded(workload, { shape, target }), options, report),
-    );
-  const webhook = validatorWith({
-    kubernetes: kubernetesLibraryOf(target.openyurt),
-    webhook: true,
-  });
+  const kubernetes = kubernetesLibraryOf(target.openyurt);
+  const asWebhook = validatorFor(plan, { kubernetes, webhook: true }, judge);
   for (const steps of stepLists) {
     if (steps.some(isFaulty)) continue;
-    const build = webhook.build(steps, { name: '', labels: {} });
-    const faults = faultsOf(build, webhook).filter(({ finding }) => isError(finding));
+    const build = new Build(base, steps, noPool, { shape, target, decodesOverOld: true });
+    const faults = faultsOf(build, asWebhook).filter(({ finding }) => isError(finding));
     if (faults.length === 0) continue;
-    const byServer = faultsOf(build, validatorWith({ kubernetes: target.kubernetes }));
-    reportRefusals(faults, byServer, context);
+    const asServer = validatorFor(plan, { kubernetes: target.kubernetes }, judge);
+    reportRefusals(faults, faultsOf(build, asServer), context);
   }
 }
 

@@ -1,10 +1,9 @@
-// The placeholders for a pool's labels and annotations, which only our controller fills in.
-import { isList, isObject, ownValue, type Path } from '../../../model/index.js';
-import { placeholders } from './keys.js';
+// The placeholders in the value of a patch. Only our controller fills in labels and annotations.
+import { isList, isObject, ownValue, type Path, setOwn } from '../../../model/index.js';
 import type { Pool } from './pools.js';
 
-/** What placeholders are filled in from. */
-export type Site = Pick<Pool, 'name' | 'labels' | 'entry'>;
+/** What stands for the pool's name. */
+export const placeholders = { tweak: '{{nodepool-name}}', overrider: '{{nodepool}}' } as const;
 
 export const siteSources = ['label', 'annotation'] as const;
 export type SiteSource = (typeof siteSources)[number];
@@ -40,26 +39,36 @@ export function siteValuesIn(value: unknown, path: Path = []): SiteValue[] {
   }));
 }
 
-export function valuesOfSite(site: Site, source: SiteSource): Readonly<Record<string, string>> {
-  return source === 'label' ? site.labels : (site.entry?.resource.metadata.annotations ?? {});
+export function valuesOfSite(pool: Pool, source: SiteSource): Readonly<Record<string, string>> {
+  return source === 'label' ? pool.labels : (pool.entry?.resource.metadata.annotations ?? {});
 }
 
 /** The first that the pool's NodePool is known to lack. */
-export function missingValue(wanted: readonly SiteValue[], site: Site): SiteValue | undefined {
+export function missingValue(wanted: readonly SiteValue[], pool: Pool): SiteValue | undefined {
   const isMissing = ({ source, key }: SiteValue): boolean =>
-    ownValue(valuesOfSite(site, source), key) === undefined;
-  return site.entry && wanted.find(isMissing);
+    ownValue(valuesOfSite(pool, source), key) === undefined;
+  return pool.entry && wanted.find(isMissing);
 }
 
 /** Fills in a tweak's placeholders. One whose value is not known stays as it is. */
-export function filledFor(site: Site, text: string): string {
+export function filledFor(pool: Pool, text: string): string {
   return text.replaceAll(anyPattern, (written, source: SiteSource, key: string) =>
     written === placeholders.tweak
-      ? site.name
-      : (ownValue(valuesOfSite(site, source), key) ?? written),
+      ? pool.name
+      : (ownValue(valuesOfSite(pool, source), key) ?? written),
   );
 }
 
 export function filledWith(filler: string, text: string): string {
   return text.replaceAll(anyPattern, filler);
+}
+
+/** Fills in the placeholders of every string of a value, keys included. */
+export function substitute(value: unknown, fill: (text: string) => string): unknown {
+  if (typeof value === 'string') return fill(value);
+  if (isList(value)) return value.map((item) => substitute(item, fill));
+  if (!isObject(value)) return value;
+  const filled: Record<string, unknown> = {};
+  for (const key in value) setOwn(filled, fill(key), substitute(value[key], fill));
+  return filled;
 }
