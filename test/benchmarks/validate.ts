@@ -48,6 +48,7 @@ async function fleets({ rounds, scratch, findPeer }: Options): Promise<Row[]> {
   const times = await timeInTurns<string>({ ...jobs, ...peerJobs }, rounds);
   const { livedIn, clean, faulty, large } = times;
   const peer = program ? times.peer : undefined;
+  const livedInPeer = program ? times.livedInPeer : undefined;
   const memory = await peakMemory(jobs.clean, scratch);
   const largeMemory = await peakMemory(jobs.large, scratch);
 
@@ -58,7 +59,15 @@ async function fleets({ rounds, scratch, findPeer }: Options): Promise<Row[]> {
       work: 'The lived-in corpus, CPU',
       unit: 's',
       ours: livedIn.cpu,
-      against: kubeconform(program ? times.livedInPeer.cpu : undefined),
+      against: kubeconform(livedInPeer?.cpu),
+      bar: 0.8,
+    },
+    {
+      work: 'The lived-in corpus, wall',
+      unit: 's',
+      ours: livedIn.wall,
+      against: kubeconform(livedInPeer?.wall),
+      bar: 1,
     },
     {
       work: 'The corpus, CPU',

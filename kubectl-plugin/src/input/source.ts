@@ -13,11 +13,14 @@ import {
 } from '@yurt-toolkit/workspace/disk';
 import { printWarning, showProgress } from '../terminal/index.js';
 
+/** How much more text may stay in memory between the model's reading of a file and its check. */
+let charactersToKeep = 2 ** 24;
+
 export async function openFile(found: FoundFile, settings: ProjectSettings): Promise<ProjectFile> {
   const [path, file] = [absolutePath(found.path), displayPath(found.path)];
   const streamed = found.isStream && (await readTextStream(createReadStream(found.path), file));
   let hasWarned = false;
-  return new ProjectFile(path, {
+  return new KeptFile(path, {
     file,
     // A pipe, such as the shell's <(...), lives in no project of its own.
     settings: streamed ? settings.forFolder(absolutePath('.')) : settings.forFile(path),
@@ -29,6 +32,24 @@ export async function openFile(found: FoundFile, settings: ProjectSettings): Pro
       return decoded.text;
     },
   });
+}
+
+/** Read only once, unless the input is so large that memory matters more. */
+class KeptFile extends ProjectFile {
+  private kept: string | undefined;
+
+  override read(): string {
+    if (this.kept !== undefined) return this.kept;
+    const text = super.read();
+    charactersToKeep -= text.length;
+    if (charactersToKeep > 0) this.kept = text;
+    return text;
+  }
+
+  override forget(): void {
+    this.kept = undefined;
+    super.forget();
+  }
 }
 
 /** Standard input, which is rewritten in memory for the command to print. */

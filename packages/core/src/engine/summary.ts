@@ -24,7 +24,7 @@ export type PoolEntry = ScopeEntry<ResourceOfKind<'NodePool'>>;
 // These words only choose the documents that are worth parsing. The parser says what they are.
 const ours = new RegExp(`openyurt|RolloutPlan|${frameworkName}`, 'i');
 const lookedUp = new RegExp(
-  `\\b(NodePool|YurtAppOverrider|YurtStaticSet|YurtIngress|PlatformAdmin|Device\\w*|Gateway|${frameworkName})\\b`,
+  `\\b(?:(?:NodePool|YurtAppOverrider|YurtStaticSet|YurtIngress|PlatformAdmin|Device\\w*|Gateway)(?![\\w-])|${frameworkName})`,
   'i',
 );
 const plainWorkload = /^kind: +(YurtAppSet|YurtAppDaemon|UnitedDeployment)\s*$/m;

@@ -11,14 +11,14 @@ type Test = (value: unknown, path: Path) => boolean;
 export function scalarsIn(root: unknown, isWanted: Test = () => true): Scalar[] {
   const found: Scalar[] = [];
   const path: (string | number)[] = [];
-  const descend = (step: string | number, value: unknown): void => {
+  const descend = (value: unknown, step: string | number): void => {
     path.push(step);
     visit(value);
     path.pop();
   };
   const visit = (value: unknown): void => {
-    if (isList(value)) value.forEach((item, index) => descend(index, item));
-    else if (isObject(value)) for (const key in value) descend(key, value[key]);
+    if (isList(value)) value.forEach(descend);
+    else if (isObject(value)) for (const key in value) descend(value[key], key);
     else if (isWanted(value, path)) found.push({ path: [...path], value });
   };
   visit(root);

@@ -58,6 +58,7 @@ const colon = 0x3a;
 const other = 0x7f;
 const encoder = new TextEncoder();
 
+const rareCharacter = /[^\t\n\r -~\xA0-\u2027\u202A-\uFFFD]|\r(?!\n)/;
 const marker = /(---|\.\.\.)(?=[ \t\r\n])|%(YAML|TAG) [^\r\n]*/y;
 const header = /[|>]([-+][1-9]?|[1-9][-+]?)?(?=[ \t]*[#\r\n])/y;
 const anchorOrAlias = /[&*][\w-]+(?=[ \t\r\n,\]}])|\*[\w-]+(?=:)/y;
@@ -76,7 +77,8 @@ export class Scanner {
   readonly json: boolean;
   /** Of the same length as the document, plus a final line break, and with LF for rarer breaks. */
   readonly text: string;
-  readonly isPrintableAscii: boolean;
+  /** Control characters, or line breaks other than LF and CRLF. */
+  readonly hasRareCharacters: boolean;
   readonly comments: Span[] = [];
   /** Runs of space, from their first tab, where kubectl allows no tab. */
   readonly tabs: Span[] = [];
@@ -101,11 +103,12 @@ export class Scanner {
     private readonly rules: Rules = 'kubectl',
   ) {
     this.json = /^\s*\{/.test(document) && isJson(document);
-    this.isPrintableAscii = !/[^\n -~]/.test(document);
+    const isPrintableAscii = !/[^\n -~]/.test(document);
+    this.hasRareCharacters = !isPrintableAscii && rareCharacter.test(document);
     const breaks = this.json ? /\r(?!\n)/g : /\r(?!\n)|[\x85\u2028\u2029]/g;
-    const text = this.isPrintableAscii ? document : document.replaceAll(breaks, '\n');
+    const text = this.hasRareCharacters ? document.replaceAll(breaks, '\n') : document;
     this.text = text.endsWith('\n') ? text : `${text}\n`;
-    const ascii = this.isPrintableAscii ? text : text.replaceAll(/[\x80-\uFFFF]/g, '\x7F');
+    const ascii = isPrintableAscii ? text : text.replaceAll(/[\x80-\uFFFF]/g, '\x7F');
     // With line breaks to spare, no look ahead leaves the array, which would slow every read.
     this.codes = encoder.encode(`${ascii}\n\n`);
     if (text.startsWith('\uFEFF')) this.at = this.lineStart = 1;

@@ -131,7 +131,7 @@ export class Build {
     if (missing) return missingValueFinding(missing, pool);
     const { decodesOverOld } = this.options;
     const fill = (text: string): string =>
-      siteValues ? filledFor(pool, text) : text.split(placeholder ?? '').join(pool.name);
+      siteValues ? filledFor(pool, text) : text.replaceAll(placeholder ?? '', () => pool.name);
     const forPool =
       placeholder || siteValues
         ? { ...operation, value: substitute(operation.value, fill) }

@@ -15,7 +15,7 @@ export interface SiteValue {
   readonly path: Path;
 }
 
-const sitePattern = /\{\{nodepool-(label|annotation):([\w./-]+)\}\}/g;
+export const sitePattern = /\{\{nodepool-(label|annotation):([\w./-]+)\}\}/g;
 /** With the name's, so that one pass replaces all and no value is searched for placeholders. */
 const anyPattern = /\{\{nodepool-(?:name|(label|annotation):([\w./-]+))\}\}/g;
 

@@ -10,7 +10,13 @@ import {
 import { changeTo, type Finding, mapPaths, type Path, quote } from '../../../model/index.js';
 import { decode, explainNewerKubernetes } from '../../../schema/index.js';
 import { nameOf } from '../rule.js';
-import { placeholders, sitePlaceholder, type SiteValue, siteValuesIn } from './placeholders.js';
+import {
+  placeholders,
+  sitePattern,
+  sitePlaceholder,
+  type SiteValue,
+  siteValuesIn,
+} from './placeholders.js';
 
 /** One change to a pool's workload. */
 export type Step = ReplicasStep | ImageStep | PatchStep | MergeStep;
@@ -84,7 +90,9 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
   const { value, findings, fatal } = decode(patch.value, pointer.shape, target);
   const located = (finding: Finding): Finding => under([...path, 'value'], finding);
   const placeholder = source === 'overrider' ? placeholders.overrider : placeholders.tweak;
-  const siteValues = source === 'resource' ? siteValuesIn(value, [...path, 'value']) : [];
+  const text = JSON.stringify(value);
+  const mayHaveSiteValues = source === 'resource' && text.search(sitePattern) >= 0;
+  const siteValues = mayHaveSiteValues ? siteValuesIn(value, [...path, 'value']) : [];
   const unfilled =
     target.openyurt === 'embedded' ? [] : siteValues.map((one) => leftBy(target, one));
   return {
@@ -92,7 +100,7 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
     source,
     path,
     operation: { action: patch.operation, pointer, value },
-    placeholder: JSON.stringify(value).includes(placeholder) ? placeholder : undefined,
+    placeholder: text.includes(placeholder) ? placeholder : undefined,
     siteValues: siteValues.length > 0 ? siteValues : undefined,
     findings: [...unchecked, ...findings.map(located), ...unfilled],
     fatal: fatal[0] ? located(fatal[0]) : unfilled[0],

@@ -20,8 +20,8 @@ export function checkPlaceholders(resource: { readonly kind: string }, context: 
   const hasBraces = (value: unknown): boolean => typeof value === 'string' && value.includes('{{');
   for (const { path, value } of scalarsIn(resource, hasBraces)) {
     const isAuthored = path[0] === 'spec' || path[0] === 'entries';
-    if (!isAuthored) continue;
     const text = String(value);
+    if (!isAuthored || !hasBraces(text.replaceAll(placeholderAt(path) ?? '', ''))) continue;
     const finding =
       unreplaced(text, path) ?? unreplacedSiteValue(text, path) ?? invented(text, path, context);
     if (finding !== undefined) context.report(finding);

@@ -28,7 +28,7 @@ export function runAdmissionRules(
   namedRules: readonly RenderRule[] = [checkPolicies],
 ): void {
   const checksOf = (rules: readonly RenderRule[]): WorkloadCheck[] =>
-    rules.flatMap((rule) => rule(plan, context) ?? []);
+    rules.map((rule) => rule(plan, context)).filter((check) => check !== undefined);
   checkDistinctRenders(plan, checksOf(namelessRules), source, context.report, namesAClass);
   checkDistinctRenders(plan, checksOf(namedRules), source, context.report);
   checkQuotas(plan, context, source);

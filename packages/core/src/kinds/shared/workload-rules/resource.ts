@@ -29,14 +29,14 @@ import { checkAsWebhook } from './webhook.js';
 /** Judges a YurtAppSet, a UnitedDeployment or a YurtAppDaemon. */
 export function checkWorkloadResource(
   stored: WorkloadResource,
-  { previous, report, ...context }: RuleContext<WorkloadResource>,
+  { target, scope, settings, spelling, previous, report }: RuleContext<WorkloadResource>,
 ): void {
   const stale = staleLegacy(stored);
   if (stale) report(stale);
   const { resource, storedPath } = writtenForm(stored);
   const findings = new Findings();
   const old = previous && writtenForm(previous).resource;
-  checkWritten(resource, old, { ...context, report: findings.report });
+  checkWritten(resource, old, { target, scope, settings, spelling, report: findings.report });
   for (const finding of findings.all()) {
     report(storedPath ? mapPaths(finding, storedPath) : finding);
   }
