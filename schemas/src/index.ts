@@ -2,7 +2,7 @@ export { isClean } from './clean.js';
 export type { KindDefinition } from './definition.js';
 export { isDateTime } from './formats.js';
 export type * from './generated/types.js';
-export { definitions, definitionsOf, embeddedKinds, findDefinition } from './kinds/index.js';
+export * from './kinds/index.js';
 export {
   findKubernetesKind,
   type KubernetesKind,

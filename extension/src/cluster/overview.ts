@@ -9,13 +9,11 @@ import {
 } from '@yurt-toolkit/cluster';
 import {
   reportOn,
-  rolloutKinds,
-  RolloutRefusal,
   type RolloutReport,
   rolloutSource,
+  type RolloutState,
   type SteeringAction,
   steerings,
-  type RolloutState,
 } from '@yurt-toolkit/cluster/rollout';
 import {
   assess,
@@ -29,7 +27,8 @@ import {
 } from '@yurt-toolkit/cluster/status';
 import { planNameOf } from '@yurt-toolkit/core/kinds';
 import { type LiveObject, type Rollout, summarizeRollout } from '@yurt-toolkit/core/live';
-import type { Settings } from '@yurt-toolkit/core/model';
+import { Refusal, type Settings } from '@yurt-toolkit/core/model';
+import { isWorkloadKind } from '@yurt-toolkit/schemas';
 
 export interface ResourceOverview {
   readonly health: ResourceHealth;
@@ -89,7 +88,7 @@ async function overviewOf(
   const evidence = new Evidence(snapshot, settings);
   const withRollout = async (health: ResourceHealth): Promise<ResourceOverview> => {
     const { kind, name, namespace = '' } = health;
-    const object = rolloutKinds.includes(kind) ? objectOf(evidence, health) : undefined;
+    const object = isWorkloadKind(kind) ? objectOf(evidence, health) : undefined;
     const unstaged = { health, remark: ownReason(health), actions: [] };
     if (object === undefined || planNameOf(object) === undefined) return unstaged;
     const { stateOf } = await rolloutSource(client, { kind, namespace, name }, settings);
@@ -100,7 +99,7 @@ async function overviewOf(
       const remark = remarkOn(report, state.rollout);
       return { health, report, remark, actions: actionsOn(state) };
     } catch (error) {
-      if (!(error instanceof RolloutRefusal)) throw error;
+      if (!(error instanceof Refusal)) throw error;
       return { ...unstaged, remark: error.message };
     }
   };
@@ -121,7 +120,7 @@ function actionsOn(state: RolloutState): SteeringAction[] {
     try {
       return Object.keys(steerings[action](state).annotations).length > 0;
     } catch (error) {
-      if (error instanceof RolloutRefusal) return false;
+      if (error instanceof Refusal) return false;
       throw error;
     }
   });

@@ -1,5 +1,5 @@
 // The rows of the cluster view: sets, their stages, and their pools.
-import { type PoolReport, rolloutKinds, type StageReport } from '@yurt-toolkit/cluster/rollout';
+import type { PoolReport, StageReport } from '@yurt-toolkit/cluster/rollout';
 import {
   describeTally,
   groupPools,
@@ -15,6 +15,7 @@ import {
 } from '@yurt-toolkit/cluster/status';
 import type { PoolState } from '@yurt-toolkit/core/live';
 import { count, groupBy, quote, quoteSome } from '@yurt-toolkit/core/model';
+import { isWorkloadKind } from '@yurt-toolkit/schemas';
 import type { Content, Icon, Item } from './item.js';
 import type { Overview, ResourceOverview } from './overview.js';
 
@@ -179,7 +180,7 @@ function poolItem(pool: PoolHealth, { subject, reports }: Owner, isAlone: boolea
     isOpen: isAlone && icon === failure,
     subject,
     pool: name,
-    actions: ['source', 'logs', ...(rolloutKinds.includes(subject.kind) ? ['compare'] : [])],
+    actions: ['source', 'logs', ...(isWorkloadKind(subject.kind) ? ['compare'] : [])],
     children: hasTrouble ? notes.map(noteItem) : [],
   };
 }

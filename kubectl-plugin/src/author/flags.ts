@@ -2,10 +2,9 @@
 import { parseSelector } from '@yurt-toolkit/core/kubernetes';
 import { quote, type Settings, UserError } from '@yurt-toolkit/core/model';
 import type { LabelSelector } from '@yurt-toolkit/schemas';
-import { ProjectSettings } from '@yurt-toolkit/workspace';
+import { ProjectSettings, targetFlags } from '@yurt-toolkit/workspace';
 import { absolutePath, readSettingsFile } from '@yurt-toolkit/workspace/disk';
 import type { TargetOptions } from '../definitions/options.js';
-import { targetFlags } from '../input/index.js';
 
 const largestCount = 2 ** 31 - 1;
 

@@ -1,7 +1,6 @@
 import type { ChangedSet } from '@yurt-toolkit/core/author';
-import { UserError } from '@yurt-toolkit/core/model';
+import { titleOf, UserError } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
-import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { sanitize } from '../terminal/index.js';
 
 /** kubectl's line, and under it what that means for the pools. */

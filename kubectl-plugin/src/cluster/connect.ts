@@ -11,11 +11,11 @@ import {
 import { connectionOptions } from '@yurt-toolkit/cluster/connection';
 import type { Settings } from '@yurt-toolkit/core/model';
 import { oldestKubernetes } from '@yurt-toolkit/schemas';
+import { targetFlags } from '@yurt-toolkit/workspace';
 import { version } from '../../../package.json';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import type { ClusterOptions } from '../definitions/cluster-options.js';
 import type { TargetOptions } from '../definitions/options.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { targetFlags } from '../input/index.js';
 import { printError, printNote, printWarning } from '../terminal/index.js';
 
 /** Runs work against the cluster that the flags choose, and then closes every connection. */

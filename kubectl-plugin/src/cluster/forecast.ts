@@ -1,13 +1,7 @@
 // What applying some input does to the pools of a cluster, for `diff` and for `apply`.
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import {
-  contentOf,
-  estimateOf,
-  runSteps,
-  type Step,
-  type StepResult,
-} from '@yurt-toolkit/cluster/apply';
-import { liveEntry, readPlans, readRunning } from '@yurt-toolkit/cluster/facts';
+import { estimateOf, runSteps, type Step, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { liveEntries, readResources, readRunning } from '@yurt-toolkit/cluster/facts';
 import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
 import { analyseObject } from '@yurt-toolkit/core/engine';
 import {
@@ -20,8 +14,9 @@ import {
   type Scope,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
+import { contentOf } from '@yurt-toolkit/core/live';
 import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
-import type { Resource } from '@yurt-toolkit/schemas';
+import { type Resource, workloadKinds } from '@yurt-toolkit/schemas';
 import type { SubmitOptions } from '../definitions/cluster-options.js';
 import { edgexSupplies } from '../input/index.js';
 import { showProgress } from '../terminal/index.js';
@@ -37,7 +32,7 @@ export interface Forecast {
   readonly nodePools: ReadonlySet<string>;
 }
 
-const ownerKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment', 'PlatformAdmin'] as const;
+const ownerKinds = [...workloadKinds, 'PlatformAdmin'] as const;
 const kindsThatBear = new Set([...ownerKinds, 'NodePool', 'YurtAppOverrider', 'RolloutPlan']);
 
 export function bearsOnPools({ source, resource, payload }: Step): boolean {
@@ -86,9 +81,11 @@ export async function forecast(
   const owners = [...objectsOf(input), ...others].flatMap(({ resource }) => resource ?? []);
   const stored = relevant.flatMap(({ step }) => step.live ?? []);
   const isStaged = [...owners, ...stored].some((owner) => planNameOf(owner) !== undefined);
-  const plans = isStaged ? await readPlans(client, input.settings) : [];
+  const plans = isStaged
+    ? await readResources(client, ['RolloutPlan'], [undefined], input.settings)
+    : [];
   const scopeWith = (objects: readonly unknown[]): Scope => {
-    const entries = objects.flatMap((object) => liveEntry(object, input.settings) ?? []);
+    const entries = liveEntries(objects, input.settings);
     const edgex = edgexSupplies(input, objects.filter(isFramework));
     return createScope([...plans, ...others, ...entries], { complete, edgex });
   };

@@ -1,4 +1,3 @@
-import { groupOf } from '@yurt-toolkit/cluster';
 import {
   countStandings,
   describeTally,
@@ -16,7 +15,7 @@ import {
   standingOfPool,
   versionsIn,
 } from '@yurt-toolkit/cluster/status';
-import { count, quoteSome } from '@yurt-toolkit/core/model';
+import { byName, count, cutShort, joinWords, titleOf } from '@yurt-toolkit/core/model';
 import { type Colours, formatTree, sanitize, wrapNames } from '../terminal/index.js';
 
 const tints = { ready: 'green', progressing: 'yellow', stuck: 'red', offline: 'blue' } as const;
@@ -39,18 +38,6 @@ interface Branch {
   readonly standing: Standing;
   readonly cells: readonly string[];
   readonly notes: readonly string[];
-}
-
-export function resourceName({
-  apiVersion,
-  kind,
-  name,
-}: Pick<ResourceHealth, 'apiVersion' | 'kind' | 'name'>): string {
-  return `${kind.toLowerCase()}.${groupOf(apiVersion)}/${name}`;
-}
-
-export function titleOf({ kind, namespace, name }: ResourceHealth): string {
-  return `${kind} ${namespace === undefined ? '' : `${namespace}/`}${name}`;
 }
 
 /** A resource as a tree, with a branch for each pool or group and each reason under its subject. */
@@ -83,7 +70,7 @@ export function formatNodePools(nodePools: readonly ResourceHealth[], layout: La
     reason,
     offline,
   }));
-  pools.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+  pools.sort(byName);
   const { ready, offline } = countStandings(pools);
   const tally = `${ready}/${pools.length} ready${offline > 0 ? `, ${offline} offline` : ''}`;
   const shown = layout.onlyProblems ? pools.filter((pool) => !isWell(pool)) : pools;
@@ -101,7 +88,7 @@ function poolBranch(pool: PoolHealth, isWide: boolean): Branch {
     ? [`${workload.kind} ${workload.name}`, ...podCounts(workload), [...new Set(revisions)].join()]
     : [];
   const cells = [name, standing, ...details, ...(isWide ? [imagesIn(pool)] : [])];
-  return { standing, cells, notes: notesOn(pool).map(sanitize) };
+  return { standing, cells, notes: notesOn(pool) };
 }
 
 function groupBranch(group: PoolGroup): Branch {
@@ -110,13 +97,11 @@ function groupBranch(group: PoolGroup): Branch {
   const names = group.map(({ name }) => name);
   const example = group.some(({ reason }) => reason !== first.reason) ? first.name : undefined;
   const isSingle = group.length === 1;
-  const members = isWell(first)
-    ? [sanitize(quoteSome(names).replaceAll('"', ''))]
-    : wrapNames(names);
+  const members = isWell(first) ? [joinWords(cutShort(names), 'and')] : wrapNames(names);
   return {
     standing,
     cells: [isSingle ? first.name : count(group.length, 'pool'), standing, imagesIn(first)],
-    notes: [...(isSingle ? [] : members), ...notesOn(first, example).map(sanitize)],
+    notes: [...(isSingle ? [] : members), ...notesOn(first, example)],
   };
 }
 

@@ -1,11 +1,10 @@
 // The controller also counts earlier removals, so it may hold one that `apply` took for small.
 import { type ClusterClient, ifReadable } from '@yurt-toolkit/cluster';
 import { type Awaited, pollHealth, type ResourceHealth } from '@yurt-toolkit/cluster/status';
-import type { Settings } from '@yurt-toolkit/core/model';
+import { type Settings, titleOf } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
 import { printError, printWarning } from '../terminal/index.js';
 import type { Forecast } from './forecast.js';
-import { titleOf } from './health.js';
 
 /** The controller waits two seconds for further pools before it removes any. */
 const patienceMilliseconds = 10_000;

@@ -8,6 +8,7 @@ import {
 import {
   type Diagnostic,
   formatPath,
+  getOrMake,
   groupBy,
   type Location,
   type Path,
@@ -56,9 +57,8 @@ export class Remarks {
     const { document, path: start } = place;
     const build = this.builds.find(({ output }) => output.file === document.file);
     if (build) return build.locate(place, path);
-    const locator =
-      this.locators.get(document) ?? new Locator(document, this.analyses.get(document)?.reindented);
-    this.locators.set(document, locator);
+    const reindented = this.analyses.get(document)?.reindented;
+    const locator = getOrMake(this.locators, document, () => new Locator(document, reindented));
     return locator.location(locator.spanOf([...start, ...path]));
   }
 }

@@ -9,9 +9,15 @@ import {
 import { isRemoval, type PoolDiff, type ResourceDiff } from '@yurt-toolkit/core/diff';
 import type { ComponentSet } from '@yurt-toolkit/core/kinds';
 import { componentOf, holdCauses, type HoldReason } from '@yurt-toolkit/core/live';
-import { count, deepEqual, joinWords, runtimeFor, valueAt } from '@yurt-toolkit/core/model';
+import {
+  count,
+  deepEqual,
+  joinWords,
+  runtimeFor,
+  titleOf,
+  valueAt,
+} from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
-import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { printError, printWarning } from '../terminal/index.js';
 import { type Forecast, outcomeOf } from './forecast.js';
 import type { ClusterInput } from './input.js';

@@ -109,7 +109,7 @@ function explainChanges(input: ClusterInput, { steps, remarks }: Plan, asMeant: 
   );
   for (const step of steps) {
     const { source } = step;
-    const name = displayName(step);
+    const name = displayName(step.resource, step.name);
     if (reindented.has(source.place.document)) {
       printWarning(`${name} is taken with its indentation repaired.`);
     }

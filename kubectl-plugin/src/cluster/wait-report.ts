@@ -1,14 +1,15 @@
 // What `apply --wait` says while it waits, and when it ends.
+import { displayName } from '@yurt-toolkit/cluster/apply';
 import type { RolloutReport } from '@yurt-toolkit/cluster/rollout';
 import {
   countStandings,
+  describeTally,
   type Outcome,
   ownReason,
+  podCounts,
   type ResourceHealth,
   standingOf,
   standingOfPool,
-  describeTally,
-  podCounts,
 } from '@yurt-toolkit/cluster/status';
 import { count } from '@yurt-toolkit/core/model';
 import { formatReport } from '../rollout/follow.js';
@@ -24,7 +25,7 @@ import {
   stderr,
   wrapNames,
 } from '../terminal/index.js';
-import { formatHealth, resourceName } from './health.js';
+import { formatHealth } from './health.js';
 
 /** Until then, a controller that has not acted is only taking its turn. */
 const patienceMilliseconds = 10_000;
@@ -106,7 +107,9 @@ export async function reportStages(reports: readonly RolloutReport[]): Promise<b
   for (const report of reports.filter(isOver)) {
     const { name, counts, stages, message } = report;
     const reached = stages.flatMap(({ pools }) => pools).length - counts.offline;
-    await print(`${sanitize(resourceName(report))} ${describeReach(reached, counts.offline)}\n`);
+    await print(
+      `${sanitize(displayName(report, name))} ${describeReach(reached, counts.offline)}\n`,
+    );
     if (counts.offline > 0) printWarning(`${name}: ${message}`);
   }
   const stalled = reports.filter(({ outcome }) => outcome === 'stalled');
@@ -125,7 +128,7 @@ export async function reportStages(reports: readonly RolloutReport[]): Promise<b
 
 /** A resource that was awaited only in pools that it has left may now run nowhere. */
 function describeDone(resource: ResourceHealth): string {
-  const name = sanitize(resourceName(resource));
+  const name = sanitize(displayName(resource, resource.name));
   const { tally, pools } = resource;
   if (tally.unit === 'pools' && tally.total === 0) return `${name} has left those pools\n`;
   const { ready, offline } = countStandings(pools);

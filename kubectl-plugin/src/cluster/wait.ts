@@ -10,9 +10,8 @@ import {
   rollsOut,
 } from '@yurt-toolkit/cluster/status';
 import { planNameOf } from '@yurt-toolkit/core/kinds';
-import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
+import { deepEqual, type Settings, titleOf } from '@yurt-toolkit/core/model';
 import { findDefinition } from '@yurt-toolkit/schemas';
-import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { followStages } from '../rollout/follow.js';
 import { printError, printWarning } from '../terminal/index.js';
@@ -33,13 +32,11 @@ export async function waitForRollouts(
   const applied = results.map(({ step }) => step).filter(rollsOut);
   const all = [...applied, ...affectedResources(forecast)];
   const isStaged = stagedAmong(forecast);
-  const staged = all
-    .filter(isStaged)
-    .map(({ resource, namespace = client.namespace, name }) => ({
-      kind: resource.kind,
-      namespace,
-      name,
-    }));
+  const staged = all.filter(isStaged).map(({ resource, namespace = client.namespace, name }) => ({
+    kind: resource.kind,
+    namespace,
+    name,
+  }));
   const plain = all.filter((address) => !isStaged(address));
   const edited = editedTitles(results);
   warnOfBlindSpots(edited, forecast);

@@ -1,5 +1,4 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import { lastingFailures } from '@yurt-toolkit/cluster/admission';
 import {
   displayName,
   fullName,
@@ -33,7 +32,7 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
     if (typeof submission === 'number') return submission;
 
     const { previews, rehearsed } = await rehearse(client, submission, input, options);
-    const failures = await lastingFailures(rehearsed, pendingChanges(client, input));
+    const failures = await pendingChanges(client, input).lastingFailures(rehearsed);
     if (failures.length > 0) {
       await submission.remarks.showFor(failures);
       const status = explainFailures(failures, submission.isSound);
@@ -121,7 +120,7 @@ async function send(
     results.push(result);
     if (!isApplied(result)) continue;
     await print(
-      `${sanitize(displayName(result.step))} ${result.outcome}${dryRunSuffixes[dryRun]}\n`,
+      `${sanitize(displayName(result.step.resource, result.step.name))} ${result.outcome}${dryRunSuffixes[dryRun]}\n`,
     );
   }
   process.off('SIGINT', interrupt).off('SIGTERM', interrupt);

@@ -1,7 +1,9 @@
-import { contentOf, fullName, type StepResult } from '@yurt-toolkit/cluster/apply';
-import { readWorkloadResources } from '@yurt-toolkit/cluster/facts';
-import { UserError } from '@yurt-toolkit/core/model';
-import { type ObjectChange, titleOf } from '@yurt-toolkit/workspace/comparison';
+import { fullName, type StepResult } from '@yurt-toolkit/cluster/apply';
+import { readResources, shapingKinds } from '@yurt-toolkit/cluster/facts';
+import { contentOf } from '@yurt-toolkit/core/live';
+import { titleOf, UserError } from '@yurt-toolkit/core/model';
+import type { ObjectChange } from '@yurt-toolkit/workspace/comparison';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { explainFailures } from '../cluster/account.js';
 import { withCluster } from '../cluster/connect.js';
 import { bearsOnPools, forecast, outcomeOf, tryOut } from '../cluster/forecast.js';
@@ -11,7 +13,6 @@ import type { DiffOptions } from '../definitions/diff.js';
 import { compareOffline } from '../diff/offline.js';
 import { diffStatus, printComparison, printLiveDiff } from '../diff/report.js';
 import { describeHidden } from '../diff/wording.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { suppliedEntries } from '../input/index.js';
 import { printError } from '../terminal/index.js';
 
@@ -33,7 +34,12 @@ export async function run(paths: string[], options: DiffOptions): Promise<ExitSt
       printError('Nothing was compared, since applying this input would fail.');
       return diffStatus.failed;
     }
-    const readers = await readWorkloadResources(client, homesOfSettings(results), input.settings);
+    const readers = await readResources(
+      client,
+      shapingKinds,
+      homesOfSettings(results),
+      input.settings,
+    );
     const others = [...readers, ...suppliedEntries(input)];
     const { diffs, nodePools } = await forecast(client, input, results, others);
     const comparison = {

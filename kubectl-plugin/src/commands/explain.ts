@@ -1,15 +1,14 @@
 import { isRuleId } from '@yurt-toolkit/core/engine';
 import { UserError } from '@yurt-toolkit/core/model';
 import { explainField } from '@yurt-toolkit/core/schema';
-import { ProjectSettings, unknownRuleMessage } from '@yurt-toolkit/workspace';
+import { ProjectSettings, targetFlags, unknownRuleMessage } from '@yurt-toolkit/workspace';
 import { absolutePath, readSettingsFile } from '@yurt-toolkit/workspace/disk';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import type { ExplainOptions } from '../definitions/explain.js';
 import { clusterFindings, formatClusterFinding } from '../explain/cluster-findings.js';
 import { formatField } from '../explain/field.js';
 import { formatOverview } from '../explain/overview.js';
 import { formatRule } from '../explain/rule.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { targetFlags } from '../input/index.js';
 import { print } from '../terminal/index.js';
 
 export async function run([subject]: string[], options: ExplainOptions): Promise<ExitStatus> {

@@ -1,34 +1,33 @@
 import { resolve } from 'node:path';
-import { type ClusterClient, groupOf } from '@yurt-toolkit/cluster';
-import { contentOf } from '@yurt-toolkit/cluster/apply';
+import { type ClusterClient, isOurs, resourceOf } from '@yurt-toolkit/cluster';
+import { displayName } from '@yurt-toolkit/cluster/apply';
 import {
   checkPlan,
   type Crd,
+  dryRunOnServer,
   type InstallPlan,
   type InstallResult,
-  isOurs,
   mayReconcile,
   planInstall,
   predictInstall,
-  dryRunOnServer,
-  resourceOf,
   runInstall,
   signOf,
 } from '@yurt-toolkit/cluster/install';
+import { contentOf } from '@yurt-toolkit/core/live';
 import { count, UserError } from '@yurt-toolkit/core/model';
 import { buildCrds, buildPlanCrds } from '@yurt-toolkit/schemas/crds';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { runOnCluster } from '../cluster/connect.js';
 import { dryRunSuffixes } from '../cluster/dry-run.js';
 import type { InstallOptions } from '../definitions/install.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { readCrdFiles } from '../install/crd-files.js';
 import { printObjects } from '../reporters/index.js';
 import {
-  sanitize,
   print,
   printError,
   printNote,
   printWarning,
+  sanitize,
   stderr,
   stdout,
 } from '../terminal/index.js';
@@ -116,9 +115,8 @@ async function carryOut(
 }
 
 function describe({ object, outcome, rewritten }: InstallResult): string {
-  const type = `${object.kind.toLowerCase()}.${groupOf(object.apiVersion)}`;
   const detail = rewritten ? ` (${count(rewritten, 'object')} rewritten)` : '';
-  return `${type}/${object.metadata.name} ${outcome}${detail}`;
+  return `${displayName(object, object.metadata.name)} ${outcome}${detail}`;
 }
 
 function explainHold({ object, heldBy }: InstallResult): void {

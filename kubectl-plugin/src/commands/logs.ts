@@ -11,10 +11,9 @@ import {
   select,
   type Subject,
 } from '@yurt-toolkit/cluster/status';
-import { quote, quoteSome, Refusal, suggestOr, UserError } from '@yurt-toolkit/core/model';
+import { quote, quoteSome, Refusal, suggestOr, titleOf, UserError } from '@yurt-toolkit/core/model';
 import type { ExitStatus } from '../cli/exit-status.js';
 import { clusterSettings, runOnCluster, whileConnected } from '../cluster/connect.js';
-import { titleOf } from '../cluster/health.js';
 import { LogPrinter, type LogSource } from '../cluster/logs.js';
 import type { LogsOptions } from '../definitions/logs.js';
 import { printNote, printWarning } from '../terminal/index.js';

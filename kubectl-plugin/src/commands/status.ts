@@ -13,12 +13,11 @@ import {
   type Snapshot,
   type Subject,
 } from '@yurt-toolkit/cluster/status';
-import { count, deepEqual, quote, suggestOr } from '@yurt-toolkit/core/model';
+import { count, deepEqual, quote, suggestOr, titleOf } from '@yurt-toolkit/core/model';
+import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { clusterSettings, runOnCluster, whileConnected } from '../cluster/connect.js';
-import { titleOf } from '../cluster/health.js';
 import { formatStatus, type StatusReport } from '../cluster/status-report.js';
 import type { StatusOptions } from '../definitions/status.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import {
   print,
   printError,

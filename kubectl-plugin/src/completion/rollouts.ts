@@ -1,8 +1,8 @@
 import { newestServed } from '@yurt-toolkit/cluster';
-import { rolloutKinds } from '@yurt-toolkit/cluster/rollout';
 import { parseSubjects } from '@yurt-toolkit/cluster/status';
-import { UserError } from '@yurt-toolkit/core/model';
 import { isDnsSubdomain } from '@yurt-toolkit/core/kubernetes';
+import { UserError } from '@yurt-toolkit/core/model';
+import { workloadKinds } from '@yurt-toolkit/schemas';
 import type { Candidate } from '../cli/completer.js';
 import { withCluster } from '../cluster/connect.js';
 import type { ClusterOptions } from '../definitions/cluster-options.js';
@@ -17,7 +17,7 @@ export async function rolloutSubjects(
 ): Promise<Candidate[]> {
   const [word = '', name] = typed.split('/');
   if (name === undefined) {
-    return rolloutKinds.map((kind) => ({ value: `${kind.toLowerCase()}/`, partial: true }));
+    return workloadKinds.map((kind) => ({ value: `${kind.toLowerCase()}/`, partial: true }));
   }
   try {
     const [subject] = parseSubjects([word]);

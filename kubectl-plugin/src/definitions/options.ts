@@ -16,7 +16,7 @@ export interface InputOptions {
   readonly policy?: readonly string[];
 }
 
-/** As typed. `targetFlags` in `input/` turns them into versions. */
+/** As typed. `targetFlags` turns them into versions. */
 export interface TargetOptions {
   readonly openyurtVersion?: string;
   readonly kubernetesVersion?: string;

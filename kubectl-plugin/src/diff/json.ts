@@ -1,4 +1,4 @@
-import { titleOf } from '@yurt-toolkit/workspace/comparison';
+import { titleOf } from '@yurt-toolkit/core/model';
 import { JsonList, toJsonLine } from '../reporters/json-list.js';
 import { toEntry } from '../reporters/json.js';
 import type { Comparison } from './comparison.js';

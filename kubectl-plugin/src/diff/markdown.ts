@@ -1,6 +1,6 @@
 import { verbFor } from '@yurt-toolkit/core/diff';
-import { backticksAround, codeSpan, count } from '@yurt-toolkit/core/model';
-import { withEnvironment, titleOf } from '@yurt-toolkit/workspace/comparison';
+import { backticksAround, codeSpan, count, titleOf } from '@yurt-toolkit/core/model';
+import { withEnvironment } from '@yurt-toolkit/workspace/comparison';
 import { sanitize } from '../terminal/index.js';
 import type { Comparison } from './comparison.js';
 import { groupPools, listPools, type PoolGroup } from './groups.js';

@@ -7,8 +7,7 @@ import {
   type PoolDiff,
   type ResourceDiff,
 } from '@yurt-toolkit/core/diff';
-import { groupBy, quoteSome } from '@yurt-toolkit/core/model';
-import { titleOf } from '@yurt-toolkit/workspace/comparison';
+import { groupBy, quoteSome, titleOf } from '@yurt-toolkit/core/model';
 import { colours, sanitize, wrapNames } from '../terminal/index.js';
 import { groupPools, scaleOf } from './groups.js';
 import { describeStaging } from './stages.js';

@@ -1,8 +1,8 @@
 // Changed ConfigMaps and Secrets that running pods will not see.
 import { type ChangedSettings, type PoolDiff, readsOnlyAtStart } from '@yurt-toolkit/core/diff';
 import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
-import { count, joinWords, ownValue, textAt } from '@yurt-toolkit/core/model';
-import { type ObjectChange, titleOf, withEnvironment } from '@yurt-toolkit/workspace/comparison';
+import { count, cutShort, joinWords, ownValue, textAt, titleOf } from '@yurt-toolkit/core/model';
+import { type ObjectChange, withEnvironment } from '@yurt-toolkit/workspace/comparison';
 import type { Comparison } from './comparison.js';
 import { valuesOf } from './secrets.js';
 
@@ -32,9 +32,8 @@ export function unreadSettings({ objects, resources }: Comparison): string[] {
     const stale = pools.filter((pool) => missedBy(pool).length > 0);
     if (stale.length === 0) return [];
     const missed = [...new Set(stale.flatMap(missedBy))].map(({ kind, name }) => `${kind} ${name}`);
-    const named = missed.length > 3 ? [...missed.slice(0, 3), `${missed.length - 3} more`] : missed;
     const title = withEnvironment(titleOf(resource), diff);
-    return `The change to ${joinWords(named, 'and')} will not reach the running pods of ${title} in ${count(stale.length, 'pool')}, which read it only when they start. After you apply it, run "${restartCommand(stale, pools, namespace)}".`;
+    return `The change to ${joinWords(cutShort(missed, 3), 'and')} will not reach the running pods of ${title} in ${count(stale.length, 'pool')}, which read it only when they start. After you apply it, run "${restartCommand(stale, pools, namespace)}".`;
   });
 }
 

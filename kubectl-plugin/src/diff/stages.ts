@@ -1,6 +1,6 @@
 // How a RolloutPlan spreads a resource's restarts, in each format of `diff`.
 import type { ResourceDiff, Staging } from '@yurt-toolkit/core/diff';
-import { quoteSome } from '@yurt-toolkit/core/model';
+import { cutShort, joinWords } from '@yurt-toolkit/core/model';
 import { describeLeastTime, describeStage } from '../rollout/outline.js';
 
 /** A sentence, and then a line for each stage. `name` makes a user's word safe for the format. */
@@ -11,7 +11,7 @@ export function describeStaging(
   if (staging === undefined) return [];
   const stages = staging.outline?.stages.filter(({ pools }) => pools.length > 0) ?? [];
   const lines = stages.map((stage, index) => {
-    const pools = name(quoteSome(stage.pools).replaceAll('"', ''));
+    const pools = name(joinWords(cutShort(stage.pools), 'and'));
     return `${index + 1}. ${name(stage.name)}: ${describeStage(stage)} (${pools})`;
   });
   return [leadOf(staging, `the plan ${name(staging.plan)}`), ...lines];

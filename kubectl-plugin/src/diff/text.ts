@@ -1,4 +1,5 @@
-import { withEnvironment, titleOf } from '@yurt-toolkit/workspace/comparison';
+import { titleOf } from '@yurt-toolkit/core/model';
+import { withEnvironment } from '@yurt-toolkit/workspace/comparison';
 import { colours, sanitize } from '../terminal/index.js';
 import type { Comparison } from './comparison.js';
 import { groupPools, listPools } from './groups.js';

@@ -1,7 +1,7 @@
 import { headline, isRemoval } from '@yurt-toolkit/core/diff';
 import { describeRelease, holdCauses } from '@yurt-toolkit/core/live';
-import { count, type Diagnostic, quoteSome } from '@yurt-toolkit/core/model';
-import { withEnvironment, titleOf } from '@yurt-toolkit/workspace/comparison';
+import { count, type Diagnostic, quoteSome, titleOf } from '@yurt-toolkit/core/model';
+import { withEnvironment } from '@yurt-toolkit/workspace/comparison';
 import { reportedPath } from '../reporters/reporter.js';
 import { changesPools, type Comparison } from './comparison.js';
 import { unreadSettings } from './settings.js';

@@ -1,12 +1,5 @@
 export { checkInput, scopeInputsOf, validateInput } from './check.js';
-export {
-  edgexSupplies,
-  type Input,
-  openInput,
-  type OpenOptions,
-  suppliedEntries,
-  targetFlags,
-} from './open.js';
+export { edgexSupplies, type Input, openInput, type OpenOptions, suppliedEntries } from './open.js';
 export { openRepository } from './project.js';
 export { usableResources } from './resources.js';
 export { StandardInput } from './source.js';

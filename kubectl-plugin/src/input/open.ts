@@ -1,7 +1,6 @@
 import type { FileSummary, Source } from '@yurt-toolkit/core/engine';
 import type { EdgexCatalogue, EdgexSources, ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
-import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import {
   type CheckOptions,
   kustomizationIn,
@@ -10,6 +9,7 @@ import {
   ProjectSettings,
   type Request,
   type SettingsReader,
+  targetFlags,
 } from '@yurt-toolkit/workspace';
 import {
   absolutePath,
@@ -135,15 +135,4 @@ export function edgexSupplies(
   frameworks: readonly unknown[] = [],
 ): EdgexSources {
   return { catalogue, frameworks: [...(live?.edgex?.frameworks ?? []), ...frameworks] };
-}
-
-/** The versions that flags set. A flag that was not given has no key. */
-export function targetFlags(options: TargetOptions): Partial<Settings> {
-  const { openyurtVersion, kubernetesVersion } = options;
-  return {
-    ...(openyurtVersion !== undefined && { openyurt: parseOpenYurtVersion(openyurtVersion) }),
-    ...(kubernetesVersion !== undefined && {
-      kubernetes: parseKubernetesVersion(kubernetesVersion),
-    }),
-  };
 }

@@ -1,6 +1,6 @@
 import { builtIn } from '@yurt-toolkit/cluster';
-import { contentOf } from '@yurt-toolkit/cluster/apply';
 import { type Crd, crdsInBackup } from '@yurt-toolkit/cluster/install';
+import { contentOf } from '@yurt-toolkit/core/live';
 import { count, isObject, type SourceDocument, textAt, UserError } from '@yurt-toolkit/core/model';
 import { unpackLists } from '@yurt-toolkit/core/schema';
 import { LineIndex, readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';

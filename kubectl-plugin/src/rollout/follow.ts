@@ -7,7 +7,7 @@ import {
   type RolloutSubject,
   type StageReport,
 } from '@yurt-toolkit/cluster/rollout';
-import { count, type Settings } from '@yurt-toolkit/core/model';
+import { count, type Settings, titleOf } from '@yurt-toolkit/core/model';
 import { whileConnected } from '../cluster/connect.js';
 import {
   type Colours,
@@ -58,22 +58,22 @@ function drawInPlace(reports: readonly RolloutReport[]): void {
 function logWriter(): (reports: readonly RolloutReport[]) => void {
   const said = new Map<string, { message: string; counts: string; at: number }>();
   return (reports) => {
-    for (const { kind, namespace, name, message, ...report } of reports) {
-      const key = [kind, namespace, name].join();
-      const last = said.get(key);
+    for (const report of reports) {
+      const { name, message } = report;
+      const last = said.get(titleOf(report));
       const now = { message, counts: describeCounts(report), at: performance.now() };
       const isDue = last && now.counts !== last.counts && now.at - last.at >= countsMilliseconds;
       if (message === last?.message && !isDue) continue;
       printNote(sanitize(`${name}: ${message} Pools: ${now.counts}.`));
-      said.set(key, now);
+      said.set(titleOf(report), now);
     }
   };
 }
 
 export function formatReport(report: RolloutReport, colours: Colours): string {
-  const { kind, namespace = '', name, plan, revision, outcome, message, stages } = report;
+  const { plan, revision, outcome, message, stages } = report;
   const heading = [
-    colours.bold(sanitize(`${kind} ${namespace}/${name}`)),
+    colours.bold(sanitize(titleOf(report))),
     colours[tints[outcome]](outcome.replace('-', ' ')),
     plan !== undefined && `plan ${sanitize(plan)}`,
     revision !== undefined && colours.dim(`revision ${sanitize(revision)}`),

@@ -36,7 +36,7 @@ export async function printResult(
   if (output === 'json') {
     await print(toJson({ ...identityOf(state), outcome, message: effect, dryRun, ...details }));
   } else {
-    const name = displayName({ resource: state.api, name: state.object.metadata.name });
+    const name = displayName(state.api, state.object.metadata.name);
     await print(`${sanitize(name)} ${outcome}${dryRunSuffixes[dryRun]}\n`);
     if (effect) printNote(effect);
   }

@@ -1,9 +1,10 @@
 // Which resources a command of `rollout` is about, and how it goes through them.
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import { rolloutKinds, RolloutRefusal, type RolloutSubject } from '@yurt-toolkit/cluster/rollout';
+import type { RolloutSubject } from '@yurt-toolkit/cluster/rollout';
 import { parseSubjects } from '@yurt-toolkit/cluster/status';
 import { analyseFile } from '@yurt-toolkit/core/engine';
-import { quote, type Settings, UserError } from '@yurt-toolkit/core/model';
+import { quote, Refusal, type Settings, UserError } from '@yurt-toolkit/core/model';
+import { isWorkloadKind } from '@yurt-toolkit/schemas';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { clusterSettings, runOnCluster } from '../cluster/connect.js';
 import type { RolloutOptions } from '../definitions/rollout.js';
@@ -42,14 +43,14 @@ export async function forEachSubject(
 }
 
 function reportRefusal(error: unknown): ExitStatus {
-  if (!(error instanceof RolloutRefusal)) throw error;
+  if (!(error instanceof Refusal)) throw error;
   printError(error.message);
   return exitStatus.refused;
 }
 
 function namedIn(args: readonly string[]): Named[] {
   return parseSubjects(args).map(({ definition: { kind }, name }) => {
-    if (!rolloutKinds.includes(kind)) {
+    if (!isWorkloadKind(kind)) {
       throw new UserError(
         `A ${kind} has no rollout of its own. Name a YurtAppSet or a YurtAppDaemon.`,
       );
@@ -72,7 +73,7 @@ async function namedInFiles(options: RolloutOptions): Promise<Named[]> {
       );
     })
     .flatMap(({ resource }): Named[] => {
-      if (resource === undefined || !rolloutKinds.includes(resource.kind)) return [];
+      if (resource === undefined || !isWorkloadKind(resource.kind)) return [];
       const { name = '', namespace } = resource.metadata;
       return [{ kind: resource.kind, name, namespace: namespace || undefined }];
     });

@@ -43,6 +43,7 @@ export {
   ProjectSettings,
   type SettingsReader,
   settingsReader,
+  targetFlags,
 } from './settings/project-settings.js';
 export {
   environmentKeys,

@@ -41,6 +41,21 @@ export const embeddedKinds: readonly Kind[] = [
   'PlatformAdmin',
 ];
 
+/** The kinds that make a workload for each of their pools. */
+export const workloadKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as const;
+
+export function isWorkloadKind(kind: string): boolean {
+  return workloadKinds.some((one) => one === kind);
+}
+
+/** The newest version of the kind that `KIND`, `KIND.GROUP` or `KIND/NAME` names, as kubectl reads it. */
+export function kindNamedBy(typed: string): KindDefinition | undefined {
+  const [word = ''] = typed.toLowerCase().split(/[./]/);
+  return definitions.findLast(({ kind, plural, shortNames }) =>
+    [kind.toLowerCase(), plural, ...shortNames].includes(word),
+  );
+}
+
 const byKind = new Map<string, KindDefinition[]>();
 for (const definition of definitions) {
   byKind.set(definition.kind, [...definitionsOf(definition.kind), definition]);

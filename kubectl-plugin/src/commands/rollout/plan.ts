@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readRollout, stagedRollout } from '@yurt-toolkit/cluster/rollout';
-import { kindNamedBy } from '@yurt-toolkit/cluster/status';
+import { hasHealth } from '@yurt-toolkit/cluster/status';
 import {
   findPlan,
   isRenderable,
@@ -12,9 +12,9 @@ import {
   type WorkloadResource,
 } from '@yurt-toolkit/core/kinds';
 import { outlineOf, type Rollout, rolloutOf } from '@yurt-toolkit/core/live';
-import { quote } from '@yurt-toolkit/core/model';
+import { quote, titleOf } from '@yurt-toolkit/core/model';
+import { kindNamedBy } from '@yurt-toolkit/schemas';
 import { scopeFinder } from '@yurt-toolkit/workspace';
-import { titleOf } from '@yurt-toolkit/workspace/comparison';
 import { type ExitStatus, exitStatus } from '../../cli/exit-status.js';
 import { withCluster } from '../../cluster/connect.js';
 import { withNamespaces } from '../../cluster/consult.js';
@@ -37,7 +37,8 @@ import {
 
 export function run(args: string[], options: RolloutPlanOptions): Promise<ExitStatus> {
   const [first] = args;
-  const isName = first !== undefined && !existsSync(first) && kindNamedBy(first) !== undefined;
+  const isName =
+    first !== undefined && !existsSync(first) && hasHealth(kindNamedBy(first)?.kind ?? '');
   if (!isName) return planFiles(args, options);
   return forEachSubject(args, options, async ({ client, subject, settings }) => {
     const state = await readRollout(client, subject, settings);

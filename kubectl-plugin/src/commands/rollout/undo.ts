@@ -6,14 +6,13 @@ import {
   isPaused,
   planUndo,
   readRollout,
-  RolloutRefusal,
   type RolloutState,
   undo,
   type Undo,
 } from '@yurt-toolkit/cluster/rollout';
 import { headline, isRemoval } from '@yurt-toolkit/core/diff';
 import { poolOfWorkload } from '@yurt-toolkit/core/live';
-import { quote, quoteSome, runtimeName } from '@yurt-toolkit/core/model';
+import { quote, quoteSome, Refusal, runtimeName } from '@yurt-toolkit/core/model';
 import { type ExitStatus, exitStatus } from '../../cli/exit-status.js';
 import type { UndoOptions } from '../../definitions/rollout.js';
 import { carryOut, printResult } from '../../rollout/result.js';
@@ -54,7 +53,7 @@ function checkRemovals(
 ): string[] {
   const losing = (diff?.pools ?? []).filter(isRemoval).map(({ pool }) => pool);
   if (losing.length === 0 || options.allowRemoval) return losing;
-  throw new RolloutRefusal(
+  throw new Refusal(
     `Nothing was undone: revision ${to.revision} of ${title} would delete volume claims, with their data, in ${quoteSome(losing)}. If you mean it, add --allow-removal.`,
   );
 }

@@ -1,6 +1,6 @@
 import type { Workload } from '@yurt-toolkit/core/kinds';
 import { type Pod, podOf, withValue } from '@yurt-toolkit/core/kubernetes';
-import { quote } from '@yurt-toolkit/core/model';
+import { getOrMake, quote } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import type { ApiResource } from '../api/objects.js';
@@ -54,8 +54,7 @@ export class DryRuns {
 
     const parent = workload.admitted ?? sent;
     const key = `${owner} ${likenessOf(render, parent.spec?.template ?? {})}`;
-    const pod = this.pods.get(key) ?? this.create(builtIn.pods, podOf(parent));
-    this.pods.set(key, pod);
+    const pod = getOrMake(this.pods, key, () => this.create(builtIn.pods, podOf(parent)));
     return { workload, pod: await pod };
   }
 

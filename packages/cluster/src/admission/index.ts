@@ -1,3 +1,2 @@
 export { PendingChanges } from './pending.js';
-export { lastingFailures } from './rehearsal.js';
 export { reviewOnCluster } from './review.js';

@@ -49,7 +49,7 @@ export function observeRefusal(error: ClusterError, suspects: Suspects): Observa
   const byPath = groupBy(faults.length > 0 ? faults : complaints, ({ path }) => [formatPath(path)]);
   return Array.from(byPath.values(), (same) => {
     const message = `${subject}: ${same.map(({ words }) => sentence(words)).join(' ')}`;
-    return { rule, path: same[0]?.path ?? [], topic: subject, message, repeats };
+    return { rule, path: same[0].path, topic: subject, message, repeats };
   });
 }
 
@@ -85,13 +85,12 @@ export function atTheirCauses(
   const groups = groupBy(moved, ({ owner, rule, path, topic }) => [
     `${owner} ${rule} ${formatPath(path)} ${topic}`,
   ]);
-  return [...groups.values()].flatMap((group) => {
+  return Array.from(groups.values(), (group) => {
+    const [first] = group;
     const names = [...new Set(group.map(({ pool }) => pool))];
-    return group.slice(0, 1).map((first) => {
-      if (names.length === pools.length && first.rule !== 'no-node-fits') return first;
-      const noun = names.length === 1 ? 'pool' : 'pools';
-      return { ...first, message: `In ${noun} ${quoteSome(names)}: ${first.message}` };
-    });
+    if (names.length === pools.length && first.rule !== 'no-node-fits') return first;
+    const noun = names.length === 1 ? 'pool' : 'pools';
+    return { ...first, message: `In ${noun} ${quoteSome(names)}: ${first.message}` };
   });
 }
 

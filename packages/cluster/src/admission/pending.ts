@@ -1,14 +1,14 @@
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import { matchesSelector } from '@yurt-toolkit/core/kubernetes';
-import { mapAt, quote, type Settings, textAt, valueAt } from '@yurt-toolkit/core/model';
+import { getOrMake, mapAt, quote, type Settings, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { LabelSelector } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { type ApiResource, groupOf, isOpenYurtGroup } from '../api/objects.js';
 import { planApply } from '../apply/plan.js';
-import { writeStep } from '../apply/write.js';
-import { ifReadable } from '../errors/errors.js';
-import { refuserIn } from '../errors/refuser.js';
+import { type StepResult, writeStep } from '../apply/write.js';
+import { ifReadable, isGeneral } from '../errors/errors.js';
+import { isMalformed, refuserIn, refusesDryRuns } from '../errors/refuser.js';
 import type { LiveObjects } from '../facts/live-objects.js';
 
 /** What the server said about an object in a dry run. */
@@ -49,13 +49,25 @@ export class PendingChanges {
     return undefined;
   }
 
+  /** Of the results of a dry run, the failures that the real run would meet too. */
+  async lastingFailures(results: readonly StepResult[]): Promise<StepResult[]> {
+    const lasting: StepResult[] = [];
+    for (const result of results) {
+      const { step, error } = result;
+      if (error === undefined || refusesDryRuns(error)) continue;
+      const objection = { ...step, message: error.message, isMalformed: isMalformed(error) };
+      if (isGeneral(error) || !(await this.cureFor(objection))) lasting.push(result);
+    }
+    return lasting;
+  }
+
   /** Whether the input changes the Namespace itself, or one of its LimitRanges or quotas. */
   changesRulesOf(namespace: string): Promise<boolean> {
     const isRule = ({ value }: PlacedObject): boolean =>
       kindOf(value) === 'Namespace'
         ? nameOf(value) === namespace
         : /^(LimitRange|ResourceQuota)$/.test(kindOf(value)) && this.homeOf(value) === namespace;
-    return remember(this.changedRules, namespace, async () => {
+    return getOrMake(this.changedRules, namespace, async () => {
       const rules = this.input.filter(isRule);
       return (await Promise.all(rules.map((rule) => this.changes(rule)))).includes(true);
     });
@@ -93,7 +105,7 @@ export class PendingChanges {
 
   /** Only the server knows its defaults, and which fields an apply would take away. */
   private changes(object: PlacedObject): Promise<boolean> {
-    return remember(this.changed, object, async () => {
+    return getOrMake(this.changed, object, async () => {
       const { client, settings, live } = this;
       const options = { settings, live, enforceNamespace: false, asMeant: false, restore: true };
       const [step] = (await planApply(client, [object], options)).steps;
@@ -105,17 +117,11 @@ export class PendingChanges {
 
   private paramRefOf(name: string | undefined): Promise<unknown> | undefined {
     if (!name) return undefined;
-    return remember(this.parameters, name, async () => {
+    return getOrMake(this.parameters, name, async () => {
       const binding = await ifReadable(this.client.get(builtIn.policyBindings, { name }));
       return valueAt(binding, ['spec', 'paramRef']);
     });
   }
-}
-
-function remember<K, V>(answers: Map<K, V>, key: K, ask: () => V): V {
-  const answer = answers.get(key) ?? ask();
-  answers.set(key, answer);
-  return answer;
 }
 
 function isParameter(value: unknown, paramRef: unknown): boolean {

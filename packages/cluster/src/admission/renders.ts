@@ -8,7 +8,7 @@ import {
   type ScopeEntry,
   type Workload,
 } from '@yurt-toolkit/core/kinds';
-import { groupBy, type Path, type Place } from '@yurt-toolkit/core/model';
+import { type Group, groupBy, type Path, type Place } from '@yurt-toolkit/core/model';
 import type { Target } from '@yurt-toolkit/schemas';
 import { namePath } from '../apply/step.js';
 import { isUsableName } from '../facts/live-objects.js';
@@ -37,7 +37,7 @@ export interface Renders {
   readonly overrider: Place | undefined;
   readonly pools: readonly string[];
   /** In each list, the workloads differ only in values that are their pool's name. */
-  readonly alike: readonly (readonly [PoolRender, ...PoolRender[]])[];
+  readonly alike: readonly Group<PoolRender>[];
 }
 
 /** What an object of the input makes pools run. */
@@ -60,8 +60,7 @@ export function rendersOf(object: PlacedObject, scope: Scope): Renders | undefin
     };
     return { pool, workload, causeOf };
   });
-  const groups = groupBy(renders, (render) => [likenessOf(render)]);
-  const alike = [...groups.values()] as unknown as Renders['alike'];
+  const alike = [...groupBy(renders, (render) => [likenessOf(render)]).values()];
   return { target, scope, namespace, fallback, overrider: overrider?.place, pools, alike };
 }
 

@@ -1,7 +1,7 @@
 // Asks a cluster what no rule can know: whether it would admit each workload, and place its pods.
 import type { PlacedObject, Review } from '@yurt-toolkit/core/engine';
 import { identify, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
-import { type Finding, groupBy, type Path } from '@yurt-toolkit/core/model';
+import { type Finding, getOrMake, type Group, groupBy, type Path } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import type { ClusterClient } from '../api/client.js';
 import { concurrency } from '../facts/live-objects.js';
@@ -55,7 +55,7 @@ export async function reviewOnCluster(
     if (dryRuns && !object.ours) await queue.add(() => newFields.askAbout(object));
     if (renders === undefined || renders.alike.length === 0) return;
     const { scope, namespace, alike, fallback } = renders;
-    const ask = ([first]: Renders['alike'][number]): Promise<Verdict> =>
+    const ask = ([first]: Group<PoolRender>): Promise<Verdict> =>
       queue.add(() => server.judge(first, fallback.owner));
     const [live, ...verdicts] = await Promise.all([
       (listing ??= listNodes(client)),
@@ -66,8 +66,7 @@ export async function reviewOnCluster(
     if (isFalse && !(await pending.changesRulesOf(namespace))) {
       overruled.set(`${object.place.document.file} ${fallback.owner}`, isFalse);
     }
-    const nodes = nodesByScope.get(scope) ?? new Nodes(live ?? [], scope, stored);
-    nodesByScope.set(scope, nodes);
+    const nodes = getOrMake(nodesByScope, scope, () => new Nodes(live ?? [], scope, stored));
     for (const one of atTheirCauses(observe(renders, verdicts, nodes), renders)) {
       const file = (one.owner === fallback.owner ? object.place : renders.overrider)?.document.file;
       observed.push({ ...one, file: file ?? '' });

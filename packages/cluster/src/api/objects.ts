@@ -33,10 +33,6 @@ export function keyOf({ metadata }: LiveObject): string {
   return keyText(metadata);
 }
 
-export function describeObject(object: LiveObject): string {
-  return `${object.kind} ${keyOf(object)}`;
-}
-
 export function withoutManagedFields(object: LiveObject): LiveObject {
   const metadata = { ...object.metadata };
   delete metadata.managedFields;

@@ -1,4 +1,3 @@
-export { contentOf } from '@yurt-toolkit/core/live';
 export { confirmRemoval, withdrawConfirmation } from './confirmation.js';
 export { type Plan, planApply } from './plan.js';
 export { estimateOf } from './predecessors.js';

@@ -4,9 +4,9 @@ import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { harmOfCrdChange } from './crd-change.js';
 import { Kinds } from './kinds.js';
-import { type PlanOptions, prepare, type Prepared } from './prepare.js';
+import { type PlanOptions, prepare } from './prepare.js';
 import { isStale, requiredVersion, staleRemark } from './staleness.js';
-import { errorAt, fullName, namePath, type Remark, type Step } from './step.js';
+import { errorAt, fullName, namePath, type Prepared, type Remark, type Step } from './step.js';
 
 export interface Plan {
   readonly steps: readonly Step[];

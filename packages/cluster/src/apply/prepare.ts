@@ -12,9 +12,9 @@ import {
 } from '@yurt-toolkit/core/model';
 import type { ApiResource } from '../api/objects.js';
 import { describeUnserved } from '../errors/status.js';
-import { type Address, isUsableName, type LiveObjects } from '../facts/live-objects.js';
+import { isUsableName, type LiveObjects } from '../facts/live-objects.js';
 import type { Kinds } from './kinds.js';
-import { errorAt, namePath, type Payload, type Remark } from './step.js';
+import { errorAt, namePath, type Prepared, type Remark } from './step.js';
 
 export interface PlanOptions {
   readonly settings: Settings;
@@ -32,11 +32,6 @@ interface Preparation extends PlanOptions {
   /** For objects that name none. */
   readonly namespace: string;
   readonly report: (remark: Remark) => void;
-}
-
-export interface Prepared extends Address {
-  readonly source: PlacedObject;
-  readonly payload: Payload;
 }
 
 type Fields = Record<string, unknown>;

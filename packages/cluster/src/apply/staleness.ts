@@ -1,8 +1,7 @@
 // A manifest that names a resourceVersion applies only to that version, as with kubectl.
 import { contentOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, textAt } from '@yurt-toolkit/core/model';
-import type { Prepared } from './prepare.js';
-import { errorAt, type Remark, type Step } from './step.js';
+import { errorAt, type Prepared, type Remark, type Step } from './step.js';
 
 const versionPath = ['metadata', 'resourceVersion'];
 

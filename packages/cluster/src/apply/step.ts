@@ -1,7 +1,7 @@
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Path } from '@yurt-toolkit/core/model';
-import { groupOf, type ObjectKey } from '../api/objects.js';
+import { type ApiResource, groupOf, type ObjectKey } from '../api/objects.js';
 import type { Address } from '../facts/live-objects.js';
 
 export const fieldManager = 'kubectl-yurt';
@@ -13,9 +13,12 @@ export interface Payload {
 }
 
 /** One object of the input, ready to be sent. */
-export interface Step extends Address {
+export interface Prepared extends Address {
   readonly source: PlacedObject;
   readonly payload: Payload;
+}
+
+export interface Step extends Prepared {
   readonly live: LiveObject | undefined;
   /** The version of the stored object that the manifest was made from, if that must still hold. */
   readonly resourceVersion: string | undefined;
@@ -37,13 +40,15 @@ export function errorAt(source: PlacedObject, rule: string, path: Path, message:
 }
 
 /** As kubectl names an object: `deployment.apps/web`. */
-export function displayName({ resource, name }: Address): string {
-  const group = groupOf(resource.apiVersion);
-  return `${resource.kind.toLowerCase()}${group && `.${group}`}/${name}`;
+export function displayName(
+  { apiVersion, kind }: Pick<ApiResource, 'apiVersion' | 'kind'>,
+  name = '',
+): string {
+  const group = groupOf(apiVersion);
+  return `${kind.toLowerCase()}${group && `.${group}`}/${name}`;
 }
 
 /** With its namespace: `deployment.apps/web in default`. */
-export function fullName(address: Address): string {
-  const { namespace } = address;
-  return namespace === undefined ? displayName(address) : `${displayName(address)} in ${namespace}`;
+export function fullName({ resource, name, namespace }: Address): string {
+  return displayName(resource, name) + (namespace === undefined ? '' : ` in ${namespace}`);
 }

@@ -1,7 +1,14 @@
 import { hasStatus, type LiveObject } from '@yurt-toolkit/core/live';
 import { migratedKindOf } from '@yurt-toolkit/core/migrate';
-import { count, numberAt, quoteSome, runtimeFor } from '@yurt-toolkit/core/model';
-import { definitionsOf, releaseOf, type Runtime } from '@yurt-toolkit/schemas';
+import {
+  count,
+  type Group,
+  groupBy,
+  numberAt,
+  quoteSome,
+  runtimeFor,
+} from '@yurt-toolkit/core/model';
+import { definitionsOf, isWorkloadKind, releaseOf, type Runtime } from '@yurt-toolkit/schemas';
 import { crdNameOf } from '../api/crd-spec.js';
 import { keyOf } from '../api/objects.js';
 import { hasLapsed, isHeld, mayRun } from '../target/leases.js';
@@ -17,11 +24,8 @@ type Cause = Pick<Problem, 'message' | 'repair'>;
 interface KindGroup {
   readonly kind: string;
   readonly subject: string;
-  readonly objects: readonly LiveObject[];
+  readonly objects: Group<LiveObject>;
 }
-
-/** The kinds whose status tells whether a controller has seen their spec. */
-const observedKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
 
 /** What `migrate` must see beside a kind: subjects and overriders go together, and taints count. */
 const companions = new Map([
@@ -37,11 +41,13 @@ export function checkControllers(examination: Examination): Problem[] {
 }
 
 export function groupsByKind(examination: Examination): KindGroup[] {
-  return [...new Set(examination.objects.map(({ kind }) => kind))].map((kind) => {
-    const objects = examination.objects.filter((object) => object.kind === kind);
-    const subject = `${count(objects.length, kind)}: ${quoteSome(objects.map(keyOf))}`;
-    return { kind, subject, objects };
-  });
+  return Array.from(
+    groupBy(examination.objects, ({ kind }) => [kind]),
+    ([kind, objects]) => {
+      const subject = `${count(objects.length, kind)}: ${quoteSome(objects.map(keyOf))}`;
+      return { kind, subject, objects };
+    },
+  );
 }
 
 /** Why a runtime has nothing to act on a kind with, if so. */
@@ -131,5 +137,6 @@ function whyIdle(
 function isUnobserved(object: LiveObject): boolean {
   if (object.kind === 'PlatformAdmin') return !hasStatus(object);
   const observed = numberAt(object, ['status', 'observedGeneration']);
-  return observedKinds.includes(object.kind) && observed !== object.metadata.generation;
+  // Only their status tells whether a controller has seen their spec.
+  return isWorkloadKind(object.kind) && observed !== object.metadata.generation;
 }

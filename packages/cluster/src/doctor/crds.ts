@@ -1,8 +1,7 @@
 import { conditionsOf, type LiveObject } from '@yurt-toolkit/core/live';
-import { count, joinWords } from '@yurt-toolkit/core/model';
+import { count, joinWords, titleOf } from '@yurt-toolkit/core/model';
 import { definitionsOf, releaseOf } from '@yurt-toolkit/schemas';
 import { resourceOf, storageVersion, usesWebhook } from '../api/crd-spec.js';
-import { describeObject } from '../api/objects.js';
 import { backupNamedBy, isMigrating, isOurs, leftoverVersions } from '../install/crd.js';
 import { type Dependents, listDependents, strandedBy } from '../install/dependents.js';
 import { hasStaleManagers } from '../install/objects.js';
@@ -102,5 +101,5 @@ function staleManagers(crd: LiveObject, objects: readonly LiveObject[]): Fault |
 
 function someOf(objects: readonly LiveObject[]): string | undefined {
   const [first] = objects;
-  return first && `${count(objects.length, 'object')}, such as ${describeObject(first)}`;
+  return first && `${count(objects.length, 'object')}, such as ${titleOf(first)}`;
 }

@@ -4,13 +4,12 @@ import type { ClusterClient } from '../api/client.js';
 import { checkControllers } from './controllers.js';
 import { checkCrds } from './crds.js';
 import { examine, type Unchecked } from './examination.js';
-import { checkLeases } from './leases.js';
+import { checkLeases, checkWriters } from './leases.js';
 import { checkNodes } from './nodes.js';
 import { checkObjects } from './objects.js';
 import type { Problem } from './problem.js';
 import { checkUpgrade } from './upgrade.js';
 import { checkWebhooks } from './webhooks.js';
-import { checkWriters } from './writers.js';
 
 export interface Diagnosis {
   readonly problems: readonly Problem[];

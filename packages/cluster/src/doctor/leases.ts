@@ -1,9 +1,17 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { runtimeFor, textAt } from '@yurt-toolkit/core/model';
+import { joinWords, runtimeFor, textAt, titleOf } from '@yurt-toolkit/core/model';
 import { embeddedKinds } from '@yurt-toolkit/schemas';
-import { describeObject } from '../api/objects.js';
-import { hasLapsed, holderOf, isHeld, isUpstreamLease, mayRun } from '../target/leases.js';
-import { controllerFor } from '../target/selection.js';
+import { keyOf } from '../api/objects.js';
+import {
+  claimsOf,
+  hasLapsed,
+  holderOf,
+  isHeld,
+  isUpstreamLease,
+  mayRun,
+} from '../target/leases.js';
+import { runsKind, type UpstreamManager } from '../target/manager.js';
+import { controllerFor, embeddedControllers } from '../target/selection.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
 import { kubectl, reviveCommand, runControllerCommand } from './repairs.js';
@@ -32,8 +40,49 @@ function staleLease(lease: LiveObject, revival: string | undefined): Problem {
     : 'It is left from an earlier installation.';
   return {
     id: 'stale-lease',
-    subject: describeObject(lease),
+    subject: titleOf(lease),
     message: `Its holder ${holderOf(lease)} has not renewed it${since}. ${meaning}`,
     repair: revival ?? kubectl('delete', lease),
   };
+}
+
+/** Finds the kinds that two controllers write, each undoing the other's work. */
+export function checkWriters({ upstream, ownLeases }: Examination): Problem[] {
+  const held = ownLeases.filter(isHeld);
+  return [
+    ...upstream.managers.flatMap((manager) => besideUpstream(manager, held)),
+    ...amongCopies(held),
+  ];
+}
+
+function besideUpstream(manager: UpstreamManager, held: readonly LiveObject[]): Problem[] {
+  const theirs = embeddedKinds
+    .filter((kind) => runsKind(manager, kind))
+    .flatMap((kind) => controllerFor(kind) ?? []);
+  return held.flatMap((lease): Problem[] => {
+    const shared = theirs.filter((controller) => claimsOf(lease)?.includes(controller));
+    if (shared.length === 0) return [];
+    const flag = shared.map((controller) => `-${controller}`).join();
+    const message = `It runs ${joinWords(shared, 'and')}, and so does the embedded controller that holds the Lease ${keyOf(lease)}. Put "${flag}" first in the --controllers flag of one of them.`;
+    const { deployment } = manager;
+    const subject = titleOf(deployment);
+    return [{ id: 'two-writers', subject, message, repair: kubectl('edit', deployment) }];
+  });
+}
+
+function amongCopies(held: readonly LiveObject[]): Problem[] {
+  const areRivals = (one: LiveObject, other: LiveObject): boolean =>
+    holderOf(one) !== holderOf(other) &&
+    embeddedControllers.some((controller) => mayRun(one, controller) && mayRun(other, controller));
+  const rivals = held.filter((lease) => held.some((other) => areRivals(lease, other)));
+  if (rivals.length === 0) return [];
+  const holders = joinWords(rivals.map(holderOf), 'and');
+  return [
+    {
+      id: 'two-writers',
+      subject: `Leases ${joinWords(rivals.map(keyOf), 'and')}`,
+      message: `Several copies of the embedded controller lead at once: ${holders}. Those of version 0.1.0 see only their own namespace. Upgrade them, or stop all but one.`,
+      repair: 'kubectl get leases -A --field-selector metadata.name=yurt-toolkit',
+    },
+  ];
 }

@@ -1,22 +1,20 @@
 import { checkObject, type RatedFinding } from '@yurt-toolkit/core/engine';
 import { createScope } from '@yurt-toolkit/core/kinds';
 import { conditionsOf, type LiveObject } from '@yurt-toolkit/core/live';
-import { formatPath, runtimeFor, type Settings } from '@yurt-toolkit/core/model';
+import { formatPath, runtimeFor, type Settings, titleOf } from '@yurt-toolkit/core/model';
 import {
   definitionsOf,
   findDefinition,
   type KindDefinition,
   releaseOf,
 } from '@yurt-toolkit/schemas';
-import { describeObject, withoutManagedFields } from '../api/objects.js';
+import { withoutManagedFields } from '../api/objects.js';
 import { liveEntry } from '../facts/facts.js';
 import { hidesContent, isMigrating } from '../install/crd.js';
 import { inVersion } from '../install/losses.js';
 import type { Examination } from './examination.js';
 import type { Problem } from './problem.js';
 import { kubectl, statusCommand } from './repairs.js';
-
-type Judge = Settings['openyurt'];
 
 /** Which controller runs a kind is judged for the whole kind, not for each object. */
 const aboutTheKind: readonly string[] = ['kind-not-served', 'version-not-served', 'no-controller'];
@@ -48,7 +46,7 @@ function stallOf(object: LiveObject): Problem[] {
     .filter(({ type, status }) => type === 'Stalled' && status === 'True')
     .map(({ reason, message }) => ({
       id: 'stalled-object',
-      subject: describeObject(object),
+      subject: titleOf(object),
       message: `It is stalled (${reason}). ${message}`,
       repair: statusCommand(object),
     }));
@@ -57,7 +55,7 @@ function stallOf(object: LiveObject): Problem[] {
 export function describeError({ object, finding }: ObjectFinding): Omit<Problem, 'id'> {
   const { path, message, rule } = finding;
   return {
-    subject: describeObject(object),
+    subject: titleOf(object),
     message: `${path.length > 0 ? `${formatPath(path)}: ` : ''}${message} (${rule})`,
     repair: kubectl('edit', object),
   };
@@ -91,7 +89,7 @@ function isOwnVersion({ object, finding }: ObjectFinding): boolean {
 /** The version that a release stores the object's kind in, if it does not serve the object's own. */
 export function replacementVersion(
   { apiVersion, kind }: LiveObject,
-  release: Judge,
+  release: Settings['openyurt'],
 ): KindDefinition | undefined {
   const isIt = (candidate: string): boolean => candidate === releaseOf(release);
   if (findDefinition(apiVersion, kind)?.served.some(isIt)) return undefined;
@@ -104,7 +102,7 @@ function mayBePruned(object: LiveObject, { crds }: Examination): boolean {
   return isMigrating(object) || (crd !== undefined && hidesContent(crd));
 }
 
-function asSeenBy(object: LiveObject, runtime: Judge): object {
+function asSeenBy(object: LiveObject, runtime: Settings['openyurt']): object {
   const written = { ...withoutManagedFields(object) };
   delete written.status;
   const replacement = replacementVersion(object, runtime);

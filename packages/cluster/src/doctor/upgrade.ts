@@ -1,12 +1,11 @@
 import { upstreamLosses } from '@yurt-toolkit/core/kinds';
-import { joinWords, migrateCommand } from '@yurt-toolkit/core/model';
+import { joinWords, migrateCommand, titleOf } from '@yurt-toolkit/core/model';
 import type { Runtime } from '@yurt-toolkit/schemas';
-import { describeObject } from '../api/objects.js';
 import { liveEntry } from '../facts/facts.js';
-import { lackOfController, groupsByKind } from './controllers.js';
+import { groupsByKind, lackOfController } from './controllers.js';
 import { type Examination, settingsUnder } from './examination.js';
 import { missingOrStaleCrds } from './needed-crds.js';
-import { describeError, type ObjectFinding, errorsUnder, replacementVersion } from './objects.js';
+import { describeError, errorsUnder, type ObjectFinding, replacementVersion } from './objects.js';
 import type { Problem } from './problem.js';
 import { kubectl, migration, upgradeCommand } from './repairs.js';
 
@@ -27,7 +26,7 @@ function crdsToUpgrade(examination: Examination, runtime: Runtime): Problem[] {
 /** A release that stops serving the stored version has no conversion for it either. */
 function unconverted(examination: Examination, runtime: Runtime): Problem[] {
   return groupsByKind(examination).flatMap(({ kind, subject, objects: [object] }): Problem[] => {
-    const next = object && replacementVersion(object, runtime);
+    const next = replacementVersion(object, runtime);
     if (next === undefined) return [];
     const example = kind === 'PlatformAdmin' ? ', such as poolName' : '';
     const message = `OpenYurt ${runtime} reads them as ${next.version} without converting them. If the CRD is replaced by hand, they lose the fields that have moved${example}. Their manifests need ${migrateCommand(runtime)} too.`;
@@ -42,7 +41,7 @@ function lostInConversion({ objects, settings }: Examination, openyurt: Runtime)
     if (losses.length === 0) return [];
     const parts = losses.map(({ lost }) => lost);
     const message = `The conversion of OpenYurt ${openyurt} would drop ${joinWords(parts, 'and')}. Migrate its manifest first or, if there is none, an export.`;
-    const subject = describeObject(object);
+    const subject = titleOf(object);
     const repair = migration(kubectl('get -o yaml', object), openyurt);
     return [{ id: 'upgrade-loses-data', subject, message, repair }];
   });

@@ -3,7 +3,7 @@ import { ApiError, type Explanation, type ServerStatus } from './errors.js';
 import { webhookFailure } from './webhook.js';
 import { hideSecretValues, oneLine, sentence } from './wording.js';
 
-export interface Refusal {
+export interface RefusedRequest {
   readonly server: string;
   readonly path: string;
   readonly code: number;
@@ -13,12 +13,12 @@ export interface Refusal {
   readonly retryAfter?: string | undefined;
 }
 
-export function apiError(refusal: Refusal): ApiError {
+export function apiError(refusal: RefusedRequest): ApiError {
   const status = readStatus(refusal);
   return new ApiError(...(webhookFailure(status.message) ?? explain(status, refusal)), status);
 }
 
-function readStatus({ code, answer, sent, retryAfter }: Refusal): ServerStatus {
+function readStatus({ code, answer, sent, retryAfter }: RefusedRequest): ServerStatus {
   const textAt = (value: unknown, key: string): string => {
     const text = valueAt(value, [key]);
     return typeof text === 'string' ? oneLine(hideSecretValues(text, sent)) : '';
@@ -45,7 +45,7 @@ const faultOfTheObject =
 /** Quotas and admission plugins answer 403 too, about the object rather than about the user. */
 const forbiddenObject = / is forbidden: (?!User "|user ")/;
 
-function explain({ code, reason, message }: ServerStatus, refusal: Refusal): Explanation {
+function explain({ code, reason, message }: ServerStatus, refusal: RefusedRequest): Explanation {
   const cluster = `The cluster at ${refusal.server}`;
   const said = sentence(message);
   if (faultOfTheObject.test(said) || [400, 413, 422].includes(code)) return ['invalid', said];
@@ -80,7 +80,7 @@ function explain({ code, reason, message }: ServerStatus, refusal: Refusal): Exp
   }
 }
 
-function explainNotFound(said: string, { answer, path }: Refusal): Explanation {
+function explainNotFound(said: string, { answer, path }: RefusedRequest): Explanation {
   if (valueAt(answer, ['details', 'name']) !== undefined) {
     const isNamespace = valueAt(answer, ['details', 'kind']) === 'namespaces';
     const step = isNamespace ? 'Create the namespace, or choose another.' : 'Check its name.';

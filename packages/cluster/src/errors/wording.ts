@@ -2,6 +2,7 @@ import { fieldsOf } from '@yurt-toolkit/core/live';
 import { isObject } from '@yurt-toolkit/core/model';
 
 const longestText = 2000;
+const longestList = 10;
 const hidden = '(hidden)';
 
 /** Makes another program's text fit for one line of a terminal or log. */
@@ -46,4 +47,11 @@ function textValues(values: unknown): string[] {
   return Object.values(fieldsOf(values)).map((value) =>
     typeof value === 'string' ? value : JSON.stringify(value),
   );
+}
+
+/** Indented lines to follow a message, cut short if there are many. */
+export function listed(lines: readonly string[]): string {
+  const shown = lines.slice(0, longestList);
+  if (lines.length > longestList) shown.push(`and ${lines.length - longestList} more`);
+  return shown.map((line) => `\n  ${line}`).join('');
 }

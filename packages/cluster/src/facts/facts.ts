@@ -9,13 +9,14 @@ import {
 } from '@yurt-toolkit/core/kinds';
 import { contentOf, type LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, type Settings, textAt } from '@yurt-toolkit/core/model';
-import type { Kind, KindDefinition, Resource } from '@yurt-toolkit/schemas';
+import { type Kind, type Resource, workloadKinds } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { withoutManagedFields } from '../api/objects.js';
 import { ifReadable } from '../errors/errors.js';
 import { deviceKinds } from '../target/selection.js';
 import { newestServed } from '../target/served.js';
+import { listVisible, listWidest } from './lists.js';
 import { type Address, isUsableName, type LiveObjects } from './live-objects.js';
 
 /** What a cluster adds to validation, in the form that the core takes. */
@@ -38,7 +39,8 @@ export interface FactsOptions {
   readonly withAffected?: boolean | undefined;
 }
 
-const workloadKinds: readonly Kind[] = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
+/** The kinds that decide what a pool runs. */
+export const shapingKinds: readonly Kind[] = [...workloadKinds, 'YurtAppOverrider'];
 
 /** The kinds, besides NodePool, that the rules for a kind look up. */
 const lookedUp = new Map<string | undefined, readonly Kind[]>([
@@ -70,24 +72,22 @@ export async function readFacts(
   const namespaces = [...new Set(addresses.flatMap(({ namespace }) => namespace ?? []))];
 
   const edgex = edgexNamespaces(input, settings);
-  const sets = withAffected ? newest.get('YurtAppSet') : undefined;
   const scaled = autoscalerNamespaces(input, settings.namespace);
-  const scalable = [...workloadKinds, 'YurtAppOverrider' as const]
-    .flatMap((kind) => newest.get(kind) ?? [])
-    .filter((kind) => !listed.includes(kind));
+  const sets = withAffected ? newest.get('YurtAppSet') : undefined;
+  const ofEdgex = { labelSelector: edgexKeys.generateLabel, trim: withoutManagedFields };
+  const unlisted = shapingKinds.filter((kind) => !listed.some((one) => one.kind === kind));
 
   const [lists, frameworks, componentSets, scaledSets] = await Promise.all([
-    Promise.all(listed.map((kind) => listWhereAllowed(client, kind, namespaces))),
+    Promise.all(listed.map((kind) => listWidest(client, kind, namespaces))),
     readFrameworks(client, edgex),
-    sets && listIn(client, sets, edgex, edgexKeys.generateLabel),
-    Promise.all(scalable.map((kind) => listIn(client, kind, scaled))),
+    sets ? listVisible(client, [sets], edgex, ofEdgex) : [],
+    readResources(client, unlisted, scaled, settings),
     live.load(addresses),
   ]);
+  const stored = [...lists.flatMap(({ items }) => items ?? []), ...componentSets];
   const unreadable = lists.filter(({ items }) => !items).map(({ plural }) => plural);
   return {
-    supplied: [...lists.map(({ items }) => items), componentSets, ...scaledSets]
-      .flatMap((items) => items ?? [])
-      .flatMap((item) => liveEntry(item, settings) ?? []),
+    supplied: [...liveEntries(stored, settings), ...scaledSets],
     partial: lists.filter(({ isWhole }) => !isWhole).map(({ plural }) => plural),
     complete: unreadable.length === 0,
     unreadable,
@@ -105,25 +105,16 @@ export async function readFacts(
   };
 }
 
-/** The resources that make workloads in some namespaces, with their overriders, as far as RBAC shows them. */
-export async function readWorkloadResources(
+/** The stored resources of some kinds, as far as RBAC shows them. */
+export async function readResources(
   client: ClusterClient,
-  namespaces: readonly string[],
+  kinds: readonly Kind[],
+  namespaces: readonly (string | undefined)[],
   settings: Settings,
 ): Promise<ScopeEntry[]> {
   const newest = await newestServed(client);
-  const kinds = [...workloadKinds, 'YurtAppOverrider' as const].flatMap(
-    (kind) => newest.get(kind) ?? [],
-  );
-  const lists = await Promise.all(kinds.map((kind) => listIn(client, kind, namespaces)));
-  return lists.flatMap((items) => items ?? []).flatMap((item) => liveEntry(item, settings) ?? []);
-}
-
-/** None if RBAC hides them. */
-export async function readPlans(client: ClusterClient, settings: Settings): Promise<ScopeEntry[]> {
-  const plans = (await newestServed(client)).get('RolloutPlan');
-  const stored = plans && (await ifReadable(client.list(plans, { trim: withoutManagedFields })));
-  return stored?.flatMap((plan) => liveEntry(plan, settings) ?? []) ?? [];
+  const served = kinds.flatMap((kind) => newest.get(kind) ?? []);
+  return liveEntries(await listVisible(client, served, namespaces), settings);
 }
 
 function kindsToList(input: readonly ObjectAnalysis[], withAffected: boolean): Kind[] {
@@ -172,32 +163,6 @@ export function liveEntry(object: unknown, settings: Settings): ScopeEntry | und
   return resource && target && { resource, target };
 }
 
-interface Listing {
-  readonly plural: string;
-  readonly items: readonly LiveObject[] | undefined;
-  readonly isWhole: boolean;
-}
-
-async function listWhereAllowed(
-  client: ClusterClient,
-  kind: KindDefinition,
-  namespaces: readonly string[],
-): Promise<Listing> {
-  const all = await ifReadable(client.list(kind, { trim: withoutManagedFields }));
-  const items = all || !kind.namespaced ? all : await listIn(client, kind, namespaces);
-  return { plural: kind.plural, items, isWhole: all !== undefined };
-}
-
-async function listIn(
-  client: ClusterClient,
-  kind: KindDefinition,
-  namespaces: readonly string[],
-  labelSelector?: string,
-): Promise<LiveObject[] | undefined> {
-  const lists = await Promise.all(
-    namespaces.map((namespace) =>
-      ifReadable(client.list(kind, { namespace, labelSelector, trim: withoutManagedFields })),
-    ),
-  );
-  return lists.includes(undefined) ? undefined : lists.flatMap((list) => list ?? []);
+export function liveEntries(objects: readonly unknown[], settings: Settings): ScopeEntry[] {
+  return objects.flatMap((object) => liveEntry(object, settings) ?? []);
 }

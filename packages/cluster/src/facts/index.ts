@@ -1,4 +1,11 @@
-export { type Facts, liveEntry, readFacts, readPlans, readWorkloadResources } from './facts.js';
+export {
+  type Facts,
+  liveEntries,
+  liveEntry,
+  readFacts,
+  readResources,
+  shapingKinds,
+} from './facts.js';
 export { LiveObjects } from './live-objects.js';
 export { readRunning } from './running.js';
-export { type NamespaceFacts, readNamespaces } from './namespaces.js';
+export { readNamespaces } from './namespaces.js';

@@ -1,5 +1,5 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { groupBy } from '@yurt-toolkit/core/model';
+import { type Group, groupBy } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import type { ClusterClient } from '../api/client.js';
 import type { ApiResource } from '../api/objects.js';
@@ -40,11 +40,11 @@ export class LiveObjects {
     return this.forbidden.has(keyOf(address));
   }
 
-  private async loadGroup(group: readonly Address[]): Promise<void> {
-    const [first] = group;
+  private async loadGroup(group: Group<Address>): Promise<void> {
+    const [{ resource, namespace }] = group;
     const list =
-      first && group.length > mostSingleReads
-        ? await ifReadable(this.client.list(first.resource, { namespace: first.namespace }))
+      group.length > mostSingleReads
+        ? await ifReadable(this.client.list(resource, { namespace }))
         : undefined;
     if (list === undefined) {
       await this.queue.addAll(group.map((address) => () => this.loadOne(address)));

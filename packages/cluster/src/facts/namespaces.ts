@@ -10,7 +10,7 @@ import {
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { groupBy, joinWords, quoteSome, textAt } from '@yurt-toolkit/core/model';
+import { getOrMake, groupBy, joinWords, quoteSome, textAt } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Resource } from '@yurt-toolkit/schemas';
 import PQueue from 'p-queue';
 import { builtIn } from '../api/built-in.js';
@@ -141,9 +141,7 @@ class Reader implements ClusterObjects {
         return 0;
       }
     };
-    const list = this.lists.get(key) ?? this.queue.add(read);
-    this.lists.set(key, list);
-    return list;
+    return getOrMake(this.lists, key, () => this.queue.add(read));
   }
 
   /** By name, since a team may often get its own namespace, and seldom list them all. */

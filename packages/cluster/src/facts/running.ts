@@ -6,6 +6,7 @@ import type { Resource } from '@yurt-toolkit/schemas';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { ifReadable } from '../errors/errors.js';
+import { listVisible } from './lists.js';
 import { findMissingPools } from './missing-pools.js';
 
 /** Above this many namespaces, one list of the whole cluster is cheaper. */
@@ -16,11 +17,16 @@ export async function readRunning(
   client: ClusterClient,
   stored: readonly Resource[],
 ): Promise<Running> {
-  const namespaces = new Set(stored.map(({ metadata }) => metadata.namespace));
+  const homesOf = (resources: readonly Resource[]): (string | undefined)[] => [
+    ...new Set(resources.map(({ metadata }) => metadata.namespace)),
+  ];
+  const homes = homesOf(stored).length > mostSingleLists ? [undefined] : homesOf(stored);
   const staged = stored.filter((resource) => planNameOf(resource) !== undefined);
+  const { deployments, statefulSets, controllerRevisions } = builtIn;
+  const labelSelector = wellKnownKeys.poolLabel;
   const [workloads, revisions, missing] = await Promise.all([
-    listWorkloads(client, [...namespaces]),
-    listRevisions(client, [...new Set(staged.map(({ metadata }) => metadata.namespace))]),
+    listVisible(client, [deployments, statefulSets], homes, { labelSelector }),
+    listVisible(client, [controllerRevisions], homesOf(staged), { metadataOnly: true }),
     stored.length > 0 ? ifReadable(findMissingPools(client)) : [],
   ]);
   const held = new Set(
@@ -40,28 +46,4 @@ function byOwner(children: readonly LiveObject[]): (resource: Resource) => LiveO
     return owner ? [identityOf(owner.kind, owner.name, child.metadata.namespace)] : [];
   });
   return (resource) => groups.get(identify(resource)) ?? [];
-}
-
-async function listRevisions(
-  client: ClusterClient,
-  namespaces: readonly (string | undefined)[],
-): Promise<LiveObject[]> {
-  const lists = namespaces.map((namespace) =>
-    ifReadable(client.list(builtIn.controllerRevisions, { namespace, metadataOnly: true })),
-  );
-  return (await Promise.all(lists)).flatMap((list) => list ?? []);
-}
-
-async function listWorkloads(
-  client: ClusterClient,
-  namespaces: readonly (string | undefined)[],
-): Promise<LiveObject[]> {
-  const labelSelector = wellKnownKeys.poolLabel;
-  const lists = (namespaces.length > mostSingleLists ? [undefined] : namespaces).flatMap(
-    (namespace) =>
-      [builtIn.deployments, builtIn.statefulSets].map((kind) =>
-        ifReadable(client.list(kind, { namespace, labelSelector })),
-      ),
-  );
-  return (await Promise.all(lists)).flatMap((list) => list ?? []);
 }

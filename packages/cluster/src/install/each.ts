@@ -1,11 +1,11 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { count } from '@yurt-toolkit/core/model';
+import { count, Refusal, titleOf } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import type { ClusterClient } from '../api/client.js';
-import { type ApiResource, describeObject } from '../api/objects.js';
+import type { ApiResource } from '../api/objects.js';
 import { ClusterError, isGeneral } from '../errors/errors.js';
+import { listed } from '../errors/wording.js';
 import { concurrency } from '../facts/live-objects.js';
-import { listed, refusal } from './refusal.js';
 
 /**
  * Changes each object, reading it again whenever someone else was quicker. One that the server
@@ -24,7 +24,7 @@ export async function changeEach(
       await client.withLatest(resource, object, change);
     } catch (error) {
       if (!(error instanceof ClusterError) || isGeneral(error)) throw error;
-      refused.push(`${describeObject(object)}: ${error.message}`);
+      refused.push(`${titleOf(object)}: ${error.message}`);
     }
   });
   try {
@@ -34,7 +34,7 @@ export async function changeEach(
     await queue.onIdle();
   }
   if (refused.length > 0) {
-    throw refusal(
+    throw new Refusal(
       `The server refused to write ${count(refused.length, 'object')}:${listed(refused)}`,
     );
   }

@@ -1,13 +1,14 @@
+import { Refusal } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, storageVersion } from '../api/crd-spec.js';
 import { ClusterError, hasProblem } from '../errors/errors.js';
+import { listed } from '../errors/wording.js';
 import { controllerFor } from '../target/selection.js';
 import { mayReconcile, signOf } from '../target/upstream.js';
 import { backupNamedBy, fieldManager, hidesContent, isOurs, upgradingAnnotation } from './crd.js';
 import { lossesUnder } from './losses.js';
 import { type Change, changesStorage, type InstallPlan, type Upgrade } from './plan.js';
-import { listed, refusal } from './refusal.js';
 import { keepingStoredVersions, storing } from './stages.js';
 import { replaceCrd } from './write-crd.js';
 
@@ -58,13 +59,13 @@ function checkOwnership({ request, changes, upstream, webhookConfigurations }: I
   if (changes.some(isOwnWork)) return;
   const sign = signOf(upstream);
   if (sign !== undefined && request.crds.some(isOurs)) {
-    throw refusal(
+    throw new Refusal(
       `OpenYurt's manager is installed (${sign}), and needs API versions that our CRDs do not serve. ` +
         `To upgrade its CRDs, name its release's files with -f. To move to the embedded controller, uninstall it first.`,
     );
   }
   if (request.dropConversion && webhookConfigurations.length === 0) {
-    throw refusal(
+    throw new Refusal(
       `--no-conversion changes only CRDs that "kubectl yurt install" made, and this cluster has none. ` +
         `To replace OpenYurt's CRDs with ours, leave the flag out.`,
     );
@@ -73,7 +74,7 @@ function checkOwnership({ request, changes, upstream, webhookConfigurations }: I
 
 function checkIsStaying({ live }: Upgrade): void {
   if (live.metadata.deletionTimestamp === undefined) return;
-  throw refusal(
+  throw new Refusal(
     `The CRD ${live.metadata.name} is being deleted. Wait until it is gone, then run this again.`,
   );
 }
@@ -82,7 +83,7 @@ function checkBackup({ live }: Upgrade, { backup }: InstallPlan): void {
   const named = backupNamedBy(live);
   if (named === undefined || !hidesContent(live) || backup.copyOf(live)) return;
   const { name } = live.metadata;
-  throw refusal(
+  throw new Refusal(
     `The upgrade of ${name} was interrupted, and resumes from its backup ${named}. Name that file, or a copy, with --backup. ` +
       `If it is lost, run "kubectl annotate crd ${name} ${upgradingAnnotation}-" and then this again: ` +
       `that recovers each object that has not been written since.`,
@@ -94,7 +95,7 @@ function checkControllerIsOff(upgrade: Upgrade, { upstream }: InstallPlan): void
   const readsBackEmpty =
     !upgrade.byWebhook && changesStorage(upgrade) && upgrade.objects.length > 0;
   if (!readsBackEmpty || !mayReconcile(upstream, kind)) return;
-  throw refusal(
+  throw new Refusal(
     `OpenYurt's manager (${signOf(upstream) ?? ''}) runs the ${kind} controller, which would act on objects that read back empty until they are converted. ` +
       `Put "-${controllerFor(kind) ?? ''}" first in its --controllers flag (the Helm value "controllers"), wait for the rollout, and run this again.`,
   );
@@ -107,7 +108,7 @@ function checkLosses({ upgrades, request }: InstallPlan): void {
     return lossesUnder(next, objects);
   });
   if (losses.length === 0 || request.allowDataLoss) return;
-  throw refusal(
+  throw new Refusal(
     `The new CRDs have no place for some stored data. Change these objects, or add --allow-data-loss to keep the data only in the backup:${listed(losses)}`,
   );
 }

@@ -1,6 +1,5 @@
-export { resourceOf } from '../api/crd-spec.js';
 export { crdsInBackup, isBackupText } from './backup.js';
-export { type Crd, isOurs } from './crd.js';
+export { type Crd } from './crd.js';
 export { checkPlan, dryRunOnServer } from './guards.js';
 export { type InstallPlan, planInstall } from './plan.js';
 export { type InstallResult, predictInstall, runInstall } from './run.js';

@@ -1,9 +1,8 @@
 import { convertObject, legacyOf, upstreamLosses } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { defaultSettings, formatPath } from '@yurt-toolkit/core/model';
+import { defaultSettings, formatPath, titleOf } from '@yurt-toolkit/core/model';
 import { findDefinition, type Resource, type Target } from '@yurt-toolkit/schemas';
 import { resourceOf, schemaOf, storageVersion } from '../api/crd-spec.js';
-import { describeObject } from '../api/objects.js';
 import { prunedFields } from '../api/pruning.js';
 import { liveEntry } from '../facts/facts.js';
 import { type Crd, isOurs } from './crd.js';
@@ -62,6 +61,6 @@ function describeLosses(
   return objects.flatMap((object) => {
     const [first, ...others] = lossesOf(object);
     const more = others.length > 0 ? `, and ${others.length} more` : '';
-    return first === undefined ? [] : [`${describeObject(object)} would lose ${first}${more}.`];
+    return first === undefined ? [] : [`${titleOf(object)} would lose ${first}${more}.`];
   });
 }

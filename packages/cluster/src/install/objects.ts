@@ -1,8 +1,7 @@
 import { fieldsOf, type LiveObject, without } from '@yurt-toolkit/core/live';
-import { deepEqual } from '@yurt-toolkit/core/model';
+import { deepEqual, titleOf } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servesApiVersion } from '../api/crd-spec.js';
-import { describeObject } from '../api/objects.js';
 import { hasProblem } from '../errors/errors.js';
 import { type Crd, fieldManager, isMigrating, migratingAnnotation } from './crd.js';
 import { inVersion } from './losses.js';
@@ -46,7 +45,7 @@ export async function rewrite(
   const latest = needsStatus ? await writeStatus(live, converted.status, rewriting) : live;
   await patchFields(latest, { spec, annotations: converted.metadata.annotations }, true, rewriting);
   if (isEdited) {
-    rewriting.warn(`${describeObject(live)} was edited during the upgrade. The edit is kept.`);
+    rewriting.warn(`${titleOf(live)} was edited during the upgrade. The edit is kept.`);
   }
 }
 
@@ -77,9 +76,7 @@ async function writeStatus(
     return await client.amend(resourceOf(crd), live, patch, options);
   } catch (error) {
     if (status === undefined || !hasProblem(error, 'invalid')) throw error;
-    warn(
-      `The new CRD refuses the status of ${describeObject(live)}. Its controller writes another.`,
-    );
+    warn(`The new CRD refuses the status of ${titleOf(live)}. Its controller writes another.`);
     return writeStatus(live, undefined, rewriting);
   }
 }

@@ -1,9 +1,9 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
+import { Refusal } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient, WriteOptions } from '../api/client.js';
 import { storageVersion } from '../api/crd-spec.js';
 import { type Crd, fieldManager, upgradingAnnotation } from './crd.js';
-import { refusal } from './refusal.js';
 
 /**
  * Replaces the spec, labels and annotations. An apply would leave behind whatever
@@ -23,7 +23,7 @@ export async function replaceCrd(
   // The server writes a CRD's status after each change.
   const written = first && (await client.withLatest(builtIn.crds, first, replace));
   if (written) return written;
-  throw refusal(`The CRD ${name} was deleted during the upgrade. Run this again.`);
+  throw new Refusal(`The CRD ${name} was deleted during the upgrade. Run this again.`);
 }
 
 /** Records on the CRD where its backup is or, with `null`, that no upgrade is under way. */

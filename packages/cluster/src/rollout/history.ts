@@ -13,9 +13,9 @@ import {
   revisionContent,
   revisionNumber,
 } from '@yurt-toolkit/core/live';
-import { groupBy, joinWords, ownValue } from '@yurt-toolkit/core/model';
+import { groupBy, joinWords, ownValue, Refusal } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
-import { RolloutRefusal, type RolloutState } from './state.js';
+import type { RolloutState } from './state.js';
 
 export interface PastRevision {
   readonly revision: number;
@@ -35,7 +35,7 @@ export interface PastRevision {
 export function historyOf(state: RolloutState): PastRevision[] {
   const { title, revisions, workloads, target } = state;
   if (revisions === undefined) {
-    throw new RolloutRefusal(
+    throw new Refusal(
       `You may not list controllerrevisions, which hold the history of ${title}. Ask the cluster's administrator for that right.`,
     );
   }
@@ -71,7 +71,7 @@ export function findRevision(
   if (found) return found;
   const numbers = history.map(({ revision }) => String(revision));
   const advice = numbers.length > 0 ? `Choose ${joinWords(numbers, 'or')}.` : 'It has none at all.';
-  throw new RolloutRefusal(`${title} has no revision ${number}. ${advice}`);
+  throw new Refusal(`${title} has no revision ${number}. ${advice}`);
 }
 
 /** The resource in the version of its author, with a revision's content, if that fits it. */

@@ -12,7 +12,7 @@ import {
   type StageState,
   summarizeRollout,
 } from '@yurt-toolkit/core/live';
-import { count, quoteSome } from '@yurt-toolkit/core/model';
+import { byName, count, quoteSome } from '@yurt-toolkit/core/model';
 import { assess } from '../status/assess.js';
 import { Evidence } from '../status/evidence.js';
 import type { PoolHealth, ResourceHealth } from '../status/health.js';
@@ -103,7 +103,7 @@ function plannedStages(rollout: Rollout, health: ResourceHealth): StageReport[] 
   return rollout.stages.map((stage) => {
     const pools = stage.pools
       .map((standing) => plannedPool(standing, healthOf.get(standing.pool.name), rollout))
-      .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+      .sort(byName);
     return {
       name: stage.name,
       state: stateOfStage(stage, rollout),

@@ -1,11 +1,11 @@
 import { rolloutKeys } from '@yurt-toolkit/core/kinds';
-import { type LiveObject, poolOfWorkload, restartedAtKey } from '@yurt-toolkit/core/live';
-import { quote, quoteSome, suggestOr, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { withValue } from '@yurt-toolkit/core/kubernetes';
+import { type LiveObject, poolOfWorkload, restartedAtKey } from '@yurt-toolkit/core/live';
+import { quote, quoteSome, Refusal, suggestOr, textAt, valueAt } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
-import { RolloutRefusal, type RolloutState } from './state.js';
+import type { RolloutState } from './state.js';
 import { isPaused, type Steering, steeringManager } from './steer.js';
 
 const restartPath = ['spec', 'template', 'metadata', 'annotations', restartedAtKey];
@@ -15,7 +15,7 @@ const concurrency = 8;
 export function stagedRestart(state: RolloutState): Steering {
   const { title, rollout } = state;
   if (rollout?.problem !== undefined) {
-    throw new RolloutRefusal(
+    throw new Refusal(
       `The rollout of ${title} is stalled, and a restart would send its change out again. ${rollout.problem} Repair that first, or restart one pool with --pool.`,
     );
   }
@@ -33,7 +33,7 @@ export function workloadsToRestart(state: RolloutState, pool: string | undefined
   const workloads = state.workloads.filter((one) => !pool || poolOfWorkload(one) === pool);
   if (workloads.length === 0) {
     const pools = poolsOf(state.workloads);
-    throw new RolloutRefusal(
+    throw new Refusal(
       pool && pools.length > 0
         ? `${title} has no workload in the pool ${quote(pool)}. ${suggestOr(pool, pools, `Choose from ${quoteSome(pools)}.`)}`
         : `${title} has no workload to restart. "kubectl yurt status" says why.`,
@@ -41,7 +41,7 @@ export function workloadsToRestart(state: RolloutState, pool: string | undefined
   }
   const held = poolsOf(workloads.filter(keepsItsPods));
   if (held.length === 0) return workloads;
-  throw new RolloutRefusal(
+  throw new Refusal(
     `The pods of ${title} in ${quoteSome(held)} would not restart, because their workload is paused or updates only on delete. Change that, or delete the pods.`,
   );
 }
@@ -63,7 +63,7 @@ export async function restartWorkloads(
   const written = await queue.addAll(workloads.map((workload) => () => restart(workload)));
   const missed = poolsOf(written.filter((one) => textAt(one, restartPath) !== time));
   if (missed.length === 0) return;
-  throw new RolloutRefusal(
+  throw new Refusal(
     `The pods in ${quoteSome(missed)} do not restart, because a webhook rewrites their workload. Change an annotation in the resource's pod template instead.`,
   );
 }

@@ -14,28 +14,21 @@ import {
   type Rollout,
   rolloutOf,
 } from '@yurt-toolkit/core/live';
-import { quote, type Settings, textAt, UserError } from '@yurt-toolkit/core/model';
+import { quote, Refusal, type Settings, textAt, titleOf } from '@yurt-toolkit/core/model';
 import { definitionsOf, type Target } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
 import type { ApiResource } from '../api/objects.js';
 import { ClusterError } from '../errors/errors.js';
 import { describeUnserved } from '../errors/status.js';
-import { liveEntry } from '../facts/facts.js';
+import { liveEntries, liveEntry } from '../facts/facts.js';
 import { readSnapshot, type Selection, type Snapshot } from '../status/snapshot.js';
 import { newestServed } from '../target/served.js';
 
-export const rolloutKinds: readonly string[] = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
-
-/** A resource of one of the `rolloutKinds`. */
+/** A resource of one of the `workloadKinds`. */
 export interface RolloutSubject {
   readonly kind: string;
   readonly namespace: string;
   readonly name: string;
-}
-
-/** What was asked cannot be done as things stand. The message says why, and what can. */
-export class RolloutRefusal extends UserError {
-  override name = 'RolloutRefusal';
 }
 
 /** A resource with all that bears on its rollout, at one moment. */
@@ -89,7 +82,7 @@ export async function rolloutSource(
   const stateOf = (snapshot: Snapshot): RolloutState => {
     const object = snapshot.resources?.find(includes);
     if (object === undefined) {
-      throw new RolloutRefusal(
+      throw new Refusal(
         `There is no ${kind} ${quote(name)} in the namespace ${quote(namespace)}. Check the name and the namespace.`,
       );
     }
@@ -106,17 +99,14 @@ function unplannedState(
   snapshot: Snapshot,
   settings: Settings,
 ): RolloutState {
-  const { uid, namespace = '', name } = object.metadata;
-  const title = `${object.kind} ${namespace}/${name}`;
+  const title = titleOf(object);
   const { resource, target } = liveEntry(object, settings) ?? {};
   if (resource === undefined || target === undefined || !isRenderable(resource)) {
-    throw new RolloutRefusal(`${title} is malformed. "kubectl yurt doctor" says where.`);
+    throw new Refusal(`${title} is malformed. "kubectl yurt doctor" says where.`);
   }
   const { nodePools, overriders = [] } = snapshot;
-  const entries = [...(nodePools ?? []), ...overriders].flatMap(
-    (other) => liveEntry(other, settings) ?? [],
-  );
-  const isOwned = (child: LiveObject): boolean => controllerOf(child)?.uid === uid;
+  const entries = liveEntries([...(nodePools ?? []), ...overriders], settings);
+  const isOwned = (child: LiveObject): boolean => controllerOf(child)?.uid === object.metadata.uid;
   return {
     title,
     api,
@@ -143,7 +133,7 @@ function plannedRollout(state: RolloutState, servesPlans: boolean): Rollout | un
   const [hidden] =
     Object.entries({ ...read, controllerrevisions: revisions }).find(([, list]) => !list) ?? [];
   if (hidden !== undefined) {
-    throw new RolloutRefusal(
+    throw new Refusal(
       `You may not list ${hidden}, which the rollout of ${title} depends on. Ask the cluster's administrator for that right.`,
     );
   }

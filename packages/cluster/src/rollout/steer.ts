@@ -1,9 +1,9 @@
 // Each of these writes only annotations of its own, which no manifest holds.
 import { planNameOf, rolloutKeys } from '@yurt-toolkit/core/kinds';
 import { type Rollout, summarizeRollout } from '@yurt-toolkit/core/live';
-import { ownValue, quote, runtimeName } from '@yurt-toolkit/core/model';
+import { ownValue, quote, Refusal, runtimeName } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
-import { RolloutRefusal, type RolloutState } from './state.js';
+import type { RolloutState } from './state.js';
 
 /** Not the manager of `apply`, whose next run would remove them. Flux evicts any named `kubectl*`. */
 export const steeringManager = 'yurt-toolkit-rollout';
@@ -39,7 +39,7 @@ export function stagedRollout({ title, resource, target, rollout }: RolloutState
     target.openyurt === 'embedded'
       ? `It follows no plan. Give it the annotation ${rolloutKeys.plan}, with the name of a RolloutPlan.`
       : `${runtimeName(target.openyurt)} runs it${planNameOf(resource) ? ' and ignores its plan' : ''}. Only the embedded controller has stages.`;
-  throw new RolloutRefusal(`A change of ${title} reaches every pool at once. ${cause}`);
+  throw new Refusal(`A change of ${title} reaches every pool at once. ${cause}`);
 }
 
 export function isPaused({ object }: RolloutState): boolean {
@@ -65,7 +65,7 @@ function resume(state: RolloutState): Steering {
   }
   if (isPaused(state)) return { outcome: 'resumed', effect: '', annotations: unpause };
   const { message } = summarizeRollout(rollout);
-  if (phase === 'no-plan' || phase === 'failed') throw new RolloutRefusal(message);
+  if (phase === 'no-plan' || phase === 'failed') throw new Refusal(message);
   return { outcome: 'not paused', effect: message, annotations: {} };
 }
 
@@ -73,7 +73,7 @@ function approve(state: RolloutState): Steering {
   const rollout = stagedRollout(state);
   const { approval, current } = rollout;
   if (approval === undefined || current === undefined) {
-    throw new RolloutRefusal(
+    throw new Refusal(
       `No stage of ${state.title} waits for approval. ${summarizeRollout(rollout).message}`,
     );
   }
@@ -88,9 +88,9 @@ function approve(state: RolloutState): Steering {
 
 function abort(state: RolloutState): Steering {
   const { record, phase, problem = '' } = stagedRollout(state);
-  if (phase === 'no-plan') throw new RolloutRefusal(problem);
+  if (phase === 'no-plan') throw new Refusal(problem);
   if (record.isComplete) {
-    throw new RolloutRefusal(
+    throw new Refusal(
       `${state.title} has no rollout under way. To take back one that has completed, use "kubectl yurt rollout undo".`,
     );
   }

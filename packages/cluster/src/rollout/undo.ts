@@ -2,12 +2,12 @@ import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
 import { checkObject } from '@yurt-toolkit/core/engine';
 import { convert, createScope, type Scope, type WorkloadResource } from '@yurt-toolkit/core/kinds';
 import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
-import { deepEqual, formatPath } from '@yurt-toolkit/core/model';
+import { deepEqual, formatPath, Refusal } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
 import { fieldManager } from '../apply/step.js';
 import { ClusterError } from '../errors/errors.js';
 import { findRevision, historyOf, type PastRevision, writtenWith } from './history.js';
-import { RolloutRefusal, type RolloutState } from './state.js';
+import type { RolloutState } from './state.js';
 
 export interface Undo {
   readonly to: PastRevision;
@@ -24,7 +24,7 @@ export function planUndo(state: RolloutState, number?: number): Undo {
   const refusal = `${title} cannot go back to revision ${to.revision}`;
   const past = writtenWith(state, to.content);
   if (past === undefined) {
-    throw new RolloutRefusal(
+    throw new Refusal(
       `${refusal}, which was made of another API version. Apply the manifest that you had then.`,
     );
   }
@@ -36,7 +36,7 @@ export function planUndo(state: RolloutState, number?: number): Undo {
       .map(({ path, message }) => `${formatPath(path)}: ${message}`);
   const standing = new Set(errorsOf(resource));
   const error = errorsOf(restored).find((text) => !standing.has(text));
-  if (error !== undefined) throw new RolloutRefusal(`${refusal}. ${error}`);
+  if (error !== undefined) throw new Refusal(`${refusal}. ${error}`);
 
   const others = [...scope.all('NodePool'), ...scope.all('YurtAppOverrider')];
   const scopeWith = (version: WorkloadResource): Scope =>
@@ -53,7 +53,7 @@ function previousRevision(
   const completed = others.find(({ name }) => name === rollout?.record.completed.revision);
   const previous = completed ?? others.at(-1);
   if (previous) return previous;
-  throw new RolloutRefusal(
+  throw new Refusal(
     `${title} has no earlier revision. Apply the manifest that you want back. spec.revisionHistoryLimit says how many are kept.`,
   );
 }

@@ -17,15 +17,14 @@ import {
   type PoolHealth,
   progressing,
   ready,
+  type ReadyCount,
   type ResourceHealth,
   stuck,
   stuckForNow,
-  type ReadyCount,
   type Verdict,
 } from './health.js';
-import { isCutOff } from './nodes.js';
 import { isAdminObserved, judgeAdminPools } from './platform-admin.js';
-import { judgePools } from './pools.js';
+import { isCutOff, judgePools } from './pools.js';
 import type { Selection } from './snapshot.js';
 import { withinPools } from './standing.js';
 import { unfinishedRollout } from './versions.js';

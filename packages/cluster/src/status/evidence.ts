@@ -3,7 +3,7 @@ import { matchesSelector } from '@yurt-toolkit/core/kubernetes';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import { groupBy, ownValue, type Settings, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { LabelSelector } from '@yurt-toolkit/schemas';
-import { liveEntry } from '../facts/facts.js';
+import { liveEntries } from '../facts/facts.js';
 import { type MissingPool, missingPoolsAmong } from '../facts/missing-pools.js';
 import type { Snapshot } from './snapshot.js';
 
@@ -31,8 +31,9 @@ export class Evidence {
     this.resources = resources;
     this.nodePools = nodePools ?? [];
     this.missingPools = nodePools ? missingPoolsAmong(nodes, nodePools) : [];
-    const pools = nodePools?.flatMap((pool) => liveEntry(pool, settings) ?? []);
-    this.scope = createScope(pools ?? [], { complete: pools !== undefined });
+    this.scope = createScope(liveEntries(this.nodePools, settings), {
+      complete: nodePools !== undefined,
+    });
     this.workloads = groupBy(workloads, (workload) => [ownerKey(workload)]);
     this.pods = pods && groupBy(pods, (pod) => [poolKey(pod)]);
     this.componentSets = groupBy(componentSets, ({ metadata }) => [metadata.namespace]);

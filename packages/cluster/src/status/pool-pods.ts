@@ -1,5 +1,5 @@
 import { type LiveObject, poolOfWorkload } from '@yurt-toolkit/core/live';
-import { listAt, numberAt, ownValue, textAt, valueAt } from '@yurt-toolkit/core/model';
+import { byName, listAt, numberAt, ownValue, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { Evidence } from './evidence.js';
 
 const defaultContainerKey = 'kubectl.kubernetes.io/default-container';
@@ -27,7 +27,7 @@ export function podsInPool(owner: LiveObject, pool: string, evidence: Evidence):
     .filter((workload) => poolOfWorkload(workload) === pool)
     .flatMap((workload) => evidence.podsOf(workload) ?? [])
     .map(describePod)
-    .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+    .sort(byName);
 }
 
 function describePod({ metadata, spec, status }: LiveObject): PoolPod {

@@ -17,11 +17,10 @@ import {
   type Step,
   summarize,
 } from '@yurt-toolkit/core/live';
-import { textAt } from '@yurt-toolkit/core/model';
+import { byName, numberAt, textAt } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
 import { type PoolHealth, progressing, stuck, type Verdict } from './health.js';
-import { isCutOff } from './nodes.js';
 import { compareVersions, versionOf } from './versions.js';
 import { describeWorkload, judgeWorkload } from './workload.js';
 
@@ -57,9 +56,7 @@ export function judgePools(object: LiveObject, evidence: Evidence): PoolHealth[]
   });
   const covered = new Set(pools.map(({ name }) => name));
   const missing = absent.filter((name) => !covered.has(name));
-  return [...pools, ...missing.map((name) => ({ name, ...stuck(reasons.absent) }))].sort((a, b) =>
-    a.name.localeCompare(b.name, 'en', { numeric: true }),
-  );
+  return [...pools, ...missing.map((name) => ({ name, ...stuck(reasons.absent) }))].sort(byName);
 }
 
 function planOf(
@@ -142,4 +139,9 @@ function withNodes(verdict: Verdict, nodePool: unknown): Verdict {
 function withReason(first: string, verdict: Verdict): Verdict {
   const { reason } = verdict;
   return { ...verdict, reason: reason === undefined ? first : `${first} ${reason}` };
+}
+
+/** Whether a site has fallen silent. One that no node has joined yet was never heard from. */
+export function isCutOff(nodePool: unknown): boolean {
+  return isPoolOffline(nodePool) && (numberAt(nodePool, ['status', 'unreadyNodeNum']) ?? 0) > 0;
 }

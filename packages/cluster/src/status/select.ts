@@ -1,5 +1,5 @@
 import { joinWords, quote, suggestOr, UserError } from '@yurt-toolkit/core/model';
-import { definitions, type KindDefinition } from '@yurt-toolkit/schemas';
+import { definitions, type KindDefinition, kindNamedBy } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
 import { ClusterError } from '../errors/errors.js';
 import { describeUnserved } from '../errors/status.js';
@@ -24,17 +24,9 @@ export function parseSubjects(args: readonly string[]): Subject[] {
   });
 }
 
-/** The kind that `KIND`, `KIND.GROUP` or `KIND/NAME` starts with. */
-export function kindNamedBy(typed: string): KindDefinition | undefined {
-  const [word = ''] = typed.toLowerCase().split(/[./]/);
-  return reportable.findLast(({ kind, plural, shortNames }) =>
-    [kind.toLowerCase(), plural, ...shortNames].includes(word),
-  );
-}
-
 function findKind(typed: string): KindDefinition {
   const found = kindNamedBy(typed);
-  if (found) return found;
+  if (found && hasHealth(found.kind)) return found;
   const [word = ''] = typed.toLowerCase().split('.');
   const kinds = [...new Set(reportable.map(({ kind }) => kind.toLowerCase()))];
   const advice = suggestOr(word, kinds, `Write KIND or KIND/NAME, with ${joinWords(kinds, 'or')}.`);

@@ -151,9 +151,9 @@ export async function* followSnapshots(
 ): AsyncGenerator<Snapshot | ClusterError> {
   const feeds = await feedsFor(client, selection);
   const changes = new EventTarget();
-  const mirrors = new Map(feeds.map((feed) => [feed, new Mirror(feed, changes)]));
-  const all = [...mirrors.values()];
-  const following = Promise.all(all.map((mirror) => mirror.follow(client, signal)));
+  const informers = new Map(feeds.map((feed) => [feed, new Informer(feed, changes)]));
+  const all = [...informers.values()];
+  const following = Promise.all(all.map((informer) => informer.follow(client, signal)));
   // It fails only when the signal fires or the client closes, maybe after the caller has left.
   following.catch(() => undefined);
   for (;;) {
@@ -165,16 +165,17 @@ export async function* followSnapshots(
       if (signal.aborted) return;
       throw error;
     }
-    for (const mirror of all) mirror.isNews = false;
-    const failure = all.find((mirror) => mirror.failure)?.failure;
+    for (const informer of all) informer.isNews = false;
+    const failure = all.find((informer) => informer.failure)?.failure;
     if (failure) yield failure;
     else if (all.every(({ hasAnswered }) => hasAnswered)) {
-      yield gather(feeds, (feed) => mirrors.get(feed)?.objects?.values());
+      yield gather(feeds, (feed) => informers.get(feed)?.objects?.values());
     }
   }
 }
 
-class Mirror {
+/** Keeps the objects of one feed up to date. */
+class Informer {
   objects: Map<string, LiveObject> | undefined;
   failure: ClusterError | undefined;
   hasAnswered = false;

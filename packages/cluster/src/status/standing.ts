@@ -83,9 +83,9 @@ const gravestFirst: readonly Standing[] = ['stuck', 'progressing', 'offline', 'r
 export function groupPools(pools: readonly PoolHealth[]): PoolGroup[] {
   const rank = ([pool]: PoolGroup): number =>
     isWell(pool) ? gravestFirst.length : gravestFirst.indexOf(standingOfPool(pool));
-  return [...groupBy(pools, (pool) => [likenessOf(pool)]).values()]
-    .flatMap(([first, ...others]): PoolGroup[] => (first ? [[first, ...others]] : []))
-    .sort((a, b) => rank(a) - rank(b) || b.length - a.length);
+  return [...groupBy(pools, (pool) => [likenessOf(pool)]).values()].sort(
+    (a, b) => rank(a) - rank(b) || b.length - a.length,
+  );
 }
 
 function likenessOf(pool: PoolHealth): string {

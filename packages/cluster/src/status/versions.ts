@@ -84,9 +84,7 @@ export function compareVersions({
 
 function countVersions(pods: readonly LiveObject[]): RunningVersion[] {
   const groups = groupBy(pods.map(versionOf), (version) => [JSON.stringify(version)]);
-  return [...groups.values()].flatMap(([first, ...others]) =>
-    first ? { ...first, pods: others.length + 1 } : [],
-  );
+  return Array.from(groups.values(), (alike) => ({ ...alike[0], pods: alike.length }));
 }
 
 function labelOf({ metadata }: LiveObject, key: string): string | undefined {

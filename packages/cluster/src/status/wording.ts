@@ -1,5 +1,5 @@
 // Health in words, for the terminal and the editor alike.
-import { count, groupBy, joinWords } from '@yurt-toolkit/core/model';
+import { count, cutShort, groupBy, joinWords } from '@yurt-toolkit/core/model';
 import type { PoolHealth, ResourceHealth, Version } from './health.js';
 import { countStandings, versionsIn } from './standing.js';
 
@@ -69,10 +69,9 @@ function describeDrift({ drift = [] }: PoolHealth): string[] {
   const edits = drift.filter(({ path }) => path !== pausedPath);
   const groups = groupBy(edits, ({ manager, change }) => [`${manager} ${change}`]);
   return [...groups].map(([deed, own]) => {
-    const paths = own
-      .slice(0, mostDriftPaths)
-      .map(({ path }) => path.replace(/^spec\.template\.spec\./, ''));
-    if (own.length > paths.length) paths.push(`${own.length - paths.length} more`);
+    const paths = cutShort(own, mostDriftPaths, ({ path }) =>
+      path.replace(/^spec\.template\.spec\./, ''),
+    );
     return `Drift: ${deed} ${joinWords(paths, 'and')}.`;
   });
 }

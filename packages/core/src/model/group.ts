@@ -1,6 +1,11 @@
+export type Group<T> = [T, ...T[]];
+
 /** The items under each of their keys, in their order, and once however often they give a key. */
-export function groupBy<T, K>(items: Iterable<T>, keysOf: (item: T) => Iterable<K>): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
+export function groupBy<T, K>(
+  items: Iterable<T>,
+  keysOf: (item: T) => Iterable<K>,
+): Map<K, Group<T>> {
+  const groups = new Map<K, Group<T>>();
   for (const item of items) {
     for (const key of keysOf(item)) {
       const group = groups.get(key);

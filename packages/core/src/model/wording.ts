@@ -17,9 +17,35 @@ export function joinWords(words: readonly string[], conjunction: 'and' | 'or'): 
 
 /** Quotes users' names, cutting a long list short: `"a", "b" and 298 more`. */
 export function quoteSome(names: readonly string[], conjunction: 'and' | 'or' = 'and'): string {
-  const shown = names.slice(0, longestList).map(quote);
-  if (names.length > longestList) shown.push(`${names.length - longestList} more`);
-  return joinWords(shown, conjunction);
+  return joinWords(cutShort(names, longestList, quote), conjunction);
+}
+
+/** The first items of a list, and then one that counts the rest, such as `298 more`. */
+export function cutShort<T>(
+  items: readonly T[],
+  most: number = longestList,
+  show: (item: T) => string = String,
+): string[] {
+  const shown = items.slice(0, most).map((item) => show(item));
+  return items.length > most ? [...shown, `${items.length - most} more`] : shown;
+}
+
+/** Sorts `shop-2` before `shop-10`. */
+export function byName(left: { name: string }, right: { name: string }): number {
+  return left.name.localeCompare(right.name, 'en', { numeric: true });
+}
+
+interface Key {
+  readonly namespace?: string | undefined;
+  readonly name?: string | undefined;
+}
+
+/** Such as `YurtAppSet shops/till`, for an object or for a report on one. */
+export function titleOf(
+  object: { readonly kind: string } & (Key | { readonly metadata: Key }),
+): string {
+  const { namespace, name = '' } = 'metadata' in object ? object.metadata : object;
+  return `${object.kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
 export function count(amount: number, noun: string, plural: string = `${noun}s`): string {

@@ -1,8 +1,8 @@
 import { fieldsOf } from '@yurt-toolkit/core/live';
-import { quoteSome, valueAt } from '@yurt-toolkit/core/model';
+import { quoteSome, titleOf, valueAt } from '@yurt-toolkit/core/model';
 import type { Changes } from './compare.js';
 import { differs, isOpaque, type Pair } from './pairs.js';
-import { nameOf, type Snapshot, titleOf } from './snapshot.js';
+import { nameOf, type Snapshot } from './snapshot.js';
 
 /** What the old side lacks, since it cannot be read. */
 export function gapsIn({ envs, failures }: Snapshot): string[] {

@@ -7,10 +7,10 @@ import {
   type Scope,
   type ScopeEntry,
 } from '@yurt-toolkit/core/kinds';
-import { groupBy } from '@yurt-toolkit/core/model';
+import { type Group, groupBy } from '@yurt-toolkit/core/model';
 import type { ScopeInputs } from '../environments/divide.js';
 import { differs, type Pair, written } from './pairs.js';
-import { nameOf, type Occurrence, type NamedEnvironment } from './snapshot.js';
+import { type NamedEnvironment, nameOf, type Occurrence } from './snapshot.js';
 
 /** Named only where the input has several. */
 export interface InEnvironment {
@@ -48,7 +48,7 @@ export function compare(pairs: readonly Pair[], scopeInputs: ScopeInputs): Chang
         alike.flatMap((pair) => pair[side] ?? []),
         scopeInputs,
       );
-    const environment = alike[0] && environmentOf(alike[0]);
+    const environment = environmentOf(alike[0]);
     return diffResources(scopeOf('before'), scopeOf('after')).map((diff) => ({
       ...diff,
       environment,
@@ -79,7 +79,7 @@ function isOwner(occurrence: Occurrence | undefined): boolean {
 }
 
 /** Groups the pairs that lead from one environment to one other. */
-function byEnvs(pairs: readonly Pair[]): Pair[][] {
+function byEnvs(pairs: readonly Pair[]): Group<Pair>[] {
   const groups = groupBy(pairs, ({ before, after }) => [
     JSON.stringify([before?.env.name, after?.env.name]),
   ]);

@@ -8,5 +8,5 @@ export {
   withEnvironment,
 } from './compare.js';
 export { type Pair, pairUp } from './pairs.js';
-export { type Snapshot, snapshotOf, titleOf } from './snapshot.js';
+export { type Snapshot, snapshotOf } from './snapshot.js';
 export { asUpdates, isIllegalUpdate } from './updates.js';

@@ -1,6 +1,6 @@
 // One side of a comparison.
 import { analyseFile, type DocumentAnalysis, type PlacedObject } from '@yurt-toolkit/core/engine';
-import { isObject, UserError, valueAt } from '@yurt-toolkit/core/model';
+import { isObject, textAt, titleOf, UserError, valueAt } from '@yurt-toolkit/core/model';
 import type { Environment } from '../environments/divide.js';
 import { relative } from '../paths.js';
 import type { Project } from '../reports.js';
@@ -87,11 +87,11 @@ export function nameOf({ resource, value }: PlacedObject): string | undefined {
   const object = resource ?? value;
   const [kind, metadata] = [valueAt(object, ['kind']), valueAt(object, ['metadata'])];
   if (typeof kind !== 'string' || !isObject(metadata)) return undefined;
-  const { name, namespace } = metadata;
+  const { name } = metadata;
   // A kustomization is never applied, and may hold a Secret's values.
   const isKustomizes = String(valueAt(object, ['apiVersion'])).startsWith('kustomize.config.');
   if (typeof name !== 'string' || isKustomizes) return undefined;
-  return `${kind} ${typeof namespace === 'string' && namespace ? `${namespace}/` : ''}${name}`;
+  return titleOf({ kind, name, namespace: textAt(metadata, ['namespace']) });
 }
 
 /** What an object keeps from one version to the next. */
@@ -103,14 +103,4 @@ export function identityOf(object: PlacedObject): string | undefined {
   if (lasting === undefined || object.ours) return lasting;
   // Other projects have kinds of the same names as OpenYurt's.
   return `other ${/^(ConfigMap|Secret) /.test(lasting) ? lasting.replace(generatedSuffix, '') : lasting}`;
-}
-
-interface Named {
-  readonly kind: string;
-  readonly metadata: { readonly name?: string; readonly namespace?: string };
-}
-
-export function titleOf({ kind, metadata }: Named): string {
-  const { namespace, name = '' } = metadata;
-  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }

@@ -1,10 +1,10 @@
 import { checkObject } from '@yurt-toolkit/core/engine';
 import { convert, createScope } from '@yurt-toolkit/core/kinds';
-import type { Diagnostic } from '@yurt-toolkit/core/model';
+import { type Diagnostic, titleOf } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { Project } from '../reports.js';
 import { differs, type Pair } from './pairs.js';
-import { type Occurrence, type NamedEnvironment, type Snapshot, titleOf } from './snapshot.js';
+import type { NamedEnvironment, Occurrence, Snapshot } from './snapshot.js';
 
 /** The errors that are the update's, and not the new manifest's. */
 const updateRules = new Set([

@@ -10,6 +10,7 @@ import {
 import { applyOperation, parsePointer } from '@yurt-toolkit/core/kubernetes';
 import {
   deepEqual,
+  getOrMake,
   groupBy,
   listAt,
   mapAt,
@@ -75,15 +76,13 @@ export function deployAll(
     const { file, place, spec, isFinal } = object;
     const sources = variableFilesOf(object, checkout);
     const key = JSON.stringify([file, place.document.line, place.path, spec, isFinal, sources]);
-    const deployments = known.get(key)?.deployments ?? deploy(object);
-    const branch = known.get(key) ?? {
-      deployments,
-      children: deployments
+    return getOrMake(known, key, () => {
+      const deployments = deploy(object);
+      const children = deployments
         .flatMap((one) => builtBy(one.node, holders, checkout).map((it) => substitutedBy(one, it)))
-        .filter(({ original }) => original !== object.original),
-    };
-    known.set(key, branch);
-    return branch;
+        .filter(({ original }) => original !== object.original);
+      return { deployments, children };
+    });
   };
 
   const taken = new Map<Branch, Set<string>>();

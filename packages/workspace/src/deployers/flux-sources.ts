@@ -1,5 +1,5 @@
 // Which folder of this repository a Flux source and a path stand for, and which files Flux gets.
-import { listAt, mapAt, textAt, valueAt } from '@yurt-toolkit/core/model';
+import { getOrMake, listAt, mapAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import ignore from 'ignore';
 import { basename, folderOf, isWithin, join, lineage, relative, resolve } from '../paths.js';
 import { type IsOurs, objectsIn, urlJudge } from './checkout.js';
@@ -107,9 +107,7 @@ export class FluxSources {
 
   /** Each stands alone: unlike Git, Flux can take a file back from a folder that is left out. */
   private patternsIn(text: string, folder: string): readonly Pattern[] {
-    const key = `${folder}\n${text}`;
-    const patterns =
-      this.patterns.get(key) ??
+    return getOrMake(this.patterns, `${folder}\n${text}`, () =>
       (text.match(/^[^#\s].*/gm) ?? []).map((line) => {
         const one = ignore({ ignorecase: false, allowRelativePaths: true });
         one.add(line.replace(/^!/, ''));
@@ -117,9 +115,8 @@ export class FluxSources {
           keeps: line.startsWith('!'),
           matches: (path: string) => one.ignores(relative(folder, path)),
         };
-      });
-    this.patterns.set(key, patterns);
-    return patterns;
+      }),
+    );
   }
 
   private named(reference: unknown): unknown[] {

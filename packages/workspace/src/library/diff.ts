@@ -1,4 +1,4 @@
-import type { Diagnostic } from '@yurt-toolkit/core/model';
+import { type Diagnostic, titleOf } from '@yurt-toolkit/core/model';
 import {
   asUpdates,
   compare,
@@ -6,7 +6,6 @@ import {
   isIllegalUpdate,
   pairUp,
   snapshotOf,
-  titleOf,
   unknownPools,
 } from '../comparison/index.js';
 import {

@@ -11,7 +11,6 @@ import {
   type Settings,
   UserError,
 } from '@yurt-toolkit/core/model';
-import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import { toYaml } from '@yurt-toolkit/core/yaml';
 import { environmentsOf, type ScopeInputs } from '../environments/divide.js';
 import { memoryFileSystem } from '../file-system.js';
@@ -22,7 +21,7 @@ import { policiesIn, requireDeclaredPolicies } from '../policies.js';
 import { notesOn, type Project, reportsOn } from '../reports.js';
 import { Repository } from '../repository.js';
 import { type Request, select } from '../selection.js';
-import { ProjectSettings, settingsReader } from '../settings/project-settings.js';
+import { ProjectSettings, settingsReader, targetFlags } from '../settings/project-settings.js';
 import { isSettingsFile, readRuleLevel } from '../settings/settings-file.js';
 import type { Input, Rewritten, ValidateOptions } from './options.js';
 
@@ -79,15 +78,9 @@ function textOf(manifests: unknown, name: string): string {
 
 /** Only what the options set has a key, since that wins over a `.yurt.yaml`. */
 export function settingsFrom(options: ValidateOptions): Partial<Settings> {
-  const { openyurtVersion, kubernetesVersion, rules = {} } = options;
+  const { rules = {} } = options;
   for (const [rule, level] of Object.entries(rules)) readRuleLevel(rule, level);
-  return {
-    ...(openyurtVersion !== undefined && { openyurt: parseOpenYurtVersion(openyurtVersion) }),
-    ...(kubernetesVersion !== undefined && {
-      kubernetes: parseKubernetesVersion(kubernetesVersion),
-    }),
-    rules,
-  };
+  return { ...targetFlags(options), rules };
 }
 
 export function repositoryOf(

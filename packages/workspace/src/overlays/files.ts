@@ -1,5 +1,11 @@
 import type { Source, Written } from '@yurt-toolkit/core/engine';
-import { LimitError, type Place, type SourceDocument, UserError } from '@yurt-toolkit/core/model';
+import {
+  getOrMake,
+  LimitError,
+  type Place,
+  type SourceDocument,
+  UserError,
+} from '@yurt-toolkit/core/model';
 import { parseTree, readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
 
 interface Contents {
@@ -42,9 +48,7 @@ export class Files {
   }
 
   private contentsOf(path: string): Contents {
-    const contents = this.byPath.get(path) ?? this.read(path);
-    this.byPath.set(path, contents);
-    return contents;
+    return getOrMake(this.byPath, path, () => this.read(path));
   }
 
   private read(path: string): Contents {

@@ -1,8 +1,7 @@
 // The failures of kustomize that the text of a patch causes.
-import type { Patch } from '@yurt-toolkit/core/engine';
-import { isList, type Path, quote, scalarsIn, textAt } from '@yurt-toolkit/core/model';
+import { historiesOf, type Kustomization, type Patch } from '@yurt-toolkit/core/engine';
+import { isList, type Path, quote, scalarsIn, suggest, textAt } from '@yurt-toolkit/core/model';
 import type { Node } from './graph.js';
-import { missedResource } from './missed-resource.js';
 import type { PlacedFinding } from './placed-finding.js';
 
 type Fault = readonly [path: Path, message: string, related?: PlacedFinding['related']];
@@ -75,4 +74,21 @@ function ofOperations(operations: unknown[], patch: Patch, failure: string): Fau
     return [[index, 'path'], message];
   }
   return undefined;
+}
+
+/** The resource that a patch which matches none was likely meant for. Its name may be the slip. */
+export function missedResource(
+  kustomization: Kustomization,
+  kind: string | undefined,
+  name: string,
+): PlacedFinding['related'] {
+  const ofKind = historiesOf(kustomization).filter((history) => history.kind === kind);
+  const names = ofKind.flatMap((history) => history.names);
+  const likely = ofKind.length === 1 ? names[0] : suggest(name, names)?.word;
+  const [layer] = ofKind.find((history) => likely && history.names.includes(likely))?.layers ?? [];
+  if (layer === undefined || names.includes(name)) return undefined;
+  return {
+    place: { document: layer.written.document, path: [...layer.path, 'metadata', 'name'] },
+    message: `The ${kind ?? 'resource'} has this name.`,
+  };
 }

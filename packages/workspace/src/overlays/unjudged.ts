@@ -1,15 +1,14 @@
 // What would otherwise pass unjudged, or not be deployed, without a word from kustomize.
 import { historiesOf, within } from '@yurt-toolkit/core/engine';
 import { quote, textAt } from '@yurt-toolkit/core/model';
-import { definitions } from '@yurt-toolkit/schemas';
+import { definitions, isWorkloadKind } from '@yurt-toolkit/schemas';
 import { basename } from '../paths.js';
-import type { PlacedFinding } from './placed-finding.js';
 import { nodesIn } from './graph.js';
-import { missedResource } from './missed-resource.js';
 import type { Outcome, Overlay } from './overlay.js';
+import { missedResource } from './patch-faults.js';
+import type { PlacedFinding } from './placed-finding.js';
 
 const workloads = ['Deployment', 'StatefulSet'];
-const sets = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'];
 
 export function unjudgedIn({ overlay, build, obstacle, isRefused }: Outcome): PlacedFinding[] {
   const found = [
@@ -48,7 +47,7 @@ function unmatchedPatches({ node }: Overlay): PlacedFinding[] {
     if (name === undefined || !targetPlace || isApplied) return [];
     // A workload that has become a set leaves its patches behind.
     const set = workloads.includes(kind ?? '')
-      ? histories.find((one) => sets.includes(one.kind) && one.names.includes(name))
+      ? histories.find((one) => isWorkloadKind(one.kind) && one.names.includes(name))
       : undefined;
     if (!set && !definitions.some((definition) => definition.kind === kind)) return [];
     const advice = set

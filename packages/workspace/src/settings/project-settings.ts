@@ -1,4 +1,5 @@
-import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
+import { defaultSettings, getOrMake, type Settings } from '@yurt-toolkit/core/model';
+import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import type { FileSystem } from '../file-system.js';
 import { folderOf, isWithin, join, resolve } from '../paths.js';
 import {
@@ -108,9 +109,7 @@ export class ProjectSettings {
   }
 
   private projectOf(folder: string): Project {
-    const project = this.projects.get(folder) ?? this.load(folder);
-    this.projects.set(folder, project);
-    return project;
+    return getOrMake(this.projects, folder, () => this.load(folder));
   }
 
   private load(folder: string): Project {
@@ -182,4 +181,18 @@ function declaredPolicies(
 ): DeclaredPolicies | undefined {
   const paths = written.map((path) => resolve(folderOf(settingsFile), path));
   return paths.length > 0 ? { paths, settingsFile } : undefined;
+}
+
+/** The versions that flags or options set. One that was not given has no key. */
+export function targetFlags(options: {
+  readonly openyurtVersion?: string;
+  readonly kubernetesVersion?: string;
+}): Partial<Settings> {
+  const { openyurtVersion, kubernetesVersion } = options;
+  return {
+    ...(openyurtVersion !== undefined && { openyurt: parseOpenYurtVersion(openyurtVersion) }),
+    ...(kubernetesVersion !== undefined && {
+      kubernetes: parseKubernetesVersion(kubernetesVersion),
+    }),
+  };
 }

@@ -1,19 +1,19 @@
 import { catalogue, isRuleId } from '@yurt-toolkit/core/engine';
 import { parseStandardVersion } from '@yurt-toolkit/core/kubernetes';
 import {
-  LimitError,
-  type SourceDocument,
   type Anchor,
   isList,
   isObject,
   joinWords,
+  LimitError,
   type Path,
   quote,
   securityLevels,
   type SecurityStandard,
   type Settings,
   type Severity,
-  suggest,
+  type SourceDocument,
+  suggestOr,
   UserError,
 } from '@yurt-toolkit/core/model';
 import { parseKubernetesVersion, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
@@ -138,7 +138,7 @@ function checkKeys(
   if (!isObject(value)) throw new SettingError(path, `${subject} must be a map of ${choices}.`);
   const unknown = Object.keys(value).find((key) => !known.includes(key));
   if (unknown === undefined) return;
-  const advice = didYouMean(unknown, known) ?? `Use ${choices}.`;
+  const advice = suggestOr(unknown, known, `Use ${choices}.`);
   throw new SettingError(
     [...path, unknown],
     `${quote(unknown)} is not a setting. ${advice}`,
@@ -268,13 +268,8 @@ export function readRuleLevel(rule: string, value: unknown): Severity | 'off' {
 }
 
 export function unknownRuleMessage(rule: string): string {
-  const advice = didYouMean(rule, Object.keys(catalogue)) ?? '"kubectl yurt explain" lists them.';
+  const advice = suggestOr(rule, Object.keys(catalogue), '"kubectl yurt explain" lists them.');
   return `${quote(rule)} is not a rule. ${advice}`;
-}
-
-function didYouMean(typed: string, candidates: readonly string[]): string | undefined {
-  const likely = suggest(typed, candidates);
-  return likely && `Did you mean ${quote(likely.word)}?`;
 }
 
 export function isSettingsFile(path: string): boolean {
