@@ -34,7 +34,7 @@ export async function injectIn(ns: TestNamespace): Promise<void> {
       JSON.stringify({ apiVersion: review.apiVersion, kind: review.kind, response: answer }),
     );
   });
-  await expect.poll(async () => JSON.stringify(await tryOut(ns))).toContain(mirror);
+  await expect.poll(async () => JSON.stringify(await serverDryRun(ns))).toContain(mirror);
 }
 
 /** Until the test ends, a webhook for the namespace's Deployments never answers. Gives its callers. */
@@ -46,12 +46,14 @@ export async function hangIn(ns: TestNamespace): Promise<Set<object>> {
     waiting.add(request);
     response.on('close', () => waiting.delete(request));
   });
-  await expect.poll(async () => JSON.stringify(await tryOut(ns))).toContain('calling webhook');
+  await expect
+    .poll(async () => JSON.stringify(await serverDryRun(ns)))
+    .toContain('calling webhook');
   isHung = true;
   return waiting;
 }
 
-function tryOut(ns: TestNamespace): Promise<unknown> {
+function serverDryRun(ns: TestNamespace): Promise<unknown> {
   const probe = { ...deployments, ...template(), metadata: { name: 'probe' } };
   return ns.dryRun(probe);
 }

@@ -1,17 +1,9 @@
 // Reads the values that `create` and `set` are given.
 import { parseSelector } from '@yurt-toolkit/core/kubernetes';
-import { quote, type Settings, UserError } from '@yurt-toolkit/core/model';
+import { quote, UserError } from '@yurt-toolkit/core/model';
 import type { LabelSelector } from '@yurt-toolkit/schemas';
-import { ProjectSettings, targetFlags } from '@yurt-toolkit/workspace';
-import { absolutePath, readSettingsFile } from '@yurt-toolkit/workspace/disk';
-import type { TargetOptions } from '../definitions/options.js';
 
 const largestCount = 2 ** 31 - 1;
-
-/** Those of the working folder, where a new manifest is likely to be saved. */
-export function settingsHere(options: TargetOptions): Settings {
-  return new ProjectSettings(readSettingsFile, targetFlags(options)).forFolder(absolutePath('.'));
-}
 
 /** In the form that an author would write it. */
 export function readSelector(text: string | undefined): LabelSelector | undefined {

@@ -1,10 +1,10 @@
 import { analyseFile, diagnose, scopeEntries } from '@yurt-toolkit/core/engine';
 import { createScope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
-import { count, type Diagnostic, type Settings } from '@yurt-toolkit/core/model';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
+import { count, Refusal, type Settings } from '@yurt-toolkit/core/model';
 import type { ObjectFormat } from '../definitions/options.js';
-import { printObjects, Report } from '../reporters/index.js';
-import { print, printError, stderr } from '../terminal/index.js';
+import { printObjects, Report, reportOnStderr } from '../reporters/index.js';
+import type { CheckedFile } from '../reporters/reporter.js';
+import { print } from '../terminal/index.js';
 
 const file = '<output>';
 
@@ -14,34 +14,29 @@ export async function printNew(
   format: ObjectFormat,
   settings: Settings,
   nodePools: readonly ScopeEntry[] = [],
-): Promise<ExitStatus> {
+): Promise<void> {
   const { documents, failures } = analyseFile(file, text, settings);
   const scope = createScope([...nodePools, ...documents.flatMap(scopeEntries)]);
   const diagnostics = documents.flatMap((one) => diagnose(one, { scope, omitInfo: true }));
-  const status = await reportFaults([{ file, text, diagnostics }], failures);
-  if (status !== exitStatus.success) return status;
+  const report = await reportFaults([{ file, text, diagnostics, failures }]);
+  const { errors } = report.summary;
+  if (errors > 0) throw new Refusal(`Nothing was printed, because of ${count(errors, 'error')}.`);
+  report.stopOnFaults('Nothing was printed');
   const objects = documents.flatMap((one) => one.objects.map(({ value }) => value as object));
   await (format === 'json' ? printObjects(objects, format) : print(text));
-  return status;
 }
 
-export interface FileFaults {
-  readonly file: string;
-  readonly text: string;
-  readonly diagnostics: readonly Diagnostic[];
+export interface FileFaults extends CheckedFile {
+  readonly failures: readonly string[];
 }
 
-/** Shows findings on stderr, and gives the status with which to go on or to stop. */
+/** Shows findings on stderr. `unread` says why other files are missing. */
 export async function reportFaults(
   files: readonly FileFaults[],
-  failures: readonly string[],
-  consequence = 'Nothing was printed',
-): Promise<ExitStatus> {
-  const report = new Report({ format: 'text', stream: stderr });
-  for (const failure of failures) report.fail(failure);
+  unread: readonly string[] = [],
+): Promise<Report> {
+  const report = reportOnStderr([...unread, ...files.flatMap(({ failures }) => failures)]);
   for (const file of files) await report.addFindings(file);
   await report.flush();
-  const { errors } = report.summary;
-  if (errors > 0) printError(`${consequence}, because of ${count(errors, 'error')}.`);
-  return report.status;
+  return report;
 }

@@ -10,21 +10,17 @@ import { isRenderable, type Scope } from '@yurt-toolkit/core/kinds';
 import { groupBy, quote, quoteSome, UserError } from '@yurt-toolkit/core/model';
 import { applyEdits } from '@yurt-toolkit/core/yaml';
 import type { Resource } from '@yurt-toolkit/schemas';
-import { scopeFinder } from '@yurt-toolkit/workspace';
 import { rewriteTextFiles } from '@yurt-toolkit/workspace/disk';
-import { dryRunSuffixes } from '../cluster/dry-run.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
+import { dryRunSuffixes } from '../definitions/cluster-options.js';
 import type { SetOptions } from '../definitions/set.js';
-import { openInput, scopeInputsOf, StandardInput } from '../input/index.js';
+import { openInput, scopesOf, StandardInput } from '../input/index.js';
 import { print, printWarning, stderr, stdout } from '../terminal/index.js';
 import { type FileFaults, reportFaults } from './print-new.js';
-import { describeOutcome, naming } from './set-outcome.js';
-import type { Subject } from './subject.js';
+import { describeOutcome, naming, type Subject } from './subject.js';
 
 interface ReadFile extends FileFaults {
   readonly source: Source;
   readonly scope: Scope;
-  readonly failures: readonly string[];
   readonly objects: readonly PlacedObject[];
 }
 
@@ -40,13 +36,11 @@ export async function setInFiles(
   subject: Subject | undefined,
   request: ChangeRequest,
   options: SetOptions,
-): Promise<ExitStatus> {
+): Promise<void> {
   const input = await openInput([], options);
-  const scopeOf = scopeFinder(input.environments, scopeInputsOf(input));
+  const scopeOf = scopesOf(input);
   const files = input.selection.plain.map((source) => read(source, scopeOf(source)));
-  const failures = [...input.failures, ...files.flatMap((file) => file.failures)];
-  const status = await reportFaults(files, failures, 'Nothing was changed');
-  if (status !== exitStatus.success) return status;
+  (await reportFaults(files, input.failures)).stopOnFaults('Nothing was changed');
 
   const edits = editsOf(setsIn(files, subject, options.namespace), request);
   const results = [...groupBy(edits, ({ file }) => [file])].map(([{ source, text }, own]) => ({
@@ -69,7 +63,6 @@ export async function setInFiles(
       `Applying this deletes volume claims, with their data, in ${quoteSome(changed.losingClaims)}.`,
     );
   }
-  return exitStatus.success;
 }
 
 /** Only the faults that keep a document from being understood stand in the way of an edit. */

@@ -1,4 +1,4 @@
-import { type ClusterClient, ClusterError, newestServed } from '@yurt-toolkit/cluster';
+import { type ClusterClient, newestServed } from '@yurt-toolkit/cluster';
 import { confirmRemoval, fieldManager } from '@yurt-toolkit/cluster/apply';
 import { LiveObjects, readFacts } from '@yurt-toolkit/cluster/facts';
 import { type ChangedSet, type ChangeRequest, changeSet } from '@yurt-toolkit/core/author';
@@ -11,42 +11,38 @@ import {
   writtenForm,
 } from '@yurt-toolkit/core/kinds';
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { quote, quoteSome, runtimeFor, type Settings } from '@yurt-toolkit/core/model';
+import { quote, quoteSome, Refusal, runtimeFor, type Settings } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { clusterSettings, runOnCluster } from '../cluster/connect.js';
-import { dryRunSuffixes } from '../cluster/dry-run.js';
+import { dryRunSuffixes } from '../definitions/cluster-options.js';
 import type { SetOptions } from '../definitions/set.js';
-import { print, printError, printNote, printWarning } from '../terminal/index.js';
-import { describeOutcome, naming } from './set-outcome.js';
-import type { Subject } from './subject.js';
+import { print, printNote, printWarning } from '../terminal/index.js';
+import { describeOutcome, naming, type Subject } from './subject.js';
 
 export function setOnCluster(
   { kind, name }: Subject,
   request: ChangeRequest,
   { dryRun = 'none', ...options }: SetOptions,
-): Promise<ExitStatus> {
+): Promise<void> {
   return runOnCluster(options, async (client) => {
     const { namespace } = client;
     const settings = { ...(await clusterSettings(client, options)), namespace };
     const definition = (await newestServed(client)).get(kind);
     const first = definition && (await client.get(definition, { namespace, name }));
-    const absent = new ClusterError(
-      'not-found',
+    const absent = new Refusal(
       `There is no ${kind} ${quote(name)} in the namespace ${quote(namespace)}. Check -n, or list them with "kubectl yurt status -A".`,
     );
     if (definition === undefined || first === undefined) throw absent;
     const scope = await scopeAround(client, first, settings);
 
-    const status = await client.withLatest(definition, first, async (live) => {
+    const outcome = await client.withLatest(definition, first, async (live) => {
       const stored = live as unknown as WorkloadResource;
       const changed = change(stored, request, settings, scope);
       const { changes, losingClaims } = changed;
       if (losingClaims.length > 0 && !options.allowRemoval) {
-        printError(
+        throw new Refusal(
           `Nothing was changed: this deletes volume claims, with their data, in ${quoteSome(losingClaims)}. If you mean it, add --allow-removal.`,
         );
-        return exitStatus.refused;
       }
       if (changes.length > 0 && dryRun !== 'client') {
         const next = convert(changed.value as Resource, stored.apiVersion) as unknown as LiveObject;
@@ -56,14 +52,13 @@ export function setOnCluster(
       }
       const isHeld = losingClaims.length > 0 && runtimeFor(settings, kind) === 'embedded';
       if (isHeld && dryRun === 'none') await confirmRemoval(client, stored, losingClaims);
-      await print(describeOutcome(stored, changed, dryRunSuffixes[dryRun]));
-      if (changes.length > 0 && dryRun === 'none') {
-        printNote("The next apply of the set's file undoes this. To keep it, run it with -f too.");
-      }
-      return exitStatus.success;
+      return changed;
     });
-    if (status === undefined) throw absent;
-    return status;
+    if (outcome === undefined) throw absent;
+    await print(describeOutcome(first as unknown as Resource, outcome, dryRunSuffixes[dryRun]));
+    if (outcome.changes.length > 0 && dryRun === 'none') {
+      printNote("The next apply of the set's file undoes this. To keep it, run it with -f too.");
+    }
   });
 }
 

@@ -5,8 +5,11 @@ import type { ExitStatus } from './exit-status.js';
 export type Examples = Readonly<Record<string, string>>;
 
 interface CommandModule {
-  /** `options` has one camel-cased key for each of the definition's options. */
-  run(args: string[], options: never): Promise<ExitStatus>;
+  /**
+   * `options` has one camel-cased key for each of the definition's options. With no status it has
+   * succeeded. A thrown `Refusal` exits with 1, and any other `UserError` with 2.
+   */
+  run(args: string[], options: never): Promise<ExitStatus> | Promise<void>;
 }
 
 /** All that help and shell completion know of a command. It must be cheap to import. */

@@ -1,8 +1,9 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { commands } from '../definitions/index.js';
-import { sanitizeLines, print, stderr } from '../terminal/index.js';
+import { print, sanitizeLines, stderr } from '../terminal/index.js';
 import type { CommandGroup, Examples, LoadableCommand } from './command.js';
+import { exitStatus } from './exit-status.js';
 
 const programName = 'kubectl yurt';
 
@@ -49,7 +50,7 @@ function addCommand(
   }
   command.action(async () => {
     const code = await definition.load();
-    process.exitCode = await code.run(command.args, command.opts<never>());
+    process.exitCode = (await code.run(command.args, command.opts<never>())) ?? exitStatus.success;
   });
   if (definition.argument) command.addArgument(definition.argument);
   for (const option of definition.options) command.addOption(option);

@@ -9,14 +9,14 @@ import {
   settingsUnder,
 } from '@yurt-toolkit/cluster';
 import { connectionOptions } from '@yurt-toolkit/cluster/connection';
-import type { Settings } from '@yurt-toolkit/core/model';
+import { Refusal, type Settings } from '@yurt-toolkit/core/model';
 import { oldestKubernetes } from '@yurt-toolkit/schemas';
 import { targetFlags } from '@yurt-toolkit/workspace';
 import { version } from '../../../package.json';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import type { ClusterOptions } from '../definitions/cluster-options.js';
 import type { TargetOptions } from '../definitions/options.js';
-import { printError, printNote, printWarning } from '../terminal/index.js';
+import { printNote, printWarning } from '../terminal/index.js';
 
 /** Runs work against the cluster that the flags choose, and then closes every connection. */
 export async function withCluster<T>(
@@ -82,16 +82,14 @@ export function exitStatusFor(error: ClusterError): ExitStatus {
 }
 
 /** `withCluster` for a command that exits with 1 when the cluster refuses it something. */
-export async function runOnCluster(
+export async function runOnCluster<T>(
   options: ClusterOptions,
-  work: (client: ClusterClient) => Promise<ExitStatus>,
-): Promise<ExitStatus> {
+  work: (client: ClusterClient) => Promise<T>,
+): Promise<T> {
   try {
     return await withCluster(options, work);
   } catch (error) {
-    if (!(error instanceof ClusterError)) throw error;
-    printError(error.message);
-    return exitStatusFor(error);
+    throw error instanceof ClusterError && !isGeneral(error) ? new Refusal(error.message) : error;
   }
 }
 

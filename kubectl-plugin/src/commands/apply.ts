@@ -7,19 +7,17 @@ import {
   type StepResult,
 } from '@yurt-toolkit/cluster/apply';
 import { count, UserError } from '@yurt-toolkit/core/model';
-import { explainFailures, isApplied, printAccount } from '../cluster/account.js';
-import { runOnCluster } from '../cluster/connect.js';
-import { pendingChanges } from '../cluster/consult.js';
-import { dryRunSuffixes } from '../cluster/dry-run.js';
-import { bearsOnPools, forecast, isEdit, tryOut } from '../cluster/forecast.js';
-import { areRemovalsAccepted } from '../cluster/held.js';
-import { type ClusterInput, openClusterInput } from '../cluster/input.js';
-import { Removals } from '../cluster/removal.js';
-import { prepareSubmission, type Submission } from '../cluster/submission.js';
-import { waitForRollouts } from '../cluster/wait.js';
-import type { ApplyOptions } from '../definitions/apply.js';
+import { explainFailures, isApplied, printAccount } from '../apply/failures.js';
+import { bearsOnPools, forecast, isEdit, serverDryRun, writeSettings } from '../apply/forecast.js';
+import { Removals } from '../apply/removal.js';
+import { prepareSubmission, type Submission } from '../apply/submission.js';
+import { awaitRemovals, waitForRollouts } from '../apply/wait.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { sanitize, print, printError, printNote } from '../terminal/index.js';
+import { runOnCluster } from '../cluster/connect.js';
+import { type ClusterInput, openClusterInput, pendingChanges } from '../cluster/input.js';
+import type { ApplyOptions } from '../definitions/apply.js';
+import { dryRunSuffixes } from '../definitions/cluster-options.js';
+import { print, printError, printNote, sanitize } from '../terminal/index.js';
 
 export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus> {
   const { dryRun = 'none', wait, allowRemoval = false } = options;
@@ -28,11 +26,10 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
   }
   return runOnCluster(options, async (client) => {
     const input = await openClusterInput(client, paths, options, { withAffected: true });
-    const submission = await prepareSubmission(client, input, options, 'Nothing was applied');
-    if (typeof submission === 'number') return submission;
+    const submission = await prepareSubmission(input, options, 'Nothing was applied');
 
-    const { previews, rehearsed } = await rehearse(client, submission, input, options);
-    const failures = await pendingChanges(client, input).lastingFailures(rehearsed);
+    const { previews, rehearsed } = await rehearse(submission, input, options);
+    const failures = await pendingChanges(input).lastingFailures(rehearsed);
     if (failures.length > 0) {
       await submission.remarks.showFor(failures);
       const status = explainFailures(failures, submission.isSound);
@@ -40,9 +37,9 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
       return status;
     }
     // Pools from --nodepools are not what the controller will see.
-    const expected = await forecast(client, input, previews, input.live.supplied);
+    const expected = await forecast(input, previews, input.live.supplied);
     const removals = new Removals(expected, input, previews);
-    if (!removals.announce(allowRemoval)) return exitStatus.refused;
+    removals.announce(allowRemoval);
 
     const results = await send(client, submission, options);
     const status = explainFailures(results, submission.isSound);
@@ -54,12 +51,9 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
     }
     if (status !== exitStatus.success && dryRun === 'none') printAccount(results);
     if (status !== exitStatus.success || dryRun !== 'none') return status;
-    if (!(await removals.confirm(client, allowRemoval))) return exitStatus.refused;
-    const isAccepted =
-      allowRemoval || (await areRemovalsAccepted(client, expected, input.settings));
-    if (!isAccepted) return exitStatus.refused;
-    if (!wait) return status;
-    return waitForRollouts(client, results, expected, input.settings, options.timeout);
+    if (!(await removals.confirm(allowRemoval))) return exitStatus.refused;
+    if (!allowRemoval) await awaitRemovals(input, expected);
+    return wait ? waitForRollouts(input, results, expected, options.timeout) : status;
   });
 }
 
@@ -71,9 +65,8 @@ interface Rehearsal {
 }
 
 async function rehearse(
-  client: ClusterClient,
   { steps }: Submission,
-  { settings }: ClusterInput,
+  { client, settings }: ClusterInput,
   options: ApplyOptions,
 ): Promise<Rehearsal> {
   const { dryRun = 'none' } = options;
@@ -81,7 +74,7 @@ async function rehearse(
   const edits = new Set(dryRun === 'client' ? [] : steps.filter((step) => isEdit(step, settings)));
   const writes = steps.filter((step) => !step.live || edits.has(step));
   const mayHalfFail = dryRun === 'none' && writes.length > 1;
-  const results = await tryOut(
+  const results = await serverDryRun(
     client,
     mayHalfFail ? writes : [...edits].filter(bearsOnPools),
     options,
@@ -99,8 +92,9 @@ function describeSteps([first, ...others]: readonly StepResult[]): string {
 async function send(
   client: ClusterClient,
   { steps, remarks }: Submission,
-  { dryRun = 'none', forceConflicts, validate }: ApplyOptions,
+  options: ApplyOptions,
 ): Promise<StepResult[]> {
+  const { dryRun = 'none' } = options;
   // The first interrupt lets the requests under way finish, so that the account is exact.
   const interruption = new AbortController();
   const interrupt = (): void => {
@@ -109,9 +103,8 @@ async function send(
   };
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   const settings = {
+    ...writeSettings(options),
     dryRun: dryRun === 'server',
-    forceConflicts,
-    dropUnknownFields: validate !== 'strict',
     stop: interruption.signal,
   };
   const results: StepResult[] = [];

@@ -1,18 +1,17 @@
 import { createReadStream } from 'node:fs';
 import { nodePoolFor, readSiteList, type Site } from '@yurt-toolkit/core/author';
-import { count, UserError } from '@yurt-toolkit/core/model';
+import { count, Refusal, UserError } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/yaml';
 import { displayPath, readTextStream } from '@yurt-toolkit/workspace/disk';
-import { readPair, settingsHere } from '../author/flags.js';
+import { readPair } from '../author/flags.js';
 import { printNew } from '../author/print-new.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import type { CreatePoolOptions } from '../definitions/create.js';
-import { StandardInput } from '../input/index.js';
+import { settingsHere, StandardInput } from '../input/index.js';
 import { printError, printNote } from '../terminal/index.js';
 
 const mostFaultsShown = 20;
 
-export async function run([name = '']: string[], options: CreatePoolOptions): Promise<ExitStatus> {
+export async function run([name = '']: string[], options: CreatePoolOptions): Promise<void> {
   const { fromCsv, type } = options;
   const settings = settingsHere(options);
   const [labels, annotations] = [options.labels, options.annotations].map((pairs = []) =>
@@ -22,7 +21,6 @@ export async function run([name = '']: string[], options: CreatePoolOptions): Pr
     fromCsv === undefined
       ? [{ name, type, labels: {}, annotations: {} }]
       : await readSites(fromCsv, type);
-  if (sites === undefined) return exitStatus.refused;
   const pools = sites.map((site) => {
     const own = {
       labels: { ...labels, ...site.labels },
@@ -33,8 +31,7 @@ export async function run([name = '']: string[], options: CreatePoolOptions): Pr
   return printNew(pools.join('---\n'), options.output, settings);
 }
 
-/** Undefined once it has reported the bad rows. */
-async function readSites(path: string, type: Site['type']): Promise<readonly Site[] | undefined> {
+async function readSites(path: string, type: Site['type']): Promise<readonly Site[]> {
   const file = path === '-' ? StandardInput.label : displayPath(path);
   const { text, lossy } = await readTextStream(
     path === '-' ? process.stdin : createReadStream(path),
@@ -53,6 +50,5 @@ async function readSites(path: string, type: Site['type']): Promise<readonly Sit
     printError(`${file}:${line}: ${message}`);
   }
   const shown = faults.length > mostFaultsShown ? ` The first ${mostFaultsShown} are shown.` : '';
-  printError(`Nothing was printed, because of ${count(faults.length, 'error')}.${shown}`);
-  return undefined;
+  throw new Refusal(`Nothing was printed, because of ${count(faults.length, 'error')}.${shown}`);
 }

@@ -7,14 +7,13 @@ import {
 import { analyseFile, diagnose, type DocumentAnalysis } from '@yurt-toolkit/core/engine';
 import { createScope } from '@yurt-toolkit/core/kinds';
 import { quoteSome, textAt, UserError } from '@yurt-toolkit/core/model';
-import { readCount, readSelector, settingsHere } from '../author/flags.js';
+import { readCount, readSelector } from '../author/flags.js';
 import { printNew, reportFaults } from '../author/print-new.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import type { CreateSetOptions } from '../definitions/create.js';
-import { openInput } from '../input/index.js';
+import { openInput, settingsHere } from '../input/index.js';
 import { printNote } from '../terminal/index.js';
 
-export function run([name = '']: string[], options: CreateSetOptions): Promise<ExitStatus> {
+export function run([name = '']: string[], options: CreateSetOptions): Promise<void> {
   const { image, from, namespace, replicas, port } = options;
   const settings = settingsHere(options);
   const pools = options.pools && [...new Set(options.pools)];
@@ -36,7 +35,7 @@ async function fromWorkloads(
   paths: readonly string[],
   request: SetRequest,
   options: CreateSetOptions,
-): Promise<ExitStatus> {
+): Promise<void> {
   const input = await openInput(paths, options);
   const settings = { ...request.settings, checksKubernetesKinds: true };
   const scope = createScope([], { holdsOpenYurt: () => true });
@@ -50,9 +49,7 @@ async function fromWorkloads(
       .filter(({ severity, rule }) => severity === 'error' || rule === 'duplicate-key');
     return { file: source.file, text, documents, failures, diagnostics };
   });
-  const failures = [...input.failures, ...files.flatMap((file) => file.failures)];
-  const status = await reportFaults(files, failures);
-  if (status !== exitStatus.success) return status;
+  (await reportFaults(files, input.failures)).stopOnFaults('Nothing was printed');
 
   const objects = files.flatMap(({ documents }) => documents.flatMap((one) => one.objects));
   const places = objects.filter(({ value }) => isOrdinaryWorkload(value)).map(({ place }) => place);
@@ -63,11 +60,9 @@ async function fromWorkloads(
     throw new UserError(`--from has no Deployment or StatefulSet${found}. Check its path.`);
   }
   const { text, notes } = setFromWorkloads(places, { ...request, nodePools: input.pools });
-  const outcome = await printNew(text, options.output, request.settings, input.pools);
-  if (outcome !== exitStatus.success) return outcome;
+  await printNew(text, options.output, request.settings, input.pools);
   for (const note of notes) printNote(note);
   if (kinds.length > 0) printNote(`Left out ${quoteSome(kinds)}. Keep those beside the set.`);
-  return outcome;
 }
 
 function mayHoldWorkload({ readable, objects }: DocumentAnalysis): boolean {

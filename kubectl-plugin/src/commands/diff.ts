@@ -1,38 +1,37 @@
 import { fullName, type StepResult } from '@yurt-toolkit/cluster/apply';
 import { readResources, shapingKinds } from '@yurt-toolkit/cluster/facts';
 import { contentOf } from '@yurt-toolkit/core/live';
-import { titleOf, UserError } from '@yurt-toolkit/core/model';
+import { Refusal, titleOf, UserError } from '@yurt-toolkit/core/model';
 import type { ObjectChange } from '@yurt-toolkit/workspace/comparison';
+import { explainFailures } from '../apply/failures.js';
+import { bearsOnPools, forecast, mergedObject, serverDryRun } from '../apply/forecast.js';
+import { prepareSubmission } from '../apply/submission.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { explainFailures } from '../cluster/account.js';
 import { withCluster } from '../cluster/connect.js';
-import { bearsOnPools, forecast, outcomeOf, tryOut } from '../cluster/forecast.js';
 import { type ClusterInput, openClusterInput } from '../cluster/input.js';
-import { prepareSubmission } from '../cluster/submission.js';
 import type { DiffOptions } from '../definitions/diff.js';
+import { describeHidden } from '../diff/comparison.js';
 import { compareOffline } from '../diff/offline.js';
-import { diffStatus, printComparison, printLiveDiff } from '../diff/report.js';
-import { describeHidden } from '../diff/wording.js';
+import { printComparison, printLiveDiff } from '../diff/report.js';
 import { suppliedEntries } from '../input/index.js';
-import { printError } from '../terminal/index.js';
 
 export async function run(paths: string[], options: DiffOptions): Promise<ExitStatus> {
   const { from, output } = options;
   if (from) return printComparison(await compareOffline(from, paths, options), output);
   return withCluster(options, async (client) => {
     const input = await openClusterInput(client, paths, options, { withAffected: true });
-    const submission = await prepareSubmission(client, input, options, 'Nothing was compared');
-    if (typeof submission === 'number') return diffStatus.failed;
+    const submission = await prepareSubmission(input, options, 'Nothing was compared').catch(
+      asFailure,
+    );
 
     const { steps, remarks, isSound } = submission;
     const hidden = steps.filter((step) => input.stored.isForbidden(step));
     if (hidden.length === steps.length) throw new UserError(describeHidden(hidden.map(fullName)));
     const readable = steps.filter((step) => !input.stored.isForbidden(step));
-    const results = await tryOut(client, readable, options);
+    const results = await serverDryRun(client, readable, options);
     await remarks.showFor(results);
     if (explainFailures(results, isSound) !== exitStatus.success) {
-      printError('Nothing was compared, since applying this input would fail.');
-      return diffStatus.failed;
+      throw new UserError('Nothing was compared, since applying this input would fail.');
     }
     const readers = await readResources(
       client,
@@ -41,7 +40,7 @@ export async function run(paths: string[], options: DiffOptions): Promise<ExitSt
       input.settings,
     );
     const others = [...readers, ...suppliedEntries(input)];
-    const { diffs, nodePools } = await forecast(client, input, results, others);
+    const { diffs, nodePools } = await forecast(input, results, others);
     const comparison = {
       resources: diffs,
       objects: changedObjects(results),
@@ -53,6 +52,11 @@ export async function run(paths: string[], options: DiffOptions): Promise<ExitSt
     };
     return output === 'text' ? printLiveDiff(comparison) : printComparison(comparison, output);
   });
+}
+
+/** For `diff`, the status 1 says that something differs. */
+function asFailure(error: unknown): never {
+  throw error instanceof Refusal ? new UserError(error.message) : error;
 }
 
 /** Input that has most of the cluster's NodePools is probably meant to have them all. */
@@ -77,6 +81,6 @@ function changedObjects(results: readonly StepResult[]): ObjectChange[] {
     .map((result) => ({
       name: fullName(result.step),
       before: result.step.live && contentOf(result.step.live),
-      after: contentOf(outcomeOf(result)),
+      after: contentOf(mergedObject(result)),
     }));
 }

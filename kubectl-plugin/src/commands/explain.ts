@@ -1,19 +1,17 @@
 import { isRuleId } from '@yurt-toolkit/core/engine';
 import { UserError } from '@yurt-toolkit/core/model';
 import { explainField } from '@yurt-toolkit/core/schema';
-import { ProjectSettings, targetFlags, unknownRuleMessage } from '@yurt-toolkit/workspace';
-import { absolutePath, readSettingsFile } from '@yurt-toolkit/workspace/disk';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
+import { unknownRuleMessage } from '@yurt-toolkit/workspace';
 import type { ExplainOptions } from '../definitions/explain.js';
 import { clusterFindings, formatClusterFinding } from '../explain/cluster-findings.js';
 import { formatField } from '../explain/field.js';
 import { formatOverview } from '../explain/overview.js';
 import { formatRule } from '../explain/rule.js';
+import { settingsHere } from '../input/index.js';
 import { print } from '../terminal/index.js';
 
-export async function run([subject]: string[], options: ExplainOptions): Promise<ExitStatus> {
-  await print(explain(subject, options));
-  return exitStatus.success;
+export function run([subject]: string[], options: ExplainOptions): Promise<void> {
+  return print(explain(subject, options));
 }
 
 function explain(subject: string | undefined, options: ExplainOptions): string {
@@ -23,7 +21,6 @@ function explain(subject: string | undefined, options: ExplainOptions): string {
   if (meaning !== undefined) return formatClusterFinding(subject, meaning);
   // Every rule id has a hyphen, and no kind has.
   if (/^[^.]*-/.test(subject)) throw new UserError(unknownRuleMessage(subject));
-  const project = new ProjectSettings(readSettingsFile, targetFlags(options));
-  const settings = project.forFolder(absolutePath('.'));
+  const settings = settingsHere(options);
   return formatField(explainField(subject, { apiVersion: options.apiVersion, settings }));
 }

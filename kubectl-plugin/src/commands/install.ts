@@ -18,7 +18,7 @@ import { count, UserError } from '@yurt-toolkit/core/model';
 import { buildCrds, buildPlanCrds } from '@yurt-toolkit/schemas/crds';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { runOnCluster } from '../cluster/connect.js';
-import { dryRunSuffixes } from '../cluster/dry-run.js';
+import { dryRunSuffixes } from '../definitions/cluster-options.js';
 import type { InstallOptions } from '../definitions/install.js';
 import { readCrdFiles } from '../install/crd-files.js';
 import { printObjects } from '../reporters/index.js';

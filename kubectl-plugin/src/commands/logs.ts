@@ -14,7 +14,7 @@ import {
 import { quote, quoteSome, Refusal, suggestOr, titleOf, UserError } from '@yurt-toolkit/core/model';
 import type { ExitStatus } from '../cli/exit-status.js';
 import { clusterSettings, runOnCluster, whileConnected } from '../cluster/connect.js';
-import { LogPrinter, type LogSource } from '../cluster/logs.js';
+import { LogPrinter, type LogSource } from '../logs/printer.js';
 import type { LogsOptions } from '../definitions/logs.js';
 import { printNote, printWarning } from '../terminal/index.js';
 

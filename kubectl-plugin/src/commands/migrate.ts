@@ -7,7 +7,6 @@ import {
   isManifestName,
   type ProjectFile,
   type Repository,
-  scopeFinder,
 } from '@yurt-toolkit/workspace';
 import {
   absolutePath,
@@ -16,10 +15,10 @@ import {
   rewriteTextFiles,
   topsAround,
 } from '@yurt-toolkit/workspace/disk';
-import type { ManifestOptions } from '../definitions/options.js';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { openInput, openRepository, StandardInput, scopeInputsOf } from '../input/index.js';
-import { Report } from '../reporters/index.js';
+import type { ManifestOptions } from '../definitions/options.js';
+import { openInput, openRepository, scopesOf, StandardInput } from '../input/index.js';
+import { Report, reportOnStderr } from '../reporters/index.js';
 import { formatOutcomes, migrationSummary } from '../reporters/migration.js';
 import { print, printNote, stderr } from '../terminal/index.js';
 
@@ -44,7 +43,7 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
   const others = filesAround(onDisk, repository);
   const files = migrateSources(input.sources, {
     to,
-    scopeOf: scopeFinder(input.environments, scopeInputsOf(input)),
+    scopeOf: scopesOf(input),
     kustomizedOf: (file) => repository.kustomizationsOf(absolutePath(file)),
     areApart: apartnessAmong([...onDisk, ...others], settings),
     others,
@@ -52,10 +51,7 @@ export async function run(paths: string[], options: MigrateOptions): Promise<Exi
     allowLoss: !options.write || options.allowDataLoss,
   });
 
-  const report = new Report({ format: 'text', stream: stderr });
-  for (const failure of [...input.failures, ...files.flatMap(({ failures }) => failures)]) {
-    report.fail(failure);
-  }
+  const report = reportOnStderr([...input.failures, ...files.flatMap(({ failures }) => failures)]);
   if (report.status === exitStatus.failed) {
     // What could not be read may be an overrider, or a NodePool with taints.
     printNote('Nothing was migrated, because a part of the input could not be read.');

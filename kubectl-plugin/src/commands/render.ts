@@ -1,28 +1,25 @@
 import { ownsObjects, render, type Rendering, renderInPools } from '@yurt-toolkit/core/kinds';
-import { quote, quoteSome, suggestOr, UserError } from '@yurt-toolkit/core/model';
+import { quote, quoteSome, Refusal, suggestOr, UserError } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
-import { scopeFinder } from '@yurt-toolkit/workspace';
 import { openInputFor } from '../cluster/optional.js';
 import type { RenderOptions } from '../definitions/render.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { checkInput, scopeInputsOf, usableResources } from '../input/index.js';
+import { checkedResources, scopesOf } from '../input/index.js';
 import { printObjects } from '../reporters/index.js';
-import { printError, printNote, printWarning } from '../terminal/index.js';
+import { printNote, printWarning } from '../terminal/index.js';
 
 interface NamedRendering extends Rendering<object> {
   readonly name: string;
   readonly knowsPools: boolean;
 }
 
-export async function run(paths: string[], options: RenderOptions): Promise<ExitStatus> {
+export async function run(paths: string[], options: RenderOptions): Promise<void> {
   const input = await openInputFor(paths, options, {
     asRepository: options.recursive && !options.cluster,
     withinInput: true,
   });
-  const entries = usableResources(await checkInput(input));
-  if (!Array.isArray(entries)) return entries;
+  const entries = await checkedResources(input);
 
-  const scopeOf = scopeFinder(input.environments, scopeInputsOf(input));
+  const scopeOf = scopesOf(input);
   const renderer = options.pool === undefined ? render : renderInPools;
   const renderings = entries
     .filter(({ resource }) => ownsObjects(resource))
@@ -43,14 +40,12 @@ export async function run(paths: string[], options: RenderOptions): Promise<Exit
   const problems = renderings.flatMap(({ name, problems }) =>
     problems.filter(isWanted).map(({ message }) => `${name} cannot be rendered: ${message}`),
   );
-  for (const problem of new Set(problems)) printError(problem);
-  if (problems.length > 0) return exitStatus.refused;
+  if (problems.length > 0) throw new Refusal([...new Set(problems)].join('\n'));
 
   const wanted = renderings.flatMap(({ objects }) => objects.filter(isWanted));
   // PlatformAdmins in one namespace share some of their objects.
   const objects = [...new Set(wanted.map(({ object }) => object))];
   await printObjects(objects, options.output);
-  return exitStatus.success;
 }
 
 function nameOf({ kind, metadata }: Resource): string {

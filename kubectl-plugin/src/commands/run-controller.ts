@@ -1,9 +1,8 @@
 import { startController } from '@yurt-toolkit/controller';
 import { createLogger } from '@yurt-toolkit/controller/process';
 import type { RunControllerOptions } from '../definitions/run-controller.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 
-export async function run(_args: string[], options: RunControllerOptions): Promise<ExitStatus> {
+export async function run(_args: string[], options: RunControllerOptions): Promise<void> {
   const interruption = new AbortController();
   // A second signal meets no handler, and so ends the process at once.
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interruption.abort());
@@ -27,5 +26,4 @@ export async function run(_args: string[], options: RunControllerOptions): Promi
     if (!interruption.signal.aborted) throw error;
   }
   logger.info({}, 'Stopped.');
-  return exitStatus.success;
 }

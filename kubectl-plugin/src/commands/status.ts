@@ -13,11 +13,11 @@ import {
   type Snapshot,
   type Subject,
 } from '@yurt-toolkit/cluster/status';
-import { count, deepEqual, quote, suggestOr, titleOf } from '@yurt-toolkit/core/model';
+import { count, deepEqual, quote, Refusal, suggestOr, titleOf } from '@yurt-toolkit/core/model';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { clusterSettings, runOnCluster, whileConnected } from '../cluster/connect.js';
-import { formatStatus, type StatusReport } from '../cluster/status-report.js';
 import type { StatusOptions } from '../definitions/status.js';
+import { formatStatus, type StatusReport } from '../status/report.js';
 import {
   print,
   printError,
@@ -50,7 +50,7 @@ export function run(args: string[], options: StatusOptions): Promise<ExitStatus>
     const present = evidence.resources.filter(selection.includes);
     const isFound = reportAbsence(subjects, present, selection.namespaces[0]);
     if (!isFound && present.length === 0) return exitStatus.refused;
-    if (pool !== undefined && !reportEmptyPool(pool, report, snapshot)) return exitStatus.refused;
+    if (pool !== undefined) reportEmptyPool(pool, report, snapshot);
     if (options.watch) {
       await watch(client, selection, options, (news) => reportOn(new Evidence(news, settings)));
     } else {
@@ -103,18 +103,17 @@ function reportAbsence(
   return isFound;
 }
 
-/** Gives false if nothing at all is known by that name. */
-function reportEmptyPool(pool: string, report: StatusReport, { nodePools }: Snapshot): boolean {
+/** Refuses a name by which nothing at all is known. */
+function reportEmptyPool(pool: string, report: StatusReport, { nodePools }: Snapshot): void {
   const { resources, missingPools } = report;
-  if (resources.some(({ kind }) => kind !== 'NodePool')) return true;
+  if (resources.some(({ kind }) => kind !== 'NodePool')) return;
   if (nodePools === undefined || resources.length + missingPools.length > 0) {
     printNote(`None of the resources runs in the pool ${quote(pool)}.`);
-    return true;
+    return;
   }
   const names = nodePools.map(({ metadata }) => metadata.name);
   const advice = suggestOr(pool, names, 'List the pools with "kubectl get nodepools".');
-  printError(`There is no NodePool ${quote(pool)}. ${advice}`);
-  return false;
+  throw new Refusal(`There is no NodePool ${quote(pool)}. ${advice}`);
 }
 
 function reportAllWell({ resources, missingPools }: StatusReport): void {

@@ -1,6 +1,6 @@
-import { openInputToCheck } from '../cluster/optional.js';
-import type { ValidateOptions } from '../definitions/validate.js';
 import type { ExitStatus } from '../cli/exit-status.js';
+import { openInputFor } from '../cluster/optional.js';
+import type { ValidateOptions } from '../definitions/validate.js';
 import { type Input, StandardInput, validateInput } from '../input/index.js';
 import { Report } from '../reporters/index.js';
 import { print, printWarning, stderr, stdout } from '../terminal/index.js';
@@ -19,11 +19,11 @@ export async function run(paths: string[], options: ValidateOptions): Promise<Ex
       report,
       format === 'text' ? stream : stderr,
     );
-  const input = await openInputToCheck(
+  const input = await openInputFor(
     isWholeTree ? ['.'] : paths,
     options,
     { ignoreNamed: true, asRepository: true },
-    fix ? repair : undefined,
+    { namespaces: true, review: true, repair: fix ? repair : undefined },
   );
   const filtered = fix && input.sources.find((source) => source instanceof StandardInput);
   for (const failure of input.failures) report.fail(failure);

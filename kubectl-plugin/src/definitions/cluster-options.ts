@@ -24,6 +24,9 @@ export interface OptionalClusterOptions extends ClusterOptions {
 const dryRunModes = ['none', 'client', 'server'] as const;
 export type DryRunMode = (typeof dryRunModes)[number];
 
+/** What kubectl adds to each line of output, for each value of `--dry-run`. */
+export const dryRunSuffixes = { none: '', client: ' (dry run)', server: ' (server dry run)' };
+
 const validationModes = ['strict', 'warn', 'ignore'] as const;
 type ValidationMode = (typeof validationModes)[number];
 

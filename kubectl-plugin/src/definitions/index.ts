@@ -18,8 +18,7 @@ import { validate } from './validate.js';
 
 const steering =
   (action: SteeringAction): LoadableCommand['load'] =>
-  async () =>
-    (await import('../commands/rollout/steer.js')).commandFor(action);
+  async () => ({ run: (await import('../commands/rollout/steer.js')).runFor(action) });
 
 const rolloutCommands: readonly LoadableCommand[] = [
   { ...rollout.plan, load: () => import('../commands/rollout/plan.js') },
@@ -50,8 +49,11 @@ export const commands: readonly (LoadableCommand | CommandGroup)[] = [
   {
     ...set,
     commands: [
-      { ...image, load: () => import('../commands/set-image.js') },
-      { ...replicas, load: () => import('../commands/set-replicas.js') },
+      { ...image, load: async () => ({ run: (await import('../commands/set.js')).setImage }) },
+      {
+        ...replicas,
+        load: async () => ({ run: (await import('../commands/set.js')).setReplicas }),
+      },
     ],
   },
   { ...migrate, load: () => import('../commands/migrate.js') },

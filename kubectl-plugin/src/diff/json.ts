@@ -1,8 +1,7 @@
 import { titleOf } from '@yurt-toolkit/core/model';
 import { JsonList, toJsonLine } from '../reporters/json-list.js';
 import { toEntry } from '../reporters/json.js';
-import type { Comparison } from './comparison.js';
-import { leadOf, notesOf } from './wording.js';
+import { type Comparison, leadOf, notesOf } from './comparison.js';
 
 export function jsonOf(comparison: Comparison): string {
   const pools = comparison.resources.flatMap(({ resource, pools, environment, staging }) => {

@@ -1,12 +1,11 @@
 import { verbFor } from '@yurt-toolkit/core/diff';
 import { backticksAround, codeSpan, count, titleOf } from '@yurt-toolkit/core/model';
 import { withEnvironment } from '@yurt-toolkit/workspace/comparison';
+import { describeStaging } from '../rollout/outline.js';
 import { sanitize } from '../terminal/index.js';
-import type { Comparison } from './comparison.js';
+import { type Comparison, describeIllegal, leadOf, notesOf } from './comparison.js';
 import { groupPools, listPools, type PoolGroup } from './groups.js';
 import { maskedHunks } from './secrets.js';
-import { describeStaging } from './stages.js';
-import { describeIllegal, leadOf, notesOf } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. Each part keeps within its share. */
 const bytesFor = { caveats: 4000, illegal: 12_000, pools: 16_000, stages: 4000, diffs: 12_000 };

@@ -1,18 +1,20 @@
 // `diff --from`: two versions of the input, with no cluster.
 import { existsSync } from 'node:fs';
-import { UserError } from '@yurt-toolkit/core/model';
+import { count, type Diagnostic, UserError } from '@yurt-toolkit/core/model';
 import { ProjectSettings, type SettingsFile, type SettingsReader } from '@yurt-toolkit/workspace';
 import {
+  asUpdates,
   compare,
   gapsIn,
+  isIllegalUpdate,
   type Pair,
   pairUp,
   unknownPools,
 } from '@yurt-toolkit/workspace/comparison';
 import { displayPath, readSettingsFile } from '@yurt-toolkit/workspace/disk';
 import type { DiffOptions } from '../definitions/diff.js';
-import { scopeInputsOf } from '../input/index.js';
-import { checkUpdates } from './check.js';
+import { scopeInputsOf, validateInput } from '../input/index.js';
+import { reportOnStderr } from '../reporters/index.js';
 import type { Comparison } from './comparison.js';
 import { type InputSnapshot, takeSnapshot } from './snapshot.js';
 
@@ -68,4 +70,42 @@ function withoutUnbuilt(pairs: readonly Pair[], { envs, input }: InputSnapshot):
   }
   const names = new Set(unbuilt.map(({ name }) => name));
   return pairs.filter(({ before, after }) => after ?? !names.has(before?.env.name ?? ''));
+}
+
+/**
+ * Validates the new side as an update of the old, and gives the updates that are illegal. Other
+ * findings go to stderr. Throws `UserError` if they leave nothing to compare.
+ */
+async function checkUpdates(
+  snapshot: InputSnapshot,
+  pairs: readonly Pair[],
+  mode: DiffOptions['validate'],
+): Promise<Diagnostic[]> {
+  const { input, envs } = snapshot;
+  const environments = asUpdates(snapshot, pairs);
+  const report = reportOnStderr(input.failures);
+
+  const illegal: Diagnostic[] = [];
+  // What cannot be read would seem to be deleted.
+  const hasGaps = envs.some(
+    ({ environment, documents }) =>
+      environment.outcome?.failure !== undefined || documents.some(({ readable }) => !readable),
+  );
+  for (const file of validateInput({ ...input, environments }, { omitInfo: true })) {
+    const others = file.diagnostics.filter((finding) => !isIllegalUpdate(finding));
+    for (const finding of file.diagnostics.filter(isIllegalUpdate)) illegal.push(finding);
+    await report.add({ ...file, diagnostics: mode === 'ignore' && !hasGaps ? [] : others });
+  }
+  await report.flush();
+
+  const { errors, failures } = report.summary;
+  if (errors > 0 && mode === 'strict') {
+    throw new UserError(`Nothing was compared: the input has ${count(errors, 'error')}.`);
+  }
+  if (failures.length > 0 || hasGaps) {
+    throw new UserError(
+      'Nothing was compared: some input cannot be read or built. Run "kubectl yurt validate" on it.',
+    );
+  }
+  return illegal;
 }

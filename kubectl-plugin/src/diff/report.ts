@@ -1,17 +1,17 @@
-import type { DiffFormat } from '../definitions/diff.js';
+import { UserError } from '@yurt-toolkit/core/model';
 import type { ExitStatus } from '../cli/exit-status.js';
-import { print, printError, printNote, printWarning } from '../terminal/index.js';
-import { changesPools, type Comparison } from './comparison.js';
+import type { DiffFormat } from '../definitions/diff.js';
+import { print, printNote, printWarning } from '../terminal/index.js';
+import { changesPools, type Comparison, notesOf } from './comparison.js';
 import { jsonOf } from './json.js';
+import { formatPoolSummary, formatWorkloadDiffs } from './live.js';
 import { markdownOf } from './markdown.js';
-import { formatPoolSummary, formatWorkloadDiffs } from './pools.js';
 import { maskedHunks } from './secrets.js';
 import { formatNotes, textOf } from './text.js';
 import { formatHunks } from './unified.js';
-import { notesOf } from './wording.js';
 
 /** As for `kubectl diff`, where 1 is no failure. */
-export const diffStatus = { same: 0, different: 1, failed: 2 } as const;
+const diffStatus = { same: 0, different: 1 } as const;
 
 export async function printComparison(
   comparison: Comparison,
@@ -26,8 +26,7 @@ export async function printComparison(
     for (const piece of textOf(comparison)) await print(piece);
   }
   if (illegalUpdates.length === 0) return isSame ? diffStatus.same : diffStatus.different;
-  printError('Applying this input would fail, because of its illegal updates.');
-  return diffStatus.failed;
+  throw new UserError('Applying this input would fail, because of its illegal updates.');
 }
 
 /** Against a cluster, the objects come first, as in `kubectl diff`, and the outcome last. */

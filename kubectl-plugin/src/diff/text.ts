@@ -1,12 +1,11 @@
 import { titleOf } from '@yurt-toolkit/core/model';
 import { withEnvironment } from '@yurt-toolkit/workspace/comparison';
+import { describeStaging } from '../rollout/outline.js';
 import { colours, sanitize } from '../terminal/index.js';
-import type { Comparison } from './comparison.js';
+import { type Comparison, describeIllegal, leadOf, notesOf } from './comparison.js';
 import { groupPools, listPools } from './groups.js';
 import { maskedHunks } from './secrets.js';
-import { describeStaging } from './stages.js';
 import { formatHunks, tintHunks } from './unified.js';
-import { describeIllegal, leadOf, notesOf } from './wording.js';
 
 const indent = ' '.repeat(11);
 

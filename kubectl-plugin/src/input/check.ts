@@ -1,15 +1,8 @@
-import { dirname } from 'node:path';
-import type { DocumentAnalysis, FileReport } from '@yurt-toolkit/core/engine';
-import { quote, type SourceDocument } from '@yurt-toolkit/core/model';
-import {
-  type CheckOptions,
-  describeFailure,
-  isKustomization,
-  reportsOn,
-} from '@yurt-toolkit/workspace';
+import type { FileReport } from '@yurt-toolkit/core/engine';
+import type { SourceDocument } from '@yurt-toolkit/core/model';
+import { type CheckOptions, reportsOn, scopeFinder } from '@yurt-toolkit/workspace';
 import { tuneCompiler } from '../cli/compiler.js';
-import { Report } from '../reporters/index.js';
-import { clearProgress, printNote, showProgress, stderr } from '../terminal/index.js';
+import { clearProgress, showProgress } from '../terminal/index.js';
 import { edgexSupplies, type Input } from './open.js';
 
 const documentsOfLongRun = 100;
@@ -21,6 +14,11 @@ export function scopeInputsOf(input: Input): CheckOptions {
     policies: input.policies,
     edgex: edgexSupplies(input),
   };
+}
+
+/** Gives each file the scope of its environment. */
+export function scopesOf(input: Input): ReturnType<typeof scopeFinder> {
+  return scopeFinder(input.environments, scopeInputsOf(input));
 }
 
 /** Validates the input one file at a time, with progress on a terminal. */
@@ -39,36 +37,4 @@ export function* validateInput(
     done++;
   }
   clearProgress();
-}
-
-export interface CheckedInput {
-  /** Those of the plain files, and what kustomize has built. */
-  readonly documents: readonly DocumentAnalysis[];
-  /** Its `status` says whether the command may go on. */
-  readonly report: Report;
-}
-
-/** For a command whose result is something else: validates all input, with findings on stderr. */
-export async function checkInput(input: Input): Promise<CheckedInput> {
-  const report = new Report({ format: 'text', stream: stderr });
-  const plain = new Set<unknown>(input.selection.plain);
-  const documents: (readonly DocumentAnalysis[])[] = [];
-  for (const failure of input.failures) report.fail(failure);
-  for (const file of validateInput(input, { omitInfo: true })) {
-    await report.add(file);
-    if (plain.has(file.source)) documents.push(file.documents);
-  }
-  await report.flush();
-  for (const outcome of input.environments.flatMap((one) => one.outcome ?? [])) {
-    if (outcome.build) documents.push(outcome.build.documents);
-    const isUnbuilt = outcome.obstacle ?? (report.summary.errors === 0 && outcome.failure);
-    if (isUnbuilt && !input.selection.asked?.has(outcome.overlay))
-      report.fail(describeFailure(outcome));
-  }
-  const kustomization = input.sources.find(({ file }) => isKustomization(file));
-  if (kustomization && report.summary.errors > 0) {
-    const folder = quote(dirname(kustomization.file));
-    printNote(`Patches were taken as whole manifests. To build ${folder}, give it to -k.`);
-  }
-  return { documents: documents.flat(), report };
 }

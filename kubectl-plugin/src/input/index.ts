@@ -1,5 +1,12 @@
-export { checkInput, scopeInputsOf, validateInput } from './check.js';
-export { edgexSupplies, type Input, openInput, type OpenOptions, suppliedEntries } from './open.js';
+export { scopeInputsOf, scopesOf, validateInput } from './check.js';
+export {
+  edgexSupplies,
+  type Input,
+  openInput,
+  type OpenOptions,
+  settingsHere,
+  suppliedEntries,
+} from './open.js';
 export { openRepository } from './project.js';
-export { usableResources } from './resources.js';
+export { checkedResources } from './resources.js';
 export { StandardInput } from './source.js';

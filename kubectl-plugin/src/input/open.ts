@@ -136,3 +136,8 @@ export function edgexSupplies(
 ): EdgexSources {
   return { catalogue, frameworks: [...(live?.edgex?.frameworks ?? []), ...frameworks] };
 }
+
+/** Those of the working folder, for a command that reads no manifest. */
+export function settingsHere(options: TargetOptions): Settings {
+  return new ProjectSettings(readSettingsFile, targetFlags(options)).forFolder(absolutePath('.'));
+}

@@ -1,30 +1,24 @@
+import { dirname } from 'node:path';
 import { type DocumentAnalysis, scopeEntries } from '@yurt-toolkit/core/engine';
 import type { ScopeEntry } from '@yurt-toolkit/core/kinds';
-import { count } from '@yurt-toolkit/core/model';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { otherKinds } from '../reporters/index.js';
-import { printError, printNote, printWarning } from '../terminal/index.js';
-import type { CheckedInput } from './check.js';
+import { quote, Refusal } from '@yurt-toolkit/core/model';
+import { describeFailure, isKustomization } from '@yurt-toolkit/workspace';
+import { otherKinds, reportOnStderr } from '../reporters/index.js';
+import { printNote, printWarning } from '../terminal/index.js';
+import { validateInput } from './check.js';
+import type { Input } from './open.js';
 
 /**
- * The OpenYurt resources of checked input, for a command that prints something made from them; or
- * the status to exit with, since a part of the result could be mistaken for the whole.
+ * The OpenYurt resources of the input, for a command that prints something made from them. Input
+ * with errors is refused, since a part of the result could be mistaken for the whole.
  */
-export function usableResources({ documents, report }: CheckedInput): ScopeEntry[] | ExitStatus {
-  const { errors, fixable } = report.summary;
-  if (report.status !== exitStatus.success) {
-    const repair = fixable > 0 ? ` "kubectl yurt validate --fix" can repair ${fixable}.` : '';
-    if (errors > 0)
-      printError(`Nothing was printed: the input has ${count(errors, 'error')}.${repair}`);
-    return report.status;
-  }
-
+export async function checkedResources(input: Input): Promise<ScopeEntry[]> {
+  const documents = await checkedDocuments(input);
   // What remains wrong here has had its finding silenced.
-  const unusable = documents.filter(isUnusable);
-  for (const analysis of unusable) {
-    printError(`${placeOf(analysis)}: This document cannot be used, ${causeOf(analysis)}`);
-  }
-  if (unusable.length > 0) return exitStatus.refused;
+  const unusable = documents
+    .filter(isUnusable)
+    .map((analysis) => `${placeOf(analysis)}: This document cannot be used, ${causeOf(analysis)}`);
+  if (unusable.length > 0) throw new Refusal(unusable.join('\n'));
   for (const analysis of documents.filter(isReinterpreted)) {
     printWarning(
       `${placeOf(analysis)}: This document has silenced findings. It was taken as it seems to be meant, without its unknown fields.`,
@@ -36,6 +30,31 @@ export function usableResources({ documents, report }: CheckedInput): ScopeEntry
   if (others === objects.length) printWarning('The input holds no OpenYurt resource.');
   if (others > 0) printNote(`Left out ${otherKinds(others)}.`);
   return documents.flatMap(scopeEntries);
+}
+
+/** Those of the plain files, and what kustomize has built. Findings go to stderr. */
+async function checkedDocuments(input: Input): Promise<DocumentAnalysis[]> {
+  const report = reportOnStderr(input.failures);
+  const plain = new Set<unknown>(input.selection.plain);
+  const documents: (readonly DocumentAnalysis[])[] = [];
+  for (const file of validateInput(input, { omitInfo: true })) {
+    await report.add(file);
+    if (plain.has(file.source)) documents.push(file.documents);
+  }
+  await report.flush();
+  for (const outcome of input.environments.flatMap((one) => one.outcome ?? [])) {
+    if (outcome.build) documents.push(outcome.build.documents);
+    const isUnbuilt = outcome.obstacle ?? (report.summary.errors === 0 && outcome.failure);
+    if (isUnbuilt && !input.selection.asked?.has(outcome.overlay))
+      report.fail(describeFailure(outcome));
+  }
+  const kustomization = input.sources.find(({ file }) => isKustomization(file));
+  if (kustomization && report.summary.errors > 0) {
+    const folder = quote(dirname(kustomization.file));
+    printNote(`Patches were taken as whole manifests. To build ${folder}, give it to -k.`);
+  }
+  report.stopOnFaults('Nothing was printed');
+  return documents.flat();
 }
 
 function isUnusable({ readable, objects }: DocumentAnalysis): boolean {

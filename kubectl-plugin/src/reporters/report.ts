@@ -1,7 +1,8 @@
 import { type FileReport, isFixable } from '@yurt-toolkit/core/engine';
-import type { ReportFormat } from '../definitions/validate.js';
+import { count, Refusal, UserError } from '@yurt-toolkit/core/model';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { coloursFor, print, printError } from '../terminal/index.js';
+import type { ReportFormat } from '../definitions/validate.js';
+import { coloursFor, print, printError, stderr } from '../terminal/index.js';
 import { githubReporter } from './github.js';
 import { jsonReporter } from './json.js';
 import { junitReporter } from './junit.js';
@@ -82,6 +83,16 @@ export class Report {
     printError(message);
   }
 
+  /** Throws if there are errors, failures or an `otherCause`. `consequence` is such as "Nothing was applied". */
+  stopOnFaults(consequence: string, otherCause?: string): void {
+    const { errors, fixable, failures } = this.summary;
+    const repair = fixable > 0 ? ` "kubectl yurt validate --fix" can repair ${fixable}.` : '';
+    const cause = errors > 0 ? `the input has ${count(errors, 'error')}.${repair}` : otherCause;
+    if (failures.length > 0)
+      throw new UserError(`${consequence}: ${cause ?? 'some input cannot be read.'}`);
+    if (cause !== undefined) throw new Refusal(`${consequence}: ${cause}`);
+  }
+
   flush(): Promise<void> {
     return this.write(this.reporter.flush?.() ?? '');
   }
@@ -96,4 +107,11 @@ export class Report {
     this.unwritten = '';
     await print(text, this.options.stream);
   }
+}
+
+/** For a command whose result is something else than findings. `failures` are those so far. */
+export function reportOnStderr(failures: readonly string[]): Report {
+  const report = new Report({ format: 'text', stream: stderr });
+  for (const failure of failures) report.fail(failure);
+  return report;
 }

@@ -1,7 +1,7 @@
+import { ClusterClient } from '@yurt-toolkit/cluster';
 import { displayName } from '@yurt-toolkit/cluster/apply';
-import type { RolloutState } from '@yurt-toolkit/cluster/rollout';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { dryRunSuffixes } from '../cluster/dry-run.js';
+import { type RolloutState, steer, type Steering } from '@yurt-toolkit/cluster/rollout';
+import { dryRunSuffixes } from '../definitions/cluster-options.js';
 import type { RolloutWriteOptions } from '../definitions/rollout.js';
 import { toJson } from '../reporters/json-list.js';
 import { print, printNote, sanitize } from '../terminal/index.js';
@@ -32,7 +32,7 @@ export async function printResult(
   state: RolloutState,
   { outcome, effect, details }: Result,
   { dryRun = 'none', output }: RolloutWriteOptions,
-): Promise<ExitStatus> {
+): Promise<void> {
   if (output === 'json') {
     await print(toJson({ ...identityOf(state), outcome, message: effect, dryRun, ...details }));
   } else {
@@ -40,5 +40,14 @@ export async function printResult(
     await print(`${sanitize(name)} ${outcome}${dryRunSuffixes[dryRun]}\n`);
     if (effect) printNote(effect);
   }
-  return exitStatus.success;
+}
+
+export async function steerAndPrint(
+  client: ClusterClient,
+  state: RolloutState,
+  steering: Steering & Result,
+  options: RolloutWriteOptions,
+): Promise<void> {
+  await carryOut(options, (isDryRun) => steer(client, state, steering, isDryRun));
+  await printResult(state, steering, options);
 }

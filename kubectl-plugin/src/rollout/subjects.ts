@@ -1,9 +1,9 @@
 // Which resources a command of `rollout` is about, and how it goes through them.
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import type { RolloutSubject } from '@yurt-toolkit/cluster/rollout';
+import { readRollout, type RolloutState, type RolloutSubject } from '@yurt-toolkit/cluster/rollout';
 import { parseSubjects } from '@yurt-toolkit/cluster/status';
 import { analyseFile } from '@yurt-toolkit/core/engine';
-import { quote, Refusal, type Settings, UserError } from '@yurt-toolkit/core/model';
+import { quote, Refusal, UserError } from '@yurt-toolkit/core/model';
 import { isWorkloadKind } from '@yurt-toolkit/schemas';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { clusterSettings, runOnCluster } from '../cluster/connect.js';
@@ -14,17 +14,12 @@ import { printError } from '../terminal/index.js';
 /** With no namespace, it is in the connection's. */
 type Named = Omit<RolloutSubject, 'namespace'> & { readonly namespace?: string | undefined };
 
-export interface Job {
-  readonly client: ClusterClient;
-  readonly subject: RolloutSubject;
-  readonly settings: Settings;
-}
+type Outcome = Promise<ExitStatus> | Promise<void>;
 
-/** A refusal for one does not stop the others. */
 export async function forEachSubject(
   args: readonly string[],
   options: RolloutOptions,
-  work: (job: Job) => Promise<ExitStatus>,
+  work: (state: RolloutState, client: ClusterClient) => Outcome,
 ): Promise<ExitStatus> {
   const named = [...namedIn(args), ...(await namedInFiles(options))];
   if (named.length === 0) {
@@ -32,20 +27,29 @@ export async function forEachSubject(
   }
   return runOnCluster(options, async (client) => {
     const settings = await clusterSettings(client, options);
-    let worst: ExitStatus = exitStatus.success;
-    for (const { kind, name, namespace = client.namespace } of named) {
-      const subject = { kind, namespace, name };
-      const status = await work({ client, subject, settings }).catch(reportRefusal);
-      if (status > worst) worst = status;
-    }
-    return worst;
+    return forEachApart(named, async ({ kind, name, namespace = client.namespace }) => {
+      const state = await readRollout(client, { kind, namespace, name }, settings);
+      return (await work(state, client)) ?? exitStatus.success;
+    });
   });
 }
 
-function reportRefusal(error: unknown): ExitStatus {
-  if (!(error instanceof Refusal)) throw error;
-  printError(error.message);
-  return exitStatus.refused;
+/** A refusal for one does not stop the others. */
+export async function forEachApart<T>(
+  items: readonly T[],
+  work: (item: T) => Outcome,
+): Promise<ExitStatus> {
+  let status: ExitStatus = exitStatus.success;
+  for (const item of items) {
+    try {
+      status = (await work(item)) || status;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      printError(error.message);
+      status = exitStatus.refused;
+    }
+  }
+  return status;
 }
 
 function namedIn(args: readonly string[]): Named[] {

@@ -23,17 +23,17 @@ interface Area {
   make: SceneMaker;
   /** Its part of all cases, in percent. */
   share: number;
-  ask: 'tryOut' | 'run' | 'schedule';
+  ask: 'serverDryRun' | 'run' | 'schedule';
   /** The rules whose warnings stand for the server's. */
   warns?: RegExp;
 }
 
 const areas: Record<string, Area> = {
-  security: { make: podSecurity, share: 20, ask: 'tryOut', warns: /^pod-security/ },
-  ranges: { make: limitRanges, share: 18, ask: 'tryOut' },
+  security: { make: podSecurity, share: 20, ask: 'serverDryRun', warns: /^pod-security/ },
+  ranges: { make: limitRanges, share: 18, ask: 'serverDryRun' },
   quotas: { make: quotas, share: 18, ask: 'run' },
-  references: { make: references, share: 8, ask: 'tryOut' },
-  policies: { make: policies, share: 18, ask: 'tryOut', warns: /polic/ },
+  references: { make: references, share: 8, ask: 'serverDryRun' },
+  policies: { make: policies, share: 18, ask: 'serverDryRun', warns: /polic/ },
   placement: { make: placement, share: 18, ask: 'schedule', warns: /^no-node-fits$/ },
 };
 

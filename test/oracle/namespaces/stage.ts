@@ -82,7 +82,7 @@ export class Stage {
   }
 
   /** Tries each workload, its first pod and its claims, and stores none. */
-  async tryOut(namespace: string, sets: Loose[]): Promise<Verdict> {
+  async serverDryRun(namespace: string, sets: Loose[]): Promise<Verdict> {
     const answers: ApiResponse[] = [];
     for (const workload of sets.flatMap((set) => workloadsOf(set, namespace))) {
       const answer = await this.post(workload, namespace, '?dryRun=All');

@@ -1,13 +1,8 @@
-import {
-  findRevision,
-  historyOf,
-  type PastRevision,
-  readRollout,
-} from '@yurt-toolkit/cluster/rollout';
+import { findRevision, historyOf, type PastRevision } from '@yurt-toolkit/cluster/rollout';
 import type { FieldChange } from '@yurt-toolkit/core/live';
 import { isList, isObject } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/yaml';
-import { type ExitStatus, exitStatus } from '../../cli/exit-status.js';
+import type { ExitStatus } from '../../cli/exit-status.js';
 import type { HistoryOptions } from '../../definitions/rollout.js';
 import { toJson } from '../../reporters/json-list.js';
 import { identityOf } from '../../rollout/result.js';
@@ -25,8 +20,7 @@ const mostChanges = 5;
 const longestValue = 60;
 
 export function run(args: string[], options: HistoryOptions): Promise<ExitStatus> {
-  return forEachSubject(args, options, async ({ client, subject, settings }) => {
-    const state = await readRollout(client, subject, settings);
+  return forEachSubject(args, options, async (state) => {
     const history = historyOf(state);
     const chosen = options.revision ? findRevision(state, history, options.revision) : undefined;
     if (options.output === 'json') {
@@ -37,7 +31,6 @@ export function run(args: string[], options: HistoryOptions): Promise<ExitStatus
       const body = chosen ? formatRevision(chosen) : formatHistory(history);
       await print(`${colours.bold(state.title)}\n${sanitizeLines(body)}`);
     }
-    return exitStatus.success;
   });
 }
 

@@ -1,15 +1,9 @@
-import {
-  readRollout,
-  restartWorkloads,
-  stagedRestart,
-  steer,
-  workloadsToRestart,
-} from '@yurt-toolkit/cluster/rollout';
+import { restartWorkloads, stagedRestart, workloadsToRestart } from '@yurt-toolkit/cluster/rollout';
 import { poolOfWorkload } from '@yurt-toolkit/core/live';
 import { count, UserError } from '@yurt-toolkit/core/model';
 import type { ExitStatus } from '../../cli/exit-status.js';
 import type { RestartOptions } from '../../definitions/rollout.js';
-import { carryOut, printResult } from '../../rollout/result.js';
+import { carryOut, printResult, steerAndPrint } from '../../rollout/result.js';
 import { forEachSubject } from '../../rollout/subjects.js';
 import { printWarning } from '../../terminal/index.js';
 
@@ -17,14 +11,11 @@ export function run(args: string[], options: RestartOptions): Promise<ExitStatus
   const { pool } = options;
   // An unset variable in a script must not restart the whole fleet.
   if (pool === '') throw new UserError('--pool is empty. Name a pool, or leave the flag out.');
-  return forEachSubject(args, options, async ({ client, subject, settings }) => {
-    const state = await readRollout(client, subject, settings);
+  return forEachSubject(args, options, async (state, client) => {
     const workloads = workloadsToRestart(state, pool);
     const details = { pools: workloads.map(poolOfWorkload).sort() };
     if (state.rollout && pool === undefined) {
-      const steering = stagedRestart(state);
-      await carryOut(options, (isDryRun) => steer(client, state, steering, isDryRun));
-      return printResult(state, { ...steering, details }, options);
+      return steerAndPrint(client, state, { ...stagedRestart(state), details }, options);
     }
     if (pool === undefined) {
       printWarning(

@@ -1,4 +1,4 @@
-import { readRollout, reportOn } from '@yurt-toolkit/cluster/rollout';
+import { reportOn } from '@yurt-toolkit/cluster/rollout';
 import { formatDuration } from '@yurt-toolkit/core/model';
 import { type ExitStatus, exitStatus } from '../../cli/exit-status.js';
 import type { RolloutStatusOptions } from '../../definitions/rollout.js';
@@ -12,9 +12,14 @@ export function run(args: string[], options: RolloutStatusOptions): Promise<Exit
   const isFollowed = options.watch === 'true';
   const limits = timeout > 0 ? [AbortSignal.timeout(timeout)] : [];
   const signal = AbortSignal.any([whenOutputCloses(), ...limits]);
-  return forEachSubject(args, options, async ({ client, subject, settings }) => {
-    const [followed] = isFollowed ? await followStages(client, [subject], settings, signal) : [];
-    const report = followed ?? reportOn(await readRollout(client, subject, settings));
+  return forEachSubject(args, options, async (state, client) => {
+    const { kind, metadata } = state.object;
+    const subject = { kind, namespace: metadata.namespace ?? '', name: metadata.name };
+    const first = reportOn(state);
+    const isOpen = isFollowed && first.outcome !== 'done';
+    const [report = first] = isOpen
+      ? await followStages(client, [subject], state.settings, signal)
+      : [];
     await print(output === 'json' ? toJson(report) : formatReport(report, colours));
     if (report.outcome === 'stalled' || report.outcome === 'offline') return exitStatus.refused;
     if (report.outcome === 'done' || !isFollowed) return exitStatus.success;

@@ -1,11 +1,10 @@
-import { deployerOf } from '@yurt-toolkit/cluster';
+import { ClusterClient, deployerOf } from '@yurt-toolkit/cluster';
 import { confirmRemoval } from '@yurt-toolkit/cluster/apply';
 import {
   blockedStatefulSets,
   freeStatefulSets,
   isPaused,
   planUndo,
-  readRollout,
   type RolloutState,
   undo,
   type Undo,
@@ -13,18 +12,16 @@ import {
 import { headline, isRemoval } from '@yurt-toolkit/core/diff';
 import { poolOfWorkload } from '@yurt-toolkit/core/live';
 import { quote, quoteSome, Refusal, runtimeName } from '@yurt-toolkit/core/model';
-import { type ExitStatus, exitStatus } from '../../cli/exit-status.js';
+import type { ExitStatus } from '../../cli/exit-status.js';
 import type { UndoOptions } from '../../definitions/rollout.js';
 import { carryOut, printResult } from '../../rollout/result.js';
-import { forEachSubject, type Job } from '../../rollout/subjects.js';
-import { printError, printNote, printWarning, withProgress } from '../../terminal/index.js';
+import { forEachSubject } from '../../rollout/subjects.js';
+import { printNote, printWarning, withProgress } from '../../terminal/index.js';
 
 const patienceMilliseconds = 60_000;
 
 export function run(args: string[], options: UndoOptions): Promise<ExitStatus> {
-  return forEachSubject(args, options, async (job) => {
-    const { client, subject, settings } = job;
-    const state = await readRollout(client, subject, settings);
+  return forEachSubject(args, options, async (state, client) => {
     const plan = planUndo(state, options.toRevision);
     const { revision, isCurrent } = plan.to;
     if (isCurrent) {
@@ -41,7 +38,7 @@ export function run(args: string[], options: UndoOptions): Promise<ExitStatus> {
     const outcome = `rolled back to revision ${revision}`;
     const effect = describeEffect(state, plan);
     await printResult(state, { outcome, effect, details: { revision } }, options);
-    return (options.dryRun ?? 'none') === 'none' ? freePods(job, state) : exitStatus.success;
+    if ((options.dryRun ?? 'none') === 'none') await freePods(client, state);
   });
 }
 
@@ -83,7 +80,7 @@ function describeEffect(state: RolloutState, { to, diff }: Undo): string {
   return `It reaches the pools stage by stage${when}.`;
 }
 
-async function freePods({ client }: Job, state: RolloutState): Promise<ExitStatus> {
+async function freePods(client: ClusterClient, state: RolloutState): Promise<void> {
   const freeing = freeStatefulSets(
     client,
     blockedStatefulSets(state),
@@ -94,10 +91,9 @@ async function freePods({ client }: Job, state: RolloutState): Promise<ExitStatu
       ),
   );
   const left = await withProgress("Waiting for OpenYurt's manager", freeing);
-  if (left.length === 0) return exitStatus.success;
+  if (left.length === 0) return;
   const pools = left.flatMap((statefulSet) => poolOfWorkload(statefulSet) ?? []);
-  printError(
+  throw new Refusal(
     `The spec is restored, but OpenYurt's manager has not updated ${quoteSome(pools)}, where a pod is not ready. Run "kubectl yurt doctor". Afterwards "kubectl yurt status" names any pod to delete.`,
   );
-  return exitStatus.refused;
 }

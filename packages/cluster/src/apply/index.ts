@@ -3,4 +3,4 @@ export { type Plan, planApply } from './plan.js';
 export { estimateOf } from './predecessors.js';
 export { predictSteps, runSteps } from './run.js';
 export { displayName, fieldManager, fullName, type Remark, type Step } from './step.js';
-export type { StepResult } from './write.js';
+export type { StepResult, WriteSettings } from './write.js';

@@ -6,5 +6,5 @@ export { podsInPool, type PoolPod } from './pool-pods.js';
 export { parseSubjects, select, type Subject } from './select.js';
 export { followSnapshots, readSnapshot, type Selection, type Snapshot } from './snapshot.js';
 export * from './standing.js';
-export { type Awaited, pollHealth, rollsOut } from './wait.js';
+export { type WaitTarget, pollHealth, rollsOut } from './wait.js';
 export * from './wording.js';

@@ -14,7 +14,7 @@ import { withinPools } from './standing.js';
 const shortestInterval = 500;
 const passingProblems = ['unreachable', 'interrupted', 'timeout', 'throttled', 'server'] as const;
 
-export interface Awaited extends Address {
+export interface WaitTarget extends Address {
   /** Set if only these of its pools count. Such a resource may be yet to be made. */
   readonly pools?: ReadonlySet<string>;
 }
@@ -22,8 +22,8 @@ export interface Awaited extends Address {
 export interface PollOptions {
   readonly settings: Settings;
   /** As for `Evidence`. */
-  readonly outdated: ReadonlyMap<string, number>;
-  readonly signal: AbortSignal | undefined;
+  readonly outdated?: ReadonlyMap<string, number>;
+  readonly signal: AbortSignal;
 }
 
 /** Whether applying it starts a rollout. A NodePool has none of its own. */
@@ -38,11 +38,11 @@ export function rollsOut({ resource }: Address): boolean {
  */
 export async function* pollHealth(
   client: ClusterClient,
-  awaited: readonly Awaited[],
+  awaited: readonly WaitTarget[],
   { settings, outdated, signal }: PollOptions,
 ): AsyncGenerator<ResourceHealth[]> {
   const selection = await selectionOf(client, awaited);
-  while (!signal?.aborted) {
+  while (!signal.aborted) {
     const start = Date.now();
     try {
       const snapshot = await readSnapshot(client, selection, signal);
@@ -52,7 +52,7 @@ export async function* pollHealth(
         (each) => partOf(each, found.get(keyOf(each.resource.kind, each))) ?? [],
       );
     } catch (error) {
-      if (signal?.aborted) return;
+      if (signal.aborted) return;
       if (!hasProblem(error, ...passingProblems)) throw error;
     }
     // On a large fleet, rest for longer than reading took.
@@ -62,7 +62,7 @@ export async function* pollHealth(
 }
 
 function partOf(
-  { resource: { apiVersion, kind }, namespace, name, pools: names }: Awaited,
+  { resource: { apiVersion, kind }, namespace, name, pools: names }: WaitTarget,
   whole: ResourceHealth | undefined,
 ): ResourceHealth | undefined {
   if (names === undefined) return whole;

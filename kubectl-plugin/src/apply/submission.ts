@@ -1,13 +1,10 @@
-import type { ClusterClient } from '@yurt-toolkit/cluster';
 import { displayName, type Plan, planApply, type Step } from '@yurt-toolkit/cluster/apply';
 import { isBackupText } from '@yurt-toolkit/cluster/install';
-import { count, type Diagnostic } from '@yurt-toolkit/core/model';
+import { type Diagnostic, Refusal } from '@yurt-toolkit/core/model';
+import { type ClusterInput, withNamespaces, withReview } from '../cluster/input.js';
 import type { SubmitOptions } from '../definitions/cluster-options.js';
-import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { validateInput } from '../input/index.js';
-import { printError, printNote, printWarning } from '../terminal/index.js';
-import { objectsOf, withNamespaces, withReview } from './consult.js';
-import type { ClusterInput } from './input.js';
+import { printNote, printWarning } from '../terminal/index.js';
 import { Remarks } from './remarks.js';
 
 /** Input that may be sent to the cluster. */
@@ -19,18 +16,17 @@ export interface Submission {
 }
 
 /**
- * Validates and plans all input. If anything forbids sending it, says so after `refusal` (such as
- * "Nothing was applied") and gives the status to exit with.
+ * Validates and plans all input. If anything forbids sending it, it throws, with a message that
+ * starts with `consequence`, such as "Nothing was applied".
  */
 export async function prepareSubmission(
-  client: ClusterClient,
   input: ClusterInput,
   options: SubmitOptions & { readonly dryRun?: string | undefined },
-  refusal: string,
-): Promise<Submission | ExitStatus> {
-  const { documents, settings, stored } = input;
+  consequence: string,
+): Promise<Submission> {
+  const { client, documents, objects, settings, stored } = input;
   const asMeant = options.validate === 'warn';
-  const plan = await planApply(client, objectsOf(input), {
+  const plan = await planApply(client, objects, {
     settings,
     live: stored,
     enforceNamespace: options.namespace !== undefined,
@@ -42,23 +38,15 @@ export async function prepareSubmission(
   const judged =
     options.validate === 'ignore'
       ? input
-      : await withReview(client, await withNamespaces(client, input), options.dryRun !== 'client');
+      : await withReview(await withNamespaces(input), options.dryRun !== 'client');
   const isSound = await check(judged, options.validate, obstacles, remarks);
 
-  const { errors, fixable, failures } = remarks.report.summary;
   const unreadable = documents.find(({ readable }) => !readable)?.document;
-  if (failures.length > 0 || errors > 0 || unreadable) {
-    const repair = fixable > 0 ? ` "kubectl yurt validate --fix" can repair ${fixable}.` : '';
-    const silenced =
-      unreadable &&
-      `${unreadable.file}:${unreadable.line} starts a document that is not valid YAML.`;
-    const cause = errors > 0 ? `the input has ${count(errors, 'error')}.${repair}` : silenced;
-    printError(`${refusal}: ${cause ?? 'some input cannot be read.'}`);
-    return failures.length > 0 ? exitStatus.failed : exitStatus.refused;
-  }
+  const silenced =
+    unreadable && `${unreadable.file}:${unreadable.line} starts a document that is not valid YAML.`;
+  remarks.report.stopOnFaults(consequence, silenced);
   if (plan.steps.length === 0) {
-    printError(`${refusal}: the input holds no object. Check the paths.`);
-    return exitStatus.refused;
+    throw new Refusal(`${consequence}: the input holds no object. Check the paths.`);
   }
   explainChanges(input, plan, asMeant);
   return { steps: plan.steps, remarks, isSound };

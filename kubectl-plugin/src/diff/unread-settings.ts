@@ -2,8 +2,11 @@
 import { type ChangedSettings, type PoolDiff, readsOnlyAtStart } from '@yurt-toolkit/core/diff';
 import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import { count, cutShort, joinWords, ownValue, textAt, titleOf } from '@yurt-toolkit/core/model';
-import { type ObjectChange, withEnvironment } from '@yurt-toolkit/workspace/comparison';
-import type { Comparison } from './comparison.js';
+import {
+  type Changes,
+  type ObjectChange,
+  withEnvironment,
+} from '@yurt-toolkit/workspace/comparison';
 import { valuesOf } from './secrets.js';
 
 const { poolLabel, revisionLabel, setLabel } = wellKnownKeys;
@@ -16,7 +19,7 @@ interface Edit extends ChangedSettings {
 }
 
 /** A note for each resource whose pods stay although something that they read at their start changes. */
-export function unreadSettings({ objects, resources }: Comparison): string[] {
+export function unreadSettings({ objects, resources }: Changes): string[] {
   const edits = objects.flatMap((object) => editOf(object) ?? []);
   if (edits.length === 0) return [];
   return resources.flatMap((diff) => {

@@ -4,7 +4,7 @@ import { problemsOf, type ResourceHealth } from '@yurt-toolkit/cluster/status';
 import type { StatusOptions } from '../definitions/status.js';
 import { toJson } from '../reporters/json-list.js';
 import { colours, sanitizeLines } from '../terminal/index.js';
-import { formatHealth, formatNodePools, mostSinglePools } from './health.js';
+import { formatHealth, formatNodePools, mostSinglePools } from './tree.js';
 
 export interface StatusReport {
   readonly resources: readonly ResourceHealth[];

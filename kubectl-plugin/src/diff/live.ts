@@ -8,9 +8,9 @@ import {
   type ResourceDiff,
 } from '@yurt-toolkit/core/diff';
 import { groupBy, quoteSome, titleOf } from '@yurt-toolkit/core/model';
+import { describeStaging } from '../rollout/outline.js';
 import { colours, sanitize, wrapNames } from '../terminal/index.js';
 import { groupPools, scaleOf } from './groups.js';
-import { describeStaging } from './stages.js';
 import { formatHunks } from './unified.js';
 
 /** The change to each pool's workload. Pools whose changed lines are the same share one diff. */

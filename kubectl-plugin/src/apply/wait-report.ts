@@ -25,7 +25,7 @@ import {
   stderr,
   wrapNames,
 } from '../terminal/index.js';
-import { formatHealth } from './health.js';
+import { formatHealth } from '../status/tree.js';
 
 /** Until then, a controller that has not acted is only taking its turn. */
 const patienceMilliseconds = 10_000;

@@ -15,13 +15,12 @@ import {
   type Place,
   type SourceDocument,
 } from '@yurt-toolkit/core/model';
-import { Report } from '../reporters/index.js';
-import { stderr } from '../terminal/index.js';
-import type { ClusterInput } from './input.js';
+import type { ClusterInput } from '../cluster/input.js';
+import { reportOnStderr } from '../reporters/index.js';
 
 /** Shows on stderr, at their source lines, both findings and what the cluster has to say. */
 export class Remarks {
-  readonly report = new Report({ format: 'text', stream: stderr });
+  readonly report = reportOnStderr([]);
   private readonly analyses: ReadonlyMap<SourceDocument, DocumentAnalysis>;
   private readonly builds: readonly Build[];
   private readonly locators = new Map<SourceDocument, Locator>();

@@ -1,6 +1,12 @@
 // What applying some input does to the pools of a cluster, for `diff` and for `apply`.
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import { estimateOf, runSteps, type Step, type StepResult } from '@yurt-toolkit/cluster/apply';
+import {
+  estimateOf,
+  runSteps,
+  type Step,
+  type StepResult,
+  type WriteSettings,
+} from '@yurt-toolkit/cluster/apply';
 import { liveEntries, readResources, readRunning } from '@yurt-toolkit/cluster/facts';
 import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
 import { analyseObject } from '@yurt-toolkit/core/engine';
@@ -17,11 +23,10 @@ import {
 import { contentOf } from '@yurt-toolkit/core/live';
 import { deepEqual, type Settings } from '@yurt-toolkit/core/model';
 import { type Resource, workloadKinds } from '@yurt-toolkit/schemas';
+import type { ClusterInput } from '../cluster/input.js';
 import type { SubmitOptions } from '../definitions/cluster-options.js';
 import { edgexSupplies } from '../input/index.js';
 import { showProgress } from '../terminal/index.js';
-import { objectsOf } from './consult.js';
-import type { ClusterInput } from './input.js';
 
 export interface Forecast {
   readonly diffs: readonly ResourceDiff[];
@@ -39,13 +44,16 @@ export function bearsOnPools({ source, resource, payload }: Step): boolean {
   return source.ours ? kindsThatBear.has(resource.kind) : isFramework(payload);
 }
 
-/** A dry run on the server. */
-export async function tryOut(
+export function writeSettings({ forceConflicts, validate }: SubmitOptions): WriteSettings {
+  return { forceConflicts, dropUnknownFields: validate !== 'strict' };
+}
+
+export async function serverDryRun(
   client: ClusterClient,
   steps: readonly Step[],
-  { forceConflicts, validate }: SubmitOptions,
+  options: SubmitOptions,
 ): Promise<StepResult[]> {
-  const settings = { dryRun: true, forceConflicts, dropUnknownFields: validate !== 'strict' };
+  const settings = { ...writeSettings(options), dryRun: true };
   const results: StepResult[] = [];
   for await (const result of runSteps(client, steps, settings)) {
     results.push(result);
@@ -65,20 +73,20 @@ export function isEdit({ live, payload }: Step, settings: Settings): boolean {
 }
 
 /** What the server would store or, where a dry run did not say, our estimate of it. */
-export function outcomeOf({ object, step }: StepResult): object {
+export function mergedObject({ object, step }: StepResult): object {
   return object ?? estimateOf(step);
 }
 
 /** `results` are those of a dry run, and `others` the resources that the input meets. */
 export async function forecast(
-  client: ClusterClient,
   input: ClusterInput,
   results: readonly StepResult[],
   others: readonly ScopeEntry[],
 ): Promise<Forecast> {
+  const { client } = input;
   const relevant = results.filter(({ step }) => bearsOnPools(step));
   const complete = !input.live.unreadable.includes('nodepools');
-  const owners = [...objectsOf(input), ...others].flatMap(({ resource }) => resource ?? []);
+  const owners = [...input.objects, ...others].flatMap(({ resource }) => resource ?? []);
   const stored = relevant.flatMap(({ step }) => step.live ?? []);
   const isStaged = [...owners, ...stored].some((owner) => planNameOf(owner) !== undefined);
   const plans = isStaged
@@ -112,8 +120,8 @@ export async function forecast(
   const diffTo = (objects: readonly unknown[]): ResourceDiff[] =>
     diffResources(before, scopeWith(objects), running).map(withoutOthersRemovals);
   return {
-    diffs: diffTo(relevant.map(outcomeOf)),
-    interim: () => diffTo([...stored, ...pools.map(outcomeOf)]),
+    diffs: diffTo(relevant.map(mergedObject)),
+    interim: () => diffTo([...stored, ...pools.map(mergedObject)]),
     isInInput,
     nodePools,
   };

@@ -2,7 +2,7 @@ import { type ClusterError, hasProblem, isGeneral } from '@yurt-toolkit/cluster'
 import { fullName, type StepResult } from '@yurt-toolkit/cluster/apply';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
 import { printError, printNote } from '../terminal/index.js';
-import { exitStatusFor } from './connect.js';
+import { exitStatusFor } from '../cluster/connect.js';
 
 const headings = {
   refused: 'Not applied, as it failed',

@@ -1,5 +1,5 @@
 // What `apply` removes, and whether that needs the user's word.
-import { type ClusterClient, ClusterError } from '@yurt-toolkit/cluster';
+import { ClusterError } from '@yurt-toolkit/cluster';
 import {
   confirmRemoval,
   type Step,
@@ -13,14 +13,15 @@ import {
   count,
   deepEqual,
   joinWords,
+  Refusal,
   runtimeFor,
   titleOf,
   valueAt,
 } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
+import type { ClusterInput } from '../cluster/input.js';
 import { printError, printWarning } from '../terminal/index.js';
-import { type Forecast, outcomeOf } from './forecast.js';
-import type { ClusterInput } from './input.js';
+import { type Forecast, mergedObject } from './forecast.js';
 
 /** The pools in which one resource loses its workloads, or volume claims. */
 interface Loss {
@@ -64,8 +65,8 @@ export class Removals {
     );
   }
 
-  /** Says what will go. Gives false, with the reason, if the run must not go on. */
-  announce(isAllowed: boolean): boolean {
+  /** Says what will go. Throws a refusal if the run must not go on. */
+  announce(isAllowed: boolean): void {
     const released = isAllowed ? this.confirmable() : this.own;
     for (const loss of released) printWarning(describeLoss(loss));
     for (const loss of this.interim) printWarning(`${describeLoss(loss)} ${interimAdvice}`);
@@ -83,18 +84,18 @@ export class Removals {
     if (blind.some(({ step }) => step.live && !this.isGuarded(step))) {
       causes.push('it could not be checked');
     }
-    if (isAllowed || causes.length === 0) return true;
-    printError(
+    if (isAllowed || causes.length === 0) return;
+    throw new Refusal(
       `Nothing was applied: this removal must be confirmed, because ${joinWords(causes, 'and')}. Check the selectors, the lists of pools, the replicas and the NodePools' labels. If you mean it, add --allow-removal.`,
     );
-    return false;
   }
 
   /**
    * Once everything is applied, tells our controller what the user allowed, and takes back what an
    * earlier run allowed. Gives false if a removal may still be held.
    */
-  async confirm(client: ClusterClient, isAllowed: boolean): Promise<boolean> {
+  async confirm(isAllowed: boolean): Promise<boolean> {
+    const { client } = this.input;
     const names = new Map<Resource, Set<string>>();
     for (const { diff, pools } of isAllowed ? this.confirmable() : []) {
       // A set is only gone when its PlatformAdmin drops it, and its component's name confirms that.
@@ -173,7 +174,9 @@ function relabelsPool(preview: StepResult): boolean {
 
 function changes(preview: StepResult, path: readonly string[]): boolean {
   const { live } = preview.step;
-  return live !== undefined && !deepEqual(valueAt(live, path), valueAt(outcomeOf(preview), path));
+  return (
+    live !== undefined && !deepEqual(valueAt(live, path), valueAt(mergedObject(preview), path))
+  );
 }
 
 /** It names every pool, since the user is asked to confirm just these. */

@@ -11,7 +11,7 @@ import {
   stdout,
   whenOutputCloses,
 } from '../terminal/index.js';
-import { exitStatusFor } from './connect.js';
+import { exitStatusFor } from '../cluster/connect.js';
 
 export interface LogSource {
   readonly pod: PoolPod;
