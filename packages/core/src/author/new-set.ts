@@ -1,7 +1,6 @@
 import type { LabelSelector, Target, YurtAppSetV1beta1 } from '@yurt-toolkit/schemas';
-import { createScope, type Scope, type ScopeEntry, type Workload } from '../kinds/index.js';
+import { createScope, type ScopeEntry, type Workload } from '../kinds/index.js';
 import { withFields } from '../kinds/shared/conversion/fields.js';
-import { choosePools } from '../kinds/shared/render/pools.js';
 import { migrateSources } from '../migrate/index.js';
 import { stated } from '../migrate/values.js';
 import {
@@ -9,7 +8,6 @@ import {
   type JsonObject,
   listAt,
   type Place,
-  quote,
   quoteSome,
   runtimeFor,
   runtimeName,
@@ -21,7 +19,7 @@ import { type Move, rewriteDocument, toYaml } from '../yaml/index.js';
 import { nameFault, versionToWrite } from './for-target.js';
 import { combine, type Design, type Judging } from './from-workloads/combine.js';
 import { describeOriginal, type Original, readOriginals } from './from-workloads/originals.js';
-import { pairWithPools } from './from-workloads/sites.js';
+import { type PoolChoice, sitesOf } from './from-workloads/sites.js';
 import type { NewTweak } from './from-workloads/tweaks.js';
 
 export interface SetRequest {
@@ -50,18 +48,11 @@ export interface ImageRequest extends SetRequest {
 }
 
 /** A set but for its workload. */
-interface Frame {
-  readonly name: string;
+interface Frame extends PoolChoice {
   readonly namespace: string | undefined;
-  readonly pools: readonly string[];
-  readonly selector: LabelSelector | undefined;
 }
 
 const apiVersion = 'apps.openyurt.io/v1beta1';
-/** Stands for every pool where one workload serves them all. */
-const anyPool = 'each';
-const forOthers =
-  "Any other pool gets the template. Where the workloads differ it has the commonest value, or the first one's, so check that it suits a new site.";
 
 /** A set that runs one container, named as `kubectl create deployment` names it. */
 export function setFromImage(request: ImageRequest): NewSet {
@@ -130,54 +121,6 @@ function judgingOf({ settings: own, nodePools = [] }: SetRequest): Judging {
   return { scope: createScope(nodePools), target, settings };
 }
 
-interface Sites {
-  readonly originals: ReadonlyMap<string, Original>;
-  /** What `spec.pools` must list. */
-  readonly pools: readonly string[];
-  readonly notes: readonly string[];
-}
-
-function sitesOf(
-  originals: readonly Original[],
-  { name, pools: listed, selector }: Omit<Frame, 'namespace'>,
-  { scope, target }: Judging,
-): Sites {
-  const [only] = originals;
-  if (only && originals.length === 1) {
-    const own = listed.length === 0 && !selector && only.pinnedTo ? [only.pinnedTo] : listed;
-    return { originals: new Map([[own[0] ?? anyPool, only]]), pools: own, notes: [] };
-  }
-  const selected = choosePools([], selector, scope, target).map((pool) => pool.name);
-  const chosen = [...listed, ...selected];
-  const known = chosen.length > 0 ? chosen : poolNamesIn(scope);
-  const { pools, evidence } = pairWithPools(originals, name, known, listed);
-  const covered = new Set(chosen);
-  const left = pools.filter((pool) => !covered.has(pool));
-  if (chosen.length > 0 && left.length > 0) {
-    throw new UserError(
-      `There are workloads for pools that are not chosen: ${quoteSome(left)}. Choose those pools too, or leave their workloads out.`,
-    );
-  }
-  const paired = new Map(originals.map((original, at) => [pools[at] ?? '', original]));
-  const examples = [...paired]
-    .slice(0, 3)
-    .map(([pool, one]) => `${quote(pool)} for ${describeOriginal(one)}`);
-  const plain = chosen.filter((pool) => !paired.has(pool));
-  return {
-    originals: paired,
-    pools: listed.length > 0 || selector ? listed : pools,
-    notes: [
-      `The workloads were given their pools by ${evidence}: ${examples.join(', ')}${paired.size > examples.length ? ' and so on' : ''}.`,
-      ...(plain.length > 0 ? [`No workload was given for ${quoteSome(plain)}.`] : []),
-      ...(plain.length > 0 || selector ? [forOthers] : []),
-    ],
-  };
-}
-
-function poolNamesIn(scope: Scope): string[] {
-  return scope.all('NodePool').map(({ resource }) => resource.metadata.name ?? '');
-}
-
 function requireOneKind(first: Original, originals: readonly Original[]): void {
   const other = originals.find(({ workload }) => workload.kind !== first.workload.kind);
   if (other === undefined) return;
@@ -208,12 +151,8 @@ function setOf(frame: Frame, { template, tweaks, sites }: Design): YurtAppSetV1b
   const body = stated({ metadata: template.metadata, spec: template.spec });
   const workload = stated({ workloadTemplate: { [templateKey(template)]: body }, workloadTweaks });
   const spec = withFields(stated({ pools }), { nodepoolSelector: selector, workload });
-  return {
-    apiVersion,
-    kind: 'YurtAppSet',
-    metadata: stated({ name, namespace }),
-    spec,
-  } as YurtAppSetV1beta1;
+  const metadata = stated({ name, namespace });
+  return { apiVersion, kind: 'YurtAppSet', metadata, spec } as YurtAppSetV1beta1;
 }
 
 /** Writes the set over the first workload. The others bring the comments of what they add. */

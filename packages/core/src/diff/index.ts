@@ -1,4 +1,4 @@
-export { claimsOf, replacedByUpgrade, withReplacedClaims } from './replacement.js';
+export { claimNamesOf, replacedByUpgrade, withReplacedClaims } from './replacement.js';
 export { diffPools } from './pools.js';
 export { diffResources } from './resources.js';
 export {

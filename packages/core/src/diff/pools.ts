@@ -10,7 +10,7 @@ import {
   stepsFor,
   type Update,
 } from '../live/index.js';
-import { claimsOf, replacedByUpgrade, upgradeReplacesWorkloads } from './replacement.js';
+import { claimNamesOf, replacedByUpgrade, upgradeReplacesWorkloads } from './replacement.js';
 import { type PresentWorkload, situationOf } from './situation.js';
 import { isRemoval, type PoolDiff, type ResourceDiff, type Running, type Side } from './types.js';
 import { convertedSide, type Judge, judgeFor, newRevision } from './upstream.js';
@@ -61,7 +61,7 @@ export function diffPools(
 const replacement: Judge = (_pool, from) => ({
   change: 'restart',
   note: replacedByUpgrade,
-  claims: claimsOf(from).length > 0 ? 'replaced' : undefined,
+  claims: claimNamesOf(from).length > 0 ? 'replaced' : undefined,
 });
 
 function diffOf(step: Step<PresentWorkload>, side: Side, judge: Judge): PoolDiff | undefined {
@@ -85,7 +85,9 @@ function withRemoval(diff: PoolDiff, step: Step<PresentWorkload>, old: Rendering
     step.action === 'update' && firstOrdinalOf(diff.before) !== firstOrdinalOf(diff.after);
   const marked: PoolDiff = losesClaims(step) ? { ...diff, claims: 'deleted' } : diff;
   if (!isRemoval(marked)) {
-    return isRenumbered && claimsOf(diff.after).length > 0 ? { ...diff, claims: 'replaced' } : diff;
+    return isRenumbered && claimNamesOf(diff.after).length > 0
+      ? { ...diff, claims: 'replaced' }
+      : diff;
   }
   const isAskedAlready =
     step.action === 'delete'

@@ -29,7 +29,7 @@ export function upgradeReplacesWorkloads(
 }
 
 /** The names of the claim templates of a workload, or of a resource's template for one. */
-export function claimsOf(workload: unknown): string[] {
+export function claimNamesOf(workload: unknown): string[] {
   return listAt(workload, ['spec', 'volumeClaimTemplates']).map(
     (claim) => textAt(claim, ['metadata', 'name']) ?? '',
   );
@@ -48,7 +48,7 @@ export function withReplacedClaims<D extends Placed>(diffs: readonly D[]): D[] {
   ): string[] => {
     // A v1alpha1 pool may have another name than the NodePool that it runs in.
     const place = `${environment}/${namespaceOf(resource)}/${nodePoolInAffinity(after) ?? pool}`;
-    return claimsOf(after).map((claim) => `${place}/${claim}`);
+    return claimNamesOf(after).map((claim) => `${place}/${claim}`);
   };
   const left = new Set(
     diffs.flatMap((diff) =>

@@ -1,11 +1,10 @@
 import { identify, isComponentSet, type Scope } from '../kinds/index.js';
+import { workloadKinds } from '../kinds/shared/render/resource.js';
 import { adminsOf, diffPlatformAdmins } from './platform-admins.js';
 import { diffPools } from './pools.js';
 import { withReplacedClaims } from './replacement.js';
 import { underPlan } from './staging.js';
 import type { ResourceDiff, Running, Side } from './types.js';
-
-const workloadKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as const;
 
 /**
  * The pools of every workload resource in either scope. One that is the same in both is judged

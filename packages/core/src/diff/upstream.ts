@@ -1,7 +1,13 @@
 // Where OpenYurt's controller does more, or less, than the two workloads of a pool suggest.
 import { hasTrait, type Target } from '@yurt-toolkit/schemas';
-import { asConverted, revisionOf, selectedPools, type Workload } from '../kinds/index.js';
-import { toleratesTaint } from '../kubernetes/index.js';
+import {
+  asConverted,
+  podSpecPath,
+  revisionOf,
+  selectedPools,
+  type Workload,
+} from '../kinds/index.js';
+import { toleratesTaint, withValue } from '../kubernetes/index.js';
 import { changeOf } from '../live/index.js';
 import { deepEqual } from '../model/index.js';
 import type { PoolDiff, Side } from './types.js';
@@ -63,8 +69,6 @@ function noticeFor({ resource, scope }: Side, target: Target): Notice {
   };
 }
 
-function withoutTolerations(workload: Workload): unknown {
-  const template = workload.spec?.template;
-  const spec = { ...template?.spec, tolerations: undefined };
-  return { ...workload, spec: { ...workload.spec, template: { ...template, spec } } };
+function withoutTolerations(workload: Workload): Workload {
+  return withValue(workload, [...podSpecPath, 'tolerations'], undefined);
 }

@@ -30,19 +30,13 @@ export {
   iotDock,
 } from './platform-admin/edgex/versions.js';
 export { bindingKind, policyKind } from './policy/bindings.js';
-export {
-  nodePoolsNamedBy,
-  render,
-  type RenderOptions,
-  selectedPools,
-  selectsNodePools,
-} from './render.js';
+export { nodePoolsNamedBy, render, selectedPools, selectsNodePools } from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
 
 export * from './rollout-plan/keys.js';
 export * from './rollout-plan/strategy.js';
 export { conversionAnnotation } from './shared/conversion/carried.js';
-export type { Loss } from './shared/conversion/step.js';
+
 export { createScope, type ScopeOptions } from './shared/create-scope.js';
 export { identify, identityOf } from './shared/lookup.js';
 export {
@@ -74,12 +68,7 @@ export { type Revision, revisionOf } from './shared/render/revision.js';
 export { sitePlaceholder, siteSources, valuesOfSite } from './shared/render/placeholders.js';
 export type { EdgexSources, Scope, ScopeEntry } from './shared/scope.js';
 export { wholePlanOf } from './shared/render/render-plan.js';
-export {
-  checkDistinctRenders,
-  type DistinctRender,
-  distinctRenders,
-  type WorkloadCheck,
-} from './shared/workload-rules/distinct.js';
+
 export { placeholderAt } from './shared/workload-rules/placeholders.js';
 export { defaultsIn } from './namespace/shared.js';
 export type { Workload } from '../kubernetes/index.js';

@@ -34,7 +34,7 @@ import {
 import { revisionOf } from './shared/render/revision.js';
 import type { Scope } from './shared/scope.js';
 
-export interface RenderOptions {
+interface RenderOptions {
   /** The value of the revision labels. By default, the name that `revisionOf` gives. */
   readonly revision?: string | undefined;
 }

@@ -1,4 +1,4 @@
-import type { Kind, KindDefinition, Target } from '@yurt-toolkit/schemas';
+import type { Kind, KindDefinition, Runtime, Target } from '@yurt-toolkit/schemas';
 import {
   analyseFile,
   type DocumentAnalysis,
@@ -9,7 +9,8 @@ import {
 import { createScope, identityOf, type Scope } from '../kinds/index.js';
 import { groupBy, type Settings, textAt, UserError } from '../model/index.js';
 import { chooseTarget } from '../schema/index.js';
-import type { Draft } from './draft.js';
+import { type Draft, isRefusal } from './draft.js';
+import { migratedKindOf } from './migrated-kind.js';
 import { judgedAsServed } from './unserved.js';
 
 export interface ReadFile {
@@ -140,4 +141,26 @@ function nearness(one: Candidate, other: Candidate): number {
   const steps = stepsOf(other);
   const differing = stepsOf(one).findIndex((step, index) => step !== steps[index]);
   return differing < 0 ? steps.length : differing;
+}
+
+export function isMigrated(decision: Decision): decision is Decision & { draft: Draft } {
+  return decision.draft !== undefined && !decision.draft.remarks.some(isRefusal);
+}
+
+export function wantedKindOf(
+  { object: { definition } }: Candidate,
+  to: Runtime,
+): KindDefinition | undefined {
+  return definition && migratedKindOf(definition, to);
+}
+
+export function becomesBetaSet(candidate: Candidate, to: Runtime): boolean {
+  const { definition } = candidate.object;
+  const wanted = wantedKindOf(candidate, to);
+  const isBetaSet = wanted?.kind === 'YurtAppSet' && wanted.version === 'v1beta1';
+  return isBetaSet && definition !== wanted && definition?.kind !== 'YurtAppOverrider';
+}
+
+export function partsOf({ candidate, overrider }: Decision): Candidate[] {
+  return overrider ? [candidate, overrider] : [candidate];
 }

@@ -1,3 +1,4 @@
-export { type MigratedFile, migrateSources, type Outcome } from './migrate-sources.js';
+export { type MigratedFile, migrateSources } from './migrate-sources.js';
+export type { Outcome } from './report.js';
 export { migratedKindOf } from './migrated-kind.js';
 export type { KustomizedOf } from './kustomized.js';

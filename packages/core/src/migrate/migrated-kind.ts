@@ -6,7 +6,7 @@ import {
   type Runtime,
 } from '@yurt-toolkit/schemas';
 
-const workloadKinds: readonly Kind[] = ['UnitedDeployment', 'YurtAppDaemon', 'YurtAppOverrider'];
+const supersededKinds: readonly Kind[] = ['UnitedDeployment', 'YurtAppDaemon', 'YurtAppOverrider'];
 
 /** The kind and version that a runtime wants in place of one; undefined if it has nothing like it. */
 export function migratedKindOf(
@@ -14,7 +14,7 @@ export function migratedKindOf(
   runtime: Runtime,
 ): KindDefinition | undefined {
   const own = versionRun(definition.kind, runtime);
-  if (!workloadKinds.includes(definition.kind)) return own;
+  if (!supersededKinds.includes(definition.kind)) return own;
   // Only a v1beta1 set does all that a daemon and an overrider do.
   const set = versionRun('YurtAppSet', runtime);
   if (set?.version === 'v1beta1') return set;

@@ -72,12 +72,8 @@ function requireUsable(value: unknown, place: Place, settings: Settings): void {
   }
   if (!isOrdinaryWorkload(value)) throw refusal('This is no Deployment or StatefulSet.');
   const variables = place.document.text.includes('${');
-  const { findings, misshapen = true } = analyseKubernetesObject(
-    value,
-    settings,
-    undefined,
-    variables,
-  );
+  const analysis = analyseKubernetesObject(value, settings, undefined, variables);
+  const { findings, misshapen = true } = analysis;
   const [fault] = findings;
   if (misshapen && fault) throw refusal(`${formatPath(fault.path)}: ${fault.message}`);
   if (valueAt(value, podSpecPath) === undefined) {

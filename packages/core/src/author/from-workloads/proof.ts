@@ -3,10 +3,9 @@ import type { Scope, Workload } from '../../kinds/index.js';
 import { podLabelsPath } from '../../kinds/shared/render/keys.js';
 import { filledFor, substitute } from '../../kinds/shared/render/placeholders.js';
 import { buildFor } from '../../kinds/shared/render/render-plan.js';
-import { inOrderOf } from '../../migrate/sets/quirks.js';
+import { compareWith } from '../../migrate/sets/quirks.js';
 import { authored, runBy, storedWorkload } from '../../migrate/sets/workloads.js';
-import { differingPaths } from '../../migrate/values.js';
-import { formatPath, groupBy, quote, quoteSome, startsWith, valueAt } from '../../model/index.js';
+import { formatPath, groupBy, quote, quoteSome, startsWith } from '../../model/index.js';
 
 const advice = 'Make the workloads agree there, or make a set of its own for that pool.';
 
@@ -31,7 +30,7 @@ export function prove(
   for (const pool of plan.pools) {
     const original = originals.get(pool.name);
     if (original === undefined) continue;
-    const note = (words: string): boolean => caveats.push({ pool: pool.name, words }) > 0;
+
     const failed = (words: string): Proof => ({
       failure: originals.size > 1 ? `in the pool ${quote(pool.name)}, ${words} ${advice}` : words,
       caveats: [],
@@ -40,23 +39,19 @@ export function prove(
     if (build.failure) return failed(`a patch would fail: ${build.failure.finding.message}`);
     // Its author may have written placeholders into it.
     const wanted = comparable(substitute(original, (text) => filledFor(pool, text)) as Workload);
-    const made = inOrderOf(
-      wanted,
-      comparable(authored(build.workload, pool.name)),
-      plan.shape,
-      ({ path }) =>
-        note(
-          `the items of ${formatPath(path)} come in another order, with the template's own first: OpenYurt mixes up the fields of items that a patch moves.`,
-        ),
-    );
-    for (const path of differingPaths(wanted, made)) {
-      const isGained = startsWith(path, podLabelsPath) && valueAt(wanted, path) === undefined;
+    const made = comparable(authored(build.workload, pool.name));
+    const { reordered, changes } = compareWith(wanted, made, plan.shape);
+    for (const path of reordered) {
+      const words = `the items of ${formatPath(path)} come in another order, with the template's own first: OpenYurt mixes up the fields of items that a patch moves.`;
+      caveats.push({ pool: pool.name, words });
+    }
+    for (const { path, was } of changes) {
+      const isGained = startsWith(path, podLabelsPath) && was === undefined;
       if (!isGained || original.kind !== 'StatefulSet') {
         return failed(`${formatPath(path)} would differ.`);
       }
-      note(
-        `the pods gain the label ${formatPath(path.slice(podLabelsPath.length))}, because a set copies a StatefulSet's labels to its pods.`,
-      );
+      const words = `the pods gain the label ${formatPath(path.slice(podLabelsPath.length))}, because a set copies a StatefulSet's labels to its pods.`;
+      caveats.push({ pool: pool.name, words });
     }
   }
   return {

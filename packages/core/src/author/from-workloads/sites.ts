@@ -1,8 +1,69 @@
 // Which pool each of several near-copies is for.
+import type { LabelSelector } from '@yurt-toolkit/schemas';
+import { choosePools } from '../../kinds/index.js';
 import { groupBy, quote, quoteSome, UserError } from '../../model/index.js';
+import type { Judging } from './combine.js';
 import { describeOriginal, type Original } from './originals.js';
 
-export interface Pairing {
+export interface PoolChoice {
+  /** Of the set. */
+  readonly name: string;
+  readonly pools: readonly string[];
+  readonly selector: LabelSelector | undefined;
+}
+
+interface Sites {
+  readonly originals: ReadonlyMap<string, Original>;
+  /** What `spec.pools` must list. */
+  readonly pools: readonly string[];
+  readonly notes: readonly string[];
+}
+
+/** Stands for every pool where one workload serves them all. */
+const anyPool = 'each';
+
+const forOthers =
+  "Any other pool gets the template. Where the workloads differ it has the commonest value, or the first one's, so check that it suits a new site.";
+
+export function sitesOf(
+  originals: readonly Original[],
+  { name, pools: listed, selector }: PoolChoice,
+  { scope, target }: Judging,
+): Sites {
+  const [only] = originals;
+  if (only && originals.length === 1) {
+    const own = listed.length === 0 && !selector && only.pinnedTo ? [only.pinnedTo] : listed;
+    return { originals: new Map([[own[0] ?? anyPool, only]]), pools: own, notes: [] };
+  }
+  const selected = choosePools([], selector, scope, target).map((pool) => pool.name);
+  const chosen = [...listed, ...selected];
+  const known =
+    chosen.length > 0 ? chosen : choosePools([], {}, scope, target).map((pool) => pool.name);
+  const { pools, evidence } = pairWithPools(originals, name, known, listed);
+  const covered = new Set(chosen);
+  const left = pools.filter((pool) => !covered.has(pool));
+  if (chosen.length > 0 && left.length > 0) {
+    throw new UserError(
+      `There are workloads for pools that are not chosen: ${quoteSome(left)}. Choose those pools too, or leave their workloads out.`,
+    );
+  }
+  const paired = new Map(originals.map((original, at) => [pools[at] ?? '', original]));
+  const examples = [...paired]
+    .slice(0, 3)
+    .map(([pool, one]) => `${quote(pool)} for ${describeOriginal(one)}`);
+  const plain = chosen.filter((pool) => !paired.has(pool));
+  return {
+    originals: paired,
+    pools: listed.length > 0 || selector ? listed : pools,
+    notes: [
+      `The workloads were given their pools by ${evidence}: ${examples.join(', ')}${paired.size > examples.length ? ' and so on' : ''}.`,
+      ...(plain.length > 0 ? [`No workload was given for ${quoteSome(plain)}.`] : []),
+      ...(plain.length > 0 || selector ? [forOthers] : []),
+    ],
+  };
+}
+
+interface Pairing {
   /** One for each original, in their order. */
   readonly pools: readonly string[];
   /** What told them, to follow "by". */
@@ -18,7 +79,7 @@ const clues: readonly Clue[] = [
 ];
 
 /** `known` are the pools to choose from, if there are any, and `listed` those that the user named. */
-export function pairWithPools(
+function pairWithPools(
   originals: readonly Original[],
   setName: string,
   known: readonly string[],

@@ -1,23 +1,16 @@
 // The tweaks that make each pool's workload of one template.
+import type { Patch } from '../../engine/index.js';
 import type { Workload } from '../../kinds/index.js';
-import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
-import { replicasPath } from '../../kinds/shared/render/keys.js';
-import { formatPointer, shapeOf, withValue } from '../../kubernetes/index.js';
+import type { Fields } from '../../kinds/shared/conversion/fields.js';
+import { formatPointer, shapeOf } from '../../kubernetes/index.js';
 import type { ValueMove } from '../../migrate/draft.js';
-import { type Patch, patchesBetween } from '../../migrate/sets/json-patches.js';
+import { type Difference, differenceOf, tweaksFor } from '../../migrate/sets/difference.js';
 import { withSafeOrder } from '../../migrate/sets/quirks.js';
-import { changedImages } from '../../migrate/sets/workloads.js';
-import { stated } from '../../migrate/values.js';
-import { groupBy, type Path, startsWith } from '../../model/index.js';
+import type { Image } from '../../migrate/sets/workloads.js';
+import { getOrMake, groupBy, type Path, startsWith } from '../../model/index.js';
 
-/** A difference from the template that can be applied with or without any other. */
-interface Difference {
-  readonly replicas?: number;
-  readonly images?: readonly { name: unknown; image: unknown; path: Path }[];
-  readonly patches?: readonly Patch[];
-}
-
-interface Site {
+/** Each of its differences can be applied with or without any other. */
+interface PoolDifferences {
   readonly pool: string;
   readonly differences: readonly Difference[];
 }
@@ -39,30 +32,22 @@ export function tweakChoices(
     const ordered = keepsOldFields
       ? withSafeOrder(template, workload, shapeOf(template))
       : workload;
-    return { pool, difference: differenceOf(template, ordered as Workload) };
+    const { replicas = 1 } = workload.spec ?? {};
+    const scaling = replicas === (template.spec?.replicas ?? 1) ? {} : { replicas };
+    const others = differenceOf(template, ordered as Workload, hasNoPlaceholder);
+    return { pool, difference: { ...scaling, ...others } };
   });
   const shifting = shiftingLists(whole.flatMap(({ difference }) => difference.patches ?? []));
-  const sites = whole.map(({ pool, difference }) => ({
+  const pools = whole.map(({ pool, difference }) => ({
     pool,
     differences: split(difference, shifting),
   }));
-  return [byDifference(sites), byPool(sites)];
+  return [byDifference(pools), byPool(pools)];
 }
 
-function differenceOf(template: Workload, workload: Workload): Difference {
-  const { replicas } = workload.spec ?? {};
-  let base = withValue(template, replicasPath, replicas);
-  // Only a patch has its placeholders replaced.
-  const images = changedImages(template, workload).filter(
-    ({ image }) => typeof image === 'string' && !image.includes('{{'),
-  );
-  for (const { old, image } of images) base = withValue(base, old.path, image);
-  const isScaled = (replicas ?? 1) !== (template.spec?.replicas ?? 1);
-  return {
-    ...(isScaled && { replicas: replicas ?? 1 }),
-    images: images.map(({ name, image, path }) => ({ name, image, path })),
-    patches: patchesBetween(base, workload),
-  };
+/** Only a patch has its placeholders replaced. */
+function hasNoPlaceholder({ image }: Image): boolean {
+  return typeof image === 'string' && !image.includes('{{');
 }
 
 /** The lists in which some pool moves the template's items, outermost first. */
@@ -90,53 +75,30 @@ function split(
 }
 
 function keyOf(differences: readonly Difference[]): string {
-  return JSON.stringify(tweakOf([], differences).tweaks);
+  return JSON.stringify(tweaksFor(differences).tweaks);
 }
 
 /** Each difference is written once, with all the pools that have it. */
-function byDifference(sites: readonly Site[]): NewTweak[] {
-  const all = sites.flatMap(({ pool, differences }) =>
-    differences.map((difference) => ({ pool, difference })),
-  );
-  const alike = [...groupBy(all, ({ difference }) => [keyOf([difference])]).values()].map(
-    (group) => ({ pools: group.map(({ pool }) => pool), first: group.slice(0, 1) }),
-  );
-  return [...groupBy(alike, ({ pools }) => [pools.join()]).values()]
-    .map((group) => {
-      const differences = group.flatMap(({ first }) => first.map(({ difference }) => difference));
-      return tweakOf(group[0]?.pools ?? [], differences);
-    })
-    .sort((a, b) => b.pools.length - a.pools.length);
+function byDifference(all: readonly PoolDifferences[]): NewTweak[] {
+  const alike = new Map<string, { difference: Difference; pools: string[] }>();
+  for (const { pool, differences } of all) {
+    for (const difference of differences) {
+      getOrMake(alike, keyOf([difference]), () => ({ difference, pools: [] })).pools.push(pool);
+    }
+  }
+  const groups = groupBy(alike.values(), ({ pools }) => [pools.join()]);
+  return Array.from(groups.values(), (group) => ({
+    pools: group[0]?.pools ?? [],
+    ...tweaksFor(group.map(({ difference }) => difference)),
+  })).sort((a, b) => b.pools.length - a.pools.length);
 }
 
 /** Each pool has one tweak, which it shares with those that are just like it. */
-function byPool(sites: readonly Site[]): NewTweak[] {
-  const differing = sites.filter(({ differences }) => differences.length > 0);
-  return [...groupBy(differing, ({ differences }) => [keyOf(differences)]).values()].map((group) =>
-    tweakOf(
-      group.map(({ pool }) => pool),
-      group[0]?.differences ?? [],
-    ),
-  );
-}
-
-function tweakOf(pools: readonly string[], differences: readonly Difference[]): NewTweak {
-  const replicas = differences.find((one) => one.replicas !== undefined)?.replicas;
-  const images = differences.flatMap((one) => one.images ?? []);
-  const patches = differences.flatMap((one) => one.patches ?? []);
-  const tweaks = stated({
-    replicas,
-    containerImages: images.map(({ name, image }) => ({ name, targetImage: image })),
-    patches: patches.map(({ operation, steps, value }) =>
-      withFields({ operation, path: formatPointer(steps) }, { value }),
-    ),
-  });
-  const moves = [
-    ...(replicas === undefined ? [] : [{ from: replicasPath, to: ['replicas'] }]),
-    ...images.map(({ path }, at) => ({ from: path, to: ['containerImages', at, 'targetImage'] })),
-    ...patches.flatMap(({ operation, path }, at) =>
-      operation === 'remove' ? [] : [{ from: path, to: ['patches', at, 'value'] }],
-    ),
-  ];
-  return { pools, tweaks, moves };
+function byPool(all: readonly PoolDifferences[]): NewTweak[] {
+  const differing = all.filter(({ differences }) => differences.length > 0);
+  const groups = groupBy(differing, ({ differences }) => [keyOf(differences)]);
+  return Array.from(groups.values(), (group) => ({
+    pools: group.map(({ pool }) => pool),
+    ...tweaksFor(group[0]?.differences ?? []),
+  }));
 }

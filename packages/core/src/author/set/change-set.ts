@@ -89,12 +89,8 @@ export function changeSet(
 }
 
 function planOf(value: unknown, { settings, scope, variables }: Surroundings): RenderPlan {
-  const { resource, target, misshapen, runs } = analyseObject(
-    value,
-    settings,
-    undefined,
-    variables,
-  );
+  const analysis = analyseObject(value, settings, undefined, variables);
+  const { resource, target, misshapen, runs } = analysis;
   const isUsable = resource && target && runs && !misshapen && isRenderable(resource);
   const plan = isUsable ? wholePlanOf(resource, scope, target) : undefined;
   if (plan && valueAt(value, ['spec', 'legacy']) === undefined) return plan;

@@ -1,4 +1,5 @@
 // The two things that `set` changes, and where each is written.
+import { replicasPath } from '../../kinds/shared/render/keys.js';
 import { imagesOf } from '../../migrate/sets/workloads.js';
 import { listAt, type Path, quote, valueAt } from '../../model/index.js';
 
@@ -12,7 +13,7 @@ export function describeSetting({ container }: Setting): string {
 
 /** In a workload, a template or a merge patch. Undefined if it has no such container. */
 export function pathInWorkload(workload: unknown, { container }: Setting): Path | undefined {
-  if (container === undefined) return ['spec', 'replicas'];
+  if (container === undefined) return replicasPath;
   return imagesOf(workload).find(({ name }) => name === container)?.path;
 }
 

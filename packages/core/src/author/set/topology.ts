@@ -1,6 +1,6 @@
 // Sets replicas or an image in the pools of a v1alpha1 set, which has no tweaks.
 import type { Template } from '../../kinds/index.js';
-import { topologyPath } from '../../kinds/shared/render/keys.js';
+import { replicasPath, topologyPath } from '../../kinds/shared/render/keys.js';
 import { listAt, mapAt, type Path, textAt, valueAt } from '../../model/index.js';
 import type { Draft } from './draft.js';
 import { pathInWorkload, type Setting } from './setting.js';
@@ -20,7 +20,7 @@ export function setInTopology(
     const inPatch = pathInWorkload(draft.at(patchPath), setting);
     if (setting.container === undefined) {
       draft.set([...topologyPath, index, 'replicas'], setting.value);
-      removeFromPatch(draft, patchPath, ['spec', 'replicas']);
+      removeFromPatch(draft, patchPath, replicasPath);
     } else if (valueAt(template, inTemplate) === setting.value) {
       if (inPatch) removeImage(draft, patchPath, inPatch);
     } else if (inPatch) {

@@ -1,6 +1,6 @@
 import { quote } from '../../model/index.js';
 import { lookupBy, namespaceOf } from '../shared/lookup.js';
-import type { WorkloadResource } from '../shared/render/resource.js';
+import { workloadKinds, type WorkloadResource } from '../shared/render/resource.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
 
 export type SetEntry = ScopeEntry<WorkloadResource>;
@@ -18,8 +18,7 @@ export function setsNamed(name: string, namespace: string, scope: Scope): readon
 export function knownSetsNamed(name: string, namespace: string, scope: Scope): readonly SetEntry[] {
   const written = setsNamed(name, namespace, scope);
   if (written.length > 0 || !scope.seesCluster) return written;
-  const kinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as const;
-  return kinds.flatMap((kind) => scope.find(kind, name, namespace) ?? []);
+  return workloadKinds.flatMap((kind) => scope.find(kind, name, namespace) ?? []);
 }
 
 export function nameOfSet({ resource }: SetEntry): string {

@@ -9,6 +9,25 @@ import { groupBy, memoize } from '../../model/index.js';
 import type { ObjectEntry } from './objects.js';
 import type { Scope, ScopeEntry } from './scope.js';
 
+/**
+ * Tells objects apart as a cluster does: whatever their API version. A manifest with no namespace
+ * goes to `default` unless kubectl is told otherwise.
+ */
+export function identityOf(kind: string, name: string, namespace: string | undefined): string {
+  const namespaced = definitionsOf(kind)[0]?.namespaced ?? false;
+
+  // Joining copies the characters. A template would point into the file's text, and keep it alive.
+  return (namespaced ? [kind, namespace || 'default', name] : [kind, name]).join('/');
+}
+
+export function identify({ kind, metadata: { name = '', namespace } }: Resource): string {
+  return identityOf(kind, name, namespace);
+}
+
+export function namespaceOf({ metadata }: Resource): string {
+  return metadata.namespace || 'default';
+}
+
 type Entries<R extends Resource> = readonly ScopeEntry<R>[];
 
 /**
@@ -42,10 +61,6 @@ export function objectsAnywhere(scope: Scope, kind: string, namespace?: string):
   return [...scope.objects(kind, namespace), ...scope.objectsBeyond(kind)];
 }
 
-export function namespaceOf({ metadata }: Resource): string {
-  return metadata.namespace || 'default';
-}
-
 /**
  * The entry that `resource` must give way to. Of two in the input only the later is at fault, but
  * one that is on the cluster was always there first.
@@ -59,19 +74,4 @@ export function earlierRival<R extends Resource>(
   const [first] = rivals;
   if (first === undefined || !isSelf(first)) return first;
   return rivals.find((rival) => rival.place === undefined && !isSelf(rival));
-}
-
-/**
- * Tells objects apart as a cluster does: whatever their API version. A manifest with no namespace
- * goes to `default` unless kubectl is told otherwise.
- */
-export function identityOf(kind: string, name: string, namespace: string | undefined): string {
-  const namespaced = definitionsOf(kind)[0]?.namespaced ?? false;
-
-  // Joining copies the characters. A template would point into the file's text, and keep it alive.
-  return (namespaced ? [kind, namespace || 'default', name] : [kind, name]).join('/');
-}
-
-export function identify({ kind, metadata: { name = '', namespace } }: Resource): string {
-  return identityOf(kind, name, namespace);
 }

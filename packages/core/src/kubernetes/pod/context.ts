@@ -2,6 +2,10 @@ import type { Container, PodSpec } from '@yurt-toolkit/schemas';
 import type { StringMap } from '../metadata.js';
 import type { Field } from '../field.js';
 
+export const probeFields = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
+
+export const hookFields = ['postStart', 'preStop'] as const;
+
 /** What a workload's controller adds to each pod that it creates from the template. */
 export interface PodAdditions {
   /** The names of claim templates. Each becomes a volume, in place of any of the same name. */
@@ -45,7 +49,3 @@ export function listContainers(spec: PodSpec, field: Field): PodContainer[] {
 export function containersOf(spec: PodSpec | undefined): Container[] {
   return [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])];
 }
-
-export const probeFields = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
-
-export const hookFields = ['postStart', 'preStop'] as const;

@@ -1,15 +1,15 @@
 import type { Origin, Workload } from '../../kinds/index.js';
-import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
+import type { Fields } from '../../kinds/shared/conversion/fields.js';
 import type { Build } from '../../kinds/shared/render/build.js';
 import { replicasPath } from '../../kinds/shared/render/keys.js';
-import { formatPointer, shapeOf, withValue } from '../../kubernetes/index.js';
+import { shapeOf, withValue } from '../../kubernetes/index.js';
 import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
 import type { ValueMove } from '../draft.js';
-import { stated } from '../values.js';
-import { below, patchesBetween, type Spellings, withStored } from './json-patches.js';
+import { isEmpty } from '../values.js';
+import { below, differenceOf, type Spellings, tweaksFor, withStored } from './difference.js';
 import type { PoolPair } from './pool-pairs.js';
 import { itemKey, withSafeOrder } from './quirks.js';
-import { authored, changedImages } from './workloads.js';
+import { authored } from './workloads.js';
 
 /** An item of `workloadTweaks`. The paths of its moves lead into it. */
 export interface Tweak {
@@ -57,43 +57,24 @@ function pathBefore(after: unknown, before: unknown, [step, ...rest]: Path): Pat
 /** The tweak that makes a pool's workload of the template; none if it is that already. */
 export function tweakTowards(goal: Goal, template: Workload, isScaledLater: boolean): Tweak[] {
   const { pair, workload, originOf } = goal;
-  const moves: ValueMove[] = [];
-  const addMove = (path: Path, ...to: Path): void => {
+  const { replicas } = workload.spec ?? {};
+  const isStated = originOf(replicasPath).path[1] === 'topology';
+  const setsReplicas = !isScaledLater && (isStated || replicas !== template.spec?.replicas);
+  const { tweaks, moves } = tweaksFor([
+    setsReplicas ? { replicas } : {},
+    differenceOf(template, workload),
+  ]);
+  if (isEmpty(tweaks)) return [];
+
+  const fromOrigin = ({ from: path, to: inner }: ValueMove): ValueMove[] => {
+    const to = ['tweaks', ...inner];
+    const ofFirstItem = path.at(-1) === 'tolerations' ? originOf([...path, 0]).path : [];
+    if (ofFirstItem[1] === 'topology') return [{ from: ofFirstItem.slice(0, -1), to }];
     const { source, path: from } = originOf(path);
     // What is still in the template keeps its comments there.
     const isOwn = source === 'overrider' || from[1] === 'topology';
     const hasLeft = source === 'resource' && valueAt(template, path) === undefined;
-    if (isOwn || hasLeft) moves.push({ source, from, to: ['tweaks', ...to] });
+    return isOwn || hasLeft ? [{ source, from, to }] : [];
   };
-
-  const replicas = valueAt(workload, replicasPath);
-  const isStated = originOf(replicasPath).path[1] === 'topology';
-  const setsReplicas = !isScaledLater && (isStated || replicas !== valueAt(template, replicasPath));
-  if (setsReplicas) addMove(replicasPath, 'replicas');
-  let base = withValue(template, replicasPath, replicas);
-
-  const containerImages: Fields[] = [];
-  for (const { name, image, path, old } of changedImages(template, workload)) {
-    addMove(path, 'containerImages', containerImages.length, 'targetImage');
-    containerImages.push({ name, targetImage: image });
-    base = withValue(base, old.path, image);
-  }
-
-  const patches = patchesBetween(base, workload).map(({ operation, steps, path, value }, index) => {
-    const origin = path.at(-1) === 'tolerations' ? originOf([...path, 0]) : undefined;
-    if (origin?.path[1] === 'topology' && operation !== 'remove') {
-      moves.push({ from: origin.path.slice(0, -1), to: ['tweaks', 'patches', index, 'value'] });
-    } else if (operation !== 'remove') {
-      addMove(path, 'patches', index, 'value');
-    }
-    return withFields({ operation, path: formatPointer(steps) }, { value });
-  });
-
-  const tweaks = stated({
-    replicas: setsReplicas ? replicas : undefined,
-    containerImages,
-    patches,
-  });
-  if (Object.keys(tweaks).length === 0) return [];
-  return [{ value: { pools: [pair.after.name], tweaks }, moves, pair }];
+  return [{ value: { pools: [pair.after.name], tweaks }, moves: moves.flatMap(fromOrigin), pair }];
 }

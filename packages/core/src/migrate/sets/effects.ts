@@ -1,5 +1,10 @@
 import type { LabelSelector, Resource, Target } from '@yurt-toolkit/schemas';
-import { claimsOf, diffResources, replacedByUpgrade, type ResourceDiff } from '../../diff/index.js';
+import {
+  claimNamesOf,
+  diffResources,
+  replacedByUpgrade,
+  type ResourceDiff,
+} from '../../diff/index.js';
 import {
   createScope,
   type Scope,
@@ -27,7 +32,7 @@ export function effectsOf(job: Job<WorkloadResource>, result: Resource): Verdict
   const getsNewClaims = diffs.some(
     ({ pools, isGone }) =>
       pools.some(({ claims }) => claims === 'replaced') ||
-      (isGone === true && claimsOf(template).length > 0),
+      (isGone === true && claimNamesOf(template).length > 0),
   );
   const { effect, note, deletions = [] } = describe(diffs, job, template.kind);
   const byHand = [...deletions, ...(overrider ? [deletion(overrider)] : [])].map(

@@ -4,20 +4,11 @@ import { podLabelsPath } from '../../kinds/shared/render/keys.js';
 import { buildFor, type RenderPlan } from '../../kinds/shared/render/render-plan.js';
 import { isTopologySet } from '../../kinds/shared/render/resource.js';
 import { nameOf } from '../../kinds/shared/rule.js';
-import {
-  count,
-  formatPath,
-  groupBy,
-  type Path,
-  quoteSome,
-  startsWith,
-  valueAt,
-} from '../../model/index.js';
+import { count, formatPath, groupBy, type Path, quoteSome, startsWith } from '../../model/index.js';
 import { isRefusal, type Job, refusal, type Remark, type Verdict, warning } from '../draft.js';
-import { differingPaths } from '../values.js';
 import { effectsOf } from './effects.js';
 import type { PoolPair } from './pool-pairs.js';
-import { inOrderOf } from './quirks.js';
+import { compareWith } from './quirks.js';
 import { authored, isConfined, runBy, storedWorkload } from './workloads.js';
 
 const longestValue = 60;
@@ -81,17 +72,16 @@ function differencesAt(pair: PoolPair, before: RenderPlan, after: RenderPlan): R
     const origin = old.originOf(path);
     return origin.source === 'controller' ? ofPool : origin;
   };
-  const reorderings: Remark[] = [];
+
   const [ran, made] = [old, next].map(({ workload }) =>
     storedWorkload(authored(workload, nodePool)),
   );
-  const runs = inOrderOf(ran, made, after.shape, ({ path }) => {
+  const { reordered, changes } = compareWith(ran, made, after.shape);
+  const reorderings = reordered.map((path) => {
     const words = `the items of ${formatPath(path)} come in another order, with the template's own first: OpenYurt mixes up the fields of items that a JSON patch moves.`;
-    reorderings.push(warning(originOf([...path, 0]), words));
-    return true;
+    return warning(originOf([...path, 0]), words);
   });
-  const differences = differingPaths(ran, runs).map((path) => {
-    const [was, is] = [valueAt(ran, path), valueAt(runs, path)];
+  const differences = changes.map(({ path, was, is }) => {
     const isNewIn = (labels: Path): boolean => was === undefined && startsWith(path, labels);
     if (isNewIn(podLabelsPath) && after.template.kind === 'StatefulSet') {
       const label = path.slice(podLabelsPath.length);

@@ -40,7 +40,7 @@ function isEmptiedList(base: unknown, wanted: unknown, path: Path): boolean {
 }
 
 /** A list in two orders. */
-export interface Reordering {
+interface Reordering {
   readonly path: Path;
   readonly shape: Shape | undefined;
   readonly model: readonly unknown[];
@@ -55,8 +55,27 @@ export function withSafeOrder(base: unknown, wanted: unknown, root: Shape): unkn
   });
 }
 
+/** The lists that only have another order than in `model`, and the values that differ beyond that. */
+export function compareWith(
+  model: unknown,
+  value: unknown,
+  shape: Shape,
+): { reordered: Path[]; changes: { path: Path; was: unknown; is: unknown }[] } {
+  const reordered: Path[] = [];
+  const ordered = inOrderOf(model, value, shape, ({ path }) => {
+    reordered.push(path);
+    return true;
+  });
+  const changes = differingPaths(model, ordered).map((path) => ({
+    path,
+    was: valueAt(model, path),
+    is: valueAt(ordered, path),
+  }));
+  return { reordered, changes };
+}
+
 /** Gives lists the order that they have in `model`, where that is harmless and `accepts` agrees. */
-export function inOrderOf(
+function inOrderOf(
   model: unknown,
   value: unknown,
   shape: Shape | undefined,

@@ -81,7 +81,7 @@ function selects(expression: unknown, nodePool: string): boolean {
 }
 
 /** The image of a container or an init container, in a workload or a template. */
-interface Image {
+export interface Image {
   readonly name: unknown;
   readonly list: string;
   readonly image: unknown;

@@ -12,8 +12,10 @@ import {
 } from '@yurt-toolkit/schemas';
 import type { Finding, Path } from '../../../model/index.js';
 
+export const workloadKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as const;
+
 /** A resource that makes one workload for each pool. */
-export type WorkloadResource = ResourceOfKind<'YurtAppSet' | 'UnitedDeployment' | 'YurtAppDaemon'>;
+export type WorkloadResource = ResourceOfKind<(typeof workloadKinds)[number]>;
 
 /** A resource that lists its pools under `spec.topology`. */
 export type TopologySet = YurtAppSetV1alpha1 | UnitedDeploymentV1alpha1;

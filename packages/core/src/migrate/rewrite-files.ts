@@ -16,16 +16,17 @@ import {
   readDocument,
   rewriteDocument,
 } from '../yaml/index.js';
-import type { Decision, ReadFile } from './candidates.js';
+import { type Decision, isMigrated, partsOf, type ReadFile } from './candidates.js';
+import { refusal, refused } from './draft.js';
 
 /** What happens to the objects that change: each has a decision, or is an overrider that goes. */
-export type Changes = ReadonlyMap<PlacedObject, Decision | 'absorbed'>;
+type Changes = ReadonlyMap<PlacedObject, Decision | 'absorbed'>;
 
 /** The comments that open a document and are set off by a blank line describe the file. */
 const fileHeader = /^(?:[ \t]*#.*\r?\n)+(?:[ \t]*\r?\n)+/;
 const emptyList = '{"apiVersion": "v1", "kind": "List", "items": []}';
 
-export interface Rewritten {
+interface Rewritten {
   readonly text: string;
   /** The documents that are another tool's, or would not read as intended. They are as they were. */
   readonly stuck: readonly DocumentAnalysis[];
@@ -33,7 +34,47 @@ export interface Rewritten {
   readonly isEmptied: boolean;
 }
 
-export function rewriteFile({ text, documents }: ReadFile, changes: Changes): Rewritten {
+const whyStuck = {
+  sops: 'SOPS has signed this file, or that of its overrider, and could not decrypt it after a change. Decrypt it, migrate it, and encrypt it again.',
+  template:
+    'This file, or that of its overrider, is a template of another tool, so its meaning is not known yet. Migrate its rendered output, and carry the changes over by hand.',
+  syntax:
+    'This document uses YAML that cannot be rearranged without changing a value, such as a block of text that keeps its last blank lines. Write that more plainly.',
+};
+
+/** A document that cannot be rewritten stays, and then so must the overriders meant for it. */
+export function rewriteAll(
+  files: readonly ReadFile[],
+  decisions: readonly Decision[],
+): { decisions: readonly Decision[]; results: (Rewritten & { file: ReadFile })[] } {
+  const changes = changesOf(decisions);
+  const results = files.map((file) => ({ file, ...rewriteFile(file, changes) }));
+  const stuck = new Set(results.flatMap((result) => result.stuck));
+  if (stuck.size === 0) return { decisions, results };
+  const fewer = decisions.map((decision) => {
+    const part =
+      isMigrated(decision) && partsOf(decision).find(({ analysis }) => stuck.has(analysis));
+    if (!part) return decision;
+    const message = whyStuck[part.analysis.document.ownedBy ?? 'syntax'];
+    return { ...decision, draft: refused([refusal(['apiVersion'], message)]) };
+  });
+  return rewriteAll(files, fewer);
+}
+
+function changesOf(decisions: readonly Decision[]): Changes {
+  const changes = new Map<PlacedObject, Decision | 'absorbed'>();
+  const needed = new Set(
+    decisions.filter((one) => !isMigrated(one)).map(({ overrider }) => overrider),
+  );
+  for (const decision of decisions.filter(isMigrated)) {
+    const { candidate, overrider } = decision;
+    changes.set(candidate.object, decision);
+    if (overrider && !needed.has(overrider)) changes.set(overrider.object, 'absorbed');
+  }
+  return changes;
+}
+
+function rewriteFile({ text, documents }: ReadFile, changes: Changes): Rewritten {
   const edits: TextEdit[] = [];
   const stuck: DocumentAnalysis[] = [];
   const isGone = ({ objects }: DocumentAnalysis): boolean =>

@@ -1,8 +1,19 @@
-import type { Workload } from '../../kinds/index.js';
+// What sets a pool's workload apart from a template, and the tweak that says so.
+
+import { type Fields, withFields } from '../../kinds/shared/conversion/fields.js';
+import { replicasPath } from '../../kinds/shared/render/keys.js';
+import { formatPointer, withValue, type Workload } from '../../kubernetes/index.js';
 import { deepEqual, isList, isObject, type Path, valueAt } from '../../model/index.js';
-import { isEmpty } from '../values.js';
+import type { ValueMove } from '../draft.js';
+import { isEmpty, stated } from '../values.js';
 import { itemKey } from './quirks.js';
-import { storedWorkload } from './workloads.js';
+import { changedImages, type Image, storedWorkload } from './workloads.js';
+
+export interface Difference {
+  readonly replicas?: number | undefined;
+  readonly images?: readonly Image[];
+  readonly patches?: readonly Patch[];
+}
 
 export interface Patch {
   readonly operation: 'add' | 'remove' | 'replace';
@@ -18,11 +29,48 @@ export interface Spellings {
   readonly stored: unknown;
 }
 
+/** All but the replicas. An image that `isPlain` refuses is left to a patch. */
+export function differenceOf(
+  template: Workload,
+  workload: Workload,
+  isPlain: (image: Image) => boolean = () => true,
+): Difference {
+  const images = changedImages(template, workload).filter(isPlain);
+  let base = withValue(template, replicasPath, workload.spec?.replicas);
+  for (const { old, image } of images) base = withValue(base, old.path, image);
+  return { images, patches: patchesBetween(base, workload) };
+}
+
+/** What goes under a tweak's `tweaks`. The moves lead from the workload into that. */
+export function tweaksFor(differences: readonly Difference[]): {
+  tweaks: Fields;
+  moves: ValueMove[];
+} {
+  const replicas = differences.find((one) => one.replicas !== undefined)?.replicas;
+  const images = differences.flatMap((one) => one.images ?? []);
+  const patches = differences.flatMap((one) => one.patches ?? []);
+  const tweaks = stated({
+    replicas,
+    containerImages: images.map(({ name, image }) => ({ name, targetImage: image })),
+    patches: patches.map(({ operation, steps, value }) =>
+      withFields({ operation, path: formatPointer(steps) }, { value }),
+    ),
+  });
+  const moves = [
+    ...(replicas === undefined ? [] : [{ from: replicasPath, to: ['replicas'] }]),
+    ...images.map(({ path }, at) => ({ from: path, to: ['containerImages', at, 'targetImage'] })),
+    ...patches.flatMap(({ operation, path }, at) =>
+      operation === 'remove' ? [] : [{ from: path, to: ['patches', at, 'value'] }],
+    ),
+  ];
+  return { tweaks, moves };
+}
+
 /**
  * The JSON patches that turn one workload into another. None relies on what a controller adds,
  * because OpenYurt's webhook tries each tweak on the template's bare spec.
  */
-export function patchesBetween(base: Workload, wanted: Workload): Patch[] {
+function patchesBetween(base: Workload, wanted: Workload): Patch[] {
   const [old, next] = [withStored(base), withStored(wanted)];
   const ofMetadata = ['labels', 'annotations'].flatMap((key): Patch[] => {
     const path = ['metadata', key];
