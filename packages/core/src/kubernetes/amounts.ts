@@ -48,14 +48,11 @@ function reportMalformed(text: string, field: Field): void {
   const meant = likelyQuantity(text.trim(), isCpu);
   if (meant === undefined) {
     const examples = isCpu ? '"2", "0.5" or "500m"' : '"512Mi", "2Gi" or "500M"';
-    field.report(
-      'invalid-quantity',
-      `${cause} Write a number with an optional unit, such as ${examples}.`,
-    );
+    const message = `${cause} Write a number with an optional unit, such as ${examples}.`;
+    field.report('invalid-quantity', message);
   } else {
-    field.report('invalid-quantity', `${cause} Write it as ${quote(meant)}.`, {
-      repair: field.changeTo(meant),
-    });
+    const message = `${cause} Write it as ${quote(meant)}.`;
+    field.report('invalid-quantity', message, { repair: field.changeTo(meant) });
   }
 }
 

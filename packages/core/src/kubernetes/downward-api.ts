@@ -55,10 +55,8 @@ function checkFieldPath(fieldPath: string | undefined, field: Field, consumer: C
   }
   const compared = map === 'annotations' ? key.toLowerCase() : key;
   if (!isQualifiedName(compared)) {
-    field.report(
-      'invalid-field-reference',
-      `The key ${quote(key)} ${qualifiedNameFault(compared)}`,
-    );
+    const message = `The key ${quote(key)} ${qualifiedNameFault(compared)}`;
+    field.report('invalid-field-reference', message);
   }
 }
 
@@ -80,11 +78,8 @@ function reportUnavailable(
   } else {
     const isCertain = likely.certain && fieldPath !== 'status.hostIPs';
     const details = isCertain ? { repair: field.changeTo(likely.word) } : {};
-    field.report(
-      'invalid-field-reference',
-      `${cause} Did you mean ${quote(likely.word)}?`,
-      details,
-    );
+    const message = `${cause} Did you mean ${quote(likely.word)}?`;
+    field.report('invalid-field-reference', message, details);
   }
 }
 

@@ -86,10 +86,8 @@ export function checkOneOf<K extends string>(
   if (dropped !== undefined) reportDropped(field.at(dropped.key), dropped.gate);
   else if (!optional) {
     const usable = fields.filter((key) => gates?.[key] === undefined || field.has(gates[key]));
-    field.report(
-      'missing-field',
-      `${quote(field.key)} is incomplete. Add ${alternatives(usable)}.`,
-    );
+    const message = `${quote(field.key)} is incomplete. Add ${alternatives(usable)}.`;
+    field.report('missing-field', message);
   }
   return undefined;
 }
@@ -108,10 +106,8 @@ export function reportConflict(field: Field, otherField: string): void {
 function reportDropped(field: Field, gate: Behaviour): void {
   const since = firstVersionWith(gate);
   const upgrade = since === Infinity ? '' : `, as it is from Kubernetes 1.${since}`;
-  field.report(
-    'feature-gate-off',
-    `The API server drops ${quote(field.key)} and refuses what is left, unless its feature gate ${gate} is on${upgrade}. Use something else, or turn this rule off if your cluster has the gate on.`,
-  );
+  const message = `The API server drops ${quote(field.key)} and refuses what is left, unless its feature gate ${gate} is on${upgrade}. Use something else, or turn this rule off if your cluster has the gate on.`;
+  field.report('feature-gate-off', message);
 }
 
 /** Remembers a name, and reports it if it was seen before. Returns whether it is new. */
@@ -127,9 +123,8 @@ export function checkUnique(
     seen.set(name, field);
     return true;
   }
-  field.report(rule, `The ${noun} ${quote(name)} is used twice. Change or remove one of them.`, {
-    related: [{ message: 'First used here.', path: first.path }],
-  });
+  const message = `The ${noun} ${quote(name)} is used twice. Change or remove one of them.`;
+  field.report(rule, message, { related: [{ message: 'First used here.', path: first.path }] });
   return false;
 }
 

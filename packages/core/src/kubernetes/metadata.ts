@@ -47,9 +47,8 @@ export function checkLabelKey(
   anchor: 'key' | 'value' = 'value',
 ): boolean {
   if (isQualifiedName(key)) return true;
-  field.report('invalid-label', `The label key ${quote(key)} ${qualifiedNameFault(key)}`, {
-    anchor,
-  });
+  const message = `The label key ${quote(key)} ${qualifiedNameFault(key)}`;
+  field.report('invalid-label', message, { anchor });
   return false;
 }
 
@@ -72,10 +71,8 @@ export function checkAnnotations(annotations: StringMap | undefined, field: Fiel
   if (characters * 3 <= mostAnnotationBytes) return;
   const bytes = new TextEncoder().encode(entries.flat().join('')).length;
   if (bytes > mostAnnotationBytes) {
-    field.report(
-      'invalid-annotation',
-      `The annotations take ${bytes} bytes, and ${mostAnnotationBytes} are allowed. Move large values to a ConfigMap.`,
-    );
+    const message = `The annotations take ${bytes} bytes, and ${mostAnnotationBytes} are allowed. Move large values to a ConfigMap.`;
+    field.report('invalid-annotation', message);
   }
 }
 

@@ -3,10 +3,8 @@ import type { Field } from './field.js';
 
 export function checkNoBackstep(path: string, field: Field): boolean {
   if (!/(^|\/)\.\.(\/|$)/.test(path)) return true;
-  field.report(
-    'invalid-path',
-    `The path ${quote(path)} climbs up with "..". Write it without that step.`,
-  );
+  const message = `The path ${quote(path)} climbs up with "..". Write it without that step.`;
+  field.report('invalid-path', message);
   return false;
 }
 

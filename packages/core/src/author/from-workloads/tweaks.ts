@@ -1,5 +1,5 @@
 // The tweaks that make each pool's workload of one template.
-import type { Patch } from '../../engine/index.js';
+import type { Patch } from '../../migrate/sets/difference.js';
 import type { Workload } from '../../kinds/index.js';
 import type { Fields } from '../../kinds/shared/conversion/fields.js';
 import { formatPointer, shapeOf } from '../../kubernetes/index.js';

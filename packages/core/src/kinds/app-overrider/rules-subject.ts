@@ -72,11 +72,8 @@ function subjectObstacle(
   const target = entry?.target ?? context.target;
   const resource = entry && writtenForm(entry.resource).resource;
   if (resource !== undefined && isBetaSet(resource)) {
-    return {
-      rule,
-      path,
-      message: `An overrider is never applied to a v1beta1 YurtAppSet. ${useTweaks}`,
-    };
+    const message = `An overrider is never applied to a v1beta1 YurtAppSet. ${useTweaks}`;
+    return { rule, path, message };
   }
   if (kind === 'YurtAppSet' && hasTrait(target, 'convertsAlphaSets')) {
     const message = `${nameOf(target)} runs every YurtAppSet as v1beta1, to which an overrider is never applied. ${useTweaks}`;
@@ -101,11 +98,8 @@ function versionObstacle(
   }
   const path = ['subject', 'apiVersion'];
   if (apiVersion === 'apps.openyurt.io/v1beta1') {
-    return {
-      rule,
-      path,
-      message: `An overrider is applied only to v1alpha1 subjects. ${useTweaks}`,
-    };
+    const message = `An overrider is applied only to v1alpha1 subjects. ${useTweaks}`;
+    return { rule, path, message };
   }
   const message = `An overrider is matched by its subject's apiVersion too, so this one is never applied. Set it to ${quote(boundVersion)}.`;
   return {

@@ -75,11 +75,8 @@ function checkEntry(
     const message = 'This entry names no pool, so it is never applied. List pools, or "*" for all.';
     report({ rule, path: [...path, 'pools'], message });
   } else if (items.length + patches.length === 0) {
-    report({
-      rule,
-      path,
-      message: 'This entry changes nothing. Add "items" or "patches", or remove it.',
-    });
+    const message = 'This entry changes nothing. Add "items" or "patches", or remove it.';
+    report({ rule, path, message });
   }
   pools.forEach((name, index) => checkPoolPattern(name, pools, [...path, 'pools', index], context));
   const lastWithReplicas = items.findLastIndex(({ replicas }) => replicas !== undefined);
@@ -90,11 +87,8 @@ function checkEntry(
         'An item that has "replicas" changes nothing else. Give "image" an item of its own, with a dash before it.';
       report({ rule, path: [...item, 'image'], message });
     } else if (replicas === undefined && image === undefined) {
-      report({
-        rule,
-        path: item,
-        message: 'This item changes nothing. Add "replicas" or "image", or remove it.',
-      });
+      const message = 'This item changes nothing. Add "replicas" or "image", or remove it.';
+      report({ rule, path: item, message });
     } else if (replicas !== undefined && replicas < 0) {
       const message = `"replicas" cannot be ${replicas}. Use 0 or more.`;
       const finding = { rule: 'out-of-range', path: [...item, 'replicas'], message } as const;

@@ -30,10 +30,8 @@ const checkGatewayMembers: Rule<Gateway> = (gateway, context) => {
     if (!nodeName) return;
     isNew('type' in endpoint ? `${nodeName} (${String(endpoint.type)})` : nodeName, name);
     if (isDnsSubdomain(nodeName)) return;
-    name.report(
-      'gateway-elects-nobody',
-      `No node can be named ${quote(nodeName)}, so this endpoint is never elected. Write the name as "kubectl get nodes" shows it.`,
-    );
+    const message = `No node can be named ${quote(nodeName)}, so this endpoint is never elected. Write the name as "kubectl get nodes" shows it.`;
+    name.report('gateway-elects-nobody', message);
   });
 };
 

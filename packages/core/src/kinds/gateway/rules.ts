@@ -95,11 +95,8 @@ const checkGatewayUpdate: Rule<Gateway> = (gateway, context) => {
     endpoints.some(({ type, port }) => type !== 'tunnel' || (port && port !== tunnelPort)) ||
     Boolean(proxyConfig?.proxyHTTPPort || proxyConfig?.proxyHTTPSPort);
   if (!losesSettings) return;
-  report({
-    rule: 'lost-in-conversion',
-    path: ['apiVersion'],
-    message: `A write in this version turns the stored Gateway's proxies into tunnels, and resets its ports. Write it as ${betaVersion}.`,
-  });
+  const message = `A write in this version turns the stored Gateway's proxies into tunnels, and resets its ports. Write it as ${betaVersion}.`;
+  report({ rule: 'lost-in-conversion', path: ['apiVersion'], message });
 };
 
 export const gatewayRules = [checkGatewayAdmission, checkGatewayUpdate];

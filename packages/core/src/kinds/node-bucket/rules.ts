@@ -12,10 +12,7 @@ export const checkNodeBucket: Rule<NodeBucketV1alpha1> = (bucket, { report }) =>
     const message = `"numNodes" is ${numNodes}, but the bucket lists ${count(nodes.length, 'node')}. Write ${nodes.length}.`;
     field.report('written-by-controller', message, { repair: field.changeTo(nodes.length) });
   } else if (!metadata.ownerReferences?.length) {
-    report({
-      rule: 'written-by-controller',
-      path: ['kind'],
-      message: `The controller writes NodeBuckets, and they put no node in a pool. Remove this one, and give the nodes the label ${nodeLabel}.`,
-    });
+    const message = `The controller writes NodeBuckets, and they put no node in a pool. Remove this one, and give the nodes the label ${nodeLabel}.`;
+    report({ rule: 'written-by-controller', path: ['kind'], message });
   }
 };

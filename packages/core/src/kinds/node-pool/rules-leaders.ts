@@ -55,9 +55,7 @@ function checkLeaderReplicas(
   if (leaderReplicas < 0 && (keepsValue || !isCreateOnly)) {
     checkRange(leaderReplicas, field, 1);
   } else if (!keepsValue && (leaderReplicas < 0 || enableLeaderElection)) {
-    field.report(
-      'overwritten-field',
-      `${leaderReplicas} is replaced by 1 when the pool is created. Write 1 or more; for no leaders, turn "enableLeaderElection" off.`,
-    );
+    const message = `${leaderReplicas} is replaced by 1 when the pool is created. Write 1 or more; for no leaders, turn "enableLeaderElection" off.`;
+    field.report('overwritten-field', message);
   }
 }

@@ -15,11 +15,8 @@ export const checkPoolUpdate: Rule<NodePool> = (pool, context) => {
   if (previous === undefined) return;
   const checkFixed = (path: Path, now: string | boolean, before: string | boolean): void => {
     if (now === before) return;
-    report({
-      rule: 'immutable-field',
-      path,
-      message: `This pool's ${String(path.at(-1))} is ${quote(before)}, and cannot be changed. Keep it, or create a new pool and move the nodes there.`,
-    });
+    const message = `This pool's ${String(path.at(-1))} is ${quote(before)}, and cannot be changed. Keep it, or create a new pool and move the nodes there.`;
+    report({ rule: 'immutable-field', path, message });
   };
 
   const type = typeOf(pool, target);

@@ -78,28 +78,22 @@ const checkOverwrittenPoolFields: Rule<NodePool> = (pool, context) => {
   if (key === undefined || written === undefined) return;
   const actual = ownValue(withNodePoolDefaults(pool, target).metadata.labels, key) ?? '';
   if (written === actual) return;
-  report({
-    rule: 'overwritten-field',
-    path: ['metadata', 'labels', key],
-    message: `This label is overwritten with ${quote(actual)}, the pool's type in lower case. Remove it, and set "type" in the spec.`,
-  });
+  const message = `This label is overwritten with ${quote(actual)}, the pool's type in lower case. Remove it, and set "type" in the spec.`;
+  report({ rule: 'overwritten-field', path: ['metadata', 'labels', key], message });
 };
 
 const checkHostNetwork: Rule<NodePool> = (pool, { target, report }) => {
   const source = hostNetworkSource(pool, target);
   if (source !== undefined && pool.spec?.type === 'Cloud') {
-    Field.of(source, report).report(
-      'host-network-on-cloud-pool',
-      'A Cloud pool cannot use the host network. Remove this setting, or make it an Edge pool.',
-    );
+    const message =
+      'A Cloud pool cannot use the host network. Remove this setting, or make it an Edge pool.';
+    Field.of(source, report).report('host-network-on-cloud-pool', message);
   } else if (source === undefined && hasHostNetworkAnnotation(pool)) {
     const next = hasTrait(target, 'poolHasHostNetwork')
       ? 'Set "hostNetwork: true" in the spec of a v1beta1 or v1beta2 pool.'
       : 'Host-network pools need OpenYurt 1.4.';
-    Field.of(hostNetworkAnnotation, report).report(
-      'ignored-setting',
-      `The annotation is not read on this pool, so it stays off the host network. ${next}`,
-    );
+    const message = `The annotation is not read on this pool, so it stays off the host network. ${next}`;
+    Field.of(hostNetworkAnnotation, report).report('ignored-setting', message);
   }
 };
 

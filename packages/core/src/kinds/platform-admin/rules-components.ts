@@ -82,10 +82,8 @@ function checkDock({ name }: EdgexVersion, field: Field, target: Target): void {
     const message = `No ${iotDock} supports EdgeX ${name}, so its pod keeps failing. Use "minnesota".`;
     field.report('iot-dock-version-mismatch', message);
   } else if (name === 'napa' && hasTrait(target, 'iotDockTooOldForNapa')) {
-    field.report(
-      'iot-dock-version-mismatch',
-      `For EdgeX napa, OpenYurt ${target.openyurt} deploys ${iotDock} v1.4.0, which rejects napa. Use "minnesota", or set a newer image in the ConfigMap platformadmin-framework.`,
-    );
+    const message = `For EdgeX napa, OpenYurt ${target.openyurt} deploys ${iotDock} v1.4.0, which rejects napa. Use "minnesota", or set a newer image in the ConfigMap platformadmin-framework.`;
+    field.report('iot-dock-version-mismatch', message);
   }
 }
 
@@ -94,10 +92,8 @@ function checkSecurityServices(names: string[], version: EdgexVersion, field: Fi
     (service) => version.secure.includes(service) && !names.includes(service),
   );
   if (missing.length === 0) return;
-  field.report(
-    'edgex-security-incomplete',
-    `Secure mode does not add the services that it depends on. List ${quoteSome(missing)} under "components".`,
-  );
+  const message = `Secure mode does not add the services that it depends on. List ${quoteSome(missing)} under "components".`;
+  field.report('edgex-security-incomplete', message);
 }
 
 function checkSetNames(

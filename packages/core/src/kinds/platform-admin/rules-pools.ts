@@ -32,10 +32,8 @@ export const checkAdminPools: Rule<PlatformAdmin> = (admin, context) => {
   });
 
   if (new Set(pools).size > 1 && hasTrait(context.target, 'platformAdminMiscountsPools')) {
-    field.report(
-      'platformadmin-never-ready',
-      `OpenYurt ${context.target.openyurt} counts each component once per pool, so this PlatformAdmin runs but never reports ready. Write one per pool, or use the embedded controller.`,
-    );
+    const message = `OpenYurt ${context.target.openyurt} counts each component once per pool, so this PlatformAdmin runs but never reports ready. Write one per pool, or use the embedded controller.`;
+    field.report('platformadmin-never-ready', message);
   }
 };
 
@@ -68,11 +66,8 @@ const checkRemovedPools: Rule<PlatformAdmin> = (admin, context) => {
     (pool) => !kept.has(pool) && (!scope.complete || scope.find('NodePool', pool)),
   );
   if (removed.length === 0) return;
-  report({
-    rule: 'change-not-applied',
-    path: poolsPath(admin),
-    message: `OpenYurt ${target.openyurt} leaves EdgeX running in ${quoteSome(removed)}. Take the pool out of each component's YurtAppSet as well.`,
-  });
+  const message = `OpenYurt ${target.openyurt} leaves EdgeX running in ${quoteSome(removed)}. Take the pool out of each component's YurtAppSet as well.`;
+  report({ rule: 'change-not-applied', path: poolsPath(admin), message });
 };
 
 export const adminPoolRules = [checkAdminPools, checkRemovedPools];

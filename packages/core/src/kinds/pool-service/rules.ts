@@ -9,16 +9,10 @@ export const checkPoolService: Rule<PoolServiceV1alpha1> = ({ metadata }, { repo
   const pool = ownValue(metadata.labels, 'openyurt.io/pool-name');
   const next = `Remove it, and give the Service the annotation ${poolSelectorAnnotation}.`;
   if (service && pool && metadata.name !== `${service}-${pool}`) {
-    report({
-      rule: 'written-by-controller',
-      path: ['metadata', 'name'],
-      message: `The controller ignores this PoolService, since its labels call for the name ${quote(`${service}-${pool}`)}. ${next}`,
-    });
+    const message = `The controller ignores this PoolService, since its labels call for the name ${quote(`${service}-${pool}`)}. ${next}`;
+    report({ rule: 'written-by-controller', path: ['metadata', 'name'], message });
   } else if (!metadata.ownerReferences?.length) {
-    report({
-      rule: 'written-by-controller',
-      path: ['kind'],
-      message: `The controller writes PoolServices, and one made by hand only gets in its way. ${next}`,
-    });
+    const message = `The controller writes PoolServices, and one made by hand only gets in its way. ${next}`;
+    report({ rule: 'written-by-controller', path: ['kind'], message });
   }
 };

@@ -52,11 +52,8 @@ export function checkNameFitsLabel(
   { report }: Pick<RuleContext, 'report'>,
 ): void {
   if (name.length <= longestLabel) return;
-  report({
-    rule: 'name-too-long-for-label',
-    path: ['metadata', 'name'],
-    message: `No node can join this ${kind}: its name has ${name.length} characters, and the label ${label} takes ${longestLabel}. Shorten the name.`,
-  });
+  const message = `No node can join this ${kind}: its name has ${name.length} characters, and the label ${label} takes ${longestLabel}. Shorten the name.`;
+  report({ rule: 'name-too-long-for-label', path: ['metadata', 'name'], message });
 }
 
 /** Whether a selector says more than the membership label that the webhook puts in its place. */
@@ -85,11 +82,8 @@ export function checkStoredObject<R extends Resource>(
   };
   const refusal = refusalOf(previous);
   if (refusal === undefined || refusalOf(resource) !== undefined) return;
-  report({
-    rule: 'stored-object-invalid',
-    path: ['metadata', 'name'],
-    message: `OpenYurt ${target.openyurt} refuses every update of this ${resource.kind}, because the stored one is invalid at ${formatPath(refusal.path)}. Restore what it lacks, or delete it and create it again.`,
-  });
+  const message = `OpenYurt ${target.openyurt} refuses every update of this ${resource.kind}, because the stored one is invalid at ${formatPath(refusal.path)}. Restore what it lacks, or delete it and create it again.`;
+  report({ rule: 'stored-object-invalid', path: ['metadata', 'name'], message });
 }
 
 interface Outcome {

@@ -39,17 +39,11 @@ const checkManifestName: Rule<StaticSet> = ({ spec }, context) => {
   const bare = name.replace(/^.*\//s, '').replace(/\.ya?ml$/, '');
   const details = isConfigMapKey(bare) ? { repair: field.changeTo(bare) } : {};
   if (!isConfigMapKey(name)) {
-    field.report(
-      'invalid-manifest-name',
-      `${quote(name)} cannot be a ConfigMap key, so the pod is never upgraded. Give the file's name alone, without its folder or ".yaml", in letters, digits, "-", "_" and ".".`,
-      details,
-    );
+    const message = `${quote(name)} cannot be a ConfigMap key, so the pod is never upgraded. Give the file's name alone, without its folder or ".yaml", in letters, digits, "-", "_" and ".".`;
+    field.report('invalid-manifest-name', message, details);
   } else if (bare !== name) {
-    field.report(
-      'manifest-name-with-extension',
-      `The upgrade adds ".yaml" itself, and would look for ${quote(`${name}.yaml`)} on the node. Write ${quote(bare)}.`,
-      details,
-    );
+    const message = `The upgrade adds ".yaml" itself, and would look for ${quote(`${name}.yaml`)} on the node. Write ${quote(bare)}.`;
+    field.report('manifest-name-with-extension', message, details);
   }
 };
 
@@ -73,21 +67,16 @@ function checkBatchSize(size: string | number, field: Field): void {
     const details = isNumber ? { repair: field.changeTo(Number(size)) } : {};
     field.report('invalid-max-unavailable', message, details);
   } else if (Number.parseInt(String(size)) <= 0) {
-    field.report(
-      'invalid-max-unavailable',
-      `With ${quote(size)}, no node is ever upgraded. ${next}`,
-    );
+    const message = `With ${quote(size)}, no node is ever upgraded. ${next}`;
+    field.report('invalid-max-unavailable', message);
   }
 }
 
 const checkSetName: Rule<StaticSet> = ({ metadata: { name = '' } }, { report }) => {
   const room = longestSubdomain - configMapPrefix.length;
   if (name.length <= room || name.length > longestSubdomain) return;
-  report({
-    rule: 'invalid-name',
-    path: ['metadata', 'name'],
-    message: `The set's ConfigMap is named ${quote(configMapPrefix)} and this name, which is too long for that. Shorten it to ${room} characters.`,
-  });
+  const message = `The set's ConfigMap is named ${quote(configMapPrefix)} and this name, which is too long for that. Shorten it to ${room} characters.`;
+  report({ rule: 'invalid-name', path: ['metadata', 'name'], message });
 };
 
 const checkSimilarNames: Rule<StaticSet> = ({ metadata }, { scope, report }) => {

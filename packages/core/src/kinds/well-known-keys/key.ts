@@ -40,7 +40,6 @@ export function checkSwitch({ value, field }: Use): boolean {
 }
 
 export function reportNoEffect({ field }: Use, causeAndNextStep: string): void {
-  field.report('key-without-effect', `This annotation has no effect ${causeAndNextStep}`, {
-    anchor: 'key',
-  });
+  const message = `This annotation has no effect ${causeAndNextStep}`;
+  field.report('key-without-effect', message, { anchor: 'key' });
 }

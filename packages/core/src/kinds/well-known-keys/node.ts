@@ -70,11 +70,8 @@ function checkDesiredPool(use: Use): void {
   if (!actual || !hasTrait(context.target, 'nodeJoinsByPoolLabel')) {
     checkJoin(use);
   } else if (actual !== value) {
-    field.report(
-      'key-without-effect',
-      `The node stays in the pool ${quote(actual)}: this label only fills in an empty ${nodeLabel}. Remove it.`,
-      { anchor: 'key' },
-    );
+    const message = `The node stays in the pool ${quote(actual)}: this label only fills in an empty ${nodeLabel}. Remove it.`;
+    field.report('key-without-effect', message, { anchor: 'key' });
   }
 }
 

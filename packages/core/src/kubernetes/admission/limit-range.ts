@@ -188,10 +188,8 @@ function pastRatio(subject: Bounded, name: string, ratio: bigint | undefined): F
   // The server divides floating-point numbers of thousandths, and its rounding decides a tie.
   const millis = (nanos: bigint): number => Number(nanos / 1_000_000n);
   if ((millis(limit) / millis(request)) * 1000 <= millis(ratio)) return undefined;
-  return {
-    side: subject.isDefault?.('limits', name) ? 'requests' : 'limits',
-    message: `${rule}, but its ${describe(subject, 'limits', name)} and its ${describe(subject, 'requests', name)}. Bring them closer together.`,
-  };
+  const message = `${rule}, but its ${describe(subject, 'limits', name)} and its ${describe(subject, 'requests', name)}. Bring them closer together.`;
+  return { side: subject.isDefault?.('limits', name) ? 'requests' : 'limits', message };
 }
 
 function describe(subject: Bounded, side: Side, name: string): string {

@@ -31,15 +31,11 @@ function checkVariableName(name: string, field: Field): void {
   if (/^(?!\.$|\.\.)[A-Za-z_.-][\w.-]*$/.test(name)) return;
   const cause = `${quote(name)} cannot name a variable.`;
   if (name.includes('=')) {
-    field.report(
-      'invalid-variable-name',
-      `${cause} Remove the "=", and put what follows it in "value".`,
-    );
+    const message = `${cause} Remove the "=", and put what follows it in "value".`;
+    field.report('invalid-variable-name', message);
   } else if (!field.has('relaxedVariableNames')) {
-    field.report(
-      'invalid-variable-name',
-      `${cause} Use letters, digits, "_", "-" and ".", and no digit first.`,
-    );
+    const message = `${cause} Use letters, digits, "_", "-" and ".", and no digit first.`;
+    field.report('invalid-variable-name', message);
   } else if (/[^ -~]/.test(name)) {
     field.report('invalid-variable-name', `${cause} Use only printable ASCII characters.`);
   }

@@ -84,10 +84,9 @@ function checkRecursiveReadOnly(mount: VolumeMount, field: Field): void {
   if (mode === undefined || mode === 'Disabled' || !field.has('RecursiveReadOnlyMounts')) return;
   if (!checkChoice(mode, field, ['Disabled', 'IfPossible', 'Enabled'])) return;
   if (!readOnly) {
-    field.report(
-      'invalid-mount',
-      '"recursiveReadOnly" needs a read-only mount. Add "readOnly: true", or remove it.',
-    );
+    const message =
+      '"recursiveReadOnly" needs a read-only mount. Add "readOnly: true", or remove it.';
+    field.report('invalid-mount', message);
   } else if (mountPropagation === 'HostToContainer' || mountPropagation === 'Bidirectional') {
     reportConflict(field, 'mountPropagation');
   }

@@ -94,9 +94,7 @@ function checkAction(
 function checkHeaderName(name: string | undefined, field: Field): void {
   if (!name) field.missing('Name the header.');
   else if (/[^A-Za-z0-9-]/.test(name)) {
-    field.report(
-      'invalid-name',
-      `${quote(name)} cannot name an HTTP header. Use only letters, digits and "-".`,
-    );
+    const message = `${quote(name)} cannot name an HTTP header. Use only letters, digits and "-".`;
+    field.report('invalid-name', message);
   }
 }

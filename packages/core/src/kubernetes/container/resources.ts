@@ -59,10 +59,8 @@ export function checkHugePagesHaveCompany(
 ): void {
   if (lists.some((list) => list?.cpu !== undefined || list?.memory !== undefined)) return;
   if (lists.some((list) => Object.keys(list ?? {}).some(isHugePages))) {
-    field.report(
-      'invalid-huge-pages',
-      'Huge pages cannot be asked for alone. Add an amount of "memory" or "cpu".',
-    );
+    const message = 'Huge pages cannot be asked for alone. Add an amount of "memory" or "cpu".';
+    field.report('invalid-huge-pages', message);
   }
 }
 
@@ -122,10 +120,8 @@ function checkGranularity(name: string, nanos: bigint, quantity: Quantity, field
   }
   if (name === 'memory' || name === 'ephemeral-storage') checkNotMilliBytes(quantity, field);
   else if (isExtended(name) && nanos % nanosPerUnit !== 0n) {
-    field.report(
-      'fractional-resource',
-      `${quote(name)} is counted in whole units, and ${quote(quantity)} is a fraction. Use a whole number.`,
-    );
+    const message = `${quote(name)} is counted in whole units, and ${quote(quantity)} is a fraction. Use a whole number.`;
+    field.report('fractional-resource', message);
     return false;
   }
   return true;
@@ -140,10 +136,8 @@ function checkWholePages(name: string, nanos: bigint, quantity: Quantity, field:
     return false;
   }
   if ((divideUp(nanos, nanosPerUnit) * nanosPerUnit) % page === 0n) return true;
-  field.report(
-    'invalid-huge-pages',
-    `${quote(quantity)} is not a whole number of pages. Use a multiple of ${size}.`,
-  );
+  const message = `${quote(quantity)} is not a whole number of pages. Use a multiple of ${size}.`;
+  field.report('invalid-huge-pages', message);
   return false;
 }
 

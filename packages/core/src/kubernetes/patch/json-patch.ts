@@ -138,9 +138,8 @@ function missingItem(operation: Operation, depth: number, list: unknown[]): Patc
     return { message, meant: { path } };
   }
   if (step === '-') {
-    return {
-      message: `"-" is the place after the last item of ${listPath}, so it can only end the path of an add. Use the item's position, from 0.`,
-    };
+    const message = `"-" is the place after the last item of ${listPath}, so it can only end the path of an add. Use the item's position, from 0.`;
+    return { message };
   }
   const cause = `${listPath} has ${count(list.length, 'item')}, so there is no item ${quote(step)}.`;
   return { message: `${cause} Positions count from 0; to append, add at "-".` };
@@ -155,19 +154,16 @@ function missingKey(operation: Operation, depth: number, parent: unknown): Patch
       likely === undefined || likely.word === steps[depth]
         ? 'Delete the patch, or correct its path.'
         : `Did you mean ${quote(likely.word)}?`;
-    return {
-      message: `${quote(missing)} does not exist, so there is nothing to remove. ${advice}`,
-    };
+    const message = `${quote(missing)} does not exist, so there is nothing to remove. ${advice}`;
+    return { message };
   }
   const cause = `${quote(missing)} does not exist, and a patch does not create the steps of its path.`;
   const shape = steps.slice(0, depth + 1).reduce<Shape | undefined>(childShape, root);
   const value = nest(steps.slice(depth + 1), shape, operation.value);
   if (value === undefined) return { message: `${cause} Add it first, or correct the path.` };
   const form = isList(value) ? 'list' : 'map';
-  return {
-    message: `${cause} Add it whole: use that path, with a ${form} as the value.`,
-    meant: { operation: 'add', path: missing, value },
-  };
+  const message = `${cause} Add it whole: use that path, with a ${form} as the value.`;
+  return { message, meant: { operation: 'add', path: missing, value } };
 }
 
 /** The value that holds only `leaf`, at `steps`; undefined if they pass through a list's item. */

@@ -65,9 +65,7 @@ function checkPodTerm(term: PodAffinityTerm, field: Field, pod: PodContext): voi
   const matched = new Set(term.matchLabelKeys);
   field.each('mismatchLabelKeys', term.mismatchLabelKeys, (key, item) => {
     if (!matched.has(key)) return;
-    item.report(
-      'invalid-label-keys',
-      `No pod can both match and differ in ${quote(key)}. Remove it from one of the two lists.`,
-    );
+    const message = `No pod can both match and differ in ${quote(key)}. Remove it from one of the two lists.`;
+    item.report('invalid-label-keys', message);
   });
 }

@@ -55,10 +55,7 @@ function checkStandsAlone(spec: PodSpec, field: Field): void {
 function reportReferences(object: object, field: Field, references: References): void {
   for (const [path, kind] of references) {
     if (!valueAt(object, path)) continue;
-    field.add({
-      rule: 'static-pod-reference',
-      path: [...field.path, ...path],
-      message: `A static pod runs without the API server and cannot use a ${kind}. Remove this, and put what the pod needs on the node, to mount with "hostPath".`,
-    });
+    const message = `A static pod runs without the API server and cannot use a ${kind}. Remove this, and put what the pod needs on the node, to mount with "hostPath".`;
+    field.add({ rule: 'static-pod-reference', path: [...field.path, ...path], message });
   }
 }

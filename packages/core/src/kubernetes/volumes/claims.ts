@@ -85,10 +85,8 @@ function checkSize({ resources }: PersistentVolumeClaimSpec, field: Field): void
   if (size === undefined) {
     storage.missing('Give the size under "resources.requests", as in "storage: 1Gi".');
   } else if ((parseQuantity(size)?.nanos ?? 1n) <= 0n) {
-    storage.report(
-      'out-of-range',
-      `A claim cannot have the size ${quote(size)}. Ask for more than 0.`,
-    );
+    const message = `A claim cannot have the size ${quote(size)}. Ask for more than 0.`;
+    storage.report('out-of-range', message);
   } else checkNotMilliBytes(size, storage);
 }
 

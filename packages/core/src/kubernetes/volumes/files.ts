@@ -94,9 +94,7 @@ function checkMode(mode: number | undefined, field: Field): void {
     const message = `${cause}: without a leading zero it is read as decimal. Write 0${mode}, or ${decimal} in decimal.`;
     field.report('invalid-file-mode', message, { repair: field.changeTo(decimal) });
   } else {
-    field.report(
-      'invalid-file-mode',
-      `${cause}. Use 0 to 0777 in octal, which is 0 to 511 in decimal.`,
-    );
+    const message = `${cause}. Use 0 to 0777 in octal, which is 0 to 511 in decimal.`;
+    field.report('invalid-file-mode', message);
   }
 }

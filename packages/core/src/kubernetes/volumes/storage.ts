@@ -24,10 +24,8 @@ export const storageSources = {
     const start = kind === 'Managed' ? '/subscriptions/' : 'https://';
     const isKnownKind = checkEnum(kind, field.at('kind'), 'AzureDiskVolumeSource');
     if (isKnownKind && diskURI && !diskURI.startsWith(start)) {
-      refuse(
-        field.at('diskURI'),
-        `The URI of a disk of the kind ${quote(kind)} starts with ${quote(start)}. Correct the URI or the kind.`,
-      );
+      const message = `The URI of a disk of the kind ${quote(kind)} starts with ${quote(start)}. Correct the URI or the kind.`;
+      refuse(field.at('diskURI'), message);
     }
   },
   azureFile: (source, field) => checkRequired(source, field, ['secretName', 'shareName']),
@@ -58,10 +56,8 @@ export const storageSources = {
     checkRequired(source, field, ['driver']);
     for (const key of Object.keys(source.options ?? {})) {
       if (!/^([^/]*\.)?(kubernetes|k8s)\.io(\/|$)/i.test(key)) continue;
-      refuse(
-        field.at('options', key),
-        `The option ${quote(key)} is in a domain that Kubernetes reserves. Rename it.`,
-      );
+      const message = `The option ${quote(key)} is in a domain that Kubernetes reserves. Rename it.`;
+      refuse(field.at('options', key), message);
     }
   },
   flocker({ datasetName, datasetUUID }, field) {
@@ -94,16 +90,12 @@ export const storageSources = {
       registry &&
       !registry.split(',').every((pair) => /^(\[[^[\]]*\]|[^:[\]]*):[^:[\]]*$/.test(pair))
     ) {
-      refuse(
-        field.at('registry'),
-        `${quote(registry)} is not a registry. Write "host:port", with commas between several.`,
-      );
+      const message = `${quote(registry)} is not a registry. Write "host:port", with commas between several.`;
+      refuse(field.at('registry'), message);
     }
     if (tenant.length > longestTenant) {
-      refuse(
-        field.at('tenant'),
-        `The tenant has ${tenant.length} characters. Use its UUID, or up to ${longestTenant}.`,
-      );
+      const message = `The tenant has ${tenant.length} characters. Use its UUID, or up to ${longestTenant}.`;
+      refuse(field.at('tenant'), message);
     }
   },
   rbd: (source, field) => checkRequired(source, field, ['monitors', 'image']),
@@ -126,19 +118,15 @@ function checkIscsi(source: ISCSIVolumeSource, field: Field, volumeName: string)
   if (source.initiatorName === undefined) return;
   checkIscsiName(source.initiatorName, field.at('initiatorName'));
   if (`${volumeName}:${source.targetPortal ?? ''}`.length > longestIscsiName) {
-    refuse(
-      field.at('targetPortal'),
-      `With "initiatorName", the volume's name and the portal may have ${longestIscsiName - 1} characters together. Shorten one.`,
-    );
+    const message = `With "initiatorName", the volume's name and the portal may have ${longestIscsiName - 1} characters together. Shorten one.`;
+    refuse(field.at('targetPortal'), message);
   }
 }
 
 function checkIscsiName(name: string, field: Field): void {
   if (iscsiName.test(name)) return;
-  refuse(
-    field,
-    `${quote(name)} is not an iSCSI name. Write it as "iqn.2001-04.com.example:disk", or in the "eui." or "naa." form.`,
-  );
+  const message = `${quote(name)} is not an iSCSI name. Write it as "iqn.2001-04.com.example:disk", or in the "eui." or "naa." form.`;
+  refuse(field, message);
 }
 
 function refuse(field: Field, message: string): void {

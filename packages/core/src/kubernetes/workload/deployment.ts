@@ -27,10 +27,9 @@ function checkStrategy({ type, rollingUpdate }: DeploymentStrategy, strategy: Fi
   if (rollingUpdate === undefined) return;
   const field = strategy.at('rollingUpdate');
   if (type === 'Recreate') {
-    field.report(
-      'invalid-strategy',
-      'The type "Recreate" takes no "rollingUpdate". Remove it, or use the type "RollingUpdate".',
-    );
+    const message =
+      'The type "Recreate" takes no "rollingUpdate". Remove it, or use the type "RollingUpdate".';
+    field.report('invalid-strategy', message);
     return;
   }
   const surge = checkPodCount(rollingUpdate.maxSurge, field.at('maxSurge'));
@@ -53,10 +52,8 @@ function checkPodCount(value: IntOrString | undefined, field: Field): number | u
     const message = `In quotes, ${quote(value)} must be a percentage. Remove the quotes for a number of pods.`;
     field.report('invalid-strategy', message, { repair: field.changeTo(Number(value)) });
   } else {
-    field.report(
-      'invalid-strategy',
-      `${quote(value)} is not a number of pods. Use a whole number, or a percentage such as "25%".`,
-    );
+    const message = `${quote(value)} is not a number of pods. Use a whole number, or a percentage such as "25%".`;
+    field.report('invalid-strategy', message);
   }
   return undefined;
 }

@@ -1,8 +1,6 @@
 import { requiredAffinityPath } from '../../../kubernetes/index.js';
 import { nodeLabel } from '../../../model/index.js';
 
-// Paths in a workload.
-
 /** The labels and annotations that OpenYurt's controllers put on workloads and their pods. */
 export const wellKnownKeys = {
   poolLabel: 'apps.openyurt.io/pool-name',
@@ -13,6 +11,8 @@ export const wellKnownKeys = {
   /** On a node: the pool that it is in. */
   nodeLabel,
 } as const;
+
+// Paths in a workload.
 
 export const replicasPath = ['spec', 'replicas'] as const;
 export const podLabelsPath = ['spec', 'template', 'metadata', 'labels'] as const;

@@ -54,11 +54,8 @@ export function templateOf(resource: WorkloadResource): Template | Finding {
   const { deploymentTemplate, statefulSetTemplate } = holder ?? {};
   if (deploymentTemplate !== undefined && statefulSetTemplate !== undefined) {
     const keys = Object.keys(holder ?? {});
-    return {
-      rule: 'two-workload-templates',
-      path: [...path, ...keys.slice(-1)],
-      message: `A ${resource.kind} takes either "deploymentTemplate" or "statefulSetTemplate". Move one of them to a ${resource.kind} of its own.`,
-    };
+    const message = `A ${resource.kind} takes either "deploymentTemplate" or "statefulSetTemplate". Move one of them to a ${resource.kind} of its own.`;
+    return { rule: 'two-workload-templates', path: [...path, ...keys.slice(-1)], message };
   }
   if (deploymentTemplate !== undefined) {
     const { metadata, spec } = deploymentTemplate;
@@ -68,11 +65,8 @@ export function templateOf(resource: WorkloadResource): Template | Finding {
     const { metadata, spec } = statefulSetTemplate;
     return { kind: 'StatefulSet', path: [...path, 'statefulSetTemplate'], metadata, spec };
   }
-  return {
-    rule: 'no-workload-template',
-    path,
-    message: `This ${resource.kind} has no workload to run. Add "deploymentTemplate" or "statefulSetTemplate" under ${path.join('.')}.`,
-  };
+  const message = `This ${resource.kind} has no workload to run. Add "deploymentTemplate" or "statefulSetTemplate" under ${path.join('.')}.`;
+  return { rule: 'no-workload-template', path, message };
 }
 
 /** Whether the target runs a v1alpha1 set only as what its conversion to v1beta1 keeps. */
