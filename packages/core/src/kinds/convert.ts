@@ -1,7 +1,7 @@
 import type { Resource, Target } from '@yurt-toolkit/schemas';
 import { quote, UserError } from '../model/index.js';
-import { alphaSetLosses } from './app-set/conversion-losses.js';
 import { appSetVersions } from './app-set/conversion.js';
+import { alphaSetLosses } from './app-set/upstream-conversion.js';
 import { gatewayVersions } from './gateway/conversion.js';
 import { nodePoolLosses, nodePoolVersions } from './node-pool/conversion.js';
 import { platformAdminVersions } from './platform-admin/conversion.js';

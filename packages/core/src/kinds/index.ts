@@ -1,5 +1,5 @@
 export { legacyOf } from './app-set/conversion.js';
-export { asConverted } from './app-set/conversion-losses.js';
+export { asConverted } from './app-set/upstream-conversion.js';
 export { writtenForm } from './app-set/stored-form.js';
 export { checkKubernetesObject } from './beside/rules.js';
 export { isError, resourceSections } from './catalogue.js';
@@ -65,7 +65,7 @@ export {
   type WorkloadResource,
 } from './shared/render/resource.js';
 export { type Revision, revisionOf } from './shared/render/revision.js';
-export { sitePlaceholder, siteSources, valuesOfSite } from './shared/render/placeholders.js';
+export { placeholderFor, valueSources, valuesOfPool } from './shared/render/placeholders.js';
 export type { EdgexSources, Scope, ScopeEntry } from './shared/scope.js';
 export { wholePlanOf } from './shared/render/render-plan.js';
 

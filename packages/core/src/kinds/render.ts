@@ -29,6 +29,7 @@ import {
   isTopologySet,
   ownsObjects,
   templateOf,
+  topologyPoolsOf,
   type WorkloadResource,
 } from './shared/render/resource.js';
 import { revisionOf } from './shared/render/revision.js';
@@ -90,8 +91,7 @@ export function selectsNodePools(resource: WorkloadResource): boolean {
 
 /** The NodePools that the pools of a v1alpha1 set are, or are confined to. */
 export function nodePoolsNamedBy(resource: WorkloadResource): string[] {
-  const written = writtenForm(resource).resource;
-  const pools = isTopologySet(written) ? (written.spec?.topology?.pools ?? []) : [];
+  const pools = topologyPoolsOf(writtenForm(resource).resource);
   return pools.flatMap((pool) => [pool, ...nodePoolsOf(pool)].map(({ name }) => name));
 }
 
@@ -164,7 +164,7 @@ function notesOn({ resource, pools, tweaks }: RenderPlan, scope: Scope): string[
       `No NodePool was given for ${quoteSome(plain)}, so tweaks were matched as for a pool with no labels.`,
     );
   }
-  if (plain.length > 0 && tweaks.some(({ patches }) => patches.some((step) => step.siteValues))) {
+  if (plain.length > 0 && tweaks.some(({ patches }) => patches.some((step) => step.poolValues))) {
     notes.push(
       `No NodePool was given for ${quoteSome(plain)}, so the placeholders for its labels and annotations are not filled in.`,
     );

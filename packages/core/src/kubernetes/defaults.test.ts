@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { withPodDefaults } from './index.js';
+import { storedSpec, withPodDefaults } from './index.js';
 
 const probe = { httpGet: { port: 80 } };
 
@@ -32,4 +32,11 @@ describe('pod defaults', () => {
     });
     expect(spec).toEqual(before);
   });
+});
+
+it('a stored pod takes the deprecated "serviceAccount" where the other field is empty', () => {
+  const stored = (spec) => storedSpec({ spec: { template: { spec } } });
+  expect(stored({ serviceAccountName: '', serviceAccount: 'till' })).toEqual(
+    stored({ serviceAccountName: 'till' }),
+  );
 });

@@ -198,3 +198,11 @@ describe('an update of a StatefulSet', () => {
     ).toEqual(['immutable-workload-field spec.volumeClaimTemplates']);
   });
 });
+
+it('spells the sum of the containers’ requests as they are written', () => {
+  const [found] = findingsOf({
+    container: 'resources: {requests: {memory: 2G}}',
+    pod: 'resources: {requests: {memory: 1G}}',
+  });
+  expect(found!.message).toContain('together ask for 2G of "memory"');
+});

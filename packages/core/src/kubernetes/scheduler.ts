@@ -7,8 +7,8 @@ import type {
   Taint,
 } from '@yurt-toolkit/schemas';
 import { ownValue, type Path, quote } from '../model/index.js';
-import type { Quantities } from './admission/quantities.js';
-import { formatQuantity, parseQuantity } from './quantity.js';
+import { formatAmount, type Quantities } from './admission/quantities.js';
+import { parseQuantity } from './quantity.js';
 import { matchesExpression } from './selectors.js';
 import { formatTaint, keepsOut } from './taints.js';
 
@@ -122,7 +122,7 @@ function bySize({ allocatable }: Node, requests: Quantities): Obstacle | undefin
   for (const [name, nanos = 0n] of requests) {
     const offered = ownValue(allocatable, name) ?? '0';
     if (nanos <= (parseQuantity(offered)?.nanos ?? nanos)) continue;
-    const asked = formatQuantity({ nanos, format: name === 'cpu' ? 'decimal' : 'binary' });
+    const asked = formatAmount(name, nanos);
     const cause = `can give ${String(offered)} of ${quote(name)}, and a pod asks for ${asked}`;
     return { sort: 'size', path: ['containers'], cause, subject: name };
   }

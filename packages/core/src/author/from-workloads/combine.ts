@@ -3,16 +3,16 @@ import { hasTrait, type Target, type YurtAppSetV1beta1 } from '@yurt-toolkit/sch
 import { checkObject } from '../../engine/index.js';
 import {
   choosePools,
+  placeholderFor,
   type Scope,
-  sitePlaceholder,
-  siteSources,
-  valuesOfSite,
+  valuesOfPool,
+  valueSources,
   type Workload,
 } from '../../kinds/index.js';
 import { placeholders } from '../../kinds/shared/render/placeholders.js';
 import { type Path, runtimeName, type Settings, UserError } from '../../model/index.js';
+import { type Copy, withoutPlaceholders, withPlaceholders } from './placeholders.js';
 import { prove } from './proof.js';
-import { type Copy, withoutPlaceholders, withPlaceholders } from './site-values.js';
 import { sharedTemplate } from './template.js';
 import { type NewTweak, tweakChoices } from './tweaks.js';
 
@@ -97,9 +97,9 @@ function valuesOf(name: string, scope: Scope, target: Target): Map<string, strin
   const values = new Map<string, string>([[placeholders.tweak, name]]);
   const [pool] = choosePools([{ name, path: [] }], undefined, scope, target);
   if (pool === undefined || target.openyurt !== 'embedded') return values;
-  for (const source of siteSources) {
-    for (const [key, value] of Object.entries(valuesOfSite(pool, source))) {
-      values.set(sitePlaceholder({ source, key }), value);
+  for (const source of valueSources) {
+    for (const [key, value] of Object.entries(valuesOfPool(pool, source))) {
+      values.set(placeholderFor({ source, key }), value);
     }
   }
   return values;

@@ -20,7 +20,7 @@ import { defaultHistoryLimit } from '../shared/render/defaults.js';
 import { podSpecPath, replicasPath, topologyPath, wellKnownKeys } from '../shared/render/keys.js';
 import type { Origin } from '../shared/render/rendering.js';
 import type { Template, TopologySet } from '../shared/render/resource.js';
-import { convertedReplicas } from './conversion-losses.js';
+import { convertedReplicas } from './upstream-conversion.js';
 
 const { patchAnnotation, poolLabel } = wellKnownKeys;
 

@@ -13,17 +13,17 @@ import { type Loss, reportLoss } from '../shared/conversion/step.js';
 import { defaultHistoryLimit } from '../shared/render/defaults.js';
 import { topologyPath, wellKnownKeys } from '../shared/render/keys.js';
 import { nodePoolsOf } from '../shared/render/pools.js';
-import type { Template, TopologySet } from '../shared/render/resource.js';
+import { type Template, topologyPoolsOf, type TopologySet } from '../shared/render/resource.js';
 import { type Context, nameOf } from '../shared/rule.js';
-import { alphaSetLosses, convertedReplicas, upstreamPoolNames } from './conversion-losses.js';
 import { checkPatchedContainers } from './patched-containers.js';
+import { alphaSetLosses, convertedReplicas, upstreamPoolNames } from './upstream-conversion.js';
 
 const nodeLabelLookalike = /^(\w+\.)?openyurt\.io\/(node-?pools?|pool-name)$/i;
 const uncopiedFields = ['minReadySeconds', 'ordinals', 'persistentVolumeClaimRetentionPolicy'];
 
 /** For a set that the target runs as it is written. */
 export function checkTopology(set: TopologySet, template: Template, context: Context): void {
-  const pools = set.spec?.topology?.pools ?? [];
+  const pools = topologyPoolsOf(set);
   const seen = new Set<string>();
   for (const [index, pool] of pools.entries()) {
     const path = [...topologyPath, index];
@@ -44,7 +44,7 @@ export function checkConvertedSet(set: TopologySet, context: Context): void {
   for (const loss of set.kind === 'YurtAppSet' ? alphaSetLosses(set, context.target) : []) {
     if (!isRefusedAnyway(loss)) reportLoss(set, loss, nextStep, context);
   }
-  for (const [index, pool] of (set.spec?.topology?.pools ?? []).entries()) {
+  for (const [index, pool] of topologyPoolsOf(set).entries()) {
     const path = [...topologyPath, index];
     if (!pool.nodeSelectorTerm?.matchExpressions?.length) {
       const message = `The conversion webhook of ${nameOf(context.target)} fails on a pool without nodeSelectorTerm.matchExpressions. ${termAdvice(pool)}`;

@@ -1,4 +1,9 @@
-import { breachesOf, claimsOf, containerDefaults, unsetAmounts } from '../../kubernetes/index.js';
+import {
+  rangeViolationsOf,
+  claimsOf,
+  containerDefaults,
+  unsetAmounts,
+} from '../../kubernetes/index.js';
 import { joinWords, quote } from '../../model/index.js';
 import { namespaceOf } from '../shared/lookup.js';
 import { relatedTo } from '../shared/rule.js';
@@ -16,7 +21,7 @@ export const checkLimitRanges: RenderRule = (plan, { scope }) => {
   return forRealPods(plan, (workload, report) => {
     const pod = amountsOf(workload, target, defaults);
     const claims = claimsOf(workload, rootField(target));
-    for (const { range, field, message } of breachesOf(pod, claims, bounds)) {
+    for (const { range, field, message } of rangeViolationsOf(pod, claims, bounds)) {
       report({
         rule: 'outside-limit-range',
         path: field.path,

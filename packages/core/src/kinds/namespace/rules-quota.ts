@@ -15,13 +15,13 @@ import type { RenderPlan } from '../shared/render/render-plan.js';
 import type { Origin } from '../shared/render/rendering.js';
 import { type Context, relatedTo } from '../shared/rule.js';
 import type { DistinctRender } from '../shared/workload-rules/distinct.js';
-import { type Account, accountsIn, poolRenders } from './ledger.js';
+import { poolRenders, type QuotaTotal, quotaTotalsIn } from './quota-totals.js';
 import { Meter, type Part, takenBy } from './usage.js';
 
 /** Those of one quota. */
-type Accounts = readonly [Account, ...Account[]];
+type Totals = readonly [QuotaTotal, ...QuotaTotal[]];
 
-/** What the pools of one distinct workload take of an account. */
+/** What the pools of one distinct workload take of one key of a quota. */
 interface Load {
   readonly render: DistinctRender;
   readonly parts: readonly Part[];
@@ -38,11 +38,11 @@ const surgePath = ['spec', 'strategy', 'rollingUpdate', 'maxSurge'];
 export function checkQuotas(plan: RenderPlan, context: Context, source: Origin['source']): void {
   const { resource, target, template } = plan;
   const { scope, report } = context;
-  const all = accountsIn(scope, namespaceOf(resource), target);
+  const all = quotaTotalsIn(scope, namespaceOf(resource), target);
   if (all.length === 0) return;
-  for (const accounts of groupBy(all, ({ quota }) => [quota]).values()) {
-    const passed = accounts.filter(({ needed, hard, largest }) => largest && needed > hard);
-    const tight = accounts.filter(
+  for (const totals of groupBy(all, ({ quota }) => [quota]).values()) {
+    const passed = totals.filter(({ needed, hard, largest }) => largest && needed > hard);
+    const tight = totals.filter(
       ({ needed, hard, largestSurge }) => largestSurge && needed + largestSurge.surge > hard,
     );
     const [first, ...others] = passed.length > 0 ? passed : tight;
@@ -63,7 +63,7 @@ export function checkQuotas(plan: RenderPlan, context: Context, source: Origin['
 
 /** The heaviest first. */
 function loadsOn(
-  { quota, key }: Account,
+  { quota, key }: QuotaTotal,
   plan: RenderPlan,
   { scope }: Context,
   count: 'copies' | 'surge',
@@ -79,16 +79,16 @@ function loadsOn(
     .sort((left, right) => Number(right.amount - left.amount));
 }
 
-function excess(accounts: Accounts, loads: readonly Load[], plan: RenderPlan): Blame {
-  const [first] = accounts;
+function excess(totals: Totals, loads: readonly Load[], plan: RenderPlan): Blame {
+  const [first] = totals;
   const { quota, largest, needed } = first;
-  const amounts = accounts.map((account) => overrun(account, account.needed));
+  const amounts = totals.map((total) => overrun(total, total.needed));
   const spell = spellingFor(first);
   const share = spell(largest?.amount ?? 0n);
   const part = largest?.amount === needed ? `all ${share}` : `${share} of the ${spell(needed)}`;
   const rank = largest?.amount === needed ? '' : ', and no set takes more';
-  const isNoWorse = accounts.every(({ present = -1n, needed: later }) => later <= present);
-  const isCertain = accounts.some((account) => account.isCertain);
+  const isNoWorse = totals.every(({ present = -1n, needed: later }) => later <= present);
+  const isCertain = totals.some((total) => total.isCertain);
   const advice = isCertain
     ? 'Raise the quota, or ask for less.'
     : 'If a tweak that selects by label takes care of this, give the NodePools as input.';
@@ -101,15 +101,11 @@ function excess(accounts: Accounts, loads: readonly Load[], plan: RenderPlan): B
   };
 }
 
-function surge(
-  accounts: Accounts,
-  loads: readonly Load[],
-  { resource, template }: RenderPlan,
-): Blame {
-  const [{ quota }] = accounts;
-  const amounts = accounts
+function surge(totals: Totals, loads: readonly Load[], { resource, template }: RenderPlan): Blame {
+  const [{ quota }] = totals;
+  const amounts = totals
     .filter(({ largestSurge }) => largestSurge?.set === identify(resource))
-    .map((account) => overrun(account, account.needed + (account.largestSurge?.surge ?? 0n)));
+    .map((total) => overrun(total, total.needed + (total.largestSurge?.surge ?? 0n)));
   return {
     rule: 'quota-blocks-surge',
     origin: loads[0]?.render.build.originOf(surgePath) ?? {
@@ -120,14 +116,14 @@ function surge(
   };
 }
 
-function overrun(account: Account, needed: bigint): string {
-  const { key, hard } = account;
-  const [over, total, allowed] = [needed - hard, needed, hard].map(spellingFor(account));
-  return `by ${over} of ${quote(key)} (${total} needed, ${allowed} allowed)`;
+function overrun(total: QuotaTotal, needed: bigint): string {
+  const { key, hard } = total;
+  const [over, sum, allowed] = [needed - hard, needed, hard].map(spellingFor(total));
+  return `by ${over} of ${quote(key)} (${sum} needed, ${allowed} allowed)`;
 }
 
 /** A limit of 0 has no unit. */
-function spellingFor({ key, hard, needed }: Account): (nanos: bigint) => string {
+function spellingFor({ key, hard, needed }: QuotaTotal): (nanos: bigint) => string {
   return inUnitOf(key, hard || needed);
 }
 
@@ -137,7 +133,11 @@ function inPools(loads: readonly Load[]): string {
 }
 
 /** The tweak that sets the amount or the replicas, or else the field of the template. */
-function originOfLoad({ quota, key }: Account, load: Load | undefined, plan: RenderPlan): Origin {
+function originOfLoad(
+  { quota, key }: QuotaTotal,
+  load: Load | undefined,
+  plan: RenderPlan,
+): Origin {
   if (load === undefined) return { source: 'resource', path: ['metadata', 'name'] };
   const { build, group } = load.render;
   const [heaviest] = load.parts.toSorted((left, right) =>

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { check, fixed, problems } from '../../testing/index.js';
+import { alphaSet, textOf, topologyPool } from '../../testing/workloads.js';
+import { convertObject } from '../index.js';
 
 const plan = (...stages: string[]) => `---
 apiVersion: rollouts.yurt-toolkit/v1alpha1
@@ -42,6 +44,14 @@ const bySite = (site: string) => `{name: b, nodepoolSelector: {matchLabels: {sit
 const embedded = { openyurt: 'embedded' } as const;
 
 describe('the stages of a plan', () => {
+  it('may name a pool of a v1alpha1 set, also of one that is stored as v1beta1', () => {
+    const written = alphaSet([{ ...topologyPool('porto'), name: 'harbour' }]);
+    const stored = convertObject(written, 'apps.openyurt.io/v1beta1');
+    for (const one of [written, stored]) {
+      const text = textOf(one) + '\n' + pools + plan('{name: a, pools: [harbour]}');
+      expect(check(text, embedded).map(({ rule }) => rule)).not.toContain('missing-nodepool');
+    }
+  });
   it.each([
     ['a last stage that nothing is left for', [canary, bySite('lyon'), '{name: rest}'], []],
     [

@@ -1,9 +1,10 @@
 import { matchesSelector } from '../../kubernetes/index.js';
 import { type Path, quote } from '../../model/index.js';
+import { writtenForm } from '../app-set/stored-form.js';
 import { checkPoolExists } from '../shared/checks.js';
 import { knowsOf } from '../shared/lookup.js';
 import { choosePools } from '../shared/render/pools.js';
-import { isTopologySet } from '../shared/render/resource.js';
+import { topologyPoolsOf } from '../shared/render/resource.js';
 import { type Context, type Rule, whereIn } from '../shared/rule.js';
 import type { Scope } from '../shared/scope.js';
 import { checkPoolName } from '../shared/workload-rules/pool-choice.js';
@@ -33,9 +34,8 @@ function checkPool(name: string, path: Path, context: Context): void {
 
 /** The pools of a v1alpha1 set are names of its own, which need not be NodePools. */
 function isTopologyPool(name: string, scope: Scope): boolean {
-  return [...scope.workloadResources(), ...scope.all('YurtAppSet')].some(
-    ({ resource }) =>
-      isTopologySet(resource) && resource.spec?.topology?.pools?.some((pool) => pool.name === name),
+  return [...scope.workloadResources(), ...scope.all('YurtAppSet')].some(({ resource }) =>
+    topologyPoolsOf(writtenForm(resource).resource).some((pool) => pool.name === name),
   );
 }
 

@@ -1,11 +1,9 @@
-import { isDnsSubdomain, matchesSelector, parseSelector } from '../../kubernetes/index.js';
+import { isDnsSubdomain, parseSelector } from '../../kubernetes/index.js';
 import { isObject, joinWords, quote, unknownChoice, valueAt } from '../../model/index.js';
 import { poolSelectorAnnotation } from '../../model/keys.js';
-import type { NodePool } from '../node-pool/defaults.js';
 import { checkPoolExists } from '../shared/checks.js';
 import { knowsOf } from '../shared/lookup.js';
-import { labelsOf } from '../shared/render/pools.js';
-import type { ScopeEntry } from '../shared/scope.js';
+import { nodePoolsMatching } from '../shared/render/pools.js';
 import { checkSwitch, reportNoEffect, type Use, type WellKnownKey } from './key.js';
 
 const poolTopology = 'openyurt.io/nodepool';
@@ -99,8 +97,6 @@ function checkPoolSelector(use: Use): void {
     return;
   }
   const { scope, target } = context;
-  const matches = (pool: ScopeEntry<NodePool>): boolean =>
-    matchesSelector(selector, labelsOf(pool, target));
-  if (!knowsOf('NodePool', scope) || scope.all('NodePool').some(matches)) return;
+  if (!knowsOf('NodePool', scope) || nodePoolsMatching(selector, scope, target).length > 0) return;
   reportNoEffect(use, `while it selects no pool. Match the pools' "metadata.labels".`);
 }

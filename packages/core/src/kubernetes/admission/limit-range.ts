@@ -30,7 +30,7 @@ export interface Bounds {
   readonly defaults: Requirements;
 }
 
-export interface Breach {
+export interface RangeViolation {
   readonly range: string;
   readonly field: Field;
   /** Follows the name of the LimitRange. */
@@ -73,17 +73,17 @@ export function containerDefaults(all: readonly Bounds[]): Requirements {
 }
 
 /** `pod` has the defaults of these bounds. */
-export function breachesOf(
+export function rangeViolationsOf(
   pod: PodAmounts,
   claims: readonly ClaimTemplate[],
   all: readonly Bounds[],
-): Breach[] {
+): RangeViolation[] {
   return all.flatMap((bounds) => {
     switch (bounds.type) {
       case 'Container':
         return [
-          ...pod.containers.flatMap((container) => containerBreaches(container, pod, bounds)),
-          ...budgetBreaches(pod, bounds),
+          ...pod.containers.flatMap((container) => containerViolations(container, pod, bounds)),
+          ...budgetViolations(pod, bounds),
         ];
       case 'Pod': {
         const fieldOf = (side: Side, name: string): Field => fieldOfAmount(pod, side, name);
@@ -106,11 +106,18 @@ function boundedClaim({ spec, field }: ClaimTemplate): Bounded {
   };
 }
 
-function containerBreaches(container: ContainerAmounts, pod: PodAmounts, bounds: Bounds): Breach[] {
+function containerViolations(
+  container: ContainerAmounts,
+  pod: PodAmounts,
+  bounds: Bounds,
+): RangeViolation[] {
   const { requests, limits, own } = container;
   const fieldOf = (side: Side, name: string): Field => fieldInContainer(container, side, name);
   const isDefault = (side: Side, name: string): boolean => !own[side].has(name);
-  const breaches = outOfBounds({ noun: 'container', requests, limits, fieldOf, isDefault }, bounds);
+  const violations = outOfBounds(
+    { noun: 'container', requests, limits, fieldOf, isDefault },
+    bounds,
+  );
   for (const name of bounds.defaults.limits.keys()) {
     const limit = limits.get(name);
     if (limit === undefined || !isDefault('limits', name)) continue;
@@ -118,16 +125,19 @@ function containerBreaches(container: ContainerAmounts, pod: PodAmounts, bounds:
     const [request = 0n, podLimit = limit] = [requests.get(name), pod.budget.limits.get(name)];
     if (request > limit) {
       const message = `${given}, which is below its request of ${formatAmount(name, request)}. Set a limit, or lower the request.`;
-      breaches.push({ range: bounds.range, field: fieldOf('requests', name), message });
+      violations.push({ range: bounds.range, field: fieldOf('requests', name), message });
     } else if (limit > podLimit && container.role === 'regular') {
       const message = `${given}, which is above that of the pod. Set a lower one.`;
-      breaches.push({ range: bounds.range, field: fieldOf('limits', name), message });
+      violations.push({ range: bounds.range, field: fieldOf('limits', name), message });
     }
   }
-  return breaches;
+  return violations;
 }
 
-function budgetBreaches({ budget, containers, field }: PodAmounts, bounds: Bounds): Breach[] {
+function budgetViolations(
+  { budget, containers, field }: PodAmounts,
+  bounds: Bounds,
+): RangeViolation[] {
   return [...budget.requests].flatMap(([name, allowed]) => {
     if (allowed === undefined || !bounds.defaults.requests.has(name)) return [];
     const before = peakOf(containers, ({ own }) => own.requests).get(name) ?? 0n;
@@ -139,7 +149,7 @@ function budgetBreaches({ budget, containers, field }: PodAmounts, bounds: Bound
 }
 
 /** At most one for each resource, since one amount often breaks several bounds. */
-function outOfBounds(subject: Bounded, { range, min, max, ratio }: Bounds): Breach[] {
+function outOfBounds(subject: Bounded, { range, min, max, ratio }: Bounds): RangeViolation[] {
   const names = new Set([...min.keys(), ...max.keys(), ...ratio.keys()]);
   return [...names].flatMap((name) => {
     const fault =

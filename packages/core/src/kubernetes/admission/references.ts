@@ -1,7 +1,7 @@
 // The other objects without which a workload's pods do not run.
 import type { Container, PodSpec, Volume } from '@yurt-toolkit/schemas';
 import { Field } from '../field.js';
-import { containersOf, listContainers } from '../pod/context.js';
+import { containersOf, listContainers, serviceAccountField } from '../pod/context.js';
 import type { Workload } from '../workload/workload.js';
 import { claimsOf, claimTemplatesOf } from './claims.js';
 
@@ -38,7 +38,7 @@ export function referencesOf(workload: Workload): Reference[] {
   const field = root.at('spec', 'template', 'spec');
   const spec = workload.spec?.template?.spec ?? {};
   const containers = listContainers(spec, field);
-  const account = spec.serviceAccountName ? 'serviceAccountName' : 'serviceAccount';
+  const account = serviceAccountField(spec);
   return [
     ...named('ServiceAccount', spec[account], field.at(account)),
     ...named('PriorityClass', spec.priorityClassName, field.at('priorityClassName')),

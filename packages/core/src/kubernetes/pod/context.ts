@@ -49,3 +49,8 @@ export function listContainers(spec: PodSpec, field: Field): PodContainer[] {
 export function containersOf(spec: PodSpec | undefined): Container[] {
   return [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])];
 }
+
+/** The deprecated field counts where the other is empty. */
+export function serviceAccountField(spec: PodSpec): 'serviceAccountName' | 'serviceAccount' {
+  return spec.serviceAccountName ? 'serviceAccountName' : 'serviceAccount';
+}

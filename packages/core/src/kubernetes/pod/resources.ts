@@ -1,7 +1,13 @@
 import type { PodResourceClaim, ResourceRequirements } from '@yurt-toolkit/schemas';
 import { ownValue, quote } from '../../model/index.js';
 import { peakOf } from '../admission/pod-amounts.js';
-import { firstOf, noQuantities, type Quantities, quantitiesOf } from '../admission/quantities.js';
+import {
+  firstOf,
+  formatAmount,
+  noQuantities,
+  type Quantities,
+  quantitiesOf,
+} from '../admission/quantities.js';
 import { checkSyntaxOfAll } from '../amounts.js';
 import {
   checkAmounts,
@@ -12,7 +18,6 @@ import {
 import { checkOneOf } from '../field-checks.js';
 import type { Field } from '../field.js';
 import { checkDnsSubdomain, checkUniqueLabel } from '../names.js';
-import { formatQuantity } from '../quantity.js';
 import type { PodContainer, PodContext } from './context.js';
 
 const claimSources = { fields: ['resourceClaimName', 'resourceClaimTemplateName'] } as const;
@@ -68,11 +73,7 @@ function checkBudget(
       );
     const needed = peakOf(containers, requestsOf).get(name) ?? 0n;
     if (allowed !== undefined && needed > allowed) {
-      const total = formatQuantity({
-        nanos: needed,
-        format: name === 'cpu' ? 'decimal' : 'binary',
-      });
-      const message = `The containers together ask for ${total} of ${quote(name)}, which is more than the pod has. Raise this amount, or lower theirs.`;
+      const message = `The containers together ask for ${formatAmount(name, needed)} of ${quote(name)}, which is more than the pod has. Raise this amount, or lower theirs.`;
       field.at(side, name).report('pod-resources-exceeded', message);
     } else checkContainerLimits(name, quantitiesOf(budget.limits).get(name), containers);
   }

@@ -11,7 +11,12 @@ import {
 import { checkDnsLabel, checkDnsSubdomain, checkQualifiedName } from '../names.js';
 import { checkVolumes } from '../volumes/volumes.js';
 import { checkPodAnnotations } from './annotations.js';
-import { listContainers, type PodAdditions, type PodContext } from './context.js';
+import {
+  listContainers,
+  type PodAdditions,
+  type PodContext,
+  serviceAccountField,
+} from './context.js';
 import { checkNameResolution } from './dns.js';
 import { checkPodResources } from './resources.js';
 import { checkScheduling } from './scheduling.js';
@@ -74,7 +79,7 @@ export function checkPodMetadata(metadata: ObjectMeta | undefined, field: Field)
 }
 
 function checkPodNames({ spec, additions }: PodContext, field: Field): void {
-  const account = spec.serviceAccountName ? 'serviceAccountName' : 'serviceAccount';
+  const account = serviceAccountField(spec);
   if (spec[account]) checkDnsSubdomain(spec[account], field.at(account));
   for (const key of ['hostname', 'subdomain'] as const) {
     if (spec[key] && !additions.isOfStatefulSet) checkDnsLabel(spec[key], field.at(key));

@@ -9,7 +9,7 @@ import { mapAt } from '../../model/index.js';
 import { type Requirements, withFilledResources } from '../admission/pod-amounts.js';
 import { withPodDefaults } from '../defaults.js';
 import type { StringMap } from '../metadata.js';
-import { containersOf } from '../pod/context.js';
+import { containersOf, serviceAccountField } from '../pod/context.js';
 import { podOf } from '../workload/pod.js';
 import { asStored, storedSpec } from '../workload/stored.js';
 import type { Workload } from '../workload/workload.js';
@@ -133,7 +133,7 @@ function admitted(written: PodSpec, surroundings: PodSurroundings): PodSpec {
       port.hostPort ||= port.containerPort;
   }
   spec.enableServiceLinks ??= true;
-  const account = spec.serviceAccountName || spec.serviceAccount || 'default';
+  const account = spec[serviceAccountField(spec)] || 'default';
   spec.serviceAccountName = spec.serviceAccount = account;
   if (spec.automountServiceAccountToken ?? surroundings.mountsToken(account) ?? true) {
     mountToken(spec, containers);

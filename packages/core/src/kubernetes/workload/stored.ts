@@ -8,6 +8,7 @@ import {
 import { withUnknownFields } from '../../schema/index.js';
 import { withPodDefaults } from '../defaults.js';
 import { goValue } from '../patch/go-encoding.js';
+import { serviceAccountField } from '../pod/context.js';
 
 /** A value as a server would store it. Fields that we do not know count: a newer one keeps them. */
 export function asStored(value: unknown, shape: Shape): unknown {
@@ -26,7 +27,7 @@ export function storedSpec({ kind, spec }: { kind?: string; spec?: unknown }): u
 
 function storedPods(template: PodTemplateSpec = {}): PodTemplateSpec {
   const spec = withPodDefaults(template.spec ?? {});
-  const account = spec.serviceAccountName ?? spec.serviceAccount;
+  const account = spec[serviceAccountField(spec)];
   return { ...template, spec: { ...spec, serviceAccountName: account, serviceAccount: account } };
 }
 

@@ -1,8 +1,7 @@
-import type { TopologyPool } from '@yurt-toolkit/schemas';
 import { choosePools, type Pool, wellKnownKeys, type WorkloadResource } from '../../kinds/index.js';
 import { selectorPath, topologyPath } from '../../kinds/shared/render/keys.js';
 import { nodePoolsOf, plainPool, poolsOf } from '../../kinds/shared/render/pools.js';
-import { isTopologySet } from '../../kinds/shared/render/resource.js';
+import { isTopologySet, topologyPoolsOf } from '../../kinds/shared/render/resource.js';
 import { type Path, quote, quoteSome } from '../../model/index.js';
 import { type Job, refusal, type Remark } from '../draft.js';
 
@@ -22,17 +21,15 @@ export interface PoolPairs {
 }
 
 export function poolPairsOf(job: Job<WorkloadResource>): PoolPairs {
-  const { resource } = job;
-  if (!isTopologySet(resource)) return daemonPairs(job);
-  return topologyPairs(resource.spec?.topology?.pools ?? [], job);
+  return isTopologySet(job.resource) ? topologyPairs(job) : daemonPairs(job);
 }
 
-function topologyPairs(pools: readonly TopologyPool[], { scope, to }: Job): PoolPairs {
+function topologyPairs({ resource, scope, to }: Job<WorkloadResource>): PoolPairs {
   const pairs: PoolPair[] = [];
   const refusals: Remark[] = [];
   const userOf = new Map<string, string>();
   const names = new Set<string>();
-  for (const [index, pool] of pools.entries()) {
+  for (const [index, pool] of topologyPoolsOf(resource).entries()) {
     const path = [...topologyPath, index];
     const nodePools = nodePoolsOf(pool);
     const [first] = nodePools;

@@ -1,9 +1,9 @@
 // Placeholders stand inside a string, where nothing else is offered.
 import {
   placeholderAt,
-  sitePlaceholder,
-  siteSources,
-  valuesOfSite,
+  placeholderFor,
+  valueSources,
+  valuesOfPool,
 } from '@yurt-toolkit/core/kinds';
 import { CompletionItemKind, type CompletionList, type Position } from 'vscode-languageserver';
 import { treeOfText } from '../../manifest/manifest.js';
@@ -55,8 +55,8 @@ export function completePlaceholder(
 function ofSites(place: Place): ValueSuggestion<string>[] {
   if (place.target.openyurt !== 'embedded' || place.object.kind !== 'YurtAppSet') return [];
   return onWhichPools(place, (pool) =>
-    siteSources.flatMap((source) =>
-      Object.keys(valuesOfSite(pool, source)).map((key) => sitePlaceholder({ source, key })),
+    valueSources.flatMap((source) =>
+      Object.keys(valuesOfPool(pool, source)).map((key) => placeholderFor({ source, key })),
     ),
   );
 }

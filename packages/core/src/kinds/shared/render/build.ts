@@ -22,9 +22,9 @@ import { nodeSelectorPath, podSpecPath, replicasPath } from './keys.js';
 import {
   filledFor,
   missingValue,
-  type SiteValue,
+  type PoolValue,
   substitute,
-  valuesOfSite,
+  valuesOfPool,
 } from './placeholders.js';
 import type { Pool } from './pools.js';
 import type { Origin } from './rendering.js';
@@ -124,16 +124,16 @@ export class Build {
   }
 
   private patch(step: PatchStep): Finding | undefined {
-    const { operation, placeholder, siteValues } = step;
+    const { operation, placeholder, poolValues } = step;
     if (operation === undefined) return undefined;
     const { pool } = this;
-    const missing = siteValues && missingValue(siteValues, pool);
+    const missing = poolValues && missingValue(poolValues, pool);
     if (missing) return missingValueFinding(missing, pool);
     const { decodesOverOld } = this.options;
     const fill = (text: string): string =>
-      siteValues ? filledFor(pool, text) : text.replaceAll(placeholder ?? '', () => pool.name);
+      poolValues ? filledFor(pool, text) : text.replaceAll(placeholder ?? '', () => pool.name);
     const forPool =
-      placeholder || siteValues
+      placeholder || poolValues
         ? { ...operation, value: substitute(operation.value, fill) }
         : operation;
     if (this.batch.length === 0) this.beforeBatch = this.workload;
@@ -222,9 +222,9 @@ function patchFinding({ path }: PatchStep, { message, meant }: PatchFailure): Fi
   return { ...finding, repair: { title: `Patch ${quote(meant.path)}`, changes } };
 }
 
-function missingValueFinding({ source, key, path }: SiteValue, pool: Pool): Finding {
+function missingValueFinding({ source, key, path }: PoolValue, pool: Pool): Finding {
   const advice = `Add that under its metadata.${source}s, or aim this tweak only at pools that have it.`;
-  const nextStep = suggestOr(key, Object.keys(valuesOfSite(pool, source)), advice);
+  const nextStep = suggestOr(key, Object.keys(valuesOfPool(pool, source)), advice);
   const message = `The NodePool has no ${source} ${quote(key)}, so its workload is not made or changed. ${nextStep}`;
   const related = relatedTo(pool.entry, 'The NodePool.', ['metadata', `${source}s`]);
   return { rule: 'missing-pool-value', path, message, related };

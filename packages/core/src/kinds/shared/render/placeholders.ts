@@ -5,57 +5,57 @@ import type { Pool } from './pools.js';
 /** What stands for the pool's name. */
 export const placeholders = { tweak: '{{nodepool-name}}', overrider: '{{nodepool}}' } as const;
 
-export const siteSources = ['label', 'annotation'] as const;
-export type SiteSource = (typeof siteSources)[number];
+export const valueSources = ['label', 'annotation'] as const;
+export type ValueSource = (typeof valueSources)[number];
 
 /** A `{{nodepool-label:KEY}}` or `{{nodepool-annotation:KEY}}`, and where it stands. */
-export interface SiteValue {
-  readonly source: SiteSource;
+export interface PoolValue {
+  readonly source: ValueSource;
   readonly key: string;
   readonly path: Path;
 }
 
-export const sitePattern = /\{\{nodepool-(label|annotation):([\w./-]+)\}\}/g;
+export const valuePattern = /\{\{nodepool-(label|annotation):([\w./-]+)\}\}/g;
 /** With the name's, so that one pass replaces all and no value is searched for placeholders. */
 const anyPattern = /\{\{nodepool-(?:name|(label|annotation):([\w./-]+))\}\}/g;
 
-export function sitePlaceholder({ source, key }: Omit<SiteValue, 'path'>): string {
+export function placeholderFor({ source, key }: Omit<PoolValue, 'path'>): string {
   return `{{nodepool-${source}:${key}}}`;
 }
 
 /** In every string of a value, keys included. */
-export function siteValuesIn(value: unknown, path: Path = []): SiteValue[] {
-  if (isList(value)) return value.flatMap((item, index) => siteValuesIn(item, [...path, index]));
+export function poolValuesIn(value: unknown, path: Path = []): PoolValue[] {
+  if (isList(value)) return value.flatMap((item, index) => poolValuesIn(item, [...path, index]));
   if (isObject(value)) {
     return Object.entries(value).flatMap(([key, item]) =>
-      [key, item].flatMap((part) => siteValuesIn(part, [...path, key])),
+      [key, item].flatMap((part) => poolValuesIn(part, [...path, key])),
     );
   }
   if (typeof value !== 'string' || !value.includes('{{')) return [];
-  return Array.from(value.matchAll(sitePattern), ([, source, key = '']) => ({
-    source: source as SiteSource,
+  return Array.from(value.matchAll(valuePattern), ([, source, key = '']) => ({
+    source: source as ValueSource,
     key,
     path,
   }));
 }
 
-export function valuesOfSite(pool: Pool, source: SiteSource): Readonly<Record<string, string>> {
+export function valuesOfPool(pool: Pool, source: ValueSource): Readonly<Record<string, string>> {
   return source === 'label' ? pool.labels : (pool.entry?.resource.metadata.annotations ?? {});
 }
 
 /** The first that the pool's NodePool is known to lack. */
-export function missingValue(wanted: readonly SiteValue[], pool: Pool): SiteValue | undefined {
-  const isMissing = ({ source, key }: SiteValue): boolean =>
-    ownValue(valuesOfSite(pool, source), key) === undefined;
+export function missingValue(wanted: readonly PoolValue[], pool: Pool): PoolValue | undefined {
+  const isMissing = ({ source, key }: PoolValue): boolean =>
+    ownValue(valuesOfPool(pool, source), key) === undefined;
   return pool.entry && wanted.find(isMissing);
 }
 
 /** Fills in a tweak's placeholders. One whose value is not known stays as it is. */
 export function filledFor(pool: Pool, text: string): string {
-  return text.replaceAll(anyPattern, (written, source: SiteSource, key: string) =>
+  return text.replaceAll(anyPattern, (written, source: ValueSource, key: string) =>
     written === placeholders.tweak
       ? pool.name
-      : (ownValue(valuesOfSite(pool, source), key) ?? written),
+      : (ownValue(valuesOfPool(pool, source), key) ?? written),
   );
 }
 

@@ -5,7 +5,7 @@ import { type NodePool, withNodePoolDefaults } from '../../node-pool/defaults.js
 import { memoizeByRuntime } from '../lookup.js';
 import type { Scope, ScopeEntry } from '../scope.js';
 import { nodeTermsPath, selectorPath, topologyPath, wellKnownKeys } from './keys.js';
-import { isBetaSet, type WorkloadResource } from './resource.js';
+import { isBetaSet, topologyPoolsOf, type WorkloadResource } from './resource.js';
 
 type NodePoolEntry = ScopeEntry<NodePool>;
 
@@ -51,7 +51,7 @@ export function poolsOf(resource: WorkloadResource, scope: Scope, target: Target
     return choosePools([], resource.spec?.nodepoolSelector, scope, target);
   }
   const pools = new Map<string, Pool>();
-  for (const [index, pool] of (resource.spec?.topology?.pools ?? []).entries()) {
+  for (const [index, pool] of topologyPoolsOf(resource).entries()) {
     if (pools.has(pool.name)) continue;
     const [nodePool, ...others] = nodePoolsOf(pool);
     const entry =

@@ -12,11 +12,11 @@ import {
   overriderOf,
   readOverrides,
 } from '../../app-overrider/render.js';
-import { convertedReplicas, upstreamPoolNames } from '../../app-set/conversion-losses.js';
 import { baseOfTopology } from '../../app-set/render-topology.js';
 import { baseOfSet } from '../../app-set/render.js';
 import { writtenForm } from '../../app-set/stored-form.js';
 import { readTweaks, stepsOfTweaks, type Tweak, tweakFinder } from '../../app-set/tweaks.js';
+import { convertedReplicas, upstreamPoolNames } from '../../app-set/upstream-conversion.js';
 import type { Scope } from '../scope.js';
 import type { BaseWorkload, WorkloadIdentity } from './base-workload.js';
 import { Build } from './build.js';
@@ -29,6 +29,7 @@ import {
   isTopologySet,
   type Template,
   templateOf,
+  topologyPoolsOf,
   type TopologySet,
   type WorkloadResource,
 } from './resource.js';
@@ -109,7 +110,7 @@ function convertedRenderPlan(
   scope: Scope,
   target: Target,
 ): RenderPlan {
-  const written = (set.spec?.topology?.pools ?? []).map((pool, index) => ({
+  const written = topologyPoolsOf(set).map((pool, index) => ({
     index,
     path: [...topologyPath, index],
     pools: upstreamPoolNames(pool),
@@ -174,7 +175,7 @@ function withTweaks(basis: Basis, tweaks: readonly Tweak[]): RenderPlan {
 }
 
 function withTopology(basis: Basis, set: TopologySet): RenderPlan {
-  const placed = (set.spec?.topology?.pools ?? []).map((written, index) => {
+  const placed = topologyPoolsOf(set).map((written, index) => {
     const { patch } = written;
     const path = [...topologyPath, index, 'patch'];
     return { written, index, steps: isObject(patch) ? [mergeStep(patch, path, basis)] : [] };

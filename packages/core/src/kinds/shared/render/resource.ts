@@ -6,6 +6,7 @@ import {
   type ResourceOfKind,
   type StatefulSetSpec,
   type Target,
+  type TopologyPool,
   type UnitedDeploymentV1alpha1,
   type YurtAppSetV1alpha1,
   type YurtAppSetV1beta1,
@@ -44,6 +45,11 @@ export function isBetaSet(resource: WorkloadResource): resource is YurtAppSetV1b
 
 export function isTopologySet(resource: WorkloadResource): resource is TopologySet {
   return !isBetaSet(resource) && resource.kind !== 'YurtAppDaemon';
+}
+
+/** None for a resource that chooses NodePools. */
+export function topologyPoolsOf(resource: WorkloadResource): readonly TopologyPool[] {
+  return (isTopologySet(resource) ? resource.spec?.topology?.pools : undefined) ?? [];
 }
 
 /** The resource's one template, or the finding that it has none or two. */

@@ -1,8 +1,8 @@
 import { findDefinition, hasTrait, type Shape, type Target } from '@yurt-toolkit/schemas';
 import { childShape, goJson, goValue, withValue } from '../../../kubernetes/index.js';
 import { isList, isObject, valueAt } from '../../../model/index.js';
-import { asConverted } from '../../app-set/conversion-losses.js';
 import { writtenForm } from '../../app-set/stored-form.js';
+import { asConverted } from '../../app-set/upstream-conversion.js';
 import { isComponentSet } from '../../platform-admin/edgex/keys.js';
 import { withWorkloadDefaults } from './defaults.js';
 import { fnv32, spellHash } from './names.js';

@@ -12,10 +12,10 @@ import { decode, explainNewerKubernetes } from '../../../schema/index.js';
 import { nameOf } from '../rule.js';
 import {
   placeholders,
-  sitePattern,
-  sitePlaceholder,
-  type SiteValue,
-  siteValuesIn,
+  valuePattern,
+  placeholderFor,
+  type PoolValue,
+  poolValuesIn,
 } from './placeholders.js';
 
 /** One change to a pool's workload. */
@@ -52,7 +52,7 @@ export interface PatchStep extends Checked {
   /** Present if the value holds it. */
   readonly placeholder?: string | undefined;
   /** The labels and annotations that the value asks for, if it asks for any. */
-  readonly siteValues?: readonly SiteValue[] | undefined;
+  readonly poolValues?: readonly PoolValue[] | undefined;
 }
 
 export interface MergeStep extends Checked {
@@ -91,24 +91,24 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
   const located = (finding: Finding): Finding => under([...path, 'value'], finding);
   const placeholder = source === 'overrider' ? placeholders.overrider : placeholders.tweak;
   const text = JSON.stringify(value);
-  const mayHaveSiteValues = source === 'resource' && text.search(sitePattern) >= 0;
-  const siteValues = mayHaveSiteValues ? siteValuesIn(value, [...path, 'value']) : [];
+  const mayHaveSiteValues = source === 'resource' && text.search(valuePattern) >= 0;
+  const poolValues = mayHaveSiteValues ? poolValuesIn(value, [...path, 'value']) : [];
   const unfilled =
-    target.openyurt === 'embedded' ? [] : siteValues.map((one) => leftBy(target, one));
+    target.openyurt === 'embedded' ? [] : poolValues.map((one) => leftBy(target, one));
   return {
     action: 'patch',
     source,
     path,
     operation: { action: patch.operation, pointer, value },
     placeholder: text.includes(placeholder) ? placeholder : undefined,
-    siteValues: siteValues.length > 0 ? siteValues : undefined,
+    poolValues: poolValues.length > 0 ? poolValues : undefined,
     findings: [...unchecked, ...findings.map(located), ...unfilled],
     fatal: fatal[0] ? located(fatal[0]) : unfilled[0],
   };
 }
 
-function leftBy(target: Target, value: SiteValue): Finding {
-  const message = `${nameOf(target)} does not fill in ${quote(sitePlaceholder(value))}: only the embedded controller does. If that runs the set, target it with "openyurtVersion: embedded" in .yurt.yaml. Otherwise give each pool its value in a tweak.`;
+function leftBy(target: Target, value: PoolValue): Finding {
+  const message = `${nameOf(target)} does not fill in ${quote(placeholderFor(value))}: only the embedded controller does. If that runs the set, target it with "openyurtVersion: embedded" in .yurt.yaml. Otherwise give each pool its value in a tweak.`;
   return { rule: 'placeholder-needs-embedded', path: value.path, message };
 }
 

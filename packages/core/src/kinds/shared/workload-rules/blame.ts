@@ -13,7 +13,7 @@ import {
 } from '../../../model/index.js';
 import { isError } from '../../catalogue.js';
 import type { Build } from '../render/build.js';
-import { siteValuesIn } from '../render/placeholders.js';
+import { poolValuesIn } from '../render/placeholders.js';
 import type { Origin } from '../render/rendering.js';
 import type { Step } from '../render/steps.js';
 
@@ -51,7 +51,7 @@ function findingsIn(build: Build, validate: Validate): Finding[] {
   validate(build.workload, (finding) => findings.push(finding));
   const mayHaveGaps =
     build.pool.entry === undefined &&
-    build.steps.some((step) => step.action === 'patch' && step.siteValues);
+    build.steps.some((step) => step.action === 'patch' && step.poolValues);
   return mayHaveGaps ? findings.filter((one) => !isAboutGap(one, build.workload)) : findings;
 }
 
@@ -99,7 +99,7 @@ function movedChange(change: Change, build: Build, step: Step | undefined): Chan
   const origin = build.originOf(change.path);
   if (origin.source === 'controller' || stepAt(origin, build) !== step) return undefined;
   if (step === undefined || step.action === 'merge') return { ...change, path: origin.path };
-  if (step.action === 'patch' && (step.placeholder ?? step.siteValues)) return undefined;
+  if (step.action === 'patch' && (step.placeholder ?? step.poolValues)) return undefined;
   const isWholeValue = origin.path.length <= step.path.length + 1;
   const needsKey = change.action === 'remove' || change.action === 'rename';
   return isWholeValue && needsKey ? undefined : { ...change, path: origin.path };
@@ -147,5 +147,5 @@ function stepFinder(finished: Build, validate: Validate): (key: string) => Step 
 /** Without its NodePool, a pool's own values are not known, and their placeholders stay. */
 function isAboutGap({ path, message }: Finding, workload: Workload): boolean {
   const value = valueAt(workload, path);
-  return siteValuesIn([message, path.at(-1), typeof value === 'string' ? value : '']).length > 0;
+  return poolValuesIn([message, path.at(-1), typeof value === 'string' ? value : '']).length > 0;
 }

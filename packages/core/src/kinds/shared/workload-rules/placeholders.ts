@@ -1,5 +1,5 @@
 import { type Finding, type Path, quote, scalarsIn, setTo } from '../../../model/index.js';
-import { placeholders, sitePlaceholder, type SiteSource } from '../render/placeholders.js';
+import { placeholders, placeholderFor, type ValueSource } from '../render/placeholders.js';
 import type { Context } from '../rule.js';
 import { isPatchPath } from './findings.js';
 import { poolLabels } from './near-misses.js';
@@ -8,7 +8,7 @@ import { poolLabels } from './near-misses.js';
 const lookalike = /\{\{\s*\.?(?:node)?[-_]?pool(?:[-_.]?name)?\s*\}\}/gi;
 
 /** The same for a pool's label or annotation, with the source and the key. */
-const siteLookalike =
+const valueLookalike =
   /\{\{\s*\.?(?:node)?[-_]?pool[-_.]?(label|annotation)s?[\s:.=]+([\w./-]+)\s*\}\}/gi;
 
 const bareName = /\{\{\s*([a-z][\w./:-]*)\s*\}\}/gi;
@@ -23,7 +23,7 @@ export function checkPlaceholders(resource: { readonly kind: string }, context: 
     const text = String(value);
     if (!isAuthored || !hasBraces(text.replaceAll(placeholderAt(path) ?? '', ''))) continue;
     const finding =
-      unreplaced(text, path) ?? unreplacedSiteValue(text, path) ?? invented(text, path, context);
+      unreplaced(text, path) ?? unreplacedPoolValue(text, path) ?? invented(text, path, context);
     if (finding !== undefined) context.report(finding);
   }
 }
@@ -56,11 +56,11 @@ function unreplaced(text: string, path: Path): Finding | undefined {
   return { rule, path, message };
 }
 
-function unreplacedSiteValue(text: string, path: Path): Finding | undefined {
+function unreplacedPoolValue(text: string, path: Path): Finding | undefined {
   const rule = 'unreplaced-placeholder';
   const isInTweak = placeholderAt(path) === placeholders.tweak;
-  for (const [found, source = '', key = ''] of text.matchAll(siteLookalike)) {
-    const meant = sitePlaceholder({ source: source.toLowerCase() as SiteSource, key });
+  for (const [found, source = '', key = ''] of text.matchAll(valueLookalike)) {
+    const meant = placeholderFor({ source: source.toLowerCase() as ValueSource, key });
     if (isInTweak && found === meant) continue;
     const message = isInTweak
       ? `${quote(found)} stays as it is. Write ${quote(meant)}, which the embedded controller fills in.`
@@ -75,7 +75,7 @@ function invented(text: string, path: Path, context: Context): Finding | undefin
   if (templateSyntax.test(text)) return undefined;
   const replaced = placeholderAt(path);
   const found = [...text.matchAll(bareName)].find(([written, name = '']) => {
-    if (written.match(lookalike) ?? written.match(siteLookalike)) return false;
+    if (written.match(lookalike) ?? written.match(valueLookalike)) return false;
     const isOfPool = /^(node[-_]?)?pool[-_.:]?label|^nodepool\b/i.test(name);
     // With spaces it may be Jinja's, which Ansible fills in before the file is applied.
     const isTight = written === `{{${name}}}`;
@@ -83,8 +83,8 @@ function invented(text: string, path: Path, context: Context): Finding | undefin
   });
   if (found === undefined) return undefined;
   const only = replaced ?? (path[0] === 'entries' ? placeholders.overrider : placeholders.tweak);
-  const hasSiteValues = context.target.openyurt === 'embedded' && only === placeholders.tweak;
-  const ours = hasSiteValues ? ' For a label of the pool, write "{{nodepool-label:KEY}}".' : '';
+  const hasPoolValues = context.target.openyurt === 'embedded' && only === placeholders.tweak;
+  const ours = hasPoolValues ? ' For a label of the pool, write "{{nodepool-label:KEY}}".' : '';
   const message = `Nothing fills in ${quote(found[0])}, so the pods get it as it is. Only ${quote(only)} is replaced, in the value of a patch. Use that, or give each pool its value in a patch of its own.${ours}`;
   return { rule: 'unreplaced-placeholder', path, message };
 }

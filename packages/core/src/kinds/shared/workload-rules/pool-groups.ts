@@ -59,7 +59,7 @@ export function groupKeys(
   const naming = new Set(
     plan.steps.filter(
       (step) =>
-        step.action === 'patch' && (step.siteValues ?? (step.placeholder && nameMatters(step))),
+        step.action === 'patch' && (step.poolValues ?? (step.placeholder && nameMatters(step))),
     ),
   );
   return (pool, steps) =>

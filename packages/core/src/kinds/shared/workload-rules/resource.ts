@@ -1,10 +1,10 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { mapPaths } from '../../../model/index.js';
 import { checkDaemonTemplate } from '../../app-daemon/rules.js';
-import { asConverted } from '../../app-set/conversion-losses.js';
 import { checkConvertedSet, checkTopology } from '../../app-set/rules-topology.js';
 import { checkTweaks } from '../../app-set/rules-tweaks.js';
 import { staleLegacy, writtenForm } from '../../app-set/stored-form.js';
+import { asConverted } from '../../app-set/upstream-conversion.js';
 import { renderPlanAsRun, tooManyPatches, withItsOverrider } from '../render/render-plan.js';
 import {
   isBetaSet,

@@ -3,7 +3,7 @@ import { goValue, validateWorkloadUpdate } from '../../../kubernetes/index.js';
 import { deepEqual, type Finding, isObject, quote } from '../../../model/index.js';
 import { topologyPath } from '../render/keys.js';
 import { buildFor, type RenderPlan, renderPlanAsRun } from '../render/render-plan.js';
-import { isTopologySet, runsAsBeta, type WorkloadResource } from '../render/resource.js';
+import { runsAsBeta, topologyPoolsOf, type WorkloadResource } from '../render/resource.js';
 import { type Context, nameOf } from '../rule.js';
 import { atOrigin } from './blame.js';
 import { FaultCollector } from './fault-collector.js';
@@ -46,15 +46,14 @@ function frozenTemplateFields(
 }
 
 function frozenPoolFields({ resource, target }: RenderPlan, old: RenderPlan): Finding[] {
-  if (!isTopologySet(resource) || !isTopologySet(old.resource)) return [];
-  const oldPools = new Map(old.resource.spec?.topology?.pools?.map((pool) => [pool.name, pool]));
+  const oldPools = new Map(topologyPoolsOf(old.resource).map((pool) => [pool.name, pool]));
   const term = kubernetesShape('NodeSelectorTerm');
   const tolerations: Shape = { type: 'array', items: kubernetesShape('Toleration') };
   const fields = [
     ['nodeSelectorTerm', term, {}],
     ['tolerations', tolerations, []],
   ] as const;
-  return (resource.spec?.topology?.pools ?? []).flatMap((pool, index) => {
+  return topologyPoolsOf(resource).flatMap((pool, index) => {
     const before = oldPools.get(pool.name) ?? pool;
     return fields
       .filter(

@@ -7,15 +7,20 @@ import {
 import { deepEqual, nodeLabel, type Path, quote } from '../../model/index.js';
 import type { Loss } from '../shared/conversion/step.js';
 import { topologyPath } from '../shared/render/keys.js';
-import { isBetaSet, type TopologySet, type WorkloadResource } from '../shared/render/resource.js';
+import {
+  isConverted,
+  isTopologySet,
+  topologyPoolsOf,
+  type TopologySet,
+  type WorkloadResource,
+} from '../shared/render/resource.js';
 
 export function alphaSetLosses(set: YurtAppSetV1alpha1, target: Target): Loss[] {
   if (!hasTrait(target, 'appSetConversionDropsPoolSettings')) return [];
-  const pools = set.spec?.topology?.pools ?? [];
-  return [
-    ...selectorLosses(set),
-    ...pools.flatMap((pool, index) => poolLosses(pool, [...topologyPath, index])),
-  ];
+  const ofPools = topologyPoolsOf(set).flatMap((pool, index) =>
+    poolLosses(pool, [...topologyPath, index]),
+  );
+  return [...selectorLosses(set), ...ofPools];
 }
 
 /** What upstream's conversion reads as the names of a pool's NodePools, rightly or not. */
@@ -44,10 +49,9 @@ export function convertedReplicas(
 
 /** The v1beta1 set that the target stores in the place of a v1alpha1 set. Anything else stays. */
 export function asConverted(resource: WorkloadResource, target: Target): WorkloadResource {
-  if (resource.kind !== 'YurtAppSet' || isBetaSet(resource)) return resource;
-  if (!hasTrait(target, 'convertsAlphaSets')) return resource;
-  const { topology, workloadTemplate = {}, revisionHistoryLimit } = resource.spec ?? {};
-  const written = topology?.pools ?? [];
+  if (!isTopologySet(resource) || !isConverted(resource, target)) return resource;
+  const { workloadTemplate = {}, revisionHistoryLimit } = resource.spec ?? {};
+  const written = topologyPoolsOf(resource);
   const workloadTweaks = written.flatMap((pool) => {
     const pools = [...upstreamPoolNames(pool)];
     const replicas = convertedReplicas(resource, pool, target);
@@ -58,8 +62,8 @@ export function asConverted(resource: WorkloadResource, target: Target): Workloa
     workload: { workloadTemplate, workloadTweaks },
     ...(!isConvertedBack(resource, target) && { revisionHistoryLimit }),
   };
-  const { kind, metadata } = resource;
-  return { apiVersion: 'apps.openyurt.io/v1beta1', kind, metadata, spec };
+  const { metadata } = resource;
+  return { apiVersion: 'apps.openyurt.io/v1beta1', kind: 'YurtAppSet', metadata, spec };
 }
 
 function selectorLosses({ spec }: YurtAppSetV1alpha1): Loss[] {

@@ -38,8 +38,8 @@ export interface Share {
   readonly isCertain: boolean;
 }
 
-/** One key of one quota. */
-export interface Account {
+/** The sum for one key of one quota. */
+export interface QuotaTotal {
   readonly quota: KnownQuota;
   readonly key: string;
   readonly hard: bigint;
@@ -53,12 +53,12 @@ export interface Account {
 }
 
 interface Demand {
-  /** In the order of the accounts. */
+  /** In the order of the totals. */
   readonly shares: readonly Share[];
   readonly selector: LabelSelector | undefined;
 }
 
-type Line = readonly [quota: KnownQuota, key: string, hard: bigint];
+type HardLimit = readonly [quota: KnownQuota, key: string, hard: bigint];
 
 /** A result, with the objects that it was worked out from. */
 interface Kept<T> {
@@ -67,7 +67,7 @@ interface Kept<T> {
 }
 
 /** Every set asks for the same sums. They are kept by the scope's list of the namespace's quotas. */
-const keptAccounts = new WeakMap<object, Kept<Account[]>[]>();
+const keptTotals = new WeakMap<object, Kept<QuotaTotal[]>[]>();
 /** After a keystroke the editor has a new scope, in which all sets but one are the same. */
 const keptDemands = new WeakMap<object, Kept<Demand>[]>();
 
@@ -92,7 +92,11 @@ function remembered<T>(
   return value;
 }
 
-export function accountsIn(scope: Scope, namespace: string, target: Target): readonly Account[] {
+export function quotaTotalsIn(
+  scope: Scope,
+  namespace: string,
+  target: Target,
+): readonly QuotaTotal[] {
   const quotas = scope.objects('ResourceQuota', namespace);
   if (quotas.length === 0) return [];
   // All is asked for each time, since the editor learns from the questions what a finding rests on.
@@ -107,9 +111,9 @@ export function accountsIn(scope: Scope, namespace: string, target: Target): rea
   const admins = adminsIn(scope, namespace);
   const edgex = admins.length > 0 ? [admins, scope.edgex?.frameworks ?? []] : [];
   const lists = [...resources, ...objects, ...plain, ...edgex].filter(({ length }) => length > 0);
-  return remembered(keptAccounts, quotas, [...sets, target.kubernetes, ...lists], () => {
-    const lines = quotasIn(scope, namespace).flatMap((quota) =>
-      [...quota.hard].flatMap(([key, hard]): Line[] =>
+  return remembered(keptTotals, quotas, [...sets, target.kubernetes, ...lists], () => {
+    const limits = quotasIn(scope, namespace).flatMap((quota) =>
+      [...quota.hard].flatMap(([key, hard]): HardLimit[] =>
         hard === undefined ? [] : [[quota, key, hard]],
       ),
     );
@@ -123,9 +127,9 @@ export function accountsIn(scope: Scope, namespace: string, target: Target): rea
       ({ resource }) => namespaceOf(resource) === namespace,
     );
     const demands = [...new Map(here.map((set) => [identify(set.resource), set])).values()].map(
-      (set) => remembered(keptDemands, set.resource, basis, () => demandOf(set, lines, scope)),
+      (set) => remembered(keptDemands, set.resource, basis, () => demandOf(set, limits, scope)),
     );
-    return settle(lines, demands, plain.flat(), { scope, namespace, target });
+    return sumUp(limits, demands, plain.flat(), { scope, namespace, target });
   });
 }
 
@@ -139,7 +143,7 @@ export function poolRenders(plan: RenderPlan, scope: Scope): DistinctRender[] {
 
 function demandOf(
   { resource, target }: ScopeEntry<WorkloadResource>,
-  lines: readonly Line[],
+  limits: readonly HardLimit[],
   scope: Scope,
 ): Demand {
   const plan = wholePlanOf(resource, scope, target);
@@ -157,7 +161,7 @@ function demandOf(
   const isCertain =
     !plan?.tweaks.some(({ selector }) => selector) ||
     renders.every(({ group }) => group.example.entry);
-  const shares = lines.map(([quota, key]) => ({
+  const shares = limits.map(([quota, key]) => ({
     set: identify(resource),
     amount: takenBy(parts, quota, key),
     surge: takenBy(parts, quota, key, 'surge'),
@@ -180,12 +184,12 @@ interface Where {
   readonly target: Target;
 }
 
-function settle(
-  lines: readonly Line[],
+function sumUp(
+  limits: readonly HardLimit[],
   demands: readonly Demand[],
   counted: readonly ObjectEntry[],
   { scope, namespace, target }: Where,
-): Account[] {
+): QuotaTotal[] {
   const meter = new Meter(scope, namespace, target);
   const written = counted.filter(isWritten);
   const plain = written.map((entry) => plainDemandOf(entry, meter, target));
@@ -198,7 +202,7 @@ function settle(
   const leaving = partsOf(stored.filter((entry) => replaced.has(entry)));
   const staying = partsOf(stored.filter((entry) => !replaced.has(entry)));
 
-  return lines.map(([quota, key, hard], index) => {
+  return limits.map(([quota, key, hard], index) => {
     const shares = demands.flatMap((demand) => demand.shares[index] ?? []);
     const { value, place } = quota.entry;
     const reported = place ? undefined : quantitiesOf(valueAt(value, ['status', 'used'])).get(key);
