@@ -5,7 +5,7 @@ import { delimiter, join, resolve } from 'node:path';
 import { Argument, Command } from 'commander';
 import { measureApply } from './apply.js';
 import { measureBinary } from './binary.js';
-import { measureController } from './controller.js';
+import { measureController, measureLargeFleet } from './controller.js';
 import { measureLanguageServer } from './language-server.js';
 import { measureBesideManager } from './manager.js';
 import { measureOneChange } from './one-change.js';
@@ -19,6 +19,7 @@ const suites = {
   binary: measureBinary,
   apply: measureApply,
   controller: measureController,
+  'large-fleet': measureLargeFleet,
   manager: measureBesideManager,
   'one-change': measureOneChange,
   rollout: measureRollout,

@@ -9,14 +9,14 @@ import { TestCluster } from '../harness/cluster.js';
 import type { Loose } from '../oracle/seeds.js';
 import { buildFromEnvironment } from '../upstream/chart.js';
 import { UpstreamManager } from '../upstream/manager.js';
-import { deploymentTemplate, poolNames } from './controller.js';
-import { inParallel } from './fleet.js';
+import { deploymentTemplate, inParallel, peakMebibytes, poolNames, requestsTo } from './fleet.js';
 import { median, type Options, type Row, secondsFor } from './rows.js';
 
 type Start = (cluster: TestCluster) => Promise<ChildProcess>;
 type Figures = Record<string, { readonly unit: Row['unit']; readonly figure: number }>;
 
 const ticksPerSecond = 100;
+const names = poolNames(1000);
 
 const ours: Start = async (cluster) => {
   await installCrds(cluster, buildCrds());
@@ -59,7 +59,7 @@ async function measure(start: Start, rounds: number): Promise<Figures> {
     program = await start(cluster);
     const { pid } = program;
     const pools = '/apis/apps.openyurt.io/v1beta2/nodepools';
-    await inParallel(poolNames, (name) => cluster.request('POST', pools, nodePool(name)));
+    await inParallel(names, (name) => cluster.request('POST', pools, nodePool(name)));
     const all: Figures[] = [];
     for (let round = 0; round < rounds; round++)
       all.push(await createAndEdit(cluster, pid!, `set-${round}`));
@@ -67,8 +67,10 @@ async function measure(start: Start, rounds: number): Promise<Figures> {
       work,
       { unit, figure: median(all.map((figures) => figures[work].figure)) },
     ]);
-    const peak = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]);
-    return { ...Object.fromEntries(medians), 'Peak memory': { unit: 'MiB', figure: peak / 1024 } };
+    return {
+      ...Object.fromEntries(medians),
+      'Peak memory': { unit: 'MiB', figure: peakMebibytes(program) },
+    };
   } finally {
     program?.kill('SIGKILL');
     await cluster.stop();
@@ -83,7 +85,7 @@ async function createAndEdit(
   const sets = `/apis/${beta}/namespaces/${namespace}/yurtappsets`;
   const setWith = (targetImage: string) =>
     betaSet({ nodepoolSelector: {} }, { deploymentTemplate }, [
-      { pools: [poolNames[0]], tweaks: { containerImages: [{ name: 'web', targetImage }] } },
+      { pools: [names[0]], tweaks: { containerImages: [{ name: 'web', targetImage }] } },
     ]);
   const podTemplates = async (): Promise<string[]> =>
     (
@@ -104,7 +106,7 @@ async function createAndEdit(
         const { status } = (await cluster.request('GET', `${sets}/web`)).body;
         ownRequests++;
         const isCurrent = status?.observedGeneration === metadata.generation;
-        if (isCurrent && status.totalWorkloads === poolNames.length) return;
+        if (isCurrent && status.totalWorkloads === names.length) return;
       }
     });
     const requests = (await requestsTo(cluster)) - before.requests - ownRequests;
@@ -131,12 +133,4 @@ function cpuSeconds(pid: number): number {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
   const [user, system] = fields.slice(11, 13).map(Number);
   return (user + system) / ticksPerSecond;
-}
-
-/** By the API server's own count, for the kinds that a controller of sets works with. */
-async function requestsTo(cluster: TestCluster): Promise<number> {
-  const metrics: string = (await cluster.request('GET', '/metrics')).body;
-  const series =
-    /^apiserver_request_total\{.*resource="(deployments|controllerrevisions|yurtappsets|nodepools|events)".* (\S+)$/gm;
-  return [...metrics.matchAll(series)].reduce((sum, [, , count]) => sum + Number(count), 0);
 }

@@ -2,7 +2,7 @@
 export interface Row {
   readonly work: string;
   /** Empty for a count. */
-  readonly unit: 's' | 'ms' | 'MiB' | '';
+  readonly unit: 's' | 'ms' | 'KiB' | 'MiB' | '';
   readonly ours: number;
   /** Absent where the bar is a fixed amount. `figure` is undefined if the peer is absent. */
   readonly against?: { readonly name: string; readonly figure: number | undefined };
@@ -47,7 +47,8 @@ export function formatRows(rows: readonly Row[]): string {
 
 function cellsOf(row: Row): string[] {
   const { work, unit, ours, against, bar } = row;
-  const amount = (figure: number) => `${figure.toFixed(unit === 's' ? 2 : 0)} ${unit}`.trim();
+  const amount = (figure: number) =>
+    `${figure.toFixed(unit === 's' ? 2 : Number(unit === 'ms' && figure < 20))} ${unit}`.trim();
   const result = holds(row);
   const answer = result ? 'yes' : 'no';
   const verdict = result === undefined ? '' : answer;

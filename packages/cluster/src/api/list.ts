@@ -80,6 +80,6 @@ export function received(
   { apiVersion, kind }: ApiResource,
   { trim }: ListOptions,
 ): LiveObject {
-  const typed = { ...object, apiVersion, kind };
+  const typed = Object.assign(object, { apiVersion, kind });
   return trim ? trim(typed) : typed;
 }

@@ -2,17 +2,21 @@ import type { LiveObject } from '@yurt-toolkit/core/live';
 import { numberAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { backoff } from '../connection/backoff.js';
 import type { Transport } from '../connection/transport.js';
-import { ClusterError, hasProblem } from '../errors/errors.js';
+import { ClusterError, hasProblem, ignoring } from '../errors/errors.js';
 import { badAnswerError } from '../errors/network.js';
 import { apiError } from '../errors/status.js';
 import { acceptOnly, listAll, type ListOptions, received } from './list.js';
-import { type ApiResource, collectionPath, isLiveObject } from './objects.js';
+import { type ApiResource, collectionPath, isLiveObject, segment } from './objects.js';
 
 export interface WatchOptions extends ListOptions {
   /** When the server is asked to end each connection; 60 to 90 by default. */
   readonly connectionSeconds?: number | undefined;
   /** The longest wait between attempts; 10 seconds by default. */
   readonly longestBackoffMilliseconds?: number | undefined;
+  /** Whether the caller has this version already, as after its own write. No event then tells of it. */
+  readonly isKnown?: ((object: LiveObject) => boolean) | undefined;
+  /** For large objects whose versions are mostly known: events bring only metadata, and the rest is fetched. */
+  readonly fetchesNews?: boolean | undefined;
 }
 
 export type WatchEvent =
@@ -42,8 +46,14 @@ export async function* listAndWatch(
       openedAt = Date.now();
       for await (const event of watchOnce(transport, resource, resourceVersion, options)) {
         resourceVersion = event.object.metadata.resourceVersion;
-        if (event.type === 'BOOKMARK') continue;
-        yield { type: event.type, object: received(event.object, resource, options) };
+        const { type } = event;
+        const isGone = type === 'DELETED';
+        if (type === 'BOOKMARK' || (!isGone && options.isKnown?.(event.object))) continue;
+        const object =
+          options.fetchesNews && !isGone
+            ? await fetchWhole(transport, resource, event.object, options)
+            : event.object;
+        if (object) yield { type, object: received(object, resource, options) };
       }
     } catch (error) {
       if (!(error instanceof ClusterError)) throw error;
@@ -55,6 +65,20 @@ export async function* listAndWatch(
     const longest = options.longestBackoffMilliseconds ?? 10_000;
     if (failures > 0) await transport.pause(backoff(failures, longest), options.signal);
   }
+}
+
+/** Gives nothing for an object that is gone, since the event of its deletion follows. */
+async function fetchWhole(
+  transport: Transport,
+  resource: ApiResource,
+  { metadata }: LiveObject,
+  { signal }: WatchOptions,
+): Promise<LiveObject | undefined> {
+  const path = `${collectionPath(resource, metadata.namespace)}/${segment(metadata.name)}`;
+  const request = { method: 'GET', path, signal } as const;
+  const { body } = (await transport.request(request).catch(ignoring('not-found'))) ?? {};
+  if (body === undefined || isLiveObject(body)) return body;
+  throw badAnswerError(transport.server, 'an object');
 }
 
 /** Apart from the loop, so that the list can be freed while the watch goes on. */
@@ -83,7 +107,8 @@ async function* watchOnce(
   const path = collectionPath(resource, options.namespace);
   const selection = { labelSelector, fieldSelector, resourceVersion };
   const query = { ...selection, watch: true, allowWatchBookmarks: true, timeoutSeconds };
-  const accept = options.metadataOnly ? acceptOnly('PartialObjectMetadata') : undefined;
+  const isBrief = options.metadataOnly === true || options.fetchesNews === true;
+  const accept = isBrief ? acceptOnly('PartialObjectMetadata') : undefined;
   const request = { ...options, method: 'GET', path, query, accept } as const;
   for await (const event of transport.stream(request, timeoutSeconds * 1100 + 2000)) {
     const object = valueAt(event, ['object']);

@@ -11,8 +11,8 @@ import { type ExecCredential, runExecPlugin } from './exec-plugin.js';
 import { newClientConfig, type Profile } from './profile.js';
 
 /** The options of a request that say who sends it, and over which connections. */
-export interface Access extends Pick<RequestOptions, 'checkServerIdentity'> {
-  readonly agent: Agent;
+export interface Access {
+  readonly route: Pick<RequestOptions, 'agent' | 'checkServerIdentity'>;
   readonly headers: Readonly<Record<string, string[]>>;
   readonly tlsContext: () => SecureContext;
 }
@@ -69,7 +69,8 @@ export class Credentials {
     const headers = { ...impersonation, ...(credential && { authorization: [credential] }) };
     this.staleAt = issued?.expiresAt ?? Date.now() + rereadMilliseconds;
     const tlsContext = sharedContext(tls);
-    return { agent, headers: encodeHeaders(headers), tlsContext, ...addressCheck(endpoint) };
+    const route = { agent, ...addressCheck(endpoint) };
+    return { route, headers: encodeHeaders(headers), tlsContext };
   }
 
   private agentFor(options: RequestOptions): Agent {
@@ -80,7 +81,9 @@ export class Credentials {
     this.certificates = certificates;
     // An agent for a SOCKS proxy would guess the protocol from its caller.
     const { protocol } = this.profile.endpoint.server;
-    const agent = Object.assign(options.agent as Agent, { keepAlive: true, protocol });
+    // Its connections are all alike. Node would name them by their certificates, on every request.
+    const getName = (): string => 'server';
+    const agent = Object.assign(options.agent as Agent, { keepAlive: true, protocol, getName });
     this.agents.unshift(agent);
     return agent;
   }
@@ -117,7 +120,7 @@ function sharedContext({ ca, cert, key }: RequestOptions): () => SecureContext {
 }
 
 /** TLS sends no IP address as a name, and Node would then check the wrong host's. */
-function addressCheck({ server, tlsServerName, proxy }: Endpoint): Partial<Access> {
+function addressCheck({ server, tlsServerName, proxy }: Endpoint): Access['route'] {
   const name = tlsServerName || server.hostname.replaceAll(/[[\]]/g, '');
   if (!isIP(name) || !(tlsServerName || proxy)) return {};
   return { checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate) };

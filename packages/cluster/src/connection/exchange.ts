@@ -3,8 +3,9 @@
  * `AbortSignal.any` would do, but on Node 20 it leaks an entry per call in a long-lived signal.
  */
 export class Exchange {
+  isAborted = false;
   private readonly controller = new AbortController();
-  readonly signal: AbortSignal = this.controller.signal;
+  private cancel: ((reason: Error) => void) | undefined;
   private readonly sources: readonly AbortSignal[];
   private timer: NodeJS.Timeout | undefined;
 
@@ -14,17 +15,28 @@ export class Exchange {
     this.forward();
   }
 
+  /** Node makes it on first use, at a cost that a request which goes well should not have. */
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  /** Says how to end the step that is now under way. */
+  onAbort(cancel: (reason: Error) => void): void {
+    this.cancel = cancel;
+    if (this.isAborted) cancel(this.signal.reason as Error);
+  }
+
   /** Fails the exchange after a time, unless this is called again before. 0 means never. */
   failAfter(milliseconds: number, fail?: () => Error): void {
     clearTimeout(this.timer);
     if (milliseconds <= 0) return;
-    this.timer = setTimeout(() => this.controller.abort(fail?.()), milliseconds);
+    this.timer = setTimeout(() => this.abort(fail?.()), milliseconds);
   }
 
   /** Stops waiting for work that cannot be cancelled itself. */
   race<T>(work: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      this.signal.addEventListener('abort', () => reject(this.signal.reason as Error));
+      this.onAbort(reject);
       work.then(resolve, reject);
     });
   }
@@ -36,6 +48,12 @@ export class Exchange {
 
   private readonly forward = (): void => {
     const aborted = this.sources.find((source) => source.aborted);
-    if (aborted) this.controller.abort(aborted.reason);
+    if (aborted) this.abort(aborted.reason);
   };
+
+  private abort(reason: unknown): void {
+    this.isAborted = true;
+    this.controller.abort(reason);
+    this.cancel?.(this.signal.reason as Error);
+  }
 }

@@ -1,24 +1,31 @@
+import { once } from 'node:events';
 import { ClientRequest, type IncomingMessage, type RequestOptions } from 'node:http';
-import { buffer } from 'node:stream/consumers';
-import { urlToHttpOptions } from 'node:url';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
+import type { Exchange } from './exchange.js';
 
 /**
  * The agent brings TLS. VS Code replaces `https.request` with one that drops the agent, and with it
  * the kubeconfig's certificates and proxy.
  */
-export function send(url: URL, options: RequestOptions, body?: Buffer): Promise<IncomingMessage> {
+export function send(
+  options: RequestOptions,
+  body: Buffer | undefined,
+  exchange: Exchange,
+): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    new ClientRequest({ ...urlToHttpOptions(url), ...options }, resolve)
-      .on('error', reject)
-      .end(body);
+    const request = new ClientRequest(options, resolve).on('error', reject).end(body);
+    exchange.onAbort((reason) => request.destroy(reason));
   });
 }
 
 /** Gives `undefined` for a body that is not JSON. */
 export async function readJson(response: IncomingMessage): Promise<unknown> {
-  const bytes = await buffer(response);
+  // `stream/consumers` goes through a Blob, which costs more than parsing the answer.
+  const chunks: Buffer[] = [];
+  response.on('data', (chunk: Buffer) => chunks.push(chunk));
+  await once(response, 'end');
+  const bytes = Buffer.concat(chunks);
   const isPacked = response.headers['content-encoding'] === 'gzip';
   return parseJson((isPacked ? await promisify(gunzip)(bytes) : bytes).toString());
 }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, OutgoingHttpHeaders, RequestOptions } from 'node:http';
+import { urlToHttpOptions } from 'node:url';
 import { ApiError, ClusterError, hasProblem } from '../errors/errors.js';
 import { badAnswerError, networkError, timeoutError } from '../errors/network.js';
 import { apiError } from '../errors/status.js';
@@ -49,7 +50,8 @@ const longestRetryDelay = 10_000;
 export class Transport {
   /** The server's address, fit to print. */
   readonly server: string;
-  private readonly base: string;
+  private readonly address: RequestOptions;
+  private readonly basePath: string;
   private readonly compresses: boolean;
   private readonly credentials: Credentials;
   private readonly closing = new AbortController();
@@ -60,7 +62,8 @@ export class Transport {
   ) {
     const { server, disableCompression } = profile.endpoint;
     this.server = server.origin;
-    this.base = this.server + server.pathname.replace(/\/$/, '');
+    this.address = urlToHttpOptions(server);
+    this.basePath = server.pathname.replace(/\/$/, '');
     this.compresses = !disableCompression;
     this.credentials = new Credentials(profile, this.closing.signal);
     setMaxListeners(0, this.closing.signal);
@@ -163,11 +166,11 @@ export class Transport {
     let failures = 0;
     let renewed = false;
     for (;;) {
-      exchange.signal.throwIfAborted();
+      if (exchange.isAborted) throw exchange.signal.reason;
       this.limit(exchange, timeout);
       const access = this.credentials.current();
       try {
-        return await read(await this.open(request, await exchange.race(access), exchange.signal));
+        return await read(await this.open(request, await exchange.race(access), exchange));
       } catch (thrown) {
         const error = this.explain(thrown, exchange);
         exchange.failAfter(0);
@@ -187,27 +190,37 @@ export class Transport {
   private async open(
     request: Request,
     access: Access,
-    signal: AbortSignal,
+    exchange: Exchange,
   ): Promise<IncomingMessage> {
     const { method, path, body } = request;
-    const url = new URL(this.base + path);
+    const query = new URLSearchParams();
     for (const [name, value] of Object.entries(request.query ?? {})) {
-      if (value !== undefined) url.searchParams.set(name, String(value));
+      if (value !== undefined) query.set(name, String(value));
     }
     // With a string for a body, Node would encode the headers a second time.
     const bytes = body === undefined ? undefined : Buffer.from(bodyText(body));
-    const headers = {
-      ...access.headers,
+    const headers: OutgoingHttpHeaders = {
       accept: request.accept ?? 'application/json',
       'user-agent': this.options.userAgent ?? 'yurt-toolkit',
-      ...(this.compresses && !request.isUnpacked && { 'accept-encoding': 'gzip' }),
-      ...(bytes !== undefined && {
-        'content-type': request.contentType ?? 'application/json',
-        'content-length': bytes.length,
-      }),
+      ...access.headers,
     };
-    const tls = url.protocol === 'https:' && { secureContext: access.tlsContext() };
-    const response = await send(url, { ...access, ...tls, method, headers, signal }, bytes);
+    if (this.compresses && !request.isUnpacked) headers['accept-encoding'] = 'gzip';
+    if (bytes !== undefined) {
+      headers['content-type'] = request.contentType ?? 'application/json';
+      headers['content-length'] = bytes.length;
+    }
+    const { protocol, hostname, port } = this.address;
+    const options = {
+      protocol,
+      hostname,
+      port,
+      method,
+      path: `${this.basePath}${path}${query.size > 0 ? `?${query.toString()}` : ''}`,
+      headers,
+      secureContext: protocol === 'https:' ? access.tlsContext() : undefined,
+      ...access.route,
+    };
+    const response = await send(options, bytes, exchange);
     const onWarning = request.onWarning ?? this.options.onWarning;
     for (const warning of readWarnings(response)) {
       onWarning?.(oneLine(hideSecretValues(warning, body)));
@@ -220,7 +233,7 @@ export class Transport {
   }
 
   private explain(error: unknown, exchange: Exchange): unknown {
-    if (exchange.signal.aborted) return exchange.signal.reason;
+    if (exchange.isAborted) return exchange.signal.reason;
     return error instanceof ClusterError ? error : networkError(error, this.server);
   }
 }

@@ -11,6 +11,8 @@ export interface CacheSpec {
   readonly labelSelector?: string;
   readonly fieldSelector?: string;
   readonly metadataOnly?: boolean;
+  /** See `WatchOptions`. */
+  readonly fetchesNews?: boolean | undefined;
   /** Drops what no reconciler reads, to save memory. Define one once: it is known by identity. */
   readonly trim?: (object: LiveObject) => LiveObject;
 }
@@ -39,13 +41,14 @@ export class Cache extends Store {
   }
 
   override written(object: LiveObject): void {
-    super.written(this.spec.trim?.(object) ?? object);
+    if (this.isNews(object)) super.written(this.spec.trim?.(object) ?? object);
   }
 
   /** Runs until the signal aborts. */
   async follow({ client, log, changes }: CacheContext, signal: AbortSignal): Promise<void> {
     const { resource } = this.spec;
-    for await (const event of client.watch(resource, { ...this.spec, signal })) {
+    const isKnown = (object: LiveObject): boolean => !this.isNews(object);
+    for await (const event of client.watch(resource, { ...this.spec, isKnown, signal })) {
       if (event.type !== 'LISTED' && event.type !== 'FAILED') {
         this.watched(event.object, event.type === 'DELETED');
         continue;
@@ -114,7 +117,14 @@ export class CachePool {
 }
 
 function isSameWatch(left: CacheSpec, right: CacheSpec): boolean {
-  const options = ['namespace', 'labelSelector', 'fieldSelector', 'metadataOnly', 'trim'] as const;
+  const options = [
+    'namespace',
+    'labelSelector',
+    'fieldSelector',
+    'metadataOnly',
+    'fetchesNews',
+    'trim',
+  ] as const;
   return (
     left.resource.apiVersion === right.resource.apiVersion &&
     left.resource.kind === right.resource.kind &&

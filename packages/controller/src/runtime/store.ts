@@ -73,7 +73,7 @@ export class Store {
     if (this.isNews(object)) this.change(keyText(object.metadata), object);
   }
 
-  private isNews({ metadata }: LiveObject): boolean {
+  protected isNews({ metadata }: LiveObject): boolean {
     return isNewer(metadata.resourceVersion, this.get(metadata)?.metadata.resourceVersion ?? '');
   }
 

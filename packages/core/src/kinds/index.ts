@@ -30,7 +30,7 @@ export {
   iotDock,
 } from './platform-admin/edgex/versions.js';
 export { bindingKind, policyKind } from './policy/bindings.js';
-export { nodePoolsNamedBy, render, selectedPools, selectsNodePools } from './render.js';
+export { render, selectedPools, selectsNodePools } from './render.js';
 export { componentSets, renderInPools } from './render-in-pools.js';
 
 export * from './rollout-plan/keys.js';
@@ -49,9 +49,11 @@ export {
   qualifiedKind,
 } from './shared/objects.js';
 export { podSpecPath, wellKnownKeys } from './shared/render/keys.js';
+export { workloadName } from './shared/render/names.js';
 export { choosePools, type Pool, topologyPoolFor } from './shared/render/pools.js';
 export type {
   Origin,
+  PoolRenders,
   RenderedObject,
   Rendering,
   RenderProblem,

@@ -10,7 +10,7 @@ import { rolloutKeys } from './rollout-plan/keys.js';
 import { knowsOf } from './shared/lookup.js';
 import { Build } from './shared/render/build.js';
 import { workloadName } from './shared/render/names.js';
-import { nodePoolsOf, type Pool, poolsOf } from './shared/render/pools.js';
+import { type Pool, poolsOf } from './shared/render/pools.js';
 import {
   type RenderPlan,
   renderPlanAsRun,
@@ -19,6 +19,7 @@ import {
 } from './shared/render/render-plan.js';
 import type {
   Origin,
+  PoolRenders,
   RenderedObject,
   Rendering,
   RenderProblem,
@@ -29,7 +30,6 @@ import {
   isTopologySet,
   ownsObjects,
   templateOf,
-  topologyPoolsOf,
   type WorkloadResource,
 } from './shared/render/resource.js';
 import { revisionOf } from './shared/render/revision.js';
@@ -76,23 +76,30 @@ export function render(
   if (stale) return nothing([stale]);
   const { resource: written, storedPath } = writtenForm(value as WorkloadResource);
   const rendering = renderWritten(written, scope, target, options);
-  return storedPath ? withStoredPaths(rendering, storedPath) : rendering;
+  if (storedPath === undefined) return rendering;
+  const { inPools } = rendering;
+  return {
+    ...rendering,
+    ...withStoredPaths(rendering, storedPath),
+    inPools: inPools && ((pools) => withStoredPaths(inPools(pools), storedPath)),
+  };
 }
 
-/** The pools that a resource selects, without rendering anything. */
-export function selectedPools(resource: Resource, scope: Scope, target: Target): readonly Pool[] {
-  return isRenderable(resource) ? poolsOf(writtenForm(resource).resource, scope, target) : [];
+/** The pools that a resource selects, without rendering anything. `changed` is as for `poolsOf`. */
+export function selectedPools(
+  resource: Resource,
+  scope: Scope,
+  target: Target,
+  changed?: ReadonlySet<string>,
+): readonly Pool[] {
+  return isRenderable(resource)
+    ? poolsOf(writtenForm(resource).resource, scope, target, changed)
+    : [];
 }
 
 /** Whether its pools are NodePools, and not just names in `spec.topology`. */
 export function selectsNodePools(resource: WorkloadResource): boolean {
   return !isTopologySet(writtenForm(resource).resource);
-}
-
-/** The NodePools that the pools of a v1alpha1 set are, or are confined to. */
-export function nodePoolsNamedBy(resource: WorkloadResource): string[] {
-  const pools = topologyPoolsOf(writtenForm(resource).resource);
-  return pools.flatMap((pool) => [pool, ...nodePoolsOf(pool)].map(({ name }) => name));
 }
 
 function nothing(problems: readonly RenderProblem[]): Rendering {
@@ -114,10 +121,19 @@ function renderWritten(
 
   const collisionCount = resource.status?.collisionCount ?? 0;
   const revision = options.revision ?? revisionOf(resource, collisionCount, target).name;
+  const inPools = (pools: readonly Pool[]): PoolRenders => renderPools(plan, pools, revision);
+  const pools = plan.pools.map(({ name }) => name);
+  const named = isBetaSet(resource) && scope.complete ? new Set(resource.spec?.pools) : [];
+  const absent = [...named].filter((name) => scope.find('NodePool', name) === undefined);
+  return { pools, absent, ...inPools(plan.pools), notes: notesOn(plan, scope), overrider, inPools };
+}
+
+function renderPools(plan: RenderPlan, pools: readonly Pool[], revision: string): PoolRenders {
+  const { resource, target, overrider } = plan;
   const objects: RenderedObject[] = [];
   const problems: RenderProblem[] = [];
   const poolByWorkload = new Map<string, string>();
-  for (const pool of plan.pools) {
+  for (const pool of pools) {
     const name = workloadName(resource, pool.name);
     const rival = poolByWorkload.get(name);
     poolByWorkload.set(name, pool.name);
@@ -142,10 +158,7 @@ function renderWritten(
       });
     }
   }
-  const pools = plan.pools.map(({ name }) => name);
-  const named = isBetaSet(resource) && scope.complete ? new Set(resource.spec?.pools) : [];
-  const absent = [...named].filter((name) => scope.find('NodePool', name) === undefined);
-  return { pools, absent, objects, problems, notes: notesOn(plan, scope), overrider };
+  return { objects, problems };
 }
 
 function withRestart(workload: Workload, { metadata }: WorkloadResource, target: Target): Workload {
@@ -181,11 +194,10 @@ function notesOn({ resource, pools, tweaks }: RenderPlan, scope: Scope): string[
   return notes;
 }
 
-function withStoredPaths(rendering: Rendering, storedPath: (path: Path) => Path): Rendering {
+function withStoredPaths(rendering: PoolRenders, storedPath: (path: Path) => Path): PoolRenders {
   const stored = (origin: Origin): Origin =>
     origin.source === 'resource' ? { ...origin, path: storedPath(origin.path) } : origin;
   return {
-    ...rendering,
     objects: rendering.objects.map((rendered) => ({
       ...rendered,
       originOf: (path) => stored(rendered.originOf(path)),

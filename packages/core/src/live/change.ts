@@ -19,7 +19,8 @@ export const podRevisionPath = ['spec', 'template', ...revisionPath];
 export function changeOf(from: AnyWorkload, to: AnyWorkload): WorkloadChange {
   if (deepEqual(from, to)) return 'none';
   const [old, next] = [from, to].map(withoutRevision) as [AnyWorkload, AnyWorkload];
-  const [oldSpec, nextSpec] = [storedSpec(old), storedSpec(next)];
+  const isAsWritten = from.kind === to.kind && deepEqual(old.spec, next.spec);
+  const [oldSpec, nextSpec] = isAsWritten ? [] : [storedSpec(old), storedSpec(next)];
   const differs = (field: string): boolean =>
     !deepEqual(valueAt(oldSpec, [field]), valueAt(nextSpec, [field]));
   if (from.kind !== to.kind || differs('template')) return 'restart';

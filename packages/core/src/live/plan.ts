@@ -16,6 +16,8 @@ export interface Situation<W = PoolWorkload> extends Pools<W> {
   readonly annotations: Readonly<Record<string, string>> | undefined;
   /** Whether nodes still carry the label of a pool whose NodePool is gone. */
   readonly hasStrandedNodes?: (pool: string) => boolean;
+  /** If the plan is for some pools only: how many others have a workload, and keep it. */
+  readonly otherPools?: number;
   /** The pools that lost their workloads, unconfirmed, within the window. */
   readonly recentlyRemoved?: readonly string[];
   /** Whether a removal is already held for this spec: see `isRemovalHeld`. */
@@ -103,14 +105,21 @@ function withConfirmation<W extends PoolWorkload>(
 function holdReason<W extends PoolWorkload>(
   steps: readonly Step<W>[],
   unconfirmed: readonly StepWith<W>[],
-  { rendering, workloads, recentlyRemoved = [], wasHeld, poolsInstalled = '' }: Situation<W>,
+  {
+    rendering,
+    workloads,
+    otherPools = 0,
+    recentlyRemoved = [],
+    wasHeld,
+    poolsInstalled = '',
+  }: Situation<W>,
 ): HoldReason | undefined {
   const selected = new Set(rendering.pools);
   const gone = recentlyRemoved.filter((pool) => !selected.has(pool));
   const leaving = steps.filter(isDeparture).map(({ pool }) => pool);
   const reason = reasonToHold({
     workloads: new Set([...gone, ...leaving]).size,
-    outOf: new Set([...gone, ...workloads.map(({ pool }) => pool)]).size,
+    outOf: otherPools + new Set([...gone, ...workloads.map(({ pool }) => pool)]).size,
     poolsLeft: selected.size,
     deletesClaims: unconfirmed.some(losesClaims),
   });

@@ -1,7 +1,7 @@
 import { type ClusterClient, pruned, schemaOf } from '@yurt-toolkit/cluster';
-import { formatPointer, withValue } from '@yurt-toolkit/core/kubernetes';
+import { formatPointer } from '@yurt-toolkit/core/kubernetes';
 import { fieldManager, fieldsOf, hasStatus, type LiveObject } from '@yurt-toolkit/core/live';
-import { deepEqual, isList, type Path, valueAt } from '@yurt-toolkit/core/model';
+import { deepEqual, isList, valueAt } from '@yurt-toolkit/core/model';
 import type { Cache } from '../../runtime/cache.js';
 import type { StoredKind } from '../../runtime/crds.js';
 
@@ -10,9 +10,11 @@ export interface Watched extends StoredKind {
   readonly cache: Cache;
 }
 
-interface Edit {
-  readonly path: Path;
-  readonly value: unknown;
+/** Of a JSON patch. */
+interface Operation {
+  readonly op: 'add' | 'replace' | 'remove';
+  readonly path: string;
+  readonly value?: unknown;
 }
 
 /** Past this, it is cheaper to send the list. */
@@ -30,15 +32,22 @@ export async function writeStatus(
   fields: Readonly<Record<string, unknown>>,
 ): Promise<LiveObject> {
   const old = fieldsOf(live.status);
-  // A field that the installed CRD drops would be written for ever.
   const schema = valueAt(schemaOf(crd, definition.version), ['properties', 'status']);
-  const edits = Object.entries(fields).flatMap(([key, value]) => editsOf(key, value, old, schema));
+  const status = { ...old };
+  const edits = Object.entries(fields).flatMap(([key, value]): Operation[] => {
+    if (deepEqual(old[key], value)) return [];
+    // A field that the installed CRD drops would be written for ever.
+    const stored = (field: unknown): unknown => valueAt(pruned({ [key]: field }, schema), [key]);
+    const own = editsOf(formatPointer(['status', key]), old[key], value, stored);
+    // Our own value, and not its stored copy, makes the next comparison one of identity.
+    if (own.length > 0) status[key] = value;
+    return own;
+  });
   if (edits.length === 0) return live;
-  const status = edits.reduce((result, { path, value }) => withValue(result, path, value), old);
   // A status may list every pool, so only what changes is sent, and only the metadata comes back.
   const patch = hasStatus(live)
-    ? edits.map(operationFor)
-    : [{ op: 'add', path: '/status', value: status }];
+    ? edits
+    : [{ op: 'add', path: '/status', value: pruned(status, schema) }];
   const options = { subresource: 'status', fieldManager, metadataOnly: true } as const;
   const { metadata } = await client.amend(definition, live, patch, options);
   const now = { ...live, metadata, status };
@@ -47,34 +56,43 @@ export async function writeStatus(
 }
 
 function editsOf(
-  key: string,
+  path: string,
+  old: unknown,
   value: unknown,
-  status: Record<string, unknown>,
-  schema: unknown,
-): Edit[] {
-  const old = status[key];
-  if (old === value) return [];
-  const stored = (field: unknown): unknown => valueAt(pruned({ [key]: field }, schema), [key]);
-  const indexes = changedItems(old, value);
-  const edits = indexes?.map((index) => ({
-    path: [key, index],
-    value: valueAt(stored([valueAt(value, [index])]), [0]),
-  })) ?? [{ path: [key], value: stored(value) }];
-  return edits.filter((edit) => !deepEqual(valueAt(status, edit.path), edit.value));
+  stored: (field: unknown) => unknown,
+): Operation[] {
+  const ofItems = isList(old) && isList(value) ? itemEdits(path, old, value, stored) : undefined;
+  if (ofItems) return ofItems;
+  const next = stored(value);
+  if (deepEqual(old, next)) return [];
+  return [next === undefined ? { op: 'remove', path } : { op: 'add', path, value: next }];
 }
 
-/** Undefined unless both are lists that differ in a few places. */
-function changedItems(old: unknown, value: unknown): number[] | undefined {
-  if (!isList(old) || !isList(value) || old.length !== value.length) return undefined;
-  const indexes: number[] = [];
-  for (let index = 0; index < old.length; index++) {
-    if (!deepEqual(old[index], value[index])) indexes.push(index);
+/** Undefined unless the lists differ in a few places, or by a few items in one. */
+function itemEdits(
+  path: string,
+  old: readonly unknown[],
+  list: readonly unknown[],
+  stored: (field: unknown) => unknown,
+): Operation[] | undefined {
+  const edits: Operation[] = [];
+  const isStored = (before: unknown, item: unknown): boolean =>
+    deepEqual(before, item) || deepEqual([before], stored([item]));
+  let [from, to] = [0, 0];
+  while (from < old.length || to < list.length) {
+    const surplus = old.length - from - (list.length - to);
+    if (isStored(old[from], list[to])) {
+      from++;
+      to++;
+    } else if (surplus > 0) {
+      edits.push({ op: 'remove', path: `${path}/${to}` });
+      from++;
+    } else {
+      edits.push({ op: surplus < 0 ? 'add' : 'replace', path: `${path}/${to}`, value: list[to] });
+      if (surplus === 0) from++;
+      to++;
+    }
+    if (edits.length > mostItemEdits) return undefined;
   }
-  return indexes.length <= mostItemEdits ? indexes : undefined;
-}
-
-function operationFor({ path, value }: Edit): object {
-  const pointer = formatPointer(['status', ...path]);
-  if (value === undefined) return { op: 'remove', path: pointer };
-  return { op: path.length > 1 ? 'replace' : 'add', path: pointer, value };
+  return edits;
 }

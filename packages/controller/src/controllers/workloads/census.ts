@@ -11,12 +11,20 @@ interface Summary {
 
 /** The sums over a resource's workloads that its status reports, kept up to date pool by pool. */
 export class Census {
-  readonly totals = { workloads: 0, ready: 0, updated: 0, replicas: 0, readyReplicas: 0 };
+  readonly totals = {
+    workloads: 0,
+    ready: 0,
+    updated: 0,
+    replicas: 0,
+    readyReplicas: 0,
+    nameBytes: 0,
+  };
   /** The selected pools that have no ready workload, with the workloads that they have. */
   readonly unready = new Map<string, readonly Child[]>();
   private readonly byPool = new Map<string, readonly Child[]>();
-  /** Only some versions of a status have these two, so they are made on first use. */
-  private summaries: readonly Summary[] | undefined;
+  /** By UID. An entry keeps its identity until it changes, so that two lists are quickly compared. */
+  private readonly summaries = new Map<string, Summary>();
+  /** Only one version of a status has it, so it is made on first use. */
   private replicas: Readonly<Record<string, number>> | undefined;
 
   constructor(private readonly revision: string) {}
@@ -34,24 +42,23 @@ export class Census {
     else this.unready.delete(pool);
 
     if (before.at(-1)?.progress.wanted !== after.at(-1)?.progress.wanted) this.replicas = undefined;
-    const [old, next] = [before, after].map((children) =>
-      children.map(({ metadata }) => metadata.name).join(),
-    );
-    const index =
-      old === next && after.length === 1
-        ? this.summaries?.findIndex(({ workloadName }) => workloadName === next)
-        : undefined;
-    if (index !== undefined && after[0])
-      this.summaries = this.summaries?.with(index, summaryOf(after[0]));
-    else if (before.length + after.length > 0) this.summaries = undefined;
+    const uids = after.map(({ metadata }) => metadata.uid);
+    for (const { metadata } of before) {
+      if (!uids.includes(metadata.uid)) this.summaries.delete(metadata.uid);
+    }
+    for (const child of after) this.summaries.set(child.metadata.uid, summaryOf(child));
+  }
+
+  /** How many pools have a workload, apart from these. */
+  poolsBesides(pools: ReadonlySet<string>): number {
+    return this.byPool.size - [...pools].filter((pool) => this.byPool.has(pool)).length;
   }
 
   /** In the order of the workloads' names. */
   get workloadSummary(): readonly Summary[] {
-    return (this.summaries ??= [...this.byPool.values()]
-      .flat()
-      .map(summaryOf)
-      .sort((left, right) => (left.workloadName < right.workloadName ? -1 : 1)));
+    return [...this.summaries.values()].sort((left, right) =>
+      left.workloadName < right.workloadName ? -1 : 1,
+    );
   }
 
   get poolReplicas(): Readonly<Record<string, number>> {
@@ -64,6 +71,7 @@ export class Census {
     const { totals } = this;
     const { progress } = child;
     totals.workloads += sign;
+    totals.nameBytes += sign * child.metadata.name.length;
     totals.replicas += sign * progress.wanted;
     totals.readyReplicas += sign * progress.ready;
     if (isReady(progress)) totals.ready += sign;

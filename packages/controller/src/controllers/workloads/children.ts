@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type ApiResource, builtIn } from '@yurt-toolkit/cluster';
 import { type LiveObject, type PoolWorkload, summarize } from '@yurt-toolkit/core/live';
 import { stubOf } from '../../runtime/cache.js';
@@ -33,5 +33,5 @@ export function trimWorkload(workload: LiveObject): LiveObject {
 export function fingerprintOf({ metadata }: LiveObject): string {
   const { uid, generation, labels, annotations, ownerReferences, deletionTimestamp } = metadata;
   const managed = [uid, generation, labels, annotations, ownerReferences, deletionTimestamp];
-  return createHash('sha256').update(JSON.stringify(managed)).digest('base64');
+  return hash('sha256', JSON.stringify(managed), 'base64');
 }

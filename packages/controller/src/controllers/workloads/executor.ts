@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isMigrating, keyOf } from '@yurt-toolkit/cluster';
 import {
   controllerOf,
@@ -133,6 +134,8 @@ export class Executor {
         continue;
       }
       due.push(async () => {
+        // After a restart no pool may need a request, and the Lease must be renewed meanwhile.
+        await nextTurn();
         const now = view.owners.cache.get(owner.metadata);
         // A pause or an abort changes only an annotation.
         const isSteered = !deepEqual(now?.metadata.annotations, owner.metadata.annotations);

@@ -3,11 +3,11 @@ import {
   type Deletion,
   isRemovalHeld,
   type LiveObject,
-  losesClaims,
   type Plan,
   planWorkloads,
 } from '@yurt-toolkit/core/live';
 import { adoptableBy, childrenOf, leftoverIn } from './adoption.js';
+import type { Census } from './census.js';
 import type { Child } from './children.js';
 import type { Intent } from './intent.js';
 import { recentlyInstalled, type RemovalLog } from './removal.js';
@@ -25,17 +25,6 @@ export interface Subject {
 /** What a pool should have for now, given its render. Nothing leaves the pool as it is. */
 export type Restraint = (rendered: RenderedObject) => RenderedObject | undefined;
 
-/** Plans for these pools, and for all if anything is to go: a removal is judged as a whole. */
-export function planFor(
-  subject: Subject,
-  due: ReadonlySet<string>,
-  restrain: Restraint,
-): Plan<Child> {
-  const plan = planPools(subject, due, restrain);
-  const removes = plan.steps.some((step) => step.action === 'delete' || losesClaims(step));
-  return removes || plan.hold ? planPools(subject, everyPool(subject), restrain) : plan;
-}
-
 /** Those that the resource selects, and those in which it has a workload. */
 export function everyPool({
   view,
@@ -45,8 +34,13 @@ export function everyPool({
   return new Set([...renders.byPool.keys(), ...childrenOf(owner, view).map(({ pool }) => pool)]);
 }
 
-/** Gathers what the core's plan needs to know of the cluster. */
-function planPools(subject: Subject, due: ReadonlySet<string>, restrain: Restraint): Plan<Child> {
+/** Plans for the pools that are due. A pool stays due while it is to lose anything, so a removal is judged as a whole. */
+export function planFor(
+  subject: Subject,
+  due: ReadonlySet<string>,
+  census: Census,
+  restrain: Restraint,
+): Plan<Child> {
   const { view, owner, intent, renders, removals } = subject;
   const parts = [...due].flatMap((pool) => {
     const { rendered, problem } = renders.byPool.get(pool) ?? {};
@@ -65,6 +59,7 @@ function planPools(subject: Subject, due: ReadonlySet<string>, restrain: Restrai
     workloads: parts.flatMap(({ workloads }) => workloads),
     adoptable: (rendered) => adoptableBy(rendered, owner, intent, view),
     hasStrandedNodes: (pool) => pools !== undefined && view.hasStrandedNodes(pool),
+    otherPools: census.poolsBesides(due),
     recentlyRemoved: removals.recent(),
     wasHeld: isRemovalHeld(owner),
     poolsInstalled: pools && recentlyInstalled(pools),

@@ -114,6 +114,7 @@ export class WorkloadReconciler {
     const generation = this.generationOf(owner, state);
     const { intent, history } = generation;
     pass.kind = intent.template.kind;
+    pass.specBytes = intent.specBytes;
     const revising = <T>(work: Promise<T>): Promise<T> =>
       work.catch((error: unknown) => {
         if (error instanceof ClusterError && !hasProblem(error, 'conflict')) {
@@ -139,7 +140,7 @@ export class WorkloadReconciler {
     state.rollout = rollout && figuresOf(owner, rollout);
     const restrain = (rendered: RenderedObject): RenderedObject | undefined =>
       staging && rollout ? staging.restrain(rendered, rollout.record, subject) : rendered;
-    const plan = planFor(subject, due, restrain);
+    const plan = planFor(subject, due, census, restrain);
 
     const executor = new Executor(subject, state);
     await executor.run(plan);
@@ -147,7 +148,7 @@ export class WorkloadReconciler {
     const refusals = staging?.noteRefusals(failures, subject) ?? [];
     const withheld = plan.steps.flatMap(({ action, pool }) => (action === 'keep' ? pool : []));
     fleet.due = new Set([...pending, ...withheld, ...(plan.hold?.pools ?? [])]);
-    for (const pool of new Set([...due, ...plan.steps.map((step) => step.pool)])) {
+    for (const pool of due) {
       const isSelected = renders.byPool.has(pool);
       census.count(pool, childrenOf(owner, this.view, pool), isSelected);
       if (!isSelected && !fleet.due.has(pool)) state.results.delete(pool);

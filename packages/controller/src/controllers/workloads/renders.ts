@@ -1,14 +1,16 @@
 import {
-  nodePoolsNamedBy,
+  isBetaSet,
   type Pool,
+  type PoolRenders,
   render,
   type RenderedObject,
   type Rendering,
   type RenderProblem,
-  type Scope,
   selectedPools,
   selectsNodePools,
+  workloadName,
   type WorkloadResource,
+  writtenForm,
 } from '@yurt-toolkit/core/kinds';
 import { deepEqual } from '@yurt-toolkit/core/model';
 import { Blocked } from '../shared/index.js';
@@ -23,16 +25,19 @@ export interface PoolRender {
 }
 
 /** What a render says of the resource as a whole. */
-export type Selection = Omit<Rendering, 'objects' | 'problems'>;
+export type Selection = Omit<Rendering, keyof PoolRenders>;
 
-interface Rendered {
+interface Whole {
   readonly byPool: Map<string, PoolRender>;
+  /** Of the pools' workloads. If they are fewer than the pools, two clash. */
+  readonly names: Set<string>;
   selection: Selection;
 }
 
 /** A resource's render, kept up to date one NodePool at a time. */
 export class Renders {
-  private whole: Rendered;
+  private readonly written: WorkloadResource;
+  private whole: Whole;
 
   /** Throws `Blocked` if nothing can be rendered. */
   constructor(
@@ -40,7 +45,8 @@ export class Renders {
     readonly revision: string,
     private readonly view: View,
   ) {
-    this.whole = this.render(view.scope);
+    this.written = writtenForm(resource).resource;
+    this.whole = this.renderAll();
   }
 
   get byPool(): ReadonlyMap<string, PoolRender> {
@@ -54,69 +60,69 @@ export class Renders {
   /** Takes in a change of these NodePools, and gives the pools that it concerns. Labels choose a stage. */
   update(nodePools: ReadonlySet<string>, isStaged: boolean): string[] {
     if (nodePools.size === 0) return [];
-    if (!selectsNodePools(this.resource)) {
-      const isNamed = nodePoolsNamedBy(this.resource).some((name) => nodePools.has(name));
-      return isNamed ? this.renew() : [];
-    }
-    const { byPool, selection } = this.whole;
-    const part = this.render(this.view.scopeOf(nodePools));
-    const changed = [...nodePools].filter(
-      (name) => !isSame(byPool.get(name), part.byPool.get(name), isStaged),
+    const { written, view } = this;
+    const { byPool, names, selection } = this.whole;
+    const pools = selectedPools(written, view.scopeOf(nodePools), view.target, nodePools);
+    const part = byName(pools, selection.inPools?.(pools));
+    const changed = [...(selectsNodePools(written) ? nodePools : part.keys())].filter(
+      (name) => !isSame(byPool.get(name), part.get(name), isStaged),
     );
     if (changed.length === 0) return [];
 
-    // A problem may be a clash of two pools' names, and so may be a pool that joins.
-    const hasProblem = (name: string): boolean =>
-      (byPool.get(name)?.problem ?? part.byPool.get(name)?.problem) !== undefined;
-    if (changed.some(hasProblem)) return this.renew();
-    const isRegrouped = changed.some((name) => byPool.has(name) !== part.byPool.has(name));
+    const isSpecial = (): boolean => names.size !== byPool.size || byPool.size === 0;
+    if (isSpecial()) return this.renew();
+    const regrouped = changed.filter((name) => byPool.has(name) !== part.has(name));
     for (const name of changed) {
-      const next = part.byPool.get(name);
+      const next = part.get(name);
       if (next) byPool.set(name, next);
       else byPool.delete(name);
+      if (next) names.add(workloadName(written, name));
+      else names.delete(workloadName(written, name));
     }
-    if (!isRegrouped) return changed;
-
-    const names = new Set(
-      [...byPool.values()].map(({ rendered }) => rendered?.object.metadata?.name),
-    );
-    const isPlain = names.size === byPool.size && !names.has(undefined);
-    if (!isPlain || byPool.size === 0 || selection.pools.length === 0)
-      return [...changed, ...this.renew()];
-    const absent = [
-      ...(selection.absent ?? []).filter((name) => !nodePools.has(name)),
-      ...(part.selection.absent ?? []).filter((name) => nodePools.has(name)),
-    ];
-    this.whole.selection = {
-      ...selection,
-      pools: [...byPool.keys()].sort(),
-      absent: absent.sort(),
-    };
+    // Only a whole render says which of two clashing pools gives way, or why there is no pool.
+    if (isSpecial()) return [...changed, ...this.renew()];
+    if (regrouped.length > 0) {
+      const named = isBetaSet(written) ? written.spec?.pools : undefined;
+      const absent = [...new Set(named?.filter((name) => !byPool.has(name)))];
+      this.whole.selection = {
+        ...selection,
+        pools: [...byPool.keys()].sort(),
+        absent: absent.sort(),
+      };
+    }
     return changed;
   }
 
   private renew(): string[] {
     const before = [...this.byPool.keys()];
-    this.whole = this.render(this.view.scope);
+    this.whole = this.renderAll();
     return [...before, ...this.byPool.keys()];
   }
 
-  private render(scope: Scope): Rendered {
-    const { resource, revision, view } = this;
-    const { objects, problems, ...selection } = render(resource, scope, view.target, { revision });
+  private renderAll(): Whole {
+    const { resource, written, revision } = this;
+    const { scope, target } = this.view;
+    const { objects, problems, ...selection } = render(resource, scope, target, { revision });
     const fatal = problems.find(({ pool }) => pool === undefined);
     if (fatal) throw new Blocked(describeProblem(fatal));
-    const renders = new Map(objects.map((rendered) => [rendered.pool, rendered]));
-    const faults = new Map(problems.map((problem) => [problem.pool, problem]));
-    const byPool = new Map(
-      selectedPools(resource, scope, view.target).map((pool) => [
-        pool.name,
-        { pool, rendered: renders.get(pool.name), problem: faults.get(pool.name) },
-      ]),
-    );
     const [pools, absent] = [selection.pools.toSorted(), selection.absent?.toSorted()];
-    return { byPool, selection: { ...selection, pools, absent } };
+    return {
+      byPool: byName(selectedPools(written, scope, target), { objects, problems }),
+      names: new Set(pools.map((pool) => workloadName(written, pool))),
+      selection: { ...selection, pools, absent },
+    };
   }
+}
+
+function byName(pools: readonly Pool[], renders: PoolRenders | undefined): Map<string, PoolRender> {
+  const objects = new Map(renders?.objects.map((rendered) => [rendered.pool, rendered]));
+  const problems = new Map(renders?.problems.map((problem) => [problem.pool, problem]));
+  return new Map(
+    pools.map((pool) => [
+      pool.name,
+      { pool, rendered: objects.get(pool.name), problem: problems.get(pool.name) },
+    ]),
+  );
 }
 
 function isSame(
@@ -125,6 +131,10 @@ function isSame(
   isStaged: boolean,
 ): boolean {
   const facts = (each: PoolRender | undefined): unknown =>
-    each && [isStaged && each.pool.labels, each.rendered?.object, each.problem?.message];
+    each && [
+      isStaged && [each.pool.labels, each.pool.entry === undefined],
+      each.rendered?.object,
+      each.problem?.message,
+    ];
   return deepEqual(facts(left), facts(right));
 }

@@ -145,7 +145,7 @@ export class Staging {
     for (const [name, { nodePool }] of backlog.nodes.size > 0 ? this.entries : []) {
       if (nodePool === undefined || backlog.nodes.has(nodePool)) stale.add(name);
     }
-    if (backlog.nodePools.size > 0) this.completed = undefined;
+    this.completed?.renders?.update(backlog.nodePools, false);
     for (const name of stale) this.readPool(name, this.plan.strategy, subject);
     return this.plan.strategy;
   }

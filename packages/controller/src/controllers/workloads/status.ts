@@ -6,6 +6,11 @@ import { healthConditions, type Outcome } from './health.js';
 
 type Fields = Record<string, unknown>;
 
+/** etcd takes 1.5 MiB by default. The rest is for annotations, conditions and the next edit. */
+const largestResource = 1.125 * 2 ** 20;
+/** What a pool's entries take besides their names. */
+const bytesPerPool = 100;
+
 export function statusOf(outcome: Outcome, dialect: Dialect): Fields {
   const { owner, revision } = outcome;
   const currentRevision = revision?.name ?? textAt(owner, ['status', 'currentRevision']) ?? '';
@@ -30,26 +35,33 @@ const figures: Record<Dialect['status'], (outcome: Outcome) => Fields> = {
     updatedWorkloads: totals.updated,
   }),
   replicas: (outcome) => {
-    const { totals, poolReplicas } = outcome.census;
-    return {
-      ...summary(outcome),
-      replicas: totals.replicas,
-      readyReplicas: totals.readyReplicas,
-      poolReplicas,
-    };
+    const { census } = outcome;
+    const { replicas, readyReplicas } = census.totals;
+    const poolReplicas = hasRoomForLists(outcome) ? census.poolReplicas : undefined;
+    return { replicas, readyReplicas, poolReplicas, ...summary(outcome) };
   },
-  pools: (outcome) => ({
-    ...summary(outcome),
-    ...(outcome.execution && { nodepools: outcome.execution.selection.pools }),
-  }),
+  pools: (outcome) => {
+    const pools = outcome.execution?.selection.pools;
+    if (!hasRoomForLists(outcome)) return { nodepools: undefined, ...summary(outcome) };
+    return { ...(pools && { nodepools: pools }), ...summary(outcome) };
+  },
 };
 
-function summary({ owner, census, kind, execution }: Outcome): Fields {
+function summary(outcome: Outcome): Fields {
+  const { owner, census, kind, execution } = outcome;
   return {
     templateType: kind ?? textAt(owner, ['status', 'templateType']) ?? '',
     ...(execution && { overriderRef: execution.selection.overrider?.resource.metadata.name }),
-    workloadSummary: census.workloadSummary,
+    workloadSummary: hasRoomForLists(outcome) ? census.workloadSummary : undefined,
   };
+}
+
+/** A pool is named up to three times: in both lists, and in the server's record of who wrote them. */
+function hasRoomForLists({ owner, specBytes, census, execution }: Outcome): boolean {
+  const spec = specBytes ?? JSON.stringify(owner.spec ?? {}).length;
+  const { workloads, nameBytes } = census.totals;
+  const pools = Math.max(workloads, execution?.selection.pools.length ?? 0);
+  return spec + 3 * nameBytes + pools * bytesPerPool <= largestResource;
 }
 
 function actionConditions(

@@ -23,7 +23,7 @@ export async function requireKnownFields(
   const isAskable = validatesFields(view.target) && findings.length > 0;
   const lost = isAskable ? await lostOnServer(object, findings, view) : findings[0];
   if (lost) throw blockedAt(lost, rendered);
-  return { ...rendered, object };
+  return object === rendered.object ? rendered : { ...rendered, object };
 }
 
 /** A newer Kubernetes has fields that we don't know, and only it can say which. */

@@ -49,10 +49,12 @@ export class View {
     readonly context: ControllerContext,
     kind: WorkloadKind,
   ) {
-    const watch = (stored: StoredKind, listener: ChangeListener): Watched => ({
-      ...stored,
-      cache: context.watch({ resource: stored.definition, trim: withoutBookkeeping }, listener),
-    });
+    const watch = (stored: StoredKind, listener: ChangeListener): Watched => {
+      // An owner may list every pool, and most of its changes are our own writes of its status.
+      const fetchesNews = stored.definition.kind === kind || undefined;
+      const spec = { resource: stored.definition, trim: withoutBookkeeping, fetchesNews };
+      return { ...stored, cache: context.watch(spec, listener) };
+    };
     const pools = context.storedIfPresent('NodePool');
     const overriders = context.storedIfPresent('YurtAppOverrider');
     const plans = context.storedIfPresent('RolloutPlan');

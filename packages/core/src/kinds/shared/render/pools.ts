@@ -1,4 +1,10 @@
-import type { LabelSelector, Taint, Target, TopologyPool } from '@yurt-toolkit/schemas';
+import type {
+  LabelSelector,
+  NodeSelectorRequirement,
+  Taint,
+  Target,
+  TopologyPool,
+} from '@yurt-toolkit/schemas';
 import { indexByLabels, type StringMap } from '../../../kubernetes/index.js';
 import { listAt, type Path, textAt } from '../../../model/index.js';
 import { type NodePool, withNodePoolDefaults } from '../../node-pool/defaults.js';
@@ -41,23 +47,36 @@ export function nodePoolsMatching(
   return finderAmong(scope.all('NodePool'), target)(selector);
 }
 
-export function poolsOf(resource: WorkloadResource, scope: Scope, target: Target): Pool[] {
+/** With `changed`, which are then all that the scope holds, only the pools that these NodePools bear on. */
+export function poolsOf(
+  resource: WorkloadResource,
+  scope: Scope,
+  target: Target,
+  changed?: ReadonlySet<string>,
+): Pool[] {
+  const isWanted = (name: string): boolean => changed?.has(name) ?? true;
   if (isBetaSet(resource)) {
-    const { pools = [], nodepoolSelector } = resource.spec ?? {};
-    const names = pools.map((name, index) => ({ name, path: ['spec', 'pools', index] }));
-    return choosePools(names, nodepoolSelector, scope, target);
+    const names: { name: string; path: Path }[] = [];
+    resource.spec?.pools?.forEach((name, index) => {
+      if (isWanted(name)) names.push({ name, path: ['spec', 'pools', index] });
+    });
+    return choosePools(names, resource.spec?.nodepoolSelector, scope, target);
   }
   if (resource.kind === 'YurtAppDaemon') {
     return choosePools([], resource.spec?.nodepoolSelector, scope, target);
   }
   const pools = new Map<string, Pool>();
-  for (const [index, pool] of topologyPoolsOf(resource).entries()) {
-    if (pools.has(pool.name)) continue;
+  const mentionsWanted = ({ values }: NodeSelectorRequirement): boolean =>
+    values?.some(isWanted) === true;
+  topologyPoolsOf(resource).forEach((pool, index) => {
+    const isConcerned =
+      changed === undefined || pool.nodeSelectorTerm?.matchExpressions?.some(mentionsWanted);
+    if (!isConcerned || pools.has(pool.name)) return;
     const [nodePool, ...others] = nodePoolsOf(pool);
     const entry =
       nodePool && others.length === 0 ? scope.find('NodePool', nodePool.name) : undefined;
     pools.set(pool.name, toPool(pool.name, entry, [...topologyPath, index, 'name'], target));
-  }
+  });
   return [...pools.values()];
 }
 

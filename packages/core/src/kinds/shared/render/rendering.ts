@@ -2,6 +2,7 @@ import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
 import type { Workload } from '../../../kubernetes/index.js';
 import type { Finding, Path } from '../../../model/index.js';
 import type { ScopeEntry } from '../scope.js';
+import type { Pool } from './pools.js';
 
 /** The objects that a resource should own. They share values with the input: copy to change. */
 export interface Rendering<O = Workload> {
@@ -15,7 +16,11 @@ export interface Rendering<O = Workload> {
   readonly notes: readonly string[];
   /** The YurtAppOverrider that was applied. */
   readonly overrider?: ScopeEntry<YurtAppOverriderV1alpha1> | undefined;
+  /** Renders other pools, or the same after their NodePools changed, without reading the resource again. */
+  readonly inPools?: (pools: readonly Pool[]) => PoolRenders;
 }
+
+export type PoolRenders = Pick<Rendering, 'objects' | 'problems'>;
 
 export interface RenderedObject<O = Workload> {
   /** Absent on an object that serves all pools. */
