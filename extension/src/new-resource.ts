@@ -1,5 +1,6 @@
 import { type Position, SnippetString, type TextEditor, Uri, window, workspace } from 'vscode';
 import { isYaml } from './documents.js';
+import { withoutLinks } from './plain-text.js';
 import { manifestOf } from './preview/address.js';
 import type { Server } from './server.js';
 
@@ -9,7 +10,8 @@ import type { Server } from './server.js';
  */
 export async function newResource(server: Server): Promise<void> {
   const active = window.activeTextEditor;
-  const snippets = await server.snippetsFor(active && manifestOf(active.document.uri));
+  const uri = active && manifestOf(active.document.uri).toString();
+  const snippets = await server.ask('yurt/snippets', { uri });
   const choice = await window.showQuickPick(
     snippets.map(({ label, kind, apiVersion, description, body }) => ({
       label,
@@ -42,10 +44,10 @@ async function editorFor(
   active: TextEditor | undefined,
   kind: string,
 ): Promise<TextEditor | undefined> {
-  const target = active && isYaml(active.document) && (await server.targetOf(active.document.uri));
-  if (target && target.takesResources) return active;
-  if (target && target.kustomization)
-    return listedFile(server, Uri.parse(target.kustomization), kind);
+  const uri = active && isYaml(active.document) ? active.document.uri.toString() : undefined;
+  const target = uri === undefined ? undefined : await server.ask('yurt/target', { uri });
+  if (target?.takesResources) return active;
+  if (target?.kustomization) return listedFile(server, Uri.parse(target.kustomization), kind);
   return window.showTextDocument(await workspace.openTextDocument({ language: 'yaml' }));
 }
 
@@ -57,7 +59,7 @@ async function listedFile(
   const folder = Uri.joinPath(kustomization, '..');
   const taken = (await workspace.fs.readDirectory(folder)).map(([name]) => name.toLowerCase());
   const name = await window.showInputBox({
-    prompt: `The new file, which is added to "resources" in ${workspace.asRelativePath(kustomization).replaceAll('](', '] (')}`,
+    prompt: `The new file, which is added to "resources" in ${withoutLinks(workspace.asRelativePath(kustomization))}`,
     value: `${kind.toLowerCase()}.yaml`,
     valueSelection: [0, kind.length],
     validateInput(typed) {

@@ -1,20 +1,10 @@
 import {
   clientCommands,
-  type FleetResult,
   type InitializationOptions,
-  methods,
-  type NewFileParams,
+  previewChanged,
   type PreviewChangedParams,
-  type PreviewSubject,
-  type RenderParams,
-  type RenderResult,
-  type ResourceSnippet,
-  type ResourceSource,
+  type Requests,
   settingsSection,
-  type SnippetsParams,
-  type SourcesParams,
-  type TargetParams,
-  type TargetResult,
 } from '@yurt-toolkit/language-server/protocol';
 import {
   EventEmitter,
@@ -29,7 +19,6 @@ import {
   RevealOutputChannelOn,
   State,
   TransportKind,
-  type WorkspaceEdit as ProtocolEdit,
 } from 'vscode-languageclient/node';
 import { servedDocuments } from './documents.js';
 import { packagedFiles } from './packaged-files.js';
@@ -65,7 +54,7 @@ export class Server {
         },
       },
     );
-    this.client.onNotification(methods.previewChanged, ({ uris }: PreviewChangedParams) => {
+    this.client.onNotification(previewChanged, ({ uris }: PreviewChangedParams) => {
       const stale = new Set(uris);
       this.changed.fire((uri) => stale.has(uri));
     });
@@ -95,34 +84,13 @@ export class Server {
     if (this.client.isRunning()) await Promise.allSettled([this.client.stop()]);
   }
 
-  render(params: RenderParams): Promise<RenderResult> {
-    return this.ask(methods.render, params);
-  }
-
-  fleet(subject: PreviewSubject): Promise<FleetResult> {
-    return this.ask(methods.fleet, subject);
-  }
-
-  sourcesOf(params: SourcesParams): Promise<ResourceSource[]> {
-    return this.ask(methods.sources, params);
-  }
-
-  targetOf(document: Uri): Promise<TargetResult> {
-    return this.ask(methods.target, { uri: document.toString() } satisfies TargetParams);
-  }
-
-  snippetsFor(document: Uri | undefined): Promise<ResourceSnippet[]> {
-    return this.ask(methods.snippets, { uri: document?.toString() } satisfies SnippetsParams);
-  }
-
   /** The edit that adds a file to the `resources` of a kustomization. */
   async listFile(kustomization: Uri, name: string): Promise<WorkspaceEdit> {
-    const params: NewFileParams = { kustomization: kustomization.toString(), name };
-    const edit = await this.ask<ProtocolEdit>(methods.listFile, params);
+    const edit = await this.ask('yurt/listFile', { kustomization: kustomization.toString(), name });
     return this.client.protocol2CodeConverter.asWorkspaceEdit(edit);
   }
 
-  private async ask<Result>(method: string, params: object): Promise<Result> {
+  async ask<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
     await this.start();
     if (this.client.state === State.Stopped) {
       throw new Error('The language server has stopped. Run "OpenYurt: Restart Server".');

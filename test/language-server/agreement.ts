@@ -21,12 +21,7 @@ export async function agreement(
     cwd: editor.folder,
     env: { PATH },
   });
-  const all = JSON.parse(stdout).diagnostics;
-  // The editor says nothing about another tool's template.
-  const templates = all
-    .filter(({ rule }) => rule === 'unrendered-template')
-    .map(({ file }) => file);
-  const diagnostics = all.filter(({ file, rule }) => rule !== without && !templates.includes(file));
+  const diagnostics = JSON.parse(stdout).diagnostics.filter(({ rule }) => rule !== without);
   const shown = async () => {
     await editor.checked();
     // The plugin prints a second cause under its finding, and not as one more.

@@ -87,7 +87,8 @@ test('YAML that is not ours is left alone, however broken', async () => {
     'deployment.yaml': 'apiVersion: apps/v1\nkind: Deployment\n\tspec: "',
     'workflow.yaml': 'jobs: [\n      run: |\n        apiVersion: apps.openyurt.io/v1beta1',
     'deep.yaml': '['.repeat(500),
-    'template.yaml': pool('{{ .Values.name }}'),
+    'template.yaml': 'apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .Values.name }}',
+    'chart/templates/bare.yaml': pool('{{ .Values.name }}'),
     'chart/templates/pool.yaml': pool('"{{ .Values.name }}"'),
     'old/pool.yaml': misspelt,
   };
@@ -95,6 +96,13 @@ test('YAML that is not ours is left alone, however broken', async () => {
     expect(await editor.show(name, text), name).toEqual([]);
   expect(await editor.show('ours.yaml', `${pool('a')}  a: [`)).toMatchObject([
     { code: 'yaml-syntax' },
+  ]);
+});
+
+test('a template of ours outside any chart gets one warning, which says that it is not checked', async () => {
+  const text = pool('{{ .Values.name }}', '{{ .Values.labels }}');
+  expect(await (await editorWith()).show('pool.yaml', text)).toMatchObject([
+    { code: 'unrendered-template', severity: 2, range: { start: { line: 3 }, end: { line: 3 } } },
   ]);
 });
 

@@ -396,3 +396,21 @@ test('a new resource beside a kustomization or a patch is listed in a file of it
   expect(await listed('')).toMatch(/^resources:\n *- new.yaml/);
   await expect(listed('resources: [')).rejects.toThrow('Repair it first');
 });
+
+test('the annotation that names a RolloutPlan leads to it, in another folder too', async () => {
+  const plan = (name: string) => `apiVersion: rollouts.yurt-toolkit/v1alpha1
+kind: RolloutPlan
+metadata:
+  name: ${name}
+spec: {stages: [{name: all}]}
+`;
+  const editor = await editorWith({ 'plans/all.yaml': `${plan('fast')}---\n${plan('careful')}` });
+  const named = '  annotations: {yurt-toolkit/rollout-plan: care|ful}\nspec:';
+  const position = await editor.point(
+    'apps/web.yaml',
+    appSet('pools: [a]').replace('spec:', named),
+  );
+  expect(await editor.ask('definition', 'apps/web.yaml', { position })).toMatchObject([
+    { uri: editor.uri('plans/all.yaml'), range: { start: { line: 9 } } },
+  ]);
+});

@@ -9,6 +9,14 @@ import { projectRoot } from '../harness/plugin.js';
 import { findKustomize } from '../harness/tools.js';
 import { Editor } from './editor.js';
 
+const admin = (pools: string, more = '') => `apiVersion: iot.openyurt.io/v1beta1
+kind: PlatformAdmin
+metadata: {name: edgex}
+spec:
+  version: napa
+  nodepools: [${pools}]
+  ${more}`;
+
 describe.skipIf(lacks(findKustomize(), 'kustomize'))('the fleet table', () => {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'yurt-fleet-')));
   const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
@@ -35,6 +43,7 @@ describe.skipIf(lacks(findKustomize(), 'kustomize'))('the fleet table', () => {
     for (const name of ['pools.yaml', 'storefront.yaml']) {
       cpSync(join(projectRoot, 'examples', name), join(folder, name));
     }
+    writeFileSync(join(folder, 'edgex.yaml'), admin('hamburg, lyon'));
     writeFileSync(join(folder, '.yurt.yaml'), 'openyurtVersion: embedded');
     git('init', '-q');
     git('add', '.');
@@ -91,6 +100,36 @@ describe.skipIf(lacks(findKustomize(), 'kustomize'))('the fleet table', () => {
     ]);
   });
 
+  test('has a column for each component of a PlatformAdmin', async () => {
+    const added = 'components: [{name: edgex-device-virtual}]';
+    await editor.show('edgex.yaml', admin('hamburg, lyon, central', added));
+    const [{ columns, rows }] = await tablesOf('edgex.yaml');
+    const index = columns.findIndex(({ container }) => container.endsWith('device-virtual'));
+    expect(rows.map(({ pools, change }) => [pools, change])).toEqual([
+      [['central'], 'create'],
+      [['hamburg', 'lyon'], 'update'],
+    ]);
+    expect(rows[1].cells.map(({ was }) => was !== undefined)).toEqual(
+      columns.map((_, one) => one === index),
+    );
+    expect(rows[1].cells[index]).toMatchObject({
+      text: expect.stringContaining('device-virtual:'),
+      sources: [{ line: 6 }],
+    });
+  });
+
+  test('says that a kustomization which does not parse may have a table', async () => {
+    const kustomization = 'shops/north/kustomization.yaml';
+    await editor.show(kustomization, `${read(kustomization)}\nimages: [`);
+    await editor.checked();
+    const { notes } = await editor.request('yurt/fleet', {
+      uri: editor.uri('shops/base/till.yaml'),
+    });
+    expect(notes).toContainEqual(expect.stringMatching(/missing for "shops\/north"/));
+    await editor.close(kustomization);
+    await editor.checked();
+  });
+
   test("finds a cluster's resource in a plain file, and through an overlay", async () => {
     const find = (name: string) =>
       editor.request('yurt/sources', { kind: 'YurtAppSet', name, namespace: 'default' });
@@ -101,6 +140,17 @@ describe.skipIf(lacks(findKustomize(), 'kustomize'))('the fleet table', () => {
     expect([built.uri, others]).toEqual([editor.uri('shops/base/till.yaml'), []]);
     expect(JSON.stringify(built.object)).toContain('"replicas":5');
     expect(await find('absent')).toEqual([]);
+  });
+
+  test('notes a pool that the overlay lacks, which the lens does not count', async () => {
+    const [base, patch] = ['shops/base/till.yaml', 'shops/north/sizing.yaml'];
+    await editor.show(base);
+    await editor.show(patch, read(patch).replace(/pools:\s+\W+\w+\]?/, 'pools: [lyon, oslo]'));
+    await editor.checked();
+    const lenses = await editor.ask('codeLens', base);
+    expect(lenses.at(-1).command.title).toMatch(/^shops\/north: 1 pool, 1 missing, \d replicas?$/);
+    const [{ notes }] = await tablesOf(base);
+    expect(notes).toContainEqual(expect.stringContaining('no NodePool "oslo" here'));
   });
 
   test('without trust, it shows the pools and compares nothing', async () => {

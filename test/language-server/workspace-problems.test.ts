@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { folderWith } from '../harness/plugin.js';
 import { base, canary, lacksKustomize, memory, production } from '../kustomize/repository.js';
-import type { Editor } from './editor.js';
+import { Editor } from './editor.js';
 import { appSet, editorWith, pool } from './fixtures.js';
 import { changed, editorOn, exampleWith, watchedTools } from './gitops.js';
 
@@ -29,15 +29,29 @@ test('files that are not open have their problems, which follow edits to any fil
   await editor.close('pools.yaml');
   expect(await problems(editor)).toEqual([]);
 
+  const twice = ['copy.yaml:1 duplicate-resource', 'pools.yaml:4 duplicate-resource'];
   writeFileSync(join(editor.folder, 'copy.yaml'), pool('a'));
   await editor.watched('copy.yaml', 1);
-  expect(await problems(editor)).toEqual(['pools.yaml:4 duplicate-resource']);
+  expect(await problems(editor)).toEqual(twice);
   await editor.show('pools.yaml');
   await editor.close('pools.yaml');
-  expect(await problems(editor)).toEqual(['pools.yaml:4 duplicate-resource']);
+  expect(await problems(editor)).toEqual(twice);
   rmSync(join(editor.folder, 'pools.yaml'));
   await editor.watched('pools.yaml', 3);
   expect(await problems(editor)).toEqual([]);
+});
+
+test('at the start, a plain file is checked before the others are read, but a patch is not', async () => {
+  const files = { ...exampleWith(), 'plain/web.yaml': appSet('pools: [a]', '  foo: 1') };
+  const firstOf = async (name: string) => {
+    const editor = new Editor(folderWith(files));
+    onTestFinished(() => editor.stop());
+    return (await (await editor.initialize()).show(name)).map(({ code }) => code);
+  };
+  expect(await Promise.all(['plain/web.yaml', memory].map(firstOf))).toEqual([
+    ['unknown-field'],
+    [],
+  ]);
 });
 
 test.each(['\u200B', '\u2060', '\u00A0', '\u200B\u200B'])(

@@ -1,4 +1,4 @@
-import { ClusterError, connect, messageOf } from '@yurt-toolkit/cluster';
+import { ClusterError, connect, messageOf, withoutFlags } from '@yurt-toolkit/cluster';
 import {
   explainLogFailure,
   inertLine,
@@ -69,7 +69,7 @@ export class Logs {
       write(['# The log has ended.']);
     } catch (error) {
       const why = error instanceof ClusterError ? explainLogFailure(error) : messageOf(error);
-      write([`# Cannot read the log. ${why}`]);
+      write([`# Cannot read the log. ${withoutFlags(why)}`]);
     }
   }
 }

@@ -7,6 +7,7 @@ import {
   kubeconfigFiles,
   messageOf,
   pause,
+  withoutFlags,
 } from '@yurt-toolkit/cluster';
 import { type SteeringAction, steerings } from '@yurt-toolkit/cluster/rollout';
 import { UserError } from '@yurt-toolkit/core/model';
@@ -120,7 +121,7 @@ export class Session {
         await run(this.chosenBy(item));
       } catch (error) {
         // The editor's own report of an error would make links of what the cluster says.
-        void window.showErrorMessage(withoutLinks(messageOf(error)));
+        void window.showErrorMessage(withoutLinks(withoutFlags(messageOf(error))));
       }
     });
   }
@@ -133,12 +134,4 @@ export class Session {
     }
     return { client, evidence: overview.evidence, object, pool: item.pool };
   }
-}
-
-/** The advice of a connection's errors is written for the plugin, whose flags the view lacks. */
-function withoutFlags(message: string): string {
-  const sentences = message.split(/(?<=\.) (?=[A-Z])/);
-  const kept = sentences.filter((sentence, index) => index === 0 || !/ --[a-z]/.test(sentence));
-  const advice = 'The view uses the current context of the kubeconfig, so check that with kubectl.';
-  return kept.length < sentences.length ? [...kept, advice].join(' ') : message;
 }

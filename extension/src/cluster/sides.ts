@@ -24,7 +24,7 @@ import {
 } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/yaml';
 
-export interface Sides {
+interface Sides {
   readonly cluster: string;
   readonly file: string;
 }

@@ -1,12 +1,11 @@
 // From a row of the cluster view to the workspace's files.
-import { readRollout } from '@yurt-toolkit/cluster/rollout';
 import { quote, sanitize, UserError } from '@yurt-toolkit/core/model';
 import type { ResourceSource } from '@yurt-toolkit/language-server/protocol';
 import { commands, Disposable, Uri, workspace } from 'vscode';
 import type { Server } from '../server.js';
 import { chooseSource, showSource } from '../source.js';
-import type { Chosen } from './chosen.js';
-import { type Sides, sidesOfPool, sidesOfResource } from './sides.js';
+import { type Chosen, rolloutOf } from './chosen.js';
+import { sidesOfPool, sidesOfResource } from './sides.js';
 
 const scheme = 'yurt-cluster';
 
@@ -36,8 +35,11 @@ export class Comparisons {
         'Its overlay is not built, so it cannot be compared. Open its source to see why.',
       );
     }
-    const { cluster, file } = await sidesOf(chosen, source.object);
-    const { client, object, pool } = chosen;
+    const { client, evidence, object, pool } = chosen;
+    const { cluster, file } =
+      pool === undefined
+        ? sidesOfResource(object, source.object, evidence.settings)
+        : sidesOfPool(await rolloutOf(chosen), source.object, pool);
     const name = pool === undefined ? object.metadata.name : `${object.metadata.name} in ${pool}`;
     const place = source.overlay ?? workspace.asRelativePath(Uri.parse(source.uri));
     const sides = [cluster, file].map((text) => {
@@ -54,30 +56,12 @@ export class Comparisons {
   }
 }
 
-async function sidesOf(
-  { client, evidence, object, pool }: Chosen,
-  written: object,
-): Promise<Sides> {
-  if (pool === undefined) return sidesOfResource(object, written, evidence.settings);
-  const { name, namespace = '' } = object.metadata;
-  const state = await readRollout(
-    client,
-    { kind: object.kind, namespace, name },
-    evidence.settings,
-  );
-  return sidesOfPool(state, written, pool);
-}
-
 async function findSource(server: Server, { object }: Chosen): Promise<ResourceSource | undefined> {
-  const { kind, metadata } = object;
-  const sources = await server.sourcesOf({
-    kind,
-    name: metadata.name,
-    namespace: metadata.namespace,
-  });
+  const [{ kind }, { name, namespace }] = [object, object.metadata];
+  const sources = await server.ask('yurt/sources', { kind, name, namespace });
   if (sources.length === 0) {
     throw new UserError(
-      `No file of this workspace defines the ${kind} ${quote(metadata.name)}. Open the folder that holds its manifest.`,
+      `No file of this workspace defines the ${kind} ${quote(name)}. Open the folder that holds its manifest.`,
     );
   }
   return chooseSource(sources, ({ overlay = '' }) => overlay);

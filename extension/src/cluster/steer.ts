@@ -1,22 +1,15 @@
-import { readRollout, steer, type SteeringAction, steerings } from '@yurt-toolkit/cluster/rollout';
+import { steer, type SteeringAction, steerings } from '@yurt-toolkit/cluster/rollout';
 import { quote } from '@yurt-toolkit/core/model';
 import { window } from 'vscode';
 import { withoutLinks } from '../plain-text.js';
-import type { Chosen } from './chosen.js';
+import { type Chosen, rolloutOf } from './chosen.js';
 
 const verbs = { pause: 'Pause', resume: 'Resume', approve: 'Approve', abort: 'Abort' };
 
 /** The view's only way to write to a cluster. It writes what it has asked about, and nothing newer. */
-export async function steerRollout(
-  { client, evidence, object }: Chosen,
-  action: SteeringAction,
-): Promise<void> {
-  const { name, namespace = '' } = object.metadata;
-  const state = await readRollout(
-    client,
-    { kind: object.kind, namespace, name },
-    evidence.settings,
-  );
+export async function steerRollout(chosen: Chosen, action: SteeringAction): Promise<void> {
+  const { client } = chosen;
+  const state = await rolloutOf(chosen);
   const steering = steerings[action](state);
   if (Object.keys(steering.annotations).length > 0) {
     const question = `${verbs[action]} the rollout of ${state.title} in the context "${client.context}"?`;

@@ -1,4 +1,4 @@
-import { quoteSome, sanitize, textAt, valueAt } from '@yurt-toolkit/core/model';
+import { quoteSome, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { FleetCell, FleetTable, PreviewSubject } from '@yurt-toolkit/language-server/protocol';
 import { Disposable, Uri, ViewColumn, type Webview, type WebviewPanel, window } from 'vscode';
 import { packagedFiles } from '../packaged-files.js';
@@ -85,7 +85,7 @@ export class FleetPanel {
 
   private async draw(subject: PreviewSubject): Promise<void> {
     const { tables, notes, isInterrupted } = await this.server
-      .fleet(subject)
+      .ask('yurt/fleet', subject)
       .catch((error: unknown) => ({ tables: [], notes: [String(error)], isInterrupted: true }));
     if (subject !== this.subject) return;
     // A half-typed line leaves nothing to show, and a table that vanished would lose its place.
@@ -96,9 +96,7 @@ export class FleetPanel {
   }
 
   private async open(cell: FleetCell | undefined): Promise<void> {
-    const source = await chooseSource(cell?.sources ?? [], ({ pools }) =>
-      sanitize(quoteSome(pools)),
-    );
+    const source = await chooseSource(cell?.sources ?? [], ({ pools }) => quoteSome(pools));
     const isFirst = this.panel?.viewColumn === ViewColumn.One;
     if (source) await showSource(source, isFirst ? ViewColumn.Two : ViewColumn.One);
   }

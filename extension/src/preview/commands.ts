@@ -60,7 +60,7 @@ async function poolsOf(
   server: Server,
   subject: PreviewSubject,
 ): Promise<readonly string[] | undefined> {
-  const { pools } = await server.render(subject);
+  const { pools } = await server.ask('yurt/render', subject);
   if (pools.length > 0) return pools;
   await show(subject);
   return undefined;

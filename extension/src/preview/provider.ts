@@ -11,7 +11,7 @@ export function providePreviews(server: Server): Disposable {
   async function provideTextDocumentContent(preview: Uri): Promise<string> {
     const text = texts.get(preview.toString()) ?? new PreviewText();
     texts.set(preview.toString(), text);
-    return text.update(await server.render(paramsOf(preview)));
+    return text.update(await server.ask('yurt/render', paramsOf(preview)));
   }
 
   return Disposable.from(

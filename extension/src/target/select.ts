@@ -24,7 +24,7 @@ export async function selectTarget(server: Server): Promise<void> {
   const document = window.activeTextEditor?.document.uri;
   if (document === undefined) throw new Error('Open a file with an OpenYurt resource first.');
   const manifest = manifestOf(document);
-  const target = await server.targetOf(manifest);
+  const target = await server.ask('yurt/target', { uri: manifest.toString() });
   await offer('The OpenYurt release to check against', [
     ...choicesFor('openyurtVersion', target, manifest),
     { label: '', kind: QuickPickItemKind.Separator },

@@ -34,7 +34,8 @@ export function showTarget(server: Server): Disposable {
   /** The client itself reports a server that fails. */
   async function targetOf(manifest: Uri): Promise<TargetResult | undefined> {
     if (!server.isStarted) return undefined;
-    const target = await server.targetOf(manifest).catch(() => undefined);
+    const uri = manifest.toString();
+    const target = await server.ask('yurt/target', { uri }).catch(() => undefined);
     return target?.hasResources ? target : undefined;
   }
 

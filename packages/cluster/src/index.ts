@@ -12,7 +12,7 @@ export { parseJson } from './connection/http.js';
 export { kubeconfigFiles } from './connection/kubeconfig.js';
 export type { CallOptions } from './connection/transport.js';
 export * from './errors/errors.js';
-export { messageOf, oneLine } from './errors/wording.js';
+export { messageOf, oneLine, withoutFlags } from './errors/wording.js';
 export { backupNamedBy, isMigrating, isOurs, managedByLabel } from './install/crd.js';
 export * from './facts/missing-pools.js';
 export * from './target/detect.js';

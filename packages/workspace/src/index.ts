@@ -42,6 +42,7 @@ export { lendingOverlays, type Request, select, type Selection } from './selecti
 export {
   ProjectSettings,
   type SettingsReader,
+  layeredSettings,
   settingsReader,
   targetFlags,
 } from './settings/project-settings.js';

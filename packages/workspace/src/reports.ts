@@ -5,7 +5,7 @@ import {
   Definitions,
   type FileReport,
   fixText,
-  Locator,
+  locationOf,
   readIfPossible,
   type Source,
   validateSources,
@@ -114,8 +114,7 @@ export function describeFailure({ overlay, failure, obstacle = '' }: Outcome): s
   }
   if (cause) return `${start}: ${failure}. As ${cause}, ${byHand}`;
   const { place, message } = causeOf(overlay.node, failure);
-  const locator = new Locator(place.document);
-  const { file, line, column } = locator.location(locator.spanOf(place.path));
+  const { file, line, column } = locationOf(place);
   return `${start}: ${file}:${line}:${column}: ${message}`;
 }
 

@@ -1,5 +1,7 @@
 import { delimiter } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { networkError, timeoutError } from '../errors/network.js';
+import { messageOf, withoutFlags } from '../errors/wording.js';
 import { kubeconfigFor, writeKubeconfig } from '../testing/faulty-server.js';
 import { loadProfile } from './profile.js';
 import { proxyFromEnvironment } from './proxy.js';
@@ -39,6 +41,27 @@ describe('loading a kubeconfig', () => {
     await expect(loadProfile({ kubeconfig: writeKubeconfig('') })).rejects.toThrow(
       /no current context/,
     );
+  });
+
+  it('has advice for a program without flags', async () => {
+    const valid = kubeconfigFor('https://127.0.0.1:1', 'a');
+    const configs = [
+      ...['', '[', { ...valid, 'current-context': '' }, { ...valid, 'current-context': 'b' }],
+      { ...valid, clusters: [] },
+      {
+        ...valid,
+        contexts: [{ name: 'a', context: { cluster: 'a', user: 'u' } }],
+        users: [{ name: 'u', user: { 'as-groups': ['g'] } }],
+      },
+    ];
+    const failures = ['missing', ...configs.map((one) => writeKubeconfig(one))].map((file) =>
+      loadProfile({ env: listOf(file) }).then(() => '', messageOf),
+    );
+    const ofNetwork = [networkError({ code: 'ECONNREFUSED' }, 'a'), timeoutError('a', 1000)];
+    for (const message of [...(await Promise.all(failures)), ...ofNetwork.map(messageOf)]) {
+      expect(withoutFlags(message)).toMatch(/\. [A-Z].+\.$/);
+      expect(withoutFlags(message)).not.toContain('--');
+    }
   });
 
   it("uses a pod's own address where there is no file", async () => {

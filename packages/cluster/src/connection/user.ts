@@ -93,7 +93,9 @@ export function impersonation(
   if (given.length === 0) return {};
   throw new ClusterError(
     'kubeconfig',
-    '--as-group and --as-uid, and as-groups, as-uid and as-user-extra in a kubeconfig, need a user to impersonate. Name one with --as.',
+    options.asUid || options.asGroup?.length
+      ? '--as-group and --as-uid need a user to impersonate. Name one with --as.'
+      : 'as-groups, as-uid and as-user-extra in a kubeconfig need a user to impersonate. Name one there with "as".',
   );
 }
 

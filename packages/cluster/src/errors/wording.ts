@@ -15,6 +15,20 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** How the errors' advice names the plugin's flags, and what says the same without them. */
+const flagAdvice: readonly (readonly [RegExp, string])[] = [
+  [/Pass --context with /g, 'Run "kubectl config use-context" with '],
+  [/, or (pass|raise|choose another with) --[a-z-]+( or --[a-z-]+)*/g, ''],
+  [/with --kubeconfig/g, 'with KUBECONFIG'],
+  [/(Check|proxy and) --context/g, '$1 the current context'],
+  [/another --context/g, 'another context'],
+];
+
+/** An error's message for a program that takes the kubeconfig as it is, such as an editor. */
+export function withoutFlags(message: string): string {
+  return flagAdvice.reduce((text, [flag, words]) => text.replace(flag, words), message);
+}
+
 export function sentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
 }

@@ -1,4 +1,5 @@
 export { claimNamesOf, replacedByUpgrade, withReplacedClaims } from './replacement.js';
+export { diffPlatformAdmins } from './platform-admins.js';
 export { diffPools } from './pools.js';
 export { diffResources } from './resources.js';
 export {

@@ -18,7 +18,7 @@ export {
   workloadsAmong,
   subjectNames,
 } from './summary.js';
-export { Locator } from './locator.js';
+export { locationOf, Locator } from './locator.js';
 export {
   checkObject,
   type ObjectCheck,

@@ -1,5 +1,14 @@
 import { LimitError } from '../model/errors.js';
-import type { Anchor, Fix, Location, Path, Repair, SourceDocument, Span } from '../model/index.js';
+import type {
+  Anchor,
+  Fix,
+  Location,
+  Path,
+  Place,
+  Repair,
+  SourceDocument,
+  Span,
+} from '../model/index.js';
 import { type DocumentTree, LineIndex, parseTree, touchesExpression } from '../yaml/index.js';
 import type { Reindented } from './analyse-document.js';
 
@@ -108,4 +117,13 @@ export class Locator {
         : error;
     }
   }
+}
+
+const locators = new WeakMap<SourceDocument, Locator>();
+
+/** For a place that findings point at. Its document is parsed once, however many do. */
+export function locationOf({ document, path: start }: Place, path: Path = []): Location {
+  const locator = locators.get(document) ?? new Locator(document);
+  locators.set(document, locator);
+  return locator.location(locator.spanOf([...start, ...path]));
 }

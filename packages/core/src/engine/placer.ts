@@ -7,12 +7,11 @@ import {
   type Related,
   type RelatedLocation,
   type Severity,
-  type SourceDocument,
   type TextFinding,
 } from '../model/index.js';
 import type { DocumentAnalysis, PlacedObject } from './analyse-document.js';
 import { helmSourceOf } from './helm-source.js';
-import { Locator } from './locator.js';
+import { locationOf, Locator } from './locator.js';
 
 export interface ObjectFinding {
   readonly object: PlacedObject;
@@ -29,7 +28,6 @@ export interface Located extends Omit<TextFinding, 'related'> {
 export class Placer {
   private readonly own: Locator;
   private readonly source: string | undefined;
-  private readonly others = new Map<SourceDocument, Locator>();
 
   constructor({ document, reindented }: DocumentAnalysis) {
     this.own = new Locator(document, reindented);
@@ -90,13 +88,7 @@ export class Placer {
   }
 
   private placeRelated({ message, path, place }: Related): RelatedLocation {
-    const locator = place ? this.locatorFor(place.document) : this.own;
-    return { ...locator.location(locator.spanOf([...(place?.path ?? []), ...path])), message };
-  }
-
-  private locatorFor(document: SourceDocument): Locator {
-    const locator = this.others.get(document) ?? new Locator(document);
-    this.others.set(document, locator);
-    return locator;
+    const { own } = this;
+    return { ...(place ? locationOf(place, path) : own.location(own.spanOf(path))), message };
   }
 }

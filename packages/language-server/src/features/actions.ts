@@ -27,7 +27,7 @@ export function codeActions(context: FileContext, params: CodeActionParams): Cod
   if (workspace.isUnchecked(manifest.file)) return [];
   const isWanted = (kind: string): boolean =>
     asked.only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? true;
-  const findings = findingsFor(workspace, manifest).filter(({ isSecondCause }) => !isSecondCause);
+  const findings = findingsFor(workspace, manifest);
   const here = isWanted(CodeActionKind.QuickFix)
     ? findings.filter((finding) => isOnLines(finding, range)).slice(0, mostFindings)
     : [];
@@ -62,15 +62,13 @@ function repair(context: FileContext, finding: Finding): CodeAction[] {
 function migrate(context: FileContext, finding: Finding): CodeAction[] {
   const migration = migrationFor(context, finding);
   if (migration === undefined) return [];
+  const { documents } = context.workspace;
   const changes: WorkspaceEdit['changes'] = {};
   for (const { source, before, after } of migration.files) {
-    const manifest = context.workspace.manifestOf(source.file);
+    const manifest = documents.manifestOf(source.file);
     // An edit of only some of the files could lose an overrider.
     if (manifest === undefined) return [];
-    Object.assign(
-      changes,
-      editOf({ ...context, manifest }, [new LineChange(before, after).edit]).changes,
-    );
+    changes[documents.uriOf(source.file)] = manifest.editsOf([new LineChange(before, after).edit]);
   }
   return [quickFix(finding, migration.title, { changes })];
 }
@@ -110,6 +108,7 @@ function editOf(
   edits: readonly TextEdit[],
   within?: ManifestDocument,
 ): WorkspaceEdit {
-  const changes = edits.map((one) => ({ range: manifest.rangeOf(one, within), newText: one.text }));
-  return { changes: { [workspace.uriOf(manifest.file)]: changes } };
+  return {
+    changes: { [workspace.documents.uriOf(manifest.file)]: manifest.editsOf(edits, within) },
+  };
 }

@@ -25,7 +25,7 @@ type Editor = Pick<FileContext, 'workspace' | 'client' | 'warn'>;
 /** An open `.yurt.yaml`, which is no manifest. */
 export function settingsFileAt({ workspace, client }: Editor, uri: string): OpenFile | undefined {
   const file = fileOf(uri);
-  const text = isSettingsFile(file) ? workspace.textOf(file) : undefined;
+  const text = isSettingsFile(file) ? workspace.documents.textOf(file) : undefined;
   if (text === undefined) return undefined;
   return { manifest: new Manifest(file, text, defaultSettings), client };
 }
@@ -34,8 +34,14 @@ export function contextOf(
   { workspace, client, warn }: Editor,
   uri: string,
 ): FileContext | undefined {
-  const manifest = workspace.manifestOf(fileOf(uri));
+  const manifest = workspace.documents.manifestOf(fileOf(uri));
   return (
-    manifest && { workspace, client, warn, manifest, environment: workspace.viewOf(manifest.file) }
+    manifest && {
+      workspace,
+      client,
+      warn,
+      manifest,
+      environment: workspace.environments.viewOf(manifest.file),
+    }
   );
 }

@@ -8,7 +8,6 @@ import { isSettingsFile, type ProjectFile, SettingsFileError } from '@yurt-toolk
 import { type Diagnostic, DiagnosticSeverity, Range } from 'vscode-languageserver';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
 import { ScopedResult } from '../manifest/scoped-result.js';
-import type { ShownFinding } from '../workspace/overlay-findings.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { findingsFor, findingsIn, judgedDocuments } from './findings.js';
 
@@ -31,22 +30,45 @@ export class Diagnostics {
   ) {}
 
   of(file: string): Diagnostic[] {
-    const { workspace } = this;
+    const { settings, documents, secondCauses, open } = this.workspace;
     if (isSettingsFile(file)) {
-      workspace.settingsFor(file);
-      const fault = workspace.settings.faults.get(file);
-      return fault ? [settingsFault(fault, workspace.textOf(file))] : [];
+      settings.of(file);
+      const fault = settings.faults.get(file);
+      return fault ? [settingsFault(fault, documents.textOf(file))] : [];
     }
-    if (workspace.isUnchecked(file)) return [];
+    this.recordCauses(file, []);
+    if (this.workspace.isUnchecked(file)) return [];
+    const own = this.own(file);
+    const marks = secondCauses.marksIn(file, open.get(file)?.text);
+    return [...own, ...marks.map((mark) => ({ ...this.shown(mark), data: { secondCause: true } }))];
+  }
+
+  /** Those of the files that have diagnostics whose second causes may have changed. */
+  settleCauses(files: ReadonlySet<string>): string[] {
+    const { workspace } = this;
+    const overlays = new Set(workspace.repository.overlays.map(({ key }) => key));
+    const marked = workspace.secondCauses.settle(
+      (check, file) => (files.has(check) || overlays.has(check)) && !workspace.isUnchecked(file),
+    );
+    return [...marked].filter((file) => files.has(file));
+  }
+
+  private own(file: string): Diagnostic[] {
+    const { workspace } = this;
     if (workspace.open.has(file))
       return this.ofText(file, (manifest) => findingsFor(workspace, manifest));
     if (workspace.roleOf(file) === 'manifest') return this.ofSavedManifest(file);
-    return workspace.overlayFindings.of(workspace.deployed(file)).map((one) => this.shown(one));
+    return workspace.overlayFindings.of(file).map((one) => this.shown(one));
+  }
+
+  private recordCauses(file: string, findings: readonly Finding[]): void {
+    const { secondCauses, open } = this.workspace;
+    secondCauses.record(file, findings, (other) => open.get(other)?.text);
   }
 
   private ofSavedManifest(file: string): Diagnostic[] {
     const saved = this.workspace.saved.at(file);
-    const { scope, definitions } = this.workspace.viewOf(file);
+    const { scope, definitions } = this.workspace.environments.viewOf(file);
     if (!saved.summary.concernsOpenYurt && !scope.holdsOpenYurt()) return [];
     const kept = this.ofSaved.get(saved) ?? new ScopedResult<Diagnostic[]>();
     this.ofSaved.set(saved, kept);
@@ -59,24 +81,25 @@ export class Diagnostics {
     return found;
   }
 
-  private ofText(file: string, check: (manifest: Manifest) => ShownFinding[]): Diagnostic[] {
-    const manifest = this.workspace.manifestOf(file);
+  private ofText(file: string, check: (manifest: Manifest) => Finding[]): Diagnostic[] {
+    const manifest = this.workspace.documents.manifestOf(file);
     if (manifest === undefined) return [];
+    const findings = check(manifest);
+    if (this.workspace.roleOf(file) === 'manifest') this.recordCauses(file, findings);
     return [
       ...judgedDocuments(manifest).flatMap((document) => refusalOf(manifest, document)),
-      ...check(manifest).map((finding) => this.shown(finding)),
+      ...findings.map((finding) => this.shown(finding)),
     ];
   }
 
-  private shown(finding: ShownFinding): Diagnostic {
+  private shown(finding: Finding): Diagnostic {
     return {
       ...toDiagnostic(finding),
       ...(this.rulesPage && { codeDescription: { href: `${this.rulesPage}#${finding.rule}` } }),
       relatedInformation: finding.related?.map((other) => ({
-        location: { uri: this.workspace.uriOf(other.file), range: rangeAt(other) },
+        location: { uri: this.workspace.documents.uriOf(other.file), range: rangeAt(other) },
         message: sanitize(other.message),
       })),
-      ...(finding.isSecondCause && { data: { secondCause: true } }),
     };
   }
 }

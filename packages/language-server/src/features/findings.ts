@@ -3,8 +3,7 @@ import type { Scope } from '@yurt-toolkit/core/kinds';
 import type { Diagnostic, SourceDocument, TextEdit } from '@yurt-toolkit/core/model';
 import { isWorthBuilding, softenedInTemplate } from '@yurt-toolkit/workspace';
 import type { Manifest, ManifestDocument } from '../manifest/manifest.js';
-import { hasApiVersion, isHelmTemplate, isOurs } from '../manifest/ownership.js';
-import type { ShownFinding } from '../workspace/overlay-findings.js';
+import { isManifest, isOurs } from '../manifest/ownership.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 interface CheckContext {
@@ -16,23 +15,20 @@ interface CheckContext {
  * The documents that get diagnostics. What cannot be read is reported only in a file that holds
  * something of ours, since kubectl then fails on that too, or in a manifest that deploys with ours.
  */
-export function judgedDocuments(manifest: Manifest, scope?: Scope): readonly ManifestDocument[] {
-  const { documents } = manifest;
-  if (isHelmTemplate(manifest)) return [];
-  return documents.some(isOurs)
-    ? documents
-    : documents.filter(
-        (document) =>
-          document.analysis?.readable || (hasApiVersion(document) && scope?.holdsOpenYurt()),
-      );
+export function judgedDocuments({ documents }: Manifest, scope?: Scope): Manifest['documents'] {
+  if (documents.some(isOurs)) return documents;
+  return documents.filter(
+    (one) => one.analysis?.readable || (isManifest(one) && scope?.holdsOpenYurt()),
+  );
 }
 
 /** What `validate -R` reports for the file. */
-export function findingsFor(workspace: Workspace, manifest: Manifest): ShownFinding[] {
+export function findingsFor(workspace: Workspace, manifest: Manifest): Diagnostic[] {
   const { file, documents } = manifest;
-  if (workspace.roleOf(file) === 'manifest') return findingsIn(manifest, workspace.viewOf(file));
+  if (workspace.roleOf(file) === 'manifest')
+    return findingsIn(manifest, workspace.environments.viewOf(file));
   const isOfOurs = documents.some(isOurs) || workspace.overlaysOf(file).some(isWorthBuilding);
-  return isOfOurs ? workspace.overlayFindings.of(workspace.deployed(file)) : [];
+  return isOfOurs ? workspace.overlayFindings.of(file, manifest) : [];
 }
 
 /** For a file that stands alone. Rules run only on documents that a change can affect. */
@@ -43,7 +39,7 @@ export function findingsIn(manifest: Manifest, context: CheckContext): Diagnosti
   return softenedInTemplate(found, manifest.text, manifest.settings);
 }
 
-export function findingsOf(
+function findingsOf(
   { source, analysis, memo }: ManifestDocument,
   { scope, definitions }: CheckContext,
 ): readonly Diagnostic[] {

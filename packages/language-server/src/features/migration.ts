@@ -77,16 +77,16 @@ function sourcesAround(context: FileContext, objects: readonly PlacedObject[]): 
     (resource?.kind !== 'NodePool' && names.has(resource?.metadata.name));
   const folder = folderOf(pathOf(manifest.file));
 
-  const others = [...workspace.summaries()].filter(([file, summary]) => {
+  const others = workspace.documents.ofOpenYurt().filter(({ file, summary }) => {
     if (file === manifest.file) return false;
     if (summary.objects().some(mayBeOtherHalf)) return true;
     // An overrider with a mistake in it is in no summary, and must still hold its subject back.
     const isBeside = summary.usesPools && folderOf(pathOf(file)) === folder;
-    return isBeside && workspace.textOf(file)?.includes('YurtAppOverrider');
+    return isBeside && workspace.documents.textOf(file)?.includes('YurtAppOverrider');
   });
-  return [manifest.file, ...others.map(([file]) => file)].map((file) => ({
+  return [manifest.file, ...others.map(({ file }) => file)].map((file) => ({
     file,
-    settings: workspace.settingsFor(file).settings,
-    read: () => workspace.textOf(file) ?? '',
+    settings: workspace.settings.of(file).settings,
+    read: () => workspace.documents.textOf(file) ?? '',
   }));
 }

@@ -25,7 +25,7 @@ export function listFile(
 ): WorkspaceEdit {
   const file = fileOf(kustomization);
   const text = isKustomization(file) ? workspace.fileSystem.read(file) : '';
-  const manifest = new Manifest(file, text, workspace.settingsFor(file).settings);
+  const manifest = new Manifest(file, text, workspace.settings.of(file).settings);
   const { documents } = manifest;
   const document = documents.find(({ analysis }) => analysis?.objects.length) ?? documents[0];
   const listed = listAt(document?.analysis?.objects[0]?.value, ['resources']);
@@ -41,9 +41,5 @@ export function listFile(
       `Cannot add ${quote(name)} to "resources", because the kustomization cannot be read. Repair it first.`,
     );
   }
-  const changes = edits.map((one) => ({
-    range: manifest.rangeOf(one, document),
-    newText: one.text,
-  }));
-  return { changes: { [kustomization]: changes } };
+  return { changes: { [kustomization]: manifest.editsOf(edits, document) } };
 }

@@ -34,7 +34,7 @@ export function outline(context: FileContext): DocumentSymbol[] | SymbolInformat
       .map((object) => symbolOf(object, (span) => manifest.rangeOf(span, document))),
   );
   if (client.nestedSymbols) return symbols;
-  const uri = workspace.uriOf(manifest.file);
+  const uri = workspace.documents.uriOf(manifest.file);
   const flat = ({ name, kind, range }: DocumentSymbol, parent?: string): SymbolInformation =>
     SymbolInformation.create(name, kind, range, uri, parent);
   return symbols.flatMap((symbol) => [

@@ -1,18 +1,10 @@
-import {
-  ownsObjects,
-  render,
-  renderInPools,
-  type Scope,
-  type ScopeEntry,
-} from '@yurt-toolkit/core/kinds';
-import { type Diagnostic, quote, quoteSome } from '@yurt-toolkit/core/model';
+import { render, renderInPools } from '@yurt-toolkit/core/kinds';
+import { quote, quoteSome } from '@yurt-toolkit/core/model';
 import { toYaml } from '@yurt-toolkit/core/yaml';
-import type { ManifestDocument } from '../manifest/manifest.js';
-import { isOurs } from '../manifest/ownership.js';
 import type { RenderParams, RenderResult } from '../protocol/index.js';
-import { findingsFor, findingsOf } from './findings.js';
+import { findingsFor } from './findings.js';
 import type { FileContext } from './context.js';
-import { previewName, type Variant, variantsOf } from './variants.js';
+import { type Owner, ownersIn, previewName, type Variant, variantsOf } from './variants.js';
 
 export function preview(context: FileContext | undefined, asked: RenderParams): RenderResult {
   if (context === undefined) {
@@ -30,12 +22,12 @@ export function preview(context: FileContext | undefined, asked: RenderParams): 
   const first = variants.find((one) => resourcesIn(one, params).length > 0);
   const shown = first?.isBroken ? undefined : first;
   const renderer = params.pool === undefined ? render : renderInPools;
-  const renderings = (shown ? resourcesIn(shown, params) : []).map(
-    ({ resource, target, scope }) => ({
-      name: `${resource.kind} ${quote(resource.metadata.name ?? '')}`,
-      ...renderer(resource, scope, target),
-    }),
-  );
+  const renderings = shown
+    ? resourcesIn(shown, params).map(({ resource, target }) => ({
+        name: `${resource.kind} ${quote(resource.metadata.name ?? '')}`,
+        ...renderer(resource, shown.view.generousScope, target),
+      }))
+    : [];
 
   const pools = [...new Set(renderings.flatMap((rendering) => rendering.pools))];
   const objects = renderings.flatMap((rendering) => rendering.objects.filter(isWanted));
@@ -72,33 +64,30 @@ function successorOf(variants: readonly Variant[], params: RenderParams): string
   if (name === undefined || position === undefined) return undefined;
   if (variants.some((variant) => resourcesIn(variant, params).length > 0)) return undefined;
   const variant = variants.find(({ overlay }) => !overlay || name.startsWith(`${overlay}:`));
-  const entry = variant && resourcesIn(variant, { uri: params.uri })[position];
+  const entry = variant && ownersIn(variant)[position];
   return entry && previewName(entry.resource, variant.overlay);
 }
 
-function resourcesIn(
-  { overlay, scope, contributions }: Variant,
-  params: RenderParams,
-): (ScopeEntry & { readonly scope: Scope })[] {
-  return contributions.flatMap(({ object: { resource, target } }) => {
-    if (!resource || !target || !ownsObjects(resource)) return [];
-    const isAsked = [undefined, previewName(resource, overlay)].includes(params.resource);
-    return isAsked ? { resource, target, scope } : [];
-  });
+function resourcesIn(variant: Variant, { resource: asked }: RenderParams): Owner[] {
+  const isAsked = ({ resource }: Owner): boolean =>
+    previewName(resource, variant.overlay) === asked;
+  return ownersIn(variant).filter((owner) => asked === undefined || isAsked(owner));
 }
 
-/** Why the rendering may be missing, or may not be what would run. */
-export function errorNotes(context: FileContext, variants: readonly Variant[]): string[] {
-  const { workspace, manifest } = context;
-  if (variants.every(({ overlay }) => overlay === undefined))
-    return manifest.documents.flatMap((document) => errorNote(context, document));
+/** Why the rendering may be missing, or may be what its author means and not what would run. */
+export function errorNotes({ workspace, manifest }: FileContext, variants: Variant[]): string[] {
   const broken = variants.flatMap(({ overlay, isBroken }) => (isBroken && overlay) || []);
   const others = workspace.overlaysOf(manifest.file).filter(({ name }) => !broken.includes(name));
+  const marks = workspace.secondCauses.marksIn(manifest.file, manifest.text);
+  const error = [...findingsFor(workspace, manifest), ...marks].find(
+    ({ severity }) => severity === 'error',
+  );
   const failure = `A mistake stops the build of ${quoteSome(broken)}. The list of problems shows where it is.`;
   return [
     ...(broken.length > 0 ? [failure] : []),
     ...workspace.builds.limitationsOf(others).map(({ message }) => message),
-    ...firstError(findingsFor(workspace, manifest)),
+    ...manifest.documents.flatMap(({ refusal }) => refusal ?? []),
+    ...(error ? [`Line ${error.line} has an error: ${error.message}`] : []),
   ];
 }
 
@@ -117,18 +106,6 @@ function overlayNotes(variants: readonly Variant[], shown: Variant | undefined):
     );
   }
   return notes;
-}
-
-/** What is shown for a faulty resource is what its author seems to mean, which would not be applied. */
-function errorNote({ environment }: FileContext, document: ManifestDocument): string[] {
-  if (!isOurs(document)) return [];
-  if (document.refusal !== undefined) return [document.refusal];
-  return firstError(findingsOf(document, environment));
-}
-
-function firstError(findings: readonly Diagnostic[]): string[] {
-  const error = findings.find(({ severity }) => severity === 'error');
-  return error ? [`Line ${error.line} has an error: ${error.message}`] : [];
 }
 
 function whyNothing({ resource, pool }: RenderParams, found: number): string {

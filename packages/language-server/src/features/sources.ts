@@ -25,7 +25,7 @@ export function sourcesOf(workspace: Workspace, wanted: SourcesParams): Resource
   });
   const isUnbuilt = (file: string): boolean =>
     workspace.overlaysOf(file).some((overlay) => !workspace.builds.outcomeOf(overlay).build);
-  const written = [...workspace.summaries()].flatMap(([file, summary]) => {
+  const written = workspace.documents.ofOpenYurt().flatMap(({ file, summary }) => {
     const role = summary.kinds.has(wanted.kind) ? workspace.roleOf(file) : undefined;
     if (role === 'manifest') return placedIn(summary);
     if (role !== 'resource' || !isUnbuilt(file)) return [];

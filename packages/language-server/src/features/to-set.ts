@@ -40,8 +40,10 @@ export function setsFromWorkload(context: FileContext, params: CodeActionParams)
 /** A base may name only the pools that each of its overlays has. */
 function commonPools(context: FileContext): string[] {
   const [first = new Set<string>(), ...others] = variantsOf(context).map(
-    ({ scope }) =>
-      new Set(scope.all('NodePool').flatMap(({ resource }) => resource.metadata.name ?? [])),
+    ({ view }) =>
+      new Set(
+        view.generousScope.all('NodePool').flatMap((one) => one.resource.metadata.name ?? []),
+      ),
   );
   return [...first].filter((name) => others.every((names) => names.has(name)));
 }
@@ -78,7 +80,7 @@ function actionFor(
     });
     const range = manifest.rangeOf({ start: 0, end: source.text.length }, document);
     const newText = text.replaceAll(/\r?\n/g, lineBreakOf(manifest.text));
-    const changes = { [workspace.uriOf(manifest.file)]: [{ range, newText }] };
+    const changes = { [workspace.documents.uriOf(manifest.file)]: [{ range, newText }] };
     return { ...saying(notes.join(' ')), edit: { changes } };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -1,3 +1,5 @@
+import type { Diagnostic } from '@yurt-toolkit/core/model';
+
 /** The one run of lines outside of which two texts are the same. Lines count from 1. */
 export class LineChange {
   /** How many lines are the same at the start, and at the end. */
@@ -21,8 +23,13 @@ export class LineChange {
     return line > this.head && line <= this.after.length - this.tail;
   }
 
-  /** Where a line of the earlier text is now, unless it has changed. */
-  lineAfter(line: number): number | undefined {
+  /** A finding stays while its lines do. Its repair may be for any part of the earlier text. */
+  carry(finding: Diagnostic): Diagnostic[] {
+    const [line, endLine] = [this.lineAfter(finding.line), this.lineAfter(finding.endLine)];
+    return line && endLine ? [{ ...finding, line, endLine, fix: undefined }] : [];
+  }
+
+  private lineAfter(line: number): number | undefined {
     if (line <= this.head) return line;
     const isInTail = line > this.before.length - this.tail;
     return isInTail ? line + this.after.length - this.before.length : undefined;

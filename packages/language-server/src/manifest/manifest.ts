@@ -10,9 +10,10 @@ import {
   type Settings,
   type SourceDocument,
   type Span,
+  type TextEdit,
 } from '@yurt-toolkit/core/model';
 import { type DocumentTree, parseTree, splitDocuments } from '@yurt-toolkit/core/yaml';
-import type { Position, Range } from 'vscode-languageserver';
+import type { Position, Range, TextEdit as ProtocolEdit } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { ScopedResult } from './scoped-result.js';
 import type { Header, Reading } from './written-object.js';
@@ -21,7 +22,6 @@ import type { Header, Reading } from './written-object.js';
 class Memo {
   tree?: DocumentTree;
   readonly findings = new ScopedResult<{ at: SourceDocument; found: readonly Diagnostic[] }>();
-  readonly lensTitles = new ScopedResult<readonly (string | undefined)[]>();
 }
 
 export interface ManifestDocument {
@@ -82,6 +82,11 @@ export class Manifest implements Reading {
     const { lines } = this;
     const origin = document?.source.offset ?? 0;
     return { start: lines.positionAt(origin + start), end: lines.positionAt(origin + end) };
+  }
+
+  /** In LSP's terms. They count as spans do. */
+  editsOf(edits: readonly TextEdit[], within?: ManifestDocument): ProtocolEdit[] {
+    return edits.map((edit) => ({ range: this.rangeOf(edit, within), newText: edit.text }));
   }
 }
 

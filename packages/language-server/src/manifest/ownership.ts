@@ -1,6 +1,6 @@
 // Editors send every YAML file. These tell which of them are ours to speak about.
 import { ourGroup } from '@yurt-toolkit/core/model';
-import type { Manifest, ManifestDocument } from './manifest.js';
+import type { ManifestDocument } from './manifest.js';
 
 /**
  * Deeper than this, an `apiVersion` belongs to something that the document only refers to.
@@ -16,14 +16,7 @@ export function isOurs({ source, analysis }: ManifestDocument): boolean {
   return ourGroup.test(subject);
 }
 
-export function hasApiVersion({ source }: ManifestDocument): boolean {
-  return outermostApiVersion.test(source.text);
-}
-
-/** One that lies outside any chart, and so is known only by its text. */
-export function isHelmTemplate({ text, documents }: Manifest): boolean {
-  if (!text.includes('{{')) return false;
-  return documents.some(({ analysis }) =>
-    analysis?.textFindings.some(({ rule }) => rule === 'unrendered-template'),
-  );
+/** Whether it is meant for kubectl as it stands, readable or not. */
+export function isManifest({ source }: ManifestDocument): boolean {
+  return source.ownedBy !== 'template' && outermostApiVersion.test(source.text);
 }

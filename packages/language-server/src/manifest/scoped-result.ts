@@ -1,8 +1,9 @@
-import type { ObjectEntry, Scope, ScopeEntry } from '@yurt-toolkit/core/kinds';
-import { deepEqual } from '@yurt-toolkit/core/model';
+import type { EdgexSources, ObjectEntry, Scope, ScopeEntry } from '@yurt-toolkit/core/kinds';
+import { deepEqual, isList, isObject } from '@yurt-toolkit/core/model';
 
 /** Whether a scope still gives an answer that it gave before. */
 type Check = (scope: Scope) => boolean;
+type Answer = Partial<ScopeEntry & ObjectEntry & EdgexSources>;
 
 /** A result that is kept for as long as the scope answers its questions in the same way. */
 export class ScopedResult<T> {
@@ -21,81 +22,27 @@ export class ScopedResult<T> {
   }
 }
 
+/** Notes each property that is read and each call, so that a new member of `Scope` needs no code. */
 function recording(scope: Scope, checks: Map<string, Check>): Scope {
-  const objectsBy = (
-    question: readonly unknown[],
-    ask: (scope: Scope) => readonly ObjectEntry[],
-  ): readonly ObjectEntry[] => {
-    const entries = ask(scope);
-    checks.set(JSON.stringify(question), (later) => sameObjects(entries, ask(later)));
-    return entries;
+  const ask = (name: keyof Scope, given: readonly unknown[]): unknown => {
+    const answerOf = ({ [name]: member }: Scope): unknown =>
+      typeof member === 'function' ? Reflect.apply(member, undefined, given) : member;
+    const answer = answerOf(scope);
+    checks.set(JSON.stringify([name, given]), (later) => isSame(answer, answerOf(later)));
+    return answer;
   };
-  return {
-    // The editor asks no cluster, so what is known of one never changes.
-    ...scope,
-    objects: (kind, namespace) =>
-      objectsBy(['objects', kind, namespace], (one) => one.objects(kind, namespace)),
-    objectsBeyond: (kind) => objectsBy(['beyond', kind], (one) => one.objectsBeyond(kind)),
-    object: (kind, name, namespace) =>
-      objectsBy(['object', kind, name, namespace], (one) =>
-        [one.object(kind, name, namespace) ?? []].flat(),
-      )[0],
-    policyObjects: (kind) => objectsBy(['policy', kind], (one) => one.policyObjects(kind)),
-    holdsOpenYurt() {
-      const holds = scope.holdsOpenYurt();
-      checks.set('holds', (later) => later.holdsOpenYurt() === holds);
-      return holds;
-    },
-    workloadResources() {
-      const entries = scope.workloadResources();
-      checks.set('workloads', (later) => sameResources(entries, later.workloadResources()));
-      return entries;
-    },
-    workloadsOnCluster() {
-      const entries = scope.workloadsOnCluster();
-      checks.set('cluster', (later) => sameResources(entries, later.workloadsOnCluster()));
-      return entries;
-    },
-    get withVariables() {
-      const entries = scope.withVariables;
-      checks.set('variables', (later) => sameResources(entries ?? [], later.withVariables ?? []));
-      return entries;
-    },
-    get edgex() {
-      const { edgex } = scope;
-      checks.set(
-        'edgex',
-        ({ edgex: later }) =>
-          later?.catalogue === edgex?.catalogue && deepEqual(later?.frameworks, edgex?.frameworks),
-      );
-      return edgex;
-    },
-    all(kind) {
-      const entries = scope.all(kind);
-      checks.set(kind, (later) => sameResources(entries, later.all(kind)));
-      return entries;
-    },
-    find(kind, name, namespace) {
-      const entry = scope.find(kind, name, namespace);
-      const check: Check = (later) =>
-        later.find(kind, name, namespace)?.resource === entry?.resource;
-      checks.set(JSON.stringify([kind, name, namespace]), check);
-      return entry;
-    },
-  };
+  return new Proxy(scope, {
+    get: (_, name: keyof Scope) =>
+      typeof scope[name] === 'function' ? (...given: unknown[]) => ask(name, given) : ask(name, []),
+  });
 }
 
-/** A finding may point at an object, so one that has moved counts as changed. */
-function sameObjects(left: readonly ObjectEntry[], right: readonly ObjectEntry[]): boolean {
-  const isSame = ({ value, place }: ObjectEntry, other: ObjectEntry | undefined): boolean =>
-    value === other?.value && place?.document.line === other.place?.document.line;
-  return left.length === right.length && left.every((entry, index) => isSame(entry, right[index]));
-}
-
-/** An entry is made anew when its document moves, but its resource only when it is edited. */
-function sameResources(left: readonly ScopeEntry[], right: readonly ScopeEntry[]): boolean {
-  return (
-    left.length === right.length &&
-    left.every(({ resource }, index) => resource === right[index]?.resource)
-  );
+/** An entry is made anew when its document moves, but what it holds only when that is edited. */
+function isSame(before: unknown, now: unknown): boolean {
+  if (isList(before) && isList(now))
+    return before.length === now.length && before.every((one, index) => isSame(one, now[index]));
+  if (!isObject(before) || !isObject(now)) return before === now;
+  const [left, right]: [Answer, Answer] = [before, now];
+  const held = (one: Answer): unknown => one.resource ?? one.value ?? one.catalogue;
+  return held(left) === held(right) && deepEqual(left.frameworks, right.frameworks);
 }

@@ -1,4 +1,6 @@
 // What the server adds to LSP. It imports no code, so that a client can bundle it alone.
+import type { WorkspaceEdit } from 'vscode-languageserver';
+import type { FleetResult, ResourceSource, SourcesParams } from './fleet.js';
 
 export type * from './fleet.js';
 
@@ -39,24 +41,22 @@ export const clientCommands = {
   suggest: 'editor.action.triggerSuggest',
 } as const;
 
-export const methods = {
-  /** Request: `RenderParams` to `RenderResult`. */
-  render: 'yurt/render',
-  /** Request: `PreviewSubject` to `FleetResult`. */
-  fleet: 'yurt/fleet',
-  /** Request: `SourcesParams` to `ResourceSource[]`. */
-  sources: 'yurt/sources',
-  /** Request: `TargetParams` to `TargetResult`. */
-  target: 'yurt/target',
-  /** Request: `SnippetsParams` to `ResourceSnippet[]`. */
-  snippets: 'yurt/snippets',
-  /** Request: `NewFileParams` to a `WorkspaceEdit` of the kustomization, which lists the file. */
-  listFile: 'yurt/listFile',
-  /** Request without parameters. It is answered once every file's diagnostics have been sent. */
-  checked: 'yurt/checked',
-  /** Notification from the server: `PreviewChangedParams`. */
-  previewChanged: 'yurt/previewChanged',
-} as const;
+/** Each with its parameters and its result. */
+export interface Requests {
+  'yurt/render': [RenderParams, RenderResult];
+  'yurt/fleet': [PreviewSubject, FleetResult];
+  'yurt/sources': [SourcesParams, ResourceSource[]];
+  'yurt/target': [{ readonly uri: string }, TargetResult];
+  /** For the target of a document, or by default for that of the first workspace folder. */
+  'yurt/snippets': [{ readonly uri?: string } | undefined, ResourceSnippet[]];
+  /** The edit of the kustomization that lists the file. */
+  'yurt/listFile': [NewFileParams, WorkspaceEdit];
+  /** Answered once every file's diagnostics have been sent. */
+  'yurt/checked': [undefined, null];
+}
+
+/** A notification from the server, with `PreviewChangedParams`. */
+export const previewChanged = 'yurt/previewChanged';
 
 export interface PreviewSubject {
   /** An open document, or a file of the workspace. */
@@ -83,10 +83,6 @@ export interface RenderResult {
   readonly isInterrupted?: boolean;
 }
 
-export interface TargetParams {
-  readonly uri: string;
-}
-
 export interface EffectiveSetting {
   /** As a user would write it: `auto`, `embedded` or `1.6`; for Kubernetes, `1.30`. */
   readonly value: string;
@@ -110,11 +106,6 @@ export interface TargetResult {
   readonly judgedBy: readonly string[];
   /** Why the document is checked less than it could be, such as an overlay that was not built. */
   readonly notes: readonly string[];
-}
-
-export interface SnippetsParams {
-  /** The document whose target applies. By default, that of the first workspace folder. */
-  readonly uri?: string;
 }
 
 export interface NewFileParams {

@@ -33,7 +33,7 @@ export class Configuration {
   async pull(): Promise<void> {
     if (!this.canPull) return;
     const request = ++this.requests;
-    const roots = [undefined, ...this.workspace.roots];
+    const roots = [undefined, ...this.workspace.folders.roots];
     const items = roots.map((root) => ({
       section: settingsSection,
       scopeUri: root && uriOfFile(root),

@@ -1,18 +1,19 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Diagnostic } from 'vscode-languageserver';
+import { inSlices } from '../workspace/slices.js';
 
 /** Files other than the one being typed in wait for a pause this long. */
 const pauseMilliseconds = 120;
-/** How long work on them goes on before it lets the server answer. */
-const sliceMilliseconds = 2;
 
 export interface PublisherHost {
+  /** Called at the start of each round. */
   openFiles(): string[];
   /** The other files that can have diagnostics. */
   closedFiles(): string[];
   /** Does the slow part of `diagnose` in small steps. */
   prepare(file: string): Iterable<unknown>;
   diagnose(file: string): Diagnostic[];
+  /** Gives those of the files that the findings of others have marked, or no longer mark. */
+  settleCauses(files: ReadonlySet<string>): string[];
   send(file: string, diagnostics: Diagnostic[]): void;
   /** Called after a file that was edited, and after all open files. */
   published(edited?: string): void;
@@ -61,11 +62,12 @@ export class Publisher {
   }
 
   anythingChanged(): void {
-    this.changes++;
+    const changes = ++this.changes;
     this.isFinished = false;
     clearTimeout(this.refreshTimer);
     this.refreshTimer = setTimeout(() => {
-      this.refresh().catch((error: unknown) => this.host.failed(error));
+      const isWanted = (): boolean => this.running && this.changes === changes;
+      inSlices(this.round(), isWanted).catch((error: unknown) => this.host.failed(error));
     }, pauseMilliseconds);
   }
 
@@ -87,25 +89,17 @@ export class Publisher {
     this.restUntil = end + Math.min(end - start, pauseMilliseconds);
   }
 
-  private async refresh(): Promise<void> {
-    const { changes } = this;
-    const round = this.round();
-    while (this.running && this.changes === changes) {
-      const end = performance.now() + sliceMilliseconds;
-      while (performance.now() < end) if (round.next().done) return;
-      await nextTurn();
-    }
-  }
-
   private *round(): Generator {
     const { host } = this;
     const open = host.openFiles();
     for (const file of open) yield* this.publish(file);
-    host.published();
     const closed = host.closedFiles();
     const all = new Set([...open, ...closed]);
+    for (const file of host.settleCauses(all)) yield* this.publish(file);
+    host.published();
     for (const file of this.sent.keys()) if (!all.has(file)) this.send(file, []);
     for (const file of closed) yield* this.publish(file);
+    for (const file of host.settleCauses(all)) yield* this.publish(file);
     this.isFinished = true;
     host.finished();
   }

@@ -9,20 +9,13 @@ import {
 } from 'vscode-languageserver';
 import type * as allFeatures from '../features/index.js';
 import { contextOf, type FileContext, type OpenFile, settingsFileAt } from '../features/context.js';
-import {
-  methods,
-  type NewFileParams,
-  type PreviewSubject,
-  type RenderParams,
-  type SnippetsParams,
-  type SourcesParams,
-  type TargetParams,
-} from '../protocol/index.js';
+import type { PreviewSubject, Requests } from '../protocol/index.js';
 import { fileOf } from '../workspace/files.js';
 import type { Session } from './session.js';
 
 type Features = typeof allFeatures;
 type Handler<P, R> = (params: P, token: CancellationToken) => Promise<R>;
+type Respond<P, R> = (features: Features, params: P, session: Session) => R;
 type AboutDocument = { readonly textDocument: TextDocumentIdentifier };
 type Choice<File, P, R> = (features: Features) => (file: File, params: P) => R;
 
@@ -38,10 +31,7 @@ const itsBuilds = { buildsOf: ({ textDocument }: AboutDocument) => textDocument.
 
 /** Connects each request to its feature. */
 export function answerRequests(connection: Connection, current: () => Session | undefined): void {
-  function answer<P, R>(
-    respond: (features: Features, params: P, session: Session) => R,
-    needs: Needs<P> = {},
-  ): Handler<P, R> {
+  function answer<P, R>(respond: Respond<P, R>, needs: Needs<P> = {}): Handler<P, R> {
     return async (params, token) => {
       const session = current();
       if (session === undefined) {
@@ -49,6 +39,7 @@ export function answerRequests(connection: Connection, current: () => Session | 
       }
       // Loaded late, with Kubernetes' documentation, so as not to delay the first diagnostics.
       const features = await import('../features/index.js');
+      session.workspace.readAll();
       if (needs.index) await session.workspace.saved.idle();
       if (needs.buildsOf) await session.workspace.whenBuilt(fileOf(needs.buildsOf(params)));
       if (token.isCancellationRequested) {
@@ -87,46 +78,35 @@ export function answerRequests(connection: Connection, current: () => Session | 
   connection.onPrepareRename(about((all) => all.prepareRename, everyFile));
   connection.onRenameRequest(about((all) => all.rename, everyFile));
 
-  const render = answer(
-    (features, params: RenderParams, session) => {
-      session.previewed.add(params.uri);
-      return features.preview(contextOf(session, params.uri), params);
-    },
-    { index: true, buildsOf: ({ uri }) => uri },
+  function onOwn<M extends keyof Requests>(
+    method: M,
+    respond: Respond<Requests[M][0], Requests[M][1] | Promise<Requests[M][1]>>,
+    needs?: Needs<Requests[M][0]>,
+  ): void {
+    connection.onRequest(method, answer(respond, needs));
+  }
+
+  const toRender = { index: true, buildsOf: ({ uri }: PreviewSubject) => uri };
+  const previewed = (session: Session, { uri }: PreviewSubject): FileContext | undefined => {
+    session.previewed.add(uri);
+    return contextOf(session, uri);
+  };
+  onOwn('yurt/render', (all, asked, one) => all.preview(previewed(one, asked), asked), toRender);
+  onOwn(
+    'yurt/fleet',
+    (all, asked, session) => all.fleet(previewed(session, asked), asked, session.lastCommit),
+    toRender,
   );
-  connection.onRequest(methods.render, render);
-  const fleet = answer(
-    (features, params: PreviewSubject, session) => {
-      session.previewed.add(params.uri);
-      return features.fleet(contextOf(session, params.uri), params, session.lastCommit);
-    },
-    { index: true, buildsOf: ({ uri }) => uri },
+  onOwn('yurt/sources', async (all, asked, session) => {
+    await session.whenChecked();
+    return all.sourcesOf(session.workspace, asked);
+  });
+  onOwn('yurt/target', (all, { uri }, { workspace }) =>
+    all.effectiveTarget(workspace, fileOf(uri)),
   );
-  connection.onRequest(methods.fleet, fleet);
-  connection.onRequest(
-    methods.sources,
-    answer(async (features, params: SourcesParams, session) => {
-      await session.whenChecked();
-      return features.sourcesOf(session.workspace, params);
-    }, everyFile),
+  onOwn('yurt/listFile', (all, asked, { workspace }) => all.listFile(workspace, asked));
+  onOwn('yurt/snippets', (all, asked, { workspace }) =>
+    all.resourceSnippets(workspace.settings.of(fileOf(asked?.uri ?? '')).settings),
   );
-  connection.onRequest(methods.checked, async () => current()?.whenChecked());
-  connection.onRequest(
-    methods.target,
-    answer((features, { uri }: TargetParams, { workspace }) =>
-      features.effectiveTarget(workspace, fileOf(uri)),
-    ),
-  );
-  connection.onRequest(
-    methods.listFile,
-    answer((features, params: NewFileParams, { workspace }) =>
-      features.listFile(workspace, params),
-    ),
-  );
-  connection.onRequest(
-    methods.snippets,
-    answer((features, params: SnippetsParams | undefined, { workspace }) =>
-      features.resourceSnippets(workspace.settingsFor(fileOf(params?.uri ?? '')).settings),
-    ),
-  );
+  connection.onRequest('yurt/checked', async () => current()?.whenChecked());
 }

@@ -8,12 +8,13 @@ import {
   DidChangeWatchedFilesNotification,
   type InitializeParams,
   MessageType,
+  TextDocuments,
   WatchKind,
   type WorkspaceFoldersChangeEvent,
 } from 'vscode-languageserver';
-import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { Diagnostics } from '../features/diagnostics.js';
-import { methods, type PreviewChangedParams } from '../protocol/index.js';
+import { previewChanged, type PreviewChangedParams } from '../protocol/index.js';
 import { fileOf, isOnDisk } from '../workspace/files.js';
 import { LastCommit } from '../workspace/last-commit.js';
 import { Workspace } from '../workspace/workspace.js';
@@ -60,21 +61,23 @@ export class Session {
       this.client.trustsWorkspace,
     );
     this.workspace = workspace;
-    this.lastCommit = new LastCommit(workspace, this.client.trustsWorkspace, () =>
-      this.announce(undefined),
-    );
+    this.lastCommit = new LastCommit(workspace, () => this.announce(undefined));
     const diagnostics = new Diagnostics(workspace, rulesPage?.href);
     this.progress = new BuildProgress(connection);
     this.publisher = new Publisher({
-      openFiles: () => [...workspace.open.keys()],
+      openFiles: () => {
+        workspace.readAll();
+        return [...workspace.open.keys()];
+      },
       closedFiles: () => [...workspace.closedFiles(), ...workspace.settings.faults.keys()],
-      prepare: (file) => workspace.overlayFindings.prepare(workspace.deployed(file)),
+      prepare: (file) => workspace.overlayFindings.prepare(file),
       diagnose: (file) => {
         if (workspace.open.has(file)) this.explainLimitations(file);
         return diagnostics.of(file);
       },
+      settleCauses: (files) => diagnostics.settleCauses(files),
       send: (file, found) => {
-        const [uri, version] = [workspace.uriOf(file), workspace.open.get(file)?.version];
+        const [uri, version] = [workspace.documents.uriOf(file), workspace.open.get(file)?.version];
         this.logIfFails(connection.sendDiagnostics({ uri, version, diagnostics: found }));
       },
       finished: () => {
@@ -87,10 +90,11 @@ export class Session {
     this.configuration = new Configuration(connection, workspace, canPull);
     this.configuration.receive(params.initializationOptions);
     workspace.setRoots(foldersOf(params).map(fileOf).filter(isOnDisk));
+    this.listen();
     if (!canPull) this.publisher.start();
   }
 
-  initialized(): void {
+  private initialized(): void {
     const { client, workspace } = this.connection;
     const abilities = this.params.capabilities.workspace;
     if (abilities?.didChangeWatchedFiles?.dynamicRegistration) {
@@ -106,12 +110,6 @@ export class Session {
     this.logIfFails(answered.finally(() => this.publisher.start()));
   }
 
-  stop(): void {
-    this.publisher.stop();
-    this.workspace.stop();
-    this.lastCommit.stop();
-  }
-
   /** Waits until the diagnostics of every file have been sent. */
   async whenChecked(): Promise<void> {
     while (!this.publisher.isFinished || this.workspace.isBusy)
@@ -122,36 +120,45 @@ export class Session {
     this.logIfFails(showMessage(this.connection, MessageType.Warning, message));
   };
 
-  documentChanged(document: TextDocument): void {
-    const { uri, version } = document;
-    this.workspace.setDocument({ uri, version, text: document.getText() });
-    this.publisher.fileEdited(fileOf(uri));
-  }
-
-  documentClosed(uri: string): void {
-    this.workspace.closeDocument(uri);
-    this.publisher.fileClosed(fileOf(uri));
-  }
-
-  filesChanged(files: readonly { uri: string }[]): void {
-    for (const { uri } of files) this.workspace.fileChanged(fileOf(uri));
-  }
-
-  settingsChanged(settings: unknown): void {
-    this.configuration.receive(settings);
-    this.logIfFails(this.configuration.pull());
+  private listen(): void {
+    const { connection, workspace, publisher } = this;
+    connection.onInitialized(() => this.initialized());
+    connection.onShutdown(() => {
+      for (const part of [publisher, workspace, this.lastCommit]) part.stop();
+    });
+    connection.onDidChangeConfiguration(({ settings }) => {
+      this.configuration.receive(settings);
+      this.logIfFails(this.configuration.pull());
+    });
+    connection.onDidChangeWatchedFiles(({ changes }) => {
+      for (const { uri } of changes) workspace.fileChanged(fileOf(uri));
+    });
+    const documents = new TextDocuments(TextDocument);
+    documents.onDidChangeContent(({ document }) => {
+      const { uri, version } = document;
+      workspace.setDocument({ uri, version, text: document.getText() });
+      publisher.fileEdited(fileOf(uri));
+    });
+    documents.onDidClose(({ document }) => {
+      workspace.closeDocument(fileOf(document.uri));
+      publisher.fileClosed(fileOf(document.uri));
+    });
+    // Not every client watches files.
+    documents.onDidSave(({ document }) => workspace.fileChanged(fileOf(document.uri)));
+    documents.listen(connection);
   }
 
   private foldersChanged({ added, removed }: WorkspaceFoldersChangeEvent): void {
     const gone = removed.map(({ uri }) => fileOf(uri));
-    const kept = this.workspace.roots.filter((root) => !gone.includes(root));
+    const kept = this.workspace.folders.roots.filter((root) => !gone.includes(root));
     this.workspace.setRoots([...kept, ...added.map(({ uri }) => fileOf(uri)).filter(isOnDisk)]);
     this.logIfFails(this.configuration.pull());
   }
 
   /** Says once why less is checked. What a repository itself causes is left to `yurt/target`. */
   private explainLimitations(file: string): void {
-    for (const { lastingCause, message } of this.workspace.limitationsOf(file)) {
+    const overlays = this.workspace.overlaysOf(file);
+    for (const { lastingCause, message } of this.workspace.builds.limitationsOf(overlays)) {
       if (lastingCause === undefined || this.explainedCauses.has(lastingCause)) continue;
       this.explainedCauses.add(lastingCause);
       this.logIfFails(showMessage(this.connection, MessageType.Info, message));
@@ -165,9 +172,9 @@ export class Session {
     if (this.client.previews) {
       const files = edited === undefined ? [...workspace.open.keys()] : [edited];
       const others = edited === undefined ? this.previewed : [];
-      const uris = new Set([...files.map((file) => workspace.uriOf(file)), ...others]);
+      const uris = new Set([...files.map((file) => workspace.documents.uriOf(file)), ...others]);
       const params: PreviewChangedParams = { uris: [...uris] };
-      this.logIfFails(connection.sendNotification(methods.previewChanged, params));
+      this.logIfFails(connection.sendNotification(previewChanged, params));
     }
     if (edited === undefined && this.params.capabilities.workspace?.codeLens?.refreshSupport) {
       this.logIfFails(connection.sendRequest(CodeLensRefreshRequest.type));

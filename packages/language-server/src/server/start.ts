@@ -4,10 +4,8 @@ import {
   type Connection,
   MessageType,
   type ServerCapabilities,
-  TextDocuments,
   TextDocumentSyncKind,
 } from 'vscode-languageserver';
-import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../../package.json';
 import { fixAllKind, showNoteCommand } from '../protocol/index.js';
 import { showMessage } from './messages.js';
@@ -42,18 +40,6 @@ export function startServer(connection: Connection, { rulesPage }: { rulesPage?:
     session ??= new Session(connection, params, rulesPage);
     return { capabilities, serverInfo: { name: 'yurt-language-server', version } };
   });
-  connection.onInitialized(() => session?.initialized());
-  connection.onShutdown(() => session?.stop());
-  connection.onDidChangeConfiguration(({ settings }) => session?.settingsChanged(settings));
-  connection.onDidChangeWatchedFiles(({ changes }) => session?.filesChanged(changes));
-
-  const documents = new TextDocuments(TextDocument);
-  documents.onDidChangeContent(({ document }) => session?.documentChanged(document));
-  documents.onDidClose(({ document }) => session?.documentClosed(document.uri));
-  // Not every client watches files.
-  documents.onDidSave(({ document }) => session?.filesChanged([document]));
-  documents.listen(connection);
-
   connection.onExecuteCommand(({ arguments: given }) =>
     showMessage(connection, MessageType.Info, sanitize(String(given?.[0]))),
   );

@@ -8,6 +8,7 @@ import {
   type Overlay,
   unbuilt,
 } from '@yurt-toolkit/workspace';
+import type { Folders } from './folders.js';
 
 /** How long a request waits for builds, before it is answered without them. */
 const patienceMilliseconds = 3000;
@@ -36,8 +37,7 @@ interface Job {
 export interface BuildsHost {
   /** Whether programs may be run on the files of the workspace folders. */
   readonly isTrusted: boolean;
-  /** The workspace folder that holds a path. */
-  rootAround(path: string): string | undefined;
+  readonly folders: Folders;
   changed(): void;
   failed(error: unknown): void;
 }
@@ -51,7 +51,7 @@ export interface WantedBuilds {
 }
 
 /** Why a file is checked less than it could be. */
-export interface Limitation {
+interface Limitation {
   /** Set if no edit to the repository can remove the cause. */
   readonly lastingCause?: string | undefined;
   readonly message: string;
@@ -136,7 +136,7 @@ export class Builds {
 
   private refusalOf({ node }: Overlay): string | undefined {
     if (!this.host.isTrusted) return untrusted;
-    return this.host.rootAround(node.file) === undefined ? outside : undefined;
+    return this.host.folders.rootAround(node.file) === undefined ? outside : undefined;
   }
 
   private jobFor(overlay: Overlay, outcome: Outcome | undefined): Job {
@@ -166,10 +166,8 @@ export class Builds {
     const { signal } = (job.cancellation = new AbortController());
     try {
       const { buildOverlay } = await import('@yurt-toolkit/workspace/kustomize');
-      job.outcome = await buildOverlay(overlay, {
-        signal,
-        from: host.rootAround(overlay.node.file),
-      });
+      const from = host.folders.rootAround(overlay.node.file);
+      job.outcome = await buildOverlay(overlay, { signal, from });
     } catch (error) {
       if (signal.aborted) return;
       job.outcome = { overlay, obstacle: "the build ended in an error (see the server's log)" };

@@ -10,6 +10,12 @@ import {
 } from '@yurt-toolkit/workspace';
 import { absolutePath, disk } from '@yurt-toolkit/workspace/disk';
 
+export interface OpenDocument {
+  readonly uri: string;
+  readonly version: number;
+  readonly text: string;
+}
+
 export function fileOf(uri: string): string {
   try {
     return absolutePath(fileURLToPath(uri));

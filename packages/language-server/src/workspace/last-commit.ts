@@ -8,7 +8,6 @@ import {
 import { type Settings, UserError } from '@yurt-toolkit/core/model';
 import {
   environmentsOf,
-  isWithin,
   lendingOverlays,
   lineage,
   type Outcome,
@@ -58,7 +57,6 @@ export class LastCommit {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly isTrusted: boolean,
     private readonly changed: () => void,
   ) {}
 
@@ -68,10 +66,10 @@ export class LastCommit {
     const folders = isOnDisk(file) ? lineage(file).slice(1) : [];
     const top = folders.find((folder) => isTopOfRepository(folder, workspace.fileSystem));
     if (top === undefined) return 'The file is not in Git, so restarts are not marked.';
-    if (!this.isTrusted || !workspace.roots.some((root) => isWithin(root, file))) {
+    if (!workspace.isTrusted || !workspace.folders.rootAround(file)) {
       return 'Open its folder as a trusted workspace to see what would restart.';
     }
-    const { repository, answers } = this.checkoutAt(top, workspace.settingsFor(file).settings);
+    const { repository, answers } = this.checkoutAt(top, workspace.settings.of(file).settings);
     if (repository === undefined) return 'Git shows no commit, so restarts are not marked.';
     const key = JSON.stringify([file, overlay]);
     const answer =
@@ -111,7 +109,7 @@ export class LastCommit {
     const fileSystem = filesOfCommit(top, commit);
     const files = new Map<string, ProjectFile>();
     const fileAt = (file: string): ProjectFile => {
-      const { settings } = workspace.settingsFor(file);
+      const { settings } = workspace.settings.of(file);
       const read = (): string => fileSystem.read(file);
       const known = files.get(file) ?? new ProjectFile(file, { file, settings, read });
       files.set(file, known);
@@ -125,16 +123,17 @@ export class LastCommit {
     const overlay = repository.overlays.find((one) => one.name === name);
     if (name !== undefined && overlay === undefined) return notCommitted;
     const files = repository.paths
-      .filter((path) => this.workspace.roots.some((root) => isWithin(root, path)))
+      .filter((path) => this.workspace.folders.rootAround(path))
       .filter((path) => !repository.settings.ignoresFile(path))
       .map((path) => repository.fileAt(path))
       .filter(({ summary }) => summary.concernsOpenYurt);
     const selection = select(repository, { files });
     const own = select(repository, { files: [repository.fileAt(file)] });
-    const outcomes = await built(
-      [...lendingOverlays(own, repository.overlays), overlay ?? []].flat(),
-    );
-    const outcomeOf = (one: Overlay): Outcome => outcomes.get(one) ?? unbuilt(one, undefined);
+    const { buildOverlay } = await import('@yurt-toolkit/workspace/kustomize');
+    const needed = new Set([...lendingOverlays(own, repository.overlays), overlay ?? []].flat());
+    const outcomes = await Promise.all([...needed].map((one) => buildOverlay(one)));
+    const outcomeOf = (wanted: Overlay): Outcome =>
+      outcomes.find((one) => one.overlay === wanted) ?? unbuilt(wanted, undefined);
     if (overlay && !outcomeOf(overlay).build) {
       return 'The last commit cannot be built, so restarts are not marked.';
     }
@@ -150,12 +149,6 @@ export class LastCommit {
       resources: new Map([...entries, ...ownLast].map((one) => [identify(one.resource), one])),
     };
   }
-}
-
-async function built(overlays: readonly Overlay[]): Promise<Map<Overlay, Outcome>> {
-  const { buildOverlay } = await import('@yurt-toolkit/workspace/kustomize');
-  const outcomes = await Promise.all([...new Set(overlays)].map((one) => buildOverlay(one)));
-  return new Map(outcomes.map((outcome) => [outcome.overlay, outcome]));
 }
 
 function asSentence(error: unknown): string {

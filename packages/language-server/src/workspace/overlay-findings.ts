@@ -12,56 +12,53 @@ import { LineChange } from '../manifest/line-change.js';
 import type { Manifest } from '../manifest/manifest.js';
 import { ScopedResult } from '../manifest/scoped-result.js';
 import type { Builds } from './builds.js';
+import type { Environments } from './environments.js';
+import type { OpenDocument } from './files.js';
+import type { SecondCauses } from './second-causes.js';
 
-export interface ShownFinding extends Diagnostic {
-  /** Set on the copy of a finding in another file of its build that has a part in it. */
-  readonly isSecondCause?: boolean;
-}
+type ByFile = ReadonlyMap<string, readonly Diagnostic[]>;
 
-type ByFile = ReadonlyMap<string, readonly ShownFinding[]>;
-
-/** The file that findings are asked for. */
-export interface DeployedFile {
-  readonly file: string;
-  readonly overlays: readonly Overlay[];
-  /** Absent if the file is not open, and so is as the builds have read it. */
-  readonly manifest?: Manifest | undefined;
-  readonly scopeIn: (overlay: Overlay) => Scope;
+interface Model {
+  readonly open: ReadonlyMap<string, OpenDocument>;
+  readonly builds: Builds;
+  readonly environments: Environments;
+  readonly secondCauses: SecondCauses;
+  overlaysOf(file: string): readonly Overlay[];
 }
 
 /** The findings of the files that are checked through overlays, also while builds are under way. */
 export class OverlayFindings {
-  private readonly byOutcome = new WeakMap<Outcome, ScopedResult<ByFile>>();
+  private readonly byOutcome = new WeakMap<Outcome, ScopedResult<Diagnostic[]>>();
   private readonly byScope = new WeakMap<Scope, { outcome: Outcome; found: ByFile }>();
   /** What builds last said of each file, and of which text. */
-  private readonly latest = new Map<string, { text: string; found: readonly ShownFinding[] }>();
+  private readonly latest = new Map<string, { text: string; found: readonly Diagnostic[] }>();
 
-  constructor(private readonly builds: Builds) {}
+  constructor(private readonly model: Model) {}
 
   /** Does the work of `of` one overlay at a time, so that the caller can stop in between. */
-  *prepare(deployed: DeployedFile): Generator<void> {
-    for (const overlay of this.builtFor(deployed)) {
-      this.inOverlay(overlay, deployed);
-      yield;
-    }
+  *prepare(file: string): Generator {
+    for (const overlay of this.builtFor(file)) yield this.inOverlay(overlay, file);
   }
 
-  /** An earlier finding stays while its line is unchanged, until one of its overlays is built. */
-  of(deployed: DeployedFile): ShownFinding[] {
-    const { file, manifest, overlays } = deployed;
+  /**
+   * An earlier finding stays while its line is unchanged, until one of its overlays is built.
+   * Without its `manifest`, a file is as the builds have read it.
+   */
+  of(file: string, manifest?: Manifest): Diagnostic[] {
+    const overlays = this.model.overlaysOf(file);
     const text = manifest?.text ?? overlays[0]?.files.textOf(file) ?? '';
-    const built = this.builtFor(deployed);
+    const built = this.builtFor(file);
     const latest = this.latest.get(file) ?? { text, found: [] };
     const change = new LineChange(latest.text, text);
-    const earlier = latest.found.flatMap((finding) => carriedOver(finding, change));
+    const earlier = latest.found.flatMap((finding) => change.carry(finding));
     if (built.length === 0) {
-      if (!this.latest.has(file)) this.latest.set(file, latest);
+      this.latest.set(file, latest);
       return withOthers(manifest ? withoutBuild(manifest, overlays, change) : [], earlier);
     }
 
     const results = built.map((overlay) => {
-      const found = this.inOverlay(overlay, deployed).get(file) ?? [];
-      return [this.builds.outcomeOf(overlay), found] as const;
+      const found = this.inOverlay(overlay, file).get(file) ?? [];
+      return [this.model.builds.outcomeOf(overlay), found] as const;
     });
     const done = new Set(built);
     const awaited = new Set(overlays.flatMap((one) => (done.has(one) ? [] : one.name)));
@@ -74,56 +71,35 @@ export class OverlayFindings {
   }
 
   /** The overlays whose outcome is for the text as it is now. */
-  private builtFor({ file, overlays, manifest }: DeployedFile): Overlay[] {
-    const { builds } = this;
-    return overlays.filter(
-      (overlay) =>
-        !builds.isUnfinished(overlay) &&
-        (!manifest || builds.outcomeOf(overlay).overlay.files.textOf(file) === manifest.text),
-    );
+  private builtFor(file: string): Overlay[] {
+    const { builds, open } = this.model;
+    const typed = open.get(file)?.text;
+    const isCurrent = (overlay: Overlay): boolean =>
+      typed === undefined || builds.outcomeOf(overlay).overlay.files.textOf(file) === typed;
+    return this.model.overlaysOf(file).filter((one) => !builds.isUnfinished(one) && isCurrent(one));
   }
 
-  private inOverlay(overlay: Overlay, { scopeIn }: DeployedFile): ByFile {
-    const [outcome, scope] = [this.builds.outcomeOf(overlay), scopeIn(overlay)];
+  private inOverlay(overlay: Overlay, file: string): ByFile {
+    const { builds, environments, secondCauses, open } = this.model;
+    const [outcome, { scope }] = [builds.outcomeOf(overlay), environments.viewIn(overlay, file)];
     const known = this.byScope.get(scope);
     if (known?.outcome === outcome) return known.found;
-    const { uses } = outcome.overlay.node;
-    const kept = this.byOutcome.get(outcome) ?? new ScopedResult<ByFile>();
-    const found = kept.get(scope, (recorded) => {
-      const own = diagnoseOutcome(outcome, { scope: recorded });
-      const copies = own.flatMap(secondCauses).filter(({ file }) => uses.has(file));
-      return groupBy([...own, ...copies], ({ file }) => [file]);
-    });
+    const { node, files } = outcome.overlay;
+    const kept = this.byOutcome.get(outcome) ?? new ScopedResult<Diagnostic[]>();
+    const all = kept.get(scope, (recorded) => diagnoseOutcome(outcome, { scope: recorded }));
     // A related place in a file outside the build moves on its own.
-    const related = [...found.values()].flat().flatMap((finding) => finding.related ?? []);
-    if (related.some(({ file }) => !uses.has(file))) kept.forget();
+    if (all.some(({ related }) => related?.some((one) => !node.uses.has(one.file)))) kept.forget();
+    secondCauses.record(overlay.key, [...mergeFindings([[outcome, all]]).values()].flat(), (one) =>
+      node.uses.has(one) ? files.textOf(one) : open.get(one)?.text,
+    );
+    const found = groupBy(all, (finding) => [finding.file]);
     this.byOutcome.set(outcome, kept);
     this.byScope.set(scope, { outcome, found });
     return found;
   }
 }
 
-function secondCauses({ related = [], ...finding }: Diagnostic): ShownFinding[] {
-  const first = { ...finding, message: 'The other cause.' };
-  return related
-    .filter(({ file }) => file !== finding.file)
-    .map((place) => ({
-      ...finding,
-      ...place,
-      message: finding.message,
-      fix: undefined,
-      related: [first],
-      isSecondCause: true,
-    }));
-}
-
-/** Its repair is left behind, since that may be for any part of the earlier text. */
-function carriedOver(finding: ShownFinding, change: LineChange): ShownFinding[] {
-  const [line, endLine] = [change.lineAfter(finding.line), change.lineAfter(finding.endLine)];
-  return line && endLine ? [{ ...finding, line, endLine, fix: undefined }] : [];
-}
-
-function withOthers(found: readonly ShownFinding[], others: ShownFinding[]): ShownFinding[] {
+function withOthers(found: readonly Diagnostic[], others: Diagnostic[]): Diagnostic[] {
   const keyOf = ({ line, column, rule }: Diagnostic): string => `${line}:${column} ${rule}`;
   const known = new Set(found.map(keyOf));
   return [...found, ...others.filter((finding) => !known.has(keyOf(finding)))];

@@ -2,9 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings } from '@yurt-toolkit/core/model';
 import { isWithin, ProjectFile } from '@yurt-toolkit/workspace';
 import { disk } from '@yurt-toolkit/workspace/disk';
-
-/** How long indexing goes on before it lets the server answer. */
-const sliceMilliseconds = 2;
+import { inSlices } from './slices.js';
 
 export interface SavedFilesHost {
   /** The files to index. */
@@ -61,21 +59,17 @@ export class SavedFiles {
     while (this.isStale) {
       await nextTurn();
       this.isStale = false;
-      await this.index().catch((error: unknown) => this.host.failed(error));
+      await inSlices(this.index()).catch((error: unknown) => this.host.failed(error));
     }
     this.work = undefined;
     this.host.changed();
   }
 
-  private async index(): Promise<void> {
+  private *index(): Generator {
     const indexed = new Map<string, ProjectFile>();
     const seen = new Set<string>();
-    let sliceStart = -Infinity;
     for (const path of this.host.wanted()) {
-      if (performance.now() - sliceStart > sliceMilliseconds) {
-        await nextTurn();
-        sliceStart = performance.now();
-      }
+      yield;
       const file = this.at(path);
       // A link to a file is no second definition of what it holds.
       const real = file.summary.objects().length > 0 ? disk.realPath(path) : path;

@@ -7,5 +7,5 @@ export { disk, readSettingsFile } from './file-system.js';
 export { ignoredByGit, leftOutUnder } from './git-ignored.js';
 export { absolutePath, displayPath, portablePath } from './paths.js';
 export { readTextFile, readTextStream } from './read.js';
-export { isTopOfRepository, topsAround } from './tops.js';
+export { isTopOfRepository, seemsPlain, topsAround } from './tops.js';
 export { PartialWriteError, rewriteTextFile, rewriteTextFiles } from './write.js';

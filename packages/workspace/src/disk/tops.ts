@@ -1,4 +1,5 @@
 import { homedir, tmpdir } from 'node:os';
+import { readIfPossible } from '@yurt-toolkit/core/engine';
 import type { FileSystem } from '../file-system.js';
 import { kustomizationIn } from '../overlays/graph.js';
 import { folderOf, isWithin, join, lineage } from '../paths.js';
@@ -29,6 +30,17 @@ export function topsAround(
   ];
   for (const folder of deploying) if (outsideGit.has(folder)) tops.add(topOutsideGit(folder));
   return [...tops];
+}
+
+/** A guess that reads no other file. Flux or Argo CD may still take its folder, and patch it. */
+export function seemsPlain(file: ProjectFile, fileSystem: FileSystem): boolean {
+  const deploys = (folder: string): boolean =>
+    kustomizationIn(folder, fileSystem) !== undefined ||
+    ['fleet.yaml', 'fleet.yml'].some((name) => fileSystem.typeOf(join(folder, name)));
+  const hasVariables = readIfPossible(file).includes('${');
+  return (
+    file.deployers.length === 0 && !hasVariables && !lineage(folderOf(file.path)).some(deploys)
+  );
 }
 
 export function isTopOfRepository(folder: string, fileSystem: FileSystem = disk): boolean {

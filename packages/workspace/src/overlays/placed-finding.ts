@@ -1,4 +1,4 @@
-import { Locator, severityOf } from '@yurt-toolkit/core/engine';
+import { locationOf, Locator, severityOf } from '@yurt-toolkit/core/engine';
 import {
   type Diagnostic,
   formatPath,
@@ -36,7 +36,5 @@ export function located(
     message,
   };
   if (related === undefined) return [found];
-  const other = new Locator(related.place.document);
-  const location = other.location(other.spanOf(related.place.path));
-  return [{ ...found, related: [{ ...location, message: related.message }] }];
+  return [{ ...found, related: [{ ...locationOf(related.place), message: related.message }] }];
 }

@@ -163,16 +163,19 @@ export class ProjectSettings {
   }
 
   private complete(written: Partial<Settings>): Settings {
-    const { overrides } = this;
-    return {
-      ...overrides,
-      openyurt: overrides.openyurt ?? written.openyurt ?? defaultSettings.openyurt,
-      kubernetes: overrides.kubernetes ?? written.kubernetes ?? defaultSettings.kubernetes,
-      podSecurity: written.podSecurity,
-      declaredVariables: written.declaredVariables,
-      rules: { ...written.rules, ...overrides.rules },
-    };
+    return { ...this.overrides, ...layeredSettings(this.overrides, written) };
   }
+}
+
+/** Takes each setting from `upper` if that has it, or else from `lower`, or else its default. */
+export function layeredSettings(upper: Partial<Settings>, lower: Partial<Settings>): Settings {
+  return {
+    openyurt: upper.openyurt ?? lower.openyurt ?? defaultSettings.openyurt,
+    kubernetes: upper.kubernetes ?? lower.kubernetes ?? defaultSettings.kubernetes,
+    podSecurity: upper.podSecurity ?? lower.podSecurity,
+    declaredVariables: upper.declaredVariables ?? lower.declaredVariables,
+    rules: { ...lower.rules, ...upper.rules },
+  };
 }
 
 function declaredPolicies(

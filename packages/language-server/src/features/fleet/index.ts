@@ -1,17 +1,20 @@
-import { identify, isRenderable } from '@yurt-toolkit/core/kinds';
+import { identify } from '@yurt-toolkit/core/kinds';
+import { quoteSome } from '@yurt-toolkit/core/model';
+import { nodesIn } from '@yurt-toolkit/workspace';
 import type { FleetResult, FleetTable, PreviewSubject } from '../../protocol/index.js';
 import { type LastCommit, notCommitted } from '../../workspace/last-commit.js';
 import type { FileContext } from '../context.js';
 import { positionFinder } from '../positions.js';
 import { errorNotes } from '../preview.js';
-import { previewName, type Variant, variantsOf } from '../variants.js';
-import { type Subject, tableOf } from './table.js';
+import { type Owner, ownersIn, previewName, type Variant, variantsOf } from '../variants.js';
+import { tableOfAdmin } from './platform-admin.js';
+import { tableOf } from './table.js';
 
 const mostTables = 10;
 
-type InVariant = Subject & { readonly variant: Variant };
+type InVariant = Owner & { readonly variant: Variant };
 
-/** The tables of a document's sets and daemons. The one that is asked for comes first. */
+/** The tables of a document's resources. The one that is asked for comes first. */
 export async function fleet(
   context: FileContext | undefined,
   asked: PreviewSubject,
@@ -22,57 +25,61 @@ export async function fleet(
     return { tables: [], notes, isInterrupted: true };
   }
   const variants = variantsOf(context);
-  const errors = errorNotes(context, variants);
+  const errors = [...errorNotes(context, variants), ...unreadableOverlays(context)];
   const rank = ({ resource, variant }: InVariant): number =>
     previewName(resource, variant.overlay) === asked.resource ? 0 : 1;
-  const subjects = variants
+  const owners = variants
     .filter(({ isBroken }) => !isBroken)
-    .flatMap((variant) => subjectsIn(variant, context))
+    .flatMap((variant) => ownersIn(variant).map((owner) => ({ ...owner, variant })))
     .sort((left, right) => rank(left) - rank(right));
   const tables = await Promise.all(
-    subjects.slice(0, mostTables).map((one) => compared(one, context.manifest.file, lastCommit)),
+    owners.slice(0, mostTables).map((one) => compared(one, context, lastCommit)),
   );
 
   const notes = [...errors];
-  if (subjects.length > mostTables) {
+  if (owners.length > mostTables) {
     notes.push(
-      `These are ${mostTables} of ${subjects.length} tables. Open another from the line above its set, or from its kustomization.`,
+      `These are ${mostTables} of ${owners.length} tables. Open another from the line above its set, or from its kustomization.`,
     );
   }
-  if (subjects.length + notes.length === 0) {
+  if (owners.length + notes.length === 0) {
     notes.push(
-      'Nothing here has a fleet table. Open a YurtAppSet, YurtAppDaemon or UnitedDeployment.',
+      'Nothing here has a fleet table. Open a YurtAppSet, YurtAppDaemon, UnitedDeployment or PlatformAdmin.',
     );
   }
   const isInterrupted = errors.length > 0 && tables.every(({ rows }) => rows.length === 0);
   return { tables, notes, isInterrupted };
 }
 
-function subjectsIn(variant: Variant, { workspace, manifest }: FileContext): InVariant[] {
-  const overlay = workspace.overlaysOf(manifest.file).find(({ name }) => name === variant.overlay);
-  const locate = positionFinder(workspace, overlay && workspace.builds.outcomeOf(overlay).build);
-  return variant.contributions.flatMap(({ object: { resource, target, place } }) =>
-    resource && target && isRenderable(resource)
-      ? { resource, target, place, scope: variant.scope, variant, locate }
-      : [],
-  );
+/** Nothing tells what such a kustomization includes, so it is among no base's overlays. */
+function unreadableOverlays({ workspace, manifest }: FileContext): string[] {
+  const own = new Set(workspace.overlaysOf(manifest.file));
+  const names = workspace.repository.overlays
+    .filter((one) => !own.has(one) && nodesIn(one.node).some((node) => node.isUnreadable))
+    .map(({ name }) => name);
+  if (own.size === 0 || names.length === 0) return [];
+  return [
+    `A table may be missing for ${quoteSome(names)}, whose kustomization cannot be read. Repair its YAML.`,
+  ];
 }
 
 async function compared(
-  subject: InVariant,
-  file: string,
+  { resource, target, object, variant: { overlay, isUnbuilt, view, build } }: InVariant,
+  { workspace, manifest }: FileContext,
   lastCommit: LastCommit,
 ): Promise<FleetTable> {
-  const { overlay, isUnbuilt } = subject.variant;
   const committed = isUnbuilt
     ? 'The overlay is not built, so its changes are missing and restarts are not marked.'
-    : await lastCommit.of(file, overlay);
-  const withNote = (note: string): FleetTable => {
-    const table = tableOf(subject, undefined);
-    return { ...table, overlay, notes: [...table.notes, note] };
-  };
-  if (typeof committed === 'string') return withNote(committed);
-  const old = committed.resources.get(identify(subject.resource));
-  if (old === undefined) return withNote(notCommitted);
-  return { ...tableOf(subject, { ...old, scope: committed.scope }), overlay };
+    : await lastCommit.of(manifest.file, overlay);
+  const past = typeof committed === 'string' ? undefined : committed;
+  const locate = positionFinder(workspace, build);
+  const subject = { target, place: object.place, scope: view.generousScope, locate };
+  const old = past?.resources.get(identify(resource));
+  const table =
+    resource.kind === 'PlatformAdmin'
+      ? tableOfAdmin({ ...subject, resource }, past?.scope)
+      : tableOf({ ...subject, resource }, past && old && { ...old, scope: past.scope });
+  const why = typeof committed === 'string' ? committed : notCommitted;
+  const isCompared = resource.kind === 'PlatformAdmin' ? past : old;
+  return { ...table, overlay, notes: isCompared ? table.notes : [...table.notes, why] };
 }

@@ -2,16 +2,18 @@
 import { diffPools, type PoolDiff, type Side } from '@yurt-toolkit/core/diff';
 import {
   findPlan,
+  planKind,
   planNameOf,
   render,
   type RenderedObject,
   type Rendering,
   type RenderProblem,
   selectedPools,
+  selectsNodePools,
   stageOf,
 } from '@yurt-toolkit/core/kinds';
 import { readStrategy } from '@yurt-toolkit/core/live';
-import { type Place, quote, runtimeName } from '@yurt-toolkit/core/model';
+import { type Place, quote, quoteSome, runtimeName } from '@yurt-toolkit/core/model';
 
 export interface Member {
   readonly pool: string;
@@ -34,6 +36,8 @@ export interface Fleet {
   readonly notes: readonly string[];
 }
 
+export const inNaturalOrder = new Intl.Collator('en', { numeric: true }).compare;
+
 export function fleetOf(side: Side, old: Side | undefined): Fleet {
   const rendering = render(side.resource, side.scope, side.target);
   const failures = rendering.problems.filter(({ pool }) => pool === undefined);
@@ -46,13 +50,20 @@ export function fleetOf(side: Side, old: Side | undefined): Fleet {
   const diffs = new Map((old ? diffPools(old, side).pools : []).map((one) => [one.pool, one]));
   const { stages, note } = stagesOf(side);
   const members = [...new Set([...rendering.pools, ...diffs.keys()])]
-    .sort(new Intl.Collator('en', { numeric: true }).compare)
+    .sort(inNaturalOrder)
     .map((pool) => {
       const diff = diffs.get(pool);
       const rendered = diff?.change === 'delete' ? undefined : renders.get(pool);
       return { pool, rendered, problem: problems.get(pool), stage: stages?.get(pool), diff };
     });
-  return { rendering, members, notes: [...rendering.notes, ...(note ? [note] : [])] };
+  const { resource, scope } = side;
+  const named =
+    selectsNodePools(resource) && scope.all('NodePool').length > 0 ? rendering.pools : [];
+  const absent = named.filter((pool) => !scope.find('NodePool', pool));
+  const missing =
+    absent.length > 0 &&
+    `There is no NodePool ${quoteSome(absent, 'or')} here, and without one a pool gets no workload.`;
+  return { rendering, members, notes: [...rendering.notes, missing || [], note ?? []].flat() };
 }
 
 function stagesOf({ resource, scope, target }: Side): {
@@ -69,7 +80,7 @@ function stagesOf({ resource, scope, target }: Side): {
   }
   const strategy = readStrategy(name, written, target);
   if (typeof strategy === 'string') return { note: strategy };
-  const plan = scope.find('RolloutPlan', name)?.place;
+  const plan = (scope.find('RolloutPlan', name) ?? scope.object(planKind, name))?.place;
   const all = strategy.stages.map((stage, index) => ({ index, name: stage.name, plan }));
   const stages = new Map<string, Stage>();
   for (const pool of selectedPools(resource, scope, target)) {

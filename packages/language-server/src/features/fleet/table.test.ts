@@ -1,4 +1,4 @@
-import { analyseFile, Locator, scopeEntries } from '@yurt-toolkit/core/engine';
+import { analyseFile, locationOf, scopeEntries } from '@yurt-toolkit/core/engine';
 import { createScope, isRenderable } from '@yurt-toolkit/core/kinds';
 import { defaultSettings } from '@yurt-toolkit/core/model';
 import { expect, test } from 'vitest';
@@ -52,9 +52,8 @@ function subjectOf(documents: string[], openyurt = 'embedded'): Subject {
     ...entries.find(({ resource }) => isRenderable(resource)),
     scope: createScope(entries),
     // The line itself stands for the file, so that a test can read where a click leads.
-    locate({ document }, path) {
-      const locator = new Locator(document);
-      const { line } = locator.location(locator.spanOf(path));
+    locate(place, path) {
+      const { line } = locationOf(place, path);
       return { uri: text.split('\n')[line - 1]!.trim(), line, character: 0 };
     },
   };

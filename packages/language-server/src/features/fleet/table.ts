@@ -1,7 +1,8 @@
 import { headline, noteOf, type Side } from '@yurt-toolkit/core/diff';
 import { type Origin, templateOf } from '@yurt-toolkit/core/kinds';
 import { groupBy, type Path, type Place, startsWith, valueAt } from '@yurt-toolkit/core/model';
-import type { FleetCell, FleetRow, FleetTable, SourcePosition } from '../../protocol/index.js';
+import type { FleetCell, FleetRow, FleetTable } from '../../protocol/index.js';
+import type { Locate } from '../positions.js';
 import { type Difference, differencesAmong } from './differences.js';
 import { type Fleet, fleetOf, type Member } from './members.js';
 import { columnFor, textOf } from './wording.js';
@@ -13,8 +14,7 @@ const ownName = "(the pool's name)";
 
 export interface Subject extends Side {
   readonly place: Place;
-  /** Where the author wrote what is at a path from a place. */
-  readonly locate: (place: Place, path: Path) => SourcePosition;
+  readonly locate: Locate;
 }
 
 /** One pool's value in one column. */

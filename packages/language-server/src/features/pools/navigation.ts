@@ -17,6 +17,7 @@ import type { EnvironmentView } from '../../workspace/environment-view.js';
 import { pathOf } from '../../workspace/files.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { FileContext } from '../context.js';
+import { planDefinition } from '../plan-definition.js';
 import { mayHideMention, mentionAt, type PoolMention, poolMentions } from './mentions.js';
 
 const patchFields = [
@@ -31,7 +32,7 @@ type Occurrence = Mention & Location & { readonly file: string };
 
 export function definition(context: FileContext, params: AtPosition): Location[] {
   const name = mentionUnder(context, params)?.name;
-  if (name === undefined) return [];
+  if (name === undefined) return planDefinition(context, params.position);
   const files = new Set(definingFiles(context.environment, name));
   const all = [...files].flatMap((file) => occurrencesIn(context.workspace, file, name));
   return all.filter(({ defines }) => defines).map(toLocation);
@@ -68,7 +69,7 @@ export function rename(context: FileContext, params: RenameParams): WorkspaceEdi
   for (const file of new Set(occurrences.map((occurrence) => occurrence.file))) {
     refuseSharedName(context.workspace, file, name);
     refuseInlinePatches(context.workspace, file, name);
-    if (context.workspace.viewOf(file).pools.get(newName)?.serves) {
+    if (context.workspace.environments.viewOf(file).pools.get(newName)?.serves) {
       throw new UserError(`There already is a NodePool ${quote(newName)}. Choose another name.`);
     }
   }
@@ -93,7 +94,7 @@ function definingFiles({ pools }: EnvironmentView, name: string): string[] | und
 
 /** The folders whose NodePool a file means by a name. One that nobody defines stays in its folder. */
 function homesOf(workspace: Workspace, file: string, name: string): string[] {
-  const files = definingFiles(workspace.viewOf(file), name) ?? [file];
+  const files = definingFiles(workspace.environments.viewOf(file), name) ?? [file];
   return [...new Set(files.map(pathOf).map(folderOf))];
 }
 
@@ -101,8 +102,9 @@ function homesOf(workspace: Workspace, file: string, name: string): string[] {
 function filesNaming({ workspace, manifest }: FileContext, name: string): string[] {
   const homes = homesOf(workspace, manifest.file, name);
   const patches = workspace.repository.overlays.flatMap((one) => filesUsedAs(one, 'patch'));
-  return [...new Set([manifest.file, ...workspace.summaries().keys(), ...patches])]
-    .filter((file) => workspace.textOf(file)?.includes(name))
+  const ours = workspace.documents.ofOpenYurt().map(({ file }) => file);
+  return [...new Set([manifest.file, ...ours, ...patches])]
+    .filter((file) => workspace.documents.textOf(file)?.includes(name))
     .filter((file) => homesOf(workspace, file, name).some((home) => homes.includes(home)));
 }
 
@@ -113,7 +115,7 @@ function occurrencesOf(context: FileContext, name: string): Occurrence[] {
 function warnOfSkipped(context: FileContext, name: string): void {
   const { workspace } = context;
   const skipped = filesNaming(context, name).filter((file) => {
-    const manifest = workspace.manifestOf(file);
+    const manifest = workspace.documents.manifestOf(file);
     return manifest?.documents.some((document) => mayHideMention(document, manifest, name));
   });
   if (skipped.length === 0) return;
@@ -124,9 +126,9 @@ function warnOfSkipped(context: FileContext, name: string): void {
 }
 
 function occurrencesIn(workspace: Workspace, file: string, name: string): Occurrence[] {
-  const manifest = workspace.manifestOf(file);
+  const manifest = workspace.documents.manifestOf(file);
   if (manifest === undefined) return [];
-  const uri = workspace.uriOf(file);
+  const uri = workspace.documents.uriOf(file);
   return manifest.documents
     .filter(({ source }) => source.text.includes(name))
     .flatMap((document) =>
@@ -161,7 +163,7 @@ function refuseInlinePatches(workspace: Workspace, file: string, name: string): 
     );
   const overlays = workspace.overlaysOf(file);
   for (const path of overlays.flatMap((one) => filesUsedAs(one, 'kustomization'))) {
-    const patches = (workspace.manifestOf(path)?.objects ?? []).flatMap(({ value }) =>
+    const patches = (workspace.documents.manifestOf(path)?.objects ?? []).flatMap(({ value }) =>
       patchFields.flatMap((field) => valueAt(value, field)),
     );
     if (!patches.some(namesIt)) continue;

@@ -35,7 +35,9 @@ export function isRenderable(resource: Resource): resource is WorkloadResource {
 }
 
 /** Whether `render` makes anything of it: workloads, or a PlatformAdmin's objects. */
-export function ownsObjects(resource: Resource): boolean {
+export function ownsObjects(
+  resource: Resource,
+): resource is WorkloadResource | ResourceOfKind<'PlatformAdmin'> {
   return isRenderable(resource) || resource.kind === 'PlatformAdmin';
 }
 
