@@ -1,14 +1,15 @@
 import { render, type Rendering, selectsNodePools, type Workload } from '../kinds/index.js';
+import { emptyRendering } from '../kinds/shared/render/rendering.js';
 import {
   firstOrdinalOf,
   type LiveObject,
   losesClaims,
   planUpdate,
   planWorkloads,
-  type WriteStep,
   type Step,
   stepsFor,
   type Update,
+  type WriteStep,
 } from '../live/index.js';
 import { claimNamesOf, replacedByUpgrade, upgradeReplacesWorkloads } from './replacement.js';
 import { type PresentWorkload, situationOf } from './situation.js';
@@ -16,7 +17,6 @@ import { isRemoval, type PoolDiff, type ResourceDiff, type Running, type Side } 
 import { convertedSide, type Judge, judgeFor, newRevision } from './upstream.js';
 
 const revision = '(revision)';
-const nothing: Rendering = { pools: [], objects: [], problems: [], notes: [] };
 
 const notes = {
   problem: 'Its workload cannot be rendered, so what is running stays as it is.',
@@ -136,7 +136,7 @@ function movesPods(change: PoolDiff['change']): boolean {
 }
 
 function renderingOf(side: Side | undefined, other: Side | undefined): Rendering {
-  if (side === undefined) return nothing;
+  if (side === undefined) return emptyRendering();
   const rendering = render(side.resource, side.scope, side.target, { revision });
   const exists = (pool = ''): boolean => !lacksPool(side, other, pool);
   return {

@@ -1,5 +1,5 @@
+import { workloadKinds } from '@yurt-toolkit/schemas';
 import { identify, isComponentSet, type Scope } from '../kinds/index.js';
-import { workloadKinds } from '../kinds/shared/render/resource.js';
 import { adminsOf, diffPlatformAdmins } from './platform-admins.js';
 import { diffPools } from './pools.js';
 import { withReplacedClaims } from './replacement.js';

@@ -17,12 +17,13 @@ import {
   tooManyPatches,
   withItsOverrider,
 } from './shared/render/render-plan.js';
-import type {
-  Origin,
-  PoolRenders,
-  RenderedObject,
-  Rendering,
-  RenderProblem,
+import {
+  emptyRendering,
+  type Origin,
+  type PoolRenders,
+  type RenderedObject,
+  type Rendering,
+  type RenderProblem,
 } from './shared/render/rendering.js';
 import {
   isBetaSet,
@@ -63,17 +64,17 @@ export function render(
   options: RenderOptions = {},
 ): Rendering<Workload | EdgexObject> {
   const definition = findDefinition(resource.apiVersion, resource.kind);
-  if (definition === undefined || !ownsObjects(resource)) return nothing([]);
+  if (definition === undefined || !ownsObjects(resource)) return emptyRendering();
   const { value, fatal } = isClean(definition, resource, target)
     ? { value: resource, fatal: [] }
     : decode(resource, definition.shape, target, definition);
-  if (fatal.length > 0) return nothing(fatal);
+  if (fatal.length > 0) return emptyRendering(fatal);
   if (resource.kind === 'PlatformAdmin') {
     return renderPlatformAdmin(value as PlatformAdmin, scope, target);
   }
 
   const stale = staleLegacy(value as WorkloadResource);
-  if (stale) return nothing([stale]);
+  if (stale) return emptyRendering([stale]);
   const { resource: written, storedPath } = writtenForm(value as WorkloadResource);
   const rendering = renderWritten(written, scope, target, options);
   if (storedPath === undefined) return rendering;
@@ -102,10 +103,6 @@ export function selectsNodePools(resource: WorkloadResource): boolean {
   return !isTopologySet(writtenForm(resource).resource);
 }
 
-function nothing(problems: readonly RenderProblem[]): Rendering {
-  return { pools: [], objects: [], problems, notes: [] };
-}
-
 function renderWritten(
   resource: WorkloadResource,
   scope: Scope,
@@ -113,11 +110,11 @@ function renderWritten(
   options: RenderOptions,
 ): Rendering {
   const own = renderPlanAsRun(resource, scope, target);
-  if (own === undefined) return nothing([templateOf(resource) as Finding]);
+  if (own === undefined) return emptyRendering([templateOf(resource) as Finding]);
   const plan = withItsOverrider(own, scope);
   const { overrider } = plan;
   const excess = tooManyPatches(plan);
-  if (excess !== undefined) return nothing([{ ...excess, overrider }]);
+  if (excess !== undefined) return emptyRendering([{ ...excess, overrider }]);
 
   const collisionCount = resource.status?.collisionCount ?? 0;
   const revision = options.revision ?? revisionOf(resource, collisionCount, target).name;

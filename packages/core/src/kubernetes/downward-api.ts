@@ -1,10 +1,10 @@
-import type { ObjectFieldSelector, ResourceFieldSelector } from '@yurt-toolkit/schemas';
+import type { EnvVarSource, ResourceFieldSelector } from '@yurt-toolkit/schemas';
 import { quote, suggest } from '../model/index.js';
 import { checkQuantitySyntax } from './amounts.js';
 import { alternatives, checkChoiceOrEmpty, checkRequiredChoice } from './field-checks.js';
+import type { Field } from './field.js';
 import { isQualifiedName, qualifiedNameFault } from './names.js';
 import { canonicalQuantity } from './quantity.js';
-import type { Field } from './field.js';
 
 type Consumer = 'variable' | 'volume';
 
@@ -28,13 +28,18 @@ const cpuDivisors = ['1m', '1'];
 const byteUnits = ['', 'k', 'M', 'G', 'T', 'P', 'E', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 const byteDivisors = byteUnits.map((unit) => `1${unit}`);
 
-export function checkFieldRef(
-  selector: ObjectFieldSelector,
+/** Checks what a variable or a volume's file takes from its own pod. */
+export function checkDownwardApi(
+  source: Pick<EnvVarSource, 'fieldRef' | 'resourceFieldRef'>,
   field: Field,
   consumer: Consumer,
 ): void {
-  checkChoiceOrEmpty(selector.apiVersion, field.at('apiVersion'), ['v1']);
-  checkFieldPath(selector.fieldPath, field.at('fieldPath'), consumer);
+  const { fieldRef, resourceFieldRef: resource } = source;
+  if (fieldRef) {
+    checkChoiceOrEmpty(fieldRef.apiVersion, field.at('fieldRef', 'apiVersion'), ['v1']);
+    checkFieldPath(fieldRef.fieldPath, field.at('fieldRef', 'fieldPath'), consumer);
+  }
+  if (resource) checkResourceFieldRef(resource, field.at('resourceFieldRef'), consumer);
 }
 
 function checkFieldPath(fieldPath: string | undefined, field: Field, consumer: Consumer): void {
@@ -83,7 +88,7 @@ function reportUnavailable(
   }
 }
 
-export function checkResourceFieldRef(
+function checkResourceFieldRef(
   { containerName, resource = '', divisor }: ResourceFieldSelector,
   field: Field,
   consumer: Consumer,

@@ -8,6 +8,7 @@ export { chooseTarget } from './identify/target.js';
 export { parseKubernetesVersion, parseOpenYurtVersion, parseRuntime } from './identify/versions.js';
 export { repairIndentation } from './indentation/repair.js';
 export { checkStructure } from './structure/check.js';
+export { mapValues } from './structure/copy.js';
 export { dropUnknownFields } from './structure/drop.js';
 export { unknownFieldPaths, withUnknownFields } from './structure/keep.js';
 export { explainNewerKubernetes } from './structure/versions.js';

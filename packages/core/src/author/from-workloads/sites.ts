@@ -87,11 +87,10 @@ function pairWithPools(
 ): Pairing {
   const pinned = originals.flatMap(({ pinnedTo }) => pinnedTo ?? []);
   if (pinned.length === originals.length) {
-    const [pool, rivals] =
-      [...groupBy(originals, ({ pinnedTo }) => [pinnedTo])].find(([, all]) => all.length > 1) ?? [];
-    if (pool === undefined || rivals === undefined) {
-      return { pools: pinned, evidence: 'the pools that they are confined to' };
-    }
+    const byPool = groupBy(originals, ({ pinnedTo = '' }) => [pinnedTo]);
+    const shared = [...byPool].find(([, all]) => all.length > 1);
+    if (!shared) return { pools: pinned, evidence: 'the pools that they are confined to' };
+    const [pool, rivals] = shared;
     throw new UserError(
       `${rivals.slice(0, 2).map(describeOriginal).join(' and ')} both run in the pool ${quote(pool)}. Give one workload for each pool.`,
     );
@@ -108,16 +107,14 @@ function pairWithPools(
       names.size > 0 ? texts.map((text) => poolNamedIn(text, names)) : whatDiffers(texts, setName);
     if (fits(pools)) return { pools, evidence };
   }
-  const isHinted = originals.some((one) =>
-    clues.some(([, read]) => poolNamedIn(read(one) ?? '', names)),
+  const strays = originals.filter((one) =>
+    clues.every(([, read]) => poolNamedIn(read(one) ?? '', names) === undefined),
   );
+  const isHinted = strays.length < originals.length;
   // Where only some are named after a pool, a name is more likely misspelt than meant in order.
   if (listed.length === originals.length && !isHinted && fits(listed)) {
     return { pools: listed, evidence: 'the order of --pools' };
   }
-  const strays = originals.filter((one) =>
-    clues.every(([, read]) => poolNamedIn(read(one) ?? '', names) === undefined),
-  );
   const unclear = quoteSome((strays.length > 0 ? strays : originals).map(({ name }) => name));
   throw new UserError(
     `Cannot tell which pool each workload is for: ${unclear}. Put the pool's name into the name of each workload or of its file, or give each the nodeSelector "apps.openyurt.io/nodepool: POOL".`,

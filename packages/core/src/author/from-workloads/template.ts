@@ -54,6 +54,6 @@ function sharedItems(lists: readonly unknown[][], path: Path): unknown {
 /** Of those that are equally common, the first. */
 function commonest<T>(values: readonly T[]): T | undefined {
   const groups = [...groupBy(values.keys(), (index) => [JSON.stringify(values[index])]).values()];
-  const [index = 0] = groups.reduce((most, group) => (group.length > most.length ? group : most));
+  const [index] = groups.reduce((most, group) => (group.length > most.length ? group : most));
   return values[index];
 }

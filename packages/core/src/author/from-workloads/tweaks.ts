@@ -1,10 +1,14 @@
 // The tweaks that make each pool's workload of one template.
-import type { Patch } from '../../migrate/sets/difference.js';
 import type { Workload } from '../../kinds/index.js';
 import type { Fields } from '../../kinds/shared/conversion/fields.js';
 import { formatPointer, shapeOf } from '../../kubernetes/index.js';
 import type { ValueMove } from '../../migrate/draft.js';
-import { type Difference, differenceOf, tweaksFor } from '../../migrate/sets/difference.js';
+import {
+  type Difference,
+  differenceOf,
+  type Patch,
+  tweaksFor,
+} from '../../migrate/sets/difference.js';
 import { withSafeOrder } from '../../migrate/sets/quirks.js';
 import type { Image } from '../../migrate/sets/workloads.js';
 import { getOrMake, groupBy, type Path, startsWith } from '../../model/index.js';
@@ -88,7 +92,7 @@ function byDifference(all: readonly PoolDifferences[]): NewTweak[] {
   }
   const groups = groupBy(alike.values(), ({ pools }) => [pools.join()]);
   return Array.from(groups.values(), (group) => ({
-    pools: group[0]?.pools ?? [],
+    pools: group[0].pools,
     ...tweaksFor(group.map(({ difference }) => difference)),
   })).sort((a, b) => b.pools.length - a.pools.length);
 }
@@ -99,6 +103,6 @@ function byPool(all: readonly PoolDifferences[]): NewTweak[] {
   const groups = groupBy(differing, ({ differences }) => [keyOf(differences)]);
   return Array.from(groups.values(), (group) => ({
     pools: group.map(({ pool }) => pool),
-    ...tweaksFor(group[0]?.differences ?? []),
+    ...tweaksFor(group[0].differences),
   }));
 }

@@ -65,10 +65,9 @@ export function readOverrides(overrider: YurtAppOverriderV1alpha1, subject: Subj
 
 /** Finds each pool's steps without going through the entries that name only other pools. */
 export function overrideFinder(entries: readonly Override[]): (pool: string) => Step[] {
-  const byName = groupBy(entries.keys(), (index) => entries[index]?.pools ?? []);
+  const byName = groupBy(entries.entries(), ([, { pools }]) => pools);
   return (pool) =>
     [...new Set([...(byName.get(pool) ?? []), ...(byName.get('*') ?? [])])]
-      .sort((left, right) => left - right)
-      .flatMap((index) => entries[index] ?? [])
-      .flatMap(({ pools, steps }) => (pools.has(`-${pool}`) ? [] : steps));
+      .sort(([left], [right]) => left - right)
+      .flatMap(([, { pools, steps }]) => (pools.has(`-${pool}`) ? [] : steps));
 }

@@ -1,6 +1,7 @@
+import { workloadKinds } from '@yurt-toolkit/schemas';
 import { quote } from '../../model/index.js';
 import { lookupBy, namespaceOf } from '../shared/lookup.js';
-import { workloadKinds, type WorkloadResource } from '../shared/render/resource.js';
+import type { WorkloadResource } from '../shared/render/resource.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
 
 export type SetEntry = ScopeEntry<WorkloadResource>;

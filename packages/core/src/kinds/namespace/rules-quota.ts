@@ -1,6 +1,7 @@
 import { inUnitOf } from '../../kubernetes/index.js';
 import {
   type Finding,
+  type Group,
   groupBy,
   joinWords,
   type Path,
@@ -17,9 +18,6 @@ import { type Context, relatedTo } from '../shared/rule.js';
 import type { DistinctRender } from '../shared/workload-rules/distinct.js';
 import { poolRenders, type QuotaTotal, quotaTotalsIn } from './quota-totals.js';
 import { Meter, type Part, takenBy } from './usage.js';
-
-/** Those of one quota. */
-type Totals = readonly [QuotaTotal, ...QuotaTotal[]];
 
 /** What the pools of one distinct workload take of one key of a quota. */
 interface Load {
@@ -79,7 +77,7 @@ function loadsOn(
     .sort((left, right) => Number(right.amount - left.amount));
 }
 
-function excess(totals: Totals, loads: readonly Load[], plan: RenderPlan): Blame {
+function excess(totals: Group<QuotaTotal>, loads: readonly Load[], plan: RenderPlan): Blame {
   const [first] = totals;
   const { quota, largest, needed } = first;
   const amounts = totals.map((total) => overrun(total, total.needed));
@@ -101,7 +99,11 @@ function excess(totals: Totals, loads: readonly Load[], plan: RenderPlan): Blame
   };
 }
 
-function surge(totals: Totals, loads: readonly Load[], { resource, template }: RenderPlan): Blame {
+function surge(
+  totals: Group<QuotaTotal>,
+  loads: readonly Load[],
+  { resource, template }: RenderPlan,
+): Blame {
   const [{ quota }] = totals;
   const amounts = totals
     .filter(({ largestSurge }) => largestSurge?.set === identify(resource))

@@ -27,7 +27,6 @@ export const checkComponentPods: Rule<PlatformAdmin> = (admin, context) => {
   const isCertain = knowsComponents(scope, namespace);
   const alike = groupBy(faults, ({ finding }) => [`${finding.rule} ${isError(finding)}`]);
   for (const [first, ...others] of alike.values()) {
-    if (first === undefined) continue;
     const { rule, severity, message, related } = first.finding;
     const names = [...new Set(others.map(({ name }) => name))].filter((one) => one !== first.name);
     const more = names.length > 0 ? `, and the same rule fails for ${quoteSome(names)}` : '';

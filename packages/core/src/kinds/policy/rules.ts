@@ -68,7 +68,7 @@ export const checkPolicies: RenderRule = (plan, { scope }) => {
         }),
       );
       // A policy on both the workload and its pod has one cause.
-      return [...groupBy(all, ({ key }) => [key]).values()].flatMap(([one]) => one?.finding ?? []);
+      return [...groupBy(all, ({ key }) => [key]).values()].map(([one]) => one.finding);
     });
     const byField = groupBy(findings, ({ rule, path }) => [`${rule} ${formatPath(path)}`]);
     for (const alike of byField.values()) report(alike.reduce(joined));

@@ -1,9 +1,9 @@
 import type { Container, EnvFromSource, EnvVar, EnvVarSource } from '@yurt-toolkit/schemas';
 import { deepEqual, quote } from '../../model/index.js';
-import { checkFieldRef, checkResourceFieldRef } from '../downward-api.js';
+import { checkDownwardApi } from '../downward-api.js';
 import { checkOneOf, reportConflict } from '../field-checks.js';
-import { checkDnsSubdomain, isConfigMapKey, isNamePrefix, reportName } from '../names.js';
 import type { Field } from '../field.js';
+import { checkDnsSubdomain, isConfigMapKey, isNamePrefix, reportName } from '../names.js';
 
 const valueSources = {
   fields: ['fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef', 'fileKeyRef'],
@@ -56,10 +56,7 @@ function checkNotOverridden(
 
 function checkValueSource(source: EnvVarSource, field: Field): void {
   checkOneOf(source, field, valueSources);
-  if (source.fieldRef) checkFieldRef(source.fieldRef, field.at('fieldRef'), 'variable');
-  if (source.resourceFieldRef) {
-    checkResourceFieldRef(source.resourceFieldRef, field.at('resourceFieldRef'), 'variable');
-  }
+  checkDownwardApi(source, field, 'variable');
   for (const key of ['configMapKeyRef', 'secretKeyRef'] as const) {
     const reference = source[key];
     if (reference === undefined) continue;

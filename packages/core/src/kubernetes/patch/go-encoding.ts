@@ -1,6 +1,6 @@
 import type { ObjectShape, Shape } from '@yurt-toolkit/schemas';
 import { isList, isObject, ownValue, setOwn } from '../../model/index.js';
-import { zeroValue } from '../../schema/index.js';
+import { mapValues, zeroValue } from '../../schema/index.js';
 import { canonicalQuantity } from '../quantity.js';
 import { childShape } from './steps.js';
 
@@ -83,11 +83,8 @@ export function goValue(value: unknown, shape: Shape, nullTimestamps = false): u
   }
   if (!isObject(value)) return value;
   if (shape.type === 'map') {
-    const entries = Object.entries(value).map(([key, item]) => {
-      const filled = item === null ? zeroValue(shape.values) : item;
-      return [key, goValue(filled, shape.values, nullTimestamps)] as const;
-    });
-    return Object.fromEntries(entries);
+    const { values } = shape;
+    return mapValues(value, (item) => goValue(item ?? zeroValue(values), values, nullTimestamps));
   }
   if (shape.type !== 'object') return value;
   const struct: Record<string, unknown> = {};

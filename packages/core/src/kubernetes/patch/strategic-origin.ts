@@ -1,5 +1,6 @@
 import type { Shape } from '@yurt-toolkit/schemas';
 import { isList, isObject, type Path, valueAt } from '../../model/index.js';
+import { mapValues } from '../../schema/index.js';
 import { fieldOf, hasStrategy, identityOf, isDirective, patchDirective } from './directives.js';
 import { childShape } from './steps.js';
 
@@ -65,8 +66,7 @@ function stepIn(
 export function withoutDirectives(patch: unknown): unknown {
   if (isList(patch)) return patch.map(withoutDirectives);
   if (!isObject(patch)) return patch;
-  const entries = Object.entries(patch).filter(
-    ([key, value]) => value !== null && !isDirective(key),
+  return mapValues(patch, (value, key) =>
+    value === null || isDirective(key) ? undefined : withoutDirectives(value),
   );
-  return Object.fromEntries(entries.map(([key, value]) => [key, withoutDirectives(value)]));
 }

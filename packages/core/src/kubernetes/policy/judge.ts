@@ -1,9 +1,10 @@
 import type {
-  Validation,
   ValidatingAdmissionPolicyBindingSpec,
   ValidatingAdmissionPolicySpec,
+  Validation,
 } from '@yurt-toolkit/schemas';
 import { holdsVariable, isList, isObject, type Path } from '../../model/index.js';
+import { mapValues } from '../../schema/index.js';
 import { causesOf } from './causes.js';
 import { Evaluator, type Outcome } from './cel/evaluate.js';
 import { Unknown } from './cel/values.js';
@@ -110,7 +111,5 @@ function withoutVariables(value: unknown): unknown {
   const unknown = new Unknown('a parameter that holds a variable');
   if (isList(value)) return value.some(holdsVariable) ? unknown : value.map(withoutVariables);
   if (!isObject(value)) return holdsVariable(value) ? unknown : value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, one]) => [key, withoutVariables(one)]),
-  );
+  return mapValues(value, withoutVariables);
 }

@@ -10,7 +10,7 @@ import { type Requirements, withFilledResources } from '../admission/pod-amounts
 import { withPodDefaults } from '../defaults.js';
 import type { StringMap } from '../metadata.js';
 import { containersOf, serviceAccountField } from '../pod/context.js';
-import { podOf } from '../workload/pod.js';
+import { type Pod, podOf } from '../workload/pod.js';
 import { asStored, storedSpec } from '../workload/stored.js';
 import type { Workload } from '../workload/workload.js';
 import { Unknown } from './cel/values.js';
@@ -43,17 +43,10 @@ export interface PodSurroundings {
 export const namespaceNameLabel = 'kubernetes.io/metadata.name';
 
 export function workloadRequest(workload: Workload, namespace: RequestNamespace): AdmissionRequest {
-  const { apiVersion, kind = '', metadata = {} } = workload;
-  const object = (): unknown => ({
-    apiVersion,
-    kind,
-    metadata: storedMetadata(metadata, namespace),
-    spec: { replicas: 1, ...mapAt(storedSpec(workload), []) },
-    status: new Unknown('"status"'),
-  });
-  const { name = '', labels } = metadata;
-  const resource = `${kind.toLowerCase()}s`;
-  return { group: 'apps', kind, resource, name, namespace, labels, object };
+  return requestFor(workload, 'apps', namespace, () => ({
+    replicas: 1,
+    ...mapAt(storedSpec(workload), []),
+  }));
 }
 
 export function podRequest(
@@ -61,20 +54,29 @@ export function podRequest(
   namespace: RequestNamespace,
   surroundings: PodSurroundings,
 ): AdmissionRequest {
-  const { apiVersion, kind, metadata, spec } = podOf(workload);
+  const pod = podOf(workload);
+  return requestFor(pod, '', namespace, () => ({
+    ...mapAt(asStored(admitted(pod.spec, surroundings), kubernetesShape('PodSpec')), []),
+    priority: new Unknown('the priority'),
+    preemptionPolicy: new Unknown('the preemption policy'),
+  }));
+}
+
+function requestFor(
+  { apiVersion, kind = '', metadata = {} }: Workload | Pod,
+  group: string,
+  namespace: RequestNamespace,
+  specOf: () => object,
+): AdmissionRequest {
   const object = (): unknown => ({
     apiVersion,
     kind,
     metadata: storedMetadata(metadata, namespace),
-    spec: {
-      ...mapAt(asStored(admitted(spec, surroundings), kubernetesShape('PodSpec')), []),
-      priority: new Unknown('the priority'),
-      preemptionPolicy: new Unknown('the preemption policy'),
-    },
+    spec: specOf(),
     status: new Unknown('"status"'),
   });
   const { name = '', labels } = metadata;
-  return { group: '', kind, resource: 'pods', name, namespace, labels, object };
+  return { group, kind, resource: `${kind.toLowerCase()}s`, name, namespace, labels, object };
 }
 
 /** The variables of CEL that do not depend on the policy. */

@@ -1,14 +1,14 @@
 import type {
+  ConfigMapVolumeSource,
   DownwardAPIVolumeFile,
   KeyToPath,
   SecretVolumeSource,
-  ConfigMapVolumeSource,
   VolumeProjection,
 } from '@yurt-toolkit/schemas';
-import { checkFieldRef, checkResourceFieldRef } from '../downward-api.js';
+import { checkDownwardApi } from '../downward-api.js';
 import { checkOneOf, checkRange, checkRequired, checkUnique } from '../field-checks.js';
-import { checkFilePath } from '../paths.js';
 import type { Field } from '../field.js';
+import { checkFilePath } from '../paths.js';
 import type { SourceChecks } from './source.js';
 
 const projections = {
@@ -80,10 +80,7 @@ function checkDownwardFile(file: DownwardAPIVolumeFile, field: Field): void {
   checkFilePath(file.path, field.at('path'));
   checkMode(file.mode, field.at('mode'));
   checkOneOf(file, field, fileContents);
-  if (file.fieldRef) checkFieldRef(file.fieldRef, field.at('fieldRef'), 'volume');
-  if (file.resourceFieldRef) {
-    checkResourceFieldRef(file.resourceFieldRef, field.at('resourceFieldRef'), 'volume');
-  }
+  checkDownwardApi(file, field, 'volume');
 }
 
 function checkMode(mode: number | undefined, field: Field): void {

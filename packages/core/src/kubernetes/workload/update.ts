@@ -1,5 +1,6 @@
 import type { PersistentVolumeClaim, StatefulSetSpec } from '@yurt-toolkit/schemas';
 import { deepEqual, isList, isObject, quote, type Report } from '../../model/index.js';
+import { mapValues } from '../../schema/index.js';
 import type { Amounts } from '../amounts.js';
 import type { ValidationOptions } from '../behaviours.js';
 import { Field } from '../field.js';
@@ -41,7 +42,7 @@ function storedClaim({ metadata, spec = {}, status }: PersistentVolumeClaim): un
   const { volumeMode = 'Filesystem', volumeName = '', resources } = spec;
   const amounts = { limits: byValue(resources?.limits), requests: byValue(resources?.requests) };
   return withoutEmpty({
-    metadata: Object.fromEntries(Object.entries(metadata ?? {}).filter(([, value]) => value)),
+    metadata: mapValues({ ...metadata }, (value) => value || undefined),
     hasSelector: spec.selector !== undefined,
     spec: { ...spec, volumeMode, volumeName, resources: amounts },
     status: { phase: 'Pending', ...status },
@@ -49,9 +50,7 @@ function storedClaim({ metadata, spec = {}, status }: PersistentVolumeClaim): un
 }
 
 function byValue(amounts: Amounts = {}): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(amounts).map(([name, amount]) => [name, parseQuantity(amount)?.nanos]),
-  );
+  return mapValues(amounts, (amount) => parseQuantity(String(amount))?.nanos);
 }
 
 /** The server stores an empty list or map as an absent one. */

@@ -1,6 +1,7 @@
 import type { Shape } from '@yurt-toolkit/schemas';
 import { childShape, decodeOver, goValue } from '../../kubernetes/index.js';
 import { deepEqual, isList, isObject, ownValue, type Path, valueAt } from '../../model/index.js';
+import { mapValues } from '../../schema/index.js';
 import { differingPaths, isEmpty } from '../values.js';
 
 /** The lists whose order changes nothing that a pod does. */
@@ -84,11 +85,9 @@ function inOrderOf(
 ): unknown {
   if (deepEqual(model, value)) return value;
   if (isObject(model) && isObject(value)) {
-    const entries = Object.entries(value).map(([key, item]): [string, unknown] => [
-      key,
+    return mapValues(value, (item, key) =>
       inOrderOf(ownValue(model, key), item, childShape(shape, key), accepts, [...path, key]),
-    ]);
-    return Object.fromEntries(entries);
+    );
   }
   if (!isList(model) || !isList(value)) return value;
   const places = new Map(model.map((item, index) => [itemKey(item), index]));

@@ -61,7 +61,7 @@ export function withDifferences<D extends Difference>(
   }
   if (!isObject(value)) return value;
   const edits = [...groups.values()].flatMap((group): [string, unknown][] => {
-    const key = group[0]?.path[depth];
+    const key = group[0].path[depth];
     if (typeof key !== 'string') return [];
     return [[key, withDifferences(ownValue(value, key), group, accepts, depth + 1)]];
   });

@@ -43,3 +43,7 @@ export interface Origin {
   /** Where the value is written in its source; empty for what the controller adds. */
   readonly path: Path;
 }
+
+export function emptyRendering(problems: readonly RenderProblem[] = []): Rendering {
+  return { pools: [], objects: [], problems, notes: [] };
+}

@@ -1,6 +1,7 @@
 import {
   type DeploymentSpec,
   hasTrait,
+  isWorkloadKind,
   type ObjectMeta,
   type Resource,
   type ResourceOfKind,
@@ -8,12 +9,11 @@ import {
   type Target,
   type TopologyPool,
   type UnitedDeploymentV1alpha1,
+  type workloadKinds,
   type YurtAppSetV1alpha1,
   type YurtAppSetV1beta1,
 } from '@yurt-toolkit/schemas';
 import type { Finding, Path } from '../../../model/index.js';
-
-export const workloadKinds = ['YurtAppSet', 'YurtAppDaemon', 'UnitedDeployment'] as const;
 
 /** A resource that makes one workload for each pool. */
 export type WorkloadResource = ResourceOfKind<(typeof workloadKinds)[number]>;
@@ -30,8 +30,7 @@ export interface Template {
 }
 
 export function isRenderable(resource: Resource): resource is WorkloadResource {
-  const { kind } = resource;
-  return kind === 'YurtAppSet' || kind === 'UnitedDeployment' || kind === 'YurtAppDaemon';
+  return isWorkloadKind(resource.kind);
 }
 
 /** Whether `render` makes anything of it: workloads, or a PlatformAdmin's objects. */

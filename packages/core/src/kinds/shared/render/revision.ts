@@ -1,6 +1,7 @@
 import { findDefinition, hasTrait, type Shape, type Target } from '@yurt-toolkit/schemas';
 import { childShape, goJson, goValue, withValue } from '../../../kubernetes/index.js';
 import { isList, isObject, valueAt } from '../../../model/index.js';
+import { mapValues } from '../../../schema/index.js';
 import { writtenForm } from '../../app-set/stored-form.js';
 import { asConverted } from '../../app-set/upstream-conversion.js';
 import { isComponentSet } from '../../platform-admin/edgex/keys.js';
@@ -47,17 +48,16 @@ export function revisionOf(
 }
 
 /** What OpenYurt's Go types write although it was left out, by the field that holds the struct. */
-const zeroValues = new Map<string, object>([
-  ['deploymentTemplate', { metadata: {} }],
-  ['statefulSetTemplate', { metadata: {} }],
-  ['patches', { value: null }],
+const zeroValues = new Map<string, [key: string, zero: unknown]>([
+  ['deploymentTemplate', ['metadata', {}]],
+  ['statefulSetTemplate', ['metadata', {}]],
+  ['patches', ['value', null]],
 ]);
 
 function withZeroValues(value: unknown, field = ''): unknown {
   if (isList(value)) return value.map((item) => withZeroValues(item, field));
   if (!isObject(value)) return value;
-  const zeros = zeroValues.get(field);
-  const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
-  if (zeros) return { ...zeros, ...Object.fromEntries(entries) };
-  return Object.fromEntries(entries.map(([key, inner]) => [key, withZeroValues(inner, key)]));
+  const [key, zero] = zeroValues.get(field) ?? [];
+  if (key === undefined) return mapValues(value, withZeroValues);
+  return value[key] === undefined ? { ...value, [key]: zero } : value;
 }

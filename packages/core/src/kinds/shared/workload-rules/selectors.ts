@@ -1,6 +1,6 @@
 import { hasTrait, type LabelSelector } from '@yurt-toolkit/schemas';
 import { isEmptySelector, matchesSelector } from '../../../kubernetes/index.js';
-import { deepEqual, type Json, ownValue, type Path, quote, setTo } from '../../../model/index.js';
+import { deepEqual, ownValue, type Path, quote, setTo } from '../../../model/index.js';
 import { isBetaSet, type Template, type WorkloadResource } from '../render/resource.js';
 import { type Context, nameOf } from '../rule.js';
 
@@ -21,11 +21,7 @@ export function checkOwnSelector(
     return false;
   }
   const message = `${nameOf(context.target)} converts this set to v1beta1, which drops spec.selector, and then refuses the template for having no selector. Copy spec.selector into the template's spec.`;
-  const repair = setTo(
-    path,
-    resource.spec.selector as Json,
-    'Copy spec.selector into the template',
-  );
+  const repair = setTo(path, resource.spec.selector, 'Copy spec.selector into the template');
   context.report({ rule: 'missing-field', path, message, repair });
   return false;
 }

@@ -1,6 +1,7 @@
 // Kubernetes' CEL has some syntax that the library lacks. It is spelled out in what the library has.
 import type { parse } from '@bufbuild/cel';
 import { isList, isObject } from '../../../model/index.js';
+import { mapValues } from '../../../schema/index.js';
 import { cel } from './library.js';
 
 export type Expr = NonNullable<ReturnType<typeof parse>['expr']>;
@@ -64,8 +65,7 @@ function withoutOptionalSyntax(text: string): string {
 function rewrite<T>(node: T, replace: (expr: Expr) => Expr): T {
   if (isList(node)) return node.map((item) => rewrite(item, replace)) as T;
   if (!isObject(node) || node instanceof Uint8Array) return node;
-  const fields = Object.entries(node).map(([key, child]) => [key, rewrite(child, replace)]);
-  const copy: unknown = Object.fromEntries(fields);
+  const copy: unknown = mapValues(node, (child) => rewrite(child, replace));
   return (node.$typeName === 'cel.expr.Expr' ? replace(copy as Expr) : copy) as T;
 }
 
