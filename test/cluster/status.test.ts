@@ -218,6 +218,24 @@ describe.skipIf(lacksCluster())('status and apply --wait', () => {
     expect(await json(' yurtstaticsets')).toMatchObject([{ state: 'ready' }]);
   });
 
+  it('shows a field that was removed by hand, but not one that an edit has yet to bring', async () => {
+    const set = (...names: string[]) =>
+      appSet('cut', { pools: ['a'] }, [], { env: names.map((name) => ({ name, value: '1' })) });
+    const { items } = JSON.parse(
+      succeeded(await session.yurt('render --cluster -o json', set('A', 'B'))).stdout,
+    );
+    const { name, labels } = items[0].metadata;
+    await session.kubectl('apply', set('A', 'B'));
+    await reconcile('cut', {
+      currentRevision: labels['apps.openyurt.io/controller-revision-hash'],
+    });
+    expect(await text(' yas/cut')).not.toContain('Drift');
+    await session.kubectl(`set env deploy/${name} A-`);
+    expect(await text(' yas/cut')).toMatch(/Drift: the workload lacks containers\[\w+].env\[A].\n/);
+    await session.kubectl('apply', set('B', 'C'));
+    expect(await text(' yas/cut')).not.toContain('Drift');
+  });
+
   it('names what it cannot find', async () => {
     expect(await session.yurt('status yas/absent')).toMatchObject({
       status: 1,

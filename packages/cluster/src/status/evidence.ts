@@ -26,14 +26,13 @@ export class Evidence {
     /** By UID, the generation of each workload that the controller has yet to replace. */
     private readonly outdated: ReadonlyMap<string, number> = new Map(),
   ) {
-    const { resources = [], nodes = [], nodePools } = snapshot;
+    const { resources = [], nodes = [], nodePools, overriders = [] } = snapshot;
     const { workloads = [], pods, componentSets = [], events = [] } = snapshot;
     this.resources = resources;
     this.nodePools = nodePools ?? [];
     this.missingPools = nodePools ? missingPoolsAmong(nodes, nodePools) : [];
-    this.scope = createScope(liveEntries(this.nodePools, settings), {
-      complete: nodePools !== undefined,
-    });
+    const entries = liveEntries([...this.nodePools, ...overriders], settings);
+    this.scope = createScope(entries, { complete: nodePools !== undefined });
     this.workloads = groupBy(workloads, (workload) => [ownerKey(workload)]);
     this.pods = pods && groupBy(pods, (pod) => [poolKey(pod)]);
     this.componentSets = groupBy(componentSets, ({ metadata }) => [metadata.namespace]);

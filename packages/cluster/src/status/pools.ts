@@ -1,17 +1,21 @@
 import {
   isRenderable,
   render,
+  type RenderedObject,
   type ScopeEntry,
   selectedPools,
   selectsNodePools,
 } from '@yurt-toolkit/core/kinds';
 import {
+  digestOfRender,
+  type Drift,
   driftOf,
   isBehind,
   isObserved,
   isPoolOffline,
   isRemovalHeld,
   type LiveObject,
+  markOf,
   planWorkloads,
   type PoolWorkload,
   type Step,
@@ -21,6 +25,7 @@ import { byName, numberAt, textAt } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
 import { type PoolHealth, progressing, stuck, type Verdict } from './health.js';
+import { wholeWorkload } from './snapshot.js';
 import { compareVersions, versionOf } from './versions.js';
 import { describeWorkload, judgeWorkload } from './workload.js';
 
@@ -97,11 +102,20 @@ function contentOf(
   const rendered = 'rendered' in step ? step.rendered.object : undefined;
   const workload = step.workload?.live;
   if (workload === undefined) return { wanted: rendered && versionOf(rendered) };
-  const drift = rendered ? driftOf(workload, rendered) : [];
+  const drift = 'rendered' in step ? driftIn(wholeWorkload(workload), step.rendered, owner) : [];
   const isEdited = drift.length > 0;
   const pods = evidence.podsOf(workload);
   const versions = compareVersions({ owner, workload, rendered, pods, isEdited });
   return { ...versions, drift: isEdited ? drift : undefined };
+}
+
+function driftIn(workload: LiveObject, rendered: RenderedObject, owner: LiveObject): Drift[] {
+  const isCurrent =
+    isObserved(owner) && !isBehind(workload, textAt(owner, ['status', 'currentRevision']));
+  // A plan also holds back what a pool's labels change, which makes no new revision.
+  const mark = markOf(workload);
+  const wasGiven = isCurrent && (mark === undefined || mark.template === digestOfRender(rendered));
+  return driftOf(workload, rendered.object, wasGiven);
 }
 
 function judgeStep(step: Step<Running>, owner: LiveObject, evidence: Evidence): Verdict {

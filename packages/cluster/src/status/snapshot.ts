@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { edgexKeys, wellKnownKeys } from '@yurt-toolkit/core/kinds';
-import { isOthersEdit, type LiveObject } from '@yurt-toolkit/core/live';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { listAt, nodeLabel, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
@@ -61,6 +61,8 @@ async function feedsFor(client: ClusterClient, selection: Selection): Promise<Fe
     { role: 'nodes', resource: builtIn.nodes, labelSelector: nodeLabel, metadataOnly: true },
   ];
   if (nodePools) feeds.push({ role: 'nodePools', resource: nodePools });
+  const overriders = newest.get('YurtAppOverrider');
+  if (overriders) feeds.push({ role: 'overriders', resource: overriders });
   if (sets && kinds.some(({ kind }) => kind === 'PlatformAdmin')) {
     feeds.push({ role: 'componentSets', resource: sets, labelSelector: edgexKeys.generateLabel });
   }
@@ -73,15 +75,18 @@ async function feedsFor(client: ClusterClient, selection: Selection): Promise<Fe
   );
 }
 
-/** Only one that someone else has edited is kept whole, to tell what they did. */
+/** Only drift needs the whole of a workload, which as JSON takes a fraction of the memory. */
 function leanWorkload(workload: LiveObject): LiveObject {
-  if (workload.metadata.managedFields?.some(isOthersEdit)) return workload;
   const template = {
     metadata: valueAt(workload, ['spec', 'template', 'metadata']),
     spec: onlyImages(valueAt(workload, ['spec', 'template', 'spec'])),
   };
   const spec = { ...(valueAt(workload, ['spec']) as object), template };
-  return { ...withoutManagedFields(workload), spec };
+  return { ...withoutManagedFields(workload), spec, json: JSON.stringify(workload) };
+}
+
+export function wholeWorkload(workload: LiveObject): LiveObject {
+  return typeof workload.json === 'string' ? (JSON.parse(workload.json) as LiveObject) : workload;
 }
 
 function leanPod(pod: LiveObject): LiveObject {
@@ -103,7 +108,7 @@ function withoutSpec(object: LiveObject): LiveObject {
 
 /** The planner takes whole workloads, and asks the nodes themselves whether a pool is offline. */
 function forRollouts(feeds: readonly Feed[], newest: ReadonlyMap<string, ApiResource>): Feed[] {
-  const [overriders, plans] = [newest.get('YurtAppOverrider'), newest.get('RolloutPlan')];
+  const plans = newest.get('RolloutPlan');
   const all: Feed[] = [
     ...feeds
       .filter(({ role }) => role !== 'nodes')
@@ -111,7 +116,6 @@ function forRollouts(feeds: readonly Feed[], newest: ReadonlyMap<string, ApiReso
     { role: 'nodes', resource: builtIn.nodes, trim: onlyConditions },
     { role: 'revisions', resource: builtIn.controllerRevisions },
   ];
-  if (overriders) all.push({ role: 'overriders', resource: overriders });
   if (plans) all.push({ role: 'rolloutPlans', resource: plans });
   return all;
 }

@@ -67,7 +67,9 @@ function describePause({ workload, drift }: PoolHealth): string | undefined {
 
 function describeDrift({ drift = [] }: PoolHealth): string[] {
   const edits = drift.filter(({ path }) => path !== pausedPath);
-  const groups = groupBy(edits, ({ manager, change }) => [`${manager} ${change}`]);
+  const groups = groupBy(edits, ({ manager, change }) => [
+    change === 'removed' ? 'the workload lacks' : `${manager} ${change}`,
+  ]);
   return [...groups].map(([deed, own]) => {
     const paths = cutShort(own, mostDriftPaths, ({ path }) =>
       path.replace(/^spec\.template\.spec\./, ''),

@@ -3,7 +3,7 @@ export { changeOf, sameMetadata, sameSpec, type WorkloadChange } from './change.
 export * from './causes.js';
 export * from './components.js';
 export * from './confirmation.js';
-export { type Drift, driftOf, isOthersEdit } from './drift.js';
+export { type Drift, driftOf } from './drift.js';
 export * from './object.js';
 export {
   controllerOf,
