@@ -48,6 +48,13 @@ export function drift(current: () => TestNamespace, controller: SuiteController)
     expect(await ns.pools()).toEqual(['north']);
   });
 
+  it('brings back the very pod template, so that the pods which still run it stay', async () => {
+    const { ns, set, north, spec } = await start();
+    await ns.edit(set, newTemplate(set, template({}, { replicas: 2 })));
+    await ns.patch(north, [{ op: 'replace', path: `${containers}/0/image`, value: 'typo:1' }]);
+    await expect.poll(async () => (await spec()).template).toEqual(north.spec.template);
+  });
+
   it('repairs an edit that cannot stand beside what it manages', async () => {
     const { ns, north, spec } = await start(template({ livenessProbe: { httpGet: { port: 80 } } }));
     const value = { exec: { command: ['true'] } };

@@ -9,7 +9,7 @@ export type WorkloadChange = 'restart' | 'scale' | 'update' | 'none';
 /** A render, or what the server has stored. */
 type AnyWorkload = Workload | LiveObject;
 
-const revisionPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
+export const revisionPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
 export const podRevisionPath = ['spec', 'template', ...revisionPath];
 
 /**

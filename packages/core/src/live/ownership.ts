@@ -56,6 +56,13 @@ export function isOursAlone({ metadata }: LiveObject, annotation: string): boole
   );
 }
 
+/** Whether its pod template has been taken back to an older render, as by `kubectl rollout undo`. */
+export function isRolledBackByHand({ metadata }: LiveObject): boolean {
+  return (metadata.managedFields ?? []).some(
+    (entry) => !isMaker(entry) && valueAt(entry.fieldsV1, podRevision) !== undefined,
+  );
+}
+
 /** Only a workload's maker can have set its selector, whatever name it ran under. */
 export function isMaker({ manager = '', subresource, fieldsV1 }: ManagedFieldsEntry): boolean {
   if (subresource) return false;

@@ -11,6 +11,7 @@ import { listAt, type Path, textAt, valueAt } from '../model/index.js';
 import {
   changeOf,
   podRevisionPath,
+  revisionPath,
   sameMetadata,
   sameSpec,
   type WorkloadChange,
@@ -19,6 +20,7 @@ import { spentConfirmationKey } from './confirmation.js';
 import { mergeFields } from './merge.js';
 import type { LiveObject } from './object.js';
 import {
+  isRolledBackByHand,
   referencesWith,
   renderedFields,
   restartedAtKey,
@@ -64,8 +66,9 @@ export function planUpdate(
   spec: 'share' | 'replace' = 'share',
 ): Update {
   const desired = fittedTo(live, rendered.object, owner);
-  const restartingPods = merged(live, desired, owner, spec);
-  const keepingPods = withoutNeedlessRestart(restartingPods, live, rendered, owner);
+  const next = merged(live, desired, owner, spec);
+  const restartingPods = withoutNeedlessLabel(next, live);
+  const keepingPods = withoutNeedlessRestart(next, live, rendered, owner);
   if (!sameSpec(keepingPods, live)) {
     const change = changeOf(live, keepingPods);
     return { change, writes: 'spec', desired, keepingPods, restartingPods };
@@ -119,6 +122,17 @@ function merged(
       ? mergeFields({ spec: live.spec }, { spec: desired.spec }, ours, shape).spec
       : desired.spec,
   };
+}
+
+/**
+ * Only a new revision gives the pods its name. So a repair brings back the very template that the
+ * workload had, and the pods that still run it stay.
+ */
+function withoutNeedlessLabel(next: LiveObject, live: LiveObject): LiveObject {
+  const revision = textAt(next, revisionPath);
+  const isNewRevision = (textAt(live, revisionPath) ?? revision) !== revision;
+  const isLabelSound = textAt(live, podRevisionPath) !== undefined && !isRolledBackByHand(live);
+  return isLabelSound && !isNewRevision ? withValuesOf(live, next, [podRevisionPath]) : next;
 }
 
 function withoutNeedlessRestart(
