@@ -244,6 +244,24 @@ describe.skipIf(lacksCluster())('staged rollouts, on OpenYurt’s CRDs', () => {
     );
   });
 
+  it('takes no proof from a canary that a hand edit made ready', async () => {
+    const { ns, ...shop } = await fleet(setOf);
+    await shop.reaches('AllPoolsReady', 'a=1 b=1 c=1');
+    await shop.release('bad');
+    await shop.reaches('StageUpdating', 'a=bad b=1 c=1');
+    await controller.current.stop();
+    const hotfix = await ns.patch(await shop.workload('a'), [
+      { op: 'replace', path: '/spec/template/spec/containers/0/image', value: 'web:hotfix' },
+    ]);
+    const ready = { replicas: 1, updatedReplicas: 1, availableReplicas: 1 };
+    await expect
+      .poll(async () => (await ns.get(hotfix)).status)
+      .toMatchObject({ ...ready, observedGeneration: hotfix.metadata.generation });
+    await controller.restart();
+    await controller.current.idle();
+    await shop.reaches('StageUpdating', 'a=bad b=1 c=1');
+  });
+
   it('frees a StatefulSet whose pod is stuck on the revision that was undone', async () => {
     const ledger = (tag: string) => ({
       statefulSetTemplate: statefulTemplate({ image: `db:${tag}` }, { replicas: 2 }),

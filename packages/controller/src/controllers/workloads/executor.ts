@@ -31,6 +31,12 @@ export interface Memory {
   readonly taken: Set<Action>;
 }
 
+/** Whether this version of a workload has been compared with what its pool should have. */
+export function hasChecked({ results }: Memory, { pool, fingerprint }: Child): boolean {
+  const result = results.get(pool)?.get(pool);
+  return result?.fingerprint === fingerprint && (result.isDone ?? result.failure !== undefined);
+}
+
 /** Carries out one plan: creates and updates the pools' workloads, then removes the rest. */
 export class Executor {
   readonly failures: Failure[] = [];

@@ -132,7 +132,7 @@ export class WorkloadReconciler {
     }
 
     const backlog = this.view.takeBacklog(owner.metadata);
-    const fleet = this.fleetOf(owner, generation, revision.name, backlog);
+    const fleet = this.fleetOf(owner, state, revision.name, backlog);
     const { renders, staging, census, due } = fleet;
     const subject = { view: this.view, owner, intent, renders, removals: state.removals };
     if (staging === undefined) await revising(history.forgetRollout(owner));
@@ -146,6 +146,7 @@ export class WorkloadReconciler {
     await executor.run(plan);
     const { pending, failures } = executor;
     const refusals = staging?.noteRefusals(failures, subject) ?? [];
+    staging?.noteChecks(subject);
     const withheld = plan.steps.flatMap(({ action, pool }) => (action === 'keep' ? pool : []));
     fleet.due = new Set([...pending, ...withheld, ...(plan.hold?.pools ?? [])]);
     for (const pool of due) {
@@ -181,11 +182,12 @@ export class WorkloadReconciler {
 
   private fleetOf(
     owner: LiveObject,
-    generation: Generation,
+    state: ResourceState,
     revision: string,
     backlog: Backlog,
   ): Fleet {
     const { view } = this;
+    const generation = this.generationOf(owner, state);
     const { intent, history, fleet: known } = generation;
     // If this fails, the backlog is lost, and so the next pass must start afresh.
     generation.fleet = undefined;
@@ -197,7 +199,7 @@ export class WorkloadReconciler {
     requireReadableOverriders(owner, intent, view);
     const renders = new Renders(intent.resource, revision, view);
     const { plan } = generation.key;
-    const staging = plan === undefined ? undefined : new Staging(plan, history);
+    const staging = plan === undefined ? undefined : new Staging(plan, history, state);
     const census = new Census(revision);
     return (generation.fleet = {
       renders,

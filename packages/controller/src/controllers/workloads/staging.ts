@@ -19,6 +19,7 @@ import { Blocked } from '../shared/index.js';
 import { adoptableBy, childrenOf } from './adoption.js';
 import type { Backlog } from './backlog.js';
 import { type Child, wholeObject } from './children.js';
+import { hasChecked, type Memory } from './executor.js';
 import { describeProblem, type Failure } from './faults.js';
 import type { History } from './history.js';
 import type { Subject } from './planning.js';
@@ -47,6 +48,7 @@ export class Staging {
   private readonly kept = new Map<string, Kept>();
   /** What the API server said to the pools that tried to start. */
   private readonly refusals = new Map<string, string>();
+  private readonly unchecked = new Set<string>();
   private plan:
     { readonly object: LiveObject | undefined; readonly strategy: Strategy | string } | undefined;
   private source: string | undefined;
@@ -57,6 +59,7 @@ export class Staging {
   constructor(
     private readonly planName: string,
     private readonly history: History,
+    private readonly memory: Memory,
   ) {}
 
   /** Decides what each pool does next, and stores that first. Adds the pools that must act to `due`. */
@@ -134,6 +137,18 @@ export class Staging {
     return refused;
   }
 
+  /** Asks for another pass if this one has checked a pool that the planner could not yet trust. */
+  noteChecks({ view, owner }: Subject): void {
+    for (const name of this.unchecked) {
+      const entry = this.entries.get(name);
+      if (entry?.workload && !hasChecked(this.memory, entry.workload)) continue;
+      this.unchecked.delete(name);
+      if (!entry?.pool.isUnchecked) continue;
+      this.entries.set(name, { ...entry, pool: { ...entry.pool, isUnchecked: false } });
+      view.context.enqueue(owner.metadata);
+    }
+  }
+
   private refresh(subject: Subject, due: ReadonlySet<string>, backlog: Backlog): Strategy | string {
     const { view, renders } = subject;
     const object = view.plans?.cache.get({ name: this.planName });
@@ -170,7 +185,14 @@ export class Staging {
       whole: () => (workload ? wholeObject(workload) : owner),
     });
     if (facts.workload?.template === facts.wanted) this.refusals.delete(name);
-    this.entries.set(name, { pool: facts, workload, nodePool: nodePoolOf(pool, rendered) });
+    const mayBeDone = workload?.mark?.update !== undefined && workload.progress.observed;
+    const isUnchecked = mayBeDone && !hasChecked(this.memory, workload);
+    if (isUnchecked) this.unchecked.add(name);
+    this.entries.set(name, {
+      pool: isUnchecked ? { ...facts, isUnchecked } : facts,
+      workload,
+      nodePool: nodePoolOf(pool, rendered),
+    });
   }
 
   private renderAt(revision: string, { view, owner, renders }: Subject): Renders | undefined {

@@ -92,7 +92,7 @@ export function planRollout(situation: RolloutSituation): Rollout {
     approval: current && !halt ? approvalFor(current, record) : undefined,
     problem: halt?.message ?? lateFailure,
     isSettled: halt === undefined && stages.every(isSettled),
-    recheckAt: halt ? undefined : nextDeadline(stages),
+    recheckAt: halt ? undefined : nextDeadline(stages, situation.now),
   };
 }
 
@@ -153,7 +153,7 @@ function assess(
   let times: StageTimes = passed === undefined ? {} : { ready: stored?.ready, passed };
   if (state === 'soaking') {
     const ready = Math.max(stored?.ready ?? now, reachableSince(pools, now));
-    const hasSoaked = now >= ready + soak || counts.done === 0;
+    const hasSoaked = (now >= ready + soak && !pools.some(isInDoubt)) || counts.done === 0;
     times = { ready, passed: hasSoaked ? now : undefined };
     if (hasSoaked) state = 'passed';
   }
@@ -171,6 +171,11 @@ function assess(
     times,
     excess: isJudged && failures.length > maxFailures ? failures : [],
   };
+}
+
+/** It counts as done, but its status may be that of another template than its mark names. */
+function isInDoubt({ state, pool }: Judged): boolean {
+  return state === 'done' && (pool.isUnchecked === true || !pool.workload?.progress.observed);
 }
 
 /** A soak may have run while nobody looked. It counts only while a pool that is done was online. */
@@ -268,6 +273,7 @@ function startPools(stage: Assessed, record: RolloutRecord): void {
   }
   let free = maxConcurrent - counts.updating;
   if (!isOpen(stage) || free <= 0 || counts.waiting + counts.failed === 0) return;
+  free -= pools.filter(isInDoubt).length;
   const candidates = pools.filter(({ state, pool }) =>
     counts.waiting > 0
       ? state === 'waiting'
@@ -299,10 +305,10 @@ function isSettled({ counts, state, pools }: Assessed): boolean {
   );
 }
 
-function nextDeadline(stages: readonly Assessed[]): number | undefined {
+function nextDeadline(stages: readonly Assessed[], now: number): number | undefined {
   let next = Infinity;
   for (const { soakEnds = Infinity, pools, counts } of stages) {
-    next = Math.min(next, soakEnds);
+    if (soakEnds > now) next = Math.min(next, soakEnds);
     if (counts.updating > 0) for (const { due = Infinity } of pools) next = Math.min(next, due);
   }
   return next === Infinity ? undefined : next;

@@ -31,6 +31,8 @@ export interface RolloutPool extends Presence {
   readonly wanted: string | undefined;
   /** Why it cannot have that template. */
   readonly refusal?: string | undefined;
+  /** Set until its workload has been compared with its template. A hand edit may be what made it ready. */
+  readonly isUnchecked?: boolean | undefined;
   readonly workload?:
     (Mark & { readonly revision: string; readonly progress: Progress }) | undefined;
 }
