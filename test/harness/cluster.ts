@@ -69,7 +69,7 @@ export class TestCluster {
   readonly caFile = join(this.home, 'certs', 'apiserver.crt');
   readonly token = randomUUID();
   url = '';
-  private etcdUrl = '';
+  etcdUrl = '';
   private readonly version: string | undefined;
   private agent: Agent | undefined;
   private etcd: ChildProcess | undefined;
@@ -147,7 +147,7 @@ export class TestCluster {
   }
 
   /** Call it after installing CRDs: its garbage collector takes 40 s to notice new ones. */
-  startControllerManager(controllers = workloadControllers): void {
+  startControllerManager(controllers = workloadControllers): ChildProcess {
     const manager = this.launch('controller-manager', this.binaries.controllerManager, [
       `--kubeconfig=${this.kubeconfig}`,
       `--controllers=${controllers}`,
@@ -158,6 +158,7 @@ export class TestCluster {
       ...(this.opensInsecurePorts() ? ['--port=0'] : []),
     ]);
     this.addClient(manager);
+    return manager;
   }
 
   async stopApiServer(): Promise<void> {

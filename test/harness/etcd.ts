@@ -1,3 +1,8 @@
+import { once } from 'node:events';
+import { type IncomingMessage, request } from 'node:http';
+import { createInterface } from 'node:readline';
+import { until } from './until.js';
+
 interface Entry {
   key: string;
   value?: string;
@@ -34,6 +39,50 @@ export class EtcdSnapshot {
     ];
     while (operations.length > 0) {
       await call(this.url, 'txn', { success: operations.splice(0, operationsPerTransaction) });
+    }
+  }
+}
+
+/** A deletion has no value. The revision is what Kubernetes calls a `resourceVersion`. */
+export interface EtcdWrite {
+  readonly key: string;
+  readonly value: string | undefined;
+  readonly revision: number;
+}
+
+/** Every write to etcd, in order. Unlike a watch of the API server, it has no gap when that restarts. */
+export class EtcdLog {
+  private readonly unread: EtcdWrite[] = [];
+  private revision = 0;
+
+  private constructor(private readonly url: string) {}
+
+  static async follow(url: string): Promise<EtcdLog> {
+    const log = new EtcdLog(url);
+    const allKeys = { key: base64('\0'), range_end: base64('\0') };
+    const sent = request(`${url}/v3/watch`, { method: 'POST' });
+    sent.end(JSON.stringify({ create_request: { ...allKeys, start_revision: 1 } }));
+    const [response] = (await once(sent, 'response')) as [IncomingMessage];
+    // The stream breaks when etcd is stopped. If that is too early, `read` gives up.
+    const lines = createInterface(response).on('error', () => undefined);
+    lines.on('line', (line) => log.take(JSON.parse(line).result?.events ?? []));
+    return log;
+  }
+
+  /** The writes since the last call, up to this moment at least. */
+  async read(): Promise<EtcdWrite[]> {
+    const answer = await call(this.url, 'range', { key: base64('none') });
+    const latest = Number((answer as { header: { revision: string } }).header.revision);
+    await until("etcd's log is read", () => this.revision >= latest);
+    return this.unread.splice(0);
+  }
+
+  private take(events: readonly { kv: Entry }[]): void {
+    const decoded = (text: string) => Buffer.from(text, 'base64').toString();
+    for (const { key, value, mod_revision } of events.map(({ kv }) => kv)) {
+      this.revision = Number(mod_revision);
+      const write = { key: decoded(key), value: value && decoded(value), revision: this.revision };
+      this.unread.push(write);
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { TestCluster } from '../harness/cluster.js';
 
 interface Pod {
-  metadata: { name: string; namespace: string };
+  metadata: { name: string; namespace: string; uid: string };
   spec: { containers: { name: string; image: string }[] };
   status: { containerStatuses?: unknown };
 }
@@ -30,8 +30,11 @@ export async function startPendingPods(cluster: TestCluster): Promise<void> {
   const now = new Date().toISOString();
   for (const { metadata, spec, status: reported } of (body.items ?? []) as Pod[]) {
     const path = `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}/status`;
+    // A StatefulSet's next pod has the same name.
+    const report = (status: object) =>
+      cluster.request('PATCH', path, { metadata: { uid: metadata.uid }, status });
     if (spec.containers.some(({ image }) => image.endsWith(':bad'))) {
-      if (!reported.containerStatuses) await cluster.request('PATCH', path, unpullable(spec));
+      if (!reported.containerStatuses) await report(unpullable(spec));
       continue;
     }
     const running = { ready: true, restartCount: 0, state: { running: { startedAt: now } } };
@@ -40,7 +43,7 @@ export async function startPendingPods(cluster: TestCluster): Promise<void> {
       conditions: [{ type: 'Ready', status: 'True', lastTransitionTime: now }],
       containerStatuses: spec.containers.map(({ name, image }) => ({ name, image, ...running })),
     };
-    await cluster.request('PATCH', path, { status });
+    await report(status);
   }
 }
 
@@ -49,5 +52,5 @@ function unpullable({ containers }: Pod['spec']): object {
     const waiting = { reason: 'ImagePullBackOff', message: `Back-off pulling image "${image}"` };
     return { name, image, ready: false, restartCount: 0, state: { waiting } };
   });
-  return { status: { containerStatuses } };
+  return { containerStatuses };
 }

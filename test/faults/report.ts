@@ -1,0 +1,28 @@
+import { changesBetween } from '@yurt-toolkit/core/live';
+import type { Json } from './fleet.js';
+import type { Write } from './state.js';
+
+/** One line for each write that changed more than a status, to trace a failure by. */
+export function describeWrites(writes: readonly Write[]): string[] {
+  return writes.flatMap(({ before, after, isByHand }) => {
+    const { kind, metadata } = after ?? before;
+    const subject = `${after?.metadata.resourceVersion ?? ''} ${kind} ${metadata.name}`;
+    const who = isByHand ? ' by hand' : '';
+    if (!before) return `${subject} created: ${JSON.stringify(contentOf(after))}`;
+    if (!after) return `${subject} deleted${who}`;
+    const changes = changesBetween(contentOf(before), contentOf(after)).map(
+      ({ field, after: value }) => `${field} = ${JSON.stringify(value) ?? 'absent'}`,
+    );
+    return changes.length > 0 ? `${subject} changed${who}: ${changes.join(', ')}` : [];
+  });
+}
+
+function contentOf({ kind, metadata, spec, status }: Json): object {
+  const { labels, annotations, ownerReferences, deletionTimestamp } = metadata;
+  const conditions = status?.conditions
+    ?.filter(({ type }) => ['Ready', 'RolledOut'].includes(type))
+    .map(({ type, status, reason }) => `${type} ${status} ${reason ?? ''}`);
+  const owner = ownerReferences?.[0]?.name;
+  if (kind === 'Pod') return { conditions, images: spec.containers.map(({ image }) => image) };
+  return { labels, annotations, owner, deletionTimestamp, spec, conditions };
+}
