@@ -1,4 +1,6 @@
 // One YurtAppSet over many pools beside bare creates, and the weight of the controller's process.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { builtIn, connect } from '@yurt-toolkit/cluster';
 import { createScope, render } from '@yurt-toolkit/core/kinds';
 import { newestKubernetes, type Resource } from '@yurt-toolkit/schemas';
@@ -6,6 +8,7 @@ import type { TestController } from '../controller/harness.js';
 import { deployments, revisions, TestNamespace } from '../controller/namespace.js';
 import { betaSet, daemon, template } from '../controller/resources.js';
 import { following, plansPath, rolloutPlan, setOnline } from '../controller/rollouts.js';
+import { pluginFile } from '../harness/plugin.js';
 import {
   container,
   cpuSeconds,
@@ -23,6 +26,7 @@ import {
   withPools,
 } from './fleet.js';
 import { median, type Row, secondsFor } from './rows.js';
+import { timeInTurns } from './usage.js';
 
 /** Each set is also one round. */
 const setCount = 5;
@@ -80,6 +84,8 @@ export async function measureLargeFleet(): Promise<Row[]> {
     await rollOut(fleet);
     noteMemory('Memory until a rollout has ended');
     noteMemory('Memory after a restart', await restart(fleet, 1));
+
+    rows.push(...(await measureCommands(fleet)));
 
     const sizes = { set: await largestObject(fleet, set), daemon: other.daemonSize };
     for (const [kind, ours] of Object.entries(sizes)) {
@@ -150,6 +156,40 @@ async function restart(fleet: Fleet, sets: number): Promise<TestController> {
   const passes = 'controller_runtime_reconcile_total{controller="yurtappset",result="success"';
   await untilTrue(async () => (await controller.metric(passes)) >= sets);
   return controller;
+}
+
+/** They have no bar: compare a run with fewer pools. */
+async function measureCommands({ cluster, ns, pools }: Fleet): Promise<Row[]> {
+  const { spec, metadata } = await ns.get(set);
+  const same = {
+    ...set,
+    metadata: { name: metadata.name, annotations: metadata.annotations },
+    spec,
+  };
+  const [sameFile, editedFile] = ['same', 'edited'].map((name) =>
+    join(cluster.folder, `${name}.yaml`),
+  );
+  writeFileSync(sameFile, JSON.stringify(same));
+  writeFileSync(editedFile, JSON.stringify(same).replace('nginx:1.28', 'nginx:1.29'));
+  const job = (...args: string[]) => ({
+    command: [
+      process.execPath,
+      pluginFile,
+      ...args,
+      '-n',
+      ns.name,
+      '--kubeconfig',
+      cluster.kubeconfig,
+    ],
+    expected: new RegExp(`\\b${pools.length.toLocaleString('en').replace(',', ',?')}\\b`),
+  });
+  const jobs = {
+    status: job('status', 'yurtappset/web'),
+    diff: job('diff', '--force-conflicts', '-f', editedFile),
+    'apply --wait': job('apply', '--wait', '-f', sameFile),
+  };
+  const times = Object.entries(await timeInTurns(jobs, 1));
+  return times.map(([name, { cpu }]) => ({ work: `\`${name}\`, CPU`, unit: 's', ours: cpu }));
 }
 
 async function sizeOfDaemon(pools: Pools): Promise<number> {

@@ -1,9 +1,11 @@
 // A fleet on a real API server with no kube-controller-manager, for measuring the controller's own work.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { builtIn, connect } from '@yurt-toolkit/cluster';
 import { isObserved, type LiveObject } from '@yurt-toolkit/core/live';
 import PQueue from 'p-queue';
+import { catalogueFiles } from '../controller/edgex.js';
 import { installCrds, TestController } from '../controller/harness.js';
 import { TestNamespace } from '../controller/namespace.js';
 import { nodePool, template } from '../controller/resources.js';
@@ -63,9 +65,12 @@ export function withFleet<T>(size: number, work: (fleet: Fleet) => Promise<T>): 
 }
 
 export function startController({ cluster }: Pools): Promise<TestController> {
+  for (const [name, text] of Object.entries(catalogueFiles()))
+    writeFileSync(join(cluster.folder, name), text);
   return TestController.start(cluster, [
     '--leader-elect=false',
-    '--controllers=yurtappset,yurtappdaemon',
+    '--controllers=yurtappset,yurtappdaemon,platformadmin',
+    `--edgex-catalogue=${cluster.folder}`,
   ]);
 }
 
@@ -100,9 +105,10 @@ export async function untilTrue(
 
 /** Whether the controller calls the resource's present spec ready. */
 export async function isReady({ ns }: Pools, resource: Named): Promise<boolean> {
-  const { metadata, status } = await ns.get(resource);
-  const ready = status.conditions?.find(({ type }) => type === 'Ready');
-  return status.observedGeneration === metadata.generation && ready?.status === 'True';
+  const { metadata, status = {} } = await ns.get(resource);
+  const { observedGeneration = metadata.generation, conditions = [] } = status;
+  const ready = conditions.find(({ type }) => type === 'Ready');
+  return observedGeneration === metadata.generation && ready?.status === 'True';
 }
 
 export function reportPods({ ns }: Pools, deployment: LiveObject, ready: number) {

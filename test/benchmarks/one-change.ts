@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { convert } from '@yurt-toolkit/core/kinds';
 import type { Resource } from '@yurt-toolkit/schemas';
+import { named, platformAdmin } from '../controller/edgex.js';
 import { deployments, poolLabel } from '../controller/namespace.js';
 import {
   alphaSet,
@@ -37,11 +38,11 @@ function resourcesFor(pools: readonly string[]): Record<string, Named> {
     nodepoolSelector: { matchLabels: { size } },
     tweaks: { replicas: index + 1 },
   }));
-  const byName = pools.map((pool) => ({ pools: [pool], tweaks: { replicas: 1 } }));
   const topology = alphaSet(pools.map((pool) => topologyPool(pool))) as Resource;
   return {
     selecting: betaSet(selecting, undefined, bySize),
-    naming: betaSet({ pools }, undefined, byName),
+    // Its one component is a set that names every pool, with a tweak for each.
+    admin: platformAdmin('admin', { version: 'odesa', nodepools: pools }),
     alpha: convert(topology, beta) as Named,
     staged: following('shops', betaSet(selecting)),
     daemon: daemon(shops),
@@ -49,7 +50,8 @@ function resourcesFor(pools: readonly string[]): Record<string, Named> {
 }
 
 function owner(name: string): Named {
-  return { ...(name === 'daemon' ? daemon(shops) : betaSet({})), metadata: { name } };
+  const kind = { daemon: daemon(shops), admin: platformAdmin(name, {}) }[name] ?? betaSet({});
+  return named(kind, name);
 }
 
 /** The controller gathers changes for 100 ms. */
@@ -77,9 +79,9 @@ const resize: Change = async (fleet, round) => {
   );
 };
 
-function flipStatus(name: string): Change {
+function flipStatus(name: string, set = name): Change {
   return async (fleet, round) => {
-    await reportPods(fleet, (await workloadsIn(fleet, site))[name], round % 2);
+    await reportPods(fleet, (await workloadsIn(fleet, site))[set], round % 2);
     await untilDone(async () => (await isReady(fleet, owner(name))) === (round % 2 === 1));
   };
 }
@@ -100,10 +102,11 @@ const leave: Change = async (fleet, round) => {
 /** With the number of rounds, of which the first quarter only warms up. */
 const changes: Record<string, [Change, number]> = {
   'A pool that nothing selects changes': [annotateSpare, 40],
-  "The status of a set's workload changes": [flipStatus('naming'), 40],
+  "The status of a set's workload changes": [flipStatus('selecting'), 40],
   'The same, of a v1alpha1 set': [flipStatus('alpha'), 40],
   'The same, of a set with a rollout plan': [flipStatus('staged'), 40],
   'The same, of a daemon': [flipStatus('daemon'), 40],
+  'The same, of a PlatformAdmin': [flipStatus('admin', 'edgex-redis'), 40],
   'A new label scales one pool': [resize, 40],
   'A pool joins': [join, 20],
   // Each removal waits for two seconds, and more than a tenth of the pools would be held.
@@ -114,6 +117,8 @@ export function measureOneChange(): Promise<Row[]> {
   return withFleet(100, (small) =>
     withFleet(1000, async (large) => {
       await Promise.all([small, large].map(deploy));
+      // V8 collects the garbage of that work once the process has been quiet for some seconds.
+      await sleep(15_000);
       const rows: Row[] = [];
       for (const [work, [change, rounds]] of Object.entries(changes)) {
         // Side by side, so that a slow spell falls on both alike.

@@ -32,11 +32,12 @@ export async function readRunning(
   const held = new Set(
     stored.filter((resource) => isRemovalHeld(resource as unknown as LiveObject)).map(identify),
   );
+  const stranded = new Set(missing?.map(({ pool }) => pool));
   return {
     workloadsOf: byOwner(workloads),
     revisionsOf: byOwner(revisions),
     isHeld: (resource) => held.has(identify(resource)),
-    hasStrandedNodes: (name) => missing?.some(({ pool }) => pool === name) ?? false,
+    hasStrandedNodes: (name) => stranded.has(name),
   };
 }
 

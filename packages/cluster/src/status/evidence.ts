@@ -15,6 +15,7 @@ export class Evidence {
   readonly nodePools: readonly LiveObject[];
   readonly scope: Scope;
   readonly missingPools: readonly MissingPool[];
+  private readonly stranded: ReadonlySet<string>;
   private readonly workloads: Index;
   private readonly pods: Index | undefined;
   private readonly events: Index;
@@ -31,6 +32,7 @@ export class Evidence {
     this.resources = resources;
     this.nodePools = nodePools ?? [];
     this.missingPools = nodePools ? missingPoolsAmong(nodes, nodePools) : [];
+    this.stranded = new Set(this.missingPools.map(({ pool }) => pool));
     const entries = liveEntries([...this.nodePools, ...overriders], settings);
     this.scope = createScope(entries, { complete: nodePools !== undefined });
     this.workloads = groupBy(workloads, (workload) => [ownerKey(workload)]);
@@ -50,7 +52,7 @@ export class Evidence {
   }
 
   hasStrandedNodes(name: string): boolean {
-    return this.missingPools.some(({ pool }) => pool === name);
+    return this.stranded.has(name);
   }
 
   /** The YurtAppSets that a PlatformAdmin owns, alone or with others. */

@@ -32,7 +32,7 @@ async function absentPools(
 ): Promise<string[]> {
   const kind = crds.stateOf('NodePool')?.stored?.definition;
   if (kind === undefined) return [];
-  const items = await client.list(kind, withinDeadline);
+  const items = await client.list(kind, { ...withinDeadline, metadataOnly: true });
   const present = new Set(items.map(({ metadata }) => metadata.name));
   return poolsOf(object, definition, target).filter((pool) => !present.has(pool));
 }

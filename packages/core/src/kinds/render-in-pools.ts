@@ -35,8 +35,9 @@ export function renderInPools(
   const sets = rendering.objects.map(({ object }) => object).filter(isSet);
   const inner = sets.map((set) => getOrMake(workloadsBySet, set, () => render(set, scope, target)));
   // A set may be shared with another PlatformAdmin, and so have further pools.
+  const own = new Set(rendering.pools);
   const isOwn = ({ pool }: { readonly pool?: string }): boolean =>
-    pool === undefined || rendering.pools.includes(pool);
+    pool === undefined || own.has(pool);
   return {
     ...rendering,
     objects: [

@@ -38,6 +38,17 @@ const deleted = ({ steps }) =>
   steps.filter(({ action }) => action === 'delete').map(({ pool }) => pool);
 
 describe('planWorkloads', () => {
+  it('counts the pools that it was not shown when it judges a removal', () => {
+    const { resource, rendering } = rendered(['kept']);
+    const part = {
+      resource,
+      rendering: { ...rendering, objects: [] },
+      workloads: running(fleet(3)),
+    };
+    expect(planWorkloads({ ...part, otherPools: 26 }).hold?.reason).toBe('too-many');
+    expect(deleted(planWorkloads({ ...part, otherPools: 27 }))).toEqual(fleet(3));
+  });
+
   it.each([
     [3, 2, undefined],
     [4, 3, 'too-many'],

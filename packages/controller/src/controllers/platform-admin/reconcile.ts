@@ -10,7 +10,7 @@ import {
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { ControllerContext, Reconcile } from '../../runtime/controller.js';
 import { byNamespace } from '../../runtime/store.js';
-import { Obstructed, warn } from '../shared/index.js';
+import { fingerprintOf, Obstructed, warn } from '../shared/index.js';
 import { Children } from './children.js';
 import { Member } from './members.js';
 import { holdsOf } from './removal.js';
@@ -22,7 +22,7 @@ const retryMilliseconds = 10_000;
 /** Its keys are namespaces, since the PlatformAdmins in one share a framework and Services. */
 export function platformAdminReconciler(context: ControllerContext): Reconcile {
   const view = new View(context);
-  return ({ name = '' }) => reconcileNamespace(name, view);
+  return ({ name = '' }) => view.reports.get(name)?.again?.() ?? reconcileNamespace(name, view);
 }
 
 /** Brings everything that the PlatformAdmins of one namespace own in line with them. */
@@ -33,6 +33,9 @@ async function reconcileNamespace(namespace: string, view: View): Promise<void> 
     .lookUp(byNamespace, namespace)
     .map((live) => new Member(live, view));
   const staying = members.filter(({ isLeaving }) => !isLeaving);
+  // It is entered now, so that any change during this pass removes it.
+  const reports: { again?: () => Promise<void> } = {};
+  if (staying.length > 0) view.reports.set(namespace, reports);
   for (const member of staying) {
     // Before anything is made, so that one which never gets ready is cleaned up too.
     if (member.hold === undefined) await member.setFinalizer(true);
@@ -74,11 +77,18 @@ async function reconcileNamespace(namespace: string, view: View): Promise<void> 
   for (const member of members.filter(({ isLeaving }) => isLeaving)) {
     if (!isMigrating(member.live)) await member.setFinalizer(false).catch(ignoring('not-found'));
   }
-  for (const [member, installation] of installations) {
-    const hold = holds.get(member);
-    if (plan) await report(member, { plan, installation, failures, hold }, view);
-  }
+  const reportAll = async (): Promise<void> => {
+    for (const [member, installation] of installations) {
+      const cached = view.admins.cache.get(member.live.metadata);
+      // A newer spec must not be reported as observed.
+      if (cached && fingerprintOf(cached) === fingerprintOf(member.live)) member.live = cached;
+      const hold = holds.get(member);
+      if (plan) await report(member, { plan, installation, failures, hold }, view);
+    }
+  };
   if (failures.size > 0) view.context.enqueue({ name: namespace }, retryMilliseconds);
+  else if (idle.length === 0) reports.again = reportAll;
+  await reportAll();
 }
 
 function planFor(

@@ -1,15 +1,13 @@
 import { type ApiResource, builtIn } from '@yurt-toolkit/cluster';
 import { edgexKeys, type EdgexObject, frameworkName, isFramework } from '@yurt-toolkit/core/kinds';
-import type { LiveObject } from '@yurt-toolkit/core/live';
+import { isRemovalHeld, type LiveObject } from '@yurt-toolkit/core/live';
+import { deepEqual } from '@yurt-toolkit/core/model';
 import type { Target } from '@yurt-toolkit/schemas';
 import type { Cache, CacheSpec } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';
 import type { StoredKind } from '../../runtime/crds.js';
 import { byNamespace } from '../../runtime/store.js';
-import type { Watched } from '../shared/index.js';
-
-/** One pass should answer for all the sets that a rollout changes. */
-const gatherMilliseconds = 100;
+import { fingerprintOf, gatherMilliseconds, type Watched } from '../shared/index.js';
 
 /** The PlatformAdmins and what they own. Other ConfigMaps and Services are never read. */
 export class View {
@@ -18,13 +16,17 @@ export class View {
   readonly admins: Watched;
   readonly frameworks: Cache;
   readonly sets: Cache;
+  /** By namespace: how to report again, for as long as only statuses change. */
+  readonly reports = new Map<string, { again?: () => Promise<void> }>();
   private readonly configMaps: Cache;
   private readonly services: Cache;
 
   constructor(readonly context: ControllerContext) {
     const watch = (spec: CacheSpec): Cache =>
       context.watch(spec, (before, after) => {
-        context.enqueue({ name: (after ?? before)?.metadata.namespace }, gatherMilliseconds);
+        const name = (after ?? before)?.metadata.namespace ?? '';
+        if (!deepEqual(plannedFrom(before), plannedFrom(after))) this.reports.delete(name);
+        context.enqueue({ name }, gatherMilliseconds);
       });
     const generated = (resource: ApiResource): Cache =>
       watch({ resource, labelSelector: edgexKeys.generateLabel });
@@ -52,4 +54,10 @@ export class View {
     if (child.kind === 'Service') return this.services;
     return isFramework(child) ? this.frameworks : this.configMaps;
   }
+}
+
+/** A ConfigMap or Service has no generation, so each of its changes counts. */
+function plannedFrom(object: LiveObject | undefined): unknown {
+  if (object?.metadata.generation === undefined) return object?.metadata.resourceVersion;
+  return [fingerprintOf(object), object.metadata.finalizers, isRemovalHeld(object)];
 }

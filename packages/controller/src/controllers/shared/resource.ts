@@ -1,4 +1,6 @@
-import { childShape } from '@yurt-toolkit/core/kubernetes';
+import { hash } from 'node:crypto';
+import { withoutManagedFields } from '@yurt-toolkit/cluster';
+import { childShape, withValue } from '@yurt-toolkit/core/kubernetes';
 import { lastAppliedKey, type LiveObject, without } from '@yurt-toolkit/core/live';
 import {
   type Finding,
@@ -16,6 +18,9 @@ import {
   type ResourceOfKind,
   type Target,
 } from '@yurt-toolkit/schemas';
+
+/** A rollout changes many objects at once, and one pass should answer for them all. */
+export const gatherMilliseconds = 100;
 
 type Reading<K extends Kind> =
   | { readonly resource: ResourceOfKind<K>; readonly faults?: undefined }
@@ -58,10 +63,15 @@ export function wasReadBackEmpty(
 
 /** A cache's `trim` that drops the bulkiest metadata. What it leaves must not be sent back whole. */
 export function withoutBookkeeping(object: LiveObject): LiveObject {
-  const metadata = { ...object.metadata };
-  delete metadata.managedFields;
-  if (ownValue(metadata.annotations, lastAppliedKey) !== undefined) {
-    metadata.annotations = without(metadata.annotations, [lastAppliedKey]);
-  }
-  return { ...object, metadata };
+  const { annotations } = object.metadata;
+  const isApplied = ownValue(annotations, lastAppliedKey) !== undefined;
+  const path = ['metadata', 'annotations', lastAppliedKey];
+  return withoutManagedFields(isApplied ? withValue(object, path, undefined) : object);
+}
+
+/** Changes whenever anything that a controller manages may have, and not with the status. */
+export function fingerprintOf({ metadata }: LiveObject): string {
+  const { uid, generation, labels, annotations, ownerReferences, deletionTimestamp } = metadata;
+  const managed = [uid, generation, labels, annotations, ownerReferences, deletionTimestamp];
+  return hash('sha256', JSON.stringify(managed), 'base64');
 }

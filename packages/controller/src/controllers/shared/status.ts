@@ -55,7 +55,7 @@ export async function writeStatus(
   return now;
 }
 
-function editsOf(
+export function editsOf(
   path: string,
   old: unknown,
   value: unknown,

@@ -1,11 +1,10 @@
-import { hash } from 'node:crypto';
 import { type ApiResource, builtIn } from '@yurt-toolkit/cluster';
 import { type LiveObject, type PoolWorkload, summarize } from '@yurt-toolkit/core/live';
 import { stubOf } from '../../runtime/cache.js';
+import { fingerprintOf } from '../shared/index.js';
 
 /** A workload that belongs to a pool, as it is cached. */
 export interface Child extends PoolWorkload {
-  /** Changes whenever anything that a controller manages may have, and not with the status. */
   readonly fingerprint: string;
   /** The whole object. As JSON it takes a fraction of the memory, and it is seldom needed. */
   readonly json: string;
@@ -28,10 +27,4 @@ export function trimWorkload(workload: LiveObject): LiveObject {
   const summary = summarize(workload);
   if (summary === undefined) return stubOf(workload);
   return { fingerprint: fingerprintOf(workload), json: JSON.stringify(workload), ...summary };
-}
-
-export function fingerprintOf({ metadata }: LiveObject): string {
-  const { uid, generation, labels, annotations, ownerReferences, deletionTimestamp } = metadata;
-  const managed = [uid, generation, labels, annotations, ownerReferences, deletionTimestamp];
-  return hash('sha256', JSON.stringify(managed), 'base64');
 }

@@ -11,8 +11,9 @@ import {
 } from '@yurt-toolkit/core/live';
 import { deepEqual, quote } from '@yurt-toolkit/core/model';
 import PQueue from 'p-queue';
+import { fingerprintOf } from '../shared/index.js';
 import { attempt, type Result, reused, type Task } from './attempts.js';
-import { type Child, fingerprintOf, resourceFor, wholeObject } from './children.js';
+import { type Child, resourceFor, wholeObject } from './children.js';
 import type { Action } from './dialects.js';
 import { describeProblem, type Failure } from './faults.js';
 import type { Subject } from './planning.js';

@@ -40,7 +40,6 @@ interface Execution {
 export interface Pass {
   readonly failures: Failure[];
   kind?: string;
-  specBytes?: number;
   revision?: CurrentRevision;
   census?: Census;
   execution?: Execution;

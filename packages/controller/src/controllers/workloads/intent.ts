@@ -29,7 +29,6 @@ export interface Intent {
   readonly written: WorkloadResource;
   readonly template: Template;
   readonly historyLimit: number;
-  readonly specBytes: number;
   /** Absent if its pools are just names in `spec.topology`. */
   readonly nodePools: Watched | undefined;
 }
@@ -56,7 +55,6 @@ export function readIntent(live: LiveObject, view: View): Intent {
     written,
     template,
     historyLimit,
-    specBytes: Buffer.byteLength(JSON.stringify(live.spec)),
     nodePools: needsPools ? view.pools : undefined,
   };
 }

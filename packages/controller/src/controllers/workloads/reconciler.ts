@@ -49,8 +49,8 @@ interface ResourceState extends Memory {
   readonly uid: string;
   readonly removals: RemovalLog;
   generation?: Generation;
-  /** The resource as the last pass left it, if that pass ended with nothing to do. */
-  atRest?: LiveObject | undefined;
+  /** What the last pass reported, if nothing failed in it. */
+  reported?: { readonly owner: LiveObject; readonly rollout: Rollout | undefined } | undefined;
   rollout?: RolloutFigures | undefined;
 }
 
@@ -89,8 +89,8 @@ export class WorkloadReconciler {
     this.states.set(keyText(key), state);
 
     const pass: Pass = { failures: [] };
-    const wasAtRest = state.atRest === owner;
-    state.atRest = undefined;
+    const last = state.reported;
+    state.reported = undefined;
     try {
       await this.converge(owner, state, pass);
     } catch (error) {
@@ -104,17 +104,17 @@ export class WorkloadReconciler {
         throw error;
       }
     }
-    const isCalm = pass.failures.length === 0 && pass.execution?.rollout === undefined;
-    const hasNews = !wasAtRest || !isCalm || pass.execution?.hasLooked !== false;
-    const reported = hasNews ? await this.report(owner, state, pass) : owner;
-    if (isCalm) state.atRest = reported;
+    const { rollout, hasLooked = true } = pass.execution ?? {};
+    const isCalm = pass.failures.length === 0;
+    const hasNews = hasLooked || !isCalm || last?.owner !== owner || last.rollout !== rollout;
+    const now = hasNews ? await this.report(owner, state, pass) : owner;
+    if (isCalm) state.reported = { owner: now, rollout };
   };
 
   private async converge(owner: LiveObject, state: ResourceState, pass: Pass): Promise<void> {
     const generation = this.generationOf(owner, state);
     const { intent, history } = generation;
     pass.kind = intent.template.kind;
-    pass.specBytes = intent.specBytes;
     const revising = <T>(work: Promise<T>): Promise<T> =>
       work.catch((error: unknown) => {
         if (error instanceof ClusterError && !hasProblem(error, 'conflict')) {

@@ -12,9 +12,11 @@ import {
   type RolloutPool,
   rolloutPoolOf,
   type RolloutRecord,
+  type RolloutSituation,
   sourceOf,
   stagedRender,
 } from '@yurt-toolkit/core/live';
+import { deepEqual } from '@yurt-toolkit/core/model';
 import { Blocked } from '../shared/index.js';
 import { adoptableBy, childrenOf } from './adoption.js';
 import type { Backlog } from './backlog.js';
@@ -54,6 +56,7 @@ export class Staging {
   private source: string | undefined;
   private completed:
     { readonly revision: string; readonly renders: Renders | undefined } | undefined;
+  private last: { readonly situation: RolloutSituation; readonly rollout: Rollout } | undefined;
   private actions = new Map<string, PoolAction>();
 
   constructor(
@@ -67,7 +70,7 @@ export class Staging {
     const { view, owner, intent, renders } = subject;
     const strategy = this.refresh(subject, due, backlog);
     const { revision, selection } = renders;
-    const rollout = planRollout({
+    const rollout = this.planFor({
       strategy,
       pools: Array.from(this.entries.values(), ({ pool }) => pool),
       revision,
@@ -147,6 +150,19 @@ export class Staging {
       this.entries.set(name, { ...entry, pool: { ...entry.pool, isUnchecked: false } });
       view.context.enqueue(owner.metadata);
     }
+  }
+
+  /** The same object for as long as nothing has changed and no time has run out. */
+  private planFor(situation: RolloutSituation): Rollout {
+    const { last } = this;
+    const { now } = situation;
+    const isSame =
+      last &&
+      now < (last.rollout.recheckAt ?? Infinity) &&
+      deepEqual({ ...last.situation, now }, situation);
+    if (isSame) return last.rollout;
+    this.last = { situation, rollout: planRollout(situation) };
+    return this.last.rollout;
   }
 
   private refresh(subject: Subject, due: ReadonlySet<string>, backlog: Backlog): Strategy | string {

@@ -1,5 +1,5 @@
-import { conditionsOf, describeCauses } from '@yurt-toolkit/core/live';
-import { numberAt, textAt } from '@yurt-toolkit/core/model';
+import { conditionsOf, describeCauses, fieldsOf } from '@yurt-toolkit/core/live';
+import { memoize, numberAt, textAt } from '@yurt-toolkit/core/model';
 import { describePools, type WantedCondition, withConditions } from '../shared/index.js';
 import { type Action, type Dialect, everyConditionType } from './dialects.js';
 import { healthConditions, type Outcome } from './health.js';
@@ -10,6 +10,7 @@ type Fields = Record<string, unknown>;
 const largestResource = 1.125 * 2 ** 20;
 /** What a pool's entries take besides their names. */
 const bytesPerPool = 100;
+const bytesOf = memoize((spec: object) => Buffer.byteLength(JSON.stringify(spec)));
 
 export function statusOf(outcome: Outcome, dialect: Dialect): Fields {
   const { owner, revision } = outcome;
@@ -57,11 +58,10 @@ function summary(outcome: Outcome): Fields {
 }
 
 /** A pool is named up to three times: in both lists, and in the server's record of who wrote them. */
-function hasRoomForLists({ owner, specBytes, census, execution }: Outcome): boolean {
-  const spec = specBytes ?? JSON.stringify(owner.spec ?? {}).length;
+function hasRoomForLists({ owner, census, execution }: Outcome): boolean {
   const { workloads, nameBytes } = census.totals;
   const pools = Math.max(workloads, execution?.selection.pools.length ?? 0);
-  return spec + 3 * nameBytes + pools * bytesPerPool <= largestResource;
+  return bytesOf(fieldsOf(owner.spec)) + 3 * nameBytes + pools * bytesPerPool <= largestResource;
 }
 
 function actionConditions(

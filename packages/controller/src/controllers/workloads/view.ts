@@ -7,14 +7,17 @@ import { type Cache, stubOf } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';
 import type { StoredKind } from '../../runtime/crds.js';
 import { byNamespace, type ChangeListener, type Index } from '../../runtime/store.js';
-import { controllerKey, readResource, type Watched, withoutBookkeeping } from '../shared/index.js';
+import {
+  controllerKey,
+  gatherMilliseconds,
+  readResource,
+  type Watched,
+  withoutBookkeeping,
+} from '../shared/index.js';
 import { nodesByPool, noPool, poolOf, trimNode } from '../shared/nodes.js';
 import { Backlog } from './backlog.js';
 import { isChild, trimWorkload } from './children.js';
 import { type Dialect, dialectOf } from './dialects.js';
-
-/** A rollout changes many workloads at once, and one pass should answer for them all. */
-const gatherMilliseconds = 100;
 
 export type WorkloadKind = 'YurtAppSet' | 'YurtAppDaemon';
 
