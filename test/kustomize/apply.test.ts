@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { namespace } from '../cluster/objects.js';
 import { Session, succeeded } from '../cluster/session.js';
 import { lacksCluster } from '../harness/binaries.js';
-import { flux, set } from './deployer-cases.js';
+import { flux, set } from './deployer-cases/files.js';
 import { base, lacksKustomize, memory, TestRepository } from './repository.js';
 
 describe.skipIf(lacksKustomize() || lacksCluster())('-k against a cluster', () => {

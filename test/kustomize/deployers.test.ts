@@ -2,28 +2,17 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { pool } from '../cli/manifests.js';
-import {
-  flux,
-  kustomized,
-  ofArgoCd,
-  ofFleet,
-  ofFlux,
-  ofOtherTools,
-  set,
-  withMemory,
-  withoutImage,
-} from './deployer-cases.js';
+import { ofArgoCd } from './deployer-cases/argo-cd.js';
+import { flux, kustomized, set, withMemory, withoutImage } from './deployer-cases/files.js';
+import { ofDeployers } from './deployer-cases/index.js';
 import { apiSync, ofNamespaces, patchedQuota, sharingQuota } from './namespace-cases.js';
 import { lacksKustomize, TestRepository } from './repository.js';
 
 describe.skipIf(lacksKustomize())('a repository is judged as its deployer takes it', () => {
-  it.each([...ofFlux, ...ofArgoCd, ...ofFleet, ...ofOtherTools, ...ofNamespaces])(
-    '%s',
-    async (_, files, expected) => {
-      const found = await new TestRepository(files).findings();
-      expect(found.map(({ file, rule }) => `${file} ${rule}`)).toEqual(expected);
-    },
-  );
+  it.each([...ofDeployers, ...ofNamespaces])('%s', async (_, files, expected) => {
+    const found = await new TestRepository(files).findings();
+    expect(found.map(({ file, rule }) => `${file} ${rule}`)).toEqual(expected);
+  });
 
   it('from a subfolder too, with the quota and the sets of its cluster', async () => {
     const repository = new TestRepository({ ...sharingQuota, 'clusters/eu/api.yaml': apiSync });

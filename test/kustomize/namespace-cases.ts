@@ -1,5 +1,5 @@
 // Repositories with Kubernetes' own objects beside their sets.
-import { type Case, flux, kustomized, set, withMemory } from './deployer-cases.js';
+import { type Case, flux, kustomized, set, withMemory } from './deployer-cases/files.js';
 import { appSet } from './repository.js';
 
 const object = (kind: string, metadata: string, rest = '', apiVersion = 'v1') =>

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { filesOf, readRuleFixtures } from '../../scripts/rule-fixtures.js';
-import { ofArgoCd, ofFleet, ofFlux, ofOtherTools } from '../kustomize/deployer-cases.js';
+import { ofDeployers } from '../kustomize/deployer-cases/index.js';
 import { ofNamespaces } from '../kustomize/namespace-cases.js';
 import { lacksKustomize } from '../kustomize/repository.js';
 import { agreement } from './agreement.js';
@@ -39,7 +39,7 @@ describe.skipIf(lacksKustomize())('the editor reports what validate -R does', ()
   });
 
   test('for the repositories of every deployer', async () => {
-    const cases = [...ofFlux, ...ofArgoCd, ...ofFleet, ...ofOtherTools, ...ofNamespaces];
+    const cases = [...ofDeployers, ...ofNamespaces];
     const files = sideBySide(cases.map(([, own]) => own));
     const found = await agreement(await editorOn(files), files);
     expect(found.length).toBeGreaterThan(cases.length / 3);

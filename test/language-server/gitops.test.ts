@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { folderWith } from '../harness/plugin.js';
 import { findKustomize } from '../harness/tools.js';
-import { flux } from '../kustomize/deployer-cases.js';
+import { flux } from '../kustomize/deployer-cases/files.js';
 import { base, canary, lacksKustomize, memory, production } from '../kustomize/repository.js';
 import { agreement } from './agreement.js';
 import type { Editor } from './editor.js';
