@@ -263,6 +263,8 @@ describe('rollout', () => {
     expect(plain.status).toBe(1);
     expect(plain.stderr).toContain('the rollout is stuck');
     expect(plain.stderr).not.toContain('in time');
+    const late = await session.yurt('apply --wait --timeout 3s', soaking);
+    expect([late.status, late.stderr]).toEqual([1, expect.stringContaining('Raise --timeout')]);
   });
 
   test('doctor misses the CRD of plans once a set names one', async () => {

@@ -1,6 +1,6 @@
 // What `apply --wait` says while it waits, and when it ends.
 import { displayName } from '@yurt-toolkit/cluster/apply';
-import type { RolloutReport } from '@yurt-toolkit/cluster/rollout';
+import { hasStalled, type RolloutReport } from '@yurt-toolkit/cluster/rollout';
 import {
   countStandings,
   describeTally,
@@ -13,6 +13,7 @@ import {
 } from '@yurt-toolkit/cluster/status';
 import { count } from '@yurt-toolkit/core/model';
 import { formatReport } from '../rollout/follow.js';
+import { formatHealth } from '../status/tree.js';
 import {
   coloursFor,
   isTerminal,
@@ -25,7 +26,6 @@ import {
   stderr,
   wrapNames,
 } from '../terminal/index.js';
-import { formatHealth } from '../status/tree.js';
 
 /** Until then, a controller that has not acted is only taking its turn. */
 const patienceMilliseconds = 10_000;
@@ -112,7 +112,7 @@ export async function reportStages(reports: readonly RolloutReport[]): Promise<b
     );
     if (counts.offline > 0) printWarning(`${name}: ${message}`);
   }
-  const stalled = reports.filter(({ outcome }) => outcome === 'stalled');
+  const stalled = reports.filter(hasStalled);
   const open = stalled.length > 0 ? stalled : reports.filter((report) => !isOver(report));
   const [first] = open;
   if (first === undefined) return true;

@@ -1,6 +1,6 @@
 import { ifReadable } from '@yurt-toolkit/cluster';
 import type { StepResult } from '@yurt-toolkit/cluster/apply';
-import { isUnderWay, type RolloutReport } from '@yurt-toolkit/cluster/rollout';
+import { hasStalled, isUnderWay, type RolloutReport } from '@yurt-toolkit/cluster/rollout';
 import {
   type Outcome,
   outcomeOf,
@@ -46,29 +46,25 @@ export async function waitForRollouts(
   }));
   const plain = all.filter((address) => !isStaged(address));
   const edited = editedTitles(results);
+  const outdated = outdatedWorkloads(edited, forecast);
   warnOfBlindSpots(edited, forecast);
 
-  const failure = new AbortController();
-  const signal = AbortSignal.any([
-    failure.signal,
-    ...(timeout > 0 ? [AbortSignal.timeout(timeout)] : []),
-  ]);
+  // It fires when time is up, or when one half has failed.
+  const stop = new AbortController();
+  const { signal } = stop;
+  if (timeout > 0) setTimeout(() => stop.abort(), timeout).unref();
   // The stages have the screen until they are through.
   let progress = staged.length === 0 ? new WaitProgress() : undefined;
   const awaitStages = async (): Promise<RolloutReport[]> => {
     const last = await followStages(client, staged, settings, signal);
-    if (last.some(({ outcome }) => outcome === 'stalled')) failure.abort();
+    if (last.some(hasStalled)) stop.abort();
     progress = new WaitProgress();
     return last;
   };
   const awaitPools = async (): Promise<Ending> => {
-    const polls = pollHealth(client, plain, {
-      settings,
-      outdated: outdatedWorkloads(edited, forecast),
-      signal,
-    });
+    const polls = pollHealth(client, plain, { settings, outdated, signal });
     const ending = await endOf(polls, plain.length, (latest) => progress?.show(latest));
-    if (ending.outcome === 'needs-repair') failure.abort();
+    if (ending.outcome === 'needs-repair') stop.abort();
     return ending;
   };
   const [reports, { outcome, resources }] = await Promise.all([
@@ -76,13 +72,12 @@ export async function waitForRollouts(
     plain.length > 0 ? awaitPools() : { outcome: 'ready' as const, resources: [] },
   ]);
 
-  // What another's failure has cut short has not run out of time.
-  const isCutShort = failure.signal.aborted;
-  const told =
-    isCutShort && outcome === 'needs-repair' ? reports.filter((one) => !isUnderWay(one)) : reports;
-  const areStagesDone = await reportStages(told);
-  const arePoolsDone =
-    !(isCutShort && outcome === 'under-way') && (await reportOutcome(outcome, resources, timeout));
+  // What the other half's failure has cut short has not run out of time.
+  const areStagesDone = await reportStages(
+    outcome === 'needs-repair' ? reports.filter((one) => !isUnderWay(one)) : reports,
+  );
+  if (outcome === 'under-way' && reports.some(hasStalled)) return exitStatus.refused;
+  const arePoolsDone = await reportOutcome(outcome, resources, timeout);
   if (!areStagesDone || !arePoolsDone) return exitStatus.refused;
   if (reports.length < staged.length) {
     throw new Refusal(

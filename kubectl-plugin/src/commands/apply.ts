@@ -28,8 +28,8 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
     const input = await openClusterInput(client, paths, options, { withAffected: true });
     const submission = await prepareSubmission(input, options, 'Nothing was applied');
 
-    const { previews, rehearsed } = await rehearse(submission, input, options);
-    const failures = await pendingChanges(input).lastingFailures(rehearsed);
+    const { previews, checks } = await dryRunFirst(submission, input, options);
+    const failures = await pendingChanges(input).lastingFailures(checks);
     if (failures.length > 0) {
       await submission.remarks.showFor(failures);
       const status = explainFailures(failures, submission.isSound);
@@ -57,18 +57,18 @@ export function run(paths: string[], options: ApplyOptions): Promise<ExitStatus>
   });
 }
 
-interface Rehearsal {
+interface DryRunResults {
   /** What the objects that bear on pools would become. */
   readonly previews: readonly StepResult[];
   /** The dry runs whose failure would leave the input half applied. */
-  readonly rehearsed: readonly StepResult[];
+  readonly checks: readonly StepResult[];
 }
 
-async function rehearse(
+async function dryRunFirst(
   { steps }: Submission,
   { client, settings }: ClusterInput,
   options: ApplyOptions,
-): Promise<Rehearsal> {
+): Promise<DryRunResults> {
   const { dryRun = 'none' } = options;
   // Only an edit needs the server's merge.
   const edits = new Set(dryRun === 'client' ? [] : steps.filter((step) => isEdit(step, settings)));
@@ -81,7 +81,7 @@ async function rehearse(
   );
   const predicted = predictSteps(steps.filter((step) => bearsOnPools(step) && !edits.has(step)));
   const merged = results.filter(({ step }) => bearsOnPools(step) && edits.has(step));
-  return { previews: [...predicted, ...merged], rehearsed: mayHalfFail ? results : [] };
+  return { previews: [...predicted, ...merged], checks: mayHalfFail ? results : [] };
 }
 
 function describeSteps([first, ...others]: readonly StepResult[]): string {

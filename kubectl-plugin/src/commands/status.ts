@@ -3,29 +3,21 @@ import {
   assess,
   assessPool,
   Evidence,
-  followSnapshots,
   parseSubjects,
   problemsOf,
   readSnapshot,
-  type ResourceHealth,
   select,
   type Selection,
   type Snapshot,
   type Subject,
 } from '@yurt-toolkit/cluster/status';
-import { count, deepEqual, quote, Refusal, suggestOr, titleOf } from '@yurt-toolkit/core/model';
+import { count, quote, Refusal, suggestOr } from '@yurt-toolkit/core/model';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
-import { clusterSettings, runOnCluster, whileConnected } from '../cluster/connect.js';
+import { clusterSettings, runOnCluster } from '../cluster/connect.js';
 import type { StatusOptions } from '../definitions/status.js';
 import { formatStatus, type StatusReport } from '../status/report.js';
-import {
-  print,
-  printError,
-  printNote,
-  printWarning,
-  sanitizeLines,
-  whenOutputCloses,
-} from '../terminal/index.js';
+import { watch } from '../status/watch.js';
+import { print, printError, printNote, printWarning } from '../terminal/index.js';
 
 interface Reading {
   readonly selection: Selection;
@@ -119,44 +111,4 @@ function reportEmptyPool(pool: string, report: StatusReport, { nodePools }: Snap
 function reportAllWell({ resources, missingPools }: StatusReport): void {
   if (resources.length === 0 || missingPools.length > 0 || resources.some(problemsOf)) return;
   printNote(`No problems in ${count(resources.length, 'resource')}.`);
-}
-
-/** Text shows each resource that changed. JSON gives the whole report again, on one line. */
-async function watch(
-  client: ClusterClient,
-  selection: Selection,
-  options: StatusOptions,
-  reportOn: (snapshot: Snapshot) => StatusReport,
-): Promise<void> {
-  let shown: StatusReport | undefined;
-  for await (const snapshot of whileConnected(
-    followSnapshots(client, selection, whenOutputCloses()),
-  )) {
-    const report = reportOn(snapshot);
-    if (deepEqual(report, shown)) continue;
-    const isWhole = options.output === 'json';
-    await print(isWhole ? formatStatus(report, options) : formatChanges(shown, report, options));
-    shown = report;
-  }
-}
-
-function formatChanges(
-  before: StatusReport | undefined,
-  after: StatusReport,
-  options: StatusOptions,
-): string {
-  const textOf = (resource: ResourceHealth | undefined): string =>
-    resource ? formatStatus({ resources: [resource], missingPools: [] }, options) : '';
-  const old = new Map(before?.resources.map((resource) => [titleOf(resource), resource]));
-  const now = new Set(after.resources.map(titleOf));
-  const changed = after.resources.filter((one) => textOf(one) !== textOf(old.get(titleOf(one))));
-  const isSameMissing = deepEqual(before?.missingPools, after.missingPools);
-  const missingPools = isSameMissing ? [] : after.missingPools;
-  const gone = options.pool === undefined ? 'deleted' : 'no longer in the pool';
-  const farewells = [
-    ...changed.filter((one) => textOf(one) === '').map((one) => `${titleOf(one)}  no problems\n`),
-    ...[...old.keys()].filter((title) => !now.has(title)).map((title) => `${title}  ${gone}\n`),
-  ];
-  const text = formatStatus({ resources: changed, missingPools }, options);
-  return text || farewells.length > 0 ? `${text}${sanitizeLines(farewells.join(''))}\n` : '';
 }

@@ -1,7 +1,6 @@
 import { ClusterClient, deployerOf } from '@yurt-toolkit/cluster';
 import { confirmRemoval } from '@yurt-toolkit/cluster/apply';
 import {
-  blockedStatefulSets,
   freeStatefulSets,
   isPaused,
   planUndo,
@@ -17,8 +16,6 @@ import type { UndoOptions } from '../../definitions/rollout.js';
 import { carryOut, printResult } from '../../rollout/result.js';
 import { forEachSubject } from '../../rollout/subjects.js';
 import { printNote, printWarning, withProgress } from '../../terminal/index.js';
-
-const patienceMilliseconds = 60_000;
 
 export function run(args: string[], options: UndoOptions): Promise<ExitStatus> {
   return forEachSubject(args, options, async (state, client) => {
@@ -81,14 +78,8 @@ function describeEffect(state: RolloutState, { to, diff }: Undo): string {
 }
 
 async function freePods(client: ClusterClient, state: RolloutState): Promise<void> {
-  const freeing = freeStatefulSets(
-    client,
-    blockedStatefulSets(state),
-    patienceMilliseconds,
-    (pod) =>
-      printNote(
-        `Deleted the pod ${quote(pod.metadata.name)}, which was stuck on the old revision.`,
-      ),
+  const freeing = freeStatefulSets(client, state, (pod) =>
+    printNote(`Deleted the pod ${quote(pod.metadata.name)}, which was stuck on the old revision.`),
   );
   const left = await withProgress("Waiting for OpenYurt's manager", freeing);
   if (left.length === 0) return;

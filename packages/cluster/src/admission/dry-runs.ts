@@ -22,7 +22,7 @@ export interface Answer<T> {
   readonly warnings: readonly string[];
 }
 
-export interface Verdict {
+export interface Answers {
   readonly workload: Answer<Workload>;
   readonly pod?: Answer<Pod>;
 }
@@ -44,7 +44,7 @@ export class DryRuns {
     private readonly gaps: Gaps,
   ) {}
 
-  async judge(render: PoolRender, owner: string): Promise<Verdict> {
+  async judge(render: PoolRender, owner: string): Promise<Answers> {
     const { kind, metadata, spec } = render.workload;
     // The real one may exist, and no generated name ends in a zero.
     const sent = withValue(render.workload, namePath, metadata?.name?.replace(/.$/, '0'));

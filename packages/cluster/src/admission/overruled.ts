@@ -1,13 +1,13 @@
 import { isError, type Scope } from '@yurt-toolkit/core/kinds';
 import { type Finding, valueAt } from '@yurt-toolkit/core/model';
-import type { Verdict } from './dry-runs.js';
+import type { Answers } from './dry-runs.js';
 
 /**
  * Our rules judge a pod as it is written. A webhook may change it first, or its namespace may be
  * exempt. So where the server has admitted every pod, these errors are known to be false.
  */
 export function overruledBy(
-  verdicts: readonly Verdict[],
+  verdicts: readonly Answers[],
   scope: Scope,
   namespace: string,
 ): ((finding: Finding) => boolean) | undefined {

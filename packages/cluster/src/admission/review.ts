@@ -5,7 +5,7 @@ import { type Finding, getOrMake, type Group, groupBy, type Path } from '@yurt-t
 import PQueue from 'p-queue';
 import type { ClusterClient } from '../api/client.js';
 import { concurrency } from '../facts/live-objects.js';
-import { DryRuns, type Verdict } from './dry-runs.js';
+import { DryRuns, type Answers } from './dry-runs.js';
 import { Gaps } from './gaps.js';
 import { NewFields } from './new-fields.js';
 import { listNodes, Nodes } from './nodes.js';
@@ -55,7 +55,7 @@ export async function reviewOnCluster(
     if (dryRuns && !object.ours) await queue.add(() => newFields.askAbout(object));
     if (renders === undefined || renders.alike.length === 0) return;
     const { scope, namespace, alike, fallback } = renders;
-    const ask = ([first]: Group<PoolRender>): Promise<Verdict> =>
+    const ask = ([first]: Group<PoolRender>): Promise<Answers> =>
       queue.add(() => server.judge(first, fallback.owner));
     const [live, ...verdicts] = await Promise.all([
       (listing ??= listNodes(client)),
@@ -93,10 +93,10 @@ export async function reviewOnCluster(
 
 function observe(
   renders: Renders,
-  verdicts: readonly Verdict[],
+  verdicts: readonly Answers[],
   nodes: Nodes,
 ): (readonly [PoolRender, Observation])[] {
-  const isClean = ({ workload, pod }: Verdict): boolean =>
+  const isClean = ({ workload, pod }: Answers): boolean =>
     [workload, pod].every((answer) => !answer?.refusal && !answer?.warnings.length);
   const innocent = renders.alike[verdicts.findIndex(isClean)]?.[0];
   return renders.alike.flatMap((alike, index) => {
@@ -110,7 +110,7 @@ function observe(
 }
 
 function observeVerdict(
-  verdict: Verdict,
+  verdict: Answers,
   { workload, causeOf }: PoolRender,
   innocent: PoolRender | undefined,
 ): Observation[] {

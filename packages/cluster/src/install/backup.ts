@@ -14,7 +14,7 @@ const headerKey = 'yurt-toolkit/backup';
 const format = 1;
 const partBytes = limits.fileBytes / 2;
 
-export interface Snapshot {
+export interface BackupContent {
   readonly crds: readonly LiveObject[];
   readonly objects: readonly LiveObject[];
   readonly webhookConfigurations?: readonly LiveObject[];
@@ -40,7 +40,7 @@ export class Backup {
   constructor(readonly path: string) {
     while (existsSync(this.nextFile())) {
       const file = this.nextFile();
-      this.remember(file, readSnapshot(file));
+      this.remember(file, readBackup(file));
     }
   }
 
@@ -63,25 +63,25 @@ export class Backup {
   }
 
   /** Gives the paths of the new files once all of them are on the disk. */
-  add({ objects, ...rest }: Snapshot): string[] {
+  add({ objects, ...rest }: BackupContent): string[] {
     return inParts(objects).map((part, index) =>
       this.write(index === 0 ? { ...rest, objects: part } : { crds: [], objects: part }),
     );
   }
 
-  private write(snapshot: Snapshot): string {
+  private write(content: BackupContent): string {
     const file = this.nextFile();
-    const { crds, objects, webhookConfigurations = [] } = snapshot;
+    const { crds, objects, webhookConfigurations = [] } = content;
     const header = { format, created: new Date(), crds, webhookConfigurations };
     const items = objects.map((object) => JSON.stringify(restorable(object)));
     const opening = `{"apiVersion": "v1", "kind": "List", "items": [\n`;
     const closing = `\n], "${headerKey}": ${JSON.stringify(header)}}\n`;
     writeNewFile(file, opening + items.join(',\n') + closing);
-    this.remember(file, snapshot);
+    this.remember(file, content);
     return file;
   }
 
-  private remember(file: string, { crds, objects }: Snapshot): void {
+  private remember(file: string, { crds, objects }: BackupContent): void {
     this.files.push(file);
     for (const object of [...crds, ...objects]) this.saved.set(object.metadata.uid, object);
   }
@@ -117,7 +117,7 @@ function restorable(object: LiveObject): LiveObject {
   return { ...bare, metadata: { ...bare.metadata, annotations } };
 }
 
-function readSnapshot(file: string): Snapshot {
+function readBackup(file: string): BackupContent {
   const content = parseJson(attempt(`read ${file}`, () => readFileSync(file, 'utf8')));
   const found = numberAt(content, [headerKey, 'format']);
   if (found === undefined) {

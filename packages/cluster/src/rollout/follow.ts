@@ -3,7 +3,7 @@ import type { ClusterClient } from '../api/client.js';
 import { pause } from '../connection/backoff.js';
 import { ClusterError, isGeneral } from '../errors/errors.js';
 import { followSnapshots, readSnapshot, type Snapshot } from '../status/snapshot.js';
-import { reportOn, type RolloutReport } from './report.js';
+import { hasStalled, isUnderWay, reportOn, type RolloutReport } from './report.js';
 import { rolloutSource, type RolloutSubject } from './state.js';
 
 /** A controller retries, and may be about to replace a stuck pod. So a stall must last this long. */
@@ -55,7 +55,7 @@ export async function* followRollouts(
     for await (const news of allNews()) {
       yield news;
       if (news instanceof ClusterError) continue;
-      if (news.some(({ outcome }) => outcome === 'stalled') || !news.some(isUnderWay)) return;
+      if (news.some(hasStalled) || !news.some(isUnderWay)) return;
       for (const [index, report] of news.entries()) if (!isUnderWay(report)) ends[index] = report;
     }
   } catch (error) {
@@ -68,8 +68,4 @@ export async function* followRollouts(
 /** A halt is recorded, and stays. */
 function mayPass({ outcome, phase }: RolloutReport): boolean {
   return outcome === 'stalled' && phase !== 'failed' && phase !== 'aborted';
-}
-
-export function isUnderWay({ outcome }: RolloutReport): boolean {
-  return outcome === 'under-way';
 }

@@ -55,7 +55,7 @@ export interface PoolReport {
 }
 
 type Counts = Readonly<Record<PoolState, number>>;
-type Verdict = Pick<RolloutReport, 'outcome' | 'message'>;
+type Ending = Pick<RolloutReport, 'outcome' | 'message'>;
 
 /** The planner's word on these is newer than the condition's, or the pools say the same. */
 const reasonsOfRollout = ['NoRolloutPlan', 'RolloutHalted', 'RolloutAborted', 'RolloutFailure'];
@@ -79,6 +79,14 @@ export function reportOn(state: RolloutState): RolloutReport {
     counts: countStates(pools),
     stages,
   };
+}
+
+export function isUnderWay({ outcome }: RolloutReport): boolean {
+  return outcome === 'under-way';
+}
+
+export function hasStalled({ outcome }: RolloutReport): boolean {
+  return outcome === 'stalled';
 }
 
 function onlyStage(health: ResourceHealth): StageReport {
@@ -134,7 +142,7 @@ function plannedPool(
   return { name, state: shown, reason: [cause, detail].filter(Boolean).join(' ') || undefined };
 }
 
-function plainVerdict(health: ResourceHealth, pools: readonly PoolReport[]): Verdict {
+function plainVerdict(health: ResourceHealth, pools: readonly PoolReport[]): Ending {
   const outcome = outcomeOf([health]);
   const reason = ownReason(health);
   if (outcome === 'needs-repair') {
@@ -149,7 +157,7 @@ function plannedVerdict(
   { object, revisions = [] }: RolloutState,
   rollout: Rollout,
   pools: readonly PoolReport[],
-): Verdict {
+): Ending {
   const { record, phase, isSettled } = rollout;
   const { message } = summarizeRollout(rollout);
   if (phase === 'no-plan') return { outcome: 'stalled', message };
@@ -185,7 +193,7 @@ function describeFailed(pools: readonly PoolReport[]): string {
 }
 
 /** `hold` says what offline pools wait for, if coming back is not enough. */
-function finalVerdict(pools: readonly PoolReport[], hold?: string): Verdict {
+function finalVerdict(pools: readonly PoolReport[], hold?: string): Ending {
   const names = namesIn(pools, 'offline');
   const done = `It is rolled out in ${count(pools.length - names.length, 'pool')}.`;
   if (names.length === 0) return { outcome: 'done', message: done };

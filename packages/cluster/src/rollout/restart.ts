@@ -50,7 +50,7 @@ export function workloadsToRestart(state: RolloutState, pool: string | undefined
 export async function restartWorkloads(
   client: ClusterClient,
   workloads: readonly LiveObject[],
-  dryRun = false,
+  dryRun: boolean,
 ): Promise<void> {
   const time = new Date().toISOString();
   const patch = withValue({}, restartPath, time);

@@ -21,7 +21,8 @@ import type { ApiResource } from '../api/objects.js';
 import { ClusterError } from '../errors/errors.js';
 import { describeUnserved } from '../errors/status.js';
 import { liveEntries, liveEntry } from '../facts/facts.js';
-import { readSnapshot, type Selection, type Snapshot } from '../status/snapshot.js';
+import type { Selection } from '../status/feeds.js';
+import { readSnapshot, type Snapshot } from '../status/snapshot.js';
 import { newestServed } from '../target/served.js';
 
 /** A resource of one of the `workloadKinds`. */

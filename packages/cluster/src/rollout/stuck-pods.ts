@@ -7,9 +7,10 @@ import { wellKnownKeys } from '@yurt-toolkit/core/kinds';
 import type { RolloutState } from './state.js';
 
 const intervalMilliseconds = 500;
+const patienceMilliseconds = 60_000;
 
 /** The StatefulSets that will not follow an edit by themselves, since a pod of theirs is not ready. */
-export function blockedStatefulSets({ target, workloads }: RolloutState): LiveObject[] {
+function blockedStatefulSets({ target, workloads }: RolloutState): LiveObject[] {
   if (target.openyurt === 'embedded') return [];
   return workloads.filter((workload) => {
     const { ready, existing } = progressOf(workload);
@@ -18,20 +19,18 @@ export function blockedStatefulSets({ target, workloads }: RolloutState): LiveOb
 }
 
 /**
- * Waits until the manager has changed each of these, and deletes the pods that then hold it up.
- * Gives the StatefulSets that were still unchanged when the patience ran out.
+ * Waits until the manager has changed each blocked StatefulSet, and deletes the pods that then hold it up.
+ * Gives those that were still unchanged when the patience ran out.
  */
 export async function freeStatefulSets(
   client: ClusterClient,
-  blocked: readonly LiveObject[],
-  patienceMilliseconds: number,
+  state: RolloutState,
   onDeleted: (pod: LiveObject) => void,
 ): Promise<LiveObject[]> {
+  const blocked = blockedStatefulSets(state);
   const due = new Map(blocked.map((statefulSet) => [statefulSet.metadata.uid, statefulSet]));
-  const scope = {
-    namespace: blocked[0]?.metadata.namespace,
-    labelSelector: wellKnownKeys.poolLabel,
-  };
+  const { namespace } = state.object.metadata;
+  const scope = { namespace, labelSelector: wellKnownKeys.poolLabel };
   const end = Date.now() + patienceMilliseconds;
   while (due.size > 0 && Date.now() < end) {
     await pause(intervalMilliseconds);

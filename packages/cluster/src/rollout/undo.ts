@@ -63,7 +63,7 @@ export async function undo(
   client: ClusterClient,
   { title, api, object, resource }: RolloutState,
   { restored }: Undo,
-  dryRun = false,
+  dryRun: boolean,
 ): Promise<void> {
   const present = fieldsOf(resource.spec);
   const patch = Object.entries(fieldsOf(restored.spec))

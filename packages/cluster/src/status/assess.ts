@@ -12,6 +12,7 @@ import { formatPath, numberAt, runtimeFor, textAt, valueAt } from '@yurt-toolkit
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
+import type { Selection } from './feeds.js';
 import {
   type Assessment,
   type PoolHealth,
@@ -25,7 +26,6 @@ import {
 } from './health.js';
 import { isAdminObserved, judgeAdminPools } from './platform-admin.js';
 import { isCutOff, judgePools } from './pools.js';
-import type { Selection } from './snapshot.js';
 import { withinPools } from './standing.js';
 import { unfinishedRollout } from './versions.js';
 import { describeWorkload, judgeWorkload } from './workload.js';

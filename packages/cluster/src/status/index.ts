@@ -1,10 +1,11 @@
 export { assess, assessPool, hasHealth } from './assess.js';
 export { Evidence } from './evidence.js';
+export type { Selection } from './feeds.js';
 export type { PoolHealth, ResourceHealth, State, Version } from './health.js';
 export * from './log-text.js';
 export { podsInPool, type PoolPod } from './pool-pods.js';
 export { parseSubjects, select, type Subject } from './select.js';
-export { followSnapshots, readSnapshot, type Selection, type Snapshot } from './snapshot.js';
+export { followSnapshots, readSnapshot, type Snapshot } from './snapshot.js';
 export * from './standing.js';
 export { type WaitTarget, pollHealth, rollsOut } from './wait.js';
 export * from './wording.js';

@@ -24,8 +24,8 @@ import {
 import { byName, numberAt, textAt } from '@yurt-toolkit/core/model';
 import { liveEntry } from '../facts/facts.js';
 import type { Evidence } from './evidence.js';
+import { wholeWorkload } from './feeds.js';
 import { type PoolHealth, progressing, stuck, type Verdict } from './health.js';
-import { wholeWorkload } from './snapshot.js';
 import { compareVersions, versionOf } from './versions.js';
 import { describeWorkload, judgeWorkload } from './workload.js';
 

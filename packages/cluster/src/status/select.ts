@@ -5,7 +5,7 @@ import { ClusterError } from '../errors/errors.js';
 import { describeUnserved } from '../errors/status.js';
 import { newestServed } from '../target/served.js';
 import { hasHealth } from './assess.js';
-import type { Selection } from './snapshot.js';
+import type { Selection } from './feeds.js';
 
 export interface Subject {
   readonly definition: KindDefinition;

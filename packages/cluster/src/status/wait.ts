@@ -7,8 +7,9 @@ import type { Address } from '../facts/live-objects.js';
 import { newestServed } from '../target/served.js';
 import { assess, hasHealth } from './assess.js';
 import { Evidence } from './evidence.js';
+import type { Selection } from './feeds.js';
 import { progressing, type ResourceHealth } from './health.js';
-import { readSnapshot, type Selection } from './snapshot.js';
+import { readSnapshot } from './snapshot.js';
 import { withinPools } from './standing.js';
 
 const shortestInterval = 500;

@@ -65,7 +65,7 @@ export function namesOfController(alias: string): string[] {
   return canonical === undefined ? [alias] : [alias, `${canonical}-controller`];
 }
 
-export interface Selection {
+export interface ControllerSelection {
   readonly enabled: readonly string[];
   /** Those of `enabled` that were asked for by name, and not through `*`. */
   readonly named: readonly string[];
@@ -74,7 +74,10 @@ export interface Selection {
 }
 
 /** Reads upstream's grammar: the first `name` or `-name` decides, and `*` turns on the rest. */
-export function selectControllers(list: readonly string[], provided: readonly string[]): Selection {
+export function selectControllers(
+  list: readonly string[],
+  provided: readonly string[],
+): ControllerSelection {
   const items = list.flatMap((entry) => entry.split(',')).map((item) => item.trim());
   const decisions = new Map<string, boolean>();
   for (const item of items.filter((written) => written !== '' && written !== '*')) {

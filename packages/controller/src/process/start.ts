@@ -3,7 +3,7 @@ import {
   connect,
   detectKubernetes,
   selectControllers,
-  type Selection,
+  type ControllerSelection,
 } from '@yurt-toolkit/cluster';
 import { connectionOptions } from '@yurt-toolkit/cluster/connection';
 import { builtInCatalogue } from '@yurt-toolkit/core/kinds';
@@ -140,7 +140,7 @@ function checkLease(leaseSeconds: number, namespace: string | undefined): void {
   }
 }
 
-function chooseControllers(options: ControllerOptions, log: Logger): Selection {
+function chooseControllers(options: ControllerOptions, log: Logger): ControllerSelection {
   const names = provided.map(({ name }) => name);
   const selection = selectControllers([options.controllers ?? []].flat(), names);
   for (const controller of selection.notProvided) {

@@ -27,6 +27,14 @@ interface Options {
   readonly value: unknown;
 }
 
+interface Target {
+  /** The bundle's fleet.yaml. */
+  readonly file: string;
+  readonly place: Place;
+  /** The bundle's, and then its own. */
+  readonly options: readonly Options[];
+}
+
 export const fleet: Deployer = {
   reads: isBundleFile,
   deployments: (files, checkout) =>
@@ -52,10 +60,8 @@ function targetsIn(file: string, checkout: Checkout): Deployment[] {
   return (targets.length > 0 ? targets : [bundle]).flatMap((target) => {
     const options = [...new Set([bundle, target])];
     const namespace = namespaceIn(options);
-    return deploymentsOf(file, target.place, options, checkout).map((one) => ({
-      ...one,
-      namespace,
-    }));
+    const deployments = deploymentsOf({ file, place: target.place, options }, checkout);
+    return deployments.map((one) => ({ ...one, namespace }));
   });
 }
 
@@ -65,12 +71,8 @@ function namespaceIn(options: readonly Options[]): string | undefined {
   return knownNamespace(last('namespace') ?? last('defaultNamespace'));
 }
 
-function deploymentsOf(
-  file: string,
-  place: Place,
-  options: readonly Options[],
-  checkout: Checkout,
-): Deployment[] {
+function deploymentsOf(target: Target, checkout: Checkout): Deployment[] {
+  const { file, options } = target;
   const { graph } = checkout;
   const bundle = folderOf(file);
   const hasChart =
@@ -84,7 +86,7 @@ function deploymentsOf(
   if (node && hasChart) return [{ node, obstacle: 'Fleet runs it on the output of a Helm chart' }];
   if (node) return [{ node, findings: outOfReach(node, bundle) }];
   if (hasChart) return [];
-  if (chooser === undefined) return layered(file, place, options, checkout);
+  if (chooser === undefined) return layered(target, checkout);
 
   const at = within(chooser.place, 'kustomize', 'dir');
   const message = `${quote(dir)} has no kustomization.yaml, so Fleet builds nothing there. Correct the path.`;
@@ -110,12 +112,7 @@ function outOfReach(top: Node, bundle: string): PlacedFinding[] {
 }
 
 /** A file of an overlay replaces the one of its name, and NAME_patch.yaml changes NAME.yaml. */
-function layered(
-  file: string,
-  place: Place,
-  options: readonly Options[],
-  checkout: Checkout,
-): Deployment[] {
+function layered({ file, place, options }: Target, checkout: Checkout): Deployment[] {
   const { graph } = checkout;
   const bundle = folderOf(file);
   const all = filesOf(bundle, checkout);
