@@ -138,12 +138,7 @@ function poolItems(pools: readonly PoolHealth[], owner: Owner): Item[] {
     .flatMap((group) => [
       ...groupBy(group, ({ name }) => [owner.reports.get(name)?.state]).values(),
     ])
-    .flatMap(([first, ...others]) => {
-      if (first === undefined) return [];
-      return others.length > 0
-        ? groupItem([first, ...others], owner)
-        : poolItem(first, owner, true);
-    });
+    .map((group) => (group.length > 1 ? groupItem(group, owner) : poolItem(group[0], owner, true)));
 }
 
 function groupItem(group: PoolGroup, owner: Owner): Item {

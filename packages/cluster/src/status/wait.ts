@@ -43,7 +43,7 @@ export async function* pollHealth(
   { settings, outdated, signal }: PollOptions,
 ): AsyncGenerator<ResourceHealth[]> {
   const selection = await selectionOf(client, awaited);
-  while (!signal.aborted) {
+  for (;;) {
     const start = Date.now();
     try {
       const snapshot = await readSnapshot(client, selection, signal);
@@ -59,6 +59,7 @@ export async function* pollHealth(
     // On a large fleet, rest for longer than reading took.
     const interval = Math.max(shortestInterval, Math.min(2 * (Date.now() - start), 10_000));
     await pause(interval, signal).catch(() => undefined);
+    if (signal.aborted) return;
   }
 }
 

@@ -118,9 +118,10 @@ export function environmentsOf(
   const lender = new ObjectLender([...members, ...around], forOneCluster ? members : []);
   const clusterOf = clusterFinder([...members, ...around]);
   const policiesOf = policyFinder(selection);
-  return [...groups.values()].flatMap((group) => {
+  // A group that has joined another is left empty.
+  const remaining = [...groups.values()].filter((group) => group.length > 0);
+  return remaining.map((group) => {
     const [first] = group;
-    if (first === undefined) return [];
     const cluster = clusterOf(first);
     return {
       folder: folderOf(first.path),

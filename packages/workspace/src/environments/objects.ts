@@ -149,7 +149,7 @@ function agreedAmong(entries: readonly ObjectEntry[]): ObjectEntry[] {
   const placed = entries.filter(({ kind, namespace }) => namespace ?? isClusterScoped(kind));
   return [...groupBy(placed, (entry) => [addressOf(entry)]).values()].flatMap(
     ([first, ...others]) =>
-      first && others.every(({ value }) => deepEqual(value, first.value)) ? first : [],
+      others.every(({ value }) => deepEqual(value, first.value)) ? first : [],
   );
 }
 

@@ -90,7 +90,7 @@ export function* guessesFor<T>(
   });
   const clues = cluesTo(finding, object);
   for (const alike of byField.values()) {
-    const path = alike[0]?.path ?? [];
+    const [{ path }] = alike;
     const values = valuesFor(path.reduce<Shape | undefined>(childShape, shape), path, clues);
     for (const value of values) yield withEach(object, alike, () => value);
   }

@@ -43,7 +43,7 @@ export function headerValues(
   const byValue = groupBy(isNarrowed ? fitting : offered, (definition) => [definition[key]]);
   return [...byValue].map(([value, [first]]) => ({
     value,
-    documentation: key === 'kind' ? first?.description : undefined,
+    documentation: key === 'kind' ? first.description : undefined,
   }));
 }
 

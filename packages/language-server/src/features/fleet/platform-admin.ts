@@ -43,7 +43,7 @@ export function tableOfAdmin(admin: Admin, old: Scope | undefined): FleetTable {
     name,
     comparison: old && headline(diffs),
     columns: titles.map((container) => ({ title: 'image', container, path: container })),
-    rows: [...groups.values()].map((pools) => rowOf(pools[0] ?? '', pools)),
+    rows: [...groups.values()].map((pools) => rowOf(pools[0], pools)),
     notes: [],
   };
 }

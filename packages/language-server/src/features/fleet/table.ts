@@ -146,7 +146,7 @@ function cellOf(
   const set = values.filter(({ text }) => text !== undefined);
   const byOrigin = groupBy(set, ({ origin }) => [JSON.stringify(origin)]);
   const sources = [...byOrigin.values()].flatMap((alike) => {
-    const { source = 'controller', path = [] } = alike[0]?.origin ?? {};
+    const { source, path } = alike[0].origin;
     const place = places[source];
     return place ? { ...locate(place, path), pools: alike.map(({ pool }) => pool) } : [];
   });

@@ -26,7 +26,7 @@ export function resourceSnippets(settings: Settings): ResourceSnippet[] {
   if (known) return known;
   const byKind = groupBy(nativeDefinitions(settings), ({ kind }) => [kind]);
   const snippets = [...byKind.values()]
-    .flatMap(([newest]) => (newest ? snippetsOf(newest, settings) : []))
+    .flatMap(([newest]) => snippetsOf(newest, settings))
     .filter((snippet) => validates(snippet, settings));
   snippetsBySettings.set(settings, snippets);
   return snippets;
