@@ -104,7 +104,7 @@ describe.skipIf(lacks(findKustomize(), 'kustomize'))('the fleet table', () => {
     const added = 'components: [{name: edgex-device-virtual}]';
     await editor.show('edgex.yaml', admin('hamburg, lyon, central', added));
     const [{ columns, rows }] = await tablesOf('edgex.yaml');
-    const index = columns.findIndex(({ container }) => container.endsWith('device-virtual'));
+    const index = columns.findIndex(({ container }) => container === 'edgex-device-virtual');
     expect(rows.map(({ pools, change }) => [pools, change])).toEqual([
       [['central'], 'create'],
       [['hamburg', 'lyon'], 'update'],
@@ -112,6 +112,8 @@ describe.skipIf(lacks(findKustomize(), 'kustomize'))('the fleet table', () => {
     expect(rows[1].cells.map(({ was }) => was !== undefined)).toEqual(
       columns.map((_, one) => one === index),
     );
+    const lenses = await editor.ask('codeLens', 'edgex.yaml');
+    expect(lenses.at(-1).command.title).toBe(`3 pools, ${columns.length} components`);
     expect(rows[1].cells[index]).toMatchObject({
       text: expect.stringContaining('device-virtual:'),
       sources: [{ line: 6 }],

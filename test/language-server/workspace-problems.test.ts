@@ -112,6 +112,15 @@ describe.skipIf(lacksKustomize())('a broken build', () => {
   });
 });
 
+test('a kustomization that does not parse is reported, though nothing says what it includes', async () => {
+  const editor = await editorOn({
+    'base/web.yaml': appSet('pools: [a]'),
+    'base/kustomization.yaml': 'resources: [web.yaml]',
+    'south/kustomization.yaml': 'resources: [../base',
+  });
+  expect(await problems(editor)).toEqual(['south/kustomization.yaml:1 yaml-syntax']);
+});
+
 describe.skipIf(lacksShell)('programs', () => {
   test('nothing is built in a workspace that never mentions OpenYurt', async () => {
     const tools = watchedTools('exit 1');

@@ -217,7 +217,7 @@ export class Repository {
       leftOutOf: (one) => this.leftOutOf(one),
       documentsBeside: () => (isGenerated ? this.unbuiltDocumentsIn(file) : []),
       mayLackOurs: () =>
-        nodesIn(node).some((one) => one.lacksResource()) &&
+        nodesIn(node).some((one) => one.isUnreadable || one.lacksResource()) &&
         this.paths.some((path) => this.fileAt(path).summary.objects().length > 0),
       bindsOurs: () => bindsAny({ node, files: this.files, obstacle }, () => this.namespaces()),
     };

@@ -1,6 +1,7 @@
 // A PlatformAdmin gives every pool the same, so its table has a column for each component.
 import { diffPlatformAdmins, headline, noteOf, type PoolDiff } from '@yurt-toolkit/core/diff';
-import { identify, type PlatformAdmin, poolsOfAdmin, type Scope } from '@yurt-toolkit/core/kinds';
+import { type ComponentSet, identify, type PlatformAdmin, poolsOfAdmin, type Scope } from '@yurt-toolkit/core/kinds';
+import { componentOf } from '@yurt-toolkit/core/live';
 import { groupBy, listAt, textAt } from '@yurt-toolkit/core/model';
 import type { FleetRow, FleetTable } from '../../protocol/index.js';
 import { inNaturalOrder } from './members.js';
@@ -20,21 +21,22 @@ export function tableOfAdmin(admin: Admin, old: Scope | undefined): FleetTable {
     .map((diff) => ({ ...diff, pools: diff.pools.filter(({ pool }) => own.has(pool)) }));
   // One that cannot be rendered stands for itself, and its note says why.
   const sets = diffs.filter((diff) => diff.resource.kind !== resource.kind);
-  const titles = sets.map((set) => set.resource.metadata.name ?? '');
+  const titles = sets.map((set) => componentOf(set.resource as ComponentSet).name);
   const listed = listAt(resource, ['spec', 'components']).map((one) => textAt(one, ['name']));
   const lines = titles.map((title) => {
-    const index = listed.findIndex((one) => one && title.endsWith(one));
+    const index = listed.indexOf(title);
     return locate(place, index === -1 ? ['spec', 'version'] : ['spec', 'components', index]);
   });
 
   const byPool = diffs.map(({ pools }) => new Map(pools.map((diff) => [diff.pool, diff])));
   const rowOf = (pool: string, pools: readonly string[] = []): FleetRow => {
     const all = byPool.flatMap((one) => one.get(pool) ?? []);
+    const change = changeAmong(all);
     const cells = lines.map((line, index) => {
       const [text, was] = imagesOf(byPool[index]?.get(pool));
-      return { text, was: was === text ? undefined : { text: was }, sources: [{ ...line, pools }] };
+      return { text, was: was === text || change === 'create' ? undefined : { text: was }, sources: [{ ...line, pools }] };
     });
-    return { pools, change: changeAmong(all), note: all.map(noteOf).find(Boolean), cells };
+    return { pools, change, note: all.map(noteOf).find(Boolean), cells };
   };
   const running = [...own].filter((pool) => byPool.some((one) => one.has(pool)));
   const groups = groupBy(running.sort(inNaturalOrder), (pool) => [JSON.stringify(rowOf(pool))]);
