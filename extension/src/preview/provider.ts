@@ -1,3 +1,4 @@
+import { getOrMake } from '@yurt-toolkit/core/model';
 import { Disposable, EventEmitter, type Uri, workspace } from 'vscode';
 import type { Server } from '../server.js';
 import { paramsOf, previewScheme } from './address.js';
@@ -9,8 +10,7 @@ export function providePreviews(server: Server): Disposable {
   const changed = new EventEmitter<Uri>();
 
   async function provideTextDocumentContent(preview: Uri): Promise<string> {
-    const text = texts.get(preview.toString()) ?? new PreviewText();
-    texts.set(preview.toString(), text);
+    const text = getOrMake(texts, preview.toString(), () => new PreviewText());
     return text.update(await server.ask('yurt/render', paramsOf(preview)));
   }
 

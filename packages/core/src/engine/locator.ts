@@ -9,6 +9,7 @@ import type {
   SourceDocument,
   Span,
 } from '../model/index.js';
+import { memoize } from '../model/remember.js';
 import { type DocumentTree, LineIndex, parseTree, touchesExpression } from '../yaml/index.js';
 import type { Reindented } from './analyse-document.js';
 
@@ -119,11 +120,10 @@ export class Locator {
   }
 }
 
-const locators = new WeakMap<SourceDocument, Locator>();
+const locatorOf = memoize((document: SourceDocument) => new Locator(document));
 
 /** For a place that findings point at. Its document is parsed once, however many do. */
 export function locationOf({ document, path: start }: Place, path: Path = []): Location {
-  const locator = locators.get(document) ?? new Locator(document);
-  locators.set(document, locator);
+  const locator = locatorOf(document);
   return locator.location(locator.spanOf([...start, ...path]));
 }

@@ -40,8 +40,9 @@ it.each([
   ],
   ['unknown-device-reference', 'thermostat', 'thermomter', 'name: thermometer'],
 ])('%s names what a slip has missed', (rule, wrong, slip, line) => {
-  const text = readRuleFixtures()
-    [rule]!.wrong.replace('{name: east}', '{name: east, labels: {tier: store}}')
+  const example = readRuleFixtures()[rule]!.wrong;
+  const text = example
+    .replace('{name: east}', '{name: east, labels: {tier: store}}')
     .replace(wrong, slip);
   expect(otherCauses(rule, text)).toEqual([line]);
 });

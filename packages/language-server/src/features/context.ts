@@ -35,13 +35,7 @@ export function contextOf(
   uri: string,
 ): FileContext | undefined {
   const manifest = workspace.documents.manifestOf(fileOf(uri));
-  return (
-    manifest && {
-      workspace,
-      client,
-      warn,
-      manifest,
-      environment: workspace.environments.viewOf(manifest.file),
-    }
-  );
+  if (manifest === undefined) return undefined;
+  const environment = workspace.environments.viewOf(manifest.file);
+  return { workspace, client, warn, manifest, environment };
 }

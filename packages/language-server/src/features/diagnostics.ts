@@ -1,7 +1,8 @@
 import {
   type Diagnostic as Finding,
-  sanitize,
+  getOrMake,
   type Location,
+  sanitize,
   type UserError,
 } from '@yurt-toolkit/core/model';
 import { isSettingsFile, type ProjectFile, SettingsFileError } from '@yurt-toolkit/workspace';
@@ -70,8 +71,7 @@ export class Diagnostics {
     const saved = this.workspace.saved.at(file);
     const { scope, definitions } = this.workspace.environments.viewOf(file);
     if (!saved.summary.concernsOpenYurt && !scope.holdsOpenYurt()) return [];
-    const kept = this.ofSaved.get(saved) ?? new ScopedResult<Diagnostic[]>();
-    this.ofSaved.set(saved, kept);
+    const kept = getOrMake(this.ofSaved, saved, () => new ScopedResult<Diagnostic[]>());
     if (saved.summary.objects().some((object) => definitions.record(object))) kept.forget();
     const found = kept.get(scope, (recorded) =>
       this.ofText(file, (manifest) => findingsIn(manifest, { scope: recorded, definitions })),

@@ -58,17 +58,12 @@ function findingsOf(
 }
 
 function moved(finding: Diagnostic, from: SourceDocument, to: SourceDocument): Diagnostic {
-  const [lines, distance] = [to.line - from.line, to.offset - from.offset];
-  const { line, endLine, fix } = finding;
-  const shifted = ({ start, end, text }: TextEdit): TextEdit => ({
-    start: start + distance,
-    end: end + distance,
-    text,
+  const [lines, by] = [to.line - from.line, to.offset - from.offset];
+  const shifted = (one: TextEdit): TextEdit => ({
+    ...one,
+    start: one.start + by,
+    end: one.end + by,
   });
-  return {
-    ...finding,
-    line: line + lines,
-    endLine: endLine + lines,
-    fix: fix && { title: fix.title, edits: fix.edits.map(shifted) },
-  };
+  const fix = finding.fix && { ...finding.fix, edits: finding.fix.edits.map(shifted) };
+  return { ...finding, line: finding.line + lines, endLine: finding.endLine + lines, fix };
 }

@@ -6,7 +6,7 @@ import {
   render,
   type Scope,
 } from '@yurt-toolkit/core/kinds';
-import { count, holdsVariable } from '@yurt-toolkit/core/model';
+import { count, holdsVariable, memoize } from '@yurt-toolkit/core/model';
 import type { Resource } from '@yurt-toolkit/schemas';
 import type { CodeLens } from 'vscode-languageserver';
 import { treeOf, treeOfText } from '../manifest/manifest.js';
@@ -19,7 +19,7 @@ import { ownersIn, previewName, variantsOf } from './variants.js';
 const mostOverlays = 4;
 
 /** An edit to one document leaves the resources of the others as they are. */
-const titles = new WeakMap<Resource, ScopedResult<string | undefined>>();
+const titlesOf = memoize<Resource, ScopedResult<string | undefined>>(() => new ScopedResult());
 
 /** One lens above each resource that makes workloads, `3 pools, 7 replicas`, for each overlay. */
 export function codeLenses(context: FileContext): CodeLens[] {
@@ -31,12 +31,10 @@ export function codeLenses(context: FileContext): CodeLens[] {
   return variants.flatMap((variant) =>
     ownersIn(variant).flatMap(({ resource, object, from }, position) => {
       const { overlay, isUnbuilt, view } = variant;
-      const kept = titles.get(resource) ?? new ScopedResult();
-      titles.set(resource, kept);
       // As on a cluster, a pool that the environment is known to lack gets no workload.
       const complete = view.scope.all('NodePool').length > 0 && !object.variables;
       const scope = { ...view.generousScope, complete };
-      const counts = from && kept.get(scope, (recorded) => titleOf(object, recorded));
+      const counts = from && titlesOf(resource).get(scope, (recorded) => titleOf(object, recorded));
       if (!counts) return [];
       // A build may be from before the last edit.
       const document = byText.get(from.document.text);

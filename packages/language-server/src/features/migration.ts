@@ -44,17 +44,15 @@ export function migrationFor(context: FileContext, finding: Finding): Migration 
     only: ({ document: { file, offset: start } }) =>
       file === manifest.file && start === document.source.offset,
   });
-  const outcomes = files.flatMap((file) => file.outcomes).filter(isMigrated);
+  const outcomes = files
+    .flatMap((file) => file.outcomes)
+    .filter(({ state }) => state === 'migrated');
   if (outcomes.length === 0) return undefined;
   const kinds = [...new Set(outcomes.map((outcome) => outcome.to))].join(', ');
   return {
     title: `Migrate to ${kinds} for ${runtimeName(to)}${caveats(outcomes, files)}`,
     files: files.filter(({ before, after }) => after !== before),
   };
-}
-
-function isMigrated({ state }: Outcome): boolean {
-  return state === 'migrated';
 }
 
 /** An editor has no place for the report, so the title says what matters most in it. */

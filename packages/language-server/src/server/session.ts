@@ -54,7 +54,7 @@ export class Session {
     private readonly params: InitializeParams,
     rulesPage: URL | undefined,
   ) {
-    const failed = (error: unknown): void => this.logFailure(error);
+    const { failed } = this;
     this.client = clientOf(params);
     const workspace = new Workspace(
       { changed: () => this.publisher.anythingChanged(), warn: this.warn, failed },
@@ -120,6 +120,8 @@ export class Session {
     this.logIfFails(showMessage(this.connection, MessageType.Warning, message));
   };
 
+  private readonly failed = (error: unknown): void => this.connection.console.error(inspect(error));
+
   private listen(): void {
     const { connection, workspace, publisher } = this;
     connection.onInitialized(() => this.initialized());
@@ -183,11 +185,7 @@ export class Session {
 
   /** A client that refuses a request must not end the server. */
   private logIfFails(work: Promise<unknown>): void {
-    work.catch((error: unknown) => this.logFailure(error));
-  }
-
-  private logFailure(error: unknown): void {
-    this.connection.console.error(inspect(error));
+    work.catch(this.failed);
   }
 }
 

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { getOrMake } from '@yurt-toolkit/core/model';
 import {
   isWithin,
   isWorthBuilding,
@@ -118,12 +119,8 @@ export class Builds {
 
   /** While an overlay is being built, that of its previous build. */
   outcomeOf(overlay: Overlay): Outcome {
-    const outcome =
-      this.jobs.get(overlay.key)?.outcome ??
-      this.notBuilt.get(overlay) ??
-      unbuilt(overlay, this.refusalOf(overlay));
-    this.notBuilt.set(overlay, outcome);
-    return outcome;
+    const refused = (): Outcome => unbuilt(overlay, this.refusalOf(overlay));
+    return this.jobs.get(overlay.key)?.outcome ?? getOrMake(this.notBuilt, overlay, refused);
   }
 
   limitationsOf(overlays: readonly Overlay[]): Limitation[] {

@@ -1,16 +1,22 @@
-import { readIfPossible } from '@yurt-toolkit/core/engine';
+import { type Build, locationOf, readIfPossible } from '@yurt-toolkit/core/engine';
+import { memoize, type Path, type Place } from '@yurt-toolkit/core/model';
 import { isSettingsFile, ProjectFile } from '@yurt-toolkit/workspace';
 import { Manifest } from '../manifest/manifest.js';
 import type { Header } from '../manifest/written-object.js';
+import type { SourcePosition } from '../protocol/index.js';
 import { type OpenDocument, pathOf, uriOfFile } from './files.js';
 import type { SavedFiles } from './saved-files.js';
 import type { WorkspaceSettings } from './settings.js';
+
+const projectFileOf = memoize(({ file, settings, text, documents }: Manifest) => {
+  const analyses = documents.flatMap(({ analysis }) => analysis ?? []);
+  return new ProjectFile(pathOf(file), { file, settings, read: () => text }, analyses);
+});
 
 /** What each file holds: its text in the editor, or else on disk. */
 export class Documents {
   /** An open document's last version, whose analyses the next one takes over. */
   private readonly manifests = new Map<string, Manifest>();
-  private readonly openFiles = new WeakMap<Manifest, ProjectFile>();
 
   constructor(
     private readonly open: ReadonlyMap<string, OpenDocument>,
@@ -25,6 +31,12 @@ export class Documents {
 
   uriOf(file: string): string {
     return this.open.get(file)?.uri ?? uriOfFile(file);
+  }
+
+  /** Where the author wrote what is at a path from a place, which may be in a build. */
+  positionOf(place: Place, path: Path, build?: Build): SourcePosition {
+    const { file, line, column } = build ? build.locate(place, path) : locationOf(place, path);
+    return { uri: this.uriOf(file), line: line - 1, character: column - 1 };
   }
 
   /** The text of an open or indexed file. Any other is none of the server's business. */
@@ -46,12 +58,7 @@ export class Documents {
 
   fileAt(file: string): ProjectFile {
     const manifest = this.open.has(file) ? this.manifestOf(file) : undefined;
-    if (manifest === undefined) return this.saved.at(pathOf(file));
-    const source = { file, settings: manifest.settings, read: () => manifest.text };
-    const analyses = manifest.documents.flatMap(({ analysis }) => analysis ?? []);
-    const known = this.openFiles.get(manifest) ?? new ProjectFile(pathOf(file), source, analyses);
-    this.openFiles.set(manifest, known);
-    return known;
+    return manifest ? projectFileOf(manifest) : this.saved.at(pathOf(file));
   }
 
   /** The open and indexed files that may hold objects, and are not ignored. */

@@ -37,9 +37,8 @@ export function viewFrom(environment: Environment, edgex?: EdgexSources): Enviro
       const likely = mostLikely(this.pools);
       const isComplete = likely.length === scope.all('NodePool').length;
       const supplied = likely.flatMap((pool) => pool.definitions);
-      return (generousScope = isComplete
-        ? scope
-        : scopeIn({ ...environment, supplied }, { edgex }));
+      generousScope = isComplete ? scope : scopeIn({ ...environment, supplied }, { edgex });
+      return generousScope;
     },
     get definitions() {
       if (definitions) return definitions;

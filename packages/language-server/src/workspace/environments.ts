@@ -1,3 +1,4 @@
+import { getOrMake } from '@yurt-toolkit/core/model';
 import {
   type Environment,
   environmentsOf,
@@ -48,8 +49,7 @@ export class Environments {
     const [key, area] = [overlay?.key ?? file, folders.areaOf(file)];
     const neighbours = (): ProjectFile[] =>
       documents.withObjects().filter((other) => folders.areaOf(other.file) === area);
-    const environments = this.known.get(area) ?? this.divide(neighbours());
-    this.known.set(area, environments);
+    const environments = getOrMake(this.known, area, () => this.divide(neighbours()));
     // A file that is in none, such as an empty one, sees what it would see as a manifest.
     const environment =
       environments.get(key) ??
@@ -57,9 +57,7 @@ export class Environments {
     if (environment === undefined) return combined([]);
     environments.set(key, environment);
     const catalogue = settings.catalogueAt(isOnDisk(file) ? environment.folder : folders.roots[0]);
-    const view = this.views.get(environment) ?? viewFrom(environment, catalogue && { catalogue });
-    this.views.set(environment, view);
-    return view;
+    return getOrMake(this.views, environment, (one) => viewFrom(one, catalogue && { catalogue }));
   }
 
   /** As with settings, it counts as being in the first workspace folder. */

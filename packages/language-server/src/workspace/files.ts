@@ -1,6 +1,7 @@
 // A "file" is an absolute path, or the URI of a document that has none, such as an untitled one.
 import { isAbsolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { getOrMake } from '@yurt-toolkit/core/model';
 import {
   type FileSystem,
   type FolderEntry,
@@ -50,9 +51,7 @@ export class EditorFileSystem implements FileSystem {
   }
 
   list(folder: string): readonly FolderEntry[] {
-    const entries = this.listings.get(folder) ?? disk.list(folder);
-    this.listings.set(folder, entries);
-    return entries;
+    return getOrMake(this.listings, folder, () => disk.list(folder));
   }
 
   typeOf(path: string): ReturnType<FileSystem['typeOf']> {
@@ -62,9 +61,7 @@ export class EditorFileSystem implements FileSystem {
   }
 
   realPath(path: string): string {
-    const real = this.realPaths.get(path) ?? disk.realPath(path);
-    this.realPaths.set(path, real);
-    return real;
+    return getOrMake(this.realPaths, path, () => disk.realPath(path));
   }
 
   /** A file or folder was written, made or removed, maybe together with the folders above it. */

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { getOrMake } from '@yurt-toolkit/core/model';
 import { folderOf, isWithin, lineage } from '@yurt-toolkit/workspace';
 import { ignoredByGit, leftOutUnder } from '@yurt-toolkit/workspace/disk';
 
@@ -7,11 +8,8 @@ export class GitIgnored {
   private readonly byTop = new Map<string, ReadonlySet<string>>();
 
   leftOut(tops: readonly string[], wanted: readonly string[]): Set<string> {
-    return leftOutUnder(tops, wanted, (top) => {
-      const paths = this.byTop.get(top) ?? new Set(ignoredByGit(top));
-      this.byTop.set(top, paths);
-      return [...paths];
-    });
+    const ask = (top: string): Set<string> => new Set(ignoredByGit(top));
+    return leftOutUnder(tops, wanted, (top) => [...getOrMake(this.byTop, top, ask)]);
   }
 
   /** `isNew` says that it is a manifest or a folder which Git has not been asked about. */

@@ -5,7 +5,7 @@ import {
   type ScopeEntry,
   type WorkloadResource,
 } from '@yurt-toolkit/core/kinds';
-import { type Settings, UserError } from '@yurt-toolkit/core/model';
+import { getOrMake, type Settings, UserError } from '@yurt-toolkit/core/model';
 import {
   environmentsOf,
   lendingOverlays,
@@ -72,10 +72,9 @@ export class LastCommit {
     const { repository, answers } = this.checkoutAt(top, workspace.settings.of(file).settings);
     if (repository === undefined) return 'Git shows no commit, so restarts are not marked.';
     const key = JSON.stringify([file, overlay]);
-    const answer =
-      answers.get(key) ?? this.committedIn(repository, file, overlay).catch(asSentence);
-    answers.set(key, answer);
-    return answer;
+    return getOrMake(answers, key, () =>
+      this.committedIn(repository, file, overlay).catch(asSentence),
+    );
   }
 
   stop(): void {
@@ -111,9 +110,7 @@ export class LastCommit {
     const fileAt = (file: string): ProjectFile => {
       const { settings } = workspace.settings.of(file);
       const read = (): string => fileSystem.read(file);
-      const known = files.get(file) ?? new ProjectFile(file, { file, settings, read });
-      files.set(file, known);
-      return known;
+      return getOrMake(files, file, () => new ProjectFile(file, { file, settings, read }));
     };
     const { settings, nameOf } = workspace.repository;
     return new Repository({ fileSystem, settings, nameOf, tops: [top], fileAt });

@@ -1,6 +1,6 @@
 import { diagnoseAlone, diagnoseFragment } from '@yurt-toolkit/core/engine';
 import type { Scope } from '@yurt-toolkit/core/kinds';
-import { type Diagnostic, groupBy, type SourceDocument } from '@yurt-toolkit/core/model';
+import { type Diagnostic, groupBy, memoize, type SourceDocument } from '@yurt-toolkit/core/model';
 import {
   diagnoseOutcome,
   mergeFindings,
@@ -28,7 +28,7 @@ interface Model {
 
 /** The findings of the files that are checked through overlays, also while builds are under way. */
 export class OverlayFindings {
-  private readonly byOutcome = new WeakMap<Outcome, ScopedResult<Diagnostic[]>>();
+  private readonly keptFor = memoize<Outcome, ScopedResult<Diagnostic[]>>(() => new ScopedResult());
   private readonly byScope = new WeakMap<Scope, { outcome: Outcome; found: ByFile }>();
   /** What builds last said of each file, and of which text. */
   private readonly latest = new Map<string, { text: string; found: readonly Diagnostic[] }>();
@@ -85,7 +85,7 @@ export class OverlayFindings {
     const known = this.byScope.get(scope);
     if (known?.outcome === outcome) return known.found;
     const { node, files } = outcome.overlay;
-    const kept = this.byOutcome.get(outcome) ?? new ScopedResult<Diagnostic[]>();
+    const kept = this.keptFor(outcome);
     const all = kept.get(scope, (recorded) => diagnoseOutcome(outcome, { scope: recorded }));
     // A related place in a file outside the build moves on its own.
     if (all.some(({ related }) => related?.some((one) => !node.uses.has(one.file)))) kept.forget();
@@ -93,7 +93,6 @@ export class OverlayFindings {
       node.uses.has(one) ? files.textOf(one) : open.get(one)?.text,
     );
     const found = groupBy(all, (finding) => [finding.file]);
-    this.byOutcome.set(outcome, kept);
     this.byScope.set(scope, { outcome, found });
     return found;
   }

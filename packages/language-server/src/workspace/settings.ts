@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { EdgexCatalogue } from '@yurt-toolkit/core/kinds';
-import { type Settings, UserError } from '@yurt-toolkit/core/model';
+import { getOrMake, type Settings, UserError } from '@yurt-toolkit/core/model';
 import {
   type FileSystem,
   isSettingsFile,
@@ -66,9 +66,7 @@ export class WorkspaceSettings {
       : undefined;
     const [written, editor] = [origin?.written ?? {}, this.editorSettingsAt(folder)];
     const merged = layeredSettings(written, editor);
-    const key = JSON.stringify(merged);
-    const settings = this.distinct.get(key) ?? merged;
-    this.distinct.set(key, settings);
+    const settings = getOrMake(this.distinct, JSON.stringify(merged), () => merged);
     return { settings, settingsFile: origin?.file, written, editor };
   }
 

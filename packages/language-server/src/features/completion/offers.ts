@@ -32,8 +32,9 @@ export function offersAt(context: FileContext, writer: Writer, wasAsked: boolean
   const [first] = path;
   if (slot.role === 'value' && path.length === 1 && (first === 'apiVersion' || first === 'kind')) {
     // Until the document names OpenYurt, what is typed may well be another tool's value.
+    const typed = word.typed.toLowerCase();
     const fits = ({ value }: ValueSuggestion): boolean =>
-      namesOpenYurt(object) || (wasAsked && startsAlike(String(value), word.typed));
+      namesOpenYurt(object) || (wasAsked && String(value).toLowerCase().startsWith(typed));
     return headerValues(object, first, settings)
       .filter(fits)
       .map((value) => valueOffer(value, writer));
@@ -62,10 +63,6 @@ export function offersAt(context: FileContext, writer: Writer, wasAsked: boolean
   const isPointer = path.at(-1) === 'path' && isJsonPatch(shapeAt(object, path.slice(0, -1)));
   if (isPointer) return pointerOffers(place, word, writer);
   return valueSuggestions(place, shape).map((value) => valueOffer(value, writer));
-}
-
-function startsAlike(value: string, typed: string): boolean {
-  return value.toLowerCase().startsWith(typed.toLowerCase());
 }
 
 function hasSuggestions(place: Place, shape: Shape): boolean {

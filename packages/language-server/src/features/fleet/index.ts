@@ -4,11 +4,10 @@ import { nodesIn } from '@yurt-toolkit/workspace';
 import type { FleetResult, FleetTable, PreviewSubject } from '../../protocol/index.js';
 import { type LastCommit, notCommitted } from '../../workspace/last-commit.js';
 import type { FileContext } from '../context.js';
-import { positionFinder } from '../positions.js';
 import { errorNotes } from '../preview.js';
 import { type Owner, ownersIn, previewName, type Variant, variantsOf } from '../variants.js';
 import { tableOfAdmin } from './platform-admin.js';
-import { tableOf } from './table.js';
+import { type Subject, tableOf } from './table.js';
 
 const mostTables = 10;
 
@@ -72,7 +71,8 @@ async function compared(
     ? 'The overlay is not built, so its changes are missing and restarts are not marked.'
     : await lastCommit.of(manifest.file, overlay);
   const past = typeof committed === 'string' ? undefined : committed;
-  const locate = positionFinder(workspace, build);
+  const locate: Subject['locate'] = (place, path) =>
+    workspace.documents.positionOf(place, path, build);
   const subject = { target, place: object.place, scope: view.generousScope, locate };
   const old = past?.resources.get(identify(resource));
   const table =

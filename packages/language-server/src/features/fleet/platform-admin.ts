@@ -1,6 +1,12 @@
 // A PlatformAdmin gives every pool the same, so its table has a column for each component.
 import { diffPlatformAdmins, headline, noteOf, type PoolDiff } from '@yurt-toolkit/core/diff';
-import { type ComponentSet, identify, type PlatformAdmin, poolsOfAdmin, type Scope } from '@yurt-toolkit/core/kinds';
+import {
+  type ComponentSet,
+  identify,
+  type PlatformAdmin,
+  poolsOfAdmin,
+  type Scope,
+} from '@yurt-toolkit/core/kinds';
 import { componentOf } from '@yurt-toolkit/core/live';
 import { groupBy, listAt, textAt } from '@yurt-toolkit/core/model';
 import type { FleetRow, FleetTable } from '../../protocol/index.js';
@@ -34,7 +40,11 @@ export function tableOfAdmin(admin: Admin, old: Scope | undefined): FleetTable {
     const change = changeAmong(all);
     const cells = lines.map((line, index) => {
       const [text, was] = imagesOf(byPool[index]?.get(pool));
-      return { text, was: was === text || change === 'create' ? undefined : { text: was }, sources: [{ ...line, pools }] };
+      return {
+        text,
+        was: was === text || change === 'create' ? undefined : { text: was },
+        sources: [{ ...line, pools }],
+      };
     });
     return { pools, change, note: all.map(noteOf).find(Boolean), cells };
   };

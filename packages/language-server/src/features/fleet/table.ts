@@ -1,8 +1,7 @@
 import { headline, noteOf, type Side } from '@yurt-toolkit/core/diff';
 import { type Origin, templateOf } from '@yurt-toolkit/core/kinds';
 import { groupBy, type Path, type Place, startsWith, valueAt } from '@yurt-toolkit/core/model';
-import type { FleetCell, FleetRow, FleetTable } from '../../protocol/index.js';
-import type { Locate } from '../positions.js';
+import type { FleetCell, FleetRow, FleetTable, SourcePosition } from '../../protocol/index.js';
 import { type Difference, differencesAmong } from './differences.js';
 import { type Fleet, fleetOf, type Member } from './members.js';
 import { columnFor, textOf } from './wording.js';
@@ -14,7 +13,7 @@ const ownName = "(the pool's name)";
 
 export interface Subject extends Side {
   readonly place: Place;
-  readonly locate: Locate;
+  readonly locate: (place: Place, path: Path) => SourcePosition;
 }
 
 /** One pool's value in one column. */
