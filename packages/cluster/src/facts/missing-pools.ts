@@ -1,5 +1,13 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import { count, groupBy, nodeLabel, ownValue, quote, quoteSome } from '@yurt-toolkit/core/model';
+import {
+  byName,
+  count,
+  groupBy,
+  nodeLabel,
+  ownValue,
+  quote,
+  quoteSome,
+} from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { newestServed } from '../target/served.js';
@@ -27,7 +35,7 @@ export function missingPoolsAmong(
   return [...members]
     .filter(([pool]) => pool !== '' && !existing.has(pool))
     .map(([pool, its]) => ({ pool, nodes: its.map(({ metadata }) => metadata.name).sort() }))
-    .sort((left, right) => left.pool.localeCompare(right.pool, 'en', { numeric: true }));
+    .sort((left, right) => byName({ name: left.pool }, { name: right.pool }));
 }
 
 export function describeMissingPool({ pool, nodes }: MissingPool): string {

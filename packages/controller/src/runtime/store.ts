@@ -1,5 +1,6 @@
 import { keyText, type ObjectKey } from '@yurt-toolkit/cluster';
 import type { LiveObject } from '@yurt-toolkit/core/live';
+import { getOrMake, groupBy } from '@yurt-toolkit/core/model';
 
 /** The values under which an object can be looked up. Define one once: it is known by identity. */
 export type Index = (object: LiveObject) => readonly string[];
@@ -33,12 +34,10 @@ export class Store {
   }
 
   lookUp(index: Index, value: string): LiveObject[] {
-    let entries = this.indexes.get(index);
-    if (entries === undefined) {
-      entries = new Map();
-      for (const object of this.objects.values()) addToIndex(entries, index, object);
-      this.indexes.set(index, entries);
-    }
+    const entries = getOrMake(this.indexes, index, () => {
+      const groups = groupBy(this.objects.values(), index);
+      return new Map(Array.from(groups, ([key, members]) => [key, new Set(members)]));
+    });
     return [...(entries.get(value) ?? [])];
   }
 
@@ -83,27 +82,13 @@ export class Store {
     if (after) this.objects.set(key, after);
     else this.objects.delete(key);
     for (const [index, entries] of this.indexes) {
-      if (before) removeFromIndex(entries, index, before);
-      if (after) addToIndex(entries, index, after);
+      for (const value of before ? index(before) : []) {
+        const members = entries.get(value);
+        if (before && members?.delete(before) && members.size === 0) entries.delete(value);
+      }
+      if (after)
+        for (const value of index(after)) getOrMake(entries, value, () => new Set()).add(after);
     }
     for (const listener of this.listeners) listener(before, after);
-  }
-}
-
-function addToIndex(entries: Map<string, Set<LiveObject>>, index: Index, object: LiveObject): void {
-  for (const value of index(object)) {
-    entries.set(value, (entries.get(value) ?? new Set<LiveObject>()).add(object));
-  }
-}
-
-function removeFromIndex(
-  entries: Map<string, Set<LiveObject>>,
-  index: Index,
-  object: LiveObject,
-): void {
-  for (const value of index(object)) {
-    const members = entries.get(value);
-    members?.delete(object);
-    if (members?.size === 0) entries.delete(value);
   }
 }

@@ -30,9 +30,13 @@ export function cutShort<T>(
   return items.length > most ? [...shown, `${items.length - most} more`] : shown;
 }
 
+/** Made on first use. `localeCompare` would make one for each comparison. */
+let collator: Intl.Collator | undefined;
+
 /** Sorts `shop-2` before `shop-10`. */
 export function byName(left: { name: string }, right: { name: string }): number {
-  return left.name.localeCompare(right.name, 'en', { numeric: true });
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(left.name, right.name);
 }
 
 interface Key {

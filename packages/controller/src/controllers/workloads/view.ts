@@ -1,7 +1,7 @@
 import { type ApiResource, builtIn, groupOf, keyText, type ObjectKey } from '@yurt-toolkit/cluster';
 import { createScope, planNameOf, type Scope, type ScopeEntry } from '@yurt-toolkit/core/kinds';
 import { controllerOf, type LiveObject, type NodeSource } from '@yurt-toolkit/core/live';
-import { deepEqual, textAt, valueAt } from '@yurt-toolkit/core/model';
+import { deepEqual, memoize, textAt, valueAt } from '@yurt-toolkit/core/model';
 import type { Target } from '@yurt-toolkit/schemas';
 import { type Cache, stubOf } from '../../runtime/cache.js';
 import type { ControllerContext } from '../../runtime/controller.js';
@@ -44,7 +44,6 @@ export class View {
   };
   private readonly nodes: Cache;
   private readonly backlogs = new Map<string, Backlog>();
-  private readonly scopeEntries = new WeakMap<LiveObject, ScopeEntry[]>();
   private builtScope: Scope | undefined;
   private isQueueing = false;
 
@@ -83,10 +82,12 @@ export class View {
 
   /** The same object until a NodePool or an overrider changes in a way that a render can see. */
   get scope(): Scope {
-    return (this.builtScope ??= this.scopeWith(this.pools?.cache.list() ?? []));
+    return (this.builtScope ??= this.scopeWith(
+      [this.pools, this.overriders].flatMap((watched) => watched?.cache.list() ?? []),
+    ));
   }
 
-  /** As if there were no other NodePools. */
+  /** As if there were nothing but these NodePools. */
   scopeOf(nodePools: Iterable<string>): Scope {
     return this.scopeWith([...nodePools].flatMap((name) => this.pools?.cache.get({ name }) ?? []));
   }
@@ -120,33 +121,21 @@ export class View {
     );
   }
 
-  private scopeWith(pools: LiveObject[]): Scope {
-    const overriders = this.overriders?.cache.list() ?? [];
-    const entries = [
-      ...this.entries(pools, this.pools),
-      ...this.entries(overriders, this.overriders),
-    ];
-    return createScope(entries, { complete: true });
+  private scopeWith(objects: LiveObject[]): Scope {
+    objects.sort((left, right) => (left.metadata.name < right.metadata.name ? -1 : 1));
+    return createScope(objects.flatMap(this.entriesOf), { complete: true });
   }
 
-  private entries(objects: LiveObject[], watched: Watched | undefined): ScopeEntry[] {
-    if (watched === undefined) return [];
+  private readonly entriesOf = memoize((object: LiveObject): ScopeEntry[] => {
     const { target } = this;
-    const read = (object: LiveObject): ScopeEntry['resource'] | undefined =>
-      readResource(object, watched.definition, target).resource;
-    return objects
-      .sort((left, right) => (left.metadata.name < right.metadata.name ? -1 : 1))
-      .flatMap((object) => {
-        const known = this.scopeEntries.get(object);
-        if (known) return known;
-        // A pool with a malformed spec still exists, and keeps its workloads.
-        const { apiVersion, kind, metadata } = object;
-        const resource = read(object) ?? read({ apiVersion, kind, metadata });
-        const entries = resource ? [{ resource, target }] : [];
-        this.scopeEntries.set(object, entries);
-        return entries;
-      });
-  }
+    const { apiVersion, kind, metadata } = object;
+    const { definition } = (kind === 'NodePool' ? this.pools : this.overriders) ?? {};
+    const read = (live: LiveObject): ScopeEntry['resource'] | undefined =>
+      definition && readResource(live, definition, target).resource;
+    // A pool with a malformed spec still exists, and keeps its workloads.
+    const resource = read(object) ?? read({ apiVersion, kind, metadata });
+    return resource ? [{ resource, target }] : [];
+  });
 
   private readonly onScopeChange: ChangeListener = (before, after) => {
     const rendered = (object: LiveObject | undefined): unknown[] =>
