@@ -143,7 +143,7 @@ async function rollOut(fleet: Fleet): Promise<void> {
   const { cluster, ns, pools } = fleet;
   await inParallel(pools, (pool) => setOnline(cluster, pool, true));
   const stages = [{ name: 'all', maxConcurrent: '100%' }];
-  await cluster.request('POST', plansPath, rolloutPlan('shops', { stages }));
+  await cluster.request('POST', plansPath, rolloutPlan('shops', { stages, deadline: '24h' }));
   const next = { deploymentTemplate: template({ ...container, image: 'nginx:1.28' }) };
   await untilObserved(fleet, await ns.patch(set, following('shops', betaSet({}, next))));
   await whileReady(fleet, () => untilTrue(() => isReady(fleet, set)));

@@ -106,7 +106,7 @@ const changes: Record<string, [Change, number]> = {
   'The same, of a v1alpha1 set': [flipStatus('alpha'), 40],
   'The same, of a set with a rollout plan': [flipStatus('staged'), 40],
   'The same, of a daemon': [flipStatus('daemon'), 40],
-  'The same, of a PlatformAdmin': [flipStatus('admin', 'edgex-redis'), 40],
+  'The same, of a PlatformAdmin': [flipStatus('admin', 'admin-edgex-redis'), 40],
   'A new label scales one pool': [resize, 40],
   'A pool joins': [join, 20],
   // Each removal waits for two seconds, and more than a tenth of the pools would be held.
