@@ -5,6 +5,8 @@ import {
   blameVariable,
   deepEqual,
   type Finding,
+  formatPath,
+  groupBy,
   mapPaths,
   ownValue,
   type RuleId,
@@ -117,7 +119,32 @@ export function findingsOf(
   }
   if (writtenPath) found = found.map((finding) => mapPaths(finding, writtenPath));
   if (builtIn) found = found.filter((finding) => isNewFault(finding, analysis, settings));
-  return [...analysis.findings, ...found];
+  const skipsWebhook = (): boolean =>
+    resource?.kind === 'NodePool' &&
+    target !== undefined &&
+    hasTrait(target, 'poolDefaultedOnlyOnCreate') &&
+    previous?.(resource) !== undefined;
+  return blamingAbsentFields(analysis.findings, found, settings, skipsWebhook);
+}
+
+/** Rules see the empty value that a webhook gives an absent field. Its absence is the one cause. */
+function blamingAbsentFields(
+  own: readonly Finding[],
+  found: readonly Finding[],
+  settings: Settings,
+  skipsWebhook: () => boolean,
+): Finding[] {
+  const isAbsence = ({ rule }: Finding): boolean => rule === 'missing-field';
+  if (!own.some(isAbsence)) return [...own, ...found];
+  const byPath = groupBy(found, ({ path }) => [formatPath(path)]);
+  const causes = own.map((finding): Finding => {
+    if (!isAbsence(finding)) return finding;
+    const effects = byPath.get(formatPath(finding.path)) ?? [];
+    byPath.delete(formatPath(finding.path));
+    const isFatal = effects.some((effect) => severityOf(effect, settings) === 'error');
+    return isFatal || skipsWebhook() ? { ...finding, severity: 'error' } : finding;
+  });
+  return [...causes, ...[...byPath.values()].flat()];
 }
 
 /** OpenYurt's keys are judged even on an object that does not fit its shape. */

@@ -69,7 +69,7 @@ export {
 export { type Revision, revisionOf } from './shared/render/revision.js';
 export { placeholderFor, valueSources, valuesOfPool } from './shared/render/placeholders.js';
 export type { EdgexSources, Scope, ScopeEntry } from './shared/scope.js';
-export { wholePlanOf } from './shared/render/render-plan.js';
+export { buildFor, wholePlanOf } from './shared/render/render-plan.js';
 
 export { placeholderAt } from './shared/workload-rules/placeholders.js';
 export { defaultsIn } from './namespace/shared.js';

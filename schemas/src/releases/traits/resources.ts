@@ -5,6 +5,8 @@ export const resourceTraits = {
   // The manager
   /** Later managers recover from a panic in a reconciler. */
   panicEndsManager: { until: '1.5', andPatch: '1.6.0' },
+  /** An absent string gets an empty one, before the server checks what the CRD requires. */
+  webhooksFillRequiredFields: {},
 
   // NodePool
   poolSelectorOverwritten: { until: '1.3' },

@@ -1,6 +1,7 @@
 import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
 import { groupBy, type Path } from '../../model/index.js';
 import { identityOf, lookupBy } from '../shared/lookup.js';
+import { skippingOverwritten } from '../shared/render/overwritten.js';
 import { runsAsBeta, type WorkloadResource } from '../shared/render/resource.js';
 import { patchStep, type Step, type Subject } from '../shared/render/steps.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
@@ -56,10 +57,10 @@ export function readOverrides(overrider: YurtAppOverriderV1alpha1, subject: Subj
       const { imageClaim, containerName: container } = image;
       return [{ action: 'image', source, path, image: imageClaim, container, containerPath }];
     });
-    for (const [place, patch] of patches.entries()) {
-      steps.push(patchStep(patch, { source, path: at('patches', place) }, subject));
-    }
-    return { pools: new Set(pools), steps };
+    const patchSteps = patches.map((patch, place) =>
+      patchStep(patch, { source, path: at('patches', place) }, subject),
+    );
+    return { pools: new Set(pools), steps: [...steps, ...skippingOverwritten(patchSteps)] };
   });
 }
 

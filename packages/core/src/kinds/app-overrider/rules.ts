@@ -38,6 +38,7 @@ export function checkOverrider(
   }
   checkPlaceholders(overrider, context);
   overrider.entries.forEach((entry, index) => checkEntry(entry, ['entries', index], context));
+  checkReplicas(overrider, context);
 
   const subject = bindSubject(overrider, context);
   const plan =
@@ -79,7 +80,6 @@ function checkEntry(
     report({ rule, path, message });
   }
   pools.forEach((name, index) => checkPoolPattern(name, pools, [...path, 'pools', index], context));
-  const lastWithReplicas = items.findLastIndex(({ replicas }) => replicas !== undefined);
   items.forEach(({ replicas, image }, index) => {
     const item = [...path, 'items', index];
     if (replicas !== undefined && image !== undefined) {
@@ -89,12 +89,27 @@ function checkEntry(
     } else if (replicas === undefined && image === undefined) {
       const message = 'This item changes nothing. Add "replicas" or "image", or remove it.';
       report({ rule, path: item, message });
-    } else if (replicas !== undefined && replicas < 0) {
-      const message = `"replicas" cannot be ${replicas}. Use 0 or more.`;
-      const finding = { rule: 'out-of-range', path: [...item, 'replicas'], message } as const;
-      report(index === lastWithReplicas ? finding : { ...finding, severity: 'warning' });
     }
   });
+}
+
+/** Only the last is sure to reach a workload. The renders make an error of any other that does. */
+function checkReplicas({ entries }: YurtAppOverriderV1alpha1, { report }: Context): void {
+  const settings = entries.flatMap(({ items = [], patches = [] }, index) => [
+    ...items.flatMap(({ replicas }, place) =>
+      replicas === undefined ? [] : { replicas, path: ['entries', index, 'items', place] },
+    ),
+    ...patches.filter(({ path }) => path === '/spec/replicas').map(() => undefined),
+  ]);
+  for (const setting of settings) {
+    if (setting === undefined || setting.replicas >= 0) continue;
+    report({
+      rule: 'out-of-range',
+      severity: setting === settings.at(-1) ? 'error' : 'warning',
+      path: [...setting.path, 'replicas'],
+      message: `"replicas" cannot be ${setting.replicas}. Use 0 or more.`,
+    });
+  }
 }
 
 function checkPoolPattern(

@@ -1,5 +1,6 @@
 import { hasTrait, type NodePoolSpecV1beta2 } from '@yurt-toolkit/schemas';
 import { checkChoiceOrEmpty, checkLabels, checkRange, type Field } from '../../kubernetes/index.js';
+import type { Report } from '../../model/index.js';
 import { specOf } from '../shared/checks.js';
 import type { Rule, RuleContext } from '../shared/rule.js';
 import type { NodePool } from './defaults.js';
@@ -8,7 +9,10 @@ export const checkLeaders: Rule<NodePool> = (pool, context) => {
   if (pool.apiVersion !== 'apps.openyurt.io/v1beta2' || pool.spec === undefined) return;
   const { spec } = pool;
   const field = specOf(context);
-  checkLabels(spec.leaderNodeLabelSelector, field.at('leaderNodeLabelSelector'));
+  const isSelectorRead = spec.enableLeaderElection && spec.leaderElectionStrategy === 'mark';
+  const lenient: Report = (finding) => context.report({ ...finding, severity: 'warning' });
+  const ofSelector = isSelectorRead ? field : specOf({ ...context, report: lenient });
+  checkLabels(spec.leaderNodeLabelSelector, ofSelector.at('leaderNodeLabelSelector'));
   const strategy = field.at('leaderElectionStrategy');
   if (checkChoiceOrEmpty(spec.leaderElectionStrategy, strategy, ['random', 'mark'])) {
     checkElection(spec, field);

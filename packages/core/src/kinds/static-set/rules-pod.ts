@@ -2,15 +2,17 @@ import {
   kubernetesLibraryOf,
   kubernetesShape,
   type PodTemplateSpec,
+  type Target,
   type YurtStaticSetV1alpha1,
 } from '@yurt-toolkit/schemas';
 import { checkLonePod, checkStaticPod, Field } from '../../kubernetes/index.js';
 import { formatPath, quote, type Report } from '../../model/index.js';
-import { dropUnknownFields } from '../../schema/index.js';
+import { dropUnknownFields, unknownFieldPaths } from '../../schema/index.js';
 import { isError } from '../catalogue.js';
 import { specOf } from '../shared/checks.js';
 import { namespaceOf } from '../shared/lookup.js';
 import { checkStartupProbes } from '../shared/pod-defaults.js';
+import { droppedField, olderLibraryOf } from '../shared/render/older-library.js';
 import { foundOnlyByWebhook, type Rule } from '../shared/rule.js';
 
 type StaticSet = YurtStaticSetV1alpha1;
@@ -39,7 +41,8 @@ const checkPod: Rule<StaticSet> = (set, context) => {
     reported.add(formatPath(finding.path));
     report(finding);
   };
-  checkStaticPod(template, Field.of(templatePath, noting, { kubernetes: target.kubernetes }));
+  const options = { kubernetes: target.kubernetes };
+  checkStaticPod(asDecoded(template, target), Field.of(templatePath, noting, options));
   checkPodAsWebhook(set, {
     ...context,
     report: (finding) => {
@@ -54,11 +57,16 @@ const checkPod: Rule<StaticSet> = (set, context) => {
 export const checkPodAsWebhook: Rule<StaticSet> = (set, { target, report }) => {
   if (target.openyurt === 'embedded') return;
   const kubernetes = kubernetesLibraryOf(target.openyurt);
-  const shape = kubernetesShape('PodTemplateSpec');
-  const decoded = dropUnknownFields(podOf(set) ?? {}, shape, { ...target, kubernetes });
   const options = { kubernetes, webhook: true };
-  checkLonePod(decoded as PodTemplateSpec, Field.of(templatePath, report, options));
+  checkLonePod(asDecoded(podOf(set) ?? {}, target), Field.of(templatePath, report, options));
 };
+
+/** Without the fields that the manager does not know, which reach no node. */
+function asDecoded(template: PodTemplateSpec, target: Target): PodTemplateSpec {
+  const library = olderLibraryOf(target);
+  const shape = kubernetesShape('PodTemplateSpec');
+  return library ? (dropUnknownFields(template, shape, library) as PodTemplateSpec) : template;
+}
 
 /** The template without the name and namespace, which are overwritten before anything reads them. */
 function podOf({ spec }: StaticSet): PodTemplateSpec | undefined {
@@ -67,4 +75,15 @@ function podOf({ spec }: StaticSet): PodTemplateSpec | undefined {
   return { ...template, metadata: { ...template.metadata, name: undefined, namespace: undefined } };
 }
 
-export const staticPodRules = [checkPodIdentity, checkPod];
+const checkDroppedFields: Rule<StaticSet> = (set, { target, report }) => {
+  const library = olderLibraryOf(target);
+  if (library === undefined) return;
+  const shape = kubernetesShape('PodTemplateSpec');
+  // A field that the server lacks too has a finding of its own.
+  const known = dropUnknownFields(podOf(set), shape, target);
+  for (const path of unknownFieldPaths(known, shape, library)) {
+    report(droppedField([...templatePath, ...path], library));
+  }
+};
+
+export const staticPodRules = [checkPodIdentity, checkPod, checkDroppedFields];

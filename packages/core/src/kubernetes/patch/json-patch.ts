@@ -80,10 +80,11 @@ export function applyOperation<T>(
     return { failure: missingKey(operation, steps.length - 1, parents.at(-1)) };
   }
   let value = operation.action === 'remove' ? undefined : (operation.value ?? undefined);
-  let action: Edit['action'] = value === undefined ? 'remove' : 'set';
-  if (operation.action === 'add' && isList(parents.at(-1))) action = 'insert';
+  const writesItem = operation.action !== 'remove' && isList(parents.at(-1));
   // Go decodes a null item as an empty struct.
-  if (action === 'insert' && encoded !== undefined && shape?.type === 'object') value ??= {};
+  if (writesItem && encoded !== undefined && shape?.type === 'object') value ??= {};
+  let action: Edit['action'] = value === undefined ? 'remove' : 'set';
+  if (writesItem && operation.action === 'add') action = 'insert';
   const edit = { action, path, displaced: node };
   return { document: rebuild(parents, edit, value, copies) as T, edit };
 }

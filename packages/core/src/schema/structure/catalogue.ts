@@ -71,7 +71,7 @@ export const structure = {
     severity: 'error',
     summary: 'A required field is absent or empty.',
     explanation:
-      'The API server or the webhook refuses the resource, or a workload made from it, without this field. Add it.',
+      "The API server or the webhook refuses the resource, or a workload made from it, without this field. Add it. It is a warning where OpenYurt's webhook fills in an empty value with which the resource runs.",
   },
   'unknown-value': {
     severity: 'error',

@@ -162,7 +162,9 @@ test.each([manifests.appSet, manifests.olderAppSet, manifests.wideStaticSet])(
       const before = JSON.stringify(damaged);
       const result = checkStructure(damaged, definition.shape, target, definition);
       expect(JSON.stringify(damaged)).toBe(before);
-      if (result.sound) expect(isClean(definition, result.value, target)).toBe(true);
+      // A converting release supplies a pool's replicas, which its CRD alone requires.
+      const judge = path[1] === 'topology' ? { ...target, openyurt: 'embedded' as const } : target;
+      if (result.sound) expect(isClean(definition, result.value, judge)).toBe(true);
       else expect(result.findings).not.toEqual([]);
       if (isClean(definition, damaged, target)) expect(result.value).toBe(damaged);
     });

@@ -19,6 +19,7 @@ import {
   setOwn,
 } from '../../model/index.js';
 import { mapItems, mapValues } from './copy.js';
+import { isFilledByWebhook, isRestoredByConversion } from './filled.js';
 import { resembles } from './fit.js';
 import {
   labelsForSelector,
@@ -157,9 +158,10 @@ function visitObject(object: Record<string, unknown>, shape: ObjectShape, walk: 
   if (lostEveryField) walk.sound = false;
   // The server sets a resource's status aside before it validates, so `status: {}` is accepted.
   const isStatus = walk.definition !== undefined && walk.path[0] === 'status';
-  if (shape.owner === 'openyurt' && !isStatus) checkRequired(object, meant, shape, walk);
+  const isOfCrd = shape.owner === 'openyurt' && !isStatus;
+  const whole = isOfCrd ? checkRequired(object, meant, shape, unknownKeys, walk) : meant;
   walk.frames.pop();
-  return meant;
+  return whole;
 }
 
 /** Reports an unknown field, and puts its value under the key that it stands for, if any. */
@@ -194,14 +196,25 @@ function adoptUnknownField(
   }
 }
 
+/** Gives `meant` with what a webhook fills in. */
 function checkRequired(
   written: Record<string, unknown>,
   meant: Record<string, unknown>,
   shape: ObjectShape,
+  unknownKeys: readonly string[],
   walk: Walk,
-): void {
+): Record<string, unknown> {
+  let whole = meant;
   for (const [key, field] of shape.fields) {
     if (!isRequired(field, walk.target) || ownValue(meant, key) !== undefined) continue;
-    walk.refuse(missingField(key, field, ownValue(written, key) === null, walk));
+    if (isRestoredByConversion(key, walk)) continue;
+    const finding = missingField(key, field, ownValue(written, key) === null, walk);
+    if (unknownKeys.length === 0 && isFilledByWebhook(key, field, walk)) {
+      walk.report({ ...finding, severity: 'warning' });
+      whole = { ...whole, [key]: zeroValue(field.shape) };
+    } else {
+      walk.refuse(finding);
+    }
   }
+  return whole;
 }

@@ -1,31 +1,35 @@
+import type { Operation } from '../../../kubernetes/index.js';
 import { startsWith } from '../../../model/index.js';
+import { zeroValue } from '../../../schema/index.js';
 import type { PatchStep } from './steps.js';
 
 /**
- * For patches that always apply together. Only their result is decoded, so a value of the wrong
- * type does no harm if a later patch replaces it.
+ * For the patches of one tweak or entry. Only their result is decoded, so a value that cannot be
+ * decoded does no harm if a later one of them overwrites it. Another tweak or entry comes too late:
+ * OpenYurt's webhook decodes after each.
  */
 export function skippingOverwritten(patches: readonly PatchStep[]): PatchStep[] {
   return patches.map((step, index) => {
-    if (step.fatal?.rule !== 'wrong-type' || !isOverwritten(patches, index)) return step;
-    const { action, source, path, fatal } = step;
-    const message = `This never takes effect, because a later patch replaces it. ${fatal.message}`;
-    const finding = { rule: 'tweak-without-effect', path: fatal.path, message } as const;
-    return { action, source, path, findings: [finding] };
+    const { action, source, path, fatal, operation } = step;
+    if (!fatal || !operation || !isOverwritten(operation, patches.slice(index + 1))) return step;
+    const message = `This never takes effect, because a later patch overwrites it. ${fatal.message}`;
+    const findings = [{ rule: 'tweak-without-effect', path: fatal.path, message } as const];
+    // The later patch may need something to replace or remove.
+    const value = zeroValue(operation.pointer.shape);
+    return { action, source, path, findings, operation: { ...operation, value } };
   });
 }
 
-function isOverwritten(patches: readonly PatchStep[], index: number): boolean {
-  const { action, pointer } = patches[index]?.operation ?? {};
-  if (pointer === undefined) return false;
-  const { steps } = pointer;
-  const inserts = action === 'add' && /^-?\d*$/.test(steps.at(-1) ?? '');
-  if (inserts) return false;
-  // A patch beside or above the value may move it, and one inside it needs it.
-  const next = patches.find(({ operation }, place) => {
-    const other = operation?.pointer.steps;
-    if (place <= index || other === undefined) return false;
-    return startsWith(steps, other.slice(0, -1)) || startsWith(other, steps);
-  })?.operation;
-  return next?.action === 'replace' && startsWith(steps, next.pointer.steps);
+function isOverwritten({ pointer: { steps } }: Operation, later: readonly PatchStep[]): boolean {
+  for (const { operation } of later) {
+    if (operation === undefined) continue;
+    const other = operation.pointer.steps;
+    const isItem = /^-?\d*$/.test(other.at(-1) ?? '');
+    const inserts = isItem && operation.action === 'add';
+    if (!inserts && startsWith(steps, other)) return true;
+    // A patch inside the value needs it, and one that adds or removes an item may move it.
+    const moves = isItem && operation.action !== 'replace' && startsWith(steps, other.slice(0, -1));
+    if (moves || startsWith(other, steps)) return false;
+  }
+  return false;
 }

@@ -1,11 +1,12 @@
 import { findDefinition, hasTrait, type Shape, type Target } from '@yurt-toolkit/schemas';
 import { childShape, goJson, goValue, withValue } from '../../../kubernetes/index.js';
 import { isList, isObject, valueAt } from '../../../model/index.js';
-import { mapValues } from '../../../schema/index.js';
+import { dropUnknownFields, mapValues } from '../../../schema/index.js';
 import { writtenForm } from '../../app-set/stored-form.js';
 import { asConverted } from '../../app-set/upstream-conversion.js';
 import { isComponentSet } from '../../platform-admin/edgex/keys.js';
 import { withWorkloadDefaults } from './defaults.js';
+import { olderLibraryOf } from './older-library.js';
 import { fnv32, spellHash } from './names.js';
 import { isBetaSet, type WorkloadResource } from './resource.js';
 
@@ -38,7 +39,9 @@ export function revisionOf(
   const root = findDefinition(resource.apiVersion, resource.kind)?.shape;
   const shape = path.reduce<Shape | undefined>(childShape, root);
   const nullTimestamps = hasTrait(target, 'writesNullCreationTimestamp');
-  const content = shape && goValue(withZeroValues(valueAt(resource, path)), shape, nullTimestamps);
+  const [written, library] = [valueAt(resource, path), olderLibraryOf(target)];
+  const known = shape && library ? dropUnknownFields(written, shape, library) : written;
+  const content = shape && goValue(withZeroValues(known), shape, nullTimestamps);
   const replacement = { $patch: 'replace', ...(isObject(content) ? content : {}) };
   const data = goJson(withValue({}, path, replacement));
   const hash = spellHash(fnv32(`${data}${collisionCount}`));

@@ -1,10 +1,11 @@
 import type { Target } from '@yurt-toolkit/schemas';
-import { formatPath, isList, isObject, type Path, quote, valueAt } from '../../../model/index.js';
+import { formatPath, isList, isObject, type Path, valueAt } from '../../../model/index.js';
 import type { Build, Divergence } from '../render/build.js';
+import { droppedField, olderLibraryOf } from '../render/older-library.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import { nameOf } from '../rule.js';
 import { atOrigin, type Fault } from './blame.js';
-import { asDecoded, olderLibraryOf } from './library.js';
+import { asDecoded } from './library.js';
 
 /** Where a workload is not what its author wrote, or not what `render` shows. */
 export function deviationsOf(build: Build, { shape, target }: RenderPlan): Fault[] {
@@ -18,10 +19,7 @@ export function deviationsOf(build: Build, { shape, target }: RenderPlan): Fault
   if (library === undefined) return faults;
   const decoded = asDecoded(build.workload, { shape, target });
   for (const path of extraPaths(build.workload, decoded)) {
-    const message = `${nameOf(target)} is built on Kubernetes 1.${library.kubernetes}, which has no ${quote(String(path.at(-1)))} here, so it silently drops the field. Remove it, or upgrade OpenYurt.`;
-    faults.push(
-      atOrigin({ rule: 'field-dropped-by-release', path, message, anchor: 'key' }, build),
-    );
+    faults.push(atOrigin(droppedField(path, library), build));
   }
   return faults;
 }

@@ -1,10 +1,10 @@
-import { kubernetesLibraryOf, type Target } from '@yurt-toolkit/schemas';
 import {
   validateWorkload,
   type ValidationOptions,
   type Workload,
 } from '../../../kubernetes/index.js';
 import { dropUnknownFields } from '../../../schema/index.js';
+import { olderLibraryOf } from '../render/older-library.js';
 import type { Subject } from '../render/steps.js';
 import type { Validate } from './blame.js';
 
@@ -21,10 +21,4 @@ export function validatorFor(
   judge: typeof validateWorkload = validateWorkload,
 ): Validate {
   return (workload, report) => judge(asDecoded(workload, subject), options, report);
-}
-
-/** The target as its manager's own Kubernetes types see it, if those are older than the server. */
-export function olderLibraryOf({ openyurt, kubernetes }: Target): Target | undefined {
-  const library = openyurt === 'embedded' ? kubernetes : kubernetesLibraryOf(openyurt);
-  return library < kubernetes ? { openyurt, kubernetes: library } : undefined;
 }

@@ -347,6 +347,36 @@ describe('a bad value that reaches no workload', () => {
     ]);
   });
 
+  it('is an error only in the pools where no later entry of an overrider overwrites it', () => {
+    const curedIn = (pools) => [
+      daemon(),
+      nodePool('east', { tier: 'edge' }),
+      nodePool('west', { tier: 'edge' }),
+      overrider('YurtAppDaemon', [
+        { pools: ['east', 'west'], items: [{ replicas: -1 }] },
+        { pools, items: [{ replicas: 2 }] },
+      ]),
+    ];
+    expect(errors(curedIn(['*']), { openyurt: '1.6' })).toEqual([]);
+    expect(errors(curedIn(['east']), { openyurt: '1.6' })).toEqual([
+      'error out-of-range entries[0].items[0].replicas',
+    ]);
+  });
+
+  it('stays an error if a patch between the two moves it', () => {
+    const env = `${container}/env`;
+    const tweak = patching(
+      ['east'],
+      ['add', env, [{ name: 'A' }]],
+      ['add', `${env}/0/value`, 2],
+      ['add', `${env}/0`, { name: 'B' }],
+      ['add', `${env}/0/value`, '2'],
+    );
+    expect(errors(betaSet({ tweaks: [tweak] }), embedded)).toEqual([
+      'error unquoted-string [0].tweaks.patches[1].value',
+    ]);
+  });
+
   it.each([
     [['west'], [-1], 0],
     [['-east'], [-1], 0],
@@ -358,5 +388,20 @@ describe('a bad value that reaches no workload', () => {
     const resources = [alphaSet(), overrider('YurtAppSet', entries)];
     expect(errors(resources, embedded)).toHaveLength(expected);
     expect(found(resources, embedded).map(({ rule }) => rule)).toContain('out-of-range');
+  });
+});
+
+describe("a required field that OpenYurt's webhook fills in", () => {
+  const withImage = (name) =>
+    betaSet({ tweaks: [{ pools: ['east'], tweaks: { containerImages: [{ name }] } }] });
+  const absent = 'missing-field [0].tweaks.containerImages[0].targetImage';
+
+  it('is one error where the empty value cannot run', () => {
+    expect(brief(withImage('web'))).toEqual([`error ${absent}`]);
+  });
+
+  it('is a warning where it can, but not for the embedded controller', () => {
+    expect(brief(withImage('other'))).toContain(`warning ${absent}`);
+    expect(brief(withImage('other'), embedded)).toEqual([`error ${absent}`]);
   });
 });
