@@ -10,6 +10,6 @@ export {
   kubernetesShape,
 } from './kubernetes.js';
 export { hasField, isRequired } from './releases/availability.js';
-export { hasTrait, type TraitName } from './releases/traits/index.js';
+export { hasTrait, type TraitName, traitNames } from './releases/traits/index.js';
 export * from './releases/versions.js';
 export type * from './shape.js';

@@ -37,6 +37,11 @@ export function idOf({ pools, objects, edit }: Case): string {
   return digest([pools, objects, edit], 8);
 }
 
+/** Two cases with the same content would share their namespace. */
+export function distinct(cases: readonly Case[]): Case[] {
+  return [...new Map(cases.map((each) => [idOf(each), each])).values()];
+}
+
 export function storedVersionOf(kind: string, release: Release): string {
   return definitionsOf(kind as never).find(({ stored }) => stored.includes(release))!.apiVersion;
 }
@@ -46,7 +51,7 @@ export function poolFor(release: Release, pool: Loose): Loose {
 }
 
 export function isNamespaced({ apiVersion, kind }: Loose): boolean {
-  return findDefinition(apiVersion, kind)?.namespaced ?? !['Node', 'Namespace'].includes(kind);
+  return findDefinition(apiVersion, kind)?.namespaced ?? !/^(Node|Namespace|Cluster.*)$/.test(kind);
 }
 
 /** The case with its id in the name of each of its namespaces, and of what has no namespace. */

@@ -4,8 +4,9 @@ import { readDocument, splitDocuments } from '@yurt-toolkit/core/yaml';
 import { findDefinition, type Release } from '@yurt-toolkit/schemas';
 import { filesOf, readRuleFixtures } from '../../scripts/rule-fixtures.js';
 import { loadSeeds, type Loose } from '../oracle/seeds.js';
-import { type Case, idOf, isPlainName, sharedPools } from './case.js';
+import { type Case, distinct, isPlainName, sharedPools } from './case.js';
 import { mutantsFor } from './mutants.js';
+import { overwritingCases } from './overwriting.js';
 
 /** The OpenYurt resources of a text. A text that kubectl cannot read never reaches a manager. */
 function resourcesIn(yaml: string): Loose[] {
@@ -82,6 +83,27 @@ function podCases(): Case[] {
   });
 }
 
+/** Gateways have no mutants, and each of these lacks a field that the CRD requires. */
+function gatewayCases(): Case[] {
+  const endpoints = [{ nodeName: 'one', type: 'tunnel' }];
+  const specs = {
+    v1alpha1: [{ endpoints: [{ underNAT: true }] }],
+    v1beta1: [
+      { endpoints: [{ type: 'tunnel' }] },
+      { endpoints: [{ nodeName: 'one' }] },
+      { endpoints, tunnelConfig: {} },
+      { endpoints, proxyConfig: { proxyHTTPPort: '80' } },
+    ],
+  };
+  return Object.entries(specs).flatMap(([version, all]) =>
+    all.map((spec) => {
+      const type = { apiVersion: `raven.openyurt.io/${version}`, kind: 'Gateway' };
+      const gateway = { ...type, metadata: { name: 'north' }, spec };
+      return caseOf(`gateway ${version}: ${JSON.stringify(spec)}`, [gateway]);
+    }),
+  );
+}
+
 /** Each once, and only those whose kinds and versions the release serves. */
 function servedBy(release: Release, cases: readonly Case[], among: 'served' | 'native'): Case[] {
   const isServed = ({ apiVersion, kind }: Loose): boolean =>
@@ -94,20 +116,20 @@ function servedBy(release: Release, cases: readonly Case[], among: 'served' | 'n
   return distinct(fitting);
 }
 
-/** Two cases with the same content would share their namespace. */
-function distinct(cases: readonly Case[]): Case[] {
-  return [...new Map(cases.map((each) => [idOf(each), each])).values()];
-}
-
-let written: { fixtures: Case[]; pods: Case[] } | undefined;
+let written: { fixtures: Case[]; pods: Case[]; others: Case[] } | undefined;
 
 /** The inputs that this project holds. */
-export function ownCases(release: Release, seed = 1): Case[] {
-  written ??= { fixtures: fixtureCases(), pods: podCases() };
+export function ownCases(release: Release): Case[] {
+  written ??= {
+    fixtures: fixtureCases(),
+    pods: podCases(),
+    others: [...overwritingCases(), ...gatewayCases()],
+  };
   return [
     ...servedBy(release, written.fixtures, 'served'),
     ...servedBy(release, written.pods, 'native'),
-    ...distinct(mutantsFor(release, seed)),
+    ...servedBy(release, written.others, 'native'),
+    ...mutantsFor(release, 1),
   ];
 }
 

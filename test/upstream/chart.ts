@@ -10,16 +10,19 @@ export interface ManagerBuild {
   readonly binary: string;
   /** The folder of its Helm chart, with `crds/` in it. */
   readonly chart: string;
+  /** The same release's YurtHub. Only its two traits need it. */
+  readonly hub?: string;
 }
 
-/** Reads `PREFIX_VERSION`, `PREFIX_MANAGER` and `PREFIX_CHART`. */
+/** Reads `PREFIX_VERSION`, `PREFIX_MANAGER`, `PREFIX_CHART` and `PREFIX_HUB`. */
 export function buildFromEnvironment(prefix = 'YURT_UPSTREAM'): ManagerBuild {
   const read = (suffix: string): string => {
     const value = process.env[`${prefix}_${suffix}`];
     if (!value) throw new Error(`Set ${prefix}_${suffix}. See docs/contributing.md.`);
     return value;
   };
-  return { version: read('VERSION'), binary: read('MANAGER'), chart: read('CHART') };
+  const hub = process.env[`${prefix}_HUB`];
+  return { version: read('VERSION'), binary: read('MANAGER'), chart: read('CHART'), hub };
 }
 
 export function objectsIn(yaml: string): Loose[] {

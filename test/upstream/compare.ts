@@ -1,83 +1,78 @@
 import type { RatedFinding } from '@yurt-toolkit/core/engine';
 import type { RuleId } from '@yurt-toolkit/core/model';
-import { type Aspect, aspects, digestOf, type Facts } from './facts.js';
+import { type Aspect, aspects, type Details, digestOf, type Facts } from './facts.js';
 import type { Prediction } from './predict.js';
 
 export type Difference = 'false error' | 'missed error' | 'false panic' | 'missed panic' | Aspect;
 
-/** Errors for what a manager ignores in silence, so that no trial sees it go wrong. */
-const silentFaults = new Set<RuleId>([
-  // It drops the field from a template.
+/** Errors that say that the manager passes over a field. All else must then be as we predict. */
+const ofIgnoredParts = new Set<RuleId>([
   'unknown-field',
   'misplaced-field',
   'wrong-nesting',
   'field-of-other-kubernetes',
   'invalid-patch-path',
-  // It leaves a placeholder as text, and changes all pools at once whatever plan a set names.
   'unreplaced-placeholder',
   'placeholder-needs-embedded',
   'rollout-plan-ignored',
-  // It stores the resource, and never acts on it.
-  'no-controller',
   'overrider-never-binds',
-  // These go wrong on real nodes.
+]);
+
+/** Errors whose effect needs a kubelet or a node agent, so that no trial here can judge them. */
+const ofRealNodes = new Set<RuleId>([
   'invalid-manifest-name',
   'invalid-max-unavailable',
   'membership-label-in-pool',
 ]);
 
-function isSilent({ rule, path }: RatedFinding, { isMisshapen }: Prediction): boolean {
-  const isOfStaticPod = path[1] === 'template';
-  const electsNobody = path[1] === 'leaderNodeLabelSelector';
-  const installsNothing = path[1] === 'version';
-  // The webhook writes an empty string there, before the server checks what the CRD requires.
-  const isFilledIn = isMisshapen && rule === 'missing-field';
-  return silentFaults.has(rule) || isOfStaticPod || electsNobody || installsNothing || isFilledIn;
+/** The error says that the manager stores the resource, and makes nothing of it. */
+function saysNothingRuns({ rule, path }: RatedFinding): boolean {
+  const isUnknownEdgex = path.join('.') === 'spec.version';
+  return rule === 'no-controller' || isUnknownEdgex;
 }
-
-/** Warnings that say beforehand that the manager does something else than `render` shows. */
-const announcements: Partial<Record<RuleId, readonly Aspect[]>> = {
-  'field-dropped-by-release': aspects,
-  'lost-in-conversion': aspects,
-  'change-not-applied': ['workloads', 'changes'],
-  'patch-merged-by-release': ['workloads', 'changes'],
-  'patch-without-value': ['workloads', 'changes'],
-  'patch-of-reserved-field': ['workloads', 'changes'],
-  'match-fields-ignored': ['workloads'],
-  'pool-without-expressions': ['workloads'],
-  'pool-exclusion-ignored': ['workloads', 'changes'],
-  'daemon-not-confined': ['workloads'],
-};
 
 export interface Comparison {
   readonly differences: readonly Difference[];
-  /** It agrees only because of an exception in this file. */
-  readonly isExcused?: boolean;
+  /** The manager raised no objection, and was seen to ignore just what our errors say it does. */
+  readonly isIgnored?: boolean;
+  readonly isUnjudged?: boolean;
 }
 
 export function compare(prediction: Prediction, facts: Facts): Comparison {
-  const { findings, details } = prediction;
+  const { findings } = prediction;
   const errors = findings.filter(({ severity }) => severity === 'error');
-  const works = facts.verdict === 'runs';
-  if (errors.length > 0) {
-    const isExcused = works && errors.every((error) => isSilent(error, prediction));
-    return { differences: works && !isExcused ? ['false error'] : [], isExcused };
+  const expectsPanic = findings.some(({ panics, severity }) => panics && severity !== 'error');
+  // A panic that we foresee for another reason does not bear out an error.
+  const works = facts.verdict === 'runs' || (facts.verdict === 'panics' && expectsPanic);
+  if (errors.length > 0) return works ? compareErrors(errors, prediction, facts) : agreement;
+  // This finding says that a replacement is refused, and an edit is sent as one.
+  if (findings.some(({ rule }) => rule === 'default-only-on-create')) {
+    return facts.verdict === 'refused' ? agreement : { differences: ['false error'] };
   }
-  // An edit is sent as a replacement. `apply` would keep the stored value, so this is only advice.
-  if (
-    facts.verdict === 'refused' &&
-    findings.some(({ rule }) => rule === 'default-only-on-create')
-  ) {
-    return { differences: [], isExcused: true };
+  if (!works)
+    return { differences: [facts.verdict === 'panics' ? 'missed panic' : 'missed error'] };
+  if (expectsPanic && facts.verdict === 'runs') return { differences: ['false panic'] };
+  return { differences: unequalAspects(prediction, facts) };
+}
+
+const agreement: Comparison = { differences: [] };
+
+function compareErrors(errors: RatedFinding[], prediction: Prediction, facts: Facts): Comparison {
+  if (errors.some(saysNothingRuns) && facts.workloads === undefined) {
+    return { differences: [], isIgnored: true };
   }
-  if (!works && facts.verdict !== 'panics') return { differences: ['missed error'] };
-  if (works === findings.some(({ panics }) => panics)) {
-    return { differences: [works ? 'false panic' : 'missed panic'] };
-  }
-  const ours = details();
-  const unequal = aspects.filter((each) => each in ours && digestOf(ours[each]) !== facts[each]);
-  const differences = unequal.filter(
-    (aspect) => !findings.some(({ rule }) => announcements[rule]?.includes(aspect)),
-  );
-  return { differences, isExcused: differences.length === 0 && unequal.length > 0 };
+  const judged = errors.filter(({ rule }) => !ofRealNodes.has(rule));
+  if (judged.length === 0) return { differences: [], isUnjudged: true };
+  if (!judged.every(({ rule }) => ofIgnoredParts.has(rule)))
+    return { differences: ['false error'] };
+  const differences = unequalAspects(prediction, facts);
+  return { differences, isIgnored: differences.length === 0 };
+}
+
+function unequalAspects({ details, otherDetails }: Prediction, facts: Facts): Aspect[] {
+  const unequalIn = (ours: Details): Aspect[] =>
+    aspects.filter((each) => each in ours && digestOf(ours[each]) !== facts[each]);
+  const unequal = unequalIn(details());
+  const isEqual = unequal.length === 0 || otherDetails().some((each) => !unequalIn(each).length);
+  return isEqual ? [] : unequal;
 }

@@ -8,6 +8,10 @@ import { isNamespaced, poolFor, releaseOfTag } from './case.js';
 import type { ManagerBuild } from './chart.js';
 import { requireOnlyLoopback } from './isolation.js';
 import { type StartOptions, UpstreamManager } from './manager.js';
+import { seedOf } from './mutants.js';
+
+/** The names of the lab's own sets and daemons begin with this. */
+export const probeName = 'lab-probe';
 
 const always = 'nodepool,yurtappset,yurtstaticset,daemonpodupdater';
 const in14 = `${always},platformadmin,gatewaypickup,yurtappdaemon,yurtappoverrider`;
@@ -46,6 +50,8 @@ function isTimeout({ status, body }: ApiResponse): boolean {
 /** A manager and its control plane, which many experiments use one after another. */
 export class Lab {
   private passes = 0;
+  private probes = 0;
+  private hasNewManager = true;
   private shared: { key: string; snapshot: EtcdSnapshot } | undefined;
 
   private constructor(
@@ -69,20 +75,25 @@ export class Lab {
     return new Lab(cluster, manager, release, options, await cluster.snapshot());
   }
 
-  /** Leaves only these NodePools, and a manager that runs. */
+  /** Leaves only these NodePools, and a manager that runs and knows of no others. */
   async reset(pools: readonly Loose[]): Promise<void> {
     const key = JSON.stringify(pools);
-    await (this.shared?.snapshot ?? this.empty).restore();
-    await this.settle();
     if (this.shared?.key !== key) {
-      await this.empty.restore();
-      await this.revive();
+      await this.restore(this.empty);
       for (const pool of pools) await this.mustCreate(poolFor(this.release, pool));
       await this.settle(pools.length);
       this.shared = { key, snapshot: await this.cluster.snapshot() };
-    }
-    await this.revive();
+    } else await this.restore(this.shared.snapshot);
+    if (this.hasNewManager) await this.checkCache(pools, this.shared.snapshot);
     this.manager.clearLog();
+  }
+
+  /**
+   * Waits until the manager has begun on each set and daemon that was written so far. Its cache
+   * lags by seconds when a watch is broken off, as happens soon after its start.
+   */
+  async catchUp(): Promise<void> {
+    await this.probe('Exists');
   }
 
   /** Strictly, as kubectl sends it. */
@@ -176,9 +187,71 @@ export class Lab {
     }
   }
 
+  /**
+   * While no manager converts them, the server's cache of another API version misses the removal
+   * of NodePools. It gives them to each later manager, until the server is started again.
+   */
+  private async checkCache(pools: readonly Loose[], snapshot: EtcdSnapshot): Promise<void> {
+    const names = pools.map(({ metadata }) => metadata.name).sort();
+    await until('the manager knows of just these NodePools', async () => {
+      const known = await this.poolsInCache();
+      if (known.some((name) => !names.includes(name))) {
+        await this.manager.stop();
+        await this.cluster.stopApiServer();
+        await this.cluster.startApiServer();
+      }
+      await this.restore(snapshot);
+      return known.join() === names.join();
+    });
+    this.hasNewManager = false;
+  }
+
+  private async poolsInCache(): Promise<string[]> {
+    const probes = await this.probe('DoesNotExist');
+    await this.settle(1);
+    const pools = (await this.list('apps/v1', 'Deployment'))
+      .filter((each) => probes.includes(each.metadata.ownerReferences?.[0].uid))
+      .map(({ metadata }) => metadata.labels['apps.openyurt.io/pool-name']);
+    return [...new Set(pools)].sort();
+  }
+
+  /**
+   * Runs a set and a daemon that select all NodePools or none, and gives their uids. Events keep
+   * their order, so a probe's revision shows that the manager has seen all that came before it.
+   */
+  private async probe(operator: 'Exists' | 'DoesNotExist'): Promise<string[]> {
+    const uids: string[] = [];
+    for (const family of ['sets', 'daemons']) {
+      const [probe] = seedOf(family, `${probeName}-${family}-${this.probes++}`, 1);
+      const isRun = findDefinition(probe.apiVersion, probe.kind)!.native.includes(this.release);
+      if (!isRun) continue;
+      probe.metadata.namespace = 'kube-system';
+      probe.spec.nodepoolSelector = { matchExpressions: [{ key: 'unused', operator }] };
+      await until('a probe is admitted', async () => {
+        const { status, body } = await this.create(probe);
+        return status === 201 ? uids.push(body.metadata.uid) : !this.manager.isRunning;
+      });
+    }
+    const revisions = '/apis/apps/v1/namespaces/kube-system/controllerrevisions';
+    await until('the manager has seen the probes', async () => {
+      const owners = JSON.stringify((await this.cluster.request('GET', revisions)).body);
+      return !this.manager.isRunning || uids.every((uid) => owners.includes(uid));
+    });
+    return uids;
+  }
+
+  /** Twice, since a pass that was under way may still write. */
+  private async restore(snapshot: EtcdSnapshot): Promise<void> {
+    await snapshot.restore();
+    await this.settle();
+    await snapshot.restore();
+    await this.revive();
+  }
+
   private async revive(): Promise<void> {
     if (this.manager.isRunning) return;
     this.passes = 0;
+    this.hasNewManager = true;
     await this.manager.start(this.options);
   }
 }

@@ -5,12 +5,13 @@ import { type Case, idOf, releaseOfTag } from './case.js';
 import { ownCases, scoredCases } from './cases.js';
 import { buildFromEnvironment } from './chart.js';
 import { compare, type Comparison } from './compare.js';
-import { type Aspect, detailsOf, factsOf } from './facts.js';
+import { type Aspect, detailsOf, type Facts, factsOf } from './facts.js';
 import { Journal } from './journal.js';
 import { Lab } from './lab.js';
+import { mutantsFor } from './mutants.js';
 import type { Observation } from './observe.js';
 import { predict } from './predict.js';
-import { writeRecording } from './recording.js';
+import { readRecording, writeRecording } from './recording.js';
 import { observeAll } from './schedule.js';
 import { showTrait, traitCases, wrongTraits } from './traits/index.js';
 
@@ -18,6 +19,7 @@ const { values: options, positionals: sets } = parseArgs({
   allowPositionals: true,
   options: {
     seed: { type: 'string', default: '1' },
+    mutants: { type: 'string' },
     only: { type: 'string', default: '' },
     offline: { type: 'boolean', default: false },
     retry: { type: 'boolean', default: false },
@@ -34,16 +36,17 @@ const seen = {
   traits: new Journal<boolean>(`.cache/upstream/${tag}.traits.jsonl`),
 };
 
-const own = ownCases(release, Number(options.seed));
+const isRecorded = options.seed === '1';
+const count = options.mutants === undefined ? undefined : Number(options.mutants);
+const own = isRecorded ? ownCases(release) : mutantsFor(release, Number(options.seed), count);
 const cases = [...own, ...sets.flatMap((set) => scoredCases(release, set))].filter(({ name }) =>
   only.test(name),
 );
 
 const failures: string[] = [];
-const differing = new Set<string>();
 if (!options.offline) await observeWhatIsNew();
 const faults = report();
-if (options.seed === '1' && options.only === '') record();
+if (isRecorded) record();
 process.exitCode = faults > 0 ? 1 : 0;
 
 async function observeWhatIsNew(): Promise<void> {
@@ -54,6 +57,7 @@ async function observeWhatIsNew(): Promise<void> {
   const retried = options.retry ? wrongTraits(tag, shownTraits()) : [];
   const newTraits = Object.keys(traitCases).filter(
     (name) =>
+      isRecorded &&
       only.test(`trait ${name}`) &&
       (!seen.traits.has(name) || again.test(`trait ${name}`) || retried.includes(name)),
   );
@@ -88,14 +92,13 @@ function report(): number {
   const add = (key: string) => tally.set(key, (tally.get(key) ?? 0) + 1);
   for (const given of cases) {
     const observation = seen.cases.get(idOf(given));
-    add(observation ? 'compared' : 'without an outcome');
-    if (!observation) continue;
-    const comparison = compare(predict(given, tag), factsOf(observation));
+    const comparison = observation && compare(predict(given, tag), factsOf(observation));
+    add(!comparison ? 'without an outcome' : comparison.isUnjudged ? 'not judged' : 'compared');
+    if (!comparison || comparison.isUnjudged) continue;
     [observation.verdict, ...comparison.differences].forEach(add);
-    if (comparison.isExcused) add('announced or silent');
+    if (comparison.isIgnored) add('ignored as we say');
     add(comparison.differences.length > 0 ? 'differ' : 'agree');
     if (comparison.differences.length === 0) continue;
-    differing.add(idOf(given));
     explain(given, observation, comparison);
   }
   const wrong = wrongTraits(tag, shownTraits());
@@ -108,7 +111,7 @@ function report(): number {
       .map(([key, count]) => `${count} ${key}`)
       .join(', '),
   );
-  return differing.size + wrong.length + failures.length;
+  return (tally.get('differ') ?? 0) + wrong.length + failures.length;
 }
 
 function explain(given: Case, observation: Observation, { differences }: Comparison): void {
@@ -147,11 +150,21 @@ function shownTraits(): Map<string, boolean> {
   );
 }
 
-/** Only for this project's own inputs. */
+/** Only for this project's own inputs. What was not tried here keeps its recorded outcome. */
 function record(): void {
-  const facts = own.flatMap((each) => {
-    const observation = seen.cases.get(idOf(each));
-    return observation ? [[idOf(each), factsOf(observation)] as const] : [];
-  });
-  writeRecording(tag, { traits: shownTraits(), cases: new Map(facts), differing });
+  const old = readRecording(tag);
+  const recording = {
+    traits: new Map([...old.traits, ...shownTraits()].filter(([name]) => name in traitCases)),
+    cases: new Map<string, Facts>(),
+    differing: new Set<string>(),
+  };
+  for (const given of own) {
+    const id = idOf(given);
+    const observation = seen.cases.get(id);
+    const facts = seen.cases.has(id) ? observation && factsOf(observation) : old.cases.get(id);
+    if (!facts) continue;
+    recording.cases.set(id, facts);
+    if (compare(predict(given, tag), facts).differences.length > 0) recording.differing.add(id);
+  }
+  writeRecording(tag, recording);
 }

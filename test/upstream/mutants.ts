@@ -3,9 +3,9 @@ import { formatPath, type Path } from '@yurt-toolkit/core/model';
 import { readDocument } from '@yurt-toolkit/core/yaml';
 import { findDefinition, hasField, type Release, type Shape } from '@yurt-toolkit/schemas';
 import type { Loose } from '../oracle/seeds.js';
-import { type Case, digest, sharedPools } from './case.js';
+import { type Case, digest, distinct, sharedPools } from './case.js';
 
-/** How many mutants of each family in `seeds.yaml` a release gets. */
+/** How many mutants of each family in `seeds.yaml` a release gets, in about 1,000. */
 const counts: Record<Release, Record<string, number>> = {
   '0.6': {
     'alpha-sets': 330,
@@ -262,13 +262,15 @@ function* seriesOf(family: string, seed: number): Generator<Case, never> {
 
 const made = new Map<string, { cases: Case[]; series: Generator<Case, never> }>();
 
-/** The same seed gives the same mutants. */
-export function mutantsFor(release: Release, seed: number): Case[] {
-  return Object.entries(counts[release]).flatMap(([family, count]) => {
+/** The same seed gives the same mutants. With another total, each family keeps its share. */
+export function mutantsFor(release: Release, seed: number, total = 1000): Case[] {
+  const mutants = Object.entries(counts[release]).flatMap(([family, share]) => {
+    const count = Math.ceil((share * total) / 1000);
     const key = `${family} ${seed}`;
     if (!made.has(key)) made.set(key, { cases: [], series: seriesOf(family, seed) });
     const { cases, series } = made.get(key)!;
     while (cases.length < count) cases.push(series.next().value);
     return cases.slice(0, count);
   });
+  return distinct(mutants);
 }

@@ -1,7 +1,7 @@
 import { childrenOf } from '../oracle/server.js';
 import type { Loose } from '../oracle/seeds.js';
 import { type Case, idOf, withOwnNames, storedVersionOf } from './case.js';
-import type { Lab } from './lab.js';
+import { type Lab, probeName } from './lab.js';
 
 /**
  * `ends`: the manager's process ends. `panics`: it recovers, in each pass. `fails`: its controller
@@ -26,8 +26,9 @@ export interface Observation {
 const noise =
   /has been modified|already exists|Operation cannot be fulfilled|" not found|Update the status of|could not init framework|http: panic serving|http2: panic serving/;
 /** Raven's controllers complain by themselves. A case may be called "gateway" too. */
-const ofRaven = /gateway[-_]/;
+const ofOthers = new RegExp(`gateway[-_]|${probeName}`);
 const complaint = /^E\d{4} |^W\d{4} .*error|\tERROR\t/;
+
 /** One case on its way through a manager, beside others. */
 class Trial {
   readonly observation: Observation = { verdict: 'runs', stored: [], workloads: [], revisions: {} };
@@ -90,18 +91,22 @@ class Trial {
       [...newest.values()].map(({ metadata, data }) => [metadata.name, data]),
     );
     const lines = log.filter(
-      (line) => line.includes(this.id) || (this.isAlone && !ofRaven.test(line)),
+      (line) => line.includes(this.id) || (this.isAlone && !ofOthers.test(line)),
     );
     const panic = lines.find((line) => /\bpanic\b/.test(line));
+    const failure = lines.find((line) => !/\bpanic\b/.test(line));
     if (!this.lab.manager.isRunning) this.conclude('ends', panic);
+    else if (failure) this.conclude('fails', failure);
     else if (panic) this.conclude('panics', panic);
-    else if (lines.length > 0) this.conclude('fails', lines[0]);
+    else if (this.lacksEdgex()) this.conclude('fails', 'Only yurt-iot-dock was installed.');
   }
 
   /** No controller makes them here, so they are tried as dry runs. */
   async tryPods(): Promise<void> {
     if (this.case.objects[0].kind === 'PlatformAdmin') return;
-    for (const child of this.observation.workloads.flatMap(childrenOf)) {
+    const { workloads, stored } = this.observation;
+    const children = workloads.flatMap((workload) => childrenOf(workload));
+    for (const child of [...children, ...stored.flatMap(neededBy)]) {
       if (!['runs', 'panics'].includes(this.observation.verdict)) return;
       const metadata = { ...child.metadata, namespace: 'default' };
       const { status, body } = await this.lab.create({ ...child, metadata }, true);
@@ -109,11 +114,17 @@ class Trial {
     }
   }
 
+  private lacksEdgex(): boolean {
+    const { workloads } = this.observation;
+    const isDock = ({ metadata }: Loose): boolean => metadata.name.includes('iot-dock');
+    return workloads.length > 0 && workloads.every(isDock);
+  }
+
   private async admit(objects: Loose[], isDryRun = false): Promise<void> {
     for (const object of objects) {
       if (!this.isAdmitted) return;
       let response = await this.lab.create(object, isDryRun);
-      if (response.status === 409) response = await this.lab.replace(object);
+      if (response.status === 409 && !isDryRun) response = await this.lab.replace(object);
       await this.noteAdmission(this.case.objects.indexOf(object), response);
     }
   }
@@ -128,6 +139,14 @@ class Trial {
   private conclude(verdict: Verdict, reason: string | undefined): void {
     Object.assign(this.observation, { verdict, reason: reason?.slice(0, 700) });
   }
+}
+
+/** A static pod, which a kubelet checks as the server does any other, or a node that could lead. */
+function neededBy({ kind, spec }: Loose): Loose[] {
+  if (kind === 'YurtStaticSet') return [{ apiVersion: 'v1', kind: 'Pod', ...spec.template }];
+  if (!spec?.enableLeaderElection || spec.leaderElectionStrategy !== 'mark') return [];
+  const metadata = { name: 'leader', labels: spec.leaderNodeLabelSelector };
+  return [{ apiVersion: 'v1', kind: 'Node', metadata }];
 }
 
 async function inParallel(
@@ -147,6 +166,7 @@ async function noteResults(lab: Lab, trials: Trial[]): Promise<void> {
   // A PlatformAdmin's pass makes sets, and each of those needs passes too.
   const passesOf = (trial: Trial): number =>
     trial.case.objects[0].kind === 'PlatformAdmin' ? 30 : 1;
+  await lab.catchUp();
   await lab.settle(admitted.reduce((sum, trial) => sum + passesOf(trial), 0));
   const workloads = await lab.workloads();
   const revisions = await lab.list('apps/v1', 'ControllerRevision');

@@ -13,20 +13,28 @@ import {
 } from '@yurt-toolkit/core/kinds';
 import { withPodDefaults, withValue } from '@yurt-toolkit/core/kubernetes';
 import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
-import { parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
-import { hasTrait, type Release, releaseOf, type Target } from '@yurt-toolkit/schemas';
+import { decode, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
+import {
+  findDefinition,
+  hasTrait,
+  type Release,
+  releaseOf,
+  type Target,
+} from '@yurt-toolkit/schemas';
 import type { Loose } from '../oracle/seeds.js';
+import { Announcements } from './announced.js';
 import { type Case, withOwnNames, poolFor, releaseOfTag, storedVersionOf } from './case.js';
 import { type Details, keyed, storedEssence, workloadEssence } from './facts.js';
+import { poolOrdersOf } from './pool-orders.js';
 
 /** What the toolkit says of a case. */
 export interface Prediction {
   readonly target: Target;
   readonly findings: readonly RatedFinding[];
-  /** An object does not fit its CRD. */
-  readonly isMisshapen: boolean;
-  /** Only for a case without errors. An aspect is absent where the toolkit makes no claim. */
+  /** Only for a case that runs. An aspect is absent where the toolkit makes no claim. */
   details(): Details;
+  /** The same for each other order in which a conversion may leave a set's pools. */
+  otherDetails(): Details[];
 }
 
 /** The test control plane's, on which the recordings were made. */
@@ -51,44 +59,62 @@ export function predict(given: Case, tag: string): Prediction {
     );
   };
   const scope = scopeOf(objects);
-  let isMisshapen = false;
   const findings = objects.flatMap((object) => {
     const previous = () => (object === edit ? applyDefaults(first[0], target) : undefined);
-    const check = checkObject(object, settings, { scope, previous });
-    isMisshapen ||= check.misshapen;
-    return check.findings;
+    return checkObject(object, settings, { scope, previous }).findings;
   });
 
-  const details = (): Details => {
-    const stored = objects.map((object) =>
-      storedEssence(asStored(object, object === edit, target)),
-    );
-    const owners = objects.flatMap((object): Loose[] => {
-      if (object.kind === 'PlatformAdmin')
-        return componentSets(object, scope, target) ?? [undefined];
-      return isRenderable(object) ? [object] : [];
+  const detailsOf = (first: readonly Loose[], edit: Loose): Details => {
+    const objects = edit ? first.with(0, edit) : first;
+    const announced = new Announcements(findings, target);
+    const decoded = objects.map((object) => {
+      const definition = findDefinition(object.apiVersion, object.kind)!;
+      return decode(object, definition.shape, target, definition).value as Loose;
     });
+    const stored = decoded.map((object, at) =>
+      storedEssence(announced.asDecoded(asStored(object, Boolean(edit) && at === 0, target))),
+    );
+    const isFrozen = announced.has('change-not-applied');
+    const read = (isFrozen ? first : decoded).map((object) => announced.asRead(object));
+    const among = scopeOf(read);
+    const ownersOf = (object: Loose): Loose[] => {
+      if (object.kind === 'PlatformAdmin')
+        return componentSets(object, among, target) ?? [undefined];
+      return isRenderable(object) ? [object] : [];
+    };
+    const owners = read.flatMap(ownersOf);
     // Only one version of EdgeX is built in.
     if (owners.includes(undefined)) return { stored };
     const workloads = owners.flatMap((owner) =>
-      render(owner, scope, target).objects.map(({ pool, object }): [string, unknown] => {
-        const pod = withPodDefaults(object.spec?.template?.spec ?? {});
-        const defaulted = withValue(object, ['spec', 'template', 'spec'], pod);
-        return [`${owner.metadata.name}/${pool}`, workloadEssence(defaulted, Boolean(edit))];
-      }),
+      (announced.workloadsOf(owner, among) ?? render(owner, among, target).objects).map(
+        ({ pool, object }): [string, unknown] => {
+          const known = announced.asDecoded(object);
+          const pod = withPodDefaults(known.spec?.template?.spec ?? {});
+          const defaulted = withValue(known, ['spec', 'template', 'spec'], pod);
+          return [`${owner.metadata.name}/${pool}`, workloadEssence(defaulted, Boolean(edit))];
+        },
+      ),
     );
-    const revisions = owners.map((owner) => revisionOf(owner, 0, target).name).sort();
+    const revisions = decoded.filter(isRenderable).map((each) => revisionOf(each, 0, target).name);
     return {
       stored,
       workloads: keyed(workloads),
       // The order of EdgeX's variables goes into the hash.
-      ...(owners.every((owner) => objects.includes(owner)) && {
-        revisions: revisions.length > 0 ? revisions : undefined,
+      ...(owners.every((owner) => read.includes(owner)) && {
+        revisions: revisions.length > 0 ? revisions.sort() : undefined,
       }),
-      ...(edit && { changes: changesBetween(scopeOf(first), scope) }),
+      ...(edit && {
+        changes: isFrozen ? undefined : changesBetween(scopeOf(first), scopeOf(objects)),
+      }),
     };
   };
-  return { target, findings, isMisshapen, details };
+  const otherDetails = (): Details[] =>
+    poolOrdersOf(first[0], target).flatMap((before) =>
+      (edit ? poolOrdersOf(edit, target) : [undefined]).map((after) =>
+        detailsOf(first.with(0, before), after),
+      ),
+    );
+  return { target, findings, details: () => detailsOf(first, edit), otherDetails };
 }
 
 function asStored(written: Loose, isEdit: boolean, target: Target): Loose {

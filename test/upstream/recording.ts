@@ -1,5 +1,5 @@
 // A line of a file in facts/ is `trait NAME yes|no`, `differs ID`, or a case's id, verdict and digests.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { aspects, type Facts } from './facts.js';
 
 export interface Recording {
@@ -21,9 +21,9 @@ export function readRecording(tag: string): Recording {
     cases: new Map<string, Facts>(),
     differing: new Set<string>(),
   };
-  for (const line of readFileSync(new URL(`${tag}.txt`, folder), 'utf8')
-    .trim()
-    .split('\n')) {
+  const file = new URL(`${tag}.txt`, folder);
+  const lines = existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n') : [];
+  for (const line of lines) {
     const [id = '', verdict = '', ...digests] = line.split(' ');
     const known = aspects.map((aspect, at) => [
       aspect,
@@ -39,7 +39,7 @@ export function readRecording(tag: string): Recording {
 export function writeRecording(tag: string, { traits, cases, differing }: Recording): void {
   const lines = [
     ...[...traits].map(([name, isShown]) => `trait ${name} ${isShown ? 'yes' : 'no'}`),
-    ...[...differing].filter((id) => cases.has(id)).map((id) => `differs ${id}`),
+    ...[...differing].map((id) => `differs ${id}`),
     ...[...cases].map(([id, facts]) =>
       [id, facts.verdict, ...aspects.map((aspect) => facts[aspect] ?? '-')]
         .join(' ')

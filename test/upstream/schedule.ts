@@ -62,10 +62,14 @@ export async function observeAll(lab: Lab, cases: readonly Case[], note: Note): 
     batch.forEach((each, at) => note(each, observations[at]));
   }
   const ends: string[] = [];
+  /** The NodePools of the last reset, while nothing else has been stored. */
+  let untouched: string | undefined;
   for (const [given, cause] of causes) {
     if (!cause) continue;
     const isKnown = ends.filter((each) => each === cause).length >= endsPerCause;
-    if (isKnown && !lab.manager.isRunning) await lab.reset(given.pools);
+    const pools = JSON.stringify(given.pools);
+    if (isKnown && untouched !== pools) await lab.reset(given.pools);
+    untouched = isKnown ? pools : undefined;
     const [observation] = isKnown
       ? [await observeAdmission(lab, given)]
       : await observe(lab, [given]);

@@ -7,11 +7,8 @@ import { platformAdminTraits } from './platform-admins.js';
 import { namespace, type TraitCase } from './steps.js';
 import { workloadTraits } from './workloads.js';
 
-/** These are YurtHub's, which runs on each node. No manager can show them. */
-type HubTrait = 'serviceHiddenUnlessKept' | 'serviceHiddenOnRequest';
-
 /** The compiler refuses a trait that has no case. */
-export const traitCases: Record<Exclude<TraitName, HubTrait>, TraitCase> = {
+export const traitCases: Record<TraitName, TraitCase> = {
   ...nodeTraits,
   ...platformAdminTraits,
   ...workloadTraits,

@@ -1,6 +1,7 @@
 // NodePools, and what else concerns nodes: their pods, DaemonSets, load balancers and Gateways.
 import type { Loose } from '../../oracle/seeds.js';
 import { poolFor, storedVersionOf } from '../case.js';
+import { hubPermissions, listThroughHub } from '../hub.js';
 import type { Lab } from '../lab.js';
 import {
   change,
@@ -73,6 +74,30 @@ async function isUpdatedWith(lab: Lab, strategy: string): Promise<boolean> {
   return (await passes()) > before;
 }
 
+/** Whether an edge node sees a LoadBalancer Service only if it has, or lacks, this annotation. */
+async function decidesVisibility(
+  lab: Lab,
+  key: string,
+  visible: 'annotated' | 'plain',
+): Promise<boolean | undefined> {
+  const { hub } = lab.manager.build;
+  if (!hub) return undefined;
+  const service = (name: string, annotations = {}): Loose => ({
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { name, namespace, annotations },
+    spec: { type: 'LoadBalancer', ports: [{ port: 80 }] },
+  });
+  const services = [service('plain'), service('annotated', { [key]: 'true' })];
+  for (const each of [...hubPermissions, node({ [poolLabel]: 'east' }), ...services]) {
+    await lab.mustCreate(each);
+  }
+  const collection = `/api/v1/namespaces/${namespace}/services`;
+  const site = { node: 'one', pool: 'east', release: lab.release };
+  const seen = await listThroughHub(lab.cluster, hub, site, collection);
+  return seen.map(({ metadata }) => metadata.name).join() === visible;
+}
+
 export const nodeTraits = {
   async poolSelectorOverwritten(lab) {
     const written = inVersion(
@@ -140,6 +165,8 @@ export const nodeTraits = {
     return tolerations.some(({ tolerationSeconds }: Loose) => tolerationSeconds === 7200);
   },
 
+  serviceHiddenUnlessKept: (lab) => decidesVisibility(lab, 'openyurt.io/skip-discard', 'annotated'),
+  serviceHiddenOnRequest: (lab) => decidesVisibility(lab, 'svc.openyurt.io/discard', 'plain'),
   async serviceHasPoolServices(lab) {
     const annotations = { 'service.openyurt.io/nodepool-labelselector': 'tier=edge' };
     const spec = {

@@ -75,6 +75,10 @@ export const workloadTraits = {
         (spec) => (templateOf(spec).spec.template.spec.containers[0].name = 'Not Valid'),
       ),
     ),
+  async webhooksFillRequiredFields(lab) {
+    const pool = seed('alpha-pools', (spec) => (spec.selector = { matchExpressions: [{}] }));
+    return !(await isRefused(lab, pool));
+  },
   convertsAlphaSets: withAlphaSet(
     () => undefined,
     async (lab) =>

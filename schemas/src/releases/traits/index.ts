@@ -8,6 +8,8 @@ const traits = { ...workloadTraits, ...resourceTraits };
 
 export type TraitName = keyof typeof traits;
 
+export const traitNames = Object.keys(traits) as TraitName[];
+
 export function hasTrait({ openyurt }: Pick<Target, 'openyurt'>, name: TraitName): boolean {
   const trait: Trait = traits[name];
   if (openyurt === 'embedded') return trait.embedded === true;
