@@ -77,7 +77,7 @@ export class Announcements {
     const plan =
       ofBuilding.some((rule) => this.has(rule)) && wholePlanOf(owner, scope, this.target);
     if (!plan) return undefined;
-    const asWritten = { fatal: undefined, siteValues: undefined };
+    const asWritten = { fatal: undefined, poolValues: undefined };
     return plan.pools.map((pool) => {
       const { workload, originOf } = plan.base({ pool, name: 'workload' });
       const base = { workload: this.asBegun(workload, plan.template.spec), originOf, reserved: [] };

@@ -216,17 +216,18 @@ export class Lab {
   }
 
   /**
-   * Runs a set and a daemon that select all NodePools or none, and gives their uids. Events keep
+   * Runs sets and a daemon that select all NodePools or none, and gives their uids. Events keep
    * their order, so a probe's revision shows that the manager has seen all that came before it.
    */
   private async probe(operator: 'Exists' | 'DoesNotExist'): Promise<string[]> {
     const uids: string[] = [];
-    for (const family of ['sets', 'daemons']) {
+    for (const family of ['sets', 'alpha-sets', 'daemons']) {
       const [probe] = seedOf(family, `${probeName}-${family}-${this.probes++}`, 1);
       const isRun = findDefinition(probe.apiVersion, probe.kind)!.native.includes(this.release);
       if (!isRun) continue;
       probe.metadata.namespace = 'kube-system';
-      probe.spec.nodepoolSelector = { matchExpressions: [{ key: 'unused', operator }] };
+      if (probe.spec.topology) probe.spec.topology.pools = [];
+      else probe.spec.nodepoolSelector = { matchExpressions: [{ key: 'unused', operator }] };
       await until('a probe is admitted', async () => {
         const { status, body } = await this.create(probe);
         return status === 201 ? uids.push(body.metadata.uid) : !this.manager.isRunning;

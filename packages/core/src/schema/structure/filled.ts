@@ -16,6 +16,7 @@ const filledBesidesStrings = new Set(['tweaks', 'Replicas']);
 export function isFilledByWebhook(key: string, { shape }: Field, walk: Walk): boolean {
   const { definition, target } = walk;
   if (definition === undefined || !hasTrait(target, 'webhooksFillRequiredFields')) return false;
+  if (isConverted(walk) && !isConvertedBack(walk)) return false;
   const hasWebhook =
     definition.kind === 'PlatformAdmin'
       ? hasTrait(target, 'platformAdminHasWebhook')
@@ -25,11 +26,18 @@ export function isFilledByWebhook(key: string, { shape }: Field, walk: Walk): bo
 }
 
 /** A v1alpha1 set that is converted back during admission has `replicas` in each pool by then. */
-export function isRestoredByConversion(key: string, { target, path, frames }: Walk): boolean {
-  if (key !== 'replicas' || path[1] !== 'topology') return false;
-  const isChanged = frames[1]?.value.revisionHistoryLimit === undefined;
-  return (
-    hasTrait(target, 'convertsAlphaSets') &&
-    (isChanged || hasTrait(target, 'unsetPoolReplicasAreZero'))
-  );
+export function isRestoredByConversion(key: string, walk: Walk): boolean {
+  const isOfPool = key === 'replicas' && walk.path[1] === 'topology';
+  return isOfPool && isConverted(walk) && isConvertedBack(walk);
+}
+
+function isConverted({ definition, target }: Walk): boolean {
+  const isAlphaSet = definition?.kind === 'YurtAppSet' && definition.apiVersion.endsWith('alpha1');
+  return isAlphaSet && hasTrait(target, 'convertsAlphaSets');
+}
+
+/** A converted set that the webhook leaves unchanged is checked as it was written. */
+function isConvertedBack({ frames, target }: Walk): boolean {
+  const getsDefault = frames[1]?.value.revisionHistoryLimit === undefined;
+  return getsDefault || hasTrait(target, 'unsetPoolReplicasAreZero');
 }

@@ -34,14 +34,15 @@ export function revisionOf(
   collisionCount: number,
   target: Target,
 ): Revision {
-  const resource = withWorkloadDefaults(asConverted(writtenForm(stored).resource, target), target);
+  const written = asConverted(writtenForm(stored).resource, target);
+  const root = findDefinition(written.apiVersion, written.kind)?.shape;
+  const library = olderLibraryOf(target);
+  const known = root && library ? dropUnknownFields(written, root, library) : written;
+  const resource = withWorkloadDefaults(known as WorkloadResource, target);
   const path = ['spec', isBetaSet(resource) ? 'workload' : 'workloadTemplate'];
-  const root = findDefinition(resource.apiVersion, resource.kind)?.shape;
   const shape = path.reduce<Shape | undefined>(childShape, root);
   const nullTimestamps = hasTrait(target, 'writesNullCreationTimestamp');
-  const [written, library] = [valueAt(resource, path), olderLibraryOf(target)];
-  const known = shape && library ? dropUnknownFields(written, shape, library) : written;
-  const content = shape && goValue(withZeroValues(known), shape, nullTimestamps);
+  const content = shape && goValue(withZeroValues(valueAt(resource, path)), shape, nullTimestamps);
   const replacement = { $patch: 'replace', ...(isObject(content) ? content : {}) };
   const data = goJson(withValue({}, path, replacement));
   const hash = spellHash(fnv32(`${data}${collisionCount}`));
