@@ -93,8 +93,11 @@ function report(): number {
   for (const given of cases) {
     const observation = seen.cases.get(idOf(given));
     const comparison = observation && compare(predict(given, tag), factsOf(observation));
-    add(!comparison ? 'without an outcome' : comparison.isUnjudged ? 'not judged' : 'compared');
-    if (!comparison || comparison.isUnjudged) continue;
+    if (!comparison || comparison.isUnjudged) {
+      add(comparison ? 'not judged' : 'without an outcome');
+      continue;
+    }
+    add('compared');
     [observation.verdict, ...comparison.differences].forEach(add);
     if (comparison.isIgnored) add('ignored as we say');
     add(comparison.differences.length > 0 ? 'differ' : 'agree');
