@@ -11,7 +11,6 @@ interface Entry {
 
 const base64 = (text: string) => Buffer.from(text).toString('base64');
 const everything = { key: base64('/registry/'), range_end: base64('/registry0') };
-const operationsPerTransaction = 128;
 
 /**
  * What an API server had stored at one moment. Restoring it takes milliseconds, since no finalizer
@@ -27,7 +26,8 @@ export class EtcdSnapshot {
     return new EtcdSnapshot(url, await entriesOf(url, everything));
   }
 
-  async restore(): Promise<void> {
+  /** A transaction's changes share one version, so a watch that resumes among them misses some. */
+  async restore(operationsPerTransaction = 128): Promise<void> {
     const present = await entriesOf(this.url, { ...everything, keys_only: true });
     const added = [...present.keys()].filter((key) => !this.entries.has(key));
     const changed = [...this.entries.values()].filter(

@@ -51,7 +51,7 @@ function isTimeout({ status, body }: ApiResponse): boolean {
 export class Lab {
   private passes = 0;
   private probes = 0;
-  private hasNewManager = true;
+  private isCacheInDoubt = true;
   private shared: { key: string; snapshot: EtcdSnapshot } | undefined;
 
   private constructor(
@@ -79,12 +79,13 @@ export class Lab {
   async reset(pools: readonly Loose[]): Promise<void> {
     const key = JSON.stringify(pools);
     if (this.shared?.key !== key) {
+      this.isCacheInDoubt = true;
       await this.restore(this.empty);
       for (const pool of pools) await this.mustCreate(poolFor(this.release, pool));
       await this.settle(pools.length);
       this.shared = { key, snapshot: await this.cluster.snapshot() };
     } else await this.restore(this.shared.snapshot);
-    if (this.hasNewManager) await this.checkCache(pools, this.shared.snapshot);
+    if (this.isCacheInDoubt) await this.checkCache(pools, this.shared.snapshot);
     this.manager.clearLog();
   }
 
@@ -203,7 +204,7 @@ export class Lab {
       await this.restore(snapshot);
       return known.join() === names.join();
     });
-    this.hasNewManager = false;
+    this.isCacheInDoubt = false;
   }
 
   private async poolsInCache(): Promise<string[]> {
@@ -243,16 +244,16 @@ export class Lab {
 
   /** Twice, since a pass that was under way may still write. */
   private async restore(snapshot: EtcdSnapshot): Promise<void> {
-    await snapshot.restore();
+    await snapshot.restore(1);
     await this.settle();
-    await snapshot.restore();
+    await snapshot.restore(1);
     await this.revive();
   }
 
   private async revive(): Promise<void> {
     if (this.manager.isRunning) return;
     this.passes = 0;
-    this.hasNewManager = true;
+    this.isCacheInDoubt = true;
     await this.manager.start(this.options);
   }
 }
