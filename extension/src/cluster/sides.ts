@@ -9,8 +9,8 @@ import {
   rolloutKeys,
   wellKnownKeys,
 } from '@yurt-toolkit/core/kinds';
-import { withValue } from '@yurt-toolkit/core/kubernetes';
-import { type LiveObject, poolOfWorkload, storedSpec } from '@yurt-toolkit/core/live';
+import { storedSpec, withValue } from '@yurt-toolkit/core/kubernetes';
+import { type LiveObject, poolOfWorkload } from '@yurt-toolkit/core/live';
 import {
   isList,
   isObject,

@@ -3,13 +3,13 @@ import { fieldsOf } from './object.js';
 
 export const lastAppliedKey = 'kubectl.kubernetes.io/last-applied-configuration';
 
-const serverMetadata = [
-  'creationTimestamp',
-  'generation',
-  'managedFields',
-  'resourceVersion',
-  'selfLink',
+export const serverMetadata = [
   'uid',
+  'resourceVersion',
+  'generation',
+  'creationTimestamp',
+  'managedFields',
+  'selfLink',
 ];
 
 /** What an author can say about an object: all but its status and the server's bookkeeping. */

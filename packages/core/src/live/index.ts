@@ -1,5 +1,5 @@
 export { contentOf, lastAppliedKey, without } from './content.js';
-export { changeOf, sameMetadata, sameSpec, type WorkloadChange } from './change.js';
+export { changeOf, sameMetadata, sameSpec } from './change.js';
 export * from './causes.js';
 export * from './components.js';
 export * from './confirmation.js';
@@ -20,7 +20,7 @@ export * from './readiness.js';
 export * from './removal.js';
 export * from './revisions.js';
 export * from './rollout/index.js';
-export { type Deletion, type WriteStep, type KeepStep, type Step, stepsFor } from './steps.js';
+export { type Deletion, type WriteStep, type Step, stepsFor } from './steps.js';
 export * from './stuck-pods.js';
 export { planUpdate, type Update } from './update.js';
 export {
@@ -31,5 +31,4 @@ export {
   type PoolWorkload,
   summarize,
 } from './workload.js';
-export { type UnknownFields, unknownFieldsOf } from './unknown-fields.js';
-export { asStored, storedSpec } from '../kubernetes/index.js';
+export { unknownFieldsOf } from './unknown-fields.js';

@@ -1,3 +1,4 @@
+import { replicasPath } from '../kinds/shared/render/keys.js';
 import { withValue } from '../kubernetes/index.js';
 import { valueAt } from '../model/index.js';
 import {
@@ -7,7 +8,7 @@ import {
   spentConfirmationKey,
 } from './confirmation.js';
 import { deletesClaims, type Hold, type HoldReason, reasonToHold } from './removal.js';
-import { type Pools, type WriteStep, type Step, stepsFor } from './steps.js';
+import { type Pools, type Step, stepsFor, type WriteStep } from './steps.js';
 import { firstOrdinalOf, firstOrdinalPath, type PoolWorkload } from './workload.js';
 
 /** What a resource's pools run, what they should run, and what bears on removing any of it. */
@@ -33,7 +34,6 @@ export interface Plan<W = PoolWorkload> {
 
 type StepWith<W> = Step<W> & { readonly workload: W };
 
-const replicasPath = ['spec', 'replicas'];
 const policyPath = ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenScaled'];
 
 /** What the controller does in each of a resource's pools. It reads and writes nothing itself. */
@@ -105,15 +105,10 @@ function withConfirmation<W extends PoolWorkload>(
 function holdReason<W extends PoolWorkload>(
   steps: readonly Step<W>[],
   unconfirmed: readonly StepWith<W>[],
-  {
-    rendering,
-    workloads,
-    otherPools = 0,
-    recentlyRemoved = [],
-    wasHeld,
-    poolsInstalled = '',
-  }: Situation<W>,
+  situation: Situation<W>,
 ): HoldReason | undefined {
+  const { rendering, workloads, otherPools = 0, recentlyRemoved = [] } = situation;
+  const { wasHeld, poolsInstalled = '' } = situation;
   const selected = new Set(rendering.pools);
   const gone = recentlyRemoved.filter((pool) => !selected.has(pool));
   const leaving = steps.filter(isDeparture).map(({ pool }) => pool);

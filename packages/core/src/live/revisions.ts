@@ -1,6 +1,7 @@
 // What a resource's ControllerRevisions hold, in the form in which a person would write it.
 import { isBetaSet, type WorkloadResource } from '../kinds/index.js';
 import { deepEqual, isList, isObject, numberAt, textAt, valueAt } from '../model/index.js';
+import { mapValues } from '../schema/index.js';
 import type { LiveObject } from './object.js';
 
 export function revisionNumber(revision: LiveObject | undefined): number {
@@ -22,9 +23,9 @@ export function revisionContent(revision: LiveObject, written: WorkloadResource)
 function withoutNulls(value: unknown): unknown {
   if (isList(value)) return value.map(withoutNulls);
   if (!isObject(value)) return value;
-  const entries = Object.entries(value).filter(([, inner]) => inner !== null);
-  return Object.fromEntries(
-    entries.map(([key, inner]) => [key, key === 'value' ? inner : withoutNulls(inner)]),
+  return mapValues(
+    value,
+    (inner, key) => (key === 'value' ? inner : withoutNulls(inner)) ?? undefined,
   );
 }
 

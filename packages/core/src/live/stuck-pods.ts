@@ -8,13 +8,8 @@ const hashLabel = 'controller-revision-hash';
 const startingReasons = ['ContainerCreating', 'PodInitializing'];
 
 /** Whether a StatefulSet has a pod that is not ready, and one that is due for replacement. */
-export function mayHaveStuckPods({
-  observed,
-  existing,
-  ready,
-  updated,
-  exempt,
-}: Progress): boolean {
+export function mayHaveStuckPods(progress: Progress): boolean {
+  const { observed, existing, ready, updated, exempt } = progress;
   return observed && ready < existing && updated < existing - exempt;
 }
 

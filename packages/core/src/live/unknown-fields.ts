@@ -1,6 +1,6 @@
-import { kubernetesShape, type Target } from '@yurt-toolkit/schemas';
+import type { Target } from '@yurt-toolkit/schemas';
 import type { RenderedObject, Workload } from '../kinds/index.js';
-import { withValue } from '../kubernetes/index.js';
+import { shapeOf, withValue } from '../kubernetes/index.js';
 import { deepEqual, type Finding, isObject, type Path, quote, valueAt } from '../model/index.js';
 import { checkStructure, dropUnknownFields, unknownFieldPaths } from '../schema/index.js';
 import { changeOf } from './change.js';
@@ -17,9 +17,7 @@ export interface UnknownFields {
 
 /** Sorts the fields that a render has kept although our types lack them. */
 export function unknownFieldsOf(rendered: RenderedObject, target: Target): UnknownFields {
-  const shape = kubernetesShape(
-    rendered.object.kind === 'StatefulSet' ? 'StatefulSet' : 'Deployment',
-  );
+  const shape = shapeOf(rendered.object);
   const paths = unknownFieldPaths(rendered.object, shape, target);
   let { object } = rendered;
   if (paths.length === 0) return { object, findings: [] };
@@ -53,11 +51,8 @@ function isOverruled(meant: Path, path: Path, { originOf }: RenderedObject): boo
 
 function putAt(path: Path, value: unknown, workload: Workload): Workload {
   const present = valueAt(workload, path);
-  return withValue(
-    workload,
-    path,
-    isObject(present) && isObject(value) ? { ...present, ...value } : value,
-  );
+  const merged = isObject(present) && isObject(value) ? { ...present, ...value } : value;
+  return withValue(workload, path, merged);
 }
 
 function plainFinding(path: Path): Finding {

@@ -6,7 +6,8 @@ import {
   wellKnownKeys,
   type Workload,
 } from '../kinds/index.js';
-import { withValue } from '../kubernetes/index.js';
+import { containersPath, replicasPath } from '../kinds/shared/render/keys.js';
+import { shapeOf, withValue } from '../kubernetes/index.js';
 import { listAt, type Path, textAt, valueAt } from '../model/index.js';
 import {
   changeOf,
@@ -31,11 +32,10 @@ import { markKey, templatesKey } from './rollout/stored.js';
 const { poolLabel } = wellKnownKeys;
 const podMetadata = ['spec', 'template', 'metadata'];
 const selectedPoolPath = ['spec', 'selector', 'matchLabels', poolLabel];
-const containersPath = ['spec', 'template', 'spec', 'containers'];
 
 /** Kept unless the resource sets them, even if they are on record as ours. */
 const keptPaths: readonly Path[] = [
-  ['spec', 'replicas'],
+  replicasPath,
   [...podMetadata, 'annotations', restartedAtKey],
   [...podMetadata, 'annotations', rolloutKeys.restartedAt],
   ['metadata', 'annotations', 'deployment.kubernetes.io/revision'],
@@ -109,7 +109,7 @@ function merged(
     kubernetesShape('ObjectMeta'),
   );
   const isShared = spec === 'share' && ours !== undefined;
-  const shape = kubernetesShape(live.kind === 'StatefulSet' ? 'StatefulSet' : 'Deployment');
+
   return {
     ...live,
     metadata: {
@@ -119,7 +119,7 @@ function merged(
       managedFields: withRenderedFieldsAsOurs(live),
     },
     spec: isShared
-      ? mergeFields({ spec: live.spec }, { spec: desired.spec }, ours, shape).spec
+      ? mergeFields({ spec: live.spec }, { spec: desired.spec }, ours, shapeOf(live)).spec
       : desired.spec,
   };
 }

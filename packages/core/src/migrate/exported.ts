@@ -1,13 +1,11 @@
-import { lastAppliedKey } from '../live/content.js';
+import { lastAppliedKey, serverMetadata } from '../live/content.js';
 import { joinWords, type Path, valueAt } from '../model/index.js';
 import { withoutPath } from './values.js';
-
-const ofMetadata = ['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'managedFields'];
 
 /** What `kubectl get` prints about the stored object, which would be false of the migrated one. */
 const recorded: readonly Path[] = [
   ['status'],
-  ...[...ofMetadata, 'selfLink'].map((key) => ['metadata', key]),
+  ...serverMetadata.map((key) => ['metadata', key]),
   ['metadata', 'annotations', lastAppliedKey],
 ];
 

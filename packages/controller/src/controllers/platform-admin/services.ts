@@ -1,5 +1,5 @@
 import type { Service } from '@yurt-toolkit/core/kinds';
-import { asStored } from '@yurt-toolkit/core/live';
+import { asStored } from '@yurt-toolkit/core/kubernetes';
 import { deepEqual, quote } from '@yurt-toolkit/core/model';
 import { checkStructure } from '@yurt-toolkit/core/schema';
 import { kubernetesShape, type ServiceSpec, type Target } from '@yurt-toolkit/schemas';

@@ -7,8 +7,8 @@ import {
   topologyPoolFor,
   writtenForm,
 } from '@yurt-toolkit/core/kinds';
-import { withValue } from '@yurt-toolkit/core/kubernetes';
-import { asStored, type LiveObject } from '@yurt-toolkit/core/live';
+import { asStored, withValue } from '@yurt-toolkit/core/kubernetes';
+import type { LiveObject } from '@yurt-toolkit/core/live';
 import { deepEqual, quote, valueAt } from '@yurt-toolkit/core/model';
 import {
   kubernetesShape,

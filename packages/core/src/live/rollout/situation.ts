@@ -18,6 +18,7 @@ import {
   writtenForm,
 } from '../../kinds/index.js';
 import { digestOf } from '../../kinds/shared/conversion/digest.js';
+import { nodeSelectorPath, topologyPath } from '../../kinds/shared/render/keys.js';
 import { admitsByLabels } from '../../kubernetes/index.js';
 import {
   formatPath,
@@ -31,6 +32,7 @@ import {
   valueAt,
 } from '../../model/index.js';
 import { decode } from '../../schema/index.js';
+import { revisionPath } from '../change.js';
 import type { LiveObject } from '../object.js';
 import { type Presence, presenceOf } from '../presence.js';
 import { planUpdate } from '../update.js';
@@ -49,12 +51,8 @@ export function readStrategy(name: string, plan: unknown, target: Target): Strat
   if (!isObject(plan) || definition === undefined) {
     return `${subject} does not exist, so pod templates stay as they are. Create it, or remove the annotation ${rolloutKeys.plan}.`;
   }
-  const { value, fatal } = decode(
-    plan,
-    definition.shape,
-    { ...target, openyurt: 'embedded' },
-    definition,
-  );
+  const ours = { ...target, openyurt: 'embedded' } as const;
+  const { value, fatal } = decode(plan, definition.shape, ours, definition);
   const hasStages = Array.isArray(valueAt(value, ['spec', 'stages']));
   const read = fatal.length === 0 && hasStages ? strategyOf(value as RolloutPlan) : undefined;
   if (read?.faults.length === 0) return read.strategy;
@@ -72,7 +70,7 @@ export function sourceOf(
   overrider: Rendering['overrider'],
 ): string {
   const written = writtenForm(resource).resource;
-  const pools = isBetaSet(written) ? [] : listAt(written, ['spec', 'topology', 'pools']);
+  const pools = isBetaSet(written) ? [] : listAt(written, topologyPath);
   const patches = pools.flatMap((pool) => valueAt(pool, ['patch']) ?? []).map(digestOf);
   const restart = ownValue(resource.metadata.annotations, rolloutKeys.restartedAt);
   return digestOf([revision, restart, overrider?.resource.entries, [...new Set(patches)].sort()]);
@@ -83,7 +81,7 @@ export interface NodeSource {
   all(): readonly LiveObject[];
 }
 
-export function nodeSourceOf(nodes: readonly LiveObject[]): NodeSource {
+function nodeSourceOf(nodes: readonly LiveObject[]): NodeSource {
   const byPool = groupBy(nodes, ({ metadata }) => [ownValue(metadata.labels, nodeLabel) ?? '']);
   return { inPool: (name) => byPool.get(name) ?? [], all: () => nodes };
 }
@@ -93,13 +91,7 @@ export function nodeSourceOf(nodes: readonly LiveObject[]): NodeSource {
  * v1alpha1 pool may be no NodePool at all.
  */
 export function nodePoolOf(pool: Pool, rendered: RenderedObject | undefined): string | undefined {
-  const selected = textAt(rendered?.object, [
-    'spec',
-    'template',
-    'spec',
-    'nodeSelector',
-    nodeLabel,
-  ]);
+  const selected = textAt(rendered?.object, nodeSelectorPath);
   return selected ?? pool.entry?.resource.metadata.name;
 }
 
@@ -205,8 +197,7 @@ export function rolloutOf(facts: RolloutFacts): Rollout | undefined {
       whole: () => workload?.whole as LiveObject,
     });
   });
-  const revision =
-    textAt(rendering.objects[0]?.object, ['metadata', 'labels', revisionLabel]) ?? '';
+  const revision = textAt(rendering.objects[0]?.object, revisionPath) ?? '';
   return planRollout({
     strategy,
     pools,

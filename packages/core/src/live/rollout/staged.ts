@@ -1,15 +1,15 @@
 import type { PodTemplateSpec } from '@yurt-toolkit/schemas';
-import { type RenderedObject, wellKnownKeys, type Workload } from '../../kinds/index.js';
+import type { RenderedObject, Workload } from '../../kinds/index.js';
+import { replicasPath } from '../../kinds/shared/render/keys.js';
 import { withValue } from '../../kubernetes/index.js';
 import { isObject, textAt, valueAt } from '../../model/index.js';
-import { podRevisionPath } from '../change.js';
+import { podRevisionPath, revisionPath } from '../change.js';
 import type { LiveObject } from '../object.js';
 import { updateOf } from './standing.js';
 import { annotationText, markKey, markOf, readAnnotation, templatesKey } from './stored.js';
 import {
   digestOfRender,
   liveTemplateOf,
-  revisionPath,
   stagedTemplateOf,
   withPoolTolerations,
 } from './templates.js';
@@ -36,8 +36,6 @@ interface Templates {
   /** With its pods' revision label, so that pods which still have it stay on a return. */
   readonly before?: PodTemplateSpec | undefined;
 }
-
-const replicasPath = ['spec', 'replicas'];
 
 /**
  * What a pool's workload should be for now: its render, with the pod template that the rollout allows.
@@ -88,24 +86,16 @@ function returned(turn: PoolTurn, live: LiveObject): Workload | undefined {
   const before = storedTemplate(live, 'before');
   if (template === undefined || before === undefined) return atCompleted(turn);
   const object = withPods(turn.rendered, before, turn.record.completed.revision);
-  return marked(
-    object,
-    { template },
-    { running: withValue(before, revisionPath, undefined) },
-    turn,
-  );
+  const running = withValue(before, revisionPath, undefined);
+  return marked(object, { template }, { running }, turn);
 }
 
 /** The whole of the old render, because its selector may not fit the new one. */
 function created(turn: PoolTurn): Workload | undefined {
   const completed = turn.completed();
   if (completed === undefined) return undefined;
-  const object = withValue(
-    completed.object,
-    replicasPath,
-    valueAt(turn.rendered.object, replicasPath),
-  );
-  return markedAs(object, completed, turn);
+  const replicas = turn.rendered.object.spec?.replicas;
+  return markedAs(withValue(completed.object, replicasPath, replicas), completed, turn);
 }
 
 function atCompleted(turn: PoolTurn): Workload | undefined {
@@ -135,9 +125,8 @@ function withPodRevisionOf(live: LiveObject, template: PodTemplateSpec): PodTemp
 }
 
 function withPods(rendered: RenderedObject, template: PodTemplateSpec, revision: string): Workload {
-  const labelPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
   const pods = withPoolTolerations(template, rendered);
-  return withValue(withValue(rendered.object, ['spec', 'template'], pods), labelPath, revision);
+  return withValue(withValue(rendered.object, ['spec', 'template'], pods), revisionPath, revision);
 }
 
 function markedAs(workload: Workload, rendered: RenderedObject, turn: PoolTurn): Workload {

@@ -1,5 +1,6 @@
 // The stored forms of a rollout's state. docs/stored-formats.md describes them.
-import { isObject, listAt, numberAt, ownValue, textAt, valueAt } from '../../model/index.js';
+import { jsonAnnotationOf } from '../../kinds/shared/conversion/fields.js';
+import { isObject, listAt, numberAt, textAt, valueAt } from '../../model/index.js';
 import type { LiveObject } from '../object.js';
 import { isOursAlone } from '../ownership.js';
 import type { Edit, Halt, Mark, PoolUpdate, RolloutRecord } from './types.js';
@@ -22,7 +23,7 @@ export interface StoredRecord {
 }
 
 export function recordText(record: RolloutRecord, serial: number): string {
-  return JSON.stringify({ format, serial, ...record });
+  return annotationText({ serial, ...record });
 }
 
 /** The latest record on these ControllerRevisions of one resource. */
@@ -52,15 +53,9 @@ export function markOf(workload: LiveObject): Mark | undefined {
 }
 
 /** Undefined if it is absent, malformed or of another format. */
-export function readAnnotation({ metadata }: LiveObject, key: string): unknown {
-  const text = ownValue(metadata.annotations, key);
-  if (text === undefined) return undefined;
-  try {
-    const value: unknown = JSON.parse(text);
-    return numberAt(value, ['format']) === format ? value : undefined;
-  } catch {
-    return undefined;
-  }
+export function readAnnotation(object: LiveObject, key: string): unknown {
+  const value = jsonAnnotationOf(object, key);
+  return numberAt(value, ['format']) === format ? value : undefined;
 }
 
 const text = (value: unknown, key: string): string => textAt(value, [key]) ?? '';

@@ -1,33 +1,22 @@
 import type { PodTemplateSpec, Toleration } from '@yurt-toolkit/schemas';
-import {
-  podSpecPath,
-  type RenderedObject,
-  wellKnownKeys,
-  type Workload,
-} from '../../kinds/index.js';
+import { podSpecPath, type RenderedObject, type Workload } from '../../kinds/index.js';
 import { digestOf } from '../../kinds/shared/conversion/digest.js';
 import { storedSpec, withValue } from '../../kubernetes/index.js';
-import { deepEqual, isObject, valueAt } from '../../model/index.js';
+import { deepEqual, mapAt, memoize, valueAt } from '../../model/index.js';
+import { revisionPath } from '../change.js';
 import type { LiveObject } from '../object.js';
 import { restartedAtKey } from '../ownership.js';
 
-const templatePath = ['spec', 'template'];
-export const revisionPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
 const kubectlRestartPath = ['metadata', 'annotations', restartedAtKey];
-
-const digests = new WeakMap<RenderedObject, string>();
 
 /** Equal for two templates whose pods are the same, as `changeOf` judges that. */
 export function templateDigest(kind: string | undefined, template: PodTemplateSpec): string {
   return digestOf([kind, valueAt(storedSpec({ kind, spec: { template } }), ['template'])]);
 }
 
-export function digestOfRender(rendered: RenderedObject): string {
-  const digest =
-    digests.get(rendered) ?? templateDigest(rendered.object.kind, stagedTemplateOf(rendered));
-  digests.set(rendered, digest);
-  return digest;
-}
+export const digestOfRender = memoize((rendered: RenderedObject) =>
+  templateDigest(rendered.object.kind, stagedTemplateOf(rendered)),
+);
 
 /** A daemon tolerates its pool's taints at once, because a new taint may evict the pods that wait. */
 export function stagedTemplateOf(rendered: RenderedObject): PodTemplateSpec {
@@ -60,8 +49,7 @@ function poolTolerations({ object, originOf }: RenderedObject): Toleration[] {
 
 /** Without the revision label, which alone restarts nothing. */
 function podTemplateOf(workload: Workload | LiveObject): PodTemplateSpec {
-  const template = valueAt(workload, templatePath);
-  return withValue(isObject(template) ? template : {}, revisionPath, undefined);
+  return withValue(mapAt(workload, ['spec', 'template']), revisionPath, undefined);
 }
 
 /** What a workload runs, less what `kubectl rollout restart` must stay free to change. */

@@ -19,8 +19,7 @@ import {
   renderPlanOf,
   withOverrider,
 } from '../../kinds/shared/render/render-plan.js';
-import { requiredAffinityPath, withValue } from '../../kubernetes/index.js';
-import { asStored, storedSpec } from '../../live/index.js';
+import { asStored, requiredAffinityPath, storedSpec, withValue } from '../../kubernetes/index.js';
 import { deepEqual, listAt, type Path, valueAt } from '../../model/index.js';
 import type { Job } from '../draft.js';
 import { isEmpty, withoutPath } from '../values.js';
