@@ -5,7 +5,7 @@ import type { RunControllerOptions } from '../definitions/run-controller.js';
 
 export async function run(_args: string[], options: RunControllerOptions): Promise<void> {
   // V8 would let the heap grow to four times what the caches hold before it collects the garbage.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=30');
   const interruption = new AbortController();
   // A second signal meets no handler, and so ends the process at once.
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interruption.abort());

@@ -6,9 +6,11 @@ import { fingerprintOf } from '../shared/index.js';
 /** A workload that belongs to a pool, as it is cached. */
 export interface Child extends PoolWorkload {
   readonly fingerprint: string;
-  /** The whole object. As JSON it takes a fraction of the memory, and it is seldom needed. */
-  readonly json: string;
+  /** The whole object, which is seldom needed. Bytes take little memory, and lie outside V8's heap. */
+  readonly json: Uint8Array;
 }
+
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
 export function resourceFor(kind: string | undefined): ApiResource {
   return kind === 'StatefulSet' ? builtIn.statefulSets : builtIn.deployments;
@@ -19,12 +21,13 @@ export function isChild(cached: LiveObject): cached is Child {
 }
 
 export function wholeObject({ json }: Child): LiveObject {
-  return JSON.parse(json) as LiveObject;
+  return JSON.parse(decoder.decode(json)) as LiveObject;
 }
 
 /** Of a workload that has no pool, only enough is kept to know that its name is taken. */
 export function trimWorkload(workload: LiveObject): LiveObject {
   const summary = summarize(workload);
   if (summary === undefined) return stubOf(workload);
-  return { fingerprint: fingerprintOf(workload), json: JSON.stringify(workload), ...summary };
+  const json = encoder.encode(JSON.stringify(workload));
+  return { fingerprint: fingerprintOf(workload), json, ...summary };
 }
