@@ -14,7 +14,7 @@ export interface WatchOptions extends ListOptions {
   /** The longest wait between attempts; 10 seconds by default. */
   readonly longestBackoffMilliseconds?: number | undefined;
   /** Whether the caller has this version already, as after its own write. No event then tells of it. */
-  readonly isKnown?: ((object: LiveObject) => boolean) | undefined;
+  readonly isKnown?: ((object: LiveObject) => Promise<boolean>) | undefined;
   /** For large objects whose versions are mostly known: events bring only metadata, and the rest is fetched. */
   readonly fetchesNews?: boolean | undefined;
 }
@@ -48,7 +48,7 @@ export async function* listAndWatch(
         resourceVersion = event.object.metadata.resourceVersion;
         const { type } = event;
         const isGone = type === 'DELETED';
-        if (type === 'BOOKMARK' || (!isGone && options.isKnown?.(event.object))) continue;
+        if (type === 'BOOKMARK' || (!isGone && (await options.isKnown?.(event.object)))) continue;
         const object =
           options.fetchesNews && !isGone
             ? await fetchWhole(transport, resource, event.object, options)

@@ -1,4 +1,10 @@
-import type { ApiResource, ClusterClient, ClusterError } from '@yurt-toolkit/cluster';
+import {
+  type ApiResource,
+  type ClusterClient,
+  type ClusterError,
+  keyOf,
+  pause,
+} from '@yurt-toolkit/cluster';
 import type { LiveObject } from '@yurt-toolkit/core/live';
 import type { Changes } from './changes.js';
 import { Lifetime } from './lifetime.js';
@@ -24,6 +30,9 @@ interface CacheContext {
   readonly changes: Changes;
 }
 
+/** A write may hang in a webhook, and must not hold up the watch for long. */
+const patienceMilliseconds = 500;
+
 /** For a `trim`: just enough of an object to know that its name is taken, and by whose. */
 export function stubOf({ apiVersion, kind, metadata }: LiveObject): LiveObject {
   const { name, namespace, uid, resourceVersion, ownerReferences } = metadata;
@@ -35,6 +44,7 @@ export class Cache extends Store {
   /** Whether the last list was complete, and the watch has not failed since. */
   fresh = false;
   failure: ClusterError | undefined;
+  private readonly writes = new Map<string, Promise<unknown>>();
 
   constructor(readonly spec: CacheSpec) {
     super();
@@ -44,10 +54,25 @@ export class Cache extends Store {
     if (this.isNews(object)) super.written(this.spec.trim?.(object) ?? object);
   }
 
+  /** As `written`, for a write that is under way. Its event waits for its answer, which saves a fetch. */
+  writing(object: LiveObject, answer: Promise<LiveObject>): Promise<LiveObject> {
+    const stored = answer.then((now) => {
+      this.written(now);
+      return now;
+    });
+    const forget = (): boolean => this.writes.delete(keyOf(object));
+    this.writes.set(keyOf(object), stored.then(forget, forget));
+    return stored;
+  }
+
   /** Runs until the signal aborts. */
   async follow({ client, log, changes }: CacheContext, signal: AbortSignal): Promise<void> {
     const { resource } = this.spec;
-    const isKnown = (object: LiveObject): boolean => !this.isNews(object);
+    const isKnown = async (object: LiveObject): Promise<boolean> => {
+      const write = this.writes.get(keyOf(object));
+      if (write) await Promise.race([write, pause(patienceMilliseconds, signal)]);
+      return !this.isNews(object);
+    };
     for await (const event of client.watch(resource, { ...this.spec, isKnown, signal })) {
       if (event.type !== 'LISTED' && event.type !== 'FAILED') {
         this.watched(event.object, event.type === 'DELETED');

@@ -49,10 +49,11 @@ export async function writeStatus(
     ? edits
     : [{ op: 'add', path: '/status', value: pruned(status, schema) }];
   const options = { subresource: 'status', fieldManager, metadataOnly: true } as const;
-  const { metadata } = await client.amend(definition, live, patch, options);
-  const now = { ...live, metadata, status };
-  cache.written(now);
-  return now;
+  const answer = client.amend(definition, live, patch, options);
+  return cache.writing(
+    live,
+    answer.then(({ metadata }) => ({ ...live, metadata, status })),
+  );
 }
 
 export function editsOf(
