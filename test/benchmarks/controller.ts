@@ -186,7 +186,7 @@ async function measureCommands({ cluster, ns, pools }: Fleet): Promise<Row[]> {
   const jobs = {
     status: job('status', 'yurtappset/web'),
     diff: job('diff', '--force-conflicts', '-f', editedFile),
-    'apply --wait': job('apply', '--wait', '-f', sameFile),
+    'apply --wait': { ...job('apply', '--wait', '-f', sameFile), expected: /web ready/ },
   };
   const times = Object.entries(await timeInTurns(jobs, 1));
   return times.map(([name, { cpu }]) => ({ work: `\`${name}\`, CPU`, unit: 's', ours: cpu }));
