@@ -125,6 +125,19 @@ test("says that OpenYurt's manager restarts the other pools too", () => {
   );
 });
 
+test.each([
+  [
+    'a set that cannot be rendered',
+    withTweaks(
+      '{ nodepoolSelector: {}, tweaks: { patches: [{ operation: replace, path: /spec/no/such, value: 1 }] } }',
+    ),
+    'It has errors, so it is not known which pools restart.',
+  ],
+  ['a kustomize patch', head.replace('  nodepoolSelector: {}\n', ''), 'It chooses no pool'],
+])('does not say of %s that a new image restarts nothing', (_, text, effect) => {
+  expect(edit(text, image('web:2')).effects).toEqual([expect.stringContaining(effect)]);
+});
+
 test('without the NodePools, it overrides a selector that may hold the pool', () => {
   const text = withTweaks(
     '{ nodepoolSelector: { matchLabels: { size: large } }, tweaks: { replicas: 3 } }',

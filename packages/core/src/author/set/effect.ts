@@ -2,9 +2,16 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
 import { diffResources, type PoolDiff } from '../../diff/index.js';
 import { newRevision } from '../../diff/upstream.js';
-import { createScope, planNameOf, type Scope, type WorkloadResource } from '../../kinds/index.js';
+import {
+  createScope,
+  planNameOf,
+  render,
+  type Scope,
+  type WorkloadResource,
+} from '../../kinds/index.js';
 import { knowsOf } from '../../kinds/shared/lookup.js';
 import type { RenderPlan } from '../../kinds/shared/render/render-plan.js';
+import type { Rendering } from '../../kinds/shared/render/rendering.js';
 import { isTopologySet } from '../../kinds/shared/render/resource.js';
 import { count, quote, quoteSome, runtimeName } from '../../model/index.js';
 
@@ -58,10 +65,20 @@ export function effectOf(
     ...(restarted.length > 0 ? staging : []),
     dragged.length > 0 &&
       `The pods ${restarted.length > 0 ? 'also ' : ''}restart in ${some(dragged)}, ${because}.`,
-    restarted.length + dragged.length === 0 && 'No pool restarts.',
+    restarted.length + dragged.length === 0 && noRestartIn(render(after, next, target)),
   ];
   return {
     effects: effects.filter((effect) => effect !== false),
     losingClaims: namesOf(({ claims }) => claims === 'deleted'),
   };
+}
+
+/** A comparison also finds no restart where it had no workload to compare. */
+function noRestartIn({ problems, pools }: Rendering): string {
+  if (problems.length > 0) {
+    return 'It has errors, so it is not known which pools restart. Run "kubectl yurt validate" to see them.';
+  }
+  return pools.length > 0
+    ? 'No pool restarts.'
+    : 'It chooses no pool in this input. If it is a kustomize patch, "kubectl yurt diff -k" shows which pools restart.';
 }
