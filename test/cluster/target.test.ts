@@ -135,7 +135,7 @@ describe.skipIf(lacksCluster())('who runs each kind', () => {
         node('a-1', 'a'),
       );
       expect(await installation.problemIds()).toEqual([]);
-      await installation.create(node('shop-120-n1', 'shop-120'));
+      await installation.create(node('shop-120-n1', 'shop-120'), node('shop-121-n1', 'shop-121'));
       const stalled = { type: 'Stalled', status: 'True', reason: 'RemovalHeld', message: 'In a.' };
       await installation.patch(`${pathOf(set)}/status`, {
         status: {
@@ -146,7 +146,10 @@ describe.skipIf(lacksCluster())('who runs each kind', () => {
         },
       });
       expect((await installation.doctor()).problems).toMatchObject([
-        { id: 'nodepool-missing', message: expect.stringMatching(/"shop-120".*"shop-120-n1"/) },
+        {
+          id: 'nodepool-missing',
+          message: expect.stringMatching(/"shop-120" and "shop-121".*"shop-120-n1"/),
+        },
         { id: 'stalled-object', message: 'It is stalled (RemovalHeld). In a.' },
       ]);
     });

@@ -1,5 +1,5 @@
 // What `status` prints of the health that it has read.
-import { describeMissingPool, type MissingPool } from '@yurt-toolkit/cluster';
+import { describeMissingPools, type MissingPool } from '@yurt-toolkit/cluster';
 import { problemsOf, type ResourceHealth } from '@yurt-toolkit/cluster/status';
 import type { StatusOptions } from '../definitions/status.js';
 import { toJson } from '../reporters/json-list.js';
@@ -35,6 +35,6 @@ export function formatStatus(
   return [
     ...(isGrouped ? [formatNodePools(nodePools, layout)] : []),
     ...single.map((resource) => formatHealth(resource, layout)),
-    ...missingPools.map((missing) => sanitizeLines(`${describeMissingPool(missing)}\n`)),
+    ...(missingPools.length > 0 ? [sanitizeLines(`${describeMissingPools(missingPools)}\n`)] : []),
   ].join('\n');
 }

@@ -1,13 +1,5 @@
 import type { LiveObject } from '@yurt-toolkit/core/live';
-import {
-  byName,
-  count,
-  groupBy,
-  nodeLabel,
-  ownValue,
-  quote,
-  quoteSome,
-} from '@yurt-toolkit/core/model';
+import { byName, count, groupBy, nodeLabel, ownValue, quoteSome } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
 import { newestServed } from '../target/served.js';
@@ -38,10 +30,13 @@ export function missingPoolsAmong(
     .sort((left, right) => byName({ name: left.pool }, { name: right.pool }));
 }
 
-export function describeMissingPool({ pool, nodes }: MissingPool): string {
+/** One message for them all, since a new fleet's nodes may be labelled before any NodePool exists. */
+export function describeMissingPools(missing: readonly MissingPool[]): string {
+  const pools = missing.map(({ pool }) => pool);
+  const nodes = missing.flatMap((each) => each.nodes);
   return (
-    `The NodePool ${quote(pool)} does not exist, but it is named in the label of ` +
-    `${count(nodes.length, 'node')}: ${quoteSome(nodes)}. Apply the NodePool again or, if the ` +
-    `site is closed, take the label ${nodeLabel} off its nodes.`
+    `The label ${nodeLabel} names ${count(pools.length, 'missing NodePool')} (${quoteSome(pools)}) ` +
+    `on ${count(nodes.length, 'node')} (${quoteSome(nodes)}). Apply each NodePool or, if its site ` +
+    'is closed, take the label off its nodes.'
   );
 }
