@@ -125,6 +125,16 @@ test('says so when it finds no OpenYurt resource', async () => {
   expect(stderr).toContain('Found no OpenYurt resource.');
 });
 
+test('says how to check a chart, when it has checked nothing else', async () => {
+  const cwd = folderWith({
+    'Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+    'templates/pool.yaml':
+      'apiVersion: apps.openyurt.io/v1beta2\nkind: NodePool\nmetadata:\n  name: {{ .Values.pool }}\n',
+  });
+  const { stderr } = await validateJson(['-R'], { cwd });
+  expect(stderr).toContain('Nothing was checked. To check a chart, run "helm template');
+});
+
 describe('.yurt.yaml', () => {
   test('the nearest one applies, and is no manifest', async () => {
     const cwd = folderWith({

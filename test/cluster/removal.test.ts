@@ -234,7 +234,7 @@ describe.skipIf(lacksCluster())('removal, under our controller', () => {
     });
     await session.kubectl('delete nodepool new');
     const { stdout } = succeeded(await session.yurt('status yas/till'));
-    expect(stdout).toMatch(/new +ready.*\n.*Its NodePool is gone[^]*"new" does not exist.*"n1"/);
+    expect(stdout).toMatch(/new +ready.*\n.*Its NodePool is gone[^]*missing NodePool \("new.*"n1"/);
     const json = JSON.parse(succeeded(await session.yurt('status -o json')).stdout);
     expect(json.missingPools).toEqual([{ pool: 'new', nodes: ['n1'] }]);
     const { stderr } = await apply('', appSet('till', selecting('kiosk')));
@@ -267,7 +267,7 @@ describe.skipIf(lacksCluster())("removal, under OpenYurt's manager", () => {
   it('notes the NodePools that have left the files', async () => {
     const { status, stderr } = await session.yurt('diff', ...poolsOf('shop').slice(1));
     expect(status).toBe(0);
-    expect(stderr).toContain('apply does not delete what has left the files: "NodePool shop-a"');
+    expect(stderr).toContain('apply does not delete what is not in these files: "NodePool shop-a"');
   });
 
   it('is refused too, and the flag leaves no annotation', async () => {

@@ -115,7 +115,7 @@ describe.each(['text', 'markdown', 'json'])('as %s', (format) => {
 
   test('it says that apply does not delete what has left the files', async () => {
     const output = await said([a, b, set()], [a, set()]);
-    expect(output).toMatch(/apply does not delete what has left the files: .{1,2}NodePool b/);
+    expect(output).toMatch(/apply does not delete what is not in these files: .{1,2}NodePool b/);
   });
 });
 

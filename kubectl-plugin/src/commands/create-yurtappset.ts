@@ -62,7 +62,10 @@ async function fromWorkloads(
   const { text, notes } = setFromWorkloads(places, { ...request, nodePools: input.pools });
   await printNew(text, options.output, request.settings, input.pools);
   for (const note of notes) printNote(note);
-  if (kinds.length > 0) printNote(`Left out ${quoteSome(kinds)}. Keep those beside the set.`);
+  if (kinds.length > 0)
+    printNote(
+      `Objects of other kinds were left out: ${quoteSome(kinds)}. Keep them beside the set.`,
+    );
 }
 
 function mayHoldWorkload({ readable, objects }: DocumentAnalysis): boolean {

@@ -38,9 +38,11 @@ export async function run(paths: string[], options: ValidateOptions): Promise<Ex
 
   const { resources, errors, failures } = report.summary;
   const { templates, overlays } = input.selection;
-  if (resources + errors + failures.length + templates.length + overlays.length === 0) {
+  if (resources + errors + failures.length + overlays.length === 0) {
     printWarning(
-      'Found no OpenYurt resource. Check the paths, and that apiVersion ends in openyurt.io/VERSION.',
+      templates.length > 0
+        ? 'Nothing was checked. To check a chart, run "helm template CHART | kubectl yurt validate -f -".'
+        : 'Found no OpenYurt resource. Check the paths, and that apiVersion ends in openyurt.io/VERSION.',
     );
   }
   return report.status;

@@ -37,7 +37,7 @@ export function notesOf(comparison: Comparison): string[] {
   if (hidden.length > 0) notes.unshift(describeHidden(hidden));
   if (leftBehind.length === 0) return notes;
   return [
-    `apply does not delete what has left the files: ${quoteSome(leftBehind)}. Use "kubectl delete", unless your GitOps tool prunes. Until then, it stays on the cluster with its workloads.`,
+    `apply does not delete what is not in these files: ${quoteSome(leftBehind)}. It stays on the cluster with its workloads. If none of your other files has it, use "kubectl delete", unless your GitOps tool prunes.`,
     ...notes,
   ];
 }

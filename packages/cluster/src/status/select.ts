@@ -29,8 +29,12 @@ function findKind(typed: string): KindDefinition {
   if (found && hasHealth(found.kind)) return found;
   const [word = ''] = typed.toLowerCase().split('.');
   const kinds = [...new Set(reportable.map(({ kind }) => kind.toLowerCase()))];
-  const advice = suggestOr(word, kinds, `Write KIND or KIND/NAME, with ${joinWords(kinds, 'or')}.`);
-  throw new UserError(`The kind ${quote(typed)} has no pools or nodes to show. ${advice}`);
+  const usage = `Write KIND or KIND/NAME, with ${joinWords(kinds, 'or')}.`;
+  throw new UserError(
+    found
+      ? `The kind ${quote(typed)} has no pools or nodes to show. ${usage}`
+      : `${quote(typed)} is not a kind of OpenYurt. ${suggestOr(word, kinds, usage)}`,
+  );
 }
 
 /** With no subject, selects every kind that runs something in pools. */

@@ -56,7 +56,7 @@ export function sitesOf(
     originals: paired,
     pools: listed.length > 0 || selector ? listed : pools,
     notes: [
-      `The workloads were given their pools by ${evidence}: ${examples.join(', ')}${paired.size > examples.length ? ' and so on' : ''}.`,
+      `Each workload's pool was found from ${evidence}: ${examples.join(', ')}${paired.size > examples.length ? ' and so on' : ''}.`,
       ...(plain.length > 0 ? [`No workload was given for ${quoteSome(plain)}.`] : []),
       ...(plain.length > 0 || selector ? [forOthers] : []),
     ],
@@ -66,16 +66,16 @@ export function sitesOf(
 interface Pairing {
   /** One for each original, in their order. */
   readonly pools: readonly string[];
-  /** What told them, to follow "by". */
+  /** What told them, to follow "from". */
   readonly evidence: string;
 }
 
 type Clue = readonly [evidence: string, read: (original: Original) => string | undefined];
 
 const clues: readonly Clue[] = [
-  ['their names', ({ name }) => name],
-  ['their namespaces', ({ namespace }) => namespace],
-  ['the names of their files', ({ place }) => place.document.file.replace(/\.\w+$/, '')],
+  ['its name', ({ name }) => name],
+  ['its namespace', ({ namespace }) => namespace],
+  ['the name of its file', ({ place }) => place.document.file.replace(/\.\w+$/, '')],
 ];
 
 /** `known` are the pools to choose from, if there are any, and `listed` those that the user named. */
@@ -89,7 +89,7 @@ function pairWithPools(
   if (pinned.length === originals.length) {
     const byPool = groupBy(originals, ({ pinnedTo = '' }) => [pinnedTo]);
     const shared = [...byPool].find(([, all]) => all.length > 1);
-    if (!shared) return { pools: pinned, evidence: 'the pools that they are confined to' };
+    if (!shared) return { pools: pinned, evidence: 'its node selector or affinity' };
     const [pool, rivals] = shared;
     throw new UserError(
       `${rivals.slice(0, 2).map(describeOriginal).join(' and ')} both run in the pool ${quote(pool)}. Give one workload for each pool.`,

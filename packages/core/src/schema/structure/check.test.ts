@@ -30,6 +30,16 @@ function appSetWith(from: string, to: string): string {
   return manifests.appSet.replace(from, to);
 }
 
+test.each([
+  ['type:Edge', true],
+  [{ labels: 'site:shop' }, true],
+  [{ labels: 'https://example.com' }, false],
+  ['nginx:1.28', false],
+])('in %j, a colon lacks its space: %s', (spec, lacksSpace) => {
+  const [finding] = checkPool(spec).findings;
+  expect(finding!.message.includes('Put a space after the colon')).toBe(lacksSpace);
+});
+
 describe('an unknown field', () => {
   test.each([
     [{ Image: 'a' }, 'Did you mean "image"?', true],

@@ -32,7 +32,15 @@ function someFields({ fields }: ObjectShape): string {
   return joinWords([...shown].slice(0, fieldsShown).map(quote), 'and');
 }
 
+/** YAML reads `key:value` as one string. */
+function lacksSpace(value: unknown, shape: Shape): boolean {
+  const key = typeof value === 'string' ? /^([\w./-]+):[^\s/]/.exec(value)?.[1] : undefined;
+  if (key === undefined) return false;
+  return shape.type === 'map' || (shape.type === 'object' && shape.fields.has(key));
+}
+
 function howToWrite(value: unknown, shape: Shape): string {
+  if (lacksSpace(value, shape)) return 'Put a space after the colon, as in "key: value".';
   switch (shape.type) {
     case 'array':
       return shape.items.type === 'object'
