@@ -79,6 +79,15 @@ export class Controllers {
     ];
   }
 
+  /** For a fleet that does not settle: on a starved machine, no copy can hold its Lease. */
+  get leaseTroubles(): string {
+    const lines = [...this.copies].flatMap(({ logs }) => logs);
+    const losses = lines.filter(
+      ({ controller, msg }) => controller === 'yurtappset' && msg.includes('could not be renewed'),
+    );
+    return `The running copies have lost the Lease ${losses.length} times. If that is often, raise --lease.`;
+  }
+
   /** The last lines that the copies have logged. */
   lastWords(count: number): string[] {
     return this.started

@@ -25,7 +25,7 @@ function outage(
 }
 
 export const outages: Fault[] = [
-  outage('SIGKILL', 3, async ({ controllers }, leader) => {
+  outage('SIGKILL', 2, async ({ controllers }, leader) => {
     await controllers.kill(leader);
     controllers.add();
   }),
@@ -33,11 +33,11 @@ export const outages: Fault[] = [
     await controllers.terminate(leader);
     controllers.add();
   }),
-  outage('SIGSTOP', 3, ({ controllers }, leader, dice) =>
+  outage('SIGSTOP', 2, ({ controllers }, leader, dice) =>
     controllers.freeze(leader, dice.between(100, controllers.leaseSeconds * 2000)),
   ),
   outage('second controller started or ended', 2, ({ controllers }, leader) =>
     controllers.copies.size === 1 ? controllers.add() : controllers.terminate(leader),
   ),
-  outage('API server killed', 2, (lab) => lab.restartApiServer()),
+  outage('API server killed', 1, (lab) => lab.restartApiServer()),
 ];

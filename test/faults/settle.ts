@@ -29,7 +29,7 @@ export async function settle(lab: Lab, { isFull, patienceSeconds }: Settling): P
     if (violations.length > 0) return violations;
     const differences = state.resources.flatMap((each) => differencesOf(each, lab, isFull));
     if (isIdle && differences.length === 0) break;
-    if (Date.now() > deadline) return differences.length > 0 ? differences : ['No copy leads.'];
+    if (Date.now() > deadline) return [...differences, controllers.leaseTroubles];
     if (Date.now() > operatorDue && (await operate(lab, isFull))) {
       operatorDue = Date.now() + operatorMilliseconds;
     }
