@@ -59,8 +59,11 @@ export function predict(given: Case, tag: string): Prediction {
     );
   };
   const scope = scopeOf(objects);
-  const findings = objects.flatMap((object) => {
-    const previous = () => (object === edit ? applyDefaults(first[0], target) : undefined);
+  const findings = objects.flatMap((object, at) => {
+    // An object that is written twice is sent as a replacement, as an edit is.
+    const replaced =
+      object === edit ? first[0] : objects.slice(0, at).findLast((each) => isSame(each, object));
+    const previous = () => replaced && applyDefaults(replaced, target);
     return checkObject(object, settings, { scope, previous }).findings;
   });
 
@@ -115,6 +118,11 @@ export function predict(given: Case, tag: string): Prediction {
       ),
     );
   return { target, findings, details: () => detailsOf(first, edit), otherDetails };
+}
+
+function isSame({ kind, metadata }: Loose, other: Loose): boolean {
+  const { name, namespace } = other.metadata ?? {};
+  return kind === other.kind && metadata?.name === name && metadata?.namespace === namespace;
 }
 
 function asStored(written: Loose, isEdit: boolean, target: Target): Loose {

@@ -22,6 +22,13 @@ describe('a set of StatefulSets', () => {
     expect(verdict(text, { openyurt })).toBe(expected);
   });
 
+  it('ends no manager while it has no pool, which a selector alone does not tell', () => {
+    const under15 = (choice) =>
+      verdict(textOf(betaSet({ choice, template: statefulSets() })), { openyurt: '1.5' });
+    expect(under15({})).toBe('warning no-pools; warning statefulset-crashes-manager');
+    expect(under15({ nodepoolSelector: {} })).toBe('error statefulset-crashes-manager');
+  });
+
   it('takes the severity that the settings give it', () => {
     const rules = { 'statefulset-crashes-manager': 'warning' };
     expect(verdict(text, { openyurt: '1.5', rules })).toBe('warning statefulset-crashes-manager');

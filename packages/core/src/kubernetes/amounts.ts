@@ -1,7 +1,8 @@
-import type { Quantity } from '@yurt-toolkit/schemas';
-import { quote } from '../model/index.js';
+import type { Quantity, Shape } from '@yurt-toolkit/schemas';
+import { isList, isObject, quote } from '../model/index.js';
 import { parseQuantity } from './quantity.js';
 import type { Field } from './field.js';
+import { childShape } from './patch/steps.js';
 
 export type Amounts = Readonly<Record<string, Quantity>>;
 
@@ -39,6 +40,17 @@ export function checkNotMilliBytes(quantity: Quantity | undefined, field: Field)
 export function checkSyntaxOfAll(amounts: Amounts | undefined, field: Field): void {
   for (const [name, quantity] of Object.entries(amounts ?? {})) {
     checkQuantitySyntax(quantity, field.at(name));
+  }
+}
+
+/** Reports each quantity in a value that keeps Go from decoding it. */
+export function checkAmountsDecode(value: unknown, shape: Shape | undefined, field: Field): void {
+  if (isList(value) || isObject(value)) {
+    for (const [step, inner] of isList(value) ? value.entries() : Object.entries(value)) {
+      checkAmountsDecode(inner, childShape(shape, step), field.at(step));
+    }
+  } else if (shape?.type === 'quantity' && typeof value === 'string' && !parseQuantity(value)) {
+    reportMalformed(value, field);
   }
 }
 

@@ -58,6 +58,7 @@ const behaviours = {
 
   // What later versions accept.
   privilegedContainers: { since: 18, librarySince: notYet },
+  imageVolumeSource: { since: 18, librarySince: 34 },
   sctp: { since: 19 },
   hugePagesInDownwardApi: { since: 23, librarySince: 27 },
   severalHugePageSizes: { since: 19, librarySince: 22 },

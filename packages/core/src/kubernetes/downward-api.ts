@@ -4,7 +4,7 @@ import { checkQuantitySyntax } from './amounts.js';
 import { alternatives, checkChoiceOrEmpty, checkRequiredChoice } from './field-checks.js';
 import type { Field } from './field.js';
 import { isQualifiedName, qualifiedNameFault } from './names.js';
-import { canonicalQuantity } from './quantity.js';
+import { encodedQuantity } from './quantity.js';
 
 type Consumer = 'variable' | 'volume';
 
@@ -103,8 +103,8 @@ function checkResourceFieldRef(
   const divisors = resource.endsWith('.cpu') ? cpuDivisors : byteDivisors;
   const nanos = checkQuantitySyntax(divisor, field.at('divisor'));
   if (!isKnown || !nanos || divisor === undefined) return;
-  // The server compares spellings, and keeps the sign of an amount that is otherwise canonical.
-  if (!divisors.includes(canonicalQuantity(divisor)) || /^\+1\D*$/.test(String(divisor))) {
+  // The server compares spellings, and not amounts.
+  if (!divisors.includes(encodedQuantity(divisor))) {
     const message = `${quote(divisor)} is not a divisor for ${quote(resource)}. Use ${alternatives(divisors)}.`;
     field.at('divisor').report('invalid-field-reference', message);
   }

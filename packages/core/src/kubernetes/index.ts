@@ -1,4 +1,5 @@
 export * from './addresses.js';
+export { checkAmountsDecode } from './amounts.js';
 export type { ValidationOptions } from './behaviours.js';
 export { withPodDefaults } from './defaults.js';
 export * from './field-checks.js';

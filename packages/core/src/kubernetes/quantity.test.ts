@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { canonicalQuantity, parseQuantity } from './index.js';
+import { canonicalQuantity, encodedQuantity, parseQuantity } from './quantity.js';
 
 describe('quantities', () => {
   it.each([
@@ -28,6 +28,20 @@ describe('quantities', () => {
       expect(canonicalQuantity(text)).toBe(text);
     },
   );
+
+  it.each([
+    ['1E9', '1E9'],
+    ['+1Gi', '+1Gi'],
+    ['1.250', '1.250'],
+    ['1.25', '1250m'],
+    ['0.125', '125m'],
+    ['1000m', '1'],
+    ['+8Gi', '8Gi'],
+    ['+1Pi', '1Pi'],
+    ['1E10', '10e9'],
+  ])('%s is written back by Go as %s', (written, encoded) => {
+    expect(encodedQuantity(written)).toBe(encoded);
+  });
 
   it('reads a huge exponent without computing it', () => {
     expect(parseQuantity('1e999999999999')!.nanos).toBeGreaterThan(parseQuantity('1E')!.nanos);

@@ -56,10 +56,30 @@ function parseText(written: string): ParsedQuantity | undefined {
   return { nanos, format: exponent === undefined ? 'decimal' : 'exponent' };
 }
 
-/** The spelling that the server stores: `1.5Gi` is `1536Mi`. A malformed amount is left alone. */
+/** One spelling for each amount and kind of unit: `1.5Gi` is `1536Mi`. A malformed one is left alone. */
 export function canonicalQuantity(quantity: Quantity): string {
   const parsed = parseQuantity(quantity);
   return parsed === undefined ? String(quantity) : formatQuantity(parsed);
+}
+
+/** The spelling that Go writes back. It keeps one that looks canonical at a glance, such as `1E9`. */
+export function encodedQuantity(quantity: Quantity): string {
+  const text = String(quantity).trim();
+  const isKept = parseQuantity(quantity) !== undefined && looksCanonical(text);
+  return isKept ? text : canonicalQuantity(quantity);
+}
+
+function looksCanonical(text: string): boolean {
+  const [, , padded = '', fraction = '', binary, exponent, decimal = ''] = grammar.exec(text) ?? [];
+  const whole = padded.replace(/^0+/, '');
+  if (whole === '') return false;
+  if (binary !== undefined) {
+    const fits = whole.length + 3 * binarySuffixes.indexOf(binary) <= 14;
+    return fits && fraction === '' && Number(whole) % 8 !== 0;
+  }
+  const digits = whole + fraction;
+  const power = 3 * decimalSuffixes.indexOf(decimal) + Number(exponent ?? 0) - fraction.length;
+  return digits.length <= 18 && power >= 0 && power % 3 === 0 && !digits.endsWith('000');
 }
 
 export function formatQuantity({ nanos, format }: ParsedQuantity): string {

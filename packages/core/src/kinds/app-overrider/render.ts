@@ -1,9 +1,10 @@
-import type { YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
-import { groupBy, type Path } from '../../model/index.js';
+import { hasTrait, type YurtAppOverriderV1alpha1 } from '@yurt-toolkit/schemas';
+import { checkAmountsDecode, Field } from '../../kubernetes/index.js';
+import { type Finding, groupBy, mapPaths, type Path } from '../../model/index.js';
 import { identityOf, lookupBy } from '../shared/lookup.js';
 import { skippingOverwritten } from '../shared/render/overwritten.js';
 import { runsAsBeta, type WorkloadResource } from '../shared/render/resource.js';
-import { patchStep, type Step, type Subject } from '../shared/render/steps.js';
+import { patchStep, type PatchStep, type Step, type Subject } from '../shared/render/steps.js';
 import type { Scope, ScopeEntry } from '../shared/scope.js';
 
 export type OverriderEntry = ScopeEntry<YurtAppOverriderV1alpha1>;
@@ -57,11 +58,24 @@ export function readOverrides(overrider: YurtAppOverriderV1alpha1, subject: Subj
       const { imageClaim, containerName: container } = image;
       return [{ action: 'image', source, path, image: imageClaim, container, containerPath }];
     });
-    const patchSteps = patches.map((patch, place) =>
-      patchStep(patch, { source, path: at('patches', place) }, subject),
-    );
+    const patchSteps = patches.map((patch, place) => {
+      const step = patchStep(patch, { source, path: at('patches', place) }, subject);
+      return hasTrait(subject.target, 'overridesInWebhook') ? withAmountsDecoded(step) : step;
+    });
     return { pools: new Set(pools), steps: [...steps, ...skippingOverwritten(patchSteps)] };
   });
+}
+
+/** OpenYurt's webhook decodes after each entry, so no later entry can cure a malformed amount. */
+function withAmountsDecoded(step: PatchStep): PatchStep {
+  const { operation, placeholder, fatal, path } = step;
+  if (!operation || placeholder || fatal) return step;
+  const { steps, shape } = operation.pointer;
+  const inPatch = (inWorkload: Path): Path => [...path, 'value', ...inWorkload.slice(steps.length)];
+  const found: Finding[] = [];
+  const field = Field.of(steps, (finding) => found.push(mapPaths(finding, inPatch)));
+  checkAmountsDecode(operation.value, shape, field);
+  return { ...step, findings: [...step.findings, ...found], fatal: found[0] };
 }
 
 /** Finds each pool's steps without going through the entries that name only other pools. */

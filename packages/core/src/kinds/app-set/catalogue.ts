@@ -36,7 +36,7 @@ export const appSet = {
     summary:
       'A set of StatefulSets crashes the manager of 1.5 and 1.6.0, and gets no status from later ones.',
     explanation:
-      'The StatefulSets are created, and the controller then panics each time it computes their status. That ends the manager before 1.6.1, so this is an error where the target is named or detected as 1.5 or 1.6.0. The embedded controller runs such a set.',
+      'The StatefulSets are created, and the controller then panics each time it computes their status. That ends the manager before 1.6.1, so this is an error where the target is named or detected as 1.5 or 1.6.0, unless the set has no pool yet. The embedded controller runs such a set.',
   },
   'match-fields-ignored': {
     severity: 'warning',

@@ -1,7 +1,7 @@
 import type { ObjectShape, Shape } from '@yurt-toolkit/schemas';
 import { isList, isObject, ownValue, setOwn } from '../../model/index.js';
 import { mapValues, zeroValue } from '../../schema/index.js';
-import { canonicalQuantity } from '../quantity.js';
+import { canonicalQuantity, encodedQuantity } from '../quantity.js';
 import { childShape } from './steps.js';
 
 /** Fields that Go writes even when they were left out, with the value that they then have. */
@@ -73,26 +73,32 @@ function isOmitted(owner: ObjectShape, key: string, value: unknown): boolean {
   return field.shape.type === 'map' && isObject(value) && Object.keys(value).length === 0;
 }
 
+interface GoStyle {
+  readonly nullTimestamps?: boolean;
+  /** Amounts are spelt exactly as Go does. By default they are spelt so that they can be compared. */
+  readonly exactAmounts?: boolean;
+}
+
 /** A value as it is after a round trip through Go's types. */
-export function goValue(value: unknown, shape: Shape, nullTimestamps = false): unknown {
+export function goValue(value: unknown, shape: Shape, style: GoStyle = {}): unknown {
   if (shape.type === 'quantity' && (typeof value === 'string' || typeof value === 'number')) {
-    return canonicalQuantity(value);
+    return style.exactAmounts ? encodedQuantity(value) : canonicalQuantity(value);
   }
   if (shape.type === 'array' && isList(value)) {
-    return value.map((item) => goValue(item, shape.items, nullTimestamps));
+    return value.map((item) => goValue(item, shape.items, style));
   }
   if (!isObject(value)) return value;
   if (shape.type === 'map') {
     const { values } = shape;
-    return mapValues(value, (item) => goValue(item ?? zeroValue(values), values, nullTimestamps));
+    return mapValues(value, (item) => goValue(item ?? zeroValue(values), values, style));
   }
   if (shape.type !== 'object') return value;
   const struct: Record<string, unknown> = {};
   for (const [key, field] of shape.fields) {
     const written = goField(shape, key, ownValue(value, key));
-    if (written !== undefined) struct[key] = goValue(written, field.shape, nullTimestamps);
+    if (written !== undefined) struct[key] = goValue(written, field.shape, style);
   }
-  if (nullTimestamps && shape.name === 'ObjectMeta') struct.creationTimestamp ??= null;
+  if (style.nullTimestamps && shape.name === 'ObjectMeta') struct.creationTimestamp ??= null;
   return struct;
 }
 

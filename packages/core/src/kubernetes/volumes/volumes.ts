@@ -68,8 +68,7 @@ export function checkVolumes({ spec, additions }: PodContext, field: Field): Vol
       const message =
         'The API server drops this volume and its mounts, unless its feature gate ImageVolume is on. Use another source, or turn this rule off if your cluster has the gate on.';
       item.at('image').report('feature-gate-off', message, { severity: 'warning' });
-      // A library validates the volume although the gate is off, and gives it no default.
-      if (!field.judgesPods && !volume.image.pullPolicy) item.at('image', 'pullPolicy').missing();
+      if (!field.judgesPods) checkImageAsLibrary(volume.image, item);
       return;
     }
     if (!checkUniqueLabel(name, item.at('name'), seen, 'volume name')) hasMisnamed = true;
@@ -81,6 +80,15 @@ export function checkVolumes({ spec, additions }: PodContext, field: Field): Vol
     if (source !== undefined) checkSource(source, volume[source], item.at(source), name);
   });
   return { byName, hasMisnamed };
+}
+
+/** A library validates the volume although the gate is off, and gives it no default. */
+function checkImageAsLibrary({ pullPolicy }: NonNullable<Volume['image']>, volume: Field): void {
+  if (!volume.has('imageVolumeSource')) {
+    volume.report('missing-field', 'It takes no "image" as the source of a volume. Use another.');
+  } else if (!pullPolicy) {
+    volume.at('image', 'pullPolicy').missing();
+  }
 }
 
 function checkSource<K extends SourceName>(

@@ -41,8 +41,12 @@ export function revisionOf(
   const resource = withWorkloadDefaults(known as WorkloadResource, target);
   const path = ['spec', isBetaSet(resource) ? 'workload' : 'workloadTemplate'];
   const shape = path.reduce<Shape | undefined>(childShape, root);
-  const nullTimestamps = hasTrait(target, 'writesNullCreationTimestamp');
-  const content = shape && goValue(withZeroValues(valueAt(resource, path)), shape, nullTimestamps);
+  const style = {
+    nullTimestamps: hasTrait(target, 'writesNullCreationTimestamp'),
+    // The revisions that our controller has stored have canonical amounts.
+    exactAmounts: target.openyurt !== 'embedded',
+  };
+  const content = shape && goValue(withZeroValues(valueAt(resource, path)), shape, style);
   const replacement = { $patch: 'replace', ...(isObject(content) ? content : {}) };
   const data = goJson(withValue({}, path, replacement));
   const hash = spellHash(fnv32(`${data}${collisionCount}`));

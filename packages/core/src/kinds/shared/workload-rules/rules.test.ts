@@ -35,6 +35,17 @@ function withContainer(fields: object, pod: object = {}) {
   return deployments({ containers: [{ name: 'web', image: 'nginx', ...fields }], ...pod });
 }
 
+it('an image volume is refused by the webhook of 1.6.1, and not by that of 1.7', () => {
+  const volumes = [{ name: 'models', image: { reference: 'models:1', pullPolicy: 'Always' } }];
+  const set = betaSet({ template: deployments({ volumes }) });
+  const dropped = 'warning feature-gate-off spec.template.spec.volumes[0].image';
+  expect(brief(set, { openyurt: '1.7' })).toEqual([dropped]);
+  expect(brief(set, { openyurt: '1.6' })).toEqual([
+    'error webhook-stricter-than-server spec.template.spec.volumes[0]',
+    dropped,
+  ]);
+});
+
 describe('a fault in the workloads', () => {
   const badPort = withContainer({ ports: [{ containerPort: 70000 }] });
 
@@ -361,6 +372,27 @@ describe('a bad value that reaches no workload', () => {
     expect(errors(curedIn(['east']), { openyurt: '1.6' })).toEqual([
       'error out-of-range entries[0].items[0].replicas',
     ]);
+  });
+
+  it("stays an error if it is a malformed amount, which OpenYurt's webhook decodes after each entry", () => {
+    const [bad, good] = ['2 cores', '2'].map((cpu) => ({
+      operation: 'add',
+      path: `${container}/resources`,
+      value: { limits: { cpu } },
+    }));
+    const withEntries = (...entries) => [
+      daemon(),
+      nodePool('east'),
+      overrider(
+        'YurtAppDaemon',
+        entries.map((patches) => ({ pools: ['*'], patches })),
+      ),
+    ];
+    expect(errors(withEntries([bad], [good]), { openyurt: '1.6' })).toEqual([
+      'error invalid-quantity entries[0].patches[0].value.limits.cpu',
+    ]);
+    expect(errors(withEntries([bad, good]), { openyurt: '1.6' })).toEqual([]);
+    expect(errors(withEntries([bad], [good]), embedded)).toEqual([]);
   });
 
   it('stays an error if a patch between the two moves it', () => {

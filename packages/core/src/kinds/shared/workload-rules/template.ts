@@ -2,6 +2,7 @@ import { hasTrait, isRequired, kubernetesShape } from '@yurt-toolkit/schemas';
 import { ownValue } from '../../../model/index.js';
 import { namespaceOf } from '../lookup.js';
 import { podSpecPath, wellKnownKeys } from '../render/keys.js';
+import { renderPlanAsRun } from '../render/render-plan.js';
 import {
   isBetaSet,
   isConverted,
@@ -49,8 +50,9 @@ export function checkTemplate(
 function checkStatefulSetSupport(
   resource: WorkloadResource,
   { path }: Template,
-  { target, report }: Context,
+  context: Context,
 ): void {
+  const { target, report } = context;
   const rule = 'statefulset-unsupported';
   const ours = 'or run it with "kubectl yurt run-controller"';
   if (resource.kind === 'YurtAppDaemon') {
@@ -64,9 +66,18 @@ function checkStatefulSetSupport(
     const outcome = hasTrait(target, 'panicEndsManager')
       ? 'its manager crashes on their status'
       : 'its controller panics on their status, so the set never reports any';
-    const message = `${nameOf(target)} creates this set's StatefulSets, and then ${outcome}. Use a deploymentTemplate, ${ours}.`;
-    report({ rule: 'statefulset-crashes-manager', path, message, panics: true });
+    const panics = mayHavePools(resource, context);
+    const cause = panics
+      ? `${nameOf(target)} creates this set's StatefulSets`
+      : `Once this set has a pool, ${nameOf(target)} creates its StatefulSets`;
+    const message = `${cause}, and then ${outcome}. Use a deploymentTemplate, ${ours}.`;
+    report({ rule: 'statefulset-crashes-manager', path, message, panics });
   }
+}
+
+function mayHavePools(resource: WorkloadResource, { scope, target }: Context): boolean {
+  const selectsUnseen = isBetaSet(resource) && resource.spec?.nodepoolSelector && !scope.complete;
+  return Boolean(selectsUnseen) || renderPlanAsRun(resource, scope, target)?.pools.length !== 0;
 }
 
 /** No API server refuses its absence, though the API's schema long called it required. */
