@@ -31,6 +31,11 @@ const rooms = [
   'author',
 ];
 
+const collectedTimeout = {
+  selector: 'CallExpression[callee.property.name="any"] [callee.property.name="timeout"]',
+  message: 'Node 20 may collect a timeout that only AbortSignal.any holds. Keep it in a variable.',
+};
+
 function restrictImports(folder, patterns) {
   return {
     files: [`${folder}/**/*.ts`],
@@ -94,6 +99,7 @@ export default defineConfig(
   },
   { files: tests, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   { rules: { eqeqeq: 'error', 'no-nested-ternary': 'error', 'max-depth': ['error', 4] } },
+  { rules: { 'no-restricted-syntax': ['error', collectedTimeout] } },
   Object.keys(layers).map((folder) => restrictImports(`${folder}/src`, forbiddenIn(folder))),
   // The project model is part of the library, which loads in a browser.
   {

@@ -6,8 +6,8 @@ import { version } from '../../package.json';
 import { folderWith, pluginFile, yurt } from '../harness/plugin.js';
 import { misspeltPool } from './manifests.js';
 
-test('prints its version', async () => {
-  expect(await yurt(['--version'])).toMatchObject({
+test.each(['--version', 'version'])('%s prints its version', async (word) => {
+  expect(await yurt([word])).toMatchObject({
     status: 0,
     stdout: `yurt-toolkit ${version}\n`,
   });

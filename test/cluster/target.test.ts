@@ -31,6 +31,20 @@ describe.skipIf(lacksCluster())('who runs each kind', () => {
     },
   };
 
+  it('fails a resource whose CRD the cluster lacks, once, as apply does', async () => {
+    await installation.create(crdOf('NodePool', '1.7'), pool('a'));
+    for (const command of ['validate --cluster', 'apply']) {
+      const other = appSet('other', { pools: ['a'] });
+      const { status, stdout, stderr } = await installation.yurt(command, set, other);
+      expect(status).toBe(1);
+      expect((stdout + stderr).match(/does not serve YurtAppSet.*kind-not-served/g)).toHaveLength(
+        1,
+      );
+    }
+    const withCrd = await installation.yurt('validate --cluster', crdOf('YurtAppSet', '1.7'), set);
+    expect(withCrd.status).toBe(0);
+  });
+
   it('judges daemons as ours and sets as OpenYurt’s, when each runs one', async () => {
     await installation.create(...crdsOf('1.7'), manager('v1.7.0'), pool('a'));
     expect((await installation.yurt('validate --cluster', daemon)).stdout).toContain(

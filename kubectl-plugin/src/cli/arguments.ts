@@ -8,6 +8,7 @@ function commandNamedBy(parent: Command, [name, ...rest]: readonly string[]): Co
 
 /** Rewrites the spellings that kubectl takes, and that commander would refuse or misread. */
 export function normaliseArguments(program: Command, args: readonly string[]): string[] {
+  if (args[0] === 'version') return ['--version'];
   const { options } = commandNamedBy(program, args);
   const normal: string[] = [];
   const rest = [...args];

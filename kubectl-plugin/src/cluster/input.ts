@@ -1,10 +1,11 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
-import { PendingChanges, reviewOnCluster } from '@yurt-toolkit/cluster/admission';
+import { PendingChanges, reviewKinds, reviewOnCluster } from '@yurt-toolkit/cluster/admission';
 import { type Facts, LiveObjects, readFacts, readNamespaces } from '@yurt-toolkit/cluster/facts';
 import {
   analyseFile,
   type DocumentAnalysis,
   type PlacedObject,
+  type Review,
   type Source,
 } from '@yurt-toolkit/core/engine';
 import { joinWords, type Settings, UserError } from '@yurt-toolkit/core/model';
@@ -74,8 +75,10 @@ export async function withReview(input: ClusterInput, dryRuns: boolean): Promise
     pending: pendingChanges(input),
     dryRuns,
   });
-  const { review, gaps } = await withProgress('Trying the workloads on the cluster', reviewing);
-  for (const gap of gaps) printNote(gap);
+  const workloads = await withProgress('Trying the workloads on the cluster', reviewing);
+  for (const gap of workloads.gaps) printNote(gap);
+  const ofKinds = await reviewKinds(input.client, input.objects, input.settings);
+  const review: Review = (object, found) => ofKinds(object, workloads.review(object, found));
   return { ...input, live: { ...input.live, review } };
 }
 

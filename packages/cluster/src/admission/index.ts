@@ -1,2 +1,3 @@
 export { PendingChanges } from './pending.js';
 export { reviewOnCluster } from './review.js';
+export { reviewKinds } from './unserved.js';

@@ -1,7 +1,13 @@
 // Readers for a CRD, live or from a file, whose content nothing has checked.
 import { listAt, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { definitionsOf } from '@yurt-toolkit/schemas';
+import { builtIn } from './built-in.js';
 import type { ApiResource } from './objects.js';
+
+export function isCrd(value: unknown): boolean {
+  const { apiVersion, kind } = builtIn.crds;
+  return textAt(value, ['apiVersion']) === apiVersion && textAt(value, ['kind']) === kind;
+}
 
 export function crdNameOf(kind: string): string {
   const [definition] = definitionsOf(kind);

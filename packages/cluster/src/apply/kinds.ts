@@ -1,21 +1,25 @@
+import type { PlacedObject } from '@yurt-toolkit/core/engine';
 import { type Settings, textAt, valueAt } from '@yurt-toolkit/core/model';
 import { findDefinition, type KindDefinition, type Release } from '@yurt-toolkit/schemas';
 import { crdLabel } from '@yurt-toolkit/schemas/crds';
 import type { ClusterClient } from '../api/client.js';
-import { servedBy } from '../api/crd-spec.js';
+import { isCrd, servedBy } from '../api/crd-spec.js';
 import { type ApiResource, groupOf } from '../api/objects.js';
 import { listOwnCrds } from '../target/detect.js';
 import { likeliestRelease } from '../target/served.js';
 
 /** The kinds that a cluster will serve once the input's own CRDs are applied. */
 export class Kinds {
+  private readonly inputCrds: readonly unknown[];
   private ownCrds: Promise<string[] | undefined> | undefined;
 
   constructor(
     private readonly client: ClusterClient,
-    private readonly inputCrds: readonly unknown[],
+    input: readonly PlacedObject[],
     private readonly settings: Settings,
-  ) {}
+  ) {
+    this.inputCrds = input.map(({ value }) => value).filter(isCrd);
+  }
 
   /** Every served version of a kind, whichever `apiVersion` of its group is given. */
   async versionsOf(apiVersion: string, kind: string): Promise<ApiResource[]> {

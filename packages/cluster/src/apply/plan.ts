@@ -1,7 +1,7 @@
 import type { PlacedObject } from '@yurt-toolkit/core/engine';
-import { textAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import type { ClusterClient } from '../api/client.js';
+import { isCrd } from '../api/crd-spec.js';
 import { harmOfCrdChange } from './crd-change.js';
 import { Kinds } from './kinds.js';
 import { type PlanOptions, prepare } from './prepare.js';
@@ -28,8 +28,7 @@ export async function planApply(
     if (!unserved.has(remark.message)) remarks.push(remark);
     if (remark.rule === 'kind-not-served') unserved.add(remark.message);
   };
-  const crds = input.map(({ value }) => value).filter(isCrd);
-  const kinds = new Kinds(client, crds, settings);
+  const kinds = new Kinds(client, input, settings);
   const context = { ...options, kinds, namespace: client.namespace, report };
   const all = await Promise.all(input.map((source) => prepare(source, context)));
   for (const refusal of all.filter((entry) => 'rule' in entry)) report(refusal);
@@ -58,11 +57,6 @@ export async function planApply(
     report(errorAt(source, 'crd-loses-data', namePath, message));
   }
   return { steps, remarks };
-}
-
-function isCrd(value: unknown): boolean {
-  const { apiVersion, kind } = builtIn.crds;
-  return textAt(value, ['apiVersion']) === apiVersion && textAt(value, ['kind']) === kind;
 }
 
 /** Applied one after the other the last would win, but applied side by side either might. */

@@ -14,9 +14,9 @@ export const identity = {
   },
   'kind-not-served': {
     severity: 'error',
-    summary: 'The target release has no such kind.',
+    summary: 'The target release, or the cluster, has no such kind.',
     explanation:
-      'kubectl answers "no matches for kind". UnitedDeployment and YurtIngress ended with 0.6 and YurtAppOverrider with 1.6, and other kinds came later than 1.3. Move to the kind that replaced it with `kubectl yurt migrate`, or choose the release that you run with `--openyurt-version`.',
+      'kubectl answers "no matches for kind". UnitedDeployment and YurtIngress ended with 0.6 and YurtAppOverrider with 1.6, and other kinds came later than 1.3. Move to the kind that replaced it with `kubectl yurt migrate`, or choose the release that you run with `--openyurt-version`. If a cluster lacks only the CRD, install it.',
   },
   'version-not-served': {
     severity: 'error',
