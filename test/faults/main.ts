@@ -94,7 +94,11 @@ function fail(wrong: readonly string[]): never {
   const folder = join(projectRoot, '.cache', 'faults');
   const trace = join(folder, `${seed}.log`);
   mkdirSync(folder, { recursive: true });
-  const lines = [...describeWrites(lab.recentWrites), ...lab.controllers.lastWords(200)];
+  const lines = [
+    ...describeWrites(lab.recentWrites),
+    ...lab.controllers.lastWords(200),
+    ...lab.cluster.logOf('controller-manager').split('\n').slice(-200),
+  ];
   writeFileSync(trace, lines.join('\n'));
   const list = (items: readonly string[]) => items.map((item) => `\n  ${item}`).join('');
   console.log(`Seed ${seed} FAILED after ${totals.faults} faults.${list(wrong)}`);

@@ -17,12 +17,22 @@ export function describeWrites(writes: readonly Write[]): string[] {
   });
 }
 
-function contentOf({ kind, metadata, spec, status }: Json): object {
+function contentOf({ kind, metadata, spec, status, revision }: Json): object {
   const { labels, annotations, ownerReferences, deletionTimestamp } = metadata;
   const conditions = status?.conditions
     ?.filter(({ type }) => ['Ready', 'RolledOut'].includes(type))
     .map(({ type, status, reason }) => `${type} ${status} ${reason ?? ''}`);
   const owner = ownerReferences?.[0]?.name;
   if (kind === 'Pod') return { conditions, images: spec.containers.map(({ image }) => image) };
-  return { labels, annotations, owner, deletionTimestamp, spec, conditions };
+  const updateRevision = status?.updateRevision;
+  return {
+    labels,
+    annotations,
+    owner,
+    deletionTimestamp,
+    spec,
+    conditions,
+    revision,
+    updateRevision,
+  };
 }

@@ -161,6 +161,11 @@ export class TestCluster {
     return manager;
   }
 
+  /** All that a server, such as `controller-manager`, has logged. */
+  logOf(name: string): string {
+    return readFileSync(join(this.home, `${name}.log`), 'utf8');
+  }
+
   async stopApiServer(): Promise<void> {
     await kill(this.apiServer);
   }
@@ -198,7 +203,7 @@ export class TestCluster {
     this.apiServer = server;
     await until('kube-apiserver is ready', () => !isRunning(server) || this.isReady());
     if (isRunning(server)) return;
-    const log = readFileSync(join(this.home, 'apiserver.log'), 'utf8').slice(-2000);
+    const log = this.logOf('apiserver').slice(-2000);
     // On a busy machine, it gives up on a part of its own start after a minute.
     if (attempts > 1 && /PostStartHook .* failed/.test(log))
       return this.startApiServer(attempts - 1);
