@@ -47,6 +47,13 @@ it.each([
   expect(otherCauses(rule, text)).toEqual([line]);
 });
 
+it.each([
+  ['pod-security-violation', /pod-security.kubernetes.io\/enforce/],
+  ['outside-limit-range', /max/],
+])('%s names the line that sets the limit', (rule, line) => {
+  expect(otherCauses(rule, readRuleFixtures()[rule]!.wrong)).toEqual([expect.stringMatching(line)]);
+});
+
 const set = `apiVersion: apps.openyurt.io/v1alpha1
 kind: YurtAppSet
 metadata:
@@ -100,5 +107,5 @@ subject: { apiVersion: apps.openyurt.io/v1alpha1, kind: YurtAppSet, name: ${name
 entries: [{ ${entry} }]`;
   const isMissing = rule === 'missing-subject';
   const text = `${set}\n---\n${overrider(isMissing ? 'chekout' : 'checkout')}\n`;
-  expect(otherCauses(rule, text, { openyurt: 'embedded', complete: isMissing })).toEqual([line]);
+  expect(otherCauses(rule, text, { openyurt: 'embedded' })).toEqual([line]);
 });

@@ -47,9 +47,9 @@ export class Diagnostics {
   /** Those of the files that have diagnostics whose second causes may have changed. */
   settleCauses(files: ReadonlySet<string>): string[] {
     const { workspace } = this;
-    const overlays = new Set(workspace.repository.overlays.map(({ key }) => key));
     const marked = workspace.secondCauses.settle(
-      (check, file) => (files.has(check) || overlays.has(check)) && !workspace.isUnchecked(file),
+      (check, file) =>
+        (files.has(check) || workspace.builds.isNeeded(check)) && !workspace.isUnchecked(file),
     );
     return [...marked].filter((file) => files.has(file));
   }

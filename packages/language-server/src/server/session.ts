@@ -6,6 +6,7 @@ import {
   type Connection,
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
+  FileChangeType,
   type InitializeParams,
   MessageType,
   TextDocuments,
@@ -133,7 +134,10 @@ export class Session {
       this.logIfFails(this.configuration.pull());
     });
     connection.onDidChangeWatchedFiles(({ changes }) => {
-      for (const { uri } of changes) workspace.fileChanged(fileOf(uri));
+      for (const { uri, type } of changes) {
+        if (type === FileChangeType.Deleted) workspace.fileRemoved(fileOf(uri));
+        else workspace.fileChanged(fileOf(uri));
+      }
     });
     const documents = new TextDocuments(TextDocument);
     documents.onDidChangeContent(({ document }) => {

@@ -113,6 +113,11 @@ export class Builds {
     return this.patience !== undefined && this.isUnfinished(overlay);
   }
 
+  /** Whether the overlay with this key still concerns OpenYurt, and so is checked. */
+  isNeeded(key: string): boolean {
+    return this.jobs.get(key)?.isNeeded === true;
+  }
+
   isUnfinished(overlay: Overlay): boolean {
     return this.jobs.get(overlay.key)?.isDone === false;
   }

@@ -6,6 +6,7 @@ import {
   isKustomization,
   isManifestName,
   isSettingsFile,
+  isWithin,
   isWorthBuilding,
   lendingOverlays,
   lineage,
@@ -15,7 +16,7 @@ import {
   type Role,
   select,
 } from '@yurt-toolkit/workspace';
-import { portablePath, seemsPlain, topsAround } from '@yurt-toolkit/workspace/disk';
+import { disk, portablePath, seemsPlain, topsAround } from '@yurt-toolkit/workspace/disk';
 import { Builds } from './builds.js';
 import { Documents } from './documents.js';
 import { Environments } from './environments.js';
@@ -49,6 +50,8 @@ export class Workspace {
   readonly environments = new Environments(this);
   readonly overlayFindings = new OverlayFindings(this);
   readonly secondCauses = new SecondCauses((file) => this.repository.nameOf(file));
+  /** The documents whose tabs have outlived their files, as after `git mv`. They count as gone. */
+  private readonly removed = new Map<string, OpenDocument>();
   private current: Repository | undefined;
   /** Typing changes no other file, so they are not read again at each pause. */
   private cache: FileCache = new WeakMap();
@@ -101,6 +104,7 @@ export class Workspace {
     const isNew = !this.open.has(file);
     const wasDeployed = !isNew && this.isDeployed(file);
     this.open.set(file, document);
+    this.removed.delete(file);
     this.active = file;
     // An editor that does not watch files gives no other hint that they have changed.
     if (isNew || isSettingsFile(file)) {
@@ -125,13 +129,27 @@ export class Workspace {
 
   closeDocument(file: string): void {
     this.open.delete(file);
+    this.removed.delete(file);
     this.documents.closed(file);
     this.fileChanged(file);
+  }
+
+  /** A file or folder was removed, which does not close the documents in it. */
+  fileRemoved(path: string): void {
+    for (const [file, document] of this.open) {
+      if (!isOnDisk(file) || !isWithin(path, file) || disk.typeOf(file)) continue;
+      this.closeDocument(file);
+      this.removed.set(file, document);
+    }
+    this.fileChanged(path);
   }
 
   /** A file or folder on disk was written, made or removed. */
   fileChanged(file: string): void {
     const path = pathOf(file);
+    for (const [gone, document] of this.removed) {
+      if (isWithin(path, gone) && disk.typeOf(gone)) this.setDocument(document);
+    }
     // Other tools write there all the time.
     if (lineage(path).some(isForeign)) {
       this.invalidate();

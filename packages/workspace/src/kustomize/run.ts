@@ -49,8 +49,10 @@ function attempt(program: string, args: string[], signal?: AbortSignal): Promise
 }
 
 /** kustomize wraps its reason in a phrase for each level of the build, after any warnings. */
-function reasonIn(log: string): string {
-  const lines = log.split('\n').filter((line) => !line.startsWith('# Warning'));
+export function reasonIn(log: string): string {
+  const lines = withoutLogRecord(log)
+    .split('\n')
+    .filter((line) => !line.startsWith('# Warning'));
   const message = lines.join(' ').replace(/\s+/g, ' ').trim();
   return (
     message
@@ -65,5 +67,12 @@ function reasonIn(log: string): string {
       // These go on to print an object, which may be a Secret.
       .replace(/(?<=ID conflict|^panic): .*|: node contents: .*/, '')
       .replace(/map\[string\]interface \{\}\{.*\}: (?=json: )/, '')
+  );
+}
+
+/** Some builds of kubectl log the reason as a quoted string, after a time and a process id. */
+function withoutLogRecord(log: string): string {
+  return log.replace(/^E\d{4} .*?\] "command failed" err="(.*)"$/m, (_, quoted: string) =>
+    quoted.replace(/\\(["\\nt])/g, (__, escaped: string) => (/[nt]/.test(escaped) ? ' ' : escaped)),
   );
 }

@@ -13,6 +13,7 @@ import {
   type Path,
   type Place,
   quote,
+  suggest,
   textAt,
   valueAt,
 } from '@yurt-toolkit/core/model';
@@ -26,6 +27,7 @@ export type Use = 'kustomization' | 'resource' | 'patch' | 'data';
 type Fields = Readonly<Record<string, unknown>>;
 
 const kustomizationNames = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+const resourceFields = ['resources', 'bases', 'components'];
 const dataFields = ['configurations', 'crds'];
 const pluginFields = ['generators', 'transformers', 'validators'];
 /** Including one kustomization twice at each level doubles the work each time. */
@@ -165,9 +167,11 @@ export class Node implements Kustomization {
     for (const file of files) if (!this.uses.has(file)) this.uses.set(file, 'kustomization');
   }
 
-  /** Whether it names a resource that is neither here nor remote. */
+  /** Whether it names a resource that is neither here nor remote, or lists some under a misspelt key. */
   lacksResource(): boolean {
-    const references = ['resources', 'bases', 'components'].flatMap((key) => this.textsAt(key));
+    const others = Object.keys(this.fields).filter((key) => !resourceFields.includes(key));
+    if (others.some((key) => suggest(key, resourceFields))) return true;
+    const references = resourceFields.flatMap((key) => this.textsAt(key));
     return references.some((reference) => !isRemote(reference) && this.isAbsent(reference));
   }
 

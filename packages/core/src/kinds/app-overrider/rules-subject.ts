@@ -43,9 +43,11 @@ export function bindSubject(
   const obstacle = ofSubject ?? versionObstacle(subject, context);
   if (obstacle !== undefined) {
     report({ ...obstacle, related: ofSubject && relatedTo(entry, 'The subject.') });
-  } else if (entry === undefined && knowsOf(kind, scope)) {
-    const message = `There is no ${kind} ${quote(name)} in this overrider's namespace ${whereIn(scope)}, so it changes nothing. Correct the name or the namespace.`;
+  } else if (entry === undefined) {
+    // Offline, a scope lists only the sets that overriders name, which a misspelt subject is not.
     const related = relatedToSubject(overrider, context);
+    if (related.length === 0 && !knowsOf(kind, scope)) return undefined;
+    const message = `There is no ${kind} ${quote(name)} in this overrider's namespace ${whereIn(scope)}, so it changes nothing. Correct the name or the namespace.`;
     report({ rule: 'missing-subject', path: ['subject', 'name'], message, related });
   }
   return obstacle === undefined ? entry : undefined;

@@ -140,7 +140,7 @@ describe('Pod Security', () => {
       {
         path: 'spec.workload.workloadTweaks[0].tweaks.patches[0].value',
         message: expect.stringMatching(/^In pool "west": The namespace "default" enforces/),
-        related: [{ line: 4 }],
+        related: [{ line: 6 }],
       },
     ]);
   });

@@ -21,12 +21,12 @@ export const checkLimitRanges: RenderRule = (plan, { scope }) => {
   return forRealPods(plan, (workload, report) => {
     const pod = amountsOf(workload, target, defaults);
     const claims = claimsOf(workload, rootField(target));
-    for (const { range, field, message } of rangeViolationsOf(pod, claims, bounds)) {
+    for (const { range, bound, field, message } of rangeViolationsOf(pod, claims, bounds)) {
       report({
         rule: 'outside-limit-range',
         path: field.path,
         message: `The LimitRange ${quote(range)} ${message}`,
-        related: relatedTo(scope.object('LimitRange', range, namespace), 'The LimitRange.'),
+        related: relatedTo(scope.object('LimitRange', range, namespace), 'The LimitRange.', bound),
       });
     }
   });

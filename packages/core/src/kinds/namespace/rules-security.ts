@@ -60,10 +60,12 @@ function demandsOn(name: string, { scope, settings }: Context, readsLabels: bool
     return mayBeDefined ? [] : [{ standard, isEnforced: true, asker: '.yurt.yaml sets' }];
   }
   if (!readsLabels) return [];
-  const related = relatedTo(namespace, 'The Namespace.');
   const demand = (value: unknown, mode: 'enforce' | 'warn', verb: string): Demand[] => {
     const standard = standardOf(value, mode);
     const asker = `The namespace ${quote(name)} ${verb}`;
+    const label = ['metadata', 'labels', `pod-security.kubernetes.io/${mode}`];
+    const isWritten = value === namespace.value;
+    const related = relatedTo(namespace, 'The Namespace.', isWritten ? label : undefined);
     return standard ? [{ standard, isEnforced: mode === 'enforce', asker, related }] : [];
   };
   const enforced = demand(namespace.value, 'enforce', 'enforces');

@@ -64,6 +64,6 @@ export function relatedToMeant(
   names: Iterable<string>,
   find: (name: string) => Placed,
 ): Related[] {
-  const likely = suggest(typed, names);
+  const likely = suggest(typed, new Set(names));
   return likely?.certain ? relatedTo(find(likely.word), 'The name that may be meant.') : [];
 }

@@ -1,5 +1,5 @@
 // What LimitRanges fill in, and what they refuse.
-import { listAt, quote, textAt, valueAt } from '../../model/index.js';
+import { listAt, type Path, quote, textAt, valueAt } from '../../model/index.js';
 import type { Field } from '../field.js';
 import type { ClaimTemplate } from './claims.js';
 import {
@@ -23,6 +23,8 @@ import {
 export interface Bounds {
   /** The name of the LimitRange. */
   readonly range: string;
+  /** That of the item in the LimitRange. */
+  readonly path: Path;
   readonly type: string | undefined;
   readonly min: Quantities;
   readonly max: Quantities;
@@ -32,6 +34,8 @@ export interface Bounds {
 
 export interface RangeViolation {
   readonly range: string;
+  /** The place in the LimitRange that refuses it. */
+  readonly bound: Path;
   readonly field: Field;
   /** Follows the name of the LimitRange. */
   readonly message: string;
@@ -49,12 +53,13 @@ const singular = { requests: 'request', limits: 'limit' } as const;
 /** A container's default limit falls back on the maximum, and its request on that or the minimum. */
 export function boundsOf(limitRange: unknown): Bounds[] {
   const range = textAt(limitRange, ['metadata', 'name']) ?? '';
-  return listAt(limitRange, ['spec', 'limits']).map((item) => {
+  return listAt(limitRange, ['spec', 'limits']).map((item, index) => {
     const read = (key: string): Quantities => quantitiesOf(valueAt(item, [key]));
     const [min, max, ratio] = [read('min'), read('max'), read('maxLimitRequestRatio')];
     const limits = firstOf(read('default'), max);
     const defaults = { limits, requests: firstOf(read('defaultRequest'), firstOf(limits, min)) };
-    return { range, type: textAt(item, ['type']), min, max, ratio, defaults };
+    const path = ['spec', 'limits', index];
+    return { range, path, type: textAt(item, ['type']), min, max, ratio, defaults };
   });
 }
 
@@ -125,10 +130,20 @@ function containerViolations(
     const [request = 0n, podLimit = limit] = [requests.get(name), pod.budget.limits.get(name)];
     if (request > limit) {
       const message = `${given}, which is below its request of ${formatAmount(name, request)}. Set a limit, or lower the request.`;
-      violations.push({ range: bounds.range, field: fieldOf('requests', name), message });
+      violations.push({
+        range: bounds.range,
+        bound: bounds.path,
+        field: fieldOf('requests', name),
+        message,
+      });
     } else if (limit > podLimit && container.role === 'regular') {
       const message = `${given}, which is above that of the pod. Set a lower one.`;
-      violations.push({ range: bounds.range, field: fieldOf('limits', name), message });
+      violations.push({
+        range: bounds.range,
+        bound: bounds.path,
+        field: fieldOf('limits', name),
+        message,
+      });
     }
   }
   return violations;
@@ -144,19 +159,32 @@ function budgetViolations(
     const after = peakOf(containers, ({ requests }) => requests).get(name) ?? 0n;
     if (before > allowed || after <= allowed) return [];
     const message = `gives containers a request for ${quote(name)}, so that together they ask for ${formatAmount(name, after)}, and the pod for only ${formatAmount(name, allowed)}. Raise the pod's request, or set theirs.`;
-    return { range: bounds.range, field: field.at('resources', 'requests', name), message };
+    return {
+      range: bounds.range,
+      bound: bounds.path,
+      field: field.at('resources', 'requests', name),
+      message,
+    };
   });
 }
 
 /** At most one for each resource, since one amount often breaks several bounds. */
-function outOfBounds(subject: Bounded, { range, min, max, ratio }: Bounds): RangeViolation[] {
+function outOfBounds(subject: Bounded, { range, path, min, max, ratio }: Bounds): RangeViolation[] {
   const names = new Set([...min.keys(), ...max.keys(), ...ratio.keys()]);
   return [...names].flatMap((name) => {
-    const fault =
-      pastBound(subject, name, 'most', max.get(name)) ??
-      pastBound(subject, name, 'least', min.get(name)) ??
-      pastRatio(subject, name, ratio.get(name));
-    return fault ? { range, field: subject.fieldOf(fault.side, name), message: fault.message } : [];
+    const under = (key: string, fault: Fault | undefined): RangeViolation | undefined =>
+      fault && {
+        range,
+        bound: [...path, key, name],
+        field: subject.fieldOf(fault.side, name),
+        message: fault.message,
+      };
+    return (
+      under('max', pastBound(subject, name, 'most', max.get(name))) ??
+      under('min', pastBound(subject, name, 'least', min.get(name))) ??
+      under('maxLimitRequestRatio', pastRatio(subject, name, ratio.get(name))) ??
+      []
+    );
   });
 }
 
