@@ -50,7 +50,7 @@ function certificateAdvice(code: string): string {
 export function timeoutError(server: string, milliseconds: number): ClusterError {
   return new ClusterError(
     'timeout',
-    `The cluster at ${server} did not answer within ${milliseconds / 1000}s. Check the network and the API server, or raise --request-timeout.`,
+    `The cluster at ${server} did not answer within ${Math.round(milliseconds) / 1000}s. Check the network and the API server, or raise --request-timeout.`,
   );
 }
 
