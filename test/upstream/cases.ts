@@ -133,17 +133,25 @@ export function ownCases(release: Release): Case[] {
   ];
 }
 
-/** A `.jsonl` file whose lines have `name` and `yaml`, or a folder whose `cases.json` lists files. */
-export function scoredCases(release: Release, set: string): Case[] {
-  const read = (...path: string[]): string => readFileSync(join(set, ...path), 'utf8');
-  const entries: { name: string; yaml: string }[] = set.endsWith('.jsonl')
-    ? read()
-        .trim()
-        .split('\n')
-        .map((line) => JSON.parse(line))
-    : JSON.parse(read('cases.json')).map(({ file }: Loose) => ({ name: file, yaml: read(file) }));
-  const cases = entries.map(({ name, yaml }) =>
-    caseOf(`${basename(set)} ${name}`, resourcesIn(yaml)),
+/** A YAML file, a `.jsonl` file of `name` and `yaml`, or a folder whose `cases.json` lists files. */
+function textsAt(path: string): { name: string; yaml: string }[] {
+  const read = (file = ''): string => readFileSync(join(path, file), 'utf8');
+  if (/\.ya?ml$/.test(path)) return [{ name: '', yaml: read() }];
+  if (path.endsWith('.jsonl')) {
+    const lines = read().trim().split('\n');
+    return lines.map((line) => JSON.parse(line));
+  }
+  return JSON.parse(read('cases.json')).map(({ file }: Loose) => ({
+    name: file,
+    yaml: read(file),
+  }));
+}
+
+export function casesAt(release: Release, path: string): Case[] {
+  const cases = textsAt(path).map(({ name, yaml }) =>
+    caseOf(`${basename(path)} ${name}`.trim(), resourcesIn(yaml)),
   );
-  return servedBy(release, cases, 'served');
+  const served = servedBy(release, cases, 'served');
+  if (served.length === 0) console.error(`${path} has no case that OpenYurt ${release} serves.`);
+  return served;
 }

@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util';
 import { formatPath, isList, isObject, type Path } from '@yurt-toolkit/core/model';
 import { type Case, idOf, releaseOfTag } from './case.js';
-import { ownCases, scoredCases } from './cases.js';
+import { casesAt, ownCases } from './cases.js';
 import { buildFromEnvironment } from './chart.js';
 import { compare, type Comparison } from './compare.js';
 import { type Aspect, detailsOf, type Facts, factsOf } from './facts.js';
@@ -15,10 +15,10 @@ import { readRecording, writeRecording } from './recording.js';
 import { observeAll } from './schedule.js';
 import { showTrait, traitCases, wrongTraits } from './traits/index.js';
 
-const { values: options, positionals: sets } = parseArgs({
+const { values: options, positionals: paths } = parseArgs({
   allowPositionals: true,
   options: {
-    seed: { type: 'string', default: '1' },
+    seed: { type: 'string' },
     mutants: { type: 'string' },
     only: { type: 'string', default: '' },
     offline: { type: 'boolean', default: false },
@@ -36,11 +36,14 @@ const seen = {
   traits: new Journal<boolean>(`.cache/upstream/${tag}.traits.jsonl`),
 };
 
-const isRecorded = options.seed === '1';
-const count = options.mutants === undefined ? undefined : Number(options.mutants);
-const own = isRecorded ? ownCases(release) : mutantsFor(release, Number(options.seed), count);
-const cases = [...own, ...sets.flatMap((set) => scoredCases(release, set))].filter(({ name }) =>
-  only.test(name),
+const asksForMutants = (options.seed ?? options.mutants) !== undefined;
+const isRecorded = !asksForMutants && paths.length === 0;
+const own = isRecorded ? ownCases(release) : [];
+const mutants = asksForMutants
+  ? mutantsFor(release, Number(options.seed ?? 1), Number(options.mutants ?? 1000))
+  : [];
+const cases = [...own, ...mutants, ...paths.flatMap((path) => casesAt(release, path))].filter(
+  ({ name }) => only.test(name),
 );
 
 const failures: string[] = [];
