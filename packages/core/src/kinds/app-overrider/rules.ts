@@ -123,11 +123,12 @@ function checkPoolPattern(
     report({ rule: 'invalid-name', path, message });
   }
   if (!name.startsWith('-')) return;
-  if (!pools.includes('*')) {
+  const inclusion = ['*', name.slice(1)].find((pool) => pools.includes(pool));
+  if (inclusion === undefined) {
     const message = `${quote(name)} takes a pool out of "*", which this entry does not have. Add "*", or remove this.`;
     report({ rule: 'tweak-without-effect', path, message });
   } else if (hasTrait(target, 'overridesInWebhook')) {
-    const message = `${nameOf(target)} does not honour ${quote(name)}: "*" applies the entry to that pool all the same, though "render" leaves it out. List the other pools by name.`;
+    const message = `${nameOf(target)} does not honour ${quote(name)}: ${quote(inclusion)} applies the entry to that pool all the same, though "render" leaves it out. List the other pools by name.`;
     report({ rule: 'pool-exclusion-ignored', path, message });
   }
 }

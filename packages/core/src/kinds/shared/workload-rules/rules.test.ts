@@ -46,6 +46,14 @@ it('an image volume is refused by the webhook of 1.6.1, and not by that of 1.7',
   ]);
 });
 
+it("OpenYurt applies an overrider's entry to a pool that it both names and excludes", () => {
+  const entries = [{ pools: ['east', '-east'], items: [{ replicas: 2 }] }];
+  const resources = [daemon(), nodePool('east'), overrider('YurtAppDaemon', entries)];
+  expect(brief(resources, { openyurt: '1.6' })).toContain(
+    'warning pool-exclusion-ignored entries[0].pools[1]',
+  );
+});
+
 describe('a fault in the workloads', () => {
   const badPort = withContainer({ ports: [{ containerPort: 70000 }] });
 
