@@ -11,7 +11,7 @@ import { hooksOf, isAppManager, type ManagerBuild, renderChart } from './chart.j
 import { requireOnlyLoopback } from './isolation.js';
 
 export interface StartOptions {
-  /** Come after the chart's. `controllers` replaces the chart's list, which a flag would add to. */
+  /** Come after the chart's. `controllers` replaces the chart's list, which a flag would add to. 0.6 has no list. */
   readonly flags?: readonly string[];
   readonly controllers?: string;
   /** On, as in the chart. A busy machine can make the manager lose its Lease, and end. */
@@ -148,7 +148,7 @@ export class UpstreamManager {
       : '--leader-elect';
     const args = [
       ...charted.filter((flag) => !(controllers && flag.startsWith('--controllers'))),
-      ...(controllers ? [`--controllers=${controllers}`] : []),
+      ...(controllers && !isAppManager(this.build) ? [`--controllers=${controllers}`] : []),
       ...(isAppManager(this.build) ? [] : [`--webhook-port=${webhookPort}`]),
       `--metrics-addr=127.0.0.1:${this.metricsPort}`,
       `--health-probe-addr=127.0.0.1:${healthPort}`,
