@@ -80,7 +80,8 @@ describe.skipIf(lacksCluster())("the workload controllers, with OpenYurt's own f
         const second = await ns.edit(first, newTemplate(first, template({ image: 'nginx:1.28' })));
         expect(second.status.currentRevision).not.toBe(first.status.currentRevision);
       }
-      expect(await ns.pools()).toEqual(['north', 'north']);
+      // The NodePools have a watch of their own, which may come back later after a new CRD.
+      await expect.poll(() => ns.pools()).toEqual(['north', 'north']);
       // A pass that finds nothing to do must not rewrite a status that the CRD has pruned.
       const writes = await writesAtRest(cluster, controller);
       await ns.create(nodePool('unselected', {}, {}, storedVersion('NodePool', release)));
