@@ -76,7 +76,7 @@ const rows = [
   ['crowded', 'The same among 1,000 files', 'ms', 0.25],
   ['edit', 'Diagnostics after an edit in 5,040 lines', 'ms', 0.1],
   ['base', 'The same in a base that 300 overlays share', 'ms', 0.1],
-  ['completion', 'Completion after an edit there', 'ms', 0.25],
+  ['completion', 'Completion after an edit in 5,040 lines', 'ms', 0.25],
   ['memory', 'Memory afterwards', 'MiB', 1],
 ] as const;
 
