@@ -19,8 +19,8 @@ export function readDocument(text: string): Reading {
   const separator = refusedSeparator(text);
   if (separator !== undefined) return refused(text, separator);
   const parsed = parse(text);
-  const { json, hasRareCharacters } = parsed.scanner;
-  const control = hasRareCharacters && !json ? controlCharacter(text) : undefined;
+  const { json, isPrintableAscii } = parsed.scanner;
+  const control = json || isPrintableAscii ? undefined : controlCharacter(text);
   if (control !== undefined) return refused(text, control);
   if (parsed.fault !== undefined) return refused(text, causeOf(parsed, parsed.fault));
 

@@ -1,6 +1,6 @@
 import { limits, type SourceDocument, type Span } from '../model/index.js';
 import { otherToolOwning } from './other-tools.js';
-import { isJson } from './syntax/scanner.js';
+import { isJson } from './syntax/json.js';
 
 const separator = /---[^\S\n]*(#[^\n]*)?(\n|$)/y;
 

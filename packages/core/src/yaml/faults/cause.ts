@@ -1,7 +1,8 @@
 import { limits, type TextFinding } from '../../model/index.js';
 import { lineEnd } from '../syntax/lines.js';
 import type { ParsedText } from '../syntax/parser.js';
-import { Scanner, type Token } from '../syntax/scanner.js';
+import { Scanner } from '../syntax/scanner.js';
+import type { Token } from '../syntax/tokens.js';
 import { pastedCharacters, pastedFinding, refusedTabs } from './characters.js';
 import { unclosedDelimiter } from './delimiters.js';
 import { foreignText } from './foreign.js';

@@ -1,7 +1,8 @@
 import { deepEqual, type Span, type TextEdit, type TextFinding } from '../../model/index.js';
 import { lineEnd, startsLine } from '../syntax/lines.js';
 import { applyEdits } from '../edit/text-edits.js';
-import type { Scanner, Token } from '../syntax/scanner.js';
+import type { Scanner } from '../syntax/scanner.js';
+import type { Token } from '../syntax/tokens.js';
 import { readValue } from '../syntax/values.js';
 import { fault, spanAt } from '../syntax/fault.js';
 

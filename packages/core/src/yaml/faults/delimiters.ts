@@ -2,7 +2,7 @@ import type { Fix, TextFinding } from '../../model/index.js';
 import { firstLine, lineEnd, lineStart, onOneLine, startsLine } from '../syntax/lines.js';
 import { applyEdits } from '../edit/text-edits.js';
 import { parse } from '../syntax/parser.js';
-import type { Scan, Token } from '../syntax/scanner.js';
+import type { Scan, Token } from '../syntax/tokens.js';
 import { fault, insertionFix } from '../syntax/fault.js';
 
 const closers: Readonly<Record<string, string>> = { '[': ']', '{': '}', '"': '"', "'": "'" };

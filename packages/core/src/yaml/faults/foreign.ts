@@ -1,6 +1,6 @@
 import type { TextFinding } from '../../model/index.js';
 import { firstLine } from '../syntax/lines.js';
-import type { Scan, Token } from '../syntax/scanner.js';
+import type { Scan, Token } from '../syntax/tokens.js';
 import { fault, spanAt } from '../syntax/fault.js';
 
 const templateAction =

@@ -1,7 +1,7 @@
 import type { Fix, Span, TextFinding } from '../../model/index.js';
 import { firstLine, lineEnd, lineStart, onOneLine, startsLine } from '../syntax/lines.js';
 import { touchesExpression } from '../other-tools.js';
-import type { Scan, Token, TokenType } from '../syntax/scanner.js';
+import type { Scan, Token, TokenType } from '../syntax/tokens.js';
 import { fault, insertionFix, spanAt } from '../syntax/fault.js';
 
 /** A token among its neighbours. */

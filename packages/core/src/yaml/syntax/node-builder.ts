@@ -11,7 +11,8 @@ import {
   type TreeNode,
 } from './nodes.js';
 import { isMergeKey, keyName, plainValue, taggedValue } from './scalars.js';
-import type { Scanner, Token } from './scanner.js';
+import type { Scanner } from './scanner.js';
+import type { Token } from './tokens.js';
 import { faultInQuotes, textOf } from './strings.js';
 
 /** A node's anchor and tag. */

@@ -4,7 +4,8 @@ import { onOneLine } from './lines.js';
 import { item, NodeBuilder, none, type Properties } from './node-builder.js';
 import type { CollectionNode, Member, TreeNode } from './nodes.js';
 import { isTag } from './scalars.js';
-import { type Rules, Scanner, type Token } from './scanner.js';
+import { type Rules, Scanner } from './scanner.js';
+import type { Token } from './tokens.js';
 
 export interface ParsedText {
   readonly text: string;

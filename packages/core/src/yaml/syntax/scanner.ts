@@ -1,45 +1,7 @@
 import type { Span } from '../../model/index.js';
-
-export type TokenType =
-  | 'plain'
-  | 'quoted'
-  | 'unclosed'
-  /** A block scalar, from its `|` or `>` to the end of its last line with text. */
-  | 'block'
-  | 'alias'
-  | 'anchor'
-  | 'tag'
-  | 'open'
-  | 'close'
-  | 'comma'
-  | 'colon'
-  | 'dash'
-  | 'question'
-  /** `---`, `...` or a `%` directive. */
-  | 'marker'
-  /** Starts with a character that may not start a value. */
-  | 'stray'
-  | 'end';
-
-export interface Token extends Span {
-  readonly type: TokenType;
-  /** 0-based, like `indent`. */
-  readonly column: number;
-  /** The column of the block map or list that it is in, or -1. */
-  readonly indent: number;
-  /** How many brackets are open before it. */
-  readonly brackets: number;
-  /** Whether only indentation and dashes stand before it, so that it may start a map or list. */
-  readonly leads: boolean;
-  /** Whether it is on one line with a colon after it. */
-  readonly isKey: boolean;
-}
-
-/** A document's tokens, with the text that they were found in. */
-export interface Scan {
-  readonly text: string;
-  readonly tokens: readonly Token[];
-}
+import { blockExtent } from './block-extent.js';
+import { isJson } from './json.js';
+import type { Token, TokenType } from './tokens.js';
 
 /**
  * Two other sets of rules serve text that is known to be broken. `forgiving` ends an open quote or
@@ -58,7 +20,6 @@ const colon = 0x3a;
 const other = 0x7f;
 const encoder = new TextEncoder();
 
-const rareCharacter = /[^\t\n\r -~\xA0-\u2027\u202A-\uFFFD]|\r(?!\n)/;
 const marker = /(---|\.\.\.)(?=[ \t\r\n])|%(YAML|TAG) [^\r\n]*/y;
 const header = /[|>]([-+][1-9]?|[1-9][-+]?)?(?=[ \t]*[#\r\n])/y;
 const anchorOrAlias = /[&*][\w-]+(?=[ \t\r\n,\]}])|\*[\w-]+(?=:)/y;
@@ -77,8 +38,7 @@ export class Scanner {
   readonly json: boolean;
   /** Of the same length as the document, plus a final line break, and with LF for rarer breaks. */
   readonly text: string;
-  /** Control characters, or line breaks other than LF and CRLF. */
-  readonly hasRareCharacters: boolean;
+  readonly isPrintableAscii: boolean;
   readonly comments: Span[] = [];
   /** Runs of space, from their first tab, where kubectl allows no tab. */
   readonly tabs: Span[] = [];
@@ -103,12 +63,11 @@ export class Scanner {
     private readonly rules: Rules = 'kubectl',
   ) {
     this.json = /^\s*\{/.test(document) && isJson(document);
-    const isPrintableAscii = !/[^\n -~]/.test(document);
-    this.hasRareCharacters = !isPrintableAscii && rareCharacter.test(document);
+    this.isPrintableAscii = !/[^\n -~]/.test(document);
     const breaks = this.json ? /\r(?!\n)/g : /\r(?!\n)|[\x85\u2028\u2029]/g;
-    const text = this.hasRareCharacters ? document.replaceAll(breaks, '\n') : document;
+    const text = this.isPrintableAscii ? document : document.replaceAll(breaks, '\n');
     this.text = text.endsWith('\n') ? text : `${text}\n`;
-    const ascii = isPrintableAscii ? text : text.replaceAll(/[\x80-\uFFFF]/g, '\x7F');
+    const ascii = this.isPrintableAscii ? text : text.replaceAll(/[\x80-\uFFFF]/g, '\x7F');
     // With line breaks to spare, no look ahead leaves the array, which would slow every read.
     this.codes = encoder.encode(`${ascii}\n\n`);
     if (text.startsWith('\uFEFF')) this.at = this.lineStart = 1;
@@ -372,36 +331,5 @@ export class Scanner {
     const start = this.at;
     this.at = this.endOf(pattern, start);
     return this.at > start;
-  }
-}
-
-/** The whole lines of a block scalar, blank ones included, and the column where its text starts. */
-export function blockExtent(
-  text: string,
-  headerStart: number,
-  indent: number,
-): { margin: number; linesStart: number; linesEnd: number } {
-  const stated = /^.[-+]?(\d)/.exec(text.slice(headerStart, headerStart + 3))?.[1];
-  let margin = Math.max(0, indent) + Number(stated ?? 1);
-  let isSettled = stated !== undefined;
-  const linesStart = text.indexOf('\n', headerStart) + 1;
-  let line = linesStart;
-  for (; line < text.length; line = text.indexOf('\n', line) + 1) {
-    let first = line;
-    while (text.charCodeAt(first) === space) first++;
-    if (!isSettled) margin = Math.max(margin, first - line);
-    if (text[first] === '\n' || text[first] === '\r') continue;
-    if (first - line < margin || (!isSettled && text[first] === '\t')) break;
-    isSettled = true;
-  }
-  return { margin, linesStart, linesEnd: line };
-}
-
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
   }
 }

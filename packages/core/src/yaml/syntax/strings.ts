@@ -1,7 +1,8 @@
 import { CST } from 'yaml';
 import type { TextFinding } from '../../model/index.js';
 import { fault, spanAt } from './fault.js';
-import { blockExtent, type Token } from './scanner.js';
+import { blockExtent } from './block-extent.js';
+import type { Token } from './tokens.js';
 
 const knownEscape = /^\\([0abtnvfre "'\\N_LP\t\r\n]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})/;
 const ignoreErrors = (): void => undefined;
