@@ -120,7 +120,7 @@ export class Locator {
   }
 }
 
-const locatorOf = memoize((document: SourceDocument) => new Locator(document));
+export const locatorOf = memoize((document: SourceDocument) => new Locator(document));
 
 /** For a place that findings point at. Its document is parsed once, however many do. */
 export function locationOf({ document, path: start }: Place, path: Path = []): Location {

@@ -1,7 +1,7 @@
 import type { Runtime } from '@yurt-toolkit/schemas';
 import { diagnose, type DocumentAnalysis, Locator, type Source } from '../engine/index.js';
 import { createScope } from '../kinds/index.js';
-import { type Diagnostic, formatPath, type Location, quote } from '../model/index.js';
+import { type Diagnostic, formatPath, type Location, memoize, quote } from '../model/index.js';
 import {
   type Candidate,
   type Decision,
@@ -86,10 +86,11 @@ type Locate = (candidate: Candidate, at: Pick<Remark, 'path' | 'anchor' | 'span'
 
 /** Finds paths in the input, parsing each document once. */
 function locator(): Locate {
-  const locators = new Map<DocumentAnalysis, Locator>();
+  const locatorOf = memoize(
+    ({ document, reindented }: DocumentAnalysis) => new Locator(document, reindented),
+  );
   return ({ analysis, object }, { path, anchor, span }) => {
-    const found = locators.get(analysis) ?? new Locator(analysis.document, analysis.reindented);
-    locators.set(analysis, found);
+    const found = locatorOf(analysis);
     return found.location(span ?? found.spanOf([...object.place.path, ...path], anchor));
   };
 }

@@ -23,7 +23,7 @@ import {
 } from '../analyse-document.js';
 import { type DiagnoseOptions, objectFindings } from '../diagnose.js';
 import { rulesIgnoredBy } from '../ignore-annotation.js';
-import { Locator } from '../locator.js';
+import { locatorOf } from '../locator.js';
 import { severityOf } from '../run-rules.js';
 import { analyseDocuments, type FileAnalysis, type Source } from '../source.js';
 import { align } from './align.js';
@@ -41,7 +41,6 @@ export class Build implements FileAnalysis {
   readonly failures: readonly string[];
   private readonly histories: ReadonlyMap<unknown, History>;
   private readonly analyses: ReadonlyMap<number, DocumentAnalysis>;
-  private readonly locators = new Map<SourceDocument, Locator>();
 
   constructor(
     private readonly kustomization: Kustomization,
@@ -131,7 +130,7 @@ export class Build implements FileAnalysis {
 
     const origin = found.origin ?? this.origin(object, path, anchor);
     const { document } = origin.place;
-    const locator = this.locatorOf(document);
+    const locator = locatorOf(document);
     const span = locator.spanOf(origin.place.path, origin.anchor);
     if (ignoredRules(document.text)(rule, span)) return undefined;
 
@@ -169,14 +168,8 @@ export class Build implements FileAnalysis {
   }
 
   private locationOf({ place, anchor }: Origin): Location {
-    const locator = this.locatorOf(place.document);
+    const locator = locatorOf(place.document);
     return locator.location(locator.spanOf(place.path, anchor));
-  }
-
-  private locatorOf(document: SourceDocument): Locator {
-    const locator = this.locators.get(document) ?? new Locator(document);
-    this.locators.set(document, locator);
-    return locator;
   }
 }
 
