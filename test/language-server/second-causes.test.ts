@@ -130,3 +130,16 @@ test.skipIf(lacksKustomize())('a mark goes when its overlay no longer holds the 
   await editor.checked();
   expect(editor.rules(file)).toEqual(['build-fails']);
 });
+
+test.skipIf(lacksKustomize())('an overlay whose only file is emptied fails its build', async () => {
+  const file = 'prod/kustomization.yaml';
+  const editor = await editorOn({
+    '.git/HEAD': '',
+    'base/kustomization.yaml': 'resources: [web.yaml]',
+    'base/web.yaml': large('web'),
+    [file]: 'resources: [../base]',
+  });
+  await editor.show(file, '');
+  await editor.checked();
+  expect(editor.rules(file)).toEqual(['build-fails']);
+});

@@ -167,8 +167,9 @@ export class Node implements Kustomization {
     for (const file of files) if (!this.uses.has(file)) this.uses.set(file, 'kustomization');
   }
 
-  /** Whether it names a resource that is neither here nor remote, or lists some under a misspelt key. */
+  /** Whether it names an absent local resource, lists some under a misspelt key, or is empty. */
   lacksResource(): boolean {
+    if (!this.isGenerated && Object.keys(this.fields).length === 0) return true;
     const others = Object.keys(this.fields).filter((key) => !resourceFields.includes(key));
     if (others.some((key) => suggest(key, resourceFields))) return true;
     const references = resourceFields.flatMap((key) => this.textsAt(key));
