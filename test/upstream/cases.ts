@@ -5,6 +5,7 @@ import { findDefinition, type Release } from '@yurt-toolkit/schemas';
 import { filesOf, readRuleFixtures } from '../../scripts/rule-fixtures.js';
 import { loadSeeds, type Loose } from '../oracle/seeds.js';
 import { type Case, distinct, isPlainName, sharedPools } from './case.js';
+import { cornerCases } from './corners.js';
 import { mutantsFor } from './mutants.js';
 import { overwritingCases } from './overwriting.js';
 
@@ -123,7 +124,7 @@ export function ownCases(release: Release): Case[] {
   written ??= {
     fixtures: fixtureCases(),
     pods: podCases(),
-    others: [...overwritingCases(), ...gatewayCases()],
+    others: [...overwritingCases(), ...cornerCases(), ...gatewayCases()],
   };
   return [
     ...servedBy(release, written.fixtures, 'served'),

@@ -162,15 +162,12 @@ function record(): void {
   const recording = {
     traits: new Map([...old.traits, ...shownTraits()].filter(([name]) => name in traitCases)),
     cases: new Map<string, Facts>(),
-    differing: new Set<string>(),
   };
   for (const given of own) {
     const id = idOf(given);
     const observation = seen.cases.get(id);
     const facts = seen.cases.has(id) ? observation && factsOf(observation) : old.cases.get(id);
-    if (!facts) continue;
-    recording.cases.set(id, facts);
-    if (compare(predict(given, tag), facts).differences.length > 0) recording.differing.add(id);
+    if (facts) recording.cases.set(id, facts);
   }
   writeRecording(tag, recording);
 }

@@ -11,6 +11,8 @@ const counts: Record<Release, Record<string, number>> = {
     'alpha-sets': 330,
     'alpha-sets-with-more': 20,
     'united-deployments': 100,
+    'idle-alpha-sets': 20,
+    'idle-daemons': 20,
     daemons: 250,
     'alpha-pools': 150,
     'beta-pools': 150,
@@ -18,6 +20,8 @@ const counts: Record<Release, Record<string, number>> = {
   '1.3': {
     'alpha-sets': 300,
     'alpha-sets-with-more': 200,
+    'idle-alpha-sets': 40,
+    'idle-daemons': 20,
     daemons: 250,
     'alpha-pools': 120,
     'beta-pools': 130,
@@ -25,6 +29,8 @@ const counts: Record<Release, Record<string, number>> = {
   '1.4': {
     'alpha-sets': 250,
     'alpha-sets-with-more': 170,
+    'idle-alpha-sets': 40,
+    'idle-daemons': 20,
     daemons: 160,
     'daemon-overriders': 40,
     'set-overriders': 120,
@@ -34,6 +40,8 @@ const counts: Record<Release, Record<string, number>> = {
   },
   '1.5': {
     sets: 430,
+    'idle-sets': 40,
+    'idle-daemons': 20,
     'alpha-sets': 70,
     daemons: 160,
     'daemon-overriders': 110,
@@ -43,6 +51,8 @@ const counts: Record<Release, Record<string, number>> = {
   },
   '1.6': {
     sets: 400,
+    'idle-sets': 40,
+    'idle-daemons': 20,
     'stateful-sets': 60,
     'alpha-sets': 70,
     daemons: 160,
@@ -53,6 +63,7 @@ const counts: Record<Release, Record<string, number>> = {
   },
   '1.7': {
     sets: 500,
+    'idle-sets': 40,
     'stateful-sets': 100,
     'alpha-sets': 70,
     'alpha-pools': 60,

@@ -123,6 +123,9 @@ class Trial {
   private async admit(objects: Loose[], isDryRun = false): Promise<void> {
     for (const object of objects) {
       if (!this.isAdmitted) return;
+      // Created at once, they crash some managers by chance. A trait's case shows that.
+      const followsAdmin = this.observation.stored.some(({ kind }) => kind === 'PlatformAdmin');
+      if (followsAdmin && object.kind === 'PlatformAdmin') await this.lab.settle(30);
       let response = await this.lab.create(object, isDryRun);
       if (response.status === 409 && !isDryRun) response = await this.lab.replace(object);
       await this.noteAdmission(this.case.objects.indexOf(object), response);

@@ -1,4 +1,4 @@
-import { diffResources } from '@yurt-toolkit/core/diff';
+import { diffResources, type PoolDiff, unnoticed } from '@yurt-toolkit/core/diff';
 import { analyseObject, checkObject, type RatedFinding } from '@yurt-toolkit/core/engine';
 import {
   applyDefaults,
@@ -11,7 +11,7 @@ import {
   revisionOf,
   type Scope,
 } from '@yurt-toolkit/core/kinds';
-import { withPodDefaults, withValue } from '@yurt-toolkit/core/kubernetes';
+import { withClaimDefaults, withPodDefaults, withValue } from '@yurt-toolkit/core/kubernetes';
 import { defaultSettings, type Settings } from '@yurt-toolkit/core/model';
 import { decode, parseOpenYurtVersion } from '@yurt-toolkit/core/schema';
 import {
@@ -85,16 +85,18 @@ export function predict(given: Case, tag: string): Prediction {
         return componentSets(object, among, target) ?? [undefined];
       return isRenderable(object) ? [object] : [];
     };
-    const owners = read.flatMap(ownersOf);
+    // PlatformAdmins may share a set.
+    const owners = [...new Set(read.flatMap(ownersOf))];
     // Only one version of EdgeX is built in.
     if (owners.includes(undefined)) return { stored };
+    const diffs = edit && !isFrozen ? diffsBetween(scopeOf(first), scopeOf(objects)) : [];
+    const stale = new Map(diffs.filter(([, { note }]) => note === unnoticed));
     const workloads = owners.flatMap((owner) =>
       (announced.workloadsOf(owner, among) ?? render(owner, among, target).objects).map(
         ({ pool, object }): [string, unknown] => {
-          const known = announced.asDecoded(object);
-          const pod = withPodDefaults(known.spec?.template?.spec ?? {});
-          const defaulted = withValue(known, ['spec', 'template', 'spec'], pod);
-          return [`${owner.metadata.name}/${pool}`, workloadEssence(defaulted, Boolean(edit))];
+          const key = `${owner.metadata.name}/${pool}`;
+          const known = announced.asDecoded(stale.get(key)?.before ?? object);
+          return [key, workloadEssence(withServerDefaults(known), Boolean(edit))];
         },
       ),
     );
@@ -106,9 +108,7 @@ export function predict(given: Case, tag: string): Prediction {
       ...(owners.every((owner) => read.includes(owner)) && {
         revisions: revisions.length > 0 ? revisions.sort() : undefined,
       }),
-      ...(edit && {
-        changes: isFrozen ? undefined : changesBetween(scopeOf(first), scopeOf(objects)),
-      }),
+      ...(edit && { changes: changesIn(diffs) }),
     };
   };
   const otherDetails = (): Details[] =>
@@ -144,12 +144,27 @@ function asStored(written: Loose, isEdit: boolean, target: Target): Loose {
   };
 }
 
-function changesBetween(before: Scope, after: Scope): Record<string, string> | undefined {
+function withServerDefaults(workload: Loose): Loose {
+  const { template, volumeClaimTemplates } = workload.spec ?? {};
+  const claims = volumeClaimTemplates?.map((claim: Loose) => ({
+    ...claim,
+    spec: withClaimDefaults(claim.spec),
+  }));
+  const withClaims = withValue(workload, ['spec', 'volumeClaimTemplates'], claims);
+  return withValue(withClaims, ['spec', 'template', 'spec'], withPodDefaults(template?.spec ?? {}));
+}
+
+/** By owner and pool. */
+function diffsBetween(before: Scope, after: Scope): [string, PoolDiff][] {
+  return diffResources(before, after).flatMap(({ resource, pools }) =>
+    pools.map((diff): [string, PoolDiff] => [`${resource.metadata.name}/${diff.pool}`, diff]),
+  );
+}
+
+function changesIn(diffs: [string, PoolDiff][]): Record<string, string> | undefined {
   return keyed(
-    diffResources(before, after).flatMap(({ resource, pools }) =>
-      pools
-        .filter(({ change }) => change !== 'none' && change !== 'update')
-        .map(({ pool, change }): [string, string] => [`${resource.metadata.name}/${pool}`, change]),
-    ),
+    diffs
+      .filter(([, { change }]) => change !== 'none' && change !== 'update')
+      .map(([key, { change }]) => [key, change]),
   );
 }

@@ -19,7 +19,7 @@ test('each trait has a case, and a real release was seen to show it', () => {
 });
 
 describe.each(tags)('the recording of OpenYurt %s', (tag) => {
-  const { traits, cases, differing } = readRecording(tag);
+  const { traits, cases } = readRecording(tag);
 
   test('agrees with the table of traits', () => {
     expect(traits.size).toBeGreaterThan(0);
@@ -32,9 +32,7 @@ describe.each(tags)('the recording of OpenYurt %s', (tag) => {
     expect(known.length).toBeGreaterThanOrEqual(0.9 * cases.size);
     const sample = known.filter((_, at) => (at + tags.indexOf(tag)) % stride === 0);
     const differences = sample.flatMap((each) => {
-      const id = idOf(each);
-      if (differing.has(id)) return [];
-      const found = compare(predict(each, tag), cases.get(id)!).differences;
+      const found = compare(predict(each, tag), cases.get(idOf(each))!).differences;
       return found.map((difference) => `${difference}: ${each.name}`);
     });
     expect(differences).toEqual([]);

@@ -165,6 +165,37 @@ families:
               metadata: { labels: *labels }
               spec: { serviceName: web, template: *plain, volumeClaimTemplates: *claims }
           topology: { pools: [*east] }
+  # These have no pool, so only the webhook sees their templates.
+  idle-sets:
+    - - apiVersion: apps.openyurt.io/v1beta1
+        kind: YurtAppSet
+        spec:
+          nodepoolSelector: { matchLabels: { tier: none } }
+          workload:
+            workloadTemplate:
+              deploymentTemplate: { metadata: { labels: *labels }, spec: { selector: *selector, template: *rich } }
+    - - apiVersion: apps.openyurt.io/v1beta1
+        kind: YurtAppSet
+        spec:
+          workload:
+            workloadTemplate:
+              statefulSetTemplate:
+                spec: { serviceName: web, selector: *selector, template: *plain, volumeClaimTemplates: *claims }
+            workloadTweaks: [{ pools: [east], tweaks: { containerImages: [{ name: web, targetImage: 'web:2' }] } }]
+  idle-alpha-sets:
+    - [{ apiVersion: apps.openyurt.io/v1alpha1, kind: YurtAppSet, spec: { <<: *topology, topology: {} } }]
+    - - apiVersion: apps.openyurt.io/v1alpha1
+        kind: YurtAppSet
+        spec:
+          selector: *selector
+          workloadTemplate:
+            statefulSetTemplate:
+              metadata: { labels: *labels }
+              spec: { serviceName: web, template: *plain, volumeClaimTemplates: *claims }
+  idle-daemons:
+    - - apiVersion: apps.openyurt.io/v1alpha1
+        kind: YurtAppDaemon
+        spec: { <<: *daemon, nodepoolSelector: { matchLabels: { tier: none } } }
   united-deployments:
     - [{ apiVersion: apps.openyurt.io/v1alpha1, kind: UnitedDeployment, spec: *topology }]
   daemons:

@@ -85,6 +85,19 @@ const cases = {
     await run(lab, { ...framework, data: { framework: 'components: [' } }, admin(lab));
     return hasPanicked(lab);
   },
+  async newPlatformAdminsRace(lab) {
+    for (let round = 0; round < 8 && !hasPanicked(lab); round++) {
+      const name = `race-${round}`;
+      await lab.mustCreate({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+      // With one name for each pool, the webhook lets them share it with those of earlier rounds.
+      const admins = ['east', 'west'].map((pool) =>
+        admin(lab, inPools(lab, pool), { name: pool, namespace: name }),
+      );
+      await Promise.all(admins.map((each) => lab.mustCreate(each)));
+      await lab.settle(2);
+    }
+    return hasPanicked(lab);
+  },
   async platformAdminMiscountsPools(lab) {
     if (!isBeta(lab)) return undefined;
     await run(lab, admin(lab, inPools(lab, 'east', 'west')));

@@ -48,6 +48,25 @@ function withAlphaSet(
   };
 }
 
+/** A case for releases that have JSON patches, in a tweak or in an overrider. */
+function withPatch(patch: object, shows: (pod: Loose) => boolean): TraitCase {
+  return async (lab) => {
+    const patches = [patch];
+    const overrider = seed(
+      'set-overriders',
+      (_, each) => (each.entries = [{ pools: ['east'], patches }]),
+    );
+    if (isBeta(lab)) {
+      await run(
+        lab,
+        seed('sets', (spec) => (spec.workload.workloadTweaks[0].tweaks = { patches })),
+      );
+    } else if (serves(lab, overrider)) await run(lab, overrider, seed('alpha-sets'));
+    else return undefined;
+    return shows(await podIn(lab, 'east'));
+  };
+}
+
 const onlyExpressions = (lab: Lab): Loose =>
   nativeSet(lab, (spec) => {
     const selector = { matchExpressions: [{ key: 'app', operator: 'Exists' }] };
@@ -88,6 +107,19 @@ export const workloadTraits = {
     () => undefined,
     async (lab) => (await podIn(lab, 'west')).tolerations === undefined,
   ),
+  async conversionShufflesPools(lab) {
+    const set = seed('alpha-sets');
+    await run(lab, set);
+    const pods = async () => JSON.stringify((await workloadIn(lab, 'east')).spec.template);
+    const before = await pods();
+    // Go's maps swap two keys about one time in eight.
+    for (let update = 0; update < (isBeta(lab) ? 60 : 10); update++) {
+      await lab.replace(set);
+      await lab.settle();
+      if (before !== (await pods())) return true;
+    }
+    return false;
+  },
   async setWebhookNeedsDeployment(lab) {
     const { body } = await lab.create(alphaStatefulSets(), true);
     // On loopback the server speaks HTTP/2, which has other words for a handler that crashed.
@@ -104,21 +136,14 @@ export const workloadTraits = {
     await run(lab, set);
     return hasPanicked(lab);
   },
-  async decodesPatchesOverOld(lab) {
-    const patches = [{ operation: 'remove', path: '/spec/template/spec/containers/0/ports' }];
-    const overrider = seed(
-      'set-overriders',
-      (_, each) => (each.entries = [{ pools: ['east'], patches }]),
-    );
-    if (isBeta(lab)) {
-      await run(
-        lab,
-        seed('sets', (spec) => (spec.workload.workloadTweaks[0].tweaks = { patches })),
-      );
-    } else if (serves(lab, overrider)) await run(lab, overrider, seed('alpha-sets'));
-    else return undefined;
-    return (await podIn(lab, 'east')).containers[0].ports !== undefined;
-  },
+  decodesPatchesOverOld: withPatch(
+    { operation: 'remove', path: '/spec/template/spec/containers/0/ports' },
+    (pod) => pod.containers[0].ports !== undefined,
+  ),
+  skipsStartOfPatchPath: withPatch(
+    { operation: 'add', path: 'start/spec/template/spec/hostname', value: 'web' },
+    (pod) => pod.hostname === 'web',
+  ),
   unsetPoolReplicasAreZero: withAlphaSet(
     (spec) => {
       delete spec.topology.pools[0].replicas;
@@ -158,6 +183,10 @@ export const workloadTraits = {
     const { spec } = await lab.mustCreate(daemon);
     return templateOf(spec).spec.template.spec.volumes[0].rbd.pool !== undefined;
   },
+  defaultsHostPorts: withDaemon(
+    (spec) => (templateOf(spec).spec.template.spec.hostNetwork = true),
+    async (lab) => JSON.stringify((await lab.get(seed('daemons'))).spec).includes('hostPort'),
+  ),
   daemonsLackStatefulSets: withDaemon(
     (spec) => (spec.workloadTemplate = alphaStatefulSets().spec.workloadTemplate),
     async (lab) => (await lab.workloads()).length === 0,

@@ -1,7 +1,7 @@
 import type { Resource, Runtime } from '@yurt-toolkit/schemas';
 import { describe, expect, it } from 'vitest';
 import { createScope } from '../kinds/index.js';
-import { diffResources } from './index.js';
+import { diffResources, headline } from './index.js';
 
 const labels = { app: 'web' };
 const selector = { matchLabels: labels };
@@ -47,7 +47,7 @@ function alphaSet(replicas: number) {
   });
 }
 
-function changes(before: Resource[], after: Resource[], openyurt: Runtime): string {
+function diffsOf(before: Resource[], after: Resource[], openyurt: Runtime) {
   const [old, next] = [before, after].map((resources) => {
     const entries = [pool('a'), pool('b'), ...resources].map((entry) => ({
       resource: entry,
@@ -55,7 +55,11 @@ function changes(before: Resource[], after: Resource[], openyurt: Runtime): stri
     }));
     return createScope(entries, { complete: true });
   });
-  const pools = diffResources(old!, next!).flatMap((diff) => diff.pools);
+  return diffResources(old!, next!);
+}
+
+function changes(before: Resource[], after: Resource[], openyurt: Runtime): string {
+  const pools = diffsOf(before, after, openyurt).flatMap((diff) => diff.pools);
   return pools
     .map(({ pool: name, change }) => `${name}:${change}`)
     .sort()
@@ -135,6 +139,17 @@ describe('the change to each pool', () => {
   it("is a restart for a daemon's replicas before 1.4, whose webhook keeps the first label", () => {
     const scaled = daemon(template({}, { replicas: 2 }));
     expect(changes([daemon()], [scaled], '1.3')).toBe('a:restart b:restart');
+  });
+
+  it('may be a restart after any edit of a set whose pools are shuffled by its conversion', () => {
+    const labelled = { ...alphaSet(1), metadata: { name: 'web', labels } };
+    const said = (after: Resource, openyurt: Runtime) =>
+      headline(diffsOf([alphaSet(1)], [after], openyurt));
+    expect(said(labelled, '1.6')).toBe(
+      "No pool's workload changes. 2 workloads may still restart.",
+    );
+    expect(said(labelled, '1.4')).toBe("No pool's workload changes.");
+    expect(said(alphaSet(1), '1.6')).toBe("No pool's workload changes.");
   });
 
   it('is a scaling where v1alpha1 runs natively', () => {

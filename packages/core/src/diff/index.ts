@@ -13,4 +13,5 @@ export {
   type Staging,
 } from './types.js';
 export { type ChangedSettings, readsOnlyAtStart } from './settings.js';
+export { unnoticed } from './upstream.js';
 export { headline, noteOf, verbFor } from './wording.js';

@@ -14,7 +14,7 @@ import {
 import { claimNamesOf, replacedByUpgrade, upgradeReplacesWorkloads } from './replacement.js';
 import { type PresentWorkload, situationOf } from './situation.js';
 import { isRemoval, type PoolDiff, type ResourceDiff, type Running, type Side } from './types.js';
-import { convertedSide, type Judge, judgeFor, newRevision } from './upstream.js';
+import { convertedSide, type Judge, judgeFor, newRevision, withShuffling } from './upstream.js';
 
 const revision = '(revision)';
 
@@ -55,7 +55,7 @@ export function diffPools(
     if (step.action !== 'keep' || step.cause !== 'has-nodes') continue;
     pools.set(step.pool, { pool: step.pool, change: 'none', note: notes.stranded });
   }
-  return { pools: [...pools.values()], hold: plan.hold };
+  return { pools: withShuffling([...pools.values()], oldSide, newSide), hold: plan.hold };
 }
 
 const replacement: Judge = (_pool, from) => ({
@@ -137,7 +137,7 @@ function movesPods(change: PoolDiff['change']): boolean {
 
 function renderingOf(side: Side | undefined, other: Side | undefined): Rendering {
   if (side === undefined) return emptyRendering();
-  const rendering = render(side.resource, side.scope, side.target, { revision });
+  const rendering = render(side.resource, side.scope, side.target, { revision, hasQuirks: true });
   const exists = (pool = ''): boolean => !lacksPool(side, other, pool);
   return {
     ...rendering,

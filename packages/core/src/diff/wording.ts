@@ -1,5 +1,6 @@
 import { count } from '../model/index.js';
 import { type PoolChange, poolChanges, type PoolDiff } from './types.js';
+import { mayRestart } from './upstream.js';
 
 interface InEnvironment {
   readonly pools: readonly PoolDiff[];
@@ -24,6 +25,12 @@ export function verbFor(change: PoolChange, amount: number): string {
  * those: "600 workloads restart, in 300 pools."
  */
 export function headline(diffs: readonly InEnvironment[]): string {
+  const unsure = diffs.flatMap(({ pools }) => pools.filter(({ note }) => note === mayRestart));
+  const caveat = unsure.length > 0 ? ` ${count(unsure.length, 'workload')} may still restart.` : '';
+  return certainChanges(diffs) + caveat;
+}
+
+function certainChanges(diffs: readonly InEnvironment[]): string {
   const changed = diffs.flatMap(({ pools, environment = '' }) =>
     pools
       .filter(({ change }) => change !== 'none')

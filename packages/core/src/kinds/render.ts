@@ -11,6 +11,7 @@ import { knowsOf } from './shared/lookup.js';
 import { Build } from './shared/render/build.js';
 import { workloadName } from './shared/render/names.js';
 import { type Pool, poolsOf } from './shared/render/pools.js';
+import { withQuirks } from './shared/render/quirks.js';
 import {
   type RenderPlan,
   renderPlanAsRun,
@@ -39,6 +40,8 @@ import type { Scope } from './shared/scope.js';
 interface RenderOptions {
   /** The value of the revision labels. By default, the name that `revisionOf` gives. */
   readonly revision?: string | undefined;
+  /** Shows what the target really builds, where a warning says that it departs from the render. */
+  readonly hasQuirks?: boolean;
 }
 
 /**
@@ -111,7 +114,7 @@ function renderWritten(
 ): Rendering {
   const own = renderPlanAsRun(resource, scope, target);
   if (own === undefined) return emptyRendering([templateOf(resource) as Finding]);
-  const plan = withItsOverrider(own, scope);
+  const plan = (options.hasQuirks ? withQuirks : withItsOverrider)(own, scope);
   const { overrider } = plan;
   const excess = tooManyPatches(plan);
   if (excess !== undefined) return emptyRendering([{ ...excess, overrider }]);

@@ -1,4 +1,11 @@
-import type { Container, PodSpec, Probe, Quantity, Volume } from '@yurt-toolkit/schemas';
+import type {
+  Container,
+  PersistentVolumeClaimSpec,
+  PodSpec,
+  Probe,
+  Quantity,
+  Volume,
+} from '@yurt-toolkit/schemas';
 import { setOwn } from '../model/index.js';
 import { defaultPullPolicy } from './images.js';
 import { hookFields, probeFields } from './pod/context.js';
@@ -9,8 +16,7 @@ const defaultFileMode = 0o644;
 
 /** A copy of a pod template's spec, with the defaults that the API server gives it. */
 export function withPodDefaults(podSpec: PodSpec): PodSpec {
-  // Not structuredClone, which would keep values that YAML aliases share as one object.
-  const spec = JSON.parse(JSON.stringify(podSpec)) as PodSpec;
+  const spec = copyOf(podSpec);
   fill(spec, {
     dnsPolicy: 'ClusterFirst',
     restartPolicy: 'Always',
@@ -22,7 +28,22 @@ export function withPodDefaults(podSpec: PodSpec): PodSpec {
   spec.containers?.forEach(fillContainer);
   spec.volumes?.forEach(fillVolume);
   roundAmounts(spec.overhead);
+  roundResources(spec);
   return spec;
+}
+
+/** A copy of a claim's spec, with the defaults that the API server gives it. */
+export function withClaimDefaults(
+  written: PersistentVolumeClaimSpec = {},
+): PersistentVolumeClaimSpec {
+  const spec = copyOf(written);
+  fillClaim(spec);
+  return spec;
+}
+
+/** Not structuredClone, which would keep values that YAML aliases share as one object. */
+function copyOf<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value)) as T;
 }
 
 /** Go cannot tell these fields' zero values from their absence, so `''` and `0` are replaced too. */
@@ -41,8 +62,7 @@ function fillContainer(container: Container): void {
   });
   container.ports?.forEach((port) => fill(port, { protocol: 'TCP' }));
   container.env?.forEach(({ valueFrom }) => fill(valueFrom?.fieldRef, { apiVersion: 'v1' }));
-  roundAmounts(container.resources?.limits);
-  roundAmounts(container.resources?.requests);
+  roundResources(container);
   for (const key of probeFields) fillProbe(container[key]);
   for (const key of hookFields) fillHttpGet(container.lifecycle?.[key]);
 }
@@ -70,11 +90,21 @@ function fillVolume(volume: Volume): void {
     if (serviceAccountToken) serviceAccountToken.expirationSeconds ??= 3600;
   }
   if (hostPath) hostPath.type ??= '';
-  fill(volume.ephemeral?.volumeClaimTemplate?.spec, { volumeMode: 'Filesystem' });
+  fillClaim(volume.ephemeral?.volumeClaimTemplate?.spec);
   fill(volume.iscsi, { iscsiInterface: 'default' });
   fill(volume.rbd, { pool: 'rbd', user: 'admin', keyring: '/etc/ceph/keyring' });
   fill(volume.scaleIO, { storageMode: 'ThinProvisioned', fsType: 'xfs' });
   fill(azureDisk, { cachingMode: 'ReadWrite', kind: 'Shared', fsType: 'ext4', readOnly: false });
+}
+
+function fillClaim(spec: PersistentVolumeClaimSpec | undefined): void {
+  fill(spec, { volumeMode: 'Filesystem' });
+  roundResources(spec);
+}
+
+function roundResources(owner: Pick<Container, 'resources'> | undefined): void {
+  roundAmounts(owner?.resources?.limits);
+  roundAmounts(owner?.resources?.requests);
 }
 
 function roundAmounts(amounts: Record<string, Quantity> | undefined): void {

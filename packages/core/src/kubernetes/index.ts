@@ -1,14 +1,14 @@
 export * from './addresses.js';
 export { checkAmountsDecode } from './amounts.js';
 export type { ValidationOptions } from './behaviours.js';
-export { withPodDefaults } from './defaults.js';
+export { withClaimDefaults, withPodDefaults } from './defaults.js';
 export * from './field-checks.js';
 export * from './field.js';
 export { isImageReference } from './images.js';
 export * from './metadata.js';
 export * from './names.js';
 export { type KubernetesObject, validateObject } from './objects/validate.js';
-export { decodeOver, goJson, goValue } from './patch/go-encoding.js';
+export { decodeOver, goJson, goValue, isNullable } from './patch/go-encoding.js';
 export * from './patch/json-patch.js';
 export * from './patch/pointer.js';
 export * from './patch/steps.js';

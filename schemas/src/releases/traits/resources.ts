@@ -56,6 +56,8 @@ export const resourceTraits = {
   platformAdminsShareOneFramework: { since: '1.4' },
   platformAdminOmitsSecurityServices: { since: '1.4' },
   panicsOnUnparsableFramework: { since: '1.5' },
+  /** New ones in a namespace race to write the ConfigMaps that they share, and the loser panics. */
+  newPlatformAdminsRace: { since: '1.5' },
   platformAdminMiscountsPools: { since: '1.6' },
   platformAdminIgnoresAdditions: { since: '1.6' },
   edgexCatalogueCompiledIn: { since: '1.4' },

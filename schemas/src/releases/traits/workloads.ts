@@ -6,6 +6,8 @@ export const workloadTraits = {
   upstreamWorkloadWebhooks: {},
   /** A v1alpha1 YurtAppSet is converted to v1beta1, with losses, and then judged and run as one. */
   convertsAlphaSets: { since: '1.5' },
+  /** Admission converts such a set back and forth through a map, which shuffles its pools. */
+  conversionShufflesPools: { since: '1.5' },
   /** The webhook dereferences `deploymentTemplate` whether or not the set has one. */
   setWebhookNeedsDeployment: { until: '0.6' },
   /** The CRD declares a pool's `patch` as an object with no fields. */
@@ -16,6 +18,8 @@ export const workloadTraits = {
   selectorNeedsMatchLabels: {},
   /** Patched JSON is decoded over the old object, so objects merge and removed keys survive. */
   decodesPatchesOverOld: {},
+  /** What comes before the first "/" of a patch's path is passed over. */
+  skipsStartOfPatchPath: {},
   /** A v1alpha1 pool without `replicas` gets 0. In 1.7, only if the set has no history limit. */
   unsetPoolReplicasAreZero: { until: '1.6' },
   /** Of a pool's node selector term only `matchExpressions` is read, and always makes a term. */
@@ -26,6 +30,8 @@ export const workloadTraits = {
   needsHistoryLimit: { until: '1.6' },
   /** The webhooks give Azure disk, iSCSI, RBD and ScaleIO volumes their defaults. */
   defaultsOldDrivers: { until: '1.5', andPatch: '1.6.0', embedded: true },
+  /** On the host network, the webhooks give each port a `hostPort`. */
+  defaultsHostPorts: { until: '1.4' },
   /** A YurtAppDaemon can make Deployments only. */
   daemonsLackStatefulSets: { until: '1.6' },
   /** A YurtAppDaemon's render dereferences `affinity.nodeAffinity`. */

@@ -35,6 +35,13 @@ function isConvertedBack({ spec }: TopologySet, target: Target): boolean {
   return spec?.revisionHistoryLimit === undefined || hasTrait(target, 'unsetPoolReplicasAreZero');
 }
 
+/** The order of the pools goes into the revision, so any update of such a set may restart them. */
+export function shufflesPools(resource: WorkloadResource, target: Target): boolean {
+  if (!isTopologySet(resource) || !hasTrait(target, 'conversionShufflesPools')) return false;
+  const names = new Set(topologyPoolsOf(resource).flatMap(upstreamPoolNames));
+  return names.size > 1 && isConverted(resource, target) && isConvertedBack(resource, target);
+}
+
 /** The way back writes 0 where neither the pool nor the template has replicas. */
 export function convertedReplicas(
   set: TopologySet,

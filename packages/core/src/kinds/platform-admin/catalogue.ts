@@ -43,6 +43,12 @@ export const platformAdmin = {
     explanation:
       'OpenYurt 1.6 and 1.7 add up the ready components of all pools and compare the sum with the number of components. EdgeX runs, but anything that waits for the status waits for ever.',
   },
+  'platformadmins-created-together': {
+    severity: 'warning',
+    summary: 'Two PlatformAdmins that are created at once in one namespace can crash the manager.',
+    explanation:
+      'Both write the same ConfigMaps, and the controller panics if the first write for a new PlatformAdmin fails. That ends the manager of 1.5 and 1.6.0. It runs both once it has started again, and later releases just try again. PlatformAdmins that already run are safe.',
+  },
   'platformadmins-disagree': {
     severity: 'warning',
     summary: 'PlatformAdmins in one namespace differ in version, security or components.',

@@ -10,7 +10,7 @@ import {
 } from '../../model/index.js';
 import { checkStoredObject, checkUnenforcedChoice, specOf } from '../shared/checks.js';
 import { earlierRival, namespaceOf } from '../shared/lookup.js';
-import { relatedTo, type Rule, type RuleContext } from '../shared/rule.js';
+import { nameOf, relatedTo, type Rule, type RuleContext } from '../shared/rule.js';
 import { builtInCatalogue } from './edgex/catalogue.js';
 import { additionsKeys } from './edgex/keys.js';
 import type { PlatformAdmin } from './edgex/request.js';
@@ -111,6 +111,23 @@ const checkSharedFramework: Rule<PlatformAdmin> = (admin, context) => {
     });
 };
 
+/** Offline it is not known which are new, so a namespace gets one finding. */
+const checkCreatedTogether: Rule<PlatformAdmin> = (admin, { scope, target, previous, report }) => {
+  const isFatal = hasTrait(target, 'newPlatformAdminsRace') && hasTrait(target, 'panicEndsManager');
+  if (!isFatal || previous !== undefined) return;
+  const admins = adminsIn(scope, namespaceOf(admin));
+  const own = scope.find('PlatformAdmin', admin.metadata.name ?? '', admin.metadata.namespace);
+  const first = admins.find(({ place }) => place);
+  if (!own?.place || !first || own === first) return;
+  if (!scope.complete && own !== admins.find((each) => each.place && each !== first)) return;
+  report({
+    rule: 'platformadmins-created-together',
+    path: ['metadata', 'name'],
+    message: `The manager of ${nameOf(target)} can crash if this PlatformAdmin is created at the same time as ${quote(first.resource.metadata.name ?? '')}, since both write ${framework}. Create them a few seconds apart, give each its own namespace, or upgrade to 1.6.1.`,
+    related: relatedTo(first, 'The other PlatformAdmin.'),
+  });
+};
+
 const checkAdminUpdate: Rule<PlatformAdmin> = (admin, context) => {
   const { previous, target } = context;
   if (previous === undefined) return;
@@ -132,5 +149,6 @@ export const platformAdminRules = [
   checkPlatform,
   checkIgnoredSettings,
   checkSharedFramework,
+  checkCreatedTogether,
   checkAdminUpdate,
 ];

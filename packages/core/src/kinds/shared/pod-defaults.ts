@@ -10,11 +10,14 @@ export function withWebhookPodDefaults(
   target: Pick<Target, 'openyurt'>,
 ): PodSpec {
   const spec = withPodDefaults(written);
+  const takesHostPorts = spec.hostNetwork && hasTrait(target, 'defaultsHostPorts');
   for (const list of ['initContainers', 'containers'] as const) {
     spec[list]?.forEach((container, index) => {
       const { imagePullPolicy, startupProbe } = written[list]?.[index] ?? {};
       if (list === 'containers' && !imagePullPolicy) container.imagePullPolicy = 'Always';
       if (startupProbe) container.startupProbe = startupProbe;
+      if (takesHostPorts)
+        container.ports?.forEach((port) => (port.hostPort ||= port.containerPort));
     });
   }
   const skipped = hasTrait(target, 'defaultsOldDrivers') ? [] : oldDrivers;

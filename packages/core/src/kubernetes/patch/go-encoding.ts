@@ -19,53 +19,100 @@ const alwaysWritten: Readonly<Record<string, Readonly<Record<string, unknown>>>>
   ResourceFieldSelector: { divisor: '0' },
   GRPCAction: { service: null },
   ProjectedVolumeSource: { sources: null },
+  ScaleIOVolumeSource: { secretRef: null },
   StatefulSetOrdinals: { start: 0 },
   TypedLocalObjectReference: { apiGroup: null },
   TypedObjectReference: { apiGroup: null },
 };
 
+/** Go writes every required field, but for those of these types. */
+const omittingRequired = new Set([
+  'ContainerRestartRule',
+  'ContainerRestartRuleOnExitCodes',
+  'PodCertificateProjection',
+]);
+
 /** Numbers and booleans that are plain values in Go. The others are pointers, and keep a zero. */
 const plainScalars = new Set([
+  'chapAuthDiscovery',
+  'chapAuthSession',
   'failureThreshold',
+  'generation',
   'hostIPC',
   'hostNetwork',
   'hostPID',
   'hostPort',
   'initialDelaySeconds',
   'minReadySeconds',
+  'partition',
   'paused',
   'periodSeconds',
   'readOnly',
+  'sslEnabled',
   'stdin',
   'stdinOnce',
   'successThreshold',
   'timeoutSeconds',
   'tty',
 ]);
-const ownersOfPointers = new Set(['CSIVolumeSource', 'AzureDiskVolumeSource']);
-
-/** Strings that are pointers in Go, and for which the empty string has a meaning. */
-const pointerStrings = new Set([
-  'GRPCAction.service',
-  'HostPathVolumeSource.type',
-  'PersistentVolumeClaimSpec.storageClassName',
-  'PersistentVolumeClaimSpec.volumeAttributesClassName',
-  'PodDNSConfigOption.value',
-  'PodSpec.runtimeClassName',
+const ownersOfPointers = new Set([
+  'CSIVolumeSource',
+  'AzureDiskVolumeSource',
+  'RollingUpdateStatefulSetStrategy',
 ]);
+
+/** Strings that are pointers in Go, so that an empty one is kept. */
+const pointerStrings: Readonly<Record<string, readonly string[]>> = {
+  AppArmorProfile: ['localhostProfile'],
+  AzureDiskVolumeSource: ['cachingMode', 'fsType', 'kind'],
+  ClusterTrustBundleProjection: ['name', 'signerName'],
+  Container: ['restartPolicy'],
+  CSIVolumeSource: ['fsType'],
+  GRPCAction: ['service'],
+  HostPathVolumeSource: ['type'],
+  ISCSIVolumeSource: ['initiatorName'],
+  Lifecycle: ['stopSignal'],
+  PersistentVolumeClaimSpec: ['storageClassName', 'volumeAttributesClassName', 'volumeMode'],
+  PodDNSConfigOption: ['value'],
+  PodResourceClaim: ['resourceClaimName', 'resourceClaimTemplateName'],
+  PodSecurityContext: ['fsGroupChangePolicy', 'seLinuxChangePolicy', 'supplementalGroupsPolicy'],
+  PodSpec: ['hostnameOverride', 'preemptionPolicy', 'runtimeClassName'],
+  SeccompProfile: ['localhostProfile'],
+  SecurityContext: ['procMount'],
+  TopologySpreadConstraint: ['nodeAffinityPolicy', 'nodeTaintsPolicy'],
+  TypedLocalObjectReference: ['apiGroup'],
+  TypedObjectReference: ['apiGroup', 'namespace'],
+  VolumeMount: ['mountPropagation', 'recursiveReadOnly'],
+  WindowsSecurityContextOptions: ['gmsaCredentialSpec', 'gmsaCredentialSpecName', 'runAsUserName'],
+};
 
 /** What Go writes for one field of a struct; undefined if it leaves the field out. */
 export function goField(owner: ObjectShape, key: string, value: unknown): unknown {
   if (value !== undefined && !isOmitted(owner, key, value)) return value;
-  return ownValue(alwaysWritten[owner.name], key);
+  const listed = ownValue(alwaysWritten[owner.name], key);
+  if (listed !== undefined) return listed;
+  const field = owner.fields.get(key);
+  if (field?.required !== true || omittingRequired.has(owner.name)) return undefined;
+  return field.shape.type === 'array' ? null : zeroValue(field.shape);
+}
+
+/** Whether decoding a null clears the field. Go leaves a plain value or a struct as it was. */
+export function isNullable(owner: Shape | undefined, key: string): boolean {
+  const shape = childShape(owner, key);
+  if (owner?.type !== 'object' || shape === undefined) return false;
+  if (shape.type === 'map' || shape.type === 'array') return true;
+  return (
+    (goField(owner, key, undefined) ?? null) === null && !isOmitted(owner, key, zeroValue(shape))
+  );
 }
 
 function isOmitted(owner: ObjectShape, key: string, value: unknown): boolean {
   const field = owner.fields.get(key);
   if (field === undefined || field.shape.type === 'any') return field === undefined;
   if (value === null) return true;
-  if (field.required === true || field.shape.type === 'quantity') return false;
-  if (value === '') return !pointerStrings.has(`${owner.name}.${key}`);
+  if (field.shape.type === 'quantity') return false;
+  if (field.required === true && !omittingRequired.has(owner.name)) return false;
+  if (value === '') return !pointerStrings[owner.name]?.includes(key);
   if (value === 0 || value === false) {
     return plainScalars.has(key) && !ownersOfPointers.has(owner.name);
   }

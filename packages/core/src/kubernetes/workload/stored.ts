@@ -6,7 +6,7 @@ import {
   type StatefulSetSpec,
 } from '@yurt-toolkit/schemas';
 import { withUnknownFields } from '../../schema/index.js';
-import { withPodDefaults } from '../defaults.js';
+import { withClaimDefaults, withPodDefaults } from '../defaults.js';
 import { goValue } from '../patch/go-encoding.js';
 import { serviceAccountField } from '../pod/context.js';
 
@@ -52,7 +52,7 @@ function withStatefulSetDefaults(spec: StatefulSetSpec): StatefulSetSpec {
     },
     volumeClaimTemplates: spec.volumeClaimTemplates?.map((claim) => ({
       metadata: claim.metadata,
-      spec: { volumeMode: 'Filesystem', ...claim.spec },
+      spec: withClaimDefaults(claim.spec),
     })),
   };
 }

@@ -1,6 +1,9 @@
+import type { Shape } from '@yurt-toolkit/schemas';
 import {
   applyOperation,
+  childShape,
   decodeOver,
+  isNullable,
   type PatchFailure,
   strategicMerge,
   withValue,
@@ -180,8 +183,26 @@ export class Build {
     this.copies?.clear();
     if (traces.length === 0) return;
     const standard = this.withReserved(this.workload);
-    this.workload = decodeOver(this.beforeBatch, this.workload, this.options.shape) as Workload;
+    const cleared = traces.filter((trace) => this.isCleared(trace));
+    const decoded = decodeOver(this.beforeBatch, this.workload, this.options.shape) as Workload;
+    this.workload = cleared.reduce(
+      (kept, { edit }) => withValue(kept, edit.path, undefined),
+      decoded,
+    );
     this.divergences.push({ traces, standard, released: this.withReserved(this.workload) });
+  }
+
+  /** A patch without a value leaves a null, which decoding does not pass over as it does a removal. */
+  private isCleared({ step, edit: { action, path } }: EditTrace): boolean {
+    if (action !== 'remove' || step.action !== 'patch' || step.operation?.action === 'remove')
+      return false;
+    const parent = path.slice(0, -1);
+    const owner = parent.reduce<Shape | undefined>(childShape, this.options.shape);
+    return (
+      valueAt(this.workload, parent) !== undefined &&
+      valueAt(this.workload, path) === undefined &&
+      isNullable(owner, String(path.at(-1)))
+    );
   }
 
   private mayReachReserved(trace: Trace): boolean {

@@ -5,7 +5,7 @@ import {
   type PodTemplateSpec,
   type Target,
 } from '@yurt-toolkit/schemas';
-import { withValue } from '../../../kubernetes/index.js';
+import { withClaimDefaults, withValue } from '../../../kubernetes/index.js';
 import { withWebhookPodDefaults } from '../pod-defaults.js';
 import { isBetaSet, type WorkloadResource } from '../render/resource.js';
 
@@ -55,9 +55,15 @@ function withSpecDefaults<S extends TemplateSpec>(
   }
   if (spec.volumeClaimTemplates !== undefined) {
     spec.volumeClaimTemplates = spec.volumeClaimTemplates.map((claim) => ({
-      ...claim,
+      ...(target.openyurt === 'embedded' ? claim : withRoundedAmounts(claim)),
       status: { phase: 'Pending', ...claim.status },
     }));
   }
   return spec;
+}
+
+/** The revisions that our controller has stored have them as they were written. */
+function withRoundedAmounts(claim: PersistentVolumeClaim): PersistentVolumeClaim {
+  const { resources } = withClaimDefaults(claim.spec);
+  return resources ? withValue(claim, ['spec', 'resources'], resources) : claim;
 }

@@ -1,4 +1,4 @@
-import type { ObjectShape, Target } from '@yurt-toolkit/schemas';
+import { hasTrait, type ObjectShape, type Target } from '@yurt-toolkit/schemas';
 import {
   type Operation,
   parsePointer,
@@ -78,6 +78,11 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
   const pointer = pointerOf(patch, shape, target);
   if ('message' in pointer) {
     const finding = pointerFinding(pointer, [...path, 'path']);
+    const start = patch.path.indexOf('/');
+    if (start > 0 && hasTrait(target, 'skipsStartOfPatchPath')) {
+      const read = patchStep({ ...patch, path: patch.path.slice(start) }, at, { shape, target });
+      return { ...read, findings: [finding], fatal: read.fatal && finding };
+    }
     const isDropped = pointer.unknownField === true && patch.operation !== 'remove';
     const fatal = isDropped ? undefined : finding;
     return { action: 'patch', source, path, findings: [finding], fatal };

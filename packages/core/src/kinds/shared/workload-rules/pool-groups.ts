@@ -1,8 +1,11 @@
 import { inOrder, stepsOfTweaks, tweakFinder } from '../../app-set/tweaks.js';
+import { podSpecPath } from '../render/keys.js';
 import { plainPool, type Pool } from '../render/pools.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import { isConverted, isTopologySet } from '../render/resource.js';
 import type { PatchStep, Step } from '../render/steps.js';
+
+const tolerationsPath = [...podSpecPath, 'tolerations'];
 
 /** Pools whose workloads differ only in the pool's name, so that one stands for all. */
 export interface PoolGroup {
@@ -49,13 +52,23 @@ export function isPlacedByPool({ resource, target }: RenderPlan): boolean {
   return isTopologySet(resource) && !isConverted(resource, target);
 }
 
+/** Also a daemon's pools bring tolerations, which matter to the checks once a patch meets them. */
+export function hasBaseForEachPool(plan: RenderPlan): boolean {
+  const meetsTolerations = (step: Step): boolean =>
+    step.action === 'patch' &&
+    step.operation?.pointer.steps.every((key, at) => key === (tolerationsPath[at] ?? key)) === true;
+  return plan.resource.kind === 'YurtAppDaemon'
+    ? plan.steps.some(meetsTolerations)
+    : isPlacedByPool(plan);
+}
+
 /** Gives a key that is equal for two pools only if their workloads are alike. */
 export function groupKeys(
   plan: RenderPlan,
   nameMatters: NameTest = () => true,
 ): (pool: Pool, steps: readonly Step[]) => string {
   const numbers = new Map(plan.steps.map((step, index) => [step, index]));
-  const isPlaced = isPlacedByPool(plan);
+  const isPlaced = hasBaseForEachPool(plan);
   const naming = new Set(
     plan.steps.filter(
       (step) =>

@@ -8,7 +8,7 @@ import { deviationsOf } from './deviations.js';
 import { Effects } from './effects.js';
 import { FaultCollector } from './fault-collector.js';
 import { validatorFor } from './library.js';
-import { isPlacedByPool, type PoolGroup, poolGroupsOf } from './pool-groups.js';
+import { hasBaseForEachPool, type PoolGroup, poolGroupsOf } from './pool-groups.js';
 import { isFaulty } from './steps.js';
 import { checkTaints } from './taints.js';
 
@@ -23,10 +23,11 @@ export function checkRenders(
   const effects = new Effects(plan, source);
   const built: { group: PoolGroup; workload: Workload }[] = [];
   const validate = validatorFor(plan, { kubernetes: plan.target.kubernetes });
+  const isPlaced = hasBaseForEachPool(plan);
   let base: BaseWorkload | undefined;
   for (const group of groups) {
     const { example, steps } = group;
-    if (base === undefined || isPlacedByPool(plan)) base = plan.base({ pool: example });
+    if (base === undefined || isPlaced) base = plan.base({ pool: example });
     const build = steps.some(isFaulty) ? undefined : buildFor(plan, example, steps, base);
     for (const fault of build ? faultsOf(build, validate) : []) faults.add(fault, group);
     if (build === undefined || build.failure !== undefined) {

@@ -1,5 +1,5 @@
 import { hasTrait } from '@yurt-toolkit/schemas';
-import { mapPaths } from '../../../model/index.js';
+import { type Finding, mapPaths } from '../../../model/index.js';
 import { checkDaemonTemplate } from '../../app-daemon/rules.js';
 import { checkConvertedSet, checkTopology } from '../../app-set/rules-topology.js';
 import { checkTweaks } from '../../app-set/rules-tweaks.js';
@@ -23,6 +23,7 @@ import { runRenderRules } from './render-rules.js';
 import { checkRenders } from './renders.js';
 import { checkSteps } from './steps.js';
 import { checkTemplate } from './template.js';
+import { reportOfWorkloads } from './unreached.js';
 import { checkUpdate } from './update.js';
 import { checkAsWebhook } from './webhook.js';
 
@@ -67,23 +68,29 @@ function checkWritten(
   if (isTopologySet(written) && !isConverted(written, target)) {
     checkTopology(written, writtenTemplate, context);
   }
-  if (written.kind === 'YurtAppDaemon') checkDaemonTemplate(writtenTemplate, context);
-  if (!checkTemplate(written, writtenTemplate, context)) return;
-
   const plan = renderPlanAsRun(written, scope, target);
   if (plan === undefined) return;
+  const ofWorkloads = { ...context, report: reportOfWorkloads(plan, context) };
+  // The controller panics only as it builds a workload.
+  const ofTemplate = {
+    ...context,
+    report: (finding: Finding) => (finding.panics ? ofWorkloads : context).report(finding),
+  };
+  if (written.kind === 'YurtAppDaemon') checkDaemonTemplate(writtenTemplate, ofTemplate);
+  if (!checkTemplate(written, writtenTemplate, ofTemplate)) return;
+
   const excess = tooManyPatches(plan);
   if (excess !== undefined) {
     report(excess);
     return;
   }
-  checkGeneratedNames(plan, context);
+  checkGeneratedNames(plan, ofWorkloads);
   if (isBetaSet(written)) checkTweaks(plan, context);
   checkSteps(plan.steps, context);
-  checkRenders(plan, context);
+  checkRenders(plan, ofWorkloads);
   checkAsWebhook(plan, context);
   if (previous !== undefined) checkUpdate(plan, previous, context);
-  runRenderRules(withItsOverrider(plan, scope), context, 'resource');
+  runRenderRules(withItsOverrider(plan, scope), ofWorkloads, 'resource');
 }
 
 function checkHistoryLimit(resource: WorkloadResource, { target, report }: Context): void {

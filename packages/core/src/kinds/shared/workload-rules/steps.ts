@@ -1,5 +1,7 @@
+import { hasTrait } from '@yurt-toolkit/schemas';
 import { withoutDirectives } from '../../../kubernetes/index.js';
 import {
+  deepEqual,
   type Finding,
   isList,
   isObject,
@@ -9,17 +11,23 @@ import {
   type RuleId,
 } from '../../../model/index.js';
 import { checkStructure } from '../../../schema/index.js';
+import { podSpecPath } from '../render/keys.js';
 import type { MergeStep, PatchStep, Step } from '../render/steps.js';
-import type { Context } from '../rule.js';
+import { type Context, nameOf } from '../rule.js';
 
 /** Reports what is wrong with a patch whichever pool it is applied to. */
 export function checkSteps(steps: readonly Step[], context: Context): void {
-  const { report } = context;
+  const { target, report } = context;
   for (const step of steps) {
     if ('findings' in step) findingsOn(step, context).forEach(report);
     const operation = step.action === 'patch' ? step.operation : undefined;
     if (operation && operation.action !== 'remove' && operation.value === undefined) {
-      const message = `This ${quote(operation.action)} has no value, so it sets the field to null. Add "value", or use the operation "remove".`;
+      const unconfined =
+        deepEqual(operation.pointer.steps, [...podSpecPath, 'nodeSelector']) &&
+        hasTrait(target, 'decodesPatchesOverOld')
+          ? ` ${nameOf(target)} then drops the pool's label there as well, though "render" keeps it, so the pods may run in any pool.`
+          : '';
+      const message = `This ${quote(operation.action)} has no value, so it sets the field to null.${unconfined} Add "value", or use the operation "remove".`;
       report({ rule: 'patch-without-value', path: step.path, message });
     }
   }

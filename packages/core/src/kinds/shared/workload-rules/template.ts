@@ -11,6 +11,7 @@ import {
 } from '../render/resource.js';
 import { type Context, nameOf } from '../rule.js';
 import { checkOuterSelector, checkOwnSelector, checkWorkloadLabels } from './selectors.js';
+import { hasNoPool } from './unreached.js';
 
 /** Checks what the render would hide or ignore. False if there is too little to render. */
 export function checkTemplate(
@@ -66,18 +67,14 @@ function checkStatefulSetSupport(
     const outcome = hasTrait(target, 'panicEndsManager')
       ? 'its manager crashes on their status'
       : 'its controller panics on their status, so the set never reports any';
-    const panics = mayHavePools(resource, context);
+    const plan = renderPlanAsRun(resource, context.scope, target);
+    const panics = !plan || !hasNoPool(plan, context.scope);
     const cause = panics
       ? `${nameOf(target)} creates this set's StatefulSets`
       : `Once this set has a pool, ${nameOf(target)} creates its StatefulSets`;
     const message = `${cause}, and then ${outcome}. Use a deploymentTemplate, ${ours}.`;
     report({ rule: 'statefulset-crashes-manager', path, message, panics });
   }
-}
-
-function mayHavePools(resource: WorkloadResource, { scope, target }: Context): boolean {
-  const selectsUnseen = isBetaSet(resource) && resource.spec?.nodepoolSelector && !scope.complete;
-  return Boolean(selectsUnseen) || renderPlanAsRun(resource, scope, target)?.pools.length !== 0;
 }
 
 /** No API server refuses its absence, though the API's schema long called it required. */

@@ -1,6 +1,7 @@
 import { hasTrait, kubernetesShape, type Shape } from '@yurt-toolkit/schemas';
 import { goValue, validateWorkloadUpdate } from '../../../kubernetes/index.js';
-import { deepEqual, type Finding, isObject, quote } from '../../../model/index.js';
+import { deepEqual, type Finding, isObject, migrateCommand, quote } from '../../../model/index.js';
+import { shufflesPools } from '../../app-set/upstream-conversion.js';
 import { topologyPath } from '../render/keys.js';
 import { buildFor, type RenderPlan, renderPlanAsRun } from '../render/render-plan.js';
 import { runsAsBeta, topologyPoolsOf, type WorkloadResource } from '../render/resource.js';
@@ -8,6 +9,7 @@ import { type Context, nameOf } from '../rule.js';
 import { atOrigin } from './blame.js';
 import { FaultCollector } from './fault-collector.js';
 import { groupKeys, groupPools, madeUpGroup, type PoolGroup } from './pool-groups.js';
+import { hasNoPool } from './unreached.js';
 
 const rule = 'forbidden-workload-update';
 const changeable = new Set(['template', 'replicas', 'strategy', 'updateStrategy']);
@@ -16,6 +18,10 @@ export function checkUpdate(plan: RenderPlan, previous: WorkloadResource, contex
   const { resource, template, target } = plan;
   const old = renderPlanAsRun(previous, context.scope, target);
   if (old === undefined) return;
+  if (shufflesPools(resource, target)) {
+    const message = `${nameOf(target)} puts the pools of a v1alpha1 set in a random order at each update, even one that changes nothing. Another order restarts them all. Write the set as v1beta1: ${migrateCommand(target.openyurt)} does that.`;
+    context.report({ rule: 'lost-in-conversion', path: topologyPath, message });
+  }
   const isBeta = runsAsBeta(resource, target);
   const isGuarded = !isBeta && hasTrait(target, 'upstreamWorkloadWebhooks');
   if (isGuarded) frozenPoolFields(plan, old).forEach(context.report);
@@ -26,7 +32,9 @@ export function checkUpdate(plan: RenderPlan, previous: WorkloadResource, contex
     return;
   }
   const frozen = isGuarded ? frozenTemplateFields(plan, old) : [];
-  (frozen.length > 0 ? frozen : immutableFields(plan, old)).forEach(context.report);
+  frozen.forEach(context.report);
+  if (frozen.length > 0 || hasNoPool(old, context.scope)) return;
+  immutableFields(plan, old).forEach(context.report);
 }
 
 function frozenTemplateFields(

@@ -1,6 +1,11 @@
-import { hasTrait, kubernetesLibraryOf } from '@yurt-toolkit/schemas';
-import { checkLonePod, Field, validateWorkload } from '../../../kubernetes/index.js';
-import { formatPath } from '../../../model/index.js';
+import { hasTrait, kubernetesLibraryOf, kubernetesShape } from '@yurt-toolkit/schemas';
+import {
+  checkAmountsDecode,
+  checkLonePod,
+  Field,
+  validateWorkload,
+} from '../../../kubernetes/index.js';
+import { type Finding, formatPath } from '../../../model/index.js';
 import { stepsOfTweaks } from '../../app-set/tweaks.js';
 import { isError } from '../../catalogue.js';
 import { checkStartupProbes } from '../pod-defaults.js';
@@ -22,6 +27,14 @@ type Judge = typeof validateWorkload;
 const judgePods: Judge = ({ spec }, options, report) =>
   checkLonePod(spec?.template ?? {}, Field.of(['spec', 'template'], report, options));
 
+/** Of a workload, the v1alpha1 webhooks check only the selector, and a little of a StatefulSet's pods. */
+const judgeOutline: Judge = (workload, options, report) =>
+  validateWorkload(workload, options, (finding) => {
+    const { rule, path } = finding;
+    const isOfPods = workload.kind === 'StatefulSet' && path[1] === 'template';
+    if (isOfPods || path[1] === 'selector' || rule === 'selector-mismatch') report(finding);
+  });
+
 const noPool = plainPool('');
 
 /** OpenYurt's webhooks do not judge the real render, and refuse some of what would run. */
@@ -36,6 +49,18 @@ export function checkAsWebhook(plan: RenderPlan, context: Context): void {
     checkStartupProbes(template.spec.template?.spec, pod);
     checkBare(plan, [[]], judgePods, context);
   }
+}
+
+/** Counts also the refusals that `checkAsWebhook` leaves to the checks of the render. */
+export function isAdmitted(plan: RenderPlan, context: Context): boolean {
+  const { resource, template, target } = plan;
+  const found: Finding[] = [];
+  const probe: Context = { ...context, report: (finding) => found.push(finding) };
+  checkAsWebhook(plan, probe);
+  const shape = kubernetesShape(`${template.kind}Spec`);
+  checkAmountsDecode(template.spec, shape, Field.of([], probe.report));
+  if (!runsAsBeta(resource, target)) checkBare(plan, [[]], judgeOutline, probe);
+  return !found.some(isError);
 }
 
 function checkBare(
