@@ -1,11 +1,11 @@
 import type { SourceDocument, Span } from '../model/index.js';
 import { Scanner } from './syntax/scanner.js';
 
-/** OpenYurt's placeholders. With spaces, `{{ nodepool }}` may as well be a variable of Jinja's. */
+/** OpenYurt's placeholders, after their first brace. With spaces, `{{ nodepool }}` may as well be a variable of Jinja's. */
 const placeholder =
-  /\{\{(?:(?:nodepool(?:[-_]?name)?|\s*nodepool-name\s*)\}\}|nodepool-(?:label|annotation):)/;
+  /\{(?:(?:nodepool(?:[-_]?name)?|\s*nodepool-name\s*)\}\}|nodepool-(?:label|annotation):)/;
 /** How Go, Jinja and ERB templates start an expression, and how build tools mark a variable. */
-const expressionStart = new RegExp(`(?!${placeholder.source})\\{[{%]|<%|@[\\w.-]+@`, 'i');
+const expressionStart = new RegExp(`\\{(?!${placeholder.source})[{%]|<%|@[\\w.-]+@`, 'i');
 const longestExpression = 500;
 const expression = new RegExp(
   `(?=${expressionStart.source}).{2,${longestExpression}}?(\\}\\}|%[}>]|@)`,

@@ -19,8 +19,7 @@ export function readDocument(text: string): Reading {
   const separator = refusedSeparator(text);
   if (separator !== undefined) return refused(text, separator);
   const parsed = parse(text);
-  const { json, isPrintableAscii } = parsed.scanner;
-  const control = json || isPrintableAscii ? undefined : controlCharacter(text);
+  const control = controlCharacter(parsed.scanner);
   if (control !== undefined) return refused(text, control);
   if (parsed.fault !== undefined) return refused(text, causeOf(parsed, parsed.fault));
 

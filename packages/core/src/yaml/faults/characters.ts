@@ -22,12 +22,12 @@ function codePoint(character: string): string {
   return `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
 }
 
-export function controlCharacter(text: string): TextFinding | undefined {
-  const found = control.exec(text);
-  if (found === null) return undefined;
+export function controlCharacter({ text, others, json }: Scanner): TextFinding | undefined {
+  const found = json ? undefined : control.exec(others)?.[0];
+  if (found === undefined) return undefined;
   return fault(
-    `YAML allows no control character, and ${codePoint(found[0])} is one. Remove it or write it as an escape in double quotes, and check that the file is text.`,
-    spanAt(found.index),
+    `YAML allows no control character, and ${codePoint(found)} is one. Remove it or write it as an escape in double quotes, and check that the file is text.`,
+    spanAt(text.indexOf(found)),
   );
 }
 

@@ -14,6 +14,7 @@ import { isMergeKey, keyName, plainValue, taggedValue } from './scalars.js';
 import type { Scanner } from './scanner.js';
 import type { Token } from './tokens.js';
 import { faultInQuotes, textOf } from './strings.js';
+import { wordAt } from './vocabulary.js';
 
 /** A node's anchor and tag. */
 export type Properties = readonly Token[];
@@ -74,14 +75,14 @@ export class NodeBuilder {
   }
 
   private spelling(properties: Properties, type: 'anchor' | 'tag'): string | undefined {
-    const token = properties === none ? undefined : properties.find((one) => one.type === type);
+    const token = properties.find((one) => one.type === type);
     return token && this.text.slice(token.start + (type === 'anchor' ? 1 : 0), token.end);
   }
 
   /** Starts a map or list, and gives the array for its members. */
   open(properties: Properties): Member[] {
     if (++this.depth > limits.nestingDepth) throw tooDeep();
-    const anchor = this.spelling(properties, 'anchor');
+    const anchor = properties === none ? undefined : this.spelling(properties, 'anchor');
     if (anchor !== undefined) this.anchors.set(anchor, undefined);
     return [];
   }
@@ -95,6 +96,9 @@ export class NodeBuilder {
     end = start,
   ): CollectionNode {
     this.depth--;
+    if (properties === none) {
+      return { kind, start, end, outerStart: start, tag: undefined, flow, members };
+    }
     const outerStart = properties[0]?.start ?? start;
     const tag = this.spelling(properties, 'tag');
     const node = { kind, start, end, outerStart, tag, flow, members };
@@ -117,6 +121,10 @@ export class NodeBuilder {
 
   scalar(token: Token, properties: Properties): ScalarNode {
     const { type, start, end } = token;
+    if (type === 'plain' && !token.wraps) {
+      const word = wordAt(this.scanner, start, end);
+      return this.scalarNode('plain', word, properties, start, end, token.isKey);
+    }
     const { text, json } = this.scanner;
     let style: ScalarNode['style'] = 'plain';
     if (type === 'block') style = 'block';
@@ -141,16 +149,32 @@ export class NodeBuilder {
     end: number,
     isKey: boolean,
   ): ScalarNode {
+    const value = style === 'plain' ? plainValue(text) : text;
+    const kind = 'scalar';
+    const bare = {
+      kind,
+      start,
+      end,
+      outerStart: start,
+      tag: undefined,
+      style,
+      text,
+      value,
+    } as const;
+    const node = properties === none ? bare : this.withProperties(bare, properties);
+    if (typeof node.value === 'number' && !Number.isFinite(node.value) && !isKey) {
+      this.refuse('notFinite', node);
+    }
+    return node;
+  }
+
+  private withProperties(bare: ScalarNode, properties: Properties): ScalarNode {
+    const { kind, start, end, style, text } = bare;
     const outerStart = properties[0]?.start ?? start;
     const tag = this.spelling(properties, 'tag');
-    const untagged = style === 'plain' ? plainValue(text) : text;
-    const value = tag === undefined ? untagged : taggedValue(tag, text);
+    const value = tag === undefined ? bare.value : taggedValue(tag, text);
     if (value === undefined) this.refuse('unfitTag', { start: outerStart, end });
-    if (typeof value === 'number' && !Number.isFinite(value) && !isKey) {
-      this.refuse('notFinite', { start, end });
-    }
-    const kind = 'scalar';
-    const node = { kind, start, end, outerStart, tag, style, text, value: value ?? null } as const;
+    const node = { kind, start, end, outerStart, tag, style, text, value: value ?? null };
     const anchor = this.spelling(properties, 'anchor');
     if (anchor !== undefined) this.anchors.set(anchor, node);
     return node;

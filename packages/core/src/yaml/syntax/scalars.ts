@@ -1,4 +1,5 @@
 import type { JsonScalar } from '../../model/index.js';
+import { codesMatching } from './codes.js';
 import type { ScalarNode } from './nodes.js';
 
 const words = new Map<string, JsonScalar>();
@@ -13,6 +14,7 @@ for (const [value, spellings] of [
   for (const spelling of spellings.split(' ')) words.set(spelling, value);
 }
 const longestWord = 5;
+const startsWord = codesMatching(/[yntfo~.+-]/i);
 
 const lastDigit = '9'.charCodeAt(0);
 const numberLike = /^[-+.\d][-+.\da-fox_]*$/i;
@@ -26,11 +28,11 @@ const base64 = /^[A-Za-z\d+/]*={0,2}$/;
 
 /** What kubectl makes of a scalar without quotes or tag: neither YAML 1.1 nor 1.2, but a blend. */
 export function plainValue(text: string): JsonScalar {
-  if (text.length <= longestWord) {
-    const word = text === '' ? null : words.get(text);
-    if (word !== undefined) return word;
-  }
-  const mayBeNumber = text.charCodeAt(0) <= lastDigit && numberLike.test(text);
+  if (text === '') return null;
+  const first = text.charCodeAt(0);
+  const word = text.length <= longestWord && startsWord[first] === 1 ? words.get(text) : undefined;
+  if (word !== undefined) return word;
+  const mayBeNumber = first <= lastDigit && numberLike.test(text);
   return mayBeNumber ? (numberValue(text) ?? text) : text;
 }
 
@@ -87,8 +89,8 @@ function decodeBase64(text: string): string | undefined {
 
 /** The JSON key that a scalar becomes: `on` is "true" and `0x10` is "16". Null has none. */
 export function keyName(value: JsonScalar, text: string): string | undefined {
-  if (value === null) return undefined;
-  if (typeof value !== 'number') return String(value);
+  if (typeof value === 'string') return value;
+  if (typeof value !== 'number') return value?.toString();
   const whole = integerValue(text);
   if (whole === undefined) return singlePrecision(value);
   return whole < 2n ** 63n ? String(whole) : undefined;

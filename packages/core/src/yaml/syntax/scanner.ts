@@ -1,5 +1,6 @@
 import type { Span } from '../../model/index.js';
 import { blockExtent } from './block-extent.js';
+import { Code, codedText, codesMatching } from './codes.js';
 import { isJson } from './json.js';
 import type { Token, TokenType } from './tokens.js';
 
@@ -10,16 +11,6 @@ import type { Token, TokenType } from './tokens.js';
  */
 export type Rules = 'kubectl' | 'forgiving' | 'line-by-line';
 
-const tab = 0x09;
-const lineFeed = 0x0a;
-const carriageReturn = 0x0d;
-const space = 0x20;
-const hash = 0x23;
-const colon = 0x3a;
-/** Stands for every character past ASCII. */
-const other = 0x7f;
-const encoder = new TextEncoder();
-
 const marker = /(---|\.\.\.)(?=[ \t\r\n])|%(YAML|TAG) [^\r\n]*/y;
 const header = /[|>]([-+][1-9]?|[1-9][-+]?)?(?=[ \t]*[#\r\n])/y;
 const anchorOrAlias = /[&*][\w-]+(?=[ \t\r\n,\]}])|\*[\w-]+(?=:)/y;
@@ -27,10 +18,9 @@ const tag = /[^ \t\r\n]+/y;
 const blanks = /[ \t]*/y;
 const restOfLine = /[^\r\n]*/y;
 const lineWithKey = /[^\r\n#]*?:\s/y;
-const isWordCode = Uint8Array.from({ length: 0x100 }, (_, code) =>
-  Number(/[\w./-]/.test(String.fromCharCode(code))),
-);
-const endsFlowPlain = new Set(Array.from(',?[]{}', (character) => character.charCodeAt(0)));
+const isWordCode = codesMatching(/[\w./-]/);
+const isBlankCode = codesMatching(/[ \t\r\n]/);
+const endsFlowPlain = codesMatching(/[,?[\]{}]/);
 
 /** Marks out a document's pieces by kubectl's rules, which predate YAML 1.2. Takes any text. */
 export class Scanner {
@@ -38,15 +28,15 @@ export class Scanner {
   readonly json: boolean;
   /** Of the same length as the document, plus a final line break, and with LF for rarer breaks. */
   readonly text: string;
-  readonly isPrintableAscii: boolean;
+  /** Its characters that are neither printable ASCII, tabs nor line breaks. */
+  readonly others: string;
   readonly comments: Span[] = [];
   /** Runs of space, from their first tab, where kubectl allows no tab. */
   readonly tabs: Span[] = [];
   /** The plain scalars that go beyond ASCII, and so may hold a pasted character. */
   readonly beyondAscii: Token[] = [];
 
-  /** One for each character, since V8 reads bytes several times faster than a slice of text. */
-  private readonly codes: Uint8Array;
+  readonly codes: Uint8Array;
   private readonly outerIndents: number[] = [];
   private indent = -1;
   private brackets = 0;
@@ -63,13 +53,10 @@ export class Scanner {
     private readonly rules: Rules = 'kubectl',
   ) {
     this.json = /^\s*\{/.test(document) && isJson(document);
-    this.isPrintableAscii = !/[^\n -~]/.test(document);
-    const breaks = this.json ? /\r(?!\n)/g : /\r(?!\n)|[\x85\u2028\u2029]/g;
-    const text = this.isPrintableAscii ? document : document.replaceAll(breaks, '\n');
-    this.text = text.endsWith('\n') ? text : `${text}\n`;
-    const ascii = this.isPrintableAscii ? text : text.replaceAll(/[\x80-\uFFFF]/g, '\x7F');
-    // With line breaks to spare, no look ahead leaves the array, which would slow every read.
-    this.codes = encoder.encode(`${ascii}\n\n`);
+    const { text, codes, others } = codedText(document, this.json);
+    this.text = text;
+    this.codes = codes;
+    this.others = others;
     if (text.startsWith('\uFEFF')) this.at = this.lineStart = 1;
   }
 
@@ -81,8 +68,9 @@ export class Scanner {
     const { indent, brackets } = this;
     const type = this.isBlank(start) ? 'end' : this.take(column);
     const isScalar = type === 'plain' || type === 'quoted' || type === 'alias' || type === 'stray';
-    const isKey = isScalar && this.isAtColon(lineStart);
-    const token = { type, start, end: this.at, column, indent, brackets, leads, isKey };
+    const wraps = lineStart !== this.lineStart;
+    const isKey = isScalar && this.isAtColon(wraps);
+    const token = { type, start, end: this.at, column, indent, brackets, leads, wraps, isKey };
     this.followsPlain = type === 'plain';
     if (this.followsPlain && this.isBeyondAscii) this.beyondAscii.push(token);
     return token;
@@ -100,22 +88,22 @@ export class Scanner {
   }
 
   private take(column: number): TokenType {
-    if (column === 0 && this.pass(marker)) return 'marker';
-    const character = String.fromCharCode(this.codeAt(this.at));
+    const code = this.codeAt(this.at);
     const inFlow = this.brackets > 0;
-    if (character === ':' && (inFlow || this.isBlank(this.at + 1))) {
+    if (column === 0 && this.pass(marker)) return 'marker';
+    if (code === Code.colon && (inFlow || this.isBlank(this.at + 1))) {
       return this.indicator('colon', column);
     }
-    if (character === '-' && this.isBlank(this.at + 1)) return this.indicator('dash', column);
-    if (character === '?' && (inFlow || this.isBlank(this.at + 1))) {
+    if (code === Code.dash && this.isBlank(this.at + 1)) return this.indicator('dash', column);
+    if (code === Code.question && (inFlow || this.isBlank(this.at + 1))) {
       return this.indicator('question', column);
     }
-    if (character === ',' && inFlow) return this.indicator('comma', column);
+    if (code === Code.comma && inFlow) return this.indicator('comma', column);
     if (this.leads) this.keyColumn = column;
     this.leads = false;
-    return isWordCode[this.codeAt(this.at)] === 1
+    return isWordCode[code] === 1
       ? this.plain('plain')
-      : this.content(character, inFlow);
+      : this.content(String.fromCharCode(code), inFlow);
   }
 
   private indicator(type: TokenType, column: number): TokenType {
@@ -191,7 +179,8 @@ export class Scanner {
   private plain(type: 'plain' | 'stray'): TokenType {
     this.isBeyondAscii = false;
     this.passWords(this.at);
-    while (this.mayLeaveLine() && this.passFurtherLine());
+    // What is not blank after its words ends it, such as the colon after a key.
+    while (this.isBlank(this.at) && this.mayLeaveLine() && this.passFurtherLine());
     return type;
   }
 
@@ -203,10 +192,16 @@ export class Scanner {
     for (let at = from; ; at++) {
       while (isWordCode[codes[at] ?? 0] === 1) end = ++at;
       const code = this.codeAt(at);
-      if (code === space || code === tab) continue;
-      if (code === lineFeed || code === carriageReturn || (code === hash && at > end)) break;
-      if ((code === colon && this.isBlank(at + 1)) || (inFlow && endsFlowPlain.has(code))) break;
-      if (code === other) this.isBeyondAscii = true;
+      if (code === Code.space || code === Code.tab) continue;
+      if (
+        code === Code.lineFeed ||
+        code === Code.carriageReturn ||
+        (code === Code.hash && at > end)
+      )
+        break;
+      if ((code === Code.colon && this.isBlank(at + 1)) || (inFlow && endsFlowPlain[code] === 1))
+        break;
+      if (code === Code.other) this.isBeyondAscii = true;
       end = at + 1;
     }
     if (end > from) this.at = end;
@@ -220,12 +215,12 @@ export class Scanner {
     for (; next < text.length; next++) {
       next = this.afterSpaces(next);
       const code = this.codeAt(next);
-      if (code === carriageReturn) continue;
-      if (code === lineFeed) line = next + 1;
-      else if (code !== tab) break;
+      if (code === Code.carriageReturn) continue;
+      if (code === Code.lineFeed) line = next + 1;
+      else if (code !== Code.tab) break;
       else if (line >= 0 && next - line <= this.indent) return false;
     }
-    if (line < 0 || next === text.length || this.codeAt(next) === hash) return false;
+    if (line < 0 || next === text.length || this.codeAt(next) === Code.hash) return false;
     const isForgiving = this.rules === 'forgiving';
     if (next - line <= this.indent && (this.brackets === 0 || isForgiving)) return false;
     if (next === line && text[next] !== '%' && this.endOf(marker, next) > next) return false;
@@ -256,14 +251,14 @@ export class Scanner {
       const start = this.afterSpaces(this.at);
       const code = this.codeAt(start);
       this.at = start;
-      if (code === lineFeed || code === carriageReturn) {
+      if (code === Code.lineFeed || code === Code.carriageReturn) {
         if (!this.mayLeaveLine()) return;
         this.startLine();
-      } else if (code === hash) {
+      } else if (code === Code.hash) {
         this.pass(restOfLine);
         this.comments.push({ start, end: this.at });
         this.followsPlain = false;
-      } else if (code === tab) {
+      } else if (code === Code.tab) {
         this.pass(blanks);
         const isRefused = this.followsPlain ? start - this.lineStart <= this.indent : this.leads;
         if (isRefused) this.tabs.push({ start, end: this.at });
@@ -292,34 +287,31 @@ export class Scanner {
     return first - line > this.indent || /[\s#\]}]/.test(this.text.charAt(first));
   }
 
-  private isAtColon(lineStart: number): boolean {
-    const { text } = this;
+  private isAtColon(wraps: boolean): boolean {
+    const { text, json } = this;
     let at = this.at;
-    while (at < text.length - 1 && (this.json ? this.isBlank(at) : this.isSpace(at))) at++;
-    if (this.codeAt(at) !== colon) return false;
-    return (
-      this.json || (lineStart === this.lineStart && (this.brackets > 0 || this.isBlank(at + 1)))
-    );
+    while (at < text.length - 1 && (json ? this.isBlank(at) : this.isSpace(at))) at++;
+    if (this.codeAt(at) !== Code.colon) return false;
+    return json || (!wraps && (this.brackets > 0 || this.isBlank(at + 1)));
   }
 
   private afterSpaces(from: number): number {
     const { codes } = this;
     let at = from;
-    while (codes[at] === space) at++;
+    while (codes[at] === Code.space) at++;
     return at;
   }
 
-  private codeAt(at: number): number {
-    return this.codes[at] ?? lineFeed;
+  private codeAt(at: number): Code {
+    return this.codes[at] ?? Code.lineFeed;
   }
 
   private isSpace(at: number): boolean {
-    return this.codeAt(at) === space || this.codeAt(at) === tab;
+    return this.codeAt(at) === Code.space || this.codeAt(at) === Code.tab;
   }
 
   private isBlank(at: number): boolean {
-    const code = this.codeAt(at);
-    return code === space || code === lineFeed || code === carriageReturn || code === tab;
+    return isBlankCode[this.codes[at] ?? Code.lineFeed] === 1;
   }
 
   private endOf(pattern: RegExp, from: number): number {

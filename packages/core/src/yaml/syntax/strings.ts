@@ -12,9 +12,7 @@ export function textOf(text: string, token: Token, json: boolean): string {
   const { type, start, end } = token;
   if (type === 'block') return blockText(text, token);
   const source = text.slice(start, end);
-  if (type === 'plain' || type === 'stray') {
-    return !token.isKey && source.includes('\n') ? resolve('scalar', source) : source;
-  }
+  if (type === 'plain' || type === 'stray') return token.wraps ? resolve('scalar', source) : source;
   if (type === 'unclosed') return source.slice(1);
   if (!/[\\\n]|''/.test(source)) return source.slice(1, -1);
   if (json) return JSON.parse(source) as string;

@@ -31,6 +31,8 @@ export interface Token extends Span {
   readonly brackets: number;
   /** Whether only indentation and dashes stand before it, so that it may start a map or list. */
   readonly leads: boolean;
+  /** Whether a plain or quoted scalar goes on past the end of its first line. */
+  readonly wraps: boolean;
   /** Whether it is on one line with a colon after it. */
   readonly isKey: boolean;
 }

@@ -46,7 +46,7 @@ class ValueBuilder {
   private map({ members }: CollectionNode, depth: number, isCopy: boolean): JsonObject {
     const map: JsonObject = {};
     for (const { step, merges, value } of members) {
-      const key = String(step);
+      const key = step as string;
       if (isCopy) this.allowance -= key.length / charactersPerValue;
       if (merges) {
         for (const source of mergeSources(value)) merge(map, this.value(source, depth, isCopy));
