@@ -33,8 +33,11 @@ export function kubernetesTypeNames(): KubernetesTypeName[] {
 }
 
 export function kubernetesShape(name: KubernetesTypeName): ObjectShape {
-  const shape = shapes.get(name) ?? new build.LazyObject(name, 'kubernetes', () => fieldsOf(name));
-  shapes.set(name, shape);
+  let shape = shapes.get(name);
+  if (shape === undefined) {
+    shape = new build.LazyObject(name, 'kubernetes', () => fieldsOf(name));
+    shapes.set(name, shape);
+  }
   return shape;
 }
 

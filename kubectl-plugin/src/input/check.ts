@@ -1,11 +1,9 @@
 import type { FileReport } from '@yurt-toolkit/core/engine';
 import type { SourceDocument } from '@yurt-toolkit/core/model';
 import { type CheckOptions, reportsOn, scopeFinder } from '@yurt-toolkit/workspace';
-import { tuneCompiler } from '../cli/compiler.js';
+import { countStep } from '../cli/compiler.js';
 import { clearProgress, showProgress } from '../terminal/index.js';
 import { edgexSupplies, type Input } from './open.js';
-
-const documentsOfLongRun = 100;
 
 export function scopeInputsOf(input: Input): CheckOptions {
   return {
@@ -21,15 +19,14 @@ export function scopesOf(input: Input): ReturnType<typeof scopeFinder> {
   return scopeFinder(input.environments, scopeInputsOf(input));
 }
 
-/** Validates the input one file at a time, with progress on a terminal. */
+/** Validates the input file by file, with progress on a terminal. */
 export function* validateInput(
   input: Input,
   options: Pick<CheckOptions, 'omitInfo'>,
 ): Generator<FileReport> {
   let done = 0;
-  let documents = 0;
   const onDocument = ({ file, line }: SourceDocument): void => {
-    if (++documents === documentsOfLongRun) tuneCompiler();
+    countStep();
     showProgress(() => `Checking file ${done + 1} of ${input.sources.length}: ${file}:${line}`);
   };
   for (const file of reportsOn(input, { ...scopeInputsOf(input), ...options, onDocument })) {

@@ -11,7 +11,7 @@ let nextFrame = quietSeconds;
  * It draws only when called, since synchronous work gives a timer no turn.
  */
 export function showProgress(describe: () => string): void {
-  if (process.uptime() < nextFrame || !isTerminal(stderr)) return;
+  if (!isTerminal(stderr) || process.uptime() < nextFrame) return;
   showStatusLine(sanitize(describe()).slice(0, columnsOf(stderr) - 1));
   nextFrame = process.uptime() + frameSeconds;
 }

@@ -70,13 +70,15 @@ export function countObjects(
   documents: readonly DocumentAnalysis[],
   holdsOpenYurt: () => boolean,
 ): { resources: number; skipped: number } {
-  const checked = documents.flatMap(({ objects, reading }) =>
-    objects.map(
-      ({ ours, value }) => ours || (reading && shapeOfKubernetesObject(value) && holdsOpenYurt()),
-    ),
-  );
-  const resources = checked.filter(Boolean).length;
-  return { resources, skipped: checked.length - resources };
+  const counts = { resources: 0, skipped: 0 };
+  for (const { objects, reading } of documents) {
+    for (const { ours, value } of objects) {
+      if (ours || (reading && shapeOfKubernetesObject(value) && holdsOpenYurt()))
+        counts.resources++;
+      else counts.skipped++;
+    }
+  }
+  return counts;
 }
 
 function reindentedIfWrong(written: DocumentAnalysis): DocumentAnalysis {

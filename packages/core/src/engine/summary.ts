@@ -14,7 +14,7 @@ import {
   type ScopeOptions,
   type WorkloadResource,
 } from '../kinds/index.js';
-import { UserError } from '../model/index.js';
+import { detached, UserError } from '../model/index.js';
 import { splitDocuments } from '../yaml/index.js';
 import { type DocumentAnalysis, type PlacedObject, scopeEntries } from './analyse-document.js';
 import { analyseDocuments, type Source } from './source.js';
@@ -58,8 +58,7 @@ export class FileSummary {
   ) {
     this.concernsOpenYurt = ours.test(text);
     this.declaresOurs = this.concernsOpenYurt && ourApiVersion.test(text);
-    // A copy, since a string that was cut from a file keeps all of it alive.
-    this.kinds = new Set(kindsIn(text).map((kind) => Array.from(kind).join('')));
+    this.kinds = new Set(kindsIn(text).map(detached));
     if (this.concernsOpenYurt && lookedUp.test(text)) return;
     this.knownContents = {
       entries: [],

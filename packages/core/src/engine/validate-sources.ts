@@ -27,37 +27,55 @@ export interface FileReport {
   readonly failures: readonly string[];
 }
 
-/** Checks files that belong together, one at a time, so that memory doesn't grow with the input. */
+type AnalysedSource = Omit<FileReport, 'diagnostics' | 'resources' | 'skipped'>;
+
+/** A processor is quicker when it stays with the parser's code, and then the rules', for a while. */
+const charactersPerBatch = 300_000;
+
+/** Checks files that belong together, a few at a time, so that memory doesn't grow with the input. */
 export function* validateSources(
   sources: readonly Source[],
   options: ValidateSourcesOptions,
 ): Generator<FileReport> {
-  const { scope, previous, review, omitInfo } = options;
+  const { scope, previous, review, omitInfo, onDocument } = options;
   const context = { scope, previous, review, omitInfo, definitions: new Definitions() };
-  for (const source of sources) yield validateSource(source, context, options);
+  for (let next = 0; next < sources.length;) {
+    const batch: AnalysedSource[] = [];
+    for (let characters = 0; characters < charactersPerBatch;) {
+      const source = sources[next++];
+      if (source === undefined) break;
+      const analysed = analyseSource(source, options);
+      characters += analysed.text.length;
+      batch.push(analysed);
+    }
+    for (const analysed of batch) yield reportOn(analysed, context, onDocument);
+  }
 }
 
-function validateSource(
-  source: Source,
-  options: DiagnoseOptions,
-  { fix, onDocument }: ValidateSourcesOptions,
-): FileReport {
+function analyseSource(source: Source, options: ValidateSourcesOptions): AnalysedSource {
   let written: string;
   try {
     written = source.read();
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const nothing = { text: '', documents: [], diagnostics: [], repaired: [] };
-    return { source, ...nothing, resources: 0, skipped: 0, failures: [error.message] };
+    return { source, text: '', documents: [], repaired: [], failures: [error.message] };
   }
-  const { text, repaired } = fix
+  const { text, repaired } = options.fix
     ? fixText(written, (draft) => repairableFindings(source, draft, options))
     : { text: written, repaired: [] };
   const { documents, failures } = analyseDocuments(
     splitDocuments(source.file, text),
     source.settings,
-    onDocument,
+    options.onDocument,
   );
+  return { source, text, documents, repaired, failures };
+}
+
+function reportOn(
+  { source, text, documents, repaired, failures }: AnalysedSource,
+  options: DiagnoseOptions,
+  onDocument: ValidateSourcesOptions['onDocument'],
+): FileReport {
   const diagnostics = documents.flatMap((analysis) => {
     onDocument?.(analysis.document);
     return diagnose(analysis, options);

@@ -97,3 +97,16 @@ export function firstVersionWith(behaviour: Behaviour, asLibrary = false): Kuber
   const { since, librarySince }: Availability = behaviours[behaviour];
   return asLibrary ? (librarySince ?? since) : since;
 }
+
+const ofServers: ReadonlySet<Behaviour>[] = [];
+const ofLibraries: ReadonlySet<Behaviour>[] = [];
+
+export function behavioursOf({ kubernetes, webhook }: ValidationOptions): ReadonlySet<Behaviour> {
+  const byVersion = webhook ? ofLibraries : ofServers;
+  return (byVersion[kubernetes] ??= behavioursAt(kubernetes, webhook === true));
+}
+
+function behavioursAt(version: KubernetesMinor, asLibrary: boolean): Set<Behaviour> {
+  const all = Object.keys(behaviours) as Behaviour[];
+  return new Set(all.filter((behaviour) => version >= firstVersionWith(behaviour, asLibrary)));
+}

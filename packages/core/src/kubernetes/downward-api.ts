@@ -47,9 +47,9 @@ function checkFieldPath(fieldPath: string | undefined, field: Field, consumer: C
     field.missing('Name a field of the pod, such as "metadata.name".');
     return;
   }
-  const allowed = fieldPaths[consumer].filter(
-    (path) => path !== 'status.hostIPs' || field.has('hostIpsInDownwardApi'),
-  );
+  const allowed = field.has('hostIpsInDownwardApi')
+    ? fieldPaths[consumer]
+    : fieldPaths[consumer].filter((path) => path !== 'status.hostIPs');
   // "spec.host" is the name that the node had before Kubernetes 1.0.
   if (allowed.includes(fieldPath === 'spec.host' ? 'spec.nodeName' : fieldPath)) return;
 

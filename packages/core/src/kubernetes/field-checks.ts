@@ -75,7 +75,7 @@ export function checkOneOf<K extends string>(
   let chosen: K | undefined;
   let dropped: { key: K; gate: Behaviour } | undefined;
   // In the order written, so that the later of two is the one reported.
-  for (const key of Object.keys(object) as K[]) {
+  for (const key in object) {
     if (object[key] === undefined || !fields.includes(key)) continue;
     const gate = gates?.[key];
     if (gate !== undefined && !field.has(gate)) dropped = { key, gate };

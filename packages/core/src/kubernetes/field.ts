@@ -14,7 +14,7 @@ import {
 } from '../model/index.js';
 import {
   type Behaviour,
-  firstVersionWith,
+  behavioursOf,
   newestServer,
   type ValidationOptions,
 } from './behaviours.js';
@@ -25,6 +25,7 @@ type Details = Omit<Finding, 'rule' | 'path' | 'message'>;
 interface Root {
   readonly path: Path;
   readonly options: ValidationOptions;
+  readonly behaviours: ReadonlySet<Behaviour>;
   readonly report: Report;
   findings: number;
 }
@@ -38,7 +39,7 @@ export class Field {
   ) {}
 
   static of(path: Path, report: Report, options: ValidationOptions = newestServer): Field {
-    return new Field({ path, options, report, findings: 0 });
+    return new Field({ path, options, behaviours: behavioursOf(options), report, findings: 0 });
   }
 
   at(step: Step, second?: Step, third?: Step): Field {
@@ -63,7 +64,7 @@ export class Field {
   }
 
   has(behaviour: Behaviour): boolean {
-    return this.root.options.kubernetes >= firstVersionWith(behaviour, !this.judgesPods);
+    return this.root.behaviours.has(behaviour);
   }
 
   /** Calls `check` on each item of the list at `field`. */
@@ -74,7 +75,8 @@ export class Field {
   ): void {
     if (items === undefined) return;
     const list = this.at(key);
-    items.forEach((item, index) => check(item, list.at(index)));
+    let index = 0;
+    for (const item of items) check(item, list.at(index++));
   }
 
   report(rule: RuleId, message: string, details?: Details): void {

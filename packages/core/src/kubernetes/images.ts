@@ -1,4 +1,4 @@
-import { quote } from '../model/index.js';
+import { memoizeRecent, quote } from '../model/index.js';
 import type { Field } from './field.js';
 
 const hostPart = '[A-Za-z0-9](?:[A-Za-z0-9-]*[A-Za-z0-9])?';
@@ -11,9 +11,9 @@ const reference = new RegExp(
 /** A name of 255 characters, with a tag and a digest. */
 const longestReference = 520;
 
-export function isImageReference(image: string): boolean {
-  return image.length <= longestReference && reference.test(image);
-}
+export const isImageReference = memoizeRecent(
+  (image: string): boolean => image.length <= longestReference && reference.test(image),
+);
 
 export function defaultPullPolicy(image = ''): string {
   const match = isImageReference(image) ? reference.exec(image) : null;

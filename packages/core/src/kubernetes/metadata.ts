@@ -59,17 +59,16 @@ export function checkLabelValue(value: string, field: Field): void {
 
 export function checkAnnotations(annotations: StringMap | undefined, field: Field): void {
   if (annotations === undefined) return;
-  const entries = Object.entries(annotations);
   let characters = 0;
-  for (const [key, value] of entries) {
-    characters += key.length + value.length;
-    if (isQualifiedName(key.toLowerCase())) continue;
+  for (const key in annotations) {
+    characters += key.length + (annotations[key]?.length ?? 0);
+    if (isQualifiedName(key) || isQualifiedName(key.toLowerCase())) continue;
     const message = `The annotation key ${quote(key)} ${qualifiedNameFault(key.toLowerCase())}`;
     field.at(key).report('invalid-annotation', message, { anchor: 'key' });
   }
   // No UTF-16 code unit takes more than three bytes.
   if (characters * 3 <= mostAnnotationBytes) return;
-  const bytes = new TextEncoder().encode(entries.flat().join('')).length;
+  const bytes = new TextEncoder().encode(Object.entries(annotations).flat().join('')).length;
   if (bytes > mostAnnotationBytes) {
     const message = `The annotations take ${bytes} bytes, and ${mostAnnotationBytes} are allowed. Move large values to a ConfigMap.`;
     field.report('invalid-annotation', message);

@@ -1,4 +1,4 @@
-import { quote } from '../model/index.js';
+import { memoizeRecent, quote } from '../model/index.js';
 import { checkUnique } from './field-checks.js';
 import type { Field } from './field.js';
 
@@ -22,11 +22,11 @@ export function isLabelValue(value: string): boolean {
 }
 
 /** The form of label and annotation keys: `name` or `example.com/name`. */
-export function isQualifiedName(name: string): boolean {
+export const isQualifiedName = memoizeRecent((name: string): boolean => {
   const slash = name.indexOf('/');
   if (slash < 0) return isLabelWord(name);
   return isDnsSubdomain(name.slice(0, slash)) && isLabelWord(name.slice(slash + 1));
-}
+});
 
 export function isConfigMapKey(key: string): boolean {
   const isPlain = key.length <= longestSubdomain && /^[\w.-]+$/.test(key);

@@ -1,4 +1,5 @@
 import type { Quantity } from '@yurt-toolkit/schemas';
+import { memoizeRecent } from '../model/index.js';
 
 export interface ParsedQuantity {
   /** The amount in billionths, the finest unit that Kubernetes keeps. */
@@ -19,17 +20,11 @@ const largestBinary = (2n ** 63n - 1n) * nanosPerUnit;
 const largestPower = 1000;
 
 /** A fleet uses few amounts, each many times, and arithmetic on big integers is slow. */
-const recent = new Map<Quantity, ParsedQuantity>();
-const mostRecent = 1000;
+const parseRecent = memoizeRecent(parseText);
 
 /** Reads an amount such as `250m`, `1.5Gi` or `1e3`. Undefined if Kubernetes cannot. */
 export function parseQuantity(quantity: Quantity): ParsedQuantity | undefined {
-  const known = recent.get(quantity);
-  if (known !== undefined) return known;
-  const parsed = parseText(String(quantity));
-  if (recent.size === mostRecent) recent.clear();
-  if (parsed !== undefined) recent.set(quantity, parsed);
-  return parsed;
+  return parseRecent(String(quantity));
 }
 
 function parseText(written: string): ParsedQuantity | undefined {

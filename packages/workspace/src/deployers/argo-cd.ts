@@ -46,7 +46,7 @@ export const argoCd: Deployer = {
       objectsIn(files, checkout, group, kind),
     );
     const urls = objects
-      .flatMap(({ value }) => scalarsIn(value, (_, path) => path.at(-1) === 'repoURL'))
+      .flatMap(({ value }) => scalarsIn(value, (_, path) => path().at(-1) === 'repoURL'))
       .map(({ value }) => String(value));
     const repositories = { checkout, isOurs: urlJudge(urls, checkout) };
     return objects

@@ -48,7 +48,7 @@ function ofMergePatch(
     return [[], 'A patch with a target must be one document. Give each its own entry.'];
   const [directive] = scalarsIn(
     value,
-    (word, path) => path.at(-1) === '$patch' && failure.includes(`strategy '${String(word)}'`),
+    (word, path) => path().at(-1) === '$patch' && failure.includes(`strategy '${String(word)}'`),
   );
   return directive && [directive.path, '"$patch" has no such value. Write "delete" or "replace".'];
 }

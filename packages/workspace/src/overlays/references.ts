@@ -16,7 +16,7 @@ const referringFields =
   /^(resources|bases|components|crds|configurations|generators|transformers|validators|patches\w*(\.path)?|(openapi|replacements)\.path|\w+Generator\.(files|envs?))$/;
 
 export function referencesIn(node: Node): Reference[] {
-  return scalarsIn(node.fields, (_, path) => referringFields.test(keysOf(path)))
+  return scalarsIn(node.fields, (_, path) => referringFields.test(keysOf(path())))
     .filter(({ value }) => typeof value === 'string' && !value.includes('\n'))
     .map(({ path, value }) => {
       const field = String(path[0]);

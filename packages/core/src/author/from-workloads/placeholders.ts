@@ -25,8 +25,8 @@ export function withPlaceholders(
   copies: readonly Copy[],
   isAllowedAt: (path: Path) => boolean,
 ): Workload[] {
-  const isWanted = (value: unknown, path: Path): boolean =>
-    typeof value === 'string' && isAllowedAt(path);
+  const isWanted = (value: unknown, path: () => Path): boolean =>
+    typeof value === 'string' && isAllowedAt(path());
   const mentions = copies.flatMap(({ workload }, copy) =>
     scalarsIn(workload, isWanted).map(({ path, value }) => ({ copy, path, text: String(value) })),
   );

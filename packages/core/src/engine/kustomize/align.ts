@@ -20,7 +20,7 @@ export function align(layer: Layer, built: unknown, path: Path): Alignment | und
   return descend(value, start, path.slice(depth), [...layer.path, 'value']);
 }
 
-export function pointerOf({ value }: Layer): string[] {
+export function pointerOf({ value }: Layer): readonly string[] {
   return parsePointer(textAt(value, ['path']) ?? '');
 }
 

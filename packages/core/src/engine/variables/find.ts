@@ -14,7 +14,7 @@ export function variablesIn(object: unknown): readonly Scalar[] {
   if (!isObject(object)) return [];
   const variables =
     variablesByObject.get(object) ??
-    scalarsIn(object, (value, path) => holdsVariable(value) || holdsVariable(path.at(-1)));
+    scalarsIn(object, (value, path) => holdsVariable(value) || holdsVariable(path().at(-1)));
   variablesByObject.set(object, variables);
   return variables;
 }

@@ -1,5 +1,5 @@
 import type { Container, ContainerPort, IntOrString } from '@yurt-toolkit/schemas';
-import { quote, quoteSome } from '../../model/index.js';
+import { memoizeRecent, quote, quoteSome } from '../../model/index.js';
 import { highestPort } from '../addresses.js';
 import { checkChoice, checkRange, checkUnique, choicesOf } from '../field-checks.js';
 import type { Field } from '../field.js';
@@ -90,7 +90,7 @@ function checkPortName(name: string, field: Field): boolean {
   return fault === undefined;
 }
 
-function portNameFault(name: string): string | undefined {
+const portNameFault = memoizeRecent((name: string): string | undefined => {
   if (/[^a-z0-9-]/.test(name)) return 'is not valid. Use only lowercase letters, digits and "-".';
   if (name.length > longestPortName) {
     return `has ${name.length} characters. Shorten it to ${longestPortName}.`;
@@ -98,4 +98,4 @@ function portNameFault(name: string): string | undefined {
   if (!/[a-z]/.test(name)) return 'has no letter. Add one.';
   if (/^-|--|-$/.test(name)) return 'has a stray "-". Put a letter or digit on both sides of each.';
   return undefined;
-}
+});

@@ -57,7 +57,8 @@ export function applyOperation<T>(
   let node: unknown = document;
   let original: unknown = encoded;
   let shape: Shape | undefined = root;
-  for (const [depth, step] of steps.entries()) {
+  for (const step of steps) {
+    const depth = path.length;
     if (isList(node)) {
       const inserts = operation.action === 'add' && depth === steps.length - 1;
       const index = indexIn(node.length + (inserts ? 1 : 0), step === '-' && inserts ? '-1' : step);
@@ -69,8 +70,12 @@ export function applyOperation<T>(
     } else if (isObject(node)) {
       parents.push(node);
       path.push(step);
-      original = isObject(original) ? ownValue(original, step) : undefined;
-      node = readKey(node, step, shape, original);
+      const value = ownValue(node, step);
+      if (original === node) original = value;
+      else original = isObject(original) ? ownValue(original, step) : undefined;
+      const isEncoded = value === undefined || value === original;
+      node =
+        isEncoded && shape?.type === 'object' ? (goField(shape, step, value) ?? undefined) : value;
     } else {
       return { failure: missingKey(operation, depth - 1, parents.at(-1)) };
     }
@@ -89,20 +94,10 @@ export function applyOperation<T>(
   return { document: rebuild(parents, edit, value, copies) as T, edit };
 }
 
-function readKey(
-  object: Record<string, unknown>,
-  key: string,
-  shape: Shape | undefined,
-  encoded: unknown,
-): unknown {
-  const value = ownValue(object, key);
-  if (shape?.type !== 'object' || (value !== undefined && value !== encoded)) return value;
-  return goField(shape, key, value) ?? undefined;
-}
-
 function indexIn(length: number, step: string): number | undefined {
   if (!/^-?\d+$/.test(step)) return undefined;
-  const index = Number(step) < 0 ? length + Number(step) : Math.abs(Number(step));
+  const written = Number(step);
+  const index = written < 0 ? length + written : Math.abs(written);
   return index >= 0 && index < length ? index : undefined;
 }
 
@@ -112,16 +107,19 @@ function rebuild(
   value: unknown,
   copies: Set<unknown> | undefined,
 ): unknown {
-  return parents.reduceRight((child: unknown, parent, depth) => {
+  let child = value;
+  for (let depth = parents.length - 1; depth >= 0; depth--) {
+    const parent = parents[depth] ?? [];
+    const step = path[depth];
     const copy = copies?.has(parent) ? parent : shallowCopy(parent);
     copies?.add(copy);
-    const index = Number(path[depth]);
-    if (!isList(copy)) setKey(copy, String(path[depth]), child);
-    else if (depth < parents.length - 1 || action === 'set') copy[index] = child;
-    else if (action === 'remove') copy.splice(index, 1);
-    else if (child !== undefined) copy.splice(index, 0, child);
-    return copy;
-  }, value);
+    if (!isList(copy)) setKey(copy, step as string, child);
+    else if (depth < parents.length - 1 || action === 'set') copy[step as number] = child;
+    else if (action === 'remove') copy.splice(step as number, 1);
+    else if (child !== undefined) copy.splice(step as number, 0, child);
+    child = copy;
+  }
+  return child;
 }
 
 function shallowCopy(container: unknown[] | Record<string, unknown>): typeof container {

@@ -1,5 +1,5 @@
 import { hasField, type ObjectShape, type Shape, type Target } from '@yurt-toolkit/schemas';
-import { limits, quote, suggest } from '../../model/index.js';
+import { limits, memoizeRecent, quote, suggest } from '../../model/index.js';
 import { childShape } from './steps.js';
 
 /** An RFC 6901 pointer that fits a shape. */
@@ -25,9 +25,9 @@ export function formatPointer(steps: readonly (string | number)[]): string {
   return steps.map((step) => `/${`${step}`.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 
-export function parsePointer(text: string): string[] {
-  return text.split('/').slice(1).map(unescapeStep);
-}
+export const parsePointer = memoizeRecent((text: string): readonly string[] =>
+  text.split('/').slice(1).map(unescapeStep),
+);
 
 export function resolvePointer(
   text: string,
@@ -41,8 +41,8 @@ export function resolvePointer(
   }
   let parent: Shape | undefined;
   let shape: Shape = root;
-  for (const [depth, step] of steps.entries()) {
-    const child: Shape | undefined = knownChild(shape, step, target);
+  for (let depth = 0; depth < steps.length; depth++) {
+    const child: Shape | undefined = knownChild(shape, steps[depth] ?? '', target);
     if (child === undefined) {
       if (shape.type === 'object') return unknownStep(steps, depth, shape, root, target);
       return stepIntoScalar(steps, depth, parent);

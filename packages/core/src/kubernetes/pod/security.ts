@@ -135,6 +135,7 @@ function checkNonRoot({ spec, containers }: PodContext, field: Field): void {
   const isContradicted = ({ container: { securityContext: own } }: PodContainer): boolean =>
     (own?.runAsUser ?? shared?.runAsUser) === 0 &&
     (own?.runAsNonRoot ?? shared?.runAsNonRoot) === true;
+  if (!containers.some(isContradicted)) return;
   const owners = containers
     .filter(isContradicted)
     .map((entry) => (entry.container.securityContext?.runAsUser === 0 ? entry.field : field));

@@ -23,6 +23,15 @@ export function placeholderFor({ source, key }: Omit<PoolValue, 'path'>): string
   return `{{nodepool-${source}:${key}}}`;
 }
 
+/** Whether some string of a value, or some key, has what each placeholder starts with. */
+export function holdsBraces(value: unknown): boolean {
+  if (typeof value === 'string') return value.includes('{{');
+  if (isList(value)) return value.some(holdsBraces);
+  if (!isObject(value)) return false;
+  for (const key in value) if (holdsBraces(value[key]) || holdsBraces(key)) return true;
+  return false;
+}
+
 /** In every string of a value, keys included. */
 export function poolValuesIn(value: unknown, path: Path = []): PoolValue[] {
   if (isList(value)) return value.flatMap((item, index) => poolValuesIn(item, [...path, index]));
@@ -65,10 +74,11 @@ export function filledWith(filler: string, text: string): string {
 
 /** Fills in the placeholders of every string of a value, keys included. */
 export function substitute(value: unknown, fill: (text: string) => string): unknown {
-  if (typeof value === 'string') return fill(value);
+  const filledIn = (text: string): string => (holdsBraces(text) ? fill(text) : text);
+  if (typeof value === 'string') return filledIn(value);
   if (isList(value)) return value.map((item) => substitute(item, fill));
   if (!isObject(value)) return value;
   const filled: Record<string, unknown> = {};
-  for (const key in value) setOwn(filled, fill(key), substitute(value[key], fill));
+  for (const key in value) setOwn(filled, filledIn(key), substitute(value[key], fill));
   return filled;
 }

@@ -11,6 +11,7 @@ import { changeTo, type Finding, mapPaths, type Path, quote } from '../../../mod
 import { decode, explainNewerKubernetes } from '../../../schema/index.js';
 import { nameOf } from '../rule.js';
 import {
+  holdsBraces,
   placeholders,
   valuePattern,
   placeholderFor,
@@ -95,7 +96,7 @@ export function patchStep(patch: WrittenPatch, at: Written, { shape, target }: S
   const { value, findings, fatal } = decode(patch.value, pointer.shape, target);
   const located = (finding: Finding): Finding => under([...path, 'value'], finding);
   const placeholder = source === 'overrider' ? placeholders.overrider : placeholders.tweak;
-  const text = JSON.stringify(value);
+  const text = holdsBraces(value) ? JSON.stringify(value) : '';
   const mayHaveSiteValues = source === 'resource' && text.search(valuePattern) >= 0;
   const poolValues = mayHaveSiteValues ? poolValuesIn(value, [...path, 'value']) : [];
   const unfilled =

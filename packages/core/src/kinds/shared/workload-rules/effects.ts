@@ -11,7 +11,6 @@ import type { Build } from '../render/build.js';
 import type { RenderPlan } from '../render/render-plan.js';
 import type { Origin } from '../render/rendering.js';
 import type { ImageStep, Step } from '../render/steps.js';
-import type { EditTrace } from '../render/trail.js';
 import { relatedTo } from '../rule.js';
 
 /** Finds the replicas and images that reach no pool's workload. */
@@ -28,12 +27,12 @@ export class Effects {
   note({ steps, trail }: Build): void {
     for (const step of steps) this.tried.add(step);
     const edits = trail.filter((trace) => 'edit' in trace);
-    for (const [index, { step, edit }] of edits.entries()) {
+    for (const trace of edits) {
+      const { step, edit } = trace;
       if (step.action === 'patch' || this.lasting.has(step)) continue;
       this.applied.add(step);
-      const setsAgain = (later: EditTrace, place: number): boolean =>
-        place > index && deepEqual(later.edit.path, edit.path);
-      if (edits.findLast(setsAgain) === undefined) this.lasting.add(step);
+      const last = edits.findLast((other) => deepEqual(other.edit.path, edit.path));
+      if (last === trace) this.lasting.add(step);
     }
   }
 

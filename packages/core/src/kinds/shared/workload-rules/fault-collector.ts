@@ -36,7 +36,7 @@ export class FaultCollector {
   }
 
   findings(): Finding[] {
-    return Array.from(this.seen.values(), (seen) => this.findingFor(seen));
+    return [...this.seen.values()].map((seen) => this.findingFor(seen));
   }
 
   private findingFor({ fault, groups, varies }: Seen): Finding {

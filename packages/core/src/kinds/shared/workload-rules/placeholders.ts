@@ -1,5 +1,10 @@
 import { type Finding, type Path, quote, scalarsIn, setTo } from '../../../model/index.js';
-import { placeholders, placeholderFor, type ValueSource } from '../render/placeholders.js';
+import {
+  holdsBraces,
+  placeholders,
+  placeholderFor,
+  type ValueSource,
+} from '../render/placeholders.js';
 import type { Context } from '../rule.js';
 import { isPatchPath } from './findings.js';
 import { poolLabels } from './near-misses.js';
@@ -17,11 +22,10 @@ const templateSyntax = /\{\{-?\s*(?:[.$#/"(]|end\b|[\w.]+\s*[|(]|[\w.]+\s+[^\s}]
 
 /** Finds placeholders that nothing replaces: the wrong one, or one outside a patch's value. */
 export function checkPlaceholders(resource: { readonly kind: string }, context: Context): void {
-  const hasBraces = (value: unknown): boolean => typeof value === 'string' && value.includes('{{');
-  for (const { path, value } of scalarsIn(resource, hasBraces)) {
+  for (const { path, value } of scalarsIn(resource, holdsBraces)) {
     const isAuthored = path[0] === 'spec' || path[0] === 'entries';
     const text = String(value);
-    if (!isAuthored || !hasBraces(text.replaceAll(placeholderAt(path) ?? '', ''))) continue;
+    if (!isAuthored || !holdsBraces(text.replaceAll(placeholderAt(path) ?? '', ''))) continue;
     const finding =
       unreplaced(text, path) ?? unreplacedPoolValue(text, path) ?? invented(text, path, context);
     if (finding !== undefined) context.report(finding);
