@@ -1,21 +1,21 @@
 /**
- * Node 20 spends much of a long check on optimizing large, inlined functions that are each hot only
- * briefly. Compiling smaller ones sooner takes less CPU. Later versions have other flags.
+ * Flags for Node 20's compiler, by the number of steps after which they pay. It spends much of a
+ * check on large, inlined functions that are each hot only briefly, so it is told to inline less.
+ * In a long run, it is told to start sooner too. Later versions have other flags.
  */
-const flags = [
-  '--max-inlined-bytecode-size=100',
-  '--max-inlined-bytecode-size-cumulative=300',
-  '--no-turbo-inline-array-builtins',
-  '--no-turbo-loop-peeling',
-  '--interrupt-budget=5000',
-];
+const flagsAfter = new Map([
+  [
+    100,
+    '--max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=300 --no-turbo-inline-array-builtins --no-turbo-loop-peeling',
+  ],
+  [1000, '--interrupt-budget=5000'],
+]);
 
-/** Setting them costs a few milliseconds, which only a long run wins back. */
-const stepsOfLongRun = 100;
 let steps = 0;
 
-/** Counts a file or a document, and tunes the compiler once there have been many. */
+/** Counts the opening of a file, or the parsing or judging of a document. */
 export function countStep(): void {
-  if (++steps !== stepsOfLongRun || !process.versions.node.startsWith('20.')) return;
-  process.getBuiltinModule('node:v8').setFlagsFromString(flags.join(' '));
+  const flags = flagsAfter.get(++steps);
+  if (flags === undefined || !process.versions.node.startsWith('20.')) return;
+  process.getBuiltinModule('node:v8').setFlagsFromString(flags);
 }

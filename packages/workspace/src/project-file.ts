@@ -4,7 +4,7 @@ import {
   readIfPossible,
   type Source,
 } from '@yurt-toolkit/core/engine';
-import type { Settings } from '@yurt-toolkit/core/model';
+import type { Settings, SourceDocument } from '@yurt-toolkit/core/model';
 import type { Deployer } from './deployers/deployer.js';
 import { deployers } from './deployers/index.js';
 
@@ -31,6 +31,10 @@ export class ProjectFile implements Source {
 
   read(): string {
     return this.source.read();
+  }
+
+  analysisOf(document: SourceDocument): DocumentAnalysis | undefined {
+    return this.known?.summary.analysisOf(document);
   }
 
   /** To be called once the file has changed. */

@@ -8,6 +8,8 @@ export interface Source {
   readonly settings: Settings;
   /** Throws `UserError` if the file cannot be read. */
   read(): string;
+  /** The analysis of one of its documents, if that has been made already. */
+  analysisOf?(document: SourceDocument): DocumentAnalysis | undefined;
 }
 
 export interface FileAnalysis {

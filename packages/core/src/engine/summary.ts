@@ -14,7 +14,7 @@ import {
   type ScopeOptions,
   type WorkloadResource,
 } from '../kinds/index.js';
-import { detached, UserError } from '../model/index.js';
+import { detached, type SourceDocument, UserError } from '../model/index.js';
 import { splitDocuments } from '../yaml/index.js';
 import { type DocumentAnalysis, type PlacedObject, scopeEntries } from './analyse-document.js';
 import { analyseDocuments, type Source } from './source.js';
@@ -45,6 +45,8 @@ export class FileSummary {
   /** The kinds that it may hold, without their groups. */
   readonly kinds: ReadonlySet<string>;
   private readonly declaresOurs: boolean;
+  /** By offset, the documents that its entries keep alive in any case. */
+  private keptDocuments: Map<number, DocumentAnalysis> | undefined;
   private knownOthers: Map<string, readonly ObjectEntry[]> | undefined;
   private knownContents: Contents | undefined;
   private knownObjects: readonly PlacedObject[] | undefined;
@@ -117,6 +119,12 @@ export class FileSummary {
     return (this.knownWorkloads ??= this.documents().flatMap(scopeEntries).filter(isWorkload));
   }
 
+  /** Saves parsing again a document that was parsed for its entries. */
+  analysisOf({ offset, line, text }: SourceDocument): DocumentAnalysis | undefined {
+    const kept = this.keptDocuments?.get(offset);
+    return kept?.document.line === line && kept.document.text === text ? kept : undefined;
+  }
+
   private contents(): Contents {
     if (this.knownContents) return this.knownContents;
     const { source, analysed } = this;
@@ -124,6 +132,8 @@ export class FileSummary {
     const wanted = texts.filter(({ text }) => mayBeLookedUp(text));
     const documents = analysed ?? analyseDocuments(wanted, source.settings).documents;
     const entries = documents.flatMap(scopeEntries).filter((entry) => !isWorkload(entry));
+    const kept = documents.filter((one) => scopeEntries(one).some((entry) => !isWorkload(entry)));
+    this.keptDocuments = new Map(kept.map((one) => [one.document.offset, one]));
     return (this.knownContents = {
       entries,
       pools: entries.filter(isPool),

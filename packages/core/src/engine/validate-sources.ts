@@ -1,6 +1,6 @@
 import { type Diagnostic, type SourceDocument, UserError } from '../model/index.js';
 import { splitDocuments } from '../yaml/index.js';
-import { countObjects, type DocumentAnalysis } from './analyse-document.js';
+import { analyseDocument, countObjects, type DocumentAnalysis } from './analyse-document.js';
 import { Definitions } from './definitions.js';
 import { diagnose, type DiagnoseOptions } from './diagnose.js';
 import { fixText } from './fix.js';
@@ -67,6 +67,7 @@ function analyseSource(source: Source, options: ValidateSourcesOptions): Analyse
     splitDocuments(source.file, text),
     source.settings,
     options.onDocument,
+    (document, settings) => source.analysisOf?.(document) ?? analyseDocument(document, settings),
   );
   return { source, text, documents, repaired, failures };
 }
