@@ -5,7 +5,7 @@ import {
   NotInSetError,
   withChangedSet,
 } from '@yurt-toolkit/core/author';
-import { analyseFile, diagnose, type PlacedObject, type Source } from '@yurt-toolkit/core/engine';
+import { analyseSource, diagnose, type PlacedObject, type Source } from '@yurt-toolkit/core/engine';
 import { isRenderable, type Scope } from '@yurt-toolkit/core/kinds';
 import { groupBy, quote, quoteSome, UserError } from '@yurt-toolkit/core/model';
 import { applyEdits } from '@yurt-toolkit/core/yaml';
@@ -68,7 +68,7 @@ export async function setInFiles(
 /** Only the faults that keep a document from being understood stand in the way of an edit. */
 function read(source: Source, scope: Scope): ReadFile {
   const text = source.read();
-  const { documents, failures } = analyseFile(source.file, text, source.settings);
+  const { documents, failures } = analyseSource(source, text);
   const diagnostics = documents
     .filter(
       ({ readable, reindented, objects }) =>

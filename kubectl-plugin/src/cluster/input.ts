@@ -2,7 +2,7 @@ import type { ClusterClient } from '@yurt-toolkit/cluster';
 import { PendingChanges, reviewKinds, reviewOnCluster } from '@yurt-toolkit/cluster/admission';
 import { type Facts, LiveObjects, readFacts, readNamespaces } from '@yurt-toolkit/cluster/facts';
 import {
-  analyseFile,
+  analyseSource,
   type DocumentAnalysis,
   type PlacedObject,
   type Review,
@@ -99,7 +99,7 @@ function contentsOf({ sources }: Input): Pick<ClusterInput, 'documents' | 'objec
 /** Validation reports a file that cannot be read. */
 function documentsOf(source: Source): readonly DocumentAnalysis[] {
   try {
-    return analyseFile(source.file, source.read(), source.settings).documents;
+    return analyseSource(source).documents;
   } catch (error) {
     if (error instanceof UserError) return [];
     throw error;

@@ -2,7 +2,7 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
 import { readRollout, type RolloutState, type RolloutSubject } from '@yurt-toolkit/cluster/rollout';
 import { parseSubjects } from '@yurt-toolkit/cluster/status';
-import { analyseFile } from '@yurt-toolkit/core/engine';
+import { analyseSource } from '@yurt-toolkit/core/engine';
 import { quote, Refusal, UserError } from '@yurt-toolkit/core/model';
 import { isWorkloadKind } from '@yurt-toolkit/schemas';
 import { type ExitStatus, exitStatus } from '../cli/exit-status.js';
@@ -69,7 +69,7 @@ async function namedInFiles(options: RolloutOptions): Promise<Named[]> {
   const { sources, failures } = await openInput([], options, { forOneCluster: true });
   if (failures.length > 0) throw new UserError(failures.join('\n'));
   const named = sources
-    .flatMap((source) => analyseFile(source.file, source.read(), source.settings).documents)
+    .flatMap((source) => analyseSource(source).documents)
     .flatMap(({ document, readable, objects }) => {
       if (readable && objects.every(({ ours, resource }) => resource ?? !ours)) return objects;
       throw new UserError(

@@ -1,6 +1,6 @@
 // NodePools that are given without being checked. None of them may go missing unnoticed.
 import {
-  analyseFile,
+  analyseSource,
   type DocumentAnalysis,
   scopeEntries,
   type Source,
@@ -18,7 +18,7 @@ export function nodePoolsIn(
   warn: (message: string) => void,
 ): ScopeEntry[] {
   const pools = sources.flatMap((source) => {
-    const { documents, failures } = analyseFile(source.file, source.read(), source.settings);
+    const { documents, failures } = analyseSource(source);
     const losses = [...failures, ...documents.flatMap(lostPools)];
     if (losses.length > 0) throw new UserError(losses.join('\n'));
     return documents.flatMap(scopeEntries).filter(({ resource }) => resource.kind === 'NodePool');

@@ -1,5 +1,5 @@
 // Policies that are given without being checked. None of them may go missing unnoticed.
-import { analyseFile, FileSummary, type Source } from '@yurt-toolkit/core/engine';
+import { analyseSource, FileSummary, type Source } from '@yurt-toolkit/core/engine';
 import { bindingKind, type ObjectEntry, policyKind } from '@yurt-toolkit/core/kinds';
 import { quote, textAt, UserError } from '@yurt-toolkit/core/model';
 import { filesUnder, isManifestName } from './file-system.js';
@@ -15,7 +15,7 @@ export function policiesIn(
 ): FileSummary[] {
   const summaries = sources.map((source) => {
     const text = source.read();
-    const { documents, failures } = analyseFile(source.file, text, source.settings);
+    const { documents, failures } = analyseSource(source, text);
     const losses = documents
       .filter(({ readable, reading }) => !readable || reading?.findings.length)
       .map(
@@ -78,6 +78,6 @@ export function requireDeclaredPolicies(
 }
 
 function isReadable(file: ProjectFile): boolean {
-  const { documents } = analyseFile(file.file, file.read(), file.settings);
+  const { documents } = analyseSource(file);
   return documents.every(({ readable }) => readable);
 }

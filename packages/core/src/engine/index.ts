@@ -26,7 +26,7 @@ export {
   severityOf,
   type CheckContext,
 } from './run-rules.js';
-export { analyseFile, type FileAnalysis, type Source } from './source.js';
+export { analyseFile, analyseSource, type FileAnalysis, type Source } from './source.js';
 export {
   type FileReport,
   validateSources,

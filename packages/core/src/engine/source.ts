@@ -22,6 +22,20 @@ export function analyseFile(file: string, text: string, settings: Settings): Fil
   return analyseDocuments(splitDocuments(file, text), settings);
 }
 
+/** `text` is the source's own, or what repairs have made of it. */
+export function analyseSource(
+  source: Source,
+  text: string = source.read(),
+  onDocument?: (document: SourceDocument) => void,
+): FileAnalysis {
+  return analyseDocuments(
+    splitDocuments(source.file, text),
+    source.settings,
+    onDocument,
+    (document, settings) => source.analysisOf?.(document) ?? analyseDocument(document, settings),
+  );
+}
+
 export function analyseDocuments(
   all: readonly SourceDocument[],
   settings: Settings,

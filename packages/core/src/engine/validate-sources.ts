@@ -1,10 +1,9 @@
 import { type Diagnostic, type SourceDocument, UserError } from '../model/index.js';
-import { splitDocuments } from '../yaml/index.js';
-import { analyseDocument, countObjects, type DocumentAnalysis } from './analyse-document.js';
+import { countObjects, type DocumentAnalysis } from './analyse-document.js';
 import { Definitions } from './definitions.js';
 import { diagnose, type DiagnoseOptions } from './diagnose.js';
 import { fixText } from './fix.js';
-import { analyseDocuments, analyseFile, type Source } from './source.js';
+import { analyseSource, type Source } from './source.js';
 
 export interface ValidateSourcesOptions extends Omit<DiagnoseOptions, 'definitions'> {
   /** Repairs each text first. Writing it back is the caller's job. */
@@ -44,7 +43,7 @@ export function* validateSources(
     for (let characters = 0; characters < charactersPerBatch;) {
       const source = sources[next++];
       if (source === undefined) break;
-      const analysed = analyseSource(source, options);
+      const analysed = readSource(source, options);
       characters += analysed.text.length;
       batch.push(analysed);
     }
@@ -52,7 +51,7 @@ export function* validateSources(
   }
 }
 
-function analyseSource(source: Source, options: ValidateSourcesOptions): AnalysedSource {
+function readSource(source: Source, options: ValidateSourcesOptions): AnalysedSource {
   let written: string;
   try {
     written = source.read();
@@ -63,12 +62,7 @@ function analyseSource(source: Source, options: ValidateSourcesOptions): Analyse
   const { text, repaired } = options.fix
     ? fixText(written, (draft) => repairableFindings(source, draft, options))
     : { text: written, repaired: [] };
-  const { documents, failures } = analyseDocuments(
-    splitDocuments(source.file, text),
-    source.settings,
-    options.onDocument,
-    (document, settings) => source.analysisOf?.(document) ?? analyseDocument(document, settings),
-  );
+  const { documents, failures } = analyseSource(source, text, options.onDocument);
   return { source, text, documents, repaired, failures };
 }
 
@@ -87,7 +81,7 @@ function reportOn(
 
 /** Drafts stay out of the record of definitions, since their lines still move. */
 function repairableFindings(source: Source, draft: string, options: DiagnoseOptions): Diagnostic[] {
-  const { documents } = analyseFile(source.file, draft, source.settings);
+  const { documents } = analyseSource(source, draft);
   const { scope, previous } = options;
   return documents.flatMap((analysis) => diagnose(analysis, { scope, previous, omitInfo: true }));
 }

@@ -1,5 +1,5 @@
 // One side of a comparison.
-import { analyseFile, type DocumentAnalysis, type PlacedObject } from '@yurt-toolkit/core/engine';
+import { analyseSource, type DocumentAnalysis, type PlacedObject } from '@yurt-toolkit/core/engine';
 import { isObject, textAt, titleOf, UserError, valueAt } from '@yurt-toolkit/core/model';
 import type { Environment } from '../environments/divide.js';
 import { relative } from '../paths.js';
@@ -68,7 +68,7 @@ function envNamer(root: string, all: readonly Environment[]): (environment: Envi
 function documentsOf({ files }: Environment, failures: string[]): DocumentAnalysis[] {
   return files.flatMap((source) => {
     try {
-      const file = analyseFile(source.file, source.read(), source.settings);
+      const file = analyseSource(source);
       for (const failure of file.failures) failures.push(failure);
       return file.documents;
     } catch (error) {
