@@ -104,15 +104,3 @@ describe('limits', () => {
     expect(parseTree(text).childrenOf([]).length).toBeGreaterThan(1);
   });
 });
-
-describe('words that are alike', () => {
-  it('stay apart, however many there are and whichever character differs', () => {
-    const words = ['abcdefgh', 'a'.repeat(48), 'a'.repeat(49)].flatMap((word) =>
-      Array.from(word).flatMap((_, at) =>
-        Array.from('xzéè語', (letter) => word.slice(0, at) + letter + word.slice(at + 1)),
-      ),
-    );
-    const text = words.map((word) => `- ${word}: ${word}\n`).join('');
-    expect(readDocument(text).value).toEqual(words.map((word) => ({ [word]: word })));
-  });
-});

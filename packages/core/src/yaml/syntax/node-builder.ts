@@ -14,7 +14,6 @@ import { isMergeKey, keyName, plainValue, taggedValue } from './scalars.js';
 import type { Scanner } from './scanner.js';
 import type { Token } from './tokens.js';
 import { faultInQuotes, textOf } from './strings.js';
-import { wordAt } from './vocabulary.js';
 
 /** A node's anchor and tag. */
 export type Properties = readonly Token[];
@@ -121,10 +120,6 @@ export class NodeBuilder {
 
   scalar(token: Token, properties: Properties): ScalarNode {
     const { type, start, end } = token;
-    if (type === 'plain' && !token.wraps) {
-      const word = wordAt(this.scanner, start, end);
-      return this.scalarNode('plain', word, properties, start, end, token.isKey);
-    }
     const { text, json } = this.scanner;
     let style: ScalarNode['style'] = 'plain';
     if (type === 'block') style = 'block';

@@ -36,7 +36,7 @@ export class Scanner {
   /** The plain scalars that go beyond ASCII, and so may hold a pasted character. */
   readonly beyondAscii: Token[] = [];
 
-  readonly codes: Uint8Array;
+  private readonly codes: Uint8Array;
   private readonly outerIndents: number[] = [];
   private indent = -1;
   private brackets = 0;
