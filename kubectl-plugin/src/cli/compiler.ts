@@ -7,7 +7,7 @@
 const flagsAfter = new Map([
   [
     100,
-    '--max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=300 --no-turbo-inline-array-builtins --no-turbo-loop-peeling',
+    '--max-inlined-bytecode-size=160 --max-inlined-bytecode-size-small=50 --max-inlined-bytecode-size-cumulative=300 --no-turbo-inline-array-builtins --no-turbo-loop-peeling',
   ],
   [1000, '--interrupt-budget=5000 --no-allocation-site-pretenuring'],
 ]);
