@@ -232,6 +232,46 @@ describe.skipIf(lacksCluster())('apply', () => {
     expect((await session.get('widget/w')).spec).toEqual({ size: 'big' });
   });
 
+  describe('of an object that it has applied before', () => {
+    const env = (...names: string[]) => names.map((name) => ({ name, value: '1' }));
+    const ports = [{ containerPort: 80 }];
+    const web = (container = {}) =>
+      deployment('again', { ports, env: env('A', 'B'), ...container });
+    const outcomeOf = async (object: object) =>
+      /\w+$/m.exec(succeeded(await session.yurt('apply --force-conflicts', object)).stdout)![0];
+
+    it('sends nothing while it is unchanged, whatever others have added', async () => {
+      const input = [web(), configMap('again', { a: '1' }), appSet('again', inPoolA)];
+      succeeded(await session.yurt('apply', ...input));
+      await session.kubectl('label deployment/again team=shops');
+      await session.grant('reader', 'get,list', 'deployments,configmaps,yurtappsets');
+      const { stdout } = succeeded(await session.yurt('apply --as reader', ...input));
+      expect(stdout.match(/again unchanged$/gm)).toHaveLength(3);
+      const judged = await session.yurt('apply --as reader --dry-run=server', ...input);
+      expect([judged.status, judged.stderr]).toEqual([1, expect.stringContaining('patch')]);
+    });
+
+    it.each([
+      ['a field is removed', { ports: undefined }],
+      ['an item is removed', { env: env('A') }],
+      ['items change places', { env: env('B', 'A') }],
+      ['a field is added', { workingDir: '/' }],
+    ])('sends it if %s', async (_, container) => {
+      await outcomeOf(web());
+      expect(await outcomeOf(web(container))).toBe('configured');
+    });
+
+    it('takes back an edit by hand, and takes over a default that is now written', async () => {
+      await outcomeOf(web());
+      await session.kubectl('set env deployment/again A=2');
+      expect(await outcomeOf(web())).toBe('configured');
+      await outcomeOf(web({ imagePullPolicy: 'IfNotPresent' }));
+      const { metadata } = await session.get('deployment/again --show-managed-fields');
+      const ours = metadata.managedFields.find(({ manager }) => manager === 'kubectl-yurt');
+      expect(JSON.stringify(ours)).toContain('f:imagePullPolicy');
+    });
+  });
+
   it('applies many objects, and the last definition of one that is given twice', async () => {
     const many = Array.from({ length: 40 }, (_, index) => configMap(`many-${index}`));
     const first = succeeded(

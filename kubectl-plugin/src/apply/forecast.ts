@@ -63,8 +63,9 @@ export async function serverDryRun(
 }
 
 /** Whether a step changes a stored object in more than the defaults that a webhook has added. */
-export function isEdit({ live, payload }: Step, settings: Settings): boolean {
-  if (live === undefined || deepEqual(contentOf(live), contentOf(payload))) return false;
+export function isEdit({ live, payload, isSettled }: Step, settings: Settings): boolean {
+  if (live === undefined || isSettled || deepEqual(contentOf(live), contentOf(payload)))
+    return false;
   const [stored, written] = [live, payload].map((object) => {
     const { resource, target, misshapen } = analyseObject(object, settings);
     return resource && target && !misshapen ? contentOf(applyDefaults(resource, target)) : object;

@@ -110,6 +110,7 @@ export class PendingChanges {
       const options = { settings, live, enforceNamespace: false, asMeant: false, restore: true };
       const [step] = (await planApply(client, [object], options)).steps;
       if (step?.live === undefined) return true;
+      if (step.isSettled) return false;
       const { outcome } = await writeStep(client, step, { dryRun: true, forceConflicts: true });
       return outcome !== 'unchanged';
     });

@@ -190,7 +190,9 @@ export class ClusterClient {
       contentType: 'application/apply-patch+yaml',
       idempotent: true,
     };
-    return this.write(request, options);
+    // An apply refuses unknown fields in every mode. The others only parse the body a second time,
+    // to look for duplicate keys, which ours cannot have.
+    return this.write(request, { fieldValidation: 'Ignore', ...options });
   }
 
   /** Gives false if the object was already gone. */

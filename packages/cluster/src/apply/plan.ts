@@ -5,6 +5,7 @@ import { isCrd } from '../api/crd-spec.js';
 import { harmOfCrdChange } from './crd-change.js';
 import { Kinds } from './kinds.js';
 import { type PlanOptions, prepare } from './prepare.js';
+import { isAsApplied } from './settled.js';
 import { isStale, requiredVersion, staleRemark } from './staleness.js';
 import { errorAt, fullName, namePath, type Prepared, type Remark, type Step } from './step.js';
 
@@ -48,7 +49,8 @@ export async function planApply(
     const awaitsInput = !isServed || newNamespaces.has(entry.namespace);
     const stored = live.get(entry);
     const resourceVersion = options.restore ? undefined : requiredVersion(entry, stored);
-    const step = { ...entry, live: stored, resourceVersion, awaitsInput };
+    const isSettled = stored !== undefined && isAsApplied(stored, payload);
+    const step = { live: stored, resourceVersion, isSettled, awaitsInput, ...entry };
     steps.push(step);
     if (isStale(step)) report(staleRemark(step));
     const harm = stored && isCrd(payload) && (await harmOfCrdChange(client, stored, payload));

@@ -101,7 +101,7 @@ function prune(parent: unknown, abandoned: FieldSet, kept: FieldSet): void {
 }
 
 /** `f:` names a field, `k:` an item of a list by its keys, and `v:` one by its value. */
-function keyFor(step: string, parent: unknown): string | number | undefined {
+export function keyFor(step: string, parent: unknown): string | number | undefined {
   if (step.startsWith('f:')) return step.slice(2);
   if (!isList(parent) || !/^[kv]:/.test(step)) return undefined;
   const wanted: unknown = JSON.parse(step.slice(2));

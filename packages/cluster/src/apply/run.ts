@@ -49,6 +49,7 @@ export function predictSteps(steps: readonly Step[]): StepResult[] {
 }
 
 function predict(step: Step): StepResult {
+  if (step.isSettled) return { step, outcome: 'unchanged', object: step.live, remarks: [] };
   return { step, outcome: step.live ? 'configured' : 'created', remarks: [] };
 }
 
@@ -58,7 +59,9 @@ async function runStep(
   settings: RunSettings,
 ): Promise<StepResult> {
   if (settings.dryRun && step.awaitsInput) return tryAhead(client, step, settings);
-  const result = await writeStep(client, step, settings);
+  // Whoever asks for a dry run wants the server's word on every object.
+  const isNeedless = step.isSettled && !settings.dryRun;
+  const result = isNeedless ? predict(step) : await writeStep(client, step, settings);
   if (settings.dryRun || result.error || step.resource.kind !== builtIn.crds.kind) return result;
   try {
     await waitUntilServed(client, step.name);

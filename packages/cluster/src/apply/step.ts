@@ -22,6 +22,8 @@ export interface Step extends Prepared {
   readonly live: LiveObject | undefined;
   /** The version of the stored object that the manifest was made from, if that must still hold. */
   readonly resourceVersion: string | undefined;
+  /** The stored object is just as applying this would leave it. */
+  readonly isSettled: boolean;
   /** Its namespace or CRD is made by an earlier step, so a dry run cannot reach it. */
   readonly awaitsInput: boolean;
 }
