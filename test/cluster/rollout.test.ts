@@ -206,6 +206,7 @@ describe('rollout', () => {
 
   test('without a plan, undo frees a stuck StatefulSet, and the next apply meets no conflict', async () => {
     await must('apply --wait', ledger('1'));
+    const { spec } = await session.get('yas/ledger');
     await must('apply', ledger('bad'));
     const images = async () =>
       (await items('/api/v1/*/pods?labelSelector=app=ledger')).map(
@@ -215,6 +216,7 @@ describe('rollout', () => {
     expect((await session.yurt('rollout pause yas/ledger')).stderr).toContain('It follows no plan');
     const { stderr } = await must('rollout undo yas/ledger');
     expect(stderr).toContain(`Flux's Kustomization "shops", which will put the change back`);
+    expect((await session.get('yas/ledger')).spec).toEqual(spec);
     await must('rollout status yas/ledger');
     expect(await images()).toEqual(['db:1']);
     await must('apply', ledger('2', 2));

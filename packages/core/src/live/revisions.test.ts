@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { revisionOf } from '../kinds/index.js';
 import { changesBetween, revisionContent } from './revisions.js';
 
 it("leaves out the nulls that Go wrote, and keeps those in a patch's value", () => {
@@ -8,11 +9,29 @@ it("leaves out the nulls that Go wrote, and keeps those in a patch's value", () 
     workloadTemplate: { deploymentTemplate: { metadata: { creationTimestamp: null } } },
     workloadTweaks: [...tweaks({ path: '/a', value: null }), ...tweaks({ value: { b: null } })],
   };
-  const set = { apiVersion: 'apps.openyurt.io/v1beta1' };
+  const set = { apiVersion: 'apps.openyurt.io/v1beta1', kind: 'YurtAppSet' };
   expect(revisionContent({ data: { spec: { workload } } } as never, set as never)).toEqual({
-    workloadTemplate: { deploymentTemplate: { metadata: {} } },
+    workloadTemplate: { deploymentTemplate: {} },
     workloadTweaks: [...tweaks({ path: '/a' }), ...tweaks({ value: { b: null } })],
   });
+});
+
+it.each([
+  ['deploymentTemplate', {}],
+  ['statefulSetTemplate', { volumeClaimTemplates: [{ metadata: { name: 'data' } }] }],
+])('gives a %s back as it was written, without the empty fields of Go', (field, more) => {
+  const env = [{ name: 'CPU', valueFrom: { resourceFieldRef: { resource: 'limits.cpu' } } }];
+  const pod = { containers: [{ name: 'web', env }], volumes: [{ name: 'tmp', emptyDir: {} }] };
+  const spec = { selector: { matchLabels: { app: 'web' } }, template: { spec: pod }, ...more };
+  const patches = [{ operation: 'add', path: '/spec', value: { strategy: {} } }];
+  const workload = {
+    workloadTemplate: { [field]: { spec } },
+    workloadTweaks: [{ pools: ['a'], tweaks: { patches } }],
+  };
+  const apiVersion = 'apps.openyurt.io/v1beta1';
+  const set = { apiVersion, kind: 'YurtAppSet', metadata: { name: 'web' }, spec: { workload } };
+  const { data } = revisionOf(set, 0, { openyurt: 'embedded', kubernetes: 34 });
+  expect(revisionContent({ data: JSON.parse(data) }, set)).toEqual(workload);
 });
 
 it('matches the items of a list by name, and still tells of a new order', () => {

@@ -1,5 +1,8 @@
 // What a resource's ControllerRevisions hold, in the form in which a person would write it.
+import { findDefinition, type Shape } from '@yurt-toolkit/schemas';
 import { isBetaSet, type WorkloadResource } from '../kinds/index.js';
+import { childShape } from '../kubernetes/index.js';
+import { goField } from '../kubernetes/patch/go-encoding.js';
 import { deepEqual, isList, isObject, numberAt, textAt, valueAt } from '../model/index.js';
 import { mapValues } from '../schema/index.js';
 import type { LiveObject } from './object.js';
@@ -15,8 +18,23 @@ export function revisedField(written: WorkloadResource): 'workload' | 'workloadT
 
 /** Unchecked. Undefined if the revision was made of another API version of the resource. */
 export function revisionContent(revision: LiveObject, written: WorkloadResource): unknown {
-  const content = valueAt(revision, ['data', 'spec', revisedField(written)]);
-  return isObject(content) ? withoutNulls({ ...content, $patch: null }) : undefined;
+  const path = ['spec', revisedField(written)];
+  const content = valueAt(revision, ['data', ...path]);
+  if (!isObject(content)) return undefined;
+  const root = findDefinition(written.apiVersion, written.kind)?.shape;
+  const shape = path.reduce<Shape | undefined>(childShape, root);
+  return withoutZeroValues(withoutNulls({ ...content, $patch: null }), shape);
+}
+
+/** Go writes some fields, such as `strategy: {}`, although they were left out. */
+function withoutZeroValues(value: unknown, shape: Shape | undefined): unknown {
+  if (isList(value)) return value.map((item) => withoutZeroValues(item, childShape(shape, 0)));
+  if (!isObject(value) || shape?.type !== 'object') return value;
+  return mapValues(value, (inner, key) => {
+    const written = withoutZeroValues(inner, childShape(shape, key));
+    const zero = key === 'metadata' ? {} : goField(shape, key, undefined);
+    return deepEqual(written, zero) ? undefined : written;
+  });
 }
 
 /** Go writes `null` for what was left out. Inside a patch's value, its author did. */
