@@ -86,3 +86,20 @@ test('set edits one set of a file in place, and undoes it to the byte', async ()
   await set('image till=till:1');
   expect(text()).toBe(original);
 });
+
+test.each([
+  ['yas', 'yurtappset', 'web --image=nginx:1.28 --pools lyon'],
+  ['yurtappsets.apps.openyurt.io', 'yurtappset', 'web --image nginx:1.28 --pools lyon'],
+  ['np', 'nodepool', 'lyon -o=json'],
+  ['NodePool', 'nodepool', 'lyon'],
+])('takes %s for %s, as kubectl does', async (typed, kind, rest) => {
+  const cwd = folderWith({});
+  const { stdout } = await run(`create ${kind} ${rest}`, cwd);
+  expect(stdout).toContain('apps.openyurt.io');
+  expect(await run(`create ${typed} ${rest}`, cwd)).toMatchObject({ status: 0, stdout });
+});
+
+test('names a kind that it cannot create as it was typed', async () => {
+  const { status, stderr } = await run('create yad web', folderWith({}));
+  expect([status, stderr]).toEqual([2, expect.stringContaining("unknown command 'yad'")]);
+});

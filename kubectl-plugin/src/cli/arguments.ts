@@ -6,6 +6,19 @@ function commandNamedBy(parent: Command, [name, ...rest]: readonly string[]): Co
   return command ? commandNamedBy(command, rest) : parent;
 }
 
+/** Lets `create` take any of kubectl's names for a kind. The schemas are loaded only to read one. */
+export async function withKindSpeltOut(
+  program: Command,
+  args: readonly string[],
+): Promise<readonly string[]> {
+  const [, typed = ''] = args;
+  const group = commandNamedBy(program, args);
+  if (group.name() !== 'create' || !/^\w[\w.]*$/.test(typed)) return args;
+  const { kindNamedBy } = await import('@yurt-toolkit/schemas');
+  const name = kindNamedBy(typed)?.kind.toLowerCase() ?? typed;
+  return commandNamedBy(group, [name]) === group ? args : args.with(1, name);
+}
+
 /** Rewrites the spellings that kubectl takes, and that commander would refuse or misread. */
 export function normaliseArguments(program: Command, args: readonly string[]): string[] {
   if (args[0] === 'version') return ['--version'];

@@ -1,7 +1,7 @@
 import { Refusal, UserError } from '@yurt-toolkit/core/model';
 import { type Command, CommanderError } from 'commander';
 import { clearProgress, printError, watchOutput } from '../terminal/index.js';
-import { normaliseArguments } from './arguments.js';
+import { normaliseArguments, withKindSpeltOut } from './arguments.js';
 import { exitStatus } from './exit-status.js';
 
 /** Runs one command line and leaves its status in `process.exitCode`. */
@@ -9,7 +9,8 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
   watchOutput(failFatally);
   process.on('uncaughtException', failFatally);
   try {
-    const words = args.length === 0 ? ['--help'] : normaliseArguments(program, args);
+    const typed = await withKindSpeltOut(program, args);
+    const words = typed.length === 0 ? ['--help'] : normaliseArguments(program, typed);
     await program.parseAsync(words, { from: 'user' });
   } catch (error) {
     // Commander has already printed the help, the version or its complaint.

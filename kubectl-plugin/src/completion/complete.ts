@@ -1,4 +1,5 @@
 import type { Command, Option } from 'commander';
+import { withKindSpeltOut } from '../cli/arguments.js';
 import type { Candidate, Completable } from '../cli/completer.js';
 
 /** Bits of the answer's last line, which kubectl passes on to its completion script. */
@@ -8,7 +9,7 @@ type Offer = readonly Candidate[] | 'files';
 
 /** Answers kubectl's request: `words` follow `kubectl yurt`, and the last is being typed. */
 export async function complete(program: Command, words: readonly string[]): Promise<string> {
-  const before = words.slice(0, -1);
+  const before = await withKindSpeltOut(program, words.slice(0, -1));
   const last = words.at(-1) ?? '';
   // For `--flag=value`, shells expect the values alone.
   const [, flag, value] = /^(-[\w-]+)=(.*)$/.exec(last) ?? [];
