@@ -84,7 +84,7 @@ export function testDaysAfter(clusterOf: () => TestCluster): void {
     expect((await run('logs yas/pos')).stderr).toContain('Choose one with --pool.');
     expect((await run('logs yas/pos --pool shop-1 -c db')).stderr).toContain('Choose "app".');
 
-    const args = [pluginFile, ...'logs yas/pos --pool shop-2 -f'.split(' ')];
+    const args = [pluginFile, ...'logs yas/pos --pool shop-2 -f --tail 5'.split(' ')];
     const child = spawn(process.execPath, args, { env: { ...process.env, ...env() } });
     onTestFinished(() => kill(child));
     let output = '';
@@ -96,6 +96,19 @@ export function testDaysAfter(clusterOf: () => TestCluster): void {
     await kubectl(`delete pod ${first} --wait=false`);
     await expect.poll(() => output.match(/log of app/g)).toHaveLength(3);
     expect(new Set(output.match(/^\[pod\/[^/]+/gm)).size).toBe(3);
+
+    // Its container crashes, waits, and starts again. Only the new run has a new log.
+    const pod = [...output.matchAll(/^\[pod\/([^/]+)/gm)].at(-1)![1]!;
+    const requests = shops.asked.length;
+    const crashed = { terminated: { exitCode: 1 } };
+    shops.followed.at(-1)!.end('crashed\n');
+    await shops.report(pod, { restartCount: 0, state: { waiting: {} }, lastState: crashed });
+    await expect.poll(() => output).toContain('] crashed\n');
+    await shops.report(pod, { restartCount: 1, state: { running: {} }, lastState: crashed });
+    const prefix = `[pod/${pod}/app]`;
+    await expect.poll(() => output).toContain(`${prefix} crashed\n${prefix} log of app\n`);
+    expect(shops.asked.slice(requests).map(({ search }) => search)).toEqual(['?follow=true']);
+
     child.stdout.destroy();
     shops.followed.at(-1)!.write('unread\n');
     expect(await once(child, 'close')).toEqual([0, null]);

@@ -53,6 +53,16 @@ export class Shops {
     await this.cluster.request('PATCH', `/api/v1/nodes/${name}/status`, { status });
   }
 
+  /** Sets fields in the status of a pod's first container. */
+  async report(pod: string, fields: object): Promise<void> {
+    const patch = Object.entries(fields).map(([field, value]) => {
+      return { op: 'add', path: `/status/containerStatuses/0/${field}`, value };
+    });
+    const path = `${podsPath}/${pod}/status`;
+    const answer = await this.cluster.request('PATCH', path, patch, 'application/json-patch+json');
+    if (answer.status !== 200) throw new Error(answer.body.message);
+  }
+
   stopServingLogs(): void {
     this.kubelet.close().closeAllConnections();
   }
