@@ -94,6 +94,21 @@ describe.skipIf(lacksCluster())("a removal that needs the user's word", () => {
     await expect.poll(() => stall(set)).toMatch(/^NoPool/);
   });
 
+  it('is confirmed by one word for many pools, which counts once', async () => {
+    const pools = await createPools(70);
+    const set = await ns.run(betaSet(selecting(ns.name)));
+    await ns.edit(set, { spec: selecting('typo') });
+    const offered = /allow-removal: "(\d+-pools:\w+)"\.$/.exec((await stall(set))!)![1]!;
+    await ns.patch(set, confirming(offered));
+    await expect.poll(() => stall(set)).toMatch(/^NoPool/);
+    expect(await ns.pools()).toEqual([]);
+
+    await ns.edit(set, { spec: selecting(ns.name) });
+    await ns.edit(set, { spec: selecting('typo') });
+    expect(await stall(set)).toContain(`"${offered} # 2"`);
+    expect(await ns.pools()).toHaveLength(pools.length);
+  });
+
   it('counts pools that leave one by one', async () => {
     const pools = await createPools(5);
     const set = await ns.run(betaSet(selecting(ns.name)));

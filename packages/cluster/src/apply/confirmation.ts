@@ -1,5 +1,5 @@
 // How `--allow-removal` speaks to our controller: through the annotation that GitOps users write.
-import { confirmationKey } from '@yurt-toolkit/core/live';
+import { confirmationKey, wordsFor } from '@yurt-toolkit/core/live';
 import { ownValue } from '@yurt-toolkit/core/model';
 import { findDefinition, type Resource } from '@yurt-toolkit/schemas';
 import type { ClusterClient } from '../api/client.js';
@@ -9,13 +9,17 @@ export const confirmationManager = 'yurt-toolkit-removal';
 
 const signature = ' # kubectl yurt apply, ';
 
+/** Half of what all annotations of an object may take. Names hold even if the controller restarts. */
+const longestList = 128 * 1024;
+
 /** The time makes each value new, since the controller takes a value only once for a pool. */
 export function confirmRemoval(
   client: ClusterClient,
   owner: Resource,
   names: readonly string[],
 ): Promise<void> {
-  return annotate(client, owner, names.join(',') + signature + new Date().toISOString());
+  const list = wordsFor(names, longestList).join(',');
+  return annotate(client, owner, list + signature + new Date().toISOString());
 }
 
 /** Takes back what an earlier run confirmed. A confirmation that the user wrote stays. */

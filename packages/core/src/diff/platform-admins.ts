@@ -17,6 +17,8 @@ import {
   type Hold,
   holdOfComponents,
   reasonToHold,
+  spelledOut,
+  wordsFor,
 } from '../live/index.js';
 import { listAt, textAt } from '../model/index.js';
 import { diffPools } from './pools.js';
@@ -178,7 +180,8 @@ function holdOfPools(
   leaving: readonly string[],
   oldAdmins: readonly PlatformAdmin[],
 ): Hold | undefined {
-  const [given, spent] = [confirmationOf(admin.metadata.annotations), spentBy(oldAdmins)];
+  const given = spelledOut(confirmationOf(admin.metadata.annotations), leaving);
+  const spent = spentBy(oldAdmins);
   const pools = leaving.filter((pool) => !given?.names.has(pool) || given.digest === spent);
   const reason = reasonToHold({
     workloads: leaving.length,
@@ -187,5 +190,5 @@ function holdOfPools(
     deletesClaims: false,
   });
   if (reason === undefined || pools.length === 0) return undefined;
-  return { reason, pools, confirmation: confirmationFor(pools, [spent]) };
+  return { reason, pools, confirmation: confirmationFor(wordsFor(pools), [spent]) };
 }

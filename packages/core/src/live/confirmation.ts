@@ -15,6 +15,35 @@ export interface Confirmation {
   readonly digest: string;
 }
 
+/** A message with a longer list would not fit in an event. */
+const longestOfferedList = 500;
+
+/** No pool's name has a colon. */
+const summaryMark = '-pools:';
+
+/** One word that stands for exactly these pools. */
+function summaryOf(pools: readonly string[]): string {
+  return `${pools.length}${summaryMark}${digestOf(pools.toSorted())}`;
+}
+
+/** The words that confirm these pools: their names or, if those take too much room, their summary. */
+export function wordsFor(pools: readonly string[], room = longestOfferedList): readonly string[] {
+  return pools.join().length > room ? [summaryOf(pools)] : pools;
+}
+
+export function hasSummary({ names }: Confirmation): boolean {
+  return [...names].some((name) => name.includes(summaryMark));
+}
+
+/** The confirmation with these pools among its names, if it has their summary. */
+export function spelledOut(
+  confirmation: Confirmation | undefined,
+  pools: readonly string[],
+): Confirmation | undefined {
+  if (confirmation?.names.has(summaryOf(pools)) !== true) return confirmation;
+  return { ...confirmation, names: new Set([...confirmation.names, ...pools]) };
+}
+
 export function confirmationOf(annotations: Annotations): Confirmation | undefined {
   const value = ownValue(annotations, confirmationKey);
   if (value === undefined) return undefined;

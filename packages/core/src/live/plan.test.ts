@@ -107,6 +107,41 @@ describe('planWorkloads', () => {
   });
 });
 
+describe('the removal of more pools than a message can list', () => {
+  const pools = fleet(200);
+  const workloads = running(pools);
+  const annotations = confirming(plan([], [], { workloads }).hold.confirmation);
+
+  it('is confirmed by one word, or by their names', () => {
+    expect(annotations).toEqual(confirming(expect.stringMatching(/^200-pools:\w{16}$/)));
+    for (const each of [annotations, confirming(pools.join())]) {
+      expect(deleted(plan([], [], { workloads, annotations: each }))).toEqual(pools);
+    }
+  });
+
+  it('is not confirmed by the word for other pools', () => {
+    const others = [...workloads.slice(1), ...running(['other'])];
+    expect(deleted(plan([], [], { workloads: others, annotations }))).toEqual([]);
+  });
+
+  it('goes on when some have gone, but takes no further pool along', () => {
+    const lastConfirmation = plan([], [], { workloads, annotations }).confirmation;
+    const left = [...workloads.slice(50), ...running(['other'])];
+    const result = plan([], [], { workloads: left, annotations, lastConfirmation });
+    expect([deleted(result), result.hold.pools]).toEqual([pools.slice(50), ['other']]);
+    expect(deleted(plan([], [], { workloads: left, lastConfirmation }))).toEqual([]);
+  });
+
+  it('needs a new word for the same slip again', () => {
+    const { steps } = plan([], pools, { annotations });
+    const returned = steps.map(({ rendered }) => summarize(rendered.object));
+    const again = plan([], [], { workloads: returned, annotations });
+    expect([deleted(again), again.hold.isSpent]).toEqual([[], true]);
+    const renewed = confirming(again.hold.confirmation);
+    expect(deleted(plan([], [], { workloads: returned, annotations: renewed }))).toEqual(pools);
+  });
+});
+
 describe('a StatefulSet that deletes the claims of pods that go', () => {
   const numbered = (start: number, replicas: number) => ({
     replicas,

@@ -5,7 +5,10 @@ import {
   type Confirmation,
   confirmationFor,
   confirmationOf,
+  hasSummary,
+  spelledOut,
   spentConfirmationKey,
+  wordsFor,
 } from './confirmation.js';
 import { deletesClaims, type Hold, type HoldReason, reasonToHold } from './removal.js';
 import { type Pools, type Step, stepsFor, type WriteStep } from './steps.js';
@@ -21,6 +24,8 @@ export interface Situation<W = PoolWorkload> extends Pools<W> {
   readonly otherPools?: number;
   /** The pools that lost their workloads, unconfirmed, within the window. */
   readonly recentlyRemoved?: readonly string[];
+  /** That of the last plan. A summary no longer fits once some of its pools have gone. */
+  readonly lastConfirmation?: Confirmation | undefined;
   /** Whether a removal is already held for this spec: see `isRemovalHeld`. */
   readonly wasHeld?: boolean;
   /** When the NodePool CRD was created, if that is within the window. */
@@ -30,6 +35,8 @@ export interface Situation<W = PoolWorkload> extends Pools<W> {
 export interface Plan<W = PoolWorkload> {
   readonly steps: readonly Step<W>[];
   readonly hold?: Hold | undefined;
+  /** The resource's, with the pools that its summary has been found to stand for. */
+  readonly confirmation?: Confirmation | undefined;
 }
 
 type StepWith<W> = Step<W> & { readonly workload: W };
@@ -38,22 +45,48 @@ const policyPath = ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenScaled'
 
 /** What the controller does in each of a resource's pools. It reads and writes nothing itself. */
 export function planWorkloads<W extends PoolWorkload>(situation: Situation<W>): Plan<W> {
-  const confirmation = confirmationOf(situation.annotations);
-  const steps = stepsFor(situation).map((step) => withConfirmation(step, confirmation, situation));
-  const unconfirmed = steps.filter(
-    (step): step is StepWith<W> => isRemoval(step) && !isConfirmed(step, confirmation),
-  );
+  const wanted = stepsFor(situation);
+  const confirmation = confirmationIn(situation, wanted);
+  const steps = withConfirmation(wanted, confirmation, situation);
+  const unconfirmed = unconfirmedAmong(steps, confirmation);
   const reason = unconfirmed.length > 0 ? holdReason(steps, unconfirmed, situation) : undefined;
-  if (reason === undefined) return { steps };
+  if (reason === undefined) return { steps, confirmation };
 
   const held = new Set<Step<W>>(unconfirmed);
-  const pools = [...new Set(unconfirmed.map(({ pool }) => pool))].sort();
+  const pools = poolsOf(unconfirmed);
   const spent = unconfirmed.map(({ workload }) => workload.spentConfirmation);
   const isSpent = pools.some((pool) => confirmation?.names.has(pool));
   return {
     steps: steps.map((step) => (held.has(step) ? withheld(step) : step)),
-    hold: { reason, pools, confirmation: confirmationFor(pools, spent), isSpent },
+    hold: { reason, pools, confirmation: confirmationFor(wordsFor(pools), spent), isSpent },
+    confirmation,
   };
+}
+
+/** A summary is that of the pools that would be held without it. */
+function confirmationIn<W extends PoolWorkload>(
+  situation: Situation<W>,
+  wanted: readonly Step<W>[],
+): Confirmation | undefined {
+  const { annotations, lastConfirmation } = situation;
+  const written = confirmationOf(annotations);
+  if (written === undefined || !hasSummary(written)) return written;
+  const known = lastConfirmation?.digest === written.digest ? lastConfirmation : written;
+  const steps = withConfirmation(wanted, known, situation);
+  return spelledOut(known, poolsOf(unconfirmedAmong(steps, known)));
+}
+
+function unconfirmedAmong<W extends PoolWorkload>(
+  steps: readonly Step<W>[],
+  confirmation: Confirmation | undefined,
+): StepWith<W>[] {
+  return steps.filter(
+    (step): step is StepWith<W> => isRemoval(step) && !isConfirmed(step, confirmation),
+  );
+}
+
+function poolsOf(steps: readonly Step[]): string[] {
+  return [...new Set(steps.map(({ pool }) => pool))].sort();
 }
 
 /** Whether Kubernetes would delete volume claims because of this step. */
@@ -86,20 +119,25 @@ function isConfirmed({ pool, workload }: Step, confirmation: Confirmation | unde
 }
 
 function withConfirmation<W extends PoolWorkload>(
-  step: Step<W>,
+  steps: readonly Step<W>[],
   confirmation: Confirmation | undefined,
   { hasStrandedNodes }: Situation<W>,
-): Step<W> {
-  if (confirmation === undefined || !isConfirmed(step, confirmation)) {
-    const stays = isDeparture(step) && hasStrandedNodes?.(step.pool) === true;
-    const { pool, workload } = step;
-    return stays ? { action: 'keep', pool, workload, cause: 'has-nodes' } : step;
-  }
-  if (step.action === 'delete') return { ...step, isConfirmed: true };
-  // A confirmation that stays in Git must not cover the next slip too.
-  const usesItUp = step.action === 'create' || (step.action === 'update' && losesClaims(step));
-  const markPath = ['metadata', 'annotations', spentConfirmationKey];
-  return usesItUp ? withRendered(step, markPath, confirmation.digest) : step;
+): Step<W>[] {
+  // A summary does not say which pools it is for, so it may be for any new one.
+  const mayCoverAny = confirmation !== undefined && hasSummary(confirmation);
+  return steps.map((step) => {
+    const isCovered = isConfirmed(step, confirmation) || (mayCoverAny && step.action === 'create');
+    if (confirmation === undefined || !isCovered) {
+      const stays = isDeparture(step) && hasStrandedNodes?.(step.pool) === true;
+      const { pool, workload } = step;
+      return stays ? { action: 'keep', pool, workload, cause: 'has-nodes' } : step;
+    }
+    if (step.action === 'delete') return { ...step, isConfirmed: true };
+    // A confirmation that stays in Git must not cover the next slip too.
+    const usesItUp = step.action === 'create' || (step.action === 'update' && losesClaims(step));
+    const markPath = ['metadata', 'annotations', spentConfirmationKey];
+    return usesItUp ? withRendered(step, markPath, confirmation.digest) : step;
+  });
 }
 
 function holdReason<W extends PoolWorkload>(

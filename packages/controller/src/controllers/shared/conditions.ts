@@ -8,7 +8,7 @@ export interface WantedCondition {
   readonly message?: string | undefined;
 }
 
-/** Kubernetes' own limit. The confirmation of a removal lists every pool. */
+/** Kubernetes' own limit. */
 const longestMessage = 32_768;
 
 /**

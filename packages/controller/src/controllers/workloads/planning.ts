@@ -61,9 +61,11 @@ export function planFor(
     hasStrandedNodes: (pool) => pools !== undefined && view.hasStrandedNodes(pool),
     otherPools: census.poolsBesides(due),
     recentlyRemoved: removals.recent(),
+    lastConfirmation: removals.confirmation,
     wasHeld: isRemovalHeld(owner),
     poolsInstalled: pools && recentlyInstalled(pools),
   });
+  removals.confirmation = plan.confirmation;
 
   // Only what is in the way. The rest, and any loss of claims, is the garbage collector's to decide.
   const obstacles = plan.steps.flatMap(({ action, pool }): Deletion<Child>[] => {

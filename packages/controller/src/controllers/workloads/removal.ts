@@ -1,5 +1,9 @@
 import { builtIn, hasProblem } from '@yurt-toolkit/cluster';
-import { type LiveObject, removalWindowMilliseconds } from '@yurt-toolkit/core/live';
+import {
+  type Confirmation,
+  type LiveObject,
+  removalWindowMilliseconds,
+} from '@yurt-toolkit/core/live';
 import { deepEqual } from '@yurt-toolkit/core/model';
 import type { Watched } from '../shared/index.js';
 import type { View } from './view.js';
@@ -9,6 +13,8 @@ const settleMilliseconds = 2000;
 
 /** One resource's removals in time. `now` is in milliseconds, on any clock that only goes forward. */
 export class RemovalLog {
+  /** As the last plan has read it. */
+  confirmation: Confirmation | undefined;
   private readonly removedAt = new Map<string, number>();
   private leaving = { pools: '', since: 0 };
 
