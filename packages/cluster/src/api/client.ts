@@ -219,10 +219,10 @@ export class ClusterClient {
   private write(request: Request, options: WriteOptions): Promise<Applied> {
     const { fieldManager, fieldValidation } = options;
     const dryRun = options.dryRun ? 'All' : undefined;
-    const query = { ...request.query, fieldManager, fieldValidation, dryRun };
+    const query = { fieldManager, fieldValidation, dryRun, ...request.query };
     const idempotent = request.idempotent ?? options.dryRun;
     const accept = options.metadataOnly ? acceptOnly('PartialObjectMetadata') : undefined;
-    return this.exchangeObject({ ...options, ...request, query, idempotent, accept });
+    return this.exchangeObject({ accept, ...options, ...request, query, idempotent });
   }
 
   private async exchangeObject(request: Request): Promise<Applied> {

@@ -1,6 +1,6 @@
 import { wellKnownKeys, type Workload } from '../kinds/index.js';
 import { storedSpec, withValue } from '../kubernetes/index.js';
-import { deepEqual, valueAt } from '../model/index.js';
+import { deepEqual, memoize, valueAt } from '../model/index.js';
 import type { LiveObject } from './object.js';
 
 /** What writing one workload over another does. It is the first of these that applies. */
@@ -12,6 +12,9 @@ type AnyWorkload = Workload | LiveObject;
 export const revisionPath = ['metadata', 'labels', wellKnownKeys.revisionLabel];
 export const podRevisionPath = ['spec', 'template', ...revisionPath];
 
+/** One update compares the same few workloads several times. */
+const storedSpecOf = memoize(({ kind, spec = {} }: AnyWorkload) => storedSpec({ kind, spec }));
+
 /**
  * The one place that decides a restart. It compares what the server would store, so a default
  * that is spelled out changes nothing, and neither does a new revision label.
@@ -20,7 +23,9 @@ export function changeOf(from: AnyWorkload, to: AnyWorkload): WorkloadChange {
   if (deepEqual(from, to)) return 'none';
   const [old, next] = [from, to].map(withoutRevision) as [AnyWorkload, AnyWorkload];
   const isAsWritten = from.kind === to.kind && deepEqual(old.spec, next.spec);
-  const [oldSpec, nextSpec] = isAsWritten ? [] : [storedSpec(old), storedSpec(next)];
+  const [oldSpec, nextSpec] = (isAsWritten ? [] : [from, to]).map((workload) =>
+    withValue(storedSpecOf(workload), ['template', ...revisionPath], ''),
+  );
   const differs = (field: string): boolean =>
     !deepEqual(valueAt(oldSpec, [field]), valueAt(nextSpec, [field]));
   if (from.kind !== to.kind || differs('template')) return 'restart';
@@ -29,7 +34,7 @@ export function changeOf(from: AnyWorkload, to: AnyWorkload): WorkloadChange {
 }
 
 export function sameSpec(left: LiveObject, right: LiveObject): boolean {
-  return deepEqual(storedSpec(left), storedSpec(right));
+  return deepEqual(storedSpecOf(left), storedSpecOf(right));
 }
 
 export function sameMetadata(left: LiveObject, right: LiveObject): boolean {

@@ -10,7 +10,6 @@ import {
   type WriteStep,
 } from '@yurt-toolkit/core/live';
 import { deepEqual, quote } from '@yurt-toolkit/core/model';
-import PQueue from 'p-queue';
 import { fingerprintOf } from '../shared/index.js';
 import { attempt, type Result, reused, type Task } from './attempts.js';
 import { type Child, resourceFor, wholeObject } from './children.js';
@@ -131,27 +130,34 @@ export class Executor {
   }
 
   private async perform(tasks: readonly Task[]): Promise<void> {
-    const { view, owner } = this.subject;
-    const due: (() => Promise<void>)[] = [];
+    const due: Task[] = [];
     for (const task of tasks) {
-      const last = this.memory.results.get(task.pool)?.get(task.key);
-      const result = reused(last, task);
-      if (result) {
-        this.keep(task, result);
-        continue;
-      }
-      due.push(async () => {
-        // After a restart no pool may need a request, and the Lease must be renewed meanwhile.
-        await nextTurn();
-        const now = view.owners.cache.get(owner.metadata);
-        // A pause or an abort changes only an annotation.
-        const isSteered = !deepEqual(now?.metadata.annotations, owner.metadata.annotations);
-        const isDue = !this.interruption && !isSteered && this.isCurrent(now);
-        if (isDue) this.keep(task, await attempt(task, last));
-        else this.pending.add(task.pool);
-      });
+      const result = reused(this.lastResult(task), task);
+      if (result) this.keep(task, result);
+      else due.push(task);
     }
-    if (due.length > 0) await new PQueue({ concurrency: concurrentWrites }).addAll(due);
+    // The workers share one iterator. A queue would hold promises for thousands of tasks at once.
+    const waiting = due.values();
+    const work = async (): Promise<void> => {
+      for (const task of waiting) await this.tryIfStillDue(task);
+    };
+    await Promise.all(due.slice(0, concurrentWrites).map(work));
+  }
+
+  private async tryIfStillDue(task: Task): Promise<void> {
+    const { view, owner } = this.subject;
+    // After a restart no pool may need a request, and the Lease must be renewed meanwhile.
+    await nextTurn();
+    const now = view.owners.cache.get(owner.metadata);
+    // A pause or an abort changes only an annotation.
+    const isSteered = !deepEqual(now?.metadata.annotations, owner.metadata.annotations);
+    const isDue = !this.interruption && !isSteered && this.isCurrent(now);
+    if (isDue) this.keep(task, await attempt(task, this.lastResult(task)));
+    else this.pending.add(task.pool);
+  }
+
+  private lastResult({ pool, key }: Task): Result | undefined {
+    return this.memory.results.get(pool)?.get(key);
   }
 
   private keep({ key, pool }: Task, result: Result): void {
