@@ -98,7 +98,7 @@ describe.skipIf(lacksCluster())("a removal that needs the user's word", () => {
     const pools = await createPools(70);
     const set = await ns.run(betaSet(selecting(ns.name)));
     await ns.edit(set, { spec: selecting('typo') });
-    const offered = /allow-removal: "(\d+-pools:\w+)"\.$/.exec((await stall(set))!)![1]!;
+    const offered = /allow-removal: "(\d+-pools:\w+)"/.exec((await stall(set))!)![1]!;
     await ns.patch(set, confirming(offered));
     await expect.poll(() => stall(set)).toMatch(/^NoPool/);
     expect(await ns.pools()).toEqual([]);
