@@ -1,7 +1,13 @@
 import { diffResources, type ResourceDiff } from '@yurt-toolkit/core/diff';
 import { checkObject } from '@yurt-toolkit/core/engine';
-import { convert, createScope, type Scope, type WorkloadResource } from '@yurt-toolkit/core/kinds';
-import { fieldsOf, type LiveObject } from '@yurt-toolkit/core/live';
+import {
+  convert,
+  createScope,
+  type Scope,
+  type WorkloadResource,
+  writtenForm,
+} from '@yurt-toolkit/core/kinds';
+import { fieldsOf, type LiveObject, speltLike } from '@yurt-toolkit/core/live';
 import { deepEqual, formatPath, Refusal } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
 import { fieldManager } from '../apply/step.js';
@@ -28,7 +34,10 @@ export function planUndo(state: RolloutState, number?: number): Undo {
       `${refusal}, which was made of another API version. Apply the manifest that you had then.`,
     );
   }
-  const restored = convert(past, resource.apiVersion);
+  const restored = convert(
+    speltLike(writtenForm(resource).resource, past, target),
+    resource.apiVersion,
+  );
   // A fault that it has already, such as a missing plan, must not stand in the way of a recovery.
   const errorsOf = (version: WorkloadResource): string[] =>
     checkObject(version, settings, { scope, previous: () => resource })

@@ -1,6 +1,6 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { revisionOf } from '../kinds/index.js';
-import { changesBetween, revisionContent } from './revisions.js';
+import { changesBetween, revisedField, revisionContent, speltLike } from './revisions.js';
 
 it("leaves out the nulls that Go wrote, and keeps those in a patch's value", () => {
   const tweaks = (patch) => [{ tweaks: { patches: [patch] } }];
@@ -9,29 +9,40 @@ it("leaves out the nulls that Go wrote, and keeps those in a patch's value", () 
     workloadTemplate: { deploymentTemplate: { metadata: { creationTimestamp: null } } },
     workloadTweaks: [...tweaks({ path: '/a', value: null }), ...tweaks({ value: { b: null } })],
   };
-  const set = { apiVersion: 'apps.openyurt.io/v1beta1', kind: 'YurtAppSet' };
+  const set = { apiVersion: 'apps.openyurt.io/v1beta1' };
   expect(revisionContent({ data: { spec: { workload } } } as never, set as never)).toEqual({
-    workloadTemplate: { deploymentTemplate: {} },
+    workloadTemplate: { deploymentTemplate: { metadata: {} } },
     workloadTweaks: [...tweaks({ path: '/a' }), ...tweaks({ value: { b: null } })],
   });
 });
 
-it.each([
-  ['deploymentTemplate', {}],
-  ['statefulSetTemplate', { volumeClaimTemplates: [{ metadata: { name: 'data' } }] }],
-])('gives a %s back as it was written, without the empty fields of Go', (field, more) => {
-  const env = [{ name: 'CPU', valueFrom: { resourceFieldRef: { resource: 'limits.cpu' } } }];
-  const pod = { containers: [{ name: 'web', env }], volumes: [{ name: 'tmp', emptyDir: {} }] };
-  const spec = { selector: { matchLabels: { app: 'web' } }, template: { spec: pod }, ...more };
-  const patches = [{ operation: 'add', path: '/spec', value: { strategy: {} } }];
-  const workload = {
-    workloadTemplate: { [field]: { spec } },
-    workloadTweaks: [{ pools: ['a'], tweaks: { patches } }],
-  };
-  const apiVersion = 'apps.openyurt.io/v1beta1';
-  const set = { apiVersion, kind: 'YurtAppSet', metadata: { name: 'web' }, spec: { workload } };
-  const { data } = revisionOf(set, 0, { openyurt: 'embedded', kubernetes: 34 });
-  expect(revisionContent({ data: JSON.parse(data) }, set)).toEqual(workload);
+describe.each([
+  ['v1beta1', 'YurtAppSet', 'deploymentTemplate'],
+  ['v1beta1', 'YurtAppSet', 'statefulSetTemplate'],
+  ['v1alpha1', 'YurtAppSet', 'statefulSetTemplate'],
+  ['v1alpha1', 'YurtAppDaemon', 'deploymentTemplate'],
+])('a revision of a %s %s with a %s', (version, kind, field) => {
+  const target = { openyurt: 'embedded', kubernetes: 34 } as const;
+  const selector = { matchLabels: { app: 'web' } };
+  function resource(...containers: object[]) {
+    const template = { spec: { containers, volumes: [{ name: 'tmp', emptyDir: {} }] } };
+    const workloadTemplate = { [field]: { spec: { template } } };
+    const workloadTweaks = [{ pools: ['a'], tweaks: { replicas: 2 } }];
+    const spec =
+      version === 'v1beta1'
+        ? { workload: { workloadTemplate, workloadTweaks } }
+        : { selector, workloadTemplate };
+    return { apiVersion: `apps.openyurt.io/${version}`, kind, metadata: { name: 'web' }, spec };
+  }
+  const web = { name: 'web', image: 'web:1', resources: { limits: { cpu: 0.5 } } };
+  const past = resource({ ...web, imagePullPolicy: 'Never' }, { name: 'log', image: 'log:1' });
+
+  it('comes back as it was written, without what was added since', () => {
+    const data = JSON.parse(revisionOf(past, 0, target).data);
+    const present = resource({ ...web, image: 'web:2', workingDir: '/', comand: ['run'] });
+    const spec = { ...present.spec, [revisedField(present)]: revisionContent({ data }, present) };
+    expect(speltLike(present, { ...present, spec }, target)).toEqual(past);
+  });
 });
 
 it('matches the items of a list by name, and still tells of a new order', () => {

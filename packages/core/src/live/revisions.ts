@@ -1,11 +1,18 @@
 // What a resource's ControllerRevisions hold, in the form in which a person would write it.
-import { findDefinition, type Shape } from '@yurt-toolkit/schemas';
-import { isBetaSet, type WorkloadResource } from '../kinds/index.js';
-import { childShape } from '../kubernetes/index.js';
-import { goField } from '../kubernetes/patch/go-encoding.js';
-import { deepEqual, isList, isObject, numberAt, textAt, valueAt } from '../model/index.js';
+import type { Target } from '@yurt-toolkit/schemas';
+import { isBetaSet, revisionOf, type WorkloadResource } from '../kinds/index.js';
+import { withValue } from '../kubernetes/index.js';
+import {
+  deepEqual,
+  isList,
+  isObject,
+  numberAt,
+  type Path,
+  textAt,
+  valueAt,
+} from '../model/index.js';
 import { mapValues } from '../schema/index.js';
-import type { LiveObject } from './object.js';
+import { fieldsOf, type LiveObject } from './object.js';
 
 export function revisionNumber(revision: LiveObject | undefined): number {
   return numberAt(revision, ['revision']) ?? 0;
@@ -18,23 +25,8 @@ export function revisedField(written: WorkloadResource): 'workload' | 'workloadT
 
 /** Unchecked. Undefined if the revision was made of another API version of the resource. */
 export function revisionContent(revision: LiveObject, written: WorkloadResource): unknown {
-  const path = ['spec', revisedField(written)];
-  const content = valueAt(revision, ['data', ...path]);
-  if (!isObject(content)) return undefined;
-  const root = findDefinition(written.apiVersion, written.kind)?.shape;
-  const shape = path.reduce<Shape | undefined>(childShape, root);
-  return withoutZeroValues(withoutNulls({ ...content, $patch: null }), shape);
-}
-
-/** Go writes some fields, such as `strategy: {}`, although they were left out. */
-function withoutZeroValues(value: unknown, shape: Shape | undefined): unknown {
-  if (isList(value)) return value.map((item) => withoutZeroValues(item, childShape(shape, 0)));
-  if (!isObject(value) || shape?.type !== 'object') return value;
-  return mapValues(value, (inner, key) => {
-    const written = withoutZeroValues(inner, childShape(shape, key));
-    const zero = key === 'metadata' ? {} : goField(shape, key, undefined);
-    return deepEqual(written, zero) ? undefined : written;
-  });
+  const content = valueAt(revision, ['data', 'spec', revisedField(written)]);
+  return isObject(content) ? withoutNulls({ ...content, $patch: null }) : undefined;
 }
 
 /** Go writes `null` for what was left out. Inside a patch's value, its author did. */
@@ -45,6 +37,37 @@ function withoutNulls(value: unknown): unknown {
     value,
     (inner, key) => (key === 'value' ? inner : withoutNulls(inner)) ?? undefined,
   );
+}
+
+/**
+ * A revision spells out defaults, and Go's empty fields such as `strategy: {}`. This gives the past
+ * template as the present one is written, wherever that makes the same revision.
+ */
+export function speltLike(
+  present: WorkloadResource,
+  past: WorkloadResource,
+  target: Target,
+): WorkloadResource {
+  const root = ['spec', ...(isBetaSet(past) ? ['workload'] : []), 'workloadTemplate'];
+  // The tweaks may be thousands, and have no defaults.
+  const dataOf = (resource: WorkloadResource): string => {
+    const workload = { workloadTemplate: valueAt(resource, root) };
+    const brief = isBetaSet(past) ? withValue(resource, ['spec', 'workload'], workload) : resource;
+    return revisionOf(brief, 0, target).data;
+  };
+  const data = dataOf(past);
+  const respell = (resource: WorkloadResource, path: Path): WorkloadResource => {
+    const [value, written] = [valueAt(resource, path), valueAt(present, path)];
+    if (deepEqual(value, written)) return resource;
+    // A map is never taken whole, since it may hold the misspelt field that is to be undone.
+    if (typeof written !== 'object' && typeof path.at(-1) === 'string') {
+      const respelt = withValue(resource, path, written);
+      if (dataOf(respelt) === data) return respelt;
+    }
+    const steps = isList(value) ? [...value.keys()] : Object.keys(fieldsOf(value));
+    return steps.reduce((result, step) => respell(result, [...path, step]), resource);
+  };
+  return respell(past, root);
 }
 
 export interface FieldChange {
