@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { folderWith } from '../harness/plugin.js';
 import { findKustomize } from '../harness/tools.js';
 import { flux } from '../kustomize/deployer-cases/files.js';
 import { base, canary, lacksKustomize, memory, production } from '../kustomize/repository.js';
 import { agreement } from './agreement.js';
-import type { Editor } from './editor.js';
+import { Editor } from './editor.js';
 import { appSet, pool } from './fixtures.js';
 import {
   changed,
@@ -245,6 +245,12 @@ spec:
     expect(await agreement(await editorOn(files), files)).toEqual([
       'clusters/eu/apps.yaml wrong-type',
     ]);
+
+    // Also in the first moment, before the server has read the other files.
+    const starting = new Editor(folderWith(files));
+    onTestFinished(() => starting.stop());
+    await starting.initialize({ initializationOptions: { trusted: true } });
+    expect(await starting.show('apps/web.yaml')).toEqual([]);
   });
 
   test('the pools of a kustomization serve plain files as it builds them', async () => {

@@ -45,7 +45,7 @@ export {
 } from './kustomize/applying.js';
 export { Build } from './kustomize/build.js';
 export { historiesOf } from './kustomize/history.js';
-export { diagnoseFragment } from './kustomize/fragment.js';
+export { isRuleOfForm, diagnoseFragment } from './kustomize/fragment.js';
 export { diagnoseAlone, diagnoseInput } from './kustomize/input.js';
 export {
   type FieldsPlace,

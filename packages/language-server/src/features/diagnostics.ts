@@ -1,3 +1,4 @@
+import { isRuleOfForm } from '@yurt-toolkit/core/engine';
 import {
   type Diagnostic as Finding,
   getOrMake,
@@ -39,7 +40,11 @@ export class Diagnostics {
     }
     this.recordCauses(file, []);
     if (this.workspace.isUnchecked(file)) return [];
-    const own = this.own(file);
+    let own = this.own(file);
+    if (!this.workspace.readsAll && own.some(mayBePatchedAway)) {
+      this.workspace.readAll();
+      own = this.workspace.isUnchecked(file) ? [] : this.own(file);
+    }
     const marks = secondCauses.marksIn(file, open.get(file)?.text);
     return [...own, ...marks.map((mark) => ({ ...this.shown(mark), data: { secondCause: true } }))];
   }
@@ -102,6 +107,11 @@ export class Diagnostics {
       })),
     };
   }
+}
+
+/** A file that seems plain may be patched by a deployer, which only the other files can tell. */
+function mayBePatchedAway({ severity, code }: Diagnostic): boolean {
+  return severity !== severities.info && !isRuleOfForm(String(code));
 }
 
 export function toDiagnostic(finding: Finding): Diagnostic {

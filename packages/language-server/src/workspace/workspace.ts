@@ -50,6 +50,8 @@ export class Workspace {
   readonly environments = new Environments(this);
   readonly overlayFindings = new OverlayFindings(this);
   readonly secondCauses = new SecondCauses((file) => this.repository.nameOf(file));
+  /** Until it is set, an open file that seems plain is checked without reading the others. */
+  readsAll = false;
   /** The documents whose tabs have outlived their files, as after `git mv`. They count as gone. */
   private readonly removed = new Map<string, OpenDocument>();
   private current: Repository | undefined;
@@ -62,7 +64,6 @@ export class Workspace {
   private readonly written: string[] = [];
   /** Set while a file of an overlay is being typed in, and the repository lags behind. */
   private typing: NodeJS.Timeout | undefined;
-  private readsAll = false;
   private readonly waiting: (() => void)[] = [];
 
   constructor(
@@ -92,7 +93,6 @@ export class Workspace {
     this.readAnew();
   }
 
-  /** Until this is called, an open file that seems plain is checked without reading the others. */
   readAll(): void {
     if (this.readsAll) return;
     this.readsAll = true;
