@@ -9,23 +9,27 @@ import type { Step } from './steps.js';
 
 /** The plan, with its overrider, as the target really carries it out. */
 export function withQuirks(own: RenderPlan, scope: Scope): RenderPlan & BuildOptions {
-  const { resource, template, target } = own;
+  const { target } = own;
   const overrider = overriderOf(own, scope);
   const excludes = !hasTrait(target, 'overridesInWebhook');
   const read = overrider && (excludes ? overrider.resource : withoutExclusions(overrider.resource));
   const plan = read ? withOverrider(own, read) : own;
-  const unplaced = (identity: WorkloadIdentity): BaseWorkload => {
-    const { workload, originOf } = plan.base(identity);
-    return { workload: { ...workload, spec: template.spec }, originOf, reserved: [] };
-  };
-  const isUnplaced = resource.kind === 'YurtAppDaemon' && hasTrait(target, 'stripsDaemonPlacement');
   return {
     ...plan,
     overrider,
     decodesOverOld: hasTrait(target, 'decodesPatchesOverOld'),
-    base: isUnplaced ? unplaced : plan.base,
+    base: (identity) => baseAsRun(plan, identity),
     stepsFor: (pool) => plan.stepsFor(pool).map(withPlaceholdersLeft),
   };
+}
+
+/** What the target applies a pool's patches to. */
+export function baseAsRun(plan: RenderPlan, identity: WorkloadIdentity): BaseWorkload {
+  const { resource, template, target } = plan;
+  const base = plan.base(identity);
+  if (resource.kind !== 'YurtAppDaemon' || !hasTrait(target, 'stripsDaemonPlacement')) return base;
+  const reserved = base.reserved.filter(([first]) => first !== 'spec');
+  return { ...base, workload: { ...base.workload, spec: template.spec }, reserved };
 }
 
 function withoutExclusions(overrider: YurtAppOverriderV1alpha1): YurtAppOverriderV1alpha1 {

@@ -1,5 +1,6 @@
 import type { Workload } from '../../../kubernetes/index.js';
 import type { BaseWorkload } from '../render/base-workload.js';
+import { baseAsRun } from '../render/quirks.js';
 import { buildFor, type RenderPlan } from '../render/render-plan.js';
 import type { Origin } from '../render/rendering.js';
 import type { Context } from '../rule.js';
@@ -27,7 +28,7 @@ export function checkRenders(
   let base: BaseWorkload | undefined;
   for (const group of groups) {
     const { example, steps } = group;
-    if (base === undefined || isPlaced) base = plan.base({ pool: example });
+    if (base === undefined || isPlaced) base = baseAsRun(plan, { pool: example });
     const build = steps.some(isFaulty) ? undefined : buildFor(plan, example, steps, base);
     for (const fault of build ? faultsOf(build, validate) : []) faults.add(fault, group);
     if (build === undefined || build.failure !== undefined) {
