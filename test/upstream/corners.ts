@@ -53,6 +53,11 @@ const created: Corner[] = [
     0,
     { [`${tweak}.pools`]: ['hub'], [`${tweak}.tweaks.containerImages.0.targetImage`]: ' web:2' },
   ],
+  // The first selector is not read, since its tweak names the only pool.
+  ['sets', 2, { [`${tweak}.nodepoolSelector`]: { matchLabels: { zone: 'Not Valid' } } }],
+  ['sets', 0, { [`${tweak}.nodepoolSelector`]: { matchLabels: { zone: 'Not Valid' } } }],
+  // The server would drop this field, but the webhook reads it.
+  ['sets', 1, { [`${pod}.containers.0.env.0.valueFrom.fileKeyRef`]: {} }],
   // What Go writes for an empty value. A patch removes the variable.
   [
     'sets',

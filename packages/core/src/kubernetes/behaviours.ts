@@ -24,7 +24,7 @@ const behaviours = {
   // Feature gates, under their own names. While one is off the server drops its fields unread.
   AnyVolumeDataSource: { since: 24 },
   DynamicResourceAllocation: { since: 34 },
-  EnvFiles: { since: notYet },
+  EnvFiles: { since: notYet, librarySince: 34 },
   EphemeralContainers: { since: 23 },
   GenericEphemeralVolume: { since: 21 },
   HostnameOverride: { since: notYet, librarySince: 34 },

@@ -85,7 +85,7 @@ function checkWritten(
     return;
   }
   checkGeneratedNames(plan, ofWorkloads);
-  if (isBetaSet(written)) checkTweaks(plan, context);
+  if (isBetaSet(written)) checkTweaks(plan, ofWorkloads);
   checkSteps(plan.steps, context);
   checkRenders(plan, ofWorkloads);
   checkAsWebhook(plan, context);

@@ -23,15 +23,18 @@ export function reportOfWorkloads(plan: RenderPlan, context: Context): Report {
       !isOnRevision(finding.path, plan) &&
       (admits ??= isAdmitted(plan, context));
     if (!isHarmless) return report(finding);
-    const message = `${finding.message} ${nameOf(target)} admits this, and fails on it once a pool gets it.`;
+    const message = `${finding.message} ${nameOf(target)} admits this, and fails once a pool depends on it.`;
     report({ ...finding, message, severity: 'warning', panics: false });
   };
 }
 
+export function hasNoPool(plan: RenderPlan, scope: Scope): boolean {
+  return plan.pools.length === 0 && knowsAllPools(plan, scope);
+}
+
 /** Offline, a selector may match NodePools that the input lacks. */
-export function hasNoPool({ resource, pools }: RenderPlan, scope: Scope): boolean {
-  const selects = !isTopologySet(resource) && resource.spec?.nodepoolSelector !== undefined;
-  return pools.length === 0 && (scope.complete || !selects);
+function knowsAllPools({ resource }: RenderPlan, scope: Scope): boolean {
+  return scope.complete || isTopologySet(resource) || resource.spec?.nodepoolSelector === undefined;
 }
 
 /** A v1alpha1 controller labels its revisions as the template is labelled, with or without a pool. */
@@ -42,8 +45,16 @@ function isOnRevision(path: Path, { resource, template, target }: RenderPlan): b
 }
 
 function unreachedParts(plan: RenderPlan, scope: Scope): Path[] {
-  if (hasNoPool(plan, scope)) return [[]];
-  if (!scope.complete) return [];
-  const reached = new Set(plan.pools.flatMap(tweakFinder(plan.tweaks)));
-  return plan.tweaks.filter((tweak) => !reached.has(tweak)).map(({ path }) => path);
+  const { pools, tweaks } = plan;
+  if (!knowsAllPools(plan, scope)) return [];
+  if (pools.length === 0) return [[]];
+  const reached = new Set(pools.flatMap(tweakFinder(tweaks)));
+  const knowsLabels = pools.every(({ entry }) => entry !== undefined);
+  return tweaks.flatMap((tweak): Path[] => {
+    // A selector is not read for a pool that the tweak names.
+    const named = new Set(tweak.pools);
+    if (pools.every(({ name }) => named.has(name))) return [[...tweak.path, 'nodepoolSelector']];
+    const mayApply = reached.has(tweak) || (tweak.selector !== undefined && !knowsLabels);
+    return mayApply ? [] : [[...tweak.path, 'tweaks']];
+  });
 }
