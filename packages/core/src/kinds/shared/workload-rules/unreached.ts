@@ -22,9 +22,8 @@ export function reportOfWorkloads(plan: RenderPlan, context: Context): Report {
       (unreached ??= unreachedParts(plan, scope)).some((part) => startsWith(finding.path, part)) &&
       !isOnRevision(finding.path, plan) &&
       (admits ??= isAdmitted(plan, context));
-    if (!isHarmless) return report(finding);
     const message = `${finding.message} ${nameOf(target)} admits this, and fails once a pool depends on it.`;
-    report({ ...finding, message, severity: 'warning', panics: false });
+    report(isHarmless ? { ...finding, message, severity: 'warning', panics: false } : finding);
   };
 }
 
