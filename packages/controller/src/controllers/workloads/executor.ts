@@ -27,7 +27,7 @@ const pastTense = { create: 'Created', update: 'Updated', delete: 'Deleted' };
 /** What the passes over one resource leave for the next. It only saves work, and may be lost. */
 export interface Memory {
   /** By pool, and then by task. */
-  readonly results: Map<string, ReadonlyMap<string, Result>>;
+  readonly results: Map<string, Map<string, Result>>;
   readonly taken: Set<Action>;
 }
 
@@ -163,6 +163,8 @@ export class Executor {
   private keep({ key, pool }: Task, result: Result): void {
     const { view, owner } = this.subject;
     this.results.set(pool, (this.results.get(pool) ?? new Map<string, Result>()).set(key, result));
+    // The last result may be all that keeps an earlier render in memory.
+    this.memory.results.get(pool)?.delete(key);
     this.interruption ??= result.interruption;
     if (result.failure) this.failures.push(result.failure);
     if (!result.isDone) this.pending.add(pool);

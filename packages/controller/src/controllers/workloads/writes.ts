@@ -1,6 +1,6 @@
 import { ApiError, hasProblem } from '@yurt-toolkit/cluster';
 import type { RenderedObject, Workload } from '@yurt-toolkit/core/kinds';
-import { validateWorkload, validateWorkloadUpdate } from '@yurt-toolkit/core/kubernetes';
+import { validateWorkload, validateWorkloadUpdate, withValue } from '@yurt-toolkit/core/kubernetes';
 import {
   changeOf,
   controllerOf,
@@ -38,11 +38,12 @@ export async function createWorkload(goal: Goal): Promise<Written | undefined> {
   const { object } = rendered;
   const resource = resourceFor(object.kind);
   requireSound(rendered, (report) => validateWorkload(object, view.target, report));
-  const metadata = { ...object.metadata, ownerReferences: [ownerReferenceTo(owner)] };
+  const owned = withValue(object, ['metadata', 'ownerReferences'], [ownerReferenceTo(owner)]);
+  const { metadata = {} } = owned;
   const cached = view.workloads(object.kind).get(metadata);
   if (cached) return resume(goal, cached);
   try {
-    const workload = await client.create(resource, { ...object, metadata }, { fieldManager });
+    const workload = await client.create(resource, owned, { fieldManager });
     return { workload, action: 'create' };
   } catch (error) {
     const holder = hasProblem(error, 'already-exists') && (await client.get(resource, metadata));

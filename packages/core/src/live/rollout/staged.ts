@@ -1,7 +1,7 @@
 import type { PodTemplateSpec } from '@yurt-toolkit/schemas';
 import type { RenderedObject, Workload } from '../../kinds/index.js';
 import { replicasPath } from '../../kinds/shared/render/keys.js';
-import { withValue } from '../../kubernetes/index.js';
+import { combine, withValue } from '../../kubernetes/index.js';
 import { isObject, textAt, valueAt } from '../../model/index.js';
 import { podRevisionPath, revisionPath } from '../change.js';
 import type { LiveObject } from '../object.js';
@@ -136,10 +136,9 @@ function markedAs(workload: Workload, rendered: RenderedObject, turn: PoolTurn):
 
 /** The time makes each mark differ from the last, so that the server records it as ours. */
 function marked(workload: Workload, mark: Mark, templates: Templates, { now }: PoolTurn): Workload {
-  const annotations = {
-    ...workload.metadata?.annotations,
+  const annotations = combine(workload.metadata?.annotations, {
     [markKey]: annotationText({ ...mark, written: now }),
     [templatesKey]: annotationText(templates),
-  };
+  });
   return withValue(workload, ['metadata', 'annotations'], annotations);
 }
