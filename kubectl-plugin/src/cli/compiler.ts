@@ -27,6 +27,11 @@ export function countStep(): void {
   else if (steps === 1000) setFlags(`${optimizeSooner} ${expectShortLives}`);
 }
 
+/** The controller works in bursts, and the same code builds both what it keeps and what it sends. */
+export function tuneForController(): void {
+  if (optimizeSooner !== undefined) setFlags(`${inlineLess} ${expectShortLives}`);
+}
+
 function setFlags(flags: string): void {
   process.getBuiltinModule('node:v8').setFlagsFromString(flags);
 }

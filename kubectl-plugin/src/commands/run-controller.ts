@@ -1,11 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
 import { startController } from '@yurt-toolkit/controller';
 import { createLogger } from '@yurt-toolkit/controller/process';
+import { tuneForController } from '../cli/compiler.js';
 import type { RunControllerOptions } from '../definitions/run-controller.js';
 
 export async function run(_args: string[], options: RunControllerOptions): Promise<void> {
   // V8 would let the heap grow to four times what the caches hold before it collects the garbage.
   setFlagsFromString('--heap-growing-percent=30');
+  tuneForController();
   const interruption = new AbortController();
   // A second signal meets no handler, and so ends the process at once.
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interruption.abort());
