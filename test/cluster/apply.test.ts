@@ -234,7 +234,7 @@ describe.skipIf(lacksCluster())('apply', () => {
 
   describe('of an object that it has applied before', () => {
     const env = (...names: string[]) => names.map((name) => ({ name, value: '1' }));
-    const ports = [{ containerPort: 80 }];
+    const ports = [{ containerPort: 80, protocol: 'TCP' }];
     const web = (container = {}) =>
       deployment('again', { ports, env: env('A', 'B'), ...container });
     const outcomeOf = async (object: object) =>
@@ -258,7 +258,8 @@ describe.skipIf(lacksCluster())('apply', () => {
       ['a field is added', { workingDir: '/' }],
     ])('sends it if %s', async (_, container) => {
       await outcomeOf(web());
-      expect(await outcomeOf(web(container))).toBe('configured');
+      const { status, stderr } = await session.yurt('apply --as reader', web(container));
+      expect([status, stderr]).toEqual([1, expect.stringContaining('cannot patch')]);
     });
 
     it('takes back an edit by hand, and takes over a default that is now written', async () => {
