@@ -247,6 +247,7 @@ describe.skipIf(lacksCluster())('apply', () => {
       await session.grant('reader', 'get,list', 'deployments,configmaps,yurtappsets');
       const { stdout } = succeeded(await session.yurt('apply --as reader', ...input));
       expect(stdout.match(/again unchanged$/gm)).toHaveLength(3);
+      expect(succeeded(await session.yurt('diff --as reader', ...input)).stdout).toBe('');
       const judged = await session.yurt('apply --as reader --dry-run=server', ...input);
       expect([judged.status, judged.stderr]).toEqual([1, expect.stringContaining('patch')]);
     });

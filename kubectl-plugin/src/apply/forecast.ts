@@ -2,6 +2,7 @@
 import type { ClusterClient } from '@yurt-toolkit/cluster';
 import {
   estimateOf,
+  predictSteps,
   runSteps,
   type Step,
   type StepResult,
@@ -48,18 +49,20 @@ export function writeSettings({ forceConflicts, validate }: SubmitOptions): Writ
   return { forceConflicts, dropUnknownFields: validate !== 'strict' };
 }
 
+/** What an apply would do. It leaves a settled object alone, even if a webhook would now change it. */
 export async function serverDryRun(
   client: ClusterClient,
   steps: readonly Step[],
   options: SubmitOptions,
 ): Promise<StepResult[]> {
   const settings = { ...writeSettings(options), dryRun: true };
-  const results: StepResult[] = [];
-  for await (const result of runSteps(client, steps, settings)) {
-    results.push(result);
-    showProgress(() => `Compared ${results.length} of ${steps.length} objects`);
+  const sent = steps.filter(({ isSettled }) => !isSettled);
+  const results = new Map<Step, StepResult>();
+  for await (const result of runSteps(client, sent, settings)) {
+    results.set(result.step, result);
+    showProgress(() => `Compared ${results.size} of ${sent.length} objects`);
   }
-  return results;
+  return predictSteps(steps).map((predicted) => results.get(predicted.step) ?? predicted);
 }
 
 /** Whether a step changes a stored object in more than the defaults that a webhook has added. */
