@@ -201,6 +201,22 @@ describe.skipIf(lacksCluster())('install', () => {
     expect((await installation.read(pathOf(betaPool, 'v1beta2'))).spec.type).toBe('Edge');
   });
 
+  it("keeps the defaults that a pool's conversion has added, in the next apply", async () => {
+    const defaults = { leaderElectionStrategy: 'random' };
+    const { address } = await installation.serveConversion((object, version) => {
+      const converted = convertObject(object, version)!;
+      const added = version.endsWith('v1beta2') && defaults;
+      return { ...converted, spec: { ...(converted.spec as object), ...added } };
+    });
+    await installation.create(crdOf('NodePool', '1.7', address));
+    const [older, newer] = ['v1beta1', 'v1beta2'].map((version) => ({
+      ...pool('a'),
+      apiVersion: `apps.openyurt.io/${version}`,
+    }));
+    for (const each of [older, newer]) succeeded(await installation.yurt('apply', each));
+    expect((await installation.read(pathOf(newer))).spec).toMatchObject(defaults);
+  });
+
   it("does not finish an upgrade in which OpenYurt's conversion would drop a patch", async () => {
     const { address } = await installation.serveConversion();
     await installation.create(crdOf('YurtAppSet', '1.4'), patched);
@@ -209,6 +225,45 @@ describe.skipIf(lacksCluster())('install', () => {
     expect(stderr).toContain('would lose the patch of pool "a"');
     expect(status).toBe(1);
     expect((await installation.read(pathOf(patched))).spec).toEqual(patched.spec);
+  });
+
+  describe("where OpenYurt's conversion drops a set's tweaks", () => {
+    const tweaks = [{ pools: ['a'], tweaks: { replicas: 3 } }];
+    const selecting = appSet(
+      'web',
+      { nodepoolSelector: { matchLabels: { site: 'shop' } } },
+      tweaks,
+    );
+    const storedSpec = async () => (await installation.read(pathOf(selecting))).spec;
+    const lossyWebhook = () =>
+      installation.serveConversion((object, version) => {
+        const { spec = {} } = object as { spec?: Partial<typeof selecting.spec> };
+        const workload = { workloadTemplate: spec.workload?.workloadTemplate };
+        const kept = spec.workload ? { pools: ['a'], workload } : spec;
+        return convertObject({ ...object, spec: kept }, version);
+      });
+
+    it('leaves no entry of the old version, through which a later apply would pass', async () => {
+      const { address } = await lossyWebhook();
+      await installation.create(crdOf('YurtAppSet', '1.4'));
+      succeeded(await installation.yurt('apply --validate=ignore', alphaSet('web')));
+      succeeded(await installation.yurt('install --upgrade', crdOf('YurtAppSet', '1.5', address)));
+      const args = ['apply', '--server-side', '--field-manager=kubectl-yurt', '-f=-'];
+      succeeded(await installation.cluster.kubectl(args, JSON.stringify(selecting)));
+      expect(await storedSpec()).toMatchObject(selecting.spec);
+    });
+
+    it('previews and applies a whole manifest over a set of the old version', async () => {
+      const { address } = await lossyWebhook();
+      await installation.create(crdOf('YurtAppSet', '1.5', address));
+      succeeded(await installation.yurt('apply --validate=ignore', alphaSet('web')));
+      const { stdout } = await installation.yurt('diff --validate=ignore', selecting);
+      expect(stdout).toMatch(/^\+ +site: shop$/m);
+      expect(stdout).toMatch(/^\+ +replicas: 3$/m);
+      expect(stdout).toMatch(/^- {2}pools:$/m);
+      succeeded(await installation.yurt('apply --validate=ignore --allow-removal', selecting));
+      expect(await storedSpec()).toEqual(selecting.spec);
+    });
   });
 
   it('keeps our webhooks in an upgrade, and does away with dead ones on --no-conversion', async () => {

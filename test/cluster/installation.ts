@@ -173,14 +173,14 @@ export class Installation extends Session {
   }
 
   /** Serves our conversion with the API server's own certificate, while `state.answers`. */
-  async serveConversion() {
+  async serveConversion(convert = convertObject) {
     const tls = certificateOf(this.cluster);
     const state = { answers: true };
     const server = createTlsServer(tls, async (request, response) => {
       const review = (await json(request)) as Record<string, never>;
       if (!state.answers) return void response.writeHead(500).end();
       const { uid, objects, desiredAPIVersion } = review.request!;
-      const convertedObjects = [...objects].map((each) => convertObject(each, desiredAPIVersion));
+      const convertedObjects = [...objects].map((each) => convert(each, desiredAPIVersion));
       const answer = { uid, convertedObjects, result: { status: 'Success' } };
       response.setHeader('content-type', 'application/json');
       response.end(JSON.stringify({ ...review, request: undefined, response: answer }));

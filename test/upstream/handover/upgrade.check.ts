@@ -107,7 +107,8 @@ describe('docs/upgrading.md, from 1.4 to 1.7', () => {
 
   test('step 6 replaces EdgeX, and starts new workloads beside those of the set and the daemon', async () => {
     await follow(6);
-    await openyurt.must('kubectl yurt apply --wait -R manifests');
+    // Not the sets: a second apply would hide what the first one lost.
+    await openyurt.must('kubectl yurt apply --wait --timeout 60s -f manifests/edgex.yaml');
     const ofEdgex = [...pods.values()].filter((place) => place.startsWith('edgex-'));
     expect(await openyurt.restartedSince(pods)).toEqual(ofEdgex.sort());
   });

@@ -9,7 +9,7 @@ import {
 import { deepEqual, isList, isObject, ownValue, valueAt } from '@yurt-toolkit/core/model';
 import { builtIn } from '../api/built-in.js';
 import { confirmationManager } from './confirmation.js';
-import { fieldManager, type Step } from './step.js';
+import { fieldManager, type Payload, type Step } from './step.js';
 
 const lastAppliedField = ['f:metadata', 'f:annotations', `f:${lastAppliedKey}`];
 
@@ -44,6 +44,7 @@ export function yieldingManagers({ live, resource }: Step): Set<string | undefin
   return new Set([
     // The server's name for whoever wrote the object before its fields had managers.
     'before-first-apply',
+    fieldManager,
     confirmationManager,
     ...managedFields.filter(isPredecessor).map(({ manager }) => manager),
     ...(resource.kind === builtIn.crds.kind && !isInRelease ? crdCreators : []),
@@ -70,18 +71,26 @@ export function estimateOf({ live, payload }: Step): object {
   return { ...payload, metadata };
 }
 
-/** The object less the fields that the `former` entries had and that no one but a predecessor has. */
+/** The object less the fields that the `former` entries had and that neither the payload nor anyone but a predecessor has. */
 export function withoutAbandonedFields(
   object: LiveObject,
   former: readonly ManagedFieldsEntry[],
+  payload: Payload,
 ): LiveObject {
   const entries = object.metadata.managedFields ?? [];
   const fieldsOf = (owners: readonly ManagedFieldsEntry[]): FieldSet =>
     owners.map(({ fieldsV1 = {} }) => fieldsV1).reduce(unite, {});
   const copy = structuredClone(object);
   const kept = fieldsOf(entries.filter((entry) => !isPredecessor(entry)));
-  prune(copy, fieldsOf(former), kept);
+  prune(copy, fieldsOf(former), unite(kept, everyFieldOf(payload)));
   return copy;
+}
+
+/** A list counts as one field. */
+export function everyFieldOf(value: unknown): FieldSet {
+  const members = Object.entries(isObject(value) ? value : {});
+  const steps = members.map(([key, member]) => [`f:${key}`, everyFieldOf(member)] as const);
+  return steps.length === 0 ? {} : { '.': {}, ...Object.fromEntries(steps) };
 }
 
 function prune(parent: unknown, abandoned: FieldSet, kept: FieldSet): void {

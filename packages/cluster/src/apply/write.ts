@@ -5,6 +5,7 @@ import { takeOverFields } from '../api/ownership.js';
 import { ClusterError, hasProblem, isGeneral } from '../errors/errors.js';
 import { adjustPayload } from './adjust.js';
 import { patchWithoutLeftovers } from './leftovers.js';
+import { hasOlderManagers, restatedManagers } from './older-managers.js';
 import { isPredecessor, withoutAbandonedFields, yieldingManagers } from './predecessors.js';
 import { type Conflict, conflictsOf, explainRefusal, explainWarning } from './refusals.js';
 import { fieldManager, type Payload, type Remark, type Step } from './step.js';
@@ -35,6 +36,7 @@ export interface StepResult {
 
 const conflictAttempts = 5;
 const removesFieldsSince = 20;
+const newcomer = `${fieldManager}-preview`;
 
 /** Applies one object. A failure of the cluster's is part of the result, and is not thrown. */
 export async function writeStep(
@@ -92,16 +94,30 @@ class Write {
 
   /** A dry run cannot take fields over, so it has to remove the predecessors' fields itself. */
   async preview(): Promise<Applied> {
+    const { live } = this.step;
+    if (live && hasOlderManagers(live)) return this.previewAsNewcomer(live);
     const applied = await this.send();
     const predecessors = applied.object.metadata.managedFields?.filter(isPredecessor) ?? [];
     return this.removeFields(applied, [...predecessors, ...(await this.unremovedEntries())]);
+  }
+
+  /** Nor can it restate older entries. But a manager's first apply converts nothing. */
+  private async previewAsNewcomer(live: LiveObject): Promise<Applied> {
+    const isOurs = (entry: ManagedFieldsEntry): boolean =>
+      entry.manager === fieldManager || isPredecessor(entry);
+    const applied = await this.send(newcomer);
+    const { metadata } = applied.object;
+    const managedFields = (metadata.managedFields ?? []).filter((entry) => !isOurs(entry));
+    const object = { ...applied.object, metadata: { ...metadata, managedFields } };
+    return this.removeFields({ ...applied, object }, restatedManagers(live).filter(isOurs));
   }
 
   /** Old servers remove the list items and map keys that an apply leaves out, but no other field. */
   private async unremovedEntries(): Promise<ManagedFieldsEntry[]> {
     const { live, resource } = this.step;
     if (!live || (await this.client.discovery.kubernetesMinor()) >= removesFieldsSince) return [];
-    return (live.metadata.managedFields ?? [])
+    const entries = hasOlderManagers(live) ? restatedManagers(live) : live.metadata.managedFields;
+    return (entries ?? [])
       .filter((entry) => entry.apiVersion === resource.apiVersion)
       .filter((entry) => entry.manager === fieldManager || isPredecessor(entry));
   }
@@ -112,7 +128,7 @@ class Write {
     const { dryRun } = this.settings;
     let current = applied.object;
     for (let attempt = 1; former.length > 0; attempt++) {
-      const pruned = withoutAbandonedFields(current, former);
+      const pruned = withoutAbandonedFields(current, former, step.payload);
       if (deepEqual(pruned, current)) break;
       try {
         const object = await client.replace(step.resource, pruned, { fieldManager, dryRun });
@@ -132,12 +148,18 @@ class Write {
 
   private async takeOver(first: LiveObject): Promise<void> {
     const { client, step } = this;
-    await client.withLatest(step.resource, first, (live) =>
-      takeOverFields(client, step.resource, live, { fieldManager, from: isPredecessor }),
-    );
+    await client.withLatest(step.resource, first, async (found) => {
+      const live = hasOlderManagers(found) ? await this.restateManagers(found) : found;
+      await takeOverFields(client, step.resource, live, { fieldManager, from: isPredecessor });
+    });
   }
 
-  private async send(): Promise<Applied> {
+  private restateManagers(live: LiveObject): Promise<LiveObject> {
+    const metadata = { managedFields: restatedManagers(live) };
+    return this.client.amend(this.step.resource, live, { metadata }, { fieldManager });
+  }
+
+  private async send(manager = fieldManager): Promise<Applied> {
     const { dryRun, dropUnknownFields = false } = this.settings;
     const onWarning = (warning: string): void => void this.warnings.add(warning);
     const onRetry = (error: ClusterError): void => {
@@ -148,7 +170,7 @@ class Write {
     let isPatched = false;
     let renewals = 0;
     for (;;) {
-      const options = { fieldManager, dryRun, force, onWarning, onRetry };
+      const options = { fieldManager: manager, dryRun, force, onWarning, onRetry };
       try {
         const applied = await this.client.apply(this.step.resource, this.guarded(payload), options);
         this.resourceVersion = undefined;

@@ -2,6 +2,7 @@ import { fieldsOf, type LiveObject, without } from '@yurt-toolkit/core/live';
 import { deepEqual, titleOf } from '@yurt-toolkit/core/model';
 import type { ClusterClient } from '../api/client.js';
 import { resourceOf, servesApiVersion } from '../api/crd-spec.js';
+import { hasOlderManagers, restatedManagers } from '../apply/older-managers.js';
 import { hasProblem } from '../errors/errors.js';
 import { type Crd, fieldManager, isMigrating, migratingAnnotation } from './crd.js';
 import { inVersion } from './losses.js';
@@ -87,11 +88,12 @@ async function patchFields(
   resetsManagers: boolean,
   { client, crd }: Rewriting,
 ): Promise<void> {
+  // The server ignores an empty list, and takes this one to mean "none".
+  const managers = resetsManagers ? [{}] : hasOlderManagers(live) && restatedManagers(live);
   const patch = [
     { op: 'add', path: '/metadata/annotations', value: annotations },
     ...(spec === undefined ? [] : [{ op: 'add', path: '/spec', value: spec }]),
-    // The server ignores an empty list, and takes this one to mean "none".
-    ...(resetsManagers ? [{ op: 'add', path: '/metadata/managedFields', value: [{}] }] : []),
+    ...(managers ? [{ op: 'add', path: '/metadata/managedFields', value: managers }] : []),
   ];
   await client.amend(resourceOf(crd), live, patch, { fieldManager });
 }
