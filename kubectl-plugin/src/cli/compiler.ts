@@ -10,7 +10,7 @@ const inlineLess = [
 
 /** By Node's major version. Others are left alone, since V8 complains of a flag that it has lost. */
 const optimizeSooner = new Map([
-  [20, '--interrupt-budget=5000'],
+  [20, '--interrupt-budget=10000'],
   [22, '--invocation-count-for-turbofan=400'],
   [24, '--invocation-count-for-turbofan=400'],
 ]).get(parseInt(process.versions.node));
@@ -19,19 +19,26 @@ const optimizeSooner = new Map([
 const expectShortLives = '--no-allocation-site-pretenuring';
 
 let steps = 0;
+let isEager = false;
 
-/** Counts the opening of a file or the work on a document, and sets each flag once it would pay. */
-export function countStep(): void {
-  if (optimizeSooner === undefined) return;
+/** Setting flags costs a few milliseconds, which only a long run wins back. */
+export function countFile(): void {
   if (++steps === 100) setFlags(inlineLess);
-  else if (steps === 1000) setFlags(`${optimizeSooner} ${expectShortLives}`);
+}
+
+/** Eagerness waits for the documents, since the code that opens files is done with by then. */
+export function countDocument(): void {
+  countFile();
+  if (steps < 1000 || isEager) return;
+  isEager = true;
+  setFlags(`${optimizeSooner ?? ''} ${expectShortLives}`);
 }
 
 /** The controller works in bursts, and the same code builds both what it keeps and what it sends. */
 export function tuneForController(): void {
-  if (optimizeSooner !== undefined) setFlags(`${inlineLess} ${expectShortLives}`);
+  setFlags(`${inlineLess} ${expectShortLives}`);
 }
 
 function setFlags(flags: string): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString(flags);
+  if (optimizeSooner !== undefined) process.getBuiltinModule('node:v8').setFlagsFromString(flags);
 }

@@ -1,7 +1,7 @@
 import type { FileReport } from '@yurt-toolkit/core/engine';
 import type { SourceDocument } from '@yurt-toolkit/core/model';
 import { type CheckOptions, reportsOn, scopeFinder } from '@yurt-toolkit/workspace';
-import { countStep } from '../cli/compiler.js';
+import { countDocument } from '../cli/compiler.js';
 import { clearProgress, showProgress } from '../terminal/index.js';
 import { edgexSupplies, type Input } from './open.js';
 
@@ -26,7 +26,7 @@ export function* validateInput(
 ): Generator<FileReport> {
   let done = 0;
   const onDocument = ({ file, line }: SourceDocument): void => {
-    countStep();
+    countDocument();
     showProgress(() => `Checking file ${done + 1} of ${input.sources.length}: ${file}:${line}`);
   };
   for (const file of reportsOn(input, { ...scopeInputsOf(input), ...options, onDocument })) {

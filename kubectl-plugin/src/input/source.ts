@@ -11,14 +11,14 @@ import {
   readTextFile,
   readTextStream,
 } from '@yurt-toolkit/workspace/disk';
-import { countStep } from '../cli/compiler.js';
+import { countFile } from '../cli/compiler.js';
 import { printWarning, showProgress } from '../terminal/index.js';
 
 /** How much more text may stay in memory between the model's reading of a file and its check. */
 let charactersToKeep = 2 ** 24;
 
 export async function openFile(found: FoundFile, settings: ProjectSettings): Promise<ProjectFile> {
-  countStep();
+  countFile();
   const [path, file] = [absolutePath(found.path), displayPath(found.path)];
   const streamed = found.isStream && (await readTextStream(createReadStream(found.path), file));
   let hasWarned = false;

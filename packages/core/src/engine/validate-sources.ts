@@ -29,7 +29,7 @@ export interface FileReport {
 type AnalysedSource = Omit<FileReport, 'diagnostics' | 'resources' | 'skipped'>;
 
 /** A processor is quicker when it stays with the parser's code, and then the rules', for a while. */
-const charactersPerBatch = 300_000;
+const charactersPerBatch = 100_000;
 
 /** Checks files that belong together, a few at a time, so that memory doesn't grow with the input. */
 export function* validateSources(

@@ -12,6 +12,7 @@ const valueSources = {
 const bulkSources = { fields: ['configMapRef', 'secretRef'] } as const;
 
 export function checkEnvironment({ env, envFrom }: Container, field: Field): void {
+  if (env === undefined && envFrom === undefined) return;
   const earlier = new Map<string, EnvVar>();
   field.each('env', env, (variable, item) => {
     const { name, value, valueFrom } = variable;

@@ -72,7 +72,8 @@ export function checkAmounts(
 ): ReadonlyMap<string, bigint> {
   if (amounts === undefined) return noAmounts;
   const valid = new Map<string, bigint>();
-  for (const [name, quantity] of Object.entries(amounts)) {
+  for (const name in amounts) {
+    const quantity = amounts[name] ?? 0;
     const field = list.at(name);
     const isNamedWell = checkResourceName(name, field, owner, amounts);
     const nanos = checkAmount(quantity, field);

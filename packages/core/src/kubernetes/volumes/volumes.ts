@@ -53,9 +53,8 @@ const sources: OneOf<SourceName> = {
 
 export function checkVolumes({ spec, additions }: PodContext, field: Field): Volumes {
   const claims = new Set(additions.claims);
-  const byName = new Map<string, 'claim' | 'other'>(
-    additions.claims.map((name) => [name, 'claim']),
-  );
+  const byName = new Map<string, 'claim' | 'other'>();
+  for (const name of additions.claims) byName.set(name, 'claim');
   const seen = new Map<string, Field>();
   let hasMisnamed = !additions.claims.every(isDnsLabel);
   field.each('volumes', spec.volumes, (volume, item) => {

@@ -107,7 +107,8 @@ function findMismatch(
   { matchLabels = {}, matchExpressions }: LabelSelector,
   labels: StringMap | undefined,
 ): { key: string; cause: string } | undefined {
-  for (const [key, wanted] of Object.entries(matchLabels)) {
+  for (const key in matchLabels) {
+    const wanted = matchLabels[key] ?? '';
     const value = ownValue(labels, key);
     if (value === wanted) continue;
     const actual =
