@@ -1,7 +1,7 @@
 // V8 spends much of a check on optimizing large, inlined functions that are each hot only briefly.
 
+/** Not `--max-inlined-bytecode-size` itself: V8 aborts if that changes while it compiles. */
 const inlineLess = [
-  '--max-inlined-bytecode-size=160',
   '--max-inlined-bytecode-size-small=50',
   '--max-inlined-bytecode-size-cumulative=300',
   '--no-turbo-inline-array-builtins',
