@@ -15,7 +15,7 @@ const optimizeSooner = new Map([
   [24, '--invocation-count-for-turbofan=400'],
 ]).get(parseInt(process.versions.node));
 
-/** Otherwise it would take the values of a batch of files for long-lived ones. */
+/** Otherwise it now and then takes a batch's values for long-lived ones, which doubles the memory. */
 const expectShortLives = '--no-allocation-site-pretenuring';
 
 let steps = 0;
