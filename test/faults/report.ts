@@ -23,11 +23,17 @@ function contentOf({ kind, metadata, spec, status, revision }: Json): object {
     ?.filter(({ type }) => ['Ready', 'RolledOut'].includes(type))
     .map(({ type, status, reason }) => `${type} ${status} ${reason ?? ''}`);
   const owner = ownerReferences?.[0]?.name;
-  if (kind === 'Pod') return { conditions, images: spec.containers.map(({ image }) => image) };
+  if (kind === 'Pod') {
+    // A StatefulSet that is made again has the same name.
+    const ownerUid = ownerReferences?.[0]?.uid;
+    const images = spec.containers.map(({ image }) => image);
+    return { conditions, images, ownerUid, deletionTimestamp };
+  }
   const updateRevision = status?.updateRevision;
   return {
     labels,
     annotations,
+    uid: kind === 'StatefulSet' ? metadata.uid : undefined,
     owner,
     deletionTimestamp,
     spec,
