@@ -131,9 +131,12 @@ export class FileSummary {
     const texts = analysed ? [] : splitDocuments(source.file, readIfPossible(source));
     const wanted = texts.filter(({ text }) => mayBeLookedUp(text));
     const documents = analysed ?? analyseDocuments(wanted, source.settings).documents;
-    const entries = documents.flatMap(scopeEntries).filter((entry) => !isWorkload(entry));
-    const kept = documents.filter((one) => scopeEntries(one).some((entry) => !isWorkload(entry)));
-    this.keptDocuments = new Map(kept.map((one) => [one.document.offset, one]));
+    const entries = documents.flatMap((analysis) => {
+      const own = scopeEntries(analysis).filter((entry) => !isWorkload(entry));
+      if (own.length > 0)
+        (this.keptDocuments ??= new Map()).set(analysis.document.offset, analysis);
+      return own;
+    });
     return (this.knownContents = {
       entries,
       pools: entries.filter(isPool),

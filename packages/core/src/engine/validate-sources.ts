@@ -38,17 +38,26 @@ export function* validateSources(
 ): Generator<FileReport> {
   const { scope, previous, review, omitInfo, onDocument } = options;
   const context = { scope, previous, review, omitInfo, definitions: new Definitions() };
-  for (let next = 0; next < sources.length;) {
-    const batch: AnalysedSource[] = [];
-    for (let characters = 0; characters < charactersPerBatch;) {
-      const source = sources[next++];
-      if (source === undefined) break;
-      const analysed = readSource(source, options);
-      characters += analysed.text.length;
-      batch.push(analysed);
-    }
+  for (const batch of readInBatches(sources, options)) {
     for (const analysed of batch) yield reportOn(analysed, context, onDocument);
   }
+}
+
+function* readInBatches(
+  sources: readonly Source[],
+  options: ValidateSourcesOptions,
+): Generator<AnalysedSource[]> {
+  const batch: AnalysedSource[] = [];
+  let characters = 0;
+  for (const source of sources) {
+    const analysed = readSource(source, options);
+    batch.push(analysed);
+    characters += analysed.text.length;
+    if (characters < charactersPerBatch) continue;
+    yield batch.splice(0);
+    characters = 0;
+  }
+  yield batch;
 }
 
 function readSource(source: Source, options: ValidateSourcesOptions): AnalysedSource {

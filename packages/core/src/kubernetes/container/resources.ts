@@ -72,8 +72,7 @@ export function checkAmounts(
 ): ReadonlyMap<string, bigint> {
   if (amounts === undefined) return noAmounts;
   const valid = new Map<string, bigint>();
-  for (const name in amounts) {
-    const quantity = amounts[name] ?? 0;
+  for (const [name, quantity] of Object.entries(amounts)) {
     const field = list.at(name);
     const isNamedWell = checkResourceName(name, field, owner, amounts);
     const nanos = checkAmount(quantity, field);

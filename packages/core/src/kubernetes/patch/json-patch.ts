@@ -70,12 +70,8 @@ export function applyOperation<T>(
     } else if (isObject(node)) {
       parents.push(node);
       path.push(step);
-      const value = ownValue(node, step);
-      if (original === node) original = value;
-      else original = isObject(original) ? ownValue(original, step) : undefined;
-      const isEncoded = value === undefined || value === original;
-      node =
-        isEncoded && shape?.type === 'object' ? (goField(shape, step, value) ?? undefined) : value;
+      original = isObject(original) ? ownValue(original, step) : undefined;
+      node = readKey(node, step, shape, original);
     } else {
       return { failure: missingKey(operation, depth - 1, parents.at(-1)) };
     }
@@ -92,6 +88,17 @@ export function applyOperation<T>(
   if (writesItem && operation.action === 'add') action = 'insert';
   const edit = { action, path, displaced: node };
   return { document: rebuild(parents, edit, value, copies) as T, edit };
+}
+
+function readKey(
+  object: Record<string, unknown>,
+  key: string,
+  shape: Shape | undefined,
+  encoded: unknown,
+): unknown {
+  const value = ownValue(object, key);
+  if (shape?.type !== 'object' || (value !== undefined && value !== encoded)) return value;
+  return goField(shape, key, value) ?? undefined;
 }
 
 function indexIn(length: number, step: string): number | undefined {

@@ -107,8 +107,7 @@ function findMismatch(
   { matchLabels = {}, matchExpressions }: LabelSelector,
   labels: StringMap | undefined,
 ): { key: string; cause: string } | undefined {
-  for (const key in matchLabels) {
-    const wanted = matchLabels[key] ?? '';
+  for (const [key, wanted] of Object.entries(matchLabels)) {
     const value = ownValue(labels, key);
     if (value === wanted) continue;
     const actual =
